@@ -1,0 +1,1 @@
+"""Is this deck fair, and what should change if it is not?"""

@@ -1,0 +1,1 @@
+"""The goal language: grammar, parsing, and judging a throw."""

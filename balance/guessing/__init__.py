@@ -1,0 +1,1 @@
+"""The guessing game: its cards and their scoring."""

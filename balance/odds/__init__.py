@@ -1,0 +1,1 @@
+"""A task's odds: best play alone, contests, races and relays, exact and sampled."""

@@ -1,0 +1,1 @@
+"""The dice game: its cards and their chip rewards."""

@@ -1,0 +1,1 @@
+"""The starter decks, shipped in the wheel as `balance.starter`."""

@@ -1,0 +1,33 @@
+"""Make .venv if it is missing or stale. Uses the standard library alone."""
+
+import hashlib
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+OLDEST_PYTHON = (3, 11)
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / "bin" / "python"
+STAMP = VENV / "made-from"
+
+
+def main() -> None:
+    # A moved checkout is stale too: a venv records absolute paths.
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    if PYTHON.exists() and STAMP.exists() and STAMP.read_text() == wanted:
+        return
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("balance needs Python {}.{} or newer.".format(*OLDEST_PYTHON))
+    print("Setting up .venv, which takes a minute or two, once.", file=sys.stderr)
+    venv.create(VENV, clear=True, symlinks=True, with_pip=True)
+    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", ".[dev]"]
+    done = subprocess.run(install, cwd=ROOT, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{done.stdout}{done.stderr}pip could not install the project; see above.")
+    STAMP.write_text(wanted)
+
+
+if __name__ == "__main__":
+    main()
