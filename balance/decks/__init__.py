@@ -1,1 +1,1 @@
-"""Files to cards and settings."""
+"""From files to cards and settings."""
