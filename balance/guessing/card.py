@@ -1,0 +1,51 @@
+"""A clue card."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from balance.errors import BalanceError
+
+SlotKind = Literal["clue", "question", "action"]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One numbered line of a card. A clue whose `strength` is None gets the default."""
+
+    kind: SlotKind
+    text: str
+    strength: float | None
+    number: int
+
+    def __post_init__(self) -> None:
+        if self.strength is not None and not 0 <= self.strength <= 1:
+            raise BalanceError(
+                f"clue {self.number}: a strength is a chance from 0 to 1, not {self.strength}"
+            )
+
+
+@dataclass(frozen=True)
+class ClueCard:
+    """`familiarity` is the chance that a guesser knows the subject at all."""
+
+    id: str
+    answer: str
+    category: str
+    slots: tuple[Slot, ...]
+    familiarity: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not self.slots:
+            raise BalanceError(f'card "{self.id}" has no slots; give it at least one clue')
+        if not 0 <= self.familiarity <= 1:
+            raise BalanceError(
+                f'card "{self.id}": familiarity is a chance from 0 to 1, not {self.familiarity}'
+            )
+
+    def count(self, kind: SlotKind) -> int:
+        return sum(slot.kind == kind for slot in self.slots)
+
+    @property
+    def printed(self) -> tuple[Slot, ...]:
+        """The slots by number, whatever the order of their rows."""
+        return tuple(sorted(self.slots, key=lambda slot: slot.number))

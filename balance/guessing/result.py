@@ -1,0 +1,51 @@
+"""What a round of one card comes to."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from balance.guessing.card import ClueCard
+from balance.sampling import Estimate
+
+
+@dataclass(frozen=True)
+class RoundSample:
+    """Simulated rounds: the figures of `CardScore`, each with its 95% interval."""
+
+    trials: int
+    solved_at: tuple[Estimate, ...]
+    unsolved: Estimate
+    reader_points: Estimate
+    guesser_points: tuple[Estimate, ...]
+
+
+@dataclass(frozen=True)
+class CardScore:
+    """One round of a card, without steals. Guessers count from the reader's left.
+
+    `solved_by[k][g]` is the chance that guesser `g` solves it after `k + 1` slots; the other
+    figures follow from it. A simulated card's intervals are in `sample`. For an exact card
+    `sample` is the check, if one was run, and `alarm` says that the two disagree.
+    """
+
+    card: ClueCard
+    method: Literal["exact", "simulated"]
+    solved_by: tuple[tuple[float, ...], ...]
+    solved_at: tuple[float, ...]
+    unsolved: float
+    reader_points: float
+    guesser_points: tuple[float, ...]
+    sample: RoundSample | None = None
+    alarm: bool = False
+
+    @property
+    def reader_share(self) -> float:
+        """The reader's part of all the points that the card pays."""
+        return self.reader_points / (self.reader_points + sum(self.guesser_points))
+
+    @property
+    def mean_position(self) -> float | None:
+        """Slots used, on average, in the rounds that are solved; None if none is."""
+        solved = sum(self.solved_at)
+        if not solved:
+            return None
+        return sum(used * chance for used, chance in enumerate(self.solved_at, 1)) / solved

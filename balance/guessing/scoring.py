@@ -1,0 +1,122 @@
+"""Scoring by clue position: the points that one round of each card pays."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from balance.errors import BalanceError
+from balance.guessing.card import ClueCard
+from balance.guessing.patterns import Floats, Ints
+from balance.guessing.printed_order import solve_printed_order
+from balance.guessing.random_order import solve_random_order
+from balance.guessing.result import CardScore, RoundSample
+from balance.guessing.rules import GuessingRules
+from balance.guessing.simulate import simulate_rounds
+from balance.sampling import DEFAULT_SEED, FALSE_ALARM_RATE, binomial_test, mean_of, stream, wilson
+
+__all__ = ["DEFAULT_TRIALS", "CardScore", "RoundSample", "score_cards"]
+
+DEFAULT_TRIALS = 10_000
+# For a card with no exact figures. Any mean of a 20-slot card is then within 0.1 points.
+UNAIDED_TRIALS = 40_000
+ROUNDING = 1e-14  # what is left of a chance of 0 after subtracting floats
+
+
+def score_cards(
+    cards: Sequence[ClueCard],
+    players: int = 4,
+    rules: GuessingRules | None = None,
+    trials: int | None = None,
+    seed: int = DEFAULT_SEED,
+    progress: Callable[[int, int], None] | None = None,
+) -> tuple[CardScore, ...]:
+    """Score each card exactly where that can be done, and by simulation elsewhere.
+
+    `trials` rounds a card are simulated, as a check on exact figures or in their place.
+    With 0 there is no check. With 0 or None, a card that needs simulation gets `UNAIDED_TRIALS`.
+    """
+    rules = rules or GuessingRules()
+    rules.check()
+    if trials is not None and trials < 0:
+        raise BalanceError(f"trials must be 0 or more, not {trials}")
+    scores: dict[int, CardScore] = {}
+    # Cards with the same kinds of slot share cached work, so they go together.
+    for at in sorted(range(len(cards)), key=lambda at: sorted(s.kind for s in cards[at].slots)):
+        scores[at] = _score(cards[at], players, rules, trials, seed, FALSE_ALARM_RATE / len(cards))
+        if progress:
+            progress(len(scores), len(cards))
+    return tuple(scores[at] for at in range(len(cards)))
+
+
+def _score(
+    card: ClueCard, players: int, rules: GuessingRules, trials: int | None, seed: int, rate: float
+) -> CardScore:
+    solve = solve_printed_order if rules.order == "printed" else solve_random_order
+    exact = solve(card, players, rules)
+    if exact is None:
+        trials = trials or UNAIDED_TRIALS
+    elif trials is None:
+        trials = DEFAULT_TRIALS
+    counts = simulate_rounds(card, players, rules, trials, stream(seed, "clues", card.id))
+
+    solved = counts / trials if exact is None else _without_rounding(exact)
+    solved_at = np.minimum(solved.sum(axis=1), 1)
+    unsolved = float(_without_rounding(1 - solved_at.sum()))
+    reader, solver, stumped = _points(len(card.slots))
+    return CardScore(
+        card=card,
+        method="simulated" if exact is None else "exact",
+        solved_by=tuple(map(tuple, solved.tolist())),
+        solved_at=tuple(solved_at.tolist()),
+        unsolved=unsolved,
+        reader_points=float(reader @ solved_at + stumped * unsolved),
+        guesser_points=tuple((solver @ solved).tolist()),
+        sample=_sample(counts, trials) if trials else None,
+        alarm=exact is not None and trials > 0 and disagree(solved, counts, trials, rate),
+    )
+
+
+def _points(slots: int) -> tuple[Floats, Floats, float]:
+    """The reader's and the solver's points at each position, and the reader's if unsolved."""
+    used = np.arange(1, slots + 1, dtype=np.float64)
+    return used, slots - used, float(slots)
+
+
+def _without_rounding(chances: Floats) -> Floats:
+    return np.where(chances < ROUNDING, 0.0, np.minimum(chances, 1))
+
+
+def _sample(counts: Ints, trials: int) -> RoundSample:
+    reader, solver, stumped = _points(len(counts))
+    solved_at = counts.sum(axis=1)
+    unsolved = trials - int(solved_at.sum())
+    return RoundSample(
+        trials=trials,
+        solved_at=tuple(wilson(hits, trials) for hits in solved_at.tolist()),
+        unsolved=wilson(unsolved, trials),
+        reader_points=mean_of(
+            float(reader @ solved_at + stumped * unsolved),
+            float(reader**2 @ solved_at + stumped**2 * unsolved),
+            trials,
+        ),
+        guesser_points=tuple(
+            mean_of(float(solver @ wins), float(solver**2 @ wins), trials) for wins in counts.T
+        ),
+    )
+
+
+def disagree(exact: Floats, counts: Ints, trials: int, rate: float) -> bool:
+    """Whether simulated counts refute exact chances, with false alarms rarer than `rate`."""
+    chances, hits = np.clip(_events(exact), 0, 1), _events(counts)
+    # Counts within four standard deviations cannot fail the test; most runs then skip SciPy.
+    far = np.abs(hits - trials * chances) > 4 * np.sqrt(trials * chances * (1 - chances))
+    return any(
+        binomial_test(int(hit), trials, float(chance)) < rate / len(chances)
+        for hit, chance in zip(hits[far], chances[far], strict=True)
+    )
+
+
+def _events(solved: Floats | Ints) -> Floats:
+    """What is tested: each position and solver, each solver, and being solved by each position."""
+    parts = solved.ravel(), solved.sum(axis=0), solved.sum(axis=1).cumsum()
+    return np.concatenate(parts, dtype=np.float64)
