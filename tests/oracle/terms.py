@@ -1,0 +1,230 @@
+"""Values and conditions that print as goal text and are judged on a list of real throws.
+
+Nothing here or elsewhere in this folder may import from `balance`: it is the second opinion.
+"""
+
+import math
+import operator
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations, pairwise, permutations
+from typing import NamedTuple
+
+UNDECIDED = None
+# How tightly a term binds. Printing as few brackets as possible tests the parser too.
+OR, AND, NOT, COMPARE, ADD, MULTIPLY, MINUS, ATOM = range(8)
+
+ARITHMETIC = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "%": operator.mod,
+}
+COMPARISONS = {
+    ">=": operator.ge,
+    "<=": operator.le,
+    "==": operator.eq,
+    ">": operator.gt,
+    "<": operator.lt,
+    "!=": operator.ne,
+}
+
+
+class Throw(NamedTuple):
+    faces: tuple
+    call: int | str | None
+
+
+@dataclass(frozen=True, repr=False)
+class Term:
+    text: str
+    on: Callable  # takes the history: a tuple of throws, the current one last
+    binds: int = ATOM
+
+    def __repr__(self):
+        return self.text
+
+    def within(self, binds):
+        return self.text if self.binds >= binds else f"({self.text})"
+
+
+def term(item):
+    """A number or the name of a face as a term; a term as it is."""
+    if isinstance(item, Term):
+        return item
+    return Term(str(item), lambda _: item, MINUS if str(item).startswith("-") else ATOM)
+
+
+def of_throw(name, rule, *items):
+    """A term that needs only the current faces and its own arguments."""
+    items = [term(item) for item in items]
+    text = f"{name}({', '.join(item.text for item in items)})" if items else name
+    return Term(text, lambda history: rule(history[-1].faces, *(i.on(history) for i in items)))
+
+
+def computed(text, binds, rule, *parts):
+    """A term that is undecided whenever one of its parts is."""
+
+    def on(history):
+        values = [part.on(history) for part in parts]
+        return UNDECIDED if UNDECIDED in values else rule(*values)
+
+    return Term(text, on, binds)
+
+
+def numbers(faces):
+    return [face for face in faces if isinstance(face, int)]
+
+
+def longest_run(faces):
+    return max(
+        length
+        for start in faces
+        for length in range(1, len(faces) + 1)
+        if all(start + step in faces for step in range(length))
+    )
+
+
+def most_sets(faces, target, size):
+    best = 0
+    for chosen in combinations(faces, size):
+        if sum(chosen) == target:
+            rest = list((Counter(faces) - Counter(chosen)).elements())
+            best = max(best, 1 + most_sets(rest, target, size))
+    return best
+
+
+def has_groups(faces, *sizes):
+    return any(
+        all(faces.count(face) >= size for face, size in zip(chosen, sizes, strict=True))
+        for chosen in permutations(set(faces), len(sizes))
+    )
+
+
+def adds_up(faces, target, size=None):
+    sizes = range(1, len(faces) + 1) if size is None else [size]
+    return any(sum(chosen) == target for n in sizes for chosen in combinations(faces, n))
+
+
+SUM = of_throw("sum", lambda faces: sum(numbers(faces)))
+PRODUCT = of_throw("product", math.prod)
+MIN = of_throw("min", min)
+MAX = of_throw("max", max)
+DISTINCT = of_throw("distinct", lambda faces: len(set(faces)))
+KIND = of_throw("kind", lambda faces: max(map(faces.count, faces)))
+PAIRS = of_throw("pairs", lambda faces: sum(faces.count(face) // 2 for face in set(faces)))
+STRAIGHT = of_throw("straight", longest_run)
+EVENS = of_throw("count(even)", lambda faces: sum(n % 2 == 0 for n in numbers(faces)))
+ODDS = of_throw("count(odd)", lambda faces: sum(n % 2 == 1 for n in numbers(faces)))
+ROLL = Term("roll", len)
+SEEN = Term("seen", lambda history: len({face for throw in history for face in throw.faces}))
+X = Term("x", lambda history: history[-1].call)
+
+
+def count(*wanted):
+    return of_throw("count", lambda faces, *wanted: sum(f in wanted for f in faces), *wanted)
+
+
+def count_range(low, high):
+    return of_throw(f"count({low}..{high})", lambda f: sum(low <= n <= high for n in numbers(f)))
+
+
+def highest(k):
+    return of_throw("highest", lambda faces, k: sum(sorted(faces)[-k:]), k)
+
+
+def lowest(k):
+    return of_throw("lowest", lambda faces, k: sum(sorted(faces)[:k]), k)
+
+
+def die(k):
+    return of_throw("die", lambda faces, k: sorted(faces)[k - 1], k)
+
+
+def sets(target, size):
+    return of_throw("sets", most_sets, target, size)
+
+
+def has(*wanted):
+    return of_throw("has", lambda faces, *wanted: Counter(wanted) <= Counter(faces), *wanted)
+
+
+def groups(*sizes):
+    return of_throw("groups", has_groups, *sizes)
+
+
+def can_sum(target, *size):
+    return of_throw("can_sum", adds_up, target, *size)
+
+
+def prev(value):
+    return Term(f"prev({value})", lambda h: value.on(h[:-1]) if len(h) > 1 else UNDECIDED)
+
+
+def first(value):
+    return Term(f"first({value})", lambda h: value.on(h[:1]) if len(h) > 1 else UNDECIDED)
+
+
+def total(part):
+    return Term(f"total({part})", lambda h: sum(part.on(h[: n + 1]) or 0 for n in range(len(h))))
+
+
+def calculate(left, sign, right):
+    left, right = term(left), term(right)
+    binds = ADD if sign in "+-" else MULTIPLY
+    text = f"{left.within(binds)} {sign} {right.within(binds + 1)}"
+    return computed(text, binds, ARITHMETIC[sign], left, right)
+
+
+def minus(value):
+    return computed(f"-{value.within(MINUS)}", MINUS, operator.neg, value)
+
+
+def absolute(value):
+    return computed(f"abs({value})", ATOM, abs, value)
+
+
+def compare(*chain):
+    """`compare(a, "<", b)`, or a chain such as `compare(a, "<", b, "<=", c)`."""
+    values, signs = [term(item) for item in chain[::2]], chain[1::2]
+    text, judged = values[0].text, term(True)
+    for sign, (left, right) in zip(signs, pairwise(values), strict=True):
+        text += f" {sign} {right}"
+        judged = both(judged, computed("", COMPARE, COMPARISONS[sign], left, right))
+    return Term(text, judged.on, COMPARE)
+
+
+def among(value, *options):
+    text = f"{value} in ({', '.join(map(str, options))})"
+    return computed(text, COMPARE, lambda v, *options: v in options, value, *map(term, options))
+
+
+def between(value, low, high):
+    return computed(f"{value} in {low}..{high}", COMPARE, lambda v: low <= v <= high, value)
+
+
+def negate(condition):
+    return computed(f"not {condition.within(NOT)}", NOT, operator.not_, condition)
+
+
+def joined(left, word, right, binds, decisive):
+    def on(history):
+        a = left.on(history)
+        if a is decisive:
+            return decisive
+        b = right.on(history)
+        if b is decisive:
+            return decisive
+        return UNDECIDED if UNDECIDED in (a, b) else not decisive
+
+    return Term(f"{left.within(binds)} {word} {right.within(binds)}", on, binds)
+
+
+def both(left, right):
+    return joined(left, "and", right, AND, decisive=False)
+
+
+def either(left, right):
+    return joined(left, "or", right, OR, decisive=True)
