@@ -7,6 +7,8 @@ import msgspec
 
 from balance.errors import BalanceError
 
+MOST_CHIPS = 10**15  # floats, in which trends are fitted, hold whole numbers only this far
+
 
 class RewardSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Thresholds for judging rewards. Points are percentage points."""
@@ -28,6 +30,8 @@ class RewardSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         for name in ("harder_ratio", "outlier_ratio"):
             if not 1 <= getattr(self, name) < math.inf:
                 raise BalanceError(f"{name} must be a number of at least 1")
+        if self.max_chips > MOST_CHIPS:
+            raise BalanceError(f"max_chips must be at most {MOST_CHIPS:,}")
         if not 0 <= self.min_chips <= self.max_chips:
             raise BalanceError("min_chips must be at least 0 and no more than max_chips")
         if not all(a > b for a, b in pairwise((math.nextafter(1, 2), *self.default_bands, 0))):

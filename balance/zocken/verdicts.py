@@ -1,10 +1,12 @@
 """What judging a deck's rewards finds: figures only, for a report to put into words."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from balance.zocken.settings import RewardSettings
-from balance.zocken.solved import SolvedCard
+
+if TYPE_CHECKING:  # ranking needs no solver
+    from balance.zocken.solved import SolvedCard
 
 Verdict = Literal["ok", "overpaid", "underpaid", "unpriced"]
 Group = Literal["solo", "duel", "all", "deck"]  # "deck" when the three are ranked together
@@ -54,7 +56,7 @@ class AtTable:
 
 @dataclass(frozen=True)
 class CardReward:
-    solved: SolvedCard
+    solved: "SolvedCard"
     group: Group
     price: Price
     expected_chips: float | None  # per attempt; None when unpriced
