@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
 KINDS: tuple[SlotKind, ...] = ("clue", "question", "action")
-MAX_WALKS = 2_000_000  # over all positions; past this a simulation is the quicker way
+MAX_WALKS = 1_200_000  # over all positions; past this a simulation is the quicker way
 
 
 @dataclass(frozen=True)
