@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+HEADER_WITHIN = 200  # rows from the top; whatever stands above the header is a title
+
 
 class DateText(str):
     """A cell that the spreadsheet holds as a date or a time, which is rarely what was typed."""
@@ -48,3 +50,15 @@ class Sheet:
         """Where a message points: "cards.xlsx, sheet Deck, row 14, column goal"."""
         parts = (("sheet", self.name), ("row", row), ("column", column))
         return ", ".join([str(self.path), *(f"{word} {part}" for word, part in parts if part)])
+
+    def filled(self, across: bool) -> list[Row]:
+        """The rows with each merged value repeated down its block, and across it if asked."""
+        rows = list(self.rows)
+        for merge in self.merges:
+            block = rows[merge.rows.start - 1 : merge.rows.stop - 1]
+            for row in block:
+                value = block[0].cell(merge.columns.start)
+                columns = merge.columns if across else merge.columns[:1]
+                cells = (value if at in columns else cell for at, cell in enumerate(row.cells))
+                rows[row.number - 1] = Row(row.number, tuple(cells))
+        return rows

@@ -1,0 +1,36 @@
+"""From a file to its sheets of rows."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from balance.decks.delimited import read_delimited
+from balance.decks.sheet import Row, Sheet
+from balance.errors import BalanceError, did_you_mean
+
+_ZIP = b"PK\x03\x04"
+_OLD_OR_LOCKED_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+def read_sheets(path: Path, name: str | None, headings: Callable[[Row], int]) -> list[Sheet]:
+    """The content tells the format, since files get renamed. Only workbooks heed `name`."""
+    data = read_bytes(path)
+    if data.startswith(_ZIP):
+        from balance.decks.workbook import read_workbook
+
+        return read_workbook(path, data, name)
+    if data.startswith(_OLD_OR_LOCKED_EXCEL):
+        raise BalanceError(
+            f"{path}: an XLS workbook, or one with a password; save it as XLSX without one"
+        )
+    return [read_delimited(path, data, headings)]
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        hint = did_you_mean(path.name, (each.name for each in path.parent.glob("*")))
+        raise BalanceError(f"{path}: no such file; {hint or 'check the path'}") from None
+    except OSError as error:
+        cause = "a folder; name a file in it" if path.is_dir() else error.strerror
+        raise BalanceError(f"{path}: cannot be read: {cause}") from error

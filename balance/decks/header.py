@@ -1,0 +1,87 @@
+"""Finds the header of a sheet, and with it the kind of deck and the place of each column."""
+
+from dataclasses import dataclass
+
+from balance.decks.columns import CLUES, TASKS, Layout, plain
+from balance.decks.faults import Fault, listed
+from balance.decks.sheet import HEADER_WITHIN, Row, Sheet
+
+
+@dataclass(frozen=True)
+class Header:
+    sheet: Sheet
+    row: Row
+    layout: Layout
+    columns: dict[str, int]
+
+    @property
+    def complete(self) -> bool:
+        return any(set(needed) <= self.columns.keys() for needed in self.layout.needs)
+
+    @property
+    def unknown(self) -> list[str]:
+        """The headings that stand for no column."""
+        headings = (" ".join(cell.split()) for cell in self.row.cells)
+        return [heading for heading in headings if heading and not self.layout.column(heading)]
+
+
+def count_headings(row: Row) -> int:
+    return max(len(_columns(row, layout)) for layout in (TASKS, CLUES))
+
+
+def find_header(sheet: Sheet) -> Header | None:
+    """The row that names most columns; the first, if several do."""
+    headers = [
+        Header(sheet, row, layout, _columns(row, layout))
+        for row in sheet.filled(across=False)[:HEADER_WITHIN]
+        for layout in (TASKS, CLUES)
+    ]
+    named = [header for header in headers if len(header.columns) > 1]
+    return max(named, key=lambda header: len(header.columns) + header.complete, default=None)
+
+
+def _columns(row: Row, layout: Layout) -> dict[str, int]:
+    return {column: min(found)[1] for column, found in _claims(row, layout).items()}
+
+
+def _claims(row: Row, layout: Layout) -> dict[str, list[tuple[int, int]]]:
+    """Each column's headings as (rank, index): its own name, then a variant, then a synonym."""
+    claims: dict[str, list[tuple[int, int]]] = {}
+    for index, heading in enumerate(row.cells):
+        if column := layout.column(heading):
+            rank = (heading.strip().casefold() != column) + (plain(heading) != column)
+            claims.setdefault(column, []).append((rank, index))
+    return claims
+
+
+def check_header(header: Header) -> tuple[list[Fault], list[Fault]]:
+    """The errors and the warnings. A heading that is passed over must not change odds unseen."""
+    layout, row = header.layout, header.row
+    errors, warnings, missed = [], [], set()
+    for column, found in _claims(row, layout).items():
+        if len(found) > 1 and column not in layout.labels:
+            (best, used), (second, other) = sorted(found)[:2]
+            both = (
+                f'"{row.cells[used].strip()}" and "{row.cells[other].strip()}" both mean {column}'
+            )
+            if best == second:
+                errors.append(Fault(f"{both}; rename or delete one", row.number))
+            else:
+                warnings.append(Fault(f"{both}; the first of these is used", row.number))
+    for heading in header.unknown:
+        slip = layout.near_miss(heading)
+        meant = slip or layout.mentioned(heading)
+        if meant is None or meant in header.columns:
+            continue
+        missed.add(meant)
+        message = f'unknown column "{heading}"; did you mean "{meant}"?'
+        if slip and meant not in layout.labels:
+            fix = f"If not, rename it or add a {meant} column"
+            errors.append(Fault(f"{message} {fix}", row.number))
+        else:
+            warnings.append(Fault(f"{message} It is not read", row.number))
+    absent = [column for column in layout.needs[0] if column not in header.columns]
+    if not header.complete and not (errors and missed.issuperset(absent)):
+        message = f"no {listed(absent)} column; a {layout.noun} has a header like {layout.example}"
+        errors.append(Fault(message, row.number))
+    return errors, warnings

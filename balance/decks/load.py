@@ -1,0 +1,70 @@
+"""From a file to a deck."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from balance.decks.clues import build_clue_deck
+from balance.decks.columns import CLUES, TASKS, Layout, plain
+from balance.decks.deck import Deck
+from balance.decks.faults import listed
+from balance.decks.files import read_sheets
+from balance.decks.header import Header, count_headings, find_header
+from balance.decks.settings import Settings
+from balance.decks.starter import is_starter
+from balance.decks.table import Table
+from balance.decks.tasks import build_task_deck
+from balance.errors import BalanceError
+
+DeckPath = str | PathLike[str]
+
+
+def load_deck(path: DeckPath, sheet: str | None = None, settings: Settings | None = None) -> Deck:
+    """The task deck or clue deck in a CSV, TSV, XLSX or ODS file; its header tells which.
+
+    `sheet` is needed only if a workbook holds several decks. `settings` give the values of
+    strengths such as "faint". A BalanceError lists all the faults of the file at once.
+    """
+    return build_deck(only(find_decks(path, sheet)), settings or Settings())
+
+
+def find_decks(path: DeckPath, sheet: str | None) -> list[Header]:
+    """The header of each deck in a file; there is at least one."""
+    sheets = read_sheets(Path(path), sheet, count_headings)
+    headers = [header for header in map(find_header, sheets) if header]
+    if not headers:
+        empty = all(row.blank for each in sheets for row in each.rows)
+        raise BalanceError(
+            f"{sheets[0].place() if len(sheets) == 1 else path}: "
+            f"{'it is empty' if empty else 'no row names the columns'}; a task deck has a header "
+            f"like {TASKS.example} and a clue deck one like {CLUES.example}"
+        )
+    # A sheet of notes may name a column or two; a deck with a misspelt heading names more.
+    return [each for each in headers if each.complete or len(each.columns) > 3] or headers[:1]
+
+
+def only(headers: list[Header], layout: Layout | None = None) -> Header:
+    """The one deck among `headers`, or the one of this layout."""
+    first = headers[0]
+    fitting = [header for header in headers if layout in (None, header.layout)]
+    if layout and not fitting:
+        raise BalanceError(
+            f"{first.sheet.place()}: this is a {first.layout.noun}; name a {layout.noun} here, "
+            f"with a header like {layout.example}"
+        )
+    if len(fitting) > 1:
+        names = listed([f'"{header.sheet.name}"' for header in fitting])
+        raise BalanceError(f"{first.sheet.path}: sheets {names} hold decks; pick one with --sheet")
+    return fitting[0]
+
+
+def build_deck(header: Header, settings: Settings) -> Deck:
+    if {"guessers", "solved"} <= set(map(plain, header.unknown)):
+        raise BalanceError(f"{header.sheet.place()}: this is a play-test log; name a deck here")
+    table = Table(header)
+    deck: Deck = (
+        build_task_deck(table)
+        if header.layout is TASKS
+        else build_clue_deck(table, settings.guessing)
+    )
+    return replace(deck, starter=is_starter(deck.path))

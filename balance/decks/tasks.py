@@ -1,0 +1,120 @@
+"""From the rows of a task deck to its cards."""
+
+from functools import partial
+
+from balance.decks.deck import TaskDeck
+from balance.decks.faults import Fault, listed
+from balance.decks.sheet import Row
+from balance.decks.table import Table
+from balance.decks.values import parse_chance, parse_whole
+from balance.dice.dice import parse_dice
+from balance.errors import TaskError
+from balance.goals.parse import parse_goal
+from balance.odds.task import Keep, Players, Task, parse_keep, parse_players, parse_rolls
+from balance.zocken.card import TaskCard
+from balance.zocken.solved import solve_card
+
+
+def build_task_deck(table: Table) -> TaskDeck:
+    rows = list(table.rows())
+    first_rows: dict[str, int] = {}
+    cards: dict[int, TaskCard] = {}
+    for row in rows:
+        if card := _card(table, row, _id(table, row, first_rows)):
+            cards[row.number] = card
+    _warn(table, rows)
+    if table.errors:
+        table.errors += _solver_faults(cards)
+    return TaskDeck(
+        cards=tuple(cards.values()),
+        sheet=table.header.sheet,
+        header_row=table.header.row.number,
+        columns=table.header.columns,
+        rows=first_rows,
+        warnings=table.finish(len(cards)),
+    )
+
+
+def _id(table: Table, row: Row, first_rows: dict[str, int]) -> str:
+    column = "id" if table.has("id") else "name"
+    id = table.text(row, column) or f"row-{row.number}"
+    if id in first_rows:
+        fix = "give each card its own" if column == "id" else "rename one, or add an id column"
+        table.error(row, column, f'"{id}" is also the {column} in row {first_rows[id]}; {fix}')
+    first_rows.setdefault(id, row.number)
+    return id
+
+
+def _card(table: Table, row: Row, id: str) -> TaskCard | None:
+    """The card, or None if its task or odds cannot be read."""
+    if all(table.blank(row, column) for column in ("dice", "goal", "odds")):
+        fix = "give the card dice and a goal, or its odds; if the row is no card, delete it"
+        table.error(row, "goal" if table.has("goal") else "odds", f"the cell is blank; {fix}")
+        return None
+    table.require(row, "id", "give the card an id")
+    chips = table.value(row, "chips", partial(parse_whole, least=0), None)
+    copies = table.value(row, "copies", partial(parse_whole, least=1), 1)
+    before = len(table.errors)
+    table.require(row, "players", "write 1, 2 or all")
+    solo: Players = 1
+    players = table.value(row, "players", parse_players, solo)
+    task = given = None
+    if not table.blank(row, "goal"):
+        task = _task(table, row)
+    elif table.blank(row, "odds"):
+        column = "goal" if table.has("goal") else "odds"
+        table.error(row, column, "the cell is blank; write a goal like sum >= 10, or give the odds")
+    else:
+        given = table.value(row, "odds", parse_chance, None)
+    if len(table.errors) > before:
+        return None
+    name = (table.text(row, "name") if table.has("id") else "") or id
+    return TaskCard(id, name, table.text(row, "text"), players, chips, copies, task, given)
+
+
+def _task(table: Table, row: Row) -> Task | None:
+    before = len(table.errors)
+    if table.blank(row, "dice"):
+        table.error(row, "dice", "a card with a goal needs dice; write them like 5 or 2d8")
+    dice = table.value(row, "dice", parse_dice, None)
+    table.require(row, "rolls", "write how many rolls are allowed, or unlimited")
+    rolls = table.value(row, "rolls", parse_rolls, 1)
+    if rolls != 1:
+        table.require(row, "keep", "write no, yes or lock")
+    no: Keep = "no"
+    keep = table.value(row, "keep", parse_keep, no)
+    goal = table.value(row, "goal", parse_goal, None)
+    if dice is None or goal is None or len(table.errors) > before:
+        return None
+    try:
+        return Task(goal, dice, rolls, keep)
+    except TaskError as error:
+        table.error(row, error.field, str(error))
+        return None
+
+
+def _warn(table: Table, rows: list[Row]) -> None:
+    if table.has("copies"):
+        blank = [row for row in rows if table.blank(row, "copies")]
+        table.warn_rows(blank, "copies", "a blank cell counts as 1 copy")
+    with_goal = [row for row in rows if not table.blank(row, "goal")]
+    both = [row for row in with_goal if not table.blank(row, "odds")]
+    table.warn_rows(both, "odds", "not used, because the odds of a card with a goal are computed")
+    # No list of synonyms is complete, and these three defaults change the odds.
+    defaults = {"players": 1, "rolls": 1, "keep": "no"}
+    absent = [f"{column} is {value}" for column, value in defaults.items() if not table.has(column)]
+    if with_goal and absent and table.header.unknown:
+        unknown = listed([f'"{heading}"' for heading in table.header.unknown])
+        message = f"for want of a column, {listed(absent)} on every card; not read: {unknown}"
+        table.warn(table.header.row, None, message)
+
+
+def _solver_faults(cards: dict[int, TaskCard]) -> list[Fault]:
+    """What only solving shows, so that mending the other faults does not uncover new ones."""
+    faults = []
+    for row, card in cards.items():
+        try:
+            solve_card(card, 2)  # the smallest table is the quickest
+        except TaskError as error:
+            faults.append(Fault(str(error), row, error.field))
+    return faults

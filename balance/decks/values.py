@@ -1,0 +1,85 @@
+"""From the text of a cell to its value."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from balance.errors import BalanceError
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
+_TYPESET = str.maketrans("−–⁄％", "--/%")
+_QUOTES = "\"'“”„‘’‚«»"
+_DECIMAL = r"(?:\d{1,20}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[-+]?\d{1,2})?"
+_MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DATE = re.compile(
+    rf"\d+[-./]\d+[-./]\d+([ T].*)?|\d+[-. /]+{_MONTH}([-. /]+\d+)?|{_MONTH}[-. /]+\d+",
+    re.IGNORECASE,
+)
+_FAILED_FORMULA = re.compile(r"#(N/A|NV|[A-ZÜ/0]+[!?])|Err:\d+")
+
+
+def as_typed(cell: str) -> str:
+    """Text such as an id: "007", "NA" and "1e3" stay what they are."""
+    text = unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).replace("\xa0", " ").strip()
+    # ="007" is how exports stop a spreadsheet from dropping the zeros.
+    return text[2:-1] if re.fullmatch(r'="[^"]*"', text) else text
+
+
+def tidy(cell: str) -> str:
+    """A cell that is to be parsed, without what typing aids and number formats added."""
+    text = " ".join(as_typed(cell).translate(_TYPESET).strip(_QUOTES).split())
+    whole = re.fullmatch(r"(\d+)[.,](0{1,2}|0{4,})", text)  # 1.000 may be a thousand
+    return whole[1] if whole else text
+
+
+def spreadsheet_damage(text: str) -> str | None:
+    """Why a cell that could not be parsed is not what its author typed, if that shows."""
+    if _DATE.fullmatch(text):
+        return turned_into_date(text)
+    if _FAILED_FORMULA.fullmatch(text):
+        return f"the cell's formula failed with {text}; mend it in the spreadsheet"
+    if text.startswith("="):
+        return (
+            f'"{text}" is a spreadsheet formula with no stored value; open the file in a '
+            'spreadsheet and save it, or type the value without "="'
+        )
+    return None
+
+
+def turned_into_date(text: str) -> str:
+    return (
+        f"the spreadsheet turned this cell into a date or time ({text}); "
+        "format the column as text and type it again"
+    )
+
+
+def parse_whole(text: str, least: int) -> int:
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        raise BalanceError(f'"{text}" could be thousands or decimals; write the digits alone')
+    number = _decimal(text.removeprefix("+"))
+    if number is None or number.denominator != 1 or number < least:
+        raise BalanceError(f'"{text}" is not a whole number of {least} or more; write one, like 3')
+    if number > 10**9:
+        raise BalanceError(f'"{text}" is too large; write at most {10**9}')
+    return int(number)
+
+
+def parse_chance(text: str) -> Fraction:
+    """A chance as 0.35, 0,35, 35 %, 7/20 or 7 in 20."""
+    if ratio := re.fullmatch(r"(\d{1,200}) ?(?:/|in) ?(0*[1-9]\d{0,200})", text):
+        chance = Fraction(int(ratio[1]), int(ratio[2]))
+    elif (number := _decimal(text.removesuffix("%").strip())) is not None:
+        chance = number / 100 if text.endswith("%") else number
+    else:
+        raise BalanceError(f'"{text}" is not a chance; write it like 0.35, 35% or 7/20')
+    if chance > 1:
+        percent = chance <= 100 and _decimal(text) is not None
+        fix = f'did you mean "{text}%"?' if percent else "a chance lies between 0 and 1"
+        raise BalanceError(f'"{text}" is more than certain; {fix}')
+    return chance
+
+
+def _decimal(text: str) -> Fraction | None:
+    if not re.fullmatch(_DECIMAL, text, re.IGNORECASE):
+        return None
+    return Fraction(text.replace(",", "."))

@@ -1,0 +1,108 @@
+from fractions import Fraction
+
+import pytest
+
+from balance.errors import BalanceError
+
+CLEAN = "id,players,chips,dice,rolls,keep,goal,copies\na,all,3,5,unlimited,yes,kind >= 3,2\n"
+
+
+def test_a_card_needs_only_dice_and_a_goal(load):
+    deck = load("dice,goal\n2,sum == 7\n")
+    (card,) = deck.cards
+    assert (card.id, card.players, card.chips, card.copies) == ("row-2", 1, None, 1)
+    assert (card.task.rolls, card.task.keep, deck.warnings) == (1, "no", ())
+    assert deck.solve(4)[0].odds.exact == Fraction(1, 6)
+
+
+def test_ids_stay_as_typed_or_come_from_names(load):
+    ids = ["007", "7", "NA", "1e3", "3.0", "#1"]
+    for column in ("id", "name"):
+        deck = load(f"{column},odds\n" + "".join(f"{id},0.5\n" for id in ids))
+        assert [card.id for card in deck.cards] == ids
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Ziel;Anzahl;ID;Spieler;Chips;Würfel;Würfe;Behalten\n"
+        "kind\xa0>= 3;2,0;a;Alle;3,0;5W6;∞;grün\n",
+        ",Deck\n\n, Card ID ,PLAYERS,Reward,Number of dice,,Rolls (max),Keep?,Goal,qty\n"
+        ",,,\n,a,A,3.0,5.0,,U,TRUE,“kind >= 3”,2\n# to do: more cards\n",
+        CLEAN + CLEAN.splitlines()[0],
+    ],
+)
+def test_untidy_decks_read_like_the_clean_one(load, content):
+    assert load(content).cards == load(CLEAN).cards
+
+
+def test_a_draft(load):
+    deck = load(
+        "id,players,chips,dice,rolls,keep,goal,odds,art\n"
+        "given,2,,,,,,35%,owl.png\nboth,1,2,1,1,,sum == 6,0.9,\n"
+    )
+    given, both = deck.solve(4)
+    assert (given.card.chips, given.odds.method, given.odds.p) == (None, "given", 0.35)
+    assert both.odds.exact == Fraction(1, 6)
+    assert [warning.split(":")[0] for warning in deck.warnings] == ["deck.csv, row 3, column odds"]
+    assert deck.sheet.rows[1].cells[-1] == "owl.png"
+
+
+def test_blank_copies_keep_the_card(load):
+    deck = load("odds,copies\n0.5,\n")
+    assert deck.cards[0].copies == 1
+    assert "counts as 1" in deck.warnings[0]
+
+
+def test_all_faults_come_in_one_run(load):
+    with pytest.raises(BalanceError) as caught:
+        load(
+            "id,players,chips,dice,rolls,keep,goal\n"
+            "a,1,1,5,3,yes,stright >= 5\n"
+            "b,,lots,5,,yes,sum > 9\n"
+            "c,1,1,2,1,no,6 // (sum - 7) == 1\n"
+            "a,1,1,2,2,,sum > 9\n"
+            ",1,1,,1,no,sum > 9\n"
+            "f,1,1,2,1,no,\n"
+        )
+    assert [(fault.row, fault.column) for fault in caught.value.faults] == [
+        *[(2, "goal"), (3, "chips"), (3, "players"), (3, "rolls"), (4, "goal")],
+        *[(5, "id"), (5, "keep"), (6, "id"), (6, "dice"), (7, "goal")],
+    ]
+    assert str(caught.value).startswith("deck.csv, row 2, column goal: ")
+    assert '^^^^^^^ did you mean "straight"?' in str(caught.value)
+
+
+def test_solver_errors_name_their_cells(load):
+    deck = load("dice,goal\n1,6 // (sum - 1) == 1\n1,sum > 1\n1,6 % (sum - 2) == 1\n")
+    with pytest.raises(BalanceError, match=r"(?s)row 2, column goal.*row 4, column goal"):
+        deck.solve(4)
+
+
+@pytest.mark.parametrize(
+    ("slip", "column"),
+    [("rols", "rolls"), ("Rerolls", "rolls"), ("kepe", "keep"), ("palyers", "players")],
+)
+def test_a_near_miss_is_an_error(refusal, slip, column):
+    message = refusal(f"dice,goal,{slip}\n2,sum > 7,2\n")
+    assert f'row 1: unknown column "{slip}"; did you mean "{column}"?' in message
+
+
+def test_a_default_beside_an_unknown_column_is_pointed_out(load):
+    (warning,) = load("players,keep,dice,goal,goes\n1,no,2,sum > 7,3\n").warnings
+    assert "rolls is 1" in warning
+    assert '"goes"' in warning
+
+
+def test_two_headings_for_one_column(load, refusal):
+    assert "both mean copies" in refusal("odds,qty,count\n0.5,1,2\n")
+    assert load("odds,count,copies\n0.5,1,2\n").cards[0].copies == 2
+
+
+def test_a_missing_column_is_named(refusal):
+    assert "no goal column" in refusal("id,dice,chips\na,2,1\n")
+
+
+@pytest.mark.parametrize("date", ["20-Jul", "Jul-20", "20.07.2026", "7/20/2026", "01. Mrz"])
+def test_a_date_is_named(refusal, date):
+    assert "turned this cell into a date" in refusal(f"id,odds\na,{date}\n")
