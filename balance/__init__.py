@@ -1,1 +1,46 @@
 """Is this deck fair, and what should change if it is not?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from balance.errors import BalanceError
+
+if TYPE_CHECKING:
+    from balance.decks.load import load_deck
+    from balance.decks.settings import load_settings
+    from balance.odds.solve import solve
+    from balance.reporting.frames import clues_table, odds_table, rewards_table
+    from balance.reporting.report import write_report
+
+__all__ = [
+    "BalanceError",
+    "clues_table",
+    "load_deck",
+    "load_settings",
+    "odds_table",
+    "rewards_table",
+    "solve",
+    "write_report",
+]
+
+# Each is imported on first use, so that no command pays for a library it does not need.
+_HOMES = {
+    "clues_table": "balance.reporting.frames",
+    "load_deck": "balance.decks.load",
+    "load_settings": "balance.decks.settings",
+    "odds_table": "balance.reporting.frames",
+    "rewards_table": "balance.reporting.frames",
+    "solve": "balance.odds.solve",
+    "write_report": "balance.reporting.report",
+}
+
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'balance' has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

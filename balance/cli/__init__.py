@@ -1,1 +1,55 @@
-"""The command line."""
+"""The command line. Each command imports its work only when it runs, to start quickly."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from balance.cli import clues, console, odds, report, rewards
+from balance.errors import BalanceError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (report.report, odds.odds, rewards.rewards, clues.clues):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        console.result(f"balance {version('tabletop-balance')}\n")
+        raise typer.Exit
+
+
+@app.callback()
+def _balance(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Is this deck fair, and what should change if it is not?
+
+    \b
+    Start with:
+      balance report              a report on the starter decks
+      balance report cards.xlsx   a report on your own
+    """
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    """Run a command and exit: 0 when fine, 2 on bad input, 130 when interrupted."""
+    console.prepare()
+    try:
+        app(args, prog_name="balance")
+    except BalanceError as error:
+        console.tell(str(error))
+        raise SystemExit(2) from None
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None

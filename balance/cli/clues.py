@@ -1,0 +1,33 @@
+from balance.cli import console, options
+from balance.reporting import defaults
+
+
+def clues(
+    deck: options.DeckPath = None,
+    players: options.Players = defaults.PLAYERS,
+    trials: options.Trials = None,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+    sheet: options.Sheet = None,
+    config: options.Config = None,
+    overrides: options.Overrides = None,
+) -> None:
+    """When each clue card is solved, and who scores.
+
+    \b
+    Examples:
+      balance clues clues.csv
+      balance clues clues.csv --players 3 --set guessing.order=printed
+      balance clues clues.csv --format json
+    """
+    from balance.decks.choose import clue_deck
+    from balance.decks.settings import load_settings
+    from balance.reporting.clues import ClueStudy, clues_answer
+    from balance.reporting.run import plan
+
+    settings = load_settings(config, overrides or ())
+    cards = clue_deck(deck, settings, sheet)
+    console.introduce([cards])
+    with console.progress() as track:
+        answer = clues_answer(ClueStudy(cards, plan(players, trials, seed, settings, track)))
+    console.show(answer, format)

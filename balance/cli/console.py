@@ -1,0 +1,99 @@
+"""Results go to stdout; notices, warnings and progress go to stderr."""
+
+import io
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TextIO
+
+from balance.cli.options import Format
+
+if TYPE_CHECKING:
+    from balance.decks.deck import Deck
+    from balance.reporting.page import Block
+    from balance.reporting.run import Answer, Track
+
+
+def prepare() -> None:
+    """A card's name must not crash a terminal that cannot show it."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def result(text: str) -> None:
+    _write(sys.stdout, text)
+
+
+def tell(message: str) -> None:
+    from balance.reporting.terminal import printable
+
+    _write(sys.stderr, printable(message.rstrip("\n")) + "\n")
+
+
+def laid_out(blocks: Iterable["Block"]) -> str:
+    from balance.reporting.terminal import as_text
+
+    return as_text(blocks, shutil.get_terminal_size().columns)
+
+
+def introduce(decks: Iterable["Deck"]) -> None:
+    from balance.reporting.page import Prose
+    from balance.reporting.run import starter_notice
+
+    for deck in decks:
+        for notice in starter_notice(deck):
+            tell(laid_out([Prose(notice)]))
+
+
+def show(answer: "Answer", format: Format) -> None:
+    from balance.reporting.page import Findings
+    from balance.reporting.text_formats import as_csv, as_json, as_markdown
+
+    if format is not Format.TABLE and isinstance(sys.stdout, io.TextIOWrapper):
+        # These end up in files, which must not depend on the locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    match format:
+        case Format.TABLE:
+            result(laid_out(answer.blocks))
+        case Format.JSON:
+            result(as_json(answer.document))
+        case Format.CSV:
+            result(as_csv(answer.table))
+        case Format.MD:
+            result(as_markdown(answer.blocks))
+    if answer.warnings:
+        tell(laid_out([Findings(answer.warnings)]))
+
+
+@contextmanager
+def progress() -> Iterator["Track | None"]:
+    """A bar that names the current step, on a terminal only, and gone when the work is."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    columns = ("{task.description}", BarColumn(), TimeElapsedColumn())
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+
+        def track(step: str) -> Callable[[int, int], None]:
+            for finished in bar.task_ids:
+                bar.remove_task(finished)
+            task = bar.add_task(step, total=None)
+            return lambda done, total: bar.update(task, completed=done, total=total)
+
+        yield track
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        stream.write(text)
+        stream.flush()
+    except BrokenPipeError:
+        # The reader has seen enough, as `head` does. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,0 +1,34 @@
+from balance.cli import console, options
+from balance.reporting import defaults
+
+
+def odds(
+    deck: options.DeckPath = None,
+    players: options.Players = defaults.PLAYERS,
+    trials: options.Trials = None,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+    sheet: options.Sheet = None,
+    config: options.Config = None,
+    overrides: options.Overrides = None,
+) -> None:
+    """The odds of each card, exact and by Monte Carlo.
+
+    \b
+    Examples:
+      balance odds cards.csv
+      balance odds cards.csv --players 6 --trials 0
+      balance odds cards.xlsx --sheet Tasks --format csv > odds.csv
+    """
+    from balance.decks.choose import task_deck
+    from balance.decks.settings import load_settings
+    from balance.reporting.odds import odds_answer
+    from balance.reporting.run import plan
+    from balance.reporting.task_study import TaskStudy
+
+    settings = load_settings(config, overrides or ())
+    cards = task_deck(deck, settings, sheet)
+    console.introduce([cards])
+    with console.progress() as track:
+        answer = odds_answer(TaskStudy(cards, plan(players, trials, seed, settings, track)))
+    console.show(answer, format)

@@ -1,0 +1,43 @@
+"""The arguments and flags that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MD = "md"
+
+
+DECK_HELP = "A CSV, TSV, XLSX or ODS file. Default: as named in balance.toml, else a starter deck."
+
+DeckPath = Annotated[Path | None, Argument(metavar="DECK", help=DECK_HELP, show_default=False)]
+DeckPaths = Annotated[
+    list[Path] | None, Argument(metavar="DECK", help=DECK_HELP, show_default=False)
+]
+Players = Annotated[int, Option("--players", metavar="N", help="Table size, 2 to 6.")]
+Trials = Annotated[
+    int | None,
+    Option(
+        "--trials",
+        metavar="N",
+        help="Monte Carlo trials a card; 0 skips the check. Default: 100,000 for a task card, "
+        "10,000 for a clue card.",
+    ),
+]
+Seed = Annotated[
+    int | None, Option("--seed", metavar="S", help="Seed for the trials. Default: a fixed one.")
+]
+OutputFormat = Annotated[Format, Option("--format", help="How to print the result.")]
+Sheet = Annotated[str | None, Option("--sheet", metavar="NAME", help="The sheet of a workbook.")]
+Config = Annotated[
+    Path | None, Option("--config", metavar="FILE", help="Settings. Default: ./balance.toml.")
+]
+Overrides = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting; repeatable.")
+]

@@ -1,0 +1,46 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from balance.cli import console, options
+from balance.reporting import defaults
+
+
+def report(
+    decks: options.DeckPaths = None,
+    out: Annotated[
+        Path, Option("--out", metavar="DIR", help="The folder to write to.")
+    ] = defaults.REPORT_FOLDER,
+    formats: Annotated[
+        str, Option("--formats", metavar="LIST", help="Any of html, csv, json and md, or all.")
+    ] = defaults.REPORT_FORMATS,
+    players: options.Players = defaults.PLAYERS,
+    trials: options.Trials = None,
+    seed: options.Seed = None,
+    sheet: options.Sheet = None,
+    config: options.Config = None,
+    overrides: options.Overrides = None,
+) -> None:
+    """Write a page of findings, tables and plots.
+
+    \b
+    Examples:
+      balance report
+      balance report cards.xlsx clues.csv --out review
+      balance report cards.csv --players 3 --formats html,md
+    """
+    from balance.decks import choose
+    from balance.decks.settings import load_settings
+    from balance.reporting.report import publish
+    from balance.reporting.run import plan
+
+    settings = load_settings(config, overrides or ())
+    chosen = choose.decks(decks or [], settings, sheet)
+    console.introduce(chosen)
+    with console.progress() as track:
+        written = publish(chosen, out, formats, plan(players, trials, seed, settings, track))
+    if written.warnings.items:
+        console.tell(console.laid_out([written.warnings]))
+    console.result(console.laid_out(written.summary))
+    console.result("\n" + "".join(f"Wrote {path}\n" for path in written.files))

@@ -1,0 +1,35 @@
+from balance.cli import console, options
+from balance.reporting import defaults
+
+
+def rewards(
+    deck: options.DeckPath = None,
+    players: options.Players = defaults.PLAYERS,
+    format: options.OutputFormat = options.Format.TABLE,
+    sheet: options.Sheet = None,
+    config: options.Config = None,
+    overrides: options.Overrides = None,
+) -> None:
+    """Do harder cards pay more chips?
+
+    Flags the fewest cards whose repricing puts the deck in order, and prices those that have no
+    chips yet.
+
+    \b
+    Examples:
+      balance rewards cards.csv
+      balance rewards cards.csv --set rewards.harder_points=5
+      balance rewards cards.csv --players 2 --format json
+    """
+    from balance.decks.choose import task_deck
+    from balance.decks.settings import load_settings
+    from balance.reporting.rewards import rewards_answer
+    from balance.reporting.run import plan
+    from balance.reporting.task_study import TaskStudy
+
+    settings = load_settings(config, overrides or ())
+    cards = task_deck(deck, settings, sheet)
+    console.introduce([cards])
+    with console.progress() as track:
+        answer = rewards_answer(TaskStudy(cards, plan(players, settings=settings, track=track)))
+    console.show(answer, format)

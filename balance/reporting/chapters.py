@@ -1,0 +1,116 @@
+"""What each deck adds to a report, and the page that they make together."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from balance.decks.deck import Deck, TaskDeck
+from balance.guessing.assumptions import assumptions as clue_assumptions
+from balance.reporting import odds, rewards
+from balance.reporting.clue_plots import clue_plots
+from balance.reporting.clues import ClueStudy, clue_findings, clues_answer
+from balance.reporting.numbers import counted, listed
+from balance.reporting.odds_plots import exact_against_sampled, odds_by_table_size
+from balance.reporting.page import Finding, Findings, Page, Points, Prose, Section, worst_first
+from balance.reporting.reward_findings import reward_findings
+from balance.reporting.reward_plot import chips_against_odds
+from balance.reporting.run import Run, starter_notice
+from balance.reporting.table import Table
+from balance.reporting.task_assumptions import task_assumptions
+from balance.reporting.task_study import TaskStudy
+
+
+@dataclass(frozen=True)
+class Chapter:
+    deck: Deck
+    warnings: tuple[Finding, ...]  # about the input or the sums
+    findings: tuple[Finding, ...]  # about the balance
+    sections: tuple[Section, ...]
+    assumptions: tuple[str, ...]
+    documents: Mapping[str, Mapping[str, object]]  # each command's JSON, by its name
+
+    @property
+    def tables(self) -> list[Table]:
+        blocks = (block for section in self.sections for block in section.blocks)
+        return [block for block in blocks if isinstance(block, Table) and block.rows]
+
+
+def chapter(deck: Deck, run: Run) -> Chapter:
+    if isinstance(deck, TaskDeck):
+        return _task_chapter(TaskStudy(deck, run))
+    return _clue_chapter(ClueStudy(deck, run))
+
+
+def _task_chapter(study: TaskStudy) -> Chapter:
+    name = study.deck.path.name
+    chances, verdicts = odds.odds_answer(study), rewards.rewards_answer(study)
+    sizes = rewards.table_sizes(study)
+    sections = (
+        Section("At a glance", (chips_against_odds(verdicts.table),), name),
+        Section(
+            "Odds",
+            (
+                chances.table,
+                *exact_against_sampled(chances.table),
+                *odds_by_table_size(sizes),
+                sizes,
+            ),
+            name,
+        ),
+        Section("Rewards", (verdicts.table, rewards.bands(study)), name),
+        Section("Goals", (odds.goals(study),), name),
+    )
+    return Chapter(
+        study.deck,
+        chances.warnings,
+        tuple(reward_findings(study)),
+        sections,
+        task_assumptions(study),
+        {"odds": chances.document, "rewards": verdicts.document},
+    )
+
+
+def _clue_chapter(study: ClueStudy) -> Chapter:
+    deck, run, scores = study.deck, study.run, clues_answer(study)
+    return Chapter(
+        deck,
+        scores.warnings,
+        tuple(clue_findings(study)),
+        (Section("Clue cards", (*clue_plots(scores.table), scores.table), deck.path.name),),
+        clue_assumptions(deck.cards, run.players, run.settings.guessing),
+        {"clues": scores.document},
+    )
+
+
+def all_findings(chapters: Sequence[Chapter]) -> tuple[Finding, ...]:
+    return worst_first([found for each in chapters for found in (*each.warnings, *each.findings)])
+
+
+def headline(findings: Sequence[Finding]) -> Prose:
+    levels = [found.level for found in findings]
+    cards = len({(found.deck, found.card) for found in findings if found.level == "fix"})
+    parts = [counted(levels.count("alarm"), "alarm")] if "alarm" in levels else []
+    parts.append(f"{counted(cards, 'card')} to fix" if cards else "no card to fix")
+    parts.append(
+        counted(levels.count("warning"), "warning") if "warning" in levels else "no warning"
+    )
+    return Prose(f"{listed(parts).capitalize()}.")
+
+
+def page(chapters: Sequence[Chapter], run: Run) -> Page:
+    findings = all_findings(chapters)
+    decks = [
+        f"{each.deck.path.name} ({counted(len(each.deck.cards), 'card')})" for each in chapters
+    ]
+    made = Prose(f"Made by tabletop-balance {version('tabletop-balance')}, with seed {run.seed}.")
+    assumed = [Points(each.deck.path.name, each.assumptions) for each in chapters]
+    return Page(
+        "Balance report",
+        f"{listed(decks, most=len(decks))}, at a table of {run.players}",
+        tuple(notice for each in chapters for notice in starter_notice(each.deck)),
+        (
+            Section("Findings", (headline(findings), Findings(findings, len(chapters) > 1))),
+            *(section for each in chapters for section in each.sections),
+            Section("Assumptions", (*assumed, made)),
+        ),
+    )

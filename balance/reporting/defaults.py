@@ -1,0 +1,9 @@
+"""The defaults that the command line and the Python functions share."""
+
+from pathlib import Path
+
+PLAYERS = 4
+TABLE_SIZES = range(2, 7)
+TRIALS = 100_000
+REPORT_FOLDER = Path("reports/latest")
+REPORT_FORMATS = "html,csv"

@@ -1,0 +1,103 @@
+"""How every number is written for people. Rounding never turns "nearly" into "always"."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+LONGEST_FRACTION = 21  # characters; the data formats always hold the whole fraction
+MOST_PLACES = 6
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A figure that says how it was found, so that an estimate never passes for exact."""
+
+    value: float | Fraction
+    method: str = "exact"
+    interval: tuple[float, float] | None = None
+
+    def label(self, text: str, write_span: Callable[[float, float], str]) -> str:
+        if self.interval:
+            return f"{text} ({self.method}, {write_span(*self.interval)})"
+        return text if self.method == "exact" else f"{text} ({self.method})"
+
+
+def percent(chance: float | Fraction, places: int = 1) -> str:
+    """A chance, with more places near either end: only 0 gives 0%, and only 1 gives 100%."""
+    if chance <= 0 or chance >= 1:
+        return "0%" if chance <= 0 else "100%"
+    gap = float(min(chance, 1 - chance)) * 100
+    if gap < 10**-MOST_PLACES:
+        return "<0.000001%" if chance < 0.5 else ">99.999999%"
+    if gap < 1:
+        places = min(MOST_PLACES, max(places, 1 - math.floor(math.log10(gap))))
+    return f"{float(chance) * 100:.{places}f}%"
+
+
+def tick_percent(chance: float) -> str:
+    """A round chance, as on an axis or in a setting: no trailing zeros."""
+    return f"{chance * 100:.12f}".rstrip("0").rstrip(".") + "%"
+
+
+def span(low: float | Fraction, high: float | Fraction) -> str:
+    ends = percent(low), percent(high)
+    return ends[0] if low == high else f"{ends[0].removesuffix('%')}-{ends[1]}"
+
+
+def estimate(chance: float, low: float, high: float) -> str:
+    return f"{percent(chance)} ({span(low, high)})"
+
+
+def one_in(chance: float | Fraction) -> str:
+    if chance <= 0 or chance >= 1:
+        return "never" if chance <= 0 else "always"
+    if chance < 1e-12:
+        return "1 in over a trillion"
+    tries = float(1 / chance)
+    if tries < 1.005:
+        return "nearly always"
+    places = 2 if tries < 2 else 1 if tries < 100 else 0
+    return "1 in " + f"{tries:,.{places}f}".removesuffix(".0").removesuffix(".00")
+
+
+def decimal(number: float, places: int = 2) -> str:
+    """A mean or an amount. What is small but not nothing keeps a digit that says so."""
+    if math.isinf(number):
+        return "never"
+    if number and abs(number) < 10**-MOST_PLACES:
+        return "<0.000001" if number > 0 else ">-0.000001"
+    if abs(number) >= 1e12:
+        return f"{number:.1e}"
+    if number:
+        places = max(places, -math.floor(math.log10(abs(number))))
+    return f"{number:,.{places}f}"
+
+
+def decimal_span(low: float, high: float) -> str:
+    return f"{decimal(low)}-{decimal(high)}"
+
+
+def fraction(text: str) -> str:
+    if len(text) <= LONGEST_FRACTION:
+        return text
+    return f"({len(text.partition('/')[2]):,} digits)"
+
+
+def whole(number: int) -> str:
+    return f"{number:,}"
+
+
+def whole_span(low: int, high: int) -> str:
+    return whole(low) if low == high else f"{whole(low)}-{whole(high)}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{whole(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Sequence[str], joint: str = "and", most: int = 4) -> str:
+    """Words as a phrase, cut short when they are many: "a, b, c and 9 more"."""
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)

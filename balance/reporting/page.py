@@ -1,0 +1,73 @@
+"""What a report says, apart from any format: sections of prose, findings, plots and tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from balance.reporting.table import Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Level = Literal["alarm", "fix", "warning", "note", "fine"]
+LEVELS: tuple[Level, ...] = ("alarm", "fix", "warning", "note", "fine")  # worst first
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Level
+    message: str
+    detail: str = ""
+    card: str | None = None
+    deck: str = ""
+    weight: float = 0  # within a level, the heaviest comes first
+
+
+@dataclass(frozen=True)
+class Findings:
+    items: tuple[Finding, ...]
+    name_decks: bool = False
+
+
+@dataclass(frozen=True)
+class Prose:
+    text: str
+
+
+@dataclass(frozen=True)
+class Points:
+    title: str
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """`draw` is called only by a format that shows pictures."""
+
+    name: str
+    title: str
+    caption: str
+    alt: str
+    draw: Callable[[], "Figure"]
+
+
+Block = Findings | Prose | Points | Plot | Table
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    blocks: tuple[Block, ...]
+    deck: str = ""
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    subtitle: str
+    notices: tuple[str, ...]
+    sections: tuple[Section, ...]
+
+
+def worst_first(findings: list[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda found: (LEVELS.index(found.level), -found.weight)))

@@ -1,0 +1,116 @@
+"""What is wrong with a deck's rewards, and what to do, in a designer's words."""
+
+from dataclasses import replace
+from itertools import groupby
+
+from balance.reporting import numbers
+from balance.reporting.numbers import counted, listed
+from balance.reporting.page import Finding
+from balance.reporting.table import CHANCE
+from balance.reporting.task_study import TaskStudy, chance
+from balance.zocken import verdicts as v
+
+GROUPS = {"solo": "solo", "duel": "duel", "all": "all-player", "deck": "any"}
+
+
+def reward_findings(study: TaskStudy) -> list[Finding]:
+    rewards = study.rewards
+    found = [_flag(study, card) for card in rewards.flagged]
+    found += [_remark(study, each) for each in (*rewards.warnings, *rewards.notes)]
+    if unpriced := [card.price for card in rewards.cards if card.price.verdict == "unpriced"]:
+        prices = [f"{study.names[price.id]} {price.suggested}" for price in unpriced]
+        message = f"{counted(len(unpriced), 'card')} {_verb(len(unpriced), 'need')} a price."
+        found.append(Finding("warning", message, f"Suggested chips: {listed(prices, most=10)}."))
+    if not rewards.flagged and (priced := len(rewards.cards) - len(unpriced)):
+        message = (
+            f"The rewards are in order: among {counted(priced, 'priced card')}, none pays less "
+            "than an easier card of its group."
+        )
+        found.append(Finding("fine", message))
+    return [replace(each, deck=study.deck.path.name) for each in found]
+
+
+def _flag(study: TaskStudy, card: v.CardReward) -> Finding:
+    price, chips = card.price, card.solved.card.chips or 0
+    under = price.verdict == "underpaid"
+    others = price.easier_paying_more if under else price.harder_paying_less
+    kind, pay = ("easier", "more") if under else ("harder", "less")
+    message = f"{_stands(study, price.id)}"
+    detail = []
+    if others:
+        message += f"; {counted(len(others), f'{kind} card')} {_verb(len(others), 'pay')} {pay}"
+        detail.append(f"Out of order with {_names(study, price.conflicts)}.")
+    else:
+        detail.append("It would be out of order once the other flagged cards are repriced.")
+    low, high = price.range
+    if low < high:
+        detail.append(f"Anything from {low} to {high} fits.")
+    if price.instead:
+        changes = [f"{c.direction} {study.names[c.id]} to {c.suggested}" for c in price.instead]
+        detail.append(f"Or leave it, and {listed(changes, most=len(changes))}.")
+    weight = abs(price.suggested - chips)
+    message += f". Pay {price.suggested}."
+    return Finding("fix", message, " ".join(detail), price.id, weight=weight)
+
+
+def _remark(study: TaskStudy, remark: v.RewardWarning | v.RewardNote) -> Finding:
+    match remark:
+        case v.Impossible():
+            message = f"{study.names[remark.id]} can never be won."
+            detail = "Read its goal against its dice and rolls."
+            return Finding("fix", message, detail, remark.id, weight=float("inf"))
+        case v.WideBand(band):
+            hardest, easiest = band.cards[0], band.cards[-1]
+            group = "" if band.group == "deck" else f"{GROUPS[band.group]} "
+            return Finding(
+                "warning",
+                f"A reward of {counted(band.chips, 'chip')} covers {group}cards from "
+                f"{_odds(study, hardest)} to {_odds(study, easiest)}.",
+                f"{study.names[hardest]} is far harder than {study.names[easiest]}, for the same "
+                "pay. Reprice one, or bring their odds closer.",
+                weight=band.high - band.low,
+            )
+        case v.Outlier():
+            return Finding(
+                "warning",
+                f"{study.names[remark.id]} earns {numbers.decimal(remark.expected_chips)} chips a "
+                f"try, where a typical card earns {numbers.decimal(remark.median)}.",
+                f"{_stands(study, remark.id)}.",
+                remark.id,
+            )
+        case v.VerdictChanges():
+            runs = [
+                f"{verdict} with {listed([str(at.players) for at in tables], 'or', 5)} players"
+                for verdict, tables in groupby(remark.tables, lambda table: table.verdict)
+            ]
+            message = f"The verdict on {study.names[remark.id]} depends on the table size."
+            return Finding("warning", message, f"It is {'; '.join(runs)}.", remark.id)
+        case v.AcrossGroups():
+            return Finding(
+                "note",
+                f"In {counted(remark.pairs, 'pair')}, the {GROUPS[remark.harder_group]} card is "
+                f"harder than the {GROUPS[remark.easier_group]} card, yet pays less.",
+                f"{_stands(study, remark.harder)}; {_stands(study, remark.easier)}. To rank all "
+                "cards together, set rewards.across_groups to true.",
+            )
+        case v.DefaultBands():
+            steps = [f"{chips} from {numbers.tick_percent(least)}" for chips, least in remark.bands]
+            message = "No card has a price, so the suggestions come from default bands."
+            return Finding("note", message, f"Chips by odds: {', '.join(steps)}.")
+
+
+def _stands(study: TaskStudy, id: str) -> str:
+    chips = counted(study.solved[id].card.chips or 0, "chip")
+    return f"{study.names[id]} succeeds {_odds(study, id)} of the time and pays {chips}"
+
+
+def _odds(study: TaskStudy, id: str) -> str:
+    return CHANCE.text(chance(study.solved[id].odds))
+
+
+def _names(study: TaskStudy, ids: tuple[str, ...]) -> str:
+    return listed([study.names[id] for id in ids])
+
+
+def _verb(subjects: int, verb: str) -> str:
+    return f"{verb}s" if subjects == 1 else verb

@@ -1,0 +1,92 @@
+"""What one run was asked to do, and what it answers with."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from balance.decks.deck import ClueDeck, Deck
+from balance.decks.settings import Settings
+from balance.errors import BalanceError
+from balance.reporting.defaults import TABLE_SIZES
+from balance.reporting.page import Block, Finding
+from balance.reporting.table import Table
+from balance.sampling import DEFAULT_SEED
+
+Progress = Callable[[int, int], None]
+Track = Callable[[str], Progress | None]  # names a step, and gives what to tell as it goes
+
+
+@dataclass(frozen=True)
+class Run:
+    players: int
+    trials: int | None  # None leaves it to each kind of deck
+    seed: int
+    settings: Settings
+    track: Track | None = None
+
+    def step(self, name: str) -> Progress | None:
+        return self.track(name) if self.track else None
+
+
+def plan(
+    players: int,
+    trials: int | None = 0,
+    seed: int | None = None,
+    settings: Settings | None = None,
+    track: Track | None = None,
+) -> Run:
+    if not isinstance(players, int) or players not in TABLE_SIZES:
+        raise BalanceError(
+            f"players must be from {TABLE_SIZES[0]} to {TABLE_SIZES[-1]}, not {players!r}"
+        )
+    if trials is not None and (not isinstance(trials, int) or trials < 0):
+        raise BalanceError(f"trials must be a whole number, 0 or more, not {trials!r}")
+    return Run(
+        players, trials, DEFAULT_SEED if seed is None else seed, settings or Settings(), track
+    )
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One result in each of its shapes."""
+
+    table: Table  # for spreadsheets
+    document: Mapping[str, object]  # for programs
+    blocks: tuple[Block, ...]  # for people
+    warnings: tuple[Finding, ...]  # about the input or the sums, rather than the balance
+
+
+def about(deck: Deck, run: Run) -> dict[str, object]:
+    """The fields that open every JSON document."""
+    return {"deck": deck.path.name, "starter": deck.starter, "players": run.players}
+
+
+def finding_records(findings: Iterable[Finding]) -> list[dict[str, object]]:
+    return [
+        {
+            "level": found.level,
+            "deck": found.deck,
+            "card": found.card,
+            "message": f"{found.message} {found.detail}".strip(),
+        }
+        for found in findings
+    ]
+
+
+def deck_warnings(deck: Deck) -> list[Finding]:
+    # The file's name alone, so that a report does not depend on where the deck is kept.
+    name = deck.path.name
+    return [
+        Finding("warning", text.replace(str(deck.path), name, 1), deck=name)
+        for text in deck.warnings
+    ]
+
+
+def starter_notice(deck: Deck) -> tuple[str, ...]:
+    if not deck.starter:
+        return ()
+    notice = (
+        f"{deck.path.name} is a starter deck: our own invention, not the published game's cards."
+    )
+    if isinstance(deck, ClueDeck):
+        notice += " Its clue strengths are model-labelled, not measured in play."
+    return (notice,)

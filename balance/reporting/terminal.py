@@ -1,0 +1,99 @@
+"""Tables and findings as plain text that fits the terminal."""
+
+import re
+import textwrap
+from collections.abc import Iterable
+
+from rich.cells import cell_len, chop_cells
+
+from balance.reporting.page import Block, Findings, Plot, Points, Prose
+from balance.reporting.table import Table
+
+GAP = "  "
+WIDEST_TEXT = 28  # cells; longer names go on in the next line
+NARROWEST_TEXT = 12
+WIDEST_PROSE = 100
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Text without the control codes that would steer a terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def as_text(blocks: Iterable[Block], width: int = 80) -> str:
+    return "\n\n".join(filter(None, (_block(block, width) for block in blocks))) + "\n"
+
+
+def _block(block: Block, width: int) -> str:
+    match block:
+        case Prose():
+            return _fill(block.text, width)
+        case Points():
+            points = (_fill(item, width, "- ") for item in block.items)
+            return "\n".join([_fill(block.title, width), *points])
+        case Findings():
+            return "\n".join(
+                _fill(f"{found.message} {found.detail}", width, f"{found.level.title():<9}")
+                for found in block.items
+            )
+        case Plot():
+            return ""
+        case Table():
+            return _table(block.for_people(), width)
+
+
+def _fill(text: str, width: int, label: str = "") -> str:
+    return textwrap.fill(
+        printable(text),
+        max(min(width, WIDEST_PROSE), 20),
+        initial_indent=label,
+        subsequent_indent=" " * len(label),
+        break_on_hyphens=False,
+    )
+
+
+def _table(table: Table, width: int) -> str:
+    if not table.rows:
+        return ""
+    table, widths = _fit(table, width)
+    lines = [_fill(table.title, width), ""]
+    headings = [str(column.heading) for column in table.columns]
+    for row in (headings, ["-" * size for size in widths], *table.rows):
+        cells = [_wrap(text, size) for text, size in zip(row, widths, strict=True)]
+        for depth in range(max(map(len, cells))):
+            parts = []
+            for column, cell, size in zip(table.columns, cells, widths, strict=True):
+                text = cell[depth] if depth < len(cell) else ""
+                padding = " " * (size - cell_len(text))
+                parts.append(padding + text if column.kind.numeric else text + padding)
+            lines.append(GAP.join(parts).rstrip())
+    notes = [_fill(note, width) for note in table.notes]
+    return "\n".join([*lines, "", *notes] if notes else lines)
+
+
+def _fit(table: Table, width: int) -> tuple[Table, list[int]]:
+    """Drop spare columns, then narrow the text ones. A number is never cut."""
+    while True:
+        widths = []
+        for at, column in enumerate(table.columns):
+            size = max(cell_len(row[at]) for row in table.rows)
+            size = size if column.kind.numeric else min(size, WIDEST_TEXT)
+            widths.append(max(size, *map(cell_len, str(column.heading).split())))
+        over = sum(widths) + len(GAP) * (len(widths) - 1) - width
+        sparest = max(table.columns, key=lambda column: column.spare)
+        if over <= 0 or not sparest.spare:
+            break
+        table = table.only(sparest.__ne__)
+    for at, column in enumerate(table.columns):
+        if over > 0 and not column.kind.numeric:
+            cut = min(over, max(0, widths[at] - NARROWEST_TEXT))
+            widths[at] -= cut
+            over -= cut
+    return table, widths
+
+
+def _wrap(text: str, size: int) -> list[str]:
+    # textwrap counts characters, and some scripts take two cells for each.
+    lines = textwrap.wrap(printable(text), size) or [""]
+    return [part for line in lines for part in chop_cells(line, size) or [""]]

@@ -1,0 +1,81 @@
+"""Tables as CSV, JSON and Markdown. A card's text stays text in each."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Mapping
+
+from balance.reporting.page import Block, Findings, Page, Plot, Points, Prose
+from balance.reporting.table import Table
+
+SCHEMA = 1  # rises only when a field changes its meaning or goes away
+_MARKUP = re.compile(r"[\\`*\[\]<>|$~&#]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def as_json(document: Mapping[str, object]) -> str:
+    return json.dumps({"schema": SCHEMA, **document}, indent=2, allow_nan=False) + "\n"
+
+
+def as_csv(table: Table) -> str:
+    flat = table.flat()
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(flat)
+    writer.writerows(map(_inert, row) for row in zip(*flat.values(), strict=True))
+    return text.getvalue()
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula; an apostrophe stops it."""
+    if not isinstance(value, str):
+        return value
+    value = value.replace("\r\n", "\n").replace("\r", "\n")
+    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+
+
+def as_markdown(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(filter(None, map(_block, blocks))) + "\n"
+
+
+def page_as_markdown(page: Page) -> str:
+    parts = [f"# {_escape(page.title)}\n", as_markdown(map(Prose, (page.subtitle, *page.notices)))]
+    for section in page.sections:
+        heading = f"{section.heading}: {section.deck}" if section.deck else section.heading
+        parts += [f"## {_escape(heading)}\n", as_markdown(section.blocks)]
+    return "\n".join(parts)
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Prose():
+            return _escape(block.text)
+        case Points():
+            points = "\n".join(f"- {_escape(item)}" for item in block.items)
+            return f"### {_escape(block.title)}\n\n{points}"
+        case Findings():
+            return "\n".join(
+                f"- **{found.level.title()}:** {_escape(f'{found.message} {found.detail}')}"
+                + (f" ({_escape(found.deck)})" if block.name_decks else "")
+                for found in block.items
+            )
+        case Plot():
+            return ""
+        case Table():
+            return _table(block.for_people())
+
+
+def _table(table: Table) -> str:
+    if not table.rows:
+        return ""
+    lines = [
+        [_escape(str(column.heading)) for column in table.columns],
+        ["--:" if column.kind.numeric else ":--" for column in table.columns],
+        *(list(map(_escape, row)) for row in table.rows),
+    ]
+    grid = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    return "\n\n".join([f"### {_escape(table.title)}", grid, *map(_escape, table.notes)])
+
+
+def _escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
