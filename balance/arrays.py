@@ -1,0 +1,44 @@
+"""Array helpers that the dice, the goals and the solver share."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Weights are int64 while they fit and Python integers after, so the dtype is left open.
+Array: TypeAlias = NDArray[Any]
+
+
+def whole_dtype(bound: int) -> Any:
+    """A dtype for whole numbers up to `bound`. NumPy's int64 would overflow silently."""
+    return np.int64 if bound < 2**63 else object
+
+
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """Where each different row first stands, and which of those each row is."""
+    count, width = rows.shape
+    if count <= 1 or width == 0:
+        return np.zeros(min(count, 1), np.intp), np.zeros(count, np.intp)
+    columns = np.ascontiguousarray(rows.T)
+    lows, highs = columns.min(axis=1).tolist(), columns.max(axis=1).tolist()
+    room, strides = 1, []
+    for low, high in zip(lows, highs, strict=True):
+        strides.append(room)
+        room *= high - low + 1
+        if room >= 2**62:
+            rows = np.ascontiguousarray(rows)
+            keys = rows.view(f"V{width * rows.itemsize}").ravel()
+            break
+    else:
+        keys = np.zeros(count, np.int64)
+        for column, low, high, stride in zip(columns, lows, highs, strides, strict=True):
+            if high > low:
+                keys += np.subtract(column, low, dtype=np.int64) * stride
+    if room > 8 * count:
+        _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+        return first, which
+    # Few possible keys: a table of them is quicker than sorting.
+    place = np.full(room, count)
+    np.minimum.at(place, keys, np.arange(count))
+    used = place < count
+    return place[used], (used.cumsum() - 1)[keys]

@@ -1,0 +1,166 @@
+"""The hands of one kind of die, linked by adding a die at a time.
+
+Rung k holds the hands of k dice, and the top rung the throws. Going down the ladder averages
+over one more die; going up finds the best dice to keep. Neither lists the keeps of a throw.
+"""
+
+from collections import Counter
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from balance.arrays import Array, distinct_rows, whole_dtype
+from balance.dice.dice import Die, Face
+from balance.dice.lens import Lens
+
+_AT_ONCE = 100_000  # entries gathered in one go; past this, face by face needs less memory
+_HANDFUL_TABLE = 300_000  # entries, so that the table stays in the processor's cache
+
+
+class Ladder:
+    """With `lock`, a step is a pair: the dice locked so far, and all the dice that lie there."""
+
+    def __init__(
+        self, die: Die, count: int, faces: tuple[Face, ...], lens: Lens, lock: bool
+    ) -> None:
+        self.sides, self.count = len(die), count
+        stand_ins = lens.stand_ins(die)
+        sides_of = Counter(stand_ins)
+        self._weights = list(sides_of.values())
+        self._shows = [list(sides_of).index(face) for face in stand_ins]
+        one_die = np.eye(len(faces), dtype=np.uint8)[[faces.index(f) for f in sides_of]]
+        rungs = [np.zeros((1, len(faces)), np.uint8)]
+        self._add: list[Array] = []  # [face, step on a rung] -> step on the next rung
+        for _ in range(count):
+            grown = (one_die[:, None] + rungs[-1]).reshape(-1, len(faces))
+            first, which = distinct_rows(lens.view(grown, faces))
+            self._add.append(which.reshape(len(one_die), -1))
+            rungs.append(grown[first])
+        self.hands: Array = np.concatenate(rungs)  # [hand, face] counts
+        self._sizes = [len(rung) for rung in rungs]
+        self.throws: Array = rungs[-1]  # [position, face] counts
+        self._lock = lock
+        self._entry = self._hand = np.arange(len(self.hands))
+        starts = list(accumulate(self._sizes, initial=0))
+        if lock:
+            starts = self._pair_up(starts)
+        self._rungs = [slice(*ends) for ends in pairwise(starts)]
+        self.steps = starts[-1]
+
+    def _pair_up(self, starts: list[int]) -> list[int]:
+        locked = hand = np.zeros(1, np.intp)
+        hands, entries, ends = [hand], [hand], [0, 1]
+        for rung, add in enumerate(self._add):
+            grown = np.stack([np.tile(locked, len(add)), add[:, hand].ravel()], axis=1)
+            first, which = distinct_rows(grown)
+            self._add[rung] = which.reshape(len(add), -1)
+            fresh = np.arange(self._sizes[rung + 1])  # all dice so far are locked ones
+            locked = np.concatenate([grown[first, 0], starts[rung + 1] + fresh])
+            hand = np.concatenate([grown[first, 1], fresh])
+            hands.append(starts[rung + 1] + hand)
+            entries.append(ends[-1] + len(first) + fresh)
+            ends.append(ends[-1] + len(hand))
+        self._hand, self._entry = np.concatenate(hands), np.concatenate(entries)
+        self.throws = self.hands[hands[-1]]
+        return ends
+
+    @cached_property
+    def _remove(self) -> list[Array]:
+        """[way, step on a rung] -> step on the rung below; short lists repeat an entry."""
+        tables = []
+        for add in self._add:
+            above = add.ravel()
+            order = np.argsort(above, kind="stable")
+            below, ways = order % add.shape[1], np.bincount(above)
+            way = np.minimum(np.arange(ways.max())[:, None], ways - 1)
+            tables.append(below[ways.cumsum() - ways + way])
+        return tables
+
+    @cached_property
+    def _scale(self) -> Array:
+        """Brings every hand's weights to the denominator of a roll of all the dice."""
+        powers = [self.sides**kept for kept in range(self.count + 1)]
+        return np.repeat(np.array(powers, whole_dtype(powers[-1])), self._sizes)[:, None]
+
+    def _scaled(self, values: Array) -> Array:
+        scaled: Array = values * self._scale.astype(values.dtype, copy=False)
+        return scaled
+
+    def expect(self, values: Array) -> Array:
+        """[position, n] -> [hand, n]: the sum over the ways the other dice can fall."""
+        steps = np.empty((self.steps, values.shape[1]), values.dtype)
+        steps[self._rungs[-1]] = values
+        even = max(self._weights) == 1
+        for add, rung in zip(self._add[::-1], self._rungs[-2::-1], strict=True):
+            above, values = values, steps[rung]
+            if even and add.size * values.shape[1] <= _AT_ONCE:
+                np.add.reduce(above.take(add, axis=0), out=values)
+                continue
+            values[:] = 0
+            for grown, weight in zip(add, self._weights, strict=True):
+                part = above.take(grown, axis=0)
+                values += part if weight == 1 else part * weight
+        return self._scaled(steps[self._entry] if self._lock else steps)
+
+    def best(self, values: Array) -> Array:
+        """[hand, n] -> [position, n]: the greatest value of a hand that can be kept from it."""
+        steps = values[self._hand] if self._lock else values.copy()
+        below = steps[:1]
+        for remove, rung in zip(self._remove, self._rungs[1:], strict=True):
+            here = steps[rung.start : rung.start + remove.shape[1]]
+            if remove.size * values.shape[1] <= _AT_ONCE:
+                np.maximum(here, np.maximum.reduce(below.take(remove, axis=0)), out=here)
+            else:
+                for fewer in remove:
+                    np.maximum(here, below.take(fewer, axis=0), out=here)
+            below = steps[rung]
+        return below
+
+    def spread(self, mass: Array) -> Array:
+        """[hand, n] -> [position, n]: where rolling the other dice takes this weight."""
+        width = mass.shape[1]
+        steps = np.zeros((self.steps, width), mass.dtype)
+        steps[self._entry] = self._scaled(mass)
+        for add, (rung, above) in zip(self._add, pairwise(self._rungs), strict=True):
+            step, column = np.nonzero(steps[rung])
+            moving = steps[rung][step, column]
+            weights = np.array(self._weights, mass.dtype)[:, None]
+            cells = add[:, step] * width + column
+            np.add.at(steps[above].reshape(-1), cells.ravel(), (weights * moving).ravel())
+        return steps[self._rungs[-1]]
+
+    @cached_property
+    def _one_die(self) -> Array:
+        """[step, side] -> step. A full hand ignores further dice."""
+        top = self._rungs[-1]
+        rungs = zip(self._add, self._rungs[1:], strict=True)
+        tables = [add[self._shows].T + above.start for add, above in rungs]
+        tables.append(np.repeat(np.arange(top.start, top.stop)[:, None], self.sides, axis=1))
+        return np.concatenate(tables).astype(np.int32)
+
+    @cached_property
+    def _handfuls(self) -> tuple[int, Array, list[Array]]:
+        """Tables that add several dice at one look-up, their entries ready as the next offset."""
+        most = 1
+        while most < self.count and self.steps * self.sides ** (most + 1) <= _HANDFUL_TABLE:
+            most += 1
+        handfuls = -(-self.count // most)
+        table = self._one_die
+        for _ in range(-(-self.count // handfuls) - 1):
+            table = self._one_die[table].reshape(self.steps, -1)
+        ways = table.shape[1]
+        tables = [table.ravel() * ways] * (handfuls - 1) + [table.ravel() - self._rungs[-1].start]
+        return ways, (self._entry * ways).astype(np.int32), tables
+
+    def grip(self, hands: Array) -> Array:
+        """Hands in the form that `roll` takes."""
+        grips: Array = self._handfuls[1][hands]
+        return grips
+
+    def roll(self, grips: Array, rng: np.random.Generator) -> Array:
+        """The positions after rolling every die that is not kept. Each side is equally likely."""
+        ways, _, tables = self._handfuls
+        for table in tables:
+            grips = table.take(grips + rng.integers(ways, size=len(grips), dtype=np.int32))
+        return grips

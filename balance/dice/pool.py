@@ -1,0 +1,134 @@
+"""A player's dice as tables: the hands they can hold, and the positions a roll leads to."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from math import comb, prod
+
+import numpy as np
+
+from balance.arrays import Array, whole_dtype
+from balance.dice.dice import Dice
+from balance.dice.ladder import Ladder
+from balance.dice.lens import Lens
+from balance.errors import TooBigError
+
+PLAIN_HANDS = 1000  # up to here all goals share one set of tables, which tells all hands apart
+MAX_HANDS = 2_000_000
+_MAX_COUNTS = 200_000_000  # face counts handled while building; only many-sided dice reach it
+
+
+class Pool:
+    """Mixed dice have a ladder for each kind, and an axis of every table for each ladder."""
+
+    def __init__(self, dice: Dice, lens: Lens, lock: bool) -> None:
+        self.dice = dice
+        self.ladders = [Ladder(die, count, dice.faces, lens, lock) for die, count in dice.kinds]
+        self._hand_shape = tuple(len(ladder.hands) for ladder in self.ladders)
+        self._position_shape = tuple(len(ladder.throws) for ladder in self.ladders)
+        self.hand_count = prod(self._hand_shape)  # hand 0 holds no dice
+        self.steps = prod(ladder.steps for ladder in self.ladders)
+        self.throws = _combine([ladder.throws for ladder in self.ladders], np.add)
+
+    @cached_property
+    def hands(self) -> Array:
+        """[hand, face] counts."""
+        return _combine([ladder.hands for ladder in self.ladders], np.add)
+
+    @cached_property
+    def full(self) -> Array:
+        """The hands that leave no die to roll."""
+        return np.flatnonzero(self.hands.sum(axis=1) == self.dice.count)
+
+    @cached_property
+    def preference(self) -> Array:
+        """All hands, the least preferred first: fewer dice, then lower faces."""
+        return np.lexsort([*self.hands.T, self.hands.sum(axis=1)])
+
+    @cached_property
+    def weights(self) -> Array:
+        """In how many ways a roll of all the dice gives each position."""
+        ways = []
+        for ladder in self.ladders:
+            empty = np.zeros((len(ladder.hands), 1), whole_dtype(self.dice.outcomes))
+            empty[0] = 1
+            ways.append(ladder.spread(empty))
+        return _combine(ways, np.multiply).ravel()
+
+    def expect(self, values: Array) -> Array:
+        return self._along(Ladder.expect, values, self._position_shape)
+
+    def best(self, values: Array) -> Array:
+        return self._along(Ladder.best, values, self._hand_shape)
+
+    def spread(self, mass: Array) -> Array:
+        return self._along(Ladder.spread, mass, self._hand_shape)
+
+    def _along(
+        self, move: Callable[[Ladder, Array], Array], table: Array, shape: tuple[int, ...]
+    ) -> Array:
+        rest = table.shape[1:]
+        if len(shape) == 1:
+            return move(self.ladders[0], table.reshape(len(table), -1)).reshape(-1, *rest)
+        table = table.reshape(*shape, -1)
+        for axis, ladder in enumerate(self.ladders):
+            table = np.moveaxis(table, axis, 0)
+            moved = move(ladder, table.reshape(len(table), -1))
+            table = np.moveaxis(moved.reshape(-1, *table.shape[1:]), 0, axis)
+        return table.reshape(-1, *rest)
+
+    def grips(self, hands: Array) -> list[Array]:
+        """Hands in the form that `roll` takes: one array for each kind of die."""
+        parts = np.unravel_index(hands, self._hand_shape)
+        return [ladder.grip(part) for ladder, part in zip(self.ladders, parts, strict=True)]
+
+    def roll(self, grips: list[Array], rng: np.random.Generator) -> Array:
+        positions = self.ladders[0].roll(grips[0], rng)
+        for ladder, grip in zip(self.ladders[1:], grips[1:], strict=True):
+            positions = positions * len(ladder.throws) + ladder.roll(grip, rng)
+        return positions
+
+
+def _combine(tables: list[Array], join: np.ufunc) -> Array:
+    combined = tables[0]
+    for table in tables[1:]:
+        combined = join(combined[:, None], table).reshape(-1, table.shape[1])
+    return combined
+
+
+def is_small(dice: Dice) -> bool:
+    return prod(comb(count + len(set(die)), count) for die, count in dice.kinds) <= PLAIN_HANDS
+
+
+@lru_cache(maxsize=32)
+def pool_for(dice: Dice, lens: Lens | None, keep: str) -> Pool:
+    """The pool seen through `lens` (None tells all hands apart), or a refusal if too big."""
+    lens = lens or Lens.clear(dice)
+    steps, throws, counts = [], 1, 0
+    for die, count in dice.kinds:
+        rungs = [lens.most_throws(die, size) for size in range(count + 1)]
+        faces = len(set(lens.stand_ins(die)))
+        if keep == "lock":
+            steps.append(sum(hands * sum(rungs[: count + 1 - k]) for k, hands in enumerate(rungs)))
+        else:
+            steps.append(sum(rungs))
+        throws *= rungs[-1]
+        counts += sum(rungs[:-1]) * faces * len(dice.faces)
+    hands = max(throws, *steps) if keep == "no" else prod(steps)
+    size = max(hands, max(counts, 4 * hands * len(dice.faces)) * MAX_HANDS // _MAX_COUNTS)
+    if size > MAX_HANDS:
+        fewer = "fewer dice or sides" + ("" if keep == "no" else ", or no keeping")
+        raise TooBigError(
+            f"{dice} needs tables of about {rough(size)} hands for this goal, "
+            f"and the limit is {MAX_HANDS:,}; use {fewer}",
+            "dice",
+        )
+    return _built(dice, lens, keep == "lock")
+
+
+_built = lru_cache(maxsize=32)(Pool)
+
+
+def rough(size: int) -> str:
+    """A size to two digits, however large it is."""
+    digits = len(str(size))
+    return f"{round(size, 2 - digits):,}" if digits <= 15 else f"10^{digits - 1}"

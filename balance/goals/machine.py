@@ -1,0 +1,180 @@
+"""A goal as a machine: (memory, call, throw) -> a verdict and the next memory.
+
+A memory is a row of whole numbers: the stage, the call that holds for the whole attempt, and
+what `prev`, `first`, `total`, `roll` and `seen` need. Throws that the goal cannot tell apart
+share one *reading*, and verdicts are arrays over [reading, memory, call].
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from balance.arrays import Array, distinct_rows
+from balance.dice.dice import Dice
+from balance.errors import TaskError
+from balance.goals.folding import Bounds, Fold, find_folds, is_counter
+from balance.goals.measures import Throws
+from balance.goals.syntax import Goal, Node, fault
+from balance.goals.values import BY_ZERO, UNDECIDED, Values, evaluate
+
+_STAGE, _CALL = 0, 1
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Each field is an array, or one value for all."""
+
+    bust: Any  # meets `unless` or breaks `every`
+    met: Any  # meets the current stage; in a contest, has a score
+    last_stage: Any
+    score: Any  # higher is better, also for `least`
+    by_zero: Any  # judging `met` divides by zero
+    memory: list[Any]  # the next memory's columns
+
+
+def _leaves(node: Node) -> Iterator[Node]:
+    """The largest parts that need no memory."""
+    if node.remembers or node.kind == "range":
+        for part in node.parts:
+            yield from _leaves(part)
+    elif node.kind != "number":
+        yield node
+
+
+class Judge:
+    """Judges throws, whether they are all possible ones or just those that were rolled."""
+
+    def __init__(self, goal: Goal, dice: Dice) -> None:
+        self.goal, self.dice = goal, dice
+        self.leaves = list(dict.fromkeys(leaf for root in goal.roots for leaf in _leaves(root)))
+        self.folds: Mapping[Node, Fold | None] = {}
+        self.slots: dict[Node, int] = {}  # where each node's columns start
+        blank = [0, 0]
+        for node in goal.nodes:
+            if node.kind in ("roll", "seen", "history") and node not in self.slots:
+                self.slots[node] = len(blank)
+                if node.kind == "seen":
+                    blank += [0] * len(dice.faces)
+                else:  # the number, its gap, and for `first` whether it has been set
+                    blank += [0, 0, 0] if is_counter(node) else [0, UNDECIDED, 0]
+        self.sees = any(node.kind == "seen" for node in self.slots)
+        once = len(goal.calls) if goal.call and not goal.call.each else 1
+        self.starts = np.array([[0, call, *blank[2:]] for call in range(once)])
+        self.calls = len(goal.calls) // once  # to choose from before each roll
+
+    def judge(self, memory: list[Any], leaves: Mapping[Node, Values], shown: list[Any]) -> Verdict:
+        goal, after, now = self.goal, list(memory), dict(leaves)
+        look_up: Callable[[Node], Values | None] = now.get
+        for node, at in self.slots.items():  # parts come before what holds them
+            if node.kind == "seen":
+                after[at : at + len(shown)] = [memory[at + i] | s for i, s in enumerate(shown)]
+                now[node] = Values(sum(after[at : at + len(shown)]))
+                continue
+            before = Values(memory[at], memory[at + 1])
+            value = evaluate(node.parts[0], look_up) if node.parts else Values(1)
+            number, gap = value.known, 0 if value.gap is None else value.gap
+            now[node] = before
+            if is_counter(node):
+                gap = np.maximum(memory[at + 1], value.by_zero * BY_ZERO)
+                number = Values(before.number + number, gap).known
+                if fold := self.folds.get(node):
+                    number = fold.apply(number)
+                now[node] = Values(number, gap)
+            elif node.word == "first":
+                number = np.where(memory[at + 2], before.number, number)
+                gap = np.where(memory[at + 2], memory[at + 1], gap)
+                after[at + 2] = 1
+            after[at : at + 2] = number, gap
+
+        bust: Any = np.False_
+        if goal.unless:
+            unless = evaluate(goal.unless, look_up)
+            self.refuse_by_zero(unless.by_zero)
+            bust = np.asarray(unless.true)
+        met: Any = np.True_
+        by_zero: Any = np.False_
+        for stage, condition in enumerate(goal.stages):
+            value = evaluate(condition, look_up)
+            holds = np.logical_not(value.false) if goal.form == "every" else value.true
+            if stage == 0:
+                met, by_zero = np.asarray(holds), value.by_zero
+            else:
+                here = memory[_STAGE] == stage
+                met, by_zero = np.where(here, holds, met), np.where(here, value.by_zero, by_zero)
+        score = None
+        if goal.score:
+            value = evaluate(goal.score, look_up)
+            by_zero = by_zero | (met & value.by_zero)
+            met = met & (value.true | value.false)
+            score = -value.known if goal.least else value.known
+        by_zero = by_zero & ~bust
+        if goal.form == "every":
+            bust = bust | ~met
+        met = met & ~bust
+        last_stage: Any = np.True_
+        if len(goal.stages) > 1:
+            last_stage = memory[_STAGE] == len(goal.stages) - 1
+            after[_STAGE] = memory[_STAGE] + (met & ~last_stage)
+        return Verdict(bust, met, last_stage, score, by_zero, after)
+
+    def refuse_by_zero(self, by_zero: Any) -> None:
+        if by_zero.any():
+            raise self._division()
+
+    def _division(self) -> TaskError:
+        divisors = [node.parts[1] for node in self.goal.nodes if node.word in ("//", "%")]
+        divisor = next(node for node in divisors if node.kind != "number" or not node.number)
+        fix = f"rule that out first: {self.goal.source(divisor)} != 0 and ..."
+        fix = "change the divisor" if divisor.is_fixed else fix
+        return fault(self.goal.text, divisor.span, "this can be 0, and is divided by", fix)
+
+
+class Machine(Judge):
+    """A judge for every throw in `counts`."""
+
+    def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
+        super().__init__(goal, dice)
+        throws, calls = Throws(goal, dice, counts), len(goal.calls)
+        table = np.zeros((2 * len(self.leaves), calls, len(counts)), np.int64)
+        gaps = set()
+        for i, leaf in enumerate(self.leaves):
+            varies = calls > 1 and any(node.kind == "called" for node in leaf.walk())
+            for k, call in enumerate(goal.calls if varies else goal.calls[:1]):
+                value, under = throws.value(leaf, call), k if varies else slice(None)
+                table[2 * i, under] = value.known
+                if value.gap is not None:
+                    table[2 * i + 1, under] = value.gap
+                    gaps.add(i)
+        rows = table.reshape(-1, len(counts))
+        first, self.reading = distinct_rows(
+            (np.vstack([rows, counts.T > 0]) if self.sees else rows).T
+        )
+        self.readings = len(first)
+        table = table[:, :, first].transpose(0, 2, 1)
+        self._values = {  # [reading, call]
+            leaf: Values(table[2 * i], table[2 * i + 1] if i in gaps else None)
+            for i, leaf in enumerate(self.leaves)
+        }
+        self._shown = list((counts[first] > 0).T[:, :, None, None]) if self.sees else []
+        if any(map(is_counter, self.slots)):
+            self.folds = find_folds(goal, self._bounds())
+
+    def _bounds(self) -> dict[Node, Bounds]:
+        known: dict[Node, Bounds] = {
+            leaf: (int(value.number.min()), int(value.number.max()))
+            for leaf, value in self._values.items()
+        }
+        return known | {
+            node: (1, len(self.dice.faces)) for node in self.slots if node.kind == "seen"
+        }
+
+    def step(self, memories: Array) -> Verdict:
+        """The verdict on every reading, after each of these memories and calls."""
+        call = memories[:, _CALL, None] if len(self.starts) > 1 else np.arange(self.calls)[None]
+        leaves = {
+            leaf: Values(value.number[:, call], None if value.gap is None else value.gap[:, call])
+            for leaf, value in self._values.items()
+        }
+        return self.judge(list(memories.T[:, None, :, None]), leaves, self._shown)

@@ -1,0 +1,164 @@
+"""Goal text to a `Goal`."""
+
+import re
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
+
+from balance.errors import TaskError, did_you_mean
+from balance.goals.meaning import KEYWORDS, Meaning
+from balance.goals.syntax import Goal, Node, Span, fault
+
+MAX_LENGTH = 2000
+
+_SIGNS = {"=": "==", "≥": ">=", "≤": "<=", "≠": "!="}
+# What word processors make of typed text. One character each, so carets stay in place.
+_TYPESET = str.maketrans("−–×;", "--*,")
+_SLIPS = {
+    r"=\s*>": 'write ">="',
+    r"=\s*<": 'write "<="',
+    r"<>": 'write "!="',
+    r"&+": 'write "and"',
+    r"\|+": 'write "or"',
+    r"!(?!=)": 'write "not"',
+    r"(?<!/)/(?!/)": 'write "//" to divide and round down',
+    r"\*\*|\^": "there are no powers; multiply instead",
+    r"\d+\.\d+": "use whole numbers only",
+    r"\.\.\.+|…": "write a range with two dots, like 5..9",
+    r"[\"'“”„‘’]": "leave out the quotes",
+}
+
+
+def _span(first: Token | Node, last: Token | Node) -> Span:
+    start = first.span[0] if isinstance(first, Node) else first.start_pos
+    end = last.span[1] if isinstance(last, Node) else last.end_pos
+    return start or 0, end or 0
+
+
+@v_args(inline=True)
+class _Build(Transformer[Token, Any]):
+    """Builds nodes as written. Every name is a `measure` until `Meaning` has looked it up."""
+
+    def start(self, call: Any, goal: Goal, unless: Node | None) -> Any:
+        return replace(goal, unless=unless), call
+
+    def call(self, each: Token | None, name: Token, values: Node) -> Any:
+        return self.name(name), values, each is not None
+
+    def plain(self, *stages: Node) -> Goal:
+        return Goal("", "plain", stages)
+
+    def keyword(self, word: Token, condition: Node) -> Goal:
+        return Goal("", word.value, (condition,), all_rolls=word == "finally")
+
+    def contest(self, last: Token | None, way: Token, score: Node, only_if: Node | None) -> Goal:
+        stages = (only_if,) if only_if else ()
+        return Goal("", "contest", stages, score=score, least=way == "least", all_rolls=bool(last))
+
+    def logic(self, left: Node, word: Token, right: Node) -> Node:
+        return Node("logic", word.value, (left, right), span=_span(left, right))
+
+    def arithmetic(self, left: Node, sign: Token, right: Node) -> Node:
+        return Node("arithmetic", sign.value, (left, right), span=_span(left, right))
+
+    def unary(self, word: Token, part: Node) -> Node:
+        if word == "+":
+            return part
+        if word == "-" and part.kind == "number":
+            return Node("number", number=-part.number, span=_span(word, part))
+        return Node("unary", word.value, (part,), span=_span(word, part))
+
+    def compare(self, *chain: Any) -> Node:
+        signs = " ".join(_SIGNS.get(sign, sign) for sign in chain[1::2])
+        return Node("compare", signs, chain[::2], span=_span(chain[0], chain[-1]))
+
+    def within(self, value: Node, negated: Token | None, values: Node) -> Node:
+        items = values.parts if values.kind == "list" else (values,)
+        node = Node("in", "", (value, *items), span=_span(value, values))
+        return Node("unary", "not", (node,), span=node.span) if negated else node
+
+    def range(self, low: Node, high: Node) -> Node:
+        return Node("range", "", (low, high), span=_span(low, high))
+
+    def number(self, digits: Token) -> Node:
+        return Node("number", number=int(digits), span=_span(digits, digits))
+
+    def name(self, word: Token) -> Node:
+        return Node("measure", word.value, span=_span(word, word))
+
+    def apply(self, word: Token, _: Token, *rest: Any) -> Node:
+        parts = tuple(part for part in rest[:-1] if part)
+        return Node("measure", word.value, parts, span=_span(word, rest[-1]))
+
+    def brackets(self, *all_: Any) -> Node:
+        items, span = all_[1:-1], _span(all_[0], all_[-1])
+        if len(items) > 1:
+            return Node("list", "", items, span=span)
+        only: Node = items[0]
+        return replace(only, span=span)
+
+
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", transformer=_Build())
+
+
+@lru_cache(maxsize=1024)
+def parse_goal(text: str) -> Goal:
+    text = " ".join(text.split())
+    if not text:
+        raise TaskError("the goal is empty; write one such as sum >= 9")
+    if len(text) > MAX_LENGTH:
+        raise TaskError(f"the goal is longer than {MAX_LENGTH:,} characters; shorten it")
+    # "İ" alone has a lower case of two characters.
+    plain = text.replace("İ", "I").lower().translate(_TYPESET)
+    try:
+        parsed: Any = _parser().parse(plain)
+    except (UnexpectedCharacters, UnexpectedToken) as error:
+        raise _explain(text, plain, error) from None
+    goal, call = parsed
+    return Meaning(text).of_goal(replace(goal, text=text), call)
+
+
+def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToken) -> TaskError:
+    at = error.pos_in_stream or 0
+    for pattern, fix in _SLIPS.items():
+        for slip in re.finditer(pattern, plain):
+            if slip.start() <= at <= slip.end():
+                return fault(text, slip.span(), f'cannot use "{slip[0]}" in a goal', fix)
+    if isinstance(error, UnexpectedCharacters):
+        return fault(text, (at, at + 1), f"cannot use {text[at]!r} in a goal", "leave it out")
+    token, wanted = error.token, error.accepts
+    if token.type == "$END":
+        end = (len(text), len(text) + 1)
+        return fault(text, end, "the goal ends too soon", _what_fits(wanted))
+    fix = _what_fits(wanted)
+    before = re.search(r"(?:^|: ?|finally )([^\W\d]\w*) $", plain[:at])
+    if before and before[1] not in KEYWORDS and (near := did_you_mean(before[1], KEYWORDS)):
+        return fault(text, before.span(1), f'unknown word "{before[1]}"', near)
+    if before and before[1] in ("has", "count", "highest", "lowest", "die", "can_sum", "groups"):
+        fix = f"put it in brackets: {before[1]}({token})"
+    elif token.type == "NAME":
+        fix = did_you_mean(token, KEYWORDS) or fix
+    elif token in ("every", "finally", "relay", "most", "least", "call"):
+        fix = f'"{token}" goes at the start of the goal, once'
+    elif token == "then":
+        fix = '"then" joins plain conditions, before any "unless"'
+    return fault(text, _span(token, token), f'did not expect "{token}" here', fix)
+
+
+def _what_fits(wanted: set[str]) -> str:
+    for terminal, fix in (
+        ("NUMBER", "a number or a value such as sum goes here"),
+        ("CLOSE", 'close the bracket with ")"'),
+        ("RIGHT", 'close the bracket with "]"'),
+        ("COLON", 'a ":" goes after the values to call'),
+        ("$END", 'join two conditions with "and" or "or"'),
+    ):
+        if terminal in wanted:
+            return fix
+    return 'write it like "sum in (7, 11)" or "call x in 1..6: has(x)"'

@@ -1,0 +1,111 @@
+"""A parsed goal. Nodes compare by meaning; `span` only says where they stand in the text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from balance.dice.dice import Face
+from balance.errors import TaskError
+
+Span: TypeAlias = tuple[int, int]
+Form: TypeAlias = Literal["plain", "every", "finally", "contest", "relay"]
+Kind: TypeAlias = Literal[
+    "number",  # `number`
+    "called",  # the name after `call`
+    "face",  # a named face, `even` or `odd`
+    "range",  # parts: its two ends
+    "list",  # parts: the items in brackets
+    "measure",  # something read off the current throw; parts: its arguments
+    "roll",
+    "seen",
+    "history",  # prev, first or total; one part
+    "unary",  # -, abs or not; one part
+    "arithmetic",  # two parts
+    "compare",  # `word` holds the signs between the parts, with spaces between them
+    "in",  # parts: the value, then the numbers and ranges
+    "logic",  # and, or; two parts
+]
+
+
+@dataclass(frozen=True)
+class Node:
+    kind: Kind
+    word: str = ""
+    parts: tuple["Node", ...] = ()
+    number: int = 0
+    span: Span = field(default=(0, 0), compare=False)
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it, parts first."""
+        for part in self.parts:
+            yield from part.walk()
+        yield self
+
+    @cached_property
+    def remembers(self) -> bool:
+        """Whether it depends on more than the current throw and call."""
+        return self.kind in ("roll", "seen", "history") or any(p.remembers for p in self.parts)
+
+    @cached_property
+    def is_fixed(self) -> bool:
+        """Whether the call alone decides it."""
+        on_dice = self.kind in ("measure", "roll", "seen", "history")
+        return not on_dice and all(part.is_fixed for part in self.parts)
+
+    @property
+    def is_condition(self) -> bool:
+        if self.kind == "history":
+            return self.word != "total" and self.parts[0].is_condition
+        if self.kind == "measure":
+            return self.word in ("has", "groups", "can_sum")
+        return self.kind in ("compare", "in", "logic") or (self.kind, self.word) == ("unary", "not")
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    values: tuple[Face, ...]
+    each: bool
+    span: Span = field(default=(0, 0), compare=False)
+
+
+@dataclass(frozen=True)
+class Goal:
+    text: str
+    form: Form
+    stages: tuple[Node, ...]  # the conditions; in a contest, its `if` or nothing
+    unless: Node | None = None
+    call: Call | None = None
+    score: Node | None = None  # a contest's value
+    least: bool = False
+    all_rolls: bool = False  # `finally`, alone or before a contest
+
+    @cached_property
+    def roots(self) -> tuple[Node, ...]:
+        return tuple(node for node in (*self.stages, self.score, self.unless) if node)
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        return tuple(node for root in self.roots for node in root.walk())
+
+    @property
+    def calls(self) -> tuple[Face, ...]:
+        """What can be called. A goal without a call has one, which nothing reads."""
+        return self.call.values if self.call else (0,)
+
+    def source(self, node: Node) -> str:
+        return self.text[slice(*node.span)]
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+
+def fault(text: str, span: Span, cause: str, fix: str = "") -> TaskError:
+    """An error that shows the goal with a caret under the place."""
+    start, end = span
+    skip = max(0, start - 50) if len(text) > 72 else 0
+    shown = ("... " if skip else "") + text[skip : skip + 72]
+    shown += " ..." if len(text) > skip + 72 else ""
+    carets = " " * (start - skip + (4 if skip else 0)) + "^" * max(1, min(end, skip + 72) - start)
+    return TaskError(f"{cause}\n    {shown}\n    {carets} {fix}".rstrip())

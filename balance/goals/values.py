@@ -1,0 +1,124 @@
+"""Works out a node for many throws at once, undecided values included."""
+
+import operator
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from balance.arrays import Array
+from balance.errors import TooBigError
+from balance.goals.syntax import Node
+
+UNDECIDED, BY_ZERO = 1, 2
+LARGEST = 2**61
+
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Values(NamedTuple):
+    """`gap` marks what has no value. A division by zero is carried along, not raised,
+    so that a guard such as `count(6) > 0 and ...` can still discard it."""
+
+    number: Any  # an array, or one number for all
+    gap: Array | None = None
+
+    @property
+    def true(self) -> Any:
+        return self.number != 0 if self.gap is None else (self.number != 0) & (self.gap == 0)
+
+    @property
+    def false(self) -> Any:
+        return self.number == 0 if self.gap is None else (self.number == 0) & (self.gap == 0)
+
+    @property
+    def by_zero(self) -> Any:
+        return np.False_ if self.gap is None else self.gap == BY_ZERO
+
+    @property
+    def known(self) -> Any:
+        """The numbers as int64, with 0 in the gaps."""
+        number = np.asarray(self.number)
+        if self.gap is not None:
+            number = np.where(self.gap == 0, number, 0)
+        if number.dtype != bool and _size(number) > LARGEST:
+            raise TooBigError(
+                "the goal would have to remember or rank numbers of 19 digits or more"
+            )
+        return number.astype(np.int64, copy=False)
+
+
+def evaluate(node: Node, look_up: Callable[[Node], Values | None]) -> Values:
+    """`look_up` gives the nodes that need dice, a call or a memory, and None for the rest."""
+    if node.kind == "number":
+        return Values(node.number)
+    if (found := look_up(node)) is not None:
+        return found
+    if node.kind == "in":
+        value = evaluate(node.parts[0], look_up)
+        within = Values(False)
+        for item in node.parts[1:]:
+            if item.kind == "range":
+                low, high = (evaluate(end, look_up) for end in item.parts)
+                hit = _logic("and", _apply(">=", value, low), _apply("<=", value, high))
+            else:
+                hit = _apply("==", value, evaluate(item, look_up))
+            within = _logic("or", within, hit)
+        return within
+    left, *rest = (evaluate(part, look_up) for part in node.parts)
+    if node.kind == "unary":
+        if node.word == "not":
+            return Values(left.number == 0, left.gap)
+        return Values(abs(left.number) if node.word == "abs" else -left.number, left.gap)
+    if node.kind == "logic":
+        return _logic(node.word, left, rest[0])
+    if node.kind == "arithmetic":
+        return _calculate(node.word, left, rest[0])
+    first, *others = map(_apply, node.word.split(), [left, *rest], rest)
+    for link in others:
+        first = _logic("and", first, link)
+    return first
+
+
+def _apply(sign: str, left: Values, right: Values) -> Values:
+    return Values(OPERATORS[sign](left.number, right.number), _worse(left.gap, right.gap))
+
+
+def _worse(one: Any, other: Any) -> Any:
+    return other if one is None else one if other is None else np.maximum(one, other)
+
+
+def _size(number: Any) -> int:
+    return abs(number) if isinstance(number, int) else int(np.max(np.abs(number)))
+
+
+def _calculate(sign: str, left: Values, right: Values) -> Values:
+    a, b, gap = left.number, right.number, _worse(left.gap, right.gap)
+    if sign in ("//", "%") and np.any(b == 0):
+        # Undecided divided by zero stays undecided, as in SQL.
+        gap = _worse(gap, np.where(right.false & (left.true | left.false), BY_ZERO, 0))
+        b = b + (b == 0)
+    if (_size(a) + 1) * (_size(b) + 1) > LARGEST:
+        a, b = (n if isinstance(n, int) else n.astype(object) for n in (a, b))
+    return Values(OPERATORS[sign](a, b), gap)
+
+
+def _logic(word: str, left: Values, right: Values) -> Values:
+    number = left.true & right.true if word == "and" else left.true | right.true
+    gap = _worse(left.gap, right.gap)
+    if gap is not None:
+        settled = left.false | right.false if word == "and" else number
+        gap = np.where(settled & ~left.by_zero, 0, gap)
+    return Values(number, gap)

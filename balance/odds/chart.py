@@ -1,0 +1,185 @@
+"""Runs a goal's machine forward from the first roll, and charts the course it can take."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from balance.arrays import Array, distinct_rows
+from balance.errors import TaskError, TooBigError
+from balance.goals.machine import Machine
+from balance.odds.course import (
+    HELD,
+    LOST,
+    NO_STOP,
+    ONE_MORE,
+    TAKEN_BACK,
+    Course,
+    Layer,
+    side_by_side,
+)
+from balance.odds.limits import MAX_ENDLESS_MEMORIES, MAX_VERDICTS
+
+_MAX_UNFOLDED_ROLLS = 300  # a counter still growing after so many rolls is taken to have no end
+
+
+@dataclass(frozen=True)
+class _Roll:
+    """What follows one roll, over [reading, memory, call]."""
+
+    bust: Array
+    met: Array
+    ended: Array
+    afresh: Array
+    score: Array | None
+    onward: Array  # row of `memories`, or -1
+    memories: Array
+
+
+def _roll(machine: Machine, memories: Array, judged: bool, more: bool) -> _Roll:
+    verdict = machine.step(memories)
+    if judged:
+        machine.refuse_by_zero(verdict.by_zero)
+    shape = (machine.readings, len(memories), machine.calls)
+
+    def full(values: Any, dtype: type = bool) -> Array:
+        table: Array = np.empty(shape, dtype)
+        table[...] = values
+        return table
+
+    bust, met = full(verdict.bust), full(verdict.met & ~verdict.by_zero)
+    races = machine.goal.form in ("plain", "relay")
+    ended = bust | (met & verdict.last_stage) if races else bust
+    afresh = met & ~ended if races else full(False)
+    onward = full(-1, np.intp)
+    if len(memories) == 1 and not machine.slots and len(machine.goal.stages) < 2:
+        onward[~ended] = 0  # nothing to remember
+    elif more:
+        going = ~ended
+        after = np.stack([np.broadcast_to(column, shape)[going] for column in verdict.memory]).T
+        first, onward[going] = distinct_rows(after)
+        memories = after[first]
+    score = None if verdict.score is None else full(verdict.score, np.int64)
+    return _Roll(bust, met, ended, afresh, score, onward, memories)
+
+
+def _check_size(machine: Machine, memories: int) -> None:
+    size = memories * machine.readings * machine.calls * max(1, machine.starts.shape[1] // 6)
+    if size > MAX_VERDICTS:
+        raise TooBigError(
+            f"the goal must tell {memories:,} or more histories apart, which makes {size:,} "
+            f"cases, and the limit is {MAX_VERDICTS:,}; use fewer rolls or dice, or less history"
+        )
+
+
+def chart(machine: Machine, rolls: int | None, extra_roll: bool) -> tuple[Course, Array]:
+    """The course, and in a contest the scores that its results from 1 up stand for."""
+    if rolls is None:
+        return _endless(machine, extra_roll), np.zeros(0, np.int64)
+    goal = machine.goal
+    plain = goal.form in ("plain", "relay")
+    length = rolls + (extra_roll and plain)
+    made: list[_Roll] = []
+    memories, seen, steady = machine.starts, 0, False
+    for number in range(1, length + 1):
+        seen += len(memories)
+        _check_size(machine, seen)
+        judged = number == rolls or not goal.all_rolls
+        if steady and judged != goal.all_rolls:
+            made.append(made[-1])
+            continue
+        made.append(_roll(machine, memories, judged, number < length))
+        if made[-1].ended.all():
+            break
+        steady = memories is made[-1].memories or np.array_equal(memories, made[-1].memories)
+        memories = made[-1].memories
+    scores = np.zeros(0, np.int64)
+    if goal.score:
+        counted = made[rolls - 1 :] if goal.all_rolls else made
+        found = [roll.score[roll.met] for roll in counted if roll.score is not None]
+        scores = np.unique(np.concatenate([scores, *found]))
+    layers = [
+        _layer(roll, machine, scores, number >= rolls, number == len(made))
+        for number, roll in enumerate(made, start=1)
+    ]
+    if extra_roll:
+        again = [roll.bust | (n == rolls and not plain) for n, roll in enumerate(made, start=1)]
+        layers = _with_chip(layers[:rolls], again, layers[rolls:])
+    starts = np.arange(len(machine.starts))[None]
+    return Course(tuple(layers), starts, 1 + len(scores) if goal.score else 2).merged(), scores
+
+
+def _layer(roll: _Roll, machine: Machine, scores: Array, last: bool, closed: bool) -> Layer:
+    goal = machine.goal
+    glance = roll.met.astype(np.intp)
+    if roll.score is not None:
+        glance *= np.minimum(np.searchsorted(scores, roll.score) + 1, len(scores))
+    if goal.form in ("plain", "relay"):
+        stop = glance * roll.ended
+    elif last or (goal.score and not goal.all_rolls):
+        stop = glance
+    else:
+        # A contestant who gave up would change what the later seats must beat.
+        stop = np.where(roll.bust, LOST, NO_STOP if goal.score else LOST)
+    onward = np.full_like(roll.onward, -1) if closed else roll.onward
+    return Layer(stop, glance, onward, roll.afresh, np.zeros(stop.shape[1], np.intp))
+
+
+def _spent(layer: Layer, how: int) -> Layer:
+    return replace(layer, chip=np.full_like(layer.chip, how))
+
+
+def _take_back(layer: Layer, again: Array, copy_at: int) -> Layer:
+    """Where `again` holds, rolling on leads to the node's own copy, whose chip is spent."""
+    copies = copy_at + np.arange(len(layer.chip))[:, None]
+    return replace(layer, onward=np.where(again, copies, layer.onward))
+
+
+def _with_chip(layers: list[Layer], again: list[Array], one_more: list[Layer]) -> list[Layer]:
+    """A throw taken back is still a throw made, so spent nodes stand one layer later."""
+    onward = [*layers[1:], *(_spent(layer, ONE_MORE) for layer in one_more)]
+    widths = [*(len(layer.chip) for layer in onward), 0, 0]
+    joined, spent = [], []
+    for number, layer in enumerate(layers):
+        joined.append(side_by_side([_take_back(layer, again[number], widths[number]), *spent]))
+        if number == len(layers) - 1:
+            layer = replace(layer, onward=np.full_like(layer.onward, -1))
+        taken = _spent(layer, TAKEN_BACK).shifted(widths[number + 1])
+        spent = [taken]
+    return [*joined, side_by_side([*onward[len(layers) - 1 :], *spent])]
+
+
+def _endless(machine: Machine, extra_roll: bool) -> Course:
+    unfolded = [node for node, fold in machine.folds.items() if fold is None]
+    fresh = machine.starts
+    node_of = {memory.tobytes(): node for node, memory in enumerate(fresh)}
+    layers, busts = [], []
+    while len(fresh):
+        crowded = len(node_of) > MAX_ENDLESS_MEMORIES
+        if unfolded and (crowded or len(layers) > _MAX_UNFOLDED_ROLLS):
+            raise TaskError(
+                f'with unlimited rolls, "{machine.goal.source(unfolded[0])}" can take ever new '
+                "values that matter, so there is no finite solution; set rolls to a limit",
+                "rolls",
+            )
+        if crowded:
+            raise TooBigError(
+                f"with unlimited rolls the goal must tell over {MAX_ENDLESS_MEMORIES:,} "
+                "histories apart; set rolls to a limit, or use smaller numbers",
+                "rolls",
+            )
+        _check_size(machine, len(node_of))
+        roll = _roll(machine, fresh, judged=True, more=True)
+        known = len(node_of)
+        nodes = np.array(
+            [node_of.setdefault(m.tobytes(), len(node_of)) for m in roll.memories], int
+        )
+        roll = replace(roll, onward=np.append(nodes, -1)[roll.onward])
+        layers.append(_layer(roll, machine, nodes[:0], last=False, closed=False))
+        busts.append(roll.bust)
+        fresh = roll.memories[nodes >= known]
+    layer = side_by_side(layers)
+    if extra_roll:
+        held = _take_back(_spent(layer, HELD), np.concatenate(busts, axis=1), len(node_of))
+        layer = side_by_side([held, _spent(layer, TAKEN_BACK).shifted(len(node_of))])
+    return Course((layer,), np.arange(len(machine.starts))[None], 2, endless=True)

@@ -1,0 +1,117 @@
+"""Unlimited rolls, by policy iteration: value a way of playing, improve it, until nothing changes.
+
+Every roll counts against the player, so no improvement ever rolls for ever.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+
+import numpy as np
+
+from balance.arrays import Array, whole_dtype
+from balance.odds.aim import Aim, first_best
+from balance.odds.chain import Chain, expected, too_long
+from balance.odds.course import CHIP_STATES, HELD, WON, Course, Layer
+from balance.odds.induction import Choices, after_roll, before_roll, stop_merits
+from balance.odds.limits import check_work
+from balance.odds.moves import Moves
+from balance.odds.strategy import Strategy
+
+_MAX_ROUNDS = 200
+_ROUNDS_EXPECTED = 8
+_SAME = 1e-12  # floats this close, relatively, are a tie
+
+
+@dataclass(frozen=True)
+class Endless:
+    strategy: Strategy
+    chain: Chain  # over the strategy's states
+    rolls: Fraction | float
+    merits: Array  # [hand, node, call, merit], out of `whole`
+    whole: int
+
+
+def _first_choices(moves: Moves, layer: Layer) -> Choices:
+    """Roll all the dice, with the call that is fewest rolls from a win; give up if none is."""
+    far = len(layer.chip) + 1
+    distance = np.full(far, far)  # the last entry is for "no node"
+    while True:
+        by_call = np.where(layer.stop == WON, 0, distance[layer.onward]).min(axis=0)
+        nearer = np.minimum(by_call.min(axis=1) + 1, far)
+        if np.array_equal(nearer, distance[:-1]):
+            break
+        distance[:-1] = nearer
+    then = np.where(distance[layer.onward] < far, layer.onward * moves.hands, -1 - layer.stop)
+    return Choices(np.tile(by_call.argmin(axis=1), (moves.hands, 1)), then[moves.reading])
+
+
+def _chain(strategy: Strategy) -> Chain:
+    moves, stage = strategy.moves, strategy.stages[0]
+    chain: Chain = [{} for _ in stage.hand]
+    hands = np.unique(stage.hand)
+    for batch in np.array_split(hands, 1 + len(hands) * moves.steps // 2_000_000):
+        held = np.zeros((moves.hands, len(batch)), whole_dtype(moves.outcomes))
+        held[batch, np.arange(len(batch))] = 1
+        for hand, ways in zip(batch, moves.spread(held).T, strict=True):
+            positions = np.flatnonzero(ways)
+            weights = ways[positions].tolist()
+            for state in np.flatnonzero(stage.hand == hand):
+                summed: dict[int, int] = {}
+                targets = stage.then[stage.row[state], positions].tolist()
+                for to, weight in zip(targets, weights, strict=True):
+                    summed[to] = summed.get(to, 0) + weight
+                chain[state] = {to: Fraction(w, moves.outcomes) for to, w in summed.items()}
+    return chain
+
+
+def _gains(strategy: Strategy, chain: Chain, aim: Aim) -> Array:
+    """[state, merit]: what the next roll itself brings."""
+    gains = np.zeros((len(chain), aim.merits), object)
+    for state, (row, chip) in enumerate(zip(chain, strategy.stages[0].chip.tolist(), strict=True)):
+        merit = aim.chances[aim.thrifty and chip != HELD]
+        gains[state, merit : merit + 2] = row.get(-1 - WON * CHIP_STATES - chip, 0), -1
+    return gains
+
+
+def _tied(values: Array) -> Array:
+    """Makes floats that differ only by rounding equal."""
+    distinct, which = np.unique(values, return_inverse=True)
+    apart = np.diff(distinct, prepend=-np.inf) > _SAME * np.abs(distinct)
+    tied: Array = distinct[apart][apart.cumsum() - 1][which].reshape(values.shape)
+    return tied
+
+
+def solve_endless(moves: Moves, course: Course, aim: Aim) -> Endless:
+    layer = course.layers[0]
+    check_work(_ROUNDS_EXPECTED * course.nodes * moves.steps * aim.merits, 2**64 * moves.outcomes)
+    choices, exact = _first_choices(moves, layer), True
+    for _ in range(_MAX_ROUNDS):
+        strategy = Strategy.of(moves, course, course.starts[0], [choices])
+        chain = _chain(strategy)
+        worth = expected(chain, _gains(strategy, chain, aim), exact)
+        exact, unit = worth.dtype == object, 1
+        if exact:
+            unit = lcm(*(value.denominator for value in worth.flat))
+            check_work(course.nodes * moves.steps * aim.merits, unit)
+            worth = np.frompyfunc(lambda v, by: v.numerator * (by // v.denominator), 2, 1)(
+                worth, np.array(unit, object)
+            )
+        stop = stop_merits(layer, aim, unit, object if exact else float)
+        then = strategy.stages[0].then.T.reshape(choices.then.shape)
+        values = np.where(then[..., None] >= 0, worth[np.maximum(then, 0)], stop[moves.reading])
+        merits = before_roll(moves, layer, aim, values, unit)
+        if not exact:
+            merits = _tied(merits / moves.outcomes)
+        whole = unit * moves.outcomes if exact else 1
+        ahead, call = first_best(merits)
+        stop = stop_merits(layer, aim, whole, object if exact else float)
+        improved = Choices(call, after_roll(moves, layer, stop, ahead)[1])
+        if np.array_equal(call, choices.call) and np.array_equal(improved.then, choices.then):
+            best, start = first_best(ahead[0][course.starts])
+            rolls = -best[0, aim.chances[0] + 1]
+            strategy = Strategy(moves, strategy.stages, strategy.starts[start], course.results)
+            rolls = Fraction(rolls, whole) if exact else abs(float(rolls))
+            return Endless(strategy, chain, rolls, merits, whole)
+        choices = improved
+    raise too_long()

@@ -1,0 +1,127 @@
+"""Backward induction over a course: the one solver behind every card.
+
+Values are whole numbers over one denominator a layer, so nothing is rounded.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from balance.arrays import Array, whole_dtype
+from balance.odds.aim import Aim, better, first_best
+from balance.odds.course import NO_STOP, Course, Layer
+from balance.odds.limits import check_work
+from balance.odds.moves import Moves
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Best play within one layer."""
+
+    call: Array  # [hand, node]
+    then: Array  # [position, node, call]: next node × hands + hand, or -1 - result for a stop
+
+
+@dataclass(frozen=True)
+class Solution:
+    starts: Array  # [situation] -> the node to start from
+    values: list[int]  # [situation] -> the mean payoff, out of `whole`
+    whole: int
+    choices: list[Choices]
+
+
+def stop_merits(layer: Layer, aim: Aim, unit: int, dtype: type) -> Array:
+    """[reading, node, call, merit] of stopping. Where that is not allowed, it is worst."""
+    payoff: Array = np.append(aim.payoff.astype(dtype) * unit, -1)[layer.stop, None]
+    if aim.merits == 1:
+        return payoff
+    merits = np.zeros((*layer.stop.shape, aim.merits), dtype)
+    merits[..., aim.chances] = payoff * aim.phase(layer.chip)[:, None]
+    if aim.casual:
+        merits[..., :1] = payoff
+    merits[layer.stop == NO_STOP] = -1
+    return merits
+
+
+def _best_keeps(moves: Moves, values: Array) -> Array:
+    """[position, node] -> the hand to keep for a roll from that node."""
+    if moves.hands == 1:
+        return np.zeros((moves.positions, values.shape[1]), np.intp)
+    nodes = np.arange(values.shape[1])
+    order = np.repeat(moves.preference[:, None], len(nodes), axis=1)
+    for merit in reversed(range(values.shape[2])):
+        order = order[values[order, nodes, merit].argsort(axis=0, kind="stable"), nodes]
+    rank = np.empty(order.shape, np.int32)
+    rank[order, nodes] = np.arange(len(order))[:, None]
+    keeps: Array = order[moves.best(rank), nodes]
+    return keeps
+
+
+def after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | None) -> tuple[Array, Array]:
+    """The merits of each position, and the choice that earns them. Ties go to stopping."""
+    stop, then = stop[moves.reading], -1 - layer.stop[moves.reading]
+    if ahead is None:
+        return stop, then
+    onward = layer.onward[moves.reading]
+    hand = _best_keeps(moves, ahead)[np.arange(moves.positions)[:, None, None], onward]
+    hand[layer.afresh[moves.reading]] = 0
+    go = ahead[hand, onward]
+    goes = better(go, stop) & (onward >= 0)
+    return np.where(goes[..., None], go, stop), np.where(goes, onward * moves.hands + hand, then)
+
+
+def _value_after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | None) -> Array:
+    """As `after_roll` for a single merit, and quicker because it names no choice."""
+    stop = stop[moves.reading]
+    if ahead is None:
+        return stop
+    nodes = ahead.shape[1]
+    go = np.empty((moves.positions, 2 * nodes + 1), ahead.dtype)
+    go[:, :nodes], go[:, nodes:-1], go[:, -1] = moves.best(ahead[..., 0]), ahead[0, :, 0], -1
+    column = (layer.onward + layer.afresh * nodes * (layer.onward >= 0))[moves.reading]
+    values: Array = np.maximum(stop, go[np.arange(moves.positions)[:, None, None], column, None])
+    return values
+
+
+def before_roll(
+    moves: Moves, layer: Layer, aim: Aim, values: Array, unit: int, afresh: bool = False
+) -> Array:
+    """[hand, node, call, merit], from the merits of the positions, where 1 is `unit`."""
+    if aim.casual:
+        values[..., 0] = (aim.payoff.astype(values.dtype) * unit)[layer.glance[moves.reading]]
+    values = moves.expect_afresh(values) if afresh else moves.expect(values)
+    if aim.hurry:
+        for chance, counts in zip(aim.chances, aim.phase(layer.chip).T, strict=True):
+            # No roll counts once winning is impossible.
+            live = (values[..., chance] > 0) & counts[:, None]
+            values[..., chance + 1] = (values[..., chance + 1] - unit * moves.outcomes) * live
+    return values
+
+
+def check_course(moves: Moves, course: Course, aim: Aim, times: int = 1) -> None:
+    largest = aim.whole * moves.outcomes ** len(course.layers)
+    check_work(times * course.nodes * moves.steps * aim.merits, largest)
+
+
+def induct(moves: Moves, course: Course, aim: Aim, choose: bool) -> Solution:
+    """Best play, with its choices if `choose` asks for them."""
+    check_course(moves, course, aim)
+    headroom = aim.whole * (len(course.layers) if aim.hurry else 1)
+    choices, ahead, unit = [], None, 1
+    for number in reversed(range(len(course.layers))):
+        layer = course.layers[number]
+        dtype = whole_dtype(headroom * unit * moves.outcomes)
+        ahead = None if ahead is None else ahead.astype(dtype, copy=False)
+        stop = stop_merits(layer, aim, unit, dtype)
+        if choose or aim.merits > 1:
+            values, then = after_roll(moves, layer, stop, ahead)
+        else:
+            values = _value_after_roll(moves, layer, stop, ahead)
+        ahead, call = first_best(before_roll(moves, layer, aim, values, unit, afresh=number == 0))
+        if choose:
+            choices.append(Choices(call.astype(np.uint8), then.astype(np.int32)))
+        unit *= moves.outcomes
+    assert ahead is not None
+    best, call = first_best(ahead[0][course.starts])
+    starts = course.starts[np.arange(len(call)), call]
+    return Solution(starts, best[:, aim.chances].sum(1).tolist(), aim.whole * unit, choices[::-1])

@@ -1,0 +1,187 @@
+"""A race: all roll at once, each as if alone, and the first to finish wins."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import comb
+
+import numpy as np
+
+from balance.arrays import Array
+from balance.odds.aim import Aim
+from balance.odds.chain import Chain, lump, too_long, transitions
+from balance.odds.course import CHIP_STATES, HELD, ONE_MORE, TAKEN_BACK, WON
+from balance.odds.match import NOBODY, Match, shares
+from balance.odds.player import WIN_OR_LOSE
+from balance.odds.solo import endings
+from balance.odds.strategy import Strategy
+
+MAX_EXACT_FIELD = 400  # ways the racers can stand, with unlimited rolls
+_MAX_FLOAT_ROLLS = 200_000
+_NEGLIGIBLE = 1e-13
+_NEVER = np.int32(2**30)
+
+
+@dataclass(frozen=True)
+class _Timeline:
+    """One racer alone. The tables run over [roll, chip spent], and are out of `whole`."""
+
+    finishes: Array
+    unfinished: Array  # after that roll
+    whole: int
+
+
+def _timeline(strategy: Strategy, rolls: int) -> _Timeline:
+    """The roll after the last is the extra one."""
+    made, makes, whole = strategy.follow()
+    ends = np.zeros((rolls + 2, *made.shape[1:]), object)
+    ends[: len(made)] = made
+    going = np.zeros((rolls + 2, CHIP_STATES), object)
+    going[: len(makes)] = makes
+    # A throw that is taken back and the throw in its place are the same roll.
+    taken = ends[1:, WON, TAKEN_BACK] + ends[:-1, WON, ONE_MORE]
+    finishes = np.column_stack([ends[:-1, WON, HELD], taken])
+    spent = going[1:, TAKEN_BACK] + ends[:-1, :, TAKEN_BACK].sum(axis=1).cumsum()
+    spent[rolls] += going[rolls, ONE_MORE]
+    unfinished = np.column_stack([whole - spent, spent]) - finishes.cumsum(axis=0)
+    return _Timeline(finishes, unfinished, whole)
+
+
+def _winners(first: _Timeline, other: _Timeline, rivals: int) -> Array:
+    """[chip spent, winner] weights. A tie goes to the lowest seat."""
+    finishes, after = other.finishes[:, :1], other.unfinished[:, :1]
+    before = after + finishes
+    seats = [first.finishes * before**rivals]
+    for seat in range(1, rivals + 1):
+        seats.append(
+            first.unfinished * (after ** (seat - 1) * finishes * before ** (rivals - seat))
+        )
+    nobody = first.unfinished[-1] * after[-1] ** rivals
+    return np.column_stack([*(seat.sum(axis=0) for seat in seats), nobody])
+
+
+@dataclass(frozen=True)
+class _Racer:
+    """One racer with unlimited rolls, a roll a step. One who has lost stays in a state."""
+
+    chain: Chain  # the endings are -1 for a finish with the chip held, and -2 with it spent
+    start: int
+    spent: list[bool]
+    out: list[bool]
+
+
+def _racer(match: Match) -> _Racer:
+    chain, chip = match.endless.chain, match.strategy.stages[0].chip.tolist()
+    size = len(chain)
+
+    def renamed(to: int) -> int:
+        result, spent = divmod(~to, CHIP_STATES)
+        return to if to >= 0 else ~spent if result == WON else size + spent
+
+    rows: Chain = []
+    for state, row in enumerate(chain):
+        rows.append(defaultdict(Fraction))
+        for to, chance in row.items():
+            takes_back = to >= 0 and chip[to] != chip[state]
+            for final, then in chain[to].items() if takes_back else [(to, Fraction(1))]:
+                rows[-1][renamed(final)] += chance * then
+    rows += [{size: Fraction(1)}, {size + 1: Fraction(1)}]
+    labels = [(c != HELD, False) for c in chip] + [(False, True), (True, True)]
+    rows, one_of, block = lump(rows, labels)
+    spent, out = map(list, zip(*(labels[state] for state in one_of), strict=True))
+    return _Racer(rows, block[match.strategy.starts[0]], spent, out)
+
+
+def _field(rivals: tuple[int, ...], chain: Chain) -> dict[tuple[int, ...] | int, Fraction]:
+    """The rivals' next states, in no order; or, if any finish, just how many do."""
+    field: dict[tuple[int, ...] | int, Fraction] = {(): Fraction(1)}
+    for rival in rivals:
+        before, field = field, defaultdict(Fraction)
+        for so_far, chance in before.items():
+            for to, then in chain[rival].items():
+                if isinstance(so_far, int):
+                    field[so_far + (to < 0)] += chance * then
+                else:
+                    field[1 if to < 0 else tuple(sorted((*so_far, to)))] += chance * then
+    return field
+
+
+def _exact_race(first: _Racer, other: _Racer, rivals: int) -> Array:
+    """Solves the chain of all racers together."""
+    states = [(first.start, (other.start,) * rivals)]
+    place, width = {states[0]: 0}, rivals + 2
+    chain: Chain = []
+    for own, field in states:  # grows as new states turn up
+        row: dict[int, Fraction] = defaultdict(Fraction)
+        fields = _field(field, other.chain)
+        for to, chance in first.chain[own].items():
+            if to < 0:
+                row[~(~to * width)] += chance
+                continue
+            ends = first.spent[to] * width
+            for after, then in fields.items():
+                if isinstance(after, int):  # any `after` of the rivals are as likely to be the ones
+                    for seat in range(1, rivals - after + 2):
+                        lowest = Fraction(comb(rivals - seat, after - 1), comb(rivals, after))
+                        row[~(ends + seat)] += chance * then * lowest
+                elif first.out[to] and all(other.out[rival] for rival in after):
+                    row[~(ends + width - 1)] += chance * then
+                else:
+                    if place.setdefault((to, after), len(states)) == len(states):
+                        states.append((to, after))
+                    row[place[to, after]] += chance * then
+        chain.append(row)
+    return endings(chain, 0, 2 * width, exact=True).reshape(2, width)
+
+
+def _float_race(first: _Racer, other: _Racer, rivals: int) -> Array:
+    """Follows both racers until what is left is negligible."""
+    racers, tracks = (first, other), []
+    moves = [transitions(racer.chain).T.tocsr() for racer in racers]
+    finish = [np.array([[r.get(~s, 0) for s in (0, 1)] for r in c.chain], float) for c in racers]
+    spent = [np.array(racer.spent)[:, None] == [False, True] for racer in racers]
+    live = [~np.array(racer.out) for racer in racers]
+    mass = [np.eye(1, len(racer.chain), racer.start)[0] for racer in racers]
+    for _ in range(_MAX_FLOAT_ROLLS):
+        finished = [mass[i] @ finish[i] for i in (0, 1)]
+        mass = [moves[i] @ mass[i] for i in (0, 1)]
+        tracks.append([(finished[i], mass[i] @ spent[i]) for i in (0, 1)])
+        if max(mass[i] @ live[i] for i in (0, 1)) < _NEGLIGIBLE:
+            own, rival = (_Timeline(t[0], t[1], 1) for t in np.moveaxis(np.array(tracks), 0, 2))
+            return _winners(own, rival, rivals)
+    raise too_long()
+
+
+class Race(Match):
+    _plain: "Race | None" = None
+
+    def with_extra_roll(self) -> Match:
+        race = Race(self.task, self.seats, self.play, extra_roll=True)
+        race._plain = self
+        return race
+
+    @cached_property
+    def aim(self) -> Aim:
+        return Aim(WIN_OR_LOSE, hurry=True, thrifty=self.extra_roll, play=self.play)
+
+    def _joint(self) -> Array:
+        rival, rivals, rolls = self._plain or self, self.seats - 1, self.task.rolls
+        if rolls is not None:
+            first, other = _timeline(self.strategy, rolls), _timeline(rival.strategy, rolls)
+            return shares(_winners(first, other, rivals), first.whole * other.whole**rivals)
+        own, others = _racer(self), _racer(rival)
+        running = [racer.out.count(False) for racer in (own, others)]
+        exact = isinstance(self.mean_rolls, Fraction) and isinstance(rival.mean_rolls, Fraction)
+        if exact and running[0] * comb(running[1] + rivals - 1, rivals) <= MAX_EXACT_FIELD:
+            return _exact_race(own, others, rivals)
+        return _float_race(own, others, rivals)
+
+    def attempts(self, trials: int, rng: np.random.Generator) -> Array:
+        first = np.full(trials, _NEVER * 1, np.int64) * self.seats
+        for seat in range(self.seats):
+            strategy = (self._plain or self if seat else self).strategy
+            result, chip, throws = strategy.play(np.zeros(trials, np.intp), rng)
+            roll = throws - (chip == TAKEN_BACK) + (result != WON) * _NEVER
+            first = np.minimum(first, roll.astype(np.int64) * self.seats + seat)
+        return np.where(first < int(_NEVER) * self.seats, first % self.seats, NOBODY)

@@ -1,0 +1,125 @@
+"""A task's odds."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from balance.errors import BalanceError, TaskError
+from balance.odds.match import Chance, Match
+from balance.odds.rolled import Rolled
+from balance.odds.sample import DEFAULT_TRIALS, Sample, affordable_trials, sample
+from balance.sampling import DEFAULT_SEED, Estimate
+
+Method: TypeAlias = Literal["exact", "numeric", "given", "sampled"]
+
+
+def fraction_text(fraction: Fraction) -> str:
+    """Like "244/495". `str` refuses numbers of more than 4,300 digits; `Decimal` does not."""
+    top, bottom = (f"{Decimal(part):f}" for part in fraction.as_integer_ratio())
+    return top if bottom == "1" else f"{top}/{bottom}"
+
+
+def as_float(chance: Chance) -> float:
+    """The nearest float, except that only a certain chance is 1 and only an impossible one 0."""
+    if isinstance(chance, Fraction) and 0 < chance < 1:
+        return min(max(float(chance), 5e-324), 1 - 2**-53)
+    return min(max(float(chance), 0.0), 1.0)
+
+
+@dataclass(frozen=True, repr=False)
+class Odds:
+    """The chance that the active player, seat 0, wins a card.
+
+    `method` is "exact", "numeric" (within 1e-9), "given" by the designer, or "sampled"
+    because the card is too big to solve. Only sampled odds have an `interval`.
+    """
+
+    method: Method
+    _chances: tuple[Chance, ...]
+    _match: Match | Rolled | None = field(default=None, compare=False)
+    interval: Estimate | None = None
+
+    @property
+    def p(self) -> float:
+        return as_float(self._chances[0])
+
+    @property
+    def seats(self) -> tuple[float, ...]:
+        return tuple(map(as_float, self._chances))
+
+    @property
+    def exact_seats(self) -> tuple[Fraction, ...] | None:
+        return tuple(map(Fraction, self._chances)) if self.method == "exact" else None
+
+    @property
+    def exact(self) -> Fraction | None:
+        return Fraction(self._chances[0]) if self.method == "exact" else None
+
+    @property
+    def expected_rolls(self) -> float | None:
+        """The mean number of rolls, if they are unlimited."""
+        rolls = self._match.mean_rolls if isinstance(self._match, Match) else None
+        return None if rolls is None else float(rolls)
+
+    @property
+    def exact_rolls(self) -> Fraction | None:
+        rolls = self._match.mean_rolls if isinstance(self._match, Match) else None
+        return rolls if isinstance(rolls, Fraction) else None
+
+    @cached_property
+    def _with_chip(self) -> Match | None:
+        """None where the extra roll takes the card past the limits, or into a division by zero."""
+        if not isinstance(self._match, Match):
+            return None
+        try:
+            match = self._match.with_extra_roll()
+            return match if match.chances else None
+        except TaskError:
+            return None
+
+    @property
+    def p_extra_roll(self) -> float | None:
+        """The chance with a chip for the extra roll to hand."""
+        if self.method == "given":
+            return self.p
+        return as_float(self._with_chip.chances[0]) if self._with_chip else None
+
+    @property
+    def exact_extra_roll(self) -> Fraction | None:
+        chance = self._with_chip.chances[0] if self._with_chip else None
+        return chance if isinstance(chance, Fraction) else None
+
+    def sample(
+        self,
+        trials: int = DEFAULT_TRIALS,
+        seed: int = DEFAULT_SEED,
+        name: str = "",
+        extra_roll: bool = False,
+    ) -> Sample:
+        """Plays the card with real dice. The random stream depends on `seed` and `name` alone."""
+        match = self._with_chip if extra_roll else self._match
+        if match is None:
+            why = "these odds were given" if self.method == "given" else "it has no solution"
+            raise BalanceError(f"the card cannot be played with dice: {why}")
+        return sample(match, trials, seed, name)
+
+    def __repr__(self) -> str:
+        known = f"p={self.p:.6g}, method={self.method!r}"
+        if self.interval:
+            known += f", low={self.interval.low:.6g}, high={self.interval.high:.6g}"
+        return f"Odds({known})"
+
+
+def trials_for(odds: Odds, trials: int) -> int:
+    """How many of the trials asked for a run over a whole deck should give this card."""
+    return affordable_trials(odds._match, trials) if odds._match else 0
+
+
+def outcome_chances(odds: Odds, extra_roll: bool) -> list[list[float]]:
+    """[chip spent][winning seat], nobody last. An extra roll that is not solved is not bought."""
+    if extra_roll and odds._with_chip:
+        return [[as_float(chance) for chance in row] for row in odds._with_chip.joint]
+    held = [*odds.seats, as_float(1 - sum(odds._chances))]
+    return [held, [0.0] * len(held)]

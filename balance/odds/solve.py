@@ -1,0 +1,83 @@
+"""From a task to its odds."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from balance.dice.dice import parse_dice
+from balance.errors import BalanceError, TooBigError
+from balance.goals.parse import parse_goal
+from balance.odds.aim import Play
+from balance.odds.contest import Contest
+from balance.odds.match import Match
+from balance.odds.race import Race
+from balance.odds.result import Odds
+from balance.odds.rolled import Rolled, needs_no_decisions
+from balance.odds.sample import DEFAULT_TRIALS, affordable_trials, sample
+from balance.odds.solo import Relay, Solo
+from balance.odds.task import (
+    DEFAULT_TABLE,
+    MAX_SEATS,
+    Task,
+    parse_keep,
+    parse_players,
+    parse_rolls,
+    seats_for,
+)
+from balance.sampling import DEFAULT_SEED
+
+
+def solve(
+    goal: str,
+    dice: int | str,
+    rolls: int | str | None = 1,
+    keep: str | bool = "no",
+    players: int | str = 1,
+    *,
+    table: int = DEFAULT_TABLE,
+    play: Play = "best",
+) -> Odds:
+    """The odds of one card.
+
+    `rolls` may be "unlimited". `players` is how many seats roll, or "all" for the whole `table`.
+    """
+    task = Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), parse_keep(keep))
+    if isinstance(players, int) and 2 < players <= MAX_SEATS:
+        return solve_task(task, players, play)
+    return solve_task(task, seats_for(parse_players(players), table), play)
+
+
+def match_for(task: Task, seats: int, play: Play) -> Match:
+    if play not in ("best", "casual"):
+        raise BalanceError(f'"{play}" is not a way of playing; use best or casual')
+    if task.form == "contest":
+        return Contest(task, seats, play)
+    if task.form == "relay":
+        return Relay(task, seats, "best")  # there is nothing to decide
+    return (Solo if seats == 1 else Race)(task, seats, play)
+
+
+def solve_task(task: Task, seats: int, play: Play = "best") -> Odds:
+    return _solved(task, seats, play)
+
+
+@lru_cache(maxsize=4096)
+def _solved(task: Task, seats: int, play: Play) -> Odds:
+    match = match_for(task, seats, play)
+    try:
+        chances = match.chances
+    except TooBigError:
+        if not needs_no_decisions(task):
+            raise
+        rolled = Rolled(task, seats)
+        found = sample(rolled, affordable_trials(rolled, DEFAULT_TRIALS), DEFAULT_SEED, "")
+        return Odds("sampled", tuple(seat.value for seat in found.seats), rolled, found.seats[0])
+    exact = all(isinstance(chance, Fraction) for chance in chances)
+    return Odds("exact" if exact else "numeric", chances, match)
+
+
+solve_task.cache_clear = _solved.cache_clear  # type: ignore[attr-defined]
+
+
+def given_odds(chance: Fraction, seats: int) -> Odds:
+    """A designer's own figure. The other seats share the rest equally."""
+    return Odds("given", (chance, *((1 - chance) / (seats - 1) for _ in range(seats - 1))))

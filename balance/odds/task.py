@@ -1,0 +1,85 @@
+"""A dice task, and the words a designer may type for its fields."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from balance.dice.dice import Dice
+from balance.errors import TaskError
+from balance.goals.meaning import check_faces
+from balance.goals.syntax import Form, Goal
+
+MAX_ROLLS = 1000
+MAX_SEATS = 6
+DEFAULT_TABLE = 4
+
+Players: TypeAlias = Literal[1, 2, "all"]
+Keep: TypeAlias = Literal["no", "yes", "lock"]
+
+_PLAYERS: dict[Players, tuple[str, ...]] = {
+    1: ("1", "solo"),
+    2: ("2", "duel", "duell"),
+    "all": ("all", "alle", "a", "everyone"),
+}
+# The dots are green and red; the US edition prints a black one for no keeping.
+_KEEP: dict[Keep, tuple[str, ...]] = {
+    "yes": ("yes", "y", "ja", "j", "true", "wahr", "1", "green", "grün", "gruen"),
+    "no": ("no", "n", "nein", "false", "falsch", "0", "red", "rot", "black", "schwarz"),
+    "lock": ("lock", "locked"),
+}
+_UNLIMITED = ("unlimited", "u", "∞", "inf", "infinite", "unbegrenzt", "unendlich", "beliebig")
+
+
+@dataclass(frozen=True)
+class Task:
+    goal: Goal
+    dice: Dice
+    rolls: int | None = 1  # None is unlimited
+    keep: Keep = "no"
+
+    def __post_init__(self) -> None:
+        check_faces(self.goal, self.dice)
+        if self.rolls is None and self.form in ("every", "finally", "contest"):
+            what = "a contest" if self.form == "contest" else f'"{self.form}"'
+            raise TaskError(f"{what} needs a last roll; set rolls to a number", "rolls")
+
+    @property
+    def form(self) -> Form:
+        return self.goal.form
+
+
+def _word(typed: object) -> str:
+    """The text in lower case; a spreadsheet's `3.0` or `3,0` is `3`."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", str(typed).strip().lower())
+
+
+def parse_players(typed: object) -> Players:
+    for players, words in _PLAYERS.items():
+        if _word(typed) in words:
+            return players
+    raise TaskError(f'"{typed}" is not who plays; write 1, 2 (a duel) or all', "players")
+
+
+def parse_keep(typed: object) -> Keep:
+    for keep, words in _KEEP.items():
+        if _word(typed) in words:
+            return keep
+    raise TaskError(f'"{typed}" is not a way of keeping; write no, yes or lock', "keep")
+
+
+def parse_rolls(typed: object) -> int | None:
+    word = _word(typed)
+    if typed is None or word in _UNLIMITED:
+        return None
+    if re.fullmatch(r"\d{1,9}", word) and 1 <= int(word) <= MAX_ROLLS:
+        return int(word)
+    raise TaskError(
+        f'"{typed}" is not a number of rolls; write 1 to {MAX_ROLLS}, or unlimited', "rolls"
+    )
+
+
+def seats_for(players: Players, table_size: int) -> int:
+    """How many players roll. A duel has two whatever the table size."""
+    if not 2 <= table_size <= MAX_SEATS:
+        raise TaskError(f"a table seats 2 to {MAX_SEATS} players, not {table_size}", "players")
+    return table_size if players == "all" else players

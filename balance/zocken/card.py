@@ -1,0 +1,20 @@
+"""A task card."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from balance.odds.task import Players, Task
+
+
+@dataclass(frozen=True)
+class TaskCard:
+    """A card has either a `task` to solve or `given` odds. Without `chips` it is unpriced."""
+
+    id: str
+    name: str
+    text: str = ""
+    players: Players = 1
+    chips: int | None = None
+    copies: int = 1
+    task: Task | None = None
+    given: Fraction | None = None
