@@ -6,7 +6,6 @@ from fractions import Fraction
 from statistics import NormalDist
 
 from balance.errors import TooBigError
-from balance.odds.result import Odds
 from balance.odds.task import Players
 from balance.sampling import FALSE_ALARM_RATE, Z95, Estimate
 from balance.zocken import notices
@@ -69,7 +68,7 @@ def entries_of(solved: Sequence[SolvedCard], settings: RewardSettings) -> list[E
         Entry(
             each.card.id,
             _group(each.card, settings),
-            _chance(each.odds),
+            _chance(each),
             each.card.chips,
             _margin(each.odds.interval, alarm_rate),
         )
@@ -81,10 +80,13 @@ def _group(card: TaskCard, settings: RewardSettings) -> Group:
     return "deck" if settings.across_groups else _GROUP_OF[card.players]
 
 
-def _chance(odds: Odds) -> Fraction:
+def _chance(solved: SolvedCard) -> Fraction:
+    card, odds = solved.card, solved.odds
+    if card.task is None and card.given is not None:
+        return card.given
     if odds.exact is not None:
         return odds.exact
-    # A float has lost the fraction that was typed or solved, and 0.52 - 0.5 exceeds 2 points.
+    # A float has lost the fraction that was solved for, and 0.52 - 0.5 exceeds 2 points.
     simple = Fraction(odds.p).limit_denominator(1_000_000)
     return simple if math.isclose(simple, odds.p, rel_tol=1e-12) else Fraction(odds.p)
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from balance.errors import TaskError
-from balance.odds.result import Odds, Sample
+from balance.odds.result import Odds
+from balance.odds.sample import Sample
 from balance.odds.solve import given_odds, solve_task
 from balance.odds.task import seats_for
 from balance.sampling import DEFAULT_SEED, FALSE_ALARM_RATE, binomial_test
