@@ -51,6 +51,9 @@ def _rows_by_card(table: Table) -> dict[str, list[Row]]:
         if other != id and id not in groups:
             table.warn(row, column, f'"{id}" and "{other}" are read as two cards')
         groups.setdefault(id, []).append(row)
+    if len(groups) > 2 and all(len(rows) == 1 for rows in groups.values()):
+        message = "every card has one slot; the rows of a card must agree in this column"
+        table.warn(table.header.row, column, message)
     return groups
 
 

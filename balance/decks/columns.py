@@ -57,7 +57,7 @@ class Layout:
 TASKS = Layout(
     noun="task deck",
     synonyms={
-        "id": "#, nr, no, number, nummer, kennung",
+        "id": "#, nr, no, kennung",
         "name": "title, card, titel, karte, kartenname",
         "text": "description, task, beschreibung, aufgabe, kartentext",
         "players": "player, spieler, spielerzahl",
@@ -67,7 +67,7 @@ TASKS = Layout(
         "keep": "keeping, keep dice, hold, dot, behalten, halten, rauslegen",
         "goal": "goals, formula, condition, ziel, formel, bedingung",
         "odds": "chance, probability, wahrscheinlichkeit",
-        "copies": "copy, qty, quantity, count, amount, anzahl, menge, stuck, exemplare",
+        "copies": "copy, qty, quantity, count, anzahl, menge, stuck, exemplare",
     },
     needs=(("dice", "goal"), ("odds",)),
     labels=("id", "name", "text"),

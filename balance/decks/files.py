@@ -1,11 +1,12 @@
 """From a file to its sheets of rows."""
 
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 
 from balance.decks.delimited import read_delimited
 from balance.decks.sheet import Row, Sheet
-from balance.errors import BalanceError, did_you_mean
+from balance.errors import BalanceError
 
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -29,8 +30,9 @@ def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except FileNotFoundError:
-        hint = did_you_mean(path.name, (each.name for each in path.parent.glob("*")))
-        raise BalanceError(f"{path}: no such file; {hint or 'check the path'}") from None
+        near = get_close_matches(path.name, [each.name for each in path.parent.glob("*")], 1, 0.7)
+        fix = f'did you mean "{near[0]}"?' if near else "check the path"
+        raise BalanceError(f"{path}: no such file; {fix}") from None
     except OSError as error:
         cause = "a folder; name a file in it" if path.is_dir() else error.strerror
         raise BalanceError(f"{path}: cannot be read: {cause}") from error

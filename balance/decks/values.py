@@ -7,7 +7,10 @@ from fractions import Fraction
 from balance.errors import BalanceError
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
-_TYPESET = str.maketrans("−–⁄％", "--/%")
+_TYPESET = str.maketrans("−–⁄", "--/") | {
+    code: code - 0xFEE0  # the full-width forms of ASCII
+    for code in range(0xFF01, 0xFF5F)
+}
 _QUOTES = "\"'“”„‘’‚«»"
 _DECIMAL = r"(?:\d{1,20}(?:[.,]\d{0,40})?|[.,]\d{1,40})(?:e[-+]?\d{1,2})?"
 _MONTH = r"(?:jan|feb|m[aä]r|mrz|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"

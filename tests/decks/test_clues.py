@@ -68,3 +68,8 @@ def test_all_faults_come_in_one_run(refusal):
     ]
     assert lines[1].endswith('did you mean "10%"?')
     assert lines[5].endswith('did you mean "strong"?')
+
+
+def test_ids_that_number_the_rows_are_warned_of(load):
+    (warning,) = load("id,answer,clue,strength\n1,Owl,x,0.1\n2,Owl,y,0.1\n3,Owl,z,0.1\n").warnings
+    assert "every card has one slot" in warning
