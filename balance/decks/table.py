@@ -10,6 +10,7 @@ from balance.decks.values import as_typed, spreadsheet_damage, tidy, turned_into
 from balance.errors import BalanceError
 
 T = TypeVar("T")
+D = TypeVar("D")
 
 
 class Table:
@@ -50,7 +51,7 @@ class Table:
             self.warn(row, column, turned_into_date(cell))
         return as_typed(cell)
 
-    def value(self, row: Row, column: str, parse: Callable[[str], T], default: T) -> T:
+    def value(self, row: Row, column: str, parse: Callable[[str], T], default: D) -> T | D:
         """The parsed cell, or `default` if it is blank or wrong; a wrong one is noted."""
         cell = self._cell(row, column)
         if isinstance(cell, DateText):

@@ -78,7 +78,7 @@ def _task(table: Table, row: Row) -> Task | None:
         table.error(row, "dice", "a card with a goal needs dice; write them like 5 or 2d8")
     dice = table.value(row, "dice", parse_dice, None)
     table.require(row, "rolls", "write how many rolls are allowed, or unlimited")
-    rolls: int | None = table.value(row, "rolls", parse_rolls, 1)
+    rolls = table.value(row, "rolls", parse_rolls, 1)
     if rolls != 1:
         table.require(row, "keep", "write no, yes or lock")
     no: Keep = "no"
