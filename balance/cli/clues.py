@@ -27,7 +27,6 @@ def clues(
 
     settings = load_settings(config, overrides or ())
     cards = clue_deck(deck, settings, sheet)
-    console.introduce([cards])
     with console.progress() as track:
         answer = clues_answer(ClueStudy(cards, plan(players, trials, seed, settings, track)))
     console.show(answer, format)

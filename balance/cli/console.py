@@ -4,15 +4,14 @@ import io
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
 from balance.cli.options import Format
 
 if TYPE_CHECKING:
-    from balance.decks.deck import Deck
-    from balance.reporting.page import Block
+    from balance.reporting.page import Block, Finding
     from balance.reporting.run import Answer, Track
 
 
@@ -39,17 +38,15 @@ def laid_out(blocks: Iterable["Block"]) -> str:
     return as_text(blocks, shutil.get_terminal_size().columns)
 
 
-def introduce(decks: Iterable["Deck"]) -> None:
-    from balance.reporting.page import Prose
-    from balance.reporting.run import starter_notice
+def remark(notices: Sequence[str], warnings: Sequence["Finding"]) -> None:
+    from balance.reporting.page import Findings, Prose
 
-    for deck in decks:
-        for notice in starter_notice(deck):
-            tell(laid_out([Prose(notice)]))
+    if notices or warnings:
+        tell(laid_out([Findings(tuple(warnings)), *map(Prose, notices)]))
 
 
 def show(answer: "Answer", format: Format) -> None:
-    from balance.reporting.page import Findings
+    from balance.reporting.page import Prose
     from balance.reporting.text_formats import as_csv, as_json, as_markdown
 
     if format is not Format.TABLE and isinstance(sys.stdout, io.TextIOWrapper):
@@ -63,9 +60,8 @@ def show(answer: "Answer", format: Format) -> None:
         case Format.CSV:
             result(as_csv(answer.table))
         case Format.MD:
-            result(as_markdown(answer.blocks))
-    if answer.warnings:
-        tell(laid_out([Findings(answer.warnings)]))
+            result(as_markdown([*answer.blocks, *map(Prose, answer.notices)]))
+    remark(answer.notices, answer.warnings)
 
 
 @contextmanager

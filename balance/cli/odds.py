@@ -28,7 +28,6 @@ def odds(
 
     settings = load_settings(config, overrides or ())
     cards = task_deck(deck, settings, sheet)
-    console.introduce([cards])
     with console.progress() as track:
         answer = odds_answer(TaskStudy(cards, plan(players, trials, seed, settings, track)))
     console.show(answer, format)

@@ -37,10 +37,8 @@ def report(
 
     settings = load_settings(config, overrides or ())
     chosen = choose.decks(decks or [], settings, sheet)
-    console.introduce(chosen)
     with console.progress() as track:
         written = publish(chosen, out, formats, plan(players, trials, seed, settings, track))
-    if written.warnings.items:
-        console.tell(console.laid_out([written.warnings]))
+    console.remark(written.notices, written.warnings)
     console.result(console.laid_out(written.summary))
     console.result("\n" + "".join(f"Wrote {path}\n" for path in written.files))

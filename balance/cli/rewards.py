@@ -29,7 +29,6 @@ def rewards(
 
     settings = load_settings(config, overrides or ())
     cards = task_deck(deck, settings, sheet)
-    console.introduce([cards])
     with console.progress() as track:
         answer = rewards_answer(TaskStudy(cards, plan(players, settings=settings, track=track)))
     console.show(answer, format)

@@ -52,6 +52,7 @@ def _task_chapter(study: TaskStudy) -> Chapter:
             (
                 chances.table,
                 *exact_against_sampled(chances.table),
+                odds.seats(study),
                 *odds_by_table_size(sizes),
                 sizes,
             ),
@@ -72,11 +73,12 @@ def _task_chapter(study: TaskStudy) -> Chapter:
 
 def _clue_chapter(study: ClueStudy) -> Chapter:
     deck, run, scores = study.deck, study.run, clues_answer(study)
+    blocks = (*map(Prose, scores.notices), *clue_plots(scores.table), scores.table)
     return Chapter(
         deck,
         scores.warnings,
         tuple(clue_findings(study)),
-        (Section("Clue cards", (*clue_plots(scores.table), scores.table), deck.path.name),),
+        (Section("Clue cards", blocks, deck.path.name),),
         clue_assumptions(deck.cards, run.players, run.settings.guessing),
         {"clues": scores.document},
     )

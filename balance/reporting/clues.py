@@ -12,7 +12,7 @@ from balance.reporting import numbers
 from balance.reporting import table as t
 from balance.reporting.numbers import Marked
 from balance.reporting.page import Finding, Findings
-from balance.reporting.run import Answer, Run, about, deck_warnings, finding_records
+from balance.reporting.run import Answer, Run, about, deck_warnings, finding_records, starter_notice
 from balance.reporting.table import Column, Table, tabulate
 from balance.sampling import Estimate
 
@@ -61,7 +61,9 @@ def clues_answer(study: ClueStudy) -> Answer:
         "findings": finding_records(findings),
         "warnings": finding_records(warnings),
     }
-    return Answer(table, document, (table, Findings(findings)), warnings)
+    return Answer(
+        starter_notice(study.deck), table, document, (table, Findings(findings)), warnings
+    )
 
 
 def clues(study: ClueStudy) -> Table:
@@ -77,7 +79,7 @@ def clues(study: ClueStudy) -> Table:
         Column("slots", None, t.WHOLE, lambda s: len(s.card.slots)),
         Column("familiarity", None, t.CHANCE, lambda s: s.card.familiarity),
         Column("method", None, t.TEXT, lambda s: s.method),
-        Column("mean_position", "Solved at", t.DECIMAL, lambda s: s.mean_position, spare=2),
+        Column("mean_position", "Mean slot", t.DECIMAL, lambda s: s.mean_position, spare=2),
         Column("unsolved", "Unsolved", t.CHANCE, lambda s: s.unsolved),
         Column("reader_points", "Reader", t.DECIMAL, lambda s: s.reader_points),
         *map(guesser, range(study.run.players - 1)),
@@ -89,8 +91,8 @@ def clues(study: ClueStudy) -> Table:
         Column("mc", None, t.RECORD, lambda s: s.sample and asdict(s.sample)),
     ]
     notes = [
-        "Mean points in one round without steals; guessers count from the reader's left. Solved "
-        "at: the mean number of slots used in the rounds that are solved."
+        "Mean points in one round without steals; guessers count from the reader's left. Mean "
+        "slot: how many slots are used in the rounds that are solved."
     ]
     if any(map(_star, study.scores)):
         notes.append(

@@ -4,11 +4,11 @@ from balance.odds.result import Odds, fraction_text
 from balance.reporting import numbers
 from balance.reporting import table as t
 from balance.reporting.numbers import Marked
-from balance.reporting.run import Answer, about, finding_records
+from balance.reporting.run import Answer, about, finding_records, starter_notice
 from balance.reporting.table import Column, Table, tabulate
 from balance.reporting.task_study import TaskStudy, chance, method_notes
 from balance.zocken.card import TaskCard
-from balance.zocken.solved import SampledCard
+from balance.zocken.solved import SampledCard, SolvedCard
 
 PLAYERS = {1: "solo", 2: "duel", "all": "all"}
 
@@ -22,7 +22,7 @@ def odds_answer(study: TaskStudy) -> Answer:
         "cards": table.records(),
         "warnings": finding_records(warnings),
     }
-    return Answer(table, document, (table,), warnings)
+    return Answer(starter_notice(study.deck), table, document, (table, seats(study)), warnings)
 
 
 def odds(study: TaskStudy) -> Table:
@@ -31,10 +31,11 @@ def odds(study: TaskStudy) -> Table:
         Column("name", None, t.TEXT, lambda c: c.card.name),
         Column(None, "Card", t.TEXT, lambda c: study.names[c.card.id]),
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
+        Column(None, "Players", t.TEXT, lambda c: PLAYERS[c.card.players], spare=4),
         Column("copies", None, t.WHOLE, lambda c: c.card.copies),
         Column("chips", "Chips", t.WHOLE, lambda c: c.card.chips),
         Column("p", "Odds", t.CHANCE, lambda c: chance(c.odds)),
-        Column(None, "1 in N", t.ONE_IN, lambda c: chance(c.odds, False), spare=1),
+        Column(None, "1 in N", t.ONE_IN, _one_in, spare=1),
         Column("exact", "Fraction", t.FRACTION, lambda c: _fraction(c.odds)),
         Column("method", None, t.TEXT, lambda c: c.odds.method),
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.odds).interval),
@@ -45,12 +46,36 @@ def odds(study: TaskStudy) -> Table:
         Column("seats", None, t.series(t.CHANCE, 0), lambda c: c.odds.seats),
     ]
     notes = ["Odds are the chance that the player whose turn it is wins the card, with best play."]
-    if any(each.sample for each in study.sampled):
-        notes[0] += f" Sampled: {numbers.counted(study.trials, 'trial')} of each card."
+    if trials := [each.sample.trials for each in study.sampled if each.sample]:
+        notes[0] += f" Trials a card: {numbers.whole_span(min(trials), max(trials))}."
     if any(len(_fraction(c.odds) or "") > numbers.LONGEST_FRACTION for c in study.sampled):
         notes.append("Long fractions are given in full in CSV and JSON.")
     title = f"Odds at a table of {study.run.players}"
     return tabulate("odds", title, columns, study.sampled, notes + method_notes(study))
+
+
+def seats(study: TaskStudy) -> Table:
+    """Who wins a card that several players roll for."""
+    shared = [each for each in study.solved.values() if len(each.odds.seats) > 1]
+
+    def seat(at: int) -> Column[SolvedCard]:
+        return Column(
+            f"seats_{at}",
+            f"Seat {at}",
+            t.CHANCE,
+            lambda c: Marked(c.odds.seats[at], c.odds.method) if at < len(c.odds.seats) else None,
+        )
+
+    columns: list[Column[SolvedCard]] = [
+        Column("id", None, t.TEXT, lambda c: c.card.id),
+        Column("name", "Card", t.TEXT, lambda c: study.names[c.card.id]),
+        Column("method", None, t.TEXT, lambda c: c.odds.method),
+        *map(seat, range(study.run.players)),
+    ]
+    notes = ["Seat 0 is the player whose turn it is. What is left of 100% is won by nobody."]
+    if any(each.odds.interval for each in shared):
+        notes.append("A sampled seat is known about as closely as its card's odds.")
+    return tabulate("seats", "Each seat's chance", columns, shared, notes)
 
 
 def goals(study: TaskStudy) -> Table:
@@ -66,6 +91,11 @@ def goals(study: TaskStudy) -> Table:
         Column("goal", "Goal", t.CODE, lambda c: c.task and c.task.goal.text),
     ]
     return tabulate("goals", "Text and goal", columns, study.deck.cards)
+
+
+def _one_in(card: SampledCard) -> Marked | None:
+    # Trials cannot show "never" or "always", and the interval stands beside the odds.
+    return None if card.odds.interval else chance(card.odds)
 
 
 def _fraction(odds: Odds) -> str | None:

@@ -15,7 +15,7 @@ from balance.reporting.chapters import Chapter, all_findings, chapter, headline,
 from balance.reporting.folder import fill_folder
 from balance.reporting.html import as_html
 from balance.reporting.numbers import counted
-from balance.reporting.page import Block, Findings, Page, Prose, worst_first
+from balance.reporting.page import Block, Finding, Findings, Page, Prose, worst_first
 from balance.reporting.run import Run, finding_records, plan
 from balance.reporting.text_formats import as_csv, as_json, page_as_markdown
 
@@ -27,7 +27,8 @@ Files = Iterator[tuple[str, str | bytes]]
 class Written:
     files: tuple[Path, ...]
     summary: tuple[Block, ...]
-    warnings: Findings
+    notices: tuple[str, ...]
+    warnings: tuple[Finding, ...]
 
 
 def write_report(
@@ -61,7 +62,7 @@ def publish(decks: Sequence[Deck], out: Path, formats: str | Iterable[str], run:
     if rest := len(findings) - len(shown):
         summary.append(Prose(f"The report has {counted(rest, 'more finding')}."))
     warnings = worst_first([found for each in chapters for found in each.warnings])
-    return Written(paths, tuple(summary), Findings(warnings))
+    return Written(paths, tuple(summary), content.notices, warnings)
 
 
 def _html(content: Page, chapters: Sequence[Chapter]) -> Files:

@@ -24,7 +24,7 @@ def reward_findings(study: TaskStudy) -> list[Finding]:
     if not rewards.flagged and (priced := len(rewards.cards) - len(unpriced)):
         message = (
             f"The rewards are in order: among {counted(priced, 'priced card')}, none pays less "
-            "than an easier card of its group."
+            "than a clearly easier card of its group."
         )
         found.append(Finding("fine", message))
     return [replace(each, deck=study.deck.path.name) for each in found]
@@ -35,7 +35,7 @@ def _flag(study: TaskStudy, card: v.CardReward) -> Finding:
     under = price.verdict == "underpaid"
     others = price.easier_paying_more if under else price.harder_paying_less
     kind, pay = ("easier", "more") if under else ("harder", "less")
-    message = f"{_stands(study, price.id)}"
+    message = _stands(study, price.id)
     detail = []
     if others:
         message += f"; {counted(len(others), f'{kind} card')} {_verb(len(others), 'pay')} {pay}"

@@ -24,7 +24,9 @@ def chips_against_odds(rewards: Table) -> Plot:
     cards = rewards.frame()
     cards["paid"] = cards["chips"].astype(float).fillna(cards["suggested"])
     flagged = list(_flagged(cards)["name"])
-    caption = "In a deck in order, the cards step down from left to right."
+    caption = (
+        "In a deck in order, the cards step down from left to right; equal cards share a mark."
+    )
     if flagged:
         caption += " Each arrow points to the suggested reward."
     if (cards["method"] != "exact").any():

@@ -7,7 +7,7 @@ from balance.reporting.defaults import TABLE_SIZES
 from balance.reporting.numbers import Marked
 from balance.reporting.page import Findings, worst_first
 from balance.reporting.reward_findings import GROUPS, reward_findings
-from balance.reporting.run import Answer, about, finding_records
+from balance.reporting.run import Answer, about, finding_records, starter_notice
 from balance.reporting.table import Column, Table, tabulate
 from balance.reporting.task_study import TaskStudy, chance, method_notes
 from balance.zocken.solved import solve_card
@@ -25,7 +25,13 @@ def rewards_answer(study: TaskStudy) -> Answer:
         "warnings": finding_records(warnings),
     }
     # The findings come last, which is where a terminal leaves the eye.
-    return Answer(table, document, (table, by_band, by_size, Findings(findings)), warnings)
+    return Answer(
+        starter_notice(study.deck),
+        table,
+        document,
+        (table, by_band, by_size, Findings(findings)),
+        warnings,
+    )
 
 
 def rewards(study: TaskStudy) -> Table:
@@ -44,8 +50,8 @@ def rewards(study: TaskStudy) -> Table:
         Column("range", "Fits", t.WHOLE_SPAN, lambda c: c.price.range),
         Column("instead", None, t.NAMES, lambda c: [other.id for other in c.price.instead]),
         Column("conflicts", None, t.NAMES, lambda c: c.price.conflicts),
-        Column("expected_chips", "Chips per try", t.DECIMAL, lambda c: c.expected_chips, spare=2),
-        Column("mean_attempts", "Tries to win", t.DECIMAL, lambda c: c.mean_attempts, spare=3),
+        Column("expected_chips", "Chips per try", t.DECIMAL, _expected_chips, spare=2),
+        Column("mean_attempts", "Tries to win", t.DECIMAL, _mean_attempts, spare=3),
     ]
     notes = ["Fits: the rewards that keep a card in order, once the flagged cards are repriced."]
     title = f"Rewards at a table of {study.run.players}"
@@ -92,6 +98,20 @@ def table_sizes(study: TaskStudy) -> Table:
     ]
     cards = [card for card in study.rewards.cards if card.tables]
     return tabulate("table-sizes", "All-player cards at each table size", columns, cards)
+
+
+def _expected_chips(card: CardReward) -> Marked | float | None:
+    chips, odds = card.solved.card.chips, card.solved.odds.interval
+    if odds is None or chips is None:
+        return card.expected_chips
+    return Marked(odds.value * chips, "sampled", (odds.low * chips, odds.high * chips))
+
+
+def _mean_attempts(card: CardReward) -> Marked | float | None:
+    odds = card.solved.odds.interval
+    if odds is None or card.mean_attempts is None:
+        return card.mean_attempts
+    return Marked(card.mean_attempts, "sampled", (1 / odds.high, 1 / odds.low))
 
 
 def _change(card: CardReward) -> int | None:

@@ -49,6 +49,7 @@ def plan(
 class Answer:
     """One result in each of its shapes."""
 
+    notices: tuple[str, ...]  # to be said wherever the result is shown
     table: Table  # for spreadsheets
     document: Mapping[str, object]  # for programs
     blocks: tuple[Block, ...]  # for people

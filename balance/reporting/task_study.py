@@ -76,9 +76,9 @@ class TaskStudy:
         ]
 
 
-def chance(odds: Odds, with_interval: bool = True) -> Marked:
+def chance(odds: Odds) -> Marked:
     """A card's odds with their method. The fraction is kept, as a float may round to 0 or 1."""
-    interval = odds.interval if with_interval else None
+    interval = odds.interval
     return Marked(
         odds.p if odds.exact is None else odds.exact,
         odds.method,

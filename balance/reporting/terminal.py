@@ -56,6 +56,7 @@ def _fill(text: str, width: int, label: str = "") -> str:
 def _table(table: Table, width: int) -> str:
     if not table.rows:
         return ""
+    everything = table.columns
     table, widths = _fit(table, width)
     lines = [_fill(table.title, width), ""]
     headings = [str(column.heading) for column in table.columns]
@@ -69,6 +70,8 @@ def _table(table: Table, width: int) -> str:
                 parts.append(padding + text if column.kind.numeric else text + padding)
             lines.append(GAP.join(parts).rstrip())
     notes = [_fill(note, width) for note in table.notes]
+    if hidden := [str(column.heading) for column in everything if column not in table.columns]:
+        notes.append(_fill(f"A wider window also shows: {', '.join(hidden)}.", width))
     return "\n".join([*lines, "", *notes] if notes else lines)
 
 
@@ -81,7 +84,7 @@ def _fit(table: Table, width: int) -> tuple[Table, list[int]]:
             size = size if column.kind.numeric else min(size, WIDEST_TEXT)
             widths.append(max(size, *map(cell_len, str(column.heading).split())))
         over = sum(widths) + len(GAP) * (len(widths) - 1) - width
-        sparest = max(table.columns, key=lambda column: column.spare)
+        sparest = max(reversed(table.columns), key=lambda column: column.spare)
         if over <= 0 or not sparest.spare:
             break
         table = table.only(sparest.__ne__)

@@ -87,6 +87,7 @@ def test_card_text_stays_text(tmp_path):
         "name,odds\nOnly,50%\n",
         "name,chips,dice,goal\nNever,0,1,sum == 7\n",
         "name,chips,dice,goal\nA,900,1,sum>6\nB,500,8,sum==8\nC,9,3,sum==3\nD,1,1,sum>0\n",
+        "name,players,chips,dice,goal\nAll,all,1,1,sum == 7\n",
         "card,clue,strength\nBlank,nothing,0\n",
     ],
 )

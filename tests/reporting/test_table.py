@@ -69,6 +69,7 @@ def test_a_narrow_terminal_loses_spare_columns_but_no_digit():
     assert "1 in 4" in as_text([table], 80)
     narrow = as_text([table], 32)
     assert "1 in 4" not in narrow
+    assert "also shows: 1 in N" in " ".join(narrow.split())
     assert "\x1b" not in narrow
     assert narrow.count("25.0% (given)") == 3
     assert max(map(cell_len, narrow.splitlines())) <= 32
