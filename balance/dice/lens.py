@@ -55,3 +55,9 @@ class Lens:
         for size in (self.highest, self.lowest):
             looks *= comb(size + faces - 1, size)
         return min(looks, comb(count + faces - 1, count))
+
+    def most_locked(self, die: Die, count: int) -> int:
+        """An upper bound on the pairs of a hand and the dice locked in it."""
+        faces = len(set(self.stand_ins(die)))
+        looks = prod(comb(cap + 2, 2) for tallied, cap in self.tallies if tallied & set(die))
+        return min(looks * comb(count + 2, 2), comb(count + 2 * faces, count))

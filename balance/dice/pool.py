@@ -13,8 +13,8 @@ from balance.dice.lens import Lens
 from balance.errors import TooBigError
 
 PLAIN_HANDS = 1000  # up to here all goals share one set of tables, which tells all hands apart
-MAX_HANDS = 2_000_000
-_MAX_COUNTS = 200_000_000  # face counts handled while building; only many-sided dice reach it
+MAX_HANDS = 1_000_000  # twice that without keeping, where the tables are read only once
+_COUNTS_A_HAND = 100  # face counts handled while building; only many-sided dice take more
 
 
 class Pool:
@@ -107,19 +107,17 @@ def pool_for(dice: Dice, lens: Lens | None, keep: str) -> Pool:
     for die, count in dice.kinds:
         rungs = [lens.most_throws(die, size) for size in range(count + 1)]
         faces = len(set(lens.stand_ins(die)))
-        if keep == "lock":
-            steps.append(sum(hands * sum(rungs[: count + 1 - k]) for k, hands in enumerate(rungs)))
-        else:
-            steps.append(sum(rungs))
+        steps.append(lens.most_locked(die, count) if keep == "lock" else sum(rungs))
         throws *= rungs[-1]
         counts += sum(rungs[:-1]) * faces * len(dice.faces)
     hands = max(throws, *steps) if keep == "no" else prod(steps)
-    size = max(hands, max(counts, 4 * hands * len(dice.faces)) * MAX_HANDS // _MAX_COUNTS)
-    if size > MAX_HANDS:
+    size = max(hands, max(counts, 4 * hands * len(dice.faces)) // _COUNTS_A_HAND)
+    limit = MAX_HANDS * (2 if keep == "no" else 1)
+    if size > limit:
         fewer = "fewer dice or sides" + ("" if keep == "no" else ", or no keeping")
         raise TooBigError(
             f"{dice} needs tables of about {rough(size)} hands for this goal, "
-            f"and the limit is {MAX_HANDS:,}; use {fewer}",
+            f"and the limit is {limit:,}; use {fewer}",
             "dice",
         )
     return _built(dice, lens, keep == "lock")

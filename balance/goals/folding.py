@@ -28,7 +28,8 @@ class Fold(NamedTuple):
     def apply(self, number: Array) -> Array:
         if self.start is None:
             return number % self.period
-        return np.minimum(number, self.start + (number - self.start) % self.period)
+        folded: Array = np.minimum(number, self.start + (number - self.start) % self.period)
+        return folded
 
 
 def is_counter(node: Node) -> bool:

@@ -28,7 +28,7 @@ def lens_for(goal: Goal, dice: Dice, keeping: bool, alone: bool) -> Lens | None:
                 faces = (named_faces(goal, dice, part, call) for part in node.parts)
                 other = compared.get(id(node))
                 cap = fixed_number(goal, other, call) + 1 if other else dice.count
-                caps |= {frozenset().union(*faces): min(cap, dice.count)}  # type: ignore[arg-type]
+                caps |= {frozenset().union(*faces): min(cap, dice.count)}
             elif keeping:
                 return None
             elif node.word in ("distinct", "straight", "seen"):

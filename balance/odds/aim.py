@@ -39,7 +39,8 @@ class Aim:
     def phase(self, chip: Array) -> Array:
         """[node, merit of `chances`]: whether that merit counts what happens at the node."""
         spent = (chip != HELD) & self.thrifty
-        return spent[:, None] == np.arange(len(self.chances))
+        counts: Array = spent[:, None] == np.arange(len(self.chances))
+        return counts
 
 
 def better(one: Array, other: Array) -> Array:

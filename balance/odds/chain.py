@@ -43,7 +43,7 @@ def lump(chain: Chain, labels: Sequence[Hashable]) -> tuple[Chain, list[int], li
 
 
 def expected(chain: Chain, gains: Array, exact: bool = True) -> Array:
-    """[state, n]: the mean sum of `gains` until the end. Fractions if they can be had, or floats."""
+    """[state, n]: the mean sum of `gains` until the end: fractions if possible, or floats."""
     if exact and len(chain) <= MAX_EXACT_STATES:
         smaller, one_of, block = lump(chain, list(map(tuple, gains)))
         if (solved := _eliminate(smaller, gains[one_of])) is not None:

@@ -139,13 +139,13 @@ def _with_chip(layers: list[Layer], again: list[Array], one_more: list[Layer]) -
     """A throw taken back is still a throw made, so spent nodes stand one layer later."""
     onward = [*layers[1:], *(_spent(layer, ONE_MORE) for layer in one_more)]
     widths = [*(len(layer.chip) for layer in onward), 0, 0]
-    joined, spent = [], []
+    joined: list[Layer] = []
+    spent: list[Layer] = []
     for number, layer in enumerate(layers):
         joined.append(side_by_side([_take_back(layer, again[number], widths[number]), *spent]))
         if number == len(layers) - 1:
             layer = replace(layer, onward=np.full_like(layer.onward, -1))
-        taken = _spent(layer, TAKEN_BACK).shifted(widths[number + 1])
-        spent = [taken]
+        spent = [_spent(layer, TAKEN_BACK).shifted(widths[number + 1])]
     return [*joined, side_by_side([*onward[len(layers) - 1 :], *spent])]
 
 
@@ -153,7 +153,8 @@ def _endless(machine: Machine, extra_roll: bool) -> Course:
     unfolded = [node for node, fold in machine.folds.items() if fold is None]
     fresh = machine.starts
     node_of = {memory.tobytes(): node for node, memory in enumerate(fresh)}
-    layers, busts = [], []
+    layers: list[Layer] = []
+    busts = []
     while len(fresh):
         crowded = len(node_of) > MAX_ENDLESS_MEMORIES
         if unfolded and (crowded or len(layers) > _MAX_UNFOLDED_ROLLS):

@@ -46,9 +46,8 @@ class Challenger:
             return np.column_stack([solution.whole - beats, beats]), solution.whole
         ends, _, whole = self.strategy.follow()
         bars = len(self.course.starts)
-        raises = np.zeros(bars * bars, object)
-        raises[: ends.shape[1]] = ends[:, :, HELD].sum(axis=0)
-        raises = raises.reshape(bars, bars)
+        raises = np.zeros((bars, bars), object)
+        raises.flat[: ends.shape[1]] = ends[:, :, HELD].sum(axis=0)
         raises[:, 0] = whole - raises[:, 1:].sum(axis=1)
         return raises, whole
 

@@ -42,8 +42,12 @@ def _first_choices(moves: Moves, layer: Layer) -> Choices:
         if np.array_equal(nearer, distance[:-1]):
             break
         distance[:-1] = nearer
-    then = np.where(distance[layer.onward] < far, layer.onward * moves.hands, -1 - layer.stop)
-    return Choices(np.tile(by_call.argmin(axis=1), (moves.hands, 1)), then[moves.reading])
+    onward = layer.onward[moves.reading]
+    # Positions that a roll of all the dice never gives hold locked dice, which must stay.
+    free = (moves.weights > 0)[:, None, None] | layer.afresh[moves.reading]
+    goes = free & (distance[onward] < far)
+    then = np.where(goes, onward * moves.hands, -1 - layer.stop[moves.reading])
+    return Choices(np.tile(by_call.argmin(axis=1), (moves.hands, 1)), then)
 
 
 def _chain(strategy: Strategy) -> Chain:

@@ -35,7 +35,7 @@ def stop_merits(layer: Layer, aim: Aim, unit: int, dtype: type) -> Array:
     payoff: Array = np.append(aim.payoff.astype(dtype) * unit, -1)[layer.stop, None]
     if aim.merits == 1:
         return payoff
-    merits = np.zeros((*layer.stop.shape, aim.merits), dtype)
+    merits: Array = np.zeros((*layer.stop.shape, aim.merits), dtype)
     merits[..., aim.chances] = payoff * aim.phase(layer.chip)[:, None]
     if aim.casual:
         merits[..., :1] = payoff

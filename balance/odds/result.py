@@ -51,7 +51,7 @@ class Odds:
 
     @property
     def exact_seats(self) -> tuple[Fraction, ...] | None:
-        return tuple(map(Fraction, self._chances)) if self.method == "exact" else None
+        return tuple(Fraction(c) for c in self._chances) if self.method == "exact" else None
 
     @property
     def exact(self) -> Fraction | None:
