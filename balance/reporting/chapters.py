@@ -11,7 +11,16 @@ from balance.reporting.clue_plots import clue_plots
 from balance.reporting.clues import ClueStudy, clue_findings, clues_answer
 from balance.reporting.numbers import counted, listed
 from balance.reporting.odds_plots import exact_against_sampled, odds_by_table_size
-from balance.reporting.page import Finding, Findings, Page, Points, Prose, Section, worst_first
+from balance.reporting.page import (
+    Block,
+    Finding,
+    Findings,
+    Page,
+    Points,
+    Prose,
+    Section,
+    worst_first,
+)
 from balance.reporting.reward_findings import reward_findings
 from balance.reporting.reward_plot import chips_against_odds
 from balance.reporting.run import Run, starter_notice
@@ -73,7 +82,11 @@ def _task_chapter(study: TaskStudy) -> Chapter:
 
 def _clue_chapter(study: ClueStudy) -> Chapter:
     deck, run, scores = study.deck, study.run, clues_answer(study)
-    blocks = (*map(Prose, scores.notices), *clue_plots(scores.table), scores.table)
+    blocks: tuple[Block, ...] = (
+        *map(Prose, scores.notices),
+        *clue_plots(scores.table),
+        scores.table,
+    )
     return Chapter(
         deck,
         scores.warnings,

@@ -57,8 +57,7 @@ def one_in(chance: float | Fraction) -> str:
     tries = float(1 / chance)
     if tries < 1.005:
         return "nearly always"
-    places = 2 if tries < 2 else 1 if tries < 100 else 0
-    return "1 in " + f"{tries:,.{places}f}".removesuffix(".0").removesuffix(".00")
+    return f"1 in {tries:.3g}" if tries < 100 else f"1 in {tries:,.0f}"
 
 
 def decimal(number: float, places: int = 2) -> str:

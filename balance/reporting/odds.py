@@ -49,7 +49,7 @@ def odds(study: TaskStudy) -> Table:
     if trials := [each.sample.trials for each in study.sampled if each.sample]:
         notes[0] += f" Trials a card: {numbers.whole_span(min(trials), max(trials))}."
     if any(len(_fraction(c.odds) or "") > numbers.LONGEST_FRACTION for c in study.sampled):
-        notes.append("Long fractions are given in full in CSV and JSON.")
+        notes.append("A long fraction shows its denominator's size; CSV and JSON have it in full.")
     title = f"Odds at a table of {study.run.players}"
     return tabulate("odds", title, columns, study.sampled, notes + method_notes(study))
 
@@ -57,6 +57,7 @@ def odds(study: TaskStudy) -> Table:
 def seats(study: TaskStudy) -> Table:
     """Who wins a card that several players roll for."""
     shared = [each for each in study.solved.values() if len(each.odds.seats) > 1]
+    solved = [each for each in shared if each.odds.method != "sampled"]
 
     def seat(at: int) -> Column[SolvedCard]:
         return Column(
@@ -73,9 +74,9 @@ def seats(study: TaskStudy) -> Table:
         *map(seat, range(study.run.players)),
     ]
     notes = ["Seat 0 is the player whose turn it is. What is left of 100% is won by nobody."]
-    if any(each.odds.interval for each in shared):
-        notes.append("A sampled seat is known about as closely as its card's odds.")
-    return tabulate("seats", "Each seat's chance", columns, shared, notes)
+    if len(solved) < len(shared):
+        notes.append("Cards whose odds are only sampled are left out.")
+    return tabulate("seats", "Each seat's chance", columns, solved, notes)
 
 
 def goals(study: TaskStudy) -> Table:

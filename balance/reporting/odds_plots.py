@@ -61,7 +61,7 @@ def _agreement(cards: pd.DataFrame) -> Figure:
         if not these.empty:
             gaps.vlines(these.index, these["mc_low"], these["mc_high"], colour, lw=1)
             gaps.scatter(these.index, these["mc_p"], 12, colour, marker=marker, label=label)
-    gaps.set(xticks=[], xlabel="Cards, hardest to easiest", ylabel="Sampled less exact (points)")
+    gaps.set(xticks=[], xlabel="Cards, hardest to easiest", ylabel="Sampled − exact (points)")
     figure.legend(loc="outside upper right", ncols=2)
     return figure
 

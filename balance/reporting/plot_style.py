@@ -39,6 +39,8 @@ _STYLE = {
     "axes.titleweight": "bold",
     "axes.axisbelow": True,
     "axes.grid": True,
+    "figure.constrained_layout.hspace": 0.06,
+    "figure.constrained_layout.wspace": 0.04,
     "grid.color": "#e8ebee",
     "legend.frameon": False,
     "svg.fonttype": "none",

@@ -58,10 +58,11 @@ def _draw(cards: pd.DataFrame) -> Figure:
         shown[group] = _panel(axes, cards[cards["group"] == group], cards)
     marks = {
         label: mark
-        for axes in reversed(panels.values())
+        for axes in panels.values()
         for mark, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(marks.values(), marks.keys(), loc="outside upper right", ncols=len(marks))
+    order = [label for label, _, _ in MARKS.values() if label in marks]
+    figure.legend([marks[label] for label in order], order, loc="outside upper right", ncols=4)
     style.settle(figure)
     for group, axes in panels.items():
         points, flagged = shown[group], _flagged(shown[group]).head(MOST_NAMED)

@@ -80,9 +80,8 @@ def _fit(table: Table, width: int) -> tuple[Table, list[int]]:
     while True:
         widths = []
         for at, column in enumerate(table.columns):
-            size = max(cell_len(row[at]) for row in table.rows)
-            size = size if column.kind.numeric else min(size, WIDEST_TEXT)
-            widths.append(max(size, *map(cell_len, str(column.heading).split())))
+            size = _width([row[at] for row in table.rows], column.kind.numeric)
+            widths.append(max(size, *map(cell_len, re.split(r" (?=\D)", str(column.heading)))))
         over = sum(widths) + len(GAP) * (len(widths) - 1) - width
         sparest = max(reversed(table.columns), key=lambda column: column.spare)
         if over <= 0 or not sparest.spare:
@@ -96,7 +95,17 @@ def _fit(table: Table, width: int) -> tuple[Table, list[int]]:
     return table, widths
 
 
+def _width(cells: list[str], numeric: bool) -> int:
+    if not numeric:
+        return min(max(map(cell_len, cells)), WIDEST_TEXT)
+    parts = [cell.partition(" (") for cell in cells if cell]
+    if 2 * sum(bool(remark) for _, _, remark in parts) < len(parts):
+        # The odd "(given)" goes below its figure rather than widen the whole column.
+        cells = [word for figure, _, remark in parts for word in (figure, *f"({remark}".split())]
+    return max(map(len, cells))
+
+
 def _wrap(text: str, size: int) -> list[str]:
     # textwrap counts characters, and some scripts take two cells for each.
-    lines = textwrap.wrap(printable(text), size) or [""]
+    lines = textwrap.wrap(printable(text), size, break_on_hyphens=False) or [""]
     return [part for line in lines for part in chop_cells(line, size) or [""]]
