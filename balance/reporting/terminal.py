@@ -107,5 +107,5 @@ def _width(cells: list[str], numeric: bool) -> int:
 
 def _wrap(text: str, size: int) -> list[str]:
     # textwrap counts characters, and some scripts take two cells for each.
-    lines = textwrap.wrap(printable(text), size, break_on_hyphens=False) or [""]
+    lines = textwrap.wrap(printable(text), size) or [""]
     return [part for line in lines for part in chop_cells(line, size) or [""]]
