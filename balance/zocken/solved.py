@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from balance.errors import TaskError
-from balance.odds.result import Odds
+from balance.odds.result import Odds, trials_for
 from balance.odds.sample import Sample
 from balance.odds.solve import given_odds, solve_task
 from balance.odds.task import seats_for
@@ -22,7 +22,7 @@ class SolvedCard:
 class SampledCard:
     card: TaskCard
     odds: Odds
-    sample: Sample | None = None  # None for given odds, or with no trials
+    sample: Sample | None = None  # None for given odds, no trials, or endlessly long attempts
     p_value: float | None = None  # None when there are no solved odds to test against
     alarm: bool = False  # the two methods disagree by more than chance allows
 
@@ -54,10 +54,11 @@ def sample_cards(
 
 def _sample(solved: SolvedCard, trials: int, seed: int, alarm_rate: float) -> SampledCard:
     card, odds = solved.card, solved.odds
-    if trials == 0 or odds.method == "given":
+    trials = trials_for(odds, trials)
+    if trials == 0:
         return SampledCard(card, odds)
     sample = odds.sample(trials, seed=seed, name=card.id)
     if odds.method == "sampled":
         return SampledCard(card, odds, sample)
-    p_value = binomial_test(sample.hits, sample.trials, min(1.0, max(0.0, odds.p)))
+    p_value = binomial_test(sample.hits, sample.trials, odds.p)
     return SampledCard(card, odds, sample, p_value, p_value < alarm_rate)

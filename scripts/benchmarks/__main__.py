@@ -1,0 +1,18 @@
+"""Runs the groups named, or all, and exits with 1 if a target is missed."""
+
+import importlib
+import sys
+
+GROUPS = ("report",)
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(GROUPS):
+        sys.exit(f"unknown group {min(unknown)}; the groups are {', '.join(GROUPS)}")
+    print('"The import" is: python -c "import pandas, matplotlib.pyplot"')
+    missed = False
+    for group in sys.argv[1:] or GROUPS:
+        print(f"\n{group}")
+        for result in importlib.import_module(f"scripts.benchmarks.{group}").run():
+            print(f"  {result}", flush=True)
+            missed |= result.missed
+    sys.exit(missed)
