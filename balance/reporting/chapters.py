@@ -37,10 +37,11 @@ class Chapter:
     sections: tuple[Section, ...]
     assumptions: tuple[str, ...]
     documents: Mapping[str, Mapping[str, object]]  # each command's JSON, by its name
+    appendices: tuple[Section, ...] = ()  # for looking up, so after every deck's sections
 
     @property
     def tables(self) -> list[Table]:
-        blocks = (block for section in self.sections for block in section.blocks)
+        blocks = (block for section in self.sections + self.appendices for block in section.blocks)
         return [block for block in blocks if isinstance(block, Table) and block.rows]
 
 
@@ -68,7 +69,6 @@ def _task_chapter(study: TaskStudy) -> Chapter:
             name,
         ),
         Section("Rewards", (verdicts.table, rewards.bands(study)), name),
-        Section("Goals", (odds.goals(study),), name),
     )
     return Chapter(
         study.deck,
@@ -77,6 +77,7 @@ def _task_chapter(study: TaskStudy) -> Chapter:
         sections,
         task_assumptions(study),
         {"odds": chances.document, "rewards": verdicts.document},
+        (Section("Goals", (odds.goals(study),), name),),
     )
 
 
@@ -105,9 +106,9 @@ def headline(findings: Sequence[Finding]) -> Prose:
     levels = [found.level for found in findings]
     cards = len({(found.deck, found.card) for found in findings if found.level == "fix"})
     parts = [counted(levels.count("alarm"), "alarm")] if "alarm" in levels else []
-    parts.append(f"{counted(cards, 'card')} to fix" if cards else "no card to fix")
+    parts.append(f"{counted(cards, 'card')} to fix" if cards else "no cards to fix")
     parts.append(
-        counted(levels.count("warning"), "warning") if "warning" in levels else "no warning"
+        counted(levels.count("warning"), "warning") if "warning" in levels else "no warnings"
     )
     return Prose(f"{listed(parts).capitalize()}.")
 
@@ -126,6 +127,7 @@ def page(chapters: Sequence[Chapter], run: Run) -> Page:
         (
             Section("Findings", (headline(findings), Findings(findings, len(chapters) > 1))),
             *(section for each in chapters for section in each.sections),
+            *(section for each in chapters for section in each.appendices),
             Section("Assumptions", (*assumed, made)),
         ),
     )

@@ -99,4 +99,5 @@ def listed(words: Sequence[str], joint: str = "and", most: int = 4) -> str:
     """Words as a phrase, cut short when they are many: "a, b, c and 9 more"."""
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1} more"]
-    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+    comma = "; " if any(", " in word for word in words) else ", "
+    return f"{comma.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)

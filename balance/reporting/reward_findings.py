@@ -1,5 +1,6 @@
 """What is wrong with a deck's rewards, and what to do, in a designer's words."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -11,12 +12,20 @@ from balance.reporting.task_study import TaskStudy, chance
 from balance.zocken import verdicts as v
 
 GROUPS = {"solo": "solo", "duel": "duel", "all": "all-player", "deck": "any"}
+_CHECK_GOAL = "Check that its goal, dice and rolls say what you meant."
 
 
 def reward_findings(study: TaskStudy) -> list[Finding]:
     rewards = study.rewards
     found = [_flag(study, card) for card in rewards.flagged]
     found += [_remark(study, each) for each in (*rewards.warnings, *rewards.notes)]
+    found += [
+        Finding("warning", f"{study.names[id]} cannot be lost.", _CHECK_GOAL, id, weight=1.5)
+        for id, each in study.solved.items()
+        if each.odds.p == 1 and each.odds.method != "sampled"
+    ]
+    if len(study.solved) > 1:
+        found.append(_spread(study))
     if unpriced := [card.price for card in rewards.cards if card.price.verdict == "unpriced"]:
         prices = [f"{study.names[price.id]} {price.suggested}" for price in unpriced]
         message = f"{counted(len(unpriced), 'card')} {_verb(len(unpriced), 'need')} a price."
@@ -39,7 +48,7 @@ def _flag(study: TaskStudy, card: v.CardReward) -> Finding:
     detail = []
     if others:
         message += f"; {counted(len(others), f'{kind} card')} {_verb(len(others), 'pay')} {pay}"
-        detail.append(f"Out of order with {_names(study, price.conflicts)}.")
+        detail.append(f"Out of order with {_names(study, others)}.")
     else:
         detail.append("It would be out of order once the other flagged cards are repriced.")
     low, high = price.range
@@ -57,19 +66,9 @@ def _remark(study: TaskStudy, remark: v.RewardWarning | v.RewardNote) -> Finding
     match remark:
         case v.Impossible():
             message = f"{study.names[remark.id]} can never be won."
-            detail = "Read its goal against its dice and rolls."
-            return Finding("fix", message, detail, remark.id, weight=float("inf"))
+            return Finding("fix", message, _CHECK_GOAL, remark.id, weight=float("inf"))
         case v.WideBand(band):
-            hardest, easiest = band.cards[0], band.cards[-1]
-            group = "" if band.group == "deck" else f"{GROUPS[band.group]} "
-            return Finding(
-                "warning",
-                f"A reward of {counted(band.chips, 'chip')} covers {group}cards from "
-                f"{_odds(study, hardest)} to {_odds(study, easiest)}.",
-                f"{study.names[hardest]} is far harder than {study.names[easiest]}, for the same "
-                "pay. Reprice one, or bring their odds closer.",
-                weight=band.high - band.low,
-            )
+            return _wide(study, band)
         case v.Outlier():
             return Finding(
                 "warning",
@@ -99,6 +98,39 @@ def _remark(study: TaskStudy, remark: v.RewardWarning | v.RewardNote) -> Finding
             return Finding("note", message, f"Chips by odds: {', '.join(steps)}.")
 
 
+def _wide(study: TaskStudy, band: v.Band) -> Finding:
+    hardest, easiest = band.cards[0], band.cards[-1]
+    group = "" if band.group == "deck" else f"{GROUPS[band.group]} "
+    message = (
+        f"A reward of {counted(band.chips, 'chip')} covers {group}cards from "
+        f"{_odds(study, hardest)} to {_odds(study, easiest)}."
+    )
+    flagged = [card.price.id for card in study.rewards.flagged if card.price.id in band.cards]
+    staying = [id for id in band.cards if id not in flagged]
+    odds = [study.solved[id].odds.p for id in staying]
+    if flagged and (not odds or 100 * (odds[-1] - odds[0]) <= study.rewards.settings.band_points):
+        # One mistake should not be told twice at the top of the page.
+        return Finding(
+            "note", message, f"That is too wide only because of {_names(study, flagged)}."
+        )
+    detail = (
+        f"{study.names[staying[0]]} is far harder than {study.names[staying[-1]]}, for the same "
+        "pay. Reprice one, or bring their odds closer."
+    )
+    if flagged:
+        detail = f"Even leaving out {_names(study, flagged)}, {detail}"
+    return Finding("warning", message, detail, weight=band.high - band.low)
+
+
+def _spread(study: TaskStudy) -> Finding:
+    hardest, *_, easiest = sorted(study.solved, key=lambda id: study.solved[id].odds.p)
+    message = (
+        f"The odds run from {_odds(study, hardest)} for {study.names[hardest]} to "
+        f"{_odds(study, easiest)} for {study.names[easiest]}."
+    )
+    return Finding("note", message, weight=2)
+
+
 def _stands(study: TaskStudy, id: str) -> str:
     chips = counted(study.solved[id].card.chips or 0, "chip")
     return f"{study.names[id]} succeeds {_odds(study, id)} of the time and pays {chips}"
@@ -108,7 +140,7 @@ def _odds(study: TaskStudy, id: str) -> str:
     return CHANCE.text(chance(study.solved[id].odds))
 
 
-def _names(study: TaskStudy, ids: tuple[str, ...]) -> str:
+def _names(study: TaskStudy, ids: Sequence[str]) -> str:
     return listed([study.names[id] for id in ids])
 
 

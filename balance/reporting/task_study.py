@@ -53,8 +53,10 @@ class TaskStudy:
 
     def warnings(self) -> list[Finding]:
         """Warnings about the file, and about goals that may not say what was meant."""
+        name = self.deck.path.name
+        # A goal that is wrong makes every other figure for its card wrong, so these weigh most.
         return deck_warnings(self.deck) + [
-            Finding("warning", f"{self.names[id]}: {text}", card=id, deck=self.deck.path.name)
+            Finding("warning", f"{self.names[id]}: {text.rstrip('.')}.", "", id, name, weight=2)
             for id, each in self.solved.items()
             if each.card.task
             for text in task_warnings(each.card.task, each.odds)
