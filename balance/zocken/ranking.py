@@ -63,15 +63,26 @@ def group_ladders(entries: Sequence[Entry], settings: RewardSettings) -> list[La
 def _expected(ladders: list[Ladder], trusted: list[Mask], settings: RewardSettings) -> list[Floats]:
     """What each card would pay by its group's trend; failing that, the deck's or the default."""
     points = [(each.p[mask], each.chips[mask]) for each, mask in zip(ladders, trusted, strict=True)]
-    fallback: Trend = default_trend(settings)
-    if len(points) > 1:
-        p, chips = np.concatenate([p for p, _ in points]), np.concatenate([c for _, c in points])
-        order = p.argsort()
-        fallback = fit_trend(p[order], chips[order], fallback)
-    return [
-        fit_trend(p, chips, fallback)(ladder.p)
-        for ladder, (p, chips) in zip(ladders, points, strict=True)
+    # Only all-player cards may lean on all-player odds, which move with the table size.
+    steady = [
+        point
+        for ladder, point in zip(ladders, points, strict=True)
+        if ladder.entries[0].group != "all"
     ]
+    trends = []
+    for ladder, (p, chips) in zip(ladders, points, strict=True):
+        leans = ladder.entries[0].group == "all" or not ladder.priced.any()
+        fallback = _deck_trend(points if leans else steady, settings)
+        trends.append(fit_trend(p, chips, fallback)(ladder.p))
+    return trends
+
+
+def _deck_trend(points: list[tuple[Floats, Ints]], settings: RewardSettings) -> Trend:
+    if len(points) < 2:
+        return default_trend(settings)
+    p, chips = np.concatenate([p for p, _ in points]), np.concatenate([c for _, c in points])
+    order = p.argsort()
+    return fit_trend(p[order], chips[order], default_trend(settings))
 
 
 def _keep(ladder: Ladder, undisputed: Mask, expected: Floats, allowed: tuple[int, int]) -> Mask:
