@@ -108,8 +108,8 @@ def _bounds(
     low, high = _bounds(node.parts[0], known, counter, start)
     if node.word == "total":
         rising = _bounds(node.parts[0], known)[0] >= 0
-        # An undecided term adds 0, so only a term that holds the counter surely adds its bound.
-        sure = node.parts[0] is counter
+        # Folding can only have changed this total through a term that reached the bound.
+        sure = any(part is counter for part in node.walk())
         return (low if sure else 0, inf) if rising else (-inf, inf)
     if node.kind == "history":
         return low, high

@@ -142,6 +142,8 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
         return fault(text, before.span(1), f'unknown word "{before[1]}"', near)
     if before and before[1] in ("has", "count", "highest", "lowest", "die", "can_sum", "groups"):
         fix = f"put it in brackets: {before[1]}({token})"
+        if token.type == "NAME" and before[1] in ("highest", "lowest"):
+            fix = f"for a contest, write {'most' if before[1] == 'highest' else 'least'} {token}"
     elif token.type == "NAME":
         fix = did_you_mean(token, KEYWORDS) or fix
     elif token in ("every", "finally", "relay", "most", "least", "call"):

@@ -110,5 +110,5 @@ def _sample(card: SampledCard) -> dict[str, float] | None:
 
 
 def _extra_roll(card: SampledCard) -> Marked | None:
-    p = card.odds.p_extra_roll
-    return None if p is None else Marked(p, card.odds.method)
+    p, given = card.odds.p_extra_roll, card.odds.method == "given"
+    return None if p is None else Marked(p, "assumed" if given else card.odds.method)

@@ -22,8 +22,9 @@ def exact_against_sampled(odds: Table) -> tuple[Plot, ...]:
         return ()
     cards = cards.astype(dict.fromkeys(["mc_p", "mc_low", "mc_high"], float))
     cards["missed"] = ~cards["p"].between(cards["mc_low"], cards["mc_high"])
+    verdict = "failed; see the findings" if cards["alarm"].any() else "passed"
     caption = (
-        f"A check on the sums: each card was also played with random dice. The 95% interval "
+        f"Each card was also played with random dice, and this check {verdict}. The 95% interval "
         f"holds the solved odds for {(~cards['missed']).sum()} of {counted(len(cards), 'card')}; "
         "luck alone makes about 1 in 20 miss."
     )

@@ -19,7 +19,7 @@ from balance.reporting.page import Block, Finding, Findings, Page, Prose, worst_
 from balance.reporting.run import Run, finding_records, plan
 from balance.reporting.text_formats import as_csv, as_json, page_as_markdown
 
-MOST_SUMMED_UP = 8
+MOST_SUMMED_UP = 20
 Files = Iterator[tuple[str, str | bytes]]
 
 

@@ -48,7 +48,7 @@ def _flag(study: TaskStudy, card: v.CardReward) -> Finding:
     detail = []
     if others:
         message += f"; {counted(len(others), f'{kind} card')} {_verb(len(others), 'pay')} {pay}"
-        detail.append(f"Out of order with {_names(study, others)}.")
+        detail.append(f"As it is, it conflicts with {_names(study, others)}.")
     else:
         detail.append("It would be out of order once the other flagged cards are repriced.")
     low, high = price.range
@@ -74,7 +74,7 @@ def _remark(study: TaskStudy, remark: v.RewardWarning | v.RewardNote) -> Finding
                 "warning",
                 f"{study.names[remark.id]} earns {numbers.decimal(remark.expected_chips)} chips a "
                 f"try, where a typical card earns {numbers.decimal(remark.median)}.",
-                f"{_stands(study, remark.id)}.",
+                f"{_stands(study, remark.id)}. {_even_out(remark)}",
                 remark.id,
             )
         case v.VerdictChanges():
@@ -96,6 +96,12 @@ def _remark(study: TaskStudy, remark: v.RewardWarning | v.RewardNote) -> Finding
             steps = [f"{chips} from {numbers.tick_percent(least)}" for chips, least in remark.bands]
             message = "No card has a price, so the suggestions come from default bands."
             return Finding("note", message, f"Chips by odds: {', '.join(steps)}.")
+
+
+def _even_out(outlier: v.Outlier) -> str:
+    if outlier.expected_chips < outlier.median:
+        return "Unless it is meant as a long shot, pay more, or give it another roll or die."
+    return "Unless it is meant as a gift, pay less or make it harder."
 
 
 def _wide(study: TaskStudy, band: v.Band) -> Finding:

@@ -65,8 +65,10 @@ def _draw(cards: pd.DataFrame) -> Figure:
     figure.legend([marks[label] for label in order], order, loc="outside upper right", ncols=4)
     style.settle(figure)
     for group, axes in panels.items():
-        points, flagged = shown[group], _flagged(shown[group]).head(MOST_NAMED)
-        labels = list(zip(flagged["name"], flagged["p"], flagged["paid"], strict=True))
+        points = shown[group]
+        unpriced = points[points["verdict"] == "unpriced"]
+        named = pd.concat([_flagged(points), unpriced]).head(MOST_NAMED)
+        labels = list(zip(named["name"], named["p"], named["paid"], strict=True))
         style.name_points(axes, labels, list(zip(points["p"], points["paid"], strict=True)))
     return figure
 

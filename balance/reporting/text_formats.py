@@ -42,7 +42,8 @@ def page_as_markdown(page: Page) -> str:
     parts = [f"# {_escape(page.title)}\n", as_markdown(map(Prose, (page.subtitle, *page.notices)))]
     for section in page.sections:
         heading = f"{section.heading}: {section.deck}" if section.deck else section.heading
-        parts += [f"## {_escape(heading)}\n", as_markdown(section.blocks)]
+        if (body := as_markdown(section.blocks)).strip():
+            parts += [f"## {_escape(heading)}\n", body]
     return "\n".join(parts)
 
 

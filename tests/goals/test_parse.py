@@ -18,6 +18,7 @@ BAD = [
     ("sum > 3.5", "3.5", "whole numbers"),
     ("has(1) && has(2)", "&&", 'write "and"'),
     ("has 6", "6", "has(6)"),
+    ("highest sum", "sum", "write most sum"),
     ("has(6", "", "close the bracket"),
     ("sum >", "", "a number or a value"),
     ("has(6) >= 2", "has(6)", "a condition, not a number"),

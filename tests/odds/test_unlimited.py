@@ -61,3 +61,9 @@ def test_closed_forms(goal, dice, chance, rolls):
 def test_no_finite_solution(goal):
     with pytest.raises(TaskError, match="set rolls to a"):
         solve(goal, 1, "unlimited", players=2)
+
+
+@pytest.mark.parametrize("inner", ["prev", "first", "total"])
+def test_nested_totals_are_finite(inner):
+    goal = f"total({inner}(total(sum))) == 9"
+    assert solve(goal, "d4", "unlimited").exact == solve(goal, "d4", 12).exact > 0

@@ -113,5 +113,5 @@ def test_sampling_agrees_and_ignores_other_rows():
 
 def test_wrong_odds_raise_the_alarm():
     six = solve_card(one_die("six", "has(6)", 1), 4)
-    wrong = SimpleNamespace(p=0.2, method="exact", sample=six.odds.sample)
+    wrong = replace(six.odds, _chances=(Fraction(1, 5),))
     assert sample_cards([SolvedCard(six.card, wrong)], 20_000, 1)[0].alarm
