@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-GROUPS = ("report",)
+GROUPS = ("exact", "sampling", "report")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(GROUPS):

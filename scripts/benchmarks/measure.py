@@ -34,6 +34,22 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Skipped:
+    what: str
+    install: str
+    missed = False
+
+    def __str__(self) -> str:
+        return f"{self.what:<58} skipped; to measure it: {self.install}"
+
+
+def agree(what: str, ours: object, theirs: object) -> None:
+    """A speed means nothing beside a different answer, so that ends the run."""
+    if ours != theirs:
+        sys.exit(f"{what}: the answers differ: {ours} and {theirs}")
+
+
+@dataclass(frozen=True)
 class Process:
     seconds: float
     megabytes: float
