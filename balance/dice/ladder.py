@@ -5,6 +5,7 @@ over one more die; going up finds the best dice to keep. Neither lists the keeps
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -152,6 +153,19 @@ class Ladder:
         ways = table.shape[1]
         tables = [table.ravel() * ways] * (handfuls - 1) + [table.ravel() - self._rungs[-1].start]
         return ways, (self._entry * ways).astype(np.int32), tables
+
+    def step(self, sides: Iterable[int], start: int = 0) -> int:
+        """The step reached by adding dice that show these sides."""
+        for side in sides:
+            start = int(self._one_die[start, side])
+        return start
+
+    def hand(self, sides: Iterable[int]) -> int:
+        return int(self._hand[self.step(sides)])
+
+    def position(self, sides: Iterable[int]) -> int:
+        """With no dice locked."""
+        return self.step(sides) - int(self._rungs[-1].start)
 
     def grip(self, hands: Array) -> Array:
         """Hands in the form that `roll` takes."""

@@ -10,6 +10,7 @@ from balance.arrays import Array, whole_dtype
 from balance.dice.dice import Dice
 from balance.dice.ladder import Ladder
 from balance.dice.lens import Lens
+from balance.dice.shown import Shown
 from balance.errors import TooBigError
 
 PLAIN_HANDS = 1000  # up to here all goals share one set of tables, which tells all hands apart
@@ -75,6 +76,14 @@ class Pool:
             moved = move(ladder, table.reshape(len(table), -1))
             table = np.moveaxis(moved.reshape(-1, *table.shape[1:]), 0, axis)
         return table.reshape(-1, *rest)
+
+    def hand(self, shown: Shown) -> int:
+        parts = [ladder.hand(sides) for ladder, sides in zip(self.ladders, shown, strict=True)]
+        return int(np.ravel_multi_index(parts, self._hand_shape))
+
+    def position(self, shown: Shown) -> int:
+        parts = [ladder.position(sides) for ladder, sides in zip(self.ladders, shown, strict=True)]
+        return int(np.ravel_multi_index(parts, self._position_shape))
 
     def grips(self, hands: Array) -> list[Array]:
         """Hands in the form that `roll` takes: one array for each kind of die."""

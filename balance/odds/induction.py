@@ -3,7 +3,9 @@
 Values are whole numbers over one denominator a layer, so nothing is rounded.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -98,16 +100,14 @@ def before_roll(
     return values
 
 
-def check_course(moves: Moves, course: Course, aim: Aim, times: int = 1) -> None:
+def _backward(
+    moves: Moves, course: Course, aim: Aim, choose: bool
+) -> Iterator[tuple[Array, int, Choices | None]]:
+    """For each layer from the last: `before_roll`, what it is out of, and the choices."""
     largest = aim.whole * moves.outcomes ** len(course.layers)
-    check_work(times * course.nodes * moves.steps * aim.merits, largest)
-
-
-def induct(moves: Moves, course: Course, aim: Aim, choose: bool) -> Solution:
-    """Best play, with its choices if `choose` asks for them."""
-    check_course(moves, course, aim)
+    check_work(course.nodes * moves.steps * aim.merits, largest)
     headroom = aim.whole * (len(course.layers) if aim.hurry else 1)
-    choices, ahead, unit = [], None, 1
+    ahead, unit = None, 1
     for number in reversed(range(len(course.layers))):
         layer = course.layers[number]
         dtype = whole_dtype(headroom * unit * moves.outcomes)
@@ -117,11 +117,24 @@ def induct(moves: Moves, course: Course, aim: Aim, choose: bool) -> Solution:
             values, then = after_roll(moves, layer, stop, ahead)
         else:
             values = _value_after_roll(moves, layer, stop, ahead)
-        ahead, call = first_best(before_roll(moves, layer, aim, values, unit, afresh=number == 0))
-        if choose:
-            choices.append(Choices(call.astype(np.uint8), then.astype(np.int32)))
+        merits = before_roll(moves, layer, aim, values, unit, afresh=number == 0)
+        ahead, call = first_best(merits)
         unit *= moves.outcomes
-    assert ahead is not None
-    best, call = first_best(ahead[0][course.starts])
+        choices = Choices(call.astype(np.uint8), then.astype(np.int32)) if choose else None
+        yield merits, aim.whole * unit, choices
+
+
+def merits_at(moves: Moves, course: Course, aim: Aim, layer: int) -> tuple[Array, int]:
+    """[hand, node, call, merit] before the roll of one layer, and what they are out of."""
+    later = len(course.layers) - 1 - layer
+    return next(islice(_backward(moves, course, aim, choose=False), later, None))[:2]
+
+
+def induct(moves: Moves, course: Course, aim: Aim, choose: bool) -> Solution:
+    """Best play, with its choices if `choose` asks for them."""
+    choices = []
+    for merits, whole, chosen in _backward(moves, course, aim, choose):  # noqa: B007
+        choices += [chosen] if chosen else []
+    best, call = first_best(first_best(merits)[0][0][course.starts])
     starts = course.starts[np.arange(len(call)), call]
-    return Solution(starts, best[:, aim.chances].sum(1).tolist(), aim.whole * unit, choices[::-1])
+    return Solution(starts, best[:, aim.chances].sum(1).tolist(), whole, choices[::-1])

@@ -9,6 +9,7 @@ import numpy as np
 
 from balance.arrays import Array
 from balance.dice.pool import Pool
+from balance.dice.shown import Shown
 
 
 class Moves:
@@ -47,6 +48,9 @@ class Moves:
     def spread(self, mass: Array) -> Array:
         return self.pool.spread(mass)
 
+    def reading_of(self, throw: Shown) -> int:
+        return int(self.reading[self.pool.position(throw)])
+
     def grips(self, hands: Array) -> list[Array]:
         return self.pool.grips(hands)
 
@@ -81,6 +85,9 @@ class NoKeeping(Moves):
     def spread(self, mass: Array) -> Array:
         spread: Array = self.weights.astype(mass.dtype, copy=False)[:, None] * mass
         return spread
+
+    def reading_of(self, throw: Shown) -> int:
+        return int(self._position[self.pool.position(throw)])
 
     def roll(self, grips: list[Array], rng: np.random.Generator) -> Array:
         return self._position.take(super().roll(grips, rng))
