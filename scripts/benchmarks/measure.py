@@ -56,7 +56,9 @@ class Process:
     output: str
 
 
-def python(*arguments: str, repeats: int = 5, env: Mapping[str, str] | None = None) -> Process:
+def python(
+    *arguments: str, repeats: int = 5, env: Mapping[str, str] | None = None, status: int = 0
+) -> Process:
     """The median time and peak memory of a whole process, run in an empty folder."""
     runs = []
     for _ in range(repeats):
@@ -71,18 +73,20 @@ def python(*arguments: str, repeats: int = 5, env: Mapping[str, str] | None = No
                 text=True,
             )
             output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
+            _, ended, usage = os.wait4(process.pid, 0)
             seconds = time.perf_counter() - start
-            if status:
+            if os.waitstatus_to_exitcode(ended) != status:
                 errors.seek(0)
-                sys.exit(f"{' '.join(arguments)} failed:\n{errors.read()}")
+                sys.exit(f"{' '.join(arguments)} did not exit with {status}:\n{errors.read()}")
         kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
         runs.append((seconds, kilobytes / 1024))
     return Process(median(run[0] for run in runs), max(run[1] for run in runs), output)
 
 
-def balance(*arguments: str, repeats: int = 5, env: Mapping[str, str] | None = None) -> Process:
-    return python("-m", "balance", *arguments, repeats=repeats, env=env)
+def balance(
+    *arguments: str, repeats: int = 5, env: Mapping[str, str] | None = None, status: int = 0
+) -> Process:
+    return python("-m", "balance", *arguments, repeats=repeats, env=env, status=status)
 
 
 @cache
