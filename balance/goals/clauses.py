@@ -1,0 +1,176 @@
+"""A goal's conditions as clauses: an idiom where one fits, and otherwise word for word."""
+
+from itertools import pairwise
+
+from balance.goals.english import amount, listed, spelled, times
+from balance.goals.phrases import THROW, Phrases, is_measure
+from balance.goals.syntax import Node
+
+_IS = {
+    "==": "is exactly",
+    "!=": "is not",
+    "<": "is less than",
+    "<=": "is at most",
+    ">": "is more than",
+    ">=": "is at least",
+}
+_HOW_MANY = {"==": "exactly", "<=": "at most", ">=": "at least"}
+_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def _number(number: int) -> Node:
+    return Node("number", number=number)
+
+
+def _simplified(node: Node) -> Node:
+    """The same condition without chains, with numbers on the right, and with fewer `not`s."""
+    if node.kind == "compare":
+        signs, parts = node.word.split(), node.parts
+        if signs == ["<=", "<="] and parts[0].kind == parts[2].kind == "number":
+            return Node("in", "", (parts[1], Node("range", "", parts[::2])))
+        if len(signs) > 1:
+            links = zip(signs, pairwise(parts), strict=True)
+            return Node("logic", "and", tuple(Node("compare", *link) for link in links))
+        if parts[0].is_fixed and not parts[1].is_fixed:
+            return Node("compare", _MIRRORED.get(node.word, node.word), parts[::-1])
+    if is_measure(node, "has") and len(set(node.parts)) == 1:
+        count = Node("measure", "count", node.parts[:1])
+        return Node("compare", ">=", (count, _number(len(node.parts))))
+    if node.kind == "unary":
+        inner = _simplified(node.parts[0])
+        if inner.kind == "compare":
+            return Node("compare", _OPPOSITE[inner.word], inner.parts)
+        return inner.parts[0] if inner.kind == "unary" else Node("unary", "not", (inner,))
+    return node
+
+
+class Clauses(Phrases):
+    def clause(self, node: Node) -> str:
+        node = _simplified(node)
+        match node.kind:
+            case "logic":
+                return f", {node.word} ".join(self._joined(part, node.word) for part in node.parts)
+            case "compare":
+                return self._comparison(node.word, *node.parts)
+            case "in":
+                return self._among(node, "is")
+            case "unary" if node.parts[0].kind == "in":
+                return self._among(node.parts[0], "is not")
+            case "unary":
+                return f"it is false that ({self.clause(node.parts[0])})"
+            case "history":
+                return f"it was true of {THROW[node.word]} that ({self.clause(node.parts[0])})"
+        return self._pattern(node)
+
+    def _joined(self, node: Node, word: str) -> str:
+        node = _simplified(node)
+        mixed = node.kind == "logic" and node.word != word
+        return f"({self.clause(node)})" if mixed else self.clause(node)
+
+    def _among(self, node: Node, verb: str) -> str:
+        value, *items = node.parts
+        options = [self.span(i) if i.kind == "range" else self.operand(i) for i in items]
+        if verb == "is not" and len(options) > 1:
+            return f"{self.value(value)} is none of {listed(options, 'and')}"
+        return f"{self.value(value)} {verb} {listed(options, 'or')}"
+
+    def _pattern(self, node: Node) -> str:
+        if node.word == "has":
+            return f"separate dice show {listed([self.face(part) for part in node.parts], 'and')}"
+        if node.word == "can_sum":
+            target, *size = node.parts
+            dice = self.some_dice(size[0]) if size else "one or more dice"
+            return f"you can pick {dice} adding up to {self.operand(target)}"
+        first, *others = (
+            times(size.number) if size.kind == "number" else f"as often as {self.operand(size)}"
+            for size in node.parts
+        )
+        groups = [f"one face shows at least {first}", *(f"another at least {o}" for o in others)]
+        return listed(groups, "and")
+
+    def _comparison(self, sign: str, left: Node, right: Node) -> str:
+        if idiom := self._as_called(sign, left, right):
+            return idiom
+        if right.kind != "number":
+            verb = {"==": "equals", "!=": "differs from"}.get(sign, _IS[sign])
+            return f"{self.value(left)} {verb} {self.value(right)}"
+        idiom = self._remainder(sign, left, right.number) or self._tally(sign, left, right.number)
+        return idiom or f"{self.value(left)} {_IS[sign]} {right.number}"
+
+    def _as_called(self, sign: str, left: Node, right: Node) -> str | None:
+        """The two sums that stand for calling odd or even, and higher or lower."""
+        if left.kind != "arithmetic":
+            return None
+        value, by = left.parts
+        calls = set(self.goal.calls)
+        if (left.word, by, sign, right.kind, calls) == ("%", _number(2), "==", "called", {0, 1}):
+            return f"{self.operand(value)} is even (call 0) or odd (call 1) as called"
+        turns = (left.word, by.kind, sign, right, calls) == (
+            "*",
+            "called",
+            ">",
+            _number(0),
+            {-1, 1},
+        )
+        if turns and (value.kind, value.word) == ("arithmetic", "-"):
+            new, old = map(self.operand, value.parts)
+            return f"{new} is higher (call 1) or lower (call -1) than {old} as called"
+        return None
+
+    def _remainder(self, sign: str, left: Node, number: int) -> str | None:
+        if (left.kind, left.word) != ("arithmetic", "%") or sign not in ("==", "!="):
+            return None
+        value, by = left.parts
+        if by == _number(2) and number in (0, 1):
+            return f"{self.operand(value)} is {'odd' if (sign == '==') == number else 'even'}"
+        if number == 0:
+            verb = "is" if sign == "==" else "is not"
+            return f"{self.operand(value)} {verb} a multiple of {self.operand(by)}"
+        return None
+
+    def _tally(self, sign: str, left: Node, number: int) -> str | None:
+        """A count of something against a number."""
+        if sign in ("<", ">"):
+            sign, number = f"{sign}=", number + (1 if sign == ">" else -1)
+        if is_measure(left, "count") and number == 0 and sign in ("==", "<="):
+            one = "the die does not show" if self.dice.count == 1 else "no die shows"
+            return f"{one} {self.faces(left)}"
+        if sign == "!=" or number < 1:
+            return None
+        how, s = _HOW_MANY[sign], "s" * (number == 1)
+        dice = f"{how} {amount(number, 'die', 'dice')}"
+        if everyone := number == self.dice.count and sign != "<=":
+            dice = {1: "the die", 2: "both dice"}.get(number, f"all {spelled(number)} dice")
+        match left.word if left.kind != "called" else "":
+            case "count":
+                return f"{dice} show{s} {self.faces(left)}"
+            case "kind" if sign == "<=":
+                return f"no face shows more than {times(number)}"
+            case "kind" if number > 1 and (everyone or sign == ">="):
+                return f"{dice} show the same face"
+            case "kind":
+                return f"the most common face shows {how} {times(number)}"
+            case "distinct" if everyone and number > 1:
+                return f"{dice} show different faces"
+            case "distinct":
+                return f"the dice show {how} {amount(number, 'different face')}"
+            case "pairs":
+                alike = " (four alike count as two)" * (self.dice.count > 3)
+                return f"the dice hold {how} {amount(number, 'pair')}{alike}"
+            case "straight" if sign == ">=":
+                return f"the dice show {how} {amount(number, 'number')} in a row"
+            case "sets":
+                return f"the dice make {how} {amount(number, 'separate set')} {self.sets(left)}"
+            case "seen":
+                return f"the throws so far have shown {how} {amount(number, 'different face')}"
+            case "roll" if sign == "==":
+                return f"it is roll {number}"
+            case "roll":
+                return f"it is roll {number} or {'later' if sign == '>=' else 'earlier'}"
+            case "total" if left.parts[0].is_condition:
+                met = _simplified(left.parts[0])
+                plain = met.kind != "logic" and not met.remembers
+                clause = self.clause(met) if plain else f"({self.clause(met)})"
+                return f"{clause} in {how} {spelled(number)} of the throws so far"
+        return None

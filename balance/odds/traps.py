@@ -1,0 +1,140 @@
+"""Goals that are valid, but are a common slip for another one. Each trap names that other goal."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from balance.errors import TaskError
+from balance.goals.syntax import Goal, Node
+from balance.odds.contest import Contest
+from balance.odds.course import HELD
+from balance.odds.result import Odds
+from balance.odds.solve import solve_task
+from balance.odds.task import Task
+
+OFTEN = 0.05  # of all attempts
+
+
+def first_roll_trap(task: Task, odds: Odds) -> str | None:
+    """A goal with several rolls that only ever uses the first."""
+    goal = task.goal
+    if task.rolls == 1 or task.form not in ("plain", "relay") or len(goal.stages) > 1:
+        return None
+    capped = task.form == "plain" and _caps_a_total(task, goal.stages[0])
+    if odds.p < 1 and not capped:
+        return None
+    try:
+        once = solve_task(replace(task, rolls=1), 1)
+    except TaskError:
+        return None
+    if once.exact == 1:
+        cause = "the goal is always met on the first roll, so the card cannot be lost"
+    elif capped and once.p > 0:
+        cause = "a total only grows, so this goal is met on the first roll or never"
+    else:
+        return None
+    if task.form == "relay" or not goal.stages[0].remembers:
+        return f"{cause}; ask for something that a throw can miss"
+    return f"{cause}; to judge it after the last roll, {_led_by('finally', task)}"
+
+
+def other_traps(task: Task, odds: Odds) -> Iterator[str]:
+    goal, seats, several = task.goal, len(odds.seats), task.rolls != 1
+    simple = task.form == "plain" and len(goal.stages) == 1
+    totals = [node for node in goal.nodes if _is_total(node)]
+    if several and simple and _is_denial(goal.stages[0]):
+        yield (
+            f'one throw that meets "{goal.source(goal.stages[0])}" wins, whatever the others '
+            f"show; if all of them must, {_led_by('every', task)}"
+        )
+    if several and task.keep != "no" and task.dice.count > 1 and task.form != "relay":
+        yield from _kept_total(goal, totals)
+    hasty = goal.least and not goal.all_rolls and not goal.stages
+    if several and hasty and goal.score and _grows(task, goal.score):
+        yield (
+            "rolling on never lowers a total, so everyone stops after one roll; "
+            f"to have them make all rolls, {_led_by('finally', task)}"
+        )
+    if seats > 1 and totals and task.form not in ("contest", "relay"):
+        fix = f'write "relay {goal.text}"' if simple and not goal.call else 'use "relay"'
+        yield f"in a race each player has a total of their own; for one shared total, {fix}"
+    if seats > 1 and goal.score and not goal.least and (share := _won_with_zero(odds)) >= OFTEN:
+        yield (
+            f"the active player wins with a score of 0 in {share:.0%} of attempts, as a tie goes "
+            f'to them; if 0 should not win, write "{_scoring_above_zero(goal, goal.score)}"'
+        )
+
+
+def _is_total(node: Node) -> bool:
+    return (node.kind, node.word) == ("history", "total")
+
+
+def _is_denial(node: Node) -> bool:
+    if node.kind == "logic":
+        return node.word == "and" and all(map(_is_denial, node.parts))
+    return (node.kind, node.word) == ("unary", "not")
+
+
+def _never_negative(task: Task, node: Node) -> bool:
+    if node.is_condition or node.kind in ("roll", "seen"):
+        return True
+    if node.kind == "measure":
+        counts = node.word in ("count", "kind", "pairs", "distinct", "straight", "sets")
+        return counts or all(isinstance(face, str) or face >= 0 for face in task.dice.faces)
+    if node.kind == "history" or node.word in ("+", "*", "//", "%"):
+        return all(_never_negative(task, part) for part in node.parts)
+    return node.word == "abs" or (node.kind == "number" and node.number >= 0)
+
+
+def _grows(task: Task, node: Node) -> bool:
+    """Whether it is made of totals, and can never fall from one throw to the next."""
+    if node.kind == "arithmetic" and node.word in ("+", "*"):
+        moving = [part for part in node.parts if part.kind != "number" or part.number < 0]
+        return bool(moving) and all(_grows(task, part) for part in moving)
+    return _is_total(node) and _never_negative(task, node)
+
+
+def _caps_a_total(task: Task, node: Node) -> bool:
+    if node.kind != "compare" or node.word not in ("<", "<=", ">", ">="):
+        return False
+    lower, higher = node.parts if "<" in node.word else node.parts[::-1]
+    return _grows(task, lower) and higher.kind == "number"
+
+
+def _led_by(word: str, task: Task) -> str:
+    call, colon, body = task.goal.text.rpartition(":")
+    fixed = f"{call}{colon} {word} {body.strip()}".strip()
+    return f'write "{fixed}"' + " and set rolls to a number" * (task.rolls is None)
+
+
+def _kept_total(goal: Goal, totals: list[Node]) -> Iterator[str]:
+    of_dice = [t for t in totals if any(node.kind == "measure" for node in t.walk())]
+    if not of_dice:
+        return
+    total, fix = of_dice[0], "set keep to no"
+    inner = total.parts[0]
+    if inner.kind == "measure" and not inner.is_condition and set(totals) == {total}:
+        text = goal.text
+        for start, end in sorted((node.span for node in totals), reverse=True):
+            text = f"{text[:start]}{goal.source(inner)}{text[end:]}"
+        fix += f', or for the dice as they lie write "{text}"'
+    yield f'a kept die counts again in "{goal.source(total)}" on every roll; {fix}'
+
+
+def _won_with_zero(odds: Odds) -> float:
+    """The chance that seat 0 wins on the worst score there is, if that is 0."""
+    match = odds._match
+    if not isinstance(match, Contest) or match.player.scores[:1].tolist() != [0]:
+        return 0
+    ends, _, whole = match.strategy.follow()
+    return float(int(ends[:, 1, HELD].sum()) * int(match.aim.payoff[1]) / (whole * match.aim.whole))
+
+
+def _scoring_above_zero(goal: Goal, score: Node) -> str:
+    test = f"{goal.source(score)} > 0"
+    if score.word == "count" and [part.kind for part in score.parts] in (["number"], ["called"]):
+        numbers = all(isinstance(call, int) for call in goal.calls)
+        test = f"has({goal.source(score.parts[0])})" if numbers else test
+    if not goal.stages:
+        return f"{goal.text[: score.span[1]]} if {test}{goal.text[score.span[1] :]}"
+    start, end = goal.stages[0].span
+    return f"{goal.text[:start]}({goal.text[start:end]}) and {test}{goal.text[end:]}"
