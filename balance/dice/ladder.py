@@ -18,6 +18,8 @@ from balance.dice.lens import Lens
 _AT_ONCE = 100_000  # entries gathered in one go; past this, face by face needs less memory
 _HANDFUL_TABLE = 300_000  # entries, so that the table stays in the processor's cache
 
+MOST_WAYS = 8191  # so that most draws of 16 bits can be used
+
 
 class Ladder:
     """With `lock`, a step is a pair: the dice locked so far, and all the dice that lie there."""
@@ -105,8 +107,11 @@ class Ladder:
         return self._scaled(steps[self._entry] if self._lock else steps)
 
     def best(self, values: Array) -> Array:
-        """[hand, n] -> [position, n]: the greatest value of a hand that can be kept from it."""
-        steps = values[self._hand] if self._lock else values.copy()
+        """[hand, n] -> [position, n]: the greatest value of a hand that can be kept from it.
+
+        This may overwrite `values`.
+        """
+        steps = values[self._hand] if self._lock else values
         below = steps[:1]
         for remove, rung in zip(self._remove, self._rungs[1:], strict=True):
             here = steps[rung.start : rung.start + remove.shape[1]]
@@ -143,8 +148,8 @@ class Ladder:
     @cached_property
     def _handfuls(self) -> tuple[int, Array, list[Array]]:
         """Tables that add several dice at one look-up, their entries ready as the next offset."""
-        most = 1
-        while most < self.count and self.steps * self.sides ** (most + 1) <= _HANDFUL_TABLE:
+        most, most_ways = 1, min(_HANDFUL_TABLE // self.steps, MOST_WAYS)
+        while most < self.count and self.sides ** (most + 1) <= most_ways:
             most += 1
         handfuls = -(-self.count // most)
         table = self._one_die
@@ -167,6 +172,20 @@ class Ladder:
         """With no dice locked."""
         return self.step(sides) - int(self._rungs[-1].start)
 
+    @cached_property
+    def ways(self) -> Array:
+        """For each hand, in how many ways the other dice can fall."""
+        ways: Array = self.sides**self.count // self._scale[:, 0]
+        return ways
+
+    def landings(self, hand: int) -> Array:
+        """The position for each of those ways."""
+        steps, top = self._entry[[hand]], self._rungs[-1].start
+        while steps[0] < top:
+            steps = self._one_die[steps].ravel()
+        positions: Array = steps - top
+        return positions
+
     def grip(self, hands: Array) -> Array:
         """Hands in the form that `roll` takes."""
         grips: Array = self._handfuls[1][hands]
@@ -176,5 +195,16 @@ class Ladder:
         """The positions after rolling every die that is not kept. Each side is equally likely."""
         ways, _, tables = self._handfuls
         for table in tables:
-            grips = table.take(grips + rng.integers(ways, size=len(grips), dtype=np.int32))
+            grips = table.take(grips + draw(rng, ways, len(grips)))
         return grips
+
+
+def draw(rng: np.random.Generator, ways: int, size: int) -> Array:
+    """As `rng.integers(ways, size=size)`, but quicker: it takes just 16 random bits each."""
+    if size < 1000:
+        return rng.integers(ways, size=size, dtype=np.uint16)
+    bits = rng.bit_generator.random_raw(size // 4 + 1).astype("<u8", copy=False).view("<u2")
+    drawn: Array = bits[:size] // np.uint16((2**16 - 1) // ways)
+    surplus = np.flatnonzero(drawn >= ways)  # drawn again, or the low numbers would be likelier
+    drawn[surplus] = rng.integers(ways, size=len(surplus), dtype=np.uint16)
+    return drawn

@@ -27,6 +27,7 @@ class Pool:
         self._hand_shape = tuple(len(ladder.hands) for ladder in self.ladders)
         self._position_shape = tuple(len(ladder.throws) for ladder in self.ladders)
         self.hand_count = prod(self._hand_shape)  # hand 0 holds no dice
+        self._landings: dict[int, Array] = {}
         self.steps = prod(ladder.steps for ladder in self.ladders)
         self.throws = _combine([ladder.throws for ladder in self.ladders], np.add)
 
@@ -84,6 +85,19 @@ class Pool:
     def position(self, shown: Shown) -> int:
         parts = [ladder.position(sides) for ladder, sides in zip(self.ladders, shown, strict=True)]
         return int(np.ravel_multi_index(parts, self._position_shape))
+
+    @cached_property
+    def ways(self) -> Array:
+        """For each hand, in how many ways the other dice can fall."""
+        return _combine([ladder.ways[:, None] for ladder in self.ladders], np.multiply).ravel()
+
+    def landings(self, hand: int) -> Array:
+        """The position for each of those ways."""
+        if hand not in self._landings:
+            parts = zip(self.ladders, np.unravel_index(hand, self._hand_shape), strict=True)
+            axes = np.ix_(*(ladder.landings(int(part)) for ladder, part in parts))
+            self._landings[hand] = np.ravel(np.ravel_multi_index(axes, self._position_shape))
+        return self._landings[hand]
 
     def grips(self, hands: Array) -> list[Array]:
         """Hands in the form that `roll` takes: one array for each kind of die."""

@@ -112,7 +112,7 @@ class Judge:
         by_zero = by_zero & ~bust
         if goal.form == "every":
             bust = bust | ~met
-        met = met & ~bust
+        met = met & ~(bust | by_zero)
         last_stage: Any = np.True_
         if len(goal.stages) > 1:
             last_stage = memory[_STAGE] == len(goal.stages) - 1
@@ -136,30 +136,29 @@ class Machine(Judge):
 
     def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
         super().__init__(goal, dice)
-        throws, calls = Throws(goal, dice, counts), len(goal.calls)
-        table = np.zeros((2 * len(self.leaves), calls, len(counts)), np.int64)
-        gaps = set()
-        for i, leaf in enumerate(self.leaves):
-            varies = calls > 1 and any(node.kind == "called" for node in leaf.walk())
-            for k, call in enumerate(goal.calls if varies else goal.calls[:1]):
-                value, under = throws.value(leaf, call), k if varies else slice(None)
-                table[2 * i, under] = value.known
-                if value.gap is not None:
-                    table[2 * i + 1, under] = value.gap
-                    gaps.add(i)
-        rows = table.reshape(-1, len(counts))
-        first, self.reading = distinct_rows(
-            (np.vstack([rows, counts.T > 0]) if self.sees else rows).T
-        )
+        throws = Throws(goal, dice, counts)
+        values = {leaf: self._by_call(throws, leaf) for leaf in self.leaves}
+        rows = [table for value in values.values() for table in value if table is not None]
+        rows += [counts.T > 0] if self.sees else []
+        first, self.reading = distinct_rows(np.concatenate(rows).T if rows else counts[:, :0])
         self.readings = len(first)
-        table = table[:, :, first].transpose(0, 2, 1)
-        self._values = {  # [reading, call]
-            leaf: Values(table[2 * i], table[2 * i + 1] if i in gaps else None)
-            for i, leaf in enumerate(self.leaves)
+        self._values = {  # [reading, call], with one column where the call makes no difference
+            leaf: Values(number.T[first], None if gap is None else gap.T[first])
+            for leaf, (number, gap) in values.items()
         }
         self._shown = list((counts[first] > 0).T[:, :, None, None]) if self.sees else []
         if any(map(is_counter, self.slots)):
             self.folds = find_folds(goal, self._bounds())
+
+    def _by_call(self, throws: Throws, leaf: Node) -> Values:
+        """[call, throw]."""
+        calls = self.goal.calls
+        varies = len(calls) > 1 and any(node.kind == "called" for node in leaf.walk())
+        values = [throws.value(leaf, call) for call in (calls if varies else calls[:1])]
+        number, gap = np.zeros((2, len(values), throws.count), np.int64)
+        for call, value in enumerate(values):
+            number[call], gap[call] = value.known, 0 if value.gap is None else value.gap
+        return Values(number, None if all(value.gap is None for value in values) else gap)
 
     def _bounds(self) -> dict[Node, Bounds]:
         known: dict[Node, Bounds] = {
@@ -172,9 +171,14 @@ class Machine(Judge):
 
     def step(self, memories: Array) -> Verdict:
         """The verdict on every reading, after each of these memories and calls."""
-        call = memories[:, _CALL, None] if len(self.starts) > 1 else np.arange(self.calls)[None]
+
+        def called(table: Array) -> Array:
+            if len(self.starts) > 1 and table.shape[1] > 1:
+                return table[:, memories[:, _CALL], None]
+            return table[:, None]
+
         leaves = {
-            leaf: Values(value.number[:, call], None if value.gap is None else value.gap[:, call])
-            for leaf, value in self._values.items()
+            leaf: Values(called(number), None if gap is None else called(gap))
+            for leaf, (number, gap) in self._values.items()
         }
         return self.judge(list(memories.T[:, None, :, None]), leaves, self._shown)

@@ -1,7 +1,7 @@
 """Reads sums, counts and patterns off throws, given as rows of face counts."""
 
 from functools import cache, cached_property
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise
 from math import comb
 from typing import Any
 
@@ -42,7 +42,7 @@ def named_faces(goal: Goal, dice: Dice, node: Node, call: Face) -> frozenset[Fac
 
 class Throws:
     def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
-        self._goal, self._dice = goal, dice
+        self._goal, self._dice, self.count = goal, dice, len(counts)
         # Faces first: sums over a short last axis are slow.
         self._counts = np.ascontiguousarray(counts.T)
         self._numbers = [face if isinstance(face, int) else 0 for face in dice.faces]
@@ -110,14 +110,15 @@ class Throws:
     @cached_property
     def _ordered(self) -> Array:
         """[die, throw]: the numbers shown, lowest first."""
-        faces = np.tile(self._numbers, self._counts.shape[1])
+        faces = np.tile(self._numbers, self.count)
         return np.repeat(faces, self._counts.T.ravel()).reshape(-1, self._dice.count).T
 
     def _straight(self) -> Array:
-        run = longest = np.zeros(self._counts.shape[1], np.int64)
-        for number, shown in zip(self._numbers, self._counts > 0, strict=True):
-            run = (run + 1 if number - 1 in self._numbers else np.ones_like(run)) * shown
-            longest = np.maximum(longest, run)
+        runs = (self._counts > 0).astype(np.int64)
+        for at, (below, number) in enumerate(pairwise(self._numbers), start=1):
+            if number == below + 1:
+                runs[at] *= runs[at - 1] + 1
+        longest: Array = runs.max(axis=0)
         return longest
 
     def _can_sum(self, target: int, size: int | None = None) -> Any:
@@ -125,10 +126,10 @@ class Throws:
         lowest, count = min(self._numbers), self._dice.count
         most = min(size or count, count)
         bits = most * (max(self._numbers) - lowest) + 1
-        if bits * most * self._counts.shape[1] > _MAX_BITS:
+        if bits * most * self.count > _MAX_BITS:
             raise TooBigError('"can_sum" has too many sums to try; use fewer or smaller dice')
         dtype = whole_dtype(2**bits)
-        sums = np.zeros((most + 1, self._counts.shape[1]), dtype)
+        sums = np.zeros((most + 1, self.count), dtype)
         sums[0] = 1
         for die in self._ordered:
             sums[1:] |= sums[:-1] << (die - lowest).astype(dtype)

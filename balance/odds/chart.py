@@ -18,7 +18,7 @@ from balance.odds.course import (
     Layer,
     side_by_side,
 )
-from balance.odds.limits import MAX_ENDLESS_MEMORIES, MAX_VERDICTS
+from balance.odds.limits import MAX_ENDLESS_MEMORIES, MAX_VERDICTS, check_size
 
 _MAX_UNFOLDED_ROLLS = 300  # a counter still growing after so many rolls is taken to have no end
 
@@ -47,7 +47,7 @@ def _roll(machine: Machine, memories: Array, judged: bool, more: bool) -> _Roll:
         table[...] = values
         return table
 
-    bust, met = full(verdict.bust), full(verdict.met & ~verdict.by_zero)
+    bust, met = full(verdict.bust), full(verdict.met)
     races = machine.goal.form in ("plain", "relay")
     ended = bust | (met & verdict.last_stage) if races else bust
     afresh = met & ~ended if races else full(False)
@@ -65,11 +65,8 @@ def _roll(machine: Machine, memories: Array, judged: bool, more: bool) -> _Roll:
 
 def _check_size(machine: Machine, memories: int) -> None:
     size = memories * machine.readings * machine.calls * max(1, machine.starts.shape[1] // 6)
-    if size > MAX_VERDICTS:
-        raise TooBigError(
-            f"the goal must tell {memories:,} or more histories apart, which makes {size:,} "
-            f"cases, and the limit is {MAX_VERDICTS:,}; use fewer rolls or dice, or less history"
-        )
+    fix = "use fewer rolls or dice, or less history in the goal"
+    check_size(size, MAX_VERDICTS, "cases or more", fix, "goal")
 
 
 def chart(machine: Machine, rolls: int | None, extra_roll: bool) -> tuple[Course, Array]:
@@ -98,10 +95,12 @@ def chart(machine: Machine, rolls: int | None, extra_roll: bool) -> tuple[Course
         counted = made[rolls - 1 :] if goal.all_rolls else made
         found = [roll.score[roll.met] for roll in counted if roll.score is not None]
         scores = np.unique(np.concatenate([scores, *found]))
-    layers = [
-        _layer(roll, machine, scores, number >= rolls, number == len(made))
-        for number, roll in enumerate(made, start=1)
-    ]
+    layers: list[Layer] = []
+    for number, roll in enumerate(made, start=1):
+        if 1 < number < rolls and roll is made[number - 2]:
+            layers.append(layers[-1])
+        else:
+            layers.append(_layer(roll, machine, scores, number >= rolls, number == len(made)))
     if extra_roll:
         again = [roll.bust | (n == rolls and not plain) for n, roll in enumerate(made, start=1)]
         layers = _with_chip(layers[:rolls], again, layers[rolls:])

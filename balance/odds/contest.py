@@ -9,11 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from balance.arrays import Array
-from balance.errors import TooBigError
 from balance.odds.aim import Aim, Play
-from balance.odds.course import HELD, Course
+from balance.odds.course import CHIP_STATES, HELD, Course
 from balance.odds.induction import induct
-from balance.odds.limits import MAX_VERDICTS, check_work
+from balance.odds.limits import MAX_VERDICTS, check_size, check_work
 from balance.odds.match import NOBODY, Match, shares
 from balance.odds.player import WIN_OR_LOSE, Player
 from balance.odds.strategy import Strategy
@@ -73,28 +72,21 @@ def challenger(player: Player, play: Play, later: Challenger | None) -> Challeng
 
 
 class Contest(Match):
-    _plain: "Contest | None" = None
-
-    def with_extra_roll(self) -> Match:
-        contest = Contest(self.task, self.seats, self.play, extra_roll=True)
-        contest._plain = self
-        return contest
-
     @cached_property
     def challengers(self) -> list[Challenger]:
-        if self._plain:
-            return self._plain.challengers
+        if self.extra_roll:
+            return self.plain.challengers
         player, course = self.player, self.player.course
         copies = course.results * (self.seats > 1)
-        cases = copies * (course.nodes * player.machine.readings + copies)
-        if cases > MAX_VERDICTS:
-            raise TooBigError(
-                f"{course.results - 1:,} different scores make {cases:,} cases, and the limit "
-                f"is {MAX_VERDICTS:,}; use fewer dice or rolls, or a simpler score"
-            )
+        pairs = copies * (CHIP_STATES * len(course.layers) if self.seats > 2 else 1)
+        cases = copies * (course.nodes * player.machine.readings + pairs)
+        fix = f"use fewer dice or rolls, or fewer than its {course.results - 1:,} different scores"
+        check_size(cases, MAX_VERDICTS, "cases", fix, "goal")
         if self.seats > 2:
-            largest = player.moves.outcomes ** (len(course.layers) * self.seats)
-            check_work((self.seats - 2) * copies * course.nodes * player.moves.steps, largest)
+            largest = player.moves.outcomes ** (len(course.layers) * (self.seats - 1))
+            entries = copies * player.moves.steps * (1 + (self.play == "casual"))
+            all_seats = (self.seats - 2) * course.nodes * entries
+            check_work(all_seats, largest, max(course.widths) * entries)
         seats: list[Challenger] = []
         for _ in range(self.seats - 1):
             seats.insert(0, challenger(player, self.play, seats[0] if seats else None))
@@ -129,5 +121,5 @@ class Contest(Match):
         for seat, challenger in enumerate(self.challengers, start=1):
             result, _, _ = challenger.strategy.play(bar, rng)
             winners = np.maximum(winners, (result > 0) * (seat + 1) + NOBODY)
-            bar = np.maximum(bar, result % self.player.course.results)
+            bar = np.maximum(bar, result - bar * self.player.course.results)
         return winners

@@ -6,6 +6,7 @@ throws; with unlimited rolls there is one layer, and it leads back to itself.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -53,9 +54,14 @@ class Course:
     results: int
     endless: bool = False
 
+    @cached_property
+    def widths(self) -> list[int]:
+        """Each layer's nodes, counted once for each call."""
+        return [layer.stop.shape[1] * layer.stop.shape[2] for layer in self.layers]
+
     @property
     def nodes(self) -> int:
-        return sum(layer.stop.shape[1] * layer.stop.shape[2] for layer in self.layers)
+        return sum(self.widths)
 
     def merged(self) -> "Course":
         """The same course, with nodes that have the same future as one."""

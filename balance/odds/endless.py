@@ -88,7 +88,8 @@ def _tied(values: Array) -> Array:
 
 def solve_endless(moves: Moves, course: Course, aim: Aim) -> Endless:
     layer = course.layers[0]
-    check_work(_ROUNDS_EXPECTED * course.nodes * moves.steps * aim.merits, 2**64 * moves.outcomes)
+    entries = course.nodes * moves.steps * aim.merits
+    check_work(_ROUNDS_EXPECTED * entries, 2**64 * moves.outcomes)
     choices, exact = _first_choices(moves, layer), True
     for _ in range(_MAX_ROUNDS):
         strategy = Strategy.of(moves, course, course.starts[0], [choices])
@@ -97,7 +98,7 @@ def solve_endless(moves: Moves, course: Course, aim: Aim) -> Endless:
         exact, unit = worth.dtype == object, 1
         if exact:
             unit = lcm(*(value.denominator for value in worth.flat))
-            check_work(course.nodes * moves.steps * aim.merits, unit)
+            check_work(entries, unit, entries)
             worth = np.frompyfunc(lambda v, by: v.numerator * (by // v.denominator), 2, 1)(
                 worth, np.array(unit, object)
             )

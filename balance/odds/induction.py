@@ -34,7 +34,8 @@ class Solution:
 
 def stop_merits(layer: Layer, aim: Aim, unit: int, dtype: type) -> Array:
     """[reading, node, call, merit] of stopping. Where that is not allowed, it is worst."""
-    payoff: Array = np.append(aim.payoff.astype(dtype) * unit, -1)[layer.stop, None]
+    payoffs = np.array([*(payoff * unit for payoff in aim.payoff.tolist()), -1], dtype)
+    payoff = payoffs.take(layer.stop)[..., None]
     if aim.merits == 1:
         return payoff
     merits: Array = np.zeros((*layer.stop.shape, aim.merits), dtype)
@@ -74,14 +75,17 @@ def after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | None) -> 
 
 def _value_after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | None) -> Array:
     """As `after_roll` for a single merit, and quicker because it names no choice."""
-    stop = stop[moves.reading]
+    values = stop.take(moves.reading, axis=0)
     if ahead is None:
-        return stop
-    nodes = ahead.shape[1]
-    go = np.empty((moves.positions, 2 * nodes + 1), ahead.dtype)
-    go[:, :nodes], go[:, nodes:-1], go[:, -1] = moves.best(ahead[..., 0]), ahead[0, :, 0], -1
-    column = (layer.onward + layer.afresh * nodes * (layer.onward >= 0))[moves.reading]
-    values: Array = np.maximum(stop, go[np.arange(moves.positions)[:, None, None], column, None])
+        return values
+    best, onward = moves.best(ahead[..., 0]), layer.onward.take(moves.reading, axis=0)
+    if best.shape[1] == 1:
+        go = best[..., None]
+    else:
+        go = best[np.arange(moves.positions)[:, None, None], onward]
+    if layer.afresh.any():
+        go = np.where(layer.afresh[moves.reading], ahead[0, onward, 0], go)
+    np.maximum(values[..., 0], go, out=values[..., 0], where=onward >= 0)
     return values
 
 
@@ -105,7 +109,8 @@ def _backward(
 ) -> Iterator[tuple[Array, int, Choices | None]]:
     """For each layer from the last: `before_roll`, what it is out of, and the choices."""
     largest = aim.whole * moves.outcomes ** len(course.layers)
-    check_work(course.nodes * moves.steps * aim.merits, largest)
+    entries = moves.steps * aim.merits
+    check_work(sum(course.widths) * entries, largest, max(course.widths) * entries)
     headroom = aim.whole * (len(course.layers) if aim.hurry else 1)
     ahead, unit = None, 1
     for number in reversed(range(len(course.layers))):
@@ -135,6 +140,7 @@ def induct(moves: Moves, course: Course, aim: Aim, choose: bool) -> Solution:
     choices = []
     for merits, whole, chosen in _backward(moves, course, aim, choose):  # noqa: B007
         choices += [chosen] if chosen else []
-    best, call = first_best(first_best(merits)[0][0][course.starts])
+    best, call = first_best(first_best(merits[0])[0].take(course.starts, axis=0))
     starts = course.starts[np.arange(len(call)), call]
-    return Solution(starts, best[:, aim.chances].sum(1).tolist(), whole, choices[::-1])
+    values = [sum(row[merit] for merit in aim.chances) for row in best.tolist()]
+    return Solution(starts, values, whole, choices[::-1])

@@ -1,15 +1,18 @@
 """What every way of playing a task offers: its exact chances, and attempts with real dice."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 import numpy as np
 
 from balance.arrays import Array
 from balance.odds.aim import Aim, Play
 from balance.odds.endless import Endless, solve_endless
+from balance.odds.limits import WORTH_KEEPING
 from balance.odds.player import WIN_OR_LOSE, Player
 from balance.odds.strategy import Strategy
 from balance.odds.task import Task
@@ -23,6 +26,7 @@ class Match(ABC):
 
     def __init__(self, task: Task, seats: int, play: Play, extra_roll: bool = False) -> None:
         self.task, self.seats, self.play, self.extra_roll = task, seats, play, extra_roll
+        self.plain: Self = self  # without the extra roll, which is how the other seats play
 
     @cached_property
     def player(self) -> Player:
@@ -51,7 +55,7 @@ class Match(ABC):
         """Each seat's chance to win."""
         return tuple(self.joint.sum(axis=0)[:NOBODY].tolist())
 
-    @property
+    @cached_property
     def mean_rolls(self) -> Chance | None:
         return self.endless.rolls if self.task.rolls is None else None
 
@@ -60,8 +64,22 @@ class Match(ABC):
         """About how many throws `attempts` makes for each attempt."""
         return self.seats * float(self.mean_rolls or self.task.rolls or 1)
 
-    def with_extra_roll(self) -> "Match":
-        return type(self)(self.task, self.seats, self.play, extra_roll=True)
+    def with_extra_roll(self) -> Self:
+        match = type(self)(self.task, self.seats, self.play, extra_roll=True)
+        match.plain = self
+        return match
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Lets go of big tables afterwards, so that a deck of big cards needs no more than one."""
+        try:
+            yield
+        finally:
+            for match in (self, self.plain):
+                player = vars(match).get("player")
+                if player and player.size * self.seats > WORTH_KEEPING:
+                    for table in ("player", "aim", "endless", "strategy", "challengers"):
+                        vars(match).pop(table, None)
 
     @abstractmethod
     def _joint(self) -> Array: ...

@@ -51,6 +51,13 @@ class Moves:
     def reading_of(self, throw: Shown) -> int:
         return int(self.reading[self.pool.position(throw)])
 
+    @property
+    def ways(self) -> Array:
+        return self.pool.ways
+
+    def landings(self, hand: int) -> Array:
+        return self.pool.landings(hand)
+
     def grips(self, hands: Array) -> list[Array]:
         return self.pool.grips(hands)
 
@@ -63,7 +70,7 @@ class NoKeeping(Moves):
 
     def __init__(self, pool: Pool, reading: Array, readings: int) -> None:
         super().__init__(pool, np.arange(readings))
-        self._position = reading
+        self._position = reading.astype(np.int32)
         self.hands, self.steps = 1, readings
 
     @cached_property
@@ -85,6 +92,9 @@ class NoKeeping(Moves):
     def spread(self, mass: Array) -> Array:
         spread: Array = self.weights.astype(mass.dtype, copy=False)[:, None] * mass
         return spread
+
+    def landings(self, hand: int) -> Array:
+        return self._position.take(self.pool.landings(hand))
 
     def reading_of(self, throw: Shown) -> int:
         return int(self._position[self.pool.position(throw)])

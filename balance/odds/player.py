@@ -9,6 +9,7 @@ from balance.odds.aim import Aim
 from balance.odds.chart import chart
 from balance.odds.course import Course
 from balance.odds.induction import induct
+from balance.odds.limits import MAX_READINGS, check_size
 from balance.odds.moves import Moves, NoKeeping
 from balance.odds.strategy import Strategy
 from balance.odds.task import Task
@@ -23,6 +24,8 @@ class Player:
         keep = "no" if relay or one_throw or dice.count == 1 else task.keep
         lens = None if is_small(dice) else lens_for(goal, dice, keep != "no", seats == 1)
         pool = pool_for(dice, lens, keep)
+        values = dice.count + len(goal.calls) * len(goal.roots)
+        check_size(len(pool.throws) * values, MAX_READINGS, "values", "use fewer dice or calls")
         self.machine = Machine(goal, dice, pool.throws)
         self.moves: Moves
         if keep == "no":
@@ -32,6 +35,7 @@ class Player:
         # A relay is one attempt, with the dice passed round.
         rolls = task.rolls and task.rolls * (seats if relay else 1)
         self.course, self.scores = chart(self.machine, rolls, extra_roll)
+        self.size = pool.steps + self.moves.steps * self.course.nodes
 
     def strategy(self, aim: Aim, course: Course | None = None) -> Strategy:
         course = course or self.course

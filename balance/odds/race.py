@@ -154,19 +154,12 @@ def _float_race(first: _Racer, other: _Racer, rivals: int) -> Array:
 
 
 class Race(Match):
-    _plain: "Race | None" = None
-
-    def with_extra_roll(self) -> Match:
-        race = Race(self.task, self.seats, self.play, extra_roll=True)
-        race._plain = self
-        return race
-
     @cached_property
     def aim(self) -> Aim:
         return Aim(WIN_OR_LOSE, hurry=True, thrifty=self.extra_roll, play=self.play)
 
     def _joint(self) -> Array:
-        rival, rivals, rolls = self._plain or self, self.seats - 1, self.task.rolls
+        rival, rivals, rolls = self.plain, self.seats - 1, self.task.rolls
         if rolls is not None:
             first, other = _timeline(self.strategy, rolls), _timeline(rival.strategy, rolls)
             return shares(_winners(first, other, rivals), first.whole * other.whole**rivals)
@@ -178,10 +171,11 @@ class Race(Match):
         return _float_race(own, others, rivals)
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
-        first = np.full(trials, _NEVER * 1, np.int64) * self.seats
+        first, winners = np.full(trials, _NEVER), np.full(trials, NOBODY, np.int32)
         for seat in range(self.seats):
-            strategy = (self._plain or self if seat else self).strategy
+            strategy = (self.plain if seat else self).strategy
             result, chip, throws = strategy.play(np.zeros(trials, np.intp), rng)
             roll = throws - (chip == TAKEN_BACK) + (result != WON) * _NEVER
-            first = np.minimum(first, roll.astype(np.int64) * self.seats + seat)
-        return np.where(first < int(_NEVER) * self.seats, first % self.seats, NOBODY)
+            winners += (roll < first) * (seat - winners)
+            first = np.minimum(first, roll)
+        return winners

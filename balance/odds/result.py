@@ -1,5 +1,6 @@
 """A task's odds."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
@@ -75,7 +76,8 @@ class Odds:
             return None
         try:
             match = self._match.with_extra_roll()
-            return match if match.chances else None
+            with match.in_use():
+                return match if match.chances else None
         except TaskError:
             return None
 
@@ -103,7 +105,8 @@ class Odds:
         if match is None:
             why = "these odds were given" if self.method == "given" else "it has no solution"
             raise BalanceError(f"the card cannot be played with dice: {why}")
-        return sample(match, trials, seed, name)
+        with match.in_use() if isinstance(match, Match) else nullcontext():
+            return sample(match, trials, seed, name)
 
     def __repr__(self) -> str:
         known = f"p={self.p:.6g}, method={self.method!r}"

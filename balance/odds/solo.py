@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class Solo(Match):
 
 
 class Relay(Match):
-    def with_extra_roll(self) -> Match:
+    def with_extra_roll(self) -> Self:
         return self  # a relay has none
 
     @property

@@ -64,7 +64,8 @@ def solve_task(task: Task, seats: int, play: Play = "best") -> Odds:
 def _solved(task: Task, seats: int, play: Play) -> Odds:
     match = match_for(task, seats, play)
     try:
-        chances = match.chances
+        with match.in_use():
+            chances, _ = match.chances, match.mean_rolls
     except TooBigError:
         if not needs_no_decisions(task):
             raise

@@ -9,16 +9,7 @@ from balance.arrays import Array, whole_dtype
 from balance.odds.course import CHIP_STATES, Course
 from balance.odds.induction import Choices
 from balance.odds.moves import Moves
-
-
-@dataclass(frozen=True)
-class Stage:
-    """The *states* before one throw: each is a hand and a row of `then`."""
-
-    hand: Array
-    row: Array
-    chip: Array
-    then: Array  # [row, position] -> state of the next stage, or -1 - ending
+from balance.odds.walk import Stage, Walk, walk_for
 
 
 def ending(result: Array, chip: Array) -> Array:
@@ -82,37 +73,11 @@ class Strategy:
         return ends.reshape(length, -1, CHIP_STATES), makes, moves.outcomes**length
 
     @cached_property
-    def _tables(self) -> list[tuple[list[Array], Array, Array]]:
-        return [
-            (
-                self.moves.grips(s.hand),
-                (s.row * self.moves.positions).astype(np.int32),
-                s.then.ravel(),
-            )
-            for s in self.stages
-        ]
+    def _walk(self) -> Walk:
+        return walk_for(self.moves, self.stages, self.starts, self.results * CHIP_STATES)
 
     def play(self, situations: Array, rng: np.random.Generator) -> tuple[Array, Array, Array]:
         """One attempt with real dice for each situation: its result, chip and number of throws."""
-        state = self.starts.astype(np.int32).take(situations)
-        ends, throws = np.empty(len(state), np.int32), np.empty(len(state), np.int32)
-        playing: slice | Array = slice(None)
-        number = 0
-        while len(state):
-            grips, rows, then = self._tables[min(number, len(self.stages) - 1)]
-            number += 1
-            position = self.moves.roll([grip.take(state) for grip in grips], rng)
-            state = then.take(
-                position + rows.take(state) if len(then) > self.moves.positions else position
-            )
-            # Those who play on are written again later; that is quicker than picking out the rest.
-            ends[playing], throws[playing] = state, number
-            on = np.flatnonzero(state >= 0)
-            if len(on) < len(state):
-                state, playing = (
-                    state.take(on),
-                    on if isinstance(playing, slice) else playing.take(on),
-                )
-        ends = ~ends
+        ends, throws = self._walk.play(situations, rng)
         result = ends // CHIP_STATES
         return result, ends - result * CHIP_STATES, throws

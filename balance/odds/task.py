@@ -27,6 +27,7 @@ _KEEP: dict[Keep, tuple[str, ...]] = {
     "no": ("no", "n", "nein", "false", "falsch", "0", "red", "rot", "black", "schwarz"),
     "lock": ("lock", "locked"),
 }
+_WHOLE = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
 _UNLIMITED = ("unlimited", "u", "∞", "inf", "infinite", "unbegrenzt", "unendlich", "beliebig")
 
 
@@ -50,7 +51,9 @@ class Task:
 
 def _word(typed: object) -> str:
     """The text in lower case; a spreadsheet's `3.0` or `3,0` is `3`."""
-    return re.sub(r"^(\d+)[.,]0+$", r"\1", str(typed).strip().lower())
+    word = str(typed).strip().lower()
+    whole = _WHOLE.fullmatch(word)
+    return whole[1] if whole else word
 
 
 def parse_players(typed: object) -> Players:
@@ -71,7 +74,7 @@ def parse_rolls(typed: object) -> int | None:
     word = _word(typed)
     if typed is None or word in _UNLIMITED:
         return None
-    if re.fullmatch(r"\d{1,9}", word) and 1 <= int(word) <= MAX_ROLLS:
+    if _WHOLE.fullmatch(word) and 1 <= int(word) <= MAX_ROLLS:
         return int(word)
     raise TaskError(
         f'"{typed}" is not a number of rolls; write 1 to {MAX_ROLLS}, or unlimited', "rolls"

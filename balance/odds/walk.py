@@ -1,0 +1,130 @@
+"""Follows a strategy with real dice, for many attempts at once."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, count
+
+import numpy as np
+
+from balance.arrays import Array
+from balance.dice.ladder import MOST_WAYS, draw
+from balance.odds.moves import Moves
+
+_WAYS_BITS = MOST_WAYS.bit_length()
+_MOST_ENTRIES = 2 ** (31 - _WAYS_BITS)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The *states* before one throw: each is a hand and a row of `then`."""
+
+    hand: Array
+    row: Array
+    chip: Array
+    then: Array  # [row, position] -> state of the next stage, or -1 - ending
+
+
+class Walk(ABC):
+    """An attempt's *place* is an int32. One that has ended keeps its place while others roll."""
+
+    starts: Array
+    first_live: int  # lower places have ended
+
+    @abstractmethod
+    def throw(self, place: Array, live: Array, number: int, rng: np.random.Generator) -> Array: ...
+
+    @abstractmethod
+    def endings(self, place: Array) -> Array: ...
+
+    def play(self, situations: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+        """Each attempt's ending and number of throws."""
+        trials = len(situations)
+        place = _look_up(self.starts, situations)
+        ends, throws = np.empty(trials, np.int32), np.empty(trials, np.int32)
+        made, live = np.zeros(trials, np.int32), np.ones(trials, bool)
+        playing: slice | Array = slice(None)
+        for number in count():
+            place = self.throw(place, live, number, rng)
+            made += live
+            live = place >= self.first_live
+            left = np.count_nonzero(live)
+            if 3 * left < len(place):  # only now does picking out the rest pay
+                ends[playing], throws[playing] = place, made
+                if not left:
+                    break
+                on = np.flatnonzero(live)
+                playing = on if isinstance(playing, slice) else playing.take(on)
+                place, made, live = place.take(on), made.take(on), np.ones(left, bool)
+        return self.endings(ends), throws
+
+
+class _ByHandfuls(Walk):
+    """Rolls a few dice at each look-up. A place is a state, or -1 - an ending."""
+
+    first_live = 0
+
+    def __init__(self, moves: Moves, stages: Sequence[Stage], starts: Array) -> None:
+        self._moves, self.starts = moves, starts.astype(np.int32)
+        self._tables = [
+            (moves.grips(stage.hand), stage.row * moves.positions, stage.then.ravel())
+            for stage in stages
+        ]
+
+    def throw(self, place: Array, live: Array, number: int, rng: np.random.Generator) -> Array:
+        grips, rows, then = self._tables[min(number, len(self._tables) - 1)]
+        state = (place * live).astype(np.intp)  # ended attempts roll as state 0, unheeded
+        position = self._moves.roll([_look_up(grip, state) for grip in grips], rng)
+        moved: Array = place + (then.take(position + _look_up(rows, state)) - place) * live
+        return moved
+
+    def endings(self, place: Array) -> Array:
+        return ~place
+
+
+class _ByThrows(Walk):
+    """Lists every way the rolled dice can fall from every state: one look-up a throw.
+
+    A place packs where the state's list starts and its length. Endings come first, with length 0.
+    """
+
+    def __init__(self, moves: Moves, stages: Sequence[Stage], starts: Array, ends: int) -> None:
+        self._outcomes, self.first_live = moves.outcomes, ends << _WAYS_BITS
+        ways = [moves.ways[stage.hand] for stage in stages]
+        offsets = accumulate((each.sum() for each in ways), initial=ends)
+        places = [
+            (offset + each.cumsum() - each) << _WAYS_BITS | each
+            for offset, each in zip(offsets, ways, strict=False)
+        ]
+        ended = np.arange(ends) << _WAYS_BITS
+        lists = [ended]
+        for stage, each, onward in zip(stages, ways, [*places[1:], places[-1]], strict=True):
+            positions = np.concatenate([moves.landings(hand) for hand in stage.hand.tolist()])
+            lists.append(
+                np.append(onward, ended[::-1])[stage.then[stage.row.repeat(each), positions]]
+            )
+        self._then = np.concatenate(lists).astype(np.int32)
+        self.starts = places[0][starts].astype(np.int32)
+
+    def throw(self, place: Array, live: Array, number: int, rng: np.random.Generator) -> Array:
+        # A state's ways divide the ways of all the dice, so this is as fair as the draw.
+        way = place & (2**_WAYS_BITS - 1)
+        way *= draw(rng, self._outcomes, len(place))
+        way //= self._outcomes
+        way += place >> _WAYS_BITS
+        return self._then.take(way, mode="wrap")  # in range anyway, and this mode is quickest
+
+    def endings(self, place: Array) -> Array:
+        return place >> _WAYS_BITS
+
+
+def walk_for(moves: Moves, stages: Sequence[Stage], starts: Array, ends: int) -> Walk:
+    if moves.outcomes <= MOST_WAYS:
+        entries = ends + sum(moves.ways[stage.hand].sum() for stage in stages)
+        if entries < _MOST_ENTRIES:
+            return _ByThrows(moves, stages, starts, ends)
+    return _ByHandfuls(moves, stages, starts)
+
+
+def _look_up(table: Array, index: Array) -> Array:
+    return table.repeat(len(index)) if len(table) == 1 else table.take(index)
