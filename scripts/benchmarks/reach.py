@@ -8,18 +8,9 @@ from fractions import Fraction
 from functools import partial
 
 from scripts.benchmarks import known
-from scripts.benchmarks.measure import Process, Result, agree, in_imports, python
+from scripts.benchmarks.measure import Process, Result, agree, balance, in_imports
 
 TEN_ALIKE_ROLLS = 15.2944
-SOLVE = """
-import json, sys, balance
-try:
-    odds = balance.solve(*sys.argv[1:5], int(sys.argv[5]))
-except balance.BalanceError:
-    sys.exit(2)
-card = {name: getattr(odds, name) for name in ("p", "method", "p_extra_roll", "expected_rolls")}
-print(json.dumps({"cards": [{**card, "exact": str(odds.exact)}]}))
-"""
 
 
 @dataclass(frozen=True)
@@ -35,8 +26,9 @@ class Card:
         return f"{self.goal}, {self.dice}" + (f", {self.seats} seats" if self.seats > 1 else "")
 
     def tried(self, status: int = 0) -> Process:
-        card = (self.goal, self.dice, self.rolls, self.keep, str(self.seats))
-        return python("-c", SOLVE, *card, repeats=1, status=status)
+        card = ["--dice", self.dice, "--rolls", self.rolls, "--keep", self.keep]
+        who = ["--for", "all", "--players", str(self.seats)] if self.seats > 1 else []
+        return balance("try", self.goal, *card, *who, "--format", "json", repeats=1, status=status)
 
 
 CARDS = (
