@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from balance.decks.load import load_deck
     from balance.decks.settings import load_settings
     from balance.odds.solve import solve
-    from balance.reporting.frames import clues_table, odds_table, rewards_table
+    from balance.reporting.frames import clues_table, odds_table, rewards_table, try_table
     from balance.reporting.report import write_report
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "odds_table",
     "rewards_table",
     "solve",
+    "try_table",
     "write_report",
 ]
 
@@ -31,6 +32,7 @@ _HOMES = {
     "odds_table": "balance.reporting.frames",
     "rewards_table": "balance.reporting.frames",
     "solve": "balance.odds.solve",
+    "try_table": "balance.reporting.frames",
     "write_report": "balance.reporting.report",
 }
 

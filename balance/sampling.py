@@ -51,3 +51,15 @@ def binomial_test(hits: int, trials: int, chance: float) -> float:
     at_most = betainc(trials - hits, hits + 1, 1 - chance) if hits < trials else 1.0
     at_least = betainc(hits, trials - hits + 1, chance) if hits else 1.0
     return min(1.0, 2 * float(min(at_most, at_least)))
+
+
+def surprising(hits: int, trials: int, chance: float, rate: float) -> bool:
+    """Whether `binomial_test` is below `rate`, without loading SciPy for an ordinary sample."""
+    if not 0 < chance < 1:
+        return hits != chance * trials
+    misses = trials - hits
+    ways = math.lgamma(trials + 1) - math.lgamma(hits + 1) - math.lgamma(misses + 1)
+    # Either tail holds at least the chance of this very count, which is nearly always enough.
+    if ways + hits * math.log(chance) + misses * math.log1p(-chance) >= math.log(rate):
+        return False
+    return binomial_test(hits, trials, chance) < rate

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from balance.cli import clues, console, odds, report, rewards
+from balance.cli import advise, clues, console, goals, odds, report, rewards, workbench
 from balance.errors import BalanceError
 
 app = typer.Typer(
@@ -17,6 +17,9 @@ app = typer.Typer(
 )
 for command in (report.report, odds.odds, rewards.rewards, clues.clues):
     app.command()(command)
+app.command("try")(workbench.try_goal)
+app.command()(advise.advise)
+app.command()(goals.goals)
 
 
 def _show_version(asked: bool) -> None:
@@ -38,8 +41,9 @@ def _balance(
 
     \b
     Start with:
-      balance report              a report on the starter decks
-      balance report cards.xlsx   a report on your own
+      balance report                     a report on the starter decks
+      balance report cards.xlsx          a report on your own
+      balance try "sum >= 10" --dice 2   the odds of one idea
     """
 
 

@@ -1,9 +1,17 @@
+from typing import Annotated
+
+from typer import Option
+
 from balance.cli import console, options
 from balance.reporting import defaults
 
 
 def odds(
     deck: options.DeckPath = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Say each goal back in words, with example throws.")
+    ] = False,
+    play: options.Playing = options.Play.BEST,
     players: options.Players = defaults.PLAYERS,
     trials: options.Trials = None,
     seed: options.Seed = None,
@@ -17,6 +25,7 @@ def odds(
     \b
     Examples:
       balance odds cards.csv
+      balance odds cards.csv --explain
       balance odds cards.csv --players 6 --trials 0
       balance odds cards.xlsx --sheet Tasks --format csv > odds.csv
     """
@@ -29,5 +38,6 @@ def odds(
     settings = load_settings(config, overrides or ())
     cards = task_deck(deck, settings, sheet)
     with console.progress() as track:
-        answer = odds_answer(TaskStudy(cards, plan(players, trials, seed, settings, track)))
+        run = plan(players, trials, seed, settings, track, play.value)
+        answer = odds_answer(TaskStudy(cards, run), explain)
     console.show(answer, format)

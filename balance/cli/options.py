@@ -14,6 +14,11 @@ class Format(StrEnum):
     MD = "md"
 
 
+class Play(StrEnum):
+    BEST = "best"
+    CASUAL = "casual"
+
+
 DECK_HELP = "A CSV, TSV, XLSX or ODS file. Default: as named in balance.toml, else a starter deck."
 
 DeckPath = Annotated[Path | None, Argument(metavar="DECK", help=DECK_HELP, show_default=False)]
@@ -32,6 +37,9 @@ Trials = Annotated[
 ]
 Seed = Annotated[
     int | None, Option("--seed", metavar="S", help="Seed for the trials. Default: a fixed one.")
+]
+Playing = Annotated[
+    Play, Option("--play", help="A casual player chooses as if the next roll were the last.")
 ]
 OutputFormat = Annotated[Format, Option("--format", help="How to print the result.")]
 Sheet = Annotated[str | None, Option("--sheet", metavar="NAME", help="The sheet of a workbook.")]

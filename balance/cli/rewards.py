@@ -4,6 +4,7 @@ from balance.reporting import defaults
 
 def rewards(
     deck: options.DeckPath = None,
+    play: options.Playing = options.Play.BEST,
     players: options.Players = defaults.PLAYERS,
     format: options.OutputFormat = options.Format.TABLE,
     sheet: options.Sheet = None,
@@ -30,5 +31,6 @@ def rewards(
     settings = load_settings(config, overrides or ())
     cards = task_deck(deck, settings, sheet)
     with console.progress() as track:
-        answer = rewards_answer(TaskStudy(cards, plan(players, settings=settings, track=track)))
+        run = plan(players, settings=settings, track=track, play=play.value)
+        answer = rewards_answer(TaskStudy(cards, run))
     console.show(answer, format)

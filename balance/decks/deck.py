@@ -9,7 +9,7 @@ from balance.decks.sheet import Sheet
 from balance.errors import TaskError
 from balance.guessing.card import ClueCard
 from balance.zocken.card import TaskCard
-from balance.zocken.solved import SolvedCard, solve_card
+from balance.zocken.solved import USUAL, Basis, SolvedCard, solve_card
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,13 +33,13 @@ class TaskDeck(_Deck):
     cards: tuple[TaskCard, ...]
 
     def solve(
-        self, players: int, progress: Callable[[int, int], None] | None = None
+        self, players: int, progress: Callable[[int, int], None] | None = None, basis: Basis = USUAL
     ) -> tuple[SolvedCard, ...]:
         """Every card's odds at a table of `players`, or an error that lists each failing cell."""
         solved, faults = [], []
         for done, card in enumerate(self.cards, 1):
             try:
-                solved.append(solve_card(card, players))
+                solved.append(solve_card(card, players, basis))
             except TaskError as error:
                 faults.append(Fault(str(error), self.rows[card.id], error.field))
             if progress:

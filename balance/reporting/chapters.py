@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from balance.decks.deck import Deck, TaskDeck
 from balance.guessing.assumptions import assumptions as clue_assumptions
-from balance.reporting import odds, rewards
+from balance.reporting import meanings, odds, rewards
 from balance.reporting.clue_plots import clue_plots
 from balance.reporting.clues import ClueStudy, clue_findings, clues_answer
 from balance.reporting.numbers import counted, listed
@@ -62,6 +62,7 @@ def _task_chapter(study: TaskStudy) -> Chapter:
             (
                 chances.table,
                 *exact_against_sampled(chances.table),
+                odds.skill(study),
                 odds.seats(study),
                 *odds_by_table_size(sizes),
                 sizes,
@@ -72,12 +73,12 @@ def _task_chapter(study: TaskStudy) -> Chapter:
     )
     return Chapter(
         study.deck,
-        chances.warnings,
+        (*study.alarms(), *verdicts.warnings),
         tuple(reward_findings(study)),
         sections,
         task_assumptions(study),
-        {"odds": chances.document, "rewards": verdicts.document},
-        (Section("Goals", (odds.goals(study),), name),),
+        {"odds": odds.odds_answer(study, explain=True).document, "rewards": verdicts.document},
+        (Section("Goals", (meanings.goals(study),), name),),
     )
 
 

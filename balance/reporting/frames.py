@@ -5,29 +5,65 @@ from typing import TYPE_CHECKING
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
+from balance.goals.parse import parse_goal
+from balance.odds.aim import Play
+from balance.reporting.bench import Bench, parse_target
+from balance.reporting.bench_tables import variant_table
 from balance.reporting.clues import ClueStudy, clues
 from balance.reporting.defaults import PLAYERS
 from balance.reporting.odds import odds
 from balance.reporting.rewards import rewards
 from balance.reporting.run import plan
 from balance.reporting.task_study import TaskStudy
+from balance.zocken.variants import Choices, variants
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def odds_table(
-    deck: Deck, players: int = PLAYERS, *, trials: int = 0, seed: int | None = None
+    deck: Deck,
+    players: int = PLAYERS,
+    *,
+    trials: int = 0,
+    seed: int | None = None,
+    play: Play = "best",
+    explain: bool = False,
 ) -> "pd.DataFrame":
     """Each card's odds. With `trials`, the Monte Carlo check fills the `mc_` columns."""
-    return odds(TaskStudy(_tasks(deck), plan(players, trials, seed))).frame()
+    return odds(TaskStudy(_tasks(deck), plan(players, trials, seed, play=play)), explain).frame()
 
 
 def rewards_table(
-    deck: Deck, players: int = PLAYERS, *, settings: Settings | None = None
+    deck: Deck, players: int = PLAYERS, *, settings: Settings | None = None, play: Play = "best"
 ) -> "pd.DataFrame":
     """Each card's verdict, with a suggested reward and the range that fits."""
-    return rewards(TaskStudy(_tasks(deck), plan(players, settings=settings))).frame()
+    return rewards(TaskStudy(_tasks(deck), plan(players, settings=settings, play=play))).frame()
+
+
+def try_table(
+    goal: str,
+    dice: Choices,
+    rolls: Choices = 1,
+    keep: Choices = "no",
+    who: Choices = 1,
+    *,
+    players: int = PLAYERS,
+    target: str | float | None = None,
+    deck: Deck | None = None,
+    play: Play = "best",
+    trials: int = 0,
+    seed: int | None = None,
+    settings: Settings | None = None,
+) -> "pd.DataFrame":
+    """A row for each variant of an idea. `who` rolls (1, 2 or "all") at a table of `players`.
+
+    `dice`, `rolls`, `keep` and `who` each take one value, several, or text such as "3..6".
+    """
+    run = plan(players, trials, seed, settings, play=play)
+    study = None if deck is None else TaskStudy(_tasks(deck), run)
+    tried = variants(dice, rolls, keep, who)
+    return variant_table(Bench(parse_goal(goal), tried, run, parse_target(target), study)).frame()
 
 
 def clues_table(

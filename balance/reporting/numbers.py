@@ -49,6 +49,11 @@ def estimate(chance: float, low: float, high: float) -> str:
     return f"{percent(chance)} ({span(low, high)})"
 
 
+def points(gap: float) -> str:
+    """A difference of two chances, in percentage points."""
+    return f"{'+' if gap > 0 else '-'}{percent(abs(gap)).removesuffix('%')}" if gap else "0"
+
+
 def one_in(chance: float | Fraction) -> str:
     if chance <= 0 or chance >= 1:
         return "never" if chance <= 0 else "always"

@@ -1,31 +1,35 @@
-"""The odds table."""
+"""The odds table, and those that go with it."""
 
-from balance.odds.result import Odds, fraction_text
-from balance.reporting import numbers
+from collections.abc import Callable
+
 from balance.reporting import table as t
-from balance.reporting.numbers import Marked
-from balance.reporting.run import Answer, about, finding_records, starter_notice
+from balance.reporting.card_columns import PLAYERS, POINTS, card_columns, card_notes, seat_chances
+from balance.reporting.meanings import meaning_columns, meaning_points
+from balance.reporting.numbers import Marked, counted, listed
+from balance.reporting.page import Block
+from balance.reporting.run import Answer, finding_records
 from balance.reporting.table import Column, Table, tabulate
-from balance.reporting.task_study import TaskStudy, chance, method_notes
-from balance.zocken.card import TaskCard
-from balance.zocken.solved import SampledCard, SolvedCard
-
-PLAYERS = {1: "solo", 2: "duel", "all": "all"}
+from balance.reporting.task_study import SHARED_SKILL, TaskStudy, chance, method_notes
+from balance.zocken.solved import SampledCard
 
 
-def odds_answer(study: TaskStudy) -> Answer:
-    run, table = study.run, odds(study)
+def odds_answer(study: TaskStudy, explain: bool = False) -> Answer:
+    table = odds(study, explain)
     warnings = (*study.alarms(), *study.warnings())
-    document = about(study.deck, run) | {
-        "seed": run.seed,
+    document = study.about() | {
+        "seed": study.run.seed,
         "trials": study.trials,
         "cards": table.records(),
+        "notes": table.notes,
         "warnings": finding_records(warnings),
     }
-    return Answer(starter_notice(study.deck), table, document, (table, seats(study)), warnings)
+    blocks: list[Block] = [table, seats(study), skill(study)]
+    if explain:
+        blocks += meaning_points(study)
+    return Answer(study.notices(), table, document, tuple(blocks), warnings)
 
 
-def odds(study: TaskStudy) -> Table:
+def odds(study: TaskStudy, explain: bool = False) -> Table:
     columns: list[Column[SampledCard]] = [
         Column("id", None, t.TEXT, lambda c: c.card.id),
         Column("name", None, t.TEXT, lambda c: c.card.name),
@@ -34,81 +38,54 @@ def odds(study: TaskStudy) -> Table:
         Column(None, "Players", t.TEXT, lambda c: PLAYERS[c.card.players], spare=4),
         Column("copies", None, t.WHOLE, lambda c: c.card.copies),
         Column("chips", "Chips", t.WHOLE, lambda c: c.card.chips),
-        Column("p", "Odds", t.CHANCE, lambda c: chance(c.odds)),
-        Column(None, "1 in N", t.ONE_IN, _one_in, spare=1),
-        Column("exact", "Fraction", t.FRACTION, lambda c: _fraction(c.odds)),
-        Column("method", None, t.TEXT, lambda c: c.odds.method),
-        Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.odds).interval),
-        Column("mc", "Sampled (95%)", t.SAMPLE, _sample),
-        Column("alarm", None, t.TEXT, lambda c: c.alarm),
-        Column("p_extra_roll", "With extra roll", t.CHANCE, _extra_roll, spare=2),
-        Column("expected_rolls", "Mean rolls", t.DECIMAL, lambda c: c.odds.expected_rolls, spare=3),
-        Column("seats", None, t.series(t.CHANCE, 0), lambda c: c.odds.seats),
+        *card_columns(study.run, study.skills.__getitem__),
     ]
-    notes = ["Odds are the chance that the player whose turn it is wins the card, with best play."]
-    if trials := [each.sample.trials for each in study.sampled if each.sample]:
-        notes[0] += f" Trials a card: {numbers.whole_span(min(trials), max(trials))}."
-    if any(len(_fraction(c.odds) or "") > numbers.LONGEST_FRACTION for c in study.sampled):
-        notes.append("A long fraction shows its denominator's size; CSV and JSON have it in full.")
-    title = f"Odds at a table of {study.run.players}"
-    return tabulate("odds", title, columns, study.sampled, notes + method_notes(study))
+    if explain:
+        columns.append(Column("text", None, t.TEXT, lambda c: c.card.text))
+        columns += meaning_columns(lambda c: study.meanings.get(c.card.id))
+    notes = [
+        *card_notes(study.run, study.sampled, study.names.__getitem__),
+        *method_notes(each.odds for each in study.sampled),
+    ]
+    if {each.gap for id, each in study.skills.items() if study.solved[id].card.task} == {0}:
+        notes.append("Casual play is as good as best play on every card with a goal.")
+    return tabulate("odds", f"Odds {study.setting}", columns, study.sampled, notes)
 
 
 def seats(study: TaskStudy) -> Table:
     """Who wins a card that several players roll for."""
-    shared = [each for each in study.solved.values() if len(each.odds.seats) > 1]
-    solved = [each for each in shared if each.odds.method != "sampled"]
 
-    def seat(at: int) -> Column[SolvedCard]:
-        return Column(
-            f"seats_{at}",
-            f"Seat {at}",
-            t.CHANCE,
-            lambda c: Marked(c.odds.seats[at], c.odds.method) if at < len(c.odds.seats) else None,
-        )
+    def seat(at: int) -> Callable[[SampledCard], Marked | None]:
+        return lambda c: seat_chances(c)[at] if at < len(c.odds.seats) else None
 
-    columns: list[Column[SolvedCard]] = [
+    columns: list[Column[SampledCard]] = [
         Column("id", None, t.TEXT, lambda c: c.card.id),
         Column("name", "Card", t.TEXT, lambda c: study.names[c.card.id]),
         Column("method", None, t.TEXT, lambda c: c.odds.method),
-        *map(seat, range(study.run.players)),
+        *(Column(f"seats_{n}", f"Seat {n}", t.CHANCE, seat(n)) for n in range(study.run.players)),
     ]
+    shared = [each for each in study.sampled if len(each.odds.seats) > 1]
     notes = ["Seat 0 is the player whose turn it is. What is left of 100% is won by nobody."]
-    if len(solved) < len(shared):
-        notes.append("Cards whose odds are only sampled are left out.")
-    return tabulate("seats", "Each seat's chance", columns, solved, notes)
+    return tabulate("seats", f"Each seat's chance{study.manner}", columns, shared, notes)
 
 
-def goals(study: TaskStudy) -> Table:
-    """Each card's words beside its formula: only a reader can tell whether they agree."""
-    columns: list[Column[TaskCard]] = [
-        Column("id", None, t.TEXT, lambda c: c.id),
-        Column("name", "Card", t.TEXT, lambda c: study.names[c.id]),
-        Column("text", "Text", t.TEXT, lambda c: c.text),
-        Column("players", "Players", t.TEXT, lambda c: PLAYERS[c.players]),
-        Column("dice", "Dice", t.TEXT, lambda c: c.task and str(c.task.dice)),
-        Column("rolls", "Rolls", t.TEXT, lambda c: c.task and (c.task.rolls or "unlimited")),
-        Column("keep", "Keep", t.TEXT, lambda c: c.task and c.task.keep),
-        Column("goal", "Goal", t.CODE, lambda c: c.task and c.task.goal.text),
+def skill(study: TaskStudy) -> Table:
+    """The cards on which planning ahead changes the odds, most of all first."""
+    skills = study.skills
+    columns: list[Column[str]] = [
+        Column("id", None, t.TEXT, lambda id: id),
+        Column("name", "Card", t.TEXT, lambda id: study.names[id]),
+        Column("p_best", "Best play", t.CHANCE, lambda id: (o := skills[id].best) and chance(o)),
+        Column("p_casual", "Casual", t.CHANCE, lambda id: (o := skills[id].casual) and chance(o)),
+        Column("skill", "Skill", POINTS, lambda id: skills[id].gap),
     ]
-    return tabulate("goals", "Text and goal", columns, study.deck.cards)
-
-
-def _one_in(card: SampledCard) -> Marked | None:
-    # Trials cannot show "never" or "always", and the interval stands beside the odds.
-    return None if card.odds.interval else chance(card.odds)
-
-
-def _fraction(odds: Odds) -> str | None:
-    return None if odds.exact is None else fraction_text(odds.exact)
-
-
-def _sample(card: SampledCard) -> dict[str, float] | None:
-    if card.sample is None:
-        return None
-    return {part: getattr(card.sample, part) for part in t.SAMPLE.parts}
-
-
-def _extra_roll(card: SampledCard) -> Marked | None:
-    p, given = card.odds.p_extra_roll, card.odds.method == "given"
-    return None if p is None else Marked(p, "assumed" if given else card.odds.method)
+    gaps = {id: each.gap for id, each in skills.items() if study.solved[id].card.task}
+    shown = sorted((id for id in gaps if gaps[id] != 0), key=lambda id: -(gaps[id] or 0))
+    notes = []
+    if any(len(study.solved[id].odds.seats) > 1 for id in shown):
+        notes.append(SHARED_SKILL)
+    if unsolved := [study.names[id] for id in shown if gaps[id] is None]:
+        notes.append(f"Only one way of playing could be solved for {listed(unsolved)}.")
+    if same := len(gaps) - len(shown):
+        notes.append(f"Casual play has the same odds on {counted(same, 'other card')}.")
+    return tabulate("skill", "Where skill counts", columns, shown, notes)

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from balance.reporting import numbers
 from balance.reporting.numbers import counted, listed
-from balance.reporting.page import Finding
+from balance.reporting.page import Finding, Level
 from balance.reporting.table import CHANCE
 from balance.reporting.task_study import TaskStudy, chance
 from balance.zocken import verdicts as v
@@ -20,7 +20,7 @@ def reward_findings(study: TaskStudy) -> list[Finding]:
     found = [_flag(study, card) for card in rewards.flagged]
     found += [_remark(study, each) for each in (*rewards.warnings, *rewards.notes)]
     found += [
-        Finding("warning", f"{study.names[id]} cannot be lost.", _CHECK_GOAL, id, weight=1.5)
+        _foregone(study, id, "warning", "cannot be lost", 2)
         for id, each in study.solved.items()
         if each.odds.p == 1 and each.odds.method != "sampled"
     ]
@@ -65,8 +65,7 @@ def _flag(study: TaskStudy, card: v.CardReward) -> Finding:
 def _remark(study: TaskStudy, remark: v.RewardWarning | v.RewardNote) -> Finding:
     match remark:
         case v.Impossible():
-            message = f"{study.names[remark.id]} can never be won."
-            return Finding("fix", message, _CHECK_GOAL, remark.id, weight=float("inf"))
+            return _foregone(study, remark.id, "fix", "can never be won", float("inf"))
         case v.WideBand(band):
             return _wide(study, band)
         case v.Outlier():
@@ -96,6 +95,17 @@ def _remark(study: TaskStudy, remark: v.RewardWarning | v.RewardNote) -> Finding
             steps = [f"{chips} from {numbers.tick_percent(least)}" for chips, least in remark.bands]
             message = "No card has a price, so the suggestions come from default bands."
             return Finding("note", message, f"Chips by odds: {', '.join(steps)}.")
+
+
+def _foregone(study: TaskStudy, id: str, level: Level, outcome: str, weight: float) -> Finding:
+    """The doubts about such a card's goal are told here, so that nothing is said twice."""
+    doubts = [text.rstrip(".") + "." for text in study.doubts.get(id, ())]
+    message = f"{study.names[id]} {outcome}{study.manner}."
+    if told := next((text for text in doubts if outcome in text), None):
+        doubts.remove(told)
+        message = f"{study.names[id]}: {told}"
+    detail = " ".join(text[0].upper() + text[1:] for text in doubts)
+    return Finding(level, message, detail if told or detail else _CHECK_GOAL, id, weight=weight)
 
 
 def _even_out(outlier: v.Outlier) -> str:

@@ -7,7 +7,7 @@ from balance.reporting.defaults import TABLE_SIZES
 from balance.reporting.numbers import Marked
 from balance.reporting.page import Findings, worst_first
 from balance.reporting.reward_findings import GROUPS, reward_findings
-from balance.reporting.run import Answer, about, finding_records, starter_notice
+from balance.reporting.run import Answer, finding_records
 from balance.reporting.table import Column, Table, tabulate
 from balance.reporting.task_study import TaskStudy, chance, method_notes
 from balance.zocken.solved import solve_card
@@ -16,8 +16,11 @@ from balance.zocken.verdicts import Band, CardReward
 
 def rewards_answer(study: TaskStudy) -> Answer:
     table, by_band, by_size = rewards(study), bands(study), table_sizes(study)
-    findings, warnings = worst_first(reward_findings(study)), tuple(study.warnings())
-    document = about(study.deck, study.run) | {
+    findings, warnings = (
+        worst_first(reward_findings(study)),
+        tuple(study.warnings(beside_rewards=True)),
+    )
+    document = study.about() | {
         "cards": table.records(),
         "bands": by_band.records(),
         "table_sizes": by_size.records(),
@@ -26,7 +29,7 @@ def rewards_answer(study: TaskStudy) -> Answer:
     }
     # The findings come last, which is where a terminal leaves the eye.
     return Answer(
-        starter_notice(study.deck),
+        study.notices(),
         table,
         document,
         (table, by_band, by_size, Findings(findings)),
@@ -52,10 +55,17 @@ def rewards(study: TaskStudy) -> Table:
         Column("conflicts", None, t.NAMES, lambda c: c.price.conflicts),
         Column("expected_chips", "Chips per try", t.DECIMAL, _expected_chips, spare=2),
         Column("mean_attempts", "Tries to win", t.DECIMAL, _mean_attempts, spare=3),
+        Column("play", None, t.TEXT, lambda c: study.run.play),
     ]
     notes = ["Fits: the rewards that keep a card in order, once the flagged cards are repriced."]
-    title = f"Rewards at a table of {study.run.players}"
-    return tabulate("rewards", title, columns, study.rewards.cards, notes + method_notes(study))
+    title = f"Rewards {study.setting}"
+    return tabulate(
+        "rewards",
+        title,
+        columns,
+        study.rewards.cards,
+        notes + method_notes(each.odds for each in study.solved.values()),
+    )
 
 
 def bands(study: TaskStudy) -> Table:
@@ -73,13 +83,15 @@ def bands(study: TaskStudy) -> Table:
         Column(None, "Width", t.TEXT, lambda b: "too wide" if b.wide else ""),
         Column("cards", None, t.NAMES, lambda b: b.cards),
     ]
-    return tabulate("bands", "The odds that each reward covers", columns, study.rewards.bands)
+    return tabulate(
+        "bands", f"The odds that each reward covers{study.manner}", columns, study.rewards.bands
+    )
 
 
 def table_sizes(study: TaskStudy) -> Table:
     def odds_at(players: int) -> Callable[[CardReward], Marked | None]:
         return lambda card: (
-            chance(solve_card(card.solved.card, players).odds)
+            chance(solve_card(card.solved.card, players, study.run.basis).odds)
             if any(table.players == players for table in card.tables)
             else None
         )
@@ -97,7 +109,9 @@ def table_sizes(study: TaskStudy) -> Table:
         Column("verdicts", None, t.series(t.TEXT, TABLE_SIZES[0]), verdicts),
     ]
     cards = [card for card in study.rewards.cards if card.tables]
-    return tabulate("table-sizes", "All-player cards at each table size", columns, cards)
+    return tabulate(
+        "table-sizes", f"All-player cards at each table size{study.manner}", columns, cards
+    )
 
 
 def _expected_chips(card: CardReward) -> Marked | float | None:

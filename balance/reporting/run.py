@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from balance.decks.deck import ClueDeck, Deck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
-from balance.reporting.defaults import TABLE_SIZES
+from balance.odds.aim import Play
+from balance.reporting.defaults import TABLE_SIZES, TRIALS
 from balance.reporting.page import Block, Finding
 from balance.reporting.table import Table
 from balance.sampling import DEFAULT_SEED
+from balance.zocken.solved import Basis
 
 Progress = Callable[[int, int], None]
 Track = Callable[[str], Progress | None]  # names a step, and gives what to tell as it goes
@@ -22,6 +24,16 @@ class Run:
     seed: int
     settings: Settings
     track: Track | None = None
+    play: Play = "best"
+
+    @property
+    def task_trials(self) -> int:
+        return TRIALS if self.trials is None else self.trials
+
+    @property
+    def basis(self) -> Basis:
+        # A card that is too big to solve needs its trials even when the check is skipped.
+        return Basis(self.play, self.trials or TRIALS, self.seed)
 
     def step(self, name: str) -> Progress | None:
         return self.track(name) if self.track else None
@@ -33,7 +45,10 @@ def plan(
     seed: int | None = None,
     settings: Settings | None = None,
     track: Track | None = None,
+    play: Play = "best",
 ) -> Run:
+    if play not in ("best", "casual"):
+        raise BalanceError(f'"{play}" is not a way of playing; use best or casual')
     if not isinstance(players, int) or players not in TABLE_SIZES:
         raise BalanceError(
             f"players must be from {TABLE_SIZES[0]} to {TABLE_SIZES[-1]}, not {players!r}"
@@ -41,7 +56,7 @@ def plan(
     if trials is not None and (not isinstance(trials, int) or trials < 0):
         raise BalanceError(f"trials must be a whole number, 0 or more, not {trials!r}")
     return Run(
-        players, trials, DEFAULT_SEED if seed is None else seed, settings or Settings(), track
+        players, trials, DEFAULT_SEED if seed is None else seed, settings or Settings(), track, play
     )
 
 
@@ -80,6 +95,11 @@ def deck_warnings(deck: Deck) -> list[Finding]:
         Finding("warning", text.replace(str(deck.path), name, 1), deck=name)
         for text in deck.warnings
     ]
+
+
+def casual_notice(run: Run) -> tuple[str, ...]:
+    notice = "These figures are for casual play, not best play."
+    return (notice,) if run.play == "casual" else ()
 
 
 def starter_notice(deck: Deck) -> tuple[str, ...]:

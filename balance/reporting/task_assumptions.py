@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
-from balance.reporting.task_study import TaskStudy, method_notes
+from balance.reporting.task_study import CASUAL, TaskStudy, method_notes
 
 
 def task_assumptions(study: TaskStudy) -> tuple[str, ...]:
-    return (*_play(study), *_rewards(study), *method_notes(study))
+    return (
+        *_play(study),
+        *_rewards(study),
+        *method_notes(each.odds for each in study.solved.values()),
+    )
 
 
 def _play(study: TaskStudy) -> Iterator[str]:
@@ -15,7 +19,8 @@ def _play(study: TaskStudy) -> Iterator[str]:
         "The dice are fair, and each player makes the best choice for the card at hand. Players "
         "who choose badly win less often."
     )
-    yield "The odds are those of a card's goal. Nothing checks that its text says the same."
+    yield f"{CASUAL} Real players may do better or worse. Rewards are judged on best play."
+    yield "The odds are those of a card's goal. Only you can check that its text says the same."
     shared = {card.task.form for card in cards if card.task and card.players != 1}
     if "contest" in shared:
         yield (

@@ -13,6 +13,7 @@ GAP = "  "
 WIDEST_TEXT = 28  # cells; longer names go on in the next line
 NARROWEST_TEXT = 12
 WIDEST_PROSE = 100
+_HEADING_BREAK = re.compile(r"(?<!\d) (?=\D)| (?=\w{6})")  # "Seat 0" and "3 rolls" stay whole
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
@@ -81,7 +82,7 @@ def _fit(table: Table, width: int) -> tuple[Table, list[int]]:
         widths = []
         for at, column in enumerate(table.columns):
             size = _width([row[at] for row in table.rows], column.kind.numeric)
-            widths.append(max(size, *map(cell_len, re.split(r" (?=\D)", str(column.heading)))))
+            widths.append(max(size, *map(cell_len, _HEADING_BREAK.split(str(column.heading)))))
         over = sum(widths) + len(GAP) * (len(widths) - 1) - width
         sparest = max(reversed(table.columns), key=lambda column: column.spare)
         if over <= 0 or not sparest.spare:

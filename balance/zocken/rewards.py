@@ -13,7 +13,7 @@ from balance.zocken.card import TaskCard
 from balance.zocken.ladder import Entry
 from balance.zocken.ranking import allowed_chips, rank_cards
 from balance.zocken.settings import RewardSettings
-from balance.zocken.solved import SolvedCard, solve_card
+from balance.zocken.solved import USUAL, Basis, SolvedCard, solve_card
 from balance.zocken.verdicts import (
     AtTable,
     CardReward,
@@ -33,12 +33,14 @@ TABLE_SIZES = (2, 3, 4, 5, 6)
 _GROUP_OF: dict[Players, Group] = {1: "solo", 2: "duel", "all": "all"}
 
 
-def judge_rewards(cards: Sequence[TaskCard], players: int, settings: RewardSettings) -> Rewards:
+def judge_rewards(
+    cards: Sequence[TaskCard], players: int, settings: RewardSettings, basis: Basis = USUAL
+) -> Rewards:
     """Judge every card's reward at a table of this size."""
-    solved = [solve_card(card, players) for card in cards]
+    solved = [solve_card(card, players, basis) for card in cards]
     entries = entries_of(solved, settings)
     prices = rank_cards(entries, settings)
-    tables = _by_table_size(solved, prices, players, settings)
+    tables = _by_table_size(solved, prices, players, settings, basis)
     judged = tuple(
         _card_reward(each, price, tables[price.id], settings)
         for each, price in zip(solved, prices, strict=True)
@@ -103,7 +105,11 @@ def _margin(interval: Estimate | None, alarm_rate: float) -> Fraction:
 
 
 def _by_table_size(
-    solved: Sequence[SolvedCard], prices: Sequence[Price], players: int, settings: RewardSettings
+    solved: Sequence[SolvedCard],
+    prices: Sequence[Price],
+    players: int,
+    settings: RewardSettings,
+    basis: Basis,
 ) -> dict[str, tuple[AtTable, ...]]:
     """Each card's verdict at every table size; a size too big to work out is left out."""
     tables: dict[str, tuple[AtTable, ...]] = {price.id: () for price in prices}
@@ -111,7 +117,9 @@ def _by_table_size(
         return tables
     for size in sorted({*TABLE_SIZES, players}):
         try:
-            there = [solve_card(s.card, size) if s.card.players == "all" else s for s in solved]
+            there = [
+                solve_card(s.card, size, basis) if s.card.players == "all" else s for s in solved
+            ]
         except TooBigError:
             continue
         verdicts = prices

@@ -1,21 +1,37 @@
 """Cards with their odds, and the Monte Carlo check of those odds."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from balance.errors import TaskError
+from balance.odds.aim import Play
 from balance.odds.result import Odds, trials_for
-from balance.odds.sample import Sample
+from balance.odds.rolled import needs_no_decisions
+from balance.odds.sample import DEFAULT_TRIALS, Sample
 from balance.odds.solve import given_odds, solve_task
-from balance.odds.task import seats_for
-from balance.sampling import DEFAULT_SEED, FALSE_ALARM_RATE, binomial_test
+from balance.odds.task import Task, seats_for
+from balance.sampling import DEFAULT_SEED, FALSE_ALARM_RATE, surprising
 from balance.zocken.card import TaskCard
+
+
+@dataclass(frozen=True)
+class Basis:
+    """How the cards are played, and how one that is too big to solve is rolled instead."""
+
+    play: Play = "best"
+    trials: int = DEFAULT_TRIALS
+    seed: int = DEFAULT_SEED
+
+
+USUAL = Basis()
 
 
 @dataclass(frozen=True)
 class SolvedCard:
     card: TaskCard
     odds: Odds
+    sample: Sample | None = None  # the trials behind odds that are only sampled
 
 
 @dataclass(frozen=True)
@@ -23,18 +39,28 @@ class SampledCard:
     card: TaskCard
     odds: Odds
     sample: Sample | None = None  # None for given odds, no trials, or endlessly long attempts
-    p_value: float | None = None  # None when there are no solved odds to test against
     alarm: bool = False  # the two methods disagree by more than chance allows
 
 
-def solve_card(card: TaskCard, players: int) -> SolvedCard:
+def solve_card(card: TaskCard, players: int, basis: Basis = USUAL) -> SolvedCard:
     """The card's odds at a table of this size."""
     seats = seats_for(card.players, players)
-    if card.task is not None:
-        return SolvedCard(card, solve_task(card.task, seats))
-    if card.given is None:
-        raise TaskError(f'card "{card.id}" needs a goal, or else its odds')
-    return SolvedCard(card, given_odds(card.given, seats))
+    if card.task is None:
+        if card.given is None:
+            raise TaskError(f'card "{card.id}" needs a goal, or else its odds')
+        return SolvedCard(card, given_odds(card.given, seats))
+    odds = solve_task(card.task, seats, "best" if needs_no_decisions(card.task) else basis.play)
+    if odds.method != "sampled":
+        return SolvedCard(card, odds)
+    return SolvedCard(card, *_rolled(card.task, seats, card.id, basis.trials, basis.seed))
+
+
+@lru_cache(maxsize=4096)
+def _rolled(task: Task, seats: int, id: str, trials: int, seed: int) -> tuple[Odds, Sample]:
+    odds = solve_task(task, seats)
+    sample = odds.sample(trials_for(odds, trials), seed=seed, name=id)
+    shares = tuple(seat.value for seat in sample.seats)
+    return replace(odds, _chances=shares, interval=sample.seats[0]), sample
 
 
 def sample_cards(
@@ -54,11 +80,7 @@ def sample_cards(
 
 def _sample(solved: SolvedCard, trials: int, seed: int, alarm_rate: float) -> SampledCard:
     card, odds = solved.card, solved.odds
-    trials = trials_for(odds, trials)
-    if trials == 0:
-        return SampledCard(card, odds)
+    if solved.sample or not (trials := trials_for(odds, trials)):
+        return SampledCard(card, odds, solved.sample)
     sample = odds.sample(trials, seed=seed, name=card.id)
-    if odds.method == "sampled":
-        return SampledCard(card, odds, sample)
-    p_value = binomial_test(sample.hits, sample.trials, odds.p)
-    return SampledCard(card, odds, sample, p_value, p_value < alarm_rate)
+    return SampledCard(card, odds, sample, surprising(sample.hits, trials, odds.p, alarm_rate))

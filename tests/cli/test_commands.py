@@ -191,6 +191,8 @@ def test_every_command_and_flag_is_in_the_manual(run):
     manual = (Path(__file__).parents[2] / "docs/commands.md").read_text(encoding="utf-8")
     for name in get_command(app).commands:
         help = run(f"{name} --help")[1]
-        assert "Examples:" in help
+        assert re.search("Examples?:", help)
         assert f"## `balance {name}" in manual
-        assert all(flag in manual for flag in re.findall(r"--[a-z-]+", help))
+        own = Path(__file__).parents[2] / f"docs/{name}.md"
+        pages = manual + (own.read_text(encoding="utf-8") if own.exists() else "")
+        assert all(flag in pages for flag in re.findall(r"--[a-z-]+", help))
