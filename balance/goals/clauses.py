@@ -24,12 +24,14 @@ def _number(number: int) -> Node:
 
 
 def _simplified(node: Node) -> Node:
-    """The same condition without chains, with numbers on the right, and with fewer `not`s."""
+    """The same condition with fewer chains, with numbers on the right, and with fewer `not`s."""
     if node.kind == "compare":
         signs, parts = node.word.split(), node.parts
         if signs == ["<=", "<="] and parts[0].kind == parts[2].kind == "number":
             return Node("in", "", (parts[1], Node("range", "", parts[::2])))
         if len(signs) > 1:
+            if any(inner.is_condition for part in parts[1:-1] for inner in part.walk()):
+                return node  # saying the middle twice would double the words at every level
             links = zip(signs, pairwise(parts), strict=True)
             return Node("logic", "and", tuple(Node("compare", *link) for link in links))
         if parts[0].is_fixed and not parts[1].is_fixed:
@@ -39,7 +41,7 @@ def _simplified(node: Node) -> Node:
         return Node("compare", ">=", (count, _number(len(node.parts))))
     if node.kind == "unary":
         inner = _simplified(node.parts[0])
-        if inner.kind == "compare":
+        if inner.kind == "compare" and len(inner.parts) == 2:
             return Node("compare", _OPPOSITE[inner.word], inner.parts)
         return inner.parts[0] if inner.kind == "unary" else Node("unary", "not", (inner,))
     return node
@@ -51,6 +53,10 @@ class Clauses(Phrases):
         match node.kind:
             case "logic":
                 return f", {node.word} ".join(self._joined(part, node.word) for part in node.parts)
+            case "compare" if len(node.parts) > 2:
+                first, *rest = map(self.operand, node.parts)
+                links = (f"{_IS[s]} {to}" for s, to in zip(node.word.split(), rest, strict=True))
+                return f"{first} {', which in turn '.join(links)}"
             case "compare":
                 return self._comparison(node.word, *node.parts)
             case "in":

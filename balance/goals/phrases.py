@@ -124,13 +124,13 @@ class Phrases(ABC):
         return f"{THROW[word]}'s value of ({self.value(inner)})"
 
     def _arithmetic(self, sign: str, left: Node, right: Node) -> str:
-        a, b = self.operand(left), self.operand(right)
+        # A row of additions, or of multiplications, is the same however it is grouped.
+        row = left.kind == "arithmetic" and left.word == sign and sign in ("+", "*")
+        a, b = self.value(left) if row else self.operand(left), self.operand(right)
         if sign == "%":
             return f"the remainder of {a} divided by {b}"
         if sign == "//":
             return f"the rounded-down result of {a} divided by {b}"
-        if left.kind == "arithmetic" and left.word == sign != "-":
-            a = self.value(left)  # a row of additions is the same however it is grouped
         return f"{a} {_SIGNS[sign]} {b}"
 
     def _unary(self, word: str, inner: Node) -> str:

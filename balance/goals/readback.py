@@ -30,8 +30,8 @@ def read_back(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) 
         sentences.append(f"{lead} {say.clause(goal.unless)}, {ends}, whatever else the throw shows")
     words = {node.word for node in goal.nodes if node.kind == "history"}
     if words & {"prev", "first"}:
-        effect = "gives no score" if goal.score else "neither wins nor loses"
-        sentences.append(f"On the first throw, what depends on an earlier one {effect}")
+        effect = "; an undecided score is no score" if goal.score else ", and counts neither way"
+        sentences.append(f"On the first throw, whatever looks back is undecided{effect}")
     if goal.call and goal.call.each and _recalls(goal):
         sentences.append("Each throw is judged by the call made for it")
     if seats > 1 and goal.form != "relay":
@@ -51,7 +51,7 @@ def _rolling(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) -
     pool = amount(dice.count, "die", "dice") if usual else str(dice)
     players = f"{spelled(seats).capitalize()} players"
     if goal.form == "relay" and seats > 1:
-        turns = "with no limit" if rolls is None else f"for up to {amount(rolls, 'round')}"
+        turns = "round and round" if rolls is None else f"for up to {amount(rolls, 'round')}"
         shared = ", and all their throws count as one series" * any(r.remembers for r in goal.roots)
         return f"{players} take turns to roll {pool} once, {turns}{shared}"
     if rolls is None:
@@ -61,7 +61,7 @@ def _rolling(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) -
     elif goal.all_rolls or goal.form == "every":
         often = f"exactly {times(rolls)}"
     else:
-        often = f"up to {spelled(rolls)} times"
+        often = f"up to {times(rolls)}"
     if rolls != 1 and dice.count > 1:
         often += f", {_KEEPING['no' if goal.form == 'relay' else keep]}"
     if seats == 1:

@@ -33,7 +33,7 @@ def quick_candidates(dice: Dice) -> Candidates:
 
 
 def thorough_candidates(goal: Goal, dice: Dice) -> Candidates:
-    """One throw of every sort that the goal tells apart, or many more draws if those are too many."""
+    """A throw of every sort that the goal tells apart; failing that, many more draws."""
     if (quick := quick_candidates(dice)).complete:
         return quick
     try:

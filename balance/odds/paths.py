@@ -53,7 +53,8 @@ class Paths:
         self._follow(rolls, budget)
 
     def _follow(self, rolls: int | None, budget: int) -> None:
-        memories, mass = self.machine.starts, np.ones(len(self.machine.starts))
+        memories = self.machine.starts
+        mass: Array = np.ones(len(memories))
         cases = self.machine.readings * self.machine.calls * max(1, memories.shape[1] // 6)
         won, steady = False, 0
         for number in range(1, (rolls or MAX_ROLLS) + 1):

@@ -12,19 +12,23 @@ from balance.odds.traps import first_roll_trap, other_traps
 
 BOX_DICE = 8
 _ROUNDING = 1e-9  # of numeric odds
+_NEVER = "the card can never be won"
 _CHECK = "check that its goal, dice and rolls say what you meant"
 
 
 def task_warnings(task: Task, odds: Odds) -> tuple[str, ...]:
     """Each is a cause and a fix. Doubts about the goal come first."""
-    found = [*_missing_faces(task)]
-    if odds.method != "given" and (doubt := first_roll_trap(task, odds) or _foregone(task, odds)):
-        found.append(doubt)
-    return (*found, *other_traps(task, odds), *_at_the_table(task, len(odds.seats)))
+    doubts = [_missing_faces(task)]
+    if odds.method != "given":
+        doubts.append(first_roll_trap(task, odds) or _foregone(task, odds))
+    if doubts[0] and doubts[-1] == f"{_NEVER}; {_CHECK}":
+        doubts = [f"{_NEVER}, and {doubts[0]}"]
+    return (*filter(None, doubts), *other_traps(task, odds), *_at_the_table(task, len(odds.seats)))
 
 
-def _missing_faces(task: Task) -> Iterator[str]:
-    goal, missing = task.goal, []
+def _missing_faces(task: Task) -> str | None:
+    goal = task.goal
+    missing: list[str] = []
     for node in goal.nodes:
         for part in node.parts if node.kind == "measure" and node.word in ("count", "has") else ():
             try:
@@ -35,10 +39,11 @@ def _missing_faces(task: Task) -> Iterator[str]:
                 missing += map(str, absent)
             elif len(absent) == len(goal.calls):
                 missing.append(goal.source(part))
-    if missing:
-        faces = list(dict.fromkeys(missing))
-        shown = listed(faces if len(faces) < 6 else [*faces[:4], f"{len(faces) - 4} more"], "or")
-        yield f"no die of {task.dice} can show {shown}; change the face or the dice"
+    if not missing:
+        return None
+    faces = list(dict.fromkeys(missing))
+    shown = listed(faces if len(faces) < 6 else [*faces[:4], f"{len(faces) - 4} more"], "or")
+    return f"no die of {task.dice} can show {shown}; change the face or the dice"
 
 
 def _foregone(task: Task, odds: Odds) -> str | None:
@@ -74,18 +79,18 @@ def _impossible(task: Task, odds: Odds) -> str | None:
             return None  # only casual play never wins
     except TaskError:
         return None
-    goal, never = task.goal, "the card can never be won"
+    goal = task.goal
     if any(odds.seats):
-        return f"{never} by the active player, only by another; {_CHECK}"
+        return f"{_NEVER} by the active player, only by another; {_CHECK}"
     if task.rolls is not None and task.rolls < len(goal.stages):
         return (
-            f"{never}: each stage needs a roll of its own; set rolls to {len(goal.stages)} or more"
+            f"{_NEVER}: each stage needs a roll of its own; set rolls to {len(goal.stages)} or more"
         )
     if task.rolls == 1 and any(n.kind == "history" and n.word != "total" for n in goal.nodes):
-        return f"{never}: one roll has no earlier throw to look back on; set rolls to 2 or more"
+        return f"{_NEVER}: one roll has no earlier throw to look back on; set rolls to 2 or more"
     if goal.unless:
-        return f'{never}; {_CHECK}, and note that "unless" is judged first'
-    return f"{never}; {_CHECK}"
+        return f'{_NEVER}; {_CHECK}, and note that "unless" is judged first'
+    return f"{_NEVER}; {_CHECK}"
 
 
 def _at_the_table(task: Task, seats: int) -> Iterator[str]:
