@@ -12,7 +12,6 @@ from balance.arrays import Array
 from balance.dice.dice import Face
 from balance.errors import TaskError
 from balance.odds.candidates import quick_candidates, thorough_candidates
-from balance.odds.limits import MAX_VERDICTS
 from balance.odds.paths import Paths, Step
 from balance.odds.task import Task
 
@@ -20,6 +19,7 @@ Attempt: TypeAlias = tuple[tuple[Face, ...], ...]
 Ending: TypeAlias = Literal["met", "bust", "missed"]
 
 _QUICK_CASES = 200_000
+_MOST_CASES = 6_000_000
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def examples(task: Task, seats: int) -> Examples:
         paths = Paths(task, seats, quick_candidates(task.dice), _QUICK_CASES)
         found = _Chooser(paths).examples(seats)
         if not paths.complete and not (found.wins and (found.losses or task.rolls is None)):
-            paths = Paths(task, seats, thorough_candidates(task.goal, task.dice), MAX_VERDICTS // 2)
+            paths = Paths(task, seats, thorough_candidates(task.goal, task.dice), _MOST_CASES)
             more = _Chooser(paths).examples(seats)
             found = Examples(found.wins or more.wins, found.losses or more.losses)
     except TaskError:
@@ -90,7 +90,7 @@ class _Chooser:
         losses += [(n, "met") for n in others if n > min(own, default=0)][:1] or [
             (n, "met") for n in others[-1:]
         ]
-        missed, busts = (self._where(lambda s: s.missed), self._where(lambda s: s.bust)[:4])
+        missed, busts = self._where(lambda s: s.missed)[:1], self._where(lambda s: s.bust)[:4]
         losses += [(n, "missed") for n in missed] + [(n, "bust") for n in busts[-1:]]
         spare: list[tuple[int, Ending]] = [(n, "bust") for n in busts[:1]]
         losses += (losses[:1] if missed or not spare else spare) * (self._wanted - len(losses))

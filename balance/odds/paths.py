@@ -25,7 +25,7 @@ class Step:
     mass: Array  # how often play gets here, in proportion
     met: Array  # the attempt may end here with a win, or a score
     bust: Array
-    missed: Array  # the rolls are used up, with neither
+    missed: Array  # neither, and the rolls are used up or can change nothing
     score: Array
     onward: Array  # memory of the next step, or -1
 
@@ -62,6 +62,8 @@ class Paths:
             left = (rolls or number + _ENOUGH_ROLLS) - number
             room = max(4, budget // (cases * min(max(left, 1), 20)))
             step, after = self._step(memories, mass, number == rolls, room)
+            if rolls is None and self.steps and self.complete:
+                self._give_up(step, after)
             self.steps.append(step)
             won = won or ((number - 1) % self.turns == 0 and bool(step.met.any()))
             steady = steady + 1 if np.array_equal(after, memories) else 0
@@ -70,6 +72,13 @@ class Paths:
                 return
             mass = np.bincount(step.onward.ravel() + 1, step.mass.ravel())[1:]
             memories, mass = after, np.maximum(mass / mass.max(), 1e-100)
+
+    def _give_up(self, step: Step, after: Array) -> None:
+        """Ends the attempts that had come to a memory which no throw changes."""
+        if len(after):
+            same = (step.onward >= 0) & (after[step.onward] == step.memories[:, None]).all(axis=3)
+            stuck, before = np.append(same.all(axis=(0, 2)), False), self.steps[-1]
+            before.missed[stuck[before.onward]] = True
 
     def _step(self, memories: Array, mass: Array, last: bool, room: int) -> tuple[Step, Array]:
         goal, verdict = self.goal, self.machine.step(memories)

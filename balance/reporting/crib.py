@@ -15,11 +15,11 @@ VALUES = (
     ("kind", 2, "most dice alike"),
     ("pairs", 1, "separate pairs"),
     ("straight", 2, "longest run"),
-    ("sets(7, 2)", 2, "twos that make 7"),
+    ("sets(7, 2)", 2, "2-dice sets of 7"),
     ("count(3)", 2, "dice showing 3"),
     ("count(1, 6)", 2, "showing 1 or 6"),
     ("count(1..3)", 3, "showing 1 to 3"),
-    ("count(even)", 2, "or odd, or a name"),
+    ("count(even)", 2, "also odd, or a name"),
 )
 # All true of THROW.
 CONDITIONS = (
@@ -46,7 +46,7 @@ GOALS = (
     ("call each x in 1..6: has(x)", "pick x before each roll"),
 )
 TABLE_GOALS = (
-    ("most sum if kind >= 2", "contest: best score wins; if says what scores"),
+    ("most sum if kind >= 2", 'contest: best score wins; "if" is optional'),
     ("finally least total(sum)", "contest in which nobody may stop early"),
     ("relay total(sum) > 21", "one throw each in turn, on a shared total"),
 )

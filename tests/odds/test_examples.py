@@ -45,7 +45,8 @@ def test_examples_are_true_and_exist(card):
     turns = card.players if card.form == "relay" else 1
     card = cards.Card(**{**vars(card), "rolls": card.rolls * turns})
     assert bool(found.wins) == (odds.p > 0)
-    assert found.losses or odds.p == 1
+    # A racer who always finishes loses only by being slow, which no throw of theirs shows.
+    assert found.losses or odds.p == 1 or solve_task(played, 1).p == 1
     for example in (*found.wins, *found.losses):
         landing, wins = replay(card, example), example in found.wins
         if card.contest:
@@ -90,6 +91,11 @@ def test_long_shots_and_huge_pools(goal, dice, rolls, holds):
     found = examples(task(goal, dice, rolls), 1)
     assert found.winning and all(map(holds, found.winning))
     assert not any(map(holds, found.losing))
+
+
+def test_with_unlimited_rolls_an_attempt_is_lost_once_it_is_hopeless():
+    losing = examples(task("total(sum) == 10", 1, None), 1).losing
+    assert losing and all(sum(map(sum, a[:-1])) < 10 < sum(map(sum, a)) for a in losing)
 
 
 def test_a_task_that_cannot_be_judged_has_none():
