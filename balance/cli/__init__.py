@@ -50,6 +50,7 @@ def _balance(
 def main(args: Sequence[str] | None = None) -> None:
     """Run a command and exit: 0 when fine, 2 on bad input, 130 when interrupted."""
     console.prepare()
+    console.hurry()
     try:
         app(args, prog_name="balance")
     except BalanceError as error:

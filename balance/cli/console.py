@@ -1,5 +1,7 @@
 """Results go to stdout; notices, warnings and progress go to stderr."""
 
+import atexit
+import gc
 import io
 import os
 import shutil
@@ -62,6 +64,12 @@ def show(answer: "Answer", format: Format) -> None:
         case Format.MD:
             result(as_markdown([*answer.blocks, *map(Prose, answer.notices)]))
     remark(answer.notices, answer.warnings)
+
+
+def hurry() -> None:
+    """Importing makes many objects and little garbage; looking for it slows a short command."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 @contextmanager

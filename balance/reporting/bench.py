@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from balance.decks.values import parse_chance
 from balance.errors import BalanceError, TaskError
@@ -14,10 +15,12 @@ from balance.reporting.numbers import listed
 from balance.reporting.page import Finding
 from balance.reporting.run import Run
 from balance.reporting.task_study import TaskStudy, alarms
-from balance.zocken.placing import Place, place_card
 from balance.zocken.skill import Skill, skill_of
 from balance.zocken.solved import SampledCard, SolvedCard, sample_cards, solve_card
 from balance.zocken.variants import Variant
+
+if TYPE_CHECKING:
+    from balance.zocken.placing import Place
 
 
 def parse_target(typed: str | float | Fraction | None) -> Fraction | None:
@@ -82,9 +85,11 @@ class Bench:
         }
 
     @cached_property
-    def places(self) -> dict[str, Place]:
+    def places(self) -> dict[str, "Place"]:
         if self.deck is None:
             return {}
+        from balance.zocken.placing import place_card  # only a deck needs the ranking
+
         cards, rules = tuple(self.deck.solved.values()), self.run.settings.rewards
         return {id: place_card(each, cards, rules) for id, each in self.solved.items()}
 

@@ -29,6 +29,10 @@ def meaning_columns(meaning: Callable[[Item], "Explanation | None"]) -> list[Col
 
 def meaning_lines(meaning: "Explanation") -> Iterator[str]:
     yield f"Means: {meaning.words}"
+    yield from example_lines(meaning)
+
+
+def example_lines(meaning: "Explanation") -> Iterator[str]:
     for label, attempts in (("Wins", meaning.winning), ("Loses", meaning.losing)):
         if attempts:
             yield f"{label}: {EXAMPLES.text(attempts)}"
@@ -47,10 +51,8 @@ def meaning_points(study: TaskStudy) -> Iterator[Points]:
 
 
 def goals(study: TaskStudy) -> Table:
-    def rolled(card: TaskCard) -> str:
-        if not (task := card.task):
-            return PLAYERS[card.players]
-        return Variant(task.dice, task.rolls, task.keep, card.players).name
+    def examples(card: TaskCard) -> str:
+        return "\n".join(example_lines(found)) if (found := meaning(card)) else ""
 
     def meaning(card: TaskCard) -> "Explanation | None":
         return study.meanings.get(card.id)
@@ -66,8 +68,8 @@ def goals(study: TaskStudy) -> Table:
         Column("rolls", None, t.TEXT, lambda c: c.task and (c.task.rolls or "unlimited")),
         Column("keep", None, t.TEXT, lambda c: c.task and c.task.keep),
         Column("goal", "Goal", t.CODE, lambda c: c.task and c.task.goal.text),
-        Column(None, "Rolled", t.TEXT, rolled),
-        replace(winning, heading="Wins"),
-        replace(losing, heading="Loses"),
+        Column(None, "Examples", t.TEXT, examples),
+        winning,
+        losing,
     ]
     return tabulate("goals", "Text and goal", columns, study.deck.cards, [NOTATION])

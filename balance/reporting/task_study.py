@@ -1,4 +1,7 @@
-"""Everything that a run works out about a task deck, each part once and only when asked."""
+"""Everything that a run works out about a task deck, each part once and only when asked.
+
+The larger parts are imported only then too, so that the other commands start quickly.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -13,13 +16,12 @@ from balance.reporting import numbers
 from balance.reporting.numbers import Marked
 from balance.reporting.page import Finding
 from balance.reporting.run import Run, about, casual_notice, deck_warnings, starter_notice
-from balance.zocken.rewards import judge_rewards
 from balance.zocken.skill import Skill, skill_of
 from balance.zocken.solved import SampledCard, SolvedCard, sample_cards
-from balance.zocken.verdicts import Rewards
 
 if TYPE_CHECKING:
     from balance.reporting.explain import Explanation
+    from balance.zocken.verdicts import Rewards
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,9 @@ class TaskStudy:
         return sample_cards(cards, self.trials, run.seed, run.step("Rolling dice"))
 
     @cached_property
-    def rewards(self) -> Rewards:
+    def rewards(self) -> "Rewards":
+        from balance.zocken.rewards import judge_rewards
+
         cards = [each.card for each in self.solved.values()]
         self.run.step("Judging rewards")
         return judge_rewards(cards, self.run.players, self.run.settings.rewards, self.run.basis)
@@ -63,7 +67,7 @@ class TaskStudy:
 
     @cached_property
     def meanings(self) -> dict[str, "Explanation"]:
-        from balance.reporting.explain import explain  # plain `odds` need not load it
+        from balance.reporting.explain import explain
 
         return {
             id: explain(each.card.task, len(each.odds.seats))
