@@ -15,7 +15,7 @@ from balance.arrays import Array, distinct_rows, whole_dtype
 from balance.dice.dice import Die, Face
 from balance.dice.lens import Lens
 
-_AT_ONCE = 100_000  # entries gathered in one go; past this, face by face needs less memory
+_AT_ONCE = 30_000  # entries handled in one go; past this, face by face needs less memory
 _HANDFUL_TABLE = 300_000  # entries, so that the table stays in the processor's cache
 
 MOST_WAYS = 8191  # so that most draws of 16 bits can be used
@@ -50,6 +50,8 @@ class Ladder:
             starts = self._pair_up(starts)
         self._rungs = [slice(*ends) for ends in pairwise(starts)]
         self.steps = starts[-1]
+        self._down = list(zip(self._add, self._rungs, strict=False))[::-1]
+        self._even = max(self._weights) == 1
 
     def _pair_up(self, starts: list[int]) -> list[int]:
         locked = hand = np.zeros(1, np.intp)
@@ -69,15 +71,17 @@ class Ladder:
         return ends
 
     @cached_property
-    def _remove(self) -> list[Array]:
-        """[way, step on a rung] -> step on the rung below; short lists repeat an entry."""
+    def _up(self) -> list[tuple[Array, slice]]:
+        """For each rung, [way, step] -> the step itself, then those with one die fewer."""
         tables = []
-        for add in self._add:
+        for add, (lower, rung) in zip(self._add, pairwise(self._rungs), strict=True):
             above = add.ravel()
             order = np.argsort(above, kind="stable")
             below, ways = order % add.shape[1], np.bincount(above)
             way = np.minimum(np.arange(ways.max())[:, None], ways - 1)
-            tables.append(below[ways.cumsum() - ways + way])
+            own = np.arange(rung.start, rung.start + len(ways))
+            fewer = below[ways.cumsum() - ways + way] + lower.start  # short lists repeat an entry
+            tables.append((np.vstack([own, fewer]), slice(rung.start, rung.start + len(ways))))
         return tables
 
     @cached_property
@@ -94,11 +98,11 @@ class Ladder:
         """[position, n] -> [hand, n]: the sum over the ways the other dice can fall."""
         steps = np.empty((self.steps, values.shape[1]), values.dtype)
         steps[self._rungs[-1]] = values
-        even = max(self._weights) == 1
-        for add, rung in zip(self._add[::-1], self._rungs[-2::-1], strict=True):
+        at_once = self._even and steps.size <= _AT_ONCE
+        for add, rung in self._down:
             above, values = values, steps[rung]
-            if even and add.size * values.shape[1] <= _AT_ONCE:
-                np.add.reduce(above.take(add, axis=0), out=values)
+            if at_once:
+                np.add.reduce(above.take(add, 0), 0, None, values)
                 continue
             values[:] = 0
             for grown, weight in zip(add, self._weights, strict=True):
@@ -112,16 +116,13 @@ class Ladder:
         This may overwrite `values`.
         """
         steps = values[self._hand] if self._lock else values
-        below = steps[:1]
-        for remove, rung in zip(self._remove, self._rungs[1:], strict=True):
-            here = steps[rung.start : rung.start + remove.shape[1]]
-            if remove.size * values.shape[1] <= _AT_ONCE:
-                np.maximum(here, np.maximum.reduce(below.take(remove, axis=0)), out=here)
+        for ways, rung in self._up:
+            if steps.size <= _AT_ONCE:
+                np.maximum.reduce(steps.take(ways, 0), 0, None, steps[rung])
             else:
-                for fewer in remove:
-                    np.maximum(here, below.take(fewer, axis=0), out=here)
-            below = steps[rung]
-        return below
+                for fewer in ways[1:]:
+                    np.maximum(steps[rung], steps.take(fewer, 0), out=steps[rung])
+        return steps[self._rungs[-1]]
 
     def spread(self, mass: Array) -> Array:
         """[hand, n] -> [position, n]: where rolling the other dice takes this weight."""

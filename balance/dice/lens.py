@@ -6,7 +6,7 @@ from math import comb, prod
 import numpy as np
 
 from balance.arrays import Array
-from balance.dice.dice import Dice, Die, Face
+from balance.dice.dice import MAX_DICE, Dice, Die, Face
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class Lens:
         seen = []
         for tallied, cap in self.tallies:
             columns = [i for i, face in enumerate(faces) if face in tallied]
-            tally = counts[:, columns].sum(axis=1, dtype=np.int32, keepdims=True)
-            seen.append(np.minimum(tally, cap))
+            tally = counts[:, columns].sum(axis=1, dtype=counts.dtype, keepdims=True)
+            seen.append(np.minimum(tally, min(cap, MAX_DICE)))
         if self.sum:
             seen.append(counts @ np.array([[f if isinstance(f, int) else 0] for f in faces]))
         for size, ordered in ((self.highest, counts[:, ::-1]), (self.lowest, counts)):

@@ -15,14 +15,15 @@ from balance.errors import TooBigError
 
 PLAIN_HANDS = 1000  # up to here all goals share one set of tables, which tells all hands apart
 MAX_HANDS = 1_000_000  # twice that without keeping, where the tables are read only once
+_SMALL_POOL = 50_000
 _COUNTS_A_HAND = 100  # face counts handled while building; only many-sided dice take more
 
 
 class Pool:
     """Mixed dice have a ladder for each kind, and an axis of every table for each ladder."""
 
-    def __init__(self, dice: Dice, lens: Lens, lock: bool) -> None:
-        self.dice = dice
+    def __init__(self, dice: Dice, lens: Lens | None, lock: bool) -> None:
+        self.dice, lens = dice, lens or Lens.clear(dice)
         self.ladders = [Ladder(die, count, dice.faces, lens, lock) for die, count in dice.kinds]
         self._hand_shape = tuple(len(ladder.hands) for ladder in self.ladders)
         self._position_shape = tuple(len(ladder.throws) for ladder in self.ladders)
@@ -118,13 +119,28 @@ def _combine(tables: list[Array], join: np.ufunc) -> Array:
     return combined
 
 
+@lru_cache(maxsize=1024)
+def _plain_hands(dice: Dice) -> int:
+    return prod(comb(count + len(set(die)), count) for die, count in dice.kinds)
+
+
 def is_small(dice: Dice) -> bool:
-    return prod(comb(count + len(set(die)), count) for die, count in dice.kinds) <= PLAIN_HANDS
+    return _plain_hands(dice) <= PLAIN_HANDS
 
 
-@lru_cache(maxsize=32)
 def pool_for(dice: Dice, lens: Lens | None, keep: str) -> Pool:
     """The pool seen through `lens` (None tells all hands apart), or a refusal if too big."""
+    cache = _small_pools if _size(dice, lens, keep) <= _SMALL_POOL else _big_pool
+    return cache(dice, lens, keep == "lock")
+
+
+def forget_pools() -> None:
+    for cache in (_size, _small_pools, _big_pool):
+        cache.cache_clear()
+
+
+@lru_cache(maxsize=1024)
+def _size(dice: Dice, lens: Lens | None, keep: str) -> int:
     lens = lens or Lens.clear(dice)
     steps, throws, counts = [], 1, 0
     for die, count in dice.kinds:
@@ -143,10 +159,11 @@ def pool_for(dice: Dice, lens: Lens | None, keep: str) -> Pool:
             f"and the limit is {limit:,}; use {fewer}",
             "dice",
         )
-    return _built(dice, lens, keep == "lock")
+    return size
 
 
-_built = lru_cache(maxsize=32)(Pool)
+_small_pools = lru_cache(maxsize=64)(Pool)
+_big_pool = lru_cache(maxsize=1)(Pool)
 
 
 def rough(size: int) -> str:

@@ -159,7 +159,7 @@ class Throws:
 
         @cache
         def best(left: tuple[int, ...]) -> int:
-            if best.cache_info().currsize * len(sets) > 10 * _MAX_SEARCH:
+            if best.cache_info().currsize * len(sets) > 3 * _MAX_SEARCH:
                 raise too_big
             rests = (tuple(map(int.__sub__, left, needs)) for needs in sets)
             return max((1 + best(rest) for rest in rests if min(rest) >= 0), default=0)

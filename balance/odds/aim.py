@@ -54,7 +54,7 @@ def better(one: Array, other: Array) -> Array:
 
 def first_best(values: Array) -> tuple[Array, Array]:
     """The best merits along the last axis but one, and the first place that has them."""
-    best, place = values[..., 0, :], np.zeros(values.shape[:-2], np.intp)
+    best, place = values[..., 0, :], np.zeros(values.shape[:-2], np.uint8)
     for option in range(1, values.shape[-2]):
         gain = better(values[..., option, :], best)
         best = np.where(gain[..., None], values[..., option, :], best)

@@ -34,7 +34,7 @@ class Solution:
 
 def stop_merits(layer: Layer, aim: Aim, unit: int, dtype: type) -> Array:
     """[reading, node, call, merit] of stopping. Where that is not allowed, it is worst."""
-    payoffs = np.array([*(payoff * unit for payoff in aim.payoff.tolist()), -1], dtype)
+    payoffs: Array = np.array([*(payoff * unit for payoff in aim.payoff.tolist()), -1], dtype)
     payoff = payoffs.take(layer.stop)[..., None]
     if aim.merits == 1:
         return payoff
@@ -125,7 +125,7 @@ def _backward(
         merits = before_roll(moves, layer, aim, values, unit, afresh=number == 0)
         ahead, call = first_best(merits)
         unit *= moves.outcomes
-        choices = Choices(call.astype(np.uint8), then.astype(np.int32)) if choose else None
+        choices = Choices(call, then.astype(np.int32)) if choose else None
         yield merits, aim.whole * unit, choices
 
 

@@ -26,7 +26,12 @@ class Match(ABC):
 
     def __init__(self, task: Task, seats: int, play: Play, extra_roll: bool = False) -> None:
         self.task, self.seats, self.play, self.extra_roll = task, seats, play, extra_roll
-        self.plain: Self = self  # without the extra roll, which is how the other seats play
+        self._plain: Self | None = None
+
+    @property
+    def plain(self) -> Self:
+        """Without the extra roll, which is how the other seats play."""
+        return self._plain or self
 
     @cached_property
     def player(self) -> Player:
@@ -66,7 +71,7 @@ class Match(ABC):
 
     def with_extra_roll(self) -> Self:
         match = type(self)(self.task, self.seats, self.play, extra_roll=True)
-        match.plain = self
+        match._plain = self
         return match
 
     @contextmanager

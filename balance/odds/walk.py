@@ -112,7 +112,8 @@ class _ByThrows(Walk):
         way *= draw(rng, self._outcomes, len(place))
         way //= self._outcomes
         way += place >> _WAYS_BITS
-        return self._then.take(way, mode="wrap")  # in range anyway, and this mode is quickest
+        moved: Array = self._then.take(way, mode="wrap")  # in range anyway; this mode is quickest
+        return moved
 
     def endings(self, place: Array) -> Array:
         return place >> _WAYS_BITS

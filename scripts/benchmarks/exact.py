@@ -29,8 +29,7 @@ def ours(goal: Goal, dice: int, rolls: int = ROLLS, tables: bool = False) -> Wor
     def work() -> Fraction | None:
         solve_task.cache_clear()
         if tables:
-            pool.pool_for.cache_clear()
-            pool._built.cache_clear()
+            pool.forget_pools()
         return solve(goal.text, dice, rolls, "yes").exact
 
     return work
