@@ -102,7 +102,7 @@ class Ladder:
         for add, rung in self._down:
             above, values = values, steps[rung]
             if at_once:
-                np.add.reduce(above.take(add, 0), 0, None, values)
+                np.add.reduce(above.take(add, 0), out=values)
                 continue
             values[:] = 0
             for grown, weight in zip(add, self._weights, strict=True):
@@ -118,7 +118,7 @@ class Ladder:
         steps = values[self._hand] if self._lock else values
         for ways, rung in self._up:
             if steps.size <= _AT_ONCE:
-                np.maximum.reduce(steps.take(ways, 0), 0, None, steps[rung])
+                np.maximum.reduce(steps.take(ways, 0), out=steps[rung])
             else:
                 for fewer in ways[1:]:
                     np.maximum(steps[rung], steps.take(fewer, 0), out=steps[rung])
