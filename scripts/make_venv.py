@@ -1,5 +1,6 @@
 """Make .venv if it is missing or stale. Uses the standard library alone."""
 
+import compileall
 import hashlib
 import subprocess
 import sys
@@ -26,6 +27,8 @@ def main() -> None:
     done = subprocess.run(install, cwd=ROOT, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{done.stdout}{done.stderr}pip could not install the project; see above.")
+    # pip compiles the libraries but not an editable project, and Python may be set not to.
+    compileall.compile_dir(ROOT / "balance", quiet=1)
     STAMP.write_text(wanted)
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from balance.reporting import table as t
-from balance.reporting.bench import Bench
 from balance.reporting.card_columns import PLAYERS, card_columns, card_notes, seat_chances
 from balance.reporting.meanings import meaning_columns
 from balance.reporting.numbers import counted, tick_percent
 from balance.reporting.table import Column, Table, tabulate
 from balance.reporting.task_study import SHARED_SKILL, chance, method_notes
+from balance.reporting.workbench import Bench
 from balance.zocken.solved import SampledCard
 from balance.zocken.variants import Variant
 

@@ -7,7 +7,6 @@ from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.goals.parse import parse_goal
 from balance.odds.aim import Play
-from balance.reporting.bench import Bench, parse_target
 from balance.reporting.bench_tables import variant_table
 from balance.reporting.clues import ClueStudy, clues
 from balance.reporting.defaults import PLAYERS
@@ -15,6 +14,7 @@ from balance.reporting.odds import odds
 from balance.reporting.rewards import rewards
 from balance.reporting.run import plan
 from balance.reporting.task_study import TaskStudy
+from balance.reporting.workbench import Bench, parse_target
 from balance.zocken.variants import Choices, variants
 
 if TYPE_CHECKING:

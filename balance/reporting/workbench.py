@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from balance.reporting import table as t
-from balance.reporting.bench import Bench
 from balance.reporting.bench_tables import figures, grid, variant_table
 from balance.reporting.meanings import meaning_lines
 from balance.reporting.numbers import counted, listed, tick_percent
@@ -11,6 +10,7 @@ from balance.reporting.page import Block, Finding, Points, Prose
 from balance.reporting.run import Answer, casual_notice, finding_records, starter_notice
 from balance.reporting.table import Column, tabulate
 from balance.reporting.task_study import TaskStudy, chance
+from balance.reporting.workbench import Bench
 from balance.zocken.solved import SolvedCard
 
 RUNNERS_UP = 2
