@@ -46,9 +46,10 @@ def try_goal(
     """
     from balance.decks.settings import load_settings
     from balance.goals.parse import parse_goal
+    from balance.reporting.idea_study import IdeaStudy, parse_target
     from balance.reporting.run import plan
     from balance.reporting.task_study import TaskStudy
-    from balance.reporting.workbench import Bench, parse_target, try_answer
+    from balance.reporting.workbench import try_answer
     from balance.zocken.variants import variants
 
     settings = load_settings(config, overrides or ())
@@ -59,5 +60,5 @@ def try_goal(
             from balance.decks.choose import task_deck
 
             study = TaskStudy(task_deck(deck, settings, sheet), run)
-        answer = try_answer(Bench(*idea, run, parse_target(target), study), keep is not None)
+        answer = try_answer(IdeaStudy(*idea, run, parse_target(target), study), keep is not None)
     console.show(answer, format)

@@ -17,6 +17,7 @@ from balance.odds.course import NO_STOP, WON, Course
 from balance.odds.induction import merits_at
 from balance.odds.match import Chance, Match
 from balance.odds.moves import NoKeeping
+from balance.odds.player import Player
 from balance.odds.solve import match_for
 from balance.odds.task import Task
 
@@ -56,12 +57,16 @@ def read_attempt(
 ) -> Attempt:
     shown, call = tuple(parse_throw(text, task.dice) for text in throws), task.goal.call
     wanted = 0 if not call else len(shown) if call.each else min(1, len(shown))
+    if call and call.each and len(calls) == wanted - 1 and _first_call_is_idle(task):
+        calls = [str(call.values[0]), *calls]
+    listed = ", ".join(map(str, task.goal.calls))
     if len(calls) != wanted:
-        need = "one --call for each --throw" if call and call.each else "one --call with a --throw"
-        raise BalanceError(f"this card needs {need}" if call else "this card has no call to make")
+        if not call:
+            raise BalanceError("this card has no call to make")
+        need = "one --call for each --throw" if call.each else "one --call along with --throw"
+        raise BalanceError(f"this card needs {need}; the calls are {listed}")
     for text in calls:
         if parse_face(text) not in task.goal.calls:
-            listed = ", ".join(map(str, task.goal.calls))
             raise BalanceError(f'"{text}" cannot be called; the calls are {listed}')
     if locked is None and task.keep == "lock" and len(shown) > 1:
         raise BalanceError("say which dice were locked before the last throw: --locked 6,6 or none")
@@ -71,6 +76,12 @@ def read_attempt(
     if fixed and fixed == shown[-1]:
         raise BalanceError("a roll throws at least one die, so they cannot all have been locked")
     return Attempt(shown, tuple(task.goal.calls.index(parse_face(text)) for text in calls), fixed)
+
+
+def _first_call_is_idle(task: Task) -> bool:
+    """As in higher-or-lower, where the first roll has nothing to be called against."""
+    layer = Player(task, 1, extra_roll=False).course.layers[0]
+    return all((table[:, 0] == table[:, 0, :1]).all() for table in layer.tables)
 
 
 def advise(

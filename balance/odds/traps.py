@@ -48,6 +48,13 @@ def other_traps(task: Task, odds: Odds) -> Iterator[str]:
         )
     if several and task.keep != "no" and task.dice.count > 1 and task.form != "relay":
         yield from _kept_total(goal, totals)
+    if goal.call and not any(node.kind == "called" for node in goal.nodes):
+        name = goal.call.name
+        yield f"the goal never uses the call; put {name} where the called value belongs"
+    for node in goal.nodes:
+        if node.word == "and" and node.parts[0] == node.parts[1] and node.parts[0].word == "has":
+            faces = ", ".join(map(goal.source, node.parts[0].parts * 2))
+            yield f'the same dice meet both halves of "{goal.source(node)}"; use has({faces})'
     hasty = goal.least and not goal.all_rolls and not goal.stages
     if several and hasty and goal.score and _grows(task, goal.score):
         yield (
@@ -71,6 +78,8 @@ def _is_total(node: Node) -> bool:
 def _is_denial(node: Node) -> bool:
     if node.kind == "logic":
         return node.word == "and" and all(map(_is_denial, node.parts))
+    if (node.kind, node.word) == ("compare", "=="):
+        return node.parts[0].word == "count" and node.parts[1] == Node("number", number=0)
     return (node.kind, node.word) == ("unary", "not")
 
 

@@ -50,9 +50,8 @@ def _foregone(task: Task, odds: Odds) -> str | None:
     """A card that is impossible or certain."""
     if task.form == "contest" and len(odds.seats) == 1 and odds.p > 0:
         certain = ", and the card cannot be lost" * (odds.exact == 1)
-        return (
-            f"a contest for one has no rival, so any score wins{certain}; set players to 2 or all"
-        )
+        fix = "set players (in try: --for) to 2 or all"
+        return f"a contest for one has no rival, so any score wins{certain}; {fix}"
     if odds.method == "sampled":
         if 0 < odds.p < 1:
             return None

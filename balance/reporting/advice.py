@@ -103,6 +103,8 @@ def _verdict(task: Task, advice: Advice) -> str:
     if advice.state == "playing":
         move = _move(task, best) + (f" with {score}" if best.action == "stop" else "")
         said = f"Best: {move}. That wins {odds(best.p)} of the time."
+        if best.p == 0:
+            said = "No choice can win any more with the rolls that are left."
         with_chip = max(advice.choices, key=lambda choice: choice.p_extra_roll or 0)
         if (with_chip.p_extra_roll or 0) > best.p:
             how = "" if with_chip is best else f", if you {_move(task, with_chip)} instead"

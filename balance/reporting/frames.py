@@ -7,14 +7,14 @@ from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.goals.parse import parse_goal
 from balance.odds.aim import Play
-from balance.reporting.bench_tables import variant_table
 from balance.reporting.clues import ClueStudy, clues
 from balance.reporting.defaults import PLAYERS
+from balance.reporting.idea_study import IdeaStudy, parse_target
+from balance.reporting.idea_tables import variant_table
 from balance.reporting.odds import odds
 from balance.reporting.rewards import rewards
 from balance.reporting.run import plan
 from balance.reporting.task_study import TaskStudy
-from balance.reporting.workbench import Bench, parse_target
 from balance.zocken.variants import Choices, variants
 
 if TYPE_CHECKING:
@@ -63,7 +63,9 @@ def try_table(
     run = plan(players, trials, seed, settings, play=play)
     study = None if deck is None else TaskStudy(_tasks(deck), run)
     tried = variants(dice, rolls, keep, who)
-    return variant_table(Bench(parse_goal(goal), tried, run, parse_target(target), study)).frame()
+    return variant_table(
+        IdeaStudy(parse_goal(goal), tried, run, parse_target(target), study)
+    ).frame()
 
 
 def clues_table(

@@ -70,6 +70,16 @@ def test_a_lost_attempt_offers_the_extra_roll():
     assert ask(card, "6 6 6 6 6").state == "won"
 
 
+def test_a_first_call_that_changes_nothing_can_be_left_out():
+    card = task("call each x in (-1, 1): every (sum - prev(sum)) * x > 0", 1, 2)
+    assert [(c.call, c.p) for c in ask(card, "2").choices] == [
+        (1, Fraction(4, 6)),
+        (-1, Fraction(1, 6)),
+    ]
+    with pytest.raises(BalanceError, match="the calls are 0, 1"):
+        ask(task("call each x in (0, 1): sum % 2 == x", 1, 2), "2")
+
+
 def test_locked_dice_stay():
     card = task("kind >= 3", 3, 3, "lock")
     choices = ask(card, "1,2,3", "1,5,5", locked="1").choices

@@ -6,11 +6,11 @@ from typing import Any
 
 from balance.reporting import table as t
 from balance.reporting.card_columns import PLAYERS, card_columns, card_notes, seat_chances
+from balance.reporting.idea_study import IdeaStudy
 from balance.reporting.meanings import meaning_columns
 from balance.reporting.numbers import counted, tick_percent
 from balance.reporting.table import Column, Table, tabulate
 from balance.reporting.task_study import SHARED_SKILL, chance, method_notes
-from balance.reporting.workbench import Bench
 from balance.zocken.solved import SampledCard
 from balance.zocken.variants import Variant
 
@@ -25,16 +25,16 @@ _LABELS: list[Column[Variant]] = [
 ]
 
 
-def variant_table(bench: Bench) -> Table:
+def variant_table(idea: IdeaStudy) -> Table:
     """A row for each variant, with the card fields of `odds`."""
-    places = bench.places
+    places = idea.places
 
     def lifted(column: Column[SampledCard]) -> Column[Variant]:
         return Column(
             column.key,
             column.heading,
             column.kind,
-            lambda v: column.value(bench.sampled[v.name]) if v.name in bench.sampled else None,
+            lambda v: column.value(idea.sampled[v.name]) if v.name in idea.sampled else None,
             _SPARE.get(column.heading or "", column.spare),
         )
 
@@ -44,36 +44,36 @@ def variant_table(bench: Bench) -> Table:
     columns: list[Column[Variant]] = [
         Column("id", None, t.TEXT, lambda v: v.name),
         Column("name", None, t.TEXT, lambda v: v.name),
-        Column("goal", None, t.CODE, lambda v: bench.goal.text),
+        Column("goal", None, t.CODE, lambda v: idea.goal.text),
         *_LABELS,
         Column("players", None, t.TEXT, lambda v: str(v.players)),
         Column("copies", None, t.WHOLE, lambda v: 1),
         Column("chips", None, t.WHOLE, lambda v: None),
-        *map(lifted, card_columns(bench.run, bench.skills.__getitem__)),
-        *meaning_columns(lambda v: bench.meanings.get(v.name)),
+        *map(lifted, card_columns(idea.run, idea.skills.__getitem__)),
+        *meaning_columns(lambda v: idea.meanings.get(v.name)),
     ]
-    columns.append(Column("warnings", None, t.NAMES, lambda v: bench.doubts.get(v.name, ())))
-    if bench.deck:
+    columns.append(Column("warnings", None, t.NAMES, lambda v: idea.doubts.get(v.name, ())))
+    if idea.deck:
         near = placed(lambda place: [each.card.id for each in place.neighbours])
         columns += [
             Column("suggested", "Pay", t.WHOLE, placed(lambda place: place.price.suggested)),
             Column("range", "Fits", t.WHOLE_SPAN, placed(lambda p: p.price.range), spare=1),
             Column("neighbours", None, t.NAMES, near),
         ]
-    if bench.target is not None:
-        columns.append(Column("nearest", None, t.TEXT, lambda v: v.name in bench.nearest))
-    columns.append(Column("error", None, t.TEXT, lambda v: bench.errors.get(v.name)))
-    if len(bench.variants) > 1:
-        columns.append(Column(None, "Note", t.TEXT, lambda v: _remark(bench, v)))
-    return tabulate("variants", _title(bench), columns, bench.variants, _notes(bench))
+    if idea.target is not None:
+        columns.append(Column("nearest", None, t.TEXT, lambda v: v.name in idea.nearest))
+    columns.append(Column("error", None, t.TEXT, lambda v: idea.errors.get(v.name)))
+    if len(idea.variants) > 1:
+        columns.append(Column(None, "Note", t.TEXT, lambda v: _remark(idea, v)))
+    return tabulate("variants", _title(idea), columns, idea.variants, _notes(idea))
 
 
-def figures(bench: Bench, table: Table) -> Table:
+def figures(idea: IdeaStudy, table: Table) -> Table:
     """A table of one variant, turned on its side so that nothing is left out."""
     labels = {label.heading for label in _LABELS}
     shown = table.only(lambda column: column.heading not in {*labels, "Pay", "Fits"}).for_people()
     rows = [(str(c.heading), text) for c, text in zip(shown.columns, shown.rows[0], strict=True)]
-    seats = seat_chances(bench.sampled[bench.variants[0].name])
+    seats = seat_chances(idea.sampled[idea.variants[0].name])
     if len(seats) > 1:
         rows += [(f"Seat {at}", t.CHANCE.text(seat)) for at, seat in enumerate(seats)]
     columns: list[Column[tuple[str, str]]] = [
@@ -83,42 +83,42 @@ def figures(bench: Bench, table: Table) -> Table:
     return tabulate("figures", table.title, columns, rows, table.notes)
 
 
-def grid(bench: Bench) -> Table | None:
+def grid(idea: IdeaStudy) -> Table | None:
     """The odds alone, with the rolls across, where both the rolls and something else vary."""
-    across = list(dict.fromkeys(variant.rolls for variant in bench.variants))
-    down = bench.variants[:: len(across)]
+    across = list(dict.fromkeys(variant.rolls for variant in idea.variants))
+    down = idea.variants[:: len(across)]
     if len(down) < 2 or not 2 <= len(across) <= MOST_ACROSS:
         return None
 
     def cell(rolls: int | None) -> Column[Variant]:
         def text(row: Variant) -> str:
             id = replace(row, rolls=rolls).name
-            if id in bench.errors:
+            if id in idea.errors:
                 return UNSOLVED
-            return "> " * (id in bench.nearest) + t.CHANCE.text(chance(bench.solved[id].odds))
+            return "> " * (id in idea.nearest) + t.CHANCE.text(chance(idea.solved[id].odds))
 
         return Column(None, counted(rolls, "roll") if rolls else "Unlimited", t.FIGURES, text)
 
     columns = [*(label for label in _LABELS if label.key != "rolls"), *map(cell, across)]
-    notes = [] if bench.target is None else [f"> is nearest {tick_percent(float(bench.target))}."]
-    return tabulate("grid", f"At a glance, with {bench.run.play} play", columns, down, notes)
+    notes = [] if idea.target is None else [f"> is nearest {tick_percent(float(idea.target))}."]
+    return tabulate("grid", f"At a glance, with {idea.run.play} play", columns, down, notes)
 
 
-def _title(bench: Bench) -> str:
-    everyone = any(variant.players == "all" for variant in bench.variants)
-    table = f" at a table of {bench.run.players}" if everyone else ""
-    return f"Odds{table} with {bench.run.play} play"
+def _title(idea: IdeaStudy) -> str:
+    everyone = any(variant.players == "all" for variant in idea.variants)
+    table = f" at a table of {idea.run.players}" if everyone else ""
+    return f"Odds{table} with {idea.run.play} play"
 
 
-def _remark(bench: Bench, variant: Variant) -> str:
-    if variant.name in bench.errors:
+def _remark(idea: IdeaStudy, variant: Variant) -> str:
+    if variant.name in idea.errors:
         return UNSOLVED
-    return "nearest" if variant.name in bench.nearest else ""
+    return "nearest" if variant.name in idea.nearest else ""
 
 
-def _notes(bench: Bench) -> list[str]:
-    cards, skills = list(bench.sampled.values()), bench.skills
-    notes = [*card_notes(bench.run, cards, str), *method_notes(each.odds for each in cards)]
+def _notes(idea: IdeaStudy) -> list[str]:
+    cards, skills = list(idea.sampled.values()), idea.skills
+    notes = [*card_notes(idea.run, cards, str), *method_notes(each.odds for each in cards)]
     if any(skills[each.card.id].gap and len(each.odds.seats) > 1 for each in cards):
         notes.append(SHARED_SKILL)
     return notes

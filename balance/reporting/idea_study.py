@@ -31,7 +31,7 @@ def parse_target(typed: str | float | Fraction | None) -> Fraction | None:
 
 
 @dataclass(frozen=True)
-class Bench:
+class IdeaStudy:
     """Results are by the variant's name, and leave out those that cannot be solved."""
 
     goal: Goal
