@@ -1,0 +1,1 @@
+"""What many games of Zocken say about a deck."""

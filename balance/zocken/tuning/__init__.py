@@ -1,0 +1,1 @@
+"""Proposals for a better-balanced task deck."""
