@@ -16,6 +16,7 @@ from balance.decks.delimited import decode
 from balance.decks.files import read_bytes
 from balance.errors import BalanceError, did_you_mean
 from balance.guessing.rules import GuessingRules
+from balance.zocken.game.rules import ZockenRules
 from balance.zocken.settings import RewardSettings
 
 CONFIG_NAME = "balance.toml"
@@ -43,6 +44,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     decks: DeckPaths = msgspec.field(default_factory=DeckPaths)
     rewards: RewardSettings = msgspec.field(default_factory=RewardSettings)
+    zocken: ZockenRules = msgspec.field(default_factory=ZockenRules)
     guessing: GuessingRules = msgspec.field(default_factory=GuessingRules)
 
 

@@ -1,0 +1,89 @@
+"""The numbers and open points of Zocken: the `[zocken]` table of the settings."""
+
+import msgspec
+
+from balance.errors import BalanceError
+
+ACTIONS = ("extra_roll", "discard", "swap", "force_draw", "extra_turn")
+TABLE_SIZES = range(2, 7)
+MOST = 1_000_000
+
+
+class ZockenRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The defaults are the rulebook's, and from `bank_limit` on, what we assume it means."""
+
+    bank: int = 36  # all the chips in the box, the starting chips among them
+    start_chips: int = 1
+    hand_sizes: tuple[int, ...] = (6, 6, 5, 4, 4)  # for 2 to 6 players
+    extra_roll_cost: int = 1
+    discard_cost: int = 2
+    swap_cost: int = 3
+    force_draw_cost: int = 4
+    extra_turn_cost: int = 5
+
+    bank_limit: bool = True  # a bank that runs short pays what it has
+    spent_chips_return: bool = True
+    reshuffle: bool = True
+    last_round_draw: bool = True  # a player without cards may be made to draw
+    bought_turn_action: bool = True
+    discard_lost_card: bool = False  # after a duel or all-player card that another player won
+    swap_back: bool = True  # the card just given may be drawn back
+    swap_empty_hand: bool = False  # a card may be handed to a player who has none to give
+    spend_winnings: bool = True  # in the turn they were won
+    round_limit: int = 200
+
+    def __post_init__(self) -> None:
+        for name in ("bank", "start_chips", *(f"{action}_cost" for action in ACTIONS)):
+            if not 0 <= getattr(self, name) <= MOST:
+                raise BalanceError(f"{name} must be from 0 to {MOST:,} chips")
+        if not 1 <= self.round_limit <= 10_000:
+            raise BalanceError("round_limit must be from 1 to 10,000 rounds")
+        sizes = self.hand_sizes
+        if len(sizes) not in (1, len(TABLE_SIZES)) or not all(1 <= size <= 50 for size in sizes):
+            raise BalanceError(
+                "hand_sizes must be one number from 1 to 50, or five of them for 2 to 6 players, "
+                "as in [6, 6, 5, 4, 4]"
+            )
+
+    def hand_size(self, players: int) -> int:
+        return self.hand_sizes[0 if len(self.hand_sizes) == 1 else TABLE_SIZES.index(players)]
+
+    @property
+    def costs(self) -> tuple[int, ...]:
+        """In the order of `ACTIONS`."""
+        return tuple(getattr(self, f"{action}_cost") for action in ACTIONS)
+
+
+# Each open point of the rulebook, in words: (when its switch is on, when it is off).
+OPEN_POINTS = {
+    "bank_limit": ("A bank that runs short pays what it has.", "The bank never runs short."),
+    "spent_chips_return": ("Spent chips return to the bank.", "Spent chips leave the game."),
+    "reshuffle": (
+        "When the draw pile is empty, the discards are shuffled.",
+        "When the draw pile is empty, nobody can draw.",
+    ),
+    "last_round_draw": (
+        "A player without cards may be made to draw in the last round; play then goes on.",
+        "A player without cards cannot be made to draw.",
+    ),
+    "bought_turn_action": (
+        "A bought turn may have its own chip action.",
+        "A bought turn has no chip action.",
+    ),
+    "discard_lost_card": (
+        "A card that another player won may be discarded for chips.",
+        "A card that another player won cannot be discarded for chips.",
+    ),
+    "swap_back": (
+        "In a swap, the card just given may come back.",
+        "In a swap, the card just given cannot come back.",
+    ),
+    "swap_empty_hand": (
+        "A swap with a player without cards hands the card over, for nothing in return.",
+        "Nobody can swap with a player without cards.",
+    ),
+    "spend_winnings": (
+        "Chips may be spent in the turn they were won.",
+        "Chips cannot be spent in the turn they were won.",
+    ),
+}

@@ -1,0 +1,86 @@
+"""Everything that decides how games go, but for the seed."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from balance.errors import BalanceError, did_you_mean
+from balance.odds.task import seats_for
+from balance.zocken.game.moves import Bot
+from balance.zocken.game.rules import ACTIONS, MOST, TABLE_SIZES, ZockenRules
+from balance.zocken.solved import SolvedCard
+
+__all__ = ["ACTIONS", "BOTS", "Bot", "Setup"]
+
+BOTS = ("simple", "random", "smart", "extra-roll")
+MOST_CARDS = 10_000
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`cards` are solved for this table size. The later fields hold one entry a seat, or none."""
+
+    cards: tuple[SolvedCard, ...]
+    players: int
+    rules: ZockenRules = field(default_factory=ZockenRules)
+    bots: tuple[str | Bot, ...] = ()  # `simple` everywhere if left out
+    bonus_chips: tuple[int, ...] = ()  # extra starting chips, which do not come out of the bank
+    head_start: tuple[int, ...] = ()  # free turns before the first round
+    forbidden: tuple[Collection[str], ...] = ()  # the actions that a seat may not buy
+
+    def __post_init__(self) -> None:
+        if self.players not in TABLE_SIZES:
+            raise BalanceError(f"Zocken is for 2 to 6 players, not {self.players}")
+        if not self.bots:
+            object.__setattr__(self, "bots", ("simple",) * self.players)
+        self._check_seats()
+        self._check_cards()
+        if self.rules.bank_limit and self.rules.start_chips * self.players > self.rules.bank:
+            raise BalanceError(
+                f"a bank of {self.rules.bank} chips cannot give {self.players} players "
+                f"{self.rules.start_chips} each; raise zocken.bank or lower zocken.start_chips"
+            )
+
+    @property
+    def hand_size(self) -> int:
+        return self.rules.hand_size(self.players)
+
+    def _check_seats(self) -> None:
+        for name in ("bots", "bonus_chips", "head_start", "forbidden"):
+            if (given := len(getattr(self, name))) not in (0, self.players):
+                raise BalanceError(
+                    f"{name}: {given} given for {self.players} players; give one each"
+                )
+        for bot in self.bots:
+            if not callable(bot) and bot not in BOTS:
+                hint = did_you_mean(str(bot), BOTS) or f"the bots are {', '.join(BOTS)}"
+                raise BalanceError(f'unknown bot "{bot}"; {hint}')
+        if not all(0 <= count <= MOST for count in (*self.bonus_chips, *self.head_start)):
+            raise BalanceError(f"bonus_chips and head_start must be from 0 to {MOST:,}")
+        if unknown := {action for seat in self.forbidden for action in seat} - set(ACTIONS):
+            raise BalanceError(
+                f'unknown action "{min(unknown)}"; the actions are {", ".join(ACTIONS)}'
+            )
+
+    def _check_cards(self) -> None:
+        if unpriced := [f'"{each.card.id}"' for each in self.cards if each.card.chips is None]:
+            more = f" and {len(unpriced) - 5} more" if len(unpriced) > 5 else ""
+            raise BalanceError(
+                f"a game needs every card's chips, and there are none for {', '.join(unpriced[:5])}"
+                f"{more}; fill in the chips column, or let `balance tune` price them"
+            )
+        cards = sum(each.card.copies for each in self.cards)
+        if cards < (needed := self.players * self.hand_size):
+            raise BalanceError(
+                f"the deck is too small to deal: {self.players} hands of {self.hand_size} need "
+                f"{needed} cards, and it has {cards}; add cards or copies, seat fewer players, "
+                "or lower zocken.hand_sizes"
+            )
+        if cards > MOST_CARDS:
+            raise BalanceError(
+                f"the deck has {cards:,} cards with its copies; a game takes at most {MOST_CARDS:,}"
+            )
+        for each in self.cards:
+            if len(each.odds.seats) != seats_for(each.card.players, self.players):
+                raise BalanceError(
+                    f'card "{each.card.id}" was solved for another table than {self.players} players'
+                )
