@@ -1,0 +1,73 @@
+"""A run of whole games with its side experiments."""
+
+from itertools import count
+
+from balance.sampling import Estimate
+from balance.zocken.game.rules import ACTIONS, TABLE_SIZES
+from balance.zocken.game.setup import Setup
+from balance.zocken.settings import RewardSettings
+from balance.zocken.solved import USUAL, Basis
+from balance.zocken.study.neutral import neutral_rewards
+from balance.zocken.study.outcome import check_games, outcome
+from balance.zocken.study.results import Progress, Study, TableSize
+from balance.zocken.study.tables import bot_names, resized, table_size
+from balance.zocken.study.trials import Trials
+from balance.zocken.study.worth import action_worth, chip_worth
+
+SIDE_GAMES = 10_000
+OWN_BOT_GAMES = 200  # a user's bot is played in Python, far more slowly
+SIDE_ROUNDS = 200_000  # an experiment's budget, which a deck that drags on would overrun
+STEPS = 2 + len(ACTIONS) + len(TABLE_SIZES)
+
+
+def study(
+    setup: Setup,
+    games: int,
+    seed: int,
+    progress: Progress | None = None,
+    *,
+    rewards: RewardSettings | None = None,
+    basis: Basis = USUAL,
+    side_games: int | None = None,
+) -> Study:
+    """Every figure for one game. `basis` must be the one that `setup.cards` were solved on."""
+    check_games(games)
+    rewards = rewards or RewardSettings()
+    side = side_games
+    if side is None:
+        side = min(games, OWN_BOT_GAMES if any(map(callable, setup.bots)) else SIDE_GAMES)
+    check_games(side)
+    report = progress or (lambda done, total: None)
+    share, steps = side, count(1)
+    total = games + STEPS * share
+
+    def done[T](result: T) -> T:
+        report(games + next(steps) * share, total)
+        return result
+
+    main = outcome(setup, games, seed, lambda played, _: report(played, total))
+    if side_games is None:
+        side = _affordable(side, main.rounds)
+    trials = Trials(setup, side, seed, first_game=games)
+
+    def table(players: int) -> TableSize | None:
+        if players == setup.players:
+            names = bot_names(setup)
+            return TableSize(players, names, games, main.seats, main.rounds, main.unfinished)
+        other = resized(setup, players, basis)
+        return table_size(other, side, seed) if other else None
+
+    return Study(
+        outcome=main,
+        tables=tuple(size for players in TABLE_SIZES if (size := done(table(players)))),
+        chip=done(chip_worth(trials)),
+        neutral=done(neutral_rewards(trials, main, rewards.min_chips, rewards.max_chips)),
+        actions=tuple(
+            done(action_worth(trials, action, bought))
+            for action, bought in zip(ACTIONS, main.purchases, strict=True)
+        ),
+    )
+
+
+def _affordable(games: int, rounds: Estimate) -> int:
+    return min(games, max(100, int(round(SIDE_ROUNDS / max(1.0, rounds.value), -2))))
