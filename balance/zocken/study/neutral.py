@@ -51,7 +51,7 @@ def alike(cards: Sequence[SolvedCard]) -> NDArray[np.intp]:
 
 def _steps(cards: Sequence[SolvedCard], kinds: NDArray[np.intp], least: int, most: int) -> Floats:
     """[run, card]: the change of reward. Each card goes once to each end of the range."""
-    order = np.lexsort(([each.odds.p for each in cards], kinds))
+    order = np.lexsort(np.array([[each.odds.p for each in cards], kinds]))
     steps = np.zeros((2 * PARTS, len(cards)))
     for place, row in enumerate(order):
         turn, part = divmod(place, PARTS)

@@ -1,6 +1,7 @@
 """A run of whole games with its side experiments."""
 
 from itertools import count
+from typing import TypeVar
 
 from balance.sampling import Estimate
 from balance.zocken.game.rules import ACTIONS, TABLE_SIZES
@@ -13,6 +14,8 @@ from balance.zocken.study.results import Progress, Study, TableSize
 from balance.zocken.study.tables import bot_names, resized, table_size
 from balance.zocken.study.trials import Trials
 from balance.zocken.study.worth import action_worth, chip_worth
+
+T = TypeVar("T")
 
 SIDE_GAMES = 10_000
 OWN_BOT_GAMES = 200  # a user's bot is played in Python, far more slowly
@@ -41,7 +44,7 @@ def study(
     share, steps = side, count(1)
     total = games + STEPS * share
 
-    def done[T](result: T) -> T:
+    def done(result: T) -> T:
         report(games + next(steps) * share, total)
         return result
 
