@@ -7,6 +7,9 @@ from balance.errors import BalanceError
 ACTIONS = ("extra_roll", "discard", "swap", "force_draw", "extra_turn")
 TABLE_SIZES = range(2, 7)
 MOST = 1_000_000
+MOST_CARDS = 2_000
+MOST_HAND = 50
+MOST_BOUGHT_TURNS = 1_000  # by one player in a game, or free turns could go on for ever
 
 
 class ZockenRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,10 +42,10 @@ class ZockenRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if not 1 <= self.round_limit <= 10_000:
             raise BalanceError("round_limit must be from 1 to 10,000 rounds")
         sizes = self.hand_sizes
-        if len(sizes) not in (1, len(TABLE_SIZES)) or not all(1 <= size <= 50 for size in sizes):
+        if len(sizes) not in (1, len(TABLE_SIZES)) or not all(1 <= size <= MOST_HAND for size in sizes):
             raise BalanceError(
-                "hand_sizes must be one number from 1 to 50, or five of them for 2 to 6 players, "
-                "as in [6, 6, 5, 4, 4]"
+                f"hand_sizes must be one number from 1 to {MOST_HAND}, or five of them "
+                "for 2 to 6 players, as in [6, 6, 5, 4, 4]"
             )
 
     def hand_size(self, players: int) -> int:

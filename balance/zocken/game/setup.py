@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from balance.errors import BalanceError, did_you_mean
 from balance.odds.task import seats_for
 from balance.zocken.game.moves import Bot
-from balance.zocken.game.rules import ACTIONS, MOST, TABLE_SIZES, ZockenRules
+from balance.zocken.game.rules import ACTIONS, MOST, MOST_CARDS, TABLE_SIZES, ZockenRules
 from balance.zocken.solved import SolvedCard
 
 __all__ = ["ACTIONS", "BOTS", "Bot", "Setup"]
 
 BOTS = ("simple", "random", "smart", "extra-roll")
-MOST_CARDS = 10_000
 
 
 @dataclass(frozen=True)
@@ -82,5 +81,5 @@ class Setup:
         for each in self.cards:
             if len(each.odds.seats) != seats_for(each.card.players, self.players):
                 raise BalanceError(
-                    f'card "{each.card.id}" was solved for another table than {self.players} players'
+                    f'card "{each.card.id}" was not solved for {self.players} players'
                 )
