@@ -17,7 +17,10 @@ CHUNK = 2048  # games whose hands fit in the processor's cache
 class CardTally:
     """Sums over the cards of starting hands, by group of games and row of the deck."""
 
-    def __init__(self, cards: list[TaskCard]) -> None:
+    def __init__(self, cards: list[TaskCard], hand: int) -> None:
+        size = sum(card.copies for card in cards)
+        # A hand with another card in one place may still hold this one in the next.
+        self._undilute = (size - 1) / (size - hand)
         self.cards = cards
         self.games = 0
         self._sums = np.zeros((4, GROUPS, len(cards)))  # dealt, won, held, stuck
@@ -37,7 +40,7 @@ class CardTally:
         self.games += games
 
     def effects(self) -> Jackknife:
-        """Wins with the card in a given place of the hand, less wins with any other card there.
+        """Wins gained for each copy in the hand: for a single card, wins with it less without.
 
         The deal is random, so seats, bots and the rest of the hand are alike on both sides.
         """
@@ -47,7 +50,7 @@ class CardTally:
 
         def effect(dealt: Floats, won: Floats) -> Floats:
             others = (won.sum(-1, keepdims=True) - won) / (dealt.sum(-1, keepdims=True) - dealt)
-            return np.where(known, won / dealt - others, np.nan)
+            return np.where(known, (won / dealt - others) * self._undilute, np.nan)
 
         return Jackknife.of(effect, dealt, won)
 

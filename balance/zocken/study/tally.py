@@ -28,7 +28,7 @@ def events(batch: Batch) -> tuple[np.ndarray, ...]:
 
 class Tally:
     def __init__(self, setup: Setup) -> None:
-        self.cards = CardTally([each.card for each in setup.cards])
+        self.cards = CardTally([each.card for each in setup.cards], setup.hand_size)
         self.luck = LuckTally([each.odds.p for each in setup.cards], setup.players)
         self._setup = setup
         self._wins = np.zeros(setup.players)

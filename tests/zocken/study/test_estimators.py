@@ -15,18 +15,18 @@ def summed(setup, *batches):
     return tally.outcome()
 
 
-def true_effects(worth, copies):
-    # The other cards fall on both sides alike, but for one more in the opponent's hand.
+def true_effects(worth, copies, hand):
+    # A card in one's own hand is also missing from those that the opponent may get.
     worth, copies = np.array(worth), np.array(copies)
     size, total = copies.sum(), copies @ worth
     others = (total - copies * worth) / (size - copies)
-    return (worth - others) * size / (size - 1)
+    return (worth - others) * size / (size - hand)
 
 
 def test_effects_and_their_spread_cover_the_truth_with_copies_and_unequal_seats():
     worth, copies = [0.05, 0.0, -0.04, 0.02], [1, 6, 3, 2]
     setup, rng = table([0.5] * 4, copies, hand=3), np.random.default_rng(1)
-    truth = true_effects(worth, copies)
+    truth = true_effects(worth, copies, 3)
     spread = np.sqrt(np.average(truth**2, weights=copies))
     runs = [summed(setup, made_up(setup, worth, 2000, rng, edge=0.2)) for _ in range(300)]
     for row, effect in enumerate(truth):
@@ -34,6 +34,14 @@ def test_effects_and_their_spread_cover_the_truth_with_copies_and_unequal_seats(
     assert np.mean([covers(run.effect_spread, spread) for run in runs]) > 0.9
     assert runs[0].cards[2].held.value == 3
     assert runs[0].cards[0].stuck.low < runs[0].cards[0].stuck.value == 1
+
+
+def test_a_single_cards_effect_is_wins_with_it_less_wins_without():
+    setup = table([0.5] * 8, [1] * 8, hand=3)
+    batch = made_up(setup, [0.2] + [0] * 7, 500, np.random.default_rng(4))
+    holds = (batch.dealt == 0).any(axis=2)
+    plain = batch.win[holds].mean() - batch.win[~holds].mean()
+    assert summed(setup, batch).cards[0].effect.value == pytest.approx(plain, rel=0.02)
 
 
 def test_noise_does_not_pass_for_spread():
@@ -92,6 +100,6 @@ def test_neutral_rewards_recover_each_cards_own_worth_of_a_chip():
             return batch(variant, stop, 1).win - self.base.win
 
     found = neutral_rewards(MadeUp(), summed(setup, batch(setup, 100_000, 2)), 1, 5).cards
-    assert [card.per_chip.value for card in found] == pytest.approx(per_chip * 12 / 11, abs=0.003)
+    assert [card.per_chip.value for card in found] == pytest.approx(per_chip * 12 / 10, abs=0.003)
     assert found[0].reward.value == pytest.approx(5, abs=0.4)
     assert found[2].reward.value == pytest.approx(0.8, abs=0.2)
