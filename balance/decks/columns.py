@@ -68,6 +68,7 @@ TASKS = Layout(
         "goal": "goals, formula, condition, ziel, formel, bedingung",
         "odds": "chance, probability, wahrscheinlichkeit",
         "copies": "copy, qty, quantity, count, anzahl, menge, stuck, exemplare",
+        "locked": "gesperrt",
     },
     needs=(("dice", "goal"), ("odds",)),
     labels=("id", "name", "text"),

@@ -12,7 +12,7 @@ from balance.decks.sheet import HEADER_WITHIN, Row, Sheet
 from balance.errors import BalanceError
 
 SEPARATORS = ",;\t|"
-_SEP_LINE = re.compile(r'"?sep=([^\r\n])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
+SEP_LINE = re.compile(r'"?sep=([^\r\n])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it starts with
     codecs.BOM_UTF32_BE: "utf-32",
@@ -34,7 +34,7 @@ def read_delimited(path: Path, data: bytes, headings: Callable[[Row], int]) -> S
         return max((headings(row) for row, _ in top), default=0)
 
     try:
-        if stated := _SEP_LINE.match(text):
+        if stated := SEP_LINE.match(text):
             text, separator = text[stated.end() :], stated[1]
         else:
             separator = max(SEPARATORS, key=headings_with)

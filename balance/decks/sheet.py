@@ -6,6 +6,9 @@ from typing import Literal
 
 HEADER_WITHIN = 200  # rows from the top; whatever stands above the header is a title
 
+Value = str | int | float  # of a cell to be written
+Cells = dict[tuple[int, int], Value]  # by row number and column index
+
 
 class DateText(str):
     """A cell that the spreadsheet holds as a date or a time, which is rarely what was typed."""

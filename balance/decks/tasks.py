@@ -6,7 +6,7 @@ from balance.decks.deck import TaskDeck
 from balance.decks.faults import Fault, listed
 from balance.decks.sheet import Row
 from balance.decks.table import Table
-from balance.decks.values import parse_chance, parse_whole
+from balance.decks.values import parse_chance, parse_locked, parse_whole
 from balance.dice.dice import parse_dice
 from balance.errors import TaskError
 from balance.goals.parse import parse_goal
@@ -54,6 +54,7 @@ def _card(table: Table, row: Row, id: str) -> TaskCard | None:
     table.require(row, "id", "give the card an id")
     chips = table.value(row, "chips", partial(parse_whole, least=0), None)
     copies = table.value(row, "copies", partial(parse_whole, least=1), 1)
+    locked = table.value(row, "locked", parse_locked, False)
     before = len(table.errors)
     table.require(row, "players", "write 1, 2 or all")
     solo: Players = 1
@@ -69,7 +70,7 @@ def _card(table: Table, row: Row, id: str) -> TaskCard | None:
     if len(table.errors) > before:
         return None
     name = (table.text(row, "name") if table.has("id") else "") or id
-    return TaskCard(id, name, table.text(row, "text"), players, chips, copies, task, given)
+    return TaskCard(id, name, table.text(row, "text"), players, chips, copies, task, given, locked)
 
 
 def _task(table: Table, row: Row) -> Task | None:

@@ -18,6 +18,8 @@ _DATE = re.compile(
     rf"\d+[-./]\d+[-./]\d+([ T].*)?|\d+[-. /]+{_MONTH}([-. /]+\d+)?|{_MONTH}[-. /]+\d+",
     re.IGNORECASE,
 )
+_YES = ("yes", "y", "x", "true", "1", "locked", "lock", "ja", "j", "wahr", "✓", "✔")
+_NO = ("no", "n", "false", "0", "-", "unlocked", "nein", "falsch")
 _FAILED_FORMULA = re.compile(r"#(N/A|NV|[A-ZÜ/0]+[!?])|Err:\d+")
 
 
@@ -65,6 +67,12 @@ def parse_whole(text: str, least: int) -> int:
     if number > 10**9:
         raise BalanceError(f'"{text}" is too large; write at most {10**9}')
     return int(number)
+
+
+def parse_locked(text: str) -> bool:
+    if text.casefold() not in _YES + _NO:
+        raise BalanceError(f'"{text}" is neither yes nor no; write yes or x, or leave it blank')
+    return text.casefold() in _YES
 
 
 def parse_chance(text: str) -> Fraction:

@@ -20,12 +20,17 @@ class Unseen:
     failed: dict[tuple[int, int], str] = field(default_factory=dict)
 
 
-def unseen_in_xlsx(archive: ZipFile, title: str) -> Unseen:
+def xlsx_part(archive: ZipFile, title: str) -> str:
+    """Where the archive keeps this sheet."""
     sheets = fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
     links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     link = {sheet.get("name"): _attribute(sheet, "id") for sheet in sheets}[title]
     target = {each.get("Id"): each.get("Target", "") for each in links}[link]
-    root = fromstring(archive.read(target[1:] if target.startswith("/") else f"xl/{target}"))
+    return target[1:] if target.startswith("/") else f"xl/{target}"
+
+
+def unseen_in_xlsx(archive: ZipFile, title: str) -> Unseen:
+    root = fromstring(archive.read(xlsx_part(archive, title)))
     unseen = Unseen()
     for merge in root.iterfind(".//{*}mergeCell"):
         corners = merge.attrib["ref"].split(":")

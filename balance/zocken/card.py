@@ -18,3 +18,4 @@ class TaskCard:
     copies: int = 1
     task: Task | None = None
     given: Fraction | None = None
+    locked: bool = False  # tuning must leave it as it is

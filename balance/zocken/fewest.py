@@ -34,6 +34,17 @@ class Keeper:
             new = old
         return kept
 
+    def around(self, locked: Mask, weights: Ints) -> Mask:
+        """The heaviest set that holds all the locked cards, which must not conflict themselves.
+
+        Without the cards that conflict with them, they conflict with nothing, so they are kept.
+        """
+        ladder = self._ladder
+        least, most = ladder.room(ladder.chips, locked, (0, int(ladder.chips.max())))
+        fitting = (least <= ladder.chips) & (ladder.chips <= most)
+        kept: Mask = self.heaviest(weights * fitting) & fitting
+        return kept
+
     def sparable(self, among: Mask) -> Mask:
         """Which of these cards some shortest repair leaves alone."""
         ladder = self._ladder

@@ -1,6 +1,6 @@
 """Verdicts and suggested rewards, from nothing but each card's group, chance and chips."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -21,18 +21,22 @@ def allowed_chips(entries: Sequence[Entry], settings: RewardSettings) -> tuple[i
 
 
 def rank_cards(
-    entries: Sequence[Entry], settings: RewardSettings, explain: bool = True
+    entries: Sequence[Entry],
+    settings: RewardSettings,
+    explain: bool = True,
+    locked: Collection[str] = (),
 ) -> tuple[Price, ...]:
     """Each entry's verdict, in the order given. Taking every suggestion leaves no conflict.
 
     Without `explain`, the lists of conflicts and of other repairs stay empty, which is quicker.
+    The cards with `locked` ids keep their chips, and must not conflict with each other.
     """
     allowed = allowed_chips(entries, settings)
     ladders = group_ladders(entries, settings)
     # The trend that settles a dispute must not lean on the cards in dispute.
     undisputed = [ladder.undisputed(allowed) for ladder in ladders]
     kept = [
-        _keep(ladder, sure, expected, allowed)
+        _keep(ladder, sure, expected, allowed, locked)
         for ladder, sure, expected in zip(
             ladders, undisputed, _expected(ladders, undisputed, settings), strict=True
         )
@@ -85,7 +89,13 @@ def _deck_trend(points: list[tuple[Floats, Ints]], settings: RewardSettings) -> 
     return fit_trend(p[order], chips[order], default_trend(settings))
 
 
-def _keep(ladder: Ladder, undisputed: Mask, expected: Floats, allowed: tuple[int, int]) -> Mask:
+def _keep(
+    ladder: Ladder,
+    undisputed: Mask,
+    expected: Floats,
+    allowed: tuple[int, int],
+    locked: Collection[str],
+) -> Mask:
     """As many cards as can keep their chips; among equal choices, those nearest the trend."""
     if (undisputed == ladder.priced).all():
         return undisputed
@@ -95,8 +105,9 @@ def _keep(ladder: Ladder, undisputed: Mask, expected: Floats, allowed: tuple[int
     else:
         miss = ladder.chips - expected
     cost = np.minimum(np.abs(miss) * 1000, _WORST_MISS).round().astype(np.int64) * ladder.priced
+    held = ladder.priced & np.array([id in locked for id in ladder.ids], bool)
     # One card more outweighs every miss together.
-    return Keeper(ladder).heaviest(cost.sum() + 1 - cost)
+    return Keeper(ladder).around(held, cost.sum() + 1 - cost)
 
 
 def _repair(ladder: Ladder, kept: Mask, expected: Floats, allowed: tuple[int, int]) -> Ints:

@@ -1,0 +1,57 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from balance.cli import console, options
+from balance.reporting import defaults
+
+
+def tune(
+    out: Annotated[
+        Path, Option("--out", metavar="FILE", help="The new deck: .csv, .tsv, .xlsx or .ods.")
+    ],
+    deck: options.DeckPath = None,
+    vary: Annotated[
+        str, Option("--vary", metavar="LIST", help="What else may change: dice, rolls or both.")
+    ] = "",
+    max_changes: Annotated[
+        int | None, Option("--max-changes", metavar="N", help="Change at most so many cards.")
+    ] = None,
+    games: Annotated[
+        int | None,
+        Option("--games", metavar="N", help="Games for each deck tried. Default: 200,000."),
+    ] = None,
+    bots: Annotated[
+        str, Option("--bots", metavar="NAMES", help="One bot for all seats, or one for each.")
+    ] = "simple",
+    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+    sheet: options.Sheet = None,
+    config: options.Config = None,
+    overrides: options.Overrides = None,
+) -> None:
+    """Write a better-balanced copy of a task deck.
+
+    Changes the chips of as few cards as it can, until harder cards never pay less. With --vary it
+    also evens out how much each card helps or hurts. Cards marked in a "locked" column stay.
+
+    \b
+    Examples:
+      balance tune cards.csv --out tuned.csv
+      balance tune cards.xlsx --out tuned.xlsx --vary dice,rolls --max-changes 8
+    """
+    from balance.decks.choose import task_deck
+    from balance.decks.settings import load_settings
+    from balance.reporting.run import plan
+    from balance.reporting.tuning import GAMES, brief_for, tuning_answer
+
+    settings = load_settings(config, overrides or ())
+    cards = task_deck(deck, settings, sheet)
+    with console.progress() as track:
+        run = plan(players, seed=seed, settings=settings, track=track)
+        brief = brief_for(run, vary, max_changes, GAMES if games is None else games, bots)
+        answer = tuning_answer(cards, run, brief, out, force)
+    console.show(answer, format)

@@ -1,0 +1,107 @@
+"""Changes cells of an ODS workbook in place."""
+
+import io
+from collections.abc import Sequence
+from copy import deepcopy
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from lxml import etree
+
+from balance.decks.archive import Archive, Element, detach, xml_text
+from balance.decks.sheet import Cells, Merge, Value
+
+_URN = "urn:oasis:names:tc:opendocument:xmlns"
+_SPACES = {name: f"{_URN}:{name}:1.0" for name in ("office", "table", "text")}
+_OFFICE, _TABLE, _TEXT = (f"{{{space}}}" for space in _SPACES.values())
+_MIME = "application/vnd.oasis.opendocument.spreadsheet"
+_MANIFEST = (
+    f'<manifest:manifest xmlns:manifest="{_URN}:manifest:1.0" manifest:version="1.2">'
+    f'<manifest:file-entry manifest:full-path="/" manifest:media-type="{_MIME}"/>'
+    '<manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/>'
+    "</manifest:manifest>"
+)
+_CELL, _COVERED = f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell"
+
+
+def new_ods(grid: Sequence[Sequence[Value]]) -> bytes:
+    root = etree.Element(f"{_OFFICE}document-content", {f"{_OFFICE}version": "1.2"}, _SPACES)
+    book = etree.SubElement(etree.SubElement(root, f"{_OFFICE}body"), f"{_OFFICE}spreadsheet")
+    table = etree.SubElement(book, f"{_TABLE}table", {f"{_TABLE}name": "Deck"})
+    width = {f"{_TABLE}number-columns-repeated": str(max([1, *map(len, grid)]))}
+    etree.SubElement(table, f"{_TABLE}table-column", width)
+    for values in grid:
+        row = etree.SubElement(table, f"{_TABLE}table-row")
+        for value in values or [""]:
+            _fill(etree.SubElement(row, _CELL), value)
+    content = etree.tostring(root, xml_declaration=True, encoding="UTF-8")
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        archive.writestr(ZipInfo("mimetype"), _MIME)
+        archive.writestr(ZipInfo("META-INF/manifest.xml"), _MANIFEST, ZIP_DEFLATED)
+        archive.writestr(ZipInfo("content.xml"), content, ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def edit_ods(
+    data: bytes, title: str, cells: Cells, split: Sequence[Merge]
+) -> tuple[bytes, int, bool]:
+    """The new file, how many formulas were replaced, and whether the sheet has any left."""
+    archive = Archive(data)
+    tables = archive.part("content.xml").iter(f"{_TABLE}table")
+    table = next(each for each in tables if each.get(f"{_TABLE}name") == title)
+    replaced = 0
+    for merge in split:
+        _forget(_cell(table, merge.rows.start, merge.columns.start), "-spanned")
+    for (number, at), value in cells.items():
+        cell = _cell(table, number, at)
+        replaced += f"{_TABLE}formula" in cell.attrib
+        cell.tag = _CELL
+        _fill(cell, value)
+    left = any(f"{_TABLE}formula" in cell.attrib for cell in table.iter(_CELL))
+    return archive.saved(), replaced, left
+
+
+def _cell(table: Element, number: int, at: int) -> Element:
+    row = _single(list(table.iter(f"{_TABLE}table-row")), number - 1, "rows")
+    repeats = f"{_TABLE}number-columns-repeated"
+    if (short := at + 1 - sum(int(cell.get(repeats, 1)) for cell in row)) > 0:
+        etree.SubElement(row, _CELL, {repeats: str(short)})
+    return _single(list(row.iterchildren(_CELL, _COVERED)), at, "columns")
+
+
+def _single(runs: list[Element], index: int, what: str) -> Element:
+    """The row or cell at this index, cut out of the run of like ones that it is stored in."""
+    repeats = f"{_TABLE}number-{what}-repeated"
+    for run in runs:
+        if index < (count := int(run.get(repeats, 1))):
+            break
+        index -= count
+    for size, add in ((index, run.addprevious), (count - index - 1, run.addnext)):
+        if size:
+            rest = deepcopy(run)
+            rest.set(repeats, str(size))
+            add(rest)
+    _forget(run, "-repeated")
+    return run
+
+
+def _forget(element: Element, *endings: str) -> None:
+    for name in map(str, list(element.attrib)):
+        if name.endswith(endings):
+            del element.attrib[name]
+
+
+def _fill(cell: Element, value: Value) -> None:
+    percent = cell.get(f"{_OFFICE}value-type") == "percentage"
+    _forget(cell, "value", "value-type", "formula", "currency")
+    for paragraph in cell.findall(f"{_TEXT}p"):
+        detach(paragraph)
+    if value == "":
+        return
+    if isinstance(value, str):
+        cell.set(f"{_OFFICE}value-type", "string")
+    else:
+        cell.set(f"{_OFFICE}value-type", "percentage" if percent else "float")
+        cell.set(f"{_OFFICE}value", repr(value))
+    for line in xml_text(str(value)).split("\n"):
+        etree.SubElement(cell, f"{_TEXT}p").text = line

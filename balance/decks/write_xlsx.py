@@ -1,0 +1,159 @@
+"""Changes cells of an XLSX workbook in place.
+
+Loading and saving with openpyxl would drop charts and the stored result of every formula.
+"""
+
+import io
+from collections.abc import Sequence
+
+from lxml import etree
+from openpyxl import Workbook
+from openpyxl.formula.translate import Translator
+from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
+from openpyxl.worksheet.cell_range import CellRange
+
+from balance.decks.archive import Archive, Element, detach, xml_text
+from balance.decks.sheet import Cells, Merge, Value
+from balance.decks.workbook_xml import xlsx_part
+from balance.errors import BalanceError
+
+_BEFORE_CALC = ("sheets", "functionGroups", "externalReferences", "definedNames")
+
+
+def new_xlsx(grid: Sequence[Sequence[Value]]) -> bytes:
+    book, buffer = Workbook(), io.BytesIO()
+    sheet = book.worksheets[0]
+    sheet.title = "Deck"
+    for number, row in enumerate(grid, 1):
+        for column, value in enumerate(row, 1):
+            if not isinstance(value, str):
+                sheet.cell(number, column, value)
+            elif value:
+                cell = sheet.cell(number, column, xml_text(value))
+                cell.data_type, cell.number_format = "s", "@"
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def edit_xlsx(
+    data: bytes, title: str, cells: Cells, split: Sequence[Merge]
+) -> tuple[bytes, int, bool]:
+    """The new file, how many formulas were replaced, and whether the sheet has any left."""
+    archive = Archive(data)
+    root = archive.part(xlsx_part(archive.zip, title))
+    rows = _rows(root)
+    _refuse_arrays(root, title, cells)
+    replaced = 0
+    for (number, at), value in sorted(cells.items()):
+        cell = _cell(root, rows, number, at)
+        if (formula := cell.find("{*}f")) is not None:
+            replaced += 1
+            _unshare(root, cell, formula)
+        _fill(cell, value)
+    for merge in split:
+        corner = f"{get_column_letter(merge.columns.start + 1)}{merge.rows.start}:"
+        for block in root.findall("{*}mergeCells/{*}mergeCell"):
+            if block.get("ref", "").startswith(corner):
+                detach(block)
+    for blocks in root.findall("{*}mergeCells"):
+        blocks.set("count", str(len(blocks)))
+        if not len(blocks):
+            detach(blocks)
+    for size in root.findall("{*}dimension") if cells else ():
+        old = CellRange(size.get("ref", "A1"))
+        width = max(old.max_col, *(at + 1 for _, at in cells))
+        size.set("ref", f"A1:{get_column_letter(width)}{max(old.max_row, *rows)}")
+    if cells:
+        _recalculate(archive)
+    return archive.saved(), replaced, root.find(".//{*}c/{*}f") is not None
+
+
+def _named(like: Element, name: str) -> str:
+    return etree.QName(etree.QName(like).namespace, name).text
+
+
+def _rows(root: Element) -> dict[int, Element]:
+    """The rows by number. A file may leave out the addresses, so all get theirs."""
+    rows, number = {}, 0
+    for row in root.findall("{*}sheetData/{*}row"):
+        number, column = int(row.get("r", number + 1)), 0
+        row.set("r", str(number))
+        rows[number] = row
+        for cell in row.findall("{*}c"):
+            column = _column(cell) if cell.get("r") else column + 1
+            cell.set("r", f"{get_column_letter(column)}{number}")
+    return rows
+
+
+def _column(cell: Element) -> int:
+    return coordinate_to_tuple(cell.get("r", ""))[1]
+
+
+def _cell(root: Element, rows: dict[int, Element], number: int, at: int) -> Element:
+    if number not in rows:
+        rows[number] = root.makeelement(_named(root, "row"), {"r": str(number)})
+        root.findall("{*}sheetData")[0].insert(sorted(rows).index(number), rows[number])
+    row = rows[number]
+    before = [cell for cell in row.findall("{*}c") if _column(cell) <= at + 1]
+    if before and _column(before[-1]) == at + 1:
+        return before[-1]
+    cell = row.makeelement(_named(row, "c"), {"r": f"{get_column_letter(at + 1)}{number}"})
+    row.insert(len(before), cell)
+    if "spans" in row.attrib:
+        del row.attrib["spans"]
+    return cell
+
+
+def _fill(cell: Element, value: Value) -> None:
+    address, style = cell.get("r", ""), cell.get("s")
+    cell.clear()
+    cell.set("r", address)
+    if style:
+        cell.set("s", style)
+    if not isinstance(value, str):
+        etree.SubElement(cell, _named(cell, "v")).text = repr(value)
+    elif value:
+        cell.set("t", "inlineStr")
+        text = etree.SubElement(etree.SubElement(cell, _named(cell, "is")), _named(cell, "t"))
+        text.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+        text.text = xml_text(value)
+
+
+def _refuse_arrays(root: Element, title: str, cells: Cells) -> None:
+    for formula in root.findall(".//{*}f[@t='array']"):
+        block = CellRange(formula.get("ref", "A1"))
+        covered = {(row, column - 1) for row, column in block.cells}
+        if len(covered) > 1 and covered & cells.keys():
+            raise BalanceError(
+                f"sheet {title}: cells {block.coord} share one array formula, so none can change "
+                "alone; paste them as values, or write a .csv file"
+            )
+
+
+def _unshare(root: Element, cell: Element, formula: Element) -> None:
+    """A formula that was filled down is stored once; the other cells now need their own."""
+    if formula.get("t") != "shared" or not formula.text:
+        return
+    source = Translator(f"={formula.text}", cell.get("r", ""))
+    for other in root.findall(".//{*}c"):
+        shared = other.find("{*}f[@t='shared']")
+        if shared is not None and other is not cell and shared.get("si") == formula.get("si"):
+            shared.clear()
+            shared.text = source.translate_formula(other.get("r"))[1:]
+
+
+def _recalculate(archive: Archive) -> None:
+    """Have Excel work out the formulas on opening, and rebuild its list of them."""
+    book = archive.part("xl/workbook.xml")
+    if (calc := book.find("{*}calcPr")) is None:
+        calc = book.makeelement(_named(book, "calcPr"))
+        [each for name in _BEFORE_CALC for each in book.findall(f"{{*}}{name}")][-1].addnext(calc)
+    calc.set("fullCalcOnLoad", "1")
+    archive.dropped.add("xl/calcChain.xml")
+    for part, key in (
+        ("[Content_Types].xml", "PartName"),
+        ("xl/_rels/workbook.xml.rels", "Target"),
+    ):
+        for entry in list(archive.part(part)):
+            if entry.get(key, "").endswith("calcChain.xml"):
+                detach(entry)

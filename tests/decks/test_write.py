@@ -1,0 +1,131 @@
+import codecs
+import io
+from zipfile import ZipFile
+
+import openpyxl
+import pytest
+from odf import opendocument, table, text
+
+from balance.decks.load import load_deck
+from balance.decks.write import write_deck, write_grid
+from balance.errors import BalanceError
+
+GERMAN = (
+    "sep=;\r\nMeine Karten;;;\r\nid;Belohnung;odds;Notiz\r\n"
+    '007;1;0,35;Würfel\r\n=1+1;2;0,5;"a;b"\r\n'
+)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16"])
+def test_only_the_edited_cells_of_a_csv_change(load, tmp_path, encoding):
+    out = tmp_path / "out.csv"
+    write_deck(load(GERMAN.encode(encoding)), out, {(3, "chips"): 4, (4, "odds"): 0.25})
+    assert out.read_bytes() == GERMAN.replace("7;1", "7;4").replace("0,5", "0,25").encode(encoding)
+
+
+def test_umlauts_get_the_mark_that_excel_needs(load, tmp_path):
+    write_deck(load(GERMAN), tmp_path / "out.csv", {})
+    assert (tmp_path / "out.csv").read_bytes() == codecs.BOM_UTF8 + GERMAN.encode()
+
+
+@pytest.mark.parametrize("first", ["tsv", "xlsx", "ods"])
+@pytest.mark.parametrize("second", ["csv", "tsv", "xlsx", "ods"])
+def test_cards_survive_any_change_of_format(load, tmp_path, first, second):
+    deck = load(GERMAN)
+    write_deck(deck, tmp_path / f"a.{first}", {})
+    between = load_deck(f"a.{first}")
+    assert between.cards == deck.cards
+    write_deck(between, tmp_path / f"b.{second}", {(3, "chips"): 5, (4, "locked"): "yes"})
+    cards = load_deck(f"b.{second}").cards
+    assert [(c.id, c.chips, c.locked) for c in cards] == [("007", 5, False), ("=1+1", 2, True)]
+
+
+def test_text_stays_text_in_a_new_file(tmp_path):
+    grid = [["007", "=1+1", '=A1&"x"', 0.5]]
+    write_grid(grid, tmp_path / "a.xlsx")
+    cells = openpyxl.load_workbook(tmp_path / "a.xlsx").active[1]
+    assert [(c.value, c.data_type) for c in cells] == list(zip(grid[0], "sssn", strict=True))
+    write_grid(grid, tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text() == '"=""007""","=""=1+1"""," =A1&""x""",0.5\n'
+
+
+def test_a_new_column_is_headed_wherever_the_header_repeats(load, tmp_path):
+    write_deck(load("id,odds\na,0.5\nid,odds\nb,0.2\n"), tmp_path / "o.csv", {(4, "chips"): 3})
+    assert [card.chips for card in load_deck("o.csv").cards] == [None, 3]
+
+
+def test_nothing_is_overwritten_unasked(load, tmp_path):
+    deck = load("id,odds,chips\na,0.5,1\n")
+    with pytest.raises(BalanceError, match="the deck itself"):
+        write_deck(deck, tmp_path / "deck.csv", {(2, "chips"): 2})
+    with pytest.raises(BalanceError, match="unknown format"):
+        write_deck(deck, tmp_path / "deck.pdf", {})
+    write_deck(deck, tmp_path / "deck.csv", {(2, "chips"): 2}, force=True)
+    assert load_deck("deck.csv").cards[0].chips == 2
+    with pytest.raises(BalanceError, match="changed since"):
+        write_deck(deck, tmp_path / "other.csv", {})
+
+
+def workbook(path, rows, merges=(), swaps=()):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    for merge in merges:
+        book.active.merge_cells(merge)
+    book.active["C2"].font = openpyxl.styles.Font(bold=True)
+    book.create_sheet("Notes")["A1"] = "mine"
+    book.save(buffer)
+    with ZipFile(buffer) as old, ZipFile(path, "w") as new:
+        for name in old.namelist():
+            xml = old.read(name).decode().replace("<v></v>", "<v/>").replace("<v />", "<v/>")
+            for before, after in swaps:
+                xml = xml.replace(before, after)
+            new.writestr(name, xml)
+    return load_deck(path)
+
+
+def test_a_workbook_keeps_its_styles_sheets_and_formulas_with_their_values(tmp_path):
+    rows = [["id", "odds", "chips"], ["a", 0.5, "=B2*4"], ["b", 0.25, "=B3*4"]]
+    filled_down = [
+        ("<f>B2*4</f><v/>", '<f t="shared" ref="C2:C3" si="0">B2*4</f><v>2</v>'),
+        ("<f>B3*4</f><v/>", '<f t="shared" si="0"/><v>1</v>'),
+    ]
+    deck, out = workbook(tmp_path / "a.xlsx", rows, swaps=filled_down), tmp_path / "b.xlsx"
+    warnings = write_deck(deck, out, {(2, "chips"): 5})
+    assert "replaces the formula in 1 cell" in warnings[0]
+    assert [card.chips for card in load_deck(out).cards] == [5, 1]
+    book = openpyxl.load_workbook(out)
+    assert book.active["C2"].font.bold
+    assert (book.active["C3"].value, book["Notes"]["A1"].value) == ("=B3*4", "mine")
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "csv"])
+@pytest.mark.parametrize(("row", "chips"), [(2, [5, 2]), (3, [2, 5])])
+def test_an_edit_in_merged_cells_changes_one_card(tmp_path, suffix, row, chips):
+    rows = [["id", "odds", "chips"], ["a", 0.5, 2], ["b", 0.25], ["The end"]]
+    deck = workbook(tmp_path / "a.xlsx", rows, merges=["C2:C3", "A4:C4"])
+    write_deck(deck, tmp_path / f"b.{suffix}", {(row, "chips"): 5})
+    assert [card.chips for card in load_deck(tmp_path / f"b.{suffix}").cards] == chips
+
+
+def test_an_edit_in_a_run_of_like_ods_cells_changes_one(tmp_path):
+    def cell(words, **options):
+        made = table.TableCell(valuetype="string", **options)
+        made.addElement(text.P(text=words))
+        return made
+
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Deck")
+    header, cards = table.TableRow(), table.TableRow(numberrowsrepeated=3)
+    for heading in ("dice", "chips", "rolls", "goal"):
+        header.addElement(cell(heading))
+    cards.addElement(cell("2", numbercolumnsrepeated=3))
+    cards.addElement(cell("has(6)"))
+    sheet.addElement(header)
+    sheet.addElement(cards)
+    book.spreadsheet.addElement(sheet)
+    book.save(tmp_path / "a.ods")
+    write_deck(load_deck(tmp_path / "a.ods"), tmp_path / "b.ods", {(3, "chips"): 4})
+    found = [
+        (c.task.dice.count, c.chips, c.task.rolls) for c in load_deck(tmp_path / "b.ods").cards
+    ]
+    assert found == [(2, 2, 2), (2, 4, 2), (2, 2, 2)]
