@@ -3,7 +3,6 @@
 from itertools import count
 from typing import TypeVar
 
-from balance.sampling import Estimate
 from balance.zocken.game.rules import ACTIONS, TABLE_SIZES
 from balance.zocken.game.setup import Setup
 from balance.zocken.settings import RewardSettings
@@ -17,9 +16,10 @@ from balance.zocken.study.worth import action_worth, chip_worth
 
 T = TypeVar("T")
 
-SIDE_GAMES = 10_000
+SIDE_GAMES = (10_000, 50_000)  # the cap rises from one to the other in a long run
+MAIN_PER_SIDE = 50
 OWN_BOT_GAMES = 200  # a user's bot is played in Python, far more slowly
-SIDE_ROUNDS = 200_000  # an experiment's budget, which a deck that drags on would overrun
+LONG_GAME = 20  # rounds; a deck that drags on gets fewer games in its experiments
 STEPS = 2 + len(ACTIONS) + len(TABLE_SIZES)
 
 
@@ -36,9 +36,7 @@ def study(
     """Every figure for one game. `basis` must be the one that `setup.cards` were solved on."""
     check_games(games)
     rewards = rewards or RewardSettings()
-    side = side_games
-    if side is None:
-        side = min(games, OWN_BOT_GAMES if any(map(callable, setup.bots)) else SIDE_GAMES)
+    side = min(games, _cap(setup, games, 0)) if side_games is None else side_games
     check_games(side)
     report = progress or (lambda done, total: None)
     share, steps = side, count(1)
@@ -50,7 +48,7 @@ def study(
 
     main = outcome(setup, games, seed, lambda played, _: report(played, total))
     if side_games is None:
-        side = _affordable(side, main.rounds)
+        side = min(games, _cap(setup, games, main.rounds.value))
     trials = Trials(setup, side, seed, first_game=games)
 
     def table(players: int) -> TableSize | None:
@@ -72,5 +70,8 @@ def study(
     )
 
 
-def _affordable(games: int, rounds: Estimate) -> int:
-    return min(games, max(100, int(round(SIDE_ROUNDS / max(1.0, rounds.value), -2))))
+def _cap(setup: Setup, games: int, rounds: float) -> int:
+    cap = min(max(SIDE_GAMES[0], games // MAIN_PER_SIDE), SIDE_GAMES[1])
+    if any(map(callable, setup.bots)):
+        cap = OWN_BOT_GAMES
+    return max(100, int(round(cap * LONG_GAME / max(LONG_GAME, rounds), -2)))
