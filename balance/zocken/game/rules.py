@@ -42,7 +42,9 @@ class ZockenRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if not 1 <= self.round_limit <= 10_000:
             raise BalanceError("round_limit must be from 1 to 10,000 rounds")
         sizes = self.hand_sizes
-        if len(sizes) not in (1, len(TABLE_SIZES)) or not all(1 <= size <= MOST_HAND for size in sizes):
+        if len(sizes) not in (1, len(TABLE_SIZES)) or not all(
+            1 <= size <= MOST_HAND for size in sizes
+        ):
             raise BalanceError(
                 f"hand_sizes must be one number from 1 to {MOST_HAND}, or five of them "
                 "for 2 to 6 players, as in [6, 6, 5, 4, 4]"

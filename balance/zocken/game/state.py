@@ -1,0 +1,135 @@
+"""The records that the loop plays on. A bot gets the table, the cards and its own player."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from balance.compiled import STREAM, run_key
+from balance.odds.result import outcome_chances
+from balance.zocken.game.effort import efforts, typical_hands
+from balance.zocken.game.rules import ACTIONS, MOST_CARDS, MOST_HAND, OPEN_POINTS, TABLE_SIZES
+from balance.zocken.game.setup import BOTS, Setup
+from balance.zocken.solved import SolvedCard
+
+# A move is (one of these, a place in the hand, an opponent). EXTRA_ROLL is an attempt with it.
+EXTRA_ROLL, DISCARD, SWAP, FORCE_DRAW, EXTRA_TURN, ATTEMPT, PASS = range(7)
+Choice: TypeAlias = tuple[int, int, int]
+SIMPLE, RANDOM, SMART, ROLLER, USER = range(len(BOTS) + 1)
+NOT_YET, WON, LOST, FAILED = range(4)  # this turn's attempt
+NOBODY = SEATS = max(TABLE_SIZES)
+OUTCOMES = 2 * (SEATS + 1)  # 2 × the winner's seat from the active player + chip spent
+
+Table: TypeAlias = Any
+Player: TypeAlias = Any
+Cards: TypeAlias = Any
+Piles: TypeAlias = Any
+
+_NUMBERS = ("players", "hand_size", "deck_size", "box", "start_chips", "round_limit")
+_COUNTS = ("round", "attempts", "bank", "bank_dry", "draw_pile", "discards")
+_TURN = ("result", "attempted", "can_buy")
+TABLE = np.dtype(
+    [
+        *((name, np.int64) for name in (*_NUMBERS, *OPEN_POINTS, *_COUNTS, *_TURN)),
+        ("cost", np.int64, (len(ACTIONS),)),
+        ("chips", np.int64, (SEATS,)),
+        ("hand_sizes", np.int64, (SEATS,)),
+        ("fresh_effort", np.float64),
+        ("hand_effort", np.float64, (MOST_HAND + 1,)),
+    ],
+    align=True,
+)
+PLAYER = np.dtype(
+    [
+        *((name, np.int64) for name in ("seat", "bot", "may_buy", "bonus", "head_start", "turns")),
+        ("bought", np.int64, (len(ACTIONS),)),
+        ("whim", *STREAM),
+        ("hand", np.int32, (MOST_CARDS,)),
+    ],
+    align=True,
+)
+CARD = np.dtype(
+    [
+        *((name, np.int64) for name in ("row", "chips", "duel")),
+        *((name, np.float64) for name in ("p", "p_extra", "p_spent", "p_lost", "effort")),
+        ("plain", np.float64, (OUTCOMES,)),  # cumulative chances
+        ("extra", np.float64, (OUTCOMES,)),
+    ],
+    align=True,
+)
+PILES = np.dtype(
+    [
+        ("key", np.int64),
+        ("shuffle", *STREAM),
+        ("blind", *STREAM),
+        ("dice", np.uint64, (SEATS, 1)),
+        *((name, np.int32, (MOST_CARDS,)) for name in ("draw", "discards", "dealt", "held")),
+    ],
+    align=True,
+)
+
+
+class State(NamedTuple):
+    table: Table  # what everybody sees
+    cards: Cards  # one for each copy; never changed
+    players: Any
+    piles: Piles  # what nobody sees, and the discards
+
+    def fresh(self) -> "State":
+        """A copy for one thread to play on."""
+        return State(self.table.copy(), self.cards, self.players.copy(), self.piles.copy())
+
+
+def lay_out(setup: Setup, seed: int) -> State:
+    rules = setup.rules
+    cards = _cards(setup)
+    table = np.zeros(1, TABLE)[0]
+    numbers = setup.players, setup.hand_size, len(cards), rules.bank, rules.start_chips
+    for name, number in zip(_NUMBERS, (*numbers, rules.round_limit), strict=True):
+        table[name] = number
+    for name in OPEN_POINTS:
+        table[name] = getattr(rules, name)
+    table["cost"] = rules.costs
+    table["fresh_effort"] = cards["effort"].mean()
+    table["hand_effort"] = typical_hands(cards["effort"], setup.hand_size)
+
+    players = np.zeros(setup.players, PLAYER)
+    players["seat"] = range(setup.players)
+    players["bot"] = [BOTS.index(bot) if isinstance(bot, str) else USER for bot in setup.bots]
+    players["bonus"] = setup.bonus_chips or 0
+    players["head_start"] = setup.head_start or 0
+    for player, forbidden in zip(players, setup.forbidden or [()] * setup.players, strict=True):
+        wanted = {SIMPLE: (), ROLLER: ("extra_roll",)}.get(player["bot"], ACTIONS)
+        player["may_buy"] = sum(1 << ACTIONS.index(a) for a in wanted if a not in forbidden)
+
+    piles = np.zeros(1, PILES)[0]
+    piles["key"] = run_key(seed, "zocken")
+    return State(table, cards, players, piles)
+
+
+def _cards(setup: Setup) -> Cards:
+    # Solving the extra roll takes time, which bots that never buy one need not wait for.
+    extra_roll = any(bot != "simple" for bot in setup.bots)
+    cards = np.zeros(len(setup.cards), CARD)
+    for row, (card, solved) in enumerate(zip(cards, setup.cards, strict=True)):
+        plain, extra = _chances(solved, False), _chances(solved, extra_roll)
+        card["row"], card["chips"], card["duel"] = row, solved.card.chips, solved.card.players == 2
+        card["p"], card["p_lost"] = plain[0].sum(), plain[1:NOBODY].sum()
+        card["p_extra"], card["p_spent"] = extra[0].sum(), extra[:, 1].sum()
+        card["plain"], card["extra"] = _cumulative(plain), _cumulative(extra)
+    cards = cards.repeat([solved.card.copies for solved in setup.cards])
+    cards["effort"] = efforts(cards, setup.rules)
+    return cards
+
+
+def _chances(solved: SolvedCard, extra_roll: bool) -> Any:
+    """[winner, chip spent]. Winning comes first, so a low draw wins under any rules."""
+    given = np.array(outcome_chances(solved.odds, extra_roll)).T
+    chances = np.zeros((SEATS + 1, 2))
+    chances[: len(given) - 1], chances[NOBODY] = given[:-1], given[-1]
+    return chances
+
+
+def _cumulative(chances: Any) -> Any:
+    sums = chances.cumsum()
+    sums[np.flatnonzero(chances)[-1] :] = 1.0  # rounding must not let the impossible happen
+    return sums
