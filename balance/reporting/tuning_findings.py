@@ -32,7 +32,8 @@ def _changes(proposal: Proposal, names: Mapping[str, str]) -> Iterator[Finding]:
         yield Finding(
             "fix" if rewrite else "note",
             f"{names[card.id]}: {edit_words(proposal, at)}.",
-            reason(proposal, at, names) + f' Rewrite its text to match: "{card.text}"' * rewrite,
+            reason(proposal, at, names)
+            + f' Rewrite its text if it no longer fits: "{card.text}"' * rewrite,
             card.id,
         )
 

@@ -1,9 +1,8 @@
 """What tuning changed, and the deck's figures before and after."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
 
-from balance.reporting import numbers
+from balance.reporting import estimates, numbers
 from balance.reporting import table as t
 from balance.reporting.table import Column, Table, tabulate
 from balance.reporting.task_study import chance
@@ -22,7 +21,7 @@ def changes(proposal: Proposal, names: Mapping[str, str]) -> Table:
 
     def effects(at: int) -> str:
         ends = [_effect(version, at) for version in (old, new)]
-        return " to ".join(_interval(end, 100, "+.1f") for end in ends) if all(ends) else ""
+        return " to ".join(_said(end, estimates.points) for end in ends) if any(ends) else ""
 
     columns: list[Column[int]] = [
         Column("id", None, t.TEXT, lambda at: old.cards[at].card.id),
@@ -50,9 +49,9 @@ def figures(version: Version) -> dict[str, object]:
         "unpriced": [each.card.id for each in version.cards if each.card.chips is None],
         "hard_cards": hard,
         "easy_cards": easy,
-        "effect_spread": _record(played.effect_spread if played else None),
-        "rounds": _record(played.rounds if played else None),
-        "unfinished": _record(played.unfinished if played else None),
+        "effect_spread": estimates.record(played.effect_spread if played else None),
+        "rounds": estimates.record(played.rounds if played else None),
+        "unfinished": estimates.record(played.unfinished if played else None),
         "cards": [{"id": c.card.id} | _card(version, at) for at, c in enumerate(version.cards)],
     }
 
@@ -69,13 +68,13 @@ def comparison(proposal: Proposal, brief: Brief, bots: Sequence[str]) -> Table:
     if proposal.before.outcome:
         rows |= {
             "Spread of effects, in points": lambda v: (
-                v.outcome and _interval(v.outcome.effect_spread, 100, ".2f")
+                v.outcome and _said(v.outcome.effect_spread, estimates.size)
             ),
-            "Rounds a game": lambda v: v.outcome and _interval(v.outcome.rounds, 1, ".2f"),
+            "Rounds a game": lambda v: v.outcome and estimates.mean(v.outcome.rounds),
         }
         notes.append(
             f"From {numbers.counted(brief.games, 'game')} of each deck, which had no part in "
-            f"choosing the changes; 95% intervals in brackets. Bots: {', '.join(bots)}. The spread "
+            f"choosing the changes; ± gives a 95% interval. Bots: {', '.join(bots)}. The spread "
             "is a standard deviation."
         )
         if any(each.card.chips is None for each in proposal.before.cards):
@@ -97,7 +96,7 @@ def _card(version: Version, at: int) -> dict[str, object]:
         "p": odds.p,
         "method": odds.method,
         "interval": [odds.interval.low, odds.interval.high] if odds.interval else None,
-        "effect": _record(_effect(version, at)),
+        "effect": estimates.record(_effect(version, at)),
     }
 
 
@@ -105,12 +104,5 @@ def _effect(version: Version, at: int) -> Estimate | None:
     return version.outcome.cards[at].effect if version.outcome else None
 
 
-def _record(figure: Estimate | None) -> dict[str, float] | None:
-    return asdict(figure) if figure else None
-
-
-def _interval(figure: Estimate | None, scale: int, style: str) -> str:
-    if figure is None:
-        return "too few games"
-    value, low, high = (format(end * scale, style) for end in asdict(figure).values())
-    return f"{value} ({low}, {high})"
+def _said(figure: Estimate | None, write: Callable[[Estimate], str]) -> str:
+    return write(figure) if figure else "too few games"
