@@ -35,7 +35,7 @@ Stop: TypeAlias = NDArray[np.bool_]  # one flag, which a loop checks before each
 Progress: TypeAlias = Callable[[int, int], None]
 
 STREAM = (np.uint64, (1,))
-_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy", "forceinline": True}
 _GOLDEN = 0x9E3779B97F4A7C15
 
 
@@ -139,7 +139,8 @@ def _compile(loop: FunctionType, signature: tuple[object, ...]) -> object:
 
 
 def _announce(then: str) -> None:
-    warnings.warn(f"Compiling the game, which takes about 10 seconds. {then}", Compiling, 2)
+    message = f"Compiling the game, which takes about 10 seconds. {then}"
+    warnings.warn_explicit(message, Compiling, "balance", 0)  # no line of source to quote
 
 
 def _announcer(dispatcher: object) -> object:

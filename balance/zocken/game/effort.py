@@ -1,6 +1,5 @@
 """What the smart bot works out from the deck before it sits down. Effort is counted in turns."""
 
-from math import comb
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from balance.zocken.game.rules import MOST_HAND, ZockenRules
 
 CHIP = 0.4  # turns that a chip is taken to save
+REWARD = 0.1  # and a chip that is yet to be won
 HOPELESS = 40.0
 
 
@@ -20,15 +20,13 @@ def efforts(cards: Any, rules: ZockenRules) -> Any:
     return np.maximum(turns - REWARD * np.minimum(cards["chips"], max(rules.costs)), turns / 2)
 
 
-REWARD = 0.1
-
-
 def typical_hands(effort: Any, hand_size: int) -> Any:
     """The effort in an unseen hand of each size: easy cards go first, so the hardest are left."""
     ordered = np.sort(effort)[::-1]
     share = (np.arange(len(ordered)) + 0.5) / len(ordered)
     by_rank = np.full(MOST_HAND, effort.mean())
     for rank in range(hand_size):
-        weight = comb(hand_size - 1, rank) * share**rank * (1 - share) ** (hand_size - 1 - rank)
+        weight = share**rank * (1 - share) ** (hand_size - 1 - rank)
+        # Halfway to the deck's mean, because draws and swaps mix hands up.
         by_rank[rank] = (np.average(ordered, weights=weight) + effort.mean()) / 2
     return np.concatenate([[0.0], by_rank.cumsum()])

@@ -33,6 +33,7 @@ TABLE = np.dtype(
         ("cost", np.int64, (len(ACTIONS),)),
         ("chips", np.int64, (SEATS,)),
         ("hand_sizes", np.int64, (SEATS,)),
+        ("top_reward", np.int64),
         ("fresh_effort", np.float64),
         ("hand_effort", np.float64, (MOST_HAND + 1,)),
     ],
@@ -89,6 +90,7 @@ def lay_out(setup: Setup, seed: int) -> State:
     for name in OPEN_POINTS:
         table[name] = getattr(rules, name)
     table["cost"] = rules.costs
+    table["top_reward"] = cards["chips"].max()
     table["fresh_effort"] = cards["effort"].mean()
     table["hand_effort"] = typical_hands(cards["effort"], setup.hand_size)
 
@@ -112,7 +114,8 @@ def _cards(setup: Setup) -> Cards:
     cards = np.zeros(len(setup.cards), CARD)
     for row, (card, solved) in enumerate(zip(cards, setup.cards, strict=True)):
         plain, extra = _chances(solved, False), _chances(solved, extra_roll)
-        card["row"], card["chips"], card["duel"] = row, solved.card.chips, solved.card.players == 2
+        card["row"], card["duel"] = row, solved.card.players == 2
+        card["chips"] = solved.card.chips or 0
         card["p"], card["p_lost"] = plain[0].sum(), plain[1:NOBODY].sum()
         card["p_extra"], card["p_spent"] = extra[0].sum(), extra[:, 1].sum()
         card["plain"], card["extra"] = _cumulative(plain), _cumulative(extra)

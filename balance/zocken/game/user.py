@@ -96,8 +96,9 @@ def _choice(move: object, view: View, fit: Callable[[int, int], bool]) -> Choice
     action = _BUYS[type(move)]
     if ACTIONS[action] not in view.can_buy:
         raise _Illegal(
-            f'"{ACTIONS[action]}" is not in view.can_buy; it needs {view.rules.costs[action]} chips '
-            f"(the bot has {view.chips[view.seat]}), {_NEEDS[action]}, and no other action this turn"
+            f'"{ACTIONS[action]}" is not in view.can_buy; it needs {view.rules.costs[action]} '
+            f"chips (the bot has {view.chips[view.seat]}), {_NEEDS[action]}, "
+            "and no other action this turn"
         )
     if not isinstance(move, Swap | ForceDraw):
         return action, 0, 0
