@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from balance.odds.solve import solve
     from balance.reporting.frames import clues_table, odds_table, rewards_table, try_table
     from balance.reporting.report import write_report
+    from balance.reporting.simulation import simulate
+    from balance.reporting.tuning import tune
 
 __all__ = [
     "BalanceError",
@@ -19,8 +21,10 @@ __all__ = [
     "load_settings",
     "odds_table",
     "rewards_table",
+    "simulate",
     "solve",
     "try_table",
+    "tune",
     "write_report",
 ]
 
@@ -31,8 +35,10 @@ _HOMES = {
     "load_settings": "balance.decks.settings",
     "odds_table": "balance.reporting.frames",
     "rewards_table": "balance.reporting.frames",
+    "simulate": "balance.reporting.simulation",
     "solve": "balance.odds.solve",
     "try_table": "balance.reporting.frames",
+    "tune": "balance.reporting.tuning",
     "write_report": "balance.reporting.report",
 }
 

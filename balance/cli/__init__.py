@@ -5,7 +5,18 @@ from typing import Annotated
 
 import typer
 
-from balance.cli import advise, clues, console, goals, odds, report, rewards, workbench
+from balance.cli import (
+    advise,
+    clues,
+    console,
+    goals,
+    odds,
+    report,
+    rewards,
+    simulate,
+    tune,
+    workbench,
+)
 from balance.errors import BalanceError
 
 app = typer.Typer(
@@ -15,7 +26,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (report.report, odds.odds, rewards.rewards, clues.clues):
+for command in (
+    report.report,
+    odds.odds,
+    rewards.rewards,
+    simulate.simulate,
+    tune.tune,
+    clues.clues,
+):
     app.command()(command)
 app.command("try")(workbench.try_goal)
 app.command()(advise.advise)
@@ -52,7 +70,8 @@ def main(args: Sequence[str] | None = None) -> None:
     console.prepare()
     console.hurry()
     try:
-        app(args, prog_name="balance")
+        with console.compile_notices():
+            app(args, prog_name="balance")
     except BalanceError as error:
         console.tell(str(error))
         raise SystemExit(2) from None

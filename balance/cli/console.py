@@ -6,9 +6,10 @@ import io
 import os
 import shutil
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from balance.cli.options import Format
 
@@ -70,6 +71,24 @@ def hurry() -> None:
     """Importing makes many objects and little garbage; looking for it slows a short command."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+
+
+@contextmanager
+def compile_notices() -> Iterator[None]:
+    """The warning that a game is being compiled, as a plain line."""
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
+        # By its name, because importing the class would load Numba.
+        if category.__name__ == "Compiling":
+            tell(str(message))
+        else:
+            usual(message, category, *where, **more)
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("default", "Compiling the game")
+        warnings.showwarning = show
+        yield
 
 
 @contextmanager

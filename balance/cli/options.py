@@ -38,6 +38,15 @@ Trials = Annotated[
 Seed = Annotated[
     int | None, Option("--seed", metavar="S", help="Seed for the trials. Default: a fixed one.")
 ]
+Bots = Annotated[
+    str | None,
+    Option(
+        "--bots",
+        metavar="NAME[,NAME...]",
+        help="simple, random, extra-roll or smart: one for all seats, or one for each. "
+        "Default: smart.",
+    ),
+]
 Playing = Annotated[
     Play, Option("--play", help="A casual player chooses as if the next roll were the last.")
 ]

@@ -17,6 +17,16 @@ def report(
     ] = defaults.REPORT_FORMATS,
     players: options.Players = defaults.PLAYERS,
     trials: options.Trials = None,
+    games: Annotated[
+        int | None,
+        Option(
+            "--games",
+            metavar="N",
+            help=f"Whole games to play; 0 leaves them out. Default: {defaults.GAMES:,}, or fewer "
+            "if they are long.",
+        ),
+    ] = None,
+    bots: options.Bots = None,
     seed: options.Seed = None,
     sheet: options.Sheet = None,
     config: options.Config = None,
@@ -38,7 +48,8 @@ def report(
     settings = load_settings(config, overrides or ())
     chosen = choose.decks(decks or [], settings, sheet)
     with console.progress() as track:
-        written = publish(chosen, out, formats, plan(players, trials, seed, settings, track))
+        run = plan(players, trials, seed, settings, track, games=games, bots=bots)
+        written = publish(chosen, out, formats, run)
     console.remark(written.notices, written.warnings)
     console.result(console.laid_out(written.summary))
     console.result("\n" + "".join(f"Wrote {path}\n" for path in written.files))

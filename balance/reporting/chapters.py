@@ -9,6 +9,7 @@ from balance.guessing.assumptions import assumptions as clue_assumptions
 from balance.reporting import meanings, odds, rewards
 from balance.reporting.clue_plots import clue_plots
 from balance.reporting.clues import ClueStudy, clue_findings, clues_answer
+from balance.reporting.game_section import game_section
 from balance.reporting.numbers import counted, listed
 from balance.reporting.odds_plots import exact_against_sampled, odds_by_table_size
 from balance.reporting.page import (
@@ -55,6 +56,7 @@ def _task_chapter(study: TaskStudy) -> Chapter:
     name = study.deck.path.name
     chances, verdicts = odds.odds_answer(study), rewards.rewards_answer(study)
     sizes = rewards.table_sizes(study)
+    games = game_section(study)
     sections = (
         Section("At a glance", (chips_against_odds(verdicts.table),), name),
         Section(
@@ -70,14 +72,19 @@ def _task_chapter(study: TaskStudy) -> Chapter:
             name,
         ),
         Section("Rewards", (verdicts.table, rewards.bands(study)), name),
+        Section("Whole games", games.blocks, name),
     )
     return Chapter(
         study.deck,
         (*study.alarms(), *verdicts.warnings),
-        tuple(reward_findings(study)),
-        sections,
-        task_assumptions(study),
-        {"odds": odds.odds_answer(study, explain=True).document, "rewards": verdicts.document},
+        (*reward_findings(study), *games.findings),
+        tuple(section for section in sections if section.blocks),
+        task_assumptions(study) + games.assumptions,
+        {
+            "odds": odds.odds_answer(study, explain=True).document,
+            "rewards": verdicts.document,
+            **games.documents,
+        },
         (Section("Goals", (meanings.goals(study),), name),),
     )
 

@@ -7,3 +7,6 @@ TABLE_SIZES = range(2, 7)
 TRIALS = 100_000
 REPORT_FOLDER = Path("reports/latest")
 REPORT_FORMATS = "html,csv"
+GAMES = 20_000
+MOST_GAMES = 100_000_000
+BOTS = "smart"

@@ -6,7 +6,7 @@ import io
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from balance.reporting.page import Page, Plot
-from balance.reporting.plot_style import drawing
+from balance.reporting.plot_style import drawing, settle
 
 
 def as_html(page: Page) -> str:
@@ -27,5 +27,7 @@ def _image(plot: Plot) -> str:
     """The plot as an address for <img>, where nothing in an SVG can run or clash."""
     svg = io.BytesIO()
     with drawing():
-        plot.draw().savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+        figure = plot.draw()
+        settle(figure)
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()

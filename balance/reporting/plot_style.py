@@ -68,6 +68,11 @@ def settle(figure: Figure) -> None:
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     figure.set_layout_engine("none")
+    # "none" leaves a placeholder, for which saving would draw everything twice.
+    with matplotlib.rc_context(
+        {"figure.autolayout": False, "figure.constrained_layout.use": False}
+    ):
+        figure.set_layout_engine(None)
 
 
 def short(name: str) -> str:

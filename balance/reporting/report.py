@@ -16,7 +16,7 @@ from balance.reporting.folder import fill_folder
 from balance.reporting.html import as_html
 from balance.reporting.numbers import counted
 from balance.reporting.page import Block, Finding, Findings, Page, Prose, worst_first
-from balance.reporting.run import Run, finding_records, plan
+from balance.reporting.run import Bots, Run, finding_records, plan
 from balance.reporting.text_formats import as_csv, as_json, page_as_markdown
 
 MOST_SUMMED_UP = 20
@@ -38,6 +38,8 @@ def write_report(
     formats: str | Iterable[str] = defaults.REPORT_FORMATS,
     players: int = defaults.PLAYERS,
     trials: int | None = None,
+    games: int | None = None,
+    bots: "Bots | None" = None,
     seed: int | None = None,
     settings: Settings | None = None,
 ) -> tuple[Path, ...]:
@@ -45,7 +47,8 @@ def write_report(
     chosen = list(decks) if isinstance(decks, Iterable) else [decks]
     if not chosen or not all(isinstance(deck, TaskDeck | ClueDeck) for deck in chosen):
         raise BalanceError('a report needs decks, as in write_report(load_deck("cards.csv"))')
-    return publish(chosen, Path(out), formats, plan(players, trials, seed, settings)).files
+    run = plan(players, trials, seed, settings, games=games, bots=bots)
+    return publish(chosen, Path(out), formats, run).files
 
 
 def publish(decks: Sequence[Deck], out: Path, formats: str | Iterable[str], run: Run) -> Written:

@@ -1,18 +1,23 @@
 """What one run was asked to do, and what it answers with."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
 
 from balance.decks.deck import ClueDeck, Deck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.odds.aim import Play
-from balance.reporting.defaults import TABLE_SIZES, TRIALS
+from balance.reporting.defaults import MOST_GAMES, TABLE_SIZES, TRIALS
 from balance.reporting.page import Block, Finding
 from balance.reporting.table import Table
 from balance.sampling import DEFAULT_SEED
 from balance.zocken.solved import Basis
 
+if TYPE_CHECKING:
+    from balance.zocken.game.moves import Bot
+
+Bots: TypeAlias = "str | Bot | Sequence[str | Bot]"
 Progress = Callable[[int, int], None]
 Track = Callable[[str], Progress | None]  # names a step, and gives what to tell as it goes
 
@@ -25,6 +30,8 @@ class Run:
     settings: Settings
     track: Track | None = None
     play: Play = "best"
+    games: int | None = None  # None leaves these two to each kind of deck
+    bots: "Bots | None" = None
 
     @property
     def task_trials(self) -> int:
@@ -46,6 +53,9 @@ def plan(
     settings: Settings | None = None,
     track: Track | None = None,
     play: Play = "best",
+    *,
+    games: int | None = None,
+    bots: "Bots | None" = None,
 ) -> Run:
     if play not in ("best", "casual"):
         raise BalanceError(f'"{play}" is not a way of playing; use best or casual')
@@ -55,9 +65,10 @@ def plan(
         )
     if trials is not None and (not isinstance(trials, int) or trials < 0):
         raise BalanceError(f"trials must be a whole number, 0 or more, not {trials!r}")
-    return Run(
-        players, trials, DEFAULT_SEED if seed is None else seed, settings or Settings(), track, play
-    )
+    if games is not None and (not isinstance(games, int) or not 0 <= games <= MOST_GAMES):
+        raise BalanceError(f"games must be a whole number from 1 to {MOST_GAMES:,}, not {games!r}")
+    seed = DEFAULT_SEED if seed is None else seed
+    return Run(players, trials, seed, settings or Settings(), track, play, games, bots)
 
 
 @dataclass(frozen=True)

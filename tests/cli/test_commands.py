@@ -89,7 +89,7 @@ def test_clues(run):
 
 
 def test_report(run):
-    code, out, _ = run("report tasks.csv --trials 0")
+    code, out, _ = run("report tasks.csv --trials 0 --games 0")
     assert code == 0
     assert "Snake eyes succeeds" in out
     assert Path("reports/latest/index.html").is_file()
@@ -122,7 +122,7 @@ def test_a_disagreement_raises_an_alarm(run, monkeypatch):
         task_study, "sample_cards", lambda *args: [replace(c, alarm=True) for c in honest(*args)]
     )
     assert run("odds tasks.csv --trials 100")[2].startswith("Alarm")
-    run("report tasks.csv --trials 100 --formats json")
+    run("report tasks.csv --trials 100 --games 0 --formats json")
     findings = json.loads(Path("reports/latest/report.json").read_text())["findings"]
     assert findings[0]["level"] == "alarm"
 
@@ -183,6 +183,15 @@ import sys, balance.cli
 assert not {"numpy", "rich", "lark"} & set(sys.modules)
 balance.cli.app(["odds", "tasks.csv"], standalone_mode=False)
 assert not {"pandas", "matplotlib", "jinja2", "scipy.stats"} & set(sys.modules)
+for line in (
+    "rewards tasks.csv",
+    "clues clues.csv --trials 0",
+    "try sum>6 --dice 2",
+    "report tasks.csv --trials 0 --formats csv",  # unpriced, so it cannot be played
+    "report --trials 0 --games 0 --formats csv",
+):
+    balance.cli.app(line.split(), standalone_mode=False)
+assert "numba" not in sys.modules
 """
     assert b"Snake eyes" in python("-c", script).stdout
 

@@ -32,7 +32,7 @@ class Parsed(HTMLParser):
 
 def report(folder, *texts, **options):
     decks = [balance.load_deck(write(folder, f"{at}.csv", text)) for at, text in enumerate(texts)]
-    balance.write_report(decks, folder / "out", trials=500, **options)
+    balance.write_report(decks, folder / "out", trials=500, games=0, **options)
     return folder / "out"
 
 

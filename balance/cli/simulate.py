@@ -1,0 +1,48 @@
+from typing import Annotated
+
+from typer import Option
+
+from balance.cli import console, options
+from balance.reporting import defaults
+
+
+def simulate(
+    deck: options.DeckPath = None,
+    games: Annotated[
+        int, Option("--games", metavar="N", help=f"Games to play, up to {defaults.MOST_GAMES:,}.")
+    ] = defaults.GAMES,
+    bots: options.Bots = None,
+    compare: Annotated[
+        list[str] | None,
+        Option("--compare", metavar="KEY=VALUE", help="Show what a rule change does; repeatable."),
+    ] = None,
+    trace: Annotated[bool, Option("--trace", help="Print one game, move by move.")] = False,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+    sheet: options.Sheet = None,
+    config: options.Config = None,
+    overrides: options.Overrides = None,
+) -> None:
+    """Play whole games: does a reward make up for a hard card?
+
+    \b
+    Examples:
+      balance simulate cards.csv
+      balance simulate cards.csv --games 100000 --bots smart,simple,simple,simple
+      balance simulate cards.csv --compare zocken.last_round_draw=false
+      balance simulate cards.csv --trace --seed 7
+    """
+    from balance.decks import choose
+    from balance.decks.settings import load_settings
+    from balance.reporting.changes import changed_settings
+    from balance.reporting.run import plan
+    from balance.reporting.simulation import simulation_answer
+
+    settings = load_settings(config, overrides or ())
+    changes = changed_settings(config, overrides or (), compare or ())
+    decks = choose.decks([deck] if deck else [], settings, sheet)
+    with console.progress() as track:
+        run = plan(players, 0, seed, settings, track, games=games, bots=bots)
+        answer = simulation_answer(decks, run, changes, trace)
+    console.show(answer, format)

@@ -1,0 +1,59 @@
+"""Sampled figures in tables and sentences, always with their 95% interval."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+from balance.reporting import numbers
+from balance.reporting.table import Kind
+from balance.sampling import Estimate
+
+
+def share(found: Estimate) -> str:
+    return numbers.estimate(found.value, found.low, found.high)
+
+
+def mean(found: Estimate) -> str:
+    return _give_or_take(found, 1, "")
+
+
+def change(found: Estimate) -> str:
+    return _give_or_take(found, 1, "+")
+
+
+def points(found: Estimate) -> str:
+    """A change of a chance, in percentage points."""
+    return _give_or_take(found, 100, "+")
+
+
+def size(found: Estimate) -> str:
+    """Percentage points, where the sentence gives the direction."""
+    return _give_or_take(found, 100, "")
+
+
+def between(found: Estimate, scale: float = 1, places: int = 1) -> str:
+    """For an interval that may be lopsided."""
+    value, low, high = (f"{end * scale:z,.{places}f}" for end in asdict(found).values())
+    return f"{value} ({low} to {high})"
+
+
+def _give_or_take(found: Estimate, scale: float, sign: str) -> str:
+    margin = scale * max(found.high - found.value, found.value - found.low)
+    if not (margin or found.value):
+        return "0"
+    places = 1 if margin >= 0.095 or not margin else 2
+    # A margin is never rounded down to nothing, or the figure would pass for exact.
+    margin = max(margin, 0.01) if margin else 0
+    return f"{found.value * scale:{sign}z,.{places}f} ±{margin:,.{places}f}"
+
+
+def record(found: Estimate | None, name: str = "value") -> dict[str, float] | None:
+    """As a table's cell and JSON hold it."""
+    return {name: found.value, "low": found.low, "high": found.high} if found else None
+
+
+def _kind(write: Callable[[Estimate], str]) -> Kind:
+    return Kind(lambda cell: write(Estimate(**cell)), parts=("value", "low", "high"))
+
+
+SHARE, MEAN, POINTS, SIZE, BETWEEN = map(_kind, (share, mean, points, size, between))
+INTERVALS = "Brackets and ± give 95% intervals."
