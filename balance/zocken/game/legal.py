@@ -35,15 +35,17 @@ def open_actions(table: Table, me: Player, purse: int) -> int:
         actions |= 1 << EXTRA_TURN
     if can_draw and (table.result == FAILED or (table.result == LOST and table.discard_lost_card)):
         actions |= 1 << DISCARD
-    for opponent in range(table.players):
-        if opponent != me.seat:
-            if holding and can_target(table, SWAP, opponent):
-                actions |= 1 << SWAP
-            if can_draw and can_target(table, FORCE_DRAW, opponent):
-                actions |= 1 << FORCE_DRAW
+    opponent = clockwise(table, me.seat, 1)
+    for step in range(2, table.players):  # one with cards is a target for either action
+        if table.hand_sizes[opponent]:
+            break
+        opponent = clockwise(table, me.seat, step)
+    if holding and can_target(table, SWAP, opponent):
+        actions |= 1 << SWAP
+    if can_draw and can_target(table, FORCE_DRAW, opponent):
+        actions |= 1 << FORCE_DRAW
     for action in range(EXTRA_TURN + 1):
-        if table.cost[action] > purse:
-            actions &= ~(1 << action)
+        actions &= ~(int(table.cost[action] > purse) << action)
     return int(actions & me.may_buy)
 
 

@@ -5,6 +5,7 @@ A turn that an opponent loses counts by that opponent's share of the threat.
 
 from balance.compiled import jitable
 from balance.zocken.game.legal import can_buy, can_target, clockwise
+from balance.zocken.game.rules import MOST_HAND
 from balance.zocken.game.state import (
     ATTEMPT,
     DISCARD,
@@ -38,13 +39,13 @@ def _rivals(table: Table, seat: int) -> tuple[int, float, float, int]:
     leader, laggard, most, least, total, theirs = 0, 0, -1.0, 0.0, 0.0, 0.0
     for step in range(1, table.players):
         opponent = clockwise(table, seat, step)
-        effort = table.hand_effort[min(table.hand_sizes[opponent], len(table.hand_effort) - 1)]
-        threat = (1 + WEALTH * table.chips[opponent]) / (1 + effort * effort * effort)
+        size = min(table.hand_sizes[opponent], MOST_HAND)
+        threat = (1 + WEALTH * table.chips[opponent]) * table.hand_threat[size]
         if opponent > seat:
             threat *= BEHIND
         total += threat
         if threat > most and can_target(table, FORCE_DRAW, opponent):
-            leader, most, theirs = opponent, threat, effort
+            leader, most, theirs = opponent, threat, table.hand_effort[size]
         if step == 1 or threat < least:
             laggard, least = opponent, threat
     return leader, most / total, theirs, laggard

@@ -36,6 +36,7 @@ TABLE = np.dtype(
         ("top_reward", np.int64),
         ("fresh_effort", np.float64),
         ("hand_effort", np.float64, (MOST_HAND + 1,)),
+        ("hand_threat", np.float64, (MOST_HAND + 1,)),
     ],
     align=True,
 )
@@ -93,6 +94,7 @@ def lay_out(setup: Setup, seed: int) -> State:
     table["top_reward"] = cards["chips"].max()
     table["fresh_effort"] = cards["effort"].mean()
     table["hand_effort"] = typical_hands(cards["effort"], setup.hand_size)
+    table["hand_threat"] = 1 / (1 + table["hand_effort"] ** 3)
 
     players = np.zeros(setup.players, PLAYER)
     players["seat"] = range(setup.players)
