@@ -79,7 +79,7 @@ def _hard_cards(study: GameStudy) -> Iterator[Finding]:
     seats = study.found.outcome.seats
     if level == "fine" and max(seat.low for seat in seats) > LOPSIDED / len(seats):
         level = "note"
-        detail += " But one seat wins so often that any card matters less; try other bots too."
+        detail += " But one seat wins so often that any card matters less; try --bots simple too."
     yield Finding(level, message, detail, weight=0.5)
 
 
@@ -128,7 +128,7 @@ def _neutral(study: GameStudy) -> Iterator[Finding]:
         "note",
         f"No reward from {rewards} would make {beyond} of the {len(neutral.cards)} cards neutral: "
         f"{listed(still)}.",
-        "To even those out, change their odds: `balance tune --vary dice,rolls` proposes how."
+        'To even those out, change their odds: "balance tune --vary dice,rolls" proposes how.'
         f"{rest}",
     )
 
@@ -161,8 +161,8 @@ def _seats(study: GameStudy) -> Iterator[Finding]:
         forced = any(a.action == "force_draw" and a.bought.value for a in study.found.actions)
         if best > worst and forced and rules.last_round_draw:
             spread += (
-                " Forced draws in the last round favour later seats; try `balance simulate "
-                "--compare zocken.last_round_draw=false`."
+                ' Forced draws in the last round favour later seats; try "balance simulate '
+                '--compare zocken.last_round_draw=false".'
             )
         yield Finding("warning", "The seats do not win equally often.", spread)
     elif all(even - SLIGHT < win.low and win.high < even + SLIGHT for win in wins):
