@@ -140,6 +140,8 @@ def _chip(study: GameStudy) -> Iterator[Finding]:
     detail = "These bots bought nothing, so chips only break ties." if idle else ""
     if chip.win.low <= 0 <= chip.win.high:
         detail += " These games cannot tell that from nothing."
+    elif chip.win.high < 0:
+        detail += " Below 0 means that these bots spend it badly, not that chips do harm."
     message = f"One more chip is worth {e.points(chip.win)} points of winning chance{turns}."
     yield Finding("note", message, detail.strip())
 

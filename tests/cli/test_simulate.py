@@ -63,7 +63,7 @@ def test_it_opens_with_the_answer_and_fits_80_columns(run):
     assert effects["Hard"] < 0 < effects["Easy"]
 
 
-@pytest.mark.parametrize("games", [1, 40])
+@pytest.mark.parametrize("games", [1, 15])
 def test_a_few_games_give_no_verdict(run, games):
     found = document(run, f"uneven.csv --games {games}")["findings"]
     assert found[0]["message"].startswith("Too few games")

@@ -26,7 +26,6 @@ CHIP_WORTH = 0.5  # turns, while chips are scarce
 PLENTY = 2.0  # chips for each turn left, at which that worth is halved
 HORIZON = 0.35  # the part of the leader's effort for which the game is trusted to last
 INCOME = 1.5  # chips won early can still be used
-WEALTH = 0.1  # threat added by each chip
 BEHIND = 4.0  # a later seat goes out unanswered
 SPITE = 0.35  # what a forced draw is worth, of the effort it adds
 LATER = 0.3  # and of that, if there is still time once they are out
@@ -40,7 +39,8 @@ def _rivals(table: Table, seat: int) -> tuple[int, float, float, int]:
     for step in range(1, table.players):
         opponent = clockwise(table, seat, step)
         size = min(table.hand_sizes[opponent], MOST_HAND)
-        threat = (1 + WEALTH * table.chips[opponent]) * table.hand_threat[size]
+        # Chips add no threat: else a spare chip draws every attack, and seems to do harm.
+        threat = table.hand_threat[size]
         if opponent > seat:
             threat *= BEHIND
         total += threat

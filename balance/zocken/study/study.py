@@ -16,8 +16,8 @@ from balance.zocken.study.worth import action_worth, chip_worth
 
 T = TypeVar("T")
 
-SIDE_GAMES = (10_000, 50_000)  # the cap rises from one to the other in a long run
-MAIN_PER_SIDE = 100
+SIDE_GAMES = (10_000, 500_000)  # the cap rises from one to the other in a long run
+MAIN_PER_SIDE = 20
 OWN_BOT_GAMES = 200  # a user's bot is played in Python, far more slowly
 LONG_GAME = 20  # rounds; a deck that drags on gets fewer games in its experiments
 STEPS = 2 + len(ACTIONS) + len(TABLE_SIZES)
