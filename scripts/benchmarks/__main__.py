@@ -5,7 +5,17 @@ import sys
 
 # Always run in this order. A child's peak memory is never below its parent's, so the groups that
 # start processes come before those that load libraries into this one.
-GROUPS = ("commands", "report", "games", "reach", "sampling", "exact")
+GROUPS = (
+    "commands",
+    "report",
+    "games",
+    "clue_cards",
+    "races",
+    "fits",
+    "reach",
+    "sampling",
+    "exact",
+)
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(GROUPS):

@@ -1,0 +1,1 @@
+"""Clue strengths estimated from play tests."""

@@ -1,0 +1,1 @@
+"""The whole guessing game: a race along the track."""
