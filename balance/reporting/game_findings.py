@@ -128,8 +128,8 @@ def _neutral(study: GameStudy) -> Iterator[Finding]:
         "note",
         f"No reward from {rewards} would make {beyond} of the {len(neutral.cards)} cards neutral: "
         f"{listed(still)}.",
-        'To even those out, change their odds: "balance tune --vary dice,rolls" proposes how.'
-        f"{rest}",
+        'To even those out, change their odds: "balance tune --vary dice,rolls" proposes how. '
+        f"Give it the same --bots, since effects depend on them.{rest}",
     )
 
 

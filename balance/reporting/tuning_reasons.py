@@ -29,7 +29,11 @@ def reason(proposal: Proposal, at: int, names: Mapping[str, str]) -> str:
     odds = CHANCE.text(chance(was))
     if old.task != new.task:
         fault = "hard enough to hold back" if now.p > was.p else "easy enough to favour"
-        price = "" if old.chips == new.chips else " Its chips follow its new odds."
+        price = (
+            ""
+            if old.chips == new.chips
+            else " Its chips fit its new odds, once the deck is in order."
+        )
         return f"At {odds} it was {fault} whoever was dealt it.{price}"
     if old.chips is None or new.chips is None:
         return f"It had no chips; this reward fits its odds of {odds}."

@@ -171,3 +171,9 @@ def test_a_bot_of_ones_own_that_plays_as_simple_does_wins_the_same_games(run):
     own, simple = (balance.simulate(deck, 10, players=2, bots=b) for b in (likeliest, "simple"))
     assert (own.wins, own.rounds) == (simple.wins, simple.rounds)
     assert list(own.seats["bot"]) == ["likeliest"] * 2
+
+
+def test_a_card_whose_holders_never_won_is_not_known_exactly(run, tmp_path):
+    write(tmp_path, "curse.csv", "id,chips,odds,copies\nEasy,1,90%,23\nCurse,5,0%,1\n")
+    curse = document(run, "curse.csv --games 60 --bots simple")["cards"][1]["effect"]
+    assert curse["high"] - curse["value"] > 0.04

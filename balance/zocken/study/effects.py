@@ -73,9 +73,14 @@ class CardTally:
         return Estimate(*(math.sqrt(max(0.0, end)) for end in (square.value, square.low, high)))
 
     def outcomes(self) -> tuple[CardOutcome, ...]:
-        dealt, _, held, stuck = self._sums[:, : self.games]
+        dealt, won, held, stuck = self._sums[:, : self.games]
         counts = [int(count) for count in dealt.sum(axis=0)]
-        effects = self.effects().estimates(-1, 1)
+        effects = [
+            self._widened(effect, float(wins), count)
+            for effect, wins, count in zip(
+                self.effects().estimates(-1, 1), won.sum(axis=0), counts, strict=True
+            )
+        ]
         turns = Jackknife.of(np.divide, held, dealt).estimates(0)
         shares = Jackknife.of(np.divide, stuck, dealt).estimates(0, 1)
         return tuple(
@@ -86,6 +91,15 @@ class CardTally:
                 self.cards, counts, effects, turns, shares, strict=True
             )
         )
+
+    def _widened(self, effect: Estimate | None, wins: float, dealt: int) -> Estimate | None:
+        """Holders who hardly ever won, or lost, show less scatter than there is."""
+        if effect is None or min(wins, dealt - wins) >= FEWEST:
+            return effect
+        share = wilson(min(wins, dealt), dealt)
+        ends = (share.low, share.high)
+        low, high = (effect.value + (end - share.value) * self._undilute for end in ends)
+        return Estimate(effect.value, max(-1, min(effect.low, low)), min(1, max(effect.high, high)))
 
 
 def _at_least_wilson(share: Estimate | None, count: int) -> Estimate | None:
