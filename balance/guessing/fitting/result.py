@@ -1,0 +1,62 @@
+"""What a fit finds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from balance.guessing.card import ClueCard
+
+# "setting" and "log" both mean printed order, and say how that is known.
+Order = Literal["random", "setting", "log"]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """An estimated chance with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class FittedClue:
+    """`rounds` counts those in which the clue was read."""
+
+    number: int
+    strength: Fitted
+    rounds: int
+
+
+@dataclass(frozen=True)
+class FittedCard:
+    """`card` is as it was before the fit; `clues` leaves out its "?" and action slots.
+
+    Without a deck, `card` has a slot with no text for each number up to the highest read.
+    """
+
+    card: ClueCard
+    familiarity: Fitted
+    clues: tuple[FittedClue, ...]
+    rounds: int
+    solved: int
+    doubt: float  # half the 95% interval of the mean number of slots that a round uses
+
+
+@dataclass(frozen=True)
+class Widths:
+    """How far apart the fit lets things lie: standard deviations on the model's scales."""
+
+    card: float
+    slot: float
+    clue: float
+    familiarity: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    cards: tuple[FittedCard, ...]
+    order: Order
+    widths: Widths
+    log_likelihood: float
+    converged: bool
+    impossible: tuple[int, ...]  # indexes of the rounds that the rules cannot produce; left out
