@@ -11,10 +11,12 @@ STRENGTH_WORDS = ("faint", "weak", "fair", "strong", "giveaway")
 TABLE_SIZES = range(2, 7)
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Points = Annotated[int, msgspec.Meta(ge=0, le=1000)]
+Field = Annotated[int, msgspec.Meta(ge=1, le=10_000)]
 
 
 class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The rules of a round, and the model's figures for what the rulebook leaves open."""
+    """The rules of the game, and the model's figures for what the rulebook leaves open."""
 
     order: Literal["random", "printed"] = "random"
     # By seat, from seat 0, which reads. Seats left out have skill 1.
@@ -28,6 +30,33 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     fair: Chance = 0.10
     strong: Chance = 0.25
     giveaway: Chance = 0.60
+
+    # The scoring table, by position; see `points.scoring_table`. Empty: the rulebook's.
+    reader_points: tuple[Points, ...] = ()
+    solver_points: tuple[Points, ...] = ()
+    unsolved_points: Points | None = None
+
+    # Verdicts. The first two say how far through a card a round gets: 0 is its first slot.
+    easy_below: Chance = 0.10
+    hard_above: Chance = 0.65
+    unsolved_above: Chance = 0.25
+    swingy_lead: Chance = 0.50
+    swingy_shift: Chance = 0.05
+
+    # The race.
+    track: Field = 69
+    steals: bool = True
+    steal_policy: Literal["smart", "always", "never"] = "smart"
+    steal_points: Points = 10
+    steal_error: Chance = 0.0  # how often a steal is wrong
+    sun_fields: tuple[Field, ...] = (17, 34, 51)
+    chip_returns: bool = True
+    moves_first: Literal["solver", "reader"] = "solver"  # and so wins, if both reach the finish
+    round_limit: Annotated[int, msgspec.Meta(ge=1, le=100_000)] = 1000
+
+    def __post_init__(self) -> None:
+        if self.easy_below > self.hard_above:
+            raise BalanceError("easy_below is more than hard_above; lower it, or raise hard_above")
 
     def check(self) -> None:
         """Apply the ranges above to rules built in Python; msgspec only does when it decodes."""
