@@ -12,7 +12,7 @@ def clues(
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
-    """When each clue card is solved, and who scores.
+    """Which clue cards are too easy, too hard or swingy, and who scores.
 
     \b
     Examples:

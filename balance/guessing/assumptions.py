@@ -21,6 +21,11 @@ def _round(rules: GuessingRules) -> Iterator[str]:
         "that clue. Clues and guessers are taken to be independent: two clues do not combine into "
         "a better one, and a wrong guess helps nobody."
     )
+    if rules.reader_points or rules.solver_points or rules.unsolved_points is not None:
+        yield (
+            "Points follow the scoring table in the settings, not the rulebook's "
+            "(guessing.reader_points, guessing.solver_points, guessing.unsolved_points)."
+        )
     yield "Everyone hears every clue. Whoever recognises the answer says it at their next guess."
     yield "The strengths are taken on trust, so even an exact figure is only as good as they are."
 

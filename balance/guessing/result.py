@@ -39,8 +39,15 @@ class CardScore:
 
     @property
     def reader_share(self) -> float:
-        """The reader's part of all the points that the card pays."""
-        return self.reader_points / (self.reader_points + sum(self.guesser_points))
+        """The reader's part of all the points that the card pays; 0 if it pays none."""
+        paid = self.reader_points + sum(self.guesser_points)
+        return self.reader_points / paid if paid else 0.0
+
+    @property
+    def slots_used(self) -> float:
+        """Slots used, on average, in all rounds. An unsolved one uses them all."""
+        solved = sum(used * chance for used, chance in enumerate(self.solved_at, 1))
+        return solved + self.unsolved * len(self.solved_at)
 
     @property
     def mean_position(self) -> float | None:

@@ -7,16 +7,19 @@ import numpy as np
 from balance.errors import BalanceError
 from balance.guessing.card import ClueCard
 from balance.guessing.patterns import Floats, Ints
+from balance.guessing.points import ScoringTable, scoring_table
 from balance.guessing.printed_order import solve_printed_order
 from balance.guessing.random_order import solve_random_order
 from balance.guessing.result import CardScore, RoundSample
 from balance.guessing.rules import GuessingRules
 from balance.guessing.simulate import simulate_rounds
-from balance.sampling import DEFAULT_SEED, FALSE_ALARM_RATE, binomial_test, mean_of, stream, wilson
+from balance.sampling import DEFAULT_SEED, FALSE_ALARM_RATE, mean_of, stream, surprising, wilson
 
 __all__ = ["DEFAULT_TRIALS", "CardScore", "RoundSample", "score_cards"]
 
 DEFAULT_TRIALS = 10_000
+# A big deck shares out the rounds that check its exact figures.
+DECK_TRIALS, FEWEST_TRIALS = 400_000, 1_000
 # For a card with no exact figures. Any mean of a 20-slot card is then within 0.1 points.
 UNAIDED_TRIALS = 40_000
 ROUNDING = 1e-14  # what is left of a chance of 0 after subtracting floats
@@ -42,27 +45,28 @@ def score_cards(
     scores: dict[int, CardScore] = {}
     # Cards with the same kinds of slot share cached work, so they go together.
     for at in sorted(range(len(cards)), key=lambda at: sorted(s.kind for s in cards[at].slots)):
-        scores[at] = _score(cards[at], players, rules, trials, seed, FALSE_ALARM_RATE / len(cards))
+        scores[at] = _score(cards[at], players, rules, trials, seed, len(cards))
         if progress:
             progress(len(scores), len(cards))
     return tuple(scores[at] for at in range(len(cards)))
 
 
 def _score(
-    card: ClueCard, players: int, rules: GuessingRules, trials: int | None, seed: int, rate: float
+    card: ClueCard, players: int, rules: GuessingRules, trials: int | None, seed: int, cards: int
 ) -> CardScore:
+    rate = FALSE_ALARM_RATE / cards
     solve = solve_printed_order if rules.order == "printed" else solve_random_order
     exact = solve(card, players, rules)
     if exact is None:
         trials = trials or UNAIDED_TRIALS
     elif trials is None:
-        trials = DEFAULT_TRIALS
+        trials = min(DEFAULT_TRIALS, max(FEWEST_TRIALS, DECK_TRIALS // cards))
     counts = simulate_rounds(card, players, rules, trials, stream(seed, "clues", card.id))
 
     solved = counts / trials if exact is None else _without_rounding(exact)
     solved_at = np.minimum(solved.sum(axis=1), 1)
     unsolved = float(_without_rounding(1 - solved_at.sum()))
-    reader, solver, stumped = _points(len(card.slots))
+    reader, solver, stumped = table = scoring_table(rules, len(card.slots))
     return CardScore(
         card=card,
         method="simulated" if exact is None else "exact",
@@ -71,23 +75,17 @@ def _score(
         unsolved=unsolved,
         reader_points=float(reader @ solved_at + stumped * unsolved),
         guesser_points=tuple((solver @ solved).tolist()),
-        sample=_sample(counts, trials) if trials else None,
+        sample=_sample(counts, trials, table) if trials else None,
         alarm=exact is not None and trials > 0 and disagree(solved, counts, trials, rate),
     )
-
-
-def _points(slots: int) -> tuple[Floats, Floats, float]:
-    """The reader's and the solver's points at each position, and the reader's if unsolved."""
-    used = np.arange(1, slots + 1, dtype=np.float64)
-    return used, slots - used, float(slots)
 
 
 def _without_rounding(chances: Floats) -> Floats:
     return np.where(chances < ROUNDING, 0.0, np.minimum(chances, 1))
 
 
-def _sample(counts: Ints, trials: int) -> RoundSample:
-    reader, solver, stumped = _points(len(counts))
+def _sample(counts: Ints, trials: int, table: ScoringTable) -> RoundSample:
+    reader, solver, stumped = table
     solved_at = counts.sum(axis=1)
     unsolved = trials - int(solved_at.sum())
     return RoundSample(
@@ -108,10 +106,10 @@ def _sample(counts: Ints, trials: int) -> RoundSample:
 def disagree(exact: Floats, counts: Ints, trials: int, rate: float) -> bool:
     """Whether simulated counts refute exact chances, with false alarms rarer than `rate`."""
     chances, hits = np.clip(_events(exact), 0, 1), _events(counts)
-    # Counts within four standard deviations cannot fail the test; most runs then skip SciPy.
+    # Counts within four standard deviations cannot fail the test.
     far = np.abs(hits - trials * chances) > 4 * np.sqrt(trials * chances * (1 - chances))
     return any(
-        binomial_test(int(hit), trials, float(chance)) < rate / len(chances)
+        surprising(int(hit), trials, float(chance), rate / len(chances))
         for hit, chance in zip(hits[far], chances[far], strict=True)
     )
 

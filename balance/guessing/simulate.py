@@ -1,4 +1,6 @@
-"""Many rounds of one card, played side by side."""
+"""Many rounds of a card, played side by side."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,18 +15,37 @@ def simulate_rounds(
     card: ClueCard, players: int, rules: GuessingRules, trials: int, rng: np.random.Generator
 ) -> NDArray[np.int64]:
     """How many rounds were solved at each position (rows) by each guesser (columns)."""
-    solved = np.zeros((len(card.slots), players - 1), np.int64)
-    chunk = max(1, CHUNK_SLOTS // len(card.slots))
-    for done in range(0, trials, chunk):
-        solved += _play(card, players, rules, min(chunk, trials - done), rng)
+    return simulate_mixed_rounds([card], players, rules, trials, rng)
+
+
+def simulate_mixed_rounds(
+    cards: Sequence[ClueCard],
+    players: int,
+    rules: GuessingRules,
+    each: int,
+    rng: np.random.Generator,
+) -> NDArray[np.int64]:
+    """The same counts, summed over `each` rounds of several cards of one length."""
+    size = len(cards[0].slots)
+    solved = np.zeros((size, players - 1), np.int64)
+    chunk = max(1, CHUNK_SLOTS // size)
+    together = max(1, chunk // max(1, each))
+    for first in range(0, len(cards), together):
+        some = cards[first : first + together]
+        for done in range(0, each, chunk):
+            solved += _play(some, players, rules, min(chunk, each - done), rng)
     return solved
 
 
 def _play(
-    card: ClueCard, players: int, rules: GuessingRules, rounds: int, rng: np.random.Generator
+    cards: Sequence[ClueCard],
+    players: int,
+    rules: GuessingRules,
+    each: int,
+    rng: np.random.Generator,
 ) -> NDArray[np.int64]:
-    slots, guessers = card.printed, players - 1
-    size = len(slots)
+    slots = [slot for card in cards for slot in card.printed]
+    size, guessers, rounds = len(cards[0].slots), players - 1, each * len(cards)
     miss = np.array([1 - rules.slot_strength(slot) for slot in slots])
     is_clue = np.array([slot.kind == "clue" for slot in slots])
     is_question = np.array([slot.kind == "question" for slot in slots])
@@ -34,11 +55,12 @@ def _play(
     bar = rng.random((guessers, rounds))
     for row, skill in zip(bar, rules.guesser_skills(players), strict=True):
         row **= 1 / skill
-    if card.familiarity < 1:
-        bar *= rng.random(bar.shape) < card.familiarity
+    if any(card.familiarity < 1 for card in cards):
+        bar *= rng.random(bar.shape) < np.repeat([card.familiarity for card in cards], each)
     bars = bar.ravel()
 
-    tray = np.repeat(np.arange(size, dtype=np.min_scalar_type(size)), rounds).reshape(size, rounds)
+    numbers = np.arange(len(slots), dtype=np.min_scalar_type(len(slots))).reshape(-1, size)
+    tray = np.ascontiguousarray(np.repeat(numbers.T, each, axis=1))
     left = (np.arange(guessers) + 1) % guessers
     solved = np.zeros((size, guessers), np.int64)
     # These three hold only the rounds that are still going.
@@ -51,7 +73,7 @@ def _play(
             slot = tray.take(picked).astype(np.intp)
             tray.ravel()[picked] = tray[position].take(live)
         else:
-            slot = np.full(len(live), position)
+            slot = tray[position].take(live).astype(np.intp)
         missed *= miss[slot]
         right = is_clue[slot] & (missed < bars[turn * rounds + live])
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from balance.reporting import plot_style as style
+from balance.reporting.clue_heat_map import SOLVED, deck_heat_map
 from balance.reporting.numbers import counted, percent
 from balance.reporting.page import Plot
 from balance.reporting.table import Table
@@ -18,15 +18,15 @@ SEAT_COLOURS = (style.ORANGE, style.BLUE, style.SKY, style.GREEN, style.PINK, st
 
 
 def clue_plots(clues: Table) -> tuple[Plot, Plot]:
-    cards = clues.frame().sort_values("reader_share", kind="stable")
+    cards = clues.frame().sort_values("slots_used", kind="stable")
     simulated = cards["method"] != "exact"
     cards.index = pd.Index(cards["answer"].map(style.short) + np.where(simulated, " *", ""))
-    count, aside = counted(len(cards), "clue card"), ""
-    if len(cards) > MOST_ROWS:
-        cards = pd.concat([cards.head(MOST_ROWS // 2), cards.tail(MOST_ROWS // 2)])
-        aside += f" Only the {MOST_ROWS // 2} quickest and {MOST_ROWS // 2} slowest are drawn."
-    if simulated.any():
-        aside += " * Simulated; the table gives the margins."
+    count = counted(len(cards), "clue card")
+    aside = " * Simulated; the table gives the margins." if simulated.any() else ""
+    ends, cut = cards, ""
+    if many := len(cards) > MOST_ROWS:
+        ends = pd.concat([cards.head(MOST_ROWS // 2), cards.tail(MOST_ROWS // 2)])
+        cut = f" Only the {MOST_ROWS // 2} quickest and {MOST_ROWS // 2} slowest are drawn."
     quick, slow = cards.index[0], cards.index[-1]
     shares = cards["reader_share"]
     return (
@@ -36,16 +36,16 @@ def clue_plots(clues: Table) -> tuple[Plot, Plot]:
             f"The darker a cell, the likelier the round ends there. Quickest cards first.{aside}",
             f"Heat map of the slot at which {count} are solved. {quick} is the quickest, and "
             f"{slow} the slowest.",
-            lambda: _positions(cards),
+            lambda: deck_heat_map(cards) if many else _positions(cards),
         ),
         Plot(
             "shares",
             "Who gets the points",
-            f"The longer a card holds out, the more of its points go to the reader.{aside}",
+            f"Each card's points, split between the reader and the guessers.{cut}{aside}",
             f"Stacked bars of the reader's and the guessers' shares for {count}. The reader's "
             f"runs from {percent(shares.iloc[0])} on {quick} to {percent(shares.iloc[-1])} on "
             f"{slow}.",
-            lambda: _shares(cards),
+            lambda: _shares(ends),
         ),
     )
 
@@ -58,7 +58,7 @@ def _positions(cards: pd.DataFrame) -> Figure:
         np.arange(chances.shape[1] + 1) + 0.5,
         np.arange(len(cards) + 1) - 0.5,
         chances.to_numpy(),
-        cmap=LinearSegmentedColormap.from_list("", ["#f5f7f9", style.SKY, style.BLUE, "#06243b"]),
+        cmap=SOLVED,
         vmin=0,
         vmax=chances.max().max() or 1,
         edgecolors="white",
@@ -79,7 +79,7 @@ def _shares(cards: pd.DataFrame) -> Figure:
     figure = style.new_figure(1.1 + ROW_HEIGHT * len(cards))
     axes = figure.subplots()
     points = cards.filter(regex=r"^(reader_points|guesser_points_\d)$")
-    shares = points.div(points.sum(axis=1), axis=0)
+    shares = points.div(points.sum(axis=1), axis=0).fillna(0)
     starts = shares.cumsum(axis=1) - shares
     for seat, column in enumerate(shares):
         axes.barh(

@@ -1,0 +1,123 @@
+"""Faults in the text and numbering of clue cards. None of this needs strengths."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from balance.guessing.card import ClueCard, Slot
+
+Rule = Literal[
+    "answer_in_clue",
+    "duplicate_clue",
+    "duplicate_card",
+    "missing_number",
+    "repeated_number",
+    "slot_count",
+]
+MOST_NUMBERS_NAMED = 6
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+# Chinese and Japanese put no spaces between words, so each of their signs counts as one.
+_SIGNS = "\u3040-\u30ff\u4e00-\u9fff"
+_WORD = re.compile(f"[{_SIGNS}]|[^\\W_{_SIGNS}]+")
+_ARTICLES = ("the", "a", "an")
+
+
+@dataclass(frozen=True)
+class Lint:
+    """One fault. `slot` is None when it concerns the whole card."""
+
+    rule: Rule
+    card: ClueCard
+    slot: Slot | None
+    message: str
+    fix: str
+
+
+def lint_cards(cards: Sequence[ClueCard]) -> tuple[Lint, ...]:
+    """Every fault in a deck, card by card."""
+    sizes = Counter(len(card.slots) for card in cards)
+    usual = max(sizes, key=lambda size: (sizes[size], size % 5 == 0, size), default=0)
+    found: list[Lint] = []
+    originals: dict[str | frozenset[str], ClueCard] = {}
+    heard: dict[str, tuple[ClueCard, Slot]] = {}
+    for card in cards:
+        clues = [(slot, _words(slot.text)) for slot in card.printed if slot.kind == "clue"]
+        copied = list(_copied(card, frozenset(text for _, text in clues if text), originals))
+        found += copied
+        found += _answer_in_clue(card, clues)
+        # One finding is enough for a copied card, so it is held only against itself.
+        found += _duplicate_clues(card, clues, {} if copied else heard)
+        found += _numbers(card)
+        if len(card.slots) != usual:
+            message = f"its slot count is {len(card.slots)}, where the deck's usual is {usual}"
+            found.append(Lint("slot_count", card, None, message, "Add or remove slots."))
+    return tuple(found)
+
+
+def _words(text: str) -> str:
+    """The words of a text, without case, accents or punctuation."""
+    folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    return " ".join(_WORD.findall(folded.translate(_UNDECOMPOSED)))
+
+
+def _without_article(words: str) -> str:
+    first, _, rest = words.partition(" ")
+    return rest if len(rest) > 2 and first in _ARTICLES else words
+
+
+def _copied(
+    card: ClueCard, clues: frozenset[str], originals: dict[str | frozenset[str], ClueCard]
+) -> Iterator[Lint]:
+    answer = _without_article(_words(card.answer))
+    firsts = [
+        (what, originals.setdefault(key, card))
+        for what, key in (("answer", answer), ("clues", clues))
+        if key
+    ]
+    for what, first in firsts:
+        if first is not card:
+            message = f'it has the same {what} as the card "{first.id}"'
+            yield Lint("duplicate_card", card, None, message, "Replace one of the two.")
+            return
+
+
+def _answer_in_clue(card: ClueCard, clues: Sequence[tuple[Slot, str]]) -> Iterator[Lint]:
+    # "Mercury (planet)" is given away by "Mercury".
+    answer = _without_article(_words(re.sub(r"\s\(.*\)$", "", card.answer)))
+    for slot, text in clues:
+        if answer and f" {answer} " in f" {text} ":
+            message = f'clue {slot.number}, "{slot.text}", contains the answer'
+            yield Lint("answer_in_clue", card, slot, message, "Say it another way.")
+
+
+def _duplicate_clues(
+    card: ClueCard, clues: Sequence[tuple[Slot, str]], heard: dict[str, tuple[ClueCard, Slot]]
+) -> Iterator[Lint]:
+    for slot, text in clues:
+        if text in heard:
+            other, first = heard[text]
+            place = "" if other is card else f' of the card "{other.id}"'
+            message = f'clue {slot.number}, "{slot.text}", repeats clue {first.number}{place}'
+            yield Lint("duplicate_clue", card, slot, message, "Rewrite one of the two.")
+        if text and (text not in heard or heard[text][0] is not card):
+            heard[text] = card, slot
+
+
+def _numbers(card: ClueCard) -> Iterator[Lint]:
+    taken: set[int] = set()
+    for slot in card.printed:
+        if slot.number in taken:
+            message = f"the number {slot.number} is used more than once"
+            yield Lint("repeated_number", card, slot, message, "Give each slot its own.")
+        taken.add(slot.number)
+    # A mistyped 2000 is one wrong number, not nearly two thousand missing ones.
+    last = max(taken) if max(taken) <= 2 * len(card.slots) else 0
+    if gaps := [n for n in range(1, max(last, len(card.slots)) + 1) if n not in taken]:
+        named = ", ".join(map(str, gaps[:MOST_NUMBERS_NAMED]))
+        more = f" and {len(gaps) - MOST_NUMBERS_NAMED} more" if gaps[MOST_NUMBERS_NAMED:] else ""
+        message = f"it has no slot {named}{more}"
+        yield Lint("missing_number", card, None, message, "Number the slots from 1 without gaps.")

@@ -1,0 +1,75 @@
+"""A clue deck's figures, each worked out once and only when it is asked for."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from balance.decks.deck import ClueDeck
+from balance.guessing.card import ClueCard, Slot
+from balance.guessing.lint import Lint, lint_cards
+from balance.guessing.result import CardScore
+from balance.guessing.rules import GuessingRules
+from balance.guessing.scoring import score_cards
+from balance.guessing.shares import ReaderShare, reader_shares
+from balance.guessing.verdicts import CardVerdict, judge_cards
+from balance.reporting.page import Finding
+from balance.reporting.run import Run, deck_warnings
+
+
+@dataclass(frozen=True)
+class ClueStudy:
+    deck: ClueDeck
+    run: Run
+
+    @cached_property
+    def scores(self) -> tuple[CardScore, ...]:
+        run, cards, step = self.run, self.deck.cards, self.run.step("Scoring clue cards")
+        return score_cards(cards, run.players, self.rules, run.trials, run.seed, step)
+
+    @property
+    def rules(self) -> GuessingRules:
+        return self.run.settings.guessing
+
+    @cached_property
+    def verdicts(self) -> dict[str, CardVerdict]:
+        judged = judge_cards(self.scores, self.rules, self.run.seed)
+        return {each.score.card.id: each for each in judged}
+
+    @cached_property
+    def shares(self) -> tuple[ReaderShare, ...]:
+        return reader_shares(self.scores, self.rules, self.run.seed)
+
+    @cached_property
+    def lint(self) -> tuple[Lint, ...]:
+        return lint_cards(self.deck.cards)
+
+    def row(self, card: ClueCard, slot: Slot | None) -> int:
+        """Where a slot stands in the file, or else where its card starts."""
+        place = self.deck.places.get(card.id)
+        if slot is None or place is None:
+            return self.deck.rows[card.id]
+        return next(at[0] for each, at in zip(card.slots, place.slots, strict=True) if each is slot)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """What to call each card: its answer, with its id when two share one."""
+        uses = Counter(card.answer for card in self.deck.cards)
+        return {
+            card.id: f"{card.answer} ({card.id})" if uses[card.answer] > 1 else card.answer
+            for card in self.deck.cards
+        }
+
+    def warnings(self) -> list[Finding]:
+        alarms = [
+            Finding(
+                "alarm",
+                f"The exact and simulated figures for {self.names[score.card.id]} disagree.",
+                "Luck does not explain the gap. It points to a fault in this program: please "
+                "report it, and print neither.",
+                score.card.id,
+                self.deck.path.name,
+            )
+            for score in self.scores
+            if score.alarm
+        ]
+        return alarms + deck_warnings(self.deck)
