@@ -8,7 +8,7 @@ from balance.reporting import clue_tables, numbers
 from balance.reporting import table as t
 from balance.reporting.clue_findings import clue_findings, default_notice
 from balance.reporting.clue_study import ClueStudy
-from balance.reporting.page import Findings
+from balance.reporting.page import Block, Findings
 from balance.reporting.run import Answer, about, finding_records, starter_notice
 from balance.reporting.table import Column, Table, tabulate
 from balance.sampling import Estimate
@@ -30,7 +30,7 @@ def clues_answer(study: ClueStudy) -> Answer:
         "warnings": finding_records(warnings),
     }
     notices = starter_notice(study.deck) + default_notice(study)
-    blocks = (table, *clue_summaries(study), Findings(findings))
+    blocks: tuple[Block, ...] = (table, *clue_summaries(study), Findings(findings))
     return Answer(notices, table, document, blocks, warnings)
 
 
