@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from balance.decks.load import load_deck
     from balance.decks.settings import load_settings
     from balance.odds.solve import solve
+    from balance.reporting.fitting import fit
     from balance.reporting.frames import clues_table, odds_table, rewards_table, try_table
     from balance.reporting.report import write_report
     from balance.reporting.simulation import simulate
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BalanceError",
     "clues_table",
+    "fit",
     "load_deck",
     "load_settings",
     "odds_table",
@@ -31,6 +33,7 @@ __all__ = [
 # Each is imported on first use, so that no command pays for a library it does not need.
 _HOMES = {
     "clues_table": "balance.reporting.frames",
+    "fit": "balance.reporting.fitting",
     "load_deck": "balance.decks.load",
     "load_settings": "balance.decks.settings",
     "odds_table": "balance.reporting.frames",

@@ -9,6 +9,7 @@ from balance.cli import (
     advise,
     clues,
     console,
+    fit,
     goals,
     odds,
     report,
@@ -33,6 +34,7 @@ for command in (
     simulate.simulate,
     tune.tune,
     clues.clues,
+    fit.fit,
 ):
     app.command()(command)
 app.command("try")(workbench.try_goal)

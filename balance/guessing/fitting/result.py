@@ -60,3 +60,4 @@ class Fit:
     log_likelihood: float
     converged: bool
     impossible: tuple[int, ...]  # indexes of the rounds that the rules cannot produce; left out
+    out_of_turn: tuple[int, ...] = ()  # indexes of the rounds whose solver was not the one to guess

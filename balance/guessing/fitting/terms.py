@@ -1,0 +1,108 @@
+"""The chance of one logged round, as a sum of terms that holds for any strengths.
+
+A clue's **hazard** is -log(1 - strength), so hazards add. A familiar guesser's guesses are all
+wrong with chance exp(-the hazards heard by their last guess). Summed over who is familiar and over
+the die, a round's chance is the sum of
+
+    weight * f^familiar * (1 - f)^(guessers - familiar) * exp(-the hazards heard, by each guesser)
+
+The terms come from the backward walk of `turns`, and rounds that end alike share its steps.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.guessing.card import SlotKind
+from balance.guessing.rules import GuessingRules
+from balance.guessing.turns import Table, Turns
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+MOST_SLOTS = 250
+MOST_GUESSERS = 5
+_BASE = 256  # a term's last guesses are packed as the digits of one number
+_DIGITS = _BASE ** np.arange(MOST_GUESSERS)
+_PACKED = _BASE**MOST_GUESSERS
+
+
+class Terms(NamedTuple):
+    weight: Floats
+    familiar: Ints
+    heard: Ints  # a row a term: how many clues each familiar guesser had heard, padded with 0
+
+
+class _Walk(NamedTuple):
+    state: Ints  # a table and the turns so far, as an index
+    guesses: Ints  # a digit for each last guess met: one more than the clues read after it
+    weight: Floats
+
+
+class Expansion:
+    """The terms of every round at a table of one size."""
+
+    def __init__(self, guessers: int, rules: GuessingRules) -> None:
+        self._guessers = guessers
+        self._turns = Turns(guessers, rules.question_chance, 1 - rules.question_strength)
+        self._tables = [
+            Table(power, waiting, excused)
+            for waiting in range(1 << guessers)
+            for power in range(guessers - waiting.bit_count() + 1)
+            for excused in (False, True)
+        ]
+        self._index = {table: at for at, table in enumerate(self._tables)}
+        self._power = np.repeat([table.power for table in self._tables], guessers)
+        self._familiar = np.repeat([table.familiar for table in self._tables], guessers)
+        self._moves: dict[tuple[SlotKind, bool], tuple[Ints, Floats]] = {}
+        self._walks: dict[tuple[tuple[SlotKind, ...], bool], _Walk] = {}
+
+    def terms(self, kinds: tuple[SlotKind, ...], solved: bool, solver: int | None) -> Terms:
+        """No terms at all when the rules cannot produce the round."""
+        state, guesses, weight = self._walk(kinds, solved)
+        if solver is not None:
+            weight = weight * (state % self._guessers == solver % self._guessers)
+        familiar, guesses, weight = _merged(_Walk(self._familiar[state], guesses, weight))
+        digits = guesses[:, None] // _DIGITS % _BASE
+        return Terms(weight, familiar, np.where(digits, kinds.count("clue") + 1 - digits, 0))
+
+    def _walk(self, kinds: tuple[SlotKind, ...], solved: bool) -> _Walk:
+        if (kinds, solved) not in self._walks:
+            self._walks[kinds, solved] = self._step(kinds, solved) if kinds else self._end(solved)
+        return self._walks[kinds, solved]
+
+    def _end(self, solved: bool) -> _Walk:
+        unsolved = [(Table(0, waiting), 1.0) for waiting in range(1 << self._guessers)]
+        tables, signs = zip(*(self._turns.endings() if solved else unsolved), strict=True)
+        state = np.array([self._index[table] * self._guessers for table in tables])
+        return _Walk(state, np.zeros_like(state), np.array(signs))
+
+    def _step(self, kinds: tuple[SlotKind, ...], solved: bool) -> _Walk:
+        state, guesses, weight = self._walk(kinds[1:], solved)
+        targets, chances = self._move(kinds[0], solved and len(kinds) == 1)
+        to = targets[state]
+        shift = _BASE ** (self._power[to] - self._power[state, None])
+        digit = kinds[1:].count("clue") + 1
+        guesses = guesses[:, None] * shift + digit * ((shift - 1) // (_BASE - 1))
+        walk = _Walk(to.ravel(), guesses.ravel(), (weight[:, None] * chances[state]).ravel())
+        return _merged(walk) if kinds[0] == "question" else walk
+
+    def _move(self, kind: SlotKind, solving: bool) -> tuple[Ints, Floats]:
+        if (kind, solving) not in self._moves:
+            seats = self._guessers
+            steps = [self._turns.steps(table, kind, solving) for table in self._tables]
+            table = np.array([[self._index[way.table] for way in ways] for ways in steps], np.int64)
+            turns = np.array([[way.turns for way in ways] for ways in steps], np.int64)
+            to = table[:, None] * seats + (turns[:, None] + np.arange(seats)[:, None]) % seats
+            chances = np.repeat([[way.weight for way in ways] for ways in steps], seats, axis=0)
+            self._moves[kind, solving] = to.reshape(chances.shape), chances
+        return self._moves[kind, solving]
+
+
+def _merged(walk: _Walk) -> _Walk:
+    keys, where = np.unique(walk.state * _PACKED + walk.guesses, return_inverse=True)
+    weight = np.bincount(where, walk.weight, len(keys)).astype(np.float64)
+    # What is left of two weights that cancel is rounding, not evidence.
+    kept = np.abs(weight) > 1e-13 * np.bincount(where, np.abs(walk.weight), len(keys))
+    return _Walk(keys[kept] // _PACKED, keys[kept] % _PACKED, weight[kept])

@@ -1,0 +1,58 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+import balance
+from balance.cli import main
+from scripts.prove_fit import Trial, play_log, write_files
+
+FIT = "fit log.csv --deck deck.csv --out new.csv"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write_files(*play_log(Trial("", 3, 5, slots=6, printed=True), seed=1), tmp_path)
+
+    def run(line):
+        with pytest.raises(SystemExit) as exit:
+            main(line.split())
+        return exit.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_the_deck_written_holds_what_every_format_and_python_say(run):
+    document = json.loads(run(f"{FIT} --format json")[1])
+    assert (document["rounds"], document["order"], document["order_from"]) == (15, "printed", "log")
+    strengths = [clue["strength"]["value"] for card in document["cards"] for clue in card["clues"]]
+    slots = [slot for card in balance.load_deck("new.csv").cards for slot in card.slots]
+    assert [s.strength for s in slots if s.kind == "clue"] == pytest.approx(strengths, abs=1e-3)
+    rows = csv.DictReader(io.StringIO(run(f"{FIT} --force --format csv")[1]))
+    assert [float(row["strength"]) for row in rows] == pytest.approx(strengths)
+    assert list(balance.fit("log.csv", balance.load_deck("deck.csv")).strength) == strengths
+
+
+@pytest.mark.parametrize("format", ["table", "md"])
+def test_people_are_told_what_to_test_next(run, format):
+    code, out, _ = run(f"{FIT} --format {format}")
+    assert code == 0
+    assert "Test next" in out
+
+
+def test_a_log_alone_gives_a_deck(run):
+    Path("own.csv").write_text("card,guessers,clues,solved\nOwl,2,3 1,yes\nFox,1,2,no\n")
+    code, _, err = run("fit own.csv --out new.csv")
+    assert code == 0
+    assert "With no deck" in err
+    assert [len(card.slots) for card in balance.load_deck("new.csv").cards] == [3, 3]
+
+
+@pytest.mark.parametrize("out", ["deck.csv", "log.csv", "log.csv --force"])
+def test_the_inputs_are_not_overwritten(run, out):
+    before = [Path(name).read_text() for name in ("deck.csv", "log.csv")]
+    assert run(f"fit log.csv --deck deck.csv --out {out}")[0] == 2
+    assert [Path(name).read_text() for name in ("deck.csv", "log.csv")] == before
