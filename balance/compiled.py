@@ -139,7 +139,7 @@ def _compile(loop: FunctionType, signature: tuple[object, ...]) -> object:
 
 
 def _announce(then: str) -> None:
-    message = f"Compiling the game, which takes about 10 seconds. {then}"
+    message = f"Compiling the game, which takes up to about 10 seconds. {then}"
     warnings.warn_explicit(message, Compiling, "balance", 0)  # no line of source to quote
 
 

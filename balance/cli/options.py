@@ -44,7 +44,7 @@ Bots = Annotated[
         "--bots",
         metavar="NAME[,NAME...]",
         help="simple, random, extra-roll or smart: one for all seats, or one for each. "
-        "Default: smart.",
+        "Default: smart. With a clue deck, a steal policy: always, never or smart.",
     ),
 ]
 Playing = Annotated[

@@ -24,7 +24,7 @@ def simulate(
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
-    """Play whole games: does a reward make up for a hard card?
+    """Play whole games: Zocken with a task deck, or the race with a clue deck.
 
     \b
     Examples:
@@ -32,6 +32,8 @@ def simulate(
       balance simulate cards.csv --games 100000 --bots smart,simple,simple,simple
       balance simulate cards.csv --compare zocken.last_round_draw=false
       balance simulate cards.csv --trace --seed 7
+      balance simulate clues.csv --bots always,smart,smart,never
+      balance simulate clues.csv --compare guessing.steal_points=5
     """
     from balance.decks import choose
     from balance.decks.settings import load_settings

@@ -8,7 +8,7 @@ from balance.decks.deck import Deck, TaskDeck
 from balance.guessing.assumptions import assumptions as clue_assumptions
 from balance.reporting import meanings, odds, rewards
 from balance.reporting.clue_plots import clue_plots
-from balance.reporting.clues import ClueStudy, clue_findings, clues_answer
+from balance.reporting.clues import ClueStudy, clue_findings, clue_summaries, clues_answer
 from balance.reporting.game_section import game_section
 from balance.reporting.numbers import counted, listed
 from balance.reporting.odds_plots import exact_against_sampled, odds_by_table_size
@@ -22,6 +22,7 @@ from balance.reporting.page import (
     Section,
     worst_first,
 )
+from balance.reporting.race_section import race_section
 from balance.reporting.reward_findings import reward_findings
 from balance.reporting.reward_plot import chips_against_odds
 from balance.reporting.run import Run, starter_notice
@@ -91,18 +92,24 @@ def _task_chapter(study: TaskStudy) -> Chapter:
 
 def _clue_chapter(study: ClueStudy) -> Chapter:
     deck, run, scores = study.deck, study.run, clues_answer(study)
+    race = race_section(deck, run)
     blocks: tuple[Block, ...] = (
         *map(Prose, scores.notices),
         *clue_plots(scores.table),
         scores.table,
+        *clue_summaries(study),
+    )
+    sections = (
+        Section("Clue cards", blocks, deck.path.name),
+        Section("The race", race.blocks, deck.path.name),
     )
     return Chapter(
         deck,
         scores.warnings,
-        tuple(clue_findings(study)),
-        (Section("Clue cards", blocks, deck.path.name),),
-        clue_assumptions(deck.cards, run.players, run.settings.guessing),
-        {"clues": scores.document},
+        (*clue_findings(study), *race.findings),
+        tuple(section for section in sections if section.blocks),
+        clue_assumptions(deck.cards, run.players, run.settings.guessing) + race.assumptions,
+        {"clues": scores.document, **race.documents},
     )
 
 

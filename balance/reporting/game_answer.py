@@ -1,11 +1,11 @@
 """Whole games of a task deck, for people and for programs."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import msgspec
 
 from balance.reporting import game_tables as tables
+from balance.reporting.comparison import side_by_side
 from balance.reporting.estimates import record
 from balance.reporting.game_assumptions import game_assumptions
 from balance.reporting.game_compare import compared
@@ -41,9 +41,7 @@ def games_answer(study: GameStudy, changes: Mapping[str, ZockenRules] | None = N
     )
     if comparisons:
         changed += unfinished(study.found.outcome, study.setup.rules.round_limit, " as they are")
-        blocks = (Findings(tuple(changed)), *(each.table for each in comparisons))
-        rows = tuple(row for each in comparisons for row in each.table.rows)
-        table = replace(comparisons[0].table, rows=rows)
+        table, blocks = side_by_side(comparisons, changed)
     return Answer(study.tasks.notices(), table, document, blocks, warnings)
 
 

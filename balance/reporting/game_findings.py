@@ -4,27 +4,17 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from statistics import NormalDist
 
 from balance.reporting import estimates as e
 from balance.reporting import numbers
 from balance.reporting.game_study import ACTION_NAMES, GameStudy, name_bots
+from balance.reporting.game_verdicts import SLIGHT, seat_level, stopped, surely
 from balance.reporting.numbers import counted, listed
 from balance.reporting.page import Finding, Level
-from balance.sampling import FALSE_ALARM_RATE, Z95, Estimate
+from balance.sampling import Estimate
 from balance.zocken.study.results import Outcome
 
-SLIGHT = 0.02  # a change in the chance of winning that nobody at the table would notice
 LOPSIDED = 1.5  # times an equal share of the wins
-OFTEN_UNFINISHED = 0.01
-MOST_TESTS = 100  # that one run makes, counted generously
-STRICT = NormalDist().inv_cdf(1 - FALSE_ALARM_RATE / MOST_TESTS / 2) / Z95
-
-
-def surely(found: Estimate, mark: float = 0) -> bool:
-    """Whether it differs from `mark` by more than luck would give once in a million runs."""
-    margin = found.high - found.value if mark > found.value else found.value - found.low
-    return abs(found.value - mark) > STRICT * margin
 
 
 def game_findings(study: GameStudy) -> list[Finding]:
@@ -37,15 +27,8 @@ def game_findings(study: GameStudy) -> list[Finding]:
 
 
 def unfinished(outcome: Outcome, limit: int, rules: str = "") -> Iterator[Finding]:
-    if count := round(outcome.unfinished.value * outcome.games):
-        yield Finding(
-            "warning" if outcome.unfinished.value >= OFTEN_UNFINISHED else "note",
-            f"{count:,} of {counted(outcome.games, 'game')}{rules} did not finish within "
-            f"{counted(limit, 'round')}: {e.share(outcome.unfinished)}.",
-            "Nobody wins those, so wins add up to less than 100% and lengths are cut short. Look "
-            "for cards that are hardly ever won, or raise zocken.round_limit.",
-            weight=1,
-        )
+    fix = "Look for cards that are hardly ever won, or raise zocken.round_limit."
+    return stopped(outcome.unfinished, outcome.games, limit, rules, fix)
 
 
 def _hard_cards(study: GameStudy) -> Iterator[Finding]:
@@ -150,15 +133,14 @@ def _seats(study: GameStudy) -> Iterator[Finding]:
     outcome, bots = study.found.outcome, study.bots
     wins = outcome.seats
     worst, *_, best = sorted(range(len(wins)), key=lambda seat: wins[seat].value)
-    even = (1 - outcome.unfinished.value) / len(wins)
+    level = seat_level(wins, outcome.unfinished)
     spread = (
         f"Seat {best} ({bots[best]}) wins {e.share(wins[best])} of games, and seat {worst} "
         f"({bots[worst]}) {e.share(wins[worst])}."
     )
-    marks = [(win, even + math.copysign(SLIGHT, win.value - even)) for win in wins]
     if len(set(bots)) > 1:
         yield Finding("note", spread, "The bots differ, so this mixes skill with the seat.")
-    elif any(abs(win.value - even) > SLIGHT and surely(win, mark) for win, mark in marks):
+    elif level == "warning":
         rules = study.setup.rules
         forced = any(a.action == "force_draw" and a.bought.value for a in study.found.actions)
         if best > worst and forced and rules.last_round_draw:
@@ -167,7 +149,7 @@ def _seats(study: GameStudy) -> Iterator[Finding]:
                 '--compare zocken.last_round_draw=false".'
             )
         yield Finding("warning", "The seats do not win equally often.", spread)
-    elif all(even - SLIGHT < win.low and win.high < even + SLIGHT for win in wins):
+    elif level == "fine":
         yield Finding("fine", "The seats win about equally often.", spread)
     else:
         yield Finding("note", spread)

@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from balance.reporting import plot_style as style
-from balance.reporting.game_findings import surely
 from balance.reporting.game_study import ACTION_NAMES, GameStudy, name_bots
+from balance.reporting.game_verdicts import surely
 from balance.reporting.numbers import counted, listed
 from balance.reporting.page import Plot
 from balance.sampling import Estimate
@@ -54,7 +54,7 @@ def game_plots(study: GameStudy) -> Iterator[Plot]:
         )
 
 
-def _whiskers(figures: Sequence[Estimate], scale: float = 1) -> list[list[float]]:
+def whisker_lengths(figures: Sequence[Estimate], scale: float = 1) -> list[list[float]]:
     return [
         [scale * max(0, each.value - each.low) for each in figures],
         [scale * max(0, each.high - each.value) for each in figures],
@@ -74,7 +74,7 @@ def _effects(study: GameStudy) -> Figure:
     for players, (label, marker, colour) in MARKS.items():
         if group := [(p, effect) for card, p, effect in cards if card.players == players]:
             odds, effects = zip(*group, strict=True)
-            values, whiskers = [100 * each.value for each in effects], _whiskers(effects, 100)
+            values, whiskers = [100 * each.value for each in effects], whisker_lengths(effects, 100)
             axes.errorbar(
                 odds,
                 values,
@@ -109,7 +109,7 @@ def _seats(sizes: Sequence[TableSize]) -> Figure:
         start = places[-1] + 2 if places else 0
         own = range(start, start + size.players)
         wins = [seat.value for seat in size.seats]
-        axes.bar(own, wins, yerr=_whiskers(size.seats), color=style.SKY, ecolor=style.INK)
+        axes.bar(own, wins, yerr=whisker_lengths(size.seats), color=style.SKY, ecolor=style.INK)
         even = (1 - size.unfinished.value) / size.players
         axes.plot([start - 0.6, own[-1] + 0.6], [even, even], "--", color=style.INK, lw=0.9)
         places += own
@@ -130,7 +130,9 @@ def _actions(actions: Sequence[ActionWorth]) -> Figure:
     axes = figure.subplots()
     rows, losses = zip(*((at, a.loss) for at, a in enumerate(actions) if a.loss), strict=True)
     values = [100 * loss.value for loss in losses]
-    axes.barh(rows, values, 0.6, xerr=_whiskers(losses, 100), color=style.SKY, ecolor=style.INK)
+    axes.barh(
+        rows, values, 0.6, xerr=whisker_lengths(losses, 100), color=style.SKY, ecolor=style.INK
+    )
     for at, action in enumerate(actions):
         if not action.bought.value:
             axes.text(0, at, "  never bought", va="center", color=style.GREY)

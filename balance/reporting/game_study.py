@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from balance.decks.faults import DeckError, Fault
 from balance.errors import BalanceError, did_you_mean
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from balance.zocken.game.event import Event
     from balance.zocken.study.results import Comparison, Study
 
+Named = TypeVar("Named")
+
 MOST_LISTED = 10
 ACTION_NAMES = {
     "extra_roll": "Extra roll",
@@ -31,14 +33,22 @@ ACTION_NAMES = {
 
 def seat_bots(run: Run) -> tuple[str | Bot, ...]:
     """One bot a seat, from one for all or a list of them."""
-    given = defaults.BOTS if run.bots is None else run.bots
-    if isinstance(given, str):
-        given = [name.strip().lower() for name in given.split(",")]
-    bots = tuple(given) if isinstance(given, Sequence) else (given,)
+    bots = listed_bots(run) if run.bots is not None else (defaults.BOTS,)
     for bot in bots:
         if not callable(bot) and bot not in BOTS:
             hint = did_you_mean(str(bot), BOTS) or f"the bots are {listed(BOTS)}"
             raise BalanceError(f'unknown bot "{bot}"; {hint}')
+    return one_a_seat(bots, run)
+
+
+def listed_bots(run: Run) -> tuple[str | Bot, ...]:
+    given = () if run.bots is None else run.bots
+    if isinstance(given, str):
+        given = [name.strip().lower() for name in given.split(",")]
+    return tuple(given) if isinstance(given, Sequence) else (given,)
+
+
+def one_a_seat(bots: tuple[Named, ...], run: Run) -> tuple[Named, ...]:
     if len(bots) not in (1, run.players):
         raise BalanceError(
             f"{counted(len(bots), 'bot')} for {run.players} players; name one bot for all seats "

@@ -1,6 +1,6 @@
 """The tables of whole games of Zocken."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from balance.reporting import estimates as e
 from balance.reporting import table as t
@@ -18,16 +18,19 @@ _NO_REWARD = {"too_weak": "none: hurts", "too_strong": "none: helps", "unclear":
 
 def seats(study: GameStudy) -> Table:
     wins = study.found.outcome.seats
-    columns: list[Column[int]] = [
+    columns, notes = seat_columns(wins, study.bots), ["Seat 0 starts. A shared win is split."]
+    return tabulate("game-seats", f"Wins in {study.setting}", columns, range(len(wins)), notes)
+
+
+def seat_columns(wins: Sequence[Estimate], bots: Sequence[str]) -> list[Column[int]]:
+    return [
         Column("seat", "Seat", t.WHOLE, lambda seat: seat),
-        Column("bot", "Bot", t.TEXT, study.bots.__getitem__),
+        Column("bot", "Bot", t.TEXT, lambda seat: bots[seat]),
         Column(None, "Wins", e.SHARE, lambda seat: record(wins[seat])),
         Column("win", None, t.CHANCE, lambda seat: wins[seat].value),
         Column("low", None, t.CHANCE, lambda seat: wins[seat].low),
         Column("high", None, t.CHANCE, lambda seat: wins[seat].high),
     ]
-    notes = ["Seat 0 starts. A shared win is split."]
-    return tabulate("game-seats", f"Wins in {study.setting}", columns, range(len(wins)), notes)
 
 
 def table_sizes(study: GameStudy) -> Table:
@@ -82,7 +85,15 @@ def figures(study: GameStudy) -> Table:
         ("turn_win", "A turn's worth, in points", chip.turn, e.points),
         ("chip_turns", "A chip's worth, in turns", chip.turns, lambda x: e.between(x, places=2)),
     ]
-    columns: list[Column[Figure]] = [
+    notes = [
+        "Points are percentage points of a player's chance of winning. The spread is the standard "
+        f"deviation of the cards' effects. {e.INTERVALS}"
+    ]
+    return tabulate("game-figures", "How the games go", figure_columns(), rows, notes)
+
+
+def figure_columns() -> list[Column[Figure]]:
+    return [
         Column("figure", None, t.TEXT, lambda r: r[0]),
         Column(None, "Figure", t.TEXT, lambda r: r[1]),
         Column(None, "Value", t.FIGURES, lambda r: r[3](r[2]) if r[2] else "unclear"),
@@ -90,11 +101,6 @@ def figures(study: GameStudy) -> Table:
         Column("low", None, t.DECIMAL, lambda r: r[2] and r[2].low),
         Column("high", None, t.DECIMAL, lambda r: r[2] and r[2].high),
     ]
-    notes = [
-        "Points are percentage points of a player's chance of winning. The spread is the standard "
-        f"deviation of the cards' effects. {e.INTERVALS}"
-    ]
-    return tabulate("game-figures", "How the games go", columns, rows, notes)
 
 
 def actions(study: GameStudy) -> Table:

@@ -1,5 +1,6 @@
 """One game of Zocken move by move, in words that can be checked against the rulebook."""
 
+from collections.abc import Container, Iterable
 from itertools import groupby
 
 from balance.reporting import table as t
@@ -11,6 +12,7 @@ from balance.reporting.run import Answer, finding_records
 from balance.reporting.table import Column, tabulate
 from balance.zocken.game.event import Event
 
+_OPENERS = ("deal", "turn", "win", "unfinished")
 _SENTENCES = {
     "deal": "{seat} is dealt {hand}, and has {chips}.",
     "turn": "{seat} starts {turn} with {cards} and {purse}.",
@@ -58,7 +60,10 @@ def trace_answer(study: GameStudy) -> Answer:
     blocks: list[Block] = [Prose(f"One game with {name_bots(study.bots)}, seed {study.run.seed}.")]
     for number, group in groupby(events, lambda event: event.round):
         steps = list(group)
-        told = (*_turns(study, steps), _standing(steps[-1]))
+        told = (
+            *paragraphs(((e.kind, _sentence(study, e)) for e in steps), _OPENERS),
+            _standing(steps[-1]),
+        )
         blocks.append(Points(f"Round {number}" if number else "The deal", told))
     blocks.append(Points("Where the rulebook is silent, we assume", assumed))
     warnings = tuple(tasks.warnings())
@@ -73,14 +78,14 @@ def trace_answer(study: GameStudy) -> Answer:
     return Answer(tasks.notices(), flat, document, tuple(blocks), warnings)
 
 
-def _turns(study: GameStudy, events: list[Event]) -> list[str]:
-    """A paragraph for each turn."""
+def paragraphs(sentences: Iterable[tuple[str, str]], openers: Container[str]) -> list[str]:
+    """A paragraph for each turn, from each event's kind and sentence."""
     turns: list[str] = []
-    for event in events:
-        if not turns or event.kind in ("deal", "turn", "win", "unfinished"):
-            turns.append(_sentence(study, event))
+    for kind, sentence in sentences:
+        if not turns or kind in openers:
+            turns.append(sentence)
         else:
-            turns[-1] += f" {_sentence(study, event)}"
+            turns[-1] += f" {sentence}"
     return turns
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from balance.reporting.folder import fill_folder
 from balance.reporting.html import as_html
 from balance.reporting.numbers import counted
 from balance.reporting.page import Block, Finding, Findings, Page, Prose, worst_first
+from balance.reporting.race_study import names_policies, names_task_bots
 from balance.reporting.run import Bots, Run, finding_records, plan
 from balance.reporting.text_formats import as_csv, as_json, page_as_markdown
 
@@ -53,7 +54,7 @@ def write_report(
 
 def publish(decks: Sequence[Deck], out: Path, formats: str | Iterable[str], run: Run) -> Written:
     writers = _writers(formats)
-    chapters = [chapter(deck, run) for deck in decks]
+    chapters = [chapter(deck, _own_bots(deck, decks, run)) for deck in decks]
     run.step("Writing the report")
     content = page(chapters, run)
     files = {name: data for writer in writers for name, data in writer(content, chapters)}
@@ -66,6 +67,15 @@ def publish(decks: Sequence[Deck], out: Path, formats: str | Iterable[str], run:
         summary.append(Prose(f"The report has {counted(rest, 'more finding')}."))
     warnings = worst_first([found for each in chapters for found in each.warnings])
     return Written(paths, tuple(summary), content.notices, warnings)
+
+
+def _own_bots(deck: Deck, decks: Sequence[Deck], run: Run) -> Run:
+    """The bots go to the game that they belong to; "smart" is Zocken's if that is played."""
+    kinds = {type(each) for each in decks}
+    racing = ClueDeck in kinds and (
+        names_policies(run) or (TaskDeck not in kinds and not names_task_bots(run))
+    )
+    return run if isinstance(deck, ClueDeck) == racing else replace(run, bots=None)
 
 
 def _html(content: Page, chapters: Sequence[Chapter]) -> Files:

@@ -7,12 +7,16 @@ from typing import TYPE_CHECKING
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
-from balance.reporting import defaults
+from balance.reporting import defaults, race_tables
 from balance.reporting import game_tables as tables
 from balance.reporting.game_answer import games_answer
 from balance.reporting.game_findings import game_findings
 from balance.reporting.game_study import GameStudy
 from balance.reporting.game_trace import trace_answer
+from balance.reporting.race_answer import race_answer
+from balance.reporting.race_findings import race_findings
+from balance.reporting.race_study import RaceStudy, names_policies
+from balance.reporting.race_trace import race_trace
 from balance.reporting.run import Answer, Bots, Run, plan
 from balance.reporting.task_study import TaskStudy
 from balance.sampling import Estimate
@@ -20,10 +24,20 @@ from balance.sampling import Estimate
 if TYPE_CHECKING:
     import pandas as pd
 
+_SETTINGS = {GameStudy: ("task", "zocken", "bank=48"), RaceStudy: ("clue", "guessing", "track=60")}
+_GAME_TABLES = {
+    part.__name__: part
+    for part in (tables.seats, tables.figures, tables.cards, tables.actions, tables.table_sizes)
+}
+_RACE_TABLES = {part.__name__: part for part in race_tables.ALL}
+
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    """What whole games found. The DataFrames have the columns of the report's CSV files."""
+    """What whole games found. The DataFrames have the columns of the report's CSV files.
+
+    `actions` and `table_sizes` are empty for a clue deck, `steals` and `skill` for a task deck.
+    """
 
     games: int
     wins: tuple[Estimate, ...]  # by seat
@@ -35,6 +49,8 @@ class Simulation:
     cards: "pd.DataFrame" = field(repr=False)
     actions: "pd.DataFrame" = field(repr=False)
     table_sizes: "pd.DataFrame" = field(repr=False)
+    steals: "pd.DataFrame" = field(repr=False)
+    skill: "pd.DataFrame" = field(repr=False)
 
 
 def simulate(
@@ -46,47 +62,61 @@ def simulate(
     seed: int | None = None,
     settings: Settings | None = None,
 ) -> Simulation:
-    """Play whole games. `bots` is one bot for all seats or one for each: a name or a function."""
+    """Play whole games. `bots` is one bot for all seats or one for each.
+
+    With a task deck a bot is a name or a function; with a clue deck it is a steal policy.
+    """
+    import pandas as pd
+
     study = _study(deck, plan(players, 0, seed, settings, games=games, bots=bots))
+    if isinstance(study, RaceStudy):
+        findings = race_findings(study)
+        frames = {name: part(study).frame() for name, part in _RACE_TABLES.items()}
+    else:
+        findings = game_findings(study)
+        frames = {name: part(study).frame() for name, part in _GAME_TABLES.items()}
     outcome = study.found.outcome
-    parts = (tables.seats, tables.figures, tables.cards, tables.actions, tables.table_sizes)
     return Simulation(
         outcome.games,
         outcome.seats,
         outcome.rounds,
         outcome.unfinished,
-        tuple(f"{found.message} {found.detail}".strip() for found in game_findings(study)),
-        *(part(study).frame() for part in parts),
+        tuple(f"{found.message} {found.detail}".strip() for found in findings),
+        **{name: frames.get(name, pd.DataFrame()) for name in (*_GAME_TABLES, *_RACE_TABLES)},
     )
 
 
 def simulation_answer(
     decks: Sequence[Deck], run: Run, changes: Mapping[str, Settings], trace: bool = False
 ) -> Answer:
-    """`changes` holds the settings to compare, by their "KEY=VALUE". A task deck goes first."""
-    study = _study(min(decks, key=lambda deck: isinstance(deck, ClueDeck)), run)
+    """`changes` holds the settings to compare, by their "KEY=VALUE".
+
+    Of two decks the task deck is played, unless the bots or the changes are those of a race.
+    """
+    racing = names_policies(run) or any(label.startswith("guessing.") for label in changes)
+    study = _study(min(decks, key=lambda deck: isinstance(deck, ClueDeck) != racing), run)
+    kind, section, example = _SETTINGS[type(study)]
     for label in changes:
-        if not label.startswith("zocken."):
+        if not label.startswith(f"{section}."):
             raise BalanceError(
-                f"--compare {label}: this setting does not affect a game with a task deck; "
-                "compare one of [zocken], as in zocken.bank=48"
+                f"--compare {label}: this setting does not affect a game with a {kind} deck; "
+                f"compare one of [{section}], as in {section}.{example}"
             )
     if trace and changes:
         raise BalanceError("--trace shows one game; change its rules with --set, not --compare")
+    if isinstance(study, RaceStudy):
+        return race_trace(study) if trace else race_answer(study, changes)
     if trace:
         return trace_answer(study)
     return games_answer(study, {label: each.zocken for label, each in changes.items()})
 
 
-def _study(deck: Deck, run: Run) -> GameStudy:
+def _study(deck: Deck, run: Run) -> GameStudy | RaceStudy:
     if run.games == 0:
         raise BalanceError(f"games must be from 1 to {defaults.MOST_GAMES:,}, not 0")
     match deck:
         case TaskDeck():
             return GameStudy(TaskStudy(deck, run), run.games or defaults.GAMES)
         case ClueDeck():
-            raise BalanceError(
-                f"{deck.path} is a clue deck, and whole games need a task deck; "
-                "`balance clues` scores a round of each clue card"
-            )
+            return RaceStudy(deck, run, run.games or defaults.GAMES)
     raise BalanceError('whole games need a deck, as in simulate(load_deck("cards.csv"))')

@@ -108,7 +108,7 @@ def test_the_trace_tells_the_first_game(run):
     [
         ("tasks.csv", ["tasks.csv", "8", '"Idea" has no chips']),
         ("coins.csv", ["coins.csv", "too small to deal"]),
-        ("clues.csv", ["clue deck"]),
+        ("clues.csv --bots simple", ["clue deck", "always, never or smart"]),
         ("uneven.csv --games 0", ["from 1 to 100,000,000"]),
         ("uneven.csv --games 100000001", ["from 1 to 100,000,000"]),
         ("uneven.csv --bots smrat", ['did you mean "smart"']),
