@@ -1,77 +1,58 @@
 """From the rows of a clue deck to its cards."""
 
+from collections import Counter
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
-from balance.decks.deck import ClueDeck
-from balance.decks.faults import listed
+from balance.decks.clue_rows import CardCells, SlotCells, card_cells
+from balance.decks.deck import CardPlace, ClueDeck
+from balance.decks.faults import Fault, listed
 from balance.decks.sheet import Row
 from balance.decks.table import Table
-from balance.decks.values import parse_chance, parse_whole
+from balance.decks.values import parse_chance
 from balance.guessing.card import ClueCard, Slot
 from balance.guessing.rules import GuessingRules
 
 T = TypeVar("T")
+_CARDS_NAMED = 3  # in warnings about numbering; the lint lists them all
 
 
 def build_clue_deck(table: Table, rules: GuessingRules) -> ClueDeck:
-    groups = _rows_by_card(table)
-    cards = tuple(_card(table, id, rows, rules) for id, rows in groups.items())
-    unrated = [
-        row
-        for rows in groups.values()
-        for row in rows
-        if table.blank(row, "strength") and _is_clue(table, row)
-    ]
-    message = f"a clue without a strength gets the default, {rules.default_strength:g}"
-    table.warn_rows(unrated, "strength", message)
+    found = card_cells(table)
+    strength = cache(partial(_parse_strength, rules=rules))
+    cards = tuple(_card(table, cells, strength) for cells in found)
+    _warn_unrated(table, found, cards, rules)
+    _warn_numbering(table, found)
     return ClueDeck(
         cards=cards,
         sheet=table.header.sheet,
         header_row=table.header.row.number,
         columns=table.header.columns,
-        rows={id: rows[0].number for id, rows in groups.items()},
+        rows={cells.id: cells.rows[0].number for cells in found},
+        places={
+            cells.id: CardPlace(
+                tuple(row.number for row in cells.rows),
+                tuple((slot.row.number, slot.ending) for slot in cells.slots),
+            )
+            for cells in found
+        },
         warnings=table.finish(len(cards)),
     )
 
 
-def _rows_by_card(table: Table) -> dict[str, list[Row]]:
-    """A row that names no card belongs to the card above it."""
-    column = "card" if table.has("card") else "answer"
-    groups: dict[str, list[Row]] = {}
-    spellings: dict[str, str] = {}
-    id = ""
-    for row in table.rows():
-        id = table.text(row, column) or id
-        if not id:
-            table.error(row, column, "the cell is blank; name the card that this clue is on")
-            continue
-        other = spellings.setdefault(id.casefold(), id)
-        if other != id and id not in groups:
-            table.warn(row, column, f'"{id}" and "{other}" are read as two cards')
-        groups.setdefault(id, []).append(row)
-    if len(groups) > 2 and all(len(rows) == 1 for rows in groups.values()):
-        message = "every card has one slot; the rows of a card must agree in this column"
-        table.warn(table.header.row, column, message)
-    return groups
-
-
-def _card(table: Table, id: str, rows: list[Row], rules: GuessingRules) -> ClueCard:
+def _card(table: Table, cells: CardCells, strength: Callable[[str], float]) -> ClueCard:
+    rows = cells.rows
     answer = _own(table, rows, "answer", lambda row: table.text(row, "answer"))
     category = _own(table, rows, "category", lambda row: table.text(row, "category"))
     familiarity = _own(
         table, rows, "familiarity", lambda row: table.value(row, "familiarity", parse_chance, None)
     )
-    # The first row may be a heading that holds only the card's own fields.
-    if len(rows) > 1 and all(table.blank(rows[0], name) for name in ("number", "clue", "strength")):
-        rows = rows[1:]
-    slots = [_slot(table, row, number, rules) for row, number in _numbered(table, id, rows)]
     return ClueCard(
-        id=id,
-        answer=answer or id,
+        id=cells.id,
+        answer=answer or cells.name,
         category=category or "",
-        slots=tuple(sorted(slots, key=lambda slot: slot.number)),
+        slots=tuple(_slot(table, slot, strength) for slot in cells.slots),
         familiarity=1.0 if familiarity is None else float(familiarity),
     )
 
@@ -85,44 +66,60 @@ def _own(table: Table, rows: list[Row], column: str, read: Callable[[Row], T]) -
     first, value = given[0]
     for row, other in given:
         if str(other).casefold() != str(value).casefold():
-            cause = f"differs from row {first.number} of the same card"
+            cause = f"differs from {table.header.sheet.row_name(first.number)} of the same card"
             table.error(row, column, f"{cause}; a card has one {column}, so give it once")
             break
     return value
 
 
-def _numbered(table: Table, id: str, rows: list[Row]) -> list[tuple[Row, int]]:
-    if all(table.blank(row, "number") for row in rows):
-        return [(row, number) for number, row in enumerate(rows, 1)]
-    numbered, taken = [], dict[int, int]()
-    for row in rows:
-        table.require(row, "number", "number all of a card's slots, or none")
-        number = table.value(row, "number", partial(parse_whole, least=1), 0)
-        if number and taken.setdefault(number, row.number) != row.number:
-            cause = f'"{id}" already has slot {number}, in row {taken[number]}'
-            table.error(row, "number", f"{cause}; renumber one, or name the other card")
-        numbered.append((row, number))
-    if gaps := [number for number in range(1, len(rows) + 1) if number not in taken]:
-        message = f'"{id}" has no slot {listed(gaps)}; it is scored with the {len(rows)} it has'
-        table.warn(rows[0], "number", message)
-    return numbered
-
-
-def _slot(table: Table, row: Row, number: int, rules: GuessingRules) -> Slot:
-    table.require(row, "clue", 'write the clue, "?" for a question slot, or delete the row')
-    text = table.text(row, "clue")
-    strength = table.value(row, "strength", partial(_parse_strength, rules=rules), None)
-    if _is_clue(table, row):
-        return Slot("clue", text, strength, number)
+def _slot(table: Table, cells: SlotCells, parse: Callable[[str], float]) -> Slot:
+    row, clue, rated = cells.row, f"clue{cells.ending}", f"strength{cells.ending}"
+    text = table.text(row, clue)
+    if not text:
+        table.require(row, clue, 'write the clue, "?" for a question slot, or delete the row')
+    strength = table.value(row, rated, parse, None)
+    if text.strip('"“”„') not in ("", "?", "？") and not text.startswith("!"):
+        return Slot("clue", text, strength, cells.number)
     if strength:
-        table.warn(row, "strength", 'not used, because a "?" or "!" slot holds no clue')
-    return Slot("action" if text.startswith("!") else "question", text, None, number)
-
-
-def _is_clue(table: Table, row: Row) -> bool:
-    text = table.typed(row, "clue")
-    return text.strip('"“”„') not in ("", "?", "？") and not text.startswith("!")
+        table.warn(row, rated, 'not used, because a "?" or "!" slot holds no clue')
+    return Slot("action" if text.startswith("!") else "question", text, None, cells.number)
 
 
 def _parse_strength(text: str, rules: GuessingRules) -> float:
     return rules.strength_of(text) if text[:1].isalpha() else float(parse_chance(text))
+
+
+def _warn_unrated(
+    table: Table, found: list[CardCells], cards: tuple[ClueCard, ...], rules: GuessingRules
+) -> None:
+    clues = [
+        (at.row, slot.strength)
+        for cells, card in zip(found, cards, strict=True)
+        for at, slot in zip(cells.slots, card.slots, strict=True)
+        if slot.kind == "clue"
+    ]
+    default = f"the default, {rules.default_strength:g}"
+    if clues and all(strength is None for _, strength in clues):
+        fix = "rate the clues, or estimate them from play tests with balance fit"
+        message = f"no clue has a strength, so all figures rest on {default}; {fix}"
+        table.warnings.append(Fault(message))
+    else:
+        rows = {row.number: row for row, strength in clues if strength is None}
+        table.warn_rows([*rows.values()], "strength", f"a clue without a strength gets {default}")
+
+
+def _warn_numbering(table: Table, found: list[CardCells]) -> None:
+    odd = []
+    for cells in found:
+        counts = Counter(slot.number for slot in cells.slots)
+        gaps = [number for number in range(1, len(counts) + 1) if number not in counts]
+        twice = [number for number, count in counts.items() if count > 1]
+        faults = [f"no slot {listed(gaps)}"] if gaps else []
+        faults += [f"slot {listed(twice)} more than once"] if twice else []
+        if faults:
+            scored = f"it is scored with the {len(cells.slots)} it has"
+            odd.append((cells.rows[0], f'"{cells.id}" has {" and ".join(faults)}; {scored}'))
+    for row, message in odd[:_CARDS_NAMED]:
+        table.warn(row, None if table.header.slots else "number", message)
+    rest = [row for row, _ in odd[_CARDS_NAMED:]]
+    table.warn_rows(rest, "number", "slot numbers are missing or repeated here too")

@@ -8,6 +8,13 @@ from difflib import get_close_matches
 from functools import cached_property, lru_cache
 
 _FILLER = re.compile(r"^(number of|no of|num|n|max|maximum|anzahl der|anzahl|card) | allowed$")
+_NUMBERED = re.compile(r"(\D*)(\d{1,3})(\D*)")
+
+WORDS = ("id", "name", "text", "goal", "card", "answer", "clue", "category")  # never numbers
+TASK_DEFAULTS = {"players": "1", "rolls": "1", "keep": "no", "copies": "1"}
+# What a fit writes beside its estimates. They are known, so that a second fit replaces them.
+SLOT_NOTES = ("strength_low", "strength_high", "strength_rounds")
+CARD_NOTES = ("familiarity_low", "familiarity_high", "rounds")
 
 
 @lru_cache(maxsize=4096)
@@ -28,6 +35,8 @@ class Layout:
     needs: tuple[tuple[str, ...], ...]  # any one of these sets of columns is enough
     labels: tuple[str, ...]  # columns that change no figure
     example: str
+    notes: tuple[str, ...] = ()  # columns that are written but not read
+    per_slot: tuple[str, ...] = ()  # columns that may come once for each slot, as "clue 7"
 
     @cached_property
     def _columns(self) -> dict[str, str]:
@@ -38,11 +47,20 @@ class Layout:
         }
 
     def column(self, heading: str) -> str | None:
-        return self._columns.get(plain(heading))
+        word = plain(heading)
+        if self.per_slot and (numbered := _unnumbered(word)):
+            stem, number = numbered
+            column = _SLOT_HEADINGS.get(stem) or self.column(stem)
+            return f"{column} {number}" if column in self.per_slot else None
+        note = word.replace("strengths", "strength").replace(" ", "_")
+        return note if note in self.notes else self._columns.get(word)
 
     def near_miss(self, heading: str) -> str | None:
         """The column that an unknown heading looks like a slip for."""
         word = plain(heading)
+        if self.per_slot and (numbered := _unnumbered(word)):
+            column = self.near_miss(numbered[0])
+            return f"{column} {numbered[1]}" if column in ("clue", "strength") else None
         # Synonyms are many, so they must be nearer: "color" is no slip for anything.
         near = get_close_matches(word, self.synonyms, 1, 0.75)
         near = near or get_close_matches(word, self._columns, 1, 0.85)
@@ -50,8 +68,19 @@ class Layout:
 
     def mentioned(self, heading: str) -> str | None:
         """The column that one word of an unknown heading names, as in "rolls per turn"."""
+        if self.per_slot and _unnumbered(plain(heading)):
+            return None  # "clue 3 source" is the writer's own
         words = (word for word in plain(heading).split() if len(word) > 3)
         return next(filter(None, map(self._columns.get, words)), None)
+
+
+_SLOT_HEADINGS = {"slot": "clue", "clue text": "clue"}
+
+
+def _unnumbered(word: str) -> tuple[str, int] | None:
+    """The words and the number of "clue1", "1 hinweis" or "clue 1 strength"."""
+    found = _NUMBERED.fullmatch(word)
+    return (" ".join(f"{found[1]} {found[3]}".split()), int(found[2])) if found else None
 
 
 TASKS = Layout(
@@ -82,11 +111,29 @@ CLUES = Layout(
         "answer": "solution, name, antwort, losung, loesung, begriff",
         "category": "type, kategorie",
         "number": "#, nr, no, slot, position, clue number, clue no, nummer",
-        "clue": "clues, hint, text, clue text, hinweis, tipp",
-        "strength": "clue strength, starke, staerke",
+        "clue": "clues, hint, hints, text, clue text, hinweis, hinweise, tipp, tipps",
+        "strength": "strengths, clue strength, hint strength, starke, starken, staerke",
         "familiarity": "bekanntheit",
     },
     needs=(("card", "clue"), ("answer", "clue")),
     labels=("answer", "category"),
     example="card,category,number,clue,strength",
+    notes=SLOT_NOTES + CARD_NOTES,
+    per_slot=("clue", "strength", "number", *SLOT_NOTES),
 )
+
+LOG = Layout(
+    noun="play-test log",
+    synonyms={
+        "card": "id, answer, karte",
+        "guessers": "guesser count, ratende, rater",
+        "clues": "clue, clues read, slots, slots read, hints, hinweise",
+        "solved": "guessed, gelost, geloest, erraten",
+        "solver": "solved by, gelost von, erraten von",
+    },
+    needs=(("card", "guessers", "clues", "solved"),),
+    labels=(),
+    example="card,guessers,clues,solved",
+)
+
+LAYOUTS = (TASKS, CLUES, LOG)

@@ -49,11 +49,20 @@ class TaskDeck(_Deck):
         return tuple(solved)
 
 
+@dataclass(frozen=True)
+class CardPlace:
+    """Where a clue card stands in its sheet."""
+
+    rows: tuple[int, ...]
+    slots: tuple[tuple[int, str], ...]  # each slot's row, and its columns' ending: "" or " 7"
+
+
 @dataclass(frozen=True, kw_only=True)
 class ClueDeck(_Deck):
-    """Guessing cards, one row a slot."""
+    """Guessing cards, one row a slot or one row a card."""
 
     cards: tuple[ClueCard, ...]
+    places: Mapping[str, CardPlace] = field(default_factory=dict, repr=False)
 
 
 Deck = TaskDeck | ClueDeck

@@ -1,19 +1,20 @@
 """Gathers what is wrong with a deck, so that one run lists it all."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
+from balance.decks.sheet import Fault as Fault
 from balance.decks.sheet import Sheet
 from balance.errors import BalanceError
 
-
-@dataclass(frozen=True)
-class Fault:
-    """A cause and its fix, with the cell that it is about."""
-
-    message: str
-    row: int | None = None
-    column: str | None = None
+_LIST_WORDS = {
+    "the cell is blank": "it is missing or empty",
+    "a blank cell": "an empty field",
+    "unknown column": "unknown field",
+    " column;": " field;",
+    "an id column": "an id",
+    "a header like": "fields like",
+    "want of a column": "want of a field",
+}
 
 
 class DeckError(BalanceError):
@@ -25,7 +26,16 @@ class DeckError(BalanceError):
 
 
 def describe(sheet: Sheet, faults: Iterable[Fault]) -> tuple[str, ...]:
-    return tuple(f"{sheet.place(fault.row, fault.column)}: {fault.message}" for fault in faults)
+    return tuple(
+        f"{sheet.place(fault.row, fault.column)}: {_worded(sheet, fault.message)}"
+        for fault in faults
+    )
+
+
+def _worded(sheet: Sheet, message: str) -> str:
+    for in_table, in_list in _LIST_WORDS.items() if sheet.is_list else ():
+        message = message.replace(in_table, in_list)
+    return message
 
 
 def listed(items: Sequence[object], most: int = 8) -> str:

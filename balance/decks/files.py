@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from balance.decks.delimited import read_delimited
+from balance.decks.document import document_format, read_document
 from balance.decks.sheet import Row, Sheet
 from balance.errors import BalanceError
 
@@ -13,7 +14,7 @@ _OLD_OR_LOCKED_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 def read_sheets(path: Path, name: str | None, headings: Callable[[Row], int]) -> list[Sheet]:
-    """The content tells the format, since files get renamed. Only workbooks heed `name`."""
+    """The content tells the format, since files get renamed. `name` picks a sheet or a list."""
     data = read_bytes(path)
     if data.startswith(_ZIP):
         from balance.decks.workbook import read_workbook
@@ -23,6 +24,8 @@ def read_sheets(path: Path, name: str | None, headings: Callable[[Row], int]) ->
         raise BalanceError(
             f"{path}: an XLS workbook, or one with a password; save it as XLSX without one"
         )
+    if format := document_format(path, data):
+        return read_document(path, data, format, name)
     return [read_delimited(path, data, headings)]
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from balance.decks.columns import CLUES, TASKS, Layout, plain
+from balance.decks.columns import LAYOUTS, LOG, Layout, plain
 from balance.decks.faults import Fault, listed
 from balance.decks.sheet import HEADER_WITHIN, Row, Sheet
 
@@ -16,7 +16,14 @@ class Header:
 
     @property
     def complete(self) -> bool:
-        return any(set(needed) <= self.columns.keys() for needed in self.layout.needs)
+        named = {column.partition(" ")[0] for column in self.columns}
+        return any(set(needed) <= named for needed in self.layout.needs)
+
+    @property
+    def slots(self) -> list[int]:
+        """The numbers of the columns "clue 1", "clue 2" and so on, if a row is a whole card."""
+        numbers = sorted(int(name[5:]) for name in self.columns if name.startswith("clue "))
+        return numbers if len(numbers) > ("clue" in self.columns) else []
 
     @property
     def unknown(self) -> list[str]:
@@ -26,18 +33,24 @@ class Header:
 
 
 def count_headings(row: Row) -> int:
-    return max(len(_columns(row, layout)) for layout in (TASKS, CLUES))
+    return max(len(_columns(row, layout)) for layout in LAYOUTS)
 
 
 def find_header(sheet: Sheet) -> Header | None:
     """The row that names most columns; the first, if several do."""
     headers = [
         Header(sheet, row, layout, _columns(row, layout))
-        for row in sheet.filled(across=False)[:HEADER_WITHIN]
-        for layout in (TASKS, CLUES)
+        for row in sheet.filled(across=False)[: 1 if sheet.is_list else HEADER_WITHIN]
+        for layout in LAYOUTS
     ]
     named = [header for header in headers if len(header.columns) > 1]
-    return max(named, key=lambda header: len(header.columns) + header.complete, default=None)
+    return max(named, key=_fit, default=None)
+
+
+def _fit(header: Header) -> tuple[bool, int]:
+    """A log may carry any of a deck's columns, but no deck has a log's."""
+    log = header.layout is LOG and {"guessers", "solved"} <= header.columns.keys()
+    return log, len(header.columns) + header.complete
 
 
 def _columns(row: Row, layout: Layout) -> dict[str, int]:
@@ -57,7 +70,7 @@ def _claims(row: Row, layout: Layout) -> dict[str, list[tuple[int, int]]]:
 def check_header(header: Header) -> tuple[list[Fault], list[Fault]]:
     """The errors and the warnings. A heading that is passed over must not change odds unseen."""
     layout, row = header.layout, header.row
-    errors, warnings, missed = [], [], set()
+    errors, warnings, missed = list(header.sheet.faults), [], set()
     for column, found in _claims(row, layout).items():
         if len(found) > 1 and column not in layout.labels:
             (best, used), (second, other) = sorted(found)[:2]
@@ -71,7 +84,7 @@ def check_header(header: Header) -> tuple[list[Fault], list[Fault]]:
     for heading in header.unknown:
         slip = layout.near_miss(heading)
         meant = slip or layout.mentioned(heading)
-        if meant is None or meant in header.columns:
+        if meant is None or meant in header.columns or f"{meant} 1" in header.columns:
             continue
         missed.add(meant)
         message = f'unknown column "{heading}"; did you mean "{meant}"?'

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from balance.decks.clues import build_clue_deck
-from balance.decks.columns import CLUES, TASKS, Layout, plain
+from balance.decks.columns import CLUES, LOG, TASKS, Layout
 from balance.decks.deck import Deck
 from balance.decks.faults import listed
 from balance.decks.files import read_sheets
@@ -20,7 +20,7 @@ DeckPath = str | PathLike[str]
 
 
 def load_deck(path: DeckPath, sheet: str | None = None, settings: Settings | None = None) -> Deck:
-    """The task deck or clue deck in a CSV, TSV, XLSX or ODS file; its header tells which.
+    """The task deck or clue deck in a CSV, TSV, XLSX, ODS, JSON or TOML file.
 
     `sheet` is needed only if a workbook holds several decks. `settings` give the values of
     strengths such as "faint". A BalanceError lists all the faults of the file at once.
@@ -39,6 +39,13 @@ def find_decks(path: DeckPath, sheet: str | None) -> list[Header]:
             f"{'it is empty' if empty else 'no row names the columns'}; a task deck has a header "
             f"like {TASKS.example} and a clue deck one like {CLUES.example}"
         )
+    logs = [each for each in headers if each.layout is LOG]
+    headers = [each for each in headers if each.layout is not LOG]
+    if logs and not any(each.complete for each in headers):
+        raise BalanceError(
+            f"{logs[0].sheet.place()}: this is a play-test log; name a deck here, "
+            "and give the log to balance fit"
+        )
     # A sheet of notes may name a column or two; a deck with a misspelt heading names more.
     return [each for each in headers if each.complete or len(each.columns) > 3] or headers[:1]
 
@@ -54,13 +61,12 @@ def only(headers: list[Header], layout: Layout | None = None) -> Header:
         )
     if len(fitting) > 1:
         names = listed([f'"{header.sheet.name}"' for header in fitting])
-        raise BalanceError(f"{first.sheet.path}: sheets {names} hold decks; pick one with --sheet")
+        parts = "lists" if first.sheet.is_list else "sheets"
+        raise BalanceError(f"{first.sheet.path}: {parts} {names} hold decks; pick one with --sheet")
     return fitting[0]
 
 
 def build_deck(header: Header, settings: Settings) -> Deck:
-    if {"guessers", "solved"} <= set(map(plain, header.unknown)):
-        raise BalanceError(f"{header.sheet.place()}: this is a play-test log; name a deck here")
     table = Table(header)
     deck: Deck = (
         build_task_deck(table)

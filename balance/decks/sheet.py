@@ -1,5 +1,6 @@
 """A table as its file holds it, before any column has a meaning."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -38,19 +39,45 @@ class Merge:
 
 
 @dataclass(frozen=True)
+class Fault:
+    """A cause and its fix, with the cell that it is about."""
+
+    message: str
+    row: int | None = None
+    column: str | None = None
+
+
+@dataclass(frozen=True)
 class Sheet:
-    """Every row of a text file or of one sheet of a workbook, unknown columns included."""
+    """Every row of a text file or of one sheet of a workbook, unknown columns included.
+
+    A JSON or TOML list is laid out as a header and one row an entry.
+    """
 
     path: Path
-    format: Literal["csv", "xlsx", "ods"]
+    format: Literal["csv", "xlsx", "ods", "json", "toml"]
     rows: tuple[Row, ...]
     separator: str | None = None  # text files only
     encoding: str | None = None  # text files only
-    name: str | None = None  # workbooks only
+    name: str | None = None  # of a workbook's sheet, or the key of a list
     merges: tuple[Merge, ...] = ()
+    entries: tuple[str, ...] = ()  # lists only: what to call each row below the header
+    faults: tuple[Fault, ...] = ()  # lists only: what could not be laid out
+
+    @property
+    def is_list(self) -> bool:
+        return self.format in ("json", "toml")
+
+    def row_name(self, row: int) -> str:
+        return self.entries[row - 2] if self.is_list else f"row {row}"
 
     def place(self, row: int | None = None, column: str | None = None) -> str:
         """Where a message points: "cards.xlsx, sheet Deck, row 14, column goal"."""
+        if self.is_list:
+            entry = self.row_name(row) if row and row > 1 else None
+            field = column and re.sub(r"^(\w+) (\d+)$", r"\1 of clue \2", column)
+            field = field and f"field {field}".replace("field clue of ", "")
+            return ", ".join(filter(None, [str(self.path), entry, field]))
         parts = (("sheet", self.name), ("row", row), ("column", column))
         return ", ".join([str(self.path), *(f"{word} {part}" for word, part in parts if part)])
 

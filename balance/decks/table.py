@@ -29,6 +29,9 @@ class Table:
         banners = {merge.rows.start for merge in sheet.merges if len(merge.columns) > 1}
         for raw, row in list(zip(sheet.rows, sheet.filled(across=True), strict=True))[top.number :]:
             cells = [cell.strip() for cell in raw.cells if cell.strip()]
+            if sheet.is_list:
+                yield row
+                continue
             if len(cells) == 1 and (cells[0].startswith("#") or row.number in banners):
                 continue
             if all(row.cell(at).strip() == top.cell(at).strip() for at in columns.values()):
@@ -80,13 +83,15 @@ class Table:
         if len(rows) == 1:
             self.warn(rows[0], column, message)
         elif rows:
-            numbers = listed([row.number for row in rows])
-            self.warnings.append(Fault(f"{message} (rows {numbers})", column=column))
+            in_list = self.header.sheet.is_list
+            numbers = listed([row.number - in_list for row in rows])
+            where = f"{'cards' if in_list else 'rows'} {numbers}"
+            self.warnings.append(Fault(f"{message} ({where})", column=column))
 
-    def finish(self, cards: int) -> tuple[str, ...]:
+    def finish(self, count: int, empty: str = "the deck has no cards") -> tuple[str, ...]:
         """The warnings, unless there are errors to raise."""
-        if not cards and not self.errors:
-            self.error(self.header.row, None, "the deck has no cards; add them below this header")
+        if not count and not self.errors:
+            self.error(self.header.row, None, f"{empty}; add them below this header")
         if self.errors:
             raise DeckError(self.header.sheet, self.errors)
         return describe(self.header.sheet, self.warnings)

@@ -37,10 +37,13 @@ def build_task_deck(table: Table) -> TaskDeck:
 
 def _id(table: Table, row: Row, first_rows: dict[str, int]) -> str:
     column = "id" if table.has("id") else "name"
-    id = table.text(row, column) or f"row-{row.number}"
+    sheet = table.header.sheet
+    unnamed = f"card-{row.number - 1}" if sheet.is_list else f"row-{row.number}"
+    id = table.text(row, column) or unnamed
     if id in first_rows:
         fix = "give each card its own" if column == "id" else "rename one, or add an id column"
-        table.error(row, column, f'"{id}" is also the {column} in row {first_rows[id]}; {fix}')
+        other = sheet.row_name(first_rows[id])
+        table.error(row, column, f'"{id}" is also the {column} in {other}; {fix}')
     first_rows.setdefault(id, row.number)
     return id
 

@@ -75,6 +75,13 @@ def parse_locked(text: str) -> bool:
     return text.casefold() in _YES
 
 
+def parse_solved(text: str) -> bool:
+    word = {"solved": "yes", "unsolved": "no"}.get(text.casefold(), text.casefold())
+    if word not in _YES + _NO or "lock" in word:
+        raise BalanceError(f'"{text}" is neither yes nor no; write one of them')
+    return word in _YES
+
+
 def parse_chance(text: str) -> Fraction:
     """A chance as 0.35, 0,35, 35 %, 7/20 or 7 in 20."""
     if ratio := re.fullmatch(r"(\d{1,200}) ?(?:/|in) ?(0*[1-9]\d{0,200})", text):

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from balance.decks.deck import Deck
+from balance.decks.columns import WORDS
+from balance.decks.deck import ClueDeck, Deck
 from balance.decks.files import read_bytes, read_sheets
 from balance.decks.header import count_headings
 from balance.decks.sheet import Cells, Merge, Sheet, Value
@@ -15,8 +16,10 @@ from balance.files import write_file
 
 Edits = Mapping[tuple[int, str], Value]  # by row number and column name
 
-_FORMATS = {".csv": "csv", ".tsv": "csv", ".txt": "csv", ".xlsx": "xlsx", ".ods": "ods"}
-_WORDS = ("id", "name", "text", "goal", "card", "answer", "clue", "category")
+_FORMATS = {".csv": "csv", ".tsv": "csv", ".txt": "csv"} | {
+    f".{format}": format for format in ("xlsx", "ods", "json", "toml")
+}
+_LISTS = (".json", ".toml")
 
 
 def check_target(out: Path, force: bool = False, source: Path | None = None) -> None:
@@ -25,7 +28,8 @@ def check_target(out: Path, force: bool = False, source: Path | None = None) -> 
     if out.is_dir():
         raise BalanceError(f"{out}: a folder; name a file to write, such as {out / 'tuned.csv'}")
     if suffix not in _FORMATS and (source is None or suffix != source.suffix.lower()):
-        raise BalanceError(f"{out}: unknown format; end the name in .csv, .tsv, .xlsx or .ods")
+        endings = ".csv, .tsv, .xlsx, .ods, .json or .toml"
+        raise BalanceError(f"{out}: unknown format; end the name in {endings}")
     if out.exists() and not force:
         same = source is not None and source.exists() and out.samefile(source)
         cause = "this is the deck itself" if same else "the file exists"
@@ -41,17 +45,24 @@ def write_deck(deck: Deck, out: Path, edits: Edits, force: bool = False) -> tupl
     cells = _placed(deck, edits)
     suffix = out.suffix.lower()
     if suffix != sheet.path.suffix.lower() and not _suits(sheet, suffix):
-        write_grid(_grid(deck, cells), out, force)
-        lost = f"{out.name} holds the deck's values only: no formatting, formulas or other sheets."
-        return () if sheet.format == "csv" else (lost,)
+        grid = _grid(deck, cells)
+        write_grid(_cards_only(deck, grid) if suffix in _LISTS else grid, out, force)
+        lost = "nesting or comments" if sheet.is_list else "formatting, formulas or other sheets"
+        note = f"{out.name} holds the deck's values only: no {lost}."
+        return () if sheet.format == "csv" else (note,)
     data = read_bytes(sheet.path)
+    if sheet.is_list:
+        from balance.decks.write_document import edit_document
+
+        write_file(out, edit_document(sheet, data, edits))
+        return ()
     if sheet.format == "csv":
         write_file(out, edit_delimited(sheet, data, cells))
         return ()
     from balance.decks.write_ods import edit_ods
     from balance.decks.write_xlsx import edit_xlsx
 
-    split = [m for m in sheet.merges if any(r in m.rows and c in m.columns for r, c in cells)]
+    split = [m for m in sheet.merges if any((r, c) in cells for r in m.rows for c in m.columns)]
     edit = edit_xlsx if sheet.format == "xlsx" else edit_ods
     data, replaced, left = edit(data, sheet.name or "", _unmerged(deck, split) | cells, split)
     write_file(out, data)
@@ -72,6 +83,11 @@ def write_grid(grid: Sequence[Sequence[Value]], out: Path, force: bool = False) 
     suffix = out.suffix.lower()
     if _FORMATS[suffix] == "csv":
         write_file(out, new_delimited(grid, "\t" if suffix == ".tsv" else ","))
+        return
+    if suffix in _LISTS:
+        from balance.decks.write_document import new_document
+
+        write_file(out, new_document(grid, _FORMATS[suffix]))
         return
     from balance.decks.write_ods import new_ods
     from balance.decks.write_xlsx import new_xlsx
@@ -134,11 +150,21 @@ def _grid(deck: Deck, cells: Cells) -> list[list[Value]]:
     return [[*row, *[""] * (width - len(row))] for row in grid]
 
 
+def _cards_only(deck: Deck, grid: list[list[Value]]) -> list[list[Value]]:
+    """The header and the cards' rows: a list has no place for titles and remarks."""
+    numbers = set(deck.rows.values())
+    if isinstance(deck, ClueDeck):
+        numbers.update(*(place.rows for place in deck.places.values()))
+    names = {at: column for column, at in deck.columns.items()}
+    header = [names.get(at, cell) for at, cell in enumerate(grid[deck.header_row - 1])]
+    return [header, *(grid[number - 1] for number in sorted(numbers))]
+
+
 def _value(deck: Deck, at: int, text: str) -> Value:
     """A number only where it would be written the same again, so 007 and 1.50 stay text."""
     if re.fullmatch(r'="[^"]*"', text):
         return as_typed(text)
-    if any(deck.columns.get(column) == at for column in _WORDS):
+    if any(at == index and name.split()[0] in WORDS for name, index in deck.columns.items()):
         return text
     if re.fullmatch(r"0|-?[1-9][0-9]{0,14}", text):
         return int(text)

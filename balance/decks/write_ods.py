@@ -50,10 +50,12 @@ def edit_ods(
     tables = archive.part("content.xml").iter(f"{_TABLE}table")
     table = next(each for each in tables if each.get(f"{_TABLE}name") == title)
     replaced = 0
-    for merge in split:
-        _forget(_cell(table, merge.rows.start, merge.columns.start), "-spanned")
+    corners = [(merge.rows.start, merge.columns.start) for merge in split]
+    rows = _rows(table, {number for number, _ in (*corners, *cells)})
+    for number, at in corners:
+        _forget(_cell(rows[number], at), "-spanned")
     for (number, at), value in cells.items():
-        cell = _cell(table, number, at)
+        cell = _cell(rows[number], at)
         replaced += f"{_TABLE}formula" in cell.attrib
         cell.tag = _CELL
         _fill(cell, value)
@@ -61,8 +63,22 @@ def edit_ods(
     return archive.saved(), replaced, left
 
 
-def _cell(table: Element, number: int, at: int) -> Element:
-    row = _single(list(table.iter(f"{_TABLE}table-row")), number - 1, "rows")
+def _rows(table: Element, numbers: set[int]) -> dict[int, Element]:
+    """These rows, in one pass: a fit changes every row of a long deck."""
+    rows, first, wanted = {}, 1, sorted(numbers, reverse=True)
+    for run in list(table.iter(f"{_TABLE}table-row")):
+        end = first + int(run.get(f"{_TABLE}number-rows-repeated", 1))
+        while wanted and wanted[-1] < end:
+            number = wanted.pop()
+            rows[number] = _single([run], number - first, "rows")
+            first = number + 1
+            if first < end:
+                run = next(run.itersiblings())
+        first = end
+    return rows
+
+
+def _cell(row: Element, at: int) -> Element:
     repeats = f"{_TABLE}number-columns-repeated"
     if (short := at + 1 - sum(int(cell.get(repeats, 1)) for cell in row)) > 0:
         etree.SubElement(row, _CELL, {repeats: str(short)})

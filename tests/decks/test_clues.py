@@ -43,7 +43,7 @@ def test_strength_words_follow_the_settings(load):
 
 
 def test_missing_strengths_make_one_warning(load):
-    deck = load("card,clue\nA,x\nA,?\nA,y\n")
+    deck = load("card,clue,strength\nA,x,\nA,?,\nA,y,\nA,z,weak\n")
     assert deck.cards[0].slots[0].strength is None
     (warning,) = deck.warnings
     assert warning.endswith("gets the default, 0.1 (rows 2 and 4)")
@@ -62,12 +62,12 @@ def test_all_faults_come_in_one_run(refusal):
     assert [line.split(":")[0].removeprefix("deck.csv, row ") for line in lines] == [
         "2, column card",
         "3, column strength",
-        *[f"4, column {name}" for name in ("category", "familiarity", "number", "strength")],
+        *[f"4, column {name}" for name in ("category", "familiarity", "strength")],
         "5, column number",
         "5, column clue",
     ]
     assert lines[1].endswith('did you mean "10%"?')
-    assert lines[5].endswith('did you mean "strong"?')
+    assert lines[4].endswith('did you mean "strong"?')
 
 
 def test_ids_that_number_the_rows_are_warned_of(load):

@@ -1,0 +1,107 @@
+"""Which cells make up each clue card, whether a row is a slot or a whole card."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from balance.decks.sheet import Row
+from balance.decks.table import Table
+from balance.decks.values import parse_whole
+
+
+@dataclass(frozen=True)
+class SlotCells:
+    number: int
+    row: Row
+    ending: str = ""  # of its columns' names: " 7" for "clue 7" and "strength 7"
+
+
+@dataclass(frozen=True)
+class CardCells:
+    id: str
+    name: str  # the id as typed, which a duplicate shares
+    rows: list[Row]
+    slots: list[SlotCells]
+
+
+def card_cells(table: Table) -> list[CardCells]:
+    if table.header.slots:
+        return _wide_cards(table)
+    groups = _rows_by_card(table).items()
+    return [CardCells(id, id, rows, _long_slots(table, rows)) for id, rows in groups]
+
+
+def _rows_by_card(table: Table) -> dict[str, list[Row]]:
+    """A row that names no card belongs to the card above it."""
+    column = "card" if table.has("card") else "answer"
+    groups: dict[str, list[Row]] = {}
+    spellings: dict[str, str] = {}
+    id = ""
+    for row in table.rows():
+        id = table.text(row, column) or id
+        if not id:
+            table.error(row, column, "the cell is blank; name the card that this clue is on")
+            continue
+        other = spellings.setdefault(id.casefold(), id)
+        if other != id and id not in groups:
+            table.warn(row, column, f'"{id}" and "{other}" are read as two cards')
+        groups.setdefault(id, []).append(row)
+    if len(groups) > 2 and all(len(rows) == 1 for rows in groups.values()):
+        message = "every card has one slot; the rows of a card must agree in this column"
+        table.warn(table.header.row, column, message)
+    return groups
+
+
+def _long_slots(table: Table, rows: list[Row]) -> list[SlotCells]:
+    # The first row may be a heading that holds only the card's own fields.
+    if len(rows) > 1 and all(table.blank(rows[0], name) for name in ("number", "clue", "strength")):
+        rows = rows[1:]
+    return _numbered(table, [SlotCells(number, row) for number, row in enumerate(rows, 1)])
+
+
+def _numbered(table: Table, slots: list[SlotCells]) -> list[SlotCells]:
+    """The slots by their own numbers, if they have any."""
+    if all(table.blank(slot.row, f"number{slot.ending}") for slot in slots):
+        return slots
+    numbered = []
+    for slot in slots:
+        column = f"number{slot.ending}"
+        if table.blank(slot.row, column):
+            fix = "number all of a card's slots, or none"
+            table.error(slot.row, column, f"the cell is blank; {fix}")
+        number = table.value(slot.row, column, partial(parse_whole, least=1), 0)
+        numbered.append(SlotCells(number, slot.row, slot.ending))
+    return sorted(numbered, key=lambda slot: slot.number)
+
+
+def _wide_cards(table: Table) -> list[CardCells]:
+    """A duplicate is kept, for the lint to report, under an id such as "Owl (2)"."""
+    column = "card" if table.has("card") else "answer"
+    named = [(row, table.text(row, column) or table.text(row, "answer")) for row in table.rows()]
+    typed, taken = {name for _, name in named}, set[str]()
+    numbers, faulty = table.header.slots, {fault.row for fault in table.errors}
+    cards, repeats, stray = [], [], []
+    for row, name in named:
+        if not name:
+            table.error(row, column, "the cell is blank; give the card its answer")
+        id, copy = name, 1
+        while id in taken or (copy > 1 and id in typed):
+            copy += 1
+            id = f"{name} ({copy})"
+        taken.add(id)
+        if copy > 1:
+            repeats.append(row)
+        filled = [n for n in numbers if not table.blank(row, f"clue {n}")]
+        if any(not table.blank(row, f"strength {n}") for n in numbers if n not in filled):
+            stray.append(row)
+        if filled:
+            slots = [SlotCells(number, row, f" {number}") for number in filled]
+            cards.append(CardCells(id, name, [row], _numbered(table, slots)))
+        elif row.number not in faulty:
+            table.error(row, f"clue {numbers[0]}", "the card has no clues; write one, or delete it")
+    table.warn_rows(repeats, column, 'a card that repeats a name is told apart by "(2)" after it')
+    table.warn_rows(stray, "strength", "a strength beside a blank clue is not used")
+    for name in filter(table.has, ("clue", "strength")):
+        heading = table.header.row.cell(table.header.columns[name]).strip()
+        message = f'"{heading}" is not read; a card on one row has "{name} 1", "{name} 2" and so on'
+        table.warn(table.header.row, None, message)
+    return cards

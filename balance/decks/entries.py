@@ -1,0 +1,147 @@
+"""Lays a JSON or TOML list out as a sheet, with one row an entry and its clues side by side."""
+
+import json
+import re
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from balance.decks.columns import CLUES, LAYOUTS, LOG, TASK_DEFAULTS, TASKS, WORDS, Layout, plain
+from balance.decks.sheet import Fault, Row, Sheet
+
+Entry = dict[str, Any]
+_near_miss = cache(Layout.near_miss)
+_column = cache(Layout.column)
+
+
+class Number(str):
+    """A decimal as it was typed, so that an id of 1.10 is not 1.1."""
+
+
+def lay_out(sheet: Sheet, entries: list[Entry]) -> Sheet:
+    layout = layout_of(entries)
+    records, names, faults = [], [], []
+    for number, entry in enumerate(entries, 2):
+        record = _Record(layout, number)
+        if isinstance(entry, dict):
+            record.add(entry)
+        else:
+            record.fault(None, "not a set of fields; write it like the others, or delete it")
+        title = next(filter(None, map(record.cells.get, ("id", "card", "answer", "name"))), "")
+        noun = "round" if layout is LOG else "card"
+        names.append(f"{noun} {number - 1}" + (f' ("{title}")' if title else ""))
+        records.append(record.cells)
+        faults += record.faults
+    headings = tuple(dict.fromkeys(heading for cells in records for heading in cells))
+    # A field that one card leaves out is like a column that a table leaves out.
+    defaults = TASK_DEFAULTS if layout is TASKS else {}
+    grid = [tuple(cells.get(h, defaults.get(h, "")) for h in headings) for cells in records]
+    rows = tuple(Row(number, cells) for number, cells in enumerate([headings, *grid], 1))
+    return replace(sheet, rows=rows, entries=tuple(names), faults=tuple(faults))
+
+
+def layout_of(entries: list[Entry]) -> Layout:
+    fields = [pair for entry in entries if isinstance(entry, dict) for pair in entry.items()]
+    known = {each: {_column(each, key) for key, _ in fields} - {None} for each in LAYOUTS}
+    if {"guessers", "solved"} <= known[LOG]:
+        return LOG
+    if any(isinstance(value, list) and _column(CLUES, key) == "clue" for key, value in fields):
+        return TASKS if {"dice", "goal"} <= known[TASKS] else CLUES
+    return max(LAYOUTS, key=lambda each: len(known[each]))
+
+
+def keys_by_column(entry: Entry, layout: Layout) -> dict[str, str]:
+    """The key that stands for each column: a list of clues, its own name, or else a synonym."""
+
+    def rank(key: str) -> tuple[bool, bool]:
+        column = _column(layout, key)
+        return not (column == "clue" and isinstance(entry[key], list)), plain(key) != column
+
+    ranked = sorted(entry, key=rank)[::-1]  # the best comes last, and wins
+    return {column: key for key in ranked if (column := _column(layout, key))}
+
+
+class _Record:
+    """The cells of one entry, by heading."""
+
+    def __init__(self, layout: Layout, row: int) -> None:
+        self.layout, self.row = layout, row
+        self.cells: dict[str, str] = {}
+        self.faults: list[Fault] = []
+
+    def fault(self, column: str | None, message: str) -> None:
+        self.faults.append(Fault(message, self.row, column))
+
+    def add(self, entry: Entry) -> None:
+        keys = keys_by_column(entry, self.layout)
+        columns = {key: column for column, key in keys.items()}
+        clues = entry[keys["clue"]] if "clue" in keys else None
+        for key, value in entry.items():
+            column = columns.get(key)
+            if column is None:
+                self._unknown(key, value, keys)
+            elif column in self.layout.per_slot and isinstance(clues, list):
+                self._per_slot(key, column, value, len(clues))
+            elif column == "clues" and isinstance(value, list):
+                self.cells[column] = " ".join(_text(each, column) for each in value)
+            elif key == "clues" and self.layout is CLUES:
+                self.fault(key, 'not a list; write it like ["I hoot.", "?"]')
+                self.cells["clue 1"] = ""
+            else:
+                self._put(column, value)
+
+    def _per_slot(self, key: str, column: str, values: Any, count: int) -> None:
+        if column != "clue" and values in (None, []):
+            return
+        if not isinstance(values, list) or len(values) != count:
+            given = len(values) if isinstance(values, list) else "no list"
+            self.fault(key, f'{given} for {count} clues; give one for each, with "" for none')
+            return
+        for number, value in enumerate(values or [""], 1):
+            if column == "clue" and isinstance(value, dict):
+                self._clue(value, number)
+            else:
+                self._put(f"{column} {number}", value)
+
+    def _clue(self, clue: Entry, number: int) -> None:
+        keys = keys_by_column(clue, CLUES)
+        columns = {key: column for column, key in keys.items() if column in CLUES.per_slot}
+        if "clue" not in keys:
+            self.fault(f"clue {number}", 'it has no "text"; add the clue, or "?"')
+        for key, value in clue.items():
+            if key in columns:
+                self._put(f"{columns[key]} {number}", value)
+            elif _near_miss(CLUES, key) == "strength" and "strength" not in keys:
+                self.fault(f"clue {number}", f'unknown field "{key}"; did you mean "strength"?')
+            else:
+                self.cells[f"{key} of slot {number}"] = _text(value, "text")
+
+    def _put(self, column: str, value: Any) -> None:
+        text = _text(value, column.partition(" ")[0])
+        if isinstance(value, list | dict) and column not in ("category", "text"):
+            self.fault(column, "a list or table stands where one value belongs; give just one")
+            text = ""
+        if text and self.cells.get(column, "") not in ("", text):
+            self.fault(column, "given twice, in the clue and in a list beside it; delete one")
+        self.cells[column] = text or self.cells.get(column, "")
+
+    def _unknown(self, key: str, value: Any, keys: dict[str, str]) -> None:
+        """A slip in one card's key would otherwise hide behind the other cards' right ones."""
+        meant = None if _column(self.layout, key) else _near_miss(self.layout, key)
+        if meant and meant not in keys and meant not in self.layout.labels:
+            self.fault(key, f'unknown field; did you mean "{meant}"? If not, rename it')
+            self.cells.setdefault(meant, TASK_DEFAULTS.get(meant, ""))
+        else:
+            self.cells[key] = _text(value, "text")
+
+
+def _text(value: Any, column: str) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower() if column in WORDS else "yes" if value else "no"
+    if isinstance(value, Number) and column not in WORDS:
+        return f"{float(value):.15g}"  # here 2.000 is two, whatever a spreadsheet would think
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    return re.sub("[\ud800-\udfff]", "\ufffd", str(value))  # JSON can spell half a character
