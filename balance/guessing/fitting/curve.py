@@ -13,6 +13,7 @@ WIDTH_RANGE = (0.1, 2.5)
 # Where one of several clues may have solved a round, the curve can be flat or bend the wrong way.
 # It is never taken to be flatter than this share of the prior's.
 FLATTEST = 0.5
+MOST_WIDENING = 3.0
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,18 @@ class Curve:
 
     def covariance(self) -> Floats:
         return _square(self.own) + _square(self.follows)
+
+    def widened(self, scatter: Floats) -> "Curve":
+        """A fitted normal curve is too narrow where the likelihood is not normal itself.
+
+        To first order (linear response), a covariance V lacks V R V, where R is the covariance of
+        the part of the likelihood's slope that no straight line explains.
+        """
+        extra = self.own.swapaxes(1, 2) @ scatter @ self.own
+        # One far draw must not decide a card's intervals.
+        extra /= (np.linalg.norm(extra, axis=(1, 2), keepdims=True) / MOST_WIDENING).clip(1)
+        own = self.own @ np.linalg.cholesky(np.eye(extra.shape[1]) + extra)
+        return Curve(own, self.shared, self.follows)
 
 
 def curve_for(information: Floats, prior: Prior, widths: Widths) -> Curve:

@@ -103,7 +103,7 @@ class Likelihood:
         for batch in self._batches:
             logs, shares = batch.shares(values, unknown)
             total += logs.sum()
-            slope += batch.running_back @ (batch.picks_back @ shares)
+            slope += np.asarray(batch.running_back @ (batch.picks_back @ shares))
             guessers += batch.guessers_by_cell
         gradient = slope.reshape(self.shape) * values.reshape(self.shape)
         familiar, seated = (each.reshape(self.shape)[:, -1] for each in (slope, guessers))
@@ -175,7 +175,7 @@ class _Batch:
 
     def shares(self, values: Floats, unknown: Floats) -> tuple[Floats, Floats]:
         """Each round's log-likelihood, and each term's signed share of its round's chance."""
-        powers = self.picks @ (self.running @ values)
+        powers = np.asarray(self.picks @ (self.running @ values))
         top = np.maximum.reduceat(powers, self.starts)
         terms = self.weight * np.exp(powers - np.repeat(top, self.sizes))
         chances = np.add.reduceat(terms, self.starts).clip(1e-100)
@@ -186,7 +186,7 @@ class _Batch:
         """The covariance of the terms' slopes within each round, summed over the rounds."""
         weighted = self.picks_back.copy()
         weighted.data *= shares[weighted.indices]
-        mean = self.picks_back @ shares
+        mean = np.asarray(self.picks_back @ shares)
         means = _rows(mean, np.arange(len(mean)), self.totals, len(mean)) @ self.running
         squares = self.running_back @ (weighted @ self.picks) @ self.running
         return sparse.coo_array(squares - means.T.tocsr() @ means)

@@ -95,14 +95,16 @@ def estimate(
 
     gradient, information = likelihood.derivatives(point)
     curve, anchor = curve_for(information, prior, widths), point
+    scatter = np.zeros_like(information)
     # A short log is quick to evaluate, and its wide curves need more draws.
     pairs = int(np.clip(6000 // likelihood.count, 1, 6))
     passes = MOVING_PASSES + AVERAGED_PASSES
     for done in range(passes):
         share = 1 / max(1.6, done - MOVING_PASSES + 3)
-        slope, bend = _averaged(likelihood, point, curve, pairs, rng)
+        slope, bend, spread = _averaged(likelihood, point, curve, pairs, rng)
         gradient = gradient + share * (slope - gradient)
         information = information + share * (bend - information)
+        scatter = scatter + share * (spread - scatter)
         anchor = anchor + share * (point - anchor)
         before = point
         for rewiden in (True, True, False):
@@ -110,17 +112,17 @@ def estimate(
             here = gradient - (information @ (point - anchor)[:, :, None])[:, :, 0]
             point, shared = _Search(prior, widths, curve, point, shared).step(here)
             if rewiden:
-                widths = widths_for(prior, widths, curve, point, shared)
+                widths = widths_for(prior, widths, curve.widened(scatter), point, shared)
         if progress:
             progress(done + 1, passes)
     moved = (point - before) ** 2 / np.diagonal(curve.covariance(), axis1=1, axis2=2)
-    return Posterior(point, curve, widths, bool(np.sqrt(moved.mean()) < SETTLED))
+    return Posterior(point, curve.widened(scatter), widths, bool(np.sqrt(moved.mean()) < SETTLED))
 
 
 def _averaged(
     likelihood: Likelihood, point: Floats, curve: Curve, pairs: int, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """The mean derivatives around a point. Mirrored draws cancel most of the luck."""
+) -> tuple[Floats, Floats, Floats]:
+    """The mean derivatives around a point, and the scatter of slopes that mirroring leaves."""
     slopes, bends = [], []
     for pair in range(2 * pairs):
         away = curve.deviation(rng.standard_normal(point.shape), np.zeros(len(curve.shared)))
@@ -131,4 +133,7 @@ def _averaged(
             else:
                 slope = likelihood.with_gradient(place)[1]
             slopes.append(slope)
-    return np.mean(slopes, axis=0), np.mean(bends, axis=0)
+    mean = np.mean(slopes, axis=0)
+    left = np.reshape(slopes, (-1, 2, *point.shape)).mean(axis=1) - mean
+    scatter = left.transpose(1, 2, 0) @ left.transpose(1, 0, 2) / (len(left) - 1)
+    return mean, np.mean(bends, axis=0), scatter

@@ -17,7 +17,7 @@ from balance.guessing.fitting.result import Widths
 from balance.guessing.fitting.terms import Floats
 from balance.guessing.rules import GuessingRules
 
-USUAL_WIDTHS = Widths(card=0.5, slot=0.5, clue=0.7, familiarity=1.0)
+USUAL_WIDTHS = Widths(card=0.5, slot=0.5, clue=0.9, familiarity=1.0)
 # A chance of 0 or 1 as a centre could never be moved by evidence.
 STRENGTHS = (0.002, 0.98)
 FAMILIARITIES = (0.02, 0.98)
