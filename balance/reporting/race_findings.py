@@ -83,5 +83,5 @@ def _skill(study: RaceStudy) -> Iterator[Finding]:
     if best.seat is None:
         who = f"One player of skill {best.skill:g} against skill {race.skills[0]:g}"
     else:
-        who = f"No seat has more skill than seat {best.seat}, at {best.skill:g}, which"
+        who = f"Seat {best.seat}, with the top skill of {best.skill:g},"
     yield Finding("note", f"{who} wins {e.share(best.win)} of races.", even)

@@ -29,7 +29,7 @@ def race_plots(study: RaceStudy) -> Iterator[Plot]:
 def _by_seat(study: RaceStudy) -> Figure:
     outcome, steals = study.found.outcome, study.found.steals
     figure = style.new_figure(3.2)
-    style.settle(figure)  # fixed margins, which cost far less than a layout
+    figure.set_layout_engine(None)  # fixed margins, which cost far less than a layout
     left, right = figure.subplots(1, 2)
     figure.subplots_adjust(0.07, 0.15, 0.99, 0.88, wspace=0.18)
     runs = [("With steals" if steals else "Wins", style.BLUE, outcome.seats)]
