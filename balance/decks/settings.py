@@ -23,6 +23,7 @@ CONFIG_NAME = "balance.toml"
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _TYPE_WORDS = {
     "int": "a whole number",
+    "int | null": "a whole number",
     "float": "a number",
     "bool": "true or false",
     "str": "text",
