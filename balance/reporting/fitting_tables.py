@@ -44,7 +44,7 @@ def clue_table(fit: Fit) -> Table:
         Column("strength", None, t.CHANCE, lambda row: row[1].strength.value),
         Column("strength_low", None, t.CHANCE, lambda row: row[1].strength.low),
         Column("strength_high", None, t.CHANCE, lambda row: row[1].strength.high),
-        Column("times_read", None, t.WHOLE, lambda row: row[1].rounds),
+        Column("strength_rounds", None, t.WHOLE, lambda row: row[1].rounds),
         Column("familiarity", None, t.CHANCE, lambda row: row[0].familiarity.value),
         Column("familiarity_low", None, t.CHANCE, lambda row: row[0].familiarity.low),
         Column("familiarity_high", None, t.CHANCE, lambda row: row[0].familiarity.high),
@@ -67,7 +67,7 @@ def card_records(fit: Fit) -> list[dict[str, object]]:
                 {
                     "number": clue.number,
                     "strength": asdict(clue.strength),
-                    "times_read": clue.rounds,
+                    "rounds": clue.rounds,
                 }
                 for clue in each.clues
             ],
