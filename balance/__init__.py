@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from balance.decks.load import load_deck
     from balance.decks.settings import load_settings
     from balance.odds.solve import solve
-    from balance.reporting.fitting import fit
+    from balance.reporting.fitting.answer import fit
     from balance.reporting.frames import clues_table, odds_table, rewards_table, try_table
     from balance.reporting.report import write_report
     from balance.reporting.simulation import simulate
-    from balance.reporting.tuning import tune
+    from balance.reporting.tuning.answer import tune
 
 __all__ = [
     "BalanceError",
@@ -33,7 +33,7 @@ __all__ = [
 # Each is imported on first use, so that no command pays for a library it does not need.
 _HOMES = {
     "clues_table": "balance.reporting.frames",
-    "fit": "balance.reporting.fitting",
+    "fit": "balance.reporting.fitting.answer",
     "load_deck": "balance.decks.load",
     "load_settings": "balance.decks.settings",
     "odds_table": "balance.reporting.frames",
@@ -41,7 +41,7 @@ _HOMES = {
     "simulate": "balance.reporting.simulation",
     "solve": "balance.odds.solve",
     "try_table": "balance.reporting.frames",
-    "tune": "balance.reporting.tuning",
+    "tune": "balance.reporting.tuning.answer",
     "write_report": "balance.reporting.report",
 }
 

@@ -45,8 +45,8 @@ def advise(
     from balance.decks.choose import task_deck
     from balance.decks.pick import pick_task
     from balance.decks.settings import load_settings
-    from balance.reporting.advice import advice_answer
     from balance.reporting.run import starter_notice
+    from balance.reporting.workbench.advice import advice_answer
 
     cards = task_deck(deck, load_settings(config, overrides or ()), sheet)
     task, seats = pick_task(cards, card, players)

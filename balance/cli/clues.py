@@ -22,7 +22,7 @@ def clues(
     """
     from balance.decks.choose import clue_deck
     from balance.decks.settings import load_settings
-    from balance.reporting.clues import ClueStudy, clues_answer
+    from balance.reporting.clues.answer import ClueStudy, clues_answer
     from balance.reporting.run import plan
 
     settings = load_settings(config, overrides or ())

@@ -30,13 +30,13 @@ def result(text: str) -> None:
 
 
 def tell(message: str) -> None:
-    from balance.reporting.terminal import printable
+    from balance.reporting.formats.terminal import printable
 
     _write(sys.stderr, printable(message.rstrip("\n")) + "\n")
 
 
 def laid_out(blocks: Iterable["Block"]) -> str:
-    from balance.reporting.terminal import as_text
+    from balance.reporting.formats.terminal import as_text
 
     return as_text(blocks, shutil.get_terminal_size().columns)
 
@@ -49,8 +49,8 @@ def remark(notices: Sequence[str], warnings: Sequence["Finding"]) -> None:
 
 
 def show(answer: "Answer", format: Format) -> None:
+    from balance.reporting.formats.text import as_csv, as_json, as_markdown
     from balance.reporting.page import Prose
-    from balance.reporting.text_formats import as_csv, as_json, as_markdown
 
     if format is not Format.TABLE and isinstance(sys.stdout, io.TextIOWrapper):
         # These end up in files, which must not depend on the locale.

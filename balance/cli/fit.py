@@ -44,7 +44,7 @@ def fit(
       balance fit log.csv --out fitted.csv --set guessing.order=printed
     """
     from balance.decks.settings import load_settings
-    from balance.reporting.fitting import fit_answer, played
+    from balance.reporting.fitting.answer import fit_answer, played
     from balance.reporting.run import plan
 
     settings = load_settings(config, overrides or ())

@@ -8,6 +8,6 @@ def goals() -> None:
     Example:
       balance goals
     """
-    from balance.reporting.crib import crib
+    from balance.reporting.workbench.crib import crib
 
     console.result(crib())

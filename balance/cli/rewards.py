@@ -24,9 +24,9 @@ def rewards(
     """
     from balance.decks.choose import task_deck
     from balance.decks.settings import load_settings
-    from balance.reporting.rewards import rewards_answer
     from balance.reporting.run import plan
-    from balance.reporting.task_study import TaskStudy
+    from balance.reporting.tasks.rewards import rewards_answer
+    from balance.reporting.tasks.study import TaskStudy
 
     settings = load_settings(config, overrides or ())
     cards = task_deck(deck, settings, sheet)

@@ -46,7 +46,7 @@ def tune(
     from balance.decks.choose import task_deck
     from balance.decks.settings import load_settings
     from balance.reporting.run import plan
-    from balance.reporting.tuning import GAMES, brief_for, tuning_answer
+    from balance.reporting.tuning.answer import GAMES, brief_for, tuning_answer
 
     settings = load_settings(config, overrides or ())
     cards = task_deck(deck, settings, sheet)

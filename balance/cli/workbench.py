@@ -46,10 +46,10 @@ def try_goal(
     """
     from balance.decks.settings import load_settings
     from balance.goals.parse import parse_goal
-    from balance.reporting.idea_study import IdeaStudy, parse_target
     from balance.reporting.run import plan
-    from balance.reporting.task_study import TaskStudy
-    from balance.reporting.workbench import try_answer
+    from balance.reporting.tasks.study import TaskStudy
+    from balance.reporting.workbench.answer import try_answer
+    from balance.reporting.workbench.study import IdeaStudy, parse_target
     from balance.zocken.variants import variants
 
     settings = load_settings(config, overrides or ())

@@ -6,12 +6,10 @@ from importlib.metadata import version
 
 from balance.decks.deck import Deck, TaskDeck
 from balance.guessing.assumptions import assumptions as clue_assumptions
-from balance.reporting import meanings, odds, rewards
-from balance.reporting.clue_plots import clue_plots
-from balance.reporting.clues import ClueStudy, clue_findings, clue_summaries, clues_answer
-from balance.reporting.game_section import game_section
+from balance.reporting.clues.answer import ClueStudy, clue_findings, clue_summaries, clues_answer
+from balance.reporting.clues.plots import clue_plots
+from balance.reporting.games.section import game_section
 from balance.reporting.numbers import counted, listed
-from balance.reporting.odds_plots import exact_against_sampled, odds_by_table_size
 from balance.reporting.page import (
     Block,
     Finding,
@@ -22,13 +20,15 @@ from balance.reporting.page import (
     Section,
     worst_first,
 )
-from balance.reporting.race_section import race_section
-from balance.reporting.reward_findings import reward_findings
-from balance.reporting.reward_plot import chips_against_odds
+from balance.reporting.race.section import race_section
 from balance.reporting.run import Run, starter_notice
 from balance.reporting.table import Table
-from balance.reporting.task_assumptions import task_assumptions
-from balance.reporting.task_study import TaskStudy
+from balance.reporting.tasks import meanings, odds, rewards
+from balance.reporting.tasks.assumptions import task_assumptions
+from balance.reporting.tasks.odds_plots import exact_against_sampled, odds_by_table_size
+from balance.reporting.tasks.reward_findings import reward_findings
+from balance.reporting.tasks.reward_plot import chips_against_odds
+from balance.reporting.tasks.study import TaskStudy
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import asdict
 
+from balance.language import digits, later, say
 from balance.reporting import numbers
 from balance.reporting.table import Kind
 from balance.sampling import Estimate
@@ -32,8 +33,8 @@ def size(found: Estimate) -> str:
 
 def between(found: Estimate, scale: float = 1, places: int = 1) -> str:
     """For an interval that may be lopsided."""
-    value, low, high = (f"{end * scale:z,.{places}f}" for end in asdict(found).values())
-    return f"{value} ({low} to {high})"
+    value, low, high = (digits(f"{end * scale:z,.{places}f}") for end in asdict(found).values())
+    return say("{value} ({low} to {high})", value=value, low=low, high=high)
 
 
 def _give_or_take(found: Estimate, scale: float, sign: str) -> str:
@@ -43,7 +44,7 @@ def _give_or_take(found: Estimate, scale: float, sign: str) -> str:
     places = 1 if margin >= 0.095 or not margin else 2
     # A margin is never rounded down to nothing, or the figure would pass for exact.
     margin = max(margin, 0.01) if margin else 0
-    return f"{found.value * scale:{sign}z,.{places}f} ±{margin:,.{places}f}"
+    return digits(f"{found.value * scale:{sign}z,.{places}f} ±{margin:,.{places}f}")
 
 
 def record(found: Estimate | None, name: str = "value") -> dict[str, float] | None:
@@ -56,4 +57,4 @@ def _kind(write: Callable[[Estimate], str]) -> Kind:
 
 
 SHARE, MEAN, POINTS, SIZE, BETWEEN = map(_kind, (share, mean, points, size, between))
-INTERVALS = "Brackets and ± give 95% intervals."
+INTERVALS = later("Brackets and ± give 95% intervals.")

@@ -7,14 +7,14 @@ from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.goals.parse import parse_goal
 from balance.odds.aim import Play
-from balance.reporting.clues import ClueStudy, clues
+from balance.reporting.clues.answer import ClueStudy, clues
 from balance.reporting.defaults import PLAYERS
-from balance.reporting.idea_study import IdeaStudy, parse_target
-from balance.reporting.idea_tables import variant_table
-from balance.reporting.odds import odds
-from balance.reporting.rewards import rewards
 from balance.reporting.run import plan
-from balance.reporting.task_study import TaskStudy
+from balance.reporting.tasks.odds import odds
+from balance.reporting.tasks.rewards import rewards
+from balance.reporting.tasks.study import TaskStudy
+from balance.reporting.workbench.study import IdeaStudy, parse_target
+from balance.reporting.workbench.tables import variant_table
 from balance.zocken.variants import Choices, variants
 
 if TYPE_CHECKING:

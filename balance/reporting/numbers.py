@@ -4,9 +4,20 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
+
+from balance.language import digits, language, later, say
 
 LONGEST_FRACTION = 21  # characters; the data formats always hold the whole fraction
 MOST_PLACES = 6
+METHODS = {
+    "exact": later("exact"),
+    "numeric": later("numeric"),
+    "sampled": later("sampled"),
+    "simulated": later("simulated"),
+    "given": later("given"),
+    "assumed": later("assumed"),
+}
 
 
 @dataclass(frozen=True)
@@ -18,9 +29,10 @@ class Marked:
     interval: tuple[float, float] | None = None
 
     def label(self, text: str, write_span: Callable[[float, float], str]) -> str:
+        method = say(METHODS[self.method])
         if self.interval:
-            return f"{text} ({self.method}, {write_span(*self.interval)})"
-        return text if self.method == "exact" else f"{text} ({self.method})"
+            return f"{text} ({method}, {write_span(*self.interval)})"
+        return text if self.method == "exact" else f"{text} ({method})"
 
 
 def percent(chance: float | Fraction, places: int = 1) -> str:
@@ -29,15 +41,15 @@ def percent(chance: float | Fraction, places: int = 1) -> str:
         return "0%" if chance <= 0 else "100%"
     gap = float(min(chance, 1 - chance)) * 100
     if gap < 10**-MOST_PLACES:
-        return "<0.000001%" if chance < 0.5 else ">99.999999%"
+        return digits("<0.000001%" if chance < 0.5 else ">99.999999%")
     if gap < 1:
         places = min(MOST_PLACES, max(places, 1 - math.floor(math.log10(gap))))
-    return f"{float(chance) * 100:.{places}f}%"
+    return digits(f"{float(chance) * 100:.{places}f}%")
 
 
 def tick_percent(chance: float) -> str:
     """A round chance, as on an axis or in a setting: no trailing zeros."""
-    return f"{chance * 100:.12f}".rstrip("0").rstrip(".") + "%"
+    return digits(f"{chance * 100:.12f}".rstrip("0").rstrip(".")) + "%"
 
 
 def span(low: float | Fraction, high: float | Fraction) -> str:
@@ -56,26 +68,26 @@ def points(gap: float) -> str:
 
 def one_in(chance: float | Fraction) -> str:
     if chance <= 0 or chance >= 1:
-        return "never" if chance <= 0 else "always"
+        return say("never") if chance <= 0 else say("always")
     if chance < 1e-12:
-        return "1 in over a trillion"
+        return say("1 in over a trillion")
     tries = float(1 / chance)
     if tries < 1.005:
-        return "nearly always"
-    return f"1 in {tries:.3g}" if tries < 100 else f"1 in {tries:,.0f}"
+        return say("nearly always")
+    return say("1 in {tries}", tries=digits(f"{tries:.3g}" if tries < 100 else f"{tries:,.0f}"))
 
 
 def decimal(number: float, places: int = 2) -> str:
     """A mean or an amount. What is small but not nothing keeps a digit that says so."""
     if math.isinf(number):
-        return "never"
+        return say("never")
     if number and abs(number) < 10**-MOST_PLACES:
-        return "<0.000001" if number > 0 else ">-0.000001"
+        return digits("<0.000001" if number > 0 else ">-0.000001")
     if abs(number) >= 1e12:
-        return f"{number:.1e}"
+        return digits(f"{number:.1e}")
     if number:
         places = max(places, -math.floor(math.log10(abs(number))))
-    return f"{number:,.{places}f}"
+    return digits(f"{number:,.{places}f}")
 
 
 def decimal_span(low: float, high: float) -> str:
@@ -85,11 +97,11 @@ def decimal_span(low: float, high: float) -> str:
 def fraction(text: str) -> str:
     if len(text) <= LONGEST_FRACTION:
         return text
-    return f"({len(text.partition('/')[2]):,} digits)"
+    return say("({count} digits)", count=whole(len(text.partition("/")[2])))
 
 
 def whole(number: int) -> str:
-    return f"{number:,}"
+    return digits(f"{number:,}")
 
 
 def whole_span(low: int, high: int) -> str:
@@ -97,12 +109,15 @@ def whole_span(low: int, high: int) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{whole(number)} {noun}{'' if number == 1 else 's'}"
+    """A noun's German is its singular and plural, as in "Karte|Karten"."""
+    forms = say(noun).split("|") if language() == "de" else [noun, f"{noun}s"]
+    return f"{whole(number)} {forms[0 if number == 1 else -1]}"
 
 
-def listed(words: Sequence[str], joint: str = "and", most: int = 4) -> str:
+def listed(words: Sequence[str], joint: Literal["and", "or"] = "and", most: int = 4) -> str:
     """Words as a phrase, cut short when they are many: "a, b, c and 9 more"."""
     if len(words) > most:
-        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+        words = [*words[: most - 1], say("{count} more", count=whole(len(words) - most + 1))]
+    joint = say("or") if joint == "or" else say("and")
     comma = "; " if any(", " in word for word in words) else ", "
     return f"{comma.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 from matplotlib.transforms import Bbox
 
+from balance.reporting.formats.terminal import printable
 from balance.reporting.numbers import tick_percent
-from balance.reporting.terminal import printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes say the same again.
 BLUE, SKY, GREEN, ORANGE, RED, PINK = (

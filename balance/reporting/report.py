@@ -12,13 +12,13 @@ from balance.decks.settings import Settings
 from balance.errors import BalanceError, did_you_mean
 from balance.reporting import defaults
 from balance.reporting.chapters import Chapter, all_findings, chapter, headline, page
-from balance.reporting.folder import fill_folder
-from balance.reporting.html import as_html
+from balance.reporting.formats.folder import fill_folder
+from balance.reporting.formats.html import as_html
+from balance.reporting.formats.text import as_csv, as_json, page_as_markdown
 from balance.reporting.numbers import counted
 from balance.reporting.page import Block, Finding, Findings, Page, Prose, worst_first
-from balance.reporting.race_study import names_policies, names_task_bots
+from balance.reporting.race.study import names_policies, names_task_bots
 from balance.reporting.run import Bots, Run, finding_records, plan
-from balance.reporting.text_formats import as_csv, as_json, page_as_markdown
 
 MOST_SUMMED_UP = 20
 Files = Iterator[tuple[str, str | bytes]]

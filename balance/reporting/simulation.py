@@ -7,18 +7,19 @@ from typing import TYPE_CHECKING
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
-from balance.reporting import defaults, race_tables
-from balance.reporting import game_tables as tables
-from balance.reporting.game_answer import games_answer
-from balance.reporting.game_findings import game_findings
-from balance.reporting.game_study import GameStudy
-from balance.reporting.game_trace import trace_answer
-from balance.reporting.race_answer import race_answer
-from balance.reporting.race_findings import race_findings
-from balance.reporting.race_study import RaceStudy, names_policies
-from balance.reporting.race_trace import race_trace
+from balance.reporting import defaults
+from balance.reporting.games import tables
+from balance.reporting.games.answer import games_answer
+from balance.reporting.games.findings import game_findings
+from balance.reporting.games.study import GameStudy
+from balance.reporting.games.trace import trace_answer
+from balance.reporting.race import tables as race_tables
+from balance.reporting.race.answer import race_answer
+from balance.reporting.race.findings import race_findings
+from balance.reporting.race.study import RaceStudy, names_policies
+from balance.reporting.race.trace import race_trace
 from balance.reporting.run import Answer, Bots, Run, plan
-from balance.reporting.task_study import TaskStudy
+from balance.reporting.tasks.study import TaskStudy
 from balance.sampling import Estimate
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ import pytest
 from typer.main import get_command
 
 from balance.cli import app, main
-from balance.reporting import task_study
+from balance.reporting.tasks import study as task_study
 from tests.reporting.decks import CLUES, TASKS, write
 
 

@@ -9,7 +9,7 @@ import pytest
 import balance
 from balance.cli import main
 from balance.compiled import Compiling
-from balance.reporting.game_study import GameStudy
+from balance.reporting.games.study import GameStudy
 from tests.reporting.decks import CLUES, TASKS, write
 from tests.reporting.test_report import Parsed
 

@@ -1,7 +1,7 @@
 from balance.decks.load import load_deck
 from balance.reporting import plot_style
-from balance.reporting.clue_plots import clue_plots
-from balance.reporting.clues import ClueStudy, clues_answer
+from balance.reporting.clues.answer import ClueStudy, clues_answer
+from balance.reporting.clues.plots import clue_plots
 from balance.reporting.run import plan
 
 

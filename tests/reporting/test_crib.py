@@ -9,7 +9,7 @@ from balance.cli.goals import goals
 from balance.dice.dice import parse_dice
 from balance.goals.meaning import KEYWORDS, WORDS
 from balance.odds.solve import solve
-from balance.reporting import crib
+from balance.reporting.workbench import crib
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "goals.md").read_text("utf-8")
 IN_MANUAL = re.findall(r"^\| `([^`]+)` \| (\d+) \|", MANUAL, re.MULTILINE)

@@ -5,7 +5,7 @@ import pytest
 from balance.dice.dice import parse_dice
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task
-from balance.reporting.explain import explain
+from balance.reporting.tasks.explain import explain
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from balance.errors import BalanceError
 from balance.files import write_file
-from balance.reporting.folder import fill_folder
+from balance.reporting.formats.folder import fill_folder
 
 
 def test_stale_tables_go_but_edited_and_foreign_files_stay(tmp_path):

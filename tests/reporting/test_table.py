@@ -8,10 +8,10 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from balance.reporting import table as t
+from balance.reporting.formats.terminal import as_text
+from balance.reporting.formats.text import as_csv, as_json, as_markdown
 from balance.reporting.numbers import Marked
 from balance.reporting.table import Column, tabulate
-from balance.reporting.terminal import as_text
-from balance.reporting.text_formats import as_csv, as_json, as_markdown
 
 COLUMNS = [
     Column("name", "Card", t.TEXT, lambda row: row[0]),

@@ -10,7 +10,7 @@ from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
 from balance.reporting.frames import rewards_table
 from balance.reporting.run import plan
-from balance.reporting.tuning import brief_for, tune, tuning_answer
+from balance.reporting.tuning.answer import brief_for, tune, tuning_answer
 
 DRAFT = load_deck(starter_path("draft.csv"))
 

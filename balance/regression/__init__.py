@@ -1,0 +1,1 @@
+"""The balance gate: design rules, the baseline, and what changed since."""

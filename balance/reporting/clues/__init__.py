@@ -1,0 +1,1 @@
+"""Clue cards, as tables, plots and findings."""

@@ -1,0 +1,190 @@
+"""What whole games say about a deck, in a designer's words."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from balance.reporting import estimates as e
+from balance.reporting import numbers
+from balance.reporting.game_verdicts import SLIGHT, seat_level, stopped, surely
+from balance.reporting.games.study import ACTION_NAMES, GameStudy, name_bots
+from balance.reporting.numbers import counted, listed
+from balance.reporting.page import Finding, Level
+from balance.sampling import Estimate
+from balance.zocken.study.results import Outcome
+
+LOPSIDED = 1.5  # times an equal share of the wins
+
+
+def game_findings(study: GameStudy) -> list[Finding]:
+    outcome = study.found.outcome
+    found = list(unfinished(outcome, study.setup.rules.round_limit))
+    if outcome.unfinished.value < 1:
+        for part in (_hard_cards, _extremes, _neutral, _chip, _seats, _actions, _luck, _length):
+            found += part(study)
+    return [replace(each, deck=study.tasks.deck.path.name) for each in found]
+
+
+def unfinished(outcome: Outcome, limit: int, rules: str = "") -> Iterator[Finding]:
+    fix = "Look for cards that are hardly ever won, or raise zocken.round_limit."
+    return stopped(outcome.unfinished, outcome.games, limit, rules, fix)
+
+
+def _hard_cards(study: GameStudy) -> Iterator[Finding]:
+    odds = [each.odds.p for each in study.setup.cards]
+    if min(odds) == max(odds):
+        yield Finding("note", "All cards are equally hard, so no reward has anything to make up.")
+        return
+    ranked, third = sorted(odds), max(1, len(odds) // 3)
+    hard = [at for at, p in enumerate(odds) if p <= ranked[third - 1] and p < ranked[-1]]
+    easy = [at for at, p in enumerate(odds) if p >= ranked[-third] and at not in hard]
+    hurt, helped = _mean_effect(study, hard), _mean_effect(study, easy)
+    unclear = "Too few games to tell whether a hard card's reward makes up for being dealt it."
+    if hurt is None or helped is None:
+        yield Finding("note", unclear, "Play more with --games.")
+        return
+    level: Level = "warning"
+    if all(abs(end) < SLIGHT for end in (hurt.low, hurt.high, helped.value)):
+        nearly = "nearly" if hurt.high < 0 else "about"
+        level, message = "fine", f"A hard card's reward {nearly} makes up for being dealt it."
+    elif not surely(hurt):
+        level, message = "note", unclear
+    elif hurt.value < 0:
+        message = "A hard card's reward does not make up for being dealt it."
+    else:
+        message = "A hard card's reward more than makes up for being dealt it."
+    detail = (
+        f"With {name_bots(study.bots)}, being dealt {_one_of(hard, 'hardest')} (odds up to "
+        f"{numbers.percent(max(odds[at] for at in hard))}) moves a player's chance of winning by "
+        f"{e.points(hurt)} points, and {_one_of(easy, 'easiest')} by {e.points(helped)}."
+    )
+    seats = study.found.outcome.seats
+    if level == "fine" and max(seat.low for seat in seats) > LOPSIDED / len(seats):
+        level = "note"
+        detail += " But one seat wins so often that any card matters less; try --bots simple too."
+    yield Finding(level, message, detail, weight=0.5)
+
+
+def _one_of(rows: Sequence[int], kind: str) -> str:
+    return f"one of the {len(rows)} {kind} cards" if len(rows) > 1 else f"the {kind} card"
+
+
+def _mean_effect(study: GameStudy, rows: Sequence[int]) -> Estimate | None:
+    """Errors are added as if independent. Cards compete for one win, so that errs wide."""
+    effects = [effect for at in rows if (effect := study.found.outcome.cards[at].effect)]
+    if len(effects) < len(rows):
+        return None
+    value = sum(each.value for each in effects) / len(rows)
+    margin = math.hypot(*((each.high - each.low) / 2 for each in effects)) / len(rows)
+    return Estimate(value, value - margin, value + margin)
+
+
+def _extremes(study: GameStudy) -> Iterator[Finding]:
+    cards = [(card.effect, card.id) for card in study.found.outcome.cards if card.effect]
+    cards.sort(key=lambda card: card[0].value)
+    said = [
+        f"The {word} card to be dealt is {study.tasks.names[id]}, at {e.points(effect)} points."
+        for word, (effect, id) in zip(("worst", "best"), cards[:1] + cards[-1:], strict=False)
+        if surely(effect)
+    ]
+    if said:
+        yield Finding("note", " ".join(said))
+
+
+def _neutral(study: GameStudy) -> Iterator[Finding]:
+    neutral = study.found.neutral
+    count: Counter[str] = Counter(card.verdict for card in neutral.cards)
+    beyond, rewards = count["too_weak"] + count["too_strong"], f"{neutral.least} to {neutral.most}"
+    spread = study.found.outcome.effect_spread
+    # Among many cards a few verdicts come by luck, so the deck must first be shown to be uneven.
+    if not (spread and spread.low and (beyond or count["in_range"])):
+        return
+    rest = f" For {count['unclear']} the games cannot tell." if count["unclear"] else ""
+    could = f"A reward from {rewards} would make {counted(count['in_range'], 'card')} neutral."
+    if not beyond:
+        yield Finding("note", could + rest)
+        return
+    ways = (("too_weak", "hurt"), ("too_strong", "help"))
+    still = [f"{count[verdict]} would still {verb}" for verdict, verb in ways if count[verdict]]
+    yield Finding(
+        "note",
+        f"No reward from {rewards} would make {beyond} of the {len(neutral.cards)} cards neutral: "
+        f"{listed(still)}.",
+        'To even those out, change their odds: "balance tune --vary dice,rolls" proposes how. '
+        f"Give it the same --bots, since effects depend on them.{rest}",
+    )
+
+
+def _chip(study: GameStudy) -> Iterator[Finding]:
+    chip = study.found.chip
+    turns = f", or {e.between(chip.turns, places=2)} turns" if chip.turns else ""
+    idle = not any(action.bought.value for action in study.found.actions)
+    detail = "These bots bought nothing, so chips only break ties." if idle else ""
+    if chip.win.low <= 0 <= chip.win.high:
+        detail += " These games cannot tell that from nothing."
+    elif chip.win.high < 0:
+        detail += " Below 0 means that these bots spend it badly, not that chips do harm."
+    message = f"One more chip is worth {e.points(chip.win)} points of winning chance{turns}."
+    yield Finding("note", message, detail.strip())
+
+
+def _seats(study: GameStudy) -> Iterator[Finding]:
+    outcome, bots = study.found.outcome, study.bots
+    wins = outcome.seats
+    worst, *_, best = sorted(range(len(wins)), key=lambda seat: wins[seat].value)
+    level = seat_level(wins, outcome.unfinished)
+    spread = (
+        f"Seat {best} ({bots[best]}) wins {e.share(wins[best])} of games, and seat {worst} "
+        f"({bots[worst]}) {e.share(wins[worst])}."
+    )
+    if len(set(bots)) > 1:
+        yield Finding("note", spread, "The bots differ, so this mixes skill with the seat.")
+    elif level == "warning":
+        rules = study.setup.rules
+        forced = any(a.action == "force_draw" and a.bought.value for a in study.found.actions)
+        if best > worst and forced and rules.last_round_draw:
+            spread += (
+                ' Forced draws in the last round favour later seats; try "balance simulate '
+                '--compare zocken.last_round_draw=false".'
+            )
+        yield Finding("warning", "The seats do not win equally often.", spread)
+    elif level == "fine":
+        yield Finding("fine", "The seats win about equally often.", spread)
+    else:
+        yield Finding("note", spread)
+
+
+def _actions(study: GameStudy) -> Iterator[Finding]:
+    actions = study.found.actions
+    priced = [(a.loss_per_chip, a.action) for a in actions if a.loss_per_chip]
+    said = []
+    if priced := [each for each in priced if each[0].low > 0]:
+        loss, action = max(priced, key=lambda each: each[0].value)
+        said.append(
+            f"The {ACTION_NAMES[action].lower()} measured best for its price: a player who may "
+            f"not buy it loses {e.size(loss)} points for each chip it costs."
+        )
+    unused = [f"the {ACTION_NAMES[a.action].lower()}" for a in actions if not a.bought.value]
+    if 0 < len(unused) < len(actions):
+        said.append(f"These bots never bought {listed(unused, 'or')}.")
+    if said:
+        yield Finding("note", " ".join(said))
+
+
+def _luck(study: GameStudy) -> Iterator[Finding]:
+    if luck := study.found.outcome.luck:
+        yield Finding(
+            "note",
+            f"The player dealt the easiest hand wins {e.share(luck.favourite)} of finished games.",
+            f"If the deal did not matter, that would be {numbers.percent(luck.even)}.",
+        )
+
+
+def _length(study: GameStudy) -> Iterator[Finding]:
+    outcome = study.found.outcome
+    yield Finding(
+        "note",
+        f"A game lasts {e.mean(outcome.rounds)} rounds.",
+        f"The bank runs dry in {e.share(outcome.bank_dry)} of games.",
+    )

@@ -1,0 +1,62 @@
+"""The report's section on whole games of a task deck."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from balance.decks.faults import DeckError
+from balance.reporting import defaults
+from balance.reporting.games import tables
+from balance.reporting.games.answer import games_answer
+from balance.reporting.games.assumptions import game_assumptions
+from balance.reporting.games.findings import game_findings
+from balance.reporting.games.plots import game_plots
+from balance.reporting.games.study import GameStudy
+from balance.reporting.page import Block, Finding, Points, Prose
+from balance.reporting.tasks.study import TaskStudy
+
+PILOT_GAMES = 200
+MOST_ATTEMPTS = 1_500_000  # in the main run, unless a number of games was asked for
+
+
+@dataclass(frozen=True)
+class GameSection:
+    blocks: tuple[Block, ...] = ()
+    findings: tuple[Finding, ...] = ()  # those that belong at the top of the page too
+    assumptions: tuple[str, ...] = ()
+    documents: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+
+
+def game_section(tasks: TaskStudy) -> GameSection:
+    if tasks.run.games == 0:
+        return GameSection()
+    try:
+        study = GameStudy(tasks, tasks.run.games or _affordable(tasks))
+        findings = game_findings(study)
+    except DeckError as error:
+        why = f"Whole games are left out: {error.faults[0].message}."
+        return GameSection((Prose(why),), (Finding("note", why, deck=tasks.deck.path.name),))
+    opening = f"These figures come from {study.setting}."
+    if not tasks.run.games and study.games < defaults.GAMES:
+        opening += " Games with this deck are long, so fewer were played; --games asks for more."
+    blocks: tuple[Block, ...] = (
+        Prose(opening),
+        Points("What the games show", tuple(f"{f.message} {f.detail}".strip() for f in findings)),
+        *game_plots(study),
+        tables.figures(study),
+        tables.seats(study),
+        tables.actions(study),
+        tables.cards(study),
+        tables.table_sizes(study),
+    )
+    return GameSection(
+        blocks,
+        tuple(found for found in findings if found.level != "note" or found.weight),
+        game_assumptions(study),
+        {"simulate": games_answer(study).document},
+    )
+
+
+def _affordable(tasks: TaskStudy) -> int:
+    """Fewer games for a deck of long shots, such as a pay table, to keep the report quick."""
+    attempts = GameStudy(tasks, PILOT_GAMES).attempts_a_game(PILOT_GAMES)
+    return max(PILOT_GAMES, min(defaults.GAMES, int(round(MOST_ATTEMPTS / attempts, -2))))

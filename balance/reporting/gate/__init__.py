@@ -1,0 +1,1 @@
+"""What `check` and `diff` answer, for people and for CI systems."""

@@ -1,0 +1,1 @@
+"""The guessing race, as tables, plots and findings."""

@@ -1,0 +1,42 @@
+"""The report's section on the race."""
+
+from balance.decks.deck import ClueDeck
+from balance.guessing.race.assumptions import race_assumptions
+from balance.reporting import defaults
+from balance.reporting.games.section import PILOT_GAMES, GameSection
+from balance.reporting.page import Block, Points, Prose
+from balance.reporting.race import tables
+from balance.reporting.race.answer import race_answer
+from balance.reporting.race.findings import race_findings
+from balance.reporting.race.plot import race_plots
+from balance.reporting.race.study import RaceStudy
+from balance.reporting.run import Run
+
+MOST_ROUNDS = 750_000  # in the main run, unless a number of games was asked for
+
+
+def race_section(deck: ClueDeck, run: Run) -> GameSection:
+    if run.games == 0:
+        return GameSection()
+    study = RaceStudy(deck, run, run.games or _affordable(deck, run))
+    findings = race_findings(study)
+    opening = f"These figures come from {study.setting}."
+    if not run.games and study.games < defaults.GAMES:
+        opening += " These races are long, so fewer were played; --games asks for more."
+    blocks: tuple[Block, ...] = (
+        Prose(opening),
+        Points("What the races show", tuple(f"{f.message} {f.detail}".strip() for f in findings)),
+        *race_plots(study),
+        *(table for part in tables.ALL if (table := part(study)).rows),
+    )
+    return GameSection(
+        blocks,
+        tuple(found for found in findings if found.level != "note" or found.weight),
+        race_assumptions(study.race),
+        {"simulate": race_answer(study).document},
+    )
+
+
+def _affordable(deck: ClueDeck, run: Run) -> int:
+    rounds = RaceStudy(deck, run, PILOT_GAMES).rounds_a_race()
+    return max(PILOT_GAMES, min(defaults.GAMES, int(round(MOST_ROUNDS / rounds, -2))))

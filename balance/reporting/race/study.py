@@ -1,0 +1,104 @@
+"""Races with a clue deck, each part played once and only when asked. No Numba until then."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from balance.decks.deck import ClueDeck
+from balance.decks.load import load_deck
+from balance.decks.settings import Settings
+from balance.errors import BalanceError
+from balance.guessing.race.event import Event
+from balance.guessing.race.setup import POLICIES, Race
+from balance.guessing.rules import STRENGTH_WORDS
+from balance.reporting.clues.study import ClueStudy
+from balance.reporting.games.study import listed_bots, one_a_seat
+from balance.reporting.numbers import counted, listed
+from balance.reporting.run import Run
+from balance.zocken.game.setup import BOTS
+
+if TYPE_CHECKING:
+    from balance.guessing.race.results import Comparison, Study
+
+
+def names_policies(run: Run) -> bool:
+    """Whether a bot is named that only a race has."""
+    return any(bot in POLICIES and bot not in BOTS for bot in listed_bots(run))
+
+
+def names_task_bots(run: Run) -> bool:
+    return any(callable(bot) or (bot in BOTS and bot not in POLICIES) for bot in listed_bots(run))
+
+
+@dataclass(frozen=True)
+class RaceStudy:
+    deck: ClueDeck
+    run: Run
+    games: int
+
+    @cached_property
+    def race(self) -> Race:
+        run, bots = self.run, listed_bots(self.run)
+        if any(map(callable, bots)):
+            raise BalanceError("a race takes no bot of your own; use always, never or smart")
+        policies = () if run.bots is None else one_a_seat(tuple(map(str, bots)), run)
+        return Race(self.deck.cards, run.players, run.settings.guessing, policies)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return ClueStudy(self.deck, self.run).names
+
+    @property
+    def table(self) -> str:
+        race, policies = self.race, self.race.policies
+        if not race.has_chips:
+            return f"{race.players} players, without steals"
+        if len(set(policies)) == 1:
+            return f"{race.players} players, steal policy {policies[0]}"
+        return f"{race.players} players, steal policies {listed(policies, most=6)} from seat 0"
+
+    @property
+    def setting(self) -> str:
+        return f"{counted(self.games, 'race')} of {self.table}"
+
+    @cached_property
+    def found(self) -> "Study":
+        race = self._ready()
+        from balance.guessing.race.study import study
+
+        return study(race, self.games, self.run.seed, self.run.step("Playing races"))
+
+    def variant(self, label: str, settings: Settings) -> Race:
+        old, new = self.race.rules, settings.guessing
+        race = replace(self.race, rules=new)
+        if label.partition("=")[0].strip() == "guessing.steal_policy":
+            race = replace(race, bots=())
+        if any(old.strength_of(word) != new.strength_of(word) for word in STRENGTH_WORDS):
+            # The words became numbers when the deck was read.
+            deck = load_deck(self.deck.path, self.deck.sheet.name, settings)
+            race = replace(race, cards=deck.cards) if isinstance(deck, ClueDeck) else race
+        return race
+
+    def compare(self, variant: Race) -> "Comparison":
+        race, run = self._ready(), self.run
+        from balance.guessing.race.study import compare
+
+        return compare(race, variant, self.games, run.seed, run.step("Comparing rules"))
+
+    def rounds_a_race(self) -> float:
+        race = self._ready()
+        from balance.guessing.race.play import play
+
+        return float(next(play(race, self.games, self.run.seed)).rounds.mean())
+
+    def trace(self) -> tuple[Event, ...]:
+        race = self._ready()
+        from balance.guessing.race.play import trace
+
+        return trace(race, self.run.seed)
+
+    def _ready(self) -> Race:
+        """Bad input fails here, before the wait for Numba."""
+        race = self.race
+        self.run.step("Loading the game")
+        return race

@@ -1,0 +1,1 @@
+"""A task deck's odds and rewards, as tables, plots and findings."""

@@ -1,0 +1,162 @@
+"""Everything that a run works out about a task deck, each part once and only when asked.
+
+The larger parts are imported only then too, so that the other commands start quickly.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from balance.decks.deck import TaskDeck
+from balance.odds.result import Odds
+from balance.odds.warnings import task_warnings
+from balance.reporting import numbers
+from balance.reporting.numbers import Marked
+from balance.reporting.page import Finding
+from balance.reporting.run import Run, about, casual_notice, deck_warnings, starter_notice
+from balance.zocken.skill import Skill, skill_of
+from balance.zocken.solved import SampledCard, SolvedCard, sample_cards
+
+if TYPE_CHECKING:
+    from balance.reporting.tasks.explain import Explanation
+    from balance.zocken.verdicts import Rewards
+
+
+@dataclass(frozen=True)
+class TaskStudy:
+    deck: TaskDeck
+    run: Run
+
+    @property
+    def trials(self) -> int:
+        return self.run.task_trials
+
+    @cached_property
+    def solved(self) -> dict[str, SolvedCard]:
+        cards = self.deck.solve(self.run.players, self.run.step("Solving cards"), self.run.basis)
+        return {each.card.id: each for each in cards}
+
+    @cached_property
+    def sampled(self) -> tuple[SampledCard, ...]:
+        run, cards = self.run, tuple(self.solved.values())
+        return sample_cards(cards, self.trials, run.seed, run.step("Rolling dice"))
+
+    @cached_property
+    def rewards(self) -> "Rewards":
+        from balance.zocken.rewards import judge_rewards
+
+        cards = [each.card for each in self.solved.values()]
+        self.run.step("Judging rewards")
+        return judge_rewards(cards, self.run.players, self.run.settings.rewards, self.run.basis)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """What to call each card: its name, with its id when two share one."""
+        uses = Counter(card.name for card in self.deck.cards)
+        return {
+            card.id: f"{card.name} ({card.id})" if uses[card.name] > 1 else card.name
+            for card in self.deck.cards
+        }
+
+    @cached_property
+    def skills(self) -> dict[str, Skill]:
+        run = self.run
+        return {id: skill_of(each.card, run.players, run.basis) for id, each in self.solved.items()}
+
+    @cached_property
+    def meanings(self) -> dict[str, "Explanation"]:
+        from balance.reporting.tasks.explain import explain
+
+        return {
+            id: explain(each.card.task, len(each.odds.seats))
+            for id, each in self.solved.items()
+            if each.card.task
+        }
+
+    @cached_property
+    def doubts(self) -> dict[str, tuple[str, ...]]:
+        """Why each goal may not say what was meant. That does not depend on who plays it."""
+        casual = self.run.play == "casual"
+        return {
+            id: task_warnings(each.card.task, (casual and self.skills[id].best) or each.odds)
+            for id, each in self.solved.items()
+            if each.card.task
+        }
+
+    @cached_property
+    def foregone(self) -> set[str]:
+        """The cards that can never be won, or never lost."""
+        return {id for id, c in self.solved.items() if c.odds.p in (0, 1) and not c.odds.interval}
+
+    @property
+    def manner(self) -> str:
+        """What a title adds when play is not the best."""
+        return ", with casual play" if self.run.play == "casual" else ""
+
+    @property
+    def setting(self) -> str:
+        return f"at a table of {self.run.players}{self.manner}"
+
+    def about(self) -> dict[str, object]:
+        return about(self.deck, self.run) | {"play": self.run.play}
+
+    def notices(self) -> tuple[str, ...]:
+        return (*casual_notice(self.run), *starter_notice(self.deck))
+
+    def warnings(self, beside_rewards: bool = False) -> list[Finding]:
+        """Warnings about the file and the goals. The rewards tell of foregone cards themselves."""
+        name = self.deck.path.name
+        # A goal that is wrong makes every other figure for its card wrong, so these weigh most.
+        return deck_warnings(self.deck) + [
+            Finding("warning", f"{self.names[id]}: {text.rstrip('.')}.", "", id, name, weight=2)
+            for id, texts in self.doubts.items()
+            if not (beside_rewards and id in self.foregone)
+            for text in texts
+        ]
+
+    def alarms(self) -> list[Finding]:
+        return alarms(self.sampled, self.names.__getitem__, self.deck.path.name)
+
+
+def alarms(
+    cards: Iterable[SampledCard], name: Callable[[str], str], deck: str = ""
+) -> list[Finding]:
+    return [
+        Finding(
+            "alarm",
+            f"{name(each.card.id)} is solved as {numbers.percent(each.odds.p)}, but "
+            f"rolling it gave {numbers.estimate(sample.p, sample.low, sample.high)}.",
+            "Luck does not explain this gap. It points to a fault in this program: please "
+            "report it, and print neither figure.",
+            each.card.id,
+            deck,
+        )
+        for each in cards
+        if each.alarm and (sample := each.sample)
+    ]
+
+
+def chance(odds: Odds) -> Marked:
+    """A card's odds with their method. The fraction is kept, as a float may round to 0 or 1."""
+    interval = odds.interval
+    return Marked(
+        odds.p if odds.exact is None else odds.exact,
+        odds.method,
+        (interval.low, interval.high) if interval else None,
+    )
+
+
+CASUAL = "A casual player makes each choice as if the next roll were the last."
+SHARED_SKILL = "When several roll, all of them play casually, so the gap can be below 0."
+METHOD_NOTES = {
+    "given": "Given: the odds stand in the deck, and were not worked out.",
+    "numeric": "Numeric: solved to within one in a billion, not as a fraction.",
+    "sampled": "Sampled: too big to solve, so estimated by rolling, with a 95% interval.",
+}
+
+
+def method_notes(odds: Iterable[Odds]) -> list[str]:
+    used = {each.method for each in odds}
+    return [note for method, note in METHOD_NOTES.items() if method in used]

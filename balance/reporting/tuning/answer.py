@@ -1,0 +1,118 @@
+"""Tunes a task deck, writes it to a new file, and says what changed."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from balance.decks.deck import Deck, TaskDeck
+from balance.decks.retune import tuned_cells
+from balance.decks.settings import Settings
+from balance.decks.write import check_target, write_deck
+from balance.errors import BalanceError, did_you_mean
+from balance.reporting.defaults import PLAYERS
+from balance.reporting.page import Finding, Findings
+from balance.reporting.run import Answer, Run, finding_records, plan
+from balance.reporting.tasks.study import TaskStudy
+from balance.reporting.tuning.findings import tuning_findings
+from balance.reporting.tuning.tables import changes, comparison, figures
+from balance.zocken.game.setup import BOTS, Bot
+from balance.zocken.tuning.proposal import Brief, propose
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+GAMES = 200_000
+_VARIABLE = ("chips", "dice", "rolls")
+
+
+def tune(
+    deck: Deck,
+    out: str | PathLike[str] | None = None,
+    *,
+    vary: str | Iterable[str] = (),
+    max_changes: int | None = None,
+    players: int = PLAYERS,
+    games: int = GAMES,
+    bots: str | Bot | Sequence[str | Bot] = "simple",
+    seed: int | None = None,
+    settings: Settings | None = None,
+    force: bool = False,
+) -> "pd.DataFrame":
+    """A row for each card that should change. With `out`, the tuned deck is written there.
+
+    Only chips change, unless `vary` names "dice" or "rolls". `games=0` plays none.
+    """
+    if not isinstance(deck, TaskDeck):
+        raise BalanceError("only a task deck from load_deck can be tuned")
+    run = plan(players, seed=seed, settings=settings)
+    brief = brief_for(run, vary, max_changes, games, bots)
+    return tuning_answer(deck, run, brief, None if out is None else Path(out), force).table.frame()
+
+
+def brief_for(
+    run: Run,
+    vary: str | Iterable[str],
+    limit: int | None,
+    games: int,
+    bots: str | Bot | Sequence[str | Bot],
+) -> Brief:
+    fields = _words(vary) if isinstance(vary, str) else list(vary)
+    for word in fields:
+        if word not in _VARIABLE:
+            fix = did_you_mean(word, _VARIABLE) or "name dice, rolls or both: dice,rolls"
+            raise BalanceError(f'"{word}" cannot be varied; {fix}')
+    for name, count in (("games", games), ("max-changes", 0 if limit is None else limit)):
+        if not isinstance(count, int) or count < 0:
+            raise BalanceError(f"{name} must be a whole number, 0 or more, not {count!r}")
+    seats = tuple(_words(bots) if isinstance(bots, str) else [bots] if callable(bots) else bots)
+    for bot in seats:
+        if isinstance(bot, str) and bot not in BOTS:
+            fix = did_you_mean(bot, BOTS) or f"the bots are {', '.join(BOTS)}"
+            raise BalanceError(f'unknown bot "{bot}"; {fix}')
+    if len(seats) not in (1, run.players):
+        raise BalanceError(
+            f"{len(seats)} bots for {run.players} players; name one for all, or one for each seat"
+        )
+    return Brief(
+        run.players,
+        games,
+        frozenset(fields) - {"chips"},
+        limit,
+        seats * (run.players // len(seats)),
+        run.settings.rewards,
+        run.settings.zocken,
+        run.basis,
+    )
+
+
+def _words(text: str) -> list[str]:
+    return text.lower().replace(",", " ").split()
+
+
+def tuning_answer(deck: TaskDeck, run: Run, brief: Brief, out: Path | None, force: bool) -> Answer:
+    if out:
+        check_target(out, force, deck.path)
+    study = TaskStudy(deck, run)
+    proposal = propose(tuple(study.solved.values()), brief, run.step)
+    warnings = study.warnings()
+    if out:
+        edits = tuned_cells(deck, [each.card for each in proposal.after.cards])
+        warnings += [Finding("warning", text) for text in write_deck(deck, out, edits, force)]
+    table = changes(proposal, study.names)
+    findings = tuning_findings(proposal, brief, study.names, out)
+    bots = [b if isinstance(b, str) else getattr(b, "__name__", "custom") for b in brief.bots]
+    document = study.about() | {
+        "out": str(out),
+        "vary": sorted(brief.vary),
+        "games": brief.games if proposal.before.outcome else 0,
+        "bots": bots,
+        "seed": run.seed,
+        "changes": table.records(),
+        "before": figures(proposal.before),
+        "after": figures(proposal.after),
+        "findings": finding_records(findings),
+        "warnings": finding_records(warnings),
+    }
+    blocks = (table, comparison(proposal, brief, bots), Findings(findings))
+    return Answer(study.notices(), table, document, blocks, tuple(warnings))

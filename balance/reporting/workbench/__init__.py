@@ -1,0 +1,1 @@
+"""What `try`, `advise` and `goals` answer."""
