@@ -118,6 +118,6 @@ def listed(words: Sequence[str], joint: Literal["and", "or"] = "and", most: int 
     """Words as a phrase, cut short when they are many: "a, b, c and 9 more"."""
     if len(words) > most:
         words = [*words[: most - 1], say("{count} more", count=whole(len(words) - most + 1))]
-    joint = say("or") if joint == "or" else say("and")
+    last = say("or") if joint == "or" else say("and")
     comma = "; " if any(", " in word for word in words) else ", "
-    return f"{comma.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+    return f"{comma.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -1,6 +1,7 @@
-"""The report on the starter decks."""
+"""The report and the gate on the starter decks."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from scripts.benchmarks.measure import Result, balance, in_imports
 
@@ -10,3 +11,6 @@ def run() -> Iterator[Result]:
     report = balance("report", repeats=3)
     yield in_imports("report, starter decks", report, at_most=10)
     yield Result("report, starter decks, peak memory", report.megabytes, "MB", at_most=500)
+    yield in_imports("report, all formats", balance("report", "--formats", "all", repeats=3), 25)
+    settings = Path(__file__).parents[2] / "cards" / "balance.toml"
+    yield in_imports("check, starter decks", balance("check", "--config", str(settings)), 15)
