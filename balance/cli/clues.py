@@ -1,4 +1,5 @@
 from balance.cli import console, options
+from balance.language import speaking
 from balance.reporting import defaults
 
 
@@ -8,6 +9,7 @@ def clues(
     trials: options.Trials = None,
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
+    lang: options.Lang = options.Language.EN,
     sheet: options.Sheet = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
@@ -26,7 +28,8 @@ def clues(
     from balance.reporting.run import plan
 
     settings = load_settings(config, overrides or ())
-    cards = clue_deck(deck, settings, sheet)
-    with console.progress() as track:
-        answer = clues_answer(ClueStudy(cards, plan(players, trials, seed, settings, track)))
-    console.show(answer, format)
+    with speaking(lang.value):
+        cards = clue_deck(deck, settings, sheet)
+        with console.progress() as track:
+            answer = clues_answer(ClueStudy(cards, plan(players, trials, seed, settings, track)))
+        console.show(answer, format)

@@ -3,6 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from balance.cli import console, options
+from balance.language import speaking
 from balance.reporting import defaults
 
 
@@ -16,6 +17,7 @@ def odds(
     trials: options.Trials = None,
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
+    lang: options.Lang = options.Language.EN,
     sheet: options.Sheet = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
@@ -36,8 +38,9 @@ def odds(
     from balance.reporting.tasks.study import TaskStudy
 
     settings = load_settings(config, overrides or ())
-    cards = task_deck(deck, settings, sheet)
-    with console.progress() as track:
-        run = plan(players, trials, seed, settings, track, play.value)
-        answer = odds_answer(TaskStudy(cards, run), explain)
-    console.show(answer, format)
+    with speaking(lang.value):
+        cards = task_deck(deck, settings, sheet)
+        with console.progress() as track:
+            run = plan(players, trials, seed, settings, track, play.value)
+            answer = odds_answer(TaskStudy(cards, run), explain)
+        console.show(answer, format)

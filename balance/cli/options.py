@@ -14,6 +14,11 @@ class Format(StrEnum):
     MD = "md"
 
 
+class Language(StrEnum):
+    EN = "en"
+    DE = "de"
+
+
 class Play(StrEnum):
     BEST = "best"
     CASUAL = "casual"
@@ -51,6 +56,7 @@ Playing = Annotated[
     Play, Option("--play", help="A casual player chooses as if the next roll were the last.")
 ]
 OutputFormat = Annotated[Format, Option("--format", help="How to print the result.")]
+Lang = Annotated[Language, Option("--lang", help="The language of tables and sentences.")]
 Sheet = Annotated[str | None, Option("--sheet", metavar="NAME", help="The sheet of a workbook.")]
 Config = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Settings. Default: ./balance.toml.")

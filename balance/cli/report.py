@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from balance.cli import console, options
+from balance.language import speaking
 from balance.reporting import defaults
 
 
@@ -28,6 +29,7 @@ def report(
     ] = None,
     bots: options.Bots = None,
     seed: options.Seed = None,
+    lang: options.Lang = options.Language.EN,
     sheet: options.Sheet = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
@@ -46,10 +48,11 @@ def report(
     from balance.reporting.run import plan
 
     settings = load_settings(config, overrides or ())
-    chosen = choose.decks(decks or [], settings, sheet)
-    with console.progress() as track:
-        run = plan(players, trials, seed, settings, track, games=games, bots=bots)
-        written = publish(chosen, out, formats, run)
-    console.remark(written.notices, written.warnings)
-    console.result(console.laid_out(written.summary))
-    console.result("\n" + "".join(f"Wrote {path}\n" for path in written.files))
+    with speaking(lang.value):
+        chosen = choose.decks(decks or [], settings, sheet)
+        with console.progress() as track:
+            run = plan(players, trials, seed, settings, track, games=games, bots=bots)
+            written = publish(chosen, out, formats, run)
+        console.remark(written.notices, written.warnings)
+        console.result(console.laid_out(written.summary))
+        console.result("\n" + "".join(f"Wrote {path}\n" for path in written.files))

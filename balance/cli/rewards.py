@@ -1,4 +1,5 @@
 from balance.cli import console, options
+from balance.language import speaking
 from balance.reporting import defaults
 
 
@@ -7,6 +8,7 @@ def rewards(
     play: options.Playing = options.Play.BEST,
     players: options.Players = defaults.PLAYERS,
     format: options.OutputFormat = options.Format.TABLE,
+    lang: options.Lang = options.Language.EN,
     sheet: options.Sheet = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
@@ -29,8 +31,9 @@ def rewards(
     from balance.reporting.tasks.study import TaskStudy
 
     settings = load_settings(config, overrides or ())
-    cards = task_deck(deck, settings, sheet)
-    with console.progress() as track:
-        run = plan(players, settings=settings, track=track, play=play.value)
-        answer = rewards_answer(TaskStudy(cards, run))
-    console.show(answer, format)
+    with speaking(lang.value):
+        cards = task_deck(deck, settings, sheet)
+        with console.progress() as track:
+            run = plan(players, settings=settings, track=track, play=play.value)
+            answer = rewards_answer(TaskStudy(cards, run))
+        console.show(answer, format)

@@ -10,7 +10,9 @@ from functools import cached_property, lru_cache
 _FILLER = re.compile(r"^(number of|no of|num|n|max|maximum|anzahl der|anzahl|card) | allowed$")
 _NUMBERED = re.compile(r"(\D*)(\d{1,3})(\D*)")
 
-WORDS = ("id", "name", "text", "goal", "card", "answer", "clue", "category")  # never numbers
+GERMAN = ("name_de", "text_de", "tip_de")
+# Never numbers.
+WORDS = ("id", "name", "text", "goal", "card", "answer", "clue", "category", "tip", *GERMAN)
 TASK_DEFAULTS = {"players": "1", "rolls": "1", "keep": "no", "copies": "1"}
 # What a fit writes beside its estimates. They are known, so that a second fit replaces them.
 SLOT_NOTES = ("strength_low", "strength_high", "strength_rounds")
@@ -64,7 +66,8 @@ class Layout:
         # Synonyms are many, so they must be nearer: "color" is no slip for anything.
         near = get_close_matches(word, self.synonyms, 1, 0.75)
         near = near or get_close_matches(word, self._columns, 1, 0.85)
-        return self._columns[near[0]] if near else None
+        column = self._columns[near[0]] if near else None
+        return None if column in GERMAN else column  # "name_en" is another language, not a slip
 
     def mentioned(self, heading: str) -> str | None:
         """The column that one word of an unknown heading names, as in "rolls per turn"."""
@@ -98,9 +101,13 @@ TASKS = Layout(
         "odds": "chance, probability, wahrscheinlichkeit",
         "copies": "copy, qty, quantity, count, anzahl, menge, stuck, exemplare",
         "locked": "gesperrt",
+        "tip": "tips, tipp",
+        "name_de": "name de",
+        "text_de": "text de",
+        "tip_de": "tip de, tipp de",
     },
     needs=(("dice", "goal"), ("odds",)),
-    labels=("id", "name", "text"),
+    labels=("id", "name", "text", "tip", *GERMAN),
     example="id,players,chips,dice,rolls,keep,goal",
 )
 

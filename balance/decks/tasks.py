@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from balance.decks.columns import GERMAN
 from balance.decks.deck import TaskDeck
 from balance.decks.faults import Fault, listed
 from balance.decks.sheet import Row
@@ -73,7 +74,9 @@ def _card(table: Table, row: Row, id: str) -> TaskCard | None:
     if len(table.errors) > before:
         return None
     name = (table.text(row, "name") if table.has("id") else "") or id
-    return TaskCard(id, name, table.text(row, "text"), players, chips, copies, task, given, locked)
+    text = table.text(row, "text")
+    words = {column: table.text(row, column) for column in ("tip", *GERMAN)}
+    return TaskCard(id, name, text, players, chips, copies, task, given, locked, **words)
 
 
 def _task(table: Table, row: Row) -> Task | None:

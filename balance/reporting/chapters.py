@@ -119,7 +119,7 @@ def all_findings(chapters: Sequence[Chapter]) -> tuple[Finding, ...]:
 
 def headline(findings: Sequence[Finding]) -> Prose:
     levels = [found.level for found in findings]
-    cards = len({(found.deck, found.card) for found in findings if found.level == "fix"})
+    cards = sum({(f.deck, f.card or f): f.cards for f in findings if f.level == "fix"}.values())
     parts = [counted(levels.count("alarm"), "alarm")] if "alarm" in levels else []
     parts.append(f"{counted(cards, 'card')} to fix" if cards else "no cards to fix")
     parts.append(

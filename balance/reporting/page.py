@@ -21,6 +21,7 @@ class Finding:
     card: str | None = None
     deck: str = ""
     weight: float = 0  # within a level, the heaviest comes first
+    cards: int = 1  # how many it stands for, when several are folded into one
 
 
 @dataclass(frozen=True)

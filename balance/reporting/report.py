@@ -10,6 +10,7 @@ from pathlib import Path
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError, did_you_mean
+from balance.language import speaking
 from balance.reporting import defaults
 from balance.reporting.chapters import Chapter, all_findings, chapter, headline, page
 from balance.reporting.formats.folder import fill_folder
@@ -43,13 +44,15 @@ def write_report(
     bots: "Bots | None" = None,
     seed: int | None = None,
     settings: Settings | None = None,
+    lang: str = "en",
 ) -> tuple[Path, ...]:
     """Write the report on one deck or several into the folder `out`, and return its files."""
     chosen = list(decks) if isinstance(decks, Iterable) else [decks]
     if not chosen or not all(isinstance(deck, TaskDeck | ClueDeck) for deck in chosen):
         raise BalanceError('a report needs decks, as in write_report(load_deck("cards.csv"))')
     run = plan(players, trials, seed, settings, games=games, bots=bots)
-    return publish(chosen, Path(out), formats, run).files
+    with speaking(lang):
+        return publish(chosen, Path(out), formats, run).files
 
 
 def publish(decks: Sequence[Deck], out: Path, formats: str | Iterable[str], run: Run) -> Written:

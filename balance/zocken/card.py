@@ -19,3 +19,7 @@ class TaskCard:
     task: Task | None = None
     given: Fraction | None = None
     locked: bool = False  # tuning must leave it as it is
+    tip: str = ""  # advice for the players' table
+    name_de: str = ""
+    text_de: str = ""
+    tip_de: str = ""
