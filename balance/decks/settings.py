@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect
 
+from balance.decks.check_settings import CheckSettings
 from balance.decks.delimited import decode
 from balance.decks.files import read_bytes
 from balance.errors import BalanceError, did_you_mean
@@ -47,6 +48,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     rewards: RewardSettings = msgspec.field(default_factory=RewardSettings)
     zocken: ZockenRules = msgspec.field(default_factory=ZockenRules)
     guessing: GuessingRules = msgspec.field(default_factory=GuessingRules)
+    check: CheckSettings = msgspec.field(default_factory=CheckSettings)
 
 
 def load_settings(
@@ -91,7 +93,8 @@ def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:
             yield str(path), table, entries
             continue
         for name, value in entries.items():
-            if table == "decks" and isinstance(value, str):
+            is_path = table == "decks" or (table, name) == ("check", "baseline")
+            if is_path and isinstance(value, str):
                 value = str(path.parent / value)
             yield str(path), f"{table}.{name}", value
 
@@ -128,7 +131,9 @@ def _fault(key: str, value: object) -> str | None:
         msgspec.convert(value, _types()[key])
     except msgspec.ValidationError as error:
         kind = inspect.type_info(_types()[key])
-        if isinstance(kind, inspect.LiteralType):
+        if key == "check.excuse":
+            wanted = "each excuse its own [[check.excuse]] with card, rule and reason"
+        elif isinstance(kind, inspect.LiteralType):
             wanted = " or ".join(f'"{choice}"' for choice in kind.values)
         else:
             expected = re.split(", got | - at ", str(error).removeprefix("Expected "))[0]
