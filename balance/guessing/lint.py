@@ -11,6 +11,7 @@ from balance.guessing.card import ClueCard, Slot
 
 Rule = Literal[
     "answer_in_clue",
+    "answer_word_in_clue",
     "duplicate_clue",
     "duplicate_card",
     "missing_number",
@@ -24,6 +25,15 @@ _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ":
 _SIGNS = "\u3040-\u30ff\u4e00-\u9fff"
 _WORD = re.compile(f"[{_SIGNS}]|[^\\W_{_SIGNS}]+")
 _ARTICLES = ("the", "a", "an")
+_PLACEHOLDER = re.compile(r"\(text of slot \d+\)")  # what a fit without a deck writes
+CLEAR_MAJORITY = 2 / 3
+SHORTEST_TELLING_WORD = 4
+# Words that many names share, so that they point to none.
+_COMMON = re.compile(
+    "with|from|that|this|your|over|under|into|upon|about|great|little|grand|north|south|east|west"
+    "|saint|king|queen|lake|river|mount|city|island|ocean|united|world|house|black|white|green|blue"
+    "|eine|einer|uber|unter|grosse|kleine|sankt|konig|stadt|insel"
+)
 
 
 @dataclass(frozen=True)
@@ -40,22 +50,26 @@ class Lint:
 def lint_cards(cards: Sequence[ClueCard]) -> tuple[Lint, ...]:
     """Every fault in a deck, card by card."""
     sizes = Counter(len(card.slots) for card in cards)
-    usual = max(sizes, key=lambda size: (sizes[size], size % 5 == 0, size), default=0)
+    usual = next((size for size in sizes if sizes[size] >= CLEAR_MAJORITY * len(cards)), None)
     found: list[Lint] = []
     originals: dict[str | frozenset[str], ClueCard] = {}
     heard: dict[str, tuple[ClueCard, Slot]] = {}
     for card in cards:
-        clues = [(slot, _words(slot.text)) for slot in card.printed if slot.kind == "clue"]
+        clues = [(slot, _words(slot.text)) for slot in card.printed if _written(slot)]
         copied = list(_copied(card, frozenset(text for _, text in clues if text), originals))
         found += copied
         found += _answer_in_clue(card, clues)
         # One finding is enough for a copied card, so it is held only against itself.
         found += _duplicate_clues(card, clues, {} if copied else heard)
         found += _numbers(card)
-        if len(card.slots) != usual:
+        if usual and len(card.slots) != usual:
             message = f"its slot count is {len(card.slots)}, where the deck's usual is {usual}"
             found.append(Lint("slot_count", card, None, message, "Add or remove slots."))
     return tuple(found)
+
+
+def _written(slot: Slot) -> bool:
+    return slot.kind == "clue" and not _PLACEHOLDER.fullmatch(slot.text)
 
 
 def _words(text: str) -> str:
@@ -88,10 +102,33 @@ def _copied(
 def _answer_in_clue(card: ClueCard, clues: Sequence[tuple[Slot, str]]) -> Iterator[Lint]:
     # "Mercury (planet)" is given away by "Mercury".
     answer = _without_article(_words(re.sub(r"\s\(.*\)$", "", card.answer)))
+    telling = [
+        word
+        for word in answer.split()
+        if len(word) >= SHORTEST_TELLING_WORD
+        and word != _words(card.category)
+        and not _COMMON.fullmatch(word)
+    ]
     for slot, text in clues:
-        if answer and f" {answer} " in f" {text} ":
+        if answer and _mentions(text, answer):
             message = f'clue {slot.number}, "{slot.text}", contains the answer'
             yield Lint("answer_in_clue", card, slot, message, "Say it another way.")
+        elif word := next((word for word in telling if _mentions(text, word)), None):
+            message = f'clue {slot.number}, "{slot.text}", contains "{word}", a word of the answer'
+            fix = "Say it another way, unless the hint is meant."
+            yield Lint("answer_word_in_clue", card, slot, message, fix)
+
+
+def _mentions(text: str, words: str) -> bool:
+    """As they stand, or as a regular English plural."""
+    forms = [words]
+    if len(words) > 2:  # "his" is no plural of "Hi"
+        forms.append(f"{words}s")
+    if words.endswith(("s", "x", "z", "ch", "sh", "o")) and len(words) > 2:
+        forms.append(f"{words}es")
+    if words.endswith("y"):
+        forms.append(f"{words[:-1]}ies")
+    return any(f" {form} " in f" {text} " for form in forms)
 
 
 def _duplicate_clues(

@@ -9,6 +9,8 @@ from balance.guessing.card import Slot
 
 STRENGTH_WORDS = ("faint", "weak", "fair", "strong", "giveaway")
 TABLE_SIZES = range(2, 7)
+# Printed clues build up to a strong finish, so a sound card is solved late.
+HARD_ABOVE = {"random": 0.65, "printed": 0.90}
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Points = Annotated[int, msgspec.Meta(ge=0, le=1000)]
@@ -38,7 +40,7 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     # Verdicts. The first two say how far through a card a round gets: 0 is its first slot.
     easy_below: Chance = 0.10
-    hard_above: Chance = 0.65
+    hard_above: Chance | None = None  # unset: by the order
     unsolved_above: Chance = 0.25
     swingy_lead: Chance = 0.50
     swingy_shift: Chance = 0.05
@@ -55,8 +57,12 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     round_limit: Annotated[int, msgspec.Meta(ge=1, le=100_000)] = 1000
 
     def __post_init__(self) -> None:
-        if self.easy_below > self.hard_above:
+        if self.easy_below > self.hard_limit:
             raise BalanceError("easy_below is more than hard_above; lower it, or raise hard_above")
+
+    @property
+    def hard_limit(self) -> float:
+        return HARD_ABOVE[self.order] if self.hard_above is None else self.hard_above
 
     def check(self) -> None:
         """Apply the ranges above to rules built in Python; msgspec only does when it decodes."""

@@ -45,6 +45,7 @@ class CardVerdict:
     score: CardScore
     verdict: Verdict
     rewrite: Rewrite | None = None
+    after_rewrite: Verdict | None = None
 
 
 def judge_cards(
@@ -60,7 +61,7 @@ def judge_cards(
 
 def slots_used_limits(slots: int, rules: GuessingRules) -> tuple[float, float]:
     """The mean slots used below which a card is too easy, and above which it is too hard."""
-    return 1 + rules.easy_below * (slots - 1), 1 + rules.hard_above * (slots - 1)
+    return 1 + rules.easy_below * (slots - 1), 1 + rules.hard_limit * (slots - 1)
 
 
 def too_obscure(score: CardScore, rules: GuessingRules) -> bool:
@@ -74,11 +75,8 @@ def _judge(score: CardScore, rules: GuessingRules, seed: int) -> CardVerdict:
     clues = [slot for slot in score.card.printed if slot.kind == "clue"]
     pace, strength = _pace(score, rules), rules.slot_strength
 
-    if giveaway := _giveaway(clues, rules):
-        rewrite = _rewritten(score, *giveaway, rules, seed)
-        decides = rewrite.after.slots_used >= score.slots_used * (1 + rules.swingy_shift)
-        if decides and _pace(rewrite.after, rules) != "too_easy":
-            return CardVerdict(score, "swingy", rewrite)
+    if rewrite := _swing(score, rules, seed):
+        return _with_rewrite("swingy", rewrite, rules, seed)
     if pace == "ok" or not clues:
         return CardVerdict(score, pace)
 
@@ -90,7 +88,26 @@ def _judge(score: CardScore, rules: GuessingRules, seed: int) -> CardVerdict:
         new = rules.strong
         slot = max(clues, key=lambda slot: (new - strength(slot)) * _reach(slot, score, rules))
         helps = new > strength(slot)
-    return CardVerdict(score, pace, _rewritten(score, slot, new, rules, seed) if helps else None)
+    if not helps:
+        return CardVerdict(score, pace)
+    return _with_rewrite(pace, _rewritten(score, slot, new, rules, seed), rules, seed)
+
+
+def _with_rewrite(
+    verdict: Verdict, rewrite: Rewrite, rules: GuessingRules, seed: int
+) -> CardVerdict:
+    then = "swingy" if _swing(rewrite.after, rules, seed) else _pace(rewrite.after, rules)
+    return CardVerdict(rewrite.before, verdict, rewrite, then)
+
+
+def _swing(score: CardScore, rules: GuessingRules, seed: int) -> Rewrite | None:
+    """The rewrite of a giveaway that decides the card, if it has one."""
+    if giveaway := _giveaway([slot for slot in score.card.printed if slot.kind == "clue"], rules):
+        rewrite = _rewritten(score, *giveaway, rules, seed)
+        decides = rewrite.after.slots_used >= score.slots_used * (1 + rules.swingy_shift)
+        if decides and _pace(rewrite.after, rules) != "too_easy":
+            return rewrite
+    return None
 
 
 def _pace(score: CardScore, rules: GuessingRules) -> Verdict:

@@ -26,7 +26,10 @@ def faults(*cards):
         ("Straße", "Eine STRASSE.", True),
         ("The Moon", "A full moon.", True),
         ("Mercury (planet)", "Not Freddie Mercury.", True),
-        ("New York", "York is not new.", False),
+        ("New York", "It is not new.", False),
+        ("Piano", "Pianos have keys.", True),
+        ("Cherry", "Two cherries.", True),
+        ("Can", "Sugar canes.", False),
         ("東京", "私は東京です", True),
         ("???", "Who am I?", False),
     ],
@@ -52,6 +55,16 @@ def test_numbers_and_slot_counts():
         ("missing_number", "Owl", None),
         ("slot_count", "Cat", None),
     ]
+
+
+def test_a_telling_word_of_a_longer_answer_is_a_fault_of_its_own():
+    cards = card("Marie Curie", ["The curie is a unit."]), card("Lake Garda", ["I am a lake."])
+    assert faults(*cards) == [("answer_word_in_clue", "Marie Curie", 1)]
+
+
+def test_placeholders_and_mixed_lengths_are_no_faults():
+    texts = [f"(text of slot {number})" for number in range(1, 5)]
+    assert faults(*(card(f"T{at}", texts[:size]) for at, size in enumerate((2, 2, 3, 4)))) == []
 
 
 def test_the_starter_deck_is_clean():

@@ -1,6 +1,6 @@
 """The table of scoring by clue position."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from balance.guessing.result import CardScore
 from balance.guessing.verdicts import CardVerdict
@@ -15,6 +15,8 @@ from balance.reporting.table import Column, Table, tabulate
 from balance.sampling import Estimate
 
 __all__ = ["ClueStudy", "clue_findings", "clue_summaries", "clues", "clues_answer"]
+
+MOST_ROWS = 20
 
 
 def clues_answer(study: ClueStudy) -> Answer:
@@ -31,7 +33,7 @@ def clues_answer(study: ClueStudy) -> Answer:
         "warnings": finding_records(warnings),
     }
     notices = starter_notice(study.deck) + default_notice(study)
-    blocks: tuple[Block, ...] = (table, *clue_summaries(study), Findings(findings))
+    blocks: tuple[Block, ...] = (table, *map(_shortened, clue_summaries(study)), Findings(findings))
     return Answer(notices, table, document, blocks, warnings)
 
 
@@ -39,6 +41,13 @@ def clue_summaries(study: ClueStudy) -> tuple[Table, ...]:
     """The tables that go with the one of all cards, without those that would be empty."""
     makers = clue_tables.rewrites, clue_tables.lint, clue_tables.categories, clue_tables.shares
     return tuple(table for make in makers if (table := make(study)).rows)
+
+
+def _shortened(table: Table) -> Table:
+    if table.name not in ("clue-rewrites", "clue-lint") or len(table.rows) <= MOST_ROWS:
+        return table
+    note = f"The first {MOST_ROWS} of {len(table.rows):,}; the report and JSON give them all."
+    return replace(table, rows=table.rows[:MOST_ROWS], notes=(*table.notes, note))
 
 
 def clues(study: ClueStudy) -> Table:

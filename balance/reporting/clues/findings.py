@@ -1,8 +1,9 @@
 """What is wrong with a clue deck, in sentences: the worst few of each kind, then a count."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from balance.guessing.card import ClueCard
 from balance.guessing.lint import Lint
 from balance.guessing.result import CardScore
 from balance.guessing.verdicts import CardVerdict, slots_used_limits, too_obscure
@@ -10,11 +11,12 @@ from balance.reporting import table as t
 from balance.reporting.clues.study import ClueStudy
 from balance.reporting.clues.tables import SHIFT, VERDICT, marked_share, shift
 from balance.reporting.numbers import Marked, counted, decimal, listed, percent, tick_percent
-from balance.reporting.page import Finding
+from balance.reporting.page import Finding, Level
 
 MOST_OF_A_KIND = 5
 FAULTS = {
     "answer_in_clue": "a clue that contains the answer",
+    "answer_word_in_clue": "a clue that contains a word of the answer",
     "duplicate_clue": "a repeated clue",
     "duplicate_card": "a repeated card",
     "missing_number": "a missing number",
@@ -23,8 +25,11 @@ FAULTS = {
 }
 
 
+Covering = tuple[Finding, set[str]]  # with the ids of the cards that it speaks of
+
+
 def clue_findings(study: ClueStudy) -> list[Finding]:
-    found = [*_verdicts(study), *_lint(study), *_share(study)]
+    found = [*_counted_once([*_verdicts(study), *_lint(study)]), *_share(study)]
     found += [Finding("note", text, weight=2) for text in _length_notes(study)]
     return [replace(each, deck=study.deck.path.name) for each in found]
 
@@ -40,15 +45,34 @@ def default_notice(study: ClueStudy) -> tuple[str, ...]:
     )
 
 
-def _verdicts(study: ClueStudy) -> Iterator[Finding]:
+def _counted_once(found: Sequence[Covering]) -> Iterator[Finding]:
+    """A folded finding counts the cards to fix that no other finding has counted."""
+    seen = {finding.card for finding, _ in found if finding.level == "fix"}
+    for finding, ids in found:
+        if finding.level == "fix" and finding.card is None:
+            yield replace(finding, cards=len(ids - seen))
+            seen |= ids
+        else:
+            yield finding
+
+
+def _verdicts(study: ClueStudy) -> Iterator[Covering]:
     for verdict in ("too_hard", "too_easy", "swingy"):
         cards = [each for each in study.verdicts.values() if each.verdict == verdict]
         cards.sort(key=_severity, reverse=True)
         shown = cards if len(cards) <= MOST_OF_A_KIND + 1 else cards[:MOST_OF_A_KIND]
-        yield from (_verdict(study, each) for each in shown)
-        if rest := [study.names[each.score.card.id] for each in cards[len(shown) :]]:
-            message = f"{len(rest):,} more cards are {VERDICT.text(verdict)}: {listed(rest)}."
-            yield Finding("warning", message, "The table of clue cards has every verdict.")
+        yield from ((_verdict(study, each), {each.score.card.id}) for each in shown)
+        if rest := [each.score.card.id for each in cards[len(shown) :]]:
+            names = listed([study.names[id] for id in rest])
+            message = f"{len(rest):,} more cards are {VERDICT.text(verdict)}: {names}."
+            if unrated := sum(_rests_on_default(each.score.card) for each in cards[len(shown) :]):
+                message += f" For {unrated:,} of them, that rests on the default strength."
+            yield Finding("fix", message, "The table of clue cards has every verdict."), set(rest)
+
+
+def _rests_on_default(card: ClueCard) -> bool:
+    unrated = sum(slot.kind == "clue" and slot.strength is None for slot in card.slots)
+    return 2 * unrated > card.count("clue")
 
 
 def _severity(judged: CardVerdict) -> float:
@@ -78,6 +102,9 @@ def _verdict(study: ClueStudy, judged: CardVerdict) -> Finding:
     message = f"{name} is {VERDICT.text(judged.verdict)}: {cause}."
     if score.method == "exact" and score.mean_position is None:
         message = f"Nobody ever solves {name}."
+    if _rests_on_default(score.card) and not too_obscure(score, rules):
+        default = tick_percent(rules.default_strength)
+        message += f" That rests on the default strength of {default}, as most clues have none."
 
     if rewrite:
         detail = (
@@ -86,6 +113,9 @@ def _verdict(study: ClueStudy, judged: CardVerdict) -> Finding:
         )
         if moved := shift(rewrite):
             detail += f" That moves the mean solve position by {SHIFT.text(moved)} slots."
+        if judged.after_rewrite != "ok":
+            then = VERDICT.text(judged.after_rewrite)
+            detail += f" That alone is not enough: the card would then be {then}."
     elif too_obscure(score, rules):
         detail = (
             f"No clue can mend that: its familiarity is {percent(score.card.familiarity, 0)}. "
@@ -96,18 +126,21 @@ def _verdict(study: ClueStudy, judged: CardVerdict) -> Finding:
     return Finding("fix", message, detail, score.card.id)
 
 
-def _lint(study: ClueStudy) -> Iterator[Finding]:
-    def finding(fault: Lint) -> Finding:
+def _lint(study: ClueStudy) -> Iterator[Covering]:
+    def finding(fault: Lint, level: Level) -> Covering:
         place = f"{study.names[fault.card.id]}, row {study.row(fault.card, fault.slot)}"
-        return Finding("fix", f"{place}: {fault.message}.", fault.fix, fault.card.id)
+        found = Finding(level, f"{place}: {fault.message}.", fault.fix, fault.card.id)
+        return found, {fault.card.id}
 
     for rule, words in FAULTS.items():
+        level: Level = "warning" if rule == "answer_word_in_clue" else "fix"
         faults = [fault for fault in study.lint if fault.rule == rule]
         shown = faults if len(faults) <= MOST_OF_A_KIND + 1 else faults[:MOST_OF_A_KIND]
-        yield from map(finding, shown)
-        if rest := len(faults) - len(shown):
-            message = f"There are {rest:,} more cases of {words}."
-            yield Finding("warning", message, "The table of faults in the text lists them all.")
+        yield from (finding(fault, level) for fault in shown)
+        if rest := faults[len(shown) :]:
+            message = f"There are {len(rest):,} more cases of {words}."
+            detail = "The report's table of faults in the text lists them all."
+            yield Finding(level, message, detail), {fault.card.id for fault in rest}
 
 
 def _length_notes(study: ClueStudy) -> Iterator[str]:

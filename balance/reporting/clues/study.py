@@ -54,8 +54,14 @@ class ClueStudy:
     def names(self) -> dict[str, str]:
         """What to call each card: its answer, with its id when two share one."""
         uses = Counter(card.answer for card in self.deck.cards)
+
+        def told_apart(card: ClueCard) -> str:
+            # A repeated card's id is already "Owl (2)".
+            named = card.id == card.answer or card.id.startswith(f"{card.answer} (")
+            return card.id if named else f"{card.answer} ({card.id})"
+
         return {
-            card.id: f"{card.answer} ({card.id})" if uses[card.answer] > 1 else card.answer
+            card.id: told_apart(card) if uses[card.answer] > 1 else card.answer
             for card in self.deck.cards
         }
 

@@ -36,6 +36,7 @@ def rewrites(study: ClueStudy) -> Table:
         Column("strength", "Strength", t.CHANCE, lambda r: r.strength, spare=1),
         Column("new_strength", "Aim for", t.CHANCE, lambda r: r.new_strength),
         Column("shift", "Mean slot moves", SHIFT, shift),
+        Column(None, "Then", VERDICT, lambda r: study.verdicts[r.before.card.id].after_rewrite),
     ]
     found = [each.rewrite for each in study.verdicts.values() if each.rewrite]
     found.sort(key=lambda rewrite: -abs(rewrite.shift or 0))

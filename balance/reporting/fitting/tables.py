@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from balance.guessing.fitting.result import Fit, Fitted, FittedCard, FittedClue
-from balance.reporting import numbers
 from balance.reporting import table as t
 from balance.reporting.table import Column, Table, tabulate
 
@@ -77,4 +76,12 @@ def card_records(fit: Fit) -> list[dict[str, object]]:
 
 
 def _estimate(chance: Fitted) -> str:
-    return numbers.estimate(chance.value, chance.low, chance.high)
+    low, high = _rough(chance.low).removesuffix("%"), _rough(chance.high)
+    return f"{_rough(chance.value)} ({low}{' to ' if high.startswith(('<', '>')) else '-'}{high})"
+
+
+def _rough(chance: float) -> str:
+    """A fit cannot tell 99.99% from 99.9999%."""
+    if 0.001 <= chance <= 0.999 or chance in (0, 1):
+        return f"{chance:.1%}"
+    return "<0.1%" if chance < 0.5 else ">99.9%"
