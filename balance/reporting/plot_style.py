@@ -10,9 +10,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import FuncFormatter, NullLocator, ScalarFormatter
 from matplotlib.transforms import Bbox
 
+from balance.language import digits
 from balance.reporting.formats.terminal import printable
 from balance.reporting.numbers import tick_percent
 
@@ -48,12 +49,23 @@ _STYLE = {
 }
 
 
+class _SpokenTicks(ScalarFormatter):
+    """Matplotlib's own tick labels, with the language's decimal mark."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        return digits(super().__call__(x, pos))
+
+    def get_offset(self) -> str:
+        return digits(super().get_offset())
+
+
 @contextmanager
 def drawing() -> Iterator[None]:
     """Our style, whatever the user's own matplotlib settings are."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        # The browser draws the text, in a font that has the glyph.
+        # An SVG's text is drawn by its viewer, in a font that has the glyph; a PNG shows a box.
         warnings.filterwarnings("ignore", "Glyph .* missing")
+        warnings.filterwarnings("ignore", "Matplotlib currently does not support .* natively")
         yield
 
 
@@ -65,6 +77,10 @@ def new_figure(height: float) -> Figure:
 
 def settle(figure: Figure) -> None:
     """Fix the layout, so that labels can be placed by where things are."""
+    for axes in figure.axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            if type(axis.get_major_formatter()) is ScalarFormatter:
+                axis.set_major_formatter(_SpokenTicks())
     if engine := figure.get_layout_engine():
         engine.execute(figure)
     figure.set_layout_engine("none")

@@ -1,10 +1,13 @@
-"""A page as one HTML file that needs no network and no script."""
+"""A page as one HTML file that needs no network. Its script only adds sorting and filtering."""
 
 import base64
+import hashlib
 import io
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from balance.language import language, say
+from balance.reporting.formats.html_cells import shown_columns
 from balance.reporting.page import Page, Plot
 from balance.reporting.plot_style import drawing, settle
 
@@ -20,7 +23,45 @@ def as_html(page: Page) -> str:
     )
     templates.filters["image"] = _image
     templates.filters["kind"] = lambda block: type(block).__name__
-    return templates.get_template("page.html").render(page=page)
+    templates.filters["columns"] = shown_columns
+    style, script = (templates.get_template(name).render() for name in ("page.css", "page.js"))
+    return templates.get_template("page.html").render(
+        page=page,
+        language=language(),
+        words=_words(),
+        style=style,
+        script=script,
+        policy=_policy(style, script),
+    )
+
+
+def _words() -> dict[str, str]:
+    """The template's own words. The script fills in the fields that are left open."""
+    return {
+        "alarm": say("Alarm"),
+        "fix": say("Fix"),
+        "warning": say("Warning"),
+        "note": say("Note"),
+        "fine": say("Fine"),
+        "notes": say("Notes"),
+        "sections": say("Sections"),
+        "filter": say("Filter rows"),
+        "matches": say(
+            "Rows with “{words}”: {shown} of {all}", words="{words}", shown="{shown}", all="{all}"
+        ),
+    }
+
+
+def _policy(style: str, script: str) -> str:
+    """The browser may load nothing, and run no style or script but these two."""
+
+    def checksum(text: str) -> str:
+        return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+    return (
+        f"default-src 'none'; img-src data:; style-src {checksum(style)}; "
+        f"script-src {checksum(script)}; base-uri 'none'; form-action 'none'"
+    )
 
 
 def _image(plot: Plot) -> str:
