@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from balance.guessing.card import ClueCard, Slot
+from balance.language import later, say
 
 Rule = Literal[
     "answer_in_clue",
@@ -63,8 +64,12 @@ def lint_cards(cards: Sequence[ClueCard]) -> tuple[Lint, ...]:
         found += _duplicate_clues(card, clues, {} if copied else heard)
         found += _numbers(card)
         if usual and len(card.slots) != usual:
-            message = f"its slot count is {len(card.slots)}, where the deck's usual is {usual}"
-            found.append(Lint("slot_count", card, None, message, "Add or remove slots."))
+            message = say(
+                "its slot count is {count}, where the deck's usual is {usual}",
+                count=len(card.slots),
+                usual=usual,
+            )
+            found.append(Lint("slot_count", card, None, message, say("Add or remove slots.")))
     return tuple(found)
 
 
@@ -89,13 +94,16 @@ def _copied(
     answer = _without_article(_words(card.answer))
     firsts = [
         (what, originals.setdefault(key, card))
-        for what, key in (("answer", answer), ("clues", clues))
+        for what, key in (
+            (later('it has the same answer as the card "{id}"'), answer),
+            (later('it has the same clues as the card "{id}"'), clues),
+        )
         if key
     ]
     for what, first in firsts:
         if first is not card:
-            message = f'it has the same {what} as the card "{first.id}"'
-            yield Lint("duplicate_card", card, None, message, "Replace one of the two.")
+            message = say(what, id=first.id)
+            yield Lint("duplicate_card", card, None, message, say("Replace one of the two."))
             return
 
 
@@ -111,11 +119,18 @@ def _answer_in_clue(card: ClueCard, clues: Sequence[tuple[Slot, str]]) -> Iterat
     ]
     for slot, text in clues:
         if answer and _mentions(text, answer):
-            message = f'clue {slot.number}, "{slot.text}", contains the answer'
-            yield Lint("answer_in_clue", card, slot, message, "Say it another way.")
+            message = say(
+                'clue {number}, "{text}", contains the answer', number=slot.number, text=slot.text
+            )
+            yield Lint("answer_in_clue", card, slot, message, say("Say it another way."))
         elif word := next((word for word in telling if _mentions(text, word)), None):
-            message = f'clue {slot.number}, "{slot.text}", contains "{word}", a word of the answer'
-            fix = "Say it another way, unless the hint is meant."
+            message = say(
+                'clue {number}, "{text}", contains "{word}", a word of the answer',
+                number=slot.number,
+                text=slot.text,
+                word=word,
+            )
+            fix = say("Say it another way, unless the hint is meant.")
             yield Lint("answer_word_in_clue", card, slot, message, fix)
 
 
@@ -137,9 +152,22 @@ def _duplicate_clues(
     for slot, text in clues:
         if text in heard:
             other, first = heard[text]
-            place = "" if other is card else f' of the card "{other.id}"'
-            message = f'clue {slot.number}, "{slot.text}", repeats clue {first.number}{place}'
-            yield Lint("duplicate_clue", card, slot, message, "Rewrite one of the two.")
+            if other is card:
+                message = say(
+                    'clue {number}, "{text}", repeats clue {other_number}',
+                    number=slot.number,
+                    text=slot.text,
+                    other_number=first.number,
+                )
+            else:
+                message = say(
+                    'clue {number}, "{text}", repeats clue {other_number} of the card "{id}"',
+                    number=slot.number,
+                    text=slot.text,
+                    other_number=first.number,
+                    id=other.id,
+                )
+            yield Lint("duplicate_clue", card, slot, message, say("Rewrite one of the two."))
         if text and (text not in heard or heard[text][0] is not card):
             heard[text] = card, slot
 
@@ -148,13 +176,19 @@ def _numbers(card: ClueCard) -> Iterator[Lint]:
     taken: set[int] = set()
     for slot in card.printed:
         if slot.number in taken:
-            message = f"the number {slot.number} is used more than once"
-            yield Lint("repeated_number", card, slot, message, "Give each slot its own.")
+            message = say("the number {number} is used more than once", number=slot.number)
+            yield Lint("repeated_number", card, slot, message, say("Give each slot its own."))
         taken.add(slot.number)
     # A mistyped 2000 is one wrong number, not nearly two thousand missing ones.
     last = max(taken) if max(taken) <= 2 * len(card.slots) else 0
     if gaps := [n for n in range(1, max(last, len(card.slots)) + 1) if n not in taken]:
         named = ", ".join(map(str, gaps[:MOST_NUMBERS_NAMED]))
-        more = f" and {len(gaps) - MOST_NUMBERS_NAMED} more" if gaps[MOST_NUMBERS_NAMED:] else ""
-        message = f"it has no slot {named}{more}"
-        yield Lint("missing_number", card, None, message, "Number the slots from 1 without gaps.")
+        more = len(gaps) - MOST_NUMBERS_NAMED
+        message = (
+            say("it has no slot {named} and {more} more", named=named, more=more)
+            if more > 0
+            else say("it has no slot {named}", named=named)
+        )
+        yield Lint(
+            "missing_number", card, None, message, say("Number the slots from 1 without gaps.")
+        )

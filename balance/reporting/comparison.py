@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from balance.language import say
 from balance.reporting import estimates as e
 from balance.reporting import table as t
 from balance.reporting.estimates import record
@@ -40,7 +41,7 @@ class Compared:
 def win_rows(*runs: Sequence[Estimate]) -> Iterator[Row]:
     """From each seat's wins in the base game and the variant, and their changes."""
     for seat, (old, new, change) in enumerate(zip(*runs, strict=True)):
-        yield Row(f"win_{seat}", f"Seat {seat} wins", old, new, change, SHARE)
+        yield Row(f"win_{seat}", say("Seat {seat} wins", seat=seat), old, new, change, SHARE)
 
 
 def change_table(
@@ -57,10 +58,10 @@ def change_table(
         Column("base", None, e.MEAN, lambda r: record(r.base)),
         Column("variant", None, e.MEAN, lambda r: record(r.variant)),
         Column("change", None, e.MEAN, lambda r: record(r.change)),
-        Column(None, "Figure", t.TEXT, lambda r: r.label),
+        Column(None, say("Figure"), t.TEXT, lambda r: r.label),
         Column(None, headings[0], t.FIGURES, lambda r: r.text(r.base)),
         Column(None, headings[1], t.FIGURES, lambda r: r.text(r.variant)),
-        Column(None, "Change", t.FIGURES, lambda r: r.text(r.change, change=True)),
+        Column(None, say("Change"), t.FIGURES, lambda r: r.text(r.change, change=True)),
     ]
     return tabulate(name, title, columns, rows, [note])
 

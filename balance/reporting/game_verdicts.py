@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 
+from balance.language import digits, say
 from balance.reporting import estimates as e
 from balance.reporting.numbers import counted
 from balance.reporting.page import Finding, Level
@@ -35,8 +36,20 @@ def stopped(share: Estimate, games: int, limit: int, rules: str, fix: str) -> It
     if count := round(share.value * games):
         yield Finding(
             "warning" if share.value >= OFTEN_UNFINISHED else "note",
-            f"{count:,} of {counted(games, 'game')}{rules} did not finish within "
-            f"{counted(limit, 'round')}: {e.share(share)}.",
-            f"Nobody wins those, so wins add up to less than 100% and lengths are cut short. {fix}",
+            say(
+                "{count} of {games}{rules} did not finish within {rounds}: {share}.",
+                count=digits(f"{count:,}"),
+                games=counted(games, "game"),
+                rules=rules,
+                rounds=counted(limit, "round"),
+                share=e.share(share),
+            ),
+            (
+                say(
+                    "Nobody wins those, so wins add up to less than 100% and lengths are cut short."
+                )
+                + " "
+                + fix
+            ),
             weight=1,
         )

@@ -3,6 +3,7 @@ import json
 from balance.decks.load import load_deck
 from balance.decks.settings import Settings
 from balance.guessing.rules import GuessingRules
+from balance.language import speaking
 from balance.reporting.chapters import headline
 from balance.reporting.clues.answer import ClueStudy, clue_findings
 from balance.reporting.run import Run
@@ -47,3 +48,12 @@ def test_a_verdict_on_default_strengths_says_so(tmp_path):
 def test_a_repeated_card_is_named_once(tmp_path):
     names = study(tmp_path, [card("Owl", [0.1])] * 2).names
     assert list(names.values()) == ["Owl", "Owl (2)"]
+
+
+def test_german_findings_keep_the_writers_text_and_use_decimal_commas(tmp_path):
+    owl = card("Owl", [0.001] * 5)
+    owl["clues"][0] = "An owl {hoots}"
+    with speaking("de"):
+        verdict, fault = clue_findings(study(tmp_path, [owl]))
+    assert verdict.message.startswith("Owl ist zu schwer: 98,8% der Runden")
+    assert fault.message.endswith("Hinweis 1, „An owl {hoots}“, enthält die Lösung.")

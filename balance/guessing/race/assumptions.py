@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 
 from balance.guessing.assumptions import assumptions as round_assumptions
+from balance.guessing.assumptions import list_skills
 from balance.guessing.race.setup import Race
+from balance.language import digits, say
 
 
 def all_assumptions(race: Race) -> tuple[str, ...]:
     """With those of a single round, but for the two that speak of that round alone."""
-    order = "in their printed order" if race.rules.order == "printed" else "at random"
-    own = [f"Slots are picked {order} (guessing.order)."]
+    if race.rules.order == "printed":
+        own = [say("Slots are picked in their printed order (guessing.order).")]
+    else:
+        own = [say("Slots are picked at random (guessing.order).")]
     if len(set(race.skills)) == 1:
-        own.append("All players are taken to be equally skilled (guessing.skill).")
+        own.append(say("All players are taken to be equally skilled (guessing.skill)."))
     shared = (
         sentence
         for sentence in round_assumptions(race.cards, race.players, race.rules)
@@ -27,42 +31,69 @@ def race_assumptions(race: Race) -> tuple[str, ...]:
 
 def _track(race: Race) -> Iterator[str]:
     rules = race.rules
+    winner = say("the solver") if rules.moves_first == "solver" else say("the reader")
     yield (
-        f"The race is taken to end at field {rules.track} (guessing.track). If reader and solver "
-        f"would both reach it, the {rules.moves_first} wins (guessing.moves_first)."
+        say(
+            "The race is taken to end at field {track} (guessing.track). If reader and solver "
+            "would both reach it, {winner} wins (guessing.moves_first).",
+            track=rules.track,
+            winner=winner,
+        )
     )
-    yield "Seat 0 reads first. Each round draws any card of the deck, even one already played."
-    yield f"A race stops unfinished after round {rules.round_limit:,} (guessing.round_limit)."
+    yield say("Seat 0 reads first. Each round draws any card of the deck, even one already played.")
+    yield say(
+        "A race stops unfinished after round {round_limit} (guessing.round_limit).",
+        round_limit=digits(f"{rules.round_limit:,}"),
+    )
     if len(set(race.skills)) > 1:
-        skills = ", ".join(f"{skill:g}" for skill in race.skills)
-        yield f"In the race, skill stays with the seat: {skills}, from seat 0 (guessing.skill)."
+        skills = list_skills(race.skills)
+        yield say(
+            "In the race, skill stays with the seat: {skills}, from seat 0 (guessing.skill).",
+            skills=skills,
+        )
 
 
 def _steals(race: Race) -> Iterator[str]:
     rules = race.rules
-    wrong = "is never wrong"
+    wrong = say("is never wrong")
     if rules.steal_error:
-        wrong = f"slips {100 * rules.steal_error:g}% of the time, losing only the chip"
+        wrong = say(
+            "slips {steal_error}% of the time, losing only the chip",
+            steal_error=digits(f"{100 * rules.steal_error:g}"),
+        )
     yield (
-        f"A player steals only when they know the answer, and {wrong} (guessing.steal_error). "
-        'Nobody steals on a "?" or action slot. Of several, the nearest clockwise from the guesser '
-        "steals."
+        say(
+            "A player steals only when they know the answer, and {wrong} "
+            '(guessing.steal_error). Nobody steals on a "?" or action slot. Of several, the '
+            "nearest clockwise from the guesser steals.",
+            wrong=wrong,
+        )
     )
     if "smart" in race.policies:
         yield (
-            f"A smart player steals if {rules.steal_points} points now beat what they expect from "
-            "waiting for their turn. They judge the subject, the clues heard and their rivals' "
-            "skill rightly, but see no unread clue and nobody's mind (guessing.steal_policy)."
+            say(
+                "A smart player steals if {steal_points} points now beat what they expect from "
+                "waiting for their turn. They judge the subject, the clues heard and their "
+                "rivals' skill rightly, but see no unread clue and nobody's mind "
+                "(guessing.steal_policy).",
+                steal_points=rules.steal_points,
+            )
         )
     yield (
-        "The interrupted guesser neither guesses nor steals in the next round, but still reads it "
-        "if it is their turn. The reader passes right as always."
+        say(
+            "The interrupted guesser neither guesses nor steals in the next round, but still "
+            "reads it if it is their turn. The reader passes right as always."
+        )
     )
     suns = ", ".join(str(field) for field in sorted({*rules.sun_fields}) if field < rules.track)
     if rules.chip_returns and suns:
         yield (
-            f"A spent chip returns on reaching or passing a sun field, taken to be at {suns}, even "
-            "by the steal's own move (guessing.sun_fields, guessing.chip_returns)."
+            say(
+                "A spent chip returns on reaching or passing a sun field, taken to be at "
+                "{suns}, even by the steal's own move (guessing.sun_fields, "
+                "guessing.chip_returns).",
+                suns=suns,
+            )
         )
     else:
-        yield "A spent chip never returns (guessing.chip_returns, guessing.sun_fields)."
+        yield say("A spent chip never returns (guessing.chip_returns, guessing.sun_fields).")

@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 
 from balance.guessing.result import CardScore
 from balance.guessing.verdicts import CardVerdict
+from balance.language import digits, say
 from balance.reporting import numbers
 from balance.reporting import table as t
 from balance.reporting.clues import tables as clue_tables
@@ -46,7 +47,11 @@ def clue_summaries(study: ClueStudy) -> tuple[Table, ...]:
 def _shortened(table: Table) -> Table:
     if table.name not in ("clue-rewrites", "clue-lint") or len(table.rows) <= MOST_ROWS:
         return table
-    note = f"The first {MOST_ROWS} of {len(table.rows):,}; the report and JSON give them all."
+    note = say(
+        "The first {most_rows} of {count}; the report and JSON give them all.",
+        most_rows=MOST_ROWS,
+        count=digits(f"{len(table.rows):,}"),
+    )
     return replace(table, rows=table.rows[:MOST_ROWS], notes=(*table.notes, note))
 
 
@@ -57,19 +62,19 @@ def clues(study: ClueStudy) -> Table:
     columns: list[Column[CardScore]] = [
         Column("id", None, t.TEXT, lambda s: s.card.id),
         Column("answer", None, t.TEXT, lambda s: s.card.answer),
-        Column(None, "Card", t.TEXT, lambda s: study.names[s.card.id] + _star(s)),
-        Column("category", "Category", t.TEXT, lambda s: s.card.category, spare=4),
+        Column(None, say("Card"), t.TEXT, lambda s: study.names[s.card.id] + _star(s)),
+        Column("category", say("Category"), t.TEXT, lambda s: s.card.category, spare=4),
         Column("slots", None, t.WHOLE, lambda s: len(s.card.slots)),
         Column("familiarity", None, t.CHANCE, lambda s: s.card.familiarity),
         Column("method", None, t.TEXT, lambda s: s.method),
-        Column("verdict", "Verdict", clue_tables.VERDICT, lambda s: judged(s).verdict),
+        Column("verdict", say("Verdict"), clue_tables.VERDICT, lambda s: judged(s).verdict),
         Column("slots_used", None, t.DECIMAL, lambda s: s.slots_used),
-        Column("mean_position", "Mean slot", t.DECIMAL, lambda s: s.mean_position, spare=1),
-        Column("unsolved", "Unsolved", t.CHANCE, lambda s: s.unsolved),
-        Column("reader_points", "Reader", t.DECIMAL, lambda s: s.reader_points),
-        Column(None, "Guessers", t.series(t.DECIMAL, 1), lambda s: s.guesser_points, spare=2),
-        Column(None, "Margin (95%)", t.FIGURES, _margin),
-        Column("reader_share", "Reader's share", t.CHANCE, lambda s: s.reader_share, spare=3),
+        Column("mean_position", say("Mean slot"), t.DECIMAL, lambda s: s.mean_position, spare=1),
+        Column("unsolved", say("Unsolved"), t.CHANCE, lambda s: s.unsolved),
+        Column("reader_points", say("Reader"), t.DECIMAL, lambda s: s.reader_points),
+        Column(None, say("Guessers"), t.series(t.DECIMAL, 1), lambda s: s.guesser_points, spare=2),
+        Column(None, say("Margin (95%)"), t.FIGURES, _margin),
+        Column("reader_share", say("Reader's share"), t.CHANCE, lambda s: s.reader_share, spare=3),
         Column("guesser_points", None, t.series(t.DECIMAL, 1), lambda s: s.guesser_points),
         Column("solved_at", None, t.series(t.CHANCE, 1), lambda s: s.solved_at),
         Column("rewrite", None, t.RECORD, lambda s: _rewrite(judged(s))),
@@ -77,15 +82,19 @@ def clues(study: ClueStudy) -> Table:
         Column("mc", None, t.RECORD, lambda s: s.sample and asdict(s.sample)),
     ]
     notes = [
-        "Mean points in one round without steals; guessers count from the reader's left. Mean "
-        "slot: how many slots are used in the rounds that are solved."
+        say(
+            "Mean points in one round without steals; guessers count from the reader's left. "
+            "Mean slot: how many slots are used in the rounds that are solved."
+        )
     ]
     if any(map(_star, study.scores)):
         notes.append(
-            "* Simulated, not exact. The margin is the widest 95% interval among the card's "
-            "points, then that of its unsolved share. CSV and JSON give every interval."
+            say(
+                "* Simulated, not exact. The margin is the widest 95% interval among the card's "
+                "points, then that of its unsolved share. CSV and JSON give every interval."
+            )
         )
-    title = f"Clue cards at a table of {study.run.players}"
+    title = say("Clue cards at a table of {players}", players=study.run.players)
     return tabulate("clue-scores", title, columns, study.scores, notes)
 
 
@@ -112,7 +121,8 @@ def _margin(score: CardScore) -> str | None:
     if score.method == "exact" or not (sample := score.sample):
         return None
     points = max(map(_reach, (sample.reader_points, *sample.guesser_points)))
-    return f"{numbers.decimal(points)}, {numbers.percent(_reach(sample.unsolved))}"
+    unsolved = numbers.percent(_reach(sample.unsolved))
+    return say("{points}, {unsolved}", points=numbers.decimal(points), unsolved=unsolved)
 
 
 def _reach(estimate: Estimate) -> float:

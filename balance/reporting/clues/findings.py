@@ -7,6 +7,7 @@ from balance.guessing.card import ClueCard
 from balance.guessing.lint import Lint
 from balance.guessing.result import CardScore
 from balance.guessing.verdicts import CardVerdict, slots_used_limits, too_obscure
+from balance.language import digits, later, say
 from balance.reporting import table as t
 from balance.reporting.clues.study import ClueStudy
 from balance.reporting.clues.tables import SHIFT, VERDICT, marked_share, shift
@@ -15,13 +16,13 @@ from balance.reporting.page import Finding, Level
 
 MOST_OF_A_KIND = 5
 FAULTS = {
-    "answer_in_clue": "a clue that contains the answer",
-    "answer_word_in_clue": "a clue that contains a word of the answer",
-    "duplicate_clue": "a repeated clue",
-    "duplicate_card": "a repeated card",
-    "missing_number": "a missing number",
-    "repeated_number": "a repeated number",
-    "slot_count": "an odd slot count",
+    "answer_in_clue": later("a clue that contains the answer"),
+    "answer_word_in_clue": later("a clue that contains a word of the answer"),
+    "duplicate_clue": later("a repeated clue"),
+    "duplicate_card": later("a repeated card"),
+    "missing_number": later("a missing number"),
+    "repeated_number": later("a repeated number"),
+    "slot_count": later("an odd slot count"),
 }
 
 
@@ -39,9 +40,12 @@ def default_notice(study: ClueStudy) -> tuple[str, ...]:
     if not clues or any(slot.strength is not None for slot in clues):
         return ()
     return (
-        f"{study.deck.path.name} has no strengths yet, so its figures and verdicts rest on a "
-        f"default of {tick_percent(study.rules.default_strength)} for every clue. The checks of "
-        "its text do not.",
+        say(
+            "{name} has no strengths yet, so its figures and verdicts rest on a default of "
+            "{default_strength} for every clue. The checks of its text do not.",
+            name=study.deck.path.name,
+            default_strength=tick_percent(study.rules.default_strength),
+        ),
     )
 
 
@@ -64,10 +68,21 @@ def _verdicts(study: ClueStudy) -> Iterator[Covering]:
         yield from ((_verdict(study, each), {each.score.card.id}) for each in shown)
         if rest := [each.score.card.id for each in cards[len(shown) :]]:
             names = listed([study.names[id] for id in rest])
-            message = f"{len(rest):,} more cards are {VERDICT.text(verdict)}: {names}."
+            message = say(
+                "{count} more cards are {verdict}: {names}.",
+                count=digits(f"{len(rest):,}"),
+                verdict=VERDICT.text(verdict),
+                names=names,
+            )
             if unrated := sum(_rests_on_default(each.score.card) for each in cards[len(shown) :]):
-                message += f" For {unrated:,} of them, that rests on the default strength."
-            yield Finding("fix", message, "The table of clue cards has every verdict."), set(rest)
+                message += " " + say(
+                    "For {unrated} of them, that rests on the default strength.",
+                    unrated=digits(f"{unrated:,}"),
+                )
+            yield (
+                Finding("fix", message, say("The table of clue cards has every verdict.")),
+                set(rest),
+            )
 
 
 def _rests_on_default(card: ClueCard) -> bool:
@@ -86,49 +101,88 @@ def _verdict(study: ClueStudy, judged: CardVerdict) -> Finding:
     score, rules, rewrite = judged.score, study.rules, judged.rewrite
     name = study.names[score.card.id]
     least, most = slots_used_limits(len(score.card.slots), rules)
-    about = "" if score.method == "exact" else "about "
-    used = (
-        f"a round uses {about}{decimal(score.slots_used, 1)} of its {len(score.card.slots)} slots"
-    )
+
+    def roughly(figure: str) -> str:
+        return figure if score.method == "exact" else say("about {figure}", figure=figure)
+
+    used, slots = roughly(decimal(score.slots_used, 1)), len(score.card.slots)
     if judged.verdict == "swingy":
-        cause = "one clue gives it away"
+        cause = say("one clue gives it away")
     elif judged.verdict == "too_easy":
-        cause = f"{used}, and the least allowed is {decimal(least, 1)}"
+        cause = say(
+            "a round uses {used} of its {slots} slots, and the least allowed is {least}",
+            used=used,
+            slots=slots,
+            least=decimal(least, 1),
+        )
     elif score.unsolved > rules.unsolved_above:
         limit = tick_percent(rules.unsolved_above)
-        cause = f"{about}{percent(score.unsolved)} of rounds go unsolved, and the limit is {limit}"
+        unsolved = roughly(percent(score.unsolved))
+        cause = say(
+            "{unsolved} of rounds go unsolved, and the limit is {limit}",
+            unsolved=unsolved,
+            limit=limit,
+        )
     else:
-        cause = f"{used}, and the most allowed is {decimal(most, 1)}"
-    message = f"{name} is {VERDICT.text(judged.verdict)}: {cause}."
+        cause = say(
+            "a round uses {used} of its {slots} slots, and the most allowed is {most}",
+            used=used,
+            slots=slots,
+            most=decimal(most, 1),
+        )
+    message = say(
+        "{name} is {verdict}: {cause}.",
+        name=name,
+        verdict=VERDICT.text(judged.verdict),
+        cause=cause,
+    )
     if score.method == "exact" and score.mean_position is None:
-        message = f"Nobody ever solves {name}."
+        message = say("Nobody ever solves {name}.", name=name)
     if _rests_on_default(score.card) and not too_obscure(score, rules):
         default = tick_percent(rules.default_strength)
-        message += f" That rests on the default strength of {default}, as most clues have none."
+        message += " " + say(
+            "That rests on the default strength of {default}, as most clues have none.",
+            default=default,
+        )
 
     if rewrite:
-        detail = (
-            f'Rewrite clue {rewrite.slot.number}, "{rewrite.slot.text}", from a strength of '
-            f"{percent(rewrite.strength, 0)} to about {percent(rewrite.new_strength, 0)}."
+        detail = say(
+            'Rewrite clue {number}, "{text}", from a strength of {strength} to about '
+            "{new_strength}.",
+            number=rewrite.slot.number,
+            text=rewrite.slot.text,
+            strength=percent(rewrite.strength, 0),
+            new_strength=percent(rewrite.new_strength, 0),
         )
         if moved := shift(rewrite):
-            detail += f" That moves the mean solve position by {SHIFT.text(moved)} slots."
+            detail += " " + say(
+                "That moves the mean solve position by {moved} slots.", moved=SHIFT.text(moved)
+            )
         if judged.after_rewrite != "ok":
             then = VERDICT.text(judged.after_rewrite)
-            detail += f" That alone is not enough: the card would then be {then}."
+            detail += " " + say(
+                "That alone is not enough: the card would then be {then}.", then=then
+            )
     elif too_obscure(score, rules):
-        detail = (
-            f"No clue can mend that: its familiarity is {percent(score.card.familiarity, 0)}. "
-            "Choose a better-known subject."
+        detail = say(
+            "No clue can mend that: its familiarity is {familiarity}. Choose a better-known "
+            "subject.",
+            familiarity=percent(score.card.familiarity, 0),
         )
     else:
-        detail = 'No one clue is to blame. Look at its familiarity and its "?" and action slots.'
+        detail = say(
+            'No one clue is to blame. Look at its familiarity and its "?" and action slots.'
+        )
     return Finding("fix", message, detail, score.card.id)
 
 
 def _lint(study: ClueStudy) -> Iterator[Covering]:
     def finding(fault: Lint, level: Level) -> Covering:
-        place = f"{study.names[fault.card.id]}, row {study.row(fault.card, fault.slot)}"
+        place = say(
+            "{name}, row {row}",
+            name=study.names[fault.card.id],
+            row=study.row(fault.card, fault.slot),
+        )
         found = Finding(level, f"{place}: {fault.message}.", fault.fix, fault.card.id)
         return found, {fault.card.id}
 
@@ -138,8 +192,12 @@ def _lint(study: ClueStudy) -> Iterator[Covering]:
         shown = faults if len(faults) <= MOST_OF_A_KIND + 1 else faults[:MOST_OF_A_KIND]
         yield from (finding(fault, level) for fault in shown)
         if rest := faults[len(shown) :]:
-            message = f"There are {len(rest):,} more cases of {words}."
-            detail = "The report's table of faults in the text lists them all."
+            message = say(
+                "There are {count} more cases of {words}.",
+                count=digits(f"{len(rest):,}"),
+                words=say(words),
+            )
+            detail = say("The report's table of faults in the text lists them all.")
             yield Finding(level, message, detail), {fault.card.id for fault in rest}
 
 
@@ -148,10 +206,18 @@ def _length_notes(study: ClueStudy) -> Iterator[str]:
     for key in ("reader_points", "solver_points"):
         given = len(getattr(study.rules, key))
         if given > 1 and given != longest:
-            outcome = "its last entry repeats" if given < longest else "the rest are not used"
+            outcome = (
+                say("its last entry repeats") if given < longest else say("the rest are not used")
+            )
             yield (
-                f"guessing.{key} has {given} entries and the longest card "
-                f"{counted(longest, 'slot')}, so {outcome}."
+                say(
+                    "guessing.{key} has {given} entries and the longest card {slots}, so "
+                    "{outcome}.",
+                    key=key,
+                    given=given,
+                    slots=counted(longest, "slot"),
+                    outcome=outcome,
+                )
             )
 
 
@@ -160,14 +226,19 @@ def _share(study: ClueStudy) -> Iterator[Finding]:
         points = score.sample.reader_points if score.sample and score.method != "exact" else None
         interval = (points.low, points.high) if points else None
         marked = Marked(score.reader_points, score.method, interval)
-        return f"{t.DECIMAL.text(marked)} on {study.names[score.card.id]}"
+        return say(
+            "{marked} on {name}", marked=t.DECIMAL.text(marked), name=study.names[score.card.id]
+        )
 
     if len(study.scores) > 1:
         least, *_, most = sorted(study.scores, key=lambda score: score.reader_points)
         share = next(each for each in study.shares if each.players == study.run.players)
-        message = (
-            f"Over {counted(len(study.scores), 'clue card')}, the reader takes "
-            f"{t.CHANCE.text(marked_share(share))} of the points."
+        message = say(
+            "Over {cards}, the reader takes {share} of the points.",
+            cards=counted(len(study.scores), "clue card"),
+            share=t.CHANCE.text(marked_share(share)),
         )
-        detail = f"The reader's mean runs from {reader(least)} to {reader(most)}."
+        detail = say(
+            "The reader's mean runs from {least} to {most}.", least=reader(least), most=reader(most)
+        )
         yield Finding("note", message, detail, weight=1)

@@ -8,6 +8,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 
+from balance.language import say
 from balance.reporting import plot_style as style
 
 SOLVED = LinearSegmentedColormap.from_list("", ["#f5f7f9", style.SKY, style.BLUE, "#06243b"])
@@ -42,7 +43,7 @@ def deck_heat_map(cards: pd.DataFrame) -> Figure:
         axes = figure.add_axes((left, FOOT / height, width, body / height))
         extent = (0.5, slots + 3.5, len(colours[part]) - 0.5, -0.5)
         axes.imshow(colours[part], aspect="auto", interpolation="none", extent=extent)
-        axes.set(ylim=(rows - 0.5, -0.5), xticks=ticks, yticks=[], xlabel="Slots used")
+        axes.set(ylim=(rows - 0.5, -0.5), xticks=ticks, yticks=[], xlabel=say("Slots used"))
         axes.tick_params(top=True, labeltop=True, labelsize=8)
         axes.spines[:].set_visible(False)
         axes.grid(False)
@@ -52,11 +53,13 @@ def deck_heat_map(cards: pd.DataFrame) -> Figure:
             label = name if len(name) <= 22 else f"{name[:19]}…{' *' * name.endswith(' *')}"
             axes.text(0, row, label, size=7, ha="right", va="center", color=colour, weight=weight)
 
-    for panel, (scale, title) in enumerate(((solved, "Solved at this slot"), (never, "Unsolved"))):
+    for panel, (scale, title) in enumerate(
+        ((solved, say("Solved at this slot")), (never, say("Unsolved")))
+    ):
         box = ((panel + 0.25) / PANELS, 1 - 0.4 / height, 0.7 / PANELS, 0.1 / height)
         key = figure.add_axes(box, title=title)
         extend = "max" if scale is solved else "neither"
         figure.colorbar(scale, key, orientation="horizontal", format=style.PERCENT, extend=extend)
-    note = "Bold names: too easy, too hard or swingy"
+    note = say("Bold names: too easy, too hard or swingy")
     figure.text(0.7, 1 - 0.4 / height, note, color=style.RED, weight="bold", size=8)
     return figure

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from balance.language import say
 from balance.reporting import plot_style as style
 from balance.reporting.clues.heat_map import SOLVED, deck_heat_map
 from balance.reporting.numbers import counted, percent
@@ -22,29 +23,44 @@ def clue_plots(clues: Table) -> tuple[Plot, Plot]:
     simulated = cards["method"] != "exact"
     cards.index = pd.Index(cards["answer"].map(style.short) + np.where(simulated, " *", ""))
     count = counted(len(cards), "clue card")
-    aside = " * Simulated; the table gives the margins." if simulated.any() else ""
+    aside = (" " + say("* Simulated; the table gives the margins.")) if simulated.any() else ""
     ends, cut = cards, ""
     if many := len(cards) > MOST_ROWS:
-        ends = pd.concat([cards.head(MOST_ROWS // 2), cards.tail(MOST_ROWS // 2)])
-        cut = f" Only the {MOST_ROWS // 2} quickest and {MOST_ROWS // 2} slowest are drawn."
+        half = MOST_ROWS // 2
+        ends = pd.concat([cards.head(half), cards.tail(half)])
+        cut = " " + say("Only the {half} quickest and {half} slowest are drawn.", half=half)
     quick, slow = cards.index[0], cards.index[-1]
-    shares = cards["reader_share"]
+    first, last = (percent(cards["reader_share"].iloc[at]) for at in (0, -1))
     return (
         Plot(
             "solve-position",
-            "When each card is solved",
-            f"The darker a cell, the likelier the round ends there. Quickest cards first.{aside}",
-            f"Heat map of the slot at which {count} are solved. {quick} is the quickest, and "
-            f"{slow} the slowest.",
+            say("When each card is solved"),
+            (
+                say("The darker a cell, the likelier the round ends there. Quickest cards first.")
+                + aside
+            ),
+            say(
+                "Heat map of the slot at which {count} are solved. {quick} is the quickest, and "
+                "{slow} the slowest.",
+                count=count,
+                quick=quick,
+                slow=slow,
+            ),
             lambda: deck_heat_map(cards) if many else _positions(cards),
         ),
         Plot(
             "shares",
-            "Who gets the points",
-            f"Each card's points, split between the reader and the guessers.{cut}{aside}",
-            f"Stacked bars of the reader's and the guessers' shares for {count}. The reader's "
-            f"runs from {percent(shares.iloc[0])} on {quick} to {percent(shares.iloc[-1])} on "
-            f"{slow}.",
+            say("Who gets the points"),
+            (say("Each card's points, split between the reader and the guessers.") + cut + aside),
+            say(
+                "Stacked bars of the reader's and the guessers' shares for {count}. The "
+                "reader's runs from {first} on {quick} to {last} on {slow}.",
+                count=count,
+                first=first,
+                quick=quick,
+                last=last,
+                slow=slow,
+            ),
             lambda: _shares(ends),
         ),
     )
@@ -66,11 +82,13 @@ def _positions(cards: pd.DataFrame) -> Figure:
     )
     _card_axis(solved, cards)
     solved.xaxis.set_major_locator(MaxNLocator(21, integer=True, min_n_ticks=1))
-    solved.set_xlabel("Slots used when the card is solved")
+    solved.set_xlabel(say("Slots used when the card is solved"))
     figure.colorbar(cells, ax=solved, location="top", format=style.PERCENT, shrink=0.45, aspect=35)
     bars = never.barh(range(len(cards)), cards["unsolved"], 0.7, color=style.GREY)
     never.bar_label(bars, list(map(percent, cards["unsolved"])), padding=3, fontsize=8)
-    never.set(xlim=(0, 2 * cards["unsolved"].max() or 1), ylim=solved.get_ylim(), title="Unsolved")
+    never.set(
+        xlim=(0, 2 * cards["unsolved"].max() or 1), ylim=solved.get_ylim(), title=say("Unsolved")
+    )
     never.set_axis_off()
     return figure
 
@@ -89,10 +107,10 @@ def _shares(cards: pd.DataFrame) -> Figure:
             starts[column],
             color=SEAT_COLOURS[seat],
             edgecolor="white",
-            label=f"Guesser {seat}" if seat else "Reader",
+            label=say("Guesser {seat}", seat=seat) if seat else say("Reader"),
         )
     _card_axis(axes, cards)
-    axes.set(xlim=(0, 1), xlabel="Share of the card's points")
+    axes.set(xlim=(0, 1), xlabel=say("Share of the card's points"))
     axes.xaxis.set_major_formatter(style.PERCENT)
     figure.legend(loc="outside upper right", ncols=shares.shape[1])
     return figure

@@ -12,6 +12,7 @@ from balance.guessing.rules import GuessingRules
 from balance.guessing.scoring import score_cards
 from balance.guessing.shares import ReaderShare, reader_shares
 from balance.guessing.verdicts import CardVerdict, judge_cards
+from balance.language import say
 from balance.reporting.page import Finding
 from balance.reporting.run import Run, deck_warnings
 
@@ -69,9 +70,14 @@ class ClueStudy:
         alarms = [
             Finding(
                 "alarm",
-                f"The exact and simulated figures for {self.names[score.card.id]} disagree.",
-                "Luck does not explain the gap. It points to a fault in this program: please "
-                "report it, and print neither.",
+                say(
+                    "The exact and simulated figures for {name} disagree.",
+                    name=self.names[score.card.id],
+                ),
+                say(
+                    "Luck does not explain the gap. It points to a fault in this program: "
+                    "please report it, and print neither."
+                ),
                 score.card.id,
                 self.deck.path.name,
             )

@@ -7,14 +7,25 @@ from balance.guessing.lint import Lint
 from balance.guessing.points import ScoringTable, scoring_table
 from balance.guessing.shares import ReaderShare, pooled_share
 from balance.guessing.verdicts import CardVerdict, Rewrite
+from balance.language import digits, later, say
 from balance.reporting import numbers
 from balance.reporting import table as t
 from balance.reporting.clues.study import ClueStudy
 from balance.reporting.numbers import Marked
 from balance.reporting.table import Column, Kind, Table, tabulate
 
-VERDICT = Kind(lambda verdict: verdict.replace("_", " "), numeric=False)
-SHIFT = Kind(lambda slots: f"{slots:+.2f}", span=lambda low, high: f"{low:+.2f} to {high:+.2f}")
+VERDICTS = {
+    "ok": later("ok"),
+    "too_easy": later("too easy"),
+    "too_hard": later("too hard"),
+    "swingy": later("swingy"),
+}
+VERDICT = Kind(lambda verdict: say(VERDICTS[verdict]), numeric=False)
+METHOD = Kind(lambda method: say(numbers.METHODS[method]), numeric=False)
+SHIFT: Kind = Kind(
+    lambda slots: digits(f"{slots:+.2f}"),
+    span=lambda low, high: say("{low} to {high}", low=SHIFT.text(low), high=SHIFT.text(high)),
+)
 Category = Sequence[CardVerdict]
 
 
@@ -28,30 +39,34 @@ def shift(rewrite: Rewrite) -> Marked | None:
 def rewrites(study: ClueStudy) -> Table:
     columns: list[Column[Rewrite]] = [
         Column("id", None, t.TEXT, lambda r: r.before.card.id),
-        Column(None, "Card", t.TEXT, lambda r: study.names[r.before.card.id]),
-        Column("verdict", "Verdict", VERDICT, lambda r: study.verdicts[r.before.card.id].verdict),
-        Column("row", "Row", t.WHOLE, lambda r: study.row(r.before.card, r.slot), spare=3),
-        Column("number", "Clue", t.WHOLE, lambda r: r.slot.number),
-        Column("clue", "Text", t.TEXT, lambda r: r.slot.text, spare=2),
-        Column("strength", "Strength", t.CHANCE, lambda r: r.strength, spare=1),
-        Column("new_strength", "Aim for", t.CHANCE, lambda r: r.new_strength),
-        Column("shift", "Mean slot moves", SHIFT, shift),
-        Column(None, "Then", VERDICT, lambda r: study.verdicts[r.before.card.id].after_rewrite),
+        Column(None, say("Card"), t.TEXT, lambda r: study.names[r.before.card.id]),
+        Column(
+            "verdict", say("Verdict"), VERDICT, lambda r: study.verdicts[r.before.card.id].verdict
+        ),
+        Column("row", say("Row"), t.WHOLE, lambda r: study.row(r.before.card, r.slot), spare=3),
+        Column("number", say("Clue"), t.WHOLE, lambda r: r.slot.number),
+        Column("clue", say("Text"), t.TEXT, lambda r: r.slot.text, spare=2),
+        Column("strength", say("Strength"), t.CHANCE, lambda r: r.strength, spare=1),
+        Column("new_strength", say("Aim for"), t.CHANCE, lambda r: r.new_strength),
+        Column("shift", say("Mean slot moves"), SHIFT, shift),
+        Column(
+            None, say("Then"), VERDICT, lambda r: study.verdicts[r.before.card.id].after_rewrite
+        ),
     ]
     found = [each.rewrite for each in study.verdicts.values() if each.rewrite]
     found.sort(key=lambda rewrite: -abs(rewrite.shift or 0))
-    return tabulate("clue-rewrites", "Clues to rewrite", columns, found)
+    return tabulate("clue-rewrites", say("Clues to rewrite"), columns, found)
 
 
 def lint(study: ClueStudy) -> Table:
     columns: list[Column[Lint]] = [
-        Column("card", "Card", t.TEXT, lambda f: f.card.id),
-        Column("row", "Row", t.WHOLE, lambda f: study.row(f.card, f.slot)),
+        Column("card", say("Card"), t.TEXT, lambda f: f.card.id),
+        Column("row", say("Row"), t.WHOLE, lambda f: study.row(f.card, f.slot)),
         Column("number", None, t.WHOLE, lambda f: f.slot and f.slot.number),
         Column("rule", None, t.TEXT, lambda f: f.rule),
-        Column("message", "Fault", t.TEXT, lambda f: f.message),
+        Column("message", say("Fault"), t.TEXT, lambda f: f.message),
     ]
-    return tabulate("clue-lint", "Faults in the text", columns, study.lint)
+    return tabulate("clue-lint", say("Faults in the text"), columns, study.lint)
 
 
 def categories(study: ClueStudy) -> Table:
@@ -63,7 +78,7 @@ def categories(study: ClueStudy) -> Table:
         return "exact" if all(v.score.method == "exact" for v in cards) else "simulated"
 
     def name(cards: Category) -> str:
-        return (cards[0].score.card.category or "(none)") + " *" * (method(cards) != "exact")
+        return (cards[0].score.card.category or say("(none)")) + " *" * (method(cards) != "exact")
 
     def position(cards: Category) -> float | None:
         solved = [(v.score.mean_position or 0, sum(v.score.solved_at)) for v in cards]
@@ -75,20 +90,24 @@ def categories(study: ClueStudy) -> Table:
 
     columns: list[Column[Category]] = [
         Column("category", None, t.TEXT, lambda c: c[0].score.card.category),
-        Column(None, "Category", t.TEXT, name),
-        Column("cards", "Cards", t.WHOLE, len),
+        Column(None, say("Category"), t.TEXT, name),
+        Column("cards", say("Cards"), t.WHOLE, len),
         *map(count, ("ok", "too_easy", "too_hard", "swingy")),
         Column("method", None, t.TEXT, method),
-        Column("mean_position", "Mean slot", t.DECIMAL, position),
-        Column("unsolved", "Unsolved", t.CHANCE, lambda c: fmean(v.score.unsolved for v in c), 1),
-        Column("reader_share", "Reader's share", t.CHANCE, share, spare=2),
+        Column("mean_position", say("Mean slot"), t.DECIMAL, position),
+        Column(
+            "unsolved", say("Unsolved"), t.CHANCE, lambda c: fmean(v.score.unsolved for v in c), 1
+        ),
+        Column("reader_share", say("Reader's share"), t.CHANCE, share, spare=2),
     ]
     groups: dict[str, list[CardVerdict]] = {}
     for each in study.verdicts.values():
         groups.setdefault(each.score.card.category.casefold(), []).append(each)
-    note = "* Includes simulated cards; the table of cards gives their margins."
+    note = say("* Includes simulated cards; the table of cards gives their margins.")
     notes = [note] if method(list(study.verdicts.values())) != "exact" else []
-    return tabulate("clue-categories", "Clue cards by category", columns, groups.values(), notes)
+    return tabulate(
+        "clue-categories", say("Clue cards by category"), columns, groups.values(), notes
+    )
 
 
 def marked_share(share: ReaderShare) -> Marked:
@@ -101,16 +120,16 @@ def shares(study: ClueStudy) -> Table:
         return marked_share(share).interval
 
     columns: list[Column[ReaderShare]] = [
-        Column("players", "Players", t.WHOLE, lambda s: s.players),
-        Column("reader_share", "Reader's share", t.CHANCE, lambda s: s.share),
-        Column(None, "95% interval", t.CHANCE_SPAN, interval),
-        Column("method", "Method", t.TEXT, lambda s: s.method),
+        Column("players", say("Players"), t.WHOLE, lambda s: s.players),
+        Column("reader_share", say("Reader's share"), t.CHANCE, lambda s: s.share),
+        Column(None, say("95% interval"), t.CHANCE_SPAN, interval),
+        Column("method", say("Method"), METHOD, lambda s: s.method),
         Column("low", None, t.CHANCE, lambda s: s.low),
         Column("high", None, t.CHANCE, lambda s: s.high),
-        Column(None, "An even share", t.CHANCE, lambda s: 1 / s.players),
+        Column(None, say("An even share"), t.CHANCE, lambda s: 1 / s.players),
     ]
     notes = [_turning_point(table) for table in _scoring_tables(study)]
-    title = "The reader's share of the points"
+    title = say("The reader's share of the points")
     return tabulate("reader-shares", title, columns, study.shares, notes)
 
 
@@ -122,7 +141,7 @@ def scoring(study: ClueStudy) -> Table:
         Column("unsolved_points", None, t.WHOLE, lambda s: s.unsolved),
         Column("reader_ahead_from", None, t.WHOLE, lambda s: s.turning_point),
     ]
-    return tabulate("scoring", "The scoring table", columns, _scoring_tables(study))
+    return tabulate("scoring", say("The scoring table"), columns, _scoring_tables(study))
 
 
 def _scoring_tables(study: ClueStudy) -> list[ScoringTable]:
@@ -131,11 +150,21 @@ def _scoring_tables(study: ClueStudy) -> list[ScoringTable]:
 
 
 def _turning_point(table: ScoringTable) -> str:
-    card, at = f"On a card of {numbers.counted(len(table.reader), 'slot')}", table.turning_point
-    unsolved = f"Unsolved, it pays the reader {table.unsolved}."
+    slots, at = numbers.counted(len(table.reader), "slot"), table.turning_point
     if at is None:
-        return f"{card}, the reader never gains more than the solver. {unsolved}"
-    points = f"{table.reader[at - 1]} against {table.solver[at - 1]}"
-    return (
-        f"{card}, the reader first gains more than the solver at slot {at} ({points}). {unsolved}"
+        return say(
+            "On a card of {slots}, the reader never gains more than the solver. Unsolved, it "
+            "pays the reader {unsolved}.",
+            slots=slots,
+            unsolved=table.unsolved,
+        )
+    reader, solver = table.reader[at - 1], table.solver[at - 1]
+    return say(
+        "On a card of {slots}, the reader first gains more than the solver at slot {at} "
+        "({reader} against {solver}). Unsolved, it pays the reader {unsolved}.",
+        slots=slots,
+        at=at,
+        reader=reader,
+        solver=solver,
+        unsolved=table.unsolved,
     )

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import msgspec
 
+from balance.language import say
 from balance.reporting.comparison import side_by_side
 from balance.reporting.estimates import record
 from balance.reporting.games import tables
@@ -37,7 +38,7 @@ def games_answer(study: GameStudy, changes: Mapping[str, ZockenRules] | None = N
         tables.actions(study),
         table,
         tables.table_sizes(study),
-        Points("Assumptions", game_assumptions(study)),
+        Points(say("Assumptions"), game_assumptions(study)),
     )
     if comparisons:
         changed += unfinished(study.found.outcome, study.setup.rules.round_limit, " as they are")

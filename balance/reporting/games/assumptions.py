@@ -1,5 +1,6 @@
 """The open points of the rulebook that a run of whole games rests on."""
 
+from balance.language import say
 from balance.reporting.games.study import GameStudy, name_bots
 from balance.reporting.numbers import counted
 from balance.zocken.game.rules import OPEN_POINTS
@@ -16,13 +17,18 @@ def game_assumptions(study: GameStudy) -> tuple[str, ...]:
         for point in (_MET.get(bot, OPEN_POINTS) if isinstance(bot, str) else OPEN_POINTS)
     }
     return (
-        f"Whole games are played by {name_bots(study.bots)}; people may value chips and actions "
-        "differently. Each attempt is drawn from the card's odds.",
+        say(
+            "Whole games are played by {bots}; people may value chips and actions differently. "
+            "Each attempt is drawn from the card's odds.",
+            bots=name_bots(study.bots),
+        ),
         *(
-            f"{(on if getattr(setup.rules, point) else off).rstrip('.')} (zocken.{point})."
+            f"{say(on if getattr(setup.rules, point) else off).rstrip('.')} (zocken.{point})."
             for point, (on, off) in OPEN_POINTS.items()
             if point in met
         ),
-        f"A game stops unfinished after {counted(setup.rules.round_limit, 'round')} "
-        "(zocken.round_limit).",
+        say(
+            "A game stops unfinished after {rounds} (zocken.round_limit).",
+            rounds=counted(setup.rules.round_limit, "round"),
+        ),
     )

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from balance.language import language, later, say, say_for
 from balance.reporting import estimates as e
 from balance.reporting import numbers
 from balance.reporting.game_verdicts import SLIGHT, seat_level, stopped, surely
@@ -27,47 +28,60 @@ def game_findings(study: GameStudy) -> list[Finding]:
 
 
 def unfinished(outcome: Outcome, limit: int, rules: str = "") -> Iterator[Finding]:
-    fix = "Look for cards that are hardly ever won, or raise zocken.round_limit."
+    fix = say("Look for cards that are hardly ever won, or raise zocken.round_limit.")
     return stopped(outcome.unfinished, outcome.games, limit, rules, fix)
 
 
 def _hard_cards(study: GameStudy) -> Iterator[Finding]:
     odds = [each.odds.p for each in study.setup.cards]
     if min(odds) == max(odds):
-        yield Finding("note", "All cards are equally hard, so no reward has anything to make up.")
+        yield Finding(
+            "note", say("All cards are equally hard, so no reward has anything to make up.")
+        )
         return
     ranked, third = sorted(odds), max(1, len(odds) // 3)
     hard = [at for at, p in enumerate(odds) if p <= ranked[third - 1] and p < ranked[-1]]
     easy = [at for at, p in enumerate(odds) if p >= ranked[-third] and at not in hard]
     hurt, helped = _mean_effect(study, hard), _mean_effect(study, easy)
-    unclear = "Too few games to tell whether a hard card's reward makes up for being dealt it."
+    unclear = say("Too few games to tell whether a hard card's reward makes up for being dealt it.")
     if hurt is None or helped is None:
-        yield Finding("note", unclear, "Play more with --games.")
+        yield Finding("note", unclear, say("Play more with --games."))
         return
     level: Level = "warning"
     if all(abs(end) < SLIGHT for end in (hurt.low, hurt.high, helped.value)):
-        nearly = "nearly" if hurt.high < 0 else "about"
-        level, message = "fine", f"A hard card's reward {nearly} makes up for being dealt it."
+        level, message = "fine", say("A hard card's reward about makes up for being dealt it.")
+        if hurt.high < 0:
+            message = say("A hard card's reward nearly makes up for being dealt it.")
     elif not surely(hurt):
         level, message = "note", unclear
     elif hurt.value < 0:
-        message = "A hard card's reward does not make up for being dealt it."
+        message = say("A hard card's reward does not make up for being dealt it.")
     else:
-        message = "A hard card's reward more than makes up for being dealt it."
-    detail = (
-        f"With {name_bots(study.bots)}, being dealt {_one_of(hard, 'hardest')} (odds up to "
-        f"{numbers.percent(max(odds[at] for at in hard))}) moves a player's chance of winning by "
-        f"{e.points(hurt)} points, and {_one_of(easy, 'easiest')} by {e.points(helped)}."
+        message = say("A hard card's reward more than makes up for being dealt it.")
+    bots, most = name_bots(study.bots), numbers.percent(max(odds[at] for at in hard))
+    hardest = say_for(
+        len(hard), "the hardest card", "one of the {count} hardest cards", count=len(hard)
+    )
+    easiest = say_for(
+        len(easy), "the easiest card", "one of the {count} easiest cards", count=len(easy)
+    )
+    detail = say(
+        "With {bots}, being dealt {hardest} (odds up to {most}) moves a player's chance of "
+        "winning by {hurt} points, and {easiest} by {helped}.",
+        bots=bots,
+        hardest=hardest,
+        most=most,
+        hurt=e.points(hurt),
+        easiest=easiest,
+        helped=e.points(helped),
     )
     seats = study.found.outcome.seats
     if level == "fine" and max(seat.low for seat in seats) > LOPSIDED / len(seats):
         level = "note"
-        detail += " But one seat wins so often that any card matters less; try --bots simple too."
+        detail += " " + say(
+            "But one seat wins so often that any card matters less; try --bots simple too."
+        )
     yield Finding(level, message, detail, weight=0.5)
-
-
-def _one_of(rows: Sequence[int], kind: str) -> str:
-    return f"one of the {len(rows)} {kind} cards" if len(rows) > 1 else f"the {kind} card"
 
 
 def _mean_effect(study: GameStudy, rows: Sequence[int]) -> Estimate | None:
@@ -83,9 +97,13 @@ def _mean_effect(study: GameStudy, rows: Sequence[int]) -> Estimate | None:
 def _extremes(study: GameStudy) -> Iterator[Finding]:
     cards = [(card.effect, card.id) for card in study.found.outcome.cards if card.effect]
     cards.sort(key=lambda card: card[0].value)
+    sentences = (
+        later("The worst card to be dealt is {name}, at {effect} points."),
+        later("The best card to be dealt is {name}, at {effect} points."),
+    )
     said = [
-        f"The {word} card to be dealt is {study.tasks.names[id]}, at {e.points(effect)} points."
-        for word, (effect, id) in zip(("worst", "best"), cards[:1] + cards[-1:], strict=False)
+        say(sentence, name=study.tasks.names[id], effect=e.points(effect))
+        for sentence, (effect, id) in zip(sentences, cards[:1] + cards[-1:], strict=False)
         if surely(effect)
     ]
     if said:
@@ -95,37 +113,69 @@ def _extremes(study: GameStudy) -> Iterator[Finding]:
 def _neutral(study: GameStudy) -> Iterator[Finding]:
     neutral = study.found.neutral
     count: Counter[str] = Counter(card.verdict for card in neutral.cards)
-    beyond, rewards = count["too_weak"] + count["too_strong"], f"{neutral.least} to {neutral.most}"
+    beyond, rewards = (
+        count["too_weak"] + count["too_strong"],
+        say("{low} to {high}", low=neutral.least, high=neutral.most),
+    )
     spread = study.found.outcome.effect_spread
     # Among many cards a few verdicts come by luck, so the deck must first be shown to be uneven.
     if not (spread and spread.low and (beyond or count["in_range"])):
         return
-    rest = f" For {count['unclear']} the games cannot tell." if count["unclear"] else ""
-    could = f"A reward from {rewards} would make {counted(count['in_range'], 'card')} neutral."
+    rest = (
+        (" " + say("For {unclear} the games cannot tell.", unclear=count["unclear"]))
+        if count["unclear"]
+        else ""
+    )
+    could = say(
+        "A reward from {rewards} would make {cards} neutral.",
+        rewards=rewards,
+        cards=counted(count["in_range"], "card"),
+    )
     if not beyond:
         yield Finding("note", could + rest)
         return
-    ways = (("too_weak", "hurt"), ("too_strong", "help"))
-    still = [f"{count[verdict]} would still {verb}" for verdict, verb in ways if count[verdict]]
+    ways = (
+        ("too_weak", later("{count} would still hurt")),
+        ("too_strong", later("{count} would still help")),
+    )
+    still = [say(words, count=count[verdict]) for verdict, words in ways if count[verdict]]
     yield Finding(
         "note",
-        f"No reward from {rewards} would make {beyond} of the {len(neutral.cards)} cards neutral: "
-        f"{listed(still)}.",
-        'To even those out, change their odds: "balance tune --vary dice,rolls" proposes how. '
-        f"Give it the same --bots, since effects depend on them.{rest}",
+        say(
+            "No reward from {rewards} would make {beyond} of the {count} cards neutral: {still}.",
+            rewards=rewards,
+            beyond=beyond,
+            count=len(neutral.cards),
+            still=listed(still),
+        ),
+        (
+            say(
+                'To even those out, change their odds: "balance tune --vary dice,rolls" proposes '
+                "how. Give it the same --bots, since effects depend on them."
+            )
+            + rest
+        ),
     )
 
 
 def _chip(study: GameStudy) -> Iterator[Finding]:
     chip = study.found.chip
-    turns = f", or {e.between(chip.turns, places=2)} turns" if chip.turns else ""
     idle = not any(action.bought.value for action in study.found.actions)
-    detail = "These bots bought nothing, so chips only break ties." if idle else ""
+    detail = say("These bots bought nothing, so chips only break ties.") if idle else ""
     if chip.win.low <= 0 <= chip.win.high:
-        detail += " These games cannot tell that from nothing."
+        detail += " " + say("These games cannot tell that from nothing.")
     elif chip.win.high < 0:
-        detail += " Below 0 means that these bots spend it badly, not that chips do harm."
-    message = f"One more chip is worth {e.points(chip.win)} points of winning chance{turns}."
+        detail += " " + say("Below 0 means that these bots spend it badly, not that chips do harm.")
+    if chip.turns:
+        message = say(
+            "One more chip is worth {win} points of winning chance, or {turns} turns.",
+            win=e.points(chip.win),
+            turns=e.between(chip.turns, places=2),
+        )
+    else:
+        message = say(
+            "One more chip is worth {win} points of winning chance.", win=e.points(chip.win)
+        )
     yield Finding("note", message, detail.strip())
 
 
@@ -134,23 +184,34 @@ def _seats(study: GameStudy) -> Iterator[Finding]:
     wins = outcome.seats
     worst, *_, best = sorted(range(len(wins)), key=lambda seat: wins[seat].value)
     level = seat_level(wins, outcome.unfinished)
-    spread = (
-        f"Seat {best} ({bots[best]}) wins {e.share(wins[best])} of games, and seat {worst} "
-        f"({bots[worst]}) {e.share(wins[worst])}."
+    most, least, best_bot, worst_bot = (
+        e.share(wins[best]),
+        e.share(wins[worst]),
+        bots[best],
+        bots[worst],
+    )
+    spread = say(
+        "Seat {best} ({best_bot}) wins {most} of games, and seat {worst} ({worst_bot}) {least}.",
+        best=best,
+        best_bot=best_bot,
+        most=most,
+        worst=worst,
+        worst_bot=worst_bot,
+        least=least,
     )
     if len(set(bots)) > 1:
-        yield Finding("note", spread, "The bots differ, so this mixes skill with the seat.")
+        yield Finding("note", spread, say("The bots differ, so this mixes skill with the seat."))
     elif level == "warning":
         rules = study.setup.rules
         forced = any(a.action == "force_draw" and a.bought.value for a in study.found.actions)
         if best > worst and forced and rules.last_round_draw:
-            spread += (
-                ' Forced draws in the last round favour later seats; try "balance simulate '
+            spread += " " + say(
+                'Forced draws in the last round favour later seats; try "balance simulate '
                 '--compare zocken.last_round_draw=false".'
             )
-        yield Finding("warning", "The seats do not win equally often.", spread)
+        yield Finding("warning", say("The seats do not win equally often."), spread)
     elif level == "fine":
-        yield Finding("fine", "The seats win about equally often.", spread)
+        yield Finding("fine", say("The seats win about equally often."), spread)
     else:
         yield Finding("note", spread)
 
@@ -161,23 +222,40 @@ def _actions(study: GameStudy) -> Iterator[Finding]:
     said = []
     if priced := [each for each in priced if each[0].low > 0]:
         loss, action = max(priced, key=lambda each: each[0].value)
+        name = _in_a_sentence(action)
         said.append(
-            f"The {ACTION_NAMES[action].lower()} measured best for its price: a player who may "
-            f"not buy it loses {e.size(loss)} points for each chip it costs."
+            say(
+                "The {name} measured best for its price: a player who may not buy it loses "
+                "{loss} points for each chip it costs.",
+                name=name,
+                loss=e.size(loss),
+            )
         )
-    unused = [f"the {ACTION_NAMES[a.action].lower()}" for a in actions if not a.bought.value]
+    unused = [
+        say("the {action}", action=_in_a_sentence(a.action)) for a in actions if not a.bought.value
+    ]
     if 0 < len(unused) < len(actions):
-        said.append(f"These bots never bought {listed(unused, 'or')}.")
+        said.append(say("These bots never bought {unused}.", unused=listed(unused, "or")))
     if said:
         yield Finding("note", " ".join(said))
+
+
+def _in_a_sentence(action: str) -> str:
+    name = say(ACTION_NAMES[action])
+    return name if language() == "de" else name.lower()
 
 
 def _luck(study: GameStudy) -> Iterator[Finding]:
     if luck := study.found.outcome.luck:
         yield Finding(
             "note",
-            f"The player dealt the easiest hand wins {e.share(luck.favourite)} of finished games.",
-            f"If the deal did not matter, that would be {numbers.percent(luck.even)}.",
+            say(
+                "The player dealt the easiest hand wins {favourite} of finished games.",
+                favourite=e.share(luck.favourite),
+            ),
+            say(
+                "If the deal did not matter, that would be {even}.", even=numbers.percent(luck.even)
+            ),
         )
 
 
@@ -185,6 +263,6 @@ def _length(study: GameStudy) -> Iterator[Finding]:
     outcome = study.found.outcome
     yield Finding(
         "note",
-        f"A game lasts {e.mean(outcome.rounds)} rounds.",
-        f"The bank runs dry in {e.share(outcome.bank_dry)} of games.",
+        say("A game lasts {rounds} rounds.", rounds=e.mean(outcome.rounds)),
+        say("The bank runs dry in {bank_dry} of games.", bank_dry=e.share(outcome.bank_dry)),
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from balance.language import later, say
 from balance.reporting import plot_style as style
 from balance.reporting.game_verdicts import surely
 from balance.reporting.games.study import ACTION_NAMES, GameStudy, name_bots
@@ -15,11 +16,11 @@ from balance.zocken.study.results import ActionWorth, TableSize
 
 NAMED = 3  # cards at either end
 MARKS = {
-    1: ("Solo", "o", style.BLUE),
-    2: ("Duel", "s", style.ORANGE),
-    "all": ("All players", "^", style.GREEN),
+    1: (later("Solo"), "o", style.BLUE),
+    2: (later("Duel"), "s", style.ORANGE),
+    "all": (later("All players"), "^", style.GREEN),
 }
-WHISKERS = "Whiskers are 95% intervals."
+WHISKERS = later("Whiskers are 95% intervals.")
 
 
 def game_plots(study: GameStudy) -> Iterator[Plot]:
@@ -29,27 +30,48 @@ def game_plots(study: GameStudy) -> Iterator[Plot]:
     if measured := sum(card.effect is not None for card in found.outcome.cards):
         yield Plot(
             "effect-against-odds",
-            "Card effect against odds",
-            "If rewards made up for hard cards, every card would lie on the line at 0. "
-            f"Played by {bots}. {WHISKERS}",
-            f"Scatter plot of the change in winning chance against the odds, for "
-            f"{counted(measured, 'card')}. The table of cards has the figures.",
+            say("Card effect against odds"),
+            (
+                say(
+                    "If rewards made up for hard cards, every card would lie on the line at 0. "
+                    "Played by {bots}.",
+                    bots=bots,
+                )
+                + " "
+                + say(WHISKERS)
+            ),
+            say(
+                "Scatter plot of the change in winning chance against the odds, for {cards}. "
+                "The table of cards has the figures.",
+                cards=counted(measured, "card"),
+            ),
             lambda: _effects(study),
         )
     sizes = listed([str(size.players) for size in found.tables], most=5)
     yield Plot(
         "wins-by-seat",
-        "Wins by seat and table size",
-        f"Seat 0 starts. The dashed line is an equal share of the finished games. {WHISKERS}",
-        f"Bar chart of each seat's share of wins at tables of {sizes} players.",
+        say("Wins by seat and table size"),
+        (
+            say("Seat 0 starts. The dashed line is an equal share of the finished games.")
+            + " "
+            + say(WHISKERS)
+        ),
+        say("Bar chart of each seat's share of wins at tables of {sizes} players.", sizes=sizes),
         lambda: _seats(found.tables),
     )
     if any(action.loss for action in found.actions):
         yield Plot(
             "action-worth",
-            "What each action is worth",
-            f"What a player loses when they alone may not buy it. Played by {bots}. {WHISKERS}",
-            "Bar chart of the winning chance lost without each of the five chip actions.",
+            say("What each action is worth"),
+            (
+                say(
+                    "What a player loses when they alone may not buy it. Played by {bots}.",
+                    bots=bots,
+                )
+                + " "
+                + say(WHISKERS)
+            ),
+            say("Bar chart of the winning chance lost without each of the five chip actions."),
             lambda: _actions(found.actions),
         )
 
@@ -84,10 +106,13 @@ def _effects(study: GameStudy) -> Figure:
                 ms=5,
                 lw=0.8,
                 ecolor=colour + "55",
-                label=label,
+                label=say(label),
             )
-    scale = " (log scale)" if axes.get_xscale() == "log" else ""
-    axes.set(xlabel=f"Odds of winning the card{scale}", ylabel="Change in winning chance (points)")
+    scale = (" " + say("(log scale)")) if axes.get_xscale() == "log" else ""
+    axes.set(
+        xlabel=(say("Odds of winning the card") + scale),
+        ylabel=say("Change in winning chance (points)"),
+    )
     axes.margins(y=0.1)
     figure.legend(loc="outside upper right", ncols=3)
     style.settle(figure)
@@ -116,12 +141,12 @@ def _seats(sizes: Sequence[TableSize]) -> Figure:
         middles.append((start + own[-1]) / 2)
     axes.set_xticks(places, [str(seat) for size in sizes for seat in range(size.players)])
     for middle, size in zip(middles, sizes, strict=True):
-        bots = size.bots[0] if len(set(size.bots)) == 1 else "mixed"
-        label = f"{size.players} {style.short(bots)} bots"
+        bots = size.bots[0] if len(set(size.bots)) == 1 else say("mixed")
+        label = say("{count} {name} bots", count=size.players, name=style.short(bots))
         axes.text(middle, 1.02, label, ha="center", transform=axes.get_xaxis_transform())
     axes.yaxis.set_major_formatter(style.PERCENT)
     axes.xaxis.grid(False)
-    axes.set(xlabel="Seat", ylabel="Wins")
+    axes.set(xlabel=say("Seat"), ylabel=say("Wins"))
     return figure
 
 
@@ -135,11 +160,11 @@ def _actions(actions: Sequence[ActionWorth]) -> Figure:
     )
     for at, action in enumerate(actions):
         if not action.bought.value:
-            axes.text(0, at, "  never bought", va="center", color=style.GREY)
-    names = [f"{ACTION_NAMES[a.action]} ({counted(a.cost, 'chip')})" for a in actions]
+            axes.text(0, at, ("  " + say("never bought")), va="center", color=style.GREY)
+    names = [f"{say(ACTION_NAMES[a.action])} ({counted(a.cost, 'chip')})" for a in actions]
     axes.set_yticks(range(len(actions)), names)
     axes.axvline(0, color=style.INK, lw=0.8)
     axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
     axes.yaxis.grid(False)
-    axes.set(ylim=(len(actions) - 0.4, -0.6), xlabel="Winning chance lost without it (points)")
+    axes.set(ylim=(len(actions) - 0.4, -0.6), xlabel=say("Winning chance lost without it (points)"))
     return figure

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from balance.decks.faults import DeckError
+from balance.language import say
 from balance.reporting import defaults
 from balance.reporting.games import tables
 from balance.reporting.games.answer import games_answer
@@ -33,14 +34,18 @@ def game_section(tasks: TaskStudy) -> GameSection:
         study = GameStudy(tasks, tasks.run.games or _affordable(tasks))
         findings = game_findings(study)
     except DeckError as error:
-        why = f"Whole games are left out: {error.faults[0].message}."
+        why = say("Whole games are left out: {message}.", message=error.faults[0].message)
         return GameSection((Prose(why),), (Finding("note", why, deck=tasks.deck.path.name),))
-    opening = f"These figures come from {study.setting}."
+    opening = say("These figures come from {setting}.", setting=study.setting)
     if not tasks.run.games and study.games < defaults.GAMES:
-        opening += " Games with this deck are long, so fewer were played; --games asks for more."
+        opening += " " + say(
+            "Games with this deck are long, so fewer were played; --games asks for more."
+        )
     blocks: tuple[Block, ...] = (
         Prose(opening),
-        Points("What the games show", tuple(f"{f.message} {f.detail}".strip() for f in findings)),
+        Points(
+            say("What the games show"), tuple(f"{f.message} {f.detail}".strip() for f in findings)
+        ),
         *game_plots(study),
         tables.figures(study),
         tables.seats(study),

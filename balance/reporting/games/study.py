@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from balance.decks.faults import DeckError, Fault
 from balance.errors import BalanceError, did_you_mean
+from balance.language import later, say
 from balance.reporting import defaults
 from balance.reporting.numbers import counted, listed
 from balance.reporting.run import Run
@@ -23,11 +24,11 @@ Named = TypeVar("Named")
 
 MOST_LISTED = 10
 ACTION_NAMES = {
-    "extra_roll": "Extra roll",
-    "discard": "Discard",
-    "swap": "Swap",
-    "force_draw": "Forced draw",
-    "extra_turn": "Extra turn",
+    "extra_roll": later("Extra roll"),
+    "discard": later("Discard"),
+    "swap": later("Swap"),
+    "force_draw": later("Forced draw"),
+    "extra_turn": later("Extra turn"),
 }
 
 
@@ -59,8 +60,8 @@ def one_a_seat(bots: tuple[Named, ...], run: Run) -> tuple[Named, ...]:
 
 def name_bots(names: Sequence[str]) -> str:
     if len(set(names)) == 1:
-        return f"{len(names)} {names[0]} bots"
-    return f"the bots {listed(names, most=len(names))}, from seat 0"
+        return say("{count} {name} bots", count=len(names), name=names[0])
+    return say("the bots {names}, from seat 0", names=listed(names, most=len(names)))
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,9 @@ class GameStudy:
 
     @property
     def setting(self) -> str:
-        return f"{counted(self.games, 'game')} with {name_bots(self.bots)}"
+        return say(
+            "{games} with {bots}", games=counted(self.games, "game"), bots=name_bots(self.bots)
+        )
 
     @cached_property
     def found(self) -> "Study":

@@ -7,6 +7,7 @@ import msgspec
 from balance.decks.settings import Settings
 from balance.guessing.race.assumptions import all_assumptions
 from balance.guessing.race.setup import Race
+from balance.language import say
 from balance.reporting.comparison import (
     Compared,
     change_records,
@@ -44,7 +45,7 @@ def race_answer(study: RaceStudy, changes: Mapping[str, Settings] | None = None)
         Prose(f"{study.deck.path.name}: {study.setting}."),
         Findings(tuple(findings)),
         *(each for part in tables.ALL if (each := part(study)).rows),
-        Points("Assumptions", assumed),
+        Points(say("Assumptions"), assumed),
     )
     if comparisons:
         changed += unfinished(study.found.outcome, study.race, " as they are")
@@ -72,6 +73,6 @@ def _document(study: RaceStudy) -> dict[str, object]:
 def _compared(study: RaceStudy, label: str, variant: Race) -> Compared:
     both = study.compare(variant)
     rows, title = tables.change_rows(both), f"{label}, in {study.setting}"
-    table = change_table("race-compare", title, label, rows, tables.PAIRED_NOTE)
+    table = change_table("race-compare", title, label, rows, tables.paired_note())
     findings = (difference(label, rows), *unfinished(both.variant, variant, f" with {label}"))
     return Compared(findings, table, {"setting": label, "figures": change_records(table)})

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from balance.guessing.race.results import Outcome
 from balance.guessing.race.setup import Race
+from balance.language import digits, say
 from balance.reporting import estimates as e
 from balance.reporting.game_verdicts import seat_level, stopped, surely
 from balance.reporting.numbers import listed, percent
@@ -21,7 +22,7 @@ def race_findings(study: RaceStudy) -> list[Finding]:
 
 
 def unfinished(outcome: Outcome, race: Race, rules: str = "") -> Iterator[Finding]:
-    fix = "Look at the scoring table and guessing.track, or raise guessing.round_limit."
+    fix = say("Look at the scoring table and guessing.track, or raise guessing.round_limit.")
     return stopped(outcome.unfinished, outcome.games, race.rules.round_limit, rules, fix)
 
 
@@ -29,15 +30,22 @@ def _seats(study: RaceStudy) -> Iterator[Finding]:
     outcome, race = study.found.outcome, study.race
     wins, level = outcome.seats, seat_level(outcome.seats, outcome.unfinished)
     worst, *_, best = sorted(range(len(wins)), key=lambda seat: wins[seat].value)
-    spread = (
-        f"Seat {best} wins {e.share(wins[best])} of races, and seat {worst} {e.share(wins[worst])}."
+    most, least = e.share(wins[best]), e.share(wins[worst])
+    spread = say(
+        "Seat {best} wins {most} of races, and seat {worst} {least}.",
+        best=best,
+        most=most,
+        worst=worst,
+        least=least,
     )
     if len(set(race.skills)) > 1 or (race.has_chips and len(set(race.policies)) > 1):
-        yield Finding("note", spread, "The players differ, so this mixes their play with the seat.")
+        yield Finding(
+            "note", spread, say("The players differ, so this mixes their play with the seat.")
+        )
     elif level == "warning":
-        yield Finding(level, "The seats do not win the race equally often.", spread)
+        yield Finding(level, say("The seats do not win the race equally often."), spread)
     elif level == "fine":
-        yield Finding(level, "The seats win the race about equally often.", spread)
+        yield Finding(level, say("The seats win the race about equally often."), spread)
     else:
         yield Finding(level, spread)
 
@@ -47,8 +55,14 @@ def _length(study: RaceStudy) -> Iterator[Finding]:
     share = outcome.overall["reader_share"]
     yield Finding(
         "note",
-        f"A race to field {study.race.rules.track} takes {e.mean(outcome.rounds)} rounds.",
-        f"Reading earns {e.share(share)} of the points, and guessing the rest." if share else "",
+        say(
+            "A race to field {track} takes {rounds} rounds.",
+            track=study.race.rules.track,
+            rounds=e.mean(outcome.rounds),
+        ),
+        say("Reading earns {share} of the points, and guessing the rest.", share=e.share(share))
+        if share
+        else "",
     )
 
 
@@ -58,30 +72,56 @@ def _steals(study: RaceStudy) -> Iterator[Finding]:
         return
     count, stolen = both.variant.overall["steals"], both.variant.overall["stolen"]
     if not (count and count.value):
-        yield Finding("note", "No steal won a round in these races.")
+        yield Finding("note", say("No steal won a round in these races."))
         return
     rounds, reader = both.change.overall["rounds"], both.change.overall["reader_share"]
-    moved = [f"the length by {e.change(rounds)} rounds"] if rounds and surely(rounds) else []
+    moved = (
+        [say("the length by {rounds} rounds", rounds=e.change(rounds))]
+        if rounds and surely(rounds)
+        else []
+    )
     if reader and surely(reader):
-        moved.append(f"the reader's share by {e.points(reader)} percentage points")
+        moved.append(
+            say("the reader's share by {reader} percentage points", reader=e.points(reader))
+        )
     seat, wins = max(enumerate(both.change.seats), key=lambda each: abs(each[1].value))
     if surely(wins):
-        moved.append(f"seat {seat}'s wins by {e.points(wins)} percentage points")
+        moved.append(
+            say("seat {seat}'s wins by {wins} percentage points", seat=seat, wins=e.points(wins))
+        )
     yield Finding(
         "note",
-        f"A race has {e.mean(count)} steals"
-        + (f", which end {e.share(stolen)} of the rounds." if stolen else "."),
-        f"They change {listed(moved)}."
+        say(
+            "A race has {count} steals, which end {stolen} of the rounds.",
+            count=e.mean(count),
+            stolen=e.share(stolen),
+        )
+        if stolen
+        else say("A race has {count} steals.", count=e.mean(count)),
+        say("They change {moved}.", moved=listed(moved))
         if moved
-        else "They change the length, the reader's share and the wins by no more than luck might.",
+        else say(
+            "They change the length, the reader's share and the wins by no more than luck might."
+        ),
     )
 
 
 def _skill(study: RaceStudy) -> Iterator[Finding]:
     best, race = study.found.skilled[-1], study.race
-    even = f"An equal share is {percent(1 / race.players)}."
+    even = say("An equal share is {share}.", share=percent(1 / race.players))
     if best.seat is None:
-        who = f"One player of skill {best.skill:g} against skill {race.skills[0]:g}"
+        others = race.skills[0]
+        message = say(
+            "One player of skill {skill} against skill {others} wins {win} of races.",
+            skill=digits(f"{best.skill:g}"),
+            others=digits(f"{others:g}"),
+            win=e.share(best.win),
+        )
     else:
-        who = f"Seat {best.seat}, with the top skill of {best.skill:g},"
-    yield Finding("note", f"{who} wins {e.share(best.win)} of races.", even)
+        message = say(
+            "Seat {seat}, with the top skill of {skill}, wins {win} of races.",
+            seat=best.seat,
+            skill=digits(f"{best.skill:g}"),
+            win=e.share(best.win),
+        )
+    yield Finding("note", message, even)

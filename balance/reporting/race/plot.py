@@ -6,22 +6,33 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from balance.language import later, say
 from balance.reporting import plot_style as style
 from balance.reporting.games.plots import WHISKERS, whisker_lengths
 from balance.reporting.page import Plot
 from balance.reporting.race.study import RaceStudy
 
-SOURCES = (("Reading", style.ORANGE), ("Guessing", style.GREEN), ("Stealing", style.PINK))
+SOURCES = (
+    (later("Reading"), style.ORANGE),
+    (later("Guessing"), style.GREEN),
+    (later("Stealing"), style.PINK),
+)
 
 
 def race_plots(study: RaceStudy) -> Iterator[Plot]:
     if study.found.outcome.unfinished.value < 1:
         yield Plot(
             "race-by-seat",
-            "Wins and points by seat",
-            f"Seat 0 reads first. The dashed line is an equal share of the wins. {WHISKERS}",
-            "Bar charts of each seat's share of wins, and of its points from reading, guessing "
-            "and stealing. The table of wins has the figures.",
+            say("Wins and points by seat"),
+            (
+                say("Seat 0 reads first. The dashed line is an equal share of the wins.")
+                + " "
+                + say(WHISKERS)
+            ),
+            say(
+                "Bar charts of each seat's share of wins, and of its points from reading, "
+                "guessing and stealing. The table of wins has the figures."
+            ),
             lambda: _by_seat(study),
         )
 
@@ -32,21 +43,21 @@ def _by_seat(study: RaceStudy) -> Figure:
     figure.set_layout_engine(None)  # fixed margins, which cost far less than a layout
     left, right = figure.subplots(1, 2)
     figure.subplots_adjust(0.07, 0.15, 0.99, 0.88, wspace=0.18)
-    runs = [("With steals" if steals else "Wins", style.BLUE, outcome.seats)]
+    runs = [(say("With steals") if steals else say("Wins"), style.BLUE, outcome.seats)]
     if steals:
-        runs.append(("Without steals", style.SKY, steals.base.seats))
+        runs.append((say("Without steals"), style.SKY, steals.base.seats))
     points = [
-        (name, colour, tuple(seat[source] for seat in outcome.points))
+        (say(name), colour, tuple(seat[source] for seat in outcome.points))
         for source, (name, colour) in enumerate(SOURCES if steals else SOURCES[:2])
     ]
     seats = np.arange(len(outcome.seats))
-    for axes, bars, label in ((left, runs, "Wins"), (right, points, "Points a race")):
+    for axes, bars, label in ((left, runs, say("Wins")), (right, points, say("Points a race"))):
         width = 0.8 / len(bars)
         for at, (name, colour, found) in enumerate(bars):
             places, values = seats - 0.4 + (at + 0.5) * width, [each.value for each in found]
             whiskers = whisker_lengths(found)
             axes.bar(places, values, width, yerr=whiskers, color=colour, label=name)
-        axes.set(xticks=seats, xlabel="Seat", ylabel=label)
+        axes.set(xticks=seats, xlabel=say("Seat"), ylabel=label)
         axes.xaxis.grid(False)
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0.2)

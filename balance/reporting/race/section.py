@@ -2,6 +2,7 @@
 
 from balance.decks.deck import ClueDeck
 from balance.guessing.race.assumptions import race_assumptions
+from balance.language import say
 from balance.reporting import defaults
 from balance.reporting.games.section import PILOT_GAMES, GameSection
 from balance.reporting.page import Block, Points, Prose
@@ -20,12 +21,14 @@ def race_section(deck: ClueDeck, run: Run) -> GameSection:
         return GameSection()
     study = RaceStudy(deck, run, run.games or _affordable(deck, run))
     findings = race_findings(study)
-    opening = f"These figures come from {study.setting}."
+    opening = say("These figures come from {setting}.", setting=study.setting)
     if not run.games and study.games < defaults.GAMES:
-        opening += " These races are long, so fewer were played; --games asks for more."
+        opening += " " + say("These races are long, so fewer were played; --games asks for more.")
     blocks: tuple[Block, ...] = (
         Prose(opening),
-        Points("What the races show", tuple(f"{f.message} {f.detail}".strip() for f in findings)),
+        Points(
+            say("What the races show"), tuple(f"{f.message} {f.detail}".strip() for f in findings)
+        ),
         *race_plots(study),
         *(table for part in tables.ALL if (table := part(study)).rows),
     )

@@ -11,6 +11,7 @@ from balance.errors import BalanceError
 from balance.guessing.race.event import Event
 from balance.guessing.race.setup import POLICIES, Race
 from balance.guessing.rules import STRENGTH_WORDS
+from balance.language import say
 from balance.reporting.clues.study import ClueStudy
 from balance.reporting.games.study import listed_bots, one_a_seat
 from balance.reporting.numbers import counted, listed
@@ -52,14 +53,20 @@ class RaceStudy:
     def table(self) -> str:
         race, policies = self.race, self.race.policies
         if not race.has_chips:
-            return f"{race.players} players, without steals"
+            return say("{players} players, without steals", players=race.players)
         if len(set(policies)) == 1:
-            return f"{race.players} players, steal policy {policies[0]}"
-        return f"{race.players} players, steal policies {listed(policies, most=6)} from seat 0"
+            return say(
+                "{players} players, steal policy {policy}", players=race.players, policy=policies[0]
+            )
+        return say(
+            "{players} players, steal policies {policies} from seat 0",
+            players=race.players,
+            policies=listed(policies, most=6),
+        )
 
     @property
     def setting(self) -> str:
-        return f"{counted(self.games, 'race')} of {self.table}"
+        return say("{races} of {table}", races=counted(self.games, "race"), table=self.table)
 
     @cached_property
     def found(self) -> "Study":

@@ -3,6 +3,7 @@
 import msgspec
 
 from balance.errors import BalanceError
+from balance.language import later
 
 ACTIONS = ("extra_roll", "discard", "swap", "force_draw", "extra_turn")
 TABLE_SIZES = range(2, 7)
@@ -61,34 +62,40 @@ class ZockenRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 # Each open point of the rulebook, in words: (when its switch is on, when it is off).
 OPEN_POINTS = {
-    "bank_limit": ("A bank that runs short pays what it has.", "The bank never runs short."),
-    "spent_chips_return": ("Spent chips return to the bank.", "Spent chips leave the game."),
+    "bank_limit": (
+        later("A bank that runs short pays what it has."),
+        later("The bank never runs short."),
+    ),
+    "spent_chips_return": (
+        later("Spent chips return to the bank."),
+        later("Spent chips leave the game."),
+    ),
     "reshuffle": (
-        "When the draw pile is empty, the discards are shuffled.",
-        "When the draw pile is empty, nobody can draw.",
+        later("When the draw pile is empty, the discards are shuffled."),
+        later("When the draw pile is empty, nobody can draw."),
     ),
     "last_round_draw": (
-        "A player without cards may be made to draw in the last round; play then goes on.",
-        "A player without cards cannot be made to draw.",
+        later("A player without cards may be made to draw in the last round; play then goes on."),
+        later("A player without cards cannot be made to draw."),
     ),
     "bought_turn_action": (
-        "A bought turn may have its own chip action.",
-        "A bought turn has no chip action.",
+        later("A bought turn may have its own chip action."),
+        later("A bought turn has no chip action."),
     ),
     "discard_lost_card": (
-        "A card that another player won may be discarded for chips.",
-        "A card that another player won cannot be discarded for chips.",
+        later("A card that another player won may be discarded for chips."),
+        later("A card that another player won cannot be discarded for chips."),
     ),
     "swap_back": (
-        "In a swap, the card just given may come back.",
-        "In a swap, the card just given cannot come back.",
+        later("In a swap, the card just given may come back."),
+        later("In a swap, the card just given cannot come back."),
     ),
     "swap_empty_hand": (
-        "A swap with a player without cards hands the card over, for nothing in return.",
-        "Nobody can swap with a player without cards.",
+        later("A swap with a player without cards hands the card over, for nothing in return."),
+        later("Nobody can swap with a player without cards."),
     ),
     "spend_winnings": (
-        "Chips may be spent in the turn they were won.",
-        "Chips cannot be spent in the turn they were won.",
+        later("Chips may be spent in the turn they were won."),
+        later("Chips cannot be spent in the turn they were won."),
     ),
 }
