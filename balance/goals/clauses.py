@@ -23,7 +23,7 @@ def _number(number: int) -> Node:
     return Node("number", number=number)
 
 
-def _simplified(node: Node) -> Node:
+def simplified(node: Node) -> Node:
     """The same condition with fewer chains, with numbers on the right, and with fewer `not`s."""
     if node.kind == "compare":
         signs, parts = node.word.split(), node.parts
@@ -40,7 +40,7 @@ def _simplified(node: Node) -> Node:
         count = Node("measure", "count", node.parts[:1])
         return Node("compare", ">=", (count, _number(len(node.parts))))
     if node.kind == "unary":
-        inner = _simplified(node.parts[0])
+        inner = simplified(node.parts[0])
         if inner.kind == "compare" and len(inner.parts) == 2:
             return Node("compare", _OPPOSITE[inner.word], inner.parts)
         return inner.parts[0] if inner.kind == "unary" else Node("unary", "not", (inner,))
@@ -49,7 +49,7 @@ def _simplified(node: Node) -> Node:
 
 class Clauses(Phrases):
     def clause(self, node: Node) -> str:
-        node = _simplified(node)
+        node = simplified(node)
         match node.kind:
             case "logic":
                 return f", {node.word} ".join(self._joined(part, node.word) for part in node.parts)
@@ -70,7 +70,7 @@ class Clauses(Phrases):
         return self._pattern(node)
 
     def _joined(self, node: Node, word: str) -> str:
-        node = _simplified(node)
+        node = simplified(node)
         mixed = node.kind == "logic" and node.word != word
         return f"({self.clause(node)})" if mixed else self.clause(node)
 
@@ -175,7 +175,7 @@ class Clauses(Phrases):
             case "roll":
                 return f"it is roll {number} or {'later' if sign == '>=' else 'earlier'}"
             case "total" if left.parts[0].is_condition:
-                met = _simplified(left.parts[0])
+                met = simplified(left.parts[0])
                 plain = met.kind != "logic" and not met.remembers
                 clause = self.clause(met) if plain else f"({self.clause(met)})"
                 return f"{clause} in {how} {spelled(number)} of the throws so far"

@@ -26,11 +26,11 @@ def is_measure(node: Node, word: str) -> bool:
     return (node.kind, node.word) == ("measure", word)
 
 
-def _is_closed(node: Node) -> bool:
+def is_closed(node: Node) -> bool:
     """Whether words that follow its phrase cannot be mistaken for a part of it."""
     if node.kind == "history":
         inner = node.parts[0]
-        return is_measure(inner, "sum") if node.word == "total" else _is_closed(inner)
+        return is_measure(inner, "sum") if node.word == "total" else is_closed(inner)
     if is_measure(node, "count"):
         return len(node.parts) == 1 and node.parts[0].kind == "number"
     return node.kind not in ("arithmetic", "unary") and not is_measure(node, "sets")
@@ -45,7 +45,7 @@ class Phrases(ABC):
 
     def operand(self, node: Node) -> str:
         """The value, as a part of something larger."""
-        return self.value(node) if _is_closed(node) else f"({self.value(node)})"
+        return self.value(node) if is_closed(node) else f"({self.value(node)})"
 
     def value(self, node: Node) -> str:
         match node.kind:
@@ -95,7 +95,7 @@ class Phrases(ABC):
     def _applied(self, node: Node) -> str:
         first = node.parts[0]
         if node.word == "count":
-            if _is_closed(node):
+            if is_closed(node):
                 return f"the number of {first.number}s"
             return f"the number of dice showing {self.faces(node)}"
         if node.word == "sets":
@@ -119,7 +119,7 @@ class Phrases(ABC):
             return f"the running total of {self.operand(inner)}"
         if is_measure(inner, "sum") and self.dice.count == 1 and not self.dice.names:
             return f"{THROW[word]}'s number"
-        if _is_closed(inner) and inner.kind != "number":
+        if is_closed(inner) and inner.kind != "number":
             return f"{THROW[word]}'s {self.value(inner).removeprefix('the ')}"
         return f"{THROW[word]}'s value of ({self.value(inner)})"
 

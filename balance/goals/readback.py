@@ -4,6 +4,7 @@ from balance.dice.dice import Dice
 from balance.goals.clauses import Clauses
 from balance.goals.english import amount, listed, spelled, times
 from balance.goals.syntax import Call, Goal
+from balance.language import language
 
 _KEEPING = {
     "no": "with no keeping",
@@ -14,6 +15,10 @@ _KEEPING = {
 
 def read_back(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) -> str:
     """How the dice are rolled, then what wins. `rolls` is None for unlimited."""
+    if language() == "de":
+        from balance.goals.german import readback as german
+
+        return " ".join(f"{said}." for said in german.sentences(goal, dice, rolls, keep, seats))
     say = Clauses(goal, dice)
     several = rolls != 1 or (goal.form == "relay" and seats > 1)
     sentences = [_rolling(goal, dice, rolls, keep, seats)]
@@ -32,18 +37,13 @@ def read_back(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) 
     if words & {"prev", "first"}:
         effect = "; an undecided score is no score" if goal.score else ", and counts neither way"
         sentences.append(f"On the first throw, whatever looks back is undecided{effect}")
-    if goal.call and goal.call.each and _recalls(goal):
+    if goal.recalls:
         sentences.append("Each throw is judged by the call made for it")
     if seats > 1 and goal.form != "relay":
         first = "" if goal.form == "contest" else "The first to finish wins the race; "
         tie = "the active player" + ", or else the next clockwise" * (seats > 2)
         sentences.append(f"{first}{'a' if first else 'A'} tie goes to {tie}")
     return " ".join(f"{sentence}." for sentence in sentences)
-
-
-def _recalls(goal: Goal) -> bool:
-    earlier = (node for node in goal.nodes if node.kind == "history")
-    return any(part.kind == "called" for node in earlier for part in node.walk())
 
 
 def _rolling(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) -> str:

@@ -94,6 +94,12 @@ class Goal:
         """What can be called. A goal without a call has one, which nothing reads."""
         return self.call.values if self.call else (0,)
 
+    @property
+    def recalls(self) -> bool:
+        """Whether it looks back on the calls made for earlier throws."""
+        earlier = (part for node in self.nodes if node.kind == "history" for part in node.walk())
+        return bool(self.call and self.call.each) and any(part.kind == "called" for part in earlier)
+
     def source(self, node: Node) -> str:
         return self.text[slice(*node.span)]
 

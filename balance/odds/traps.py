@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from balance.errors import TaskError
 from balance.goals.syntax import Goal, Node
+from balance.language import digits, say
 from balance.odds.contest import Contest
 from balance.odds.course import HELD
 from balance.odds.result import Odds
@@ -27,14 +28,16 @@ def first_roll_trap(task: Task, odds: Odds) -> str | None:
     except TaskError:
         return None
     if once.exact == 1:
-        cause = "the goal is always met on the first roll, so the card cannot be lost"
+        cause = say("the goal is always met on the first roll, so the card cannot be lost")
     elif capped and once.p > 0:
-        cause = "a total only grows, so this goal is met on the first roll or never"
+        cause = say("a total only grows, so this goal is met on the first roll or never")
     else:
         return None
     if task.form == "relay" or not goal.stages[0].remembers:
-        return f"{cause}; ask for something that a throw can miss"
-    return f"{cause}; to judge it after the last roll, {_led_by('finally', task)}"
+        return say("{cause}; ask for something that a throw can miss", cause=cause)
+    return say(
+        "{cause}; to judge it after the last roll, {fix}", cause=cause, fix=_led_by("finally", task)
+    )
 
 
 def other_traps(task: Task, odds: Odds) -> Iterator[str]:
@@ -43,31 +46,54 @@ def other_traps(task: Task, odds: Odds) -> Iterator[str]:
     totals = [node for node in goal.nodes if _is_total(node)]
     if several and simple and _is_denial(goal.stages[0]):
         yield (
-            f'one throw that meets "{goal.source(goal.stages[0])}" wins, whatever the others '
-            f"show; if all of them must, {_led_by('every', task)}"
+            say(
+                'one throw that meets "{condition}" wins, whatever the others show; if all of '
+                "them must, {fix}",
+                condition=goal.source(goal.stages[0]),
+                fix=_led_by("every", task),
+            )
         )
     if several and task.keep != "no" and task.dice.count > 1 and task.form != "relay":
         yield from _kept_total(goal, totals)
     if goal.call and not any(node.kind == "called" for node in goal.nodes):
         name = goal.call.name
-        yield f"the goal never uses the call; put {name} where the called value belongs"
+        yield say(
+            "the goal never uses the call; put {name} where the called value belongs", name=name
+        )
     for node in goal.nodes:
         if node.word == "and" and node.parts[0] == node.parts[1] and node.parts[0].word == "has":
             faces = ", ".join(map(goal.source, node.parts[0].parts * 2))
-            yield f'the same dice meet both halves of "{goal.source(node)}"; use has({faces})'
+            yield say(
+                'the same dice meet both halves of "{condition}"; use has({faces})',
+                condition=goal.source(node),
+                faces=faces,
+            )
     hasty = goal.least and not goal.all_rolls and not goal.stages
     if several and hasty and goal.score and _grows(task, goal.score):
         yield (
-            "rolling on never lowers a total, so everyone stops after one roll; "
-            f"to have them make all rolls, {_led_by('finally', task)}"
+            say(
+                "rolling on never lowers a total, so everyone stops after one roll; to have them "
+                "make all rolls, {fix}",
+                fix=_led_by("finally", task),
+            )
         )
     if seats > 1 and totals and task.form not in ("contest", "relay"):
-        fix = f'write "relay {goal.text}"' if simple and not goal.call else 'use "relay"'
-        yield f"in a race each player has a total of their own; for one shared total, {fix}"
+        fix = (
+            say('write "{fixed}"', fixed=f"relay {goal.text}")
+            if simple and not goal.call
+            else say('use "relay"')
+        )
+        yield say(
+            "in a race each player has a total of their own; for one shared total, {fix}", fix=fix
+        )
     if seats > 1 and goal.score and not goal.least and (share := _won_with_zero(odds)) >= OFTEN:
         yield (
-            f"the active player wins with a score of 0 in {share:.0%} of attempts, as a tie goes "
-            f'to them; if 0 should not win, write "{_scoring_above_zero(goal, goal.score)}"'
+            say(
+                "the active player wins with a score of 0 in {share} of attempts, as a tie goes "
+                'to them; if 0 should not win, write "{fixed}"',
+                share=digits(f"{share:.0%}"),
+                fixed=_scoring_above_zero(goal, goal.score),
+            )
         )
 
 
@@ -112,21 +138,27 @@ def _caps_a_total(task: Task, node: Node) -> bool:
 def _led_by(word: str, task: Task) -> str:
     call, colon, body = task.goal.text.rpartition(":")
     fixed = f"{call}{colon} {word} {body.strip()}".strip()
-    return f'write "{fixed}"' + " and set rolls to a number" * (task.rolls is None)
+    if task.rolls is None:
+        return say('write "{fixed}" and set rolls to a number', fixed=fixed)
+    return say('write "{fixed}"', fixed=fixed)
 
 
 def _kept_total(goal: Goal, totals: list[Node]) -> Iterator[str]:
     of_dice = [t for t in totals if any(node.kind == "measure" for node in t.walk())]
     if not of_dice:
         return
-    total, fix = of_dice[0], "set keep to no"
+    total, fix = of_dice[0], say("set keep to no")
     inner = total.parts[0]
     if inner.kind == "measure" and not inner.is_condition and set(totals) == {total}:
         text = goal.text
         for start, end in sorted((node.span for node in totals), reverse=True):
             text = f"{text[:start]}{goal.source(inner)}{text[end:]}"
-        fix += f', or for the dice as they lie write "{text}"'
-    yield f'a kept die counts again in "{goal.source(total)}" on every roll; {fix}'
+        fix = say('set keep to no, or for the dice as they lie write "{text}"', text=text)
+    yield say(
+        'a kept die counts again in "{total}" on every roll; {fix}',
+        total=goal.source(total),
+        fix=fix,
+    )
 
 
 def _won_with_zero(odds: Odds) -> float:

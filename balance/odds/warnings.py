@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from balance.errors import TaskError
 from balance.goals.english import listed
 from balance.goals.measures import named_faces
+from balance.language import digits, later, say
 from balance.odds.result import Odds
 from balance.odds.solve import solve_task
 from balance.odds.task import Task
@@ -12,8 +13,7 @@ from balance.odds.traps import first_roll_trap, other_traps
 
 BOX_DICE = 8
 _ROUNDING = 1e-9  # of numeric odds
-_NEVER = "the card can never be won"
-_CHECK = "check that its goal, dice and rolls say what you meant"
+_NEVER = later("the card can never be won")
 
 
 def task_warnings(task: Task, odds: Odds) -> tuple[str, ...]:
@@ -21,9 +21,13 @@ def task_warnings(task: Task, odds: Odds) -> tuple[str, ...]:
     doubts = [_missing_faces(task)]
     if odds.method != "given":
         doubts.append(first_roll_trap(task, odds) or _foregone(task, odds))
-    if doubts[0] and doubts[-1] == f"{_NEVER}; {_CHECK}":
-        doubts = [f"{_NEVER}, and {doubts[0]}"]
+    if doubts[0] and doubts[-1] == _checked(say(_NEVER)):
+        doubts = [say("the card can never be won, and {doubt}", doubt=doubts[0])]
     return (*filter(None, doubts), *other_traps(task, odds), *_at_the_table(task, len(odds.seats)))
+
+
+def _checked(cause: str) -> str:
+    return say("{cause}; check that its goal, dice and rolls say what you meant", cause=cause)
 
 
 def _missing_faces(task: Task) -> str | None:
@@ -42,34 +46,49 @@ def _missing_faces(task: Task) -> str | None:
     if not missing:
         return None
     faces = list(dict.fromkeys(missing))
-    shown = listed(faces if len(faces) < 6 else [*faces[:4], f"{len(faces) - 4} more"], "or")
-    return f"no die of {task.dice} can show {shown}; change the face or the dice"
+    shown = listed(
+        faces if len(faces) < 6 else [*faces[:4], say("{count} more", count=len(faces) - 4)],
+        say("or"),
+    )
+    return say(
+        "no die of {dice} can show {shown}; change the face or the dice",
+        dice=task.dice,
+        shown=shown,
+    )
 
 
 def _foregone(task: Task, odds: Odds) -> str | None:
     """A card that is impossible or certain."""
     if task.form == "contest" and len(odds.seats) == 1 and odds.p > 0:
-        certain = ", and the card cannot be lost" * (odds.exact == 1)
-        fix = "set players (in try: --for) to 2 or all"
-        return f"a contest for one has no rival, so any score wins{certain}; {fix}"
+        certain = say(", and the card cannot be lost") if odds.exact == 1 else ""
+        return say(
+            "a contest for one has no rival, so any score wins{certain}; set players (in try: "
+            "--for) to 2 or all",
+            certain=certain,
+        )
     if odds.method == "sampled":
         if 0 < odds.p < 1:
             return None
-        outcome, kind = ("won", "impossible") if odds.p == 0 else ("lost", "certain")
-        return f"no sampled attempt was {outcome}, so the card is {kind} or nearly so; {_CHECK}"
+        if odds.p == 0:
+            return _checked(
+                say("no sampled attempt was won, so the card is impossible or nearly so")
+            )
+        return _checked(say("no sampled attempt was lost, so the card is certain or nearly so"))
     if odds.p == 0:
         return _impossible(task, odds)
     if odds.p < 1 - _ROUNDING * (odds.method == "numeric"):
         return None
     if task.rolls is None and len(odds.seats) == 1 and odds.expected_rolls:
-        return (
-            "with unlimited rolls the card cannot be lost: it is won in the end, after "
-            f'{odds.expected_rolls:,.1f} rolls on average; limit the rolls or add an "unless"'
+        return say(
+            "with unlimited rolls the card cannot be lost: it is won in the end, after {mean} "
+            'rolls on average; limit the rolls or add an "unless"',
+            mean=digits(f"{odds.expected_rolls:,.1f}"),
         )
     if len(odds.seats) > 1:
-        return f"the card cannot be lost: no other player ever beats the active one; {_CHECK}"
-    well = " by a player who chooses well" * bool(task.goal.call or task.keep != "no")
-    return f"the card cannot be lost{well}; {_CHECK}"
+        return _checked(say("the card cannot be lost: no other player ever beats the active one"))
+    if task.goal.call or task.keep != "no":
+        return _checked(say("the card cannot be lost by a player who chooses well"))
+    return _checked(say("the card cannot be lost"))
 
 
 def _impossible(task: Task, odds: Odds) -> str | None:
@@ -80,23 +99,35 @@ def _impossible(task: Task, odds: Odds) -> str | None:
         return None
     goal = task.goal
     if any(odds.seats):
-        return f"{_NEVER} by the active player, only by another; {_CHECK}"
+        return _checked(say("the card can never be won by the active player, only by another"))
     if task.rolls is not None and task.rolls < len(goal.stages):
-        return (
-            f"{_NEVER}: each stage needs a roll of its own; set rolls to {len(goal.stages)} or more"
+        return say(
+            "the card can never be won: each stage needs a roll of its own; set rolls to "
+            "{stages} or more",
+            stages=len(goal.stages),
         )
     if task.rolls == 1 and any(n.kind == "history" and n.word != "total" for n in goal.nodes):
-        return f"{_NEVER}: one roll has no earlier throw to look back on; set rolls to 2 or more"
+        return say(
+            "the card can never be won: one roll has no earlier throw to look back on; set "
+            "rolls to 2 or more"
+        )
     if goal.unless:
-        return f'{_NEVER}; {_CHECK}, and note that "unless" is judged first'
-    return f"{_NEVER}; {_CHECK}"
+        return say(
+            '{warning}, and note that "unless" is judged first', warning=_checked(say(_NEVER))
+        )
+    return _checked(say(_NEVER))
 
 
 def _at_the_table(task: Task, seats: int) -> Iterator[str]:
     if seats > 1 and task.form not in ("contest", "relay") and seats * task.dice.count > BOX_DICE:
         yield (
-            f"a race of {seats} players needs {seats * task.dice.count} dice at once, "
-            f"and the box has {BOX_DICE}; use fewer dice"
+            say(
+                "a race of {seats} players needs {dice} dice at once, and the box has {box}; use "
+                "fewer dice",
+                seats=seats,
+                dice=seats * task.dice.count,
+                box=BOX_DICE,
+            )
         )
     if task.form == "relay" and task.keep != "no":
-        yield "a relay has no keeping, so these odds ignore it; set keep to no"
+        yield say("a relay has no keeping, so these odds ignore it; set keep to no")

@@ -9,9 +9,16 @@ from hypothesis import given
 from balance.dice.dice import parse_dice
 from balance.goals.parse import parse_goal
 from balance.goals.readback import read_back
+from balance.language import LANGUAGES, speaking
 from tests.oracle import terms as t
 from tests.oracle.cards import POOLS, Writer, cards, examples
 from tests.oracle.rules import Card, d
+
+
+@pytest.fixture(params=LANGUAGES)
+def each_language(request):
+    with speaking(request.param):
+        yield
 
 
 def words(goal, dice=5, rolls=3, keep="no", seats=1):
@@ -42,6 +49,30 @@ def test_idioms(goal, said):
     assert said in words(goal)
 
 
+@pytest.mark.parametrize(
+    ("goal", "said"),
+    [
+        ("3 < kind", "sobald gilt: mindestens vier Würfel zeigen dieselbe Seite."),
+        ("count(even) == 5", "alle fünf Würfel zeigen eine gerade Zahl"),
+        ("every not has(1)", "wenn in jedem Wurf gilt: kein Würfel zeigt eine 1."),
+        ("finally total(sum) <= 8", "letzten Wurf gilt: die laufende Gesamtsumme ist höchstens 8"),
+        ("5 <= sum <= 9", "die Summe ist im Bereich von 5 bis 9"),
+        ("sum not in (7, 11)", "die Summe ist weder 7 noch 11"),
+        ("sum % 2 != 0", "die Summe ist ungerade"),
+        ("abs(max - product) > 3", "zwischen der höchsten Zahl und dem Produkt ist größer als 3"),
+        ("sum % 3 != 0", "die Summe ist nicht durch 3 teilbar"),
+        ("max > prev(max)", "ist größer als die höchste Zahl des vorigen Wurfs"),
+        ("call x in (0, 1): sum % 2 == x", "wie angesagt gerade (0) oder ungerade (1)"),
+        ("call each x in (-1, 1): (sum - prev(sum)) * x > 0", "höher (1) oder niedriger (-1)"),
+        ("has(6) unless has(1)", "sobald gilt: mindestens ein Würfel zeigt eine 1."),
+    ],
+)
+def test_german_idioms(goal, said):
+    with speaking("de"):
+        assert said in words(goal)
+
+
+@pytest.mark.usefixtures("each_language")
 def test_every_form_and_way_of_playing_reads_differently():
     bodies = ["{}", "every {}", "finally {}", "relay {}", "{} then has(2)", "has(2) then {}"]
     bodies += [
@@ -75,12 +106,14 @@ class SeededWriter(Writer):
 
 
 @pytest.mark.parametrize("dice", POOLS[::3], ids=str)
+@pytest.mark.usefixtures("each_language")
 def test_conditions_that_differ_read_differently(dice):
     writer = SeededWriter(random.Random(1), dice, (0, 1), 3)
     conditions = [writer.condition(n % 3) for n in range(200)]
     assert_unambiguous([*conditions, *map(t.negate, conditions)], dice, (0, 1), writer.probes)
 
 
+@pytest.mark.usefixtures("each_language")
 def test_grouping_is_never_lost():
     dice = (d(6),) * 3
     wraps = [lambda v: v, t.prev, t.total, t.minus, t.absolute]
@@ -103,15 +136,18 @@ def test_grouping_is_never_lost():
     assert_unambiguous(conditions, dice, (None,), Writer(None, dice, (0,), 3).probes)
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
 @examples(60)
 @given(cards())
-def test_any_card_reads_as_sentences(card):
-    said = words(card.goal, card.fields["dice"], card.rolls, card.keep, card.players)
+def test_any_card_reads_as_sentences(language, card):
+    with speaking(language):
+        said = words(card.goal, card.fields["dice"], card.rolls, card.keep, card.players)
     assert said[0].isupper() and said.endswith(".")
     assert said.count("(") == said.count(")")
     assert not set(said) & set("=<>*%_/")
 
 
+@pytest.mark.usefixtures("each_language")
 def test_deep_goals_stay_short():
     chain = "sum"
     for _ in range(40):

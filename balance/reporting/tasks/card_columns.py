@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from balance.language import later, say
 from balance.odds.result import Odds, fraction_text
 from balance.reporting import numbers
 from balance.reporting import table as t
@@ -12,7 +13,7 @@ from balance.reporting.tasks.study import CASUAL, chance
 from balance.zocken.skill import Skill
 from balance.zocken.solved import SampledCard
 
-PLAYERS = {1: "solo", 2: "duel", "all": "all"}
+PLAYERS = {1: later("solo"), 2: later("duel"), "all": later("all")}
 POINTS = t.Kind(numbers.points)
 
 
@@ -24,19 +25,21 @@ def card_columns(run: Run, skill: Callable[[str], Skill]) -> list[Column[Sampled
 
     casual = run.play == "casual"
     return [
-        Column("p", "Odds", t.CHANCE, lambda c: chance(c.odds)),
-        Column(None, "1 in N", t.ONE_IN, _one_in, spare=3),
-        Column("exact", "Fraction", t.FRACTION, lambda c: _fraction(c.odds)),
+        Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
+        Column(None, say("1 in N"), t.ONE_IN, _one_in, spare=3),
+        Column("exact", say("Fraction"), t.FRACTION, lambda c: _fraction(c.odds)),
         Column("method", None, t.TEXT, lambda c: c.odds.method),
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.odds).interval),
-        Column("mc", "Sampled (95%)", t.SAMPLE, _sample),
+        Column("mc", say("Sampled (95%)"), t.SAMPLE, _sample),
         Column("alarm", None, t.TEXT, lambda c: c.alarm),
-        Column("p_extra_roll", "With extra roll", t.CHANCE, _extra_roll, spare=2),
-        Column("expected_rolls", "Mean rolls", t.DECIMAL, lambda c: c.odds.expected_rolls, spare=3),
+        Column("p_extra_roll", say("With extra roll"), t.CHANCE, _extra_roll, spare=2),
+        Column(
+            "expected_rolls", say("Mean rolls"), t.DECIMAL, lambda c: c.odds.expected_rolls, spare=3
+        ),
         Column("play", None, t.TEXT, lambda c: run.play),
-        Column("p_best", "Best play" if casual else None, t.CHANCE, under("best"), spare=1),
-        Column("p_casual", None if casual else "Casual", t.CHANCE, under("casual"), spare=1),
-        Column("skill", "Skill", POINTS, lambda c: skill(c.card.id).gap, spare=1),
+        Column("p_best", say("Best play") if casual else None, t.CHANCE, under("best"), spare=1),
+        Column("p_casual", None if casual else say("Casual"), t.CHANCE, under("casual"), spare=1),
+        Column("skill", say("Skill"), POINTS, lambda c: skill(c.card.id).gap, spare=1),
         Column("seats", None, t.series(t.CHANCE, 0), lambda c: c.odds.seats),
         Column("seats_low", None, t.series(t.CHANCE, 0), lambda c: _seat_ends(c, "low")),
         Column("seats_high", None, t.series(t.CHANCE, 0), lambda c: _seat_ends(c, "high")),
@@ -50,16 +53,27 @@ def seat_chances(card: SampledCard) -> list[Marked]:
 
 
 def card_notes(run: Run, cards: Sequence[SampledCard], name: Callable[[str], str]) -> Iterator[str]:
-    note = f"Odds are the chance that the player whose turn it is wins, with {run.play} play."
+    if run.play == "casual":
+        note = say("Odds are the chance that the player whose turn it is wins, with casual play.")
+    else:
+        note = say("Odds are the chance that the player whose turn it is wins, with best play.")
     if trials := [each.sample.trials for each in cards if each.sample]:
-        note += f" Trials a card: {numbers.whole_span(min(trials), max(trials))}."
+        note += " " + say(
+            "Trials a card: {trials}.", trials=numbers.whole_span(min(trials), max(trials))
+        )
     yield note
     if any(each.card.task for each in cards):
-        yield f"Skill is best play less casual play, in percentage points. {CASUAL}"
+        yield say(
+            "Skill is best play less casual play, in percentage points. {casual}",
+            casual=say(CASUAL),
+        )
     if any(len(_fraction(c.odds) or "") > numbers.LONGEST_FRACTION for c in cards):
-        yield "A long fraction shows its denominator's size; CSV and JSON have it in full."
+        yield say("A long fraction shows its denominator's size; CSV and JSON have it in full.")
     if unsolved := [name(c.card.id) for c in cards if c.odds.p_extra_roll is None]:
-        yield f"With the extra roll, too big to solve and so left out: {numbers.listed(unsolved)}."
+        yield say(
+            "With the extra roll, too big to solve and so left out: {cards}.",
+            cards=numbers.listed(unsolved),
+        )
 
 
 def _one_in(card: SampledCard) -> Marked | None:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from balance.dice.dice import Face
 from balance.goals.readback import read_back
+from balance.language import say
 from balance.odds.examples import Example, examples
 from balance.odds.task import Task
 
@@ -39,9 +40,9 @@ def _attempt(task: Task, example: Example, won: bool) -> str:
     throws = [_throw(throw) for throw in example.throws]
     if call := task.goal.call:
         for number, called in enumerate(example.calls if call.each else example.calls[:1]):
-            throws[number] = f"call {called}: {throws[number]}"
+            throws[number] = say("call {called}: {throw}", called=called, throw=throws[number])
     if len(throws) > _MOST_THROWS:
-        throws[4:-4] = [f"({len(throws) - 8} more throws)"]
+        throws[4:-4] = [say("({count} more throws)", count=len(throws) - 8)]
     remark = _remark(task, example, won)
     return " > ".join(throws) + (f" ({remark})" if remark else "")
 
@@ -49,11 +50,14 @@ def _attempt(task: Task, example: Example, won: bool) -> str:
 def _remark(task: Task, example: Example, won: bool) -> str:
     if task.form == "contest":
         if example.score is None:
-            return "no score"
-        rival = f", {'beats' if won else 'loses to'} {example.rival}"
-        return f"scores {example.score}" + ("" if example.rival is None else rival)
+            return say("no score")
+        if example.rival is None:
+            return say("scores {score}", score=example.score)
+        if won:
+            return say("scores {score}, beats {rival}", score=example.score, rival=example.rival)
+        return say("scores {score}, loses to {rival}", score=example.score, rival=example.rival)
     if example.seat and example.ending == "met":
-        return f"seat {example.seat} wins"
+        return say("seat {seat} wins", seat=example.seat)
     if example.ending == "bust" and task.goal.unless and task.form != "every":
-        return "nobody wins" if task.form == "relay" else "lost at once"
+        return say("nobody wins") if task.form == "relay" else say("lost at once")
     return ""

@@ -4,19 +4,23 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from balance.language import later, say
+from balance.odds.task import Task
 from balance.reporting import table as t
+from balance.reporting.numbers import counted
 from balance.reporting.page import Points
 from balance.reporting.table import Column, Item, Table, tabulate
 from balance.reporting.tasks.card_columns import PLAYERS
-from balance.reporting.tasks.study import TaskStudy
+from balance.reporting.tasks.study import TaskStudy, card_text
 from balance.zocken.card import TaskCard
-from balance.zocken.variants import Variant
 
 if TYPE_CHECKING:
     from balance.reporting.tasks.explain import Explanation
 
 EXAMPLES = t.Kind("; ".join, numeric=False)
-NOTATION = 'In an example, ">" leads to the dice as they lie after the next roll.'
+NOTATION = later('In an example, ">" leads to the dice as they lie after the next roll.')
+
+KEEPING = {"no": later("keep no"), "yes": later("keep yes"), "lock": later("keep lock")}
 
 
 def meaning_columns(meaning: Callable[[Item], "Explanation | None"]) -> list[Column[Item]]:
@@ -28,26 +32,34 @@ def meaning_columns(meaning: Callable[[Item], "Explanation | None"]) -> list[Col
 
 
 def meaning_lines(meaning: "Explanation") -> Iterator[str]:
-    yield f"Means: {meaning.words}"
+    yield say("Means: {words}", words=meaning.words)
     yield from example_lines(meaning)
 
 
 def example_lines(meaning: "Explanation") -> Iterator[str]:
-    for label, attempts in (("Wins", meaning.winning), ("Loses", meaning.losing)):
-        if attempts:
-            yield f"{label}: {EXAMPLES.text(attempts)}"
+    if meaning.winning:
+        yield say("Wins: {attempts}", attempts=EXAMPLES.text(meaning.winning))
+    if meaning.losing:
+        yield say("Loses: {attempts}", attempts=EXAMPLES.text(meaning.losing))
 
 
 def meaning_points(study: TaskStudy) -> Iterator[Points]:
     for card in study.deck.cards:
-        lines = [f"Text: {card.text}"] if card.text else []
+        lines = [say("Text: {text}", text=text)] if (text := card_text(card)) else []
         if task := card.task:
-            variant = Variant(task.dice, task.rolls, task.keep, card.players)
-            lines.append(f"Goal: {task.goal.text}  ({variant.name})")
+            lines.append(
+                say("Goal: {goal}  ({setup})", goal=task.goal.text, setup=_setup(task, card))
+            )
             lines += meaning_lines(study.meanings[card.id])
         else:
-            lines.append("It has no goal: its odds are given.")
+            lines.append(say("It has no goal: its odds are given."))
         yield Points(study.names[card.id], tuple(lines))
+
+
+def _setup(task: Task, card: TaskCard) -> str:
+    rolls = say("unlimited rolls") if task.rolls is None else counted(task.rolls, "roll")
+    who = say("all players") if card.players == "all" else say(PLAYERS[card.players])
+    return f"{task.dice}, {rolls}, {say(KEEPING[task.keep])}, {who}"
 
 
 def goals(study: TaskStudy) -> Table:
@@ -60,16 +72,16 @@ def goals(study: TaskStudy) -> Table:
     words, winning, losing = meaning_columns(meaning)
     columns: list[Column[TaskCard]] = [
         Column("id", None, t.TEXT, lambda c: c.id),
-        Column("name", "Card", t.TEXT, lambda c: study.names[c.id]),
-        Column("text", "Text", t.TEXT, lambda c: c.text),
-        replace(words, heading="What the goal says"),
+        Column("name", say("Card"), t.TEXT, lambda c: study.names[c.id]),
+        Column("text", say("Text"), t.TEXT, card_text),
+        replace(words, heading=say("What the goal says")),
         Column("players", None, t.TEXT, lambda c: PLAYERS[c.players]),
         Column("dice", None, t.TEXT, lambda c: c.task and str(c.task.dice)),
         Column("rolls", None, t.TEXT, lambda c: c.task and (c.task.rolls or "unlimited")),
         Column("keep", None, t.TEXT, lambda c: c.task and c.task.keep),
-        Column("goal", "Goal", t.CODE, lambda c: c.task and c.task.goal.text),
-        Column(None, "Examples", t.TEXT, examples),
+        Column("goal", say("Goal"), t.CODE, lambda c: c.task and c.task.goal.text),
+        Column(None, say("Examples"), t.TEXT, examples),
         winning,
         losing,
     ]
-    return tabulate("goals", "Text and goal", columns, study.deck.cards, [NOTATION])
+    return tabulate("goals", say("Text and goal"), columns, study.deck.cards, [say(NOTATION)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from balance.language import say
 from balance.reporting import table as t
 from balance.reporting.numbers import Marked, counted, listed
 from balance.reporting.page import Block
@@ -15,7 +16,14 @@ from balance.reporting.tasks.card_columns import (
     seat_chances,
 )
 from balance.reporting.tasks.meanings import meaning_columns, meaning_points
-from balance.reporting.tasks.study import SHARED_SKILL, TaskStudy, chance, method_notes
+from balance.reporting.tasks.study import (
+    SHARED_SKILL,
+    TaskStudy,
+    card_name,
+    card_text,
+    chance,
+    method_notes,
+)
 from balance.zocken.solved import SampledCard
 
 
@@ -38,24 +46,26 @@ def odds_answer(study: TaskStudy, explain: bool = False) -> Answer:
 def odds(study: TaskStudy, explain: bool = False) -> Table:
     columns: list[Column[SampledCard]] = [
         Column("id", None, t.TEXT, lambda c: c.card.id),
-        Column("name", None, t.TEXT, lambda c: c.card.name),
-        Column(None, "Card", t.TEXT, lambda c: study.names[c.card.id]),
+        Column("name", None, t.TEXT, lambda c: card_name(c.card)),
+        Column(None, say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
-        Column(None, "Players", t.TEXT, lambda c: PLAYERS[c.card.players], spare=4),
+        Column(None, say("Players"), t.TEXT, lambda c: say(PLAYERS[c.card.players]), spare=4),
         Column("copies", None, t.WHOLE, lambda c: c.card.copies),
-        Column("chips", "Chips", t.WHOLE, lambda c: c.card.chips),
+        Column("chips", say("Chips"), t.WHOLE, lambda c: c.card.chips),
         *card_columns(study.run, study.skills.__getitem__),
     ]
     if explain:
-        columns.append(Column("text", None, t.TEXT, lambda c: c.card.text))
+        columns.append(Column("text", None, t.TEXT, lambda c: card_text(c.card)))
         columns += meaning_columns(lambda c: study.meanings.get(c.card.id))
     notes = [
         *card_notes(study.run, study.sampled, study.names.__getitem__),
         *method_notes(each.odds for each in study.sampled),
     ]
     if {each.gap for id, each in study.skills.items() if study.solved[id].card.task} == {0}:
-        notes.append("Casual play is as good as best play on every card with a goal.")
-    return tabulate("odds", f"Odds {study.setting}", columns, study.sampled, notes)
+        notes.append(say("Casual play is as good as best play on every card with a goal."))
+    return tabulate(
+        "odds", say("Odds {setting}", setting=study.setting), columns, study.sampled, notes
+    )
 
 
 def seats(study: TaskStudy) -> Table:
@@ -66,13 +76,18 @@ def seats(study: TaskStudy) -> Table:
 
     columns: list[Column[SampledCard]] = [
         Column("id", None, t.TEXT, lambda c: c.card.id),
-        Column("name", "Card", t.TEXT, lambda c: study.names[c.card.id]),
+        Column("name", say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
         Column("method", None, t.TEXT, lambda c: c.odds.method),
-        *(Column(f"seats_{n}", f"Seat {n}", t.CHANCE, seat(n)) for n in range(study.run.players)),
+        *(
+            Column(f"seats_{n}", say("Seat {n}", n=n), t.CHANCE, seat(n))
+            for n in range(study.run.players)
+        ),
     ]
     shared = [each for each in study.sampled if len(each.odds.seats) > 1]
-    notes = ["Seat 0 is the player whose turn it is. What is left of 100% is won by nobody."]
-    return tabulate("seats", f"Each seat's chance{study.manner}", columns, shared, notes)
+    notes = [say("Seat 0 is the player whose turn it is. What is left of 100% is won by nobody.")]
+    return tabulate(
+        "seats", say("Each seat's chance{manner}", manner=study.manner), columns, shared, notes
+    )
 
 
 def skill(study: TaskStudy) -> Table:
@@ -80,18 +95,26 @@ def skill(study: TaskStudy) -> Table:
     skills = study.skills
     columns: list[Column[str]] = [
         Column("id", None, t.TEXT, lambda id: id),
-        Column("name", "Card", t.TEXT, lambda id: study.names[id]),
-        Column("p_best", "Best play", t.CHANCE, lambda id: (o := skills[id].best) and chance(o)),
-        Column("p_casual", "Casual", t.CHANCE, lambda id: (o := skills[id].casual) and chance(o)),
-        Column("skill", "Skill", POINTS, lambda id: skills[id].gap),
+        Column("name", say("Card"), t.TEXT, lambda id: study.names[id]),
+        Column(
+            "p_best", say("Best play"), t.CHANCE, lambda id: (o := skills[id].best) and chance(o)
+        ),
+        Column(
+            "p_casual", say("Casual"), t.CHANCE, lambda id: (o := skills[id].casual) and chance(o)
+        ),
+        Column("skill", say("Skill"), POINTS, lambda id: skills[id].gap),
     ]
     gaps = {id: each.gap for id, each in skills.items() if study.solved[id].card.task}
     shown = sorted((id for id in gaps if gaps[id] != 0), key=lambda id: -(gaps[id] or 0))
     notes = []
     if any(len(study.solved[id].odds.seats) > 1 for id in shown):
-        notes.append(SHARED_SKILL)
+        notes.append(say(SHARED_SKILL))
     if unsolved := [study.names[id] for id in shown if gaps[id] is None]:
-        notes.append(f"Only one way of playing could be solved for {listed(unsolved)}.")
+        notes.append(
+            say("Only one way of playing could be solved for {cards}.", cards=listed(unsolved))
+        )
     if same := len(gaps) - len(shown):
-        notes.append(f"Casual play has the same odds on {counted(same, 'other card')}.")
-    return tabulate("skill", "Where skill counts", columns, shown, notes)
+        notes.append(
+            say("Casual play has the same odds on {cards}.", cards=counted(same, "other card"))
+        )
+    return tabulate("skill", say("Where skill counts"), columns, shown, notes)

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from balance.language import say
 from balance.reporting import plot_style as style
 from balance.reporting.defaults import TABLE_SIZES
-from balance.reporting.numbers import counted, percent
+from balance.reporting.numbers import METHODS, counted, percent
 from balance.reporting.page import Plot
 from balance.reporting.table import Table
 
@@ -22,14 +23,20 @@ def exact_against_sampled(odds: Table) -> tuple[Plot, ...]:
         return ()
     cards = cards.astype(dict.fromkeys(["mc_p", "mc_low", "mc_high"], float))
     cards["missed"] = ~cards["p"].between(cards["mc_low"], cards["mc_high"])
-    verdict = "failed; see the findings" if cards["alarm"].any() else "passed"
-    caption = (
-        f"Each card was also played with random dice, and this check {verdict}. The 95% interval "
-        f"holds the solved odds for {(~cards['missed']).sum()} of {counted(len(cards), 'card')}; "
-        "luck alone makes about 1 in 20 miss."
+    verdict = say("failed; see the findings") if cards["alarm"].any() else say("passed")
+    caption = say(
+        "Each card was also played with random dice, and this check {verdict}. The 95% "
+        "interval holds the solved odds for {held} of {cards}; luck alone makes about 1 "
+        "in 20 miss.",
+        verdict=verdict,
+        held=(~cards["missed"]).sum(),
+        cards=counted(len(cards), "card"),
     )
-    alt = f"Sampled odds against exact odds, and the gap between them for each card. {caption}"
-    title = "Exact against sampled"
+    alt = say(
+        "Sampled odds against exact odds, and the gap between them for each card. {caption}",
+        caption=caption,
+    )
+    title = say("Exact against sampled")
     return (Plot("exact-against-sampled", title, caption, alt, lambda: _agreement(cards)),)
 
 
@@ -44,7 +51,7 @@ def _agreement(cards: pd.DataFrame) -> Figure:
         both.minorticks_off()
         both.set_xlim(floor / 1.4, min(1.1, cards["p"].max() * 1.4))
     ends = both.get_xlim()
-    both.set(ylim=ends, xlabel="Exact odds", ylabel="Sampled odds")
+    both.set(ylim=ends, xlabel=say("Exact odds"), ylabel=say("Sampled odds"))
     both.yaxis.set_major_formatter(style.PERCENT)
     both.plot(ends, ends, color=style.GREY, lw=0.8)
     both.scatter(
@@ -55,14 +62,16 @@ def _agreement(cards: pd.DataFrame) -> Figure:
     gap = cards[["mc_p", "mc_low", "mc_high"]].sub(cards["p"], axis=0) * 100
     gaps.axhline(0, color=style.INK, lw=0.8)
     for missed, label, marker, colour in (
-        (False, "Interval holds the exact odds", "o", style.BLUE),
-        (True, "Interval misses", "s", style.RED),
+        (False, say("Interval holds the exact odds"), "o", style.BLUE),
+        (True, say("Interval misses"), "s", style.RED),
     ):
         these = gap[cards["missed"] == missed]
         if not these.empty:
             gaps.vlines(these.index, these["mc_low"], these["mc_high"], colour, lw=1)
             gaps.scatter(these.index, these["mc_p"], 12, colour, marker=marker, label=label)
-    gaps.set(xticks=[], xlabel="Cards, hardest to easiest", ylabel="Sampled − exact (points)")
+    gaps.set(
+        xticks=[], xlabel=say("Cards, hardest to easiest"), ylabel=say("Sampled − exact (points)")
+    )
     figure.legend(loc="outside upper right", ncols=2)
     return figure
 
@@ -71,19 +80,25 @@ def odds_by_table_size(table_sizes: Table) -> tuple[Plot, ...]:
     if not table_sizes.rows:
         return ()
     cards = table_sizes.frame()
-    marks = cards["method"].map(lambda method: "" if method == "exact" else f" ({method})")
+    marks = cards["method"].map(
+        lambda method: "" if method == "exact" else f" ({say(METHODS[method])})"
+    )
     odds = cards[[f"p_{players}" for players in TABLE_SIZES]].astype(float)
     odds.index = pd.Index(cards["name"].map(style.short) + marks)
-    caption = "The dashed line is an even share: one chance in as many as there are players."
+    caption = say("The dashed line is an even share: one chance in as many as there are players.")
     if len(odds) > MOST_LINES:
-        caption += f" The first {MOST_LINES} cards are drawn; the table has them all."
+        caption += " " + say(
+            "The first {count} cards are drawn; the table has them all.", count=MOST_LINES
+        )
     means = odds.mean().dropna()
-    alt = (
-        f"Line plot of the odds of {counted(len(odds), 'all-player card')} by table size. On "
-        f"average they go from {percent(means.iloc[0])} at the smallest table to "
-        f"{percent(means.iloc[-1])} at the largest."
+    alt = say(
+        "Line plot of the odds of {cards} by table size. On average they go from {first} "
+        "at the smallest table to {last} at the largest.",
+        cards=counted(len(odds), "all-player card"),
+        first=percent(means.iloc[0]),
+        last=percent(means.iloc[-1]),
     )
-    title = "Odds by table size"
+    title = say("Odds by table size")
     return (Plot("odds-by-table-size", title, caption, alt, lambda: _sizes(odds.head(MOST_LINES))),)
 
 
@@ -106,6 +121,6 @@ def _sizes(odds: pd.DataFrame) -> Figure:
             end = (sizes[row.notna()][-1], last)
             axes.annotate(str(name), end, (sizes[-1] + 0.4, below), va="center", arrowprops=line)
     axes.set(xticks=sizes, xlim=(sizes[0] - 0.1, sizes[-1] + 0.1), ylim=(0, top))
-    axes.set(xlabel="Players", ylabel="Odds for the player whose turn it is")
+    axes.set(xlabel=say("Players"), ylabel=say("Odds for the player whose turn it is"))
     axes.yaxis.set_major_formatter(style.PERCENT)
     return figure

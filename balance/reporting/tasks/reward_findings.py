@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from balance.language import later, say, say_for
 from balance.reporting import numbers
 from balance.reporting.numbers import counted, listed
 from balance.reporting.page import Finding, Level
@@ -11,8 +12,20 @@ from balance.reporting.table import CHANCE
 from balance.reporting.tasks.study import TaskStudy, chance
 from balance.zocken import verdicts as v
 
-GROUPS = {"solo": "solo", "duel": "duel", "all": "all-player", "deck": "any"}
-_CHECK_GOAL = "Check that its goal, dice and rolls say what you meant."
+GROUPS = {
+    "solo": later("solo"),
+    "duel": later("duel"),
+    "all": later("all-player"),
+    "deck": later("any"),
+}
+VERDICTS = {
+    say("ok"): later("ok"),
+    say("overpaid"): later("overpaid"),
+    say("underpaid"): later("underpaid"),
+    say("unpriced"): later("unpriced"),
+}
+_CHANGES = {"raise": later("raise {card} to {chips}"), "lower": later("lower {card} to {chips}")}
+_CHECK_GOAL = later("Check that its goal, dice and rolls say what you meant.")
 
 
 def reward_findings(study: TaskStudy) -> list[Finding]:
@@ -20,20 +33,32 @@ def reward_findings(study: TaskStudy) -> list[Finding]:
     found = [_flag(study, card) for card in rewards.flagged]
     found += [_remark(study, each) for each in (*rewards.warnings, *rewards.notes)]
     found += [
-        _foregone(study, id, "warning", "cannot be lost", 2)
+        _foregone(study, id, "warning", say("cannot be lost"), 2)
         for id, each in study.solved.items()
         if each.odds.p == 1 and each.odds.method != "sampled"
     ]
     if len(study.solved) > 1:
         found.append(_spread(study))
-    if unpriced := [card.price for card in rewards.cards if card.price.verdict == "unpriced"]:
+    if unpriced := [card.price for card in rewards.cards if card.price.verdict == say("unpriced")]:
         prices = [f"{study.names[price.id]} {price.suggested}" for price in unpriced]
-        message = f"{counted(len(unpriced), 'card')} {_verb(len(unpriced), 'need')} a price."
-        found.append(Finding("warning", message, f"Suggested chips: {listed(prices, most=10)}."))
+        message = say_for(
+            len(unpriced),
+            "{cards} needs a price.",
+            "{cards} need a price.",
+            cards=counted(len(unpriced), "card"),
+        )
+        found.append(
+            Finding(
+                "warning",
+                message,
+                say("Suggested chips: {prices}.", prices=listed(prices, most=10)),
+            )
+        )
     if not rewards.flagged and (priced := len(rewards.cards) - len(unpriced)):
-        message = (
-            f"The rewards are in order: among {counted(priced, 'priced card')}, none pays less "
-            "than a clearly easier card of its group."
+        message = say(
+            "The rewards are in order: among {cards}, none pays less than a clearly easier "
+            "card of its group.",
+            cards=counted(priced, "priced card"),
         )
         found.append(Finding("fine", message))
     return [replace(each, deck=study.deck.path.name) for each in found]
@@ -41,60 +66,88 @@ def reward_findings(study: TaskStudy) -> list[Finding]:
 
 def _flag(study: TaskStudy, card: v.CardReward) -> Finding:
     price, chips = card.price, card.solved.card.chips or 0
-    under = price.verdict == "underpaid"
+    under = price.verdict == say("underpaid")
     others = price.easier_paying_more if under else price.harder_paying_less
-    kind, pay = ("easier", "more") if under else ("harder", "less")
     message = _stands(study, price.id)
     detail = []
     if others:
-        message += f"; {counted(len(others), f'{kind} card')} {_verb(len(others), 'pay')} {pay}"
-        detail.append(f"As it is, it conflicts with {_names(study, others)}.")
+        message += f"; {_rivals(len(others), under)}"
+        detail.append(say("As it is, it conflicts with {cards}.", cards=_names(study, others)))
     else:
-        detail.append("It would be out of order once the other flagged cards are repriced.")
+        detail.append(say("It would be out of order once the other flagged cards are repriced."))
     low, high = price.range
     if low < high:
-        detail.append(f"Anything from {low} to {high} fits.")
+        detail.append(say("Anything from {low} to {high} fits.", low=low, high=high))
     if price.instead:
-        changes = [f"{c.direction} {study.names[c.id]} to {c.suggested}" for c in price.instead]
-        detail.append(f"Or leave it, and {listed(changes, most=len(changes))}.")
+        changes = [
+            say(_CHANGES[c.direction], card=study.names[c.id], chips=c.suggested)
+            for c in price.instead
+        ]
+        detail.append(
+            say("Or leave it, and {changes}.", changes=listed(changes, most=len(changes)))
+        )
     weight = abs(price.suggested - chips)
-    message += f". Pay {price.suggested}."
+    message += ". " + say("Pay {chips}.", chips=price.suggested)
     return Finding("fix", message, " ".join(detail), price.id, weight=weight)
 
 
 def _remark(study: TaskStudy, remark: v.RewardWarning | v.RewardNote) -> Finding:
     match remark:
         case v.Impossible():
-            return _foregone(study, remark.id, "fix", "can never be won", float("inf"))
+            return _foregone(study, remark.id, "fix", say("can never be won"), float("inf"))
         case v.WideBand(band):
             return _wide(study, band)
         case v.Outlier():
             return Finding(
                 "warning",
-                f"{study.names[remark.id]} earns {numbers.decimal(remark.expected_chips)} chips a "
-                f"try, where a typical card earns {numbers.decimal(remark.median)}.",
+                say(
+                    "{card} earns {chips} chips a try, where a typical card earns {typical}.",
+                    card=study.names[remark.id],
+                    chips=numbers.decimal(remark.expected_chips),
+                    typical=numbers.decimal(remark.median),
+                ),
                 f"{_stands(study, remark.id)}. {_even_out(remark)}",
                 remark.id,
             )
         case v.VerdictChanges():
             runs = [
-                f"{verdict} with {listed([str(at.players) for at in tables], 'or', 5)} players"
+                say(
+                    "{verdict} with {sizes} players",
+                    verdict=say(VERDICTS[verdict]),
+                    sizes=listed([str(at.players) for at in tables], "or", 5),
+                )
                 for verdict, tables in groupby(remark.tables, lambda table: table.verdict)
             ]
-            message = f"The verdict on {study.names[remark.id]} depends on the table size."
-            return Finding("warning", message, f"It is {'; '.join(runs)}.", remark.id)
+            message = say(
+                "The verdict on {card} depends on the table size.", card=study.names[remark.id]
+            )
+            return Finding(
+                "warning", message, say("It is {verdicts}.", verdicts="; ".join(runs)), remark.id
+            )
         case v.AcrossGroups():
             return Finding(
                 "note",
-                f"In {counted(remark.pairs, 'pair')}, the {GROUPS[remark.harder_group]} card is "
-                f"harder than the {GROUPS[remark.easier_group]} card, yet pays less.",
-                f"{_stands(study, remark.harder)}; {_stands(study, remark.easier)}. To rank all "
-                "cards together, set rewards.across_groups to true.",
+                say(
+                    "In {pairs}, the {harder} card is harder than the {easier} card, "
+                    "yet pays less.",
+                    pairs=counted(remark.pairs, "pair"),
+                    harder=say(GROUPS[remark.harder_group]),
+                    easier=say(GROUPS[remark.easier_group]),
+                ),
+                say(
+                    "{harder}; {easier}. To rank all cards together, "
+                    "set rewards.across_groups to true.",
+                    harder=_stands(study, remark.harder),
+                    easier=_stands(study, remark.easier),
+                ),
             )
         case v.DefaultBands():
-            steps = [f"{chips} from {numbers.tick_percent(least)}" for chips, least in remark.bands]
-            message = "No card has a price, so the suggestions come from default bands."
-            return Finding("note", message, f"Chips by odds: {', '.join(steps)}.")
+            steps = [
+                say("{chips} from {odds}", chips=chips, odds=numbers.tick_percent(least))
+                for chips, least in remark.bands
+            ]
+            message = say("No card has a price, so the suggestions come from default bands.")
+            return Finding("note", message, say("Chips by odds: {steps}.", steps=", ".join(steps)))
 
 
 def _foregone(study: TaskStudy, id: str, level: Level, outcome: str, weight: float) -> Finding:
@@ -105,21 +158,30 @@ def _foregone(study: TaskStudy, id: str, level: Level, outcome: str, weight: flo
         doubts.remove(told)
         message = f"{study.names[id]}: {told}"
     detail = " ".join(text[0].upper() + text[1:] for text in doubts)
-    return Finding(level, message, detail if told or detail else _CHECK_GOAL, id, weight=weight)
+    return Finding(
+        level, message, detail if told or detail else say(_CHECK_GOAL), id, weight=weight
+    )
 
 
 def _even_out(outlier: v.Outlier) -> str:
     if outlier.expected_chips < outlier.median:
-        return "Unless it is meant as a long shot, pay more, or give it another roll or die."
-    return "Unless it is meant as a gift, pay less or make it harder."
+        return say("Unless it is meant as a long shot, pay more, or give it another roll or die.")
+    return say("Unless it is meant as a gift, pay less or make it harder.")
 
 
 def _wide(study: TaskStudy, band: v.Band) -> Finding:
     hardest, easiest = band.cards[0], band.cards[-1]
-    group = "" if band.group == "deck" else f"{GROUPS[band.group]} "
-    message = (
-        f"A reward of {counted(band.chips, 'chip')} covers {group}cards from "
-        f"{_odds(study, hardest)} to {_odds(study, easiest)}."
+    cards = (
+        say("cards")
+        if band.group == "deck"
+        else say("{group} cards", group=say(GROUPS[band.group]))
+    )
+    message = say(
+        "A reward of {chips} covers {cards} from {low} to {high}.",
+        chips=counted(band.chips, "chip"),
+        cards=cards,
+        low=_odds(study, hardest),
+        high=_odds(study, easiest),
     )
     flagged = [card.price.id for card in study.rewards.flagged if card.price.id in band.cards]
     staying = [id for id in band.cards if id not in flagged]
@@ -127,29 +189,43 @@ def _wide(study: TaskStudy, band: v.Band) -> Finding:
     if flagged and (not odds or 100 * (odds[-1] - odds[0]) <= study.rewards.settings.band_points):
         # One mistake should not be told twice at the top of the page.
         return Finding(
-            "note", message, f"That is too wide only because of {_names(study, flagged)}."
+            "note",
+            message,
+            say("That is too wide only because of {cards}.", cards=_names(study, flagged)),
         )
-    detail = (
-        f"{study.names[staying[0]]} is far harder than {study.names[staying[-1]]}, for the same "
-        "pay. Reprice one, or bring their odds closer."
+    detail = say(
+        "{hard} is far harder than {easy}, for the same pay. Reprice one, or bring their "
+        "odds closer.",
+        hard=study.names[staying[0]],
+        easy=study.names[staying[-1]],
     )
     if flagged:
-        detail = f"Even leaving out {_names(study, flagged)}, {detail}"
+        detail = say(
+            "Even leaving out {cards}, {detail}", cards=_names(study, flagged), detail=detail
+        )
     return Finding("warning", message, detail, weight=band.high - band.low)
 
 
 def _spread(study: TaskStudy) -> Finding:
     hardest, *_, easiest = sorted(study.solved, key=lambda id: study.solved[id].odds.p)
-    message = (
-        f"The odds run from {_odds(study, hardest)} for {study.names[hardest]} to "
-        f"{_odds(study, easiest)} for {study.names[easiest]}."
+    message = say(
+        "The odds run from {low} for {hard} to {high} for {easy}.",
+        low=_odds(study, hardest),
+        hard=study.names[hardest],
+        high=_odds(study, easiest),
+        easy=study.names[easiest],
     )
     return Finding("note", message, weight=2)
 
 
 def _stands(study: TaskStudy, id: str) -> str:
     chips = counted(study.solved[id].card.chips or 0, "chip")
-    return f"{study.names[id]} succeeds {_odds(study, id)} of the time and pays {chips}"
+    return say(
+        "{card} succeeds {odds} of the time and pays {chips}",
+        card=study.names[id],
+        odds=_odds(study, id),
+        chips=chips,
+    )
 
 
 def _odds(study: TaskStudy, id: str) -> str:
@@ -160,5 +236,17 @@ def _names(study: TaskStudy, ids: Sequence[str]) -> str:
     return listed([study.names[id] for id in ids])
 
 
-def _verb(subjects: int, verb: str) -> str:
-    return f"{verb}s" if subjects == 1 else verb
+def _rivals(count: int, easier: bool) -> str:
+    if easier:
+        return say_for(
+            count,
+            "{count} easier card pays more",
+            "{count} easier cards pay more",
+            count=numbers.whole(count),
+        )
+    return say_for(
+        count,
+        "{count} harder card pays less",
+        "{count} harder cards pay less",
+        count=numbers.whole(count),
+    )

@@ -5,18 +5,24 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
+from balance.language import digits, later, say
 from balance.reporting import plot_style as style
 from balance.reporting.numbers import counted, listed
 from balance.reporting.page import Plot
 from balance.reporting.table import Table
 
 MOST_NAMED = 25
-PANELS = {"solo": "Solo cards", "duel": "Duels", "all": "All-player cards", "deck": "All cards"}
+PANELS = {
+    "solo": later("Solo cards"),
+    "duel": later("Duels"),
+    "all": later("All-player cards"),
+    "deck": later("All cards"),
+}
 MARKS = {
-    "ok": ("In order", "o", style.BLUE),
-    "underpaid": ("Underpaid", "^", style.RED),
-    "overpaid": ("Overpaid", "v", style.ORANGE),
-    "unpriced": ("Unpriced, at its suggested reward", "D", style.GREY),
+    "ok": (later("In order"), "o", style.BLUE),
+    "underpaid": (later("Underpaid"), "^", style.RED),
+    "overpaid": (later("Overpaid"), "v", style.ORANGE),
+    "unpriced": (later("Unpriced, at its suggested reward"), "D", style.GREY),
 }
 
 
@@ -24,16 +30,24 @@ def chips_against_odds(rewards: Table) -> Plot:
     cards = rewards.frame()
     cards["paid"] = cards["chips"].astype(float).fillna(cards["suggested"])
     flagged = list(_flagged(cards)["name"])
-    caption = (
+    caption = say(
         "In a deck in order, the cards step down from left to right; equal cards share a mark."
     )
     if flagged:
-        caption += " Each arrow points to the suggested reward."
+        caption += " " + say("Each arrow points to the suggested reward.")
     if (cards["method"] != "exact").any():
-        caption += " Hollow marks have odds that are given, numeric or sampled."
-    verdict = f"Flagged: {listed(flagged, most=12)}." if flagged else "None is flagged."
-    alt = f"Scatter plot of chips against odds for {counted(len(cards), 'card')}. {verdict}"
-    return Plot("chips-against-odds", "Chips against odds", caption, alt, lambda: _draw(cards))
+        caption += " " + say("Hollow marks have odds that are given, numeric or sampled.")
+    verdict = (
+        say("Flagged: {cards}.", cards=listed(flagged, most=12))
+        if flagged
+        else say("None is flagged.")
+    )
+    alt = say(
+        "Scatter plot of chips against odds for {cards}. {verdict}",
+        cards=counted(len(cards), "card"),
+        verdict=verdict,
+    )
+    return Plot("chips-against-odds", say("Chips against odds"), caption, alt, lambda: _draw(cards))
 
 
 def _flagged(cards: pd.DataFrame) -> pd.DataFrame:
@@ -54,14 +68,14 @@ def _draw(cards: pd.DataFrame) -> Figure:
     panels |= {group: figure.add_subplot(grid[1, at]) for at, group in enumerate(minor)}
     shown = {}
     for group, axes in panels.items():
-        axes.set_title(PANELS[group])
+        axes.set_title(say(PANELS[group]))
         shown[group] = _panel(axes, cards[cards["group"] == group], cards)
     marks = {
         label: mark
         for axes in panels.values()
         for mark, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    order = [label for label, _, _ in MARKS.values() if label in marks]
+    order = [say(label) for label, _, _ in MARKS.values() if say(label) in marks]
     figure.legend([marks[label] for label in order], order, loc="outside upper right", ncols=4)
     style.settle(figure)
     for group, axes in panels.items():
@@ -76,8 +90,8 @@ def _draw(cards: pd.DataFrame) -> Figure:
 def _panel(axes: Axes, cards: pd.DataFrame, deck: pd.DataFrame) -> pd.DataFrame:
     """Draw one group, and return its cards where they were drawn."""
     cards = cards.assign(p=cards["p"].clip(lower=style.chance_axis(axes, list(cards["p"]))))
-    scale = " (log scale)" if axes.get_xscale() == "log" else ""
-    axes.set_xlabel(f"Odds of winning{scale}")
+    log = axes.get_xscale() == "log"
+    axes.set_xlabel(say("Odds of winning (log scale)") if log else say("Odds of winning"))
     _chips_axis(
         axes, deck[["paid", "suggested"]].min().min(), deck[["paid", "suggested"]].max().max()
     )
@@ -86,7 +100,7 @@ def _panel(axes: Axes, cards: pd.DataFrame, deck: pd.DataFrame) -> pd.DataFrame:
         if these.empty:
             continue
         size = 38 if verdict in ("ok", "unpriced") else 70
-        axes.scatter([], [], size, colour, marker=marker, label=label)
+        axes.scatter([], [], size, colour, marker=marker, label=say(label))
         fills = [colour if method == "exact" else "white" for method in these["method"]]
         axes.scatter(
             these["p"],
@@ -112,9 +126,9 @@ def _chips_axis(axes: Axes, least: float, most: float) -> None:
         ticks = [step * 10**power for power in range(len(str(int(most)))) for step in steps]
         axes.set_yticks([0, *ticks])
         axes.yaxis.set_minor_locator(NullLocator())
-        axes.yaxis.set_major_formatter(FuncFormatter(lambda chips, _: f"{chips:,.0f}"))
-        axes.set(ylim=(least * 0.8 - 0.4, most * 1.6), ylabel="Chips (log scale)")
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda chips, _: digits(f"{chips:,.0f}")))
+        axes.set(ylim=(least * 0.8 - 0.4, most * 1.6), ylabel=say("Chips (log scale)"))
     else:
         margin = max(0.6, (most - least) / 10)
         axes.yaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
-        axes.set(ylim=(least - margin, most + margin), ylabel="Chips")
+        axes.set(ylim=(least - margin, most + margin), ylabel=say("Chips"))

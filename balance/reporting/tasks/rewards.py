@@ -2,16 +2,22 @@
 
 from collections.abc import Callable
 
+from balance.language import later, say
 from balance.reporting import table as t
 from balance.reporting.defaults import TABLE_SIZES
 from balance.reporting.numbers import Marked
 from balance.reporting.page import Findings, worst_first
 from balance.reporting.run import Answer, finding_records
 from balance.reporting.table import Column, Table, tabulate
-from balance.reporting.tasks.reward_findings import GROUPS, reward_findings
-from balance.reporting.tasks.study import TaskStudy, chance, method_notes
+from balance.reporting.tasks.card_columns import PLAYERS
+from balance.reporting.tasks.reward_findings import GROUPS, VERDICTS, reward_findings
+from balance.reporting.tasks.study import TaskStudy, card_name, chance, method_notes
 from balance.zocken.solved import solve_card
 from balance.zocken.verdicts import Band, CardReward
+
+_RANKED_AS = {"solo": PLAYERS[1], "duel": PLAYERS[2], "all": PLAYERS["all"], "deck": later("deck")}
+GROUP = t.Kind(lambda group: say(_RANKED_AS[group]), numeric=False)
+VERDICT = t.Kind(lambda verdict: say(VERDICTS[verdict]), numeric=False)
 
 
 def rewards_answer(study: TaskStudy) -> Answer:
@@ -40,25 +46,27 @@ def rewards_answer(study: TaskStudy) -> Answer:
 def rewards(study: TaskStudy) -> Table:
     columns: list[Column[CardReward]] = [
         Column("id", None, t.TEXT, lambda c: c.price.id),
-        Column("name", None, t.TEXT, lambda c: c.solved.card.name),
-        Column(None, "Card", t.TEXT, lambda c: study.names[c.price.id]),
-        Column("group", "Group", t.TEXT, lambda c: c.group, spare=1),
-        Column("p", "Odds", t.CHANCE, lambda c: chance(c.solved.odds)),
+        Column("name", None, t.TEXT, lambda c: card_name(c.solved.card)),
+        Column(None, say("Card"), t.TEXT, lambda c: study.names[c.price.id]),
+        Column("group", say("Group"), GROUP, lambda c: c.group, spare=1),
+        Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.solved.odds)),
         Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.solved.odds).interval),
-        Column("chips", "Chips", t.WHOLE, lambda c: c.solved.card.chips),
-        Column("verdict", "Verdict", t.TEXT, lambda c: c.price.verdict),
+        Column("chips", say("Chips"), t.WHOLE, lambda c: c.solved.card.chips),
+        Column("verdict", say("Verdict"), VERDICT, lambda c: c.price.verdict),
         Column("suggested", None, t.WHOLE, lambda c: c.price.suggested),
-        Column(None, "Pay", t.WHOLE, _change),
-        Column("range", "Fits", t.WHOLE_SPAN, lambda c: c.price.range),
+        Column(None, say("Pay"), t.WHOLE, _change),
+        Column("range", say("Fits"), t.WHOLE_SPAN, lambda c: c.price.range),
         Column("instead", None, t.NAMES, lambda c: [other.id for other in c.price.instead]),
         Column("conflicts", None, t.NAMES, lambda c: c.price.conflicts),
-        Column("expected_chips", "Chips per try", t.DECIMAL, _expected_chips, spare=2),
-        Column("mean_attempts", "Tries to win", t.DECIMAL, _mean_attempts, spare=3),
+        Column("expected_chips", say("Chips per try"), t.DECIMAL, _expected_chips, spare=2),
+        Column("mean_attempts", say("Tries to win"), t.DECIMAL, _mean_attempts, spare=3),
         Column("play", None, t.TEXT, lambda c: study.run.play),
     ]
-    notes = ["Fits: the rewards that keep a card in order, once the flagged cards are repriced."]
-    title = f"Rewards {study.setting}"
+    notes = [
+        say("Fits: the rewards that keep a card in order, once the flagged cards are repriced.")
+    ]
+    title = say("Rewards {setting}", setting=study.setting)
     return tabulate(
         "rewards",
         title,
@@ -74,17 +82,20 @@ def bands(study: TaskStudy) -> Table:
 
     columns: list[Column[Band]] = [
         Column("group", None, t.TEXT, lambda b: b.group),
-        Column(None, "Group", t.TEXT, lambda b: GROUPS[b.group]),
-        Column("chips", "Chips", t.WHOLE, lambda b: b.chips),
-        Column(None, "Cards", t.WHOLE, lambda b: len(b.cards)),
-        Column("low", "Hardest", t.CHANCE, lambda b: end(b, 0)),
-        Column("high", "Easiest", t.CHANCE, lambda b: end(b, -1)),
+        Column(None, say("Group"), t.TEXT, lambda b: say(GROUPS[b.group])),
+        Column("chips", say("Chips"), t.WHOLE, lambda b: b.chips),
+        Column(None, say("Cards"), t.WHOLE, lambda b: len(b.cards)),
+        Column("low", say("Hardest"), t.CHANCE, lambda b: end(b, 0)),
+        Column("high", say("Easiest"), t.CHANCE, lambda b: end(b, -1)),
         Column("wide", None, t.TEXT, lambda b: b.wide),
-        Column(None, "Width", t.TEXT, lambda b: "too wide" if b.wide else ""),
+        Column(None, say("Width"), t.TEXT, lambda b: say("too wide") if b.wide else ""),
         Column("cards", None, t.NAMES, lambda b: b.cards),
     ]
     return tabulate(
-        "bands", f"The odds that each reward covers{study.manner}", columns, study.rewards.bands
+        "bands",
+        say("The odds that each reward covers{manner}", manner=study.manner),
+        columns,
+        study.rewards.bands,
     )
 
 
@@ -102,15 +113,18 @@ def table_sizes(study: TaskStudy) -> Table:
 
     columns: list[Column[CardReward]] = [
         Column("id", None, t.TEXT, lambda c: c.price.id),
-        Column("name", "Card", t.TEXT, lambda c: study.names[c.price.id]),
-        Column("chips", "Chips", t.WHOLE, lambda c: c.solved.card.chips, spare=1),
+        Column("name", say("Card"), t.TEXT, lambda c: study.names[c.price.id]),
+        Column("chips", say("Chips"), t.WHOLE, lambda c: c.solved.card.chips, spare=1),
         Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
-        *(Column(f"p_{n}", f"{n} players", t.CHANCE, odds_at(n)) for n in TABLE_SIZES),
+        *(Column(f"p_{n}", say("{n} players", n=n), t.CHANCE, odds_at(n)) for n in TABLE_SIZES),
         Column("verdicts", None, t.series(t.TEXT, TABLE_SIZES[0]), verdicts),
     ]
     cards = [card for card in study.rewards.cards if card.tables]
     return tabulate(
-        "table-sizes", f"All-player cards at each table size{study.manner}", columns, cards
+        "table-sizes",
+        say("All-player cards at each table size{manner}", manner=study.manner),
+        columns,
+        cards,
     )
 
 

@@ -7,21 +7,47 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from balance.decks.deck import TaskDeck
+from balance.language import language, later, say
 from balance.odds.result import Odds
 from balance.odds.warnings import task_warnings
 from balance.reporting import numbers
 from balance.reporting.numbers import Marked
 from balance.reporting.page import Finding
 from balance.reporting.run import Run, about, casual_notice, deck_warnings, starter_notice
+from balance.zocken.card import TaskCard
 from balance.zocken.skill import Skill, skill_of
 from balance.zocken.solved import SampledCard, SolvedCard, sample_cards
 
 if TYPE_CHECKING:
     from balance.reporting.tasks.explain import Explanation
     from balance.zocken.verdicts import Rewards
+
+Value = TypeVar("Value")
+
+
+class _Worded(Generic[Value]):
+    """A cached property that holds words, and so is kept once for each language."""
+
+    def __init__(self, work_out: Callable[["TaskStudy"], Value]) -> None:
+        self.work_out = work_out
+
+    def __get__(self, study: "TaskStudy", owner: type) -> Value:
+        known: dict[str, Value] = vars(study)
+        key = f"{self.work_out.__name__}_{language()}"
+        if key not in known:
+            known[key] = self.work_out(study)
+        return known[key]
+
+
+def card_name(card: TaskCard) -> str:
+    return (language() == "de" and card.name_de) or card.name
+
+
+def card_text(card: TaskCard) -> str:
+    return (language() == "de" and card.text_de) or card.text
 
 
 @dataclass(frozen=True)
@@ -51,21 +77,19 @@ class TaskStudy:
         self.run.step("Judging rewards")
         return judge_rewards(cards, self.run.players, self.run.settings.rewards, self.run.basis)
 
-    @cached_property
+    @_Worded
     def names(self) -> dict[str, str]:
         """What to call each card: its name, with its id when two share one."""
-        uses = Counter(card.name for card in self.deck.cards)
-        return {
-            card.id: f"{card.name} ({card.id})" if uses[card.name] > 1 else card.name
-            for card in self.deck.cards
-        }
+        names = {card.id: card_name(card) for card in self.deck.cards}
+        uses = Counter(names.values())
+        return {id: f"{name} ({id})" if uses[name] > 1 else name for id, name in names.items()}
 
     @cached_property
     def skills(self) -> dict[str, Skill]:
         run = self.run
         return {id: skill_of(each.card, run.players, run.basis) for id, each in self.solved.items()}
 
-    @cached_property
+    @_Worded
     def meanings(self) -> dict[str, "Explanation"]:
         from balance.reporting.tasks.explain import explain
 
@@ -75,7 +99,7 @@ class TaskStudy:
             if each.card.task
         }
 
-    @cached_property
+    @_Worded
     def doubts(self) -> dict[str, tuple[str, ...]]:
         """Why each goal may not say what was meant. That does not depend on who plays it."""
         casual = self.run.play == "casual"
@@ -93,11 +117,11 @@ class TaskStudy:
     @property
     def manner(self) -> str:
         """What a title adds when play is not the best."""
-        return ", with casual play" if self.run.play == "casual" else ""
+        return say(", with casual play") if self.run.play == "casual" else ""
 
     @property
     def setting(self) -> str:
-        return f"at a table of {self.run.players}{self.manner}"
+        return say("at a table of {players}{manner}", players=self.run.players, manner=self.manner)
 
     def about(self) -> dict[str, object]:
         return about(self.deck, self.run) | {"play": self.run.play}
@@ -126,10 +150,16 @@ def alarms(
     return [
         Finding(
             "alarm",
-            f"{name(each.card.id)} is solved as {numbers.percent(each.odds.p)}, but "
-            f"rolling it gave {numbers.estimate(sample.p, sample.low, sample.high)}.",
-            "Luck does not explain this gap. It points to a fault in this program: please "
-            "report it, and print neither figure.",
+            say(
+                "{card} is solved as {solved}, but rolling it gave {sampled}.",
+                card=name(each.card.id),
+                solved=numbers.percent(each.odds.p),
+                sampled=numbers.estimate(sample.p, sample.low, sample.high),
+            ),
+            say(
+                "Luck does not explain this gap. It points to a fault in this program: please "
+                "report it, and print neither figure."
+            ),
             each.card.id,
             deck,
         )
@@ -148,15 +178,15 @@ def chance(odds: Odds) -> Marked:
     )
 
 
-CASUAL = "A casual player makes each choice as if the next roll were the last."
-SHARED_SKILL = "When several roll, all of them play casually, so the gap can be below 0."
+CASUAL = later("A casual player makes each choice as if the next roll were the last.")
+SHARED_SKILL = later("When several roll, all of them play casually, so the gap can be below 0.")
 METHOD_NOTES = {
-    "given": "Given: the odds stand in the deck, and were not worked out.",
-    "numeric": "Numeric: solved to within one in a billion, not as a fraction.",
-    "sampled": "Sampled: too big to solve, so estimated by rolling, with a 95% interval.",
+    "given": later("Given: the odds stand in the deck, and were not worked out."),
+    "numeric": later("Numeric: solved to within one in a billion, not as a fraction."),
+    "sampled": later("Sampled: too big to solve, so estimated by rolling, with a 95% interval."),
 }
 
 
 def method_notes(odds: Iterable[Odds]) -> list[str]:
     used = {each.method for each in odds}
-    return [note for method, note in METHOD_NOTES.items() if method in used]
+    return [say(note) for method, note in METHOD_NOTES.items() if method in used]
