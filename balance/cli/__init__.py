@@ -7,10 +7,13 @@ import typer
 
 from balance.cli import (
     advise,
+    check,
     clues,
     console,
+    diff,
     fit,
     goals,
+    init,
     odds,
     report,
     rewards,
@@ -35,6 +38,9 @@ for command in (
     tune.tune,
     clues.clues,
     fit.fit,
+    check.check,
+    diff.diff,
+    init.init,
 ):
     app.command()(command)
 app.command("try")(workbench.try_goal)
@@ -64,11 +70,12 @@ def _balance(
       balance report                     a report on the starter decks
       balance report cards.xlsx          a report on your own
       balance try "sum >= 10" --dice 2   the odds of one idea
+      balance init my-game               a project of your own, with a CI check
     """
 
 
 def main(args: Sequence[str] | None = None) -> None:
-    """Run a command and exit: 0 when fine, 2 on bad input, 130 when interrupted."""
+    """Run a command and exit: 0 fine, 1 a failed check, 2 bad input, 130 interrupted."""
     console.prepare()
     console.hurry()
     try:
