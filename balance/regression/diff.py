@@ -1,9 +1,25 @@
 """`balance diff`: what an edit did to the balance."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from balance.decks import choose
+from balance.decks.deck import Deck, TaskDeck
 from balance.decks.load import DeckPath
 from balance.decks.settings import Settings
-from balance.regression.results import Diff
+from balance.errors import BalanceError
+from balance.regression.baseline import is_baseline, read_baseline
+from balance.regression.card_drift import Limits
+from balance.regression.drift import changes, largest_first, pair_up, text_warnings
+from balance.regression.figures import alarm_rate
+from balance.regression.measure import at_table, measure
+from balance.regression.record import DeckRecord
+from balance.regression.results import Change, Diff, Finding, Kind
 from balance.sampling import DEFAULT_SEED
+
+Placed = TypeVar("Placed", Change, Finding)
 
 
 def diff(
@@ -15,5 +31,64 @@ def diff(
     seed: int = DEFAULT_SEED,
     sheet: str | None = None,
 ) -> Diff:
-    """Compare two files, each a deck or a baseline."""
-    raise NotImplementedError
+    """Compare two files, each a deck or a baseline. A deck is played at a baseline's table."""
+    settings = at_table(settings or Settings(), players)
+    paths = Path(old), Path(new)
+    saved = [read_baseline(path) if is_baseline(path) else () for path in paths]
+    records, notes = [list(each) for each in saved], []
+    decks: Sequence[Deck] = ()
+    for side, path in enumerate(paths):
+        decks = () if saved[side] else choose.decks([path], settings, sheet)
+        for deck in decks:
+            like = next((each for each in saved[1 - side] if each.kind == kind_of(deck)), None)
+            there = at_table(settings, players or like.players, like.bots) if like else settings
+            measured = measure(deck, there, seed)
+            records[side].append(measured.record)
+            if measured.unplayed:
+                notes.append(f"No whole games were played with {path}: {measured.unplayed}.")
+    if not pair_up(*records):
+        raise BalanceError(
+            f"{old} holds {records[0][0].kind} and {new} holds {records[1][0].kind}; "
+            "name two decks of one kind"
+        )
+    found = compare(records[0], records[1], decks, settings, whole=all(saved))
+    return replace(found, notes=(*notes, *found.notes))
+
+
+def compare(
+    old: Sequence[DeckRecord],
+    new: Sequence[DeckRecord],
+    decks: Sequence[Deck],
+    settings: Settings,
+    whole: bool,
+) -> Diff:
+    """`decks` are those behind `new`, if any. Unless `whole`, a deck without a match is a note."""
+    limits = Limits(settings.check, alarm_rate(sum(each.tests for each in new)))
+    pairs, found, warnings, notes = pair_up(old, new), [], [], []
+    for at, partner in sorted(pairs.items()):
+        was, now, deck = old[partner], new[at], decks[at] if decks else None
+        found += [placed(each, deck, now.kind) for each in changes(was, now, limits)]
+        warnings += [placed(each, deck, now.kind) for each in text_warnings(was, now)]
+        if was.table != now.table:
+            notes.append(
+                f"{now.name} was played with {was.table} before and {now.table} after, so "
+                "figures that depend on the table are not compared."
+            )
+    lone = [("removed", each) for at, each in enumerate(old) if at not in pairs.values()]
+    lone += [("added", each) for at, each in enumerate(new) if at not in pairs]
+    for fate, each in lone:
+        if whole or fate == "added":
+            found.append(Change(f"deck_{fate}", None, f"deck {fate}", each.name, 1, kind=each.kind))
+        else:
+            notes.append(f"{each.name} is on one side only, and is not compared.")
+    return Diff(tuple(largest_first(found)), tuple(warnings), tuple(notes))
+
+
+def kind_of(deck: Deck) -> Kind:
+    return "tasks" if isinstance(deck, TaskDeck) else "clues"
+
+
+def placed(found: Placed, deck: Deck | None, kind: Kind) -> Placed:
+    """With its file and row."""
+    row = deck.rows.get(found.card) if deck and found.card is not None else None
+    return replace(found, deck=deck.path if deck else None, row=row, kind=kind)

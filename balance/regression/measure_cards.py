@@ -1,0 +1,117 @@
+"""From cards to their records. The run's seed plays no part, even for sampled-only cards."""
+
+import hashlib
+import math
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal
+
+from balance.errors import TooBigError
+from balance.guessing.card import ClueCard
+from balance.guessing.rules import GuessingRules
+from balance.guessing.verdicts import CardVerdict
+from balance.odds.result import fraction_text
+from balance.odds.task import Players
+from balance.regression.figures import Figure, alarm_rate
+from balance.regression.record import ClueRecord, TaskRecord
+from balance.sampling import Z95
+from balance.zocken.game.rules import TABLE_SIZES
+from balance.zocken.solved import SolvedCard, solve_card
+
+LONGEST_FRACTION = 25
+_PLAYERS: dict[Players, Literal["1", "2", "all"]] = {1: "1", 2: "2", "all": "all"}
+_SIGNS = {"question": "?", "action": "!"}
+
+
+def task_record(solved: SolvedCard) -> TaskRecord:
+    card, task = solved.card, solved.card.task
+    tables = _tables(solved)
+    trials = tuple(each.sample.trials if each.sample else 0 for each in tables)
+    methods = {each.odds.method for each in tables}
+    fraction = tables[0].odds.exact if task else card.given
+    exact = None if fraction is None else fraction_text(fraction)
+    extra = solved.odds.p_extra_roll
+    return TaskRecord(
+        chips=card.chips,
+        copies=card.copies,
+        odds=tuple(tuple(map(_tidy, each.odds.seats)) for each in tables),
+        extra_roll=None if extra is None or not task else _tidy(extra),
+        exact=_digest([exact]) if exact and len(exact) > LONGEST_FRACTION else exact,
+        method=max(methods, key=["exact", "given", "numeric", "sampled"].index),
+        trials=trials if any(trials) else (),
+        players=_PLAYERS[card.players],
+        dice=str(task.dice) if task else "",
+        rolls=str(task.rolls or "unlimited") if task else "",
+        keep=task.keep if task else "",
+        goal=" ".join(task.goal.text.split()) if task else "",
+        text=_digest([card.text]),
+    )
+
+
+def _tables(solved: SolvedCard) -> list[SolvedCard]:
+    if solved.card.players != "all":
+        return [solved]
+    tables = []
+    for size in TABLE_SIZES:
+        with suppress(TooBigError):
+            tables.append(solve_card(solved.card, size))
+    return tables
+
+
+def canonical(card: ClueCard, rules: GuessingRules) -> ClueCard:
+    """The same card however its rows are ordered, unless their order is the order of play."""
+    slots = list(card.printed)
+    if rules.order != "printed":
+        slots.sort(key=lambda slot: (slot.kind, rules.slot_strength(slot)))
+    return replace(card, slots=tuple(replace(s, number=n) for n, s in enumerate(slots, 1)))
+
+
+def clue_record(judged: CardVerdict, rules: GuessingRules) -> ClueRecord:
+    score, card = judged.score, judged.score.card
+    trials, spreads = 0, []
+    if score.method != "exact" and (sample := score.sample):
+        trials = sample.trials
+        means = sample.reader_points, *sample.guesser_points
+        spreads = [_slots_spread(score.solved_at, score.slots_used)]
+        spreads += [(mean.high - mean.value) / Z95 * math.sqrt(trials) for mean in means]
+    return ClueRecord(
+        slots_used=round(score.slots_used, 9),
+        unsolved=round(score.unsolved, 9),
+        reader_points=round(score.reader_points, 9),
+        guesser_points=tuple(round(points, 9) for points in score.guesser_points),
+        swingy=_swingy(judged, trials, rules),
+        trials=trials,
+        spreads=tuple(round(spread, 3) for spread in spreads),
+        familiarity=card.familiarity,
+        slots=" ".join(_SIGNS.get(s.kind) or f"{rules.slot_strength(s):.12g}" for s in card.slots),
+        text=_digest(sorted(slot.text for slot in card.slots)),
+    )
+
+
+def _swingy(judged: CardVerdict, trials: int, rules: GuessingRules) -> bool:
+    """A simulated card must be so by more than luck."""
+    if judged.verdict != "swingy" or not judged.rewrite:
+        return False
+    before, after = judged.rewrite.before, judged.rewrite.after
+    errors = sum(_slots_spread(each.solved_at, each.slots_used) for each in (before, after))
+    gain = after.slots_used - before.slots_used * (1 + rules.swingy_shift)
+    return not trials or Figure(gain, trials, errors).above(0, alarm_rate(0))
+
+
+def _slots_spread(solved_at: Sequence[float], mean: float) -> float:
+    squares = sum(chance * (used - mean) ** 2 for used, chance in enumerate(solved_at, 1))
+    return math.sqrt(squares + max(0.0, 1 - sum(solved_at)) * (len(solved_at) - mean) ** 2)
+
+
+def _tidy(chance: float) -> float:
+    """Twelve digits, unless that would make a card certain."""
+    short = float(f"{chance:.12g}")
+    return chance if short == 1 else short
+
+
+def _digest(texts: Iterable[str]) -> str:
+    """Blind to what saving in another program changes: spacing, and how accents are coded."""
+    plain = "\n".join(" ".join(unicodedata.normalize("NFC", text).split()) for text in texts)
+    return "#" + hashlib.sha256(plain.encode(errors="replace")).hexdigest()[:8] if plain else ""

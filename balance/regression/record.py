@@ -1,0 +1,138 @@
+"""All that the gate knows of a deck. These types are the baseline's format: change with care."""
+
+from typing import Annotated, Literal
+
+import msgspec
+
+from balance.regression.figures import Figure
+from balance.regression.results import Kind
+
+Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]
+Seats = Annotated[tuple[Chance, ...], msgspec.Meta(min_length=1, max_length=6)]
+Setting = bool | int | float | str | tuple[int | float, ...] | None
+
+
+class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class TaskRecord(_Record, frozen=True, kw_only=True):
+    chips: Count | None = None
+    copies: Count = 1
+    odds: Annotated[tuple[Seats, ...], msgspec.Meta(min_length=1)]  # a row for each table size
+    extra_roll: Chance | None = None  # at the deck's table size
+    exact: str | None = None  # the first chance as a fraction, or the digest of a long one
+    method: Literal["exact", "numeric", "given", "sampled"] = "exact"
+    trials: tuple[Count, ...] = ()  # for each row, if any is sampled
+    players: Literal["1", "2", "all"] = "1"
+    dice: str = ""
+    rolls: str = ""
+    keep: str = ""
+    goal: str = ""
+    text: str = ""  # a digest
+
+    def __post_init__(self) -> None:
+        if len(self.trials) not in (0, len(self.odds)):
+            raise ValueError("trials do not match odds")
+
+    def chances(self) -> dict[tuple[int, int], Figure]:
+        """By the number of seats that roll, and the seat."""
+        trials = self.trials or (0,) * len(self.odds)
+        return {
+            (len(row), seat): Figure(chance, count)
+            for row, count in zip(self.odds, trials, strict=True)
+            for seat, chance in enumerate(row)
+        }
+
+    def chance(self, players: int) -> Figure:
+        """The active player's, at this table."""
+        chances = self.chances()
+        return chances.get((players, 0)) or chances[len(self.odds[0]), 0]
+
+
+class ClueRecord(_Record, frozen=True, kw_only=True):
+    slots_used: Amount
+    unsolved: Chance
+    reader_points: Amount
+    guesser_points: tuple[Amount, ...]
+    swingy: bool = False
+    trials: Count = 0
+    spreads: tuple[Amount, ...] = ()  # of each mean, if simulated
+    familiarity: Chance = 1.0
+    slots: str  # strengths, "?" and "!"; sorted, unless they are read in printed order
+    text: str = ""  # a digest
+
+    def __post_init__(self) -> None:
+        if len(self.spreads) not in (0, 2 + len(self.guesser_points)):
+            raise ValueError("spreads do not match the figures")
+
+    def figures(self) -> dict[str, Figure]:
+        means = {"slots used": self.slots_used, "reader's points": self.reader_points}
+        means |= {f"guesser {n}'s points": each for n, each in enumerate(self.guesser_points, 1)}
+        spreads = self.spreads or (0.0,) * len(means)
+        return {
+            name: Figure(mean, self.trials, spread)
+            for (name, mean), spread in zip(means.items(), spreads, strict=True)
+        } | {"unsolved": Figure(self.unsolved, self.trials)}
+
+
+class GamesRecord(_Record, frozen=True):
+    count: Annotated[int, msgspec.Meta(ge=1, le=10**18)]
+    seats: Seats
+    rounds: Amount
+    rounds_spread: Amount
+    unfinished: Chance
+
+    def figures(self) -> dict[str, Figure]:
+        return {
+            "rounds": Figure(self.rounds, self.count, self.rounds_spread),
+            "unfinished": Figure(self.unfinished, self.count),
+        } | {f"wins of seat {n}": Figure(win, self.count) for n, win in enumerate(self.seats)}
+
+
+class Known(_Record, frozen=True):
+    rule: str
+    card: str | None = None
+
+
+class DeckRecord(_Record, frozen=True, kw_only=True):
+    """It has `tasks` or `clues`, by id. `name` only helps to tell decks of one kind apart."""
+
+    name: str
+    players: Annotated[int, msgspec.Meta(ge=2, le=6)]
+    bots: Literal["simple", "random", "smart", "extra-roll"] | None = None  # a race has none
+    rules: dict[str, Setting]
+    games: GamesRecord | None = None
+    known: tuple[Known, ...] = ()
+    tasks: dict[str, TaskRecord] = {}
+    clues: dict[str, ClueRecord] = {}
+
+    def __post_init__(self) -> None:
+        if bool(self.tasks) == bool(self.clues):
+            raise ValueError("a deck needs either tasks or clues")
+        if self.games and len(self.games.seats) != self.players:
+            raise ValueError("the seats do not match the players")
+        if any(len(card.guesser_points) != self.players - 1 for card in self.clues.values()):
+            raise ValueError("the guessers do not match the players")
+
+    @property
+    def kind(self) -> Kind:
+        return "tasks" if self.tasks else "clues"
+
+    @property
+    def ids(self) -> set[str]:
+        return {*self.tasks, *self.clues}
+
+    @property
+    def table(self) -> str:
+        """Whole games can be compared only at the same table."""
+        return f"{self.players} {self.bots} bots" if self.bots else f"{self.players} players"
+
+    @property
+    def tests(self) -> int:
+        """The most tests that its sampled figures face: two limits, drift and settling, each."""
+        tasks = sum(len(card.chances()) for card in self.tasks.values() if card.trials)
+        clues = sum(len(card.figures()) for card in self.clues.values() if card.trials)
+        return 4 * (tasks + clues + self.players + 2)

@@ -1,0 +1,59 @@
+"""Whether a finding is new, known or excused, and which excuses have had their day."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from balance.decks.check_settings import Excuse
+from balance.errors import did_you_mean
+from balance.regression.record import Known
+from balance.regression.results import CheckedDeck, Finding
+
+_ORDER = ("new", "known", "excused", "warning")
+
+
+def with_status(finding: Finding, known: Collection[Known], excuses: Sequence[Excuse]) -> Finding:
+    for excuse in excuses:
+        if (excuse.rule, excuse.id) == (finding.rule, finding.card):
+            return replace(finding, status="excused", reason=excuse.reason)
+    if Known(finding.rule, finding.card) in known:
+        return replace(finding, status="known")
+    return finding
+
+
+def worst_first(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: _ORDER.index(finding.status)))
+
+
+def fixed(
+    known: Sequence[Known], findings: Sequence[Finding], checked: Collection[str]
+) -> Iterator[Finding]:
+    """Known findings that are gone. A rule that was not checked proves nothing."""
+    found = {Known(finding.rule, finding.card) for finding in findings}
+    for each in known:
+        if each.rule in checked and each not in found:
+            message = (
+                f"{each.card or 'The deck'} no longer breaks {each.rule}. "
+                "Run `balance check --update`, so that it cannot come back unnoticed."
+            )
+            yield Finding("fixed", message, each.card, status="warning")
+
+
+def stale(
+    excuses: Sequence[Excuse],
+    findings: Sequence[Finding],
+    decks: Sequence[CheckedDeck],
+    whole: bool,
+) -> Iterator[Finding]:
+    """Unless the `whole` project was checked, an excuse may be for a deck that was left out."""
+    used = {(finding.rule, finding.card) for finding in findings if finding.status == "excused"}
+    for excuse in excuses:
+        homes = [deck for deck in decks if excuse.id is None or excuse.id in deck.cards]
+        skipped = any(excuse.rule in dict(deck.skipped) for deck in homes)
+        if (excuse.rule, excuse.id) in used or skipped or not (whole or (homes and excuse.id)):
+            continue
+        fix = "the rule is not broken. Delete the excuse."
+        if not homes:
+            near = did_you_mean(excuse.id or "", [id for deck in decks for id in deck.cards])
+            fix = f"no card has that id; {near or 'delete the excuse.'}"
+        message = f"The excuse of {excuse.id or 'the deck'} from {excuse.rule} is stale: {fix}"
+        yield Finding("stale_excuse", message, excuse.id, status="warning", reason=excuse.reason)
