@@ -54,7 +54,7 @@ def test_an_edit_fails_in_every_output_until_it_is_accepted(run, project):
     Path("deck.csv").write_text(DECK.format(rolls=2))
     code, out, _ = run("check --format github --junit out/junit.xml --summary out/summary.md")
     assert code == 1
-    assert "::error file=deck.csv,line=4,endLine=4,title=odds_drift" in out
+    assert "::error file=deck.csv,line=4,endLine=4,title=balance%3A odds_drift" in out
     assert "30.6%" in ElementTree.parse("out/junit.xml").find(".//failure").text
     assert Path("out/summary.md").read_text("utf-8").startswith("## Balance check failed")
     code, out, _ = run("check --update")

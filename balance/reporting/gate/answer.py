@@ -78,7 +78,7 @@ def terminal_blocks(outcome: Outcome) -> Iterator[Block]:
             items[MOST_KNOWN:] = [f"and {len(items) - MOST_KNOWN} more, listed in the baseline"]
         yield Points(title, tuple(items))
     yield from map(Prose, _notes(outcome))
-    yield Prose("\n".join([outcome.verdict, *outcome.advice]))
+    yield from map(Prose, [outcome.verdict, *outcome.advice])
 
 
 def summary_blocks(outcome: Outcome) -> Iterator[Block]:

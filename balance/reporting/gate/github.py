@@ -2,7 +2,6 @@
 
 import re
 
-from balance.regression.results import RULES
 from balance.reporting.gate.outcome import Outcome
 from balance.reporting.gate.places import Place
 
@@ -17,7 +16,7 @@ _COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
 def as_annotations(outcome: Outcome) -> str:
     """Known and excused findings are left out, or they would mark every pull request."""
     lines = [
-        command(level, found.message, f"{found.rule}: {RULES[found.rule]}", outcome.place(found))
+        command(level, found.message, f"balance: {found.rule}", outcome.place(found))
         for level, group in (("error", outcome.failures), ("warning", outcome.warnings))
         for found in group
     ]

@@ -64,7 +64,7 @@ def test_findings_are_only_what_fails(outcome):
 
 def test_an_annotation_points_at_the_lines_of_its_row(outcome):
     error, notice = commands(render(outcome("new", "known", "excused"), "github"))
-    assert error.startswith("::error file=a%2Cb.csv,line=4,endLine=5,title=odds_range")
+    assert error.startswith("::error file=a%2Cb.csv,line=4,endLine=5,title=balance%3A odds_range")
     assert notice.startswith("::notice::Not checked")
 
 
