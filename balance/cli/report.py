@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from balance.cli import console, options
-from balance.language import speaking
+from balance.language import say, speaking
 from balance.reporting import defaults
 
 
@@ -14,8 +14,16 @@ def report(
         Path, Option("--out", metavar="DIR", help="The folder to write to.")
     ] = defaults.REPORT_FOLDER,
     formats: Annotated[
-        str, Option("--formats", metavar="LIST", help="Any of html, csv, json and md, or all.")
+        str,
+        Option(
+            "--formats",
+            metavar="LIST",
+            help="Any of html, md, csv, json, xlsx, pdf, svg and png, or all.",
+        ),
     ] = defaults.REPORT_FORMATS,
+    paper: Annotated[
+        str, Option("--paper", metavar="a4|letter", help="For the PDF and the workbook.")
+    ] = defaults.PAPER,
     players: options.Players = defaults.PLAYERS,
     trials: options.Trials = None,
     games: Annotated[
@@ -34,13 +42,14 @@ def report(
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
-    """Write a page of findings, tables and plots.
+    """Write a page of findings, tables and plots, and an odds table for players.
 
     \b
     Examples:
       balance report
       balance report cards.xlsx clues.csv --out review
       balance report cards.csv --players 3 --formats html,md
+      balance report cards.csv --formats pdf --lang de
     """
     from balance.decks import choose
     from balance.decks.settings import load_settings
@@ -52,7 +61,9 @@ def report(
         chosen = choose.decks(decks or [], settings, sheet)
         with console.progress() as track:
             run = plan(players, trials, seed, settings, track, games=games, bots=bots)
-            written = publish(chosen, out, formats, run)
+            written = publish(chosen, out, formats, run, paper)
         console.remark(written.notices, written.warnings)
         console.result(console.laid_out(written.summary))
-        console.result("\n" + "".join(f"Wrote {path}\n" for path in written.files))
+        console.result(
+            "\n" + "".join(say("Wrote {path}", path=path) + "\n" for path in written.files)
+        )

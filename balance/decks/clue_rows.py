@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
+from balance.decks.remarks import remark
 from balance.decks.sheet import Row
 from balance.decks.table import Table
 from balance.decks.values import parse_whole
+from balance.language import later
 
 
 @dataclass(frozen=True)
@@ -43,10 +45,13 @@ def _rows_by_card(table: Table) -> dict[str, list[Row]]:
             continue
         other = spellings.setdefault(id.casefold(), id)
         if other != id and id not in groups:
-            table.warn(row, column, f'"{id}" and "{other}" are read as two cards')
+            form = later('"{card}" and "{other}" are read as two cards')
+            table.warn(row, column, remark(form, card=id, other=other))
         groups.setdefault(id, []).append(row)
     if len(groups) > 2 and all(len(rows) == 1 for rows in groups.values()):
-        message = "every card has one slot; the rows of a card must agree in this column"
+        message = remark(
+            later("every card has one slot; the rows of a card must agree in this column")
+        )
         table.warn(table.header.row, column, message)
     return groups
 
@@ -98,10 +103,14 @@ def _wide_cards(table: Table) -> list[CardCells]:
             cards.append(CardCells(id, name, [row], _numbered(table, slots)))
         elif row.number not in faulty:
             table.error(row, f"clue {numbers[0]}", "the card has no clues; write one, or delete it")
-    table.warn_rows(repeats, column, 'a card that repeats a name is told apart by "(2)" after it')
-    table.warn_rows(stray, "strength", "a strength beside a blank clue is not used")
+    table.warn_rows(
+        repeats, column, remark(later('a card that repeats a name is told apart by "(2)" after it'))
+    )
+    table.warn_rows(stray, "strength", remark(later("a strength beside a blank clue is not used")))
     for name in filter(table.has, ("clue", "strength")):
         heading = table.header.row.cell(table.header.columns[name]).strip()
-        message = f'"{heading}" is not read; a card on one row has "{name} 1", "{name} 2" and so on'
-        table.warn(table.header.row, None, message)
+        form = later(
+            '"{heading}" is not read; a card on one row has "{name} 1", "{name} 2" and so on'
+        )
+        table.warn(table.header.row, None, remark(form, heading=heading, name=name))
     return cards

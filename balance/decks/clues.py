@@ -8,11 +8,13 @@ from typing import TypeVar
 from balance.decks.clue_rows import CardCells, SlotCells, card_cells
 from balance.decks.deck import CardPlace, ClueDeck
 from balance.decks.faults import Fault, listed
+from balance.decks.remarks import both, remark
 from balance.decks.sheet import Row
 from balance.decks.table import Table
 from balance.decks.values import parse_chance
 from balance.guessing.card import ClueCard, Slot
 from balance.guessing.rules import GuessingRules
+from balance.language import later
 
 T = TypeVar("T")
 _CARDS_NAMED = 3  # in warnings about numbering; the lint lists them all
@@ -81,7 +83,7 @@ def _slot(table: Table, cells: SlotCells, parse: Callable[[str], float]) -> Slot
     if text.strip('"“”„') not in ("", "?", "？") and not text.startswith("!"):
         return Slot("clue", text, strength, cells.number)
     if strength:
-        table.warn(row, rated, 'not used, because a "?" or "!" slot holds no clue')
+        table.warn(row, rated, remark(later('not used, because a "?" or "!" slot holds no clue')))
     return Slot("action" if text.startswith("!") else "question", text, None, cells.number)
 
 
@@ -98,14 +100,18 @@ def _warn_unrated(
         for at, slot in zip(cells.slots, card.slots, strict=True)
         if slot.kind == "clue"
     ]
-    default = f"the default, {rules.default_strength:g}"
+    figure = f"{rules.default_strength:g}"
+    default = both(figure, figure.replace(".", ","))
     if clues and all(strength is None for _, strength in clues):
-        fix = "rate the clues, or estimate them from play tests with balance fit"
-        message = f"no clue has a strength, so all figures rest on {default}; {fix}"
-        table.warnings.append(Fault(message))
+        message = later(
+            "no clue has a strength, so all figures rest on the default, {default}; "
+            "rate the clues, or estimate them from play tests with balance fit"
+        )
+        table.warnings.append(Fault(remark(message, default=default)))
     else:
         rows = {row.number: row for row, strength in clues if strength is None}
-        table.warn_rows([*rows.values()], "strength", f"a clue without a strength gets {default}")
+        message = later("a clue without a strength gets the default, {default}")
+        table.warn_rows([*rows.values()], "strength", remark(message, default=default))
 
 
 def _warn_numbering(table: Table, found: list[CardCells]) -> None:
@@ -114,12 +120,15 @@ def _warn_numbering(table: Table, found: list[CardCells]) -> None:
         counts = Counter(slot.number for slot in cells.slots)
         gaps = [number for number in range(1, len(counts) + 1) if number not in counts]
         twice = [number for number, count in counts.items() if count > 1]
-        faults = [f"no slot {listed(gaps)}"] if gaps else []
-        faults += [f"slot {listed(twice)} more than once"] if twice else []
+        faults = [remark(later("no slot {numbers}"), numbers=listed(gaps))] if gaps else []
+        faults += (
+            [remark(later("slot {numbers} more than once"), numbers=listed(twice))] if twice else []
+        )
         if faults:
-            scored = f"it is scored with the {len(cells.slots)} it has"
-            odd.append((cells.rows[0], f'"{cells.id}" has {" and ".join(faults)}; {scored}'))
+            form = later('"{card}" has {faults}; it is scored with the {count} it has')
+            text = remark(form, card=cells.id, faults=listed(faults), count=len(cells.slots))
+            odd.append((cells.rows[0], text))
     for row, message in odd[:_CARDS_NAMED]:
         table.warn(row, None if table.header.slots else "number", message)
     rest = [row for row, _ in odd[_CARDS_NAMED:]]
-    table.warn_rows(rest, "number", "slot numbers are missing or repeated here too")
+    table.warn_rows(rest, "number", remark(later("slot numbers are missing or repeated here too")))

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from balance.decks.remarks import both, in_german, remark
 from balance.decks.sheet import Fault as Fault
 from balance.decks.sheet import Sheet
 from balance.errors import BalanceError
+from balance.language import later
 
 _LIST_WORDS = {
     "the cell is blank": "it is missing or empty",
@@ -27,8 +29,27 @@ class DeckError(BalanceError):
 
 def describe(sheet: Sheet, faults: Iterable[Fault]) -> tuple[str, ...]:
     return tuple(
-        f"{sheet.place(fault.row, fault.column)}: {_worded(sheet, fault.message)}"
+        both(
+            f"{sheet.place(fault.row, fault.column)}: {_worded(sheet, fault.message)}",
+            f"{_german_place(sheet, fault)}: {in_german(fault.message)}",
+        )
         for fault in faults
+    )
+
+
+def _german_place(sheet: Sheet, fault: Fault) -> str:
+    parts = [
+        (later("sheet {name}"), sheet.name),
+        (later("row {name}"), fault.row),
+        (later("column {name}"), fault.column),
+    ]
+    if sheet.is_list:
+        parts = [
+            (later("entry {name}"), fault.row and fault.row - 1),
+            (later("field {name}"), fault.column),
+        ]
+    return ", ".join(
+        [str(sheet.path), *(remark(part, name=name).german for part, name in parts if name)]
     )
 
 
@@ -40,7 +61,10 @@ def _worded(sheet: Sheet, message: str) -> str:
 
 def listed(items: Sequence[object], most: int = 8) -> str:
     """Items in words: "2, 3 and 5", or "2, 3 and 40 more"."""
-    words = [str(item) for item in items]
+    words = list(items)
     if len(words) > most:
-        words[most - 1 :] = [f"{len(words) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+        words[most - 1 :] = [remark(later("{count} more"), count=len(words) - most + 1)]
+    english, german = ", ".join(map(str, words[:-1])), ", ".join(map(in_german, words[:-1]))
+    if len(words) < 2:
+        return both("".join(map(str, words)), "".join(map(in_german, words)))
+    return remark(later("{others} and {final}"), others=both(english, german), final=words[-1])

@@ -1,6 +1,8 @@
 """From a file to its sheets of rows."""
 
+import hashlib
 from collections.abc import Callable
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -16,6 +18,13 @@ _OLD_OR_LOCKED_EXCEL = b"\xd0\xcf\x11\xe0"
 def read_sheets(path: Path, name: str | None, headings: Callable[[Row], int]) -> list[Sheet]:
     """The content tells the format, since files get renamed. `name` picks a sheet or a list."""
     data = read_bytes(path)
+    checksum = hashlib.sha256(data).hexdigest()
+    return [replace(sheet, sha256=checksum) for sheet in _sheets(path, data, name, headings)]
+
+
+def _sheets(
+    path: Path, data: bytes, name: str | None, headings: Callable[[Row], int]
+) -> list[Sheet]:
     if data.startswith(_ZIP):
         from balance.decks.workbook import read_workbook
 

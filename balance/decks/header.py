@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from balance.decks.columns import LAYOUTS, LOG, Layout, plain
 from balance.decks.faults import Fault, listed
+from balance.decks.remarks import remark
 from balance.decks.sheet import HEADER_WITHIN, Row, Sheet
+from balance.language import later
 
 
 @dataclass(frozen=True)
@@ -74,27 +76,36 @@ def check_header(header: Header) -> tuple[list[Fault], list[Fault]]:
     for column, found in _claims(row, layout).items():
         if len(found) > 1 and column not in layout.labels:
             (best, used), (second, other) = sorted(found)[:2]
-            both = (
-                f'"{row.cells[used].strip()}" and "{row.cells[other].strip()}" both mean {column}'
+            both = remark(
+                later('"{used}" and "{other}" both mean {column}'),
+                used=row.cells[used].strip(),
+                other=row.cells[other].strip(),
+                column=column,
             )
             if best == second:
                 errors.append(Fault(f"{both}; rename or delete one", row.number))
             else:
-                warnings.append(Fault(f"{both}; the first of these is used", row.number))
+                first = remark(later("{both}; the first of these is used"), both=both)
+                warnings.append(Fault(first, row.number))
     for heading in header.unknown:
         slip = layout.near_miss(heading)
         meant = slip or layout.mentioned(heading)
         if meant is None or meant in header.columns or f"{meant} 1" in header.columns:
             continue
         missed.add(meant)
-        message = f'unknown column "{heading}"; did you mean "{meant}"?'
+        message = remark(
+            later('unknown column "{heading}"; did you mean "{meant}"?'),
+            heading=heading,
+            meant=meant,
+        )
         if slip and meant not in layout.labels:
             fix = f"If not, rename it or add a {meant} column"
             errors.append(Fault(f"{message} {fix}", row.number))
         else:
-            warnings.append(Fault(f"{message} It is not read", row.number))
+            unread = remark(later("{question} It is not read"), question=message)
+            warnings.append(Fault(unread, row.number))
     absent = [column for column in layout.needs[0] if column not in header.columns]
     if not header.complete and not (errors and missed.issuperset(absent)):
-        message = f"no {listed(absent)} column; a {layout.noun} has a header like {layout.example}"
-        errors.append(Fault(message, row.number))
+        lack = f"no {listed(absent)} column; a {layout.noun} has a header like {layout.example}"
+        errors.append(Fault(lack, row.number))
     return errors, warnings

@@ -63,6 +63,7 @@ class Sheet:
     merges: tuple[Merge, ...] = ()
     entries: tuple[str, ...] = ()  # lists only: what to call each row below the header
     faults: tuple[Fault, ...] = ()  # lists only: what could not be laid out
+    sha256: str = ""  # of the bytes that were read
 
     @property
     def is_list(self) -> bool:

@@ -5,9 +5,11 @@ from typing import TypeVar
 
 from balance.decks.faults import DeckError, Fault, describe, listed
 from balance.decks.header import Header, check_header
+from balance.decks.remarks import remark
 from balance.decks.sheet import DateText, Row
 from balance.decks.values import as_typed, spreadsheet_damage, tidy, turned_into_date
 from balance.errors import BalanceError
+from balance.language import later
 
 T = TypeVar("T")
 D = TypeVar("D")
@@ -85,8 +87,10 @@ class Table:
         elif rows:
             in_list = self.header.sheet.is_list
             numbers = listed([row.number - in_list for row in rows])
-            where = f"{'cards' if in_list else 'rows'} {numbers}"
-            self.warnings.append(Fault(f"{message} ({where})", column=column))
+            form = (
+                later("{fault} (cards {numbers})") if in_list else later("{fault} (rows {numbers})")
+            )
+            self.warnings.append(Fault(remark(form, fault=message, numbers=numbers), column=column))
 
     def finish(self, count: int, empty: str = "the deck has no cards") -> tuple[str, ...]:
         """The warnings, unless there are errors to raise."""

@@ -5,12 +5,14 @@ from functools import partial
 from balance.decks.columns import GERMAN
 from balance.decks.deck import TaskDeck
 from balance.decks.faults import Fault, listed
+from balance.decks.remarks import remark
 from balance.decks.sheet import Row
 from balance.decks.table import Table
 from balance.decks.values import parse_chance, parse_locked, parse_whole
 from balance.dice.dice import parse_dice
 from balance.errors import TaskError
 from balance.goals.parse import parse_goal
+from balance.language import later
 from balance.odds.task import Keep, Players, Task, parse_keep, parse_players, parse_rolls
 from balance.zocken.card import TaskCard
 from balance.zocken.solved import solve_card
@@ -103,16 +105,26 @@ def _task(table: Table, row: Row) -> Task | None:
 def _warn(table: Table, rows: list[Row]) -> None:
     if table.has("copies"):
         blank = [row for row in rows if table.blank(row, "copies")]
-        table.warn_rows(blank, "copies", "a blank cell counts as 1 copy")
+        table.warn_rows(blank, "copies", remark(later("a blank cell counts as 1 copy")))
     with_goal = [row for row in rows if not table.blank(row, "goal")]
     both = [row for row in with_goal if not table.blank(row, "odds")]
-    table.warn_rows(both, "odds", "not used, because the odds of a card with a goal are computed")
+    table.warn_rows(
+        both, "odds", remark(later("not used, because the odds of a card with a goal are computed"))
+    )
     # No list of synonyms is complete, and these three defaults change the odds.
     defaults = {"players": 1, "rolls": 1, "keep": "no"}
-    absent = [f"{column} is {value}" for column, value in defaults.items() if not table.has(column)]
+    absent = [
+        remark(later("{column} is {value}"), column=column, value=value)
+        for column, value in defaults.items()
+        if not table.has(column)
+    ]
     if with_goal and absent and table.header.unknown:
         unknown = listed([f'"{heading}"' for heading in table.header.unknown])
-        message = f"for want of a column, {listed(absent)} on every card; not read: {unknown}"
+        message = remark(
+            later("for want of a column, {absent} on every card; not read: {unknown}"),
+            absent=listed(absent),
+            unknown=unknown,
+        )
         table.warn(table.header.row, None, message)
 
 

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from fractions import Fraction
 
+from balance.decks.remarks import remark
 from balance.errors import BalanceError
+from balance.language import later
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _TYPESET = str.maketrans("−–⁄", "--/") | {
@@ -52,9 +54,12 @@ def spreadsheet_damage(text: str) -> str | None:
 
 
 def turned_into_date(text: str) -> str:
-    return (
-        f"the spreadsheet turned this cell into a date or time ({text}); "
-        "format the column as text and type it again"
+    return remark(
+        later(
+            "the spreadsheet turned this cell into a date or time ({text}); "
+            "format the column as text and type it again"
+        ),
+        text=text,
     )
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 
 from balance.decks.deck import Deck, TaskDeck
 from balance.guessing.assumptions import assumptions as clue_assumptions
+from balance.language import say
 from balance.reporting.clues.answer import ClueStudy, clue_findings, clue_summaries, clues_answer
 from balance.reporting.clues.plots import clue_plots
 from balance.reporting.games.section import game_section
@@ -15,17 +15,19 @@ from balance.reporting.page import (
     Finding,
     Findings,
     Page,
-    Points,
+    Plot,
     Prose,
     Section,
     worst_first,
 )
+from balance.reporting.provenance import provenance
 from balance.reporting.race.section import race_section
 from balance.reporting.run import Run, starter_notice
 from balance.reporting.table import Table
 from balance.reporting.tasks import meanings, odds, rewards
 from balance.reporting.tasks.assumptions import task_assumptions
 from balance.reporting.tasks.odds_plots import exact_against_sampled, odds_by_table_size
+from balance.reporting.tasks.players import players_assumptions, players_tables
 from balance.reporting.tasks.reward_findings import reward_findings
 from balance.reporting.tasks.reward_plot import chips_against_odds
 from balance.reporting.tasks.study import TaskStudy
@@ -40,11 +42,17 @@ class Chapter:
     assumptions: tuple[str, ...]
     documents: Mapping[str, Mapping[str, object]]  # each command's JSON, by its name
     appendices: tuple[Section, ...] = ()  # for looking up, so after every deck's sections
+    players: tuple[Table, ...] = ()  # for the other audience
+    players_assumptions: tuple[str, ...] = ()
 
     @property
     def tables(self) -> list[Table]:
         blocks = (block for section in self.sections + self.appendices for block in section.blocks)
-        return [block for block in blocks if isinstance(block, Table) and block.rows]
+        return [each for each in (*blocks, *self.players) if isinstance(each, Table) and each.rows]
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [each for part in self.sections for each in part.blocks if isinstance(each, Plot)]
 
 
 def chapter(deck: Deck, run: Run) -> Chapter:
@@ -59,9 +67,9 @@ def _task_chapter(study: TaskStudy) -> Chapter:
     sizes = rewards.table_sizes(study)
     games = game_section(study)
     sections = (
-        Section("At a glance", (chips_against_odds(verdicts.table),), name),
+        Section(say("At a glance"), (chips_against_odds(verdicts.table),), name),
         Section(
-            "Odds",
+            say("Odds"),
             (
                 chances.table,
                 *exact_against_sampled(chances.table),
@@ -72,8 +80,8 @@ def _task_chapter(study: TaskStudy) -> Chapter:
             ),
             name,
         ),
-        Section("Rewards", (verdicts.table, rewards.bands(study)), name),
-        Section("Whole games", games.blocks, name),
+        Section(say("Rewards"), (verdicts.table, rewards.bands(study)), name),
+        Section(say("Whole games"), games.blocks, name),
     )
     return Chapter(
         study.deck,
@@ -86,7 +94,9 @@ def _task_chapter(study: TaskStudy) -> Chapter:
             "rewards": verdicts.document,
             **games.documents,
         },
-        (Section("Goals", (meanings.goals(study),), name),),
+        (Section(say("Goals"), (meanings.goals(study),), name),),
+        players_tables(study),
+        players_assumptions(study),
     )
 
 
@@ -100,8 +110,8 @@ def _clue_chapter(study: ClueStudy) -> Chapter:
         *clue_summaries(study),
     )
     sections = (
-        Section("Clue cards", blocks, deck.path.name),
-        Section("The race", race.blocks, deck.path.name),
+        Section(say("Clue cards"), blocks, deck.path.name),
+        Section(say("The race"), race.blocks, deck.path.name),
     )
     return Chapter(
         deck,
@@ -121,28 +131,46 @@ def headline(findings: Sequence[Finding]) -> Prose:
     levels = [found.level for found in findings]
     cards = sum({(f.deck, f.card or f): f.cards for f in findings if f.level == "fix"}.values())
     parts = [counted(levels.count("alarm"), "alarm")] if "alarm" in levels else []
-    parts.append(f"{counted(cards, 'card')} to fix" if cards else "no cards to fix")
     parts.append(
-        counted(levels.count("warning"), "warning") if "warning" in levels else "no warnings"
+        say("{cards} to fix", cards=counted(cards, "card")) if cards else say("no cards to fix")
     )
-    return Prose(f"{listed(parts).capitalize()}.")
+    parts.append(
+        counted(levels.count("warning"), "warning") if "warning" in levels else say("no warnings")
+    )
+    sentence = listed(parts)
+    return Prose(f"{sentence[0].upper()}{sentence[1:]}.")
 
 
 def page(chapters: Sequence[Chapter], run: Run) -> Page:
     findings = all_findings(chapters)
+    made = provenance([(each.deck, each.assumptions) for each in chapters], run)
+    sections = (
+        Section(say("Findings"), (headline(findings), Findings(findings, len(chapters) > 1))),
+        *(section for each in chapters for section in each.sections),
+        *(section for each in chapters for section in each.appendices),
+        Section(say("Assumptions"), made.blocks()),
+    )
+    return _titled(say("Balance report"), chapters, run, sections)
+
+
+def players_page(chapters: Sequence[Chapter], run: Run) -> Page | None:
+    """None without a task deck: a clue card's figures would give its answer away."""
+    chapters = [each for each in chapters if each.players]
+    made = provenance([(each.deck, each.players_assumptions) for each in chapters], run)
+    sections = (
+        *(Section(say("Odds"), each.players, each.deck.path.name) for each in chapters),
+        Section(say("Assumptions"), made.blocks()),
+    )
+    return _titled(say("Odds for players"), chapters, run, sections) if chapters else None
+
+
+def _titled(
+    title: str, chapters: Sequence[Chapter], run: Run, sections: tuple[Section, ...]
+) -> Page:
     decks = [
         f"{each.deck.path.name} ({counted(len(each.deck.cards), 'card')})" for each in chapters
     ]
-    made = Prose(f"Made by tabletop-balance {version('tabletop-balance')}, with seed {run.seed}.")
-    assumed = [Points(each.deck.path.name, each.assumptions) for each in chapters]
-    return Page(
-        "Balance report",
-        f"{listed(decks, most=len(decks))}, at a table of {run.players}",
-        tuple(notice for each in chapters for notice in starter_notice(each.deck)),
-        (
-            Section("Findings", (headline(findings), Findings(findings, len(chapters) > 1))),
-            *(section for each in chapters for section in each.sections),
-            *(section for each in chapters for section in each.appendices),
-            Section("Assumptions", (*assumed, made)),
-        ),
-    )
+    named = listed(decks, most=len(decks))
+    subtitle = say("{decks}, at a table of {players}", decks=named, players=run.players)
+    notices = tuple(notice for each in chapters for notice in starter_notice(each.deck))
+    return Page(title, subtitle, notices, sections)

@@ -7,6 +7,7 @@ TABLE_SIZES = range(2, 7)
 TRIALS = 100_000
 REPORT_FOLDER = Path("reports/latest")
 REPORT_FORMATS = "html,csv"
+PAPER = "a4"
 GAMES = 20_000
 MOST_GAMES = 100_000_000
 BOTS = "smart"

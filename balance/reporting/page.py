@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from balance.language import later, say
 from balance.reporting.table import Table
 
 if TYPE_CHECKING:
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 Level = Literal["alarm", "fix", "warning", "note", "fine"]
 LEVELS: tuple[Level, ...] = ("alarm", "fix", "warning", "note", "fine")  # worst first
+_LEVEL_NAMES = (later("Alarm"), later("Fix"), later("Warning"), later("Note"), later("Fine"))
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,10 @@ class Page:
     subtitle: str
     notices: tuple[str, ...]
     sections: tuple[Section, ...]
+
+
+def level_name(level: Level) -> str:
+    return say(_LEVEL_NAMES[LEVELS.index(level)])
 
 
 def worst_first(findings: list[Finding]) -> tuple[Finding, ...]:

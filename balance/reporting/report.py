@@ -1,8 +1,6 @@
 """From decks to a folder of files."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -10,19 +8,19 @@ from pathlib import Path
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError, did_you_mean
-from balance.language import speaking
+from balance.language import say, say_for, speaking
 from balance.reporting import defaults
-from balance.reporting.chapters import Chapter, all_findings, chapter, headline, page
+from balance.reporting.chapters import all_findings, chapter, headline
+from balance.reporting.edition import Edition
 from balance.reporting.formats.folder import fill_folder
-from balance.reporting.formats.html import as_html
-from balance.reporting.formats.text import as_csv, as_json, page_as_markdown
-from balance.reporting.numbers import counted
-from balance.reporting.page import Block, Finding, Findings, Page, Prose, worst_first
+from balance.reporting.numbers import whole
+from balance.reporting.page import Block, Finding, Findings, Prose, worst_first
 from balance.reporting.race.study import names_policies, names_task_bots
-from balance.reporting.run import Bots, Run, finding_records, plan
+from balance.reporting.run import Bots, Run, plan
 
 MOST_SUMMED_UP = 20
-Files = Iterator[tuple[str, str | bytes]]
+FORMATS = ("html", "md", "csv", "json", "xlsx", "pdf", "svg", "png")
+PAPERS = ("a4", "letter")
 
 
 @dataclass(frozen=True)
@@ -45,6 +43,7 @@ def write_report(
     seed: int | None = None,
     settings: Settings | None = None,
     lang: str = "en",
+    paper: str = defaults.PAPER,
 ) -> tuple[Path, ...]:
     """Write the report on one deck or several into the folder `out`, and return its files."""
     chosen = list(decks) if isinstance(decks, Iterable) else [decks]
@@ -52,24 +51,41 @@ def write_report(
         raise BalanceError('a report needs decks, as in write_report(load_deck("cards.csv"))')
     run = plan(players, trials, seed, settings, games=games, bots=bots)
     with speaking(lang):
-        return publish(chosen, Path(out), formats, run).files
+        return publish(chosen, Path(out), formats, run, paper).files
 
 
-def publish(decks: Sequence[Deck], out: Path, formats: str | Iterable[str], run: Run) -> Written:
-    writers = _writers(formats)
+def publish(
+    decks: Sequence[Deck], out: Path, formats: str | Iterable[str], run: Run, paper: str
+) -> Written:
+    wanted = _formats(formats)
+    if paper.lower() not in PAPERS:
+        raise BalanceError(f'unknown paper "{paper}"; use {" or ".join(PAPERS)}')
+    has_tasks = any(isinstance(deck, TaskDeck) for deck in decks)
+    if wanted == ["pdf"] and not has_tasks:
+        raise BalanceError(
+            "the PDF is the odds sheet of a task deck; name one, or use --formats html"
+        )
     chapters = [chapter(deck, _own_bots(deck, decks, run)) for deck in decks]
     run.step("Writing the report")
-    content = page(chapters, run)
-    files = {name: data for writer in writers for name, data in writer(content, chapters)}
-    paths = fill_folder(out, files, [deck.path for deck in decks])
+    edition = Edition(chapters, run, wanted, paper.lower())
+    paths = fill_folder(out, edition.files(), [deck.path for deck in decks])
 
     findings = worst_first([found for each in chapters for found in each.findings])
     shown = tuple(found for found in findings if found.level != "note")[:MOST_SUMMED_UP]
     summary: list[Block] = [headline(all_findings(chapters)), Findings(shown)]
     if rest := len(findings) - len(shown):
-        summary.append(Prose(f"The report has {counted(rest, 'more finding')}."))
+        more = say_for(
+            rest,
+            "The report has {count} more finding.",
+            "The report has {count} more findings.",
+            count=whole(rest),
+        )
+        summary.append(Prose(more))
     warnings = worst_first([found for each in chapters for found in each.warnings])
-    return Written(paths, tuple(summary), content.notices, warnings)
+    notices = edition.designer.notices
+    if "pdf" in wanted and not has_tasks:
+        notices += (say("There is no PDF, because the odds sheet needs a task deck."),)
+    return Written(paths, tuple(summary), notices, (*warnings, *edition.warnings()))
 
 
 def _own_bots(deck: Deck, decks: Sequence[Deck], run: Run) -> Run:
@@ -81,43 +97,11 @@ def _own_bots(deck: Deck, decks: Sequence[Deck], run: Run) -> Run:
     return run if isinstance(deck, ClueDeck) == racing else replace(run, bots=None)
 
 
-def _html(content: Page, chapters: Sequence[Chapter]) -> Files:
-    yield "index.html", as_html(content)
-
-
-def _markdown(content: Page, chapters: Sequence[Chapter]) -> Files:
-    yield "report.md", page_as_markdown(content)
-
-
-def _json(content: Page, chapters: Sequence[Chapter]) -> Files:
-    decks = [
-        {"deck": each.deck.path.name, **each.documents, "assumptions": each.assumptions}
-        for each in chapters
-    ]
-    findings = finding_records(all_findings(chapters))
-    yield "report.json", as_json({"findings": findings, "decks": decks})
-
-
-def _csv(content: Page, chapters: Sequence[Chapter]) -> Files:
-    kinds = Counter(type(each.deck) for each in chapters)
-    for number, each in enumerate(chapters, 1):
-        stem = re.sub(r"[^\w-]+", "-", each.deck.path.stem)
-        prefix = f"{number}-{stem}-" if kinds[type(each.deck)] > 1 else ""
-        for table in each.tables:
-            text = as_csv(table)
-            # Excel misreads UTF-8 without the mark, and other readers trip on it: only if needed.
-            yield f"{prefix}{table.name}.csv", text if text.isascii() else f"\ufeff{text}"
-
-
-Writer = Callable[[Page, Sequence[Chapter]], Files]
-WRITERS: dict[str, Writer] = {"html": _html, "csv": _csv, "json": _json, "md": _markdown}
-
-
-def _writers(formats: str | Iterable[str]) -> list[Writer]:
+def _formats(formats: str | Iterable[str]) -> list[str]:
     listing = formats if isinstance(formats, str) else ",".join(formats)
     names = listing.lower().replace(",", " ").split() or [""]
     for name in names:
-        if name not in (*WRITERS, "all"):
-            fix = did_you_mean(name, WRITERS) or f"use any of {', '.join(WRITERS)}, or all"
+        if name not in (*FORMATS, "all"):
+            fix = did_you_mean(name, FORMATS) or f"use any of {', '.join(FORMATS)}, or all"
             raise BalanceError(f'unknown format "{name}"; {fix}')
-    return [writer for name, writer in WRITERS.items() if name in names or "all" in names]
+    return [name for name in FORMATS if name in names or "all" in names]

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
 from balance.decks.deck import ClueDeck, Deck
+from balance.decks.remarks import spoken
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
+from balance.language import say
 from balance.odds.aim import Play
 from balance.reporting.defaults import MOST_GAMES, TABLE_SIZES, TRIALS
 from balance.reporting.page import Block, Finding
@@ -103,22 +105,23 @@ def deck_warnings(deck: Deck) -> list[Finding]:
     # The file's name alone, so that a report does not depend on where the deck is kept.
     name = deck.path.name
     return [
-        Finding("warning", text.replace(str(deck.path), name, 1), deck=name)
+        Finding("warning", spoken(text).replace(str(deck.path), name, 1), deck=name)
         for text in deck.warnings
     ]
 
 
 def casual_notice(run: Run) -> tuple[str, ...]:
-    notice = "These figures are for casual play, not best play."
+    notice = say("These figures are for casual play, not best play.")
     return (notice,) if run.play == "casual" else ()
 
 
 def starter_notice(deck: Deck) -> tuple[str, ...]:
     if not deck.starter:
         return ()
-    notice = (
-        f"{deck.path.name} is a starter deck: our own invention, not the published game's cards."
+    notice = say(
+        "{deck} is a starter deck: our own invention, not the published game's cards.",
+        deck=deck.path.name,
     )
     if isinstance(deck, ClueDeck):
-        notice += " Its clue strengths are model-labelled, not measured in play."
+        notice += " " + say("Its clue strengths are model-labelled, not measured in play.")
     return (notice,)

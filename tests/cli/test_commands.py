@@ -93,10 +93,10 @@ def test_report(run):
     assert code == 0
     assert "Snake eyes succeeds" in out
     assert Path("reports/latest/index.html").is_file()
-    assert (
-        Path("reports/latest/odds.csv").read_text()
-        == run("odds tasks.csv --trials 0 --format csv")[1]
-    )
+    written = list(csv.reader(Path("reports/latest/odds.csv").read_text().splitlines()))
+    printed = list(csv.reader(run("odds tasks.csv --trials 0 --format csv")[1].splitlines()))
+    assert [row[:-1] for row in written] == printed
+    assert written[0][-1] == "provenance"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from rich.cells import cell_len, chop_cells
 
-from balance.reporting.page import Block, Findings, Plot, Points, Prose
+from balance.language import say
+from balance.reporting.page import Block, Findings, Plot, Points, Prose, level_name
 from balance.reporting.table import Table
 
 GAP = "  "
@@ -14,7 +15,7 @@ WIDEST_TEXT = 28  # cells; longer names go on in the next line
 NARROWEST_TEXT = 12
 WIDEST_PROSE = 100
 _HEADING_BREAK = re.compile(r"(?<!\d) (?=\D)| (?=\w{6})")  # "Seat 0" and "3 rolls" stay whole
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
@@ -35,7 +36,7 @@ def _block(block: Block, width: int) -> str:
             return "\n".join([_fill(block.title, width), *points])
         case Findings():
             return "\n".join(
-                _fill(f"{found.message} {found.detail}", width, f"{found.level.title():<9}")
+                _fill(f"{found.message} {found.detail}", width, f"{level_name(found.level):<9}")
                 for found in block.items
             )
         case Plot():
@@ -72,7 +73,8 @@ def _table(table: Table, width: int) -> str:
             lines.append(GAP.join(parts).rstrip())
     notes = [_fill(note, width) for note in table.notes]
     if hidden := [str(column.heading) for column in everything if column not in table.columns]:
-        notes.append(_fill(f"A wider window also shows: {', '.join(hidden)}.", width))
+        more = say("A wider window also shows: {columns}.", columns=", ".join(hidden))
+        notes.append(_fill(more, width))
     return "\n".join([*lines, "", *notes] if notes else lines)
 
 

@@ -5,8 +5,11 @@ import io
 import json
 import re
 from collections.abc import Iterable, Mapping
+from urllib.parse import quote
 
-from balance.reporting.page import Block, Findings, Page, Plot, Points, Prose
+from balance.language import language
+from balance.reporting.formats.terminal import printable
+from balance.reporting.page import Block, Findings, Page, Plot, Points, Prose, level_name
 from balance.reporting.table import Table
 
 SCHEMA = 1  # rises only when a field changes its meaning or goes away
@@ -17,10 +20,13 @@ def as_json(document: Mapping[str, object]) -> str:
     return json.dumps({"schema": SCHEMA, **document}, indent=2, allow_nan=False) + "\n"
 
 
-def as_csv(table: Table) -> str:
+def as_csv(table: Table, provenance: str = "") -> str:
+    """`provenance` gets a last column, since a comment line would trip most readers."""
     flat = table.flat()
+    if provenance:
+        flat["provenance"] = [None if at else provenance for at in range(len(table.rows))]
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
+    writer = csv.writer(text, delimiter=";" if language() == "de" else ",", lineterminator="\n")
     writer.writerow(flat)
     writer.writerows(map(_inert, row) for row in zip(*flat.values(), strict=True))
     return text.getvalue()
@@ -28,26 +34,29 @@ def as_csv(table: Table) -> str:
 
 def _inert(value: object) -> object:
     """A spreadsheet would run text that starts like a formula; an apostrophe stops it."""
+    if isinstance(value, float) and language() == "de":
+        return str(value).replace(".", ",")
     if not isinstance(value, str):
         return value
-    value = value.replace("\r\n", "\n").replace("\r", "\n")
+    value = printable(value.replace("\r\n", "\n").replace("\r", "\n"))
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
 
 
-def as_markdown(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(filter(None, map(_block, blocks))) + "\n"
+def as_markdown(blocks: Iterable[Block], pictures: Mapping[Plot, str] | None = None) -> str:
+    """A plot is shown only if `pictures` names its file."""
+    return "\n\n".join(filter(None, (_block(block, pictures or {}) for block in blocks))) + "\n"
 
 
-def page_as_markdown(page: Page) -> str:
+def page_as_markdown(page: Page, pictures: Mapping[Plot, str] | None = None) -> str:
     parts = [f"# {_escape(page.title)}\n", as_markdown(map(Prose, (page.subtitle, *page.notices)))]
     for section in page.sections:
         heading = f"{section.heading}: {section.deck}" if section.deck else section.heading
-        if (body := as_markdown(section.blocks)).strip():
+        if (body := as_markdown(section.blocks, pictures)).strip():
             parts += [f"## {_escape(heading)}\n", body]
     return "\n".join(parts)
 
 
-def _block(block: Block) -> str:
+def _block(block: Block, pictures: Mapping[Plot, str]) -> str:
     match block:
         case Prose():
             return _escape(block.text)
@@ -56,10 +65,13 @@ def _block(block: Block) -> str:
             return f"### {_escape(block.title)}\n\n{points}"
         case Findings():
             return "\n".join(
-                f"- **{found.level.title()}:** {_escape(f'{found.message} {found.detail}')}"
+                f"- **{level_name(found.level)}:** {_escape(f'{found.message} {found.detail}')}"
                 + (f" ({_escape(found.deck)})" if block.name_decks else "")
                 for found in block.items
             )
+        case Plot() if block in pictures:
+            image = f"![{_escape(block.alt)}]({quote(pictures[block])})"
+            return f"### {_escape(block.title)}\n\n{image}\n\n{_escape(block.caption)}"
         case Plot():
             return ""
         case Table():
@@ -79,4 +91,4 @@ def _table(table: Table) -> str:
 
 
 def _escape(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))

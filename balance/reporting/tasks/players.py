@@ -1,0 +1,140 @@
+"""The odds as players want them: what each card asks and how likely that is, with no verdicts."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from balance.errors import TaskError
+from balance.language import language, later, say
+from balance.odds.result import Odds
+from balance.reporting import numbers
+from balance.reporting import table as t
+from balance.reporting.defaults import TABLE_SIZES
+from balance.reporting.numbers import Marked
+from balance.reporting.table import Column, Table, tabulate
+from balance.reporting.tasks.study import TaskStudy, chance, method_notes
+from balance.zocken.card import TaskCard
+from balance.zocken.solved import SolvedCard, solve_card
+
+WHO = {1: later("One player"), 2: later("Two players"), "all": later("Everyone")}
+GAIN = t.Kind(numbers.points)
+_NOISE = 2e-9  # two figures that are each solved to within one in a billion
+BySize = tuple[TaskCard, dict[int, Odds]]
+
+
+def players_tables(study: TaskStudy) -> tuple[Table, Table]:
+    return _cards(study), _table_sizes(study)
+
+
+def players_assumptions(study: TaskStudy) -> tuple[str, ...]:
+    return tuple(_assumptions(study))
+
+
+def _cards(study: TaskStudy) -> Table:
+    columns: list[Column[SolvedCard]] = [
+        Column("id", None, t.TEXT, lambda c: c.card.id),
+        Column("name", say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
+        Column("text", say("What to do"), t.TEXT, lambda c: _worded(c.card.text, c.card.text_de)),
+        Column("players", None, t.TEXT, lambda c: str(c.card.players)),
+        Column(None, say("Who rolls"), t.TEXT, lambda c: say(WHO[c.card.players])),
+        Column("chips", say("Chips"), t.WHOLE, lambda c: c.card.chips),
+        Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
+        Column("method", None, t.TEXT, lambda c: c.odds.method),
+        Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.odds).interval),
+        Column("one_in", None, t.DECIMAL, lambda c: _tries(c.odds)),
+        Column(None, say("1 in N"), t.ONE_IN, lambda c: _one_in(c.odds)),
+        Column("p_extra_roll", say("With extra roll"), t.CHANCE, lambda c: _extra_roll(c.odds)),
+        Column("extra_roll_gain", say("Extra roll adds"), GAIN, lambda c: _gain(c.odds)),
+    ]
+    if any(_worded(card.tip, card.tip_de) for card in study.deck.cards):
+        columns.append(
+            Column("tip", say("Tip"), t.TEXT, lambda c: _worded(c.card.tip, c.card.tip_de))
+        )
+    cards = study.solved.values()
+    notes = [
+        say("The odds are your chance to win a card on your own turn, if you play it well."),
+        say("What the extra roll adds is in percentage points. A blank means that it is unknown."),
+        *method_notes(each.odds for each in cards),
+    ]
+    title = say("Your chances with {players} at the table", players=study.run.players)
+    return tabulate("players", title, columns, cards, notes)
+
+
+def _table_sizes(study: TaskStudy) -> Table:
+    def at(size: int) -> list[Column[BySize]]:
+        def found(row: BySize) -> Marked | None:
+            return chance(row[1][size]) if size in row[1] else None
+
+        return [
+            Column(f"p_{size}", say("Table of {size}", size=size), t.CHANCE, found),
+            Column(f"method_{size}", None, t.TEXT, lambda r: (p := found(r)) and p.method),
+            Column(
+                f"interval_{size}", None, t.CHANCE_SPAN, lambda r: (p := found(r)) and p.interval
+            ),
+        ]
+
+    columns: list[Column[BySize]] = [
+        Column("id", None, t.TEXT, lambda row: row[0].id),
+        Column("name", say("Card"), t.TEXT, lambda row: study.names[row[0].id]),
+        Column("chips", say("Chips"), t.WHOLE, lambda row: row[0].chips),
+        *(column for size in TABLE_SIZES for column in at(size)),
+    ]
+    # Given odds hold for one table size, and the deck does not say how they would change.
+    shared = [card for card in study.deck.cards if card.players == "all" and card.task]
+    rows = [(card, dict(_by_size(card, study))) for card in shared]
+    notes = method_notes(odds for _, sizes in rows for odds in sizes.values())
+    title = say("When everyone rolls: your chance by the number of players")
+    return tabulate("players-table-sizes", title, columns, rows, notes)
+
+
+def _by_size(card: TaskCard, study: TaskStudy) -> Iterator[tuple[int, Odds]]:
+    for size in TABLE_SIZES:
+        try:
+            yield size, solve_card(card, size, study.run.basis).odds
+        except TaskError:
+            continue  # too big for this table; its cell stays blank
+
+
+def _worded(english: str, german: str) -> str:
+    return (language() == "de" and german) or english
+
+
+def _one_in(odds: Odds) -> Marked | None:
+    """Trials cannot show "never" or "always"."""
+    found = chance(odds)
+    return None if odds.interval and odds.p in (0, 1) else Marked(found.value, found.method)
+
+
+def _tries(odds: Odds) -> float | None:
+    return 1 / odds.p if odds.p else None
+
+
+def _extra_roll(odds: Odds) -> Marked | None:
+    if odds.method in ("given", "sampled") or odds.p_extra_roll is None:
+        return None
+    exact = odds.exact_extra_roll
+    return Marked(odds.p_extra_roll, "numeric") if exact is None else Marked(exact)
+
+
+def _gain(odds: Odds) -> Fraction | float | None:
+    if (helped := _extra_roll(odds)) is None:
+        return None
+    gain = helped.value - chance(odds).value
+    return gain if isinstance(gain, Fraction) or abs(gain) > _NOISE else 0.0
+
+
+def _assumptions(study: TaskStudy) -> Iterator[str]:
+    yield say("The dice are fair, and everyone makes the best choice for the card at hand.")
+    forms = {card.task.form for card in study.deck.cards if card.task and card.players != 1}
+    if "contest" in forms:
+        yield say("For the best score, players are taken to roll in turn and know what to beat.")
+    if "relay" in forms:
+        yield say("Dice that are passed on are taken to go round the table, with no extra roll.")
+    if forms - {"contest", "relay"}:
+        yield say("In a race, all are taken to roll in step; speed of hand does not count.")
+    if forms - {"relay"}:
+        yield say("A tie goes to the earlier seat, starting with the player whose turn it is.")
+    if any(card.task for card in study.deck.cards):
+        yield say(
+            "One extra roll at most is assumed, bought only when it helps: it adds a roll at the "
+            "end, or takes back a throw that would have ended the attempt."
+        )
