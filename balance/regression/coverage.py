@@ -20,7 +20,8 @@ _GAMES = ("seat_advantage", "game_length", "unfinished", "game_drift")
 def coverage(
     deck: Deck, measured: Measured, old: DeckRecord | None, check: CheckSettings
 ) -> CheckedDeck:
-    record, skipped = measured.record, {}
+    record = measured.record
+    skipped: dict[str, str] = {}
     rules = (*_OWN[record.kind], *_SHARED, *_GAMES)
     if old is None:
         drift = [rule for rule in rules if rule.endswith("_drift") or rule.startswith("card_")]

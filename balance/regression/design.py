@@ -45,10 +45,11 @@ def _rewards(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[Find
             rivals = price.harder_paying_less if over else price.easier_paying_more
             against = "harder cards pay less" if over else "easier cards pay more"
             why = f", while {against} ({few(rivals)})" if rivals else ""
+            card = deck.tasks[price.id]
             yield Finding(
                 "reward_order",
-                f"{price.id} is {price.verdict}: {chips(deck.tasks[price.id].chips)} at odds of "
-                f"{_odds_text(deck.tasks[price.id], deck.players)}{why}. Make it {price.suggested}.",
+                f"{price.id} is {price.verdict}: {chips(card.chips)} at odds of "
+                f"{_odds_text(card, deck.players)}{why}. Make it {price.suggested}.",
                 price.id,
             )
 
@@ -108,7 +109,8 @@ def _games(deck: DeckRecord, check: CheckSettings, rate: float) -> Iterator[Find
     if wins.above(most := 1 / deck.players + check.seat_advantage, rate):
         yield Finding(
             "seat_advantage",
-            f"{table}, seat {seat} wins {shown(wins)}; check.seat_advantage allows {percent(most)}.",
+            f"{table}, seat {seat} wins {shown(wins)}; "
+            f"check.seat_advantage allows {percent(most)}.",
         )
     name = "rounds" if deck.tasks else "race_rounds"
     for end, breaks in (("min", rounds.below), ("max", rounds.above)):

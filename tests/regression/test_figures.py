@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+from balance.regression.figures import Figure
+from balance.regression.wording import moved, percent
+
+TRIALS, RATE = 120, 1e-3
+
+
+@pytest.mark.parametrize("chance", [0.002, 0.05, 0.25, 0.5, 0.99])
+def test_false_alarms_stay_below_their_rate(chance):
+    figures = [Figure(hits / TRIALS, TRIALS) for hits in range(TRIALS + 1)]
+    weights = binom.pmf(range(TRIALS + 1), TRIALS, chance)
+    assert weights @ [f.above(chance, RATE) or f.below(chance, RATE) for f in figures] < RATE
+    assert weights @ [abs(f.value - chance) > f.margin(RATE) for f in figures] < RATE
+    differ = np.array([[a.differs(b, RATE) for a in figures] for b in figures])
+    assert weights @ differ @ weights < RATE
+
+
+def test_a_real_change_is_clear():
+    assert Figure(0.25, 50_000).differs(Figure(0.27, 50_000), 1e-10)
+    assert Figure(9.5, 50_000, 2.7).differs(Figure(9.65, 50_000, 2.7), 1e-10)
+    assert not Figure(9.5, 50_000, 2.7).differs(Figure(9.55, 50_000, 2.7), 1e-10)
+
+
+def test_rounding_hides_nothing():
+    assert moved(Figure(0.5), Figure(0.50001)) == "50.000% → 50.001%"
+    assert (percent(0.99999), percent(1e-20), percent(1)) == ("99.999%", "nearly 0%", "100%")

@@ -1,0 +1,151 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from balance.decks.settings import load_settings
+from balance.errors import BalanceError
+from balance.odds.result import Odds
+from balance.regression.gate import check
+
+
+def test_the_starter_decks_pass_strictly():
+    settings = load_settings(Path(__file__).parents[2] / "cards/balance.toml")
+    assert check(settings=settings, strict=True, seed=1).findings == ()
+
+
+def test_harmless_edits_pass(project, tmp_path, monkeypatch):
+    project.edit(project.tasks, "kind >= 2", "distinct < 3")
+    project.edit(project.tasks, "Six,Roll a six", "Sixer,Throw a 6")
+    for deck in (project.tasks, project.clues):
+        header, *rows = deck.read_text().splitlines()
+        deck.write_text("\r\n".join([header, *reversed(rows)]), encoding="utf-8-sig")
+    project.tasks.rename(tmp_path / "renamed.csv")
+    project.edit(project.config, "tasks.csv", "renamed.csv")
+    monkeypatch.chdir(tmp_path.parent)
+    assert project.check("zocken.round_limit=300", seed=7).passed
+    assert project.found("warning") == {("text_changed", "six")}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("1,4,1,1,no", "1,4,1,2,no", ("odds_drift", "six")),
+        ("1,4,1,1,no", "1,1,1,1,no", ("chips_drift", "six")),
+        ("has(6),8", "has(6),9", ("copies_drift", "six")),
+        ("has(6)", "sum > 6", ("impossible", "six")),
+        ("has(6)", "sum > 0", ("certain", "six")),
+        ("1,1,no,has(6)", "3,1,no,sum == 18", ("odds_range", "six")),
+        ("Roll a pair,1,2", "Roll a pair,1,9", ("reward_order", "pair")),
+        ("wins,2,", "wins,all,", ("odds_drift", "duel")),
+        ("six,Six", "seis,Six", ("card_added", "seis")),
+        ("six,Six", "seis,Six", ("card_removed", "six")),
+        ("1,1,no,has(6)", "1,9,no,has(6)", ("game_drift", None)),
+    ],
+)
+def test_an_edit_to_a_task_fails(project, old, new, expected):
+    project.edit(project.tasks, old, new)
+    assert expected in project.found("new")
+
+
+def test_a_finding_has_its_place_and_cause(project):
+    project.edit(project.tasks, "1,4,1,1,no", "1,4,1,2,no")
+    (found,) = (each for each in project.check().failures if each.rule == "odds_drift")
+    assert (found.deck, found.row) == (project.tasks, 2)
+    assert found.message == "six: rolls 1 → 2: 16.7% → 30.6%"  # 1/6, and 1 - (5/6)^2
+    assert ("odds_drift", "six") not in project.found("new", "check.odds_tolerance=0.2")
+
+
+def test_a_giveaway_clue_fails(project):
+    project.edit(project.clues, "weak", "0.95")
+    assert {("clue_drift", "Owl"), ("swingy", "Owl")} <= project.found("new")
+
+
+def test_a_cheaper_action_fails_though_no_bot_buys_it(project):
+    assert [each.message for each in project.check("zocken.swap_cost=2").failures] == [
+        "zocken.swap_cost 3 → 2"
+    ]
+
+
+def test_known_findings_fail_only_when_strict(project):
+    accepted = project.update("check.min_odds=0.2").accepted
+    assert [(each.rule, each.card) for each in accepted] == [("odds_range", "six")]
+    assert project.check("check.min_odds=0.19").passed  # worded differently
+    assert not project.check("check.min_odds=0.2", strict=True).passed
+    assert ("fixed", "six") in project.found("warning")
+
+
+def test_a_finding_at_its_limit_does_not_flicker(project):
+    def broken(limit, **options):
+        findings = project.check(f"check.max_rounds={limit}", **options).findings
+        return any(each.rule == "game_length" and each.kind == "tasks" for each in findings)
+
+    low, high = 3, 100
+    for _ in range(12):
+        middle = (low + high) / 2
+        low, high = (middle, high) if broken(middle) else (low, middle)
+    assert all(broken(low, seed=seed) and not broken(high, seed=seed) for seed in range(6))
+
+
+def test_sampling_that_refutes_the_solver_fails(project, monkeypatch):
+    honest = Odds.sample
+    monkeypatch.setattr(Odds, "sample", lambda *args: replace(honest(*args), hits=0))
+    assert ("agreement", "even") in project.found("new")
+
+
+def test_excuses_waive_one_rule_and_go_stale(project):
+    project.excuse(card="six", rule="odds_range", reason="the jackpot")
+    project.excuse(card="sixx", rule="certain", reason="a typo")
+    assert project.found("excused", "check.min_odds=0.2") == {("odds_range", "six")}
+    assert project.found("warning") == {("stale_excuse", "six"), ("stale_excuse", "sixx")}
+
+
+@pytest.mark.parametrize(
+    ("fields", "fault"),
+    [
+        ({"card": "six", "rule": "certain"}, "no reason"),
+        ({"card": "six", "rule": "certian", "reason": "x"}, 'did you mean "certain"'),
+        ({"rule": "certain", "reason": "x"}, "names no card"),
+        ({"card": "six", "rule": "certain", "why": "x"}, "card, rule and reason"),
+    ],
+)
+def test_a_faulty_excuse_is_refused(project, fields, fault):
+    project.excuse(**fields)
+    with pytest.raises(BalanceError, match=fault):
+        project.check()
+
+
+def test_drift_is_measured_at_the_baselines_table(project):
+    findings = project.check("check.bots=smart", players=3).findings
+    assert not [each for each in findings if each.rule.endswith("drift")]
+    assert "baseline_differs" in {each.rule for each in findings}
+    project.edit(project.clues, "weak", "fair")
+    assert ("clue_drift", "Owl") in project.found("new", players=3)
+
+
+def test_a_deck_lost_from_the_settings_fails_but_a_chosen_one_passes(project):
+    assert project.check(paths=[project.tasks]).passed
+    assert not project.update(paths=[project.tasks]).written
+    project.edit(project.config, 'clues = "clues.csv"\n', "")
+    assert project.found("new") == {("deck_removed", None)}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"), [(",8", ",1", "too small"), ("1,4,", "1,,", "chips")]
+)
+def test_a_deck_that_cannot_be_played_is_still_checked(project, old, new, why):
+    project.edit(project.tasks, old, new)
+    deck = project.update().check.decks[0]
+    assert why in dict(deck.skipped)["seat_advantage"]
+    assert "odds_drift" in deck.rules
+
+
+def test_no_deck_no_ids_and_no_cards_are_refused(project):
+    with pytest.raises(BalanceError, match="no deck to check"):
+        check(baseline=project.baseline)
+    project.tasks.write_text("name,dice,goal\nSix,1,has(6)\n")
+    with pytest.raises(BalanceError, match="no id column"):
+        project.check()
+    project.tasks.write_text("id,dice,goal\n")
+    with pytest.raises(BalanceError, match="no cards"):
+        project.check()
