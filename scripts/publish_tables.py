@@ -14,7 +14,7 @@ FOLDER = Path(__file__).parents[1] / "reports" / "starter"
 
 
 def publish(folder: Path) -> None:
-    """Without trials or whole games, whose figures would depend on NumPy's version."""
+    """Without the Monte Carlo check or whole games, which depend on NumPy's version."""
     decks = [balance.load_deck(starter_path(name)) for name in ("zocken.csv", "clues.csv")]
     with tempfile.TemporaryDirectory() as scratch:
         for path in balance.write_report(decks, scratch, formats="md,csv,svg", trials=0, games=0):

@@ -73,7 +73,7 @@ def test_card_text_stays_text(tmp_path):
     tasks = TASKS.replace("Snake eyes", cell.getvalue()).replace("First six", "_\x07$x^$")
     out = report(tmp_path, tasks, CLUES.replace("Quick", cell.getvalue()))
     page = Parsed(out / "index.html")
-    assert "script" not in dict(page.tags)
+    assert [tag for tag, _ in page.tags].count("script") == 1  # the page's own
     assert name in page.text
     assert sum(name in text for text in page.plot_texts()) == 3
     assert name in [

@@ -34,6 +34,8 @@ def sheet_columns(table: Table) -> Iterator[tuple[str, list[Cell]]]:
         heading = column.heading or (worded and column.kind.numeric and column.key)
         if not heading or column.kind.nested:
             continue
+        if not column.heading and heading in _PARTS:
+            heading = say(_PARTS[heading])
         values = [row[at] for row in table.rows]
         scaled = _in_hundredths(column.kind, values)
         rows = [dict(_cells(column.kind, value, scaled)) for value in values]
@@ -89,9 +91,11 @@ def _in_hundredths(kind: Kind, values: Sequence[Any]) -> bool:
         text = digits(kind.text(bare))
         if "%" in text:
             return True
+        if text.startswith(("<", ">")):
+            continue
         number = bare if _is_number(bare) else next(iter(_parts(kind, bare).values()), 0)
         if (found := _FIRST_NUMBER.search(text)) and (shown := float(found[0].replace(",", ""))):
-            return bool(shown > 10 * abs(number) > 0)
+            return bool(shown > 10 * math.fabs(number) > 0)
     return False
 
 
@@ -103,8 +107,9 @@ def _number(number: float | Fraction, scaled: bool) -> Cell:
     size = -number if number < 0 else number
     chance = scaled and size <= 1
     value = math.copysign(as_float(size), number) if chance else float(number)
+    factor = 100 if scaled else 1
     with speaking("en"):  # a format is stored with a point, and shown as the reader's system has it
-        text = numbers.percent(size) if chance else numbers.decimal(size * (100 if scaled else 1))
+        text = numbers.percent(size) if chance else numbers.decimal(abs(value) * factor)
     if text.startswith(">"):
         return Cell(min(value, 1 - 1e-15), f'"{digits(text)}"', text)  # a sheet keeps 15 digits
     if text.startswith("<") or "e" in text:

@@ -23,7 +23,7 @@ from balance.reporting.provenance import PROGRAM
 from balance.reporting.table import Table
 
 SIZES = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
-MARGIN, PADDING, WIDEST_COLUMN, TALLEST_ROW = 42, 4, 76, 560  # points
+MARGIN, PADDING, WIDEST_COLUMN, TALLEST_ROW = 42, 5, 76, 500  # points
 PLAIN, BOLD, SLANTED = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSans-Oblique"
 BELOW_NAME = {"text": PLAIN, "tip": SLANTED}  # too long for columns of their own
 
@@ -36,6 +36,16 @@ TITLE, SUBTITLE = _style(18, BOLD), _style(9.5, spaceAfter=2)
 HEADING = _style(11, BOLD, spaceBefore=12, spaceAfter=5)
 SMALL_HEADING = _style(7.5, BOLD, spaceBefore=6, keepWithNext=True)
 SMALL = _style(7.5, spaceBefore=2)
+INDENT = 60  # keeps a card's text clear of the right edge, where the eye follows the figures
+SHADES = colors.white, colors.HexColor("#eef1f4")
+_LOOKS: tuple[Any, ...] = (
+    ("FONTNAME", (0, 0), (-1, -1), PLAIN),
+    ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
+    ("VALIGN", (0, 1), (-1, -1), "TOP"),
+    ("LEFTPADDING", (0, 0), (-1, -1), PADDING),
+    ("RIGHTPADDING", (0, 0), (-1, -1), PADDING),
+    ("LINEBELOW", (0, 0), (-1, 0), 0.8, colors.black),
+)
 
 
 def as_pdf(page: Page, paper: str) -> bytes:
@@ -109,26 +119,33 @@ def _table(table: Table, width: float) -> Flowable:
     rows: list[list[Any]] = [
         [_paragraph(headings[at], _style(7.5, BOLD, alignment=sides[at])) for at in (0, *beside)]
     ]
-    for row in table.rows:
-        card = [_paragraph(row[0], name)]
-        for at, style in (each for each in below if row[each[0]]):
-            label = f"{headings[at]}: " if keys[at] == "tip" else ""
-            card.append(_paragraph(label + row[at], style))
-        rows.append([card, *(_paragraph(row[at], styles[at]) for at in beside)])
+    looks = list(_LOOKS)
+    tallest = 0.0
+    for number, row in enumerate(table.rows):
+        first = len(rows)
+        rows.append([_paragraph(row[0], name), *(_paragraph(row[at], styles[at]) for at in beside)])
+        words = [
+            _paragraph(f"{headings[at]}: {row[at]}" if keys[at] == "tip" else row[at], style)
+            for at, style in below
+            if row[at]
+        ]
+        if words:
+            rows.append([words, *[""] * len(beside)])
+            under = (0, first + 1), (-1, first + 1)
+            looks += [("SPAN", *under), ("TOPPADDING", *under, 0), ("RIGHTPADDING", *under, INDENT)]
+            looks.append(("BOTTOMPADDING", (0, first), (-1, first), 1))
+            tallest = max(tallest, sum(part.wrap(width - 2 * INDENT, 0)[1] for part in words))
+        card = (0, first), (-1, len(rows) - 1)
+        looks += [("NOSPLIT", *card), ("BACKGROUND", *card, SHADES[number % 2])]
     widths = [_width(headings[at], [row[at] for row in table.rows]) for at in beside]
-    style_commands: list[Any] = [
-        ("FONTNAME", (0, 0), (-1, -1), PLAIN),
-        ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
-        ("VALIGN", (0, 1), (-1, -1), "TOP"),
-        ("LEFTPADDING", (0, 0), (-1, -1), PADDING),
-        ("RIGHTPADDING", (0, 0), (-1, -1), PADDING),
-        ("LINEBELOW", (0, 0), (-1, 0), 0.8, colors.black),
-        ("ROWBACKGROUNDS", (0, 1), (-1, -1), [colors.white, colors.HexColor("#eef1f4")]),
-    ]
     widths.insert(0, width - sum(widths))
-    heights = (sum(part.wrap(widths[0] - 2 * PADDING, 0)[1] for part in row[0]) for row in rows[1:])
-    cut = int(max(heights) > TALLEST_ROW)  # only text that fits no page is broken within a row
-    return platypus.LongTable(rows, widths, style=style_commands, repeatRows=1, splitInRow=cut)
+    # A card is broken across pages only in a deck with one that fits no page.
+    if (
+        cut := max(tallest, *(row[0].wrap(widths[0], 0)[1] for row in rows if row[1] != ""))
+        > TALLEST_ROW
+    ):
+        looks = [look for look in looks if look[0] != "NOSPLIT"]
+    return platypus.LongTable(rows, widths, style=looks, repeatRows=1, splitInRow=int(cut))
 
 
 def _width(heading: str, cells: list[str]) -> float:

@@ -24,6 +24,8 @@ def as_pictures(plot: Plot, formats: Sequence[str], about: Sequence[str]) -> dic
 def _saved(plot: Plot, formats: Sequence[str], about: Sequence[str]) -> Iterator[tuple[str, bytes]]:
     figure = plot.draw()
     settle(figure)
+    for legend in figure.legends:  # or it would move to the corner of the larger frame
+        legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
     width, height = figure.get_size_inches()
     caption = textwrap.wrap(printable(plot.caption), int(width * _LETTERS_PER_INCH))
     above = 0.1 + _LINE * len(caption)

@@ -1,8 +1,8 @@
 """Tables as one formatted workbook. Text is never a formula, and no clock time is kept."""
 
 import io
-import math
 import re
+import textwrap
 import zipfile
 from collections.abc import Iterable, Sequence
 
@@ -64,6 +64,10 @@ def _fill(sheet: Worksheet, table: Table) -> None:
         top = sheet.cell(HEADER_ROW, at)
         top.font, top.fill = _HEADING, _SHADE
         sheet.column_dimensions[get_column_letter(at)].width = widths[at - 1]
+    # Not every spreadsheet makes a row as tall as its wrapped text.
+    texts = ([heading, *(cell.shown for cell in cells)] for heading, cells in columns)
+    for row, across in enumerate(zip(*texts, strict=True), HEADER_ROW):
+        sheet.row_dimensions[row].height = max(map(_height, across, widths))
     last = HEADER_ROW + len(table.rows)
     sheet.freeze_panes = f"B{HEADER_ROW + 1}"
     sheet.auto_filter.ref = f"A{HEADER_ROW}:{get_column_letter(max(len(columns), 1))}{last}"
@@ -71,8 +75,7 @@ def _fill(sheet: Worksheet, table: Table) -> None:
         _put(sheet, row, 1, note)
         sheet.cell(row, 1).alignment = _ALIGNED[False]
         sheet.merge_cells(None, row, 1, row, max(len(columns), 1))
-        # A merged cell does not grow with its text.
-        sheet.row_dimensions[row].height = 15 * math.ceil(1.1 * len(note) / max(sum(widths), 10))
+        sheet.row_dimensions[row].height = _height(note, max(sum(widths), 10))
 
 
 def _put(sheet: Worksheet, row: int, column: int, value: str | float | None) -> None:
@@ -90,6 +93,12 @@ def _put(sheet: Worksheet, row: int, column: int, value: str | float | None) -> 
 def _width(heading: str, cells: Sequence[Cell]) -> int:
     lengths = [*(len(cell.shown) for cell in cells), *map(len, heading.split()), len(heading) // 2]
     return min(max(lengths), WIDEST) + 5
+
+
+def _height(text: str, width: int) -> int:
+    letters = min(width - 4, width * 7 // 8) if width > WIDEST else width - 4
+    lines = sum(len(textwrap.wrap(line, letters)) or 1 for line in text.split("\n"))
+    return min(15 * lines + 2, 409)  # points; Excel allows no more
 
 
 def _timeless(file: io.BytesIO) -> bytes:
