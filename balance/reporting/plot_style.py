@@ -18,8 +18,9 @@ from balance.reporting.formats.terminal import printable
 from balance.reporting.numbers import tick_percent
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes say the same again.
+# Our pink is darker than theirs, which looks like their green to a green-blind reader.
 BLUE, SKY, GREEN, ORANGE, RED, PINK = (
-    "#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#cc79a7",
+    "#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#8f1d5a",
 )  # fmt: skip
 INK, GREY = "#1f2933", "#7b8794"
 WIDTH = 10.0  # inches

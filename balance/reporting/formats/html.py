@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from balance.language import language, say
 from balance.reporting.formats.html_cells import shown_columns
-from balance.reporting.page import Page, Plot
+from balance.reporting.page import Page, Plot, level_name
 from balance.reporting.plot_style import drawing, settle
 
 
@@ -23,6 +23,7 @@ def as_html(page: Page) -> str:
     )
     templates.filters["image"] = _image
     templates.filters["kind"] = lambda block: type(block).__name__
+    templates.filters["level_name"] = level_name
     templates.filters["columns"] = shown_columns
     style, script = (templates.get_template(name).render() for name in ("page.css", "page.js"))
     return templates.get_template("page.html").render(
@@ -38,11 +39,6 @@ def as_html(page: Page) -> str:
 def _words() -> dict[str, str]:
     """The template's own words. The script fills in the fields that are left open."""
     return {
-        "alarm": say("Alarm"),
-        "fix": say("Fix"),
-        "warning": say("Warning"),
-        "note": say("Note"),
-        "fine": say("Fine"),
         "notes": say("Notes"),
         "sections": say("Sections"),
         "filter": say("Filter rows"),
