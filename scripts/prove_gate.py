@@ -8,14 +8,17 @@ import csv
 import random
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from balance.decks.settings import load_settings
+from balance.decks.choose import task_deck
+from balance.decks.settings import Settings, load_settings
 from balance.decks.starter import starter_path
 from balance.regression.gate import check, update
 from balance.regression.results import Check
 from balance.zocken.game.rules import ACTIONS, ZockenRules
+from balance.zocken.solved import solve_card
 
 Row = dict[str, str]
 Edit = Callable[[Row], Row | None]  # the cells to change, or None if the row does not suit
@@ -87,6 +90,18 @@ def cheaper_actions(baseline: Path) -> dict[str, Check]:
     return runs
 
 
+def dot_matters(id: str) -> bool:
+    """With one die, or when every throw counts, keeping may change no chance at all."""
+    deck = task_deck(starter_path("zocken.csv"), Settings())
+    card = next(card for card in deck.cards if card.id == id)
+    assert card.task
+    no, yes = (
+        solve_card(replace(card, task=replace(card.task, keep=keep)), 4).odds
+        for keep in ("no", "yes")
+    )
+    return (no.exact_seats, no.p_extra_roll) != (yes.exact_seats, yes.p_extra_roll)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=200)
@@ -110,9 +125,14 @@ def main() -> int:
             print(f"| {' | '.join(cells)} | {', '.join(missed)} |", flush=True)
         alarms = false_alarms(folder, baseline, options.seeds)
     print(f"\nFalse alarms: {alarms} in {options.seeds} seeds")
-    # A changed dot may leave every chance as it was, and then passing is right.
-    planted.pop("A changed dot")
-    return int(alarms > 0 or any(run.passed for runs in planted.values() for run in runs.values()))
+    escaped = [
+        card
+        for label, runs in planted.items()
+        for card, run in runs.items()
+        if run.passed and (label != "A changed dot" or dot_matters(card))
+    ]
+    print(f"Missed edits that change any odds: {len(escaped)}")
+    return int(bool(alarms or escaped))
 
 
 if __name__ == "__main__":
