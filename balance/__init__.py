@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from balance.decks.load import load_deck
     from balance.decks.settings import load_settings
     from balance.odds.solve import solve
+    from balance.regression.diff import diff
+    from balance.regression.gate import check
     from balance.reporting.fitting.answer import fit
     from balance.reporting.frames import clues_table, odds_table, rewards_table, try_table
     from balance.reporting.report import write_report
@@ -17,7 +19,9 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BalanceError",
+    "check",
     "clues_table",
+    "diff",
     "fit",
     "load_deck",
     "load_settings",
@@ -32,7 +36,9 @@ __all__ = [
 
 # Each is imported on first use, so that no command pays for a library it does not need.
 _HOMES = {
+    "check": "balance.regression.gate",
     "clues_table": "balance.reporting.frames",
+    "diff": "balance.regression.diff",
     "fit": "balance.reporting.fitting.answer",
     "load_deck": "balance.decks.load",
     "load_settings": "balance.decks.settings",

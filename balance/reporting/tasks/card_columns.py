@@ -68,7 +68,7 @@ def card_notes(run: Run, cards: Sequence[SampledCard], name: Callable[[str], str
             casual=say(CASUAL),
         )
     if any(len(_fraction(c.odds) or "") > numbers.LONGEST_FRACTION for c in cards):
-        yield say("A long fraction shows its denominator's size; CSV and JSON have it in full.")
+        yield say("A long fraction shows its denominator's size; HTML, CSV and JSON have it whole.")
     if unsolved := [name(c.card.id) for c in cards if c.odds.p_extra_roll is None]:
         yield say(
             "With the extra roll, too big to solve and so left out: {cards}.",
