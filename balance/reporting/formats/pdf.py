@@ -25,7 +25,8 @@ from balance.reporting.table import Table
 SIZES = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 MARGIN, PADDING, WIDEST_COLUMN, TALLEST_ROW = 42, 5, 76, 500  # points
 PLAIN, BOLD, SLANTED = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSans-Oblique"
-BELOW_NAME = {"text": PLAIN, "tip": SLANTED}  # too long for columns of their own
+# Too long for columns of their own.
+BELOW_NAME = {"rolling": PLAIN, "text": PLAIN, "tip": SLANTED}
 
 
 def _style(size: float, font: str = PLAIN, **more: Any) -> ParagraphStyle:

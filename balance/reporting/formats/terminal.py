@@ -36,7 +36,7 @@ def _block(block: Block, width: int) -> str:
             return "\n".join([_fill(block.title, width), *points])
         case Findings():
             return "\n".join(
-                _fill(f"{found.message} {found.detail}", width, f"{level_name(found.level):<9}")
+                _fill(f"{found.message} {found.detail}", width, f"{level_name(found.level):<8} ")
                 for found in block.items
             )
         case Plot():

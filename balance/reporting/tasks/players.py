@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from balance.errors import TaskError
-from balance.language import language, later, say
+from balance.language import language, later, say, say_for
 from balance.odds.result import Odds
 from balance.reporting import numbers
 from balance.reporting import table as t
@@ -34,6 +34,7 @@ def _cards(study: TaskStudy) -> Table:
         Column("id", None, t.TEXT, lambda c: c.card.id),
         Column("name", say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
         Column("text", say("What to do"), t.TEXT, lambda c: _worded(c.card.text, c.card.text_de)),
+        Column("rolling", say("How to roll"), t.TEXT, lambda c: _rolling(c.card)),
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
         Column(None, say("Who rolls"), t.TEXT, lambda c: say(WHO[c.card.players])),
         Column("chips", say("Chips"), t.WHOLE, lambda c: c.card.chips),
@@ -92,6 +93,19 @@ def _by_size(card: TaskCard, study: TaskStudy) -> Iterator[tuple[int, Odds]]:
             yield size, solve_card(card, size, study.run.basis).odds
         except TaskError:
             continue  # too big for this table; its cell stays blank
+
+
+def _rolling(card: TaskCard) -> str:
+    """A card shows these as symbols, so its text does not say them."""
+    if (task := card.task) is None:
+        return ""
+    dice, count = str(task.dice), task.dice.count
+    if dice == f"{count}d6":
+        dice = say_for(count, "{count} die", "{count} dice", count=count)
+    parts = [dice, numbers.counted(task.rolls, "roll") if task.rolls else say("no limit on rolls")]
+    if task.keep != "no" and task.form != "relay":
+        parts.append(say("keep any") if task.keep == "yes" else say("kept dice stay aside"))
+    return ", ".join(parts)
 
 
 def _worded(english: str, german: str) -> str:
