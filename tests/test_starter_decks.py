@@ -91,7 +91,8 @@ def can_score_zero(task):
 
 
 @pytest.mark.parametrize(
-    ("deck", "size", "extra"), [("zocken", 54, "tip,name_de,text_de"), ("draft", 36, "notes")]
+    ("deck", "size", "extra"),
+    [("zocken", 54, "tip,name_de,text_de,tip_de"), ("draft", 36, "notes")],
 )
 def test_cards_are_different_priced_and_playable(deck, size, extra):
     assert ",".join(rows(deck)[0]) == f"{SHARED_COLUMNS},{extra}"
