@@ -13,12 +13,11 @@ import numpy as np
 
 from balance.arrays import Array, distinct_rows, whole_dtype
 from balance.dice.dice import Die, Face
+from balance.dice.draw import MOST_WAYS, draw
 from balance.dice.lens import Lens
 
 _AT_ONCE = 30_000  # entries handled in one go; past this, face by face needs less memory
 _HANDFUL_TABLE = 300_000  # entries, so that the table stays in the processor's cache
-
-MOST_WAYS = 8191  # so that most draws of 16 bits can be used
 
 
 class Ladder:
@@ -198,14 +197,3 @@ class Ladder:
         for table in tables:
             grips = table.take(grips + draw(rng, ways, len(grips)))
         return grips
-
-
-def draw(rng: np.random.Generator, ways: int, size: int) -> Array:
-    """As `rng.integers(ways, size=size)`, but quicker: it takes just 16 random bits each."""
-    if size < 1000:
-        return rng.integers(ways, size=size, dtype=np.uint16)
-    bits = rng.bit_generator.random_raw(size // 4 + 1).astype("<u8", copy=False).view("<u2")
-    drawn: Array = bits[:size] // np.uint16((2**16 - 1) // ways)
-    surplus = np.flatnonzero(drawn >= ways)  # drawn again, or the low numbers would be likelier
-    drawn[surplus] = rng.integers(ways, size=len(surplus), dtype=np.uint16)
-    return drawn

@@ -86,7 +86,8 @@ class Odds:
         """The chance with a chip for the extra roll to hand."""
         if self.method == "given":
             return self.p
-        return as_float(self._with_chip.chances[0]) if self._with_chip else None
+        # Numeric odds could otherwise come out a rounding error below `p`.
+        return max(self.p, as_float(self._with_chip.chances[0])) if self._with_chip else None
 
     @property
     def exact_extra_roll(self) -> Fraction | None:
@@ -109,10 +110,30 @@ class Odds:
             return sample(match, trials, seed, name)
 
     def __repr__(self) -> str:
-        known = f"p={self.p:.6g}, method={self.method!r}"
+        known = f"p={self.p!r}, method={self.method!r}"
         if self.interval:
             known += f", low={self.interval.low:.6g}, high={self.interval.high:.6g}"
         return f"Odds({known})"
+
+    def _repr_html_(self) -> str:
+        """For notebooks. It shows only what is already solved."""
+        rows = {"Odds": _percent(self.p), "Method": self.method}
+        if self.interval:
+            rows["95% interval"] = (
+                f"{_percent(self.interval.low)} to {_percent(self.interval.high)}"
+            )
+        elif len(self.seats) > 1:
+            rows["By seat"] = ", ".join(map(_percent, self.seats))
+        if self.exact is not None and self.exact.denominator < 10**30:
+            rows["Fraction"] = fraction_text(self.exact)
+        if self.expected_rolls is not None:
+            rows["Mean rolls"] = f"{self.expected_rolls:.6g}"
+        cells = (f"<tr><th>{name}</th><td>{text}</td></tr>" for name, text in rows.items())
+        return f"<table>{''.join(cells)}</table>"
+
+
+def _percent(chance: float) -> str:
+    return "over 99.9999%" if 0.999999 < chance < 1 else f"{100 * chance:.6g}%"
 
 
 def trials_for(odds: Odds, trials: int) -> int:

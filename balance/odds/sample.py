@@ -38,8 +38,9 @@ def affordable_trials(match: Match | Rolled, trials: int) -> int:
 
 
 def sample(match: Match | Rolled, trials: int, seed: int, name: str) -> Sample:
-    if not 1 <= trials <= MAX_TRIALS:
+    if not 1 <= trials <= MAX_TRIALS or trials != int(trials):
         raise BalanceError(f"trials must be from 1 to {MAX_TRIALS:,}, not {trials:,}")
+    trials = int(trials)  # people write 1e6
     if not affordable_trials(match, trials):
         raise BalanceError(f"an attempt takes about {match.throws:,.0f} throws: too many to sample")
     rng, wins = stream(seed, name), [0] * match.seats

@@ -57,6 +57,7 @@ def match_for(task: Task, seats: int, play: Play) -> Match:
 
 
 def solve_task(task: Task, seats: int, play: Play = "best") -> Odds:
+    """A card is solved once a run, however often it is asked for."""
     return _solved(task, seats, play)
 
 
@@ -76,7 +77,9 @@ def _solved(task: Task, seats: int, play: Play) -> Odds:
     return Odds("exact" if exact else "numeric", chances, match)
 
 
-solve_task.cache_clear = _solved.cache_clear  # type: ignore[attr-defined]
+def forget_answers() -> None:
+    """For benchmarks and tests, which must see a card solved afresh."""
+    _solved.cache_clear()
 
 
 def given_odds(chance: Fraction, seats: int) -> Odds:

@@ -8,7 +8,7 @@ from itertools import accumulate, count
 import numpy as np
 
 from balance.arrays import Array
-from balance.dice.ladder import MOST_WAYS, draw
+from balance.dice.draw import MOST_WAYS, draw
 from balance.odds.moves import Moves
 
 _WAYS_BITS = MOST_WAYS.bit_length()

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 import icepool
 
 from balance.dice import pool
-from balance.odds.solve import solve, solve_task
+from balance.odds.solve import forget_answers, solve
 from scripts.benchmarks import recursion
 from scripts.benchmarks.goals import Goal, goals_for
 from scripts.benchmarks.measure import Result, Skipped, agree, timed
@@ -27,7 +27,7 @@ Times = dict[int, float]  # by the number of dice: the seconds for all goals
 
 def ours(goal: Goal, dice: int, rolls: int = ROLLS, tables: bool = False) -> Work:
     def work() -> Fraction | None:
-        solve_task.cache_clear()
+        forget_answers()
         if tables:
             pool.forget_pools()
         return solve(goal.text, dice, rolls, "yes").exact

@@ -8,7 +8,7 @@ from hypothesis import assume, given
 
 from balance.dice import pool
 from balance.errors import TaskError
-from balance.odds.solve import solve, solve_task
+from balance.odds.solve import forget_answers, solve
 from balance.sampling import FALSE_ALARM_RATE, binomial_test
 from tests.oracle import terms as t
 from tests.oracle.cards import FORMS, cards, examples
@@ -59,11 +59,11 @@ def tables(merged):
     with pytest.MonkeyPatch.context() as patch:
         if merged:
             patch.setattr(pool, "PLAIN_HANDS", 0)
-        solve_task.cache_clear()
+        forget_answers()
         try:
             yield
         finally:
-            solve_task.cache_clear()
+            forget_answers()
 
 
 def assert_sampled(share, chance):

@@ -7,10 +7,10 @@ import pytest
 from scipy.stats import chisquare
 
 from balance.dice import pool
-from balance.dice.ladder import draw
+from balance.dice.draw import draw
 from balance.errors import TooBigError
 from balance.odds import walk
-from balance.odds.solve import solve, solve_task
+from balance.odds.solve import forget_answers, solve
 from balance.sampling import binomial_test, stream
 
 SIX_IN_THREE = Fraction(91, 216)  # one die, rolled until it shows a six
@@ -18,9 +18,9 @@ SIX_IN_THREE = Fraction(91, 216)  # one die, rolled until it shows a six
 
 @pytest.fixture(autouse=True)
 def no_answers_kept():
-    solve_task.cache_clear()
+    forget_answers()
     yield
-    solve_task.cache_clear()
+    forget_answers()
     pool.forget_pools()
 
 
@@ -91,7 +91,7 @@ def test_a_card_past_the_limits_says_its_size_and_what_to_reduce():
 )
 def test_sampling_alone_agrees_with_the_solver(card, monkeypatch):
     exact = solve(*card)
-    solve_task.cache_clear()
+    forget_answers()
     pool.forget_pools()
     monkeypatch.setattr(pool, "MAX_HANDS", 0)
     sampled = solve(*card)
