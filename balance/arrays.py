@@ -1,4 +1,4 @@
-"""Array helpers that the dice, the goals and the solver share."""
+"""The array types and helpers that the solver and the games share."""
 
 from typing import Any, TypeAlias
 
@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 # Weights are int64 while they fit and Python integers after, so the dtype is left open.
 Array: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
 
 
 def whole_dtype(bound: int) -> Any:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from balance.arrays import Floats
 from balance.sampling import Z95, Estimate
 
-Floats = NDArray[np.float64]
 GROUPS = 256  # enough that a jackknife's own noise is about 4% of the interval's width
 
 

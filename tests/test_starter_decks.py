@@ -12,7 +12,8 @@ from balance.decks.load import load_deck
 from balance.goals.parse import parse_goal
 from balance.odds.solve import solve, solve_task
 from balance.odds.task import seats_for
-from balance.zocken.rewards import TABLE_SIZES, RewardSettings, judge_rewards
+from balance.playing import TABLE_SIZES
+from balance.zocken.rewards import RewardSettings, judge_rewards
 from balance.zocken.solved import sample_cards, solve_card
 
 CARDS = Path(__file__).parent.parent / "cards"

@@ -10,13 +10,10 @@ from functools import lru_cache
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
+from balance.arrays import Floats, Ints
 from balance.guessing.card import SlotKind
-from balance.guessing.turns import Table, Turns
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from balance.guessing.turns import Memory, Turns
 
 KINDS: tuple[SlotKind, ...] = ("clue", "question", "action")
 MAX_WALKS = 1_200_000  # over all positions; past this a simulation is the quicker way
@@ -38,31 +35,31 @@ class Patterns:
 def patterns(turns: Turns, clues: int, questions: int, actions: int) -> Patterns | None:
     """The terms for cards with these slots, or None if there are too many."""
     guessers, size = turns.guessers, clues + questions + actions
-    tables = _tables(guessers)
-    index = {table: at for at, table in enumerate(tables)}
-    powers = np.array([table.power for table in tables])
-    familiar = np.array([table.familiar for table in tables])
+    memories = _memories(guessers)
+    index = {memory: at for at, memory in enumerate(memories)}
+    powers = np.array([memory.power for memory in memories])
+    familiar = np.array([memory.familiar for memory in memories])
     # A tally is one number, with a digit for each power. A walk is one number too, for merging.
     tallies = (clues + 1) ** guessers
-    walk_shape = (tallies, questions + 1, actions + 1, len(tables), guessers)
+    walk_shape = (tallies, questions + 1, actions + 1, len(memories), guessers)
     term_shape = (tallies, guessers + 1, guessers)
     if math.prod(walk_shape) >= 2**63:
         return None
     digits = np.array([0, *((clues + 1) ** power for power in range(guessers))])
 
     # A walk's last field counts turns from the solver's, so at the first slot it is their seat.
-    ends = [(0, 0, 0, index[table], guessers - 1) for table, _ in turns.endings()]
+    ends = [(0, 0, 0, index[memory], guessers - 1) for memory, _ in turns.endings()]
     walks = _pack(tuple(np.array(ends).T), walk_shape)
     weights = np.array([sign for _, sign in turns.endings()])
     terms, work = [], 0
     for position in range(size):
-        tally, asked, acted, table, seat = np.unravel_index(walks, walk_shape)
+        tally, asked, acted, memory, seat = np.unravel_index(walks, walk_shape)
         unused = (clues - (position - asked - acted), questions - asked, actions - acted)
         grown = []
         for kind, left in zip(KINDS, unused, strict=True):
             to, taken, chance = _steps(turns, kind, solving=position == 0)
-            row, way = np.nonzero((chance > 0)[table] & (left > 0)[:, None])
-            step = table[row], way
+            row, way = np.nonzero((chance > 0)[memory] & (left > 0)[:, None])
+            step = memory[row], way
             fields = (
                 tally[row] + (digits[powers[to[step]]] if kind == "clue" else 0),
                 asked[row] + (kind == "question"),
@@ -78,8 +75,8 @@ def patterns(turns: Turns, clues: int, questions: int, actions: int) -> Patterns
             return None
 
         # Any of these walks is a whole round, if the slot just crossed was the first.
-        tally, _, _, table, seat = np.unravel_index(walks, walk_shape)
-        keys, weight = _merge(_pack((tally, familiar[table], seat), term_shape), weights)
+        tally, _, _, memory, seat = np.unravel_index(walks, walk_shape)
+        keys, weight = _merge(_pack((tally, familiar[memory], seat), term_shape), weights)
         tally, known, seat = np.unravel_index(keys, term_shape)
         terms.append((position * guessers + seat, known, tally, weight))
 
@@ -102,18 +99,18 @@ def _index_tallies(used: Ints, digits: Ints, base: int) -> tuple[Ints, Ints, Int
     return place[np.searchsorted(codes, used)], counts[:, order], fewer[:, order]
 
 
-def _tables(guessers: int) -> list[Table]:
+def _memories(guessers: int) -> list[Memory]:
     every = product(range(guessers + 1), range(1 << guessers), (False, True))
-    return [table for table in map(Table._make, every) if table.familiar <= guessers]
+    return [memory for memory in map(Memory._make, every) if memory.familiar <= guessers]
 
 
 @lru_cache
 def _steps(turns: Turns, kind: SlotKind, solving: bool) -> tuple[Ints, Ints, Floats]:
-    """`Turns.steps` as arrays of table, turns and weight, each indexed by [table, way]."""
-    index = {table: at for at, table in enumerate(_tables(turns.guessers))}
-    ways = [turns.steps(table, kind, solving) for table in index]
+    """`Turns.steps` as arrays of memory, turns and weight, each indexed by [memory, way]."""
+    index = {memory: at for at, memory in enumerate(_memories(turns.guessers))}
+    ways = [turns.steps(memory, kind, solving) for memory in index]
     return (
-        np.array([[index[step.table] for step in way] for way in ways], np.int64),
+        np.array([[index[step.memory] for step in way] for way in ways], np.int64),
         np.array([[step.turns for step in way] for way in ways], np.int64),
         np.array([[step.weight for step in way] for way in ways], np.float64),
     )

@@ -5,10 +5,9 @@ from functools import lru_cache, reduce
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.arrays import Floats
 from balance.guessing.card import ClueCard
 from balance.guessing.rules import GuessingRules
-
-Floats = NDArray[np.float64]
 
 UNFAMILIAR, THINKING, KNOWS = range(3)
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from balance.arrays import Floats
 from balance.guessing.card import ClueCard
-from balance.guessing.patterns import Floats, Patterns, patterns
+from balance.guessing.patterns import Patterns, patterns
 from balance.guessing.rules import GuessingRules
 from balance.guessing.turns import Turns
 

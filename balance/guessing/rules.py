@@ -6,9 +6,9 @@ import msgspec
 
 from balance.errors import BalanceError, did_you_mean
 from balance.guessing.card import Slot
+from balance.playing import check_table_size
 
 STRENGTH_WORDS = ("faint", "weak", "fair", "strong", "giveaway")
-TABLE_SIZES = range(2, 7)
 # Printed clues build up to a strong finish, so a sound card is solved late.
 HARD_ABOVE = {"random": 0.65, "printed": 0.90}
 
@@ -87,6 +87,5 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def guesser_skills(self, players: int) -> tuple[float, ...]:
         """Each guesser's skill, from the reader's left."""
-        if players not in TABLE_SIZES:
-            raise BalanceError(f"the guessing game takes 2 to 6 players, not {players}")
+        check_table_size(players)
         return (*self.skill, *[1.0] * players)[1:players]

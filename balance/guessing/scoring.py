@@ -1,18 +1,19 @@
 """Scoring by clue position: the points that one round of each card pays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from balance.arrays import Floats, Ints
 from balance.errors import BalanceError
 from balance.guessing.card import ClueCard
-from balance.guessing.patterns import Floats, Ints
 from balance.guessing.points import ScoringTable, scoring_table
 from balance.guessing.printed_order import solve_printed_order
 from balance.guessing.random_order import solve_random_order
 from balance.guessing.result import CardScore, RoundSample
 from balance.guessing.rules import GuessingRules
 from balance.guessing.simulate import simulate_rounds
+from balance.playing import Progress
 from balance.sampling import DEFAULT_SEED, FALSE_ALARM_RATE, mean_of, stream, surprising, wilson
 
 __all__ = ["DEFAULT_TRIALS", "CardScore", "RoundSample", "score_cards"]
@@ -31,7 +32,7 @@ def score_cards(
     rules: GuessingRules | None = None,
     trials: int | None = None,
     seed: int = DEFAULT_SEED,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> tuple[CardScore, ...]:
     """Score each card exactly where that can be done, and by simulation elsewhere.
 

@@ -11,9 +11,10 @@ import numpy as np
 from balance.guessing.card import ClueCard
 from balance.guessing.points import scoring_table
 from balance.guessing.result import CardScore
-from balance.guessing.rules import TABLE_SIZES, GuessingRules
+from balance.guessing.rules import GuessingRules
 from balance.guessing.scoring import score_cards
 from balance.guessing.simulate import simulate_mixed_rounds
+from balance.playing import TABLE_SIZES
 from balance.sampling import DEFAULT_SEED, Z95, stream
 
 ROUNDS = 40_000  # for each simulated table size, shared equally among the cards

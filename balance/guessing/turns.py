@@ -16,7 +16,7 @@ from typing import NamedTuple
 from balance.guessing.card import SlotKind
 
 
-class Table(NamedTuple):
+class Memory(NamedTuple):
     """What the backward walk must remember."""
 
     power: int
@@ -33,7 +33,7 @@ class Table(NamedTuple):
 class Step(NamedTuple):
     """One way back across a slot."""
 
-    table: Table
+    memory: Memory
     turns: int
     weight: float
 
@@ -46,39 +46,39 @@ class Turns:
     question_chance: float
     question_miss: float
 
-    def endings(self) -> Iterator[tuple[Table, float]]:
+    def endings(self) -> Iterator[tuple[Memory, float]]:
         """Where walks start, with their signs: each set of familiar guessers with the solver."""
         for waiting in range(1, 1 << self.guessers, 2):
-            yield Table(0, waiting, excused=True), 1.0
-            yield Table(0, waiting), -1.0
+            yield Memory(0, waiting, excused=True), 1.0
+            yield Memory(0, waiting), -1.0
 
-    def steps(self, table: Table, kind: SlotKind, solving: bool) -> list[Step]:
+    def steps(self, memory: Memory, kind: SlotKind, solving: bool) -> list[Step]:
         """The ways back across a slot. A clue's own miss chance is left to the caller."""
         if kind == "clue":
-            return [Step(self._back(self._guess(table)), 1, 1.0)]
+            return [Step(self._back(self._guess(memory)), 1, 1.0)]
         if kind == "action":
-            return [] if solving else [Step(self._back(table), 1, 1.0)]
+            return [] if solving else [Step(self._back(memory), 1, 1.0)]
         if solving:
-            return list(self._questions(Step(table, 0, 1.0)))
-        blank = Step(self._back(table), 1, 1 - self.question_chance)
+            return list(self._questions(Step(memory, 0, 1.0)))
+        blank = Step(self._back(memory), 1, 1 - self.question_chance)
         return [blank, *self._questions(blank)]
 
     def _questions(self, after: Step) -> Iterator[Step]:
         """Runs of one or more question marks on the die."""
-        table, turns, weight = after
+        memory, turns, weight = after
         for asked in range(1, 2 * self.guessers + 1):
-            table = self._back(self._guess(table))
-            each = self.question_chance * self.question_miss**table.power
+            memory = self._back(self._guess(memory))
+            each = self.question_chance * self.question_miss**memory.power
             weight *= each
             # After a lap nobody is waiting, so all further laps form a geometric series.
             laps = 1 / (1 - each**self.guessers) if asked > self.guessers else 1.0
-            yield Step(table, turns + asked, weight * laps)
+            yield Step(memory, turns + asked, weight * laps)
 
-    def _guess(self, table: Table) -> Table:
-        if table.excused:
-            return Table(table.power, table.waiting)
-        return Table(table.power + (table.waiting & 1), table.waiting & ~1)
+    def _guess(self, memory: Memory) -> Memory:
+        if memory.excused:
+            return Memory(memory.power, memory.waiting)
+        return Memory(memory.power + (memory.waiting & 1), memory.waiting & ~1)
 
-    def _back(self, table: Table) -> Table:
-        waiting = table.waiting >> 1 | (table.waiting & 1) << (self.guessers - 1)
-        return table._replace(waiting=waiting)
+    def _back(self, memory: Memory) -> Memory:
+        waiting = memory.waiting >> 1 | (memory.waiting & 1) << (self.guessers - 1)
+        return memory._replace(waiting=waiting)

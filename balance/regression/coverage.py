@@ -41,5 +41,4 @@ def coverage(
         rules=tuple(rule for rule in rules if rule not in skipped),
         skipped=tuple(skipped.items()),
         warnings=deck.warnings,
-        is_text=deck.sheet.format == "csv",
     )

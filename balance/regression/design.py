@@ -10,7 +10,7 @@ from balance.guessing.verdicts import slots_used_limits
 from balance.regression.record import ClueRecord, DeckRecord, TaskRecord
 from balance.regression.results import Finding
 from balance.regression.wording import chips, few, percent, shown
-from balance.zocken.ladder import Entry
+from balance.zocken.lineup import Entry
 from balance.zocken.ranking import rank_cards
 
 _GROUPS = {"1": "solo", "2": "duel", "all": "all"}

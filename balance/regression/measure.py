@@ -17,10 +17,10 @@ from balance.guessing.scoring import disagree, score_cards
 from balance.guessing.simulate import simulate_rounds
 from balance.guessing.verdicts import judge_cards
 from balance.odds.result import trials_for
+from balance.playing import TABLE_SIZES, check_table_size
 from balance.regression.measure_cards import canonical, clue_record, task_record
 from balance.regression.record import DeckRecord, GamesRecord, Setting
 from balance.sampling import stream, surprising
-from balance.zocken.game.rules import TABLE_SIZES
 from balance.zocken.game.setup import Setup
 from balance.zocken.solved import SolvedCard
 
@@ -50,8 +50,8 @@ def measure(deck: Deck, settings: Settings, seed: int, cross_check: float = 0) -
 
 
 def at_table(settings: Settings, players: int | None, bots: str | None = None) -> Settings:
-    if players is not None and players not in TABLE_SIZES:
-        raise BalanceError(f"a table seats 2 to 6 players, not {players}")
+    if players is not None:
+        check_table_size(players)
     check = msgspec.structs.replace(
         settings.check, players=players or settings.check.players, bots=bots or settings.check.bots
     )

@@ -14,10 +14,10 @@ from balance.guessing.rules import GuessingRules
 from balance.guessing.verdicts import CardVerdict
 from balance.odds.result import fraction_text
 from balance.odds.task import Players
+from balance.playing import TABLE_SIZES
 from balance.regression.figures import Figure, alarm_rate
 from balance.regression.record import ClueRecord, TaskRecord
 from balance.sampling import Z95
-from balance.zocken.game.rules import TABLE_SIZES
 from balance.zocken.solved import SolvedCard, solve_card
 
 LONGEST_FRACTION = 25

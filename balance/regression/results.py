@@ -54,7 +54,6 @@ class CheckedDeck:
     rules: tuple[str, ...]  # those checked: one JUnit test case each
     skipped: tuple[tuple[str, str], ...] = ()  # a rule that could not be checked, and why
     warnings: tuple[str, ...] = ()  # from reading the file
-    is_text: bool = True  # CSV or TSV, so that a row is (nearly always) a line of the file
 
 
 @dataclass(frozen=True)

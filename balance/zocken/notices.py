@@ -6,7 +6,7 @@ from statistics import median
 
 import numpy as np
 
-from balance.zocken.ladder import Entry, Ladder, decimal
+from balance.zocken.lineup import Entry, Lineup, decimal
 from balance.zocken.settings import RewardSettings
 from balance.zocken.verdicts import AcrossGroups, Band, CardReward, DefaultBands, Group, Outlier
 
@@ -51,19 +51,19 @@ def across_groups(entries: Sequence[Entry], settings: RewardSettings) -> Iterato
     groups = [group for group in GROUPS if any(entry.group == group for entry in entries)]
     if len(groups) < 2:
         return
-    ladder = Ladder(entries, settings)
-    member = {group: np.array([e.group == group for e in ladder.entries]) for group in groups}
+    lineup = Lineup(entries, settings)
+    member = {group: np.array([e.group == group for e in lineup.entries]) for group in groups}
     for hard, easy in product(groups, repeat=2):
         if hard == easy:
             continue
         pairs, worst = 0, []
         for card in np.flatnonzero(member[hard]).tolist():
-            rivals = np.flatnonzero(ladder.easier_paying_more(card) & member[easy])[::-1]
+            rivals = np.flatnonzero(lineup.easier_paying_more(card) & member[easy])[::-1]
             if len(rivals):
                 pairs += len(rivals)
-                rival = rivals[ladder.chips[rivals].argmax()]
-                apart = ladder.chips[rival] - ladder.chips[card], ladder.p[rival] - ladder.p[card]
-                worst.append((apart, ladder.ids[card], ladder.ids[rival]))
+                rival = rivals[lineup.chips[rivals].argmax()]
+                apart = lineup.chips[rival] - lineup.chips[card], lineup.p[rival] - lineup.p[card]
+                worst.append((apart, lineup.ids[card], lineup.ids[rival]))
         if pairs:
             yield AcrossGroups(hard, easy, pairs, *max(worst)[1:])
 

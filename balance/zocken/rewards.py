@@ -7,10 +7,11 @@ from statistics import NormalDist
 
 from balance.errors import TooBigError
 from balance.odds.task import Players
+from balance.playing import TABLE_SIZES
 from balance.sampling import FALSE_ALARM_RATE, Z95, Estimate
 from balance.zocken import notices
 from balance.zocken.card import TaskCard
-from balance.zocken.ladder import Entry
+from balance.zocken.lineup import Entry
 from balance.zocken.ranking import allowed_chips, rank_cards
 from balance.zocken.settings import RewardSettings
 from balance.zocken.solved import USUAL, Basis, SolvedCard, solve_card
@@ -27,9 +28,8 @@ from balance.zocken.verdicts import (
     WideBand,
 )
 
-__all__ = ["TABLE_SIZES", "RewardSettings", "Rewards", "entries_of", "judge_rewards"]
+__all__ = ["RewardSettings", "Rewards", "entries_of", "judge_rewards"]
 
-TABLE_SIZES = (2, 3, 4, 5, 6)
 _GROUP_OF: dict[Players, Group] = {1: "solo", 2: "duel", "all": "all"}
 
 

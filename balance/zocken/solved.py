@@ -1,6 +1,6 @@
 """Cards with their odds, and the Monte Carlo check of those odds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -11,6 +11,7 @@ from balance.odds.rolled import needs_no_decisions
 from balance.odds.sample import DEFAULT_TRIALS, Sample
 from balance.odds.solve import given_odds, solve_task
 from balance.odds.task import Task, seats_for
+from balance.playing import Progress
 from balance.sampling import DEFAULT_SEED, FALSE_ALARM_RATE, surprising
 from balance.zocken.card import TaskCard
 
@@ -67,7 +68,7 @@ def sample_cards(
     solved: Sequence[SolvedCard],
     trials: int,
     seed: int = DEFAULT_SEED,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> tuple[SampledCard, ...]:
     """Play every card `trials` times and test the wins against its solved odds."""
     sampled = []

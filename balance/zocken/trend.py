@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from balance.zocken.ladder import Floats, Ints
+from balance.arrays import Floats, Ints
 from balance.zocken.settings import RewardSettings
 
 Trend = Callable[[Floats], Floats]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from balance.errors import BalanceError
-from balance.zocken.ladder import Entry
+from balance.zocken.lineup import Entry
 from balance.zocken.ranking import allowed_chips, price_card, rank_cards
 from balance.zocken.settings import RewardSettings
 from balance.zocken.verdicts import Repricing

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from balance.arrays import Floats
 from balance.guessing.fitting.prior import USUAL_WIDTHS, Prior
 from balance.guessing.fitting.result import Widths
-from balance.guessing.fitting.terms import Floats
 
 USUAL_WEIGHT = 3.0  # the usual widths count as this many figures measured exactly
 WIDTH_RANGE = (0.1, 2.5)

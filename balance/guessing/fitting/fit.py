@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from statistics import median_low
 
 import numpy as np
 from scipy.special import expit
 
+from balance.arrays import Floats
 from balance.errors import BalanceError
 from balance.guessing.card import ClueCard, Slot
 from balance.guessing.fitting.likelihood import Likelihood
@@ -15,8 +16,9 @@ from balance.guessing.fitting.log import Round
 from balance.guessing.fitting.posterior import estimate
 from balance.guessing.fitting.prior import prior_for
 from balance.guessing.fitting.result import Fit, Fitted, FittedCard, FittedClue, Order
-from balance.guessing.fitting.terms import MOST_GUESSERS, MOST_SLOTS, Floats
+from balance.guessing.fitting.terms import MOST_GUESSERS, MOST_SLOTS
 from balance.guessing.rules import GuessingRules
+from balance.playing import Progress
 from balance.sampling import DEFAULT_SEED, FALSE_ALARM_RATE, Z95, stream
 
 
@@ -25,7 +27,7 @@ def fit_rounds(
     cards: Sequence[ClueCard] | None,
     rules: GuessingRules,
     seed: int = DEFAULT_SEED,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Fit:
     """Without `cards`, every slot is taken to be a clue."""
     _check(rounds, cards)

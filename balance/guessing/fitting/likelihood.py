@@ -12,9 +12,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, log_expit
 
+from balance.arrays import Floats, Ints
 from balance.guessing.card import ClueCard, SlotKind
 from balance.guessing.fitting.log import Round
-from balance.guessing.fitting.terms import Expansion, Floats, Ints, Terms
+from balance.guessing.fitting.terms import Expansion, Terms
 from balance.guessing.rules import GuessingRules
 
 BATCH_TERMS = 40_000  # few enough to stay in the processor's cache

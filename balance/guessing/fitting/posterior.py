@@ -5,17 +5,17 @@ lies off centre, and pooling widths measured there can run away. So the slope an
 likelihood are then averaged over the fit's own uncertainty: Gaussian variational Bayes.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import minimize
 
+from balance.arrays import Floats
 from balance.guessing.fitting.curve import Curve, curve_for, widths_for
 from balance.guessing.fitting.likelihood import Likelihood
 from balance.guessing.fitting.prior import USUAL_WIDTHS, Prior
 from balance.guessing.fitting.result import Widths
-from balance.guessing.fitting.terms import Floats
+from balance.playing import Progress
 
 CLIMBS = 3
 MOVING_PASSES, AVERAGED_PASSES = 9, 9
@@ -84,7 +84,7 @@ def estimate(
     likelihood: Likelihood,
     prior: Prior,
     rng: np.random.Generator,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> Posterior:
     widths, point = USUAL_WIDTHS, prior.centre
     shared = np.zeros(prior.shared(widths).shape[1])

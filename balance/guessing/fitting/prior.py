@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
+from balance.arrays import Floats
 from balance.guessing.card import ClueCard
 from balance.guessing.fitting.result import Widths
-from balance.guessing.fitting.terms import Floats
 from balance.guessing.rules import GuessingRules
 
 USUAL_WIDTHS = Widths(card=0.5, slot=0.5, clue=0.9, familiarity=1.0)

@@ -12,14 +12,11 @@ The terms come from the backward walk of `turns`, and rounds that end alike shar
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from balance.arrays import Floats, Ints
 from balance.guessing.card import SlotKind
 from balance.guessing.rules import GuessingRules
-from balance.guessing.turns import Table, Turns
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from balance.guessing.turns import Memory, Turns
 
 MOST_SLOTS = 250
 MOST_GUESSERS = 5
@@ -35,7 +32,7 @@ class Terms(NamedTuple):
 
 
 class _Walk(NamedTuple):
-    state: Ints  # a table and the turns so far, as an index
+    state: Ints  # a memory and the turns so far, as an index
     guesses: Ints  # a digit for each last guess met: one more than the clues read after it
     weight: Floats
 
@@ -46,15 +43,15 @@ class Expansion:
     def __init__(self, guessers: int, rules: GuessingRules) -> None:
         self._guessers = guessers
         self._turns = Turns(guessers, rules.question_chance, 1 - rules.question_strength)
-        self._tables = [
-            Table(power, waiting, excused)
+        self._memories = [
+            Memory(power, waiting, excused)
             for waiting in range(1 << guessers)
             for power in range(guessers - waiting.bit_count() + 1)
             for excused in (False, True)
         ]
-        self._index = {table: at for at, table in enumerate(self._tables)}
-        self._power = np.repeat([table.power for table in self._tables], guessers)
-        self._familiar = np.repeat([table.familiar for table in self._tables], guessers)
+        self._index = {memory: at for at, memory in enumerate(self._memories)}
+        self._power = np.repeat([memory.power for memory in self._memories], guessers)
+        self._familiar = np.repeat([memory.familiar for memory in self._memories], guessers)
         self._moves: dict[tuple[SlotKind, bool], tuple[Ints, Floats]] = {}
         self._walks: dict[tuple[tuple[SlotKind, ...], bool], _Walk] = {}
 
@@ -73,9 +70,9 @@ class Expansion:
         return self._walks[kinds, solved]
 
     def _end(self, solved: bool) -> _Walk:
-        unsolved = [(Table(0, waiting), 1.0) for waiting in range(1 << self._guessers)]
-        tables, signs = zip(*(self._turns.endings() if solved else unsolved), strict=True)
-        state = np.array([self._index[table] * self._guessers for table in tables])
+        unsolved = [(Memory(0, waiting), 1.0) for waiting in range(1 << self._guessers)]
+        memories, signs = zip(*(self._turns.endings() if solved else unsolved), strict=True)
+        state = np.array([self._index[memory] * self._guessers for memory in memories])
         return _Walk(state, np.zeros_like(state), np.array(signs))
 
     def _step(self, kinds: tuple[SlotKind, ...], solved: bool) -> _Walk:
@@ -91,10 +88,12 @@ class Expansion:
     def _move(self, kind: SlotKind, solving: bool) -> tuple[Ints, Floats]:
         if (kind, solving) not in self._moves:
             seats = self._guessers
-            steps = [self._turns.steps(table, kind, solving) for table in self._tables]
-            table = np.array([[self._index[way.table] for way in ways] for ways in steps], np.int64)
+            steps = [self._turns.steps(memory, kind, solving) for memory in self._memories]
+            memory = np.array(
+                [[self._index[way.memory] for way in ways] for ways in steps], np.int64
+            )
             turns = np.array([[way.turns for way in ways] for ways in steps], np.int64)
-            to = table[:, None] * seats + (turns[:, None] + np.arange(seats)[:, None]) % seats
+            to = memory[:, None] * seats + (turns[:, None] + np.arange(seats)[:, None]) % seats
             chances = np.repeat([[way.weight for way in ways] for ways in steps], seats, axis=0)
             self._moves[kind, solving] = to.reshape(chances.shape), chances
         return self._moves[kind, solving]

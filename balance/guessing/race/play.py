@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from balance.compiled import Progress, Stop, compile_loop, cores, in_batches, plain
-from balance.errors import BalanceError
+from balance.compiled import Stop, compile_loop, cores, in_batches, plain
 from balance.guessing.race import event
 from balance.guessing.race.batch import Batch, blank
 from balance.guessing.race.event import Event
 from balance.guessing.race.loop import play_races
 from balance.guessing.race.setup import Race
 from balance.guessing.race.state import State, lay_out
+from balance.playing import Progress, game_numbers
 
 BATCH = 5_000
 
@@ -27,8 +27,7 @@ def play(
     compiled: bool = True,
 ) -> Iterator[Batch]:
     """Races `first_game` and on. Each depends only on the setup, the seed and its own number."""
-    if games < 1 or first_game < 0:
-        raise BalanceError(f"cannot play {games} games from game {first_game}; play at least 1")
+    numbers = game_numbers(games, first_game)
     state, loop = lay_out(race, seed), play_races
     if compiled:
         loop = compile_loop(loop, *state, 0, tuple(blank(race, 1)), np.zeros(1, np.bool_))
@@ -39,7 +38,6 @@ def play(
         loop(*records, first, tuple(out), stop)
         return out
 
-    numbers = range(first_game, first_game + games)
     return in_batches(work, numbers, BATCH, threads or cores(), progress)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from balance.errors import BalanceError, did_you_mean
 from balance.guessing.card import ClueCard
 from balance.guessing.rules import GuessingRules
+from balance.playing import check_table_size
 
 POLICIES = ("never", "always", "smart")
 
@@ -19,7 +20,7 @@ class Race:
 
     def __post_init__(self) -> None:
         self.rules.check()
-        self.rules.guesser_skills(self.players)  # checks the table size
+        check_table_size(self.players)
         if not self.cards:
             raise BalanceError("a race needs at least one card")
         for bot in self.bots:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import msgspec
 
-from balance.compiled import Progress
 from balance.guessing.race.play import play
 from balance.guessing.race.results import Comparison, Outcome, SkilledWins, Study
 from balance.guessing.race.setup import Race
 from balance.guessing.race.tally import PairedTally, Tally
+from balance.playing import Progress
 from balance.sampling import wilson
 
 SKILLS = (1.25, 1.5, 2.0)  # of the one player who is better than the rest

@@ -5,12 +5,13 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from balance.arrays import Floats
 from balance.guessing.race import batch as b
 from balance.guessing.race.batch import Batch
 from balance.guessing.race.results import CardPlay, Change, Outcome
 from balance.guessing.race.setup import Race
 from balance.sampling import Z95, Estimate, wilson
-from balance.tallies import Floats, Jackknife, Mean, Paired, around, student
+from balance.tallies import Jackknife, Mean, Paired, around, student
 
 POINTS = ("reading_points", "guessing_points", "stealing_points")
 A_GAME = ("rounds", "unfinished", "steals", "with_steal", *POINTS)

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from balance.compiled import Progress, Stop, compile_loop, cores, in_batches
-from balance.errors import BalanceError
+from balance.compiled import Stop, compile_loop, cores, in_batches
+from balance.playing import Progress, game_numbers
 from balance.zocken.game.batch import Batch
 from balance.zocken.game.loop import play_games
 from balance.zocken.game.rules import ACTIONS
@@ -32,9 +32,7 @@ def play(
 
     A user's bot is always played uncompiled, in the caller's thread.
     """
-    if games < 1 or first_game < 0:
-        raise BalanceError(f"cannot play {games} games from game {first_game}; play at least 1")
-    numbers = range(first_game, first_game + games)
+    numbers = game_numbers(games, first_game)
     records = lay_out(setup, seed)
     loop = play_games
     if compiled and all(isinstance(bot, str) for bot in setup.bots):

@@ -4,9 +4,9 @@ import msgspec
 
 from balance.errors import BalanceError
 from balance.language import later
+from balance.playing import TABLE_SIZES
 
 ACTIONS = ("extra_roll", "discard", "swap", "force_draw", "extra_turn")
-TABLE_SIZES = range(2, 7)
 MOST = 1_000_000
 MOST_CARDS = 2_000
 MOST_HAND = 50

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from balance.errors import BalanceError, did_you_mean
 from balance.odds.task import seats_for
+from balance.playing import check_table_size
 from balance.zocken.game.moves import Bot
-from balance.zocken.game.rules import ACTIONS, MOST, MOST_CARDS, TABLE_SIZES, ZockenRules
+from balance.zocken.game.rules import ACTIONS, MOST, MOST_CARDS, ZockenRules
 from balance.zocken.solved import SolvedCard
 
 __all__ = ["ACTIONS", "BOTS", "Bot", "Setup"]
@@ -27,8 +28,7 @@ class Setup:
     forbidden: tuple[Collection[str], ...] = ()  # the actions that a seat may not buy
 
     def __post_init__(self) -> None:
-        if self.players not in TABLE_SIZES:
-            raise BalanceError(f"Zocken is for 2 to 6 players, not {self.players}")
+        check_table_size(self.players)
         if not self.bots:
             object.__setattr__(self, "bots", ("simple",) * self.players)
         self._check_seats()

@@ -6,8 +6,9 @@ import numpy as np
 
 from balance.compiled import STREAM, run_key
 from balance.odds.result import outcome_chances
+from balance.playing import TABLE_SIZES
 from balance.zocken.game.effort import efforts, typical_hands
-from balance.zocken.game.rules import ACTIONS, MOST_CARDS, MOST_HAND, OPEN_POINTS, TABLE_SIZES
+from balance.zocken.game.rules import ACTIONS, MOST_CARDS, MOST_HAND, OPEN_POINTS
 from balance.zocken.game.setup import BOTS, Setup
 from balance.zocken.solved import SolvedCard
 

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
+from balance.arrays import Floats
 from balance.sampling import Estimate, wilson
-from balance.tallies import GROUPS, Floats, Jackknife, groups_of
+from balance.tallies import GROUPS, Jackknife, groups_of
 from balance.zocken.card import TaskCard
 from balance.zocken.game.batch import Batch
 from balance.zocken.study.results import CardOutcome

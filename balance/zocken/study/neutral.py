@@ -7,25 +7,28 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.arrays import Floats
 from balance.sampling import Estimate
-from balance.tallies import GROUPS, Floats, Jackknife, fieller, groups_of
+from balance.tallies import GROUPS, Jackknife, fieller, groups_of
 from balance.zocken.solved import SolvedCard
 from balance.zocken.study.effects import FEWEST
+from balance.zocken.study.experiment import Experiment
 from balance.zocken.study.results import NeutralReward, NeutralRewards, Outcome, Verdict
-from balance.zocken.study.trials import Trials
 
 PARTS = 4  # a run changes one card in this many, which leaves the flow of chips much as it was
 BANDS = 4  # of odds, among the cards for one number of players
 BAND_CARDS = 6  # fewer cards than this do not get a band of their own, unless the deck is as small
 
 
-def neutral_rewards(trials: Trials, outcome: Outcome, least: int, most: int) -> NeutralRewards:
-    cards = trials.setup.cards
-    games = max(trials.games // 2, min(trials.games, 1000))
+def neutral_rewards(
+    experiment: Experiment, outcome: Outcome, least: int, most: int
+) -> NeutralRewards:
+    cards = experiment.setup.cards
+    games = max(experiment.games // 2, min(experiment.games, 1000))
     kinds = alike(cards)
     slopes: Sequence[Estimate | None] = [None] * len(cards)
     if games >= FEWEST and any(card.effect for card in outcome.cards):
-        slopes = _slopes(trials, games, kinds, least, most)
+        slopes = _slopes(experiment, games, kinds, least, most)
     else:
         games = 0
     found = (
@@ -62,10 +65,10 @@ def _steps(cards: Sequence[SolvedCard], kinds: NDArray[np.intp], least: int, mos
 
 
 def _slopes(
-    trials: Trials, games: int, kinds: NDArray[np.intp], least: int, most: int
+    experiment: Experiment, games: int, kinds: NDArray[np.intp], least: int, most: int
 ) -> tuple[Estimate | None, ...]:
     """For each kind of card: least squares of a player's gain on the chips added to their hand."""
-    cards, dealt = trials.setup.cards, trials.dealt[:games]
+    cards, dealt = experiment.setup.cards, experiment.dealt[:games]
     _, players, hand = dealt.shape
     count = int(kinds.max()) + 1
     copies = np.array([each.card.copies for each in cards])
@@ -76,7 +79,7 @@ def _slopes(
             replace(each, card=replace(each.card, chips=(each.card.chips or 0) + int(change)))
             for each, change in zip(cards, step, strict=True)
         )
-        gains = trials.changes(replace(trials.setup, cards=repriced), 0, games)
+        gains = experiment.changes(replace(experiment.setup, cards=repriced), 0, games)
         added = np.bincount(cells, step[dealt].ravel(), games * players * count)
         usual = hand * np.bincount(kinds, step * copies) / copies.sum()
         extra = added.reshape(games, players, count) - usual

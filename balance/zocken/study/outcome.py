@@ -1,9 +1,10 @@
 """One run of whole games, summed up."""
 
 from balance.errors import BalanceError
+from balance.playing import Progress
 from balance.zocken.game.play import play
 from balance.zocken.game.setup import Setup
-from balance.zocken.study.results import Outcome, Progress
+from balance.zocken.study.results import Outcome
 from balance.zocken.study.tally import Tally
 
 
@@ -16,8 +17,6 @@ def outcome(setup: Setup, games: int, seed: int, progress: Progress | None = Non
     """Play `games` games. Memory does not grow with their number."""
     check_games(games)
     tally = Tally(setup)
-    for batch in play(setup, games, seed):
+    for batch in play(setup, games, seed, progress=progress):
         tally.add(batch)
-        if progress:
-            progress(tally.cards.games, games)
     return tally.outcome()

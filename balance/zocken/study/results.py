@@ -1,12 +1,10 @@
 """What a study finds. Chances run from 0 to 1; None means that the games cannot tell."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 from balance.sampling import Estimate
 
-Progress = Callable[[int, int], None]  # games played, games in all
 Verdict = Literal["in_range", "too_weak", "too_strong", "unclear"]
 
 

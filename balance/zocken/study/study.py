@@ -3,15 +3,16 @@
 from itertools import count
 from typing import TypeVar
 
-from balance.zocken.game.rules import ACTIONS, TABLE_SIZES
+from balance.playing import TABLE_SIZES, Progress
+from balance.zocken.game.rules import ACTIONS
 from balance.zocken.game.setup import Setup
 from balance.zocken.settings import RewardSettings
 from balance.zocken.solved import USUAL, Basis
+from balance.zocken.study.experiment import Experiment
 from balance.zocken.study.neutral import neutral_rewards
 from balance.zocken.study.outcome import check_games, outcome
-from balance.zocken.study.results import Progress, Study, TableSize
+from balance.zocken.study.results import Study, TableSize
 from balance.zocken.study.tables import bot_names, resized, table_size
-from balance.zocken.study.trials import Trials
 from balance.zocken.study.worth import action_worth, chip_worth
 
 T = TypeVar("T")
@@ -49,7 +50,7 @@ def study(
     main = outcome(setup, games, seed, lambda played, _: report(played, total))
     if side_games is None:
         side = min(games, _cap(setup, games, main.rounds.value))
-    trials = Trials(setup, side, seed, first_game=games)
+    experiment = Experiment(setup, side, seed, first_game=games)
 
     def table(players: int) -> TableSize | None:
         if players == setup.players:
@@ -61,10 +62,10 @@ def study(
     return Study(
         outcome=main,
         tables=tuple(size for players in TABLE_SIZES if (size := done(table(players)))),
-        chip=done(chip_worth(trials)),
-        neutral=done(neutral_rewards(trials, main, rewards.min_chips, rewards.max_chips)),
+        chip=done(chip_worth(experiment)),
+        neutral=done(neutral_rewards(experiment, main, rewards.min_chips, rewards.max_chips)),
         actions=tuple(
-            done(action_worth(trials, action, bought))
+            done(action_worth(experiment, action, bought))
             for action, bought in zip(ACTIONS, main.purchases, strict=True)
         ),
     )

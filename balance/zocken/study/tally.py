@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from balance.arrays import Floats
 from balance.sampling import wilson
-from balance.tallies import Floats, Mean
+from balance.tallies import Mean
 from balance.zocken.game.batch import Batch
 from balance.zocken.game.setup import ACTIONS, Setup
 from balance.zocken.study.effects import CardTally

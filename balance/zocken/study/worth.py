@@ -2,29 +2,34 @@
 
 from dataclasses import replace
 
+from balance.arrays import Floats
 from balance.sampling import Estimate
-from balance.tallies import Floats, Mean, ratio
+from balance.tallies import Mean, ratio
 from balance.zocken.game.setup import ACTIONS, Setup
 from balance.zocken.study.effects import FEWEST
+from balance.zocken.study.experiment import Experiment
 from balance.zocken.study.results import ActionWorth, ChipWorth
-from balance.zocken.study.trials import Trials
 
 
-def chip_worth(trials: Trials) -> ChipWorth:
-    setup = trials.setup
+def chip_worth(experiment: Experiment) -> ChipWorth:
+    setup = experiment.setup
 
     def one_more(counts: tuple[int, ...], seat: int) -> tuple[int, ...]:
         return tuple(n + (at == seat) for at, n in enumerate(counts or (0,) * setup.players))
 
-    chip = trials.gains(lambda seat: replace(setup, bonus_chips=one_more(setup.bonus_chips, seat)))
-    turn = trials.gains(lambda seat: replace(setup, head_start=one_more(setup.head_start, seat)))
+    chip = experiment.gains(
+        lambda seat: replace(setup, bonus_chips=one_more(setup.bonus_chips, seat))
+    )
+    turn = experiment.gains(
+        lambda seat: replace(setup, head_start=one_more(setup.head_start, seat))
+    )
     # Until the chip has changed a game, its scatter is 0 and the ratio would look exact.
-    turns = ratio(chip, turn) if trials.games >= FEWEST and chip.any() else None
-    return ChipWorth(trials.games, _mean(chip), _mean(turn), turns)
+    turns = ratio(chip, turn) if experiment.games >= FEWEST and chip.any() else None
+    return ChipWorth(experiment.games, _mean(chip), _mean(turn), turns)
 
 
-def action_worth(trials: Trials, action: str, bought: Estimate) -> ActionWorth:
-    setup = trials.setup
+def action_worth(experiment: Experiment, action: str, bought: Estimate) -> ActionWorth:
+    setup = experiment.setup
     cost = setup.rules.costs[ACTIONS.index(action)]
     if not bought.value:
         return ActionWorth(action, cost, bought, 0, None, None)
@@ -34,9 +39,9 @@ def action_worth(trials: Trials, action: str, bought: Estimate) -> ActionWorth:
         bans[seat] = (*bans[seat], action)
         return replace(setup, forbidden=tuple(bans))
 
-    loss = _mean(0 - trials.gains(without))
+    loss = _mean(0 - experiment.gains(without))
     per_chip = Estimate(loss.value / cost, loss.low / cost, loss.high / cost) if cost else None
-    return ActionWorth(action, cost, bought, trials.games, loss, per_chip)
+    return ActionWorth(action, cost, bought, experiment.games, loss, per_chip)
 
 
 def _mean(gains: Floats) -> Estimate:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from balance.zocken.ladder import Entry, Ladder
-from balance.zocken.ranking import group_ladders, rank_cards
+from balance.zocken.lineup import Entry, Lineup
+from balance.zocken.ranking import group_lineups, rank_cards
 from balance.zocken.settings import RewardSettings
 
 Conflict = tuple[str, str]  # a harder card, and an easier one that pays more
@@ -21,10 +21,10 @@ class Repair:
 
 def conflicts(entries: Sequence[Entry], settings: RewardSettings) -> list[Conflict]:
     return [
-        (ladder.ids[card], easier)
-        for ladder in group_ladders(entries, settings)
-        for card in range(len(ladder))
-        for easier in ladder.ids[ladder.easier_paying_more(card)]
+        (lineup.ids[card], easier)
+        for lineup in group_lineups(entries, settings)
+        for card in range(len(lineup))
+        for easier in lineup.ids[lineup.easier_paying_more(card)]
     ]
 
 
@@ -53,21 +53,21 @@ def repair(
     unpriced = [entry.id for entry in ranked if entry.chips is None and entry.id in wanted]
     priced = [replace(e, chips=wanted[e.id]) if e.id in unpriced else e for e in ranked]
     order = [id for id in unpriced if id not in free]
-    order += _most_valuable(Ladder(priced, settings), wanted, settings.across_groups)
+    order += _most_valuable(Lineup(priced, settings), wanted, settings.across_groups)
     taken = order[:limit]
     chips = {id: wanted[id] for id in (*free, *taken)}
     return Repair(chips, tuple(order[len(taken) :]), tuple(clashing))
 
 
-def _most_valuable(ladder: Ladder, wanted: dict[str, int], across_groups: bool) -> list[str]:
+def _most_valuable(lineup: Lineup, wanted: dict[str, int], across_groups: bool) -> list[str]:
     """The repricings in turn, each the one that then ends most conflicts; ties by chips moved."""
-    old = ladder.chips
-    new = np.array([wanted.get(e.id, e.chips or 0) for e in ladder.entries], np.int64)
+    old = lineup.chips
+    new = np.array([wanted.get(e.id, e.chips or 0) for e in lineup.entries], np.int64)
     cards = np.flatnonzero(new != old)
-    groups = np.array([entry.group for entry in ladder.entries])
-    rivals = ladder.priced & ((groups[cards, None] == groups) | across_groups)
-    easier = rivals & (ladder.rung > ladder.reach[cards, None])
-    harder = rivals & (ladder.reach < ladder.rung[cards, None])
+    groups = np.array([entry.group for entry in lineup.entries])
+    rivals = lineup.priced & ((groups[cards, None] == groups) | across_groups)
+    easier = rivals & (lineup.rank > lineup.reach[cards, None])
+    harder = rivals & (lineup.reach < lineup.rank[cards, None])
 
     def ended(others: slice, pay: np.ndarray) -> np.ndarray:
         """How many conflicts with these others, at this pay, each repricing would end."""
@@ -82,7 +82,7 @@ def _most_valuable(ladder: Ladder, wanted: dict[str, int], across_groups: bool) 
     while waiting:
         best = max(waiting, key=lambda at: (gains[at], moves[at]))
         waiting.remove(best)
-        order.append(ladder.ids[cards[best]])
+        order.append(lineup.ids[cards[best]])
         changed = slice(cards[best], cards[best] + 1)
         gains += ended(changed, new) - ended(changed, old)
     return order

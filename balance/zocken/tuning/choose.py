@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
-from balance.zocken.ladder import Floats
+from balance.arrays import Floats
 from balance.zocken.solved import SolvedCard
 from balance.zocken.tuning.curve import Curve
 from balance.zocken.tuning.nearby import Nearby

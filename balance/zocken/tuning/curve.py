@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from balance.zocken.ladder import Floats
+from balance.arrays import Floats
 
 _BENDS = np.geomspace(0.02, 20, 60)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from balance.errors import BalanceError
+from balance.playing import Progress
 from balance.sampling import stream
 from balance.zocken.game.rules import ZockenRules
 from balance.zocken.game.setup import Bot, Setup
@@ -11,7 +12,7 @@ from balance.zocken.ranking import rank_cards
 from balance.zocken.rewards import entries_of
 from balance.zocken.settings import RewardSettings
 from balance.zocken.solved import USUAL, Basis, SolvedCard
-from balance.zocken.study.results import Outcome, Progress
+from balance.zocken.study.results import Outcome
 from balance.zocken.tuning.chips import Conflict, Repair, conflicts, repair
 from balance.zocken.tuning.even import Varied, even_out
 

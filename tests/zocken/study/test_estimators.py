@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from balance.sampling import Estimate
+from balance.zocken.study.experiment import Experiment
 from balance.zocken.study.neutral import neutral, neutral_rewards
 from balance.zocken.study.tally import Tally
-from balance.zocken.study.trials import Trials
 from tests.zocken.study.tables import covers, made_up, table
 
 
@@ -90,7 +90,7 @@ def test_neutral_rewards_recover_each_cards_own_worth_of_a_chip():
         added = [each.card.chips - 2 for each in variant.cards]
         return made_up(variant, worth + per_chip * added, games, np.random.default_rng(seed))
 
-    class MadeUp(Trials):
+    class MadeUp(Experiment):
         def __init__(self):
             self.setup, self.games = setup, 80_000
             self.base = batch(setup, 40_000, 1)

@@ -6,9 +6,9 @@ import pytest
 
 from balance.errors import BalanceError
 from balance.zocken.study.compare import compare
+from balance.zocken.study.experiment import Experiment
 from balance.zocken.study.outcome import outcome
 from balance.zocken.study.study import study
-from balance.zocken.study.trials import Trials
 from balance.zocken.study.worth import chip_worth
 from tests.zocken.study.tables import covers, table
 
@@ -41,7 +41,7 @@ def test_intervals_cover_a_game_solved_by_hand():
             (run.effect_spread, effect),
             (run.rounds, over_deals(lambda a, b: 1 / ends(a, b))),
             (run.ties, 2 * chip),
-            (chip_worth(Trials(SMALL, 1000, seed)).win, chip),
+            (chip_worth(Experiment(SMALL, 1000, seed)).win, chip),
             (run.seats[0], 0.5),
             (run.luck.favourite, 1 / 6 + wins(EASY, HARD) * 2 / 3),
         )

@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.tallies import Floats
+from balance.arrays import Floats
 from balance.zocken.game.play import play
 from balance.zocken.game.setup import Setup
 
 
-class Trials:
+class Experiment:
     """A few games, kept whole. They start at `first_game`, to be independent of the main run."""
 
     def __init__(self, setup: Setup, games: int, seed: int, first_game: int = 0) -> None:

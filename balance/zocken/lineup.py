@@ -6,14 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
+from balance.arrays import Floats, Ints, Mask
 from balance.errors import BalanceError
 from balance.zocken.settings import MOST_CHIPS, RewardSettings
-
-Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -36,10 +32,10 @@ def decimal(setting: float) -> Fraction:
     return Fraction(str(setting))
 
 
-class Ladder:
+class Lineup:
     """Cards from hardest to easiest, with exact comparisons reduced to whole numbers.
 
-    A card stands on a `rung`, and has a `reach`: the last rung that is not clearly easier.
+    A card has a `rank` and a `reach`: the last rank that is not clearly easier.
     """
 
     def __init__(self, entries: Iterable[Entry], settings: RewardSettings) -> None:
@@ -48,9 +44,9 @@ class Ladder:
         lows = [_quick(entry.chance - entry.margin) for entry in self.entries]
         highs = [entry.chance + entry.margin for entry in self.entries]
         limits = [_quick(min(high + gap, high * ratio)) for high in highs]
-        rungs = sorted(lows)
-        self.rung: Ints = np.array([bisect_right(rungs, low) - 1 for low in lows], np.int64)
-        self.reach: Ints = np.array([bisect_right(rungs, top) - 1 for top in limits], np.int64)
+        ranks = sorted(lows)
+        self.rank: Ints = np.array([bisect_right(ranks, low) - 1 for low in lows], np.int64)
+        self.reach: Ints = np.array([bisect_right(ranks, top) - 1 for top in limits], np.int64)
         self.ids = np.array([entry.id for entry in self.entries], object)
         self.p: Floats = np.array([float(entry.chance) for entry in self.entries])
         self.priced: Mask = np.array([entry.chips is not None for entry in self.entries], bool)
@@ -60,23 +56,23 @@ class Ladder:
         return len(self.entries)
 
     def easier_paying_more(self, card: int) -> Mask:
-        easier = self.rung > self.reach[card]
+        easier = self.rank > self.reach[card]
         found: Mask = easier & (self.chips > self.chips[card]) & self.priced[card]
         return found
 
     def harder_paying_less(self, card: int) -> Mask:
-        harder = self.reach < self.rung[card]
+        harder = self.reach < self.rank[card]
         found: Mask = harder & (self.chips < self.chips[card]) & self.priced
         return found
 
     def room(self, chips: Ints, fixed: Mask, allowed: tuple[int, int]) -> tuple[Ints, Ints]:
         """The least and most that each card may pay, if the `fixed` cards pay these chips."""
         least = np.full(len(self) + 1, allowed[0])
-        np.maximum.at(least, self.rung[fixed], chips[fixed])
+        np.maximum.at(least, self.rank[fixed], chips[fixed])
         most = np.full(len(self) + 1, allowed[1])
         np.minimum.at(most, self.reach[fixed] + 1, chips[fixed])
         least = np.maximum.accumulate(least[::-1])[::-1]
-        return least[self.reach + 1], np.minimum.accumulate(most)[self.rung]
+        return least[self.reach + 1], np.minimum.accumulate(most)[self.rank]
 
     def undisputed(self, allowed: tuple[int, int]) -> Mask:
         """The priced cards that conflict with no other."""

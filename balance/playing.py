@@ -1,0 +1,24 @@
+"""What the two games have in common, and needs no compiler."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from balance.errors import BalanceError
+
+TABLE_SIZES = range(2, 7)
+
+Progress: TypeAlias = Callable[[int, int], None]  # told how much is done, and of how much
+
+
+def check_table_size(players: int) -> None:
+    if players not in TABLE_SIZES:
+        raise BalanceError(
+            f"a table seats {TABLE_SIZES[0]} to {TABLE_SIZES[-1]} players, not {players}"
+        )
+
+
+def game_numbers(games: int, first: int = 0) -> range:
+    """A game's number, with the seed, decides all its luck."""
+    if games < 1 or first < 0:
+        raise BalanceError(f"cannot play {games} games from game {first}; play at least 1")
+    return range(first, first + games)
