@@ -1,31 +1,108 @@
-"""Writing files so that a crash or a full disk never leaves half of one."""
+"""Writing files so that a crash or a full disk never leaves half of one, or half of a set."""
 
+import errno
 import os
-from contextlib import suppress
+import re
+import shutil
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from balance.errors import BalanceError
 
+_DRAFT = re.compile(r"\.balance-[0-9a-f]{16}\.tmp")
+_ABANDONED = 60  # seconds; a younger draft may belong to a run that is still writing
+
 
 def write_file(path: Path, content: str | bytes) -> None:
-    """Write or replace a file in one step, making its folder. Text is UTF-8, newlines as given."""
-    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
-    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as file:
-            file.write(data)
-        draft.replace(path)
-    except OSError as error:
-        raise BalanceError(f"cannot write {path}: {_advice(error)}") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    """Write or replace a file in one step, making its folder."""
+    write_files({path: content})
 
 
-def _advice(error: OSError) -> str:
+def write_files(files: Mapping[Path, str | bytes | None]) -> None:
+    """Write all the files or none; None removes one.
+
+    All are on the disk before the first is renamed into place, in the order given. Only a kill
+    between two renames can leave some old and some new, and even then each is whole.
+    """
+    with ExitStack() as tidy, ExitStack() as undo:
+        try:
+            drafts = {}
+            for path, content in files.items():
+                drafts[path] = None if content is None else _draft(path, as_bytes(content), tidy)
+            for path, draft in drafts.items():
+                if len(drafts) > 1:
+                    undo.callback(_restore, path, _backup(path, tidy))
+                if draft:
+                    draft.replace(path)
+                else:
+                    path.unlink(missing_ok=True)
+        except OSError as error:
+            raise BalanceError(f"cannot write {path}: {advice(error)}") from error
+        undo.pop_all()
+    for folder in {path.parent for path in files}:
+        _sweep(folder)
+
+
+def as_bytes(content: str | bytes) -> bytes:
+    """Text is UTF-8, with its newlines as given."""
+    return content.encode(errors="backslashreplace") if isinstance(content, str) else content
+
+
+def advice(error: OSError) -> str:
+    """Why a write failed, and what to do."""
     if isinstance(error, FileExistsError | NotADirectoryError):
         return "part of that path is a file, not a folder. Choose another place."
     if isinstance(error, PermissionError):
         return "permission denied. Close it if another program has it open, or write elsewhere."
-    return f"{(error.strerror or str(error)).lower()}. Choose another place."
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    fix = "Make room, or choose another place." if full else "Choose another place."
+    return f"{(error.strerror or str(error)).lower()}. {fix}"
+
+
+def _draft(path: Path, data: bytes, tidy: ExitStack) -> Path:
+    if path.exists() and not path.is_file():  # a rename would replace even a device
+        raise OSError("it is a directory" if path.is_dir() else "it is not an ordinary file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = _beside(path, tidy)
+    with draft.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())  # some disks only now say that they are full
+    with suppress(OSError):
+        shutil.copymode(path, draft)
+    return draft
+
+
+def _backup(path: Path, tidy: ExitStack) -> Path | None:
+    if not os.path.lexists(path):
+        return None
+    backup = _beside(path, tidy)
+    try:
+        backup.hardlink_to(path)
+    except OSError:  # memory sticks and some shared drives have no links
+        shutil.copy2(path, backup)
+    return backup
+
+
+def _restore(path: Path, backup: Path | None) -> None:
+    with suppress(OSError):
+        if backup:
+            backup.replace(path)
+        else:
+            path.unlink()
+
+
+def _beside(path: Path, tidy: ExitStack) -> Path:
+    draft = path.with_name(f".balance-{os.urandom(8).hex()}.tmp")
+    tidy.callback(_restore, draft, None)
+    return draft
+
+
+def _sweep(folder: Path) -> None:
+    """Remove the drafts of runs that were killed."""
+    with suppress(OSError):
+        for path in folder.iterdir():
+            if _DRAFT.fullmatch(path.name) and time.time() - path.lstat().st_ctime >= _ABANDONED:
+                path.unlink()

@@ -1,7 +1,8 @@
 """The command line. Each command imports its work only when it runs, to start quickly."""
 
+import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -18,14 +19,15 @@ from balance.cli import (
     report,
     rewards,
     simulate,
+    streams,
     tune,
     workbench,
 )
 from balance.errors import BalanceError
+from balance.files import advice
 
 app = typer.Typer(
     no_args_is_help=True,
-    add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -75,14 +77,23 @@ def _balance(
 
 
 def main(args: Sequence[str] | None = None) -> None:
-    """Run a command and exit: 0 fine, 1 a failed check, 2 bad input, 130 interrupted."""
-    console.prepare()
+    """Run a command and exit: 0 fine, 1 a failed check, 2 bad input or no room, 130 interrupted."""
+    streams.prepare()
     console.hurry()
     try:
         with console.compile_notices():
             app(args, prog_name="balance")
     except BalanceError as error:
-        console.tell(str(error))
-        raise SystemExit(2) from None
+        _fail(str(error))
+    except OSError as error:  # such as no room for a library's scratch file, or for --help
+        streams.settle(sys.stdout)
+        _fail(f"cannot use {error.filename or 'the disk'}: {advice(error)}")
+    except MemoryError:
+        _fail("out of memory. Close other programs, or try fewer cards or smaller ones.")
     except KeyboardInterrupt:
         raise SystemExit(130) from None
+
+
+def _fail(message: str) -> NoReturn:
+    console.tell(message)
+    raise SystemExit(2) from None

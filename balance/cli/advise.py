@@ -7,7 +7,9 @@ from balance.reporting import defaults
 
 
 def advise(
-    card: Annotated[str, Option("--card", metavar="ID", help="The card's id or name.")],
+    card: Annotated[
+        str, Option("--card", callback=options.text, metavar="ID", help="The card's id or name.")
+    ],
     deck: options.DeckPath = None,
     throws: Annotated[
         list[str] | None,

@@ -2,59 +2,52 @@
 
 import atexit
 import gc
-import io
-import os
-import shutil
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
+from balance.cli import streams
 from balance.cli.options import Format
 
 if TYPE_CHECKING:
+    from balance.reporting.gate.outcome import Outcome
     from balance.reporting.page import Block, Finding
     from balance.reporting.run import Answer, Track
 
 
-def prepare() -> None:
-    """A card's name must not crash a terminal that cannot show it."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-
-
 def result(text: str) -> None:
-    _write(sys.stdout, text)
+    streams.write(sys.stdout, text)
 
 
 def tell(message: str) -> None:
     from balance.reporting.formats.terminal import printable
 
-    _write(sys.stderr, printable(message.rstrip("\n")) + "\n")
+    if message:
+        streams.write(sys.stderr, printable(message.rstrip("\n")) + "\n")
 
 
-def laid_out(blocks: Iterable["Block"]) -> str:
+def laid_out(blocks: Iterable["Block"], stream: TextIO | None = None) -> str:
     from balance.reporting.formats.terminal import as_text
 
-    return as_text(blocks, shutil.get_terminal_size().columns)
+    with streams.fitted_to(stream or sys.stdout) as width:
+        return as_text(blocks, width)
 
 
 def remark(notices: Sequence[str], warnings: Sequence["Finding"]) -> None:
     from balance.reporting.page import Findings, Prose
 
     if notices or warnings:
-        tell(laid_out([Findings(tuple(warnings)), *map(Prose, notices)]))
+        tell(laid_out([Findings(tuple(warnings)), *map(Prose, notices)], sys.stderr))
 
 
 def show(answer: "Answer", format: Format) -> None:
     from balance.reporting.formats.text import as_csv, as_json, as_markdown
     from balance.reporting.page import Prose
 
-    if format is not Format.TABLE and isinstance(sys.stdout, io.TextIOWrapper):
-        # These end up in files, which must not depend on the locale.
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    if format is not Format.TABLE:
+        streams.for_a_file()
     match format:
         case Format.TABLE:
             result(laid_out(answer.blocks))
@@ -65,6 +58,27 @@ def show(answer: "Answer", format: Format) -> None:
         case Format.MD:
             result(as_markdown([*answer.blocks, *map(Prose, answer.notices)]))
     remark(answer.notices, answer.warnings)
+
+
+@contextmanager
+def log(format: str) -> Iterator[None]:
+    """For the length of a check, whose output a CI runner reads."""
+    from balance.reporting.gate.log import errors_for_a_log
+
+    if format != Format.TABLE:
+        streams.for_a_file()
+    with errors_for_a_log(format, result, sys.stderr.encoding or "utf-8"):
+        yield
+
+
+def show_check(outcome: "Outcome", format: str) -> None:
+    from balance.reporting.gate.log import warnings_text
+    from balance.reporting.gate.output import render
+
+    with streams.fitted_to(sys.stderr) as width:
+        tell(warnings_text(outcome, format, width))
+    with streams.fitted_to(sys.stdout) as width:
+        result(render(outcome, format, width))
 
 
 def hurry() -> None:
@@ -111,12 +125,3 @@ def progress() -> Iterator["Track | None"]:
             return lambda done, total: bar.update(task, completed=done, total=total)
 
         yield track
-
-
-def _write(stream: TextIO, text: str) -> None:
-    try:
-        stream.write(text)
-        stream.flush()
-    except BrokenPipeError:
-        # The reader has seen enough, as `head` does. Python would complain again on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

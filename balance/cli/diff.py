@@ -4,14 +4,14 @@ from typing import Annotated
 from typer import Argument
 
 from balance.cli import console, options
-from balance.cli.check import Players
 
 
 def diff(
     old: Annotated[Path, Argument(metavar="OLD", help="A deck or a baseline.")],
     new: Annotated[Path, Argument(metavar="NEW", help="A deck or a baseline.")],
-    players: Players = None,
-    seed: options.Seed = None,
+    players: options.CheckPlayers = None,
+    *,
+    seed: options.CheckSeed,
     format: options.OutputFormat = options.Format.TABLE,
     sheet: options.Sheet = None,
     config: options.Config = None,
@@ -30,9 +30,7 @@ def diff(
     from balance.decks.settings import load_settings
     from balance.regression.diff import diff as compare
     from balance.reporting.gate.changes import diff_answer
-    from balance.sampling import DEFAULT_SEED
 
     settings = load_settings(config, overrides or ())
-    seed = DEFAULT_SEED if seed is None else seed
     found = compare(old, new, settings, players=players, seed=seed, sheet=sheet)
     console.show(diff_answer(found, as_list=format is options.Format.TABLE), format)

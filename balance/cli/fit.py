@@ -11,9 +11,7 @@ def fit(
     log: Annotated[
         Path, Argument(metavar="LOG", help="One row a round: card, guessers, clues, solved.")
     ],
-    out: Annotated[
-        Path, Option("--out", metavar="FILE", help="The new deck: .csv, .tsv, .xlsx or .ods.")
-    ],
+    out: options.NewDeck,
     deck: Annotated[
         Path | None,
         Option(
@@ -22,14 +20,23 @@ def fit(
             help="The clue deck that was played. Default: as named in balance.toml, else none.",
         ),
     ] = None,
-    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    force: options.Force = False,
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
     sheet: Annotated[
-        str | None, Option("--sheet", metavar="NAME", help="The deck's sheet in a workbook.")
+        str | None,
+        Option(
+            "--sheet", callback=options.text, metavar="NAME", help="The deck's sheet in a workbook."
+        ),
     ] = None,
     log_sheet: Annotated[
-        str | None, Option("--log-sheet", metavar="NAME", help="The log's sheet in a workbook.")
+        str | None,
+        Option(
+            "--log-sheet",
+            callback=options.text,
+            metavar="NAME",
+            help="The log's sheet in a workbook.",
+        ),
     ] = None,
     config: options.Config = None,
     overrides: options.Overrides = None,

@@ -4,7 +4,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
+
+from balance.lettering import as_typed
 
 
 class Format(StrEnum):
@@ -24,7 +26,28 @@ class Play(StrEnum):
     CASUAL = "casual"
 
 
-DECK_HELP = "A CSV, TSV, XLSX or ODS file. Default: as named in balance.toml, else a starter deck."
+def text(value: str | None) -> str | None:
+    return value and as_typed(value)
+
+
+def _trials(asked: int | None) -> int | None:
+    if asked:
+        from balance.odds.limits import MAX_TRIALS
+
+        if asked > MAX_TRIALS:
+            raise BadParameter(f"the limit is {MAX_TRIALS:,} trials a card")
+    return asked
+
+
+def _fixed_seed() -> int:
+    from balance.sampling import DEFAULT_SEED  # not at the top, since it loads NumPy
+
+    return DEFAULT_SEED
+
+
+DECK_FORMATS = ".csv, .tsv, .xlsx, .ods, .json or .toml"
+DECK_HELP = f"A {DECK_FORMATS} file. Default: as named in balance.toml, else a starter deck."
+SEED_HELP = "Seed for the trials. Default: a fixed one."
 
 DeckPath = Annotated[Path | None, Argument(metavar="DECK", help=DECK_HELP, show_default=False)]
 DeckPaths = Annotated[
@@ -35,14 +58,23 @@ Trials = Annotated[
     int | None,
     Option(
         "--trials",
+        callback=_trials,
         metavar="N",
         help="Monte Carlo trials a card; 0 skips the check. Default: 100,000 for a task card, "
         "10,000 for a clue card.",
     ),
 ]
-Seed = Annotated[
-    int | None, Option("--seed", metavar="S", help="Seed for the trials. Default: a fixed one.")
+Seed = Annotated[int | None, Option("--seed", metavar="S", help=SEED_HELP)]
+CheckSeed = Annotated[
+    int,
+    Option("--seed", metavar="S", help=SEED_HELP, default_factory=_fixed_seed, show_default=False),
 ]
+CheckPlayers = Annotated[
+    int | None,
+    Option("--players", metavar="N", help="Table size, 2 to 6. Default: check.players, or 4."),
+]
+NewDeck = Annotated[Path, Option("--out", metavar="FILE", help=f"The new deck: {DECK_FORMATS}.")]
+Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Bots = Annotated[
     str | None,
     Option(
@@ -57,7 +89,9 @@ Playing = Annotated[
 ]
 OutputFormat = Annotated[Format, Option("--format", help="How to print the result.")]
 Lang = Annotated[Language, Option("--lang", help="The language of tables and sentences.")]
-Sheet = Annotated[str | None, Option("--sheet", metavar="NAME", help="The sheet of a workbook.")]
+Sheet = Annotated[
+    str | None, Option("--sheet", callback=text, metavar="NAME", help="The sheet of a workbook.")
+]
 Config = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Settings. Default: ./balance.toml.")
 ]

@@ -1,4 +1,3 @@
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -8,9 +7,7 @@ from balance.reporting import defaults
 
 
 def tune(
-    out: Annotated[
-        Path, Option("--out", metavar="FILE", help="The new deck: .csv, .tsv, .xlsx or .ods.")
-    ],
+    out: options.NewDeck,
     deck: options.DeckPath = None,
     vary: Annotated[
         str, Option("--vary", metavar="LIST", help="What else may change: dice, rolls or both.")
@@ -25,7 +22,7 @@ def tune(
     bots: Annotated[
         str, Option("--bots", metavar="NAMES", help="One bot for all seats, or one for each.")
     ] = "simple",
-    force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
+    force: options.Force = False,
     players: options.Players = defaults.PLAYERS,
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
@@ -51,7 +48,7 @@ def tune(
     settings = load_settings(config, overrides or ())
     cards = task_deck(deck, settings, sheet)
     with console.progress() as track:
-        run = plan(players, seed=seed, settings=settings, track=track)
+        run = plan(players, seed=seed, settings=settings, track=track, games=games)
         brief = brief_for(run, vary, max_changes, GAMES if games is None else games, bots)
         answer = tuning_answer(cards, run, brief, out, force)
     console.show(answer, format)

@@ -8,10 +8,18 @@ from balance.reporting import defaults
 
 
 def try_goal(
-    goal: Annotated[str, Argument(metavar="GOAL", help='In quotes, such as "kind >= 4".')],
+    goal: Annotated[
+        str, Argument(metavar="GOAL", callback=options.text, help='In quotes, such as "kind >= 4".')
+    ],
     dice: Annotated[str, Option("--dice", metavar="D", help="Such as 5, 2d8, 3..6 or 2..4d8.")],
     rolls: Annotated[
-        str, Option("--rolls", metavar="R", help="Such as 3, unlimited, 1..4 or 1,3,unlimited.")
+        str,
+        Option(
+            "--rolls",
+            callback=options.text,
+            metavar="R",
+            help="Such as 3, unlimited, 1..4 or 1,3,unlimited.",
+        ),
     ] = "1",
     keep: Annotated[
         str | None, Option("--keep", metavar="K", help="no, yes, lock, or a list. Default: no.")

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from balance.errors import BalanceError
-from balance.files import write_file
+from balance.files import as_bytes, write_files
 
 LISTING = ".balance-files.json"
 
@@ -16,15 +16,12 @@ def fill_folder(
     folder: Path, files: Mapping[str, str | bytes], inputs: Sequence[Path]
 ) -> tuple[Path, ...]:
     """Write the files, and clear away tables of an earlier report that would pass for current."""
-    data = {
-        name: content.encode(errors="backslashreplace") if isinstance(content, str) else content
-        for name, content in files.items()
-    }
+    data = {name: as_bytes(content) for name, content in files.items()}
     wanted = {name: hashlib.sha256(content).hexdigest() for name, content in data.items()}
     ours = _listing(folder)
     for name in data:
         path = folder / name
-        if not os.path.exists(path):
+        if not os.path.lexists(path):
             continue
         if _among(path, inputs) or (name not in ours and _digest(path) != wanted[name]):
             raise BalanceError(
@@ -32,14 +29,14 @@ def fill_folder(
                 "Move it, or choose another folder with --out."
             )
     rewritten = {Path(name).suffix for name in data}
+    changes: dict[str, str | bytes | None] = {}
     for name in [name for name in ours if name not in data and Path(name).suffix in rewritten]:
         # A file that someone has edited since is theirs now.
         if ours.pop(name) == _digest(folder / name) and not _among(folder / name, inputs):
-            _remove(folder / name)
-    # The listing goes first: an interrupted run must not leave files that it disowns.
-    write_file(folder / LISTING, json.dumps(ours | wanted, indent=2, sort_keys=True) + "\n")
-    for name, content in data.items():
-        write_file(folder / name, content)
+            changes[name] = None
+    # The listing goes before the files: a killed run must not leave any that it disowns.
+    changes[LISTING] = json.dumps(ours | wanted, indent=2, sort_keys=True) + "\n"
+    write_files({folder / name: content for name, content in {**changes, **data}.items()})
     return tuple(folder / name for name in data)
 
 
@@ -59,13 +56,4 @@ def _digest(path: Path) -> str | None:
 
 
 def _among(path: Path, inputs: Sequence[Path]) -> bool:
-    return any(os.path.exists(each) and path.samefile(each) for each in inputs)
-
-
-def _remove(path: Path) -> None:
-    try:
-        path.unlink()
-    except OSError as error:
-        raise BalanceError(
-            f"cannot remove {path}, which is out of date: {error.strerror}. Close or delete it."
-        ) from error
+    return path.exists() and any(os.path.exists(each) and path.samefile(each) for each in inputs)

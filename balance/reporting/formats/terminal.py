@@ -3,10 +3,12 @@
 import re
 import textwrap
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rich.cells import cell_len, chop_cells
 
 from balance.language import say
+from balance.lettering import legible
 from balance.reporting.page import Block, Findings, Plot, Points, Prose, level_name
 from balance.reporting.table import Table
 
@@ -19,8 +21,8 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
-    """Text without the control codes that would steer a terminal."""
-    return _CONTROL.sub(" ", text)
+    """Text without the control codes that would steer a terminal, or signs that it lacks."""
+    return legible(_CONTROL.sub(" ", text))
 
 
 def as_text(blocks: Iterable[Block], width: int = 80) -> str:
@@ -36,7 +38,11 @@ def _block(block: Block, width: int) -> str:
             return "\n".join([_fill(block.title, width), *points])
         case Findings():
             return "\n".join(
-                _fill(f"{found.message} {found.detail}", width, f"{level_name(found.level):<8} ")
+                _fill(
+                    f"{found.message} {found.detail}",
+                    width,
+                    f"{legible(level_name(found.level)):<8} ",
+                )
                 for found in block.items
             )
         case Plot():
@@ -59,7 +65,8 @@ def _table(table: Table, width: int) -> str:
     if not table.rows:
         return ""
     everything = table.columns
-    table, widths = _fit(table, width)
+    rows = tuple(tuple(map(printable, row)) for row in table.rows)  # stand-ins take room
+    table, widths = _fit(replace(table, rows=rows), width)
     lines = [_fill(table.title, width), ""]
     headings = [str(column.heading) for column in table.columns]
     for row in (headings, ["-" * size for size in widths], *table.rows):
@@ -83,8 +90,9 @@ def _fit(table: Table, width: int) -> tuple[Table, list[int]]:
     while True:
         widths = []
         for at, column in enumerate(table.columns):
+            heading = printable(str(column.heading))
             size = _width([row[at] for row in table.rows], column.kind.numeric)
-            widths.append(max(size, *map(cell_len, _HEADING_BREAK.split(str(column.heading)))))
+            widths.append(max(size, *map(cell_len, _HEADING_BREAK.split(heading))))
         over = sum(widths) + len(GAP) * (len(widths) - 1) - width
         sparest = max(reversed(table.columns), key=lambda column: column.spare)
         if over <= 0 or not sparest.spare:
