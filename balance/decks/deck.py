@@ -1,7 +1,8 @@
 """The two kinds of deck."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from html import escape
 from pathlib import Path
 
 from balance.decks.faults import DeckError, Fault
@@ -11,13 +12,15 @@ from balance.guessing.card import ClueCard
 from balance.zocken.card import TaskCard
 from balance.zocken.solved import USUAL, Basis, SolvedCard, solve_card
 
+MOST_SHOWN = 60  # cards, in a notebook
 
-@dataclass(frozen=True, kw_only=True)
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class _Deck:
-    sheet: Sheet = field(repr=False)
+    sheet: Sheet
     header_row: int
-    columns: Mapping[str, int] = field(repr=False)  # each known column's index in the sheet
-    rows: Mapping[str, int] = field(repr=False)  # each card's first row, by id
+    columns: Mapping[str, int]  # each known column's index in the sheet
+    rows: Mapping[str, int]  # each card's first row, by id
     warnings: tuple[str, ...] = ()
     starter: bool = False  # one of the made-up decks that come with the package
 
@@ -25,12 +28,37 @@ class _Deck:
     def path(self) -> Path:
         return self.sheet.path
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self._title()}>"
 
-@dataclass(frozen=True, kw_only=True)
+    def _title(self) -> str:
+        return f"{self.path.name}: {len(self.rows):,} card{'' if len(self.rows) == 1 else 's'}"
+
+    def _html(self, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+        def line(tag: str, cells: Sequence[object]) -> str:
+            texts = ("" if cell is None else escape(str(cell)) for cell in cells)
+            return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
+
+        body = "".join(line("td", row) for row in rows[:MOST_SHOWN])
+        cut = f"; the first {MOST_SHOWN} are shown" if len(rows) > MOST_SHOWN else ""
+        warnings = "".join(f"<p>Warning: {escape(text)}</p>" for text in self.warnings)
+        table = f"<table>{line('th', headings)}{body}</table>"
+        return f"<p>{escape(self._title())}{cut}</p>{table}{warnings}"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class TaskDeck(_Deck):
     """Dice tasks, one row a card."""
 
     cards: tuple[TaskCard, ...]
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (card.id, card.name, card.players, card.chips)
+            + ((t.dice, t.rolls or "unlimited", t.keep, t.goal.text) if (t := card.task) else ())
+            for card in self.cards
+        ]
+        return self._html(("id", "name", "players", "chips", "dice", "rolls", "keep", "goal"), rows)
 
     def solve(
         self, players: int, progress: Callable[[int, int], None] | None = None, basis: Basis = USUAL
@@ -57,12 +85,16 @@ class CardPlace:
     slots: tuple[tuple[int, str], ...]  # each slot's row, and its columns' ending: "" or " 7"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ClueDeck(_Deck):
     """Guessing cards, one row a slot or one row a card."""
 
     cards: tuple[ClueCard, ...]
-    places: Mapping[str, CardPlace] = field(default_factory=dict, repr=False)
+    places: Mapping[str, CardPlace] = field(default_factory=dict)
+
+    def _repr_html_(self) -> str:
+        rows = [(card.id, card.category, len(card.slots), card.familiarity) for card in self.cards]
+        return self._html(("card", "category", "slots", "familiarity"), rows)
 
 
 Deck = TaskDeck | ClueDeck
