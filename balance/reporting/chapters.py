@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from balance.decks.deck import Deck, TaskDeck
 from balance.guessing.assumptions import assumptions as clue_assumptions
 from balance.language import say
-from balance.reporting.clues.answer import ClueStudy, clue_findings, clue_summaries, clues_answer
+from balance.reporting.clues.answer import clue_summaries, clues_answer
+from balance.reporting.clues.findings import clue_findings
 from balance.reporting.clues.plots import clue_plots
+from balance.reporting.clues.study import ClueStudy
 from balance.reporting.games.section import game_section
 from balance.reporting.numbers import counted, listed
 from balance.reporting.page import (

@@ -16,6 +16,7 @@ from balance.sampling import Estimate
 Write = Callable[[Estimate], str]
 SHARE, MEAN = (e.share, e.points), (e.mean, e.change)
 POINTS = (lambda found: e.between(found, 100), e.points)
+_UNITS: dict[tuple[Write, Write], str] = {SHARE: " percentage points", MEAN: "", POINTS: " points"}
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Compared:
 def win_rows(*runs: Sequence[Estimate]) -> Iterator[Row]:
     """From each seat's wins in the base game and the variant, and their changes."""
     for seat, (old, new, change) in enumerate(zip(*runs, strict=True)):
-        yield Row(f"win_{seat}", say("Seat {seat} wins", seat=seat), old, new, change, SHARE)
+        yield Row(f"win_{seat}", say("Seat {seat}'s win rate", seat=seat), old, new, change, SHARE)
 
 
 def change_table(
@@ -55,13 +56,13 @@ def change_table(
     columns: list[Column[Row]] = [
         Column("setting", None, t.TEXT, lambda r: label),
         Column("figure", None, t.TEXT, lambda r: r.key),
-        Column("base", None, e.MEAN, lambda r: record(r.base)),
-        Column("variant", None, e.MEAN, lambda r: record(r.variant)),
-        Column("change", None, e.MEAN, lambda r: record(r.change)),
         Column(None, say("Figure"), t.TEXT, lambda r: r.label),
         Column(None, headings[0], t.FIGURES, lambda r: r.text(r.base)),
         Column(None, headings[1], t.FIGURES, lambda r: r.text(r.variant)),
         Column(None, say("Change"), t.FIGURES, lambda r: r.text(r.change, change=True)),
+        Column("base", None, e.MEAN, lambda r: record(r.base)),
+        Column("variant", None, e.MEAN, lambda r: record(r.variant)),
+        Column("change", None, e.MEAN, lambda r: record(r.change)),
     ]
     return tabulate(name, title, columns, rows, [note])
 
@@ -82,8 +83,7 @@ def side_by_side(
 def difference(label: str, rows: Sequence[Row]) -> Finding:
     changes = [(row, row.change) for row in rows if row.change]
     moved = [
-        f"{row.label.lower()} {row.text(change, change=True)}"
-        + ("" if row.writers is MEAN else " points")
+        f"{row.label.lower()} {row.text(change, change=True)}{_UNITS[row.writers]}"
         for row, change in changes
         if surely(change)
     ]

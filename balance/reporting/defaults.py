@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
+PROGRAM = "tabletop-balance"  # the distribution's name
 PLAYERS = 4
-TABLE_SIZES = range(2, 7)
-TRIALS = 100_000
 REPORT_FOLDER = Path("reports/latest")
 REPORT_FORMATS = "html,csv"
 PAPER = "a4"

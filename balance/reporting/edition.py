@@ -9,6 +9,7 @@ from functools import cached_property
 from balance.language import say
 from balance.reporting import table as t
 from balance.reporting.chapters import Chapter, all_findings, page, players_page
+from balance.reporting.formats.sheet_names import shown_name
 from balance.reporting.formats.text import as_csv, as_json, page_as_markdown
 from balance.reporting.page import Finding, Page, Plot, level_name
 from balance.reporting.provenance import Provenance, provenance
@@ -88,8 +89,9 @@ class Edition:
     def _xlsx(self) -> Files:
         from balance.reporting.formats.xlsx import as_xlsx
 
-        tables = [(prefix + t.name, t) for prefix, each in self._prefixed() for t in each.tables]
-        sheets = [("findings", self._findings()), *tables, ("about", self._about())]
+        by_deck = [(prefix, table) for prefix, each in self._prefixed() for table in each.tables]
+        tables = [("", self._findings()), *by_deck, ("", self._about())]
+        sheets = [(prefix + shown_name(table.name), table) for prefix, table in tables]
         yield "report.xlsx", as_xlsx(self.designer.title, sheets, self.paper)
 
     def _pdf(self) -> Files:

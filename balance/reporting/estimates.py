@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from balance.language import digits, later, say
 from balance.reporting import numbers
-from balance.reporting.table import Kind
+from balance.reporting.table import CHANCE, Column, Item, Kind
 from balance.sampling import Estimate
 
 
@@ -37,8 +37,13 @@ def between(found: Estimate, scale: float = 1, places: int = 1) -> str:
     return say("{value} ({low} to {high})", value=value, low=low, high=high)
 
 
+def reach(found: Estimate) -> float:
+    """The longer side of its interval."""
+    return max(found.high - found.value, found.value - found.low)
+
+
 def _give_or_take(found: Estimate, scale: float, sign: str) -> str:
-    margin = scale * max(found.high - found.value, found.value - found.low)
+    margin = scale * reach(found)
     if not (margin or found.value):
         return "0"
     places = 1 if margin >= 0.095 or not margin else 2
@@ -58,3 +63,13 @@ def _kind(write: Callable[[Estimate], str]) -> Kind:
 
 SHARE, MEAN, POINTS, SIZE, BETWEEN = map(_kind, (share, mean, points, size, between))
 INTERVALS = later("Brackets and ± give 95% intervals.")
+
+
+def win_columns(win: Callable[[Item], Estimate]) -> list[Column[Item]]:
+    """A share of the wins: one column for people, and three for programs."""
+    return [
+        Column(None, say("Wins"), SHARE, lambda item: record(win(item))),
+        Column("win", None, CHANCE, lambda item: win(item).value),
+        Column("low", None, CHANCE, lambda item: win(item).low),
+        Column("high", None, CHANCE, lambda item: win(item).high),
+    ]

@@ -7,7 +7,8 @@ from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.goals.parse import parse_goal
 from balance.odds.aim import Play
-from balance.reporting.clues.answer import ClueStudy, clues
+from balance.reporting.clues.answer import clues
+from balance.reporting.clues.study import ClueStudy
 from balance.reporting.defaults import PLAYERS
 from balance.reporting.run import plan
 from balance.reporting.tasks.odds import odds

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 
-from balance.language import digits, say
+from balance.language import say
 from balance.reporting import estimates as e
-from balance.reporting.numbers import counted
+from balance.reporting.numbers import counted, whole
 from balance.reporting.page import Finding, Level
 from balance.sampling import FALSE_ALARM_RATE, Z95, Estimate
 
@@ -38,7 +38,7 @@ def stopped(share: Estimate, games: int, limit: int, rules: str, fix: str) -> It
             "warning" if share.value >= OFTEN_UNFINISHED else "note",
             say(
                 "{count} of {games}{rules} did not finish within {rounds}: {share}.",
-                count=digits(f"{count:,}"),
+                count=whole(count),
                 games=counted(games, "game"),
                 rules=rules,
                 rounds=counted(limit, "round"),

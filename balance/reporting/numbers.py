@@ -42,9 +42,14 @@ def percent(chance: float | Fraction, places: int = 1) -> str:
     gap = float(min(chance, 1 - chance)) * 100
     if gap < 10**-MOST_PLACES:
         return digits("<0.000001%" if chance < 0.5 else ">99.999999%")
-    if gap < 1:
-        places = min(MOST_PLACES, max(places, 1 - math.floor(math.log10(gap))))
-    return digits(f"{float(chance) * 100:.{places}f}%")
+    return digits(f"{float(chance) * 100:.{max(places, _places_needed(chance))}f}%")
+
+
+def _places_needed(chance: float | Fraction) -> int:
+    """To show two digits of what parts a chance from 0% or 100%, if that is under a point."""
+    gap = float(min(chance, 1 - chance)) * 100
+    needed = 1 - math.floor(math.log10(gap)) if 10**-MOST_PLACES <= gap < 1 else 0
+    return min(MOST_PLACES, needed)
 
 
 def tick_percent(chance: float) -> str:
@@ -53,7 +58,8 @@ def tick_percent(chance: float) -> str:
 
 
 def span(low: float | Fraction, high: float | Fraction) -> str:
-    ends = percent(low), percent(high)
+    places = max(1, _places_needed(low), _places_needed(high))
+    ends = percent(low, places), percent(high, places)
     return ends[0] if low == high else f"{ends[0].removesuffix('%')}-{ends[1]}"
 
 

@@ -24,6 +24,11 @@ class Finding:
     deck: str = ""
     weight: float = 0  # within a level, the heaviest comes first
     cards: int = 1  # how many it stands for, when several are folded into one
+    doubts_goal: bool = False  # if so, whatever else is said of its card may be wrong
+
+    @property
+    def text(self) -> str:
+        return f"{self.message} {self.detail}".strip()
 
 
 @dataclass(frozen=True)
@@ -77,4 +82,11 @@ def level_name(level: Level) -> str:
 
 
 def worst_first(findings: list[Finding]) -> tuple[Finding, ...]:
-    return tuple(sorted(findings, key=lambda found: (LEVELS.index(found.level), -found.weight)))
+    """A doubt about a card's goal moves up to stand just above the worst finding on that card."""
+    ranked = sorted(findings, key=lambda found: (LEVELS.index(found.level), -found.weight))
+    first: dict[tuple[str, str | None], int] = {}
+    places = []
+    for at, found in enumerate(ranked):
+        worst = at if found.level == "alarm" else first.setdefault((found.deck, found.card), at)
+        places.append((worst, 0, at) if found.doubts_goal else (at, 1, at))
+    return tuple(ranked[at] for *_, at in sorted(places))

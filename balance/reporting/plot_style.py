@@ -13,9 +13,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator, ScalarFormatter
 from matplotlib.transforms import Bbox
 
-from balance.language import digits
+from balance.language import digits, later
 from balance.reporting.formats.terminal import printable
 from balance.reporting.numbers import tick_percent
+from balance.sampling import Estimate
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Shapes say the same again.
 # Our pink is darker than theirs, which looks like their green to a green-blind reader.
@@ -23,8 +24,10 @@ BLUE, SKY, GREEN, ORANGE, RED, PINK = (
     "#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#8f1d5a",
 )  # fmt: skip
 INK, GREY = "#1f2933", "#7b8794"
+HATCHES = ("", "////", "....", "\\\\\\\\", "xxx", "---")  # in white, for bars side by side
 WIDTH = 10.0  # inches
 LONGEST_LABEL = 28
+WHISKERS = later("Whiskers are 95% intervals.")
 PERCENT = FuncFormatter(lambda chance, _: tick_percent(chance))
 
 _STYLE = {
@@ -44,6 +47,7 @@ _STYLE = {
     "figure.constrained_layout.hspace": 0.06,
     "figure.constrained_layout.wspace": 0.04,
     "grid.color": "#e8ebee",
+    "hatch.linewidth": 0.6,
     "legend.frameon": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "balance",  # or the ids in an SVG differ on every run
@@ -90,6 +94,13 @@ def settle(figure: Figure) -> None:
         {"figure.autolayout": False, "figure.constrained_layout.use": False}
     ):
         figure.set_layout_engine(None)
+
+
+def whisker_lengths(figures: Sequence[Estimate], scale: float = 1) -> list[list[float]]:
+    return [
+        [scale * max(0, each.value - each.low) for each in figures],
+        [scale * max(0, each.high - each.value) for each in figures],
+    ]
 
 
 def short(name: str) -> str:

@@ -10,10 +10,10 @@ import msgspec
 from balance.decks.deck import Deck
 from balance.decks.settings import Settings
 from balance.language import language, say
+from balance.reporting.defaults import PROGRAM
 from balance.reporting.page import Points
 from balance.reporting.run import Run
 
-PROGRAM = "tabletop-balance"
 _SHAPING = ("guessing", "rewards", "zocken")  # the other tables change no figure of a report
 
 

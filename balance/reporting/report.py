@@ -15,8 +15,8 @@ from balance.reporting.edition import Edition
 from balance.reporting.formats.folder import fill_folder
 from balance.reporting.numbers import whole
 from balance.reporting.page import Block, Finding, Findings, Prose, worst_first
-from balance.reporting.race.study import names_policies, names_task_bots
 from balance.reporting.run import Bots, Run, plan
+from balance.reporting.seating import names_policies, names_task_bots
 
 MOST_SUMMED_UP = 20
 FORMATS = ("html", "md", "csv", "json", "xlsx", "pdf", "svg", "png")

@@ -10,7 +10,9 @@ from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.language import say
 from balance.odds.aim import Play
-from balance.reporting.defaults import MOST_GAMES, TABLE_SIZES, TRIALS
+from balance.odds.sample import DEFAULT_TRIALS
+from balance.playing import TABLE_SIZES, Progress
+from balance.reporting.defaults import MOST_GAMES
 from balance.reporting.page import Block, Finding
 from balance.reporting.table import Table
 from balance.sampling import DEFAULT_SEED
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
     from balance.zocken.game.moves import Bot
 
 Bots: TypeAlias = "str | Bot | Sequence[str | Bot]"
-Progress = Callable[[int, int], None]
 Track = Callable[[str], Progress | None]  # names a step, and gives what to tell as it goes
 
 
@@ -37,12 +38,12 @@ class Run:
 
     @property
     def task_trials(self) -> int:
-        return TRIALS if self.trials is None else self.trials
+        return DEFAULT_TRIALS if self.trials is None else self.trials
 
     @property
     def basis(self) -> Basis:
         # A card that is too big to solve needs its trials even when the check is skipped.
-        return Basis(self.play, self.trials or TRIALS, self.seed)
+        return Basis(self.play, self.trials or DEFAULT_TRIALS, self.seed)
 
     def step(self, name: str) -> Progress | None:
         return self.track(name) if self.track else None
@@ -95,7 +96,7 @@ def finding_records(findings: Iterable[Finding]) -> list[dict[str, object]]:
             "level": found.level,
             "deck": found.deck,
             "card": found.card,
-            "message": f"{found.message} {found.detail}".strip(),
+            "message": found.text,
         }
         for found in findings
     ]

@@ -1,24 +1,27 @@
 """`simulate`: the one place that picks the game by the deck's kind."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from html import escape
 from typing import TYPE_CHECKING
 
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
-from balance.reporting import defaults
+from balance.reporting import defaults, estimates
 from balance.reporting.games import tables
 from balance.reporting.games.answer import games_answer
 from balance.reporting.games.findings import game_findings
 from balance.reporting.games.study import GameStudy
 from balance.reporting.games.trace import trace_answer
+from balance.reporting.numbers import counted
 from balance.reporting.race import tables as race_tables
 from balance.reporting.race.answer import race_answer
 from balance.reporting.race.findings import race_findings
-from balance.reporting.race.study import RaceStudy, names_policies
+from balance.reporting.race.study import RaceStudy
 from balance.reporting.race.trace import race_trace
 from balance.reporting.run import Answer, Bots, Run, plan
+from balance.reporting.seating import names_policies
 from balance.reporting.tasks.study import TaskStudy
 from balance.sampling import Estimate
 
@@ -33,7 +36,7 @@ _GAME_TABLES = {
 _RACE_TABLES = {part.__name__: part for part in race_tables.ALL}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Simulation:
     """What whole games found. The DataFrames have the columns of the report's CSV files.
 
@@ -44,14 +47,32 @@ class Simulation:
     wins: tuple[Estimate, ...]  # by seat
     rounds: Estimate
     unfinished: Estimate
-    findings: tuple[str, ...] = field(repr=False)
-    seats: "pd.DataFrame" = field(repr=False)
-    figures: "pd.DataFrame" = field(repr=False)
-    cards: "pd.DataFrame" = field(repr=False)
-    actions: "pd.DataFrame" = field(repr=False)
-    table_sizes: "pd.DataFrame" = field(repr=False)
-    steals: "pd.DataFrame" = field(repr=False)
-    skill: "pd.DataFrame" = field(repr=False)
+    findings: tuple[str, ...]
+    seats: "pd.DataFrame"
+    figures: "pd.DataFrame"
+    cards: "pd.DataFrame"
+    actions: "pd.DataFrame"
+    table_sizes: "pd.DataFrame"
+    steals: "pd.DataFrame"
+    skill: "pd.DataFrame"
+
+    def __repr__(self) -> str:
+        return "\n".join([f"{self._headline()}:", *(f"  {k}: {v}" for k, v in self._figures())])
+
+    def _repr_html_(self) -> str:
+        rows = "".join(f"<tr><th>{k}</th><td>{escape(v)}</td></tr>" for k, v in self._figures())
+        findings = "".join(f"<li>{escape(text)}</li>" for text in self.findings)
+        return f"<p>{self._headline()}</p><table>{rows}</table><ul>{findings}</ul>"
+
+    def _headline(self) -> str:
+        return f"{counted(self.games, 'game')}, with 95% intervals"
+
+    def _figures(self) -> list[tuple[str, str]]:
+        return [
+            *((f"Seat {seat} wins", estimates.share(win)) for seat, win in enumerate(self.wins)),
+            ("Rounds", estimates.mean(self.rounds)),
+            ("Unfinished", estimates.share(self.unfinished)),
+        ]
 
 
 def simulate(
@@ -82,7 +103,7 @@ def simulate(
         outcome.seats,
         outcome.rounds,
         outcome.unfinished,
-        tuple(f"{found.message} {found.detail}".strip() for found in findings),
+        tuple(found.text for found in findings),
         **{name: frames.get(name, pd.DataFrame()) for name in (*_GAME_TABLES, *_RACE_TABLES)},
     )
 

@@ -48,6 +48,7 @@ WHOLE_SPAN = Kind(lambda ends: numbers.whole_span(*ends), parts=("low", "high"))
 DECIMAL = Kind(numbers.decimal, span=numbers.decimal_span)
 CHANCE = Kind(numbers.percent)
 CHANCE_SPAN = Kind(lambda ends: numbers.span(*ends), parts=("low", "high"))
+POINTS = Kind(numbers.points)  # a difference of two chances
 ONE_IN = Kind(numbers.one_in)
 FRACTION = Kind(numbers.fraction)
 SAMPLE = Kind(

@@ -8,7 +8,7 @@ from balance.reporting.run import plan
 from balance.reporting.tasks import meanings, rewards
 from balance.reporting.tasks.reward_findings import reward_findings
 from balance.reporting.tasks.study import TaskStudy
-from tests.reporting.decks import write
+from tests.reporting.decks import TASKS, write
 
 DECK = """\
 id,name,name_de,text,text_de,chips,dice,rolls,goal
@@ -40,7 +40,8 @@ def test_a_study_answers_in_the_language_of_the_moment(study):
 def test_findings_are_german_and_tell_an_impossible_card_once(study):
     with speaking("de"):
         found = reward_findings(study)
-    assert any("Sechs gelingt in 16,7% der Fälle und bringt 1 Chip." in f.message for f in found)
+    said = "Sechs gelingt in 16,7% der Fälle und bringt 1 Chip; 3 leichtere Karten bringen mehr."
+    assert any(said in f.message for f in found)
     told = [f.message + f.detail for f in found if f.card == "seven"]
     assert "".join(told).count("kann nie gewonnen werden") == 1
 
@@ -51,3 +52,12 @@ def test_verdicts_are_german_for_people_and_english_for_programs(study):
         at = [row["id"] for row in table.records()].index("six")
         assert table.records()[at]["verdict"] == "underpaid"
         assert "unterbezahlt" in table.for_people().rows[at]
+
+
+def test_german_has_the_same_findings_as_english(tmp_path):
+    study = TaskStudy(load_deck(write(tmp_path, "tasks.csv", TASKS)), plan(4))
+    english = reward_findings(study)
+    with speaking("de"):
+        german = reward_findings(study)
+    assert [(f.level, f.card) for f in german] == [(f.level, f.card) for f in english]
+    assert "leichtere Karten" in next(f.message for f in german if f.card == "snake")

@@ -48,3 +48,11 @@ def test_a_huge_fraction_gives_its_size():
 def test_long_lists_are_cut_short():
     assert numbers.listed("abc") == "a, b and c"
     assert numbers.listed("abcdefg") == "a, b, c and 4 more"
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "text"),
+    [(0.988, 0.991, "98.80-99.10%"), (0.0091, 0.012, "0.91-1.20%"), (0, 0.0038, "0-0.38%")],
+)
+def test_both_ends_of_an_interval_have_the_same_places(low, high, text):
+    assert numbers.span(low, high) == text

@@ -4,16 +4,16 @@ from dataclasses import asdict, replace
 
 from balance.guessing.result import CardScore
 from balance.guessing.verdicts import CardVerdict
-from balance.language import digits, say
+from balance.language import say
 from balance.reporting import numbers
 from balance.reporting import table as t
 from balance.reporting.clues import tables as clue_tables
 from balance.reporting.clues.findings import clue_findings, default_notice
 from balance.reporting.clues.study import ClueStudy
+from balance.reporting.estimates import reach
 from balance.reporting.page import Block, Findings
 from balance.reporting.run import Answer, about, finding_records, starter_notice
 from balance.reporting.table import Column, Table, tabulate
-from balance.sampling import Estimate
 
 __all__ = ["ClueStudy", "clue_findings", "clue_summaries", "clues", "clues_answer"]
 
@@ -50,7 +50,7 @@ def _shortened(table: Table) -> Table:
     note = say(
         "The first {most_rows} of {count}; the report and JSON give them all.",
         most_rows=MOST_ROWS,
-        count=digits(f"{len(table.rows):,}"),
+        count=numbers.whole(len(table.rows)),
     )
     return replace(table, rows=table.rows[:MOST_ROWS], notes=(*table.notes, note))
 
@@ -63,7 +63,9 @@ def clues(study: ClueStudy) -> Table:
         Column("id", None, t.TEXT, lambda s: s.card.id),
         Column("answer", None, t.TEXT, lambda s: s.card.answer),
         Column(None, say("Card"), t.TEXT, lambda s: study.names[s.card.id] + _star(s)),
-        Column("category", say("Category"), t.TEXT, lambda s: s.card.category, spare=4),
+        Column(
+            "category", say("Category"), clue_tables.CATEGORY, lambda s: s.card.category, spare=4
+        ),
         Column("slots", None, t.WHOLE, lambda s: len(s.card.slots)),
         Column("familiarity", None, t.CHANCE, lambda s: s.card.familiarity),
         Column("method", None, t.TEXT, lambda s: s.method),
@@ -120,10 +122,6 @@ def _star(score: CardScore) -> str:
 def _margin(score: CardScore) -> str | None:
     if score.method == "exact" or not (sample := score.sample):
         return None
-    points = max(map(_reach, (sample.reader_points, *sample.guesser_points)))
-    unsolved = numbers.percent(_reach(sample.unsolved))
+    points = max(map(reach, (sample.reader_points, *sample.guesser_points)))
+    unsolved = numbers.percent(reach(sample.unsolved))
     return say("{points}, {unsolved}", points=numbers.decimal(points), unsolved=unsolved)
-
-
-def _reach(estimate: Estimate) -> float:
-    return max(estimate.high - estimate.value, estimate.value - estimate.low)

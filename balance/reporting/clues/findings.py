@@ -7,11 +7,11 @@ from balance.guessing.card import ClueCard
 from balance.guessing.lint import Lint
 from balance.guessing.result import CardScore
 from balance.guessing.verdicts import CardVerdict, slots_used_limits, too_obscure
-from balance.language import digits, later, say
+from balance.language import later, say
 from balance.reporting import table as t
 from balance.reporting.clues.study import ClueStudy
 from balance.reporting.clues.tables import SHIFT, VERDICT, marked_share, shift
-from balance.reporting.numbers import Marked, counted, decimal, listed, percent, tick_percent
+from balance.reporting.numbers import Marked, counted, decimal, listed, percent, tick_percent, whole
 from balance.reporting.page import Finding, Level
 
 MOST_OF_A_KIND = 5
@@ -70,14 +70,14 @@ def _verdicts(study: ClueStudy) -> Iterator[Covering]:
             names = listed([study.names[id] for id in rest])
             message = say(
                 "{count} more cards are {verdict}: {names}.",
-                count=digits(f"{len(rest):,}"),
+                count=whole(len(rest)),
                 verdict=VERDICT.text(verdict),
                 names=names,
             )
             if unrated := sum(_rests_on_default(each.score.card) for each in cards[len(shown) :]):
                 message += " " + say(
                     "For {unrated} of them, that rests on the default strength.",
-                    unrated=digits(f"{unrated:,}"),
+                    unrated=whole(unrated),
                 )
             yield (
                 Finding("fix", message, say("The table of clue cards has every verdict.")),
@@ -194,7 +194,7 @@ def _lint(study: ClueStudy) -> Iterator[Covering]:
         if rest := faults[len(shown) :]:
             message = say(
                 "There are {count} more cases of {words}.",
-                count=digits(f"{len(rest):,}"),
+                count=whole(len(rest)),
                 words=say(words),
             )
             detail = say("The report's table of faults in the text lists them all.")
@@ -209,15 +209,12 @@ def _length_notes(study: ClueStudy) -> Iterator[str]:
             outcome = (
                 say("its last entry repeats") if given < longest else say("the rest are not used")
             )
-            yield (
-                say(
-                    "guessing.{key} has {given} entries and the longest card {slots}, so "
-                    "{outcome}.",
-                    key=key,
-                    given=given,
-                    slots=counted(longest, "slot"),
-                    outcome=outcome,
-                )
+            yield say(
+                "guessing.{key} has {given} entries and the longest card {slots}, so {outcome}.",
+                key=key,
+                given=given,
+                slots=counted(longest, "slot"),
+                outcome=outcome,
             )
 
 

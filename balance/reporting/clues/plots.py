@@ -107,12 +107,13 @@ def _shares(cards: pd.DataFrame) -> Figure:
             starts[column],
             color=SEAT_COLOURS[seat],
             edgecolor="white",
+            hatch=style.HATCHES[seat],
             label=say("Guesser {seat}", seat=seat) if seat else say("Reader"),
         )
     _card_axis(axes, cards)
     axes.set(xlim=(0, 1), xlabel=say("Share of the card's points"))
     axes.xaxis.set_major_formatter(style.PERCENT)
-    figure.legend(loc="outside upper right", ncols=shares.shape[1])
+    figure.legend(loc="outside upper right", ncols=shares.shape[1], handleheight=1.2)
     return figure
 
 

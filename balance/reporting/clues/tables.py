@@ -7,7 +7,7 @@ from balance.guessing.lint import Lint
 from balance.guessing.points import ScoringTable, scoring_table
 from balance.guessing.shares import ReaderShare, pooled_share
 from balance.guessing.verdicts import CardVerdict, Rewrite
-from balance.language import digits, later, say
+from balance.language import digits, language, later, say
 from balance.reporting import numbers
 from balance.reporting import table as t
 from balance.reporting.clues.study import ClueStudy
@@ -27,6 +27,16 @@ SHIFT: Kind = Kind(
     span=lambda low, high: say("{low} to {high}", low=SHIFT.text(low), high=SHIFT.text(high)),
 )
 Category = Sequence[CardVerdict]
+_USUAL_CATEGORIES = (later("person"), later("place"), later("thing"))
+
+
+def category_name(typed: str) -> str:
+    """The game's own three are translated; any other stays as the designer typed it."""
+    usual = typed.casefold()
+    return say(usual) if language() != "en" and usual in _USUAL_CATEGORIES else typed
+
+
+CATEGORY = Kind(category_name, numeric=False)
 
 
 def shift(rewrite: Rewrite) -> Marked | None:
@@ -78,7 +88,8 @@ def categories(study: ClueStudy) -> Table:
         return "exact" if all(v.score.method == "exact" for v in cards) else "simulated"
 
     def name(cards: Category) -> str:
-        return (cards[0].score.card.category or say("(none)")) + " *" * (method(cards) != "exact")
+        category = category_name(cards[0].score.card.category) or say("(none)")
+        return category + " *" * (method(cards) != "exact")
 
     def position(cards: Category) -> float | None:
         solved = [(v.score.mean_position or 0, sum(v.score.solved_at)) for v in cards]

@@ -51,7 +51,7 @@ def fit(
     run, target = plan(PLAYERS, seed=seed, settings=settings), None if out is None else Path(out)
     answer = fit_answer(load_log(log, deck, sheet), deck, run, target, force)
     frame = answer.table.frame()
-    frame.attrs["warnings"] = [f"{each.message} {each.detail}".strip() for each in answer.warnings]
+    frame.attrs["warnings"] = [each.text for each in answer.warnings]
     return frame
 
 
@@ -126,7 +126,7 @@ def _doubts(found: Fit, log: Log, deck: ClueDeck | None, rules: GuessingRules) -
 
     doubts = []
     if not found.converged:
-        doubts.append("The fit had not settled. Run it with another --seed, and compare.")
+        doubts.append("The fit had not settled. Run it with another seed, and compare.")
     if found.impossible:
         doubts.append(
             f"Left out {which(found.impossible)} that the rules cannot produce, such as a solve "

@@ -11,6 +11,7 @@ from balance.language import digits, later, say, speaking
 from balance.odds.result import as_float
 from balance.reporting import numbers
 from balance.reporting import table as t
+from balance.reporting.formats.sheet_names import shown_name
 from balance.reporting.numbers import Marked
 from balance.reporting.table import Kind, Table
 
@@ -34,8 +35,8 @@ def sheet_columns(table: Table) -> Iterator[tuple[str, list[Cell]]]:
         heading = column.heading or (worded and column.kind.numeric and column.key)
         if not heading or column.kind.nested:
             continue
-        if not column.heading and heading in _PARTS:
-            heading = say(_PARTS[heading])
+        if not column.heading:
+            heading = say(_PARTS[heading]) if heading in _PARTS else shown_name(heading)
         values = [row[at] for row in table.rows]
         scaled = _in_hundredths(column.kind, values)
         rows = [dict(_cells(column.kind, value, scaled)) for value in values]

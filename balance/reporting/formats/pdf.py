@@ -17,9 +17,9 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
 from balance.language import language, say
+from balance.reporting.defaults import PROGRAM
 from balance.reporting.formats.terminal import printable
 from balance.reporting.page import Page, Points, Prose
-from balance.reporting.provenance import PROGRAM
 from balance.reporting.table import Table
 
 SIZES = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}

@@ -17,7 +17,9 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|$~&#]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def as_json(document: Mapping[str, object]) -> str:
-    return json.dumps({"schema": SCHEMA, **document}, indent=2, allow_nan=False) + "\n"
+    text = json.dumps({"schema": SCHEMA, **document}, indent=2, allow_nan=False)
+    # The same JSON to a parser, and no "##[" command to a CI runner that sees it printed.
+    return text.replace("##", "#\\u0023") + "\n"
 
 
 def as_csv(table: Table, provenance: str = "") -> str:
@@ -65,7 +67,7 @@ def _block(block: Block, pictures: Mapping[Plot, str]) -> str:
             return f"### {_escape(block.title)}\n\n{points}"
         case Findings():
             return "\n".join(
-                f"- **{level_name(found.level)}:** {_escape(f'{found.message} {found.detail}')}"
+                f"- **{level_name(found.level)}:** {_escape(found.text)}"
                 + (f" ({_escape(found.deck)})" if block.name_decks else "")
                 for found in block.items
             )

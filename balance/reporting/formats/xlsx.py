@@ -11,9 +11,9 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
+from balance.reporting.defaults import PROGRAM
 from balance.reporting.formats.cells import Cell, sheet_columns
 from balance.reporting.formats.terminal import printable
-from balance.reporting.provenance import PROGRAM
 from balance.reporting.table import Table
 
 HEADER_ROW = 3

@@ -1,8 +1,9 @@
 """The open points of the rulebook that a run of whole games rests on."""
 
 from balance.language import say
-from balance.reporting.games.study import GameStudy, name_bots
+from balance.reporting.games.study import GameStudy
 from balance.reporting.numbers import counted
+from balance.reporting.seating import name_bots
 from balance.zocken.game.rules import OPEN_POINTS
 
 # Bots that buy nothing, or only extra rolls, never meet the other open points.

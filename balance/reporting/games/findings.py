@@ -9,9 +9,10 @@ from balance.language import language, later, say, say_for
 from balance.reporting import estimates as e
 from balance.reporting import numbers
 from balance.reporting.game_verdicts import SLIGHT, seat_level, stopped, surely
-from balance.reporting.games.study import ACTION_NAMES, GameStudy, name_bots
+from balance.reporting.games.study import ACTION_NAMES, GameStudy
 from balance.reporting.numbers import counted, listed
 from balance.reporting.page import Finding, Level
+from balance.reporting.seating import name_bots
 from balance.sampling import Estimate
 from balance.zocken.study.results import Outcome
 
@@ -45,7 +46,7 @@ def _hard_cards(study: GameStudy) -> Iterator[Finding]:
     hurt, helped = _mean_effect(study, hard), _mean_effect(study, easy)
     unclear = say("Too few games to tell whether a hard card's reward makes up for being dealt it.")
     if hurt is None or helped is None:
-        yield Finding("note", unclear, say("Play more with --games."))
+        yield Finding("note", unclear, say("Play more games."))
         return
     level: Level = "warning"
     if all(abs(end) < SLIGHT for end in (hurt.low, hurt.high, helped.value)):
@@ -79,7 +80,7 @@ def _hard_cards(study: GameStudy) -> Iterator[Finding]:
     if level == "fine" and max(seat.low for seat in seats) > LOPSIDED / len(seats):
         level = "note"
         detail += " " + say(
-            "But one seat wins so often that any card matters less; try --bots simple too."
+            "But one seat wins so often that any card matters less; try simple bots too."
         )
     yield Finding(level, message, detail, weight=0.5)
 
@@ -150,8 +151,8 @@ def _neutral(study: GameStudy) -> Iterator[Finding]:
         ),
         (
             say(
-                'To even those out, change their odds: "balance tune --vary dice,rolls" proposes '
-                "how. Give it the same --bots, since effects depend on them."
+                "To even those out, change their odds: tune proposes how, if told to vary dice "
+                "and rolls. Give it the same bots, since effects depend on them."
             )
             + rest
         ),
@@ -206,8 +207,8 @@ def _seats(study: GameStudy) -> Iterator[Finding]:
         forced = any(a.action == "force_draw" and a.bought.value for a in study.found.actions)
         if best > worst and forced and rules.last_round_draw:
             spread += " " + say(
-                'Forced draws in the last round favour later seats; try "balance simulate '
-                '--compare zocken.last_round_draw=false".'
+                "Forced draws in the last round favour later seats; compare with the setting "
+                "zocken.last_round_draw=false."
             )
         yield Finding("warning", say("The seats do not win equally often."), spread)
     elif level == "fine":

@@ -8,10 +8,10 @@ from matplotlib.ticker import MaxNLocator
 from balance.language import later, say
 from balance.reporting import plot_style as style
 from balance.reporting.game_verdicts import surely
-from balance.reporting.games.study import ACTION_NAMES, GameStudy, name_bots
+from balance.reporting.games.study import ACTION_NAMES, GameStudy
 from balance.reporting.numbers import counted, listed
 from balance.reporting.page import Plot
-from balance.sampling import Estimate
+from balance.reporting.seating import name_bots
 from balance.zocken.study.results import ActionWorth, TableSize
 
 NAMED = 3  # cards at either end
@@ -20,7 +20,6 @@ MARKS = {
     2: (later("Duel"), "s", style.ORANGE),
     "all": (later("All players"), "^", style.GREEN),
 }
-WHISKERS = later("Whiskers are 95% intervals.")
 
 
 def game_plots(study: GameStudy) -> Iterator[Plot]:
@@ -38,7 +37,7 @@ def game_plots(study: GameStudy) -> Iterator[Plot]:
                     bots=bots,
                 )
                 + " "
-                + say(WHISKERS)
+                + say(style.WHISKERS)
             ),
             say(
                 "Scatter plot of the change in winning chance against the odds, for {cards}. "
@@ -54,7 +53,7 @@ def game_plots(study: GameStudy) -> Iterator[Plot]:
         (
             say("Seat 0 starts. The dashed line is an equal share of the finished games.")
             + " "
-            + say(WHISKERS)
+            + say(style.WHISKERS)
         ),
         say("Bar chart of each seat's share of wins at tables of {sizes} players.", sizes=sizes),
         lambda: _seats(found.tables),
@@ -69,18 +68,11 @@ def game_plots(study: GameStudy) -> Iterator[Plot]:
                     bots=bots,
                 )
                 + " "
-                + say(WHISKERS)
+                + say(style.WHISKERS)
             ),
             say("Bar chart of the winning chance lost without each of the five chip actions."),
             lambda: _actions(found.actions),
         )
-
-
-def whisker_lengths(figures: Sequence[Estimate], scale: float = 1) -> list[list[float]]:
-    return [
-        [scale * max(0, each.value - each.low) for each in figures],
-        [scale * max(0, each.high - each.value) for each in figures],
-    ]
 
 
 def _effects(study: GameStudy) -> Figure:
@@ -96,7 +88,10 @@ def _effects(study: GameStudy) -> Figure:
     for players, (label, marker, colour) in MARKS.items():
         if group := [(p, effect) for card, p, effect in cards if card.players == players]:
             odds, effects = zip(*group, strict=True)
-            values, whiskers = [100 * each.value for each in effects], whisker_lengths(effects, 100)
+            values, whiskers = (
+                [100 * each.value for each in effects],
+                style.whisker_lengths(effects, 100),
+            )
             axes.errorbar(
                 odds,
                 values,
@@ -134,7 +129,9 @@ def _seats(sizes: Sequence[TableSize]) -> Figure:
         start = places[-1] + 2 if places else 0
         own = range(start, start + size.players)
         wins = [seat.value for seat in size.seats]
-        axes.bar(own, wins, yerr=whisker_lengths(size.seats), color=style.SKY, ecolor=style.INK)
+        axes.bar(
+            own, wins, yerr=style.whisker_lengths(size.seats), color=style.SKY, ecolor=style.INK
+        )
         even = (1 - size.unfinished.value) / size.players
         axes.plot([start - 0.6, own[-1] + 0.6], [even, even], "--", color=style.INK, lw=0.9)
         places += own
@@ -156,7 +153,12 @@ def _actions(actions: Sequence[ActionWorth]) -> Figure:
     rows, losses = zip(*((at, a.loss) for at, a in enumerate(actions) if a.loss), strict=True)
     values = [100 * loss.value for loss in losses]
     axes.barh(
-        rows, values, 0.6, xerr=whisker_lengths(losses, 100), color=style.SKY, ecolor=style.INK
+        rows,
+        values,
+        0.6,
+        xerr=style.whisker_lengths(losses, 100),
+        color=style.SKY,
+        ecolor=style.INK,
     )
     for at, action in enumerate(actions):
         if not action.bought.value:

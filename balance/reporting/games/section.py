@@ -1,11 +1,9 @@
 """The report's section on whole games of a task deck."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-
 from balance.decks.faults import DeckError
 from balance.language import say
 from balance.reporting import defaults
+from balance.reporting.game_section import PILOT_GAMES, GameSection, affordable, for_the_top
 from balance.reporting.games import tables
 from balance.reporting.games.answer import games_answer
 from balance.reporting.games.assumptions import game_assumptions
@@ -15,16 +13,7 @@ from balance.reporting.games.study import GameStudy
 from balance.reporting.page import Block, Finding, Points, Prose
 from balance.reporting.tasks.study import TaskStudy
 
-PILOT_GAMES = 200
 MOST_ATTEMPTS = 1_500_000  # in the main run, unless a number of games was asked for
-
-
-@dataclass(frozen=True)
-class GameSection:
-    blocks: tuple[Block, ...] = ()
-    findings: tuple[Finding, ...] = ()  # those that belong at the top of the page too
-    assumptions: tuple[str, ...] = ()
-    documents: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
 
 def game_section(tasks: TaskStudy) -> GameSection:
@@ -43,9 +32,7 @@ def game_section(tasks: TaskStudy) -> GameSection:
         )
     blocks: tuple[Block, ...] = (
         Prose(opening),
-        Points(
-            say("What the games show"), tuple(f"{f.message} {f.detail}".strip() for f in findings)
-        ),
+        Points(say("What the games show"), tuple(found.text for found in findings)),
         *game_plots(study),
         tables.figures(study),
         tables.seats(study),
@@ -55,13 +42,11 @@ def game_section(tasks: TaskStudy) -> GameSection:
     )
     return GameSection(
         blocks,
-        tuple(found for found in findings if found.level != "note" or found.weight),
+        for_the_top(findings),
         game_assumptions(study),
         {"simulate": games_answer(study).document},
     )
 
 
 def _affordable(tasks: TaskStudy) -> int:
-    """Fewer games for a deck of long shots, such as a pay table, to keep the report quick."""
-    attempts = GameStudy(tasks, PILOT_GAMES).attempts_a_game(PILOT_GAMES)
-    return max(PILOT_GAMES, min(defaults.GAMES, int(round(MOST_ATTEMPTS / attempts, -2))))
+    return affordable(MOST_ATTEMPTS, GameStudy(tasks, PILOT_GAMES).attempts_a_game(PILOT_GAMES))

@@ -1,26 +1,22 @@
 """Whole games of a task deck, each part played once and only when asked. No Numba until then."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from balance.decks.faults import DeckError, Fault
-from balance.errors import BalanceError, did_you_mean
+from balance.errors import BalanceError
 from balance.language import later, say
-from balance.reporting import defaults
-from balance.reporting.numbers import counted, listed
+from balance.reporting.numbers import counted
 from balance.reporting.run import Run
+from balance.reporting.seating import bot_name, name_bots, seat_bots
 from balance.reporting.tasks.study import TaskStudy
-from balance.zocken.game.moves import Bot
 from balance.zocken.game.rules import ZockenRules
-from balance.zocken.game.setup import BOTS, Setup
+from balance.zocken.game.setup import Setup
 
 if TYPE_CHECKING:
     from balance.zocken.game.event import Event
     from balance.zocken.study.results import Comparison, Study
-
-Named = TypeVar("Named")
 
 MOST_LISTED = 10
 ACTION_NAMES = {
@@ -30,38 +26,6 @@ ACTION_NAMES = {
     "force_draw": later("Forced draw"),
     "extra_turn": later("Extra turn"),
 }
-
-
-def seat_bots(run: Run) -> tuple[str | Bot, ...]:
-    """One bot a seat, from one for all or a list of them."""
-    bots = listed_bots(run) if run.bots is not None else (defaults.BOTS,)
-    for bot in bots:
-        if not callable(bot) and bot not in BOTS:
-            hint = did_you_mean(str(bot), BOTS) or f"the bots are {listed(BOTS)}"
-            raise BalanceError(f'unknown bot "{bot}"; {hint}')
-    return one_a_seat(bots, run)
-
-
-def listed_bots(run: Run) -> tuple[str | Bot, ...]:
-    given = () if run.bots is None else run.bots
-    if isinstance(given, str):
-        given = [name.strip().lower() for name in given.split(",")]
-    return tuple(given) if isinstance(given, Sequence) else (given,)
-
-
-def one_a_seat(bots: tuple[Named, ...], run: Run) -> tuple[Named, ...]:
-    if len(bots) not in (1, run.players):
-        raise BalanceError(
-            f"{counted(len(bots), 'bot')} for {run.players} players; name one bot for all seats "
-            "or one for each, or change the number of players"
-        )
-    return bots * (run.players // len(bots))
-
-
-def name_bots(names: Sequence[str]) -> str:
-    if len(set(names)) == 1:
-        return say("{count} {name} bots", count=len(names), name=names[0])
-    return say("the bots {names}, from seat 0", names=listed(names, most=len(names)))
 
 
 @dataclass(frozen=True)
@@ -94,10 +58,7 @@ class GameStudy:
 
     @property
     def bots(self) -> list[str]:
-        return [
-            bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
-            for bot in self.setup.bots
-        ]
+        return list(map(bot_name, self.setup.bots))
 
     @property
     def setting(self) -> str:

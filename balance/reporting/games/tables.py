@@ -9,7 +9,10 @@ from balance.reporting.estimates import record
 from balance.reporting.games.study import ACTION_NAMES, GameStudy
 from balance.reporting.numbers import counted
 from balance.reporting.table import Column, Table, tabulate
-from balance.reporting.tasks.study import chance, method_notes
+from balance.reporting.tasks.wording import (
+    chance,
+    method_notes,
+)
 from balance.sampling import Estimate
 from balance.zocken.study.results import ActionWorth, NeutralReward, TableSize
 
@@ -37,10 +40,7 @@ def seat_columns(wins: Sequence[Estimate], bots: Sequence[str]) -> list[Column[i
     return [
         Column("seat", say("Seat"), t.WHOLE, lambda seat: seat),
         Column("bot", say("Bot"), t.TEXT, lambda seat: bots[seat]),
-        Column(None, say("Wins"), e.SHARE, lambda seat: record(wins[seat])),
-        Column("win", None, t.CHANCE, lambda seat: wins[seat].value),
-        Column("low", None, t.CHANCE, lambda seat: wins[seat].low),
-        Column("high", None, t.CHANCE, lambda seat: wins[seat].high),
+        *e.win_columns(lambda seat: wins[seat]),
     ]
 
 
@@ -55,10 +55,7 @@ def table_sizes(study: GameStudy) -> Table:
         Column(None, say("Players"), t.WHOLE, lambda r: once(r, r[0].players)),
         Column("seat", say("Seat"), t.WHOLE, lambda r: r[1]),
         Column("bot", say("Bot"), t.TEXT, lambda r: r[0].bots[r[1]]),
-        Column(None, say("Wins"), e.SHARE, lambda r: record(r[0].seats[r[1]])),
-        Column("win", None, t.CHANCE, lambda r: r[0].seats[r[1]].value),
-        Column("low", None, t.CHANCE, lambda r: r[0].seats[r[1]].low),
-        Column("high", None, t.CHANCE, lambda r: r[0].seats[r[1]].high),
+        *e.win_columns(lambda r: r[0].seats[r[1]]),
         Column("rounds", None, e.MEAN, lambda r: record(r[0].rounds)),
         Column(None, say("Rounds"), e.MEAN, lambda r: once(r, record(r[0].rounds))),
         Column("unfinished", None, e.SHARE, lambda r: record(r[0].unfinished)),

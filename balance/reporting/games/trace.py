@@ -5,10 +5,11 @@ from itertools import groupby
 
 from balance.reporting import table as t
 from balance.reporting.games.assumptions import game_assumptions
-from balance.reporting.games.study import GameStudy, name_bots
+from balance.reporting.games.study import GameStudy
 from balance.reporting.numbers import counted, listed, percent
 from balance.reporting.page import Block, Points, Prose
 from balance.reporting.run import Answer, finding_records
+from balance.reporting.seating import name_bots
 from balance.reporting.table import Column, tabulate
 from balance.zocken.game.event import Event
 

@@ -1,9 +1,11 @@
 """What `balance diff` answers with."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 from balance.regression.results import Change, Diff
+from balance.reporting.gate.github import defused_for_wrapping
 from balance.reporting.page import Block, Finding, Points, Prose
 from balance.reporting.run import Answer
 from balance.reporting.table import DECIMAL, TEXT, WHOLE, Column, Table, tabulate
@@ -28,13 +30,22 @@ def changes_table(changes: Sequence[Change]) -> Table:
 
 def diff_answer(diff: Diff, as_list: bool = False) -> Answer:
     """A terminal gets a list, since causes are too long for its columns."""
+    document = {
+        "changes": changes_table(diff.changes).records(),
+        "warnings": [{"card": w.card, "rule": w.rule, "message": w.message} for w in diff.warnings],
+        "notes": list(diff.notes),
+    }
+    # Only JSON can keep a card's text as it is and still hide it from a CI runner.
+    safe = defused_for_wrapping
     table = changes_table(diff.changes)
-    shown: Block = Points(TITLE, tuple(each.message for each in diff.changes)) if as_list else table
-    warnings = [{"card": w.card, "rule": w.rule, "message": w.message} for w in diff.warnings]
+    rows = (tuple(safe(c) if isinstance(c, str) else c for c in row) for row in table.rows)
+    table = replace(table, rows=tuple(rows))
+    listing = Points(TITLE, tuple(safe(each.message) for each in diff.changes))
+    shown: Block = listing if as_list else table
     return Answer(
-        notices=diff.notes,
+        notices=tuple(map(safe, diff.notes)),
         table=table,
-        document={"changes": table.records(), "warnings": warnings, "notes": list(diff.notes)},
+        document=document,
         blocks=(shown if diff.changes else Prose("No change in the balance."),),
-        warnings=tuple(Finding("warning", each.message, card=each.card) for each in diff.warnings),
+        warnings=tuple(Finding("warning", safe(w.message), card=w.card) for w in diff.warnings),
     )

@@ -49,5 +49,10 @@ def defused(text: str) -> str:
     return _COMMAND.sub(r"\g<0> ", _spaced(text))
 
 
+def defused_for_wrapping(text: str) -> str:
+    """As `defused`, for text that is yet to be laid out, so that any word may start a line."""
+    return re.sub(":(?=:)", ": ", defused(text))
+
+
 def _spaced(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from balance.regression.results import Check, Finding, Status, Update
 from balance.reporting.gate.places import Place, Places, repository_path
+from balance.reporting.numbers import counted
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Outcome:
             "excused finding": len(self.excused),
             "warning": len(self.warnings),
         }
-        parts = [_some(count, noun) for noun, count in counts.items() if count]
+        parts = [counted(count, noun) for noun, count in counts.items() if count]
         if self.check.passed:
             return f"Balance check passed{', with ' if parts else ''}{', '.join(parts)}."
         others = f" (besides {', '.join(parts[1:])})" if parts[1:] else ""
@@ -80,7 +81,7 @@ class Outcome:
     @property
     def basis(self) -> str:
         check = self.check
-        decks = ", ".join(f"{d.path.name} ({_some(len(d.cards), 'card')})" for d in check.decks)
+        decks = ", ".join(f"{d.path.name} ({counted(len(d.cards), 'card')})" for d in check.decks)
         games = f"{check.games:,} games, {check.bots} bots" if check.games else "no whole games"
         return f"Checked {decks}: {check.players} players, {games}, seed {check.seed}."
 
@@ -90,7 +91,3 @@ class Outcome:
     def _passing(self, status: Status) -> tuple[Finding, ...]:
         found = self.check.findings
         return tuple(each for each in found if each.status == status and not self.check.fails(each))
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

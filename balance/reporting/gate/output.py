@@ -16,7 +16,7 @@ from balance.reporting.gate.outcome import Outcome
 def render(outcome: Outcome, format: str, width: int = 80) -> str:
     match format:
         case "json":
-            return as_json(answer.document(outcome)).replace("##", "#\\u0023")
+            return as_json(answer.document(outcome))
         case "junit":
             return as_junit(outcome)
         case "github":

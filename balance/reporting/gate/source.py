@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from balance.errors import BalanceError
+from balance.reporting.defaults import PROGRAM
 
-PROJECT = "tabletop-balance"
 # No login before the host, no query, and nothing that YAML, a shell or GitHub would act on.
 _URL = re.compile(
     r"(git\+)?https://(?P<host>([a-z0-9-]+\.)+[a-z]{2,})(:\d+)?/[\w./@+~%-]+(#[\w=&./-]+)?",
@@ -48,7 +48,7 @@ def find_source(given: str | None = None) -> Source | None:
 
 def _install_record() -> str | None:
     # A checkout's egg-info may come first, and has no such record.
-    records = (each.read_text("direct_url.json") for each in metadata.distributions(name=PROJECT))
+    records = (each.read_text("direct_url.json") for each in metadata.distributions(name=PROGRAM))
     return next(filter(None, records), None)
 
 

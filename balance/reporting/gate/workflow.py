@@ -2,7 +2,8 @@
 
 from string import Template
 
-from balance.reporting.gate.source import PROJECT, Source
+from balance.reporting.defaults import PROGRAM
+from balance.reporting.gate.source import Source
 
 VARIABLE = "BALANCE_SOURCE"
 _WORKFLOW = Template("""\
@@ -41,7 +42,7 @@ $guard          python -m pip install "$project @ $$$variable"
 _GUARD = f"""\
           if [ -z "${VARIABLE}" ]; then
             echo "::error::Set the repository variable {VARIABLE} (Settings > Secrets and \
-variables > Actions > Variables) to git+ and the https address of the {PROJECT} repository."
+variables > Actions > Variables) to git+ and the https address of the {PROGRAM} repository."
             exit 1
           fi
 """
@@ -49,7 +50,7 @@ variables > Actions > Variables) to git+ and the https address of the {PROJECT} 
 
 def workflow(source: Source | None) -> str:
     return _WORKFLOW.substitute(
-        project=PROJECT,
+        project=PROGRAM,
         variable=VARIABLE,
         address=f'"{source.url}"' if source else f"${{{{ vars.{VARIABLE} }}}}",
         guard="" if source else _GUARD,
@@ -63,5 +64,5 @@ def source_notice(source: Source | None) -> str:
         "This copy does not know a public address of its own, so the workflow reads one from the "
         f"repository variable {VARIABLE}, and fails until that is set. On GitHub, under Settings > "
         "Secrets and variables > Actions > Variables, set it to git+ and the https address of the "
-        f"{PROJECT} repository."
+        f"{PROGRAM} repository."
     )

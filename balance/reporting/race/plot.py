@@ -8,7 +8,6 @@ from matplotlib.ticker import MaxNLocator
 
 from balance.language import later, say
 from balance.reporting import plot_style as style
-from balance.reporting.games.plots import WHISKERS, whisker_lengths
 from balance.reporting.page import Plot
 from balance.reporting.race.study import RaceStudy
 
@@ -27,7 +26,7 @@ def race_plots(study: RaceStudy) -> Iterator[Plot]:
             (
                 say("Seat 0 reads first. The dashed line is an equal share of the wins.")
                 + " "
-                + say(WHISKERS)
+                + say(style.WHISKERS)
             ),
             say(
                 "Bar charts of each seat's share of wins, and of its points from reading, "
@@ -55,8 +54,16 @@ def _by_seat(study: RaceStudy) -> Figure:
         width = 0.8 / len(bars)
         for at, (name, colour, found) in enumerate(bars):
             places, values = seats - 0.4 + (at + 0.5) * width, [each.value for each in found]
-            whiskers = whisker_lengths(found)
-            axes.bar(places, values, width, yerr=whiskers, color=colour, label=name)
+            axes.bar(
+                places,
+                values,
+                width,
+                yerr=style.whisker_lengths(found),
+                color=colour,
+                edgecolor="white",
+                hatch=style.HATCHES[at],
+                label=name,
+            )
         axes.set(xticks=seats, xlabel=say("Seat"), ylabel=label)
         axes.xaxis.grid(False)
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))

@@ -4,7 +4,7 @@ from balance.decks.deck import ClueDeck
 from balance.guessing.race.assumptions import race_assumptions
 from balance.language import say
 from balance.reporting import defaults
-from balance.reporting.games.section import PILOT_GAMES, GameSection
+from balance.reporting.game_section import PILOT_GAMES, GameSection, affordable, for_the_top
 from balance.reporting.page import Block, Points, Prose
 from balance.reporting.race import tables
 from balance.reporting.race.answer import race_answer
@@ -26,20 +26,17 @@ def race_section(deck: ClueDeck, run: Run) -> GameSection:
         opening += " " + say("These races are long, so fewer were played; --games asks for more.")
     blocks: tuple[Block, ...] = (
         Prose(opening),
-        Points(
-            say("What the races show"), tuple(f"{f.message} {f.detail}".strip() for f in findings)
-        ),
+        Points(say("What the races show"), tuple(found.text for found in findings)),
         *race_plots(study),
         *(table for part in tables.ALL if (table := part(study)).rows),
     )
     return GameSection(
         blocks,
-        tuple(found for found in findings if found.level != "note" or found.weight),
+        for_the_top(findings),
         race_assumptions(study.race),
         {"simulate": race_answer(study).document},
     )
 
 
 def _affordable(deck: ClueDeck, run: Run) -> int:
-    rounds = RaceStudy(deck, run, PILOT_GAMES).rounds_a_race()
-    return max(PILOT_GAMES, min(defaults.GAMES, int(round(MOST_ROUNDS / rounds, -2))))
+    return affordable(MOST_ROUNDS, RaceStudy(deck, run, PILOT_GAMES).rounds_a_race())

@@ -9,26 +9,16 @@ from balance.decks.load import load_deck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.guessing.race.event import Event
-from balance.guessing.race.setup import POLICIES, Race
+from balance.guessing.race.setup import Race
 from balance.guessing.rules import STRENGTH_WORDS
 from balance.language import say
 from balance.reporting.clues.study import ClueStudy
-from balance.reporting.games.study import listed_bots, one_a_seat
 from balance.reporting.numbers import counted, listed
 from balance.reporting.run import Run
-from balance.zocken.game.setup import BOTS
+from balance.reporting.seating import listed_bots, one_a_seat
 
 if TYPE_CHECKING:
     from balance.guessing.race.results import Comparison, Study
-
-
-def names_policies(run: Run) -> bool:
-    """Whether a bot is named that only a race has."""
-    return any(bot in POLICIES and bot not in BOTS for bot in listed_bots(run))
-
-
-def names_task_bots(run: Run) -> bool:
-    return any(callable(bot) or (bot in BOTS and bot not in POLICIES) for bot in listed_bots(run))
 
 
 @dataclass(frozen=True)

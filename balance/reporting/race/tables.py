@@ -105,10 +105,7 @@ def skill(study: RaceStudy) -> Table:
             t.TEXT,
             lambda s: say("each in turn") if s.seat is None else str(s.seat),
         ),
-        Column(None, say("Wins"), e.SHARE, lambda s: record(s.win)),
-        Column("win", None, t.CHANCE, lambda s: s.win.value),
-        Column("low", None, t.CHANCE, lambda s: s.win.low),
-        Column("high", None, t.CHANCE, lambda s: s.win.high),
+        *e.win_columns(lambda s: s.win),
         Column("games", say("Races"), t.WHOLE, lambda s: s.games),
     ]
     notes = [say("A skill of 2 is like having two tries at each clue.")]

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from balance.language import later, say
+from balance.language import say
 from balance.odds.result import Odds, fraction_text
 from balance.reporting import numbers
 from balance.reporting import table as t
 from balance.reporting.numbers import Marked
 from balance.reporting.run import Run
 from balance.reporting.table import Column
-from balance.reporting.tasks.study import CASUAL, chance
+from balance.reporting.tasks.wording import (
+    CASUAL,
+    chance,
+)
 from balance.zocken.skill import Skill
 from balance.zocken.solved import SampledCard
-
-PLAYERS = {1: later("solo"), 2: later("duel"), "all": later("all")}
-POINTS = t.Kind(numbers.points)
 
 
 def card_columns(run: Run, skill: Callable[[str], Skill]) -> list[Column[SampledCard]]:
@@ -39,7 +39,7 @@ def card_columns(run: Run, skill: Callable[[str], Skill]) -> list[Column[Sampled
         Column("play", None, t.TEXT, lambda c: run.play),
         Column("p_best", say("Best play") if casual else None, t.CHANCE, under("best"), spare=1),
         Column("p_casual", None if casual else say("Casual"), t.CHANCE, under("casual"), spare=1),
-        Column("skill", say("Skill"), POINTS, lambda c: skill(c.card.id).gap, spare=1),
+        Column("skill", say("Skill"), t.POINTS, lambda c: skill(c.card.id).gap, spare=1),
         Column("seats", None, t.series(t.CHANCE, 0), lambda c: c.odds.seats),
         Column("seats_low", None, t.series(t.CHANCE, 0), lambda c: _seat_ends(c, "low")),
         Column("seats_high", None, t.series(t.CHANCE, 0), lambda c: _seat_ends(c, "high")),

@@ -10,8 +10,11 @@ from balance.reporting import table as t
 from balance.reporting.numbers import counted
 from balance.reporting.page import Points
 from balance.reporting.table import Column, Item, Table, tabulate
-from balance.reporting.tasks.card_columns import PLAYERS
-from balance.reporting.tasks.study import TaskStudy, card_text
+from balance.reporting.tasks.study import TaskStudy
+from balance.reporting.tasks.wording import (
+    WHO_ROLLS,
+    card_text,
+)
 from balance.zocken.card import TaskCard
 
 if TYPE_CHECKING:
@@ -58,7 +61,7 @@ def meaning_points(study: TaskStudy) -> Iterator[Points]:
 
 def _setup(task: Task, card: TaskCard) -> str:
     rolls = say("unlimited rolls") if task.rolls is None else counted(task.rolls, "roll")
-    who = say("all players") if card.players == "all" else say(PLAYERS[card.players])
+    who = say("all players") if card.players == "all" else say(WHO_ROLLS[card.players])
     return f"{task.dice}, {rolls}, {say(KEEPING[task.keep])}, {who}"
 
 
@@ -75,7 +78,7 @@ def goals(study: TaskStudy) -> Table:
         Column("name", say("Card"), t.TEXT, lambda c: study.names[c.id]),
         Column("text", say("Text"), t.TEXT, card_text),
         replace(words, heading=say("What the goal says")),
-        Column("players", None, t.TEXT, lambda c: PLAYERS[c.players]),
+        Column("players", None, t.TEXT, lambda c: WHO_ROLLS[c.players]),
         Column("dice", None, t.TEXT, lambda c: c.task and str(c.task.dice)),
         Column("rolls", None, t.TEXT, lambda c: c.task and (c.task.rolls or "unlimited")),
         Column("keep", None, t.TEXT, lambda c: c.task and c.task.keep),

@@ -9,16 +9,15 @@ from balance.reporting.page import Block
 from balance.reporting.run import Answer, finding_records
 from balance.reporting.table import Column, Table, tabulate
 from balance.reporting.tasks.card_columns import (
-    PLAYERS,
-    POINTS,
     card_columns,
     card_notes,
     seat_chances,
 )
 from balance.reporting.tasks.meanings import meaning_columns, meaning_points
-from balance.reporting.tasks.study import (
+from balance.reporting.tasks.study import TaskStudy
+from balance.reporting.tasks.wording import (
     SHARED_SKILL,
-    TaskStudy,
+    WHO_ROLLS,
     card_name,
     card_text,
     chance,
@@ -49,7 +48,7 @@ def odds(study: TaskStudy, explain: bool = False) -> Table:
         Column("name", None, t.TEXT, lambda c: card_name(c.card)),
         Column(None, say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
-        Column(None, say("Players"), t.TEXT, lambda c: say(PLAYERS[c.card.players]), spare=4),
+        Column(None, say("Players"), t.TEXT, lambda c: say(WHO_ROLLS[c.card.players]), spare=4),
         Column("copies", None, t.WHOLE, lambda c: c.card.copies),
         Column("chips", say("Chips"), t.WHOLE, lambda c: c.card.chips),
         *card_columns(study.run, study.skills.__getitem__),
@@ -102,7 +101,7 @@ def skill(study: TaskStudy) -> Table:
         Column(
             "p_casual", say("Casual"), t.CHANCE, lambda id: (o := skills[id].casual) and chance(o)
         ),
-        Column("skill", say("Skill"), POINTS, lambda id: skills[id].gap),
+        Column("skill", say("Skill"), t.POINTS, lambda id: skills[id].gap),
     ]
     gaps = {id: each.gap for id, each in skills.items() if study.solved[id].card.task}
     shown = sorted((id for id in gaps if gaps[id] != 0), key=lambda id: -(gaps[id] or 0))

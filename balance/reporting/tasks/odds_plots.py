@@ -7,8 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from balance.language import say
+from balance.playing import TABLE_SIZES
 from balance.reporting import plot_style as style
-from balance.reporting.defaults import TABLE_SIZES
 from balance.reporting.numbers import METHODS, counted, percent
 from balance.reporting.page import Plot
 from balance.reporting.table import Table

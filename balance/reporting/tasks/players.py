@@ -4,19 +4,24 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from balance.errors import TaskError
-from balance.language import language, later, say, say_for
+from balance.language import later, say, say_for
 from balance.odds.result import Odds
+from balance.playing import TABLE_SIZES
 from balance.reporting import numbers
 from balance.reporting import table as t
-from balance.reporting.defaults import TABLE_SIZES
 from balance.reporting.numbers import Marked
 from balance.reporting.table import Column, Table, tabulate
-from balance.reporting.tasks.study import TaskStudy, chance, method_notes
+from balance.reporting.tasks.study import TaskStudy
+from balance.reporting.tasks.wording import (
+    card_text,
+    card_tip,
+    chance,
+    method_notes,
+)
 from balance.zocken.card import TaskCard
 from balance.zocken.solved import SolvedCard, solve_card
 
 WHO = {1: later("One player"), 2: later("Two players"), "all": later("Everyone")}
-GAIN = t.Kind(numbers.points)
 _NOISE = 2e-9  # two figures that are each solved to within one in a billion
 BySize = tuple[TaskCard, dict[int, Odds]]
 
@@ -33,7 +38,7 @@ def _cards(study: TaskStudy) -> Table:
     columns: list[Column[SolvedCard]] = [
         Column("id", None, t.TEXT, lambda c: c.card.id),
         Column("name", say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
-        Column("text", say("What to do"), t.TEXT, lambda c: _worded(c.card.text, c.card.text_de)),
+        Column("text", say("What to do"), t.TEXT, lambda c: card_text(c.card)),
         Column("rolling", say("How to roll"), t.TEXT, lambda c: _rolling(c.card)),
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
         Column(None, say("Who rolls"), t.TEXT, lambda c: say(WHO[c.card.players])),
@@ -44,12 +49,12 @@ def _cards(study: TaskStudy) -> Table:
         Column("one_in", None, t.DECIMAL, lambda c: _tries(c.odds)),
         Column(None, say("1 in N"), t.ONE_IN, lambda c: _one_in(c.odds)),
         Column("p_extra_roll", say("With extra roll"), t.CHANCE, lambda c: _extra_roll(c.odds)),
-        Column("extra_roll_gain", say("Extra roll adds"), GAIN, lambda c: _gain(c.odds)),
+        Column(
+            "extra_roll_gain", say("Extra roll adds (% points)"), t.POINTS, lambda c: _gain(c.odds)
+        ),
     ]
-    if any(_worded(card.tip, card.tip_de) for card in study.deck.cards):
-        columns.append(
-            Column("tip", say("Tip"), t.TEXT, lambda c: _worded(c.card.tip, c.card.tip_de))
-        )
+    if any(map(card_tip, study.deck.cards)):
+        columns.append(Column("tip", say("Tip"), t.TEXT, lambda c: card_tip(c.card)))
     cards = study.solved.values()
     notes = [
         say("The odds are your chance to win a card on your own turn, if you play it well."),
@@ -106,10 +111,6 @@ def _rolling(card: TaskCard) -> str:
     if task.keep != "no" and task.form != "relay":
         parts.append(say("keep any") if task.keep == "yes" else say("kept dice stay aside"))
     return ", ".join(parts)
-
-
-def _worded(english: str, german: str) -> str:
-    return (language() == "de" and german) or english
 
 
 def _one_in(odds: Odds) -> Marked | None:

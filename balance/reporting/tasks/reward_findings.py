@@ -8,8 +8,10 @@ from balance.language import later, say, say_for
 from balance.reporting import numbers
 from balance.reporting.numbers import counted, listed
 from balance.reporting.page import Finding, Level
-from balance.reporting.table import CHANCE
-from balance.reporting.tasks.study import TaskStudy, chance
+from balance.reporting.tasks.study import TaskStudy
+from balance.reporting.tasks.wording import (
+    chance_text,
+)
 from balance.zocken import verdicts as v
 
 GROUPS = {
@@ -19,10 +21,10 @@ GROUPS = {
     "deck": later("any"),
 }
 VERDICTS = {
-    say("ok"): later("ok"),
-    say("overpaid"): later("overpaid"),
-    say("underpaid"): later("underpaid"),
-    say("unpriced"): later("unpriced"),
+    "ok": later("ok"),
+    "overpaid": later("overpaid"),
+    "underpaid": later("underpaid"),
+    "unpriced": later("unpriced"),
 }
 _CHANGES = {"raise": later("raise {card} to {chips}"), "lower": later("lower {card} to {chips}")}
 _CHECK_GOAL = later("Check that its goal, dice and rolls say what you meant.")
@@ -39,7 +41,7 @@ def reward_findings(study: TaskStudy) -> list[Finding]:
     ]
     if len(study.solved) > 1:
         found.append(_spread(study))
-    if unpriced := [card.price for card in rewards.cards if card.price.verdict == say("unpriced")]:
+    if unpriced := [card.price for card in rewards.cards if card.price.verdict == "unpriced"]:
         prices = [f"{study.names[price.id]} {price.suggested}" for price in unpriced]
         message = say_for(
             len(unpriced),
@@ -66,10 +68,12 @@ def reward_findings(study: TaskStudy) -> list[Finding]:
 
 def _flag(study: TaskStudy, card: v.CardReward) -> Finding:
     price, chips = card.price, card.solved.card.chips or 0
-    under = price.verdict == say("underpaid")
+    under = price.verdict == "underpaid"
     others = price.easier_paying_more if under else price.harder_paying_less
     message = _stands(study, price.id)
     detail = []
+    if study.doubts.get(price.id):
+        detail.append(say("Settle the warning about its goal first, as that may change its odds."))
     if others:
         message += f"; {_rivals(len(others), under)}"
         detail.append(say("As it is, it conflicts with {cards}.", cards=_names(study, others)))
@@ -229,7 +233,7 @@ def _stands(study: TaskStudy, id: str) -> str:
 
 
 def _odds(study: TaskStudy, id: str) -> str:
-    return CHANCE.text(chance(study.solved[id].odds))
+    return chance_text(study.solved[id].odds)
 
 
 def _names(study: TaskStudy, ids: Sequence[str]) -> str:

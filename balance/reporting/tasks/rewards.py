@@ -3,19 +3,29 @@
 from collections.abc import Callable
 
 from balance.language import later, say
+from balance.playing import TABLE_SIZES
 from balance.reporting import table as t
-from balance.reporting.defaults import TABLE_SIZES
 from balance.reporting.numbers import Marked
 from balance.reporting.page import Findings, worst_first
 from balance.reporting.run import Answer, finding_records
 from balance.reporting.table import Column, Table, tabulate
-from balance.reporting.tasks.card_columns import PLAYERS
 from balance.reporting.tasks.reward_findings import GROUPS, VERDICTS, reward_findings
-from balance.reporting.tasks.study import TaskStudy, card_name, chance, method_notes
+from balance.reporting.tasks.study import TaskStudy
+from balance.reporting.tasks.wording import (
+    WHO_ROLLS,
+    card_name,
+    chance,
+    method_notes,
+)
 from balance.zocken.solved import solve_card
 from balance.zocken.verdicts import Band, CardReward
 
-_RANKED_AS = {"solo": PLAYERS[1], "duel": PLAYERS[2], "all": PLAYERS["all"], "deck": later("deck")}
+_RANKED_AS = {
+    "solo": WHO_ROLLS[1],
+    "duel": WHO_ROLLS[2],
+    "all": WHO_ROLLS["all"],
+    "deck": later("deck"),
+}
 GROUP = t.Kind(lambda group: say(_RANKED_AS[group]), numeric=False)
 VERDICT = t.Kind(lambda verdict: say(VERDICTS[verdict]), numeric=False)
 

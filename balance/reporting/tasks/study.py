@@ -10,14 +10,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from balance.decks.deck import TaskDeck
-from balance.language import language, later, say
-from balance.odds.result import Odds
+from balance.language import language, say
 from balance.odds.warnings import task_warnings
 from balance.reporting import numbers
-from balance.reporting.numbers import Marked
 from balance.reporting.page import Finding
 from balance.reporting.run import Run, about, casual_notice, deck_warnings, starter_notice
-from balance.zocken.card import TaskCard
+from balance.reporting.tasks.wording import (
+    card_name,
+)
 from balance.zocken.skill import Skill, skill_of
 from balance.zocken.solved import SampledCard, SolvedCard, sample_cards
 
@@ -40,14 +40,6 @@ class _Worded(Generic[Value]):
         if key not in known:
             known[key] = self.work_out(study)
         return known[key]
-
-
-def card_name(card: TaskCard) -> str:
-    return (language() == "de" and card.name_de) or card.name
-
-
-def card_text(card: TaskCard) -> str:
-    return (language() == "de" and card.text_de) or card.text
 
 
 @dataclass(frozen=True)
@@ -134,7 +126,14 @@ class TaskStudy:
         name = self.deck.path.name
         # A goal that is wrong makes every other figure for its card wrong, so these weigh most.
         return deck_warnings(self.deck) + [
-            Finding("warning", f"{self.names[id]}: {text.rstrip('.')}.", "", id, name, weight=2)
+            Finding(
+                "warning",
+                f"{self.names[id]}: {text.rstrip('.')}.",
+                card=id,
+                deck=name,
+                weight=2,
+                doubts_goal=True,
+            )
             for id, texts in self.doubts.items()
             if not (beside_rewards and id in self.foregone)
             for text in texts
@@ -166,27 +165,3 @@ def alarms(
         for each in cards
         if each.alarm and (sample := each.sample)
     ]
-
-
-def chance(odds: Odds) -> Marked:
-    """A card's odds with their method. The fraction is kept, as a float may round to 0 or 1."""
-    interval = odds.interval
-    return Marked(
-        odds.p if odds.exact is None else odds.exact,
-        odds.method,
-        (interval.low, interval.high) if interval else None,
-    )
-
-
-CASUAL = later("A casual player makes each choice as if the next roll were the last.")
-SHARED_SKILL = later("When several roll, all of them play casually, so the gap can be below 0.")
-METHOD_NOTES = {
-    "given": later("Given: the odds stand in the deck, and were not worked out."),
-    "numeric": later("Numeric: solved to within one in a billion, not as a fraction."),
-    "sampled": later("Sampled: too big to solve, so estimated by rolling, with a 95% interval."),
-}
-
-
-def method_notes(odds: Iterable[Odds]) -> list[str]:
-    used = {each.method for each in odds}
-    return [say(note) for method, note in METHOD_NOTES.items() if method in used]

@@ -1,6 +1,7 @@
 """Tunes a task deck, writes it to a new file, and says what changed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,11 +13,11 @@ from balance.decks.write import check_target, write_deck
 from balance.errors import BalanceError, did_you_mean
 from balance.reporting.defaults import PLAYERS
 from balance.reporting.page import Finding, Findings
-from balance.reporting.run import Answer, Run, finding_records, plan
+from balance.reporting.run import Answer, Bots, Run, finding_records, plan
+from balance.reporting.seating import bot_name, seat_bots
 from balance.reporting.tasks.study import TaskStudy
 from balance.reporting.tuning.findings import tuning_findings
 from balance.reporting.tuning.tables import changes, comparison, figures
-from balance.zocken.game.setup import BOTS, Bot
 from balance.zocken.tuning.proposal import Brief, propose
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def tune(
     max_changes: int | None = None,
     players: int = PLAYERS,
     games: int = GAMES,
-    bots: str | Bot | Sequence[str | Bot] = "simple",
+    bots: "Bots" = "simple",
     seed: int | None = None,
     settings: Settings | None = None,
     force: bool = False,
@@ -55,7 +56,7 @@ def brief_for(
     vary: str | Iterable[str],
     limit: int | None,
     games: int,
-    bots: str | Bot | Sequence[str | Bot],
+    bots: "Bots",
 ) -> Brief:
     fields = _words(vary) if isinstance(vary, str) else list(vary)
     for word in fields:
@@ -65,21 +66,12 @@ def brief_for(
     for name, count in (("games", games), ("max-changes", 0 if limit is None else limit)):
         if not isinstance(count, int) or count < 0:
             raise BalanceError(f"{name} must be a whole number, 0 or more, not {count!r}")
-    seats = tuple(_words(bots) if isinstance(bots, str) else [bots] if callable(bots) else bots)
-    for bot in seats:
-        if isinstance(bot, str) and bot not in BOTS:
-            fix = did_you_mean(bot, BOTS) or f"the bots are {', '.join(BOTS)}"
-            raise BalanceError(f'unknown bot "{bot}"; {fix}')
-    if len(seats) not in (1, run.players):
-        raise BalanceError(
-            f"{len(seats)} bots for {run.players} players; name one for all, or one for each seat"
-        )
     return Brief(
         run.players,
         games,
         frozenset(fields) - {"chips"},
         limit,
-        seats * (run.players // len(seats)),
+        seat_bots(replace(run, bots=_words(bots) if isinstance(bots, str) else bots)),
         run.settings.rewards,
         run.settings.zocken,
         run.basis,
@@ -101,7 +93,7 @@ def tuning_answer(deck: TaskDeck, run: Run, brief: Brief, out: Path | None, forc
         warnings += [Finding("warning", text) for text in write_deck(deck, out, edits, force)]
     table = changes(proposal, study.names)
     findings = tuning_findings(proposal, brief, study.names, out)
-    bots = [b if isinstance(b, str) else getattr(b, "__name__", "custom") for b in brief.bots]
+    bots = list(map(bot_name, brief.bots))
     document = study.about() | {
         "out": str(out),
         "vary": sorted(brief.vary),

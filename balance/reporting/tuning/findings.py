@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from balance.reporting.numbers import counted, estimate, listed
+from balance.reporting import estimates
+from balance.reporting.numbers import counted, listed
 from balance.reporting.page import Finding
 from balance.reporting.tuning.reasons import edit_words, needs_rewriting, reason
 from balance.zocken.tuning.nearby import in_doubt
@@ -90,7 +91,7 @@ def _games(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterat
     if (share := new.outcome.unfinished).value:
         yield Finding(
             "warning",
-            f"{estimate(share.value, share.low, share.high)} of the new deck's games reached the "
+            f"{estimates.share(share)} of the new deck's games reached the "
             "round limit without a winner.",
         )
     if not brief.vary:

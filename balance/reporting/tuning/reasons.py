@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping
 
 from balance.reporting import numbers
-from balance.reporting.table import CHANCE
-from balance.reporting.tasks.study import chance
+from balance.reporting.tasks.wording import (
+    chance_text,
+)
 from balance.zocken.card import TaskCard
 from balance.zocken.tuning.proposal import Proposal
 
@@ -26,7 +27,7 @@ def needs_rewriting(proposal: Proposal, at: int) -> bool:
 def reason(proposal: Proposal, at: int, names: Mapping[str, str]) -> str:
     old, new = _cards(proposal, at)
     was, now = proposal.before.cards[at].odds, proposal.after.cards[at].odds
-    odds = CHANCE.text(chance(was))
+    odds = chance_text(was)
     if old.task != new.task:
         fault = "hard enough to hold back" if now.p > was.p else "easy enough to favour"
         price = (

@@ -5,7 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from balance.reporting import estimates, numbers
 from balance.reporting import table as t
 from balance.reporting.table import Column, Table, tabulate
-from balance.reporting.tasks.study import chance
+from balance.reporting.tasks.wording import (
+    chance_text,
+)
 from balance.reporting.tuning.reasons import edit_words, needs_rewriting, reason
 from balance.sampling import Estimate
 from balance.zocken.tuning.choose import EASY_FROM, HARD_BELOW, odds_of, tails
@@ -16,7 +18,7 @@ def changes(proposal: Proposal, names: Mapping[str, str]) -> Table:
     old, new = proposal.before, proposal.after
 
     def odds(at: int) -> str:
-        ends = (t.CHANCE.text(chance(version.cards[at].odds)) for version in (old, new))
+        ends = (chance_text(version.cards[at].odds) for version in (old, new))
         return " to ".join(dict.fromkeys(ends))
 
     def effects(at: int) -> str:

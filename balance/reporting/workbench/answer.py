@@ -9,7 +9,11 @@ from balance.reporting.page import Block, Finding, Points, Prose
 from balance.reporting.run import Answer, casual_notice, finding_records, starter_notice
 from balance.reporting.table import Column, tabulate
 from balance.reporting.tasks.meanings import meaning_lines
-from balance.reporting.tasks.study import TaskStudy, chance
+from balance.reporting.tasks.study import TaskStudy
+from balance.reporting.tasks.wording import (
+    chance,
+    chance_text,
+)
 from balance.reporting.workbench.study import IdeaStudy
 from balance.reporting.workbench.tables import figures, grid, variant_table
 from balance.zocken.solved import SolvedCard
@@ -55,10 +59,6 @@ def try_answer(idea: IdeaStudy, keep_named: bool = True) -> Answer:
     return Answer(notices, table, document, tuple(blocks), tuple(warnings))
 
 
-def _odds(card: SolvedCard) -> str:
-    return t.CHANCE.text(chance(card.odds))
-
-
 def _unsolved(idea: IdeaStudy) -> Iterator[Block]:
     about: dict[str, list[str]] = {}
     for id, error in idea.errors.items():
@@ -73,7 +73,7 @@ def _on_target(idea: IdeaStudy) -> Iterator[Block]:
         return
     ids = list(idea.misses)[: len(idea.nearest) + RUNNERS_UP]
     lines = (
-        f"{id}: {_odds(idea.solved[id])}, "
+        f"{id}: {chance_text(idea.solved[id].odds)}, "
         + (f"{100 * float(miss):.3g} points off" if (miss := idea.misses[id]) else "on target")
         for id in ids
     )

@@ -7,9 +7,14 @@ from typing import Any
 from balance.reporting import table as t
 from balance.reporting.numbers import counted, tick_percent
 from balance.reporting.table import Column, Table, tabulate
-from balance.reporting.tasks.card_columns import PLAYERS, card_columns, card_notes, seat_chances
+from balance.reporting.tasks.card_columns import card_columns, card_notes, seat_chances
 from balance.reporting.tasks.meanings import meaning_columns
-from balance.reporting.tasks.study import SHARED_SKILL, chance, method_notes
+from balance.reporting.tasks.wording import (
+    SHARED_SKILL,
+    WHO_ROLLS,
+    chance_text,
+    method_notes,
+)
 from balance.reporting.workbench.study import IdeaStudy
 from balance.zocken.solved import SampledCard
 from balance.zocken.variants import Variant
@@ -21,7 +26,7 @@ _LABELS: list[Column[Variant]] = [
     Column("dice", "Dice", t.TEXT, lambda v: str(v.dice)),
     Column("rolls", "Rolls", t.FIGURES, lambda v: v.rolls or "unlimited"),
     Column("keep", "Keep", t.TEXT, lambda v: v.keep),
-    Column(None, "For", t.TEXT, lambda v: PLAYERS[v.players]),
+    Column(None, "For", t.TEXT, lambda v: WHO_ROLLS[v.players]),
 ]
 
 
@@ -95,7 +100,7 @@ def grid(idea: IdeaStudy) -> Table | None:
             id = replace(row, rolls=rolls).name
             if id in idea.errors:
                 return UNSOLVED
-            return "> " * (id in idea.nearest) + t.CHANCE.text(chance(idea.solved[id].odds))
+            return "> " * (id in idea.nearest) + chance_text(idea.solved[id].odds)
 
         return Column(None, counted(rolls, "roll") if rolls else "Unlimited", t.FIGURES, text)
 
