@@ -17,8 +17,14 @@ def check_table_size(players: int) -> None:
         )
 
 
+def check_games(games: int) -> None:
+    if games < 1:
+        raise BalanceError(f"the number of games must be at least 1, not {games}")
+
+
 def game_numbers(games: int, first: int = 0) -> range:
     """A game's number, with the seed, decides all its luck."""
-    if games < 1 or first < 0:
-        raise BalanceError(f"cannot play {games} games from game {first}; play at least 1")
+    check_games(games)
+    if first < 0:
+        raise BalanceError(f"cannot play from game {first}; games are numbered from 0")
     return range(first, first + games)

@@ -8,6 +8,8 @@ import numpy as np
 
 DEFAULT_SEED = 2024
 FALSE_ALARM_RATE = 1e-6  # for a whole run, so it is shared out among the run's tests
+# A report tests in parts: each deck's cross-check, its verdicts and its whole games.
+PARTS_OF_A_RUN = 20
 Z95 = 1.959963984540054
 
 
@@ -18,6 +20,11 @@ class Estimate:
     value: float
     low: float
     high: float
+
+
+def rate_per_test(tests: int) -> float:
+    """The false-alarm rate for each test in one part of a run, whatever its other parts are."""
+    return FALSE_ALARM_RATE / PARTS_OF_A_RUN / max(1, tests)
 
 
 def stream(seed: int, *names: object) -> np.random.Generator:

@@ -1,7 +1,11 @@
 import pytest
 from scipy.stats import binom
 
-from balance.sampling import surprising
+from balance.decks.load import load_deck
+from balance.decks.starter import starter_path
+from balance.guessing import scoring
+from balance.sampling import FALSE_ALARM_RATE, surprising
+from balance.zocken import solved
 
 
 @pytest.mark.parametrize("chance", [0, 1e-9, 0.01, 0.5, 0.93, 1])
@@ -13,3 +17,15 @@ def test_the_shortcut_changes_no_alarm(chance, trials):
     )
     expected = [2 * min(pair) < 1e-7 for pair in tails]
     assert [surprising(hit, trials, chance, 1e-7) for hit in hits] == expected
+
+
+def test_the_decks_of_a_report_share_one_false_alarm_rate(monkeypatch):
+    spent = []
+    monkeypatch.setattr(solved, "surprising", lambda *test: spent.append(test[-1]))
+    monkeypatch.setattr(scoring, "disagree", lambda *test: spent.append(test[-1]))
+    tasks, clues = (load_deck(starter_path(name)) for name in ("zocken.csv", "clues.csv"))
+    for _ in range(3):  # decks of each kind
+        solved.sample_cards([solved.solve_card(card, 4) for card in tasks.cards[:3]], 10)
+        scoring.score_cards(clues.cards[:2], 2, trials=10)
+    assert len(spent) == 15
+    assert sum(spent) <= FALSE_ALARM_RATE / 3  # verdicts and whole games need the rest

@@ -1,5 +1,6 @@
 """What a round of one card comes to."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -48,6 +49,18 @@ class CardScore:
         """Slots used, on average, in all rounds. An unsolved one uses them all."""
         solved = sum(used * chance for used, chance in enumerate(self.solved_at, 1))
         return solved + self.unsolved * len(self.solved_at)
+
+    @property
+    def slots_spread(self) -> float:
+        """The standard deviation of the slots that one round uses."""
+        mean, at = self.slots_used, self.solved_at
+        squares = sum(chance * (used - mean) ** 2 for used, chance in enumerate(at, 1))
+        return math.sqrt(squares + self.unsolved * (len(at) - mean) ** 2)
+
+    @property
+    def rests_on(self) -> int:
+        """How many simulated rounds the figures come from: 0 if they are exact."""
+        return self.sample.trials if self.sample and self.method != "exact" else 0
 
     @property
     def mean_position(self) -> float | None:

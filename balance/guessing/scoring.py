@@ -14,9 +14,9 @@ from balance.guessing.result import CardScore, RoundSample
 from balance.guessing.rules import GuessingRules
 from balance.guessing.simulate import simulate_rounds
 from balance.playing import Progress
-from balance.sampling import DEFAULT_SEED, FALSE_ALARM_RATE, mean_of, stream, surprising, wilson
+from balance.sampling import DEFAULT_SEED, mean_of, rate_per_test, stream, surprising, wilson
 
-__all__ = ["DEFAULT_TRIALS", "CardScore", "RoundSample", "score_cards"]
+__all__ = ["DEFAULT_TRIALS", "CardScore", "RoundSample", "score_cards", "solving_order"]
 
 DEFAULT_TRIALS = 10_000
 # A big deck shares out the rounds that check its exact figures.
@@ -44,18 +44,22 @@ def score_cards(
     if trials is not None and trials < 0:
         raise BalanceError(f"trials must be 0 or more, not {trials}")
     scores: dict[int, CardScore] = {}
-    # Cards with the same kinds of slot share cached work, so they go together.
-    for at in sorted(range(len(cards)), key=lambda at: sorted(s.kind for s in cards[at].slots)):
+    for at in solving_order(cards):
         scores[at] = _score(cards[at], players, rules, trials, seed, len(cards))
         if progress:
             progress(len(scores), len(cards))
     return tuple(scores[at] for at in range(len(cards)))
 
 
+def solving_order(cards: Sequence[ClueCard]) -> list[int]:
+    """Cards with the same kinds of slot share cached work, so they go together."""
+    return sorted(range(len(cards)), key=lambda at: sorted(s.kind for s in cards[at].slots))
+
+
 def _score(
     card: ClueCard, players: int, rules: GuessingRules, trials: int | None, seed: int, cards: int
 ) -> CardScore:
-    rate = FALSE_ALARM_RATE / cards
+    rate = rate_per_test(cards)
     solve = solve_printed_order if rules.order == "printed" else solve_random_order
     exact = solve(card, players, rules)
     if exact is None:

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from statistics import median
 from typing import Literal
 
+from balance.figures import Figure
 from balance.guessing.card import Slot
 from balance.guessing.result import CardScore
 from balance.guessing.rules import GuessingRules
-from balance.guessing.scoring import score_cards
-from balance.sampling import DEFAULT_SEED, Z95
+from balance.guessing.scoring import score_cards, solving_order
+from balance.sampling import DEFAULT_SEED, Z95, rate_per_test
 
 Verdict = Literal["ok", "too_easy", "too_hard", "swingy"]
+TESTS_A_CARD = 4  # two limits of slots used, one of unsolved rounds, and a giveaway's effect
 
 
 @dataclass(frozen=True)
@@ -49,13 +51,18 @@ class CardVerdict:
 
 
 def judge_cards(
-    scores: Sequence[CardScore], rules: GuessingRules | None = None, seed: int = DEFAULT_SEED
+    scores: Sequence[CardScore],
+    rules: GuessingRules | None = None,
+    seed: int = DEFAULT_SEED,
+    rate: float | None = None,
 ) -> tuple[CardVerdict, ...]:
-    """A verdict on each result of `score_cards`, which must have had the same rules."""
-    rules = rules or GuessingRules()
-    # Cards with the same kinds of slot share cached work, so they go together.
-    order = sorted(range(len(scores)), key=lambda at: sorted(s.kind for s in scores[at].card.slots))
-    verdicts = {at: _judge(scores[at], rules, seed) for at in order}
+    """A verdict on each result of `score_cards`, which must have had the same rules.
+
+    A simulated figure breaks a limit only if luck would do that less often than `rate`.
+    """
+    rules, rate = rules or GuessingRules(), rate or rate_per_test(TESTS_A_CARD * len(scores))
+    order = solving_order([score.card for score in scores])
+    verdicts = {at: _judge(scores[at], rules, seed, rate) for at in order}
     return tuple(verdicts[at] for at in range(len(scores)))
 
 
@@ -69,14 +76,14 @@ def too_obscure(score: CardScore, rules: GuessingRules) -> bool:
     return (1 - score.card.familiarity) ** len(score.guesser_points) > rules.unsolved_above
 
 
-def _judge(score: CardScore, rules: GuessingRules, seed: int) -> CardVerdict:
+def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> CardVerdict:
     if too_obscure(score, rules):
         return CardVerdict(score, "too_hard")
     clues = [slot for slot in score.card.printed if slot.kind == "clue"]
-    pace, strength = _pace(score, rules), rules.slot_strength
+    pace, strength = _pace(score, rules, rate), rules.slot_strength
 
-    if rewrite := _swing(score, rules, seed):
-        return _with_rewrite("swingy", rewrite, rules, seed)
+    if rewrite := _swing(score, rules, seed, rate):
+        return _with_rewrite("swingy", rewrite, rules, seed, rate)
     if pace == "ok" or not clues:
         return CardVerdict(score, pace)
 
@@ -90,32 +97,40 @@ def _judge(score: CardScore, rules: GuessingRules, seed: int) -> CardVerdict:
         helps = new > strength(slot)
     if not helps:
         return CardVerdict(score, pace)
-    return _with_rewrite(pace, _rewritten(score, slot, new, rules, seed), rules, seed)
+    return _with_rewrite(pace, _rewritten(score, slot, new, rules, seed), rules, seed, rate)
 
 
 def _with_rewrite(
-    verdict: Verdict, rewrite: Rewrite, rules: GuessingRules, seed: int
+    verdict: Verdict, rewrite: Rewrite, rules: GuessingRules, seed: int, rate: float
 ) -> CardVerdict:
-    then = "swingy" if _swing(rewrite.after, rules, seed) else _pace(rewrite.after, rules)
+    then = (
+        "swingy" if _swing(rewrite.after, rules, seed, rate) else _pace(rewrite.after, rules, rate)
+    )
     return CardVerdict(rewrite.before, verdict, rewrite, then)
 
 
-def _swing(score: CardScore, rules: GuessingRules, seed: int) -> Rewrite | None:
+def _swing(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Rewrite | None:
     """The rewrite of a giveaway that decides the card, if it has one."""
     if giveaway := _giveaway([slot for slot in score.card.printed if slot.kind == "clue"], rules):
         rewrite = _rewritten(score, *giveaway, rules, seed)
-        decides = rewrite.after.slots_used >= score.slots_used * (1 + rules.swingy_shift)
-        if decides and _pace(rewrite.after, rules) != "too_easy":
+        more = 1 + rules.swingy_shift
+        # The two samples share their random numbers, so their spreads are added in full.
+        spread = rewrite.after.slots_spread + more * score.slots_spread
+        gain = Figure(rewrite.after.slots_used - more * score.slots_used, score.rests_on, spread)
+        decides = gain.above(0, rate) if gain.trials else gain.value >= 0
+        if decides and _pace(rewrite.after, rules, rate) != "too_easy":
             return rewrite
     return None
 
 
-def _pace(score: CardScore, rules: GuessingRules) -> Verdict:
+def _pace(score: CardScore, rules: GuessingRules, rate: float) -> Verdict:
     least, most = slots_used_limits(len(score.card.slots), rules)
-    used = round(score.slots_used, 9)  # float dust must not carry a card across a limit
-    if used > most or score.unsolved > rules.unsolved_above:
+    # Float dust must not carry a card across a limit.
+    used = Figure(round(score.slots_used, 9), score.rests_on, score.slots_spread)
+    unsolved = Figure(score.unsolved, score.rests_on)
+    if used.above(most, rate) or unsolved.above(rules.unsolved_above, rate):
         return "too_hard"
-    return "too_easy" if used < least else "ok"
+    return "too_easy" if used.below(least, rate) else "ok"
 
 
 def _giveaway(clues: Sequence[Slot], rules: GuessingRules) -> tuple[Slot, float] | None:
@@ -146,15 +161,15 @@ def _rewritten(
     score: CardScore, slot: Slot, strength: float, rules: GuessingRules, seed: int
 ) -> Rewrite:
     slots = tuple(replace(s, strength=strength) if s is slot else s for s in score.card.slots)
-    trials = score.sample.trials if score.sample and score.method != "exact" else 0
     players = len(score.guesser_points) + 1
-    (after,) = score_cards([replace(score.card, slots=slots)], players, rules, trials, seed)
+    card = replace(score.card, slots=slots)
+    (after,) = score_cards([card], players, rules, score.rests_on, seed)
     return Rewrite(slot, rules.slot_strength(slot), strength, score, after)
 
 
 def _position_error(score: CardScore) -> float:
     mean, solved = score.mean_position, sum(score.solved_at)
-    if score.method == "exact" or not score.sample or mean is None:
+    if not score.rests_on or mean is None:
         return 0.0
     squares = sum((used - mean) ** 2 * chance for used, chance in enumerate(score.solved_at, 1))
-    return math.sqrt(squares / score.sample.trials) / solved
+    return math.sqrt(squares / score.rests_on) / solved

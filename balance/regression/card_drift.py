@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from balance.decks.check_settings import CheckSettings
-from balance.regression.figures import Figure
+from balance.figures import Figure
 from balance.regression.record import ClueRecord, TaskRecord
 from balance.regression.results import Change
 from balance.regression.wording import few, moved

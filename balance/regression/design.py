@@ -12,8 +12,7 @@ from balance.regression.results import Finding
 from balance.regression.wording import chips, few, percent, shown
 from balance.zocken.lineup import Entry
 from balance.zocken.ranking import rank_cards
-
-_GROUPS = {"1": "solo", "2": "duel", "all": "all"}
+from balance.zocken.verdicts import GROUP_OF
 
 
 def judge(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[Finding]:
@@ -32,7 +31,7 @@ def _rewards(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[Find
     entries = [
         Entry(
             id,
-            "deck" if settings.rewards.across_groups else _GROUPS[card.players],
+            "deck" if settings.rewards.across_groups else GROUP_OF[card.players],
             _fraction(card, odds[id].value),
             card.chips,
             Fraction(odds[id].margin(rate)),

@@ -10,10 +10,10 @@ from balance.decks.deck import Deck, TaskDeck
 from balance.decks.load import DeckPath
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
+from balance.regression.alarms import alarm_rate
 from balance.regression.baseline import is_baseline, read_baseline
 from balance.regression.card_drift import Limits
 from balance.regression.drift import changes, largest_first, pair_up, text_warnings
-from balance.regression.figures import alarm_rate
 from balance.regression.measure import at_table, measure
 from balance.regression.record import DeckRecord
 from balance.regression.results import Change, Diff, Finding, Kind

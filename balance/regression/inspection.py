@@ -8,12 +8,12 @@ from pathlib import Path
 from balance.decks.deck import Deck
 from balance.decks.settings import Settings
 from balance.regression import standing
+from balance.regression.alarms import HALF_RATE, alarm_rate
 from balance.regression.card_drift import Limits
 from balance.regression.coverage import coverage
 from balance.regression.design import judge
 from balance.regression.diff import placed
 from balance.regression.drift import changes, pair_up, settled, text_warnings
-from balance.regression.figures import HALF_RATE, alarm_rate
 from balance.regression.measure import Measured, at_table, measure
 from balance.regression.record import DeckRecord
 from balance.regression.results import Check, CheckedDeck, Finding

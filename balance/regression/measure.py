@@ -11,18 +11,15 @@ from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.guessing.race.setup import Race
-from balance.guessing.result import CardScore
 from balance.guessing.rules import STRENGTH_WORDS
-from balance.guessing.scoring import disagree, score_cards
-from balance.guessing.simulate import simulate_rounds
+from balance.guessing.scoring import score_cards
 from balance.guessing.verdicts import judge_cards
-from balance.odds.result import trials_for
 from balance.playing import TABLE_SIZES, check_table_size
+from balance.regression.agreement import refuted_clues, refuted_tasks
+from balance.regression.alarms import alarm_rate
 from balance.regression.measure_cards import canonical, clue_record, task_record
 from balance.regression.record import DeckRecord, GamesRecord, Setting
-from balance.sampling import stream, surprising
 from balance.zocken.game.setup import Setup
-from balance.zocken.solved import SolvedCard
 
 # Not rules of play: limits of verdicts and of the simulation, and what the cards' records hold.
 _NOT_RULES = {
@@ -30,7 +27,6 @@ _NOT_RULES = {
     *("round_limit", "default_strength", *STRENGTH_WORDS),
 }
 _NO_GAMES = "check.games is 0"
-MOST_CLUE_TRIALS = 2_000  # a round of clues costs as much as many throws
 
 
 @dataclass(frozen=True)
@@ -81,7 +77,7 @@ def _tasks(deck: TaskDeck, settings: Settings, seed: int, rate: float) -> Measur
         games=games,
         tasks={each.card.id: task_record(each) for each in solved},
     )
-    wrong = (each.card.id for each in solved if rate and _refuted(each, check.trials, seed, rate))
+    wrong = refuted_tasks(solved, check.trials, seed, rate) if rate else ()
     return Measured(record, "" if games else unplayed, tuple(wrong))
 
 
@@ -89,6 +85,7 @@ def _clues(deck: ClueDeck, settings: Settings, seed: int, rate: float) -> Measur
     check, rules = settings.check, settings.guessing
     cards = tuple(canonical(card, rules) for card in sorted(deck.cards, key=lambda card: card.id))
     scores = score_cards(cards, check.players, rules, trials=0)
+    judged = judge_cards(scores, rules, rate=alarm_rate(0))
     games = None
     if check.games:
         from balance.guessing.race.play import play
@@ -106,9 +103,9 @@ def _clues(deck: ClueDeck, settings: Settings, seed: int, rate: float) -> Measur
         rules=_rules(rules)
         | {"skill": tuple(skills), "sun_fields": tuple(sorted(set(rules.sun_fields)))},
         games=games,
-        clues={each.score.card.id: clue_record(each, rules) for each in judge_cards(scores, rules)},
+        clues={each.score.card.id: clue_record(each, rules) for each in judged},
     )
-    wrong = (each.card.id for each in scores if rate and _misread(each, settings, seed, rate))
+    wrong = refuted_clues(scores, settings, seed, rate) if rate else ()
     return Measured(record, "" if games else _NO_GAMES, tuple(wrong))
 
 
@@ -133,19 +130,3 @@ def _games(batches: Iterable[tuple[Any, Any]]) -> GamesRecord:
         rounds_spread=round(max(0.0, squares / count - (total / count) ** 2) ** 0.5, 3),
         unfinished=round((count - round(float(wins.sum()))) / count, places),
     )
-
-
-def _refuted(solved: SolvedCard, trials: int, seed: int, rate: float) -> bool:
-    odds = solved.odds
-    if solved.sample or not (trials := trials_for(odds, trials)):
-        return False
-    return surprising(odds.sample(trials, seed, solved.card.id).hits, trials, odds.p, rate)
-
-
-def _misread(score: CardScore, settings: Settings, seed: int, rate: float) -> bool:
-    trials = min(settings.check.trials, MOST_CLUE_TRIALS)
-    if score.method != "exact" or not trials:
-        return False
-    dice = stream(seed, "clues", score.card.id)
-    counts = simulate_rounds(score.card, settings.check.players, settings.guessing, trials, dice)
-    return disagree(np.array(score.solved_by), counts, trials, rate)

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
@@ -15,7 +15,6 @@ from balance.guessing.verdicts import CardVerdict
 from balance.odds.result import fraction_text
 from balance.odds.task import Players
 from balance.playing import TABLE_SIZES
-from balance.regression.figures import Figure, alarm_rate
 from balance.regression.record import ClueRecord, TaskRecord
 from balance.sampling import Z95
 from balance.zocken.solved import SolvedCard, solve_card
@@ -70,39 +69,23 @@ def canonical(card: ClueCard, rules: GuessingRules) -> ClueCard:
 
 def clue_record(judged: CardVerdict, rules: GuessingRules) -> ClueRecord:
     score, card = judged.score, judged.score.card
-    trials, spreads = 0, []
-    if score.method != "exact" and (sample := score.sample):
-        trials = sample.trials
+    trials, spreads = score.rests_on, []
+    if trials and (sample := score.sample):
         means = sample.reader_points, *sample.guesser_points
-        spreads = [_slots_spread(score.solved_at, score.slots_used)]
+        spreads = [score.slots_spread]
         spreads += [(mean.high - mean.value) / Z95 * math.sqrt(trials) for mean in means]
     return ClueRecord(
         slots_used=round(score.slots_used, 9),
         unsolved=round(score.unsolved, 9),
         reader_points=round(score.reader_points, 9),
         guesser_points=tuple(round(points, 9) for points in score.guesser_points),
-        swingy=_swingy(judged, trials, rules),
+        swingy=judged.verdict == "swingy",
         trials=trials,
         spreads=tuple(round(spread, 3) for spread in spreads),
         familiarity=card.familiarity,
         slots=" ".join(_SIGNS.get(s.kind) or f"{rules.slot_strength(s):.12g}" for s in card.slots),
         text=_digest(sorted(slot.text for slot in card.slots)),
     )
-
-
-def _swingy(judged: CardVerdict, trials: int, rules: GuessingRules) -> bool:
-    """A simulated card must be so by more than luck."""
-    if judged.verdict != "swingy" or not judged.rewrite:
-        return False
-    before, after = judged.rewrite.before, judged.rewrite.after
-    errors = sum(_slots_spread(each.solved_at, each.slots_used) for each in (before, after))
-    gain = after.slots_used - before.slots_used * (1 + rules.swingy_shift)
-    return not trials or Figure(gain, trials, errors).above(0, alarm_rate(0))
-
-
-def _slots_spread(solved_at: Sequence[float], mean: float) -> float:
-    squares = sum(chance * (used - mean) ** 2 for used, chance in enumerate(solved_at, 1))
-    return math.sqrt(squares + max(0.0, 1 - sum(solved_at)) * (len(solved_at) - mean) ** 2)
 
 
 def _tidy(chance: float) -> float:

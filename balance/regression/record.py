@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from balance.regression.figures import Figure
+from balance.figures import Figure
 from balance.regression.results import Kind
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]

@@ -47,13 +47,17 @@ def stale(
     """Unless the `whole` project was checked, an excuse may be for a deck that was left out."""
     used = {(finding.rule, finding.card) for finding in findings if finding.status == "excused"}
     for excuse in excuses:
-        homes = [deck for deck in decks if excuse.id is None or excuse.id in deck.cards]
+        covered = [deck for deck in decks if excuse.rule in (*deck.rules, *dict(deck.skipped))]
+        homes = [deck for deck in covered if excuse.id is None or excuse.id in deck.cards]
         skipped = any(excuse.rule in dict(deck.skipped) for deck in homes)
         if (excuse.rule, excuse.id) in used or skipped or not (whole or (homes and excuse.id)):
             continue
-        fix = "the rule is not broken. Delete the excuse."
-        if not homes:
-            near = did_you_mean(excuse.id or "", [id for deck in decks for id in deck.cards])
-            fix = f"no card has that id; {near or 'delete the excuse.'}"
-        message = f"The excuse of {excuse.id or 'the deck'} from {excuse.rule} is stale: {fix}"
-        yield Finding("stale_excuse", message, excuse.id, status="warning", reason=excuse.reason)
+        if excuse.id is None or homes:
+            message = f"{excuse.id or 'The deck'} does not break {excuse.rule}. Delete its excuse."
+        else:
+            near = did_you_mean(excuse.id, [id for deck in covered for id in deck.cards])
+            message = (
+                f'An excuse from {excuse.rule} names "{excuse.id}", but no card under that rule '
+                f"has this id; {near or 'delete the excuse.'}"
+            )
+        yield Finding("stale_excuse", message, excuse.id, status="warning")

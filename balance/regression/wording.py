@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from balance.regression.figures import Figure
+from balance.figures import Figure
 
 MOST_PLACES = 12
 

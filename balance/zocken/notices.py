@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 from statistics import median
+from typing import get_args
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from balance.zocken.lineup import Entry, Lineup, decimal
 from balance.zocken.settings import RewardSettings
 from balance.zocken.verdicts import AcrossGroups, Band, CardReward, DefaultBands, Group, Outlier
 
-GROUPS: tuple[Group, ...] = ("solo", "duel", "all", "deck")
+GROUPS: tuple[Group, ...] = get_args(Group)
 _FEWEST_FOR_A_MEDIAN = 4
 
 

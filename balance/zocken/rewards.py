@@ -3,19 +3,19 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from statistics import NormalDist
 
 from balance.errors import TooBigError
-from balance.odds.task import Players
+from balance.figures import Figure
 from balance.playing import TABLE_SIZES
-from balance.sampling import FALSE_ALARM_RATE, Z95, Estimate
+from balance.sampling import rate_per_test
 from balance.zocken import notices
 from balance.zocken.card import TaskCard
 from balance.zocken.lineup import Entry
 from balance.zocken.ranking import allowed_chips, rank_cards
 from balance.zocken.settings import RewardSettings
-from balance.zocken.solved import USUAL, Basis, SolvedCard, solve_card
+from balance.zocken.solved import USUAL, Basis, SolvedCard, solve_card, solved_for
 from balance.zocken.verdicts import (
+    GROUP_OF,
     AtTable,
     CardReward,
     Group,
@@ -24,13 +24,12 @@ from balance.zocken.verdicts import (
     RewardNote,
     Rewards,
     RewardWarning,
+    TooBigAt,
     VerdictChanges,
     WideBand,
 )
 
 __all__ = ["RewardSettings", "Rewards", "entries_of", "judge_rewards"]
-
-_GROUP_OF: dict[Players, Group] = {1: "solo", 2: "duel", "all": "all"}
 
 
 def judge_rewards(
@@ -40,7 +39,7 @@ def judge_rewards(
     solved = [solve_card(card, players, basis) for card in cards]
     entries = entries_of(solved, settings)
     prices = rank_cards(entries, settings)
-    tables = _by_table_size(solved, prices, players, settings, basis)
+    tables, too_big = _by_table_size(solved, prices, players, settings, basis)
     judged = tuple(
         _card_reward(each, price, tables[price.id], settings)
         for each, price in zip(solved, prices, strict=True)
@@ -56,7 +55,7 @@ def judge_rewards(
         *(WideBand(band) for band in bands if band.wide),
         *notices.outliers(judged, settings),
     ]
-    notes: list[RewardNote] = [*notices.across_groups(entries, settings)]
+    notes: list[RewardNote] = [*too_big, *notices.across_groups(entries, settings)]
     if entries and not bands:
         notes.append(notices.default_bands(settings))
     allowed = allowed_chips(entries, settings)
@@ -65,21 +64,21 @@ def judge_rewards(
 
 def entries_of(solved: Sequence[SolvedCard], settings: RewardSettings) -> list[Entry]:
     """Solved cards as `rank_cards` and `price_card` take them."""
-    alarm_rate = FALSE_ALARM_RATE / max(1, len(solved) * len(TABLE_SIZES))
+    rate = rate_per_test(len(solved) * len(TABLE_SIZES))
     return [
         Entry(
             each.card.id,
             _group(each.card, settings),
             _chance(each),
             each.card.chips,
-            _margin(each.odds.interval, alarm_rate),
+            _margin(each, rate),
         )
         for each in solved
     ]
 
 
 def _group(card: TaskCard, settings: RewardSettings) -> Group:
-    return "deck" if settings.across_groups else _GROUP_OF[card.players]
+    return "deck" if settings.across_groups else GROUP_OF[str(card.players)]
 
 
 def _chance(solved: SolvedCard) -> Fraction:
@@ -93,15 +92,9 @@ def _chance(solved: SolvedCard) -> Fraction:
     return simple if math.isclose(simple, odds.p, rel_tol=1e-12) else Fraction(odds.p)
 
 
-def _margin(interval: Estimate | None, alarm_rate: float) -> Fraction:
-    """How far sampled odds may be out, at this rate of false alarms."""
-    if interval is None:
-        return Fraction(0)
-    p = interval.value
-    end = interval.high if p < 0.5 else interval.low
-    per_trial = (end - p) ** 2 / (Z95**2 * end * (1 - end))  # 1 / trials, by Wilson's equation
-    z = -NormalDist().inv_cdf(alarm_rate / 2)
-    return Fraction(z * math.sqrt(p * (1 - p) * per_trial) + z**2 * per_trial)
+def _margin(solved: SolvedCard, rate: float) -> Fraction:
+    trials = solved.sample.trials if solved.sample else 0
+    return Fraction(Figure(solved.odds.p, trials).margin(rate))
 
 
 def _by_table_size(
@@ -110,24 +103,27 @@ def _by_table_size(
     players: int,
     settings: RewardSettings,
     basis: Basis,
-) -> dict[str, tuple[AtTable, ...]]:
-    """Each card's verdict at every table size; a size too big to work out is left out."""
+) -> tuple[dict[str, tuple[AtTable, ...]], list[TooBigAt]]:
+    """Each card's verdict at every table size, and the cards that rule a size out."""
     tables: dict[str, tuple[AtTable, ...]] = {price.id: () for price in prices}
     if all(each.card.players != "all" for each in solved):
-        return tables
-    for size in sorted({*TABLE_SIZES, players}):
-        try:
-            there = [
-                solve_card(s.card, size, basis) if s.card.players == "all" else s for s in solved
-            ]
-        except TooBigError:
+        return tables, []
+    too_big: dict[str, tuple[int, ...]] = {}
+    for size in TABLE_SIZES:
+        there = []
+        for each in solved:
+            try:
+                there.append(solved_for(each, size, basis))
+            except TooBigError:
+                too_big[each.card.id] = (*too_big.get(each.card.id, ()), size)
+        if len(there) < len(solved):  # each verdict hangs on the other cards' odds
             continue
         verdicts = prices
         if size != players:
             verdicts = rank_cards(entries_of(there, settings), settings, explain=False)
         for each, price in zip(there, verdicts, strict=True):
             tables[price.id] += (AtTable(size, each.odds.p, price.verdict, price.suggested),)
-    return tables
+    return tables, [TooBigAt(id, sizes) for id, sizes in sorted(too_big.items())]
 
 
 def _card_reward(

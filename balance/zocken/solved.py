@@ -12,7 +12,7 @@ from balance.odds.sample import DEFAULT_TRIALS, Sample
 from balance.odds.solve import given_odds, solve_task
 from balance.odds.task import Task, seats_for
 from balance.playing import Progress
-from balance.sampling import DEFAULT_SEED, FALSE_ALARM_RATE, surprising
+from balance.sampling import DEFAULT_SEED, rate_per_test, surprising
 from balance.zocken.card import TaskCard
 
 
@@ -56,6 +56,11 @@ def solve_card(card: TaskCard, players: int, basis: Basis = USUAL) -> SolvedCard
     return SolvedCard(card, *_rolled(card.task, seats, card.id, basis.trials, basis.seed))
 
 
+def solved_for(solved: SolvedCard, players: int, basis: Basis = USUAL) -> SolvedCard:
+    """The same card at another table. Only an all-player card's odds change."""
+    return solve_card(solved.card, players, basis) if solved.card.players == "all" else solved
+
+
 @lru_cache(maxsize=4096)
 def _rolled(task: Task, seats: int, id: str, trials: int, seed: int) -> tuple[Odds, Sample]:
     odds = solve_task(task, seats)
@@ -73,15 +78,15 @@ def sample_cards(
     """Play every card `trials` times and test the wins against its solved odds."""
     sampled = []
     for done, each in enumerate(solved, 1):
-        sampled.append(_sample(each, trials, seed, FALSE_ALARM_RATE / len(solved)))
+        sampled.append(sample_card(each, trials, seed, rate_per_test(len(solved))))
         if progress:
             progress(done, len(solved))
     return tuple(sampled)
 
 
-def _sample(solved: SolvedCard, trials: int, seed: int, alarm_rate: float) -> SampledCard:
+def sample_card(solved: SolvedCard, trials: int, seed: int, alarm_rate: float) -> SampledCard:
     card, odds = solved.card, solved.odds
     if solved.sample or not (trials := trials_for(odds, trials)):
         return SampledCard(card, odds, solved.sample)
-    sample = odds.sample(trials, seed=seed, name=card.id)
+    sample = odds.sample(trials, seed, card.id)
     return SampledCard(card, odds, sample, surprising(sample.hits, trials, odds.p, alarm_rate))

@@ -10,6 +10,7 @@ if TYPE_CHECKING:  # ranking needs no solver
 
 Verdict = Literal["ok", "overpaid", "underpaid", "unpriced"]
 Group = Literal["solo", "duel", "all", "deck"]  # "deck" when the three are ranked together
+GROUP_OF: dict[str, Group] = {"1": "solo", "2": "duel", "all": "all"}  # by a card's players
 
 
 @dataclass(frozen=True)
@@ -129,8 +130,17 @@ class DefaultBands:
     kind: Literal["default_bands"] = field(default="default_bands", init=False)
 
 
+@dataclass(frozen=True)
+class TooBigAt:
+    """An all-player card cannot be solved for these table sizes, so no card is judged at them."""
+
+    id: str
+    sizes: tuple[int, ...]
+    kind: Literal["too_big_at"] = field(default="too_big_at", init=False)
+
+
 RewardWarning = WideBand | Outlier | Impossible | VerdictChanges
-RewardNote = AcrossGroups | DefaultBands
+RewardNote = TooBigAt | AcrossGroups | DefaultBands
 
 
 @dataclass(frozen=True)

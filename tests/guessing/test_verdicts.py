@@ -68,3 +68,28 @@ def test_a_simulated_shift_covers_the_exact_one():
     exact, sampled = judged(made).rewrite, judged(made, skill=(1, 1.000001)).rewrite
     assert exact.margin == 0
     assert abs(sampled.shift - exact.shift) < sampled.margin < 0.2
+
+
+def test_luck_gives_no_verdict_on_a_simulated_card_at_its_limits():
+    made = card([0.02] * 19 + [0.7])
+    exact = judged(made)
+    through = (exact.score.slots_used - 1) / 19
+    shift = exact.rewrite.after.slots_used / exact.score.slots_used - 1
+    limits = {"easy_below": through, "hard_above": through, "swingy_shift": shift}
+    rules = GuessingRules(skill=(1, 1.000001), **limits)
+    plain = judged(card([0.02] * 20)).score
+    for each, at in (
+        (made, rules),
+        (plain.card, GuessingRules(skill=rules.skill, hard_above=1, unsolved_above=plain.unsolved)),
+    ):
+        for seed in range(10):
+            (found,) = judge_cards(score_cards([each], 4, at, 4_000, seed), at, seed)
+            assert (found.score.method, found.verdict) == ("simulated", "ok")
+
+
+@pytest.mark.parametrize(
+    ("slots", "verdict"),
+    [([0.4] * 20, "too_easy"), ([0.01] * 20, "too_hard"), ([0.05] * 19 + [0.9], "swingy")],
+)
+def test_a_simulated_card_with_a_clear_fault_is_still_flagged(slots, verdict):
+    assert judged(card(slots), skill=(1, 1.5)).verdict == verdict

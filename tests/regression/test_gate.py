@@ -3,10 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from balance.decks.deck import TaskDeck
 from balance.decks.settings import load_settings
 from balance.errors import BalanceError
 from balance.odds.result import Odds
 from balance.regression.gate import check
+from balance.zocken.solved import Basis
 
 
 def test_the_starter_decks_pass_strictly():
@@ -149,3 +151,57 @@ def test_no_deck_no_ids_and_no_cards_are_refused(project):
     project.tasks.write_text("id,dice,goal\n")
     with pytest.raises(BalanceError, match="no cards"):
         project.check()
+
+
+def test_a_stale_excuse_suggests_only_cards_under_its_rule(project):
+    for card, rule in (("sixx", "certain"), ("Owls", "certain"), ("Owl", "impossible")):
+        project.excuse(card=card, rule=rule, reason="x")
+    project.excuse(card="Owl", rule="swingy", reason="x")
+    project.excuse(rule="unfinished", reason="x")
+    stale = [each for each in project.check().findings if each.rule == "stale_excuse"]
+    no_card = "but no card under that rule has this id;"
+    assert [each.message for each in stale] == [
+        f'An excuse from certain names "sixx", {no_card} did you mean "six"?',
+        f'An excuse from certain names "Owls", {no_card} delete the excuse.',
+        f'An excuse from impossible names "Owl", {no_card} delete the excuse.',
+        "Owl does not break swingy. Delete its excuse.",
+        "The deck does not break unfinished. Delete its excuse.",
+    ]
+    assert not any(each.reason for each in stale)  # or it would read as excused
+
+
+def test_a_sampled_card_raises_no_false_alarm_but_an_edit_is_caught(project, monkeypatch):
+    project.edit(project.tasks, "1,4,1,1,no,has(6)", "1,4,10d20,1,no,kind >= 3")
+    quick = "check.games=0", "check.chance_drift=0"
+    project.update(*quick)
+    assert '"method": "sampled"' in project.baseline.read_text()
+    for seed in range(1, 5):
+        assert project.check(*quick, seed=seed).passed
+    # The run's seed leaves such a card alone, so roll it afresh as a new release might.
+    honest, seen = TaskDeck.solve, set()
+
+    def afresh(deck, players):
+        solved = honest(deck, players, basis=Basis(seed=len(seen)))
+        seen.add(solved[0].odds.p)
+        return solved
+
+    monkeypatch.setattr(TaskDeck, "solve", afresh)
+    assert all(project.check(*quick).passed for _ in range(4))
+    assert len(seen) == 4
+    project.edit(project.tasks, "10d20", "11d20")
+    assert ("odds_drift", "six") in project.found("new", "check.games=0")
+
+
+@pytest.mark.parametrize(
+    ("id", "row"),
+    [("six", "1,4,{}kind >= 3"), ("duel", "2,2,{}most sum"), ("all", "all,3,{}most sum")],
+)
+def test_keeping_on_a_one_roll_card_drifts_by_its_extra_roll(project, id, row):
+    project.edit(project.tasks, "1,4,1,1,no,has(6)", "1,4,3,1,no,kind >= 3")
+    project.update("check.games=0")
+    dice = 3 if id == "six" else 2
+    project.edit(project.tasks, row.format(f"{dice},1,no,"), row.format(f"{dice},1,yes,"))
+    (found,) = project.check("check.games=0").failures
+    assert (found.rule, found.card) == ("odds_drift", id)
+    assert found.message.startswith(f"{id}: keep no → yes: ")
+    assert found.message.endswith(" with the extra roll")

@@ -5,14 +5,15 @@ from types import SimpleNamespace
 import pytest
 
 from balance.dice.dice import parse_dice
+from balance.errors import TooBigError
 from balance.goals.parse import parse_goal
+from balance.odds.solve import solve_task
 from balance.odds.task import Task
-from balance.sampling import wilson
 from balance.zocken.card import TaskCard
 from balance.zocken.ranking import rank_cards
 from balance.zocken.rewards import RewardSettings, entries_of, judge_rewards
 from balance.zocken.solved import SolvedCard, sample_cards, solve_card
-from balance.zocken.verdicts import AcrossGroups, DefaultBands, Impossible, Outlier
+from balance.zocken.verdicts import AcrossGroups, DefaultBands, Impossible, Outlier, TooBigAt
 from tests.zocken.test_ranking import sic_bo
 
 DEFAULTS = RewardSettings()
@@ -94,8 +95,9 @@ def test_a_race_is_judged_at_every_table_size():
 
 @pytest.mark.parametrize(("trials", "flagged"), [(1_000, False), (1_000_000, True)])
 def test_sampled_odds_conflict_only_beyond_doubt(trials, flagged):
-    odds = SimpleNamespace(p=0.45, exact=None, interval=wilson(0.45 * trials, trials))
-    solved = [SolvedCard(given("a", 45, 1), odds), solve_card(given("b", 50, 2), 4)]
+    odds = SimpleNamespace(p=0.45, exact=None)
+    sampled = SolvedCard(given("a", 45, 1), odds, SimpleNamespace(trials=trials))
+    solved = [sampled, solve_card(given("b", 50, 2), 4)]
     assert any(p.flagged for p in rank_cards(entries_of(solved, DEFAULTS), DEFAULTS)) == flagged
 
 
@@ -115,3 +117,15 @@ def test_wrong_odds_raise_the_alarm():
     six = solve_card(one_die("six", "has(6)", 1), 4)
     wrong = replace(six.odds, _chances=(Fraction(1, 5),))
     assert sample_cards([SolvedCard(six.card, wrong)], 20_000, 1)[0].alarm
+
+
+def test_a_table_size_that_is_too_big_to_solve_is_named(monkeypatch):
+    def up_to_four(task, seats, play):
+        if seats > 4:
+            raise TooBigError("too many steps", "dice")
+        return solve_task(task, seats, play)
+
+    monkeypatch.setattr("balance.zocken.solved.solve_task", up_to_four)
+    rewards = judge(one_die("race", "has(6)", 3, players="all"), given("a", 5, 4, players="all"))
+    assert rewards.notes == (TooBigAt("race", (5, 6)),)
+    assert [[at.players for at in card.tables] for card in rewards.cards] == [[2, 3, 4]] * 2

@@ -1,11 +1,10 @@
 """A changed game beside the base game, on common random numbers."""
 
-from balance.playing import Progress
+from balance.playing import Progress, check_games
 from balance.sampling import Estimate
 from balance.tallies import Paired, around
 from balance.zocken.game.play import play
 from balance.zocken.game.setup import ACTIONS, Setup
-from balance.zocken.study.outcome import check_games
 from balance.zocken.study.results import Comparison
 from balance.zocken.study.tally import Tally, events, most_turns, purchases
 

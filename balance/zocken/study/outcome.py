@@ -1,6 +1,5 @@
 """One run of whole games, summed up."""
 
-from balance.errors import BalanceError
 from balance.playing import Progress
 from balance.zocken.game.play import play
 from balance.zocken.game.setup import Setup
@@ -8,14 +7,8 @@ from balance.zocken.study.results import Outcome
 from balance.zocken.study.tally import Tally
 
 
-def check_games(games: int) -> None:
-    if games < 1:
-        raise BalanceError(f"the number of games must be at least 1, not {games}")
-
-
 def outcome(setup: Setup, games: int, seed: int, progress: Progress | None = None) -> Outcome:
     """Play `games` games. Memory does not grow with their number."""
-    check_games(games)
     tally = Tally(setup)
     for batch in play(setup, games, seed, progress=progress):
         tally.add(batch)

@@ -3,14 +3,14 @@
 from itertools import count
 from typing import TypeVar
 
-from balance.playing import TABLE_SIZES, Progress
+from balance.playing import TABLE_SIZES, Progress, check_games
 from balance.zocken.game.rules import ACTIONS
 from balance.zocken.game.setup import Setup
 from balance.zocken.settings import RewardSettings
 from balance.zocken.solved import USUAL, Basis
 from balance.zocken.study.experiment import Experiment
 from balance.zocken.study.neutral import neutral_rewards
-from balance.zocken.study.outcome import check_games, outcome
+from balance.zocken.study.outcome import outcome
 from balance.zocken.study.results import Study, TableSize
 from balance.zocken.study.tables import bot_names, resized, table_size
 from balance.zocken.study.worth import action_worth, chip_worth

@@ -7,7 +7,7 @@ from balance.sampling import wilson
 from balance.tallies import Mean
 from balance.zocken.game.play import play
 from balance.zocken.game.setup import Setup
-from balance.zocken.solved import Basis, solve_card
+from balance.zocken.solved import Basis, solved_for
 from balance.zocken.study.results import TableSize
 
 
@@ -23,10 +23,7 @@ def resized(setup: Setup, players: int, basis: Basis) -> Setup | None:
     if sum(each.card.copies for each in setup.cards) < players * setup.rules.hand_size(players):
         return None
     try:
-        cards = tuple(
-            solve_card(each.card, players, basis) if each.card.players == "all" else each
-            for each in setup.cards
-        )
+        cards = tuple(solved_for(each, players, basis) for each in setup.cards)
         return Setup(
             cards, players, setup.rules, (setup.bots + setup.bots[-1:] * players)[:players]
         )

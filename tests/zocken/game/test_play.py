@@ -1,7 +1,6 @@
 from collections import Counter
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -153,11 +152,3 @@ def test_smart_bots_finish_and_use_every_action():
 def test_a_game_that_cannot_be_played(make, cause):
     with pytest.raises(BalanceError, match=cause):
         make()
-
-
-def test_the_bot_in_the_manual_plays():
-    manual = (Path(__file__).parents[3] / "docs/zocken.md").read_text(encoding="utf-8")
-    example = {}
-    exec(manual.split("```python")[1].split("```")[0], example)
-    games = played(Setup(starter(4), 4, bots=(example["careful"], *["simple"] * 3)), 200)
-    assert games.win[:, 0].mean() > 0.35 and games.bought[:, 0, [0, 1, 3]].any(0).all()

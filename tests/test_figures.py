@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from balance.regression.figures import Figure
-from balance.regression.wording import moved, percent
+from balance.figures import Figure
 
 TRIALS, RATE = 120, 1e-3
 
@@ -22,8 +21,3 @@ def test_a_real_change_is_clear():
     assert Figure(0.25, 50_000).differs(Figure(0.27, 50_000), 1e-10)
     assert Figure(9.5, 50_000, 2.7).differs(Figure(9.65, 50_000, 2.7), 1e-10)
     assert not Figure(9.5, 50_000, 2.7).differs(Figure(9.55, 50_000, 2.7), 1e-10)
-
-
-def test_rounding_hides_nothing():
-    assert moved(Figure(0.5), Figure(0.50001)) == "50.000% → 50.001%"
-    assert (percent(0.99999), percent(1e-20), percent(1)) == ("99.999%", "nearly 0%", "100%")

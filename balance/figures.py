@@ -3,15 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from balance.sampling import FALSE_ALARM_RATE, Z95, wilson
-
-# Half of a run's false alarms go to the cross-checks, and half to limits and drift.
-HALF_RATE = FALSE_ALARM_RATE / 2
-USUAL_TESTS = 5_000  # assumed even in a small run, so a verdict does not hang on the other decks
-
-
-def alarm_rate(tests: int) -> float:
-    return HALF_RATE / max(USUAL_TESTS, tests)
+from balance.sampling import Z95, wilson
 
 
 @dataclass(frozen=True)
