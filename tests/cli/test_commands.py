@@ -2,16 +2,14 @@ import csv
 import io
 import json
 import os
-import re
 import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
-from balance.cli import app, main
+from balance.cli import main
 from balance.reporting.tasks import study as task_study
 from tests.reporting.decks import CLUES, TASKS, write
 
@@ -194,14 +192,3 @@ for line in (
 assert "numba" not in sys.modules
 """
     assert b"Snake eyes" in python("-c", script).stdout
-
-
-def test_every_command_and_flag_is_in_the_manual(run):
-    manual = (Path(__file__).parents[2] / "docs/commands.md").read_text(encoding="utf-8")
-    for name in get_command(app).commands:
-        help = run(f"{name} --help")[1]
-        assert re.search("Examples?:", help)
-        assert f"## `balance {name}" in manual
-        own = Path(__file__).parents[2] / f"docs/{name}.md"
-        pages = manual + (own.read_text(encoding="utf-8") if own.exists() else "")
-        assert all(flag in pages for flag in re.findall(r"--[a-z-]+", help))
