@@ -32,6 +32,13 @@ def card_cells(table: Table) -> list[CardCells]:
     return [CardCells(id, id, rows, _long_slots(table, rows)) for id, rows in groups]
 
 
+def warn_strengths(table: Table, slots: list[SlotCells], message: str) -> None:
+    """One warning for these slots, which names their column if they share one."""
+    rows = {slot.row.number: slot.row for slot in slots}
+    columns = {f"strength{slot.ending}" for slot in slots}
+    table.warn_rows([*rows.values()], columns.pop() if len(columns) == 1 else None, message)
+
+
 def _rows_by_card(table: Table) -> dict[str, list[Row]]:
     """A row that names no card belongs to the card above it."""
     column = "card" if table.has("card") else "answer"
@@ -96,8 +103,11 @@ def _wide_cards(table: Table) -> list[CardCells]:
         if copy > 1:
             repeats.append(row)
         filled = [n for n in numbers if not table.blank(row, f"clue {n}")]
-        if any(not table.blank(row, f"strength {n}") for n in numbers if n not in filled):
-            stray.append(row)
+        stray += [
+            SlotCells(n, row, f" {n}")
+            for n in numbers
+            if table.blank(row, f"clue {n}") and not table.blank(row, f"strength {n}")
+        ]
         if filled:
             slots = [SlotCells(number, row, f" {number}") for number in filled]
             cards.append(CardCells(id, name, [row], _numbered(table, slots)))
@@ -106,7 +116,7 @@ def _wide_cards(table: Table) -> list[CardCells]:
     table.warn_rows(
         repeats, column, remark(later('a card that repeats a name is told apart by "(2)" after it'))
     )
-    table.warn_rows(stray, "strength", remark(later("a strength beside a blank clue is not used")))
+    warn_strengths(table, stray, remark(later("a strength beside a blank clue is not used")))
     for name in filter(table.has, ("clue", "strength")):
         heading = table.header.row.cell(table.header.columns[name]).strip()
         form = later(

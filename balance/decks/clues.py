@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import TypeVar
 
-from balance.decks.clue_rows import CardCells, SlotCells, card_cells
+from balance.decks.clue_rows import CardCells, SlotCells, card_cells, warn_strengths
 from balance.decks.deck import CardPlace, ClueDeck
 from balance.decks.faults import Fault, listed
 from balance.decks.remarks import both, remark
@@ -95,7 +95,7 @@ def _warn_unrated(
     table: Table, found: list[CardCells], cards: tuple[ClueCard, ...], rules: GuessingRules
 ) -> None:
     clues = [
-        (at.row, slot.strength)
+        (at, slot.strength)
         for cells, card in zip(found, cards, strict=True)
         for at, slot in zip(cells.slots, card.slots, strict=True)
         if slot.kind == "clue"
@@ -109,9 +109,9 @@ def _warn_unrated(
         )
         table.warnings.append(Fault(remark(message, default=default)))
     else:
-        rows = {row.number: row for row, strength in clues if strength is None}
+        unrated = [at for at, strength in clues if strength is None]
         message = later("a clue without a strength gets the default, {default}")
-        table.warn_rows([*rows.values()], "strength", remark(message, default=default))
+        warn_strengths(table, unrated, remark(message, default=default))
 
 
 def _warn_numbering(table: Table, found: list[CardCells]) -> None:
@@ -128,7 +128,8 @@ def _warn_numbering(table: Table, found: list[CardCells]) -> None:
             form = later('"{card}" has {faults}; it is scored with the {count} it has')
             text = remark(form, card=cells.id, faults=listed(faults), count=len(cells.slots))
             odd.append((cells.rows[0], text))
+    column = None if table.header.slots else "number"
     for row, message in odd[:_CARDS_NAMED]:
-        table.warn(row, None if table.header.slots else "number", message)
+        table.warn(row, column, message)
     rest = [row for row, _ in odd[_CARDS_NAMED:]]
-    table.warn_rows(rest, "number", remark(later("slot numbers are missing or repeated here too")))
+    table.warn_rows(rest, column, remark(later("slot numbers are missing or repeated here too")))

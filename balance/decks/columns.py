@@ -16,13 +16,13 @@ WORDS = ("id", "name", "text", "goal", "card", "answer", "clue", "category", "ti
 TASK_DEFAULTS = {"players": "1", "rolls": "1", "keep": "no", "copies": "1"}
 # What a fit writes beside its estimates. They are known, so that a second fit replaces them.
 SLOT_NOTES = ("strength_low", "strength_high", "strength_rounds")
-CARD_NOTES = ("familiarity_low", "familiarity_high", "rounds")
+CARD_NOTES = ("familiarity_low", "familiarity_high", "familiarity_rounds")
 
 
 @lru_cache(maxsize=4096)
 def plain(heading: str) -> str:
     """A heading without case, accents, punctuation or remarks: "Würfe (max.)" is "wurfe"."""
-    letters = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
+    letters = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:200]))
     bare = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).casefold()
     words = re.findall(r"[^\W_]+", re.sub(r"\(.*?\)|\[.*?\]", " ", bare))
     return _FILLER.sub("", " ".join(words)) or bare.strip()

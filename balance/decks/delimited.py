@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from balance.decks.limits import MAX_COLUMNS, MAX_ROWS, MB, at_most, check_extent, check_length
 from balance.decks.sheet import HEADER_WITHIN, Row, Sheet
 from balance.errors import BalanceError
 
 SEPARATORS = ",;\t|"
-SEP_LINE = re.compile(r'"?sep=([^\r\n])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
+SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it starts with
     codecs.BOM_UTF32_BE: "utf-32",
@@ -28,26 +29,68 @@ def read_delimited(path: Path, data: bytes, headings: Callable[[Row], int]) -> S
     Counting separators would not do: goals and German numbers are full of commas.
     """
     text, encoding = decode(path, data)
+    stated, lines = split_lines(path, text)
 
     def headings_with(separator: str) -> int:
-        top = islice(_records(text, separator), HEADER_WITHIN)
-        return max((headings(row) for row, _ in top), default=0)
-
-    try:
-        if stated := SEP_LINE.match(text):
-            text, separator = text[stated.end() :], stated[1]
-        else:
-            separator = max(SEPARATORS, key=headings_with)
-        records = list(_records(text, separator))
-    except (csv.Error, ValueError) as error:
-        raise BalanceError(f"{path}: not a table ({error}); is a quote left open?") from error
-    for row, lines in records:
-        if len(lines) > 1 and not _quotes_close(lines, separator):
-            raise BalanceError(
-                f'{path}, row {row.number}: a quote (") is opened and not closed, so the rows '
-                'below run into this one; close it, or write "" for a quote inside a quoted cell'
+        try:
+            top = islice(records(lines, separator), HEADER_WITHIN)
+            return max(
+                (headings(Row(0, tuple(cells[:MAX_COLUMNS]))) for cells, _ in top), default=0
             )
-    return Sheet(path, "csv", tuple(row for row, _ in records), separator, encoding)
+        except csv.Error:  # with the wrong separator, a whole line may be too long a cell
+            return 0
+
+    separator = stated[1] if stated else max(SEPARATORS, key=headings_with)
+    rows: list[Row] = []
+    width = 0
+    try:
+        for number, (cells, source) in enumerate(records(lines, separator), 1):
+            place = f"{path}, row {number}"
+            if len(source) > 1 and not _quotes_close(source, separator):
+                raise BalanceError(
+                    f'{place}: a quote (") is opened and not closed, so the rows below run into '
+                    'this one; close it, or write "" for a quote inside a quoted cell'
+                )
+            if len(cells) > MAX_COLUMNS:  # Excel may save thousands of empty columns
+                cells = _trimmed(cells)
+            width = max(width, len(cells))
+            check_extent(place, number, width)
+            check_length(place, max(map(len, cells), default=0))
+            rows.append(Row(number, tuple(cells)))
+    except csv.Error:
+        check_length(f"{path}, row {len(rows) + 1}", len(text), "is a quote left open?")
+        raise BalanceError(f"{path}: not a table; save it again as CSV") from None
+    return Sheet(path, "csv", tuple(rows), separator, encoding)
+
+
+def split_lines(path: Path, text: str) -> tuple[re.Match[str] | None, list[str]]:
+    """The `sep=` line, and the others down to the last that holds anything.
+
+    Excel may save a million empty rows below a deck.
+    """
+    stated = SEP_LINE.match(text)
+    text = text[stated.end() if stated else 0 :]
+    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = text[: text.find("\n", len(text.rstrip(f"{SEPARATORS} \n"))) + 1 or None]
+    at_most(path, text.count("\n"), MAX_ROWS, "rows")
+    lines = io.StringIO(text).readlines()
+    at_most(path, max(map(len, lines), default=0), MB, "characters in a line")
+    return stated, lines
+
+
+def records(lines: list[str], separator: str) -> Iterator[tuple[list[str], list[str]]]:
+    """Each row's cells, with the lines that they came from."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 0
+    for cells in reader:
+        yield cells, lines[start : reader.line_num]
+        start = reader.line_num
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    if any(cells[MAX_COLUMNS:]):
+        return cells
+    return cells[: max((at for at, cell in enumerate(cells[:MAX_COLUMNS], 1) if cell), default=0)]
 
 
 def decode(path: Path, data: bytes) -> tuple[str, str]:
@@ -66,22 +109,12 @@ def _likely_encodings(data: bytes) -> tuple[str, ...]:
     for mark, encoding in _MARKS.items():
         if data.startswith(mark):
             return (encoding,)
-    if b"\0" in data:
+    if data.count(0) > len(data) / 8:  # a stray one is damage
         return ("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be",)
     # Excel for Mac has its umlauts where Windows has Š, š and Ÿ, and nothing at Windows' umlauts.
     if re.search(rb"[\x8a\x9a\x9f]", data) and not re.search(rb"[\xe0-\xff]", data):
         return ("utf-8", "mac-roman")
     return ("utf-8", "cp1252")
-
-
-def _records(text: str, separator: str) -> Iterator[tuple[Row, list[str]]]:
-    """Each row with the lines that it came from."""
-    lines = io.StringIO(text.replace("\r\r\n", "\r\n"), newline=None).readlines()
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    start = 0
-    for number, cells in enumerate(reader, 1):
-        yield Row(number, tuple(cells)), lines[start : reader.line_num]
-        start = reader.line_num
 
 
 def _quotes_close(lines: list[str], separator: str) -> bool:

@@ -7,6 +7,8 @@ from functools import cache
 from typing import Any
 
 from balance.decks.columns import CLUES, LAYOUTS, LOG, TASK_DEFAULTS, TASKS, WORDS, Layout, plain
+from balance.decks.limits import MAX_COLUMNS, at_most, check_extent, check_length
+from balance.decks.nested import Number
 from balance.decks.sheet import Fault, Row, Sheet
 
 Entry = dict[str, Any]
@@ -14,15 +16,14 @@ _near_miss = cache(Layout.near_miss)
 _column = cache(Layout.column)
 
 
-class Number(str):
-    """A decimal as it was typed, so that an id of 1.10 is not 1.1."""
-
-
 def lay_out(sheet: Sheet, entries: list[Entry]) -> Sheet:
+    keys = {key for entry in entries if isinstance(entry, dict) for key in entry}
+    check_extent(sheet.path, len(entries), len(keys))
     layout = layout_of(entries)
+    headings: dict[str, None] = {}
     records, names, faults = [], [], []
     for number, entry in enumerate(entries, 2):
-        record = _Record(layout, number)
+        record = _Record(sheet, layout, number)
         if isinstance(entry, dict):
             record.add(entry)
         else:
@@ -32,11 +33,13 @@ def lay_out(sheet: Sheet, entries: list[Entry]) -> Sheet:
         names.append(f"{noun} {number - 1}" + (f' ("{title}")' if title else ""))
         records.append(record.cells)
         faults += record.faults
-    headings = tuple(dict.fromkeys(heading for cells in records for heading in cells))
+        headings |= dict.fromkeys(record.cells)
+        check_extent(sheet.path, len(entries), len(headings))
+        check_length(record.place, max(map(len, record.cells.values()), default=0))
     # A field that one card leaves out is like a column that a table leaves out.
     defaults = TASK_DEFAULTS if layout is TASKS else {}
     grid = [tuple(cells.get(h, defaults.get(h, "")) for h in headings) for cells in records]
-    rows = tuple(Row(number, cells) for number, cells in enumerate([headings, *grid], 1))
+    rows = tuple(Row(number, cells) for number, cells in enumerate([tuple(headings), *grid], 1))
     return replace(sheet, rows=rows, entries=tuple(names), faults=tuple(faults))
 
 
@@ -64,7 +67,8 @@ def keys_by_column(entry: Entry, layout: Layout) -> dict[str, str]:
 class _Record:
     """The cells of one entry, by heading."""
 
-    def __init__(self, layout: Layout, row: int) -> None:
+    def __init__(self, sheet: Sheet, layout: Layout, row: int) -> None:
+        self.place = f"{sheet.path}, entry {row - 1}"
         self.layout, self.row = layout, row
         self.cells: dict[str, str] = {}
         self.faults: list[Fault] = []
@@ -97,6 +101,7 @@ class _Record:
             given = len(values) if isinstance(values, list) else "no list"
             self.fault(key, f'{given} for {count} clues; give one for each, with "" for none')
             return
+        at_most(self.place, count, MAX_COLUMNS - 1, "clues")
         for number, value in enumerate(values or [""], 1):
             if column == "clue" and isinstance(value, dict):
                 self._clue(value, number)
@@ -104,6 +109,7 @@ class _Record:
                 self._put(f"{column} {number}", value)
 
     def _clue(self, clue: Entry, number: int) -> None:
+        at_most(self.place, len(self.cells) + len(clue), MAX_COLUMNS, "fields")
         keys = keys_by_column(clue, CLUES)
         columns = {key: column for column, key in keys.items() if column in CLUES.per_slot}
         if "clue" not in keys:

@@ -1,6 +1,7 @@
 """From a file to its sheets of rows."""
 
 import hashlib
+import stat
 from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from balance.decks.delimited import read_delimited
 from balance.decks.document import document_format, read_document
+from balance.decks.limits import MAX_TEXT_FILE, MAX_WORKBOOK, check_bytes
 from balance.decks.sheet import Row, Sheet
 from balance.errors import BalanceError
 
@@ -38,13 +40,25 @@ def _sheets(
     return [read_delimited(path, data, headings)]
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, limit: int = MAX_TEXT_FILE, what: str = "a text file") -> bytes:
+    """`limit` holds for anything but a workbook."""
+    if "\0" in str(path):
+        raise BalanceError(f"{str(path)!r}: no such file; check the path")
     try:
-        return path.read_bytes()
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):  # opening a pipe may wait for ever
+            cause = "a folder; name a file in it"
+            if not path.is_dir():
+                cause = "a pipe or a device; save the content to a file, and name that"
+            raise BalanceError(f"{path}: cannot be read: {cause}")
+        with path.open("rb") as file:
+            if file.peek(len(_ZIP)).startswith(_ZIP):
+                limit, what = MAX_WORKBOOK, "a workbook"
+            check_bytes(path, status.st_size, limit, what)
+            return file.read()
     except FileNotFoundError:
         near = get_close_matches(path.name, [each.name for each in path.parent.glob("*")], 1, 0.7)
         fix = f'did you mean "{near[0]}"?' if near else "check the path"
         raise BalanceError(f"{path}: no such file; {fix}") from None
     except OSError as error:
-        cause = "a folder; name a file in it" if path.is_dir() else error.strerror
-        raise BalanceError(f"{path}: cannot be read: {cause}") from error
+        raise BalanceError(f"{path}: cannot be read: {error.strerror}") from error

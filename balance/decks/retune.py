@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from balance.decks.deck import TaskDeck
-from balance.decks.sheet import Value
+from balance.decks.sheet import Value, unformatted
 from balance.decks.values import tidy
 from balance.decks.write import Edits
 from balance.zocken.card import TaskCard
@@ -20,7 +20,7 @@ def tuned_cells(deck: TaskDeck, tuned: Sequence[TaskCard]) -> Edits:
         if not (old.task and new.task):
             continue
         if new.task.dice != old.task.dice:
-            typed, count = tidy(row.cell(deck.columns["dice"])), new.task.dice.count
+            typed, count = tidy(unformatted(row.cell(deck.columns["dice"]))), new.task.dice.count
             sides = typed.lstrip("0123456789")  # as the designer spells them: "W6", "d{1,1,2}"
             spelt = str(new.task.dice) if "+" in sides else f"{count}{sides}"
             edits[row.number, "dice"] = spelt if sides else count

@@ -1,7 +1,6 @@
 """balance.toml and `--set`. Each table's type lives beside the code that uses it."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -15,6 +14,8 @@ from msgspec import inspect
 from balance.decks.check_settings import CheckSettings
 from balance.decks.delimited import decode
 from balance.decks.files import read_bytes
+from balance.decks.limits import MAX_SETTINGS
+from balance.decks.nested import parse_toml
 from balance.errors import BalanceError, did_you_mean
 from balance.guessing.rules import GuessingRules
 from balance.zocken.game.rules import ZockenRules
@@ -80,10 +81,12 @@ def load_settings(
 
 
 def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:
-    text, _ = decode(path, read_bytes(path))
+    text, _ = decode(path, read_bytes(path, MAX_SETTINGS, "a settings file"))
     try:
-        document = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+        document = parse_toml(path, text)
+    except BalanceError:
+        raise
+    except ValueError as error:
         raise BalanceError(
             f'{path}: {error}; a setting looks like tasks = "cards/tasks.csv" or weak = 0.05, '
             "with straight quotes around text, / in paths and a point in decimals"
@@ -109,8 +112,10 @@ def _from_override(override: str) -> tuple[str, str, object]:
         value = _SWITCH.get(text.lower(), text)
     else:
         bare_list = isinstance(kind, inspect.CollectionType) and not text.startswith("[")
-        with suppress(tomllib.TOMLDecodeError):  # text needs no quotes on a command line
-            value = tomllib.loads(f"value = [{text}]" if bare_list else f"value = {text}")["value"]
+        with suppress(ValueError):  # text needs no quotes on a command line
+            value = parse_toml(key, f"value = [{text}]" if bare_list else f"value = {text}")[
+                "value"
+            ]
     return f"--set {override}", key, value
 
 

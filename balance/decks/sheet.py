@@ -1,7 +1,9 @@
 """A table as its file holds it, before any column has a meaning."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +15,22 @@ Cells = dict[tuple[int, int], Value]  # by row number and column index
 
 class DateText(str):
     """A cell that the spreadsheet holds as a date or a time, which is rarely what was typed."""
+
+
+class ShownNumber(str):
+    """A whole number as its format shows it, such as 007 or T-07: an id, or else just `number`."""
+
+    number: str
+
+    @classmethod
+    def of(cls, shown: str, number: str) -> "ShownNumber":
+        cell = cls(shown)
+        cell.number = number
+        return cell
+
+
+def unformatted(cell: str) -> str:
+    return cell.number if isinstance(cell, ShownNumber) else cell
 
 
 @dataclass(frozen=True)
@@ -28,6 +46,9 @@ class Row:
     @property
     def blank(self) -> bool:
         return not any(cell.strip() for cell in self.cells)
+
+    def repeats(self, header: "Row", columns: Iterable[int]) -> bool:
+        return all(self.cell(at).strip() == header.cell(at).strip() for at in columns)
 
 
 @dataclass(frozen=True)
@@ -82,14 +103,28 @@ class Sheet:
         parts = (("sheet", self.name), ("row", row), ("column", column))
         return ", ".join([str(self.path), *(f"{word} {part}" for word, part in parts if part)])
 
+    @cached_property
+    def _wide_merges(self) -> set[int]:
+        return {merge.rows.start for merge in self.merges if len(merge.columns) > 1}
+
+    def banner(self, row: Row) -> str | None:
+        """The text of a row that is a remark: one cell, merged across or starting with "#"."""
+        cells = [text for cell in row.cells if (text := cell.strip())]
+        if len(cells) == 1 and (cells[0].startswith("#") or row.number in self._wide_merges):
+            return cells[0]
+        return None
+
     def filled(self, across: bool) -> list[Row]:
         """The rows with each merged value repeated down its block, and across it if asked."""
-        rows = list(self.rows)
+        changed: dict[int, list[str]] = {}
         for merge in self.merges:
-            block = rows[merge.rows.start - 1 : merge.rows.stop - 1]
-            for row in block:
-                value = block[0].cell(merge.columns.start)
-                columns = merge.columns if across else merge.columns[:1]
-                cells = (value if at in columns else cell for at, cell in enumerate(row.cells))
-                rows[row.number - 1] = Row(row.number, tuple(cells))
-        return rows
+            value = self.rows[merge.rows.start - 1].cell(merge.columns.start)
+            for number in merge.rows:
+                if number not in changed:
+                    changed[number] = list(self.rows[number - 1].cells)
+                for at in merge.columns if across else merge.columns[:1]:
+                    changed[number][at] = value
+        return [
+            Row(row.number, tuple(changed[row.number])) if row.number in changed else row
+            for row in self.rows
+        ]

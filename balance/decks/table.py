@@ -6,7 +6,7 @@ from typing import TypeVar
 from balance.decks.faults import DeckError, Fault, describe, listed
 from balance.decks.header import Header, check_header
 from balance.decks.remarks import remark
-from balance.decks.sheet import DateText, Row
+from balance.decks.sheet import DateText, Row, unformatted
 from balance.decks.values import as_typed, spreadsheet_damage, tidy, turned_into_date
 from balance.errors import BalanceError
 from balance.language import later
@@ -28,15 +28,11 @@ class Table:
     def rows(self) -> Iterator[Row]:
         """The rows that hold data: no blank rows, remarks, banners or repeats of the header."""
         sheet, top, columns = self.header.sheet, self.header.row, self.header.columns
-        banners = {merge.rows.start for merge in sheet.merges if len(merge.columns) > 1}
         for raw, row in list(zip(sheet.rows, sheet.filled(across=True), strict=True))[top.number :]:
-            cells = [cell.strip() for cell in raw.cells if cell.strip()]
             if sheet.is_list:
                 yield row
                 continue
-            if len(cells) == 1 and (cells[0].startswith("#") or row.number in banners):
-                continue
-            if all(row.cell(at).strip() == top.cell(at).strip() for at in columns.values()):
+            if sheet.banner(raw) or row.repeats(top, columns.values()):
                 continue
             if self._spills(row):
                 self.error(row, None, self._spill_message(row))
@@ -62,7 +58,7 @@ class Table:
         if isinstance(cell, DateText):
             self.error(row, column, turned_into_date(cell))
         elif not self.blank(row, column):
-            text = tidy(cell)
+            text = tidy(unformatted(cell))
             try:
                 return parse(text)
             except BalanceError as error:
@@ -80,7 +76,7 @@ class Table:
     def warn(self, row: Row, column: str | None, message: str) -> None:
         self.warnings.append(Fault(message, row.number, column))
 
-    def warn_rows(self, rows: list[Row], column: str, message: str) -> None:
+    def warn_rows(self, rows: list[Row], column: str | None, message: str) -> None:
         """One warning for a fault that may run down a whole column."""
         if len(rows) == 1:
             self.warn(rows[0], column, message)

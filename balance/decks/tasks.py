@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from balance.decks.columns import GERMAN
+from balance.decks.columns import GERMAN, TASK_DEFAULTS
 from balance.decks.deck import TaskDeck
 from balance.decks.faults import Fault, listed
 from balance.decks.remarks import remark
@@ -112,10 +112,9 @@ def _warn(table: Table, rows: list[Row]) -> None:
         both, "odds", remark(later("not used, because the odds of a card with a goal are computed"))
     )
     # No list of synonyms is complete, and these three defaults change the odds.
-    defaults = {"players": 1, "rolls": 1, "keep": "no"}
     absent = [
-        remark(later("{column} is {value}"), column=column, value=value)
-        for column, value in defaults.items()
+        remark(later("{column} is {value}"), column=column, value=TASK_DEFAULTS[column])
+        for column in ("players", "rolls", "keep")
         if not table.has(column)
     ]
     if with_goal and absent and table.header.unknown:

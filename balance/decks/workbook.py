@@ -2,37 +2,67 @@
 
 import datetime
 import io
-import zipfile
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
-from xml.etree.ElementTree import ParseError
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
+from lxml.etree import XMLSyntaxError
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from balance.decks.limits import MAX_CELLS, MAX_UNPACKED, at_most, check_bytes
 from balance.decks.sheet import DateText, Row, Sheet
-from balance.decks.workbook_xml import Unseen, unseen_in_ods, unseen_in_xlsx
+from balance.decks.survey import Survey
+from balance.decks.survey_ods import survey_ods
+from balance.decks.survey_xlsx import XlsxSurveyor
 from balance.errors import BalanceError
+
+_DAMAGE = (
+    *(CalamineError, BadZipFile, zlib.error, XMLSyntaxError, EOFError, OSError),
+    *(LookupError, ValueError, OverflowError, RuntimeError),
+)
 
 
 def read_workbook(path: Path, data: bytes, name: str | None) -> list[Sheet]:
     """The sheet called `name`, or else all that are not hidden."""
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        format: Literal["xlsx", "ods"] = "ods" if "content.xml" in archive.namelist() else "xlsx"
-        look_up = unseen_in_ods if format == "ods" else unseen_in_xlsx
-        sheets = []
-        for title in _titles(path, book, name):
-            unseen = look_up(archive, title)
-            values = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-            rows = _rows([[_text(value) for value in row] for row in values], unseen)
-            sheets.append(Sheet(path, format, rows, name=title, merges=tuple(unseen.merges)))
-    except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ParseError) as error:
+        return _sheets(path, data, name)
+    except BalanceError:
+        raise
+    except BaseException as error:
+        # A panic in calamine is no Exception, and its class cannot be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
         raise BalanceError(
             f"{path}: not a readable workbook ({error}); save it again as XLSX, ODS or CSV"
         ) from error
+
+
+def _sheets(path: Path, data: bytes, name: str | None) -> list[Sheet]:
+    archive = _archive(path, data)
+    ods = "content.xml" in archive.namelist()
+    surveys, xlsx = survey_ods(archive, path) if ods else {}, XlsxSurveyor(archive)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets, cells = [], 0
+    for title in _titles(path, book, name):
+        survey = surveys[title] if ods else xlsx.survey(title, f"{path}, sheet {title}")
+        cells += survey.height * survey.width
+        at_most(path, cells, MAX_CELLS, "cells (rows times columns)", "pick a sheet with --sheet")
+        rows = _rows(book.get_sheet_by_name(title).to_python(skip_empty_area=False), survey)
+        merges = survey.merges_in_use()
+        sheets.append(Sheet(path, "ods" if ods else "xlsx", rows, name=title, merges=merges))
     return sheets
+
+
+def _archive(path: Path, data: bytes) -> ZipFile:
+    archive = ZipFile(io.BytesIO(data))
+    parts = archive.infolist()
+    check_bytes(path, sum(part.file_size for part in parts), MAX_UNPACKED, "a workbook, unpacked")
+    if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
+        raise BadZipFile("it is packed in an unusual way")
+    if damaged := archive.testzip():  # which also shows that the stated sizes are true
+        raise BadZipFile(f"{damaged} is damaged")
+    return archive
 
 
 def _titles(path: Path, book: CalamineWorkbook, name: str | None) -> list[str]:
@@ -46,12 +76,13 @@ def _titles(path: Path, book: CalamineWorkbook, name: str | None) -> list[str]:
     raise BalanceError(f'{path}: no sheet is called "{name}"; give --sheet one of {titles}')
 
 
-def _rows(grid: list[list[str]], unseen: Unseen) -> tuple[Row, ...]:
-    for (number, column), text in unseen.failed.items():
-        grid.extend([] for _ in range(number - len(grid)))
-        cells = grid[number - 1]
-        cells.extend([""] * (column + 1 - len(cells)))
-        cells[column] = text
+def _rows(values: Sequence[Sequence[object]], survey: Survey) -> tuple[Row, ...]:
+    grid = [[_text(value) for value in row] for row in values]
+    grid.extend([] for _ in range(survey.height - len(grid)))
+    for cells in grid:
+        cells.extend([""] * (survey.width - len(cells)))
+    for (number, column), text in survey.texts.items():
+        grid[number - 1][column] = text
     return tuple(Row(number, tuple(cells)) for number, cells in enumerate(grid, 1))
 
 

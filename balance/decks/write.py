@@ -8,7 +8,7 @@ from balance.decks.columns import WORDS
 from balance.decks.deck import ClueDeck, Deck
 from balance.decks.files import read_bytes, read_sheets
 from balance.decks.header import count_headings
-from balance.decks.sheet import Cells, Merge, Sheet, Value
+from balance.decks.sheet import Cells, Merge, Sheet, Value, unformatted
 from balance.decks.values import as_typed
 from balance.decks.write_delimited import edit_delimited, new_delimited
 from balance.errors import BalanceError
@@ -57,8 +57,10 @@ def write_deck(deck: Deck, out: Path, edits: Edits, force: bool = False) -> tupl
         write_file(out, edit_document(sheet, data, edits))
         return ()
     if sheet.format == "csv":
-        write_file(out, edit_delimited(sheet, data, cells))
-        return ()
+        data, change = edit_delimited(sheet, data, cells)
+        write_file(out, data)
+        cause = "Excel garbles UTF-8 below a sep= line"
+        return (f"{out.name} {change}, because {cause}.",) if change else ()
     from balance.decks.write_ods import edit_ods
     from balance.decks.write_xlsx import edit_xlsx
 
@@ -105,11 +107,7 @@ def _placed(deck: Deck, edits: Edits) -> Cells:
     rows, columns = deck.sheet.rows, dict(deck.columns)
     top = rows[deck.header_row - 1]
     # A header that is repeated further down is only known for one while it stays the same.
-    headers = [top.number] + [
-        row.number
-        for row in rows[top.number :]
-        if all(row.cell(at).strip() == top.cell(at).strip() for at in columns.values())
-    ]
+    headers = [row.number for row in rows[top.number - 1 :] if row.repeats(top, columns.values())]
     width = max(len(row.cells) for row in rows)
     cells: Cells = {}
     for (number, column), value in edits.items():
@@ -134,13 +132,11 @@ def _unmerged(deck: Deck, merges: Iterable[Merge]) -> Cells:
 def _grid(deck: Deck, cells: Cells) -> list[list[Value]]:
     """The sheet as plain values, which must read the same without its merged cells."""
     sheet = deck.sheet
-    banners = {merge.rows.start for merge in sheet.merges if len(merge.columns) > 1}
     grid: list[list[Value]] = []
     for raw, down, full in zip(sheet.rows, sheet.filled(False), sheet.filled(True), strict=True):
-        filled = [cell for cell in raw.cells if cell.strip()]
         texts = full.cells if raw.number > deck.header_row else down.cells
-        if raw.number > deck.header_row and raw.number in banners and len(filled) == 1:
-            texts = (f"# {filled[0]}",)
+        if raw.number > deck.header_row and (banner := sheet.banner(raw)):
+            texts = (banner if banner.startswith("#") else f"# {banner}",)
         grid.append([_value(deck, at, text) for at, text in enumerate(texts)])
     for (number, at), value in cells.items():
         row = grid[number - 1]
@@ -165,7 +161,8 @@ def _value(deck: Deck, at: int, text: str) -> Value:
     if re.fullmatch(r'="[^"]*"', text):
         return as_typed(text)
     if any(at == index and name.split()[0] in WORDS for name, index in deck.columns.items()):
-        return text
+        return str(text)
+    text = unformatted(text)
     if re.fullmatch(r"0|-?[1-9][0-9]{0,14}", text):
         return int(text)
     if re.fullmatch(r"-?[0-9]+\.[0-9]+", text) and f"{float(text):.15g}" == text:

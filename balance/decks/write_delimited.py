@@ -4,33 +4,51 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 
-from balance.decks.delimited import SEP_LINE, decode
-from balance.decks.sheet import Cells, Sheet, Value
+from balance.decks.delimited import decode, records, split_lines
+from balance.decks.sheet import Cells, Row, Sheet, Value
 
 # What a spreadsheet would run as a formula, or turn into another number or a date.
 _MISREAD = re.compile(r"[=+\-@].+|0\d+|\d+e[-+]?\d+|\d{16,}|\d+[-/]\d+", re.DOTALL | re.IGNORECASE)
 _LONGEST_LITERAL = 255  # characters of text in an Excel formula
 
 
-def edit_delimited(sheet: Sheet, data: bytes, cells: Cells) -> bytes:
-    """The file in its own separator, encoding and line ends. Other cells stay as they are."""
+def edit_delimited(sheet: Sheet, data: bytes, cells: Cells) -> tuple[bytes, str | None]:
+    """The file in its own separator and line ends, and what had to change for Excel's sake."""
     text, encoding = decode(sheet.path, data)
     separator, comma = sheet.separator or ",", _decimal_comma(sheet)
-    rows = [list(row.cells) for row in sheet.rows]
+    stated, lines = split_lines(sheet.path, text)
+    sources = [source for _, source in records(lines, separator)]
+    edited: dict[int, list[str]] = {}
     for (number, at), value in cells.items():
-        row = rows[number - 1]
+        if number not in edited:
+            edited[number] = _with_spaces(sheet.rows[number - 1], sources[number - 1], separator)
+        row = edited[number]
         row.extend([""] * (at + 1 - len(row)))
         row[at] = _text(value, comma)
-    stated, end = SEP_LINE.match(text), re.search(r"\r\n|\r|\n", text)
-    lines = _lines(rows, separator, end[0] if end else "\r\n")
-    return _encoded((stated[0] if stated else "") + lines, encoding)
+    width = max(map(len, edited.values()), default=0)
+    end = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\r\n"
+    written = ""
+    for old, source in zip(sheet.rows, sources, strict=True):
+        new = edited.get(old.number)
+        line = "".join(source).removesuffix("\n") if new is None else _line(new, separator)
+        missing = width - len(new or old.cells) if line else 0
+        written += line + separator * missing + end
+    return _below(stated[0], written, encoding) if stated else (_encoded(written, encoding), None)
 
 
 def new_delimited(grid: Sequence[Sequence[Value]], separator: str) -> bytes:
-    rows = ([_text(value, False) for value in row] for row in grid)
-    return _encoded(_lines(rows, separator, "\r\n"), "utf-8")
+    lines = (_line([_text(value, False) for value in row], separator) + "\r\n" for row in grid)
+    return _encoded("".join(lines), "utf-8")
+
+
+def _with_spaces(row: Row, source: list[str], separator: str) -> list[str]:
+    """The cells with their leading spaces, one of which may keep " =A1" from being a formula."""
+    spaced = next(csv.reader(source, delimiter=separator), [])
+    same = [cell.lstrip(" ") for cell in spaced] == [cell.lstrip(" ") for cell in row.cells]
+    return spaced if same else list(row.cells)
 
 
 def _decimal_comma(sheet: Sheet) -> bool:
@@ -49,19 +67,27 @@ def _text(value: Value, comma: bool) -> str:
     return f'="{value}"' if quotable else f" {value}"
 
 
-def _lines(rows: Iterable[Sequence[str]], separator: str, end: str) -> str:
-    lines = []
-    for row in rows:
-        line = io.StringIO()
-        # The usual line end makes the writer quote cells with either kind of break.
-        csv.writer(line, delimiter=separator).writerow(row)
-        lines.append(line.getvalue().removesuffix("\r\n") + end)
-    return "".join(lines)
+def _line(row: Sequence[str], separator: str) -> str:
+    line = io.StringIO()
+    # The usual line end makes the writer quote cells with either kind of break.
+    csv.writer(line, delimiter=separator).writerow(row)
+    return line.getvalue().removesuffix("\r\n")
+
+
+def _below(sep_line: str, text: str, encoding: str) -> tuple[bytes, str | None]:
+    """Below a `sep=` line, Excel ignores the mark of UTF-8 and reads the local code page."""
+    if text.isascii() or not encoding.startswith("utf-8"):
+        return _encoded(sep_line + text, encoding), None
+    western = (sep_line + text).encode("cp1252", "replace")
+    if decode(Path(), western)[0] == sep_line + text:
+        return western, "is saved as Windows-1252"
+    return _encoded(text, encoding), "has no sep= line"
 
 
 def _encoded(text: str, encoding: str) -> bytes:
     """Excel takes UTF-8 without a mark for the local code page, and a leading "ID" for SYLK."""
-    if encoding == "utf-8" and (not text.isascii() or text.startswith("ID")):
+    sylk = text.startswith("ID") and not encoding.startswith(("utf-16", "utf-32"))
+    if sylk or (encoding == "utf-8" and not text.isascii()):
         encoding = "utf-8-sig"
     try:
         return text.encode(encoding.removesuffix("-le").removesuffix("-be"))

@@ -10,8 +10,9 @@ import tomlkit
 
 from balance.decks.columns import Layout
 from balance.decks.delimited import decode
-from balance.decks.document import card_lists, parse_json
+from balance.decks.document import card_lists
 from balance.decks.entries import Entry, keys_by_column, layout_of
+from balance.decks.nested import parse_json
 from balance.decks.sheet import Sheet, Value
 from balance.errors import BalanceError
 
@@ -19,7 +20,7 @@ from balance.errors import BalanceError
 def edit_document(sheet: Sheet, data: bytes, edits: Mapping[tuple[int, str], Value]) -> bytes:
     text, encoding = decode(sheet.path, data)
     end, text = "\r\n" if "\r\n" in text else "\n", text.replace("\r\n", "\n")
-    document = parse_json(text) if sheet.format == "json" else tomlkit.parse(text)
+    document = parse_json(sheet.path, text) if sheet.format == "json" else tomlkit.parse(text)
     entries = dict(card_lists(document))[sheet.name or ""]
     layout = layout_of(entries)
     none = None if sheet.format == "json" else ""  # TOML has no null

@@ -9,28 +9,26 @@ from lxml import etree
 
 from balance.decks.archive import Archive, Element, detach, xml_text
 from balance.decks.sheet import Cells, Merge, Value
+from balance.decks.survey_ods import OFFICE, SPACES, TABLE, TEXT, URN, times
 
-_URN = "urn:oasis:names:tc:opendocument:xmlns"
-_SPACES = {name: f"{_URN}:{name}:1.0" for name in ("office", "table", "text")}
-_OFFICE, _TABLE, _TEXT = (f"{{{space}}}" for space in _SPACES.values())
 _MIME = "application/vnd.oasis.opendocument.spreadsheet"
 _MANIFEST = (
-    f'<manifest:manifest xmlns:manifest="{_URN}:manifest:1.0" manifest:version="1.2">'
+    f'<manifest:manifest xmlns:manifest="{URN}:manifest:1.0" manifest:version="1.2">'
     f'<manifest:file-entry manifest:full-path="/" manifest:media-type="{_MIME}"/>'
     '<manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/>'
     "</manifest:manifest>"
 )
-_CELL, _COVERED = f"{_TABLE}table-cell", f"{_TABLE}covered-table-cell"
+_CELL, _COVERED = f"{TABLE}table-cell", f"{TABLE}covered-table-cell"
 
 
 def new_ods(grid: Sequence[Sequence[Value]]) -> bytes:
-    root = etree.Element(f"{_OFFICE}document-content", {f"{_OFFICE}version": "1.2"}, _SPACES)
-    book = etree.SubElement(etree.SubElement(root, f"{_OFFICE}body"), f"{_OFFICE}spreadsheet")
-    table = etree.SubElement(book, f"{_TABLE}table", {f"{_TABLE}name": "Deck"})
-    width = {f"{_TABLE}number-columns-repeated": str(max([1, *map(len, grid)]))}
-    etree.SubElement(table, f"{_TABLE}table-column", width)
+    root = etree.Element(f"{OFFICE}document-content", {f"{OFFICE}version": "1.2"}, SPACES)
+    book = etree.SubElement(etree.SubElement(root, f"{OFFICE}body"), f"{OFFICE}spreadsheet")
+    table = etree.SubElement(book, f"{TABLE}table", {f"{TABLE}name": "Deck"})
+    width = {f"{TABLE}number-columns-repeated": str(max([1, *map(len, grid)]))}
+    etree.SubElement(table, f"{TABLE}table-column", width)
     for values in grid:
-        row = etree.SubElement(table, f"{_TABLE}table-row")
+        row = etree.SubElement(table, f"{TABLE}table-row")
         for value in values or [""]:
             _fill(etree.SubElement(row, _CELL), value)
     content = etree.tostring(root, xml_declaration=True, encoding="UTF-8")
@@ -47,8 +45,8 @@ def edit_ods(
 ) -> tuple[bytes, int, bool]:
     """The new file, how many formulas were replaced, and whether the sheet has any left."""
     archive = Archive(data)
-    tables = archive.part("content.xml").iter(f"{_TABLE}table")
-    table = next(each for each in tables if each.get(f"{_TABLE}name") == title)
+    tables = archive.part("content.xml").iter(f"{TABLE}table")
+    table = next(each for each in tables if each.get(f"{TABLE}name") == title)
     replaced = 0
     corners = [(merge.rows.start, merge.columns.start) for merge in split]
     rows = _rows(table, {number for number, _ in (*corners, *cells)})
@@ -56,18 +54,18 @@ def edit_ods(
         _forget(_cell(rows[number], at), "-spanned")
     for (number, at), value in cells.items():
         cell = _cell(rows[number], at)
-        replaced += f"{_TABLE}formula" in cell.attrib
+        replaced += f"{TABLE}formula" in cell.attrib
         cell.tag = _CELL
         _fill(cell, value)
-    left = any(f"{_TABLE}formula" in cell.attrib for cell in table.iter(_CELL))
+    left = any(f"{TABLE}formula" in cell.attrib for cell in table.iter(_CELL))
     return archive.saved(), replaced, left
 
 
 def _rows(table: Element, numbers: set[int]) -> dict[int, Element]:
     """These rows, in one pass: a fit changes every row of a long deck."""
     rows, first, wanted = {}, 1, sorted(numbers, reverse=True)
-    for run in list(table.iter(f"{_TABLE}table-row")):
-        end = first + int(run.get(f"{_TABLE}number-rows-repeated", 1))
+    for run in list(table.iter(f"{TABLE}table-row")):
+        end = first + times(run, "rows-repeated")
         while wanted and wanted[-1] < end:
             number = wanted.pop()
             rows[number] = _single([run], number - first, "rows")
@@ -79,17 +77,17 @@ def _rows(table: Element, numbers: set[int]) -> dict[int, Element]:
 
 
 def _cell(row: Element, at: int) -> Element:
-    repeats = f"{_TABLE}number-columns-repeated"
-    if (short := at + 1 - sum(int(cell.get(repeats, 1)) for cell in row)) > 0:
+    repeats = f"{TABLE}number-columns-repeated"
+    if (short := at + 1 - sum(times(cell, "columns-repeated") for cell in row)) > 0:
         etree.SubElement(row, _CELL, {repeats: str(short)})
     return _single(list(row.iterchildren(_CELL, _COVERED)), at, "columns")
 
 
 def _single(runs: list[Element], index: int, what: str) -> Element:
     """The row or cell at this index, cut out of the run of like ones that it is stored in."""
-    repeats = f"{_TABLE}number-{what}-repeated"
+    repeats = f"{TABLE}number-{what}-repeated"
     for run in runs:
-        if index < (count := int(run.get(repeats, 1))):
+        if index < (count := times(run, f"{what}-repeated")):
             break
         index -= count
     for size, add in ((index, run.addprevious), (count - index - 1, run.addnext)):
@@ -108,16 +106,16 @@ def _forget(element: Element, *endings: str) -> None:
 
 
 def _fill(cell: Element, value: Value) -> None:
-    percent = cell.get(f"{_OFFICE}value-type") == "percentage"
+    percent = cell.get(f"{OFFICE}value-type") == "percentage"
     _forget(cell, "value", "value-type", "formula", "currency")
-    for paragraph in cell.findall(f"{_TEXT}p"):
+    for paragraph in cell.findall(f"{TEXT}p"):
         detach(paragraph)
     if value == "":
         return
     if isinstance(value, str):
-        cell.set(f"{_OFFICE}value-type", "string")
+        cell.set(f"{OFFICE}value-type", "string")
     else:
-        cell.set(f"{_OFFICE}value-type", "percentage" if percent else "float")
-        cell.set(f"{_OFFICE}value", repr(value))
+        cell.set(f"{OFFICE}value-type", "percentage" if percent else "float")
+        cell.set(f"{OFFICE}value", repr(value))
     for line in xml_text(str(value)).split("\n"):
-        etree.SubElement(cell, f"{_TEXT}p").text = line
+        etree.SubElement(cell, f"{TEXT}p").text = line

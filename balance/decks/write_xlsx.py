@@ -14,7 +14,7 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from balance.decks.archive import Archive, Element, detach, xml_text
 from balance.decks.sheet import Cells, Merge, Value
-from balance.decks.workbook_xml import xlsx_part
+from balance.decks.survey_xlsx import xlsx_part
 from balance.errors import BalanceError
 
 _BEFORE_CALC = ("sheets", "functionGroups", "externalReferences", "definedNames")

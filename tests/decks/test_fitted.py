@@ -60,3 +60,9 @@ def test_without_a_deck_a_new_one_is_written(tmp_path, suffix):
     (new,) = deck.cards
     assert (new.id, new.familiarity, deck.warnings) == ("007", 0.8, ())
     assert [slot.strength for slot in new.slots] == [0.1, 0.2]
+
+
+def test_a_column_of_the_designer_is_left_alone(load):
+    deck = load("card,clue,rounds\nOwl,a,early ones\n")
+    write_fitted(deck, [fitted(deck.cards[0])], Path("out.csv"))
+    assert "Owl,a,early ones," in Path("out.csv").read_text()

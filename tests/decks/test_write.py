@@ -1,4 +1,3 @@
-import codecs
 import io
 from zipfile import ZipFile
 
@@ -16,16 +15,32 @@ GERMAN = (
 )
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_only_the_edited_cells_of_a_csv_change(load, tmp_path, encoding):
     out = tmp_path / "out.csv"
     write_deck(load(GERMAN.encode(encoding)), out, {(3, "chips"): 4, (4, "odds"): 0.25})
     assert out.read_bytes() == GERMAN.replace("7;1", "7;4").replace("0,5", "0,25").encode(encoding)
 
 
-def test_umlauts_get_the_mark_that_excel_needs(load, tmp_path):
-    write_deck(load(GERMAN), tmp_path / "out.csv", {})
-    assert (tmp_path / "out.csv").read_bytes() == codecs.BOM_UTF8 + GERMAN.encode()
+@pytest.mark.parametrize(
+    ("source", "written", "warned"),
+    [
+        ("id,odds\nä,0.5\n".encode(), "id,odds\nä,0.5\n".encode("utf-8-sig"), False),
+        ("ID,odds\nä,0.5\n".encode("cp1252"), "ID,odds\nä,0.5\n".encode("utf-8-sig"), False),
+        (GERMAN.encode("utf-8-sig"), GERMAN.encode("cp1252"), True),
+        ("sep=;\nid;odds\n∞;0,5\n".encode(), "id;odds\n∞;0,5\n".encode("utf-8-sig"), True),
+    ],
+)
+def test_a_csv_gets_an_encoding_that_excel_understands(load, tmp_path, source, written, warned):
+    warnings = write_deck(load(source), tmp_path / "out.csv", {})
+    assert ((tmp_path / "out.csv").read_bytes(), bool(warnings)) == (written, warned)
+
+
+def test_other_rows_keep_their_quotes_and_no_text_becomes_a_formula(load, tmp_path):
+    write_deck(
+        load('id,odds,x\n"a",0.5,"b\nc"\nd,0.2, =A1\n'), tmp_path / "o.csv", {(3, "chips"): 3}
+    )
+    assert (tmp_path / "o.csv").read_text() == 'id,odds,x,chips\n"a",0.5,"b\nc",\nd,0.2, =A1,3\n'
 
 
 @pytest.mark.parametrize("first", ["tsv", "xlsx", "ods"])

@@ -1,0 +1,39 @@
+"""How large a file may be. Each limit is checked before the memory for it is spent."""
+
+from balance.errors import BalanceError
+
+MB = 1_000_000
+MAX_TEXT_FILE = 25 * MB
+MAX_WORKBOOK = 100 * MB  # card art may be pasted in
+MAX_UNPACKED = 200 * MB
+MAX_SETTINGS = 1 * MB
+MAX_ROWS = 250_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 5_000_000
+MAX_CELL_LENGTH = 32_767  # as in Excel
+MAX_NESTING = 50
+
+SPLIT = "delete what is not part of the deck, or split it"
+
+
+def at_most(place: object, size: int, limit: int, what: str, fix: str = SPLIT) -> None:
+    if size > limit:
+        raise BalanceError(f"{place}: past the limit of {limit:,} {what}; {fix}")
+
+
+def check_bytes(place: object, size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise BalanceError(
+            f"{place}: past the limit of {limit // MB} MB for {what}; "
+            "check that it is the right file, and delete what it does not need"
+        )
+
+
+def check_extent(place: object, rows: int, columns: int, fix: str = SPLIT) -> None:
+    at_most(place, rows, MAX_ROWS, "rows", fix)
+    at_most(place, columns, MAX_COLUMNS, "columns", fix)
+    at_most(place, rows * columns, MAX_CELLS, "cells (rows times columns)", fix)
+
+
+def check_length(place: object, length: int, fix: str = "shorten it") -> None:
+    at_most(place, length, MAX_CELL_LENGTH, "characters in a cell", fix)
