@@ -14,26 +14,19 @@ def assumptions(cards: Sequence[ClueCard], players: int, rules: GuessingRules) -
 
 def _round(rules: GuessingRules) -> Iterator[str]:
     order = _order(rules)
-    yield (
-        say(
-            "The figures are for one round without steals, with the slots {order} "
-            "(guessing.order).",
-            order=order,
-        )
+    yield say(
+        "The figures are for one round without steals, with the slots {order} (guessing.order).",
+        order=order,
     )
-    yield (
-        say(
-            "A clue's strength is the chance that a guesser who knows the subject recognises it "
-            "from that clue. Clues and guessers are taken to be independent: two clues do not "
-            "combine into a better one, and a wrong guess helps nobody."
-        )
+    yield say(
+        "A clue's strength is the chance that a guesser who knows the subject recognises it "
+        "from that clue. Clues and guessers are taken to be independent: two clues do not "
+        "combine into a better one, and a wrong guess helps nobody."
     )
     if rules.reader_points or rules.solver_points or rules.unsolved_points is not None:
-        yield (
-            say(
-                "Points follow the scoring table in the settings, not the rulebook's "
-                "(guessing.reader_points, guessing.solver_points, guessing.unsolved_points)."
-            )
+        yield say(
+            "Points follow the scoring table in the settings, not the rulebook's "
+            "(guessing.reader_points, guessing.solver_points, guessing.unsolved_points)."
         )
     yield say(
         "Everyone hears every clue. Whoever recognises the answer says it at their next guess."
@@ -51,11 +44,9 @@ def _order(rules: GuessingRules) -> str:
 
 def _guessers(cards: Sequence[ClueCard], players: int, rules: GuessingRules) -> Iterator[str]:
     if any(card.familiarity < 1 for card in cards):
-        yield (
-            say(
-                "A card's familiarity is the chance that a guesser knows its subject, whatever "
-                "the others know. One who does not never solves it."
-            )
+        yield say(
+            "A card's familiarity is the chance that a guesser knows its subject, whatever "
+            "the others know. One who does not never solves it."
         )
     else:
         yield say("Every guesser is taken to know every card's subject.")
@@ -63,12 +54,15 @@ def _guessers(cards: Sequence[ClueCard], players: int, rules: GuessingRules) -> 
     if set(skills) == {1}:
         yield say("All guessers are taken to be equally skilled (guessing.skill).")
     else:
-        yield (
-            say(
-                "From the reader's left, skill is {skills}. A skill of 2 is like having two "
-                "tries at each clue (guessing.skill).",
-                skills=list_skills(skills),
-            )
+        yield say(
+            "From the reader's left, skill is {skills}. A skill of 2 is like having two "
+            "tries at each clue (guessing.skill).",
+            skills=list_skills(skills),
+        )
+    if len(set(skills)) > 1 and rules.order == "random":
+        yield say(
+            "Unequal skills are simulated. A card is flagged only if luck cannot explain its "
+            "figures, so one just past a limit may pass; more trials narrow that gap."
         )
 
 
@@ -84,27 +78,21 @@ def _slots(cards: Sequence[ClueCard], rules: GuessingRules) -> Iterator[str]:
             strength=_percent(rules.default_strength),
         )
     if any(slot.kind == "question" for slot in slots):
-        yield (
-            say(
-                'On a "?" slot the die is taken to show a question mark {question_chance} of '
-                "the time (guessing.question_chance), and a player's own question to have a "
-                "strength of {question_strength} (guessing.question_strength).",
-                question_chance=_percent(rules.question_chance),
-                question_strength=_percent(rules.question_strength),
-            )
+        yield say(
+            'On a "?" slot the die is taken to show a question mark {question_chance} of '
+            "the time (guessing.question_chance), and a player's own question to have a "
+            "strength of {question_strength} (guessing.question_strength).",
+            question_chance=_percent(rules.question_chance),
+            question_strength=_percent(rules.question_strength),
         )
-        yield (
-            say(
-                'A "?" slot is taken to score for the reader like any other. Its die rolls go '
-                "on until a blank or a right guess, even when it is the last slot."
-            )
+        yield say(
+            'A "?" slot is taken to score for the reader like any other. Its die rolls go '
+            "on until a blank or a right guess, even when it is the last slot."
         )
     if any(slot.kind == "action" for slot in slots):
-        yield (
-            say(
-                "An action slot uses up a number and the guesser's turn. What it does on the "
-                "track is not modelled."
-            )
+        yield say(
+            "An action slot uses up a number and the guesser's turn. What it does on the "
+            "track is not modelled."
         )
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from balance.decks.load import load_deck
 from balance.decks.starter import starter_path
+from balance.guessing.assumptions import assumptions
 from balance.guessing.rules import GuessingRules
 from balance.guessing.scoring import score_cards
 from balance.guessing.verdicts import judge_cards
@@ -93,3 +94,13 @@ def test_luck_gives_no_verdict_on_a_simulated_card_at_its_limits():
 )
 def test_a_simulated_card_with_a_clear_fault_is_still_flagged(slots, verdict):
     assert judged(card(slots), skill=(1, 1.5)).verdict == verdict
+
+
+def test_the_guard_against_luck_is_stated_where_it_applies():
+    def stated(**settings):
+        said = assumptions([card([0.1])], 4, GuessingRules(**settings))
+        return any("luck cannot explain" in sentence for sentence in said)
+
+    assert stated(skill=(1, 1.5))
+    assert not stated()
+    assert not stated(skill=(1, 1.5), order="printed")

@@ -145,6 +145,14 @@ def _remark(study: TaskStudy, remark: v.RewardWarning | v.RewardNote) -> Finding
                     easier=_stands(study, remark.easier),
                 ),
             )
+        case v.TooBigAt():
+            message = say(
+                "{card} is too big to solve for {sizes} players.",
+                card=study.names[remark.id],
+                sizes=listed([str(size) for size in remark.sizes], "or", 5),
+            )
+            detail = say("No reward is checked at such a table. Fewer dice or rolls would help.")
+            return Finding("note", message, detail, remark.id)
         case v.DefaultBands():
             steps = [
                 say("{chips} from {odds}", chips=chips, odds=numbers.tick_percent(least))

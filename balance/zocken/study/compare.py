@@ -1,6 +1,6 @@
 """A changed game beside the base game, on common random numbers."""
 
-from balance.playing import Progress, check_games
+from balance.playing import Progress
 from balance.sampling import Estimate
 from balance.tallies import Paired, around
 from balance.zocken.game.play import play
@@ -13,13 +13,13 @@ def compare(
     base: Setup, variant: Setup, games: int, seed: int, progress: Progress | None = None
 ) -> Comparison:
     """Play each game under both setups. The intervals are those of the paired differences."""
-    check_games(games)
     before, after = Tally(base), Tally(variant)
     seats = [Paired() for _ in range(base.players)] if base.players == variant.players else []
     shares = [Paired() for _ in range(4)]
     reach = max(most_turns(base), most_turns(variant)) if games == 1 else float("inf")
     counts = [Paired(reach) for _ in range(2 + len(ACTIONS))]
-    for pair in zip(play(base, games, seed), play(variant, games, seed), strict=True):
+    runs = play(base, games, seed), play(variant, games, seed, progress=progress)
+    for pair in zip(*runs, strict=True):
         before.add(pair[0])
         after.add(pair[1])
         olds, news = (
@@ -28,8 +28,6 @@ def compare(
         )
         for change, old, new in zip((*seats, *shares, *counts), olds, news, strict=True):
             change.add(old, new)
-        if progress:
-            progress(before.cards.games, games)
     unfinished, ties, tie_breaks, bank_dry = (change.estimate() for change in shares)
     rounds, attempts, *bought = (change.estimate() for change in counts)
     same_cards = [each.card.id for each in base.cards] == [each.card.id for each in variant.cards]
