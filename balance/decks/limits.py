@@ -12,6 +12,8 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 5_000_000
 MAX_CELL_LENGTH = 32_767  # as in Excel
 MAX_NESTING = 50
+MAX_OBJECTS = 500_000
+MAX_VALUES = 2_000_000
 
 SPLIT = "delete what is not part of the deck, or split it"
 

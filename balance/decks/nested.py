@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from balance.decks.limits import MAX_NESTING, MAX_ROWS, at_most
+from balance.decks.limits import MAX_NESTING, MAX_OBJECTS, MAX_VALUES, at_most
 
 # Each part of a key such as a.b.c is a level, and tomllib's work grows with their square.
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
@@ -30,7 +30,8 @@ def parse_toml(place: object, text: str, decimal: Callable[[str], object] = floa
 
 
 def _parsed(place: object, text: str, parse: Callable[[], Any]) -> Any:
-    at_most(place, text.count("{") + text.count("["), 2 * MAX_ROWS, "lists and objects")
+    at_most(place, text.count("{") + text.count("["), MAX_OBJECTS, "lists and objects")
+    at_most(place, text.count(","), MAX_VALUES, "values")
     try:
         document = parse()
     except RecursionError:

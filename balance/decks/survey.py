@@ -12,8 +12,10 @@ from zipfile import ZipFile
 from lxml import etree
 
 from balance.decks import limits
-from balance.decks.archive import Element
+from balance.decks.archive import Element, detach
 from balance.decks.sheet import Merge
+
+_MOST_TAGS_HELD = 1_000_000
 
 
 @dataclass
@@ -55,11 +57,34 @@ class Survey:
         return tuple(each for each in cut if each.rows and each.columns)
 
 
+def glance(archive: ZipFile, part: str, place: object, row_end: bytes, value_end: bytes) -> None:
+    """Refuse what is plainly too large, in a fraction of the time that parsing would take."""
+    rows = cells = 0
+    for chunk in _chunks(archive, part):
+        rows += sum(value_end in row for row in chunk.split(row_end)[:-1])
+        cells += chunk.count(value_end)
+        limits.at_most(place, rows, limits.MAX_ROWS, "rows")
+        limits.at_most(place, cells, limits.MAX_CELLS, "cells")
+
+
 def stream(archive: ZipFile, part: str, *tags: str) -> Iterator[Element]:
     """These elements of a part, each forgotten once it has been seen."""
-    with archive.open(part) as file:
-        for _, element in etree.iterparse(file, tag=tags, resolve_entities=False):
+    parser, held = etree.XMLPullParser(tag=tags, resolve_entities=False), 0
+    for chunk in _chunks(archive, part):
+        if (held := held + chunk.count(b"<")) > _MOST_TAGS_HELD:
+            raise ValueError(f"{part} holds far more than cells")
+        parser.feed(chunk)
+        for _, element in parser.read_events():
+            assert isinstance(element, Element)
             yield element
+            held = 0
             element.clear()
             while (before := element.getprevious()) is not None:
-                element.getparent().remove(before)
+                detach(before)
+    parser.close()
+
+
+def _chunks(archive: ZipFile, part: str) -> Iterator[bytes]:
+    with archive.open(part) as file:
+        while chunk := file.read(1 << 16):
+            yield chunk

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 from balance.decks.archive import Element
 from balance.decks.limits import MAX_CELLS, MAX_TEXT_FILE, at_most
 from balance.decks.sheet import ShownNumber
-from balance.decks.survey import Survey, stream
+from balance.decks.survey import Survey, glance, stream
 
 URN = "urn:oasis:names:tc:opendocument:xmlns"
 SPACES = {name: f"{URN}:{name}:1.0" for name in ("office", "table", "text")}
@@ -18,6 +18,7 @@ _LABEL = re.compile(r"[^\d.,%]*+0*(\d+)[^\d.,%]*")  # 007, or T-07
 
 def survey_ods(archive: ZipFile, path: Path) -> dict[str, Survey]:
     """Every sheet, since calamine lays them all out on opening."""
+    glance(archive, "content.xml", path, b"</table:table-row>", b"</text:p>")
     surveys: dict[str, Survey] = {}
     survey, number, cells, characters = None, 1, 0, 0
     for each in stream(archive, "content.xml", f"{TABLE}table-row", f"{TABLE}table"):

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 from balance.decks.archive import Element
 from balance.decks.sheet import ShownNumber
-from balance.decks.survey import Survey, stream
+from balance.decks.survey import Survey, glance, stream
 
 _WORDS = r'((?:"[^"]*"|\\.|[- ])*)'
 _LABEL_FORMAT = re.compile(rf"{_WORDS}(0{{1,20}}){_WORDS}")  # 000, or "T-"00
@@ -34,7 +34,9 @@ class XlsxSurveyor:
 
     def survey(self, title: str, place: str) -> Survey:
         survey, number = Survey(place), 0
-        for each in stream(self.archive, xlsx_part(self.archive, title), "{*}row", "{*}mergeCell"):
+        part = xlsx_part(self.archive, title)
+        glance(self.archive, part, place, b"</row>", b"</v>")
+        for each in stream(self.archive, part, "{*}row", "{*}mergeCell"):
             if corners := each.get("ref"):
                 top, left = _position(corners.partition(":")[0])
                 bottom, right = _position(corners.rpartition(":")[2])

@@ -53,6 +53,8 @@ TOO_MUCH = {
     "unpacked": (overstated, "200 MB"),
     "xlsx corner": (lambda: far_cell("XFD1048576"), "row 1048576, column 16384"),
     "xlsx area": (lambda: far_cell("ZZ200000"), "5,000,000 cells"),
+    "xlsx rows": (lambda: in_xlsx("<row><c><v>1</v></c></row>" * 260_000), "250,000 rows"),
+    "json values": (lambda: '{"a":[' + "1," * 2_000_001, "2,000,000 values"),
     "ods rows": (lambda: in_ods(10**9, 1), "250,000 rows"),
     "ods columns": (lambda: in_ods(1, 10**9), "1,000 columns"),
     "ods spaces": (
