@@ -43,11 +43,13 @@ for command in (
     check.check,
     diff.diff,
     init.init,
+    workbench.try_goal,
+    advise.advise,
+    goals.goals,
 ):
-    app.command()(command)
-app.command("try")(workbench.try_goal)
-app.command()(advise.advise)
-app.command()(goals.goals)
+    # Left to itself, the list of commands cuts a long summary short instead of wrapping it.
+    summary = (command.__doc__ or "").partition("\n")[0]
+    app.command("try" if command is workbench.try_goal else None, short_help=summary)(command)
 
 
 def _show_version(asked: bool) -> None:
@@ -88,6 +90,10 @@ def main(args: Sequence[str] | None = None) -> None:
     except OSError as error:  # such as no room for a library's scratch file, or for --help
         streams.settle(sys.stdout)
         _fail(f"cannot use {error.filename or 'the disk'}: {advice(error)}")
+    except RuntimeError as error:  # how Python before 3.13 reports a link that leads to itself
+        if not str(error).startswith("Symlink loop"):
+            raise
+        _fail(f"{error}. Name the file itself.")
     except MemoryError:
         _fail("out of memory. Close other programs, or try fewer cards or smaller ones.")
     except KeyboardInterrupt:

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from balance.lettering import as_typed
+from balance.reporting import defaults
 
 
 class Format(StrEnum):
@@ -36,6 +37,13 @@ def _trials(asked: int | None) -> int | None:
 
         if asked > MAX_TRIALS:
             raise BadParameter(f"the limit is {MAX_TRIALS:,} trials a card")
+    return asked
+
+
+def games_limit(asked: int | None) -> int | None:
+    """Asked here, before the game's libraries take a second to load."""
+    if asked and asked > defaults.MOST_GAMES:
+        raise BadParameter(f"the limit is {defaults.MOST_GAMES:,} games")
     return asked
 
 

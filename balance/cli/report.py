@@ -30,6 +30,7 @@ def report(
         int | None,
         Option(
             "--games",
+            callback=options.games_limit,
             metavar="N",
             help=f"Whole games to play; 0 leaves them out. Default: {defaults.GAMES:,}, or fewer "
             "if they are long.",

@@ -9,7 +9,13 @@ from balance.reporting import defaults
 def simulate(
     deck: options.DeckPath = None,
     games: Annotated[
-        int, Option("--games", metavar="N", help=f"Games to play, up to {defaults.MOST_GAMES:,}.")
+        int,
+        Option(
+            "--games",
+            callback=options.games_limit,
+            metavar="N",
+            help=f"Games to play, up to {defaults.MOST_GAMES:,}.",
+        ),
     ] = defaults.GAMES,
     bots: options.Bots = None,
     compare: Annotated[

@@ -17,7 +17,12 @@ def tune(
     ] = None,
     games: Annotated[
         int | None,
-        Option("--games", metavar="N", help="Games for each deck tried. Default: 200,000."),
+        Option(
+            "--games",
+            callback=options.games_limit,
+            metavar="N",
+            help="Games for each deck tried. Default: 200,000.",
+        ),
     ] = None,
     bots: Annotated[
         str, Option("--bots", metavar="NAMES", help="One bot for all seats, or one for each.")
@@ -48,7 +53,7 @@ def tune(
     settings = load_settings(config, overrides or ())
     cards = task_deck(deck, settings, sheet)
     with console.progress() as track:
-        run = plan(players, seed=seed, settings=settings, track=track, games=games)
+        run = plan(players, seed=seed, settings=settings, track=track)
         brief = brief_for(run, vary, max_changes, GAMES if games is None else games, bots)
         answer = tuning_answer(cards, run, brief, out, force)
     console.show(answer, format)

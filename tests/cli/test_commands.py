@@ -171,7 +171,7 @@ def test_an_ascii_terminal_gets_every_name(run, tmp_path):
         ["-m", "balance", "rewards", "tasks.csv"],
         os.environ | {"PYTHONIOENCODING": "ascii"},
     )
-    assert rb"W\xfcrfel" in python(*line, env=env).stdout
+    assert b"Wuerfel" in python(*line, env=env).stdout
     assert "Würfel".encode() in python(*line, "--format", "csv", env=env).stdout
 
 

@@ -110,7 +110,7 @@ def test_the_trace_tells_the_first_game(run):
         ("coins.csv", ["coins.csv", "too small to deal"]),
         ("clues.csv --bots simple", ["clue deck", "always, never or smart"]),
         ("uneven.csv --games 0", ["from 1 to 100,000,000"]),
-        ("uneven.csv --games 100000001", ["from 1 to 100,000,000"]),
+        ("uneven.csv --games 100000001", ["100,000,000"]),
         ("uneven.csv --bots smrat", ['did you mean "smart"']),
         ("uneven.csv --bots smart,simple", ["2 bots for 4 players"]),
         ("uneven.csv --compare guessing.order=printed", ["does not affect"]),
