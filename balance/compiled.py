@@ -21,6 +21,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.playing import Progress
 from balance.sampling import stream
 
 # Numba is untyped, and loads these two only on request.
@@ -32,7 +33,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
 Stream: TypeAlias = Any  # one uint64, changed in place
 Stop: TypeAlias = NDArray[np.bool_]  # one flag, which a loop checks before each game
-Progress: TypeAlias = Callable[[int, int], None]
 
 STREAM = (np.uint64, (1,))
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy", "forceinline": True}

@@ -6,6 +6,8 @@ from typing import TypeAlias
 from balance.errors import BalanceError
 
 TABLE_SIZES = range(2, 7)
+USUAL_TABLE = 4
+MOST_GAMES = 100_000_000
 
 Progress: TypeAlias = Callable[[int, int], None]  # told how much is done, and of how much
 

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from balance.lettering import as_typed
-from balance.reporting import defaults
+from balance.playing import MOST_GAMES
 
 
 class Format(StrEnum):
@@ -42,8 +42,8 @@ def _trials(asked: int | None) -> int | None:
 
 def games_limit(asked: int | None) -> int | None:
     """Asked here, before the game's libraries take a second to load."""
-    if asked and asked > defaults.MOST_GAMES:
-        raise BadParameter(f"the limit is {defaults.MOST_GAMES:,} games")
+    if asked and asked > MOST_GAMES:
+        raise BadParameter(f"the limit is {MOST_GAMES:,} games")
     return asked
 
 

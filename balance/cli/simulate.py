@@ -3,6 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from balance.cli import console, options
+from balance.playing import MOST_GAMES
 from balance.reporting import defaults
 
 
@@ -14,7 +15,7 @@ def simulate(
             "--games",
             callback=options.games_limit,
             metavar="N",
-            help=f"Games to play, up to {defaults.MOST_GAMES:,}.",
+            help=f"Games to play, up to {MOST_GAMES:,}.",
         ),
     ] = defaults.GAMES,
     bots: options.Bots = None,

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from balance.errors import BalanceError, did_you_mean
+from balance.playing import MOST_GAMES
 
 DESIGN_RULES = {
     "reward_order": "A harder card does not pay less",
@@ -69,7 +70,7 @@ class CheckSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     baseline: str | None = None
     players: Annotated[int, msgspec.Meta(ge=2, le=6)] = 4
     bots: Literal["simple", "random", "smart", "extra-roll"] = "simple"
-    games: Annotated[int, msgspec.Meta(ge=0, le=100_000_000)] = 50_000  # 0: no whole games
+    games: Annotated[int, msgspec.Meta(ge=0, le=MOST_GAMES)] = 50_000  # 0: no whole games
     trials: Annotated[int, msgspec.Meta(ge=0, le=100_000_000)] = 10_000  # 0: no cross-check
 
     min_odds: Chance = 0.02

@@ -1,6 +1,6 @@
 """The two kinds of deck."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
@@ -9,6 +9,7 @@ from balance.decks.faults import DeckError, Fault
 from balance.decks.sheet import Sheet
 from balance.errors import TaskError
 from balance.guessing.card import ClueCard
+from balance.playing import Progress
 from balance.zocken.card import TaskCard
 from balance.zocken.solved import USUAL, Basis, SolvedCard, solve_card
 
@@ -61,7 +62,7 @@ class TaskDeck(_Deck):
         return self._html(("id", "name", "players", "chips", "dice", "rolls", "keep", "goal"), rows)
 
     def solve(
-        self, players: int, progress: Callable[[int, int], None] | None = None, basis: Basis = USUAL
+        self, players: int, progress: Progress | None = None, basis: Basis = USUAL
     ) -> tuple[SolvedCard, ...]:
         """Every card's odds at a table of `players`, or an error that lists each failing cell."""
         solved, faults = [], []

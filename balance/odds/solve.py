@@ -15,14 +15,13 @@ from balance.odds.rolled import Rolled, needs_no_decisions
 from balance.odds.sample import DEFAULT_TRIALS, affordable_trials, sample
 from balance.odds.solo import Relay, Solo
 from balance.odds.task import (
-    DEFAULT_TABLE,
-    MAX_SEATS,
     Task,
     parse_keep,
     parse_players,
     parse_rolls,
     seats_for,
 )
+from balance.playing import TABLE_SIZES, USUAL_TABLE
 from balance.sampling import DEFAULT_SEED
 
 
@@ -33,7 +32,7 @@ def solve(
     keep: str | bool = "no",
     players: int | str = 1,
     *,
-    table: int = DEFAULT_TABLE,
+    table: int = USUAL_TABLE,
     play: Play = "best",
 ) -> Odds:
     """The odds of one card.
@@ -41,7 +40,7 @@ def solve(
     `rolls` may be "unlimited". `players` is how many seats roll, or "all" for the whole `table`.
     """
     task = Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), parse_keep(keep))
-    if isinstance(players, int) and 2 < players <= MAX_SEATS:
+    if isinstance(players, int) and players in TABLE_SIZES:
         return solve_task(task, players, play)
     return solve_task(task, seats_for(parse_players(players), table), play)
 

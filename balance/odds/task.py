@@ -8,10 +8,9 @@ from balance.dice.dice import Dice
 from balance.errors import TaskError
 from balance.goals.meaning import check_faces
 from balance.goals.syntax import Form, Goal
+from balance.playing import check_table_size
 
 MAX_ROLLS = 1000
-MAX_SEATS = 6
-DEFAULT_TABLE = 4
 
 Players: TypeAlias = Literal[1, 2, "all"]
 Keep: TypeAlias = Literal["no", "yes", "lock"]
@@ -83,6 +82,5 @@ def parse_rolls(typed: object) -> int | None:
 
 def seats_for(players: Players, table_size: int) -> int:
     """How many players roll. A duel has two whatever the table size."""
-    if not 2 <= table_size <= MAX_SEATS:
-        raise TaskError(f"a table seats 2 to {MAX_SEATS} players, not {table_size}", "players")
+    check_table_size(table_size)
     return table_size if players == "all" else players

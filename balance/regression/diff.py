@@ -90,5 +90,6 @@ def kind_of(deck: Deck) -> Kind:
 
 def placed(found: Placed, deck: Deck | None, kind: Kind) -> Placed:
     """With its file and row."""
-    row = deck.rows.get(found.card) if deck and found.card is not None else None
+    rows = deck.rows if deck and not deck.sheet.is_list else {}
+    row = None if found.card is None else rows.get(found.card)
     return replace(found, deck=deck.path if deck else None, row=row, kind=kind)

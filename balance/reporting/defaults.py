@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from balance.playing import USUAL_TABLE
+
 PROGRAM = "tabletop-balance"  # the distribution's name
-PLAYERS = 4
+PLAYERS = USUAL_TABLE
 REPORT_FOLDER = Path("reports/latest")
 REPORT_FORMATS = "html,csv"
 PAPER = "a4"
 GAMES = 20_000
-MOST_GAMES = 100_000_000
 BOTS = "smart"

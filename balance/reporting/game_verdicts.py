@@ -8,12 +8,12 @@ from balance.language import say
 from balance.reporting import estimates as e
 from balance.reporting.numbers import counted, whole
 from balance.reporting.page import Finding, Level
-from balance.sampling import FALSE_ALARM_RATE, Z95, Estimate
+from balance.sampling import Z95, Estimate, rate_per_test
 
 SLIGHT = 0.02  # a change in the chance of winning that nobody at the table would notice
 OFTEN_UNFINISHED = 0.01
 MOST_TESTS = 100  # that one run makes, counted generously
-STRICT = NormalDist().inv_cdf(1 - FALSE_ALARM_RATE / MOST_TESTS / 2) / Z95
+STRICT = NormalDist().inv_cdf(1 - rate_per_test(MOST_TESTS) / 2) / Z95
 
 
 def surely(found: Estimate, mark: float = 0) -> bool:

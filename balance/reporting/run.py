@@ -11,8 +11,7 @@ from balance.errors import BalanceError
 from balance.language import say
 from balance.odds.aim import Play
 from balance.odds.sample import DEFAULT_TRIALS
-from balance.playing import TABLE_SIZES, Progress
-from balance.reporting.defaults import MOST_GAMES
+from balance.playing import MOST_GAMES, TABLE_SIZES, Progress
 from balance.reporting.page import Block, Finding
 from balance.reporting.table import Table
 from balance.sampling import DEFAULT_SEED

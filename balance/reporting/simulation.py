@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
+from balance.playing import MOST_GAMES
 from balance.reporting import defaults, estimates
 from balance.reporting.games import tables
 from balance.reporting.games.answer import games_answer
@@ -135,7 +136,7 @@ def simulation_answer(
 
 def _study(deck: Deck, run: Run) -> GameStudy | RaceStudy:
     if run.games == 0:
-        raise BalanceError(f"games must be from 1 to {defaults.MOST_GAMES:,}, not 0")
+        raise BalanceError(f"games must be from 1 to {MOST_GAMES:,}, not 0")
     match deck:
         case TaskDeck():
             return GameStudy(TaskStudy(deck, run), run.games or defaults.GAMES)

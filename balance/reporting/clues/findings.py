@@ -178,11 +178,8 @@ def _verdict(study: ClueStudy, judged: CardVerdict) -> Finding:
 
 def _lint(study: ClueStudy) -> Iterator[Covering]:
     def finding(fault: Lint, level: Level) -> Covering:
-        place = say(
-            "{name}, row {row}",
-            name=study.names[fault.card.id],
-            row=study.row(fault.card, fault.slot),
-        )
+        name, row = study.names[fault.card.id], study.row(fault.card, fault.slot)
+        place = say("{name}, row {row}", name=name, row=row) if row else name
         found = Finding(level, f"{place}: {fault.message}.", fault.fix, fault.card.id)
         return found, {fault.card.id}
 

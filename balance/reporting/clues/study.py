@@ -44,8 +44,10 @@ class ClueStudy:
     def lint(self) -> tuple[Lint, ...]:
         return lint_cards(self.deck.cards)
 
-    def row(self, card: ClueCard, slot: Slot | None) -> int:
-        """Where a slot stands in the file, or else where its card starts."""
+    def row(self, card: ClueCard, slot: Slot | None) -> int | None:
+        """Where a slot stands in the file, or else where its card starts. A list has no rows."""
+        if self.deck.sheet.is_list:
+            return None
         place = self.deck.places.get(card.id)
         if slot is None or place is None:
             return self.deck.rows[card.id]

@@ -7,8 +7,9 @@ from itertools import product
 from balance.dice.dice import Dice
 from balance.errors import TaskError
 from balance.goals.syntax import Node
-from balance.odds.task import MAX_ROLLS, MAX_SEATS, Task
+from balance.odds.task import MAX_ROLLS, Task
 from balance.odds.warnings import BOX_DICE, task_warnings
+from balance.playing import TABLE_SIZES
 from balance.zocken.solved import Basis, SolvedCard, solve_card
 
 MOST_STEPS = 3  # dice and rolls, added or taken away
@@ -36,7 +37,7 @@ def nearby(solved: SolvedCard, vary: Collection[str], players: int, basis: Basis
     for task, steps in _tasks(card.task, vary):
         # The deck must still fit the box at a full table, whatever size it is tuned for.
         racers = 1 if task.form in ("contest", "relay") else card.players
-        needed = task.dice.count * (MAX_SEATS if racers == "all" else racers)
+        needed = task.dice.count * (TABLE_SIZES[-1] if racers == "all" else racers)
         if needed > BOX_DICE and task.dice.count > card.task.dice.count:
             continue
         try:
