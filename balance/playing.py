@@ -8,6 +8,7 @@ from balance.errors import BalanceError
 TABLE_SIZES = range(2, 7)
 USUAL_TABLE = 4
 MOST_GAMES = 100_000_000
+MOST_TRIALS = 1_000_000_000
 
 Progress: TypeAlias = Callable[[int, int], None]  # told how much is done, and of how much
 
@@ -22,6 +23,8 @@ def check_table_size(players: int) -> None:
 def check_games(games: int) -> None:
     if games < 1:
         raise BalanceError(f"the number of games must be at least 1, not {games}")
+    if games > MOST_GAMES:
+        raise BalanceError(f"the limit is {MOST_GAMES:,} games, not {games:,}")
 
 
 def game_numbers(games: int, first: int = 0) -> range:

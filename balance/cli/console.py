@@ -62,7 +62,7 @@ def show(answer: "Answer", format: Format) -> None:
 
 @contextmanager
 def log(format: str) -> Iterator[None]:
-    """For the length of a check, whose output a CI runner reads."""
+    """For a command whose output a CI runner reads."""
     from balance.reporting.gate.log import errors_for_a_log
 
     if format != Format.TABLE:

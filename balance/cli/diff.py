@@ -31,6 +31,7 @@ def diff(
     from balance.regression.diff import diff as compare
     from balance.reporting.gate.changes import diff_answer
 
-    settings = load_settings(config, overrides or ())
-    found = compare(old, new, settings, players=players, seed=seed, sheet=sheet)
+    with console.log(format):
+        settings = load_settings(config, overrides or ())
+        found = compare(old, new, settings, players=players, seed=seed, sheet=sheet)
     console.show(diff_answer(found, as_list=format is options.Format.TABLE), format)

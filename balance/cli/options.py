@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from balance.lettering import as_typed
-from balance.playing import MOST_GAMES
+from balance.playing import MOST_GAMES, MOST_TRIALS
 
 
 class Format(StrEnum):
@@ -32,11 +32,8 @@ def text(value: str | None) -> str | None:
 
 
 def _trials(asked: int | None) -> int | None:
-    if asked:
-        from balance.odds.limits import MAX_TRIALS
-
-        if asked > MAX_TRIALS:
-            raise BadParameter(f"the limit is {MAX_TRIALS:,} trials a card")
+    if asked and asked > MOST_TRIALS:
+        raise BadParameter(f"the limit is {MOST_TRIALS:,} trials a card")
     return asked
 
 

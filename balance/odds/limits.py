@@ -8,7 +8,6 @@ MAX_VERDICTS = 6_000_000  # readings × memories × calls, over all rolls
 MAX_ENDLESS_MEMORIES = 20_000
 MAX_WORK = 200_000_000  # table entries, weighted by the length of their numbers
 MAX_WORK_A_ROLL = 50_000_000  # one roll's tables are in memory together
-MAX_TRIALS = 1_000_000_000
 WORTH_KEEPING = 300_000  # table entries; bigger tables are rebuilt when needed again
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from balance.errors import BalanceError
-from balance.odds.limits import MAX_TRIALS
 from balance.odds.match import Match
 from balance.odds.rolled import Rolled
+from balance.playing import MOST_TRIALS
 from balance.sampling import Estimate, stream, wilson
 
 DEFAULT_TRIALS = 100_000
@@ -38,8 +38,8 @@ def affordable_trials(match: Match | Rolled, trials: int) -> int:
 
 
 def sample(match: Match | Rolled, trials: int, seed: int, name: str) -> Sample:
-    if not 1 <= trials <= MAX_TRIALS or trials != int(trials):
-        raise BalanceError(f"trials must be from 1 to {MAX_TRIALS:,}, not {trials:,}")
+    if not 1 <= trials <= MOST_TRIALS or trials != int(trials):
+        raise BalanceError(f"trials must be from 1 to {MOST_TRIALS:,}, not {trials:,}")
     trials = int(trials)  # people write 1e6
     if not affordable_trials(match, trials):
         raise BalanceError(f"an attempt takes about {match.throws:,.0f} throws: too many to sample")

@@ -24,7 +24,7 @@ BLUE, SKY, GREEN, ORANGE, RED, PINK = (
     "#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#8f1d5a",
 )  # fmt: skip
 INK, GREY = "#1f2933", "#7b8794"
-HATCHES = ("", "////", "....", "\\\\\\\\", "xxx", "---")  # in white, for bars side by side
+HATCHES = ("", "////", "||||", "\\\\\\\\", "xxx", "---")  # in white, for bars side by side
 WIDTH = 10.0  # inches
 LONGEST_LABEL = 28
 WHISKERS = later("Whiskers are 95% intervals.")

@@ -11,7 +11,7 @@ from balance.errors import BalanceError
 from balance.language import say
 from balance.odds.aim import Play
 from balance.odds.sample import DEFAULT_TRIALS
-from balance.playing import MOST_GAMES, TABLE_SIZES, Progress
+from balance.playing import MOST_GAMES, MOST_TRIALS, TABLE_SIZES, Progress
 from balance.reporting.page import Block, Finding
 from balance.reporting.table import Table
 from balance.sampling import DEFAULT_SEED
@@ -65,8 +65,10 @@ def plan(
         raise BalanceError(
             f"players must be from {TABLE_SIZES[0]} to {TABLE_SIZES[-1]}, not {players!r}"
         )
-    if trials is not None and (not isinstance(trials, int) or trials < 0):
-        raise BalanceError(f"trials must be a whole number, 0 or more, not {trials!r}")
+    if trials is not None and (not isinstance(trials, int) or not 0 <= trials <= MOST_TRIALS):
+        raise BalanceError(
+            f"trials must be a whole number from 0 to {MOST_TRIALS:,}, not {trials!r}"
+        )
     if games is not None and (not isinstance(games, int) or not 0 <= games <= MOST_GAMES):
         raise BalanceError(f"games must be a whole number from 1 to {MOST_GAMES:,}, not {games!r}")
     seed = DEFAULT_SEED if seed is None else seed

@@ -1,6 +1,7 @@
 import pytest
 
 import balance
+from balance.decks.starter import starter_path
 from tests.reporting.decks import CLUES, TASKS, write
 
 
@@ -14,3 +15,11 @@ def test_the_tables_hold_known_figures(tmp_path):
         balance.odds_table(clues)
     with pytest.raises(balance.BalanceError, match="clue deck"):
         balance.clues_table(tasks)
+
+
+def test_huge_runs_are_refused():
+    deck = balance.load_deck(starter_path("draft.csv"))
+    with pytest.raises(balance.BalanceError, match="1,000,000,000"):
+        balance.odds_table(deck, trials=10**12)
+    with pytest.raises(balance.BalanceError, match="100,000,000"):
+        balance.tune(deck, games=10**12)
