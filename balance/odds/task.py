@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from balance.dice.dice import Dice
-from balance.errors import TaskError
+from balance.errors import TaskError, did_you_mean
 from balance.goals.meaning import check_faces
 from balance.goals.syntax import Form, Goal
 from balance.playing import check_table_size
@@ -66,7 +66,9 @@ def parse_keep(typed: object) -> Keep:
     for keep, words in _KEEP.items():
         if _word(typed) in words:
             return keep
-    raise TaskError(f'"{typed}" is not a way of keeping; write no, yes or lock', "keep")
+    near = did_you_mean(_word(typed), (word for words in _KEEP.values() for word in words))
+    fix = "write no, yes or lock" + (f" ({near})" if near else "")
+    raise TaskError(f'"{typed}" is not a way of keeping; {fix}', "keep")
 
 
 def parse_rolls(typed: object) -> int | None:

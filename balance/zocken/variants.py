@@ -70,7 +70,7 @@ def _axis(typed: Choices, parse: Callable[[str], Value], field: str) -> list[Val
 def _span(text: str, field: str) -> Iterator[str]:
     text = _SIDES_TWICE.sub(r"\1..\3\2", text.strip())
     found = _RANGE.search(text)
-    if text.count("..") > bool(found):
+    if text.count("..") > bool(found) or re.match(r"\d+\s*[-–]\s*\d", text):
         fix = {"dice": "3..6, 2..4d8 or 2d6,2d8", "rolls": "1..4 or 1..4,unlimited"}
         example = fix.get(field, "yes,no" if field == "keep" else "1,2,all")
         raise TaskError(f'cannot read "{text}" as a range; write it like {example}', field)

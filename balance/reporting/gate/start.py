@@ -28,7 +28,8 @@ def start_project(folder: Path, source: str | None = None) -> list[Block]:
     create_all(folder, files)
     notes = [
         "The decks are starter decks: our own invention, not the published games' cards. Edit or "
-        "replace them, then run balance report and balance check in that folder.",
+        "replace them, then run balance report and balance check in that folder. After putting "
+        "in your own, run balance check --update once to make them the baseline.",
         source_notice(found),
     ]
     place = folder.resolve()

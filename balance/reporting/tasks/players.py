@@ -1,5 +1,6 @@
 """The odds as players want them: what each card asks and how likely that is, with no verdicts."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -107,6 +108,8 @@ def _rolling(card: TaskCard) -> str:
     dice, count = str(task.dice), task.dice.count
     if dice == f"{count}d6":
         dice = say_for(count, "{count} die", "{count} dice", count=count)
+    elif language() == "de":
+        dice = re.sub(r"(?<=\d)d(?=[\d{])", "W", dice)
     parts = [dice, numbers.counted(task.rolls, "roll") if task.rolls else say("no limit on rolls")]
     if task.keep != "no" and task.form != "relay":
         parts.append(say("keep any") if task.keep == "yes" else say("kept dice stay aside"))

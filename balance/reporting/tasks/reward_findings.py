@@ -32,7 +32,9 @@ _CHECK_GOAL = later("Check that its goal, dice and rolls say what you meant.")
 
 def reward_findings(study: TaskStudy) -> list[Finding]:
     rewards = study.rewards
-    found = [_flag(study, card) for card in rewards.flagged]
+    # A card that can never be won needs another goal, not another price.
+    impossible = {each.id for each in rewards.warnings if isinstance(each, v.Impossible)}
+    found = [_flag(study, card) for card in rewards.flagged if card.price.id not in impossible]
     found += [_remark(study, each) for each in (*rewards.warnings, *rewards.notes)]
     found += [
         _foregone(study, id, "warning", say("cannot be lost"), 2)

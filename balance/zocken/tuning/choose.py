@@ -13,6 +13,7 @@ from balance.zocken.tuning.nearby import Nearby
 HARD_BELOW, EASY_FROM = 0.25, 0.6
 TAIL = 10  # one card in so many stays hard, and one easy
 STEP_COST = 0.1  # each die or roll must earn this share of a change's gain
+LEAST_MOVE = 0.015  # of the odds, for each die or roll: less is not worth a rewrite
 LEAST_GAIN = 0.02  # of the variance of effects
 
 
@@ -47,6 +48,8 @@ def next_change(
         if most[at] <= best_score:
             break
         for variant in variants(at):
+            if abs(variant.solved.odds.p - first[at]) < LEAST_MOVE * variant.steps:
+                continue
             tried = p.copy()
             tried[at] = variant.solved.odds.p
             left = float(curve(tried).var()) / variance
