@@ -131,7 +131,7 @@ def test_a_disagreement_raises_an_alarm(run, monkeypatch):
         ("odds missing.csv", "missing.csv"),
         ("odds clues.csv", "clue deck"),
         ("odds tasks.csv --players 9", "from 2 to 6"),
-        ("odds tasks.csv --trials -1", "0 or more"),
+        ("odds tasks.csv --trials -1", "from 0 to"),
         ("odds tasks.csv --format xml", "json"),
         ("rewards tasks.csv --set rewards.harder_point=1", "harder_points"),
         ("report tasks.csv --formats htlm", 'did you mean "html"'),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from balance.errors import TaskError
-from balance.language import later, say, say_for
+from balance.language import language, later, say, say_for
 from balance.odds.result import Odds
 from balance.playing import TABLE_SIZES
 from balance.reporting import numbers

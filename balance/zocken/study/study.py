@@ -17,7 +17,7 @@ from balance.zocken.study.worth import action_worth, chip_worth
 
 T = TypeVar("T")
 
-SIDE_GAMES = (10_000, 500_000)  # the cap rises from one to the other in a long run
+SIDE_GAMES = (10_000, 30_000)  # the cap rises in a long run; these games are held in memory
 MAIN_PER_SIDE = 20
 OWN_BOT_GAMES = 200  # a user's bot is played in Python, far more slowly
 LONG_GAME = 20  # rounds; a deck that drags on gets fewer games in its experiments
