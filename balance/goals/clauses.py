@@ -3,8 +3,9 @@
 from itertools import pairwise
 
 from balance.goals.english import amount, listed, spelled, times
-from balance.goals.phrases import THROW, Phrases, is_measure
+from balance.goals.phrases import THROW, Phrases
 from balance.goals.syntax import Node
+from balance.goals.wording import is_measure
 
 _IS = {
     "==": "is exactly",

@@ -1,10 +1,8 @@
 """A goal's values as noun phrases. Brackets keep every grouping that words alone would lose."""
 
-from abc import ABC, abstractmethod
-
-from balance.dice.dice import Dice
 from balance.goals.english import a_face, amount, listed, place, spelled
-from balance.goals.syntax import Goal, Node
+from balance.goals.syntax import Node
+from balance.goals.wording import Wording, is_closed, is_measure
 
 _PLAIN = {
     "sum": "the sum",
@@ -22,46 +20,11 @@ _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
 THROW = {"prev": "the previous throw", "first": "the first throw"}
 
 
-def is_measure(node: Node, word: str) -> bool:
-    return (node.kind, node.word) == ("measure", word)
+class Phrases(Wording):
+    def _called(self, numbers: bool) -> str:
+        return "the called number" if numbers else "what was called"
 
-
-def is_closed(node: Node) -> bool:
-    """Whether words that follow its phrase cannot be mistaken for a part of it."""
-    if node.kind == "history":
-        inner = node.parts[0]
-        return is_measure(inner, "sum") if node.word == "total" else is_closed(inner)
-    if is_measure(node, "count"):
-        return len(node.parts) == 1 and node.parts[0].kind == "number"
-    return node.kind not in ("arithmetic", "unary") and not is_measure(node, "sets")
-
-
-class Phrases(ABC):
-    def __init__(self, goal: Goal, dice: Dice) -> None:
-        self.goal, self.dice = goal, dice
-
-    @abstractmethod
-    def clause(self, node: Node) -> str: ...
-
-    def operand(self, node: Node) -> str:
-        """The value, as a part of something larger."""
-        return self.value(node) if is_closed(node) else f"({self.value(node)})"
-
-    def value(self, node: Node) -> str:
-        match node.kind:
-            case "number":
-                return str(node.number)
-            case "called":
-                numbers = all(isinstance(call, int) for call in self.goal.calls)
-                return "the called number" if numbers else "what was called"
-            case "history":
-                return self._history(node.word, node.parts[0])
-            case "arithmetic":
-                return self._arithmetic(node.word, *node.parts)
-            case "unary":
-                return self._unary(node.word, node.parts[0])
-        if node.parts:
-            return self._applied(node)
+    def _plain(self, node: Node) -> str:
         if node.word == "sum" and self.dice.names:
             return "the sum of the numbered faces"
         one_die = node.word == "sum" and self.dice.count == 1

@@ -3,8 +3,8 @@
 from balance.goals.clauses import simplified
 from balance.goals.english import listed
 from balance.goals.german.phrases import THROW, Phrases, amount, either, spelled, times
-from balance.goals.phrases import is_measure
 from balance.goals.syntax import Node
+from balance.goals.wording import is_measure
 
 _THAN = {
     "==": "genauso groß wie",

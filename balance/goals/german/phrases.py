@@ -4,13 +4,11 @@ Those that stand without brackets are feminine or neuter, so one form serves as 
 """
 
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from balance.dice.dice import Dice
 from balance.goals.english import listed
-from balance.goals.phrases import is_closed, is_measure
-from balance.goals.syntax import Goal, Node
+from balance.goals.syntax import Node
+from balance.goals.wording import Wording, is_closed, is_measure
 
 _NUMBERS = ("zwei", "drei", "vier", "fünf", "sechs", "sieben", "acht", "neun", "zehn")
 _PLAIN = {
@@ -49,17 +47,7 @@ def either(items: Sequence[str]) -> str:
     return listed(items, "oder")
 
 
-class Phrases(ABC):
-    def __init__(self, goal: Goal, dice: Dice) -> None:
-        self.goal, self.dice = goal, dice
-
-    @abstractmethod
-    def clause(self, node: Node) -> str: ...
-
-    def operand(self, node: Node) -> str:
-        """The value, as a part of something larger."""
-        return self.value(node) if is_closed(node) else f"({self.value(node)})"
-
+class Phrases(Wording):
     def cited(self, node: Node) -> str:
         """The value in brackets, which spare it the declension."""
         return str(node.number) if node.kind == "number" else f"({self.value(node)})"
@@ -73,21 +61,10 @@ class Phrases(ABC):
             return f"{article} {adjective}{noun}"
         return phrase
 
-    def value(self, node: Node) -> str:
-        match node.kind:
-            case "number":
-                return str(node.number)
-            case "called":
-                numbers = all(isinstance(call, int) for call in self.goal.calls)
-                return "die angesagte Zahl" if numbers else "das Angesagte"
-            case "history":
-                return self._history(node.word, node.parts[0])
-            case "arithmetic":
-                return self._arithmetic(node.word, *node.parts)
-            case "unary":
-                return self._unary(node.word, node.parts[0])
-        if node.parts:
-            return self._applied(node)
+    def _called(self, numbers: bool) -> str:
+        return "die angesagte Zahl" if numbers else "das Angesagte"
+
+    def _plain(self, node: Node) -> str:
         if node.word == "sum" and self.dice.names:
             return "die Summe der Zahlenseiten"
         return "die Augenzahl" if node.word == "sum" and self.dice.count == 1 else _PLAIN[node.word]
