@@ -1,12 +1,11 @@
 """Where a card stands, as a code host counts: lines of a file, from the repository's top."""
 
-import csv
 import io
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from balance.decks.delimited import SEP_LINE, decode
+from balance.decks.delimited import SEP_LINE, decode, records
 from balance.decks.files import read_bytes, read_sheets
 from balance.decks.header import count_headings
 from balance.decks.sheet import Sheet
@@ -59,14 +58,13 @@ def row_lines(sheet: Sheet) -> dict[int, tuple[int, int]]:
     text, _ = decode(sheet.path, read_bytes(sheet.path))
     stated = SEP_LINE.match(text)
     top, text = (stated[0], text[stated.end() :]) if stated else ("", text)
-    # As the deck's reader splits them. Git, though, ends a line only at \n.
+    # The endings stay: a row may end at \r, but Git ends a line only at \n.
     lines = io.StringIO(text.replace("\r\r\n", "\r\n"), newline="").readlines()
     numbers = [1 + top.count("\n")]
     for line in lines:
         numbers.append(numbers[-1] + line.endswith("\n"))
-    reader = csv.reader(lines, delimiter=sheet.separator, skipinitialspace=True)
     spans, start = {}, 0
-    for row, _cells in enumerate(reader, 1):
-        spans[row] = numbers[start], numbers[reader.line_num - 1]
-        start = reader.line_num
+    for row, (_, source) in enumerate(records(lines, sheet.separator), 1):
+        spans[row] = numbers[start], numbers[start + len(source) - 1]
+        start += len(source)
     return spans
