@@ -7,9 +7,15 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from balance.arrays import Array
+from balance.errors import BalanceError
 from balance.odds.course import HELD
 
 Play: TypeAlias = Literal["best", "casual"]
+
+
+def check_play(play: str) -> None:
+    if play not in ("best", "casual"):
+        raise BalanceError(f'"{play}" is not a way of playing; use best or casual')
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from balance.dice.dice import parse_dice
-from balance.errors import BalanceError, TooBigError
+from balance.errors import TooBigError
 from balance.goals.parse import parse_goal
-from balance.odds.aim import Play
+from balance.odds.aim import Play, check_play
 from balance.odds.contest import Contest
 from balance.odds.match import Match
 from balance.odds.race import Race
@@ -46,8 +46,7 @@ def solve(
 
 
 def match_for(task: Task, seats: int, play: Play) -> Match:
-    if play not in ("best", "casual"):
-        raise BalanceError(f'"{play}" is not a way of playing; use best or casual')
+    check_play(play)
     if task.form == "contest":
         return Contest(task, seats, play)
     if task.form == "relay":

@@ -9,7 +9,7 @@ from balance.decks.remarks import spoken
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.language import say
-from balance.odds.aim import Play
+from balance.odds.aim import Play, check_play
 from balance.odds.sample import DEFAULT_TRIALS
 from balance.playing import MOST_GAMES, MOST_TRIALS, TABLE_SIZES, Progress
 from balance.reporting.page import Block, Finding
@@ -59,8 +59,7 @@ def plan(
     games: int | None = None,
     bots: "Bots | None" = None,
 ) -> Run:
-    if play not in ("best", "casual"):
-        raise BalanceError(f'"{play}" is not a way of playing; use best or casual')
+    check_play(play)
     if not isinstance(players, int) or players not in TABLE_SIZES:
         raise BalanceError(
             f"players must be from {TABLE_SIZES[0]} to {TABLE_SIZES[-1]}, not {players!r}"
