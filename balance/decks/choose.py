@@ -28,7 +28,7 @@ def decks(
     found, errors = [], []
     for path, layout in wanted:
         try:
-            headers = find_decks(path, sheet)
+            headers = find_decks(path, sheet, settings)
             for kind in [layout] if layout else dict.fromkeys(each.layout for each in headers):
                 found.append(build_deck(only(headers, kind), settings))
         except BalanceError as error:
@@ -45,7 +45,7 @@ def _deck(path: DeckPath | None, layout: Layout, settings: Settings, sheet: str 
         raise BalanceError(
             f"the settings name no {layout.noun}; give its file, or set {key} under [decks]"
         )
-    return build_deck(only(find_decks(path, sheet), layout), settings)
+    return build_deck(only(find_decks(path, sheet, settings), layout), settings)
 
 
 def _defaults(settings: Settings) -> dict[Layout, DeckPath]:

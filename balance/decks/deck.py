@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
+from typing import Self
 
 from balance.decks.faults import DeckError, Fault
 from balance.decks.sheet import Sheet
@@ -16,14 +17,39 @@ from balance.zocken.solved import USUAL, Basis, SolvedCard, solve_card
 MOST_SHOWN = 60  # cards, in a notebook
 
 
+@dataclass(frozen=True)
+class Skipped:
+    """A row, or the part of one beside the table, that is no card."""
+
+    row: int
+    reason: str  # a remark
+    idea: str | None = None  # the id that it would have as a card, if it only lacks its task
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class _Deck:
+    """With expansions, all but `cards`, `warnings` and `parts` is the first file's alone."""
+
     sheet: Sheet
     header_row: int
     columns: Mapping[str, int]  # each known column's index in the sheet
     rows: Mapping[str, int]  # each card's first row, by id
     warnings: tuple[str, ...] = ()
     starter: bool = False  # one of the made-up decks that come with the package
+    # The columns of each further table on the sheet, by the row of its header.
+    lower_tables: Mapping[int, Mapping[str, int]] = field(default_factory=dict)
+    skipped: tuple[Skipped, ...] = ()
+    # By column that the deck lacks: the heading of an unread one whose cells look like it.
+    unread: Mapping[str, str] = field(default_factory=dict)
+    parts: tuple[Self, ...] = ()  # each file as a deck of its own, if there are several
+
+    @property
+    def files(self) -> tuple[Self, ...]:
+        return self.parts or (self,)
+
+    def home(self, id: str) -> Self:
+        """The one file that holds this card."""
+        return next((part for part in self.parts if id in part.rows), self)
 
     @property
     def path(self) -> Path:

@@ -25,10 +25,11 @@ def load_deck(path: DeckPath, sheet: str | None = None, settings: Settings | Non
     `sheet` is needed only if a workbook holds several decks. `settings` give the values of
     strengths such as "faint". A BalanceError lists all the faults of the file at once.
     """
-    return build_deck(only(find_decks(path, sheet)), settings or Settings())
+    settings = settings or Settings()
+    return build_deck(only(find_decks(path, sheet, settings)), settings)
 
 
-def find_decks(path: DeckPath, sheet: str | None) -> list[Header]:
+def find_decks(path: DeckPath, sheet: str | None, settings: Settings) -> list[Header]:
     """The header of each deck in a file; there is at least one."""
     sheets = read_sheets(Path(path), sheet, count_headings)
     headers = [header for header in map(find_header, sheets) if header]

@@ -40,6 +40,7 @@ class DeckPaths(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     tasks: str | None = None
     clues: str | None = None
+    encoding: str | None = None
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -50,6 +51,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     zocken: ZockenRules = msgspec.field(default_factory=ZockenRules)
     guessing: GuessingRules = msgspec.field(default_factory=GuessingRules)
     check: CheckSettings = msgspec.field(default_factory=CheckSettings)
+    columns: dict[str, str] = {}  # the heading that holds each field; "" if none does
 
 
 def load_settings(
@@ -125,6 +127,7 @@ def _types() -> dict[str, Any]:
     return {
         f"{table.name}.{field.name}": field.type
         for table in msgspec.structs.fields(Settings)
+        if table.name != "columns"
         for field in msgspec.structs.fields(table.type)
     }
 

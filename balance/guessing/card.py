@@ -33,6 +33,7 @@ class ClueCard:
     category: str
     slots: tuple[Slot, ...]
     familiarity: float = 1.0
+    deck: str = ""  # its file's name, if several files are shuffled together
 
     def __post_init__(self) -> None:
         if not self.slots:

@@ -23,3 +23,4 @@ class TaskCard:
     name_de: str = ""
     text_de: str = ""
     tip_de: str = ""
+    deck: str = ""  # its file's name, if several files are shuffled together
