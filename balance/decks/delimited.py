@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from balance.decks.limits import MAX_COLUMNS, MAX_ROWS, MB, at_most, check_extent, check_length
+from balance.decks.reading import PLAIN, Reading
 from balance.decks.sheet import HEADER_WITHIN, Row, Sheet
 from balance.errors import BalanceError
 
@@ -93,7 +94,7 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells[: max((at for at, cell in enumerate(cells[:MAX_COLUMNS], 1) if cell), default=0)]
 
 
-def decode(path: Path, data: bytes) -> tuple[str, str]:
+def decode(path: Path, data: bytes, reading: Reading = PLAIN) -> tuple[str, str]:
     """A text file's content and the name of its encoding."""
     for encoding in _likely_encodings(data):
         try:

@@ -5,11 +5,14 @@ import stat
 from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 
 from balance.decks.delimited import read_delimited
 from balance.decks.document import document_format, read_document
+from balance.decks.header import count_headings
 from balance.decks.limits import MAX_TEXT_FILE, MAX_WORKBOOK, check_bytes
+from balance.decks.reading import PLAIN, Reading
 from balance.decks.sheet import Row, Sheet
 from balance.errors import BalanceError
 
@@ -17,11 +20,20 @@ _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
-def read_sheets(path: Path, name: str | None, headings: Callable[[Row], int]) -> list[Sheet]:
+def read_sheets(
+    path: Path, name: str | None, headings: Callable[[Row], int], reading: Reading = PLAIN
+) -> list[Sheet]:
     """The content tells the format, since files get renamed. `name` picks a sheet or a list."""
     data = read_bytes(path)
     checksum = hashlib.sha256(data).hexdigest()
-    return [replace(sheet, sha256=checksum) for sheet in _sheets(path, data, name, headings)]
+    sheets = _sheets(path, data, name, headings)
+    return [replace(sheet, sha256=checksum, reading=reading) for sheet in sheets]
+
+
+def read_again(sheet: Sheet, path: Path | None = None) -> list[Sheet]:
+    """The sheet's file as it is now, or the one at `path`, read in the same way."""
+    headings = partial(count_headings, reading=sheet.reading)
+    return read_sheets(path or sheet.path, sheet.name, headings, sheet.reading)
 
 
 def _sheets(

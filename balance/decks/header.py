@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from balance.decks.columns import LAYOUTS, LOG, Layout, plain
 from balance.decks.faults import Fault, listed
+from balance.decks.reading import PLAIN, Reading
 from balance.decks.remarks import remark
 from balance.decks.sheet import HEADER_WITHIN, Row, Sheet
 from balance.language import later
@@ -34,7 +35,7 @@ class Header:
         return [heading for heading in headings if heading and not self.layout.column(heading)]
 
 
-def count_headings(row: Row) -> int:
+def count_headings(row: Row, reading: Reading = PLAIN) -> int:
     return max(len(_columns(row, layout)) for layout in LAYOUTS)
 
 

@@ -1,15 +1,17 @@
 """From a file to a deck."""
 
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from balance.decks.clues import build_clue_deck
 from balance.decks.columns import CLUES, LOG, TASKS, Layout
-from balance.decks.deck import Deck
+from balance.decks.deck import Deck, TaskDeck
 from balance.decks.faults import listed
 from balance.decks.files import read_sheets
 from balance.decks.header import Header, count_headings, find_header
+from balance.decks.reading import Reading
 from balance.decks.settings import Settings
 from balance.decks.starter import is_starter
 from balance.decks.table import Table
@@ -29,9 +31,23 @@ def load_deck(path: DeckPath, sheet: str | None = None, settings: Settings | Non
     return build_deck(only(find_decks(path, sheet, settings)), settings)
 
 
+def as_first_read(deck: Deck, settings: Settings) -> Deck | None:
+    """The deck's own file as the first release read it, or None if that refused it."""
+    layout = TASKS if isinstance(deck, TaskDeck) else CLUES
+    try:
+        headers = _headers(deck.path, deck.sheet.name, Reading(first=True))
+        return build_deck(only(headers, layout), settings)
+    except BalanceError:
+        return None
+
+
 def find_decks(path: DeckPath, sheet: str | None, settings: Settings) -> list[Header]:
     """The header of each deck in a file; there is at least one."""
-    sheets = read_sheets(Path(path), sheet, count_headings)
+    return _headers(path, sheet, Reading(tuple(settings.columns.items()), settings.decks.encoding))
+
+
+def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header]:
+    sheets = read_sheets(Path(path), sheet, partial(count_headings, reading=reading), reading)
     headers = [header for header in map(find_header, sheets) if header]
     if not headers:
         empty = all(row.blank for each in sheets for row in each.rows)

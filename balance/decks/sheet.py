@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from balance.decks.reading import PLAIN, Reading
+
 HEADER_WITHIN = 200  # rows from the top; whatever stands above the header is a title
 
 Value = str | int | float  # of a cell to be written
@@ -85,6 +87,7 @@ class Sheet:
     entries: tuple[str, ...] = ()  # lists only: what to call each row below the header
     faults: tuple[Fault, ...] = ()  # lists only: what could not be laid out
     sha256: str = ""  # of the bytes that were read
+    reading: Reading = PLAIN
 
     @property
     def is_list(self) -> bool:
