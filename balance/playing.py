@@ -1,6 +1,7 @@
 """What the two games have in common, and needs no compiler."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from typing import TypeAlias
 
 from balance.errors import BalanceError
@@ -11,6 +12,8 @@ MOST_GAMES = 100_000_000
 MOST_TRIALS = 1_000_000_000
 
 Progress: TypeAlias = Callable[[int, int], None]  # told how much is done, and of how much
+# Told in a sentence that a card takes long, and then how far it has got.
+slow_card_listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
 
 
 def check_table_size(players: int) -> None:
