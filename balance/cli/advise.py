@@ -33,6 +33,9 @@ def advise(
     players: options.Players = defaults.PLAYERS,
     format: options.OutputFormat = options.Format.TABLE,
     sheet: options.Sheet = None,
+    expansions: options.Expansions = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
@@ -50,7 +53,8 @@ def advise(
     from balance.reporting.run import starter_notice
     from balance.reporting.workbench.advice import advice_answer
 
-    cards = task_deck(deck, load_settings(config, overrides or ()), sheet)
+    overrides = options.settings_from(overrides, columns, encoding, expansions)
+    cards = task_deck(deck, load_settings(config, overrides), sheet)
     task, seats = pick_task(cards, card, players)
     answer = advice_answer(
         task, seats, throws or (), calls or (), locked, beat, seat, starter_notice(cards)

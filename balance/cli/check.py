@@ -41,6 +41,9 @@ def check(
     *,
     seed: options.CheckSeed,
     sheet: options.Sheet = None,
+    expansions: options.Expansions = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
@@ -61,7 +64,8 @@ def check(
     from balance.reporting.gate.output import write_outputs
 
     with console.log(format):
-        settings = load_settings(config, overrides or ())
+        overrides = options.settings_from(overrides, columns, encoding, expansions)
+        settings = load_settings(config, overrides)
         result = (gate.update if update else gate.check)(
             decks,
             settings,

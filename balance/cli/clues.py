@@ -11,6 +11,9 @@ def clues(
     format: options.OutputFormat = options.Format.TABLE,
     lang: options.Lang = options.Language.EN,
     sheet: options.Sheet = None,
+    expansions: options.Expansions = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
@@ -27,7 +30,8 @@ def clues(
     from balance.reporting.clues.answer import ClueStudy, clues_answer
     from balance.reporting.run import plan
 
-    settings = load_settings(config, overrides or ())
+    overrides = options.settings_from(overrides, columns, encoding, expansions)
+    settings = load_settings(config, overrides)
     with speaking(lang.value):
         cards = clue_deck(deck, settings, sheet)
         with console.progress() as track:

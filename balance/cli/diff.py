@@ -14,6 +14,9 @@ def diff(
     seed: options.CheckSeed,
     format: options.OutputFormat = options.Format.TABLE,
     sheet: options.Sheet = None,
+    expansions: options.Expansions = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
@@ -32,6 +35,7 @@ def diff(
     from balance.reporting.gate.changes import diff_answer
 
     with console.log(format):
-        settings = load_settings(config, overrides or ())
+        overrides = options.settings_from(overrides, columns, encoding, expansions)
+        settings = load_settings(config, overrides)
         found = compare(old, new, settings, players=players, seed=seed, sheet=sheet)
     console.show(diff_answer(found, as_list=format is options.Format.TABLE), format)

@@ -38,6 +38,9 @@ def fit(
             help="The log's sheet in a workbook.",
         ),
     ] = None,
+    expansions: options.Expansions = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
@@ -54,7 +57,8 @@ def fit(
     from balance.reporting.fitting.answer import fit_answer, played
     from balance.reporting.run import plan
 
-    settings = load_settings(config, overrides or ())
+    overrides = options.settings_from(overrides, columns, encoding, expansions)
+    settings = load_settings(config, overrides)
     rounds, cards = played(log, deck, settings, sheet, log_sheet)
     with console.progress() as track:
         run = plan(defaults.PLAYERS, seed=seed, settings=settings, track=track)

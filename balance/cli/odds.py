@@ -19,6 +19,9 @@ def odds(
     format: options.OutputFormat = options.Format.TABLE,
     lang: options.Lang = options.Language.EN,
     sheet: options.Sheet = None,
+    expansions: options.Expansions = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
@@ -37,7 +40,8 @@ def odds(
     from balance.reporting.tasks.odds import odds_answer
     from balance.reporting.tasks.study import TaskStudy
 
-    settings = load_settings(config, overrides or ())
+    overrides = options.settings_from(overrides, columns, encoding, expansions)
+    settings = load_settings(config, overrides)
     with speaking(lang.value):
         cards = task_deck(deck, settings, sheet)
         with console.progress() as track:

@@ -1,11 +1,13 @@
 """The arguments and flags that several commands share."""
 
+import json
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
+from balance.errors import BalanceError
 from balance.lettering import as_typed
 from balance.playing import MOST_GAMES, MOST_TRIALS
 
@@ -48,6 +50,33 @@ def _fixed_seed() -> int:
     from balance.sampling import DEFAULT_SEED  # not at the top, since it loads NumPy
 
     return DEFAULT_SEED
+
+
+def settings_from(
+    overrides: list[str] | None,
+    columns: list[str] | None,
+    encoding: str | None,
+    expansions: list[Path] | None,
+) -> list[str]:
+    """`--set`, and the flags that are short for it."""
+    from balance.decks.settings import encoding_fault, field_fault
+
+    given = list(overrides or ())
+    for column in map(as_typed, columns or ()):
+        field, equals, heading = (part.strip() for part in column.partition("="))
+        usage = "write FIELD=HEADING, as in answer=Country"
+        if fault := field_fault(field.lower()) if equals else usage:
+            raise BalanceError(f"--column {column}: {fault}")
+        given.append(f'columns.{field.lower()}="{heading}"')
+    if encoding is not None:
+        if fault := encoding_fault(encoding):
+            raise BalanceError(f"--encoding: {fault}")
+        given.append(f"decks.encoding={encoding}")
+    if expansions:
+        given.append(
+            f"decks.expansions={json.dumps(list(map(str, expansions)), ensure_ascii=False)}"
+        )
+    return given
 
 
 DECK_FORMATS = ".csv, .tsv, .xlsx, .ods, .json or .toml"
@@ -96,6 +125,22 @@ OutputFormat = Annotated[Format, Option("--format", help="How to print the resul
 Lang = Annotated[Language, Option("--lang", help="The language of tables and sentences.")]
 Sheet = Annotated[
     str | None, Option("--sheet", callback=text, metavar="NAME", help="The sheet of a workbook.")
+]
+Columns = Annotated[
+    list[str] | None,
+    Option(
+        "--column",
+        metavar="FIELD=HEADING",
+        help="Which heading holds a field; FIELD= if none does. Repeatable.",
+    ),
+]
+Encoding = Annotated[
+    str | None,
+    Option("--encoding", metavar="NAME", help="Of a CSV or TSV file, such as windows-1250."),
+]
+Expansions = Annotated[
+    list[Path] | None,
+    Option("--with", metavar="FILE", help="Shuffle an expansion into the deck; repeatable."),
 ]
 Config = Annotated[
     Path | None, Option("--config", metavar="FILE", help="Settings. Default: ./balance.toml.")

@@ -40,6 +40,9 @@ def report(
     seed: options.Seed = None,
     lang: options.Lang = options.Language.EN,
     sheet: options.Sheet = None,
+    expansions: options.Expansions = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
@@ -57,7 +60,8 @@ def report(
     from balance.reporting.report import publish
     from balance.reporting.run import plan
 
-    settings = load_settings(config, overrides or ())
+    overrides = options.settings_from(overrides, columns, encoding, expansions)
+    settings = load_settings(config, overrides)
     with speaking(lang.value):
         chosen = choose.decks(decks or [], settings, sheet)
         with console.progress() as track:

@@ -10,6 +10,9 @@ def rewards(
     format: options.OutputFormat = options.Format.TABLE,
     lang: options.Lang = options.Language.EN,
     sheet: options.Sheet = None,
+    expansions: options.Expansions = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
@@ -30,7 +33,8 @@ def rewards(
     from balance.reporting.tasks.rewards import rewards_answer
     from balance.reporting.tasks.study import TaskStudy
 
-    settings = load_settings(config, overrides or ())
+    overrides = options.settings_from(overrides, columns, encoding, expansions)
+    settings = load_settings(config, overrides)
     with speaking(lang.value):
         cards = task_deck(deck, settings, sheet)
         with console.progress() as track:

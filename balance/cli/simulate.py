@@ -28,6 +28,9 @@ def simulate(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
     sheet: options.Sheet = None,
+    expansions: options.Expansions = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
@@ -48,8 +51,9 @@ def simulate(
     from balance.reporting.run import plan
     from balance.reporting.simulation import simulation_answer
 
-    settings = load_settings(config, overrides or ())
-    changes = changed_settings(config, overrides or (), compare or ())
+    overrides = options.settings_from(overrides, columns, encoding, expansions)
+    settings = load_settings(config, overrides)
+    changes = changed_settings(config, overrides, compare or ())
     decks = choose.decks([deck] if deck else [], settings, sheet)
     with console.progress() as track:
         run = plan(players, 0, seed, settings, track, games=games, bots=bots)

@@ -32,6 +32,9 @@ def tune(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
     sheet: options.Sheet = None,
+    expansions: options.Expansions = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
@@ -50,7 +53,8 @@ def tune(
     from balance.reporting.run import plan
     from balance.reporting.tuning.answer import GAMES, brief_for, tuning_answer
 
-    settings = load_settings(config, overrides or ())
+    overrides = options.settings_from(overrides, columns, encoding, expansions)
+    settings = load_settings(config, overrides)
     cards = task_deck(deck, settings, sheet)
     with console.progress() as track:
         run = plan(players, seed=seed, settings=settings, track=track)

@@ -39,6 +39,9 @@ def try_goal(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
     sheet: options.Sheet = None,
+    expansions: options.Expansions = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = None,
     config: options.Config = None,
     overrides: options.Overrides = None,
 ) -> None:
@@ -60,7 +63,8 @@ def try_goal(
     from balance.reporting.workbench.study import IdeaStudy, parse_target
     from balance.zocken.variants import variants
 
-    settings = load_settings(config, overrides or ())
+    overrides = options.settings_from(overrides, columns, encoding, expansions)
+    settings = load_settings(config, overrides)
     idea = parse_goal(goal), variants(dice, rolls, "no" if keep is None else keep, who)
     with console.progress() as track:
         run, study = plan(players, trials, seed, settings, track, play.value), None

@@ -1,10 +1,13 @@
-"""Which deck a command works on: its argument, else the settings', else a starter deck."""
+"""Which deck a command works on: its argument, else the settings', else a starter deck.
+
+The expansions that `--with` names are shuffled into it.
+"""
 
 from collections.abc import Sequence
 from typing import cast
 
 from balance.decks.columns import CLUES, TASKS, Layout
-from balance.decks.deck import ClueDeck, Deck, TaskDeck
+from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
 from balance.decks.load import DeckPath, build_deck, find_decks, only
 from balance.decks.settings import Settings
 from balance.decks.starter import starter_path
@@ -23,33 +26,61 @@ def decks(
     paths: Sequence[DeckPath] | None, settings: Settings, sheet: str | None = None
 ) -> tuple[Deck, ...]:
     """The decks in `paths`; a workbook may hold one of each kind. An error covers them all."""
-    wanted: list[tuple[DeckPath, Layout | None]] = [(path, None) for path in paths or ()]
-    wanted = wanted or [(path, layout) for layout, path in _defaults(settings).items()]
+    wanted: list[tuple[Sequence[DeckPath], Layout | None]] = [([p], None) for p in paths or ()]
+    wanted = wanted or [(files, layout) for layout, files in _defaults(settings).items()]
     found, errors = [], []
-    for path, layout in wanted:
+    for files, layout in wanted:
         try:
-            headers = find_decks(path, sheet, settings)
+            headers = find_decks(files[0], sheet, settings)
             for kind in [layout] if layout else dict.fromkeys(each.layout for each in headers):
-                found.append(build_deck(only(headers, kind), settings))
+                base = build_deck(only(headers, kind), settings)
+                found.append(_expanded([base], files[1:], settings, sheet)[0])
         except BalanceError as error:
             errors.append(str(error))
     if errors:
         raise BalanceError("\n".join(errors))
-    return tuple(found)
+    return _expanded(found, settings.decks.expansions, settings, sheet)
 
 
 def _deck(path: DeckPath | None, layout: Layout, settings: Settings, sheet: str | None) -> Deck:
-    path = path or _defaults(settings).get(layout)
-    if path is None:
+    files = [path] if path else _defaults(settings).get(layout)
+    if not files:
         key = "tasks" if layout is TASKS else "clues"
         raise BalanceError(
             f"the settings name no {layout.noun}; give its file, or set {key} under [decks]"
         )
-    return build_deck(only(find_decks(path, sheet, settings), layout), settings)
+    base = build_deck(only(find_decks(files[0], sheet, settings), layout), settings)
+    return _expanded([base], [*files[1:], *settings.decks.expansions], settings, sheet)[0]
 
 
-def _defaults(settings: Settings) -> dict[Layout, DeckPath]:
+def _expanded(
+    bases: Sequence[Deck], paths: Sequence[DeckPath], settings: Settings, sheet: str | None
+) -> tuple[Deck, ...]:
+    """Each of `bases`, with the decks of its kind from `paths` shuffled in."""
+    kinds = [TASKS if isinstance(base, TaskDeck) else CLUES for base in bases]
+    more: dict[Layout, list[Deck]] = {kind: [] for kind in kinds}
+    errors = []
+    for path in paths:
+        try:
+            headers = find_decks(path, None, settings)
+            # `--sheet` is the base deck's, but an expansion's workbook may be laid out alike.
+            if sheet and len(headers) > 1:
+                headers = [h for h in headers if h.sheet.name == sheet] or headers
+            held = [kind for kind in more if any(each.layout is kind for each in headers)]
+            for kind in held or kinds[:1]:
+                more[kind].append(build_deck(only(headers, kind), settings))
+        except BalanceError as error:
+            errors.append(str(error))
+    if errors:
+        raise BalanceError("\n".join(errors))
+    return tuple(
+        shuffled([base, *more[kind]]) if more[kind] else base
+        for base, kind in zip(bases, kinds, strict=True)
+    )
+
+
+def _defaults(settings: Settings) -> dict[Layout, Sequence[DeckPath]]:
     """A project that names a deck of its own never gets a starter deck mixed in."""
-    named = {TASKS: settings.decks.tasks, CLUES: settings.decks.clues}
-    own: dict[Layout, DeckPath] = {layout: path for layout, path in named.items() if path}
-    return own or {TASKS: starter_path("zocken.csv"), CLUES: starter_path("clues.csv")}
+    named = {TASKS: settings.decks.task_files, CLUES: settings.decks.clue_files}
+    own: dict[Layout, Sequence[DeckPath]] = {kind: files for kind, files in named.items() if files}
+    return own or {TASKS: [starter_path("zocken.csv")], CLUES: [starter_path("clues.csv")]}

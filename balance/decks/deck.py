@@ -1,14 +1,15 @@
 """The two kinds of deck."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, cast
 
 from balance.decks.faults import DeckError, Fault
 from balance.decks.sheet import Sheet
-from balance.errors import TaskError
+from balance.errors import BalanceError, TaskError
 from balance.guessing.card import ClueCard
 from balance.playing import Progress
 from balance.zocken.card import TaskCard
@@ -42,6 +43,12 @@ class _Deck:
     # By column that the deck lacks: the heading of an unread one whose cells look like it.
     unread: Mapping[str, str] = field(default_factory=dict)
     parts: tuple[Self, ...] = ()  # each file as a deck of its own, if there are several
+    label: str = ""  # of a part: its file's name, with folders if another part has that name
+
+    @property
+    def name(self) -> str:
+        """As in "base.csv + more.csv"."""
+        return " + ".join(part.label or part.path.name for part in self.files)
 
     @property
     def files(self) -> tuple[Self, ...]:
@@ -51,6 +58,16 @@ class _Deck:
         """The one file that holds this card."""
         return next((part for part in self.parts if id in part.rows), self)
 
+    def error(self, faults: Iterable[tuple[str, str, str | None]]) -> BalanceError:
+        """For faults of cards, each as id, message and column: names their files and rows."""
+        found = [(self.home(id), id, message, column) for id, message, column in faults]
+        errors = [
+            DeckError(part.sheet, own)
+            for part in self.files
+            if (own := [Fault(m, part.rows[id], c) for home, id, m, c in found if home is part])
+        ]
+        return errors[0] if len(errors) == 1 else BalanceError("\n".join(map(str, errors)))
+
     @property
     def path(self) -> Path:
         return self.sheet.path
@@ -59,7 +76,8 @@ class _Deck:
         return f"<{type(self).__name__} {self._title()}>"
 
     def _title(self) -> str:
-        return f"{self.path.name}: {len(self.rows):,} card{'' if len(self.rows) == 1 else 's'}"
+        count = sum(len(part.rows) for part in self.files)
+        return f"{self.name}: {count:,} card{'' if count == 1 else 's'}"
 
     def _html(self, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
         def line(tag: str, cells: Sequence[object]) -> str:
@@ -96,11 +114,11 @@ class TaskDeck(_Deck):
             try:
                 solved.append(solve_card(card, players, basis))
             except TaskError as error:
-                faults.append(Fault(str(error), self.rows[card.id], error.field))
+                faults.append((card.id, str(error), error.field))
             if progress:
                 progress(done, len(self.cards))
         if faults:
-            raise DeckError(self.sheet, faults)
+            raise self.error(faults)
         return tuple(solved)
 
 
@@ -125,3 +143,60 @@ class ClueDeck(_Deck):
 
 
 Deck = TaskDeck | ClueDeck
+
+
+def shuffled(decks: Sequence[Deck]) -> Deck:
+    """A deck and its expansions as one. A file that is named twice counts once."""
+    once: dict[object, Deck] = {}
+    for deck in (part for each in decks for part in each.files):
+        if type(deck) is not type(decks[0]):
+            raise BalanceError(
+                f"{deck.path}: a task deck and a clue deck cannot be shuffled together; "
+                f"name a deck of the same kind as {decks[0].path}"
+            )
+        once.setdefault((deck.path.resolve(), deck.sheet.name), deck)
+    files = list(once.values())
+    if len(files) == 1:
+        return files[0]
+    homes: dict[str, Deck] = {}
+    parts, clashes = [], []
+    for deck, label in zip(files, _labels(files), strict=True):
+        ids = {id: id for id in deck.rows}
+        for id in [id for id in deck.rows if id in homes]:
+            other = homes[id]
+            if isinstance(deck, TaskDeck) and not ("id" in deck.columns and "id" in other.columns):
+                ids[id] = f"{label}:{id}"  # nobody chose it, so nobody need change it
+            else:
+                clashes.append(
+                    f'{deck.sheet.place(deck.rows[id])}: "{id}" is also a card in '
+                    f"{other.sheet.place(other.rows[id])}; give each card its own id"
+                )
+        parts.append(_as_part(deck, label, ids))
+        homes = dict.fromkeys(parts[-1].rows, parts[-1]) | homes
+    if clashes:
+        raise BalanceError("\n".join(clashes))
+    whole: dict[str, Any] = {
+        "cards": tuple(card for part in parts for card in part.cards),
+        "warnings": tuple(text for part in parts for text in part.warnings),
+        "parts": tuple(parts),
+    }
+    return replace(parts[0], **whole)
+
+
+def _as_part(deck: Deck, label: str, ids: Mapping[str, str]) -> Deck:
+    cards = tuple(replace(card, id=ids[card.id], deck=label) for card in deck.cards)
+    rows = {ids[id]: row for id, row in deck.rows.items()}
+    return replace(deck, cards=cast(Any, cards), rows=rows, label=label)
+
+
+def _labels(decks: Sequence[Deck]) -> list[str]:
+    """Each file's name, with as many of its folders as tell it from the others."""
+    paths = [Path(os.path.abspath(deck.path)).parts for deck in decks]
+    labels = []
+    for deck, path in zip(decks, paths, strict=True):
+        depth = 1
+        while any(other != path and other[-depth:] == path[-depth:] for other in paths):
+            depth += 1
+        sheet = f" ({deck.sheet.name})" if paths.count(path) > 1 else ""
+        labels.append("/".join(path[-depth:]) + sheet)
+    return labels

@@ -1,5 +1,7 @@
 """balance.toml and `--set`. Each table's type lives beside the code that uses it."""
 
+import json
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -12,6 +14,7 @@ import msgspec
 from msgspec import inspect
 
 from balance.decks.check_settings import CheckSettings
+from balance.decks.columns import LAYOUTS
 from balance.decks.delimited import decode
 from balance.decks.files import read_bytes
 from balance.decks.limits import MAX_SETTINGS
@@ -23,6 +26,9 @@ from balance.zocken.settings import RewardSettings
 
 CONFIG_NAME = "balance.toml"
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_PATHS = ("decks.tasks", "decks.clues", "decks.expansions", "check.baseline")
+_FIELDS = tuple(dict.fromkeys(column for layout in LAYOUTS for column in layout.synonyms))
+_BACKSLASH = 'write paths with /, as in "cards/tasks.csv", on Windows too'
 _TYPE_WORDS = {
     "int": "a whole number",
     "int | null": "a whole number",
@@ -31,6 +37,7 @@ _TYPE_WORDS = {
     "str": "text",
     "str | null": "text",
     "array": "a list",
+    "str | array | null": "a file in quotes, or a list of them",
     "object": "a table",
 }
 
@@ -38,9 +45,26 @@ _TYPE_WORDS = {
 class DeckPaths(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The `[decks]` table. Once loaded, its paths lead from the working folder."""
 
-    tasks: str | None = None
-    clues: str | None = None
+    tasks: str | tuple[str, ...] | None = None  # several are shuffled together
+    clues: str | tuple[str, ...] | None = None
     encoding: str | None = None
+    expansions: tuple[str, ...] = ()  # `--with`: each joins whichever deck is of its kind
+
+    @property
+    def task_files(self) -> tuple[str, ...]:
+        return _paths(self.tasks)
+
+    @property
+    def clue_files(self) -> tuple[str, ...]:
+        return _paths(self.clues)
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return (*self.task_files, *self.clue_files, *self.expansions)
+
+
+def _paths(named: str | tuple[str, ...] | None) -> tuple[str, ...]:
+    return tuple(filter(None, [named] if isinstance(named, str) else named or ()))
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -89,6 +113,11 @@ def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:
     except BalanceError:
         raise
     except ValueError as error:
+        at = re.search(r"at line (\d+)", str(error))
+        if at and "\\" in text.split("\n")[int(at[1]) - 1].partition("#")[0]:
+            raise BalanceError(
+                f"{path}: {error}; a backslash in double quotes starts an escape, so {_BACKSLASH}"
+            ) from None
         raise BalanceError(
             f'{path}: {error}; a setting looks like tasks = "cards/tasks.csv" or weak = 0.05, '
             "with straight quotes around text, / in paths and a point in decimals"
@@ -98,10 +127,27 @@ def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:
             yield str(path), table, entries
             continue
         for name, value in entries.items():
-            is_path = table == "decks" or (table, name) == ("check", "baseline")
-            if is_path and isinstance(value, str):
-                value = str(path.parent / value)
-            yield str(path), f"{table}.{name}", value
+            key = f"{table}.{name}"
+            yield str(path), key, _located(path, key, value) if key in _PATHS else value
+
+
+def _located(config: Path, key: str, value: object) -> object:
+    """A path from the settings file, or a list of them, as it leads from the working folder."""
+    if isinstance(value, list):
+        return [_located(config, key, each) for each in value]
+    if not isinstance(value, str):
+        return value
+    path = config.parent / value
+    if os.path.lexists(path):
+        return str(path)
+    if re.search(r"[\b\t\n\f\r]", value):  # "cards\tasks.csv" is good TOML, with a tab in it
+        raise BalanceError(
+            f"{config}: in {key} = {json.dumps(value, ensure_ascii=False)}, a backslash and the "
+            f"letter after it are read as one control character; {_BACKSLASH}"
+        )
+    if "\\" in value and os.sep == "/" and key.startswith("decks."):
+        raise BalanceError(f"{config}: {key} names {value}, which is no file here; {_BACKSLASH}")
+    return str(path)
 
 
 def _from_override(override: str) -> tuple[str, str, object]:
@@ -110,7 +156,9 @@ def _from_override(override: str) -> tuple[str, str, object]:
         raise BalanceError(f"--set {override}: write KEY=VALUE, as in guessing.order=printed")
     kind = inspect.type_info(_types().get(key, Any))
     value: object = text
-    if isinstance(kind, inspect.BoolType):
+    if key.startswith("columns.") or key == "decks.encoding":  # text, even if it is 1 or 1250
+        value = text[1:-1] if re.fullmatch(r'".*"', text) else text
+    elif isinstance(kind, inspect.BoolType):
         value = _SWITCH.get(text.lower(), text)
     else:
         bare_list = isinstance(kind, inspect.CollectionType) and not text.startswith("[")
@@ -129,11 +177,13 @@ def _types() -> dict[str, Any]:
         for table in msgspec.structs.fields(Settings)
         if table.name != "columns"
         for field in msgspec.structs.fields(table.type)
-    }
+    } | {f"columns.{field}": str for field in _FIELDS}
 
 
 def _fault(key: str, value: object) -> str | None:
     if key not in _types():
+        if key.startswith("columns."):
+            return field_fault(key.removeprefix("columns."))
         return f'unknown setting "{key}"; {_suggestion(key)}'
     try:
         msgspec.convert(value, _types()[key])
@@ -147,6 +197,23 @@ def _fault(key: str, value: object) -> str | None:
             expected = re.split(", got | - at ", str(error).removeprefix("Expected "))[0]
             wanted = re.sub("`(.+?)`", lambda word: _TYPE_WORDS.get(word[1], word[1]), expected)
         return f"{key} cannot be {value!r}; give {wanted}"
+    return encoding_fault(str(value)) if key == "decks.encoding" else None
+
+
+def field_fault(name: str) -> str | None:
+    if name in _FIELDS:
+        return None
+    meant = next(filter(None, (layout.column(name) for layout in LAYOUTS)), name)
+    return f'no field is called "{name}"; ' + (
+        did_you_mean(meant, _FIELDS) or f"the fields are {', '.join(_FIELDS)}"
+    )
+
+
+def encoding_fault(name: str) -> str | None:
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        return f'no encoding is called "{name}"; give one like utf-8, windows-1250 or cp1251'
     return None
 
 
@@ -154,7 +221,7 @@ def _suggestion(key: str) -> str:
     """The same name in another table, a near name in this one, or else the choices."""
     table, _, name = key.lower().rpartition(".")
     for known in _types():
-        if known.endswith(f".{name}"):
+        if known.endswith(f".{name}") and not known.startswith("columns."):
             return f'did you mean "{known}"?'
     siblings = [known.split(".")[1] for known in _types() if known.startswith(f"{table}.")]
     if siblings:
