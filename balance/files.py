@@ -4,6 +4,7 @@ import errno
 import os
 import re
 import shutil
+import stat
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
@@ -25,12 +26,17 @@ def write_files(files: Mapping[Path, str | bytes | None]) -> None:
 
     All are on the disk before the first is renamed into place, in the order given. Only a kill
     between two renames can leave some old and some new, and even then each is whole.
+    A link is written through; a pipe or a device is refused.
     """
     with ExitStack() as tidy, ExitStack() as undo:
         try:
-            drafts = {}
+            drafts: dict[Path, Path | None] = {}
             for path, content in files.items():
-                drafts[path] = None if content is None else _draft(path, as_bytes(content), tidy)
+                target = path if content is None else _target(path)
+                if any(os.path.abspath(target) == os.path.abspath(each) for each in drafts):
+                    raise OSError("a link makes it the same as another file to be written")
+                data = None if content is None else as_bytes(content)
+                drafts[target] = None if data is None else _draft(target, data, tidy)
             for path, draft in drafts.items():
                 if len(drafts) > 1:
                     undo.callback(_restore, path, _backup(path, tidy))
@@ -41,13 +47,22 @@ def write_files(files: Mapping[Path, str | bytes | None]) -> None:
         except OSError as error:
             raise BalanceError(f"cannot write {path}: {advice(error)}") from error
         undo.pop_all()
-    for folder in {path.parent for path in files}:
+    for folder in {path.parent for path in drafts}:
         _sweep(folder)
 
 
 def as_bytes(content: str | bytes) -> bytes:
     """Text is UTF-8, with its newlines as given."""
     return content.encode(errors="backslashreplace") if isinstance(content, str) else content
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """Through links of either kind, and for files that are yet to be made."""
+    with suppress(ValueError):  # a name that no file can have
+        with suppress(OSError):
+            return one.samefile(other)
+        return os.path.realpath(one) == os.path.realpath(other)
+    return False
 
 
 def advice(error: OSError) -> str:
@@ -61,9 +76,24 @@ def advice(error: OSError) -> str:
     return f"{(error.strerror or str(error)).lower()}. {fix}"
 
 
+def _target(path: Path) -> Path:
+    """The ordinary file that `path` leads to: a rename would replace even a link or a device."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError("it is a directory" if path.is_dir() else "it is not an ordinary file")
+        if path.is_symlink() and _is_printed_to(status):
+            raise OSError("it leads to this command's own output")
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
+def _is_printed_to(status: os.stat_result) -> bool:
+    with suppress(OSError):
+        return any(os.path.samestat(status, os.fstat(stream)) for stream in (1, 2))
+    return False
+
+
 def _draft(path: Path, data: bytes, tidy: ExitStack) -> Path:
-    if path.exists() and not path.is_file():  # a rename would replace even a device
-        raise OSError("it is a directory" if path.is_dir() else "it is not an ordinary file")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = _beside(path, tidy)
     with draft.open("xb") as file:

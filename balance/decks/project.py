@@ -1,14 +1,69 @@
-"""The files that a designer's project starts with, and writing them all or none."""
+"""A designer's project: the files that it starts with, and those that no output may replace."""
 
 import codecs
 import os
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from balance.decks.settings import CONFIG_NAME
+from balance.decks.columns import LOG
+from balance.decks.files import read_bytes, read_sheets
+from balance.decks.header import count_headings, find_header
+from balance.decks.load import find_decks
+from balance.decks.settings import CONFIG_NAME, Settings, load_settings
 from balance.decks.starter import starter_path
 from balance.errors import BalanceError
+from balance.files import same_file
+
+_BASELINE = re.compile(rb'"format"\s*:\s*"balance-baseline"')
+_TABLES = "|".join(Settings.__struct_fields__).encode()
+_SETTINGS = re.compile(rb"(?m)^\W{0,9}\[(%s)\][ \t\r]*(#|$)" % _TABLES)
+
+
+def protect(
+    outputs: Iterable[Path],
+    settings: Settings,
+    config: Path | None = None,
+    read: Iterable[Path] = (),
+) -> None:
+    """Refuse an output that is a deck, log, settings file or baseline, by any of its names.
+
+    `read` are the files of this run. No setting names a log, so a file's content counts too.
+    """
+    used = [*used_files(settings, config), *read]
+    for path in outputs:
+        what = kind_of(path, settings)
+        if what or any(same_file(path, each) for each in used):
+            cause = f"as {what}" if what else "for something else"
+            raise BalanceError(f"{path}: it is in use {cause}; name another file")
+
+
+def used_files(settings: Settings, config: Path | None = None) -> list[Path]:
+    """What the settings name, and the files that they come from, whatever a flag overrides."""
+    sources = [Path(CONFIG_NAME), *([config] if config else [])]
+    versions = [settings]
+    for source in sources:
+        with suppress(BalanceError):
+            versions.append(load_settings(source))
+    named = (name for each in versions for name in (*each.decks.files, each.check.baseline))
+    return [*sources, *(Path(name) for name in named if name)]
+
+
+def kind_of(path: Path, settings: Settings) -> str | None:
+    """What the file is, if its content makes it a part of a project. Faulty cards still count."""
+    with suppress(BalanceError):
+        data = read_bytes(path)
+        if _BASELINE.search(data):
+            return "a baseline"
+        if _SETTINGS.search(data):
+            return "a settings file"
+        headers = list(filter(None, map(find_header, read_sheets(path, None, count_headings))))
+        if any(each.layout is LOG and each.complete for each in headers):
+            return "a play-test log"
+        if any(each.complete for each in find_decks(path, None, settings)):
+            return "a deck"
+    return None
 
 
 def starter_files() -> dict[str, bytes]:

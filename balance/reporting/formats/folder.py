@@ -4,26 +4,39 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
+from balance.decks.files import read_bytes
+from balance.decks.project import kind_of, used_files
+from balance.decks.settings import Settings
 from balance.errors import BalanceError
-from balance.files import as_bytes, write_files
+from balance.files import as_bytes, same_file, write_files
+from balance.reporting.defaults import PROGRAM
 
 LISTING = ".balance-files.json"
 
 
 def fill_folder(
-    folder: Path, files: Mapping[str, str | bytes], inputs: Sequence[Path]
+    folder: Path,
+    files: Mapping[str, str | bytes],
+    inputs: Sequence[Path],
+    settings: Settings | None = None,
 ) -> tuple[Path, ...]:
     """Write the files, and clear away tables of an earlier report that would pass for current."""
     data = {name: as_bytes(content) for name, content in files.items()}
     wanted = {name: hashlib.sha256(content).hexdigest() for name, content in data.items()}
     ours = _listing(folder)
-    for name in data:
+    settings = settings or Settings()
+    inputs = [*inputs, *used_files(settings)]
+    for name in (*data, LISTING):
         path = folder / name
-        if not os.path.lexists(path):
+        if not path.exists():
             continue
-        if _among(path, inputs) or (name not in ours and _digest(path) != wanted[name]):
+        changed = _digest(path) not in (ours.get(name), wanted.get(name))
+        foreign = changed and (name not in (*ours, LISTING) or _taken_over(path, settings))
+        if foreign or _among(path, inputs):
             raise BalanceError(
                 f"{path} is not from an earlier report, and would be overwritten. "
                 "Move it, or choose another folder with --out."
@@ -40,20 +53,31 @@ def fill_folder(
     return tuple(folder / name for name in data)
 
 
+def _taken_over(path: Path, settings: Settings) -> bool:
+    """Whether a deck or the like now has the name. Our own tables can pass for decks."""
+    return kind_of(path, settings) is not None and not _is_stamped(path)
+
+
+def _is_stamped(path: Path) -> bool:
+    with suppress(BadZipFile, KeyError), ZipFile(path) as book:
+        return f">{PROGRAM}<".encode() in book.read("docProps/core.xml")
+    return b"provenance" in path.read_bytes()
+
+
 def _listing(folder: Path) -> dict[str, str]:
     try:
-        listing = json.loads((folder / LISTING).read_bytes())
+        listing = json.loads(read_bytes(folder / LISTING))
         return {name: str(listing[name]) for name in os.listdir(folder) if name in listing}
     except (OSError, ValueError, TypeError):
         return {}
 
 
-def _digest(path: Path) -> str | None:
-    try:
-        return hashlib.sha256(path.read_bytes()).hexdigest()
-    except OSError:
-        return None
+def _digest(path: Path) -> str:
+    with suppress(OSError):
+        if path.is_file():  # reading a pipe may wait for ever
+            return hashlib.sha256(path.read_bytes()).hexdigest()
+    return ""
 
 
 def _among(path: Path, inputs: Sequence[Path]) -> bool:
-    return path.exists() and any(os.path.exists(each) and path.samefile(each) for each in inputs)
+    return any(same_file(path, each) for each in inputs)
