@@ -59,4 +59,4 @@ def advise(
     answer = advice_answer(
         task, seats, throws or (), calls or (), locked, beat, seat, starter_notice(cards)
     )
-    console.show(answer, format)
+    console.show(answer.on(cards), format)

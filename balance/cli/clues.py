@@ -36,4 +36,4 @@ def clues(
         cards = clue_deck(deck, settings, sheet)
         with console.progress() as track:
             answer = clues_answer(ClueStudy(cards, plan(players, trials, seed, settings, track)))
-        console.show(answer, format)
+        console.show(answer.on(cards), format)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from balance.cli import streams
 from balance.cli.options import Format
+from balance.playing import slow_card_listener
 
 if TYPE_CHECKING:
     from balance.reporting.gate.outcome import Outcome
@@ -89,7 +90,7 @@ def hurry() -> None:
 
 @contextmanager
 def compile_notices() -> Iterator[None]:
-    """The warning that a game is being compiled, as a plain line."""
+    """That a game is being compiled, or a card takes long, as plain lines."""
     usual = warnings.showwarning
 
     def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
@@ -102,7 +103,11 @@ def compile_notices() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.filterwarnings("default", "Compiling the game")
         warnings.showwarning = show
-        yield
+        listening = slow_card_listener.set(tell)
+        try:
+            yield
+        finally:
+            slow_card_listener.reset(listening)
 
 
 @contextmanager

@@ -20,6 +20,7 @@ def fit(
             help="The clue deck that was played. Default: as named in balance.toml, else none.",
         ),
     ] = None,
+    only: options.Only = None,
     force: options.Force = False,
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
@@ -62,5 +63,5 @@ def fit(
     rounds, cards = played(log, deck, settings, sheet, log_sheet)
     with console.progress() as track:
         run = plan(defaults.PLAYERS, seed=seed, settings=settings, track=track)
-        answer = fit_answer(rounds, cards, run, out, force)
+        answer = fit_answer(rounds, cards, run, out, force, only)
     console.show(answer, format)

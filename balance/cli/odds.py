@@ -47,4 +47,4 @@ def odds(
         with console.progress() as track:
             run = plan(players, trials, seed, settings, track, play.value)
             answer = odds_answer(TaskStudy(cards, run), explain)
-        console.show(answer, format)
+        console.show(answer.on(cards), format)

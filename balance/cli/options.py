@@ -108,6 +108,14 @@ CheckPlayers = Annotated[
     Option("--players", metavar="N", help="Table size, 2 to 6. Default: check.players, or 4."),
 ]
 NewDeck = Annotated[Path, Option("--out", metavar="FILE", help=f"The new deck: {DECK_FORMATS}.")]
+Only = Annotated[
+    Path | None,
+    Option(
+        "--only",
+        metavar="FILE",
+        help="With expansions, the one file to rework. Default: the last.",
+    ),
+]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Bots = Annotated[
     str | None,

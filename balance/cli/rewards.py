@@ -40,4 +40,4 @@ def rewards(
         with console.progress() as track:
             run = plan(players, settings=settings, track=track, play=play.value)
             answer = rewards_answer(TaskStudy(cards, run))
-        console.show(answer, format)
+        console.show(answer.on(cards), format)

@@ -27,6 +27,7 @@ def tune(
     bots: Annotated[
         str, Option("--bots", metavar="NAMES", help="One bot for all seats, or one for each.")
     ] = "simple",
+    only: options.Only = None,
     force: options.Force = False,
     players: options.Players = defaults.PLAYERS,
     seed: options.Seed = None,
@@ -42,11 +43,13 @@ def tune(
 
     Changes the chips of as few cards as it can, until harder cards never pay less. With --vary it
     also evens out how much each card helps or hurts. Cards marked in a "locked" column stay.
+    With an expansion, only its cards change, to fit the base deck.
 
     \b
     Examples:
       balance tune cards.csv --out tuned.csv
       balance tune cards.xlsx --out tuned.xlsx --vary dice,rolls --max-changes 8
+      balance tune cards.csv --with more.csv --out more-tuned.csv
     """
     from balance.decks.choose import task_deck
     from balance.decks.settings import load_settings
@@ -59,5 +62,5 @@ def tune(
     with console.progress() as track:
         run = plan(players, seed=seed, settings=settings, track=track)
         brief = brief_for(run, vary, max_changes, GAMES if games is None else games, bots)
-        answer = tuning_answer(cards, run, brief, out, force)
+        answer = tuning_answer(cards, run, brief, out, force, only)
     console.show(answer, format)

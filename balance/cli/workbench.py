@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from balance.cli import console, options
+from balance.errors import BalanceError
 from balance.reporting import defaults
 
 
@@ -65,6 +66,8 @@ def try_goal(
 
     overrides = options.settings_from(overrides, columns, encoding, expansions)
     settings = load_settings(config, overrides)
+    if expansions and not deck:
+        raise BalanceError("--with adds to a deck; name that deck with --deck")
     idea = parse_goal(goal), variants(dice, rolls, "no" if keep is None else keep, who)
     with console.progress() as track:
         run, study = plan(players, trials, seed, settings, track, play.value), None
@@ -73,4 +76,4 @@ def try_goal(
 
             study = TaskStudy(task_deck(deck, settings, sheet), run)
         answer = try_answer(IdeaStudy(*idea, run, parse_target(target), study), keep is not None)
-    console.show(answer, format)
+    console.show(answer.on(study.deck) if study else answer, format)

@@ -9,9 +9,11 @@ from typing import cast
 from balance.decks.columns import CLUES, TASKS, Layout
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
 from balance.decks.load import DeckPath, build_deck, find_decks, only
-from balance.decks.settings import Settings
+from balance.decks.settings import Settings, check_slashes
 from balance.decks.starter import starter_path
 from balance.errors import BalanceError
+
+_KEYS = {TASKS: "tasks", CLUES: "clues"}
 
 
 def task_deck(path: DeckPath | None, settings: Settings, sheet: str | None = None) -> TaskDeck:
@@ -31,6 +33,8 @@ def decks(
     found, errors = [], []
     for files, layout in wanted:
         try:
+            if layout:
+                check_slashes(_KEYS[layout], map(str, files))
             headers = find_decks(files[0], sheet, settings)
             for kind in [layout] if layout else dict.fromkeys(each.layout for each in headers):
                 base = build_deck(only(headers, kind), settings)
@@ -45,10 +49,10 @@ def decks(
 def _deck(path: DeckPath | None, layout: Layout, settings: Settings, sheet: str | None) -> Deck:
     files = [path] if path else _defaults(settings).get(layout)
     if not files:
-        key = "tasks" if layout is TASKS else "clues"
-        raise BalanceError(
-            f"the settings name no {layout.noun}; give its file, or set {key} under [decks]"
-        )
+        fix = f"give its file, or set {_KEYS[layout]} under [decks]"
+        raise BalanceError(f"the settings name no {layout.noun}; {fix}")
+    if not path:
+        check_slashes(_KEYS[layout], map(str, files))
     base = build_deck(only(find_decks(files[0], sheet, settings), layout), settings)
     return _expanded([base], [*files[1:], *settings.decks.expansions], settings, sheet)[0]
 

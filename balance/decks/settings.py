@@ -128,26 +128,27 @@ def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:
             continue
         for name, value in entries.items():
             key = f"{table}.{name}"
-            yield str(path), key, _located(path, key, value) if key in _PATHS else value
+            yield str(path), key, _located(path, value) if key in _PATHS else value
 
 
-def _located(config: Path, key: str, value: object) -> object:
+def _located(config: Path, value: object) -> object:
     """A path from the settings file, or a list of them, as it leads from the working folder."""
     if isinstance(value, list):
-        return [_located(config, key, each) for each in value]
-    if not isinstance(value, str):
-        return value
-    path = config.parent / value
-    if os.path.lexists(path):
-        return str(path)
-    if re.search(r"[\b\t\n\f\r]", value):  # "cards\tasks.csv" is good TOML, with a tab in it
-        raise BalanceError(
-            f"{config}: in {key} = {json.dumps(value, ensure_ascii=False)}, a backslash and the "
-            f"letter after it are read as one control character; {_BACKSLASH}"
-        )
-    if "\\" in value and os.sep == "/" and key.startswith("decks."):
-        raise BalanceError(f"{config}: {key} names {value}, which is no file here; {_BACKSLASH}")
-    return str(path)
+        return [_located(config, each) for each in value]
+    return str(config.parent / value) if isinstance(value, str) else value
+
+
+def check_slashes(key: str, paths: Iterable[str]) -> None:
+    """Say so if a file that the setting `key` names is missing because of a backslash."""
+    for path in paths:
+        # "cards\tasks.csv" is good TOML, with a tab in it.
+        escaped = re.search(r"[\b\t\n\f\r]", path)
+        if (escaped or ("\\" in path and os.sep == "/")) and not os.path.lexists(path):
+            typed = json.dumps(path, ensure_ascii=False).replace("\\\\", "\\")
+            cause = "starts an escape in double quotes" if escaped else "parts no folders here"
+            raise BalanceError(
+                f"{key} = {typed}: no such file; a backslash {cause}, so {_BACKSLASH}"
+            )
 
 
 def _from_override(override: str) -> tuple[str, str, object]:

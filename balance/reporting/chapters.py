@@ -1,7 +1,9 @@
 """What each deck adds to a report, and the page that they make together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import itemgetter
+from typing import Any
 
 from balance.decks.deck import Deck, TaskDeck
 from balance.guessing.assumptions import assumptions as clue_assumptions
@@ -24,8 +26,15 @@ from balance.reporting.page import (
 )
 from balance.reporting.provenance import provenance
 from balance.reporting.race.section import race_section
-from balance.reporting.run import Run, starter_notice
-from balance.reporting.table import Table
+from balance.reporting.run import (
+    Run,
+    skipped_notices,
+    skipped_records,
+    starter_notice,
+    traced,
+    traced_document,
+)
+from balance.reporting.table import TEXT, WHOLE, Column, Table, tabulate
 from balance.reporting.tasks import meanings, odds, rewards
 from balance.reporting.tasks.assumptions import task_assumptions
 from balance.reporting.tasks.odds_plots import exact_against_sampled, odds_by_table_size
@@ -42,7 +51,7 @@ class Chapter:
     findings: tuple[Finding, ...]  # about the balance
     sections: tuple[Section, ...]
     assumptions: tuple[str, ...]
-    documents: Mapping[str, Mapping[str, object]]  # each command's JSON, by its name
+    documents: Mapping[str, Any]  # each command's JSON, by its name, and the skipped rows
     appendices: tuple[Section, ...] = ()  # for looking up, so after every deck's sections
     players: tuple[Table, ...] = ()  # for the other audience
     players_assumptions: tuple[str, ...] = ()
@@ -59,12 +68,33 @@ class Chapter:
 
 def chapter(deck: Deck, run: Run) -> Chapter:
     if isinstance(deck, TaskDeck):
-        return _task_chapter(TaskStudy(deck, run))
-    return _clue_chapter(ClueStudy(deck, run))
+        plain = _task_chapter(TaskStudy(deck, run))
+    else:
+        plain = _clue_chapter(ClueStudy(deck, run))
+    documents = {name: traced_document(each, deck) for name, each in plain.documents.items()}
+    return replace(
+        plain,
+        warnings=traced(plain.warnings, deck),
+        findings=traced(plain.findings, deck),
+        documents=documents | {"skipped": skipped_records(deck)},
+        appendices=(*plain.appendices, *_skipped(deck)),
+    )
+
+
+def _skipped(deck: Deck) -> tuple[Section, ...]:
+    columns: list[Column[dict[str, object]]] = [
+        Column("deck", say("File") if deck.parts else None, TEXT, itemgetter("deck")),
+        Column("row", say("Row"), WHOLE, itemgetter("row")),
+        Column("idea", say("Idea"), TEXT, itemgetter("idea")),
+        Column("reason", say("Why it is skipped"), TEXT, itemgetter("reason")),
+    ]
+    name = "skipped" if isinstance(deck, TaskDeck) else "clue-skipped"
+    table = tabulate(name, say("Rows that are not cards"), columns, skipped_records(deck))
+    return (Section(say("Skipped rows"), (table,), deck.name),) if table.rows else ()
 
 
 def _task_chapter(study: TaskStudy) -> Chapter:
-    name = study.deck.path.name
+    name = study.deck.name
     chances, verdicts = odds.odds_answer(study), rewards.rewards_answer(study)
     sizes = rewards.table_sizes(study)
     games = game_section(study)
@@ -112,8 +142,8 @@ def _clue_chapter(study: ClueStudy) -> Chapter:
         *clue_summaries(study),
     )
     sections = (
-        Section(say("Clue cards"), blocks, deck.path.name),
-        Section(say("The race"), race.blocks, deck.path.name),
+        Section(say("Clue cards"), blocks, deck.name),
+        Section(say("The race"), race.blocks, deck.name),
     )
     return Chapter(
         deck,
@@ -152,7 +182,9 @@ def page(chapters: Sequence[Chapter], run: Run) -> Page:
         *(section for each in chapters for section in each.appendices),
         Section(say("Assumptions"), made.blocks()),
     )
-    return _titled(say("Balance report"), chapters, run, sections)
+    titled = _titled(say("Balance report"), chapters, run, sections)
+    skipped = (notice for each in chapters for notice in skipped_notices(each.deck))
+    return replace(titled, notices=(*titled.notices, *skipped))
 
 
 def players_page(chapters: Sequence[Chapter], run: Run) -> Page | None:
@@ -160,7 +192,7 @@ def players_page(chapters: Sequence[Chapter], run: Run) -> Page | None:
     chapters = [each for each in chapters if each.players]
     made = provenance([(each.deck, each.players_assumptions) for each in chapters], run)
     sections = (
-        *(Section(say("Odds"), each.players, each.deck.path.name) for each in chapters),
+        *(Section(say("Odds"), each.players, each.deck.name) for each in chapters),
         Section(say("Assumptions"), made.blocks()),
     )
     return _titled(say("Odds for players"), chapters, run, sections) if chapters else None
@@ -169,9 +201,7 @@ def players_page(chapters: Sequence[Chapter], run: Run) -> Page | None:
 def _titled(
     title: str, chapters: Sequence[Chapter], run: Run, sections: tuple[Section, ...]
 ) -> Page:
-    decks = [
-        f"{each.deck.path.name} ({counted(len(each.deck.cards), 'card')})" for each in chapters
-    ]
+    decks = [f"{each.deck.name} ({counted(len(each.deck.cards), 'card')})" for each in chapters]
     named = listed(decks, most=len(decks))
     subtitle = say("{decks}, at a table of {players}", decks=named, players=run.players)
     notices = tuple(notice for each in chapters for notice in starter_notice(each.deck))

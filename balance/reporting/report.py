@@ -1,11 +1,12 @@
 """From decks to a folder of files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import cast
 
-from balance.decks.deck import ClueDeck, Deck, TaskDeck
+from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
 from balance.decks.settings import Settings
 from balance.errors import BalanceError, did_you_mean
 from balance.language import say, say_for, speaking
@@ -17,6 +18,9 @@ from balance.reporting.numbers import whole
 from balance.reporting.page import Block, Finding, Findings, Prose, worst_first
 from balance.reporting.run import Bots, Run, plan
 from balance.reporting.seating import names_policies, names_task_bots
+from balance.reporting.tasks.study import TaskStudy
+from balance.zocken.rewards import entries_of
+from balance.zocken.tuning.chips import conflicts
 
 MOST_SUMMED_UP = 20
 FORMATS = ("html", "md", "csv", "json", "xlsx", "pdf", "svg", "png")
@@ -66,9 +70,13 @@ def publish(
             "the PDF is the odds sheet of a task deck; name one, or use --formats html"
         )
     chapters = [chapter(deck, _own_bots(deck, decks, run)) for deck in decks]
+    for at, deck in enumerate(decks):
+        if found := [f for earlier in decks[:at] for f in _together(earlier, deck, run)]:
+            chapters[at] = replace(chapters[at], findings=(*found, *chapters[at].findings))
     run.step("Writing the report")
     edition = Edition(chapters, run, wanted, paper.lower())
-    paths = fill_folder(out, edition.files(), [deck.path for deck in decks])
+    read = [part.path for deck in decks for part in deck.files]
+    paths = fill_folder(out, edition.files(), read, run.settings)
 
     findings = worst_first([found for each in chapters for found in each.findings])
     shown = tuple(found for found in findings if found.level != "note")[:MOST_SUMMED_UP]
@@ -86,6 +94,39 @@ def publish(
     if "pdf" in wanted and not has_tasks:
         notices += (say("There is no PDF, because the odds sheet needs a task deck."),)
     return Written(paths, tuple(summary), notices, (*warnings, *edition.warnings()))
+
+
+def _together(one: Deck, other: Deck, run: Run) -> Iterator[Finding]:
+    """Two decks are judged apart, which hides what goes wrong if they are played as one."""
+    if not (isinstance(one, TaskDeck) and isinstance(other, TaskDeck)):
+        return
+    ours, theirs = ({(card.name, card.task) for card in deck.cards} for deck in (one, other))
+    if 2 * len(ours & theirs) > min(len(ours), len(theirs)):  # two versions of one deck
+        return
+    try:
+        both = cast(TaskDeck, shuffled([one, other]))
+    except BalanceError:  # they share ids, so they are not meant to be mixed
+        return
+    study, settings = TaskStudy(both, run), run.settings.rewards
+    first = {card.id for card in both.cards[: len(one.cards)]}
+    dealt = [each for each in study.solved.values() if each.card.copies]
+    pairs = conflicts(entries_of(dealt, settings), settings)
+    if across := [pair for pair in pairs if (pair[0] in first) != (pair[1] in first)]:
+        harder, easier = (f"{study.names[id]} ({both.home(id).name})" for id in across[0])
+        yield Finding(
+            "warning",
+            say(
+                "{one} and {other} are out of order if they are shuffled together: {harder} pays "
+                "less than the easier {easier}.",
+                one=one.name,
+                other=other.name,
+                harder=harder,
+                easier=easier,
+            ),
+            say("To judge them as one deck, name the second with --with."),
+            deck=other.name,
+            weight=2,
+        )
 
 
 def _own_bots(deck: Deck, decks: Sequence[Deck], run: Run) -> Run:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
@@ -21,7 +22,7 @@ from balance.reporting.race.answer import race_answer
 from balance.reporting.race.findings import race_findings
 from balance.reporting.race.study import RaceStudy
 from balance.reporting.race.trace import race_trace
-from balance.reporting.run import Answer, Bots, Run, plan
+from balance.reporting.run import Answer, Bots, Run, plan, traced
 from balance.reporting.seating import names_policies
 from balance.reporting.tasks.study import TaskStudy
 from balance.sampling import Estimate
@@ -104,7 +105,7 @@ def simulate(
         outcome.seats,
         outcome.rounds,
         outcome.unfinished,
-        tuple(found.text for found in findings),
+        tuple(found.text for found in traced(findings, deck)),
         **{name: frames.get(name, pd.DataFrame()) for name in (*_GAME_TABLES, *_RACE_TABLES)},
     )
 
@@ -114,10 +115,14 @@ def simulation_answer(
 ) -> Answer:
     """`changes` holds the settings to compare, by their "KEY=VALUE".
 
-    Of two decks the task deck is played, unless the bots or the changes are those of a race.
+    Of two decks the task deck is played, unless the bots, changes or expansions are a race's.
     """
     racing = names_policies(run) or any(label.startswith("guessing.") for label in changes)
-    study = _study(min(decks, key=lambda deck: isinstance(deck, ClueDeck) != racing), run)
+    if added := run.settings.decks.expansions:
+        tasks = [part.path for deck in decks if isinstance(deck, TaskDeck) for part in deck.files]
+        racing |= not any(Path(path) in tasks for path in added)
+    deck = min(decks, key=lambda deck: isinstance(deck, ClueDeck) != racing)
+    study = _study(deck, run)
     kind, section, example = _SETTINGS[type(study)]
     for label in changes:
         if not label.startswith(f"{section}."):
@@ -128,10 +133,10 @@ def simulation_answer(
     if trace and changes:
         raise BalanceError("--trace shows one game; change its rules with --set, not --compare")
     if isinstance(study, RaceStudy):
-        return race_trace(study) if trace else race_answer(study, changes)
+        return (race_trace(study) if trace else race_answer(study, changes)).on(deck)
     if trace:
-        return trace_answer(study)
-    return games_answer(study, {label: each.zocken for label, each in changes.items()})
+        return trace_answer(study).on(deck)
+    return games_answer(study, {label: each.zocken for label, each in changes.items()}).on(deck)
 
 
 def _study(deck: Deck, run: Run) -> GameStudy | RaceStudy:

@@ -82,6 +82,7 @@ def clues(study: ClueStudy) -> Table:
         Column("rewrite", None, t.RECORD, lambda s: _rewrite(judged(s))),
         Column("alarm", None, t.TEXT, lambda s: s.alarm),
         Column("mc", None, t.RECORD, lambda s: s.sample and asdict(s.sample)),
+        *clue_tables.file_columns(study.deck, lambda s: s.card),
     ]
     notes = [
         say(

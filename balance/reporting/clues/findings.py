@@ -32,7 +32,7 @@ Covering = tuple[Finding, set[str]]  # with the ids of the cards that it speaks 
 def clue_findings(study: ClueStudy) -> list[Finding]:
     found = [*_counted_once([*_verdicts(study), *_lint(study)]), *_share(study)]
     found += [Finding("note", text, weight=2) for text in _length_notes(study)]
-    return [replace(each, deck=study.deck.path.name) for each in found]
+    return [replace(each, deck=study.deck.name) for each in found]
 
 
 def default_notice(study: ClueStudy) -> tuple[str, ...]:
@@ -43,7 +43,7 @@ def default_notice(study: ClueStudy) -> tuple[str, ...]:
         say(
             "{name} has no strengths yet, so its figures and verdicts rest on a default of "
             "{default_strength} for every clue. The checks of its text do not.",
-            name=study.deck.path.name,
+            name=study.deck.name,
             default_strength=tick_percent(study.rules.default_strength),
         ),
     )

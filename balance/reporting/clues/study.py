@@ -46,11 +46,12 @@ class ClueStudy:
 
     def row(self, card: ClueCard, slot: Slot | None) -> int | None:
         """Where a slot stands in the file, or else where its card starts. A list has no rows."""
-        if self.deck.sheet.is_list:
+        home = self.deck.home(card.id)
+        if home.sheet.is_list:
             return None
-        place = self.deck.places.get(card.id)
+        place = home.places.get(card.id)
         if slot is None or place is None:
-            return self.deck.rows[card.id]
+            return home.rows[card.id]
         return next(at[0] for each, at in zip(card.slots, place.slots, strict=True) if each is slot)
 
     @cached_property
@@ -81,7 +82,7 @@ class ClueStudy:
                     "please report it, and print neither."
                 ),
                 score.card.id,
-                self.deck.path.name,
+                self.deck.name,
             )
             for score in self.scores
             if score.alarm

@@ -1,8 +1,11 @@
 """The tables that sum up a clue deck: rewrites, lint, categories and the scoring table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from statistics import fmean
+from typing import Any
 
+from balance.decks.deck import ClueDeck
+from balance.guessing.card import ClueCard
 from balance.guessing.lint import Lint
 from balance.guessing.points import ScoringTable, scoring_table
 from balance.guessing.shares import ReaderShare, pooled_share
@@ -46,6 +49,11 @@ def shift(rewrite: Rewrite) -> Marked | None:
     return Marked(slots, rewrite.after.method, (slots - margin, slots + margin) if margin else None)
 
 
+def file_columns(deck: ClueDeck, card: Callable[[Any], ClueCard]) -> list[Column[Any]]:
+    """Each card's file, if there are several."""
+    return [Column("deck", say("File"), t.TEXT, lambda row: card(row).deck)] if deck.parts else []
+
+
 def rewrites(study: ClueStudy) -> Table:
     columns: list[Column[Rewrite]] = [
         Column("id", None, t.TEXT, lambda r: r.before.card.id),
@@ -53,6 +61,7 @@ def rewrites(study: ClueStudy) -> Table:
         Column(
             "verdict", say("Verdict"), VERDICT, lambda r: study.verdicts[r.before.card.id].verdict
         ),
+        *file_columns(study.deck, lambda r: r.before.card),
         Column("row", say("Row"), t.WHOLE, lambda r: study.row(r.before.card, r.slot), spare=3),
         Column("number", say("Clue"), t.WHOLE, lambda r: r.slot.number),
         Column("clue", say("Text"), t.TEXT, lambda r: r.slot.text, spare=2),
@@ -71,6 +80,7 @@ def rewrites(study: ClueStudy) -> Table:
 def lint(study: ClueStudy) -> Table:
     columns: list[Column[Lint]] = [
         Column("card", say("Card"), t.TEXT, lambda f: f.card.id),
+        *file_columns(study.deck, lambda f: f.card),
         Column("row", say("Row"), t.WHOLE, lambda f: study.row(f.card, f.slot)),
         Column("number", None, t.WHOLE, lambda f: f.slot and f.slot.number),
         Column("rule", None, t.TEXT, lambda f: f.rule),

@@ -9,6 +9,7 @@ from balance.decks.choose import clue_deck
 from balance.decks.deck import ClueDeck, Deck
 from balance.decks.fitted import write_fitted
 from balance.decks.logs import Log, load_log
+from balance.decks.pick import pick_file
 from balance.decks.settings import Settings
 from balance.decks.write import check_target
 from balance.errors import BalanceError
@@ -41,15 +42,17 @@ def fit(
     seed: int | None = None,
     settings: Settings | None = None,
     force: bool = False,
+    only: str | PathLike[str] | None = None,
 ) -> "pd.DataFrame":
     """A row for each clue, with its strength estimated from the log; `sheet` is the log's.
 
     With `out`, the fitted deck is written there. Warnings are in the frame's `attrs["warnings"]`.
+    Of several files shuffled together, `only` one is written: by default the last that was played.
     """
     if deck is not None and not isinstance(deck, ClueDeck):
         raise BalanceError("only a clue deck from load_deck can be fitted")
     run, target = plan(PLAYERS, seed=seed, settings=settings), None if out is None else Path(out)
-    answer = fit_answer(load_log(log, deck, sheet), deck, run, target, force)
+    answer = fit_answer(load_log(log, deck, sheet), deck, run, target, force, only)
     frame = answer.table.frame()
     frame.attrs["warnings"] = [each.text for each in answer.warnings]
     return frame
@@ -59,15 +62,27 @@ def played(
     log: Path, deck: Path | None, settings: Settings, sheet: str | None, log_sheet: str | None
 ) -> tuple[Log, ClueDeck | None]:
     """A log is of the user's own cards, so the starter deck never stands in."""
+    if settings.decks.expansions and not (deck or settings.decks.clues):
+        raise BalanceError("--with adds to a deck; name that deck with --deck")
     cards = clue_deck(deck, settings, sheet) if deck or settings.decks.clues else None
     return load_log(log, cards, log_sheet or (None if cards else sheet)), cards
 
 
-def fit_answer(log: Log, deck: ClueDeck | None, run: Run, out: Path | None, force: bool) -> Answer:
+def fit_answer(
+    log: Log,
+    deck: ClueDeck | None,
+    run: Run,
+    out: Path | None,
+    force: bool,
+    only: str | PathLike[str] | None = None,
+) -> Answer:
+    ids = {each.card for each in log.rounds}
+    tested = [each for each in deck.files if not ids.isdisjoint(each.rows)] if deck else []
+    part = deck and pick_file(deck, only, (tested or [deck])[-1], out)
     if out:
         if out.exists() and out.samefile(log.path):
             raise BalanceError(f"{out}: this is the log itself; choose another name")
-        check_target(out, force, deck.path if deck else None)
+        check_target(out, force, part.path if part else None)
     rules, cards = run.settings.guessing, deck.cards if deck else None
     try:
         found = fit_rounds(log.rounds, cards, rules, run.seed, run.step("Fitting strengths"))
@@ -75,12 +90,19 @@ def fit_answer(log: Log, deck: ClueDeck | None, run: Run, out: Path | None, forc
         raise BalanceError(f"{log.path}: {error}") from None
     texts = [*(deck.warnings if deck else ()), *log.warnings, *_doubts(found, log, deck, rules)]
     if out:
-        texts += write_fitted(deck, found.cards, out, force)
+        own = [each for each in found.cards if not part or each.card.id in part.rows]
+        texts += write_fitted(part, own, out, force)
+        texts += [
+            f"{out.name} holds only the cards of {part.name}. To write those of {other.name}, "
+            f"fit again with --only {other.path}."
+            for other in tested
+            if part and other is not part and only is None
+        ]
     warnings = tuple(Finding("warning", text) for text in texts)
     findings = _findings(found, out)
     document = {
         "log": log.path.name,
-        "deck": deck.path.name if deck else None,
+        "deck": deck.name if deck else None,
         "out": str(out),
         "seed": run.seed,
         "rounds": sum(each.rounds for each in found.cards),
@@ -94,9 +116,10 @@ def fit_answer(log: Log, deck: ClueDeck | None, run: Run, out: Path | None, forc
         "findings": finding_records(findings),
         "warnings": finding_records(warnings),
     }
-    return Answer(
+    answer = Answer(
         (), clue_table(found), document, (card_table(found), Findings(findings)), warnings
     )
+    return answer.on(deck) if deck else answer
 
 
 def _findings(found: Fit, out: Path | None) -> tuple[Finding, ...]:

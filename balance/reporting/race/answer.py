@@ -42,7 +42,7 @@ def race_answer(study: RaceStudy, changes: Mapping[str, Settings] | None = None)
         "warnings": finding_records(warnings),
     }
     blocks: tuple[Block, ...] = (
-        Prose(f"{study.deck.path.name}: {study.setting}."),
+        Prose(f"{study.deck.name}: {study.setting}."),
         Findings(tuple(findings)),
         *(each for part in tables.ALL if (each := part(study)).rows),
         Points(say("Assumptions"), assumed),

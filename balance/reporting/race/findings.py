@@ -18,7 +18,7 @@ def race_findings(study: RaceStudy) -> list[Finding]:
     if study.found.outcome.unfinished.value < 1:
         for part in (_seats, _length, _steals, _skill):
             found += part(study)
-    return [replace(each, deck=study.deck.path.name) for each in found]
+    return [replace(each, deck=study.deck.name) for each in found]
 
 
 def unfinished(outcome: Outcome, race: Race, rules: str = "") -> Iterator[Finding]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from balance.decks.deck import ClueDeck
+from balance.decks.deck import ClueDeck, shuffled
 from balance.decks.load import load_deck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
@@ -72,7 +72,7 @@ class RaceStudy:
             race = replace(race, bots=())
         if any(old.strength_of(word) != new.strength_of(word) for word in STRENGTH_WORDS):
             # The words became numbers when the deck was read.
-            deck = load_deck(self.deck.path, self.deck.sheet.name, settings)
+            deck = shuffled([load_deck(f.path, f.sheet.name, settings) for f in self.deck.files])
             race = replace(race, cards=deck.cards) if isinstance(deck, ClueDeck) else race
         return race
 

@@ -4,6 +4,7 @@ from balance.guessing.race.results import Comparison, SkilledWins
 from balance.language import digits, later, say
 from balance.reporting import estimates as e
 from balance.reporting import table as t
+from balance.reporting.clues.tables import file_columns
 from balance.reporting.comparison import MEAN, SHARE, Row, change_table, win_rows
 from balance.reporting.estimates import record
 from balance.reporting.games.tables import Figure, figure_columns, seat_columns
@@ -131,6 +132,7 @@ def cards(study: RaceStudy) -> Table:
         figure("reader_share", None, e.SHARE),
         figure("unsolved", say("Unsolved"), e.SHARE, spare=1),
         figure("stolen", say("Stolen"), e.SHARE),
+        *file_columns(study.deck, deck.__getitem__),
     ]
     notes = [
         say(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from balance.decks.deck import Deck, TaskDeck
+from balance.decks.pick import pick_file
 from balance.decks.retune import tuned_cells
 from balance.decks.settings import Settings
 from balance.decks.write import check_target, write_deck
@@ -39,16 +40,19 @@ def tune(
     seed: int | None = None,
     settings: Settings | None = None,
     force: bool = False,
+    only: str | PathLike[str] | None = None,
 ) -> "pd.DataFrame":
     """A row for each card that should change. With `out`, the tuned deck is written there.
 
     Only chips change, unless `vary` names "dice" or "rolls". `games=0` plays none.
+    Of several files shuffled together, `only` one is tuned and written: by default the last.
     """
     if not isinstance(deck, TaskDeck):
         raise BalanceError("only a task deck from load_deck can be tuned")
     run = plan(players, seed=seed, settings=settings)
     brief = brief_for(run, vary, max_changes, games, bots)
-    return tuning_answer(deck, run, brief, None if out is None else Path(out), force).table.frame()
+    target = None if out is None else Path(out)
+    return tuning_answer(deck, run, brief, target, force, only).table.frame()
 
 
 def brief_for(
@@ -82,20 +86,35 @@ def _words(text: str) -> list[str]:
     return text.lower().replace(",", " ").split()
 
 
-def tuning_answer(deck: TaskDeck, run: Run, brief: Brief, out: Path | None, force: bool) -> Answer:
+def tuning_answer(
+    deck: TaskDeck,
+    run: Run,
+    brief: Brief,
+    out: Path | None,
+    force: bool,
+    only: str | PathLike[str] | None = None,
+) -> Answer:
+    part = pick_file(deck, only, deck.files[-1], out)
     if out:
-        check_target(out, force, deck.path)
+        check_target(out, force, part.path)
     study = TaskStudy(deck, run)
-    proposal = propose(tuple(study.solved.values()), brief, run.step)
+    others = tuple(each for each in deck.files if each is not part)
+    dealt = [
+        each if id in part.rows else replace(each, card=replace(each.card, locked=True))
+        for id, each in study.solved.items()
+        if each.card.copies
+    ]
+    proposal = propose(dealt, brief, run.step)
     warnings = study.warnings()
     if out:
-        edits = tuned_cells(deck, [each.card for each in proposal.after.cards])
-        warnings += [Finding("warning", text) for text in write_deck(deck, out, edits, force)]
+        edits = tuned_cells(part, [each.card for each in proposal.after.cards])
+        warnings += [Finding("warning", text) for text in write_deck(part, out, edits, force)]
     table = changes(proposal, study.names)
-    findings = tuning_findings(proposal, brief, study.names, out)
+    findings = tuning_findings(proposal, brief, study.names, out, others)
     bots = list(map(bot_name, brief.bots))
     document = study.about() | {
         "out": str(out),
+        "tuned": part.name,
         "vary": sorted(brief.vary),
         "games": brief.games if proposal.before.outcome else 0,
         "bots": bots,
@@ -107,4 +126,4 @@ def tuning_answer(deck: TaskDeck, run: Run, brief: Brief, out: Path | None, forc
         "warnings": finding_records(warnings),
     }
     blocks = (table, comparison(proposal, brief, bots), Findings(findings))
-    return Answer(study.notices(), table, document, blocks, tuple(warnings))
+    return Answer(study.notices(), table, document, blocks, tuple(warnings)).on(deck)

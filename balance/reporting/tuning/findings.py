@@ -1,8 +1,9 @@
 """Why tuning changed what it did, and what it had to leave."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from balance.decks.deck import TaskDeck
 from balance.reporting import estimates
 from balance.reporting.numbers import counted, listed
 from balance.reporting.page import Finding
@@ -12,16 +13,24 @@ from balance.zocken.tuning.proposal import Brief, Proposal
 
 
 def tuning_findings(
-    proposal: Proposal, brief: Brief, names: Mapping[str, str], out: Path | None
+    proposal: Proposal,
+    brief: Brief,
+    names: Mapping[str, str],
+    out: Path | None,
+    others: Sequence[TaskDeck],
 ) -> tuple[Finding, ...]:
+    """`others` are the files that are shuffled in, but not tuned."""
     changed = counted(len(proposal.changed), "card") if proposal.changed else "no card"
     done = f"{f'Wrote {out}' if out else 'Done'}, with {changed} changed."
+    if others:
+        left = listed([each.name for each in others])
+        done += f" It holds no card of {left}, which stays as it is; --only tunes another file."
     in_order = not proposal.after.conflicts and all(
         each.card.chips is not None for each in proposal.after.cards
     )
     return (
         *_changes(proposal, names),
-        *_left_over(proposal, brief, names),
+        *_left_over(proposal, brief, names, others),
         *_games(proposal, brief, names),
         Finding("fine", done, "Its rewards are in order.") if in_order else Finding("note", done),
     )
@@ -39,23 +48,30 @@ def _changes(proposal: Proposal, names: Mapping[str, str]) -> Iterator[Finding]:
         )
 
 
-def _left_over(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterator[Finding]:
+def _left_over(
+    proposal: Proposal, brief: Brief, names: Mapping[str, str], others: Sequence[TaskDeck]
+) -> Iterator[Finding]:
     found, cards = proposal.repair, [each.card for each in proposal.after.cards]
+    elsewhere = {id: f"Tune with --only {part.path}" for part in others for id in part.rows}
     if found.clashing:
+        clashing = listed([names[id] for id in found.clashing])
+        fix = next((elsewhere[id] for id in found.clashing if id in elsewhere), None)
         yield Finding(
             "warning",
-            f"The locked cards {listed([names[id] for id in found.clashing])} are out of order "
-            "among themselves, which no other change can mend.",
-            "The rest are put in order without them. Unlock one of each pair, or change its chips.",
+            f"The {'untuned' if fix else 'locked'} cards {clashing} "
+            "are out of order among themselves, which no other change can mend.",
+            "The rest are put in order without them. "
+            + (f"{fix}." if fix else "Unlock one of each pair, or change its chips."),
         )
     if proposal.lock_cost:
         disputed = {id for pair in proposal.before.conflicts for id in pair} - {*found.clashing}
+        kept = "fixed" if others else "locked"
         locks = [names[card.id] for card in cards if card.locked and card.id in disputed]
         yield Finding(
             "warning",
-            f"Keeping {listed(locks) or 'the locked cards'} locked takes "
+            f"Keeping {listed(locks) or 'the locked cards'} {kept} takes "
             f"{counted(proposal.lock_cost, 'more change')} of chips.",
-            "Other cards must move to fit a locked card's reward.",
+            f"Other cards must move to fit a {kept} card's reward.",
         )
     if found.waiting:
         yield Finding(
@@ -72,7 +88,10 @@ def _left_over(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> It
             f"For one, {names[harder]} pays less than {names[easier]}.",
         )
     for card in cards:
-        if card.locked and card.chips is None:
+        if card.id in elsewhere and card.chips is None:
+            message = f"{names[card.id]} stays without chips."
+            yield Finding("warning", message, f"{elsewhere[card.id]} to price it.", card.id)
+        elif card.locked and card.chips is None:
             message = f"{names[card.id]} is locked, so it stays without chips."
             yield Finding("warning", message, "Unlock it, or price it yourself.", card.id)
 

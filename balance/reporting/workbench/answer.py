@@ -32,7 +32,7 @@ def try_answer(idea: IdeaStudy, keep_named: bool = True) -> Answer:
         warnings.append(Finding("warning", message, "Say who rolls with --for 2 or --for all."))
     document = {
         "goal": idea.goal.text,
-        "deck": deck and deck.deck.path.name,
+        "deck": deck and deck.deck.name,
         "starter": bool(deck and deck.deck.starter),
         "players": run.players,
         "play": run.play,
@@ -84,7 +84,7 @@ def _in_deck(idea: IdeaStudy, deck: TaskStudy, id: str) -> Iterator[Block]:
     place, new = idea.places[id], idea.solved[id]
     low, high = place.price.range
     subject = "this card" if len(idea.variants) == 1 else f"the variant with {id}"
-    advice = f"In {deck.deck.path.name}, {subject} should pay "
+    advice = f"In {deck.deck.name}, {subject} should pay "
     advice += counted(place.price.suggested, "chip")
     advice += f"; {low} to {high} would fit." if low < high else "."
     if not place.neighbours:
