@@ -17,6 +17,7 @@ DESIGN_RULES = {
     "too_easy": "No clue card is too easy",
     "too_hard": "No clue card is too hard",
     "swingy": "No clue gives its card away",
+    "answer_in_clue": "No clue contains its card's answer",
     "seat_advantage": "No seat wins far more than its share",
     "game_length": "Games are neither too short nor too long",
     "unfinished": "Games come to an end",
@@ -38,6 +39,9 @@ WARNING_RULES = {
     "stale_excuse": "An excuse is no longer needed",
     "fixed": "A known finding is gone",
     "baseline_differs": "The baseline was made another way",
+    "stale_odds": "A card changed and its given odds did not",
+    "unread_column": "A column that seems to change the odds is not read",
+    "upgrade": "Something differs from the baseline only through an upgrade of balance",
 }
 RULES = DESIGN_RULES | DRIFT_RULES | WARNING_RULES
 DECK_RULES = (

@@ -13,7 +13,7 @@ from balance.regression.record import DeckRecord
 
 DEFAULT_PATH = Path("reports/baseline.json")
 FORMAT = "balance-baseline"
-SCHEMA = 1
+SCHEMA = 2  # 1 is the same, less some fields
 _MARK = re.compile(rb'"format"\s*:\s*"%s"' % FORMAT.encode())
 _UPDATE = "`balance check --update`"
 
@@ -65,16 +65,18 @@ def write_baseline(path: Path, decks: Sequence[DeckRecord]) -> None:
     """Call `read_baseline` first on a file that exists: it refuses what must not be replaced."""
     body = ",\n".join(map(_deck_text, in_order(decks)))
     head = f'  "format": "{FORMAT}",\n  "schema": {SCHEMA},'
-    write_file(path.resolve(), f'{{\n{head}\n  "decks": [\n{body}\n  ]\n}}\n')
+    write_file(path, f'{{\n{head}\n  "decks": [\n{body}\n  ]\n}}\n')
 
 
 def in_order(decks: Sequence[DeckRecord]) -> tuple[DeckRecord, ...]:
-    return tuple(sorted(decks, key=lambda deck: (deck.kind != "tasks", deck.name, min(deck.ids))))
+    return tuple(
+        sorted(decks, key=lambda deck: (not deck.tasks, deck.name, deck.file, min(deck.ids)))
+    )
 
 
 def _decks(document: object) -> tuple[DeckRecord, ...]:
     file = msgspec.convert(document, _File)
-    if file.schema != SCHEMA or not file.decks:
+    if file.schema < 1 or not file.decks:
         raise ValueError(f"there is no format {file.schema}" if file.decks else "it has no decks")
     return file.decks
 

@@ -11,7 +11,7 @@ _OWN = {
         *("reward_order", "impossible", "certain", "odds_range"),
         *("odds_drift", "chips_drift", "copies_drift"),
     ),
-    "clues": ("too_easy", "too_hard", "swingy", "clue_drift"),
+    "clues": ("too_easy", "too_hard", "swingy", "answer_in_clue", "clue_drift"),
 }
 _SHARED = ("agreement", "deck_added", "card_added", "card_removed", "rules_drift")
 _GAMES = ("seat_advantage", "game_length", "unfinished", "game_drift")
@@ -41,4 +41,9 @@ def coverage(
         rules=tuple(rule for rule in rules if rule not in skipped),
         skipped=tuple(skipped.items()),
         warnings=deck.warnings,
+        reading=deck.sheet.reading,
+        expansions=tuple(part.path for part in deck.parts[1:]),
+        skipped_rows=tuple(
+            (part.path, each.row, str(each.reason)) for part in deck.files for each in part.skipped
+        ),
     )

@@ -20,9 +20,12 @@ def judge(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[Finding
     if deck.tasks:
         yield from _rewards(deck, settings, rate)
     for id, task in deck.tasks.items():
-        yield from _odds(id, task, deck.players, settings.check, rate)
+        yield from _odds(id, deck.label(id), task, deck.players, settings.check, rate)
     for id, clue in deck.clues.items():
-        yield from _pace(id, clue, settings, rate)
+        yield from _pace(id, deck.label(id), clue, settings, rate)
+        if clue.answer_in_clue:
+            message = f"{deck.label(id)} has its answer in a clue. `balance clues` says which."
+            yield Finding("answer_in_clue", message, id)
     yield from _games(deck, settings.check, rate)
 
 
@@ -37,17 +40,18 @@ def _rewards(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[Find
             Fraction(odds[id].margin(rate)),
         )
         for id, card in sorted(deck.tasks.items())
+        if card.copies
     ]
     for price in rank_cards(entries, settings.rewards):
         if price.flagged:
             over = price.verdict == "overpaid"
             rivals = price.harder_paying_less if over else price.easier_paying_more
             against = "harder cards pay less" if over else "easier cards pay more"
-            why = f", while {against} ({few(rivals)})" if rivals else ""
+            why = f", while {against} ({few([*map(deck.label, rivals)])})" if rivals else ""
             card = deck.tasks[price.id]
             yield Finding(
                 "reward_order",
-                f"{price.id} is {price.verdict}: {chips(card.chips)} at odds of "
+                f"{deck.label(price.id)} is {price.verdict}: {chips(card.chips)} at odds of "
                 f"{_odds_text(card, deck.players)}{why}. Make it {price.suggested}.",
                 price.id,
             )
@@ -68,35 +72,39 @@ def _odds_text(card: TaskRecord, players: int) -> str:
 
 
 def _odds(
-    id: str, card: TaskRecord, players: int, check: CheckSettings, rate: float
+    id: str, name: str, card: TaskRecord, players: int, check: CheckSettings, rate: float
 ) -> Iterator[Finding]:
     chance = card.chance(players)
-    has = f"{id} has odds of {_odds_text(card, players)}"
+    has = f"{name} has odds of {_odds_text(card, players)}"
     if not chance.trials and chance.value == 0:
-        yield Finding("impossible", f"{id} can never be won. Check its goal and dice.", id)
-    elif not chance.trials and chance.value == 1:
-        yield Finding("certain", f"{id} can never be lost. Check its goal and dice.", id)
+        yield Finding("impossible", f"{name} can never be won. Check its goal and dice.", id)
+    elif card.certain(players):
+        yield Finding("certain", f"{name} can never be lost. Check its goal and dice.", id)
     elif chance.below(check.min_odds, rate):
         yield Finding("odds_range", f"{has}, below check.min_odds ({percent(check.min_odds)}).", id)
     elif chance.above(check.max_odds, rate):
         yield Finding("odds_range", f"{has}, above check.max_odds ({percent(check.max_odds)}).", id)
 
 
-def _pace(id: str, card: ClueRecord, settings: Settings, rate: float) -> Iterator[Finding]:
+def _pace(
+    id: str, name: str, card: ClueRecord, settings: Settings, rate: float
+) -> Iterator[Finding]:
     rules, figures, slots = settings.guessing, card.figures(), len(card.slots.split())
     used, unsolved = figures["slots used"], figures["unsolved"]
     least, most = slots_used_limits(slots, rules)
     uses = f"a round uses {shown(used)} of its {slots} slots"
     if card.swingy:
-        message = f"{id} is swingy: one clue gives it away. `balance clues` says which."
+        message = f"{name} is swingy: one clue gives it away. `balance clues` says which."
         yield Finding("swingy", message, id)
     elif unsolved.above(rules.unsolved_above, rate):
         limit = f"guessing.unsolved_above is {percent(rules.unsolved_above)}"
-        yield Finding("too_hard", f"{id} is too hard: {shown(unsolved)} go unsolved; {limit}.", id)
+        yield Finding(
+            "too_hard", f"{name} is too hard: {shown(unsolved)} go unsolved; {limit}.", id
+        )
     elif used.above(most, rate):
-        yield Finding("too_hard", f"{id} is too hard: {uses}; the most is {most:.2f}.", id)
+        yield Finding("too_hard", f"{name} is too hard: {uses}; the most is {most:.2f}.", id)
     elif used.below(least, rate):
-        yield Finding("too_easy", f"{id} is too easy: {uses}; the least is {least:.2f}.", id)
+        yield Finding("too_easy", f"{name} is too easy: {uses}; the least is {least:.2f}.", id)
 
 
 def _games(deck: DeckRecord, check: CheckSettings, rate: float) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 """`balance diff`: what an edit did to the balance."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +17,7 @@ from balance.regression.drift import changes, largest_first, pair_up, text_warni
 from balance.regression.measure import at_table, measure
 from balance.regression.record import DeckRecord
 from balance.regression.results import Change, Diff, Finding, Kind
+from balance.regression.upgrades import undone
 from balance.sampling import DEFAULT_SEED
 
 Placed = TypeVar("Placed", Change, Finding)
@@ -46,12 +47,12 @@ def diff(
             records[side].append(measured.record)
             if measured.unplayed:
                 notes.append(f"No whole games were played with {path}: {measured.unplayed}.")
-    if not pair_up(*records):
+    if not (pairs := pair_up(records[0], records[1])):
         raise BalanceError(
             f"{old} holds {records[0][0].kind} and {new} holds {records[1][0].kind}; "
             "name two decks of one kind"
         )
-    found = compare(records[0], records[1], decks, settings, whole=all(saved))
+    found = compare(records[0], records[1], decks, settings, all(saved), pairs)
     return replace(found, notes=(*notes, *found.notes))
 
 
@@ -61,13 +62,18 @@ def compare(
     decks: Sequence[Deck],
     settings: Settings,
     whole: bool,
+    pairs: Mapping[int, int],
 ) -> Diff:
     """`decks` are those behind `new`, if any. Unless `whole`, a deck without a match is a note."""
     limits = Limits(settings.check, alarm_rate(sum(each.tests for each in new)))
-    pairs, found, warnings, notes = pair_up(old, new), [], [], []
+    found, warnings, notes = [], [], []
     for at, partner in sorted(pairs.items()):
         was, now, deck = old[partner], new[at], decks[at] if decks else None
-        found += [placed(each, deck, now.kind) for each in changes(was, now, limits)]
+        moved = changes(was, now, limits, ideas_of(deck))
+        found += [placed(each, deck, now.kind) for each in moved]
+        if moved and was.revision < now.revision and deck:
+            whys = undone(was, deck, settings)[2]
+            notes += [f"Changes to {now.name} may come from an upgrade: {why}." for why in whys]
         warnings += [placed(each, deck, now.kind) for each in text_warnings(was, now)]
         if was.table != now.table:
             notes.append(
@@ -88,8 +94,18 @@ def kind_of(deck: Deck) -> Kind:
     return "tasks" if isinstance(deck, TaskDeck) else "clues"
 
 
+def ideas_of(deck: Deck | None) -> set[str]:
+    return {
+        each.idea for part in (deck.files if deck else ()) for each in part.skipped if each.idea
+    }
+
+
 def placed(found: Placed, deck: Deck | None, kind: Kind) -> Placed:
-    """With its file and row."""
-    rows = deck.rows if deck and not deck.sheet.is_list else {}
-    row = None if found.card is None else rows.get(found.card)
-    return replace(found, deck=deck.path if deck else None, row=row, kind=kind)
+    """With the file and row of its card, or of the idea that is left of it."""
+    if deck is None or found.deck:
+        return replace(found, kind=kind)
+    id = found.card or ""
+    places = [(part, part.rows[id]) for part in deck.files if id in part.rows]
+    places += [(part, each.row) for part in deck.files for each in part.skipped if each.idea == id]
+    home, row = places[0] if places else (deck, None)
+    return replace(found, deck=home.path, row=None if home.sheet.is_list else row, kind=kind)

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from balance.decks import choose
-from balance.decks.deck import TaskDeck
+from balance.decks.deck import Deck, TaskDeck
 from balance.decks.load import DeckPath
 from balance.decks.settings import CONFIG_NAME, Settings
 from balance.errors import BalanceError
@@ -20,6 +20,7 @@ from balance.regression.measure import at_table
 from balance.regression.record import DeckRecord, Known
 from balance.regression.results import Check, Diff, Finding, Update
 from balance.regression.standing import with_status
+from balance.regression.upgrades import undone
 from balance.sampling import DEFAULT_SEED
 
 
@@ -34,9 +35,10 @@ def check(
     sheet: str | None = None,
 ) -> Check:
     """Check the decks in `paths`, or else the settings'. None takes the `[check]` setting."""
-    run = _inspection(paths, at_table(settings or Settings(), players), seed, sheet)
-    path = _path(baseline, run.settings)
-    return run.against(file.read_baseline(path), path, strict)
+    settings = at_table(settings or Settings(), players)
+    path = _path(baseline, settings)
+    run = Inspection(_decks(paths, settings, sheet), settings, seed, not paths, path)
+    return run.against(file.read_baseline(path), strict)
 
 
 def update(
@@ -48,15 +50,22 @@ def update(
     players: int | None = None,
     seed: int = DEFAULT_SEED,
     sheet: str | None = None,
+    project: Settings | None = None,
 ) -> Update:
-    """Make the decks as they stand the baseline. With `paths`, its other decks stay."""
-    run = _inspection(paths, at_table(settings or Settings(), players), seed, sheet)
-    path = _path(baseline, run.settings)
+    """Make the decks as they stand the baseline. With `paths`, its other decks stay.
+
+    `project` is the settings file alone, if `settings` name other decks or expansions.
+    """
+    settings = at_table(settings or Settings(), players)
+    path, project = _path(baseline, settings), project or settings
+    run = Inspection(_decks(paths, settings, sheet), settings, seed, not paths, path)
     try:
         old = file.read_baseline(path) if path.exists() else ()
     except file.DamagedError:
         old = ()
-    pairs = pair_up(old, run.records)
+    if old and path.resolve() == _path(None, project).resolve():
+        _refuse_strangers(run, old, project)
+    pairs = pair_up(old, run.records) if run.whole else _replaced(run, old, project)
     new = [] if run.whole else [each for at, each in enumerate(old) if at not in pairs.values()]
     accepted, fixed = [], []
     for at, (deck, record) in enumerate(zip(run.decks, run.records, strict=True)):
@@ -66,17 +75,19 @@ def update(
         before = was.known if was else ()
         fresh = [each for each in findings if Known(each.rule, each.card) not in before]
         accepted += [placed(replace(each, status="known"), deck, now.kind) for each in fresh]
-        fixed += [placed(_gone(each), deck, now.kind) for each in before if each not in now.known]
+        fixed += [
+            placed(_gone(each, now), deck, now.kind) for each in before if each not in now.known
+        ]
     if written := file.in_order(new) != old:
         file.write_baseline(path, new)
-    diff = compare(old, run.records, run.decks, run.settings, run.whole) if old else Diff(())
-    result = run.against(new, path, strict)
+    diff = compare(old, run.records, run.decks, settings, run.whole, pairs) if old else Diff(())
+    result = run.against(new, strict)
     return Update(result, diff, not old, written, tuple(accepted), tuple(fixed))
 
 
-def _inspection(
-    paths: Sequence[DeckPath] | None, settings: Settings, seed: int, sheet: str | None
-) -> Inspection:
+def _decks(
+    paths: Sequence[DeckPath] | None, settings: Settings, sheet: str | None
+) -> tuple[Deck, ...]:
     if not (paths or settings.decks.tasks or settings.decks.clues):
         raise BalanceError(
             f"no deck to check; name its file, or set tasks or clues under [decks] in "
@@ -84,13 +95,49 @@ def _inspection(
         )
     named = choose.decks(paths, settings, sheet)
     decks = tuple({(deck.path.resolve(), kind_of(deck)): deck for deck in named}.values())
-    for deck in decks:
+    for deck in (part for each in decks for part in each.files):
         if isinstance(deck, TaskDeck) and "id" not in deck.columns:
             raise BalanceError(
                 f"{deck.sheet.place(deck.header_row)}: no id column; add one with a lasting id "
                 "for each card, so that a renamed card is not taken for a new one"
             )
-    return Inspection(decks, settings, seed, whole=not paths)
+    return decks
+
+
+def _is_own(deck: Deck, project: Settings) -> bool:
+    """Whether the settings name this deck, with just these expansions."""
+    named = project.decks.task_files if isinstance(deck, TaskDeck) else project.decks.clue_files
+    least, most = ({Path(each).resolve() for each in some} for some in (named, project.decks.files))
+    return bool(least) and least <= {part.path.resolve() for part in deck.files} <= most
+
+
+def _refuse_strangers(run: Inspection, old: Sequence[DeckRecord], project: Settings) -> None:
+    """In the project's baseline, another deck would oust the project's or fail its next check."""
+    own = {Path(each).name for each in project.decks.files}
+    others = {each.name for each in old if not own & {*each.name.split(" + ")}}
+    for deck in run.decks:
+        if own and not _is_own(deck, project) and deck.name not in others:
+            files = " + ".join(str(part.path) for part in deck.files)
+            raise BalanceError(
+                f"{files}: {CONFIG_NAME} does not name this deck, so the project's baseline "
+                f"{run.path} is left alone; record it in another file with --baseline, or name it "
+                "under [decks]"
+            )
+
+
+def _replaced(run: Inspection, old: Sequence[DeckRecord], project: Settings) -> dict[int, int]:
+    """As `pair_up`, but a deck takes the place only of its own record."""
+
+    def succeeds(deck: Deck, now: DeckRecord, was: DeckRecord) -> bool:
+        if _is_own(deck, project) or (was.file, was.name) == (now.file, now.name):
+            return True
+        if was.file:  # renamed or moved, unless that file is still there
+            return bool(was.ids & now.ids) and not (run.path.resolve().parent / was.file).exists()
+        if was.name == now.name:
+            return any(card.id in was.ids for card in undone(was, deck, run.settings)[0].cards)
+        return not (deck.path.parent / was.name).exists() and unmoved(was, now, run.rate)
+
+    return pair_up(old, run.records, lambda at, was: succeeds(run.decks[at], run.records[at], was))
 
 
 def _path(given: DeckPath | None, settings: Settings) -> Path:
@@ -111,6 +158,6 @@ def _with_known(
     return msgspec.structs.replace(new, known=ordered), found
 
 
-def _gone(known: Known) -> Finding:
-    message = f"{known.card or 'The deck'} is no longer listed under {known.rule}."
+def _gone(known: Known, deck: DeckRecord) -> Finding:
+    message = f"{deck.label(known.card)} is no longer listed under {known.rule}."
     return Finding(known.rule, message, known.card, status="warning")

@@ -10,6 +10,7 @@ import numpy as np
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
+from balance.guessing.lint import lint_cards
 from balance.guessing.race.setup import Race
 from balance.guessing.rules import STRENGTH_WORDS
 from balance.guessing.scoring import score_cards
@@ -19,6 +20,7 @@ from balance.regression.agreement import refuted_clues, refuted_tasks
 from balance.regression.alarms import alarm_rate
 from balance.regression.measure_cards import canonical, clue_record, task_record
 from balance.regression.record import DeckRecord, GamesRecord, Setting
+from balance.regression.upgrades import REVISION
 from balance.zocken.game.setup import Setup
 
 # Not rules of play: limits of verdicts and of the simulation, and what the cards' records hold.
@@ -70,7 +72,8 @@ def _tasks(deck: TaskDeck, settings: Settings, seed: int, rate: float) -> Measur
             games = _games((each.win.sum(axis=0), each.rounds) for each in batches)
     hands = tuple(map(settings.zocken.hand_size, TABLE_SIZES))
     record = DeckRecord(
-        name=deck.path.name,
+        name=deck.name,
+        revision=REVISION,
         players=check.players,
         bots=check.bots,
         rules=_rules(settings.zocken) | {"hand_sizes": hands},
@@ -94,16 +97,21 @@ def _clues(deck: ClueDeck, settings: Settings, seed: int, rate: float) -> Measur
             (np.bincount(each.winners + 1, minlength=check.players + 1)[1:], each.rounds)
             for each in play(Race(cards, check.players, rules), check.games, seed)
         )
+    told = {each.card.id for each in lint_cards(deck.cards) if each.rule == "answer_in_clue"}
     skills = [*rules.skill]
     while skills and skills[-1] == 1:  # seats left out have skill 1
         skills.pop()
     record = DeckRecord(
-        name=deck.path.name,
+        name=deck.name,
+        revision=REVISION,
         players=check.players,
         rules=_rules(rules)
         | {"skill": tuple(skills), "sun_fields": tuple(sorted(set(rules.sun_fields)))},
         games=games,
-        clues={each.score.card.id: clue_record(each, rules) for each in judged},
+        clues={
+            card.id: clue_record(each, rules, card.id in told)
+            for card, each in zip(cards, judged, strict=True)
+        },
     )
     wrong = refuted_clues(scores, settings, seed, rate) if rate else ()
     return Measured(record, "" if games else _NO_GAMES, tuple(wrong))

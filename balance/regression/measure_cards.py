@@ -15,7 +15,7 @@ from balance.guessing.verdicts import CardVerdict
 from balance.odds.result import fraction_text
 from balance.odds.task import Players
 from balance.playing import TABLE_SIZES
-from balance.regression.record import ClueRecord, TaskRecord
+from balance.regression.record import PRINTED, ClueRecord, TaskRecord
 from balance.sampling import Z95
 from balance.zocken.solved import SolvedCard, solve_card
 
@@ -32,7 +32,9 @@ def task_record(solved: SolvedCard) -> TaskRecord:
     fraction = tables[0].odds.exact if task else card.given
     exact = None if fraction is None else fraction_text(fraction)
     extra = solved.odds.p_extra_roll
+    dice, rolls, keep = (str(getattr(card.printed, name) or "") for name in PRINTED)
     return TaskRecord(
+        name="" if card.name == card.id else card.name,
         chips=card.chips,
         copies=card.copies,
         odds=tuple(tuple(map(_tidy, each.odds.seats)) for each in tables),
@@ -45,12 +47,13 @@ def task_record(solved: SolvedCard) -> TaskRecord:
         rolls=str(task.rolls or "unlimited") if task else "",
         keep=task.keep if task else "",
         goal=" ".join(task.goal.text.split()) if task else "",
+        printed=None if task else (dice, rolls, keep),
         text=_digest([card.text]),
     )
 
 
 def _tables(solved: SolvedCard) -> list[SolvedCard]:
-    if solved.card.players != "all":
+    if solved.card.players != "all" or solved.card.one_table_size:
         return [solved]
     tables = []
     for size in TABLE_SIZES:
@@ -67,7 +70,7 @@ def canonical(card: ClueCard, rules: GuessingRules) -> ClueCard:
     return replace(card, slots=tuple(replace(s, number=n) for n, s in enumerate(slots, 1)))
 
 
-def clue_record(judged: CardVerdict, rules: GuessingRules) -> ClueRecord:
+def clue_record(judged: CardVerdict, rules: GuessingRules, answer_in_clue: bool) -> ClueRecord:
     score, card = judged.score, judged.score.card
     trials, spreads = score.rests_on, []
     if trials and (sample := score.sample):
@@ -75,11 +78,13 @@ def clue_record(judged: CardVerdict, rules: GuessingRules) -> ClueRecord:
         spreads = [score.slots_spread]
         spreads += [(mean.high - mean.value) / Z95 * math.sqrt(trials) for mean in means]
     return ClueRecord(
+        name="" if card.answer == card.id else card.answer,
         slots_used=round(score.slots_used, 9),
         unsolved=round(score.unsolved, 9),
         reader_points=round(score.reader_points, 9),
         guesser_points=tuple(round(points, 9) for points in score.guesser_points),
         swingy=judged.verdict == "swingy",
+        answer_in_clue=answer_in_clue,
         trials=trials,
         spreads=tuple(round(spread, 3) for spread in spreads),
         familiarity=card.familiarity,

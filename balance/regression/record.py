@@ -6,12 +6,15 @@ import msgspec
 
 from balance.figures import Figure
 from balance.regression.results import Kind
+from balance.regression.wording import label
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]
 Seats = Annotated[tuple[Chance, ...], msgspec.Meta(min_length=1, max_length=6)]
 Setting = bool | int | float | str | tuple[int | float, ...] | None
+NUMERIC_ERROR = 1e-9
+PRINTED = ("dice", "rolls", "keep")
 
 
 class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -19,6 +22,7 @@ class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
 
 
 class TaskRecord(_Record, frozen=True, kw_only=True):
+    name: str = ""  # unless it is the id
     chips: Count | None = None
     copies: Count = 1
     odds: Annotated[tuple[Seats, ...], msgspec.Meta(min_length=1)]  # a row for each table size
@@ -31,6 +35,7 @@ class TaskRecord(_Record, frozen=True, kw_only=True):
     rolls: str = ""
     keep: str = ""
     goal: str = ""
+    printed: tuple[str, str, str] | None = None  # the dice, rolls and keep beside given odds
     text: str = ""  # a digest
 
     def __post_init__(self) -> None:
@@ -51,13 +56,19 @@ class TaskRecord(_Record, frozen=True, kw_only=True):
         chances = self.chances()
         return chances.get((players, 0)) or chances[len(self.odds[0]), 0]
 
+    def certain(self, players: int) -> bool:
+        chance, error = self.chance(players), NUMERIC_ERROR if self.method == "numeric" else 0
+        return not chance.trials and chance.value >= 1 - error
+
 
 class ClueRecord(_Record, frozen=True, kw_only=True):
+    name: str = ""  # the answer, unless it is the id
     slots_used: Amount
     unsolved: Chance
     reader_points: Amount
     guesser_points: tuple[Amount, ...]
     swingy: bool = False
+    answer_in_clue: bool = False
     trials: Count = 0
     spreads: tuple[Amount, ...] = ()  # of each mean, if simulated
     familiarity: Chance = 1.0
@@ -98,9 +109,11 @@ class Known(_Record, frozen=True):
 
 
 class DeckRecord(_Record, frozen=True, kw_only=True):
-    """It has `tasks` or `clues`, by id. `name` only helps to tell decks of one kind apart."""
+    """It has `tasks` or `clues`, by id. `name` and `file` help to tell decks apart."""
 
     name: str
+    file: str = ""  # from the baseline's folder
+    revision: Count = 0  # of the version that wrote it; see `upgrades`
     players: Annotated[int, msgspec.Meta(ge=2, le=6)]
     bots: Literal["simple", "random", "smart", "extra-roll"] | None = None  # a race has none
     rules: dict[str, Setting]
@@ -124,6 +137,14 @@ class DeckRecord(_Record, frozen=True, kw_only=True):
     @property
     def ids(self) -> set[str]:
         return {*self.tasks, *self.clues}
+
+    def name_of(self, id: str) -> str:
+        card = self.tasks.get(id) or self.clues.get(id)
+        return card.name if card else ""
+
+    def label(self, id: str | None) -> str:
+        """How a message calls this card, or the deck."""
+        return "The deck" if id is None else label(id, self.name_of(id))
 
     @property
     def table(self) -> str:

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Literal
 
 from balance.decks.check_settings import RULES
+from balance.decks.reading import PLAIN, Reading
+from balance.regression.wording import label
 
 __all__ = ["RULES", "Change", "Check", "CheckedDeck", "Diff", "Finding", "Kind", "Status", "Update"]
 
@@ -25,6 +27,10 @@ class Finding:
     reason: str = ""  # of its excuse
     kind: Kind | None = None  # of its deck; one workbook may hold both
 
+    @property
+    def key(self) -> tuple[str, str | None]:
+        return self.rule, self.card
+
 
 @dataclass(frozen=True)
 class Change:
@@ -40,10 +46,12 @@ class Change:
     deck: Path | None = None  # the newer file
     row: int | None = None
     kind: Kind | None = None
+    name: str = ""  # of its card
 
     @property
     def message(self) -> str:
-        return ": ".join(part for part in (self.card, self.cause, self.effect) if part)
+        card = self.card and label(self.card, self.name)
+        return ": ".join(part for part in (card, self.cause, self.effect) if part)
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,13 @@ class CheckedDeck:
     rules: tuple[str, ...]  # those checked: one JUnit test case each
     skipped: tuple[tuple[str, str], ...] = ()  # a rule that could not be checked, and why
     warnings: tuple[str, ...] = ()  # from reading the file
+    expansions: tuple[Path, ...] = ()
+    skipped_rows: tuple[tuple[Path, int, str], ...] = ()  # a row that is no card, and why
+    reading: Reading = PLAIN
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.path, *self.expansions
 
 
 @dataclass(frozen=True)
@@ -82,7 +97,7 @@ class Check:
 @dataclass(frozen=True)
 class Diff:
     changes: tuple[Change, ...]  # largest first
-    warnings: tuple[Finding, ...] = ()  # text that changed alone
+    warnings: tuple[Finding, ...] = ()  # text, or the card behind given odds, changed alone
     notes: tuple[str, ...] = ()  # what could not be compared
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from balance.decks.check_settings import Excuse
 from balance.errors import did_you_mean
-from balance.regression.record import Known
+from balance.regression.record import DeckRecord, Known
 from balance.regression.results import CheckedDeck, Finding
 
 _ORDER = ("new", "known", "excused", "warning")
@@ -25,14 +25,15 @@ def worst_first(findings: Sequence[Finding]) -> tuple[Finding, ...]:
 
 
 def fixed(
-    known: Sequence[Known], findings: Sequence[Finding], checked: Collection[str]
+    old: DeckRecord, new: DeckRecord, findings: Sequence[Finding], checked: Collection[str]
 ) -> Iterator[Finding]:
     """Known findings that are gone. A rule that was not checked proves nothing."""
     found = {Known(finding.rule, finding.card) for finding in findings}
-    for each in known:
+    for each in old.known:
         if each.rule in checked and each not in found:
+            name = (new if each.card in new.ids else old).label(each.card)
             message = (
-                f"{each.card or 'The deck'} no longer breaks {each.rule}. "
+                f"{name} no longer breaks {each.rule}. "
                 "Run `balance check --update`, so that it cannot come back unnoticed."
             )
             yield Finding("fixed", message, each.card, status="warning")
@@ -43,9 +44,10 @@ def stale(
     findings: Sequence[Finding],
     decks: Sequence[CheckedDeck],
     whole: bool,
+    records: Sequence[DeckRecord],
 ) -> Iterator[Finding]:
     """Unless the `whole` project was checked, an excuse may be for a deck that was left out."""
-    used = {(finding.rule, finding.card) for finding in findings if finding.status == "excused"}
+    used = {finding.key for finding in findings if finding.status == "excused"}
     for excuse in excuses:
         covered = [deck for deck in decks if excuse.rule in (*deck.rules, *dict(deck.skipped))]
         homes = [deck for deck in covered if excuse.id is None or excuse.id in deck.cards]
@@ -53,7 +55,8 @@ def stale(
         if (excuse.rule, excuse.id) in used or skipped or not (whole or (homes and excuse.id)):
             continue
         if excuse.id is None or homes:
-            message = f"{excuse.id or 'The deck'} does not break {excuse.rule}. Delete its excuse."
+            home = records[decks.index(homes[0])] if homes else records[0]
+            message = f"{home.label(excuse.id)} does not break {excuse.rule}. Delete its excuse."
         else:
             near = did_you_mean(excuse.id, [id for deck in covered for id in deck.cards])
             message = (

@@ -36,6 +36,11 @@ def few(words: Sequence[str], most: int = 3) -> str:
     return ", ".join(words[:most]) + more
 
 
+def label(id: str, name: str) -> str:
+    """As in "z12 (Full House)". A name that only repeats the id is left out."""
+    return id if name.casefold() in ("", id.casefold()) else f"{id} ({name})"
+
+
 def chips(count: int | None) -> str:
     return "no reward set" if count is None else f"{count} chip{'' if count == 1 else 's'}"
 

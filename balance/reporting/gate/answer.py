@@ -52,6 +52,11 @@ def document(outcome: Outcome) -> dict[str, object]:
                 "cards": len(deck.cards),
                 "rules": list(deck.rules),
                 "skipped": [{"rule": rule, "reason": why} for rule, why in deck.skipped],
+                "expansions": [repository_path(path) for path in deck.expansions],
+                "skipped_rows": [
+                    {"file": repository_path(path), "row": row, "reason": why}
+                    for path, row, why in deck.skipped_rows
+                ],
             }
             for deck in check.decks
         ],

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from balance.regression.results import Check, Finding, Status, Update
+from balance.regression.results import Check, CheckedDeck, Finding, Status, Update
 from balance.reporting.gate.places import Place, Places, repository_path
 from balance.reporting.numbers import counted
 
@@ -17,7 +17,8 @@ class Outcome:
 
     @classmethod
     def of(cls, result: Check | Update) -> "Outcome":
-        return cls(result.check, result) if isinstance(result, Update) else cls(result)
+        check, update = (result.check, result) if isinstance(result, Update) else (result, None)
+        return cls(check, update, Places(check.decks[0].reading))
 
     @property
     def failures(self) -> tuple[Finding, ...]:
@@ -81,7 +82,7 @@ class Outcome:
     @property
     def basis(self) -> str:
         check = self.check
-        decks = ", ".join(f"{d.path.name} ({counted(len(d.cards), 'card')})" for d in check.decks)
+        decks = ", ".join(map(_described, check.decks))
         games = f"{check.games:,} games, {check.bots} bots" if check.games else "no whole games"
         return f"Checked {decks}: {check.players} players, {games}, seed {check.seed}."
 
@@ -91,3 +92,9 @@ class Outcome:
     def _passing(self, status: Status) -> tuple[Finding, ...]:
         found = self.check.findings
         return tuple(each for each in found if each.status == status and not self.check.fails(each))
+
+
+def _described(deck: CheckedDeck) -> str:
+    rows = f", {counted(len(deck.skipped_rows), 'row')} skipped" if deck.skipped_rows else ""
+    files = " + ".join(path.name for path in deck.files)
+    return f"{files} ({counted(len(deck.cards), 'card')}{rows})"

@@ -1,10 +1,14 @@
 """A check in each of its formats. None lets a card's text through as a command to a CI runner."""
 
 from collections.abc import Iterable, Mapping
+from itertools import combinations
 from pathlib import Path
 
+from balance.decks.project import protect
+from balance.decks.settings import Settings
 from balance.errors import BalanceError
-from balance.files import write_file
+from balance.files import same_file, write_files
+from balance.regression.baseline import DEFAULT_PATH
 from balance.reporting.formats.terminal import as_text
 from balance.reporting.formats.text import as_csv, as_json, as_markdown
 from balance.reporting.gate import answer
@@ -30,22 +34,24 @@ def render(outcome: Outcome, format: str, width: int = 80) -> str:
             return defused(as_text(answer.terminal_blocks(outcome), width))
 
 
-def write_outputs(outcome: Outcome, files: Mapping[str, Path | None], config: Path) -> None:
-    """Write each format that has a file, unless that file is one of the check's own inputs."""
-    wanted = {format: path for format, path in files.items() if path}
-    taken = [config, outcome.check.baseline, *(deck.path for deck in outcome.check.decks)]
-    for path in wanted.values():
-        if _among(path, taken) or (path.exists() and not path.is_file()):
-            raise BalanceError(f"{path}: it is in use for something else; name another file")
-        taken.append(path)
-    for format, path in wanted.items():
-        write_file(path, render(outcome, format))
+def protect_outputs(
+    files: Mapping[str, Path | None],
+    settings: Settings,
+    config: Path | None,
+    named: Iterable[Path | None],
+) -> None:
+    """Before the run, so that a refusal leaves the baseline alone. `named` are its own files."""
+    wanted = [path for path in files.values() if path]
+    protect(wanted, settings, config, read=[DEFAULT_PATH, *filter(None, named)])
+    for one, other in combinations(wanted, 2):
+        if same_file(one, other):
+            raise BalanceError(f"{one}: it is in use for another output; name another file")
 
 
-def _among(path: Path, others: Iterable[Path]) -> bool:
-    return any(
-        path.samefile(other)
-        if path.exists() and other.exists()
-        else path.resolve() == other.resolve()
-        for other in others
-    )
+def write_outputs(
+    outcome: Outcome, files: Mapping[str, Path | None], config: Path | None = None
+) -> None:
+    """Write each format that has a file: all of them, or none."""
+    read = [outcome.check.baseline, *(path for deck in outcome.check.decks for path in deck.files)]
+    protect_outputs(files, Settings(), config, read)
+    write_files({path: render(outcome, format) for format, path in files.items() if path})

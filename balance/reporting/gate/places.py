@@ -3,11 +3,13 @@
 import io
 import os
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from balance.decks.delimited import SEP_LINE, decode, records
 from balance.decks.files import read_bytes, read_sheets
 from balance.decks.header import count_headings
+from balance.decks.reading import PLAIN, Reading
 from balance.decks.sheet import Sheet
 
 
@@ -25,21 +27,22 @@ class Place:
 class Places:
     """Reads each deck at most once."""
 
-    def __init__(self) -> None:
+    def __init__(self, reading: Reading = PLAIN) -> None:
+        self._reading = reading
         self._lines: dict[Path, dict[int, tuple[int, int]]] = {}
 
     def of(self, deck: Path | None, row: int | None = None) -> Place:
         if deck is None or row is None:
             return Place(repository_path(deck) if deck else None)
         if deck not in self._lines:
-            self._lines[deck] = _file_lines(deck)
+            self._lines[deck] = _file_lines(deck, self._reading)
         return Place(repository_path(deck), row, *self._lines[deck].get(row, (None, None)))
 
 
-def _file_lines(path: Path) -> dict[int, tuple[int, int]]:
+def _file_lines(path: Path, reading: Reading) -> dict[int, tuple[int, int]]:
     if read_bytes(path).startswith(b"PK\x03\x04"):  # a workbook, which is slow to read again
         return {}
-    return row_lines(read_sheets(path, None, count_headings)[0])
+    return row_lines(read_sheets(path, None, partial(count_headings, reading=reading), reading)[0])
 
 
 def repository_path(path: Path) -> str:
@@ -55,7 +58,7 @@ def row_lines(sheet: Sheet) -> dict[int, tuple[int, int]]:
     """Each row's first and last line. Only a CSV or TSV file has them."""
     if sheet.separator is None:
         return {}
-    text, _ = decode(sheet.path, read_bytes(sheet.path))
+    text, _ = decode(sheet.path, read_bytes(sheet.path), sheet.reading)
     stated = SEP_LINE.match(text)
     top, text = (stated[0], text[stated.end() :]) if stated else ("", text)
     # The endings stay: a row may end at \r, but Git ends a line only at \n.

@@ -42,7 +42,8 @@ $guard          python -m pip install "$project @ $$$variable"
 _GUARD = f"""\
           if [ -z "${VARIABLE}" ]; then
             echo "::error::Set the repository variable {VARIABLE} (Settings > Secrets and \
-variables > Actions > Variables) to git+ and the https address of the {PROGRAM} repository."
+variables > Actions > Variables) to git+ and the https address of the {PROGRAM} repository. A pull \
+request from a fork gets no variables: for those, write the address into this workflow."
             exit 1
           fi
 """
@@ -64,5 +65,7 @@ def source_notice(source: Source | None) -> str:
         "This copy does not know a public address of its own, so the workflow reads one from the "
         f"repository variable {VARIABLE}, and fails until that is set. On GitHub, under Settings > "
         "Secrets and variables > Actions > Variables, set it to git+ and the https address of the "
-        f"{PROGRAM} repository."
+        f"{PROGRAM} repository. GitHub keeps variables from a pull request that comes from a fork, "
+        "so the workflow fails on those. To take them, write the address into the workflow in "
+        "place of the variable, as init --source does."
     )

@@ -70,10 +70,31 @@ def test_an_annotation_points_at_the_lines_of_its_row(outcome):
 
 def test_junit_counts_its_cases_and_names_each_once(outcome):
     root = etree.fromstring(render(outcome("new", "new", "known", "warning"), "junit").encode())
-    for element in (root, root[0]):
-        assert [element.get(name) for name in ("tests", "failures", "skipped")] == ["5", "2", "2"]
+    assert [root.get(name) for name in ("tests", "failures")] == ["5", "2"]
+    assert [root[0].get(name) for name in ("tests", "failures", "skipped")] == ["5", "2", "2"]
     assert len(set(root.xpath("//testcase/@name"))) == 5
-    assert root.xpath("//testcase[failure]/@line") == ["4", "4"]
+    assert root.xpath("//failure/text()") == ["a,b.csv, row 3: b"] * 2
+
+
+def test_junit_keeps_to_what_jenkins_schema_allows(outcome):
+    counts = {"name", "tests", "failures", "errors"}
+    allowed = {  # by element: the attributes it needs, those it may have, and its children
+        "testsuites": (set(), counts | {"time"}, {"testsuite"}),
+        "testsuite": (counts, {"time", "skipped", "file"}, {"testcase", "system-out"}),
+        "testcase": ({"name"}, {"classname", "time"}, {"failure", "skipped"}),
+        "failure": (set(), {"type", "message"}, set()),
+        "skipped": (set(), {"message"}, set()),
+        "system-out": (set(), set(), set()),
+    }
+    check = outcome("new", "known", "excused", "warning").check
+    found = Outcome(replace(check, findings=(*check.findings, Finding("deck_removed", "gone"))))
+    elements = list(etree.fromstring(render(found, "junit").encode()).iter())
+    assert {each.tag for each in elements} == set(allowed)
+    for element in elements:
+        needed, optional, children = allowed[element.tag]
+        assert needed <= set(element.attrib) <= needed | optional
+        assert {child.tag for child in element} <= children
+        assert element.get("time", "0").isdigit()
 
 
 def test_a_failure_without_a_deck_is_in_every_format(outcome):
