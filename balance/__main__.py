@@ -1,4 +1,6 @@
-from balance.cli import main
-
 if __name__ == "__main__":
+    try:
+        from balance.cli import main
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
     main()

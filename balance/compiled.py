@@ -21,9 +21,25 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from balance.errors import BalanceError
 from balance.playing import Progress
 from balance.sampling import stream
 
+
+def _threads_asked() -> int | None:
+    if not (text := os.environ.get("NUMBA_NUM_THREADS", "").strip()):
+        os.environ.pop("NUMBA_NUM_THREADS", None)  # Numba warns of an empty one
+        return None
+    with suppress(ValueError):
+        if int(text) > 0:
+            return int(text)
+    raise BalanceError(
+        f'NUMBA_NUM_THREADS is "{text}"; set it to a whole number of cores, 1 or more, '
+        "or unset it to use them all"
+    )
+
+
+_threads_asked()  # before Numba's import stumbles over it
 # Numba is untyped, and loads these two only on request.
 import_module("numba.extending")
 import_module("numba.core.event")
@@ -165,7 +181,7 @@ def _forget(folder: Path, loop: FunctionType, keep: str | None) -> None:
 
 def cores() -> int:
     """The cores this process may use, or NUMBA_NUM_THREADS if that is set."""
-    return max(1, int(os.environ.get("NUMBA_NUM_THREADS") or numba.config.NUMBA_NUM_THREADS))
+    return _threads_asked() or max(1, int(numba.config.NUMBA_NUM_THREADS))
 
 
 def in_batches(

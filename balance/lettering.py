@@ -1,6 +1,7 @@
-"""Stand-ins for the signs that a terminal's encoding lacks."""
+"""Stand-ins for the signs that a terminal's encoding lacks, and for control codes."""
 
 import codecs
+import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ _SIGNS = {
     **dict.fromkeys("„“”«»", '"'),
     **dict.fromkeys("‚‘’", "'"),
 }
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 _encoding = ContextVar("encoding", default="utf-8")
 
 
@@ -31,6 +33,11 @@ def legible(text: str) -> str:
     if text.isascii():
         return text
     return text.encode(_encoding.get(), STAND_INS).decode(_encoding.get(), "surrogateescape")
+
+
+def without_controls(text: str) -> str:
+    """Control codes steer a terminal and are not valid in HTML. Only the newline stays."""
+    return _CONTROL.sub(" ", text)
 
 
 def as_typed(argument: str) -> str:

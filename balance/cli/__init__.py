@@ -1,105 +1,56 @@
-"""The command line. Each command imports its work only when it runs, to start quickly."""
+"""The command line. Nothing slow is imported until Ctrl-C can be caught."""
 
+import signal
 import sys
-from collections.abc import Sequence
-from typing import Annotated, NoReturn
-
-import typer
-
-from balance.cli import (
-    advise,
-    check,
-    clues,
-    console,
-    diff,
-    fit,
-    goals,
-    init,
-    odds,
-    report,
-    rewards,
-    simulate,
-    streams,
-    tune,
-    workbench,
-)
-from balance.errors import BalanceError
-from balance.files import advice
-
-app = typer.Typer(
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    report.report,
-    odds.odds,
-    rewards.rewards,
-    simulate.simulate,
-    tune.tune,
-    clues.clues,
-    fit.fit,
-    check.check,
-    diff.diff,
-    init.init,
-    workbench.try_goal,
-    advise.advise,
-    goals.goals,
-):
-    # Left to itself, the list of commands cuts a long summary short instead of wrapping it.
-    summary = (command.__doc__ or "").partition("\n")[0]
-    app.command("try" if command is workbench.try_goal else None, short_help=summary)(command)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        console.result(f"balance {version('tabletop-balance')}\n")
-        raise typer.Exit
-
-
-@app.callback()
-def _balance(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Is this deck fair, and what should change if it is not?
-
-    \b
-    Start with:
-      balance report                     a report on the starter decks
-      balance report cards.xlsx          a report on your own
-      balance try "sum >= 10" --dice 2   the odds of one idea
-      balance init my-game               a project of your own, with a CI check
-    """
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
 
 
 def main(args: Sequence[str] | None = None) -> None:
     """Run a command and exit: 0 fine, 1 a failed check, 2 bad input or no room, 130 interrupted."""
-    streams.prepare()
-    console.hurry()
+    with _interruptible():
+        from balance.cli.commands import run
+
+        run(args)
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Ctrl-C during an import may come out as another error, or be printed and ignored."""
+    pressed = []
+    usual, complain = signal.getsignal(signal.SIGINT), sys.unraisablehook
+
+    def interrupt(*_: object) -> None:
+        pressed.append(True)
+        raise KeyboardInterrupt
+
+    def ignored(unraisable: Any) -> None:
+        if unraisable.exc_type is not KeyboardInterrupt:
+            return complain(unraisable)
+        from threading import Timer
+
+        return Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+
     try:
-        with console.compile_notices():
-            app(args, prog_name="balance")
-    except BalanceError as error:
-        _fail(str(error))
-    except OSError as error:  # such as no room for a library's scratch file, or for --help
-        streams.settle(sys.stdout)
-        _fail(f"cannot use {error.filename or 'the disk'}: {advice(error)}")
-    except RuntimeError as error:  # how Python before 3.13 reports a link that leads to itself
-        if not str(error).startswith("Symlink loop"):
-            raise
-        _fail(f"{error}. Name the file itself.")
-    except MemoryError:
-        _fail("out of memory. Close other programs, or try fewer cards or smaller ones.")
-    except KeyboardInterrupt:
-        raise SystemExit(130) from None
+        if usual is signal.default_int_handler:
+            with suppress(ValueError):  # not the main thread
+                signal.signal(signal.SIGINT, interrupt)
+        sys.unraisablehook = ignored
+        yield
+    except BaseException as error:
+        if pressed or isinstance(error, KeyboardInterrupt):
+            raise SystemExit(130) from None
+        raise
+    finally:
+        sys.unraisablehook = complain
+        if signal.getsignal(signal.SIGINT) is interrupt:
+            signal.signal(signal.SIGINT, usual)
 
 
-def _fail(message: str) -> NoReturn:
-    console.tell(message)
-    raise SystemExit(2) from None
+def __getattr__(name: str) -> Any:
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from balance.cli.commands import app
+
+    return app

@@ -1,5 +1,6 @@
 """Writing to stdout and stderr, whatever their encoding and whatever is at the other end."""
 
+import errno
 import io
 import os
 import shutil
@@ -42,9 +43,16 @@ def write(stream: TextIO, text: str) -> None:
         stream.flush()
     except OSError as error:
         settle(stream)
-        # A broken pipe means that the reader has seen enough, as `head` does.
-        if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+        if stream is sys.stdout and not is_closed_pipe(error):
             raise BalanceError(f"cannot write the output: {advice(error)}") from error
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """The reader has seen enough, as `head` does. Windows reports that as EINVAL."""
+    return isinstance(error, BrokenPipeError) or (error.errno, error.filename) == (
+        errno.EINVAL,
+        None,
+    )
 
 
 def settle(stream: TextIO) -> None:

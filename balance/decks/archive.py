@@ -2,9 +2,12 @@
 
 import io
 import re
+from dataclasses import dataclass
 from zipfile import ZipFile
 
 from lxml import etree
+
+from balance.errors import BalanceError
 
 Element = etree._Element
 
@@ -18,6 +21,23 @@ def xml_text(text: str) -> str:
 def detach(element: Element) -> None:
     if (parent := element.getparent()) is not None:
         parent.remove(element)
+
+
+@dataclass(frozen=True)
+class Edited:
+    """A workbook with some cells changed."""
+
+    data: bytes
+    replaced: int  # formulas, by a new value
+    with_formulas: tuple[str, ...]  # the sheets that still have any
+    lost_macros: bool = False
+
+
+def shared_array(title: str, block: str) -> BalanceError:
+    return BalanceError(
+        f"sheet {title}: cells {block} share one array formula, so none can change alone; "
+        "paste them as values, or write a .csv file"
+    )
 
 
 class Archive:

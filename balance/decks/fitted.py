@@ -6,7 +6,7 @@ from pathlib import Path
 from balance.decks.columns import CARD_NOTES, SLOT_NOTES
 from balance.decks.deck import ClueDeck
 from balance.decks.sheet import Value
-from balance.decks.write import Edits, write_deck, write_grid
+from balance.decks.write import Edits, columns_at, write_deck, write_grid
 from balance.guessing.fitting.result import Fitted, FittedCard, FittedClue
 
 _OF_SLOT = ("strength", *SLOT_NOTES)
@@ -40,8 +40,8 @@ def _edits(deck: ClueDeck, cards: Sequence[FittedCard]) -> Edits:
                     of_slots[row, column + ending] = value
         for column, value in zip(_OF_CARD, _card_values(fitted), strict=True):
             # A value that is repeated on the card's other rows must not contradict the new one.
-            at = deck.columns.get(column)
-            repeats = [r for r in place.rows if at is not None and rows[r - 1].cell(at).strip()]
+            places = ((row, columns_at(deck, row).get(column)) for row in place.rows)
+            repeats = [r for r, at in places if at is not None and rows[r - 1].cell(at).strip()]
             of_cards |= {(row, column): value for row in (place.rows[0], *repeats)}
     return dict(sorted(of_slots.items(), key=lambda edit: _column_order(edit[0][1]))) | of_cards
 

@@ -1,7 +1,10 @@
 """Surveys the sheets of an XLSX workbook."""
 
+import posixpath
 import re
 from functools import cached_property, lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
 from zipfile import ZipFile
 
 from balance.decks.archive import Element
@@ -12,20 +15,44 @@ _WORDS = r'((?:"[^"]*"|\\.|[- ])*)'
 _LABEL_FORMAT = re.compile(rf"{_WORDS}(0{{1,20}}){_WORDS}")  # 000, or "T-"00
 
 
-def xlsx_part(archive: ZipFile, title: str) -> str:
-    """Where the archive keeps this sheet."""
-    links = {
-        sheet.get("name"): value
-        for sheet in stream(archive, "xl/workbook.xml", "{*}sheet")
+class Link(NamedTuple):
+    kind: str  # such as "worksheet" or "styles"
+    part: str
+
+
+def links_part(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
+def links(archive: ZipFile, part: str) -> dict[str, Link]:
+    """What a part refers to, by id; "" is the package. Only these tell where things are kept."""
+    names, found = {name.lower(): name for name in archive.namelist()}, {}
+    if listing := names.get(links_part(part).lower()):
+        for each in stream(archive, listing, "{*}Relationship"):
+            target = posixpath.join("/", posixpath.dirname(part), each.get("Target", ""))
+            name = posixpath.normpath(target).lstrip("/")
+            name = names.get(name.lower()) or names.get(unquote(name).lower(), name)
+            found[each.get("Id", "")] = Link(each.get("Type", "").rpartition("/")[2], name)
+    return found
+
+
+def main_part(archive: ZipFile) -> str:
+    named = (link.part for link in links(archive, "").values() if link.kind == "officeDocument")
+    binary = "xl/workbook.bin"
+    return next(named, binary if binary in archive.namelist() else "xl/workbook.xml")
+
+
+def sheet_parts(archive: ZipFile) -> dict[str, str]:
+    """Where the archive keeps each sheet, by title."""
+    main = main_part(archive)
+    targets = links(archive, main)
+    return {
+        sheet.get("name", ""): targets[str(value)].part
+        for sheet in stream(archive, main, "{*}sheet")
         for key, value in sheet.items()
-        if str(key).endswith("}id")
+        if str(key).endswith("}id") and value in targets
     }
-    targets = {
-        each.get("Id"): each.get("Target", "")
-        for each in stream(archive, "xl/_rels/workbook.xml.rels", "{*}Relationship")
-    }
-    target = targets[str(links[title])]
-    return target[1:] if target.startswith("/") else f"xl/{target}"
 
 
 class XlsxSurveyor:
@@ -34,7 +61,7 @@ class XlsxSurveyor:
 
     def survey(self, title: str, place: str) -> Survey:
         survey, number = Survey(place), 0
-        part = xlsx_part(self.archive, title)
+        part = sheet_parts(self.archive)[title]
         glance(self.archive, part, place, b"</row>", b"</v>")
         for each in stream(self.archive, part, "{*}row", "{*}mergeCell"):
             if corners := each.get("ref"):
@@ -68,19 +95,27 @@ class XlsxSurveyor:
             shown = before + number.zfill(len(label[2])) + after
             survey.texts[row, column] = ShownNumber.of(shown, number)
 
+    def _part(self, kind: str) -> str | None:
+        """The workbook's styles or shared texts: where it says, or else beside it."""
+        main, names = main_part(self.archive), self.archive.namelist()
+        usual = posixpath.join(posixpath.dirname(main), f"{kind}.xml").lower()
+        linked = [link.part for link in links(self.archive, main).values() if link.kind == kind]
+        beside = [name for name in names if name.lower() == usual]
+        return next((part for part in (*linked, *beside) if part in names), None)
+
     @cached_property
     def _lengths(self) -> list[int]:
         """Of the texts that cells share."""
-        parts = (name for name in self.archive.namelist() if name.lower() == "xl/sharedstrings.xml")
-        return [_length(text) for part in parts for text in stream(self.archive, part, "{*}si")]
+        part = self._part("sharedStrings")
+        return [_length(text) for text in stream(self.archive, part, "{*}si")] if part else []
 
     @cached_property
     def _labels(self) -> dict[str, re.Match[str]]:
         """The styles that pad a whole number or put words around it."""
-        if "xl/styles.xml" not in self.archive.namelist():
+        if not (part := self._part("styles")):
             return {}
         codes, labels = {}, {}
-        for group in stream(self.archive, "xl/styles.xml", "{*}numFmts", "{*}cellXfs"):
+        for group in stream(self.archive, part, "{*}numFmts", "{*}cellXfs"):
             for index, each in enumerate(group):
                 if code := each.get("formatCode"):
                     codes[each.get("numFmtId")] = code

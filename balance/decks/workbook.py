@@ -12,9 +12,9 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from balance.decks.limits import MAX_CELLS, MAX_UNPACKED, at_most, check_bytes
 from balance.decks.sheet import DateText, Row, Sheet
-from balance.decks.survey import Survey
+from balance.decks.survey import Survey, stream
 from balance.decks.survey_ods import survey_ods
-from balance.decks.survey_xlsx import XlsxSurveyor
+from balance.decks.survey_xlsx import XlsxSurveyor, main_part
 from balance.errors import BalanceError
 
 _DAMAGE = (
@@ -40,7 +40,11 @@ def read_workbook(path: Path, data: bytes, name: str | None) -> list[Sheet]:
 
 def _sheets(path: Path, data: bytes, name: str | None) -> list[Sheet]:
     archive = _archive(path, data)
-    ods = "content.xml" in archive.namelist()
+    ods = not {"content.xml", "encrypted-package"}.isdisjoint(archive.namelist())
+    if ods and _is_locked(archive):
+        raise BalanceError(f"{path}: an ODS workbook with a password; save a copy without one")
+    if not ods and main_part(archive).lower().endswith(".bin"):
+        raise BalanceError(f"{path}: a binary XLSB workbook; save it as XLSX, ODS or CSV")
     surveys, xlsx = survey_ods(archive, path) if ods else {}, XlsxSurveyor(archive)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets, cells = [], 0
@@ -63,6 +67,14 @@ def _archive(path: Path, data: bytes) -> ZipFile:
     if damaged := archive.testzip():  # which also shows that the stated sizes are true
         raise BadZipFile(f"{damaged} is damaged")
     return archive
+
+
+def _is_locked(archive: ZipFile) -> bool:
+    """Older ODS files encrypt each part, and newer ones the whole package; both list that."""
+    names, manifest = archive.namelist(), "META-INF/manifest.xml"
+    return "encrypted-package" in names or (
+        manifest in names and any(True for _ in stream(archive, manifest, "{*}encryption-data"))
+    )
 
 
 def _titles(path: Path, book: CalamineWorkbook, name: str | None) -> list[str]:

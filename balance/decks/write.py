@@ -1,14 +1,15 @@
 """Writes a deck back with some cells changed, or a new table, in any format that is read."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from balance.decks.columns import WORDS
 from balance.decks.deck import ClueDeck, Deck
-from balance.decks.files import read_bytes, read_sheets
-from balance.decks.header import count_headings
-from balance.decks.sheet import Cells, Merge, Sheet, Value, unformatted
+from balance.decks.faults import listed
+from balance.decks.files import read_again, read_bytes
+from balance.decks.sheet import Cells, Merge, Row, Sheet, Value, unformatted
 from balance.decks.values import as_typed
 from balance.decks.write_delimited import edit_delimited, new_delimited
 from balance.errors import BalanceError
@@ -40,43 +41,72 @@ def write_deck(deck: Deck, out: Path, edits: Edits, force: bool = False) -> tupl
     """Write the deck with these edits, adding any column it lacks. Returns what to warn of."""
     sheet = deck.sheet
     check_target(out, force, deck.path)
-    if sheet not in read_sheets(sheet.path, sheet.name, count_headings):
+    if sheet not in read_again(sheet):
         raise BalanceError(f"{sheet.path}: it has changed since it was read; try again")
     cells = _placed(deck, edits)
+    hidden = tuple(
+        f"{out.name} has a new {field} column, which --column {field}= would keep from being "
+        "read. Leave that out from now on."
+        for field, heading in sheet.reading.columns
+        if not heading and any(column.split()[0] == field for _, column in edits)
+    )
     suffix = out.suffix.lower()
     if suffix != sheet.path.suffix.lower() and not _suits(sheet, suffix):
         grid = _grid(deck, cells)
         write_grid(_cards_only(deck, grid) if suffix in _LISTS else grid, out, force)
         lost = "nesting or comments" if sheet.is_list else "formatting, formulas or other sheets"
         note = f"{out.name} holds the deck's values only: no {lost}."
-        return () if sheet.format == "csv" else (note,)
+        notes = [] if sheet.format == "csv" else [note]
+        dropped = sorted({each.row for each in deck.skipped} - _card_rows(deck))
+        if dropped and suffix in _LISTS:
+            notes.append(f"{out.name} leaves out row(s) {listed(dropped)}, which hold no card.")
+        return (*notes, *hidden)
     data = read_bytes(sheet.path)
     if sheet.is_list:
         from balance.decks.write_document import edit_document
 
         write_file(out, edit_document(sheet, data, edits))
-        return ()
+        return hidden
     if sheet.format == "csv":
         data, change = edit_delimited(sheet, data, cells)
         write_file(out, data)
         cause = "Excel garbles UTF-8 below a sep= line"
-        return (f"{out.name} {change}, because {cause}.",) if change else ()
+        return (f"{out.name} {change}, because {cause}.", *hidden) if change else hidden
+    return (*_write_workbook(deck, data, out, cells), *hidden)
+
+
+def header_of(deck: Deck, row: int) -> int:
+    """The header row of the table that this row stands in."""
+    return max((top for top in deck.lower_tables if top <= row), default=deck.header_row)
+
+
+def columns_at(deck: Deck, row: int) -> Mapping[str, int]:
+    return deck.lower_tables.get(header_of(deck, row), deck.columns)
+
+
+def _write_workbook(deck: Deck, data: bytes, out: Path, changed: Cells) -> Iterator[str]:
     from balance.decks.write_ods import edit_ods
     from balance.decks.write_xlsx import edit_xlsx
 
-    split = [m for m in sheet.merges if any((r, c) in cells for r in m.rows for c in m.columns)]
-    edit = edit_xlsx if sheet.format == "xlsx" else edit_ods
-    data, replaced, left = edit(data, sheet.name or "", _unmerged(deck, split) | cells, split)
-    write_file(out, data)
-    warnings = []
-    if replaced:
-        warnings.append(f"In {out.name}, a new value replaces the formula in {replaced} cell(s).")
-    if left and cells:
-        warnings.append(
-            f"The formulas in {out.name} show their old results until a spreadsheet recalculates "
-            "them. If any of the deck's own columns depends on a changed cell, check it again."
+    sheet, title = deck.sheet, deck.sheet.name or ""
+    split = [m for m in sheet.merges if any((r, c) in changed for r in m.rows for c in m.columns)]
+    cells = _unmerged(deck, split) | changed
+    if sheet.format == "xlsx":
+        edited = edit_xlsx(data, title, cells, split, plain=out.suffix.lower() == ".xlsx")
+    else:
+        edited = edit_ods(data, title, cells, split)
+    write_file(out, edited.data)
+    if edited.replaced:
+        yield f"In {out.name}, a new value replaces the formula in {edited.replaced} cell(s)."
+    if edited.with_formulas and cells:
+        names = listed([f'"{name}"' for name in edited.with_formulas])
+        own = " If any of the deck's own columns depends on a changed cell, check it again."
+        yield (
+            f"The formulas in {out.name}, on sheet(s) {names}, may be stale: they show their old "
+            "results until a spreadsheet recalculates them." + own * (title in edited.with_formulas)
         )
-    return tuple(warnings)
+    if edited.lost_macros:
+        yield f"{out.name} has none of the macros; to keep them, end the name in .xlsm."
 
 
 def write_grid(grid: Sequence[Sequence[Value]], out: Path, force: bool = False) -> None:
@@ -103,25 +133,49 @@ def _suits(sheet: Sheet, suffix: str) -> bool:
     return _FORMATS[suffix] == sheet.format
 
 
+def _tables(deck: Deck) -> dict[int, range]:
+    """The rows of each table, by its header's."""
+    tops = [deck.header_row, *sorted(deck.lower_tables), len(deck.sheet.rows) + 1]
+    return {top: range(top, end) for top, end in pairwise(tops)}
+
+
 def _placed(deck: Deck, edits: Edits) -> Cells:
-    rows, columns = deck.sheet.rows, dict(deck.columns)
-    top = rows[deck.header_row - 1]
-    # A header that is repeated further down is only known for one while it stays the same.
-    headers = [row.number for row in rows[top.number - 1 :] if row.repeats(top, columns.values())]
-    width = max(len(row.cells) for row in rows)
+    """A column that a table lacks is added on that table's right."""
     cells: Cells = {}
-    for (number, column), value in edits.items():
-        if column not in columns:
-            columns[column] = width + len(columns) - len(deck.columns)
-            cells |= {(header, columns[column]): column for header in headers}
-        cells[number, columns[column]] = value
+    for top, numbers in _tables(deck).items():
+        rows, known = deck.sheet.rows[top - 1 : numbers.stop - 1], columns_at(deck, top)
+        # A header that is repeated further down is only known for one while it stays the same.
+        headers = [row.number for row in rows if row.repeats(rows[0], known.values())]
+        columns, width = dict(known), _width(deck.sheet, rows)
+        for (number, column), value in edits.items():
+            if number not in numbers:
+                continue
+            if column not in columns:
+                columns[column] = width + len(columns) - len(known)
+                cells |= {(header, columns[column]): _heading(deck, column) for header in headers}
+            cells[number, columns[column]] = value
     return cells
+
+
+def _width(sheet: Sheet, rows: Sequence[Row]) -> int:
+    numbers = range(rows[0].number, rows[-1].number + 1)
+    merged = (merge.columns.stop for merge in sheet.merges if merge.rows.start in numbers)
+    used = (at for row in rows for at, cell in enumerate(row.cells, 1) if cell)
+    return max([*used, *merged])
+
+
+def _heading(deck: Deck, column: str) -> str:
+    """As the project calls the column, so that the new file reads with the same settings."""
+    field, space, number = column.partition(" ")
+    return (dict(deck.sheet.reading.columns).get(field) or field) + space + number
 
 
 def _unmerged(deck: Deck, merges: Iterable[Merge]) -> Cells:
     """Each cell of a block that is split gets the value that it shared."""
     return {
-        (number, at): _value(deck, at, deck.sheet.rows[m.rows.start - 1].cell(m.columns.start))
+        (number, at): _value(
+            columns_at(deck, number), at, deck.sheet.rows[m.rows.start - 1].cell(m.columns.start)
+        )
         for m in merges
         for number in m.rows
         for at in m.columns
@@ -134,10 +188,11 @@ def _grid(deck: Deck, cells: Cells) -> list[list[Value]]:
     sheet = deck.sheet
     grid: list[list[Value]] = []
     for raw, down, full in zip(sheet.rows, sheet.filled(False), sheet.filled(True), strict=True):
-        texts = full.cells if raw.number > deck.header_row else down.cells
-        if raw.number > deck.header_row and (banner := sheet.banner(raw)):
+        below = raw.number > header_of(deck, raw.number)
+        texts, columns = full.cells if below else down.cells, columns_at(deck, raw.number)
+        if below and (banner := sheet.banner(raw)):
             texts = (banner if banner.startswith("#") else f"# {banner}",)
-        grid.append([_value(deck, at, text) for at, text in enumerate(texts)])
+        grid.append([_value(columns, at, text) for at, text in enumerate(texts)])
     for (number, at), value in cells.items():
         row = grid[number - 1]
         row.extend([""] * (at + 1 - len(row)))
@@ -146,22 +201,38 @@ def _grid(deck: Deck, cells: Cells) -> list[list[Value]]:
     return [[*row, *[""] * (width - len(row))] for row in grid]
 
 
-def _cards_only(deck: Deck, grid: list[list[Value]]) -> list[list[Value]]:
-    """The header and the cards' rows: a list has no place for titles and remarks."""
-    numbers = set(deck.rows.values())
+def _card_rows(deck: Deck) -> set[int]:
+    """Ideas included."""
+    numbers = {*deck.rows.values(), *(each.row for each in deck.skipped if each.idea)}
     if isinstance(deck, ClueDeck):
         numbers.update(*(place.rows for place in deck.places.values()))
-    names = {at: column for column, at in deck.columns.items()}
-    header = [names.get(at, cell) for at, cell in enumerate(grid[deck.header_row - 1])]
-    return [header, *(grid[number - 1] for number in sorted(numbers))]
+    return numbers
 
 
-def _value(deck: Deck, at: int, text: str) -> Value:
+def _cards_only(deck: Deck, grid: list[list[Value]]) -> list[list[Value]]:
+    """The cards of all tables under one header: a list has no place for titles and remarks."""
+    wanted, entries = _card_rows(deck), []
+    for top, numbers in _tables(deck).items():
+        names = {at: _heading(deck, column) for column, at in columns_at(deck, top).items()}
+        keys: list[str] = []
+        for at, cell in enumerate(grid[top - 1]):
+            key = names.get(at, str(cell))
+            taken = key in keys or (at not in names and key in names.values())
+            keys.append(key if key and not taken else f"column {at + 1}")
+        entries += [dict(zip(keys, grid[n - 1], strict=True)) for n in numbers if n in wanted]
+    header = list(dict.fromkeys(key for entry in entries for key in entry))
+    return [[*header], *([entry.get(key, "") for key in header] for entry in entries)]
+
+
+def _value(columns: Mapping[str, int], at: int, text: str) -> Value:
     """A number only where it would be written the same again, so 007 and 1.50 stay text."""
     if re.fullmatch(r'="[^"]*"', text):
         return as_typed(text)
-    if any(at == index and name.split()[0] in WORDS for name, index in deck.columns.items()):
+    field = next((name.split()[0] for name, index in columns.items() if index == at), None)
+    if field in WORDS:
         return str(text)
+    if field and re.fullmatch(r"0[.,][0-9]*[1-9]0+", text):  # a chance, whose zeros say nothing
+        text = text.rstrip("0")
     text = unformatted(text)
     if re.fullmatch(r"0|-?[1-9][0-9]{0,14}", text):
         return int(text)

@@ -8,16 +8,25 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from balance.decks.delimited import decode, records, split_lines
+from balance.decks.reading import Reading
 from balance.decks.sheet import Cells, Row, Sheet, Value
 
-# What a spreadsheet would run as a formula, or turn into another number or a date.
-_MISREAD = re.compile(r"[=+\-@].+|0\d+|\d+e[-+]?\d+|\d{16,}|\d+[-/]\d+", re.DOTALL | re.IGNORECASE)
+_MONTH = (
+    r"(jan(uary?)?|feb(ruary?)?|mar(ch)?|märz?|mrz|apr(il)?|ma[iy]|jun[ei]?|jul[iy]?|aug(ust)?"
+    r"|sep(t|tember)?|o[ck]t(ober)?|nov(ember)?|de[cz](ember)?)"
+)
+# What a spreadsheet would run as a formula, or turn into another number, a date or a time.
+_MISREAD = re.compile(
+    r"[=+\-@].+|0\d+|[\d.,]+e[-+]?\d+|\d{16,}|\d+([-/:.]\d+)+\.?|\d+,\d*0|\.\d+|\d+\.|\(\d+\)"
+    rf"|\d+ \d+/\d+|\d+(:\d+)* ?[ap]m|\d+[-. /]*{_MONTH}([-. /]+\d+)?|{_MONTH}[-. /]*\d+",
+    re.DOTALL | re.IGNORECASE,
+)
 _LONGEST_LITERAL = 255  # characters of text in an Excel formula
 
 
 def edit_delimited(sheet: Sheet, data: bytes, cells: Cells) -> tuple[bytes, str | None]:
     """The file in its own separator and line ends, and what had to change for Excel's sake."""
-    text, encoding = decode(sheet.path, data)
+    text, encoding = decode(sheet.path, data, sheet.reading)
     separator, comma = sheet.separator or ",", _decimal_comma(sheet)
     stated, lines = split_lines(sheet.path, text)
     sources = [source for _, source in records(lines, separator)]
@@ -36,7 +45,9 @@ def edit_delimited(sheet: Sheet, data: bytes, cells: Cells) -> tuple[bytes, str 
         line = "".join(source).removesuffix("\n") if new is None else _line(new, separator)
         missing = width - len(new or old.cells) if line else 0
         written += line + separator * missing + end
-    return _below(stated[0], written, encoding) if stated else (_encoded(written, encoding), None)
+    if stated:
+        return _below(stated[0], written, encoding, sheet.reading)
+    return _encoded(written, encoding), None
 
 
 def new_delimited(grid: Sequence[Sequence[Value]], separator: str) -> bytes:
@@ -74,12 +85,12 @@ def _line(row: Sequence[str], separator: str) -> str:
     return line.getvalue().removesuffix("\r\n")
 
 
-def _below(sep_line: str, text: str, encoding: str) -> tuple[bytes, str | None]:
+def _below(sep_line: str, text: str, encoding: str, reading: Reading) -> tuple[bytes, str | None]:
     """Below a `sep=` line, Excel ignores the mark of UTF-8 and reads the local code page."""
     if text.isascii() or not encoding.startswith("utf-8"):
         return _encoded(sep_line + text, encoding), None
     western = (sep_line + text).encode("cp1252", "replace")
-    if decode(Path(), western)[0] == sep_line + text:
+    if decode(Path(), western, reading)[0] == sep_line + text:
         return western, "is saved as Windows-1252"
     return _encoded(text, encoding), "has no sep= line"
 

@@ -18,7 +18,7 @@ from balance.errors import BalanceError
 
 
 def edit_document(sheet: Sheet, data: bytes, edits: Mapping[tuple[int, str], Value]) -> bytes:
-    text, encoding = decode(sheet.path, data)
+    text, encoding = decode(sheet.path, data, sheet.reading)
     end, text = "\r\n" if "\r\n" in text else "\n", text.replace("\r\n", "\n")
     document = parse_json(sheet.path, text) if sheet.format == "json" else tomlkit.parse(text)
     entries = dict(card_lists(document))[sheet.name or ""]
@@ -36,9 +36,7 @@ def edit_document(sheet: Sheet, data: bytes, edits: Mapping[tuple[int, str], Val
 
 def new_document(grid: Sequence[Sequence[Value]], format: str) -> bytes:
     """One entry for each row below the first, which holds the keys."""
-    keys: list[str] = []
-    for at, heading in enumerate(map(str, grid[0]), 1):
-        keys.append(heading if heading and heading not in keys else f"column {at}")
+    keys = list(map(str, grid[0]))
     rows = [zip(keys, row, strict=False) for row in grid[1:]]
     entries = [{key: value for key, value in row if value != ""} for row in rows]
     if format == "toml":

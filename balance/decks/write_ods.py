@@ -6,8 +6,9 @@ from copy import deepcopy
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from lxml import etree
+from openpyxl.utils.cell import get_column_letter
 
-from balance.decks.archive import Archive, Element, detach, xml_text
+from balance.decks.archive import Archive, Edited, Element, detach, shared_array, xml_text
 from balance.decks.sheet import Cells, Merge, Value
 from balance.decks.survey_ods import OFFICE, SPACES, TABLE, TEXT, URN, times
 
@@ -40,25 +41,43 @@ def new_ods(grid: Sequence[Sequence[Value]]) -> bytes:
     return buffer.getvalue()
 
 
-def edit_ods(
-    data: bytes, title: str, cells: Cells, split: Sequence[Merge]
-) -> tuple[bytes, int, bool]:
-    """The new file, how many formulas were replaced, and whether the sheet has any left."""
+def edit_ods(data: bytes, title: str, cells: Cells, split: Sequence[Merge]) -> Edited:
     archive = Archive(data)
-    tables = archive.part("content.xml").iter(f"{TABLE}table")
+    tables = list(archive.part("content.xml").iter(f"{TABLE}table"))
     table = next(each for each in tables if each.get(f"{TABLE}name") == title)
+    _refuse_arrays(table, title, cells)
     replaced = 0
     corners = [(merge.rows.start, merge.columns.start) for merge in split]
     rows = _rows(table, {number for number, _ in (*corners, *cells)})
     for number, at in corners:
-        _forget(_cell(rows[number], at), "-spanned")
+        _forget(_cell(rows[number], at), "number-rows-spanned", "number-columns-spanned")
     for (number, at), value in cells.items():
         cell = _cell(rows[number], at)
         replaced += f"{TABLE}formula" in cell.attrib
         cell.tag = _CELL
         _fill(cell, value)
-    left = any(f"{TABLE}formula" in cell.attrib for cell in table.iter(_CELL))
-    return archive.saved(), replaced, left
+    with_formulas = tuple(
+        each.get(f"{TABLE}name", "")
+        for each in tables
+        if any(f"{TABLE}formula" in cell.attrib for cell in each.iter(_CELL))
+    )
+    return Edited(archive.saved(), replaced, with_formulas)
+
+
+def _refuse_arrays(table: Element, title: str, cells: Cells) -> None:
+    """Only its first cell knows of an array formula, which would undo a change to any other."""
+    top = 1
+    for row in table.iter(f"{TABLE}table-row"):
+        left = 0
+        for cell in row.iterchildren(_CELL, _COVERED):
+            high, wide = times(cell, "matrix-rows-spanned"), times(cell, "matrix-columns-spanned")
+            if high * wide > 1 and any(
+                top <= number < top + high and left <= at < left + wide for number, at in cells
+            ):
+                first, last = get_column_letter(left + 1), get_column_letter(left + wide)
+                raise shared_array(title, f"{first}{top}:{last}{top + high - 1}")
+            left += times(cell, "columns-repeated")
+        top += times(row, "rows-repeated")
 
 
 def _rows(table: Element, numbers: set[int]) -> dict[int, Element]:
@@ -108,6 +127,7 @@ def _forget(element: Element, *endings: str) -> None:
 def _fill(cell: Element, value: Value) -> None:
     percent = cell.get(f"{OFFICE}value-type") == "percentage"
     _forget(cell, "value", "value-type", "formula", "currency")
+    _forget(cell, "matrix-rows-spanned", "matrix-columns-spanned")
     for paragraph in cell.findall(f"{TEXT}p"):
         detach(paragraph)
     if value == "":

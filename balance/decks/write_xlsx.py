@@ -4,24 +4,50 @@ Loading and saving with openpyxl would drop charts and the stored result of ever
 """
 
 import io
+import re
 from collections.abc import Sequence
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from lxml import etree
 from openpyxl import Workbook
+from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
 from openpyxl.formula.translate import Translator
 from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
+from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.writer.excel import ExcelWriter
 
-from balance.decks.archive import Archive, Element, detach, xml_text
+from balance.decks.archive import Archive, Edited, Element, detach, shared_array, xml_text
 from balance.decks.sheet import Cells, Merge, Value
-from balance.decks.survey_xlsx import xlsx_part
+from balance.decks.survey_xlsx import links, links_part, main_part, sheet_parts
 from balance.errors import BalanceError
 
 _BEFORE_CALC = ("sheets", "functionGroups", "externalReferences", "definedNames")
+_PLAIN_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
+_TYPES = "[Content_Types].xml"
+_FORMULA = re.compile(rb"<(\w+:)?f[ />](?<!<xm:f>)")  # xm:f is a rule's range, not a cell's
+
+
+def saved(book: Workbook) -> bytes:
+    """A workbook without charts. openpyxl's own way needs room on the disk for scratch files."""
+    buffer = io.BytesIO()
+    archive = ZipFile(buffer, "w", ZIP_DEFLATED)
+
+    class InMemory(ExcelWriter):
+        def write_worksheet(self, ws: Any) -> None:
+            writer: Any = WorksheetWriter(ws, io.BytesIO())
+            writer.write()
+            ws._drawing, ws._rels = SpreadsheetDrawing(), writer._rels
+            archive.writestr(ws.path[1:], writer.read())
+            self.manifest.append(ws)
+
+    InMemory(book, archive).save()
+    return buffer.getvalue()
 
 
 def new_xlsx(grid: Sequence[Sequence[Value]]) -> bytes:
-    book, buffer = Workbook(), io.BytesIO()
+    book = Workbook()
     sheet = book.worksheets[0]
     sheet.title = "Deck"
     for number, row in enumerate(grid, 1):
@@ -31,16 +57,14 @@ def new_xlsx(grid: Sequence[Sequence[Value]]) -> bytes:
             elif value:
                 cell = sheet.cell(number, column, xml_text(value))
                 cell.data_type, cell.number_format = "s", "@"
-    book.save(buffer)
-    return buffer.getvalue()
+    return saved(book)
 
 
-def edit_xlsx(
-    data: bytes, title: str, cells: Cells, split: Sequence[Merge]
-) -> tuple[bytes, int, bool]:
-    """The new file, how many formulas were replaced, and whether the sheet has any left."""
+def edit_xlsx(data: bytes, title: str, cells: Cells, split: Sequence[Merge], plain: bool) -> Edited:
+    """A `plain` workbook is one to be named .xlsx, which Excel opens only if it has no macros."""
     archive = Archive(data)
-    root = archive.part(xlsx_part(archive.zip, title))
+    parts = sheet_parts(archive.zip)
+    root = archive.part(parts[title])
     rows = _rows(root)
     _refuse_arrays(root, title, cells)
     replaced = 0
@@ -65,7 +89,15 @@ def edit_xlsx(
         size.set("ref", f"A1:{get_column_letter(width)}{max(old.max_row, *rows)}")
     if cells:
         _recalculate(archive)
-    return archive.saved(), replaced, root.find(".//{*}c/{*}f") is not None
+    lost_macros = plain and _make_plain(archive)
+    names = archive.zip.namelist()
+    with_formulas = tuple(
+        name
+        for name, part in parts.items()
+        if part in names
+        and _FORMULA.search(etree.tostring(root) if name == title else archive.zip.read(part))
+    )
+    return Edited(archive.saved(), replaced, with_formulas, lost_macros)
 
 
 def _named(like: Element, name: str) -> str:
@@ -124,10 +156,7 @@ def _refuse_arrays(root: Element, title: str, cells: Cells) -> None:
         block = CellRange(formula.get("ref", "A1"))
         covered = {(row, column - 1) for row, column in block.cells}
         if len(covered) > 1 and covered & cells.keys():
-            raise BalanceError(
-                f"sheet {title}: cells {block.coord} share one array formula, so none can change "
-                "alone; paste them as values, or write a .csv file"
-            )
+            raise shared_array(title, block.coord)
 
 
 def _unshare(root: Element, cell: Element, formula: Element) -> None:
@@ -144,16 +173,40 @@ def _unshare(root: Element, cell: Element, formula: Element) -> None:
 
 def _recalculate(archive: Archive) -> None:
     """Have Excel work out the formulas on opening, and rebuild its list of them."""
-    book = archive.part("xl/workbook.xml")
+    book = archive.part(main_part(archive.zip))
     if (calc := book.find("{*}calcPr")) is None:
         calc = book.makeelement(_named(book, "calcPr"))
         [each for name in _BEFORE_CALC for each in book.findall(f"{{*}}{name}")][-1].addnext(calc)
     calc.set("fullCalcOnLoad", "1")
-    archive.dropped.add("xl/calcChain.xml")
-    for part, key in (
-        ("[Content_Types].xml", "PartName"),
-        ("xl/_rels/workbook.xml.rels", "Target"),
-    ):
-        for entry in list(archive.part(part)):
-            if entry.get(key, "").endswith("calcChain.xml"):
-                detach(entry)
+    _drop(archive, "calcChain")
+
+
+def _make_plain(archive: Archive) -> bool:
+    """Says whether there were macros to take out."""
+    main = main_part(archive.zip)
+    if any(link.kind.endswith("Macrosheet") for link in links(archive.zip, main).values()):
+        raise BalanceError("an .xlsx file cannot hold this workbook's macro sheets; write an .xlsm")
+    had_macros = _drop(archive, "vbaProject")
+    for entry in list(archive.part(_TYPES)):
+        kind = entry.get("ContentType", "")
+        if kind.endswith(".main+xml"):
+            entry.set("ContentType", _PLAIN_WORKBOOK)
+        elif "vbaProject" in kind:
+            detach(entry)
+    return had_macros
+
+
+def _drop(archive: Archive, kind: str) -> bool:
+    """Take out the workbook's parts of this kind, with their own, and every mention of them."""
+    main = main_part(archive.zip)
+    found = {id: link.part for id, link in links(archive.zip, main).items() if link.kind == kind}
+    for part in found.values():
+        own = (link.part for link in links(archive.zip, part).values())
+        archive.dropped |= {part, links_part(part), *own}
+    for entry in list(archive.part(links_part(main))):
+        if entry.get("Id") in found:
+            detach(entry)
+    for entry in list(archive.part(_TYPES)):
+        if entry.get("PartName", "").lstrip("/") in archive.dropped:
+            detach(entry)
+    return bool(found)

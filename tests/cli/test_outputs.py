@@ -1,7 +1,12 @@
 """What an output may replace, and what it does to links and pipes."""
 
+import errno
+import io
 import os
+import re
 import shutil
+import signal
+from base64 import b64decode
 from pathlib import Path
 
 import pytest
@@ -99,3 +104,65 @@ def test_a_pipe_in_a_report_s_folder_is_not_waited_for(here, name):
     os.remove(pipe := Path("out", name))
     os.mkfifo(pipe)
     assert (here(REPORT)[0], pipe.is_fifo()) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "report tasks.csv --trials 0 --games 0 --formats xlsx",
+        "tune tasks.csv --games 0 --out new.xlsx",
+    ],
+)
+def test_a_workbook_on_a_full_disk_ends_in_one_message(apart, line):
+    done = apart(line, "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))")
+    assert (done.returncode, b"Traceback" in done.stderr) == (2, False)
+    assert b"cannot write" in done.stderr
+
+
+INTERRUPT = """
+import signal, sys, time
+def press():
+    signal.raise_signal(signal.SIGINT)
+def disguised():
+    try:
+        press()
+    except KeyboardInterrupt:
+        raise ImportError("as from a C extension") from None
+def ignored():
+    type("Dying", (), {"__del__": lambda self: press()})()
+    time.sleep(1)
+sys.addaudithook(lambda event, args: event == "import" and args[0] == "typer" and %s())
+"""
+
+
+@pytest.mark.parametrize("how", ["press", "disguised", "ignored"])
+def test_ctrl_c_at_the_start_is_quiet(apart, how):
+    usual = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+    done = apart("goals", INTERRUPT % how, preexec_fn=usual)
+    assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
+
+
+@pytest.mark.parametrize("value", ["0", "auto"])
+def test_a_number_of_threads_that_is_none_is_named(apart, value):
+    done = apart("simulate --games 10", env={"NUMBA_NUM_THREADS": value})
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
+    assert f'NUMBA_NUM_THREADS is "{value}"'.encode() in done.stderr
+
+
+def test_a_closed_pipe_as_windows_reports_it_is_quiet(here, monkeypatch):
+    class Closed(io.StringIO):
+        def write(self, text):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("sys.stdout", Closed())
+    assert here("goals") == (0, "", "")
+
+
+def test_control_characters_reach_no_page_and_no_plot_in_it(here):
+    deck = Path("tasks.csv")
+    deck.write_text(deck.read_text("utf-8").replace("Half", "H\x01a\x1b\x0cl\x7f\x9ff"), "utf-8")
+    assert here("report tasks.csv --trials 0 --games 0 --formats html --out out")[0] == 0
+    pages = "".join(path.read_text("utf-8") for path in Path("out").glob("*.html"))
+    plots = "".join(b64decode(svg).decode() for svg in re.findall('base64,([^"]+)', pages))
+    assert "H a  l  f" in pages
+    assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f]", pages + plots)

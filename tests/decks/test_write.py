@@ -144,3 +144,123 @@ def test_an_edit_in_a_run_of_like_ods_cells_changes_one(tmp_path):
         (c.task.dice.count, c.chips, c.task.rolls) for c in load_deck(tmp_path / "b.ods").cards
     ]
     assert found == [(2, 2, 2), (2, 4, 2), (2, 2, 2)]
+
+
+ROWS = [["id", "odds", "chips"], ["a", 0.5, 1], ["b", 0.25, 2]]
+
+
+def repacked(path, out, swaps=(), more=()):
+    """With these texts swapped in every name and part, and further parts."""
+    with ZipFile(io.BytesIO(path.read_bytes())) as old, ZipFile(out, "w") as new:
+        for name in old.namelist():
+            xml = old.read(name).decode()
+            for before, after in swaps:
+                name, xml = name.replace(before, after), xml.replace(before, after)
+            new.writestr(name, xml)
+        for name, content in more:
+            new.writestr(name, content)
+    return out
+
+
+@pytest.mark.parametrize("swap", [("workbook.xml", "book2.xml"), ("xl/", ""), ("xl/", "a/b/")])
+def test_a_workbook_s_parts_may_stand_anywhere(tmp_path, swap):
+    book = openpyxl.Workbook()
+    for row in [ROWS[0], [7, 0.5, 1]]:
+        book.active.append(row)
+    book.active["A2"].number_format = "000"
+    book.save(tmp_path / "a.xlsx")
+    deck = load_deck(repacked(tmp_path / "a.xlsx", tmp_path / "b.xlsx", [swap]))
+    write_deck(deck, tmp_path / "c.xlsx", {(2, "chips"): 4})
+    assert [(card.id, card.chips) for card in load_deck(tmp_path / "c.xlsx").cards] == [("007", 4)]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "swaps", "more", "message"),
+    [
+        ("xlsx", [("workbook.xml", "workbook.bin")], [], "XLSB"),
+        ("ods", [("content.xml", "encrypted-package")], [], "password"),
+        (
+            "ods",
+            [('xml"/>', 'xml"><manifest:encryption-data/></manifest:file-entry>')],
+            [],
+            "with a password",
+        ),
+    ],
+)
+def test_workbooks_that_cannot_be_read_say_why(tmp_path, suffix, swaps, more, message):
+    write_grid(ROWS, tmp_path / f"a.{suffix}")
+    with pytest.raises(BalanceError, match=message):
+        load_deck(repacked(tmp_path / f"a.{suffix}", tmp_path / "b", swaps, more))
+
+
+def test_macros_stay_in_an_xlsm_and_leave_an_xlsx(tmp_path):
+    office = "application/vnd.ms-"
+    link = '<Relationship Id="v" Target="{0}.bin" Type="http://example.org/relationships/{0}"/>'
+    swaps = [
+        (
+            "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main",
+            f"{office}excel.sheet.macroEnabled.main",
+        ),
+        ("</Types>", f'<Default Extension="bin" ContentType="{office}office.vbaProject"/></Types>'),
+        (
+            'Target="styles.xml" Id="rId2"/>',
+            'Target="styles.xml" Id="rId2"/>' + link.format("vbaProject"),
+        ),
+    ]
+    signed = f"<Relationships>{link.format('vbaProjectSignature')}</Relationships>"
+    more = [
+        ("xl/vbaProject.bin", "code"),
+        ("xl/_rels/vbaProject.bin.rels", signed),
+        ("xl/vbaProjectSignature.bin", "seal"),
+    ]
+    write_grid(ROWS, tmp_path / "a.xlsx")
+    deck = load_deck(repacked(tmp_path / "a.xlsx", tmp_path / "a.xlsm", swaps, more))
+    for name, kept in (("b.xlsm", True), ("b.xlsx", False)):
+        warnings = write_deck(deck, tmp_path / name, {(2, "chips"): 4})
+        with ZipFile(tmp_path / name) as book:
+            everything = "".join(part + book.read(part).decode() for part in book.namelist())
+        assert ("vba" in everything, "macroEnabled" in everything, not warnings) == (kept,) * 3
+        assert openpyxl.load_workbook(tmp_path / name).active["C2"].value == 4
+
+
+def test_formulas_on_other_sheets_are_named_as_stale(tmp_path):
+    workbook(tmp_path / "a.xlsx", ROWS)
+    assert write_deck(load_deck(tmp_path / "a.xlsx"), tmp_path / "o.xlsx", {(2, "chips"): 4}) == ()
+    book = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    book["Notes"]["A2"] = "=SUM(Sheet!C2:C3)"
+    book.save(tmp_path / "b.xlsx")
+    write_grid(ROWS, tmp_path / "a.ods")
+    notes = (
+        '</table:table><table:table table:name="Notes"><table:table-row><table:table-cell '
+        'table:formula="of:=SUM([Deck.C2:.C3])" office:value-type="float" office:value="3"/>'
+        "</table:table-row></table:table>"
+    )
+    repacked(tmp_path / "a.ods", tmp_path / "b.ods", [("</table:table>", notes)])
+    for suffix in ("xlsx", "ods"):
+        deck = load_deck(tmp_path / f"b.{suffix}")
+        (warning,) = write_deck(deck, tmp_path / f"c.{suffix}", {(2, "chips"): 4})
+        assert '"Notes", may be stale' in warning
+
+
+@pytest.mark.parametrize("row", [2, 3])
+def test_no_cell_of_an_ods_array_formula_changes_alone(tmp_path, row):
+    write_grid(ROWS, tmp_path / "a.ods")
+    array = (
+        'office:value="1" table:formula="of:={1|2}" table:number-matrix-rows-spanned="2" '
+        'table:number-matrix-columns-spanned="1"'
+    )
+    deck = load_deck(
+        repacked(tmp_path / "a.ods", tmp_path / "b.ods", [('office:value="1"', array)])
+    )
+    with pytest.raises(BalanceError, match="C2:C3 share one array formula"):
+        write_deck(deck, tmp_path / "c.ods", {(row, "chips"): 4})
+    write_deck(deck, tmp_path / "c.ods", {(row, "odds"): 0.1})
+    assert array.encode() in ZipFile(tmp_path / "c.ods").read("content.xml")
+
+
+@pytest.mark.parametrize("id", ["1.10", "1,10", "12:30", "7/12", "007", "1.2.3", "May 4", "1 1/2"])
+def test_text_that_a_spreadsheet_would_change_is_guarded_in_a_csv(tmp_path, id):
+    write_grid([["id", "odds"], [id, "0.50"]], tmp_path / "a.xlsx")
+    write_deck(load_deck(tmp_path / "a.xlsx"), tmp_path / "b.csv", {})
+    assert (tmp_path / "b.csv").read_text() == f'id,odds\n"=""{id}""",0.5\n'
+    assert load_deck(tmp_path / "b.csv").cards[0].id == id

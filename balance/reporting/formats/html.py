@@ -7,6 +7,7 @@ import io
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from balance.language import language, say
+from balance.lettering import without_controls
 from balance.reporting.formats.html_cells import shown_columns
 from balance.reporting.page import Page, Plot, level_name
 from balance.reporting.plot_style import drawing, settle
@@ -25,8 +26,10 @@ def as_html(page: Page) -> str:
     templates.filters["kind"] = lambda block: type(block).__name__
     templates.filters["level_name"] = level_name
     templates.filters["columns"] = shown_columns
-    style, script = (templates.get_template(name).render() for name in ("page.css", "page.js"))
-    return templates.get_template("page.html").render(
+    style, script = (
+        without_controls(templates.get_template(name).render()) for name in ("page.css", "page.js")
+    )
+    html = templates.get_template("page.html").render(
         page=page,
         language=language(),
         words=_words(),
@@ -34,6 +37,7 @@ def as_html(page: Page) -> str:
         script=script,
         policy=_policy(style, script),
     )
+    return without_controls(html)
 
 
 def _words() -> dict[str, str]:

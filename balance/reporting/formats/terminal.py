@@ -8,7 +8,7 @@ from dataclasses import replace
 from rich.cells import cell_len, chop_cells
 
 from balance.language import say
-from balance.lettering import legible
+from balance.lettering import legible, without_controls
 from balance.reporting.page import Block, Findings, Plot, Points, Prose, level_name
 from balance.reporting.table import Table
 
@@ -17,12 +17,11 @@ WIDEST_TEXT = 28  # cells; longer names go on in the next line
 NARROWEST_TEXT = 12
 WIDEST_PROSE = 100
 _HEADING_BREAK = re.compile(r"(?<!\d) (?=\D)| (?=\w{6})")  # "Seat 0" and "3 rolls" stay whole
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
     """Text without the control codes that would steer a terminal, or signs that it lacks."""
-    return legible(_CONTROL.sub(" ", text))
+    return legible(without_controls(text))
 
 
 def as_text(blocks: Iterable[Block], width: int = 80) -> str:

@@ -11,6 +11,7 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
+from balance.decks.write_xlsx import saved
 from balance.reporting.defaults import PROGRAM
 from balance.reporting.formats.cells import Cell, sheet_columns
 from balance.reporting.formats.terminal import printable
@@ -45,9 +46,7 @@ def as_xlsx(title: str, sheets: Iterable[tuple[str, Table]], paper: str) -> byte
         sheet.sheet_properties.pageSetUpPr.fitToPage = True
         sheet.print_title_rows = f"{HEADER_ROW}:{HEADER_ROW}"
         sheet.sheet_view.showGridLines = False
-    file = io.BytesIO()
-    book.save(file)
-    return _timeless(file)
+    return _timeless(io.BytesIO(saved(book)))
 
 
 def _fill(sheet: Worksheet, table: Table) -> None:
