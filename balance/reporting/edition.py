@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from balance.language import say
@@ -15,6 +15,7 @@ from balance.reporting.page import Finding, Page, Plot, level_name
 from balance.reporting.provenance import Provenance, provenance
 from balance.reporting.run import Run, finding_records
 from balance.reporting.table import Column, Table, tabulate
+from balance.reporting.tasks.draft import draft_notice, draft_title
 
 Files = Iterator[tuple[str, str | bytes]]
 
@@ -32,7 +33,15 @@ class Edition:
 
     @cached_property
     def players(self) -> Page | None:
-        return players_page(self.chapters, self.run)
+        page = players_page(self.chapters, self.run)
+        if page and self._drafts:
+            notices = (*self._drafts, *page.notices)
+            return replace(page, title=draft_title(page.title), notices=notices)
+        return page
+
+    @cached_property
+    def _drafts(self) -> list[str]:
+        return [notice for each in self.chapters for notice in draft_notice(each.deck)]
 
     def files(self) -> dict[str, str | bytes]:
         writers = {
@@ -70,7 +79,7 @@ class Edition:
 
     def _json(self) -> Files:
         decks = [
-            {"deck": each.deck.path.name, **each.documents, "assumptions": each.assumptions}
+            {"deck": each.deck.name, **each.documents, "assumptions": each.assumptions}
             | ({"players": {t.name: t.records() for t in each.players}} if each.players else {})
             for each in self.chapters
         ]
@@ -98,7 +107,7 @@ class Edition:
         from balance.reporting.formats.pdf import as_pdf
 
         if self.players:
-            yield "players.pdf", as_pdf(self.players, self.paper)
+            yield "players.pdf", as_pdf(self.players, self.paper, draft=bool(self._drafts))
 
     def _pictures(self) -> Files:
         if not (formats := self._picture_formats()):

@@ -19,6 +19,7 @@ class Place:
 
 
 def place_card(new: SolvedCard, deck: Sequence[SolvedCard], settings: RewardSettings) -> Place:
+    deck = [each for each in deck if each.card.copies]
     entry, *others = entries_of([new, *deck], settings)
     by_id = {each.card.id: each for each in deck}
     peers = sorted((e for e in others if e.group == entry.group), key=lambda e: (e.chance, e.id))

@@ -1,7 +1,7 @@
 """Are the chips right? Harder tasks must not pay less."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from balance.errors import TooBigError
@@ -35,23 +35,19 @@ __all__ = ["RewardSettings", "Rewards", "entries_of", "judge_rewards"]
 def judge_rewards(
     cards: Sequence[TaskCard], players: int, settings: RewardSettings, basis: Basis = USUAL
 ) -> Rewards:
-    """Judge every card's reward at a table of this size."""
-    solved = [solve_card(card, players, basis) for card in cards]
+    """Judge the reward of every card that has a copy, at a table of this size."""
+    solved = [solve_card(card, players, basis) for card in cards if card.copies]
     entries = entries_of(solved, settings)
     prices = rank_cards(entries, settings)
     tables, too_big = _by_table_size(solved, prices, players, settings, basis)
     judged = tuple(
-        _card_reward(each, price, tables[price.id], settings)
+        _card_reward(each, price, _with_own(tables[price.id], each, price, players), settings)
         for each, price in zip(solved, prices, strict=True)
     )
     bands = notices.reward_bands(entries, settings)
     warnings: list[RewardWarning] = [
         *(Impossible(id) for id in sorted(e.id for e in entries if not e.chance and not e.margin)),
-        *(
-            VerdictChanges(id, sizes)
-            for id, sizes in sorted(tables.items())
-            if len({size.verdict for size in sizes}) > 1
-        ),
+        *_verdict_changes(tables, prices, players),
         *(WideBand(band) for band in bands if band.wide),
         *notices.outliers(judged, settings),
     ]
@@ -104,8 +100,12 @@ def _by_table_size(
     settings: RewardSettings,
     basis: Basis,
 ) -> tuple[dict[str, tuple[AtTable, ...]], list[TooBigAt]]:
-    """Each card's verdict at every table size, and the cards that rule a size out."""
+    """Each card's verdict at every table size, and the cards that rule a size out.
+
+    So that the sizes can be compared, a card with odds for only one is left out of them all.
+    """
     tables: dict[str, tuple[AtTable, ...]] = {price.id: () for price in prices}
+    solved = [each for each in solved if not each.card.one_table_size]
     if all(each.card.players != "all" for each in solved):
         return tables, []
     too_big: dict[str, tuple[int, ...]] = {}
@@ -119,11 +119,30 @@ def _by_table_size(
         if len(there) < len(solved):  # each verdict hangs on the other cards' odds
             continue
         verdicts = prices
-        if size != players:
+        if size != players or len(there) < len(prices):
             verdicts = rank_cards(entries_of(there, settings), settings, explain=False)
         for each, price in zip(there, verdicts, strict=True):
             tables[price.id] += (AtTable(size, each.odds.p, price.verdict, price.suggested),)
     return tables, [TooBigAt(id, sizes) for id, sizes in sorted(too_big.items())]
+
+
+def _with_own(
+    tables: tuple[AtTable, ...], solved: SolvedCard, price: Price, players: int
+) -> tuple[AtTable, ...]:
+    """At the run's own table size, the verdict is the one among all the cards."""
+    own = AtTable(players, solved.odds.p, price.verdict, price.suggested)
+    others = (table for table in tables if table.players != players)
+    return tuple(sorted([own, *others], key=lambda table: table.players))
+
+
+def _verdict_changes(
+    tables: dict[str, tuple[AtTable, ...]], prices: Sequence[Price], players: int
+) -> Iterator[VerdictChanges]:
+    for price in sorted(prices, key=lambda price: price.id):
+        # A verdict that hangs on given odds says nothing about the table size.
+        sizes = [t for t in tables[price.id] if t.players != players or t.verdict == price.verdict]
+        if len({size.verdict for size in sizes}) > 1:
+            yield VerdictChanges(price.id, tuple(sizes))
 
 
 def _card_reward(

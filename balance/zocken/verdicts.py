@@ -145,7 +145,7 @@ RewardNote = TooBigAt | AcrossGroups | DefaultBands
 
 @dataclass(frozen=True)
 class Rewards:
-    cards: tuple[CardReward, ...]  # in the deck's order
+    cards: tuple[CardReward, ...]  # in the deck's order, but for those without a copy
     players: int
     settings: RewardSettings
     allowed: tuple[int, int]  # the settings' range of chips, widened to what the deck uses

@@ -84,13 +84,34 @@ def test_default_bands_are_stated_when_used():
 
 def test_a_race_is_judged_at_every_table_size():
     race = one_die("race", "has(6)", 3, rolls=None, players="all")
-    rewards = judge(race, given("a", 40, 2, players="all"), given("b", 41, 2, players="all"))
+    # One roll each, and the first seat wins a tie: 1/3 at any table.
+    steady = [one_die(id, "sum >= 5", 2, players="all") for id in "ab"]
+    rewards = judge(race, *steady)
     tables = rewards.cards[0].tables
     assert [size.p for size in tables] == pytest.approx(
         [(1 / 6) / (1 - (5 / 6) ** seats) for seats in range(2, 7)]
     )
-    assert [size.verdict for size in tables] == ["overpaid", "ok", "ok", "ok", "ok"]
+    assert [size.verdict for size in tables] == ["overpaid", "overpaid", "ok", "ok", "ok"]
     assert [(w.kind, w.id) for w in rewards.warnings] == [("verdict_changes", "race")]
+
+
+@pytest.mark.parametrize(("players", "verdict"), [(2, "overpaid"), (4, "ok")])
+def test_given_odds_of_an_all_player_card_hold_for_one_table_size(players, verdict):
+    race = one_die("race", "has(6)", 3, rolls=None, players="all")
+    cards = race, given("a", 40, 2, players="all"), given("b", 41, 2, players="all")
+    rewards = judge_rewards(cards, players, DEFAULTS)
+    assert rewards.cards[0].price.verdict == verdict
+    assert {at.players: at.verdict for at in rewards.cards[0].tables} == dict.fromkeys(
+        range(2, 7), "ok"
+    ) | {players: verdict}
+    assert [(at.players, at.p) for at in rewards.cards[1].tables] == [(players, 0.4)]
+    assert rewards.warnings == ()
+
+
+def test_a_card_without_a_copy_is_not_ranked():
+    cards = given("a", 50, 1), given("b", 20, 3), given("off", 90, 5, copies=0)
+    assert judge(*cards) == judge(*cards[:2])
+    assert judge(cards[2]).cards == ()
 
 
 @pytest.mark.parametrize(("trials", "flagged"), [(1_000, False), (1_000_000, True)])
@@ -128,4 +149,4 @@ def test_a_table_size_that_is_too_big_to_solve_is_named(monkeypatch):
     monkeypatch.setattr("balance.zocken.solved.solve_task", up_to_four)
     rewards = judge(one_die("race", "has(6)", 3, players="all"), given("a", 5, 4, players="all"))
     assert rewards.notes == (TooBigAt("race", (5, 6)),)
-    assert [[at.players for at in card.tables] for card in rewards.cards] == [[2, 3, 4]] * 2
+    assert [[at.players for at in card.tables] for card in rewards.cards] == [[2, 3, 4], [4]]

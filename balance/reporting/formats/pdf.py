@@ -39,6 +39,7 @@ SMALL_HEADING = _style(7.5, BOLD, spaceBefore=6, keepWithNext=True)
 SMALL = _style(7.5, spaceBefore=2)
 INDENT = 60  # keeps a card's text clear of the right edge, where the eye follows the figures
 SHADES = colors.white, colors.HexColor("#eef1f4")
+ALERT = colors.HexColor("#b04a00")
 _LOOKS: tuple[Any, ...] = (
     ("FONTNAME", (0, 0), (-1, -1), PLAIN),
     ("VALIGN", (0, 0), (-1, 0), "BOTTOM"),
@@ -49,9 +50,9 @@ _LOOKS: tuple[Any, ...] = (
 )
 
 
-def as_pdf(page: Page, paper: str) -> bytes:
+def as_pdf(page: Page, paper: str, draft: bool = False) -> bytes:
     _fonts()
-    width, _ = size = SIZES[paper]
+    width, height = size = SIZES[paper]
     title, footer = _line(page.title), _line(f"{page.title}: {page.subtitle}")
 
     def foot(canvas: Canvas, _: object) -> None:
@@ -59,6 +60,10 @@ def as_pdf(page: Page, paper: str) -> bytes:
         canvas.drawString(MARGIN, 24, footer if len(footer) < 100 else footer[:99] + "…")
         number = say("Page {number}", number=canvas.getPageNumber())
         canvas.drawRightString(width - MARGIN, 24, number)
+        if draft:
+            canvas.setFont(BOLD, 11)
+            canvas.setFillColor(ALERT)
+            canvas.drawCentredString(width / 2, height - 30, say("DRAFT: not for publication"))
 
     file = io.BytesIO()
     inset = MARGIN - 6  # the frame pads itself

@@ -31,7 +31,7 @@ def games_answer(study: GameStudy, changes: Mapping[str, ZockenRules] | None = N
         "warnings": finding_records(warnings),
     }
     blocks: tuple[Block, ...] = (
-        Prose(f"{study.tasks.deck.path.name}: {study.setting}."),
+        Prose(f"{study.tasks.deck.name}: {study.setting}."),
         Findings(tuple(findings)),
         tables.seats(study),
         tables.figures(study),

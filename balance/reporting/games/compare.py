@@ -35,7 +35,7 @@ def compared(study: GameStudy, label: str, variant: Setup) -> Compared:
         "figures": change_records(table),
         "cards": [
             {"id": old.id, "base": record(old.effect), "variant": record(new.effect)}
-            | {"change": record(change)}
+            | {"change": record(change), "deck": study.tasks.deck.home(old.id).name}
             for old, new, change in zip(
                 both.base.cards, both.variant.cards, both.effects, strict=True
             )

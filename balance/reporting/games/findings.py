@@ -25,7 +25,7 @@ def game_findings(study: GameStudy) -> list[Finding]:
     if outcome.unfinished.value < 1:
         for part in (_hard_cards, _extremes, _neutral, _chip, _seats, _actions, _luck, _length):
             found += part(study)
-    return [replace(each, deck=study.tasks.deck.path.name) for each in found]
+    return [replace(each, deck=study.tasks.deck.name) for each in found]
 
 
 def unfinished(outcome: Outcome, limit: int, rules: str = "") -> Iterator[Finding]:
@@ -149,14 +149,24 @@ def _neutral(study: GameStudy) -> Iterator[Finding]:
             count=len(neutral.cards),
             still=listed(still),
         ),
-        (
-            say(
-                "To even those out, change their odds: tune proposes how, if told to vary dice "
-                "and rolls. Give it the same bots, since effects depend on them."
-            )
-            + rest
-        ),
+        " ".join(_evening_out(study)) + rest,
     )
+
+
+def _evening_out(study: GameStudy) -> Iterator[str]:
+    cards = zip(study.setup.cards, study.found.neutral.cards, strict=True)
+    beyond = [each.card for each, reward in cards if reward.verdict in ("too_weak", "too_strong")]
+    given = [study.tasks.names[card.id] for card in beyond if card.task is None]
+    if len(given) < len(beyond):
+        yield say(
+            "To even those out, change their odds: tune proposes how, if told to vary dice "
+            "and rolls. Give it the same bots, since effects depend on them."
+        )
+    if given:
+        yield say(
+            "Where the odds are given, only you can change the task and its figure: {cards}.",
+            cards=listed(given),
+        )
 
 
 def _chip(study: GameStudy) -> Iterator[Finding]:

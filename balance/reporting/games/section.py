@@ -24,7 +24,7 @@ def game_section(tasks: TaskStudy) -> GameSection:
         findings = game_findings(study)
     except DeckError as error:
         why = say("Whole games are left out: {message}.", message=error.faults[0].message)
-        return GameSection((Prose(why),), (Finding("note", why, deck=tasks.deck.path.name),))
+        return GameSection((Prose(why),), (Finding("note", why, deck=tasks.deck.name),))
     opening = say("These figures come from {setting}.", setting=study.setting)
     if not tasks.run.games and study.games < defaults.GAMES:
         opening += " " + say(

@@ -4,13 +4,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from balance.decks.deck import TaskDeck
 from balance.decks.faults import DeckError, Fault
 from balance.errors import BalanceError
 from balance.language import later, say
-from balance.reporting.numbers import counted
+from balance.reporting.numbers import counted, listed
 from balance.reporting.run import Run
 from balance.reporting.seating import bot_name, name_bots, seat_bots
 from balance.reporting.tasks.study import TaskStudy
+from balance.zocken.card import TaskCard
 from balance.zocken.game.rules import ZockenRules
 from balance.zocken.game.setup import Setup
 
@@ -41,15 +43,19 @@ class GameStudy:
     def setup(self) -> Setup:
         """Raises DeckError for a deck that cannot be played."""
         deck, bots = self.tasks.deck, seat_bots(self.run)
-        if unpriced := [card for card in deck.cards if card.chips is None]:
+        if unpriced := _unpriced(deck):
             fix = "fill in the chips, or let `balance tune` price the deck"
-            column = "chips" if "chips" in deck.columns else None
+            home = deck.home(unpriced[0].id)  # an error names one file
+            column = "chips" if "chips" in home.columns else None
+            own = _unpriced(home)
             faults = [
-                Fault(f'"{card.name}" has no chips; {fix}', deck.rows[card.id], column)
-                for card in unpriced[:MOST_LISTED]
+                Fault(f'"{card.name}" has no chips; {fix}', home.rows[card.id], column)
+                for card in own[:MOST_LISTED]
             ]
-            needs = f"whole games need every card priced, and it has {len(unpriced)} unpriced"
-            raise DeckError(deck.sheet, [Fault(needs), *faults])
+            needs = f"whole games need every card priced, and it has {len(own)} unpriced"
+            if others := [part.name for part in deck.files if part is not home and _unpriced(part)]:
+                needs += f"; there are more in {listed(others)}"
+            raise DeckError(home.sheet, [Fault(needs), *faults])
         cards = tuple(self.tasks.solved.values())
         try:
             return Setup(cards, self.run.players, self.run.settings.zocken, bots)
@@ -104,3 +110,7 @@ class GameStudy:
         setup = self.setup
         self.run.step("Loading the game")
         return setup
+
+
+def _unpriced(deck: TaskDeck) -> list[TaskCard]:
+    return [card for card in deck.cards if card.copies and card.chips is None]

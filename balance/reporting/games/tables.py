@@ -12,6 +12,7 @@ from balance.reporting.table import Column, Table, tabulate
 from balance.reporting.tasks.wording import (
     chance,
     method_notes,
+    table_size_notes,
 )
 from balance.sampling import Estimate
 from balance.zocken.study.results import ActionWorth, NeutralReward, TableSize
@@ -69,9 +70,9 @@ def table_sizes(study: GameStudy) -> Table:
         Column(None, say("Games"), t.WHOLE, lambda r: once(r, r[0].games), spare=1),
     ]
     rows = [(size, seat) for size in study.found.tables for seat in range(size.players)]
-    return tabulate(
-        "game-table-sizes", say("Wins at each table size that can be dealt"), columns, rows
-    )
+    title = say("Wins at each table size that can be dealt")
+    notes = table_size_notes((each.card for each in study.setup.cards), study.run.players)
+    return tabulate("game-table-sizes", title, columns, rows, notes)
 
 
 def figures(study: GameStudy) -> Table:
@@ -169,6 +170,7 @@ def cards(study: GameStudy) -> Table:
         Column("neutral", None, e.BETWEEN, lambda at: record(rewards[at].reward)),
         Column("per_chip", None, e.POINTS, lambda at: record(rewards[at].per_chip)),
         Column(None, say("Neutral reward"), t.TEXT, lambda at: _neutral(rewards[at])),
+        study.tasks.deck_column(lambda at: played[at].id),
     ]
     notes = [
         say(

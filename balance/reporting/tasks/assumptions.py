@@ -7,6 +7,7 @@ from balance.reporting.tasks.study import TaskStudy
 from balance.reporting.tasks.wording import (
     CASUAL,
     method_notes,
+    table_size_notes,
 )
 
 
@@ -54,6 +55,7 @@ def _play(study: TaskStudy) -> Iterator[str]:
         yield say(
             "With given odds, other seats share the rest equally and the extra roll adds nothing."
         )
+    yield from table_size_notes(cards, study.run.players)
 
 
 def _rewards(study: TaskStudy) -> Iterator[str]:

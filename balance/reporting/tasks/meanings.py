@@ -86,5 +86,6 @@ def goals(study: TaskStudy) -> Table:
         Column(None, say("Examples"), t.TEXT, examples),
         winning,
         losing,
+        study.deck_column(lambda c: c.id),
     ]
     return tabulate("goals", say("Text and goal"), columns, study.deck.cards, [say(NOTATION)])

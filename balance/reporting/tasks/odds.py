@@ -5,7 +5,7 @@ from collections.abc import Callable
 from balance.language import say
 from balance.reporting import table as t
 from balance.reporting.numbers import Marked, counted, listed
-from balance.reporting.page import Block
+from balance.reporting.page import Block, Finding
 from balance.reporting.run import Answer, finding_records
 from balance.reporting.table import Column, Table, tabulate
 from balance.reporting.tasks.card_columns import (
@@ -22,13 +22,14 @@ from balance.reporting.tasks.wording import (
     card_text,
     chance,
     method_notes,
+    table_size_notes,
 )
 from balance.zocken.solved import SampledCard
 
 
 def odds_answer(study: TaskStudy, explain: bool = False) -> Answer:
     table = odds(study, explain)
-    warnings = (*study.alarms(), *study.warnings())
+    warnings = tuple(sorted((*study.alarms(), *study.warnings()), key=_urgency))
     document = study.about() | {
         "seed": study.run.seed,
         "trials": study.trials,
@@ -40,6 +41,11 @@ def odds_answer(study: TaskStudy, explain: bool = False) -> Answer:
     if explain:
         blocks += meaning_points(study)
     return Answer(study.notices(), table, document, tuple(blocks), warnings)
+
+
+def _urgency(found: Finding) -> tuple[bool, float]:
+    """Alarms by weight, and then the rest as they come."""
+    return (False, -found.weight) if found.level == "alarm" else (True, 0)
 
 
 def odds(study: TaskStudy, explain: bool = False) -> Table:
@@ -56,9 +62,11 @@ def odds(study: TaskStudy, explain: bool = False) -> Table:
     if explain:
         columns.append(Column("text", None, t.TEXT, lambda c: card_text(c.card)))
         columns += meaning_columns(lambda c: study.meanings.get(c.card.id))
+    columns.append(study.deck_column(lambda c: c.card.id, shown=True))
     notes = [
         *card_notes(study.run, study.sampled, study.names.__getitem__),
         *method_notes(each.odds for each in study.sampled),
+        *table_size_notes(study.deck.cards, study.run.players),
     ]
     if {each.gap for id, each in study.skills.items() if study.solved[id].card.task} == {0}:
         notes.append(say("Casual play is as good as best play on every card with a goal."))
@@ -81,6 +89,7 @@ def seats(study: TaskStudy) -> Table:
             Column(f"seats_{n}", say("Seat {n}", n=n), t.CHANCE, seat(n))
             for n in range(study.run.players)
         ),
+        study.deck_column(lambda c: c.card.id),
     ]
     shared = [each for each in study.sampled if len(each.odds.seats) > 1]
     notes = [say("Seat 0 is the player whose turn it is. What is left of 100% is won by nobody.")]
@@ -102,6 +111,7 @@ def skill(study: TaskStudy) -> Table:
             "p_casual", say("Casual"), t.CHANCE, lambda id: (o := skills[id].casual) and chance(o)
         ),
         Column("skill", say("Skill"), t.POINTS, lambda id: skills[id].gap),
+        study.deck_column(lambda id: id),
     ]
     gaps = {id: each.gap for id, each in skills.items() if study.solved[id].card.task}
     shown = sorted((id for id in gaps if gaps[id] != 0), key=lambda id: -(gaps[id] or 0))

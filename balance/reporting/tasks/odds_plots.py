@@ -77,9 +77,10 @@ def _agreement(cards: pd.DataFrame) -> Figure:
 
 
 def odds_by_table_size(table_sizes: Table) -> tuple[Plot, ...]:
-    if not table_sizes.rows:
-        return ()
     cards = table_sizes.frame()
+    cards = cards[cards["method"] != "given"]  # one figure makes no line
+    if cards.empty:
+        return ()
     marks = cards["method"].map(
         lambda method: "" if method == "exact" else f" ({say(METHODS[method])})"
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
+from balance.dice.dice import Dice
 from balance.errors import TaskError
 from balance.language import language, later, say, say_for
 from balance.odds.result import Odds
@@ -12,12 +13,14 @@ from balance.reporting import numbers
 from balance.reporting import table as t
 from balance.reporting.numbers import Marked
 from balance.reporting.table import Column, Table, tabulate
+from balance.reporting.tasks.draft import marked_as_draft
 from balance.reporting.tasks.study import TaskStudy
 from balance.reporting.tasks.wording import (
     card_text,
     card_tip,
     chance,
     method_notes,
+    table_size_notes,
 )
 from balance.zocken.card import TaskCard
 from balance.zocken.solved import SolvedCard, solve_card
@@ -28,7 +31,8 @@ BySize = tuple[TaskCard, dict[int, Odds]]
 
 
 def players_tables(study: TaskStudy) -> tuple[Table, Table]:
-    return _cards(study), _table_sizes(study)
+    deck = study.deck
+    return marked_as_draft(_cards(study), deck), marked_as_draft(_table_sizes(study), deck)
 
 
 def players_assumptions(study: TaskStudy) -> tuple[str, ...]:
@@ -54,13 +58,15 @@ def _cards(study: TaskStudy) -> Table:
             "extra_roll_gain", say("Extra roll adds (% points)"), t.POINTS, lambda c: _gain(c.odds)
         ),
     ]
-    if any(map(card_tip, study.deck.cards)):
+    cards = study.in_play.values()
+    if any(card_tip(each.card) for each in cards):
         columns.append(Column("tip", say("Tip"), t.TEXT, lambda c: card_tip(c.card)))
-    cards = study.solved.values()
+    columns.append(study.deck_column(lambda c: c.card.id))
     notes = [
         say("The odds are your chance to win a card on your own turn, if you play it well."),
         say("What the extra roll adds is in percentage points. A blank means that it is unknown."),
         *method_notes(each.odds for each in cards),
+        *table_size_notes((each.card for each in cards), study.run.players),
     ]
     title = say("Your chances with {players} at the table", players=study.run.players)
     return tabulate("players", title, columns, cards, notes)
@@ -84,9 +90,10 @@ def _table_sizes(study: TaskStudy) -> Table:
         Column("name", say("Card"), t.TEXT, lambda row: study.names[row[0].id]),
         Column("chips", say("Chips"), t.WHOLE, lambda row: row[0].chips),
         *(column for size in TABLE_SIZES for column in at(size)),
+        study.deck_column(lambda row: row[0].id),
     ]
-    # Given odds hold for one table size, and the deck does not say how they would change.
-    shared = [card for card in study.deck.cards if card.players == "all" and card.task]
+    cards = (each.card for each in study.in_play.values())
+    shared = [card for card in cards if card.players == "all" and not card.one_table_size]
     rows = [(card, dict(_by_size(card, study))) for card in shared]
     notes = method_notes(odds for _, sizes in rows for odds in sizes.values())
     title = say("When everyone rolls: your chance by the number of players")
@@ -103,17 +110,22 @@ def _by_size(card: TaskCard, study: TaskStudy) -> Iterator[tuple[int, Odds]]:
 
 def _rolling(card: TaskCard) -> str:
     """A card shows these as symbols, so its text does not say them."""
-    if (task := card.task) is None:
-        return ""
-    dice, count = str(task.dice), task.dice.count
-    if dice == f"{count}d6":
-        dice = say_for(count, "{count} die", "{count} dice", count=count)
-    elif language() == "de":
-        dice = re.sub(r"(?<=\d)d(?=[\d{])", "W", dice)
-    parts = [dice, numbers.counted(task.rolls, "roll") if task.rolls else say("no limit on rolls")]
-    if task.keep != "no" and task.form != "relay":
-        parts.append(say("keep any") if task.keep == "yes" else say("kept dice stay aside"))
+    rolling = card.rolling
+    parts = [_dice(rolling.dice)] if rolling.dice else []
+    if rolling.rolls == "unlimited":
+        parts.append(say("no limit on rolls"))
+    elif rolling.rolls:
+        parts.append(numbers.counted(rolling.rolls, "roll"))
+    if rolling.keep in ("yes", "lock") and not (card.task and card.task.form == "relay"):
+        parts.append(say("keep any") if rolling.keep == "yes" else say("kept dice stay aside"))
     return ", ".join(parts)
+
+
+def _dice(dice: Dice) -> str:
+    text, count = str(dice), dice.count
+    if text == f"{count}d6":
+        return say_for(count, "{count} die", "{count} dice", count=count)
+    return re.sub(r"(?<=\d)d(?=[\d{])", "W", text) if language() == "de" else text
 
 
 def _one_in(odds: Odds) -> Marked | None:
@@ -142,7 +154,8 @@ def _gain(odds: Odds) -> Fraction | float | None:
 
 def _assumptions(study: TaskStudy) -> Iterator[str]:
     yield say("The dice are fair, and everyone makes the best choice for the card at hand.")
-    forms = {card.task.form for card in study.deck.cards if card.task and card.players != 1}
+    cards = [each.card for each in study.in_play.values()]
+    forms = {card.task.form for card in cards if card.task and card.players != 1}
     if "contest" in forms:
         yield say("For the best score, players are taken to roll in turn and know what to beat.")
     if "relay" in forms:
@@ -151,7 +164,7 @@ def _assumptions(study: TaskStudy) -> Iterator[str]:
         yield say("In a race, all are taken to roll in step; speed of hand does not count.")
     if forms - {"relay"}:
         yield say("A tie goes to the earlier seat, starting with the player whose turn it is.")
-    if any(card.task for card in study.deck.cards):
+    if any(card.task for card in cards):
         yield say(
             "One extra roll at most is assumed, bought only when it helps: it adds a roll at the "
             "end, or takes back a throw that would have ended the attempt."

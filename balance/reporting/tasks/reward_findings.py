@@ -38,11 +38,17 @@ def reward_findings(study: TaskStudy) -> list[Finding]:
     found += [_remark(study, each) for each in (*rewards.warnings, *rewards.notes)]
     found += [
         _foregone(study, id, "warning", say("cannot be lost"), 2)
-        for id, each in study.solved.items()
+        for id, each in study.in_play.items()
         if each.odds.p == 1 and each.odds.method != "sampled"
     ]
-    if len(study.solved) > 1:
+    if len(study.in_play) > 1:
         found.append(_spread(study))
+    if shelved := [id for id in study.solved if id not in study.in_play]:
+        message = say(
+            "With 0 copies, and so left out of rankings, games and the players' files: {cards}.",
+            cards=_names(study, shelved),
+        )
+        found.append(Finding("note" if study.in_play else "warning", message))
     if unpriced := [card.price for card in rewards.cards if card.price.verdict == "unpriced"]:
         prices = [f"{study.names[price.id]} {price.suggested}" for price in unpriced]
         message = say_for(
@@ -65,7 +71,7 @@ def reward_findings(study: TaskStudy) -> list[Finding]:
             cards=counted(priced, "priced card"),
         )
         found.append(Finding("fine", message))
-    return [replace(each, deck=study.deck.path.name) for each in found]
+    return [replace(each, deck=study.deck.name) for each in found]
 
 
 def _flag(study: TaskStudy, card: v.CardReward) -> Finding:
@@ -221,7 +227,7 @@ def _wide(study: TaskStudy, band: v.Band) -> Finding:
 
 
 def _spread(study: TaskStudy) -> Finding:
-    hardest, *_, easiest = sorted(study.solved, key=lambda id: study.solved[id].odds.p)
+    hardest, *_, easiest = sorted(study.in_play, key=lambda id: study.solved[id].odds.p)
     message = say(
         "The odds run from {low} for {hard} to {high} for {easy}.",
         low=_odds(study, hardest),

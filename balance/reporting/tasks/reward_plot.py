@@ -59,6 +59,12 @@ def _flagged(cards: pd.DataFrame) -> pd.DataFrame:
 
 def _draw(cards: pd.DataFrame) -> Figure:
     groups = [group for group in PANELS if (cards["group"] == group).any()]
+    if not groups:
+        figure = style.new_figure(1.0)
+        axes = figure.subplots()
+        axes.set_axis_off()
+        axes.text(0.5, 0.5, say("No card has a copy."), ha="center", va="center")
+        return figure
     main, minor = groups[0], groups[1:]
     figure = style.new_figure(5.6 if minor else 4.4)
     grid = figure.add_gridspec(

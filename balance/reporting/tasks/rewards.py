@@ -16,6 +16,7 @@ from balance.reporting.tasks.wording import (
     card_name,
     chance,
     method_notes,
+    table_size_notes,
 )
 from balance.zocken.solved import solve_card
 from balance.zocken.verdicts import Band, CardReward
@@ -72,6 +73,7 @@ def rewards(study: TaskStudy) -> Table:
         Column("expected_chips", say("Chips per try"), t.DECIMAL, _expected_chips, spare=2),
         Column("mean_attempts", say("Tries to win"), t.DECIMAL, _mean_attempts, spare=3),
         Column("play", None, t.TEXT, lambda c: study.run.play),
+        study.deck_column(lambda c: c.price.id, shown=True),
     ]
     notes = [
         say("Fits: the rewards that keep a card in order, once the flagged cards are repriced.")
@@ -82,7 +84,7 @@ def rewards(study: TaskStudy) -> Table:
         title,
         columns,
         study.rewards.cards,
-        notes + method_notes(each.odds for each in study.solved.values()),
+        notes + method_notes(each.odds for each in study.in_play.values()),
     )
 
 
@@ -128,6 +130,7 @@ def table_sizes(study: TaskStudy) -> Table:
         Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
         *(Column(f"p_{n}", say("{n} players", n=n), t.CHANCE, odds_at(n)) for n in TABLE_SIZES),
         Column("verdicts", None, t.series(t.TEXT, TABLE_SIZES[0]), verdicts),
+        study.deck_column(lambda c: c.price.id),
     ]
     cards = [card for card in study.rewards.cards if card.tables]
     return tabulate(
@@ -135,6 +138,7 @@ def table_sizes(study: TaskStudy) -> Table:
         say("All-player cards at each table size{manner}", manner=study.manner),
         columns,
         cards,
+        table_size_notes((card.solved.card for card in cards), study.run.players),
     )
 
 

@@ -15,11 +15,14 @@ from balance.odds.warnings import task_warnings
 from balance.reporting import numbers
 from balance.reporting.page import Finding
 from balance.reporting.run import Run, about, casual_notice, deck_warnings, starter_notice
+from balance.reporting.table import TEXT, Column, Item
+from balance.reporting.tasks.draft import draft_notice, unread_columns
 from balance.reporting.tasks.wording import (
     card_name,
 )
 from balance.zocken.skill import Skill, skill_of
 from balance.zocken.solved import SampledCard, SolvedCard, sample_cards
+from balance.zocken.text import contradictions
 
 if TYPE_CHECKING:
     from balance.reporting.tasks.explain import Explanation
@@ -55,6 +58,11 @@ class TaskStudy:
     def solved(self) -> dict[str, SolvedCard]:
         cards = self.deck.solve(self.run.players, self.run.step("Solving cards"), self.run.basis)
         return {each.card.id: each for each in cards}
+
+    @cached_property
+    def in_play(self) -> dict[str, SolvedCard]:
+        """A card without a copy has odds, but is not ranked, played or printed."""
+        return {id: each for id, each in self.solved.items() if each.card.copies}
 
     @cached_property
     def sampled(self) -> tuple[SampledCard, ...]:
@@ -115,17 +123,23 @@ class TaskStudy:
     def setting(self) -> str:
         return say("at a table of {players}{manner}", players=self.run.players, manner=self.manner)
 
+    def deck_column(self, id: Callable[[Item], str], shown: bool = False) -> Column[Item]:
+        """Each card's file. If `shown`, people see it too where there are several."""
+        files = {card.id: card.deck or self.deck.name for card in self.deck.cards}
+        heading = say("Deck file") if shown and self.deck.parts else None
+        return Column("deck", heading, TEXT, lambda item: files[id(item)], spare=2)
+
     def about(self) -> dict[str, object]:
         return about(self.deck, self.run) | {"play": self.run.play}
 
     def notices(self) -> tuple[str, ...]:
-        return (*casual_notice(self.run), *starter_notice(self.deck))
+        return (*draft_notice(self.deck), *casual_notice(self.run), *starter_notice(self.deck))
 
     def warnings(self, beside_rewards: bool = False) -> list[Finding]:
         """Warnings about the file and the goals. The rewards tell of foregone cards themselves."""
-        name = self.deck.path.name
+        name = self.deck.name
         # A goal that is wrong makes every other figure for its card wrong, so these weigh most.
-        return deck_warnings(self.deck) + [
+        goals = [
             Finding(
                 "warning",
                 f"{self.names[id]}: {text.rstrip('.')}.",
@@ -135,12 +149,28 @@ class TaskStudy:
                 doubts_goal=True,
             )
             for id, texts in self.doubts.items()
-            if not (beside_rewards and id in self.foregone)
+            if not (beside_rewards and id in self.foregone and id in self.in_play)
             for text in texts
+        ]
+        return [*unread_columns(self.deck), *deck_warnings(self.deck), *goals, *self._texts()]
+
+    def _texts(self) -> list[Finding]:
+        fix = say("The text does not enter into the odds; correct whichever is wrong.")
+        return [
+            Finding(
+                "warning",
+                f"{self.names[card.id]}: {' '.join(found)}",
+                fix,
+                card.id,
+                self.deck.name,
+                weight=2,
+            )
+            for card in self.deck.cards
+            if (found := contradictions(card))
         ]
 
     def alarms(self) -> list[Finding]:
-        return alarms(self.sampled, self.names.__getitem__, self.deck.path.name)
+        return alarms(self.sampled, self.names.__getitem__, self.deck.name)
 
 
 def alarms(

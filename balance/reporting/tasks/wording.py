@@ -48,6 +48,15 @@ def chance_text(odds: Odds) -> str:
     return CHANCE.text(chance(odds))
 
 
+def table_size_notes(cards: Iterable[TaskCard], players: int) -> list[str]:
+    note = say(
+        "Given odds of an all-player card are taken to hold for a table of {players}, and for no "
+        "other size.",
+        players=players,
+    )
+    return [note] if any(card.one_table_size for card in cards) else []
+
+
 def method_notes(odds: Iterable[Odds]) -> list[str]:
     used = {each.method for each in odds}
     return [say(note) for method, note in METHOD_NOTES.items() if method in used]

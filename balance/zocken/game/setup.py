@@ -17,7 +17,10 @@ BOTS = ("simple", "random", "smart", "extra-roll")
 
 @dataclass(frozen=True)
 class Setup:
-    """`cards` are solved for this table size. The later fields hold one entry a seat, or none."""
+    """`cards` are solved for this table size; those without a copy are dropped.
+
+    The later fields hold one entry a seat, or none.
+    """
 
     cards: tuple[SolvedCard, ...]
     players: int
@@ -29,6 +32,7 @@ class Setup:
 
     def __post_init__(self) -> None:
         check_table_size(self.players)
+        object.__setattr__(self, "cards", tuple(each for each in self.cards if each.card.copies))
         if not self.bots:
             object.__setattr__(self, "bots", ("simple",) * self.players)
         self._check_seats()

@@ -20,6 +20,8 @@ def bot_names(setup: Setup) -> tuple[str, ...]:
 
 def resized(setup: Setup, players: int, basis: Basis) -> Setup | None:
     """The game at another table, if it can be played there. New seats get the last seat's bot."""
+    if any(each.card.one_table_size for each in setup.cards):
+        return None
     if sum(each.card.copies for each in setup.cards) < players * setup.rules.hand_size(players):
         return None
     try:
