@@ -17,6 +17,23 @@ def whole_dtype(bound: int) -> Any:
     return np.int64 if bound < 2**63 else object
 
 
+def ranks(rows: Array) -> Array:
+    """For each entry, how many different entries of its row are smaller."""
+    rough = rows
+    if rows.dtype == object:  # long integers are slow to compare, so floats do most of the sorting
+        excess = max(int(rows.max()), -int(rows.min())).bit_length() - 1000
+        rough = (rows >> excess if excess > 0 else rows).astype(float)
+    offsets = np.arange(0, rows.size, rows.shape[1])[:, None]
+    order = rough.argsort(axis=1) + offsets
+    ordered = rows.take(order)
+    if rows.dtype == object and (ordered[:, 1:] < ordered[:, :-1]).any():
+        again = ordered.argsort(axis=1, kind="stable") + offsets
+        order, ordered = order.take(again), ordered.take(again)
+    found = np.zeros(rows.size, np.int64)
+    found[order[:, 1:]] = (ordered[:, 1:] != ordered[:, :-1]).cumsum(axis=1)
+    return found.reshape(rows.shape)
+
+
 def distinct_rows(rows: Array) -> tuple[Array, Array]:
     """Where each different row first stands, and which of those each row is."""
     count, width = rows.shape

@@ -34,15 +34,17 @@ class Ladder:
         one_die = np.eye(len(faces), dtype=np.uint8)[[faces.index(f) for f in sides_of]]
         rungs = [np.zeros((1, len(faces)), np.uint8)]
         self._add: list[Array] = []  # [face, step on a rung] -> step on the next rung
+        self._made: list[tuple[Array, Array]] = []  # a face and a smaller hand for each hand
         for _ in range(count):
             grown = (one_die[:, None] + rungs[-1]).reshape(-1, len(faces))
             first, which = distinct_rows(lens.view(grown, faces))
             self._add.append(which.reshape(len(one_die), -1))
+            self._made.append(np.divmod(first, len(rungs[-1])))
             rungs.append(grown[first])
         self.hands: Array = np.concatenate(rungs)  # [hand, face] counts
         self._sizes = [len(rung) for rung in rungs]
         self.throws: Array = rungs[-1]  # [position, face] counts
-        self._lock = lock
+        self._lock, self._plain_add = lock, list(self._add)
         self._entry = self._hand = np.arange(len(self.hands))
         starts = list(accumulate(self._sizes, initial=0))
         if lock:
@@ -135,6 +137,29 @@ class Ladder:
             cells = add[:, step] * width + column
             np.add.at(steps[above].reshape(-1), cells.ravel(), (weights * moving).ravel())
         return steps[self._rungs[-1]]
+
+    @cached_property
+    def held(self) -> Array:
+        """How many dice each hand holds."""
+        return np.arange(self.count + 1).repeat(self._sizes)
+
+    @cached_property
+    def falls(self) -> list[Array]:
+        """For each number of dice held, the weight of each different fall of the others."""
+        dtype = whole_dtype(self.sides**self.count)
+        ways, faces = [np.ones(1, dtype)], np.array(self._weights, dtype)[:, None]
+        for add, size in zip(self._plain_add, self._sizes[1:], strict=True):
+            ways.append(np.zeros(size, dtype))
+            np.add.at(ways[-1], add.ravel(), (faces * ways[-2]).ravel())
+        return [each * self.sides**held for held, each in enumerate(reversed(ways))]
+
+    def reach(self, hands: Array) -> Array:
+        """[hand, fall] -> position, for hands that hold equally many dice."""
+        held = self.held[hands[0]]
+        steps: Array = self._entry[hands, None] - self._rungs[held].start
+        for add, (face, fewer) in zip(self._add[held:], self._made, strict=False):
+            steps = add[face, steps[:, fewer]]
+        return steps
 
     @cached_property
     def _one_die(self) -> Array:

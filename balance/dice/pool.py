@@ -1,12 +1,12 @@
 """A player's dice as tables: the hands they can hold, and the positions a roll leads to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from math import comb, prod
 
 import numpy as np
 
-from balance.arrays import Array, whole_dtype
+from balance.arrays import Array, distinct_rows, whole_dtype
 from balance.dice.dice import Dice
 from balance.dice.ladder import Ladder
 from balance.dice.lens import Lens
@@ -15,6 +15,7 @@ from balance.errors import TooBigError
 
 PLAIN_HANDS = 1000  # up to here all goals share one set of tables, which tells all hands apart
 MAX_HANDS = 1_000_000  # twice that without keeping, where the tables are read only once
+_AT_ONCE = 1_000_000  # falls of the dice
 _SMALL_POOL = 50_000
 _COUNTS_A_HAND = 100  # face counts handled while building; only many-sided dice take more
 
@@ -50,12 +51,29 @@ class Pool:
     @cached_property
     def weights(self) -> Array:
         """In how many ways a roll of all the dice gives each position."""
-        ways = []
-        for ladder in self.ladders:
-            empty = np.zeros((len(ladder.hands), 1), whole_dtype(self.dice.outcomes))
-            empty[0] = 1
-            ways.append(ladder.spread(empty))
-        return _combine(ways, np.multiply).ravel()
+        weights = np.zeros(len(self.throws), whole_dtype(self.dice.outcomes))
+        for _, positions, ways in self.falls(np.zeros(1, np.intp)):
+            weights[positions[0]] = ways
+        return weights
+
+    def falls(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
+        """In batches: places in `hands`, [place, fall] -> position, and the weight of each fall."""
+        parts = list(zip(self.ladders, np.unravel_index(hands, self._hand_shape), strict=True))
+        held = np.column_stack([ladder.held[part] for ladder, part in parts])
+        first, group = distinct_rows(held)
+        dtype = whole_dtype(self.dice.outcomes)
+        for number, counts in enumerate(held[first].tolist()):
+            ways = (ladder.falls[n] for ladder, n in zip(self.ladders, counts, strict=True))
+            weights = _combine([each.astype(dtype)[:, None] for each in ways], np.multiply).ravel()
+            alike, batch = np.flatnonzero(group == number), 1 + _AT_ONCE // len(weights)
+            for places in np.split(alike, range(batch, len(alike), batch)):
+                positions = np.zeros((len(places), 1), np.intp)
+                for ladder, part in parts:
+                    own = ladder.reach(part[places])[:, None]
+                    positions = (positions[..., None] * len(ladder.throws) + own).reshape(
+                        len(places), -1
+                    )
+                yield places, positions, weights
 
     def expect(self, values: Array) -> Array:
         return self._along(Ladder.expect, values, self._position_shape)

@@ -46,13 +46,18 @@ class Throws:
         # Faces first: sums over a short last axis are slow.
         self._counts = np.ascontiguousarray(counts.T)
         self._numbers = [face if isinstance(face, int) else 0 for face in dice.faces]
+        self._measured: dict[Node, Any] = {}  # what is the same for every call
 
     def value(self, node: Node, call: Face) -> Values:
         """A node that needs no memory, on every throw."""
 
         def look_up(part: Node) -> Values | None:
             if part.kind == "measure":
-                return Values(self._measure(part, call))
+                if not self._goal.call or any(inner.kind == "called" for inner in part.walk()):
+                    return Values(self._measure(part, call))
+                if part not in self._measured:
+                    self._measured[part] = self._measure(part, call)
+                return Values(self._measured[part])
             return Values(call) if part.kind == "called" else None
 
         return evaluate(node, look_up)
@@ -128,7 +133,9 @@ class Throws:
         bits = most * (max(self._numbers) - lowest) + 1
         if bits * most * self.count > _MAX_BITS:
             raise TooBigError('"can_sum" has too many sums to try; use fewer or smaller dice')
-        dtype = whole_dtype(2**bits)
+        # Higher bits than the target's are never read, and may fall off the end.
+        highest = min(bits - 1, max(target - lowest, target - most * lowest))
+        dtype: Any = np.uint64 if highest < 64 else object
         sums = np.zeros((most + 1, self.count), dtype)
         sums[0] = 1
         for die in self._ordered:

@@ -9,7 +9,7 @@ from math import lcm
 
 import numpy as np
 
-from balance.arrays import Array, whole_dtype
+from balance.arrays import Array
 from balance.odds.aim import Aim, first_best
 from balance.odds.chain import Chain, expected, too_long
 from balance.odds.course import CHIP_STATES, HELD, WON, Course, Layer
@@ -52,29 +52,24 @@ def _first_choices(moves: Moves, layer: Layer) -> Choices:
 
 def _chain(strategy: Strategy) -> Chain:
     moves, stage = strategy.moves, strategy.stages[0]
-    chain: Chain = [{} for _ in stage.hand]
-    hands = np.unique(stage.hand)
-    for batch in np.array_split(hands, 1 + len(hands) * moves.steps // 2_000_000):
-        held = np.zeros((moves.hands, len(batch)), whole_dtype(moves.outcomes))
-        held[batch, np.arange(len(batch))] = 1
-        for hand, ways in zip(batch, moves.spread(held).T, strict=True):
-            positions = np.flatnonzero(ways)
-            weights = ways[positions].tolist()
-            for state in np.flatnonzero(stage.hand == hand):
-                summed: dict[int, int] = {}
-                targets = stage.then[stage.row[state], positions].tolist()
-                for to, weight in zip(targets, weights, strict=True):
-                    summed[to] = summed.get(to, 0) + weight
-                chain[state] = {to: Fraction(w, moves.outcomes) for to, w in summed.items()}
-    return chain
+    size, parts = len(stage.hand), []
+    for states, positions, weights in moves.falls(stage.hand):
+        to = stage.then[stage.row[states, None], positions]
+        source, weights = states.repeat(len(weights)), np.tile(weights, len(states))
+        part = Chain.of(size, source, to.ravel(), weights, moves.outcomes)
+        parts.append((part.source, part.to, part.weight))
+    source, to, weights = map(np.concatenate, zip(*parts, strict=True))
+    order = source.argsort(kind="stable")
+    return Chain(size, source[order], to[order], weights[order], moves.outcomes)
 
 
 def _gains(strategy: Strategy, chain: Chain, aim: Aim) -> Array:
     """[state, merit]: what the next roll itself brings."""
-    gains = np.zeros((len(chain), aim.merits), object)
-    for state, (row, chip) in enumerate(zip(chain, strategy.stages[0].chip.tolist(), strict=True)):
-        merit = aim.chances[aim.thrifty and chip != HELD]
-        gains[state, merit : merit + 2] = row.get(-1 - WON * CHIP_STATES - chip, 0), -1
+    gains = np.zeros((chain.size, aim.merits), chain.weight.dtype)
+    states, chip = np.arange(chain.size), strategy.stages[0].chip
+    merit = np.where(chip == HELD, aim.chances[0], aim.chances[-1])
+    gains[states, merit] = chain.ends(2 * CHIP_STATES)[states, WON * CHIP_STATES + chip]
+    gains[states, merit + 1] = -chain.whole
     return gains
 
 

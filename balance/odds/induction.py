@@ -9,7 +9,7 @@ from itertools import islice
 
 import numpy as np
 
-from balance.arrays import Array, whole_dtype
+from balance.arrays import Array, ranks, whole_dtype
 from balance.odds.aim import Aim, better, first_best
 from balance.odds.course import NO_STOP, Course, Layer
 from balance.odds.limits import check_work
@@ -50,13 +50,20 @@ def _best_keeps(moves: Moves, values: Array) -> Array:
     """[position, node] -> the hand to keep for a roll from that node."""
     if moves.hands == 1:
         return np.zeros((moves.positions, values.shape[1]), np.intp)
-    nodes = np.arange(values.shape[1])
-    order = np.repeat(moves.preference[:, None], len(nodes), axis=1)
-    for merit in reversed(range(values.shape[2])):
-        order = order[values[order, nodes, merit].argsort(axis=0, kind="stable"), nodes]
-    rank = np.empty(order.shape, np.int32)
-    rank[order, nodes] = np.arange(len(order))[:, None]
-    keeps: Array = order[moves.best(rank), nodes]
+    # All merits, and last the preference, are packed into one number that orders the hands.
+    hands, most = moves.hands, 2**62 // moves.hands
+    key, room = np.zeros(values.shape[:2], np.int64), 1
+    for merit in np.moveaxis(values, 2, 0):
+        if room * hands > most:
+            key, room = ranks(key.T).T, hands
+        span = int(merit.max()) - int(merit.min()) + 1 if merit.dtype == np.int64 else most + 1
+        if room * span > most:
+            key, room = key * hands + ranks(np.ascontiguousarray(merit.T)).T, room * hands
+        else:
+            key, room = key * span + (merit - merit.min()), room * span
+    key *= hands
+    key[moves.preference] += np.arange(hands)[:, None]
+    keeps: Array = moves.preference[moves.best(key) % hands]
     return keeps
 
 

@@ -19,6 +19,7 @@ from balance.odds.task import Task
 
 Chance: TypeAlias = Fraction | float
 NOBODY = -1
+_latest: list["Match"] = []  # at most one
 
 
 class Match(ABC):
@@ -76,15 +77,33 @@ class Match(ABC):
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
-        """Lets go of big tables afterwards, so that a deck of big cards needs no more than one."""
+        """Only the latest big card keeps its tables, so a deck needs room for no more than one.
+
+        They are needed again for the extra roll, real dice and warnings.
+        """
+        if _latest and _latest[0].task != self.task:
+            _latest.pop()._let_go()
         try:
             yield
         finally:
-            for match in (self, self.plain):
-                player = vars(match).get("player")
-                if player and player.size * self.seats > WORTH_KEEPING:
-                    for table in ("player", "aim", "endless", "strategy", "challengers"):
-                        vars(match).pop(table, None)
+            plain = self.plain
+            if self is not plain and self._is_big():
+                self._let_go()
+            if plain._is_big() and plain not in _latest:
+                if _latest and _latest[0].seats == plain.seats:
+                    plain._let_go()  # the other way of playing, solved just to compare
+                else:
+                    for earlier in _latest:
+                        earlier._let_go()
+                    _latest[:] = [plain]
+
+    def _is_big(self) -> bool:
+        player = vars(self).get("player")
+        return player is not None and player.size * self.seats > WORTH_KEEPING
+
+    def _let_go(self) -> None:
+        for table in ("player", "aim", "endless", "strategy", "challengers"):
+            vars(self).pop(table, None)
 
     @abstractmethod
     def _joint(self) -> Array: ...

@@ -3,6 +3,7 @@
 A *hand* is the dice held back from a roll, and a *position* is how all the dice lie after it.
 """
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +49,9 @@ class Moves:
     def spread(self, mass: Array) -> Array:
         return self.pool.spread(mass)
 
+    def falls(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
+        return self.pool.falls(hands)
+
     def reading_of(self, throw: Shown) -> int:
         return int(self.reading[self.pool.position(throw)])
 
@@ -92,6 +96,9 @@ class NoKeeping(Moves):
     def spread(self, mass: Array) -> Array:
         spread: Array = self.weights.astype(mass.dtype, copy=False)[:, None] * mass
         return spread
+
+    def falls(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
+        yield np.arange(len(hands)), np.arange(self.positions)[None], self.weights
 
     def landings(self, hand: int) -> Array:
         return self._position.take(self.pool.landings(hand))

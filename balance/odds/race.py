@@ -8,9 +8,9 @@ from math import comb
 
 import numpy as np
 
-from balance.arrays import Array
+from balance.arrays import Array, whole_dtype
 from balance.odds.aim import Aim
-from balance.odds.chain import Chain, lump, too_long, transitions
+from balance.odds.chain import Chain, Rows, lump, too_long, transitions
 from balance.odds.course import CHIP_STATES, HELD, ONE_MORE, TAKEN_BACK, WON
 from balance.odds.match import NOBODY, Match, shares
 from balance.odds.player import WIN_OR_LOSE
@@ -19,6 +19,7 @@ from balance.odds.strategy import Strategy
 
 MAX_EXACT_FIELD = 400  # ways the racers can stand, with unlimited rolls
 _MAX_FLOAT_ROLLS = 200_000
+_LONG_RACE = 50  # mean rolls; from here on, merging states saves more than it costs
 _NEGLIGIBLE = 1e-13
 _NEVER = np.int32(2**30)
 
@@ -72,28 +73,31 @@ class _Racer:
 
 
 def _racer(match: Match) -> _Racer:
-    chain, chip = match.endless.chain, match.strategy.stages[0].chip.tolist()
-    size = len(chain)
+    chain, chip = match.endless.chain, match.strategy.stages[0].chip
+    size, source, to, weight, whole = chain.size, chain.source, chain.to, chain.weight, chain.whole
+    back = (to >= 0) & (chip[np.maximum(to, 0)] != chip[source])
+    if back.any():  # a throw that is taken back and the throw in its place are one step
+        place, moves = chain.moves_of(to[back])
+        weight = weight.astype(whole_dtype(whole**2))
+        source = np.append(source[~back], source[back][place])
+        to = np.append(to[~back], to[moves])
+        weight = np.append(weight[~back] * whole, weight[back][place] * weight[moves])
+        whole *= whole
+    result, spent = np.divmod(~to, CHIP_STATES)
+    to = np.where(to >= 0, to, np.where(result == WON, ~spent, size + spent))
+    lost, always = [size, size + 1], np.array([whole, whole], weight.dtype)
+    chain = Chain.of(
+        size + 2, np.append(source, lost), np.append(to, lost), np.append(weight, always), whole
+    )
+    labels = [(c != HELD, False) for c in chip.tolist()] + [(False, True), (True, True)]
+    start, rolls = match.strategy.starts[0], match.endless.rolls
+    if isinstance(rolls, Fraction) or rolls > _LONG_RACE:
+        chain, one_of, block = lump(chain, labels)
+        start, labels = block[start], [labels[state] for state in one_of]
+    return _Racer(chain, int(start), [label[0] for label in labels], [label[1] for label in labels])
 
-    def renamed(to: int) -> int:
-        result, spent = divmod(~to, CHIP_STATES)
-        return to if to >= 0 else ~spent if result == WON else size + spent
 
-    rows: Chain = []
-    for state, row in enumerate(chain):
-        rows.append(defaultdict(Fraction))
-        for to, chance in row.items():
-            takes_back = to >= 0 and chip[to] != chip[state]
-            for final, then in chain[to].items() if takes_back else [(to, Fraction(1))]:
-                rows[-1][renamed(final)] += chance * then
-    rows += [{size: Fraction(1)}, {size + 1: Fraction(1)}]
-    labels = [(c != HELD, False) for c in chip] + [(False, True), (True, True)]
-    rows, one_of, block = lump(rows, labels)
-    spent, out = map(list, zip(*(labels[state] for state in one_of), strict=True))
-    return _Racer(rows, block[match.strategy.starts[0]], spent, out)
-
-
-def _field(rivals: tuple[int, ...], chain: Chain) -> dict[tuple[int, ...] | int, Fraction]:
+def _field(rivals: tuple[int, ...], chain: Rows) -> dict[tuple[int, ...] | int, Fraction]:
     """The rivals' next states, in no order; or, if any finish, just how many do."""
     field: dict[tuple[int, ...] | int, Fraction] = {(): Fraction(1)}
     for rival in rivals:
@@ -111,11 +115,11 @@ def _exact_race(first: _Racer, other: _Racer, rivals: int) -> Array:
     """Solves the chain of all racers together."""
     states = [(first.start, (other.start,) * rivals)]
     place, width = {states[0]: 0}, rivals + 2
-    chain: Chain = []
+    chain: Rows = []
     for own, field in states:  # grows as new states turn up
         row: dict[int, Fraction] = defaultdict(Fraction)
-        fields = _field(field, other.chain)
-        for to, chance in first.chain[own].items():
+        fields = _field(field, other.chain.rows)
+        for to, chance in first.chain.rows[own].items():
             if to < 0:
                 row[~(~to * width)] += chance
                 continue
@@ -132,17 +136,17 @@ def _exact_race(first: _Racer, other: _Racer, rivals: int) -> Array:
                         states.append((to, after))
                     row[place[to, after]] += chance * then
         chain.append(row)
-    return endings(chain, 0, 2 * width, exact=True).reshape(2, width)
+    return endings(Chain.from_rows(chain), 0, 2 * width, exact=True).reshape(2, width)
 
 
 def _float_race(first: _Racer, other: _Racer, rivals: int) -> Array:
     """Follows both racers until what is left is negligible."""
     racers, tracks = (first, other), []
     moves = [transitions(racer.chain).T.tocsr() for racer in racers]
-    finish = [np.array([[r.get(~s, 0) for s in (0, 1)] for r in c.chain], float) for c in racers]
+    finish = [racer.chain.as_floats(racer.chain.ends(2)) for racer in racers]
     spent = [np.array(racer.spent)[:, None] == [False, True] for racer in racers]
     live = [~np.array(racer.out) for racer in racers]
-    mass = [np.eye(1, len(racer.chain), racer.start)[0] for racer in racers]
+    mass = [np.eye(1, racer.chain.size, racer.start)[0] for racer in racers]
     for _ in range(_MAX_FLOAT_ROLLS):
         finished = [mass[i] @ finish[i] for i in (0, 1)]
         mass = [moves[i] @ mass[i] for i in (0, 1)]
@@ -158,12 +162,17 @@ class Race(Match):
     def aim(self) -> Aim:
         return Aim(WIN_OR_LOSE, hurry=True, thrifty=self.extra_roll, play=self.play)
 
+    @cached_property
+    def _alone(self) -> _Timeline:
+        return _timeline(self.strategy, self.task.rolls or 0)
+
     def _joint(self) -> Array:
         rival, rivals, rolls = self.plain, self.seats - 1, self.task.rolls
         if rolls is not None:
-            first, other = _timeline(self.strategy, rolls), _timeline(rival.strategy, rolls)
+            first, other = self._alone, rival._alone
             return shares(_winners(first, other, rivals), first.whole * other.whole**rivals)
-        own, others = _racer(self), _racer(rival)
+        own = _racer(self)
+        others = own if rival is self else _racer(rival)
         running = [racer.out.count(False) for racer in (own, others)]
         exact = isinstance(self.mean_rolls, Fraction) and isinstance(rival.mean_rolls, Fraction)
         if exact and running[0] * comb(running[1] + rivals - 1, rivals) <= MAX_EXACT_FIELD:

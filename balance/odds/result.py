@@ -74,6 +74,8 @@ class Odds:
         """None where the extra roll takes the card past the limits, or into a division by zero."""
         if not isinstance(self._match, Match):
             return None
+        if self._match.task.rolls is None and not self._match.task.goal.unless:
+            return self._match  # no throw to take back, and no last roll
         try:
             match = self._match.with_extra_roll()
             with match.in_use():

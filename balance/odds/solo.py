@@ -15,8 +15,7 @@ from balance.odds.match import NOBODY, Chance, Match, shares
 
 def endings(chain: Chain, start: int, count: int, exact: bool) -> Array:
     """The chance of each of the chain's endings, which are -1, -2 and so on."""
-    gains = np.array([[row.get(~end, Fraction()) for end in range(count)] for row in chain])
-    chances: Array = expected(chain, gains, exact)[start]
+    chances: Array = expected(chain, chain.ends(count), exact)[start]
     return chances
 
 
@@ -58,17 +57,11 @@ class Relay(Match):
             won = [by_throw[seat::seats, WON].sum() for seat in range(seats)]
             chances = shares(np.array([*won, by_throw[:, LOST].sum()], object), whole)
         else:
-
-            def passed_on(to: int, seat: int) -> int:
-                if to >= 0:
-                    return to * seats + (seat + 1) % seats
-                return ~seat if ~to // CHIP_STATES == WON else ~seats
-
-            chain = [
-                {passed_on(to, seat): chance for to, chance in row.items()}
-                for row in self.endless.chain
-                for seat in range(seats)
-            ]
+            one, seat = self.endless.chain, np.arange(seats)[:, None]
+            ends = np.where(~one.to // CHIP_STATES == WON, ~seat, ~seats)
+            to = np.where(one.to < 0, ends, one.to * seats + (seat + 1) % seats).ravel()
+            source, weight = (one.source * seats + seat).ravel(), np.tile(one.weight, seats)
+            chain = Chain.of(one.size * seats, source, to, weight, one.whole)
             exact = isinstance(self.mean_rolls, Fraction)
             chances = endings(chain, self.strategy.starts[0] * seats, seats + 1, exact)
         return np.array([chances, 0 * chances])
