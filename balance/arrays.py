@@ -21,17 +21,25 @@ def ranks(rows: Array) -> Array:
     """For each entry, how many different entries of its row are smaller."""
     rough = rows
     if rows.dtype == object:  # long integers are slow to compare, so floats do most of the sorting
-        excess = max(int(rows.max()), -int(rows.min())).bit_length() - 1000
-        rough = (rows >> excess if excess > 0 else rows).astype(float)
-    offsets = np.arange(0, rows.size, rows.shape[1])[:, None]
-    order = rough.argsort(axis=1) + offsets
-    ordered = rows.take(order)
-    if rows.dtype == object and (ordered[:, 1:] < ordered[:, :-1]).any():
-        again = ordered.argsort(axis=1, kind="stable") + offsets
-        order, ordered = order.take(again), ordered.take(again)
-    found = np.zeros(rows.size, np.int64)
-    found[order[:, 1:]] = (ordered[:, 1:] != ordered[:, :-1]).cumsum(axis=1)
-    return found.reshape(rows.shape)
+        try:
+            rough = rows.astype(float)
+        except OverflowError:
+            rough = (rows >> (int(abs(rows).max()).bit_length() - 1000)).astype(float)
+    lines = np.arange(len(rows))[:, None]
+    order = np.ascontiguousarray(rough).argsort(axis=1)
+    ordered = rough[lines, order]
+    rises = ordered[:, 1:] != ordered[:, :-1]
+    if rows.dtype == object:
+        ordered = rows[lines, order]
+        hidden = np.zeros_like(rises)
+        np.not_equal(ordered[:, 1:], ordered[:, :-1], out=hidden, where=~rises)
+        for line in np.flatnonzero(hidden.any(axis=1)):
+            again = ordered[line].argsort(kind="stable")
+            order[line], exact = order[line, again], ordered[line, again]
+            rises[line] = exact[1:] != exact[:-1]
+    found = np.zeros(rows.shape, np.int64)
+    found[lines, order[:, 1:]] = rises.cumsum(axis=1)
+    return found
 
 
 def distinct_rows(rows: Array) -> tuple[Array, Array]:

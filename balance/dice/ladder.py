@@ -13,7 +13,7 @@ import numpy as np
 
 from balance.arrays import Array, distinct_rows, whole_dtype
 from balance.dice.dice import Die, Face
-from balance.dice.draw import MOST_WAYS, draw
+from balance.dice.draw import MOST_WAYS, Draw
 from balance.dice.lens import Lens
 
 _AT_ONCE = 30_000  # entries handled in one go; past this, face by face needs less memory
@@ -216,9 +216,9 @@ class Ladder:
         grips: Array = self._handfuls[1][hands]
         return grips
 
-    def roll(self, grips: Array, rng: np.random.Generator) -> Array:
+    def roll(self, grips: Array, draw: Draw) -> Array:
         """The positions after rolling every die that is not kept. Each side is equally likely."""
         ways, _, tables = self._handfuls
         for table in tables:
-            grips = table.take(grips + draw(rng, ways, len(grips)))
+            grips = table.take(grips + draw(ways, len(grips)))
         return grips

@@ -8,6 +8,7 @@ import numpy as np
 
 from balance.arrays import Array, distinct_rows, whole_dtype
 from balance.dice.dice import Dice
+from balance.dice.draw import Draw
 from balance.dice.ladder import Ladder
 from balance.dice.lens import Lens
 from balance.dice.shown import Shown
@@ -45,8 +46,10 @@ class Pool:
 
     @cached_property
     def preference(self) -> Array:
-        """All hands, the least preferred first: fewer dice, then lower faces."""
-        return np.lexsort([*self.hands.T, self.hands.sum(axis=1)])
+        """The hands that leave a die to roll, the worst first: fewer dice, then lower faces."""
+        free = np.delete(np.arange(self.hand_count), self.full)
+        hands = self.hands[free]
+        return free[np.lexsort([*hands.T, hands.sum(axis=1)])]
 
     @cached_property
     def weights(self) -> Array:
@@ -123,10 +126,10 @@ class Pool:
         parts = np.unravel_index(hands, self._hand_shape)
         return [ladder.grip(part) for ladder, part in zip(self.ladders, parts, strict=True)]
 
-    def roll(self, grips: list[Array], rng: np.random.Generator) -> Array:
-        positions = self.ladders[0].roll(grips[0], rng)
+    def roll(self, grips: list[Array], draw: Draw) -> Array:
+        positions = self.ladders[0].roll(grips[0], draw)
         for ladder, grip in zip(self.ladders[1:], grips[1:], strict=True):
-            positions = positions * len(ladder.throws) + ladder.roll(grip, rng)
+            positions = positions * len(ladder.throws) + ladder.roll(grip, draw)
         return positions
 
 
@@ -150,6 +153,11 @@ def pool_for(dice: Dice, lens: Lens | None, keep: str) -> Pool:
     """The pool seen through `lens` (None tells all hands apart), or a refusal if too big."""
     cache = _small_pools if _size(dice, lens, keep) <= _SMALL_POOL else _big_pool
     return cache(dice, lens, keep == "lock")
+
+
+def is_huge(dice: Dice, lens: Lens | None, keep: str) -> bool:
+    """Whether its tables alone take seconds."""
+    return _size(dice, lens, keep) > MAX_HANDS // 2
 
 
 def forget_pools() -> None:

@@ -9,11 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from balance.arrays import Array
+from balance.language import say
 from balance.odds.aim import Aim, Play
 from balance.odds.course import CHIP_STATES, HELD, Course
 from balance.odds.induction import induct
 from balance.odds.limits import MAX_VERDICTS, check_size, check_work
 from balance.odds.match import NOBODY, Match, shares
+from balance.odds.patience import now_at
 from balance.odds.player import WIN_OR_LOSE, Player
 from balance.odds.strategy import Strategy
 
@@ -88,8 +90,11 @@ class Contest(Match):
             all_seats = (self.seats - 2) * course.nodes * entries
             check_work(all_seats, largest, max(course.widths) * entries)
         seats: list[Challenger] = []
-        for _ in range(self.seats - 1):
+        for seat in reversed(range(1, self.seats)):
+            now_at(say("the play of seat {seat}", seat=seat))
             seats.insert(0, challenger(player, self.play, seats[0] if seats else None))
+            _ = seats[0].holds
+        now_at(say("the play of seat {seat}", seat=0))
         return seats
 
     @cached_property

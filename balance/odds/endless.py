@@ -16,6 +16,7 @@ from balance.odds.course import CHIP_STATES, HELD, WON, Course, Layer
 from balance.odds.induction import Choices, after_roll, before_roll, stop_merits
 from balance.odds.limits import check_work
 from balance.odds.moves import Moves
+from balance.odds.patience import progress
 from balance.odds.strategy import Strategy
 
 _MAX_ROUNDS = 200
@@ -86,7 +87,8 @@ def solve_endless(moves: Moves, course: Course, aim: Aim) -> Endless:
     entries = course.nodes * moves.steps * aim.merits
     check_work(_ROUNDS_EXPECTED * entries, 2**64 * moves.outcomes)
     choices, exact = _first_choices(moves, layer), True
-    for _ in range(_MAX_ROUNDS):
+    for done in range(_MAX_ROUNDS):
+        progress(done, max(done + 1, _ROUNDS_EXPECTED))
         strategy = Strategy.of(moves, course, course.starts[0], [choices])
         chain = _chain(strategy)
         worth = expected(chain, _gains(strategy, chain, aim), exact)

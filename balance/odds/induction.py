@@ -14,6 +14,7 @@ from balance.odds.aim import Aim, better, first_best
 from balance.odds.course import NO_STOP, Course, Layer
 from balance.odds.limits import check_work
 from balance.odds.moves import Moves
+from balance.odds.patience import progress
 
 
 @dataclass(frozen=True)
@@ -51,19 +52,20 @@ def _best_keeps(moves: Moves, values: Array) -> Array:
     if moves.hands == 1:
         return np.zeros((moves.positions, values.shape[1]), np.intp)
     # All merits, and last the preference, are packed into one number that orders the hands.
-    hands, most = moves.hands, 2**62 // moves.hands
+    hands, most = len(moves.preference), 2**62 // len(moves.preference)
+    values = values[moves.preference]
     key, room = np.zeros(values.shape[:2], np.int64), 1
     for merit in np.moveaxis(values, 2, 0):
         if room * hands > most:
             key, room = ranks(key.T).T, hands
         span = int(merit.max()) - int(merit.min()) + 1 if merit.dtype == np.int64 else most + 1
         if room * span > most:
-            key, room = key * hands + ranks(np.ascontiguousarray(merit.T)).T, room * hands
+            key, room = key * hands + ranks(merit.T).T, room * hands
         else:
             key, room = key * span + (merit - merit.min()), room * span
-    key *= hands
-    key[moves.preference] += np.arange(hands)[:, None]
-    keeps: Array = moves.preference[moves.best(key) % hands]
+    keys = np.zeros((moves.hands, key.shape[1]), np.int64)
+    keys[moves.preference] = key * hands + np.arange(hands)[:, None]
+    keeps: Array = moves.preference[moves.best(keys) % hands]
     return keeps
 
 
@@ -122,6 +124,7 @@ def _backward(
     ahead, unit = None, 1
     for number in reversed(range(len(course.layers))):
         layer = course.layers[number]
+        progress(len(course.layers) - 1 - number, len(course.layers))
         dtype = whole_dtype(headroom * unit * moves.outcomes)
         ahead = None if ahead is None else ahead.astype(dtype, copy=False)
         stop = stop_merits(layer, aim, unit, dtype)

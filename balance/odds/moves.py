@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from balance.arrays import Array
+from balance.dice.draw import Draw
 from balance.dice.pool import Pool
 from balance.dice.shown import Shown
 
@@ -65,8 +66,8 @@ class Moves:
     def grips(self, hands: Array) -> list[Array]:
         return self.pool.grips(hands)
 
-    def roll(self, grips: list[Array], rng: np.random.Generator) -> Array:
-        return self.pool.roll(grips, rng)
+    def roll(self, grips: list[Array], draw: Draw) -> Array:
+        return self.pool.roll(grips, draw)
 
 
 class NoKeeping(Moves):
@@ -106,5 +107,5 @@ class NoKeeping(Moves):
     def reading_of(self, throw: Shown) -> int:
         return int(self._position[self.pool.position(throw)])
 
-    def roll(self, grips: list[Array], rng: np.random.Generator) -> Array:
-        return self._position.take(super().roll(grips, rng))
+    def roll(self, grips: list[Array], draw: Draw) -> Array:
+        return self._position.take(super().roll(grips, draw))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from balance.dice.pool import is_small, pool_for
+from balance.dice.pool import is_huge, is_small, pool_for
 from balance.goals.machine import Machine
 from balance.goals.sight import lens_for
 from balance.odds.aim import Aim
@@ -11,6 +11,7 @@ from balance.odds.course import Course
 from balance.odds.induction import induct
 from balance.odds.limits import MAX_READINGS, check_size
 from balance.odds.moves import Moves, NoKeeping
+from balance.odds.patience import will_take_long
 from balance.odds.strategy import Strategy
 from balance.odds.task import Task
 
@@ -23,6 +24,8 @@ class Player:
         one_throw = task.rolls == 1 and not extra_roll
         keep = "no" if relay or one_throw or dice.count == 1 else task.keep
         lens = None if is_small(dice) else lens_for(goal, dice, keep != "no", seats == 1)
+        if is_huge(dice, lens, keep):
+            will_take_long()
         pool = pool_for(dice, lens, keep)
         values = dice.count + len(goal.calls) * len(goal.roots)
         check_size(len(pool.throws) * values, MAX_READINGS, "values", "use fewer dice or calls")

@@ -8,7 +8,9 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from balance.errors import BalanceError, TaskError
+from balance.language import say
 from balance.odds.match import Chance, Match
+from balance.odds.patience import working_on
 from balance.odds.rolled import Rolled
 from balance.odds.sample import DEFAULT_TRIALS, Sample, affordable_trials, sample
 from balance.sampling import DEFAULT_SEED, Estimate
@@ -78,7 +80,7 @@ class Odds:
             return self._match  # no throw to take back, and no last roll
         try:
             match = self._match.with_extra_roll()
-            with match.in_use():
+            with working_on(match.task, say("the odds with the extra roll")), match.in_use():
                 return match if match.chances else None
         except TaskError:
             return None
@@ -108,7 +110,8 @@ class Odds:
         if match is None:
             why = "these odds were given" if self.method == "given" else "it has no solution"
             raise BalanceError(f"the card cannot be played with dice: {why}")
-        with match.in_use() if isinstance(match, Match) else nullcontext():
+        tables = match.in_use() if isinstance(match, Match) else nullcontext()
+        with working_on(match.task, say("the trials with real dice")), tables:
             return sample(match, trials, seed, name)
 
     def __repr__(self) -> str:

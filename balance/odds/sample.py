@@ -6,6 +6,7 @@ import numpy as np
 
 from balance.errors import BalanceError
 from balance.odds.match import Match
+from balance.odds.patience import progress
 from balance.odds.rolled import Rolled
 from balance.playing import MOST_TRIALS
 from balance.sampling import Estimate, stream, wilson
@@ -45,6 +46,7 @@ def sample(match: Match | Rolled, trials: int, seed: int, name: str) -> Sample:
         raise BalanceError(f"an attempt takes about {match.throws:,.0f} throws: too many to sample")
     rng, wins = stream(seed, name), [0] * match.seats
     for done in range(0, trials, _BATCH):
+        progress(done, trials)
         winners = match.attempts(min(_BATCH, trials - done), rng)
         for seat in range(match.seats):
             wins[seat] += int(np.count_nonzero(winners == seat))

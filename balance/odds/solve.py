@@ -6,9 +6,11 @@ from functools import lru_cache
 from balance.dice.dice import parse_dice
 from balance.errors import TooBigError
 from balance.goals.parse import parse_goal
+from balance.language import say
 from balance.odds.aim import Play, check_play
 from balance.odds.contest import Contest
 from balance.odds.match import Match
+from balance.odds.patience import working_on
 from balance.odds.race import Race
 from balance.odds.result import Odds
 from balance.odds.rolled import Rolled, needs_no_decisions
@@ -62,15 +64,17 @@ def solve_task(task: Task, seats: int, play: Play = "best") -> Odds:
 @lru_cache(maxsize=4096)
 def _solved(task: Task, seats: int, play: Play) -> Odds:
     match = match_for(task, seats, play)
-    try:
-        with match.in_use():
-            chances, _ = match.chances, match.mean_rolls
-    except TooBigError:
-        if not needs_no_decisions(task):
-            raise
-        rolled = Rolled(task, seats)
-        found = sample(rolled, affordable_trials(rolled, DEFAULT_TRIALS), DEFAULT_SEED, "")
-        return Odds("sampled", tuple(seat.value for seat in found.seats), rolled, found.seats[0])
+    step = say("the odds with best play") if play == "best" else say("the odds with casual play")
+    with working_on(task, step):
+        try:
+            with match.in_use():
+                chances, _ = match.chances, match.mean_rolls
+        except TooBigError:
+            if not needs_no_decisions(task):
+                raise
+            rolled = Rolled(task, seats)
+            found = sample(rolled, affordable_trials(rolled, DEFAULT_TRIALS), DEFAULT_SEED, "")
+            return Odds("sampled", tuple(s.value for s in found.seats), rolled, found.seats[0])
     exact = all(isinstance(chance, Fraction) for chance in chances)
     return Odds("exact" if exact else "numeric", chances, match)
 

@@ -3,16 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, count
 
 import numpy as np
 
 from balance.arrays import Array
-from balance.dice.draw import MOST_WAYS, draw
+from balance.dice.draw import MOST_WAYS, Draw, draw, stocked
 from balance.odds.moves import Moves
+from balance.odds.patience import progress
 
 _WAYS_BITS = MOST_WAYS.bit_length()
 _MOST_ENTRIES = 2 ** (31 - _WAYS_BITS)
+_LONG_ATTEMPT = 2000  # throws; few attempts last so long, and drawing for a few at a time is slow
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Walk(ABC):
     first_live: int  # lower places have ended
 
     @abstractmethod
-    def throw(self, place: Array, live: Array, number: int, rng: np.random.Generator) -> Array: ...
+    def throw(self, place: Array, live: Array, number: int, draw: Draw) -> Array: ...
 
     @abstractmethod
     def endings(self, place: Array) -> Array: ...
@@ -44,12 +47,18 @@ class Walk(ABC):
         ends, throws = np.empty(trials, np.int32), np.empty(trials, np.int32)
         made, live = np.zeros(trials, np.int32), np.ones(trials, bool)
         playing: slice | Array = slice(None)
+        drawn: Draw = partial(draw, rng)
         for number in count():
-            place = self.throw(place, live, number, rng)
+            if number == _LONG_ATTEMPT:
+                drawn = stocked(rng)
+            place = self.throw(place, live, number, drawn)
             made += live
             live = place >= self.first_live
             left = np.count_nonzero(live)
-            if 3 * left < len(place):  # only now does picking out the rest pay
+            if number % _LONG_ATTEMPT == _LONG_ATTEMPT - 1:
+                progress(trials - int(left), trials)
+            # Picking out the rest pays only when they are few, or have long to go.
+            if left < len(place) * (1 / 3 if number < _LONG_ATTEMPT else 0.9):
                 ends[playing], throws[playing] = place, made
                 if not left:
                     break
@@ -71,10 +80,10 @@ class _ByHandfuls(Walk):
             for stage in stages
         ]
 
-    def throw(self, place: Array, live: Array, number: int, rng: np.random.Generator) -> Array:
+    def throw(self, place: Array, live: Array, number: int, draw: Draw) -> Array:
         grips, rows, then = self._tables[min(number, len(self._tables) - 1)]
         state = (place * live).astype(np.intp)  # ended attempts roll as state 0, unheeded
-        position = self._moves.roll([_look_up(grip, state) for grip in grips], rng)
+        position = self._moves.roll([_look_up(grip, state) for grip in grips], draw)
         moved: Array = place + (then.take(position + _look_up(rows, state)) - place) * live
         return moved
 
@@ -106,10 +115,10 @@ class _ByThrows(Walk):
         self._then = np.concatenate(lists).astype(np.int32)
         self.starts = places[0][starts].astype(np.int32)
 
-    def throw(self, place: Array, live: Array, number: int, rng: np.random.Generator) -> Array:
+    def throw(self, place: Array, live: Array, number: int, draw: Draw) -> Array:
         # A state's ways divide the ways of all the dice, so this is as fair as the draw.
         way = place & (2**_WAYS_BITS - 1)
-        way *= draw(rng, self._outcomes, len(place))
+        way *= draw(self._outcomes, len(place))
         way //= self._outcomes
         way += place >> _WAYS_BITS
         moved: Array = self._then.take(way, mode="wrap")  # in range anyway; this mode is quickest

@@ -6,13 +6,13 @@ prints a line of JSON for each card: its processor time in `balance try`, and it
 A card is stopped after SECONDS. The slowest belong in `small.py`.
 """
 
-import contextlib
 import io
 import json
 import os
 import resource
 import sys
 import time
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from random import Random
 
@@ -128,9 +128,8 @@ def answer(tried: Card) -> object:
     from balance.cli import main
 
     out = io.StringIO()
-    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(io.StringIO()):
-        with contextlib.suppress(SystemExit):
-            main(tried.command)
+    with redirect_stdout(out), redirect_stderr(io.StringIO()), suppress(SystemExit):
+        main(tried.command)
     return json.loads(out.getvalue())["cards"][0] if out.getvalue() else None
 
 
