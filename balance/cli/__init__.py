@@ -26,11 +26,12 @@ def _interruptible() -> Iterator[None]:
         raise KeyboardInterrupt
 
     def ignored(unraisable: Any) -> None:
-        if unraisable.exc_type is not KeyboardInterrupt:
-            return complain(unraisable)
-        from threading import Timer
+        if unraisable.exc_type is KeyboardInterrupt:
+            from threading import Timer
 
-        return Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()
+            Timer(0.01, signal.raise_signal, [signal.SIGINT]).start()  # once out of here
+        else:
+            complain(unraisable)
 
     try:
         if usual is signal.default_int_handler:

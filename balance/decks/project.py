@@ -17,6 +17,7 @@ from balance.errors import BalanceError
 from balance.files import same_file
 
 _BASELINE = re.compile(rb'"format"\s*:\s*"balance-baseline"')
+_PAGE = re.compile(rb"\A<[?!]|\n\| (:--|--:) \|")  # XML, HTML, or a table in our Markdown
 _TABLES = "|".join(Settings.__struct_fields__).encode()
 _SETTINGS = re.compile(rb"(?m)^\W{0,9}\[(%s)\][ \t\r]*(#|$)" % _TABLES)
 
@@ -54,6 +55,8 @@ def kind_of(path: Path, settings: Settings) -> str | None:
     """What the file is, if its content makes it a part of a project. Faulty cards still count."""
     with suppress(BalanceError):
         data = read_bytes(path)
+        if _PAGE.search(data):
+            return None
         if _BASELINE.search(data):
             return "a baseline"
         if _SETTINGS.search(data):

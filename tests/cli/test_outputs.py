@@ -50,7 +50,9 @@ def test_a_file_of_the_project_is_refused_by_any_name(project, name, alias):
 def test_earlier_outputs_may_be_replaced(here):
     line = "check tasks.csv --update --set check.games=0 --summary s.md --junit j.xml"
     assert here(line)[0] == 0
-    assert protect([Path("s.md"), Path("j.xml"), Path("new.md")], load_settings()) is None
+    assert here(REPORT.replace("csv --out", "md --out"))[0] == 0
+    outputs = map(Path, ["s.md", "j.xml", "new.md", "out/report.md", "out/players.md"])
+    assert protect(outputs, load_settings()) is None
 
 
 @pytest.mark.parametrize("source", ["tasks.csv", "log.csv"])

@@ -9,7 +9,7 @@ _TABLES = (
     later("players"), later("players-table-sizes"), later("clue-scores"), later("clue-rewrites"),
     later("clue-lint"), later("clue-categories"), later("reader-shares"), later("race-seats"),
     later("race-figures"), later("race-steals"), later("race-skill"), later("race-cards"),
-    later("about"),
+    later("skipped"), later("clue-skipped"), later("about"),
 )  # fmt: skip
 _COLUMNS = (
     later("slots"), later("familiarity"), later("slots_used"), later("guesser_points"),
