@@ -85,7 +85,9 @@ class Edition:
         ]
         findings = finding_records(all_findings(self.chapters))
         made = self._provenance(*self.chapters).record()
-        yield "report.json", as_json({"provenance": made, "findings": findings, "decks": decks})
+        skipped = [row for each in self.chapters for row in each.documents["skipped"]]
+        document = {"provenance": made, "findings": findings, "skipped": skipped, "decks": decks}
+        yield "report.json", as_json(document)
 
     def _csv(self) -> Files:
         for prefix, each in self._prefixed():

@@ -22,21 +22,23 @@ _NUMBERS |= dict.fromkeys(("both", "twice", "beide", "beiden"), 2) | {"thrice": 
 
 # The parts that the phrases below are made of.
 _PARTS = {
-    "<n>": rf"(?<![\w-])(?P<n>\d{{1,4}}|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})",
+    "<n>": r"(?<![\w-])(?P<n>a single|\w{1,6})",
     "<start>": r"(?:^|(?<=[.!?:;] )|(?<=\())",
     "<roll>": r"(?<!re-)\b(?:rolls?|throws?|toss|würfle|würfel[et]|^würfel|wirft?|werft)",
     "<to roll>": r"(?:würfeln|werfen)\b",
     "<have>": r"\b(?:you (?:only )?(?:have|get)|you've got|du (?:hast|bekommst)|hast du|ihr habt)",
     "<all>": r"(?:(?:all|allen?) )?(?:(?:the|your|die|den|deinen?) )?",
     "<dice>": r"(?:(?:\w+-sided|normal|standard|\w+seitigen?) )?(?:dice|die|würfeln?)\b",
-    "<pool>": r"(?:(?:them|it|sie|(?:\w+ ){1,3}(?:dice|die|würfeln?)|\d*[dw]\d+),? )?",
+    "<pool>": r"(?:(?:them|it|sie|\d*[dw]\d+|(?:mit )?(?:all(?:en?)? )?(?:the |your |die )?"
+    r"(?:\w{1,6} )?(?:\w+-sided )?(?:dice|die|würfeln?)),? )?",
     "<most>": r"(?:up to|at most|no more than|a maximum of|bis zu|höchstens|maximal|max\.) ",
     "<just>": r"(?:(?:only|just|exactly|nur|genau|insgesamt) )?",
     "<times>": r"(?: times?|[ -]?mal| ?[x×]|(?<=[ci]ce)|(?<=once))(?!\w)",
     "<rolls>": r"(?:rolls?|throws?|try|tries|attempts?|wurf|würfen?|versuch(?:en?)?)\b",
     # In German a comma may open a clause that picks some of the dice.
-    "<end>": r"(?=$|[.!?:;)]|,(?! (?:die|der|deren|welche|von|which|both|each|all|one) )| [-–—] "
-    r"| (?:and|und|until|to|um|bis|mit|with|using|in (?:all|total)|at most|or (?:fewer|less))\b)",
+    "<end>": r"(?=$|[.!?:;)]|,(?! (?:die|der|deren|welche|von|which|both|all|one) )| [-–—] "
+    r"| (?:and(?! an? )|und|until|to (?:get|make|reach|score|beat)|for a|without|ohne"
+    r"|um|bis|mit|with|using|in (?:all|total)|at most|or (?:fewer|less))\b)",
 }
 
 
@@ -59,6 +61,7 @@ _DICE_OWNED = _phrases(
 )
 _DICE_ALL = _phrases(r"\b(?:all|allen?) (?:your |deinen? )?<n> <dice>")
 _DICE_USED = _phrases(r"\b(?:with|using|mit) <n> <dice>")
+_DICE_WITH = _phrases(r"<start><roll> mit <n> würfeln (?:eine?n?|die|das) ")
 _DICE_NAMED = _phrases(r"<n> (?:dice|würfeln?)\b")
 _NOTATION = _phrases(r"(?:<roll> (?:mit )?|<start>)(?P<n>\d{1,3})[dw](?P<sides>\d{1,3})\b")
 
@@ -71,12 +74,12 @@ _ROLLS_ALLOWED = _phrases(
     r"(?:<most>)<n><times> (?:mit \w+ würfeln )?<to roll>",
     r"<have> (?:<most>)?<just><n> <rolls><end>",
     r"(?:<start>|(?:dice|die|würfeln?|[dw]\d)(?:,| and| und) )(?:<most>)?<just><n> <rolls>"
-    r"(?=$|[.!:;)]|, \w+ <dice>|, (?:no|keep|kein|ohne))",
+    r"(?=$|[.!:;)]| to |, \w+ <dice>|, (?:no|keep|kein|ohne))",
     r"(?<=dice, )(?:<most>)?<n> <rolls>(?=,)",
     r"\b(?:make|use|mache?) (?:all (?:your )?|alle |(?=both|beide))<n> <rolls>",
     r"\b(?:within|innerhalb von|(?:in|with|mit) (?=<most>))\s?(?:<most>)?<n> <rolls>(?! of)",
 )
-_ROLLS_TAKEN = _phrases(r"\bin <just><n> <rolls><end>", r"\bin <n> (?:würfen|versuchen)\b")
+_ROLLS_TAKEN = _phrases(r"\bin <just><n> <rolls><end>", r"\b(?:in|mit) <n> (?:würfen|versuchen)\b")
 _REROLLS = _phrases(
     r"\bre-?roll (?:(?:any|them|some|any dice|the dice|dice) )?(?:<most>)?<n><times><end>",
     r"(?:<have>|\bwith) (?:<most>)?<n> re-?rolls?<end>",
@@ -85,7 +88,7 @@ _REROLLS = _phrases(
 _ENDLESS = _phrases(
     r"<roll> <pool>as (?:often|many times) as you (?:like|want|wish)",
     r"<roll>,? <pool>(?:beliebig oft|so oft,? (?:wie )?du (?:willst|magst|möchtest))",
-    r"\bunlimited <rolls>|\bbeliebig (?:oft <to roll>|viele <rolls>)",
+    r"\b(?:unlimited|no limit on) <rolls>|\bbeliebig (?:oft <to roll>|viele <rolls>)",
 )
 
 _ASIDE = r"(?:(?:beiseite|zur seite|heraus|raus) ?legen|behalten|liegen ?lassen)"
@@ -107,6 +110,7 @@ _KEEPING: dict[Keep, tuple[str, ...]] = {
         r"(?:any dice|(?:any|what|the dice|the ones) you (?:like|want)|dice between)",
         r"(?<!no )\bdice (?:may|can) be (?:kept|set aside)",
         rf"\b(?:darfst|kannst)(?: du)?(?: dabei)?(?: beliebige?(?: viele)?)? würfel {_ASIDE}",
+        rf"<start>würfel {_ASIDE} (?:ist )?erlaubt",
         r"(?<!keine )\bwürfel dürfen (?:beiseite ?gelegt|behalten) werden",
     ),
 }
@@ -129,10 +133,11 @@ _PLAYING: dict[Players, tuple[str, ...]] = {
 _EACH = _phrases(r"<start>(?:(?:each|every) player rolls|jeder(?: spieler)? würfelt)\b")
 
 _CONDITION = r"\b(?:if|when|once you|unless|not|never|wenn|falls|sobald|nicht|nie)\b[^.!?:;]*$"
-_BEGUN = r"\b(?:roll|throw|keep|aside|würfle|wirf|behalte|beiseite)\b"
+_BEGUN = r"\b(?:roll|throw|keep|aside|würfle|wirf|behalte|beiseite)\b|\bmay $"
 _MORE_DICE = r"\b(?:an)?other\b|\b(?:second|third|rest|more dic?e|anderen?|weiteren?|zweiten)\b"
 _MORE_ROLLS = (
-    r"\b(?:again|then|other|next|later|second|remaining|further|re-?roll\w*|once more"
+    r"\b(?:again|then|other|keep \w+ dice and"
+    r"|next|later|second|remaining|further|re-?roll\w*|once more"
     r"|noch|dann|danach|erneut|neu|weitere\w*|nächste\w*|spätere\w*|zweite\w*|übrige\w*)\b"
 )
 _SUCCESSIVE = r"in a row|in folge|(?:hinter|nach)einander"
@@ -160,18 +165,25 @@ class _Claim:
 def contradictions(card: TaskCard) -> tuple[str, ...]:
     """A sentence for each field that `text` or `text_de` gets wrong."""
     return tuple(
-        say(sentence, words=words.lstrip(", "), fact=fact)
+        say(sentence, words=_as_typed(words.lstrip(", "), text), fact=fact)
         for column, sentence in _SAYS.items()
         if (text := " ".join(getattr(card, column).replace("’", "'").split()))
-        for check in (_dice, _rolls, _keep, _players)
-        for words, fact in check(card, text)
+        for check, subject in _CHECKS
+        if _has(subject, text.lower())
+        for words, fact in check(card, text.lower())
     )
+
+
+def _as_typed(words: str, text: str) -> str:
+    at = text.lower().find(words)
+    typed = text[at : at + len(words)]
+    return typed if typed.lower() == words else words
 
 
 def _found(phrases: tuple[str, ...], text: str) -> Iterator[re.Match[str]]:
     """What stands under an "if" or a "not" is no statement."""
     for phrase in phrases:
-        for found in re.finditer(phrase, text, re.IGNORECASE):
+        for found in re.finditer(phrase, text):
             if not _has(_CONDITION, text[max(0, found.start() - 200) : found.start()]):
                 yield found
 
@@ -180,15 +192,16 @@ def _claims(phrases: tuple[str, ...], text: str, plus: int = 0) -> list[_Claim]:
     return [
         _Claim(found[0], _number(found["n"]) + plus, text[: found.start()], text[found.end() :])
         for found in _found(phrases, text)
+        if _number(found["n"])
     ]
 
 
 def _number(word: str) -> int:
-    return int(word) if word.isdigit() else _NUMBERS.get(word.casefold(), 0)
+    return int(word) if word.isdecimal() else _NUMBERS.get(word, 0)
 
 
 def _has(pattern: str, text: str) -> bool:
-    return re.search(pattern, text, re.IGNORECASE) is not None
+    return re.search(pattern, text) is not None
 
 
 def _wrong(claims: list[_Claim], right: int | None) -> _Claim | None:
@@ -199,7 +212,7 @@ def _wrong(claims: list[_Claim], right: int | None) -> _Claim | None:
 def _dice(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
     if (dice := card.rolling.dice) is None:
         return
-    goal = card.task.goal.text if card.task else ""
+    goal = card.task.goal.text.lower() if card.task else ""
     claims = _claims(_DICE_OWNED, text) + [
         each
         for each in _claims(_DICE_ROLLED, text)
@@ -215,6 +228,8 @@ def _dice(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
     ]
     if _has(r"^(?:sum|product)\W+\d+$", goal):  # every die counts, so none can be picked out
         claims += _claims(_DICE_USED, text)
+    # "Würfle mit zwei Würfeln eine Sechs" asks for two sixes, or for a sum.
+    claims += [each for each in _claims(_DICE_WITH, text) if each.number > 2]
     # Dice can be counted over several rolls or players; else none can be named that is not there.
     if card.players == 1 and goal and not _has(r"total|seen|then", goal):
         claims += [each for each in _claims(_DICE_NAMED, text) if each.number > dice.count]
@@ -250,7 +265,9 @@ def _rolls(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
         if each.number > 1 and not _has(_SUCCESSIVE, text)
     ]
     claims += _claims(_REROLLS, text, plus=1)
-    if card.task and _has(r"\broll\b", card.task.goal.text):  # the goal has a limit of its own
+    if card.task and _has(
+        r"\broll\b", card.task.goal.text.lower()
+    ):  # the goal has a limit of its own
         claims = [each for each in claims if limit and each.number >= limit]
     if limit:
         claims += [_Claim(found[0], 0, "", "") for found in _found(_ENDLESS, text)]
@@ -280,3 +297,20 @@ def _players(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
         said["all"] = each[0]
     if said and card.players not in said:
         yield said.popitem()[1], say(_WHO[card.players])
+
+
+# Each with words that all its phrases have: most texts then need none of them compiled or tried.
+_CHECKS = (
+    (_dice, rf"\b(?:{'|'.join(_NUMBERS)}|\d+) (?:\S+ )?(?:dic?e|würfel)|\d[dw]\d"),
+    (
+        _rolls,
+        r"time\b|times|mal\b|\d ?[x×]|once|twice|thrice|oft|limit|beliebig|re-?roll|"
+        rf"\b(?:{'|'.join(_NUMBERS)}|\d+) (?:roll|throw|tr[yi]|attempt|w[uü]rf(?!el)|versuch)",
+    ),
+    (_keep, r"keep|kept|hold|aside|always|seite|raus|behalt|liegen|keine"),
+    (
+        _players,
+        r"only you|alone|solo|nur du|alle|both|beide|duel|opponent|dein ge"
+        r"|every|player|jeder",
+    ),
+)

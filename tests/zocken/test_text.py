@@ -65,6 +65,10 @@ Du hast drei Würfe, um einen Pasch zu schaffen. | 4 3 no 1 | 4 2 no 1
 Schaffe in drei Würfen einen Pasch. | 4 3 no 1 | 4 4 no 1
 3 Würfel, 2 Würfe. | 3 2 no 1 | 4 2 no 1 | 3 3 no 1
 Alle fünf Würfel müssen gleich sein. | 5 2 no 1 | 6 2 no 1
+Würfle mit fünf Würfeln eine Straße. | 5 3 no 1 | 6 3 no 1
+Schaffe mit drei Würfen einen Pasch. | 4 3 no 1 | 4 2 no 1
+Three tries to roll a pair. | 4 3 no 1 | 4 2 no 1
+Roll the dice three times without a six. | 4 3 no 1 | 4 2 no 1
 Wirf 2W6. | 2 1 no 1 | 3 1 no 1
 Du darfst zweimal nachwürfeln. | 4 3 no 1 | 4 2 no 1
 Würfle, so oft du willst. | 2 u no 1 | 2 3 no 1
@@ -82,6 +86,9 @@ Roll three dice showing the same number.
 Roll two dice with the same number.
 Roll two dice, both even.
 Make 10 with two dice.
+Roll two dice to match.
+Roll two equal dice twice.
+Roll sixes with two dice twice.
 Roll a 6 with one die.
 Roll one die at a time.
 Roll one die, then the other four.

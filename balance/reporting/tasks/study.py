@@ -126,7 +126,7 @@ class TaskStudy:
     def deck_column(self, id: Callable[[Item], str], shown: bool = False) -> Column[Item]:
         """Each card's file. If `shown`, people see it too where there are several."""
         files = {card.id: card.deck or self.deck.name for card in self.deck.cards}
-        heading = say("Deck file") if shown and self.deck.parts else None
+        heading = say("File") if shown and self.deck.parts else None
         return Column("deck", heading, TEXT, lambda item: files[id(item)], spare=2)
 
     def about(self) -> dict[str, object]:
@@ -152,8 +152,9 @@ class TaskStudy:
             if not (beside_rewards and id in self.foregone and id in self.in_play)
             for text in texts
         ]
-        return [*unread_columns(self.deck), *deck_warnings(self.deck), *goals, *self._texts()]
+        return [*unread_columns(self.deck), *deck_warnings(self.deck), *goals, *self._texts]
 
+    @_Worded
     def _texts(self) -> list[Finding]:
         fix = say("The text does not enter into the odds; correct whichever is wrong.")
         return [
