@@ -190,13 +190,11 @@ def _as_part(deck: Deck, label: str, ids: Mapping[str, str]) -> Deck:
 
 
 def _labels(decks: Sequence[Deck]) -> list[str]:
-    """Each file's name, with as many of its folders as tell it from the others."""
-    paths = [Path(os.path.abspath(deck.path)).parts for deck in decks]
+    """Each file's name, below the folder that it shares with any others of that name."""
+    paths = [Path(os.path.abspath(deck.path)) for deck in decks]
     labels = []
     for deck, path in zip(decks, paths, strict=True):
-        depth = 1
-        while any(other != path and other[-depth:] == path[-depth:] for other in paths):
-            depth += 1
+        shared = os.path.commonprefix([p.parent.parts for p in paths if p.name == path.name])
         sheet = f" ({deck.sheet.name})" if paths.count(path) > 1 else ""
-        labels.append("/".join(path[-depth:]) + sheet)
+        labels.append("/".join(path.parts[len(shared) :]) + sheet)
     return labels
