@@ -1,4 +1,5 @@
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -58,15 +59,18 @@ def check(
       balance check --update
       balance check --format github --junit junit.xml --summary summary.md
     """
-    from balance.decks.settings import CONFIG_NAME, load_settings
+    from balance.decks.settings import load_settings
     from balance.regression import gate
     from balance.reporting.gate.outcome import Outcome
-    from balance.reporting.gate.output import write_outputs
+    from balance.reporting.gate.output import protect_outputs, write_outputs
 
     with console.log(format):
         overrides = options.settings_from(overrides, columns, encoding, expansions)
         settings = load_settings(config, overrides)
-        result = (gate.update if update else gate.check)(
+        files = {"junit": junit, "md": summary}
+        protect_outputs(files, settings, config, [baseline, *(decks or ())])
+        run = partial(gate.update, project=load_settings(config)) if update else gate.check
+        result = run(
             decks,
             settings,
             baseline=baseline,
@@ -76,6 +80,6 @@ def check(
             sheet=sheet,
         )
         outcome = Outcome.of(result)
-        write_outputs(outcome, {"junit": junit, "md": summary}, config or Path(CONFIG_NAME))
+        write_outputs(outcome, files, config)
     console.show_check(outcome, format)
     raise Exit(0 if outcome.check.passed else 1)

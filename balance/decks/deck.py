@@ -11,6 +11,7 @@ from balance.decks.faults import DeckError, Fault
 from balance.decks.sheet import Sheet
 from balance.errors import BalanceError, TaskError
 from balance.guessing.card import ClueCard
+from balance.lettering import without_controls
 from balance.playing import Progress
 from balance.zocken.card import TaskCard
 from balance.zocken.solved import USUAL, Basis, SolvedCard, solve_card
@@ -88,7 +89,7 @@ class _Deck:
         cut = f"; the first {MOST_SHOWN} are shown" if len(rows) > MOST_SHOWN else ""
         warnings = "".join(f"<p>Warning: {escape(text)}</p>" for text in self.warnings)
         table = f"<table>{line('th', headings)}{body}</table>"
-        return f"<p>{escape(self._title())}{cut}</p>{table}{warnings}"
+        return without_controls(f"<p>{escape(self._title())}{cut}</p>{table}{warnings}")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

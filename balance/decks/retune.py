@@ -5,12 +5,8 @@ from collections.abc import Sequence
 from balance.decks.deck import TaskDeck
 from balance.decks.sheet import Value, unformatted
 from balance.decks.values import tidy
-from balance.decks.write import Edits
+from balance.decks.write import Edits, columns_at, header_of
 from balance.zocken.card import TaskCard
-
-
-def header_of(deck: TaskDeck, row: int) -> int:
-    return max((top for top in deck.lower_tables if top < row), default=deck.header_row)
 
 
 def tuned_cells(deck: TaskDeck, tuned: Sequence[TaskCard]) -> Edits:
@@ -21,7 +17,7 @@ def tuned_cells(deck: TaskDeck, tuned: Sequence[TaskCard]) -> Edits:
     widened = set()  # the header of each table that gets a rolls column
     for old in deck.cards:
         new, row = versions.get(old.id, old), rows[deck.rows[old.id] - 1]
-        columns = deck.lower_tables.get(header_of(deck, row.number), deck.columns)
+        columns = columns_at(deck, row.number)
         if new.chips != old.chips and new.chips is not None:
             edits[row.number, "chips"] = new.chips
         if not (old.task and new.task):

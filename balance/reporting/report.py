@@ -18,6 +18,7 @@ from balance.reporting.numbers import whole
 from balance.reporting.page import Block, Finding, Findings, Prose, worst_first
 from balance.reporting.run import Bots, Run, plan
 from balance.reporting.seating import names_policies, names_task_bots
+from balance.reporting.tasks.draft import unread_columns
 from balance.reporting.tasks.study import TaskStudy
 from balance.zocken.rewards import entries_of
 from balance.zocken.tuning.chips import conflicts
@@ -78,7 +79,10 @@ def publish(
     read = [part.path for deck in decks for part in deck.files]
     paths = fill_folder(out, edition.files(), read, run.settings)
 
-    findings = worst_first([found for each in chapters for found in each.findings])
+    unread = [
+        found for deck in decks if isinstance(deck, TaskDeck) for found in unread_columns(deck)
+    ]
+    findings = worst_first([*unread, *(found for each in chapters for found in each.findings)])
     shown = tuple(found for found in findings if found.level != "note")[:MOST_SUMMED_UP]
     summary: list[Block] = [headline(all_findings(chapters)), Findings(shown)]
     if rest := len(findings) - len(shown):

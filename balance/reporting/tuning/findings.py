@@ -7,7 +7,7 @@ from balance.decks.deck import TaskDeck
 from balance.reporting import estimates
 from balance.reporting.numbers import counted, listed
 from balance.reporting.page import Finding
-from balance.reporting.tuning.reasons import edit_words, needs_rewriting, reason
+from balance.reporting.tuning.reasons import edit_words, needs_rewriting, reason, rewriting
 from balance.zocken.tuning.nearby import in_doubt
 from balance.zocken.tuning.proposal import Brief, Proposal
 
@@ -42,8 +42,7 @@ def _changes(proposal: Proposal, names: Mapping[str, str]) -> Iterator[Finding]:
         yield Finding(
             "fix" if rewrite else "note",
             f"{names[card.id]}: {edit_words(proposal, at)}.",
-            reason(proposal, at, names)
-            + f' Rewrite its text if it no longer fits: "{card.text}"' * rewrite,
+            reason(proposal, at, names) + f" {rewriting(proposal, at)}" * rewrite,
             card.id,
         )
 
@@ -114,7 +113,8 @@ def _games(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterat
             "round limit without a winner.",
         )
     if not brief.vary:
-        yield Finding("note", "To even out the cards' effects too, add --vary dice,rolls.")
+        if any(each.card.task and not each.card.locked for each in old.cards):
+            yield Finding("note", "To even out the cards' effects too, add --vary dice,rolls.")
         return
     if doubted := [names[c.card.id] for c in old.cards if not c.card.locked and in_doubt(c)]:
         yield Finding(

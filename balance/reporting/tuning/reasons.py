@@ -8,6 +8,7 @@ from balance.reporting.tasks.wording import (
     chance_text,
 )
 from balance.zocken.card import TaskCard
+from balance.zocken.text import contradictions
 from balance.zocken.tuning.proposal import Proposal
 
 _SPEAKS_OF_CHIPS = re.compile(r"\b(chips?|rewards?|pays?|belohnung)\b", re.IGNORECASE)
@@ -21,7 +22,16 @@ def edit_words(proposal: Proposal, at: int) -> str:
 def needs_rewriting(proposal: Proposal, at: int) -> bool:
     """Other dice or rolls can make any wording wrong: "three 6s" becomes "at least three"."""
     old, new = _cards(proposal, at)
-    return bool(old.text) and (old.task != new.task or bool(_SPEAKS_OF_CHIPS.search(old.text)))
+    texts = f"{old.text} {old.text_de}".strip()
+    return bool(texts) and (old.task != new.task or bool(_SPEAKS_OF_CHIPS.search(texts)))
+
+
+def rewriting(proposal: Proposal, at: int) -> str:
+    """What the text now gets wrong, or else that it may."""
+    new = proposal.after.cards[at].card
+    if wrong := contradictions(new):
+        return f"Rewrite its text. {' '.join(wrong)}"
+    return f'Rewrite its text if it no longer fits: "{new.text or new.text_de}"'
 
 
 def reason(proposal: Proposal, at: int, names: Mapping[str, str]) -> str:
