@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
+from balance.decks.columns import CLUES
 from balance.decks.remarks import remark
 from balance.decks.sheet import Row
 from balance.decks.table import Table
@@ -26,10 +27,31 @@ class CardCells:
 
 
 def card_cells(table: Table) -> list[CardCells]:
-    if table.header.slots:
-        return _wide_cards(table)
-    groups = _rows_by_card(table).items()
-    return [CardCells(id, id, rows, _long_slots(table, rows)) for id, rows in groups]
+    wide = {header.row.number: header.slots for header, _ in table.tables}
+    rows = [(row, wide[table.header_of(row).row.number]) for row in table.rows()]
+    cards = [
+        CardCells(id, id, own, _long_slots(table, own))
+        for id, own in _rows_by_card(table, [row for row, slots in rows if not slots]).items()
+        if len(own) > 1 or not _is_idea(table, own[0], id)
+    ]
+    cards += _wide_cards(table, [each for each in rows if each[1]], {card.id for card in cards})
+    return sorted(cards, key=lambda card: card.rows[0].number)
+
+
+def _is_idea(table: Table, row: Row, name: str) -> bool:
+    """Lists the row as an idea if it has a name, and nothing of a slot."""
+    sheet = table.header.sheet
+    per_slot = (c for c in table.header_of(row).columns if c.partition(" ")[0] in CLUES.per_slot)
+    if sheet.reading.first or not name or not all(table.blank(row, c) for c in per_slot):
+        return False
+    if any(fault.row == row.number for fault in sheet.faults):
+        return False
+    table.skip_idea(row, name, name, later('an idea: "{name}" has no clues yet'))
+    return True
+
+
+def _naming(table: Table, row: Row) -> str:
+    return "card" if table.has(row, "card") else "answer"
 
 
 def warn_strengths(table: Table, slots: list[SlotCells], message: str) -> None:
@@ -39,13 +61,13 @@ def warn_strengths(table: Table, slots: list[SlotCells], message: str) -> None:
     table.warn_rows([*rows.values()], columns.pop() if len(columns) == 1 else None, message)
 
 
-def _rows_by_card(table: Table) -> dict[str, list[Row]]:
+def _rows_by_card(table: Table, rows: list[Row]) -> dict[str, list[Row]]:
     """A row that names no card belongs to the card above it."""
-    column = "card" if table.has("card") else "answer"
     groups: dict[str, list[Row]] = {}
     spellings: dict[str, str] = {}
     id = ""
-    for row in table.rows():
+    for row in rows:
+        column = _naming(table, row)
         id = table.text(row, column) or id
         if not id:
             table.error(row, column, "the cell is blank; name the card that this clue is on")
@@ -85,14 +107,21 @@ def _numbered(table: Table, slots: list[SlotCells]) -> list[SlotCells]:
     return sorted(numbered, key=lambda slot: slot.number)
 
 
-def _wide_cards(table: Table) -> list[CardCells]:
+def _wide_cards(
+    table: Table, rows: list[tuple[Row, list[int]]], taken: set[str]
+) -> list[CardCells]:
     """A duplicate is kept, for the lint to report, under an id such as "Owl (2)"."""
-    column = "card" if table.has("card") else "answer"
-    named = [(row, table.text(row, column) or table.text(row, "answer")) for row in table.rows()]
-    typed, taken = {name for _, name in named}, set[str]()
-    numbers, faulty = table.header.slots, {fault.row for fault in table.errors}
+    named = [
+        (row, numbers, table.text(row, _naming(table, row)) or table.text(row, "answer"))
+        for row, numbers in rows
+    ]
+    typed, faulty = {name for *_, name in named}, {fault.row for fault in table.errors}
     cards, repeats, stray = [], [], []
-    for row, name in named:
+    column = None
+    for row, numbers, name in named:
+        column = _naming(table, row)
+        if _is_idea(table, row, name):
+            continue
         if not name:
             table.error(row, column, "the cell is blank; give the card its answer")
         id, copy = name, 1
@@ -117,10 +146,11 @@ def _wide_cards(table: Table) -> list[CardCells]:
         repeats, column, remark(later('a card that repeats a name is told apart by "(2)" after it'))
     )
     warn_strengths(table, stray, remark(later("a strength beside a blank clue is not used")))
-    for name in filter(table.has, ("clue", "strength")):
-        heading = table.header.row.cell(table.header.columns[name]).strip()
-        form = later(
-            '"{heading}" is not read; a card on one row has "{name} 1", "{name} 2" and so on'
-        )
-        table.warn(table.header.row, None, remark(form, heading=heading, name=name))
+    for header in (header for header, _ in table.tables if header.slots):
+        for name in filter(header.columns.__contains__, ("clue", "strength")):
+            heading = header.row.cell(header.columns[name]).strip()
+            form = later(
+                '"{heading}" is not read; a card on one row has "{name} 1", "{name} 2" and so on'
+            )
+            table.warn(header.row, None, remark(form, heading=heading, name=name))
     return cards

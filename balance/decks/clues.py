@@ -39,6 +39,8 @@ def build_clue_deck(table: Table, rules: GuessingRules) -> ClueDeck:
             )
             for cells in found
         },
+        lower_tables=table.lower_tables,
+        skipped=table.left_out(),
         warnings=table.finish(len(cards)),
     )
 

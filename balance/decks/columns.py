@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 
@@ -19,11 +19,22 @@ SLOT_NOTES = ("strength_low", "strength_high", "strength_rounds")
 CARD_NOTES = ("familiarity_low", "familiarity_high", "familiarity_rounds")
 
 
+def _bare(heading: str) -> str:
+    letters = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:200]))
+    return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).casefold()
+
+
+@lru_cache(maxsize=4096)
+def spelling(heading: str) -> str:
+    """A heading without case, accents or punctuation: "Würfe (max.)" is "wurfe max"."""
+    bare = _bare(heading.lower())
+    return " ".join(re.findall(r"[^\W_]+", bare)) or bare.strip()
+
+
 @lru_cache(maxsize=4096)
 def plain(heading: str) -> str:
     """A heading without case, accents, punctuation or remarks: "Würfe (max.)" is "wurfe"."""
-    letters = unicodedata.normalize("NFKD", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:200]))
-    bare = "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).casefold()
+    bare = _bare(heading)
     words = re.findall(r"[^\W_]+", re.sub(r"\(.*?\)|\[.*?\]", " ", bare))
     return _FILLER.sub("", " ".join(words)) or bare.strip()
 
@@ -39,6 +50,16 @@ class Layout:
     example: str
     notes: tuple[str, ...] = ()  # columns that are written but not read
     per_slot: tuple[str, ...] = ()  # columns that may come once for each slot, as "clue 7"
+    # Further headings, as patterns. They yield to all others, and no slip is taken for one.
+    rulebook: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def words(self) -> Iterable[str]:
+        return self._columns.keys()
+
+    def is_met(self, columns: Iterable[str]) -> bool:
+        named = {column.partition(" ")[0] for column in columns}
+        return any(set(needed) <= named for needed in self.needs)
 
     @cached_property
     def _columns(self) -> dict[str, str]:
@@ -50,17 +71,21 @@ class Layout:
 
     def column(self, heading: str) -> str | None:
         word = plain(heading)
-        if self.per_slot and (numbered := _unnumbered(word)):
+        if self.per_slot and (numbered := unnumbered(word)):
             stem, number = numbered
             column = _SLOT_HEADINGS.get(stem) or self.column(stem)
             return f"{column} {number}" if column in self.per_slot else None
         note = word.replace("strengths", "strength").replace(" ", "_")
         return note if note in self.notes else self._columns.get(word)
 
+    def rulebook_column(self, heading: str) -> str | None:
+        word = plain(heading)
+        return next((c for c, known in self.rulebook.items() if re.fullmatch(known, word)), None)
+
     def near_miss(self, heading: str) -> str | None:
         """The column that an unknown heading looks like a slip for."""
         word = plain(heading)
-        if self.per_slot and (numbered := _unnumbered(word)):
+        if self.per_slot and (numbered := unnumbered(word)):
             column = self.near_miss(numbered[0])
             return f"{column} {numbered[1]}" if column in ("clue", "strength") else None
         # Synonyms are many, so they must be nearer: "color" is no slip for anything.
@@ -71,7 +96,7 @@ class Layout:
 
     def mentioned(self, heading: str) -> str | None:
         """The column that one word of an unknown heading names, as in "rolls per turn"."""
-        if self.per_slot and _unnumbered(plain(heading)):
+        if self.per_slot and unnumbered(plain(heading)):
             return None  # "clue 3 source" is the writer's own
         words = (word for word in plain(heading).split() if len(word) > 3)
         return next(filter(None, map(self._columns.get, words)), None)
@@ -80,7 +105,7 @@ class Layout:
 _SLOT_HEADINGS = {"slot": "clue", "clue text": "clue"}
 
 
-def _unnumbered(word: str) -> tuple[str, int] | None:
+def unnumbered(word: str) -> tuple[str, int] | None:
     """The words and the number of "clue1", "1 hinweis" or "clue 1 strength"."""
     found = _NUMBERED.fullmatch(word)
     return (" ".join(f"{found[1]} {found[3]}".split()), int(found[2])) if found else None
@@ -109,6 +134,17 @@ TASKS = Layout(
     needs=(("dice", "goal"), ("odds",)),
     labels=("id", "name", "text", "tip", *GERMAN),
     example="id,players,chips,dice,rolls,keep,goal",
+    # The rulebook numbers the five marks on a card.
+    rulebook={
+        "name": "aufgabenkarte",
+        "text": "kartenaufgabe",
+        "players": "1 spieler|mitspieler",
+        "chips": "2 chips",
+        "dice": "3 wue?rfel",
+        "rolls": "4 wue?rfe|(gestreckte )?finger",
+        "keep": "(5 )?(wue?rfel )?(beiseite|zur seite|(he)?raus)( ?legen)?|wue?rfel behalten"
+        "|(gruner|roter|gruner roter) punkt|(set|put) (aside( dice)?|dice aside)",
+    },
 )
 
 CLUES = Layout(
@@ -127,6 +163,11 @@ CLUES = Layout(
     example="card,category,number,clue,strength",
     notes=SLOT_NOTES + CARD_NOTES,
     per_slot=("clue", "strength", "number", *SLOT_NOTES),
+    rulebook={
+        "answer": "(gesuchter|richtiger) begriff|richtige antwort|identitat",
+        "category": "themenbereich",
+        "number": "(hinweis|frage)?zahl",
+    },
 )
 
 LOG = Layout(

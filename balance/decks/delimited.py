@@ -4,10 +4,12 @@ import codecs
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from balance.decks.code_pages import other_script
 from balance.decks.limits import MAX_COLUMNS, MAX_ROWS, MB, at_most, check_extent, check_length
 from balance.decks.reading import PLAIN, Reading
 from balance.decks.sheet import HEADER_WITHIN, Row, Sheet
@@ -24,24 +26,29 @@ _MARKS = {
 }
 
 
-def read_delimited(path: Path, data: bytes, headings: Callable[[Row], int]) -> Sheet:
+def read_delimited(
+    path: Path, data: bytes, headings: Callable[[Row], int], reading: Reading = PLAIN
+) -> Sheet:
     """`headings` counts the column names in a row; the separator that yields most is the one.
 
     Counting separators would not do: goals and German numbers are full of commas.
     """
-    text, encoding = decode(path, data)
+    text, encoding = decode(path, data, reading)
     stated, lines = split_lines(path, text)
 
-    def headings_with(separator: str) -> int:
+    def merit(separator: str) -> tuple[int, int, int]:
         try:
-            top = islice(records(lines, separator), HEADER_WITHIN)
-            return max(
-                (headings(Row(0, tuple(cells[:MAX_COLUMNS]))) for cells, _ in top), default=0
-            )
+            top = [cells for cells, _ in islice(records(lines, separator), HEADER_WITHIN)]
         except csv.Error:  # with the wrong separator, a whole line may be too long a cell
-            return 0
+            return 0, 0, 0
+        named = max((headings(Row(0, tuple(cells[:MAX_COLUMNS]))) for cells in top), default=0)
+        if named > 1 or reading.first:
+            return named, 0, 0
+        # With no heading known, the one that gives most rows the same width.
+        widths = Counter(len(cells) for cells in top if len(cells) > 1)
+        return 0, *max(((count, width) for width, count in widths.items()), default=(0, 0))
 
-    separator = stated[1] if stated else max(SEPARATORS, key=headings_with)
+    separator = stated[1] if stated else max(SEPARATORS, key=merit)
     rows: list[Row] = []
     width = 0
     try:
@@ -96,26 +103,43 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 def decode(path: Path, data: bytes, reading: Reading = PLAIN) -> tuple[str, str]:
     """A text file's content and the name of its encoding."""
-    for encoding in _likely_encodings(data):
+    for encoding in _likely_encodings(data, reading):
         try:
             text = data.decode(encoding)
-        except UnicodeDecodeError:
+        except UnicodeError:
             continue
         if "\0" not in text:
             return text.lstrip("\ufeff").rstrip("\x1a"), encoding
-    raise BalanceError(f"{path}: not text in a known encoding; save it as UTF-8")
+    raise BalanceError(
+        f"{path}: not text in {reading.encoding or 'a known encoding'}; save it as UTF-8, "
+        "or name its code page, as in --encoding windows-1250"
+    )
 
 
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
+def _likely_encodings(data: bytes, reading: Reading) -> Iterator[str]:
+    """A file that shows its encoding overrules the one named, which may be meant for another."""
     for mark, encoding in _MARKS.items():
         if data.startswith(mark):
-            return (encoding,)
+            yield encoding
+            return
+    named = reading.encoding and codecs.lookup(reading.encoding).name
+    wide = bool(named and named.startswith(("utf-16", "utf-32")))
     if data.count(0) > len(data) / 8:  # a stray one is damage
-        return ("utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be",)
+        order = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+        yield named if named and wide and named != "utf-16" else order
+        return
+    if not named or wide or not data.isascii():
+        yield "utf-8"
+    if named:
+        yield "utf-8" if named == "utf-8-sig" else named
+        return
+    if not reading.first and (page := other_script(data)):
+        yield page
     # Excel for Mac has its umlauts where Windows has Š, š and Ÿ, and nothing at Windows' umlauts.
     if re.search(rb"[\x8a\x9a\x9f]", data) and not re.search(rb"[\xe0-\xff]", data):
-        return ("utf-8", "mac-roman")
-    return ("utf-8", "cp1252")
+        yield "mac-roman"
+    else:
+        yield "cp1252"
 
 
 def _quotes_close(lines: list[str], separator: str) -> bool:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from balance.decks.delimited import decode
 from balance.decks.entries import Entry, lay_out
 from balance.decks.nested import Number, parse_json, parse_toml
+from balance.decks.reading import Reading
 from balance.decks.sheet import Sheet
 from balance.errors import BalanceError
 
@@ -27,9 +28,11 @@ def document_format(path: Path, data: bytes) -> Format | None:
     return None
 
 
-def read_document(path: Path, data: bytes, format: Format, name: str | None) -> list[Sheet]:
+def read_document(
+    path: Path, data: bytes, format: Format, name: str | None, reading: Reading
+) -> list[Sheet]:
     """The list under the key `name`, if there is one, or else all lists."""
-    text, encoding = decode(path, data)
+    text, encoding = decode(path, data, reading)
     try:
         document = parse_json(path, text) if format == "json" else parse_toml(path, text, Number)
         lists = dict(card_lists(document))
@@ -42,7 +45,7 @@ def read_document(path: Path, data: bytes, format: Format, name: str | None) -> 
     if not lists:
         raise BalanceError(f"{path}: it holds no list of cards; write {_EXAMPLES[format]}")
     return [
-        lay_out(Sheet(path, format, (), encoding=encoding, name=key), entries)
+        lay_out(Sheet(path, format, (), encoding=encoding, name=key, reading=reading), entries)
         for key, entries in lists.items()
         if key == name or name not in lists
     ]

@@ -9,17 +9,17 @@ from typing import Any
 from balance.decks.columns import CLUES, LAYOUTS, LOG, TASK_DEFAULTS, TASKS, WORDS, Layout, plain
 from balance.decks.limits import MAX_COLUMNS, at_most, check_extent, check_length
 from balance.decks.nested import Number
+from balance.decks.reading import MAPPED, PLAIN, RULEBOOK, Reading
 from balance.decks.sheet import Fault, Row, Sheet
 
 Entry = dict[str, Any]
 _near_miss = cache(Layout.near_miss)
-_column = cache(Layout.column)
 
 
 def lay_out(sheet: Sheet, entries: list[Entry]) -> Sheet:
     keys = {key for entry in entries if isinstance(entry, dict) for key in entry}
     check_extent(sheet.path, len(entries), len(keys))
-    layout = layout_of(entries)
+    layout = layout_of(entries, sheet.reading)
     headings: dict[str, None] = {}
     records, names, faults = [], [], []
     for number, entry in enumerate(entries, 2):
@@ -43,25 +43,29 @@ def lay_out(sheet: Sheet, entries: list[Entry]) -> Sheet:
     return replace(sheet, rows=rows, entries=tuple(names), faults=tuple(faults))
 
 
-def layout_of(entries: list[Entry]) -> Layout:
+def layout_of(entries: list[Entry], reading: Reading = PLAIN) -> Layout:
     fields = [pair for entry in entries if isinstance(entry, dict) for pair in entry.items()]
-    known = {each: {_column(each, key) for key, _ in fields} - {None} for each in LAYOUTS}
+    known = {each: {reading.column(each, key) for key, _ in fields} - {None} for each in LAYOUTS}
     if {"guessers", "solved"} <= known[LOG]:
         return LOG
-    if any(isinstance(value, list) and _column(CLUES, key) == "clue" for key, value in fields):
+    if any(
+        isinstance(value, list) and reading.column(CLUES, key) == "clue" for key, value in fields
+    ):
         return TASKS if {"dice", "goal"} <= known[TASKS] else CLUES
     return max(LAYOUTS, key=lambda each: len(known[each]))
 
 
-def keys_by_column(entry: Entry, layout: Layout) -> dict[str, str]:
-    """The key that stands for each column: a list of clues, its own name, or else a synonym."""
+def keys_by_column(entry: Entry, layout: Layout, reading: Reading = PLAIN) -> dict[str, str]:
+    """The key for each column: the one mapped, a list of clues, its own name, or a synonym."""
+    claims = {key: claim for key in entry if (claim := reading.claim(layout, key))}
 
-    def rank(key: str) -> tuple[bool, bool]:
-        column = _column(layout, key)
-        return not (column == "clue" and isinstance(entry[key], list)), plain(key) != column
+    def rank(key: str) -> tuple[bool, ...]:
+        column, how = claims[key]
+        clues = column == "clue" and isinstance(entry[key], list)
+        return how != MAPPED, not clues, plain(key) != column, how == RULEBOOK
 
-    ranked = sorted(entry, key=rank)[::-1]  # the best comes last, and wins
-    return {column: key for key in ranked if (column := _column(layout, key))}
+    ranked = sorted(claims, key=rank)[::-1]  # the best comes last, and wins
+    return {claims[key][0]: key for key in ranked}
 
 
 class _Record:
@@ -69,7 +73,7 @@ class _Record:
 
     def __init__(self, sheet: Sheet, layout: Layout, row: int) -> None:
         self.place = f"{sheet.path}, entry {row - 1}"
-        self.layout, self.row = layout, row
+        self.layout, self.row, self.reading = layout, row, sheet.reading
         self.cells: dict[str, str] = {}
         self.faults: list[Fault] = []
 
@@ -77,7 +81,7 @@ class _Record:
         self.faults.append(Fault(message, self.row, column))
 
     def add(self, entry: Entry) -> None:
-        keys = keys_by_column(entry, self.layout)
+        keys = keys_by_column(entry, self.layout, self.reading)
         columns = {key: column for column, key in keys.items()}
         clues = entry[keys["clue"]] if "clue" in keys else None
         for key, value in entry.items():
@@ -110,7 +114,7 @@ class _Record:
 
     def _clue(self, clue: Entry, number: int) -> None:
         at_most(self.place, len(self.cells) + len(clue), MAX_COLUMNS, "fields")
-        keys = keys_by_column(clue, CLUES)
+        keys = keys_by_column(clue, CLUES, self.reading)
         columns = {key: column for column, key in keys.items() if column in CLUES.per_slot}
         if "clue" not in keys:
             self.fault(f"clue {number}", 'it has no "text"; add the clue, or "?"')
@@ -133,12 +137,17 @@ class _Record:
 
     def _unknown(self, key: str, value: Any, keys: dict[str, str]) -> None:
         """A slip in one card's key would otherwise hide behind the other cards' right ones."""
-        meant = None if _column(self.layout, key) else _near_miss(self.layout, key)
-        if meant and meant not in keys and meant not in self.layout.labels:
+        meant = None if self.reading.column(self.layout, key) else _near_miss(self.layout, key)
+        if (
+            meant
+            and meant not in keys
+            and meant not in self.layout.labels
+            and not self.reading.dismisses(meant)
+        ):
             self.fault(key, f'unknown field; did you mean "{meant}"? If not, rename it')
             self.cells.setdefault(meant, TASK_DEFAULTS.get(meant, ""))
         else:
-            self.cells[key] = _text(value, "text")
+            self.cells[f"own {key}" if key in keys else key] = _text(value, "text")
 
 
 def _text(value: Any, column: str) -> str:

@@ -26,7 +26,7 @@ def read_sheets(
     """The content tells the format, since files get renamed. `name` picks a sheet or a list."""
     data = read_bytes(path)
     checksum = hashlib.sha256(data).hexdigest()
-    sheets = _sheets(path, data, name, headings)
+    sheets = _sheets(path, data, name, headings, reading)
     return [replace(sheet, sha256=checksum, reading=reading) for sheet in sheets]
 
 
@@ -37,7 +37,7 @@ def read_again(sheet: Sheet, path: Path | None = None) -> list[Sheet]:
 
 
 def _sheets(
-    path: Path, data: bytes, name: str | None, headings: Callable[[Row], int]
+    path: Path, data: bytes, name: str | None, headings: Callable[[Row], int], reading: Reading
 ) -> list[Sheet]:
     if data.startswith(_ZIP):
         from balance.decks.workbook import read_workbook
@@ -48,8 +48,8 @@ def _sheets(
             f"{path}: an XLS workbook, or one with a password; save it as XLSX without one"
         )
     if format := document_format(path, data):
-        return read_document(path, data, format, name)
-    return [read_delimited(path, data, headings)]
+        return read_document(path, data, format, name, reading)
+    return [read_delimited(path, data, headings, reading)]
 
 
 def read_bytes(path: Path, limit: int = MAX_TEXT_FILE, what: str = "a text file") -> bytes:

@@ -8,8 +8,9 @@ from pathlib import Path
 from balance.decks.clues import build_clue_deck
 from balance.decks.columns import CLUES, LOG, TASKS, Layout
 from balance.decks.deck import Deck, TaskDeck
-from balance.decks.faults import listed
+from balance.decks.faults import DeckError, listed
 from balance.decks.files import read_sheets
+from balance.decks.guess import advice, guess_clue_header, turned
 from balance.decks.header import Header, count_headings, find_header
 from balance.decks.reading import Reading
 from balance.decks.settings import Settings
@@ -43,18 +44,33 @@ def as_first_read(deck: Deck, settings: Settings) -> Deck | None:
 
 def find_decks(path: DeckPath, sheet: str | None, settings: Settings) -> list[Header]:
     """The header of each deck in a file; there is at least one."""
-    return _headers(path, sheet, Reading(tuple(settings.columns.items()), settings.decks.encoding))
+    return _headers(path, sheet, reading_of(settings))
+
+
+def reading_of(settings: Settings) -> Reading:
+    columns = ((field.strip().lower(), name.strip()) for field, name in settings.columns.items())
+    return Reading(tuple(columns), settings.decks.encoding or None)
 
 
 def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header]:
     sheets = read_sheets(Path(path), sheet, partial(count_headings, reading=reading), reading)
     headers = [header for header in map(find_header, sheets) if header]
+    if not reading.first and not any(each.complete for each in headers):
+        if cause := next(filter(None, map(turned, sheets)), None):
+            raise BalanceError(cause)
+        tasks = [
+            each.sheet for each in headers if each.layout is not CLUES and len(each.columns) > 3
+        ]
+        guessed = (guess_clue_header(each) for each in sheets if each not in tasks)
+        headers = list(filter(None, guessed)) or headers
     if not headers:
         empty = all(row.blank for each in sheets for row in each.rows)
+        help = next(filter(None, map(advice, sheets)), "")
         raise BalanceError(
             f"{sheets[0].place() if len(sheets) == 1 else path}: "
             f"{'it is empty' if empty else 'no row names the columns'}; a task deck has a header "
             f"like {TASKS.example} and a clue deck one like {CLUES.example}"
+            + (f". {help}" if help else "")
         )
     logs = [each for each in headers if each.layout is LOG]
     headers = [each for each in headers if each.layout is not LOG]
@@ -64,7 +80,13 @@ def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header
             "and give the log to balance fit"
         )
     # A sheet of notes may name a column or two; a deck with a misspelt heading names more.
-    return [each for each in headers if each.complete or len(each.columns) > 3] or headers[:1]
+    decks = [each for each in headers if each.complete or len(each.columns) > 3] or headers[:1]
+    return [
+        each
+        if each.complete or each.layout is TASKS or reading.first
+        else guess_clue_header(each.sheet) or each
+        for each in decks
+    ]
 
 
 def only(headers: list[Header], layout: Layout | None = None) -> Header:
@@ -84,10 +106,16 @@ def only(headers: list[Header], layout: Layout | None = None) -> Header:
 
 
 def build_deck(header: Header, settings: Settings) -> Deck:
-    table = Table(header)
-    deck: Deck = (
-        build_task_deck(table)
-        if header.layout is TASKS
-        else build_clue_deck(table, settings.guessing)
-    )
+    try:
+        table = Table(header)
+        deck: Deck = (
+            build_task_deck(table)
+            if header.layout is TASKS
+            else build_clue_deck(table, settings.guessing)
+        )
+    except DeckError:
+        # The names across a turned table can pass for a header.
+        if len(header.columns) < 4 and (cause := turned(header.sheet)):
+            raise BalanceError(cause) from None
+        raise
     return replace(deck, starter=is_starter(deck.path))

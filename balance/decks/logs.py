@@ -10,15 +10,22 @@ from pathlib import Path
 
 from balance.decks.columns import LOG
 from balance.decks.deck import ClueDeck
-from balance.decks.faults import listed
+from balance.decks.faults import Fault, listed
 from balance.decks.files import read_sheets
+from balance.decks.guess import turned
 from balance.decks.header import Header, count_headings, find_header
+from balance.decks.load import reading_of
+from balance.decks.reading import PLAIN, Reading
+from balance.decks.remarks import remark
+from balance.decks.settings import Settings
 from balance.decks.sheet import Row
+from balance.decks.sift import REMARK, TITLE
 from balance.decks.table import Table
 from balance.decks.values import parse_solved, parse_whole
 from balance.errors import BalanceError
 from balance.guessing.card import ClueCard
 from balance.guessing.fitting.log import Round
+from balance.language import later
 
 _MOST = 99  # guessers, or slots of a card that no deck describes
 _AS_TEXT = "format the column as text and write the slots with spaces, like 7 12 3"
@@ -32,37 +39,51 @@ class Log:
 
 
 def load_log(
-    path: str | PathLike[str], deck: ClueDeck | None = None, sheet: str | None = None
+    path: str | PathLike[str],
+    deck: ClueDeck | None = None,
+    sheet: str | None = None,
+    settings: Settings | None = None,
 ) -> Log:
     """The rounds in a file of any format that a deck may have, checked against `deck` if given.
 
     A BalanceError lists all the faults of the file at once.
     """
-    table = Table(_header(Path(path), sheet))
+    reading = reading_of(settings) if settings else deck.sheet.reading if deck else PLAIN
+    table = Table(_header(Path(path), sheet, reading))
+    for each in table.left_out():
+        if each.reason not in (REMARK, TITLE):
+            table.warnings.append(
+                Fault(remark(later("skipped: {reason}"), reason=each.reason), each.row)
+            )
     reader = _Reader(table, deck)
     rounds = tuple(filter(None, map(reader.round, table.rows())))
     return Log(rounds, Path(path), table.finish(len(rounds), "the log has no rounds"))
 
 
-def _header(path: Path, sheet: str | None) -> Header:
-    headers = list(filter(None, map(find_header, read_sheets(path, sheet, count_headings))))
+def _header(path: Path, sheet: str | None, reading: Reading) -> Header:
+    sheets = read_sheets(path, sheet, partial(count_headings, reading=reading), reading)
+    headers = list(filter(None, map(find_header, sheets)))
     logs = [each for each in headers if each.layout is LOG and each.complete]
     if len(logs) > 1:
         names = listed([f'"{each.sheet.name}"' for each in logs])
         raise BalanceError(f"{path}: {names} each hold a log; pick one with --sheet")
     # A log that lacks a column can pass for a clue deck.
     for each in logs or headers:
-        named = {
-            column: at for at, cell in enumerate(each.row.cells) if (column := LOG.column(cell))
-        }
+        log = Header.of(each.sheet, each.row, LOG)
         if each.layout is LOG:
             return each
-        if named.keys() & {"guessers", "solved"}:
-            return Header(each.sheet, each.row, LOG, named)
+        if log.columns.keys() & {"guessers", "solved"}:
+            return log
+    if turn := next(filter(None, map(turned, sheets)), None):
+        raise BalanceError(turn)
     cause = f"this is a {headers[0].layout.noun}" if headers else "no row names the columns"
     raise BalanceError(
         f"{path}: {cause}; name a play-test log here, with a header like {LOG.example}"
-        + (", and give a clue deck with --deck" if headers else "")
+        + (
+            ", and give a clue deck with --deck"
+            if headers
+            else ", or say which heading holds each with --column FIELD=HEADING"
+        )
     )
 
 

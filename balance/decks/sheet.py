@@ -45,6 +45,14 @@ class Row:
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
 
+    def heading(self, index: int) -> str:
+        """The cell's text on one line, or else the spreadsheet's name for it: "column F"."""
+        letters, number = "", index + 1
+        while number:
+            number, last = divmod(number - 1, 26)
+            letters = chr(ord("A") + last) + letters
+        return " ".join(self.cell(index).split()) or f"column {letters}"
+
     @property
     def blank(self) -> bool:
         return not any(cell.strip() for cell in self.cells)

@@ -1,12 +1,19 @@
 """The rows below a header, read cell by cell with every fault noted."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TypeVar
 
+from balance.decks.code_pages import garbled_word
+from balance.decks.columns import TASKS
+from balance.decks.deck import Skipped
 from balance.decks.faults import DeckError, Fault, describe, listed
+from balance.decks.guess import advice, look_alikes
 from balance.decks.header import Header, check_header
 from balance.decks.remarks import remark
 from balance.decks.sheet import DateText, Row, unformatted
+from balance.decks.sift import sift
 from balance.decks.values import as_typed, spreadsheet_damage, tidy, turned_into_date
 from balance.errors import BalanceError
 from balance.language import later
@@ -16,28 +23,61 @@ D = TypeVar("D")
 
 
 class Table:
-    def __init__(self, header: Header) -> None:
-        self.header = header
-        self.errors, self.warnings = check_header(header)
-        if not header.complete:
-            raise DeckError(header.sheet, self.errors)
+    """All the tables of one kind on a sheet. `header` is the top one's."""
 
-    def has(self, column: str) -> bool:
-        return column in self.header.columns
+    def __init__(self, header: Header) -> None:
+        sheet = header.sheet
+        if not header.complete:
+            errors = [*sheet.faults, *check_header(header)[0]]
+            help = "" if sheet.reading.first else advice(sheet, header)
+            if help and not any("--column" in error.message for error in errors):
+                errors[-1] = replace(errors[-1], message=f"{errors[-1].message}. {help}")
+            raise DeckError(sheet, errors)
+        sifted = sift(header)
+        self.tables, self.skipped = sifted.tables, sifted.skipped
+        self.header = self.tables[0][0]
+        self._starts = [each.row.number for each, _ in self.tables]
+        self.errors, self.warnings = list(sheet.faults), list[Fault]()
+        self.unread: dict[str, str] = {}
+        for each, rows in self.tables:
+            tasks = each.layout is TASKS and not sheet.reading.first
+            cards = [row for row in rows if tasks and not self.blank(row, "goal")]
+            unread = look_alikes(each, cards) if cards else {}
+            self.unread = unread | self.unread
+            errors, warnings = check_header(each, unread.values())
+            self.errors += errors
+            self.warnings += warnings
+        if not all(each.complete for each, _ in self.tables):
+            raise DeckError(sheet, self.errors)
+        if not sheet.reading.first:
+            self._warn_garbled()
+
+    @property
+    def lower_tables(self) -> dict[int, dict[str, int]]:
+        return {header.row.number: header.columns for header, _ in self.tables[1:]}
+
+    def header_of(self, row: Row) -> Header:
+        return self.tables[bisect_right(self._starts, row.number) - 1][0]
+
+    def has(self, row: Row, column: str) -> bool:
+        return column in self.header_of(row).columns
 
     def rows(self) -> Iterator[Row]:
-        """The rows that hold data: no blank rows, remarks, banners or repeats of the header."""
-        sheet, top, columns = self.header.sheet, self.header.row, self.header.columns
-        for raw, row in list(zip(sheet.rows, sheet.filled(across=True), strict=True))[top.number :]:
-            if sheet.is_list:
-                yield row
-                continue
-            if sheet.banner(raw) or row.repeats(top, columns.values()):
-                continue
-            if self._spills(row):
-                self.error(row, None, self._spill_message(row))
-            elif not all(self.blank(row, column) for column in columns):
-                yield row
+        """The rows that hold data: no blank rows, remarks, totals or headers."""
+        for header, rows in self.tables:
+            for row in rows:
+                if header.sheet.is_list:
+                    yield row
+                elif self._spills(row):
+                    self.error(row, None, self._spill_message(row))
+                elif not all(self.blank(row, column) for column in header.columns):
+                    yield row
+
+    def skip_idea(self, row: Row, id: str, name: str, lack: str) -> None:
+        self.skipped.append(Skipped(row.number, remark(lack, name=name), id))
+
+    def left_out(self) -> tuple[Skipped, ...]:
+        return tuple(sorted(self.skipped, key=lambda each: each.row))
 
     def blank(self, row: Row, column: str) -> bool:
         return not self.typed(row, column)
@@ -67,7 +107,7 @@ class Table:
 
     def require(self, row: Row, column: str, fix: str) -> None:
         """A column may be left out, but in one that is there a blank is likelier a slip."""
-        if self.has(column) and self.blank(row, column):
+        if self.has(row, column) and self.blank(row, column):
             self.error(row, column, f"the cell is blank; {fix}")
 
     def error(self, row: Row, column: str | None, message: str) -> None:
@@ -91,17 +131,33 @@ class Table:
     def finish(self, count: int, empty: str = "the deck has no cards") -> tuple[str, ...]:
         """The warnings, unless there are errors to raise."""
         if not count and not self.errors:
-            self.error(self.header.row, None, f"{empty}; add them below this header")
+            reasons = [f"row {each.row}: {each.reason}" for each in self.left_out()[-3:]]
+            skipped = f" (skipped: {'; '.join(reasons)})" if reasons else ""
+            self.error(self.header.row, None, f"{empty}; add them below this header{skipped}")
         if self.errors:
             raise DeckError(self.header.sheet, self.errors)
         return describe(self.header.sheet, self.warnings)
 
     def _cell(self, row: Row, column: str) -> str:
-        return row.cell(self.header.columns[column]) if self.has(column) else ""
+        at = self.header_of(row).columns.get(column)
+        return "" if at is None else row.cell(at)
+
+    def _warn_garbled(self) -> None:
+        sheet = self.header.sheet
+        if sheet.encoding not in ("cp1252", "mac-roman") or sheet.reading.encoding:
+            return
+        for row in sheet.rows:
+            if word := garbled_word(" ".join(row.cells)):
+                form = later(
+                    '"{word}" looks garbled; name the code page of the file, '
+                    "as in --encoding windows-1250, or save it as UTF-8"
+                )
+                self.warn(row, None, remark(form, word=word[:40]))
+                return
 
     def _spills(self, row: Row) -> bool:
         """Whether an unquoted separator split a cell, and pushed the others to the right."""
-        extra = row.cells[len(self.header.row.cells) :]
+        extra = row.cells[len(self.header_of(row).row.cells) :]
         if not extra or self.header.sheet.separator is None:
             return False
         # Blank cells past the end are mostly stray separators, but may have been pushed there.
@@ -109,7 +165,7 @@ class Table:
 
     def _split_cell(self, row: Row) -> str | None:
         """The cell that was split, if an open bracket or a decimal comma gives it away."""
-        separator, columns = self.header.sheet.separator or "", self.header.columns
+        separator, columns = self.header.sheet.separator or "", self.header_of(row).columns
         for start in (columns[name] for name in ("dice", "goal") if name in columns):
             for end in range(start + 1, len(row.cells) + 1):
                 text = separator.join(row.cells[start:end])
@@ -129,6 +185,6 @@ class Table:
         mark = {",": "comma", ";": "semicolon", "\t": "tab"}.get(separator or "", separator)
         cell = self._split_cell(row)
         return (
-            f"{len(row.cells)} cells, but the header has {len(self.header.row.cells)}; "
+            f"{len(row.cells)} cells, but the header has {len(self.header_of(row).row.cells)}; "
             f"a cell with a {mark} in it needs quotes" + (f': "{cell}"' if cell else " around it")
         )

@@ -2,13 +2,25 @@
 
 from functools import partial
 
-from balance.decks.columns import GERMAN, TASK_DEFAULTS
-from balance.decks.deck import TaskDeck
+from balance.decks.columns import GERMAN, TASK_DEFAULTS, TASKS
+from balance.decks.deck import Skipped, TaskDeck
 from balance.decks.faults import Fault, listed
+from balance.decks.guess import looks_like
+from balance.decks.header import Header, is_commented
 from balance.decks.remarks import remark
 from balance.decks.sheet import Row
 from balance.decks.table import Table
-from balance.decks.values import parse_chance, parse_locked, parse_whole
+from balance.decks.values import (
+    is_figure,
+    is_goal,
+    parse_chance,
+    parse_locked,
+    parse_whole,
+    parses,
+    read_keep,
+    read_players,
+    tidy,
+)
 from balance.dice.dice import parse_dice
 from balance.errors import TaskError
 from balance.goals.parse import parse_goal
@@ -19,13 +31,15 @@ from balance.zocken.solved import solve_card
 
 
 def build_task_deck(table: Table) -> TaskDeck:
-    rows = list(table.rows())
+    rows = [row for row in table.rows() if not _skips(table, row)]
     first_rows: dict[str, int] = {}
     cards: dict[int, TaskCard] = {}
     for row in rows:
         if card := _card(table, row, _id(table, row, first_rows)):
             cards[row.number] = card
     _warn(table, rows)
+    for header, own in table.tables:
+        _warn_defaults(table, header, [row for row in own if not table.blank(row, "goal")])
     if table.errors:
         table.errors += _solver_faults(cards)
     return TaskDeck(
@@ -34,15 +48,46 @@ def build_task_deck(table: Table) -> TaskDeck:
         header_row=table.header.row.number,
         columns=table.header.columns,
         rows=first_rows,
+        lower_tables=table.lower_tables,
+        skipped=table.left_out(),
+        unread=table.unread,
         warnings=table.finish(len(cards)),
     )
 
 
-def _id(table: Table, row: Row, first_rows: dict[str, int]) -> str:
-    column = "id" if table.has("id") else "name"
+def _skips(table: Table, row: Row) -> bool:
+    """Whether the row is only an idea. One with dice is a card that has lost its goal."""
     sheet = table.header.sheet
-    unnamed = f"card-{row.number - 1}" if sheet.is_list else f"row-{row.number}"
-    id = table.text(row, column) or unnamed
+    if sheet.reading.first or not (table.blank(row, "goal") and table.blank(row, "odds")):
+        return False
+    if any(is_goal(row.cell(at)) for at in table.header_of(row).columns.values()):
+        return False  # its cells have slipped
+    if any(fault.row == row.number for fault in sheet.faults):
+        return False
+    id, name, text = (table.typed(row, column) for column in ("id", "name", "text"))
+    dice = tidy(table.typed(row, "dice"))
+    if id or name or text:
+        if parses(parse_dice, dice) or (len(dice.split()) < 2 and any(map(str.isdigit, dice))):
+            return False
+        lack = later('an idea: "{name}" has no dice and goal yet')
+        table.skip_idea(row, id or name or _unnamed(table, row), name or id or text, lack)
+        return True
+    named = table.has(row, "id") or table.has(row, "name")
+    figures = all(is_figure(cell) for cell in row.cells if cell.strip())
+    if sheet.is_list or (dice and not (named and figures)):
+        return False
+    table.skipped.append(Skipped(row.number, remark(later("it has neither a name nor a goal"))))
+    return True
+
+
+def _unnamed(table: Table, row: Row) -> str:
+    return f"card-{row.number - 1}" if table.header.sheet.is_list else f"row-{row.number}"
+
+
+def _id(table: Table, row: Row, first_rows: dict[str, int]) -> str:
+    column = "id" if table.has(row, "id") else "name"
+    sheet = table.header.sheet
+    id = table.text(row, column) or _unnamed(table, row)
     if id in first_rows:
         fix = "give each card its own" if column == "id" else "rename one, or add an id column"
         other = sheet.row_name(first_rows[id])
@@ -55,27 +100,28 @@ def _card(table: Table, row: Row, id: str) -> TaskCard | None:
     """The card, or None if its task or odds cannot be read."""
     if all(table.blank(row, column) for column in ("dice", "goal", "odds")):
         fix = "give the card dice and a goal, or its odds; if the row is no card, delete it"
-        table.error(row, "goal" if table.has("goal") else "odds", f"the cell is blank; {fix}")
+        table.error(row, "goal" if table.has(row, "goal") else "odds", f"the cell is blank; {fix}")
         return None
     table.require(row, "id", "give the card an id")
     chips = table.value(row, "chips", partial(parse_whole, least=0), None)
-    copies = table.value(row, "copies", partial(parse_whole, least=1), 1)
+    first = table.header.sheet.reading.first
+    copies = table.value(row, "copies", partial(parse_whole, least=int(first)), 1)
     locked = table.value(row, "locked", parse_locked, False)
     before = len(table.errors)
     table.require(row, "players", "write 1, 2 or all")
     solo: Players = 1
-    players = table.value(row, "players", parse_players, solo)
+    players = table.value(row, "players", parse_players if first else read_players, solo)
     task = given = None
     if not table.blank(row, "goal"):
         task = _task(table, row)
     elif table.blank(row, "odds"):
-        column = "goal" if table.has("goal") else "odds"
+        column = "goal" if table.has(row, "goal") else "odds"
         table.error(row, column, "the cell is blank; write a goal like sum >= 10, or give the odds")
     else:
         given = table.value(row, "odds", parse_chance, None)
     if len(table.errors) > before:
         return None
-    name = (table.text(row, "name") if table.has("id") else "") or id
+    name = (table.text(row, "name") if table.has(row, "id") else "") or id
     text = table.text(row, "text")
     words = {column: table.text(row, column) for column in ("tip", *GERMAN)}
     return TaskCard(id, name, text, players, chips, copies, task, given, locked, **words)
@@ -91,7 +137,9 @@ def _task(table: Table, row: Row) -> Task | None:
     if rolls != 1:
         table.require(row, "keep", "write no, yes or lock")
     no: Keep = "no"
-    keep = table.value(row, "keep", parse_keep, no)
+    keep = table.value(
+        row, "keep", parse_keep if table.header.sheet.reading.first else read_keep, no
+    )
     goal = table.value(row, "goal", parse_goal, None)
     if dice is None or goal is None or len(table.errors) > before:
         return None
@@ -103,28 +151,41 @@ def _task(table: Table, row: Row) -> Task | None:
 
 
 def _warn(table: Table, rows: list[Row]) -> None:
-    if table.has("copies"):
-        blank = [row for row in rows if table.blank(row, "copies")]
-        table.warn_rows(blank, "copies", remark(later("a blank cell counts as 1 copy")))
+    blank = [row for row in rows if table.has(row, "copies") and table.blank(row, "copies")]
+    table.warn_rows(blank, "copies", remark(later("a blank cell counts as 1 copy")))
+    if not table.header.sheet.reading.first:
+        marked = [row for row in rows if is_commented(row) and not table.header.sheet.is_list]
+        message = later('read as a card in spite of the "#"; to leave it out, give it 0 copies')
+        table.warn_rows(marked, None, remark(message))
     with_goal = [row for row in rows if not table.blank(row, "goal")]
     both = [row for row in with_goal if not table.blank(row, "odds")]
     table.warn_rows(
         both, "odds", remark(later("not used, because the odds of a card with a goal are computed"))
     )
-    # No list of synonyms is complete, and these three defaults change the odds.
-    absent = [
-        remark(later("{column} is {value}"), column=column, value=TASK_DEFAULTS[column])
-        for column in ("players", "rolls", "keep")
-        if not table.has(column)
-    ]
-    if with_goal and absent and table.header.unknown:
-        unknown = listed([f'"{heading}"' for heading in table.header.unknown])
+
+
+def _warn_defaults(table: Table, header: Header, with_goal: list[Row]) -> None:
+    """No list of synonyms is complete, and these three defaults change the odds."""
+    reading, absent = header.sheet.reading, []
+    for column in ("players", "rolls", "keep") if with_goal else ():
+        if reading.dismisses(column):
+            # That may have been said with another of the project's files in mind.
+            for at, heading in header.free.items():
+                cells = [tidy(row.cell(at)) for row in with_goal]
+                if TASKS.column(heading) == column and looks_like(column, cells):
+                    form = later('"{heading}" is not read, as no column is to hold {column}')
+                    table.warn(header.row, None, remark(form, heading=heading, column=column))
+        elif column not in header.columns and column not in table.unread:
+            value = TASK_DEFAULTS[column]
+            absent.append(remark(later("{column} is {value}"), column=column, value=value))
+    unknown = [f'"{each}"' for each in header.unknown if each not in table.unread.values()]
+    if absent and unknown:
         message = remark(
             later("for want of a column, {absent} on every card; not read: {unknown}"),
             absent=listed(absent),
-            unknown=unknown,
+            unknown=listed(unknown),
         )
-        table.warn(table.header.row, None, message)
+        table.warn(header.row, None, message)
 
 
 def _solver_faults(cards: dict[int, TaskCard]) -> list[Fault]:

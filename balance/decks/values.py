@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from fractions import Fraction
 
 from balance.decks.remarks import remark
 from balance.errors import BalanceError
+from balance.goals.parse import parse_goal
 from balance.language import later
+from balance.odds.task import Keep, Players, parse_keep, parse_players
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _TYPESET = str.maketrans("−–⁄", "--/") | {
@@ -37,6 +40,37 @@ def tidy(cell: str) -> str:
     text = " ".join(as_typed(cell).translate(_TYPESET).strip(_QUOTES).split())
     whole = re.fullmatch(r"(\d+)[.,](0{1,2}|0{4,})", text)  # 1.000 may be a thousand
     return whole[1] if whole else text
+
+
+def is_figure(cell: str) -> bool:
+    """Whether the cell holds a number of any kind, or a formula's failure to give one."""
+    text = cell.strip()
+    return bool(re.fullmatch(r"[-+Øø~]? ?\d[\d.,/ ]*%?", text) or _FAILED_FORMULA.fullmatch(text))
+
+
+def is_goal(cell: str) -> bool:
+    """Whether the cell holds a goal that could be nothing else, such as a name."""
+    return bool(re.search(r"[<>=(]", cell)) and parses(parse_goal, tidy(cell))
+
+
+def parses(parse: Callable[[str], object], text: str) -> bool:
+    try:
+        parse(text)
+    except BalanceError:
+        return False
+    return True
+
+
+def read_players(text: str) -> Players:
+    """Also in the rulebook's words: "Zwei Spieler"."""
+    found = re.fullmatch(r"(1|2|ein|zwei|alle?) (spieler|players?)", text.casefold())
+    return parse_players({"ein": "1", "zwei": "2"}.get(found[1], found[1]) if found else text)
+
+
+def read_keep(text: str) -> Keep:
+    """Also in the rulebook's words: "grüner Punkt"."""
+    found = re.fullmatch(r"(grün|rot)er punkt", text.casefold())
+    return parse_keep(found[1] if found else text)
 
 
 def spreadsheet_damage(text: str) -> str | None:
