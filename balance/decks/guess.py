@@ -116,7 +116,7 @@ def guess_clue_header(sheet: Sheet) -> Header | None:
             form = later(
                 '"{heading}" is taken for the answer; confirm it with {flag}, or name another'
             )
-            guesses.append(remark(form, heading=heading, flag=flag("answer", heading)))
+            guesses.insert(0, remark(form, heading=heading, flag=flag("answer", heading)))
         elif guesses:
             heading = row.heading(columns.get("answer", columns.get("card", 0)))
             form = later('{clues}, and "{heading}" for the answer')

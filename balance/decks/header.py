@@ -124,15 +124,10 @@ def _claims(row: Row, layout: Layout, reading: Reading) -> dict[str, list[tuple[
             )
         )
     ]
-    fields = reading.mapped(layout)
-    mapped = {
-        column if column in fields else column.partition(" ")[0]
-        for column, rank, _ in found
-        if rank == MAPPED
-    }
+    mapped = {column.partition(" ")[0] for column, rank, _ in found if rank == MAPPED}
     claims: dict[str, list[tuple[int, int]]] = {}
     for column, rank, index in found:
-        if rank == MAPPED or not mapped & {column, column.partition(" ")[0]}:
+        if rank == MAPPED or column.partition(" ")[0] not in mapped:
             claims.setdefault(column, []).append((rank, index))
     return claims
 

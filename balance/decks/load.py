@@ -1,5 +1,6 @@
 """From a file to a deck."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -7,13 +8,13 @@ from pathlib import Path
 
 from balance.decks.clues import build_clue_deck
 from balance.decks.columns import CLUES, LOG, TASKS, Layout
-from balance.decks.deck import Deck, TaskDeck
+from balance.decks.deck import Deck, TaskDeck, shuffled
 from balance.decks.faults import DeckError, listed
 from balance.decks.files import read_sheets
 from balance.decks.guess import advice, guess_clue_header, turned
 from balance.decks.header import Header, count_headings, find_header
 from balance.decks.reading import Reading
-from balance.decks.settings import Settings
+from balance.decks.settings import Settings, encoding_fault, field_fault
 from balance.decks.starter import is_starter
 from balance.decks.table import Table
 from balance.decks.tasks import build_task_deck
@@ -22,22 +23,39 @@ from balance.errors import BalanceError
 DeckPath = str | PathLike[str]
 
 
-def load_deck(path: DeckPath, sheet: str | None = None, settings: Settings | None = None) -> Deck:
+def load_deck(
+    path: DeckPath | Sequence[DeckPath], sheet: str | None = None, settings: Settings | None = None
+) -> Deck:
     """The task deck or clue deck in a CSV, TSV, XLSX, ODS, JSON or TOML file.
 
-    `sheet` is needed only if a workbook holds several decks. `settings` give the values of
-    strengths such as "faint". A BalanceError lists all the faults of the file at once.
+    The decks in a list of files are shuffled together. `sheet` is needed only if a workbook holds
+    several decks. `settings` give headings, the encoding and the values of strengths such as
+    "faint". A BalanceError lists all the faults of the file at once.
     """
     settings = settings or Settings()
-    return build_deck(only(find_decks(path, sheet, settings)), settings)
+    paths = [path] if isinstance(path, str | PathLike) else path
+    if not paths:
+        raise BalanceError("the list of decks is empty; name at least one file")
+    return shuffled([build_deck(only(find_decks(p, sheet, settings)), settings) for p in paths])
+
+
+def first_read(path: DeckPath, sheet: str | None, settings: Settings) -> tuple[Deck, ...]:
+    """The decks, one of each kind at most, that the first release could read in a file."""
+    found = (_first_read(path, sheet, layout, settings) for layout in (TASKS, CLUES))
+    return tuple(deck for deck in found if deck)
 
 
 def as_first_read(deck: Deck, settings: Settings) -> Deck | None:
     """The deck's own file as the first release read it, or None if that refused it."""
     layout = TASKS if isinstance(deck, TaskDeck) else CLUES
+    return _first_read(deck.path, deck.sheet.name, layout, settings)
+
+
+def _first_read(
+    path: DeckPath, sheet: str | None, layout: Layout, settings: Settings
+) -> Deck | None:
     try:
-        headers = _headers(deck.path, deck.sheet.name, Reading(first=True))
-        return build_deck(only(headers, layout), settings)
+        return build_deck(only(_headers(path, sheet, Reading(first=True)), layout), settings)
     except BalanceError:
         return None
 
@@ -48,8 +66,12 @@ def find_decks(path: DeckPath, sheet: str | None, settings: Settings) -> list[He
 
 
 def reading_of(settings: Settings) -> Reading:
-    columns = ((field.strip().lower(), name.strip()) for field, name in settings.columns.items())
-    return Reading(tuple(columns), settings.decks.encoding or None)
+    encoding = settings.decks.encoding or None
+    # Settings that were made in Python have not been checked.
+    for fault in (*map(field_fault, settings.columns), encoding and encoding_fault(encoding)):
+        if fault:
+            raise BalanceError(fault)
+    return Reading(tuple((f, name.strip()) for f, name in settings.columns.items()), encoding)
 
 
 def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header]:
@@ -81,12 +103,13 @@ def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header
         )
     # A sheet of notes may name a column or two; a deck with a misspelt heading names more.
     decks = [each for each in headers if each.complete or len(each.columns) > 3] or headers[:1]
-    return [
-        each
-        if each.complete or each.layout is TASKS or reading.first
-        else guess_clue_header(each.sheet) or each
-        for each in decks
-    ]
+    return decks if reading.first else [_completed(each) for each in decks]
+
+
+def _completed(header: Header) -> Header:
+    if header.complete or header.layout is TASKS:
+        return header
+    return guess_clue_header(header.sheet) or header
 
 
 def only(headers: list[Header], layout: Layout | None = None) -> Header:

@@ -12,6 +12,7 @@ from balance.decks.remarks import remark
 from balance.decks.sheet import Row
 from balance.decks.values import as_typed, is_figure, is_goal, parse_chance, parses, tidy
 from balance.dice.dice import parse_dice
+from balance.goals.parse import parse_goal
 from balance.language import later
 
 _COUNTED = "cards?|karten|chips|copies|odds|clues|rounds|runden"
@@ -165,11 +166,8 @@ def _is_remark(header: Header, row: Row) -> bool:
     if row.cell(min(header.columns.values())).strip()[:1] != "#":
         return False
     first = _filled(row)[0]  # "#MeToo" and "#1 hit" are answers
-    return (
-        bool(re.match(r"#[#\s]|#\D\S*\s", first))
-        or (len(row.cells) != len(header.row.cells)
-        and len(_filled(row)) < 3
-        and not header.slots)
+    return bool(re.match(r"#[#\s]|#\D\S*\s", first)) or (
+        len(row.cells) != len(header.row.cells) and len(_filled(row)) < 3 and not header.slots
     )
 
 
@@ -204,6 +202,8 @@ def _is_total(header: Header, row: Row, above: Row | None, below: list[Row], apa
     sure = bool(_TOTAL.fullmatch(word))
     if not sure and not _TALLY.fullmatch(word):
         return False
+    if _cell(header, row, "goal") == label and parses(parse_goal, label):
+        return False
     others = {
         column: cell
         for column in header.columns
@@ -236,9 +236,12 @@ def _without_side_table(header: Header, body: list[Row], found: Sifted) -> Heade
     runs = groupby(range(len(cells)), lambda at: bool(cells[at].strip()))
     groups = [list(run) for headed, run in runs if headed]
     sides = [(group, True) for group in groups] if len(groups) > 1 else []
-    if header.columns.get("copies") == groups[-1][-1] and len(groups[-1]) > 3:
-        sides.append((groups[-1][-2:], False))
+    # It may touch the deck, or a column that was added later.
+    if (count := header.columns.get("copies")) and cells[count - 1].strip():
+        sides.append(([count - 1, count], any(group[0] == count - 1 for group in groups[1:])))
     for side, apart in sides:
+        if not header.row.cell(side[0]):
+            continue
         kept = tuple("" if at in side else cell for at, cell in enumerate(header.row.cells))
         rest = Header.of(header.sheet, replace(header.row, cells=kept), header.layout)
         if rest.complete and not header.guesses and _is_side_table(header, rest, side, body, apart):
@@ -267,7 +270,8 @@ def _is_side_table(
     keys = [row.cell(side[0]).strip() for row in used]
     if not used or "" in keys or len(set(keys)) < len(keys):
         return False
-    if len(side) > 1 and counted and (totals or named[0] in rest.columns):
+    again = spelling(headings[0]) in map(spelling, rest.row.cells)
+    if len(side) > 1 and counted and (again or (totals and (apart or not named[0]) and side[0])):
         return True
     cards = [row for row in body if _is_card(rest, row)]
     if used == cards or used != [row for row in body if not row.blank][: len(used)]:
@@ -277,4 +281,4 @@ def _is_side_table(
         return False
     if sum(map(int, counts)) == len(cards):
         return True
-    return apart and len(side) > 1 and (named[0] in rest.columns or named[0] is None)
+    return apart and len(side) > 1 and (again or named[0] is None)

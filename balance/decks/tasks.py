@@ -1,6 +1,8 @@
 """From the rows of a task deck to its cards."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 from balance.decks.columns import GERMAN, TASK_DEFAULTS, TASKS
 from balance.decks.deck import Skipped, TaskDeck
@@ -9,7 +11,7 @@ from balance.decks.guess import looks_like
 from balance.decks.header import Header, is_commented
 from balance.decks.remarks import remark
 from balance.decks.sheet import Row
-from balance.decks.table import Table
+from balance.decks.table import T, Table
 from balance.decks.values import (
     is_figure,
     is_goal,
@@ -26,7 +28,7 @@ from balance.errors import TaskError
 from balance.goals.parse import parse_goal
 from balance.language import later
 from balance.odds.task import Keep, Players, Task, parse_keep, parse_players, parse_rolls
-from balance.zocken.card import TaskCard
+from balance.zocken.card import Rolling, TaskCard
 from balance.zocken.solved import solve_card
 
 
@@ -124,7 +126,24 @@ def _card(table: Table, row: Row, id: str) -> TaskCard | None:
     name = (table.text(row, "name") if table.has(row, "id") else "") or id
     text = table.text(row, "text")
     words = {column: table.text(row, column) for column in ("tip", *GERMAN)}
-    return TaskCard(id, name, text, players, chips, copies, task, given, locked, **words)
+    printed = Rolling() if task else _printed(table, row)
+    return TaskCard(
+        id, name, text, players, chips, copies, task, given, locked, printed=printed, **words
+    )
+
+
+def _printed(table: Table, row: Row) -> Rolling:
+    """What a card with given odds says of its dice. No figure rests on it, so nothing is wrong."""
+
+    def read(column: str, parse: Callable[[str], T]) -> T | None:
+        text = tidy(table.typed(row, column))
+        return parse(text) if text and parses(parse, text) else None
+
+    unlimited: Literal["unlimited"] = "unlimited"
+    rolls: int | Literal["unlimited"] | None = read(
+        "rolls", lambda text: parse_rolls(text) or unlimited
+    )
+    return Rolling(read("dice", parse_dice), rolls, read("keep", read_keep))
 
 
 def _task(table: Table, row: Row) -> Task | None:

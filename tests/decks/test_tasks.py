@@ -89,7 +89,7 @@ def test_a_near_miss_is_an_error(refusal, slip, column):
 
 
 def test_a_default_beside_an_unknown_column_is_pointed_out(load):
-    (warning,) = load("players,keep,dice,goal,goes\n1,no,2,sum > 7,3\n").warnings
+    (warning,) = load("players,keep,dice,goal,goes\n1,no,2,sum > 7,thrice\n").warnings
     assert "rolls is 1" in warning
     assert '"goes"' in warning
 

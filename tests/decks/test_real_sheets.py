@@ -1,0 +1,252 @@
+"""Sheets as designers keep them: every row is a card, or is listed with the reason."""
+
+import json
+import shlex
+from fractions import Fraction
+
+import pytest
+from openpyxl import Workbook
+
+from balance.decks.load import as_first_read, first_read, load_deck
+from balance.decks.logs import load_log
+from balance.decks.settings import DeckPaths, Settings
+
+TOP = "id,chips,dice,goal\na,1,2,sum > 7\nb,2,2,sum > 9\n"
+TWO = TOP + "\nid,name,chips,dice,rolls,keep,goal\nc,Five,5,5,3,yes,kind >= 5\n"
+FULL_HOUSE = 'Name,Chips,Würfel,Würfe,{},Ziel\nFull House,3,5,3,grün,"groups(3, 2)"\n'
+WIDE = "answer,clue 1,clue 2\nOwl,I hoot.,I fly.\n"
+
+
+def ids(deck):
+    return [card.id for card in deck.cards]
+
+
+def skipped(deck):
+    return [each.row for each in deck.skipped]
+
+
+def mapped(**columns):
+    return Settings(columns=columns)
+
+
+def test_each_table_is_read_by_its_own_header(load):
+    deck = load(TWO)
+    assert [card.odds.exact for card in deck.solve(4)] == [
+        *(Fraction(15, 36), Fraction(6, 36), Fraction(347897, 7558272))
+    ]
+    assert (deck.header_row, list(deck.lower_tables), deck.skipped) == (1, [5], ())
+
+
+@pytest.mark.parametrize(
+    ("content", "cards", "rows"),
+    [
+        (TOP + "goal,dice,id\nsum > 3,1,c\n", "abc", []),
+        (TOP + "\nExpansion\nName,Würfel,Ziel\nc,1,sum > 3\n", "abc", [5]),
+        (TOP + "\n" + WIDE, "ab", [5, 6]),
+        ("dice,goal\nhow many,what to roll\n\n" + TOP, "ab", [1, 2]),
+        (TOP + "Total,3,4,\nAverage:,1.5,2,#DIV/0!\n", "ab", [4, 5]),
+        (TOP + "\nSumme,3,4,2\n,3,4,\n", "ab", [5, 6]),
+        (TOP + "\nStatistics\nChips,Cards,Share\n1,1,50%\n2,1,50%\n", "ab", [5, 6, 7, 8]),
+        (TOP + "\nChips,Count,Probability\n1,1,50%\n", "ab", [5, 6]),
+        ("name,odds,qty\na,0.2,1\nb,0.4,2\nMittelwert,0.3,1.5\nMax,0.4,2\n", "ab", [4, 5]),
+        (TOP + "# to do: more, harder, and, above all, funnier\n", "ab", [4]),
+        ("# needs: id, name, chips, dice, rolls, goal\n" + TOP, "ab", [1]),
+        (TOP + "# chips, dice, goal\nc,1,1,sum > 3\n", "abc", [4]),
+        ("id,dice,goal,note\na,1,sum > 3,\n,,,ask the printer\n", "a", [3]),
+        (WIDE + "Total,1,1\n\nCategory,Count\nthing,1\n", ["Owl"], [3, 5, 6]),
+        (WIDE + "# birds, mostly\n\ncard,clue\nOslo,A city.\n", ["Owl", "Oslo"], [3]),
+        ("card,clue,strength\nOwl,I hoot.,0.2\nAverage,,0.2\n", ["Owl"], [3]),
+    ],
+)
+def test_rows_that_are_no_cards_are_listed(load, content, cards, rows):
+    deck = load(content)
+    assert (ids(deck), skipped(deck)) == (list(cards), rows)
+    assert not any(each.idea for each in deck.skipped)
+
+
+@pytest.mark.parametrize(
+    ("content", "cards"),
+    [
+        (TOP + "Summe,1,3,sum > 9\n", ["a", "b", "Summe"]),
+        ("name,odds\nTotal,0.2\nb,0.3\nMax,0.1\n", ["Total", "b", "Max"]),
+        ("id,name,odds\na,A,0.2\nb,Summe,0.3\n", "ab"),
+        ("name,dice,keep,goal\n\nChance,5,no,sum > 20\n", ["Chance"]),
+        ("card,clue\nSumme,\n,I add up.\n#MeToo,I trended.\n", ["Summe", "#MeToo"]),
+    ],
+)
+def test_cards_that_resemble_other_rows(load, content, cards):
+    deck = load(content)
+    assert (ids(deck), deck.skipped) == (list(cards), ())
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "copies"),
+    [
+        (",Chips,Count", [",1,2", ",2,1", ",,"], [1, 1, 1]),
+        (",Chips,Count", [",1,2", ",2,1", ",3,0"], [1, 1, 1]),
+        (",Art,Anzahl", [",leicht,2", ",schwer,1", ",Summe,3"], [1, 1, 1]),
+        (",Players,Count", [",1,2", ",all,1", ",,"], [1, 1, 1]),
+        ("Type,Count", ["easy,2", "hard,1", ","], [1, 1, 1]),
+        (",Type,Count,rolls", [",easy,2,1", ",hard,1,1", ",,,1"], [1, 1, 1]),
+        (",Type,Count", [",x,2", ",y,3", ",z,0"], [2, 3, 0]),
+        (",copies", [",2", ",", ","], [2, 1, 1]),
+    ],
+)
+def test_a_count_beside_the_deck_is_not_its_copies(load, heading, cells, copies):
+    rows = [f"{id},1,2,sum > 7,{side}\n" for id, side in zip("abc", cells, strict=True)]
+    deck = load(f"id,chips,dice,goal,{heading}\n" + "".join(rows))
+    assert [(card.copies, card.players) for card in deck.cards] == [(n, 1) for n in copies]
+    assert skipped(deck) == ([1] if copies == [1, 1, 1] else [])
+
+
+def test_an_idea_is_listed_but_a_card_without_its_goal_is_refused(load, refusal):
+    deck = load("name,dice,goal,note\nA,1,sum > 3,\nTower,,,stack them\nB,maybe two,,\n")
+    assert (ids(deck), [each.idea for each in deck.skipped]) == (["A"], ["Tower", "B"])
+    assert [each.idea for each in load(WIDE + "Oslo,,\n").skipped] == ["Oslo"]
+    assert "row 4, column goal" in refusal(TOP + "c,1,5,\n")
+    assert "did you mean" in refusal(TOP + "\nid,chips,dice,gaol\nc,1,1,sum > 3\n")
+
+
+@pytest.mark.parametrize(
+    "heading", ["Würfel beiseite legen?", "5 Würfel beiseite legen?", "Set aside"]
+)
+def test_the_rulebook_s_heading_for_keep(load, heading):
+    assert load(FULL_HOUSE.format(heading)).solve(4)[0].odds.p == pytest.approx(0.3629, abs=1e-4)
+
+
+def test_the_rulebooks_other_words(load):
+    (card,) = load(
+        "1 Spieler,2 Chips,3 Würfel,4 Würfe,beiseite,Ziel\n"
+        "Zwei Spieler,3,5,2,grüner Punkt,sum > 9\n"
+    ).cards
+    assert (card.players, card.chips, card.task.rolls, card.task.keep) == (2, 3, 2, "yes")
+    (card,) = load("Begriff,Themenbereich,Hinweiszahl,Hinweis\nEule,Ding,7,Huhu.\n").cards
+    assert (card.category, card.slots[0].number) == ("Ding", 7)
+
+
+def test_an_unread_column_is_named_until_it_is_mapped_or_dismissed(load):
+    content = FULL_HOUSE.format("Farbe")
+    assert (load(content).unread, load(content).warnings) == ({"keep": "Farbe"}, ())
+    assert load(content, settings=mapped(keep="farbe")).cards[0].task.keep == "yes"
+    assert load(content, settings=mapped(keep="")).unread == {}
+    assert load(FULL_HOUSE.format("")).unread == {"keep": "column E"}
+    assert load(FULL_HOUSE.format(""), settings=mapped(keep="column E")).unread == {}
+    deck = load("dice,goal,Wer,Mal,balance_pay,art\n2,sum > 7,alle,3,2,x\n2,sum > 8,1,2,3,y\n")
+    assert deck.unread == {"players": "Wer", "rolls": "Mal"}
+
+
+def test_one_mapping_serves_all_files(load, refusal, tmp_path):
+    settings = mapped(keep="Farbe", answer="Land", clue="dica", guessers="Leute")
+    assert load(FULL_HOUSE.format("keep"), settings=settings).warnings == ()
+    assert load(WIDE, settings=settings).cards == load(WIDE).cards
+    assert "Farbe" in load(TOP, settings=settings).warnings[0]
+    assert "--column keep=Farben" in refusal(FULL_HOUSE.format("Farben"), settings=settings)
+    assert "not read" in load(FULL_HOUSE.format("keep"), settings=mapped(keep="")).warnings[0]
+    assert "keep" in refusal(TOP, settings=mapped(kep="x"))
+    (tmp_path / "log.csv").write_text("card,Leute,clues,solved\nOwl,3,1 2,yes\nTotal,3,,1\n")
+    log = load_log("log.csv", load(WIDE, settings=settings))
+    assert ([each.guessers for each in log.rounds], len(log.warnings)) == ([3], 1)
+    (tmp_path / "a.json").write_text(json.dumps([{"Land": "Peru", "dica": ["Lima.", "?"]}]))
+    (card,) = load_deck("a.json", settings=settings).cards
+    assert (card.answer, len(card.slots)) == ("Peru", 2)
+
+
+@pytest.mark.parametrize(
+    ("content", "heading"),
+    [
+        ("Country,Clue 1,Clue 2\nPeru,Lima.,Llamas.\n", "Country"),
+        ("Region,Country,Clue 1,Clue 2\nSouth,Peru,a,b\nSouth,Chile,c,d\n", "Country"),
+        ("Antwort,Kategorie,1,2,3\nPeru,Ort,Lima.,?,Lamas.\n", "Antwort"),
+        ("Land;1;2\nPeru;Lima, oft;Lamas\n", "Land"),
+    ],
+)
+def test_the_answer_is_guessed_and_named(load, content, heading):
+    deck = load(content)
+    assert deck.cards[0].answer == "Peru"
+    assert f'"{heading}"' in deck.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "id"),
+    [
+        ("resposta;categoria;dica1;dica2\nPeru;lugar;Lima, sim;Lhamas\n", "Peru"),
+        ("Maa,Vihje 1,Vihje 2\nPeru,Lima,Laamat\n", "Peru"),
+        ("Country,Hint\nPeru,My capital is Lima.\nPeru,I have llamas.\n", "Peru"),
+        ("nome;dados;meta final\nAlto;2;sum > 7\n", "Alto"),
+        ("id,dice,win if\nx,2,sum > 7\n", "x"),
+    ],
+)
+def test_the_flags_in_a_refusal_load_the_file(load, refusal, content, id):
+    message = refusal(content)
+    assert "The headings found are" in message
+    flags = shlex.split(message.partition("add: ")[2])
+    assert ids(load(content, settings=mapped(**dict(f.split("=") for f in flags[1::2])))) == [id]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,a,b\ndice,2,3\ngoal,sum > 7,sum > 9\n",
+        "name;Chance;Pair\ndice;2;3\ngoal;sum > 7;sum > 9\n",
+        "answer,Owl,Oslo\nclue 1,I hoot.,A city.\nclue 2,I fly.,Cold.\n",
+        "Antwort,Eule,Oslo\n1,Huhu.,Stadt.\n2,Vogel.,Kalt.\n",
+    ],
+)
+def test_a_turned_table_is_named(refusal, content):
+    assert "the table is turned" in refusal(content)
+
+
+def named(name, encoding):
+    return f"name,odds\n{name},0.5\n".encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *[(name, "cp1251") for name in ("Жёлтая кость", "Большая улица", "Три шестёрки", "Пара")],
+        *[("Жёлтая кость", "koi8-r"), ("Большая улица", "cp866"), ("Жовтий кубик", "cp1251")],
+        *[(name, "cp1253") for name in ("Κίτρινο ζάρι", "Μεγάλη σκάλα", "Τρία εξάρια")],
+        *[(name, "cp1252") for name in ("Crème brûlée", "Größe à 5 m³", "¿Qué año? 1º", "Œuvre")],
+        *[(name, "cp1252") for name in ("Smørrebrød", "Þórður", "„Würfel“–Spaß", "Ações")],
+    ],
+)
+def test_code_pages_that_are_clear(load, name, encoding):
+    deck = load(named(name, encoding))
+    assert (ids(deck), deck.warnings) == ([name], ())
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *[("Żółta kość", "cp1250"), ("Příliš velký", "cp1250"), ("Kırmızı zar", "cp1254")],
+        *[("קובייה צהובה", "cp1255"), ("النرد الأصفر", "cp1256"), ("黄色骰子", "gbk")],
+    ],
+)
+def test_other_code_pages_need_the_flag(load, name, encoding):
+    assert "--encoding" in load(named(name, encoding)).warnings[0]
+    settings = Settings(decks=DeckPaths(encoding=encoding))
+    for saved in (encoding, "utf-8", "utf-16"):
+        deck = load(named(name, saved), settings=settings)
+        assert (ids(deck), deck.warnings) == ([name], ())
+
+
+def test_a_workbook_s_other_sheets_are_not_guessed_into_decks(tmp_path):
+    book = Workbook()
+    for sheet, text in ((book.active, TWO), (book.create_sheet(), "Who,1,2\nAnn,good,bad\n")):
+        for line in text.splitlines():
+            sheet.append(line.split(","))
+    book.save(tmp_path / "a.xlsx")
+    assert ids(load_deck(tmp_path / "a.xlsx")) == ["a", "b", "c"]
+
+
+def test_the_first_release_s_reading(load):
+    def first(content):
+        return as_first_read(load(content), Settings())
+
+    assert ids(first(TWO)) == ["c"]
+    assert ids(first("name,odds\na,0.2\nAverage,0.2\n")) == ["a", "Average"]
+    assert first(FULL_HOUSE.format("Würfel beiseite legen?")).cards[0].task.keep == "no"
+    assert ids(first(named("Пара", "cp1251"))) == ["Ïàðà"]
+    assert first("odds,qty\n0.5,0\n") is None
+    assert first(TOP + "idea,,,\n") is None
+    assert first_read("deck.csv", None, Settings()) == ()
