@@ -195,7 +195,9 @@ def _labels(decks: Sequence[Deck]) -> list[str]:
     paths = [Path(os.path.abspath(deck.path)) for deck in decks]
     labels = []
     for deck, path in zip(decks, paths, strict=True):
-        shared = os.path.commonprefix([p.parent.parts for p in paths if p.name == path.name])
+        alike = [each for each in paths if each.name == path.name]
+        above = (up for up in path.parents if all(each.is_relative_to(up) for each in alike))
+        label = path.relative_to(shared) if (shared := next(above, None)) else path
         sheet = f" ({deck.sheet.name})" if paths.count(path) > 1 else ""
-        labels.append("/".join(path.parts[len(shared) :]) + sheet)
+        labels.append(label.as_posix() + sheet)
     return labels

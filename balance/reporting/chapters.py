@@ -1,6 +1,6 @@
 """What each deck adds to a report, and the page that they make together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
 from typing import Any
@@ -182,7 +182,7 @@ def page(chapters: Sequence[Chapter], run: Run) -> Page:
         *(section for each in chapters for section in each.appendices),
         Section(say("Assumptions"), made.blocks()),
     )
-    titled = _titled(say("Balance report"), chapters, run, sections)
+    titled = _titled(say("Balance report"), chapters, run, sections, lambda deck: len(deck.cards))
     skipped = (notice for each in chapters for notice in skipped_notices(each.deck))
     return replace(titled, notices=(*titled.notices, *skipped))
 
@@ -195,13 +195,21 @@ def players_page(chapters: Sequence[Chapter], run: Run) -> Page | None:
         *(Section(say("Odds"), each.players, each.deck.name) for each in chapters),
         Section(say("Assumptions"), made.blocks()),
     )
-    return _titled(say("Odds for players"), chapters, run, sections) if chapters else None
+    return _titled(say("Odds for players"), chapters, run, sections, _printed) if chapters else None
+
+
+def _printed(deck: Deck) -> int:
+    return sum(card.copies > 0 for card in deck.cards) if isinstance(deck, TaskDeck) else 0
 
 
 def _titled(
-    title: str, chapters: Sequence[Chapter], run: Run, sections: tuple[Section, ...]
+    title: str,
+    chapters: Sequence[Chapter],
+    run: Run,
+    sections: tuple[Section, ...],
+    size: Callable[[Deck], int],
 ) -> Page:
-    decks = [f"{each.deck.name} ({counted(len(each.deck.cards), 'card')})" for each in chapters]
+    decks = [f"{each.deck.name} ({counted(size(each.deck), 'card')})" for each in chapters]
     named = listed(decks, most=len(decks))
     subtitle = say("{decks}, at a table of {players}", decks=named, players=run.players)
     notices = tuple(notice for each in chapters for notice in starter_notice(each.deck))

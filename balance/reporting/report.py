@@ -113,8 +113,7 @@ def _together(one: Deck, other: Deck, run: Run) -> Iterator[Finding]:
         return
     study, settings = TaskStudy(both, run), run.settings.rewards
     first = {card.id for card in both.cards[: len(one.cards)]}
-    dealt = [each for each in study.solved.values() if each.card.copies]
-    pairs = conflicts(entries_of(dealt, settings), settings)
+    pairs = conflicts(entries_of(list(study.in_play.values()), settings), settings)
     if across := [pair for pair in pairs if (pair[0] in first) != (pair[1] in first)]:
         harder, easier = (f"{study.names[id]} ({both.home(id).name})" for id in across[0])
         yield Finding(

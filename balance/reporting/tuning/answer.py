@@ -101,8 +101,7 @@ def tuning_answer(
     others = tuple(each for each in deck.files if each is not part)
     dealt = [
         each if id in part.rows else replace(each, card=replace(each.card, locked=True))
-        for id, each in study.solved.items()
-        if each.card.copies
+        for id, each in study.in_play.items()
     ]
     proposal = propose(dealt, brief, run.step)
     warnings = study.warnings()
