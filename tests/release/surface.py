@@ -223,7 +223,7 @@ def settings():
         for key, default in members(entries).items():
             yield table, f"{key} = {plain(default)!r}"
             with suppress(balance.BalanceError):
-                value = json.dumps(UNSET.get(key) if default is None else default)
+                value = json.dumps(UNSET.get(key) if default is None else default, default=str)
                 balance.load_settings(overrides=[f"{table}.{key}={value}"])
                 yield table, f"{key} can be set"
     for choice in CHOICES:
@@ -243,8 +243,8 @@ CHOICES = [
 
 
 def members(thing):
-    """Data, as opposed to methods: for a table of settings, its keys."""
-    names = getattr(thing, "__struct_fields__", None) or vars(thing)
+    """A table of settings by key. A table with keys of the user's choosing has none to pin."""
+    names = getattr(thing, "__struct_fields__", None) or getattr(thing, "__dict__", ())
     return {name: getattr(thing, name) for name in names}
 
 
