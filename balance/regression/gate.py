@@ -1,6 +1,7 @@
 """`balance check`: judge the decks, and compare them with the baseline or rewrite it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from balance.regression.measure import at_table
 from balance.regression.record import DeckRecord, Known
 from balance.regression.results import Check, Diff, Finding, Update
 from balance.regression.standing import with_status
-from balance.regression.upgrades import undone
+from balance.regression.upgrades import READING, as_warning, first_decks, undone
 from balance.sampling import DEFAULT_SEED
 
 
@@ -37,8 +38,20 @@ def check(
     """Check the decks in `paths`, or else the settings'. None takes the `[check]` setting."""
     settings = at_table(settings or Settings(), players)
     path = _path(baseline, settings)
-    run = Inspection(_decks(paths, settings, sheet), settings, seed, not paths, path)
-    return run.against(file.read_baseline(path), strict)
+    try:
+        run = Inspection(_decks(paths, settings, sheet), settings, seed, not paths, path)
+        return run.against(file.read_baseline(path), strict)
+    except BalanceError as error:
+        # The fault may be in cells that the version which wrote the baseline did not read.
+        with suppress(BalanceError):
+            old = file.read_baseline(path)
+            unread = not all(each.revision for each in old)
+            if unread and (first := first_decks(paths or (), settings, sheet)):
+                run = Inspection(_with_ids(first), settings, seed, not paths, path)
+                if (result := run.against(old, strict)).passed:
+                    found = Finding("upgrade", f"{error}. The decks were checked as read before")
+                    return replace(result, findings=(*result.findings, as_warning(found, READING)))
+        raise
 
 
 def update(
@@ -93,7 +106,10 @@ def _decks(
             f"no deck to check; name its file, or set tasks or clues under [decks] in "
             f"{CONFIG_NAME} (--config names one in another folder; `balance init` writes one)"
         )
-    named = choose.decks(paths, settings, sheet)
+    return _with_ids(choose.decks(paths, settings, sheet))
+
+
+def _with_ids(named: Sequence[Deck]) -> tuple[Deck, ...]:
     decks = tuple({(deck.path.resolve(), kind_of(deck)): deck for deck in named}.values())
     for deck in (part for each in decks for part in each.files):
         if isinstance(deck, TaskDeck) and "id" not in deck.columns:

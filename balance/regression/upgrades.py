@@ -8,8 +8,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from balance.decks.columns import CLUES, TASKS, Layout
 from balance.decks.deck import Deck
-from balance.decks.load import as_first_read
+from balance.decks.load import DeckPath, _headers, as_first_read, build_deck, only
+from balance.decks.reading import Reading
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.regression.record import DeckRecord
@@ -32,9 +34,30 @@ class Upgrade:
     explains: Callable[[Finding, DeckRecord, DeckRecord], bool] = lambda found, old, new: False
 
 
+def first_decks(paths: Sequence[DeckPath], settings: Settings, sheet: str | None) -> list[Deck]:
+    """What the first release would check, for files that this one refuses."""
+    if _is_newer(settings):
+        return []
+    named = [(settings.decks.tasks, TASKS), (settings.decks.clues, CLUES)]
+    wanted: list[tuple[DeckPath, Layout | None]] = [(path, None) for path in paths]
+    wanted = wanted or [(str(path), kind) for path, kind in named if path]
+    decks = []
+    for path, layout in wanted:
+        headers = _headers(path, sheet, Reading(first=True))
+        kinds = [layout] if layout else dict.fromkeys(each.layout for each in headers)
+        decks += [build_deck(only(headers, kind), settings) for kind in kinds]
+    return decks
+
+
+def _is_newer(settings: Settings) -> bool:
+    """Whether the settings choose cards in a way that the first release had not: an edit."""
+    decks = settings.decks
+    listed = isinstance(decks.tasks, tuple) or isinstance(decks.clues, tuple)
+    return listed or bool(decks.expansions) or any(settings.columns.values())
+
+
 def _first_reading(deck: Deck, settings: Settings) -> Input:
-    edited = deck.parts or any(settings.columns.values())  # the first release had neither
-    return (deck if edited else as_first_read(deck, settings) or deck), settings
+    return (deck if _is_newer(settings) else as_first_read(deck, settings) or deck), settings
 
 
 def _answer_was_in_clue(found: Finding, old: DeckRecord, new: DeckRecord) -> bool:

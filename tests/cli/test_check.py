@@ -89,3 +89,70 @@ def test_a_new_project_passes_and_is_not_started_twice(run):
     assert (code, json.loads(out)["warnings"]) == (0, [])
     code, _, err = run("init")
     assert (code, "balance.toml" in err, "baseline.json" in err) == (2, True, True)
+
+
+OTHER = "id,chips,dice,goal\nodd,9,1,count(odd) == 1\n"
+
+
+@pytest.mark.parametrize(
+    "more", ["other.csv", "copy/deck.csv", "--with other.csv", "--set decks.tasks=other.csv"]
+)
+def test_trying_another_deck_leaves_the_projects_baseline_alone(run, project, more):
+    Path("other.csv").write_text(OTHER)
+    Path("copy").mkdir()
+    Path("copy/deck.csv").write_text(DECK.format(rolls=2))
+    before = Path("reports/baseline.json").read_bytes()
+    code, _, err = run(f"check {more} --update")
+    assert (code, "--baseline" in err) == (2, True)
+    assert run(f"check {more} --update --baseline trial.json")[0] == 0
+    assert run(f"check {more} --baseline trial.json")[0] == 0
+    assert Path("reports/baseline.json").read_bytes() == before
+
+
+def test_without_settings_the_baseline_keeps_every_deck_and_follows_a_rename(run):
+    Path("copy").mkdir()
+    Path("deck.csv").write_text(DECK.format(rolls=1))
+    Path("copy/deck.csv").write_text(DECK.format(rolls=2))
+    Path("other.csv").write_text(OTHER)
+    decks = ["deck.csv", "other.csv", "copy/deck.csv", "deck.csv --with other.csv"]
+    assert [run(f"check {deck} --update")[0] for deck in decks] == [0] * 4
+    assert [run(f"check {deck}")[0] for deck in decks] == [0] * 4
+    Path("other.csv").rename("renamed.csv")
+    run("check renamed.csv --update")
+    assert len(json.loads(Path("reports/baseline.json").read_text("utf-8"))["decks"]) == 4
+
+
+def test_a_finding_points_into_its_expansion(run, project):
+    Path("more.csv").write_text(OTHER)
+    Path("balance.toml").write_text('[decks]\ntasks = ["deck.csv", "more.csv"]\n')
+    out = run("check --format github --junit junit.xml")[1]
+    assert "::error file=more.csv,line=2,endLine=2,title=balance%3A card_added" in out
+    case = ElementTree.parse("junit.xml").find(".//testcase[@name='card_added: odd']")
+    assert (case.get("classname"), case[0].text[:16]) == ("balance.tasks.more", "more.csv, row 2:")
+    assert [run(line)[0] for line in ("check deck.csv --update", "check --update", "check")] == [
+        2,
+        0,
+        0,
+    ]
+    Path("more.csv").write_text(OTHER.replace("id,", "name,"))
+    code, _, err = run("check")
+    assert (code, "more.csv, row 1: no id column" in err) == (2, True)
+
+
+def test_skipped_rows_are_listed_apart_from_skipped_rules(run, project):
+    Path("deck.csv").write_text(DECK.format(rolls=1) + "someday,Juggle three dice,,,,\n")
+    code, out, _ = run("check --format json")
+    (deck,) = json.loads(out)["decks"]
+    assert (code, [(each["file"], each["row"]) for each in deck["skipped_rows"]]) == (
+        0,
+        [("deck.csv", 5)],
+    )
+    assert {tuple(each) for each in deck["skipped"]} == {("rule", "reason")}
+
+
+def test_an_output_replaces_no_file_of_the_project_even_if_it_is_not_read(run, project):
+    Path("other.csv").write_text(OTHER)
+    for flag in ("--summary deck.csv", "--junit reports/baseline.json"):
+        assert run(f"check other.csv --baseline b.json --update {flag}")[0] == 2
+    assert not Path("b.json").exists()
+    assert [run("check --summary s.md --junit j.xml")[0] for _ in range(2)] == [0, 0]

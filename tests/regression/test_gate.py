@@ -7,6 +7,8 @@ from balance.decks.deck import TaskDeck
 from balance.decks.settings import load_settings
 from balance.errors import BalanceError
 from balance.odds.result import Odds
+from balance.regression.baseline import read_baseline
+from balance.regression.diff import diff
 from balance.regression.gate import check
 from balance.zocken.solved import Basis
 
@@ -205,3 +207,67 @@ def test_keeping_on_a_one_roll_card_drifts_by_its_extra_roll(project, id, row):
     assert (found.rule, found.card) == ("odds_drift", id)
     assert found.message.startswith(f"{id}: keep no → yes: ")
     assert found.message.endswith(" with the extra roll")
+
+
+def test_messages_give_the_name_beside_the_id(project):
+    project.edit(project.tasks, "six,Six", "six,Lucky one")
+    project.update("check.games=0")
+    project.edit(project.tasks, "has(6)", "sum > 6")
+    found = [each for each in project.check("check.games=0").failures if each.card == "six"]
+    assert {"impossible", "odds_drift"} <= {each.rule for each in found}
+    assert all(each.message.startswith("six (Lucky one)") for each in found)
+    project.edit(project.tasks, "six,Lucky one", "seis,Seis")
+    assert "six (Lucky one): card removed" in str(project.check("check.games=0").failures)
+
+
+@pytest.mark.parametrize(
+    ("setting", "other"),
+    [
+        ("reader_points=1,2,3,4,5,6", "reader_points=1,2,3,4,5,5"),
+        ("reader_points=1,2,3,4,5,6,7,8", "reader_points=1"),
+        ("solver_points=5,4,3,2,1,0", "solver_points=5,4,3,2,1"),
+        ("unsolved_points=6", "unsolved_points=0"),
+    ],
+)
+def test_a_default_written_out_is_no_drift(project, setting, other):
+    assert project.check(f"guessing.{setting}").passed
+    assert ("rules_drift", None) in project.found("new", f"guessing.{other}")
+    project.update(f"guessing.{setting}")
+    assert project.check().passed
+
+
+def test_a_card_that_loses_its_goal_fails(project):
+    project.edit(project.tasks, "1,4,1,1,no,has(6),8", ",,,,,,")
+    (found,) = (each for each in project.check().failures if each.card == "six")
+    assert (found.rule, found.row) == ("card_removed", 2)
+    assert "lost its goal" in found.message
+
+
+def test_a_card_without_copies_is_in_no_ranking_and_no_game(project):
+    games = read_baseline(project.baseline)[0].games
+    project.edit(project.tasks, "duel,Duel", "spare,Spare,,1,40,1,1,no,sum > 1,0\nduel,Duel")
+    assert project.found("new") == {("card_added", "spare")}
+    project.baseline.unlink()
+    project.update()
+    assert read_baseline(project.baseline)[0].games == games
+
+
+def test_given_odds_that_outlive_their_card_are_warned_of(project):
+    project.tasks.write_text("id,text,players,chips,dice,rolls,odds\nstack,Stack,all,3,5,1,0.3\n")
+    project.update()
+    assert len(read_baseline(project.baseline)[0].tasks["stack"].odds) == 1
+    assert ("stale_odds", "stack") in project.found("warning", players=3)
+    project.edit(project.tasks, "Stack,all,3,5,1", "Pile up,all,3,4,2")
+    assert project.found("warning") == {("stale_odds", "stack"), ("text_changed", "stack")}
+    said = diff(project.baseline, project.tasks).warnings[1].message
+    assert "dice 5d6 → 4d6, rolls 1 → 2, and its given odds did not change" in said
+    project.edit(project.tasks, "0.3", "0.4")
+    assert (project.found("new"), project.found("warning")) == ({("odds_drift", "stack")}, set())
+
+
+def test_a_column_that_looks_like_keep_is_warned_of(project):
+    project.edit(project.tasks, "keep", "guardar")
+    (found,) = (each for each in project.check().findings if each.rule == "unread_column")
+    assert (found.row, '--column "keep=guardar"' in found.message) == (1, True)
+    assert project.check("columns.keep=guardar").passed
+    assert ("unread_column", None) not in project.found("warning", "columns.keep=")

@@ -6,7 +6,7 @@ import pytest
 from balance.errors import BalanceError
 from balance.reporting.gate import source
 from balance.reporting.gate.source import Source, find_source
-from balance.reporting.gate.workflow import workflow
+from balance.reporting.gate.workflow import source_notice, workflow
 
 REPO = "https://example.org/team/tool.git"
 UNFIT = [
@@ -72,3 +72,9 @@ def test_an_unset_variable_stops_the_workflow_with_the_fix():
     done = subprocess.run(["sh", "-c", script], env={}, capture_output=True, text=True)
     assert done.returncode == 1
     assert done.stdout.startswith("::error::Set the repository variable BALANCE_SOURCE")
+
+
+def test_a_workflow_that_rests_on_a_variable_warns_of_forks():
+    assert "fork" in source_notice(None)
+    assert "fork" in workflow(None)
+    assert "fork" not in source_notice(Source(REPO, "given"))
