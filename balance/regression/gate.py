@@ -129,10 +129,11 @@ def _is_own(deck: Deck, project: Settings) -> bool:
 
 def _refuse_strangers(run: Inspection, old: Sequence[DeckRecord], project: Settings) -> None:
     """In the project's baseline, another deck would oust the project's or fail its next check."""
+    named = project.decks.tasks or project.decks.clues
     own = {Path(each).name for each in project.decks.files}
     others = {each.name for each in old if not own & {*each.name.split(" + ")}}
     for deck in run.decks:
-        if own and not _is_own(deck, project) and deck.name not in others:
+        if named and not _is_own(deck, project) and deck.name not in others:
             files = " + ".join(str(part.path) for part in deck.files)
             raise BalanceError(
                 f"{files}: {CONFIG_NAME} does not name this deck, so the project's baseline "
