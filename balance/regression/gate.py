@@ -46,7 +46,9 @@ def check(
         with suppress(BalanceError):
             old = file.read_baseline(path)
             unread = not all(each.revision for each in old)
-            if unread and (first := first_decks(paths or (), settings, sheet)):
+            first = first_decks(paths or (), settings, sheet) if unread else []
+            names = {deck.name for deck in first}  # a workbook must still give all its decks
+            if first and sum(each.name in names for each in old) <= len(first):
                 run = Inspection(_with_ids(first), settings, seed, not paths, path)
                 if (result := run.against(old, strict)).passed:
                     found = Finding("upgrade", f"{error}. The decks were checked as read before")
@@ -112,9 +114,11 @@ def _decks(
 def _with_ids(named: Sequence[Deck]) -> tuple[Deck, ...]:
     decks = tuple({(deck.path.resolve(), kind_of(deck)): deck for deck in named}.values())
     for deck in (part for each in decks for part in each.files):
-        if isinstance(deck, TaskDeck) and "id" not in deck.columns:
+        tables = {deck.header_row: deck.columns, **deck.lower_tables}
+        bare = [row for row, columns in tables.items() if "id" not in columns]
+        if isinstance(deck, TaskDeck) and bare:
             raise BalanceError(
-                f"{deck.sheet.place(deck.header_row)}: no id column; add one with a lasting id "
+                f"{deck.sheet.place(bare[0])}: no id column; add one with a lasting id "
                 "for each card, so that a renamed card is not taken for a new one"
             )
     return decks

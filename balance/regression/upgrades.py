@@ -8,10 +8,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from balance.decks.columns import CLUES, TASKS, Layout
-from balance.decks.deck import Deck
-from balance.decks.load import DeckPath, _headers, as_first_read, build_deck, only
-from balance.decks.reading import Reading
+from balance.decks.deck import ClueDeck, Deck, TaskDeck
+from balance.decks.load import DeckPath, as_first_read, first_read
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.regression.record import DeckRecord
@@ -38,15 +36,13 @@ def first_decks(paths: Sequence[DeckPath], settings: Settings, sheet: str | None
     """What the first release would check, for files that this one refuses."""
     if _is_newer(settings):
         return []
-    named = [(settings.decks.tasks, TASKS), (settings.decks.clues, CLUES)]
-    wanted: list[tuple[DeckPath, Layout | None]] = [(path, None) for path in paths]
-    wanted = wanted or [(str(path), kind) for path, kind in named if path]
-    decks = []
-    for path, layout in wanted:
-        headers = _headers(path, sheet, Reading(first=True))
-        kinds = [layout] if layout else dict.fromkeys(each.layout for each in headers)
-        decks += [build_deck(only(headers, kind), settings) for kind in kinds]
-    return decks
+    named = {TaskDeck: settings.decks.task_files, ClueDeck: settings.decks.clue_files}
+    wanted: list[tuple[DeckPath, type]] = [(path, object) for path in paths]
+    found = [
+        [deck for deck in first_read(path, sheet, settings) if isinstance(deck, kind)]
+        for path, kind in wanted or [(path, kind) for kind in named for path in named[kind]]
+    ]
+    return [deck for decks in found for deck in decks] if all(found) else []
 
 
 def _is_newer(settings: Settings) -> bool:

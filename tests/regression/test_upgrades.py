@@ -16,7 +16,7 @@ FROZEN = Path(__file__).with_name("frozen")
 CASES = {
     "two-tables": ("six: card added", "pair,2,3", "pair,2,4", "odds_drift"),
     "total-row": ("Average: card removed", "risky,3", "risky,4", "chips_drift"),
-    "side-table": ("copies 12 → 1", "has(6)", "sum > 4", "odds_drift"),
+    "side-table": ("even: copies 2 → 1", "has(6)", "sum > 4", "odds_drift"),
     "keep-heading": ("keep no → yes: 11.1% → 36.3%", "3,5,3", "3,5,2", "odds_drift"),
     "cyrillic": ("шестёрка: card added", ",4,1,", ",5,1,", "chips_drift"),
     "greek": ("Κουκουβάγια: card added", "weak", "strong", "clue_drift"),
