@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from balance.decks.deck import ClueDeck, Deck
+from balance.decks.deck import ClueDeck, Deck, Skipped
 from balance.decks.remarks import spoken
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
@@ -146,12 +146,21 @@ def skipped_records(deck: Deck) -> list[dict[str, object]]:
     ]
 
 
+def _called(part: Deck, idea: Skipped) -> str | None:
+    from balance.decks.write import columns_at
+
+    at = columns_at(part, idea.row).get("name")
+    return (at is not None and part.sheet.rows[idea.row - 1].cell(at).strip()) or idea.idea
+
+
 def skipped_notices(deck: Deck) -> tuple[str, ...]:
     """For each file, a line of its ideas and a line of its other rows that are no cards."""
     lines = []
     for part in deck.files:
         if ideas := [each for each in part.skipped if each.idea is not None]:
-            named = [say("{name} (row {row})", name=each.idea, row=each.row) for each in ideas]
+            named = [
+                say("{name} (row {row})", name=_called(part, each), row=each.row) for each in ideas
+            ]
             lines.append(
                 say_for(
                     len(ideas),

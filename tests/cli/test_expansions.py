@@ -148,3 +148,46 @@ def test_columns_and_encoding_are_text_whatever_they_look_like(desk):
     settings = balance.load_settings(overrides=["columns.clue=1"])
     assert settings.columns == {"keep": "", "clue": "1"}
     assert settings.decks.encoding == "cp1251"
+
+
+def test_python_shuffles_a_list_of_files(run):
+    deck = balance.load_deck(["base.csv", "more.csv"])
+    assert balance.tune(deck, games=0)["id"].tolist() == ["rare"]
+    assert balance.tune(deck, games=0, only="base.csv")["id"].tolist() == ["hard"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "odds base.csv --trials 0",
+        "rewards base.csv",
+        "tune base.csv --games 0 --out new.csv --force",
+        "advise base.csv --card easy --throw 1,2",
+        "try sum>3 --dice 2 --trials 0 --deck base.csv",
+    ],
+)
+def test_skipped_rows_are_shown_with_their_file(run, here, line):
+    Path("more.csv").write_text("id,name,dice,goal\nsix,Six,1,sum = 6\nmoon,Moon,,\nTotal,,1,\n")
+    skipped = run(f"{line} --with more.csv")["skipped"]
+    assert [(each["deck"], each["row"], each["idea"]) for each in skipped] == [
+        ("more.csv", 3, "moon"),
+        ("more.csv", 4, None),
+    ]
+    said = here(f"{line} --with more.csv")[2]
+    assert "more.csv has an idea without a task yet: Moon (row 3)" in said
+    assert "Skipped in more.csv: row 4" in said
+
+
+def test_tune_leaves_a_card_without_copies_alone(run):
+    Path("base.csv").write_text(
+        "id,chips,dice,goal,copies\neasy,2,2,sum >= 5,1\nhard,1,2,sum >= 10,1\ncut,9,1,sum > 1,0\n"
+    )
+    assert len(run("tune base.csv --games 0 --out new.csv")["changes"]) == 1
+    assert rows("new.csv")[2] == rows("base.csv")[2]
+
+
+def test_fit_reads_its_log_by_the_flags(run):
+    log = "Żeton,guessers,clues,solved\nŻółw,2,1 2,yes\n"
+    Path("log.csv").write_text(log, encoding="cp1250")
+    fitted = run("fit log.csv --out new.csv --encoding cp1250 --column card=Żeton")
+    assert [card["id"] for card in fitted["cards"]] == ["Żółw"]

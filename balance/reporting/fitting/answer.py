@@ -52,7 +52,7 @@ def fit(
     if deck is not None and not isinstance(deck, ClueDeck):
         raise BalanceError("only a clue deck from load_deck can be fitted")
     run, target = plan(PLAYERS, seed=seed, settings=settings), None if out is None else Path(out)
-    answer = fit_answer(load_log(log, deck, sheet), deck, run, target, force, only)
+    answer = fit_answer(load_log(log, deck, sheet, settings), deck, run, target, force, only)
     frame = answer.table.frame()
     frame.attrs["warnings"] = [each.text for each in answer.warnings]
     return frame
@@ -65,7 +65,7 @@ def played(
     if settings.decks.expansions and not (deck or settings.decks.clues):
         raise BalanceError("--with adds to a deck; name that deck with --deck")
     cards = clue_deck(deck, settings, sheet) if deck or settings.decks.clues else None
-    return load_log(log, cards, log_sheet or (None if cards else sheet)), cards
+    return load_log(log, cards, log_sheet or (None if cards else sheet), settings), cards
 
 
 def fit_answer(
