@@ -11,7 +11,6 @@ import pytest
 from pypdf import PdfReader
 
 from balance import load_deck, odds_table, rewards_table, simulate, write_report
-from balance.dice.dice import parse_dice
 from balance.reporting.games.answer import games_answer
 from balance.reporting.games.study import GameStudy
 from balance.reporting.run import plan
@@ -19,7 +18,6 @@ from balance.reporting.tasks.draft import unread_columns
 from balance.reporting.tasks.odds import odds_answer
 from balance.reporting.tasks.rewards import rewards_answer
 from balance.reporting.tasks.study import TaskStudy
-from balance.zocken.card import Rolling
 from tests.reporting.decks import write
 
 DECK = """\
@@ -27,18 +25,13 @@ id,name,text,players,chips,dice,rolls,goal,odds,copies
 high,High,,1,1,1,1,sum >= 3,,20
 six,Six,Roll two dice.,1,4,1,1,has(6),,20
 told,Told,,all,3,7,5,,30%,20
-off,Shelved,,1,,1,1,sum >= 2,,1
+off,Shelved,,1,,1,1,sum >= 2,,0
 """
-
-
-def changed(deck, id, **fields):
-    return replace(deck, cards=tuple(replace(c, **fields) if c.id == id else c for c in deck.cards))
 
 
 @pytest.fixture
 def deck(tmp_path):
-    deck = changed(load_deck(write(tmp_path, "deck.csv", DECK)), "off", copies=0)
-    return changed(deck, "told", printed=Rolling(parse_dice("7"), 5))
+    return load_deck(write(tmp_path, "deck.csv", DECK))
 
 
 def players_files(deck, out, **options):

@@ -1,11 +1,11 @@
 """A deck is a draft while an unread column looks like one that changes the odds."""
 
 import math
-import re
 from dataclasses import replace
 
 from balance.decks.columns import TASK_DEFAULTS
 from balance.decks.deck import Deck
+from balance.decks.header import flag
 from balance.language import say
 from balance.reporting.numbers import listed
 from balance.reporting.page import Finding
@@ -22,12 +22,12 @@ def unread_columns(deck: Deck) -> list[Finding]:
                 "may be wrong: add {flag}",
                 heading=heading,
                 field=field,
-                flag=_flag(field, heading),
+                flag=flag(field, heading),
             ),
             say(
                 "(If it is not, add {flag} to say so.) Until then {field} is taken to be {value}, "
                 "and the players' files are marked as drafts.",
-                flag=_flag(field, ""),
+                flag=flag(field, ""),
                 field=field,
                 value=TASK_DEFAULTS[field],
             ),
@@ -65,13 +65,3 @@ def marked_as_draft(table: Table, deck: Deck) -> Table:
         columns=(*table.columns, Column("draft", None, TEXT, lambda _: notice[0])),
         rows=tuple((*row, *notice) for row in table.rows),
     )
-
-
-def _flag(field: str, heading: str) -> str:
-    """As it can be pasted. Double quotes work in every shell, unless the text has these signs."""
-    value = f"{field}={' '.join(heading.split())}"
-    if re.search(r'["$`!\\]', value):
-        value = "'" + value.replace("'", "'\\''") + "'"
-    elif not re.fullmatch(r"[\w=.-]+", value):
-        value = f'"{value}"'
-    return f"--column {value}"
