@@ -6,6 +6,7 @@ import pytest
 from odf import opendocument, table, text
 
 from balance.decks.load import load_deck
+from balance.decks.settings import Settings, load_settings
 from balance.decks.write import write_deck, write_grid
 from balance.errors import BalanceError
 
@@ -264,3 +265,74 @@ def test_text_that_a_spreadsheet_would_change_is_guarded_in_a_csv(tmp_path, id):
     write_deck(load_deck(tmp_path / "a.xlsx"), tmp_path / "b.csv", {})
     assert (tmp_path / "b.csv").read_text() == f'id,odds\n"=""{id}""",0.5\n'
     assert load_deck(tmp_path / "b.csv").cards[0].id == id
+
+
+MIXED = """id,odds,chips,note,,Tally,
+a,0.5,1,,,easy,1
+b,0.25,2,,,hard,1
+Dragon,,,some day,,,
+Total,,3,,,,
+
+name,id,dice,goal
+Six,c,1,has(6)
+Pair,d,2,kind >= 2
+"""
+
+
+@pytest.mark.parametrize("first", ["csv", "xlsx", "ods"])
+@pytest.mark.parametrize("second", ["csv", "xlsx", "ods", "json", "toml"])
+def test_each_table_is_edited_by_its_own_header_and_other_rows_stay(tmp_path, first, second):
+    write_grid([line.split(",") for line in MIXED.splitlines()], tmp_path / f"a.{first}")
+    deck, out = load_deck(tmp_path / f"a.{first}"), tmp_path / f"b.{second}"
+    edits = {
+        (2, "chips"): 4,
+        (3, "locked"): "yes",
+        (8, "dice"): 3,
+        (8, "chips"): 5,
+        (9, "chips"): 6,
+    }
+    write_deck(deck, out, edits)
+    new = load_deck(out)
+    assert [(c.id, c.chips, c.locked, c.task and c.task.dice.count) for c in new.cards] == [
+        ("a", 4, False, None),
+        ("b", 2, True, None),
+        ("c", 5, False, 3),
+        ("d", 6, False, 2),
+    ]
+    assert [each.idea for each in new.skipped if each.idea] == ["Dragon"]
+    if second not in ("json", "toml"):
+        assert [each.row for each in new.skipped] == [each.row for each in deck.skipped]
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1250", "Żółta kość"), ("koi8-r", "Кубик")])
+def test_a_mapped_file_in_any_code_page_changes_in_its_cells_alone(load, tmp_path, encoding, name):
+    (tmp_path / "p.toml").write_text(
+        f'[decks]\nencoding = "{encoding}"\n[columns]\nchips = "nagroda"\nodds = "szansa"\n'
+    )
+    settings, source = load_settings("p.toml"), f"name;nagroda;szansa\n{name};1;0,5\n"
+    deck = load(source.encode(encoding), settings=settings)
+    for suffix in ("csv", "xlsx", "json"):
+        write_deck(deck, tmp_path / f"o.{suffix}", {(2, "chips"): 4})
+        written = load_deck(f"o.{suffix}", settings=settings)
+        write_deck(written, tmp_path / f"p.{suffix}", {(2, "chips"): 7})
+        (card,) = load_deck(f"p.{suffix}", settings=settings).cards
+        assert (card.name, written.cards[0].chips, card.chips) == (name, 4, 7)
+    assert (tmp_path / "o.csv").read_bytes() == source.replace(";1;", ";4;").encode(encoding)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "json"])
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("Antwort,Kategorie,1,2,3", {}),
+        ("Country,Kategorie,Clue 1,Clue 2,Clue 3", {}),
+        ("resposta,categoria,dica1,dica2,dica3", {"answer": "resposta", "clue": "dica"}),
+    ],
+)
+def test_strengths_join_clues_under_any_headings(load, tmp_path, header, columns, suffix):
+    settings = Settings(columns=columns)
+    deck = load(f"{header}\nOwl,Bird,I fly.,I hunt.,I hoot.\n", settings=settings)
+    write_deck(deck, tmp_path / f"o.{suffix}", {(2, f"strength {n}"): n / 4 for n in (1, 2, 3)})
+    (card,) = load_deck(f"o.{suffix}", settings=settings).cards
+    assert (card.answer, card.slots[2].text) == ("Owl", "I hoot.")
+    assert [slot.strength for slot in card.slots] == [0.25, 0.5, 0.75]
