@@ -5,17 +5,20 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 from balance.decks.columns import LOG
 from balance.decks.files import read_bytes, read_sheets
 from balance.decks.header import count_headings, find_header
-from balance.decks.load import find_decks
+from balance.decks.load import find_decks, reading_of
 from balance.decks.settings import CONFIG_NAME, Settings, load_settings
 from balance.decks.starter import starter_path
 from balance.errors import BalanceError
 from balance.files import same_file
 
+# Perhaps a deck or a log that reads only with the right flags.
+_KEPT = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods", ".toml")
 _BASELINE = re.compile(rb'"format"\s*:\s*"balance-baseline"')
 _PAGE = re.compile(rb"\A<[?!]|\n\| (:--|--:) \|")  # XML, HTML, or a table in our Markdown
 _TABLES = "|".join(Settings.__struct_fields__).encode()
@@ -35,7 +38,8 @@ def protect(
     used = [*used_files(settings, config), *read]
     for path in outputs:
         what = kind_of(path, settings)
-        if what or any(same_file(path, each) for each in used):
+        table = path.suffix.lower() in _KEPT and path.is_file() and path.stat().st_size
+        if what or table or any(same_file(path, each) for each in used):
             cause = f"as {what}" if what else "for something else"
             raise BalanceError(f"{path}: it is in use {cause}; name another file")
 
@@ -61,7 +65,9 @@ def kind_of(path: Path, settings: Settings) -> str | None:
             return "a baseline"
         if _SETTINGS.search(data):
             return "a settings file"
-        headers = list(filter(None, map(find_header, read_sheets(path, None, count_headings))))
+        reading = reading_of(settings)
+        sheets = read_sheets(path, None, partial(count_headings, reading=reading), reading)
+        headers = filter(None, map(find_header, sheets))
         if any(each.layout is LOG and each.complete for each in headers):
             return "a play-test log"
         if any(each.complete for each in find_decks(path, None, settings)):

@@ -22,10 +22,9 @@ def edit_document(sheet: Sheet, data: bytes, edits: Mapping[tuple[int, str], Val
     end, text = "\r\n" if "\r\n" in text else "\n", text.replace("\r\n", "\n")
     document = parse_json(sheet.path, text) if sheet.format == "json" else tomlkit.parse(text)
     entries = dict(card_lists(document))[sheet.name or ""]
-    layout = layout_of(entries)
-    none = None if sheet.format == "json" else ""  # TOML has no null
+    layout = layout_of(entries, sheet.reading)
     for (row, column), value in edits.items():
-        _set(entries[row - 2], layout, column, value, none)
+        _set(entries[row - 2], layout, column, value, sheet)
     if sheet.format == "toml":
         written = tomlkit.dumps(document)
     else:
@@ -44,9 +43,10 @@ def new_document(grid: Sequence[Sequence[Value]], format: str) -> bytes:
     return (json.dumps(entries, indent=2, ensure_ascii=False) + "\n").encode()
 
 
-def _set(entry: Entry, layout: Layout, column: str, value: Value, none: str | None) -> None:
+def _set(entry: Entry, layout: Layout, column: str, value: Value, sheet: Sheet) -> None:
     """A slot's value goes where the card has its like, else into the clue, else in a new list."""
-    keys = keys_by_column(entry, layout)
+    keys = keys_by_column(entry, layout, sheet.reading)
+    none = None if sheet.format == "json" else ""  # TOML has no null
     name, _, number = column.partition(" ")
     clues = entry[keys["clue"]] if "clue" in keys else None
     if not (number and isinstance(clues, list)):
@@ -54,7 +54,7 @@ def _set(entry: Entry, layout: Layout, column: str, value: Value, none: str | No
         return
     at = int(number) - 1
     clue, beside = clues[at], entry[keys[name]] if name in keys else None
-    own = keys_by_column(clue, layout).get(name) if isinstance(clue, dict) else None
+    own = keys_by_column(clue, layout, sheet.reading).get(name) if isinstance(clue, dict) else None
     if own or (isinstance(clue, dict) and not beside):
         clue[own or name] = value
     elif not beside:

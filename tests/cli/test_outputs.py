@@ -47,6 +47,12 @@ def test_a_file_of_the_project_is_refused_by_any_name(project, name, alias):
         protect([Path(name)], load_settings(None, ["decks.tasks=another.csv"]))
 
 
+def test_a_table_with_unknown_headings_is_refused_too(desk):
+    Path("dicas.csv").write_text("resposta;categoria;dica1;dica2\n")
+    with pytest.raises(BalanceError, match="in use"):
+        protect([Path("dicas.csv")], load_settings())
+
+
 def test_earlier_outputs_may_be_replaced(here):
     line = "check tasks.csv --update --set check.games=0 --summary s.md --junit j.xml"
     assert here(line)[0] == 0
