@@ -30,7 +30,10 @@ def lens_for(goal: Goal, dice: Dice, keeping: bool, alone: bool) -> Lens | None:
                 cap = fixed_number(goal, other, call) + 1 if other else dice.count
                 caps |= {frozenset().union(*faces): min(cap, dice.count)}
             elif keeping:
-                return None
+                bound = compared.get(id(node))
+                if (groups := _told_apart(goal, dice, node, bound, call)) is None:
+                    return None
+                caps |= dict.fromkeys(groups, dice.count)
             elif node.word in ("distinct", "straight", "seen"):
                 caps |= Counter(frozenset([face]) for face in dice.faces)
             elif node.word == "sum":
@@ -49,6 +52,22 @@ def lens_for(goal: Goal, dice: Dice, keeping: bool, alone: bool) -> Lens | None:
     if keeping:
         return _keeping_lens(dice, caps, alone, alone and _more_is_better(goal))
     return Lens(tuple(caps.items()), sums, highest, lowest)
+
+
+def _told_apart(
+    goal: Goal, dice: Dice, node: Node, bound: Node | None, call: Face
+) -> list[frozenset[Face]] | None:
+    """Groups of faces whose counts settle this measure, or how it compares with `bound`."""
+    numbers = [face for face in dice.faces if isinstance(face, int)]
+    if bound and node.word in ("min", "max", "die"):
+        if any(part.word in ("//", "%") for part in bound.walk()):
+            return None  # it may divide by zero for a call that a guard rules out
+        limit = fixed_number(goal, bound, call)
+        return [frozenset(n for n in numbers if n < limit), frozenset({limit} & set(numbers))]
+    if node.word in ("can_sum", "sets") and min(numbers) >= 0:
+        target = fixed_number(goal, node.parts[0], call)
+        return [frozenset([n]) for n in numbers if n <= target]
+    return None
 
 
 def _keeping_lens(dice: Dice, caps: Counter[frozenset[Face]], alone: bool, capped: bool) -> Lens:

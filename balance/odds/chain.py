@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from math import lcm
+from math import gcd, lcm
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from balance.arrays import Array, distinct_rows, whole_dtype
 from balance.errors import TooBigError
+from balance.odds.patience import progress
 
 Rows: TypeAlias = list[dict[int, Fraction]]  # for each state, the chance of each next state
 
 MAX_EXACT_STATES = 3000
 _MAX_EXACT_WORK = 400_000  # operations on fractions, weighted by their length
+_SMALL_LOOP = 300  # states that can all lead to each other
 _MAX_FLOAT_ROLLS = 1e6  # in a longer attempt, rounding errors could add up past 1e-9
 
 
@@ -101,10 +103,9 @@ def expected(chain: Chain, gains: Array, exact: bool = True) -> Array:
     """
     if exact and chain.size <= MAX_EXACT_STATES:
         smaller, one_of, block = lump(chain, map(tuple, gains.tolist()))
-        if _least_work(smaller) <= _MAX_EXACT_WORK:
-            shares = gains[one_of].astype(object) * Fraction(1, chain.whole)
-            if (solved := _eliminate(smaller, shares)) is not None:
-                return solved[block]
+        within_reach = _least_work(smaller) <= _MAX_EXACT_WORK
+        if within_reach and (solved := _eliminate(smaller, gains[one_of])) is not None:
+            return solved[block]
     return _in_floats(chain, chain.as_floats(gains))
 
 
@@ -122,32 +123,59 @@ def _least_work(chain: Chain) -> int:
     return work
 
 
+class _Equation:
+    """`whole` × a state's value = its `gains` + the weighted values of other states."""
+
+    def __init__(self, weights: dict[int, int], gains: list[int], whole: int) -> None:
+        self.weights, self.gains, self.whole = weights, gains, whole
+
+    def substitute(self, weight: int, other: "_Equation") -> None:
+        common = gcd(weight, other.whole)
+        own, share = other.whole // common, weight // common
+        weights = {to: w * own for to, w in self.weights.items()} if own > 1 else self.weights
+        for to, w in other.weights.items():
+            weights[to] = weights.get(to, 0) + share * w
+        gains = [a * own + b * share for a, b in zip(self.gains, other.gains, strict=True)]
+        common = gcd(self.whole * own, *gains, *weights.values())
+        self.weights = {to: w // common for to, w in weights.items()} if common > 1 else weights
+        self.gains, self.whole = [gain // common for gain in gains], self.whole * own // common
+
+
 def _eliminate(chain: Chain, gains: Array) -> Array | None:
     """Takes the states out one by one, the last first, which keeps most chains sparse."""
-    rows = [{to: p for to, p in row.items() if to >= 0} for row in chain.rows]
+    rows = [_Equation({}, own, chain.whole) for own in gains.tolist()]
     sources: list[set[int]] = [set() for _ in rows]
-    for state, row in enumerate(rows):
-        for to in row:
+    moves = zip(chain.source.tolist(), chain.to.tolist(), chain.weight.tolist(), strict=True)
+    for state, to, weight in moves:
+        if to >= 0:
+            rows[state].weights[to] = weight
             sources[to].add(state)
-    gains, work = gains.astype(object), 0
-    for state in reversed(range(len(rows))):
-        if stays := rows[state].pop(state, 0):
-            rows[state] = {to: p / (1 - stays) for to, p in rows[state].items()}
-            gains[state] /= 1 - stays
-        for source in sources[state]:
-            if source < state:
-                share = rows[source].pop(state)
-                gains[source] += gains[state] * share
-                for to, p in rows[state].items():
-                    rows[source][to] = rows[source].get(to, 0) + share * p
-                    sources[to].add(source)
-                work += (len(rows[state]) + 2) * (1 + share.denominator.bit_length() // 500)
+    work = 0
+    for state, row in reversed(list(enumerate(rows))):
+        progress(len(rows) - 1 - state, len(rows))
+        row.whole -= row.weights.pop(state, 0)
+        earlier = [source for source in sources[state] if source < state]
+        for other in (rows[source] for source in earlier):
+            weight = other.weights.pop(state)
+            length = (other.whole // gcd(weight, other.whole)).bit_length()
+            work += (len(row.weights) + 2) * (1 + length // 500)
+            other.substitute(weight, row)
+        for to in row.weights:
+            sources[to].update(earlier)
         if work > _MAX_EXACT_WORK:
             return None
+    # The values share one denominator, which grows as they are found.
+    values, unit = np.zeros(gains.shape, object), 1
     for state, row in enumerate(rows):
-        for to, p in row.items():
-            gains[state] += gains[to] * p
-    return gains
+        summed = np.array(row.gains, object) * unit
+        summed += np.array(list(row.weights.values()), object) @ values[list(row.weights)]
+        common = gcd(row.whole, *summed)
+        if row.whole > common:
+            values[:state] *= row.whole // common
+            unit *= row.whole // common
+        values[state] = summed // common
+    solved: Array = values * Fraction(1, unit)
+    return solved
 
 
 def transitions(chain: Chain) -> Any:
@@ -161,16 +189,23 @@ def transitions(chain: Chain) -> Any:
 
 def _in_floats(chain: Chain, gains: Array) -> Array:
     from scipy.sparse import eye_array
+    from scipy.sparse.csgraph import connected_components
     from scipy.sparse.linalg import splu
 
+    moves = transitions(chain)
+    _, loop = connected_components(moves, connection="strong")
+    # Loops are numbered from the last to be reached. Small ones are best solved in that order.
+    small = np.bincount(loop).max() <= _SMALL_LOOP
+    order = np.argsort(loop, kind="stable") if small else np.arange(chain.size)
+    system = (eye_array(chain.size) - moves[order][:, order]).tocsc()
     try:
-        solver = splu((eye_array(chain.size) - transitions(chain)).tocsc())
+        solver = splu(system, "NATURAL", diag_pivot_thresh=0) if small else splu(system)
         rolls = solver.solve(np.ones(chain.size))
     except RuntimeError:  # singular, as far as floats can tell
         raise too_long() from None
     if not np.all((rolls > 0) & (rolls < _MAX_FLOAT_ROLLS)):
         raise too_long()
-    solved: Array = solver.solve(gains)
+    solved: Array = solver.solve(gains[order])[np.argsort(order)]
     return solved
 
 
