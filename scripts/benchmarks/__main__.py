@@ -12,6 +12,7 @@ GROUPS = (
     "clue_cards",
     "races",
     "fits",
+    "small",
     "reach",
     "sampling",
     "exact",

@@ -1,0 +1,123 @@
+"""The short cuts for big cards give what the long way gives, and a long card says so."""
+
+from fractions import Fraction
+from random import Random
+
+import numpy as np
+import pytest
+
+from balance.arrays import ranks
+from balance.dice import pool
+from balance.dice.dice import parse_dice
+from balance.odds import limits, match, patience, player, walk
+from balance.odds.result import outcome_chances
+from balance.odds.solve import forget_answers, solve
+from balance.playing import slow_card_listener
+
+
+@pytest.fixture(autouse=True)
+def afresh():
+    forget_answers()
+    yield
+    forget_answers()
+
+
+@pytest.mark.parametrize("base", [0, 2**70, -(2**200), 2**3000], ids=["0", "70", "200", "3000"])
+def test_ranks_tell_apart_numbers_that_floats_cannot(base):
+    rng = Random(0)
+    rows = [[base * rng.randint(0, 2) + rng.randint(0, 5) for _ in range(40)] for _ in range(3)]
+    wanted = [[sorted(set(row)).index(number) for number in row] for row in rows]
+    assert ranks(np.array(rows, object if base else int)).tolist() == wanted
+
+
+@pytest.mark.parametrize("keep", ["yes", "lock"])
+@pytest.mark.parametrize("dice", ["3d4", "2d{1,1,2}+2d3"])
+def test_the_falls_of_a_hand_are_those_of_real_dice(dice, keep):
+    tables = pool.pool_for(parse_dice(dice), None, keep)
+    seen = []
+    for hands, positions, weights in tables.falls(np.arange(tables.hand_count)):
+        for hand, landed in zip(hands, positions, strict=True):
+            listed = np.bincount(tables.landings(hand))
+            scale = tables.dice.outcomes // listed.sum()
+            assert np.bincount(landed, weights).tolist() == (listed * scale).tolist()
+            seen.append(hand)
+    assert sorted(seen) == list(range(tables.hand_count))
+
+
+@pytest.mark.parametrize(("keep", "seats"), [("yes", 1), ("yes", 3), ("lock", 2)])
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "every min > 2",
+        "max == 5 then 3 <= die(2) unless min == 1",
+        "call x in 3..4: finally die(2) == x",
+        "call x in 0..1: x != 0 and min > 3 // x",
+        "can_sum(4) unless has(6)",
+        "most sets(4, 2) if max < 7",
+    ],
+)
+def test_merging_faces_changes_no_chance(goal, keep, seats, monkeypatch):
+    plain = solve(goal, "3d7", 3, keep, seats)
+    joint = outcome_chances(plain, True)
+    forget_answers()
+    monkeypatch.setattr(pool, "PLAIN_HANDS", 0)
+    merged = solve(goal, "3d7", 3, keep, seats)
+    assert (merged.exact_seats, outcome_chances(merged, True)) == (plain.exact_seats, joint)
+
+
+def test_a_threshold_on_many_sided_dice():
+    # Each die is rolled until it shows 11 or more.
+    assert solve("min > 10", "10d20", 3, "yes").exact == Fraction(7, 8) ** 10
+
+
+def test_a_low_target_among_sums_too_many_for_64_bits():
+    dice = "3d{1,2,3,4,5,100}"
+    small = solve("can_sum(5)", dice.replace("100", "6")).exact
+    assert solve("can_sum(5)", dice).exact == small
+
+
+def test_long_attempts_are_as_fair_as_short_ones(monkeypatch):
+    monkeypatch.setattr(walk, "_LONG_ATTEMPT", 2)
+    odds = solve("sum == 4 unless sum == 7", 2, "unlimited")
+    assert odds.sample(50_000).p == pytest.approx(1 / 3, abs=0.008)
+
+
+def test_a_big_card_is_solved_once_for_its_odds_and_its_trials(monkeypatch):
+    charted, chart = [], player.chart
+    monkeypatch.setattr(player, "chart", lambda *given: charted.append(given[2]) or chart(*given))
+    monkeypatch.setattr(match, "WORTH_KEEPING", 0)
+    odds = solve("kind >= 3", 4, 2, "yes", 2)
+    assert odds.p_extra_roll > odds.p
+    odds.sample(100)
+    assert charted == [False, True]
+    solve("kind >= 4", 4, 2, "yes", 2)
+    assert "player" not in vars(odds._match)
+
+
+def heard_while_solving(goal):
+    heard = []
+    token = slow_card_listener.set(heard.append)
+    try:
+        odds = solve(goal, 3, 2, "yes")
+        odds.sample(100)
+    finally:
+        slow_card_listener.reset(token)
+    return heard
+
+
+def test_a_quick_card_says_nothing():
+    assert heard_while_solving("sum >= 13") == []
+
+
+@pytest.mark.parametrize(
+    ("goal", "module", "limit"),
+    [("sum >= 14", limits, "LONG_WORK"), ("sum >= 15", patience, "LONG_SECONDS")],
+)
+def test_a_long_card_says_so_once_and_shows_progress(goal, module, limit, monkeypatch):
+    monkeypatch.setattr(module, limit, -1)
+    monkeypatch.setattr(patience, "SECONDS_BETWEEN", 0)
+    first, *rest = heard_while_solving(goal)
+    assert first == f'"{goal}" with 3d6 is a big card, and may take a while.'
+    assert all(line.startswith("Working on ") for line in rest)
+    assert "Working on the odds with best play: 50%" in rest
+    assert rest[-1].startswith("Working on the trials with real dice: ")
