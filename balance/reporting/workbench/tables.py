@@ -68,6 +68,7 @@ def variant_table(idea: IdeaStudy) -> Table:
     if idea.target is not None:
         columns.append(Column("nearest", None, t.TEXT, lambda v: v.name in idea.nearest))
     columns.append(Column("error", None, t.TEXT, lambda v: idea.errors.get(v.name)))
+    columns.append(Column("deck", None, t.TEXT, lambda v: None))
     if len(idea.variants) > 1:
         columns.append(Column(None, "Note", t.TEXT, lambda v: _remark(idea, v)))
     return tabulate("variants", _title(idea), columns, idea.variants, _notes(idea))
