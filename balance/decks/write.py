@@ -68,7 +68,7 @@ def write_deck(deck: Deck, out: Path, edits: Edits, force: bool = False) -> tupl
         write_file(out, edit_document(sheet, data, edits))
         return hidden
     if sheet.format == "csv":
-        data, change = edit_delimited(sheet, data, cells)
+        data, change = edit_delimited(sheet, data, cells, sorted(deck.lower_tables))
         write_file(out, data)
         cause = "Excel garbles UTF-8 below a sep= line"
         return (f"{out.name} {change}, because {cause}.", *hidden) if change else hidden

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,7 +25,9 @@ _MISREAD = re.compile(
 _LONGEST_LITERAL = 255  # characters of text in an Excel formula
 
 
-def edit_delimited(sheet: Sheet, data: bytes, cells: Cells) -> tuple[bytes, str | None]:
+def edit_delimited(
+    sheet: Sheet, data: bytes, cells: Cells, lower_headers: Sequence[int]
+) -> tuple[bytes, str | None]:
     """The file in its own separator and line ends, and what had to change for Excel's sake."""
     text, encoding = decode(sheet.path, data, sheet.reading)
     separator, comma = sheet.separator or ",", _decimal_comma(sheet)
@@ -37,12 +40,16 @@ def edit_delimited(sheet: Sheet, data: bytes, cells: Cells) -> tuple[bytes, str 
         row = edited[number]
         row.extend([""] * (at + 1 - len(row)))
         row[at] = _text(value, comma)
-    width = max(map(len, edited.values()), default=0)
+    widths = [0] * (len(lower_headers) + 1)  # each table is filled up to its own
+    for number, row in edited.items():
+        table = bisect_right(lower_headers, number)
+        widths[table] = max(widths[table], len(row))
     end = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\r\n"
     written = ""
     for old, source in zip(sheet.rows, sources, strict=True):
         new = edited.get(old.number)
         line = "".join(source).removesuffix("\n") if new is None else _line(new, separator)
+        width = widths[bisect_right(lower_headers, old.number)]
         missing = width - len(new or old.cells) if line else 0
         written += line + separator * missing + end
     if stated:

@@ -336,3 +336,9 @@ def test_strengths_join_clues_under_any_headings(load, tmp_path, header, columns
     (card,) = load_deck(f"o.{suffix}", settings=settings).cards
     assert (card.answer, card.slots[2].text) == ("Owl", "I hoot.")
     assert [slot.strength for slot in card.slots] == [0.25, 0.5, 0.75]
+
+
+def test_an_edit_in_one_table_leaves_the_other_as_typed(load, tmp_path):
+    top = "id,odds\na,0.5\n\n"
+    write_deck(load(f"{top}id,name,odds\nb,B,0.2\n"), tmp_path / "o.csv", {(5, "chips"): 3})
+    assert (tmp_path / "o.csv").read_text() == f"{top}id,name,odds,chips\nb,B,0.2,3\n"
