@@ -8,6 +8,8 @@ from typing import TypeVar
 from balance.decks.clue_rows import CardCells, SlotCells, card_cells, warn_strengths
 from balance.decks.deck import CardPlace, ClueDeck
 from balance.decks.faults import Fault, listed
+from balance.decks.guess import unread_answer
+from balance.decks.header import flag
 from balance.decks.remarks import both, remark
 from balance.decks.sheet import Row
 from balance.decks.table import Table
@@ -26,6 +28,7 @@ def build_clue_deck(table: Table, rules: GuessingRules) -> ClueDeck:
     cards = tuple(_card(table, cells, strength) for cells in found)
     _warn_unrated(table, found, cards, rules)
     _warn_numbering(table, found)
+    _warn_numbers_as_answers(table)
     return ClueDeck(
         cards=cards,
         sheet=table.header.sheet,
@@ -114,6 +117,17 @@ def _warn_unrated(
         unrated = [at for at, strength in clues if strength is None]
         message = later("a clue without a strength gets the default, {default}")
         warn_strengths(table, unrated, remark(message, default=default))
+
+
+def _warn_numbers_as_answers(table: Table) -> None:
+    for header, rows in () if table.header.sheet.reading.first else table.tables:
+        if heading := unread_answer(header, rows):
+            form = later(
+                'the answers are the cards\' numbers; if they are in "{heading}", add {flag}'
+            )
+            table.warn(
+                header.row, None, remark(form, heading=heading, flag=flag("answer", heading))
+            )
 
 
 def _warn_numbering(table: Table, found: list[CardCells]) -> None:

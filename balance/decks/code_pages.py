@@ -88,5 +88,5 @@ def garbled_word(text: str) -> str | None:
         for part in re.split("[–—’…]", word.strip("«»„“”‘’‚…–—").lower()):
             accents = {c for c in part if c.isalpha() and c > "\x7f" and c not in "ªºµ"}
             if _ODD.search(part) or not any(accents <= set(each) for each in _WESTERN):
-                return word
+                return str(word)
     return None

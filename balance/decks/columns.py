@@ -57,6 +57,12 @@ class Layout:
     def words(self) -> Iterable[str]:
         return self._columns.keys()
 
+    def absent(self, columns: Iterable[str]) -> list[str]:
+        """What is lacking of the set of needed columns that is best met."""
+        named = {column.partition(" ")[0] for column in columns}
+        needed = max(self.needs, key=lambda each: len(named.intersection(each)))
+        return [column for column in needed if column not in named]
+
     def is_met(self, columns: Iterable[str]) -> bool:
         named = {column.partition(" ")[0] for column in columns}
         return any(set(needed) <= named for needed in self.needs)

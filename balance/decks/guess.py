@@ -90,39 +90,48 @@ def looks_like(column: str, cells: list[str], named: bool = False) -> bool:
 def guess_clue_header(sheet: Sheet) -> Header | None:
     """A header of one row a card whose clues are only numbered, or whose answer is not named."""
     rows = sheet.filled(across=False)
-    for row in rows[: 1 if sheet.is_list else HEADER_WITHIN]:
-        header = Header.of(sheet, row, CLUES)
-        below = rows[row.number : row.number + HEADER_WITHIN]
-        columns, guesses = dict(header.columns), []
-        if not header.slots and "clue" not in columns and not sheet.reading.dismisses("clue"):
-            numbered = {
-                int(number[1]): at
-                for at, heading in header.free.items()
-                if (number := re.fullmatch(r"#?(\d{1,3})\.?", tidy(heading)))
-            }
-            in_order = len(numbered) > 1 and list(numbered) == list(range(1, len(numbered) + 1))
-            if in_order and _is_text([c for at in numbered.values() for c in _cells(below, at)]):
-                columns |= {f"clue {number}": at for number, at in numbered.items()}
-                form = later('the columns "1" to "{last}" are taken for the clues')
-                guesses.append(remark(form, last=len(numbered)))
-        header = replace(header, columns=columns)
-        if not header.slots or is_commented(row):
-            continue
-        if not header.complete:
-            at = _answer(header, below)
-            if at is None or sheet.reading.dismisses("answer"):
-                return None
-            columns["answer"], heading = at, header.row.heading(at)
-            form = later(
-                '"{heading}" is taken for the answer; confirm it with {flag}, or name another'
-            )
-            guesses.insert(0, remark(form, heading=heading, flag=flag("answer", heading)))
-        elif guesses:
-            heading = row.heading(columns.get("answer", columns.get("card", 0)))
-            form = later('{clues}, and "{heading}" for the answer')
-            guesses = [remark(form, clues=guesses[0], heading=heading)]
-        return replace(header, columns=columns, guesses=tuple(guesses))
-    return None
+    top = rows[: 1 if sheet.is_list else HEADER_WITHIN]
+    return next(filter(None, (as_clue_header(sheet, row, rows) for row in top)), None)
+
+
+def as_clue_header(sheet: Sheet, row: Row, rows: Sequence[Row]) -> Header | None:
+    header, below = Header.of(sheet, row, CLUES), rows[row.number : row.number + HEADER_WITHIN]
+    guesses = []
+    if not header.slots and "clue" not in header.columns and not sheet.reading.dismisses("clue"):
+        numbered = {
+            int(number[1]): at
+            for at, heading in header.free.items()
+            if (number := re.fullmatch(r"#?(\d{1,3})\.?", tidy(heading)))
+        }
+        in_order = len(numbered) > 1 and list(numbered) == list(range(1, len(numbered) + 1))
+        if in_order and _is_text([c for at in numbered.values() for c in _cells(below, at)]):
+            clues = {f"clue {number}": at for number, at in numbered.items()}
+            header = replace(header, columns=header.columns | clues)
+            form = later('the columns "1" to "{last}" are taken for the clues')
+            guesses.append(remark(form, last=len(numbered)))
+    if not header.slots or is_commented(row):
+        return None
+    if not header.complete:
+        at = _answer(header, below)
+        if at is None or sheet.reading.dismisses("answer"):
+            return None
+        header, heading = replace(header, columns=header.columns | {"answer": at}), row.heading(at)
+        form = later('"{heading}" is taken for the answer; confirm it with {flag}, or name another')
+        guesses.insert(0, remark(form, heading=heading, flag=flag("answer", heading)))
+    elif guesses:
+        heading = row.heading(header.columns.get("answer", header.columns.get("card", 0)))
+        form = later('{clues}, and "{heading}" for the answer')
+        guesses = [remark(form, clues=guesses[0], heading=heading)]
+    return replace(header, guesses=tuple(guesses))
+
+
+def unread_answer(header: Header, rows: Sequence[Row]) -> str | None:
+    """The heading that seems to hold the answers of cards that are only numbered."""
+    if "answer" in header.columns or header.sheet.reading.dismisses("answer"):
+        return None
+    numbers = _mostly(is_figure, _cells(rows, header.columns["card"]))
+    at = _answer(header, rows, repeats=not header.slots) if numbers else None
+    return None if at is None else header.row.heading(at)
 
 
 def _answer(header: Header, rows: Sequence[Row], repeats: bool = False) -> int | None:
@@ -169,7 +178,8 @@ def advice(sheet: Sheet, header: Header | None = None) -> str:
     top = header.row if header else next(wide)
     below = [row for row in rows if row.number > top.number]
     names = [top.heading(at)[:40] for at, cell in enumerate(top.cells) if cell.strip()]
-    if any(map(is_goal, names)):
+    sentences = any(len(name.split()) > 4 for name in names)
+    if not header and (any(map(is_goal, names)) or is_figure(names[0]) or sentences):
         return f"Row {top.number} looks like a card; put a header above it."
     found = "The headings found are " + listed([f'"{name}"' for name in names], 12)
     goals = (at for at in range(len(top.cells)) if _mostly(is_goal, _cells(below, at)))
@@ -192,7 +202,9 @@ def _proposal(header: Header, rows: list[Row], goal: int | None) -> dict[str, st
 
     take("goal", goal)
     stems = {at: n[0] for at, name in header.free.items() if (n := unnumbered(spelling(name)))}
-    texts = Counter(stem for at, stem in stems.items() if stem and _is_text(_cells(rows, at)))
+    texts = Counter(
+        stem for at, stem in stems.items() if stem and (not rows or _is_text(_cells(rows, at)))
+    )
     for stem, count in texts.most_common(1) if layout is CLUES and not header.slots else ():
         slots = [at for at in stems if stems[at] == stem]
         if count > 1:
@@ -216,7 +228,7 @@ def _proposal(header: Header, rows: list[Row], goal: int | None) -> dict[str, st
             take("answer", _answer(rest, rows, repeats=not rest.slots))
     if layout.is_met(columns) or not (fields or layout is LOG):
         return fields
-    return fields | {field: "HEADING" for field in layout.needs[0] if field not in columns}
+    return fields | dict.fromkeys(layout.absent(columns), "HEADING")
 
 
 def _suggested(layout: Layout, heading: str) -> str | None:

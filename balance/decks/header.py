@@ -183,7 +183,7 @@ def check_header(header: Header, told: Collection[str] = ()) -> tuple[list[Fault
                 errors.append(Fault(f"{message}; did you mean {flag(field, near)}?", row.number))
             else:
                 (warnings if header.complete else errors).append(Fault(message, row.number))
-    absent = [column for column in layout.needs[0] if not _has(header, column)]
+    absent = layout.absent(header.columns)
     if not header.complete and not (errors and missed.issuperset(absent)):
         lack = f"no {listed(absent)} column; a {layout.noun} has a header like {layout.example}"
         errors.append(Fault(lack, row.number))

@@ -7,7 +7,8 @@ from itertools import groupby, takewhile
 from balance.decks.columns import CLUES, LAYOUTS, TASKS, spelling
 from balance.decks.deck import Skipped
 from balance.decks.faults import listed
-from balance.decks.header import Header, fit, is_commented
+from balance.decks.guess import as_clue_header
+from balance.decks.header import Header, fit, flag, is_commented
 from balance.decks.remarks import remark
 from balance.decks.sheet import Row
 from balance.decks.values import as_typed, is_figure, is_goal, parse_chance, parses, tidy
@@ -73,12 +74,19 @@ def _headers(main: Header, rows: list[Row]) -> list[Header]:
     words = {word for layout in LAYOUTS for word in layout.words}
     words |= {cell.strip().casefold() for cell in main.row.cells if not is_figure(cell)} - {""}
     after_gap = True
-    for row in sheet.filled(across=False):
+    unmerged = sheet.filled(across=False)
+    for row in unmerged:
         cells = [text.casefold() for cell in row.cells if (text := cell.strip())]
         # Looking up every cell of a long deck as a heading would be slow.
         likely = len(cells) > 1 and (after_gap or not words.isdisjoint(cells))
         after_gap = len(cells) < 2
-        header = main if row.number == main.row.number else _header(main, row) if likely else None
+        header = (
+            main
+            if row.number == main.row.number
+            else _header(main, row, unmerged)
+            if likely
+            else None
+        )
         if header is main or (header and not (headers and _repeats(header, headers[-1]))):
             headers.append(header)
     # A key to the columns may stand above the deck.
@@ -95,9 +103,10 @@ def _repeats(header: Header, above: Header) -> bool:
     return header.columns == above.columns and header.free == above.free
 
 
-def _header(main: Header, row: Row) -> Header | None:
-    if main.guesses and row.repeats(main.row, main.columns.values()):
-        return None
+def _header(main: Header, row: Row, rows: list[Row]) -> Header | None:
+    again = main.guesses and row.repeats(main.row, [min(main.columns.values())])
+    if again and (guessed := as_clue_header(main.sheet, row, rows)):
+        return guessed
     header = max((Header.of(main.sheet, row, layout) for layout in LAYOUTS), key=fit)
     if not header.is_heading_row:
         return None
@@ -140,7 +149,7 @@ def _data(header: Header, body: list[Row], found: Sifted, more: bool) -> list[Ro
         elif not any(row.cell(at).strip() for at in header.columns.values()):
             found.skip(row, _BESIDE)
             ended = row.number
-        elif apart and (counts := _counts(header, body, index, more)):
+        elif (apart or _names_a_count(row)) and (counts := _counts(header, body, index, more)):
             for each in counts:
                 titled = len(counts) == 1
                 found.skip(each, TITLE if titled else later("part of a table of counts"))
@@ -165,10 +174,14 @@ def _is_remark(header: Header, row: Row) -> bool:
         return not _is_card(header, row)
     if row.cell(min(header.columns.values())).strip()[:1] != "#":
         return False
-    first = _filled(row)[0]  # "#MeToo" and "#1 hit" are answers
-    return bool(re.match(r"#[#\s]|#\D\S*\s", first)) or (
-        len(row.cells) != len(header.row.cells) and len(_filled(row)) < 3 and not header.slots
-    )
+    # "#MeToo" and "#1 hit" are answers.
+    spaced = re.match(r"#[#\s]|#\D\S*\s", _filled(row)[0])
+    return bool(spaced) or len(row.cells) > len(header.row.cells)
+
+
+def _names_a_count(row: Row) -> bool:
+    cells = _filled(row)
+    return len(cells) == 2 and len(cells[1]) < 20 and bool(_COUNT.fullmatch(cells[1].casefold()))
 
 
 def _counts(header: Header, body: list[Row], index: int, more: bool) -> list[Row]:
@@ -216,8 +229,11 @@ def _is_total(header: Header, row: Row, above: Row | None, below: list[Row], apa
         return False
     following = [_filled(each)[0] for each in below if not each.blank]
     last = all(_TOTAL.fullmatch(w) or _TALLY.fullmatch(w) for w in map(spelling, following))
+    if not sure and not apart and header.layout is not TASKS:
+        return False
     if header.layout is TASKS:
-        return "odds" not in others or (above is not None and last and (sure or apart))
+        bare = others.keys().isdisjoint(labels)
+        return "odds" not in others or (above is not None and last and bare and (sure or apart))
     if header.layout is CLUES and not header.slots:
         # One of the rows of a card that is called so.
         name = "card" if "card" in header.columns else "answer"
@@ -239,15 +255,22 @@ def _without_side_table(header: Header, body: list[Row], found: Sifted) -> Heade
     # It may touch the deck, or a column that was added later.
     if (count := header.columns.get("copies")) and cells[count - 1].strip():
         sides.append(([count - 1, count], any(group[0] == count - 1 for group in groups[1:])))
-    for side, apart in sides:
+    for side, apart in () if header.guesses else sides:
         if not header.row.cell(side[0]):
             continue
         kept = tuple("" if at in side else cell for at, cell in enumerate(header.row.cells))
         rest = Header.of(header.sheet, replace(header.row, cells=kept), header.layout)
-        if rest.complete and not header.guesses and _is_side_table(header, rest, side, body, apart):
+        if rest.complete and _is_side_table(header, rest, side, body, apart):
             names = listed([f'"{header.row.heading(at)}"' for at in side])
             found.skip(header.row, later("{names}: a table beside the deck"), names=names)
             header = rest
+        elif (
+            rest.complete and apart and side[1:] == [count] and spelling(cells[side[1]]) != "copies"
+        ):
+            form = later('"{heading}" is taken for copies; if it is a table of its own, add {flag}')
+            doubt = remark(form, heading=header.row.heading(side[1]), flag=flag("copies", ""))
+            if not header.sheet.reading.mapped(header.layout).get("copies"):
+                header = replace(header, guesses=(doubt,))
     return header
 
 
@@ -271,6 +294,9 @@ def _is_side_table(
     if not used or "" in keys or len(set(keys)) < len(keys):
         return False
     again = spelling(headings[0]) in map(spelling, rest.row.cells)
+    again |= apart and named[0] in rest.columns and named[0] not in header.layout.labels
+    alone = (row for row in used if not any(row.cell(at).strip() for at in rest.columns.values()))
+    again |= apart and any(alone) and side[0] > max(rest.columns.values())
     if len(side) > 1 and counted and (again or (totals and (apart or not named[0]) and side[0])):
         return True
     cards = [row for row in body if _is_card(rest, row)]
@@ -281,4 +307,4 @@ def _is_side_table(
         return False
     if sum(map(int, counts)) == len(cards):
         return True
-    return apart and len(side) > 1 and (again or named[0] is None)
+    return apart and len(side) > 1 and len(used) > 1 and (again or named[0] is None)

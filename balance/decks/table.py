@@ -10,11 +10,11 @@ from balance.decks.columns import TASKS
 from balance.decks.deck import Skipped
 from balance.decks.faults import DeckError, Fault, describe, listed
 from balance.decks.guess import advice, look_alikes
-from balance.decks.header import Header, check_header
+from balance.decks.header import Header, check_header, is_commented
 from balance.decks.remarks import remark
 from balance.decks.sheet import DateText, Row, unformatted
 from balance.decks.sift import sift
-from balance.decks.values import as_typed, spreadsheet_damage, tidy, turned_into_date
+from balance.decks.values import as_typed, is_goal, spreadsheet_damage, tidy, turned_into_date
 from balance.errors import BalanceError
 from balance.language import later
 
@@ -51,12 +51,17 @@ class Table:
             raise DeckError(sheet, self.errors)
         if not sheet.reading.first:
             self._warn_garbled()
+            marked = [row for _, rows in self.tables for row in rows if is_commented(row)]
+            message = remark(later('read in spite of the "#", as it looks like no remark'))
+            self.warn_rows([] if sheet.is_list else marked, None, message)
 
     @property
     def lower_tables(self) -> dict[int, dict[str, int]]:
         return {header.row.number: header.columns for header, _ in self.tables[1:]}
 
     def header_of(self, row: Row) -> Header:
+        if len(self._starts) == 1:
+            return self.header
         return self.tables[bisect_right(self._starts, row.number) - 1][0]
 
     def has(self, row: Row, column: str) -> bool:
@@ -160,8 +165,17 @@ class Table:
         extra = row.cells[len(self.header_of(row).row.cells) :]
         if not extra or self.header.sheet.separator is None:
             return False
+        if self._has_side_cells(row, extra):
+            return False
         # Blank cells past the end are mostly stray separators, but may have been pushed there.
         return any(cell.strip() for cell in extra) or self._split_cell(row) is not None
+
+    def _has_side_cells(self, row: Row, extra: tuple[str, ...]) -> bool:
+        """Whether a whole card is followed by a gap and more, as beside a table of counts."""
+        if self.header.sheet.reading.first or extra[0].strip() or not any(map(str.strip, extra)):
+            return False
+        last = max(self.header_of(row).columns.items(), key=lambda column: column[1])[0]
+        return last == "goal" and is_goal(self.typed(row, "goal"))
 
     def _split_cell(self, row: Row) -> str | None:
         """The cell that was split, if an open bracket or a decimal comma gives it away."""

@@ -8,7 +8,7 @@ from balance.decks.columns import GERMAN, TASK_DEFAULTS, TASKS
 from balance.decks.deck import Skipped, TaskDeck
 from balance.decks.faults import Fault, listed
 from balance.decks.guess import looks_like
-from balance.decks.header import Header, is_commented
+from balance.decks.header import Header
 from balance.decks.remarks import remark
 from balance.decks.sheet import Row
 from balance.decks.table import T, Table
@@ -172,10 +172,6 @@ def _task(table: Table, row: Row) -> Task | None:
 def _warn(table: Table, rows: list[Row]) -> None:
     blank = [row for row in rows if table.has(row, "copies") and table.blank(row, "copies")]
     table.warn_rows(blank, "copies", remark(later("a blank cell counts as 1 copy")))
-    if not table.header.sheet.reading.first:
-        marked = [row for row in rows if is_commented(row) and not table.header.sheet.is_list]
-        message = later('read as a card in spite of the "#"; to leave it out, give it 0 copies')
-        table.warn_rows(marked, None, remark(message))
     with_goal = [row for row in rows if not table.blank(row, "goal")]
     both = [row for row in with_goal if not table.blank(row, "odds")]
     table.warn_rows(

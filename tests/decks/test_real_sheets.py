@@ -89,6 +89,7 @@ def test_cards_that_resemble_other_rows(load, content, cards):
         ("Type,Count", ["easy,2", "hard,1", ","], [1, 1, 1]),
         (",Type,Count,rolls", [",easy,2,1", ",hard,1,1", ",,,1"], [1, 1, 1]),
         (",Type,Count", [",x,2", ",y,3", ",z,0"], [2, 3, 0]),
+        (",Reward,Count", [",1,1", ",2,1", ",3,1"], [1, 1, 1]),
         (",copies", [",2", ",", ","], [2, 1, 1]),
     ],
 )
@@ -250,3 +251,23 @@ def test_the_first_release_s_reading(load):
     assert first("odds,qty\n0.5,0\n") is None
     assert first(TOP + "idea,,,\n") is None
     assert first_read("deck.csv", None, Settings()) == ()
+
+
+def test_a_guessed_header_may_come_again_with_more_clues(load):
+    deck = load("Land,1,2\nPeru,Lima.,Lamas.\n\nLand,1,2,3\nChile,Lang.,Kupfer.,Wein.\n")
+    assert [(card.id, len(card.slots)) for card in deck.cards] == [("Peru", 2), ("Chile", 3)]
+
+
+def test_numbers_do_not_pass_for_answers_unremarked(load):
+    assert "--column answer=Land" in load("id,Land,clue 1,clue 2\n1,Peru,a,b\n").warnings[-1]
+
+
+def test_a_first_card_is_not_offered_as_the_header(refusal):
+    assert "put a header above" in refusal("1,Peru,Its capital is Lima\n2,Chile,It is long\n")
+
+
+def test_a_side_table_that_is_longer_than_the_deck_or_just_as_long(load):
+    top = "name,dice,goal,,Type,Count\na,2,sum > 7,,easy,5\nb,2,sum > 7,,hard,3\n"
+    assert "--column copies=" in load(top).warnings[0]
+    assert [card.copies for card in load(top + ",,,,odd,4\n").cards] == [1, 1]
+    assert ids(load("id,dice,goal\na,2,sum > 7,,Chips,Count\nb,2,sum > 8,,1,2\n")) == ["a", "b"]
