@@ -63,7 +63,7 @@ def _best_keeps(moves: Moves, values: Array) -> Array:
             key, room = key * hands + ranks(merit.T).T, room * hands
         else:
             key, room = key * span + (merit - merit.min()), room * span
-    keys = np.zeros((moves.hands, key.shape[1]), np.int64)
+    keys = np.zeros((moves.hands, values.shape[1]), np.int64)
     keys[moves.preference] = key * hands + np.arange(hands)[:, None]
     keeps: Array = moves.preference[moves.best(keys) % hands]
     return keeps

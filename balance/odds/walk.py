@@ -16,6 +16,7 @@ from balance.odds.patience import progress
 _WAYS_BITS = MOST_WAYS.bit_length()
 _MOST_ENTRIES = 2 ** (31 - _WAYS_BITS)
 _LONG_ATTEMPT = 2000  # throws; few attempts last so long, and drawing for a few at a time is slow
+_AT_ONCE = 50_000  # throws
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Walk(ABC):
 
     starts: Array
     first_live: int  # lower places have ended
+    endless: bool  # every throw is played by the same tables
 
     @abstractmethod
     def throw(self, place: Array, live: Array, number: int, draw: Draw) -> Array: ...
@@ -48,14 +50,19 @@ class Walk(ABC):
         made, live = np.zeros(trials, np.int32), np.ones(trials, bool)
         playing: slice | Array = slice(None)
         drawn: Draw = partial(draw, rng)
+        ahead = 1
         for number in count():
             if number == _LONG_ATTEMPT:
                 drawn = stocked(rng)
-            place = self.throw(place, live, number, drawn)
-            made += live
+            if number >= _LONG_ATTEMPT and self.endless:
+                place, needed, ahead = self._until_moved(place, live, ahead, drawn)
+                made += live * needed
+            else:
+                place = self.throw(place, live, number, drawn)
+                made += live
             live = place >= self.first_live
             left = np.count_nonzero(live)
-            if number % _LONG_ATTEMPT == _LONG_ATTEMPT - 1:
+            if number >= _LONG_ATTEMPT and number % 100 == 0:
                 progress(trials - int(left), trials)
             # Picking out the rest pays only when they are few, or have long to go.
             if left < len(place) * (1 / 3 if number < _LONG_ATTEMPT else 0.9):
@@ -67,6 +74,25 @@ class Walk(ABC):
                 place, made, live = place.take(on), made.take(on), np.ones(left, bool)
         return self.endings(ends), throws
 
+    def _until_moved(
+        self, place: Array, live: Array, ahead: int, draw: Draw
+    ) -> tuple[Array, Array | int, int]:
+        """Makes `ahead` throws from each place, and heeds them up to the first that leaves it.
+
+        One attempt may wait millions of throws for a long shot. Gives the new places, the throws
+        heeded, and how many to make next time.
+        """
+        after = self.throw(place.repeat(ahead), live.repeat(ahead), 0, draw)
+        if ahead == 1:
+            return after, 1, 1 + (10 * np.count_nonzero(after != place) < len(place))
+        after = after.reshape(-1, ahead)
+        moved = after != place[:, None]
+        moved[:, -1] = True
+        last = moved.argmax(axis=1)
+        well_used = 2 * (last + 1).sum() > after.size
+        ahead = min(2 * ahead, 1 + _AT_ONCE // len(place)) if well_used else ahead // 2
+        return after[np.arange(len(place)), last], (last + 1).astype(np.int32), ahead
+
 
 class _ByHandfuls(Walk):
     """Rolls a few dice at each look-up. A place is a state, or -1 - an ending."""
@@ -75,6 +101,7 @@ class _ByHandfuls(Walk):
 
     def __init__(self, moves: Moves, stages: Sequence[Stage], starts: Array) -> None:
         self._moves, self.starts = moves, starts.astype(np.int32)
+        self.endless = len(stages) == 1
         self._tables = [
             (moves.grips(stage.hand), stage.row * moves.positions, stage.then.ravel())
             for stage in stages
@@ -99,6 +126,7 @@ class _ByThrows(Walk):
 
     def __init__(self, moves: Moves, stages: Sequence[Stage], starts: Array, ends: int) -> None:
         self._outcomes, self.first_live = moves.outcomes, ends << _WAYS_BITS
+        self.endless = len(stages) == 1
         ways = [moves.ways[stage.hand] for stage in stages]
         offsets = accumulate((each.sum() for each in ways), initial=ends)
         places = [

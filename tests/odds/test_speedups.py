@@ -76,10 +76,21 @@ def test_a_low_target_among_sums_too_many_for_64_bits():
     assert solve("can_sum(5)", dice).exact == small
 
 
-def test_long_attempts_are_as_fair_as_short_ones(monkeypatch):
+@pytest.mark.parametrize("seats", [1, 3])
+@pytest.mark.parametrize(
+    ("goal", "dice", "keep"),
+    [
+        ("sum == 4 unless sum == 5", 3, "no"),
+        ("sum >= 27 unless sum <= 8", 5, "no"),
+        ("kind == 4 unless sum == 9", 4, "yes"),
+        ("relay sum > first(sum) + 3", 3, "no"),
+    ],
+)
+def test_long_attempts_are_as_fair_as_short_ones(goal, dice, keep, seats, monkeypatch):
     monkeypatch.setattr(walk, "_LONG_ATTEMPT", 2)
-    odds = solve("sum == 4 unless sum == 7", 2, "unlimited")
-    assert odds.sample(50_000).p == pytest.approx(1 / 3, abs=0.008)
+    odds = solve(goal, dice, "unlimited", keep, seats)
+    played = [seat.value for seat in odds.sample(20_000).seats]
+    assert played == pytest.approx(odds.seats, abs=0.013)
 
 
 def test_a_big_card_is_solved_once_for_its_odds_and_its_trials(monkeypatch):
