@@ -129,6 +129,7 @@ def unread_answer(header: Header, rows: Sequence[Row]) -> str | None:
     """The heading that seems to hold the answers of cards that are only numbered."""
     if "answer" in header.columns or header.sheet.reading.dismisses("answer"):
         return None
+    rows = rows[:HEADER_WITHIN]
     numbers = _mostly(is_figure, _cells(rows, header.columns["card"]))
     at = _answer(header, rows, repeats=not header.slots) if numbers else None
     return None if at is None else header.row.heading(at)

@@ -30,6 +30,8 @@ _FAILED_FORMULA = re.compile(r"#(N/A|NV|[A-ZÜ/0]+[!?])|Err:\d+")
 
 def as_typed(cell: str) -> str:
     """Text such as an id: "007", "NA" and "1e3" stay what they are."""
+    if cell.isascii() and "=" not in cell:
+        return cell.strip()
     text = unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).replace("\xa0", " ").strip()
     # ="007" is how exports stop a spreadsheet from dropping the zeros.
     return text[2:-1] if re.fullmatch(r'="[^"]*"', text) else text
