@@ -66,13 +66,13 @@ def test_plain_ascii_within_80_columns(into, command):
     assert max(map(len, text.splitlines())) <= 80
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 @pytest.mark.parametrize("line", ["rewards tasks.csv --format json", "--help"])
 def test_output_to_a_full_disk_is_an_error(apart, line):
-    with open("/dev/full", "wb") as full:
-        done = apart(line, stdout=full)
+    no_room = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))"
+    with open("out.txt", "wb") as full:
+        done = apart(line, no_room, stdout=full)
     assert done.returncode == 2
-    assert b"no space left" in done.stderr
+    assert b"Make room" in done.stderr
     assert done.stderr.count(b"\n") == 1
 
 
