@@ -34,6 +34,7 @@ def lens_for(goal: Goal, dice: Dice, keeping: bool, alone: bool) -> Lens | None:
                 if (groups := _told_apart(goal, dice, node, bound, call)) is None:
                     return None
                 caps |= dict.fromkeys(groups, dice.count)
+                alone = False  # merge neighbours only, so that even ties go as without merging
             elif node.word in ("distinct", "straight", "seen"):
                 caps |= Counter(frozenset([face]) for face in dice.faces)
             elif node.word == "sum":
