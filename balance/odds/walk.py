@@ -56,7 +56,7 @@ class Walk(ABC):
                 drawn = stocked(rng)
             if number >= _LONG_ATTEMPT and self.endless:
                 place, needed, ahead = self._until_moved(place, live, ahead, drawn)
-                made += live * needed
+                made += np.where(live, needed, 0)
             else:
                 place = self.throw(place, live, number, drawn)
                 made += live
@@ -84,7 +84,7 @@ class Walk(ABC):
         """
         after = self.throw(place.repeat(ahead), live.repeat(ahead), 0, draw)
         if ahead == 1:
-            return after, 1, 1 + (10 * np.count_nonzero(after != place) < len(place))
+            return after, 1, 2 if 10 * np.count_nonzero(after != place) < len(place) else 1
         after = after.reshape(-1, ahead)
         moved = after != place[:, None]
         moved[:, -1] = True
