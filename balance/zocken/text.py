@@ -18,11 +18,11 @@ _COUNTING = (
 )
 _NUMBERS = {word: n for words in _COUNTING for n, word in enumerate(words.split(), 1)}
 _NUMBERS |= dict.fromkeys(("a", "a single", "once", "einen", "einem"), 1)
-_NUMBERS |= dict.fromkeys(("both", "twice", "beide", "beiden"), 2) | {"thrice": 3, "fuenf": 5}
+_NUMBERS |= dict.fromkeys(("both", "a pair of", "twice", "beide", "beiden"), 2) | {"thrice": 3, "fuenf": 5}
 
 # The parts that the phrases below are made of.
 _PARTS = {
-    "<n>": r"(?<![\w-])(?P<n>a single|\w{1,6})",
+    "<n>": r"(?<![\w-])(?P<n>a single|a pair of|\w{1,6})",
     "<start>": r"(?:^|(?<=[.!?:;] )|(?<=\())",
     "<roll>": r"(?<!re-)\b(?:rolls?|throws?|toss|würfle|würfel[et]|^würfel|wirft?|werft)",
     "<to roll>": r"(?:würfeln|werfen)\b",
@@ -30,7 +30,7 @@ _PARTS = {
     "<all>": r"(?:(?:all|allen?) )?(?:(?:the|your|die|den|deinen?) )?",
     "<dice>": r"(?:(?:\w+-sided|normal|standard|\w+seitigen?) )?(?:dice|die|würfeln?)\b",
     "<pool>": r"(?:(?:them|it|sie|\d*[dw]\d+|(?:mit )?(?:all(?:en?)? )?(?:the |your |die )?"
-    r"(?:\w{1,6} )?(?:\w+-sided )?(?:dice|die|würfeln?)),? )?",
+    r"(?:a pair of |\w{1,6} )?(?:\w+-sided )?(?:dice|die|würfeln?)),? )?",
     "<most>": r"(?:up to|at most|no more than|a maximum of|bis zu|höchstens|maximal|max\.) ",
     "<just>": r"(?:(?:only|just|exactly|nur|genau|insgesamt) )?",
     "<times>": r"(?: times?|[ -]?mal| ?[x×]|(?<=[ci]ce)|(?<=once))(?!\w)",
@@ -58,6 +58,7 @@ _DICE_OWNED = _phrases(
     r"<have> <n> <dice>(?! (?:mit|with) )<end>",
     r"<start>(?:with |mit )?<n> <dice>(?=(?:,| and| und) (?:<most>)?\w+ <rolls>)",
     r"<start>(?:with|using) <n> <dice>(?=,)",
+    r"<have> \w+ <rolls> (?:with|mit) <n> <dice>(?=$|[.!:;])",
 )
 _DICE_ALL = _phrases(r"\b(?:all|allen?) (?:your |deinen? )?<n> <dice>")
 _DICE_USED = _phrases(r"\b(?:with|using|mit) <n> <dice>")

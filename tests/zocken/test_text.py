@@ -26,6 +26,8 @@ Roll 5 dice 3 times and get a pair. | 5 3 no 1 | 6 3 no 1 | 5 4 no 1
 Throw three dice once. | 3 1 no 1 | 4 1 no 1 | 3 2 no 1
 Roll two dice twice; get a double. | 2 2 no 1 | 3 2 no 1 | 2 3 no 1
 Roll a die. | 1 1 no 1 | 2 1 no 1
+Roll a pair of dice twice. | 2 2 no 1 | 3 2 no 1 | 2 1 no 1
+Du hast drei Versuche mit zwei Würfeln. | 2 3 no 1 | 3 3 no 1 | 2 2 no 1
 Roll both dice and hope. | 2 1 no 1 | 3 1 no 1
 ROLL FOUR SIX-SIDED DICE. | 4 1 no 1 | 5 1 no 1
 Take six dice and roll a pair. | 6 1 no 1 | 7 1 no 1
