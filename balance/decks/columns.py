@@ -9,6 +9,10 @@ from functools import cached_property, lru_cache
 
 _FILLER = re.compile(r"^(number of|no of|num|n|max|maximum|anzahl der|anzahl|card) | allowed$")
 _NUMBERED = re.compile(r"(\D*)(\d{1,3})(\D*)")
+REROLLS = (
+    r"\b(re ?(roll|throw)s?|retries|(extra|additional) (roll|throw)s"
+    r"|(nach|neu|zusatz|extra) ?wue?rfe?(ln)?|wiederholung(en|swue?rfe))\b"
+)
 
 GERMAN = ("name_de", "text_de", "tip_de")
 # Never numbers.
@@ -37,6 +41,12 @@ def plain(heading: str) -> str:
     bare = _bare(heading)
     words = re.findall(r"[^\W_]+", re.sub(r"\(.*?\)|\[.*?\]", " ", bare))
     return _FILLER.sub("", " ".join(words)) or bare.strip()
+
+
+def counts_rerolls(heading: str) -> bool:
+    """Whether a heading for rolls leaves the first one out; "rolls with rerolls" does not."""
+    rest, found = re.subn(REROLLS, "", plain(heading))
+    return bool(found) and not re.search(r"\b(rolls|throws|wue?rfe|incl|inkl)", rest)
 
 
 @dataclass(frozen=True, eq=False)

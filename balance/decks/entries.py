@@ -6,7 +6,17 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from balance.decks.columns import CLUES, LAYOUTS, LOG, TASK_DEFAULTS, TASKS, WORDS, Layout, plain
+from balance.decks.columns import (
+    CLUES,
+    LAYOUTS,
+    LOG,
+    TASK_DEFAULTS,
+    TASKS,
+    WORDS,
+    Layout,
+    counts_rerolls,
+    plain,
+)
 from balance.decks.limits import MAX_COLUMNS, at_most, check_extent, check_length
 from balance.decks.nested import Number
 from balance.decks.reading import MAPPED, PLAIN, RULEBOOK, Reading
@@ -86,7 +96,11 @@ class _Record:
         clues = entry[keys["clue"]] if "clue" in keys else None
         for key, value in entry.items():
             column = columns.get(key)
-            if column is None:
+            if self._lists_answers(column or _near_miss(self.layout, key), value):
+                value = value[0]
+            if column == "rolls" and counts_rerolls(key):
+                self.cells[key] = _text(value, column)  # the heading tells how to count
+            elif column is None:
                 self._unknown(key, value, keys)
             elif column in self.layout.per_slot and isinstance(clues, list):
                 self._per_slot(key, column, value, len(clues))
@@ -97,6 +111,11 @@ class _Record:
                 self.cells["clue 1"] = ""
             else:
                 self._put(column, value)
+
+    def _lists_answers(self, column: str | None, value: Any) -> bool:
+        """Whether these are the accepted answers, of which the first is the card's."""
+        texts = isinstance(value, list) and value and all(isinstance(v, str) for v in value)
+        return column == "answer" and bool(texts) and not self.reading.first
 
     def _per_slot(self, key: str, column: str, values: Any, count: int) -> None:
         if column != "clue" and values in (None, []):
@@ -144,7 +163,10 @@ class _Record:
             and meant not in self.layout.labels
             and not self.reading.dismisses(meant)
         ):
-            self.fault(key, f'unknown field; did you mean "{meant}"? If not, rename it')
+            fix = f'did you mean "{meant}"? If not, rename it'
+            if meant == "rolls" and counts_rerolls(key):
+                fix = f'to read it as re-rolls, add --column "rolls={key}"'
+            self.fault(key, f"unknown field; {fix}")
             self.cells.setdefault(meant, TASK_DEFAULTS.get(meant, ""))
         else:
             self.cells[f"own {key}" if key in keys else key] = _text(value, "text")

@@ -9,9 +9,12 @@ from balance.decks.columns import (
     CLUES,
     LAYOUTS,
     LOG,
+    REROLLS,
     TASK_DEFAULTS,
     TASKS,
     Layout,
+    counts_rerolls,
+    plain,
     spelling,
     unnumbered,
 )
@@ -19,18 +22,36 @@ from balance.decks.faults import listed
 from balance.decks.header import Header, flag, is_commented
 from balance.decks.remarks import remark
 from balance.decks.sheet import HEADER_WITHIN, Row, Sheet, unformatted
-from balance.decks.values import is_figure, is_goal, parses, read_keep, read_players, tidy
+from balance.decks.values import (
+    is_figure,
+    is_goal,
+    parses,
+    read_keep,
+    read_players,
+    read_rerolls,
+    read_rolls,
+    tidy,
+)
 from balance.dice.dice import parse_dice
 from balance.language import later
-from balance.odds.task import parse_rolls
 
 _MOST = 0.7  # of a column's cells; a slip or a "?" among them does not change what it is
 _USUAL_ROLLS = 12
 _PARSERS: dict[str, Callable[[str], object]] = {
     "keep": read_keep,
     "players": read_players,
-    "rolls": parse_rolls,
+    "rolls": read_rolls,
 }
+# Taken only if the cells are counts, since "Reroll" and "In deck" may also head a yes or no.
+_COUNTS = {
+    "rolls": rf"(erlaubte |allowed |free )?{REROLLS}( erlaubt| (per|pro) \w+)?",
+    "copies": r"((copies|cards|count|qty) )?(in|im|per|pro) (the )?deck|stue?ck ?zahl|stk|kopien",
+}
+_CLUE_WORD = re.compile(r"\b(clue|hint|tip)$|(hinweis|tipp)$")
+_ABOUT_A_CARD = re.compile(
+    r"\b(difficulty|level|tier|rating|status|set|pack|colou?r|author|source|notes?|comments?"
+    r"|schwierigkeit\w*|stufe|farbe|autor|quelle|notiz\w*|kommentar)\b"
+)
 # Only ever suggested, never taken unasked.
 _FOREIGN = {
     "answer": "resposta respuesta reponse risposta antwoord odpowiedz palavra palabra mot word",
@@ -47,6 +68,52 @@ _FOREIGN = {
 }
 
 
+def with_counts(header: Header, rows: Sequence[Row]) -> Header:
+    """The header with its re-rolls and copies, under headings that need their cells to agree."""
+    reading = header.sheet.reading
+    at_goal = header.columns.get("goal", header.columns.get("odds", 0))
+    cards = [row for row in rows if row.cell(at_goal).strip()]
+    for at, heading in header.free.items():
+        column = next((c for c, h in _COUNTS.items() if re.fullmatch(h, plain(heading))), None)
+        mapped = reading.mapped(TASKS)
+        if header.sheet.is_list and counts_rerolls(heading):
+            column = "rolls" if spelling(mapped.get("rolls", "")) == spelling(heading) else None
+        if not column or column in header.columns or reading.dismisses(column):
+            continue
+        cells = _cells(cards, at)
+        if column == "rolls":
+            fitting = sum(parses(read_rerolls, cell) for cell in cells)
+            if header.sheet.is_list or 0 < fitting == len(cards):
+                header = replace(header, columns=header.columns | {column: at})
+        elif cells and all(re.fullmatch("[0-9]{1,4}", cell) for cell in cells):
+            serial = len(cells) > 1 and cells == [str(n + 1) for n in range(len(cells))]
+            joined = all(cell.strip() for cell in header.row.cells[at_goal:at])
+            if joined and not serial:
+                form = later('"{heading}" is taken for copies; if it is not, add {flag}')
+                said = remark(form, heading=heading, flag=flag(column, ""))
+                header = replace(header, columns=header.columns | {column: at})
+            else:
+                form = later('"{heading}" is not read; if it holds the copies, add {flag}')
+                said = remark(form, heading=heading, flag=flag(column, heading))
+            header = replace(header, guesses=(*header.guesses, said))
+    return header
+
+
+def unread_clues(header: Header, rows: Sequence[Row]) -> list[str]:
+    """The headings, such as "Final clue", of clues that have no number."""
+    return [
+        heading
+        for at, heading in (header.free if header.slots else {}).items()
+        if _CLUE_WORD.search(plain(heading)) and _is_text(_cells(rows, at))
+    ]
+
+
+def holds_cards(sheet: Sheet) -> bool:
+    """Whether a sheet with no whole header has goals or numbered clues all the same."""
+    cells = (cell for row in sheet.rows[:HEADER_WITHIN] for cell in row.cells)
+    return any(map(is_goal, cells)) or bool(guess_clue_header(sheet))
+
+
 def look_alikes(header: Header, rows: Sequence[Row]) -> dict[str, str]:
     """For a missing keep, players or rolls: the heading of an unread column that fits it."""
     reading = header.sheet.reading
@@ -61,7 +128,10 @@ def look_alikes(header: Header, rows: Sequence[Row]) -> dict[str, str]:
         for order, column in enumerate(missing):
             named = _suggested(TASKS, heading) == column
             worded = not all(map(is_figure, cells))
-            if looks_like(column, cells, named) and (heading or worded):
+            again = column == "rolls" and counts_rerolls(heading)
+            if again and _mostly(lambda cell: parses(read_rerolls, cell), cells):
+                fits.append((False, False, order, at, column))
+            elif looks_like(column, cells, named) and (heading or worded):
                 fits.append((not named, not worded, order, at, column))
     found: dict[str, str] = {}
     for *_, at, column in sorted(fits):
@@ -138,16 +208,19 @@ def unread_answer(header: Header, rows: Sequence[Row]) -> str | None:
 def _answer(header: Header, rows: Sequence[Row], repeats: bool = False) -> int | None:
     """The unread column of short texts that tells most cards apart; the first, if several do."""
 
-    def merit(at: int) -> tuple[bool, bool, bool, float]:
+    def merit(at: int) -> tuple[bool, bool, bool, bool, float]:
         cells = _cells(rows, at)
         named = _suggested(CLUES, header.row.cell(at)) == "answer"
         codes = sum(bool(re.search(r"\d$|\.\w{3,4}$|://", cell)) for cell in cells)
         short = sum(map(len, cells)) < 40 * len(cells)
-        return named, codes < _MOST * len(cells), short, round(len(set(cells)) / len(rows), 1)
+        word = plain(header.row.cell(at))
+        other = _ABOUT_A_CARD.search(word) or (header.slots and _CLUE_WORD.search(word))
+        distinct = round(len(set(cells)) / len(rows), 1)
+        return named, not other, codes < _MOST * len(cells), short, distinct
 
     free = header.free or ({} if header.row.cell(0).strip() else {0: ""})
     texts = [at for at in free if _is_text(_cells(rows, at))]
-    return max(texts, key=lambda at: merit(at)[: 3 if repeats else 4], default=None)
+    return max(texts, key=lambda at: merit(at)[: 4 if repeats else 5], default=None)
 
 
 def turned(sheet: Sheet) -> str | None:
@@ -160,6 +233,8 @@ def turned(sheet: Sheet) -> str | None:
     for layout in () if sheet.is_list else LAYOUTS:
         header = Header.of(sheet, down, layout)
         numbered = layout is CLUES and header.columns and {"1", "2"} <= set(header.unknown)
+        if numbered and header.columns.keys() == {"number"} and guess_clue_header(sheet):
+            continue  # it is the cards that are numbered
         if numbered or (header.complete and 2 * len(header.columns) >= max(len(rows), 3)):
             names = listed([f'"{down.heading(at)}"' for at in header.columns.values()], 4)
             return (

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from balance.decks.columns import LAYOUTS, LOG, Layout, spelling, unnumbered
+from balance.decks.columns import LAYOUTS, LOG, Layout, counts_rerolls, spelling, unnumbered
 from balance.decks.faults import Fault, listed
 from balance.decks.reading import MAPPED, PLAIN, RULEBOOK, Reading
 from balance.decks.remarks import remark
@@ -22,6 +22,7 @@ class Header:
     layout: Layout
     columns: dict[str, int]
     guesses: tuple[str, ...] = ()  # remarks on the columns that no heading names
+    unread_sheets: tuple[str, ...] = ()  # the workbook's others that seem to hold cards
 
     @classmethod
     def of(cls, sheet: Sheet, row: Row, layout: Layout) -> "Header":
@@ -36,6 +37,12 @@ class Header:
         """The numbers of the columns "clue 1", "clue 2" and so on, if a row is a whole card."""
         numbers = sorted(int(name[5:]) for name in self.columns if name.startswith("clue "))
         return numbers if len(numbers) > ("clue" in self.columns) else []
+
+    @property
+    def rerolls(self) -> bool:
+        """Whether the column for rolls leaves the first one out."""
+        at = None if self.sheet.reading.first else self.columns.get("rolls")
+        return at is not None and counts_rerolls(self.row.cell(at))
 
     @property
     def free(self) -> dict[int, str]:
@@ -140,7 +147,10 @@ def check_header(header: Header, told: Collection[str] = ()) -> tuple[list[Fault
     layout, row, reading = header.layout, header.row, _reading(header.sheet)
     errors, missed = [], set()
     warnings = [Fault(guess, row.number) for guess in header.guesses]
-    for column, found in _claims(row, layout, reading).items():
+    claims = _claims(row, layout, reading)
+    twice = [column for column, found in claims.items() if len(found) > 1]
+    beside = f"two tables stand side by side, each with {listed(twice)}"
+    for column, found in claims.items():
         if len(found) > 1 and column not in layout.labels:
             (best, used), (second, other) = sorted(found)[:2]
             both = remark(
@@ -150,6 +160,9 @@ def check_header(header: Header, told: Collection[str] = ()) -> tuple[list[Fault
                 column=column,
             )
             if best == second != RULEBOOK:
+                if layout.is_met(twice) and len(twice) > 1:
+                    fix = "move the second below the first, or to a sheet of its own"
+                    return [Fault(f"{beside}; {fix}", row.number)], []
                 errors.append(Fault(f"{both}; rename or delete one", row.number))
             else:
                 first = remark(later("{both}; the first of these is used"), both=both)

@@ -11,7 +11,7 @@ from balance.decks.columns import CLUES, LOG, TASKS, Layout
 from balance.decks.deck import Deck, TaskDeck, shuffled
 from balance.decks.faults import DeckError, listed
 from balance.decks.files import read_sheets
-from balance.decks.guess import advice, guess_clue_header, turned
+from balance.decks.guess import advice, guess_clue_header, holds_cards, turned
 from balance.decks.header import Header, count_headings, find_header
 from balance.decks.reading import Reading
 from balance.decks.settings import Settings, encoding_fault, field_fault
@@ -103,7 +103,11 @@ def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header
         )
     # A sheet of notes may name a column or two; a deck with a misspelt heading names more.
     decks = [each for each in headers if each.complete or len(each.columns) > 3] or headers[:1]
-    return decks if reading.first else [_completed(each) for each in decks]
+    if reading.first:
+        return decks
+    read = {each.sheet.name for each in (*decks, *logs)}
+    unread = tuple(s.name for s in sheets if s.name and s.name not in read and holds_cards(s))
+    return [replace(_completed(each), unread_sheets=unread) for each in decks]
 
 
 def _completed(header: Header) -> Header:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from balance.decks.columns import counts_rerolls
 from balance.decks.deck import TaskDeck
 from balance.decks.sheet import Value, unformatted
 from balance.decks.values import tidy
@@ -28,7 +29,9 @@ def tuned_cells(deck: TaskDeck, tuned: Sequence[TaskCard]) -> Edits:
             spelt = str(new.task.dice) if "+" in sides else f"{count}{sides}"
             edits[row.number, "dice"] = spelt if sides else count
         if new.task.rolls != old.task.rolls and new.task.rolls:
-            edits[row.number, "rolls"] = new.task.rolls
+            header = rows[header_of(deck, row.number) - 1]
+            first = "rolls" in columns and counts_rerolls(header.cell(columns["rolls"]))
+            edits[row.number, "rolls"] = new.task.rolls - first
             if "rolls" not in columns:
                 widened.add(header_of(deck, row.number))
             # With one roll, `keep` could be blank.

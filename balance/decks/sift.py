@@ -100,7 +100,8 @@ def _headers(main: Header, rows: list[Row]) -> list[Header]:
 
 
 def _repeats(header: Header, above: Header) -> bool:
-    return header.columns == above.columns and header.free == above.free
+    same = header.columns == above.columns and header.free == above.free
+    return same and header.row.repeats(above.row, above.columns.values())
 
 
 def _header(main: Header, row: Row, rows: list[Row]) -> Header | None:
@@ -109,14 +110,33 @@ def _header(main: Header, row: Row, rows: list[Row]) -> Header | None:
         return guessed
     header = max((Header.of(main.sheet, row, layout) for layout in LAYOUTS), key=fit)
     if not header.is_heading_row:
-        return None
+        own = Header.of(main.sheet, row, TASKS)
+        return own if main.layout is TASKS and _heads_goals(main, own, rows) else None
     named = header.columns.keys()
     if header.layout is TASKS and not named & {"goal", "id", "name", "text"} and "copies" in named:
         return None  # counts and shares
     if not header.complete and header.layout is main.layout and row.number > main.row.number:
         slips = filter(None, map(header.layout.near_miss, header.unknown))
-        return header if header.layout.is_met([*named, *slips]) else None
+        goals = header.layout is TASKS and _heads_goals(main, header, rows)
+        return header if goals or header.layout.is_met([*named, *slips]) else None
     return header if header.complete else None
+
+
+def _heads_goals(main: Header, header: Header, rows: list[Row]) -> bool:
+    """Whether a row of mere words, set off from the deck, stands right above a goal."""
+    row, cells = header.row, _filled(header.row)
+    if row.number <= main.row.number or len(_filled(rows[row.number - 2])) > 1:
+        return False
+    if len(cells) < 3 or is_commented(row) or any(re.search(r"[\d<>=]", cell) for cell in cells):
+        return False
+    below = rows[row.number : row.number + 1]
+    return any(
+        is_goal(cell)
+        and row.cell(at).strip()
+        and (len(header.columns) > 1 or not _is_card(main, each))
+        for each in below
+        for at, cell in enumerate(each.cells)
+    )
 
 
 def _cell(header: Header, row: Row, column: str) -> str:
@@ -223,7 +243,8 @@ def _is_total(header: Header, row: Row, above: Row | None, below: list[Row], apa
         if (cell := _cell(header, row, column)) not in ("", "-", as_typed(label))
     }
     labels = header.layout.labels if header.layout is TASKS else ()
-    if not all(is_figure(cell) or column in labels for column, cell in others.items()):
+    counted = re.compile(rf"(?<=\d) ?({_COUNTED}|stück|stk\.?|pcs\.?|x)$", re.IGNORECASE)
+    if not all(is_figure(counted.sub("", cell)) or c in labels for c, cell in others.items()):
         return False
     if not others and len(_filled(row)) == 1 and not sure:
         return False

@@ -9,7 +9,7 @@ from balance.decks.code_pages import garbled_word
 from balance.decks.columns import TASKS
 from balance.decks.deck import Skipped
 from balance.decks.faults import DeckError, Fault, describe, listed
-from balance.decks.guess import advice, look_alikes
+from balance.decks.guess import advice, look_alikes, unread_clues, with_counts
 from balance.decks.header import Header, check_header, is_commented
 from balance.decks.remarks import remark
 from balance.decks.sheet import DateText, Row, unformatted
@@ -22,19 +22,25 @@ T = TypeVar("T")
 D = TypeVar("D")
 
 
+def _advised(header: Header, errors: list[Fault]) -> list[Fault]:
+    """The errors of a header that lacks a column, with the flags that would mend it."""
+    help = "" if header.sheet.reading.first else advice(header.sheet, header)
+    if not help or any("--column" in error.message for error in errors):
+        return errors
+    return [*errors[:-1], replace(errors[-1], message=f"{errors[-1].message}. {help}")]
+
+
 class Table:
     """All the tables of one kind on a sheet. `header` is the top one's."""
 
     def __init__(self, header: Header) -> None:
         sheet = header.sheet
         if not header.complete:
-            errors = [*sheet.faults, *check_header(header)[0]]
-            help = "" if sheet.reading.first else advice(sheet, header)
-            if help and not any("--column" in error.message for error in errors):
-                errors[-1] = replace(errors[-1], message=f"{errors[-1].message}. {help}")
-            raise DeckError(sheet, errors)
+            raise DeckError(sheet, _advised(header, [*sheet.faults, *check_header(header)[0]]))
         sifted = sift(header)
         self.tables, self.skipped = sifted.tables, sifted.skipped
+        if header.layout is TASKS and not sheet.reading.first:
+            self.tables = [(with_counts(each, rows), rows) for each, rows in self.tables]
         self.header = self.tables[0][0]
         self._starts = [each.row.number for each, _ in self.tables]
         self.errors, self.warnings = list(sheet.faults), list[Fault]()
@@ -45,12 +51,13 @@ class Table:
             unread = look_alikes(each, cards) if cards else {}
             self.unread = unread | self.unread
             errors, warnings = check_header(each, unread.values())
-            self.errors += errors
+            self.errors += errors if each.complete else _advised(each, errors)
             self.warnings += warnings
         if not all(each.complete for each, _ in self.tables):
             raise DeckError(sheet, self.errors)
         if not sheet.reading.first:
             self._warn_garbled()
+            self._warn_headings(header.unread_sheets)
             marked = [row for _, rows in self.tables for row in rows if is_commented(row)]
             message = remark(later('read in spite of the "#", as it looks like no remark'))
             self.warn_rows([] if sheet.is_list else marked, None, message)
@@ -146,6 +153,24 @@ class Table:
     def _cell(self, row: Row, column: str) -> str:
         at = self.header_of(row).columns.get(column)
         return "" if at is None else row.cell(at)
+
+    def _warn_headings(self, unread_sheets: tuple[str, ...]) -> None:
+        for name in unread_sheets:
+            form = later(
+                'the sheet "{name}" seems to hold cards, and is not read; see why with {flag}'
+            )
+            self.warnings.append(Fault(remark(form, name=name, flag=f'--sheet "{name}"')))
+        for header, rows in self.tables:
+            if header.rerolls:
+                form = later(
+                    '"{heading}" counts re-rolls, so each card has one roll more than that'
+                )
+                heading = header.row.heading(header.columns["rolls"])
+                self.warn(header.row, None, remark(form, heading=heading))
+            for more, heading in enumerate(unread_clues(header, rows), 1):
+                form = later('"{heading}" is not read; if it holds clues, head it "clue {number}"')
+                number = header.slots[-1] + more
+                self.warn(header.row, None, remark(form, heading=heading, number=number))
 
     def _warn_garbled(self) -> None:
         sheet = self.header.sheet

@@ -21,6 +21,8 @@ from balance.decks.values import (
     parses,
     read_keep,
     read_players,
+    read_rerolls,
+    read_rolls,
     tidy,
 )
 from balance.dice.dice import parse_dice
@@ -141,9 +143,15 @@ def _printed(table: Table, row: Row) -> Rolling:
 
     unlimited: Literal["unlimited"] = "unlimited"
     rolls: int | Literal["unlimited"] | None = read(
-        "rolls", lambda text: parse_rolls(text) or unlimited
+        "rolls", lambda text: _rolls_parser(table, row)(text) or unlimited
     )
     return Rolling(read("dice", parse_dice), rolls, read("keep", read_keep))
+
+
+def _rolls_parser(table: Table, row: Row) -> Callable[[str], int | None]:
+    if table.header.sheet.reading.first:
+        return parse_rolls
+    return read_rerolls if table.header_of(row).rerolls else read_rolls
 
 
 def _task(table: Table, row: Row) -> Task | None:
@@ -152,7 +160,7 @@ def _task(table: Table, row: Row) -> Task | None:
         table.error(row, "dice", "a card with a goal needs dice; write them like 5 or 2d8")
     dice = table.value(row, "dice", parse_dice, None)
     table.require(row, "rolls", "write how many rolls are allowed, or unlimited")
-    rolls = table.value(row, "rolls", parse_rolls, 1)
+    rolls = table.value(row, "rolls", _rolls_parser(table, row), 1)
     if rolls != 1:
         table.require(row, "keep", "write no, yes or lock")
     no: Keep = "no"

@@ -9,7 +9,7 @@ from balance.decks.remarks import remark
 from balance.errors import BalanceError
 from balance.goals.parse import parse_goal
 from balance.language import later
-from balance.odds.task import Keep, Players, parse_keep, parse_players
+from balance.odds.task import MAX_ROLLS, Keep, Players, parse_keep, parse_players, parse_rolls
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _TYPESET = str.maketrans("−–⁄", "--/") | {
@@ -25,6 +25,7 @@ _DATE = re.compile(
 )
 _YES = ("yes", "y", "x", "true", "1", "locked", "lock", "ja", "j", "wahr", "✓", "✔")
 _NO = ("no", "n", "false", "0", "-", "unlocked", "nein", "falsch")
+_TIMES = re.compile(r"(?<=\d)[ -]?(x|×|mal|times?)$", re.IGNORECASE)
 _FAILED_FORMULA = re.compile(r"#(N/A|NV|[A-ZÜ/0]+[!?])|Err:\d+")
 
 
@@ -73,6 +74,22 @@ def read_keep(text: str) -> Keep:
     """Also in the rulebook's words: "grüner Punkt"."""
     found = re.fullmatch(r"(grün|rot)er punkt", text.casefold())
     return parse_keep(found[1] if found else text)
+
+
+def read_rolls(text: str) -> int | None:
+    """Also as "3x"."""
+    return parse_rolls(_TIMES.sub("", text))
+
+
+def read_rerolls(text: str) -> int | None:
+    """The number of rolls, with the first."""
+    count = _TIMES.sub("", text)
+    if count in ("0", "-") or count.casefold() in ("none", "keine"):
+        return 1
+    if parses(parse_rolls, count) and (rerolls := parse_rolls(count)) != MAX_ROLLS:
+        return rerolls and rerolls + 1
+    fix = f"write 0 to {MAX_ROLLS - 1}, or unlimited"
+    raise BalanceError(f'"{text}" is not a number of re-rolls; {fix}')
 
 
 def spreadsheet_damage(text: str) -> str | None:

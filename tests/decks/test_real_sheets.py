@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -9,6 +10,7 @@ from openpyxl import Workbook
 
 from balance.decks.load import as_first_read, first_read, load_deck
 from balance.decks.logs import load_log
+from balance.decks.retune import tuned_cells
 from balance.decks.settings import DeckPaths, Settings
 
 TOP = "id,chips,dice,goal\na,1,2,sum > 7\nb,2,2,sum > 9\n"
@@ -271,3 +273,81 @@ def test_a_side_table_that_is_longer_than_the_deck_or_just_as_long(load):
     assert "--column copies=" in load(top).warnings[0]
     assert [card.copies for card in load(top + ",,,,odd,4\n").cards] == [1, 1]
     assert ids(load("id,dice,goal\na,2,sum > 7,,Chips,Count\nb,2,sum > 8,,1,2\n")) == ["a", "b"]
+
+
+@pytest.mark.parametrize("heading", ["Re-rolls", "Rerolls allowed", "Nachwürfe", "Nachwürfeln"])
+@pytest.mark.parametrize("told", [False, True])
+def test_rerolls_come_after_the_first_roll(load, heading, told):
+    rows = f"name,dice,{heading},goal\na,1,2x,has(6)\nb,1,0,has(6)\n"
+    deck = load(rows, settings=mapped(rolls=heading) if told else None)
+    assert [card.odds.exact for card in deck.solve(4)] == [Fraction(91, 216), Fraction(1, 6)]
+    assert "one roll more" in "".join(deck.warnings)
+    tuned = replace(deck.cards[0], task=replace(deck.cards[0].task, rolls=5))
+    assert tuned_cells(deck, [tuned]) == {(2, "rolls"): 4}
+    first = as_first_read(deck, Settings())
+    assert first is None or first.cards[0].task.rolls == 1
+
+
+def test_rerolls_in_a_list_or_in_doubt(load, refusal):
+    entries = json.dumps([{"dice": 1, "rerolls": 2, "goal": "has(6)"}])
+    assert '--column "rolls=rerolls"' in refusal(entries)
+    assert load(entries, settings=mapped(rolls="rerolls")).cards[0].task.rolls == 3
+    assert load("dice,Nachwürfeln,goal\n1,ja,has(6)\n").cards[0].task.rolls == 1
+    deck = load("dice,Nachwürfeln,goal\n1,2x,has(6)\n1,,has(5)\n")
+    assert deck.unread == {"rolls": "Nachwürfeln"}
+
+
+@pytest.mark.parametrize("heading", ["# in deck", "Stückzahl"])
+def test_copies_under_other_headings(load, heading):
+    rows = "dice,goal,{}\n1,has(6),{}\n1,has(5),{}\n"
+    deck = load(rows.format(heading, 0, 4))
+    assert [card.copies for card in deck.cards] == [0, 4]
+    assert [card.copies for card in as_first_read(deck, Settings()).cards] == [1, 1]
+    assert "if it holds the copies" in "".join(load(rows.format(heading, 1, 2)).warnings)
+
+
+def test_a_sheet_of_cards_that_is_not_read_is_named(tmp_path):
+    book = Workbook()
+    for row in TOP.splitlines():
+        book.active.append(row.split(","))
+    book.create_sheet("Notes").append(["Ask about the box"])
+    duels = book.create_sheet("Duels")
+    duels.append(["Name", "Cubes", "Win condition"])
+    duels.append(["D", 2, "has(6)"])
+    book.save(tmp_path / "deck.xlsx")
+    (warning,) = load_deck(tmp_path / "deck.xlsx").warnings
+    assert '--sheet "Duels"' in warning
+
+
+def test_the_answer_and_a_clue_without_a_number(load):
+    deck = load("Difficulty,Star,Clue 1,Clue 2,Final clue\neasy,Elvis,a,b,c\nhard,Curie,d,e,f\n")
+    assert ids(deck) == ["Elvis", "Curie"]
+    assert '"Final clue" is not read; if it holds clues, head it "clue 3"' in "".join(deck.warnings)
+    assert ids(load('[{"answers": ["Owl", "Barn owl"], "clues": ["a", "b"]}]')) == ["Owl"]
+
+
+def test_numbered_cards_are_no_turned_table(load):
+    assert ids(load("Nr;Land;Tipp 1;Tipp 2\n1;Peru;a;b\n2;Japan;c;d\n")) == ["Peru", "Japan"]
+
+
+@pytest.mark.parametrize("name", ["Beş taş", "Altı", "Başka"])
+def test_turkish_looks_garbled(load, name):
+    assert "--encoding" in load(f"name,dice,goal\n{name},1,has(6)\n".encode("cp1254")).warnings[0]
+
+
+@pytest.mark.parametrize("header", ["Card,No. of dice,Keep,Win if", "Nome,Dados,Manter,Win if"])
+def test_a_lower_header_with_unknown_headings(load, refusal, header):
+    rows = f"{TOP}\nDuels\n{header}\nRace,2,no,has(6)\n"
+    flags = shlex.split(refusal(rows).partition("add: ")[2])
+    assert ids(load(rows, settings=mapped(**dict(f.split("=") for f in flags[1::2])))) == [
+        *("a", "b", "Race")
+    ]
+
+
+def test_decks_side_by_side(refusal):
+    assert "side by side" in refusal("dice,goal,,dice,goal\n1,has(6),,2,has(5)\n")
+
+
+def test_a_total_with_its_unit(load):
+    (total,) = load("name,dice,goal,copies\na,1,has(6),4\nGesamt:,,,4 Karten\n").skipped
+    assert total.reason == "a total or an average"

@@ -81,7 +81,7 @@ def test_solver_errors_name_their_cells(load):
 
 @pytest.mark.parametrize(
     ("slip", "column"),
-    [("rols", "rolls"), ("Rerolls", "rolls"), ("kepe", "keep"), ("palyers", "players")],
+    [("rols", "rolls"), ("Rollls", "rolls"), ("kepe", "keep"), ("palyers", "players")],
 )
 def test_a_near_miss_is_an_error(refusal, slip, column):
     message = refusal(f"dice,goal,{slip}\n2,sum > 7,2\n")
