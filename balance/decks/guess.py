@@ -60,7 +60,7 @@ _FOREIGN = {
     "number": "numero numer",
     "name": "nome nombre nom naam nazwa",
     "players": "jogadores jugadores joueurs giocatori spelers gracze",
-    "chips": "fichas jetons gettoni fiches zetony points punkte",
+    "chips": "fichas jetons gettoni fiches zetony points pts punkte",
     "dice": "dados des dadi dobbelstenen kosci",
     "rolls": "lancamentos rolagens tiradas lanzamientos lancers lanci worpen rzuty",
     "keep": "manter guardar garder tenere houden",
@@ -124,6 +124,8 @@ def look_alikes(header: Header, rows: Sequence[Row]) -> dict[str, str]:
     for at, heading in (header.free | unheaded if missing else {}).items():
         cells = _cells(rows, at)
         if heading.startswith("balance_") or (not heading and len(cells) < len(rows)):
+            continue
+        if spelling(heading) in _FOREIGN["chips"].split():
             continue
         for order, column in enumerate(missing):
             named = _suggested(TASKS, heading) == column

@@ -130,13 +130,7 @@ def _heads_goals(main: Header, header: Header, rows: list[Row]) -> bool:
     if len(cells) < 3 or is_commented(row) or any(re.search(r"[\d<>=]", cell) for cell in cells):
         return False
     below = rows[row.number : row.number + 1]
-    return any(
-        is_goal(cell)
-        and row.cell(at).strip()
-        and (len(header.columns) > 1 or not _is_card(main, each))
-        for each in below
-        for at, cell in enumerate(each.cells)
-    )
+    return any(is_goal(each.cell(at)) for each in below for at, c in enumerate(row.cells) if c)
 
 
 def _cell(header: Header, row: Row, column: str) -> str:
