@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 from balance.errors import BalanceError
 
 if TYPE_CHECKING:
-    from balance.decks.load import load_deck
+    from balance.commands.cards import clues_table, odds_table, rewards_table, try_table
+    from balance.commands.fit import fit
+    from balance.commands.report import write_report
+    from balance.commands.simulate import simulate
+    from balance.commands.tune import tune
+    from balance.decks.read.load import load_deck
     from balance.decks.settings import load_settings
+    from balance.gate.check import check
+    from balance.gate.drift import diff
     from balance.odds.solve import solve
-    from balance.regression.diff import diff
-    from balance.regression.gate import check
-    from balance.reporting.fitting.answer import fit
-    from balance.reporting.frames import clues_table, odds_table, rewards_table, try_table
-    from balance.reporting.report import write_report
-    from balance.reporting.simulation import simulate
-    from balance.reporting.tuning.answer import tune
 
 __all__ = [
     "BalanceError",
@@ -36,19 +36,19 @@ __all__ = [
 
 # Each is imported on first use, so that no command pays for a library it does not need.
 _HOMES = {
-    "check": "balance.regression.gate",
-    "clues_table": "balance.reporting.frames",
-    "diff": "balance.regression.diff",
-    "fit": "balance.reporting.fitting.answer",
-    "load_deck": "balance.decks.load",
+    "check": "balance.gate.check",
+    "clues_table": "balance.commands.cards",
+    "diff": "balance.gate.drift",
+    "fit": "balance.commands.fit",
+    "load_deck": "balance.decks.read.load",
     "load_settings": "balance.decks.settings",
-    "odds_table": "balance.reporting.frames",
-    "rewards_table": "balance.reporting.frames",
-    "simulate": "balance.reporting.simulation",
+    "odds_table": "balance.commands.cards",
+    "rewards_table": "balance.commands.cards",
+    "simulate": "balance.commands.simulate",
     "solve": "balance.odds.solve",
-    "try_table": "balance.reporting.frames",
-    "tune": "balance.reporting.tuning.answer",
-    "write_report": "balance.reporting.report",
+    "try_table": "balance.commands.cards",
+    "tune": "balance.commands.tune",
+    "write_report": "balance.commands.report",
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

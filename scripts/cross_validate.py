@@ -12,15 +12,13 @@ from pathlib import Path
 import numpy as np
 from scipy.special import betaln, logsumexp
 
-from balance.decks.logs import load_log
+from balance.decks.read.logs import load_log
 from balance.errors import BalanceError
-from balance.guessing.fitting.fit import blank_cards
-from balance.guessing.fitting.likelihood import Likelihood
-from balance.guessing.fitting.posterior import estimate
-from balance.guessing.fitting.prior import prior_for
-from balance.guessing.rules import GuessingRules
-from balance.reporting.plot_style import BLUE, GREY, ORANGE, drawing, new_figure
-from balance.sampling import DEFAULT_SEED, Z95, wilson
+from balance.games.guessing.fitting.fit import blank_cards, estimate, prior_for
+from balance.games.guessing.fitting.likelihood import Likelihood
+from balance.games.guessing.rules import GuessingRules
+from balance.statistics import DEFAULT_SEED, Z95, wilson
+from balance.views.plots import BLUE, GREY, ORANGE, drawing, new_figure
 
 FOLDS, DRAWS = 10, 400
 RULES = GuessingRules(order="printed")

@@ -21,9 +21,9 @@ from random import Random
 from typing import Any
 from zipfile import ZipFile
 
-from balance.decks.load import load_deck
-from balance.decks.logs import load_log
-from balance.decks.write import write_deck, write_grid
+from balance.decks.read.load import load_deck
+from balance.decks.read.logs import load_log
+from balance.decks.write.edit import write_deck, write_grid
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
 from balance.odds.solve import solve

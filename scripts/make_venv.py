@@ -16,13 +16,15 @@ STAMP = VENV / "made-from"
 
 def main() -> None:
     # A moved checkout is stale too: a venv records absolute paths.
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    sources = [ROOT / "pyproject.toml", *sorted(ROOT.glob("balance/text/locale/*/*/*.po"))]
+    wanted = hashlib.sha256(b"".join(map(Path.read_bytes, sources)) + bytes(ROOT)).hexdigest()
     if PYTHON.exists() and STAMP.exists() and STAMP.read_text() == wanted:
         return
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("balance needs Python {}.{} or newer.".format(*OLDEST_PYTHON))
     print("Setting up .venv, which takes a minute or two, once.", file=sys.stderr)
-    venv.create(VENV, clear=True, symlinks=True, with_pip=True)
+    moved = not (PYTHON.exists() and str(VENV) in (VENV / "pyvenv.cfg").read_text())
+    venv.create(VENV, clear=moved, symlinks=True, with_pip=True)
     install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", ".[dev]"]
     done = subprocess.run(install, cwd=ROOT, capture_output=True, text=True)
     if done.returncode:

@@ -12,10 +12,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from balance.guessing.card import ClueCard, Slot
-from balance.guessing.fitting.fit import fit_rounds
-from balance.guessing.fitting.log import Round
-from balance.guessing.rules import GuessingRules
+from balance.games.guessing.card import ClueCard, Slot
+from balance.games.guessing.fitting.fit import fit_rounds
+from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.rules import GuessingRules
 
 WORDS = (0.01, 0.04, 0.10, 0.25, 0.60)
 

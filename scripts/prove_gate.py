@@ -12,13 +12,12 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from balance.decks.choose import task_deck
+from balance.decks.read.load import starter_path, task_deck
 from balance.decks.settings import Settings, load_settings
-from balance.decks.starter import starter_path
-from balance.regression.gate import check, update
-from balance.regression.results import Check
-from balance.zocken.game.rules import ACTIONS, ZockenRules
-from balance.zocken.solved import solve_card
+from balance.games.zocken.card import solve_card
+from balance.games.zocken.rules import ACTIONS, ZockenRules
+from balance.gate.check import check, update
+from balance.gate.results import Check
 
 Row = dict[str, str]
 Edit = Callable[[Row], Row | None]  # the cells to change, or None if the row does not suit

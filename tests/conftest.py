@@ -1,5 +1,7 @@
 from hypothesis import HealthCheck, settings
 
+from scripts import translate
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -8,3 +10,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    translate.compile_stale()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from balance.figures import Figure
+from balance.statistics import Figure
 
 TRIALS, RATE = 120, 1e-3
 

@@ -1,11 +1,10 @@
 import pytest
 from scipy.stats import binom
 
-from balance.decks.load import load_deck
-from balance.decks.starter import starter_path
-from balance.guessing import scoring
-from balance.sampling import FALSE_ALARM_RATE, surprising
-from balance.zocken import solved
+from balance.decks.read.load import load_deck, starter_path
+from balance.games.guessing import scoring
+from balance.games.zocken import card as solved
+from balance.statistics import FALSE_ALARM_RATE, surprising
 
 
 @pytest.mark.parametrize("chance", [0, 1e-9, 0.01, 0.5, 0.93, 1])

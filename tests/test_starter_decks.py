@@ -8,13 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.load import load_deck
+from balance.decks.read.load import load_deck
+from balance.defaults import TABLE_SIZES
+from balance.games.zocken.card import sample_cards, solve_card
+from balance.games.zocken.rewards import judge_rewards
+from balance.games.zocken.rules import RewardSettings
 from balance.goals.parse import parse_goal
 from balance.odds.solve import solve, solve_task
 from balance.odds.task import seats_for
-from balance.playing import TABLE_SIZES
-from balance.zocken.rewards import RewardSettings, judge_rewards
-from balance.zocken.solved import sample_cards, solve_card
 
 CARDS = Path(__file__).parent.parent / "cards"
 SHARED_COLUMNS = "id,name,text,players,chips,dice,rolls,keep,goal,copies"

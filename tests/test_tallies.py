@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from balance.tallies import Jackknife, Mean, Paired, ratio, student
+from balance.statistics import Jackknife, Mean, Paired, ratio, student
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 5, 30, 255, 10**6])

@@ -6,25 +6,22 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from balance.cli import (
-    advise,
-    check,
-    clues,
-    console,
-    diff,
-    fit,
-    goals,
-    init,
-    odds,
-    report,
-    rewards,
-    simulate,
-    streams,
-    tune,
-    workbench,
-)
+from balance.cli import console, workbench
+from balance.cli import console as streams
+from balance.cli import decks as clues
+from balance.cli import decks as fit
+from balance.cli import decks as odds
+from balance.cli import decks as report
+from balance.cli import decks as rewards
+from balance.cli import decks as simulate
+from balance.cli import decks as tune
+from balance.cli import gate as check
+from balance.cli import gate as diff
+from balance.cli import gate as init
+from balance.cli import workbench as advise
+from balance.cli import workbench as goals
+from balance.decks.write.atomic import advice
 from balance.errors import BalanceError
-from balance.files import advice
 
 app = typer.Typer(
     no_args_is_help=True,

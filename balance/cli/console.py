@@ -1,54 +1,111 @@
 """Results go to stdout; notices, warnings and progress go to stderr."""
 
 import atexit
+import errno
 import gc
+import io
+import os
+import shutil
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
-from balance.cli import streams
 from balance.cli.options import Format
-from balance.playing import slow_card_listener
+from balance.decks.write.atomic import advice
+from balance.defaults import slow_card_listener
+from balance.errors import BalanceError
+from balance.text.charset import STAND_INS, limited_to
 
 if TYPE_CHECKING:
-    from balance.reporting.gate.outcome import Outcome
-    from balance.reporting.page import Block, Finding
-    from balance.reporting.run import Answer, Track
+    from balance.analysis.run import Track
+    from balance.views.answer import Answer
+    from balance.views.gate import CheckOutcome
+    from balance.views.page import Block, Finding
+
+
+def prepare() -> None:
+    """A card's name must not crash a terminal that cannot show it."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed by the shell
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=STAND_INS)
+
+
+def for_a_file() -> None:
+    """Formats that end up in files must not depend on the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+@contextmanager
+def fitted_to(stream: TextIO) -> Iterator[int]:
+    """Gives the width to lay text out for, in the signs that the stream has."""
+    with limited_to(stream.encoding or "utf-8"):
+        yield shutil.get_terminal_size().columns
+
+
+def write(stream: TextIO, text: str) -> None:
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        settle(stream)
+        if stream is sys.stdout and not is_closed_pipe(error):
+            raise BalanceError(f"cannot write the output: {advice(error)}") from error
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """The reader has seen enough, as `head` does. Windows reports that as EINVAL."""
+    return isinstance(error, BrokenPipeError) or (error.errno, error.filename) == (
+        errno.EINVAL,
+        None,
+    )
+
+
+def settle(stream: TextIO) -> None:
+    """Drop what cannot be written, or Python would try again on exit, and complain."""
+    try:
+        stream.flush()
+    except OSError:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def result(text: str) -> None:
-    streams.write(sys.stdout, text)
+    write(sys.stdout, text)
 
 
 def tell(message: str) -> None:
-    from balance.reporting.formats.terminal import printable
+    from balance.render.terminal import printable
 
     if message:
-        streams.write(sys.stderr, printable(message.rstrip("\n")) + "\n")
+        write(sys.stderr, printable(message.rstrip("\n")) + "\n")
 
 
 def laid_out(blocks: Iterable["Block"], stream: TextIO | None = None) -> str:
-    from balance.reporting.formats.terminal import as_text
+    from balance.render.terminal import as_text
 
-    with streams.fitted_to(stream or sys.stdout) as width:
+    with fitted_to(stream or sys.stdout) as width:
         return as_text(blocks, width)
 
 
 def remark(notices: Sequence[str], warnings: Sequence["Finding"]) -> None:
-    from balance.reporting.page import Findings, Prose
+    from balance.views.page import Findings, Prose
 
     if notices or warnings:
         tell(laid_out([Findings(tuple(warnings)), *map(Prose, notices)], sys.stderr))
 
 
 def show(answer: "Answer", format: Format) -> None:
-    from balance.reporting.formats.text import as_csv, as_json, as_markdown
-    from balance.reporting.page import Prose
+    from balance.render.text import as_csv, as_json, as_markdown
+    from balance.views.page import Prose
 
     if format is not Format.TABLE:
-        streams.for_a_file()
+        for_a_file()
     match format:
         case Format.TABLE:
             result(laid_out(answer.blocks))
@@ -64,21 +121,20 @@ def show(answer: "Answer", format: Format) -> None:
 @contextmanager
 def log(format: str) -> Iterator[None]:
     """For a command whose output a CI runner reads."""
-    from balance.reporting.gate.log import errors_for_a_log
+    from balance.render.ci import errors_for_a_log
 
     if format != Format.TABLE:
-        streams.for_a_file()
+        for_a_file()
     with errors_for_a_log(format, result, sys.stderr.encoding or "utf-8"):
         yield
 
 
-def show_check(outcome: "Outcome", format: str) -> None:
-    from balance.reporting.gate.log import warnings_text
-    from balance.reporting.gate.output import render
+def show_check(outcome: "CheckOutcome", format: str) -> None:
+    from balance.render.ci import render, warnings_text
 
-    with streams.fitted_to(sys.stderr) as width:
+    with fitted_to(sys.stderr) as width:
         tell(warnings_text(outcome, format, width))
-    with streams.fitted_to(sys.stdout) as width:
+    with fitted_to(sys.stdout) as width:
         result(render(outcome, format, width))
 
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
+from balance.defaults import MOST_GAMES, MOST_TRIALS
 from balance.errors import BalanceError
-from balance.lettering import as_typed
-from balance.playing import MOST_GAMES, MOST_TRIALS
+from balance.text.charset import as_typed
 
 
 class Format(StrEnum):
@@ -47,7 +47,7 @@ def games_limit(asked: int | None) -> int | None:
 
 
 def _fixed_seed() -> int:
-    from balance.sampling import DEFAULT_SEED  # not at the top, since it loads NumPy
+    from balance.statistics import DEFAULT_SEED  # not at the top, since it loads NumPy
 
     return DEFAULT_SEED
 

@@ -1,4 +1,4 @@
-"""The columns of each kind of deck, and the headings that people give them."""
+"""The columns of each kind of table, their headings, and those that a project maps."""
 
 import re
 import unicodedata
@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
+
+from balance.errors import BalanceError
 
 _FILLER = re.compile(r"^(number of|no of|num|n|max|maximum|anzahl der|anzahl|card) | allowed$")
 _NUMBERED = re.compile(r"(\D*)(\d{1,3})(\D*)")
@@ -201,3 +203,59 @@ LOG = Layout(
 )
 
 LAYOUTS = (TASKS, CLUES, LOG)
+
+
+MAPPED, OWN_NAME, VARIANT, SYNONYM, RULEBOOK = range(5)  # how well a heading names a column
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One of these serves all of a project's files, so each takes only what fits it."""
+
+    columns: tuple[tuple[str, str], ...] = ()  # (field, heading); no heading says "there is none"
+    encoding: str | None = None
+    # As the first release read a file, which is what its baselines record.
+    first: bool = False
+
+    def __post_init__(self) -> None:
+        for layout in LAYOUTS:
+            fields: dict[str, str] = {}
+            for name, heading in self.mapped(layout).items():
+                if heading and (other := fields.setdefault(spelling(heading), name)) != name:
+                    raise BalanceError(
+                        f'--column or [columns]: "{heading}" cannot hold both {other} and '
+                        f"{name}; give it to one of them"
+                    )
+
+    def mapped(self, layout: Layout) -> dict[str, str]:
+        return {field: heading for field, heading in self.columns if field in layout.synonyms}
+
+    def dismisses(self, column: str) -> bool:
+        return (column.partition(" ")[0], "") in self.columns
+
+    def claim(self, layout: Layout, heading: str) -> tuple[str, int] | None:
+        """The column that a heading stands for, and how well it names it."""
+        return _claim(self, layout, heading)
+
+    def column(self, layout: Layout, heading: str) -> str | None:
+        claim = _claim(self, layout, heading)
+        return claim[0] if claim else None
+
+
+@lru_cache(maxsize=8192)
+def _claim(reading: Reading, layout: Layout, heading: str) -> tuple[str, int] | None:
+    if reading.columns:
+        fields = {spelling(name): field for field, name in reading.mapped(layout).items() if name}
+        spelt = spelling(heading)
+        if spelt in fields:
+            return fields[spelt], MAPPED
+        if (numbered := unnumbered(spelt)) and fields.get(numbered[0]) in layout.per_slot:
+            return f"{fields[numbered[0]]} {numbered[1]}", MAPPED
+    if column := layout.column(heading):
+        rank = OWN_NAME + (heading.strip().casefold() != column) + (plain(heading) != column)
+    else:
+        column, rank = None if reading.first else layout.rulebook_column(heading), RULEBOOK
+    return (column, rank) if column and not reading.dismisses(column) else None
+
+
+PLAIN = Reading()

@@ -4,17 +4,18 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from html import escape
+from os import PathLike
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, Self, TypeVar, cast
 
-from balance.decks.faults import DeckError, Fault
-from balance.decks.sheet import Sheet
-from balance.errors import BalanceError, TaskError
-from balance.guessing.card import ClueCard
-from balance.lettering import without_controls
-from balance.playing import Progress
-from balance.zocken.card import TaskCard
-from balance.zocken.solved import USUAL, Basis, SolvedCard, solve_card
+from balance.decks.sheet import DeckError, Fault, Sheet
+from balance.decks.write.atomic import same_file
+from balance.defaults import Progress
+from balance.errors import BalanceError, TaskError, did_you_mean
+from balance.games.guessing.card import ClueCard
+from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, solve_card
+from balance.odds.task import Task, seats_for
+from balance.text.charset import without_controls
 
 MOST_SHOWN = 60  # cards, in a notebook
 
@@ -201,3 +202,43 @@ def _labels(decks: Sequence[Deck]) -> list[str]:
         sheet = f" ({deck.sheet.name})" if paths.count(path) > 1 else ""
         labels.append(label.as_posix() + sheet)
     return labels
+
+
+OneKind = TypeVar("OneKind", TaskDeck, ClueDeck)
+
+
+def pick_file(
+    deck: OneKind, only: str | PathLike[str] | None, usual: OneKind, out: Path | None
+) -> OneKind:
+    """The one file of a shuffled deck whose new version goes to `out`."""
+    picked = usual
+    if only is not None:
+        found = [part for part in deck.files if same_file(part.path, Path(only))]
+        found = found or [part for part in deck.files if part.name == str(only)]
+        if not found:
+            names = " or ".join(str(part.path) for part in deck.files)
+            raise BalanceError(f"--only {only}: not a file of this deck; name {names}")
+        picked = found[0]
+    if out and any(same_file(out, part.path) for part in deck.files if part.path != picked.path):
+        raise BalanceError(
+            f"{out}: its cards would be replaced by those of {picked.name}; choose another "
+            f"name, or add --only {out} to work on that file"
+        )
+    return picked
+
+
+def pick_task(deck: TaskDeck, card: str, players: int) -> tuple[Task, int]:
+    """The task of the card with this id or name, and how many seats roll for it."""
+    found = [each for each in deck.cards if each.id == card] or [
+        each for each in deck.cards if card.lower() in (each.id.lower(), each.name.lower())
+    ]
+    if len(found) != 1:
+        ids = [each.id for each in found or deck.cards]
+        near = "" if found else did_you_mean(card, ids)
+        where = deck.name if deck.parts else deck.path
+        fix = near or f"use an id such as {', '.join(ids[:3])}"
+        raise BalanceError(f'{where}: {len(found) or "no"} cards are called "{card}"; {fix}')
+    if found[0].task is None:
+        path = deck.home(found[0].id).path
+        raise BalanceError(f'{path}: "{card}" has given odds and no goal; give it a goal')
+    return found[0].task, seats_for(found[0].players, players)

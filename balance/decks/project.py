@@ -9,13 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from balance.decks.columns import LOG
-from balance.decks.files import read_bytes, read_sheets
-from balance.decks.header import count_headings, find_header
-from balance.decks.load import find_decks, reading_of
+from balance.decks.read.files import read_bytes, read_sheets
+from balance.decks.read.header import count_headings, find_header
+from balance.decks.read.load import find_decks, reading_of, starter_path
 from balance.decks.settings import CONFIG_NAME, Settings, load_settings
-from balance.decks.starter import starter_path
+from balance.decks.write.atomic import same_file
 from balance.errors import BalanceError
-from balance.files import same_file
 
 # Perhaps a deck or a log that reads only with the right flags.
 _KEPT = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods", ".toml")

@@ -1,13 +1,15 @@
-"""A table as its file holds it, before any column has a meaning."""
+"""A table as its file holds it, and the faults found in its cells."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from balance.decks.reading import PLAIN, Reading
+from balance.decks.columns import PLAIN, Reading
+from balance.errors import BalanceError
+from balance.text.language import N_, both, in_german, remark
 
 HEADER_WITHIN = 200  # rows from the top; whatever stands above the header is a title
 
@@ -139,3 +141,65 @@ class Sheet:
             Row(row.number, tuple(changed[row.number])) if row.number in changed else row
             for row in self.rows
         ]
+
+
+_LIST_WORDS = {
+    "the cell is blank": "it is missing or empty",
+    "a blank cell": "an empty field",
+    "unknown column": "unknown field",
+    " column;": " field;",
+    "an id column": "an id",
+    "a header like": "fields like",
+    "want of a column": "want of a field",
+}
+
+
+class DeckError(BalanceError):
+    """All the faults of one deck, from the top row down."""
+
+    def __init__(self, sheet: Sheet, faults: Iterable[Fault]) -> None:
+        self.faults = tuple(sorted(faults, key=lambda fault: fault.row or 0))
+        super().__init__("\n".join(describe(sheet, self.faults)))
+
+
+def describe(sheet: Sheet, faults: Iterable[Fault]) -> tuple[str, ...]:
+    return tuple(
+        both(
+            f"{sheet.place(fault.row, fault.column)}: {_worded(sheet, fault.message)}",
+            f"{_german_place(sheet, fault)}: {in_german(fault.message)}",
+        )
+        for fault in faults
+    )
+
+
+def _german_place(sheet: Sheet, fault: Fault) -> str:
+    parts = [
+        (N_("sheet {name}"), sheet.name),
+        (N_("row {name}"), fault.row),
+        (N_("column {name}"), fault.column),
+    ]
+    if sheet.is_list:
+        parts = [
+            (N_("entry {name}"), fault.row and fault.row - 1),
+            (N_("field {name}"), fault.column),
+        ]
+    return ", ".join(
+        [str(sheet.path), *(remark(part, name=name).german for part, name in parts if name)]
+    )
+
+
+def _worded(sheet: Sheet, message: str) -> str:
+    for in_table, in_list in _LIST_WORDS.items() if sheet.is_list else ():
+        message = message.replace(in_table, in_list)
+    return message
+
+
+def listed(items: Sequence[object], most: int = 8) -> str:
+    """Items in words: "2, 3 and 5", or "2, 3 and 40 more"."""
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [remark(N_("{count} more"), count=len(words) - most + 1)]
+    english, german = ", ".join(map(str, words[:-1])), ", ".join(map(in_german, words[:-1]))
+    if len(words) < 2:
+        return both("".join(map(str, words)), "".join(map(in_german, words)))
+    return remark(N_("{others} and {final}"), others=both(english, german), final=words[-1])

@@ -1,20 +1,52 @@
-"""The hands of one kind of die, linked by adding a die at a time.
-
-Rung k holds the hands of k dice, and the top rung the throws. Going down the ladder averages
-over one more die; going up finds the best dice to keep. Neither lists the keeps of a throw.
-"""
+"""The hands of one kind of die, linked by adding a die at a time."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import TypeAlias
 
 import numpy as np
 
 from balance.arrays import Array, distinct_rows, whole_dtype
 from balance.dice.dice import Die, Face
-from balance.dice.draw import MOST_WAYS, Draw
-from balance.dice.lens import Lens
+from balance.dice.face_merge import FaceMerge
+
+MOST_WAYS = 8191  # so that most draws of 16 bits can be used
+_STOCK = 200_000
+_NONE: Array = np.zeros(0, np.uint16)
+
+Draw: TypeAlias = Callable[[int, int], Array]  # of how many ways, and how many draws
+
+
+def draw(rng: np.random.Generator, ways: int, size: int) -> Array:
+    """As `rng.integers(ways, size=size)`, but quicker: it takes just 16 random bits each."""
+    if size < 1000:
+        return rng.integers(ways, size=size, dtype=np.uint16)
+    bits = rng.bit_generator.random_raw(size // 4 + 1).astype("<u8", copy=False).view("<u2")
+    drawn: Array = bits[:size] // np.uint16((2**16 - 1) // ways)
+    surplus = np.flatnonzero(drawn >= ways)  # drawn again, or the low numbers would be likelier
+    drawn[surplus] = rng.integers(ways, size=len(surplus), dtype=np.uint16)
+    return drawn
+
+
+def stocked(rng: np.random.Generator) -> Draw:
+    """Draws far ahead, for very many small requests."""
+    stocks: dict[int, Array] = {}
+
+    def take(ways: int, size: int) -> Array:
+        if len(stock := stocks.get(ways, _NONE)) < size:
+            stock = draw(rng, ways, max(size, _STOCK))
+        stocks[ways] = stock[size:]
+        return stock[:size]
+
+    return take
+
+
+# The hands of one kind of die, linked by adding a die at a time.
+#
+# Rung k holds the hands of k dice, and the top rung the throws. Going down the ladder averages
+# over one more die; going up finds the best dice to keep. Neither lists the keeps of a throw.
 
 _AT_ONCE = 30_000  # entries handled in one go; past this, face by face needs less memory
 _HANDFUL_TABLE = 300_000  # entries, so that the table stays in the processor's cache
@@ -24,7 +56,7 @@ class Ladder:
     """With `lock`, a step is a pair: the dice locked so far, and all the dice that lie there."""
 
     def __init__(
-        self, die: Die, count: int, faces: tuple[Face, ...], lens: Lens, lock: bool
+        self, die: Die, count: int, faces: tuple[Face, ...], lens: FaceMerge, lock: bool
     ) -> None:
         self.sides, self.count = len(die), count
         stand_ins = lens.stand_ins(die)

@@ -1,17 +1,17 @@
 """A player's dice as tables: the hands they can hold, and the positions a roll leads to."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
+from itertools import product
 from math import comb, prod
 
 import numpy as np
 
 from balance.arrays import Array, distinct_rows, whole_dtype
-from balance.dice.dice import Dice
-from balance.dice.draw import Draw
-from balance.dice.ladder import Ladder
-from balance.dice.lens import Lens
-from balance.dice.shown import Shown
+from balance.dice.dice import Dice, Shown
+from balance.dice.face_merge import FaceMerge
+from balance.dice.ladder import Draw, Ladder
 from balance.errors import TooBigError
 
 PLAIN_HANDS = 1000  # up to here all goals share one set of tables, which tells all hands apart
@@ -24,8 +24,8 @@ _COUNTS_A_HAND = 100  # face counts handled while building; only many-sided dice
 class Pool:
     """Mixed dice have a ladder for each kind, and an axis of every table for each ladder."""
 
-    def __init__(self, dice: Dice, lens: Lens | None, lock: bool) -> None:
-        self.dice, lens = dice, lens or Lens.clear(dice)
+    def __init__(self, dice: Dice, lens: FaceMerge | None, lock: bool) -> None:
+        self.dice, lens = dice, lens or FaceMerge.clear(dice)
         self.ladders = [Ladder(die, count, dice.faces, lens, lock) for die, count in dice.kinds]
         self._hand_shape = tuple(len(ladder.hands) for ladder in self.ladders)
         self._position_shape = tuple(len(ladder.throws) for ladder in self.ladders)
@@ -149,13 +149,13 @@ def is_small(dice: Dice) -> bool:
     return _plain_hands(dice) <= PLAIN_HANDS
 
 
-def pool_for(dice: Dice, lens: Lens | None, keep: str) -> Pool:
+def pool_for(dice: Dice, lens: FaceMerge | None, keep: str) -> Pool:
     """The pool seen through `lens` (None tells all hands apart), or a refusal if too big."""
     cache = _small_pools if _size(dice, lens, keep) <= _SMALL_POOL else _big_pool
     return cache(dice, lens, keep == "lock")
 
 
-def is_huge(dice: Dice, lens: Lens | None, keep: str) -> bool:
+def is_huge(dice: Dice, lens: FaceMerge | None, keep: str) -> bool:
     """Whether its tables alone take seconds."""
     return _size(dice, lens, keep) > MAX_HANDS // 2
 
@@ -166,8 +166,8 @@ def forget_pools() -> None:
 
 
 @lru_cache(maxsize=1024)
-def _size(dice: Dice, lens: Lens | None, keep: str) -> int:
-    lens = lens or Lens.clear(dice)
+def _size(dice: Dice, lens: FaceMerge | None, keep: str) -> int:
+    lens = lens or FaceMerge.clear(dice)
     steps, throws, counts = [], 1, 0
     for die, count in dice.kinds:
         rungs = [lens.most_throws(die, size) for size in range(count + 1)]
@@ -196,3 +196,20 @@ def rough(size: int) -> str:
     """A size to two digits, however large it is."""
     digits = len(str(size))
     return f"{round(size, 2 - digits):,}" if digits <= 15 else f"10^{digits - 1}"
+
+
+MOST_KEEPS = 1000
+
+
+def keeps(pool: Pool, throw: Shown, locked: Shown | None) -> list[Shown]:
+    """Each leaves a die to roll. Past `MOST_KEEPS`, one stands for all that play alike."""
+    alike = prod(n + 1 for sides in throw for n in Counter(sides).values()) > MOST_KEEPS
+    kinds = []
+    for ladder, sides, fixed in zip(pool.ladders, throw, locked or [()] * len(throw), strict=True):
+        found: dict[object, tuple[int, ...]] = {None: fixed}
+        for side in sorted((Counter(sides) - Counter(fixed)).elements(), reverse=True):
+            for kept in list(found.values()):
+                grown = tuple(sorted((*kept, side)))
+                found.setdefault(ladder.step(grown) if alike else grown, grown)
+        kinds.append(found.values())
+    return [kept for kept in product(*kinds) if kept != throw]

@@ -9,15 +9,12 @@ from functools import cached_property
 import numpy as np
 
 from balance.arrays import Array
-from balance.language import say
-from balance.odds.aim import Aim, Play
-from balance.odds.course import CHIP_STATES, HELD, Course
-from balance.odds.induction import induct
-from balance.odds.limits import MAX_VERDICTS, check_size, check_work
-from balance.odds.match import NOBODY, Match, shares
-from balance.odds.patience import now_at
-from balance.odds.player import WIN_OR_LOSE, Player
+from balance.odds.graph import CHIP_STATES, HELD, DecisionGraph
+from balance.odds.induction import Objective, Play, induct
+from balance.odds.limits import MAX_VERDICTS, check_size, check_work, now_at
+from balance.odds.match import NOBODY, WIN_OR_LOSE, Match, Player, shares
 from balance.odds.strategy import Strategy
+from balance.text.language import say
 
 
 @dataclass(frozen=True)
@@ -25,8 +22,8 @@ class Challenger:
     """A seat after the first. Its situations are the bars."""
 
     player: Player
-    course: Course
-    aim: Aim
+    course: DecisionGraph
+    aim: Objective
     later: "Challenger | None"
 
     @property
@@ -64,13 +61,13 @@ def challenger(player: Player, play: Play, later: Challenger | None) -> Challeng
     bars = np.arange(player.course.results)
     beats = bars > bars[:, None]
     if later is None:
-        aim = Aim(WIN_OR_LOSE, play=play)
+        aim = Objective(WIN_OR_LOSE, play=play)
         return Challenger(player, player.course.facing(beats.astype(int)), aim, None)
     holds, whole = later.holds
     # A result is bar × bars + new bar, so that one pass tells the bars' weights apart.
     payoff = np.tile(np.append(0, holds[1:]), len(bars))
     course = player.course.facing(beats * (bars[:, None] * len(bars) + bars))
-    return Challenger(player, course, Aim(payoff, whole, play=play), later)
+    return Challenger(player, course, Objective(payoff, whole, play=play), later)
 
 
 class Contest(Match):
@@ -98,11 +95,11 @@ class Contest(Match):
         return seats
 
     @cached_property
-    def aim(self) -> Aim:
+    def aim(self) -> Objective:
         holds, whole = np.ones(self.player.course.results, object), 1
         if self.challengers:
             holds, whole = self.challengers[0].holds
-        return Aim(np.append(0, holds[1:]), whole, play=self.play)
+        return Objective(np.append(0, holds[1:]), whole, play=self.play)
 
     def _joint(self) -> Array:
         aim = self.aim

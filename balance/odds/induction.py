@@ -1,20 +1,80 @@
-"""Backward induction over a course: the one solver behind every card.
-
-Values are whole numbers over one denominator a layer, so nothing is rounded.
-"""
+"""Backward induction over a decision graph: the one solver behind every card."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from balance.arrays import Array, ranks, whole_dtype
-from balance.odds.aim import Aim, better, first_best
-from balance.odds.course import NO_STOP, Course, Layer
-from balance.odds.limits import check_work
+from balance.errors import BalanceError
+from balance.odds.graph import HELD, NO_STOP, DecisionGraph, Layer
+from balance.odds.limits import check_work, progress
 from balance.odds.moves import Moves
-from balance.odds.patience import progress
+
+Play: TypeAlias = Literal["best", "casual"]
+
+
+def check_play(play: str) -> None:
+    if play not in ("best", "casual"):
+        raise BalanceError(f'"{play}" is not a way of playing; use best or casual')
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The merits are: for a casual player the next roll alone; then the payoff; in a `hurry`
+    the fewest rolls; and for a `thrifty` player both again, for what a spent chip brings."""
+
+    payoff: Array  # of each result, as a whole number out of `whole`
+    whole: int = 1
+    hurry: bool = False
+    thrifty: bool = False  # plays as if there were no extra roll
+    play: Play = "best"
+
+    @property
+    def casual(self) -> bool:
+        return self.play == "casual"
+
+    @cached_property
+    def chances(self) -> list[int]:
+        """The merits that hold the payoff. In a hurry, minus the mean rolls follows each."""
+        return [self.casual + phase * (1 + self.hurry) for phase in range(1 + self.thrifty)]
+
+    @property
+    def merits(self) -> int:
+        return self.chances[-1] + 1 + self.hurry
+
+    def phase(self, chip: Array) -> Array:
+        """[node, merit of `chances`]: whether that merit counts what happens at the node."""
+        spent = (chip != HELD) & self.thrifty
+        counts: Array = spent[:, None] == np.arange(len(self.chances))
+        return counts
+
+
+def better(one: Array, other: Array) -> Array:
+    """Where `one` is strictly better; merits are the last axis."""
+    found: Array = one[..., -1] > other[..., -1]
+    for merit in range(one.shape[-1] - 2, -1, -1):
+        a, b = one[..., merit], other[..., merit]
+        found = np.where(a == b, found, a > b)
+    return found
+
+
+def first_best(values: Array) -> tuple[Array, Array]:
+    """The best merits along the last axis but one, and the first place that has them."""
+    best, place = values[..., 0, :], np.zeros(values.shape[:-2], np.uint8)
+    for option in range(1, values.shape[-2]):
+        gain = better(values[..., option, :], best)
+        best = np.where(gain[..., None], values[..., option, :], best)
+        place[gain] = option
+    return best, place
+
+
+# Backward induction over a course: the one solver behind every card.
+#
+# Values are whole numbers over one denominator a layer, so nothing is rounded.
 
 
 @dataclass(frozen=True)
@@ -33,7 +93,7 @@ class Solution:
     choices: list[Choices]
 
 
-def stop_merits(layer: Layer, aim: Aim, unit: int, dtype: type) -> Array:
+def stop_merits(layer: Layer, aim: Objective, unit: int, dtype: type) -> Array:
     """[reading, node, call, merit] of stopping. Where that is not allowed, it is worst."""
     payoffs: Array = np.array([*(payoff * unit for payoff in aim.payoff.tolist()), -1], dtype)
     payoff = payoffs.take(layer.stop)[..., None]
@@ -99,7 +159,7 @@ def _value_after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | No
 
 
 def before_roll(
-    moves: Moves, layer: Layer, aim: Aim, values: Array, unit: int, afresh: bool = False
+    moves: Moves, layer: Layer, aim: Objective, values: Array, unit: int, afresh: bool = False
 ) -> Array:
     """[hand, node, call, merit], from the merits of the positions, where 1 is `unit`."""
     if aim.casual:
@@ -114,7 +174,7 @@ def before_roll(
 
 
 def _backward(
-    moves: Moves, course: Course, aim: Aim, choose: bool
+    moves: Moves, course: DecisionGraph, aim: Objective, choose: bool
 ) -> Iterator[tuple[Array, int, Choices | None]]:
     """For each layer from the last: `before_roll`, what it is out of, and the choices."""
     largest = aim.whole * moves.outcomes ** len(course.layers)
@@ -139,13 +199,13 @@ def _backward(
         yield merits, aim.whole * unit, choices
 
 
-def merits_at(moves: Moves, course: Course, aim: Aim, layer: int) -> tuple[Array, int]:
+def merits_at(moves: Moves, course: DecisionGraph, aim: Objective, layer: int) -> tuple[Array, int]:
     """[hand, node, call, merit] before the roll of one layer, and what they are out of."""
     later = len(course.layers) - 1 - layer
     return next(islice(_backward(moves, course, aim, choose=False), later, None))[:2]
 
 
-def induct(moves: Moves, course: Course, aim: Aim, choose: bool) -> Solution:
+def induct(moves: Moves, course: DecisionGraph, aim: Objective, choose: bool) -> Solution:
     """Best play, with its choices if `choose` asks for them."""
     choices = []
     for merits, whole, chosen in _backward(moves, course, aim, choose):  # noqa: B007

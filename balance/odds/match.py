@@ -1,4 +1,4 @@
-"""What every way of playing a task offers: its exact chances, and attempts with real dice."""
+"""Playing a task: what every form offers, and the forms with one attempt, solo and relay."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -10,12 +10,47 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from balance.arrays import Array
-from balance.odds.aim import Aim, Play
-from balance.odds.endless import Endless, solve_endless
-from balance.odds.limits import WORTH_KEEPING
-from balance.odds.player import WIN_OR_LOSE, Player
+from balance.dice.pool import is_huge, is_small, pool_for
+from balance.goals.machine import Machine
+from balance.goals.relevant_faces import lens_for
+from balance.odds.graph import CHIP_STATES, HELD, LOST, WON, DecisionGraph, build_graph
+from balance.odds.induction import Objective, Play, induct
+from balance.odds.limits import MAX_READINGS, WORTH_KEEPING, check_size, will_take_long
+from balance.odds.moves import Moves, NoKeeping
 from balance.odds.strategy import Strategy
 from balance.odds.task import Task
+from balance.odds.unlimited import Chain, Endless, expected, solve_endless
+
+WIN_OR_LOSE = np.array([0, 1])  # the payoff of each result, outside a contest
+
+
+class Player:
+    def __init__(self, task: Task, seats: int, extra_roll: bool) -> None:
+        goal, dice, relay = task.goal, task.dice, task.form == "relay"
+        one_throw = task.rolls == 1 and not extra_roll
+        keep = "no" if relay or one_throw or dice.count == 1 else task.keep
+        lens = None if is_small(dice) else lens_for(goal, dice, keep != "no", seats == 1)
+        if is_huge(dice, lens, keep):
+            will_take_long()
+        pool = pool_for(dice, lens, keep)
+        values = dice.count + len(goal.calls) * len(goal.roots)
+        check_size(len(pool.throws) * values, MAX_READINGS, "values", "use fewer dice or calls")
+        self.machine = Machine(goal, dice, pool.throws)
+        self.moves: Moves
+        if keep == "no":
+            self.moves = NoKeeping(pool, self.machine.reading, self.machine.readings)
+        else:
+            self.moves = Moves(pool, self.machine.reading)
+        # A relay is one attempt, with the dice passed round.
+        rolls = task.rolls and task.rolls * (seats if relay else 1)
+        self.course, self.scores = build_graph(self.machine, rolls, extra_roll)
+        self.size = pool.steps + self.moves.steps * self.course.nodes
+
+    def strategy(self, aim: Objective, course: DecisionGraph | None = None) -> Strategy:
+        course = course or self.course
+        solution = induct(self.moves, course, aim, choose=True)
+        return Strategy.of(self.moves, course, solution.starts, solution.choices)
+
 
 Chance: TypeAlias = Fraction | float
 NOBODY = -1
@@ -40,8 +75,8 @@ class Match(ABC):
         return Player(self.task, self.seats, self.extra_roll)
 
     @cached_property
-    def aim(self) -> Aim:
-        return Aim(WIN_OR_LOSE, hurry=self.task.rolls is None, play=self.play)
+    def aim(self) -> Objective:
+        return Objective(WIN_OR_LOSE, hurry=self.task.rolls is None, play=self.play)
 
     @cached_property
     def endless(self) -> Endless:
@@ -117,3 +152,61 @@ def shares(weights: Array, whole: int) -> Array:
     """Whole-number weights as fractions."""
     fractions = [Fraction(int(weight), whole) for weight in weights.flat]
     return np.array(fractions, object).reshape(weights.shape)
+
+
+def endings(chain: Chain, start: int, count: int, exact: bool) -> Array:
+    """The chance of each of the chain's endings, which are -1, -2 and so on."""
+    chances: Array = expected(chain, chain.ends(count), exact)[start]
+    return chances
+
+
+class Solo(Match):
+    @cached_property
+    def chances(self) -> tuple[Chance, ...]:
+        if self.task.rolls is None or self.extra_roll:
+            return super().chances
+        solution = induct(self.player.moves, self.player.course, self.aim, choose=False)
+        return (Fraction(solution.values[0], solution.whole),)
+
+    def _joint(self) -> Array:
+        if self.task.rolls is None:
+            start, exact = self.strategy.starts[0], isinstance(self.mean_rolls, Fraction)
+            ends = endings(self.endless.chain, start, 2 * CHIP_STATES, exact).reshape(2, -1)
+        else:
+            by_throw, _, whole = self.strategy.follow()
+            ends = shares(by_throw.sum(axis=0), whole)
+        return np.array([ends[:, HELD], ends[:, HELD + 1 :].sum(axis=1)])[:, [WON, LOST]]
+
+    def attempts(self, trials: int, rng: np.random.Generator) -> Array:
+        result, _, _ = self.strategy.play(np.zeros(trials, np.intp), rng)
+        winners: Array = result + NOBODY
+        return winners
+
+
+class Relay(Match):
+    def with_extra_roll(self) -> Self:
+        return self  # a relay has none
+
+    @property
+    def throws(self) -> float:
+        return super().throws / (self.seats if self.task.rolls is None else 1)
+
+    def _joint(self) -> Array:
+        seats = self.seats
+        if self.task.rolls is not None:
+            by_throw, _, whole = self.strategy.follow()
+            won = [by_throw[seat::seats, WON].sum() for seat in range(seats)]
+            chances = shares(np.array([*won, by_throw[:, LOST].sum()], object), whole)
+        else:
+            one, seat = self.endless.chain, np.arange(seats)[:, None]
+            ends = np.where(~one.to // CHIP_STATES == WON, ~seat, ~seats)
+            to = np.where(one.to < 0, ends, one.to * seats + (seat + 1) % seats).ravel()
+            source, weight = (one.source * seats + seat).ravel(), np.tile(one.weight, seats)
+            chain = Chain.of(one.size * seats, source, to, weight, one.whole)
+            exact = isinstance(self.mean_rolls, Fraction)
+            chances = endings(chain, self.strategy.starts[0] * seats, seats + 1, exact)
+        return np.array([chances, 0 * chances])
+
+    def attempts(self, trials: int, rng: np.random.Generator) -> Array:
+        result, _, throws = self.strategy.play(np.zeros(trials, np.intp), rng)
+        return np.where(result == WON, (throws - 1) % self.seats, NOBODY)

@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from balance.arrays import Array
-from balance.dice.draw import Draw
+from balance.dice.dice import Shown
+from balance.dice.ladder import Draw
 from balance.dice.pool import Pool
-from balance.dice.shown import Shown
 
 
 class Moves:

@@ -9,13 +9,11 @@ from math import comb
 import numpy as np
 
 from balance.arrays import Array, whole_dtype
-from balance.odds.aim import Aim
-from balance.odds.chain import Chain, Rows, lump, too_long, transitions
-from balance.odds.course import CHIP_STATES, HELD, ONE_MORE, TAKEN_BACK, WON
-from balance.odds.match import NOBODY, Match, shares
-from balance.odds.player import WIN_OR_LOSE
-from balance.odds.solo import endings
+from balance.odds.graph import CHIP_STATES, HELD, ONE_MORE, TAKEN_BACK, WON
+from balance.odds.induction import Objective
+from balance.odds.match import NOBODY, WIN_OR_LOSE, Match, endings, shares
 from balance.odds.strategy import Strategy
+from balance.odds.unlimited import Chain, Rows, lump, too_long, transitions
 
 MAX_EXACT_FIELD = 400  # ways the racers can stand, with unlimited rolls
 _MAX_FLOAT_ROLLS = 200_000
@@ -159,8 +157,8 @@ def _float_race(first: _Racer, other: _Racer, rivals: int) -> Array:
 
 class Race(Match):
     @cached_property
-    def aim(self) -> Aim:
-        return Aim(WIN_OR_LOSE, hurry=True, thrifty=self.extra_roll, play=self.play)
+    def aim(self) -> Objective:
+        return Objective(WIN_OR_LOSE, hurry=True, thrifty=self.extra_roll, play=self.play)
 
     @cached_property
     def _alone(self) -> _Timeline:

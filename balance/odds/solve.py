@@ -1,30 +1,170 @@
 """From a task to its odds."""
 
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import Literal, TypeAlias
 
+from balance.defaults import TABLE_SIZES, USUAL_TABLE
 from balance.dice.dice import parse_dice
-from balance.errors import TooBigError
+from balance.errors import BalanceError, TaskError, TooBigError
 from balance.goals.parse import parse_goal
-from balance.language import say
-from balance.odds.aim import Play, check_play
 from balance.odds.contest import Contest
-from balance.odds.match import Match
-from balance.odds.patience import working_on
+from balance.odds.induction import Play, check_play
+from balance.odds.limits import working_on
+from balance.odds.match import Chance, Match, Relay, Solo
 from balance.odds.race import Race
-from balance.odds.result import Odds
-from balance.odds.rolled import Rolled, needs_no_decisions
-from balance.odds.sample import DEFAULT_TRIALS, affordable_trials, sample
-from balance.odds.solo import Relay, Solo
-from balance.odds.task import (
-    Task,
-    parse_keep,
-    parse_players,
-    parse_rolls,
-    seats_for,
+from balance.odds.sample import (
+    DEFAULT_TRIALS,
+    Sample,
+    SampledOdds,
+    affordable_trials,
+    needs_no_decisions,
+    sample,
 )
-from balance.playing import TABLE_SIZES, USUAL_TABLE
-from balance.sampling import DEFAULT_SEED
+from balance.odds.task import Task, parse_keep, parse_players, parse_rolls, seats_for
+from balance.statistics import DEFAULT_SEED, Estimate
+from balance.text.language import say
+
+Method: TypeAlias = Literal["exact", "numeric", "given", "sampled"]
+
+
+def fraction_text(fraction: Fraction) -> str:
+    """Like "244/495". `str` refuses numbers of more than 4,300 digits; `Decimal` does not."""
+    top, bottom = (f"{Decimal(part):f}" for part in fraction.as_integer_ratio())
+    return top if bottom == "1" else f"{top}/{bottom}"
+
+
+def as_float(chance: Chance) -> float:
+    """The nearest float, except that only a certain chance is 1 and only an impossible one 0."""
+    if isinstance(chance, Fraction) and 0 < chance < 1:
+        return min(max(float(chance), 5e-324), 1 - 2**-53)
+    return min(max(float(chance), 0.0), 1.0)
+
+
+@dataclass(frozen=True, repr=False)
+class Odds:
+    """The chance that the active player, seat 0, wins a card.
+
+    `method` is "exact", "numeric" (within 1e-9), "given" by the designer, or "sampled"
+    because the card is too big to solve. Only sampled odds have an `interval`.
+    """
+
+    method: Method
+    _chances: tuple[Chance, ...]
+    _match: Match | SampledOdds | None = field(default=None, compare=False)
+    interval: Estimate | None = None
+
+    @property
+    def p(self) -> float:
+        return as_float(self._chances[0])
+
+    @property
+    def seats(self) -> tuple[float, ...]:
+        return tuple(map(as_float, self._chances))
+
+    @property
+    def exact_seats(self) -> tuple[Fraction, ...] | None:
+        return tuple(Fraction(c) for c in self._chances) if self.method == "exact" else None
+
+    @property
+    def exact(self) -> Fraction | None:
+        return Fraction(self._chances[0]) if self.method == "exact" else None
+
+    @property
+    def expected_rolls(self) -> float | None:
+        """The mean number of rolls, if they are unlimited."""
+        rolls = self._match.mean_rolls if isinstance(self._match, Match) else None
+        return None if rolls is None else float(rolls)
+
+    @property
+    def exact_rolls(self) -> Fraction | None:
+        rolls = self._match.mean_rolls if isinstance(self._match, Match) else None
+        return rolls if isinstance(rolls, Fraction) else None
+
+    @cached_property
+    def _with_chip(self) -> Match | None:
+        """None where the extra roll takes the card past the limits, or into a division by zero."""
+        if not isinstance(self._match, Match):
+            return None
+        if self._match.task.rolls is None and not self._match.task.goal.unless:
+            return self._match  # no throw to take back, and no last roll
+        try:
+            match = self._match.with_extra_roll()
+            with working_on(match.task, say("the odds with the extra roll")), match.in_use():
+                return match if match.chances else None
+        except TaskError:
+            return None
+
+    @property
+    def p_extra_roll(self) -> float | None:
+        """The chance with a chip for the extra roll to hand."""
+        if self.method == "given":
+            return self.p
+        # Numeric odds could otherwise come out a rounding error below `p`.
+        return max(self.p, as_float(self._with_chip.chances[0])) if self._with_chip else None
+
+    @property
+    def exact_extra_roll(self) -> Fraction | None:
+        chance = self._with_chip.chances[0] if self._with_chip else None
+        return chance if isinstance(chance, Fraction) else None
+
+    def sample(
+        self,
+        trials: int = DEFAULT_TRIALS,
+        seed: int = DEFAULT_SEED,
+        name: str = "",
+        extra_roll: bool = False,
+    ) -> Sample:
+        """Plays the card with real dice. The random stream depends on `seed` and `name` alone."""
+        match = self._with_chip if extra_roll else self._match
+        if match is None:
+            why = "these odds were given" if self.method == "given" else "it has no solution"
+            raise BalanceError(f"the card cannot be played with dice: {why}")
+        tables = match.in_use() if isinstance(match, Match) else nullcontext()
+        with working_on(match.task, say("the trials with real dice")), tables:
+            return sample(match, trials, seed, name)
+
+    def __repr__(self) -> str:
+        known = f"p={self.p!r}, method={self.method!r}"
+        if self.interval:
+            known += f", low={self.interval.low:.6g}, high={self.interval.high:.6g}"
+        return f"Odds({known})"
+
+    def _repr_html_(self) -> str:
+        """For notebooks. It shows only what is already solved."""
+        rows = {"Odds": _percent(self.p), "Method": self.method}
+        if self.interval:
+            rows["95% interval"] = (
+                f"{_percent(self.interval.low)} to {_percent(self.interval.high)}"
+            )
+        elif len(self.seats) > 1:
+            rows["By seat"] = ", ".join(map(_percent, self.seats))
+        if self.exact is not None and self.exact.denominator < 10**30:
+            rows["Fraction"] = fraction_text(self.exact)
+        if self.expected_rolls is not None:
+            rows["Mean rolls"] = f"{self.expected_rolls:.6g}"
+        cells = (f"<tr><th>{name}</th><td>{text}</td></tr>" for name, text in rows.items())
+        return f"<table>{''.join(cells)}</table>"
+
+
+def _percent(chance: float) -> str:
+    return "over 99.9999%" if 0.999999 < chance < 1 else f"{100 * chance:.6g}%"
+
+
+def trials_for(odds: Odds, trials: int) -> int:
+    """How many of the trials asked for a run over a whole deck should give this card."""
+    return affordable_trials(odds._match, trials) if odds._match else 0
+
+
+def outcome_chances(odds: Odds, extra_roll: bool) -> list[list[float]]:
+    """[chip spent][winning seat], nobody last. An extra roll that is not solved is not bought."""
+    if extra_roll and odds._with_chip:
+        return [[as_float(chance) for chance in row] for row in odds._with_chip.joint]
+    held = [*odds.seats, as_float(1 - sum(odds._chances))]
+    return [held, [0.0] * len(held)]
 
 
 def solve(
@@ -72,7 +212,7 @@ def _solved(task: Task, seats: int, play: Play) -> Odds:
         except TooBigError:
             if not needs_no_decisions(task):
                 raise
-            rolled = Rolled(task, seats)
+            rolled = SampledOdds(task, seats)
             found = sample(rolled, affordable_trials(rolled, DEFAULT_TRIALS), DEFAULT_SEED, "")
             return Odds("sampled", tuple(s.value for s in found.seats), rolled, found.seats[0])
     exact = all(isinstance(chance, Fraction) for chance in chances)

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from balance.defaults import check_table_size
 from balance.dice.dice import Dice
 from balance.errors import TaskError, did_you_mean
 from balance.goals.meaning import check_faces
 from balance.goals.syntax import Form, Goal
-from balance.playing import check_table_size
 
 MAX_ROLLS = 1000
 

@@ -48,7 +48,7 @@ TOO_BIG = Card("straight >= 15", "40d20")
 
 def check(card: Card, process: Process) -> None:
     from balance import solve
-    from balance.sampling import FALSE_ALARM_RATE, binomial_test
+    from balance.statistics import FALSE_ALARM_RATE, binomial_test
 
     (answer,) = json.loads(process.output)["cards"]
     agree(f"{card}, method", answer["method"], "exact")

@@ -7,7 +7,18 @@ from collections.abc import Iterator
 from scripts.benchmarks.measure import Result, balance, in_imports
 from scripts.benchmarks.seeded import Card, card
 
-SLOWEST = (838, 1938, 917, 577, 473, 1140, 674, 1504, 151, 916)  # of the cards that `seeded.search` tries
+SLOWEST = (
+    838,
+    1938,
+    917,
+    577,
+    473,
+    1140,
+    674,
+    1504,
+    151,
+    916,
+)  # of the cards that `seeded.search` tries
 CARDS = (
     Card("total(product) >= 1000", "4d6", "unlimited", "no", "all"),
     Card("count(20) <= 0 then distinct == 5", "5d20", "unlimited", "yes", "all"),

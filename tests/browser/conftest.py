@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import balance
-from tests.reporting.pages import page_text
+from tests.views.pages import page_text
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 QUIET = [

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from balance.analysis import tasks as task_study
 from balance.cli import main
-from balance.reporting.tasks import study as task_study
-from tests.reporting.decks import CLUES, TASKS, write
+from tests.views.decks import CLUES, TASKS, write
 
 
 @pytest.fixture

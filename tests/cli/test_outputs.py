@@ -13,8 +13,8 @@ import pytest
 
 from balance.decks.project import protect
 from balance.decks.settings import load_settings
+from balance.decks.write.atomic import write_file, write_files
 from balance.errors import BalanceError
-from balance.files import write_file, write_files
 
 REPORT = "report tasks.csv --trials 0 --games 0 --formats csv --out out"
 

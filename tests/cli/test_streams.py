@@ -9,7 +9,7 @@ import pytest
 from typer.main import get_command
 
 from balance.cli import app
-from balance.lettering import legible, limited_to
+from balance.text.charset import legible, limited_to
 
 LINES = {
     "report": "report tasks.csv --trials 0 --games 0 --formats csv --lang de",

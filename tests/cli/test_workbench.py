@@ -12,7 +12,7 @@ import pytest
 
 import balance
 from balance.cli import main
-from tests.reporting.decks import TASKS, write
+from tests.views.decks import TASKS, write
 
 DECK = """\
 id,text,players,chips,dice,rolls,keep,goal

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from balance import files
+from balance.decks.write import atomic as files
 from balance.errors import BalanceError
 
 REPORT = "report tasks.csv --trials 0 --games 0 --formats csv,json --out out"

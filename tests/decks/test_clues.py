@@ -1,7 +1,7 @@
 import pytest
 
 from balance.decks.settings import load_settings
-from balance.guessing.card import ClueCard, Slot
+from balance.games.guessing.card import ClueCard, Slot
 
 HEADER = "card,category,number,clue,strength,familiarity\n"
 OWL = ClueCard(

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.load import load_deck
-from balance.decks.write import write_deck
+from balance.decks.read.load import load_deck
+from balance.decks.write.edit import write_deck
 from balance.errors import BalanceError
 
 

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.fitted import write_fitted
-from balance.decks.load import load_deck
-from balance.guessing.card import ClueCard, Slot
-from balance.guessing.fitting.result import Fitted, FittedCard, FittedClue
+from balance.decks.read.load import load_deck
+from balance.decks.write.edit import write_fitted
+from balance.games.guessing.card import ClueCard, Slot
+from balance.games.guessing.fitting.results import Fitted, FittedCard, FittedClue
 
 DECKS = {
     "long.csv": "card;mine;number;clue;familiarity\nOwl;kept;3;b;0,9\n;;2;?;0,9\n;;1;a;\n",

@@ -4,7 +4,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from balance.decks.load import load_deck
+from balance.decks.read.load import load_deck
 from balance.decks.settings import load_settings
 from balance.errors import BalanceError
 from tests.decks.test_workbook import TASKS, ods, xlsx

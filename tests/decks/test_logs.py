@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.logs import load_log
-from balance.decks.write import write_grid
+from balance.decks.read.logs import load_log
+from balance.decks.write.edit import write_grid
 from balance.errors import BalanceError
-from balance.guessing.fitting.log import Round
+from balance.games.guessing.fitting.results import Round
 
 HEADER = "card,guessers,clues,solved,solver\n"
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from balance.decks import choose
-from balance.decks.load import load_deck
+from balance.decks.read import load as choose
+from balance.decks.read.load import load_deck
 from balance.decks.settings import Settings, load_settings
 from balance.errors import BalanceError
 

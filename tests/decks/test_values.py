@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from balance.decks.values import parse_chance, parse_whole, tidy
+from balance.decks.read.values import parse_chance, parse_whole, tidy
 from balance.errors import BalanceError
 
 

@@ -8,8 +8,8 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
 
-from balance.decks import choose
 from balance.decks.deck import ClueDeck, TaskDeck
+from balance.decks.read import load as choose
 from balance.decks.settings import Settings
 
 NOTES = [["Read me"], ["dice", "how many to roll"]]

@@ -5,9 +5,9 @@ import openpyxl
 import pytest
 from odf import opendocument, table, text
 
-from balance.decks.load import load_deck
+from balance.decks.read.load import load_deck
 from balance.decks.settings import Settings, load_settings
-from balance.decks.write import write_deck, write_grid
+from balance.decks.write.edit import write_deck, write_grid
 from balance.errors import BalanceError
 
 GERMAN = (

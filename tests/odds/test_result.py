@@ -1,7 +1,7 @@
 from fractions import Fraction
 
 from balance import solve
-from balance.odds.result import fraction_text
+from balance.odds.solve import fraction_text
 
 
 def test_a_notebook_shows_the_odds_and_how_they_were_found():

@@ -7,12 +7,14 @@ import numpy as np
 import pytest
 
 from balance.arrays import ranks
+from balance.defaults import slow_card_listener
 from balance.dice import pool
 from balance.dice.dice import parse_dice
-from balance.odds import limits, match, patience, player, walk
-from balance.odds.result import outcome_chances
-from balance.odds.solve import forget_answers, solve
-from balance.playing import slow_card_listener
+from balance.odds import limits, match
+from balance.odds import limits as patience
+from balance.odds import match as player
+from balance.odds import strategy as walk
+from balance.odds.solve import forget_answers, outcome_chances, solve
 
 
 @pytest.fixture(autouse=True)
@@ -94,8 +96,10 @@ def test_long_attempts_are_as_fair_as_short_ones(goal, dice, keep, seats, monkey
 
 
 def test_a_big_card_is_solved_once_for_its_odds_and_its_trials(monkeypatch):
-    charted, chart = [], player.chart
-    monkeypatch.setattr(player, "chart", lambda *given: charted.append(given[2]) or chart(*given))
+    charted, chart = [], player.build_graph
+    monkeypatch.setattr(
+        player, "build_graph", lambda *given: charted.append(given[2]) or chart(*given)
+    )
     monkeypatch.setattr(match, "WORTH_KEEPING", 0)
     odds = solve("kind >= 3", 4, 2, "yes", 2)
     assert odds.p_extra_roll > odds.p

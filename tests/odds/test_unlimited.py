@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 
 from balance.errors import TaskError
-from balance.odds import chain, race
-from balance.odds.result import outcome_chances
-from balance.odds.solve import match_for, solve
+from balance.odds import race
+from balance.odds import unlimited as chain
+from balance.odds.solve import match_for, outcome_chances, solve
 
 CARDS = [
     ("has(6) unless has(1)", 2, "no"),

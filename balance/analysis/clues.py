@@ -1,0 +1,89 @@
+"""A clue deck's figures, each worked out once and only when it is asked for."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from balance.analysis.run import Run
+from balance.decks.deck import ClueDeck
+from balance.games.guessing.card import ClueCard, Slot
+from balance.games.guessing.lint import Lint, lint_cards
+from balance.games.guessing.rules import GuessingRules
+from balance.games.guessing.scoring import CardScore, ReaderShare, reader_shares, score_cards
+from balance.games.guessing.verdicts import CardVerdict, judge_cards
+from balance.text.language import say
+from balance.views.answer import deck_warnings
+from balance.views.page import Finding
+
+
+@dataclass(frozen=True)
+class ClueAnalysis:
+    deck: ClueDeck
+    run: Run
+
+    @cached_property
+    def scores(self) -> tuple[CardScore, ...]:
+        run, cards, step = self.run, self.deck.cards, self.run.step("Scoring clue cards")
+        return score_cards(cards, run.players, self.rules, run.trials, run.seed, step)
+
+    @property
+    def rules(self) -> GuessingRules:
+        return self.run.settings.guessing
+
+    @cached_property
+    def verdicts(self) -> dict[str, CardVerdict]:
+        judged = judge_cards(self.scores, self.rules, self.run.seed)
+        return {each.score.card.id: each for each in judged}
+
+    @cached_property
+    def shares(self) -> tuple[ReaderShare, ...]:
+        return reader_shares(self.scores, self.rules, self.run.seed)
+
+    @cached_property
+    def lint(self) -> tuple[Lint, ...]:
+        return lint_cards(self.deck.cards)
+
+    def row(self, card: ClueCard, slot: Slot | None) -> int | None:
+        """Where a slot stands in the file, or else where its card starts. A list has no rows."""
+        home = self.deck.home(card.id)
+        if home.sheet.is_list:
+            return None
+        place = home.places.get(card.id)
+        if slot is None or place is None:
+            return home.rows[card.id]
+        return next(at[0] for each, at in zip(card.slots, place.slots, strict=True) if each is slot)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """What to call each card: its answer, with its id when two share one."""
+        uses = Counter(card.answer for card in self.deck.cards)
+
+        def told_apart(card: ClueCard) -> str:
+            # A repeated card's id is already "Owl (2)".
+            named = card.id == card.answer or card.id.startswith(f"{card.answer} (")
+            return card.id if named else f"{card.answer} ({card.id})"
+
+        return {
+            card.id: told_apart(card) if uses[card.answer] > 1 else card.answer
+            for card in self.deck.cards
+        }
+
+    def warnings(self) -> list[Finding]:
+        alarms = [
+            Finding(
+                "alarm",
+                say(
+                    "The exact and simulated figures for {name} disagree.",
+                    name=self.names[score.card.id],
+                ),
+                say(
+                    "Luck does not explain the gap. It points to a fault in this program: "
+                    "please report it, and print neither."
+                ),
+                score.card.id,
+                self.deck.name,
+            )
+            for score in self.scores
+            if score.alarm
+        ]
+        return alarms + deck_warnings(self.deck)

@@ -1,0 +1,136 @@
+"""Everything that is worked out about one idea and its variants."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from balance.analysis.run import Run
+from balance.analysis.tasks import TaskAnalysis, alarms
+from balance.decks.read.values import parse_chance
+from balance.errors import BalanceError, TaskError
+from balance.explain.traps import task_warnings
+from balance.games.zocken.card import (
+    SampledCard,
+    Skill,
+    SolvedCard,
+    sample_cards,
+    skill_of,
+    solve_card,
+)
+from balance.games.zocken.variants import Variant
+from balance.goals.syntax import Goal
+from balance.odds.task import seats_for
+from balance.text.numbers import listed
+from balance.views.page import Finding
+from balance.views.tasks.cards import Explanation, explain
+
+if TYPE_CHECKING:
+    from balance.games.zocken.rewards import Placing
+
+
+def parse_target(typed: str | float | Fraction | None) -> Fraction | None:
+    try:
+        return None if typed is None else parse_chance(str(typed))
+    except BalanceError as error:
+        raise BalanceError(f"target: {error}") from None
+
+
+@dataclass(frozen=True)
+class IdeaAnalysis:
+    """Results are by the variant's name, and leave out those that cannot be solved."""
+
+    goal: Goal
+    variants: tuple[Variant, ...]
+    run: Run
+    target: Fraction | None = None
+    deck: TaskAnalysis | None = None
+
+    @cached_property
+    def _outcomes(self) -> dict[str, SolvedCard | TaskError]:
+        found: dict[str, SolvedCard | TaskError] = {}
+        progress = self.run.step("Solving variants")
+        for variant in self.variants:
+            try:
+                card = variant.card(self.goal)
+                found[variant.name] = solve_card(card, self.run.players, self.run.basis)
+            except TaskError as error:
+                found[variant.name] = error
+            if progress:
+                progress(len(found), len(self.variants))
+        errors = [each for each in found.values() if isinstance(each, TaskError)]
+        if len(errors) == len(found):
+            raise errors[0]
+        return found
+
+    @cached_property
+    def solved(self) -> dict[str, SolvedCard]:
+        return {id: each for id, each in self._outcomes.items() if isinstance(each, SolvedCard)}
+
+    @cached_property
+    def errors(self) -> dict[str, str]:
+        return {id: str(each) for id, each in self._outcomes.items() if id not in self.solved}
+
+    @cached_property
+    def sampled(self) -> dict[str, SampledCard]:
+        run, cards = self.run, tuple(self.solved.values())
+        found = sample_cards(cards, run.task_trials, run.seed, run.step("Rolling dice"))
+        return {each.card.id: each for each in found}
+
+    @cached_property
+    def skills(self) -> dict[str, Skill]:
+        run = self.run
+        return {id: skill_of(each.card, run.players, run.basis) for id, each in self.solved.items()}
+
+    @cached_property
+    def meanings(self) -> dict[str, Explanation]:
+        return {
+            id: explain(each.card.task, seats_for(each.card.players, self.run.players))
+            for id, each in self.solved.items()
+            if each.card.task
+        }
+
+    @cached_property
+    def places(self) -> dict[str, "Placing"]:
+        if self.deck is None:
+            return {}
+        from balance.games.zocken.rewards import place_card  # only a deck needs the ranking
+
+        cards, rules = tuple(self.deck.solved.values()), self.run.settings.rewards
+        return {id: place_card(each, cards, rules) for id, each in self.solved.items()}
+
+    @cached_property
+    def misses(self) -> dict[str, Fraction]:
+        """How far each variant is from the target, nearest first."""
+        if self.target is None:
+            return {}
+        misses = {
+            id: abs((each.odds.exact or Fraction(each.odds.p)) - self.target)
+            for id, each in self.solved.items()
+        }
+        return dict(sorted(misses.items(), key=lambda miss: miss[1]))
+
+    @cached_property
+    def nearest(self) -> list[str]:
+        least = min(self.misses.values(), default=None)
+        return [id for id, miss in self.misses.items() if miss == least]
+
+    @cached_property
+    def doubts(self) -> dict[str, tuple[str, ...]]:
+        return {
+            id: task_warnings(each.card.task, self.skills[id].best or each.odds)
+            for id, each in self.solved.items()
+            if each.card.task
+        }
+
+    def warnings(self) -> list[Finding]:
+        """Each is said once, with the variants that it is about unless that is all of them."""
+        about: dict[str, list[str]] = {}
+        for id, texts in self.doubts.items():
+            for text in texts:
+                about.setdefault(text.rstrip("."), []).append(id)
+        found = alarms(self.sampled.values(), str)
+        for text, ids in about.items():
+            where = "" if len(ids) == len(self.variants) else f"For {listed(ids)}."
+            found.append(Finding("warning", f"{text[0].upper()}{text[1:]}.", where))
+        return found

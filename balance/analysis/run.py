@@ -1,0 +1,134 @@
+"""What one run was asked to do: its table, bots, seed and changed rules."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from balance import defaults
+from balance.decks.settings import Settings, load_settings
+from balance.defaults import MOST_GAMES, MOST_TRIALS, TABLE_SIZES, Progress
+from balance.errors import BalanceError, did_you_mean
+from balance.games.guessing.race.setup import POLICIES
+from balance.games.zocken.card import Basis
+from balance.games.zocken.play.setup import BOTS, Bot
+from balance.odds.induction import Play, check_play
+from balance.odds.sample import DEFAULT_TRIALS
+from balance.statistics import DEFAULT_SEED
+from balance.text.language import say
+from balance.text.numbers import counted, listed
+
+Bots: TypeAlias = "str | Bot | Sequence[str | Bot]"
+Track = Callable[[str], Progress | None]  # names a step, and gives what to tell as it goes
+
+
+@dataclass(frozen=True)
+class Run:
+    players: int
+    trials: int | None  # None leaves it to each kind of deck
+    seed: int
+    settings: Settings
+    track: Track | None = None
+    play: Play = "best"
+    games: int | None = None  # None leaves these two to each kind of deck
+    bots: "Bots | None" = None
+
+    @property
+    def task_trials(self) -> int:
+        return DEFAULT_TRIALS if self.trials is None else self.trials
+
+    @property
+    def basis(self) -> Basis:
+        # A card that is too big to solve needs its trials even when the check is skipped.
+        return Basis(self.play, self.trials or DEFAULT_TRIALS, self.seed)
+
+    def step(self, name: str) -> Progress | None:
+        return self.track(name) if self.track else None
+
+
+def plan(
+    players: int,
+    trials: int | None = 0,
+    seed: int | None = None,
+    settings: Settings | None = None,
+    track: Track | None = None,
+    play: Play = "best",
+    *,
+    games: int | None = None,
+    bots: "Bots | None" = None,
+) -> Run:
+    check_play(play)
+    if not isinstance(players, int) or players not in TABLE_SIZES:
+        raise BalanceError(
+            f"players must be from {TABLE_SIZES[0]} to {TABLE_SIZES[-1]}, not {players!r}"
+        )
+    if trials is not None and (not isinstance(trials, int) or not 0 <= trials <= MOST_TRIALS):
+        raise BalanceError(
+            f"trials must be a whole number from 0 to {MOST_TRIALS:,}, not {trials!r}"
+        )
+    if games is not None and (not isinstance(games, int) or not 0 <= games <= MOST_GAMES):
+        raise BalanceError(f"games must be a whole number from 1 to {MOST_GAMES:,}, not {games!r}")
+    seed = DEFAULT_SEED if seed is None else seed
+    return Run(players, trials, seed, settings or Settings(), track, play, games, bots)
+
+
+Named = TypeVar("Named")
+
+
+def seat_bots(run: Run) -> tuple[str | Bot, ...]:
+    """One bot a seat, from one for all or a list of them."""
+    bots = listed_bots(run) if run.bots is not None else (defaults.BOTS,)
+    for bot in bots:
+        if not callable(bot) and bot not in BOTS:
+            hint = did_you_mean(str(bot), BOTS) or f"the bots are {listed(BOTS)}"
+            raise BalanceError(f'unknown bot "{bot}"; {hint}')
+    return one_a_seat(bots, run)
+
+
+def listed_bots(run: Run) -> tuple[str | Bot, ...]:
+    given = () if run.bots is None else run.bots
+    if isinstance(given, str):
+        given = [name.strip().lower() for name in given.split(",")]
+    return tuple(given) if isinstance(given, Sequence) else (given,)
+
+
+def one_a_seat(bots: tuple[Named, ...], run: Run) -> tuple[Named, ...]:
+    if len(bots) not in (1, run.players):
+        raise BalanceError(
+            f"{counted(len(bots), 'bot', 'bots')} for {run.players} players; name one bot for all "
+            "seats or one for each, or change the number of players"
+        )
+    return bots * (run.players // len(bots))
+
+
+def name_bots(names: Sequence[str]) -> str:
+    if len(set(names)) == 1:
+        return say("{count} {name} bots", count=len(names), name=names[0])
+    return say("the bots {names}, from seat 0", names=listed(names, most=len(names)))
+
+
+def bot_name(bot: str | Bot) -> str:
+    return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
+
+
+def names_policies(run: Run) -> bool:
+    """Whether a bot is named that only a race has."""
+    return any(bot in POLICIES and bot not in BOTS for bot in listed_bots(run))
+
+
+def names_task_bots(run: Run) -> bool:
+    return any(callable(bot) or (bot in BOTS and bot not in POLICIES) for bot in listed_bots(run))
+
+
+def changed_settings(
+    config: Path | None, overrides: Sequence[str], changes: Sequence[str]
+) -> dict[str, Settings]:
+    """Each change on its own, on top of the base settings, by its "KEY=VALUE"."""
+    changed = {}
+    for change in changes:
+        try:
+            changed[change.strip()] = load_settings(config, [*overrides, change])
+        except BalanceError as error:
+            message = str(error).replace(f"--set {change}", f"--compare {change}")
+            raise BalanceError(message) from None
+    return changed

@@ -1,0 +1,1 @@
+"""One function a command: load, work out, return a view."""

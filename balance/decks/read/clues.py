@@ -1,0 +1,292 @@
+"""From the rows of a clue deck, one a slot or one a card, to its cards."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import TypeVar
+
+from balance.decks.columns import CLUES
+from balance.decks.deck import CardPlace, ClueDeck
+from balance.decks.read.guess import unread_answer
+from balance.decks.read.header import flag
+from balance.decks.read.table import Rows
+from balance.decks.read.values import parse_chance, parse_whole
+from balance.decks.sheet import Fault, Row, listed
+from balance.games.guessing.card import ClueCard, Slot
+from balance.games.guessing.rules import GuessingRules
+from balance.text.language import N_, both, remark
+
+
+@dataclass(frozen=True)
+class SlotCells:
+    number: int
+    row: Row
+    ending: str = ""  # of its columns' names: " 7" for "clue 7" and "strength 7"
+
+
+@dataclass(frozen=True)
+class CardCells:
+    id: str
+    name: str  # the id as typed, which a duplicate shares
+    rows: list[Row]
+    slots: list[SlotCells]
+
+
+def card_cells(table: Rows) -> list[CardCells]:
+    wide = {header.row.number: header.slots for header, _ in table.tables}
+    rows = [(row, wide[table.header_of(row).row.number]) for row in table.rows()]
+    cards = [
+        CardCells(id, id, own, _long_slots(table, own))
+        for id, own in _rows_by_card(table, [row for row, slots in rows if not slots]).items()
+        if len(own) > 1 or not _is_idea(table, own[0], id)
+    ]
+    cards += _wide_cards(table, [each for each in rows if each[1]], {card.id for card in cards})
+    return sorted(cards, key=lambda card: card.rows[0].number)
+
+
+def _is_idea(table: Rows, row: Row, name: str) -> bool:
+    """Lists the row as an idea if it has a name, and nothing of a slot."""
+    sheet = table.header.sheet
+    per_slot = (c for c in table.header_of(row).columns if c.partition(" ")[0] in CLUES.per_slot)
+    if sheet.reading.first or not name or not all(table.blank(row, c) for c in per_slot):
+        return False
+    if any(fault.row == row.number for fault in sheet.faults):
+        return False
+    table.skip_idea(row, name, name, N_('an idea: "{name}" has no clues yet'))
+    return True
+
+
+def _naming(table: Rows, row: Row) -> str:
+    return "card" if table.has(row, "card") else "answer"
+
+
+def warn_strengths(table: Rows, slots: list[SlotCells], message: str) -> None:
+    """One warning for these slots, which names their column if they share one."""
+    rows = {slot.row.number: slot.row for slot in slots}
+    columns = {f"strength{slot.ending}" for slot in slots}
+    table.warn_rows([*rows.values()], columns.pop() if len(columns) == 1 else None, message)
+
+
+def _rows_by_card(table: Rows, rows: list[Row]) -> dict[str, list[Row]]:
+    """A row that names no card belongs to the card above it."""
+    groups: dict[str, list[Row]] = {}
+    spellings: dict[str, str] = {}
+    id = ""
+    for row in rows:
+        column = _naming(table, row)
+        id = table.text(row, column) or id
+        if not id:
+            table.error(row, column, "the cell is blank; name the card that this clue is on")
+            continue
+        other = spellings.setdefault(id.casefold(), id)
+        if other != id and id not in groups:
+            form = N_('"{card}" and "{other}" are read as two cards')
+            table.warn(row, column, remark(form, card=id, other=other))
+        groups.setdefault(id, []).append(row)
+    if len(groups) > 2 and all(len(rows) == 1 for rows in groups.values()):
+        message = remark(
+            N_("every card has one slot; the rows of a card must agree in this column")
+        )
+        table.warn(table.header.row, column, message)
+    return groups
+
+
+def _long_slots(table: Rows, rows: list[Row]) -> list[SlotCells]:
+    # The first row may be a heading that holds only the card's own fields.
+    if len(rows) > 1 and all(table.blank(rows[0], name) for name in ("number", "clue", "strength")):
+        rows = rows[1:]
+    return _numbered(table, [SlotCells(number, row) for number, row in enumerate(rows, 1)])
+
+
+def _numbered(table: Rows, slots: list[SlotCells]) -> list[SlotCells]:
+    """The slots by their own numbers, if they have any."""
+    if all(table.blank(slot.row, f"number{slot.ending}") for slot in slots):
+        return slots
+    numbered = []
+    for slot in slots:
+        column = f"number{slot.ending}"
+        if table.blank(slot.row, column):
+            fix = "number all of a card's slots, or none"
+            table.error(slot.row, column, f"the cell is blank; {fix}")
+        number = table.value(slot.row, column, partial(parse_whole, least=1), 0)
+        numbered.append(SlotCells(number, slot.row, slot.ending))
+    return sorted(numbered, key=lambda slot: slot.number)
+
+
+def _wide_cards(table: Rows, rows: list[tuple[Row, list[int]]], taken: set[str]) -> list[CardCells]:
+    """A duplicate is kept, for the lint to report, under an id such as "Owl (2)"."""
+    named = [
+        (row, numbers, table.text(row, _naming(table, row)) or table.text(row, "answer"))
+        for row, numbers in rows
+    ]
+    typed, faulty = {name for *_, name in named}, {fault.row for fault in table.errors}
+    cards, repeats, stray = [], [], []
+    column = None
+    for row, numbers, name in named:
+        column = _naming(table, row)
+        if _is_idea(table, row, name):
+            continue
+        if not name:
+            table.error(row, column, "the cell is blank; give the card its answer")
+        id, copy = name, 1
+        while id in taken or (copy > 1 and id in typed):
+            copy += 1
+            id = f"{name} ({copy})"
+        taken.add(id)
+        if copy > 1:
+            repeats.append(row)
+        filled = [n for n in numbers if not table.blank(row, f"clue {n}")]
+        stray += [
+            SlotCells(n, row, f" {n}")
+            for n in numbers
+            if table.blank(row, f"clue {n}") and not table.blank(row, f"strength {n}")
+        ]
+        if filled:
+            slots = [SlotCells(number, row, f" {number}") for number in filled]
+            cards.append(CardCells(id, name, [row], _numbered(table, slots)))
+        elif row.number not in faulty:
+            table.error(row, f"clue {numbers[0]}", "the card has no clues; write one, or delete it")
+    table.warn_rows(
+        repeats, column, remark(N_('a card that repeats a name is told apart by "(2)" after it'))
+    )
+    warn_strengths(table, stray, remark(N_("a strength beside a blank clue is not used")))
+    for header in (header for header, _ in table.tables if header.slots):
+        for name in filter(header.columns.__contains__, ("clue", "strength")):
+            heading = header.row.cell(header.columns[name]).strip()
+            form = N_(
+                '"{heading}" is not read; a card on one row has "{name} 1", "{name} 2" and so on'
+            )
+            table.warn(header.row, None, remark(form, heading=heading, name=name))
+    return cards
+
+
+T = TypeVar("T")
+_CARDS_NAMED = 3  # in warnings about numbering; the lint lists them all
+
+
+def build_clue_deck(table: Rows, rules: GuessingRules) -> ClueDeck:
+    found = card_cells(table)
+    strength = cache(partial(_parse_strength, rules=rules))
+    cards = tuple(_card(table, cells, strength) for cells in found)
+    _warn_unrated(table, found, cards, rules)
+    _warn_numbering(table, found)
+    _warn_numbers_as_answers(table)
+    return ClueDeck(
+        cards=cards,
+        sheet=table.header.sheet,
+        header_row=table.header.row.number,
+        columns=table.header.columns,
+        rows={cells.id: cells.rows[0].number for cells in found},
+        places={
+            cells.id: CardPlace(
+                tuple(row.number for row in cells.rows),
+                tuple((slot.row.number, slot.ending) for slot in cells.slots),
+            )
+            for cells in found
+        },
+        lower_tables=table.lower_tables,
+        skipped=table.left_out(),
+        warnings=table.finish(len(cards)),
+    )
+
+
+def _card(table: Rows, cells: CardCells, strength: Callable[[str], float]) -> ClueCard:
+    rows = cells.rows
+    answer = _own(table, rows, "answer", lambda row: table.text(row, "answer"))
+    category = _own(table, rows, "category", lambda row: table.text(row, "category"))
+    familiarity = _own(
+        table, rows, "familiarity", lambda row: table.value(row, "familiarity", parse_chance, None)
+    )
+    return ClueCard(
+        id=cells.id,
+        answer=answer or cells.name,
+        category=category or "",
+        slots=tuple(_slot(table, slot, strength) for slot in cells.slots),
+        familiarity=1.0 if familiarity is None else float(familiarity),
+    )
+
+
+def _own(table: Rows, rows: list[Row], column: str, read: Callable[[Row], T]) -> T | None:
+    """A field of the whole card. It may be repeated on its rows, but not contradicted."""
+    read_rows = ((row, read(row)) for row in rows if not table.blank(row, column))
+    given = [(row, value) for row, value in read_rows if value is not None]
+    if not given:
+        return None
+    first, value = given[0]
+    for row, other in given:
+        if str(other).casefold() != str(value).casefold():
+            cause = f"differs from {table.header.sheet.row_name(first.number)} of the same card"
+            table.error(row, column, f"{cause}; a card has one {column}, so give it once")
+            break
+    return value
+
+
+def _slot(table: Rows, cells: SlotCells, parse: Callable[[str], float]) -> Slot:
+    row, clue, rated = cells.row, f"clue{cells.ending}", f"strength{cells.ending}"
+    text = table.text(row, clue)
+    if not text:
+        table.require(row, clue, 'write the clue, "?" for a question slot, or delete the row')
+    strength = table.value(row, rated, parse, None)
+    if text.strip('"“”„') not in ("", "?", "？") and not text.startswith("!"):
+        return Slot("clue", text, strength, cells.number)
+    if strength:
+        table.warn(row, rated, remark(N_('not used, because a "?" or "!" slot holds no clue')))
+    return Slot("action" if text.startswith("!") else "question", text, None, cells.number)
+
+
+def _parse_strength(text: str, rules: GuessingRules) -> float:
+    return rules.strength_of(text) if text[:1].isalpha() else float(parse_chance(text))
+
+
+def _warn_unrated(
+    table: Rows, found: list[CardCells], cards: tuple[ClueCard, ...], rules: GuessingRules
+) -> None:
+    clues = [
+        (at, slot.strength)
+        for cells, card in zip(found, cards, strict=True)
+        for at, slot in zip(cells.slots, card.slots, strict=True)
+        if slot.kind == "clue"
+    ]
+    figure = f"{rules.default_strength:g}"
+    default = both(figure, figure.replace(".", ","))
+    if clues and all(strength is None for _, strength in clues):
+        message = N_(
+            "no clue has a strength, so all figures rest on the default, {default}; "
+            "rate the clues, or estimate them from play tests with balance fit"
+        )
+        table.warnings.append(Fault(remark(message, default=default)))
+    else:
+        unrated = [at for at, strength in clues if strength is None]
+        message = N_("a clue without a strength gets the default, {default}")
+        warn_strengths(table, unrated, remark(message, default=default))
+
+
+def _warn_numbers_as_answers(table: Rows) -> None:
+    for header, rows in () if table.header.sheet.reading.first else table.tables:
+        if heading := unread_answer(header, rows):
+            form = N_('the answers are the cards\' numbers; if they are in "{heading}", add {flag}')
+            table.warn(
+                header.row, None, remark(form, heading=heading, flag=flag("answer", heading))
+            )
+
+
+def _warn_numbering(table: Rows, found: list[CardCells]) -> None:
+    odd = []
+    for cells in found:
+        counts = Counter(slot.number for slot in cells.slots)
+        gaps = [number for number in range(1, len(counts) + 1) if number not in counts]
+        twice = [number for number, count in counts.items() if count > 1]
+        faults = [remark(N_("no slot {numbers}"), numbers=listed(gaps))] if gaps else []
+        faults += (
+            [remark(N_("slot {numbers} more than once"), numbers=listed(twice))] if twice else []
+        )
+        if faults:
+            form = N_('"{card}" has {faults}; it is scored with the {count} it has')
+            text = remark(form, card=cells.id, faults=listed(faults), count=len(cells.slots))
+            odd.append((cells.rows[0], text))
+    column = None if table.header.slots else "number"
+    for row, message in odd[:_CARDS_NAMED]:
+        table.warn(row, column, message)
+    rest = [row for row, _ in odd[_CARDS_NAMED:]]
+    table.warn_rows(rest, column, remark(N_("slot numbers are missing or repeated here too")))

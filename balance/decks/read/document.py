@@ -1,0 +1,297 @@
+"""Reads a JSON or TOML list as a sheet, with one row an entry and its clues side by side."""
+
+import json
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from balance.decks.columns import (
+    CLUES,
+    LAYOUTS,
+    LOG,
+    MAPPED,
+    PLAIN,
+    RULEBOOK,
+    TASK_DEFAULTS,
+    TASKS,
+    WORDS,
+    Layout,
+    Reading,
+    counts_rerolls,
+    plain,
+)
+from balance.decks.read.delimited import decode
+from balance.decks.read.limits import (
+    MAX_COLUMNS,
+    MAX_NESTING,
+    MAX_OBJECTS,
+    MAX_VALUES,
+    at_most,
+    check_extent,
+    check_length,
+)
+from balance.decks.sheet import Fault, Row, Sheet
+from balance.errors import BalanceError
+
+# Each part of a key such as a.b.c is a level, and tomllib's work grows with their square.
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_NESTING}}}")
+
+
+class Number(str):
+    """A decimal as it was typed, so that an id of 1.10 is not 1.1."""
+
+
+def parse_json(place: object, text: str) -> Any:
+    hooks: dict[str, Any] = {"parse_float": Number, "parse_constant": Number}
+    return _parsed(place, text, lambda: json.loads(text, object_pairs_hook=_unique, **hooks))
+
+
+def parse_toml(place: object, text: str, decimal: Callable[[str], object] = float) -> Any:
+    if _LONG_KEY.search(text):
+        _check_depth(place, MAX_NESTING + 1)
+    return _parsed(place, text, lambda: tomllib.loads(text, parse_float=decimal))
+
+
+def _parsed(place: object, text: str, parse: Callable[[], Any]) -> Any:
+    at_most(place, text.count("{") + text.count("["), MAX_OBJECTS, "lists and objects")
+    at_most(place, text.count(","), MAX_VALUES, "values")
+    try:
+        document = parse()
+    except RecursionError:
+        _check_depth(place, MAX_NESTING + 1)
+    level, depth = [document], 0
+    while level := [each for each in level if isinstance(each, list | dict)]:
+        _check_depth(place, depth := depth + 1)
+        level = [
+            one for each in level for one in (each.values() if isinstance(each, dict) else each)
+        ]
+    return document
+
+
+def _check_depth(place: object, depth: int) -> None:
+    at_most(place, depth, MAX_NESTING, "levels of nesting", "flatten it")
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    entry = dict(pairs)
+    if len(entry) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        first = f'"{pairs[0][0]}": {json.dumps(pairs[0][1], ensure_ascii=False)[:40]}'
+        raise ValueError(f'"{key}" stands twice in the object that starts with {first}')
+    return entry
+
+
+Entry = dict[str, Any]
+_near_miss = cache(Layout.near_miss)
+
+
+def lay_out(sheet: Sheet, entries: list[Entry]) -> Sheet:
+    keys = {key for entry in entries if isinstance(entry, dict) for key in entry}
+    check_extent(sheet.path, len(entries), len(keys))
+    layout = layout_of(entries, sheet.reading)
+    headings: dict[str, None] = {}
+    records, names, faults = [], [], []
+    for number, entry in enumerate(entries, 2):
+        record = _Record(sheet, layout, number)
+        if isinstance(entry, dict):
+            record.add(entry)
+        else:
+            record.fault(None, "not a set of fields; write it like the others, or delete it")
+        title = next(filter(None, map(record.cells.get, ("id", "card", "answer", "name"))), "")
+        noun = "round" if layout is LOG else "card"
+        names.append(f"{noun} {number - 1}" + (f' ("{title}")' if title else ""))
+        records.append(record.cells)
+        faults += record.faults
+        headings |= dict.fromkeys(record.cells)
+        check_extent(sheet.path, len(entries), len(headings))
+        check_length(record.place, max(map(len, record.cells.values()), default=0))
+    # A field that one card leaves out is like a column that a table leaves out.
+    defaults = TASK_DEFAULTS if layout is TASKS else {}
+    grid = [tuple(cells.get(h, defaults.get(h, "")) for h in headings) for cells in records]
+    rows = tuple(Row(number, cells) for number, cells in enumerate([tuple(headings), *grid], 1))
+    return replace(sheet, rows=rows, entries=tuple(names), faults=tuple(faults))
+
+
+def layout_of(entries: list[Entry], reading: Reading = PLAIN) -> Layout:
+    fields = [pair for entry in entries if isinstance(entry, dict) for pair in entry.items()]
+    known = {each: {reading.column(each, key) for key, _ in fields} - {None} for each in LAYOUTS}
+    if {"guessers", "solved"} <= known[LOG]:
+        return LOG
+    if any(
+        isinstance(value, list) and reading.column(CLUES, key) == "clue" for key, value in fields
+    ):
+        return TASKS if {"dice", "goal"} <= known[TASKS] else CLUES
+    return max(LAYOUTS, key=lambda each: len(known[each]))
+
+
+def keys_by_column(entry: Entry, layout: Layout, reading: Reading = PLAIN) -> dict[str, str]:
+    """The key for each column: the one mapped, a list of clues, its own name, or a synonym."""
+    claims = {key: claim for key in entry if (claim := reading.claim(layout, key))}
+
+    def rank(key: str) -> tuple[bool, ...]:
+        column, how = claims[key]
+        clues = column == "clue" and isinstance(entry[key], list)
+        return how != MAPPED, not clues, plain(key) != column, how == RULEBOOK
+
+    ranked = sorted(claims, key=rank)[::-1]  # the best comes last, and wins
+    return {claims[key][0]: key for key in ranked}
+
+
+class _Record:
+    """The cells of one entry, by heading."""
+
+    def __init__(self, sheet: Sheet, layout: Layout, row: int) -> None:
+        self.place = f"{sheet.path}, entry {row - 1}"
+        self.layout, self.row, self.reading = layout, row, sheet.reading
+        self.cells: dict[str, str] = {}
+        self.faults: list[Fault] = []
+
+    def fault(self, column: str | None, message: str) -> None:
+        self.faults.append(Fault(message, self.row, column))
+
+    def add(self, entry: Entry) -> None:
+        keys = keys_by_column(entry, self.layout, self.reading)
+        columns = {key: column for column, key in keys.items()}
+        clues = entry[keys["clue"]] if "clue" in keys else None
+        for key, value in entry.items():
+            column = columns.get(key)
+            if self._lists_answers(column or _near_miss(self.layout, key), value):
+                value = value[0]
+            if column == "rolls" and counts_rerolls(key):
+                self.cells[key] = _text(value, column)  # the heading tells how to count
+            elif column is None:
+                self._unknown(key, value, keys)
+            elif column in self.layout.per_slot and isinstance(clues, list):
+                self._per_slot(key, column, value, len(clues))
+            elif column == "clues" and isinstance(value, list):
+                self.cells[column] = " ".join(_text(each, column) for each in value)
+            elif key == "clues" and self.layout is CLUES:
+                self.fault(key, 'not a list; write it like ["I hoot.", "?"]')
+                self.cells["clue 1"] = ""
+            else:
+                self._put(column, value)
+
+    def _lists_answers(self, column: str | None, value: Any) -> bool:
+        """Whether these are the accepted answers, of which the first is the card's."""
+        texts = isinstance(value, list) and value and all(isinstance(v, str) for v in value)
+        return column == "answer" and bool(texts) and not self.reading.first
+
+    def _per_slot(self, key: str, column: str, values: Any, count: int) -> None:
+        if column != "clue" and values in (None, []):
+            return
+        if not isinstance(values, list) or len(values) != count:
+            given = len(values) if isinstance(values, list) else "no list"
+            self.fault(key, f'{given} for {count} clues; give one for each, with "" for none')
+            return
+        at_most(self.place, count, MAX_COLUMNS - 1, "clues")
+        for number, value in enumerate(values or [""], 1):
+            if column == "clue" and isinstance(value, dict):
+                self._clue(value, number)
+            else:
+                self._put(f"{column} {number}", value)
+
+    def _clue(self, clue: Entry, number: int) -> None:
+        at_most(self.place, len(self.cells) + len(clue), MAX_COLUMNS, "fields")
+        keys = keys_by_column(clue, CLUES, self.reading)
+        columns = {key: column for column, key in keys.items() if column in CLUES.per_slot}
+        if "clue" not in keys:
+            self.fault(f"clue {number}", 'it has no "text"; add the clue, or "?"')
+        for key, value in clue.items():
+            if key in columns:
+                self._put(f"{columns[key]} {number}", value)
+            elif _near_miss(CLUES, key) == "strength" and "strength" not in keys:
+                self.fault(f"clue {number}", f'unknown field "{key}"; did you mean "strength"?')
+            else:
+                self.cells[f"{key} of slot {number}"] = _text(value, "text")
+
+    def _put(self, column: str, value: Any) -> None:
+        text = _text(value, column.partition(" ")[0])
+        if isinstance(value, list | dict) and column not in ("category", "text"):
+            self.fault(column, "a list or table stands where one value belongs; give just one")
+            text = ""
+        if text and self.cells.get(column, "") not in ("", text):
+            self.fault(column, "given twice, in the clue and in a list beside it; delete one")
+        self.cells[column] = text or self.cells.get(column, "")
+
+    def _unknown(self, key: str, value: Any, keys: dict[str, str]) -> None:
+        """A slip in one card's key would otherwise hide behind the other cards' right ones."""
+        meant = None if self.reading.column(self.layout, key) else _near_miss(self.layout, key)
+        if (
+            meant
+            and meant not in keys
+            and meant not in self.layout.labels
+            and not self.reading.dismisses(meant)
+        ):
+            fix = f'did you mean "{meant}"? If not, rename it'
+            if meant == "rolls" and counts_rerolls(key):
+                fix = f'to read it as re-rolls, add --column "rolls={key}"'
+            self.fault(key, f"unknown field; {fix}")
+            self.cells.setdefault(meant, TASK_DEFAULTS.get(meant, ""))
+        else:
+            self.cells[f"own {key}" if key in keys else key] = _text(value, "text")
+
+
+def _text(value: Any, column: str) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower() if column in WORDS else "yes" if value else "no"
+    if isinstance(value, Number) and column not in WORDS:
+        return f"{float(value):.15g}"  # here 2.000 is two, whatever a spreadsheet would think
+    if isinstance(value, list | dict):
+        value = json.dumps(value, ensure_ascii=False, default=str)
+    return re.sub("[\ud800-\udfff]", "\ufffd", str(value))  # JSON can spell half a character
+
+
+Format = Literal["json", "toml"]
+_EXAMPLES = {
+    "json": '[{"answer": "Owl", "clues": ["I hoot.", "?"]}]',
+    "toml": '[[cards]] with lines such as answer = "Owl" and clues = ["I hoot.", "?"] below it',
+}
+
+
+def document_format(path: Path, data: bytes) -> Format | None:
+    suffix, start = path.suffix.lower(), data[:1000].removeprefix(b"\xef\xbb\xbf")
+    if suffix == ".json" or re.match(rb'\s*(\[\s*)?\{\s*"', start):
+        return "json"
+    if suffix == ".toml" or re.match(rb"(\s*#.*\n)*\s*\[\[\w+\]\]\s*\n", start):
+        return "toml"
+    return None
+
+
+def read_document(
+    path: Path, data: bytes, format: Format, name: str | None, reading: Reading
+) -> list[Sheet]:
+    """The list under the key `name`, if there is one, or else all lists."""
+    text, encoding = decode(path, data, reading)
+    try:
+        document = parse_json(path, text) if format == "json" else parse_toml(path, text, Number)
+        lists = dict(card_lists(document))
+    except BalanceError:
+        raise
+    except ValueError as error:
+        raise BalanceError(
+            f"{path}: not valid {format.upper()}: {error}; a deck looks like {_EXAMPLES[format]}"
+        ) from None
+    if not lists:
+        raise BalanceError(f"{path}: it holds no list of cards; write {_EXAMPLES[format]}")
+    return [
+        lay_out(Sheet(path, format, (), encoding=encoding, name=key, reading=reading), entries)
+        for key, entries in lists.items()
+        if key == name or name not in lists
+    ]
+
+
+def card_lists(value: Any, key: str = "") -> Iterator[tuple[str, list[Entry]]]:
+    """Each list of objects, with the keys that lead to it: "cards", "game.cards"."""
+    if isinstance(value, list) and any(isinstance(each, dict) for each in value):
+        yield key, value
+    elif isinstance(value, dict):
+        for name, inner in value.items():
+            yield from card_lists(inner, f"{key}.{name}" if key else name)

@@ -1,0 +1,239 @@
+"""From files to decks: those named, else the settings', else the starter decks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from importlib import resources
+from os import PathLike
+from pathlib import Path
+from typing import cast
+
+from balance.decks.columns import CLUES, LOG, TASKS, Layout, Reading
+from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
+from balance.decks.read.clues import build_clue_deck
+from balance.decks.read.files import read_sheets
+from balance.decks.read.guess import advice, guess_clue_header, holds_cards, turned
+from balance.decks.read.header import Header, count_headings, find_header
+from balance.decks.read.table import Rows
+from balance.decks.read.tasks import build_task_deck
+from balance.decks.settings import Settings, check_slashes, encoding_fault, field_fault
+from balance.decks.sheet import DeckError, listed
+from balance.errors import BalanceError
+
+
+def starter_path(name: str) -> Path:
+    return Path(str(resources.files("balance.starter") / name))
+
+
+def is_starter(path: Path) -> bool:
+    ours = starter_path(path.name)
+    return ours.is_file() and ours.samefile(path)
+
+
+DeckPath = str | PathLike[str]
+
+
+def load_deck(
+    path: DeckPath | Sequence[DeckPath], sheet: str | None = None, settings: Settings | None = None
+) -> Deck:
+    """The task deck or clue deck in a CSV, TSV, XLSX, ODS, JSON or TOML file.
+
+    The decks in a list of files are shuffled together. `sheet` is needed only if a workbook holds
+    several decks. `settings` give headings, the encoding and the values of strengths such as
+    "faint". A BalanceError lists all the faults of the file at once.
+    """
+    settings = settings or Settings()
+    paths = [path] if isinstance(path, str | PathLike) else path
+    if not paths:
+        raise BalanceError("the list of decks is empty; name at least one file")
+    return shuffled([build_deck(only(find_decks(p, sheet, settings)), settings) for p in paths])
+
+
+def first_read(path: DeckPath, sheet: str | None, settings: Settings) -> tuple[Deck, ...]:
+    """The decks, one of each kind at most, that the first release could read in a file."""
+    found = (_first_read(path, sheet, layout, settings) for layout in (TASKS, CLUES))
+    return tuple(deck for deck in found if deck)
+
+
+def as_first_read(deck: Deck, settings: Settings) -> Deck | None:
+    """The deck's own file as the first release read it, or None if that refused it."""
+    layout = TASKS if isinstance(deck, TaskDeck) else CLUES
+    return _first_read(deck.path, deck.sheet.name, layout, settings)
+
+
+def _first_read(
+    path: DeckPath, sheet: str | None, layout: Layout, settings: Settings
+) -> Deck | None:
+    try:
+        return build_deck(only(_headers(path, sheet, Reading(first=True)), layout), settings)
+    except BalanceError:
+        return None
+
+
+def find_decks(path: DeckPath, sheet: str | None, settings: Settings) -> list[Header]:
+    """The header of each deck in a file; there is at least one."""
+    return _headers(path, sheet, reading_of(settings))
+
+
+def reading_of(settings: Settings) -> Reading:
+    encoding = settings.decks.encoding or None
+    # Settings that were made in Python have not been checked.
+    for fault in (*map(field_fault, settings.columns), encoding and encoding_fault(encoding)):
+        if fault:
+            raise BalanceError(fault)
+    return Reading(tuple((f, name.strip()) for f, name in settings.columns.items()), encoding)
+
+
+def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header]:
+    sheets = read_sheets(Path(path), sheet, partial(count_headings, reading=reading), reading)
+    headers = [header for header in map(find_header, sheets) if header]
+    if not reading.first and not any(each.complete for each in headers):
+        if cause := next(filter(None, map(turned, sheets)), None):
+            raise BalanceError(cause)
+        tasks = [
+            each.sheet for each in headers if each.layout is not CLUES and len(each.columns) > 3
+        ]
+        guessed = (guess_clue_header(each) for each in sheets if each not in tasks)
+        headers = list(filter(None, guessed)) or headers
+    if not headers:
+        empty = all(row.blank for each in sheets for row in each.rows)
+        help = next(filter(None, map(advice, sheets)), "")
+        raise BalanceError(
+            f"{sheets[0].place() if len(sheets) == 1 else path}: "
+            f"{'it is empty' if empty else 'no row names the columns'}; a task deck has a header "
+            f"like {TASKS.example} and a clue deck one like {CLUES.example}"
+            + (f". {help}" if help else "")
+        )
+    logs = [each for each in headers if each.layout is LOG]
+    headers = [each for each in headers if each.layout is not LOG]
+    if logs and not any(each.complete for each in headers):
+        raise BalanceError(
+            f"{logs[0].sheet.place()}: this is a play-test log; name a deck here, "
+            "and give the log to balance fit"
+        )
+    # A sheet of notes may name a column or two; a deck with a misspelt heading names more.
+    decks = [each for each in headers if each.complete or len(each.columns) > 3] or headers[:1]
+    if reading.first:
+        return decks
+    read = {each.sheet.name for each in (*decks, *logs)}
+    unread = tuple(s.name for s in sheets if s.name and s.name not in read and holds_cards(s))
+    return [replace(_completed(each), unread_sheets=unread) for each in decks]
+
+
+def _completed(header: Header) -> Header:
+    if header.complete or header.layout is TASKS:
+        return header
+    return guess_clue_header(header.sheet) or header
+
+
+def only(headers: list[Header], layout: Layout | None = None) -> Header:
+    """The one deck among `headers`, or the one of this layout."""
+    first = headers[0]
+    fitting = [header for header in headers if layout in (None, header.layout)]
+    if layout and not fitting:
+        raise BalanceError(
+            f"{first.sheet.place()}: this is a {first.layout.noun}; name a {layout.noun} here, "
+            f"with a header like {layout.example}"
+        )
+    if len(fitting) > 1:
+        names = listed([f'"{header.sheet.name}"' for header in fitting])
+        parts = "lists" if first.sheet.is_list else "sheets"
+        raise BalanceError(f"{first.sheet.path}: {parts} {names} hold decks; pick one with --sheet")
+    return fitting[0]
+
+
+def build_deck(header: Header, settings: Settings) -> Deck:
+    try:
+        table = Rows(header)
+        deck: Deck = (
+            build_task_deck(table)
+            if header.layout is TASKS
+            else build_clue_deck(table, settings.guessing)
+        )
+    except DeckError:
+        # The names across a turned table can pass for a header.
+        if len(header.columns) < 4 and (cause := turned(header.sheet)):
+            raise BalanceError(cause) from None
+        raise
+    return replace(deck, starter=is_starter(deck.path))
+
+
+# Which deck a command works on: its argument, else the settings', else a starter deck.
+#
+# The expansions that `--with` names are shuffled into it.
+
+_KEYS = {TASKS: "tasks", CLUES: "clues"}
+
+
+def task_deck(path: DeckPath | None, settings: Settings, sheet: str | None = None) -> TaskDeck:
+    return cast(TaskDeck, _deck(path, TASKS, settings, sheet))
+
+
+def clue_deck(path: DeckPath | None, settings: Settings, sheet: str | None = None) -> ClueDeck:
+    return cast(ClueDeck, _deck(path, CLUES, settings, sheet))
+
+
+def decks(
+    paths: Sequence[DeckPath] | None, settings: Settings, sheet: str | None = None
+) -> tuple[Deck, ...]:
+    """The decks in `paths`; a workbook may hold one of each kind. An error covers them all."""
+    wanted: list[tuple[Sequence[DeckPath], Layout | None]] = [([p], None) for p in paths or ()]
+    wanted = wanted or [(files, layout) for layout, files in _defaults(settings).items()]
+    found, errors = [], []
+    for files, layout in wanted:
+        try:
+            if layout:
+                check_slashes(_KEYS[layout], map(str, files))
+            headers = find_decks(files[0], sheet, settings)
+            for kind in [layout] if layout else dict.fromkeys(each.layout for each in headers):
+                base = build_deck(only(headers, kind), settings)
+                found.append(_expanded([base], files[1:], settings, sheet)[0])
+        except BalanceError as error:
+            errors.append(str(error))
+    if errors:
+        raise BalanceError("\n".join(errors))
+    return _expanded(found, settings.decks.expansions, settings, sheet)
+
+
+def _deck(path: DeckPath | None, layout: Layout, settings: Settings, sheet: str | None) -> Deck:
+    files = [path] if path else _defaults(settings).get(layout)
+    if not files:
+        fix = f"give its file, or set {_KEYS[layout]} under [decks]"
+        raise BalanceError(f"the settings name no {layout.noun}; {fix}")
+    if not path:
+        check_slashes(_KEYS[layout], map(str, files))
+    base = build_deck(only(find_decks(files[0], sheet, settings), layout), settings)
+    return _expanded([base], [*files[1:], *settings.decks.expansions], settings, sheet)[0]
+
+
+def _expanded(
+    bases: Sequence[Deck], paths: Sequence[DeckPath], settings: Settings, sheet: str | None
+) -> tuple[Deck, ...]:
+    """Each of `bases`, with the decks of its kind from `paths` shuffled in."""
+    kinds = [TASKS if isinstance(base, TaskDeck) else CLUES for base in bases]
+    more: dict[Layout, list[Deck]] = {kind: [] for kind in kinds}
+    errors = []
+    for path in paths:
+        try:
+            headers = find_decks(path, None, settings)
+            # `--sheet` is the base deck's, but an expansion's workbook may be laid out alike.
+            if sheet and len(headers) > 1:
+                headers = [h for h in headers if h.sheet.name == sheet] or headers
+            held = [kind for kind in more if any(each.layout is kind for each in headers)]
+            for kind in held or kinds[:1]:
+                more[kind].append(build_deck(only(headers, kind), settings))
+        except BalanceError as error:
+            errors.append(str(error))
+    if errors:
+        raise BalanceError("\n".join(errors))
+    return tuple(
+        shuffled([base, *more[kind]]) if more[kind] else base
+        for base, kind in zip(bases, kinds, strict=True)
+    )
+
+
+def _defaults(settings: Settings) -> dict[Layout, Sequence[DeckPath]]:
+    """A project that names a deck of its own never gets a starter deck mixed in."""
+    named = {TASKS: settings.decks.task_files, CLUES: settings.decks.clue_files}
+    own: dict[Layout, Sequence[DeckPath]] = {kind: files for kind, files in named.items() if files}
+    return own or {TASKS: [starter_path("zocken.csv")], CLUES: [starter_path("clues.csv")]}

@@ -1,0 +1,202 @@
+"""From a play-test log to its rounds."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache, partial
+from os import PathLike
+from pathlib import Path
+
+from balance.decks.columns import LOG, PLAIN, Reading
+from balance.decks.deck import ClueDeck
+from balance.decks.read.files import read_sheets
+from balance.decks.read.guess import turned
+from balance.decks.read.header import Header, count_headings, find_header
+from balance.decks.read.load import reading_of
+from balance.decks.read.rows import REMARK, TITLE
+from balance.decks.read.table import Rows
+from balance.decks.read.values import parse_solved, parse_whole
+from balance.decks.settings import Settings
+from balance.decks.sheet import Fault, Row, listed
+from balance.errors import BalanceError
+from balance.games.guessing.card import ClueCard
+from balance.games.guessing.fitting.results import Round
+from balance.text.language import N_, remark
+
+_MOST = 99  # guessers, or slots of a card that no deck describes
+_AS_TEXT = "format the column as text and write the slots with spaces, like 7 12 3"
+
+
+@dataclass(frozen=True)
+class Log:
+    rounds: tuple[Round, ...]
+    path: Path
+    warnings: tuple[str, ...] = ()
+
+
+def load_log(
+    path: str | PathLike[str],
+    deck: ClueDeck | None = None,
+    sheet: str | None = None,
+    settings: Settings | None = None,
+) -> Log:
+    """The rounds in a file of any format that a deck may have, checked against `deck` if given.
+
+    A BalanceError lists all the faults of the file at once.
+    """
+    reading = reading_of(settings) if settings else deck.sheet.reading if deck else PLAIN
+    table = Rows(_header(Path(path), sheet, reading))
+    for each in table.left_out():
+        if each.reason not in (REMARK, TITLE):
+            table.warnings.append(
+                Fault(remark(N_("skipped: {reason}"), reason=each.reason), each.row)
+            )
+    reader = _Reader(table, deck)
+    rounds = tuple(filter(None, map(reader.round, table.rows())))
+    return Log(rounds, Path(path), table.finish(len(rounds), "the log has no rounds"))
+
+
+def _header(path: Path, sheet: str | None, reading: Reading) -> Header:
+    sheets = read_sheets(path, sheet, partial(count_headings, reading=reading), reading)
+    headers = list(filter(None, map(find_header, sheets)))
+    logs = [each for each in headers if each.layout is LOG and each.complete]
+    if len(logs) > 1:
+        names = listed([f'"{each.sheet.name}"' for each in logs])
+        raise BalanceError(f"{path}: {names} each hold a log; pick one with --sheet")
+    # A log that lacks a column can pass for a clue deck.
+    for each in logs or headers:
+        log = Header.of(each.sheet, each.row, LOG)
+        if each.layout is LOG:
+            return each
+        if log.columns.keys() & {"guessers", "solved"}:
+            return log
+    if turn := next(filter(None, map(turned, sheets)), None):
+        raise BalanceError(turn)
+    cause = f"this is a {headers[0].layout.noun}" if headers else "no row names the columns"
+    raise BalanceError(
+        f"{path}: {cause}; name a play-test log here, with a header like {LOG.example}"
+        + (
+            ", and give a clue deck with --deck"
+            if headers
+            else ", or say which heading holds each with --column FIELD=HEADING"
+        )
+    )
+
+
+class _Reader:
+    def __init__(self, table: Rows, deck: ClueDeck | None) -> None:
+        self.table, self.deck = table, deck
+        self.cards = {card.id: card for card in deck.cards} if deck else {}
+        self.called: dict[str, set[str]] = {}
+        for card in self.cards.values():
+            for name in (card.id, card.answer):
+                self.called.setdefault(name.casefold(), set()).add(card.id)
+        self.spellings: dict[str, list[str]] = {}
+        self.unknown = cache(self._unknown)
+        # Where a comma is the decimal mark, 7,10 is saved as 7,1.
+        decimal_comma = table.header.sheet.separator not in (None, ",")
+        self.parse_slots = partial(_parse_slots, decimal_comma=decimal_comma)
+
+    def round(self, row: Row) -> Round | None:
+        table, before = self.table, len(self.table.errors)
+        table.require(row, "card", "name the card that was played")
+        table.require(row, "guessers", "write how many guessed, not counting the reader")
+        table.require(row, "clues", "list the slots in the order they were read, like 7 12 3")
+        table.require(row, "solved", "write yes or no")
+        id = self._id(row)
+        guessers = table.value(row, "guessers", _parse_count, 0)
+        clues = table.value(row, "clues", self.parse_slots, ())
+        solved = table.value(row, "solved", parse_solved, None)
+        solver = None
+        if solved is not False or table.typed(row, "solver") not in ("-", "0"):
+            solver = table.value(row, "solver", _parse_count, None)
+        kinds = self._kinds(row, self.cards.get(id), clues)
+        if solved and kinds[-1:] == ["action"]:
+            cause = f"the round is solved on slot {clues[-1]}, an action slot, where nobody guesses"
+            table.error(row, "clues", f"{cause}; end the list with the slot that solved it")
+        if solver and (fault := _solver_fault(solver, solved, guessers, kinds)):
+            table.error(row, "solver", fault)
+        if len(table.errors) > before:
+            return None
+        return Round(id, guessers, clues, bool(solved), solver)
+
+    def _id(self, row: Row) -> str:
+        name = self.table.text(row, "card")
+        if not name or name in self.cards:
+            return name
+        if self.deck is None:
+            known = self.spellings.setdefault(name.casefold(), [name])
+            if name not in known:
+                known.append(name)
+                self.table.warn(row, "card", f'"{name}" and "{known[0]}" are read as two cards')
+        elif len(ids := self.called.get(name.casefold(), set())) == 1:
+            return min(ids)
+        else:
+            self.table.error(row, "card", f"{self.deck.path.name} has {self.unknown(name)}")
+        return name
+
+    def _unknown(self, name: str) -> str:
+        if ids := self.called.get(name.casefold()):
+            return f'several cards called "{name}"; write one of the ids {listed(sorted(ids))}'
+        # A spreadsheet drops the zeros of 007.
+        near = [each for each in self.called if each.lstrip("0") == name]
+        near = near or get_close_matches(name.casefold(), self.called, 1)
+        fix = f'did you mean "{min(self.called[near[0]])}"?' if near else "add it, or mend the name"
+        return f'no card "{name}"; {fix}'
+
+    def _kinds(self, row: Row, card: ClueCard | None, clues: tuple[int, ...]) -> list[str]:
+        """The kind of each slot that was read, or nothing if that cannot be told."""
+        if twice := [number for number, count in Counter(clues).items() if count > 1]:
+            cause = f"slot {listed(twice)} is read twice"
+            self.table.error(row, "clues", f"{cause}; a round uses each number once")
+        if card is None:
+            if large := [number for number in clues if number > _MOST]:
+                cause = f"{large[0]} is no slot number, and may be several run together"
+                self.table.error(row, "clues", f"{cause}; {_AS_TEXT}")
+            return []
+        counts = Counter(slot.number for slot in card.slots)
+        if absent := [number for number in clues if number not in counts]:
+            fix = f"its slots run from {min(counts)} to {max(counts)}"
+            if max(absent) > _MOST:
+                fix = f"if a spreadsheet made one number of several, {_AS_TEXT}"
+            self.table.error(row, "clues", f'"{card.id}" has no slot {listed(absent)}; {fix}')
+        if unclear := [number for number in clues if counts[number] > 1]:
+            cause = f'"{card.id}" has slot {listed(unclear)} more than once'
+            self.table.error(row, "clues", f"{cause}; renumber the card in the deck")
+        kinds = {slot.number: slot.kind for slot in card.slots}
+        return [] if twice or absent or unclear else [kinds[number] for number in clues]
+
+
+def _solver_fault(solver: int, solved: bool | None, guessers: int, kinds: list[str]) -> str | None:
+    if solved is False:
+        return "a round that was not solved has no solver; clear it, or write yes under solved"
+    if guessers and solver > guessers:
+        return f"there is no guesser {solver} among {guessers}; count from 1 at the reader's left"
+    # Any number of guessers may have had a turn on a "?" slot.
+    if guessers and kinds and "question" not in kinds:
+        on_turn = (len(kinds) - 1) % guessers + 1
+        if solver != on_turn:
+            return (
+                f"after {len(kinds)} slot(s) it was the turn of guesser {on_turn}, not {solver}; "
+                "count from 1 at the reader's left, and leave out rounds that ended in a steal"
+            )
+    return None
+
+
+def _parse_count(text: str) -> int:
+    if (count := parse_whole(text, least=1)) > _MOST:
+        raise BalanceError(f"{count} is more guessers than a table seats; write 1 to {_MOST}")
+    return count
+
+
+def _parse_slots(text: str, decimal_comma: bool) -> tuple[int, ...]:
+    decimal = r"\d+[.,]\d+" if decimal_comma else r"\d+\.\d+"
+    if re.fullmatch(rf"{decimal}|[\d.,]+e\+?\d+", text, re.IGNORECASE):
+        raise BalanceError(f'a spreadsheet takes "{text}" for one number; {_AS_TEXT}')
+    words = re.findall(r"[^ ,;]+", text)
+    if not words or not all(re.fullmatch(r"0*[1-9][0-9]{0,50}", word) for word in words):
+        raise BalanceError(
+            f'"{text}" is not a list of slot numbers from 1 up; write it like 7 12 3'
+        )
+    return tuple(map(int, words))

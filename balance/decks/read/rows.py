@@ -1,0 +1,323 @@
+"""Sorts the rows of a sheet: headers, data, and the rest, each with the reason."""
+
+import re
+from dataclasses import dataclass, field, replace
+from itertools import groupby, takewhile
+
+from balance.decks.columns import CLUES, LAYOUTS, TASKS, spelling
+from balance.decks.deck import Skipped
+from balance.decks.read.guess import as_clue_header
+from balance.decks.read.header import Header, fit, flag, is_commented
+from balance.decks.read.values import as_typed, is_figure, is_goal, parse_chance, parses, tidy
+from balance.decks.sheet import Row, listed
+from balance.dice.dice import parse_dice
+from balance.goals.parse import parse_goal
+from balance.text.language import N_, remark
+
+_COUNTED = "cards?|karten|chips|copies|odds|clues|rounds|runden"
+_TOTAL = re.compile(
+    r"((grand |sub ?)?totals?|sum|average|avg|mean|median|(gesamt|zwischen|end)?summe|"
+    rf"(ins)?gesamt(ergebnis|zahl)?|mittelwert|durchschnitt|[σ∑ø⌀])( (of|der|\d+|{_COUNTED}))*"
+    rf"|({_COUNTED}) (total|(ins)?gesamt)"
+)
+_TALLY = re.compile(rf"(min(imum)?|max(imum)?|count|anzahl|number|ergebnis)( (of|der|{_COUNTED}))*")
+_COUNT = re.compile(r"(number of |anzahl (der )?)?(cards|karten)|count|qty|quantity|anzahl|menge|n")
+
+REMARK, TITLE = N_("a remark"), N_("a title, or text above the header")
+_BESIDE = N_("nothing stands in the deck's columns")
+
+
+@dataclass
+class Sifted:
+    tables: list[tuple[Header, list[Row]]] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def skip(self, row: Row, reason: str, **fields: object) -> None:
+        self.skipped.append(Skipped(row.number, remark(reason, **fields)))
+
+
+def sift(main: Header) -> Sifted:
+    """The tables of `main`'s kind on its sheet, from the top down."""
+    sheet, found = main.sheet, Sifted()
+    rows = sheet.filled(across=True)
+    if sheet.is_list:
+        return Sifted([(main, rows[1:])])
+    if sheet.reading.first:
+        below = [row for row in rows[main.row.number :] if not _is_filler(main, row)]
+        return Sifted([(main, below)])
+    headers = _headers(main, rows)
+    for row in rows[: headers[0].row.number - 1]:
+        if not row.blank:
+            found.skip(row, REMARK if is_commented(row) else TITLE)
+    ends = [header.row.number - 1 for header in headers[1:]] + [len(rows)]
+    for header, end in zip(headers, ends, strict=True):
+        body = rows[header.row.number : end]
+        if header.layout is main.layout:
+            header = _without_side_table(header, body, found)
+            found.tables.append((header, _data(header, body, found, end < len(rows))))
+            continue
+        for row in (row for row in (header.row, *body) if not row.blank):
+            found.skip(row, N_("part of a table of another kind, which needs its own sheet"))
+    return found
+
+
+def _is_filler(header: Header, row: Row) -> bool:
+    raw = header.sheet.rows[row.number - 1]
+    return bool(header.sheet.banner(raw)) or row.repeats(header.row, header.columns.values())
+
+
+def _headers(main: Header, rows: list[Row]) -> list[Header]:
+    """`main` and the header of each other table. A repeat of the last one starts none."""
+    sheet, headers = main.sheet, list[Header]()
+    words = {word for layout in LAYOUTS for word in layout.words}
+    words |= {cell.strip().casefold() for cell in main.row.cells if not is_figure(cell)} - {""}
+    after_gap = True
+    unmerged = sheet.filled(across=False)
+    for row in unmerged:
+        cells = [text.casefold() for cell in row.cells if (text := cell.strip())]
+        # Looking up every cell of a long deck as a heading would be slow.
+        likely = len(cells) > 1 and (after_gap or not words.isdisjoint(cells))
+        after_gap = len(cells) < 2
+        header = (
+            main
+            if row.number == main.row.number
+            else _header(main, row, unmerged)
+            if likely
+            else None
+        )
+        if header is main or (header and not (headers and _repeats(header, headers[-1]))):
+            headers.append(header)
+    # A key to the columns may stand above the deck.
+    return [
+        header
+        for header, below in zip(headers, [*headers[1:], None], strict=True)
+        if not below
+        or header.row.number >= main.row.number
+        or any(_is_card(header, row) for row in rows[header.row.number : below.row.number - 1])
+    ]
+
+
+def _repeats(header: Header, above: Header) -> bool:
+    same = header.columns == above.columns and header.free == above.free
+    return same and header.row.repeats(above.row, above.columns.values())
+
+
+def _header(main: Header, row: Row, rows: list[Row]) -> Header | None:
+    again = main.guesses and row.repeats(main.row, [min(main.columns.values())])
+    if again and (guessed := as_clue_header(main.sheet, row, rows)):
+        return guessed
+    header = max((Header.of(main.sheet, row, layout) for layout in LAYOUTS), key=fit)
+    if not header.is_heading_row:
+        own = Header.of(main.sheet, row, TASKS)
+        return own if main.layout is TASKS and _heads_goals(main, own, rows) else None
+    named = header.columns.keys()
+    if header.layout is TASKS and not named & {"goal", "id", "name", "text"} and "copies" in named:
+        return None  # counts and shares
+    if not header.complete and header.layout is main.layout and row.number > main.row.number:
+        slips = filter(None, map(header.layout.near_miss, header.unknown))
+        goals = header.layout is TASKS and _heads_goals(main, header, rows)
+        return header if goals or header.layout.is_met([*named, *slips]) else None
+    return header if header.complete else None
+
+
+def _heads_goals(main: Header, header: Header, rows: list[Row]) -> bool:
+    """Whether a row of mere words, set off from the deck, stands right above a goal."""
+    row, cells = header.row, _filled(header.row)
+    if row.number <= main.row.number or len(_filled(rows[row.number - 2])) > 1:
+        return False
+    if len(cells) < 3 or is_commented(row) or any(re.search(r"[\d<>=]", cell) for cell in cells):
+        return False
+    below = rows[row.number : row.number + 1]
+    return any(is_goal(each.cell(at)) for each in below for at, c in enumerate(row.cells) if c)
+
+
+def _cell(header: Header, row: Row, column: str) -> str:
+    return as_typed(row.cell(header.columns[column])) if column in header.columns else ""
+
+
+def _is_card(header: Header, row: Row) -> bool:
+    """Whether the row has the makings of a card, right or wrong."""
+    if header.layout is not TASKS:
+        return sum(bool(row.cell(at).strip()) for at in header.columns.values()) > 1
+    dice, goal, odds = (tidy(_cell(header, row, name)) for name in ("dice", "goal", "odds"))
+    return (parses(parse_dice, dice) or is_goal(goal)) if goal else parses(parse_chance, odds)
+
+
+def _data(header: Header, body: list[Row], found: Sifted, more: bool) -> list[Row]:
+    data: list[Row] = []
+    ended = 0  # the last row that was blank, a title, a total or a count
+    for index, row in enumerate(body):
+        raw = header.sheet.rows[row.number - 1]
+        apart = ended == row.number - 1
+        if row.number <= ended:
+            continue
+        if row.blank:
+            ended = row.number
+        elif header.sheet.banner(raw) or _is_remark(header, row):
+            found.skip(row, REMARK)
+            ended = row.number
+        elif row.repeats(header.row, header.columns.values()):
+            continue
+        elif not any(row.cell(at).strip() for at in header.columns.values()):
+            found.skip(row, _BESIDE)
+            ended = row.number
+        elif (apart or _names_a_count(row)) and (counts := _counts(header, body, index, more)):
+            for each in counts:
+                titled = len(counts) == 1
+                found.skip(each, TITLE if titled else N_("part of a table of counts"))
+            ended = counts[-1].number
+        elif _is_total(header, row, data[-1] if data else None, body[index + 1 : index + 2], apart):
+            found.skip(row, N_("a total or an average"))
+            ended = row.number
+        else:
+            data.append(row)
+    return data
+
+
+def _filled(row: Row) -> list[str]:
+    return [text for cell in row.cells if (text := cell.strip())]
+
+
+def _is_remark(header: Header, row: Row) -> bool:
+    """Whether a row that starts with "#" is a remark that its commas split."""
+    if not is_commented(row):
+        return False
+    if header.layout is TASKS:
+        return not _is_card(header, row)
+    if row.cell(min(header.columns.values())).strip()[:1] != "#":
+        return False
+    # "#MeToo" and "#1 hit" are answers.
+    spaced = re.match(r"#[#\s]|#\D\S*\s", _filled(row)[0])
+    return bool(spaced) or len(row.cells) > len(header.row.cells)
+
+
+def _names_a_count(row: Row) -> bool:
+    cells = _filled(row)
+    return len(cells) == 2 and len(cells[1]) < 20 and bool(_COUNT.fullmatch(cells[1].casefold()))
+
+
+def _counts(header: Header, body: list[Row], index: int, more: bool) -> list[Row]:
+    """The rows of a table of counts that starts here, or the title of a table below."""
+    top = _filled(body[index])
+    below = (body[at] for at in range(index + 1, len(body)))
+    if len(top) == 1:
+        following = next((row for row in below if not row.blank), None)
+        if following is None:
+            return [body[index]] if more and not _is_card(header, body[index]) else []
+        at = index + following.number - body[index].number
+        counts = len(_filled(following)) > 1 and _counts(header, body, at, more)
+        return [body[index]] if counts else []
+    if any(map(is_figure, top)):
+        return []
+    counted = any(_COUNT.fullmatch(spelling(cell)) for cell in top[1:])
+    if not counted and not (header.layout is TASKS and all(map(TASKS.column, top[:2]))):
+        return []
+
+    def is_count(row: Row) -> bool:
+        cells = _filled(row)
+        return len(cells) > 1 and all(map(is_figure, cells[1:]))
+
+    counts = list(takewhile(is_count, below))
+    return [body[index], *counts] if counts else []
+
+
+def _is_total(header: Header, row: Row, above: Row | None, below: list[Row], apart: bool) -> bool:
+    label = _filled(row)[0]
+    word = spelling(label) if len(label) < 40 else ""
+    sure = bool(_TOTAL.fullmatch(word))
+    if not sure and not _TALLY.fullmatch(word):
+        return False
+    if _cell(header, row, "goal") == label and parses(parse_goal, label):
+        return False
+    others = {
+        column: cell
+        for column in header.columns
+        if (cell := _cell(header, row, column)) not in ("", "-", as_typed(label))
+    }
+    labels = header.layout.labels if header.layout is TASKS else ()
+    counted = re.compile(rf"(?<=\d) ?({_COUNTED}|stück|stk\.?|pcs\.?|x)$", re.IGNORECASE)
+    if not all(is_figure(counted.sub("", cell)) or c in labels for c, cell in others.items()):
+        return False
+    if not others and len(_filled(row)) == 1 and not sure:
+        return False
+    following = [_filled(each)[0] for each in below if not each.blank]
+    last = all(_TOTAL.fullmatch(w) or _TALLY.fullmatch(w) for w in map(spelling, following))
+    if not sure and not apart and header.layout is not TASKS:
+        return False
+    if header.layout is TASKS:
+        bare = others.keys().isdisjoint(labels)
+        return "odds" not in others or (above is not None and last and bare and (sure or apart))
+    if header.layout is CLUES and not header.slots:
+        # One of the rows of a card that is called so.
+        name = "card" if "card" in header.columns else "answer"
+        near = [each for each in (above, *below) if each and not each.blank]
+        if _cell(header, row, name) != as_typed(label):
+            return False
+        if any(_cell(header, each, name) == as_typed(label) for each in near):
+            return False
+        return not any(not each.blank and not _cell(header, each, name) for each in below)
+    return True
+
+
+def _without_side_table(header: Header, body: list[Row], found: Sifted) -> Header:
+    """The header less a table beside it, whose "Count" is not the cards' copies."""
+    cells = header.row.cells
+    runs = groupby(range(len(cells)), lambda at: bool(cells[at].strip()))
+    groups = [list(run) for headed, run in runs if headed]
+    sides = [(group, True) for group in groups] if len(groups) > 1 else []
+    # It may touch the deck, or a column that was added later.
+    if (count := header.columns.get("copies")) and cells[count - 1].strip():
+        sides.append(([count - 1, count], any(group[0] == count - 1 for group in groups[1:])))
+    for side, apart in () if header.guesses else sides:
+        if not header.row.cell(side[0]):
+            continue
+        kept = tuple("" if at in side else cell for at, cell in enumerate(header.row.cells))
+        rest = Header.of(header.sheet, replace(header.row, cells=kept), header.layout)
+        if rest.complete and _is_side_table(header, rest, side, body, apart):
+            names = listed([f'"{header.row.heading(at)}"' for at in side])
+            found.skip(header.row, N_("{names}: a table beside the deck"), names=names)
+            header = rest
+        elif (
+            rest.complete and apart and side[1:] == [count] and spelling(cells[side[1]]) != "copies"
+        ):
+            form = N_('"{heading}" is taken for copies; if it is a table of its own, add {flag}')
+            doubt = remark(form, heading=header.row.heading(side[1]), flag=flag("copies", ""))
+            if not header.sheet.reading.mapped(header.layout).get("copies"):
+                header = replace(header, guesses=(doubt,))
+    return header
+
+
+def _is_side_table(
+    header: Header, rest: Header, side: list[int], body: list[Row], apart: bool
+) -> bool:
+    """Columns that are only set off from the others still line up with the cards."""
+    headings = [header.row.cells[at] for at in side]
+    named = [header.sheet.reading.column(header.layout, heading) for heading in headings]
+    counted = [at for at in side if _COUNT.fullmatch(spelling(header.row.cells[at]))]
+    new = {column for column in named[bool(counted) :] if column and column not in rest.columns}
+    mapped = set(map(spelling, header.sheet.reading.mapped(header.layout).values()))
+    if new - {"copies"} or header.layout.is_met(filter(None, named)):
+        return False
+    if mapped & set(map(spelling, headings)) or not (counted or any(named)):
+        return False
+    used = [row for row in body if any(row.cell(at).strip() for at in side)]
+    totals = [row for row in used if _TOTAL.fullmatch(spelling(row.cell(side[0])))]
+    used = [row for row in used if row not in totals]
+    keys = [row.cell(side[0]).strip() for row in used]
+    if not used or "" in keys or len(set(keys)) < len(keys):
+        return False
+    again = spelling(headings[0]) in map(spelling, rest.row.cells)
+    again |= apart and named[0] in rest.columns and named[0] not in header.layout.labels
+    alone = (row for row in used if not any(row.cell(at).strip() for at in rest.columns.values()))
+    again |= apart and any(alone) and side[0] > max(rest.columns.values())
+    if len(side) > 1 and counted and (again or (totals and (apart or not named[0]) and side[0])):
+        return True
+    cards = [row for row in body if _is_card(rest, row)]
+    if used == cards or used != [row for row in body if not row.blank][: len(used)]:
+        return False
+    counts = [tidy(row.cell(counted[0])) for row in used] if counted else []
+    if not all(re.fullmatch("[0-9]{1,9}", count) for count in counts):
+        return False
+    if sum(map(int, counts)) == len(cards):
+        return True
+    return apart and len(side) > 1 and len(used) > 1 and (again or named[0] is None)

@@ -1,0 +1,219 @@
+"""From the rows of a task deck to its cards."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from balance.decks.columns import GERMAN, TASK_DEFAULTS, TASKS
+from balance.decks.deck import Skipped, TaskDeck
+from balance.decks.read.guess import looks_like
+from balance.decks.read.header import Header
+from balance.decks.read.table import Rows, T
+from balance.decks.read.values import (
+    is_figure,
+    is_goal,
+    parse_chance,
+    parse_locked,
+    parse_whole,
+    parses,
+    read_keep,
+    read_players,
+    read_rerolls,
+    read_rolls,
+    tidy,
+)
+from balance.decks.sheet import Fault, Row, listed
+from balance.dice.dice import parse_dice
+from balance.errors import TaskError
+from balance.games.zocken.card import Rolling, TaskCard, solve_card
+from balance.goals.parse import parse_goal
+from balance.odds.task import Keep, Players, Task, parse_keep, parse_players, parse_rolls
+from balance.text.language import N_, remark
+
+
+def build_task_deck(table: Rows) -> TaskDeck:
+    rows = [row for row in table.rows() if not _skips(table, row)]
+    first_rows: dict[str, int] = {}
+    cards: dict[int, TaskCard] = {}
+    for row in rows:
+        if card := _card(table, row, _id(table, row, first_rows)):
+            cards[row.number] = card
+    _warn(table, rows)
+    for header, own in table.tables:
+        _warn_defaults(table, header, [row for row in own if not table.blank(row, "goal")])
+    if table.errors:
+        table.errors += _solver_faults(cards)
+    return TaskDeck(
+        cards=tuple(cards.values()),
+        sheet=table.header.sheet,
+        header_row=table.header.row.number,
+        columns=table.header.columns,
+        rows=first_rows,
+        lower_tables=table.lower_tables,
+        skipped=table.left_out(),
+        unread=table.unread,
+        warnings=table.finish(len(cards)),
+    )
+
+
+def _skips(table: Rows, row: Row) -> bool:
+    """Whether the row is only an idea. One with dice is a card that has lost its goal."""
+    sheet = table.header.sheet
+    if sheet.reading.first or not (table.blank(row, "goal") and table.blank(row, "odds")):
+        return False
+    if any(is_goal(row.cell(at)) for at in table.header_of(row).columns.values()):
+        return False  # its cells have slipped
+    if any(fault.row == row.number for fault in sheet.faults):
+        return False
+    id, name, text = (table.typed(row, column) for column in ("id", "name", "text"))
+    dice = tidy(table.typed(row, "dice"))
+    if id or name or text:
+        if parses(parse_dice, dice) or (len(dice.split()) < 2 and any(map(str.isdigit, dice))):
+            return False
+        lack = N_('an idea: "{name}" has no dice and goal yet')
+        table.skip_idea(row, id or name or _unnamed(table, row), name or id or text, lack)
+        return True
+    named = table.has(row, "id") or table.has(row, "name")
+    figures = all(is_figure(cell) for cell in row.cells if cell.strip())
+    if sheet.is_list or (dice and not (named and figures)):
+        return False
+    table.skipped.append(Skipped(row.number, remark(N_("it has neither a name nor a goal"))))
+    return True
+
+
+def _unnamed(table: Rows, row: Row) -> str:
+    return f"card-{row.number - 1}" if table.header.sheet.is_list else f"row-{row.number}"
+
+
+def _id(table: Rows, row: Row, first_rows: dict[str, int]) -> str:
+    column = "id" if table.has(row, "id") else "name"
+    sheet = table.header.sheet
+    id = table.text(row, column) or _unnamed(table, row)
+    if id in first_rows:
+        fix = "give each card its own" if column == "id" else "rename one, or add an id column"
+        other = sheet.row_name(first_rows[id])
+        table.error(row, column, f'"{id}" is also the {column} in {other}; {fix}')
+    first_rows.setdefault(id, row.number)
+    return id
+
+
+def _card(table: Rows, row: Row, id: str) -> TaskCard | None:
+    """The card, or None if its task or odds cannot be read."""
+    if all(table.blank(row, column) for column in ("dice", "goal", "odds")):
+        fix = "give the card dice and a goal, or its odds; if the row is no card, delete it"
+        table.error(row, "goal" if table.has(row, "goal") else "odds", f"the cell is blank; {fix}")
+        return None
+    table.require(row, "id", "give the card an id")
+    chips = table.value(row, "chips", partial(parse_whole, least=0), None)
+    first = table.header.sheet.reading.first
+    copies = table.value(row, "copies", partial(parse_whole, least=int(first)), 1)
+    locked = table.value(row, "locked", parse_locked, False)
+    before = len(table.errors)
+    table.require(row, "players", "write 1, 2 or all")
+    solo: Players = 1
+    players = table.value(row, "players", parse_players if first else read_players, solo)
+    task = given = None
+    if not table.blank(row, "goal"):
+        task = _task(table, row)
+    elif table.blank(row, "odds"):
+        column = "goal" if table.has(row, "goal") else "odds"
+        table.error(row, column, "the cell is blank; write a goal like sum >= 10, or give the odds")
+    else:
+        given = table.value(row, "odds", parse_chance, None)
+    if len(table.errors) > before:
+        return None
+    name = (table.text(row, "name") if table.has(row, "id") else "") or id
+    text = table.text(row, "text")
+    words = {column: table.text(row, column) for column in ("tip", *GERMAN)}
+    printed = Rolling() if task else _printed(table, row)
+    return TaskCard(
+        id, name, text, players, chips, copies, task, given, locked, printed=printed, **words
+    )
+
+
+def _printed(table: Rows, row: Row) -> Rolling:
+    """What a card with given odds says of its dice. No figure rests on it, so nothing is wrong."""
+
+    def read(column: str, parse: Callable[[str], T]) -> T | None:
+        text = tidy(table.typed(row, column))
+        return parse(text) if text and parses(parse, text) else None
+
+    unlimited: Literal["unlimited"] = "unlimited"
+    rolls: int | Literal["unlimited"] | None = read(
+        "rolls", lambda text: _rolls_parser(table, row)(text) or unlimited
+    )
+    return Rolling(read("dice", parse_dice), rolls, read("keep", read_keep))
+
+
+def _rolls_parser(table: Rows, row: Row) -> Callable[[str], int | None]:
+    if table.header.sheet.reading.first:
+        return parse_rolls
+    return read_rerolls if table.header_of(row).rerolls else read_rolls
+
+
+def _task(table: Rows, row: Row) -> Task | None:
+    before = len(table.errors)
+    if table.blank(row, "dice"):
+        table.error(row, "dice", "a card with a goal needs dice; write them like 5 or 2d8")
+    dice = table.value(row, "dice", parse_dice, None)
+    table.require(row, "rolls", "write how many rolls are allowed, or unlimited")
+    rolls = table.value(row, "rolls", _rolls_parser(table, row), 1)
+    if rolls != 1:
+        table.require(row, "keep", "write no, yes or lock")
+    no: Keep = "no"
+    keep = table.value(
+        row, "keep", parse_keep if table.header.sheet.reading.first else read_keep, no
+    )
+    goal = table.value(row, "goal", parse_goal, None)
+    if dice is None or goal is None or len(table.errors) > before:
+        return None
+    try:
+        return Task(goal, dice, rolls, keep)
+    except TaskError as error:
+        table.error(row, error.field, str(error))
+        return None
+
+
+def _warn(table: Rows, rows: list[Row]) -> None:
+    blank = [row for row in rows if table.has(row, "copies") and table.blank(row, "copies")]
+    table.warn_rows(blank, "copies", remark(N_("a blank cell counts as 1 copy")))
+    with_goal = [row for row in rows if not table.blank(row, "goal")]
+    both = [row for row in with_goal if not table.blank(row, "odds")]
+    table.warn_rows(
+        both, "odds", remark(N_("not used, because the odds of a card with a goal are computed"))
+    )
+
+
+def _warn_defaults(table: Rows, header: Header, with_goal: list[Row]) -> None:
+    """No list of synonyms is complete, and these three defaults change the odds."""
+    reading, absent = header.sheet.reading, []
+    for column in ("players", "rolls", "keep") if with_goal else ():
+        if reading.dismisses(column):
+            # That may have been said with another of the project's files in mind.
+            for at, heading in header.free.items():
+                cells = [tidy(row.cell(at)) for row in with_goal]
+                if TASKS.column(heading) == column and looks_like(column, cells):
+                    form = N_('"{heading}" is not read, as no column is to hold {column}')
+                    table.warn(header.row, None, remark(form, heading=heading, column=column))
+        elif column not in header.columns and column not in table.unread:
+            value = TASK_DEFAULTS[column]
+            absent.append(remark(N_("{column} is {value}"), column=column, value=value))
+    unknown = [f'"{each}"' for each in header.unknown if each not in table.unread.values()]
+    if absent and unknown:
+        message = remark(
+            N_("for want of a column, {absent} on every card; not read: {unknown}"),
+            absent=listed(absent),
+            unknown=listed(unknown),
+        )
+        table.warn(header.row, None, message)
+
+
+def _solver_faults(cards: dict[int, TaskCard]) -> list[Fault]:
+    """What only solving shows, so that mending the other faults does not uncover new ones."""
+    faults = []
+    for row, card in cards.items():
+        try:
+            solve_card(card, 2)  # the smallest table is the quickest
+        except TaskError as error:
+            faults.append(Fault(str(error), row, error.field))
+    return faults

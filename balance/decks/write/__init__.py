@@ -1,0 +1,1 @@
+"""From cards back to files."""

@@ -1,0 +1,342 @@
+"""Writes a deck back with some cells changed, in any format that is read."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from balance.decks.columns import CARD_NOTES, SLOT_NOTES, WORDS, counts_rerolls
+from balance.decks.deck import ClueDeck, Deck, TaskDeck
+from balance.decks.read.files import read_again, read_bytes
+from balance.decks.read.values import as_typed, tidy
+from balance.decks.sheet import Cells, Merge, Row, Sheet, Value, listed, unformatted
+from balance.decks.write.atomic import write_file
+from balance.decks.write.delimited import edit_delimited, new_delimited
+from balance.errors import BalanceError
+from balance.games.guessing.fitting.results import Fitted, FittedCard, FittedClue
+from balance.games.zocken.card import TaskCard
+
+Edits = Mapping[tuple[int, str], Value]  # by row number and column name
+
+_FORMATS = {".csv": "csv", ".tsv": "csv", ".txt": "csv"} | {
+    f".{format}": format for format in ("xlsx", "ods", "json", "toml")
+}
+_LISTS = (".json", ".toml")
+
+
+def check_target(out: Path, force: bool = False, source: Path | None = None) -> None:
+    """Refuse a file that may not be written; worth asking before a long calculation."""
+    suffix = out.suffix.lower()
+    if out.is_dir():
+        raise BalanceError(f"{out}: a folder; name a file to write, such as {out / 'tuned.csv'}")
+    if suffix not in _FORMATS and (source is None or suffix != source.suffix.lower()):
+        endings = ".csv, .tsv, .xlsx, .ods, .json or .toml"
+        raise BalanceError(f"{out}: unknown format; end the name in {endings}")
+    if out.exists() and not force:
+        same = source is not None and source.exists() and out.samefile(source)
+        cause = "this is the deck itself" if same else "the file exists"
+        raise BalanceError(f"{out}: {cause}; choose another name, or add --force to replace it")
+
+
+def write_deck(deck: Deck, out: Path, edits: Edits, force: bool = False) -> tuple[str, ...]:
+    """Write the deck with these edits, adding any column it lacks. Returns what to warn of."""
+    sheet = deck.sheet
+    check_target(out, force, deck.path)
+    if sheet not in read_again(sheet):
+        raise BalanceError(f"{sheet.path}: it has changed since it was read; try again")
+    cells = _placed(deck, edits)
+    hidden = tuple(
+        f"{out.name} has a new {field} column, which --column {field}= would keep from being "
+        "read. Leave that out from now on."
+        for field, heading in sheet.reading.columns
+        if not heading and any(column.split()[0] == field for _, column in edits)
+    )
+    suffix = out.suffix.lower()
+    if suffix != sheet.path.suffix.lower() and not _suits(sheet, suffix):
+        grid = _grid(deck, cells)
+        write_grid(_cards_only(deck, grid) if suffix in _LISTS else grid, out, force)
+        lost = "nesting or comments" if sheet.is_list else "formatting, formulas or other sheets"
+        note = f"{out.name} holds the deck's values only: no {lost}."
+        notes = [] if sheet.format == "csv" else [note]
+        dropped = sorted({each.row for each in deck.skipped} - _card_rows(deck))
+        if dropped and suffix in _LISTS:
+            notes.append(f"{out.name} leaves out row(s) {listed(dropped)}, which hold no card.")
+        return (*notes, *hidden)
+    data = read_bytes(sheet.path)
+    if sheet.is_list:
+        from balance.decks.write.document import edit_document
+
+        write_file(out, edit_document(sheet, data, edits))
+        return hidden
+    if sheet.format == "csv":
+        data, change = edit_delimited(sheet, data, cells, sorted(deck.lower_tables))
+        write_file(out, data)
+        cause = "Excel garbles UTF-8 below a sep= line"
+        return (f"{out.name} {change}, because {cause}.", *hidden) if change else hidden
+    return (*_write_workbook(deck, data, out, cells), *hidden)
+
+
+def header_of(deck: Deck, row: int) -> int:
+    """The header row of the table that this row stands in."""
+    return max((top for top in deck.lower_tables if top <= row), default=deck.header_row)
+
+
+def columns_at(deck: Deck, row: int) -> Mapping[str, int]:
+    return deck.lower_tables.get(header_of(deck, row), deck.columns)
+
+
+def _write_workbook(deck: Deck, data: bytes, out: Path, changed: Cells) -> Iterator[str]:
+    from balance.decks.write.ods import edit_ods
+    from balance.decks.write.xlsx import edit_xlsx
+
+    sheet, title = deck.sheet, deck.sheet.name or ""
+    split = [m for m in sheet.merges if any((r, c) in changed for r in m.rows for c in m.columns)]
+    cells = _unmerged(deck, split) | changed
+    if sheet.format == "xlsx":
+        edited = edit_xlsx(data, title, cells, split, plain=out.suffix.lower() == ".xlsx")
+    else:
+        edited = edit_ods(data, title, cells, split)
+    write_file(out, edited.data)
+    if edited.replaced:
+        yield f"In {out.name}, a new value replaces the formula in {edited.replaced} cell(s)."
+    if edited.with_formulas and cells:
+        names = listed([f'"{name}"' for name in edited.with_formulas])
+        own = " If any of the deck's own columns depends on a changed cell, check it again."
+        yield (
+            f"The formulas in {out.name}, on sheet(s) {names}, may be stale: they show their old "
+            "results until a spreadsheet recalculates them." + own * (title in edited.with_formulas)
+        )
+    if edited.lost_macros:
+        yield f"{out.name} has none of the macros; to keep them, end the name in .xlsm."
+
+
+def write_grid(grid: Sequence[Sequence[Value]], out: Path, force: bool = False) -> None:
+    """Write a new table in the format of the suffix. Text stays text, and numbers are numbers."""
+    check_target(out, force)
+    suffix = out.suffix.lower()
+    if _FORMATS[suffix] == "csv":
+        write_file(out, new_delimited(grid, "\t" if suffix == ".tsv" else ","))
+        return
+    if suffix in _LISTS:
+        from balance.decks.write.document import new_document
+
+        write_file(out, new_document(grid, _FORMATS[suffix]))
+        return
+    from balance.decks.write.ods import new_ods
+    from balance.decks.write.xlsx import new_xlsx
+
+    write_file(out, new_xlsx(grid) if suffix == ".xlsx" else new_ods(grid))
+
+
+def _suits(sheet: Sheet, suffix: str) -> bool:
+    if sheet.format == "csv" and suffix in (".csv", ".tsv"):
+        return (sheet.separator == "\t") == (suffix == ".tsv")
+    return _FORMATS[suffix] == sheet.format
+
+
+def _tables(deck: Deck) -> dict[int, range]:
+    """The rows of each table, by its header's."""
+    tops = [deck.header_row, *sorted(deck.lower_tables), len(deck.sheet.rows) + 1]
+    return {top: range(top, end) for top, end in pairwise(tops)}
+
+
+def _placed(deck: Deck, edits: Edits) -> Cells:
+    """A column that a table lacks is added on that table's right."""
+    cells: Cells = {}
+    for top, numbers in _tables(deck).items():
+        rows, known = deck.sheet.rows[top - 1 : numbers.stop - 1], columns_at(deck, top)
+        # A header that is repeated further down is only known for one while it stays the same.
+        headers = [row.number for row in rows if row.repeats(rows[0], known.values())]
+        columns, width = dict(known), _width(deck.sheet, rows)
+        for (number, column), value in edits.items():
+            if number not in numbers:
+                continue
+            if column not in columns:
+                columns[column] = width + len(columns) - len(known)
+                cells |= {(header, columns[column]): _heading(deck, column) for header in headers}
+            cells[number, columns[column]] = value
+    return cells
+
+
+def _width(sheet: Sheet, rows: Sequence[Row]) -> int:
+    numbers = range(rows[0].number, rows[-1].number + 1)
+    merged = (merge.columns.stop for merge in sheet.merges if merge.rows.start in numbers)
+    used = (at for row in rows for at, cell in enumerate(row.cells, 1) if cell)
+    return max([*used, *merged])
+
+
+def _heading(deck: Deck, column: str) -> str:
+    """As the project calls the column, so that the new file reads with the same settings."""
+    field, space, number = column.partition(" ")
+    return (dict(deck.sheet.reading.columns).get(field) or field) + space + number
+
+
+def _unmerged(deck: Deck, merges: Iterable[Merge]) -> Cells:
+    """Each cell of a block that is split gets the value that it shared."""
+    return {
+        (number, at): _value(
+            columns_at(deck, number), at, deck.sheet.rows[m.rows.start - 1].cell(m.columns.start)
+        )
+        for m in merges
+        for number in m.rows
+        for at in m.columns
+        if (number, at) != (m.rows.start, m.columns.start)
+    }
+
+
+def _grid(deck: Deck, cells: Cells) -> list[list[Value]]:
+    """The sheet as plain values, which must read the same without its merged cells."""
+    sheet = deck.sheet
+    grid: list[list[Value]] = []
+    for raw, down, full in zip(sheet.rows, sheet.filled(False), sheet.filled(True), strict=True):
+        below = raw.number > header_of(deck, raw.number)
+        texts, columns = full.cells if below else down.cells, columns_at(deck, raw.number)
+        if below and (banner := sheet.banner(raw)):
+            texts = (banner if banner.startswith("#") else f"# {banner}",)
+        grid.append([_value(columns, at, text) for at, text in enumerate(texts)])
+    for (number, at), value in cells.items():
+        row = grid[number - 1]
+        row.extend([""] * (at + 1 - len(row)))
+        row[at] = value
+    width = max(map(len, grid))
+    return [[*row, *[""] * (width - len(row))] for row in grid]
+
+
+def _card_rows(deck: Deck) -> set[int]:
+    """Ideas included."""
+    numbers = {*deck.rows.values(), *(each.row for each in deck.skipped if each.idea)}
+    if isinstance(deck, ClueDeck):
+        numbers.update(*(place.rows for place in deck.places.values()))
+    return numbers
+
+
+def _cards_only(deck: Deck, grid: list[list[Value]]) -> list[list[Value]]:
+    """The cards of all tables under one header: a list has no place for titles and remarks."""
+    wanted, entries = _card_rows(deck), []
+    for top, numbers in _tables(deck).items():
+        names = {at: _heading(deck, column) for column, at in columns_at(deck, top).items()}
+        keys: list[str] = []
+        for at, cell in enumerate(grid[top - 1]):
+            key = names.get(at, str(cell))
+            taken = key in keys or (at not in names and key in names.values())
+            keys.append(key if key and not taken else f"column {at + 1}")
+        entries += [dict(zip(keys, grid[n - 1], strict=True)) for n in numbers if n in wanted]
+    header = list(dict.fromkeys(key for entry in entries for key in entry))
+    return [[*header], *([entry.get(key, "") for key in header] for entry in entries)]
+
+
+def _value(columns: Mapping[str, int], at: int, text: str) -> Value:
+    """A number only where it would be written the same again, so 007 and 1.50 stay text."""
+    if re.fullmatch(r'="[^"]*"', text):
+        return as_typed(text)
+    field = next((name.split()[0] for name, index in columns.items() if index == at), None)
+    if field in WORDS:
+        return str(text)
+    if field and re.fullmatch(r"0[.,][0-9]*[1-9]0+", text):  # a chance, whose zeros say nothing
+        text = text.rstrip("0")
+    text = unformatted(text)
+    if re.fullmatch(r"0|-?[1-9][0-9]{0,14}", text):
+        return int(text)
+    if re.fullmatch(r"-?[0-9]+\.[0-9]+", text) and f"{float(text):.15g}" == text:
+        return float(text)
+    return text
+
+
+def tuned_cells(deck: TaskDeck, tuned: Sequence[TaskCard]) -> Edits:
+    """`tuned` holds cards with other chips, dice or rolls; those of other files are passed over."""
+    rows = deck.sheet.filled(across=True)
+    edits: dict[tuple[int, str], Value] = {}
+    versions = {card.id: card for card in tuned}
+    widened = set()  # the header of each table that gets a rolls column
+    for old in deck.cards:
+        new, row = versions.get(old.id, old), rows[deck.rows[old.id] - 1]
+        columns = columns_at(deck, row.number)
+        if new.chips != old.chips and new.chips is not None:
+            edits[row.number, "chips"] = new.chips
+        if not (old.task and new.task):
+            continue
+        if new.task.dice != old.task.dice:
+            typed, count = tidy(unformatted(row.cell(columns["dice"]))), new.task.dice.count
+            sides = typed.lstrip("0123456789")  # as the designer spells them: "W6", "d{1,1,2}"
+            spelt = str(new.task.dice) if "+" in sides else f"{count}{sides}"
+            edits[row.number, "dice"] = spelt if sides else count
+        if new.task.rolls != old.task.rolls and new.task.rolls:
+            header = rows[header_of(deck, row.number) - 1]
+            first = "rolls" in columns and counts_rerolls(header.cell(columns["rolls"]))
+            edits[row.number, "rolls"] = new.task.rolls - first
+            if "rolls" not in columns:
+                widened.add(header_of(deck, row.number))
+            # With one roll, `keep` could be blank.
+            if "keep" in columns and not tidy(row.cell(columns["keep"])):
+                edits[row.number, "keep"] = "no"
+    rolled = (deck.rows[card.id] for card in deck.cards if card.task)
+    return {(row, "rolls"): 1 for row in rolled if header_of(deck, row) in widened} | edits
+
+
+_OF_SLOT = ("strength", *SLOT_NOTES)
+_OF_CARD = ("familiarity", *CARD_NOTES)
+
+
+def write_fitted(
+    deck: ClueDeck | None, cards: Sequence[FittedCard], out: Path, force: bool = False
+) -> tuple[str, ...]:
+    """Write the deck in its own layout with these cards' estimates. Returns what to warn of.
+
+    Its other cards stay as they are. With no deck, a new one gets placeholder clues.
+    """
+    if deck is not None:
+        return write_deck(deck, out, _edits(deck, cards), force)
+    write_grid(_new_deck(cards), out, force)
+    return ()
+
+
+def _edits(deck: ClueDeck, cards: Sequence[FittedCard]) -> Edits:
+    rows = deck.sheet.filled(across=True)
+    printed = {card.id: card.slots for card in deck.cards}
+    of_slots: dict[tuple[int, str], Value] = {}
+    of_cards: dict[tuple[int, str], Value] = {}
+    for fitted in cards:
+        place = deck.places[fitted.card.id]
+        clues = {clue.number: clue for clue in fitted.clues}
+        for slot, (row, ending) in zip(printed[fitted.card.id], place.slots, strict=True):
+            if slot.kind == "clue" and slot.number in clues:
+                for column, value in zip(_OF_SLOT, _slot_values(clues[slot.number]), strict=True):
+                    of_slots[row, column + ending] = value
+        for column, value in zip(_OF_CARD, _card_values(fitted), strict=True):
+            # A value that is repeated on the card's other rows must not contradict the new one.
+            places = ((row, columns_at(deck, row).get(column)) for row in place.rows)
+            repeats = [r for r, at in places if at is not None and rows[r - 1].cell(at).strip()]
+            of_cards |= {(row, column): value for row in (place.rows[0], *repeats)}
+    return dict(sorted(of_slots.items(), key=lambda edit: _column_order(edit[0][1]))) | of_cards
+
+
+def _column_order(column: str) -> tuple[int, int]:
+    """New columns come in the order of their first edit."""
+    name, _, number = column.partition(" ")
+    return _OF_SLOT.index(name), int(number or 0)
+
+
+def _new_deck(cards: Sequence[FittedCard]) -> list[list[Value]]:
+    grid: list[list[Value]] = [["card", "number", "clue", *_OF_SLOT, *_OF_CARD]]
+    blank: list[Value] = [""] * len(_OF_SLOT)
+    for fitted in cards:
+        clues = {clue.number: _slot_values(clue) for clue in fitted.clues}
+        own = _card_values(fitted)
+        for slot in fitted.card.printed:
+            placeholder = f"(text of slot {slot.number})"
+            text = slot.text or {"question": "?", "action": "!"}.get(slot.kind, placeholder)
+            grid.append([fitted.card.id, slot.number, text, *clues.get(slot.number, blank), *own])
+            own = [""] * len(_OF_CARD)
+    return grid
+
+
+def _slot_values(clue: FittedClue) -> list[Value]:
+    return [*_interval(clue.strength), int(clue.rounds)]
+
+
+def _card_values(card: FittedCard) -> list[Value]:
+    return [*_interval(card.familiarity), int(card.rounds)]
+
+
+def _interval(fitted: Fitted) -> list[float]:
+    return [round(float(chance), 4) for chance in (fitted.value, fitted.low, fitted.high)]

@@ -1,0 +1,1 @@
+"""A card in words: read-back, examples, advice and traps."""

@@ -1,0 +1,319 @@
+"""A goal in English: an idiom where one fits, and otherwise word for word."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from balance.dice.dice import Face
+from balance.explain.wording import Wording, is_closed, is_measure
+from balance.goals.syntax import Node
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_PLACES = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
+
+def spelled(number: int) -> str:
+    """Amounts are words and faces are digits, as in "two 6s"."""
+    return _NUMBERS[number] if 0 < number < len(_NUMBERS) else str(number)
+
+
+def amount(number: int, one: str, many: str = "") -> str:
+    return f"{spelled(number)} {one if number == 1 else many or one + 's'}"
+
+
+def times(number: int) -> str:
+    return {1: "once", 2: "twice"}.get(number) or f"{spelled(number)} times"
+
+
+def place(number: int) -> str:
+    """The ordinal of a number above 1."""
+    if 2 <= number <= 10:
+        return _PLACES[number - 2]
+    teen = number % 100 in (11, 12, 13)
+    return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def listed(items: Sequence[str], word: str) -> str:
+    return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else items[0]
+
+
+def a_face(face: Face) -> str:
+    """Names are quoted, because a designer may call a face anything."""
+    if isinstance(face, str):
+        return f'"{face}"'
+    return f"an {face}" if str(face)[0] == "8" or face in (11, 18) else f"a {face}"
+
+
+_PLAIN = {
+    "sum": "the sum",
+    "product": "the product",
+    "min": "the lowest die",
+    "max": "the highest die",
+    "distinct": "the number of different faces",
+    "kind": "the size of the largest group of equal faces",
+    "pairs": "the number of separate pairs",
+    "straight": "the length of the longest run",
+    "roll": "the number of the roll",
+    "seen": "the number of different faces seen so far",
+}
+_SIGNS = {"+": "plus", "-": "minus", "*": "times"}
+THROW = {"prev": "the previous throw", "first": "the first throw"}
+
+
+class Phrases(Wording):
+    def _called(self, numbers: bool) -> str:
+        return "the called number" if numbers else "what was called"
+
+    def _plain(self, node: Node) -> str:
+        if node.word == "sum" and self.dice.names:
+            return "the sum of the numbered faces"
+        one_die = node.word == "sum" and self.dice.count == 1
+        return "the number shown" if one_die else _PLAIN[node.word]
+
+    def face(self, node: Node) -> str:
+        """One argument of `count` or `has`."""
+        if node.kind == "range":
+            return f"a number {self.span(node)}"
+        if node.kind == "number":
+            return a_face(node.number)
+        if node.kind == "face":
+            return a_face(node.word) if node.word in self.dice.names else f"an {node.word} number"
+        return self.operand(node)
+
+    def faces(self, node: Node) -> str:
+        return listed([self.face(part) for part in node.parts], "or")
+
+    def span(self, node: Node) -> str:
+        return f"from {self.operand(node.parts[0])} to {self.operand(node.parts[1])}"
+
+    def some_dice(self, node: Node) -> str:
+        if node.kind == "number":
+            return amount(node.number, "die", "dice")
+        return f"as many dice as {self.operand(node)}"
+
+    def sets(self, node: Node) -> str:
+        total, size = node.parts
+        return f"of {self.some_dice(size)} adding up to {self.operand(total)}"
+
+    def _applied(self, node: Node) -> str:
+        first = node.parts[0]
+        if node.word == "count":
+            if is_closed(node):
+                return f"the number of {first.number}s"
+            return f"the number of dice showing {self.faces(node)}"
+        if node.word == "sets":
+            return f"the number of separate sets {self.sets(node)}"
+        if first.kind != "number":
+            if node.word == "die":
+                return f"the k-th lowest die (k is {self.value(first)})"
+            return f"the sum of the k {node.word} dice (k is {self.value(first)})"
+        if node.word != "die" and first.number != 1:
+            return f"the sum of the {spelled(first.number)} {node.word} dice"
+        if node.word == "highest" or first.number == self.dice.count > 1:
+            return _PLAIN["max"]
+        return _PLAIN["min"] if first.number == 1 else f"the {place(first.number)} lowest die"
+
+    def _history(self, word: str, inner: Node) -> str:
+        if word == "total":
+            if inner.is_condition:
+                return f"the number of throws so far in which ({self.clause(inner)})"
+            if is_measure(inner, "sum"):
+                return "the running total"
+            return f"the running total of {self.operand(inner)}"
+        if is_measure(inner, "sum") and self.dice.count == 1 and not self.dice.names:
+            return f"{THROW[word]}'s number"
+        if is_closed(inner) and inner.kind != "number":
+            return f"{THROW[word]}'s {self.value(inner).removeprefix('the ')}"
+        return f"{THROW[word]}'s value of ({self.value(inner)})"
+
+    def _arithmetic(self, sign: str, left: Node, right: Node) -> str:
+        # A row of additions, or of multiplications, is the same however it is grouped.
+        row = left.kind == "arithmetic" and left.word == sign and sign in ("+", "*")
+        a, b = self.value(left) if row else self.operand(left), self.operand(right)
+        if sign == "%":
+            return f"the remainder of {a} divided by {b}"
+        if sign == "//":
+            return f"the rounded-down result of {a} divided by {b}"
+        return f"{a} {_SIGNS[sign]} {b}"
+
+    def _unary(self, word: str, inner: Node) -> str:
+        if word == "-":
+            return f"the negative of {self.operand(inner)}"
+        if (inner.kind, inner.word) == ("arithmetic", "-"):
+            return "the gap between {} and {}".format(*map(self.operand, inner.parts))
+        return f"the gap between {self.operand(inner)} and 0"
+
+
+_IS = {
+    "==": "is exactly",
+    "!=": "is not",
+    "<": "is less than",
+    "<=": "is at most",
+    ">": "is more than",
+    ">=": "is at least",
+}
+_HOW_MANY = {"==": "exactly", "<=": "at most", ">=": "at least"}
+_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def _number(number: int) -> Node:
+    return Node("number", number=number)
+
+
+def simplified(node: Node) -> Node:
+    """The same condition with fewer chains, with numbers on the right, and with fewer `not`s."""
+    if node.kind == "compare":
+        signs, parts = node.word.split(), node.parts
+        if signs == ["<=", "<="] and parts[0].kind == parts[2].kind == "number":
+            return Node("in", "", (parts[1], Node("range", "", parts[::2])))
+        if len(signs) > 1:
+            if any(inner.is_condition for part in parts[1:-1] for inner in part.walk()):
+                return node  # saying the middle twice would double the words at every level
+            links = zip(signs, pairwise(parts), strict=True)
+            return Node("logic", "and", tuple(Node("compare", *link) for link in links))
+        if parts[0].is_fixed and not parts[1].is_fixed:
+            return Node("compare", _MIRRORED.get(node.word, node.word), parts[::-1])
+    if is_measure(node, "has") and len(set(node.parts)) == 1:
+        count = Node("measure", "count", node.parts[:1])
+        return Node("compare", ">=", (count, _number(len(node.parts))))
+    if node.kind == "unary":
+        inner = simplified(node.parts[0])
+        if inner.kind == "compare" and len(inner.parts) == 2:
+            return Node("compare", _OPPOSITE[inner.word], inner.parts)
+        return inner.parts[0] if inner.kind == "unary" else Node("unary", "not", (inner,))
+    return node
+
+
+class Clauses(Phrases):
+    def clause(self, node: Node) -> str:
+        node = simplified(node)
+        match node.kind:
+            case "logic":
+                return f", {node.word} ".join(self._joined(part, node.word) for part in node.parts)
+            case "compare" if len(node.parts) > 2:
+                first, *rest = map(self.operand, node.parts)
+                links = (f"{_IS[s]} {to}" for s, to in zip(node.word.split(), rest, strict=True))
+                return f"{first} {', which in turn '.join(links)}"
+            case "compare":
+                return self._comparison(node.word, *node.parts)
+            case "in":
+                return self._among(node, "is")
+            case "unary" if node.parts[0].kind == "in":
+                return self._among(node.parts[0], "is not")
+            case "unary":
+                return f"it is false that ({self.clause(node.parts[0])})"
+            case "history":
+                return f"it was true of {THROW[node.word]} that ({self.clause(node.parts[0])})"
+        return self._pattern(node)
+
+    def _joined(self, node: Node, word: str) -> str:
+        node = simplified(node)
+        mixed = node.kind == "logic" and node.word != word
+        return f"({self.clause(node)})" if mixed else self.clause(node)
+
+    def _among(self, node: Node, verb: str) -> str:
+        value, *items = node.parts
+        options = [self.span(i) if i.kind == "range" else self.operand(i) for i in items]
+        if verb == "is not" and len(options) > 1:
+            return f"{self.value(value)} is none of {listed(options, 'and')}"
+        return f"{self.value(value)} {verb} {listed(options, 'or')}"
+
+    def _pattern(self, node: Node) -> str:
+        if node.word == "has":
+            return f"separate dice show {listed([self.face(part) for part in node.parts], 'and')}"
+        if node.word == "can_sum":
+            target, *size = node.parts
+            dice = self.some_dice(size[0]) if size else "one or more dice"
+            return f"you can pick {dice} adding up to {self.operand(target)}"
+        first, *others = (
+            times(size.number) if size.kind == "number" else f"as often as {self.operand(size)}"
+            for size in node.parts
+        )
+        groups = [f"one face shows at least {first}", *(f"another at least {o}" for o in others)]
+        return listed(groups, "and")
+
+    def _comparison(self, sign: str, left: Node, right: Node) -> str:
+        if idiom := self._as_called(sign, left, right):
+            return idiom
+        if right.kind != "number":
+            verb = {"==": "equals", "!=": "differs from"}.get(sign, _IS[sign])
+            return f"{self.value(left)} {verb} {self.value(right)}"
+        idiom = self._remainder(sign, left, right.number) or self._tally(sign, left, right.number)
+        return idiom or f"{self.value(left)} {_IS[sign]} {right.number}"
+
+    def _as_called(self, sign: str, left: Node, right: Node) -> str | None:
+        """The two sums that stand for calling odd or even, and higher or lower."""
+        if left.kind != "arithmetic":
+            return None
+        value, by = left.parts
+        calls = set(self.goal.calls)
+        if (left.word, by, sign, right.kind, calls) == ("%", _number(2), "==", "called", {0, 1}):
+            return f"{self.operand(value)} is even (call 0) or odd (call 1) as called"
+        turns = (left.word, by.kind, sign, right, calls) == (
+            "*",
+            "called",
+            ">",
+            _number(0),
+            {-1, 1},
+        )
+        if turns and (value.kind, value.word) == ("arithmetic", "-"):
+            new, old = map(self.operand, value.parts)
+            return f"{new} is higher (call 1) or lower (call -1) than {old} as called"
+        return None
+
+    def _remainder(self, sign: str, left: Node, number: int) -> str | None:
+        if (left.kind, left.word) != ("arithmetic", "%") or sign not in ("==", "!="):
+            return None
+        value, by = left.parts
+        if by == _number(2) and number in (0, 1):
+            return f"{self.operand(value)} is {'odd' if (sign == '==') == number else 'even'}"
+        if number == 0:
+            verb = "is" if sign == "==" else "is not"
+            return f"{self.operand(value)} {verb} a multiple of {self.operand(by)}"
+        return None
+
+    def _tally(self, sign: str, left: Node, number: int) -> str | None:
+        """A count of something against a number."""
+        if sign in ("<", ">"):
+            sign, number = f"{sign}=", number + (1 if sign == ">" else -1)
+        if is_measure(left, "count") and number == 0 and sign in ("==", "<="):
+            one = "the die does not show" if self.dice.count == 1 else "no die shows"
+            return f"{one} {self.faces(left)}"
+        if sign == "!=" or number < 1:
+            return None
+        how, s = _HOW_MANY[sign], "s" * (number == 1)
+        dice = f"{how} {amount(number, 'die', 'dice')}"
+        if everyone := number == self.dice.count and sign != "<=":
+            dice = {1: "the die", 2: "both dice"}.get(number, f"all {spelled(number)} dice")
+        match left.word if left.kind != "called" else "":
+            case "count":
+                return f"{dice} show{s} {self.faces(left)}"
+            case "kind" if sign == "<=":
+                return f"no face shows more than {times(number)}"
+            case "kind" if number > 1 and (everyone or sign == ">="):
+                return f"{dice} show the same face"
+            case "kind":
+                return f"the most common face shows {how} {times(number)}"
+            case "distinct" if everyone and number > 1:
+                return f"{dice} show different faces"
+            case "distinct":
+                return f"the dice show {how} {amount(number, 'different face')}"
+            case "pairs":
+                alike = " (four alike count as two)" * (self.dice.count > 3)
+                return f"the dice hold {how} {amount(number, 'pair')}{alike}"
+            case "straight" if sign == ">=":
+                return f"the dice show {how} {amount(number, 'number')} in a row"
+            case "sets":
+                return f"the dice make {how} {amount(number, 'separate set')} {self.sets(left)}"
+            case "seen":
+                return f"the throws so far have shown {how} {amount(number, 'different face')}"
+            case "roll" if sign == "==":
+                return f"it is roll {number}"
+            case "roll":
+                return f"it is roll {number} or {'later' if sign == '>=' else 'earlier'}"
+            case "total" if left.parts[0].is_condition:
+                met = simplified(left.parts[0])
+                plain = met.kind != "logic" and not met.remembers
+                clause = self.clause(met) if plain else f"({self.clause(met)})"
+                return f"{clause} in {how} {spelled(number)} of the throws so far"
+        return None

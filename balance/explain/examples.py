@@ -1,0 +1,353 @@
+"""A few attempts that win a task and a few that only just lose it. Always the same ones."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import comb, prod
+from random import Random
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from balance.arrays import Array, distinct_rows
+from balance.dice.dice import Dice, Die, Face
+from balance.dice.pool import pool_for
+from balance.errors import TaskError, TooBigError
+from balance.goals.machine import Machine
+from balance.goals.relevant_faces import lens_for
+from balance.goals.syntax import Goal
+from balance.odds.task import MAX_ROLLS, Task
+
+_ALL_UP_TO = 2000  # throws
+_LONG_SHOT = 1e-4  # the weight of a throw made with loaded dice
+
+
+@dataclass(frozen=True)
+class Candidates:
+    counts: Array  # [throw, face]
+    weights: Array  # roughly how likely each is
+    complete: bool  # no throw is missing that the goal could tell from these
+
+
+@lru_cache(maxsize=64)
+def quick_candidates(dice: Dice) -> Candidates:
+    if prod(comb(count + len(set(die)) - 1, count) for die, count in dice.kinds) > _ALL_UP_TO:
+        return _drawn(dice, 200)
+    pool = pool_for(dice, None, "no")
+    return Candidates(pool.throws, _shares(pool.weights, dice), complete=True)
+
+
+def thorough_candidates(goal: Goal, dice: Dice) -> Candidates:
+    """A throw of every sort that the goal tells apart; failing that, many more draws."""
+    if (quick := quick_candidates(dice)).complete:
+        return quick
+    try:
+        pool = pool_for(dice, lens_for(goal, dice, keeping=False, alone=True), "no")
+    except TooBigError:
+        return _drawn(dice, 3000)
+    return Candidates(pool.throws, _shares(pool.weights, dice), complete=True)
+
+
+def _shares(weights: Array, dice: Dice) -> Array:
+    shares: Array = np.maximum((weights / dice.outcomes).astype(float), 1e-100)
+    return shares
+
+
+def _drawn(dice: Dice, draws: int) -> Candidates:
+    """Fair throws first, then the lopsided ones that long shots need."""
+    rng = np.random.default_rng(0)
+    counts = np.zeros((4 * draws, len(dice.faces)), np.int64)
+    lean = rng.normal(size=(draws, 1)) * 4 ** rng.uniform(0, 3, (draws, 1))
+    start = rng.integers(len(dice.faces), size=(draws, 1))
+    for die, count in dice.kinds:
+        sides = np.vstack(
+            [rng.multinomial(count, _loads(die, lean, rng)), _runs(die, count, start)]
+        )
+        counts += sides @ np.array([[side == face for face in dice.faces] for side in die], int)
+        start = start + count
+    first, _ = distinct_rows(counts)
+    return Candidates(counts[first], np.where(first < draws, 1, _LONG_SHOT), complete=False)
+
+
+def _loads(die: Die, lean: Array, rng: np.random.Generator) -> Array:
+    """[draw, side] chances: fair, leaning high or low, and favouring a few sides."""
+    slope = lean * np.linspace(0, 1, len(die))
+    few = rng.normal(size=slope.shape) * lean
+    logs = np.vstack([0 * slope, slope, few])
+    loads: Array = np.exp(logs - logs.max(axis=1, keepdims=True))
+    loads /= loads.sum(axis=1, keepdims=True)
+    return loads
+
+
+def _runs(die: Die, count: int, start: Array) -> Array:
+    """[draw, side] counts of dice that show one side after another, singly or in groups."""
+    group = 1 + np.arange(len(start))[:, None] % min(count, 4)
+    runs = np.zeros((len(start), len(die)), np.int64)
+    np.add.at(
+        runs, (np.arange(len(start))[:, None], (start + np.arange(count) // group) % len(die)), 1
+    )
+    return runs
+
+
+# Follows a goal's machine over some throws, and traces attempts back from where they end.
+#
+# Rolling all the dice is always allowed, so any series of throws is a legal attempt.
+
+_ENOUGH_ROLLS = 8  # with unlimited rolls, a search that has found a win ends here
+
+
+@dataclass(frozen=True)
+class Step:
+    """One throw. The tables run over [reading, memory, call]."""
+
+    memories: Array
+    mass: Array  # how often play gets here, in proportion
+    met: Array  # the attempt may end here with a win, or a score
+    bust: Array
+    missed: Array  # neither, and the rolls are used up or can change nothing
+    score: Array
+    onward: Array  # memory of the next step, or -1
+
+
+def pick(weights: Array, rng: Random) -> int:
+    """A place in the flattened weights, drawn by weight."""
+    sums = weights.cumsum()
+    return int(sums.searchsorted(rng.random() * sums[-1], side="right"))
+
+
+class Paths:
+    """At most `budget` cases are judged; `complete` says whether that left any out."""
+
+    def __init__(self, task: Task, seats: int, throws: Candidates, budget: int) -> None:
+        goal = task.goal
+        self.goal, self.throws, self.complete = goal, throws, throws.complete
+        self.machine = Machine(goal, task.dice, throws.counts)
+        self._weights = np.bincount(self.machine.reading, throws.weights)[:, None, None]
+        self.single = not (
+            self.machine.slots or len(goal.stages) > 1 or goal.all_rolls or goal.form == "every"
+        )  # one throw tells the whole story
+        self.turns = seats if goal.form == "relay" and not self.single else 1
+        rolls = 1 if self.single else task.rolls and task.rolls * self.turns
+        self.steps: list[Step] = []
+        self._follow(rolls, budget)
+
+    def _follow(self, rolls: int | None, budget: int) -> None:
+        memories = self.machine.starts
+        mass: Array = np.ones(len(memories))
+        cases = self.machine.readings * self.machine.calls * max(1, memories.shape[1] // 6)
+        won, steady = False, 0
+        for number in range(1, (rolls or MAX_ROLLS) + 1):
+            budget -= cases * len(memories)
+            left = (rolls or number + _ENOUGH_ROLLS) - number
+            room = max(4, budget // (cases * min(max(left, 1), 20)))
+            step, after = self._step(memories, mass, number == rolls, room)
+            if rolls is None and self.steps and self.complete:
+                self._give_up(step, after)
+            self.steps.append(step)
+            won = won or ((number - 1) % self.turns == 0 and bool(step.met.any()))
+            steady = steady + 1 if np.array_equal(after, memories) else 0
+            ended = rolls is None and (steady > self.turns or (won and number >= _ENOUGH_ROLLS))
+            if ended or not len(after):
+                return
+            mass = np.bincount(step.onward.ravel() + 1, step.mass.ravel())[1:]
+            memories, mass = after, np.maximum(mass / mass.max(), 1e-100)
+
+    def _give_up(self, step: Step, after: Array) -> None:
+        """Ends the attempts that had come to a memory which no throw changes."""
+        if len(after):
+            same = (step.onward >= 0) & (after[step.onward] == step.memories[:, None]).all(axis=3)
+            stuck, before = np.append(same.all(axis=(0, 2)), False), self.steps[-1]
+            before.missed[stuck[before.onward]] = True
+
+    def _step(self, memories: Array, mass: Array, last: bool, room: int) -> tuple[Step, Array]:
+        goal, verdict = self.goal, self.machine.step(memories)
+        shape = (self.machine.readings, len(memories), self.machine.calls)
+
+        def full(values: Any, dtype: type = bool) -> Array:
+            table: Array = np.empty(shape, dtype)
+            table[...] = values
+            return table
+
+        valid = full(~verdict.by_zero if last or not goal.all_rolls else True)
+        may_end = last or not (goal.all_rolls or goal.form == "every")
+        met, bust = valid & verdict.met & verdict.last_stage & may_end, full(verdict.bust)
+        going = valid & ~bust & (True if goal.score and not last else ~met)
+        onward, after = full(-1, np.intp), memories[:0]
+        if not last and going.any():
+            after = np.stack([full(column, np.int64)[going] for column in verdict.memory]).T
+            first, which = distinct_rows(after)
+            if len(first) > room:  # an even spread keeps the extremes, where long shots are
+                kept = np.linspace(0, len(first) - 1, room).astype(int)
+                renamed = np.full(len(first), -1)
+                renamed[kept] = np.arange(room)
+                first, which, self.complete = first[kept], renamed[which], False
+            onward[going], after = which, after[first]
+        score = full(0 if verdict.score is None else verdict.score, np.int64)
+        weight = full(self._weights * mass[:, None], float)
+        return Step(memories, weight, met, bust, going & last, score, onward), after
+
+    def throw_for(self, reading: int, rng: Random) -> int:
+        return pick(self.throws.weights * (self.machine.reading == reading), rng)
+
+    def lead_up(self, number: int, memory: int, rng: Random) -> list[tuple[int, int]]:
+        """Throws, each with its call, that bring about this memory before step `number`."""
+        made = []
+        for step in reversed(self.steps[:number]):
+            reading, memory, call = self.cell(step, step.onward == memory, rng)
+            made.append((self.throw_for(reading, rng), call))
+        # A call for the whole attempt is the memory that the attempt starts from.
+        return [(throw, call + memory) for throw, call in reversed(made)]
+
+    @staticmethod
+    def cell(step: Step, allowed: Array, rng: Random) -> tuple[int, int, int]:
+        """A likely reading, memory and call among those allowed."""
+        _, memories, calls = step.mass.shape
+        reading, rest = divmod(pick(step.mass * allowed, rng), memories * calls)
+        return reading, rest // calls, rest % calls
+
+
+Attempt: TypeAlias = tuple[tuple[Face, ...], ...]
+Ending: TypeAlias = Literal["met", "bust", "missed"]
+
+_QUICK_CASES = 200_000
+_MOST_CASES = 6_000_000
+
+
+@dataclass(frozen=True)
+class Example:
+    """A goal that one throw can show gets one throw, which may be any of the attempt."""
+
+    throws: Attempt
+    calls: tuple[Face, ...]  # one for each throw, if the goal has a call
+    ending: Ending
+    score: int | None = None  # in a contest
+    rival: int | None = None  # the score that it beats, or loses to
+    seat: int = 0  # in a relay, who made the last throw
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Either side is empty if there is no such attempt, or on a huge pool if none was found."""
+
+    wins: tuple[Example, ...] = ()
+    losses: tuple[Example, ...] = ()
+
+    @property
+    def winning(self) -> tuple[Attempt, ...]:
+        return tuple(example.throws for example in self.wins)
+
+    @property
+    def losing(self) -> tuple[Attempt, ...]:
+        return tuple(example.throws for example in self.losses)
+
+
+@lru_cache(maxsize=1024)
+def examples(task: Task, seats: int) -> Examples:
+    found = Examples()
+    try:
+        paths = Paths(task, seats, quick_candidates(task.dice), _QUICK_CASES)
+        found = _Chooser(paths).examples(seats)
+        if not paths.complete and not (found.wins and (found.losses or task.rolls is None)):
+            paths = Paths(task, seats, thorough_candidates(task.goal, task.dice), _MOST_CASES)
+            more = _Chooser(paths).examples(seats)
+            found = Examples(found.wins or more.wins, found.losses or more.losses)
+    except TaskError:
+        pass  # solving the task tells what is wrong with it
+    return found
+
+
+class _Chooser:
+    def __init__(self, paths: Paths) -> None:
+        self._paths, self._rng = paths, Random(0)
+        self._wanted = 3 if paths.single else 2
+        self._rungs = paths.throws.counts.cumsum(axis=1, dtype=np.int16)
+        self._fresh = np.ones(len(self._rungs), bool)  # throws that no example has ended on
+
+    def examples(self, seats: int) -> Examples:
+        wins, losses = self._contest(seats) if self._paths.goal.score else self._pairs()
+        return Examples(tuple(dict.fromkeys(wins)), tuple(dict.fromkeys(losses)))
+
+    def _where(self, table: Callable[[Step], Array]) -> list[int]:
+        return [number for number, step in enumerate(self._paths.steps) if table(step).any()]
+
+    def _pairs(self) -> tuple[list[Example], list[Example]]:
+        turns, met = self._paths.turns, self._where(lambda step: step.met)
+        own = [number for number in met if number % turns == 0][:4]
+        # Of the soonest wins, a short and a longer one.
+        numbers = own * self._wanted if len(own) == 1 else own[:1] + own[1:][-2:][:1]
+        wins = [self._example(n, "met", close=not i) for i, n in enumerate(numbers)]
+        others = [number for number in met if number % turns]
+        losses: list[tuple[int, Ending]] = []
+        losses += [(n, "met") for n in others if n > min(own, default=0)][:1] or [
+            (n, "met") for n in others[-1:]
+        ]
+        missed, busts = self._where(lambda s: s.missed)[:1], self._where(lambda s: s.bust)[:4]
+        losses += [(n, "missed") for n in missed] + [(n, "bust") for n in busts[-1:]]
+        spare: list[tuple[int, Ending]] = [(n, "bust") for n in busts[:1]]
+        losses += (losses[:1] if missed or not spare else spare) * (self._wanted - len(losses))
+        return wins, [self._example(number, ending, close=True) for number, ending in losses]
+
+    def _contest(self, seats: int) -> tuple[list[Example], list[Example]]:
+        steps = self._paths.steps
+        wins, losses = [], []
+        if scored := self._where(lambda step: step.met):
+            number = scored[min(2, len(scored) - 1)]
+            step = steps[number]
+            scores, which = np.unique(step.score[step.met], return_inverse=True)
+            share = np.bincount(which, step.mass[step.met]).cumsum()
+            good = min(max(int(share.searchsorted(0.75 * share[-1])), 1), len(scores) - 1)
+            wins = [self._example(number, "met", only=step.score == scores[good])]
+            if good and seats > 1:
+                beaten = self._example(number, "met", only=step.score == scores[good - 1])
+                losses = [replace(beaten, rival=wins[0].score)]
+                wins = [replace(wins[0], rival=beaten.score)]
+        losses += [self._example(n, "missed", True) for n in self._where(lambda s: s.missed)]
+        busts = self._where(lambda step: step.bust)[:2]
+        return wins, losses + [self._example(number, "bust", True) for number in busts[-1:]]
+
+    def _example(
+        self, number: int, ending: Ending, close: bool = False, only: Array | None = None
+    ) -> Example:
+        """An attempt that ends so on step `number`; if `close`, a pip or so from the opposite."""
+        paths, rng = self._paths, self._rng
+        step, reading = paths.steps[number], paths.machine.reading
+        ends = getattr(step, ending) if only is None else step.met & only
+        opposite = ~step.met if ending == "met" else step.met
+        if paths.goal.form == "every" and ending == "bust":
+            opposite = ~step.bust
+        if close and (tense := ends & opposite.any(axis=0)).any():
+            ends = tense
+        read, memory, call = paths.cell(step, ends, rng)
+        allowed = ends[reading, memory, call]
+        if (allowed & self._fresh).any():
+            allowed = allowed & self._fresh
+        last = self._nearest(paths.throw_for(read, rng), allowed)
+        if close and (across := opposite[reading, memory, call]).any():
+            last = self._nearest(self._nearest(last, across), allowed)
+        self._fresh[last] = False
+        made = paths.lead_up(number, memory, rng)
+        if paths.machine.calls == 1:
+            call = made[0][1] if made else memory
+        goal, score = paths.goal, None
+        if goal.score and ending == "met":
+            score = int(step.score[reading[last], memory, call % paths.machine.calls])
+            score = -score if goal.least else score
+        return self._written([*made, (last, call)], ending, score, number % paths.turns)
+
+    def _nearest(self, throw: int, allowed: Array) -> int:
+        """The allowed throw that the fewest turns of a die to its next face lead to."""
+        options = np.flatnonzero(allowed)
+        turns = np.abs(self._rungs[options] - self._rungs[throw]).sum(axis=1)
+        options = options[turns == turns.min()]
+        return int(options[self._paths.throws.weights[options].argmax()])
+
+    def _written(
+        self, made: Iterable[tuple[int, int]], ending: Ending, score: int | None, seat: int
+    ) -> Example:
+        goal, faces = self._paths.goal, self._paths.machine.dice.faces
+        throws, calls = [], []
+        for throw, call in made:
+            counts = zip(faces, self._paths.throws.counts[throw].tolist(), strict=True)
+            throws.append(tuple(face for face, count in counts for _ in range(count)))
+            calls.append(goal.calls[call])
+        return Example(tuple(throws), tuple(calls) if goal.call else (), ending, score, seat=seat)

@@ -1,0 +1,382 @@
+"""A goal in German: its values, its conditions, and how the card is rolled and won."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from balance.dice.dice import Dice
+from balance.explain.english import listed, simplified
+from balance.explain.wording import Wording, is_closed, is_measure
+from balance.goals.syntax import Call, Goal, Node
+
+# A goal's values as German noun phrases.
+#
+# Those that stand without brackets are feminine or neuter, so one form is subject and object.
+
+_NUMBERS = ("zwei", "drei", "vier", "fünf", "sechs", "sieben", "acht", "neun", "zehn")
+_PLAIN = {
+    "sum": "die Summe",
+    "product": "das Produkt",
+    "min": "die niedrigste Zahl",
+    "max": "die höchste Zahl",
+    "distinct": "die Anzahl verschiedener Seiten",
+    "kind": "die größte Anzahl gleicher Seiten",
+    "pairs": "die Anzahl getrennter Paare",
+    "straight": "die Länge der längsten Straße",
+    "roll": "die Nummer des Wurfs",
+    "seen": "die Anzahl bisher gesehener verschiedener Seiten",
+}
+_SIGNS = {"+": "plus", "-": "minus", "*": "mal"}
+_PARITY = {"even": "eine gerade Zahl", "odd": "eine ungerade Zahl"}
+THROW = {"prev": "vorigen", "first": "ersten"}
+
+
+def spelled(number: int) -> str:
+    return _NUMBERS[number - 2] if 2 <= number <= 10 else str(number)
+
+
+def amount(number: int, one: str, many: str) -> str:
+    """`one` brings its own article, as in "ein Paar"."""
+    return one if number == 1 else f"{spelled(number)} {many}"
+
+
+def times(number: int) -> str:
+    if number == 1:
+        return "einmal"
+    return f"{spelled(number)}mal" if 2 <= number <= 10 else f"{number}-mal"
+
+
+def either(items: Sequence[str]) -> str:
+    return listed(items, "oder")
+
+
+class GermanPhrases(Wording):
+    def cited(self, node: Node) -> str:
+        """The value in brackets, which spare it the declension."""
+        return str(node.number) if node.kind == "number" else f"({self.value(node)})"
+
+    def dative(self, node: Node) -> str:
+        phrase = self.operand(node)
+        if start := re.match(r"(die|das) (?:([a-zäöü]+e) )?", phrase):
+            article = "der" if start[1] == "die" else "dem"
+            adjective = f"{start[2]}n " if start[2] else ""
+            noun = "Angesagten" if phrase == "das Angesagte" else phrase[start.end() :]
+            return f"{article} {adjective}{noun}"
+        return phrase
+
+    def _called(self, numbers: bool) -> str:
+        return "die angesagte Zahl" if numbers else "das Angesagte"
+
+    def _plain(self, node: Node) -> str:
+        if node.word == "sum" and self.dice.names:
+            return "die Summe der Zahlenseiten"
+        return "die Augenzahl" if node.word == "sum" and self.dice.count == 1 else _PLAIN[node.word]
+
+    def face(self, node: Node) -> str:
+        """One argument of `count` or `has`."""
+        if node.kind == "range":
+            return f"eine Zahl {self.span(node)}"
+        if node.kind == "number":
+            return f"eine {node.number}"
+        if node.kind == "face":
+            named = node.word in self.dice.names or node.word not in _PARITY
+            return f"„{node.word}“" if named else _PARITY[node.word]
+        return self.operand(node)
+
+    def faces(self, node: Node) -> str:
+        return either([self.face(part) for part in node.parts])
+
+    def span(self, node: Node) -> str:
+        return f"von {self.cited(node.parts[0])} bis {self.cited(node.parts[1])}"
+
+    def some_dice(self, node: Node) -> str:
+        """In the dative."""
+        if node.kind == "number":
+            return amount(node.number, "einem Würfel", "Würfeln")
+        return f"k Würfeln (k ist {self.value(node)})"
+
+    def sets(self, node: Node) -> str:
+        total, size = node.parts
+        return f"aus je {self.some_dice(size)} mit der Summe {self.cited(total)}"
+
+    def _applied(self, node: Node) -> str:
+        first = node.parts[0]
+        if node.word == "count":
+            if is_closed(node):
+                return f"die Anzahl der {first.number}er"
+            return f"die Anzahl der {self.faces(node)} zeigenden Würfel"
+        if node.word == "sets":
+            return f"die Anzahl getrennter Gruppen {self.sets(node)}"
+        end = "höchsten" if node.word == "highest" else "niedrigsten"
+        if first.kind != "number":
+            if node.word == "die":
+                return f"die Zahl des k-ten Würfels von unten (k ist {self.value(first)})"
+            return f"die Summe der k {end} Würfel (k ist {self.value(first)})"
+        if node.word != "die" and first.number != 1:
+            return f"die Summe der {spelled(first.number)} {end} Würfel"
+        if node.word == "highest" or first.number == self.dice.count > 1:
+            return _PLAIN["max"]
+        if first.number == 1:
+            return _PLAIN["min"]
+        return f"die Zahl des {first.number}. Würfels von unten"
+
+    def _history(self, word: str, inner: Node) -> str:
+        if word == "total":
+            if inner.is_condition:
+                return f"die Anzahl bisheriger Würfe, für die gilt ({self.clause(inner)})"
+            if is_measure(inner, "sum"):
+                return "die laufende Gesamtsumme"
+            return f"die laufende Gesamtsumme von {self.cited(inner)}"
+        if inner.kind == "measure" and is_closed(inner):
+            return f"{self.value(inner)} des {THROW[word]} Wurfs"
+        return f"das Ergebnis von ({self.value(inner)}) im {THROW[word]} Wurf"
+
+    def _arithmetic(self, sign: str, left: Node, right: Node) -> str:
+        if sign in ("%", "//"):
+            lead = "der Rest" if sign == "%" else "das abgerundete Ergebnis"
+            return f"{lead} von {self.dative(left)} geteilt durch {self.operand(right)}"
+        row = left.kind == "arithmetic" and left.word == sign and sign in ("+", "*")
+        first = self.value(left) if row else self.operand(left)
+        return f"{first} {_SIGNS[sign]} {self.operand(right)}"
+
+    def _unary(self, word: str, inner: Node) -> str:
+        if word == "-":
+            return f"das Negative von {self.dative(inner)}"
+        if (inner.kind, inner.word) == ("arithmetic", "-"):
+            return "der Abstand zwischen {} und {}".format(*map(self.dative, inner.parts))
+        return f"der Abstand zwischen {self.dative(inner)} und 0"
+
+
+_THAN = {
+    "==": "genauso groß wie",
+    "!=": "anders als",
+    "<": "kleiner als",
+    "<=": "höchstens so groß wie",
+    ">": "größer als",
+    ">=": "mindestens so groß wie",
+}
+_HOW_MANY = {"==": "genau", "<=": "höchstens", ">=": "mindestens"}
+_THAN_NUMBER = _THAN | _HOW_MANY | {"!=": "nicht"}
+_JOINTS = {"and": ", und ", "or": ", oder "}
+
+
+class GermanClauses(GermanPhrases):
+    def clause(self, node: Node) -> str:
+        node = simplified(node)
+        match node.kind:
+            case "logic":
+                return _JOINTS[node.word].join(self._joined(part, node.word) for part in node.parts)
+            case "compare" if len(node.parts) > 2:
+                first, *rest = map(self.operand, node.parts)
+                links = (f"{_THAN[s]} {to}" for s, to in zip(node.word.split(), rest, strict=True))
+                return f"{first} ist {', und Letzteres ist '.join(links)}"
+            case "compare":
+                return self._comparison(node.word, *node.parts)
+            case "in":
+                return f"{self.value(node.parts[0])} ist {either(self._options(node))}"
+            case "unary" if node.parts[0].kind == "in":
+                options = self._options(node.parts[0])
+                lead = "weder" if len(options) > 1 else "nicht"
+                return f"{self.value(node.parts[0].parts[0])} ist {lead} {' noch '.join(options)}"
+            case "unary":
+                return f"es gilt nicht ({self.clause(node.parts[0])})"
+            case "history":
+                return f"im {THROW[node.word]} Wurf galt ({self.clause(node.parts[0])})"
+        return self._pattern(node)
+
+    def _joined(self, node: Node, word: str) -> str:
+        node = simplified(node)
+        mixed = node.kind == "logic" and node.word != word
+        return f"({self.clause(node)})" if mixed else self.clause(node)
+
+    def _options(self, node: Node) -> list[str]:
+        return [
+            f"im Bereich {self.span(item)}" if item.kind == "range" else self.operand(item)
+            for item in node.parts[1:]
+        ]
+
+    def _pattern(self, node: Node) -> str:
+        if node.word == "has":
+            return f"verschiedene Würfel zeigen {listed([self.face(p) for p in node.parts], 'und')}"
+        if node.word == "can_sum":
+            target, *size = node.parts
+            dice = f"genau {self.some_dice(size[0])}" if size else "einem oder mehreren Würfeln"
+            return f"aus {dice} lässt sich die Summe {self.cited(target)} bilden"
+        first, *others = (
+            times(size.number) if size.kind == "number" else f"{self.cited(size)}-mal"
+            for size in node.parts
+        )
+        more = (f"eine weitere mindestens {other}" for other in others)
+        return listed([f"eine Seite erscheint mindestens {first}", *more], "und")
+
+    def _comparison(self, sign: str, left: Node, right: Node) -> str:
+        if right.kind != "number":
+            idiom = self._as_called(sign, left, right)
+            return idiom or f"{self.value(left)} ist {_THAN[sign]} {self.value(right)}"
+        number = right.number
+        idiom = self._remainder(sign, left, number) or self._tally(sign, left, number)
+        idiom = idiom or self._as_called(sign, left, right)
+        return idiom or f"{self.value(left)} ist {_THAN_NUMBER[sign]} {number}"
+
+    def _as_called(self, sign: str, left: Node, right: Node) -> str | None:
+        """The two sums that stand for calling odd or even, and higher or lower."""
+        if left.kind != "arithmetic":
+            return None
+        value, by = left.parts
+        shape = left.word, sign, set(self.goal.calls)
+        if shape == ("%", "==", {0, 1}) and (by.number, right.kind) == (2, "called"):
+            return f"{self.operand(value)} ist wie angesagt gerade (0) oder ungerade (1)"
+        turns = shape == ("*", ">", {-1, 1}) and by.kind == "called" and right == Node("number")
+        if turns and (value.kind, value.word) == ("arithmetic", "-"):
+            new, old = map(self.operand, value.parts)
+            return f"{new} ist wie angesagt höher (1) oder niedriger (-1) als {old}"
+        return None
+
+    def _remainder(self, sign: str, left: Node, number: int) -> str | None:
+        if (left.kind, left.word) != ("arithmetic", "%") or sign not in ("==", "!="):
+            return None
+        value, by = left.parts
+        if by == Node("number", number=2) and number in (0, 1):
+            odd = (sign == "==") == number
+            return f"{self.operand(value)} ist {'ungerade' if odd else 'gerade'}"
+        if number == 0:
+            verb = "ist" if sign == "==" else "ist nicht"
+            return f"{self.operand(value)} {verb} durch {self.operand(by)} teilbar"
+        return None
+
+    def _tally(self, sign: str, left: Node, number: int) -> str | None:
+        """A count of something against a number."""
+        if sign in ("<", ">"):
+            sign, number = f"{sign}=", number + (1 if sign == ">" else -1)
+        if is_measure(left, "count") and number == 0 and sign in ("==", "<="):
+            return f"kein Würfel zeigt {self.faces(left)}"
+        if sign == "!=" or number < 1:
+            return None
+        how = _HOW_MANY[sign]
+        dice = f"{how} {amount(number, 'ein Würfel', 'Würfel')}"
+        if everyone := number == self.dice.count and sign != "<=":
+            dice = {1: "der Würfel", 2: "beide Würfel"}.get(
+                number, f"alle {spelled(number)} Würfel"
+            )
+        sides = f"{how} {amount(number, 'eine Seite', 'verschiedene Seiten')}"
+        match left.word if left.kind != "called" else "":
+            case "count":
+                return f"{dice} {'zeigt' if number == 1 else 'zeigen'} {self.faces(left)}"
+            case "kind" if number > 1 and (everyone or sign == ">="):
+                return f"{dice} zeigen dieselbe Seite"
+            case "kind":
+                return f"die häufigste Seite erscheint {how} {times(number)}"
+            case "distinct" if everyone and number > 1:
+                return f"{dice} zeigen verschiedene Seiten"
+            case "distinct" if number > 1:
+                return f"die Würfel zeigen {sides}"
+            case "pairs":
+                alike = " (vier gleiche zählen als zwei)" * (self.dice.count > 3)
+                return f"die Würfel bilden {how} {amount(number, 'ein Paar', 'Paare')}{alike}"
+            case "straight" if sign == ">=" and number > 1:
+                return f"die Würfel zeigen {how} {spelled(number)} aufeinanderfolgende Zahlen"
+            case "sets":
+                groups = amount(number, "eine Gruppe", "getrennte Gruppen")
+                return f"die Würfel bilden {how} {groups} {self.sets(left)}"
+            case "seen":
+                return f"die bisherigen Würfe zeigten {sides}"
+            case "total" if left.parts[0].is_condition:
+                throws = f"{how} {'einem' if number == 1 else spelled(number)} der bisherigen Würfe"
+                return f"in {throws} galt ({self.clause(left.parts[0])})"
+        return None
+
+
+_KEEPING = {
+    "no": "ohne Beiseitelegen",
+    "yes": "mit beliebigem Beiseitelegen zwischen den Würfen",
+    "lock": "mit Beiseitelegen, doch Beiseitegelegtes bleibt liegen",
+}
+
+
+def sentences(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) -> Iterator[str]:
+    say = GermanClauses(goal, dice)
+    several = rolls != 1 or (goal.form == "relay" and seats > 1)
+    yield _rolling(goal, dice, rolls, keep, seats)
+    if goal.call:
+        yield _calling(goal.call, several)
+    yield from (_contest if goal.form == "contest" else _winning)(say, several, seats)
+    if goal.unless:
+        ends = {"contest": "Es gibt aber keine Wertung", "relay": "Es gewinnt aber niemand"}
+        lead = ends.get(goal.form, "Verloren ist aber")
+        when = "sobald" if several else "wenn"
+        yield f"{lead}, was der Wurf auch sonst zeigt, {when} gilt: {say.clause(goal.unless)}"
+    if {node.word for node in goal.nodes if node.kind == "history"} & {"prev", "first"}:
+        effect = "; eine offene Wertung ist keine" if goal.score else " und zählt weder so noch so"
+        yield f"Im ersten Wurf bleibt jeder Rückblick offen{effect}"
+    if goal.recalls:
+        yield "Für jeden Wurf gilt die Ansage, die für ihn gemacht wurde"
+    if seats > 1 and goal.form != "relay":
+        if goal.form != "contest":
+            yield "Wer zuerst fertig ist, gewinnt das Rennen"
+        others = ", sonst der Nächste im Uhrzeigersinn" * (seats > 2)
+        yield f"Bei Gleichstand gewinnt der aktive Spieler{others}"
+
+
+def _rolling(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) -> str:
+    usual = [die for die, _ in dice.kinds] == [(1, 2, 3, 4, 5, 6)]
+    pool = amount(dice.count, "einem Würfel", "Würfeln") if usual else str(dice)
+    players = f"{spelled(seats).capitalize()} Spieler würfeln"
+    if goal.form == "relay" and seats > 1:
+        turns = "immer weiter"
+        if rolls is not None:
+            turns = f"höchstens {amount(rolls, 'eine Runde', 'Runden')} lang"
+        shared = "; alle Würfe zählen als eine Folge" * any(r.remembers for r in goal.roots)
+        return f"{players} reihum je einmal mit {pool}, {turns}{shared}"
+    if rolls is None:
+        often = "beliebig oft"
+    elif rolls == 1:
+        often = "einmal"
+    else:
+        often = f"{'genau' if goal.all_rolls or goal.form == 'every' else 'bis zu'} {times(rolls)}"
+    how = f"{often} mit {pool}"
+    if rolls != 1 and dice.count > 1:
+        how += f", {_KEEPING['no' if goal.form == 'relay' else keep]}"
+    if seats == 1:
+        return f"Gewürfelt wird {how}"
+    return f"{players} {'nacheinander' if goal.form == 'contest' else 'gleichzeitig'}, jeder {how}"
+
+
+def _calling(call: Call, several: bool) -> str:
+    values = call.values
+    options = either([f"„{v}“" if isinstance(v, str) else str(v) for v in values])
+    low = values[0]
+    if isinstance(low, int) and len(values) > 3 and values == tuple(range(low, low + len(values))):
+        options = f"eine Zahl von {low} bis {values[-1]}"
+    when = "jedem" if call.each else "dem ersten"
+    return f"Vor {when if several else 'dem'} Wurf wird {options} angesagt"
+
+
+def _winning(say: GermanClauses, several: bool, seats: int) -> list[str]:
+    goal = say.goal
+    first, *later = map(say.clause, goal.stages)
+    win = "Gewonnen ist" if seats == 1 else "Fertig ist man"
+    if goal.form == "relay" and seats > 1:
+        return [f"Es gewinnt, wer den ersten Wurf macht, für den gilt: {first}"]
+    if later:
+        done = "beides" if len(later) == 1 else "alles"
+        return [
+            f"Zuerst muss in einem Wurf gelten: {first}",
+            *(f"Danach, neu mit allen Würfeln, muss in einem Wurf gelten: {s}" for s in later),
+            f"{win}, sobald {done} der Reihe nach gelungen ist",
+        ]
+    if goal.form == "every":
+        return [f"{win}, wenn in jedem Wurf gilt: {first}"]
+    if not several:
+        return [f"{win}, wenn gilt: {first}"]
+    return [f"{win}, {'wenn im letzten Wurf' if goal.all_rolls else 'sobald'} gilt: {first}"]
+
+
+def _contest(say: GermanClauses, several: bool, seats: int) -> list[str]:
+    goal = say.goal
+    assert goal.score
+    said = ["Aufhören ist jederzeit erlaubt"] if several and not goal.all_rolls else []
+    lead = "Nach dem letzten Wurf ist die Wertung" if several else "Die Wertung ist"
+    said.append(f"{lead} {say.value(goal.score)}")
+    if goal.stages:
+        said.append(f"Sie zählt nur, wenn gilt: {say.clause(goal.stages[0])}")
+    best = f"Die {'niedrigste' if goal.least else 'höchste'} Wertung gewinnt"
+    return [*said, best + ", ohne Gegner also jede" * (seats == 1)]

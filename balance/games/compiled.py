@@ -1,0 +1,218 @@
+"""What the compiled games share: one source run two ways, random streams, the cache, the cores.
+
+A game's state is NumPy records. Compiled, a record is a bare pointer, so nothing is allocated or
+counted; uncompiled, `plain` turns it into Python objects that the same code reads.
+"""
+
+import hashlib
+import inspect
+import os
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import FunctionType, SimpleNamespace
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.defaults import Progress
+from balance.errors import BalanceError
+from balance.statistics import stream
+
+
+def _threads_asked() -> int | None:
+    if not (text := os.environ.get("NUMBA_NUM_THREADS", "").strip()):
+        os.environ.pop("NUMBA_NUM_THREADS", None)  # Numba warns of an empty one
+        return None
+    with suppress(ValueError):
+        if int(text) > 0:
+            return int(text)
+    raise BalanceError(
+        f'NUMBA_NUM_THREADS is "{text}"; set it to a whole number of cores, 1 or more, '
+        "or unset it to use them all"
+    )
+
+
+_threads_asked()  # before Numba's import stumbles over it
+# Numba is untyped, and loads these two only on request.
+import_module("numba.extending")
+import_module("numba.core.event")
+numba: Any = import_module("numba")
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Result = TypeVar("Result")
+Stream: TypeAlias = Any  # one uint64, changed in place
+Stop: TypeAlias = NDArray[np.bool_]  # one flag, which a loop checks before each game
+
+STREAM = (np.uint64, (1,))
+_OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy", "forceinline": True}
+_GOLDEN = 0x9E3779B97F4A7C15
+
+
+class Compiling(UserWarning):
+    """Says what the wait is for, just before a game is compiled."""
+
+
+def jitable(function: Function) -> Function:
+    """A plain function that compiled code can call too. It must not allocate."""
+    return cast(Function, numba.extending.register_jitable(**_OPTIONS)(function))
+
+
+def compiled_as(stand_in: Callable[..., Any]) -> Callable[[Function], Function]:
+    """A plain function in whose place compiled code calls `stand_in`."""
+
+    def register(function: Function) -> Function:
+        numba.extending.overload(function, jit_options=_OPTIONS, strict=False)(lambda *_: stand_in)
+        return function
+
+    return register
+
+
+def plain(records: Any) -> Any:
+    """A record as a namespace of Python numbers and lists; an array of records as a list."""
+    if records.ndim:
+        return [plain(record) for record in records]
+    return SimpleNamespace(**{name: records[name].tolist() for name in records.dtype.names})
+
+
+@compiled_as(lambda number: np.uint64(number))
+def _wrap(number: int) -> int:
+    return number & 0xFFFFFFFFFFFFFFFF
+
+
+@jitable
+def _mix(bits: int) -> int:
+    """SplitMix64's output function."""
+    bits = _wrap((bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9)
+    bits = _wrap((bits ^ (bits >> 27)) * 0x94D049BB133111EB)
+    return bits ^ (bits >> 31)
+
+
+def run_key(seed: int, game: str) -> int:
+    return int(stream(seed, game).integers(2**63))
+
+
+@jitable
+def start_stream(state: Stream, key: int, game: int, lane: int) -> None:
+    """Start a stream that depends only on the run's key, the game's number and the lane."""
+    of_game = _mix(_wrap(_wrap(key) + _wrap(game) * _GOLDEN))
+    state[0] = _mix(_wrap(of_game + _wrap(lane) * _GOLDEN))
+
+
+@jitable
+def uniform(state: Stream) -> float:
+    """From 0 up to, but never, 1."""
+    state[0] = _wrap(state[0] + _GOLDEN)
+    return (_mix(state[0]) >> 11) * 2.0**-53
+
+
+@jitable
+def below(state: Stream, count: int) -> int:
+    return int(uniform(state) * count)
+
+
+def compile_loop(loop: Function, *example: object) -> Function:
+    """`loop` compiled for arguments like `example`: from memory, from disk, or else afresh."""
+    if numba.config.DISABLE_JIT:
+        return loop
+    return cast(Function, _compile(loop, tuple(map(numba.typeof, example))))
+
+
+@cache
+def _compile(loop: FunctionType, signature: tuple[object, ...]) -> object:
+    # Numba watches only the loop's own file, so its cache goes by a name that covers the rest.
+    digest = hashlib.sha256()
+    for source in (Path(__file__), *sorted(Path(inspect.getfile(loop)).parent.glob("*.py"))):
+        with suppress(OSError):
+            digest.update(source.read_bytes())
+    named = FunctionType(loop.__code__, loop.__globals__)
+    named.__qualname__ = f"{loop.__name__}_{digest.hexdigest()[:16]}"
+    try:
+        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(named)
+    except RuntimeError:  # no folder can be written
+        _announce("No cache folder can be written, so every run waits; set NUMBA_CACHE_DIR to one.")
+        return numba.njit(signature, nogil=True, **_OPTIONS)(named)
+    folder = Path(dispatcher.stats.cache_path)
+    try:
+        with numba.core.event.install_listener("numba:compile", _announcer(dispatcher)):
+            dispatcher.compile(signature)
+    except Compiling:  # warnings are errors here
+        raise
+    except Exception:  # a damaged cache can raise anything; a fault of ours is raised again below
+        _forget(folder, loop, keep=None)
+        if not dispatcher.signatures:
+            _announce("Its cache was damaged, and has been cleared.")
+            return numba.njit(signature, nogil=True, **_OPTIONS)(named)
+    if dispatcher.stats.cache_misses:
+        _forget(folder, loop, keep=named.__qualname__)
+    return dispatcher
+
+
+def _announce(then: str) -> None:
+    message = f"Compiling the game, which takes up to about 10 seconds. {then}"
+    warnings.warn_explicit(message, Compiling, "balance", 0)  # no line of source to quote
+
+
+def _announcer(dispatcher: object) -> object:
+    class Announcer(numba.core.event.Listener):  # type: ignore[misc]
+        def on_start(self, event: Any) -> None:
+            if event.data["dispatcher"] is dispatcher:
+                _announce("Later runs start at once.")
+
+        def on_end(self, event: Any) -> None:
+            pass
+
+    return Announcer()
+
+
+def _forget(folder: Path, loop: FunctionType, keep: str | None) -> None:
+    """Remove what was cached for other versions of the source."""
+    for path in folder.glob(f"{Path(inspect.getfile(loop)).stem}.{loop.__name__}_*.nb[ci]"):
+        if keep is None or keep not in path.name:
+            with suppress(OSError):
+                path.unlink()
+
+
+def cores() -> int:
+    """The cores this process may use, or NUMBA_NUM_THREADS if that is set."""
+    return _threads_asked() or max(1, int(numba.config.NUMBA_NUM_THREADS))
+
+
+def in_batches(
+    work: Callable[[int, int, Stop], Result],
+    games: range,
+    size: int,
+    threads: int,
+    progress: Progress | None = None,
+) -> Iterator[Result]:
+    """`work(first game, how many, stop)` for each batch, in order, and only a few batches ahead.
+
+    With no `threads`, the work is done in the caller's own thread, when it is asked for.
+    """
+    stop = np.zeros(1, np.bool_)
+    batches = ((first, min(size, games.stop - first), stop) for first in games[::size])
+    pool = ThreadPoolExecutor(max(1, threads))
+
+    def ahead() -> Iterator[Result]:
+        waiting: deque[Future[Result]] = deque()
+        for batch in batches:
+            waiting.append(pool.submit(work, *batch))
+            if len(waiting) > 2 * threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+
+    try:
+        for done, result in enumerate(ahead() if threads else (work(*b) for b in batches), 1):
+            if progress:
+                progress(min(done * size, len(games)), len(games))
+            yield result
+    finally:  # also on Ctrl-C, and when the caller stops asking
+        stop[0] = True
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,1 @@
+"""The guessing game: one round, the race, fitting and verdicts."""

@@ -1,0 +1,1 @@
+"""Strengths from play tests."""

@@ -1,0 +1,75 @@
+"""The rounds of a play-test log, and what a fit finds in them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from balance.games.guessing.card import ClueCard
+
+
+@dataclass(frozen=True)
+class Round:
+    """`clues` are slot numbers in the order read; `solver` counts from 1 at the reader's left."""
+
+    card: str
+    guessers: int
+    clues: tuple[int, ...]
+    solved: bool
+    solver: int | None = None
+
+
+# "setting" and "log" both mean printed order, and say how that is known.
+Order = Literal["random", "setting", "log"]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """An estimated chance with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class FittedClue:
+    """`rounds` counts those in which the clue was read."""
+
+    number: int
+    strength: Fitted
+    rounds: int
+
+
+@dataclass(frozen=True)
+class FittedCard:
+    """`card` is as it was before the fit; `clues` leaves out its "?" and action slots.
+
+    Without a deck, `card` has a slot with no text for each number up to the highest read.
+    """
+
+    card: ClueCard
+    familiarity: Fitted
+    clues: tuple[FittedClue, ...]
+    rounds: int
+    solved: int
+    doubt: float  # half the 95% interval of the mean number of slots that a round uses
+
+
+@dataclass(frozen=True)
+class Widths:
+    """How far apart the fit lets things lie: standard deviations on the model's scales."""
+
+    card: float
+    slot: float
+    clue: float
+    familiarity: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    cards: tuple[FittedCard, ...]
+    order: Order
+    widths: Widths
+    log_likelihood: float
+    converged: bool
+    impossible: tuple[int, ...]  # indexes of the rounds that the rules cannot produce; left out
+    out_of_turn: tuple[int, ...] = ()  # indexes of the rounds whose solver was not the one to guess

@@ -1,0 +1,173 @@
+"""Is a card too easy, too hard or swingy, and which clue should be rewritten?"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import median
+from typing import Literal
+
+from balance.games.guessing.card import Slot
+from balance.games.guessing.rules import GuessingRules
+from balance.games.guessing.scoring import CardScore, score_cards, solving_order
+from balance.statistics import DEFAULT_SEED, Z95, Figure, rate_per_test
+
+Verdict = Literal["ok", "too_easy", "too_hard", "swingy"]
+TESTS_A_CARD = 4  # two limits of slots used, one of unsolved rounds, and a giveaway's effect
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """One clue at another strength, and what the card then comes to."""
+
+    slot: Slot
+    strength: float
+    new_strength: float
+    before: CardScore
+    after: CardScore
+
+    @property
+    def shift(self) -> float | None:
+        """How much later the card is solved, on average; None if either is never solved."""
+        old, new = self.before.mean_position, self.after.mean_position
+        return None if old is None or new is None else new - old
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the shift's 95% interval: 0 when it is exact."""
+        # The two samples share their random numbers, so their errors are not independent.
+        return Z95 * (_position_error(self.before) + _position_error(self.after))
+
+
+@dataclass(frozen=True)
+class CardVerdict:
+    """`rewrite` is None for a sound card, and for one that no single clue would help."""
+
+    score: CardScore
+    verdict: Verdict
+    rewrite: Rewrite | None = None
+    after_rewrite: Verdict | None = None
+
+
+def judge_cards(
+    scores: Sequence[CardScore],
+    rules: GuessingRules | None = None,
+    seed: int = DEFAULT_SEED,
+    rate: float | None = None,
+) -> tuple[CardVerdict, ...]:
+    """A verdict on each result of `score_cards`, which must have had the same rules.
+
+    A simulated figure breaks a limit only if luck would do that less often than `rate`.
+    """
+    rules, rate = rules or GuessingRules(), rate or rate_per_test(TESTS_A_CARD * len(scores))
+    order = solving_order([score.card for score in scores])
+    verdicts = {at: _judge(scores[at], rules, seed, rate) for at in order}
+    return tuple(verdicts[at] for at in range(len(scores)))
+
+
+def slots_used_limits(slots: int, rules: GuessingRules) -> tuple[float, float]:
+    """The mean slots used below which a card is too easy, and above which it is too hard."""
+    return 1 + rules.easy_below * (slots - 1), 1 + rules.hard_limit * (slots - 1)
+
+
+def too_obscure(score: CardScore, rules: GuessingRules) -> bool:
+    """Whether so few know the subject that no clues could get the card solved often enough."""
+    return (1 - score.card.familiarity) ** len(score.guesser_points) > rules.unsolved_above
+
+
+def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> CardVerdict:
+    if too_obscure(score, rules):
+        return CardVerdict(score, "too_hard")
+    clues = [slot for slot in score.card.printed if slot.kind == "clue"]
+    pace, strength = _pace(score, rules, rate), rules.slot_strength
+
+    if rewrite := _swing(score, rules, seed, rate):
+        return _with_rewrite("swingy", rewrite, rules, seed, rate)
+    if pace == "ok" or not clues:
+        return CardVerdict(score, pace)
+
+    if pace == "too_easy":
+        slot = max(clues, key=lambda slot: strength(slot) * _reach(slot, score, rules))
+        new = min(rules.weak, strength(slot) / 2)
+        helps = new < strength(slot)
+    else:
+        new = rules.strong
+        slot = max(clues, key=lambda slot: (new - strength(slot)) * _reach(slot, score, rules))
+        helps = new > strength(slot)
+    if not helps:
+        return CardVerdict(score, pace)
+    return _with_rewrite(pace, _rewritten(score, slot, new, rules, seed), rules, seed, rate)
+
+
+def _with_rewrite(
+    verdict: Verdict, rewrite: Rewrite, rules: GuessingRules, seed: int, rate: float
+) -> CardVerdict:
+    then = (
+        "swingy" if _swing(rewrite.after, rules, seed, rate) else _pace(rewrite.after, rules, rate)
+    )
+    return CardVerdict(rewrite.before, verdict, rewrite, then)
+
+
+def _swing(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Rewrite | None:
+    """The rewrite of a giveaway that decides the card, if it has one."""
+    if giveaway := _giveaway([slot for slot in score.card.printed if slot.kind == "clue"], rules):
+        rewrite = _rewritten(score, *giveaway, rules, seed)
+        more = 1 + rules.swingy_shift
+        # The two samples share their random numbers, so their spreads are added in full.
+        spread = rewrite.after.slots_spread + more * score.slots_spread
+        gain = Figure(rewrite.after.slots_used - more * score.slots_used, score.rests_on, spread)
+        decides = gain.above(0, rate) if gain.trials else gain.value >= 0
+        if decides and _pace(rewrite.after, rules, rate) != "too_easy":
+            return rewrite
+    return None
+
+
+def _pace(score: CardScore, rules: GuessingRules, rate: float) -> Verdict:
+    least, most = slots_used_limits(len(score.card.slots), rules)
+    # Float dust must not carry a card across a limit.
+    used = Figure(round(score.slots_used, 9), score.rests_on, score.slots_spread)
+    unsolved = Figure(score.unsolved, score.rests_on)
+    if used.above(most, rate) or unsolved.above(rules.unsolved_above, rate):
+        return "too_hard"
+    return "too_easy" if used.below(least, rate) else "ok"
+
+
+def _giveaway(clues: Sequence[Slot], rules: GuessingRules) -> tuple[Slot, float] | None:
+    """A clue far stronger than the typical one that it cuts off, with that typical strength."""
+    strengths = [rules.slot_strength(slot) for slot in clues]
+    printed = rules.order == "printed"
+    # In printed order the first such clue matters, and a strong finish is by design.
+    for at in sorted(range(len(clues)), key=lambda at: at if printed else -strengths[at]):
+        others = strengths[at + 1 :] if printed else strengths[:at] + strengths[at + 1 :]
+        typical = max(median(others), rules.faint) if others else 1.0
+        if strengths[at] > typical and strengths[at] - typical >= rules.swingy_lead * (1 - typical):
+            return clues[at], typical
+        if not printed:
+            break
+    return None
+
+
+def _reach(slot: Slot, score: CardScore, rules: GuessingRules) -> float:
+    """How much of a round a slot can affect: the same for all, unless the order is printed."""
+    if rules.order != "printed":
+        return 1.0
+    at = score.card.printed.index(slot)
+    later = score.solved_at[at:]
+    return sum(left * chance for left, chance in enumerate(later, 1)) + len(later) * score.unsolved
+
+
+def _rewritten(
+    score: CardScore, slot: Slot, strength: float, rules: GuessingRules, seed: int
+) -> Rewrite:
+    slots = tuple(replace(s, strength=strength) if s is slot else s for s in score.card.slots)
+    players = len(score.guesser_points) + 1
+    card = replace(score.card, slots=slots)
+    (after,) = score_cards([card], players, rules, score.rests_on, seed)
+    return Rewrite(slot, rules.slot_strength(slot), strength, score, after)
+
+
+def _position_error(score: CardScore) -> float:
+    mean, solved = score.mean_position, sum(score.solved_at)
+    if not score.rests_on or mean is None:
+        return 0.0
+    squares = sum((used - mean) ** 2 * chance for used, chance in enumerate(score.solved_at, 1))
+    return math.sqrt(squares / score.rests_on) / solved

@@ -1,0 +1,1 @@
+"""Zocken: rewards, whole games, bots, tuning and verdicts."""

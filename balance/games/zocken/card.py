@@ -1,0 +1,164 @@
+"""A task card, its odds, their Monte Carlo check, and how much of them is skill."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal
+
+from balance.defaults import Progress
+from balance.dice.dice import Dice
+from balance.errors import TaskError
+from balance.odds.induction import Play
+from balance.odds.sample import DEFAULT_TRIALS, Sample, needs_no_decisions
+from balance.odds.solve import Odds, given_odds, solve_task, trials_for
+from balance.odds.task import Keep, Players, Task, seats_for
+from balance.statistics import DEFAULT_SEED, rate_per_test, surprising
+
+
+@dataclass(frozen=True)
+class Rolling:
+    """How a card is rolled. None is what the deck does not say."""
+
+    dice: Dice | None = None
+    rolls: int | Literal["unlimited"] | None = None
+    keep: Keep | None = None
+
+
+@dataclass(frozen=True)
+class TaskCard:
+    """A card has either a `task` to solve or `given` odds. Without `chips` it is unpriced."""
+
+    id: str
+    name: str
+    text: str = ""
+    players: Players = 1
+    chips: int | None = None
+    copies: int = 1
+    task: Task | None = None
+    given: Fraction | None = None
+    locked: bool = False  # tuning must leave it as it is
+    tip: str = ""  # advice for the players' table
+    name_de: str = ""
+    text_de: str = ""
+    tip_de: str = ""
+    deck: str = ""  # its file's name, if several files are shuffled together
+    printed: Rolling = Rolling()  # beside given odds, which do not follow from it
+
+    @property
+    def rolling(self) -> Rolling:
+        if task := self.task:
+            return Rolling(task.dice, task.rolls or "unlimited", task.keep)
+        return self.printed
+
+    @property
+    def one_table_size(self) -> bool:
+        """Given odds of an all-player card hold for the run's table size, and for no other."""
+        return self.task is None and self.players == "all"
+
+
+@dataclass(frozen=True)
+class Basis:
+    """How the cards are played, and how one that is too big to solve is rolled instead."""
+
+    play: Play = "best"
+    trials: int = DEFAULT_TRIALS
+    seed: int = DEFAULT_SEED
+
+
+USUAL = Basis()
+
+
+@dataclass(frozen=True)
+class SolvedCard:
+    card: TaskCard
+    odds: Odds
+    sample: Sample | None = None  # the trials behind odds that are only sampled
+
+
+@dataclass(frozen=True)
+class SampledCard:
+    card: TaskCard
+    odds: Odds
+    sample: Sample | None = None  # None for given odds, no trials, or endlessly long attempts
+    alarm: bool = False  # the two methods disagree by more than chance allows
+
+
+def solve_card(card: TaskCard, players: int, basis: Basis = USUAL) -> SolvedCard:
+    """The card's odds at a table of this size."""
+    seats = seats_for(card.players, players)
+    if card.task is None:
+        if card.given is None:
+            raise TaskError(f'card "{card.id}" needs a goal, or else its odds')
+        return SolvedCard(card, given_odds(card.given, seats))
+    odds = solve_task(card.task, seats, "best" if needs_no_decisions(card.task) else basis.play)
+    if odds.method != "sampled":
+        return SolvedCard(card, odds)
+    return SolvedCard(card, *_rolled(card.task, seats, card.id, basis.trials, basis.seed))
+
+
+def solved_for(solved: SolvedCard, players: int, basis: Basis = USUAL) -> SolvedCard:
+    """The same card at another table. Only an all-player card's odds change."""
+    return solve_card(solved.card, players, basis) if solved.card.players == "all" else solved
+
+
+@lru_cache(maxsize=4096)
+def _rolled(task: Task, seats: int, id: str, trials: int, seed: int) -> tuple[Odds, Sample]:
+    odds = solve_task(task, seats)
+    sample = odds.sample(trials_for(odds, trials), seed=seed, name=id)
+    shares = tuple(seat.value for seat in sample.seats)
+    return replace(odds, _chances=shares, interval=sample.seats[0]), sample
+
+
+def sample_cards(
+    solved: Sequence[SolvedCard],
+    trials: int,
+    seed: int = DEFAULT_SEED,
+    progress: Progress | None = None,
+) -> tuple[SampledCard, ...]:
+    """Play every card `trials` times and test the wins against its solved odds."""
+    sampled = []
+    for done, each in enumerate(solved, 1):
+        sampled.append(sample_card(each, trials, seed, rate_per_test(len(solved))))
+        if progress:
+            progress(done, len(solved))
+    return tuple(sampled)
+
+
+def sample_card(solved: SolvedCard, trials: int, seed: int, alarm_rate: float) -> SampledCard:
+    card, odds = solved.card, solved.odds
+    if solved.sample or not (trials := trials_for(odds, trials)):
+        return SampledCard(card, odds, solved.sample)
+    sample = odds.sample(trials, seed, card.id)
+    return SampledCard(card, odds, sample, surprising(sample.hits, trials, odds.p, alarm_rate))
+
+
+_NUMERIC_NOISE = 2e-9
+
+
+@dataclass(frozen=True)
+class Skill:
+    """Odds are None where they were given, or where that way of playing cannot be solved."""
+
+    best: Odds | None = None
+    casual: Odds | None = None
+
+    @property
+    def gap(self) -> float | None:
+        """Best less casual. Below 0 where the other seats lose more by casual play than seat 0."""
+        if self.best is None or self.casual is None:
+            return None
+        if self.best.exact is not None and self.casual.exact is not None:
+            return float(self.best.exact - self.casual.exact)
+        gap = self.best.p - self.casual.p
+        return gap if abs(gap) > _NUMERIC_NOISE else 0.0
+
+
+def skill_of(card: TaskCard, players: int, basis: Basis) -> Skill:
+    def odds(play: Play) -> Odds | None:
+        try:
+            return solve_card(card, players, replace(basis, play=play)).odds
+        except TaskError:
+            return None
+
+    return Skill(odds("best"), odds("casual")) if card.task else Skill()

@@ -1,0 +1,320 @@
+"""Where a card's text, in English or German, plainly contradicts its fields.
+
+Only set phrases count, since "two dice show a six" says nothing of how many are rolled.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from balance.dice.dice import Dice
+from balance.games.zocken.card import TaskCard
+from balance.odds.task import Keep, Players
+from balance.text.language import N_, say, say_for
+
+_COUNTING = (
+    "one two three four five six seven eight nine ten eleven twelve",
+    "ein zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
+)
+_NUMBERS = {word: n for words in _COUNTING for n, word in enumerate(words.split(), 1)}
+_NUMBERS |= dict.fromkeys(("a", "a single", "once", "einen", "einem"), 1)
+_NUMBERS |= dict.fromkeys(("both", "a pair of", "twice", "beide", "beiden"), 2) | {
+    "thrice": 3,
+    "fuenf": 5,
+}
+
+# The parts that the phrases below are made of.
+_PARTS = {
+    "<n>": r"(?<![\w-])(?P<n>a single|a pair of|\w{1,6})",
+    "<start>": r"(?:^|(?<=[.!?:;] )|(?<=\())",
+    "<roll>": r"(?<!re-)\b(?:rolls?|throws?|toss|würfle|würfel[et]|^würfel|wirft?|werft)",
+    "<to roll>": r"(?:würfeln|werfen)\b",
+    "<have>": r"\b(?:you (?:only )?(?:have|get)|you've got|du (?:hast|bekommst)|hast du|ihr habt)",
+    "<all>": r"(?:(?:all|allen?) )?(?:(?:the|your|die|den|deinen?) )?",
+    "<dice>": r"(?:(?:\w+-sided|normal|standard|\w+seitigen?) )?(?:dice|die|würfeln?)\b",
+    "<pool>": r"(?:(?:them|it|sie|\d*[dw]\d+|(?:mit )?(?:all(?:en?)? )?(?:the |your |die )?"
+    r"(?:a pair of |\w{1,6} )?(?:\w+-sided )?(?:dice|die|würfeln?)),? )?",
+    "<most>": r"(?:up to|at most|no more than|a maximum of|bis zu|höchstens|maximal|max\.) ",
+    "<just>": r"(?:(?:only|just|exactly|nur|genau|insgesamt) )?",
+    "<times>": r"(?: times?|[ -]?mal| ?[x×]|(?<=[ci]ce)|(?<=once))(?!\w)",
+    "<rolls>": r"(?:rolls?|throws?|try|tries|attempts?|wurf|würfen?|versuch(?:en?)?)\b",
+    # In German a comma may open a clause that picks some of the dice.
+    "<end>": r"(?=$|[.!?:;)]|,(?! (?:die|der|deren|welche|von|which|both|all|one) )| [-–—] "
+    r"| (?:and(?! an? )|und|until|to (?:get|make|reach|score|beat)|for a|without|ohne"
+    r"|um|bis|mit|with|using|in (?:all|total)|at most|or (?:fewer|less))\b)",
+}
+
+
+def _phrases(*patterns: str) -> tuple[str, ...]:
+    return tuple(re.sub(r"(?<!\?P)<[a-z ]+>", lambda part: _PARTS[part[0]], p) for p in patterns)
+
+
+_OFTEN = r"(?= (?:<most>|<just>(?:once|twice|\w+<times>|as (?:often|many)|beliebig|at once)))"
+_DICE_ROLLED = _phrases(
+    rf"<roll> <just><all><n> <dice>(?! (?:mit|with) )(?:<end>|{_OFTEN})",
+    r"<roll> (?:(?:<most>)?\w+<times> )?(?:mit |with )?<all><n> <dice>(?=$|[.:;]| und )",
+    rf"<roll> (?:mit|with) <all><n> <dice>(?:<end>|{_OFTEN})",
+    r"<start>(?:take|use|grab|nimm) <all><n> <dice>(?=$|[.:;]| (?:and|und) <roll>)",
+    r"<start>(?:mit )?<n> <dice> (?:(?:<most>)?\w+<times> )?<to roll>",
+)
+_DICE_OWNED = _phrases(
+    r"<have> <n> <dice>(?! (?:mit|with) )<end>",
+    r"<start>(?:with |mit )?<n> <dice>(?=(?:,| and| und) (?:<most>)?\w+ <rolls>)",
+    r"<start>(?:with|using) <n> <dice>(?=,)",
+    r"<have> \w+ <rolls> (?:with|mit) <n> <dice>(?=$|[.!:;])",
+)
+_DICE_ALL = _phrases(r"\b(?:all|allen?) (?:your |deinen? )?<n> <dice>")
+_DICE_USED = _phrases(r"\b(?:with|using|mit) <n> <dice>")
+_DICE_WITH = _phrases(r"<start><roll> mit <n> würfeln (?:eine?n?|die|das) ")
+_DICE_NAMED = _phrases(r"<n> (?:dice|würfeln?)\b")
+_NOTATION = _phrases(r"(?:<roll> (?:mit )?|<start>)(?P<n>\d{1,3})[dw](?P<sides>\d{1,3})\b")
+
+_ROLLS_MADE = _phrases(
+    r"<roll> <pool><just><n><times><end>",
+    r"(?:<start>|darfst )<just><n><times> <to roll>",
+)
+_ROLLS_ALLOWED = _phrases(
+    r"<roll> <pool>(?:<most>)<n><times>(?! (?:more|again|neu|nach|erneut))",
+    r"(?:<most>)<n><times> (?:mit \w+ würfeln )?<to roll>",
+    r"<have> (?:<most>)?<just><n> <rolls><end>",
+    r"(?:<start>|(?:dice|die|würfeln?|[dw]\d)(?:,| and| und) )(?:<most>)?<just><n> <rolls>"
+    r"(?=$|[.!:;)]| to |, \w+ <dice>|, (?:no|keep|kein|ohne))",
+    r"(?<=dice, )(?:<most>)?<n> <rolls>(?=,)",
+    r"\b(?:make|use|mache?) (?:all (?:your )?|alle |(?=both|beide))<n> <rolls>",
+    r"\b(?:within|innerhalb von|(?:in|with|mit) (?=<most>))\s?(?:<most>)?<n> <rolls>(?! of)",
+)
+_ROLLS_TAKEN = _phrases(r"\bin <just><n> <rolls><end>", r"\b(?:in|mit) <n> (?:würfen|versuchen)\b")
+_REROLLS = _phrases(
+    r"\bre-?roll (?:(?:any|them|some|any dice|the dice|dice) )?(?:<most>)?<n><times><end>",
+    r"(?:<have>|\bwith) (?:<most>)?<n> re-?rolls?<end>",
+    r"darfst (?:<most>)?<n><times> (?:nach|neu )<to roll>",
+)
+_ENDLESS = _phrases(
+    r"<roll> <pool>as (?:often|many times) as you (?:like|want|wish)",
+    r"<roll>,? <pool>(?:beliebig oft|so oft,? (?:wie )?du (?:willst|magst|möchtest))",
+    r"\b(?:unlimited|no limit on) <rolls>|\bbeliebig (?:oft <to roll>|viele <rolls>)",
+)
+
+_ASIDE = r"(?:(?:beiseite|zur seite|heraus|raus) ?legen|behalten|liegen ?lassen)"
+_KEEPING: dict[Keep, tuple[str, ...]] = {
+    "no": _phrases(
+        r"(?:\bno|\bwithout) (?:keeping|holding|setting aside)(?: any)?(?: dice)?(?=$|[.!;,)])",
+        r"(?:\bnot|n't|cannot|never) (?:keep|hold|set aside) (?:any )?(?:dice|die)(?=$|[.!;,)])",
+        r"(?:\bnot|n't|cannot|never) (?:set|put) (?:any )?dice aside(?=$|[.!;,)])",
+        r"\bno dice (?:may|can) be (?:kept|set aside)(?=$|[.!;,)])",
+        r"\balways (?:re-?)?roll all (?:the |your )?dice",
+        rf"\b(?:darfst (?:keine würfel|keinen würfel|nichts)|ohne(?: würfel)?|kein) {_ASIDE}",
+        r"\bwürfel dürfen nicht (?:beiseite ?gelegt|behalten) werden",
+        r"\b(?:lege?|behalte) keine würfel(?: beiseite)?(?=$|[.!;,)])",
+    ),
+    "yes": _phrases(
+        r"\b(?:may|can) (?:keep|hold|set aside) (?:any |some )?dice\b",
+        r"\b(?:may|can) (?:set|put) (?:any |some )?dice aside",
+        r"(?:<start>|, |and )(?:keep|keeping|set aside) "
+        r"(?:any dice|(?:any|what|the dice|the ones) you (?:like|want)|dice between)",
+        r"(?<!no )\bdice (?:may|can) be (?:kept|set aside)",
+        rf"\b(?:darfst|kannst)(?: du)?(?: dabei)?(?: beliebige?(?: viele)?)? würfel {_ASIDE}",
+        rf"<start>würfel {_ASIDE} (?:ist )?erlaubt",
+        r"(?<!keine )\bwürfel dürfen (?:beiseite ?gelegt|behalten) werden",
+    ),
+}
+_PLAYING: dict[Players, tuple[str, ...]] = {
+    1: _phrases(
+        r"<start>(?:only you roll|(?:you )?(?:roll|play) alone|nur du würfelst|solo(?=:))",
+        r"<start>(?:du würfelst|würfle) allein",
+    ),
+    2: _phrases(
+        r"<start>(?:both(?: players| of you)? roll|beide(?: spieler)? würfeln|duell?(?=[:.!]))\b",
+        r"<start>(?:you roll first, then your opponent(?=\.)|you and (?:an|one|your) opponent"
+        r"(?: each| both)? roll|erst würfelst du, dann dein (?:gegenüber|gegner)(?=\.))",
+        r"<start>(?:challenge \w+ (?:player|opponent) to a duel|fordere [\w ]{1,30} zum duell)",
+    ),
+    "all": _phrases(
+        r"<start>(?:every(?:one|body)|all players) (?:rolls?|throws?|has a go)\b",
+        r"<start>alle(?: spieler| mitspieler)? (?:würfeln|werfen|sind reihum dran)\b",
+    ),
+}
+_EACH = _phrases(r"<start>(?:(?:each|every) player rolls|jeder(?: spieler)? würfelt)\b")
+
+_CONDITION = r"\b(?:if|when|once you|unless|not|never|wenn|falls|sobald|nicht|nie)\b[^.!?:;]*$"
+_BEGUN = r"\b(?:roll|throw|keep|aside|würfle|wirf|behalte|beiseite)\b|\bmay $"
+_MORE_DICE = r"\b(?:an)?other\b|\b(?:second|third|rest|more dic?e|anderen?|weiteren?|zweiten)\b"
+_MORE_ROLLS = (
+    r"\b(?:again|then|other|keep \w+ dice and"
+    r"|next|later|second|remaining|further|re-?roll\w*|once more"
+    r"|noch|dann|danach|erneut|neu|weitere\w*|nächste\w*|spätere\w*|zweite\w*|übrige\w*)\b"
+)
+_SUCCESSIVE = r"in a row|in folge|(?:hinter|nach)einander"
+
+_SAYS = {
+    "text": N_('The text says "{words}", but {fact}.'),
+    "text_de": N_('The German text says "{words}", but {fact}.'),
+}
+_KEPT = {"no": N_("no dice may be kept"), "yes": N_("dice may be kept")}
+_WHO = {
+    1: N_("the card is for one player"),
+    2: N_("the card is a duel"),
+    "all": N_("the card is for all players"),
+}
+
+
+@dataclass(frozen=True)
+class _Claim:
+    words: str
+    number: int
+    before: str
+    after: str
+
+
+def contradictions(card: TaskCard) -> tuple[str, ...]:
+    """A sentence for each field that `text` or `text_de` gets wrong."""
+    return tuple(
+        say(sentence, words=_as_typed(words.lstrip(", "), text), fact=fact)
+        for column, sentence in _SAYS.items()
+        if (text := " ".join(getattr(card, column).replace("’", "'").split()))
+        for check, subject in _CHECKS
+        if _has(subject, text.lower())
+        for words, fact in check(card, text.lower())
+    )
+
+
+def _as_typed(words: str, text: str) -> str:
+    at = text.lower().find(words)
+    typed = text[at : at + len(words)]
+    return typed if typed.lower() == words else words
+
+
+def _found(phrases: tuple[str, ...], text: str) -> Iterator[re.Match[str]]:
+    """What stands under an "if" or a "not" is no statement."""
+    for phrase in phrases:
+        for found in re.finditer(phrase, text):
+            if not _has(_CONDITION, text[max(0, found.start() - 200) : found.start()]):
+                yield found
+
+
+def _claims(phrases: tuple[str, ...], text: str, plus: int = 0) -> list[_Claim]:
+    return [
+        _Claim(found[0], _number(found["n"]) + plus, text[: found.start()], text[found.end() :])
+        for found in _found(phrases, text)
+        if _number(found["n"])
+    ]
+
+
+def _number(word: str) -> int:
+    return int(word) if word.isdecimal() else _NUMBERS.get(word, 0)
+
+
+def _has(pattern: str, text: str) -> bool:
+    return re.search(pattern, text) is not None
+
+
+def _wrong(claims: list[_Claim], right: int | None) -> _Claim | None:
+    """A text that has the right number anywhere is taken to mean something else by the others."""
+    return claims[0] if claims and all(each.number != right for each in claims) else None
+
+
+def _dice(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
+    if (dice := card.rolling.dice) is None:
+        return
+    goal = card.task.goal.text.lower() if card.task else ""
+    claims = _claims(_DICE_OWNED, text) + [
+        each
+        for each in _claims(_DICE_ROLLED, text)
+        # Fewer dice may be those that are left, or the first of several.
+        if each.number >= dice.count
+        or not (_has(_BEGUN, each.before) or _has(_MORE_DICE, each.after.partition(".")[0]))
+    ]
+    # "Three alike, and all three dice odd" is about those three.
+    claims += [
+        each
+        for each in _claims(_DICE_ALL, text)
+        if each.number not in map(_number, re.findall(r"\b(?:\d{1,4}|[^\W\d]+)\b", each.before))
+    ]
+    if _has(r"^(?:sum|product)\W+\d+$", goal):  # every die counts, so none can be picked out
+        claims += _claims(_DICE_USED, text)
+    # "Würfle mit zwei Würfeln eine Sechs" asks for two sixes, or for a sum.
+    claims += [each for each in _claims(_DICE_WITH, text) if each.number > 2]
+    # Dice can be counted over several rolls or players; else none can be named that is not there.
+    if card.players == 1 and goal and not _has(r"total|seen|then", goal):
+        claims += [each for each in _claims(_DICE_NAMED, text) if each.number > dice.count]
+    if card.players != 1:  # "all six dice" may be everyone's
+        claims = [each for each in claims if each.number <= dice.count or _has(_BEGUN, each.words)]
+    if len(dice.kinds) > 1:
+        claims = [each for each in claims if each.number not in dict(dice.kinds).values()]
+    if wrong := _wrong(claims, dice.count):
+        count = dice.count
+        yield wrong.words, say_for(count, "the card has 1 die", "the card has {n} dice", n=count)
+    elif (found := next(_found(_NOTATION, text), None)) and not _among(found, dice):
+        yield found[0], say("the card has {dice}", dice=dice)
+
+
+def _among(written: re.Match[str], dice: Dice) -> bool:
+    return (int(written["sides"]), int(written["n"])) in [(len(d), n) for d, n in dice.kinds]
+
+
+def _rolls(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
+    rolls = card.rolling.rolls
+    if rolls is None or (card.task and card.task.form == "relay"):  # there, "once" is each turn
+        return
+    limit = None if rolls == "unlimited" else rolls
+    claims = _claims(_ROLLS_ALLOWED, text) + [
+        each
+        for each in _claims(_ROLLS_MADE, text)
+        if (limit and each.number >= limit) or not _has(_MORE_ROLLS, each.before + each.after)
+    ]
+    # "In one roll" means at the same time.
+    claims += [
+        each
+        for each in _claims(_ROLLS_TAKEN, text)
+        if each.number > 1 and not _has(_SUCCESSIVE, text)
+    ]
+    claims += _claims(_REROLLS, text, plus=1)
+    if card.task and _has(
+        r"\broll\b", card.task.goal.text.lower()
+    ):  # the goal has a limit of its own
+        claims = [each for each in claims if limit and each.number >= limit]
+    if limit:
+        claims += [_Claim(found[0], 0, "", "") for found in _found(_ENDLESS, text)]
+    if wrong := _wrong(claims, limit):
+        if limit is None:
+            yield wrong.words, say("the card has no limit on rolls")
+        else:
+            yield (
+                wrong.words,
+                say_for(limit, "the card has 1 roll", "the card has {n} rolls", n=limit),
+            )
+
+
+def _keep(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
+    rolling = card.rolling
+    if rolling.keep is None or rolling.rolls == 1:
+        return
+    right: Keep = "no" if rolling.keep == "no" else "yes"
+    said = {keep: found[0] for keep in _KEEPING for found in _found(_KEEPING[keep], text)}
+    if said and right not in said:
+        yield said.popitem()[1], say(_KEPT[right])
+
+
+def _players(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
+    said = {who: found[0] for who in _PLAYING for found in _found(_PLAYING[who], text)}
+    if card.players == 1 and (each := next(_found(_EACH, text), None)):
+        said["all"] = each[0]
+    if said and card.players not in said:
+        yield said.popitem()[1], say(_WHO[card.players])
+
+
+# Each with words that all its phrases have: most texts then need none of them compiled or tried.
+_CHECKS = (
+    (_dice, rf"\b(?:{'|'.join(_NUMBERS)}|\d+) (?:\S+ )?(?:dic?e|würfel)|\d[dw]\d"),
+    (
+        _rolls,
+        r"time\b|times|mal\b|\d ?[x×]|once|twice|thrice|oft|limit|beliebig|re-?roll|"
+        rf"\b(?:{'|'.join(_NUMBERS)}|\d+) (?:roll|throw|tr[yi]|attempt|w[uü]rf(?!el)|versuch)",
+    ),
+    (_keep, r"keep|kept|hold|aside|always|seite|raus|behalt|liegen|keine"),
+    (
+        _players,
+        r"only you|alone|solo|nur du|alle|both|beide|duel|opponent|dein ge"
+        r"|every|player|jeder",
+    ),
+)

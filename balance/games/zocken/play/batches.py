@@ -1,0 +1,221 @@
+"""Many games in batches, or one move by move, with users' bots seated too."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from numbers import Integral
+from typing import Any, Literal
+
+import numpy as np
+
+from balance.defaults import Progress, game_numbers
+from balance.errors import BalanceError
+from balance.games.compiled import Stop, compile_loop, cores, in_batches, plain, uniform
+from balance.games.zocken.play.actions import can_target
+from balance.games.zocken.play.setup import (
+    Attempt,
+    Bot,
+    Card,
+    Discard,
+    ExtraTurn,
+    ForceDraw,
+    Setup,
+    Swap,
+    View,
+)
+from balance.games.zocken.play.state import (
+    ATTEMPT,
+    DISCARD,
+    EXTRA_ROLL,
+    EXTRA_TURN,
+    FORCE_DRAW,
+    PASS,
+    SWAP,
+    Batch,
+    Choice,
+    Event,
+    Kind,
+    State,
+    lay_out,
+)
+from balance.games.zocken.play.turn import NONE, play_games
+from balance.games.zocken.rules import ACTIONS
+
+_RESULTS: tuple[Literal["won", "lost", "failed"] | None, ...] = (None, "won", "lost", "failed")
+_BUYS = {Discard: DISCARD, Swap: SWAP, ForceDraw: FORCE_DRAW, ExtraTurn: EXTRA_TURN}
+_NEEDS = {
+    DISCARD: "a failed attempt and a card to draw",
+    SWAP: "a card in both hands",
+    FORCE_DRAW: "a card to draw and an opponent who may be made to",
+    EXTRA_TURN: "this turn's attempt to be over and a card to play",
+}
+
+
+def uncompiled(setup: Setup, records: State) -> State:
+    """The state as Python objects, with the users' bots in their seats."""
+    state = State(*map(plain, records))
+    state.table.watch = None
+    deck = tuple(
+        Card(card.id, card.players, each.chips, each.p, each.p_extra)
+        for each in state.cards
+        for card in [setup.cards[each.row].card]
+    )
+    for seat, bot in enumerate(setup.bots):
+        if not isinstance(bot, str):
+            state.players[seat].ask = partial(_ask, bot, setup, state, deck, seat)
+    return state
+
+
+def _ask(bot: Bot, setup: Setup, state: State, deck: tuple[Card, ...], seat: int) -> Choice:
+    table, me = state.table, state.players[seat]
+    view = View(
+        seat=seat,
+        round=table.round,
+        hand=tuple(deck[card] for card in me.hand[: table.hand_sizes[seat]]),
+        result=_RESULTS[table.result],
+        attempted=deck[table.attempted] if table.result else None,
+        can_buy=frozenset(name for bit, name in enumerate(ACTIONS) if table.can_buy >> bit & 1),
+        chips=tuple(table.chips[: table.players]),
+        hand_sizes=tuple(table.hand_sizes[: table.players]),
+        bank=table.bank,
+        draw_pile=table.draw_pile,
+        discards=tuple(deck[card] for card in state.piles.discards[: table.discards]),
+        rules=setup.rules,
+        deck=deck,
+        random=partial(uniform, me.whim),
+    )
+    move = bot(view)
+    try:
+        return _choice(move, view, partial(can_target, table))
+    except _Illegal as why:
+        name = getattr(bot, "__name__", type(bot).__name__)
+        raise BalanceError(
+            f'the bot "{name}" in seat {seat} answered {move!r} in round {view.round}, but {why}'
+        ) from None
+
+
+class _Illegal(Exception):
+    pass
+
+
+def _choice(move: object, view: View, fit: Callable[[int, int], bool]) -> Choice:
+    if move is None:
+        if view.result is None:
+            raise _Illegal("it has yet to roll; return Attempt(card) with a card from view.hand")
+        return PASS, 0, 0
+    if isinstance(move, Attempt):
+        if view.result is not None:
+            raise _Illegal("this turn's attempt is over; return a chip action, or None to end it")
+        extra_roll = move.extra_roll and "extra_roll" in view.can_buy
+        opponent = view.opponents[0] if move.opponent is None else _seat(move.opponent, view)
+        return EXTRA_ROLL if extra_roll else ATTEMPT, _place(move.card, view), opponent
+    if type(move) not in _BUYS:
+        raise _Illegal("a move is Attempt(card), Discard(), Swap(…), ForceDraw(…) or ExtraTurn()")
+    action = _BUYS[type(move)]
+    if ACTIONS[action] not in view.can_buy:
+        raise _Illegal(
+            f'"{ACTIONS[action]}" is not in view.can_buy; it needs {view.rules.costs[action]} '
+            f"chips (the bot has {view.chips[view.seat]}), {_NEEDS[action]}, "
+            "and no other action this turn"
+        )
+    if not isinstance(move, Swap | ForceDraw):
+        return action, 0, 0
+    opponent = _seat(move.opponent, view)
+    if not fit(action, opponent):
+        raise _Illegal(f"seat {opponent} has no cards, so the rules protect it; pick another")
+    return action, _place(move.card, view) if isinstance(move, Swap) else 0, opponent
+
+
+def _place(card: Card, view: View) -> int:
+    if card not in view.hand:
+        raise _Illegal("that card is not in its hand; pass one of the cards in view.hand")
+    return view.hand.index(card)
+
+
+def _seat(opponent: object, view: View) -> int:
+    if not isinstance(opponent, Integral) or int(opponent) not in view.opponents:
+        raise _Illegal(f"an opponent is one of the seats {view.opponents}")
+    return int(opponent)
+
+
+BATCH = 10_000
+UNCOMPILED_BATCH = 500
+
+
+def play(
+    setup: Setup,
+    games: int,
+    seed: int,
+    first_game: int = 0,
+    progress: Progress | None = None,
+    *,
+    threads: int | None = None,
+    compiled: bool = True,
+) -> Iterator[Batch]:
+    """Games `first_game` and on. Each depends only on the setup, the seed and its own number.
+
+    A user's bot is always played uncompiled, in the caller's thread.
+    """
+    numbers = game_numbers(games, first_game)
+    records = lay_out(setup, seed)
+    loop = play_games
+    if compiled and all(isinstance(bot, str) for bot in setup.bots):
+        loop = compile_loop(play_games, *records, 0, blank(setup, 1), np.zeros(1, np.bool_))
+    state = uncompiled(setup, records) if loop is play_games else None
+
+    def work(first: int, count: int, stop: Stop) -> Batch:
+        out = blank(setup, count)
+        loop(*(state or records.fresh()), first, out, stop)
+        return Batch(*out)
+
+    if state:
+        return in_batches(work, numbers, UNCOMPILED_BATCH, 0, progress)
+    return in_batches(work, numbers, BATCH, threads or cores(), progress)
+
+
+def blank(setup: Setup, games: int) -> tuple[Any, ...]:
+    """The arrays of a `Batch`, in its order."""
+    seats = (games, setup.players)
+    slots = (*seats, setup.hand_size)
+    return (
+        np.zeros(seats),
+        *(np.zeros(games, kind) for kind in [np.int32] * 2 + [np.bool_] * 4),
+        *(np.zeros(slots, kind) for kind in (np.int32, np.int32, np.bool_)),
+        np.zeros((*seats, len(ACTIONS)), np.int32),
+        np.zeros(seats, np.int32),
+    )
+
+
+__all__ = ["Event", "trace"]
+
+
+def trace(setup: Setup, seed: int, game: int = 0) -> tuple[Event, ...]:
+    """The very game that `play` plays under this seed and number."""
+    table, cards, players, piles = state = uncompiled(setup, lay_out(setup, seed))
+    events = []
+
+    def rows(pile: list[int], size: int) -> tuple[int, ...]:
+        return tuple(cards[card].row for card in pile[:size])
+
+    def watch(kind: Kind, seat: int, card: int, other: int, amount: int) -> None:
+        chance = None
+        if kind == "attempt":  # the loop's amount says whether the extra roll is to hand
+            chance, amount = cards[card].p_extra if amount else cards[card].p, 0
+        event = Event(
+            kind=kind,
+            round=table.round,
+            seat=seat,
+            card=None if card == NONE else cards[card].row,
+            other=None if other == NONE else other,
+            amount=amount,
+            chance=chance,
+            hands=tuple(rows(each.hand, table.hand_sizes[each.seat]) for each in players),
+            chips=tuple(table.chips[: table.players]),
+            bank=table.bank,
+            draw_pile=tuple(sorted(rows(piles.draw, table.draw_pile))),
+            discards=rows(piles.discards, table.discards),
+        )
+        events.append(event)
+
+    table.watch = watch
+    play_games(*state, game, blank(setup, 1), np.zeros(1, np.bool_))
+    return tuple(events)

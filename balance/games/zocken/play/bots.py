@@ -1,0 +1,172 @@
+"""The bots. Each is given the table, the cards in the box and its own player, and no more."""
+
+from balance.games.compiled import below, compiled_as, jitable
+from balance.games.zocken.play.actions import can_buy, can_target, clockwise
+from balance.games.zocken.play.state import (
+    ATTEMPT,
+    DISCARD,
+    EXTRA_ROLL,
+    EXTRA_TURN,
+    FORCE_DRAW,
+    NOT_YET,
+    PASS,
+    SWAP,
+    Cards,
+    Choice,
+    Player,
+    Table,
+)
+from balance.games.zocken.rules import MOST_HAND
+
+
+@jitable
+def simple_move(table: Table, cards: Cards, me: Player) -> Choice:
+    """The likeliest card, against the player on the left. Only `extra-roll` may buy the roll."""
+    best, chance = 0, -1.0
+    for place in range(table.hand_sizes[me.seat]):
+        p = cards[me.hand[place]].p
+        if p > chance:
+            best, chance = place, p
+    return EXTRA_ROLL if can_buy(table, EXTRA_ROLL) else ATTEMPT, best, clockwise(table, me.seat, 1)
+
+
+@jitable
+def random_move(table: Table, me: Player) -> Choice:
+    """Any open action or none, all equally likely, with any card and any fit opponent."""
+    move = below(me.whim, ATTEMPT + 1)
+    while move <= EXTRA_TURN and not can_buy(table, move):
+        move = below(me.whim, ATTEMPT + 1)
+    if move == ATTEMPT and table.result != NOT_YET:
+        move = PASS
+    while True:
+        opponent = clockwise(table, me.seat, 1 + below(me.whim, table.players - 1))
+        if not SWAP <= move <= FORCE_DRAW or can_target(table, move, opponent):
+            return move, below(me.whim, table.hand_sizes[me.seat]), opponent
+
+
+@compiled_as(lambda me: (PASS, 0, 0))
+def user_move(me: Player) -> Choice:
+    """Games with a user's bot are never compiled."""
+    choice: Choice = me.ask()
+    return choice
+
+
+# The smart bot. It counts everything in turns, and buys what saves more than its chips would.
+#
+# A turn that an opponent loses counts by that opponent's share of the threat.
+
+# The weights come from a search over several decks and table sizes, against itself and others.
+CHIP_WORTH = 0.5  # turns, while chips are scarce
+PLENTY = 2.0  # chips for each turn left, at which that worth is halved
+HORIZON = 0.35  # the part of the leader's effort for which the game is trusted to last
+INCOME = 1.5  # chips won early can still be used
+BEHIND = 4.0  # a later seat goes out unanswered
+SPITE = 0.35  # what a forced draw is worth, of the effort it adds
+LATER = 0.3  # and of that, if there is still time once they are out
+THE_GAME = 100.0  # turns: more than a purchase could otherwise save
+
+
+@jitable
+def _rivals(table: Table, seat: int) -> tuple[int, float, float, int]:
+    """The leader, their share of the threat (below 0 if all are safe) and effort; the laggard."""
+    leader, laggard, most, least, total, theirs = 0, 0, -1.0, 0.0, 0.0, 0.0
+    for step in range(1, table.players):
+        opponent = clockwise(table, seat, step)
+        size = min(table.hand_sizes[opponent], MOST_HAND)
+        # Chips add no threat: else a spare chip draws every attack, and seems to do harm.
+        threat = table.hand_threat[size]
+        if opponent > seat:
+            threat *= BEHIND
+        total += threat
+        if threat > most and can_target(table, FORCE_DRAW, opponent):
+            leader, most, theirs = opponent, threat, table.hand_effort[size]
+        if step == 1 or threat < least:
+            laggard, least = opponent, threat
+    return leader, most / total, theirs, laggard
+
+
+@jitable
+def _force_gain(table: Table, seat: int, leader: int, share: float) -> float:
+    held = table.hand_sizes[leader]
+    if table.hand_sizes[seat] == 0:  # only the tie-break is left to lose
+        ahead = table.chips[seat] - table.chips[leader]
+        if held == 0:
+            return THE_GAME if ahead <= 0 else 0.0
+        return THE_GAME if held == 1 and leader > seat and ahead <= table.top_reward else 0.0
+    if held == 0:
+        return THE_GAME
+    gain: float = SPITE * share * table.fresh_effort
+    if leader < seat and table.last_round_draw:
+        return gain * LATER
+    return gain * 2 if held == 1 else gain
+
+
+@jitable
+def _pick(
+    table: Table, cards: Cards, me: Player, worth: float, profit: float, ending: bool
+) -> tuple[int, int]:
+    """How to roll, and for which card. `profit` is what the turn's action could earn otherwise."""
+    chips = table.chips[me.seat]
+    discard = table.cost[DISCARD] <= chips and me.may_buy >> DISCARD & 1 and not ending
+    best, attempt, top = 0, ATTEMPT, -1.0
+    for place in range(table.hand_sizes[me.seat]):
+        card = cards[me.hand[place]]
+        gain, how, p = profit, ATTEMPT, card.p
+        if discard:
+            fails = 1 - p - (0.0 if table.discard_lost_card else card.p_lost)
+            saved = card.effort - table.fresh_effort - worth * table.cost[DISCARD]
+            gain = max(gain, fails * saved)
+        if can_buy(table, EXTRA_ROLL):
+            stake = THE_GAME / 2 if ending else card.effort + worth * card.chips
+            price = worth * table.cost[EXTRA_ROLL] + profit
+            rolled = profit + (card.p_extra - p) * stake - card.p_spent * price
+            if rolled > gain:
+                gain, how, p = rolled, EXTRA_ROLL, card.p_extra
+        score = gain + p * (INCOME * card.chips * worth + 0.1)
+        if ending:  # a card that pays for a forced draw keeps the game going
+            purse = chips + card.chips * table.spend_winnings
+            score = p + (1 if table.last_round_draw and purse >= table.cost[FORCE_DRAW] else 0)
+        if score > top:
+            best, attempt, top = place, how, score
+    return attempt, best
+
+
+@jitable
+def smart_move(table: Table, cards: Cards, me: Player) -> Choice:
+    seat = me.seat
+    leader, share, theirs, laggard = _rivals(table, seat)
+    mine, worst, hardest, ending = 0.0, 0, 0.0, False
+    for place in range(table.hand_sizes[seat]):
+        effort = cards[me.hand[place]].effort
+        mine += effort
+        if effort > hardest:
+            worst, hardest = place, effort
+    for each in range(table.players):
+        ending |= table.hand_sizes[each] == 0
+    left = min(mine, HORIZON * theirs + 1)
+    worth = CHIP_WORTH * left / (left + table.chips[seat] / PLENTY + 0.01)
+
+    move, profit, held = PASS, 0.0, table.hand_sizes[leader]
+    for action in range(DISCARD, EXTRA_TURN + 1):
+        if not can_buy(table, action):
+            continue
+        if action == DISCARD:
+            gain = cards[table.attempted].effort - table.fresh_effort
+        elif action == EXTRA_TURN:
+            gain = THE_GAME / 2 if ending else 1.0
+        elif share < 0:
+            continue
+        elif action == FORCE_DRAW:
+            gain = _force_gain(table, seat, leader, share)
+        elif held == 0:
+            gain = 2 * THE_GAME if table.swap_empty_hand else 0.0
+        else:
+            gain = (hardest - theirs / held) * (1 + share) * held / (held + table.swap_back)
+        gain -= worth * table.cost[action]
+        if gain > profit:
+            move, profit = action, gain
+    # Buying can wait for the roll, except to be rid of the only card there is to roll for.
+    if table.result != NOT_YET or (move == SWAP and table.hand_sizes[seat] == 1):
+        return move, worst, leader
+    attempt, place = _pick(table, cards, me, worth, profit, ending)
+    return attempt, place, laggard

@@ -1,0 +1,171 @@
+"""Who plays, with which cards and rules, and what a bot of your own sees and answers."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from balance.defaults import check_table_size
+from balance.errors import BalanceError, did_you_mean
+from balance.games.zocken.card import SolvedCard
+from balance.games.zocken.rules import ACTIONS, MOST, MOST_CARDS, ZockenRules
+from balance.odds.task import Players, seats_for
+
+
+@dataclass(frozen=True)
+class Card:
+    """A card as a player sees it. Copies of a card are equal."""
+
+    id: str
+    players: Players
+    chips: int
+    p: float  # the chance of winning it
+    p_extra_roll: float  # and with chips to hand for the extra roll
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Roll for a card. A duel is against `opponent`, by default the player on the left.
+
+    With `extra_roll`, the extra roll is bought if it comes to be of use.
+    """
+
+    card: Card
+    opponent: int | None = None
+    extra_roll: bool = False
+
+
+@dataclass(frozen=True)
+class Discard:
+    """Discard the card just failed, and draw another."""
+
+
+@dataclass(frozen=True)
+class Swap:
+    """Give `card` to `opponent`, and draw one of theirs blind."""
+
+    card: Card
+    opponent: int
+
+
+@dataclass(frozen=True)
+class ForceDraw:
+    """Make `opponent` draw a card."""
+
+    opponent: int
+
+
+@dataclass(frozen=True)
+class ExtraTurn:
+    """Play a whole new turn after this one."""
+
+
+Move: TypeAlias = Attempt | Discard | Swap | ForceDraw | ExtraTurn
+
+
+@dataclass(frozen=True)
+class View:
+    """All that the player in `seat` can see. `chips` and `hand_sizes` go by seat."""
+
+    seat: int
+    round: int
+    hand: tuple[Card, ...]
+    result: Literal["won", "lost", "failed"] | None  # None until this turn's attempt is made
+    attempted: Card | None
+    can_buy: frozenset[str]  # the actions that are allowed and affordable right now
+    chips: tuple[int, ...]
+    hand_sizes: tuple[int, ...]
+    bank: int
+    draw_pile: int
+    discards: tuple[Card, ...]
+    rules: ZockenRules = field(repr=False)
+    deck: tuple[Card, ...] = field(repr=False)  # every card in the box, in the deck file's order
+    random: Callable[[], float] = field(repr=False, compare=False)  # seeded, from 0 up to 1
+
+    @property
+    def opponents(self) -> tuple[int, ...]:
+        """The other seats, clockwise from the player on the left."""
+        players = len(self.chips)
+        return tuple((self.seat + step) % players for step in range(1, players))
+
+
+# Asked until it makes its attempt, and once more after it if there is something to buy.
+Bot: TypeAlias = Callable[[View], Move | None]
+
+
+__all__ = ["ACTIONS", "BOTS", "Bot", "Setup"]
+
+BOTS = ("simple", "random", "smart", "extra-roll")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`cards` are solved for this table size; those without a copy are dropped.
+
+    The later fields hold one entry a seat, or none.
+    """
+
+    cards: tuple[SolvedCard, ...]
+    players: int
+    rules: ZockenRules = field(default_factory=ZockenRules)
+    bots: tuple[str | Bot, ...] = ()  # `simple` everywhere if left out
+    bonus_chips: tuple[int, ...] = ()  # extra starting chips, which do not come out of the bank
+    head_start: tuple[int, ...] = ()  # free turns before the first round
+    forbidden: tuple[Collection[str], ...] = ()  # the actions that a seat may not buy
+
+    def __post_init__(self) -> None:
+        check_table_size(self.players)
+        object.__setattr__(self, "cards", tuple(each for each in self.cards if each.card.copies))
+        if not self.bots:
+            object.__setattr__(self, "bots", ("simple",) * self.players)
+        self._check_seats()
+        self._check_cards()
+        if self.rules.bank_limit and self.rules.start_chips * self.players > self.rules.bank:
+            raise BalanceError(
+                f"a bank of {self.rules.bank} chips cannot give {self.players} players "
+                f"{self.rules.start_chips} each; raise zocken.bank or lower zocken.start_chips"
+            )
+
+    @property
+    def hand_size(self) -> int:
+        return self.rules.hand_size(self.players)
+
+    def _check_seats(self) -> None:
+        for name in ("bots", "bonus_chips", "head_start", "forbidden"):
+            if (given := len(getattr(self, name))) not in (0, self.players):
+                raise BalanceError(
+                    f"{name}: {given} given for {self.players} players; give one each"
+                )
+        for bot in self.bots:
+            if not callable(bot) and bot not in BOTS:
+                hint = did_you_mean(str(bot), BOTS) or f"the bots are {', '.join(BOTS)}"
+                raise BalanceError(f'unknown bot "{bot}"; {hint}')
+        if not all(0 <= count <= MOST for count in (*self.bonus_chips, *self.head_start)):
+            raise BalanceError(f"bonus_chips and head_start must be from 0 to {MOST:,}")
+        if unknown := {action for seat in self.forbidden for action in seat} - set(ACTIONS):
+            raise BalanceError(
+                f'unknown action "{min(unknown)}"; the actions are {", ".join(ACTIONS)}'
+            )
+
+    def _check_cards(self) -> None:
+        if unpriced := [f'"{each.card.id}"' for each in self.cards if each.card.chips is None]:
+            more = f" and {len(unpriced) - 5} more" if len(unpriced) > 5 else ""
+            raise BalanceError(
+                f"a game needs every card's chips, and there are none for {', '.join(unpriced[:5])}"
+                f"{more}; fill in the chips column, or let `balance tune` price them"
+            )
+        cards = sum(each.card.copies for each in self.cards)
+        if cards < (needed := self.players * self.hand_size):
+            raise BalanceError(
+                f"the deck is too small to deal: {self.players} hands of {self.hand_size} need "
+                f"{needed} cards, and it has {cards}; add cards or copies, seat fewer players, "
+                "or lower zocken.hand_sizes"
+            )
+        if cards > MOST_CARDS:
+            raise BalanceError(
+                f"the deck has {cards:,} cards with its copies; a game takes at most {MOST_CARDS:,}"
+            )
+        for each in self.cards:
+            if len(each.odds.seats) != seats_for(each.card.players, self.players):
+                raise BalanceError(
+                    f'card "{each.card.id}" was not solved for {self.players} players'
+                )

@@ -1,0 +1,228 @@
+"""The records that the loop plays on, and those it leaves behind."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.defaults import TABLE_SIZES
+from balance.games.compiled import STREAM, run_key
+from balance.games.zocken.card import SolvedCard
+from balance.games.zocken.play.setup import BOTS, Setup
+from balance.games.zocken.rules import ACTIONS, MOST_CARDS, MOST_HAND, OPEN_POINTS, ZockenRules
+from balance.odds.solve import outcome_chances
+
+CHIP = 0.4  # turns that a chip is taken to save
+REWARD = 0.1  # and a chip that is yet to be won
+HOPELESS = 40.0
+
+
+def efforts(cards: Any, rules: ZockenRules) -> Any:
+    """The turns it takes to win each card, with chips spent and won counted as turns."""
+    plain = 1 / np.maximum(cards["p"], 1 / HOPELESS)
+    spent = CHIP * rules.extra_roll_cost * cards["p_spent"]
+    extra = (1 + spent) / np.maximum(cards["p_extra"], 1 / HOPELESS)
+    turns = np.minimum(plain, extra)
+    return np.maximum(turns - REWARD * np.minimum(cards["chips"], max(rules.costs)), turns / 2)
+
+
+def typical_hands(effort: Any, hand_size: int) -> Any:
+    """The effort in an unseen hand of each size: easy cards go first, so the hardest are left."""
+    ordered = np.sort(effort)[::-1]
+    share = (np.arange(len(ordered)) + 0.5) / len(ordered)
+    by_rank = np.full(MOST_HAND, effort.mean())
+    for rank in range(hand_size):
+        weight = share**rank * (1 - share) ** (hand_size - 1 - rank)
+        # Halfway to the deck's mean, because draws and swaps mix hands up.
+        by_rank[rank] = (np.average(ordered, weights=weight) + effort.mean()) / 2
+    return np.concatenate([[0.0], by_rank.cumsum()])
+
+
+Kind: TypeAlias = Literal[
+    "deal",  # `seat` has been dealt its hand, and holds `amount` chips
+    "turn",  # `seat` begins a turn; `amount` is 1 if the turn was bought
+    "attempt",  # `seat` rolls for `card` at `chance`, in a duel against `other`
+    "extra_roll",  # `seat` pays `amount` for it; the four below are paid for likewise
+    "discard",  # `seat` discards `card`; a "draw" follows
+    "swap",  # `seat` gives `card` to `other`; a "take" follows, unless `other` had no cards
+    "force_draw",  # `seat` picks `other`, whose "draw" follows
+    "extra_turn",
+    "won",  # `seat` wins and discards `card`, and is paid `amount`
+    "lost",  # `seat` keeps `card`, because `other` wins it and is paid `amount`
+    "failed",  # `seat` keeps `card`, which nobody wins
+    "draw",  # `seat` draws `card` from the pile
+    "take",  # `seat` draws `card` blind from the hand of `other`
+    "reshuffle",  # the `amount` discards become the draw pile, for `seat` to draw from
+    "out",  # `seat` has no cards left
+    "win",  # `seat` wins the game with `amount` chips; one event for each who shares the win
+    "unfinished",  # the round limit is reached; `seat` is the last seat
+]
+
+
+@dataclass(frozen=True)
+class Event:
+    """What happened, and the table just after it. Cards are rows of `Setup.cards`."""
+
+    kind: Kind
+    round: int  # from 1; 0 for the deal and a head start
+    seat: int
+    card: int | None
+    other: int | None
+    amount: int
+    chance: float | None
+    hands: tuple[tuple[int, ...], ...]
+    chips: tuple[int, ...]
+    bank: int  # below 0 only without `bank_limit`
+    draw_pile: tuple[int, ...]
+    discards: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One row a game. A slot is a place in the hand as dealt; actions go as in `ACTIONS`."""
+
+    win: NDArray[np.float64]  # [game, seat]: a shared win is split; all 0 if unfinished
+    rounds: NDArray[np.int32]
+    attempts: NDArray[np.int32]
+    unfinished: NDArray[np.bool_]  # stopped at the round limit
+    tied: NDArray[np.bool_]  # the win was shared
+    tie_break: NDArray[np.bool_]  # several players were out of cards
+    bank_dry: NDArray[np.bool_]  # the bank could not pay some reward in full
+    dealt: NDArray[np.int32]  # [game, seat, slot]: the row of the deck
+    held: NDArray[np.int32]  # [game, seat, slot]: own turns until it left, or the game ended
+    stuck: NDArray[np.bool_]  # [game, seat, slot]: it never left the hand
+    bought: NDArray[np.int32]  # [game, seat, action]
+    turns: NDArray[np.int32]  # [game, seat]: bought and free turns count too
+
+    def __len__(self) -> int:
+        return len(self.rounds)
+
+
+# A move is (one of these, a place in the hand, an opponent). EXTRA_ROLL is an attempt with it.
+EXTRA_ROLL, DISCARD, SWAP, FORCE_DRAW, EXTRA_TURN, ATTEMPT, PASS = range(7)
+Choice: TypeAlias = tuple[int, int, int]
+SIMPLE, RANDOM, SMART, ROLLER, USER = range(len(BOTS) + 1)
+NOT_YET, WON, LOST, FAILED = range(4)  # this turn's attempt
+NOBODY = SEATS = max(TABLE_SIZES)
+OUTCOMES = 2 * (SEATS + 1)  # 2 × the winner's seat from the active player + chip spent
+
+Table: TypeAlias = Any
+Player: TypeAlias = Any
+Cards: TypeAlias = Any
+Piles: TypeAlias = Any
+
+_NUMBERS = ("players", "hand_size", "deck_size", "box", "start_chips", "round_limit")
+_COUNTS = ("round", "attempts", "bank", "bank_dry", "draw_pile", "discards")
+_TURN = ("result", "attempted", "can_buy")
+TABLE = np.dtype(
+    [
+        *((name, np.int64) for name in (*_NUMBERS, *OPEN_POINTS, *_COUNTS, *_TURN)),
+        ("cost", np.int64, (len(ACTIONS),)),
+        ("chips", np.int64, (SEATS,)),
+        ("hand_sizes", np.int64, (SEATS,)),
+        ("top_reward", np.int64),
+        ("fresh_effort", np.float64),
+        ("hand_effort", np.float64, (MOST_HAND + 1,)),
+        ("hand_threat", np.float64, (MOST_HAND + 1,)),
+    ],
+    align=True,
+)
+PLAYER = np.dtype(
+    [
+        *((name, np.int64) for name in ("seat", "bot", "may_buy", "bonus", "head_start", "turns")),
+        ("bought", np.int64, (len(ACTIONS),)),
+        ("whim", *STREAM),
+        ("hand", np.int32, (MOST_CARDS,)),
+    ],
+    align=True,
+)
+CARD = np.dtype(
+    [
+        *((name, np.int64) for name in ("row", "chips", "duel")),
+        *((name, np.float64) for name in ("p", "p_extra", "p_spent", "p_lost", "effort")),
+        ("plain", np.float64, (OUTCOMES,)),  # cumulative chances
+        ("extra", np.float64, (OUTCOMES,)),
+    ],
+    align=True,
+)
+PILES = np.dtype(
+    [
+        ("key", np.int64),
+        ("shuffle", *STREAM),
+        ("blind", *STREAM),
+        ("dice", np.uint64, (SEATS, 1)),
+        *((name, np.int32, (MOST_CARDS,)) for name in ("draw", "discards", "dealt", "held")),
+    ],
+    align=True,
+)
+
+
+class State(NamedTuple):
+    table: Table  # what everybody sees
+    cards: Cards  # one for each copy; never changed
+    players: Any
+    piles: Piles  # what nobody sees, and the discards
+
+    def fresh(self) -> "State":
+        """A copy for one thread to play on."""
+        return State(self.table.copy(), self.cards, self.players.copy(), self.piles.copy())
+
+
+def lay_out(setup: Setup, seed: int) -> State:
+    rules = setup.rules
+    cards = _cards(setup)
+    table = np.zeros(1, TABLE)[0]
+    numbers = setup.players, setup.hand_size, len(cards), rules.bank, rules.start_chips
+    for name, number in zip(_NUMBERS, (*numbers, rules.round_limit), strict=True):
+        table[name] = number
+    for name in OPEN_POINTS:
+        table[name] = getattr(rules, name)
+    table["cost"] = rules.costs
+    table["top_reward"] = cards["chips"].max()
+    table["fresh_effort"] = cards["effort"].mean()
+    table["hand_effort"] = typical_hands(cards["effort"], setup.hand_size)
+    table["hand_threat"] = 1 / (1 + table["hand_effort"] ** 3)
+
+    players = np.zeros(setup.players, PLAYER)
+    players["seat"] = range(setup.players)
+    players["bot"] = [BOTS.index(bot) if isinstance(bot, str) else USER for bot in setup.bots]
+    players["bonus"] = setup.bonus_chips or 0
+    players["head_start"] = setup.head_start or 0
+    for player, forbidden in zip(players, setup.forbidden or [()] * setup.players, strict=True):
+        wanted = {SIMPLE: (), ROLLER: ("extra_roll",)}.get(player["bot"], ACTIONS)
+        player["may_buy"] = sum(1 << ACTIONS.index(a) for a in wanted if a not in forbidden)
+
+    piles = np.zeros(1, PILES)[0]
+    piles["key"] = run_key(seed, "zocken")
+    return State(table, cards, players, piles)
+
+
+def _cards(setup: Setup) -> Cards:
+    # Solving the extra roll takes time, which bots that never buy one need not wait for.
+    extra_roll = any(bot != "simple" for bot in setup.bots)
+    cards = np.zeros(len(setup.cards), CARD)
+    for row, (card, solved) in enumerate(zip(cards, setup.cards, strict=True)):
+        plain, extra = _chances(solved, False), _chances(solved, extra_roll)
+        card["row"], card["duel"] = row, solved.card.players == 2
+        card["chips"] = solved.card.chips or 0
+        card["p"], card["p_lost"] = plain[0].sum(), plain[1:NOBODY].sum()
+        card["p_extra"], card["p_spent"] = extra[0].sum(), extra[:, 1].sum()
+        card["plain"], card["extra"] = _cumulative(plain), _cumulative(extra)
+    cards = cards.repeat([solved.card.copies for solved in setup.cards])
+    cards["effort"] = efforts(cards, setup.rules)
+    return cards
+
+
+def _chances(solved: SolvedCard, extra_roll: bool) -> Any:
+    """[winner, chip spent]. Winning comes first, so a low draw wins under any rules."""
+    given = np.array(outcome_chances(solved.odds, extra_roll)).T
+    chances = np.zeros((SEATS + 1, 2))
+    chances[: len(given) - 1], chances[NOBODY] = given[:-1], given[-1]
+    return chances
+
+
+def _cumulative(chances: Any) -> Any:
+    sums = chances.cumsum()
+    sums[np.flatnonzero(chances)[-1] :] = 1.0  # rounding must not let the impossible happen
+    return sums

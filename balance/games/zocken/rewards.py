@@ -1,0 +1,254 @@
+"""Are the chips right? Harder tasks must not pay less."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from statistics import median
+from typing import get_args
+
+import numpy as np
+
+from balance.defaults import TABLE_SIZES
+from balance.errors import TooBigError
+from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, solve_card, solved_for
+from balance.games.zocken.ranking import (
+    Entry,
+    Lineup,
+    allowed_chips,
+    decimal,
+    price_card,
+    rank_cards,
+)
+from balance.games.zocken.rules import RewardSettings
+from balance.games.zocken.verdicts import (
+    GROUP_OF,
+    AcrossGroups,
+    AtTable,
+    Band,
+    CardReward,
+    DefaultBands,
+    Group,
+    Impossible,
+    Outlier,
+    Price,
+    RewardNote,
+    Rewards,
+    RewardWarning,
+    TooBigAt,
+    VerdictChanges,
+    WideBand,
+)
+from balance.statistics import Figure, rate_per_test
+
+GROUPS: tuple[Group, ...] = get_args(Group)
+_FEWEST_FOR_A_MEDIAN = 4
+
+
+def reward_bands(entries: Sequence[Entry], settings: RewardSettings) -> tuple[Band, ...]:
+    """The odds that each reward covers, by group and then by reward."""
+    paying: dict[tuple[int, int], list[Entry]] = {}
+    for entry in sorted(entries, key=lambda entry: (float(entry.chance), entry.chance, entry.id)):
+        if entry.chips is not None:
+            paying.setdefault((GROUPS.index(entry.group), entry.chips), []).append(entry)
+    widest = decimal(settings.band_points) / 100
+    bands = []
+    for (group, chips), cards in sorted(paying.items()):
+        hard, easy = cards[0], cards[-1]
+        wide = (easy.chance - easy.margin) - (hard.chance + hard.margin) > widest
+        ids = tuple(card.id for card in cards)
+        bands.append(Band(GROUPS[group], chips, float(hard.chance), float(easy.chance), ids, wide))
+    return tuple(bands)
+
+
+def outliers(cards: Sequence[CardReward], settings: RewardSettings) -> Iterator[Outlier]:
+    """Cards that earn many times more or less per attempt than is usual in their group."""
+    earning = [(card, card.expected_chips) for card in cards if card.expected_chips]
+    if len(earning) < _FEWEST_FOR_A_MEDIAN:
+        return
+    ratio = settings.outlier_ratio * (1 + 1e-12)  # exactly the ratio is not yet far
+    for group in GROUPS:
+        members = [(card, chips) for card, chips in earning if card.group == group]
+        peers = members if len(members) >= _FEWEST_FOR_A_MEDIAN else earning
+        usual = median(chips for _, chips in peers)
+        for card, chips in sorted(members, key=lambda member: member[0].price.id):
+            # A flag already says that the reward is wrong.
+            if not card.price.flagged and not usual / ratio <= chips <= usual * ratio:
+                yield Outlier(card.price.id, chips, usual)
+
+
+def across_groups(entries: Sequence[Entry], settings: RewardSettings) -> Iterator[AcrossGroups]:
+    """One note for each pair of groups with conflicts between them."""
+    groups = [group for group in GROUPS if any(entry.group == group for entry in entries)]
+    if len(groups) < 2:
+        return
+    lineup = Lineup(entries, settings)
+    member = {group: np.array([e.group == group for e in lineup.entries]) for group in groups}
+    for hard, easy in product(groups, repeat=2):
+        if hard == easy:
+            continue
+        pairs, worst = 0, []
+        for card in np.flatnonzero(member[hard]).tolist():
+            rivals = np.flatnonzero(lineup.easier_paying_more(card) & member[easy])[::-1]
+            if len(rivals):
+                pairs += len(rivals)
+                rival = rivals[lineup.chips[rivals].argmax()]
+                apart = lineup.chips[rival] - lineup.chips[card], lineup.p[rival] - lineup.p[card]
+                worst.append((apart, lineup.ids[card], lineup.ids[rival]))
+        if pairs:
+            yield AcrossGroups(hard, easy, pairs, *max(worst)[1:])
+
+
+def default_bands(settings: RewardSettings) -> DefaultBands:
+    floors = (*settings.default_bands[: settings.max_chips - settings.min_chips], 0.0)
+    return DefaultBands(tuple(enumerate(floors, settings.min_chips)))
+
+
+__all__ = ["RewardSettings", "Rewards", "entries_of", "judge_rewards"]
+
+
+def judge_rewards(
+    cards: Sequence[TaskCard], players: int, settings: RewardSettings, basis: Basis = USUAL
+) -> Rewards:
+    """Judge the reward of every card that has a copy, at a table of this size."""
+    solved = [solve_card(card, players, basis) for card in cards if card.copies]
+    entries = entries_of(solved, settings)
+    prices = rank_cards(entries, settings)
+    tables, too_big = _by_table_size(solved, prices, players, settings, basis)
+    judged = tuple(
+        _card_reward(each, price, _with_own(tables[price.id], each, price, players), settings)
+        for each, price in zip(solved, prices, strict=True)
+    )
+    bands = reward_bands(entries, settings)
+    warnings: list[RewardWarning] = [
+        *(Impossible(id) for id in sorted(e.id for e in entries if not e.chance and not e.margin)),
+        *_verdict_changes(tables, prices, players),
+        *(WideBand(band) for band in bands if band.wide),
+        *outliers(judged, settings),
+    ]
+    notes: list[RewardNote] = [*too_big, *across_groups(entries, settings)]
+    if entries and not bands:
+        notes.append(default_bands(settings))
+    allowed = allowed_chips(entries, settings)
+    return Rewards(judged, players, settings, allowed, bands, tuple(warnings), tuple(notes))
+
+
+def entries_of(solved: Sequence[SolvedCard], settings: RewardSettings) -> list[Entry]:
+    """Solved cards as `rank_cards` and `price_card` take them."""
+    rate = rate_per_test(len(solved) * len(TABLE_SIZES))
+    return [
+        Entry(
+            each.card.id,
+            _group(each.card, settings),
+            _chance(each),
+            each.card.chips,
+            _margin(each, rate),
+        )
+        for each in solved
+    ]
+
+
+def _group(card: TaskCard, settings: RewardSettings) -> Group:
+    return "deck" if settings.across_groups else GROUP_OF[str(card.players)]
+
+
+def _chance(solved: SolvedCard) -> Fraction:
+    card, odds = solved.card, solved.odds
+    if card.task is None and card.given is not None:
+        return card.given
+    if odds.exact is not None:
+        return odds.exact
+    # A float has lost the fraction that was solved for, and 0.52 - 0.5 exceeds 2 points.
+    simple = Fraction(odds.p).limit_denominator(1_000_000)
+    return simple if math.isclose(simple, odds.p, rel_tol=1e-12) else Fraction(odds.p)
+
+
+def _margin(solved: SolvedCard, rate: float) -> Fraction:
+    trials = solved.sample.trials if solved.sample else 0
+    return Fraction(Figure(solved.odds.p, trials).margin(rate))
+
+
+def _by_table_size(
+    solved: Sequence[SolvedCard],
+    prices: Sequence[Price],
+    players: int,
+    settings: RewardSettings,
+    basis: Basis,
+) -> tuple[dict[str, tuple[AtTable, ...]], list[TooBigAt]]:
+    """Each card's verdict at every table size, and the cards that rule a size out.
+
+    So that the sizes can be compared, a card with odds for only one is left out of them all.
+    """
+    tables: dict[str, tuple[AtTable, ...]] = {price.id: () for price in prices}
+    solved = [each for each in solved if not each.card.one_table_size]
+    if all(each.card.players != "all" for each in solved):
+        return tables, []
+    too_big: dict[str, tuple[int, ...]] = {}
+    for size in TABLE_SIZES:
+        there = []
+        for each in solved:
+            try:
+                there.append(solved_for(each, size, basis))
+            except TooBigError:
+                too_big[each.card.id] = (*too_big.get(each.card.id, ()), size)
+        if len(there) < len(solved):  # each verdict hangs on the other cards' odds
+            continue
+        verdicts = prices
+        if size != players or len(there) < len(prices):
+            verdicts = rank_cards(entries_of(there, settings), settings, explain=False)
+        for each, price in zip(there, verdicts, strict=True):
+            tables[price.id] += (AtTable(size, each.odds.p, price.verdict, price.suggested),)
+    return tables, [TooBigAt(id, sizes) for id, sizes in sorted(too_big.items())]
+
+
+def _with_own(
+    tables: tuple[AtTable, ...], solved: SolvedCard, price: Price, players: int
+) -> tuple[AtTable, ...]:
+    """At the run's own table size, the verdict is the one among all the cards."""
+    own = AtTable(players, solved.odds.p, price.verdict, price.suggested)
+    others = (table for table in tables if table.players != players)
+    return tuple(sorted([own, *others], key=lambda table: table.players))
+
+
+def _verdict_changes(
+    tables: dict[str, tuple[AtTable, ...]], prices: Sequence[Price], players: int
+) -> Iterator[VerdictChanges]:
+    for price in sorted(prices, key=lambda price: price.id):
+        # A verdict that hangs on given odds says nothing about the table size.
+        sizes = [t for t in tables[price.id] if t.players != players or t.verdict == price.verdict]
+        if len({size.verdict for size in sizes}) > 1:
+            yield VerdictChanges(price.id, tuple(sizes))
+
+
+def _card_reward(
+    solved: SolvedCard, price: Price, tables: tuple[AtTable, ...], settings: RewardSettings
+) -> CardReward:
+    card, p = solved.card, solved.odds.p
+    return CardReward(
+        solved,
+        _group(card, settings),
+        price,
+        expected_chips=None if card.chips is None else p * card.chips,
+        mean_attempts=1 / p if p > 0 else None,
+        tables=tables if card.players == "all" else (),
+    )
+
+
+NEIGHBOURS_A_SIDE = 2
+
+
+@dataclass(frozen=True)
+class Placing:
+    price: Price
+    neighbours: tuple[SolvedCard, ...]  # of its group, next in odds on either side; hardest first
+
+
+def place_card(new: SolvedCard, deck: Sequence[SolvedCard], settings: RewardSettings) -> Placing:
+    deck = [each for each in deck if each.card.copies]
+    entry, *others = entries_of([new, *deck], settings)
+    by_id = {each.card.id: each for each in deck}
+    peers = sorted((e for e in others if e.group == entry.group), key=lambda e: (e.chance, e.id))
+    at = sum(peer.chance < entry.chance for peer in peers)
+    near = peers[max(0, at - NEIGHBOURS_A_SIDE) : at + NEIGHBOURS_A_SIDE]
+    return Placing(price_card(entry, others, settings), tuple(by_id[peer.id] for peer in near))

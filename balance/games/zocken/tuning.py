@@ -1,0 +1,404 @@
+"""A better-balanced deck: rewards put in order, cards' effects evened out, and the evidence."""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from balance.arrays import Floats
+from balance.defaults import TABLE_SIZES, Progress
+from balance.dice.dice import Dice
+from balance.errors import BalanceError, TaskError
+from balance.explain.traps import BOX_DICE, task_warnings
+from balance.games.zocken.card import USUAL, Basis, SolvedCard, solve_card
+from balance.games.zocken.play.setup import Bot, Setup
+from balance.games.zocken.ranking import Entry, Lineup, group_lineups, rank_cards
+from balance.games.zocken.results import Outcome
+from balance.games.zocken.rewards import entries_of
+from balance.games.zocken.rules import RewardSettings, ZockenRules
+from balance.goals.syntax import Node
+from balance.odds.task import MAX_ROLLS, Task
+from balance.statistics import stream
+
+Conflict = tuple[str, str]  # a harder card, and an easier one that pays more
+
+
+@dataclass(frozen=True)
+class Repair:
+    chips: dict[str, int]  # the new rewards, the most valuable change first
+    waiting: tuple[str, ...]  # changes that the limit left out
+    clashing: tuple[str, ...]  # locked cards that conflict with each other
+
+
+def conflicts(entries: Sequence[Entry], settings: RewardSettings) -> list[Conflict]:
+    return [
+        (lineup.ids[card], easier)
+        for lineup in group_lineups(entries, settings)
+        for card in range(len(lineup))
+        for easier in lineup.ids[lineup.easier_paying_more(card)]
+    ]
+
+
+def repair(
+    entries: Sequence[Entry],
+    settings: RewardSettings,
+    locked: Collection[str] = (),
+    limit: int | None = None,
+    free: Collection[str] = (),
+) -> Repair:
+    """New chips for at most `limit` cards, and for the `free` ones, whose old chips are void.
+
+    No order can hold locked cards that conflict with each other, so the rest are put in order
+    without them.
+    """
+    pairs = conflicts([entry for entry in entries if entry.id in locked], settings)
+    clashing = dict.fromkeys(id for pair in pairs for id in pair)
+    entries = [replace(entry, chips=None) if entry.id in free else entry for entry in entries]
+    ranked = [entry for entry in entries if entry.id not in clashing]
+    wanted = {
+        price.id: price.suggested
+        for price in rank_cards(ranked, settings, explain=False, locked=locked)
+        if price.verdict != "ok" and price.id not in locked
+    }
+    # A card without chips cannot be played at all, so pricing it comes before any conflict.
+    unpriced = [entry.id for entry in ranked if entry.chips is None and entry.id in wanted]
+    priced = [replace(e, chips=wanted[e.id]) if e.id in unpriced else e for e in ranked]
+    order = [id for id in unpriced if id not in free]
+    order += _most_valuable(Lineup(priced, settings), wanted, settings.across_groups)
+    taken = order[:limit]
+    chips = {id: wanted[id] for id in (*free, *taken)}
+    return Repair(chips, tuple(order[len(taken) :]), tuple(clashing))
+
+
+def _most_valuable(lineup: Lineup, wanted: dict[str, int], across_groups: bool) -> list[str]:
+    """The repricings in turn, each the one that then ends most conflicts; ties by chips moved."""
+    old = lineup.chips
+    new = np.array([wanted.get(e.id, e.chips or 0) for e in lineup.entries], np.int64)
+    cards = np.flatnonzero(new != old)
+    groups = np.array([entry.group for entry in lineup.entries])
+    rivals = lineup.priced & ((groups[cards, None] == groups) | across_groups)
+    easier = rivals & (lineup.rank > lineup.reach[cards, None])
+    harder = rivals & (lineup.reach < lineup.rank[cards, None])
+
+    def ended(others: slice, pay: np.ndarray) -> np.ndarray:
+        """How many conflicts with these others, at this pay, each repricing would end."""
+        before, after = (
+            (easier[:, others] & (pay[others] > own)) | (harder[:, others] & (pay[others] < own))
+            for own in (old[cards, None], new[cards, None])
+        )
+        return np.asarray(before.sum(axis=1) - after.sum(axis=1))
+
+    gains, moves = ended(slice(None), old), np.abs(new - old)[cards]
+    waiting, order = list(range(len(cards))), []
+    while waiting:
+        best = max(waiting, key=lambda at: (gains[at], moves[at]))
+        waiting.remove(best)
+        order.append(lineup.ids[cards[best]])
+        changed = slice(cards[best], cards[best] + 1)
+        gains += ended(changed, new) - ended(changed, old)
+    return order
+
+
+_BENDS = np.geomspace(0.02, 20, 60)
+
+
+@dataclass(frozen=True)
+class EffectCurve:
+    """`slope * p / (p + bend)`, up to a constant: a card costs about 1/p turns, within reason."""
+
+    slope: float
+    bend: float
+
+    def __call__(self, p: Floats) -> Floats:
+        return self.slope * p / (p + self.bend)
+
+
+def fit_curve(p: Floats, effects: Floats) -> EffectCurve:
+    """The least-squares curve. It is flat unless the odds explain most of the effects' spread."""
+    shapes = p / (p + _BENDS[:, None])
+    shapes -= shapes.mean(axis=1, keepdims=True)
+    centred = effects - effects.mean()
+    products = shapes @ centred
+    slopes = products / np.maximum((shapes**2).sum(axis=1), 1e-18)
+    best = int((slopes * products).argmax())
+    explains = slopes[best] * products[best] > (centred**2).sum() / 2
+    return EffectCurve(float(slopes[best]) if explains else 0.0, float(_BENDS[best]))
+
+
+MOST_STEPS = 3  # dice and rolls, added or taken away
+_COUNTS_DICE = ("kind", "distinct", "straight", "count")
+
+
+@dataclass(frozen=True)
+class Nearby:
+    solved: SolvedCard
+    steps: int
+
+
+def in_doubt(solved: SolvedCard) -> bool:
+    """Whether the goal may be a slip, which other dice or rolls would only hide."""
+    task = solved.card.task
+    warnings = task_warnings(task, solved.odds) if task else ()
+    return any(not warning.startswith("a race of") for warning in warnings)
+
+
+def nearby(solved: SolvedCard, vary: Collection[str], players: int, basis: Basis) -> list[Nearby]:
+    """The variants that can be solved, won and lost, fit the box, and draw no warning."""
+    card, found = solved.card, []
+    if card.task is None or card.locked or solved.odds.interval or in_doubt(solved):
+        return []
+    for task, steps in _tasks(card.task, vary):
+        # The deck must still fit the box at a full table, whatever size it is tuned for.
+        racers = 1 if task.form in ("contest", "relay") else card.players
+        needed = task.dice.count * (TABLE_SIZES[-1] if racers == "all" else racers)
+        if needed > BOX_DICE and task.dice.count > card.task.dice.count:
+            continue
+        try:
+            other = solve_card(replace(card, task=task), players, basis)
+        except TaskError:
+            continue
+        odds = other.odds
+        if 0 < odds.p < 1 and not odds.interval and not task_warnings(task, odds):
+            found.append(Nearby(other, steps))
+    return found
+
+
+def _tasks(task: Task, vary: Collection[str]) -> Iterator[tuple[Task, int]]:
+    span = range(-MOST_STEPS, MOST_STEPS + 1)
+    by_dice = span if "dice" in vary and not _tied_to_its_dice(task) else [0]
+    by_rolls = span if "rolls" in vary and task.rolls is not None else [0]
+    for more_dice, more_rolls in product(by_dice, by_rolls):
+        steps, count = abs(more_dice) + abs(more_rolls), task.dice.count + more_dice
+        rolls = task.rolls and task.rolls + more_rolls
+        if not (0 < steps <= MOST_STEPS and 1 <= count <= BOX_DICE):
+            continue
+        if more_rolls and not _fewest_rolls(task) <= (rolls or 0) <= MAX_ROLLS:
+            continue
+        if more_dice and count == 1 and task.keep != "no":
+            continue
+        dice = Dice(((task.dice.kinds[0][0], count),)) if more_dice else task.dice
+        yield replace(task, dice=dice, rolls=rolls), steps
+
+
+def _fewest_rolls(task: Task) -> int:
+    """Keeping dice, and goals that speak of several rolls, need a second one."""
+    goal = task.goal
+    several = task.form in ("every", "finally") or any(root.remembers for root in goal.roots)
+    return max(len(goal.stages), 2 if several or task.keep != "no" else 1)
+
+
+def _tied_to_its_dice(task: Task) -> bool:
+    """With another die, "all different" or "a full house" would no longer mean what it did."""
+    return len(task.dice.kinds) > 1 or any(map(_counts_exactly, task.goal.nodes))
+
+
+def _counts_exactly(node: Node) -> bool:
+    if node.kind == "compare" and {"==", "!="} & set(node.word.split()):
+        return any(part.kind == "measure" and part.word in _COUNTS_DICE for part in node.parts)
+    return node.kind == "measure" and node.word == "groups"
+
+
+HARD_BELOW, EASY_FROM = 0.25, 0.6
+TAIL = 10  # one card in so many stays hard, and one easy
+STEP_COST = 0.1  # each die or roll must earn this share of a change's gain
+LEAST_MOVE = 0.015  # of the odds, for each die or roll: less is not worth a rewrite
+LEAST_GAIN = 0.02  # of the variance of effects
+
+
+def tails(p: Floats) -> tuple[int, int]:
+    """How many cards are hard, and how many easy."""
+    return int((p < HARD_BELOW).sum()), int((p >= EASY_FROM).sum())
+
+
+def odds_of(cards: Sequence[SolvedCard]) -> Floats:
+    return np.array([each.odds.p for each in cards])
+
+
+def next_change(
+    deck: Sequence[SolvedCard],
+    chosen: Mapping[int, Nearby],
+    open_cards: Collection[int],
+    variants: Callable[[int], Sequence[Nearby]],
+    curve: EffectCurve,
+) -> tuple[int, Nearby, float] | None:
+    """The card, its variant and the share of the variance left; None if nothing is worth it."""
+    size, first = len(deck), odds_of(deck)
+    p = odds_of([chosen[at].solved if at in chosen else each for at, each in enumerate(deck)])
+    effects = curve(p)
+    variance = float(effects.var())
+    if variance < 1e-12:
+        return None
+    needed = np.minimum(tails(first), math.ceil(size / TAIL))
+    # No variant gains more than one that lands on the mean, so most cards need no solving.
+    most = (effects - effects.mean()) ** 2 / (size - 1) / variance
+    best, best_score = None, min(LEAST_GAIN, 0.75 / size)
+    for at in sorted(open_cards, key=lambda at: (-most[at], at)):
+        if most[at] <= best_score:
+            break
+        for variant in variants(at):
+            if abs(variant.solved.odds.p - first[at]) < LEAST_MOVE * variant.steps:
+                continue
+            tried = p.copy()
+            tried[at] = variant.solved.odds.p
+            left = float(curve(tried).var()) / variance
+            score = (1 - left) / (1 + STEP_COST * variant.steps)
+            if score > best_score and (needed <= tails(tried)).all():
+                best, best_score = (at, variant, left), score
+    return best
+
+
+AIM = 0.6  # of the first spread of effects; going further would cost the deck its variety
+MOST_ROUNDS = 4
+
+Varied = Mapping[int, Nearby]  # by place in the deck, the first chosen first
+
+
+def even_out(
+    deck: Sequence[SolvedCard],
+    vary: Collection[str],
+    players: int,
+    basis: Basis,
+    play: Callable[[Varied, int], Outcome],
+    allowed: Callable[[Collection[int]], bool],
+) -> Varied:
+    """The best deck that was played. `allowed` says whether these cards may all be changed."""
+    variants = cache(lambda at: nearby(deck[at], vary, players, basis))
+    chosen: dict[int, Nearby] = {}
+    played = play(chosen, 0)
+    if (spread := played.effect_spread) is None or not spread.low:
+        return chosen
+    aim = AIM * spread.value
+    # Changing some cards moves the effects of all, so the curve holds only near its own deck.
+    for turn in range(1, MOST_ROUNDS + 1):
+        curve, tried, expected = _curve(deck, chosen, played), dict(chosen), spread.value
+        while expected > aim:
+            open_cards = [at for at in range(len(deck)) if allowed({*tried, at})]
+            if not (change := next_change(deck, tried, open_cards, variants, curve)):
+                break
+            at, variant, left = change
+            tried[at] = variant
+            expected *= left**0.5
+        if tried == chosen:
+            break
+        played = play(tried, turn)
+        if played.effect_spread is None or played.effect_spread.value >= spread.value:
+            break
+        chosen, spread = tried, played.effect_spread
+    return chosen
+
+
+def _curve(deck: Sequence[SolvedCard], chosen: Varied, played: Outcome) -> EffectCurve:
+    p = odds_of([chosen[at].solved if at in chosen else each for at, each in enumerate(deck)])
+    effects = np.array([card.effect.value if card.effect else np.nan for card in played.cards])
+    known = ~np.isnan(effects)
+    return fit_curve(p[known], effects[known]) if known.any() else EffectCurve(0, 1)
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What may change, and how the deck is to be played."""
+
+    players: int
+    games: int  # for each deck that is played
+    vary: frozenset[str] = frozenset()  # "dice", "rolls"
+    limit: int | None = None  # changed cards
+    bots: tuple[str | Bot, ...] = ()
+    rewards: RewardSettings = field(default_factory=RewardSettings)
+    rules: ZockenRules = field(default_factory=ZockenRules)
+    basis: Basis = USUAL
+
+
+@dataclass(frozen=True)
+class Version:
+    cards: tuple[SolvedCard, ...]
+    conflicts: tuple[Conflict, ...]
+    outcome: Outcome | None  # None if no games were played
+
+
+@dataclass(frozen=True)
+class Proposal:
+    before: Version
+    after: Version
+    changed: tuple[int, ...]  # places in the deck: varied cards, then repriced; the best first
+    repair: Repair
+    lock_cost: int  # how many more cards are repriced than would be without the locks
+    dealable: bool
+
+
+def propose(
+    deck: Sequence[SolvedCard],
+    brief: Brief,
+    track: Callable[[str], Progress | None] = lambda step: None,
+) -> Proposal:
+    cards = [each.card for each in deck]
+    dealable = sum(c.copies for c in cards) >= brief.players * brief.rules.hand_size(brief.players)
+    locked = {card.id for card in cards if card.locked}
+    unpriced = {at for at, card in enumerate(cards) if card.chips is None and not card.locked}
+
+    def repaired(
+        varied: Varied, locks: Collection[str] = locked
+    ) -> tuple[list[SolvedCard], Repair]:
+        new = [varied[at].solved if at in varied else each for at, each in enumerate(deck)]
+        limit = None if brief.limit is None else brief.limit - len(varied)
+        free = [cards[at].id for at in varied]
+        found = repair(entries_of(new, brief.rewards), brief.rewards, locks, limit, free)
+        return _priced(new, found.chips), found
+
+    def allowed(varied: Collection[int]) -> bool:
+        return brief.limit is None or len({*varied, *unpriced}) <= brief.limit
+
+    def trial(varied: Varied, turn: int) -> Outcome:
+        return _play(repaired(varied)[0], brief, f"trial {turn}", track("Trying changes"))
+
+    varied: Varied = {}
+    if brief.vary and not brief.games:
+        raise BalanceError("varying dice or rolls needs games to go by; give --games 1 or more")
+    if brief.vary and dealable:
+        varied = even_out(deck, brief.vary, brief.players, brief.basis, trial, allowed)
+    tuned, found = repaired(varied)
+    before = after = None
+    if brief.games and dealable:
+        # The trial games chose the changes, so they would flatter them.
+        before = after = _play(deck, brief, "confirm", track("Playing the old deck"))
+        if found.chips:
+            after = _play(tuned, brief, "confirm", track("Playing the new deck"))
+    unlocked = repaired(varied, ())[1] if locked else found
+    places = {card.id: at for at, card in enumerate(cards)}
+    return Proposal(
+        _version(deck, brief, before),
+        _version(tuned, brief, after),
+        tuple(places[id] for id in found.chips),
+        found,
+        max(0, _size(found) - _size(unlocked)),
+        dealable,
+    )
+
+
+def _size(found: Repair) -> int:
+    return len(found.chips) + len(found.waiting)
+
+
+def _version(deck: Sequence[SolvedCard], brief: Brief, played: Outcome | None) -> Version:
+    pairs = conflicts(entries_of(deck, brief.rewards), brief.rewards)
+    return Version(tuple(deck), tuple(pairs), played)
+
+
+def _priced(deck: Sequence[SolvedCard], chips: dict[str, int]) -> list[SolvedCard]:
+    return [
+        replace(each, card=replace(each.card, chips=chips.get(each.card.id, each.card.chips)))
+        for each in deck
+    ]
+
+
+def _play(deck: Sequence[SolvedCard], brief: Brief, name: str, tell: Progress | None) -> Outcome:
+    """Unpriced cards play at their suggested reward."""
+    from balance.games.zocken.experiments import outcome
+
+    prices = rank_cards(entries_of(deck, brief.rewards), brief.rewards, explain=False)
+    playable = _priced(deck, {p.id: p.suggested for p in prices if p.verdict == "unpriced"})
+    setup = Setup(tuple(playable), brief.players, brief.rules, brief.bots)
+    seed = int(stream(brief.basis.seed, "tune", name).integers(2**31))
+    return outcome(setup, brief.games, seed, tell)

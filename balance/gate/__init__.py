@@ -1,0 +1,1 @@
+"""The CI gate: baseline, design rules and drift."""

@@ -1,0 +1,264 @@
+"""The baseline: all that the gate knows of a deck, as versioned JSON with one card a line."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from balance.decks.write.atomic import write_file
+from balance.errors import BalanceError
+from balance.gate.results import Kind, label
+from balance.statistics import Figure
+
+Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
+Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]
+Seats = Annotated[tuple[Chance, ...], msgspec.Meta(min_length=1, max_length=6)]
+Setting = bool | int | float | str | tuple[int | float, ...] | None
+NUMERIC_ERROR = 1e-9
+PRINTED = ("dice", "rolls", "keep")
+
+
+class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class TaskRecord(_Record, frozen=True, kw_only=True):
+    name: str = ""  # unless it is the id
+    chips: Count | None = None
+    copies: Count = 1
+    odds: Annotated[tuple[Seats, ...], msgspec.Meta(min_length=1)]  # a row for each table size
+    extra_roll: Chance | None = None  # at the deck's table size
+    exact: str | None = None  # the first chance as a fraction, or the digest of a long one
+    method: Literal["exact", "numeric", "given", "sampled"] = "exact"
+    trials: tuple[Count, ...] = ()  # for each row, if any is sampled
+    players: Literal["1", "2", "all"] = "1"
+    dice: str = ""
+    rolls: str = ""
+    keep: str = ""
+    goal: str = ""
+    printed: tuple[str, str, str] | None = None  # the dice, rolls and keep beside given odds
+    text: str = ""  # a digest
+
+    def __post_init__(self) -> None:
+        if len(self.trials) not in (0, len(self.odds)):
+            raise ValueError("trials do not match odds")
+
+    def chances(self) -> dict[tuple[int, int], Figure]:
+        """By the number of seats that roll, and the seat."""
+        trials = self.trials or (0,) * len(self.odds)
+        return {
+            (len(row), seat): Figure(chance, count)
+            for row, count in zip(self.odds, trials, strict=True)
+            for seat, chance in enumerate(row)
+        }
+
+    def chance(self, players: int) -> Figure:
+        """The active player's, at this table."""
+        chances = self.chances()
+        return chances.get((players, 0)) or chances[len(self.odds[0]), 0]
+
+    def certain(self, players: int) -> bool:
+        chance, error = self.chance(players), NUMERIC_ERROR if self.method == "numeric" else 0
+        return not chance.trials and chance.value >= 1 - error
+
+
+class ClueRecord(_Record, frozen=True, kw_only=True):
+    name: str = ""  # the answer, unless it is the id
+    slots_used: Amount
+    unsolved: Chance
+    reader_points: Amount
+    guesser_points: tuple[Amount, ...]
+    swingy: bool = False
+    answer_in_clue: bool = False
+    trials: Count = 0
+    spreads: tuple[Amount, ...] = ()  # of each mean, if simulated
+    familiarity: Chance = 1.0
+    slots: str  # strengths, "?" and "!"; sorted, unless they are read in printed order
+    text: str = ""  # a digest
+
+    def __post_init__(self) -> None:
+        if len(self.spreads) not in (0, 2 + len(self.guesser_points)):
+            raise ValueError("spreads do not match the figures")
+
+    def figures(self) -> dict[str, Figure]:
+        means = {"slots used": self.slots_used, "reader's points": self.reader_points}
+        means |= {f"guesser {n}'s points": each for n, each in enumerate(self.guesser_points, 1)}
+        spreads = self.spreads or (0.0,) * len(means)
+        return {
+            name: Figure(mean, self.trials, spread)
+            for (name, mean), spread in zip(means.items(), spreads, strict=True)
+        } | {"unsolved": Figure(self.unsolved, self.trials)}
+
+
+class GamesRecord(_Record, frozen=True):
+    count: Annotated[int, msgspec.Meta(ge=1, le=10**18)]
+    seats: Seats
+    rounds: Amount
+    rounds_spread: Amount
+    unfinished: Chance
+
+    def figures(self) -> dict[str, Figure]:
+        return {
+            "rounds": Figure(self.rounds, self.count, self.rounds_spread),
+            "unfinished": Figure(self.unfinished, self.count),
+        } | {f"wins of seat {n}": Figure(win, self.count) for n, win in enumerate(self.seats)}
+
+
+class Known(_Record, frozen=True):
+    rule: str
+    card: str | None = None
+
+
+class DeckRecord(_Record, frozen=True, kw_only=True):
+    """It has `tasks` or `clues`, by id. `name` and `file` help to tell decks apart."""
+
+    name: str
+    file: str = ""  # from the baseline's folder
+    revision: Count = 0  # of the version that wrote it; see `upgrades`
+    players: Annotated[int, msgspec.Meta(ge=2, le=6)]
+    bots: Literal["simple", "random", "smart", "extra-roll"] | None = None  # a race has none
+    rules: dict[str, Setting]
+    games: GamesRecord | None = None
+    known: tuple[Known, ...] = ()
+    tasks: dict[str, TaskRecord] = {}
+    clues: dict[str, ClueRecord] = {}
+
+    def __post_init__(self) -> None:
+        if bool(self.tasks) == bool(self.clues):
+            raise ValueError("a deck needs either tasks or clues")
+        if self.games and len(self.games.seats) != self.players:
+            raise ValueError("the seats do not match the players")
+        if any(len(card.guesser_points) != self.players - 1 for card in self.clues.values()):
+            raise ValueError("the guessers do not match the players")
+
+    @property
+    def kind(self) -> Kind:
+        return "tasks" if self.tasks else "clues"
+
+    @property
+    def ids(self) -> set[str]:
+        return {*self.tasks, *self.clues}
+
+    def name_of(self, id: str) -> str:
+        card = self.tasks.get(id) or self.clues.get(id)
+        return card.name if card else ""
+
+    def label(self, id: str | None) -> str:
+        """How a message calls this card, or the deck."""
+        return "The deck" if id is None else label(id, self.name_of(id))
+
+    @property
+    def table(self) -> str:
+        """Whole games can be compared only at the same table."""
+        return f"{self.players} {self.bots} bots" if self.bots else f"{self.players} players"
+
+    @property
+    def tests(self) -> int:
+        """The most tests that its sampled figures face: two limits, drift and settling, each."""
+        tasks = sum(len(card.chances()) for card in self.tasks.values() if card.trials)
+        clues = sum(len(card.figures()) for card in self.clues.values() if card.trials)
+        return 4 * (tasks + clues + self.players + 2)
+
+
+DEFAULT_PATH = Path("reports/baseline.json")
+FORMAT = "balance-baseline"
+SCHEMA = 2  # 1 is the same, less some fields
+_MARK = re.compile(rb'"format"\s*:\s*"%s"' % FORMAT.encode())
+_UPDATE = "`balance check --update`"
+
+
+class DamagedError(BalanceError):
+    """A baseline that cannot be read, and that an update may replace."""
+
+
+class _File(msgspec.Struct):
+    schema: int
+    decks: tuple[DeckRecord, ...]
+
+
+def is_baseline(path: Path) -> bool:
+    """Whether the file is one, even a damaged one."""
+    return path.is_file() and bool(_MARK.search(_bytes(path)))
+
+
+def read_baseline(path: Path) -> tuple[DeckRecord, ...]:
+    if not path.exists():
+        raise BalanceError(
+            f"{path}: no baseline there; make one with {_UPDATE} and commit it, "
+            "or name yours with --baseline"
+        )
+    data = _bytes(path)
+    if data.strip() and not _MARK.search(data):
+        raise BalanceError(
+            f"{path}: not a baseline, or damaged past recognition, so it is left alone; name "
+            f"another file with --baseline, or delete this one and run {_UPDATE}"
+        )
+    try:
+        document = json.loads(data)
+        schema = document.get("schema") if isinstance(document, dict) else None
+        if not (isinstance(schema, int) and schema > SCHEMA):
+            return _decks(document)
+    except (ValueError, RecursionError, msgspec.ValidationError) as error:
+        cause = "it holds a merge conflict" if b"\n<<<<<<< " in data else error
+        raise DamagedError(
+            f"{path}: the baseline is damaged ({cause}); restore it from version control, "
+            f"or write it anew with {_UPDATE}"
+        ) from None
+    raise BalanceError(
+        f"{path}: a newer version of balance wrote this baseline (format {schema}; this one "
+        f"reads up to {SCHEMA}); upgrade balance, or delete the file and run {_UPDATE}"
+    )
+
+
+def write_baseline(path: Path, decks: Sequence[DeckRecord]) -> None:
+    """Call `read_baseline` first on a file that exists: it refuses what must not be replaced."""
+    body = ",\n".join(map(_deck_text, in_order(decks)))
+    head = f'  "format": "{FORMAT}",\n  "schema": {SCHEMA},'
+    write_file(path, f'{{\n{head}\n  "decks": [\n{body}\n  ]\n}}\n')
+
+
+def in_order(decks: Sequence[DeckRecord]) -> tuple[DeckRecord, ...]:
+    return tuple(
+        sorted(decks, key=lambda deck: (not deck.tasks, deck.name, deck.file, min(deck.ids)))
+    )
+
+
+def _decks(document: object) -> tuple[DeckRecord, ...]:
+    file = msgspec.convert(document, _File)
+    if file.schema < 1 or not file.decks:
+        raise ValueError(f"there is no format {file.schema}" if file.decks else "it has no decks")
+    return file.decks
+
+
+def _bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        cause = "it is a folder; name a file in it" if path.is_dir() else error.strerror
+        raise BalanceError(f"{path}: cannot be read: {cause}") from error
+
+
+def _deck_text(deck: DeckRecord) -> str:
+    fields = []
+    for key, value in msgspec.to_builtins(deck).items():
+        if key == "known":
+            text = _block("[]", [_line(each) for each in value])
+        elif key in ("rules", "tasks", "clues"):
+            text = _block("{}", [f"{_line(name)}: {_line(value[name])}" for name in sorted(value)])
+        else:
+            text = _line(value)
+        fields.append(f'      "{key}": {text}')
+    return "    {\n" + ",\n".join(fields) + "\n    }"
+
+
+def _block(brackets: str, lines: Sequence[str]) -> str:
+    body = ",\n".join(f"        {line}" for line in lines)
+    return f"{brackets[0]}\n{body}\n      {brackets[1]}"
+
+
+def _line(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,326 @@
+"""One run of the gate: decks measured once, then held against a baseline or made the new one."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from balance.decks.deck import Deck, TaskDeck
+from balance.decks.read import load as choose
+from balance.decks.read.load import DeckPath, as_first_read
+from balance.decks.settings import CONFIG_NAME, Settings
+from balance.errors import BalanceError
+from balance.gate import baseline as file
+from balance.gate import rules as standing
+from balance.gate.baseline import DeckRecord, Known
+from balance.gate.drift import (
+    Limits,
+    changes,
+    compare,
+    ideas_of,
+    kind_of,
+    pair_up,
+    placed,
+    settled,
+    text_warnings,
+    unmoved,
+)
+from balance.gate.measure import HALF_RATE, Measured, alarm_rate, at_table, measure
+from balance.gate.results import Check, CheckedDeck, Diff, GateFinding, Update
+from balance.gate.rules import coverage, judge, with_status
+from balance.gate.upgrades import READING, Verdict, across_upgrades, as_warning, first_decks, undone
+from balance.statistics import DEFAULT_SEED
+
+_UPDATE = "`balance check --update`"
+
+
+@dataclass(frozen=True)
+class Inspection:
+    decks: tuple[Deck, ...]
+    settings: Settings
+    seed: int
+    whole: bool  # the decks are the project's, not a choice from them
+    path: Path  # of the baseline
+
+    @cached_property
+    def measured(self) -> tuple[Measured, ...]:
+        rate = HALF_RATE / max(1, sum(len(deck.cards) for deck in self.decks))
+        return tuple(measure(deck, self.settings, self.seed, rate) for deck in self.decks)
+
+    @cached_property
+    def records(self) -> list[DeckRecord]:
+        return [
+            msgspec.structs.replace(each.record, file=_from(self.path, deck.path))
+            for deck, each in zip(self.decks, self.measured, strict=True)
+        ]
+
+    @cached_property
+    def rate(self) -> float:
+        return alarm_rate(sum(record.tests for record in self.records))
+
+    def against(self, baseline: Sequence[DeckRecord], strict: bool) -> Check:
+        check, pairs = self.settings.check, pair_up(baseline, self.records)
+        first = {self.decks[at].path for at, was in pairs.items() if not baseline[was].revision}
+        findings, checked = [], []
+        for at, (deck, measured) in enumerate(zip(self.decks, self.measured, strict=True)):
+            old = baseline[pairs[at]] if at in pairs else None
+            checked.append(coverage(deck, measured, old, check))
+            found = self._findings(deck, measured.record, old, checked[-1])
+            if not old and deck.path in first and not as_first_read(deck, self.settings):
+                # A sheet of a recorded workbook that was not taken for a deck before.
+                found = [as_warning(f, READING) if f.status == "new" else f for f in found]
+            refuted = [_disagreement(id, measured.record) for id in measured.disagreeing]
+            found += [standing.with_status(each, (), check.excuse) for each in refuted]
+            findings += [placed(each, deck, measured.record.kind) for each in found]
+            findings += _unread(deck)
+        left = [old for at, old in enumerate(baseline) if at not in pairs.values()]
+        findings += map(self._left_out, left)
+        whole = self.whole or not left
+        findings += standing.stale(check.excuse, findings, checked, whole, self.records)
+        ordered, table = standing.worst_first(findings), (check.players, check.bots, check.games)
+        return Check(ordered, tuple(checked), self.path, strict, *table, self.seed)
+
+    def _findings(
+        self, deck: Deck, new: DeckRecord, old: DeckRecord | None, checked: CheckedDeck
+    ) -> list[GateFinding]:
+        def verdict(deck: Deck, settings: Settings, new: DeckRecord | None = None) -> Verdict:
+            new = new or measure(deck, settings, self.seed).record
+            found = list(judge(settled(old, new, self.rate) if old else new, settings, self.rate))
+            if old is None:
+                message = f"{new.name} is not in the baseline. If it belongs, run {_UPDATE}."
+                found.append(GateFinding("deck_added", message))
+            else:
+                found += self._drift(deck, settings, old, new)
+                if old.table == new.table:
+                    found += standing.fixed(old, new, found, checked.rules)
+            known = old.known if old else ()
+            return new, [standing.with_status(each, known, settings.check.excuse) for each in found]
+
+        today = verdict(deck, self.settings, new)
+        return across_upgrades(old, (deck, self.settings), today, verdict) if old else today[1]
+
+    def _drift(
+        self, deck: Deck, settings: Settings, old: DeckRecord, new: DeckRecord
+    ) -> Iterator[GateFinding]:
+        yield from text_warnings(old, new)
+        for id, was in old.tasks.items():
+            if was.method == "given" and len(was.odds) > 1 and id in new.tasks:
+                message = f"{new.label(id)}: its given odds stood for every table size"
+                why = "they now hold for the run's table size alone"
+                yield as_warning(GateFinding("odds_drift", message, id), why)
+        if old.table != new.table:
+            message = (
+                f"The baseline was made with {old.table}, so drift is measured with those, and "
+                f"the design rules with {new.table}. To change over, run {_UPDATE}."
+            )
+            yield GateFinding("baseline_differs", message, status="warning")
+            new = measure(deck, at_table(settings, old.players, old.bots), self.seed).record
+        if old.games and new.games and old.games.count < new.games.count:
+            message = (
+                f"The baseline has {old.games.count:,} games, not {new.games.count:,}, which "
+                f"limits how small a change can be told from luck. To play more, run {_UPDATE}."
+            )
+            yield GateFinding("baseline_differs", message, status="warning")
+        for change in changes(old, new, Limits(settings.check, self.rate), ideas_of(deck)):
+            yield GateFinding(change.rule, change.message, change.card)
+
+    def _left_out(self, old: DeckRecord) -> GateFinding:
+        message = f"The baseline also has {old.name}, which was not checked."
+        if not self.whole:
+            return GateFinding("baseline_differs", message, status="warning", kind=old.kind)
+        gone = GateFinding("deck_removed", f"{message} Name it under [decks], or run {_UPDATE}.")
+        return standing.with_status(replace(gone, kind=old.kind), (), self.settings.check.excuse)
+
+
+def _from(baseline: Path, deck: Path) -> str:
+    try:
+        return Path(os.path.relpath(deck.resolve(), baseline.resolve().parent)).as_posix()
+    except ValueError:  # on another drive
+        return ""
+
+
+def _unread(deck: Deck) -> Iterator[GateFinding]:
+    for part in deck.files:
+        row = None if part.sheet.is_list else part.header_row
+        for field, heading in part.unread.items():
+            message = (
+                f'The column "{heading}" looks like {field} but is not read, so odds may be wrong. '
+                f'Read it with --column "{field}={heading}", or dismiss it with --column {field}= '
+                "(in balance.toml: under [columns])."
+            )
+            yield GateFinding(
+                "unread_column", message, None, part.path, row, "warning", kind="tasks"
+            )
+
+
+def _disagreement(id: str, deck: DeckRecord) -> GateFinding:
+    message = (
+        f"{deck.label(id)}: its exact and sampled figures differ by more than luck allows. "
+        "That points to a fault in this program: please report it, and print neither."
+    )
+    return GateFinding("agreement", message, id)
+
+
+def check(
+    paths: Sequence[DeckPath] | None = None,
+    settings: Settings | None = None,
+    *,
+    baseline: DeckPath | None = None,
+    strict: bool = False,
+    players: int | None = None,
+    seed: int = DEFAULT_SEED,
+    sheet: str | None = None,
+) -> Check:
+    """Check the decks in `paths`, or else the settings'. None takes the `[check]` setting."""
+    settings = at_table(settings or Settings(), players)
+    path = _path(baseline, settings)
+    try:
+        run = Inspection(_decks(paths, settings, sheet), settings, seed, not paths, path)
+        return run.against(file.read_baseline(path), strict)
+    except BalanceError as error:
+        # The fault may be in cells that the version which wrote the baseline did not read.
+        with suppress(BalanceError):
+            old = file.read_baseline(path)
+            unread = not all(each.revision for each in old)
+            first = first_decks(paths or (), settings, sheet) if unread else []
+            names = {deck.name for deck in first}  # a workbook must still give all its decks
+            if first and sum(each.name in names for each in old) <= len(first):
+                run = Inspection(_with_ids(first), settings, seed, not paths, path)
+                if (result := run.against(old, strict)).passed:
+                    found = GateFinding(
+                        "upgrade", f"{error}. The decks were checked as read before"
+                    )
+                    return replace(result, findings=(*result.findings, as_warning(found, READING)))
+        raise
+
+
+def update(
+    paths: Sequence[DeckPath] | None = None,
+    settings: Settings | None = None,
+    *,
+    baseline: DeckPath | None = None,
+    strict: bool = False,
+    players: int | None = None,
+    seed: int = DEFAULT_SEED,
+    sheet: str | None = None,
+    project: Settings | None = None,
+) -> Update:
+    """Make the decks as they stand the baseline. With `paths`, its other decks stay.
+
+    `project` is the settings file alone, if `settings` name other decks or expansions.
+    """
+    settings = at_table(settings or Settings(), players)
+    path, project = _path(baseline, settings), project or settings
+    run = Inspection(_decks(paths, settings, sheet), settings, seed, not paths, path)
+    try:
+        old = file.read_baseline(path) if path.exists() else ()
+    except file.DamagedError:
+        old = ()
+    if old and path.resolve() == _path(None, project).resolve():
+        _refuse_strangers(run, old, project)
+    pairs = pair_up(old, run.records) if run.whole else _replaced(run, old, project)
+    new = [] if run.whole else [each for at, each in enumerate(old) if at not in pairs.values()]
+    accepted, fixed = [], []
+    for at, (deck, record) in enumerate(zip(run.decks, run.records, strict=True)):
+        was = old[pairs[at]] if at in pairs else None
+        now, findings = _with_known(was, record, run)
+        new.append(now)
+        before = was.known if was else ()
+        fresh = [each for each in findings if Known(each.rule, each.card) not in before]
+        accepted += [placed(replace(each, status="known"), deck, now.kind) for each in fresh]
+        fixed += [
+            placed(_gone(each, now), deck, now.kind) for each in before if each not in now.known
+        ]
+    if written := file.in_order(new) != old:
+        file.write_baseline(path, new)
+    diff = compare(old, run.records, run.decks, settings, run.whole, pairs) if old else Diff(())
+    result = run.against(new, strict)
+    return Update(result, diff, not old, written, tuple(accepted), tuple(fixed))
+
+
+def _decks(
+    paths: Sequence[DeckPath] | None, settings: Settings, sheet: str | None
+) -> tuple[Deck, ...]:
+    if not (paths or settings.decks.tasks or settings.decks.clues):
+        raise BalanceError(
+            f"no deck to check; name its file, or set tasks or clues under [decks] in "
+            f"{CONFIG_NAME} (--config names one in another folder; `balance init` writes one)"
+        )
+    return _with_ids(choose.decks(paths, settings, sheet))
+
+
+def _with_ids(named: Sequence[Deck]) -> tuple[Deck, ...]:
+    decks = tuple({(deck.path.resolve(), kind_of(deck)): deck for deck in named}.values())
+    for deck in (part for each in decks for part in each.files):
+        tables = {deck.header_row: deck.columns, **deck.lower_tables}
+        bare = [row for row, columns in tables.items() if "id" not in columns]
+        if isinstance(deck, TaskDeck) and bare:
+            raise BalanceError(
+                f"{deck.sheet.place(bare[0])}: no id column; add one with a lasting id "
+                "for each card, so that a renamed card is not taken for a new one"
+            )
+    return decks
+
+
+def _is_own(deck: Deck, project: Settings) -> bool:
+    """Whether the settings name this deck, with just these expansions."""
+    named = project.decks.task_files if isinstance(deck, TaskDeck) else project.decks.clue_files
+    least, most = ({Path(each).resolve() for each in some} for some in (named, project.decks.files))
+    return bool(least) and least <= {part.path.resolve() for part in deck.files} <= most
+
+
+def _refuse_strangers(run: Inspection, old: Sequence[DeckRecord], project: Settings) -> None:
+    """In the project's baseline, another deck would oust the project's or fail its next check."""
+    named = project.decks.tasks or project.decks.clues
+    own = {Path(each).name for each in project.decks.files}
+    others = {each.name for each in old if not own & {*each.name.split(" + ")}}
+    for deck in run.decks:
+        if named and not _is_own(deck, project) and deck.name not in others:
+            files = " + ".join(str(part.path) for part in deck.files)
+            raise BalanceError(
+                f"{files}: {CONFIG_NAME} does not name this deck, so the project's baseline "
+                f"{run.path} is left alone; record it in another file with --baseline, or name it "
+                "under [decks]"
+            )
+
+
+def _replaced(run: Inspection, old: Sequence[DeckRecord], project: Settings) -> dict[int, int]:
+    """As `pair_up`, but a deck takes the place only of its own record."""
+
+    def succeeds(deck: Deck, now: DeckRecord, was: DeckRecord) -> bool:
+        if _is_own(deck, project) or (was.file, was.name) == (now.file, now.name):
+            return True
+        if was.file:  # renamed or moved, unless that file is still there
+            return bool(was.ids & now.ids) and not (run.path.resolve().parent / was.file).exists()
+        if was.name == now.name:
+            return any(card.id in was.ids for card in undone(was, deck, run.settings)[0].cards)
+        return not (deck.path.parent / was.name).exists() and unmoved(was, now, run.rate)
+
+    return pair_up(old, run.records, lambda at, was: succeeds(run.decks[at], run.records[at], was))
+
+
+def _path(given: DeckPath | None, settings: Settings) -> Path:
+    return Path(given or settings.check.baseline or file.DEFAULT_PATH)
+
+
+def _with_known(
+    old: DeckRecord | None, new: DeckRecord, run: Inspection
+) -> tuple[DeckRecord, list[GateFinding]]:
+    """Excused findings are left out, so that taking an excuse away brings its finding back."""
+    if old and unmoved(old, new, run.rate):
+        new = settled(old, new, run.rate)
+    excuses = run.settings.check.excuse
+    found = [with_status(each, (), excuses) for each in judge(new, run.settings, run.rate)]
+    found = [each for each in found if each.status == "new"]
+    known = {Known(each.rule, each.card) for each in found}
+    ordered = tuple(sorted(known, key=lambda each: (each.card or "", each.rule)))
+    return msgspec.structs.replace(new, known=ordered), found
+
+
+def _gone(known: Known, deck: DeckRecord) -> GateFinding:
+    message = f"{deck.label(known.card)} is no longer listed under {known.rule}."
+    return GateFinding(known.rule, message, known.card, status="warning")

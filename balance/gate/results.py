@@ -1,0 +1,169 @@
+"""What `check` and `diff` find. Messages are plain text, for any format to escape."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from balance.decks.columns import PLAIN, Reading
+from balance.decks.settings import RULES
+from balance.statistics import Figure
+
+__all__ = [
+    "RULES",
+    "Change",
+    "Check",
+    "CheckedDeck",
+    "Diff",
+    "GateFinding",
+    "Kind",
+    "Status",
+    "Update",
+]
+
+Kind = Literal["tasks", "clues"]
+Status = Literal["new", "known", "excused", "warning"]
+
+
+@dataclass(frozen=True)
+class GateFinding:
+    """`rule` is a key of RULES. `message` names the card, so it can stand alone."""
+
+    rule: str
+    message: str
+    card: str | None = None  # None: about a whole deck, or the settings
+    deck: Path | None = None  # None: about the settings, or a deck that is gone
+    row: int | None = None  # as a spreadsheet numbers it; None for a removed card
+    status: Status = "new"
+    reason: str = ""  # of its excuse
+    kind: Kind | None = None  # of its deck; one workbook may hold both
+
+    @property
+    def key(self) -> tuple[str, str | None]:
+        return self.rule, self.card
+
+
+@dataclass(frozen=True)
+class Change:
+    """One difference. `message` is the whole of it: "downhill: rolls 3 → 4: 29.1% → 44.2%"."""
+
+    rule: str
+    card: str | None
+    cause: str  # "rolls 3 → 4"; may be empty
+    effect: str  # "29.1% → 44.2%"; may be empty
+    size: float  # for ranking only: a change in chance, or a like share of another figure
+    before: float | None = None  # the figure that moved most, if it is a number
+    after: float | None = None
+    deck: Path | None = None  # the newer file
+    row: int | None = None
+    kind: Kind | None = None
+    name: str = ""  # of its card
+
+    @property
+    def message(self) -> str:
+        card = self.card and label(self.card, self.name)
+        return ": ".join(part for part in (card, self.cause, self.effect) if part)
+
+
+@dataclass(frozen=True)
+class CheckedDeck:
+    path: Path
+    kind: Kind
+    cards: tuple[str, ...]  # ids, sorted
+    rules: tuple[str, ...]  # those checked: one JUnit test case each
+    skipped: tuple[tuple[str, str], ...] = ()  # a rule that could not be checked, and why
+    warnings: tuple[str, ...] = ()  # from reading the file
+    expansions: tuple[Path, ...] = ()
+    skipped_rows: tuple[tuple[Path, int, str], ...] = ()  # a row that is no card, and why
+    reading: Reading = PLAIN
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.path, *self.expansions
+
+
+@dataclass(frozen=True)
+class Check:
+    findings: tuple[GateFinding, ...]  # new, known, excused, then warnings
+    decks: tuple[CheckedDeck, ...]
+    baseline: Path
+    strict: bool
+    players: int
+    bots: str
+    games: int
+    seed: int
+
+    def fails(self, finding: GateFinding) -> bool:
+        return finding.status == "new" or (self.strict and finding.status == "known")
+
+    @property
+    def failures(self) -> tuple[GateFinding, ...]:
+        return tuple(filter(self.fails, self.findings))
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+
+@dataclass(frozen=True)
+class Diff:
+    changes: tuple[Change, ...]  # largest first
+    warnings: tuple[GateFinding, ...] = ()  # text, or the card behind given odds, changed alone
+    notes: tuple[str, ...] = ()  # what could not be compared
+
+
+@dataclass(frozen=True)
+class Update:
+    check: Check  # against the new baseline, so its findings are known or excused
+    diff: Diff  # from the old baseline; no changes if there was none
+    created: bool  # there was no baseline that could be read
+    written: bool  # False: the file was already right
+    accepted: tuple[GateFinding, ...] = ()  # now known, and not before
+    fixed: tuple[GateFinding, ...] = ()  # known before, and now gone
+
+
+MOST_PLACES = 12
+
+
+def shown(figure: Figure, more_places: int = 0) -> str:
+    text = _number(figure, figure.value, more_places)
+    if not figure.trials:
+        return text
+    low, high = (_number(figure, end, more_places) for end in figure.interval)
+    return f"{text} (sampled, {low.removesuffix('%')}-{high})"
+
+
+def moved(old: Figure, new: Figure) -> str:
+    for more in range(MOST_PLACES):
+        if _number(old, old.value, more) != _number(new, new.value, more):
+            return f"{shown(old, more)} → {shown(new, more)}"
+    return f"{shown(old)} → {shown(new)}, by less than can be shown"
+
+
+def percent(chance: float, more_places: int = 0) -> str:
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    for places in range(1 + more_places, MOST_PLACES):
+        if 0 < round(chance * 100, places) < 100:
+            return f"{chance:.{places}%}"
+    return "nearly 0%" if chance < 0.5 else "nearly 100%"
+
+
+def few(words: Sequence[str], most: int = 3) -> str:
+    more = f" and {len(words) - most} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + more
+
+
+def label(id: str, name: str) -> str:
+    """As in "z12 (Full House)". A name that only repeats the id is left out."""
+    return id if name.casefold() in ("", id.casefold()) else f"{id} ({name})"
+
+
+def chips(count: int | None) -> str:
+    return "no reward set" if count is None else f"{count} chip{'' if count == 1 else 's'}"
+
+
+def _number(figure: Figure, value: float, more_places: int) -> str:
+    if figure.spread is None:
+        return percent(value, more_places)
+    return f"{value:.{2 + more_places}f}"

@@ -1,0 +1,140 @@
+"""What each revision changed for a project that stayed as it was. None of it may fail a check.
+
+A change to what a sheet or a setting means, or to a rule, adds an entry to UPGRADES with the next
+revision, and a project frozen with the release before it to tests/regression/frozen.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from balance.decks.deck import ClueDeck, Deck, TaskDeck
+from balance.decks.read.load import DeckPath, as_first_read, first_read
+from balance.decks.settings import Settings
+from balance.errors import BalanceError
+from balance.gate.baseline import DeckRecord
+from balance.gate.results import GateFinding
+
+Input = tuple[Deck, Settings]
+Verdict = tuple[DeckRecord, list[GateFinding]]
+READING = "this version reads rows, headings or letters of the sheet that the earlier one misread"
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    """A change to the input has an `undo`, and a change to a rule has `explains`."""
+
+    revision: int
+    why: str
+    # The deck and the settings as the revision before took them.
+    undo: Callable[[Deck, Settings], Input] = lambda deck, settings: (deck, settings)
+    # Whether the baseline's deck would have had this finding too, given that deck and today's.
+    explains: Callable[[GateFinding, DeckRecord, DeckRecord], bool] = lambda found, old, new: False
+
+
+def first_decks(paths: Sequence[DeckPath], settings: Settings, sheet: str | None) -> list[Deck]:
+    """What the first release would check, for files that this one refuses."""
+    if _is_newer(settings):
+        return []
+    named = {TaskDeck: settings.decks.task_files, ClueDeck: settings.decks.clue_files}
+    wanted: list[tuple[DeckPath, type]] = [(path, object) for path in paths]
+    found = [
+        [deck for deck in first_read(path, sheet, settings) if isinstance(deck, kind)]
+        for path, kind in wanted or [(path, kind) for kind in named for path in named[kind]]
+    ]
+    return [deck for decks in found for deck in decks] if all(found) else []
+
+
+def _is_newer(settings: Settings) -> bool:
+    """Whether the settings choose cards in a way that the first release had not: an edit."""
+    decks = settings.decks
+    listed = isinstance(decks.tasks, tuple) or isinstance(decks.clues, tuple)
+    return listed or bool(decks.expansions) or any(settings.columns.values())
+
+
+def _first_reading(deck: Deck, settings: Settings) -> Input:
+    return (deck if _is_newer(settings) else as_first_read(deck, settings) or deck), settings
+
+
+def _answer_was_in_clue(found: GateFinding, old: DeckRecord, new: DeckRecord) -> bool:
+    was = old.clues.get(id := found.card or "")
+    return found.rule == "answer_in_clue" and was is not None and was.text == new.clues[id].text
+
+
+def _was_certain(found: GateFinding, old: DeckRecord, _: DeckRecord) -> bool:
+    was = old.tasks.get(found.card or "")
+    if found.rule != "certain" or was is None:
+        return False
+    return was.certain(old.players) and was.chance(old.players).value < 1
+
+
+UPGRADES = (
+    Upgrade(1, READING, undo=_first_reading),
+    Upgrade(1, "the rule answer_in_clue is new", explains=_answer_was_in_clue),
+    Upgrade(1, "the rule certain now holds for numeric odds too", explains=_was_certain),
+)
+REVISION = max(each.revision for each in UPGRADES)
+
+
+def undone(old: DeckRecord, deck: Deck, settings: Settings) -> tuple[Deck, Settings, list[str]]:
+    """The input as the version that wrote `old` took it, and why that differs, if it does."""
+    whys = []
+    for upgrade in reversed(_since(old)):
+        earlier, then = upgrade.undo(deck, settings)
+        if (earlier.cards, then) != (deck.cards, settings):
+            deck, settings = earlier, then
+            whys.append(upgrade.why)
+    return deck, settings, whys
+
+
+def across_upgrades(
+    old: DeckRecord, today: Input, verdict: Verdict, judge: Callable[[Deck, Settings], Verdict]
+) -> list[GateFinding]:
+    """Today's findings, of which only those fail that the baseline's version would have made."""
+    new, found = verdict
+    deck, settings, whys = undone(old, *today)
+    with suppress(BalanceError):
+        verdict = judge(deck, settings) if whys else verdict
+    then, earlier = verdict
+    explained = {
+        each.key: upgrade.why
+        for upgrade in _since(old)
+        for each in earlier
+        if upgrade.explains(each, old, then)
+    }
+    real = [each for each in earlier if each.key not in explained]
+    keys = {each.key for each in real}
+    kept = [
+        as_warning(each, explained.get(each.key) or "; ".join(whys))
+        if each.key not in keys and (each.status in ("new", "known") or each.rule == "text_changed")
+        else each
+        for each in found
+    ]
+    return kept + _hidden(real, found, new)
+
+
+def as_warning(found: GateFinding, why: str) -> GateFinding:
+    message = (
+        f"{found.message.rstrip('.')}. This comes from an upgrade of balance, so it does not "
+        f"fail: {why}. Review it, then run `balance check --update`."
+    )
+    return replace(found, rule="upgrade", message=message, status="warning")
+
+
+def _hidden(
+    real: Sequence[GateFinding], found: Sequence[GateFinding], new: DeckRecord
+) -> list[GateFinding]:
+    """What only the earlier reading shows, as an edit to a card whose id is now spelt right."""
+    if not any(each.status == "new" for each in found):
+        return []
+    seen = {each.key for each in found}
+    return [
+        each
+        for each in real
+        if each.key not in seen
+        and (each.status == "new" or (each.status == "known" and each.card not in {None, *new.ids}))
+    ]
+
+
+def _since(old: DeckRecord) -> list[Upgrade]:
+    return [each for each in UPGRADES if each.revision > old.revision]

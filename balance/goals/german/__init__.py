@@ -1,1 +1,0 @@
-"""The read-back in German. Its grammar differs too much for sentences to be looked up."""

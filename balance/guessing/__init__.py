@@ -1,1 +1,0 @@
-"""The guessing game: its cards and their scoring."""

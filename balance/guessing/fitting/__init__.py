@@ -1,1 +1,0 @@
-"""Clue strengths estimated from play tests."""

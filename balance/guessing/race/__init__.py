@@ -1,1 +1,0 @@
-"""The whole guessing game: a race along the track."""

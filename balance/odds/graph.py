@@ -1,0 +1,273 @@
+"""One player's attempt as a decision graph, which is all the solver needs to know of a goal."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from balance.arrays import Array, distinct_rows
+from balance.errors import TaskError, TooBigError
+from balance.goals.machine import Machine
+from balance.odds.limits import MAX_ENDLESS_MEMORIES, MAX_VERDICTS, check_size
+
+# One player's attempt as a graph, which is all the solver needs to know of a goal.
+#
+# A *node* is what matters before a roll. After the roll, its reading says what stopping would
+# give and where rolling on leads. A layer holds the nodes reached after the same number of
+# throws; with unlimited rolls there is one layer, and it leads back to itself.
+
+# Results. In a contest, 1 and up are the scores, lowest first.
+NO_STOP, LOST, WON = -1, 0, 1
+# The chip for the extra roll: unspent, spent to take a throw back, or spent on a roll at the end.
+HELD, TAKEN_BACK, ONE_MORE = 0, 1, 2
+CHIP_STATES = 3
+
+
+@dataclass(frozen=True)
+class Layer:
+    """The tables run over [reading, node, call]."""
+
+    stop: Array  # the result of stopping here
+    glance: Array  # the result as seen by one who looks no further than this throw
+    onward: Array  # the node that rolling on leads to, or -1
+    afresh: Array  # rolling on throws all dice, because a stage was met
+    chip: Array  # [node]
+
+    @property
+    def tables(self) -> tuple[Array, Array, Array, Array]:
+        return self.stop, self.glance, self.onward, self.afresh
+
+    def only(self, nodes: Array) -> "Layer":
+        stop, glance, onward, afresh = (table[:, nodes] for table in self.tables)
+        return Layer(stop, glance, onward, afresh, self.chip[nodes])
+
+    def shifted(self, by: int) -> "Layer":
+        return replace(self, onward=np.where(self.onward < 0, -1, self.onward + by))
+
+
+def side_by_side(layers: list[Layer]) -> Layer:
+    columns = zip(*(layer.tables for layer in layers), strict=True)
+    stop, glance, onward, afresh = (np.concatenate(tables, axis=1) for tables in columns)
+    return Layer(stop, glance, onward, afresh, np.concatenate([layer.chip for layer in layers]))
+
+
+@dataclass(frozen=True)
+class DecisionGraph:
+    layers: tuple[Layer, ...]
+    starts: Array  # [situation, call for the whole attempt] -> node of the first layer
+    results: int
+    endless: bool = False
+
+    @cached_property
+    def widths(self) -> list[int]:
+        """Each layer's nodes, counted once for each call."""
+        return [layer.stop.shape[1] * layer.stop.shape[2] for layer in self.layers]
+
+    @property
+    def nodes(self) -> int:
+        return sum(self.widths)
+
+    def merged(self) -> "DecisionGraph":
+        """The same course, with nodes that have the same future as one."""
+        if self.endless or self.nodes <= 2 * len(self.layers):
+            return self
+        layers, same = [], None
+        for layer in reversed(self.layers):
+            if same is not None:
+                layer = replace(layer, onward=np.append(same, -1)[layer.onward])
+            packed = (layer.onward + 1) * 2 + layer.afresh
+            packed = (packed * self.results + layer.glance) * (self.results + 1) + layer.stop
+            rows = packed.swapaxes(0, 1).reshape(len(layer.chip), -1)
+            first, same = distinct_rows(np.column_stack([rows, layer.chip]))
+            layers.append(layer.only(first))
+        assert same is not None
+        return DecisionGraph(tuple(layers[::-1]), same[self.starts], self.results)
+
+    def facing(self, seen_as: Array) -> "DecisionGraph":
+        """A copy for each row of `seen_as`, which renames the results, as one course."""
+        copies = np.arange(len(seen_as))
+        seen_as = np.column_stack([seen_as, np.full_like(copies, NO_STOP)])
+        widths = [len(layer.chip) for layer in self.layers]
+        layers = tuple(
+            side_by_side(
+                [
+                    replace(
+                        layer.shifted(copy * width), stop=row[layer.stop], glance=row[layer.glance]
+                    )
+                    for copy, row in enumerate(seen_as)
+                ]
+            )
+            for layer, width in zip(self.layers, [*widths[1:], 0], strict=True)
+        )
+        starts = self.starts + copies[:, None] * widths[0]
+        return DecisionGraph(layers, starts, int(seen_as.max()) + 1).merged()
+
+
+_MAX_UNFOLDED_ROLLS = 300  # a counter still growing after so many rolls is taken to have no end
+
+
+@dataclass(frozen=True)
+class _Roll:
+    """What follows one roll, over [reading, memory, call]."""
+
+    bust: Array
+    met: Array
+    ended: Array
+    afresh: Array
+    score: Array | None
+    onward: Array  # row of `memories`, or -1
+    memories: Array
+
+
+def _roll(machine: Machine, memories: Array, judged: bool, more: bool) -> _Roll:
+    verdict = machine.step(memories)
+    if judged:
+        machine.refuse_by_zero(verdict.by_zero)
+    shape = (machine.readings, len(memories), machine.calls)
+
+    def full(values: Any, dtype: type = bool) -> Array:
+        table: Array = np.empty(shape, dtype)
+        table[...] = values
+        return table
+
+    bust, met = full(verdict.bust), full(verdict.met)
+    races = machine.goal.form in ("plain", "relay")
+    ended = bust | (met & verdict.last_stage) if races else bust
+    afresh = met & ~ended if races else full(False)
+    onward = full(-1, np.intp)
+    if len(memories) == 1 and not machine.slots and len(machine.goal.stages) < 2:
+        onward[~ended] = 0  # nothing to remember
+    elif more:
+        going = ~ended
+        after = np.stack([np.broadcast_to(column, shape)[going] for column in verdict.memory]).T
+        first, onward[going] = distinct_rows(after)
+        memories = after[first]
+    score = None if verdict.score is None else full(verdict.score, np.int64)
+    return _Roll(bust, met, ended, afresh, score, onward, memories)
+
+
+def _check_size(machine: Machine, memories: int) -> None:
+    size = memories * machine.readings * machine.calls * max(1, machine.starts.shape[1] // 6)
+    fix = "use fewer rolls or dice, or less history in the goal"
+    check_size(size, MAX_VERDICTS, "cases or more", fix, "goal")
+
+
+def build_graph(
+    machine: Machine, rolls: int | None, extra_roll: bool
+) -> tuple[DecisionGraph, Array]:
+    """The course, and in a contest the scores that its results from 1 up stand for."""
+    if rolls is None:
+        return _endless(machine, extra_roll), np.zeros(0, np.int64)
+    goal = machine.goal
+    plain = goal.form in ("plain", "relay")
+    length = rolls + (extra_roll and plain)
+    made: list[_Roll] = []
+    memories, seen, steady = machine.starts, 0, False
+    for number in range(1, length + 1):
+        seen += len(memories)
+        _check_size(machine, seen)
+        judged = number == rolls or not goal.all_rolls
+        if steady and judged != goal.all_rolls:
+            made.append(made[-1])
+            continue
+        made.append(_roll(machine, memories, judged, number < length))
+        if made[-1].ended.all():
+            break
+        steady = memories is made[-1].memories or np.array_equal(memories, made[-1].memories)
+        memories = made[-1].memories
+    scores = np.zeros(0, np.int64)
+    if goal.score:
+        counted = made[rolls - 1 :] if goal.all_rolls else made
+        found = [roll.score[roll.met] for roll in counted if roll.score is not None]
+        scores = np.unique(np.concatenate([scores, *found]))
+    layers: list[Layer] = []
+    for number, roll in enumerate(made, start=1):
+        if 1 < number < rolls and roll is made[number - 2]:
+            layers.append(layers[-1])
+        else:
+            layers.append(_layer(roll, machine, scores, number >= rolls, number == len(made)))
+    if extra_roll:
+        again = [roll.bust | (n == rolls and not plain) for n, roll in enumerate(made, start=1)]
+        layers = _with_chip(layers[:rolls], again, layers[rolls:])
+    starts = np.arange(len(machine.starts))[None]
+    return DecisionGraph(
+        tuple(layers), starts, 1 + len(scores) if goal.score else 2
+    ).merged(), scores
+
+
+def _layer(roll: _Roll, machine: Machine, scores: Array, last: bool, closed: bool) -> Layer:
+    goal = machine.goal
+    glance = roll.met.astype(np.intp)
+    if roll.score is not None:
+        glance *= np.minimum(np.searchsorted(scores, roll.score) + 1, len(scores))
+    if goal.form in ("plain", "relay"):
+        stop = glance * roll.ended
+    elif last or (goal.score and not goal.all_rolls):
+        stop = glance
+    else:
+        # A contestant who gave up would change what the later seats must beat.
+        stop = np.where(roll.bust, LOST, NO_STOP if goal.score else LOST)
+    onward = np.full_like(roll.onward, -1) if closed else roll.onward
+    return Layer(stop, glance, onward, roll.afresh, np.zeros(stop.shape[1], np.intp))
+
+
+def _spent(layer: Layer, how: int) -> Layer:
+    return replace(layer, chip=np.full_like(layer.chip, how))
+
+
+def _take_back(layer: Layer, again: Array, copy_at: int) -> Layer:
+    """Where `again` holds, rolling on leads to the node's own copy, whose chip is spent."""
+    copies = copy_at + np.arange(len(layer.chip))[:, None]
+    return replace(layer, onward=np.where(again, copies, layer.onward))
+
+
+def _with_chip(layers: list[Layer], again: list[Array], one_more: list[Layer]) -> list[Layer]:
+    """A throw taken back is still a throw made, so spent nodes stand one layer later."""
+    onward = [*layers[1:], *(_spent(layer, ONE_MORE) for layer in one_more)]
+    widths = [*(len(layer.chip) for layer in onward), 0, 0]
+    joined: list[Layer] = []
+    spent: list[Layer] = []
+    for number, layer in enumerate(layers):
+        joined.append(side_by_side([_take_back(layer, again[number], widths[number]), *spent]))
+        if number == len(layers) - 1:
+            layer = replace(layer, onward=np.full_like(layer.onward, -1))
+        spent = [_spent(layer, TAKEN_BACK).shifted(widths[number + 1])]
+    return [*joined, side_by_side([*onward[len(layers) - 1 :], *spent])]
+
+
+def _endless(machine: Machine, extra_roll: bool) -> DecisionGraph:
+    unfolded = [node for node, fold in machine.folds.items() if fold is None]
+    fresh = machine.starts
+    node_of = {memory.tobytes(): node for node, memory in enumerate(fresh)}
+    layers: list[Layer] = []
+    busts = []
+    while len(fresh):
+        crowded = len(node_of) > MAX_ENDLESS_MEMORIES
+        if unfolded and (crowded or len(layers) > _MAX_UNFOLDED_ROLLS):
+            raise TaskError(
+                f'with unlimited rolls, "{machine.goal.source(unfolded[0])}" can take ever new '
+                "values that matter, so there is no finite solution; set rolls to a limit",
+                "rolls",
+            )
+        if crowded:
+            raise TooBigError(
+                f"with unlimited rolls the goal must tell over {MAX_ENDLESS_MEMORIES:,} "
+                "histories apart; set rolls to a limit, or use smaller numbers",
+                "rolls",
+            )
+        _check_size(machine, len(node_of))
+        roll = _roll(machine, fresh, judged=True, more=True)
+        known = len(node_of)
+        nodes = np.array(
+            [node_of.setdefault(m.tobytes(), len(node_of)) for m in roll.memories], int
+        )
+        roll = replace(roll, onward=np.append(nodes, -1)[roll.onward])
+        layers.append(_layer(roll, machine, nodes[:0], last=False, closed=False))
+        busts.append(roll.bust)
+        fresh = roll.memories[nodes >= known]
+    layer = side_by_side(layers)
+    if extra_roll:
+        held = _take_back(_spent(layer, HELD), np.concatenate(busts, axis=1), len(node_of))
+        layer = side_by_side([held, _spent(layer, TAKEN_BACK).shifted(len(node_of))])
+    return DecisionGraph((layer,), np.arange(len(machine.starts))[None], 2, endless=True)

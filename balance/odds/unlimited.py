@@ -1,0 +1,328 @@
+"""Unlimited rolls, by policy iteration over Markov chains that end."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from math import gcd, lcm
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from balance.arrays import Array, distinct_rows, whole_dtype
+from balance.errors import TooBigError
+from balance.odds.graph import CHIP_STATES, HELD, WON, DecisionGraph, Layer
+from balance.odds.induction import (
+    Choices,
+    Objective,
+    after_roll,
+    before_roll,
+    first_best,
+    stop_merits,
+)
+from balance.odds.limits import check_work, progress
+from balance.odds.moves import Moves
+from balance.odds.strategy import Strategy
+
+Rows: TypeAlias = list[dict[int, Fraction]]  # for each state, the chance of each next state
+
+MAX_EXACT_STATES = 3000
+_MAX_EXACT_WORK = 400_000  # operations on fractions, weighted by their length
+_SMALL_LOOP = 300  # states that can all lead to each other
+_MAX_FLOAT_ROLLS = 1e6  # in a longer attempt, rounding errors could add up past 1e-9
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Each move once, in order of `source`. A negative `to` is an ending."""
+
+    size: int
+    source: Array
+    to: Array
+    weight: Array  # out of `whole`
+    whole: int
+
+    @staticmethod
+    def of(size: int, source: Array, to: Array, weight: Array, whole: int) -> "Chain":
+        """From moves in any order, some of them listed several times."""
+        first, which = distinct_rows(np.stack([to, source]).T)
+        summed = np.zeros(len(first), whole_dtype(whole))
+        np.add.at(summed, which, weight.astype(summed.dtype, copy=False))
+        return Chain(size, source[first], to[first], summed, whole)
+
+    @staticmethod
+    def from_rows(rows: Rows) -> "Chain":
+        whole = lcm(*{p.denominator for row in rows for p in row.values()})
+        moves = [(at, to, int(p * whole)) for at, row in enumerate(rows) for to, p in row.items()]
+        source, to, weight = np.array(moves, object).T
+        return Chain.of(len(rows), source.astype(int), to.astype(int), weight, whole)
+
+    @cached_property
+    def starts(self) -> Array:
+        """Where each state's moves start, and where the last one's end."""
+        return np.searchsorted(self.source, np.arange(self.size + 1))
+
+    @cached_property
+    def rows(self) -> Rows:
+        to, chances = self.to.tolist(), [Fraction(w, self.whole) for w in self.weight.tolist()]
+        return [dict(zip(to[a:b], chances[a:b], strict=True)) for a, b in pairwise(self.starts)]
+
+    def moves_of(self, states: Array) -> tuple[Array, Array]:
+        """All moves of these states, each after the place of its state in `states`."""
+        counts = np.diff(self.starts)[states]
+        place = np.arange(len(states)).repeat(counts)
+        return place, np.arange(len(place)) + (self.starts[states + 1] - counts.cumsum())[place]
+
+    def ends(self, count: int) -> Array:
+        """[state, ending]: the weight of going straight to -1, -2 and so on."""
+        ends, at = np.zeros((self.size, count), self.weight.dtype), self.to < 0
+        ends[self.source[at], ~self.to[at]] = self.weight[at]
+        return ends
+
+    def as_floats(self, weights: Array) -> Array:
+        floats: Array = (weights / self.whole).astype(float)
+        return floats
+
+
+def lump(chain: Chain, labels: Iterable[Hashable]) -> tuple[Chain, Array, Array]:
+    """Merges states that act alike, such as three 2s kept and three 5s kept.
+
+    Gives the smaller chain, one old state for each new one, and the new state of each old one.
+    """
+    names: dict[Hashable, int] = {}
+    block = np.array([names.setdefault(label, len(names)) for label in labels])
+    count = 0
+    while count < len(names):
+        count, names = len(names), {}
+        to = np.where(chain.to < 0, chain.to, block[np.maximum(chain.to, 0)])
+        merged = Chain.of(chain.size, chain.source, to, chain.weight, chain.whole)
+        pairs = np.column_stack([merged.to, merged.weight])
+        rows = (pairs[a:b] for a, b in pairwise(merged.starts.tolist()))
+        keys = (tuple(row.flat) if row.dtype == object else row.tobytes() for row in rows)
+        olds = zip(block.tolist(), keys, strict=True)
+        block = np.array([names.setdefault(key, len(names)) for key in olds])
+    one_of = np.unique(block, return_index=True)[1]
+    source, moves = merged.moves_of(one_of)
+    return Chain(count, source, merged.to[moves], merged.weight[moves], chain.whole), one_of, block
+
+
+def expected(chain: Chain, gains: Array, exact: bool = True) -> Array:
+    """[state, n]: the mean sum of `gains` until the end: fractions if possible, or floats.
+
+    `gains` are out of the chain's `whole`.
+    """
+    if exact and chain.size <= MAX_EXACT_STATES:
+        smaller, one_of, block = lump(chain, map(tuple, gains.tolist()))
+        within_reach = _least_work(smaller) <= _MAX_EXACT_WORK
+        if within_reach and (solved := _eliminate(smaller, gains[one_of])) is not None:
+            return solved[block]
+    return _in_floats(chain, chain.as_floats(gains))
+
+
+def _least_work(chain: Chain) -> int:
+    """What `_eliminate` would take if all fractions were short, found without any."""
+    links, inner = np.zeros((chain.size, chain.size), bool), chain.to >= 0
+    links[chain.source[inner], chain.to[inner]] = True
+    work = 0
+    for state in reversed(range(chain.size)):
+        sources, row = np.flatnonzero(links[:state, state]), links[state, :state]
+        links[sources, :state] |= row
+        work += len(sources) * (int(np.count_nonzero(row)) + 2)
+        if work > _MAX_EXACT_WORK:
+            break
+    return work
+
+
+class _Equation:
+    """`whole` × a state's value = its `gains` + the weighted values of other states."""
+
+    def __init__(self, weights: dict[int, int], gains: list[int], whole: int) -> None:
+        self.weights, self.gains, self.whole = weights, gains, whole
+
+    def substitute(self, weight: int, other: "_Equation") -> None:
+        common = gcd(weight, other.whole)
+        own, share = other.whole // common, weight // common
+        weights = {to: w * own for to, w in self.weights.items()} if own > 1 else self.weights
+        for to, w in other.weights.items():
+            weights[to] = weights.get(to, 0) + share * w
+        gains = [a * own + b * share for a, b in zip(self.gains, other.gains, strict=True)]
+        common = gcd(self.whole * own, *gains, *weights.values())
+        self.weights = {to: w // common for to, w in weights.items()} if common > 1 else weights
+        self.gains, self.whole = [gain // common for gain in gains], self.whole * own // common
+
+
+def _eliminate(chain: Chain, gains: Array) -> Array | None:
+    """Takes the states out one by one, the last first, which keeps most chains sparse."""
+    rows = [_Equation({}, own, chain.whole) for own in gains.tolist()]
+    sources: list[set[int]] = [set() for _ in rows]
+    moves = zip(chain.source.tolist(), chain.to.tolist(), chain.weight.tolist(), strict=True)
+    for state, to, weight in moves:
+        if to >= 0:
+            rows[state].weights[to] = weight
+            sources[to].add(state)
+    work = 0
+    for state, row in reversed(list(enumerate(rows))):
+        progress(len(rows) - 1 - state, len(rows))
+        row.whole -= row.weights.pop(state, 0)
+        earlier = [source for source in sources[state] if source < state]
+        for other in (rows[source] for source in earlier):
+            weight = other.weights.pop(state)
+            length = (other.whole // gcd(weight, other.whole)).bit_length()
+            work += (len(row.weights) + 2) * (1 + length // 500)
+            other.substitute(weight, row)
+        for to in row.weights:
+            sources[to].update(earlier)
+        if work > _MAX_EXACT_WORK:
+            return None
+    # The values share one denominator, which grows as they are found.
+    values, unit = np.zeros(gains.shape, object), 1
+    for state, row in enumerate(rows):
+        summed = np.array(row.gains, object) * unit
+        summed += np.array(list(row.weights.values()), object) @ values[list(row.weights)]
+        common = gcd(row.whole, *summed)
+        if row.whole > common:
+            values[:state] *= row.whole // common
+            unit *= row.whole // common
+        values[state] = summed // common
+    solved: Array = values * Fraction(1, unit)
+    return solved
+
+
+def transitions(chain: Chain) -> Any:
+    """The chances between states as a sparse matrix of floats."""
+    from scipy.sparse import csr_array
+
+    inner = chain.to >= 0
+    places = chain.source[inner], chain.to[inner]
+    return csr_array((chain.as_floats(chain.weight[inner]), places), shape=(chain.size,) * 2)
+
+
+def _in_floats(chain: Chain, gains: Array) -> Array:
+    from scipy.sparse import eye_array
+    from scipy.sparse.csgraph import connected_components
+    from scipy.sparse.linalg import splu
+
+    moves = transitions(chain)
+    _, loop = connected_components(moves, connection="strong")
+    # Loops are numbered from the last to be reached. Small ones are best solved in that order.
+    small = np.bincount(loop).max() <= _SMALL_LOOP
+    order = np.argsort(loop, kind="stable") if small else np.arange(chain.size)
+    system = (eye_array(chain.size) - moves[order][:, order]).tocsc()
+    try:
+        solver = splu(system, "NATURAL", diag_pivot_thresh=0) if small else splu(system)
+        rolls = solver.solve(np.ones(chain.size))
+    except RuntimeError:  # singular, as far as floats can tell
+        raise too_long() from None
+    if not np.all((rolls > 0) & (rolls < _MAX_FLOAT_ROLLS)):
+        raise too_long()
+    solved: Array = solver.solve(gains[order])[np.argsort(order)]
+    return solved
+
+
+def too_long() -> TooBigError:
+    return TooBigError("an attempt can last too long to work out; set rolls to a limit", "rolls")
+
+
+# Unlimited rolls, by policy iteration: value a way of playing, improve it, until nothing changes.
+#
+# Every roll counts against the player, so no improvement ever rolls for ever.
+
+_MAX_ROUNDS = 200
+_ROUNDS_EXPECTED = 8
+_SAME = 1e-12  # floats this close, relatively, are a tie
+
+
+@dataclass(frozen=True)
+class Endless:
+    strategy: Strategy
+    chain: Chain  # over the strategy's states
+    rolls: Fraction | float
+    merits: Array  # [hand, node, call, merit], out of `whole`
+    whole: int
+
+
+def _first_choices(moves: Moves, layer: Layer) -> Choices:
+    """Roll all the dice, with the call that is fewest rolls from a win; give up if none is."""
+    far = len(layer.chip) + 1
+    distance = np.full(far, far)  # the last entry is for "no node"
+    while True:
+        by_call = np.where(layer.stop == WON, 0, distance[layer.onward]).min(axis=0)
+        nearer = np.minimum(by_call.min(axis=1) + 1, far)
+        if np.array_equal(nearer, distance[:-1]):
+            break
+        distance[:-1] = nearer
+    onward = layer.onward[moves.reading]
+    # Positions that a roll of all the dice never gives hold locked dice, which must stay.
+    free = (moves.weights > 0)[:, None, None] | layer.afresh[moves.reading]
+    goes = free & (distance[onward] < far)
+    then = np.where(goes, onward * moves.hands, -1 - layer.stop[moves.reading])
+    return Choices(np.tile(by_call.argmin(axis=1), (moves.hands, 1)), then)
+
+
+def _chain(strategy: Strategy) -> Chain:
+    moves, stage = strategy.moves, strategy.stages[0]
+    size, parts = len(stage.hand), []
+    for states, positions, weights in moves.falls(stage.hand):
+        to = stage.then[stage.row[states, None], positions]
+        source, weights = states.repeat(len(weights)), np.tile(weights, len(states))
+        part = Chain.of(size, source, to.ravel(), weights, moves.outcomes)
+        parts.append((part.source, part.to, part.weight))
+    source, to, weights = map(np.concatenate, zip(*parts, strict=True))
+    order = source.argsort(kind="stable")
+    return Chain(size, source[order], to[order], weights[order], moves.outcomes)
+
+
+def _gains(strategy: Strategy, chain: Chain, aim: Objective) -> Array:
+    """[state, merit]: what the next roll itself brings."""
+    gains = np.zeros((chain.size, aim.merits), chain.weight.dtype)
+    states, chip = np.arange(chain.size), strategy.stages[0].chip
+    merit = np.where(chip == HELD, aim.chances[0], aim.chances[-1])
+    gains[states, merit] = chain.ends(2 * CHIP_STATES)[states, WON * CHIP_STATES + chip]
+    gains[states, merit + 1] = -chain.whole
+    return gains
+
+
+def _tied(values: Array) -> Array:
+    """Makes floats that differ only by rounding equal."""
+    distinct, which = np.unique(values, return_inverse=True)
+    apart = np.diff(distinct, prepend=-np.inf) > _SAME * np.abs(distinct)
+    tied: Array = distinct[apart][apart.cumsum() - 1][which].reshape(values.shape)
+    return tied
+
+
+def solve_endless(moves: Moves, course: DecisionGraph, aim: Objective) -> Endless:
+    layer = course.layers[0]
+    entries = course.nodes * moves.steps * aim.merits
+    check_work(_ROUNDS_EXPECTED * entries, 2**64 * moves.outcomes)
+    choices, exact = _first_choices(moves, layer), True
+    for done in range(_MAX_ROUNDS):
+        progress(done, max(done + 1, _ROUNDS_EXPECTED))
+        strategy = Strategy.of(moves, course, course.starts[0], [choices])
+        chain = _chain(strategy)
+        worth = expected(chain, _gains(strategy, chain, aim), exact)
+        exact, unit = worth.dtype == object, 1
+        if exact:
+            unit = lcm(*(value.denominator for value in worth.flat))
+            check_work(entries, unit, entries)
+            worth = np.frompyfunc(lambda v, by: v.numerator * (by // v.denominator), 2, 1)(
+                worth, np.array(unit, object)
+            )
+        stop = stop_merits(layer, aim, unit, object if exact else float)
+        then = strategy.stages[0].then.T.reshape(choices.then.shape)
+        values = np.where(then[..., None] >= 0, worth[np.maximum(then, 0)], stop[moves.reading])
+        merits = before_roll(moves, layer, aim, values, unit)
+        if not exact:
+            merits = _tied(merits / moves.outcomes)
+        whole = unit * moves.outcomes if exact else 1
+        ahead, call = first_best(merits)
+        stop = stop_merits(layer, aim, whole, object if exact else float)
+        improved = Choices(call, after_roll(moves, layer, stop, ahead)[1])
+        if np.array_equal(call, choices.call) and np.array_equal(improved.then, choices.then):
+            best, start = first_best(ahead[0][course.starts])
+            rolls = -best[0, aim.chances[0] + 1]
+            strategy = Strategy(moves, strategy.stages, strategy.starts[start], course.results)
+            rolls = Fraction(rolls, whole) if exact else abs(float(rolls))
+            return Endless(strategy, chain, rolls, merits, whole)
+        choices = improved
+    raise too_long()

@@ -1,1 +1,0 @@
-"""The balance gate: design rules, the baseline, and what changed since."""

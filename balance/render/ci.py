@@ -1,0 +1,214 @@
+"""A check for CI runners. No format lets a card's text through as a command."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import combinations
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from balance.decks.project import protect
+from balance.decks.settings import Settings
+from balance.decks.write.atomic import same_file, write_files
+from balance.errors import BalanceError
+from balance.gate.baseline import DEFAULT_PATH
+from balance.gate.results import CheckedDeck, GateFinding
+from balance.render.terminal import as_text, printable
+from balance.render.text import as_csv, as_json, as_markdown
+from balance.text.charset import limited_to
+from balance.views import gate as answer
+from balance.views.gate import CheckOutcome, Place
+from balance.views.page import Finding, Findings
+
+MOST_SHOWN = 10  # errors a step; GitHub leaves the rest in the log
+_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029]")
+# A runner obeys "::" at the start of a line, and the older "##[" anywhere in one.
+_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
+
+
+def as_annotations(outcome: CheckOutcome) -> str:
+    """Known and excused findings are left out, or they would mark every pull request."""
+    lines = [
+        command(level, found.message, f"balance: {found.rule}", outcome.place(found))
+        for level, group in (("error", outcome.failures), ("warning", outcome.warnings))
+        for found in group
+    ]
+    lines += [command("notice", note) for note in outcome.skipped]
+    lines += [command("warning", text) for text in outcome.deck_warnings]
+    plain = [outcome.verdict, *outcome.advice]
+    if outcome.update:
+        plain += [change.message for change in outcome.update.diff.changes]
+    if len(outcome.failures) > MOST_SHOWN:
+        plain.append(f"GitHub marks only the first {MOST_SHOWN} errors; this log has them all.")
+    return "".join(lines + [defused(" ".join(_spaced(text).split())) + "\n" for text in plain])
+
+
+def command(level: str, message: str, title: str = "", place: Place | None = None) -> str:
+    place = place or Place()
+    if place.row and not place.line:
+        message += f" (row {place.row})"
+    named = {"file": place.file, "line": place.line, "endLine": place.end_line, "title": title}
+    properties = ",".join(
+        f"{name}={_spaced(str(value)).translate(_PROPERTY)}"
+        for name, value in named.items()
+        if value
+    )
+    head = f"{level} {properties}" if properties else level
+    return f"::{head}::{_spaced(message).translate(_DATA)}\n".replace("##[", "## [")
+
+
+def defused(text: str) -> str:
+    """Text for a CI log, with a space in whatever would read as a command."""
+    return _COMMAND.sub(r"\g<0> ", _spaced(text))
+
+
+def defused_for_wrapping(text: str) -> str:
+    """As `defused`, for text that is yet to be laid out, so that any word may start a line."""
+    return re.sub(":(?=:)", ": ", defused(text))
+
+
+def _spaced(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
+# JUnit XML: a suite for each deck, and a case for each finding and each rule without one.
+#
+# It keeps to Jenkins' junit-10.xsd, in which a case has no file or line, and the root no skipped.
+
+# XML 1.0 cannot hold these at all, not even as character references.
+_FORBIDDEN = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+def as_junit(outcome: CheckOutcome) -> str:
+    root = Element("testsuites", name="balance check")
+    left = list(outcome.check.findings)
+    for deck in outcome.check.decks:
+        own = [found for found in left if _is_of(found, deck)]
+        left = [found for found in left if not _is_of(found, deck)]
+        root.append(_suite(outcome, own, deck))
+    if left:
+        root.append(_suite(outcome, left, None))
+    _count(root)
+    del root.attrib["skipped"]
+    indent(root)
+    text = _FORBIDDEN.sub("\ufffd", tostring(root, encoding="unicode"))
+    # The same XML to a parser, and no command to a CI runner that sees it printed.
+    text = text.replace("\r", "&#13;").replace("##", "#&#35;").replace("::", "&#58;&#58;")
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'
+
+
+def _is_of(found: GateFinding, deck: CheckedDeck) -> bool:
+    return found.deck in deck.files and found.kind in (None, deck.kind)
+
+
+def _suite(
+    outcome: CheckOutcome, findings: Sequence[GateFinding], deck: CheckedDeck | None
+) -> Element:
+    whole = outcome.places.of(deck.path if deck else None)
+    suite = Element("testsuite", name=f"{whole} ({deck.kind})" if deck else "project")
+    if whole.file:
+        suite.set("file", whole.file)
+    seen = Counter[str]()
+
+    def case(name: str, file: Path | None = None) -> Element:
+        seen[name] += 1  # GitLab keeps one case of each class and name
+        name = name if seen[name] == 1 else f"{name} ({seen[name]})"
+        group = f"{deck.kind}.{(file or deck.path).stem}" if deck else "project"
+        # Real times would make two runs differ.
+        return SubElement(suite, "testcase", classname=f"balance.{group}", name=name, time="0")
+
+    faults = [found for found in findings if found.status != "warning"]
+    for found in faults:
+        element = case(f"{found.rule}: {found.card}" if found.card else found.rule, found.deck)
+        if outcome.check.fails(found):
+            failure = SubElement(element, "failure", message=found.message, type=found.rule)
+            # Some viewers show only the attribute, and some only the text.
+            failure.text = _located(outcome, found)
+        else:
+            why = f"Excused ({found.reason})" if found.status == "excused" else "Known"
+            SubElement(element, "skipped", message=f"{why}: {_located(outcome, found)}")
+    if deck:
+        skipped, broken = dict(deck.skipped), {found.rule for found in faults}
+        for rule in dict.fromkeys([*deck.rules, *skipped]):
+            if rule in skipped:
+                SubElement(case(rule), "skipped", message=skipped[rule])
+            elif rule not in broken:
+                case(rule)
+    warnings = [_located(outcome, found) for found in findings if found.status == "warning"]
+    if warnings := [*warnings, *(deck.warnings if deck else ())]:
+        SubElement(suite, "system-out").text = "\n".join(f"Warning: {text}" for text in warnings)
+    _count(suite)
+    return suite
+
+
+def _located(outcome: CheckOutcome, found: GateFinding) -> str:
+    place = outcome.place(found)
+    return f"{place}: {found.message}" if place.file else found.message
+
+
+def _count(element: Element) -> None:
+    tags = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
+    for name, tag in tags.items():
+        element.set(name, str(len(list(element.iter(tag)))))
+    element.set("time", "0")
+
+
+def warnings_text(outcome: CheckOutcome, format: str, width: int) -> str:
+    if not outcome.deck_warnings or format == "github":  # which has them as annotations
+        return ""
+    warnings = Findings(tuple(Finding("warning", text) for text in outcome.deck_warnings))
+    return defused(as_text([warnings], width))
+
+
+@contextmanager
+def errors_for_a_log(format: str, annotate: Callable[[str], None], encoding: str) -> Iterator[None]:
+    try:
+        yield
+    except BalanceError as error:
+        if format == "github":
+            annotate(command("error", str(error), "balance check could not run"))
+        with limited_to(encoding):  # a stand-in, too, might spell a command
+            raise BalanceError(defused(printable(str(error)))) from None
+
+
+def render(outcome: CheckOutcome, format: str, width: int = 80) -> str:
+    match format:
+        case "json":
+            return as_json(answer.document(outcome))
+        case "junit":
+            return as_junit(outcome)
+        case "github":
+            return as_annotations(outcome)
+        case "csv":
+            return defused(as_csv(answer.findings_table(outcome, outcome.check.findings)))
+        case "md":
+            body = as_markdown(answer.summary_blocks(outcome))
+            return defused(f"## {outcome.verdict.removesuffix('.')}\n\n{body}")
+        case _:
+            return defused(as_text(answer.terminal_blocks(outcome), width))
+
+
+def protect_outputs(
+    files: Mapping[str, Path | None],
+    settings: Settings,
+    config: Path | None,
+    named: Iterable[Path | None],
+) -> None:
+    """Before the run, so that a refusal leaves the baseline alone. `named` are its own files."""
+    wanted = [path for path in files.values() if path]
+    protect(wanted, settings, config, read=[DEFAULT_PATH, *filter(None, named)])
+    for one, other in combinations(wanted, 2):
+        if same_file(one, other):
+            raise BalanceError(f"{one}: it is in use for another output; name another file")
+
+
+def write_outputs(
+    outcome: CheckOutcome, files: Mapping[str, Path | None], config: Path | None = None
+) -> None:
+    """Write each format that has a file: all of them, or none."""
+    read = [outcome.check.baseline, *(path for deck in outcome.check.decks for path in deck.files)]
+    protect_outputs(files, Settings(), config, read)
+    write_files({path: render(outcome, format) for format, path in files.items() if path})

@@ -1,0 +1,281 @@
+"""A report's folder: its files format by format, and the list by which only ours are removed."""
+
+import hashlib
+import io
+import json
+import os
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from matplotlib.transforms import Bbox
+
+from balance.analysis.run import Run
+from balance.decks.project import kind_of, used_files
+from balance.decks.read.files import read_bytes
+from balance.decks.settings import Settings
+from balance.decks.write.atomic import as_bytes, same_file, write_files
+from balance.defaults import PROGRAM
+from balance.errors import BalanceError
+from balance.render.terminal import printable
+from balance.render.text import as_csv, as_json, page_as_markdown
+from balance.render.xlsx import shown_name
+from balance.text.language import say
+from balance.views import table as t
+from balance.views.answer import finding_records
+from balance.views.page import Finding, Page, Plot, level_name
+from balance.views.plots import drawing, settle
+from balance.views.report import Chapter, Provenance, all_findings, page, players_page, provenance
+from balance.views.table import Column, Table, tabulate
+from balance.views.tasks.cards import draft_notice, draft_title
+
+DOTS_PER_INCH = 150
+_LINE = 0.17  # inches, of the caption
+_LETTERS_PER_INCH = 14
+
+
+def as_pictures(plot: Plot, formats: Sequence[str], about: Sequence[str]) -> dict[str, bytes]:
+    """The plot in each of "svg" and "png", drawn once."""
+    with drawing():
+        return dict(_saved(plot, formats, about))
+
+
+def _saved(plot: Plot, formats: Sequence[str], about: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+    figure = plot.draw()
+    settle(figure)
+    for legend in figure.legends:  # or it would move to the corner of the larger frame
+        legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
+    width, height = figure.get_size_inches()
+    caption = textwrap.wrap(printable(plot.caption), int(width * _LETTERS_PER_INCH))
+    above = 0.1 + _LINE * len(caption)
+    title = printable(plot.title)
+    figure.text(0.01, 1 + (above + 0.06) / height, title, size=13, weight="bold")
+    figure.text(0.01, 1 + 0.08 / height, "\n".join(caption), size=9, va="bottom")
+    frame = Bbox.from_extents(-0.05, -0.05, width + 0.05, height + above + 0.35)
+    described = {"Title": title, "Description": printable("\n".join([plot.alt, *about]))}
+    for format in formats:
+        # By default each names the time or matplotlib's version.
+        unset = ("Date", "Creator") if format == "svg" else ("Software",)
+        file = io.BytesIO()
+        metadata = described | dict.fromkeys(unset)
+        figure.savefig(file, format=format, dpi=DOTS_PER_INCH, bbox_inches=frame, metadata=metadata)
+        yield format, file.getvalue()
+
+
+LISTING = ".balance-files.json"
+
+
+def fill_folder(
+    folder: Path,
+    files: Mapping[str, str | bytes],
+    inputs: Sequence[Path],
+    settings: Settings | None = None,
+) -> tuple[Path, ...]:
+    """Write the files, and clear away tables of an earlier report that would pass for current."""
+    data = {name: as_bytes(content) for name, content in files.items()}
+    wanted = {name: hashlib.sha256(content).hexdigest() for name, content in data.items()}
+    ours = _listing(folder)
+    settings = settings or Settings()
+    inputs = [*inputs, *used_files(settings)]
+    for name in (*data, LISTING):
+        path = folder / name
+        if not path.exists():
+            continue
+        changed = _digest(path) not in (ours.get(name), wanted.get(name))
+        foreign = changed and (name not in (*ours, LISTING) or _taken_over(path, settings))
+        if foreign or _among(path, inputs):
+            raise BalanceError(
+                f"{path} is not from an earlier report, and would be overwritten. "
+                "Move it, or choose another folder with --out."
+            )
+    rewritten = {Path(name).suffix for name in data}
+    changes: dict[str, str | bytes | None] = {}
+    for name in [name for name in ours if name not in data and Path(name).suffix in rewritten]:
+        # A file that someone has edited since is theirs now.
+        if ours.pop(name) == _digest(folder / name) and not _among(folder / name, inputs):
+            changes[name] = None
+    # The listing goes before the files: a killed run must not leave any that it disowns.
+    changes[LISTING] = json.dumps(ours | wanted, indent=2, sort_keys=True) + "\n"
+    write_files({folder / name: content for name, content in {**changes, **data}.items()})
+    return tuple(folder / name for name in data)
+
+
+def _taken_over(path: Path, settings: Settings) -> bool:
+    """Whether a deck or the like now has the name. Our own tables can pass for decks."""
+    return kind_of(path, settings) is not None and not _is_stamped(path)
+
+
+def _is_stamped(path: Path) -> bool:
+    with suppress(BadZipFile, KeyError), ZipFile(path) as book:
+        return f">{PROGRAM}<".encode() in book.read("docProps/core.xml")
+    return b"provenance" in path.read_bytes()
+
+
+def _listing(folder: Path) -> dict[str, str]:
+    try:
+        listing = json.loads(read_bytes(folder / LISTING))
+        return {name: str(listing[name]) for name in os.listdir(folder) if name in listing}
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _digest(path: Path) -> str:
+    with suppress(OSError):
+        if path.is_file():  # reading a pipe may wait for ever
+            return hashlib.sha256(path.read_bytes()).hexdigest()
+    return ""
+
+
+def _among(path: Path, inputs: Sequence[Path]) -> bool:
+    return any(same_file(path, each) for each in inputs)
+
+
+Files = Iterator[tuple[str, str | bytes]]
+
+
+@dataclass(frozen=True)
+class Edition:
+    chapters: Sequence[Chapter]
+    run: Run
+    formats: Sequence[str]
+    paper: str
+
+    @cached_property
+    def designer(self) -> Page:
+        return page(self.chapters, self.run)
+
+    @cached_property
+    def players(self) -> Page | None:
+        page = players_page(self.chapters, self.run)
+        if page and self._drafts:
+            notices = (*self._drafts, *page.notices)
+            return replace(page, title=draft_title(page.title), notices=notices)
+        return page
+
+    @cached_property
+    def _drafts(self) -> list[str]:
+        return [notice for each in self.chapters for notice in draft_notice(each.deck)]
+
+    def files(self) -> dict[str, str | bytes]:
+        writers = {
+            "html": self._html, "md": self._markdown, "csv": self._csv, "json": self._json,
+            "xlsx": self._xlsx, "pdf": self._pdf,
+        }  # fmt: skip
+        files = dict(file for name in self.formats if name in writers for file in writers[name]())
+        return files | dict(self._pictures())
+
+    def warnings(self) -> Iterator[Finding]:
+        if "pdf" not in self.formats or not self.players:
+            return
+        from balance.render.pdf import missing_letters
+
+        if letters := missing_letters(self.players):
+            message = say("The PDF's font lacks these letters: {letters}", letters=letters[:20])
+            yield Finding("warning", message, say("(Print players.html from a browser instead.)"))
+
+    def _html(self) -> Files:
+        from balance.render.html import as_html
+
+        yield "index.html", as_html(self.designer)
+        if self.players:
+            yield "players.html", as_html(self.players)
+
+    def _markdown(self) -> Files:
+        links = {
+            plot: f"{name}.{format}"
+            for format in self._picture_formats()[:1]
+            for name, plot, _ in self._plots()
+        }
+        yield "report.md", page_as_markdown(self.designer, links)
+        if self.players:
+            yield "players.md", page_as_markdown(self.players)
+
+    def _json(self) -> Files:
+        decks = [
+            {"deck": each.deck.name, **each.documents, "assumptions": each.assumptions}
+            | ({"players": {t.name: t.records() for t in each.players}} if each.players else {})
+            for each in self.chapters
+        ]
+        findings = finding_records(all_findings(self.chapters))
+        made = self._provenance(*self.chapters).record()
+        skipped = [row for each in self.chapters for row in each.documents["skipped"]]
+        document = {"provenance": made, "findings": findings, "skipped": skipped, "decks": decks}
+        yield "report.json", as_json(document)
+
+    def _csv(self) -> Files:
+        for prefix, each in self._prefixed():
+            pointer = say("The assumptions are in about.csv.")
+            stamp = " | ".join([*self._provenance(each).origin().items, pointer])
+            for table in each.tables:
+                yield f"{prefix}{table.name}.csv", _marked(as_csv(table, stamp))
+        yield "about.csv", _marked(as_csv(self._about()))
+
+    def _xlsx(self) -> Files:
+        from balance.render.xlsx import as_xlsx
+
+        by_deck = [(prefix, table) for prefix, each in self._prefixed() for table in each.tables]
+        tables = [("", self._findings()), *by_deck, ("", self._about())]
+        sheets = [(prefix + shown_name(table.name), table) for prefix, table in tables]
+        yield "report.xlsx", as_xlsx(self.designer.title, sheets, self.paper)
+
+    def _pdf(self) -> Files:
+        from balance.render.pdf import as_pdf
+
+        if self.players:
+            yield "players.pdf", as_pdf(self.players, self.paper, draft=bool(self._drafts))
+
+    def _pictures(self) -> Files:
+        if not (formats := self._picture_formats()):
+            return
+
+        for name, plot, each in self._plots():
+            for format, data in as_pictures(plot, formats, self._provenance(each).lines()).items():
+                yield f"{name}.{format}", data
+
+    def _picture_formats(self) -> list[str]:
+        return [format for format in ("svg", "png") if format in self.formats]
+
+    def _plots(self) -> list[tuple[str, Plot, Chapter]]:
+        return [(prefix + p.name, p, each) for prefix, each in self._prefixed() for p in each.plots]
+
+    def _prefixed(self) -> Iterator[tuple[str, Chapter]]:
+        """Two decks of a kind have tables of the same names."""
+        kinds = Counter(type(each.deck) for each in self.chapters)
+        for number, each in enumerate(self.chapters, 1):
+            stem = re.sub(r"[^\w-]+", "-", each.deck.path.stem)
+            yield f"{number}-{stem}-" if kinds[type(each.deck)] > 1 else "", each
+
+    def _provenance(self, *chapters: Chapter) -> Provenance:
+        return provenance([(each.deck, each.assumptions) for each in chapters], self.run)
+
+    def _about(self) -> Table:
+        made = self._provenance(*self.chapters)
+        rows = [(made.origin().title, text) for text in made.origin().items]
+        rows += [(each.title, text) for each in made.assumptions for text in each.items]
+        columns: list[Column[tuple[str, str]]] = [
+            Column("subject", say("Concerns"), t.TEXT, lambda row: row[0]),
+            Column("statement", say("Statement"), t.TEXT, lambda row: row[1]),
+        ]
+        title = say("Sources and assumptions")
+        return tabulate("about", title, columns, rows, self.designer.notices)
+
+    def _findings(self) -> Table:
+        columns: list[Column[Finding]] = [
+            Column(None, say("Severity"), t.TEXT, lambda found: level_name(found.level)),
+            Column(None, say("Concerns"), t.TEXT, lambda found: found.deck),
+            Column(None, say("Statement"), t.TEXT, lambda found: found.message),
+            Column(None, say("Background"), t.TEXT, lambda found: found.detail),
+        ]
+        title = f"{self.designer.title}: {self.designer.subtitle}"
+        return tabulate("findings", title, columns, all_findings(self.chapters))
+
+
+def _marked(text: str) -> str:
+    """Excel misreads UTF-8 without the mark, and other readers trip on it: only if needed."""
+    return text if text.isascii() else f"\ufeff{text}"

@@ -1,0 +1,96 @@
+"""Tables as CSV, JSON and Markdown. A card's text stays text in each."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Mapping
+from urllib.parse import quote
+
+from balance.render.terminal import printable
+from balance.text.language import language
+from balance.views.page import Block, Findings, Page, Plot, Points, Prose, level_name
+from balance.views.table import Table
+
+SCHEMA = 1  # rises only when a field changes its meaning or goes away
+_MARKUP = re.compile(r"[\\`*\[\]<>|$~&#]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def as_json(document: Mapping[str, object]) -> str:
+    text = json.dumps({"schema": SCHEMA, **document}, indent=2, allow_nan=False)
+    # The same JSON to a parser, and no "##[" command to a CI runner that sees it printed.
+    return text.replace("##", "#\\u0023") + "\n"
+
+
+def as_csv(table: Table, provenance: str = "") -> str:
+    """`provenance` gets a last column, since a comment line would trip most readers."""
+    flat = table.flat()
+    if provenance:
+        flat["provenance"] = [None if at else provenance for at in range(len(table.rows))]
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=";" if language() == "de" else ",", lineterminator="\n")
+    writer.writerow(flat)
+    writer.writerows(map(_inert, row) for row in zip(*flat.values(), strict=True))
+    return text.getvalue()
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet would run text that starts like a formula; an apostrophe stops it."""
+    if isinstance(value, float) and language() == "de":
+        return str(value).replace(".", ",")
+    if not isinstance(value, str):
+        return value
+    value = printable(value.replace("\r\n", "\n").replace("\r", "\n"))
+    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+
+
+def as_markdown(blocks: Iterable[Block], pictures: Mapping[Plot, str] | None = None) -> str:
+    """A plot is shown only if `pictures` names its file."""
+    return "\n\n".join(filter(None, (_block(block, pictures or {}) for block in blocks))) + "\n"
+
+
+def page_as_markdown(page: Page, pictures: Mapping[Plot, str] | None = None) -> str:
+    parts = [f"# {_escape(page.title)}\n", as_markdown(map(Prose, (page.subtitle, *page.notices)))]
+    for section in page.sections:
+        heading = f"{section.heading}: {section.deck}" if section.deck else section.heading
+        if (body := as_markdown(section.blocks, pictures)).strip():
+            parts += [f"## {_escape(heading)}\n", body]
+    return "\n".join(parts)
+
+
+def _block(block: Block, pictures: Mapping[Plot, str]) -> str:
+    match block:
+        case Prose():
+            return _escape(block.text)
+        case Points():
+            points = "\n".join(f"- {_escape(item)}" for item in block.items)
+            return f"### {_escape(block.title)}\n\n{points}"
+        case Findings():
+            return "\n".join(
+                f"- **{level_name(found.level)}:** {_escape(found.text)}"
+                + (f" ({_escape(found.deck)})" if block.name_decks else "")
+                for found in block.items
+            )
+        case Plot() if block in pictures:
+            image = f"![{_escape(block.alt)}]({quote(pictures[block])})"
+            return f"### {_escape(block.title)}\n\n{image}\n\n{_escape(block.caption)}"
+        case Plot():
+            return ""
+        case Table():
+            return _table(block.for_people())
+
+
+def _table(table: Table) -> str:
+    if not table.rows:
+        return ""
+    lines = [
+        [_escape(str(column.heading)) for column in table.columns],
+        ["--:" if column.kind.numeric else ":--" for column in table.columns],
+        *(list(map(_escape, row)) for row in table.rows),
+    ]
+    grid = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    return "\n\n".join([f"### {_escape(table.title)}", grid, *map(_escape, table.notes)])
+
+
+def _escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))

@@ -1,1 +1,0 @@
-"""Clue cards, as tables, plots and findings."""

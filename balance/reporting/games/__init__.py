@@ -1,1 +1,0 @@
-"""Whole games of Zocken, as tables, plots and findings."""

@@ -1,1 +1,0 @@
-"""What `check` and `diff` answer, for people and for CI systems."""

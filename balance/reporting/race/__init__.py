@@ -1,1 +1,0 @@
-"""The guessing race, as tables, plots and findings."""

@@ -1,1 +1,0 @@
-"""A task deck's odds and rewards, as tables, plots and findings."""

@@ -1,1 +1,0 @@
-"""What `tune` answers."""

@@ -1,1 +1,0 @@
-"""What `try`, `advise` and `goals` answer."""

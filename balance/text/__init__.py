@@ -1,0 +1,1 @@
+"""Numbers, lists and sentences for people, in their language."""

@@ -1,0 +1,87 @@
+"""The language that people read: English stands in the code, the rest in gettext catalogues."""
+
+import gettext
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+
+from balance.errors import BalanceError
+
+LANGUAGES = ("en", "de")
+_current = ContextVar("language", default="en")
+
+
+def language() -> str:
+    return _current.get()
+
+
+@contextmanager
+def speaking(chosen: str) -> Iterator[None]:
+    if chosen not in LANGUAGES:
+        raise BalanceError(f'"{chosen}" is not a language here; use {" or ".join(LANGUAGES)}')
+    token = _current.set(chosen)
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+@cache
+def _catalogue(chosen: str) -> gettext.NullTranslations:
+    if chosen == "en":
+        return gettext.NullTranslations()
+    try:
+        return gettext.translation("balance", Path(__file__).with_name("locale"), [chosen])
+    except FileNotFoundError:  # in English, for want of anything else
+        raise BalanceError(f'the catalogue for "{chosen}" is missing; install again') from None
+
+
+def say(english: str, /, **fields: object) -> str:
+    """The sentence in the current language. Users' text goes in `fields`, never in `english`."""
+    # gettext keeps a catalogue's header under the empty message.
+    return english and _catalogue(language()).gettext(english).format(**fields)
+
+
+def say_for(count: int, one: str, many: str, /, **fields: object) -> str:
+    """As `say`, in the form that the language has for this count."""
+    return _catalogue(language()).ngettext(one, many, count).format(**fields)
+
+
+def N_(english: str) -> str:
+    """Marks a constant as having a translation, for `say` to look up when it is used."""
+    return english
+
+
+def digits(number: str) -> str:
+    """A number written as in English, with the current language's separators."""
+    return number.translate(str.maketrans(",.", ".,")) if language() == "de" else number
+
+
+class Remark(str):
+    """English text that knows its German."""
+
+    german: str
+
+
+def remark(english: str, /, **fields: object) -> Remark:
+    """As `say`. Fields may be remarks themselves."""
+    with speaking("de"):
+        german = say(english, **{name: spoken(field) for name, field in fields.items()})
+    return both(english.format(**fields), german)
+
+
+def both(english: str, german: str) -> Remark:
+    text = Remark(english)
+    text.german = german
+    return text
+
+
+def in_german(text: object) -> str:
+    return text.german if isinstance(text, Remark) else str(text)
+
+
+def spoken(text: object) -> str:
+    """In the current language."""
+    return in_german(text) if language() == "de" else str(text)

@@ -1,0 +1,1 @@
+"""Results as tables, findings and plots."""

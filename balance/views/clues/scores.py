@@ -1,0 +1,529 @@
+"""A clue deck's scoring by position and its faults, as tables and findings."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, replace
+from statistics import fmean
+from typing import Any
+
+from balance.analysis.clues import ClueAnalysis
+from balance.decks.deck import ClueDeck
+from balance.games.guessing.card import ClueCard
+from balance.games.guessing.lint import Lint
+from balance.games.guessing.rules import ScoringTable, scoring_table
+from balance.games.guessing.scoring import CardScore, ReaderShare, pooled_share
+from balance.games.guessing.verdicts import CardVerdict, Rewrite, slots_used_limits, too_obscure
+from balance.text import numbers
+from balance.text.language import N_, digits, language, say
+from balance.text.numbers import Marked, counted, decimal, listed, percent, tick_percent, whole
+from balance.views import table as t
+from balance.views.answer import Answer, about, finding_records, starter_notice
+from balance.views.page import Block, Finding, Findings, Level
+from balance.views.table import Column, Kind, Table, reach, tabulate
+
+VERDICTS = {
+    "ok": N_("ok"),
+    "too_easy": N_("too easy"),
+    "too_hard": N_("too hard"),
+    "swingy": N_("swingy"),
+}
+VERDICT = Kind(lambda verdict: say(VERDICTS[verdict]), numeric=False)
+METHOD = Kind(lambda method: say(numbers.METHODS[method]), numeric=False)
+SHIFT: Kind = Kind(
+    lambda slots: digits(f"{slots:+.2f}"),
+    span=lambda low, high: say("{low} to {high}", low=SHIFT.text(low), high=SHIFT.text(high)),
+)
+Category = Sequence[CardVerdict]
+_USUAL_CATEGORIES = (N_("person"), N_("place"), N_("thing"))
+
+
+def category_name(typed: str) -> str:
+    """The game's own three are translated; any other stays as the designer typed it."""
+    usual = typed.casefold()
+    return say(usual) if language() != "en" and usual in _USUAL_CATEGORIES else typed
+
+
+CATEGORY = Kind(category_name, numeric=False)
+
+
+def shift(rewrite: Rewrite) -> Marked | None:
+    slots, margin = rewrite.shift, rewrite.margin
+    if slots is None:
+        return None
+    return Marked(slots, rewrite.after.method, (slots - margin, slots + margin) if margin else None)
+
+
+def file_columns(deck: ClueDeck, card: Callable[[Any], ClueCard]) -> list[Column[Any]]:
+    """Each card's file, if there are several."""
+    return [Column("deck", say("File"), t.TEXT, lambda row: card(row).deck)] if deck.parts else []
+
+
+def rewrites(study: ClueAnalysis) -> Table:
+    columns: list[Column[Rewrite]] = [
+        Column("id", None, t.TEXT, lambda r: r.before.card.id),
+        Column(None, say("Card"), t.TEXT, lambda r: study.names[r.before.card.id]),
+        Column(
+            "verdict", say("Verdict"), VERDICT, lambda r: study.verdicts[r.before.card.id].verdict
+        ),
+        *file_columns(study.deck, lambda r: r.before.card),
+        Column("row", say("Row"), t.WHOLE, lambda r: study.row(r.before.card, r.slot), spare=3),
+        Column("number", say("Clue"), t.WHOLE, lambda r: r.slot.number),
+        Column("clue", say("Text"), t.TEXT, lambda r: r.slot.text, spare=2),
+        Column("strength", say("Strength"), t.CHANCE, lambda r: r.strength, spare=1),
+        Column("new_strength", say("Aim for"), t.CHANCE, lambda r: r.new_strength),
+        Column("shift", say("Mean slot moves"), SHIFT, shift),
+        Column(
+            None, say("Then"), VERDICT, lambda r: study.verdicts[r.before.card.id].after_rewrite
+        ),
+    ]
+    found = [each.rewrite for each in study.verdicts.values() if each.rewrite]
+    found.sort(key=lambda rewrite: -abs(rewrite.shift or 0))
+    return tabulate("clue-rewrites", say("Clues to rewrite"), columns, found)
+
+
+def lint(study: ClueAnalysis) -> Table:
+    columns: list[Column[Lint]] = [
+        Column("card", say("Card"), t.TEXT, lambda f: f.card.id),
+        *file_columns(study.deck, lambda f: f.card),
+        Column("row", say("Row"), t.WHOLE, lambda f: study.row(f.card, f.slot)),
+        Column("number", None, t.WHOLE, lambda f: f.slot and f.slot.number),
+        Column("rule", None, t.TEXT, lambda f: f.rule),
+        Column("message", say("Fault"), t.TEXT, lambda f: f.message),
+    ]
+    return tabulate("clue-lint", say("Faults in the text"), columns, study.lint)
+
+
+def categories(study: ClueAnalysis) -> Table:
+    def count(verdict: str) -> Column[Category]:
+        heading = VERDICT.text(verdict).capitalize()
+        return Column(verdict, heading, t.WHOLE, lambda c: sum(v.verdict == verdict for v in c))
+
+    def method(cards: Category) -> str:
+        return "exact" if all(v.score.method == "exact" for v in cards) else "simulated"
+
+    def name(cards: Category) -> str:
+        category = category_name(cards[0].score.card.category) or say("(none)")
+        return category + " *" * (method(cards) != "exact")
+
+    def position(cards: Category) -> float | None:
+        solved = [(v.score.mean_position or 0, sum(v.score.solved_at)) for v in cards]
+        total = sum(chance for _, chance in solved)
+        return sum(mean * chance for mean, chance in solved) / total if total else None
+
+    def share(cards: Category) -> float:
+        return pooled_share([each.score for each in cards])
+
+    columns: list[Column[Category]] = [
+        Column("category", None, t.TEXT, lambda c: c[0].score.card.category),
+        Column(None, say("Category"), t.TEXT, name),
+        Column("cards", say("Cards"), t.WHOLE, len),
+        *map(count, ("ok", "too_easy", "too_hard", "swingy")),
+        Column("method", None, t.TEXT, method),
+        Column("mean_position", say("Mean slot"), t.DECIMAL, position),
+        Column(
+            "unsolved", say("Unsolved"), t.CHANCE, lambda c: fmean(v.score.unsolved for v in c), 1
+        ),
+        Column("reader_share", say("Reader's share"), t.CHANCE, share, spare=2),
+    ]
+    groups: dict[str, list[CardVerdict]] = {}
+    for each in study.verdicts.values():
+        groups.setdefault(each.score.card.category.casefold(), []).append(each)
+    note = say("* Includes simulated cards; the table of cards gives their margins.")
+    notes = [note] if method(list(study.verdicts.values())) != "exact" else []
+    return tabulate(
+        "clue-categories", say("Clue cards by category"), columns, groups.values(), notes
+    )
+
+
+def marked_share(share: ReaderShare) -> Marked:
+    interval = None if share.method == "exact" else (share.low, share.high)
+    return Marked(share.share, share.method, interval)
+
+
+def shares(study: ClueAnalysis) -> Table:
+    def interval(share: ReaderShare) -> tuple[float, float] | None:
+        return marked_share(share).interval
+
+    columns: list[Column[ReaderShare]] = [
+        Column("players", say("Players"), t.WHOLE, lambda s: s.players),
+        Column("reader_share", say("Reader's share"), t.CHANCE, lambda s: s.share),
+        Column(None, say("95% interval"), t.CHANCE_SPAN, interval),
+        Column("method", say("Method"), METHOD, lambda s: s.method),
+        Column("low", None, t.CHANCE, lambda s: s.low),
+        Column("high", None, t.CHANCE, lambda s: s.high),
+        Column(None, say("An even share"), t.CHANCE, lambda s: 1 / s.players),
+    ]
+    notes = [_turning_point(table) for table in _scoring_tables(study)]
+    title = say("The reader's share of the points")
+    return tabulate("reader-shares", title, columns, study.shares, notes)
+
+
+def scoring(study: ClueAnalysis) -> Table:
+    columns: list[Column[ScoringTable]] = [
+        Column("slots", None, t.WHOLE, lambda s: len(s.reader)),
+        Column("reader_points", None, t.series(t.WHOLE, 1), lambda s: s.reader.tolist()),
+        Column("solver_points", None, t.series(t.WHOLE, 1), lambda s: s.solver.tolist()),
+        Column("unsolved_points", None, t.WHOLE, lambda s: s.unsolved),
+        Column("reader_ahead_from", None, t.WHOLE, lambda s: s.turning_point),
+    ]
+    return tabulate("scoring", say("The scoring table"), columns, _scoring_tables(study))
+
+
+def _scoring_tables(study: ClueAnalysis) -> list[ScoringTable]:
+    sizes = sorted({len(card.slots) for card in study.deck.cards})
+    return [scoring_table(study.rules, slots) for slots in sizes]
+
+
+def _turning_point(table: ScoringTable) -> str:
+    slots, at = numbers.counted(len(table.reader), "slot", "slots"), table.turning_point
+    if at is None:
+        return say(
+            "On a card of {slots}, the reader never gains more than the solver. Unsolved, it "
+            "pays the reader {unsolved}.",
+            slots=slots,
+            unsolved=table.unsolved,
+        )
+    reader, solver = table.reader[at - 1], table.solver[at - 1]
+    return say(
+        "On a card of {slots}, the reader first gains more than the solver at slot {at} "
+        "({reader} against {solver}). Unsolved, it pays the reader {unsolved}.",
+        slots=slots,
+        at=at,
+        reader=reader,
+        solver=solver,
+        unsolved=table.unsolved,
+    )
+
+
+MOST_OF_A_KIND = 5
+FAULTS = {
+    "answer_in_clue": N_("a clue that contains the answer"),
+    "answer_word_in_clue": N_("a clue that contains a word of the answer"),
+    "duplicate_clue": N_("a repeated clue"),
+    "duplicate_card": N_("a repeated card"),
+    "missing_number": N_("a missing number"),
+    "repeated_number": N_("a repeated number"),
+    "slot_count": N_("an odd slot count"),
+}
+
+
+Covering = tuple[Finding, set[str]]  # with the ids of the cards that it speaks of
+
+
+def clue_findings(study: ClueAnalysis) -> list[Finding]:
+    found = [*_counted_once([*_verdicts(study), *_lint(study)]), *_share(study)]
+    found += [Finding("note", text, weight=2) for text in _length_notes(study)]
+    return [replace(each, deck=study.deck.name) for each in found]
+
+
+def default_notice(study: ClueAnalysis) -> tuple[str, ...]:
+    clues = [slot for card in study.deck.cards for slot in card.slots if slot.kind == "clue"]
+    if not clues or any(slot.strength is not None for slot in clues):
+        return ()
+    return (
+        say(
+            "{name} has no strengths yet, so its figures and verdicts rest on a default of "
+            "{default_strength} for every clue. The checks of its text do not.",
+            name=study.deck.name,
+            default_strength=tick_percent(study.rules.default_strength),
+        ),
+    )
+
+
+def _counted_once(found: Sequence[Covering]) -> Iterator[Finding]:
+    """A folded finding counts the cards to fix that no other finding has counted."""
+    seen = {finding.card for finding, _ in found if finding.level == "fix"}
+    for finding, ids in found:
+        if finding.level == "fix" and finding.card is None:
+            yield replace(finding, cards=len(ids - seen))
+            seen |= ids
+        else:
+            yield finding
+
+
+def _verdicts(study: ClueAnalysis) -> Iterator[Covering]:
+    for verdict in ("too_hard", "too_easy", "swingy"):
+        cards = [each for each in study.verdicts.values() if each.verdict == verdict]
+        cards.sort(key=_severity, reverse=True)
+        shown = cards if len(cards) <= MOST_OF_A_KIND + 1 else cards[:MOST_OF_A_KIND]
+        yield from ((_verdict(study, each), {each.score.card.id}) for each in shown)
+        if rest := [each.score.card.id for each in cards[len(shown) :]]:
+            names = listed([study.names[id] for id in rest])
+            message = say(
+                "{count} more cards are {verdict}: {names}.",
+                count=whole(len(rest)),
+                verdict=VERDICT.text(verdict),
+                names=names,
+            )
+            if unrated := sum(_rests_on_default(each.score.card) for each in cards[len(shown) :]):
+                message += " " + say(
+                    "For {unrated} of them, that rests on the default strength.",
+                    unrated=whole(unrated),
+                )
+            yield (
+                Finding("fix", message, say("The table of clue cards has every verdict.")),
+                set(rest),
+            )
+
+
+def _rests_on_default(card: ClueCard) -> bool:
+    unrated = sum(slot.kind == "clue" and slot.strength is None for slot in card.slots)
+    return 2 * unrated > card.count("clue")
+
+
+def _severity(judged: CardVerdict) -> float:
+    if judged.verdict == "swingy" and judged.rewrite:
+        return judged.rewrite.after.slots_used / judged.score.slots_used
+    through = judged.score.slots_used / len(judged.score.card.slots)
+    return through if judged.verdict == "too_hard" else -through
+
+
+def _verdict(study: ClueAnalysis, judged: CardVerdict) -> Finding:
+    score, rules, rewrite = judged.score, study.rules, judged.rewrite
+    name = study.names[score.card.id]
+    least, most = slots_used_limits(len(score.card.slots), rules)
+
+    def roughly(figure: str) -> str:
+        return figure if score.method == "exact" else say("about {figure}", figure=figure)
+
+    used, slots = roughly(decimal(score.slots_used, 1)), len(score.card.slots)
+    if judged.verdict == "swingy":
+        cause = say("one clue gives it away")
+    elif judged.verdict == "too_easy":
+        cause = say(
+            "a round uses {used} of its {slots} slots, and the least allowed is {least}",
+            used=used,
+            slots=slots,
+            least=decimal(least, 1),
+        )
+    elif score.unsolved > rules.unsolved_above:
+        limit = tick_percent(rules.unsolved_above)
+        unsolved = roughly(percent(score.unsolved))
+        cause = say(
+            "{unsolved} of rounds go unsolved, and the limit is {limit}",
+            unsolved=unsolved,
+            limit=limit,
+        )
+    else:
+        cause = say(
+            "a round uses {used} of its {slots} slots, and the most allowed is {most}",
+            used=used,
+            slots=slots,
+            most=decimal(most, 1),
+        )
+    message = say(
+        "{name} is {verdict}: {cause}.",
+        name=name,
+        verdict=VERDICT.text(judged.verdict),
+        cause=cause,
+    )
+    if score.method == "exact" and score.mean_position is None:
+        message = say("Nobody ever solves {name}.", name=name)
+    if _rests_on_default(score.card) and not too_obscure(score, rules):
+        default = tick_percent(rules.default_strength)
+        message += " " + say(
+            "That rests on the default strength of {default}, as most clues have none.",
+            default=default,
+        )
+
+    if rewrite:
+        detail = say(
+            'Rewrite clue {number}, "{text}", from a strength of {strength} to about '
+            "{new_strength}.",
+            number=rewrite.slot.number,
+            text=rewrite.slot.text,
+            strength=percent(rewrite.strength, 0),
+            new_strength=percent(rewrite.new_strength, 0),
+        )
+        if moved := shift(rewrite):
+            detail += " " + say(
+                "That moves the mean solve position by {moved} slots.", moved=SHIFT.text(moved)
+            )
+        if judged.after_rewrite != "ok":
+            then = VERDICT.text(judged.after_rewrite)
+            detail += " " + say(
+                "That alone is not enough: the card would then be {then}.", then=then
+            )
+    elif too_obscure(score, rules):
+        detail = say(
+            "No clue can mend that: its familiarity is {familiarity}. Choose a better-known "
+            "subject.",
+            familiarity=percent(score.card.familiarity, 0),
+        )
+    else:
+        detail = say(
+            'No one clue is to blame. Look at its familiarity and its "?" and action slots.'
+        )
+    return Finding("fix", message, detail, score.card.id)
+
+
+def _lint(study: ClueAnalysis) -> Iterator[Covering]:
+    def finding(fault: Lint, level: Level) -> Covering:
+        name, row = study.names[fault.card.id], study.row(fault.card, fault.slot)
+        place = say("{name}, row {row}", name=name, row=row) if row else name
+        found = Finding(level, f"{place}: {fault.message}.", fault.fix, fault.card.id)
+        return found, {fault.card.id}
+
+    for rule, words in FAULTS.items():
+        level: Level = "warning" if rule == "answer_word_in_clue" else "fix"
+        faults = [fault for fault in study.lint if fault.rule == rule]
+        shown = faults if len(faults) <= MOST_OF_A_KIND + 1 else faults[:MOST_OF_A_KIND]
+        yield from (finding(fault, level) for fault in shown)
+        if rest := faults[len(shown) :]:
+            message = say(
+                "There are {count} more cases of {words}.",
+                count=whole(len(rest)),
+                words=say(words),
+            )
+            detail = say("The report's table of faults in the text lists them all.")
+            yield Finding(level, message, detail), {fault.card.id for fault in rest}
+
+
+def _length_notes(study: ClueAnalysis) -> Iterator[str]:
+    longest = max(len(card.slots) for card in study.deck.cards)
+    for key in ("reader_points", "solver_points"):
+        given = len(getattr(study.rules, key))
+        if given > 1 and given != longest:
+            outcome = (
+                say("its last entry repeats") if given < longest else say("the rest are not used")
+            )
+            yield say(
+                "guessing.{key} has {given} entries and the longest card {slots}, so {outcome}.",
+                key=key,
+                given=given,
+                slots=counted(longest, "slot", "slots"),
+                outcome=outcome,
+            )
+
+
+def _share(study: ClueAnalysis) -> Iterator[Finding]:
+    def reader(score: CardScore) -> str:
+        points = score.sample.reader_points if score.sample and score.method != "exact" else None
+        interval = (points.low, points.high) if points else None
+        marked = Marked(score.reader_points, score.method, interval)
+        return say(
+            "{marked} on {name}", marked=t.DECIMAL.text(marked), name=study.names[score.card.id]
+        )
+
+    if len(study.scores) > 1:
+        least, *_, most = sorted(study.scores, key=lambda score: score.reader_points)
+        share = next(each for each in study.shares if each.players == study.run.players)
+        message = say(
+            "Over {cards}, the reader takes {share} of the points.",
+            cards=counted(len(study.scores), "clue card", "clue cards"),
+            share=t.CHANCE.text(marked_share(share)),
+        )
+        detail = say(
+            "The reader's mean runs from {least} to {most}.", least=reader(least), most=reader(most)
+        )
+        yield Finding("note", message, detail, weight=1)
+
+
+__all__ = ["ClueAnalysis", "clue_findings", "clue_summaries", "clues", "clues_answer"]
+
+MOST_ROWS = 20
+
+
+def clues_answer(study: ClueAnalysis) -> Answer:
+    table, warnings, findings = clues(study), tuple(study.warnings()), tuple(clue_findings(study))
+    document = about(study.deck, study.run) | {
+        "seed": study.run.seed,
+        "order": study.rules.order,
+        "cards": table.records(),
+        "categories": categories(study).records(),
+        "reader_shares": shares(study).records(),
+        "scoring": scoring(study).records(),
+        "lint": lint(study).records(),
+        "findings": finding_records(findings),
+        "warnings": finding_records(warnings),
+    }
+    notices = starter_notice(study.deck) + default_notice(study)
+    blocks: tuple[Block, ...] = (table, *map(_shortened, clue_summaries(study)), Findings(findings))
+    return Answer(notices, table, document, blocks, warnings)
+
+
+def clue_summaries(study: ClueAnalysis) -> tuple[Table, ...]:
+    """The tables that go with the one of all cards, without those that would be empty."""
+    makers = rewrites, lint, categories, shares
+    return tuple(table for make in makers if (table := make(study)).rows)
+
+
+def _shortened(table: Table) -> Table:
+    if table.name not in ("clue-rewrites", "clue-lint") or len(table.rows) <= MOST_ROWS:
+        return table
+    note = say(
+        "The first {most_rows} of {count}; the report and JSON give them all.",
+        most_rows=MOST_ROWS,
+        count=numbers.whole(len(table.rows)),
+    )
+    return replace(table, rows=table.rows[:MOST_ROWS], notes=(*table.notes, note))
+
+
+def clues(study: ClueAnalysis) -> Table:
+    def judged(score: CardScore) -> CardVerdict:
+        return study.verdicts[score.card.id]
+
+    columns: list[Column[CardScore]] = [
+        Column("id", None, t.TEXT, lambda s: s.card.id),
+        Column("answer", None, t.TEXT, lambda s: s.card.answer),
+        Column(None, say("Card"), t.TEXT, lambda s: study.names[s.card.id] + _star(s)),
+        Column("category", say("Category"), CATEGORY, lambda s: s.card.category, spare=4),
+        Column("slots", None, t.WHOLE, lambda s: len(s.card.slots)),
+        Column("familiarity", None, t.CHANCE, lambda s: s.card.familiarity),
+        Column("method", None, t.TEXT, lambda s: s.method),
+        Column("verdict", say("Verdict"), VERDICT, lambda s: judged(s).verdict),
+        Column("slots_used", None, t.DECIMAL, lambda s: s.slots_used),
+        Column("mean_position", say("Mean slot"), t.DECIMAL, lambda s: s.mean_position, spare=1),
+        Column("unsolved", say("Unsolved"), t.CHANCE, lambda s: s.unsolved),
+        Column("reader_points", say("Reader"), t.DECIMAL, lambda s: s.reader_points),
+        Column(None, say("Guessers"), t.series(t.DECIMAL, 1), lambda s: s.guesser_points, spare=2),
+        Column(None, say("Margin (95%)"), t.FIGURES, _margin),
+        Column("reader_share", say("Reader's share"), t.CHANCE, lambda s: s.reader_share, spare=3),
+        Column("guesser_points", None, t.series(t.DECIMAL, 1), lambda s: s.guesser_points),
+        Column("solved_at", None, t.series(t.CHANCE, 1), lambda s: s.solved_at),
+        Column("rewrite", None, t.RECORD, lambda s: _rewrite(judged(s))),
+        Column("alarm", None, t.TEXT, lambda s: s.alarm),
+        Column("mc", None, t.RECORD, lambda s: s.sample and asdict(s.sample)),
+        *file_columns(study.deck, lambda s: s.card),
+    ]
+    notes = [
+        say(
+            "Mean points in one round without steals; guessers count from the reader's left. "
+            "Mean slot: how many slots are used in the rounds that are solved."
+        )
+    ]
+    if any(map(_star, study.scores)):
+        notes.append(
+            say(
+                "* Simulated, not exact. The margin is the widest 95% interval among the card's "
+                "points, then that of its unsolved share. CSV and JSON give every interval."
+            )
+        )
+    title = say("Clue cards at a table of {players}", players=study.run.players)
+    return tabulate("clue-scores", title, columns, study.scores, notes)
+
+
+def _rewrite(judged: CardVerdict) -> dict[str, object] | None:
+    rewrite = judged.rewrite
+    if rewrite is None:
+        return None
+    return {
+        "number": rewrite.slot.number,
+        "clue": rewrite.slot.text,
+        "strength": rewrite.strength,
+        "new_strength": rewrite.new_strength,
+        "mean_position": rewrite.after.mean_position,
+        "shift": rewrite.shift,
+        "margin": rewrite.margin,
+    }
+
+
+def _star(score: CardScore) -> str:
+    return "" if score.method == "exact" else " *"
+
+
+def _margin(score: CardScore) -> str | None:
+    if score.method == "exact" or not (sample := score.sample):
+        return None
+    points = max(map(reach, (sample.reader_points, *sample.guesser_points)))
+    unsolved = numbers.percent(reach(sample.unsolved))
+    return say("{points}, {unsolved}", points=numbers.decimal(points), unsolved=unsolved)

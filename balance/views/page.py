@@ -1,0 +1,92 @@
+"""What a report says, apart from any format: sections of prose, findings, plots and tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from balance.text.language import N_, say
+from balance.views.table import Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Level = Literal["alarm", "fix", "warning", "note", "fine"]
+LEVELS: tuple[Level, ...] = ("alarm", "fix", "warning", "note", "fine")  # worst first
+_LEVEL_NAMES = (N_("Alarm"), N_("Fix"), N_("Warning"), N_("Note"), N_("Fine"))
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Level
+    message: str
+    detail: str = ""
+    card: str | None = None
+    deck: str = ""
+    weight: float = 0  # within a level, the heaviest comes first
+    cards: int = 1  # how many it stands for, when several are folded into one
+    doubts_goal: bool = False  # if so, whatever else is said of its card may be wrong
+
+    @property
+    def text(self) -> str:
+        return f"{self.message} {self.detail}".strip()
+
+
+@dataclass(frozen=True)
+class Findings:
+    items: tuple[Finding, ...]
+    name_decks: bool = False
+
+
+@dataclass(frozen=True)
+class Prose:
+    text: str
+
+
+@dataclass(frozen=True)
+class Points:
+    title: str
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Plot:
+    """`draw` is called only by a format that shows pictures."""
+
+    name: str
+    title: str
+    caption: str
+    alt: str
+    draw: Callable[[], "Figure"]
+
+
+Block = Findings | Prose | Points | Plot | Table
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    blocks: tuple[Block, ...]
+    deck: str = ""
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    subtitle: str
+    notices: tuple[str, ...]
+    sections: tuple[Section, ...]
+
+
+def level_name(level: Level) -> str:
+    return say(_LEVEL_NAMES[LEVELS.index(level)])
+
+
+def worst_first(findings: list[Finding]) -> tuple[Finding, ...]:
+    """A doubt about a card's goal moves up to stand just above the worst finding on that card."""
+    ranked = sorted(findings, key=lambda found: (LEVELS.index(found.level), -found.weight))
+    first: dict[tuple[str, str | None], int] = {}
+    places = []
+    for at, found in enumerate(ranked):
+        worst = at if found.level == "alarm" else first.setdefault((found.deck, found.card), at)
+        places.append((worst, 0, at) if found.doubts_goal else (at, 1, at))
+    return tuple(ranked[at] for *_, at in sorted(places))

@@ -1,0 +1,305 @@
+"""What each deck adds to a report, the page they make together, and what it was made from."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from operator import itemgetter
+from typing import Any
+
+import msgspec
+
+from balance.analysis.clues import ClueAnalysis
+from balance.analysis.run import Run
+from balance.analysis.tasks import TaskAnalysis
+from balance.decks.deck import Deck, TaskDeck
+from balance.decks.settings import Settings
+from balance.defaults import PROGRAM
+from balance.games.guessing.assumptions import assumptions as clue_assumptions
+from balance.text.language import language, say
+from balance.text.numbers import counted, listed
+from balance.views.answer import (
+    skipped_notices,
+    skipped_records,
+    starter_notice,
+    traced,
+    traced_document,
+)
+from balance.views.clues.plots import clue_plots
+from balance.views.clues.scores import clue_findings, clue_summaries, clues_answer
+from balance.views.games.race import race_section
+from balance.views.games.zocken import game_section
+from balance.views.page import (
+    Block,
+    Finding,
+    Findings,
+    Page,
+    Plot,
+    Points,
+    Prose,
+    Section,
+    worst_first,
+)
+from balance.views.table import TEXT, WHOLE, Column, Table, tabulate
+from balance.views.tasks import odds, rewards
+from balance.views.tasks import odds as meanings
+from balance.views.tasks.assumptions import task_assumptions
+from balance.views.tasks.players import players_assumptions, players_tables
+from balance.views.tasks.plots import chips_against_odds, exact_against_sampled, odds_by_table_size
+from balance.views.tasks.rewards import reward_findings
+
+_SHAPING = ("guessing", "rewards", "zocken", "columns")  # [check] changes no figure of a report
+
+
+@dataclass(frozen=True)
+class Provenance:
+    decks: tuple[Deck, ...]
+    run: Run
+    assumptions: tuple[Points, ...]  # one for each deck
+
+    def record(self) -> dict[str, object]:
+        return {
+            "program": PROGRAM,
+            "version": version(PROGRAM),
+            "seed": self.run.seed,
+            "players": self.run.players,
+            "lang": language(),
+            "inputs": [
+                {"file": deck.name, "sheet": deck.sheet.name, "sha256": deck.sheet.sha256}
+                for deck in self._files()
+            ],
+            "settings": {"sha256": self._settings_sha256(), "changed": self._changed()},
+        }
+
+    def origin(self) -> Points:
+        made = say(
+            "Made by {program} {version}, with seed {seed}, for a table of {players}.",
+            program=PROGRAM,
+            version=version(PROGRAM),
+            seed=self.run.seed,
+            players=self.run.players,
+        )
+        changed = ", ".join(
+            f"{key}={msgspec.json.encode(value).decode()}" for key, value in self._changed().items()
+        )
+        settings = say(
+            "Settings ({changed}): SHA-256 {checksum}",
+            changed=changed or say("all at their defaults"),
+            checksum=self._settings_sha256(),
+        )
+        files = (f"{_named(deck)}: SHA-256 {deck.sheet.sha256}" for deck in self._files())
+        return Points(say("Made from"), (made, *files, settings))
+
+    def blocks(self) -> tuple[Points, ...]:
+        return (*self.assumptions, self.origin())
+
+    def lines(self) -> list[str]:
+        """Everything as plain text, for a file's metadata."""
+        return [*self.origin().items, *(text for each in self.assumptions for text in each.items)]
+
+    def _files(self) -> list[Deck]:
+        return [part for deck in self.decks for part in deck.files]
+
+    def _settings_sha256(self) -> str:
+        """Of the values in force, since a file's bytes would miss `--set` and the defaults."""
+        return hashlib.sha256(msgspec.json.encode(_values(self.run.settings))).hexdigest()
+
+    def _changed(self) -> dict[str, object]:
+        usual = _values(Settings())
+        return {
+            k: value for k, value in _values(self.run.settings).items() if value != usual.get(k)
+        }
+
+
+def provenance(assumed: Sequence[tuple[Deck, tuple[str, ...]]], run: Run) -> Provenance:
+    points = tuple(Points(deck.name, texts) for deck, texts in assumed)
+    return Provenance(tuple(deck for deck, _ in assumed), run, points)
+
+
+def _named(deck: Deck) -> str:
+    return f"{deck.name} ({deck.sheet.name})" if deck.sheet.name else deck.name
+
+
+def _values(settings: Settings) -> dict[str, object]:
+    encoding = settings.decks.encoding
+    return {
+        f"{table}.{key}": value
+        for table in _SHAPING
+        for key, value in sorted(msgspec.to_builtins(getattr(settings, table)).items())
+    } | ({"decks.encoding": encoding} if encoding else {})
+
+
+@dataclass(frozen=True)
+class Chapter:
+    deck: Deck
+    warnings: tuple[Finding, ...]  # about the input or the sums
+    findings: tuple[Finding, ...]  # about the balance
+    sections: tuple[Section, ...]
+    assumptions: tuple[str, ...]
+    documents: Mapping[str, Any]  # each command's JSON, by its name, and the skipped rows
+    appendices: tuple[Section, ...] = ()  # for looking up, so after every deck's sections
+    players: tuple[Table, ...] = ()  # for the other audience
+    players_assumptions: tuple[str, ...] = ()
+
+    @property
+    def tables(self) -> list[Table]:
+        blocks = (block for section in self.sections + self.appendices for block in section.blocks)
+        return [each for each in (*blocks, *self.players) if isinstance(each, Table) and each.rows]
+
+    @property
+    def plots(self) -> list[Plot]:
+        return [each for part in self.sections for each in part.blocks if isinstance(each, Plot)]
+
+
+def chapter(deck: Deck, run: Run) -> Chapter:
+    if isinstance(deck, TaskDeck):
+        plain = _task_chapter(TaskAnalysis(deck, run))
+    else:
+        plain = _clue_chapter(ClueAnalysis(deck, run))
+    documents = {name: traced_document(each, deck) for name, each in plain.documents.items()}
+    return replace(
+        plain,
+        warnings=traced(plain.warnings, deck),
+        findings=traced(plain.findings, deck),
+        documents=documents | {"skipped": skipped_records(deck)},
+        appendices=(*plain.appendices, *_skipped(deck)),
+    )
+
+
+def _skipped(deck: Deck) -> tuple[Section, ...]:
+    columns: list[Column[dict[str, object]]] = [
+        Column("deck", say("File") if deck.parts else None, TEXT, itemgetter("deck")),
+        Column("row", say("Row"), WHOLE, itemgetter("row")),
+        Column("idea", say("Idea"), TEXT, itemgetter("idea")),
+        Column("reason", say("Why it is skipped"), TEXT, itemgetter("reason")),
+    ]
+    name = "skipped" if isinstance(deck, TaskDeck) else "clue-skipped"
+    table = tabulate(name, say("Rows that are not cards"), columns, skipped_records(deck))
+    return (Section(say("Skipped rows"), (table,), deck.name),) if table.rows else ()
+
+
+def _task_chapter(study: TaskAnalysis) -> Chapter:
+    name = study.deck.name
+    chances, verdicts = odds.odds_answer(study), rewards.rewards_answer(study)
+    sizes = rewards.table_sizes(study)
+    games = game_section(study)
+    sections = (
+        Section(say("At a glance"), (chips_against_odds(verdicts.table),), name),
+        Section(
+            say("Odds"),
+            (
+                chances.table,
+                *exact_against_sampled(chances.table),
+                odds.skill(study),
+                odds.seats(study),
+                *odds_by_table_size(sizes),
+                sizes,
+            ),
+            name,
+        ),
+        Section(say("Rewards"), (verdicts.table, rewards.bands(study)), name),
+        Section(say("Whole games"), games.blocks, name),
+    )
+    return Chapter(
+        study.deck,
+        (*study.alarms(), *verdicts.warnings),
+        (*reward_findings(study), *games.findings),
+        tuple(section for section in sections if section.blocks),
+        task_assumptions(study) + games.assumptions,
+        {
+            "odds": odds.odds_answer(study, explain=True).document,
+            "rewards": verdicts.document,
+            **games.documents,
+        },
+        (Section(say("Goals"), (meanings.goals(study),), name),),
+        players_tables(study),
+        players_assumptions(study),
+    )
+
+
+def _clue_chapter(study: ClueAnalysis) -> Chapter:
+    deck, run, scores = study.deck, study.run, clues_answer(study)
+    race = race_section(deck, run)
+    blocks: tuple[Block, ...] = (
+        *map(Prose, scores.notices),
+        *clue_plots(scores.table),
+        scores.table,
+        *clue_summaries(study),
+    )
+    sections = (
+        Section(say("Clue cards"), blocks, deck.name),
+        Section(say("The race"), race.blocks, deck.name),
+    )
+    return Chapter(
+        deck,
+        scores.warnings,
+        (*clue_findings(study), *race.findings),
+        tuple(section for section in sections if section.blocks),
+        clue_assumptions(deck.cards, run.players, run.settings.guessing) + race.assumptions,
+        {"clues": scores.document, **race.documents},
+    )
+
+
+def all_findings(chapters: Sequence[Chapter]) -> tuple[Finding, ...]:
+    return worst_first([found for each in chapters for found in (*each.warnings, *each.findings)])
+
+
+def headline(findings: Sequence[Finding]) -> Prose:
+    levels = [found.level for found in findings]
+    cards = sum({(f.deck, f.card or f): f.cards for f in findings if f.level == "fix"}.values())
+    parts = [counted(levels.count("alarm"), "alarm", "alarms")] if "alarm" in levels else []
+    parts.append(
+        say("{cards} to fix", cards=counted(cards, "card", "cards"))
+        if cards
+        else say("no cards to fix")
+    )
+    parts.append(
+        counted(levels.count("warning"), "warning", "warnings")
+        if "warning" in levels
+        else say("no warnings")
+    )
+    sentence = listed(parts)
+    return Prose(f"{sentence[0].upper()}{sentence[1:]}.")
+
+
+def page(chapters: Sequence[Chapter], run: Run) -> Page:
+    findings = all_findings(chapters)
+    made = provenance([(each.deck, each.assumptions) for each in chapters], run)
+    sections = (
+        Section(say("Findings"), (headline(findings), Findings(findings, len(chapters) > 1))),
+        *(section for each in chapters for section in each.sections),
+        *(section for each in chapters for section in each.appendices),
+        Section(say("Assumptions"), made.blocks()),
+    )
+    titled = _titled(say("Balance report"), chapters, run, sections, lambda deck: len(deck.cards))
+    skipped = (notice for each in chapters for notice in skipped_notices(each.deck))
+    return replace(titled, notices=(*titled.notices, *skipped))
+
+
+def players_page(chapters: Sequence[Chapter], run: Run) -> Page | None:
+    """None without a task deck: a clue card's figures would give its answer away."""
+    chapters = [each for each in chapters if each.players]
+    made = provenance([(each.deck, each.players_assumptions) for each in chapters], run)
+    sections = (
+        *(Section(say("Odds"), each.players, each.deck.name) for each in chapters),
+        Section(say("Assumptions"), made.blocks()),
+    )
+    return _titled(say("Odds for players"), chapters, run, sections, _printed) if chapters else None
+
+
+def _printed(deck: Deck) -> int:
+    return sum(card.copies > 0 for card in deck.cards) if isinstance(deck, TaskDeck) else 0
+
+
+def _titled(
+    title: str,
+    chapters: Sequence[Chapter],
+    run: Run,
+    sections: tuple[Section, ...],
+    size: Callable[[Deck], int],
+) -> Page:
+    decks = [f"{each.deck.name} ({counted(size(each.deck), 'card', 'cards')})" for each in chapters]
+    named = listed(decks, most=len(decks))
+    subtitle = say("{decks}, at a table of {players}", decks=named, players=run.players)
+    notices = tuple(notice for each in chapters for notice in starter_notice(each.deck))
+    return Page(title, subtitle, notices, sections)

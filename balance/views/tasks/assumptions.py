@@ -1,0 +1,85 @@
+"""What a task deck's figures rest on; only the points that matter to its cards."""
+
+from collections.abc import Iterator
+
+from balance.analysis.tasks import TaskAnalysis
+from balance.text.language import digits, say
+from balance.views.tasks.cards import CASUAL, method_notes, table_size_notes
+
+
+def task_assumptions(study: TaskAnalysis) -> tuple[str, ...]:
+    return (
+        *_play(study),
+        *_rewards(study),
+        *method_notes(each.odds for each in study.solved.values()),
+    )
+
+
+def _play(study: TaskAnalysis) -> Iterator[str]:
+    cards = study.deck.cards
+    yield say(
+        "The dice are fair, and each player makes the best choice for the card at hand. "
+        "Players who choose badly win less often."
+    )
+    yield say(
+        "{casual} Real players may do better or worse. Rewards are judged on best play.",
+        casual=say(CASUAL),
+    )
+    yield say(
+        "The odds are those of a card's goal. Only you can check that its text says the same."
+    )
+    shared = {card.task.form for card in cards if card.task and card.players != 1}
+    if "contest" in shared:
+        yield say(
+            "In a contest the players are taken to roll one after another, each knowing the "
+            "score to beat. A tie goes to the earlier seat, as the rulebook says."
+        )
+    if "relay" in shared:
+        yield say("In a relay the dice are taken to go round the table, one throw each.")
+    if shared - {"contest", "relay"}:
+        yield say(
+            "In a race everyone is taken to roll in step and to play as if alone; speed of "
+            "hand does not count. A tie goes to the earlier seat, as the rulebook says."
+        )
+    if any(card.task for card in cards):
+        yield say(
+            "The rulebook leaves the extra roll open. We assume one at most, bought only when "
+            "it helps: it adds a roll at the end, or takes back a throw that would have "
+            "ended the attempt. A relay has none. Rewards are judged without it."
+        )
+    if any(card.task is None for card in cards):
+        yield say(
+            "With given odds, other seats share the rest equally and the extra roll adds nothing."
+        )
+    yield from table_size_notes(cards, study.run.players)
+
+
+def _rewards(study: TaskAnalysis) -> Iterator[str]:
+    rules, (least, most) = study.rewards.settings, study.rewards.allowed
+    yield say(
+        "The rulebook asks only that harder tasks pay more. Here a card counts as harder "
+        "when its odds are more than {points} percentage points lower "
+        "(rewards.harder_points), or the other is more than {ratio} times as likely "
+        "(rewards.harder_ratio).",
+        points=digits(f"{rules.harder_points:g}"),
+        ratio=digits(f"{rules.harder_ratio:g}"),
+    )
+    if rules.across_groups:
+        yield say("Solo, duel and all-player cards are ranked together (rewards.across_groups).")
+    else:
+        yield say(
+            "Solo, duel and all-player cards are ranked each among themselves "
+            "(rewards.across_groups)."
+        )
+    yield say(
+        "Suggested rewards run from {least} to {most} chips (rewards.min_chips, max_chips).",
+        least=least,
+        most=most,
+    )
+    yield say(
+        "A warning is given when one reward spans more than {points} points "
+        "(rewards.band_points), or a card's chips a try are more than {ratio} times above "
+        "or below a typical card's (rewards.outlier_ratio).",
+        points=digits(f"{rules.band_points:g}"),
+        ratio=digits(f"{rules.outlier_ratio:g}"),
+    )

@@ -1,0 +1,183 @@
+"""How a task card, its goal and its odds are worded, wherever they stand."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from balance.decks.columns import TASK_DEFAULTS
+from balance.decks.deck import Deck
+from balance.decks.read.header import flag
+from balance.dice.dice import Face
+from balance.explain.examples import Example, examples
+from balance.explain.readback import read_back
+from balance.games.zocken.card import TaskCard
+from balance.odds.solve import Odds
+from balance.odds.task import Task
+from balance.text.language import N_, language, say
+from balance.text.numbers import Marked, listed
+from balance.views.page import Finding
+from balance.views.table import CHANCE, TEXT, Column, Table
+
+
+def unread_columns(deck: Deck) -> list[Finding]:
+    """Every other finding may follow from these, so they come before all."""
+    return [
+        Finding(
+            "alarm",
+            say(
+                'The column "{heading}" is not read, but looks like {field}. If it is, the odds '
+                "may be wrong: add {flag}",
+                heading=heading,
+                field=field,
+                flag=flag(field, heading),
+            ),
+            say(
+                "(If it is not, add {flag} to say so.) Until then {field} is taken to be {value}, "
+                "and the players' files are marked as drafts.",
+                flag=flag(field, ""),
+                field=field,
+                value=TASK_DEFAULTS[field],
+            ),
+            deck=part.name,
+            weight=math.inf,
+        )
+        for part in deck.files
+        for field, heading in part.unread.items()
+    ]
+
+
+def draft_notice(deck: Deck) -> tuple[str, ...]:
+    headings = dict.fromkeys(f'"{text}"' for part in deck.files for text in part.unread.values())
+    if not headings:
+        return ()
+    notice = say(
+        "Draft, not for publication: these odds may be wrong, as {headings} in the deck was not "
+        "read.",
+        headings=listed(list(headings)),
+    )
+    return (notice,)
+
+
+def draft_title(title: str) -> str:
+    return say("DRAFT: {title}", title=title)
+
+
+def marked_as_draft(table: Table, deck: Deck) -> Table:
+    """A CSV file has no title, so each row says it too."""
+    if not (notice := draft_notice(deck)):
+        return table
+    return replace(
+        table,
+        title=draft_title(table.title),
+        columns=(*table.columns, Column("draft", None, TEXT, lambda _: notice[0])),
+        rows=tuple((*row, *notice) for row in table.rows),
+    )
+
+
+WHO_ROLLS = {1: N_("solo"), 2: N_("duel"), "all": N_("all")}
+CASUAL = N_("A casual player makes each choice as if the next roll were the last.")
+SHARED_SKILL = N_("When several roll, all of them play casually, so the gap can be below 0.")
+METHOD_NOTES = {
+    "given": N_("Given: the odds stand in the deck, and were not worked out."),
+    "numeric": N_("Numeric: solved to within one in a billion, not as a fraction."),
+    "sampled": N_("Sampled: too big to solve, so estimated by rolling, with a 95% interval."),
+}
+
+
+def card_name(card: TaskCard) -> str:
+    return _translated(card.name, card.name_de)
+
+
+def card_text(card: TaskCard) -> str:
+    return _translated(card.text, card.text_de)
+
+
+def card_tip(card: TaskCard) -> str:
+    return _translated(card.tip, card.tip_de)
+
+
+def _translated(english: str, german: str) -> str:
+    return (language() == "de" and german) or english
+
+
+def chance(odds: Odds) -> Marked:
+    """A card's odds with their method. The fraction is kept, as a float may round to 0 or 1."""
+    interval = odds.interval
+    return Marked(
+        odds.p if odds.exact is None else odds.exact,
+        odds.method,
+        (interval.low, interval.high) if interval else None,
+    )
+
+
+def chance_text(odds: Odds) -> str:
+    return CHANCE.text(chance(odds))
+
+
+def table_size_notes(cards: Iterable[TaskCard], players: int) -> list[str]:
+    note = say(
+        "Given odds of an all-player card are taken to hold for a table of {players}, and for no "
+        "other size.",
+        players=players,
+    )
+    return [note] if any(card.one_table_size for card in cards) else []
+
+
+def method_notes(odds: Iterable[Odds]) -> list[str]:
+    used = {each.method for each in odds}
+    return [say(note) for method, note in METHOD_NOTES.items() if method in used]
+
+
+_MOST_DICE = 12  # shown one by one
+_MOST_THROWS = 12
+
+
+@dataclass(frozen=True)
+class Explanation:
+    words: str
+    winning: tuple[str, ...]
+    losing: tuple[str, ...]
+
+
+def explain(task: Task, seats: int) -> Explanation:
+    found = examples(task, seats)
+    return Explanation(
+        read_back(task.goal, task.dice, task.rolls, task.keep, seats),
+        tuple(_attempt(task, example, won=True) for example in found.wins),
+        tuple(_attempt(task, example, won=False) for example in found.losses),
+    )
+
+
+def _throw(faces: tuple[Face, ...]) -> str:
+    if len(faces) <= _MOST_DICE:
+        return " ".join(map(str, faces))
+    groups = ((face, len(list(alike))) for face, alike in groupby(faces))
+    return " ".join(f"{face}(×{count})" if count > 1 else str(face) for face, count in groups)
+
+
+def _attempt(task: Task, example: Example, won: bool) -> str:
+    throws = [_throw(throw) for throw in example.throws]
+    if call := task.goal.call:
+        for number, called in enumerate(example.calls if call.each else example.calls[:1]):
+            throws[number] = say("call {called}: {throw}", called=called, throw=throws[number])
+    if len(throws) > _MOST_THROWS:
+        throws[4:-4] = [say("({count} more throws)", count=len(throws) - 8)]
+    remark = _remark(task, example, won)
+    return " > ".join(throws) + (f" ({remark})" if remark else "")
+
+
+def _remark(task: Task, example: Example, won: bool) -> str:
+    if task.form == "contest":
+        if example.score is None:
+            return say("no score")
+        if example.rival is None:
+            return say("scores {score}", score=example.score)
+        if won:
+            return say("scores {score}, beats {rival}", score=example.score, rival=example.rival)
+        return say("scores {score}, loses to {rival}", score=example.score, rival=example.rival)
+    if example.seat and example.ending == "met":
+        return say("seat {seat} wins", seat=example.seat)
+    if example.ending == "bust" and task.goal.unless and task.form != "every":
+        return say("nobody wins") if task.form == "relay" else say("lost at once")
+    return ""

@@ -1,0 +1,222 @@
+"""What an idea means, the odds of its variants, and where it would stand in a deck."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from balance import defaults
+from balance.analysis.idea import IdeaAnalysis
+from balance.analysis.tasks import TaskAnalysis
+from balance.games.zocken.card import SampledCard, SolvedCard
+from balance.games.zocken.variants import Variant
+from balance.text.numbers import counted, listed, tick_percent
+from balance.views import table as t
+from balance.views.answer import Answer, casual_notice, finding_records, starter_notice
+from balance.views.page import Block, Finding, Points, Prose
+from balance.views.table import Column, Table, tabulate
+from balance.views.tasks.cards import SHARED_SKILL, WHO_ROLLS, chance, chance_text, method_notes
+from balance.views.tasks.odds import (
+    card_columns,
+    card_notes,
+    meaning_columns,
+    meaning_lines,
+    seat_chances,
+)
+
+MOST_ACROSS = 6  # columns of a grid
+UNSOLVED = "unsolved"
+_SPARE = {"Sampled (95%)": 4, "Fraction": 5, "1 in N": 6}  # variants are compared by their odds
+_LABELS: list[Column[Variant]] = [
+    Column("dice", "Dice", t.TEXT, lambda v: str(v.dice)),
+    Column("rolls", "Rolls", t.FIGURES, lambda v: v.rolls or "unlimited"),
+    Column("keep", "Keep", t.TEXT, lambda v: v.keep),
+    Column(None, "For", t.TEXT, lambda v: WHO_ROLLS[v.players]),
+]
+
+
+def variant_table(idea: IdeaAnalysis) -> Table:
+    """A row for each variant, with the card fields of `odds`."""
+    places = idea.places
+
+    def lifted(column: Column[SampledCard]) -> Column[Variant]:
+        return Column(
+            column.key,
+            column.heading,
+            column.kind,
+            lambda v: column.value(idea.sampled[v.name]) if v.name in idea.sampled else None,
+            _SPARE.get(column.heading or "", column.spare),
+        )
+
+    def placed(part: Callable[[Any], object]) -> Callable[[Variant], object]:
+        return lambda v: part(places[v.name]) if v.name in places else None
+
+    columns: list[Column[Variant]] = [
+        Column("id", None, t.TEXT, lambda v: v.name),
+        Column("name", None, t.TEXT, lambda v: v.name),
+        Column("goal", None, t.CODE, lambda v: idea.goal.text),
+        *_LABELS,
+        Column("players", None, t.TEXT, lambda v: str(v.players)),
+        Column("copies", None, t.WHOLE, lambda v: 1),
+        Column("chips", None, t.WHOLE, lambda v: None),
+        *map(lifted, card_columns(idea.run, idea.skills.__getitem__)),
+        *meaning_columns(lambda v: idea.meanings.get(v.name)),
+    ]
+    columns.append(Column("warnings", None, t.NAMES, lambda v: idea.doubts.get(v.name, ())))
+    if idea.deck:
+        near = placed(lambda place: [each.card.id for each in place.neighbours])
+        columns += [
+            Column("suggested", "Pay", t.WHOLE, placed(lambda place: place.price.suggested)),
+            Column("range", "Fits", t.WHOLE_SPAN, placed(lambda p: p.price.range), spare=1),
+            Column("neighbours", None, t.NAMES, near),
+        ]
+    if idea.target is not None:
+        columns.append(Column("nearest", None, t.TEXT, lambda v: v.name in idea.nearest))
+    columns.append(Column("error", None, t.TEXT, lambda v: idea.errors.get(v.name)))
+    columns.append(Column("deck", None, t.TEXT, lambda v: None))
+    if len(idea.variants) > 1:
+        columns.append(Column(None, "Note", t.TEXT, lambda v: _remark(idea, v)))
+    return tabulate("variants", _title(idea), columns, idea.variants, _notes(idea))
+
+
+def figures(idea: IdeaAnalysis, table: Table) -> Table:
+    """A table of one variant, turned on its side so that nothing is left out."""
+    labels = {label.heading for label in _LABELS}
+    shown = table.only(lambda column: column.heading not in {*labels, "Pay", "Fits"}).for_people()
+    rows = [(str(c.heading), text) for c, text in zip(shown.columns, shown.rows[0], strict=True)]
+    seats = seat_chances(idea.sampled[idea.variants[0].name])
+    if len(seats) > 1:
+        rows += [(f"Seat {at}", t.CHANCE.text(seat)) for at, seat in enumerate(seats)]
+    columns: list[Column[tuple[str, str]]] = [
+        Column(None, "Figure", t.TEXT, lambda row: row[0]),
+        Column(None, "Value", t.Kind(str, numeric=False, code=True), lambda row: row[1]),
+    ]
+    return tabulate("figures", table.title, columns, rows, table.notes)
+
+
+def grid(idea: IdeaAnalysis) -> Table | None:
+    """The odds alone, with the rolls across, where both the rolls and something else vary."""
+    across = list(dict.fromkeys(variant.rolls for variant in idea.variants))
+    down = idea.variants[:: len(across)]
+    if len(down) < 2 or not 2 <= len(across) <= MOST_ACROSS:
+        return None
+
+    def cell(rolls: int | None) -> Column[Variant]:
+        def text(row: Variant) -> str:
+            id = replace(row, rolls=rolls).name
+            if id in idea.errors:
+                return UNSOLVED
+            return "> " * (id in idea.nearest) + chance_text(idea.solved[id].odds)
+
+        return Column(
+            None, counted(rolls, "roll", "rolls") if rolls else "Unlimited", t.FIGURES, text
+        )
+
+    columns = [*(label for label in _LABELS if label.key != "rolls"), *map(cell, across)]
+    notes = [] if idea.target is None else [f"> is nearest {tick_percent(float(idea.target))}."]
+    return tabulate("grid", f"At a glance, with {idea.run.play} play", columns, down, notes)
+
+
+def _title(idea: IdeaAnalysis) -> str:
+    everyone = any(variant.players == "all" for variant in idea.variants)
+    table = f" at a table of {idea.run.players}" if everyone else ""
+    return f"Odds{table} with {idea.run.play} play"
+
+
+def _remark(idea: IdeaAnalysis, variant: Variant) -> str:
+    if variant.name in idea.errors:
+        return UNSOLVED
+    return "nearest" if variant.name in idea.nearest else ""
+
+
+def _notes(idea: IdeaAnalysis) -> list[str]:
+    cards, skills = list(idea.sampled.values()), idea.skills
+    notes = [*card_notes(idea.run, cards, str), *method_notes(each.odds for each in cards)]
+    if any(skills[each.card.id].gap and len(each.odds.seats) > 1 for each in cards):
+        notes.append(SHARED_SKILL)
+    return notes
+
+
+RUNNERS_UP = 2
+
+
+def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
+    run, deck, table = idea.run, idea.deck, variant_table(idea)
+    warnings = idea.warnings()
+    if not keep_named and any(v.rolls != 1 for v in idea.variants) and idea.goal.form != "relay":
+        message = "No --keep was given, so every roll throws all the dice again."
+        warnings.append(Finding("warning", message, "To set dice aside, add --keep yes."))
+    if run.players != defaults.PLAYERS and all(v.players != "all" for v in idea.variants):
+        message = "--players sets the table size, which matters only to all-player cards."
+        warnings.append(Finding("warning", message, "Say who rolls with --for 2 or --for all."))
+    document = {
+        "goal": idea.goal.text,
+        "deck": deck and deck.deck.name,
+        "starter": bool(deck and deck.deck.starter),
+        "players": run.players,
+        "play": run.play,
+        "seed": run.seed,
+        "trials": run.task_trials,
+        "target": None if idea.target is None else float(idea.target),
+        "cards": table.records(),
+        "notes": table.notes,
+        "warnings": finding_records(warnings),
+    }
+    # One variant stands for the rest in words: the nearest, or else the last and so the fullest.
+    chosen = idea.nearest[0] if idea.nearest else list(idea.solved)[-1]
+    alone = len(idea.variants) == 1
+    card = f"{'Card' if alone else 'Variant'}: {chosen}"
+    blocks: list[Block] = [
+        Points(f"Goal: {idea.goal.text}", (card, *meaning_lines(idea.meanings[chosen]))),
+        figures(idea, table) if alone else table,
+        *filter(None, [grid(idea)]),
+        *_unsolved(idea),
+        *_on_target(idea),
+        *(_in_deck(idea, deck, chosen) if deck else ()),
+    ]
+    notices = (*casual_notice(run), *(starter_notice(deck.deck) if deck else ()))
+    return Answer(notices, table, document, tuple(blocks), tuple(warnings))
+
+
+def _unsolved(idea: IdeaAnalysis) -> Iterator[Block]:
+    about: dict[str, list[str]] = {}
+    for id, error in idea.errors.items():
+        # The lines after the first only point into the goal.
+        about.setdefault(error.splitlines()[0], []).append(id)
+    if about:
+        yield Points("Unsolved", tuple(f"{listed(ids)}: {why}" for why, ids in about.items()))
+
+
+def _on_target(idea: IdeaAnalysis) -> Iterator[Block]:
+    if idea.target is None:
+        return
+    ids = list(idea.misses)[: len(idea.nearest) + RUNNERS_UP]
+    lines = (
+        f"{id}: {chance_text(idea.solved[id].odds)}, "
+        + (f"{100 * float(miss):.3g} points off" if (miss := idea.misses[id]) else "on target")
+        for id in ids
+    )
+    yield Points(f"Nearest {tick_percent(float(idea.target))}", tuple(lines))
+
+
+def _in_deck(idea: IdeaAnalysis, deck: TaskAnalysis, id: str) -> Iterator[Block]:
+    place, new = idea.places[id], idea.solved[id]
+    low, high = place.price.range
+    subject = "this card" if len(idea.variants) == 1 else f"the variant with {id}"
+    advice = f"In {deck.deck.name}, {subject} should pay "
+    advice += counted(place.price.suggested, "chip", "chips")
+    advice += f"; {low} to {high} would fit." if low < high else "."
+    if not place.neighbours:
+        advice += " That is a guess: the deck has no card of its group to compare it with."
+    yield Prose(advice)
+    columns: list[Column[SolvedCard]] = [
+        Column(
+            None, "Card", t.TEXT, lambda c: "> This card" if c is new else deck.names[c.card.id]
+        ),
+        Column(None, "Odds", t.CHANCE, lambda c: chance(c.odds)),
+        Column(
+            None, "Chips", t.WHOLE, lambda c: place.price.suggested if c is new else c.card.chips
+        ),
+    ]
+    if place.neighbours:
+        cards = sorted([new, *place.neighbours], key=lambda card: card.odds.p)
+        yield tabulate("neighbours", "Its neighbours", columns, cards)

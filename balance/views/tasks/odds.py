@@ -1,0 +1,292 @@
+"""The odds table, what each goal says, and the tables that go with them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from balance.analysis.run import Run
+from balance.analysis.tasks import TaskAnalysis
+from balance.games.zocken.card import SampledCard, Skill, TaskCard
+from balance.odds.solve import Odds, fraction_text
+from balance.odds.task import Task
+from balance.text import numbers
+from balance.text.language import N_, say
+from balance.text.numbers import Marked, counted, listed
+from balance.views import table as t
+from balance.views.answer import Answer, finding_records
+from balance.views.page import Block, Finding, Points
+from balance.views.table import Column, Item, Table, tabulate
+from balance.views.tasks.cards import (
+    CASUAL,
+    SHARED_SKILL,
+    WHO_ROLLS,
+    card_name,
+    card_text,
+    chance,
+    method_notes,
+    table_size_notes,
+)
+
+if TYPE_CHECKING:
+    from balance.views.tasks.cards import Explanation
+
+
+def card_columns(run: Run, skill: Callable[[str], Skill]) -> list[Column[SampledCard]]:
+    """`skill` looks up a card by its id."""
+
+    def under(play: str) -> Callable[[SampledCard], Marked | None]:
+        return lambda c: (odds := getattr(skill(c.card.id), play)) and chance(odds)
+
+    casual = run.play == "casual"
+    return [
+        Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
+        Column(None, say("1 in N"), t.ONE_IN, _one_in, spare=3),
+        Column("exact", say("Fraction"), t.FRACTION, lambda c: _fraction(c.odds)),
+        Column("method", None, t.TEXT, lambda c: c.odds.method),
+        Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.odds).interval),
+        Column("mc", say("Sampled (95%)"), t.SAMPLE, _sample),
+        Column("alarm", None, t.TEXT, lambda c: c.alarm),
+        Column("p_extra_roll", say("With extra roll"), t.CHANCE, _extra_roll, spare=2),
+        Column(
+            "expected_rolls", say("Mean rolls"), t.DECIMAL, lambda c: c.odds.expected_rolls, spare=3
+        ),
+        Column("play", None, t.TEXT, lambda c: run.play),
+        Column("p_best", say("Best play") if casual else None, t.CHANCE, under("best"), spare=1),
+        Column("p_casual", None if casual else say("Casual"), t.CHANCE, under("casual"), spare=1),
+        Column("skill", say("Skill"), t.POINTS, lambda c: skill(c.card.id).gap, spare=1),
+        Column("seats", None, t.series(t.CHANCE, 0), lambda c: c.odds.seats),
+        Column("seats_low", None, t.series(t.CHANCE, 0), lambda c: _seat_ends(c, "low")),
+        Column("seats_high", None, t.series(t.CHANCE, 0), lambda c: _seat_ends(c, "high")),
+    ]
+
+
+def seat_chances(card: SampledCard) -> list[Marked]:
+    if card.odds.method == "sampled" and card.sample:
+        return [Marked(seat.value, "sampled", (seat.low, seat.high)) for seat in card.sample.seats]
+    return [Marked(p, card.odds.method) for p in card.odds.seats]
+
+
+def card_notes(run: Run, cards: Sequence[SampledCard], name: Callable[[str], str]) -> Iterator[str]:
+    if run.play == "casual":
+        note = say("Odds are the chance that the player whose turn it is wins, with casual play.")
+    else:
+        note = say("Odds are the chance that the player whose turn it is wins, with best play.")
+    if trials := [each.sample.trials for each in cards if each.sample]:
+        note += " " + say(
+            "Trials a card: {trials}.", trials=numbers.whole_span(min(trials), max(trials))
+        )
+    yield note
+    if any(each.card.task for each in cards):
+        yield say(
+            "Skill is best play less casual play, in percentage points. {casual}",
+            casual=say(CASUAL),
+        )
+    if any(len(_fraction(c.odds) or "") > numbers.LONGEST_FRACTION for c in cards):
+        yield say("A long fraction shows its denominator's size; HTML, CSV and JSON have it whole.")
+    if unsolved := [name(c.card.id) for c in cards if c.odds.p_extra_roll is None]:
+        yield say(
+            "With the extra roll, too big to solve and so left out: {cards}.",
+            cards=numbers.listed(unsolved),
+        )
+
+
+def _one_in(card: SampledCard) -> Marked | None:
+    # Trials cannot show "never" or "always", and the interval stands beside the odds.
+    return None if card.odds.interval else chance(card.odds)
+
+
+def _fraction(odds: Odds) -> str | None:
+    return None if odds.exact is None else fraction_text(odds.exact)
+
+
+def _sample(card: SampledCard) -> dict[str, float] | None:
+    if card.sample is None:
+        return None
+    return {part: getattr(card.sample, part) for part in t.SAMPLE.parts}
+
+
+def _extra_roll(card: SampledCard) -> Marked | None:
+    p, given = card.odds.p_extra_roll, card.odds.method == "given"
+    return None if p is None else Marked(p, "assumed" if given else card.odds.method)
+
+
+def _seat_ends(card: SampledCard, end: str) -> list[float] | None:
+    if card.odds.method != "sampled" or card.sample is None:
+        return None
+    return [getattr(seat, end) for seat in card.sample.seats]
+
+
+EXAMPLES = t.Kind("; ".join, numeric=False)
+NOTATION = N_('In an example, ">" leads to the dice as they lie after the next roll.')
+
+KEEPING = {"no": N_("keep no"), "yes": N_("keep yes"), "lock": N_("keep lock")}
+
+
+def meaning_columns(meaning: Callable[[Item], "Explanation | None"]) -> list[Column[Item]]:
+    return [
+        Column("read_back", None, t.TEXT, lambda c: (m := meaning(c)) and m.words),
+        Column("winning", None, EXAMPLES, lambda c: m.winning if (m := meaning(c)) else ()),
+        Column("losing", None, EXAMPLES, lambda c: m.losing if (m := meaning(c)) else ()),
+    ]
+
+
+def meaning_lines(meaning: "Explanation") -> Iterator[str]:
+    yield say("Means: {words}", words=meaning.words)
+    yield from example_lines(meaning)
+
+
+def example_lines(meaning: "Explanation") -> Iterator[str]:
+    if meaning.winning:
+        yield say("Wins: {attempts}", attempts=EXAMPLES.text(meaning.winning))
+    if meaning.losing:
+        yield say("Loses: {attempts}", attempts=EXAMPLES.text(meaning.losing))
+
+
+def meaning_points(study: TaskAnalysis) -> Iterator[Points]:
+    for card in study.deck.cards:
+        lines = [say("Text: {text}", text=text)] if (text := card_text(card)) else []
+        if task := card.task:
+            lines.append(
+                say("Goal: {goal}  ({setup})", goal=task.goal.text, setup=_setup(task, card))
+            )
+            lines += meaning_lines(study.meanings[card.id])
+        else:
+            lines.append(say("It has no goal: its odds are given."))
+        yield Points(study.names[card.id], tuple(lines))
+
+
+def _setup(task: Task, card: TaskCard) -> str:
+    rolls = say("unlimited rolls") if task.rolls is None else counted(task.rolls, "roll", "rolls")
+    who = say("all players") if card.players == "all" else say(WHO_ROLLS[card.players])
+    return f"{task.dice}, {rolls}, {say(KEEPING[task.keep])}, {who}"
+
+
+def goals(study: TaskAnalysis) -> Table:
+    def examples(card: TaskCard) -> str:
+        return "\n".join(example_lines(found)) if (found := meaning(card)) else ""
+
+    def meaning(card: TaskCard) -> "Explanation | None":
+        return study.meanings.get(card.id)
+
+    words, winning, losing = meaning_columns(meaning)
+    columns: list[Column[TaskCard]] = [
+        Column("id", None, t.TEXT, lambda c: c.id),
+        Column("name", say("Card"), t.TEXT, lambda c: study.names[c.id]),
+        Column("text", say("Text"), t.TEXT, card_text),
+        replace(words, heading=say("What the goal says")),
+        Column("players", None, t.TEXT, lambda c: WHO_ROLLS[c.players]),
+        Column("dice", None, t.TEXT, lambda c: c.task and str(c.task.dice)),
+        Column("rolls", None, t.TEXT, lambda c: c.task and (c.task.rolls or "unlimited")),
+        Column("keep", None, t.TEXT, lambda c: c.task and c.task.keep),
+        Column("goal", say("Goal"), t.CODE, lambda c: c.task and c.task.goal.text),
+        Column(None, say("Examples"), t.TEXT, examples),
+        winning,
+        losing,
+        study.deck_column(lambda c: c.id),
+    ]
+    return tabulate("goals", say("Text and goal"), columns, study.deck.cards, [say(NOTATION)])
+
+
+def odds_answer(study: TaskAnalysis, explain: bool = False) -> Answer:
+    table = odds(study, explain)
+    warnings = tuple(sorted((*study.alarms(), *study.warnings()), key=_urgency))
+    document = study.about() | {
+        "seed": study.run.seed,
+        "trials": study.trials,
+        "cards": table.records(),
+        "notes": table.notes,
+        "warnings": finding_records(warnings),
+    }
+    blocks: list[Block] = [table, seats(study), skill(study)]
+    if explain:
+        blocks += meaning_points(study)
+    return Answer(study.notices(), table, document, tuple(blocks), warnings)
+
+
+def _urgency(found: Finding) -> tuple[bool, float]:
+    """Alarms by weight, and then the rest as they come."""
+    return (False, -found.weight) if found.level == "alarm" else (True, 0)
+
+
+def odds(study: TaskAnalysis, explain: bool = False) -> Table:
+    columns: list[Column[SampledCard]] = [
+        Column("id", None, t.TEXT, lambda c: c.card.id),
+        Column("name", None, t.TEXT, lambda c: card_name(c.card)),
+        Column(None, say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
+        Column("players", None, t.TEXT, lambda c: str(c.card.players)),
+        Column(None, say("Players"), t.TEXT, lambda c: say(WHO_ROLLS[c.card.players]), spare=4),
+        Column("copies", None, t.WHOLE, lambda c: c.card.copies),
+        Column("chips", say("Chips"), t.WHOLE, lambda c: c.card.chips),
+        *card_columns(study.run, study.skills.__getitem__),
+    ]
+    if explain:
+        columns.append(Column("text", None, t.TEXT, lambda c: card_text(c.card)))
+        columns += meaning_columns(lambda c: study.meanings.get(c.card.id))
+    columns.append(study.deck_column(lambda c: c.card.id, shown=True))
+    notes = [
+        *card_notes(study.run, study.sampled, study.names.__getitem__),
+        *method_notes(each.odds for each in study.sampled),
+        *table_size_notes(study.deck.cards, study.run.players),
+    ]
+    if {each.gap for id, each in study.skills.items() if study.solved[id].card.task} == {0}:
+        notes.append(say("Casual play is as good as best play on every card with a goal."))
+    return tabulate(
+        "odds", say("Odds {setting}", setting=study.setting), columns, study.sampled, notes
+    )
+
+
+def seats(study: TaskAnalysis) -> Table:
+    """Who wins a card that several players roll for."""
+
+    def seat(at: int) -> Callable[[SampledCard], Marked | None]:
+        return lambda c: seat_chances(c)[at] if at < len(c.odds.seats) else None
+
+    columns: list[Column[SampledCard]] = [
+        Column("id", None, t.TEXT, lambda c: c.card.id),
+        Column("name", say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
+        Column("method", None, t.TEXT, lambda c: c.odds.method),
+        *(
+            Column(f"seats_{n}", say("Seat {n}", n=n), t.CHANCE, seat(n))
+            for n in range(study.run.players)
+        ),
+        study.deck_column(lambda c: c.card.id),
+    ]
+    shared = [each for each in study.sampled if len(each.odds.seats) > 1]
+    notes = [say("Seat 0 is the player whose turn it is. What is left of 100% is won by nobody.")]
+    return tabulate(
+        "seats", say("Each seat's chance{manner}", manner=study.manner), columns, shared, notes
+    )
+
+
+def skill(study: TaskAnalysis) -> Table:
+    """The cards on which planning ahead changes the odds, most of all first."""
+    skills = study.skills
+    columns: list[Column[str]] = [
+        Column("id", None, t.TEXT, lambda id: id),
+        Column("name", say("Card"), t.TEXT, lambda id: study.names[id]),
+        Column(
+            "p_best", say("Best play"), t.CHANCE, lambda id: (o := skills[id].best) and chance(o)
+        ),
+        Column(
+            "p_casual", say("Casual"), t.CHANCE, lambda id: (o := skills[id].casual) and chance(o)
+        ),
+        Column("skill", say("Skill"), t.POINTS, lambda id: skills[id].gap),
+        study.deck_column(lambda id: id),
+    ]
+    gaps = {id: each.gap for id, each in skills.items() if study.solved[id].card.task}
+    shown = sorted((id for id in gaps if gaps[id] != 0), key=lambda id: -(gaps[id] or 0))
+    notes = []
+    if any(len(study.solved[id].odds.seats) > 1 for id in shown):
+        notes.append(say(SHARED_SKILL))
+    if unsolved := [study.names[id] for id in shown if gaps[id] is None]:
+        notes.append(
+            say("Only one way of playing could be solved for {cards}.", cards=listed(unsolved))
+        )
+    if same := len(gaps) - len(shown):
+        notes.append(
+            say(
+                "Casual play has the same odds on {cards}.",
+                cards=counted(same, "other card", "other cards"),
+            )
+        )
+    return tabulate("skill", say("Where skill counts"), columns, shown, notes)

@@ -1,0 +1,170 @@
+"""The odds as players want them: what each card asks and how likely that is, with no verdicts."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from balance.analysis.tasks import TaskAnalysis
+from balance.defaults import TABLE_SIZES
+from balance.dice.dice import Dice
+from balance.errors import TaskError
+from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
+from balance.odds.solve import Odds
+from balance.text import numbers
+from balance.text.language import N_, language, say, say_for
+from balance.text.numbers import Marked
+from balance.views import table as t
+from balance.views.table import Column, Table, tabulate
+from balance.views.tasks.cards import (
+    card_text,
+    card_tip,
+    chance,
+    marked_as_draft,
+    method_notes,
+    table_size_notes,
+)
+
+WHO = {1: N_("One player"), 2: N_("Two players"), "all": N_("Everyone")}
+_NOISE = 2e-9  # two figures that are each solved to within one in a billion
+BySize = tuple[TaskCard, dict[int, Odds]]
+
+
+def players_tables(study: TaskAnalysis) -> tuple[Table, Table]:
+    deck = study.deck
+    return marked_as_draft(_cards(study), deck), marked_as_draft(_table_sizes(study), deck)
+
+
+def players_assumptions(study: TaskAnalysis) -> tuple[str, ...]:
+    return tuple(_assumptions(study))
+
+
+def _cards(study: TaskAnalysis) -> Table:
+    columns: list[Column[SolvedCard]] = [
+        Column("id", None, t.TEXT, lambda c: c.card.id),
+        Column("name", say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
+        Column("text", say("What to do"), t.TEXT, lambda c: card_text(c.card)),
+        Column("rolling", say("How to roll"), t.TEXT, lambda c: _rolling(c.card)),
+        Column("players", None, t.TEXT, lambda c: str(c.card.players)),
+        Column(None, say("Who rolls"), t.TEXT, lambda c: say(WHO[c.card.players])),
+        Column("chips", say("Chips"), t.WHOLE, lambda c: c.card.chips),
+        Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
+        Column("method", None, t.TEXT, lambda c: c.odds.method),
+        Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.odds).interval),
+        Column("one_in", None, t.DECIMAL, lambda c: _tries(c.odds)),
+        Column(None, say("1 in N"), t.ONE_IN, lambda c: _one_in(c.odds)),
+        Column("p_extra_roll", say("With extra roll"), t.CHANCE, lambda c: _extra_roll(c.odds)),
+        Column(
+            "extra_roll_gain", say("Extra roll adds (% points)"), t.POINTS, lambda c: _gain(c.odds)
+        ),
+    ]
+    cards = study.in_play.values()
+    if any(card_tip(each.card) for each in cards):
+        columns.append(Column("tip", say("Tip"), t.TEXT, lambda c: card_tip(c.card)))
+    columns.append(study.deck_column(lambda c: c.card.id))
+    notes = [
+        say("The odds are your chance to win a card on your own turn, if you play it well."),
+        say("What the extra roll adds is in percentage points. A blank means that it is unknown."),
+        *method_notes(each.odds for each in cards),
+        *table_size_notes((each.card for each in cards), study.run.players),
+    ]
+    title = say("Your chances with {players} at the table", players=study.run.players)
+    return tabulate("players", title, columns, cards, notes)
+
+
+def _table_sizes(study: TaskAnalysis) -> Table:
+    def at(size: int) -> list[Column[BySize]]:
+        def found(row: BySize) -> Marked | None:
+            return chance(row[1][size]) if size in row[1] else None
+
+        return [
+            Column(f"p_{size}", say("Table of {size}", size=size), t.CHANCE, found),
+            Column(f"method_{size}", None, t.TEXT, lambda r: (p := found(r)) and p.method),
+            Column(
+                f"interval_{size}", None, t.CHANCE_SPAN, lambda r: (p := found(r)) and p.interval
+            ),
+        ]
+
+    columns: list[Column[BySize]] = [
+        Column("id", None, t.TEXT, lambda row: row[0].id),
+        Column("name", say("Card"), t.TEXT, lambda row: study.names[row[0].id]),
+        Column("chips", say("Chips"), t.WHOLE, lambda row: row[0].chips),
+        *(column for size in TABLE_SIZES for column in at(size)),
+        study.deck_column(lambda row: row[0].id),
+    ]
+    cards = (each.card for each in study.in_play.values())
+    shared = [card for card in cards if card.players == "all" and not card.one_table_size]
+    rows = [(card, dict(_by_size(card, study))) for card in shared]
+    notes = method_notes(odds for _, sizes in rows for odds in sizes.values())
+    title = say("When everyone rolls: your chance by the number of players")
+    return tabulate("players-table-sizes", title, columns, rows, notes)
+
+
+def _by_size(card: TaskCard, study: TaskAnalysis) -> Iterator[tuple[int, Odds]]:
+    for size in TABLE_SIZES:
+        try:
+            yield size, solve_card(card, size, study.run.basis).odds
+        except TaskError:
+            continue  # too big for this table; its cell stays blank
+
+
+def _rolling(card: TaskCard) -> str:
+    """A card shows these as symbols, so its text does not say them."""
+    rolling = card.rolling
+    parts = [_dice(rolling.dice)] if rolling.dice else []
+    if rolling.rolls == "unlimited":
+        parts.append(say("no limit on rolls"))
+    elif rolling.rolls:
+        parts.append(numbers.counted(rolling.rolls, "roll", "rolls"))
+    if rolling.keep in ("yes", "lock") and not (card.task and card.task.form == "relay"):
+        parts.append(say("keep any") if rolling.keep == "yes" else say("kept dice stay aside"))
+    return ", ".join(parts)
+
+
+def _dice(dice: Dice) -> str:
+    text, count = str(dice), dice.count
+    if text == f"{count}d6":
+        return say_for(count, "{count} die", "{count} dice", count=count)
+    return re.sub(r"(?<=\d)d(?=[\d{])", "W", text) if language() == "de" else text
+
+
+def _one_in(odds: Odds) -> Marked | None:
+    """Trials cannot show "never" or "always"."""
+    found = chance(odds)
+    return None if odds.interval and odds.p in (0, 1) else Marked(found.value, found.method)
+
+
+def _tries(odds: Odds) -> float | None:
+    return 1 / odds.p if odds.p else None
+
+
+def _extra_roll(odds: Odds) -> Marked | None:
+    if odds.method in ("given", "sampled") or odds.p_extra_roll is None:
+        return None
+    exact = odds.exact_extra_roll
+    return Marked(odds.p_extra_roll, "numeric") if exact is None else Marked(exact)
+
+
+def _gain(odds: Odds) -> Fraction | float | None:
+    if (helped := _extra_roll(odds)) is None:
+        return None
+    gain = helped.value - chance(odds).value
+    return gain if isinstance(gain, Fraction) or abs(gain) > _NOISE else 0.0
+
+
+def _assumptions(study: TaskAnalysis) -> Iterator[str]:
+    yield say("The dice are fair, and everyone makes the best choice for the card at hand.")
+    cards = [each.card for each in study.in_play.values()]
+    forms = {card.task.form for card in cards if card.task and card.players != 1}
+    if "contest" in forms:
+        yield say("For the best score, players are taken to roll in turn and know what to beat.")
+    if "relay" in forms:
+        yield say("Dice that are passed on are taken to go round the table, with no extra roll.")
+    if forms - {"contest", "relay"}:
+        yield say("In a race, all are taken to roll in step; speed of hand does not count.")
+    if forms - {"relay"}:
+        yield say("A tie goes to the earlier seat, starting with the player whose turn it is.")
+    if any(card.task for card in cards):
+        yield say(
+            "One extra roll at most is assumed, bought only when it helps: it adds a roll at the "
+            "end, or takes back a throw that would have ended the attempt."
+        )

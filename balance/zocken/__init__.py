@@ -1,1 +1,0 @@
-"""The dice game: its cards and their chip rewards."""

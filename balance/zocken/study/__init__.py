@@ -1,1 +1,0 @@
-"""What many games of Zocken say about a deck."""

@@ -1,1 +1,0 @@
-"""Proposals for a better-balanced task deck."""

@@ -1,0 +1,156 @@
+"""Read-back: the idioms, and that goals which differ never read alike."""
+
+import random
+from itertools import product
+
+import pytest
+from hypothesis import given
+
+from balance.dice.dice import parse_dice
+from balance.explain.readback import read_back
+from balance.goals.parse import parse_goal
+from balance.text.language import LANGUAGES, speaking
+from tests.oracle import terms as t
+from tests.oracle.cards import POOLS, Writer, cards, examples
+from tests.oracle.rules import Card, d
+
+
+@pytest.fixture(params=LANGUAGES)
+def each_language(request):
+    with speaking(request.param):
+        yield
+
+
+def words(goal, dice=5, rolls=3, keep="no", seats=1):
+    return read_back(parse_goal(goal), parse_dice(dice), rolls, keep, seats)
+
+
+@pytest.mark.parametrize(
+    ("goal", "said"),
+    [
+        ("kind >= 4", "Win as soon as at least four dice show the same face."),
+        ("3 < kind", "at least four dice show the same face"),
+        ("kind == 3", "the most common face shows exactly three times"),
+        ("count(even) == 5", "all five dice show an even number"),
+        ("every not has(1)", "Win if, on every throw, no die shows a 1."),
+        ("finally total(sum) <= 8", "on the last throw, the running total is at most 8"),
+        ("5 <= sum <= 9", "the sum is from 5 to 9"),
+        ("sum not in (7, 11)", "the sum is none of 7 and 11"),
+        ("sum % 2 != 0", "the sum is odd"),
+        ("has(4, 5, 8)", "separate dice show a 4, a 5 and an 8"),
+        ("(max - min) * 2 > sum", "(the highest die minus the lowest die) times 2 is more than"),
+        ("max > prev(max)", "is more than the previous throw's highest die"),
+        ("total(has(6)) >= 2", "shows a 6 in at least two of the throws so far"),
+        ("call each x in 1..6: has(x)", "Before each roll, call a number from 1 to 6."),
+        ("has(6) unless has(1)", "as soon as at least one die shows a 1, you lose"),
+    ],
+)
+def test_idioms(goal, said):
+    assert said in words(goal)
+
+
+@pytest.mark.parametrize(
+    ("goal", "said"),
+    [
+        ("3 < kind", "sobald gilt: mindestens vier Würfel zeigen dieselbe Seite."),
+        ("count(even) == 5", "alle fünf Würfel zeigen eine gerade Zahl"),
+        ("every not has(1)", "wenn in jedem Wurf gilt: kein Würfel zeigt eine 1."),
+        ("finally total(sum) <= 8", "letzten Wurf gilt: die laufende Gesamtsumme ist höchstens 8"),
+        ("5 <= sum <= 9", "die Summe ist im Bereich von 5 bis 9"),
+        ("sum not in (7, 11)", "die Summe ist weder 7 noch 11"),
+        ("sum % 2 != 0", "die Summe ist ungerade"),
+        ("abs(max - product) > 3", "zwischen der höchsten Zahl und dem Produkt ist größer als 3"),
+        ("sum % 3 != 0", "die Summe ist nicht durch 3 teilbar"),
+        ("max > prev(max)", "ist größer als die höchste Zahl des vorigen Wurfs"),
+        ("call x in (0, 1): sum % 2 == x", "wie angesagt gerade (0) oder ungerade (1)"),
+        ("call each x in (-1, 1): (sum - prev(sum)) * x > 0", "höher (1) oder niedriger (-1)"),
+        ("has(6) unless has(1)", "sobald gilt: mindestens ein Würfel zeigt eine 1."),
+    ],
+)
+def test_german_idioms(goal, said):
+    with speaking("de"):
+        assert said in words(goal)
+
+
+@pytest.mark.usefixtures("each_language")
+def test_every_form_and_way_of_playing_reads_differently():
+    bodies = ["{}", "every {}", "finally {}", "relay {}", "{} then has(2)", "has(2) then {}"]
+    bodies += [
+        f"{a}{b} sum{c}"
+        for a in ("", "finally ")
+        for b in ("most", "least")
+        for c in ("", " if {}")
+    ]
+    said = [
+        words(call + body.format("has(1)") + unless, seats=seats, keep=keep)
+        for call in ("", "call x in 1..4: ", "call each x in 1..4: ", "call x in (1, 4): ")
+        for body, unless in product(bodies, ("", " unless has(6)"))
+        for seats, keep in product((1, 2, 4), ("no", "yes", "lock"))
+        if "relay" not in body or (not call and keep == "no" and seats > 1)
+    ]
+    assert len(set(said)) == len(said)
+
+
+def assert_unambiguous(conditions, dice, calls, probes):
+    meanings = {}
+    for condition in conditions:
+        card = Card(dice, 3, "no", (condition,), calls=calls)
+        meaning = [condition.on(history) for history in probes]
+        other, known = meanings.setdefault(words(card.goal, card.fields["dice"]), (card, meaning))
+        assert known == meaning, (card, other)
+
+
+class SeededWriter(Writer):
+    def pick(self, options):
+        return self.draw.choice(options)
+
+
+@pytest.mark.parametrize("dice", POOLS[::3], ids=str)
+@pytest.mark.usefixtures("each_language")
+def test_conditions_that_differ_read_differently(dice):
+    writer = SeededWriter(random.Random(1), dice, (0, 1), 3)
+    conditions = [writer.condition(n % 3) for n in range(200)]
+    assert_unambiguous([*conditions, *map(t.negate, conditions)], dice, (0, 1), writer.probes)
+
+
+@pytest.mark.usefixtures("each_language")
+def test_grouping_is_never_lost():
+    dice = (d(6),) * 3
+    wraps = [lambda v: v, t.prev, t.total, t.minus, t.absolute]
+    a, b, c = t.count(5, 6), t.MAX, t.SUM
+    values = []
+    for one, two, wrap in product(t.ARITHMETIC, ("+", "-", "*"), wraps):
+        values += [
+            t.calculate(wrap(t.calculate(a, one, b)), two, c),
+            t.calculate(t.calculate(wrap(a), one, b), two, c),
+            wrap(t.calculate(t.calculate(a, one, b), two, c)),
+            t.calculate(c, two, wrap(t.calculate(a, one, b))),
+            t.calculate(wrap(t.calculate(c, two, a)), one, b),
+        ]
+    conditions = [t.compare(value, ">", t.MIN) for value in values]
+    p, q, r = t.has(1, 2), t.among(t.SUM, 9, 10), t.compare(2, "<", t.MAX, "<", 6)
+    tests = [lambda v: v, t.negate, t.prev, lambda v: t.compare(t.total(v), ">=", 2)]
+    for one, two, wrap in product((t.both, t.either), (t.both, t.either), tests):
+        conditions += [one(wrap(two(p, q)), r), one(p, wrap(two(q, r))), wrap(one(p, two(q, r)))]
+        conditions += [one(two(wrap(p), q), r), one(p, two(q, wrap(r)))]
+    assert_unambiguous(conditions, dice, (None,), Writer(None, dice, (0,), 3).probes)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@examples(60)
+@given(cards())
+def test_any_card_reads_as_sentences(language, card):
+    with speaking(language):
+        said = words(card.goal, card.fields["dice"], card.rolls, card.keep, card.players)
+    assert said[0].isupper() and said.endswith(".")
+    assert said.count("(") == said.count(")")
+    assert not set(said) & set("=<>*%_/")
+
+
+@pytest.mark.usefixtures("each_language")
+def test_deep_goals_stay_short():
+    chain = "sum"
+    for _ in range(40):
+        chain = f"total(0 < {chain} < 9)"
+    for goal in (f"{chain} > 1", " + ".join(["sum"] * 95) + " > 1"):
+        assert len(words(goal)) < 10 * len(goal)

@@ -1,0 +1,144 @@
+import csv
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+
+from balance.dice.dice import parse_dice
+from balance.explain.traps import task_warnings
+from balance.goals.parse import parse_goal
+from balance.odds.solve import given_odds, solve_task
+from balance.odds.task import Task, parse_keep, parse_players, parse_rolls, seats_for
+from tests.oracle.cards import cards, examples
+
+ROOT = Path(__file__).parents[2]
+
+
+def warnings(goal, dice=2, rolls=3, keep="no", players=1):
+    task = Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), parse_keep(keep))
+    return task_warnings(task, solve_task(task, players))
+
+
+def fixes(found):
+    return [fix for warning in found for fix in re.findall(r'write "([^"]*)"', warning)]
+
+
+@pytest.mark.parametrize(
+    ("goal", "fields", "fix"),
+    [
+        ("total(sum) <= 8", {"dice": 1}, "finally total(sum) <= 8"),
+        ("9 > total(sum)", {}, "finally 9 > total(sum)"),
+        ("not has(1)", {}, "every not has(1)"),
+        ("count(6) == 0", {}, "every count(6) == 0"),
+        ("call x in 1..6: not has(x)", {}, "call x in 1..6: every not has(x)"),
+        ("total(count(6)) >= 2", {"keep": "lock"}, "count(6) >= 2"),
+        ("least total(sum)", {"players": 2}, "finally least total(sum)"),
+        ("total(sum) > 21", {"players": 3}, "relay total(sum) > 21"),
+        ("most count(6)", {"players": 2}, "most count(6) if has(6)"),
+        ("most pairs unless sum == 7", {"players": 2}, "most pairs if pairs > 0 unless sum == 7"),
+        (
+            "most pairs if has(1) or has(2)",
+            {"players": 2},
+            "most pairs if (has(1) or has(2)) and pairs > 0",
+        ),
+    ],
+)
+def test_a_trap_names_a_fix_that_is_no_trap(goal, fields, fix):
+    found = warnings(goal, **fields)
+    assert len(found) == 1 and fixes(found) == [fix]
+    assert warnings(fix, **fields) == ()
+
+
+def test_the_share_won_with_zero():
+    assert f"{(5 / 6) ** 6:.0%}" in warnings("most count(6)", 3, 1, players=2)[0]
+
+
+@pytest.mark.parametrize(
+    ("goal", "fields", "said"),
+    [
+        ("sum > 12", {}, "can never be won; check"),
+        ("has(7)", {}, "can never be won, and no die of 2d6 can show 7"),
+        ("count(6, 7) >= 1", {}, "no die of 2d6 can show 7"),
+        ("call x in 0..6: has(x)", {}, "can show 0"),
+        ("has(1) then has(2)", {"rolls": 1}, "set rolls to 2 or more"),
+        ("sum > prev(sum)", {"rolls": 1}, "no earlier throw"),
+        ("sum == 2 unless has(1)", {}, '"unless" is judged first'),
+        ("relay roll == 2", {"rolls": 1, "players": 2}, "only by another"),
+        ("sum >= 2", {}, "always met on the first roll"),
+        ("sum >= 2", {"rolls": 1}, "cannot be lost"),
+        ("has(6)", {"dice": 1, "rolls": "unlimited"}, "in the end, after 6.0 rolls"),
+        ("most sum", {}, "no rival"),
+        ("has(6) and has(6)", {}, "has(6, 6)"),
+        ("call x in 1..6: has(6)", {}, "never uses the call"),
+        ("kind == 10", {"dice": "10d20", "rolls": 1}, "no sampled attempt was won"),
+        ("has(6)", {"dice": 3, "players": 3}, "needs 9 dice"),
+        ("relay has(6)", {"keep": "yes", "players": 2}, "no keeping"),
+    ],
+)
+def test_other_warnings(goal, fields, said):
+    (found,) = warnings(goal, **fields)
+    assert said in found
+
+
+@pytest.mark.parametrize(
+    ("goal", "fields"),
+    [
+        ("not has(1)", {"rolls": 1}),
+        ("total(sum - 7) <= -3", {}),
+        ("total(sum) <= 15 and roll == 3", {}),
+        ("total(sum) >= 12", {"dice": 1, "keep": "yes"}),
+        ("least abs(total(sum) - 10)", {"players": 2}),
+        ("least count(6)", {"players": 2}),
+        ("most count(6)", {"dice": 5, "keep": "yes", "players": 2}),
+        ("call x in 1..6: has(x + 1)", {}),
+    ],
+)
+def test_no_false_alarm(goal, fields):
+    assert warnings(goal, **fields) == ()
+
+
+def test_given_odds_say_nothing_about_the_goal():
+    task = Task(parse_goal("sum >= 9"), parse_dice(2), 2)
+    assert task_warnings(task, given_odds(Fraction(1), 1)) == ()
+
+
+@pytest.mark.parametrize(
+    ("deck", "warned"), [("zocken", set()), ("draft", {"light-luggage", "thin-ice", "stampede"})]
+)
+def test_starter_decks(deck, warned):
+    rows = csv.DictReader((ROOT / "cards" / f"{deck}.csv").read_text("utf-8-sig").splitlines())
+    assert warned == {
+        row["id"]
+        for row in rows
+        if warnings(
+            *(row[field] for field in ("goal", "dice", "rolls", "keep")),
+            seats_for(parse_players(row["players"]), 4),
+        )
+    }
+
+
+def test_the_documented_traps():
+    cards_with = {
+        "several rolls": {},
+        "keeping": {"keep": "yes"},
+        "several players": {"players": 2},
+    }
+    traps = (ROOT / "docs" / "goals.md").read_text("utf-8").split("## Traps")[1]
+    rows = re.findall(r"^\| `(.+?)` \| (.+?) \| .+ \| `(.+?)`", traps, re.MULTILINE)
+    assert len(rows) == 6
+    for goal, card, fix in rows:
+        assert fix in fixes(warnings(goal, **cards_with[card]))
+
+
+@examples(100)
+@given(cards())
+def test_any_card_gets_fixes_that_are_goals(card):
+    found = warnings(card.goal, **card.fields)
+    for fix in fixes(found):
+        assert parse_goal(fix) != parse_goal(card.goal)
+    task = Task(parse_goal(card.goal), parse_dice(card.fields["dice"]), card.rolls, card.keep)
+    p = solve_task(task, card.players).p
+    assert any("never be won" in warning for warning in found) == (p == 0)
+    assert any("cannot be lost" in warning for warning in found) == (p == 1)

@@ -1,0 +1,41 @@
+import pytest
+
+from balance.errors import BalanceError
+from balance.gate.drift import diff
+
+
+def test_decks_and_baselines_give_the_same_changes_largest_first(project, tmp_path):
+    old_deck, old_baseline = tmp_path / "old.csv", tmp_path / "old.json"
+    old_deck.write_text(project.tasks.read_text())
+    old_baseline.write_text(project.baseline.read_text())
+    project.edit(project.tasks, "1,4,1,1,no", "1,4,1,2,no")
+    project.edit(project.tasks, "1,3,1,1,no", "1,3,1,3,no")
+    project.update()
+    for old in (old_deck, old_baseline):
+        for new in (project.tasks, project.baseline):
+            assert [each.message for each in diff(old, new).changes if each.card] == [
+                "even: rolls 1 → 3: 50.0% → 87.5%",
+                "six: rolls 1 → 2: 16.7% → 30.6%",
+            ]
+
+
+def test_a_change_at_one_table_size_is_seen(project, tmp_path):
+    other = tmp_path / "other.json"
+    text = project.baseline.read_text()
+    line = next(line for line in text.splitlines() if line.strip().startswith('"all"'))
+    last = line.split("]]")[0].rsplit(" ", 1)[1]
+    other.write_text(text.replace(f"{last}]]", "0.5]]", 1))
+    (change,) = diff(project.baseline, other).changes
+    assert change.effect.endswith("50.0% for seat 5 at a table of 6")
+
+
+def test_baselines_of_other_tables_say_what_is_not_compared(project, tmp_path):
+    project.update(players=3, baseline=tmp_path / "three.json")
+    found = diff(project.baseline, tmp_path / "three.json")
+    assert found.changes == ()
+    assert "not compared" in found.notes[0]
+
+
+def test_decks_of_two_kinds_are_refused(project):
+    with pytest.raises(BalanceError, match="one kind"):
+        diff(project.tasks, project.clues)

@@ -1,0 +1,273 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from balance.decks.deck import TaskDeck
+from balance.decks.settings import load_settings
+from balance.errors import BalanceError
+from balance.games.zocken.card import Basis
+from balance.gate.baseline import read_baseline
+from balance.gate.check import check
+from balance.gate.drift import diff
+from balance.odds.solve import Odds
+
+
+def test_the_starter_decks_pass_strictly():
+    settings = load_settings(Path(__file__).parents[2] / "cards/balance.toml")
+    assert check(settings=settings, strict=True, seed=1).findings == ()
+
+
+def test_harmless_edits_pass(project, tmp_path, monkeypatch):
+    project.edit(project.tasks, "kind >= 2", "distinct < 3")
+    project.edit(project.tasks, "Six,Roll a six", "Sixer,Throw a 6")
+    for deck in (project.tasks, project.clues):
+        header, *rows = deck.read_text().splitlines()
+        deck.write_text("\r\n".join([header, *reversed(rows)]), encoding="utf-8-sig")
+    project.tasks.rename(tmp_path / "renamed.csv")
+    project.edit(project.config, "tasks.csv", "renamed.csv")
+    monkeypatch.chdir(tmp_path.parent)
+    assert project.check("zocken.round_limit=300", seed=7).passed
+    assert project.found("warning") == {("text_changed", "six")}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("1,4,1,1,no", "1,4,1,2,no", ("odds_drift", "six")),
+        ("1,4,1,1,no", "1,1,1,1,no", ("chips_drift", "six")),
+        ("has(6),8", "has(6),9", ("copies_drift", "six")),
+        ("has(6)", "sum > 6", ("impossible", "six")),
+        ("has(6)", "sum > 0", ("certain", "six")),
+        ("1,1,no,has(6)", "3,1,no,sum == 18", ("odds_range", "six")),
+        ("Roll a pair,1,2", "Roll a pair,1,9", ("reward_order", "pair")),
+        ("wins,2,", "wins,all,", ("odds_drift", "duel")),
+        ("six,Six", "seis,Six", ("card_added", "seis")),
+        ("six,Six", "seis,Six", ("card_removed", "six")),
+        ("1,1,no,has(6)", "1,9,no,has(6)", ("game_drift", None)),
+    ],
+)
+def test_an_edit_to_a_task_fails(project, old, new, expected):
+    project.edit(project.tasks, old, new)
+    assert expected in project.found("new")
+
+
+def test_a_finding_has_its_place_and_cause(project):
+    project.edit(project.tasks, "1,4,1,1,no", "1,4,1,2,no")
+    (found,) = (each for each in project.check().failures if each.rule == "odds_drift")
+    assert (found.deck, found.row) == (project.tasks, 2)
+    assert found.message == "six: rolls 1 → 2: 16.7% → 30.6%"  # 1/6, and 1 - (5/6)^2
+    assert ("odds_drift", "six") not in project.found("new", "check.odds_tolerance=0.2")
+
+
+def test_a_giveaway_clue_fails(project):
+    project.edit(project.clues, "weak", "0.95")
+    assert {("clue_drift", "Owl"), ("swingy", "Owl")} <= project.found("new")
+
+
+def test_a_cheaper_action_fails_though_no_bot_buys_it(project):
+    assert [each.message for each in project.check("zocken.swap_cost=2").failures] == [
+        "zocken.swap_cost 3 → 2"
+    ]
+
+
+def test_known_findings_fail_only_when_strict(project):
+    accepted = project.update("check.min_odds=0.2").accepted
+    assert [(each.rule, each.card) for each in accepted] == [("odds_range", "six")]
+    assert project.check("check.min_odds=0.19").passed  # worded differently
+    assert not project.check("check.min_odds=0.2", strict=True).passed
+    assert ("fixed", "six") in project.found("warning")
+
+
+def test_a_finding_at_its_limit_does_not_flicker(project):
+    def broken(limit, **options):
+        findings = project.check(f"check.max_rounds={limit}", **options).findings
+        return any(each.rule == "game_length" and each.kind == "tasks" for each in findings)
+
+    low, high = 3, 100
+    for _ in range(12):
+        middle = (low + high) / 2
+        low, high = (middle, high) if broken(middle) else (low, middle)
+    assert all(broken(low, seed=seed) and not broken(high, seed=seed) for seed in range(6))
+
+
+def test_sampling_that_refutes_the_solver_fails(project, monkeypatch):
+    honest = Odds.sample
+    monkeypatch.setattr(Odds, "sample", lambda *args: replace(honest(*args), hits=0))
+    assert ("agreement", "even") in project.found("new")
+
+
+def test_excuses_waive_one_rule_and_go_stale(project):
+    project.excuse(card="six", rule="odds_range", reason="the jackpot")
+    project.excuse(card="sixx", rule="certain", reason="a typo")
+    assert project.found("excused", "check.min_odds=0.2") == {("odds_range", "six")}
+    assert project.found("warning") == {("stale_excuse", "six"), ("stale_excuse", "sixx")}
+
+
+@pytest.mark.parametrize(
+    ("fields", "fault"),
+    [
+        ({"card": "six", "rule": "certain"}, "no reason"),
+        ({"card": "six", "rule": "certian", "reason": "x"}, 'did you mean "certain"'),
+        ({"rule": "certain", "reason": "x"}, "names no card"),
+        ({"card": "six", "rule": "certain", "why": "x"}, "card, rule and reason"),
+    ],
+)
+def test_a_faulty_excuse_is_refused(project, fields, fault):
+    project.excuse(**fields)
+    with pytest.raises(BalanceError, match=fault):
+        project.check()
+
+
+def test_drift_is_measured_at_the_baselines_table(project):
+    findings = project.check("check.bots=smart", players=3).findings
+    assert not [each for each in findings if each.rule.endswith("drift")]
+    assert "baseline_differs" in {each.rule for each in findings}
+    project.edit(project.clues, "weak", "fair")
+    assert ("clue_drift", "Owl") in project.found("new", players=3)
+
+
+def test_a_deck_lost_from_the_settings_fails_but_a_chosen_one_passes(project):
+    assert project.check(paths=[project.tasks]).passed
+    assert not project.update(paths=[project.tasks]).written
+    project.edit(project.config, 'clues = "clues.csv"\n', "")
+    assert project.found("new") == {("deck_removed", None)}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"), [(",8", ",1", "too small"), ("1,4,", "1,,", "chips")]
+)
+def test_a_deck_that_cannot_be_played_is_still_checked(project, old, new, why):
+    project.edit(project.tasks, old, new)
+    deck = project.update().check.decks[0]
+    assert why in dict(deck.skipped)["seat_advantage"]
+    assert "odds_drift" in deck.rules
+
+
+def test_no_deck_no_ids_and_no_cards_are_refused(project):
+    with pytest.raises(BalanceError, match="no deck to check"):
+        check(baseline=project.baseline)
+    project.tasks.write_text("name,dice,goal\nSix,1,has(6)\n")
+    with pytest.raises(BalanceError, match="no id column"):
+        project.check()
+    project.tasks.write_text("id,dice,goal\n")
+    with pytest.raises(BalanceError, match="no cards"):
+        project.check()
+
+
+def test_a_stale_excuse_suggests_only_cards_under_its_rule(project):
+    for card, rule in (("sixx", "certain"), ("Owls", "certain"), ("Owl", "impossible")):
+        project.excuse(card=card, rule=rule, reason="x")
+    project.excuse(card="Owl", rule="swingy", reason="x")
+    project.excuse(rule="unfinished", reason="x")
+    stale = [each for each in project.check().findings if each.rule == "stale_excuse"]
+    no_card = "but no card under that rule has this id;"
+    assert [each.message for each in stale] == [
+        f'An excuse from certain names "sixx", {no_card} did you mean "six"?',
+        f'An excuse from certain names "Owls", {no_card} delete the excuse.',
+        f'An excuse from impossible names "Owl", {no_card} delete the excuse.',
+        "Owl does not break swingy. Delete its excuse.",
+        "The deck does not break unfinished. Delete its excuse.",
+    ]
+    assert not any(each.reason for each in stale)  # or it would read as excused
+
+
+def test_a_sampled_card_raises_no_false_alarm_but_an_edit_is_caught(project, monkeypatch):
+    project.edit(project.tasks, "1,4,1,1,no,has(6)", "1,4,10d20,1,no,kind >= 3")
+    quick = "check.games=0", "check.chance_drift=0"
+    project.update(*quick)
+    assert '"method": "sampled"' in project.baseline.read_text()
+    for seed in range(1, 5):
+        assert project.check(*quick, seed=seed).passed
+    # The run's seed leaves such a card alone, so roll it afresh as a new release might.
+    honest, seen = TaskDeck.solve, set()
+
+    def afresh(deck, players):
+        solved = honest(deck, players, basis=Basis(seed=len(seen)))
+        seen.add(solved[0].odds.p)
+        return solved
+
+    monkeypatch.setattr(TaskDeck, "solve", afresh)
+    assert all(project.check(*quick).passed for _ in range(4))
+    assert len(seen) == 4
+    project.edit(project.tasks, "10d20", "11d20")
+    assert ("odds_drift", "six") in project.found("new", "check.games=0")
+
+
+@pytest.mark.parametrize(
+    ("id", "row"),
+    [("six", "1,4,{}kind >= 3"), ("duel", "2,2,{}most sum"), ("all", "all,3,{}most sum")],
+)
+def test_keeping_on_a_one_roll_card_drifts_by_its_extra_roll(project, id, row):
+    project.edit(project.tasks, "1,4,1,1,no,has(6)", "1,4,3,1,no,kind >= 3")
+    project.update("check.games=0")
+    dice = 3 if id == "six" else 2
+    project.edit(project.tasks, row.format(f"{dice},1,no,"), row.format(f"{dice},1,yes,"))
+    (found,) = project.check("check.games=0").failures
+    assert (found.rule, found.card) == ("odds_drift", id)
+    assert found.message.startswith(f"{id}: keep no → yes: ")
+    assert found.message.endswith(" with the extra roll")
+
+
+def test_messages_give_the_name_beside_the_id(project):
+    project.edit(project.tasks, "six,Six", "six,Lucky one")
+    project.update("check.games=0")
+    project.edit(project.tasks, "has(6)", "sum > 6")
+    found = [each for each in project.check("check.games=0").failures if each.card == "six"]
+    assert {"impossible", "odds_drift"} <= {each.rule for each in found}
+    assert all(each.message.startswith("six (Lucky one)") for each in found)
+    project.edit(project.tasks, "six,Lucky one", "seis,Seis")
+    assert "six (Lucky one): card removed" in str(project.check("check.games=0").failures)
+
+
+@pytest.mark.parametrize(
+    ("setting", "other"),
+    [
+        ("reader_points=1,2,3,4,5,6", "reader_points=1,2,3,4,5,5"),
+        ("reader_points=1,2,3,4,5,6,7,8", "reader_points=1"),
+        ("solver_points=5,4,3,2,1,0", "solver_points=5,4,3,2,1"),
+        ("unsolved_points=6", "unsolved_points=0"),
+    ],
+)
+def test_a_default_written_out_is_no_drift(project, setting, other):
+    assert project.check(f"guessing.{setting}").passed
+    assert ("rules_drift", None) in project.found("new", f"guessing.{other}")
+    project.update(f"guessing.{setting}")
+    assert project.check().passed
+
+
+def test_a_card_that_loses_its_goal_fails(project):
+    project.edit(project.tasks, "1,4,1,1,no,has(6),8", ",,,,,,")
+    (found,) = (each for each in project.check().failures if each.card == "six")
+    assert (found.rule, found.row) == ("card_removed", 2)
+    assert "lost its goal" in found.message
+
+
+def test_a_card_without_copies_is_in_no_ranking_and_no_game(project):
+    games = read_baseline(project.baseline)[0].games
+    project.edit(project.tasks, "duel,Duel", "spare,Spare,,1,40,1,1,no,sum > 1,0\nduel,Duel")
+    assert project.found("new") == {("card_added", "spare")}
+    project.baseline.unlink()
+    project.update()
+    assert read_baseline(project.baseline)[0].games == games
+
+
+def test_given_odds_that_outlive_their_card_are_warned_of(project):
+    project.tasks.write_text("id,text,players,chips,dice,rolls,odds\nstack,Stack,all,3,5,1,0.3\n")
+    project.update()
+    assert len(read_baseline(project.baseline)[0].tasks["stack"].odds) == 1
+    assert ("stale_odds", "stack") in project.found("warning", players=3)
+    project.edit(project.tasks, "Stack,all,3,5,1", "Pile up,all,3,4,2")
+    assert project.found("warning") == {("stale_odds", "stack"), ("text_changed", "stack")}
+    said = diff(project.baseline, project.tasks).warnings[1].message
+    assert "dice 5d6 → 4d6, rolls 1 → 2, and its given odds did not change" in said
+    project.edit(project.tasks, "0.3", "0.4")
+    assert (project.found("new"), project.found("warning")) == ({("odds_drift", "stack")}, set())
+
+
+def test_a_column_that_looks_like_keep_is_warned_of(project):
+    project.edit(project.tasks, "keep", "guardar")
+    (found,) = (each for each in project.check().findings if each.rule == "unread_column")
+    assert (found.row, '--column "keep=guardar"' in found.message) == (1, True)
+    assert project.check("columns.keep=guardar").passed
+    assert ("unread_column", None) not in project.found("warning", "columns.keep=")

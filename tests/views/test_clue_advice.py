@@ -1,0 +1,60 @@
+import json
+
+from balance.analysis.clues import ClueAnalysis
+from balance.analysis.run import Run
+from balance.decks.read.load import load_deck
+from balance.decks.settings import Settings
+from balance.games.guessing.rules import GuessingRules
+from balance.text.language import speaking
+from balance.views.clues.scores import clue_findings
+from balance.views.report import headline
+
+
+def study(tmp_path, cards, **rules):
+    path = tmp_path / "deck.json"
+    path.write_text(json.dumps(cards))
+    settings = Settings(guessing=GuessingRules(**rules))
+    return ClueAnalysis(load_deck(path), Run(settings=settings, players=4, trials=0, seed=1))
+
+
+def card(answer, strengths):
+    clues = [f"{answer[::-1]}x{at}" for at in range(len(strengths))]
+    return {"answer": answer, "category": "thing", "clues": clues, "strengths": strengths}
+
+
+def test_the_headline_counts_folded_cards_once(tmp_path):
+    cards = [card(f"Card{at}", [0.001] * 5) for at in range(30)]
+    for each in cards[10:]:
+        each["clues"][0] = each["answer"]
+    assert headline(clue_findings(study(tmp_path, cards))).text.startswith("30 cards to fix")
+
+
+def test_a_rewrite_that_is_not_enough_says_so(tmp_path):
+    (found,) = clue_findings(study(tmp_path, [card("Owl", [0.001] * 5)]))
+    assert "not enough: the card would then be too hard" in found.detail
+
+
+def test_a_printed_card_may_build_up_to_its_last_clue(tmp_path):
+    cards = [card("Tea", [0.02, 0.05, 0.1, 0.3, 0.7])]
+    assert study(tmp_path, cards, order="printed").verdicts["Tea"].verdict == "ok"
+    strict = study(tmp_path, cards, order="printed", hard_above=0.65)
+    assert strict.verdicts["Tea"].verdict == "too_hard"
+
+
+def test_a_verdict_on_default_strengths_says_so(tmp_path):
+    (found,) = clue_findings(study(tmp_path, [{"answer": "Owl", "clues": ["Hoot", "Night"]}]))
+    assert "rests on the default strength of 10%" in found.message
+
+
+def test_a_repeated_card_is_named_once(tmp_path):
+    names = study(tmp_path, [card("Owl", [0.1])] * 2).names
+    assert list(names.values()) == ["Owl", "Owl (2)"]
+
+
+def test_german_findings_keep_the_writers_text_and_use_decimal_commas(tmp_path):
+    owl = card("Owl", [0.001] * 5)
+    owl["clues"][0] = "An owl {hoots}"
+    with speaking("de"):
+        verdict, fault = clue_findings(study(tmp_path, [owl]))
+    assert verdict.message.startswith("Owl ist zu schwer: 98,8% der Runden")
+    assert fault.message.endswith("Hinweis 1, „An owl {hoots}“, enthält die Lösung.")

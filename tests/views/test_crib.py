@@ -1,0 +1,50 @@
+"""Every example in the crib and in the manual is run."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from balance.cli.workbench import goals
+from balance.dice.dice import parse_dice
+from balance.goals.meaning import KEYWORDS, WORDS
+from balance.odds.solve import solve
+from balance.views.tasks import goal_language as crib
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "goals.md").read_text("utf-8")
+IN_MANUAL = re.findall(r"^\| `([^`]+)` \| (\d+) \|", MANUAL, re.MULTILINE)
+ONE_THROW = "+".join(f"d{{{face}}}" for face in crib.THROW)  # dice with one side each
+
+
+@pytest.mark.parametrize(("value", "gives"), [*(row[:2] for row in crib.VALUES), *IN_MANUAL])
+def test_values(value, gives):
+    assert solve(f"{value} == {gives}", ONE_THROW).p == 1
+
+
+def test_the_manual_has_the_same_throw_and_values():
+    assert f"the throw {' '.join(map(str, crib.THROW))}." in MANUAL
+    assert {value for value, _ in IN_MANUAL} == {row[0] for row in crib.VALUES}
+
+
+@pytest.mark.parametrize("condition", [row[0] for row in crib.CONDITIONS])
+def test_conditions(condition):
+    assert solve(condition, ONE_THROW).p == 1
+
+
+def test_goals_can_be_won_and_lost():
+    manual = re.findall(r"^\| `[^|]+` \| `([^`]+)` \|", MANUAL.split("## Goals")[1], re.MULTILINE)
+    assert len(manual) >= 10
+    for goal in manual:
+        assert 0 < solve(goal, 2 if "prev" in goal or "total" in goal else 4, 3, players=2).p < 1
+    for goal, _ in (*crib.HISTORY, *crib.GOALS, *crib.TABLE_GOALS):
+        assert 0 < solve(goal, 2, 3, players=2).p < 1
+
+
+def test_it_fits_one_screen_and_has_every_word(capsys):
+    goals()
+    text = capsys.readouterr().out
+    lines = text.splitlines()
+    assert len(lines) <= 45 and max(map(len, lines)) <= 80
+    assert {*WORDS, *KEYWORDS} <= set(re.findall(r"\w+", text))
+    dice = re.search(r"Dice: (.*?)  ", text)[1].split(", ")
+    assert [parse_dice(each).count for each in dice] == [5, 5, 3, 3, 4]

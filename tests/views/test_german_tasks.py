@@ -1,0 +1,64 @@
+"""A task deck in German: its own names, decimal commas, and nothing kept from another language."""
+
+import pytest
+
+from balance.analysis.run import plan
+from balance.analysis.tasks import TaskAnalysis
+from balance.decks.read.load import load_deck
+from balance.text.language import speaking
+from balance.views.tasks import odds as meanings
+from balance.views.tasks import rewards
+from balance.views.tasks.rewards import reward_findings
+from tests.views.decks import TASKS, write
+
+DECK = """\
+id,name,name_de,text,text_de,chips,dice,rolls,goal
+six,Six,Sechs,Roll a 6,Eine 6 würfeln,1,1,1,has(6)
+high,High,,,,3,1,1,sum >= 4
+even,Even,,,,3,1,1,sum % 2 == 0
+seven,Seven,Sieben,,,5,1,1,has(7)
+clean,Clean,Sauber,,,2,2,2,not has(1)
+"""
+
+
+@pytest.fixture
+def study(tmp_path):
+    return TaskAnalysis(load_deck(write(tmp_path, "deck.csv", DECK)), plan(4))
+
+
+def test_a_study_answers_in_the_language_of_the_moment(study):
+    def worded():
+        return study.names["six"], study.doubts["clean"], study.meanings["six"].words
+
+    english = worded()
+    with speaking("de"):
+        assert all(german != other for german, other in zip(worded(), english, strict=True))
+        assert (study.names["six"], study.names["high"]) == ("Sechs", "High")
+        assert "Eine 6 würfeln" in meanings.goals(study).for_people().rows[0]
+    assert worded() == english
+
+
+def test_findings_are_german_and_tell_an_impossible_card_once(study):
+    with speaking("de"):
+        found = reward_findings(study)
+    said = "Sechs gelingt in 16,7% der Fälle und bringt 1 Chip; 3 leichtere Karten bringen mehr."
+    assert any(said in f.message for f in found)
+    told = [f.message + f.detail for f in found if f.card == "seven"]
+    assert "".join(told).count("kann nie gewonnen werden") == 1
+
+
+def test_verdicts_are_german_for_people_and_english_for_programs(study):
+    with speaking("de"):
+        table = rewards.rewards(study)
+        at = [row["id"] for row in table.records()].index("six")
+        assert table.records()[at]["verdict"] == "underpaid"
+        assert "unterbezahlt" in table.for_people().rows[at]
+
+
+def test_german_has_the_same_findings_as_english(tmp_path):
+    study = TaskAnalysis(load_deck(write(tmp_path, "tasks.csv", TASKS)), plan(4))
+    english = reward_findings(study)
+    with speaking("de"):
+        german = reward_findings(study)
+    assert [(f.level, f.card) for f in german] == [(f.level, f.card) for f in english]
+    assert "leichtere Karten" in next(f.message for f in german if f.card == "snake")

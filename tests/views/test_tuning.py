@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import pytest
+
+from balance.analysis.run import plan
+from balance.commands.cards import rewards_table
+from balance.commands.tune import brief_for, tune, tuning_answer
+from balance.decks.read.load import load_deck, starter_path
+from balance.decks.write.edit import tuned_cells, write_deck
+from balance.dice.dice import parse_dice
+from balance.errors import BalanceError
+
+DRAFT = load_deck(starter_path("draft.csv"))
+
+
+def typed(tmp_path, text):
+    (tmp_path / "deck.csv").write_text(text)
+    return load_deck(tmp_path / "deck.csv")
+
+
+def answer(deck, out=None, vary="", limit=None, games=1000):
+    run = plan(4)
+    return tuning_answer(
+        deck, run, brief_for(run, vary, limit, games, "simple"), out, False
+    ).document
+
+
+def said(document):
+    return " ".join(finding["message"] for finding in document["findings"])
+
+
+def test_by_default_only_the_flagged_chips_change(tmp_path):
+    changes = tune(DRAFT, tmp_path / "out.csv", games=0)
+    tuned = load_deck(tmp_path / "out.csv")
+    assert set(changes.id) == set(rewards_table(DRAFT).query("verdict != 'ok'").id)
+    assert set(rewards_table(tuned).verdict) == {"ok"}
+    for old, new in zip(DRAFT.sheet.rows, tuned.sheet.rows, strict=True):
+        assert old.cells[:4] + old.cells[5:] == new.cells[:4] + new.cells[5:]
+
+
+def test_a_small_unpriced_deck_gets_a_chips_column(tmp_path):
+    document = answer(typed(tmp_path, "id,odds\na,5%\nb,90%\n"), tmp_path / "out.csv", "dice")
+    assert (tmp_path / "out.csv").read_text() == "id,odds,chips\na,5%,5\nb,90%,1\n"
+    assert "too small to deal" in said(document)
+
+
+def test_what_locks_and_limits_leave_is_said(tmp_path):
+    rows = "id,odds,chips,locked\na,10%,1,x\nb,30%,3,{}\nc,50%,2,\n"
+    assert "locked cards a and b are out of order" in said(
+        answer(typed(tmp_path, rows.format("x")))
+    )
+    document = answer(typed(tmp_path, rows.format("")), limit=1)
+    assert "Keeping a locked takes 1 more change" in said(document)
+    assert "limit of 1 change leaves" in said(document)
+    assert len(document["changes"]) == len(document["after"]["conflicts"]) == 1
+    with pytest.raises(BalanceError, match="row 3, column locked"):
+        typed(tmp_path, rows.format("maybe"))
+
+
+@pytest.mark.parametrize("header", ["id,dice,goal", "id,dice,goal,rolls,keep"])
+def test_a_varied_card_is_written_so_that_it_loads(tmp_path, header):
+    end = ",1," * ("rolls" in header)
+    deck = typed(tmp_path, f"{header}\na,2W8,has(6){end}\nb,1,has(6){end}\n")
+    first, second = deck.cards
+    cards = (replace(first, task=replace(first.task, dice=parse_dice("3d8"), rolls=2)), second)
+    write_deck(deck, tmp_path / "out.csv", tuned_cells(deck, cards))
+    assert load_deck(tmp_path / "out.csv").cards == cards
+    assert "3W8" in (tmp_path / "out.csv").read_text()
+
+
+def test_varying_evens_out_the_draft_within_a_limit(tmp_path):
+    document = answer(DRAFT, tmp_path / "out.csv", "dice,rolls", limit=3, games=20_000)
+    before, after = document["before"], document["after"]
+    assert after["effect_spread"]["high"] < before["effect_spread"]["low"]
+    assert min(after["hard_cards"], after["easy_cards"]) >= 4
+    assert [change["rewrite_text"] for change in document["changes"]] == [True] * 3
+    written = load_deck(tmp_path / "out.csv")
+    assert [each.odds.p for each in written.solve(4)] == [card["p"] for card in after["cards"]]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"vary": "goal"}, {"max_changes": -1}, {"bots": "smrt"}, {"vary": "dice", "games": 0}],
+)
+def test_bad_options_write_nothing(tmp_path, options):
+    with pytest.raises(BalanceError):
+        tune(DRAFT, tmp_path / "out.csv", **options)
+    assert not list(tmp_path.iterdir())
