@@ -4,6 +4,7 @@ import hashlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,15 +16,101 @@ FALSE_ALARM_RATE = 1e-6  # for a whole run, so it is shared out among the run's 
 # A report tests in parts: each deck's cross-check, its verdicts and its whole games.
 PARTS_OF_A_RUN = 20
 Z95 = 1.959963984540054
+GROUPS = 256  # enough that a jackknife's own noise is about 4% of the interval's width
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A sampled mean with its 95% interval."""
+    """A figure with its 95% interval, which has no width if the figure is exact.
+
+    Its tests say yes only if luck would do that less often than their `rate`.
+    """
 
     value: float
     low: float
     high: float
+    # Set by `of`, for sharper tests. Not fields: those three are what the outputs promise.
+    trials = 0
+    spread = cast(float | None, None)
+
+    @classmethod
+    def of(cls, value: float, trials: int = 0, spread: float | None = None) -> "Estimate":
+        """Exact without `trials`. A chance, or else a mean with the `spread` of one trial."""
+        low = high = value
+        if trials and spread is None:
+            share = wilson(value * trials, trials)
+            low, high = share.low, share.high
+        elif trials and spread is not None:
+            half = Z95 * math.sqrt(_variance(spread, trials))
+            low, high = min(value, max(0.0, value - half)), value + half
+        made = cls(value, low, high)
+        vars(made).update(trials=trials, spread=spread)
+        return made
+
+    @property
+    def exact(self) -> bool:
+        return not self.trials and self.low == self.high
+
+    def above(self, limit: float, rate: float) -> bool:
+        return self.value > limit and self._refutes(limit, rate)
+
+    def below(self, limit: float, rate: float) -> bool:
+        return self.value < limit and self._refutes(limit, rate)
+
+    def differs(self, other: "Estimate", rate: float) -> bool:
+        if other.exact:
+            return self.value != other.value and self._refutes(other.value, rate)
+        if self.exact:
+            return other.differs(self, rate)
+        if self._normal or other._normal:
+            variance = self._variance + other._variance
+            return (self.value - other.value) ** 2 / (2 * variance) > _enough(rate)
+        both = self.trials + other.trials
+        pooled = (self.value * self.trials + other.value * other.trials) / both
+        return self._surprise(pooled) + other._surprise(pooled) > _enough(rate)
+
+    def margin(self, rate: float) -> float:
+        """How far it may be from the truth."""
+        if self.exact:
+            return 0.0
+        if self._normal:
+            return math.sqrt(2 * _enough(rate) * self._variance)
+        pull = 2 * _enough(rate) / self.trials
+        return math.sqrt(pull * self.value * (1 - self.value)) + pull
+
+    def _refutes(self, truth: float, rate: float) -> bool:
+        return self.exact or self._surprise(truth) > _enough(rate)
+
+    def _surprise(self, truth: float) -> float:
+        """Chernoff's exponent, which holds for rare events and for shared wins too."""
+        if self._normal:
+            return (self.value - truth) ** 2 / (2 * self._variance)
+        sides = (self.value, truth), (1 - self.value, 1 - truth)
+        return self.trials * sum(
+            seen * math.log(seen / due) if due > 0 else math.inf for seen, due in sides if seen > 0
+        )
+
+    @property
+    def _normal(self) -> bool:
+        return self.spread is not None or not self.trials
+
+    @property
+    def _variance(self) -> float:
+        if self.spread is None:
+            return (max(self.high - self.value, self.value - self.low) / Z95) ** 2
+        return _variance(self.spread, self.trials)
+
+
+def _variance(spread: float, trials: int) -> float:
+    """Of a mean. A run whose trials all came out alike is still not exact."""
+    return (spread**2 + 50 / trials) / trials
+
+
+Figure = Estimate.of
+
+
+def _enough(rate: float) -> float:
+    return math.log(2 / rate)
 
 
 def rate_per_test(tests: int) -> float:
@@ -74,73 +161,6 @@ def surprising(hits: int, trials: int, chance: float, rate: float) -> bool:
     if ways + hits * math.log(chance) + misses * math.log1p(-chance) >= math.log(rate):
         return False
     return binomial_test(hits, trials, chance) < rate
-
-
-@dataclass(frozen=True)
-class Figure:
-    """Exact without `trials`. A mean has the `spread` of one trial; a chance has None."""
-
-    value: float
-    trials: int = 0
-    spread: float | None = None
-
-    def above(self, limit: float, rate: float) -> bool:
-        return self.value > limit and self._refutes(limit, rate)
-
-    def below(self, limit: float, rate: float) -> bool:
-        return self.value < limit and self._refutes(limit, rate)
-
-    def differs(self, other: "Figure", rate: float) -> bool:
-        if not other.trials:
-            return self.value != other.value and self._refutes(other.value, rate)
-        if not self.trials:
-            return other.differs(self, rate)
-        if self.spread is not None:
-            variance = self._variance + other._variance
-            return (self.value - other.value) ** 2 / (2 * variance) > _enough(rate)
-        both = self.trials + other.trials
-        pooled = (self.value * self.trials + other.value * other.trials) / both
-        return self._surprise(pooled) + other._surprise(pooled) > _enough(rate)
-
-    def margin(self, rate: float) -> float:
-        """How far a sampled chance may be from the truth."""
-        if not self.trials:
-            return 0.0
-        pull = 2 * _enough(rate) / self.trials
-        return math.sqrt(pull * self.value * (1 - self.value)) + pull
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """At 95%; for sampled figures only."""
-        if self.spread is None:
-            share = wilson(self.value * self.trials, self.trials)
-            return share.low, share.high
-        half = Z95 * math.sqrt(self._variance)
-        return max(0.0, self.value - half), self.value + half
-
-    def _refutes(self, truth: float, rate: float) -> bool:
-        return not self.trials or self._surprise(truth) > _enough(rate)
-
-    def _surprise(self, truth: float) -> float:
-        """Chernoff's exponent, which holds for rare events and for shared wins too."""
-        if self.spread is not None:
-            return (self.value - truth) ** 2 / (2 * self._variance)
-        sides = (self.value, truth), (1 - self.value, 1 - truth)
-        return self.trials * sum(
-            seen * math.log(seen / due) if due > 0 else math.inf for seen, due in sides if seen > 0
-        )
-
-    @property
-    def _variance(self) -> float:
-        """Of the mean. A run whose trials all came out alike is still not exact."""
-        return ((self.spread or 0.0) ** 2 + 50 / self.trials) / self.trials
-
-
-def _enough(rate: float) -> float:
-    return math.log(2 / rate)
-
-
-GROUPS = 256  # enough that a jackknife's own noise is about 4% of the interval's width
 
 
 def student(freedom: int) -> float:

@@ -11,7 +11,7 @@ import msgspec
 from balance.decks.write.atomic import write_file
 from balance.errors import BalanceError
 from balance.gate.results import Kind, label
-from balance.statistics import Figure
+from balance.statistics import Estimate
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
@@ -47,16 +47,16 @@ class TaskRecord(_Record, frozen=True, kw_only=True):
         if len(self.trials) not in (0, len(self.odds)):
             raise ValueError("trials do not match odds")
 
-    def chances(self) -> dict[tuple[int, int], Figure]:
+    def chances(self) -> dict[tuple[int, int], Estimate]:
         """By the number of seats that roll, and the seat."""
         trials = self.trials or (0,) * len(self.odds)
         return {
-            (len(row), seat): Figure(chance, count)
+            (len(row), seat): Estimate.of(chance, count)
             for row, count in zip(self.odds, trials, strict=True)
             for seat, chance in enumerate(row)
         }
 
-    def chance(self, players: int) -> Figure:
+    def chance(self, players: int) -> Estimate:
         """The active player's, at this table."""
         chances = self.chances()
         return chances.get((players, 0)) or chances[len(self.odds[0]), 0]
@@ -84,14 +84,14 @@ class ClueRecord(_Record, frozen=True, kw_only=True):
         if len(self.spreads) not in (0, 2 + len(self.guesser_points)):
             raise ValueError("spreads do not match the figures")
 
-    def figures(self) -> dict[str, Figure]:
+    def figures(self) -> dict[str, Estimate]:
         means = {"slots used": self.slots_used, "reader's points": self.reader_points}
         means |= {f"guesser {n}'s points": each for n, each in enumerate(self.guesser_points, 1)}
         spreads = self.spreads or (0.0,) * len(means)
         return {
-            name: Figure(mean, self.trials, spread)
+            name: Estimate.of(mean, self.trials, spread)
             for (name, mean), spread in zip(means.items(), spreads, strict=True)
-        } | {"unsolved": Figure(self.unsolved, self.trials)}
+        } | {"unsolved": Estimate.of(self.unsolved, self.trials)}
 
 
 class GamesRecord(_Record, frozen=True):
@@ -101,11 +101,11 @@ class GamesRecord(_Record, frozen=True):
     rounds_spread: Amount
     unfinished: Chance
 
-    def figures(self) -> dict[str, Figure]:
+    def figures(self) -> dict[str, Estimate]:
         return {
-            "rounds": Figure(self.rounds, self.count, self.rounds_spread),
-            "unfinished": Figure(self.unfinished, self.count),
-        } | {f"wins of seat {n}": Figure(win, self.count) for n, win in enumerate(self.seats)}
+            "rounds": Estimate.of(self.rounds, self.count, self.rounds_spread),
+            "unfinished": Estimate.of(self.unfinished, self.count),
+        } | {f"wins of seat {n}": Estimate.of(win, self.count) for n, win in enumerate(self.seats)}
 
 
 class Known(_Record, frozen=True):

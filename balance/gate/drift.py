@@ -27,7 +27,7 @@ from balance.gate.baseline import (
 from balance.gate.measure import alarm_rate, at_table, measure
 from balance.gate.results import Change, Diff, GateFinding, Kind, chips, few, label, moved, shown
 from balance.gate.upgrades import undone
-from balance.statistics import DEFAULT_SEED, Figure
+from balance.statistics import DEFAULT_SEED, Estimate
 
 DUST = 3e-9  # twice the error of a figure that is no fraction, and its rounding
 CHIP, COPY = 0.05, 0.02  # where one chip or copy ranks among changes in chance
@@ -39,7 +39,7 @@ class Limits:
     check: CheckSettings
     rate: float
 
-    def exceeded(self, old: Figure, new: Figure, dust: float = 0) -> bool:
+    def exceeded(self, old: Estimate, new: Estimate, dust: float = 0) -> bool:
         gap, check, is_chance = abs(new.value - old.value), self.check, old.spread is None
         if not old.trials and not new.trials:
             tolerance = check.odds_tolerance if is_chance else check.points_tolerance
@@ -85,7 +85,7 @@ def _odds_change(
     drifted = [pair for pair in pairs if limits.exceeded(pair[1], pair[2], dust)]
     comparable = tables[0] == players or new.players != "all"
     if not drifted and comparable and old.extra_roll is not None and new.extra_roll is not None:
-        extra = " with the extra roll", Figure(old.extra_roll), Figure(new.extra_roll)
+        extra = " with the extra roll", Estimate.of(old.extra_roll), Estimate.of(new.extra_roll)
         drifted = [extra] if limits.exceeded(extra[1], extra[2], DUST) else []
     unseen = old.exact and new.exact and old.exact != new.exact and not limits.check.odds_tolerance
     if not drifted and not unseen and old.players == new.players:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from balance.decks.columns import PLAIN, Reading
 from balance.decks.settings import RULES
-from balance.statistics import Figure
+from balance.statistics import Estimate
 
 __all__ = [
     "RULES",
@@ -125,15 +125,15 @@ class Update:
 MOST_PLACES = 12
 
 
-def shown(figure: Figure, more_places: int = 0) -> str:
+def shown(figure: Estimate, more_places: int = 0) -> str:
     text = _number(figure, figure.value, more_places)
     if not figure.trials:
         return text
-    low, high = (_number(figure, end, more_places) for end in figure.interval)
+    low, high = (_number(figure, end, more_places) for end in (figure.low, figure.high))
     return f"{text} (sampled, {low.removesuffix('%')}-{high})"
 
 
-def moved(old: Figure, new: Figure) -> str:
+def moved(old: Estimate, new: Estimate) -> str:
     for more in range(MOST_PLACES):
         if _number(old, old.value, more) != _number(new, new.value, more):
             return f"{shown(old, more)} → {shown(new, more)}"
@@ -163,7 +163,7 @@ def chips(count: int | None) -> str:
     return "no reward set" if count is None else f"{count} chip{'' if count == 1 else 's'}"
 
 
-def _number(figure: Figure, value: float, more_places: int) -> str:
+def _number(figure: Estimate, value: float, more_places: int) -> str:
     if figure.spread is None:
         return percent(value, more_places)
     return f"{value:.{2 + more_places}f}"
