@@ -22,5 +22,7 @@ class TooBigError(TaskError):
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A suggestion for a mistyped word, or "" when nothing is near."""
+    from balance.text.language import say  # which raises these errors itself
+
     near = get_close_matches(word.lower(), list(known), n=1)
-    return f'did you mean "{near[0]}"?' if near else ""
+    return say('did you mean "{word}"?', word=near[0]) if near else ""

@@ -1,0 +1,104 @@
+"""What every command starts from: the settings, and the decks that are read with them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeAlias
+
+from balance.analysis.run import Bots, Run, Track, plan
+from balance.decks.settings import Settings, load_settings
+from balance.errors import BalanceError
+from balance.odds.induction import Play
+from balance.text.language import say
+
+if TYPE_CHECKING:  # the readers load only once there is a deck, since `try` needs none
+    from balance.decks.deck import ClueDeck, Deck, TaskDeck
+
+# A file, which gets the settings' expansions, or a loaded deck, which is taken as it is.
+DeckSource: TypeAlias = "str | PathLike[str] | Deck"
+
+
+@dataclass(frozen=True)
+class Project:
+    """A deck that is not named is the settings' deck, or else a starter deck."""
+
+    settings: Settings = field(default_factory=Settings)
+    sheet: str | None = None
+    track: Track | None = None
+    config: Path | None = None  # with `overrides`, where the settings came from
+    overrides: tuple[str, ...] = ()
+
+    @classmethod
+    def load(
+        cls,
+        config: Path | None = None,
+        overrides: Sequence[str] = (),
+        sheet: str | None = None,
+        track: Track | None = None,
+    ) -> Self:
+        return cls(load_settings(config, overrides), sheet, track, config, tuple(overrides))
+
+    @classmethod
+    def of(cls, settings: Settings | None, sheet: str | None = None) -> Self:
+        """For the Python functions, which read no balance.toml unasked."""
+        return cls(settings or Settings(), sheet)
+
+    def plan(
+        self,
+        players: int,
+        trials: int | None = 0,
+        seed: int | None = None,
+        play: Play = "best",
+        *,
+        games: int | None = None,
+        bots: "Bots | None" = None,
+    ) -> Run:
+        return plan(players, trials, seed, self.settings, self.track, play, games=games, bots=bots)
+
+    def task_deck(self, source: "DeckSource | None") -> "TaskDeck":
+        from balance.decks.deck import TaskDeck
+        from balance.decks.read.load import task_deck
+
+        if source is None or isinstance(source, str | PathLike):
+            return task_deck(source, self.settings, self.sheet)
+        if not isinstance(source, TaskDeck):
+            raise BalanceError(
+                say("this needs a task deck from load_deck; clues_table takes a clue deck")
+            )
+        return source
+
+    def clue_deck(self, source: "DeckSource | None") -> "ClueDeck":
+        from balance.decks.deck import ClueDeck
+        from balance.decks.read.load import clue_deck
+
+        if source is None or isinstance(source, str | PathLike):
+            return clue_deck(source, self.settings, self.sheet)
+        if not isinstance(source, ClueDeck):
+            raise BalanceError(
+                say("this needs a clue deck from load_deck; odds_table takes a task deck")
+            )
+        return source
+
+    def decks(self, sources: "Sequence[DeckSource] | None") -> "tuple[Deck, ...]":
+        """Of either kind; a workbook may hold one of each. Loaded decks come first."""
+        from balance.decks.deck import ClueDeck, TaskDeck
+        from balance.decks.read.load import decks
+
+        given = sources or ()
+        paths = [each for each in given if isinstance(each, str | PathLike)]
+        loaded = tuple(each for each in given if isinstance(each, TaskDeck | ClueDeck))
+        if len(paths) + len(loaded) < len(given):
+            raise BalanceError(say('this needs a file, or a deck as from load_deck("cards.csv")'))
+        return loaded + (decks(paths, self.settings, self.sheet) if paths or not given else ())
+
+    def changed(self, changes: Iterable[str]) -> dict[str, Settings]:
+        """The settings with each "KEY=VALUE" of `--compare` on its own, by that text."""
+        changed = {}
+        for change in changes:
+            try:
+                changed[change.strip()] = load_settings(self.config, [*self.overrides, change])
+            except BalanceError as error:
+                message = str(error).replace(f"--set {change}", f"--compare {change}")
+                raise BalanceError(message) from None
+        return changed
