@@ -11,9 +11,6 @@ from balance.games.guessing.lint import Lint, lint_cards
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring import CardScore, ReaderShare, reader_shares, score_cards
 from balance.games.guessing.verdicts import CardVerdict, judge_cards
-from balance.text.language import say
-from balance.views.answer import deck_warnings
-from balance.views.page import Finding
 
 
 @dataclass(frozen=True)
@@ -67,23 +64,3 @@ class ClueAnalysis:
             card.id: told_apart(card) if uses[card.answer] > 1 else card.answer
             for card in self.deck.cards
         }
-
-    def warnings(self) -> list[Finding]:
-        alarms = [
-            Finding(
-                "alarm",
-                say(
-                    "The exact and simulated figures for {name} disagree.",
-                    name=self.names[score.card.id],
-                ),
-                say(
-                    "Luck does not explain the gap. It points to a fault in this program: "
-                    "please report it, and print neither."
-                ),
-                score.card.id,
-                self.deck.name,
-            )
-            for score in self.scores
-            if score.alarm
-        ]
-        return alarms + deck_warnings(self.deck)

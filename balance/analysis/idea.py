@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from balance.analysis.run import Run
-from balance.analysis.tasks import TaskAnalysis, alarms
+from balance.analysis.tasks import TaskAnalysis, examples_of
 from balance.decks.read.values import parse_chance
 from balance.errors import BalanceError, TaskError
+from balance.explain.examples import Examples
 from balance.explain.traps import task_warnings
 from balance.games.zocken.card import (
     SampledCard,
@@ -20,10 +21,7 @@ from balance.games.zocken.card import (
 )
 from balance.games.zocken.variants import Variant
 from balance.goals.syntax import Goal
-from balance.odds.task import seats_for
-from balance.text.numbers import listed
-from balance.views.page import Finding
-from balance.views.tasks.cards import Explanation, explain
+from balance.text.language import say
 
 if TYPE_CHECKING:
     from balance.games.zocken.rewards import Placing
@@ -33,7 +31,7 @@ def parse_target(typed: str | float | Fraction | None) -> Fraction | None:
     try:
         return None if typed is None else parse_chance(str(typed))
     except BalanceError as error:
-        raise BalanceError(f"target: {error}") from None
+        raise BalanceError(say("target: {error}", error=error)) from None
 
 
 @dataclass(frozen=True)
@@ -83,12 +81,8 @@ class IdeaAnalysis:
         return {id: skill_of(each.card, run.players, run.basis) for id, each in self.solved.items()}
 
     @cached_property
-    def meanings(self) -> dict[str, Explanation]:
-        return {
-            id: explain(each.card.task, seats_for(each.card.players, self.run.players))
-            for id, each in self.solved.items()
-            if each.card.task
-        }
+    def examples(self) -> dict[str, Examples]:
+        return examples_of(self.solved)
 
     @cached_property
     def places(self) -> dict[str, "Placing"]:
@@ -122,15 +116,3 @@ class IdeaAnalysis:
             for id, each in self.solved.items()
             if each.card.task
         }
-
-    def warnings(self) -> list[Finding]:
-        """Each is said once, with the variants that it is about unless that is all of them."""
-        about: dict[str, list[str]] = {}
-        for id, texts in self.doubts.items():
-            for text in texts:
-                about.setdefault(text.rstrip("."), []).append(id)
-        found = alarms(self.sampled.values(), str)
-        for text, ids in about.items():
-            where = "" if len(ids) == len(self.variants) else f"For {listed(ids)}."
-            found.append(Finding("warning", f"{text[0].upper()}{text[1:]}.", where))
-        return found

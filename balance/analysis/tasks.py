@@ -4,42 +4,44 @@ The larger parts are imported only then too, so that the other commands start qu
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from balance.analysis.run import Run
 from balance.decks.deck import TaskDeck
 from balance.explain.traps import task_warnings
 from balance.games.zocken.card import SampledCard, Skill, SolvedCard, sample_cards, skill_of
 from balance.games.zocken.card_text import contradictions
-from balance.text import numbers
-from balance.text.language import language, say
-from balance.views.answer import about, casual_notice, deck_warnings, starter_notice
-from balance.views.page import Finding
-from balance.views.table import TEXT, Column, Item
-from balance.views.tasks.cards import card_name, draft_notice, unread_columns
+from balance.text.language import language
 
 if TYPE_CHECKING:
+    from balance.explain.examples import Examples
     from balance.games.zocken.verdicts import Rewards
-    from balance.views.tasks.cards import Explanation
 
 Value = TypeVar("Value")
 
 
-class _Worded(Generic[Value]):
-    """A cached property that holds words, and so is kept once for each language."""
+class _PerLanguage(Generic[Value]):
+    """A cached property that holds text, and so is kept once for each language."""
 
     def __init__(self, work_out: Callable[["TaskAnalysis"], Value]) -> None:
         self.work_out = work_out
 
-    def __get__(self, study: "TaskAnalysis", owner: type) -> Value:
-        known: dict[str, Value] = vars(study)
+    def __get__(self, analysis: "TaskAnalysis", owner: type) -> Value:
+        known: dict[str, Value] = vars(analysis)
         key = f"{self.work_out.__name__}_{language()}"
         if key not in known:
-            known[key] = self.work_out(study)
+            known[key] = self.work_out(analysis)
         return known[key]
+
+
+def examples_of(cards: Mapping[str, SolvedCard]) -> dict[str, "Examples"]:
+    """Winning and losing attempts for each card that has a goal."""
+    from balance.explain.examples import examples
+
+    return {id: examples(c.card.task, len(c.odds.seats)) for id, c in cards.items() if c.card.task}
 
 
 @dataclass(frozen=True)
@@ -74,10 +76,10 @@ class TaskAnalysis:
         self.run.step("Judging rewards")
         return judge_rewards(cards, self.run.players, self.run.settings.rewards, self.run.basis)
 
-    @_Worded
+    @_PerLanguage
     def names(self) -> dict[str, str]:
         """What to call each card: its name, with its id when two share one."""
-        names = {card.id: card_name(card) for card in self.deck.cards}
+        names = {card.id: card.shown_name for card in self.deck.cards}
         uses = Counter(names.values())
         return {id: f"{name} ({id})" if uses[name] > 1 else name for id, name in names.items()}
 
@@ -86,17 +88,11 @@ class TaskAnalysis:
         run = self.run
         return {id: skill_of(each.card, run.players, run.basis) for id, each in self.solved.items()}
 
-    @_Worded
-    def meanings(self) -> dict[str, "Explanation"]:
-        from balance.views.tasks.cards import explain
+    @cached_property
+    def examples(self) -> dict[str, "Examples"]:
+        return examples_of(self.solved)
 
-        return {
-            id: explain(each.card.task, len(each.odds.seats))
-            for id, each in self.solved.items()
-            if each.card.task
-        }
-
-    @_Worded
+    @_PerLanguage
     def doubts(self) -> dict[str, tuple[str, ...]]:
         """Why each goal may not say what was meant. That does not depend on who plays it."""
         casual = self.run.play == "casual"
@@ -106,90 +102,32 @@ class TaskAnalysis:
             if each.card.task
         }
 
+    @_PerLanguage
+    def contradictions(self) -> dict[str, Sequence[str]]:
+        """Where each card's text disagrees with its other cells."""
+        return {card.id: contradictions(card) for card in self.deck.cards}
+
     @cached_property
     def foregone(self) -> set[str]:
         """The cards that can never be won, or never lost."""
         return {id for id, c in self.solved.items() if c.odds.p in (0, 1) and not c.odds.interval}
 
-    @property
-    def manner(self) -> str:
-        """What a title adds when play is not the best."""
-        return say(", with casual play") if self.run.play == "casual" else ""
+    def deck_column(self, id: Any, shown: bool = False) -> Any:
+        from balance.views.tasks.cards import deck_column
 
-    @property
-    def setting(self) -> str:
-        return say("at a table of {players}{manner}", players=self.run.players, manner=self.manner)
-
-    def deck_column(self, id: Callable[[Item], str], shown: bool = False) -> Column[Item]:
-        """Each card's file. If `shown`, people see it too where there are several."""
-        files = {card.id: card.deck or self.deck.name for card in self.deck.cards}
-        heading = say("File") if shown and self.deck.parts else None
-        return Column("deck", heading, TEXT, lambda item: files[id(item)], spare=2)
+        return deck_column(self.deck, id, shown)
 
     def about(self) -> dict[str, object]:
-        return about(self.deck, self.run) | {"play": self.run.play}
+        from balance.views.tasks.cards import about_tasks
+
+        return about_tasks(self)
 
     def notices(self) -> tuple[str, ...]:
-        return (*draft_notice(self.deck), *casual_notice(self.run), *starter_notice(self.deck))
+        from balance.views.tasks.cards import task_notices
 
-    def warnings(self, beside_rewards: bool = False) -> list[Finding]:
-        """Warnings about the file and the goals. The rewards tell of foregone cards themselves."""
-        name = self.deck.name
-        # A goal that is wrong makes every other figure for its card wrong, so these weigh most.
-        goals = [
-            Finding(
-                "warning",
-                f"{self.names[id]}: {text.rstrip('.')}.",
-                card=id,
-                deck=name,
-                weight=2,
-                doubts_goal=True,
-            )
-            for id, texts in self.doubts.items()
-            if not (beside_rewards and id in self.foregone and id in self.in_play)
-            for text in texts
-        ]
-        return [*unread_columns(self.deck), *deck_warnings(self.deck), *goals, *self._texts]
+        return task_notices(self)
 
-    @_Worded
-    def _texts(self) -> list[Finding]:
-        fix = say("The text does not enter into the odds; correct whichever is wrong.")
-        return [
-            Finding(
-                "warning",
-                f"{self.names[card.id]}: {' '.join(found)}",
-                fix,
-                card.id,
-                self.deck.name,
-                weight=2,
-            )
-            for card in self.deck.cards
-            if (found := contradictions(card))
-        ]
+    def warnings(self) -> list[Any]:
+        from balance.views.tasks.cards import input_warnings
 
-    def alarms(self) -> list[Finding]:
-        return alarms(self.sampled, self.names.__getitem__, self.deck.name)
-
-
-def alarms(
-    cards: Iterable[SampledCard], name: Callable[[str], str], deck: str = ""
-) -> list[Finding]:
-    return [
-        Finding(
-            "alarm",
-            say(
-                "{card} is solved as {solved}, but rolling it gave {sampled}.",
-                card=name(each.card.id),
-                solved=numbers.percent(each.odds.p),
-                sampled=numbers.estimate(sample.p, sample.low, sample.high),
-            ),
-            say(
-                "Luck does not explain this gap. It points to a fault in this program: please "
-                "report it, and print neither figure."
-            ),
-            each.card.id,
-            deck,
-        )
-        for each in cards
-        if each.alarm and (sample := each.sample)
-    ]
+        return input_warnings(self)

@@ -17,7 +17,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
 from balance.defaults import PROGRAM
-from balance.render.terminal import printable
+from balance.text.charset import printable
 from balance.text.language import language, say
 from balance.views.page import Page, Points, Prose
 from balance.views.table import Table

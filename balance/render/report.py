@@ -23,9 +23,9 @@ from balance.decks.settings import Settings
 from balance.decks.write.atomic import as_bytes, same_file, write_files
 from balance.defaults import PROGRAM
 from balance.errors import BalanceError
-from balance.render.terminal import printable
 from balance.render.text import as_csv, as_json, page_as_markdown
 from balance.render.xlsx import shown_name
+from balance.text.charset import printable
 from balance.text.language import say
 from balance.views import table as t
 from balance.views.answer import finding_records

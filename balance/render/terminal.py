@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rich.cells import cell_len, chop_cells
 
-from balance.text.charset import legible, without_controls
+from balance.text.charset import legible, printable
 from balance.text.language import say
 from balance.views.page import Block, Findings, Plot, Points, Prose, level_name
 from balance.views.table import Table
@@ -17,11 +17,6 @@ WIDEST_TEXT = 28  # cells; longer names go on in the next line
 NARROWEST_TEXT = 12
 WIDEST_PROSE = 100
 _HEADING_BREAK = re.compile(r"(?<!\d) (?=\D)| (?=\w{6})")  # "Seat 0" and "3 rolls" stay whole
-
-
-def printable(text: str) -> str:
-    """Text without the control codes that would steer a terminal, or signs that it lacks."""
-    return legible(without_controls(text))
 
 
 def as_text(blocks: Iterable[Block], width: int = 80) -> str:

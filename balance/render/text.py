@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
-from balance.render.terminal import printable
+from balance.text.charset import printable
 from balance.text.language import language
 from balance.views.page import Block, Findings, Page, Plot, Points, Prose, level_name
 from balance.views.table import Table

@@ -18,8 +18,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 from balance.decks.write.xlsx import saved
 from balance.defaults import PROGRAM
 from balance.odds.solve import as_float
-from balance.render.terminal import printable
 from balance.text import numbers
+from balance.text.charset import printable
 from balance.text.language import N_, digits, say, speaking
 from balance.text.numbers import Marked
 from balance.views import table as t

@@ -59,3 +59,8 @@ def _stand_in(error: UnicodeError) -> tuple[str | bytes, int]:
 
 
 codecs.register_error(STAND_INS, _stand_in)
+
+
+def printable(text: str) -> str:
+    """Text without the control codes that would steer a terminal, or signs that it lacks."""
+    return legible(without_controls(text))

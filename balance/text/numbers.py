@@ -1,7 +1,7 @@
 """How every number is written for people. Rounding never turns "nearly" into "always"."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -50,6 +50,13 @@ def _places_needed(chance: float | Fraction) -> int:
     gap = float(min(chance, 1 - chance)) * 100
     needed = 1 - math.floor(math.log10(gap)) if 10**-MOST_PLACES <= gap < 1 else 0
     return min(MOST_PLACES, needed)
+
+
+def rough_percent(chance: float) -> str:
+    """For an estimate that cannot tell 99.99% from 99.9999%."""
+    if 0.001 <= chance <= 0.999 or chance in (0, 1):
+        return digits(f"{chance:.1%}")
+    return digits("<0.1%" if chance < 0.5 else ">99.9%")
 
 
 def tick_percent(chance: float) -> str:
@@ -118,10 +125,13 @@ def counted(number: int, one: str, many: str) -> str:
     return f"{whole(number)} {say_for(number, one, many)}"
 
 
-def listed(words: Sequence[str], joint: Literal["and", "or"] = "and", most: int = 4) -> str:
-    """Words as a phrase, cut short when they are many: "a, b, c and 9 more"."""
-    if len(words) > most:
-        words = [*words[: most - 1], say("{count} more", count=whole(len(words) - most + 1))]
+def listed(
+    items: Iterable[object], joint: Literal["and", "or"] = "and", most: int | None = 4
+) -> str:
+    """Items as a phrase, cut short past `most` unless that is None: "a, b, c and 9 more"."""
+    words = list(map(str, items))
+    if most is not None and len(words) > most:
+        words[most - 1 :] = [say("{count} more", count=whole(len(words) - most + 1))]
     last = say("or") if joint == "or" else say("and")
     comma = "; " if any(", " in word for word in words) else ", "
     return f"{comma.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator, ScalarFormatter
 from matplotlib.transforms import Bbox
 
-from balance.render.terminal import printable
 from balance.statistics import Estimate
+from balance.text.charset import printable
 from balance.text.language import N_, digits
 from balance.text.numbers import tick_percent
 

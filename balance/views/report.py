@@ -42,8 +42,10 @@ from balance.views.page import (
 )
 from balance.views.table import TEXT, WHOLE, Column, Table, tabulate
 from balance.views.tasks import odds, rewards
-from balance.views.tasks import odds as meanings
 from balance.views.tasks.assumptions import task_assumptions
+from balance.views.tasks.cards import (
+    task_alarms,
+)
 from balance.views.tasks.players import players_assumptions, players_tables
 from balance.views.tasks.plots import chips_against_odds, exact_against_sampled, odds_by_table_size
 from balance.views.tasks.rewards import reward_findings
@@ -202,7 +204,7 @@ def _task_chapter(study: TaskAnalysis) -> Chapter:
     )
     return Chapter(
         study.deck,
-        (*study.alarms(), *verdicts.warnings),
+        (*task_alarms(study), *verdicts.warnings),
         (*reward_findings(study), *games.findings),
         tuple(section for section in sections if section.blocks),
         task_assumptions(study) + games.assumptions,
@@ -211,7 +213,7 @@ def _task_chapter(study: TaskAnalysis) -> Chapter:
             "rewards": verdicts.document,
             **games.documents,
         },
-        (Section(say("Goals"), (meanings.goals(study),), name),),
+        (Section(say("Goals"), (odds.goals(study),), name),),
         players_tables(study),
         players_assumptions(study),
     )

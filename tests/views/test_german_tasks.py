@@ -6,8 +6,8 @@ from balance.analysis.run import plan
 from balance.analysis.tasks import TaskAnalysis
 from balance.decks.read.load import load_deck
 from balance.text.language import speaking
-from balance.views.tasks import odds as meanings
-from balance.views.tasks import rewards
+from balance.views.tasks import odds, rewards
+from balance.views.tasks.cards import meanings
 from balance.views.tasks.rewards import reward_findings
 from tests.views.decks import TASKS, write
 
@@ -28,13 +28,13 @@ def study(tmp_path):
 
 def test_a_study_answers_in_the_language_of_the_moment(study):
     def worded():
-        return study.names["six"], study.doubts["clean"], study.meanings["six"].words
+        return study.names["six"], study.doubts["clean"], meanings(study)["six"].words
 
     english = worded()
     with speaking("de"):
         assert all(german != other for german, other in zip(worded(), english, strict=True))
         assert (study.names["six"], study.names["high"]) == ("Sechs", "High")
-        assert "Eine 6 würfeln" in meanings.goals(study).for_people().rows[0]
+        assert "Eine 6 würfeln" in odds.goals(study).for_people().rows[0]
     assert worded() == english
 
 

@@ -14,6 +14,7 @@ from balance.odds.sample import DEFAULT_TRIALS, Sample, needs_no_decisions
 from balance.odds.solve import Odds, given_odds, solve_task, trials_for
 from balance.odds.task import Keep, Players, Task, seats_for
 from balance.statistics import DEFAULT_SEED, rate_per_test, surprising
+from balance.text.language import language
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,18 @@ class TaskCard:
         if task := self.task:
             return Rolling(task.dice, task.rolls or "unlimited", task.keep)
         return self.printed
+
+    @property
+    def shown_name(self) -> str:
+        return _translated(self.name, self.name_de)
+
+    @property
+    def shown_text(self) -> str:
+        return _translated(self.text, self.text_de)
+
+    @property
+    def shown_tip(self) -> str:
+        return _translated(self.tip, self.tip_de)
 
     @property
     def one_table_size(self) -> bool:
@@ -162,3 +175,7 @@ def skill_of(card: TaskCard, players: int, basis: Basis) -> Skill:
             return None
 
     return Skill(odds("best"), odds("casual")) if card.task else Skill()
+
+
+def _translated(english: str, german: str) -> str:
+    return (language() == "de" and german) or english

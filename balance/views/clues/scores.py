@@ -16,7 +16,7 @@ from balance.text import numbers
 from balance.text.language import N_, digits, language, say
 from balance.text.numbers import Marked, counted, decimal, listed, percent, tick_percent, whole
 from balance.views import table as t
-from balance.views.answer import Answer, about, finding_records, starter_notice
+from balance.views.answer import Answer, about, deck_warnings, finding_records, starter_notice
 from balance.views.page import Block, Finding, Findings, Level
 from balance.views.table import Column, Kind, Table, reach, tabulate
 
@@ -423,8 +423,33 @@ __all__ = ["ClueAnalysis", "clue_findings", "clue_summaries", "clues", "clues_an
 MOST_ROWS = 20
 
 
+def clue_warnings(study: ClueAnalysis) -> list[Finding]:
+    alarms = [
+        Finding(
+            "alarm",
+            say(
+                "The exact and simulated figures for {name} disagree.",
+                name=study.names[score.card.id],
+            ),
+            say(
+                "Luck does not explain the gap. It points to a fault in this program: "
+                "please report it, and print neither."
+            ),
+            score.card.id,
+            study.deck.name,
+        )
+        for score in study.scores
+        if score.alarm
+    ]
+    return alarms + deck_warnings(study.deck)
+
+
 def clues_answer(study: ClueAnalysis) -> Answer:
-    table, warnings, findings = clues(study), tuple(study.warnings()), tuple(clue_findings(study))
+    table, warnings, findings = (
+        clues(study),
+        tuple(clue_warnings(study)),
+        tuple(clue_findings(study)),
+    )
     document = about(study.deck, study.run) | {
         "seed": study.run.seed,
         "order": study.rules.order,

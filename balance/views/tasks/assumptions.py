@@ -4,7 +4,11 @@ from collections.abc import Iterator
 
 from balance.analysis.tasks import TaskAnalysis
 from balance.text.language import digits, say
-from balance.views.tasks.cards import CASUAL, method_notes, table_size_notes
+from balance.views.tasks.cards import (
+    CASUAL,
+    method_notes,
+    table_size_notes,
+)
 
 
 def task_assumptions(study: TaskAnalysis) -> tuple[str, ...]:

@@ -1,23 +1,112 @@
-"""How a task card, its goal and its odds are worded, wherever they stand."""
+"""How a task deck, its warnings, its goals and its odds are worded, wherever they stand."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
+from balance.analysis.idea import IdeaAnalysis
+from balance.analysis.run import Run
+from balance.analysis.tasks import TaskAnalysis
 from balance.decks.columns import TASK_DEFAULTS
-from balance.decks.deck import Deck
+from balance.decks.deck import Deck, TaskDeck
 from balance.decks.read.header import flag
 from balance.dice.dice import Face
-from balance.explain.examples import Example, examples
+from balance.explain.examples import Example, Examples, examples
 from balance.explain.readback import read_back
-from balance.games.zocken.card import TaskCard
+from balance.games.zocken.card import SampledCard, TaskCard
 from balance.odds.solve import Odds
 from balance.odds.task import Task
-from balance.text.language import N_, language, say
-from balance.text.numbers import Marked, listed
+from balance.text.language import N_, say
+from balance.text.numbers import Marked, estimate, listed, percent
+from balance.views.answer import about, casual_notice, deck_warnings, starter_notice
 from balance.views.page import Finding
-from balance.views.table import CHANCE, TEXT, Column, Table
+from balance.views.table import CHANCE, TEXT, Column, Item, Table
+
+WHO_ROLLS = {1: N_("solo"), 2: N_("duel"), "all": N_("all")}
+CASUAL = N_("A casual player makes each choice as if the next roll were the last.")
+SHARED_SKILL = N_("When several roll, all of them play casually, so the gap can be below 0.")
+METHOD_NOTES = {
+    "given": N_("Given: the odds stand in the deck, and were not worked out."),
+    "numeric": N_("Numeric: solved to within one in a billion, not as a fraction."),
+    "sampled": N_("Sampled: too big to solve, so estimated by rolling, with a 95% interval."),
+}
+_MOST_DICE = 12  # shown one by one
+_MOST_THROWS = 12
+
+
+def about_tasks(analysis: TaskAnalysis) -> dict[str, object]:
+    return about(analysis.deck, analysis.run) | {"play": analysis.run.play}
+
+
+def task_notices(analysis: TaskAnalysis) -> tuple[str, ...]:
+    deck = analysis.deck
+    return (*draft_notice(deck), *casual_notice(analysis.run), *starter_notice(deck))
+
+
+def manner(run: Run) -> str:
+    """What a title adds when play is not the best."""
+    return say(", with casual play") if run.play == "casual" else ""
+
+
+def setting(run: Run) -> str:
+    return say("at a table of {players}{manner}", players=run.players, manner=manner(run))
+
+
+def deck_column(deck: TaskDeck, id: Callable[[Item], str], shown: bool = False) -> Column[Item]:
+    """Each card's file. If `shown`, people see it too where there are several."""
+    files = {card.id: card.deck or deck.name for card in deck.cards}
+    heading = say("File") if shown and deck.parts else None
+    return Column("deck", heading, TEXT, lambda item: files[id(item)], spare=2)
+
+
+def input_warnings(analysis: TaskAnalysis, beside_rewards: bool = False) -> list[Finding]:
+    """Warnings about the file and the goals. The rewards tell of foregone cards themselves."""
+    deck, names = analysis.deck, analysis.names
+    # A goal that is wrong makes every other figure for its card wrong, so these weigh most.
+    warning = partial(Finding, "warning", deck=deck.name, weight=2)
+    goals = [
+        warning(f"{names[id]}: {text.rstrip('.')}.", card=id, doubts_goal=True)
+        for id, texts in analysis.doubts.items()
+        if not (beside_rewards and id in analysis.foregone and id in analysis.in_play)
+        for text in texts
+    ]
+    fix = say("The text does not enter into the odds; correct whichever is wrong.")
+    texts = [
+        warning(f"{names[id]}: {' '.join(found)}", fix, id)
+        for id, found in analysis.contradictions.items()
+        if found
+    ]
+    return [*unread_columns(deck), *deck_warnings(deck), *goals, *texts]
+
+
+def alarms(
+    cards: Iterable[SampledCard], name: Callable[[str], str], deck: str = ""
+) -> list[Finding]:
+    return [
+        Finding(
+            "alarm",
+            say(
+                "{card} is solved as {solved}, but rolling it gave {sampled}.",
+                card=name(each.card.id),
+                solved=percent(each.odds.p),
+                sampled=estimate(sample.p, sample.low, sample.high),
+            ),
+            say(
+                "Luck does not explain this gap. It points to a fault in this program: please "
+                "report it, and print neither figure."
+            ),
+            each.card.id,
+            deck,
+        )
+        for each in cards
+        if each.alarm and (sample := each.sample)
+    ]
+
+
+def task_alarms(analysis: TaskAnalysis) -> list[Finding]:
+    return alarms(analysis.sampled, analysis.names.__getitem__, analysis.deck.name)
 
 
 def unread_columns(deck: Deck) -> list[Finding]:
@@ -75,32 +164,6 @@ def marked_as_draft(table: Table, deck: Deck) -> Table:
     )
 
 
-WHO_ROLLS = {1: N_("solo"), 2: N_("duel"), "all": N_("all")}
-CASUAL = N_("A casual player makes each choice as if the next roll were the last.")
-SHARED_SKILL = N_("When several roll, all of them play casually, so the gap can be below 0.")
-METHOD_NOTES = {
-    "given": N_("Given: the odds stand in the deck, and were not worked out."),
-    "numeric": N_("Numeric: solved to within one in a billion, not as a fraction."),
-    "sampled": N_("Sampled: too big to solve, so estimated by rolling, with a 95% interval."),
-}
-
-
-def card_name(card: TaskCard) -> str:
-    return _translated(card.name, card.name_de)
-
-
-def card_text(card: TaskCard) -> str:
-    return _translated(card.text, card.text_de)
-
-
-def card_tip(card: TaskCard) -> str:
-    return _translated(card.tip, card.tip_de)
-
-
-def _translated(english: str, german: str) -> str:
-    return (language() == "de" and german) or english
-
-
 def chance(odds: Odds) -> Marked:
     """A card's odds with their method. The fraction is kept, as a float may round to 0 or 1."""
     interval = odds.interval
@@ -129,10 +192,6 @@ def method_notes(odds: Iterable[Odds]) -> list[str]:
     return [say(note) for method, note in METHOD_NOTES.items() if method in used]
 
 
-_MOST_DICE = 12  # shown one by one
-_MOST_THROWS = 12
-
-
 @dataclass(frozen=True)
 class Explanation:
     words: str
@@ -140,8 +199,16 @@ class Explanation:
     losing: tuple[str, ...]
 
 
-def explain(task: Task, seats: int) -> Explanation:
-    found = examples(task, seats)
+def meanings(analysis: TaskAnalysis | IdeaAnalysis) -> dict[str, Explanation]:
+    return {
+        id: explain(each.card.task, len(each.odds.seats), analysis.examples[id])
+        for id, each in analysis.solved.items()
+        if each.card.task
+    }
+
+
+def explain(task: Task, seats: int, found: Examples | None = None) -> Explanation:
+    found = found or examples(task, seats)
     return Explanation(
         read_back(task.goal, task.dice, task.rolls, task.keep, seats),
         tuple(_attempt(task, example, won=True) for example in found.wins),

@@ -14,7 +14,15 @@ from balance.views import table as t
 from balance.views.answer import Answer, casual_notice, finding_records, starter_notice
 from balance.views.page import Block, Finding, Points, Prose
 from balance.views.table import Column, Table, tabulate
-from balance.views.tasks.cards import SHARED_SKILL, WHO_ROLLS, chance, chance_text, method_notes
+from balance.views.tasks.cards import (
+    SHARED_SKILL,
+    WHO_ROLLS,
+    alarms,
+    chance,
+    chance_text,
+    meanings,
+    method_notes,
+)
 from balance.views.tasks.odds import (
     card_columns,
     card_notes,
@@ -36,7 +44,7 @@ _LABELS: list[Column[Variant]] = [
 
 def variant_table(idea: IdeaAnalysis) -> Table:
     """A row for each variant, with the card fields of `odds`."""
-    places = idea.places
+    places, meant = idea.places, meanings(idea)
 
     def lifted(column: Column[SampledCard]) -> Column[Variant]:
         return Column(
@@ -59,7 +67,7 @@ def variant_table(idea: IdeaAnalysis) -> Table:
         Column("copies", None, t.WHOLE, lambda v: 1),
         Column("chips", None, t.WHOLE, lambda v: None),
         *map(lifted, card_columns(idea.run, idea.skills.__getitem__)),
-        *meaning_columns(lambda v: idea.meanings.get(v.name)),
+        *meaning_columns(lambda v: meant.get(v.name)),
     ]
     columns.append(Column("warnings", None, t.NAMES, lambda v: idea.doubts.get(v.name, ())))
     if idea.deck:
@@ -141,7 +149,7 @@ RUNNERS_UP = 2
 
 def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
     run, deck, table = idea.run, idea.deck, variant_table(idea)
-    warnings = idea.warnings()
+    warnings = _warnings(idea)
     if not keep_named and any(v.rolls != 1 for v in idea.variants) and idea.goal.form != "relay":
         message = "No --keep was given, so every roll throws all the dice again."
         warnings.append(Finding("warning", message, "To set dice aside, add --keep yes."))
@@ -166,7 +174,7 @@ def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
     alone = len(idea.variants) == 1
     card = f"{'Card' if alone else 'Variant'}: {chosen}"
     blocks: list[Block] = [
-        Points(f"Goal: {idea.goal.text}", (card, *meaning_lines(idea.meanings[chosen]))),
+        Points(f"Goal: {idea.goal.text}", (card, *meaning_lines(meanings(idea)[chosen]))),
         figures(idea, table) if alone else table,
         *filter(None, [grid(idea)]),
         *_unsolved(idea),
@@ -175,6 +183,19 @@ def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
     ]
     notices = (*casual_notice(run), *(starter_notice(deck.deck) if deck else ()))
     return Answer(notices, table, document, tuple(blocks), tuple(warnings))
+
+
+def _warnings(idea: IdeaAnalysis) -> list[Finding]:
+    """Each is said once, with the variants that it is about unless that is all of them."""
+    about: dict[str, list[str]] = {}
+    for id, texts in idea.doubts.items():
+        for text in texts:
+            about.setdefault(text.rstrip("."), []).append(id)
+    found = alarms(idea.sampled.values(), str)
+    for text, ids in about.items():
+        where = "" if len(ids) == len(idea.variants) else f"For {listed(ids)}."
+        found.append(Finding("warning", f"{text[0].upper()}{text[1:]}.", where))
+    return found
 
 
 def _unsolved(idea: IdeaAnalysis) -> Iterator[Block]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from balance.analysis.run import Run
 from balance.analysis.tasks import TaskAnalysis
@@ -20,15 +19,19 @@ from balance.views.tasks.cards import (
     CASUAL,
     SHARED_SKILL,
     WHO_ROLLS,
-    card_name,
-    card_text,
+    Explanation,
+    about_tasks,
     chance,
+    deck_column,
+    input_warnings,
+    manner,
+    meanings,
     method_notes,
+    setting,
     table_size_notes,
+    task_alarms,
+    task_notices,
 )
-
-if TYPE_CHECKING:
-    from balance.views.tasks.cards import Explanation
 
 
 def card_columns(run: Run, skill: Callable[[str], Skill]) -> list[Column[SampledCard]]:
@@ -122,7 +125,7 @@ NOTATION = N_('In an example, ">" leads to the dice as they lie after the next r
 KEEPING = {"no": N_("keep no"), "yes": N_("keep yes"), "lock": N_("keep lock")}
 
 
-def meaning_columns(meaning: Callable[[Item], "Explanation | None"]) -> list[Column[Item]]:
+def meaning_columns(meaning: Callable[[Item], Explanation | None]) -> list[Column[Item]]:
     return [
         Column("read_back", None, t.TEXT, lambda c: (m := meaning(c)) and m.words),
         Column("winning", None, EXAMPLES, lambda c: m.winning if (m := meaning(c)) else ()),
@@ -130,12 +133,12 @@ def meaning_columns(meaning: Callable[[Item], "Explanation | None"]) -> list[Col
     ]
 
 
-def meaning_lines(meaning: "Explanation") -> Iterator[str]:
+def meaning_lines(meaning: Explanation) -> Iterator[str]:
     yield say("Means: {words}", words=meaning.words)
     yield from example_lines(meaning)
 
 
-def example_lines(meaning: "Explanation") -> Iterator[str]:
+def example_lines(meaning: Explanation) -> Iterator[str]:
     if meaning.winning:
         yield say("Wins: {attempts}", attempts=EXAMPLES.text(meaning.winning))
     if meaning.losing:
@@ -143,13 +146,14 @@ def example_lines(meaning: "Explanation") -> Iterator[str]:
 
 
 def meaning_points(study: TaskAnalysis) -> Iterator[Points]:
+    meant = meanings(study)
     for card in study.deck.cards:
-        lines = [say("Text: {text}", text=text)] if (text := card_text(card)) else []
+        lines = [say("Text: {text}", text=text)] if (text := card.shown_text) else []
         if task := card.task:
             lines.append(
                 say("Goal: {goal}  ({setup})", goal=task.goal.text, setup=_setup(task, card))
             )
-            lines += meaning_lines(study.meanings[card.id])
+            lines += meaning_lines(meant[card.id])
         else:
             lines.append(say("It has no goal: its odds are given."))
         yield Points(study.names[card.id], tuple(lines))
@@ -162,17 +166,19 @@ def _setup(task: Task, card: TaskCard) -> str:
 
 
 def goals(study: TaskAnalysis) -> Table:
+    meant = meanings(study)
+
     def examples(card: TaskCard) -> str:
         return "\n".join(example_lines(found)) if (found := meaning(card)) else ""
 
-    def meaning(card: TaskCard) -> "Explanation | None":
-        return study.meanings.get(card.id)
+    def meaning(card: TaskCard) -> Explanation | None:
+        return meant.get(card.id)
 
     words, winning, losing = meaning_columns(meaning)
     columns: list[Column[TaskCard]] = [
         Column("id", None, t.TEXT, lambda c: c.id),
         Column("name", say("Card"), t.TEXT, lambda c: study.names[c.id]),
-        Column("text", say("Text"), t.TEXT, card_text),
+        Column("text", say("Text"), t.TEXT, lambda c: c.shown_text),
         replace(words, heading=say("What the goal says")),
         Column("players", None, t.TEXT, lambda c: WHO_ROLLS[c.players]),
         Column("dice", None, t.TEXT, lambda c: c.task and str(c.task.dice)),
@@ -182,15 +188,15 @@ def goals(study: TaskAnalysis) -> Table:
         Column(None, say("Examples"), t.TEXT, examples),
         winning,
         losing,
-        study.deck_column(lambda c: c.id),
+        deck_column(study.deck, lambda c: c.id),
     ]
     return tabulate("goals", say("Text and goal"), columns, study.deck.cards, [say(NOTATION)])
 
 
 def odds_answer(study: TaskAnalysis, explain: bool = False) -> Answer:
     table = odds(study, explain)
-    warnings = tuple(sorted((*study.alarms(), *study.warnings()), key=_urgency))
-    document = study.about() | {
+    warnings = tuple(sorted((*task_alarms(study), *input_warnings(study)), key=_urgency))
+    document = about_tasks(study) | {
         "seed": study.run.seed,
         "trials": study.trials,
         "cards": table.records(),
@@ -200,7 +206,7 @@ def odds_answer(study: TaskAnalysis, explain: bool = False) -> Answer:
     blocks: list[Block] = [table, seats(study), skill(study)]
     if explain:
         blocks += meaning_points(study)
-    return Answer(study.notices(), table, document, tuple(blocks), warnings)
+    return Answer(task_notices(study), table, document, tuple(blocks), warnings)
 
 
 def _urgency(found: Finding) -> tuple[bool, float]:
@@ -211,7 +217,7 @@ def _urgency(found: Finding) -> tuple[bool, float]:
 def odds(study: TaskAnalysis, explain: bool = False) -> Table:
     columns: list[Column[SampledCard]] = [
         Column("id", None, t.TEXT, lambda c: c.card.id),
-        Column("name", None, t.TEXT, lambda c: card_name(c.card)),
+        Column("name", None, t.TEXT, lambda c: c.card.shown_name),
         Column(None, say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
         Column(None, say("Players"), t.TEXT, lambda c: say(WHO_ROLLS[c.card.players]), spare=4),
@@ -220,9 +226,10 @@ def odds(study: TaskAnalysis, explain: bool = False) -> Table:
         *card_columns(study.run, study.skills.__getitem__),
     ]
     if explain:
-        columns.append(Column("text", None, t.TEXT, lambda c: card_text(c.card)))
-        columns += meaning_columns(lambda c: study.meanings.get(c.card.id))
-    columns.append(study.deck_column(lambda c: c.card.id, shown=True))
+        columns.append(Column("text", None, t.TEXT, lambda c: c.card.shown_text))
+        meant = meanings(study)
+        columns += meaning_columns(lambda c: meant.get(c.card.id))
+    columns.append(deck_column(study.deck, lambda c: c.card.id, shown=True))
     notes = [
         *card_notes(study.run, study.sampled, study.names.__getitem__),
         *method_notes(each.odds for each in study.sampled),
@@ -231,7 +238,7 @@ def odds(study: TaskAnalysis, explain: bool = False) -> Table:
     if {each.gap for id, each in study.skills.items() if study.solved[id].card.task} == {0}:
         notes.append(say("Casual play is as good as best play on every card with a goal."))
     return tabulate(
-        "odds", say("Odds {setting}", setting=study.setting), columns, study.sampled, notes
+        "odds", say("Odds {setting}", setting=setting(study.run)), columns, study.sampled, notes
     )
 
 
@@ -249,12 +256,12 @@ def seats(study: TaskAnalysis) -> Table:
             Column(f"seats_{n}", say("Seat {n}", n=n), t.CHANCE, seat(n))
             for n in range(study.run.players)
         ),
-        study.deck_column(lambda c: c.card.id),
+        deck_column(study.deck, lambda c: c.card.id),
     ]
     shared = [each for each in study.sampled if len(each.odds.seats) > 1]
     notes = [say("Seat 0 is the player whose turn it is. What is left of 100% is won by nobody.")]
     return tabulate(
-        "seats", say("Each seat's chance{manner}", manner=study.manner), columns, shared, notes
+        "seats", say("Each seat's chance{manner}", manner=manner(study.run)), columns, shared, notes
     )
 
 
@@ -271,7 +278,7 @@ def skill(study: TaskAnalysis) -> Table:
             "p_casual", say("Casual"), t.CHANCE, lambda id: (o := skills[id].casual) and chance(o)
         ),
         Column("skill", say("Skill"), t.POINTS, lambda id: skills[id].gap),
-        study.deck_column(lambda id: id),
+        deck_column(study.deck, lambda id: id),
     ]
     gaps = {id: each.gap for id, each in skills.items() if study.solved[id].card.task}
     shown = sorted((id for id in gaps if gaps[id] != 0), key=lambda id: -(gaps[id] or 0))

@@ -16,9 +16,8 @@ from balance.text.numbers import Marked
 from balance.views import table as t
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import (
-    card_text,
-    card_tip,
     chance,
+    deck_column,
     marked_as_draft,
     method_notes,
     table_size_notes,
@@ -42,7 +41,7 @@ def _cards(study: TaskAnalysis) -> Table:
     columns: list[Column[SolvedCard]] = [
         Column("id", None, t.TEXT, lambda c: c.card.id),
         Column("name", say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
-        Column("text", say("What to do"), t.TEXT, lambda c: card_text(c.card)),
+        Column("text", say("What to do"), t.TEXT, lambda c: c.card.shown_text),
         Column("rolling", say("How to roll"), t.TEXT, lambda c: _rolling(c.card)),
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
         Column(None, say("Who rolls"), t.TEXT, lambda c: say(WHO[c.card.players])),
@@ -58,9 +57,9 @@ def _cards(study: TaskAnalysis) -> Table:
         ),
     ]
     cards = study.in_play.values()
-    if any(card_tip(each.card) for each in cards):
-        columns.append(Column("tip", say("Tip"), t.TEXT, lambda c: card_tip(c.card)))
-    columns.append(study.deck_column(lambda c: c.card.id))
+    if any(each.card.shown_tip for each in cards):
+        columns.append(Column("tip", say("Tip"), t.TEXT, lambda c: c.card.shown_tip))
+    columns.append(deck_column(study.deck, lambda c: c.card.id))
     notes = [
         say("The odds are your chance to win a card on your own turn, if you play it well."),
         say("What the extra roll adds is in percentage points. A blank means that it is unknown."),
@@ -89,7 +88,7 @@ def _table_sizes(study: TaskAnalysis) -> Table:
         Column("name", say("Card"), t.TEXT, lambda row: study.names[row[0].id]),
         Column("chips", say("Chips"), t.WHOLE, lambda row: row[0].chips),
         *(column for size in TABLE_SIZES for column in at(size)),
-        study.deck_column(lambda row: row[0].id),
+        deck_column(study.deck, lambda row: row[0].id),
     ]
     cards = (each.card for each in study.in_play.values())
     shared = [card for card in cards if card.players == "all" and not card.one_table_size]

@@ -18,11 +18,16 @@ from balance.views.page import Finding, Findings, Level, worst_first
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import (
     WHO_ROLLS,
-    card_name,
+    about_tasks,
     chance,
     chance_text,
+    deck_column,
+    input_warnings,
+    manner,
     method_notes,
+    setting,
     table_size_notes,
+    task_notices,
 )
 
 GROUPS = {
@@ -184,7 +189,7 @@ def _remark(study: TaskAnalysis, remark: v.RewardWarning | v.RewardNote) -> Find
 def _foregone(study: TaskAnalysis, id: str, level: Level, outcome: str, weight: float) -> Finding:
     """The doubts about such a card's goal are told here, so that nothing is said twice."""
     doubts = [text.rstrip(".") + "." for text in study.doubts.get(id, ())]
-    message = f"{study.names[id]} {outcome}{study.manner}."
+    message = f"{study.names[id]} {outcome}{manner(study.run)}."
     if told := next((text for text in doubts if outcome in text), None):
         doubts.remove(told)
         message = f"{study.names[id]}: {told}"
@@ -297,9 +302,9 @@ def rewards_answer(study: TaskAnalysis) -> Answer:
     table, by_band, by_size = rewards(study), bands(study), table_sizes(study)
     findings, warnings = (
         worst_first(reward_findings(study)),
-        tuple(study.warnings(beside_rewards=True)),
+        tuple(input_warnings(study, beside_rewards=True)),
     )
-    document = study.about() | {
+    document = about_tasks(study) | {
         "cards": table.records(),
         "bands": by_band.records(),
         "table_sizes": by_size.records(),
@@ -308,7 +313,7 @@ def rewards_answer(study: TaskAnalysis) -> Answer:
     }
     # The findings come last, which is where a terminal leaves the eye.
     return Answer(
-        study.notices(),
+        task_notices(study),
         table,
         document,
         (table, by_band, by_size, Findings(findings)),
@@ -319,7 +324,7 @@ def rewards_answer(study: TaskAnalysis) -> Answer:
 def rewards(study: TaskAnalysis) -> Table:
     columns: list[Column[CardReward]] = [
         Column("id", None, t.TEXT, lambda c: c.price.id),
-        Column("name", None, t.TEXT, lambda c: card_name(c.solved.card)),
+        Column("name", None, t.TEXT, lambda c: c.solved.card.shown_name),
         Column(None, say("Card"), t.TEXT, lambda c: study.names[c.price.id]),
         Column("group", say("Group"), GROUP, lambda c: c.group, spare=1),
         Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.solved.odds)),
@@ -335,12 +340,12 @@ def rewards(study: TaskAnalysis) -> Table:
         Column("expected_chips", say("Chips per try"), t.DECIMAL, _expected_chips, spare=2),
         Column("mean_attempts", say("Tries to win"), t.DECIMAL, _mean_attempts, spare=3),
         Column("play", None, t.TEXT, lambda c: study.run.play),
-        study.deck_column(lambda c: c.price.id, shown=True),
+        deck_column(study.deck, lambda c: c.price.id, shown=True),
     ]
     notes = [
         say("Fits: the rewards that keep a card in order, once the flagged cards are repriced.")
     ]
-    title = say("Rewards {setting}", setting=study.setting)
+    title = say("Rewards {setting}", setting=setting(study.run))
     return tabulate(
         "rewards",
         title,
@@ -367,7 +372,7 @@ def bands(study: TaskAnalysis) -> Table:
     ]
     return tabulate(
         "bands",
-        say("The odds that each reward covers{manner}", manner=study.manner),
+        say("The odds that each reward covers{manner}", manner=manner(study.run)),
         columns,
         study.rewards.bands,
     )
@@ -392,12 +397,12 @@ def table_sizes(study: TaskAnalysis) -> Table:
         Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
         *(Column(f"p_{n}", say("{n} players", n=n), t.CHANCE, odds_at(n)) for n in TABLE_SIZES),
         Column("verdicts", None, t.series(t.TEXT, TABLE_SIZES[0]), verdicts),
-        study.deck_column(lambda c: c.price.id),
+        deck_column(study.deck, lambda c: c.price.id),
     ]
     cards = [card for card in study.rewards.cards if card.tables]
     return tabulate(
         "table-sizes",
-        say("All-player cards at each table size{manner}", manner=study.manner),
+        say("All-player cards at each table size{manner}", manner=manner(study.run)),
         columns,
         cards,
         table_size_notes((card.solved.card for card in cards), study.run.players),
