@@ -165,7 +165,7 @@ class RaceAnalysis:
     @cached_property
     def found(self) -> "RaceResults":
         race = self._ready()
-        from balance.games.guessing.race.experiments import study
+        from balance.games.guessing.race.experiments import results as study
 
         return study(race, self.games, self.run.seed, self.run.step("Playing races"))
 

@@ -28,7 +28,7 @@ A_GAME = ("rounds", "unfinished", "steals", "with_steal", *POINTS)
 SHARES = ("unfinished", "with_steal", "unsolved", "stolen", "reader_share")
 A_ROUND = {
     "slots": b.SLOTS,
-    "unsolved": b.BATCH_UNSOLVED,
+    "unsolved": b.UNSOLVED_ROUNDS,
     "stolen": b.STOLEN,
     "chips_spent": b.SPENT,
     "reader_points": b.READER_POINTS,
@@ -147,7 +147,9 @@ SKILLS = (1.25, 1.5, 2.0)  # of the one player who is better than the rest
 FULL_SIDE_RUN = 4_000  # past this, each skill gets a fifth as many games as the main run
 
 
-def study(race: RaceSetup, games: int, seed: int, progress: Progress | None = None) -> RaceResults:
+def results(
+    race: RaceSetup, games: int, seed: int, progress: Progress | None = None
+) -> RaceResults:
     steals = None
     if race.has_steals:
         without = replace(race, rules=msgspec.structs.replace(race.rules, steals=False))

@@ -24,7 +24,6 @@ from balance.games.compiled import (
 )
 from balance.games.guessing.race import setup as event
 from balance.games.guessing.race.setup import (
-    BATCH_UNSOLVED,
     GUESSING,
     POLICIES,
     READER_POINTS,
@@ -35,6 +34,7 @@ from balance.games.guessing.race.setup import (
     SPENT,
     STEALING,
     STOLEN,
+    UNSOLVED_ROUNDS,
     RaceBatch,
     RaceEvent,
     RaceSetup,
@@ -323,7 +323,7 @@ def play_races(
             steals[game] += stolen
             counts[group, row, ROUNDS] += 1
             counts[group, row, SLOTS] += table.used
-            counts[group, row, BATCH_UNSOLVED] += solver == NONE
+            counts[group, row, UNSOLVED_ROUNDS] += solver == NONE
             counts[group, row, STOLEN] += stolen
             counts[group, row, SPENT] += table.attempts
             counts[group, row, READER_POINTS] += for_reader

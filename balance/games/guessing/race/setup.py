@@ -84,7 +84,7 @@ class RaceEvent:
 
 GROUPS = 64  # of games, for the jackknife; few, because each has a row for every card
 READING, GUESSING, STEALING = SOURCES = range(3)
-ROUNDS, SLOTS, BATCH_UNSOLVED, STOLEN, SPENT, READER_POINTS, SOLVER_POINTS = COUNTS = range(7)
+ROUNDS, SLOTS, UNSOLVED_ROUNDS, STOLEN, SPENT, READER_POINTS, SOLVER_POINTS = COUNTS = range(7)
 
 
 class RaceBatch(NamedTuple):

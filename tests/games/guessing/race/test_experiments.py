@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from balance.games.guessing.race import play as playing
-from balance.games.guessing.race.experiments import compare, outcome, study
+from balance.games.guessing.race.experiments import compare, outcome, results
 from balance.games.guessing.race.play import play, trace
 from balance.games.guessing.race.setup import GUESSING, READING, RaceSetup
 from balance.games.guessing.rules import GuessingRules
@@ -77,10 +77,10 @@ def test_a_race_compared_with_itself_is_unchanged():
 
 
 def test_skill_is_tried_in_every_seat_unless_skills_differ():
-    found = study(RaceSetup(CARDS, 3, GuessingRules()), 3000, 1)
+    found = results(RaceSetup(CARDS, 3, GuessingRules()), 3000, 1)
     wins = [each.win for each in found.skilled]
     assert 1 / 3 < wins[0].low < wins[1].low < wins[2].low
     assert found.steals.base.overall["steals"].value == 0 < found.outcome.overall["steals"].low
-    found = study(RaceSetup(CARDS, 2, GuessingRules(skill=(1, 2))), 500, 1)
+    found = results(RaceSetup(CARDS, 2, GuessingRules(skill=(1, 2))), 500, 1)
     assert [(each.seat, each.win) for each in found.skilled] == [(1, found.outcome.seats[1])]
     assert found.steals is None
