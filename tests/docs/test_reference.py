@@ -1,7 +1,6 @@
 """Every command, flag, setting and public name is in the manual."""
 
 import re
-import tomllib
 
 import msgspec
 import pytest
@@ -11,10 +10,12 @@ import balance
 import balance.bots
 from balance.cli import app
 from balance.decks.settings import Settings
-from tests.docs.manual import DOCS, sections, text
+from scripts import reference
+from tests.docs.manual import DOCS, PAGES, text
 
 PROGRAM = get_command(app)
-DEFAULTS = msgspec.json.decode(msgspec.json.encode(Settings()))
+PROSE = "".join(text(page) for page in PAGES if page != reference.PAGE)
+FOREIGN = {"--no-deps", "--resolution", "--seconds"}  # of pip, uv and scripts/fuzz.py
 
 
 def flags(words):
@@ -25,30 +26,27 @@ def flags_of(command):
     return flags(" ".join(name for param in command.params for name in param.opts))
 
 
+def test_the_reference_is_up_to_date():
+    assert text(reference.PAGE) == reference.page(), "run python scripts/reference.py"
+
+
 @pytest.mark.parametrize("name", PROGRAM.commands)
-def test_each_command_has_a_section_with_its_flags(name):
-    manual = sections(DOCS / "commands.md")
-    (own,) = (body for title, body in manual.items() if re.match(rf"`balance {name}\b", title))
+def test_each_command_is_listed_with_its_flags_and_has_examples(name):
     command = PROGRAM.commands[name]
+    assert f"`{name}`" in text(DOCS / "commands.md")
     assert re.search("Examples?:", command.help)
-    assert flags_of(command) <= flags(own + manual["Shared flags"])
+    assert flags_of(command) <= flags(text(reference.PAGE))
 
 
-def test_the_manual_has_the_programs_own_flags_and_invents_none():
-    documented = flags(re.sub(r"\]\(.*?\)", "", text(DOCS / "commands.md")))
+def test_the_manual_invents_no_flag():
     real = flags_of(PROGRAM).union(*map(flags_of, PROGRAM.commands.values()))
-    assert documented == real | {"--help"}
+    assert flags(re.sub(r"\]\(.*?\)", "", PROSE)) - FOREIGN <= real | {"--help"}
 
 
-@pytest.mark.parametrize("table", DEFAULTS)
-def test_each_setting_is_listed_with_its_default(table):
-    listed = {}
-    section = sections(DOCS / "settings.md")[f"`[{table}]`"]
-    for names, defaults in re.findall(r"(?m)^\| (`.*?)\|(.*?)\|", section):
-        keys = re.findall(r"\w+", names)
-        values = tomllib.loads(f"values = [{defaults}]")["values"] or [None]
-        listed.update(zip(keys, values * len(keys) if len(values) == 1 else values, strict=True))
-    assert listed == DEFAULTS[table]
+def test_each_setting_is_explained():
+    tables = [table for table in msgspec.to_builtins(Settings()).values() if type(table) is dict]
+    keys = [key.removesuffix("_cost") for table in tables for key in table]  # named by its action
+    assert not [key for key in keys if not re.search(rf"\b{key}\b", PROSE)]
 
 
 @pytest.mark.parametrize("module", [balance, balance.bots])
