@@ -158,13 +158,15 @@ def fields() -> Iterator[str]:
         "Besides [the common ones](commands.md#formats). Braces hold the fields of an object, or "
         "of each in a list; `±` stands for `{value, low, high}`."
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        with chdir(shutil.copytree(PROJECT, Path(scratch, "project"))):
-            for title, lines in RUNS.items():
-                tree: Tree = {}
-                gather([printed(line) for line in lines], tree)
-                own = {key: tree[key] for key in tree if key not in EXPLAINED_ONCE}
-                yield wrapped(f"**{title}**: `{named(own)}`")
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        chdir(shutil.copytree(PROJECT, Path(scratch, "project"))),
+    ):
+        for title, lines in RUNS.items():
+            tree: Tree = {}
+            gather([printed(line) for line in lines], tree)
+            own = {key: tree[key] for key in tree if key not in EXPLAINED_ONCE}
+            yield wrapped(f"**{title}**: `{named(own)}`")
 
 
 def page() -> str:
