@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from functools import cached_property, lru_cache
 
 from balance.errors import BalanceError
+from balance.text.language import N_, say
 
 _FILLER = re.compile(r"^(number of|no of|num|n|max|maximum|anzahl der|anzahl|card) | allowed$")
 _NUMBERED = re.compile(r"(\D*)(\d{1,3})(\D*)")
@@ -55,7 +56,7 @@ def counts_rerolls(heading: str) -> bool:
 class Layout:
     """One kind of table."""
 
-    noun: str
+    kind: str
     synonyms: Mapping[str, str]  # each column's other headings, in their plain form
     needs: tuple[tuple[str, ...], ...]  # any one of these sets of columns is enough
     labels: tuple[str, ...]  # columns that change no figure
@@ -64,6 +65,10 @@ class Layout:
     per_slot: tuple[str, ...] = ()  # columns that may come once for each slot, as "clue 7"
     # Further headings, as patterns. They yield to all others, and no slip is taken for one.
     rulebook: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def noun(self) -> str:
+        return say(self.kind)
 
     @property
     def words(self) -> Iterable[str]:
@@ -130,7 +135,7 @@ def unnumbered(word: str) -> tuple[str, int] | None:
 
 
 TASKS = Layout(
-    noun="task deck",
+    kind=N_("task deck"),
     synonyms={
         "id": "#, nr, no, kennung",
         "name": "title, card, titel, karte, kartenname",
@@ -166,7 +171,7 @@ TASKS = Layout(
 )
 
 CLUES = Layout(
-    noun="clue deck",
+    kind=N_("clue deck"),
     synonyms={
         "card": "id, karte",
         "answer": "solution, name, antwort, losung, loesung, begriff",
@@ -189,7 +194,7 @@ CLUES = Layout(
 )
 
 LOG = Layout(
-    noun="play-test log",
+    kind=N_("play-test log"),
     synonyms={
         "card": "id, answer, karte",
         "guessers": "guesser count, ratende, rater",
@@ -223,8 +228,13 @@ class Reading:
             for name, heading in self.mapped(layout).items():
                 if heading and (other := fields.setdefault(spelling(heading), name)) != name:
                     raise BalanceError(
-                        f'--column or [columns]: "{heading}" cannot hold both {other} and '
-                        f"{name}; give it to one of them"
+                        say(
+                            '--column or [columns]: "{heading}" cannot hold both '
+                            "{other} and {name}; give it to one of them",
+                            heading=heading,
+                            other=other,
+                            name=name,
+                        )
                     )
 
     def mapped(self, layout: Layout) -> dict[str, str]:

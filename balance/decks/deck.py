@@ -16,6 +16,8 @@ from balance.games.guessing.card import ClueCard
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, solve_card
 from balance.odds.task import Task, seats_for
 from balance.text.charset import without_controls
+from balance.text.language import say, spoken
+from balance.text.numbers import counted
 
 MOST_SHOWN = 60  # cards, in a notebook
 
@@ -79,7 +81,7 @@ class _Deck:
 
     def _title(self) -> str:
         count = sum(len(part.rows) for part in self.files)
-        return f"{self.name}: {count:,} card{'' if count == 1 else 's'}"
+        return f"{self.name}: {counted(count, 'card', 'cards')}"
 
     def _html(self, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
         def line(tag: str, cells: Sequence[object]) -> str:
@@ -87,8 +89,8 @@ class _Deck:
             return "<tr>" + "".join(f"<{tag}>{text}</{tag}>" for text in texts) + "</tr>"
 
         body = "".join(line("td", row) for row in rows[:MOST_SHOWN])
-        cut = f"; the first {MOST_SHOWN} are shown" if len(rows) > MOST_SHOWN else ""
-        warnings = "".join(f"<p>Warning: {escape(text)}</p>" for text in self.warnings)
+        cut = say("; the first {most} are shown", most=MOST_SHOWN) if len(rows) > MOST_SHOWN else ""
+        warnings = "".join(f"<p>{say('Warning')}: {escape(spoken(w))}</p>" for w in self.warnings)
         table = f"<table>{line('th', headings)}{body}</table>"
         return without_controls(f"<p>{escape(self._title())}{cut}</p>{table}{warnings}")
 
@@ -153,8 +155,12 @@ def shuffled(decks: Sequence[Deck]) -> Deck:
     for deck in (part for each in decks for part in each.files):
         if type(deck) is not type(decks[0]):
             raise BalanceError(
-                f"{deck.path}: a task deck and a clue deck cannot be shuffled together; "
-                f"name a deck of the same kind as {decks[0].path}"
+                say(
+                    "{path}: a task deck and a clue deck cannot be shuffled "
+                    "together; name a deck of the same kind as {first}",
+                    path=deck.path,
+                    first=decks[0].path,
+                )
             )
         once.setdefault((deck.path.resolve(), deck.sheet.name), deck)
     files = list(once.values())
@@ -170,19 +176,23 @@ def shuffled(decks: Sequence[Deck]) -> Deck:
                 ids[id] = f"{label}:{id}"  # nobody chose it, so nobody need change it
             else:
                 clashes.append(
-                    f'{deck.sheet.place(deck.rows[id])}: "{id}" is also a card in '
-                    f"{other.sheet.place(other.rows[id])}; give each card its own id"
+                    say(
+                        '{place}: "{id}" is also a card in {other}; give each card its own id',
+                        place=deck.sheet.place(deck.rows[id]),
+                        id=id,
+                        other=other.sheet.place(other.rows[id]),
+                    )
                 )
         parts.append(_as_part(deck, label, ids))
         homes = dict.fromkeys(parts[-1].rows, parts[-1]) | homes
     if clashes:
         raise BalanceError("\n".join(clashes))
-    whole: dict[str, Any] = {
+    joined: dict[str, Any] = {
         "cards": tuple(card for part in parts for card in part.cards),
         "warnings": tuple(text for part in parts for text in part.warnings),
         "parts": tuple(parts),
     }
-    return replace(parts[0], **whole)
+    return replace(parts[0], **joined)
 
 
 def _as_part(deck: Deck, label: str, ids: Mapping[str, str]) -> Deck:
@@ -216,13 +226,19 @@ def pick_file(
         found = [part for part in deck.files if same_file(part.path, Path(only))]
         found = found or [part for part in deck.files if part.name == str(only)]
         if not found:
-            names = " or ".join(str(part.path) for part in deck.files)
-            raise BalanceError(f"--only {only}: not a file of this deck; name {names}")
+            names = f" {say('or')} ".join(str(part.path) for part in deck.files)
+            raise BalanceError(
+                say("--only {only}: not a file of this deck; name {names}", only=only, names=names)
+            )
         picked = found[0]
     if out and any(same_file(out, part.path) for part in deck.files if part.path != picked.path):
         raise BalanceError(
-            f"{out}: its cards would be replaced by those of {picked.name}; choose another "
-            f"name, or add --only {out} to work on that file"
+            say(
+                "{out}: its cards would be replaced by those of {name}; choose "
+                "another name, or add --only {out} to work on that file",
+                out=out,
+                name=picked.name,
+            )
         )
     return picked
 
@@ -236,9 +252,24 @@ def pick_task(deck: TaskDeck, card: str, players: int) -> tuple[Task, int]:
         ids = [each.id for each in found or deck.cards]
         near = "" if found else did_you_mean(card, ids)
         where = deck.name if deck.parts else deck.path
-        fix = near or f"use an id such as {', '.join(ids[:3])}"
-        raise BalanceError(f'{where}: {len(found) or "no"} cards are called "{card}"; {fix}')
+        fix = near or say("use an id such as {ids}", ids=", ".join(ids[:3]))
+        count = len(found)
+        raise BalanceError(
+            say(
+                '{where}: {count} cards are called "{card}"; {fix}',
+                where=where,
+                count=count,
+                card=card,
+                fix=fix,
+            )
+            if found
+            else say(
+                '{where}: no cards are called "{card}"; {fix}', where=where, card=card, fix=fix
+            )
+        )
     if found[0].task is None:
         path = deck.home(found[0].id).path
-        raise BalanceError(f'{path}: "{card}" has given odds and no goal; give it a goal')
+        raise BalanceError(
+            say('{path}: "{card}" has given odds and no goal; give it a goal', path=path, card=card)
+        )
     return found[0].task, seats_for(found[0].players, players)

@@ -5,16 +5,16 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
-from functools import partial
 from pathlib import Path
 
 from balance.decks.columns import LOG
-from balance.decks.read.files import read_bytes, read_sheets
-from balance.decks.read.header import count_headings, find_header
+from balance.decks.read.files import load_sheets, read_bytes
+from balance.decks.read.header import find_header
 from balance.decks.read.load import find_decks, reading_of, starter_path
 from balance.decks.settings import CONFIG_NAME, Settings, load_settings
 from balance.decks.write.atomic import same_file
 from balance.errors import BalanceError
+from balance.text.language import say
 
 # Perhaps a deck or a log that reads only with the right flags.
 _KEPT = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods", ".toml")
@@ -39,8 +39,11 @@ def protect(
         what = kind_of(path, settings)
         table = path.suffix.lower() in _KEPT and path.is_file() and path.stat().st_size
         if what or table or any(same_file(path, each) for each in used):
-            cause = f"as {what}" if what else "for something else"
-            raise BalanceError(f"{path}: it is in use {cause}; name another file")
+            raise BalanceError(
+                say("{path}: it is in use as {what}; name another file", path=path, what=what)
+                if what
+                else say("{path}: it is in use for something else; name another file", path=path)
+            )
 
 
 def used_files(settings: Settings, config: Path | None = None) -> list[Path]:
@@ -61,16 +64,14 @@ def kind_of(path: Path, settings: Settings) -> str | None:
         if _PAGE.search(data):
             return None
         if _BASELINE.search(data):
-            return "a baseline"
+            return say("a baseline")
         if _SETTINGS.search(data):
-            return "a settings file"
-        reading = reading_of(settings)
-        sheets = read_sheets(path, None, partial(count_headings, reading=reading), reading)
-        headers = filter(None, map(find_header, sheets))
+            return say("a settings file")
+        headers = filter(None, map(find_header, load_sheets(path, None, reading_of(settings))))
         if any(each.layout is LOG and each.complete for each in headers):
-            return "a play-test log"
+            return say("a play-test log")
         if any(each.complete for each in find_decks(path, None, settings)):
-            return "a deck"
+            return say("a deck")
     return None
 
 
@@ -92,8 +93,12 @@ def starter_files() -> dict[str, bytes]:
 def require_room(folder: Path, names: Iterable[str]) -> None:
     if taken := [name for name in names if os.path.lexists(folder / name)]:
         raise BalanceError(
-            f"{folder}: already holds {', '.join(taken)}; nothing was written. "
-            "Choose another folder, or move what is in the way."
+            say(
+                "{folder}: already holds {names}; nothing was written. Choose"
+                " another folder, or move what is in the way.",
+                folder=folder,
+                names=", ".join(taken),
+            )
         )
 
 
@@ -113,9 +118,15 @@ def create_all(folder: Path, files: Mapping[str, bytes]) -> None:
                     file.write(content)
             except OSError as error:
                 blocked = isinstance(error, FileExistsError)
-                cause = f"{error.filename} is in the way" if blocked else error.strerror
+                cause = (
+                    say("{name} is in the way", name=error.filename) if blocked else error.strerror
+                )
                 raise BalanceError(
-                    f"cannot write {path}: {cause}; nothing was written. Choose another folder."
+                    say(
+                        "cannot write {path}: {cause}; nothing was written. Choose another folder.",
+                        path=path,
+                        cause=cause,
+                    )
                 ) from error
         undo.pop_all()
 

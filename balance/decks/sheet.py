@@ -1,15 +1,16 @@
 """A table as its file holds it, and the faults found in its cells."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from balance.decks.columns import PLAIN, Reading
 from balance.errors import BalanceError
-from balance.text.language import N_, both, in_german, remark
+from balance.text.language import remark, repeatable, say, spoken
+from balance.text.numbers import listed
 
 HEADER_WITHIN = 200  # rows from the top; whatever stands above the header is a title
 
@@ -56,6 +57,11 @@ class Row:
         return " ".join(self.cell(index).split()) or f"column {letters}"
 
     @property
+    def texts(self) -> list[str]:
+        """Those of the cells that are not blank."""
+        return [text for cell in self.cells if (text := cell.strip())]
+
+    @property
     def blank(self) -> bool:
         return not any(cell.strip() for cell in self.cells)
 
@@ -94,7 +100,8 @@ class Sheet:
     encoding: str | None = None  # text files only
     name: str | None = None  # of a workbook's sheet, or the key of a list
     merges: tuple[Merge, ...] = ()
-    entries: tuple[str, ...] = ()  # lists only: what to call each row below the header
+    # Lists only: what to call each row below the header, which depends on the language.
+    entries: tuple[str, ...] = field(default=(), compare=False)
     faults: tuple[Fault, ...] = ()  # lists only: what could not be laid out
     sha256: str = ""  # of the bytes that were read
     reading: Reading = PLAIN
@@ -104,17 +111,26 @@ class Sheet:
         return self.format in ("json", "toml")
 
     def row_name(self, row: int) -> str:
-        return self.entries[row - 2] if self.is_list else f"row {row}"
+        return spoken(self.entries[row - 2]) if self.is_list else say("row {name}", name=row)
 
     def place(self, row: int | None = None, column: str | None = None) -> str:
         """Where a message points: "cards.xlsx, sheet Deck, row 14, column goal"."""
-        if self.is_list:
-            entry = self.row_name(row) if row and row > 1 else None
-            field = column and re.sub(r"^(\w+) (\d+)$", r"\1 of clue \2", column)
-            field = field and f"field {field}".replace("field clue of ", "")
-            return ", ".join(filter(None, [str(self.path), entry, field]))
-        parts = (("sheet", self.name), ("row", row), ("column", column))
-        return ", ".join([str(self.path), *(f"{word} {part}" for word, part in parts if part)])
+        parts = [
+            str(self.path),
+            self.name and not self.is_list and say("sheet {name}", name=self.name),
+            row and (row > 1 or not self.is_list) and self.row_name(row),
+            column and self._column_name(column),
+        ]
+        return ", ".join(str(part) for part in parts if part)
+
+    def _column_name(self, column: str) -> str:
+        if not self.is_list:
+            return say("column {name}", name=column)
+        if not (slot := re.fullmatch(r"(\w+) (\d+)", column)):
+            return say("field {name}", name=column)
+        if slot[1] == "clue":
+            return say("clue {number}", number=slot[2])
+        return say("field {name} of clue {number}", name=slot[1], number=slot[2])
 
     @cached_property
     def _wide_merges(self) -> set[int]:
@@ -122,7 +138,7 @@ class Sheet:
 
     def banner(self, row: Row) -> str | None:
         """The text of a row that is a remark: one cell, merged across or starting with "#"."""
-        cells = [text for cell in row.cells if (text := cell.strip())]
+        cells = row.texts
         if len(cells) == 1 and (cells[0].startswith("#") or row.number in self._wide_merges):
             return cells[0]
         return None
@@ -143,17 +159,6 @@ class Sheet:
         ]
 
 
-_LIST_WORDS = {
-    "the cell is blank": "it is missing or empty",
-    "a blank cell": "an empty field",
-    "unknown column": "unknown field",
-    " column;": " field;",
-    "an id column": "an id",
-    "a header like": "fields like",
-    "want of a column": "want of a field",
-}
-
-
 class DeckError(BalanceError):
     """All the faults of one deck, from the top row down."""
 
@@ -164,42 +169,15 @@ class DeckError(BalanceError):
 
 def describe(sheet: Sheet, faults: Iterable[Fault]) -> tuple[str, ...]:
     return tuple(
-        both(
-            f"{sheet.place(fault.row, fault.column)}: {_worded(sheet, fault.message)}",
-            f"{_german_place(sheet, fault)}: {in_german(fault.message)}",
-        )
+        repeatable("{}: {}".format, repeatable(sheet.place, fault.row, fault.column), fault.message)
         for fault in faults
     )
 
 
-def _german_place(sheet: Sheet, fault: Fault) -> str:
-    parts = [
-        (N_("sheet {name}"), sheet.name),
-        (N_("row {name}"), fault.row),
-        (N_("column {name}"), fault.column),
-    ]
-    if sheet.is_list:
-        parts = [
-            (N_("entry {name}"), fault.row and fault.row - 1),
-            (N_("field {name}"), fault.column),
-        ]
-    return ", ".join(
-        [str(sheet.path), *(remark(part, name=name).german for part, name in parts if name)]
-    )
+def in_words(items: Iterable[object], most: int = 8) -> str:
+    """`listed`, as a remark."""
+    return repeatable(listed, list(items), most=most)
 
 
-def _worded(sheet: Sheet, message: str) -> str:
-    for in_table, in_list in _LIST_WORDS.items() if sheet.is_list else ():
-        message = message.replace(in_table, in_list)
-    return message
-
-
-def listed(items: Sequence[object], most: int = 8) -> str:
-    """Items in words: "2, 3 and 5", or "2, 3 and 40 more"."""
-    words = list(items)
-    if len(words) > most:
-        words[most - 1 :] = [remark(N_("{count} more"), count=len(words) - most + 1)]
-    english, german = ", ".join(map(str, words[:-1])), ", ".join(map(in_german, words[:-1]))
-    if len(words) < 2:
-        return both("".join(map(str, words)), "".join(map(in_german, words)))
-    return remark(N_("{others} and {final}"), others=both(english, german), final=words[-1])
+def quoted(names: Iterable[object], most: int = 8) -> str:
+    return in_words((remark('"{name}"', name=name) for name in names), most)

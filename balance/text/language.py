@@ -1,11 +1,12 @@
 """The language that people read: English stands in the code, the rest in gettext catalogues."""
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from balance.errors import BalanceError
 
@@ -60,28 +61,33 @@ def digits(number: str) -> str:
 
 
 class Remark(str):
-    """English text that knows its German."""
+    """Text that `spoken` can say again: a deck may be reported in another language later."""
 
-    german: str
+    again: Callable[[], str]
 
 
 def remark(english: str, /, **fields: object) -> Remark:
     """As `say`. Fields may be remarks themselves."""
-    with speaking("de"):
-        german = say(english, **{name: spoken(field) for name, field in fields.items()})
-    return both(english.format(**fields), german)
+    return repeatable(say, english, **fields)
 
 
-def both(english: str, german: str) -> Remark:
-    text = Remark(english)
-    text.german = german
+def repeatable(write: Callable[..., str], /, *parts: object, **fields: object) -> Remark:
+    """What `write` makes of its arguments, among which may be remarks and lists of them."""
+    again = partial(_written, write, parts, fields)  # unlike a closure, this can be pickled
+    text = Remark(again())
+    text.again = again
     return text
 
 
-def in_german(text: object) -> str:
-    return text.german if isinstance(text, Remark) else str(text)
+def _written(write: Callable[..., str], parts: tuple[Any, ...], fields: dict[str, Any]) -> str:
+    def now(part: object) -> object:
+        if isinstance(part, list):
+            return list(map(spoken, part))
+        return part.again() if isinstance(part, Remark) else part
+
+    return write(*map(now, parts), **{name: now(field) for name, field in fields.items()})
 
 
 def spoken(text: object) -> str:
-    """In the current language."""
-    return in_german(text) if language() == "de" else str(text)
+    """In the current language, if it is a remark."""
+    return text.again() if isinstance(text, Remark) else str(text)

@@ -4,40 +4,41 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import TypeVar
 
 from balance.decks.columns import CLUES
 from balance.decks.deck import CardPlace, ClueDeck
 from balance.decks.read.guess import unread_answer
 from balance.decks.read.header import flag
-from balance.decks.read.table import Rows
+from balance.decks.read.table import Rows, T
 from balance.decks.read.values import parse_chance, parse_whole
-from balance.decks.sheet import Fault, Row, listed
+from balance.decks.sheet import Fault, Row, in_words
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.rules import GuessingRules
-from balance.text.language import N_, both, remark
+from balance.text.language import N_, digits, remark, repeatable, say
+
+_CARDS_NAMED = 3  # in warnings about numbering; the lint lists them all
 
 
 @dataclass(frozen=True)
-class SlotCells:
+class _SlotCells:
     number: int
     row: Row
     ending: str = ""  # of its columns' names: " 7" for "clue 7" and "strength 7"
 
 
 @dataclass(frozen=True)
-class CardCells:
+class _CardCells:
     id: str
     name: str  # the id as typed, which a duplicate shares
     rows: list[Row]
-    slots: list[SlotCells]
+    slots: list[_SlotCells]
 
 
-def card_cells(table: Rows) -> list[CardCells]:
+def _card_cells(table: Rows) -> list[_CardCells]:
     wide = {header.row.number: header.slots for header, _ in table.tables}
     rows = [(row, wide[table.header_of(row).row.number]) for row in table.rows()]
     cards = [
-        CardCells(id, id, own, _long_slots(table, own))
+        _CardCells(id, id, own, _long_slots(table, own))
         for id, own in _rows_by_card(table, [row for row, slots in rows if not slots]).items()
         if len(own) > 1 or not _is_idea(table, own[0], id)
     ]
@@ -61,7 +62,7 @@ def _naming(table: Rows, row: Row) -> str:
     return "card" if table.has(row, "card") else "answer"
 
 
-def warn_strengths(table: Rows, slots: list[SlotCells], message: str) -> None:
+def _warn_strengths(table: Rows, slots: list[_SlotCells], message: str) -> None:
     """One warning for these slots, which names their column if they share one."""
     rows = {slot.row.number: slot.row for slot in slots}
     columns = {f"strength{slot.ending}" for slot in slots}
@@ -77,29 +78,30 @@ def _rows_by_card(table: Rows, rows: list[Row]) -> dict[str, list[Row]]:
         column = _naming(table, row)
         id = table.text(row, column) or id
         if not id:
-            table.error(row, column, "the cell is blank; name the card that this clue is on")
+            table.lacks(row, column, N_("name the card that this clue is on"))
             continue
         other = spellings.setdefault(id.casefold(), id)
         if other != id and id not in groups:
-            form = N_('"{card}" and "{other}" are read as two cards')
-            table.warn(row, column, remark(form, card=id, other=other))
+            table.warn(
+                row,
+                column,
+                remark('"{card}" and "{other}" are read as two cards', card=id, other=other),
+            )
         groups.setdefault(id, []).append(row)
     if len(groups) > 2 and all(len(rows) == 1 for rows in groups.values()):
-        message = remark(
-            N_("every card has one slot; the rows of a card must agree in this column")
-        )
+        message = remark("every card has one slot; the rows of a card must agree in this column")
         table.warn(table.header.row, column, message)
     return groups
 
 
-def _long_slots(table: Rows, rows: list[Row]) -> list[SlotCells]:
+def _long_slots(table: Rows, rows: list[Row]) -> list[_SlotCells]:
     # The first row may be a heading that holds only the card's own fields.
     if len(rows) > 1 and all(table.blank(rows[0], name) for name in ("number", "clue", "strength")):
         rows = rows[1:]
-    return _numbered(table, [SlotCells(number, row) for number, row in enumerate(rows, 1)])
+    return _numbered(table, [_SlotCells(number, row) for number, row in enumerate(rows, 1)])
 
 
-def _numbered(table: Rows, slots: list[SlotCells]) -> list[SlotCells]:
+def _numbered(table: Rows, slots: list[_SlotCells]) -> list[_SlotCells]:
     """The slots by their own numbers, if they have any."""
     if all(table.blank(slot.row, f"number{slot.ending}") for slot in slots):
         return slots
@@ -107,14 +109,15 @@ def _numbered(table: Rows, slots: list[SlotCells]) -> list[SlotCells]:
     for slot in slots:
         column = f"number{slot.ending}"
         if table.blank(slot.row, column):
-            fix = "number all of a card's slots, or none"
-            table.error(slot.row, column, f"the cell is blank; {fix}")
+            table.lacks(slot.row, column, N_("number all of a card's slots, or none"))
         number = table.value(slot.row, column, partial(parse_whole, least=1), 0)
-        numbered.append(SlotCells(number, slot.row, slot.ending))
+        numbered.append(_SlotCells(number, slot.row, slot.ending))
     return sorted(numbered, key=lambda slot: slot.number)
 
 
-def _wide_cards(table: Rows, rows: list[tuple[Row, list[int]]], taken: set[str]) -> list[CardCells]:
+def _wide_cards(
+    table: Rows, rows: list[tuple[Row, list[int]]], taken: set[str]
+) -> list[_CardCells]:
     """A duplicate is kept, for the lint to report, under an id such as "Owl (2)"."""
     named = [
         (row, numbers, table.text(row, _naming(table, row)) or table.text(row, "answer"))
@@ -128,7 +131,7 @@ def _wide_cards(table: Rows, rows: list[tuple[Row, list[int]]], taken: set[str])
         if _is_idea(table, row, name):
             continue
         if not name:
-            table.error(row, column, "the cell is blank; give the card its answer")
+            table.lacks(row, column, N_("give the card its answer"))
         id, copy = name, 1
         while id in taken or (copy > 1 and id in typed):
             copy += 1
@@ -138,35 +141,39 @@ def _wide_cards(table: Rows, rows: list[tuple[Row, list[int]]], taken: set[str])
             repeats.append(row)
         filled = [n for n in numbers if not table.blank(row, f"clue {n}")]
         stray += [
-            SlotCells(n, row, f" {n}")
+            _SlotCells(n, row, f" {n}")
             for n in numbers
             if table.blank(row, f"clue {n}") and not table.blank(row, f"strength {n}")
         ]
         if filled:
-            slots = [SlotCells(number, row, f" {number}") for number in filled]
-            cards.append(CardCells(id, name, [row], _numbered(table, slots)))
+            slots = [_SlotCells(number, row, f" {number}") for number in filled]
+            cards.append(_CardCells(id, name, [row], _numbered(table, slots)))
         elif row.number not in faulty:
-            table.error(row, f"clue {numbers[0]}", "the card has no clues; write one, or delete it")
+            table.error(
+                row, f"clue {numbers[0]}", say("the card has no clues; write one, or delete it")
+            )
     table.warn_rows(
-        repeats, column, remark(N_('a card that repeats a name is told apart by "(2)" after it'))
+        repeats, column, remark('a card that repeats a name is told apart by "(2)" after it')
     )
-    warn_strengths(table, stray, remark(N_("a strength beside a blank clue is not used")))
+    _warn_strengths(table, stray, remark("a strength beside a blank clue is not used"))
     for header in (header for header, _ in table.tables if header.slots):
         for name in filter(header.columns.__contains__, ("clue", "strength")):
             heading = header.row.cell(header.columns[name]).strip()
-            form = N_(
-                '"{heading}" is not read; a card on one row has "{name} 1", "{name} 2" and so on'
+            table.warn(
+                header.row,
+                None,
+                remark(
+                    '"{heading}" is not read; '
+                    'a card on one row has "{name} 1", "{name} 2" and so on',
+                    heading=heading,
+                    name=name,
+                ),
             )
-            table.warn(header.row, None, remark(form, heading=heading, name=name))
     return cards
 
 
-T = TypeVar("T")
-_CARDS_NAMED = 3  # in warnings about numbering; the lint lists them all
-
-
 def build_clue_deck(table: Rows, rules: GuessingRules) -> ClueDeck:
-    found = card_cells(table)
+    found = _card_cells(table)
     strength = cache(partial(_parse_strength, rules=rules))
     cards = tuple(_card(table, cells, strength) for cells in found)
     _warn_unrated(table, found, cards, rules)
@@ -174,9 +181,6 @@ def build_clue_deck(table: Rows, rules: GuessingRules) -> ClueDeck:
     _warn_numbers_as_answers(table)
     return ClueDeck(
         cards=cards,
-        sheet=table.header.sheet,
-        header_row=table.header.row.number,
-        columns=table.header.columns,
         rows={cells.id: cells.rows[0].number for cells in found},
         places={
             cells.id: CardPlace(
@@ -185,13 +189,11 @@ def build_clue_deck(table: Rows, rules: GuessingRules) -> ClueDeck:
             )
             for cells in found
         },
-        lower_tables=table.lower_tables,
-        skipped=table.left_out(),
-        warnings=table.finish(len(cards)),
+        **table.deck_fields(len(cards)),
     )
 
 
-def _card(table: Rows, cells: CardCells, strength: Callable[[str], float]) -> ClueCard:
+def _card(table: Rows, cells: _CardCells, strength: Callable[[str], float]) -> ClueCard:
     rows = cells.rows
     answer = _own(table, rows, "answer", lambda row: table.text(row, "answer"))
     category = _own(table, rows, "category", lambda row: table.text(row, "category"))
@@ -216,22 +218,31 @@ def _own(table: Rows, rows: list[Row], column: str, read: Callable[[Row], T]) ->
     first, value = given[0]
     for row, other in given:
         if str(other).casefold() != str(value).casefold():
-            cause = f"differs from {table.header.sheet.row_name(first.number)} of the same card"
-            table.error(row, column, f"{cause}; a card has one {column}, so give it once")
+            place = table.header.sheet.row_name(first.number)
+            table.error(
+                row,
+                column,
+                say(
+                    "differs from {place} of the same card; a card "
+                    "has one {column}, so give it once",
+                    place=place,
+                    column=column,
+                ),
+            )
             break
     return value
 
 
-def _slot(table: Rows, cells: SlotCells, parse: Callable[[str], float]) -> Slot:
+def _slot(table: Rows, cells: _SlotCells, parse: Callable[[str], float]) -> Slot:
     row, clue, rated = cells.row, f"clue{cells.ending}", f"strength{cells.ending}"
     text = table.text(row, clue)
     if not text:
-        table.require(row, clue, 'write the clue, "?" for a question slot, or delete the row')
+        table.require(row, clue, N_('write the clue, "?" for a question slot, or delete the row'))
     strength = table.value(row, rated, parse, None)
     if text.strip('"“”„') not in ("", "?", "？") and not text.startswith("!"):
         return Slot("clue", text, strength, cells.number)
     if strength:
-        table.warn(row, rated, remark(N_('not used, because a "?" or "!" slot holds no clue')))
+        table.warn(row, rated, remark('not used, because a "?" or "!" slot holds no clue'))
     return Slot("action" if text.startswith("!") else "question", text, None, cells.number)
 
 
@@ -240,7 +251,7 @@ def _parse_strength(text: str, rules: GuessingRules) -> float:
 
 
 def _warn_unrated(
-    table: Rows, found: list[CardCells], cards: tuple[ClueCard, ...], rules: GuessingRules
+    table: Rows, found: list[_CardCells], cards: tuple[ClueCard, ...], rules: GuessingRules
 ) -> None:
     clues = [
         (at, slot.strength)
@@ -248,18 +259,24 @@ def _warn_unrated(
         for at, slot in zip(cells.slots, card.slots, strict=True)
         if slot.kind == "clue"
     ]
-    figure = f"{rules.default_strength:g}"
-    default = both(figure, figure.replace(".", ","))
+    default = repeatable(digits, f"{rules.default_strength:g}")
     if clues and all(strength is None for _, strength in clues):
-        message = N_(
-            "no clue has a strength, so all figures rest on the default, {default}; "
-            "rate the clues, or estimate them from play tests with balance fit"
+        table.warnings.append(
+            Fault(
+                remark(
+                    "no clue has a strength, so all figures rest on the default, {default}; "
+                    "rate the clues, or estimate them from play tests with balance fit",
+                    default=default,
+                )
+            )
         )
-        table.warnings.append(Fault(remark(message, default=default)))
     else:
         unrated = [at for at, strength in clues if strength is None]
-        message = N_("a clue without a strength gets the default, {default}")
-        warn_strengths(table, unrated, remark(message, default=default))
+        _warn_strengths(
+            table,
+            unrated,
+            remark("a clue without a strength gets the default, {default}", default=default),
+        )
 
 
 def _warn_numbers_as_answers(table: Rows) -> None:
@@ -271,22 +288,26 @@ def _warn_numbers_as_answers(table: Rows) -> None:
             )
 
 
-def _warn_numbering(table: Rows, found: list[CardCells]) -> None:
+def _warn_numbering(table: Rows, found: list[_CardCells]) -> None:
     odd = []
     for cells in found:
         counts = Counter(slot.number for slot in cells.slots)
         gaps = [number for number in range(1, len(counts) + 1) if number not in counts]
         twice = [number for number, count in counts.items() if count > 1]
-        faults = [remark(N_("no slot {numbers}"), numbers=listed(gaps))] if gaps else []
+        faults = [remark("no slot {numbers}", numbers=in_words(gaps))] if gaps else []
         faults += (
-            [remark(N_("slot {numbers} more than once"), numbers=listed(twice))] if twice else []
+            [remark("slot {numbers} more than once", numbers=in_words(twice))] if twice else []
         )
         if faults:
-            form = N_('"{card}" has {faults}; it is scored with the {count} it has')
-            text = remark(form, card=cells.id, faults=listed(faults), count=len(cells.slots))
+            text = remark(
+                '"{card}" has {faults}; it is scored with the {count} it has',
+                card=cells.id,
+                faults=in_words(faults),
+                count=len(cells.slots),
+            )
             odd.append((cells.rows[0], text))
     column = None if table.header.slots else "number"
     for row, message in odd[:_CARDS_NAMED]:
         table.warn(row, column, message)
     rest = [row for row, _ in odd[_CARDS_NAMED:]]
-    table.warn_rows(rest, column, remark(N_("slot numbers are missing or repeated here too")))
+    table.warn_rows(rest, column, remark("slot numbers are missing or repeated here too"))

@@ -1,4 +1,8 @@
-"""Reads CSV and TSV files: their code page, their separator and their rows."""
+"""Reads CSV and TSV files: their code page, their separator and their rows.
+
+Detection libraries take short Western texts for other scripts, so Windows-1252 stays the default,
+and only whole words of another alphabet overrule it.
+"""
 
 import codecs
 import csv
@@ -6,19 +10,26 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
 from balance.decks.columns import PLAIN, Reading
+from balance.decks.read.header import count_headings
 from balance.decks.read.limits import MAX_COLUMNS, MAX_ROWS, MB, at_most, check_extent, check_length
 from balance.decks.sheet import HEADER_WITHIN, Row, Sheet
 from balance.errors import BalanceError
+from balance.text.language import N_, say
 
-# Tells which code page a text is in, where that is clear, and when it looks misread.
-#
-# Detection libraries take short Western texts for other scripts, so Windows-1252 stays the
-# default, and only whole words of another alphabet overrule it.
+SEPARATORS = ",;\t|"
+SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it starts with
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
 
 _SAMPLE = 20_000  # words
 _CLEAR = 0.05  # what a letter must weigh on average
@@ -67,7 +78,7 @@ _ODD = re.compile(
 )
 
 
-def other_script(data: bytes) -> str | None:
+def _other_script(data: bytes) -> str | None:
     """The code page in which `data` is clearly Cyrillic or Greek."""
     words = re.findall(rb"[A-Za-z\x80-\xff]*[\x80-\xff][A-Za-z\x80-\xff]*", data[:1_000_000])
     words = words[:_SAMPLE]
@@ -105,49 +116,42 @@ def garbled_word(text: str) -> str | None:
     return None
 
 
-SEPARATORS = ",;\t|"
-SEP_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it starts with
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
-
-
-def read_delimited(
-    path: Path, data: bytes, headings: Callable[[Row], int], reading: Reading = PLAIN
-) -> Sheet:
-    """`headings` counts the column names in a row; the separator that yields most is the one.
+def read_delimited(path: Path, data: bytes, reading: Reading = PLAIN) -> Sheet:
+    """The separator is the one that yields most known headings in a row.
 
     Counting separators would not do: goals and German numbers are full of commas.
     """
     text, encoding = decode(path, data, reading)
     stated, lines = split_lines(path, text)
 
-    def merit(separator: str) -> tuple[int, int, int]:
+    def score(separator: str) -> tuple[int, int, int]:
         try:
             top = [cells for cells, _ in islice(records(lines, separator), HEADER_WITHIN)]
         except csv.Error:  # with the wrong separator, a whole line may be too long a cell
             return 0, 0, 0
-        named = max((headings(Row(0, tuple(cells[:MAX_COLUMNS]))) for cells in top), default=0)
+        named = max(
+            (count_headings(Row(0, tuple(cells[:MAX_COLUMNS])), reading) for cells in top),
+            default=0,
+        )
         if named > 1 or reading.first:
             return named, 0, 0
         # With no heading known, the one that gives most rows the same width.
         widths = Counter(len(cells) for cells in top if len(cells) > 1)
         return 0, *max(((count, width) for width, count in widths.items()), default=(0, 0))
 
-    separator = stated[1] if stated else max(SEPARATORS, key=merit)
+    separator = stated[1] if stated else max(SEPARATORS, key=score)
     rows: list[Row] = []
     width = 0
     try:
         for number, (cells, source) in enumerate(records(lines, separator), 1):
-            place = f"{path}, row {number}"
+            place = _place(path, number)
             if len(source) > 1 and not _quotes_close(source, separator):
                 raise BalanceError(
-                    f'{place}: a quote (") is opened and not closed, so the rows below run into '
-                    'this one; close it, or write "" for a quote inside a quoted cell'
+                    say(
+                        '{place}: a quote (") is opened and not closed, so the rows below run into '
+                        'this one; close it, or write "" for a quote inside a quoted cell',
+                        place=place,
+                    )
                 )
             if len(cells) > MAX_COLUMNS:  # Excel may save thousands of empty columns
                 cells = _trimmed(cells)
@@ -156,9 +160,13 @@ def read_delimited(
             check_length(place, max(map(len, cells), default=0))
             rows.append(Row(number, tuple(cells)))
     except csv.Error:
-        check_length(f"{path}, row {len(rows) + 1}", len(text), "is a quote left open?")
-        raise BalanceError(f"{path}: not a table; save it again as CSV") from None
+        check_length(_place(path, len(rows) + 1), len(text), N_("is a quote left open?"))
+        raise BalanceError(say("{path}: not a table; save it again as CSV", path=path)) from None
     return Sheet(path, "csv", tuple(rows), separator, encoding)
+
+
+def _place(path: Path, row: int) -> str:
+    return say("{place}, row {row}", place=path, row=row)
 
 
 def split_lines(path: Path, text: str) -> tuple[re.Match[str] | None, list[str]]:
@@ -170,9 +178,9 @@ def split_lines(path: Path, text: str) -> tuple[re.Match[str] | None, list[str]]
     text = text[stated.end() if stated else 0 :]
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text[: text.find("\n", len(text.rstrip(f"{SEPARATORS} \n"))) + 1 or None]
-    at_most(path, text.count("\n"), MAX_ROWS, "rows")
+    at_most(path, text.count("\n"), MAX_ROWS, N_("rows"))
     lines = io.StringIO(text).readlines()
-    at_most(path, max(map(len, lines), default=0), MB, "characters in a line")
+    at_most(path, max(map(len, lines), default=0), MB, N_("characters in a line"))
     return stated, lines
 
 
@@ -201,8 +209,12 @@ def decode(path: Path, data: bytes, reading: Reading = PLAIN) -> tuple[str, str]
         if "\0" not in text:
             return text.lstrip("\ufeff").rstrip("\x1a"), encoding
     raise BalanceError(
-        f"{path}: not text in {reading.encoding or 'a known encoding'}; save it as UTF-8, "
-        "or name its code page, as in --encoding windows-1250"
+        say(
+            "{path}: not text in {encoding}; save it as UTF-8, or name "
+            "its code page, as in --encoding windows-1250",
+            path=path,
+            encoding=reading.encoding or say("a known encoding"),
+        )
     )
 
 
@@ -223,7 +235,7 @@ def _likely_encodings(data: bytes, reading: Reading) -> Iterator[str]:
     if named:
         yield "utf-8" if named == "utf-8-sig" else named
         return
-    if not reading.first and (page := other_script(data)):
+    if not reading.first and (page := _other_script(data)):
         yield page
     # Excel for Mac has its umlauts where Windows has Š, š and Ÿ, and nothing at Windows' umlauts.
     if re.search(rb"[\x8a\x9a\x9f]", data) and not re.search(rb"[\xe0-\xff]", data):

@@ -37,7 +37,12 @@ from balance.decks.read.limits import (
 )
 from balance.decks.sheet import Fault, Row, Sheet
 from balance.errors import BalanceError
+from balance.text.language import N_, remark, say
 
+Format = Literal["json", "toml"]
+Entry = dict[str, Any]
+
+_near_miss = cache(Layout.near_miss)
 # Each part of a key such as a.b.c is a level, and tomllib's work grows with their square.
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
 _LONG_KEY = re.compile(f"(?:{_KEY_PART}){{{MAX_NESTING}}}")
@@ -59,8 +64,8 @@ def parse_toml(place: object, text: str, decimal: Callable[[str], object] = floa
 
 
 def _parsed(place: object, text: str, parse: Callable[[], Any]) -> Any:
-    at_most(place, text.count("{") + text.count("["), MAX_OBJECTS, "lists and objects")
-    at_most(place, text.count(","), MAX_VALUES, "values")
+    at_most(place, text.count("{") + text.count("["), MAX_OBJECTS, N_("lists and objects"))
+    at_most(place, text.count(","), MAX_VALUES, N_("values"))
     try:
         document = parse()
     except RecursionError:
@@ -75,7 +80,7 @@ def _parsed(place: object, text: str, parse: Callable[[], Any]) -> Any:
 
 
 def _check_depth(place: object, depth: int) -> None:
-    at_most(place, depth, MAX_NESTING, "levels of nesting", "flatten it")
+    at_most(place, depth, MAX_NESTING, N_("levels of nesting"), N_("flatten it"))
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -83,15 +88,13 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(entry) < len(pairs):
         key = Counter(key for key, _ in pairs).most_common(1)[0][0]
         first = f'"{pairs[0][0]}": {json.dumps(pairs[0][1], ensure_ascii=False)[:40]}'
-        raise ValueError(f'"{key}" stands twice in the object that starts with {first}')
+        raise ValueError(
+            say('"{key}" stands twice in the object that starts with {first}', key=key, first=first)
+        )
     return entry
 
 
-Entry = dict[str, Any]
-_near_miss = cache(Layout.near_miss)
-
-
-def lay_out(sheet: Sheet, entries: list[Entry]) -> Sheet:
+def _lay_out(sheet: Sheet, entries: list[Entry]) -> Sheet:
     keys = {key for entry in entries if isinstance(entry, dict) for key in entry}
     check_extent(sheet.path, len(entries), len(keys))
     layout = layout_of(entries, sheet.reading)
@@ -102,10 +105,14 @@ def lay_out(sheet: Sheet, entries: list[Entry]) -> Sheet:
         if isinstance(entry, dict):
             record.add(entry)
         else:
-            record.fault(None, "not a set of fields; write it like the others, or delete it")
+            record.fault(None, say("not a set of fields; write it like the others, or delete it"))
         title = next(filter(None, map(record.cells.get, ("id", "card", "answer", "name"))), "")
-        noun = "round" if layout is LOG else "card"
-        names.append(f"{noun} {number - 1}" + (f' ("{title}")' if title else ""))
+        name = (
+            remark("round {number}", number=number - 1)
+            if layout is LOG
+            else remark("card {number}", number=number - 1)
+        )
+        names.append(remark('{entry} ("{title}")', entry=name, title=title) if title else name)
         records.append(record.cells)
         faults += record.faults
         headings |= dict.fromkeys(record.cells)
@@ -147,7 +154,7 @@ class _Record:
     """The cells of one entry, by heading."""
 
     def __init__(self, sheet: Sheet, layout: Layout, row: int) -> None:
-        self.place = f"{sheet.path}, entry {row - 1}"
+        self.place = say("{path}, entry {number}", path=sheet.path, number=row - 1)
         self.layout, self.row, self.reading = layout, row, sheet.reading
         self.cells: dict[str, str] = {}
         self.faults: list[Fault] = []
@@ -172,7 +179,7 @@ class _Record:
             elif column == "clues" and isinstance(value, list):
                 self.cells[column] = " ".join(_text(each, column) for each in value)
             elif key == "clues" and self.layout is CLUES:
-                self.fault(key, 'not a list; write it like ["I hoot.", "?"]')
+                self.fault(key, say('not a list; write it like ["I hoot.", "?"]'))
                 self.cells["clue 1"] = ""
             else:
                 self._put(column, value)
@@ -186,10 +193,17 @@ class _Record:
         if column != "clue" and values in (None, []):
             return
         if not isinstance(values, list) or len(values) != count:
-            given = len(values) if isinstance(values, list) else "no list"
-            self.fault(key, f'{given} for {count} clues; give one for each, with "" for none')
+            given = len(values) if isinstance(values, list) else say("no list")
+            self.fault(
+                key,
+                say(
+                    '{given} for {count} clues; give one for each, with "" for none',
+                    given=given,
+                    count=count,
+                ),
+            )
             return
-        at_most(self.place, count, MAX_COLUMNS - 1, "clues")
+        at_most(self.place, count, MAX_COLUMNS - 1, N_("clues"))
         for number, value in enumerate(values or [""], 1):
             if column == "clue" and isinstance(value, dict):
                 self._clue(value, number)
@@ -197,26 +211,29 @@ class _Record:
                 self._put(f"{column} {number}", value)
 
     def _clue(self, clue: Entry, number: int) -> None:
-        at_most(self.place, len(self.cells) + len(clue), MAX_COLUMNS, "fields")
+        at_most(self.place, len(self.cells) + len(clue), MAX_COLUMNS, N_("fields"))
         keys = keys_by_column(clue, CLUES, self.reading)
         columns = {key: column for column, key in keys.items() if column in CLUES.per_slot}
         if "clue" not in keys:
-            self.fault(f"clue {number}", 'it has no "text"; add the clue, or "?"')
+            self.fault(f"clue {number}", say('it has no "text"; add the clue, or "?"'))
         for key, value in clue.items():
             if key in columns:
                 self._put(f"{columns[key]} {number}", value)
             elif _near_miss(CLUES, key) == "strength" and "strength" not in keys:
-                self.fault(f"clue {number}", f'unknown field "{key}"; did you mean "strength"?')
+                self.fault(
+                    f"clue {number}",
+                    say('unknown field "{key}"; did you mean "strength"?', key=key),
+                )
             else:
                 self.cells[f"{key} of slot {number}"] = _text(value, "text")
 
     def _put(self, column: str, value: Any) -> None:
         text = _text(value, column.partition(" ")[0])
         if isinstance(value, list | dict) and column not in ("category", "text"):
-            self.fault(column, "a list or table stands where one value belongs; give just one")
+            self.fault(column, say("a list or table stands where one value belongs; give just one"))
             text = ""
         if text and self.cells.get(column, "") not in ("", text):
-            self.fault(column, "given twice, in the clue and in a list beside it; delete one")
+            self.fault(column, say("given twice, in the clue and in a list beside it; delete one"))
         self.cells[column] = text or self.cells.get(column, "")
 
     def _unknown(self, key: str, value: Any, keys: dict[str, str]) -> None:
@@ -228,10 +245,10 @@ class _Record:
             and meant not in self.layout.labels
             and not self.reading.dismisses(meant)
         ):
-            fix = f'did you mean "{meant}"? If not, rename it'
+            fix = say('did you mean "{meant}"? If not, rename it', meant=meant)
             if meant == "rolls" and counts_rerolls(key):
-                fix = f'to read it as re-rolls, add --column "rolls={key}"'
-            self.fault(key, f"unknown field; {fix}")
+                fix = say('to read it as re-rolls, add --column "rolls={key}"', key=key)
+            self.fault(key, say("unknown field; {fix}", fix=fix))
             self.cells.setdefault(meant, TASK_DEFAULTS.get(meant, ""))
         else:
             self.cells[f"own {key}" if key in keys else key] = _text(value, "text")
@@ -247,13 +264,6 @@ def _text(value: Any, column: str) -> str:
     if isinstance(value, list | dict):
         value = json.dumps(value, ensure_ascii=False, default=str)
     return re.sub("[\ud800-\udfff]", "\ufffd", str(value))  # JSON can spell half a character
-
-
-Format = Literal["json", "toml"]
-_EXAMPLES = {
-    "json": '[{"answer": "Owl", "clues": ["I hoot.", "?"]}]',
-    "toml": '[[cards]] with lines such as answer = "Owl" and clues = ["I hoot.", "?"] below it',
-}
 
 
 def document_format(path: Path, data: bytes) -> Format | None:
@@ -277,15 +287,33 @@ def read_document(
         raise
     except ValueError as error:
         raise BalanceError(
-            f"{path}: not valid {format.upper()}: {error}; a deck looks like {_EXAMPLES[format]}"
+            say(
+                "{path}: not valid {format}: {error}; a deck looks like {example}",
+                path=path,
+                format=format.upper(),
+                error=error,
+                example=_example(format),
+            )
         ) from None
     if not lists:
-        raise BalanceError(f"{path}: it holds no list of cards; write {_EXAMPLES[format]}")
+        raise BalanceError(
+            say(
+                "{path}: it holds no list of cards; write {example}",
+                path=path,
+                example=_example(format),
+            )
+        )
     return [
-        lay_out(Sheet(path, format, (), encoding=encoding, name=key, reading=reading), entries)
+        _lay_out(Sheet(path, format, (), encoding=encoding, name=key, reading=reading), entries)
         for key, entries in lists.items()
         if key == name or name not in lists
     ]
+
+
+def _example(format: Format) -> str:
+    if format == "json":
+        return '[{"answer": "Owl", "clues": ["I hoot.", "?"]}]'
+    return say('[[cards]] with lines such as answer = "Owl" and clues = ["I hoot.", "?"] below it')
 
 
 def card_lists(value: Any, key: str = "") -> Iterator[tuple[str, list[Entry]]]:

@@ -2,75 +2,72 @@
 
 import hashlib
 import stat
-from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import partial
 from pathlib import Path
 
 from balance.decks.columns import PLAIN, Reading
 from balance.decks.read.delimited import read_delimited
 from balance.decks.read.document import document_format, read_document
-from balance.decks.read.header import count_headings
 from balance.decks.read.limits import MAX_TEXT_FILE, MAX_WORKBOOK, check_bytes
-from balance.decks.sheet import Row, Sheet
+from balance.decks.sheet import Sheet
 from balance.errors import BalanceError
+from balance.text.language import N_, say
 
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
-def read_sheets(
-    path: Path, name: str | None, headings: Callable[[Row], int], reading: Reading = PLAIN
-) -> list[Sheet]:
+def load_sheets(path: Path, name: str | None = None, reading: Reading = PLAIN) -> list[Sheet]:
     """The content tells the format, since files get renamed. `name` picks a sheet or a list."""
     data = read_bytes(path)
     checksum = hashlib.sha256(data).hexdigest()
-    sheets = _sheets(path, data, name, headings, reading)
+    sheets = _sheets(path, data, name, reading)
     return [replace(sheet, sha256=checksum, reading=reading) for sheet in sheets]
 
 
-def read_again(sheet: Sheet, path: Path | None = None) -> list[Sheet]:
-    """The sheet's file as it is now, or the one at `path`, read in the same way."""
-    headings = partial(count_headings, reading=sheet.reading)
-    return read_sheets(path or sheet.path, sheet.name, headings, sheet.reading)
+def read_sheets(path: Path, name: str | None, _: object, reading: Reading) -> list[Sheet]:
+    return load_sheets(path, name, reading)
 
 
-def _sheets(
-    path: Path, data: bytes, name: str | None, headings: Callable[[Row], int], reading: Reading
-) -> list[Sheet]:
+def _sheets(path: Path, data: bytes, name: str | None, reading: Reading) -> list[Sheet]:
     if data.startswith(_ZIP):
         from balance.decks.read.workbook import read_workbook
 
         return read_workbook(path, data, name)
     if data.startswith(_OLD_OR_LOCKED_EXCEL):
         raise BalanceError(
-            f"{path}: an XLS workbook, or one with a password; save it as XLSX without one"
+            say(
+                "{path}: an XLS workbook, or one with a password; save it as XLSX without one",
+                path=path,
+            )
         )
     if format := document_format(path, data):
         return read_document(path, data, format, name, reading)
-    return [read_delimited(path, data, headings, reading)]
+    return [read_delimited(path, data, reading)]
 
 
-def read_bytes(path: Path, limit: int = MAX_TEXT_FILE, what: str = "a text file") -> bytes:
+def read_bytes(path: Path, limit: int = MAX_TEXT_FILE, what: str = N_("a text file")) -> bytes:
     """`limit` holds for anything but a workbook."""
     if "\0" in str(path):
-        raise BalanceError(f"{str(path)!r}: no such file; check the path")
+        raise BalanceError(say("{path}: no such file; check the path", path=repr(str(path))))
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # opening a pipe may wait for ever
-            cause = "a folder; name a file in it"
+            cause = say("a folder; name a file in it")
             if not path.is_dir():
-                cause = "a pipe or a device; save the content to a file, and name that"
-            raise BalanceError(f"{path}: cannot be read: {cause}")
+                cause = say("a pipe or a device; save the content to a file, and name that")
+            raise BalanceError(say("{path}: cannot be read: {cause}", path=path, cause=cause))
         with path.open("rb") as file:
             if file.peek(len(_ZIP)).startswith(_ZIP):
-                limit, what = MAX_WORKBOOK, "a workbook"
+                limit, what = MAX_WORKBOOK, N_("a workbook")
             check_bytes(path, status.st_size, limit, what)
             return file.read()
     except FileNotFoundError:
         near = get_close_matches(path.name, [each.name for each in path.parent.glob("*")], 1, 0.7)
-        fix = f'did you mean "{near[0]}"?' if near else "check the path"
-        raise BalanceError(f"{path}: no such file; {fix}") from None
+        fix = say('did you mean "{word}"?', word=near[0]) if near else say("check the path")
+        raise BalanceError(say("{path}: no such file; {fix}", path=path, fix=fix)) from None
     except OSError as error:
-        raise BalanceError(f"{path}: cannot be read: {error.strerror}") from error
+        raise BalanceError(
+            say("{path}: cannot be read: {cause}", path=path, cause=error.strerror)
+        ) from error

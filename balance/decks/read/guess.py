@@ -29,9 +29,9 @@ from balance.decks.read.values import (
     read_rolls,
     tidy,
 )
-from balance.decks.sheet import HEADER_WITHIN, Row, Sheet, listed, unformatted
+from balance.decks.sheet import HEADER_WITHIN, Row, Sheet, quoted, unformatted
 from balance.dice.dice import parse_dice
-from balance.text.language import N_, remark
+from balance.text.language import remark, say
 
 _MOST = 0.7  # of a column's cells; a slip or a "?" among them does not change what it is
 _USUAL_ROLLS = 12
@@ -87,12 +87,18 @@ def with_counts(header: Header, rows: Sequence[Row]) -> Header:
             serial = len(cells) > 1 and cells == [str(n + 1) for n in range(len(cells))]
             joined = all(cell.strip() for cell in header.row.cells[at_goal:at])
             if joined and not serial:
-                form = N_('"{heading}" is taken for copies; if it is not, add {flag}')
-                said = remark(form, heading=heading, flag=flag(column, ""))
+                said = remark(
+                    '"{heading}" is taken for copies; if it is not, add {flag}',
+                    heading=heading,
+                    flag=flag(column, ""),
+                )
                 header = replace(header, columns=header.columns | {column: at})
             else:
-                form = N_('"{heading}" is not read; if it holds the copies, add {flag}')
-                said = remark(form, heading=heading, flag=flag(column, heading))
+                said = remark(
+                    '"{heading}" is not read; if it holds the copies, add {flag}',
+                    heading=heading,
+                    flag=flag(column, heading),
+                )
             header = replace(header, guesses=(*header.guesses, said))
     return header
 
@@ -177,8 +183,9 @@ def as_clue_header(sheet: Sheet, row: Row, rows: Sequence[Row]) -> Header | None
         if in_order and _is_text([c for at in numbered.values() for c in _cells(below, at)]):
             clues = {f"clue {number}": at for number, at in numbered.items()}
             header = replace(header, columns=header.columns | clues)
-            form = N_('the columns "1" to "{last}" are taken for the clues')
-            guesses.append(remark(form, last=len(numbered)))
+            guesses.append(
+                remark('the columns "1" to "{last}" are taken for the clues', last=len(numbered))
+            )
     if not header.slots or is_commented(row):
         return None
     if not header.complete:
@@ -186,12 +193,19 @@ def as_clue_header(sheet: Sheet, row: Row, rows: Sequence[Row]) -> Header | None
         if at is None or sheet.reading.dismisses("answer"):
             return None
         header, heading = replace(header, columns=header.columns | {"answer": at}), row.heading(at)
-        form = N_('"{heading}" is taken for the answer; confirm it with {flag}, or name another')
-        guesses.insert(0, remark(form, heading=heading, flag=flag("answer", heading)))
+        guesses.insert(
+            0,
+            remark(
+                '"{heading}" is taken for the answer; confirm it with {flag}, or name another',
+                heading=heading,
+                flag=flag("answer", heading),
+            ),
+        )
     elif guesses:
         heading = row.heading(header.columns.get("answer", header.columns.get("card", 0)))
-        form = N_('{clues}, and "{heading}" for the answer')
-        guesses = [remark(form, clues=guesses[0], heading=heading)]
+        guesses = [
+            remark('{clues}, and "{heading}" for the answer', clues=guesses[0], heading=heading)
+        ]
     return replace(header, guesses=tuple(guesses))
 
 
@@ -208,7 +222,7 @@ def unread_answer(header: Header, rows: Sequence[Row]) -> str | None:
 def _answer(header: Header, rows: Sequence[Row], repeats: bool = False) -> int | None:
     """The unread column of short texts that tells most cards apart; the first, if several do."""
 
-    def merit(at: int) -> tuple[bool, bool, bool, bool, float]:
+    def score(at: int) -> tuple[bool, bool, bool, bool, float]:
         cells = _cells(rows, at)
         named = _suggested(CLUES, header.row.cell(at)) == "answer"
         codes = sum(bool(re.search(r"\d$|\.\w{3,4}$|://", cell)) for cell in cells)
@@ -220,14 +234,12 @@ def _answer(header: Header, rows: Sequence[Row], repeats: bool = False) -> int |
 
     free = header.free or ({} if header.row.cell(0).strip() else {0: ""})
     texts = [at for at in free if _is_text(_cells(rows, at))]
-    return max(texts, key=lambda at: merit(at)[: 4 if repeats else 5], default=None)
+    return max(texts, key=lambda at: score(at)[: 4 if repeats else 5], default=None)
 
 
 def turned(sheet: Sheet) -> str | None:
     """Why the sheet cannot be read, if its headings run down a column."""
-    rows = [
-        row for row in sheet.rows[:HEADER_WITHIN] if sum(bool(c.strip()) for c in row.cells) > 1
-    ]
+    rows = [row for row in sheet.rows[:HEADER_WITHIN] if len(row.texts) > 1]
     at = min((next(i for i, c in enumerate(row.cells) if c.strip()) for row in rows), default=0)
     down = Row(0, tuple(row.cell(at) for row in rows))
     for layout in () if sheet.is_list else LAYOUTS:
@@ -236,10 +248,13 @@ def turned(sheet: Sheet) -> str | None:
         if numbered and header.columns.keys() == {"number"} and guess_clue_header(sheet):
             continue  # it is the cards that are numbered
         if numbered or (header.complete and 2 * len(header.columns) >= max(len(rows), 3)):
-            names = listed([f'"{down.heading(at)}"' for at in header.columns.values()], 4)
-            return (
-                f"{sheet.place()}: the table is turned, with its headings ({names}) down a column; "
-                "give each card a row: copy the table, and use Paste Special with Transpose"
+            names = quoted(map(down.heading, header.columns.values()), 4)
+            return say(
+                "{place}: the table is turned, with its headings ({names})"
+                " down a column; give each card a row: copy the table, and"
+                " use Paste Special with Transpose",
+                place=sheet.place(),
+                names=names,
             )
     return None
 
@@ -247,7 +262,7 @@ def turned(sheet: Sheet) -> str | None:
 def advice(sheet: Sheet, header: Header | None = None) -> str:
     """The headings that were found, and the flags that would have them read."""
     rows = [row for row in sheet.rows[:HEADER_WITHIN] if not row.blank and not is_commented(row)]
-    widths = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
+    widths = [len(row.texts) for row in rows]
     if max(widths, default=0) < 2:
         return ""
     wide = (row for row, n in zip(rows, widths, strict=True) if n >= max(2, _MOST * max(widths)))
@@ -256,16 +271,21 @@ def advice(sheet: Sheet, header: Header | None = None) -> str:
     names = [top.heading(at)[:40] for at, cell in enumerate(top.cells) if cell.strip()]
     sentences = any(len(name.split()) > 4 for name in names)
     if not header and (any(map(is_goal, names)) or is_figure(names[0]) or sentences):
-        return f"Row {top.number} looks like a card; put a header above it."
-    found = "The headings found are " + listed([f'"{name}"' for name in names], 12)
+        return say("Row {number} looks like a card; put a header above it.", number=top.number)
+    found = quoted(names, 12)
     goals = (at for at in range(len(top.cells)) if _mostly(is_goal, _cells(below, at)))
     goal = next(goals, None)
     layout = TASKS if goal is not None else header.layout if header else CLUES
     fields = _proposal(Header.of(sheet, top, layout), below, goal)
     if not fields:
-        return f"{found}. Say which holds what with --column FIELD=HEADING."
+        return say(
+            "The headings found are {found}. Say which holds what with --column FIELD=HEADING.",
+            found=found,
+        )
     flags = " ".join(flag(field, heading) for field, heading in fields.items())
-    return f"{found}. If these fit, add: {flags}"
+    return say(
+        "The headings found are {found}. If these fit, add: {flags}", found=found, flags=flags
+    )
 
 
 def _proposal(header: Header, rows: list[Row], goal: int | None) -> dict[str, str]:

@@ -19,8 +19,8 @@ from balance.decks.columns import (
     unnumbered,
 )
 from balance.decks.read.values import is_figure
-from balance.decks.sheet import HEADER_WITHIN, Fault, Row, Sheet, listed
-from balance.text.language import N_, remark
+from balance.decks.sheet import HEADER_WITHIN, Fault, Row, Sheet, in_words
+from balance.text.language import N_, remark, say
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Header:
     @property
     def is_heading_row(self) -> bool:
         """Whether this is no card, though a card called Chance that keeps "no" names two."""
-        cells = [cell for cell in self.row.cells if cell.strip()]
+        cells = self.row.texts
         return (
             len(self.columns) >= max(2, min(3, len(cells) / 2))
             and not any(map(is_figure, self.unknown))
@@ -79,7 +79,7 @@ class Header:
 
 def is_commented(row: Row) -> bool:
     """Whether the row starts with "#", unless as in "#", "#7", "# of dice" or "#REF!"."""
-    first = next((text for cell in row.cells if (text := cell.strip())), "")
+    first = next(iter(row.texts), "")
     return first[:1] == "#" and not re.fullmatch(r"#\s*(\d+\w?|of \w+)?|#[A-Z/0]+[!?]|#N/A", first)
 
 
@@ -157,23 +157,26 @@ def check_header(header: Header, told: Collection[str] = ()) -> tuple[list[Fault
     warnings = [Fault(guess, row.number) for guess in header.guesses]
     claims = _claims(row, layout, reading)
     twice = [column for column, found in claims.items() if len(found) > 1]
-    beside = f"two tables stand side by side, each with {listed(twice)}"
     for column, found in claims.items():
         if len(found) > 1 and column not in layout.labels:
             (best, used), (second, other) = sorted(found)[:2]
             both = remark(
-                N_('"{used}" and "{other}" both mean {column}'),
+                '"{used}" and "{other}" both mean {column}',
                 used=row.cells[used].strip(),
                 other=row.cells[other].strip(),
                 column=column,
             )
             if best == second != RULEBOOK:
                 if layout.is_met(twice) and len(twice) > 1:
-                    fix = "move the second below the first, or to a sheet of its own"
-                    return [Fault(f"{beside}; {fix}", row.number)], []
-                errors.append(Fault(f"{both}; rename or delete one", row.number))
+                    beside = say(
+                        "two tables stand side by side, each with {columns}; move the "
+                        "second below the first, or to a sheet of its own",
+                        columns=in_words(twice),
+                    )
+                    return [Fault(beside, row.number)], []
+                errors.append(Fault(say("{both}; rename or delete one", both=both), row.number))
             else:
-                first = remark(N_("{both}; the first of these is used"), both=both)
+                first = remark("{both}; the first of these is used", both=both)
                 warnings.append(Fault(first, row.number))
     for heading in header.unknown:
         slip = layout.near_miss(heading)
@@ -182,31 +185,60 @@ def check_header(header: Header, told: Collection[str] = ()) -> tuple[list[Fault
             continue
         missed.add(meant)
         message = remark(
-            N_('unknown column "{heading}"; did you mean "{meant}"?'),
+            N_('unknown field "{heading}"; did you mean "{meant}"?')
+            if header.sheet.is_list
+            else N_('unknown column "{heading}"; did you mean "{meant}"?'),
             heading=heading,
             meant=meant,
         )
         if slip and meant not in layout.labels:
-            fix = f"If so, rename it or add {flag(meant, heading)}; if not, add {flag(meant, '')}"
+            fix = say(
+                "If so, rename it or add {yes}; if not, add {no}",
+                yes=flag(meant, heading),
+                no=flag(meant, ""),
+            )
             errors.append(Fault(f"{message} {fix}", row.number))
         elif heading not in told:
-            unread = remark(N_("{question} It is not read"), question=message)
+            unread = remark("{question} It is not read", question=message)
             warnings.append(Fault(unread, row.number))
     for field, heading in header.sheet.reading.mapped(layout).items():
         # Another of the project's files may be the one that is meant.
         if heading and not _has(header, field):
             message = remark(
-                N_('no column is headed "{heading}", which is to hold {field}'),
+                'no column is headed "{heading}", which is to hold {field}',
                 heading=heading,
                 field=field,
             )
             if near := _near(heading, header.unknown):
-                errors.append(Fault(f"{message}; did you mean {flag(field, near)}?", row.number))
+                errors.append(
+                    Fault(
+                        say(
+                            "{message}; did you mean {flag}?",
+                            message=message,
+                            flag=flag(field, near),
+                        ),
+                        row.number,
+                    )
+                )
             else:
                 (warnings if header.complete else errors).append(Fault(message, row.number))
     absent = layout.absent(header.columns)
     if not header.complete and not (errors and missed.issuperset(absent)):
-        lack = f"no {listed(absent)} column; a {layout.noun} has a header like {layout.example}"
+        lack = (
+            say(
+                "no {absent} field; a {noun} has fields like {example}",
+                absent=in_words(absent),
+                noun=layout.noun,
+                example=layout.example,
+            )
+            if header.sheet.is_list
+            else say(
+                "no {absent} column; a {noun} has a header like {example}",
+                absent=in_words(absent),
+                noun=layout.noun,
+                example=layout.example,
+            )
+        )
         errors.append(Fault(lack, row.number))
     return errors, warnings
 

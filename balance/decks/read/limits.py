@@ -1,6 +1,8 @@
 """How large a file may be. Each limit is checked before the memory for it is spent."""
 
 from balance.errors import BalanceError
+from balance.text.language import N_, say
+from balance.text.numbers import whole
 
 MB = 1_000_000
 MAX_TEXT_FILE = 25 * MB
@@ -15,27 +17,41 @@ MAX_NESTING = 50
 MAX_OBJECTS = 500_000
 MAX_VALUES = 2_000_000
 
-SPLIT = "delete what is not part of the deck, or split it"
+SPLIT = N_("delete what is not part of the deck, or split it")
 
 
 def at_most(place: object, size: int, limit: int, what: str, fix: str = SPLIT) -> None:
+    """`what` and `fix` are English constants, said only if the limit is passed."""
     if size > limit:
-        raise BalanceError(f"{place}: past the limit of {limit:,} {what}; {fix}")
+        raise BalanceError(
+            say(
+                "{place}: past the limit of {limit} {what}; {fix}",
+                place=place,
+                limit=whole(limit),
+                what=say(what),
+                fix=say(fix),
+            )
+        )
 
 
 def check_bytes(place: object, size: int, limit: int, what: str) -> None:
     if size > limit:
         raise BalanceError(
-            f"{place}: past the limit of {limit // MB} MB for {what}; "
-            "check that it is the right file, and delete what it does not need"
+            say(
+                "{place}: past the limit of {limit} MB for {what}; check that it "
+                "is the right file, and delete what it does not need",
+                place=place,
+                limit=limit // MB,
+                what=say(what),
+            )
         )
 
 
 def check_extent(place: object, rows: int, columns: int, fix: str = SPLIT) -> None:
-    at_most(place, rows, MAX_ROWS, "rows", fix)
-    at_most(place, columns, MAX_COLUMNS, "columns", fix)
-    at_most(place, rows * columns, MAX_CELLS, "cells (rows times columns)", fix)
+    at_most(place, rows, MAX_ROWS, N_("rows"), fix)
+    at_most(place, columns, MAX_COLUMNS, N_("columns"), fix)
+    at_most(place, rows * columns, MAX_CELLS, N_("cells (rows times columns)"), fix)
 
 
-def check_length(place: object, length: int, fix: str = "shorten it") -> None:
-    at_most(place, length, MAX_CELL_LENGTH, "characters in a cell", fix)
+def check_length(place: object, length: int, fix: str = N_("shorten it")) -> None:
+    at_most(place, length, MAX_CELL_LENGTH, N_("characters in a cell"), fix)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from importlib import resources
 from os import PathLike
 from pathlib import Path
@@ -11,14 +10,18 @@ from typing import cast
 from balance.decks.columns import CLUES, LOG, TASKS, Layout, Reading
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
 from balance.decks.read.clues import build_clue_deck
-from balance.decks.read.files import read_sheets
+from balance.decks.read.files import load_sheets
 from balance.decks.read.guess import advice, guess_clue_header, holds_cards, turned
-from balance.decks.read.header import Header, count_headings, find_header
+from balance.decks.read.header import Header, find_header
 from balance.decks.read.table import Rows
 from balance.decks.read.tasks import build_task_deck
 from balance.decks.settings import Settings, check_slashes, encoding_fault, field_fault
-from balance.decks.sheet import DeckError, listed
+from balance.decks.sheet import DeckError, quoted
 from balance.errors import BalanceError
+from balance.text.language import say
+
+DeckPath = str | PathLike[str]
+_KEYS = {TASKS: "tasks", CLUES: "clues"}  # under [decks]
 
 
 def starter_path(name: str) -> Path:
@@ -28,9 +31,6 @@ def starter_path(name: str) -> Path:
 def is_starter(path: Path) -> bool:
     ours = starter_path(path.name)
     return ours.is_file() and ours.samefile(path)
-
-
-DeckPath = str | PathLike[str]
 
 
 def load_deck(
@@ -45,7 +45,7 @@ def load_deck(
     settings = settings or Settings()
     paths = [path] if isinstance(path, str | PathLike) else path
     if not paths:
-        raise BalanceError("the list of decks is empty; name at least one file")
+        raise BalanceError(say("the list of decks is empty; name at least one file"))
     return shuffled([build_deck(only(find_decks(p, sheet, settings)), settings) for p in paths])
 
 
@@ -55,10 +55,13 @@ def first_read(path: DeckPath, sheet: str | None, settings: Settings) -> tuple[D
     return tuple(deck for deck in found if deck)
 
 
+def _layout(deck: Deck) -> Layout:
+    return TASKS if isinstance(deck, TaskDeck) else CLUES
+
+
 def as_first_read(deck: Deck, settings: Settings) -> Deck | None:
     """The deck's own file as the first release read it, or None if that refused it."""
-    layout = TASKS if isinstance(deck, TaskDeck) else CLUES
-    return _first_read(deck.path, deck.sheet.name, layout, settings)
+    return _first_read(deck.path, deck.sheet.name, _layout(deck), settings)
 
 
 def _first_read(
@@ -85,7 +88,7 @@ def reading_of(settings: Settings) -> Reading:
 
 
 def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header]:
-    sheets = read_sheets(Path(path), sheet, partial(count_headings, reading=reading), reading)
+    sheets = load_sheets(Path(path), sheet, reading)
     headers = [header for header in map(find_header, sheets) if header]
     if not reading.first and not any(each.complete for each in headers):
         if cause := next(filter(None, map(turned, sheets)), None):
@@ -98,18 +101,26 @@ def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header
     if not headers:
         empty = all(row.blank for each in sheets for row in each.rows)
         help = next(filter(None, map(advice, sheets)), "")
-        raise BalanceError(
-            f"{sheets[0].place() if len(sheets) == 1 else path}: "
-            f"{'it is empty' if empty else 'no row names the columns'}; a task deck has a header "
-            f"like {TASKS.example} and a clue deck one like {CLUES.example}"
-            + (f". {help}" if help else "")
+        place = sheets[0].place() if len(sheets) == 1 else path
+        cause = say("it is empty") if empty else say("no row names the columns")
+        message = say(
+            "{place}: {cause}; a task deck has a header like "
+            "{tasks} and a clue deck one like {clues}",
+            place=place,
+            cause=cause,
+            tasks=TASKS.example,
+            clues=CLUES.example,
         )
+        raise BalanceError(f"{message}. {help}" if help else message)
     logs = [each for each in headers if each.layout is LOG]
     headers = [each for each in headers if each.layout is not LOG]
     if logs and not any(each.complete for each in headers):
         raise BalanceError(
-            f"{logs[0].sheet.place()}: this is a play-test log; name a deck here, "
-            "and give the log to balance fit"
+            say(
+                "{place}: this is a play-test log; name a deck "
+                "here, and give the log to balance fit",
+                place=logs[0].sheet.place(),
+            )
         )
     # A sheet of notes may name a column or two; a deck with a misspelt heading names more.
     decks = [each for each in headers if each.complete or len(each.columns) > 3] or headers[:1]
@@ -132,13 +143,23 @@ def only(headers: list[Header], layout: Layout | None = None) -> Header:
     fitting = [header for header in headers if layout in (None, header.layout)]
     if layout and not fitting:
         raise BalanceError(
-            f"{first.sheet.place()}: this is a {first.layout.noun}; name a {layout.noun} here, "
-            f"with a header like {layout.example}"
+            say(
+                "{place}: this is a {found}; name a {wanted} here, with a header like {example}",
+                place=first.sheet.place(),
+                found=first.layout.noun,
+                wanted=layout.noun,
+                example=layout.example,
+            )
         )
     if len(fitting) > 1:
-        names = listed([f'"{header.sheet.name}"' for header in fitting])
-        parts = "lists" if first.sheet.is_list else "sheets"
-        raise BalanceError(f"{first.sheet.path}: {parts} {names} hold decks; pick one with --sheet")
+        names, path = quoted(header.sheet.name for header in fitting), first.sheet.path
+        raise BalanceError(
+            say("{path}: lists {names} hold decks; pick one with --sheet", path=path, names=names)
+            if first.sheet.is_list
+            else say(
+                "{path}: sheets {names} hold decks; pick one with --sheet", path=path, names=names
+            )
+        )
     return fitting[0]
 
 
@@ -156,13 +177,6 @@ def build_deck(header: Header, settings: Settings) -> Deck:
             raise BalanceError(cause) from None
         raise
     return replace(deck, starter=is_starter(deck.path))
-
-
-# Which deck a command works on: its argument, else the settings', else a starter deck.
-#
-# The expansions that `--with` names are shuffled into it.
-
-_KEYS = {TASKS: "tasks", CLUES: "clues"}
 
 
 def task_deck(path: DeckPath | None, settings: Settings, sheet: str | None = None) -> TaskDeck:
@@ -198,8 +212,13 @@ def decks(
 def _deck(path: DeckPath | None, layout: Layout, settings: Settings, sheet: str | None) -> Deck:
     files = [path] if path else _defaults(settings).get(layout)
     if not files:
-        fix = f"give its file, or set {_KEYS[layout]} under [decks]"
-        raise BalanceError(f"the settings name no {layout.noun}; {fix}")
+        raise BalanceError(
+            say(
+                "the settings name no {noun}; give its file, or set {key} under [decks]",
+                noun=layout.noun,
+                key=_KEYS[layout],
+            )
+        )
     if not path:
         check_slashes(_KEYS[layout], map(str, files))
     base = build_deck(only(find_decks(files[0], sheet, settings), layout), settings)
@@ -210,7 +229,7 @@ def _expanded(
     bases: Sequence[Deck], paths: Sequence[DeckPath], settings: Settings, sheet: str | None
 ) -> tuple[Deck, ...]:
     """Each of `bases`, with the decks of its kind from `paths` shuffled in."""
-    kinds = [TASKS if isinstance(base, TaskDeck) else CLUES for base in bases]
+    kinds = list(map(_layout, bases))
     more: dict[Layout, list[Deck]] = {kind: [] for kind in kinds}
     errors = []
     for path in paths:

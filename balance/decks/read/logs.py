@@ -10,22 +10,22 @@ from pathlib import Path
 
 from balance.decks.columns import LOG, PLAIN, Reading
 from balance.decks.deck import ClueDeck
-from balance.decks.read.files import read_sheets
+from balance.decks.read.files import load_sheets
 from balance.decks.read.guess import turned
-from balance.decks.read.header import Header, count_headings, find_header
+from balance.decks.read.header import Header, find_header
 from balance.decks.read.load import reading_of
 from balance.decks.read.rows import REMARK, TITLE
 from balance.decks.read.table import Rows
 from balance.decks.read.values import parse_solved, parse_whole
 from balance.decks.settings import Settings
-from balance.decks.sheet import Fault, Row, listed
+from balance.decks.sheet import Fault, Row, in_words, quoted
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard
 from balance.games.guessing.fitting.results import Round
-from balance.text.language import N_, remark
+from balance.text.language import N_, remark, say
 
 _MOST = 99  # guessers, or slots of a card that no deck describes
-_AS_TEXT = "format the column as text and write the slots with spaces, like 7 12 3"
+_AS_TEXT = N_("format the column as text and write the slots with spaces, like 7 12 3")
 
 
 @dataclass(frozen=True)
@@ -48,22 +48,22 @@ def load_log(
     reading = reading_of(settings) if settings else deck.sheet.reading if deck else PLAIN
     table = Rows(_header(Path(path), sheet, reading))
     for each in table.left_out():
-        if each.reason not in (REMARK, TITLE):
-            table.warnings.append(
-                Fault(remark(N_("skipped: {reason}"), reason=each.reason), each.row)
-            )
+        if each.reason not in (say(REMARK), say(TITLE)):
+            table.warnings.append(Fault(remark("skipped: {reason}", reason=each.reason), each.row))
     reader = _Reader(table, deck)
     rounds = tuple(filter(None, map(reader.round, table.rows())))
-    return Log(rounds, Path(path), table.finish(len(rounds), "the log has no rounds"))
+    return Log(rounds, Path(path), table.finish(len(rounds), N_("the log has no rounds")))
 
 
 def _header(path: Path, sheet: str | None, reading: Reading) -> Header:
-    sheets = read_sheets(path, sheet, partial(count_headings, reading=reading), reading)
+    sheets = load_sheets(path, sheet, reading)
     headers = list(filter(None, map(find_header, sheets)))
     logs = [each for each in headers if each.layout is LOG and each.complete]
     if len(logs) > 1:
-        names = listed([f'"{each.sheet.name}"' for each in logs])
-        raise BalanceError(f"{path}: {names} each hold a log; pick one with --sheet")
+        names = quoted(each.sheet.name for each in logs)
+        raise BalanceError(
+            say("{path}: {names} each hold a log; pick one with --sheet", path=path, names=names)
+        )
     # A log that lacks a column can pass for a clue deck.
     for each in logs or headers:
         log = Header.of(each.sheet, each.row, LOG)
@@ -73,13 +73,21 @@ def _header(path: Path, sheet: str | None, reading: Reading) -> Header:
             return log
     if turn := next(filter(None, map(turned, sheets)), None):
         raise BalanceError(turn)
-    cause = f"this is a {headers[0].layout.noun}" if headers else "no row names the columns"
     raise BalanceError(
-        f"{path}: {cause}; name a play-test log here, with a header like {LOG.example}"
-        + (
-            ", and give a clue deck with --deck"
-            if headers
-            else ", or say which heading holds each with --column FIELD=HEADING"
+        say(
+            "{path}: this is a {noun}; name a play-test log here, with a "
+            "header like {example}, and give a clue deck with --deck",
+            path=path,
+            noun=headers[0].layout.noun,
+            example=LOG.example,
+        )
+        if headers
+        else say(
+            "{path}: no row names the columns; name a play-test log "
+            "here, with a header like {example}, or say which heading "
+            "holds each with --column FIELD=HEADING",
+            path=path,
+            example=LOG.example,
         )
     )
 
@@ -100,10 +108,10 @@ class _Reader:
 
     def round(self, row: Row) -> Round | None:
         table, before = self.table, len(self.table.errors)
-        table.require(row, "card", "name the card that was played")
-        table.require(row, "guessers", "write how many guessed, not counting the reader")
-        table.require(row, "clues", "list the slots in the order they were read, like 7 12 3")
-        table.require(row, "solved", "write yes or no")
+        table.require(row, "card", N_("name the card that was played"))
+        table.require(row, "guessers", N_("write how many guessed, not counting the reader"))
+        table.require(row, "clues", N_("list the slots in the order they were read, like 7 12 3"))
+        table.require(row, "solved", N_("write yes or no"))
         id = self._id(row)
         guessers = table.value(row, "guessers", _parse_count, 0)
         clues = table.value(row, "clues", self.parse_slots, ())
@@ -113,8 +121,15 @@ class _Reader:
             solver = table.value(row, "solver", _parse_count, None)
         kinds = self._kinds(row, self.cards.get(id), clues)
         if solved and kinds[-1:] == ["action"]:
-            cause = f"the round is solved on slot {clues[-1]}, an action slot, where nobody guesses"
-            table.error(row, "clues", f"{cause}; end the list with the slot that solved it")
+            table.error(
+                row,
+                "clues",
+                say(
+                    "the round is solved on slot {slot}, an action slot, where nobody "
+                    "guesses; end the list with the slot that solved it",
+                    slot=clues[-1],
+                ),
+            )
         if solver and (fault := _solver_fault(solver, solved, guessers, kinds)):
             table.error(row, "solver", fault)
         if len(table.errors) > before:
@@ -129,74 +144,134 @@ class _Reader:
             known = self.spellings.setdefault(name.casefold(), [name])
             if name not in known:
                 known.append(name)
-                self.table.warn(row, "card", f'"{name}" and "{known[0]}" are read as two cards')
+                self.table.warn(
+                    row,
+                    "card",
+                    remark(
+                        '"{card}" and "{other}" are read as two cards', card=name, other=known[0]
+                    ),
+                )
         elif len(ids := self.called.get(name.casefold(), set())) == 1:
             return min(ids)
         else:
-            self.table.error(row, "card", f"{self.deck.path.name} has {self.unknown(name)}")
+            self.table.error(row, "card", self.unknown(self.deck.path.name, name))
         return name
 
-    def _unknown(self, name: str) -> str:
+    def _unknown(self, deck: str, name: str) -> str:
         if ids := self.called.get(name.casefold()):
-            return f'several cards called "{name}"; write one of the ids {listed(sorted(ids))}'
+            return say(
+                '{deck} has several cards called "{name}"; write one of the ids {ids}',
+                deck=deck,
+                name=name,
+                ids=in_words(sorted(ids)),
+            )
         # A spreadsheet drops the zeros of 007.
         near = [each for each in self.called if each.lstrip("0") == name]
         near = near or get_close_matches(name.casefold(), self.called, 1)
-        fix = f'did you mean "{min(self.called[near[0]])}"?' if near else "add it, or mend the name"
-        return f'no card "{name}"; {fix}'
+        fix = (
+            say('did you mean "{word}"?', word=min(self.called[near[0]]))
+            if near
+            else say("add it, or mend the name")
+        )
+        return say('{deck} has no card "{name}"; {fix}', deck=deck, name=name, fix=fix)
 
     def _kinds(self, row: Row, card: ClueCard | None, clues: tuple[int, ...]) -> list[str]:
         """The kind of each slot that was read, or nothing if that cannot be told."""
         if twice := [number for number, count in Counter(clues).items() if count > 1]:
-            cause = f"slot {listed(twice)} is read twice"
-            self.table.error(row, "clues", f"{cause}; a round uses each number once")
+            self.table.error(
+                row,
+                "clues",
+                say(
+                    "slot {slots} is read twice; a round uses each number once",
+                    slots=in_words(twice),
+                ),
+            )
         if card is None:
             if large := [number for number in clues if number > _MOST]:
-                cause = f"{large[0]} is no slot number, and may be several run together"
-                self.table.error(row, "clues", f"{cause}; {_AS_TEXT}")
+                self.table.error(
+                    row,
+                    "clues",
+                    say(
+                        "{number} is no slot number, and may be several run together; {fix}",
+                        number=large[0],
+                        fix=say(_AS_TEXT),
+                    ),
+                )
             return []
         counts = Counter(slot.number for slot in card.slots)
         if absent := [number for number in clues if number not in counts]:
-            fix = f"its slots run from {min(counts)} to {max(counts)}"
+            fix = say("its slots run from {first} to {last}", first=min(counts), last=max(counts))
             if max(absent) > _MOST:
-                fix = f"if a spreadsheet made one number of several, {_AS_TEXT}"
-            self.table.error(row, "clues", f'"{card.id}" has no slot {listed(absent)}; {fix}')
+                fix = say("if a spreadsheet made one number of several, {fix}", fix=say(_AS_TEXT))
+            self.table.error(
+                row,
+                "clues",
+                say(
+                    '"{card}" has no slot {slots}; {fix}',
+                    card=card.id,
+                    slots=in_words(absent),
+                    fix=fix,
+                ),
+            )
         if unclear := [number for number in clues if counts[number] > 1]:
-            cause = f'"{card.id}" has slot {listed(unclear)} more than once'
-            self.table.error(row, "clues", f"{cause}; renumber the card in the deck")
+            self.table.error(
+                row,
+                "clues",
+                say(
+                    '"{card}" has slot {slots} more than once; renumber the card in the deck',
+                    card=card.id,
+                    slots=in_words(unclear),
+                ),
+            )
         kinds = {slot.number: slot.kind for slot in card.slots}
         return [] if twice or absent or unclear else [kinds[number] for number in clues]
 
 
 def _solver_fault(solver: int, solved: bool | None, guessers: int, kinds: list[str]) -> str | None:
     if solved is False:
-        return "a round that was not solved has no solver; clear it, or write yes under solved"
+        return say("a round that was not solved has no solver; clear it, or write yes under solved")
     if guessers and solver > guessers:
-        return f"there is no guesser {solver} among {guessers}; count from 1 at the reader's left"
+        return say(
+            "there is no guesser {solver} among {guessers}; count from 1 at the reader's left",
+            solver=solver,
+            guessers=guessers,
+        )
     # Any number of guessers may have had a turn on a "?" slot.
     if guessers and kinds and "question" not in kinds:
         on_turn = (len(kinds) - 1) % guessers + 1
         if solver != on_turn:
-            return (
-                f"after {len(kinds)} slot(s) it was the turn of guesser {on_turn}, not {solver}; "
-                "count from 1 at the reader's left, and leave out rounds that ended in a steal"
+            return say(
+                "after {count} slot(s) it was the turn of guesser "
+                "{on_turn}, not {solver}; count from 1 at the reader's "
+                "left, and leave out rounds that ended in a steal",
+                count=len(kinds),
+                on_turn=on_turn,
+                solver=solver,
             )
     return None
 
 
 def _parse_count(text: str) -> int:
     if (count := parse_whole(text, least=1)) > _MOST:
-        raise BalanceError(f"{count} is more guessers than a table seats; write 1 to {_MOST}")
+        raise BalanceError(
+            say(
+                "{count} is more guessers than a table seats; write 1 to {most}",
+                count=count,
+                most=_MOST,
+            )
+        )
     return count
 
 
 def _parse_slots(text: str, decimal_comma: bool) -> tuple[int, ...]:
     decimal = r"\d+[.,]\d+" if decimal_comma else r"\d+\.\d+"
     if re.fullmatch(rf"{decimal}|[\d.,]+e\+?\d+", text, re.IGNORECASE):
-        raise BalanceError(f'a spreadsheet takes "{text}" for one number; {_AS_TEXT}')
+        raise BalanceError(
+            say('a spreadsheet takes "{text}" for one number; {fix}', text=text, fix=say(_AS_TEXT))
+        )
     words = re.findall(r"[^ ,;]+", text)
     if not words or not all(re.fullmatch(r"0*[1-9][0-9]{0,50}", word) for word in words):
         raise BalanceError(
-            f'"{text}" is not a list of slot numbers from 1 up; write it like 7 12 3'
+            say('"{text}" is not a list of slot numbers from 1 up; write it like 7 12 3', text=text)
         )
     return tuple(map(int, words))

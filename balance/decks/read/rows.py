@@ -9,7 +9,7 @@ from balance.decks.deck import Skipped
 from balance.decks.read.guess import as_clue_header
 from balance.decks.read.header import Header, fit, flag, is_commented
 from balance.decks.read.values import as_typed, is_figure, is_goal, parse_chance, parses, tidy
-from balance.decks.sheet import Row, listed
+from balance.decks.sheet import Row, quoted
 from balance.dice.dice import parse_dice
 from balance.goals.parse import parse_goal
 from balance.text.language import N_, remark
@@ -24,11 +24,10 @@ _TALLY = re.compile(rf"(min(imum)?|max(imum)?|count|anzahl|number|ergebnis)( (of
 _COUNT = re.compile(r"(number of |anzahl (der )?)?(cards|karten)|count|qty|quantity|anzahl|menge|n")
 
 REMARK, TITLE = N_("a remark"), N_("a title, or text above the header")
-_BESIDE = N_("nothing stands in the deck's columns")
 
 
 @dataclass
-class Sifted:
+class SheetParts:
     tables: list[tuple[Header, list[Row]]] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
@@ -36,15 +35,15 @@ class Sifted:
         self.skipped.append(Skipped(row.number, remark(reason, **fields)))
 
 
-def sift(main: Header) -> Sifted:
+def split_sheet(main: Header) -> SheetParts:
     """The tables of `main`'s kind on its sheet, from the top down."""
-    sheet, found = main.sheet, Sifted()
+    sheet, found = main.sheet, SheetParts()
     rows = sheet.filled(across=True)
     if sheet.is_list:
-        return Sifted([(main, rows[1:])])
+        return SheetParts([(main, rows[1:])])
     if sheet.reading.first:
         below = [row for row in rows[main.row.number :] if not _is_filler(main, row)]
-        return Sifted([(main, below)])
+        return SheetParts([(main, below)])
     headers = _headers(main, rows)
     for row in rows[: headers[0].row.number - 1]:
         if not row.blank:
@@ -74,18 +73,15 @@ def _headers(main: Header, rows: list[Row]) -> list[Header]:
     after_gap = True
     unmerged = sheet.filled(across=False)
     for row in unmerged:
-        cells = [text.casefold() for cell in row.cells if (text := cell.strip())]
+        cells = [text.casefold() for text in row.texts]
         # Looking up every cell of a long deck as a heading would be slow.
         likely = len(cells) > 1 and (after_gap or not words.isdisjoint(cells))
         after_gap = len(cells) < 2
-        header = (
-            main
-            if row.number == main.row.number
-            else _header(main, row, unmerged)
-            if likely
-            else None
-        )
-        if header is main or (header and not (headers and _repeats(header, headers[-1]))):
+        if row.number == main.row.number:
+            headers.append(main)
+        elif (header := likely and _header(main, row, unmerged)) and not (
+            headers and _repeats(header, headers[-1])
+        ):
             headers.append(header)
     # A key to the columns may stand above the deck.
     return [
@@ -122,8 +118,8 @@ def _header(main: Header, row: Row, rows: list[Row]) -> Header | None:
 
 def _heads_goals(main: Header, header: Header, rows: list[Row]) -> bool:
     """Whether a row of mere words, set off from the deck, stands right above a goal."""
-    row, cells = header.row, _filled(header.row)
-    if row.number <= main.row.number or len(_filled(rows[row.number - 2])) > 1:
+    row, cells = header.row, header.row.texts
+    if row.number <= main.row.number or len(rows[row.number - 2].texts) > 1:
         return False
     if len(cells) < 3 or is_commented(row) or any(re.search(r"[\d<>=]", cell) for cell in cells):
         return False
@@ -143,7 +139,7 @@ def _is_card(header: Header, row: Row) -> bool:
     return (parses(parse_dice, dice) or is_goal(goal)) if goal else parses(parse_chance, odds)
 
 
-def _data(header: Header, body: list[Row], found: Sifted, more: bool) -> list[Row]:
+def _data(header: Header, body: list[Row], found: SheetParts, more: bool) -> list[Row]:
     data: list[Row] = []
     ended = 0  # the last row that was blank, a title, a total or a count
     for index, row in enumerate(body):
@@ -159,7 +155,7 @@ def _data(header: Header, body: list[Row], found: Sifted, more: bool) -> list[Ro
         elif row.repeats(header.row, header.columns.values()):
             continue
         elif not any(row.cell(at).strip() for at in header.columns.values()):
-            found.skip(row, _BESIDE)
+            found.skip(row, N_("nothing stands in the deck's columns"))
             ended = row.number
         elif (apart or _names_a_count(row)) and (counts := _counts(header, body, index, more)):
             for each in counts:
@@ -174,10 +170,6 @@ def _data(header: Header, body: list[Row], found: Sifted, more: bool) -> list[Ro
     return data
 
 
-def _filled(row: Row) -> list[str]:
-    return [text for cell in row.cells if (text := cell.strip())]
-
-
 def _is_remark(header: Header, row: Row) -> bool:
     """Whether a row that starts with "#" is a remark that its commas split."""
     if not is_commented(row):
@@ -187,25 +179,25 @@ def _is_remark(header: Header, row: Row) -> bool:
     if row.cell(min(header.columns.values())).strip()[:1] != "#":
         return False
     # "#MeToo" and "#1 hit" are answers.
-    spaced = re.match(r"#[#\s]|#\D\S*\s", _filled(row)[0])
+    spaced = re.match(r"#[#\s]|#\D\S*\s", row.texts[0])
     return bool(spaced) or len(row.cells) > len(header.row.cells)
 
 
 def _names_a_count(row: Row) -> bool:
-    cells = _filled(row)
+    cells = row.texts
     return len(cells) == 2 and len(cells[1]) < 20 and bool(_COUNT.fullmatch(cells[1].casefold()))
 
 
 def _counts(header: Header, body: list[Row], index: int, more: bool) -> list[Row]:
     """The rows of a table of counts that starts here, or the title of a table below."""
-    top = _filled(body[index])
+    top = body[index].texts
     below = (body[at] for at in range(index + 1, len(body)))
     if len(top) == 1:
         following = next((row for row in below if not row.blank), None)
         if following is None:
             return [body[index]] if more and not _is_card(header, body[index]) else []
         at = index + following.number - body[index].number
-        counts = len(_filled(following)) > 1 and _counts(header, body, at, more)
+        counts = len(following.texts) > 1 and _counts(header, body, at, more)
         return [body[index]] if counts else []
     if any(map(is_figure, top)):
         return []
@@ -214,7 +206,7 @@ def _counts(header: Header, body: list[Row], index: int, more: bool) -> list[Row
         return []
 
     def is_count(row: Row) -> bool:
-        cells = _filled(row)
+        cells = row.texts
         return len(cells) > 1 and all(map(is_figure, cells[1:]))
 
     counts = list(takewhile(is_count, below))
@@ -222,7 +214,7 @@ def _counts(header: Header, body: list[Row], index: int, more: bool) -> list[Row
 
 
 def _is_total(header: Header, row: Row, above: Row | None, below: list[Row], apart: bool) -> bool:
-    label = _filled(row)[0]
+    label = row.texts[0]
     word = spelling(label) if len(label) < 40 else ""
     sure = bool(_TOTAL.fullmatch(word))
     if not sure and not _TALLY.fullmatch(word):
@@ -238,9 +230,9 @@ def _is_total(header: Header, row: Row, above: Row | None, below: list[Row], apa
     counted = re.compile(rf"(?<=\d) ?({_COUNTED}|stück|stk\.?|pcs\.?|x)$", re.IGNORECASE)
     if not all(is_figure(counted.sub("", cell)) or c in labels for c, cell in others.items()):
         return False
-    if not others and len(_filled(row)) == 1 and not sure:
+    if not others and len(row.texts) == 1 and not sure:
         return False
-    following = [_filled(each)[0] for each in below if not each.blank]
+    following = [each.texts[0] for each in below if not each.blank]
     last = all(_TOTAL.fullmatch(w) or _TALLY.fullmatch(w) for w in map(spelling, following))
     if not sure and not apart and header.layout is not TASKS:
         return False
@@ -259,7 +251,7 @@ def _is_total(header: Header, row: Row, above: Row | None, below: list[Row], apa
     return True
 
 
-def _without_side_table(header: Header, body: list[Row], found: Sifted) -> Header:
+def _without_side_table(header: Header, body: list[Row], found: SheetParts) -> Header:
     """The header less a table beside it, whose "Count" is not the cards' copies."""
     cells = header.row.cells
     runs = groupby(range(len(cells)), lambda at: bool(cells[at].strip()))
@@ -274,14 +266,17 @@ def _without_side_table(header: Header, body: list[Row], found: Sifted) -> Heade
         kept = tuple("" if at in side else cell for at, cell in enumerate(header.row.cells))
         rest = Header.of(header.sheet, replace(header.row, cells=kept), header.layout)
         if rest.complete and _is_side_table(header, rest, side, body, apart):
-            names = listed([f'"{header.row.heading(at)}"' for at in side])
+            names = quoted(map(header.row.heading, side))
             found.skip(header.row, N_("{names}: a table beside the deck"), names=names)
             header = rest
         elif (
             rest.complete and apart and side[1:] == [count] and spelling(cells[side[1]]) != "copies"
         ):
-            form = N_('"{heading}" is taken for copies; if it is a table of its own, add {flag}')
-            doubt = remark(form, heading=header.row.heading(side[1]), flag=flag("copies", ""))
+            doubt = remark(
+                '"{heading}" is taken for copies; if it is a table of its own, add {flag}',
+                heading=header.row.heading(side[1]),
+                flag=flag("copies", ""),
+            )
             if not header.sheet.reading.mapped(header.layout).get("copies"):
                 header = replace(header, guesses=(doubt,))
     return header

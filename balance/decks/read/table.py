@@ -3,21 +3,30 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from balance.decks.columns import TASKS
 from balance.decks.deck import Skipped
 from balance.decks.read.delimited import garbled_word
 from balance.decks.read.guess import advice, look_alikes, unread_clues, with_counts
 from balance.decks.read.header import Header, check_header, is_commented
-from balance.decks.read.rows import sift
+from balance.decks.read.rows import split_sheet
 from balance.decks.read.values import as_typed, is_goal, spreadsheet_damage, tidy, turned_into_date
-from balance.decks.sheet import DateText, DeckError, Fault, Row, describe, listed, unformatted
+from balance.decks.sheet import (
+    DateText,
+    DeckError,
+    Fault,
+    Row,
+    describe,
+    in_words,
+    unformatted,
+)
 from balance.errors import BalanceError
-from balance.text.language import N_, remark
+from balance.text.language import N_, remark, say
 
 T = TypeVar("T")
 D = TypeVar("D")
+_SEPARATORS = {",": N_("comma"), ";": N_("semicolon"), "\t": N_("tab")}
 
 
 def _advised(header: Header, errors: list[Fault]) -> list[Fault]:
@@ -35,8 +44,8 @@ class Rows:
         sheet = header.sheet
         if not header.complete:
             raise DeckError(sheet, _advised(header, [*sheet.faults, *check_header(header)[0]]))
-        sifted = sift(header)
-        self.tables, self.skipped = sifted.tables, sifted.skipped
+        parts = split_sheet(header)
+        self.tables, self.skipped = parts.tables, parts.skipped
         if header.layout is TASKS and not sheet.reading.first:
             self.tables = [(with_counts(each, rows), rows) for each, rows in self.tables]
         self.header = self.tables[0][0]
@@ -57,12 +66,20 @@ class Rows:
             self._warn_garbled()
             self._warn_headings(header.unread_sheets)
             marked = [row for _, rows in self.tables for row in rows if is_commented(row)]
-            message = remark(N_('read in spite of the "#", as it looks like no remark'))
+            message = remark('read in spite of the "#", as it looks like no remark')
             self.warn_rows([] if sheet.is_list else marked, None, message)
 
-    @property
-    def lower_tables(self) -> dict[int, dict[str, int]]:
-        return {header.row.number: header.columns for header, _ in self.tables[1:]}
+    def deck_fields(self, count: int) -> dict[str, Any]:
+        """What either kind of deck keeps of its sheet, unless there are errors to raise."""
+        return {
+            "sheet": self.header.sheet,
+            "header_row": self.header.row.number,
+            "columns": self.header.columns,
+            "lower_tables": {header.row.number: header.columns for header, _ in self.tables[1:]},
+            "skipped": self.left_out(),
+            "unread": self.unread,
+            "warnings": self.finish(count),
+        }
 
     def header_of(self, row: Row) -> Header:
         if len(self._starts) == 1:
@@ -118,7 +135,17 @@ class Rows:
     def require(self, row: Row, column: str, fix: str) -> None:
         """A column may be left out, but in one that is there a blank is likelier a slip."""
         if self.has(row, column) and self.blank(row, column):
-            self.error(row, column, f"the cell is blank; {fix}")
+            self.lacks(row, column, fix)
+
+    def lacks(self, row: Row, column: str, fix: str) -> None:
+        """`fix` is an English constant."""
+        self.error(
+            row,
+            column,
+            say("it is missing or empty; {fix}", fix=say(fix))
+            if self.header.sheet.is_list
+            else say("the cell is blank; {fix}", fix=say(fix)),
+        )
 
     def error(self, row: Row, column: str | None, message: str) -> None:
         self.errors.append(Fault(message, row.number, column))
@@ -132,16 +159,22 @@ class Rows:
             self.warn(rows[0], column, message)
         elif rows:
             in_list = self.header.sheet.is_list
-            numbers = listed([row.number - in_list for row in rows])
+            numbers = in_words([row.number - in_list for row in rows])
             form = N_("{fault} (cards {numbers})") if in_list else N_("{fault} (rows {numbers})")
             self.warnings.append(Fault(remark(form, fault=message, numbers=numbers), column=column))
 
-    def finish(self, count: int, empty: str = "the deck has no cards") -> tuple[str, ...]:
+    def finish(self, count: int, empty: str = N_("the deck has no cards")) -> tuple[str, ...]:
         """The warnings, unless there are errors to raise."""
         if not count and not self.errors:
-            reasons = [f"row {each.row}: {each.reason}" for each in self.left_out()[-3:]]
-            skipped = f" (skipped: {'; '.join(reasons)})" if reasons else ""
-            self.error(self.header.row, None, f"{empty}; add them below this header{skipped}")
+            message = say("{lack}; add them below this header", lack=say(empty))
+            if reasons := [
+                say("row {row}: {reason}", row=each.row, reason=each.reason)
+                for each in self.left_out()[-3:]
+            ]:
+                message = say(
+                    "{message} (skipped: {reasons})", message=message, reasons="; ".join(reasons)
+                )
+            self.error(self.header.row, None, message)
         if self.errors:
             raise DeckError(self.header.sheet, self.errors)
         return describe(self.header.sheet, self.warnings)
@@ -152,19 +185,38 @@ class Rows:
 
     def _warn_headings(self, unread_sheets: tuple[str, ...]) -> None:
         for name in unread_sheets:
-            form = N_(
-                'the sheet "{name}" seems to hold cards, and is not read; see why with {flag}'
+            self.warnings.append(
+                Fault(
+                    remark(
+                        'the sheet "{name}" seems to hold cards, and is not read; '
+                        "see why with {flag}",
+                        name=name,
+                        flag=f'--sheet "{name}"',
+                    )
+                )
             )
-            self.warnings.append(Fault(remark(form, name=name, flag=f'--sheet "{name}"')))
         for header, rows in self.tables:
             if header.rerolls:
-                form = N_('"{heading}" counts re-rolls, so each card has one roll more than that')
                 heading = header.row.heading(header.columns["rolls"])
-                self.warn(header.row, None, remark(form, heading=heading))
+                self.warn(
+                    header.row,
+                    None,
+                    remark(
+                        '"{heading}" counts re-rolls, so each card has one roll more than that',
+                        heading=heading,
+                    ),
+                )
             for more, heading in enumerate(unread_clues(header, rows), 1):
-                form = N_('"{heading}" is not read; if it holds clues, head it "clue {number}"')
                 number = header.slots[-1] + more
-                self.warn(header.row, None, remark(form, heading=heading, number=number))
+                self.warn(
+                    header.row,
+                    None,
+                    remark(
+                        '"{heading}" is not read; if it holds clues, head it "clue {number}"',
+                        heading=heading,
+                        number=number,
+                    ),
+                )
 
     def _warn_garbled(self) -> None:
         sheet = self.header.sheet
@@ -172,11 +224,15 @@ class Rows:
             return
         for row in sheet.rows:
             if word := garbled_word(" ".join(row.cells)):
-                form = N_(
-                    '"{word}" looks garbled; name the code page of the file, '
-                    "as in --encoding windows-1250, or save it as UTF-8"
+                self.warn(
+                    row,
+                    None,
+                    remark(
+                        '"{word}" looks garbled; name the code page of the file, '
+                        "as in --encoding windows-1250, or save it as UTF-8",
+                        word=word[:40],
+                    ),
                 )
-                self.warn(row, None, remark(form, word=word[:40]))
                 return
 
     def _spills(self, row: Row) -> bool:
@@ -214,10 +270,22 @@ class Rows:
         return None
 
     def _spill_message(self, row: Row) -> str:
-        separator = self.header.sheet.separator
-        mark = {",": "comma", ";": "semicolon", "\t": "tab"}.get(separator or "", separator)
-        cell = self._split_cell(row)
-        return (
-            f"{len(row.cells)} cells, but the header has {len(self.header_of(row).row.cells)}; "
-            f"a cell with a {mark} in it needs quotes" + (f': "{cell}"' if cell else " around it")
+        separator = self.header.sheet.separator or ""
+        mark = say(_SEPARATORS[separator]) if separator in _SEPARATORS else separator
+        count, width = len(row.cells), len(self.header_of(row).row.cells)
+        if cell := self._split_cell(row):
+            return say(
+                "{count} cells, but the header has {width}; a cell with"
+                ' a {mark} in it needs quotes: "{cell}"',
+                count=count,
+                width=width,
+                mark=mark,
+                cell=cell,
+            )
+        return say(
+            "{count} cells, but the header has {width}; a cell with"
+            " a {mark} in it needs quotes around it",
+            count=count,
+            width=width,
+            mark=mark,
         )

@@ -22,13 +22,13 @@ from balance.decks.read.values import (
     read_rolls,
     tidy,
 )
-from balance.decks.sheet import Fault, Row, listed
+from balance.decks.sheet import Fault, Row, in_words, quoted
 from balance.dice.dice import parse_dice
 from balance.errors import TaskError
 from balance.games.zocken.card import Rolling, TaskCard, solve_card
 from balance.goals.parse import parse_goal
 from balance.odds.task import Keep, Players, Task, parse_keep, parse_players, parse_rolls
-from balance.text.language import N_, remark
+from balance.text.language import N_, remark, say
 
 
 def build_task_deck(table: Rows) -> TaskDeck:
@@ -43,17 +43,7 @@ def build_task_deck(table: Rows) -> TaskDeck:
         _warn_defaults(table, header, [row for row in own if not table.blank(row, "goal")])
     if table.errors:
         table.errors += _solver_faults(cards)
-    return TaskDeck(
-        cards=tuple(cards.values()),
-        sheet=table.header.sheet,
-        header_row=table.header.row.number,
-        columns=table.header.columns,
-        rows=first_rows,
-        lower_tables=table.lower_tables,
-        skipped=table.left_out(),
-        unread=table.unread,
-        warnings=table.finish(len(cards)),
-    )
+    return TaskDeck(cards=tuple(cards.values()), rows=first_rows, **table.deck_fields(len(cards)))
 
 
 def _skips(table: Rows, row: Row) -> bool:
@@ -74,10 +64,10 @@ def _skips(table: Rows, row: Row) -> bool:
         table.skip_idea(row, id or name or _unnamed(table, row), name or id or text, lack)
         return True
     named = table.has(row, "id") or table.has(row, "name")
-    figures = all(is_figure(cell) for cell in row.cells if cell.strip())
+    figures = all(map(is_figure, row.texts))
     if sheet.is_list or (dice and not (named and figures)):
         return False
-    table.skipped.append(Skipped(row.number, remark(N_("it has neither a name nor a goal"))))
+    table.skipped.append(Skipped(row.number, remark("it has neither a name nor a goal")))
     return True
 
 
@@ -90,34 +80,49 @@ def _id(table: Rows, row: Row, first_rows: dict[str, int]) -> str:
     sheet = table.header.sheet
     id = table.text(row, column) or _unnamed(table, row)
     if id in first_rows:
-        fix = "give each card its own" if column == "id" else "rename one, or add an id column"
+        rename = (
+            say("rename one, or add an id")
+            if sheet.is_list
+            else say("rename one, or add an id column")
+        )
+        fix = say("give each card its own") if column == "id" else rename
         other = sheet.row_name(first_rows[id])
-        table.error(row, column, f'"{id}" is also the {column} in {other}; {fix}')
+        table.error(
+            row,
+            column,
+            say(
+                '"{id}" is also the {column} in {other}; {fix}',
+                id=id,
+                column=column,
+                other=other,
+                fix=fix,
+            ),
+        )
     first_rows.setdefault(id, row.number)
     return id
 
 
 def _card(table: Rows, row: Row, id: str) -> TaskCard | None:
     """The card, or None if its task or odds cannot be read."""
+    goal_or_odds = "goal" if table.has(row, "goal") else "odds"
     if all(table.blank(row, column) for column in ("dice", "goal", "odds")):
-        fix = "give the card dice and a goal, or its odds; if the row is no card, delete it"
-        table.error(row, "goal" if table.has(row, "goal") else "odds", f"the cell is blank; {fix}")
+        fix = N_("give the card dice and a goal, or its odds; if the row is no card, delete it")
+        table.lacks(row, goal_or_odds, fix)
         return None
-    table.require(row, "id", "give the card an id")
+    table.require(row, "id", N_("give the card an id"))
     chips = table.value(row, "chips", partial(parse_whole, least=0), None)
     first = table.header.sheet.reading.first
     copies = table.value(row, "copies", partial(parse_whole, least=int(first)), 1)
     locked = table.value(row, "locked", parse_locked, False)
     before = len(table.errors)
-    table.require(row, "players", "write 1, 2 or all")
+    table.require(row, "players", N_("write 1, 2 or all"))
     solo: Players = 1
     players = table.value(row, "players", parse_players if first else read_players, solo)
     task = given = None
     if not table.blank(row, "goal"):
         task = _task(table, row)
     elif table.blank(row, "odds"):
-        column = "goal" if table.has(row, "goal") else "odds"
-        table.error(row, column, "the cell is blank; write a goal like sum >= 10, or give the odds")
+        table.lacks(row, goal_or_odds, N_("write a goal like sum >= 10, or give the odds"))
     else:
         given = table.value(row, "odds", parse_chance, None)
     if len(table.errors) > before:
@@ -154,12 +159,12 @@ def _rolls_parser(table: Rows, row: Row) -> Callable[[str], int | None]:
 def _task(table: Rows, row: Row) -> Task | None:
     before = len(table.errors)
     if table.blank(row, "dice"):
-        table.error(row, "dice", "a card with a goal needs dice; write them like 5 or 2d8")
+        table.error(row, "dice", say("a card with a goal needs dice; write them like 5 or 2d8"))
     dice = table.value(row, "dice", parse_dice, None)
-    table.require(row, "rolls", "write how many rolls are allowed, or unlimited")
+    table.require(row, "rolls", N_("write how many rolls are allowed, or unlimited"))
     rolls = table.value(row, "rolls", _rolls_parser(table, row), 1)
     if rolls != 1:
-        table.require(row, "keep", "write no, yes or lock")
+        table.require(row, "keep", N_("write no, yes or lock"))
     no: Keep = "no"
     keep = table.value(
         row, "keep", parse_keep if table.header.sheet.reading.first else read_keep, no
@@ -176,11 +181,16 @@ def _task(table: Rows, row: Row) -> Task | None:
 
 def _warn(table: Rows, rows: list[Row]) -> None:
     blank = [row for row in rows if table.has(row, "copies") and table.blank(row, "copies")]
-    table.warn_rows(blank, "copies", remark(N_("a blank cell counts as 1 copy")))
+    one = (
+        N_("an empty field counts as 1 copy")
+        if table.header.sheet.is_list
+        else N_("a blank cell counts as 1 copy")
+    )
+    table.warn_rows(blank, "copies", remark(one))
     with_goal = [row for row in rows if not table.blank(row, "goal")]
     both = [row for row in with_goal if not table.blank(row, "odds")]
     table.warn_rows(
-        both, "odds", remark(N_("not used, because the odds of a card with a goal are computed"))
+        both, "odds", remark("not used, because the odds of a card with a goal are computed")
     )
 
 
@@ -193,17 +203,26 @@ def _warn_defaults(table: Rows, header: Header, with_goal: list[Row]) -> None:
             for at, heading in header.free.items():
                 cells = [tidy(row.cell(at)) for row in with_goal]
                 if TASKS.column(heading) == column and looks_like(column, cells):
-                    form = N_('"{heading}" is not read, as no column is to hold {column}')
-                    table.warn(header.row, None, remark(form, heading=heading, column=column))
+                    table.warn(
+                        header.row,
+                        None,
+                        remark(
+                            '"{heading}" is not read, as no column is to hold {column}',
+                            heading=heading,
+                            column=column,
+                        ),
+                    )
         elif column not in header.columns and column not in table.unread:
             value = TASK_DEFAULTS[column]
-            absent.append(remark(N_("{column} is {value}"), column=column, value=value))
-    unknown = [f'"{each}"' for each in header.unknown if each not in table.unread.values()]
+            absent.append(remark("{column} is {value}", column=column, value=value))
+    unknown = [each for each in header.unknown if each not in table.unread.values()]
     if absent and unknown:
         message = remark(
-            N_("for want of a column, {absent} on every card; not read: {unknown}"),
-            absent=listed(absent),
-            unknown=listed(unknown),
+            N_("for want of a field, {absent} on every card; not read: {unknown}")
+            if header.sheet.is_list
+            else N_("for want of a column, {absent} on every card; not read: {unknown}"),
+            absent=in_words(absent),
+            unknown=quoted(unknown),
         )
         table.warn(header.row, None, message)
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from balance.errors import BalanceError
 from balance.goals.parse import parse_goal
 from balance.odds.task import MAX_ROLLS, Keep, Players, parse_keep, parse_players, parse_rolls
-from balance.text.language import N_, remark
+from balance.text.language import remark, say
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _TYPESET = str.maketrans("−–⁄", "--/") | {
@@ -87,8 +87,8 @@ def read_rerolls(text: str) -> int | None:
         return 1
     if parses(parse_rolls, count) and (rerolls := parse_rolls(count)) != MAX_ROLLS:
         return rerolls and rerolls + 1
-    fix = f"write 0 to {MAX_ROLLS - 1}, or unlimited"
-    raise BalanceError(f'"{text}" is not a number of re-rolls; {fix}')
+    fix = say("write 0 to {most}, or unlimited", most=MAX_ROLLS - 1)
+    raise BalanceError(say('"{text}" is not a number of re-rolls; {fix}', text=text, fix=fix))
 
 
 def spreadsheet_damage(text: str) -> str | None:
@@ -96,46 +96,57 @@ def spreadsheet_damage(text: str) -> str | None:
     if _DATE.fullmatch(text):
         return turned_into_date(text)
     if _FAILED_FORMULA.fullmatch(text):
-        return f"the cell's formula failed with {text}; mend it in the spreadsheet"
+        return say("the cell's formula failed with {text}; mend it in the spreadsheet", text=text)
     if text.startswith("="):
-        return (
-            f'"{text}" is a spreadsheet formula with no stored value; open the file in a '
-            'spreadsheet and save it, or type the value without "="'
+        return say(
+            '"{text}" is a spreadsheet formula with no stored value; open the file in'
+            ' a spreadsheet and save it, or type the value without "="',
+            text=text,
         )
     return None
 
 
 def turned_into_date(text: str) -> str:
     return remark(
-        N_(
-            "the spreadsheet turned this cell into a date or time ({text}); "
-            "format the column as text and type it again"
-        ),
+        "the spreadsheet turned this cell into a date or time ({text}); "
+        "format the column as text and type it again",
         text=text,
     )
 
 
 def parse_whole(text: str, least: int) -> int:
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
-        raise BalanceError(f'"{text}" could be thousands or decimals; write the digits alone')
+        raise BalanceError(
+            say('"{text}" could be thousands or decimals; write the digits alone', text=text)
+        )
     number = _decimal(text.removeprefix("+"))
     if number is None or number.denominator != 1 or number < least:
-        raise BalanceError(f'"{text}" is not a whole number of {least} or more; write one, like 3')
+        raise BalanceError(
+            say(
+                '"{text}" is not a whole number of {least} or more; write one, like 3',
+                text=text,
+                least=least,
+            )
+        )
     if number > 10**9:
-        raise BalanceError(f'"{text}" is too large; write at most {10**9}')
+        raise BalanceError(
+            say('"{text}" is too large; write at most {most}', text=text, most=10**9)
+        )
     return int(number)
 
 
 def parse_locked(text: str) -> bool:
     if text.casefold() not in _YES + _NO:
-        raise BalanceError(f'"{text}" is neither yes nor no; write yes or x, or leave it blank')
+        raise BalanceError(
+            say('"{text}" is neither yes nor no; write yes or x, or leave it blank', text=text)
+        )
     return text.casefold() in _YES
 
 
 def parse_solved(text: str) -> bool:
     word = {"solved": "yes", "unsolved": "no"}.get(text.casefold(), text.casefold())
     if word not in _YES + _NO or "lock" in word:
-        raise BalanceError(f'"{text}" is neither yes nor no; write one of them')
+        raise BalanceError(say('"{text}" is neither yes nor no; write one of them', text=text))
     return word in _YES
 
 
@@ -146,11 +157,17 @@ def parse_chance(text: str) -> Fraction:
     elif (number := _decimal(text.removesuffix("%").strip())) is not None:
         chance = number / 100 if text.endswith("%") else number
     else:
-        raise BalanceError(f'"{text}" is not a chance; write it like 0.35, 35% or 7/20')
+        raise BalanceError(
+            say('"{text}" is not a chance; write it like 0.35, 35% or 7/20', text=text)
+        )
     if chance > 1:
         percent = chance <= 100 and _decimal(text) is not None
-        fix = f'did you mean "{text}%"?' if percent else "a chance lies between 0 and 1"
-        raise BalanceError(f'"{text}" is more than certain; {fix}')
+        fix = (
+            say('did you mean "{text}%"?', text=text)
+            if percent
+            else say("a chance lies between 0 and 1")
+        )
+        raise BalanceError(say('"{text}" is more than certain; {fix}', text=text, fix=fix))
     return chance
 
 

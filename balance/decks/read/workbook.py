@@ -1,4 +1,9 @@
-"""Reads XLSX and ODS workbooks, after a survey of their size, formulas and merged cells."""
+"""Reads XLSX and ODS workbooks, after a survey of their size, formulas and merged cells.
+
+Calamine lays a sheet out in full, and aborts the process if that takes too much memory. It also
+drops number formats, and reads merged cells and formulas without a value as blank, which in a
+`chips` column would pass unnoticed.
+"""
 
 import datetime
 import io
@@ -22,10 +27,12 @@ from balance.decks.read import limits
 from balance.decks.read.limits import MAX_CELLS, MAX_TEXT_FILE, MAX_UNPACKED, at_most, check_bytes
 from balance.decks.sheet import DateText, Merge, Row, Sheet, ShownNumber
 from balance.errors import BalanceError
+from balance.text.language import N_, say
 
 Element = etree._Element
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_MOST_TAGS_HELD = 1_000_000
 
 
 def xml_text(text: str) -> str:
@@ -49,8 +56,12 @@ class Edited:
 
 def shared_array(title: str, block: str) -> BalanceError:
     return BalanceError(
-        f"sheet {title}: cells {block} share one array formula, so none can change alone; "
-        "paste them as values, or write a .csv file"
+        say(
+            "sheet {title}: cells {block} share one array formula, so none can "
+            "change alone; paste them as values, or write a .csv file",
+            title=title,
+            block=block,
+        )
     )
 
 
@@ -79,15 +90,6 @@ class Archive:
         return buffer.getvalue()
 
 
-# What must be known of a workbook's sheet before calamine reads it.
-#
-# Calamine lays a sheet out in full, and aborts the process if that takes too much memory. It also
-# drops number formats, and reads merged cells and formulas without a value as blank, which in a
-# `chips` column would pass unnoticed.
-
-_MOST_TAGS_HELD = 1_000_000
-
-
 @dataclass
 class Survey:
     place: str
@@ -104,11 +106,15 @@ class Survey:
         self.characters += length * times
         if row > self.height or column >= self.width:
             self.height, self.width = max(self.height, row), max(self.width, column + 1)
-            fix = f"delete any stray cells, as in row {row}, column {column + 1}"
+            fix = say(
+                "delete any stray cells, as in row {row}, column {column}",
+                row=row,
+                column=column + 1,
+            )
             limits.check_extent(self.place, self.height, self.width, fix)
         if length > limits.MAX_CELL_LENGTH:
-            limits.check_length(f"{self.place}, row {row}", length)
-        limits.at_most(self.place, self.characters, limits.MAX_TEXT_FILE, "characters")
+            limits.check_length(say("{place}, row {row}", place=self.place, row=row), length)
+        limits.at_most(self.place, self.characters, limits.MAX_TEXT_FILE, N_("characters"))
 
     def merge(self, rows: range, columns: range) -> None:
         self.merges.append(Merge(rows, columns))
@@ -123,18 +129,20 @@ class Survey:
             for each in self.merges
         ]
         area = sum(len(each.rows) * len(each.columns) for each in cut)
-        limits.at_most(self.place, area, limits.MAX_CELLS, "merged cells")
+        limits.at_most(self.place, area, limits.MAX_CELLS, N_("merged cells"))
         return tuple(each for each in cut if each.rows and each.columns)
 
 
-def glance(archive: ZipFile, part: str, place: object, row_end: bytes, value_end: bytes) -> None:
+def _check_size(
+    archive: ZipFile, part: str, place: object, row_end: bytes, value_end: bytes
+) -> None:
     """Refuse what is plainly too large, in a fraction of the time that parsing would take."""
     rows = cells = 0
     for chunk in _chunks(archive, part):
         rows += sum(value_end in row for row in chunk.split(row_end)[:-1])
         cells += chunk.count(value_end)
-        limits.at_most(place, rows, limits.MAX_ROWS, "rows")
-        limits.at_most(place, cells, limits.MAX_CELLS, "cells")
+        limits.at_most(place, rows, limits.MAX_ROWS, N_("rows"))
+        limits.at_most(place, cells, limits.MAX_CELLS, N_("cells"))
 
 
 def stream(archive: ZipFile, part: str, *tags: str) -> Iterator[Element]:
@@ -142,7 +150,7 @@ def stream(archive: ZipFile, part: str, *tags: str) -> Iterator[Element]:
     parser, held = etree.XMLPullParser(tag=tags, resolve_entities=False), 0
     for chunk in _chunks(archive, part):
         if (held := held + chunk.count(b"<")) > _MOST_TAGS_HELD:
-            raise ValueError(f"{part} holds far more than cells")
+            raise ValueError(say("{part} holds far more than cells", part=part))
         parser.feed(chunk)
         for _, element in parser.read_events():
             assert isinstance(element, Element)
@@ -211,7 +219,7 @@ class XlsxSurveyor:
     def survey(self, title: str, place: str) -> Survey:
         survey, number = Survey(place), 0
         part = sheet_parts(self.archive)[title]
-        glance(self.archive, part, place, b"</row>", b"</v>")
+        _check_size(self.archive, part, place, b"</row>", b"</v>")
         for each in stream(self.archive, part, "{*}row", "{*}mergeCell"):
             if corners := each.get("ref"):
                 top, left = _position(corners.partition(":")[0])
@@ -299,19 +307,19 @@ _LABEL = re.compile(r"[^\d.,%]*+0*(\d+)[^\d.,%]*")  # 007, or T-07
 
 def survey_ods(archive: ZipFile, path: Path) -> dict[str, Survey]:
     """Every sheet, since calamine lays them all out on opening."""
-    glance(archive, "content.xml", path, b"</table:table-row>", b"</text:p>")
+    _check_size(archive, "content.xml", path, b"</table:table-row>", b"</text:p>")
     surveys: dict[str, Survey] = {}
     survey, number, cells, characters = None, 1, 0, 0
     for each in stream(archive, "content.xml", f"{TABLE}table-row", f"{TABLE}table"):
         if survey is None:
             table = next(each.iterancestors(f"{TABLE}table"), each)
             title = table.get(f"{TABLE}name", "")
-            survey = surveys[title] = Survey(f"{path}, sheet {title}")
+            survey = surveys[title] = Survey(say("{path}, sheet {title}", path=path, title=title))
         if each.tag == f"{TABLE}table":
             cells += survey.height * survey.width
             characters += survey.characters
-            at_most(path, cells, MAX_CELLS, "cells (rows times columns)")
-            at_most(path, characters, MAX_TEXT_FILE, "characters")
+            at_most(path, cells, MAX_CELLS, N_("cells (rows times columns)"))
+            at_most(path, characters, MAX_TEXT_FILE, N_("characters"))
             survey, number = None, 1
             continue
         rows = range(number, number + times(each, "rows-repeated"))
@@ -371,7 +379,11 @@ def read_workbook(path: Path, data: bytes, name: str | None) -> list[Sheet]:
         if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
             raise
         raise BalanceError(
-            f"{path}: not a readable workbook ({error}); save it again as XLSX, ODS or CSV"
+            say(
+                "{path}: not a readable workbook ({error}); save it again as XLSX, ODS or CSV",
+                path=path,
+                error=error,
+            )
         ) from error
 
 
@@ -379,16 +391,30 @@ def _sheets(path: Path, data: bytes, name: str | None) -> list[Sheet]:
     archive = _archive(path, data)
     ods = not {"content.xml", "encrypted-package"}.isdisjoint(archive.namelist())
     if ods and _is_locked(archive):
-        raise BalanceError(f"{path}: an ODS workbook with a password; save a copy without one")
+        raise BalanceError(
+            say("{path}: an ODS workbook with a password; save a copy without one", path=path)
+        )
     if not ods and main_part(archive).lower().endswith(".bin"):
-        raise BalanceError(f"{path}: a binary XLSB workbook; save it as XLSX, ODS or CSV")
+        raise BalanceError(
+            say("{path}: a binary XLSB workbook; save it as XLSX, ODS or CSV", path=path)
+        )
     surveys, xlsx = survey_ods(archive, path) if ods else {}, XlsxSurveyor(archive)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets, cells = [], 0
     for title in _titles(path, book, name):
-        survey = surveys[title] if ods else xlsx.survey(title, f"{path}, sheet {title}")
+        survey = (
+            surveys[title]
+            if ods
+            else xlsx.survey(title, say("{path}, sheet {title}", path=path, title=title))
+        )
         cells += survey.height * survey.width
-        at_most(path, cells, MAX_CELLS, "cells (rows times columns)", "pick a sheet with --sheet")
+        at_most(
+            path,
+            cells,
+            MAX_CELLS,
+            N_("cells (rows times columns)"),
+            N_("pick a sheet with --sheet"),
+        )
         rows = _rows(book.get_sheet_by_name(title).to_python(skip_empty_area=False), survey)
         merges = survey.merges_in_use()
         sheets.append(Sheet(path, "ods" if ods else "xlsx", rows, name=title, merges=merges))
@@ -398,11 +424,13 @@ def _sheets(path: Path, data: bytes, name: str | None) -> list[Sheet]:
 def _archive(path: Path, data: bytes) -> ZipFile:
     archive = ZipFile(io.BytesIO(data))
     parts = archive.infolist()
-    check_bytes(path, sum(part.file_size for part in parts), MAX_UNPACKED, "a workbook, unpacked")
+    check_bytes(
+        path, sum(part.file_size for part in parts), MAX_UNPACKED, N_("a workbook, unpacked")
+    )
     if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in parts):
-        raise BadZipFile("it is packed in an unusual way")
+        raise BadZipFile(say("it is packed in an unusual way"))
     if damaged := archive.testzip():  # which also shows that the stated sizes are true
-        raise BadZipFile(f"{damaged} is damaged")
+        raise BadZipFile(say("{part} is damaged", part=damaged))
     return archive
 
 
@@ -422,7 +450,14 @@ def _titles(path: Path, book: CalamineWorkbook, name: str | None) -> list[str]:
         if sheet.name.strip().casefold() == name.strip().casefold():
             return [sheet.name]
     titles = ", ".join(f'"{sheet.name}"' for sheet in sheets)
-    raise BalanceError(f'{path}: no sheet is called "{name}"; give --sheet one of {titles}')
+    raise BalanceError(
+        say(
+            '{path}: no sheet is called "{name}"; give --sheet one of {titles}',
+            path=path,
+            name=name,
+            titles=titles,
+        )
+    )
 
 
 def _rows(values: Sequence[Sequence[object]], survey: Survey) -> tuple[Row, ...]:

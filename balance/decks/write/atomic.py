@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from balance.errors import BalanceError
+from balance.text.language import say
 
 _DRAFT = re.compile(r"\.balance-[0-9a-f]{16}\.tmp")
 _ABANDONED = 60  # seconds; a younger draft may belong to a run that is still writing
@@ -34,7 +35,7 @@ def write_files(files: Mapping[Path, str | bytes | None]) -> None:
             for path, content in files.items():
                 target = path if content is None else _target(path)
                 if any(os.path.abspath(target) == os.path.abspath(each) for each in drafts):
-                    raise OSError("a link makes it the same as another file to be written")
+                    raise OSError(say("a link makes it the same as another file to be written"))
                 data = None if content is None else as_bytes(content)
                 drafts[target] = None if data is None else _draft(target, data, tidy)
             for path, draft in drafts.items():
@@ -45,7 +46,9 @@ def write_files(files: Mapping[Path, str | bytes | None]) -> None:
                 else:
                     path.unlink(missing_ok=True)
         except OSError as error:
-            raise BalanceError(f"cannot write {path}: {advice(error)}") from error
+            raise BalanceError(
+                say("cannot write {path}: {advice}", path=path, advice=advice(error))
+            ) from error
         undo.pop_all()
     for folder in {path.parent for path in drafts}:
         _sweep(folder)
@@ -68,12 +71,14 @@ def same_file(one: Path, other: Path) -> bool:
 def advice(error: OSError) -> str:
     """Why a write failed, and what to do."""
     if isinstance(error, FileExistsError | NotADirectoryError):
-        return "part of that path is a file, not a folder. Choose another place."
+        return say("part of that path is a file, not a folder. Choose another place.")
     if isinstance(error, PermissionError):
-        return "permission denied. Close it if another program has it open, or write elsewhere."
+        return say(
+            "permission denied. Close it if another program has it open, or write elsewhere."
+        )
     full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    fix = "Make room, or choose another place." if full else "Choose another place."
-    return f"{(error.strerror or str(error)).lower()}. {fix}"
+    fix = say("Make room, or choose another place.") if full else say("Choose another place.")
+    return f"{error.strerror.lower() if error.strerror else error}. {fix}"
 
 
 def _target(path: Path) -> Path:
@@ -81,9 +86,11 @@ def _target(path: Path) -> Path:
     with suppress(FileNotFoundError, NotADirectoryError):
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
-            raise OSError("it is a directory" if path.is_dir() else "it is not an ordinary file")
+            raise OSError(
+                say("it is a directory") if path.is_dir() else say("it is not an ordinary file")
+            )
         if path.is_symlink() and _is_printed_to(status):
-            raise OSError("it leads to this command's own output")
+            raise OSError(say("it leads to this command's own output"))
     return Path(os.path.realpath(path)) if path.is_symlink() else path
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from balance.decks.columns import Reading
 from balance.decks.read.delimited import decode, records, split_lines
 from balance.decks.sheet import Cells, Row, Sheet, Value
+from balance.text.language import say
 
 _MONTH = (
     r"(jan(uary?)?|feb(ruary?)?|mar(ch)?|märz?|mrz|apr(il)?|ma[iy]|jun[ei]?|jul[iy]?|aug(ust)?"
@@ -98,8 +99,8 @@ def _below(sep_line: str, text: str, encoding: str, reading: Reading) -> tuple[b
         return _encoded(sep_line + text, encoding), None
     western = (sep_line + text).encode("cp1252", "replace")
     if decode(Path(), western, reading)[0] == sep_line + text:
-        return western, "is saved as Windows-1252"
-    return _encoded(text, encoding), "has no sep= line"
+        return western, say("is saved as Windows-1252")
+    return _encoded(text, encoding), say("has no sep= line")
 
 
 def _encoded(text: str, encoding: str) -> bytes:

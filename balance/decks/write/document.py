@@ -13,6 +13,7 @@ from balance.decks.read.delimited import decode
 from balance.decks.read.document import Entry, card_lists, keys_by_column, layout_of, parse_json
 from balance.decks.sheet import Sheet, Value
 from balance.errors import BalanceError
+from balance.text.language import say
 
 
 def edit_document(sheet: Sheet, data: bytes, edits: Mapping[tuple[int, str], Value]) -> bytes:
@@ -69,7 +70,10 @@ def _json(document: Any, indent: str, sheet: Sheet) -> str:
         text = msgspec.json.format(packed, indent=1 if indent else 0).decode()
     except (msgspec.MsgspecError, UnicodeError):
         raise BalanceError(
-            f"{sheet.path}: it holds NaN, Infinity or a broken \\u escape, which JSON does not "
-            "allow; mend that, or write a .csv file"
+            say(
+                "{path}: it holds NaN, Infinity or a broken \\u escape, which JSON"
+                " does not allow; mend that, or write a .csv file",
+                path=sheet.path,
+            )
         ) from None
     return re.sub(r"(?m)^ +", lambda spaces: indent * len(spaces[0]), text) + "\n"

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from balance.decks.columns import CARD_NOTES, SLOT_NOTES, WORDS, counts_rerolls
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
-from balance.decks.read.files import read_again, read_bytes
+from balance.decks.read.files import load_sheets, read_bytes
 from balance.decks.read.values import as_typed, tidy
-from balance.decks.sheet import Cells, Merge, Row, Sheet, Value, listed, unformatted
+from balance.decks.sheet import Cells, Merge, Row, Sheet, Value, in_words, quoted, unformatted
 from balance.decks.write.atomic import write_file
 from balance.decks.write.delimited import edit_delimited, new_delimited
 from balance.errors import BalanceError
 from balance.games.guessing.fitting.results import Fitted, FittedCard, FittedClue
 from balance.games.zocken.card import TaskCard
+from balance.text.language import say
 
 Edits = Mapping[tuple[int, str], Value]  # by row number and column name
 
@@ -22,32 +23,56 @@ _FORMATS = {".csv": "csv", ".tsv": "csv", ".txt": "csv"} | {
     f".{format}": format for format in ("xlsx", "ods", "json", "toml")
 }
 _LISTS = (".json", ".toml")
+_OF_SLOT = ("strength", *SLOT_NOTES)
+_OF_CARD = ("familiarity", *CARD_NOTES)
 
 
 def check_target(out: Path, force: bool = False, source: Path | None = None) -> None:
     """Refuse a file that may not be written; worth asking before a long calculation."""
     suffix = out.suffix.lower()
     if out.is_dir():
-        raise BalanceError(f"{out}: a folder; name a file to write, such as {out / 'tuned.csv'}")
+        raise BalanceError(
+            say(
+                "{out}: a folder; name a file to write, such as {example}",
+                out=out,
+                example=out / "tuned.csv",
+            )
+        )
     if suffix not in _FORMATS and (source is None or suffix != source.suffix.lower()):
-        endings = ".csv, .tsv, .xlsx, .ods, .json or .toml"
-        raise BalanceError(f"{out}: unknown format; end the name in {endings}")
+        raise BalanceError(
+            say(
+                "{out}: unknown format; end the name in .csv, .tsv, .xlsx, .ods, .json or .toml",
+                out=out,
+            )
+        )
     if out.exists() and not force:
         same = source is not None and source.exists() and out.samefile(source)
-        cause = "this is the deck itself" if same else "the file exists"
-        raise BalanceError(f"{out}: {cause}; choose another name, or add --force to replace it")
+        cause = say("this is the deck itself") if same else say("the file exists")
+        raise BalanceError(
+            say(
+                "{out}: {cause}; choose another name, or add --force to replace it",
+                out=out,
+                cause=cause,
+            )
+        )
 
 
 def write_deck(deck: Deck, out: Path, edits: Edits, force: bool = False) -> tuple[str, ...]:
     """Write the deck with these edits, adding any column it lacks. Returns what to warn of."""
     sheet = deck.sheet
     check_target(out, force, deck.path)
-    if sheet not in read_again(sheet):
-        raise BalanceError(f"{sheet.path}: it has changed since it was read; try again")
+    if sheet not in load_sheets(sheet.path, sheet.name, sheet.reading):
+        raise BalanceError(
+            say("{path}: it has changed since it was read; try again", path=sheet.path)
+        )
     cells = _placed(deck, edits)
     hidden = tuple(
-        f"{out.name} has a new {field} column, which --column {field}= would keep from being "
-        "read. Leave that out from now on."
+        say(
+            "{name} has a new {field} column, which --column {field}= would "
+            "keep from being read. Leave that out from now on.",
+            name=out.name,
+            field=field,
+        )
         for field, heading in sheet.reading.columns
         if not heading and any(column.split()[0] == field for _, column in edits)
     )
@@ -55,12 +80,24 @@ def write_deck(deck: Deck, out: Path, edits: Edits, force: bool = False) -> tupl
     if suffix != sheet.path.suffix.lower() and not _suits(sheet, suffix):
         grid = _grid(deck, cells)
         write_grid(_cards_only(deck, grid) if suffix in _LISTS else grid, out, force)
-        lost = "nesting or comments" if sheet.is_list else "formatting, formulas or other sheets"
-        note = f"{out.name} holds the deck's values only: no {lost}."
+        note = (
+            say("{name} holds the deck's values only: no nesting or comments.", name=out.name)
+            if sheet.is_list
+            else say(
+                "{name} holds the deck's values only: no formatting, formulas or other sheets.",
+                name=out.name,
+            )
+        )
         notes = [] if sheet.format == "csv" else [note]
         dropped = sorted({each.row for each in deck.skipped} - _card_rows(deck))
         if dropped and suffix in _LISTS:
-            notes.append(f"{out.name} leaves out row(s) {listed(dropped)}, which hold no card.")
+            notes.append(
+                say(
+                    "{name} leaves out row(s) {rows}, which hold no card.",
+                    name=out.name,
+                    rows=in_words(dropped),
+                )
+            )
         return (*notes, *hidden)
     data = read_bytes(sheet.path)
     if sheet.is_list:
@@ -71,8 +108,18 @@ def write_deck(deck: Deck, out: Path, edits: Edits, force: bool = False) -> tupl
     if sheet.format == "csv":
         data, change = edit_delimited(sheet, data, cells, sorted(deck.lower_tables))
         write_file(out, data)
-        cause = "Excel garbles UTF-8 below a sep= line"
-        return (f"{out.name} {change}, because {cause}.", *hidden) if change else hidden
+        return (
+            (
+                say(
+                    "{name} {change}, because Excel garbles UTF-8 below a sep= line.",
+                    name=out.name,
+                    change=change,
+                ),
+                *hidden,
+            )
+            if change
+            else hidden
+        )
     return (*_write_workbook(deck, data, out, cells), *hidden)
 
 
@@ -98,16 +145,27 @@ def _write_workbook(deck: Deck, data: bytes, out: Path, changed: Cells) -> Itera
         edited = edit_ods(data, title, cells, split)
     write_file(out, edited.data)
     if edited.replaced:
-        yield f"In {out.name}, a new value replaces the formula in {edited.replaced} cell(s)."
+        yield say(
+            "In {name}, a new value replaces the formula in {count} cell(s).",
+            name=out.name,
+            count=edited.replaced,
+        )
     if edited.with_formulas and cells:
-        names = listed([f'"{name}"' for name in edited.with_formulas])
-        own = " If any of the deck's own columns depends on a changed cell, check it again."
+        names = quoted(edited.with_formulas)
+        own = say("If any of the deck's own columns depends on a changed cell, check it again.")
         yield (
-            f"The formulas in {out.name}, on sheet(s) {names}, may be stale: they show their old "
-            "results until a spreadsheet recalculates them." + own * (title in edited.with_formulas)
+            say(
+                "The formulas in {name}, on sheet(s) {names}, may be stale: they show "
+                "their old results until a spreadsheet recalculates them.",
+                name=out.name,
+                names=names,
+            )
+            + (f" {own}" if title in edited.with_formulas else "")
         )
     if edited.lost_macros:
-        yield f"{out.name} has none of the macros; to keep them, end the name in .xlsm."
+        yield say(
+            "{name} has none of the macros; to keep them, end the name in .xlsm.", name=out.name
+        )
 
 
 def write_grid(grid: Sequence[Sequence[Value]], out: Path, force: bool = False) -> None:
@@ -271,10 +329,6 @@ def tuned_cells(deck: TaskDeck, tuned: Sequence[TaskCard]) -> Edits:
                 edits[row.number, "keep"] = "no"
     rolled = (deck.rows[card.id] for card in deck.cards if card.task)
     return {(row, "rolls"): 1 for row in rolled if header_of(deck, row) in widened} | edits
-
-
-_OF_SLOT = ("strength", *SLOT_NOTES)
-_OF_CARD = ("familiarity", *CARD_NOTES)
 
 
 def write_fitted(

@@ -32,6 +32,7 @@ from balance.decks.read.workbook import (
 )
 from balance.decks.sheet import Cells, Merge, Value
 from balance.errors import BalanceError
+from balance.text.language import say
 
 _BEFORE_CALC = ("sheets", "functionGroups", "externalReferences", "definedNames")
 _PLAIN_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
@@ -195,7 +196,9 @@ def _make_plain(archive: Archive) -> bool:
     """Says whether there were macros to take out."""
     main = main_part(archive.zip)
     if any(link.kind.endswith("Macrosheet") for link in links(archive.zip, main).values()):
-        raise BalanceError("an .xlsx file cannot hold this workbook's macro sheets; write an .xlsm")
+        raise BalanceError(
+            say("an .xlsx file cannot hold this workbook's macro sheets; write an .xlsm")
+        )
     had_macros = _drop(archive, "vbaProject")
     for entry in list(archive.part(_TYPES)):
         kind = entry.get("ContentType", "")
