@@ -64,3 +64,17 @@ class ClueAnalysis:
             card.id: told_apart(card) if uses[card.answer] > 1 else card.answer
             for card in self.deck.cards
         }
+
+
+def rests_on_default(card: ClueCard) -> bool:
+    """Whether most of its clues have no strength of their own."""
+    unrated = sum(slot.kind == "clue" and slot.strength is None for slot in card.slots)
+    return 2 * unrated > card.count("clue")
+
+
+def severity(judged: CardVerdict) -> float:
+    """Orders the cards that share a verdict: the worst is highest."""
+    if judged.verdict == "swingy" and judged.rewrite:
+        return judged.rewrite.after.slots_used / judged.score.slots_used
+    through = judged.score.slots_used / len(judged.score.card.slots)
+    return through if judged.verdict == "too_hard" else -through

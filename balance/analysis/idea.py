@@ -44,6 +44,9 @@ class IdeaAnalysis:
     target: Fraction | None = None
     deck: TaskAnalysis | None = None
 
+    def label(self, id: str) -> str:
+        return next(variant.label for variant in self.variants if variant.name == id)
+
     @cached_property
     def _outcomes(self) -> dict[str, SolvedCard | TaskError]:
         found: dict[str, SolvedCard | TaskError] = {}

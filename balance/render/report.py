@@ -38,6 +38,9 @@ from balance.views.tasks.cards import draft_notice, draft_title
 DOTS_PER_INCH = 150
 _LINE = 0.17  # inches, of the caption
 _LETTERS_PER_INCH = 14
+LISTING = ".balance-files.json"
+
+Files = Iterator[tuple[str, str | bytes]]
 
 
 def as_pictures(plot: Plot, formats: Sequence[str], about: Sequence[str]) -> dict[str, bytes]:
@@ -68,9 +71,6 @@ def _saved(plot: Plot, formats: Sequence[str], about: Sequence[str]) -> Iterator
         yield format, file.getvalue()
 
 
-LISTING = ".balance-files.json"
-
-
 def fill_folder(
     folder: Path,
     files: Mapping[str, str | bytes],
@@ -91,8 +91,11 @@ def fill_folder(
         foreign = changed and (name not in (*ours, LISTING) or _taken_over(path, settings))
         if foreign or _among(path, inputs):
             raise BalanceError(
-                f"{path} is not from an earlier report, and would be overwritten. "
-                "Move it, or choose another folder with --out."
+                say(
+                    "{path} is not from an earlier report, and would be overwritten. Move it, "
+                    "or choose another folder with --out.",
+                    path=path,
+                )
             )
     rewritten = {Path(name).suffix for name in data}
     changes: dict[str, str | bytes | None] = {}
@@ -134,9 +137,6 @@ def _digest(path: Path) -> str:
 
 def _among(path: Path, inputs: Sequence[Path]) -> bool:
     return any(same_file(path, each) for each in inputs)
-
-
-Files = Iterator[tuple[str, str | bytes]]
 
 
 @dataclass(frozen=True)

@@ -23,10 +23,9 @@ def as_json(document: Mapping[str, object]) -> str:
 
 
 def as_csv(table: Table, provenance: str = "") -> str:
-    """`provenance` gets a last column, since a comment line would trip most readers."""
-    flat = table.flat()
-    if provenance:
-        flat["provenance"] = [None if at else provenance for at in range(len(table.rows))]
+    """`provenance` gets a column, since a comment line would trip most readers."""
+    stamps = [None if at else provenance for at in range(len(table.rows))]
+    flat = table.flat({"provenance": stamps} if provenance else {})
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if language() == "de" else ",", lineterminator="\n")
     writer.writerow(flat)

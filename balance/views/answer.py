@@ -44,12 +44,14 @@ class Answer:
 def traced(findings: Iterable[Finding], deck: Deck) -> tuple[Finding, ...]:
     """If files are shuffled together, a finding on a card opens with the card's file."""
     files = {card.id: card.deck for card in deck.cards if card.deck}
-    return tuple(
-        replace(found, deck=file, message=_opening(file, found.message))
-        if (file := files.get(found.card or ""))
-        else found
-        for found in findings
-    )
+
+    def trace(found: Finding) -> Finding:
+        if not (file := files.get(found.card or "")):
+            return found
+        opening = "" if found.message.startswith((f"{file}:", f"{file},")) else f"{file}: "
+        return replace(found, deck=file, message=opening + found.message)
+
+    return tuple(map(trace, findings))
 
 
 def traced_document(document: Mapping[str, Any], deck: Deck) -> dict[str, object]:
@@ -62,17 +64,8 @@ def traced_document(document: Mapping[str, Any], deck: Deck) -> dict[str, object
             for each in new[key]
         ]
     for key in {"findings", "warnings"} & new.keys() if deck.parts else ():
-        new[key] = [
-            each | {"deck": file, "message": _opening(file, each["message"])}
-            if (file := files.get(each["card"]))
-            else each
-            for each in new[key]
-        ]
+        new[key] = finding_records(traced((Finding(**each) for each in new[key]), deck))
     return new
-
-
-def _opening(file: str, message: str) -> str:
-    return message if message.startswith((f"{file}:", f"{file},")) else f"{file}: {message}"
 
 
 def skipped_records(deck: Deck) -> list[dict[str, object]]:

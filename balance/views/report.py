@@ -180,11 +180,11 @@ def _skipped(deck: Deck) -> tuple[Section, ...]:
     return (Section(say("Skipped rows"), (table,), deck.name),) if table.rows else ()
 
 
-def _task_chapter(study: TaskAnalysis) -> Chapter:
-    name = study.deck.name
-    chances, verdicts = odds.odds_answer(study), rewards.rewards_answer(study)
-    sizes = rewards.table_sizes(study)
-    games = game_section(study)
+def _task_chapter(analysis: TaskAnalysis) -> Chapter:
+    name = analysis.deck.name
+    chances, verdicts = odds.odds_answer(analysis), rewards.rewards_answer(analysis)
+    sizes = rewards.table_sizes(analysis)
+    games = game_section(analysis)
     sections = (
         Section(say("At a glance"), (chips_against_odds(verdicts.table),), name),
         Section(
@@ -192,41 +192,41 @@ def _task_chapter(study: TaskAnalysis) -> Chapter:
             (
                 chances.table,
                 *exact_against_sampled(chances.table),
-                odds.skill(study),
-                odds.seats(study),
+                odds.skill(analysis),
+                odds.seats(analysis),
                 *odds_by_table_size(sizes),
                 sizes,
             ),
             name,
         ),
-        Section(say("Rewards"), (verdicts.table, rewards.bands(study)), name),
+        Section(say("Rewards"), (verdicts.table, rewards.bands(analysis)), name),
         Section(say("Whole games"), games.blocks, name),
     )
     return Chapter(
-        study.deck,
-        (*task_alarms(study), *verdicts.warnings),
-        (*reward_findings(study), *games.findings),
+        analysis.deck,
+        (*task_alarms(analysis), *verdicts.warnings),
+        (*reward_findings(analysis), *games.findings),
         tuple(section for section in sections if section.blocks),
-        task_assumptions(study) + games.assumptions,
+        task_assumptions(analysis) + games.assumptions,
         {
-            "odds": odds.odds_answer(study, explain=True).document,
+            "odds": odds.odds_answer(analysis, explain=True).document,
             "rewards": verdicts.document,
             **games.documents,
         },
-        (Section(say("Goals"), (odds.goals(study),), name),),
-        players_tables(study),
-        players_assumptions(study),
+        (Section(say("Goals"), (odds.goals(analysis),), name),),
+        players_tables(analysis),
+        players_assumptions(analysis),
     )
 
 
-def _clue_chapter(study: ClueAnalysis) -> Chapter:
-    deck, run, scores = study.deck, study.run, clues_answer(study)
+def _clue_chapter(analysis: ClueAnalysis) -> Chapter:
+    deck, run, scores = analysis.deck, analysis.run, clues_answer(analysis)
     race = race_section(deck, run)
     blocks: tuple[Block, ...] = (
         *map(Prose, scores.notices),
         *clue_plots(scores.table),
         scores.table,
-        *clue_summaries(study),
+        *clue_summaries(analysis),
     )
     sections = (
         Section(say("Clue cards"), blocks, deck.name),
@@ -235,7 +235,7 @@ def _clue_chapter(study: ClueAnalysis) -> Chapter:
     return Chapter(
         deck,
         scores.warnings,
-        (*clue_findings(study), *race.findings),
+        (*clue_findings(analysis), *race.findings),
         tuple(section for section in sections if section.blocks),
         clue_assumptions(deck.cards, run.players, run.settings.guessing) + race.assumptions,
         {"clues": scores.document, **race.documents},

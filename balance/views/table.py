@@ -1,7 +1,7 @@
 """A table with typed columns and plain rows, for every format to render."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -101,13 +101,16 @@ class Table:
         keys = [str(column.key) for column in keyed.columns]
         return [dict(zip(keys, map(_plain, row), strict=True)) for row in keyed.rows]
 
-    def flat(self) -> dict[str, list[Any]]:
+    def flat(self, more: Mapping[str, list[Any]] | None = None) -> dict[str, list[Any]]:
         """Columns of single values, as a spreadsheet wants them: `mc_low`, `seats_0`."""
         records = self.records()
         flat: dict[str, list[Any]] = {}
         for column in self.columns:
             if column.key:
                 flat |= _spread(column.key, column.kind, [row[column.key] for row in records])
+        flat |= more or {}
+        if "deck" in flat:  # the newest column goes last, so that the others keep their places
+            flat["deck"] = flat.pop("deck")
         return flat
 
     def frame(self) -> "pd.DataFrame":

@@ -56,3 +56,13 @@ def test_long_lists_are_cut_short():
 )
 def test_both_ends_of_an_interval_have_the_same_places(low, high, text):
     assert numbers.span(low, high) == text
+
+
+def test_a_list_takes_any_items_and_may_stay_whole():
+    assert numbers.listed(range(1, 7)) == "1, 2, 3 and 3 more"
+    assert numbers.listed(range(1, 7), "or", most=None) == "1, 2, 3, 4, 5 or 6"
+
+
+def test_a_rough_percent_claims_no_more_than_a_tenth_of_a_point():
+    said = [numbers.rough_percent(p) for p in (0.00001, 0.256, 0.99999)]
+    assert said == ["<0.1%", "25.6%", ">99.9%"]

@@ -73,3 +73,10 @@ def test_a_narrow_terminal_loses_spare_columns_but_no_digit():
     assert "\x1b" not in narrow
     assert narrow.count("25.0% (given)") == 3
     assert max(map(cell_len, narrow.splitlines())) <= 32
+
+
+def test_the_deck_column_follows_all_that_were_there_before_it():
+    columns = [Column(key, None, t.TEXT, str) for key in ("id", "deck", "draft")]
+    table = tabulate("test", "Test", columns, ["x"])
+    assert as_csv(table, "made") == "id,draft,provenance,deck\nx,x,made,x\n"
+    assert list(table.frame()) == ["id", "draft", "deck"]

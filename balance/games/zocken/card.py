@@ -14,7 +14,9 @@ from balance.odds.sample import DEFAULT_TRIALS, Sample, needs_no_decisions
 from balance.odds.solve import Odds, given_odds, solve_task, trials_for
 from balance.odds.task import Keep, Players, Task, seats_for
 from balance.statistics import DEFAULT_SEED, rate_per_test, surprising
-from balance.text.language import language
+from balance.text.language import language, say
+
+_NUMERIC_NOISE = 2e-9
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ def solve_card(card: TaskCard, players: int, basis: Basis = USUAL) -> SolvedCard
     seats = seats_for(card.players, players)
     if card.task is None:
         if card.given is None:
-            raise TaskError(f'card "{card.id}" needs a goal, or else its odds')
+            raise TaskError(say('card "{id}" needs a goal, or else its odds', id=card.id))
         return SolvedCard(card, given_odds(card.given, seats))
     odds = solve_task(card.task, seats, "best" if needs_no_decisions(card.task) else basis.play)
     if odds.method != "sampled":
@@ -144,9 +146,6 @@ def sample_card(solved: SolvedCard, trials: int, seed: int, alarm_rate: float) -
         return SampledCard(card, odds, solved.sample)
     sample = odds.sample(trials, seed, card.id)
     return SampledCard(card, odds, sample, surprising(sample.hits, trials, odds.p, alarm_rate))
-
-
-_NUMERIC_NOISE = 2e-9
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ from balance.arrays import Floats, Ints, Mask
 from balance.errors import BalanceError
 from balance.games.zocken.rules import MOST_CHIPS, RewardSettings
 from balance.games.zocken.verdicts import Price, Repricing, Verdict
+from balance.text.language import say
+from balance.text.numbers import whole
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,13 @@ class Entry:
 
     def __post_init__(self) -> None:
         if self.chips is not None and not 0 <= self.chips <= MOST_CHIPS:
-            raise BalanceError(f'card "{self.id}": chips must be from 0 to {MOST_CHIPS:,}')
+            raise BalanceError(
+                say(
+                    'card "{id}": chips must be from 0 to {most}',
+                    id=self.id,
+                    most=whole(MOST_CHIPS),
+                )
+            )
 
 
 def decimal(setting: float) -> Fraction:

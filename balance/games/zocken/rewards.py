@@ -39,11 +39,13 @@ from balance.games.zocken.verdicts import (
     TooBigAt,
     VerdictChanges,
     WideBand,
+    worst_flagged,
 )
-from balance.statistics import Figure, rate_per_test
+from balance.statistics import Estimate, rate_per_test
 
 GROUPS: tuple[Group, ...] = get_args(Group)
 _FEWEST_FOR_A_MEDIAN = 4
+NEIGHBOURS_A_SIDE = 2
 
 
 def reward_bands(entries: Sequence[Entry], settings: RewardSettings) -> tuple[Band, ...]:
@@ -60,6 +62,14 @@ def reward_bands(entries: Sequence[Entry], settings: RewardSettings) -> tuple[Ba
         ids = tuple(card.id for card in cards)
         bands.append(Band(GROUPS[group], chips, float(hard.chance), float(easy.chance), ids, wide))
     return tuple(bands)
+
+
+def _wide_band(band: Band, cards: Sequence[CardReward], settings: RewardSettings) -> WideBand:
+    members = [card for card in cards if card.price.id in band.cards]
+    flagged = tuple(card.price.id for card in worst_flagged(members))
+    staying = [card.solved.odds.p for card in members if not card.price.flagged]
+    narrow = not staying or 100 * (max(staying) - min(staying)) <= settings.band_points
+    return WideBand(band, flagged, excused=bool(flagged) and narrow)
 
 
 def outliers(cards: Sequence[CardReward], settings: RewardSettings) -> Iterator[Outlier]:
@@ -105,9 +115,6 @@ def default_bands(settings: RewardSettings) -> DefaultBands:
     return DefaultBands(tuple(enumerate(floors, settings.min_chips)))
 
 
-__all__ = ["RewardSettings", "Rewards", "entries_of", "judge_rewards"]
-
-
 def judge_rewards(
     cards: Sequence[TaskCard], players: int, settings: RewardSettings, basis: Basis = USUAL
 ) -> Rewards:
@@ -124,7 +131,7 @@ def judge_rewards(
     warnings: list[RewardWarning] = [
         *(Impossible(id) for id in sorted(e.id for e in entries if not e.chance and not e.margin)),
         *_verdict_changes(tables, prices, players),
-        *(WideBand(band) for band in bands if band.wide),
+        *(_wide_band(band, judged, settings) for band in bands if band.wide),
         *outliers(judged, settings),
     ]
     notes: list[RewardNote] = [*too_big, *across_groups(entries, settings)]
@@ -166,7 +173,7 @@ def _chance(solved: SolvedCard) -> Fraction:
 
 def _margin(solved: SolvedCard, rate: float) -> Fraction:
     trials = solved.sample.trials if solved.sample else 0
-    return Fraction(Figure(solved.odds.p, trials).margin(rate))
+    return Fraction(Estimate.of(solved.odds.p, trials).margin(rate))
 
 
 def _by_table_size(
@@ -233,9 +240,6 @@ def _card_reward(
         mean_attempts=1 / p if p > 0 else None,
         tables=tables if card.players == "all" else (),
     )
-
-
-NEIGHBOURS_A_SIDE = 2
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A better-balanced deck: rewards put in order, cards' effects evened out, and the evidence."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -13,7 +14,7 @@ from balance.defaults import TABLE_SIZES, Progress
 from balance.dice.dice import Dice
 from balance.errors import BalanceError, TaskError
 from balance.explain.traps import BOX_DICE, task_warnings
-from balance.games.zocken.card import USUAL, Basis, SolvedCard, solve_card
+from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, solve_card
 from balance.games.zocken.play.setup import Bot, Setup
 from balance.games.zocken.ranking import Entry, Lineup, group_lineups, rank_cards
 from balance.games.zocken.results import Outcome
@@ -22,6 +23,19 @@ from balance.games.zocken.rules import RewardSettings, ZockenRules
 from balance.goals.syntax import Node
 from balance.odds.task import MAX_ROLLS, Task
 from balance.statistics import stream
+from balance.text.language import say, speaking
+
+MOST_STEPS = 3  # dice and rolls, added or taken away
+_COUNTS_DICE = ("kind", "distinct", "straight", "count")
+HARD_BELOW, EASY_FROM = 0.25, 0.6
+TAIL = 10  # one card in so many stays hard, and one easy
+STEP_COST = 0.1  # each die or roll must earn this share of a change's gain
+LEAST_MOVE = 0.015  # of the odds, for each die or roll: less is not worth a rewrite
+LEAST_GAIN = 0.02  # of the variance of effects
+TARGET = 0.6  # of the first spread of effects; going further would cost the deck its variety
+MOST_ROUNDS = 4
+_BENDS = np.geomspace(0.02, 20, 60)
+_SPEAKS_OF_CHIPS = re.compile(r"\b(chips?|rewards?|pays?|belohnung)\b", re.IGNORECASE)
 
 Conflict = tuple[str, str]  # a harder card, and an easier one that pays more
 
@@ -102,9 +116,6 @@ def _most_valuable(lineup: Lineup, wanted: dict[str, int], across_groups: bool) 
     return order
 
 
-_BENDS = np.geomspace(0.02, 20, 60)
-
-
 @dataclass(frozen=True)
 class EffectCurve:
     """`slope * p / (p + bend)`, up to a constant: a card costs about 1/p turns, within reason."""
@@ -128,10 +139,6 @@ def fit_curve(p: Floats, effects: Floats) -> EffectCurve:
     return EffectCurve(float(slopes[best]) if explains else 0.0, float(_BENDS[best]))
 
 
-MOST_STEPS = 3  # dice and rolls, added or taken away
-_COUNTS_DICE = ("kind", "distinct", "straight", "count")
-
-
 @dataclass(frozen=True)
 class Nearby:
     solved: SolvedCard
@@ -141,7 +148,8 @@ class Nearby:
 def in_doubt(solved: SolvedCard) -> bool:
     """Whether the goal may be a slip, which other dice or rolls would only hide."""
     task = solved.card.task
-    warnings = task_warnings(task, solved.odds) if task else ()
+    with speaking("en"):  # the deck must be tuned alike in every language
+        warnings = task_warnings(task, solved.odds) if task else ()
     return any(not warning.startswith("a race of") for warning in warnings)
 
 
@@ -201,13 +209,6 @@ def _counts_exactly(node: Node) -> bool:
     return node.kind == "measure" and node.word == "groups"
 
 
-HARD_BELOW, EASY_FROM = 0.25, 0.6
-TAIL = 10  # one card in so many stays hard, and one easy
-STEP_COST = 0.1  # each die or roll must earn this share of a change's gain
-LEAST_MOVE = 0.015  # of the odds, for each die or roll: less is not worth a rewrite
-LEAST_GAIN = 0.02  # of the variance of effects
-
-
 def tails(p: Floats) -> tuple[int, int]:
     """How many cards are hard, and how many easy."""
     return int((p < HARD_BELOW).sum()), int((p >= EASY_FROM).sum())
@@ -250,9 +251,6 @@ def next_change(
     return best
 
 
-AIM = 0.6  # of the first spread of effects; going further would cost the deck its variety
-MOST_ROUNDS = 4
-
 Varied = Mapping[int, Nearby]  # by place in the deck, the first chosen first
 
 
@@ -270,11 +268,11 @@ def even_out(
     played = play(chosen, 0)
     if (spread := played.effect_spread) is None or not spread.low:
         return chosen
-    aim = AIM * spread.value
+    target = TARGET * spread.value
     # Changing some cards moves the effects of all, so the curve holds only near its own deck.
     for turn in range(1, MOST_ROUNDS + 1):
         curve, tried, expected = _curve(deck, chosen, played), dict(chosen), spread.value
-        while expected > aim:
+        while expected > target:
             open_cards = [at for at in range(len(deck)) if allowed({*tried, at})]
             if not (change := next_change(deck, tried, open_cards, variants, curve)):
                 break
@@ -317,6 +315,10 @@ class Version:
     conflicts: tuple[Conflict, ...]
     outcome: Outcome | None  # None if no games were played
 
+    @property
+    def unpriced(self) -> list[str]:
+        return [each.card.id for each in self.cards if each.card.chips is None]
+
 
 @dataclass(frozen=True)
 class Proposal:
@@ -326,6 +328,38 @@ class Proposal:
     repair: Repair
     lock_cost: int  # how many more cards are repriced than would be without the locks
     dealable: bool
+
+    def cards(self, at: int) -> tuple[TaskCard, TaskCard]:
+        """A card before and after."""
+        return self.before.cards[at].card, self.after.cards[at].card
+
+    def needs_rewriting(self, at: int) -> bool:
+        """Other dice or rolls can make any wording wrong: "three 6s" becomes "at least three"."""
+        old, new = self.cards(at)
+        texts = f"{old.text} {old.text_de}".strip()
+        return bool(texts) and (old.task != new.task or bool(_SPEAKS_OF_CHIPS.search(texts)))
+
+    @property
+    def in_order(self) -> bool:
+        return not (self.after.conflicts or self.after.unpriced)
+
+    @property
+    def costly_locks(self) -> list[str]:
+        """The locked cards that others must move for."""
+        disputed = {id for pair in self.before.conflicts for id in pair} - {*self.repair.clashing}
+        return [c.card.id for c in self.after.cards if c.card.locked and c.card.id in disputed]
+
+    @property
+    def varied(self) -> bool:
+        return any(old.task != new.task for old, new in map(self.cards, self.changed))
+
+    @property
+    def more_even(self) -> bool:
+        """Whether fresh games show that the spread of effects has shrunk."""
+        old, new = (
+            v.outcome.effect_spread if v.outcome else None for v in (self.before, self.after)
+        )
+        return bool(old and new and new.high < old.low)
 
 
 def propose(
@@ -351,20 +385,22 @@ def propose(
         return brief.limit is None or len({*varied, *unpriced}) <= brief.limit
 
     def trial(varied: Varied, turn: int) -> Outcome:
-        return _play(repaired(varied)[0], brief, f"trial {turn}", track("Trying changes"))
+        return _play(repaired(varied)[0], brief, f"trial {turn}", track(say("Trying changes")))
 
     varied: Varied = {}
     if brief.vary and not brief.games:
-        raise BalanceError("varying dice or rolls needs games to go by; give --games 1 or more")
+        raise BalanceError(
+            say("varying dice or rolls needs games to go by; give --games 1 or more")
+        )
     if brief.vary and dealable:
         varied = even_out(deck, brief.vary, brief.players, brief.basis, trial, allowed)
     tuned, found = repaired(varied)
     before = after = None
     if brief.games and dealable:
         # The trial games chose the changes, so they would flatter them.
-        before = after = _play(deck, brief, "confirm", track("Playing the old deck"))
+        before = after = _play(deck, brief, "confirm", track(say("Playing the old deck")))
         if found.chips:
-            after = _play(tuned, brief, "confirm", track("Playing the new deck"))
+            after = _play(tuned, brief, "confirm", track(say("Playing the new deck")))
     unlocked = repaired(varied, ())[1] if locked else found
     places = {card.id: at for at, card in enumerate(cards)}
     return Proposal(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, product
 from math import prod
 from typing import Any, TypeAlias, TypeVar
@@ -12,8 +13,18 @@ from balance.errors import BalanceError, TaskError
 from balance.games.zocken.card import TaskCard
 from balance.goals.syntax import Goal
 from balance.odds.task import Keep, Players, Task, parse_keep, parse_players, parse_rolls
+from balance.text.language import N_, say, speaking
+from balance.text.numbers import counted, listed, whole
 
 MAX_VARIANTS = 200
+_KEEPING = {"no": N_("keep no"), "yes": N_("keep yes"), "lock": N_("keep lock")}
+_WHO = {1: N_("solo"), 2: N_("duel"), "all": N_("all players")}
+_RANGES = {
+    "dice": ("3..6", "2..4d8", "2d6,2d8"),
+    "rolls": ("1..4", "1..4,unlimited"),
+    "keep": ("yes,no",),
+    "players": ("1,2,all",),
+}
 
 Choices: TypeAlias = str | int | Iterable[str | int | None] | None
 Value = TypeVar("Value")
@@ -31,11 +42,16 @@ class Variant:
     keep: Keep
     players: Players
 
-    @property
+    @cached_property
     def name(self) -> str:
-        rolls = "1 roll" if self.rolls == 1 else f"{self.rolls or 'unlimited'} rolls"
-        who = {1: "solo", 2: "duel", "all": "all players"}[self.players]
-        return f"{self.dice}, {rolls}, keep {self.keep}, {who}"
+        """Its id, in every language."""
+        with speaking("en"):
+            return self.label
+
+    @property
+    def label(self) -> str:
+        rolls = counted(self.rolls, "roll", "rolls") if self.rolls else say("unlimited rolls")
+        return f"{self.dice}, {rolls}, {say(_KEEPING[self.keep])}, {say(_WHO[self.players])}"
 
     def card(self, goal: Goal) -> TaskCard:
         task = Task(goal, self.dice, self.rolls, self.keep)
@@ -52,18 +68,29 @@ def variants(dice: Choices, rolls: Choices, keep: Choices, who: Choices) -> tupl
     )
     if (size := prod(map(len, axes))) > MAX_VARIANTS:
         raise BalanceError(
-            f"that makes {size:,} variants, and a grid holds {MAX_VARIANTS}; use shorter ranges"
+            say(
+                "that makes {count} variants, and a grid holds {most}; use shorter ranges",
+                count=whole(size),
+                most=MAX_VARIANTS,
+            )
         )
     return tuple(Variant(d, r, k, w) for w, k, d, r in product(*axes))
 
 
 def _axis(typed: Choices, parse: Callable[[str], Value], field: str) -> list[Value]:
-    listed = typed if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
-    texts = ("unlimited" if each is None else str(each).lower() for each in listed)
+    given = typed if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
+    texts = ("unlimited" if each is None else str(each).lower() for each in given)
     words = (word for text in texts for part in _COMMA.split(text) for word in _span(part, field))
     found = list(islice(words, MAX_VARIANTS + 1))
     if not 1 <= len(found) <= MAX_VARIANTS:
-        raise TaskError(f"a grid holds 1 to {MAX_VARIANTS} variants; change the {field}", field)
+        raise TaskError(
+            say(
+                "a grid holds 1 to {most} variants; change the {field}",
+                most=MAX_VARIANTS,
+                field=field,
+            ),
+            field,
+        )
     return list(dict.fromkeys(map(parse, found)))
 
 
@@ -71,14 +98,28 @@ def _span(text: str, field: str) -> Iterator[str]:
     text = _SIDES_TWICE.sub(r"\1..\3\2", text.strip())
     found = _RANGE.search(text)
     if text.count("..") > bool(found) or re.match(r"\d+\s*[-–]\s*\d", text):
-        fix = {"dice": "3..6, 2..4d8 or 2d6,2d8", "rolls": "1..4 or 1..4,unlimited"}
-        example = fix.get(field, "yes,no" if field == "keep" else "1,2,all")
-        raise TaskError(f'cannot read "{text}" as a range; write it like {example}', field)
+        example = listed(_RANGES[field], "or")
+        raise TaskError(
+            say(
+                'cannot read "{text}" as a range; write it like {example}',
+                text=text,
+                example=example,
+            ),
+            field,
+        )
     if not found:
         yield text
         return
     low, high = int(found[1]), int(found[2])
     if low > high:
-        raise TaskError(f'the range "{text}" runs backwards; write {high}..{low}', field)
+        raise TaskError(
+            say(
+                'the range "{text}" runs backwards; write {high}..{low}',
+                text=text,
+                high=high,
+                low=low,
+            ),
+            field,
+        )
     for number in range(low, high + 1):
         yield f"{text[: found.start()]}{number}{text[found.end() :]}"

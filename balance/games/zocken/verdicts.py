@@ -1,5 +1,6 @@
 """What judging a deck's rewards finds: figures only, for a report to put into words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -80,6 +81,8 @@ class Band:
 @dataclass(frozen=True)
 class WideBand:
     band: Band
+    flagged: tuple[str, ...] = ()  # its cards that are to be repriced, worst first
+    excused: bool = False  # without those it would be narrow enough
     kind: Literal["wide_band"] = field(default="wide_band", init=False)
 
 
@@ -155,11 +158,21 @@ class Rewards:
 
     @property
     def flagged(self) -> tuple[CardReward, ...]:
-        """Overpaid and underpaid cards, worst first: by chips to move, then by conflicts."""
+        return worst_flagged(self.cards)
 
-        def mildness(reward: CardReward) -> tuple[int, int, str]:
-            price = reward.price
-            move = abs(price.suggested - (reward.solved.card.chips or 0))
-            return -move, -len(price.conflicts), price.id
+    @property
+    def certain(self) -> list[str]:
+        """The cards that cannot be lost. Trials cannot show that."""
+        odds = {card.price.id: card.solved.odds for card in self.cards}
+        return [id for id, each in odds.items() if each.p == 1 and each.method != "sampled"]
 
-        return tuple(sorted((card for card in self.cards if card.price.flagged), key=mildness))
+
+def worst_flagged(cards: Iterable[CardReward]) -> tuple[CardReward, ...]:
+    """Overpaid and underpaid cards, worst first: by chips to move, then by conflicts."""
+
+    def mildness(reward: CardReward) -> tuple[int, int, str]:
+        price = reward.price
+        move = abs(price.suggested - (reward.solved.card.chips or 0))
+        return -move, -len(price.conflicts), price.id
+
+    return tuple(sorted((card for card in cards if card.price.flagged), key=mildness))

@@ -2,7 +2,10 @@
 
 from dataclasses import asdict
 
-from balance.games.guessing.fitting.results import Fit, Fitted, FittedCard, FittedClue
+from balance.games.guessing.fitting.results import Fit, FittedCard, FittedClue
+from balance.statistics import Estimate
+from balance.text.language import say
+from balance.text.numbers import rough_percent, whole
 from balance.views import table as t
 from balance.views.table import Column, Table, tabulate
 
@@ -19,20 +22,28 @@ def card_table(fit: Fit) -> Table:
         return f"{clue.number}: {_estimate(clue.strength)}" if clue else None
 
     columns: list[Column[FittedCard]] = [
-        Column(None, "Card", t.TEXT, lambda c: c.card.id),
-        Column(None, "Rounds", t.WHOLE, lambda c: c.rounds),
-        Column(None, "Solved", t.WHOLE, lambda c: c.solved, spare=2),
-        Column(None, "Familiarity", t.FIGURES, lambda c: _estimate(c.familiarity)),
-        Column(None, "Strongest clue", t.FIGURES, strongest, spare=1),
-        Column(None, "Doubt", t.DECIMAL, lambda c: c.doubt),
+        Column(None, say("Card"), t.TEXT, lambda c: c.card.id),
+        Column(None, say("Rounds"), t.WHOLE, lambda c: c.rounds),
+        Column(None, say("Solved"), t.WHOLE, lambda c: c.solved, spare=2),
+        Column(None, say("Familiarity"), t.FIGURES, lambda c: _estimate(c.familiarity)),
+        Column(None, say("Strongest clue"), t.FIGURES, strongest, spare=1),
+        Column(None, say("Doubt"), t.DECIMAL, lambda c: c.doubt),
     ]
     notes = [
-        "Estimates, with 95% intervals. Doubt: by about how many slots the mean length of the "
-        "card's rounds could be out."
+        say(
+            "Estimates, with 95% intervals. Doubt: by about how many slots the mean "
+            "length of the card's rounds could be out."
+        )
     ]
     if len(fit.cards) > MOST_SHOWN:
-        notes.append(f"{MOST_SHOWN} of {len(fit.cards):,} cards; CSV and JSON give them all.")
-    title = "Fitted cards, those that most need testing first"
+        notes.append(
+            say(
+                "{shown} of {count} cards; CSV and JSON give them all.",
+                shown=MOST_SHOWN,
+                count=whole(len(fit.cards)),
+            )
+        )
+    title = say("Fitted cards, those that most need testing first")
     return tabulate("fitted-cards", title, columns, least_known(fit), notes)
 
 
@@ -51,7 +62,7 @@ def clue_table(fit: Fit) -> Table:
         Column("doubt", None, t.DECIMAL, lambda row: row[0].doubt),
     ]
     rows = [(card, clue) for card in fit.cards for clue in card.clues]
-    return tabulate("fitted-clues", "Fitted clues", columns, rows)
+    return tabulate("fitted-clues", say("Fitted clues"), columns, rows)
 
 
 def card_records(fit: Fit) -> list[dict[str, object]]:
@@ -75,13 +86,9 @@ def card_records(fit: Fit) -> list[dict[str, object]]:
     ]
 
 
-def _estimate(chance: Fitted) -> str:
-    low, high = _rough(chance.low).removesuffix("%"), _rough(chance.high)
-    return f"{_rough(chance.value)} ({low}{' to ' if high.startswith(('<', '>')) else '-'}{high})"
-
-
-def _rough(chance: float) -> str:
-    """A fit cannot tell 99.99% from 99.9999%."""
-    if 0.001 <= chance <= 0.999 or chance in (0, 1):
-        return f"{chance:.1%}"
-    return "<0.1%" if chance < 0.5 else ">99.9%"
+def _estimate(chance: Estimate) -> str:
+    value, low, high = map(rough_percent, (chance.value, chance.low, chance.high))
+    low = low.removesuffix("%")
+    if high.startswith(("<", ">")):
+        return say("{value} ({low} to {high})", value=value, low=low, high=high)
+    return f"{value} ({low}-{high})"

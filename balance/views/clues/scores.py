@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from statistics import fmean
 from typing import Any
 
-from balance.analysis.clues import ClueAnalysis
+from balance.analysis.clues import ClueAnalysis, rests_on_default, severity
 from balance.decks.deck import ClueDeck
 from balance.games.guessing.card import ClueCard
 from balance.games.guessing.lint import Lint
@@ -33,6 +33,18 @@ SHIFT: Kind = Kind(
     span=lambda low, high: say("{low} to {high}", low=SHIFT.text(low), high=SHIFT.text(high)),
 )
 Category = Sequence[CardVerdict]
+MOST_ROWS = 20
+MOST_OF_A_KIND = 5
+FAULTS = {
+    "answer_in_clue": N_("a clue that contains the answer"),
+    "answer_word_in_clue": N_("a clue that contains a word of the answer"),
+    "duplicate_clue": N_("a repeated clue"),
+    "duplicate_card": N_("a repeated card"),
+    "missing_number": N_("a missing number"),
+    "repeated_number": N_("a repeated number"),
+    "slot_count": N_("an odd slot count"),
+}
+Covering = tuple[Finding, set[str]]  # with the ids of the cards that it speaks of
 _USUAL_CATEGORIES = (N_("person"), N_("place"), N_("thing"))
 
 
@@ -57,42 +69,45 @@ def file_columns(deck: ClueDeck, card: Callable[[Any], ClueCard]) -> list[Column
     return [Column("deck", say("File"), t.TEXT, lambda row: card(row).deck)] if deck.parts else []
 
 
-def rewrites(study: ClueAnalysis) -> Table:
+def rewrites(analysis: ClueAnalysis) -> Table:
     columns: list[Column[Rewrite]] = [
         Column("id", None, t.TEXT, lambda r: r.before.card.id),
-        Column(None, say("Card"), t.TEXT, lambda r: study.names[r.before.card.id]),
+        Column(None, say("Card"), t.TEXT, lambda r: analysis.names[r.before.card.id]),
         Column(
-            "verdict", say("Verdict"), VERDICT, lambda r: study.verdicts[r.before.card.id].verdict
+            "verdict",
+            say("Verdict"),
+            VERDICT,
+            lambda r: analysis.verdicts[r.before.card.id].verdict,
         ),
-        *file_columns(study.deck, lambda r: r.before.card),
-        Column("row", say("Row"), t.WHOLE, lambda r: study.row(r.before.card, r.slot), spare=3),
+        *file_columns(analysis.deck, lambda r: r.before.card),
+        Column("row", say("Row"), t.WHOLE, lambda r: analysis.row(r.before.card, r.slot), spare=3),
         Column("number", say("Clue"), t.WHOLE, lambda r: r.slot.number),
         Column("clue", say("Text"), t.TEXT, lambda r: r.slot.text, spare=2),
         Column("strength", say("Strength"), t.CHANCE, lambda r: r.strength, spare=1),
         Column("new_strength", say("Aim for"), t.CHANCE, lambda r: r.new_strength),
         Column("shift", say("Mean slot moves"), SHIFT, shift),
         Column(
-            None, say("Then"), VERDICT, lambda r: study.verdicts[r.before.card.id].after_rewrite
+            None, say("Then"), VERDICT, lambda r: analysis.verdicts[r.before.card.id].after_rewrite
         ),
     ]
-    found = [each.rewrite for each in study.verdicts.values() if each.rewrite]
+    found = [each.rewrite for each in analysis.verdicts.values() if each.rewrite]
     found.sort(key=lambda rewrite: -abs(rewrite.shift or 0))
     return tabulate("clue-rewrites", say("Clues to rewrite"), columns, found)
 
 
-def lint(study: ClueAnalysis) -> Table:
+def lint(analysis: ClueAnalysis) -> Table:
     columns: list[Column[Lint]] = [
         Column("card", say("Card"), t.TEXT, lambda f: f.card.id),
-        *file_columns(study.deck, lambda f: f.card),
-        Column("row", say("Row"), t.WHOLE, lambda f: study.row(f.card, f.slot)),
+        *file_columns(analysis.deck, lambda f: f.card),
+        Column("row", say("Row"), t.WHOLE, lambda f: analysis.row(f.card, f.slot)),
         Column("number", None, t.WHOLE, lambda f: f.slot and f.slot.number),
         Column("rule", None, t.TEXT, lambda f: f.rule),
         Column("message", say("Fault"), t.TEXT, lambda f: f.message),
     ]
-    return tabulate("clue-lint", say("Faults in the text"), columns, study.lint)
+    return tabulate("clue-lint", say("Faults in the text"), columns, analysis.lint)
 
 
-def categories(study: ClueAnalysis) -> Table:
+def categories(analysis: ClueAnalysis) -> Table:
     def count(verdict: str) -> Column[Category]:
         heading = VERDICT.text(verdict).capitalize()
         return Column(verdict, heading, t.WHOLE, lambda c: sum(v.verdict == verdict for v in c))
@@ -125,10 +140,10 @@ def categories(study: ClueAnalysis) -> Table:
         Column("reader_share", say("Reader's share"), t.CHANCE, share, spare=2),
     ]
     groups: dict[str, list[CardVerdict]] = {}
-    for each in study.verdicts.values():
+    for each in analysis.verdicts.values():
         groups.setdefault(each.score.card.category.casefold(), []).append(each)
     note = say("* Includes simulated cards; the table of cards gives their margins.")
-    notes = [note] if method(list(study.verdicts.values())) != "exact" else []
+    notes = [note] if method(list(analysis.verdicts.values())) != "exact" else []
     return tabulate(
         "clue-categories", say("Clue cards by category"), columns, groups.values(), notes
     )
@@ -139,7 +154,7 @@ def marked_share(share: ReaderShare) -> Marked:
     return Marked(share.share, share.method, interval)
 
 
-def shares(study: ClueAnalysis) -> Table:
+def shares(analysis: ClueAnalysis) -> Table:
     def interval(share: ReaderShare) -> tuple[float, float] | None:
         return marked_share(share).interval
 
@@ -152,12 +167,12 @@ def shares(study: ClueAnalysis) -> Table:
         Column("high", None, t.CHANCE, lambda s: s.high),
         Column(None, say("An even share"), t.CHANCE, lambda s: 1 / s.players),
     ]
-    notes = [_turning_point(table) for table in _scoring_tables(study)]
+    notes = [_turning_point(table) for table in _scoring_tables(analysis)]
     title = say("The reader's share of the points")
-    return tabulate("reader-shares", title, columns, study.shares, notes)
+    return tabulate("reader-shares", title, columns, analysis.shares, notes)
 
 
-def scoring(study: ClueAnalysis) -> Table:
+def scoring(analysis: ClueAnalysis) -> Table:
     columns: list[Column[ScoringTable]] = [
         Column("slots", None, t.WHOLE, lambda s: len(s.reader)),
         Column("reader_points", None, t.series(t.WHOLE, 1), lambda s: s.reader.tolist()),
@@ -165,12 +180,12 @@ def scoring(study: ClueAnalysis) -> Table:
         Column("unsolved_points", None, t.WHOLE, lambda s: s.unsolved),
         Column("reader_ahead_from", None, t.WHOLE, lambda s: s.turning_point),
     ]
-    return tabulate("scoring", say("The scoring table"), columns, _scoring_tables(study))
+    return tabulate("scoring", say("The scoring table"), columns, _scoring_tables(analysis))
 
 
-def _scoring_tables(study: ClueAnalysis) -> list[ScoringTable]:
-    sizes = sorted({len(card.slots) for card in study.deck.cards})
-    return [scoring_table(study.rules, slots) for slots in sizes]
+def _scoring_tables(analysis: ClueAnalysis) -> list[ScoringTable]:
+    sizes = sorted({len(card.slots) for card in analysis.deck.cards})
+    return [scoring_table(analysis.rules, slots) for slots in sizes]
 
 
 def _turning_point(table: ScoringTable) -> str:
@@ -194,37 +209,22 @@ def _turning_point(table: ScoringTable) -> str:
     )
 
 
-MOST_OF_A_KIND = 5
-FAULTS = {
-    "answer_in_clue": N_("a clue that contains the answer"),
-    "answer_word_in_clue": N_("a clue that contains a word of the answer"),
-    "duplicate_clue": N_("a repeated clue"),
-    "duplicate_card": N_("a repeated card"),
-    "missing_number": N_("a missing number"),
-    "repeated_number": N_("a repeated number"),
-    "slot_count": N_("an odd slot count"),
-}
+def clue_findings(analysis: ClueAnalysis) -> list[Finding]:
+    found = [*_counted_once([*_verdicts(analysis), *_lint(analysis)]), *_share(analysis)]
+    found += [Finding("note", text, weight=2) for text in _length_notes(analysis)]
+    return [replace(each, deck=analysis.deck.name) for each in found]
 
 
-Covering = tuple[Finding, set[str]]  # with the ids of the cards that it speaks of
-
-
-def clue_findings(study: ClueAnalysis) -> list[Finding]:
-    found = [*_counted_once([*_verdicts(study), *_lint(study)]), *_share(study)]
-    found += [Finding("note", text, weight=2) for text in _length_notes(study)]
-    return [replace(each, deck=study.deck.name) for each in found]
-
-
-def default_notice(study: ClueAnalysis) -> tuple[str, ...]:
-    clues = [slot for card in study.deck.cards for slot in card.slots if slot.kind == "clue"]
+def default_notice(analysis: ClueAnalysis) -> tuple[str, ...]:
+    clues = [slot for card in analysis.deck.cards for slot in card.slots if slot.kind == "clue"]
     if not clues or any(slot.strength is not None for slot in clues):
         return ()
     return (
         say(
             "{name} has no strengths yet, so its figures and verdicts rest on a default of "
             "{default_strength} for every clue. The checks of its text do not.",
-            name=study.deck.name,
-            default_strength=tick_percent(study.rules.default_strength),
+            name=analysis.deck.name,
+            default_strength=tick_percent(analysis.rules.default_strength),
         ),
     )
 
@@ -240,21 +240,21 @@ def _counted_once(found: Sequence[Covering]) -> Iterator[Finding]:
             yield finding
 
 
-def _verdicts(study: ClueAnalysis) -> Iterator[Covering]:
+def _verdicts(analysis: ClueAnalysis) -> Iterator[Covering]:
     for verdict in ("too_hard", "too_easy", "swingy"):
-        cards = [each for each in study.verdicts.values() if each.verdict == verdict]
-        cards.sort(key=_severity, reverse=True)
+        cards = [each for each in analysis.verdicts.values() if each.verdict == verdict]
+        cards.sort(key=severity, reverse=True)
         shown = cards if len(cards) <= MOST_OF_A_KIND + 1 else cards[:MOST_OF_A_KIND]
-        yield from ((_verdict(study, each), {each.score.card.id}) for each in shown)
+        yield from ((_verdict(analysis, each), {each.score.card.id}) for each in shown)
         if rest := [each.score.card.id for each in cards[len(shown) :]]:
-            names = listed([study.names[id] for id in rest])
+            names = listed([analysis.names[id] for id in rest])
             message = say(
                 "{count} more cards are {verdict}: {names}.",
                 count=whole(len(rest)),
                 verdict=VERDICT.text(verdict),
                 names=names,
             )
-            if unrated := sum(_rests_on_default(each.score.card) for each in cards[len(shown) :]):
+            if unrated := sum(rests_on_default(each.score.card) for each in cards[len(shown) :]):
                 message += " " + say(
                     "For {unrated} of them, that rests on the default strength.",
                     unrated=whole(unrated),
@@ -265,21 +265,9 @@ def _verdicts(study: ClueAnalysis) -> Iterator[Covering]:
             )
 
 
-def _rests_on_default(card: ClueCard) -> bool:
-    unrated = sum(slot.kind == "clue" and slot.strength is None for slot in card.slots)
-    return 2 * unrated > card.count("clue")
-
-
-def _severity(judged: CardVerdict) -> float:
-    if judged.verdict == "swingy" and judged.rewrite:
-        return judged.rewrite.after.slots_used / judged.score.slots_used
-    through = judged.score.slots_used / len(judged.score.card.slots)
-    return through if judged.verdict == "too_hard" else -through
-
-
-def _verdict(study: ClueAnalysis, judged: CardVerdict) -> Finding:
-    score, rules, rewrite = judged.score, study.rules, judged.rewrite
-    name = study.names[score.card.id]
+def _verdict(analysis: ClueAnalysis, judged: CardVerdict) -> Finding:
+    score, rules, rewrite = judged.score, analysis.rules, judged.rewrite
+    name = analysis.names[score.card.id]
     least, most = slots_used_limits(len(score.card.slots), rules)
 
     def roughly(figure: str) -> str:
@@ -318,7 +306,7 @@ def _verdict(study: ClueAnalysis, judged: CardVerdict) -> Finding:
     )
     if score.method == "exact" and score.mean_position is None:
         message = say("Nobody ever solves {name}.", name=name)
-    if _rests_on_default(score.card) and not too_obscure(score, rules):
+    if rests_on_default(score.card) and not too_obscure(score, rules):
         default = tick_percent(rules.default_strength)
         message += " " + say(
             "That rests on the default strength of {default}, as most clues have none.",
@@ -356,16 +344,16 @@ def _verdict(study: ClueAnalysis, judged: CardVerdict) -> Finding:
     return Finding("fix", message, detail, score.card.id)
 
 
-def _lint(study: ClueAnalysis) -> Iterator[Covering]:
+def _lint(analysis: ClueAnalysis) -> Iterator[Covering]:
     def finding(fault: Lint, level: Level) -> Covering:
-        name, row = study.names[fault.card.id], study.row(fault.card, fault.slot)
+        name, row = analysis.names[fault.card.id], analysis.row(fault.card, fault.slot)
         place = say("{name}, row {row}", name=name, row=row) if row else name
         found = Finding(level, f"{place}: {fault.message}.", fault.fix, fault.card.id)
         return found, {fault.card.id}
 
     for rule, words in FAULTS.items():
         level: Level = "warning" if rule == "answer_word_in_clue" else "fix"
-        faults = [fault for fault in study.lint if fault.rule == rule]
+        faults = [fault for fault in analysis.lint if fault.rule == rule]
         shown = faults if len(faults) <= MOST_OF_A_KIND + 1 else faults[:MOST_OF_A_KIND]
         yield from (finding(fault, level) for fault in shown)
         if rest := faults[len(shown) :]:
@@ -378,10 +366,10 @@ def _lint(study: ClueAnalysis) -> Iterator[Covering]:
             yield Finding(level, message, detail), {fault.card.id for fault in rest}
 
 
-def _length_notes(study: ClueAnalysis) -> Iterator[str]:
-    longest = max(len(card.slots) for card in study.deck.cards)
+def _length_notes(analysis: ClueAnalysis) -> Iterator[str]:
+    longest = max(len(card.slots) for card in analysis.deck.cards)
     for key in ("reader_points", "solver_points"):
-        given = len(getattr(study.rules, key))
+        given = len(getattr(analysis.rules, key))
         if given > 1 and given != longest:
             outcome = (
                 say("its last entry repeats") if given < longest else say("the rest are not used")
@@ -395,21 +383,21 @@ def _length_notes(study: ClueAnalysis) -> Iterator[str]:
             )
 
 
-def _share(study: ClueAnalysis) -> Iterator[Finding]:
+def _share(analysis: ClueAnalysis) -> Iterator[Finding]:
     def reader(score: CardScore) -> str:
         points = score.sample.reader_points if score.sample and score.method != "exact" else None
         interval = (points.low, points.high) if points else None
         marked = Marked(score.reader_points, score.method, interval)
         return say(
-            "{marked} on {name}", marked=t.DECIMAL.text(marked), name=study.names[score.card.id]
+            "{marked} on {name}", marked=t.DECIMAL.text(marked), name=analysis.names[score.card.id]
         )
 
-    if len(study.scores) > 1:
-        least, *_, most = sorted(study.scores, key=lambda score: score.reader_points)
-        share = next(each for each in study.shares if each.players == study.run.players)
+    if len(analysis.scores) > 1:
+        least, *_, most = sorted(analysis.scores, key=lambda score: score.reader_points)
+        share = next(each for each in analysis.shares if each.players == analysis.run.players)
         message = say(
             "Over {cards}, the reader takes {share} of the points.",
-            cards=counted(len(study.scores), "clue card", "clue cards"),
+            cards=counted(len(analysis.scores), "clue card", "clue cards"),
             share=t.CHANCE.text(marked_share(share)),
         )
         detail = say(
@@ -418,58 +406,57 @@ def _share(study: ClueAnalysis) -> Iterator[Finding]:
         yield Finding("note", message, detail, weight=1)
 
 
-__all__ = ["ClueAnalysis", "clue_findings", "clue_summaries", "clues", "clues_answer"]
-
-MOST_ROWS = 20
-
-
-def clue_warnings(study: ClueAnalysis) -> list[Finding]:
+def clue_warnings(analysis: ClueAnalysis) -> list[Finding]:
     alarms = [
         Finding(
             "alarm",
             say(
                 "The exact and simulated figures for {name} disagree.",
-                name=study.names[score.card.id],
+                name=analysis.names[score.card.id],
             ),
             say(
                 "Luck does not explain the gap. It points to a fault in this program: "
                 "please report it, and print neither."
             ),
             score.card.id,
-            study.deck.name,
+            analysis.deck.name,
         )
-        for score in study.scores
+        for score in analysis.scores
         if score.alarm
     ]
-    return alarms + deck_warnings(study.deck)
+    return alarms + deck_warnings(analysis.deck)
 
 
-def clues_answer(study: ClueAnalysis) -> Answer:
+def clues_answer(analysis: ClueAnalysis) -> Answer:
     table, warnings, findings = (
-        clues(study),
-        tuple(clue_warnings(study)),
-        tuple(clue_findings(study)),
+        clues(analysis),
+        tuple(clue_warnings(analysis)),
+        tuple(clue_findings(analysis)),
     )
-    document = about(study.deck, study.run) | {
-        "seed": study.run.seed,
-        "order": study.rules.order,
+    document = about(analysis.deck, analysis.run) | {
+        "seed": analysis.run.seed,
+        "order": analysis.rules.order,
         "cards": table.records(),
-        "categories": categories(study).records(),
-        "reader_shares": shares(study).records(),
-        "scoring": scoring(study).records(),
-        "lint": lint(study).records(),
+        "categories": categories(analysis).records(),
+        "reader_shares": shares(analysis).records(),
+        "scoring": scoring(analysis).records(),
+        "lint": lint(analysis).records(),
         "findings": finding_records(findings),
         "warnings": finding_records(warnings),
     }
-    notices = starter_notice(study.deck) + default_notice(study)
-    blocks: tuple[Block, ...] = (table, *map(_shortened, clue_summaries(study)), Findings(findings))
+    notices = starter_notice(analysis.deck) + default_notice(analysis)
+    blocks: tuple[Block, ...] = (
+        table,
+        *map(_shortened, clue_summaries(analysis)),
+        Findings(findings),
+    )
     return Answer(notices, table, document, blocks, warnings)
 
 
-def clue_summaries(study: ClueAnalysis) -> tuple[Table, ...]:
+def clue_summaries(analysis: ClueAnalysis) -> tuple[Table, ...]:
     """The tables that go with the one of all cards, without those that would be empty."""
     makers = rewrites, lint, categories, shares
-    return tuple(table for make in makers if (table := make(study)).rows)
+    return tuple(table for make in makers if (table := make(analysis)).rows)
 
 
 def _shortened(table: Table) -> Table:
@@ -483,14 +470,14 @@ def _shortened(table: Table) -> Table:
     return replace(table, rows=table.rows[:MOST_ROWS], notes=(*table.notes, note))
 
 
-def clues(study: ClueAnalysis) -> Table:
+def clues(analysis: ClueAnalysis) -> Table:
     def judged(score: CardScore) -> CardVerdict:
-        return study.verdicts[score.card.id]
+        return analysis.verdicts[score.card.id]
 
     columns: list[Column[CardScore]] = [
         Column("id", None, t.TEXT, lambda s: s.card.id),
         Column("answer", None, t.TEXT, lambda s: s.card.answer),
-        Column(None, say("Card"), t.TEXT, lambda s: study.names[s.card.id] + _star(s)),
+        Column(None, say("Card"), t.TEXT, lambda s: analysis.names[s.card.id] + _star(s)),
         Column("category", say("Category"), CATEGORY, lambda s: s.card.category, spare=4),
         Column("slots", None, t.WHOLE, lambda s: len(s.card.slots)),
         Column("familiarity", None, t.CHANCE, lambda s: s.card.familiarity),
@@ -508,7 +495,7 @@ def clues(study: ClueAnalysis) -> Table:
         Column("rewrite", None, t.RECORD, lambda s: _rewrite(judged(s))),
         Column("alarm", None, t.TEXT, lambda s: s.alarm),
         Column("mc", None, t.RECORD, lambda s: s.sample and asdict(s.sample)),
-        *file_columns(study.deck, lambda s: s.card),
+        *file_columns(analysis.deck, lambda s: s.card),
     ]
     notes = [
         say(
@@ -516,15 +503,15 @@ def clues(study: ClueAnalysis) -> Table:
             "Mean slot: how many slots are used in the rounds that are solved."
         )
     ]
-    if any(map(_star, study.scores)):
+    if any(map(_star, analysis.scores)):
         notes.append(
             say(
                 "* Simulated, not exact. The margin is the widest 95% interval among the card's "
                 "points, then that of its unsolved share. CSV and JSON give every interval."
             )
         )
-    title = say("Clue cards at a table of {players}", players=study.run.players)
-    return tabulate("clue-scores", title, columns, study.scores, notes)
+    title = say("Clue cards at a table of {players}", players=analysis.run.players)
+    return tabulate("clue-scores", title, columns, analysis.scores, notes)
 
 
 def _rewrite(judged: CardVerdict) -> dict[str, object] | None:

@@ -11,16 +11,16 @@ from balance.views.tasks.cards import (
 )
 
 
-def task_assumptions(study: TaskAnalysis) -> tuple[str, ...]:
+def task_assumptions(analysis: TaskAnalysis) -> tuple[str, ...]:
     return (
-        *_play(study),
-        *_rewards(study),
-        *method_notes(each.odds for each in study.solved.values()),
+        *_play(analysis),
+        *_rewards(analysis),
+        *method_notes(each.odds for each in analysis.solved.values()),
     )
 
 
-def _play(study: TaskAnalysis) -> Iterator[str]:
-    cards = study.deck.cards
+def _play(analysis: TaskAnalysis) -> Iterator[str]:
+    cards = analysis.deck.cards
     yield say(
         "The dice are fair, and each player makes the best choice for the card at hand. "
         "Players who choose badly win less often."
@@ -55,11 +55,11 @@ def _play(study: TaskAnalysis) -> Iterator[str]:
         yield say(
             "With given odds, other seats share the rest equally and the extra roll adds nothing."
         )
-    yield from table_size_notes(cards, study.run.players)
+    yield from table_size_notes(cards, analysis.run.players)
 
 
-def _rewards(study: TaskAnalysis) -> Iterator[str]:
-    rules, (least, most) = study.rewards.settings, study.rewards.allowed
+def _rewards(analysis: TaskAnalysis) -> Iterator[str]:
+    rules, (least, most) = analysis.rewards.settings, analysis.rewards.allowed
     yield say(
         "The rulebook asks only that harder tasks pay more. Here a card counts as harder "
         "when its odds are more than {points} percentage points lower "

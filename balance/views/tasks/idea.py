@@ -9,6 +9,7 @@ from balance.analysis.idea import IdeaAnalysis
 from balance.analysis.tasks import TaskAnalysis
 from balance.games.zocken.card import SampledCard, SolvedCard
 from balance.games.zocken.variants import Variant
+from balance.text.language import N_, digits, say
 from balance.text.numbers import counted, listed, tick_percent
 from balance.views import table as t
 from balance.views.answer import Answer, casual_notice, finding_records, starter_notice
@@ -32,14 +33,19 @@ from balance.views.tasks.odds import (
 )
 
 MOST_ACROSS = 6  # columns of a grid
-UNSOLVED = "unsolved"
-_SPARE = {"Sampled (95%)": 4, "Fraction": 5, "1 in N": 6}  # variants are compared by their odds
-_LABELS: list[Column[Variant]] = [
-    Column("dice", "Dice", t.TEXT, lambda v: str(v.dice)),
-    Column("rolls", "Rolls", t.FIGURES, lambda v: v.rolls or "unlimited"),
-    Column("keep", "Keep", t.TEXT, lambda v: v.keep),
-    Column(None, "For", t.TEXT, lambda v: WHO_ROLLS[v.players]),
-]
+RUNNERS_UP = 2
+_SPARE = {t.SAMPLE: 4, t.FRACTION: 5, t.ONE_IN: 6}  # variants are compared by their odds
+_PLAYS = {"best": N_("with best play"), "casual": N_("with casual play")}
+_ROLLS = t.Kind(lambda rolls: say("unlimited") if rolls == "unlimited" else str(rolls))
+
+
+def _labels() -> list[Column[Variant]]:
+    return [
+        Column("dice", say("Dice"), t.TEXT, lambda v: str(v.dice)),
+        Column("rolls", say("Rolls"), _ROLLS, lambda v: v.rolls or "unlimited"),
+        Column("keep", say("Keep"), t.TEXT, lambda v: v.keep),
+        Column(None, say("For"), t.TEXT, lambda v: say(WHO_ROLLS[v.players])),
+    ]
 
 
 def variant_table(idea: IdeaAnalysis) -> Table:
@@ -52,7 +58,7 @@ def variant_table(idea: IdeaAnalysis) -> Table:
             column.heading,
             column.kind,
             lambda v: column.value(idea.sampled[v.name]) if v.name in idea.sampled else None,
-            _SPARE.get(column.heading or "", column.spare),
+            _SPARE.get(column.kind, column.spare),
         )
 
     def placed(part: Callable[[Any], object]) -> Callable[[Variant], object]:
@@ -62,7 +68,7 @@ def variant_table(idea: IdeaAnalysis) -> Table:
         Column("id", None, t.TEXT, lambda v: v.name),
         Column("name", None, t.TEXT, lambda v: v.name),
         Column("goal", None, t.CODE, lambda v: idea.goal.text),
-        *_LABELS,
+        *_labels(),
         Column("players", None, t.TEXT, lambda v: str(v.players)),
         Column("copies", None, t.WHOLE, lambda v: 1),
         Column("chips", None, t.WHOLE, lambda v: None),
@@ -73,8 +79,8 @@ def variant_table(idea: IdeaAnalysis) -> Table:
     if idea.deck:
         near = placed(lambda place: [each.card.id for each in place.neighbours])
         columns += [
-            Column("suggested", "Pay", t.WHOLE, placed(lambda place: place.price.suggested)),
-            Column("range", "Fits", t.WHOLE_SPAN, placed(lambda p: p.price.range), spare=1),
+            Column("suggested", say("Pay"), t.WHOLE, placed(lambda place: place.price.suggested)),
+            Column("range", say("Fits"), t.WHOLE_SPAN, placed(lambda p: p.price.range), spare=1),
             Column("neighbours", None, t.NAMES, near),
         ]
     if idea.target is not None:
@@ -82,21 +88,23 @@ def variant_table(idea: IdeaAnalysis) -> Table:
     columns.append(Column("error", None, t.TEXT, lambda v: idea.errors.get(v.name)))
     columns.append(Column("deck", None, t.TEXT, lambda v: None))
     if len(idea.variants) > 1:
-        columns.append(Column(None, "Note", t.TEXT, lambda v: _remark(idea, v)))
+        columns.append(Column(None, say("Note"), t.TEXT, lambda v: _remark(idea, v)))
     return tabulate("variants", _title(idea), columns, idea.variants, _notes(idea))
 
 
 def figures(idea: IdeaAnalysis, table: Table) -> Table:
     """A table of one variant, turned on its side so that nothing is left out."""
-    labels = {label.heading for label in _LABELS}
-    shown = table.only(lambda column: column.heading not in {*labels, "Pay", "Fits"}).for_people()
+    labels = {label.heading for label in _labels()}
+    shown = table.only(
+        lambda column: column.heading not in {*labels, say("Pay"), say("Fits")}
+    ).for_people()
     rows = [(str(c.heading), text) for c, text in zip(shown.columns, shown.rows[0], strict=True)]
     seats = seat_chances(idea.sampled[idea.variants[0].name])
     if len(seats) > 1:
-        rows += [(f"Seat {at}", t.CHANCE.text(seat)) for at, seat in enumerate(seats)]
+        rows += [(say("Seat {n}", n=at), t.CHANCE.text(seat)) for at, seat in enumerate(seats)]
     columns: list[Column[tuple[str, str]]] = [
-        Column(None, "Figure", t.TEXT, lambda row: row[0]),
-        Column(None, "Value", t.Kind(str, numeric=False, code=True), lambda row: row[1]),
+        Column(None, say("Figure"), t.TEXT, lambda row: row[0]),
+        Column(None, say("Value"), t.Kind(str, numeric=False, code=True), lambda row: row[1]),
     ]
     return tabulate("figures", table.title, columns, rows, table.notes)
 
@@ -112,50 +120,55 @@ def grid(idea: IdeaAnalysis) -> Table | None:
         def text(row: Variant) -> str:
             id = replace(row, rolls=rolls).name
             if id in idea.errors:
-                return UNSOLVED
+                return say("unsolved")
             return "> " * (id in idea.nearest) + chance_text(idea.solved[id].odds)
 
         return Column(
-            None, counted(rolls, "roll", "rolls") if rolls else "Unlimited", t.FIGURES, text
+            None, counted(rolls, "roll", "rolls") if rolls else say("Unlimited"), t.FIGURES, text
         )
 
-    columns = [*(label for label in _LABELS if label.key != "rolls"), *map(cell, across)]
-    notes = [] if idea.target is None else [f"> is nearest {tick_percent(float(idea.target))}."]
-    return tabulate("grid", f"At a glance, with {idea.run.play} play", columns, down, notes)
+    columns = [*(label for label in _labels() if label.key != "rolls"), *map(cell, across)]
+    notes = (
+        []
+        if idea.target is None
+        else [say("> is nearest {target}.", target=tick_percent(float(idea.target)))]
+    )
+    title = say("At a glance, {play}", play=say(_PLAYS[idea.run.play]))
+    return tabulate("grid", title, columns, down, notes)
 
 
 def _title(idea: IdeaAnalysis) -> str:
-    everyone = any(variant.players == "all" for variant in idea.variants)
-    table = f" at a table of {idea.run.players}" if everyone else ""
-    return f"Odds{table} with {idea.run.play} play"
+    play = say(_PLAYS[idea.run.play])
+    if any(variant.players == "all" for variant in idea.variants):
+        return say("Odds at a table of {players} {play}", players=idea.run.players, play=play)
+    return say("Odds {play}", play=play)
 
 
 def _remark(idea: IdeaAnalysis, variant: Variant) -> str:
     if variant.name in idea.errors:
-        return UNSOLVED
-    return "nearest" if variant.name in idea.nearest else ""
+        return say("unsolved")
+    return say("nearest") if variant.name in idea.nearest else ""
 
 
 def _notes(idea: IdeaAnalysis) -> list[str]:
     cards, skills = list(idea.sampled.values()), idea.skills
-    notes = [*card_notes(idea.run, cards, str), *method_notes(each.odds for each in cards)]
+    notes = [*card_notes(idea.run, cards, idea.label), *method_notes(each.odds for each in cards)]
     if any(skills[each.card.id].gap and len(each.odds.seats) > 1 for each in cards):
-        notes.append(SHARED_SKILL)
+        notes.append(say(SHARED_SKILL))
     return notes
-
-
-RUNNERS_UP = 2
 
 
 def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
     run, deck, table = idea.run, idea.deck, variant_table(idea)
     warnings = _warnings(idea)
     if not keep_named and any(v.rolls != 1 for v in idea.variants) and idea.goal.form != "relay":
-        message = "No --keep was given, so every roll throws all the dice again."
-        warnings.append(Finding("warning", message, "To set dice aside, add --keep yes."))
+        message = say("No --keep was given, so every roll throws all the dice again.")
+        warnings.append(Finding("warning", message, say("To set dice aside, add --keep yes.")))
     if run.players != defaults.PLAYERS and all(v.players != "all" for v in idea.variants):
-        message = "--players sets the table size, which matters only to all-player cards."
-        warnings.append(Finding("warning", message, "Say who rolls with --for 2 or --for all."))
+        message = say("--players sets the table size, which matters only to all-player cards.")
+        warnings.append(
+            Finding("warning", message, say("Say who rolls with --for 2 or --for all."))
+        )
     document = {
         "goal": idea.goal.text,
         "deck": deck and deck.deck.name,
@@ -172,9 +185,11 @@ def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
     # One variant stands for the rest in words: the nearest, or else the last and so the fullest.
     chosen = idea.nearest[0] if idea.nearest else list(idea.solved)[-1]
     alone = len(idea.variants) == 1
-    card = f"{'Card' if alone else 'Variant'}: {chosen}"
+    card = say(N_("Card: {setup}") if alone else N_("Variant: {setup}"), setup=idea.label(chosen))
     blocks: list[Block] = [
-        Points(f"Goal: {idea.goal.text}", (card, *meaning_lines(meanings(idea)[chosen]))),
+        Points(
+            say("Goal: {goal}", goal=idea.goal.text), (card, *meaning_lines(meanings(idea)[chosen]))
+        ),
         figures(idea, table) if alone else table,
         *filter(None, [grid(idea)]),
         *_unsolved(idea),
@@ -190,10 +205,14 @@ def _warnings(idea: IdeaAnalysis) -> list[Finding]:
     about: dict[str, list[str]] = {}
     for id, texts in idea.doubts.items():
         for text in texts:
-            about.setdefault(text.rstrip("."), []).append(id)
-    found = alarms(idea.sampled.values(), str)
-    for text, ids in about.items():
-        where = "" if len(ids) == len(idea.variants) else f"For {listed(ids)}."
+            about.setdefault(text.rstrip("."), []).append(idea.label(id))
+    found = alarms(idea.sampled.values(), idea.label)
+    for text, labels in about.items():
+        where = (
+            ""
+            if len(labels) == len(idea.variants)
+            else say("For {variants}.", variants=listed(labels))
+        )
         found.append(Finding("warning", f"{text[0].upper()}{text[1:]}.", where))
     return found
 
@@ -202,42 +221,58 @@ def _unsolved(idea: IdeaAnalysis) -> Iterator[Block]:
     about: dict[str, list[str]] = {}
     for id, error in idea.errors.items():
         # The lines after the first only point into the goal.
-        about.setdefault(error.splitlines()[0], []).append(id)
+        about.setdefault(error.splitlines()[0], []).append(idea.label(id))
     if about:
-        yield Points("Unsolved", tuple(f"{listed(ids)}: {why}" for why, ids in about.items()))
+        yield Points(
+            say("Unsolved"), tuple(f"{listed(labels)}: {why}" for why, labels in about.items())
+        )
 
 
 def _on_target(idea: IdeaAnalysis) -> Iterator[Block]:
     if idea.target is None:
         return
     ids = list(idea.misses)[: len(idea.nearest) + RUNNERS_UP]
-    lines = (
-        f"{id}: {chance_text(idea.solved[id].odds)}, "
-        + (f"{100 * float(miss):.3g} points off" if (miss := idea.misses[id]) else "on target")
-        for id in ids
-    )
-    yield Points(f"Nearest {tick_percent(float(idea.target))}", tuple(lines))
+
+    def line(id: str) -> str:
+        off = digits(f"{100 * float(idea.misses[id]):.3g}")
+        miss = say("{points} points off", points=off) if idea.misses[id] else say("on target")
+        return f"{idea.label(id)}: {chance_text(idea.solved[id].odds)}, {miss}"
+
+    title = say("Nearest {target}", target=tick_percent(float(idea.target)))
+    yield Points(title, tuple(map(line, ids)))
 
 
 def _in_deck(idea: IdeaAnalysis, deck: TaskAnalysis, id: str) -> Iterator[Block]:
     place, new = idea.places[id], idea.solved[id]
     low, high = place.price.range
-    subject = "this card" if len(idea.variants) == 1 else f"the variant with {id}"
-    advice = f"In {deck.deck.name}, {subject} should pay "
-    advice += counted(place.price.suggested, "chip", "chips")
-    advice += f"; {low} to {high} would fit." if low < high else "."
+    subject = say("this card")
+    if len(idea.variants) > 1:
+        subject = say("the variant with {setup}", setup=idea.label(id))
+    chips = counted(place.price.suggested, "chip", "chips")
+    advice = say(
+        "In {deck}, {card} should pay {chips}", deck=deck.deck.name, card=subject, chips=chips
+    )
+    advice += "; " + say("{low} to {high} would fit.", low=low, high=high) if low < high else "."
     if not place.neighbours:
-        advice += " That is a guess: the deck has no card of its group to compare it with."
+        advice += " " + say(
+            "That is a guess: the deck has no card of its group to compare it with."
+        )
     yield Prose(advice)
     columns: list[Column[SolvedCard]] = [
         Column(
-            None, "Card", t.TEXT, lambda c: "> This card" if c is new else deck.names[c.card.id]
+            None,
+            say("Card"),
+            t.TEXT,
+            lambda c: say("> This card") if c is new else deck.names[c.card.id],
         ),
-        Column(None, "Odds", t.CHANCE, lambda c: chance(c.odds)),
+        Column(None, say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
         Column(
-            None, "Chips", t.WHOLE, lambda c: place.price.suggested if c is new else c.card.chips
+            None,
+            say("Chips"),
+            t.WHOLE,
+            lambda c: place.price.suggested if c is new else c.card.chips,
         ),
     ]
     if place.neighbours:
         cards = sorted([new, *place.neighbours], key=lambda card: card.odds.p)
-        yield tabulate("neighbours", "Its neighbours", columns, cards)
+        yield tabulate("neighbours", say("Its neighbours"), columns, cards)

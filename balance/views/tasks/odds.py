@@ -6,8 +6,8 @@ from dataclasses import replace
 from balance.analysis.run import Run
 from balance.analysis.tasks import TaskAnalysis
 from balance.games.zocken.card import SampledCard, Skill, TaskCard
+from balance.games.zocken.variants import Variant
 from balance.odds.solve import Odds, fraction_text
-from balance.odds.task import Task
 from balance.text import numbers
 from balance.text.language import N_, say
 from balance.text.numbers import Marked, counted, listed
@@ -32,6 +32,9 @@ from balance.views.tasks.cards import (
     task_alarms,
     task_notices,
 )
+
+EXAMPLES = t.Kind("; ".join, numeric=False)
+NOTATION = N_('In an example, ">" leads to the dice as they lie after the next roll.')
 
 
 def card_columns(run: Run, skill: Callable[[str], Skill]) -> list[Column[SampledCard]]:
@@ -119,12 +122,6 @@ def _seat_ends(card: SampledCard, end: str) -> list[float] | None:
     return [getattr(seat, end) for seat in card.sample.seats]
 
 
-EXAMPLES = t.Kind("; ".join, numeric=False)
-NOTATION = N_('In an example, ">" leads to the dice as they lie after the next roll.')
-
-KEEPING = {"no": N_("keep no"), "yes": N_("keep yes"), "lock": N_("keep lock")}
-
-
 def meaning_columns(meaning: Callable[[Item], Explanation | None]) -> list[Column[Item]]:
     return [
         Column("read_back", None, t.TEXT, lambda c: (m := meaning(c)) and m.words),
@@ -145,28 +142,21 @@ def example_lines(meaning: Explanation) -> Iterator[str]:
         yield say("Loses: {attempts}", attempts=EXAMPLES.text(meaning.losing))
 
 
-def meaning_points(study: TaskAnalysis) -> Iterator[Points]:
-    meant = meanings(study)
-    for card in study.deck.cards:
+def meaning_points(analysis: TaskAnalysis) -> Iterator[Points]:
+    meant = meanings(analysis)
+    for card in analysis.deck.cards:
         lines = [say("Text: {text}", text=text)] if (text := card.shown_text) else []
         if task := card.task:
-            lines.append(
-                say("Goal: {goal}  ({setup})", goal=task.goal.text, setup=_setup(task, card))
-            )
+            setup = Variant(task.dice, task.rolls, task.keep, card.players).label
+            lines.append(say("Goal: {goal}  ({setup})", goal=task.goal.text, setup=setup))
             lines += meaning_lines(meant[card.id])
         else:
             lines.append(say("It has no goal: its odds are given."))
-        yield Points(study.names[card.id], tuple(lines))
+        yield Points(analysis.names[card.id], tuple(lines))
 
 
-def _setup(task: Task, card: TaskCard) -> str:
-    rolls = say("unlimited rolls") if task.rolls is None else counted(task.rolls, "roll", "rolls")
-    who = say("all players") if card.players == "all" else say(WHO_ROLLS[card.players])
-    return f"{task.dice}, {rolls}, {say(KEEPING[task.keep])}, {who}"
-
-
-def goals(study: TaskAnalysis) -> Table:
-    meant = meanings(study)
+def goals(analysis: TaskAnalysis) -> Table:
+    meant = meanings(analysis)
 
     def examples(card: TaskCard) -> str:
         return "\n".join(example_lines(found)) if (found := meaning(card)) else ""
@@ -177,7 +167,7 @@ def goals(study: TaskAnalysis) -> Table:
     words, winning, losing = meaning_columns(meaning)
     columns: list[Column[TaskCard]] = [
         Column("id", None, t.TEXT, lambda c: c.id),
-        Column("name", say("Card"), t.TEXT, lambda c: study.names[c.id]),
+        Column("name", say("Card"), t.TEXT, lambda c: analysis.names[c.id]),
         Column("text", say("Text"), t.TEXT, lambda c: c.shown_text),
         replace(words, heading=say("What the goal says")),
         Column("players", None, t.TEXT, lambda c: WHO_ROLLS[c.players]),
@@ -188,25 +178,25 @@ def goals(study: TaskAnalysis) -> Table:
         Column(None, say("Examples"), t.TEXT, examples),
         winning,
         losing,
-        deck_column(study.deck, lambda c: c.id),
+        deck_column(analysis.deck, lambda c: c.id),
     ]
-    return tabulate("goals", say("Text and goal"), columns, study.deck.cards, [say(NOTATION)])
+    return tabulate("goals", say("Text and goal"), columns, analysis.deck.cards, [say(NOTATION)])
 
 
-def odds_answer(study: TaskAnalysis, explain: bool = False) -> Answer:
-    table = odds(study, explain)
-    warnings = tuple(sorted((*task_alarms(study), *input_warnings(study)), key=_urgency))
-    document = about_tasks(study) | {
-        "seed": study.run.seed,
-        "trials": study.trials,
+def odds_answer(analysis: TaskAnalysis, explain: bool = False) -> Answer:
+    table = odds(analysis, explain)
+    warnings = tuple(sorted((*task_alarms(analysis), *input_warnings(analysis)), key=_urgency))
+    document = about_tasks(analysis) | {
+        "seed": analysis.run.seed,
+        "trials": analysis.trials,
         "cards": table.records(),
         "notes": table.notes,
         "warnings": finding_records(warnings),
     }
-    blocks: list[Block] = [table, seats(study), skill(study)]
+    blocks: list[Block] = [table, seats(analysis), skill(analysis)]
     if explain:
-        blocks += meaning_points(study)
-    return Answer(task_notices(study), table, document, tuple(blocks), warnings)
+        blocks += meaning_points(analysis)
+    return Answer(task_notices(analysis), table, document, tuple(blocks), warnings)
 
 
 def _urgency(found: Finding) -> tuple[bool, float]:
@@ -214,35 +204,39 @@ def _urgency(found: Finding) -> tuple[bool, float]:
     return (False, -found.weight) if found.level == "alarm" else (True, 0)
 
 
-def odds(study: TaskAnalysis, explain: bool = False) -> Table:
+def odds(analysis: TaskAnalysis, explain: bool = False) -> Table:
     columns: list[Column[SampledCard]] = [
         Column("id", None, t.TEXT, lambda c: c.card.id),
         Column("name", None, t.TEXT, lambda c: c.card.shown_name),
-        Column(None, say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
+        Column(None, say("Card"), t.TEXT, lambda c: analysis.names[c.card.id]),
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
         Column(None, say("Players"), t.TEXT, lambda c: say(WHO_ROLLS[c.card.players]), spare=4),
         Column("copies", None, t.WHOLE, lambda c: c.card.copies),
         Column("chips", say("Chips"), t.WHOLE, lambda c: c.card.chips),
-        *card_columns(study.run, study.skills.__getitem__),
+        *card_columns(analysis.run, analysis.skills.__getitem__),
     ]
     if explain:
         columns.append(Column("text", None, t.TEXT, lambda c: c.card.shown_text))
-        meant = meanings(study)
+        meant = meanings(analysis)
         columns += meaning_columns(lambda c: meant.get(c.card.id))
-    columns.append(deck_column(study.deck, lambda c: c.card.id, shown=True))
+    columns.append(deck_column(analysis.deck, lambda c: c.card.id, shown=True))
     notes = [
-        *card_notes(study.run, study.sampled, study.names.__getitem__),
-        *method_notes(each.odds for each in study.sampled),
-        *table_size_notes(study.deck.cards, study.run.players),
+        *card_notes(analysis.run, analysis.sampled, analysis.names.__getitem__),
+        *method_notes(each.odds for each in analysis.sampled),
+        *table_size_notes(analysis.deck.cards, analysis.run.players),
     ]
-    if {each.gap for id, each in study.skills.items() if study.solved[id].card.task} == {0}:
+    if {each.gap for id, each in analysis.skills.items() if analysis.solved[id].card.task} == {0}:
         notes.append(say("Casual play is as good as best play on every card with a goal."))
     return tabulate(
-        "odds", say("Odds {setting}", setting=setting(study.run)), columns, study.sampled, notes
+        "odds",
+        say("Odds {setting}", setting=setting(analysis.run)),
+        columns,
+        analysis.sampled,
+        notes,
     )
 
 
-def seats(study: TaskAnalysis) -> Table:
+def seats(analysis: TaskAnalysis) -> Table:
     """Who wins a card that several players roll for."""
 
     def seat(at: int) -> Callable[[SampledCard], Marked | None]:
@@ -250,27 +244,31 @@ def seats(study: TaskAnalysis) -> Table:
 
     columns: list[Column[SampledCard]] = [
         Column("id", None, t.TEXT, lambda c: c.card.id),
-        Column("name", say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
+        Column("name", say("Card"), t.TEXT, lambda c: analysis.names[c.card.id]),
         Column("method", None, t.TEXT, lambda c: c.odds.method),
         *(
             Column(f"seats_{n}", say("Seat {n}", n=n), t.CHANCE, seat(n))
-            for n in range(study.run.players)
+            for n in range(analysis.run.players)
         ),
-        deck_column(study.deck, lambda c: c.card.id),
+        deck_column(analysis.deck, lambda c: c.card.id),
     ]
-    shared = [each for each in study.sampled if len(each.odds.seats) > 1]
+    shared = [each for each in analysis.sampled if len(each.odds.seats) > 1]
     notes = [say("Seat 0 is the player whose turn it is. What is left of 100% is won by nobody.")]
     return tabulate(
-        "seats", say("Each seat's chance{manner}", manner=manner(study.run)), columns, shared, notes
+        "seats",
+        say("Each seat's chance{manner}", manner=manner(analysis.run)),
+        columns,
+        shared,
+        notes,
     )
 
 
-def skill(study: TaskAnalysis) -> Table:
+def skill(analysis: TaskAnalysis) -> Table:
     """The cards on which planning ahead changes the odds, most of all first."""
-    skills = study.skills
+    skills = analysis.skills
     columns: list[Column[str]] = [
         Column("id", None, t.TEXT, lambda id: id),
-        Column("name", say("Card"), t.TEXT, lambda id: study.names[id]),
+        Column("name", say("Card"), t.TEXT, lambda id: analysis.names[id]),
         Column(
             "p_best", say("Best play"), t.CHANCE, lambda id: (o := skills[id].best) and chance(o)
         ),
@@ -278,14 +276,14 @@ def skill(study: TaskAnalysis) -> Table:
             "p_casual", say("Casual"), t.CHANCE, lambda id: (o := skills[id].casual) and chance(o)
         ),
         Column("skill", say("Skill"), t.POINTS, lambda id: skills[id].gap),
-        deck_column(study.deck, lambda id: id),
+        deck_column(analysis.deck, lambda id: id),
     ]
-    gaps = {id: each.gap for id, each in skills.items() if study.solved[id].card.task}
+    gaps = {id: each.gap for id, each in skills.items() if analysis.solved[id].card.task}
     shown = sorted((id for id in gaps if gaps[id] != 0), key=lambda id: -(gaps[id] or 0))
     notes = []
-    if any(len(study.solved[id].odds.seats) > 1 for id in shown):
+    if any(len(analysis.solved[id].odds.seats) > 1 for id in shown):
         notes.append(say(SHARED_SKILL))
-    if unsolved := [study.names[id] for id in shown if gaps[id] is None]:
+    if unsolved := [analysis.names[id] for id in shown if gaps[id] is None]:
         notes.append(
             say("Only one way of playing could be solved for {cards}.", cards=listed(unsolved))
         )

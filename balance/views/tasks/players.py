@@ -28,19 +28,19 @@ _NOISE = 2e-9  # two figures that are each solved to within one in a billion
 BySize = tuple[TaskCard, dict[int, Odds]]
 
 
-def players_tables(study: TaskAnalysis) -> tuple[Table, Table]:
-    deck = study.deck
-    return marked_as_draft(_cards(study), deck), marked_as_draft(_table_sizes(study), deck)
+def players_tables(analysis: TaskAnalysis) -> tuple[Table, Table]:
+    deck = analysis.deck
+    return marked_as_draft(_cards(analysis), deck), marked_as_draft(_table_sizes(analysis), deck)
 
 
-def players_assumptions(study: TaskAnalysis) -> tuple[str, ...]:
-    return tuple(_assumptions(study))
+def players_assumptions(analysis: TaskAnalysis) -> tuple[str, ...]:
+    return tuple(_assumptions(analysis))
 
 
-def _cards(study: TaskAnalysis) -> Table:
+def _cards(analysis: TaskAnalysis) -> Table:
     columns: list[Column[SolvedCard]] = [
         Column("id", None, t.TEXT, lambda c: c.card.id),
-        Column("name", say("Card"), t.TEXT, lambda c: study.names[c.card.id]),
+        Column("name", say("Card"), t.TEXT, lambda c: analysis.names[c.card.id]),
         Column("text", say("What to do"), t.TEXT, lambda c: c.card.shown_text),
         Column("rolling", say("How to roll"), t.TEXT, lambda c: _rolling(c.card)),
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
@@ -56,21 +56,21 @@ def _cards(study: TaskAnalysis) -> Table:
             "extra_roll_gain", say("Extra roll adds (% points)"), t.POINTS, lambda c: _gain(c.odds)
         ),
     ]
-    cards = study.in_play.values()
+    cards = analysis.in_play.values()
     if any(each.card.shown_tip for each in cards):
         columns.append(Column("tip", say("Tip"), t.TEXT, lambda c: c.card.shown_tip))
-    columns.append(deck_column(study.deck, lambda c: c.card.id))
+    columns.append(deck_column(analysis.deck, lambda c: c.card.id))
     notes = [
         say("The odds are your chance to win a card on your own turn, if you play it well."),
         say("What the extra roll adds is in percentage points. A blank means that it is unknown."),
         *method_notes(each.odds for each in cards),
-        *table_size_notes((each.card for each in cards), study.run.players),
+        *table_size_notes((each.card for each in cards), analysis.run.players),
     ]
-    title = say("Your chances with {players} at the table", players=study.run.players)
+    title = say("Your chances with {players} at the table", players=analysis.run.players)
     return tabulate("players", title, columns, cards, notes)
 
 
-def _table_sizes(study: TaskAnalysis) -> Table:
+def _table_sizes(analysis: TaskAnalysis) -> Table:
     def at(size: int) -> list[Column[BySize]]:
         def found(row: BySize) -> Marked | None:
             return chance(row[1][size]) if size in row[1] else None
@@ -85,23 +85,23 @@ def _table_sizes(study: TaskAnalysis) -> Table:
 
     columns: list[Column[BySize]] = [
         Column("id", None, t.TEXT, lambda row: row[0].id),
-        Column("name", say("Card"), t.TEXT, lambda row: study.names[row[0].id]),
+        Column("name", say("Card"), t.TEXT, lambda row: analysis.names[row[0].id]),
         Column("chips", say("Chips"), t.WHOLE, lambda row: row[0].chips),
         *(column for size in TABLE_SIZES for column in at(size)),
-        deck_column(study.deck, lambda row: row[0].id),
+        deck_column(analysis.deck, lambda row: row[0].id),
     ]
-    cards = (each.card for each in study.in_play.values())
+    cards = (each.card for each in analysis.in_play.values())
     shared = [card for card in cards if card.players == "all" and not card.one_table_size]
-    rows = [(card, dict(_by_size(card, study))) for card in shared]
+    rows = [(card, dict(_by_size(card, analysis))) for card in shared]
     notes = method_notes(odds for _, sizes in rows for odds in sizes.values())
     title = say("When everyone rolls: your chance by the number of players")
     return tabulate("players-table-sizes", title, columns, rows, notes)
 
 
-def _by_size(card: TaskCard, study: TaskAnalysis) -> Iterator[tuple[int, Odds]]:
+def _by_size(card: TaskCard, analysis: TaskAnalysis) -> Iterator[tuple[int, Odds]]:
     for size in TABLE_SIZES:
         try:
-            yield size, solve_card(card, size, study.run.basis).odds
+            yield size, solve_card(card, size, analysis.run.basis).odds
         except TaskError:
             continue  # too big for this table; its cell stays blank
 
@@ -150,9 +150,9 @@ def _gain(odds: Odds) -> Fraction | float | None:
     return gain if isinstance(gain, Fraction) or abs(gain) > _NOISE else 0.0
 
 
-def _assumptions(study: TaskAnalysis) -> Iterator[str]:
+def _assumptions(analysis: TaskAnalysis) -> Iterator[str]:
     yield say("The dice are fair, and everyone makes the best choice for the card at hand.")
-    cards = [each.card for each in study.in_play.values()]
+    cards = [each.card for each in analysis.in_play.values()]
     forms = {card.task.form for card in cards if card.task and card.players != 1}
     if "contest" in forms:
         yield say("For the best score, players are taken to roll in turn and know what to beat.")

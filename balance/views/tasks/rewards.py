@@ -44,29 +44,35 @@ VERDICTS = {
 }
 _CHANGES = {"raise": N_("raise {card} to {chips}"), "lower": N_("lower {card} to {chips}")}
 _CHECK_GOAL = N_("Check that its goal, dice and rolls say what you meant.")
+_RANKED_AS = {
+    "solo": WHO_ROLLS[1],
+    "duel": WHO_ROLLS[2],
+    "all": WHO_ROLLS["all"],
+    "deck": N_("deck"),
+}
+GROUP = t.Kind(lambda group: say(_RANKED_AS[group]), numeric=False)
+VERDICT = t.Kind(lambda verdict: say(VERDICTS[verdict]), numeric=False)
 
 
-def reward_findings(study: TaskAnalysis) -> list[Finding]:
-    rewards = study.rewards
+def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
+    rewards = analysis.rewards
     # A card that can never be won needs another goal, not another price.
     impossible = {each.id for each in rewards.warnings if isinstance(each, v.Impossible)}
-    found = [_flag(study, card) for card in rewards.flagged if card.price.id not in impossible]
-    found += [_remark(study, each) for each in (*rewards.warnings, *rewards.notes)]
+    found = [_flag(analysis, card) for card in rewards.flagged if card.price.id not in impossible]
+    found += [_remark(analysis, each) for each in (*rewards.warnings, *rewards.notes)]
     found += [
-        _foregone(study, id, "warning", say("cannot be lost"), 2)
-        for id, each in study.in_play.items()
-        if each.odds.p == 1 and each.odds.method != "sampled"
+        _foregone(analysis, id, "warning", say("cannot be lost"), 2) for id in rewards.certain
     ]
-    if len(study.in_play) > 1:
-        found.append(_spread(study))
-    if shelved := [id for id in study.solved if id not in study.in_play]:
+    if len(analysis.in_play) > 1:
+        found.append(_spread(analysis))
+    if shelved := [id for id in analysis.solved if id not in analysis.in_play]:
         message = say(
             "With 0 copies, and so left out of rankings, games and the players' files: {cards}.",
-            cards=_names(study, shelved),
+            cards=_names(analysis, shelved),
         )
-        found.append(Finding("note" if study.in_play else "warning", message))
+        found.append(Finding("note" if analysis.in_play else "warning", message))
     if unpriced := [card.price for card in rewards.cards if card.price.verdict == "unpriced"]:
-        prices = [f"{study.names[price.id]} {price.suggested}" for price in unpriced]
+        prices = [f"{analysis.names[price.id]} {price.suggested}" for price in unpriced]
         message = say_for(
             len(unpriced),
             "{cards} needs a price.",
@@ -87,20 +93,20 @@ def reward_findings(study: TaskAnalysis) -> list[Finding]:
             cards=counted(priced, "priced card", "priced cards"),
         )
         found.append(Finding("fine", message))
-    return [replace(each, deck=study.deck.name) for each in found]
+    return [replace(each, deck=analysis.deck.name) for each in found]
 
 
-def _flag(study: TaskAnalysis, card: v.CardReward) -> Finding:
+def _flag(analysis: TaskAnalysis, card: v.CardReward) -> Finding:
     price, chips = card.price, card.solved.card.chips or 0
     under = price.verdict == "underpaid"
     others = price.easier_paying_more if under else price.harder_paying_less
-    message = _stands(study, price.id)
+    message = _stands(analysis, price.id)
     detail = []
-    if study.doubts.get(price.id):
+    if analysis.doubts.get(price.id):
         detail.append(say("Settle the warning about its goal first, as that may change its odds."))
     if others:
         message += f"; {_rivals(len(others), under)}"
-        detail.append(say("As it is, it conflicts with {cards}.", cards=_names(study, others)))
+        detail.append(say("As it is, it conflicts with {cards}.", cards=_names(analysis, others)))
     else:
         detail.append(say("It would be out of order once the other flagged cards are repriced."))
     low, high = price.range
@@ -108,33 +114,31 @@ def _flag(study: TaskAnalysis, card: v.CardReward) -> Finding:
         detail.append(say("Anything from {low} to {high} fits.", low=low, high=high))
     if price.instead:
         changes = [
-            say(_CHANGES[c.direction], card=study.names[c.id], chips=c.suggested)
+            say(_CHANGES[c.direction], card=analysis.names[c.id], chips=c.suggested)
             for c in price.instead
         ]
-        detail.append(
-            say("Or leave it, and {changes}.", changes=listed(changes, most=len(changes)))
-        )
+        detail.append(say("Or leave it, and {changes}.", changes=listed(changes, most=None)))
     weight = abs(price.suggested - chips)
     message += ". " + say("Pay {chips}.", chips=price.suggested)
     return Finding("fix", message, " ".join(detail), price.id, weight=weight)
 
 
-def _remark(study: TaskAnalysis, remark: v.RewardWarning | v.RewardNote) -> Finding:
+def _remark(analysis: TaskAnalysis, remark: v.RewardWarning | v.RewardNote) -> Finding:
     match remark:
         case v.Impossible():
-            return _foregone(study, remark.id, "fix", say("can never be won"), float("inf"))
-        case v.WideBand(band):
-            return _wide(study, band)
+            return _foregone(analysis, remark.id, "fix", say("can never be won"), float("inf"))
+        case v.WideBand():
+            return _wide(analysis, remark)
         case v.Outlier():
             return Finding(
                 "warning",
                 say(
                     "{card} earns {chips} chips a try, where a typical card earns {typical}.",
-                    card=study.names[remark.id],
+                    card=analysis.names[remark.id],
                     chips=numbers.decimal(remark.expected_chips),
                     typical=numbers.decimal(remark.median),
                 ),
-                f"{_stands(study, remark.id)}. {_even_out(remark)}",
+                f"{_stands(analysis, remark.id)}. {_even_out(remark)}",
                 remark.id,
             )
         case v.VerdictChanges():
@@ -147,7 +151,7 @@ def _remark(study: TaskAnalysis, remark: v.RewardWarning | v.RewardNote) -> Find
                 for verdict, tables in groupby(remark.tables, lambda table: table.verdict)
             ]
             message = say(
-                "The verdict on {card} depends on the table size.", card=study.names[remark.id]
+                "The verdict on {card} depends on the table size.", card=analysis.names[remark.id]
             )
             return Finding(
                 "warning", message, say("It is {verdicts}.", verdicts="; ".join(runs)), remark.id
@@ -165,14 +169,14 @@ def _remark(study: TaskAnalysis, remark: v.RewardWarning | v.RewardNote) -> Find
                 say(
                     "{harder}; {easier}. To rank all cards together, "
                     "set rewards.across_groups to true.",
-                    harder=_stands(study, remark.harder),
-                    easier=_stands(study, remark.easier),
+                    harder=_stands(analysis, remark.harder),
+                    easier=_stands(analysis, remark.easier),
                 ),
             )
         case v.TooBigAt():
             message = say(
                 "{card} is too big to solve for {sizes} players.",
-                card=study.names[remark.id],
+                card=analysis.names[remark.id],
                 sizes=listed([str(size) for size in remark.sizes], "or", 5),
             )
             detail = say("No reward is checked at such a table. Fewer dice or rolls would help.")
@@ -186,13 +190,15 @@ def _remark(study: TaskAnalysis, remark: v.RewardWarning | v.RewardNote) -> Find
             return Finding("note", message, say("Chips by odds: {steps}.", steps=", ".join(steps)))
 
 
-def _foregone(study: TaskAnalysis, id: str, level: Level, outcome: str, weight: float) -> Finding:
+def _foregone(
+    analysis: TaskAnalysis, id: str, level: Level, outcome: str, weight: float
+) -> Finding:
     """The doubts about such a card's goal are told here, so that nothing is said twice."""
-    doubts = [text.rstrip(".") + "." for text in study.doubts.get(id, ())]
-    message = f"{study.names[id]} {outcome}{manner(study.run)}."
+    doubts = [text.rstrip(".") + "." for text in analysis.doubts.get(id, ())]
+    message = f"{analysis.names[id]} {outcome}{manner(analysis.run)}."
     if told := next((text for text in doubts if outcome in text), None):
         doubts.remove(told)
-        message = f"{study.names[id]}: {told}"
+        message = f"{analysis.names[id]}: {told}"
     detail = " ".join(text[0].upper() + text[1:] for text in doubts)
     return Finding(
         level, message, detail if told or detail else say(_CHECK_GOAL), id, weight=weight
@@ -205,7 +211,8 @@ def _even_out(outlier: v.Outlier) -> str:
     return say("Unless it is meant as a gift, pay less or make it harder.")
 
 
-def _wide(study: TaskAnalysis, band: v.Band) -> Finding:
+def _wide(analysis: TaskAnalysis, wide: v.WideBand) -> Finding:
+    band, flagged = wide.band, wide.flagged
     hardest, easiest = band.cards[0], band.cards[-1]
     cards = (
         say("cards")
@@ -216,60 +223,58 @@ def _wide(study: TaskAnalysis, band: v.Band) -> Finding:
         "A reward of {chips} covers {cards} from {low} to {high}.",
         chips=counted(band.chips, "chip", "chips"),
         cards=cards,
-        low=_odds(study, hardest),
-        high=_odds(study, easiest),
+        low=_odds(analysis, hardest),
+        high=_odds(analysis, easiest),
     )
-    flagged = [card.price.id for card in study.rewards.flagged if card.price.id in band.cards]
     staying = [id for id in band.cards if id not in flagged]
-    odds = [study.solved[id].odds.p for id in staying]
-    if flagged and (not odds or 100 * (odds[-1] - odds[0]) <= study.rewards.settings.band_points):
+    if wide.excused:
         # One mistake should not be told twice at the top of the page.
         return Finding(
             "note",
             message,
-            say("That is too wide only because of {cards}.", cards=_names(study, flagged)),
+            say("That is too wide only because of {cards}.", cards=_names(analysis, flagged)),
         )
     detail = say(
         "{hard} is far harder than {easy}, for the same pay. Reprice one, or bring their "
         "odds closer.",
-        hard=study.names[staying[0]],
-        easy=study.names[staying[-1]],
+        hard=analysis.names[staying[0]],
+        easy=analysis.names[staying[-1]],
     )
     if flagged:
         detail = say(
-            "Even leaving out {cards}, {detail}", cards=_names(study, flagged), detail=detail
+            "Even leaving out {cards}, {detail}", cards=_names(analysis, flagged), detail=detail
         )
     return Finding("warning", message, detail, weight=band.high - band.low)
 
 
-def _spread(study: TaskAnalysis) -> Finding:
-    hardest, *_, easiest = sorted(study.in_play, key=lambda id: study.solved[id].odds.p)
+def _spread(analysis: TaskAnalysis) -> Finding:
+    hardest, *_, easiest = sorted(analysis.in_play, key=lambda id: analysis.solved[id].odds.p)
     message = say(
         "The odds run from {low} for {hard} to {high} for {easy}.",
-        low=_odds(study, hardest),
-        hard=study.names[hardest],
-        high=_odds(study, easiest),
-        easy=study.names[easiest],
+        low=_odds(analysis, hardest),
+        hard=analysis.names[hardest],
+        high=_odds(analysis, easiest),
+        easy=analysis.names[easiest],
     )
     return Finding("note", message, weight=2)
 
 
-def _stands(study: TaskAnalysis, id: str) -> str:
-    chips = counted(study.solved[id].card.chips or 0, "chip", "chips")
+def _stands(analysis: TaskAnalysis, id: str) -> str:
+    chips = counted(analysis.solved[id].card.chips or 0, "chip", "chips")
     return say(
         "{card} succeeds {odds} of the time and pays {chips}",
-        card=study.names[id],
-        odds=_odds(study, id),
+        card=analysis.names[id],
+        odds=_odds(analysis, id),
         chips=chips,
     )
 
 
-def _odds(study: TaskAnalysis, id: str) -> str:
-    return chance_text(study.solved[id].odds)
+def _odds(analysis: TaskAnalysis, id: str) -> str:
+    return chance_text(analysis.solved[id].odds)
 
 
-def _names(study: TaskAnalysis, ids: Sequence[str]) -> str:
-    return listed([study.names[id] for id in ids])
+def _names(analysis: TaskAnalysis, ids: Sequence[str]) -> str:
+    return listed([analysis.names[id] for id in ids])
 
 
 def _rivals(count: int, easier: bool) -> str:
@@ -288,23 +293,13 @@ def _rivals(count: int, easier: bool) -> str:
     )
 
 
-_RANKED_AS = {
-    "solo": WHO_ROLLS[1],
-    "duel": WHO_ROLLS[2],
-    "all": WHO_ROLLS["all"],
-    "deck": N_("deck"),
-}
-GROUP = t.Kind(lambda group: say(_RANKED_AS[group]), numeric=False)
-VERDICT = t.Kind(lambda verdict: say(VERDICTS[verdict]), numeric=False)
-
-
-def rewards_answer(study: TaskAnalysis) -> Answer:
-    table, by_band, by_size = rewards(study), bands(study), table_sizes(study)
+def rewards_answer(analysis: TaskAnalysis) -> Answer:
+    table, by_band, by_size = rewards(analysis), bands(analysis), table_sizes(analysis)
     findings, warnings = (
-        worst_first(reward_findings(study)),
-        tuple(input_warnings(study, beside_rewards=True)),
+        worst_first(reward_findings(analysis)),
+        tuple(input_warnings(analysis, beside_rewards=True)),
     )
-    document = about_tasks(study) | {
+    document = about_tasks(analysis) | {
         "cards": table.records(),
         "bands": by_band.records(),
         "table_sizes": by_size.records(),
@@ -313,7 +308,7 @@ def rewards_answer(study: TaskAnalysis) -> Answer:
     }
     # The findings come last, which is where a terminal leaves the eye.
     return Answer(
-        task_notices(study),
+        task_notices(analysis),
         table,
         document,
         (table, by_band, by_size, Findings(findings)),
@@ -321,11 +316,11 @@ def rewards_answer(study: TaskAnalysis) -> Answer:
     )
 
 
-def rewards(study: TaskAnalysis) -> Table:
+def rewards(analysis: TaskAnalysis) -> Table:
     columns: list[Column[CardReward]] = [
         Column("id", None, t.TEXT, lambda c: c.price.id),
         Column("name", None, t.TEXT, lambda c: c.solved.card.shown_name),
-        Column(None, say("Card"), t.TEXT, lambda c: study.names[c.price.id]),
+        Column(None, say("Card"), t.TEXT, lambda c: analysis.names[c.price.id]),
         Column("group", say("Group"), GROUP, lambda c: c.group, spare=1),
         Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.solved.odds)),
         Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
@@ -339,25 +334,25 @@ def rewards(study: TaskAnalysis) -> Table:
         Column("conflicts", None, t.NAMES, lambda c: c.price.conflicts),
         Column("expected_chips", say("Chips per try"), t.DECIMAL, _expected_chips, spare=2),
         Column("mean_attempts", say("Tries to win"), t.DECIMAL, _mean_attempts, spare=3),
-        Column("play", None, t.TEXT, lambda c: study.run.play),
-        deck_column(study.deck, lambda c: c.price.id, shown=True),
+        Column("play", None, t.TEXT, lambda c: analysis.run.play),
+        deck_column(analysis.deck, lambda c: c.price.id, shown=True),
     ]
     notes = [
         say("Fits: the rewards that keep a card in order, once the flagged cards are repriced.")
     ]
-    title = say("Rewards {setting}", setting=setting(study.run))
+    title = say("Rewards {setting}", setting=setting(analysis.run))
     return tabulate(
         "rewards",
         title,
         columns,
-        study.rewards.cards,
-        notes + method_notes(each.odds for each in study.in_play.values()),
+        analysis.rewards.cards,
+        notes + method_notes(each.odds for each in analysis.in_play.values()),
     )
 
 
-def bands(study: TaskAnalysis) -> Table:
+def bands(analysis: TaskAnalysis) -> Table:
     def end(band: Band, at: int) -> Marked:
-        return chance(study.solved[band.cards[at]].odds)
+        return chance(analysis.solved[band.cards[at]].odds)
 
     columns: list[Column[Band]] = [
         Column("group", None, t.TEXT, lambda b: b.group),
@@ -372,16 +367,16 @@ def bands(study: TaskAnalysis) -> Table:
     ]
     return tabulate(
         "bands",
-        say("The odds that each reward covers{manner}", manner=manner(study.run)),
+        say("The odds that each reward covers{manner}", manner=manner(analysis.run)),
         columns,
-        study.rewards.bands,
+        analysis.rewards.bands,
     )
 
 
-def table_sizes(study: TaskAnalysis) -> Table:
+def table_sizes(analysis: TaskAnalysis) -> Table:
     def odds_at(players: int) -> Callable[[CardReward], Marked | None]:
         return lambda card: (
-            chance(solve_card(card.solved.card, players, study.run.basis).odds)
+            chance(solve_card(card.solved.card, players, analysis.run.basis).odds)
             if any(table.players == players for table in card.tables)
             else None
         )
@@ -392,20 +387,20 @@ def table_sizes(study: TaskAnalysis) -> Table:
 
     columns: list[Column[CardReward]] = [
         Column("id", None, t.TEXT, lambda c: c.price.id),
-        Column("name", say("Card"), t.TEXT, lambda c: study.names[c.price.id]),
+        Column("name", say("Card"), t.TEXT, lambda c: analysis.names[c.price.id]),
         Column("chips", say("Chips"), t.WHOLE, lambda c: c.solved.card.chips, spare=1),
         Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
         *(Column(f"p_{n}", say("{n} players", n=n), t.CHANCE, odds_at(n)) for n in TABLE_SIZES),
         Column("verdicts", None, t.series(t.TEXT, TABLE_SIZES[0]), verdicts),
-        deck_column(study.deck, lambda c: c.price.id),
+        deck_column(analysis.deck, lambda c: c.price.id),
     ]
-    cards = [card for card in study.rewards.cards if card.tables]
+    cards = [card for card in analysis.rewards.cards if card.tables]
     return tabulate(
         "table-sizes",
-        say("All-player cards at each table size{manner}", manner=manner(study.run)),
+        say("All-player cards at each table size{manner}", manner=manner(analysis.run)),
         columns,
         cards,
-        table_size_notes((card.solved.card for card in cards), study.run.players),
+        table_size_notes((card.solved.card for card in cards), analysis.run.players),
     )
 
 

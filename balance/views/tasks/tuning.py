@@ -1,6 +1,5 @@
 """What tuning changed and why, what it had to leave, and the figures before and after."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -19,50 +18,50 @@ from balance.games.zocken.tuning import (
 )
 from balance.statistics import Estimate
 from balance.text import numbers
+from balance.text.language import N_, say
 from balance.text.numbers import counted, listed
-from balance.views import table as estimates
 from balance.views import table as t
 from balance.views.page import Finding
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import chance_text
 
-_SPEAKS_OF_CHIPS = re.compile(r"\b(chips?|rewards?|pays?|belohnung)\b", re.IGNORECASE)
+_FIELDS = {
+    "dice": N_("dice {old} to {new}"),
+    "rolls": N_("rolls {old} to {new}"),
+    "chips": N_("chips {old} to {new}"),
+}
 
 
 def edit_words(proposal: Proposal, at: int) -> str:
-    old, new = map(_fields, _cards(proposal, at))
-    return ", ".join(f"{name} {old[name]} to {new[name]}" for name in old if old[name] != new[name])
-
-
-def needs_rewriting(proposal: Proposal, at: int) -> bool:
-    """Other dice or rolls can make any wording wrong: "three 6s" becomes "at least three"."""
-    old, new = _cards(proposal, at)
-    texts = f"{old.text} {old.text_de}".strip()
-    return bool(texts) and (old.task != new.task or bool(_SPEAKS_OF_CHIPS.search(texts)))
+    old, new = map(_fields, proposal.cards(at))
+    return ", ".join(
+        say(_FIELDS[key], old=old[key], new=new[key]) for key in old if old[key] != new[key]
+    )
 
 
 def rewriting(proposal: Proposal, at: int) -> str:
     """What the text now gets wrong, or else that it may."""
     new = proposal.after.cards[at].card
     if wrong := contradictions(new):
-        return f"Rewrite its text. {' '.join(wrong)}"
-    return f'Rewrite its text if it no longer fits: "{new.text or new.text_de}"'
+        return " ".join([say("Rewrite its text."), *wrong])
+    return say(
+        'Rewrite its text if it no longer fits: "{text}"', text=new.shown_text or new.text_de
+    )
 
 
 def reason(proposal: Proposal, at: int, names: Mapping[str, str]) -> str:
-    old, new = _cards(proposal, at)
+    old, new = proposal.cards(at)
     was, now = proposal.before.cards[at].odds, proposal.after.cards[at].odds
     odds = chance_text(was)
     if old.task != new.task:
-        fault = "hard enough to hold back" if now.p > was.p else "easy enough to favour"
-        price = (
-            ""
-            if old.chips == new.chips
-            else " Its chips fit its new odds, once the deck is in order."
-        )
-        return f"At {odds} it was {fault} whoever was dealt it.{price}"
+        if now.p > was.p:
+            why = say("At {odds} it was hard enough to hold back whoever was dealt it.", odds=odds)
+        else:
+            why = say("At {odds} it was easy enough to favour whoever was dealt it.", odds=odds)
+        price = say("Its chips fit its new odds, once the deck is in order.")
+        return why if old.chips == new.chips else f"{why} {price}"
     if old.chips is None or new.chips is None:
-        return f"It had no chips; this reward fits its odds of {odds}."
+        return say("It had no chips; this reward fits its odds of {odds}.", odds=odds)
     raised = new.chips > old.chips
     rivals = [
         names[easier if raised else harder]
@@ -70,46 +69,48 @@ def reason(proposal: Proposal, at: int, names: Mapping[str, str]) -> str:
         if old.id == (harder if raised else easier)
     ]
     if not rivals:
-        return f"At {odds} its old reward would be out of order with the other changes."
-    way = "less than the easier" if raised else "more than the harder"
-    return f"At {odds} it paid {way} {numbers.listed(rivals)}."
-
-
-def _cards(proposal: Proposal, at: int) -> tuple[TaskCard, TaskCard]:
-    return proposal.before.cards[at].card, proposal.after.cards[at].card
+        return say(
+            "At {odds} its old reward would be out of order with the other changes.", odds=odds
+        )
+    if raised:
+        return say(
+            "At {odds} it paid less than the easier {cards}.", odds=odds, cards=listed(rivals)
+        )
+    return say("At {odds} it paid more than the harder {cards}.", odds=odds, cards=listed(rivals))
 
 
 def _fields(card: TaskCard) -> dict[str, object]:
     task = {"dice": card.task.dice.count, "rolls": card.task.rolls} if card.task else {}
-    return {**task, "chips": "none" if card.chips is None else card.chips}
+    return {**task, "chips": say("none") if card.chips is None else card.chips}
 
 
 def changes(proposal: Proposal, names: Mapping[str, str]) -> Table:
     old, new = proposal.before, proposal.after
 
     def odds(at: int) -> str:
-        ends = (chance_text(version.cards[at].odds) for version in (old, new))
-        return " to ".join(dict.fromkeys(ends))
+        was, now = (chance_text(version.cards[at].odds) for version in (old, new))
+        return was if was == now else say("{before} to {after}", before=was, after=now)
 
     def effects(at: int) -> str:
         ends = [_effect(version, at) for version in (old, new)]
-        return " to ".join(_said(end, estimates.points) for end in ends) if any(ends) else ""
+        was, now = (_said(end, t.points) for end in ends)
+        return say("{before} to {after}", before=was, after=now) if any(ends) else ""
 
     columns: list[Column[int]] = [
         Column("id", None, t.TEXT, lambda at: old.cards[at].card.id),
         Column("name", None, t.TEXT, lambda at: old.cards[at].card.name),
-        Column(None, "Card", t.TEXT, lambda at: names[old.cards[at].card.id]),
-        Column("change", "Change", t.TEXT, lambda at: edit_words(proposal, at)),
-        Column(None, "Odds", t.TEXT, odds),
-        Column(None, "Effect, in points", t.TEXT, effects),
+        Column(None, say("Card"), t.TEXT, lambda at: names[old.cards[at].card.id]),
+        Column("change", say("Change"), t.TEXT, lambda at: edit_words(proposal, at)),
+        Column(None, say("Odds"), t.TEXT, odds),
+        Column(None, say("Effect, in points"), t.TEXT, effects),
         Column("reason", None, t.TEXT, lambda at: reason(proposal, at, names)),
-        Column("rewrite_text", None, t.TEXT, lambda at: needs_rewriting(proposal, at)),
+        Column("rewrite_text", None, t.TEXT, proposal.needs_rewriting),
         Column("before", None, t.RECORD, lambda at: _card(old, at)),
         Column("after", None, t.RECORD, lambda at: _card(new, at)),
     ]
-    note = "Effect: the change in a player's chance of winning from being dealt the card."
+    note = say("Effect: the change in a player's chance of winning from being dealt the card.")
     notes = [note] if old.outcome else []
-    return tabulate("changes", "Changes", columns, proposal.changed, notes)
+    return tabulate("changes", say("Changes"), columns, proposal.changed, notes)
 
 
 def figures(version: Version) -> dict[str, object]:
@@ -118,12 +119,12 @@ def figures(version: Version) -> dict[str, object]:
     hard, easy = tails(odds_of(version.cards))
     return {
         "conflicts": [{"harder": harder, "easier": easier} for harder, easier in version.conflicts],
-        "unpriced": [each.card.id for each in version.cards if each.card.chips is None],
+        "unpriced": version.unpriced,
         "hard_cards": hard,
         "easy_cards": easy,
-        "effect_spread": estimates.record(played.effect_spread if played else None),
-        "rounds": estimates.record(played.rounds if played else None),
-        "unfinished": estimates.record(played.unfinished if played else None),
+        "effect_spread": t.record(played.effect_spread if played else None),
+        "rounds": t.record(played.rounds if played else None),
+        "unfinished": t.record(played.unfinished if played else None),
         "cards": [{"id": c.card.id} | _card(version, at) for at, c in enumerate(version.cards)],
     }
 
@@ -131,33 +132,36 @@ def figures(version: Version) -> dict[str, object]:
 def comparison(proposal: Proposal, brief: Brief, bots: Sequence[str]) -> Table:
     hard, easy = numbers.tick_percent(HARD_BELOW), numbers.tick_percent(EASY_FROM)
     rows: dict[str, Callable[[Version], object]] = {
-        "Pairs in which the harder card pays less": lambda v: len(v.conflicts),
-        "Unpriced cards": lambda v: sum(each.card.chips is None for each in v.cards),
-        f"Cards under {hard}": lambda v: tails(odds_of(v.cards))[0],
-        f"Cards at {easy} or more": lambda v: tails(odds_of(v.cards))[1],
+        say("Pairs in which the harder card pays less"): lambda v: len(v.conflicts),
+        say("Unpriced cards"): lambda v: len(v.unpriced),
+        say("Cards under {odds}", odds=hard): lambda v: tails(odds_of(v.cards))[0],
+        say("Cards at {odds} or more", odds=easy): lambda v: tails(odds_of(v.cards))[1],
     }
     notes = []
     if proposal.before.outcome:
         rows |= {
-            "Spread of effects, in points": lambda v: (
-                v.outcome and _said(v.outcome.effect_spread, estimates.size)
+            say("Spread of effects, in points"): lambda v: (
+                v.outcome and _said(v.outcome.effect_spread, t.size)
             ),
-            "Rounds a game": lambda v: v.outcome and estimates.mean(v.outcome.rounds),
+            say("Rounds a game"): lambda v: v.outcome and t.mean(v.outcome.rounds),
         }
         notes.append(
-            f"From {numbers.counted(brief.games, 'game', 'games')} of each deck, "
-            "which had no part in "
-            f"choosing the changes; ± gives a 95% interval. Bots: {', '.join(bots)}. The spread "
-            "is a standard deviation."
+            say(
+                "From {games} of each deck, which had no part in choosing the changes; ± "
+                "gives a 95% interval. Bots: {bots}. The spread is a standard deviation.",
+                games=counted(brief.games, "game", "games"),
+                bots=", ".join(bots),
+            )
         )
-        if any(each.card.chips is None for each in proposal.before.cards):
-            notes.append("Unpriced cards were played at their suggested rewards.")
+        if proposal.before.unpriced:
+            notes.append(say("Unpriced cards were played at their suggested rewards."))
     columns: list[Column[str]] = [
-        Column(None, "Figure", t.TEXT, str),
-        Column(None, "Before", t.FIGURES, lambda row: rows[row](proposal.before)),
-        Column(None, "After", t.FIGURES, lambda row: rows[row](proposal.after)),
+        Column(None, say("Figure"), t.TEXT, str),
+        Column(None, say("Before"), t.FIGURES, lambda row: rows[row](proposal.before)),
+        Column(None, say("After"), t.FIGURES, lambda row: rows[row](proposal.after)),
     ]
-    return tabulate("tuning", f"The deck at a table of {brief.players}", columns, rows, notes)
+    title = say("The deck at a table of {players}", players=brief.players)
+    return tabulate("tuning", title, columns, rows, notes)
 
 
 def _card(version: Version, at: int) -> dict[str, object]:
@@ -169,7 +173,7 @@ def _card(version: Version, at: int) -> dict[str, object]:
         "p": odds.p,
         "method": odds.method,
         "interval": [odds.interval.low, odds.interval.high] if odds.interval else None,
-        "effect": estimates.record(_effect(version, at)),
+        "effect": t.record(_effect(version, at)),
     }
 
 
@@ -178,7 +182,7 @@ def _effect(version: Version, at: int) -> Estimate | None:
 
 
 def _said(figure: Estimate | None, write: Callable[[Estimate], str]) -> str:
-    return write(figure) if figure else "too few games"
+    return write(figure) if figure else say("too few games")
 
 
 def tuning_findings(
@@ -189,25 +193,31 @@ def tuning_findings(
     others: Sequence[TaskDeck],
 ) -> tuple[Finding, ...]:
     """`others` are the files that are shuffled in, but not tuned."""
-    changed = counted(len(proposal.changed), "card", "cards") if proposal.changed else "no card"
-    done = f"{f'Wrote {out}' if out else 'Done'}, with {changed} changed."
-    if others:
-        left = listed([each.name for each in others])
-        done += f" It holds no card of {left}, which stays as it is; --only tunes another file."
-    in_order = not proposal.after.conflicts and all(
-        each.card.chips is not None for each in proposal.after.cards
+    changed = (
+        counted(len(proposal.changed), "card", "cards") if proposal.changed else say("no card")
     )
+    if out:
+        done = say("Wrote {path}, with {cards} changed.", path=out, cards=changed)
+    else:
+        done = say("Done, with {cards} changed.", cards=changed)
+    if others:
+        done += " " + say(
+            "It holds no card of {decks}, which stays as it is; --only tunes another file.",
+            decks=listed(each.name for each in others),
+        )
     return (
         *_changes(proposal, names),
         *_left_over(proposal, brief, names, others),
         *_games(proposal, brief, names),
-        Finding("fine", done, "Its rewards are in order.") if in_order else Finding("note", done),
+        Finding("fine", done, say("Its rewards are in order."))
+        if proposal.in_order
+        else Finding("note", done),
     )
 
 
 def _changes(proposal: Proposal, names: Mapping[str, str]) -> Iterator[Finding]:
     for at in proposal.changed:
-        card, rewrite = proposal.before.cards[at].card, needs_rewriting(proposal, at)
+        card, rewrite = proposal.before.cards[at].card, proposal.needs_rewriting(at)
         yield Finding(
             "fix" if rewrite else "note",
             f"{names[card.id]}: {edit_words(proposal, at)}.",
@@ -220,48 +230,67 @@ def _left_over(
     proposal: Proposal, brief: Brief, names: Mapping[str, str], others: Sequence[TaskDeck]
 ) -> Iterator[Finding]:
     found, cards = proposal.repair, [each.card for each in proposal.after.cards]
-    elsewhere = {id: f"Tune with --only {part.path}" for part in others for id in part.rows}
+    elsewhere = {id: part.path for part in others for id in part.rows}
     if found.clashing:
-        clashing = listed([names[id] for id in found.clashing])
-        fix = next((elsewhere[id] for id in found.clashing if id in elsewhere), None)
-        yield Finding(
-            "warning",
-            f"The {'untuned' if fix else 'locked'} cards {clashing} "
-            "are out of order among themselves, which no other change can mend.",
-            "The rest are put in order without them. "
-            + (f"{fix}." if fix else "Unlock one of each pair, or change its chips."),
-        )
+        clashing = listed(names[id] for id in found.clashing)
+        if path := next((elsewhere[id] for id in found.clashing if id in elsewhere), None):
+            message = say(
+                "The untuned cards {cards} are out of order among themselves, which no "
+                "other change can mend.",
+                cards=clashing,
+            )
+            fix = say("Tune with --only {path}.", path=path)
+        else:
+            message = say(
+                "The locked cards {cards} are out of order among themselves, which no other "
+                "change can mend.",
+                cards=clashing,
+            )
+            fix = say("Unlock one of each pair, or change its chips.")
+        rest = say("The rest are put in order without them.")
+        yield Finding("warning", message, f"{rest} {fix}")
     if proposal.lock_cost:
-        disputed = {id for pair in proposal.before.conflicts for id in pair} - {*found.clashing}
-        kept = "fixed" if others else "locked"
-        locks = [names[card.id] for card in cards if card.locked and card.id in disputed]
-        yield Finding(
-            "warning",
-            f"Keeping {listed(locks) or 'the locked cards'} {kept} takes "
-            f"{counted(proposal.lock_cost, 'more change', 'more changes')} of chips.",
-            f"Other cards must move to fit a {kept} card's reward.",
-        )
+        locks = listed(names[id] for id in proposal.costly_locks) or say("the locked cards")
+        more = counted(proposal.lock_cost, "more change", "more changes")
+        if others:
+            message = say(
+                "Keeping {cards} fixed takes {changes} of chips.", cards=locks, changes=more
+            )
+            why = say("Other cards must move to fit a fixed card's reward.")
+        else:
+            message = say(
+                "Keeping {cards} locked takes {changes} of chips.", cards=locks, changes=more
+            )
+            why = say("Other cards must move to fit a locked card's reward.")
+        yield Finding("warning", message, why)
     if found.waiting:
         yield Finding(
             "warning",
-            f"The limit of {counted(brief.limit or 0, 'change', 'changes')} leaves the chips of "
-            f"{listed([names[id] for id in found.waiting])} still to be set.",
-            f"Allow {len(found.waiting)} more to finish the job.",
+            say(
+                "The limit of {changes} leaves the chips of {cards} still to be set.",
+                changes=counted(brief.limit or 0, "change", "changes"),
+                cards=listed(names[id] for id in found.waiting),
+            ),
+            say("Allow {count} more to finish the job.", count=len(found.waiting)),
         )
     if pairs := proposal.after.conflicts:
-        harder, easier = pairs[0]
+        harder, easier = (names[id] for id in pairs[0])
         yield Finding(
             "warning",
-            f"The harder card still pays less in {counted(len(pairs), 'pair', 'pairs')} of cards.",
-            f"For one, {names[harder]} pays less than {names[easier]}.",
+            say(
+                "The harder card still pays less in {pairs} of cards.",
+                pairs=counted(len(pairs), "pair", "pairs"),
+            ),
+            say("For one, {harder} pays less than {easier}.", harder=harder, easier=easier),
         )
     for card in cards:
         if card.id in elsewhere and card.chips is None:
-            message = f"{names[card.id]} stays without chips."
-            yield Finding("warning", message, f"{elsewhere[card.id]} to price it.", card.id)
+            message = say("{card} stays without chips.", card=names[card.id])
+            fix = say("Tune with --only {path} to price it.", path=elsewhere[card.id])
+            yield Finding("warning", message, fix, card.id)
         elif card.locked and card.chips is None:
-            message = f"{names[card.id]} is locked, so it stays without chips."
-            yield Finding("warning", message, "Unlock it, or price it yourself.", card.id)
+            message = say("{card} is locked, so it stays without chips.", card=names[card.id])
+            yield Finding("warning", message, say("Unlock it, or price it yourself."), card.id)
 
 
 def _games(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterator[Finding]:
@@ -269,35 +298,44 @@ def _games(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterat
     if not proposal.dealable and brief.games:
         yield Finding(
             "warning" if brief.vary else "note",
-            f"The deck is too small to deal to {brief.players} players, so no games were played "
-            "and only its chips are tuned.",
-            f"Whole games need {brief.players * brief.rules.hand_size(brief.players)} cards.",
+            say(
+                "The deck is too small to deal to {players} players, so no games were "
+                "played and only its chips are tuned.",
+                players=brief.players,
+            ),
+            say(
+                "Whole games need {count} cards.",
+                count=brief.players * brief.rules.hand_size(brief.players),
+            ),
         )
     if not (old.outcome and new.outcome):
         return
     if (share := new.outcome.unfinished).value:
         yield Finding(
             "warning",
-            f"{estimates.share(share)} of the new deck's games reached the "
-            "round limit without a winner.",
+            say(
+                "{share} of the new deck's games reached the round limit without a winner.",
+                share=t.share(share),
+            ),
         )
     if not brief.vary:
         if any(each.card.task and not each.card.locked for each in old.cards):
-            yield Finding("note", "To even out the cards' effects too, add --vary dice,rolls.")
+            yield Finding("note", say("To even out the cards' effects too, add --vary dice,rolls."))
         return
     if doubted := [names[c.card.id] for c in old.cards if not c.card.locked and in_doubt(c)]:
         yield Finding(
             "note",
-            f"The dice and rolls of {listed(doubted)} are left alone.",
-            "A goal that draws a warning may be a slip: mend it, and tune again.",
+            say("The dice and rolls of {cards} are left alone.", cards=listed(doubted)),
+            say("A goal that draws a warning may be a slip: mend it, and tune again."),
         )
-    before, after = old.outcome.effect_spread, new.outcome.effect_spread
-    if all(a.card.task == b.card.task for a, b in zip(old.cards, new.cards, strict=True)):
+    if not proposal.varied:
         yield Finding(
             "note",
-            "No allowed change of dice or rolls was found to even out the effects.",
-            "More games, fewer locks or a higher limit may find one.",
+            say("No allowed change of dice or rolls was found to even out the effects."),
+            say("More games, fewer locks or a higher limit may find one."),
         )
-    elif not (before and after and after.high < before.low):
-        message = "Fresh games do not confirm that the effects are more even."
-        yield Finding("warning", message, "Tune again with more games before you use this deck.")
+    elif not proposal.more_even:
+        message = say("Fresh games do not confirm that the effects are more even.")
+        yield Finding(
+            "warning", message, say("Tune again with more games before you use this deck.")
+        )
