@@ -1,6 +1,6 @@
 """What a bot of your own needs: the view it is given, and the moves it answers with."""
 
-from balance.games.zocken.play.setup import (
+from balance.games.zocken.play.actions import (
     Attempt,
     Card,
     Discard,
@@ -8,7 +8,7 @@ from balance.games.zocken.play.setup import (
     ForceDraw,
     Move,
     Swap,
-    View,
 )
+from balance.games.zocken.play.setup import View
 
 __all__ = ["Attempt", "Card", "Discard", "ExtraTurn", "ForceDraw", "Move", "Swap", "View"]

@@ -1,7 +1,8 @@
 """What the compiled games share: one source run two ways, random streams, the cache, the cores.
 
 A game's state is NumPy records. Compiled, a record is a bare pointer, so nothing is allocated or
-counted; uncompiled, `plain` turns it into Python objects that the same code reads.
+counted; uncompiled, `plain` turns it into Python objects that the same code reads. Numba is slow
+to import, so it is loaded only when a loop is compiled.
 """
 
 import hashlib
@@ -10,12 +11,11 @@ import os
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from types import FunctionType, SimpleNamespace
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -24,26 +24,7 @@ from numpy.typing import NDArray
 from balance.defaults import Progress
 from balance.errors import BalanceError
 from balance.statistics import stream
-
-
-def _threads_asked() -> int | None:
-    if not (text := os.environ.get("NUMBA_NUM_THREADS", "").strip()):
-        os.environ.pop("NUMBA_NUM_THREADS", None)  # Numba warns of an empty one
-        return None
-    with suppress(ValueError):
-        if int(text) > 0:
-            return int(text)
-    raise BalanceError(
-        f'NUMBA_NUM_THREADS is "{text}"; set it to a whole number of cores, 1 or more, '
-        "or unset it to use them all"
-    )
-
-
-_threads_asked()  # before Numba's import stumbles over it
-# Numba is untyped, and loads these two only on request.
-import_module("numba.extending")
-import_module("numba.core.event")
-numba: Any = import_module("numba")
+from balance.text.language import say
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
@@ -53,6 +34,8 @@ Stop: TypeAlias = NDArray[np.bool_]  # one flag, which a loop checks before each
 STREAM = (np.uint64, (1,))
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy", "forceinline": True}
 _GOLDEN = 0x9E3779B97F4A7C15
+_COMPILED_AS: dict[Callable[..., Any], Callable[..., Any]] = {}  # what compiled code may call
+_REGISTERED: set[Callable[..., Any]] = set()
 
 
 class Compiling(UserWarning):
@@ -61,14 +44,14 @@ class Compiling(UserWarning):
 
 def jitable(function: Function) -> Function:
     """A plain function that compiled code can call too. It must not allocate."""
-    return cast(Function, numba.extending.register_jitable(**_OPTIONS)(function))
+    return compiled_as(function)(function)
 
 
 def compiled_as(stand_in: Callable[..., Any]) -> Callable[[Function], Function]:
     """A plain function in whose place compiled code calls `stand_in`."""
 
     def register(function: Function) -> Function:
-        numba.extending.overload(function, jit_options=_OPTIONS, strict=False)(lambda *_: stand_in)
+        _COMPILED_AS[function] = stand_in
         return function
 
     return register
@@ -117,8 +100,59 @@ def below(state: Stream, count: int) -> int:
     return int(uniform(state) * count)
 
 
+def _threads_asked() -> int | None:
+    if not (text := os.environ.get("NUMBA_NUM_THREADS", "").strip()):
+        os.environ.pop("NUMBA_NUM_THREADS", None)  # Numba warns of an empty one
+        return None
+    with suppress(ValueError):
+        if int(text) > 0:
+            return int(text)
+    raise BalanceError(
+        say(
+            'NUMBA_NUM_THREADS is "{text}"; set it to a whole number of cores, 1 or more, '
+            "or unset it to use them all",
+            text=text,
+        )
+    )
+
+
+@cache
+def _numba() -> Any:
+    _threads_asked()  # before Numba's import stumbles over it
+    # Numba is untyped, and loads these two only on request.
+    import_module("numba.extending")
+    import_module("numba.core.event")
+    return import_module("numba")
+
+
+def _parts(loop: Callable[..., Any]) -> tuple[list[Callable[..., Any]], list[str]]:
+    """The loop with every function it can reach, and the constants that they read."""
+    functions, constants = [loop], []
+    for function in functions:  # grows meanwhile
+        body = _COMPILED_AS.get(function, function)
+        names = body.__code__.co_names
+        values = [body.__globals__.get(name) for name in names]
+        values += [cell.cell_contents for cell in body.__closure__ or ()]
+        modules = [vars(value) for value in values if isinstance(value, ModuleType)]
+        for value in values + [module.get(name) for module in modules for name in names]:
+            if isinstance(value, FunctionType) and value in _COMPILED_AS:
+                if value not in functions:
+                    functions.append(value)
+            elif isinstance(value, int | float | str | tuple | np.generic | np.ndarray):
+                constants.append(repr(value.tolist() if isinstance(value, np.ndarray) else value))
+    return functions, constants
+
+
+def _register(function: Callable[..., Any]) -> None:
+    if function not in _REGISTERED:
+        _REGISTERED.add(function)
+        overload = _numba().extending.overload(function, jit_options=_OPTIONS, strict=False)
+        overload(lambda *_: _COMPILED_AS[function])
+
+
 def compile_loop(loop: Function, *example: object) -> Function:
     """`loop` compiled for arguments like `example`: from memory, from disk, or else afresh."""
+    numba = _numba()
     if numba.config.DISABLE_JIT:
         return loop
     return cast(Function, _compile(loop, tuple(map(numba.typeof, example))))
@@ -126,17 +160,23 @@ def compile_loop(loop: Function, *example: object) -> Function:
 
 @cache
 def _compile(loop: FunctionType, signature: tuple[object, ...]) -> object:
+    numba = _numba()
+    functions, constants = _parts(loop)
+    for function in functions[1:]:
+        _register(function)
     # Numba watches only the loop's own file, so its cache goes by a name that covers the rest.
-    digest = hashlib.sha256()
-    for source in (Path(__file__), *sorted(Path(inspect.getfile(loop)).parent.glob("*.py"))):
+    digest = hashlib.sha256(repr(constants).encode())
+    for source in dict.fromkeys((__file__, *map(inspect.getfile, functions))):
         with suppress(OSError):
-            digest.update(source.read_bytes())
+            digest.update(Path(source).read_bytes())
     named = FunctionType(loop.__code__, loop.__globals__)
     named.__qualname__ = f"{loop.__name__}_{digest.hexdigest()[:16]}"
     try:
         dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(named)
     except RuntimeError:  # no folder can be written
-        _announce("No cache folder can be written, so every run waits; set NUMBA_CACHE_DIR to one.")
+        _announce(
+            say("No cache folder can be written, so every run waits; set NUMBA_CACHE_DIR to one.")
+        )
         return numba.njit(signature, nogil=True, **_OPTIONS)(named)
     folder = Path(dispatcher.stats.cache_path)
     try:
@@ -147,7 +187,7 @@ def _compile(loop: FunctionType, signature: tuple[object, ...]) -> object:
     except Exception:  # a damaged cache can raise anything; a fault of ours is raised again below
         _forget(folder, loop, keep=None)
         if not dispatcher.signatures:
-            _announce("Its cache was damaged, and has been cleared.")
+            _announce(say("Its cache was damaged, and has been cleared."))
             return numba.njit(signature, nogil=True, **_OPTIONS)(named)
     if dispatcher.stats.cache_misses:
         _forget(folder, loop, keep=named.__qualname__)
@@ -155,15 +195,17 @@ def _compile(loop: FunctionType, signature: tuple[object, ...]) -> object:
 
 
 def _announce(then: str) -> None:
-    message = f"Compiling the game, which takes up to about 10 seconds. {then}"
+    message = say("Compiling the game, which takes up to about 10 seconds. {then}", then=then)
     warnings.warn_explicit(message, Compiling, "balance", 0)  # no line of source to quote
 
 
 def _announcer(dispatcher: object) -> object:
-    class Announcer(numba.core.event.Listener):  # type: ignore[misc]
+    listener = _numba().core.event.Listener
+
+    class Announcer(listener):  # type: ignore[misc, valid-type]
         def on_start(self, event: Any) -> None:
             if event.data["dispatcher"] is dispatcher:
-                _announce("Later runs start at once.")
+                _announce(say("Later runs start at once."))
 
         def on_end(self, event: Any) -> None:
             pass
@@ -181,7 +223,7 @@ def _forget(folder: Path, loop: FunctionType, keep: str | None) -> None:
 
 def cores() -> int:
     """The cores this process may use, or NUMBA_NUM_THREADS if that is set."""
-    return _threads_asked() or max(1, int(numba.config.NUMBA_NUM_THREADS))
+    return _threads_asked() or max(1, int(_numba().config.NUMBA_NUM_THREADS))
 
 
 def in_batches(
@@ -195,6 +237,8 @@ def in_batches(
 
     With no `threads`, the work is done in the caller's own thread, when it is asked for.
     """
+    from concurrent.futures import Future, ThreadPoolExecutor
+
     stop = np.zeros(1, np.bool_)
     batches = ((first, min(size, games.stop - first), stop) for first in games[::size])
     pool = ThreadPoolExecutor(max(1, threads))

@@ -13,6 +13,7 @@ from balance.arrays import Floats
 from balance.defaults import TABLE_SIZES, Progress, check_games
 from balance.errors import BalanceError
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, solved_for
+from balance.games.zocken.play.actions import ACTIONS, CODES
 from balance.games.zocken.play.batches import play
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.results import (
@@ -26,7 +27,7 @@ from balance.games.zocken.results import (
     TableSize,
     Verdict,
 )
-from balance.games.zocken.rules import ACTIONS, RewardSettings
+from balance.games.zocken.rules import RewardSettings
 from balance.games.zocken.tally import FEWEST, Tally, events, most_turns, purchases
 from balance.statistics import (
     GROUPS,
@@ -40,6 +41,18 @@ from balance.statistics import (
     ratio,
     wilson,
 )
+
+T = TypeVar("T")
+
+SIDE_GAMES = (10_000, 30_000)  # the cap rises in a long run; these games are held in memory
+MAIN_PER_SIDE = 20
+OWN_BOT_GAMES = 200  # a user's bot is played in Python, far more slowly
+LONG_GAME = 20  # rounds; a deck that drags on gets fewer games in its experiments
+STEPS = 2 + len(ACTIONS) + len(TABLE_SIZES)
+
+PARTS = 4  # a run changes one card in this many, which leaves the flow of chips much as it was
+BANDS = 4  # of odds, among the cards for one number of players
+BAND_CARDS = 6  # fewer cards than this do not get a band of their own, unless the deck is as small
 
 
 def outcome(setup: Setup, games: int, seed: int, progress: Progress | None = None) -> Outcome:
@@ -127,11 +140,6 @@ class Experiment:
                 for seat, (start, stop) in enumerate(pairwise(ends))
             ]
         )
-
-
-PARTS = 4  # a run changes one card in this many, which leaves the flow of chips much as it was
-BANDS = 4  # of odds, among the cards for one number of players
-BAND_CARDS = 6  # fewer cards than this do not get a band of their own, unless the deck is as small
 
 
 def neutral_rewards(
@@ -293,7 +301,7 @@ def chip_worth(experiment: Experiment) -> ChipWorth:
 
 def action_worth(experiment: Experiment, action: str, bought: Estimate) -> ActionWorth:
     setup = experiment.setup
-    cost = setup.rules.costs[ACTIONS.index(action)]
+    cost = setup.rules.costs[CODES[action]]
     if not bought.value:
         return ActionWorth(action, cost, bought, 0, None, None)
 
@@ -313,16 +321,7 @@ def _mean(gains: Floats) -> Estimate:
     return mean.estimate()
 
 
-T = TypeVar("T")
-
-SIDE_GAMES = (10_000, 30_000)  # the cap rises in a long run; these games are held in memory
-MAIN_PER_SIDE = 20
-OWN_BOT_GAMES = 200  # a user's bot is played in Python, far more slowly
-LONG_GAME = 20  # rounds; a deck that drags on gets fewer games in its experiments
-STEPS = 2 + len(ACTIONS) + len(TABLE_SIZES)
-
-
-def study(
+def run_experiments(
     setup: Setup,
     games: int,
     seed: int,
@@ -367,6 +366,9 @@ def study(
             for action, bought in zip(ACTIONS, main.purchases, strict=True)
         ),
     )
+
+
+study = run_experiments
 
 
 def _cap(setup: Setup, games: int, rounds: float) -> int:

@@ -1,4 +1,4 @@
-"""What a study finds. Chances run from 0 to 1; None means that the games cannot tell."""
+"""What simulated games show. Chances run from 0 to 1; None means that the games cannot tell."""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -2,13 +2,18 @@
 
 import math
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError
+from balance.games.zocken.play.actions import ACTIONS
 from balance.text.language import N_
 
+MOST = 1_000_000
+MOST_CARDS = 2_000
+MOST_HAND = 50
 MOST_CHIPS = 10**15  # floats, in which trends are fitted, hold whole numbers only this far
 
 
@@ -42,24 +47,23 @@ class RewardSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             )
 
 
-ACTIONS = ("extra_roll", "discard", "swap", "force_draw", "extra_turn")
-MOST = 1_000_000
-MOST_CARDS = 2_000
-MOST_HAND = 50
-MOST_BOUGHT_TURNS = 1_000  # by one player in a game, or free turns could go on for ever
-
-
-class ZockenRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The defaults are the rulebook's, and from `bank_limit` on, what we assume it means."""
-
+class _Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     bank: int = 36  # all the chips in the box, the starting chips among them
     start_chips: int = 1
     hand_sizes: tuple[int, ...] = (6, 6, 5, 4, 4)  # for 2 to 6 players
-    extra_roll_cost: int = 1
-    discard_cost: int = 2
-    swap_cost: int = 3
-    force_draw_cost: int = 4
-    extra_turn_cost: int = 5
+
+
+_COSTS = {f"{name}_cost": action.cost for name, action in ACTIONS.items()}
+if TYPE_CHECKING:
+    _Priced = _Box
+else:
+    _Priced = msgspec.defstruct(
+        "_Priced", [(key, int, cost) for key, cost in _COSTS.items()], bases=(_Box,)
+    )
+
+
+class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
+    """The defaults are the rulebook's, and from `bank_limit` on, what we assume it means."""
 
     bank_limit: bool = True  # a bank that runs short pays what it has
     spent_chips_return: bool = True
@@ -73,7 +77,7 @@ class ZockenRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     round_limit: int = 200
 
     def __post_init__(self) -> None:
-        for name in ("bank", "start_chips", *(f"{action}_cost" for action in ACTIONS)):
+        for name in ("bank", "start_chips", *_COSTS):
             if not 0 <= getattr(self, name) <= MOST:
                 raise BalanceError(f"{name} must be from 0 to {MOST:,} chips")
         if not 1 <= self.round_limit <= 10_000:
@@ -93,7 +97,7 @@ class ZockenRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def costs(self) -> tuple[int, ...]:
         """In the order of `ACTIONS`."""
-        return tuple(getattr(self, f"{action}_cost") for action in ACTIONS)
+        return tuple(getattr(self, key) for key in _COSTS)
 
 
 # Each open point of the rulebook, in words: (when its switch is on, when it is off).

@@ -7,14 +7,15 @@ import numpy as np
 
 from balance.arrays import Floats
 from balance.games.zocken.card import TaskCard
+from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.play.state import Batch
 from balance.games.zocken.results import CardOutcome, Luck, Outcome
-from balance.games.zocken.rules import ACTIONS
 from balance.statistics import GROUPS, Estimate, Jackknife, Mean, groups_of, wilson
 
 FEWEST = 30  # games, and deals of a card, below which a normal interval is not to be trusted
 CHUNK = 2048  # games whose hands fit in the processor's cache
+HOPELESS = 1e-6  # the odds that stand in for 0
 
 
 class CardTally:
@@ -110,9 +111,6 @@ def _at_least_wilson(share: Estimate | None, count: int) -> Estimate | None:
     if share is None or 0 < share.value < 1:
         return share
     return wilson(share.value * count, count)
-
-
-HOPELESS = 1e-6  # the odds that stand in for 0
 
 
 class LuckTally:

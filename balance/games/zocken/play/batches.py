@@ -1,6 +1,7 @@
 """Many games in batches, or one move by move, with users' bots seated too."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import fields
 from functools import partial
 from numbers import Integral
 from typing import Any, Literal
@@ -10,44 +11,28 @@ import numpy as np
 from balance.defaults import Progress, game_numbers
 from balance.errors import BalanceError
 from balance.games.compiled import Stop, compile_loop, cores, in_batches, plain, uniform
-from balance.games.zocken.play.actions import can_target
-from balance.games.zocken.play.setup import (
-    Attempt,
-    Bot,
-    Card,
-    Discard,
-    ExtraTurn,
-    ForceDraw,
-    Setup,
-    Swap,
-    View,
-)
-from balance.games.zocken.play.state import (
+from balance.games.zocken.play.actions import (
+    ACTIONS,
     ATTEMPT,
-    DISCARD,
+    CODES,
     EXTRA_ROLL,
-    EXTRA_TURN,
-    FORCE_DRAW,
     PASS,
-    SWAP,
-    Batch,
+    Attempt,
+    Card,
     Choice,
-    Event,
-    Kind,
-    State,
-    lay_out,
+    can_target,
 )
-from balance.games.zocken.play.turn import NONE, play_games
-from balance.games.zocken.rules import ACTIONS
+from balance.games.zocken.play.setup import Bot, Setup, View
+from balance.games.zocken.play.state import Batch, Event, State, lay_out
+from balance.games.zocken.play.table import BUY, EVENTS, NONE, TRY
+from balance.games.zocken.play.turn import play_games
+from balance.text.language import say
+from balance.text.numbers import listed
 
+BATCH = 10_000
+UNCOMPILED_BATCH = 500
 _RESULTS: tuple[Literal["won", "lost", "failed"] | None, ...] = (None, "won", "lost", "failed")
-_BUYS = {Discard: DISCARD, Swap: SWAP, ForceDraw: FORCE_DRAW, ExtraTurn: EXTRA_TURN}
-_NEEDS = {
-    DISCARD: "a failed attempt and a card to draw",
-    SWAP: "a card in both hands",
-    FORCE_DRAW: "a card to draw and an opponent who may be made to",
-    EXTRA_TURN: "this turn's attempt to be over and a card to play",
-}
+_BUYS = {action.move: name for name, action in ACTIONS.items() if action.effect}
 
 
 def uncompiled(setup: Setup, records: State) -> State:
@@ -73,7 +58,7 @@ def _ask(bot: Bot, setup: Setup, state: State, deck: tuple[Card, ...], seat: int
         hand=tuple(deck[card] for card in me.hand[: table.hand_sizes[seat]]),
         result=_RESULTS[table.result],
         attempted=deck[table.attempted] if table.result else None,
-        can_buy=frozenset(name for bit, name in enumerate(ACTIONS) if table.can_buy >> bit & 1),
+        can_buy=frozenset(name for name, code in CODES.items() if table.can_buy >> code & 1),
         chips=tuple(table.chips[: table.players]),
         hand_sizes=tuple(table.hand_sizes[: table.players]),
         bank=table.bank,
@@ -81,7 +66,7 @@ def _ask(bot: Bot, setup: Setup, state: State, deck: tuple[Card, ...], seat: int
         discards=tuple(deck[card] for card in state.piles.discards[: table.discards]),
         rules=setup.rules,
         deck=deck,
-        random=partial(uniform, me.whim),
+        random=partial(uniform, me.choices),
     )
     move = bot(view)
     try:
@@ -89,7 +74,14 @@ def _ask(bot: Bot, setup: Setup, state: State, deck: tuple[Card, ...], seat: int
     except _Illegal as why:
         name = getattr(bot, "__name__", type(bot).__name__)
         raise BalanceError(
-            f'the bot "{name}" in seat {seat} answered {move!r} in round {view.round}, but {why}'
+            say(
+                'the bot "{name}" in seat {seat} answered {move} in round {round}, but {why}',
+                name=name,
+                seat=seat,
+                move=repr(move),
+                round=view.round,
+                why=why,
+            )
         ) from None
 
 
@@ -100,45 +92,53 @@ class _Illegal(Exception):
 def _choice(move: object, view: View, fit: Callable[[int, int], bool]) -> Choice:
     if move is None:
         if view.result is None:
-            raise _Illegal("it has yet to roll; return Attempt(card) with a card from view.hand")
+            raise _Illegal(
+                say("it has yet to roll; return Attempt(card) with a card from view.hand")
+            )
         return PASS, 0, 0
     if isinstance(move, Attempt):
         if view.result is not None:
-            raise _Illegal("this turn's attempt is over; return a chip action, or None to end it")
+            raise _Illegal(
+                say("this turn's attempt is over; return a chip action, or None to end it")
+            )
         extra_roll = move.extra_roll and "extra_roll" in view.can_buy
         opponent = view.opponents[0] if move.opponent is None else _seat(move.opponent, view)
         return EXTRA_ROLL if extra_roll else ATTEMPT, _place(move.card, view), opponent
     if type(move) not in _BUYS:
-        raise _Illegal("a move is Attempt(card), Discard(), Swap(…), ForceDraw(…) or ExtraTurn()")
-    action = _BUYS[type(move)]
-    if ACTIONS[action] not in view.can_buy:
+        moves = [f"{each.__name__}({'…' if fields(each) else ''})" for each in _BUYS]
+        moves = ["Attempt(card)", *moves]
+        raise _Illegal(say("a move is {moves}", moves=listed(moves, "or", most=len(moves))))
+    name = _BUYS[type(move)]
+    code = CODES[name]
+    if name not in view.can_buy:
         raise _Illegal(
-            f'"{ACTIONS[action]}" is not in view.can_buy; it needs {view.rules.costs[action]} '
-            f"chips (the bot has {view.chips[view.seat]}), {_NEEDS[action]}, "
-            "and no other action this turn"
+            say(
+                '"{action}" is not in view.can_buy; it needs {cost} chips (the bot has {chips}), '
+                "{needs}, and no other action this turn",
+                action=name,
+                cost=view.rules.costs[code],
+                chips=view.chips[view.seat],
+                needs=say(ACTIONS[name].needs),
+            )
         )
-    if not isinstance(move, Swap | ForceDraw):
-        return action, 0, 0
-    opponent = _seat(move.opponent, view)
-    if not fit(action, opponent):
-        raise _Illegal(f"seat {opponent} has no cards, so the rules protect it; pick another")
-    return action, _place(move.card, view) if isinstance(move, Swap) else 0, opponent
+    opponent = _seat(move.opponent, view) if hasattr(move, "opponent") else view.opponents[0]
+    if not fit(code, opponent):
+        raise _Illegal(
+            say("seat {seat} has no cards, so the rules protect it; pick another", seat=opponent)
+        )
+    return code, _place(move.card, view) if hasattr(move, "card") else 0, opponent
 
 
 def _place(card: Card, view: View) -> int:
     if card not in view.hand:
-        raise _Illegal("that card is not in its hand; pass one of the cards in view.hand")
+        raise _Illegal(say("that card is not in its hand; pass one of the cards in view.hand"))
     return view.hand.index(card)
 
 
 def _seat(opponent: object, view: View) -> int:
     if not isinstance(opponent, Integral) or int(opponent) not in view.opponents:
-        raise _Illegal(f"an opponent is one of the seats {view.opponents}")
+        raise _Illegal(say("an opponent is one of the seats {seats}", seats=view.opponents))
     return int(opponent)
-
-
-BATCH = 10_000
-UNCOMPILED_BATCH = 500
 
 
 def play(
@@ -185,9 +185,6 @@ def blank(setup: Setup, games: int) -> tuple[Any, ...]:
     )
 
 
-__all__ = ["Event", "trace"]
-
-
 def trace(setup: Setup, seed: int, game: int = 0) -> tuple[Event, ...]:
     """The very game that `play` plays under this seed and number."""
     table, cards, players, piles = state = uncompiled(setup, lay_out(setup, seed))
@@ -196,12 +193,12 @@ def trace(setup: Setup, seed: int, game: int = 0) -> tuple[Event, ...]:
     def rows(pile: list[int], size: int) -> tuple[int, ...]:
         return tuple(cards[card].row for card in pile[:size])
 
-    def watch(kind: Kind, seat: int, card: int, other: int, amount: int) -> None:
+    def watch(kind: int, seat: int, card: int, other: int, amount: int) -> None:
         chance = None
-        if kind == "attempt":  # the loop's amount says whether the extra roll is to hand
+        if kind == TRY:  # the loop's amount says whether the extra roll is to hand
             chance, amount = cards[card].p_extra if amount else cards[card].p, 0
         event = Event(
-            kind=kind,
+            kind=list(ACTIONS)[table.action] if kind == BUY else EVENTS[kind],
             round=table.round,
             seat=seat,
             card=None if card == NONE else cards[card].row,

@@ -1,26 +1,48 @@
 """The bots. Each is given the table, the cards in the box and its own player, and no more."""
 
 from balance.games.compiled import below, compiled_as, jitable
-from balance.games.zocken.play.actions import can_buy, can_target, clockwise
-from balance.games.zocken.play.state import (
+from balance.games.zocken.play.actions import (
     ATTEMPT,
-    DISCARD,
+    CODES,
     EXTRA_ROLL,
     EXTRA_TURN,
-    FORCE_DRAW,
-    NOT_YET,
     PASS,
-    SWAP,
-    Cards,
     Choice,
-    Player,
-    Table,
+    can_buy,
+    can_target,
 )
+from balance.games.zocken.play.state import RANDOM, ROLLER, SIMPLE, SMART, USER
+from balance.games.zocken.play.table import NOT_YET, Cards, Player, Table, clockwise
 from balance.games.zocken.rules import MOST_HAND
+
+DISCARD, SWAP, FORCE_DRAW = CODES["discard"], CODES["swap"], CODES["force_draw"]
+
+# The smart bot's weights, from a search over decks and table sizes, against itself and others.
+CHIP_WORTH = 0.5  # turns, while chips are scarce
+PLENTY = 2.0  # chips for each turn left, at which that worth is halved
+HORIZON = 0.35  # the part of the leader's effort for which the game is trusted to last
+INCOME = 1.5  # chips won early can still be used
+BEHIND = 4.0  # a later seat goes out unanswered
+SPITE = 0.35  # what a forced draw is worth, of the effort it adds
+LATER = 0.3  # and of that, if there is still time once they are out
+THE_GAME = 100.0  # turns: more than a purchase could otherwise save
 
 
 @jitable
-def simple_move(table: Table, cards: Cards, me: Player) -> Choice:
+def choose_move(table: Table, cards: Cards, me: Player) -> Choice:
+    if me.bot == SMART:
+        return _smart_move(table, cards, me)
+    if me.bot == SIMPLE or me.bot == ROLLER:
+        return _simple_move(table, cards, me)
+    if me.bot == RANDOM:
+        return _random_move(table, me)
+    if me.bot == USER:
+        return _user_move(me)
+    raise ValueError("no such bot")
+
+
+@jitable
+def _simple_move(table: Table, cards: Cards, me: Player) -> Choice:
     """The likeliest card, against the player on the left. Only `extra-roll` may buy the roll."""
     best, chance = 0, -1.0
     for place in range(table.hand_sizes[me.seat]):
@@ -31,39 +53,24 @@ def simple_move(table: Table, cards: Cards, me: Player) -> Choice:
 
 
 @jitable
-def random_move(table: Table, me: Player) -> Choice:
+def _random_move(table: Table, me: Player) -> Choice:
     """Any open action or none, all equally likely, with any card and any fit opponent."""
-    move = below(me.whim, ATTEMPT + 1)
-    while move <= EXTRA_TURN and not can_buy(table, move):
-        move = below(me.whim, ATTEMPT + 1)
+    move = below(me.choices, ATTEMPT + 1)
+    while move != ATTEMPT and not can_buy(table, move):
+        move = below(me.choices, ATTEMPT + 1)
     if move == ATTEMPT and table.result != NOT_YET:
         move = PASS
     while True:
-        opponent = clockwise(table, me.seat, 1 + below(me.whim, table.players - 1))
-        if not SWAP <= move <= FORCE_DRAW or can_target(table, move, opponent):
-            return move, below(me.whim, table.hand_sizes[me.seat]), opponent
+        opponent = clockwise(table, me.seat, 1 + below(me.choices, table.players - 1))
+        if move >= ATTEMPT or can_target(table, move, opponent):
+            return move, below(me.choices, table.hand_sizes[me.seat]), opponent
 
 
 @compiled_as(lambda me: (PASS, 0, 0))
-def user_move(me: Player) -> Choice:
+def _user_move(me: Player) -> Choice:
     """Games with a user's bot are never compiled."""
     choice: Choice = me.ask()
     return choice
-
-
-# The smart bot. It counts everything in turns, and buys what saves more than its chips would.
-#
-# A turn that an opponent loses counts by that opponent's share of the threat.
-
-# The weights come from a search over several decks and table sizes, against itself and others.
-CHIP_WORTH = 0.5  # turns, while chips are scarce
-PLENTY = 2.0  # chips for each turn left, at which that worth is halved
-HORIZON = 0.35  # the part of the leader's effort for which the game is trusted to last
-INCOME = 1.5  # chips won early can still be used
-BEHIND = 4.0  # a later seat goes out unanswered
-SPITE = 0.35  # what a forced draw is worth, of the effort it adds
-LATER = 0.3  # and of that, if there is still time once they are out
-THE_GAME = 100.0  # turns: more than a purchase could otherwise save
 
 
 @jitable
@@ -132,7 +139,11 @@ def _pick(
 
 
 @jitable
-def smart_move(table: Table, cards: Cards, me: Player) -> Choice:
+def _smart_move(table: Table, cards: Cards, me: Player) -> Choice:
+    """Counts everything in turns, and buys what saves more than its chips would.
+
+    A turn that an opponent loses counts by that opponent's share of the threat.
+    """
     seat = me.seat
     leader, share, theirs, laggard = _rivals(table, seat)
     mine, worst, hardest, ending = 0.0, 0, 0.0, False
@@ -147,21 +158,21 @@ def smart_move(table: Table, cards: Cards, me: Player) -> Choice:
     worth = CHIP_WORTH * left / (left + table.chips[seat] / PLENTY + 0.01)
 
     move, profit, held = PASS, 0.0, table.hand_sizes[leader]
-    for action in range(DISCARD, EXTRA_TURN + 1):
+    for action in range(EXTRA_ROLL + 1, ATTEMPT):
         if not can_buy(table, action):
             continue
         if action == DISCARD:
             gain = cards[table.attempted].effort - table.fresh_effort
         elif action == EXTRA_TURN:
             gain = THE_GAME / 2 if ending else 1.0
-        elif share < 0:
-            continue
-        elif action == FORCE_DRAW:
+        elif action == FORCE_DRAW and share >= 0:
             gain = _force_gain(table, seat, leader, share)
-        elif held == 0:
+        elif action == SWAP and share >= 0 and held == 0:
             gain = 2 * THE_GAME if table.swap_empty_hand else 0.0
-        else:
+        elif action == SWAP and share >= 0:
             gain = (hardest - theirs / held) * (1 + share) * held / (held + table.swap_back)
+        else:  # it never buys what it cannot value
+            continue
         gain -= worth * table.cost[action]
         if gain > profit:
             move, profit = action, gain

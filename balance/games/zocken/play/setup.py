@@ -1,4 +1,4 @@
-"""Who plays, with which cards and rules, and what a bot of your own sees and answers."""
+"""Who plays, with which cards and rules, and what a bot of your own sees."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -7,59 +7,11 @@ from typing import Literal, TypeAlias
 from balance.defaults import check_table_size
 from balance.errors import BalanceError, did_you_mean
 from balance.games.zocken.card import SolvedCard
-from balance.games.zocken.rules import ACTIONS, MOST, MOST_CARDS, ZockenRules
-from balance.odds.task import Players, seats_for
+from balance.games.zocken.play.actions import ACTIONS, Card, Move
+from balance.games.zocken.rules import MOST, MOST_CARDS, ZockenRules
+from balance.odds.task import seats_for
 
-
-@dataclass(frozen=True)
-class Card:
-    """A card as a player sees it. Copies of a card are equal."""
-
-    id: str
-    players: Players
-    chips: int
-    p: float  # the chance of winning it
-    p_extra_roll: float  # and with chips to hand for the extra roll
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """Roll for a card. A duel is against `opponent`, by default the player on the left.
-
-    With `extra_roll`, the extra roll is bought if it comes to be of use.
-    """
-
-    card: Card
-    opponent: int | None = None
-    extra_roll: bool = False
-
-
-@dataclass(frozen=True)
-class Discard:
-    """Discard the card just failed, and draw another."""
-
-
-@dataclass(frozen=True)
-class Swap:
-    """Give `card` to `opponent`, and draw one of theirs blind."""
-
-    card: Card
-    opponent: int
-
-
-@dataclass(frozen=True)
-class ForceDraw:
-    """Make `opponent` draw a card."""
-
-    opponent: int
-
-
-@dataclass(frozen=True)
-class ExtraTurn:
-    """Play a whole new turn after this one."""
-
-
-Move: TypeAlias = Attempt | Discard | Swap | ForceDraw | ExtraTurn
+BOTS = ("simple", "random", "smart", "extra-roll")
 
 
 @dataclass(frozen=True)
@@ -90,11 +42,6 @@ class View:
 
 # Asked until it makes its attempt, and once more after it if there is something to buy.
 Bot: TypeAlias = Callable[[View], Move | None]
-
-
-__all__ = ["ACTIONS", "BOTS", "Bot", "Setup"]
-
-BOTS = ("simple", "random", "smart", "extra-roll")
 
 
 @dataclass(frozen=True)

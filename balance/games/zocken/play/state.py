@@ -1,7 +1,7 @@
 """The records that the loop plays on, and those it leaves behind."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,62 +9,71 @@ from numpy.typing import NDArray
 from balance.defaults import TABLE_SIZES
 from balance.games.compiled import STREAM, run_key
 from balance.games.zocken.card import SolvedCard
+from balance.games.zocken.play.actions import ACTIONS, CODES, EXTRA_ROLL
 from balance.games.zocken.play.setup import BOTS, Setup
-from balance.games.zocken.rules import ACTIONS, MOST_CARDS, MOST_HAND, OPEN_POINTS, ZockenRules
+from balance.games.zocken.play.table import Cards, Piles, Table
+from balance.games.zocken.rules import MOST_CARDS, MOST_HAND, OPEN_POINTS, ZockenRules
 from balance.odds.solve import outcome_chances
 
 CHIP = 0.4  # turns that a chip is taken to save
 REWARD = 0.1  # and a chip that is yet to be won
-HOPELESS = 40.0
+HOPELESS = 40.0  # turns, for a card that is hardly ever won
 
+SIMPLE, RANDOM, SMART, ROLLER, USER = range(len(BOTS) + 1)
+NOBODY = SEATS = max(TABLE_SIZES)
+OUTCOMES = 2 * (SEATS + 1)  # 2 × the winner's seat from the active player + chip spent
 
-def efforts(cards: Any, rules: ZockenRules) -> Any:
-    """The turns it takes to win each card, with chips spent and won counted as turns."""
-    plain = 1 / np.maximum(cards["p"], 1 / HOPELESS)
-    spent = CHIP * rules.extra_roll_cost * cards["p_spent"]
-    extra = (1 + spent) / np.maximum(cards["p_extra"], 1 / HOPELESS)
-    turns = np.minimum(plain, extra)
-    return np.maximum(turns - REWARD * np.minimum(cards["chips"], max(rules.costs)), turns / 2)
-
-
-def typical_hands(effort: Any, hand_size: int) -> Any:
-    """The effort in an unseen hand of each size: easy cards go first, so the hardest are left."""
-    ordered = np.sort(effort)[::-1]
-    share = (np.arange(len(ordered)) + 0.5) / len(ordered)
-    by_rank = np.full(MOST_HAND, effort.mean())
-    for rank in range(hand_size):
-        weight = share**rank * (1 - share) ** (hand_size - 1 - rank)
-        # Halfway to the deck's mean, because draws and swaps mix hands up.
-        by_rank[rank] = (np.average(ordered, weights=weight) + effort.mean()) / 2
-    return np.concatenate([[0.0], by_rank.cumsum()])
-
-
-Kind: TypeAlias = Literal[
-    "deal",  # `seat` has been dealt its hand, and holds `amount` chips
-    "turn",  # `seat` begins a turn; `amount` is 1 if the turn was bought
-    "attempt",  # `seat` rolls for `card` at `chance`, in a duel against `other`
-    "extra_roll",  # `seat` pays `amount` for it; the four below are paid for likewise
-    "discard",  # `seat` discards `card`; a "draw" follows
-    "swap",  # `seat` gives `card` to `other`; a "take" follows, unless `other` had no cards
-    "force_draw",  # `seat` picks `other`, whose "draw" follows
-    "extra_turn",
-    "won",  # `seat` wins and discards `card`, and is paid `amount`
-    "lost",  # `seat` keeps `card`, because `other` wins it and is paid `amount`
-    "failed",  # `seat` keeps `card`, which nobody wins
-    "draw",  # `seat` draws `card` from the pile
-    "take",  # `seat` draws `card` blind from the hand of `other`
-    "reshuffle",  # the `amount` discards become the draw pile, for `seat` to draw from
-    "out",  # `seat` has no cards left
-    "win",  # `seat` wins the game with `amount` chips; one event for each who shares the win
-    "unfinished",  # the round limit is reached; `seat` is the last seat
-]
+_NUMBERS = ("players", "hand_size", "deck_size", "box", "start_chips", "round_limit")
+_COUNTS = ("round", "attempts", "bank", "bank_dry", "draw_pile", "discards")
+_TURN = ("result", "attempted", "attempted_place", "can_buy", "action", "again")
+TABLE = np.dtype(
+    [
+        *((name, np.int64) for name in (*_NUMBERS, *OPEN_POINTS, *_COUNTS, *_TURN)),
+        ("cost", np.int64, (len(ACTIONS),)),
+        ("chips", np.int64, (SEATS,)),
+        ("hand_sizes", np.int64, (SEATS,)),
+        ("top_reward", np.int64),
+        ("fresh_effort", np.float64),
+        ("hand_effort", np.float64, (MOST_HAND + 1,)),
+        ("hand_threat", np.float64, (MOST_HAND + 1,)),
+    ],
+    align=True,
+)
+PLAYER = np.dtype(
+    [
+        *((name, np.int64) for name in ("seat", "bot", "may_buy", "bonus", "head_start", "turns")),
+        ("bought", np.int64, (len(ACTIONS),)),
+        ("choices", *STREAM),
+        ("hand", np.int32, (MOST_CARDS,)),
+    ],
+    align=True,
+)
+CARD = np.dtype(
+    [
+        *((name, np.int64) for name in ("row", "chips", "duel")),
+        *((name, np.float64) for name in ("p", "p_extra", "p_spent", "p_lost", "effort")),
+        ("plain", np.float64, (OUTCOMES,)),  # cumulative chances
+        ("extra", np.float64, (OUTCOMES,)),
+    ],
+    align=True,
+)
+PILES = np.dtype(
+    [
+        ("key", np.int64),
+        ("shuffle", *STREAM),
+        ("blind", *STREAM),
+        ("dice", np.uint64, (SEATS, 1)),
+        *((name, np.int32, (MOST_CARDS,)) for name in ("draw", "discards", "dealt", "held")),
+    ],
+    align=True,
+)
 
 
 @dataclass(frozen=True)
 class Event:
     """What happened, and the table just after it. Cards are rows of `Setup.cards`."""
 
-    kind: Kind
+    kind: str  # one of `EVENTS`, or the name of a chip action
     round: int  # from 1; 0 for the deal and a head start
     seat: int
     card: int | None
@@ -99,65 +108,6 @@ class Batch:
         return len(self.rounds)
 
 
-# A move is (one of these, a place in the hand, an opponent). EXTRA_ROLL is an attempt with it.
-EXTRA_ROLL, DISCARD, SWAP, FORCE_DRAW, EXTRA_TURN, ATTEMPT, PASS = range(7)
-Choice: TypeAlias = tuple[int, int, int]
-SIMPLE, RANDOM, SMART, ROLLER, USER = range(len(BOTS) + 1)
-NOT_YET, WON, LOST, FAILED = range(4)  # this turn's attempt
-NOBODY = SEATS = max(TABLE_SIZES)
-OUTCOMES = 2 * (SEATS + 1)  # 2 × the winner's seat from the active player + chip spent
-
-Table: TypeAlias = Any
-Player: TypeAlias = Any
-Cards: TypeAlias = Any
-Piles: TypeAlias = Any
-
-_NUMBERS = ("players", "hand_size", "deck_size", "box", "start_chips", "round_limit")
-_COUNTS = ("round", "attempts", "bank", "bank_dry", "draw_pile", "discards")
-_TURN = ("result", "attempted", "can_buy")
-TABLE = np.dtype(
-    [
-        *((name, np.int64) for name in (*_NUMBERS, *OPEN_POINTS, *_COUNTS, *_TURN)),
-        ("cost", np.int64, (len(ACTIONS),)),
-        ("chips", np.int64, (SEATS,)),
-        ("hand_sizes", np.int64, (SEATS,)),
-        ("top_reward", np.int64),
-        ("fresh_effort", np.float64),
-        ("hand_effort", np.float64, (MOST_HAND + 1,)),
-        ("hand_threat", np.float64, (MOST_HAND + 1,)),
-    ],
-    align=True,
-)
-PLAYER = np.dtype(
-    [
-        *((name, np.int64) for name in ("seat", "bot", "may_buy", "bonus", "head_start", "turns")),
-        ("bought", np.int64, (len(ACTIONS),)),
-        ("whim", *STREAM),
-        ("hand", np.int32, (MOST_CARDS,)),
-    ],
-    align=True,
-)
-CARD = np.dtype(
-    [
-        *((name, np.int64) for name in ("row", "chips", "duel")),
-        *((name, np.float64) for name in ("p", "p_extra", "p_spent", "p_lost", "effort")),
-        ("plain", np.float64, (OUTCOMES,)),  # cumulative chances
-        ("extra", np.float64, (OUTCOMES,)),
-    ],
-    align=True,
-)
-PILES = np.dtype(
-    [
-        ("key", np.int64),
-        ("shuffle", *STREAM),
-        ("blind", *STREAM),
-        ("dice", np.uint64, (SEATS, 1)),
-        *((name, np.int32, (MOST_CARDS,)) for name in ("draw", "discards", "dealt", "held")),
-    ],
-    align=True,
-)
-
-
 class State(NamedTuple):
     table: Table  # what everybody sees
     cards: Cards  # one for each copy; never changed
@@ -181,7 +131,7 @@ def lay_out(setup: Setup, seed: int) -> State:
     table["cost"] = rules.costs
     table["top_reward"] = cards["chips"].max()
     table["fresh_effort"] = cards["effort"].mean()
-    table["hand_effort"] = typical_hands(cards["effort"], setup.hand_size)
+    table["hand_effort"] = _typical_hands(cards["effort"], setup.hand_size)
     table["hand_threat"] = 1 / (1 + table["hand_effort"] ** 3)
 
     players = np.zeros(setup.players, PLAYER)
@@ -191,7 +141,7 @@ def lay_out(setup: Setup, seed: int) -> State:
     players["head_start"] = setup.head_start or 0
     for player, forbidden in zip(players, setup.forbidden or [()] * setup.players, strict=True):
         wanted = {SIMPLE: (), ROLLER: ("extra_roll",)}.get(player["bot"], ACTIONS)
-        player["may_buy"] = sum(1 << ACTIONS.index(a) for a in wanted if a not in forbidden)
+        player["may_buy"] = sum(1 << CODES[a] for a in wanted if a not in forbidden)
 
     piles = np.zeros(1, PILES)[0]
     piles["key"] = run_key(seed, "zocken")
@@ -210,8 +160,29 @@ def _cards(setup: Setup) -> Cards:
         card["p_extra"], card["p_spent"] = extra[0].sum(), extra[:, 1].sum()
         card["plain"], card["extra"] = _cumulative(plain), _cumulative(extra)
     cards = cards.repeat([solved.card.copies for solved in setup.cards])
-    cards["effort"] = efforts(cards, setup.rules)
+    cards["effort"] = _efforts(cards, setup.rules)
     return cards
+
+
+def _efforts(cards: Any, rules: ZockenRules) -> Any:
+    """The turns it takes to win each card, with chips spent and won counted as turns."""
+    plain = 1 / np.maximum(cards["p"], 1 / HOPELESS)
+    spent = CHIP * rules.costs[EXTRA_ROLL] * cards["p_spent"]
+    extra = (1 + spent) / np.maximum(cards["p_extra"], 1 / HOPELESS)
+    turns = np.minimum(plain, extra)
+    return np.maximum(turns - REWARD * np.minimum(cards["chips"], max(rules.costs)), turns / 2)
+
+
+def _typical_hands(effort: Any, hand_size: int) -> Any:
+    """The effort in an unseen hand of each size: easy cards go first, so the hardest are left."""
+    ordered = np.sort(effort)[::-1]
+    share = (np.arange(len(ordered)) + 0.5) / len(ordered)
+    by_rank = np.full(MOST_HAND, effort.mean())
+    for rank in range(hand_size):
+        weight = share**rank * (1 - share) ** (hand_size - 1 - rank)
+        # Halfway to the deck's mean, because draws and swaps mix hands up.
+        by_rank[rank] = (np.average(ordered, weights=weight) + effort.mean()) / 2
+    return np.concatenate([[0.0], by_rank.cumsum()])
 
 
 def _chances(solved: SolvedCard, extra_roll: bool) -> Any:

@@ -8,8 +8,8 @@ import pytest
 from balance.games.compiled import in_batches, start_stream, uniform
 
 LOOP = "from part import part\n\ndef loop(n):\n    return part(n)\n"
-PART = "from balance.compiled import jitable\n\n@jitable\ndef part(n):\n    return n + {}\n"
-RUN = "from balance.compiled import *; from loop import loop; print(compile_loop(loop, 1)(1))"
+PART = "from balance.games.compiled import jitable\n\n@jitable\ndef part(n):\n    return n + {}\n"
+RUN = "from balance.games.compiled import *; from loop import loop; print(compile_loop(loop, 1)(1))"
 
 
 def run(folder, **env):

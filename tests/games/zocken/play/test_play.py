@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from balance.bots import Attempt
 from balance.errors import BalanceError
 from balance.games.zocken.play.batches import trace
-from balance.games.zocken.play.setup import BOTS, Attempt, Setup
+from balance.games.zocken.play.setup import BOTS, Setup
 from balance.games.zocken.rules import ACTIONS, OPEN_POINTS, ZockenRules
 from tests.games.zocken.play.tables import card, played, same, script, starter, table
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from balance.bots import Attempt, Discard, ExtraTurn, ForceDraw, Swap
 from balance.errors import BalanceError
+from balance.games.zocken.play.actions import MOST_BOUGHT_TURNS
 from balance.games.zocken.play.batches import trace
-from balance.games.zocken.play.setup import Attempt, Discard, ExtraTurn, ForceDraw, Setup, Swap
-from balance.games.zocken.rules import MOST_BOUGHT_TURNS
+from balance.games.zocken.play.setup import Setup
 from tests.games.zocken.play.tables import card, first, played, script, starter, table
 
 SURE, HOPELESS = card(1), card(0)
