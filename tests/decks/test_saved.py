@@ -12,7 +12,7 @@ from odf.text import P
 from balance.decks.read.load import load_deck
 from balance.decks.read.logs import load_log
 from balance.decks.write.edit import write_deck
-from tests.decks.test_workbook import NOTES, ods, xlsx
+from tests.decks.read.test_workbook import NOTES, ods, xlsx
 
 # A clean table, and then the same as others type it.
 TABLES = {

@@ -28,7 +28,7 @@ def starter_path(name: str) -> Path:
     return Path(str(resources.files("balance.starter") / name))
 
 
-def is_starter(path: Path) -> bool:
+def _is_starter(path: Path) -> bool:
     ours = starter_path(path.name)
     return ours.is_file() and ours.samefile(path)
 
@@ -46,7 +46,7 @@ def load_deck(
     paths = [path] if isinstance(path, str | PathLike) else path
     if not paths:
         raise BalanceError(say("the list of decks is empty; name at least one file"))
-    return shuffled([build_deck(only(find_decks(p, sheet, settings)), settings) for p in paths])
+    return shuffled([_build_deck(_only(find_decks(p, sheet, settings)), settings) for p in paths])
 
 
 def first_read(path: DeckPath, sheet: str | None, settings: Settings) -> tuple[Deck, ...]:
@@ -68,7 +68,7 @@ def _first_read(
     path: DeckPath, sheet: str | None, layout: Layout, settings: Settings
 ) -> Deck | None:
     try:
-        return build_deck(only(_headers(path, sheet, Reading(first=True)), layout), settings)
+        return _build_deck(_only(_headers(path, sheet, Reading(first=True)), layout), settings)
     except BalanceError:
         return None
 
@@ -137,7 +137,7 @@ def _completed(header: Header) -> Header:
     return guess_clue_header(header.sheet) or header
 
 
-def only(headers: list[Header], layout: Layout | None = None) -> Header:
+def _only(headers: list[Header], layout: Layout | None = None) -> Header:
     """The one deck among `headers`, or the one of this layout."""
     first = headers[0]
     fitting = [header for header in headers if layout in (None, header.layout)]
@@ -163,7 +163,7 @@ def only(headers: list[Header], layout: Layout | None = None) -> Header:
     return fitting[0]
 
 
-def build_deck(header: Header, settings: Settings) -> Deck:
+def _build_deck(header: Header, settings: Settings) -> Deck:
     try:
         table = Rows(header)
         deck: Deck = (
@@ -176,7 +176,7 @@ def build_deck(header: Header, settings: Settings) -> Deck:
         if len(header.columns) < 4 and (cause := turned(header.sheet)):
             raise BalanceError(cause) from None
         raise
-    return replace(deck, starter=is_starter(deck.path))
+    return replace(deck, starter=_is_starter(deck.path))
 
 
 def task_deck(path: DeckPath | None, settings: Settings, sheet: str | None = None) -> TaskDeck:
@@ -200,7 +200,7 @@ def decks(
                 check_slashes(_KEYS[layout], map(str, files))
             headers = find_decks(files[0], sheet, settings)
             for kind in [layout] if layout else dict.fromkeys(each.layout for each in headers):
-                base = build_deck(only(headers, kind), settings)
+                base = _build_deck(_only(headers, kind), settings)
                 found.append(_expanded([base], files[1:], settings, sheet)[0])
         except BalanceError as error:
             errors.append(str(error))
@@ -221,7 +221,7 @@ def _deck(path: DeckPath | None, layout: Layout, settings: Settings, sheet: str 
         )
     if not path:
         check_slashes(_KEYS[layout], map(str, files))
-    base = build_deck(only(find_decks(files[0], sheet, settings), layout), settings)
+    base = _build_deck(_only(find_decks(files[0], sheet, settings), layout), settings)
     return _expanded([base], [*files[1:], *settings.decks.expansions], settings, sheet)[0]
 
 
@@ -240,7 +240,7 @@ def _expanded(
                 headers = [h for h in headers if h.sheet.name == sheet] or headers
             held = [kind for kind in more if any(each.layout is kind for each in headers)]
             for kind in held or kinds[:1]:
-                more[kind].append(build_deck(only(headers, kind), settings))
+                more[kind].append(_build_deck(_only(headers, kind), settings))
         except BalanceError as error:
             errors.append(str(error))
     if errors:

@@ -33,6 +33,16 @@ Element = etree._Element
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _MOST_TAGS_HELD = 1_000_000
+_WORDS = r'((?:"[^"]*"|\\.|[- ])*)'
+_LABEL_FORMAT = re.compile(rf"{_WORDS}(0{{1,20}}){_WORDS}")  # 000, or "T-"00
+URN = "urn:oasis:names:tc:opendocument:xmlns"
+SPACES = {name: f"{URN}:{name}:1.0" for name in ("office", "table", "text")}
+OFFICE, TABLE, TEXT = (f"{{{space}}}" for space in SPACES.values())
+_LABEL = re.compile(r"[^\d.,%]*+0*(\d+)[^\d.,%]*")  # 007, or T-07
+_DAMAGE = (
+    *(CalamineError, BadZipFile, zlib.error, XMLSyntaxError, EOFError, OSError),
+    *(LookupError, ValueError, OverflowError, RuntimeError),
+)
 
 
 def xml_text(text: str) -> str:
@@ -91,7 +101,7 @@ class Archive:
 
 
 @dataclass
-class Survey:
+class _Survey:
     place: str
     merges: list[Merge] = field(default_factory=list)
     # By row number and column index: an error such as "#REF!", a formula that has no value,
@@ -114,7 +124,7 @@ class Survey:
             limits.check_extent(self.place, self.height, self.width, fix)
         if length > limits.MAX_CELL_LENGTH:
             limits.check_length(say("{place}, row {row}", place=self.place, row=row), length)
-        limits.at_most(self.place, self.characters, limits.MAX_TEXT_FILE, N_("characters"))
+        at_most(self.place, self.characters, MAX_TEXT_FILE, N_("characters"))
 
     def merge(self, rows: range, columns: range) -> None:
         self.merges.append(Merge(rows, columns))
@@ -129,7 +139,7 @@ class Survey:
             for each in self.merges
         ]
         area = sum(len(each.rows) * len(each.columns) for each in cut)
-        limits.at_most(self.place, area, limits.MAX_CELLS, N_("merged cells"))
+        at_most(self.place, area, MAX_CELLS, N_("merged cells"))
         return tuple(each for each in cut if each.rows and each.columns)
 
 
@@ -141,8 +151,8 @@ def _check_size(
     for chunk in _chunks(archive, part):
         rows += sum(value_end in row for row in chunk.split(row_end)[:-1])
         cells += chunk.count(value_end)
-        limits.at_most(place, rows, limits.MAX_ROWS, N_("rows"))
-        limits.at_most(place, cells, limits.MAX_CELLS, N_("cells"))
+        at_most(place, rows, limits.MAX_ROWS, N_("rows"))
+        at_most(place, cells, MAX_CELLS, N_("cells"))
 
 
 def stream(archive: ZipFile, part: str, *tags: str) -> Iterator[Element]:
@@ -166,10 +176,6 @@ def _chunks(archive: ZipFile, part: str) -> Iterator[bytes]:
     with archive.open(part) as file:
         while chunk := file.read(1 << 16):
             yield chunk
-
-
-_WORDS = r'((?:"[^"]*"|\\.|[- ])*)'
-_LABEL_FORMAT = re.compile(rf"{_WORDS}(0{{1,20}}){_WORDS}")  # 000, or "T-"00
 
 
 class Link(NamedTuple):
@@ -212,12 +218,12 @@ def sheet_parts(archive: ZipFile) -> dict[str, str]:
     }
 
 
-class XlsxSurveyor:
+class _XlsxSurveyor:
     def __init__(self, archive: ZipFile) -> None:
         self.archive = archive
 
-    def survey(self, title: str, place: str) -> Survey:
-        survey, number = Survey(place), 0
+    def survey(self, title: str, place: str) -> _Survey:
+        survey, number = _Survey(place), 0
         part = sheet_parts(self.archive)[title]
         _check_size(self.archive, part, place, b"</row>", b"</v>")
         for each in stream(self.archive, part, "{*}row", "{*}mergeCell"):
@@ -234,7 +240,7 @@ class XlsxSurveyor:
                     self._cell(survey, cell, row, column)
         return survey
 
-    def _cell(self, survey: Survey, cell: Element, row: int, column: int) -> None:
+    def _cell(self, survey: _Survey, cell: Element, row: int, column: int) -> None:
         parts = {str(part.tag).rpartition("}")[2]: part.text or "" for part in cell}
         kind, value = cell.get("t", "n"), parts.get("v", "")
         if kind == "s" and value:
@@ -299,22 +305,16 @@ def _column(letters: str) -> int:
     return max(0, column - 1)
 
 
-URN = "urn:oasis:names:tc:opendocument:xmlns"
-SPACES = {name: f"{URN}:{name}:1.0" for name in ("office", "table", "text")}
-OFFICE, TABLE, TEXT = (f"{{{space}}}" for space in SPACES.values())
-_LABEL = re.compile(r"[^\d.,%]*+0*(\d+)[^\d.,%]*")  # 007, or T-07
-
-
-def survey_ods(archive: ZipFile, path: Path) -> dict[str, Survey]:
+def _survey_ods(archive: ZipFile, path: Path) -> dict[str, _Survey]:
     """Every sheet, since calamine lays them all out on opening."""
     _check_size(archive, "content.xml", path, b"</table:table-row>", b"</text:p>")
-    surveys: dict[str, Survey] = {}
+    surveys: dict[str, _Survey] = {}
     survey, number, cells, characters = None, 1, 0, 0
     for each in stream(archive, "content.xml", f"{TABLE}table-row", f"{TABLE}table"):
         if survey is None:
             table = next(each.iterancestors(f"{TABLE}table"), each)
             title = table.get(f"{TABLE}name", "")
-            survey = surveys[title] = Survey(say("{path}, sheet {title}", path=path, title=title))
+            survey = surveys[title] = _Survey(say("{path}, sheet {title}", path=path, title=title))
         if each.tag == f"{TABLE}table":
             cells += survey.height * survey.width
             characters += survey.characters
@@ -338,7 +338,7 @@ def times(element: Element, what: str) -> int:
     return count
 
 
-def _cell(survey: Survey, cell: Element, rows: range, columns: range) -> None:
+def _cell(survey: _Survey, cell: Element, rows: range, columns: range) -> None:
     high, wide = times(cell, "rows-spanned"), times(cell, "columns-spanned")
     if high * wide > 1:
         survey.merge(range(rows[0], rows[0] + high), range(columns[0], columns[0] + wide))
@@ -360,12 +360,6 @@ def _cell(survey: Survey, cell: Element, rows: range, columns: range) -> None:
     else:
         return
     survey.texts.update(dict.fromkeys(product(rows, columns), text))
-
-
-_DAMAGE = (
-    *(CalamineError, BadZipFile, zlib.error, XMLSyntaxError, EOFError, OSError),
-    *(LookupError, ValueError, OverflowError, RuntimeError),
-)
 
 
 def read_workbook(path: Path, data: bytes, name: str | None) -> list[Sheet]:
@@ -398,7 +392,7 @@ def _sheets(path: Path, data: bytes, name: str | None) -> list[Sheet]:
         raise BalanceError(
             say("{path}: a binary XLSB workbook; save it as XLSX, ODS or CSV", path=path)
         )
-    surveys, xlsx = survey_ods(archive, path) if ods else {}, XlsxSurveyor(archive)
+    surveys, xlsx = _survey_ods(archive, path) if ods else {}, _XlsxSurveyor(archive)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets, cells = [], 0
     for title in _titles(path, book, name):
@@ -460,7 +454,7 @@ def _titles(path: Path, book: CalamineWorkbook, name: str | None) -> list[str]:
     )
 
 
-def _rows(values: Sequence[Sequence[object]], survey: Survey) -> tuple[Row, ...]:
+def _rows(values: Sequence[Sequence[object]], survey: _Survey) -> tuple[Row, ...]:
     grid = [[_text(value) for value in row] for row in values]
     grid.extend([] for _ in range(survey.height - len(grid)))
     for cells in grid:

@@ -123,13 +123,13 @@ def write_deck(deck: Deck, out: Path, edits: Edits, force: bool = False) -> tupl
     return (*_write_workbook(deck, data, out, cells), *hidden)
 
 
-def header_of(deck: Deck, row: int) -> int:
+def _header_of(deck: Deck, row: int) -> int:
     """The header row of the table that this row stands in."""
     return max((top for top in deck.lower_tables if top <= row), default=deck.header_row)
 
 
 def columns_at(deck: Deck, row: int) -> Mapping[str, int]:
-    return deck.lower_tables.get(header_of(deck, row), deck.columns)
+    return deck.lower_tables.get(_header_of(deck, row), deck.columns)
 
 
 def _write_workbook(deck: Deck, data: bytes, out: Path, changed: Cells) -> Iterator[str]:
@@ -247,7 +247,7 @@ def _grid(deck: Deck, cells: Cells) -> list[list[Value]]:
     sheet = deck.sheet
     grid: list[list[Value]] = []
     for raw, down, full in zip(sheet.rows, sheet.filled(False), sheet.filled(True), strict=True):
-        below = raw.number > header_of(deck, raw.number)
+        below = raw.number > _header_of(deck, raw.number)
         texts, columns = full.cells if below else down.cells, columns_at(deck, raw.number)
         if below and (banner := sheet.banner(raw)):
             texts = (banner if banner.startswith("#") else f"# {banner}",)
@@ -319,16 +319,16 @@ def tuned_cells(deck: TaskDeck, tuned: Sequence[TaskCard]) -> Edits:
             spelt = str(new.task.dice) if "+" in sides else f"{count}{sides}"
             edits[row.number, "dice"] = spelt if sides else count
         if new.task.rolls != old.task.rolls and new.task.rolls:
-            header = rows[header_of(deck, row.number) - 1]
+            header = rows[_header_of(deck, row.number) - 1]
             first = "rolls" in columns and counts_rerolls(header.cell(columns["rolls"]))
             edits[row.number, "rolls"] = new.task.rolls - first
             if "rolls" not in columns:
-                widened.add(header_of(deck, row.number))
+                widened.add(_header_of(deck, row.number))
             # With one roll, `keep` could be blank.
             if "keep" in columns and not tidy(row.cell(columns["keep"])):
                 edits[row.number, "keep"] = "no"
     rolled = (deck.rows[card.id] for card in deck.cards if card.task)
-    return {(row, "rolls"): 1 for row in rolled if header_of(deck, row) in widened} | edits
+    return {(row, "rolls"): 1 for row in rolled if _header_of(deck, row) in widened} | edits
 
 
 def write_fitted(

@@ -7,7 +7,7 @@ import pytest
 from balance.decks.read.load import load_deck
 from balance.decks.settings import load_settings
 from balance.errors import BalanceError
-from tests.decks.test_workbook import TASKS, ods, xlsx
+from tests.decks.read.test_workbook import TASKS, ods, xlsx
 
 
 def swapped(book, old, new):
