@@ -31,13 +31,10 @@ def _block(block: Block, width: int) -> str:
             points = (_fill(item, width, "- ") for item in block.items)
             return "\n".join([_fill(block.title, width), *points])
         case Findings():
+            labels = {found.level: legible(level_name(found.level)) for found in block.items}
+            size = max([8, *map(len, labels.values())])
             return "\n".join(
-                _fill(
-                    f"{found.message} {found.detail}",
-                    width,
-                    f"{legible(level_name(found.level)):<8} ",
-                )
-                for found in block.items
+                _fill(found.text, width, f"{labels[found.level]:<{size}} ") for found in block.items
             )
         case Plot():
             return ""
