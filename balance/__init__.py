@@ -8,13 +8,12 @@ from balance.errors import BalanceError
 if TYPE_CHECKING:
     from balance.commands.cards import clues_table, odds_table, rewards_table, try_table
     from balance.commands.fit import fit
+    from balance.commands.gate import check, diff
     from balance.commands.report import write_report
     from balance.commands.simulate import simulate
     from balance.commands.tune import tune
     from balance.decks.read.load import load_deck
     from balance.decks.settings import load_settings
-    from balance.gate.check import check
-    from balance.gate.drift import diff
     from balance.odds.solve import solve
 
 __all__ = [
@@ -36,9 +35,9 @@ __all__ = [
 
 # Each is imported on first use, so that no command pays for a library it does not need.
 _HOMES = {
-    "check": "balance.gate.check",
+    "check": "balance.commands.gate",
     "clues_table": "balance.commands.cards",
-    "diff": "balance.gate.drift",
+    "diff": "balance.commands.gate",
     "fit": "balance.commands.fit",
     "load_deck": "balance.decks.read.load",
     "load_settings": "balance.decks.settings",

@@ -12,12 +12,12 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from balance.commands.gate import check, update
 from balance.decks.read.load import starter_path, task_deck
 from balance.decks.settings import Settings, load_settings
 from balance.games.zocken.card import solve_card
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.rules import ZockenRules
-from balance.gate.check import check, update
 from balance.gate.results import Check
 
 Row = dict[str, str]

@@ -12,6 +12,7 @@ from balance.decks.write.atomic import write_file
 from balance.errors import BalanceError
 from balance.gate.results import Kind, label
 from balance.statistics import Estimate
+from balance.text.language import say
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
@@ -20,6 +21,10 @@ Seats = Annotated[tuple[Chance, ...], msgspec.Meta(min_length=1, max_length=6)]
 Setting = bool | int | float | str | tuple[int | float, ...] | None
 NUMERIC_ERROR = 1e-9
 PRINTED = ("dice", "rolls", "keep")
+DEFAULT_PATH = Path("reports/baseline.json")
+FORMAT = "balance-baseline"
+SCHEMA = 2  # 1 is the same, less some fields
+_MARK = re.compile(rb'"format"\s*:\s*"%s"' % FORMAT.encode())
 
 
 class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -45,7 +50,7 @@ class TaskRecord(_Record, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if len(self.trials) not in (0, len(self.odds)):
-            raise ValueError("trials do not match odds")
+            raise ValueError(say("trials do not match odds"))
 
     def chances(self) -> dict[tuple[int, int], Estimate]:
         """By the number of seats that roll, and the seat."""
@@ -82,16 +87,18 @@ class ClueRecord(_Record, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if len(self.spreads) not in (0, 2 + len(self.guesser_points)):
-            raise ValueError("spreads do not match the figures")
+            raise ValueError(say("spreads do not match the figures"))
 
-    def figures(self) -> dict[str, Estimate]:
-        means = {"slots used": self.slots_used, "reader's points": self.reader_points}
-        means |= {f"guesser {n}'s points": each for n, each in enumerate(self.guesser_points, 1)}
+    def figures(self) -> list[tuple[str, Estimate]]:
+        """Each with its name for people: slots used first, and unsolved rounds last."""
+        names = [say("slots used"), say("reader's points")]
+        names += [say("guesser {n}'s points", n=n + 1) for n in range(len(self.guesser_points))]
+        means = self.slots_used, self.reader_points, *self.guesser_points
         spreads = self.spreads or (0.0,) * len(means)
-        return {
-            name: Estimate.of(mean, self.trials, spread)
-            for (name, mean), spread in zip(means.items(), spreads, strict=True)
-        } | {"unsolved": Estimate.of(self.unsolved, self.trials)}
+        return [
+            (name, Estimate.of(mean, self.trials, spread))
+            for name, mean, spread in zip(names, means, spreads, strict=True)
+        ] + [(say("unsolved"), Estimate.of(self.unsolved, self.trials))]
 
 
 class GamesRecord(_Record, frozen=True):
@@ -101,11 +108,15 @@ class GamesRecord(_Record, frozen=True):
     rounds_spread: Amount
     unfinished: Chance
 
-    def figures(self) -> dict[str, Estimate]:
-        return {
-            "rounds": Estimate.of(self.rounds, self.count, self.rounds_spread),
-            "unfinished": Estimate.of(self.unfinished, self.count),
-        } | {f"wins of seat {n}": Estimate.of(win, self.count) for n, win in enumerate(self.seats)}
+    def figures(self) -> list[tuple[str, Estimate]]:
+        """Each with its name for people: the length, unfinished games, then each seat's wins."""
+        return [
+            (say("rounds"), Estimate.of(self.rounds, self.count, self.rounds_spread)),
+            (say("unfinished"), Estimate.of(self.unfinished, self.count)),
+        ] + [
+            (say("wins of seat {n}", n=n), Estimate.of(win, self.count))
+            for n, win in enumerate(self.seats)
+        ]
 
 
 class Known(_Record, frozen=True):
@@ -129,11 +140,11 @@ class DeckRecord(_Record, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         if bool(self.tasks) == bool(self.clues):
-            raise ValueError("a deck needs either tasks or clues")
+            raise ValueError(say("a deck needs either tasks or clues"))
         if self.games and len(self.games.seats) != self.players:
-            raise ValueError("the seats do not match the players")
+            raise ValueError(say("the seats do not match the players"))
         if any(len(card.guesser_points) != self.players - 1 for card in self.clues.values()):
-            raise ValueError("the guessers do not match the players")
+            raise ValueError(say("the guessers do not match the players"))
 
     @property
     def kind(self) -> Kind:
@@ -149,12 +160,19 @@ class DeckRecord(_Record, frozen=True, kw_only=True):
 
     def label(self, id: str | None) -> str:
         """How a message calls this card, or the deck."""
-        return "The deck" if id is None else label(id, self.name_of(id))
+        return say("The deck") if id is None else label(id, self.name_of(id))
 
     @property
-    def table(self) -> str:
+    def table(self) -> tuple[int, str | None]:
         """Whole games can be compared only at the same table."""
-        return f"{self.players} {self.bots} bots" if self.bots else f"{self.players} players"
+        return self.players, self.bots
+
+    @property
+    def table_text(self) -> str:
+        """To follow "with"."""
+        if self.bots:
+            return say("{players} {bots} bots", players=self.players, bots=self.bots)
+        return say("{seats} players", seats=self.players)
 
     @property
     def tests(self) -> int:
@@ -162,13 +180,6 @@ class DeckRecord(_Record, frozen=True, kw_only=True):
         tasks = sum(len(card.chances()) for card in self.tasks.values() if card.trials)
         clues = sum(len(card.figures()) for card in self.clues.values() if card.trials)
         return 4 * (tasks + clues + self.players + 2)
-
-
-DEFAULT_PATH = Path("reports/baseline.json")
-FORMAT = "balance-baseline"
-SCHEMA = 2  # 1 is the same, less some fields
-_MARK = re.compile(rb'"format"\s*:\s*"%s"' % FORMAT.encode())
-_UPDATE = "`balance check --update`"
 
 
 class DamagedError(BalanceError):
@@ -188,14 +199,21 @@ def is_baseline(path: Path) -> bool:
 def read_baseline(path: Path) -> tuple[DeckRecord, ...]:
     if not path.exists():
         raise BalanceError(
-            f"{path}: no baseline there; make one with {_UPDATE} and commit it, "
-            "or name yours with --baseline"
+            say(
+                "{path}: no baseline there; make one with `balance check --update` and "
+                "commit it, or name yours with --baseline",
+                path=path,
+            )
         )
     data = _bytes(path)
     if data.strip() and not _MARK.search(data):
         raise BalanceError(
-            f"{path}: not a baseline, or damaged past recognition, so it is left alone; name "
-            f"another file with --baseline, or delete this one and run {_UPDATE}"
+            say(
+                "{path}: not a baseline, or damaged past recognition, so it is left alone; "
+                "name another file with --baseline, or delete this one and run `balance "
+                "check --update`",
+                path=path,
+            )
         )
     try:
         document = json.loads(data)
@@ -203,14 +221,24 @@ def read_baseline(path: Path) -> tuple[DeckRecord, ...]:
         if not (isinstance(schema, int) and schema > SCHEMA):
             return _decks(document)
     except (ValueError, RecursionError, msgspec.ValidationError) as error:
-        cause = "it holds a merge conflict" if b"\n<<<<<<< " in data else error
+        cause = say("it holds a merge conflict") if b"\n<<<<<<< " in data else error
         raise DamagedError(
-            f"{path}: the baseline is damaged ({cause}); restore it from version control, "
-            f"or write it anew with {_UPDATE}"
+            say(
+                "{path}: the baseline is damaged ({cause}); restore it from version "
+                "control, or write it anew with `balance check --update`",
+                path=path,
+                cause=cause,
+            )
         ) from None
     raise BalanceError(
-        f"{path}: a newer version of balance wrote this baseline (format {schema}; this one "
-        f"reads up to {SCHEMA}); upgrade balance, or delete the file and run {_UPDATE}"
+        say(
+            "{path}: a newer version of balance wrote this baseline (format {schema}; "
+            "this one reads up to {most}); upgrade balance, or delete the file and run "
+            "`balance check --update`",
+            path=path,
+            schema=schema,
+            most=SCHEMA,
+        )
     )
 
 
@@ -230,7 +258,11 @@ def in_order(decks: Sequence[DeckRecord]) -> tuple[DeckRecord, ...]:
 def _decks(document: object) -> tuple[DeckRecord, ...]:
     file = msgspec.convert(document, _File)
     if file.schema < 1 or not file.decks:
-        raise ValueError(f"there is no format {file.schema}" if file.decks else "it has no decks")
+        raise ValueError(
+            say("there is no format {schema}", schema=file.schema)
+            if file.decks
+            else say("it has no decks")
+        )
     return file.decks
 
 
@@ -238,8 +270,10 @@ def _bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except OSError as error:
-        cause = "it is a folder; name a file in it" if path.is_dir() else error.strerror
-        raise BalanceError(f"{path}: cannot be read: {cause}") from error
+        cause = say("it is a folder; name a file in it") if path.is_dir() else error.strerror
+        raise BalanceError(
+            say("{path}: cannot be read: {cause}", path=path, cause=cause)
+        ) from error
 
 
 def _deck_text(deck: DeckRecord) -> str:

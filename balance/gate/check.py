@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,19 +9,22 @@ from pathlib import Path
 import msgspec
 
 from balance.decks.deck import Deck, TaskDeck
-from balance.decks.read import load as choose
-from balance.decks.read.load import DeckPath, as_first_read
 from balance.decks.settings import CONFIG_NAME, Settings
 from balance.errors import BalanceError
-from balance.gate import baseline as file
-from balance.gate import rules as standing
-from balance.gate.baseline import DeckRecord, Known
+from balance.gate.baseline import (
+    DEFAULT_PATH,
+    DamagedError,
+    DeckRecord,
+    Known,
+    in_order,
+    read_baseline,
+    write_baseline,
+)
 from balance.gate.drift import (
     Limits,
     changes,
     compare,
     ideas_of,
-    kind_of,
     pair_up,
     placed,
     settled,
@@ -31,11 +33,10 @@ from balance.gate.drift import (
 )
 from balance.gate.measure import HALF_RATE, Measured, alarm_rate, at_table, measure
 from balance.gate.results import Check, CheckedDeck, Diff, GateFinding, Update
-from balance.gate.rules import coverage, judge, with_status
-from balance.gate.upgrades import READING, Verdict, across_upgrades, as_warning, first_decks, undone
-from balance.statistics import DEFAULT_SEED
-
-_UPDATE = "`balance check --update`"
+from balance.gate.rules import coverage, fixed, judge, stale, with_status, worst_first
+from balance.gate.upgrades import READING, Reread, Verdict, across_upgrades, as_warning, undone
+from balance.text.language import say
+from balance.text.numbers import whole
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,9 @@ class Inspection:
     decks: tuple[Deck, ...]
     settings: Settings
     seed: int
-    whole: bool  # the decks are the project's, not a choice from them
+    complete: bool  # the decks are the project's, not a choice from them
     path: Path  # of the baseline
+    reread: Reread
 
     @cached_property
     def measured(self) -> tuple[Measured, ...]:
@@ -70,18 +72,18 @@ class Inspection:
             old = baseline[pairs[at]] if at in pairs else None
             checked.append(coverage(deck, measured, old, check))
             found = self._findings(deck, measured.record, old, checked[-1])
-            if not old and deck.path in first and not as_first_read(deck, self.settings):
+            if not old and deck.path in first and not self.reread(deck, self.settings):
                 # A sheet of a recorded workbook that was not taken for a deck before.
-                found = [as_warning(f, READING) if f.status == "new" else f for f in found]
+                found = [as_warning(f, say(READING)) if f.status == "new" else f for f in found]
             refuted = [_disagreement(id, measured.record) for id in measured.disagreeing]
-            found += [standing.with_status(each, (), check.excuse) for each in refuted]
+            found += [with_status(each, (), check.excuse) for each in refuted]
             findings += [placed(each, deck, measured.record.kind) for each in found]
             findings += _unread(deck)
         left = [old for at, old in enumerate(baseline) if at not in pairs.values()]
         findings += map(self._left_out, left)
-        whole = self.whole or not left
-        findings += standing.stale(check.excuse, findings, checked, whole, self.records)
-        ordered, table = standing.worst_first(findings), (check.players, check.bots, check.games)
+        complete = self.complete or not left
+        findings += stale(check.excuse, findings, checked, complete, self.records)
+        ordered, table = worst_first(findings), (check.players, check.bots, check.games)
         return Check(ordered, tuple(checked), self.path, strict, *table, self.seed)
 
     def _findings(
@@ -91,17 +93,24 @@ class Inspection:
             new = new or measure(deck, settings, self.seed).record
             found = list(judge(settled(old, new, self.rate) if old else new, settings, self.rate))
             if old is None:
-                message = f"{new.name} is not in the baseline. If it belongs, run {_UPDATE}."
+                message = say(
+                    "{deck} is not in the baseline. If it belongs, run `balance check --update`.",
+                    deck=new.name,
+                )
                 found.append(GateFinding("deck_added", message))
             else:
                 found += self._drift(deck, settings, old, new)
                 if old.table == new.table:
-                    found += standing.fixed(old, new, found, checked.rules)
+                    found += fixed(old, new, found, checked.rules)
             known = old.known if old else ()
-            return new, [standing.with_status(each, known, settings.check.excuse) for each in found]
+            return new, [with_status(each, known, settings.check.excuse) for each in found]
 
         today = verdict(deck, self.settings, new)
-        return across_upgrades(old, (deck, self.settings), today, verdict) if old else today[1]
+        return (
+            across_upgrades(old, (deck, self.settings), today, verdict, self.reread)
+            if old
+            else today[1]
+        )
 
     def _drift(
         self, deck: Deck, settings: Settings, old: DeckRecord, new: DeckRecord
@@ -109,31 +118,38 @@ class Inspection:
         yield from text_warnings(old, new)
         for id, was in old.tasks.items():
             if was.method == "given" and len(was.odds) > 1 and id in new.tasks:
-                message = f"{new.label(id)}: its given odds stood for every table size"
-                why = "they now hold for the run's table size alone"
+                message = say(
+                    "{card}: its given odds stood for every table size", card=new.label(id)
+                )
+                why = say("they now hold for the run's table size alone")
                 yield as_warning(GateFinding("odds_drift", message, id), why)
         if old.table != new.table:
-            message = (
-                f"The baseline was made with {old.table}, so drift is measured with those, and "
-                f"the design rules with {new.table}. To change over, run {_UPDATE}."
+            message = say(
+                "The baseline was made with {old}, so drift is measured with those, and the"
+                " design rules with {new}. To change over, run `balance check --update`.",
+                old=old.table_text,
+                new=new.table_text,
             )
             yield GateFinding("baseline_differs", message, status="warning")
             new = measure(deck, at_table(settings, old.players, old.bots), self.seed).record
         if old.games and new.games and old.games.count < new.games.count:
-            message = (
-                f"The baseline has {old.games.count:,} games, not {new.games.count:,}, which "
-                f"limits how small a change can be told from luck. To play more, run {_UPDATE}."
+            message = say(
+                "The baseline has {old} games, not {new}, which limits how small a change "
+                "can be told from luck. To play more, run `balance check --update`.",
+                old=whole(old.games.count),
+                new=whole(new.games.count),
             )
             yield GateFinding("baseline_differs", message, status="warning")
         for change in changes(old, new, Limits(settings.check, self.rate), ideas_of(deck)):
             yield GateFinding(change.rule, change.message, change.card)
 
     def _left_out(self, old: DeckRecord) -> GateFinding:
-        message = f"The baseline also has {old.name}, which was not checked."
-        if not self.whole:
+        message = say("The baseline also has {deck}, which was not checked.", deck=old.name)
+        if not self.complete:
             return GateFinding("baseline_differs", message, status="warning", kind=old.kind)
-        gone = GateFinding("deck_removed", f"{message} Name it under [decks], or run {_UPDATE}.")
-        return standing.with_status(replace(gone, kind=old.kind), (), self.settings.check.excuse)
+        fix = say("Name it under [decks], or run `balance check --update`.")
+        gone = GateFinding("deck_removed", f"{message} {fix}")
+        return with_status(replace(gone, kind=old.kind), (), self.settings.check.excuse)
 
 
 def _from(baseline: Path, deck: Path) -> str:
@@ -147,10 +163,12 @@ def _unread(deck: Deck) -> Iterator[GateFinding]:
     for part in deck.files:
         row = None if part.sheet.is_list else part.header_row
         for field, heading in part.unread.items():
-            message = (
-                f'The column "{heading}" looks like {field} but is not read, so odds may be wrong. '
-                f'Read it with --column "{field}={heading}", or dismiss it with --column {field}= '
-                "(in balance.toml: under [columns])."
+            message = say(
+                'The column "{heading}" looks like {field} but is not read, so odds may be '
+                'wrong. Read it with --column "{field}={heading}", or dismiss it with '
+                "--column {field}= (in balance.toml: under [columns]).",
+                heading=heading,
+                field=field,
             )
             yield GateFinding(
                 "unread_column", message, None, part.path, row, "warning", kind="tasks"
@@ -158,73 +176,27 @@ def _unread(deck: Deck) -> Iterator[GateFinding]:
 
 
 def _disagreement(id: str, deck: DeckRecord) -> GateFinding:
-    message = (
-        f"{deck.label(id)}: its exact and sampled figures differ by more than luck allows. "
-        "That points to a fault in this program: please report it, and print neither."
+    message = say(
+        "{card}: its exact and sampled figures differ by more than luck allows. "
+        "That points to a fault in this program: please report it, and print "
+        "neither.",
+        card=deck.label(id),
     )
     return GateFinding("agreement", message, id)
 
 
-def check(
-    paths: Sequence[DeckPath] | None = None,
-    settings: Settings | None = None,
-    *,
-    baseline: DeckPath | None = None,
-    strict: bool = False,
-    players: int | None = None,
-    seed: int = DEFAULT_SEED,
-    sheet: str | None = None,
-) -> Check:
-    """Check the decks in `paths`, or else the settings'. None takes the `[check]` setting."""
-    settings = at_table(settings or Settings(), players)
-    path = _path(baseline, settings)
+def update_baseline(run: Inspection, project: Settings, strict: bool) -> Update:
+    """Unless the run is complete, the baseline's other decks stay."""
+    path, settings = run.path, run.settings
     try:
-        run = Inspection(_decks(paths, settings, sheet), settings, seed, not paths, path)
-        return run.against(file.read_baseline(path), strict)
-    except BalanceError as error:
-        # The fault may be in cells that the version which wrote the baseline did not read.
-        with suppress(BalanceError):
-            old = file.read_baseline(path)
-            unread = not all(each.revision for each in old)
-            first = first_decks(paths or (), settings, sheet) if unread else []
-            names = {deck.name for deck in first}  # a workbook must still give all its decks
-            if first and sum(each.name in names for each in old) <= len(first):
-                run = Inspection(_with_ids(first), settings, seed, not paths, path)
-                if (result := run.against(old, strict)).passed:
-                    found = GateFinding(
-                        "upgrade", f"{error}. The decks were checked as read before"
-                    )
-                    return replace(result, findings=(*result.findings, as_warning(found, READING)))
-        raise
-
-
-def update(
-    paths: Sequence[DeckPath] | None = None,
-    settings: Settings | None = None,
-    *,
-    baseline: DeckPath | None = None,
-    strict: bool = False,
-    players: int | None = None,
-    seed: int = DEFAULT_SEED,
-    sheet: str | None = None,
-    project: Settings | None = None,
-) -> Update:
-    """Make the decks as they stand the baseline. With `paths`, its other decks stay.
-
-    `project` is the settings file alone, if `settings` name other decks or expansions.
-    """
-    settings = at_table(settings or Settings(), players)
-    path, project = _path(baseline, settings), project or settings
-    run = Inspection(_decks(paths, settings, sheet), settings, seed, not paths, path)
-    try:
-        old = file.read_baseline(path) if path.exists() else ()
-    except file.DamagedError:
+        old = read_baseline(path) if path.exists() else ()
+    except DamagedError:
         old = ()
-    if old and path.resolve() == _path(None, project).resolve():
+    if old and path.resolve() == baseline_path(None, project).resolve():
         _refuse_strangers(run, old, project)
-    pairs = pair_up(old, run.records) if run.whole else _replaced(run, old, project)
-    new = [] if run.whole else [each for at, each in enumerate(old) if at not in pairs.values()]
-    accepted, fixed = [], []
+    pairs = pair_up(old, run.records) if run.complete else _replaced(run, old, project)
+    new = [] if run.complete else [each for at, each in enumerate(old) if at not in pairs.values()]
+    accepted, gone = [], []
     for at, (deck, record) in enumerate(zip(run.decks, run.records, strict=True)):
         was = old[pairs[at]] if at in pairs else None
         now, findings = _with_known(was, record, run)
@@ -232,38 +204,18 @@ def update(
         before = was.known if was else ()
         fresh = [each for each in findings if Known(each.rule, each.card) not in before]
         accepted += [placed(replace(each, status="known"), deck, now.kind) for each in fresh]
-        fixed += [
+        gone += [
             placed(_gone(each, now), deck, now.kind) for each in before if each not in now.known
         ]
-    if written := file.in_order(new) != old:
-        file.write_baseline(path, new)
-    diff = compare(old, run.records, run.decks, settings, run.whole, pairs) if old else Diff(())
+    if written := in_order(new) != old:
+        write_baseline(path, new)
+    diff = (
+        compare(old, run.records, run.decks, settings, run.complete, pairs, run.reread)
+        if old
+        else Diff(())
+    )
     result = run.against(new, strict)
-    return Update(result, diff, not old, written, tuple(accepted), tuple(fixed))
-
-
-def _decks(
-    paths: Sequence[DeckPath] | None, settings: Settings, sheet: str | None
-) -> tuple[Deck, ...]:
-    if not (paths or settings.decks.tasks or settings.decks.clues):
-        raise BalanceError(
-            f"no deck to check; name its file, or set tasks or clues under [decks] in "
-            f"{CONFIG_NAME} (--config names one in another folder; `balance init` writes one)"
-        )
-    return _with_ids(choose.decks(paths, settings, sheet))
-
-
-def _with_ids(named: Sequence[Deck]) -> tuple[Deck, ...]:
-    decks = tuple({(deck.path.resolve(), kind_of(deck)): deck for deck in named}.values())
-    for deck in (part for each in decks for part in each.files):
-        tables = {deck.header_row: deck.columns, **deck.lower_tables}
-        bare = [row for row, columns in tables.items() if "id" not in columns]
-        if isinstance(deck, TaskDeck) and bare:
-            raise BalanceError(
-                f"{deck.sheet.place(bare[0])}: no id column; add one with a lasting id "
-                "for each card, so that a renamed card is not taken for a new one"
-            )
-    return decks
+    return Update(result, diff, not old, written, tuple(accepted), tuple(gone))
 
 
 def _is_own(deck: Deck, project: Settings) -> bool:
@@ -282,9 +234,14 @@ def _refuse_strangers(run: Inspection, old: Sequence[DeckRecord], project: Setti
         if named and not _is_own(deck, project) and deck.name not in others:
             files = " + ".join(str(part.path) for part in deck.files)
             raise BalanceError(
-                f"{files}: {CONFIG_NAME} does not name this deck, so the project's baseline "
-                f"{run.path} is left alone; record it in another file with --baseline, or name it "
-                "under [decks]"
+                say(
+                    "{files}: {config} does not name this deck, so the project's baseline "
+                    "{path} is left alone; record it in another file with --baseline, or name "
+                    "it under [decks]",
+                    files=files,
+                    config=CONFIG_NAME,
+                    path=run.path,
+                )
             )
 
 
@@ -297,14 +254,16 @@ def _replaced(run: Inspection, old: Sequence[DeckRecord], project: Settings) -> 
         if was.file:  # renamed or moved, unless that file is still there
             return bool(was.ids & now.ids) and not (run.path.resolve().parent / was.file).exists()
         if was.name == now.name:
-            return any(card.id in was.ids for card in undone(was, deck, run.settings)[0].cards)
+            return any(
+                card.id in was.ids for card in undone(was, deck, run.settings, run.reread)[0].cards
+            )
         return not (deck.path.parent / was.name).exists() and unmoved(was, now, run.rate)
 
     return pair_up(old, run.records, lambda at, was: succeeds(run.decks[at], run.records[at], was))
 
 
-def _path(given: DeckPath | None, settings: Settings) -> Path:
-    return Path(given or settings.check.baseline or file.DEFAULT_PATH)
+def baseline_path(given: str | os.PathLike[str] | None, settings: Settings) -> Path:
+    return Path(given or settings.check.baseline or DEFAULT_PATH)
 
 
 def _with_known(
@@ -322,5 +281,15 @@ def _with_known(
 
 
 def _gone(known: Known, deck: DeckRecord) -> GateFinding:
-    message = f"{deck.label(known.card)} is no longer listed under {known.rule}."
+    message = say(
+        "{card} is no longer listed under {rule}.", card=deck.label(known.card), rule=known.rule
+    )
     return GateFinding(known.rule, message, known.card, status="warning")
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name not in ("check", "update", "diff"):
+        raise AttributeError(name)
+    return getattr(import_module("balance.commands.gate"), name)

@@ -5,33 +5,33 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
 from balance.decks.deck import Deck, TaskDeck
-from balance.decks.read import load as choose
-from balance.decks.read.load import DeckPath
 from balance.decks.settings import CheckSettings, Settings
-from balance.errors import BalanceError
 from balance.games.guessing.rules import GuessingRules, scoring_table
 from balance.gate.baseline import (
     PRINTED,
     ClueRecord,
     DeckRecord,
     TaskRecord,
-    is_baseline,
-    read_baseline,
 )
-from balance.gate.measure import alarm_rate, at_table, measure
-from balance.gate.results import Change, Diff, GateFinding, Kind, chips, few, label, moved, shown
-from balance.gate.upgrades import undone
-from balance.statistics import DEFAULT_SEED, Estimate
+from balance.gate.measure import alarm_rate
+from balance.gate.results import Change, Diff, GateFinding, Kind, chips, label, moved, shown
+from balance.gate.upgrades import Reread, undone
+from balance.statistics import Estimate
+from balance.text.language import N_, digits, say
+from balance.text.numbers import listed
 
 DUST = 3e-9  # twice the error of a figure that is no fraction, and its rounding
 CHIP, COPY = 0.05, 0.02  # where one chip or copy ranks among changes in chance
 _TASK_FIELDS = ("players", "dice", "rolls", "keep", "goal")
+CARD = RULE = 0.1  # where a card more or less, or a changed rule, ranks among changes in chance
+_ANY_CLEAR_CHANGE = CheckSettings(chance_drift=0, mean_drift=0)
+_POINTS = ("reader_points", "solver_points", "unsolved_points")
+Placed = TypeVar("Placed", Change, GateFinding)
 
 
 @dataclass(frozen=True)
@@ -49,23 +49,28 @@ class Limits:
         return gap > threshold and old.differs(new, self.rate)
 
 
-def task_changes(
+def _task_changes(
     id: str, old: TaskRecord, new: TaskRecord, tables: tuple[int, int], limits: Limits
 ) -> Iterator[Change]:
     if change := _odds_change(id, old, new, tables, limits):
         yield change
     if old.chips != new.chips:
-        before, after = ("none" if each.chips is None else each.chips for each in (old, new))
+        cause = _edit("chips", old.chips, new.chips)
         size = min(1.0, CHIP * max(1, abs((new.chips or 0) - (old.chips or 0))))
-        yield Change("chips_drift", id, f"chips {before} → {after}", "", size, old.chips, new.chips)
+        yield Change("chips_drift", id, cause, "", size, old.chips, new.chips)
     if old.copies != new.copies:
-        cause, size = f"copies {old.copies} → {new.copies}", COPY * abs(new.copies - old.copies)
+        cause, size = _edit("copies", old.copies, new.copies), COPY * abs(new.copies - old.copies)
         yield Change("copies_drift", id, cause, "", min(1.0, size), old.copies, new.copies)
 
 
-def task_cause(old: TaskRecord, new: TaskRecord) -> str:
+def _edit(column: str, old: object, new: object) -> str:
+    was, now = (say("none") if each in (None, "") else each for each in (old, new))
+    return f"{column} {was} → {now}"
+
+
+def _task_cause(old: TaskRecord, new: TaskRecord) -> str:
     return ", ".join(
-        f"{field} {getattr(old, field) or 'none'} → {getattr(new, field) or 'none'}"
+        _edit(field, getattr(old, field), getattr(new, field))
         for field in _TASK_FIELDS
         if getattr(old, field) != getattr(new, field)
     )
@@ -80,53 +85,57 @@ def _odds_change(
     pairs = [main] if old.players != "all" or (players, 0) in old.chances() else []
     before, after = old.chances(), new.chances()
     for size, seat in sorted(before.keys() & after.keys()):
-        where = f" at a table of {size}" if new.players == "all" else ""
-        pairs.append((f" for seat {seat}{where}", before[size, seat], after[size, seat]))
+        where = (
+            N_("for seat {seat} at a table of {size}")
+            if new.players == "all"
+            else N_("for seat {seat}")
+        )
+        pairs.append((say(where, seat=seat, size=size), before[size, seat], after[size, seat]))
     drifted = [pair for pair in pairs if limits.exceeded(pair[1], pair[2], dust)]
     comparable = tables[0] == players or new.players != "all"
     if not drifted and comparable and old.extra_roll is not None and new.extra_roll is not None:
-        extra = " with the extra roll", Estimate.of(old.extra_roll), Estimate.of(new.extra_roll)
+        extra = say("with the extra roll"), Estimate.of(old.extra_roll), Estimate.of(new.extra_roll)
         drifted = [extra] if limits.exceeded(extra[1], extra[2], DUST) else []
     unseen = old.exact and new.exact and old.exact != new.exact and not limits.check.odds_tolerance
     if not drifted and not unseen and old.players == new.players:
         return None
     largest = max(drifted, key=lambda pair: abs(pair[2].value - pair[1].value), default=main)
     where, was, now = main if main in drifted else largest
-    effect = moved(was, now) + where if drifted or unseen else ""
-    cause = task_cause(old, new) or ("odds" if new.goal else "given odds")
+    effect = f"{moved(was, now)} {where}".rstrip() if drifted or unseen else ""
+    cause = _task_cause(old, new) or (say("odds") if new.goal else say("given odds"))
     return Change("odds_drift", id, cause, effect, abs(now.value - was.value), was.value, now.value)
 
 
-def clue_change(id: str, old: ClueRecord, new: ClueRecord, limits: Limits) -> Change | None:
+def _clue_change(id: str, old: ClueRecord, new: ClueRecord, limits: Limits) -> Change | None:
     """The cause is blank if the card itself is as it was."""
-    before, after = old.figures(), new.figures()
-    drifted = [name for name in before if limits.exceeded(before[name], after[name], DUST)]
-    if not drifted:
-        return None
-    was, now = before[drifted[0]], after[drifted[0]]
-    size = abs(now.value - was.value) / (1 if was.spread is None else len(new.slots.split()) or 1)
-    effect = f"{drifted[0]} {moved(was, now)}"
-    return Change("clue_drift", id, clue_cause(old, new), effect, size, was.value, now.value)
+    for (name, was), (_, now) in zip(old.figures(), new.figures(), strict=True):
+        if limits.exceeded(was, now, DUST):
+            scale = 1 if was.spread is None else len(new.slots.split()) or 1
+            size, effect = abs(now.value - was.value) / scale, f"{name} {moved(was, now)}"
+            cause = _clue_cause(old, new)
+            return Change("clue_drift", id, cause, effect, size, was.value, now.value)
+    return None
 
 
-def clue_cause(old: ClueRecord, new: ClueRecord) -> str:
+def _clue_cause(old: ClueRecord, new: ClueRecord) -> str:
     before, after = Counter(old.slots.split()), Counter(new.slots.split())
-    gone, come = (few(list(each.elements())) for each in (before - after, after - before))
+    gone, come = (
+        listed([*map(digits, each.elements())]) for each in (before - after, after - before)
+    )
     causes = []
     if gone and come:
-        causes.append(f"strength {gone} → {come}")
-    elif gone or come:
-        causes.append(f"slot {'removed' if gone else 'added'} ({gone or come})")
+        causes.append(say("strength {old} → {new}", old=gone, new=come))
+    elif gone:
+        causes.append(say("slot removed ({slots})", slots=gone))
+    elif come:
+        causes.append(say("slot added ({slots})", slots=come))
     elif old.slots != new.slots:
-        causes.append("slots in another order")
+        causes.append(say("slots in another order"))
     if old.familiarity != new.familiarity:
-        causes.append(f"familiarity {old.familiarity:g} → {new.familiarity:g}")
+        causes.append(
+            _edit("familiarity", *(digits(f"{each.familiarity:g}") for each in (old, new)))
+        )
     return ", ".join(causes)
-
-
-CARD = RULE = 0.1  # where a card more or less, or a changed rule, ranks among changes in chance
-_ANY_CLEAR_CHANGE = CheckSettings(chance_drift=0, mean_drift=0)
-_POINTS = ("reader_points", "solver_points", "unsolved_points")
 
 
 def pair_up(
@@ -157,17 +166,17 @@ def changes(
     `ideas` are the ids of the new deck's rows that only lack a task.
     """
     rules = list(_rule_changes(old, new))
-    because = few([change.cause for change in rules]) or "the same card"
+    because = listed([change.cause for change in rules]) or say("the same card")
     names = {id: deck.name_of(id) for deck in (old, new) for id in deck.ids}
     cards = [
         replace(each, cause=each.cause or because, name=names[each.card or ""])
         for each in _card_changes(old, new, limits, ideas)
     ]
-    found = largest_first([*rules, *cards])
-    return largest_first([*found, *_game_changes(old, new, found, limits)])
+    found = _largest_first([*rules, *cards])
+    return _largest_first([*found, *_game_changes(old, new, found, limits)])
 
 
-def largest_first(found: Sequence[Change]) -> list[Change]:
+def _largest_first(found: Sequence[Change]) -> list[Change]:
     return sorted(found, key=lambda change: (-change.size, change.card or "", change.rule))
 
 
@@ -175,30 +184,35 @@ def text_warnings(old: DeckRecord, new: DeckRecord) -> Iterator[GateFinding]:
     """What changed on a card while the figure that should follow from it did not."""
     for id in sorted(old.ids & new.ids):
         for rule, what in _left_behind(id, old, new):
-            message = f"{new.label(id)}: {what}. Do they still agree?"
+            message = say("{card}: {what}. Do they still agree?", card=new.label(id), what=what)
             yield GateFinding(rule, message, id, status="warning")
 
 
 def _left_behind(id: str, old: DeckRecord, new: DeckRecord) -> Iterator[tuple[str, str]]:
     if new.clues:
         before, after = old.clues[id], new.clues[id]
-        if before.text != after.text and not clue_cause(before, after):
-            yield "text_changed", "a clue's text changed and no strength did"
+        if before.text != after.text and not _clue_cause(before, after):
+            yield "text_changed", say("a clue's text changed and no strength did")
         return
     was, now = old.tasks[id], new.tasks[id]
-    if task_cause(was, now) or not (now.goal or was.exact == now.exact):
+    if _task_cause(was, now) or not (now.goal or was.exact == now.exact):
         return
-    if was.text != now.text:
-        yield "text_changed", f"its text changed and its {'goal' if now.goal else 'odds'} did not"
+    if was.text != now.text and now.goal:
+        yield "text_changed", say("its text changed and its goal did not")
+    elif was.text != now.text:
+        yield "text_changed", say("its text changed and its odds did not")
     edits = [
-        f"{field} {first or 'none'} → {second or 'none'}"
+        _edit(field, first, second)
         for field, first, second in zip(PRINTED, was.printed or (), now.printed or (), strict=False)
         if first != second
     ]
     if now.players == "all" and not now.goal and old.players != new.players:
-        edits.append(f"players at the table {old.players} → {new.players}")
+        edits.append(say("players at the table {old} → {new}", old=old.players, new=new.players))
     if edits:
-        yield "stale_odds", f"{', '.join(edits)}, and its given odds did not change"
+        yield (
+            "stale_odds",
+            say("{edits}, and its given odds did not change", edits=", ".join(edits)),
+        )
 
 
 def settled(old: DeckRecord, new: DeckRecord, rate: float) -> DeckRecord:
@@ -214,7 +228,7 @@ def settled(old: DeckRecord, new: DeckRecord, rate: float) -> DeckRecord:
     tasks, tables = dict(new.tasks), (old.players, new.players)
     for id, now in new.tasks.items():
         if (was := old.tasks.get(id)) and was.trials and now.trials:
-            rules = {change.rule for change in task_changes(id, was, now, tables, limits)}
+            rules = {change.rule for change in _task_changes(id, was, now, tables, limits)}
             if "odds_drift" not in rules:
                 tasks[id] = msgspec.structs.replace(now, odds=was.odds, trials=was.trials)
     return msgspec.structs.replace(new, games=games, tasks=tasks)
@@ -254,29 +268,36 @@ def _card_changes(
     old: DeckRecord, new: DeckRecord, limits: Limits, ideas: Collection[str]
 ) -> Iterator[Change]:
     for id in old.ids - new.ids:
-        cause, effect = "card removed", _summary(old, id)
+        cause, effect = say("card removed"), _summary(old, id)
         if id in ideas and id in old.tasks:
-            lost = "goal" if old.tasks[id].goal else "odds"
-            cause, effect = f"lost its {lost}, so it is now only an idea", f"it had {effect}"
+            cause = (
+                say("lost its goal, so it is now only an idea")
+                if old.tasks[id].goal
+                else say("lost its odds, so it is now only an idea")
+            )
+            effect = say("it had {figures}", figures=effect)
         yield Change("card_removed", id, cause, effect, CARD)
     for id in new.ids - old.ids:
-        yield Change("card_added", id, "card added", _summary(new, id), CARD)
+        yield Change("card_added", id, say("card added"), _summary(new, id), CARD)
     for id in old.tasks.keys() & new.tasks.keys():
-        yield from task_changes(
+        yield from _task_changes(
             id, old.tasks[id], new.tasks[id], (old.players, new.players), limits
         )
     for id in old.clues.keys() & new.clues.keys():
         if old.players == new.players:
-            if change := clue_change(id, old.clues[id], new.clues[id], limits):
+            if change := _clue_change(id, old.clues[id], new.clues[id], limits):
                 yield change
-        elif cause := clue_cause(old.clues[id], new.clues[id]):
+        elif cause := _clue_cause(old.clues[id], new.clues[id]):
             yield Change("clue_drift", id, cause, "", CARD)
 
 
 def _summary(deck: DeckRecord, id: str) -> str:
     if card := deck.tasks.get(id):
-        return f"odds {shown(card.chance(deck.players))}, {chips(card.chips)}"
-    return f"slots used {shown(deck.clues[id].figures()['slots used'])}"
+        return say(
+            "odds {odds}, {chips}", odds=shown(card.chance(deck.players)), chips=chips(card.chips)
+        )
+    name, used = deck.clues[id].figures()[0]
+    return f"{name} {shown(used)}"
 
 
 def _game_changes(
@@ -285,50 +306,18 @@ def _game_changes(
     if not old.games or not new.games or old.table != new.table:
         return
     named = (label(each.card, each.name) if each.card else each.cause for each in causes)
-    edits = few(list(dict.fromkeys(named)))
-    cause = f"whole games with {new.table}" + (f", after changes to {edits}" if edits else "")
-    after = new.games.figures()
-    for name, was in old.games.figures().items():
-        if limits.exceeded(was, now := after[name]):
+    edits = listed(list(dict.fromkeys(named)))
+    text = (
+        N_("whole games with {table}, after changes to {edits}")
+        if edits
+        else N_("whole games with {table}")
+    )
+    cause = say(text, table=new.table_text, edits=edits)
+    for (name, was), (_, now) in zip(old.games.figures(), new.games.figures(), strict=True):
+        if limits.exceeded(was, now):
             size = abs(now.value - was.value) / max(1.0, was.value, now.value)
             effect = f"{name} {moved(was, now)}"
             yield Change("game_drift", None, cause, effect, size, was.value, now.value)
-
-
-Placed = TypeVar("Placed", Change, GateFinding)
-
-
-def diff(
-    old: DeckPath,
-    new: DeckPath,
-    settings: Settings | None = None,
-    *,
-    players: int | None = None,
-    seed: int = DEFAULT_SEED,
-    sheet: str | None = None,
-) -> Diff:
-    """Compare two files, each a deck or a baseline. A deck is played at a baseline's table."""
-    settings = at_table(settings or Settings(), players)
-    paths = Path(old), Path(new)
-    saved = [read_baseline(path) if is_baseline(path) else () for path in paths]
-    records, notes = [list(each) for each in saved], []
-    decks: Sequence[Deck] = ()
-    for side, path in enumerate(paths):
-        decks = () if saved[side] else choose.decks([path], settings, sheet)
-        for deck in decks:
-            like = next((each for each in saved[1 - side] if each.kind == kind_of(deck)), None)
-            there = at_table(settings, players or like.players, like.bots) if like else settings
-            measured = measure(deck, there, seed)
-            records[side].append(measured.record)
-            if measured.unplayed:
-                notes.append(f"No whole games were played with {path}: {measured.unplayed}.")
-    if not (pairs := pair_up(records[0], records[1])):
-        raise BalanceError(
-            f"{old} holds {records[0][0].kind} and {new} holds {records[1][0].kind}; "
-            "name two decks of one kind"
-        )
-    found = compare(records[0], records[1], decks, settings, all(saved), pairs)
-    return replace(found, notes=(*notes, *found.notes))
 
 
 def compare(
@@ -336,10 +325,11 @@ def compare(
     new: Sequence[DeckRecord],
     decks: Sequence[Deck],
     settings: Settings,
-    whole: bool,
+    complete: bool,
     pairs: Mapping[int, int],
+    reread: Reread,
 ) -> Diff:
-    """`decks` are those behind `new`, if any. Unless `whole`, a deck without a match is a note."""
+    """`decks` are those behind `new`, if any. Unless `complete`, a lost deck is a note."""
     limits = Limits(settings.check, alarm_rate(sum(each.tests for each in new)))
     found, warnings, notes = [], [], []
     for at, partner in sorted(pairs.items()):
@@ -347,22 +337,31 @@ def compare(
         moved = changes(was, now, limits, ideas_of(deck))
         found += [placed(each, deck, now.kind) for each in moved]
         if moved and was.revision < now.revision and deck:
-            whys = undone(was, deck, settings)[2]
-            notes += [f"Changes to {now.name} may come from an upgrade: {why}." for why in whys]
+            whys = undone(was, deck, settings, reread)[2]
+            notes += [
+                say("Changes to {deck} may come from an upgrade: {why}.", deck=now.name, why=why)
+                for why in whys
+            ]
         warnings += [placed(each, deck, now.kind) for each in text_warnings(was, now)]
         if was.table != now.table:
             notes.append(
-                f"{now.name} was played with {was.table} before and {now.table} after, so "
-                "figures that depend on the table are not compared."
+                say(
+                    "{deck} was played with {old} before and {new} after, so figures that "
+                    "depend on the table are not compared.",
+                    deck=now.name,
+                    old=was.table_text,
+                    new=now.table_text,
+                )
             )
     lone = [("removed", each) for at, each in enumerate(old) if at not in pairs.values()]
     lone += [("added", each) for at, each in enumerate(new) if at not in pairs]
     for fate, each in lone:
-        if whole or fate == "added":
-            found.append(Change(f"deck_{fate}", None, f"deck {fate}", each.name, 1, kind=each.kind))
+        if complete or fate == "added":
+            cause = say("deck added") if fate == "added" else say("deck removed")
+            found.append(Change(f"deck_{fate}", None, cause, each.name, 1, kind=each.kind))
         else:
-            notes.append(f"{each.name} is on one side only, and is not compared.")
-    return Diff(tuple(largest_first(found)), tuple(warnings), tuple(notes))
+            notes.append(say("{deck} is on one side only, and is not compared.", deck=each.name))
+    return Diff(tuple(_largest_first(found)), tuple(warnings), tuple(notes))
 
 
 def kind_of(deck: Deck) -> Kind:
@@ -384,3 +383,11 @@ def placed(found: Placed, deck: Deck | None, kind: Kind) -> Placed:
     places += [(part, each.row) for part in deck.files for each in part.skipped if each.idea == id]
     home, row = places[0] if places else (deck, None)
     return replace(found, deck=home.path, row=None if home.sheet.is_list else row, kind=kind)
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name not in ("check", "update", "diff"):
+        raise AttributeError(name)
+    return getattr(import_module("balance.commands.gate"), name)

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 import numpy as np
@@ -15,42 +15,59 @@ from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
 from balance.defaults import TABLE_SIZES, check_table_size
 from balance.errors import BalanceError, TooBigError
+from balance.games.game import Totals
 from balance.games.guessing.card import ClueCard
 from balance.games.guessing.lint import lint_cards
+from balance.games.guessing.race.game import Race
 from balance.games.guessing.race.setup import RaceSetup
 from balance.games.guessing.rules import STRENGTH_WORDS, GuessingRules
 from balance.games.guessing.scoring import CardScore, disagree, score_cards, simulate_rounds
 from balance.games.guessing.verdicts import CardVerdict, judge_cards
 from balance.games.zocken.card import SolvedCard, sample_card, solve_card
+from balance.games.zocken.game import Zocken
 from balance.games.zocken.play.setup import Setup
 from balance.gate.baseline import PRINTED, ClueRecord, DeckRecord, GamesRecord, Setting, TaskRecord
 from balance.gate.upgrades import REVISION
 from balance.odds.solve import fraction_text
 from balance.odds.task import Players
 from balance.statistics import FALSE_ALARM_RATE, Z95, stream
+from balance.text.language import say
 
 # Half of a run's false alarms go to the cross-checks, and half to limits and drift.
 HALF_RATE = FALSE_ALARM_RATE / 2
-USUAL_TESTS = 5_000  # assumed even in a small run, so a verdict does not hang on the other decks
+_USUAL_TESTS = 5_000  # assumed even in a small run, so a verdict does not hang on the other decks
+_MOST_CLUE_TRIALS = 2_000  # a round of clues costs as much as many throws
+_LONGEST_FRACTION = 25
+_PLAYERS: dict[Players, Literal["1", "2", "all"]] = {1: "1", 2: "2", "all": "all"}
+_SIGNS = {"question": "?", "action": "!"}
+# Not rules of play: limits of verdicts and of the simulation, and what the cards' records hold.
+_NOT_RULES = {
+    *("easy_below", "hard_above", "unsolved_above", "swingy_lead", "swingy_shift"),
+    *("round_limit", "default_strength", *STRENGTH_WORDS),
+}
+
+
+@dataclass(frozen=True)
+class Measured:
+    record: DeckRecord
+    unplayed: str = ""  # why there are no whole games
+    disagreeing: tuple[str, ...] = ()  # cards whose exact figures sampling refutes
 
 
 def alarm_rate(tests: int) -> float:
-    return HALF_RATE / max(USUAL_TESTS, tests)
+    return HALF_RATE / max(_USUAL_TESTS, tests)
 
 
-MOST_CLUE_TRIALS = 2_000  # a round of clues costs as much as many throws
-
-
-def refuted_tasks(
+def _refuted_tasks(
     solved: Iterable[SolvedCard], trials: int, seed: int, rate: float
 ) -> Iterator[str]:
     return (each.card.id for each in solved if sample_card(each, trials, seed, rate).alarm)
 
 
-def refuted_clues(
+def _refuted_clues(
     scores: Iterable[CardScore], settings: Settings, seed: int, rate: float
 ) -> Iterator[str]:
-    players, trials = settings.check.players, min(settings.check.trials, MOST_CLUE_TRIALS)
+    players, trials = settings.check.players, min(settings.check.trials, _MOST_CLUE_TRIALS)
     for score in scores:
         if trials and score.method == "exact":
             dice = stream(seed, "clues", score.card.id)
@@ -59,12 +76,7 @@ def refuted_clues(
                 yield score.card.id
 
 
-LONGEST_FRACTION = 25
-_PLAYERS: dict[Players, Literal["1", "2", "all"]] = {1: "1", 2: "2", "all": "all"}
-_SIGNS = {"question": "?", "action": "!"}
-
-
-def task_record(solved: SolvedCard) -> TaskRecord:
+def _task_record(solved: SolvedCard) -> TaskRecord:
     card, task = solved.card, solved.card.task
     tables = _tables(solved)
     trials = tuple(each.sample.trials if each.sample else 0 for each in tables)
@@ -79,7 +91,7 @@ def task_record(solved: SolvedCard) -> TaskRecord:
         copies=card.copies,
         odds=tuple(tuple(map(_tidy, each.odds.seats)) for each in tables),
         extra_roll=None if extra is None or not task else _tidy(extra),
-        exact=_digest([exact]) if exact and len(exact) > LONGEST_FRACTION else exact,
+        exact=_digest([exact]) if exact and len(exact) > _LONGEST_FRACTION else exact,
         method=max(methods, key=["exact", "given", "numeric", "sampled"].index),
         trials=trials if any(trials) else (),
         players=_PLAYERS[card.players],
@@ -102,7 +114,7 @@ def _tables(solved: SolvedCard) -> list[SolvedCard]:
     return tables
 
 
-def canonical(card: ClueCard, rules: GuessingRules) -> ClueCard:
+def _canonical(card: ClueCard, rules: GuessingRules) -> ClueCard:
     """The same card however its rows are ordered, unless their order is the order of play."""
     slots = list(card.printed)
     if rules.order != "printed":
@@ -110,7 +122,7 @@ def canonical(card: ClueCard, rules: GuessingRules) -> ClueCard:
     return replace(card, slots=tuple(replace(s, number=n) for n, s in enumerate(slots, 1)))
 
 
-def clue_record(judged: CardVerdict, rules: GuessingRules, answer_in_clue: bool) -> ClueRecord:
+def _clue_record(judged: CardVerdict, rules: GuessingRules, answer_in_clue: bool) -> ClueRecord:
     score, card = judged.score, judged.score.card
     trials, spreads = score.rests_on, []
     if trials and (sample := score.sample):
@@ -145,25 +157,12 @@ def _digest(texts: Iterable[str]) -> str:
     return "#" + hashlib.sha256(plain.encode(errors="replace")).hexdigest()[:8] if plain else ""
 
 
-# Not rules of play: limits of verdicts and of the simulation, and what the cards' records hold.
-_NOT_RULES = {
-    *("easy_below", "hard_above", "unsolved_above", "swingy_lead", "swingy_shift"),
-    *("round_limit", "default_strength", *STRENGTH_WORDS),
-}
-_NO_GAMES = "check.games is 0"
-
-
-@dataclass(frozen=True)
-class Measured:
-    record: DeckRecord
-    unplayed: str = ""  # why there are no whole games
-    disagreeing: tuple[str, ...] = ()  # cards whose exact figures sampling refutes
-
-
 def measure(deck: Deck, settings: Settings, seed: int, cross_check: float = 0) -> Measured:
     """`cross_check` is each card's false-alarm rate when rolled against its exact figures."""
     if not deck.cards:
-        raise BalanceError(f"{deck.path}: the deck has no cards; add some below the header")
+        raise BalanceError(
+            say("{path}: the deck has no cards; add some below the header", path=deck.path)
+        )
     if isinstance(deck, TaskDeck):
         return _tasks(deck, settings, seed, cross_check)
     return _clues(deck, settings, seed, cross_check)
@@ -181,17 +180,14 @@ def at_table(settings: Settings, players: int | None, bots: str | None = None) -
 def _tasks(deck: TaskDeck, settings: Settings, seed: int, rate: float) -> Measured:
     check = settings.check
     solved = tuple(sorted(deck.solve(check.players), key=lambda each: each.card.id))
-    games, unplayed = None, _NO_GAMES
+    games, unplayed = None, say("check.games is 0")
     if check.games:
         try:
             setup = Setup(solved, check.players, settings.zocken, (check.bots,) * check.players)
         except BalanceError as error:
             unplayed = str(error)
         else:
-            from balance.games.zocken.play.batches import play
-
-            batches = play(setup, check.games, seed)
-            games = _games((each.win.sum(axis=0), each.rounds) for each in batches)
+            games = _games(Zocken(setup).totals(check.games, seed))
     hands = tuple(map(settings.zocken.hand_size, TABLE_SIZES))
     record = DeckRecord(
         name=deck.name,
@@ -200,25 +196,20 @@ def _tasks(deck: TaskDeck, settings: Settings, seed: int, rate: float) -> Measur
         bots=check.bots,
         rules=_rules(settings.zocken) | {"hand_sizes": hands},
         games=games,
-        tasks={each.card.id: task_record(each) for each in solved},
+        tasks={each.card.id: _task_record(each) for each in solved},
     )
-    wrong = refuted_tasks(solved, check.trials, seed, rate) if rate else ()
+    wrong = _refuted_tasks(solved, check.trials, seed, rate) if rate else ()
     return Measured(record, "" if games else unplayed, tuple(wrong))
 
 
 def _clues(deck: ClueDeck, settings: Settings, seed: int, rate: float) -> Measured:
     check, rules = settings.check, settings.guessing
-    cards = tuple(canonical(card, rules) for card in sorted(deck.cards, key=lambda card: card.id))
+    cards = tuple(_canonical(card, rules) for card in sorted(deck.cards, key=lambda card: card.id))
     scores = score_cards(cards, check.players, rules, trials=0)
     judged = judge_cards(scores, rules, rate=alarm_rate(0))
     games = None
     if check.games:
-        from balance.games.guessing.race.play import play
-
-        games = _games(
-            (np.bincount(each.winners + 1, minlength=check.players + 1)[1:], each.rounds)
-            for each in play(RaceSetup(cards, check.players, rules), check.games, seed)
-        )
+        games = _games(Race(RaceSetup(cards, check.players, rules)).totals(check.games, seed))
     told = {each.card.id for each in lint_cards(deck.cards) if each.rule == "answer_in_clue"}
     skills = [*rules.skill]
     while skills and skills[-1] == 1:  # seats left out have skill 1
@@ -231,12 +222,12 @@ def _clues(deck: ClueDeck, settings: Settings, seed: int, rate: float) -> Measur
         | {"skill": tuple(skills), "sun_fields": tuple(sorted(set(rules.sun_fields)))},
         games=games,
         clues={
-            card.id: clue_record(each, rules, card.id in told)
+            card.id: _clue_record(each, rules, card.id in told)
             for card, each in zip(cards, judged, strict=True)
         },
     )
-    wrong = refuted_clues(scores, settings, seed, rate) if rate else ()
-    return Measured(record, "" if games else _NO_GAMES, tuple(wrong))
+    wrong = _refuted_clues(scores, settings, seed, rate) if rate else ()
+    return Measured(record, "" if games else say("check.games is 0"), tuple(wrong))
 
 
 def _rules(rules: msgspec.Struct) -> dict[str, Setting]:
@@ -245,8 +236,7 @@ def _rules(rules: msgspec.Struct) -> dict[str, Setting]:
     }
 
 
-def _games(batches: Iterable[tuple[Any, Any]]) -> GamesRecord:
-    """Each batch is the wins of each seat, and the rounds of each game."""
+def _games(batches: Iterable[Totals]) -> GamesRecord:
     count, wins, total, squares = 0, np.zeros(1), 0.0, 0.0
     for won, rounds in batches:
         count, wins = count + len(rounds), wins + won

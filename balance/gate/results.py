@@ -1,33 +1,22 @@
 """What `check` and `diff` find. Messages are plain text, for any format to escape."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from balance.decks.columns import PLAIN, Reading
-from balance.decks.settings import RULES
 from balance.statistics import Estimate
-
-__all__ = [
-    "RULES",
-    "Change",
-    "Check",
-    "CheckedDeck",
-    "Diff",
-    "GateFinding",
-    "Kind",
-    "Status",
-    "Update",
-]
+from balance.text.language import say
+from balance.text.numbers import counted, decimal, decimal_span, percent, span
 
 Kind = Literal["tasks", "clues"]
 Status = Literal["new", "known", "excused", "warning"]
+_MOST_PLACES = 12
 
 
 @dataclass(frozen=True)
 class GateFinding:
-    """`rule` is a key of RULES. `message` names the card, so it can stand alone."""
+    """`rule` is a key of `settings.RULES`. `message` names the card, so it can stand alone."""
 
     rule: str
     message: str
@@ -122,36 +111,20 @@ class Update:
     fixed: tuple[GateFinding, ...] = ()  # known before, and now gone
 
 
-MOST_PLACES = 12
-
-
 def shown(figure: Estimate, more_places: int = 0) -> str:
-    text = _number(figure, figure.value, more_places)
-    if not figure.trials:
+    text = _number(figure, more_places)
+    if figure.exact:
         return text
-    low, high = (_number(figure, end, more_places) for end in (figure.low, figure.high))
-    return f"{text} (sampled, {low.removesuffix('%')}-{high})"
+    ends = (span if figure.spread is None else decimal_span)(figure.low, figure.high)
+    return say("{figure} (sampled, {span})", figure=text, span=ends)
 
 
 def moved(old: Estimate, new: Estimate) -> str:
-    for more in range(MOST_PLACES):
-        if _number(old, old.value, more) != _number(new, new.value, more):
+    """With as many places as it takes to tell the two apart."""
+    for more in range(_MOST_PLACES):
+        if _number(old, more) != _number(new, more):
             return f"{shown(old, more)} → {shown(new, more)}"
-    return f"{shown(old)} → {shown(new)}, by less than can be shown"
-
-
-def percent(chance: float, more_places: int = 0) -> str:
-    if chance in (0, 1):
-        return f"{chance:.0%}"
-    for places in range(1 + more_places, MOST_PLACES):
-        if 0 < round(chance * 100, places) < 100:
-            return f"{chance:.{places}%}"
-    return "nearly 0%" if chance < 0.5 else "nearly 100%"
-
-
-def few(words: Sequence[str], most: int = 3) -> str:
-    more = f" and {len(words) - most} more" if len(words) > most else ""
-    return ", ".join(words[:most]) + more
+    return say("{old} → {new}, by less than can be shown", old=shown(old), new=shown(new))
 
 
 def label(id: str, name: str) -> str:
@@ -160,10 +133,10 @@ def label(id: str, name: str) -> str:
 
 
 def chips(count: int | None) -> str:
-    return "no reward set" if count is None else f"{count} chip{'' if count == 1 else 's'}"
+    return say("no reward set") if count is None else counted(count, "chip", "chips")
 
 
-def _number(figure: Estimate, value: float, more_places: int) -> str:
+def _number(figure: Estimate, more_places: int) -> str:
     if figure.spread is None:
-        return percent(value, more_places)
-    return f"{value:.{2 + more_places}f}"
+        return percent(figure.value, 1 + more_places)
+    return decimal(figure.value, 2 + more_places)

@@ -9,11 +9,25 @@ from balance.decks.deck import Deck
 from balance.decks.settings import CheckSettings, Excuse, Settings
 from balance.errors import did_you_mean
 from balance.games.guessing.verdicts import slots_used_limits
+from balance.games.verdicts import judge_seats
 from balance.games.zocken.ranking import Entry, rank_cards
 from balance.games.zocken.verdicts import GROUP_OF
 from balance.gate.baseline import ClueRecord, DeckRecord, Known, TaskRecord
 from balance.gate.measure import Measured
-from balance.gate.results import CheckedDeck, GateFinding, chips, few, percent, shown
+from balance.gate.results import CheckedDeck, GateFinding, chips, shown
+from balance.text.language import N_, digits, say, spoken
+from balance.text.numbers import decimal, listed, percent
+
+_ORDER = ("new", "known", "excused", "warning")
+_OWN = {
+    "tasks": (
+        *("reward_order", "impossible", "certain", "odds_range"),
+        *("odds_drift", "chips_drift", "copies_drift"),
+    ),
+    "clues": ("too_easy", "too_hard", "swingy", "answer_in_clue", "clue_drift"),
+}
+_SHARED = ("agreement", "deck_added", "card_added", "card_removed", "rules_drift")
+_GAMES = ("seat_advantage", "game_length", "unfinished", "game_drift")
 
 
 def judge(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[GateFinding]:
@@ -25,7 +39,9 @@ def judge(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[GateFin
     for id, clue in deck.clues.items():
         yield from _pace(id, deck.label(id), clue, settings, rate)
         if clue.answer_in_clue:
-            message = f"{deck.label(id)} has its answer in a clue. `balance clues` says which."
+            message = say(
+                "{card} has its answer in a clue. `balance clues` says which.", card=deck.label(id)
+            )
             yield GateFinding("answer_in_clue", message, id)
     yield from _games(deck, settings.check, rate)
 
@@ -44,18 +60,30 @@ def _rewards(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[Gate
         if card.copies
     ]
     for price in rank_cards(entries, settings.rewards):
-        if price.flagged:
-            over = price.verdict == "overpaid"
-            rivals = price.harder_paying_less if over else price.easier_paying_more
-            against = "harder cards pay less" if over else "easier cards pay more"
-            why = f", while {against} ({few([*map(deck.label, rivals)])})" if rivals else ""
-            card = deck.tasks[price.id]
-            yield GateFinding(
-                "reward_order",
-                f"{deck.label(price.id)} is {price.verdict}: {chips(card.chips)} at odds of "
-                f"{_odds_text(card, deck.players)}{why}. Make it {price.suggested}.",
-                price.id,
+        if not price.flagged:
+            continue
+        if price.verdict == "overpaid":
+            rivals, text = (
+                price.harder_paying_less,
+                N_("{card} is overpaid: {chips} at odds of {odds}{why}. Make it {suggested}."),
             )
+            why = N_(", while harder cards pay less ({cards})")
+        else:
+            rivals, text = (
+                price.easier_paying_more,
+                N_("{card} is underpaid: {chips} at odds of {odds}{why}. Make it {suggested}."),
+            )
+            why = N_(", while easier cards pay more ({cards})")
+        card = deck.tasks[price.id]
+        message = say(
+            text,
+            card=deck.label(price.id),
+            chips=chips(card.chips),
+            odds=_odds_text(card, deck.players),
+            why=say(why, cards=listed([*map(deck.label, rivals)])) if rivals else "",
+            suggested=price.suggested,
+        )
+        yield GateFinding("reward_order", message, price.id)
 
 
 def _fraction(card: TaskRecord, chance: float) -> Fraction:
@@ -69,75 +97,114 @@ def _fraction(card: TaskRecord, chance: float) -> Fraction:
 
 
 def _odds_text(card: TaskRecord, players: int) -> str:
-    return shown(card.chance(players)) + (" (given)" if card.method == "given" else "")
+    odds = shown(card.chance(players))
+    return say("{odds} (given)", odds=odds) if card.method == "given" else odds
 
 
 def _odds(
     id: str, name: str, card: TaskRecord, players: int, check: CheckSettings, rate: float
 ) -> Iterator[GateFinding]:
     chance = card.chance(players)
-    has = f"{name} has odds of {_odds_text(card, players)}"
-    if not chance.trials and chance.value == 0:
-        yield GateFinding("impossible", f"{name} can never be won. Check its goal and dice.", id)
+    if chance.exact and chance.value == 0:
+        rule, limit, text = (
+            "impossible",
+            0.0,
+            N_("{card} can never be won. Check its goal and dice."),
+        )
     elif card.certain(players):
-        yield GateFinding("certain", f"{name} can never be lost. Check its goal and dice.", id)
-    elif chance.below(check.min_odds, rate):
-        yield GateFinding(
-            "odds_range", f"{has}, below check.min_odds ({percent(check.min_odds)}).", id
-        )
-    elif chance.above(check.max_odds, rate):
-        yield GateFinding(
-            "odds_range", f"{has}, above check.max_odds ({percent(check.max_odds)}).", id
-        )
+        rule, limit, text = "certain", 1.0, N_("{card} can never be lost. Check its goal and dice.")
+    elif chance.below(limit := check.min_odds, rate):
+        rule, text = "odds_range", N_("{card} has odds of {odds}, below check.min_odds ({limit}).")
+    elif chance.above(limit := check.max_odds, rate):
+        rule, text = "odds_range", N_("{card} has odds of {odds}, above check.max_odds ({limit}).")
+    else:
+        return
+    yield GateFinding(
+        rule, say(text, card=name, odds=_odds_text(card, players), limit=percent(limit)), id
+    )
 
 
 def _pace(
     id: str, name: str, card: ClueRecord, settings: Settings, rate: float
 ) -> Iterator[GateFinding]:
     rules, figures, slots = settings.guessing, card.figures(), len(card.slots.split())
-    used, unsolved = figures["slots used"], figures["unsolved"]
+    (_, used), *_, (_, unsolved) = figures
     least, most = slots_used_limits(slots, rules)
-    uses = f"a round uses {shown(used)} of its {slots} slots"
-    if card.swingy:
-        message = f"{name} is swingy: one clue gives it away. `balance clues` says which."
-        yield GateFinding("swingy", message, id)
-    elif unsolved.above(rules.unsolved_above, rate):
-        limit = f"guessing.unsolved_above is {percent(rules.unsolved_above)}"
-        yield GateFinding(
-            "too_hard", f"{name} is too hard: {shown(unsolved)} go unsolved; {limit}.", id
+    verdict = (
+        "swingy"
+        if card.swingy
+        else "too_hard"
+        if unsolved.above(rules.unsolved_above, rate) or used.above(most, rate)
+        else "too_easy"
+        if used.below(least, rate)
+        else "ok"
+    )
+    if verdict == "ok":
+        return
+    if verdict == "swingy":
+        message = say(
+            "{card} is swingy: one clue gives it away. `balance clues` says which.", card=name
         )
-    elif used.above(most, rate):
-        yield GateFinding("too_hard", f"{name} is too hard: {uses}; the most is {most:.2f}.", id)
-    elif used.below(least, rate):
-        yield GateFinding("too_easy", f"{name} is too easy: {uses}; the least is {least:.2f}.", id)
+    elif verdict == "too_easy":
+        message = say(
+            "{card} is too easy: a round uses {used} of its {slots} slots; the least is {least}.",
+            card=name,
+            used=shown(used),
+            slots=slots,
+            least=decimal(least),
+        )
+    elif unsolved.above(rules.unsolved_above, rate):
+        message = say(
+            "{card} is too hard: {share} go unsolved; guessing.unsolved_above is {limit}.",
+            card=name,
+            share=shown(unsolved),
+            limit=percent(rules.unsolved_above),
+        )
+    else:
+        message = say(
+            "{card} is too hard: a round uses {used} of its {slots} slots; the most is {most}.",
+            card=name,
+            used=shown(used),
+            slots=slots,
+            most=decimal(most),
+        )
+    yield GateFinding(verdict, message, id)
 
 
 def _games(deck: DeckRecord, check: CheckSettings, rate: float) -> Iterator[GateFinding]:
     if not deck.games:
         return
-    figures, table = deck.games.figures(), f"With {deck.table}"
-    seat = deck.games.seats.index(max(deck.games.seats))
-    wins, rounds = figures[f"wins of seat {seat}"], figures["rounds"]
-    if wins.above(most := 1 / deck.players + check.seat_advantage, rate):
-        yield GateFinding(
-            "seat_advantage",
-            f"{table}, seat {seat} wins {shown(wins)}; "
-            f"check.seat_advantage allows {percent(most)}.",
+    rounds, unfinished, *wins = (figure for _, figure in deck.games.figures())
+    table, seats = deck.table_text, judge_seats(wins, check.seat_advantage, rate)
+    if seats.favoured:
+        message = say(
+            "With {table}, seat {seat} wins {share}; check.seat_advantage allows {most}.",
+            table=table,
+            seat=seats.best,
+            share=shown(wins[seats.best]),
+            most=percent(seats.most),
         )
+        yield GateFinding("seat_advantage", message)
     name = "rounds" if deck.tasks else "race_rounds"
-    for end, breaks in (("min", rounds.below), ("max", rounds.above)):
-        if breaks(limit := getattr(check, f"{end}_{name}"), rate):
-            lasts = f"a game lasts {shown(rounds)} rounds"
-            yield GateFinding("game_length", f"{table}, {lasts}; check.{end}_{name} is {limit:g}.")
-    if figures["unfinished"].above(check.max_unfinished, rate):
-        yield GateFinding(
-            "unfinished",
-            f"{table}, {shown(figures['unfinished'])} of games reach the round limit; "
-            f"check.max_unfinished is {percent(check.max_unfinished)}.",
+    for key, breaks in ((f"min_{name}", rounds.below), (f"max_{name}", rounds.above)):
+        if breaks(limit := getattr(check, key), rate):
+            message = say(
+                "With {table}, a game lasts {rounds} rounds; check.{key} is {limit}.",
+                table=table,
+                rounds=shown(rounds),
+                key=key,
+                limit=digits(f"{limit:g}"),
+            )
+            yield GateFinding("game_length", message)
+    if unfinished.above(check.max_unfinished, rate):
+        message = say(
+            "With {table}, {share} of games reach the round limit; check.max_unfinished"
+            " is {limit}.",
+            table=table,
+            share=shown(unfinished),
+            limit=percent(check.max_unfinished),
         )
-
-
-_ORDER = ("new", "known", "excused", "warning")
+        yield GateFinding("unfinished", message)
 
 
 def with_status(
@@ -163,9 +230,11 @@ def fixed(
     for each in old.known:
         if each.rule in checked and each not in found:
             name = (new if each.card in new.ids else old).label(each.card)
-            message = (
-                f"{name} no longer breaks {each.rule}. "
-                "Run `balance check --update`, so that it cannot come back unnoticed."
+            message = say(
+                "{card} no longer breaks {rule}. Run `balance check --update`, so that it "
+                "cannot come back unnoticed.",
+                card=name,
+                rule=each.rule,
             )
             yield GateFinding("fixed", message, each.card, status="warning")
 
@@ -174,38 +243,34 @@ def stale(
     excuses: Sequence[Excuse],
     findings: Sequence[GateFinding],
     decks: Sequence[CheckedDeck],
-    whole: bool,
+    complete: bool,
     records: Sequence[DeckRecord],
 ) -> Iterator[GateFinding]:
-    """Unless the `whole` project was checked, an excuse may be for a deck that was left out."""
+    """Unless the check was `complete`, an excuse may be for a deck that was left out."""
     used = {finding.key for finding in findings if finding.status == "excused"}
     for excuse in excuses:
         covered = [deck for deck in decks if excuse.rule in (*deck.rules, *dict(deck.skipped))]
         homes = [deck for deck in covered if excuse.id is None or excuse.id in deck.cards]
         skipped = any(excuse.rule in dict(deck.skipped) for deck in homes)
-        if (excuse.rule, excuse.id) in used or skipped or not (whole or (homes and excuse.id)):
+        if (excuse.rule, excuse.id) in used or skipped or not (complete or (homes and excuse.id)):
             continue
         if excuse.id is None or homes:
             home = records[decks.index(homes[0])] if homes else records[0]
-            message = f"{home.label(excuse.id)} does not break {excuse.rule}. Delete its excuse."
+            message = say(
+                "{card} does not break {rule}. Delete its excuse.",
+                card=home.label(excuse.id),
+                rule=excuse.rule,
+            )
         else:
             near = did_you_mean(excuse.id, [id for deck in covered for id in deck.cards])
-            message = (
-                f'An excuse from {excuse.rule} names "{excuse.id}", but no card under that rule '
-                f"has this id; {near or 'delete the excuse.'}"
+            message = say(
+                'An excuse from {rule} names "{id}", but no card under that rule has this '
+                "id; {fix}",
+                rule=excuse.rule,
+                id=excuse.id,
+                fix=near or say("delete the excuse."),
             )
         yield GateFinding("stale_excuse", message, excuse.id, status="warning")
-
-
-_OWN = {
-    "tasks": (
-        *("reward_order", "impossible", "certain", "odds_range"),
-        *("odds_drift", "chips_drift", "copies_drift"),
-    ),
-    "clues": ("too_easy", "too_hard", "swingy", "answer_in_clue", "clue_drift"),
-}
-_SHARED = ("agreement", "deck_added", "card_added", "card_removed", "rules_drift")
-_GAMES = ("seat_advantage", "game_length", "unfinished", "game_drift")
 
 
 def coverage(
@@ -216,25 +281,27 @@ def coverage(
     rules = (*_OWN[record.kind], *_SHARED, *_GAMES)
     if old is None:
         drift = [rule for rule in rules if rule.endswith("_drift") or rule.startswith("card_")]
-        skipped |= dict.fromkeys(drift, "the baseline does not have this deck")
+        skipped |= dict.fromkeys(drift, say("the baseline does not have this deck"))
     elif not old.games:
-        skipped["game_drift"] = "the baseline has no whole games of this deck"
+        skipped["game_drift"] = say("the baseline has no whole games of this deck")
     if measured.unplayed:
         skipped |= dict.fromkeys(_GAMES, measured.unplayed)
     if not check.trials:
-        skipped["agreement"] = "check.trials is 0"
+        skipped["agreement"] = say("check.trials is 0")
     if record.tasks and all(card.chips is None for card in record.tasks.values()):
-        skipped["reward_order"] = "no card has chips"
+        skipped["reward_order"] = say("no card has chips")
     return CheckedDeck(
         path=deck.path,
         kind=record.kind,
         cards=tuple(sorted(record.ids)),
         rules=tuple(rule for rule in rules if rule not in skipped),
         skipped=tuple(skipped.items()),
-        warnings=deck.warnings,
+        warnings=tuple(map(spoken, deck.warnings)),
         reading=deck.sheet.reading,
         expansions=tuple(part.path for part in deck.parts[1:]),
         skipped_rows=tuple(
-            (part.path, each.row, str(each.reason)) for part in deck.files for each in part.skipped
+            (part.path, each.row, spoken(each.reason))
+            for part in deck.files
+            for each in part.skipped
         ),
     )

@@ -1,28 +1,32 @@
 """What each revision changed for a project that stayed as it was. None of it may fail a check.
 
 A change to what a sheet or a setting means, or to a rule, adds an entry to UPGRADES with the next
-revision, and a project frozen with the release before it to tests/regression/frozen.
+revision, and a project frozen with the release before it to tests/gate/frozen.
 """
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from balance.decks.deck import ClueDeck, Deck, TaskDeck
-from balance.decks.read.load import DeckPath, as_first_read, first_read
+from balance.decks.deck import Deck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
 from balance.gate.baseline import DeckRecord
 from balance.gate.results import GateFinding
+from balance.text.language import N_, say
 
 Input = tuple[Deck, Settings]
 Verdict = tuple[DeckRecord, list[GateFinding]]
-READING = "this version reads rows, headings or letters of the sheet that the earlier one misread"
+# Loads a deck's file as the first release read it; None if that refused it.
+Reread = Callable[[Deck, Settings], Deck | None]
+READING = N_(
+    "this version reads rows, headings or letters of the sheet that the earlier one misread"
+)
 
 
 @dataclass(frozen=True)
 class Upgrade:
-    """A change to the input has an `undo`, and a change to a rule has `explains`."""
+    """A change to the input has an `undo` or `rereads`, and a change to a rule has `explains`."""
 
     revision: int
     why: str
@@ -30,30 +34,14 @@ class Upgrade:
     undo: Callable[[Deck, Settings], Input] = lambda deck, settings: (deck, settings)
     # Whether the baseline's deck would have had this finding too, given that deck and today's.
     explains: Callable[[GateFinding, DeckRecord, DeckRecord], bool] = lambda found, old, new: False
+    rereads: bool = False
 
 
-def first_decks(paths: Sequence[DeckPath], settings: Settings, sheet: str | None) -> list[Deck]:
-    """What the first release would check, for files that this one refuses."""
-    if _is_newer(settings):
-        return []
-    named = {TaskDeck: settings.decks.task_files, ClueDeck: settings.decks.clue_files}
-    wanted: list[tuple[DeckPath, type]] = [(path, object) for path in paths]
-    found = [
-        [deck for deck in first_read(path, sheet, settings) if isinstance(deck, kind)]
-        for path, kind in wanted or [(path, kind) for kind in named for path in named[kind]]
-    ]
-    return [deck for decks in found for deck in decks] if all(found) else []
-
-
-def _is_newer(settings: Settings) -> bool:
+def is_newer(settings: Settings) -> bool:
     """Whether the settings choose cards in a way that the first release had not: an edit."""
     decks = settings.decks
     listed = isinstance(decks.tasks, tuple) or isinstance(decks.clues, tuple)
     return listed or bool(decks.expansions) or any(settings.columns.values())
-
-
-def _first_reading(deck: Deck, settings: Settings) -> Input:
-    return (deck if _is_newer(settings) else as_first_read(deck, settings) or deck), settings
 
 
 def _answer_was_in_clue(found: GateFinding, old: DeckRecord, new: DeckRecord) -> bool:
@@ -69,35 +57,43 @@ def _was_certain(found: GateFinding, old: DeckRecord, _: DeckRecord) -> bool:
 
 
 UPGRADES = (
-    Upgrade(1, READING, undo=_first_reading),
-    Upgrade(1, "the rule answer_in_clue is new", explains=_answer_was_in_clue),
-    Upgrade(1, "the rule certain now holds for numeric odds too", explains=_was_certain),
+    Upgrade(1, READING, rereads=True),
+    Upgrade(1, N_("the rule answer_in_clue is new"), explains=_answer_was_in_clue),
+    Upgrade(1, N_("the rule certain now holds for numeric odds too"), explains=_was_certain),
 )
 REVISION = max(each.revision for each in UPGRADES)
 
 
-def undone(old: DeckRecord, deck: Deck, settings: Settings) -> tuple[Deck, Settings, list[str]]:
+def undone(
+    old: DeckRecord, deck: Deck, settings: Settings, reread: Reread
+) -> tuple[Deck, Settings, list[str]]:
     """The input as the version that wrote `old` took it, and why that differs, if it does."""
     whys = []
     for upgrade in reversed(_since(old)):
         earlier, then = upgrade.undo(deck, settings)
+        if upgrade.rereads and not is_newer(then):
+            earlier = reread(earlier, then) or earlier
         if (earlier.cards, then) != (deck.cards, settings):
             deck, settings = earlier, then
-            whys.append(upgrade.why)
+            whys.append(say(upgrade.why))
     return deck, settings, whys
 
 
 def across_upgrades(
-    old: DeckRecord, today: Input, verdict: Verdict, judge: Callable[[Deck, Settings], Verdict]
+    old: DeckRecord,
+    today: Input,
+    verdict: Verdict,
+    judge: Callable[[Deck, Settings], Verdict],
+    reread: Reread,
 ) -> list[GateFinding]:
     """Today's findings, of which only those fail that the baseline's version would have made."""
     new, found = verdict
-    deck, settings, whys = undone(old, *today)
+    deck, settings, whys = undone(old, *today, reread)
     with suppress(BalanceError):
         verdict = judge(deck, settings) if whys else verdict
     then, earlier = verdict
     explained = {
-        each.key: upgrade.why
+        each.key: say(upgrade.why)
         for upgrade in _since(old)
         for each in earlier
         if upgrade.explains(each, old, then)
@@ -114,9 +110,11 @@ def across_upgrades(
 
 
 def as_warning(found: GateFinding, why: str) -> GateFinding:
-    message = (
-        f"{found.message.rstrip('.')}. This comes from an upgrade of balance, so it does not "
-        f"fail: {why}. Review it, then run `balance check --update`."
+    message = say(
+        "{finding}. This comes from an upgrade of balance, so it does not fail: "
+        "{why}. Review it, then run `balance check --update`.",
+        finding=found.message.rstrip("."),
+        why=why,
     )
     return replace(found, rule="upgrade", message=message, status="warning")
 

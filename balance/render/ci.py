@@ -17,16 +17,24 @@ from balance.gate.results import CheckedDeck, GateFinding
 from balance.render.terminal import as_text, printable
 from balance.render.text import as_csv, as_json, as_markdown
 from balance.text.charset import limited_to
-from balance.views import gate as answer
-from balance.views.gate import CheckOutcome, Place
+from balance.text.language import say
+from balance.views.gate import (
+    CheckOutcome,
+    Place,
+    defused,
+    document,
+    findings_table,
+    spaced,
+    summary_blocks,
+    terminal_blocks,
+)
 from balance.views.page import Finding, Findings
 
 MOST_SHOWN = 10  # errors a step; GitHub leaves the rest in the log
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
-_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029]")
-# A runner obeys "::" at the start of a line, and the older "##[" anywhere in one.
-_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
+# XML 1.0 cannot hold these at all, not even as character references.
+_FORBIDDEN = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 def as_annotations(outcome: CheckOutcome) -> str:
@@ -42,47 +50,33 @@ def as_annotations(outcome: CheckOutcome) -> str:
     if outcome.update:
         plain += [change.message for change in outcome.update.diff.changes]
     if len(outcome.failures) > MOST_SHOWN:
-        plain.append(f"GitHub marks only the first {MOST_SHOWN} errors; this log has them all.")
-    return "".join(lines + [defused(" ".join(_spaced(text).split())) + "\n" for text in plain])
+        plain.append(
+            say(
+                "GitHub marks only the first {most} errors; this log has them all.", most=MOST_SHOWN
+            )
+        )
+    return "".join(lines + [defused(" ".join(spaced(text).split())) + "\n" for text in plain])
 
 
 def command(level: str, message: str, title: str = "", place: Place | None = None) -> str:
     place = place or Place()
     if place.row and not place.line:
-        message += f" (row {place.row})"
+        message = say("{message} (row {row})", message=message, row=place.row)
     named = {"file": place.file, "line": place.line, "endLine": place.end_line, "title": title}
     properties = ",".join(
-        f"{name}={_spaced(str(value)).translate(_PROPERTY)}"
+        f"{name}={spaced(str(value)).translate(_PROPERTY)}"
         for name, value in named.items()
         if value
     )
     head = f"{level} {properties}" if properties else level
-    return f"::{head}::{_spaced(message).translate(_DATA)}\n".replace("##[", "## [")
-
-
-def defused(text: str) -> str:
-    """Text for a CI log, with a space in whatever would read as a command."""
-    return _COMMAND.sub(r"\g<0> ", _spaced(text))
-
-
-def defused_for_wrapping(text: str) -> str:
-    """As `defused`, for text that is yet to be laid out, so that any word may start a line."""
-    return re.sub(":(?=:)", ": ", defused(text))
-
-
-def _spaced(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
-
-
-# JUnit XML: a suite for each deck, and a case for each finding and each rule without one.
-#
-# It keeps to Jenkins' junit-10.xsd, in which a case has no file or line, and the root no skipped.
-
-# XML 1.0 cannot hold these at all, not even as character references.
-_FORBIDDEN = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+    return f"::{head}::{spaced(message).translate(_DATA)}\n".replace("##[", "## [")
 
 
 def as_junit(outcome: CheckOutcome) -> str:
+    """A suite for each deck, and a case for each finding and each rule without one.
+
+    It keeps to Jenkins' junit-10.xsd, in which a case has no file or line, and the root no skipped.
+    """
     root = Element("testsuites", name="balance check")
     left = list(outcome.check.findings)
     for deck in outcome.check.decks:
@@ -128,7 +122,11 @@ def _suite(
             # Some viewers show only the attribute, and some only the text.
             failure.text = _located(outcome, found)
         else:
-            why = f"Excused ({found.reason})" if found.status == "excused" else "Known"
+            why = (
+                say("Excused ({reason})", reason=found.reason)
+                if found.status == "excused"
+                else say("Known")
+            )
             SubElement(element, "skipped", message=f"{why}: {_located(outcome, found)}")
     if deck:
         skipped, broken = dict(deck.skipped), {found.rule for found in faults}
@@ -139,7 +137,9 @@ def _suite(
                 case(rule)
     warnings = [_located(outcome, found) for found in findings if found.status == "warning"]
     if warnings := [*warnings, *(deck.warnings if deck else ())]:
-        SubElement(suite, "system-out").text = "\n".join(f"Warning: {text}" for text in warnings)
+        SubElement(suite, "system-out").text = "\n".join(
+            say("Warning: {text}", text=text) for text in warnings
+        )
     _count(suite)
     return suite
 
@@ -169,7 +169,7 @@ def errors_for_a_log(format: str, annotate: Callable[[str], None], encoding: str
         yield
     except BalanceError as error:
         if format == "github":
-            annotate(command("error", str(error), "balance check could not run"))
+            annotate(command("error", str(error), say("balance check could not run")))
         with limited_to(encoding):  # a stand-in, too, might spell a command
             raise BalanceError(defused(printable(str(error)))) from None
 
@@ -177,18 +177,19 @@ def errors_for_a_log(format: str, annotate: Callable[[str], None], encoding: str
 def render(outcome: CheckOutcome, format: str, width: int = 80) -> str:
     match format:
         case "json":
-            return as_json(answer.document(outcome))
+            return as_json(document(outcome))
         case "junit":
             return as_junit(outcome)
         case "github":
             return as_annotations(outcome)
         case "csv":
-            return defused(as_csv(answer.findings_table(outcome, outcome.check.findings)))
+            return defused(as_csv(findings_table(outcome, outcome.check.findings)))
         case "md":
-            body = as_markdown(answer.summary_blocks(outcome))
+            body = as_markdown(summary_blocks(outcome))
             return defused(f"## {outcome.verdict.removesuffix('.')}\n\n{body}")
-        case _:
-            return defused(as_text(answer.terminal_blocks(outcome), width))
+        case "table":
+            return defused(as_text(terminal_blocks(outcome), width))
+    raise ValueError(f"no format {format}")
 
 
 def protect_outputs(

@@ -2,23 +2,32 @@
 
 import io
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from textwrap import shorten
 
 from balance.decks.columns import PLAIN, Reading
 from balance.decks.read.delimited import SEP_LINE, decode, records
-from balance.decks.read.files import read_bytes, read_sheets
-from balance.decks.read.header import count_headings
+from balance.decks.read.files import load_sheets, read_bytes
 from balance.decks.sheet import Sheet
 from balance.gate.results import Change, Check, CheckedDeck, Diff, GateFinding, Status, Update
-from balance.text.numbers import counted
+from balance.text.language import N_, say
+from balance.text.numbers import counted, whole
 from balance.views.answer import Answer
 from balance.views.page import Block, Finding, Points, Prose
 from balance.views.table import CODE, DECIMAL, TEXT, WHOLE, Column, Table, tabulate
+
+MOST_KNOWN = 10  # on a terminal, where they would push the news out of sight
+# GitHub drops a job summary over 1 MiB, so a summary's tables and cells are cut.
+MOST_ROWS = 50
+LONGEST_CELL = 400
+_CHANGES = N_("Changes, largest first")
+_UNPRINTABLE = re.compile(r"[\x00-\x09\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029]")
+# A runner obeys "::" at the start of a line, and the older "##[" anywhere in one.
+_COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,9 @@ class Place:
     end_line: int | None = None
 
     def __str__(self) -> str:
-        return f"{self.file}, row {self.row}" if self.row else self.file or ""
+        return (
+            say("{file}, row {row}", file=self.file, row=self.row) if self.row else self.file or ""
+        )
 
 
 class Places:
@@ -50,7 +61,7 @@ class Places:
 def _file_lines(path: Path, reading: Reading) -> dict[int, tuple[int, int]]:
     if read_bytes(path).startswith(b"PK\x03\x04"):  # a workbook, which is slow to read again
         return {}
-    return row_lines(read_sheets(path, None, partial(count_headings, reading=reading), reading)[0])
+    return row_lines(load_sheets(path, None, reading)[0])
 
 
 def repository_path(path: Path) -> str:
@@ -118,7 +129,12 @@ class CheckOutcome:
             for rule, why in deck.skipped:
                 rules.setdefault((deck.path.name, why.rstrip(".")), []).append(rule)
         return tuple(
-            f"Not checked in {name} ({', '.join(names)}): {why}."
+            say(
+                "Not checked in {deck} ({rules}): {why}.",
+                deck=name,
+                rules=", ".join(names),
+                why=why,
+            )
             for (name, why), names in rules.items()
         )
 
@@ -128,37 +144,53 @@ class CheckOutcome:
 
     @property
     def verdict(self) -> str:
-        counts = {
-            "finding": len(self.failures),
-            "known finding": len(self.known),
-            "excused finding": len(self.excused),
-            "warning": len(self.warnings),
-        }
-        parts = [counted(count, noun, noun + "s") for noun, count in counts.items() if count]
+        counts = (
+            (self.failures, counted(len(self.failures), "finding", "findings")),
+            (self.known, counted(len(self.known), "known finding", "known findings")),
+            (self.excused, counted(len(self.excused), "excused finding", "excused findings")),
+            (self.warnings, counted(len(self.warnings), "warning", "warnings")),
+        )
+        failures, others = counts[0][1], ", ".join(text for some, text in counts[1:] if some)
         if self.check.passed:
-            return f"Balance check passed{', with ' if parts else ''}{', '.join(parts)}."
-        others = f" (besides {', '.join(parts[1:])})" if parts[1:] else ""
-        return f"Balance check failed: {parts[0]}{others}."
+            text = (
+                N_("Balance check passed, with {others}.")
+                if others
+                else N_("Balance check passed.")
+            )
+        elif others:
+            text = N_("Balance check failed: {failures} (besides {others}).")
+        else:
+            text = N_("Balance check failed: {failures}.")
+        return say(text, failures=failures, others=others)
 
     @property
     def advice(self) -> tuple[str, ...]:
-        baseline = repository_path(self.check.baseline)
-        if self.update:
-            if not self.update.written:
-                return (f"The baseline {baseline} was up to date.",)
-            return (f"{'Wrote' if self.update.created else 'Updated'} the baseline {baseline}.",)
-        if any(found.status == "new" for found in self.failures):
-            return (f"If that is intended, run balance check --update and commit {baseline}.",)
-        if self.failures:
-            return ("With --strict, known findings fail too: fix them, or excuse them.",)
-        return ()
+        if self.update and not self.update.written:
+            text = N_("The baseline {path} was up to date.")
+        elif self.update and self.update.created:
+            text = N_("Wrote the baseline {path}.")
+        elif self.update:
+            text = N_("Updated the baseline {path}.")
+        elif any(found.status == "new" for found in self.failures):
+            text = N_("If that is intended, run balance check --update and commit {path}.")
+        elif self.failures:
+            text = N_("With --strict, known findings fail too: fix them, or excuse them.")
+        else:
+            return ()
+        return (say(text, path=repository_path(self.check.baseline)),)
 
     @property
     def basis(self) -> str:
-        check = self.check
-        decks = ", ".join(map(_described, check.decks))
-        games = f"{check.games:,} games, {check.bots} bots" if check.games else "no whole games"
-        return f"Checked {decks}: {check.players} players, {games}, seed {check.seed}."
+        check, games = self.check, say("no whole games")
+        if check.games:
+            games = say("{games} games, {bots} bots", games=whole(check.games), bots=check.bots)
+        return say(
+            "Checked {decks}: {players} players, {games}, seed {seed}.",
+            decks=", ".join(map(_described, check.decks)),
+            players=check.players,
+            games=games,
+            seed=check.seed,
+        )
 
     def place(self, found: GateFinding) -> Place:
         return self.places.of(found.deck, found.row)
@@ -169,29 +201,25 @@ class CheckOutcome:
 
 
 def _described(deck: CheckedDeck) -> str:
-    rows = (
-        f", {counted(len(deck.skipped_rows), 'row', 'rows')} skipped" if deck.skipped_rows else ""
-    )
-    files = " + ".join(path.name for path in deck.files)
-    return f"{files} ({counted(len(deck.cards), 'card', 'cards')}{rows})"
-
-
-_COLUMNS: tuple[Column[Change], ...] = (
-    Column("card", "Card", TEXT, attrgetter("card")),
-    Column("rule", None, TEXT, attrgetter("rule")),
-    Column("cause", "Cause", TEXT, attrgetter("cause")),
-    Column("effect", "Effect", TEXT, attrgetter("effect")),
-    Column("before", None, DECIMAL, attrgetter("before")),
-    Column("after", None, DECIMAL, attrgetter("after")),
-    Column("kind", None, TEXT, attrgetter("kind")),
-    Column("row", None, WHOLE, attrgetter("row")),
-    Column("message", None, TEXT, attrgetter("message")),
-)
-TITLE = "Changes, largest first"
+    size = counted(len(deck.cards), "card", "cards")
+    if rows := len(deck.skipped_rows):
+        size = say("{cards}, {rows} skipped", cards=size, rows=counted(rows, "row", "rows"))
+    return f"{' + '.join(path.name for path in deck.files)} ({size})"
 
 
 def changes_table(changes: Sequence[Change]) -> Table:
-    return tabulate("changes", TITLE, _COLUMNS, changes)
+    columns: tuple[Column[Change], ...] = (
+        Column("card", say("Card"), TEXT, attrgetter("card")),
+        Column("rule", None, TEXT, attrgetter("rule")),
+        Column("cause", say("Cause"), TEXT, attrgetter("cause")),
+        Column("effect", say("Effect"), TEXT, attrgetter("effect")),
+        Column("before", None, DECIMAL, attrgetter("before")),
+        Column("after", None, DECIMAL, attrgetter("after")),
+        Column("kind", None, TEXT, attrgetter("kind")),
+        Column("row", None, WHOLE, attrgetter("row")),
+        Column("message", None, TEXT, attrgetter("message")),
+    )
+    return tabulate("changes", say(_CHANGES), columns, changes)
 
 
 def diff_answer(diff: Diff, as_list: bool = False) -> Answer:
@@ -202,27 +230,19 @@ def diff_answer(diff: Diff, as_list: bool = False) -> Answer:
         "notes": list(diff.notes),
     }
     # Only JSON can keep a card's text as it is and still hide it from a CI runner.
-    from balance.render.ci import defused_for_wrapping
-
-    safe = defused_for_wrapping
+    safe = _defused_for_wrapping
     table = changes_table(diff.changes)
     rows = (tuple(safe(c) if isinstance(c, str) else c for c in row) for row in table.rows)
     table = replace(table, rows=tuple(rows))
-    listing = Points(TITLE, tuple(safe(each.message) for each in diff.changes))
+    listing = Points(say(_CHANGES), tuple(safe(each.message) for each in diff.changes))
     shown: Block = listing if as_list else table
     return Answer(
         notices=tuple(map(safe, diff.notes)),
         table=table,
         document=document,
-        blocks=(shown if diff.changes else Prose("No change in the balance."),),
+        blocks=(shown if diff.changes else Prose(say("No change in the balance.")),),
         warnings=tuple(Finding("warning", safe(w.message), card=w.card) for w in diff.warnings),
     )
-
-
-MOST_KNOWN = 10  # on a terminal, where they would push the news out of sight
-# GitHub drops a job summary over 1 MiB, so a summary's tables and cells are cut.
-MOST_ROWS = 50
-LONGEST_CELL = 400
 
 
 def findings_table(outcome: CheckOutcome, findings: Sequence[GateFinding]) -> Table:
@@ -238,7 +258,7 @@ def findings_table(outcome: CheckOutcome, findings: Sequence[GateFinding]) -> Ta
         Column("row", None, WHOLE, lambda found: found.row),
         Column("line", None, WHOLE, lambda found: outcome.place(found).line),
     ]
-    return tabulate("findings", "Findings", columns, findings)
+    return tabulate("findings", say("Findings"), columns, findings)
 
 
 def document(outcome: CheckOutcome) -> dict[str, object]:
@@ -285,11 +305,13 @@ def document(outcome: CheckOutcome) -> dict[str, object]:
 def terminal_blocks(outcome: CheckOutcome) -> Iterator[Block]:
     """The verdict comes last, where a terminal or a log leaves the reader."""
     if outcome.update and (changes := outcome.update.diff.changes):
-        yield Points(TITLE, tuple(change.message for change in changes))
+        yield Points(say(_CHANGES), tuple(change.message for change in changes))
     for title, findings in reversed(_groups(outcome)):
         items = [f"{_said(found)} [{_tag(outcome, found)}]" for found in findings]
-        if title == "Known" and len(items) > MOST_KNOWN:
-            items[MOST_KNOWN:] = [f"and {len(items) - MOST_KNOWN} more, listed in the baseline"]
+        if title == say("Known") and len(items) > MOST_KNOWN:
+            items[MOST_KNOWN:] = [
+                say("and {count} more, listed in the baseline", count=len(items) - MOST_KNOWN)
+            ]
         yield Points(title, tuple(items))
     yield from map(Prose, _notes(outcome))
     yield from map(Prose, [outcome.verdict, *outcome.advice])
@@ -298,15 +320,15 @@ def terminal_blocks(outcome: CheckOutcome) -> Iterator[Block]:
 def summary_blocks(outcome: CheckOutcome) -> Iterator[Block]:
     yield from map(Prose, outcome.advice)
     columns: list[Column[GateFinding]] = [
-        Column(None, "Rule", CODE, lambda found: found.rule),
-        Column(None, "Finding", TEXT, lambda found: _cut(_said(found))),
-        Column(None, "Where", TEXT, lambda found: str(outcome.place(found))),
+        Column(None, say("Rule"), CODE, lambda found: found.rule),
+        Column(None, say("Finding"), TEXT, lambda found: _cut(_said(found))),
+        Column(None, say("Where"), TEXT, lambda found: str(outcome.place(found))),
     ]
     for title, findings in _groups(outcome):
         yield tabulate("findings", title, columns, findings[:MOST_ROWS], _rest(findings))
     if outcome.update and (changes := outcome.update.diff.changes):
         items = (f"{change.rule}: {_cut(change.message)}" for change in changes[:MOST_ROWS])
-        yield Points(TITLE, (*items, *_rest(changes)))
+        yield Points(say(_CHANGES), (*items, *_rest(changes)))
     yield from (Prose(_cut(note)) for note in _notes(outcome))
 
 
@@ -315,12 +337,14 @@ def _groups(outcome: CheckOutcome) -> list[tuple[str, Sequence[GateFinding]]]:
     accepted, fixed = (update.accepted, update.fixed) if update else ((), ())
     fresh = {(found.rule, found.card, found.kind, found.deck) for found in accepted}
     groups = {
-        "Failing": outcome.failures,
-        "Warnings": outcome.warnings,
-        "Now recorded as known": accepted,
-        "Fixed": fixed,
-        "Excused": outcome.excused,
-        "Known": tuple(f for f in outcome.known if (f.rule, f.card, f.kind, f.deck) not in fresh),
+        say("Failing"): outcome.failures,
+        say("Warnings"): outcome.warnings,
+        say("Now recorded as known"): accepted,
+        say("Fixed"): fixed,
+        say("Excused"): outcome.excused,
+        say("Known"): tuple(
+            f for f in outcome.known if (f.rule, f.card, f.kind, f.deck) not in fresh
+        ),
     }
     return [(title, findings) for title, findings in groups.items() if findings]
 
@@ -330,7 +354,11 @@ def _notes(outcome: CheckOutcome) -> list[str]:
 
 
 def _said(found: GateFinding) -> str:
-    return f"{found.message} (excused: {found.reason})" if found.reason else found.message
+    return (
+        say("{message} (excused: {reason})", message=found.message, reason=found.reason)
+        if found.reason
+        else found.message
+    )
 
 
 def _tag(outcome: CheckOutcome, found: GateFinding) -> str:
@@ -343,4 +371,22 @@ def _cut(text: str) -> str:
 
 def _rest(items: Sequence[object]) -> list[str]:
     more = len(items) - MOST_ROWS
-    return [f"And {more:,} more; --format json lists them all."] if more > 0 else []
+    return (
+        [say("And {count} more; --format json lists them all.", count=whole(more))]
+        if more > 0
+        else []
+    )
+
+
+def defused(text: str) -> str:
+    """Text for a CI log, with a space in whatever would read as a command."""
+    return _COMMAND.sub(r"\g<0> ", spaced(text))
+
+
+def _defused_for_wrapping(text: str) -> str:
+    """As `defused`, for text that is yet to be laid out, so that any word may start a line."""
+    return re.sub(":(?=:)", ": ", defused(text))
+
+
+def spaced(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)

@@ -1,7 +1,7 @@
 import pytest
 
+from balance.commands import gate
 from balance.decks.settings import load_settings
-from balance.gate import check as gate
 
 TASKS = """id,name,text,players,chips,dice,rolls,keep,goal,copies
 six,Six,Roll a six,1,4,1,1,no,has(6),8

@@ -1,7 +1,7 @@
 import pytest
 
+from balance.commands.gate import diff
 from balance.errors import BalanceError
-from balance.gate.drift import diff
 
 
 def test_decks_and_baselines_give_the_same_changes_largest_first(project, tmp_path):

@@ -3,13 +3,12 @@ from pathlib import Path
 
 import pytest
 
+from balance.commands.gate import check, diff
 from balance.decks.deck import TaskDeck
 from balance.decks.settings import load_settings
 from balance.errors import BalanceError
 from balance.games.zocken.card import Basis
 from balance.gate.baseline import read_baseline
-from balance.gate.check import check
-from balance.gate.drift import diff
 from balance.odds.solve import Odds
 
 

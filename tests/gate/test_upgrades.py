@@ -6,11 +6,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from balance.commands import gate
+from balance.commands.gate import diff
 from balance.decks.settings import load_settings
 from balance.errors import BalanceError
-from balance.gate import check as gate
 from balance.gate import upgrades
-from balance.gate.drift import diff
 
 FROZEN = Path(__file__).with_name("frozen")
 # By project: what its warning says, a real edit, and the rule that the edit breaks.

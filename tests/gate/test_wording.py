@@ -1,7 +1,49 @@
-from balance.gate.results import moved, percent
+import pytest
+
+from balance.commands.gate import diff, run_check
+from balance.commands.project import Project
+from balance.errors import BalanceError
+from balance.gate.results import moved
+from balance.render.ci import render
 from balance.statistics import Estimate
+from balance.text.language import speaking
 
 
 def test_rounding_hides_nothing():
     assert moved(Estimate.of(0.5), Estimate.of(0.50001)) == "50.000% → 50.001%"
-    assert (percent(0.99999), percent(1e-20), percent(1)) == ("99.999%", "nearly 0%", "100%")
+    assert moved(Estimate.of(0.99995), Estimate.of(1)) == "99.9950% → 100%"
+
+
+def test_a_baseline_is_the_same_in_every_language(project):
+    english = project.baseline.read_bytes()
+    project.baseline.unlink()
+    with speaking("de"):
+        project.update()
+    assert project.baseline.read_bytes() == english
+
+
+def test_the_language_changes_only_the_words(project):
+    project.excuse(rule="certain", card="six", reason="why not")
+    project.edit(project.tasks, "has(6)", "has(6) or has(5)")
+    project.edit(project.clues, "I hoot.,weak", "I hoot.,strong")
+    english = project.check(players=3).findings
+    with speaking("de"):
+        german = project.check(players=3).findings
+    assert [(f.key, f.status) for f in german] == [(f.key, f.status) for f in english]
+    assert {"odds_drift", "clue_drift", "stale_excuse"} <= {f.rule for f in german}
+    assert not {f.message for f in german} & {f.message for f in english}
+    assert any("16,7% → 33,3%" in f.message for f in german)
+
+
+def test_verdicts_and_errors_are_in_german(project):
+    with speaking("de"):
+        assert "Balance-Prüfung bestanden" in render(run_check(Project.load(project.config)), "md")
+        with pytest.raises(BalanceError, match="zwei Decks derselben Art"):
+            diff(project.tasks, project.clues)
+
+
+@pytest.mark.parametrize("name", ["tasks.csv", "base.json", "balance.toml", "out.md"])
+def test_an_output_replaces_no_input_and_no_other_output(project, tmp_path, name):
+    with pytest.raises(BalanceError, match="name another file"):
+        run_check(Project.load(project.config), summary=tmp_path / "out.md", junit=tmp_path / name)
+    assert not (tmp_path / "out.md").exists()

@@ -9,9 +9,8 @@ import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
 
-from balance.errors import BalanceError
 from balance.gate.results import Check, CheckedDeck, GateFinding
-from balance.render.ci import render, write_outputs
+from balance.render.ci import render
 from balance.views.gate import CheckOutcome
 
 FORMATS = ["table", "json", "csv", "md", "junit", "github"]
@@ -131,11 +130,3 @@ def test_a_summary_stays_within_a_job_summary(outcome):
     summary = render(found, "md")
     assert len(summary.encode()) < 2**20
     assert "And 350 more" in summary
-
-
-@pytest.mark.parametrize("name", ["a,b.csv", "base.json", "balance.toml", "out.md"])
-def test_an_output_replaces_no_input_and_no_other_output(outcome, tmp_path, name):
-    files = {"md": tmp_path / "out.md", "junit": tmp_path / name}
-    with pytest.raises(BalanceError, match="name another file"):
-        write_outputs(outcome(), files, tmp_path / "balance.toml")
-    assert not (tmp_path / "out.md").exists()
