@@ -9,7 +9,8 @@ import msgspec
 from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError
 from balance.games.zocken.play.actions import ACTIONS
-from balance.text.language import N_
+from balance.text.language import N_, say
+from balance.text.numbers import whole
 
 MOST = 1_000_000
 MOST_CARDS = 2_000
@@ -33,17 +34,20 @@ class RewardSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         for name in ("harder_points", "band_points"):
             if not 0 <= getattr(self, name) <= 100:
-                raise BalanceError(f"{name} must be from 0 to 100 percentage points")
+                raise BalanceError(say("{name} must be from 0 to 100 percentage points", name=name))
         for name in ("harder_ratio", "outlier_ratio"):
             if not 1 <= getattr(self, name) < math.inf:
-                raise BalanceError(f"{name} must be a number of at least 1")
+                raise BalanceError(say("{name} must be a number of at least 1", name=name))
         if self.max_chips > MOST_CHIPS:
-            raise BalanceError(f"max_chips must be at most {MOST_CHIPS:,}")
+            raise BalanceError(say("max_chips must be at most {most}", most=whole(MOST_CHIPS)))
         if not 0 <= self.min_chips <= self.max_chips:
-            raise BalanceError("min_chips must be at least 0 and no more than max_chips")
+            raise BalanceError(say("min_chips must be at least 0 and no more than max_chips"))
         if not all(a > b for a, b in pairwise((math.nextafter(1, 2), *self.default_bands, 0))):
             raise BalanceError(
-                "default_bands must be falling chances between 1 and 0, like [0.6, 0.4, 0.25, 0.1]"
+                say(
+                    "default_bands must be falling chances between 1 and 0, "
+                    "like [0.6, 0.4, 0.25, 0.1]"
+                )
             )
 
 
@@ -79,16 +83,21 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         for name in ("bank", "start_chips", *_COSTS):
             if not 0 <= getattr(self, name) <= MOST:
-                raise BalanceError(f"{name} must be from 0 to {MOST:,} chips")
+                raise BalanceError(
+                    say("{name} must be from 0 to {most} chips", name=name, most=whole(MOST))
+                )
         if not 1 <= self.round_limit <= 10_000:
-            raise BalanceError("round_limit must be from 1 to 10,000 rounds")
+            raise BalanceError(say("round_limit must be from 1 to 10,000 rounds"))
         sizes = self.hand_sizes
         if len(sizes) not in (1, len(TABLE_SIZES)) or not all(
             1 <= size <= MOST_HAND for size in sizes
         ):
             raise BalanceError(
-                f"hand_sizes must be one number from 1 to {MOST_HAND}, or five of them "
-                "for 2 to 6 players, as in [6, 6, 5, 4, 4]"
+                say(
+                    "hand_sizes must be one number from 1 to {most}, or five of them "
+                    "for 2 to 6 players, as in [6, 6, 5, 4, 4]",
+                    most=MOST_HAND,
+                )
             )
 
     def hand_size(self, players: int) -> int:

@@ -10,6 +10,8 @@ from balance.games.zocken.card import SolvedCard
 from balance.games.zocken.play.actions import ACTIONS, Card, Move
 from balance.games.zocken.rules import MOST, MOST_CARDS, ZockenRules
 from balance.odds.task import seats_for
+from balance.text.language import say
+from balance.text.numbers import whole
 
 BOTS = ("simple", "random", "smart", "extra-roll")
 
@@ -68,8 +70,13 @@ class Setup:
         self._check_cards()
         if self.rules.bank_limit and self.rules.start_chips * self.players > self.rules.bank:
             raise BalanceError(
-                f"a bank of {self.rules.bank} chips cannot give {self.players} players "
-                f"{self.rules.start_chips} each; raise zocken.bank or lower zocken.start_chips"
+                say(
+                    "a bank of {bank} chips cannot give {players} players {each} each; "
+                    "raise zocken.bank or lower zocken.start_chips",
+                    bank=self.rules.bank,
+                    players=self.players,
+                    each=self.rules.start_chips,
+                )
             )
 
     @property
@@ -80,39 +87,71 @@ class Setup:
         for name in ("bots", "bonus_chips", "head_start", "forbidden"):
             if (given := len(getattr(self, name))) not in (0, self.players):
                 raise BalanceError(
-                    f"{name}: {given} given for {self.players} players; give one each"
+                    say(
+                        "{name}: {given} given for {players} players; give one each",
+                        name=name,
+                        given=given,
+                        players=self.players,
+                    )
                 )
         for bot in self.bots:
             if not callable(bot) and bot not in BOTS:
-                hint = did_you_mean(str(bot), BOTS) or f"the bots are {', '.join(BOTS)}"
-                raise BalanceError(f'unknown bot "{bot}"; {hint}')
+                hint = did_you_mean(str(bot), BOTS) or say(
+                    "the bots are {bots}", bots=", ".join(BOTS)
+                )
+                raise BalanceError(say('unknown bot "{bot}"; {hint}', bot=bot, hint=hint))
         if not all(0 <= count <= MOST for count in (*self.bonus_chips, *self.head_start)):
-            raise BalanceError(f"bonus_chips and head_start must be from 0 to {MOST:,}")
+            raise BalanceError(
+                say("bonus_chips and head_start must be from 0 to {most}", most=whole(MOST))
+            )
         if unknown := {action for seat in self.forbidden for action in seat} - set(ACTIONS):
             raise BalanceError(
-                f'unknown action "{min(unknown)}"; the actions are {", ".join(ACTIONS)}'
+                say(
+                    'unknown action "{action}"; the actions are {actions}',
+                    action=min(unknown),
+                    actions=", ".join(ACTIONS),
+                )
             )
 
     def _check_cards(self) -> None:
         if unpriced := [f'"{each.card.id}"' for each in self.cards if each.card.chips is None]:
-            more = f" and {len(unpriced) - 5} more" if len(unpriced) > 5 else ""
+            named = ", ".join(unpriced[:5])
+            if len(unpriced) > 5:
+                named = say("{cards} and {count} more", cards=named, count=len(unpriced) - 5)
             raise BalanceError(
-                f"a game needs every card's chips, and there are none for {', '.join(unpriced[:5])}"
-                f"{more}; fill in the chips column, or let `balance tune` price them"
+                say(
+                    "a game needs every card's chips, and there are none for {cards}; "
+                    "fill in the chips column, or let `balance tune` price them",
+                    cards=named,
+                )
             )
         cards = sum(each.card.copies for each in self.cards)
         if cards < (needed := self.players * self.hand_size):
             raise BalanceError(
-                f"the deck is too small to deal: {self.players} hands of {self.hand_size} need "
-                f"{needed} cards, and it has {cards}; add cards or copies, seat fewer players, "
-                "or lower zocken.hand_sizes"
+                say(
+                    "the deck is too small to deal: {players} hands of {hand} need {needed} cards, "
+                    "and it has {cards}; add cards or copies, seat fewer players, "
+                    "or lower zocken.hand_sizes",
+                    players=self.players,
+                    hand=self.hand_size,
+                    needed=needed,
+                    cards=cards,
+                )
             )
         if cards > MOST_CARDS:
             raise BalanceError(
-                f"the deck has {cards:,} cards with its copies; a game takes at most {MOST_CARDS:,}"
+                say(
+                    "the deck has {cards} cards with its copies; a game takes at most {most}",
+                    cards=whole(cards),
+                    most=whole(MOST_CARDS),
+                )
             )
         for each in self.cards:
             if len(each.odds.seats) != seats_for(each.card.players, self.players):
                 raise BalanceError(
-                    f'card "{each.card.id}" was not solved for {self.players} players'
+                    say(
+                        'card "{card}" was not solved for {players} players',
+                        card=each.card.id,
+                        players=self.players,
+                    )
                 )

@@ -44,6 +44,14 @@ def test_no_writable_cache(folder):
     assert answer == "2" and "NUMBA_CACHE_DIR" in said
 
 
+def test_the_cache_follows_constants_from_other_folders(folder):
+    (folder / "far").mkdir()
+    (folder / "part.py").write_text("from far.away import STEP\n" + PART.format("STEP"))
+    for step in (1, 20):
+        (folder / "far" / "away.py").write_text(f"STEP = {step}")
+        assert run(folder)[0] == str(1 + step)
+
+
 def test_the_stream_is_splitmix64():
     state = [1234567]  # the reference implementation's published outputs
     for expected in (6457827717110365317, 3203168211198807973, 9817491932198370423):

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from balance.bots import Attempt
 from balance.errors import BalanceError
+from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.batches import trace
 from balance.games.zocken.play.setup import BOTS, Setup
-from balance.games.zocken.rules import ACTIONS, OPEN_POINTS, ZockenRules
+from balance.games.zocken.rules import OPEN_POINTS, ZockenRules
 from tests.games.zocken.play.tables import card, played, same, script, starter, table
 
 
