@@ -195,7 +195,8 @@ ACTIONS: dict[str, Action] = {
 Choice: TypeAlias = tuple[int, int, int]
 CODES = {name: code for code, name in enumerate(ACTIONS)}
 ATTEMPT, PASS = len(ACTIONS), len(ACTIONS) + 1
-EXTRA_ROLL, EXTRA_TURN = CODES["extra_roll"], CODES["extra_turn"]
+EXTRA_ROLL: int = CODES["extra_roll"]
+EXTRA_TURN: int = CODES["extra_turn"]
 
 
 class _Dispatch(NamedTuple):
@@ -205,33 +206,42 @@ class _Dispatch(NamedTuple):
     carry_out: Effect  # of `table.action`
 
 
+@jitable
 def _no_effect(table: Table, players: Any, piles: Piles, me: Player, place: int, seat: int) -> None:
     raise ValueError("no such chip action")
 
 
+@jitable
 def _no_target(table: Table, action: int, seat: int) -> bool:
     if action >= 0:  # always; Numba needs a `return` to learn the type from
         raise ValueError("no such chip action")
     return False
 
 
+def _anybody(table: Table, seat: int) -> bool:
+    return True
+
+
 def _link(code: int, action: Action, rest: _Dispatch) -> _Dispatch:
     """Put an action in front of the rest. Numba cannot index functions, but inlines a chain."""
-    rest_open, rest_target, rest_effect = map(jitable, rest)
+    rest_open, rest_target, rest_effect = rest
     allowed, effect = jitable(action.allowed), jitable(action.effect or _no_effect)
     target = jitable(action.target or _anybody)
 
+    @jitable
     def open_actions(table: Table, me: Player, purse: int) -> int:
-        others: int = rest_open(table, me, purse)
+        others = rest_open(table, me, purse)
         if table.cost[code] <= purse and allowed(table, me):
             for step in range(1, table.players):
                 if target(table, clockwise(table, me.seat, step)):
                     return others | 1 << code
         return others
 
+    @jitable
     def can_target(table: Table, chosen: int, seat: int) -> bool:
         return target(table, seat) if chosen == code else rest_target(table, chosen, seat)
 
+    @jitable
     def carry_out(
         table: Table, players: Any, piles: Piles, me: Player, place: int, seat: int
     ) -> None:
@@ -243,15 +253,11 @@ def _link(code: int, action: Action, rest: _Dispatch) -> _Dispatch:
     return _Dispatch(open_actions, can_target, carry_out)
 
 
-def _anybody(table: Table, seat: int) -> bool:
-    return True
-
-
 def _dispatch() -> _Dispatch:
-    chain = _Dispatch(lambda table, me, purse: 0, _no_target, _no_effect)
+    chain = _Dispatch(jitable(lambda table, me, purse: 0), _no_target, _no_effect)
     for code, action in enumerate(ACTIONS.values()):
         chain = _link(code, action, chain)
-    return _Dispatch(*(jitable(function) for function in chain))
+    return chain
 
 
 open_actions, can_target, carry_out = _dispatch()
