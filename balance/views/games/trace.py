@@ -15,16 +15,9 @@ from balance.games.zocken.play.state import Event
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed, percent
 from balance.views import table as t
-from balance.views.answer import (
-    Answer,
-    Finding,
-    about,
-    deck_warnings,
-    finding_records,
-    starter_notice,
-)
+from balance.views.answer import Answer, about, deck_warnings, finding_records, starter_notice
 from balance.views.games.zocken import game_assumptions
-from balance.views.page import Block, Points, Prose
+from balance.views.page import Block, Finding, Points, Prose
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import about_tasks, input_warnings, task_notices
 
@@ -61,7 +54,8 @@ _RACE_SENTENCES = {
     "wrong": N_("Seat {seat} guesses wrong."),
     "right": N_("Seat {seat} guesses right, after {slots}."),
     "steal": N_(
-        "Seat {seat} spends the chip and guesses right before seat {other}, who misses the next round."
+        "Seat {seat} spends the chip and guesses right before seat {other}, "
+        "who misses the next round."
     ),
     "wrong_steal": N_("Seat {seat} spends the chip to guess before seat {other}, and is wrong."),
     "unsolved": N_("Nobody has solved the card."),

@@ -46,5 +46,5 @@ def test_errors_in_german():
             ZockenRules(swap_cost=-1)
         with pytest.raises(BalanceError, match="zu klein zum Austeilen"):
             table(card(1, copies=2))
-        with pytest.raises(BalanceError, match="braucht es 2 Chips .* einen gescheiterten"):
+        with pytest.raises(BalanceError, match=r"braucht es 2 Chips .* einen gescheiterten"):
             trace(table(card(1), bots=(script(bots.Discard()), first)), 1)

@@ -5,8 +5,14 @@ import numpy as np
 import pytest
 
 from balance.errors import BalanceError
-from balance.games.zocken.experiments import Experiment, chip_worth, compare, outcome, study
-from tests.games.zocken.study.tables import covers, table
+from balance.games.zocken.experiments import (
+    Experiment,
+    chip_worth,
+    compare,
+    outcome,
+    run_experiments,
+)
+from tests.games.zocken.experiments.tables import covers, table
 
 # Two players with one card each: the first success wins, and two in one round share the win.
 EASY, HARD = 0.6, 0.25
@@ -49,7 +55,7 @@ def test_intervals_cover_a_game_solved_by_hand():
 
 def test_a_study_skips_what_is_known_and_what_cannot_be_dealt():
     seen = []
-    found = study(SMALL, 500, 1, lambda done, total: seen.append((done, total)))
+    found = run_experiments(SMALL, 500, 1, lambda done, total: seen.append((done, total)))
     assert [size.players for size in found.tables] == [2, 3, 4]
     assert {(action.games, action.loss) for action in found.actions} == {(0, None)}
     assert seen == sorted(seen)
@@ -58,7 +64,7 @@ def test_a_study_skips_what_is_known_and_what_cannot_be_dealt():
 
 def test_a_forbidden_action_that_helps_is_a_loss():
     setup = table([0.5], [30], hand=4, chips=5, bots=("smart",) * 2, extra_turn_cost=2)
-    action = study(setup, 2000, 1).actions[-1]
+    action = run_experiments(setup, 2000, 1).actions[-1]
     assert action.loss.low > 0
     assert action.loss_per_chip.value == pytest.approx(action.loss.value / 2)
 
@@ -67,7 +73,7 @@ def test_a_forbidden_action_that_helps_is_a_loss():
 @pytest.mark.parametrize("odds", [[0, 0], [0.5], [1], [0.5, 0.2]])
 def test_thin_evidence_gives_no_nan(games, odds):
     setup = table(odds, [6] * len(odds), hand=2, bots=("random", "smart"), round_limit=20)
-    found = study(setup, games, 1)
+    found = run_experiments(setup, games, 1)
     json.dumps([asdict(found), asdict(compare(setup, setup, games, 1))], allow_nan=False)
     if games < 30 or len(odds) == 1:
         assert found.outcome.cards[0].effect is None

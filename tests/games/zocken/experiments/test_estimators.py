@@ -4,7 +4,7 @@ import pytest
 from balance.games.zocken.experiments import Experiment, neutral, neutral_rewards
 from balance.games.zocken.tally import Tally
 from balance.statistics import Estimate
-from tests.games.zocken.study.tables import covers, made_up, table
+from tests.games.zocken.experiments.tables import covers, made_up, table
 
 
 def summed(setup, *batches):
