@@ -8,6 +8,8 @@ from math import prod
 from typing import TypeAlias
 
 from balance.errors import BalanceError, TaskError, did_you_mean
+from balance.text.language import say
+from balance.text.numbers import whole
 
 MAX_DICE = 200
 MAX_SIDES = 200
@@ -16,6 +18,7 @@ MAX_FACE = 100_000
 
 Face: TypeAlias = int | str
 Die: TypeAlias = tuple[Face, ...]  # one entry a side, lowest first
+Shown: TypeAlias = tuple[tuple[int, ...], ...]  # for each kind of die, the sides that show
 
 # A "+" joins kinds of dice, except within braces, where it is a face's sign.
 _PLUS = re.compile(r"\+(?![^{]*\})")
@@ -23,7 +26,6 @@ _KIND = re.compile(
     r"(?P<plain>\d{1,9})(?:[.,]0+)?"
     r"|(?P<count>\d{0,9})\s*[dw]\s*(?:(?P<sides>\d{1,9})|\{(?P<faces>[^{}]*)\})"
 )
-_EXAMPLES = "write dice like 5, 5d6, 2d6+1d8 or 3d{1,1,2,4}"
 
 
 def face_order(face: Face) -> tuple[bool, Face]:
@@ -69,38 +71,48 @@ def _sides_text(die: Die) -> str:
 def parse_dice(text: str | int) -> Dice:
     typed = " ".join(str(text).split())
     if len(typed) > 2000:
-        raise TaskError("the dice take over 2,000 characters; use fewer faces", "dice")
+        raise TaskError(say("the dice take over 2,000 characters; use fewer faces"), "dice")
     kinds: Counter[Die] = Counter()
     for part in _PLUS.split(typed.lower().replace("−", "-")):
         found = _KIND.fullmatch(part.strip())
         if not found:
-            raise TaskError(f'cannot read "{typed}" as dice; {_EXAMPLES}', "dice")
+            raise TaskError(
+                say(
+                    'cannot read "{typed}" as dice; write dice like 5, 5d6, 2d6+1d8 or '
+                    "3d{{1,1,2,4}}",
+                    typed=typed,
+                ),
+                "dice",
+            )
         if found["plain"] and part.strip() != typed:
             raise TaskError(
-                f'"{typed}" could mean more dice or a bonus; give every die its sides '
-                "(2d6+1d6), and put a bonus in the goal (sum + 1 >= 8)",
+                say(
+                    '"{typed}" could mean more dice or a bonus; give every die its sides '
+                    "(2d6+1d6), and put a bonus in the goal (sum + 1 >= 8)",
+                    typed=typed,
+                ),
                 "dice",
             )
         count = int(found["plain"] or found["count"] or 1)
         if count == 0:
-            raise TaskError(f'"{typed}" rolls no dice; use at least 1', "dice")
+            raise TaskError(say('"{typed}" rolls no dice; use at least 1', typed=typed), "dice")
         kinds[_die(found["sides"], found["faces"])] += count
     dice = Dice(tuple(kinds.items()))
-    _at_most(dice.count, MAX_DICE, "dice")
-    _at_most(len(kinds), MAX_KINDS, "kinds of dice")
-    _at_most(len(dice.faces), MAX_SIDES, "different faces")
+    _at_most(dice.count, MAX_DICE, say("dice"))
+    _at_most(len(kinds), MAX_KINDS, say("kinds of dice"))
+    _at_most(len(dice.faces), MAX_SIDES, say("different faces"))
     return dice
 
 
 def _die(sides: str | None, faces: str | None) -> Die:
     if faces is not None:
         listed = re.split("[,;]", faces)
-        _at_most(len(listed), MAX_SIDES, "sides")
+        _at_most(len(listed), MAX_SIDES, say("sides"))
         return tuple(sorted(map(parse_face, listed), key=face_order))
     size = int(sides or 6)
     if size == 0:
-        raise TaskError("a die needs at least one side", "dice")
-    _at_most(size, MAX_SIDES, "sides")
+        raise TaskError(say("a die needs at least one side"), "dice")
+    _at_most(size, MAX_SIDES, say("sides"))
     return tuple(range(1, size + 1))
 
 
@@ -111,18 +123,27 @@ def parse_face(text: str) -> Face:
     if re.fullmatch(r"[^\W\d]\w*", face):
         return face
     raise TaskError(
-        f'"{face}" cannot be a face; use a whole number up to {MAX_FACE:,}, '
-        "or one word such as sword or blank",
+        say(
+            '"{face}" cannot be a face; use a whole number up to {most}, or one word such'
+            " as sword or blank",
+            face=face,
+            most=whole(MAX_FACE),
+        ),
         "dice",
     )
 
 
 def _at_most(size: int, limit: int, what: str) -> None:
     if size > limit:
-        raise TaskError(f"{size:,} {what} are past the limit of {limit}; use fewer", "dice")
-
-
-Shown: TypeAlias = tuple[tuple[int, ...], ...]  # for each kind of die, the sides that show
+        raise TaskError(
+            say(
+                "{size} {what} are past the limit of {limit}; use fewer",
+                size=whole(size),
+                what=what,
+                limit=limit,
+            ),
+            "dice",
+        )
 
 
 def parse_throw(text: str, dice: Dice) -> Shown:
@@ -130,18 +151,30 @@ def parse_throw(text: str, dice: Dice) -> Shown:
     faces = [parse_face(word) for word in re.split(r"[\s,;]+", text) if word]
     if len(faces) != dice.count:
         raise BalanceError(
-            f'the throw "{text}" lists {len(faces)} of {dice.count} dice; '
-            "list them all, kept dice too, with commas between them"
+            say(
+                'the throw "{text}" lists {listed} of {count} dice; list them all, kept dice '
+                "too, with commas between them",
+                text=text,
+                listed=len(faces),
+                count=dice.count,
+            )
         )
     shown = []
     for die, count in dice.kinds:
         own, faces = faces[:count], faces[count:]
         for face in own:
             if face not in die:
-                fix = did_you_mean(str(face), dice.names) or f"the dice are {dice}"
+                fix = did_you_mean(str(face), dice.names) or say("the dice are {dice}", dice=dice)
                 if face in dice.faces:
-                    fix = f"list the dice in the order {dice}"
-                raise BalanceError(f'in the throw "{text}", a die cannot show {face}; {fix}')
+                    fix = say("list the dice in the order {dice}", dice=dice)
+                raise BalanceError(
+                    say(
+                        'in the throw "{text}", a die cannot show {face}; {fix}',
+                        text=text,
+                        face=face,
+                        fix=fix,
+                    )
+                )
         shown.append(tuple(sorted(map(die.index, own))))
     return tuple(shown)
 
@@ -159,7 +192,7 @@ def parse_part(text: str, throw: Shown, dice: Dice) -> Shown:
                 taken.append(sides.pop(sides.index(die.index(face))))
                 break
         else:
-            raise BalanceError(f'the last throw does not hold all of "{text}"')
+            raise BalanceError(say('the last throw does not hold all of "{text}"', text=text))
     return tuple(tuple(sorted(sides)) for sides in part)
 
 

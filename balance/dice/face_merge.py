@@ -1,4 +1,4 @@
-"""What a goal can see of a hand. Hands that look alike through its lens share a table row."""
+"""What a goal can see of a hand. Hands that look alike to it share a table row."""
 
 from dataclasses import dataclass
 from math import comb, prod
@@ -20,7 +20,7 @@ class FaceMerge:
 
     @staticmethod
     def clear(dice: Dice) -> "FaceMerge":
-        """The lens that tells all hands apart."""
+        """Tells all hands apart."""
         return FaceMerge(tuple((frozenset([face]), dice.count) for face in dice.faces))
 
     def stand_ins(self, die: Die) -> list[Face]:

@@ -1,4 +1,8 @@
-"""The hands of one kind of die, linked by adding a die at a time."""
+"""The hands of one kind of die, linked by adding a die at a time.
+
+Rung k holds the hands of k dice, and the top rung the throws. Going down the ladder averages
+over one more die; going up finds the best dice to keep. Neither lists the keeps of a throw.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -43,11 +47,6 @@ def stocked(rng: np.random.Generator) -> Draw:
     return take
 
 
-# The hands of one kind of die, linked by adding a die at a time.
-#
-# Rung k holds the hands of k dice, and the top rung the throws. Going down the ladder averages
-# over one more die; going up finds the best dice to keep. Neither lists the keeps of a throw.
-
 _AT_ONCE = 30_000  # entries handled in one go; past this, face by face needs less memory
 _HANDFUL_TABLE = 300_000  # entries, so that the table stays in the processor's cache
 
@@ -56,10 +55,10 @@ class Ladder:
     """With `lock`, a step is a pair: the dice locked so far, and all the dice that lie there."""
 
     def __init__(
-        self, die: Die, count: int, faces: tuple[Face, ...], lens: FaceMerge, lock: bool
+        self, die: Die, count: int, faces: tuple[Face, ...], merge: FaceMerge, lock: bool
     ) -> None:
         self.sides, self.count = len(die), count
-        stand_ins = lens.stand_ins(die)
+        stand_ins = merge.stand_ins(die)
         sides_of = Counter(stand_ins)
         self._weights = list(sides_of.values())
         self._shows = [list(sides_of).index(face) for face in stand_ins]
@@ -69,7 +68,7 @@ class Ladder:
         self._made: list[tuple[Array, Array]] = []  # a face and a smaller hand for each hand
         for _ in range(count):
             grown = (one_die[:, None] + rungs[-1]).reshape(-1, len(faces))
-            first, which = distinct_rows(lens.view(grown, faces))
+            first, which = distinct_rows(merge.view(grown, faces))
             self._add.append(which.reshape(len(one_die), -1))
             self._made.append(np.divmod(first, len(rungs[-1])))
             rungs.append(grown[first])

@@ -13,9 +13,12 @@ from balance.dice.dice import Dice, Shown
 from balance.dice.face_merge import FaceMerge
 from balance.dice.ladder import Draw, Ladder
 from balance.errors import TooBigError
+from balance.text.language import say
+from balance.text.numbers import whole
 
 PLAIN_HANDS = 1000  # up to here all goals share one set of tables, which tells all hands apart
 MAX_HANDS = 1_000_000  # twice that without keeping, where the tables are read only once
+MOST_KEEPS = 1000
 _AT_ONCE = 1_000_000  # falls of the dice
 _SMALL_POOL = 50_000
 _COUNTS_A_HAND = 100  # face counts handled while building; only many-sided dice take more
@@ -24,9 +27,9 @@ _COUNTS_A_HAND = 100  # face counts handled while building; only many-sided dice
 class Pool:
     """Mixed dice have a ladder for each kind, and an axis of every table for each ladder."""
 
-    def __init__(self, dice: Dice, lens: FaceMerge | None, lock: bool) -> None:
-        self.dice, lens = dice, lens or FaceMerge.clear(dice)
-        self.ladders = [Ladder(die, count, dice.faces, lens, lock) for die, count in dice.kinds]
+    def __init__(self, dice: Dice, merge: FaceMerge | None, lock: bool) -> None:
+        self.dice, merge = dice, merge or FaceMerge.clear(dice)
+        self.ladders = [Ladder(die, count, dice.faces, merge, lock) for die, count in dice.kinds]
         self._hand_shape = tuple(len(ladder.hands) for ladder in self.ladders)
         self._position_shape = tuple(len(ladder.throws) for ladder in self.ladders)
         self.hand_count = prod(self._hand_shape)  # hand 0 holds no dice
@@ -149,15 +152,15 @@ def is_small(dice: Dice) -> bool:
     return _plain_hands(dice) <= PLAIN_HANDS
 
 
-def pool_for(dice: Dice, lens: FaceMerge | None, keep: str) -> Pool:
-    """The pool seen through `lens` (None tells all hands apart), or a refusal if too big."""
-    cache = _small_pools if _size(dice, lens, keep) <= _SMALL_POOL else _big_pool
-    return cache(dice, lens, keep == "lock")
+def pool_for(dice: Dice, merge: FaceMerge | None, keep: str) -> Pool:
+    """The pool under `merge` (None tells all hands apart), or a refusal if too big."""
+    cache = _small_pools if _size(dice, merge, keep) <= _SMALL_POOL else _big_pool
+    return cache(dice, merge, keep == "lock")
 
 
-def is_huge(dice: Dice, lens: FaceMerge | None, keep: str) -> bool:
+def is_huge(dice: Dice, merge: FaceMerge | None, keep: str) -> bool:
     """Whether its tables alone take seconds."""
-    return _size(dice, lens, keep) > MAX_HANDS // 2
+    return _size(dice, merge, keep) > MAX_HANDS // 2
 
 
 def forget_pools() -> None:
@@ -166,23 +169,33 @@ def forget_pools() -> None:
 
 
 @lru_cache(maxsize=1024)
-def _size(dice: Dice, lens: FaceMerge | None, keep: str) -> int:
-    lens = lens or FaceMerge.clear(dice)
+def _size(dice: Dice, merge: FaceMerge | None, keep: str) -> int:
+    merge = merge or FaceMerge.clear(dice)
     steps, throws, counts = [], 1, 0
     for die, count in dice.kinds:
-        rungs = [lens.most_throws(die, size) for size in range(count + 1)]
-        faces = len(set(lens.stand_ins(die)))
-        steps.append(lens.most_locked(die, count) if keep == "lock" else sum(rungs))
+        rungs = [merge.most_throws(die, size) for size in range(count + 1)]
+        faces = len(set(merge.stand_ins(die)))
+        steps.append(merge.most_locked(die, count) if keep == "lock" else sum(rungs))
         throws *= rungs[-1]
         counts += sum(rungs[:-1]) * faces * len(dice.faces)
     hands = max(throws, *steps) if keep == "no" else prod(steps)
     size = max(hands, max(counts, 4 * hands * len(dice.faces)) // _COUNTS_A_HAND)
     limit = MAX_HANDS * (2 if keep == "no" else 1)
     if size > limit:
-        fewer = "fewer dice or sides" + ("" if keep == "no" else ", or no keeping")
+        fix = (
+            say("use fewer dice or sides")
+            if keep == "no"
+            else say("use fewer dice or sides, or no keeping")
+        )
         raise TooBigError(
-            f"{dice} needs tables of about {rough(size)} hands for this goal, "
-            f"and the limit is {limit:,}; use {fewer}",
+            say(
+                "{dice} needs tables of about {size} hands for this goal, and the limit is "
+                "{limit}; {fix}",
+                dice=dice,
+                size=rough(size),
+                limit=whole(limit),
+                fix=fix,
+            ),
             "dice",
         )
     return size
@@ -195,10 +208,7 @@ _big_pool = lru_cache(maxsize=1)(Pool)
 def rough(size: int) -> str:
     """A size to two digits, however large it is."""
     digits = len(str(size))
-    return f"{round(size, 2 - digits):,}" if digits <= 15 else f"10^{digits - 1}"
-
-
-MOST_KEEPS = 1000
+    return whole(round(size, 2 - digits)) if digits <= 15 else f"10^{digits - 1}"
 
 
 def keeps(pool: Pool, throw: Shown, locked: Shown | None) -> list[Shown]:

@@ -12,11 +12,12 @@ from balance.dice.pool import keeps
 from balance.errors import BalanceError, TaskError
 from balance.odds.contest import Contest
 from balance.odds.graph import NO_STOP, WON, DecisionGraph
-from balance.odds.induction import Objective, merits_at
+from balance.odds.induction import Objective, q_values_at
 from balance.odds.match import Chance, Match, Player
 from balance.odds.moves import NoKeeping
 from balance.odds.solve import match_for
 from balance.odds.task import Task
+from balance.text.language import say
 
 
 @dataclass(frozen=True)
@@ -59,19 +60,33 @@ def read_attempt(
     listed = ", ".join(map(str, task.goal.calls))
     if len(calls) != wanted:
         if not call:
-            raise BalanceError("this card has no call to make")
-        need = "one --call for each --throw" if call.each else "one --call along with --throw"
-        raise BalanceError(f"this card needs {need}; the calls are {listed}")
+            raise BalanceError(say("this card has no call to make"))
+        need = (
+            say("one --call for each --throw")
+            if call.each
+            else say("one --call along with --throw")
+        )
+        raise BalanceError(
+            say("this card needs {need}; the calls are {listed}", need=need, listed=listed)
+        )
     for text in calls:
         if parse_face(text) not in task.goal.calls:
-            raise BalanceError(f'"{text}" cannot be called; the calls are {listed}')
+            raise BalanceError(
+                say('"{text}" cannot be called; the calls are {listed}', text=text, listed=listed)
+            )
     if locked is None and task.keep == "lock" and len(shown) > 1:
-        raise BalanceError("say which dice were locked before the last throw: --locked 6,6 or none")
+        raise BalanceError(
+            say("say which dice were locked before the last throw: --locked 6,6 or none")
+        )
     if locked is not None and (task.keep != "lock" or len(shown) < 2):
-        raise BalanceError("--locked is for cards whose keep is lock, from the second throw on")
+        raise BalanceError(
+            say("--locked is for cards whose keep is lock, from the second throw on")
+        )
     fixed = None if locked is None else parse_part(locked, shown[-1], task.dice)
     if fixed and fixed == shown[-1]:
-        raise BalanceError("a roll throws at least one die, so they cannot all have been locked")
+        raise BalanceError(
+            say("a roll throws at least one die, so they cannot all have been locked")
+        )
     return AttemptSoFar(
         shown, tuple(task.goal.calls.index(parse_face(text)) for text in calls), fixed
     )
@@ -79,7 +94,7 @@ def read_attempt(
 
 def _first_call_is_idle(task: Task) -> bool:
     """As in higher-or-lower, where the first roll has nothing to be called against."""
-    layer = Player(task, 1, extra_roll=False).course.layers[0]
+    layer = Player(task, 1, extra_roll=False).graph.layers[0]
     return all((table[:, 0] == table[:, 0, :1]).all() for table in layer.tables)
 
 
@@ -88,20 +103,22 @@ def advise(
 ) -> Advice:
     """With a score to `beat`, the advice is for the last seat unless another is named."""
     if task.form == "relay":
-        raise BalanceError("a relay leaves nothing to choose: just roll")
+        raise BalanceError(say("a relay leaves nothing to choose: just roll"))
     if task.form != "contest" and (beat is not None or seat):
-        raise BalanceError("--beat and --seat are for contests, whose goal has most or least")
+        raise BalanceError(say("--beat and --seat are for contests, whose goal has most or least"))
     seat = seat if seat is not None else 0 if beat is None else seats - 1
     if not 0 <= seat < seats or (seat == 0 and beat is not None):
-        raise BalanceError(f"the seats are 0 to {seats - 1}, and seat 0 has no score to beat")
+        raise BalanceError(
+            say("the seats are 0 to {last}, and seat 0 has no score to beat", last=seats - 1)
+        )
     match = match_for(task, seats, "best")
     scores = match.player.scores * (-1 if task.goal.least else 1)
-    own = _View(match, match.player.course, match.aim, 0, attempt)
+    own = _View(match, match.player.graph, match.objective, 0, attempt)
     view = own
     if seat and isinstance(match, Contest):
         bar = 0 if beat is None else (scores >= beat if task.goal.least else scores <= beat).sum()
         challenger = match.challengers[seat - 1]
-        view = _View(match, challenger.course, challenger.aim, int(bar), attempt)
+        view = _View(match, challenger.graph, challenger.objective, int(bar), attempt)
     choices = view.choices()
     bought: list[Choice] = []
     if seat == 0 and (with_chip := _with_chip(match, attempt)) is not None:
@@ -122,33 +139,38 @@ def advise(
 def _with_chip(match: Match, attempt: AttemptSoFar) -> list[Choice] | None:
     try:
         chip = match.with_extra_roll()
-        return _View(chip, chip.player.course, chip.aim, 0, attempt).choices()
+        return _View(chip, chip.player.graph, chip.objective, 0, attempt).choices()
     except TaskError:  # the extra roll takes the card past the limits
         return None
 
 
 class _View:
-    """The place in a course that an attempt has reached."""
+    """The place in a graph that an attempt has reached."""
 
     def __init__(
         self,
         match: Match,
-        course: DecisionGraph,
-        aim: Objective,
+        graph: DecisionGraph,
+        objective: Objective,
         situation: int,
         attempt: AttemptSoFar,
     ) -> None:
-        self._match, self._course, self._aim, self._attempt = match, course, aim, attempt
+        self._match, self._graph, self._objective, self._attempt = match, graph, objective, attempt
         call = match.task.goal.call
         self._each = bool(call and call.each)
-        self.nodes: list[int] = course.starts[situation].tolist()  # to roll from next
+        self.nodes: list[int] = graph.starts[situation].tolist()  # to roll from next
         if attempt.calls and not self._each:
             self.nodes = [self.nodes[attempt.calls[0]]]
         self.stop, self._afresh = NO_STOP, True
         for number, throw in enumerate(attempt.throws):
             if not self.nodes:
-                raise BalanceError(f"the attempt is over after throw {number}; leave out the rest")
-            layer = course.layers[0 if course.endless else number]
+                raise BalanceError(
+                    say(
+                        "the attempt is over after throw {number}; leave out the rest",
+                        number=number,
+                    )
+                )
+            layer = graph.layers[0 if graph.endless else number]
             called = attempt.calls[number] if self._each else 0
             at = match.player.moves.reading_of(throw), self.nodes[0], called
             self.stop, self._afresh = int(layer.stop[at]), bool(layer.afresh[at])
@@ -156,33 +178,33 @@ class _View:
 
     def choices(self) -> list[Choice]:
         """Best first, with ties in the solver's own order."""
-        aim, task = self._aim, self._match.task
+        objective, task = self._objective, self._match.task
         ranked = self._rolls() if self.nodes else []
         if self.stop != NO_STOP and (task.form == "contest" or not self.nodes):
-            p = Fraction(int(aim.payoff[self.stop]), aim.whole)
+            p = Fraction(int(objective.payoff[self.stop]), objective.denominator)
             stop = Choice("stop", self._attempt.throws[-1], None, p)
             ranked.append(((p, np.inf), stop))
         return [choice for _, choice in sorted(ranked, key=lambda each: each[0], reverse=True)]
 
     def _rolls(self) -> list[tuple[tuple[Any, ...], Choice]]:
-        match, aim, attempt = self._match, self._aim, self._attempt
+        match, objective, attempt = self._match, self._objective, self._attempt
         moves, task = match.player.moves, match.task
-        if self._course.endless:
-            merits, whole = match.endless.merits, match.endless.whole
+        if self._graph.endless:
+            q_values, denominator = match.endless.q_values, match.endless.denominator
         else:
-            merits, whole = merits_at(moves, self._course, aim, len(attempt.throws))
+            q_values, denominator = q_values_at(moves, self._graph, objective, len(attempt.throws))
         options: list[Shown] = [((),) * len(task.dice.kinds)]
         if not self._afresh and not isinstance(moves, NoKeeping):
             options = keeps(moves.pool, attempt.throws[-1], attempt.locked)
-        by_call = merits[:, self.nodes].reshape(len(merits), -1, aim.merits)
+        by_call = q_values[:, self.nodes].reshape(len(q_values), -1, objective.criteria)
         calls = task.goal.calls if task.goal.call and (self._each or not attempt.throws) else [None]
         ranked = []
         for kept in options:
             faces = [face_order(face) for face in faces_of(kept, task.dice)[::-1]]
             for call, values in zip(calls, by_call[moves.pool.hand(kept)].tolist(), strict=True):
-                values = [Fraction(v, whole) if isinstance(v, int) else v for v in values]
-                p = sum(values[merit] for merit in aim.chances)
-                rolls = abs(values[1]) if self._course.endless else None
+                values = [Fraction(v, denominator) if isinstance(v, int) else v for v in values]
+                p = sum(values[criterion] for criterion in objective.chances)
+                rolls = abs(values[1]) if self._graph.endless else None
                 choice = Choice("roll", kept, call, p, rolls_left=rolls)
                 ranked.append(((p, *values[1:], len(faces), faces), choice))
         return ranked

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import assert_never
 
 from balance.dice.dice import Face
 from balance.explain.wording import Wording, is_closed, is_measure
 from balance.goals.syntax import Node
+from balance.goals.words import WORDS, Argument, Word
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _PLACES = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -43,18 +45,6 @@ def a_face(face: Face) -> str:
     return f"an {face}" if str(face)[0] == "8" or face in (11, 18) else f"a {face}"
 
 
-_PLAIN = {
-    "sum": "the sum",
-    "product": "the product",
-    "min": "the lowest die",
-    "max": "the highest die",
-    "distinct": "the number of different faces",
-    "kind": "the size of the largest group of equal faces",
-    "pairs": "the number of separate pairs",
-    "straight": "the length of the longest run",
-    "roll": "the number of the roll",
-    "seen": "the number of different faces seen so far",
-}
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
 THROW = {"prev": "the previous throw", "first": "the first throw"}
 
@@ -63,11 +53,8 @@ class Phrases(Wording):
     def _called(self, numbers: bool) -> str:
         return "the called number" if numbers else "what was called"
 
-    def _plain(self, node: Node) -> str:
-        if node.word == "sum" and self.dice.names:
-            return "the sum of the numbered faces"
-        one_die = node.word == "sum" and self.dice.count == 1
-        return "the number shown" if one_die else _PLAIN[node.word]
+    def _template(self, word: Word) -> str:
+        return word.english
 
     def face(self, node: Node) -> str:
         """One argument of `count` or `has`."""
@@ -94,23 +81,46 @@ class Phrases(Wording):
         total, size = node.parts
         return f"of {self.some_dice(size)} adding up to {self.operand(total)}"
 
-    def _applied(self, node: Node) -> str:
-        first = node.parts[0]
-        if node.word == "count":
-            if is_closed(node):
-                return f"the number of {first.number}s"
-            return f"the number of dice showing {self.faces(node)}"
-        if node.word == "sets":
-            return f"the number of separate sets {self.sets(node)}"
-        if first.kind != "number":
-            if node.word == "die":
-                return f"the k-th lowest die (k is {self.value(first)})"
-            return f"the sum of the k {node.word} dice (k is {self.value(first)})"
-        if node.word != "die" and first.number != 1:
-            return f"the sum of the {spelled(first.number)} {node.word} dice"
-        if node.word == "highest" or first.number == self.dice.count > 1:
-            return _PLAIN["max"]
-        return _PLAIN["min"] if first.number == 1 else f"the {place(first.number)} lowest die"
+    def _argument(self, argument: Argument, parts: Sequence[Node]) -> str:
+        match argument:
+            case "total":
+                return self.operand(parts[0])
+            case "k" | "value":
+                return self.value(parts[0])
+            case "dice" | "some_dice":
+                return self.some_dice(parts[0]) if parts else "one or more dice"
+            case "any_face" | "each_face":
+                return listed(
+                    list(map(self.face, parts)), "or" if argument == "any_face" else "and"
+                )
+            case "sizes":
+                first, *others = (
+                    times(n.number) if n.kind == "number" else f"as often as {self.operand(n)}"
+                    for n in parts
+                )
+                return listed(
+                    [f"at least {first}", *(f"another at least {o}" for o in others)], "and"
+                )
+        assert_never(argument)
+
+    def _idiom(self, node: Node) -> str | None:
+        k = node.parts[0].number if node.parts and node.parts[0].kind == "number" else None
+        match node.word:
+            case "sum" if self.dice.names:
+                return "the sum of the numbered faces"
+            case "sum" if self.dice.count == 1:
+                return "the number shown"
+            case "count" if is_closed(node):
+                return f"the number of {k}s"
+            case "lowest" | "die" | "highest" if k == 1:
+                return WORDS["max" if node.word == "highest" else "min"].english
+            case "lowest" | "highest" if k is not None:
+                return f"the sum of the {spelled(k)} {node.word} dice"
+            case "die" if k is not None:
+                return (
+                    WORDS["max"].english if k == self.dice.count else f"the {place(k)} lowest die"
+                )
+        return None
 
     def _history(self, word: str, inner: Node) -> str:
         if word == "total":
@@ -204,7 +214,7 @@ class Clauses(Phrases):
                 return f"it is false that ({self.clause(node.parts[0])})"
             case "history":
                 return f"it was true of {THROW[node.word]} that ({self.clause(node.parts[0])})"
-        return self._pattern(node)
+        return self.phrase(node)
 
     def _joined(self, node: Node, word: str) -> str:
         node = simplified(node)
@@ -217,20 +227,6 @@ class Clauses(Phrases):
         if verb == "is not" and len(options) > 1:
             return f"{self.value(value)} is none of {listed(options, 'and')}"
         return f"{self.value(value)} {verb} {listed(options, 'or')}"
-
-    def _pattern(self, node: Node) -> str:
-        if node.word == "has":
-            return f"separate dice show {listed([self.face(part) for part in node.parts], 'and')}"
-        if node.word == "can_sum":
-            target, *size = node.parts
-            dice = self.some_dice(size[0]) if size else "one or more dice"
-            return f"you can pick {dice} adding up to {self.operand(target)}"
-        first, *others = (
-            times(size.number) if size.kind == "number" else f"as often as {self.operand(size)}"
-            for size in node.parts
-        )
-        groups = [f"one face shows at least {first}", *(f"another at least {o}" for o in others)]
-        return listed(groups, "and")
 
     def _comparison(self, sign: str, left: Node, right: Node) -> str:
         if idiom := self._as_called(sign, left, right):

@@ -14,38 +14,44 @@ from balance.dice.dice import Dice, Die, Face
 from balance.dice.pool import pool_for
 from balance.errors import TaskError, TooBigError
 from balance.goals.machine import Machine
-from balance.goals.relevant_faces import lens_for
+from balance.goals.relevant_faces import relevant_faces
 from balance.goals.syntax import Goal
 from balance.odds.task import MAX_ROLLS, Task
 
+Attempt: TypeAlias = tuple[tuple[Face, ...], ...]
+Ending: TypeAlias = Literal["met", "bust", "missed"]
+
+_QUICK_CASES = 200_000
+_MOST_CASES = 6_000_000
+_ENOUGH_ROLLS = 8  # with unlimited rolls, a search that has found a win ends here
 _ALL_UP_TO = 2000  # throws
 _LONG_SHOT = 1e-4  # the weight of a throw made with loaded dice
 
 
 @dataclass(frozen=True)
-class Candidates:
+class _Candidates:
     counts: Array  # [throw, face]
     weights: Array  # roughly how likely each is
     complete: bool  # no throw is missing that the goal could tell from these
 
 
 @lru_cache(maxsize=64)
-def quick_candidates(dice: Dice) -> Candidates:
+def _quick_candidates(dice: Dice) -> _Candidates:
     if prod(comb(count + len(set(die)) - 1, count) for die, count in dice.kinds) > _ALL_UP_TO:
         return _drawn(dice, 200)
     pool = pool_for(dice, None, "no")
-    return Candidates(pool.throws, _shares(pool.weights, dice), complete=True)
+    return _Candidates(pool.throws, _shares(pool.weights, dice), complete=True)
 
 
-def thorough_candidates(goal: Goal, dice: Dice) -> Candidates:
+def _thorough_candidates(goal: Goal, dice: Dice) -> _Candidates:
     """A throw of every sort that the goal tells apart; failing that, many more draws."""
-    if (quick := quick_candidates(dice)).complete:
+    if (quick := _quick_candidates(dice)).complete:
         return quick
     try:
-        pool = pool_for(dice, lens_for(goal, dice, keeping=False, alone=True), "no")
+        pool = pool_for(dice, relevant_faces(goal, dice, keeping=False, alone=True), "no")
     except TooBigError:
         return _drawn(dice, 3000)
-    return Candidates(pool.throws, _shares(pool.weights, dice), complete=True)
+    return _Candidates(pool.throws, _shares(pool.weights, dice), complete=True)
 
 
 def _shares(weights: Array, dice: Dice) -> Array:
@@ -53,7 +59,7 @@ def _shares(weights: Array, dice: Dice) -> Array:
     return shares
 
 
-def _drawn(dice: Dice, draws: int) -> Candidates:
+def _drawn(dice: Dice, draws: int) -> _Candidates:
     """Fair throws first, then the lopsided ones that long shots need."""
     rng = np.random.default_rng(0)
     counts = np.zeros((4 * draws, len(dice.faces)), np.int64)
@@ -66,7 +72,7 @@ def _drawn(dice: Dice, draws: int) -> Candidates:
         counts += sides @ np.array([[side == face for face in dice.faces] for side in die], int)
         start = start + count
     first, _ = distinct_rows(counts)
-    return Candidates(counts[first], np.where(first < draws, 1, _LONG_SHOT), complete=False)
+    return _Candidates(counts[first], np.where(first < draws, 1, _LONG_SHOT), complete=False)
 
 
 def _loads(die: Die, lean: Array, rng: np.random.Generator) -> Array:
@@ -89,15 +95,8 @@ def _runs(die: Die, count: int, start: Array) -> Array:
     return runs
 
 
-# Follows a goal's machine over some throws, and traces attempts back from where they end.
-#
-# Rolling all the dice is always allowed, so any series of throws is a legal attempt.
-
-_ENOUGH_ROLLS = 8  # with unlimited rolls, a search that has found a win ends here
-
-
 @dataclass(frozen=True)
-class Step:
+class _Step:
     """One throw. The tables run over [reading, memory, call]."""
 
     memories: Array
@@ -109,26 +108,30 @@ class Step:
     onward: Array  # memory of the next step, or -1
 
 
-def pick(weights: Array, rng: Random) -> int:
+def _pick(weights: Array, rng: Random) -> int:
     """A place in the flattened weights, drawn by weight."""
     sums = weights.cumsum()
     return int(sums.searchsorted(rng.random() * sums[-1], side="right"))
 
 
-class Paths:
-    """At most `budget` cases are judged; `complete` says whether that left any out."""
+class _Paths:
+    """Follows a goal's machine over some throws, and traces attempts back from where they end.
 
-    def __init__(self, task: Task, seats: int, throws: Candidates, budget: int) -> None:
+    Rolling all the dice is always allowed, so any series of throws is a legal attempt.
+    At most `budget` cases are judged; `complete` says whether that left any out.
+    """
+
+    def __init__(self, task: Task, seats: int, throws: _Candidates, budget: int) -> None:
         goal = task.goal
         self.goal, self.throws, self.complete = goal, throws, throws.complete
         self.machine = Machine(goal, task.dice, throws.counts)
         self._weights = np.bincount(self.machine.reading, throws.weights)[:, None, None]
         self.single = not (
-            self.machine.slots or len(goal.stages) > 1 or goal.all_rolls or goal.form == "every"
+            self.machine.slots or len(goal.stages) > 1 or not goal.may_finish(last=False)
         )  # one throw tells the whole story
         self.turns = seats if goal.form == "relay" and not self.single else 1
         rolls = 1 if self.single else task.rolls and task.rolls * self.turns
-        self.steps: list[Step] = []
+        self.steps: list[_Step] = []
         self._follow(rolls, budget)
 
     def _follow(self, rolls: int | None, budget: int) -> None:
@@ -152,15 +155,15 @@ class Paths:
             mass = np.bincount(step.onward.ravel() + 1, step.mass.ravel())[1:]
             memories, mass = after, np.maximum(mass / mass.max(), 1e-100)
 
-    def _give_up(self, step: Step, after: Array) -> None:
+    def _give_up(self, step: _Step, after: Array) -> None:
         """Ends the attempts that had come to a memory which no throw changes."""
         if len(after):
             same = (step.onward >= 0) & (after[step.onward] == step.memories[:, None]).all(axis=3)
             stuck, before = np.append(same.all(axis=(0, 2)), False), self.steps[-1]
             before.missed[stuck[before.onward]] = True
 
-    def _step(self, memories: Array, mass: Array, last: bool, room: int) -> tuple[Step, Array]:
-        goal, verdict = self.goal, self.machine.step(memories)
+    def _step(self, memories: Array, mass: Array, last: bool, room: int) -> tuple[_Step, Array]:
+        goal, judgement = self.goal, self.machine.step(memories)
         shape = (self.machine.readings, len(memories), self.machine.calls)
 
         def full(values: Any, dtype: type = bool) -> Array:
@@ -168,13 +171,12 @@ class Paths:
             table[...] = values
             return table
 
-        valid = full(~verdict.by_zero if last or not goal.all_rolls else True)
-        may_end = last or not (goal.all_rolls or goal.form == "every")
-        met, bust = valid & verdict.met & verdict.last_stage & may_end, full(verdict.bust)
-        going = valid & ~bust & (True if goal.score and not last else ~met)
+        valid = full(~judgement.by_zero if goal.is_judged(last) else True)
+        met, bust = valid & judgement.done & goal.may_finish(last), full(judgement.bust)
+        going = valid & ~full(judgement.over)
         onward, after = full(-1, np.intp), memories[:0]
         if not last and going.any():
-            after = np.stack([full(column, np.int64)[going] for column in verdict.memory]).T
+            after = np.stack([full(column, np.int64)[going] for column in judgement.memory]).T
             first, which = distinct_rows(after)
             if len(first) > room:  # an even spread keeps the extremes, where long shots are
                 kept = np.linspace(0, len(first) - 1, room).astype(int)
@@ -182,12 +184,12 @@ class Paths:
                 renamed[kept] = np.arange(room)
                 first, which, self.complete = first[kept], renamed[which], False
             onward[going], after = which, after[first]
-        score = full(0 if verdict.score is None else verdict.score, np.int64)
+        score = full(0 if judgement.score is None else judgement.score, np.int64)
         weight = full(self._weights * mass[:, None], float)
-        return Step(memories, weight, met, bust, going & last, score, onward), after
+        return _Step(memories, weight, met, bust, going & ~met & last, score, onward), after
 
     def throw_for(self, reading: int, rng: Random) -> int:
-        return pick(self.throws.weights * (self.machine.reading == reading), rng)
+        return _pick(self.throws.weights * (self.machine.reading == reading), rng)
 
     def lead_up(self, number: int, memory: int, rng: Random) -> list[tuple[int, int]]:
         """Throws, each with its call, that bring about this memory before step `number`."""
@@ -199,18 +201,11 @@ class Paths:
         return [(throw, call + memory) for throw, call in reversed(made)]
 
     @staticmethod
-    def cell(step: Step, allowed: Array, rng: Random) -> tuple[int, int, int]:
+    def cell(step: _Step, allowed: Array, rng: Random) -> tuple[int, int, int]:
         """A likely reading, memory and call among those allowed."""
         _, memories, calls = step.mass.shape
-        reading, rest = divmod(pick(step.mass * allowed, rng), memories * calls)
+        reading, rest = divmod(_pick(step.mass * allowed, rng), memories * calls)
         return reading, rest // calls, rest % calls
-
-
-Attempt: TypeAlias = tuple[tuple[Face, ...], ...]
-Ending: TypeAlias = Literal["met", "bust", "missed"]
-
-_QUICK_CASES = 200_000
-_MOST_CASES = 6_000_000
 
 
 @dataclass(frozen=True)
@@ -245,10 +240,10 @@ class Examples:
 def examples(task: Task, seats: int) -> Examples:
     found = Examples()
     try:
-        paths = Paths(task, seats, quick_candidates(task.dice), _QUICK_CASES)
+        paths = _Paths(task, seats, _quick_candidates(task.dice), _QUICK_CASES)
         found = _Chooser(paths).examples(seats)
         if not paths.complete and not (found.wins and (found.losses or task.rolls is None)):
-            paths = Paths(task, seats, thorough_candidates(task.goal, task.dice), _MOST_CASES)
+            paths = _Paths(task, seats, _thorough_candidates(task.goal, task.dice), _MOST_CASES)
             more = _Chooser(paths).examples(seats)
             found = Examples(found.wins or more.wins, found.losses or more.losses)
     except TaskError:
@@ -257,7 +252,7 @@ def examples(task: Task, seats: int) -> Examples:
 
 
 class _Chooser:
-    def __init__(self, paths: Paths) -> None:
+    def __init__(self, paths: _Paths) -> None:
         self._paths, self._rng = paths, Random(0)
         self._wanted = 3 if paths.single else 2
         self._rungs = paths.throws.counts.cumsum(axis=1, dtype=np.int16)
@@ -267,7 +262,7 @@ class _Chooser:
         wins, losses = self._contest(seats) if self._paths.goal.score else self._pairs()
         return Examples(tuple(dict.fromkeys(wins)), tuple(dict.fromkeys(losses)))
 
-    def _where(self, table: Callable[[Step], Array]) -> list[int]:
+    def _where(self, table: Callable[[_Step], Array]) -> list[int]:
         return [number for number, step in enumerate(self._paths.steps) if table(step).any()]
 
     def _pairs(self) -> tuple[list[Example], list[Example]]:

@@ -2,29 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from balance.dice.dice import Dice
 from balance.explain.english import listed, simplified
 from balance.explain.wording import Wording, is_closed, is_measure
 from balance.goals.syntax import Call, Goal, Node
-
-# A goal's values as German noun phrases.
-#
-# Those that stand without brackets are feminine or neuter, so one form is subject and object.
+from balance.goals.words import WORDS, Argument, Word
 
 _NUMBERS = ("zwei", "drei", "vier", "fünf", "sechs", "sieben", "acht", "neun", "zehn")
-_PLAIN = {
-    "sum": "die Summe",
-    "product": "das Produkt",
-    "min": "die niedrigste Zahl",
-    "max": "die höchste Zahl",
-    "distinct": "die Anzahl verschiedener Seiten",
-    "kind": "die größte Anzahl gleicher Seiten",
-    "pairs": "die Anzahl getrennter Paare",
-    "straight": "die Länge der längsten Straße",
-    "roll": "die Nummer des Wurfs",
-    "seen": "die Anzahl bisher gesehener verschiedener Seiten",
-}
 _SIGNS = {"+": "plus", "-": "minus", "*": "mal"}
 _PARITY = {"even": "eine gerade Zahl", "odd": "eine ungerade Zahl"}
 THROW = {"prev": "vorigen", "first": "ersten"}
@@ -66,10 +52,8 @@ class GermanPhrases(Wording):
     def _called(self, numbers: bool) -> str:
         return "die angesagte Zahl" if numbers else "das Angesagte"
 
-    def _plain(self, node: Node) -> str:
-        if node.word == "sum" and self.dice.names:
-            return "die Summe der Zahlenseiten"
-        return "die Augenzahl" if node.word == "sum" and self.dice.count == 1 else _PLAIN[node.word]
+    def _template(self, word: Word) -> str:
+        return word.german
 
     def face(self, node: Node) -> str:
         """One argument of `count` or `has`."""
@@ -98,26 +82,49 @@ class GermanPhrases(Wording):
         total, size = node.parts
         return f"aus je {self.some_dice(size)} mit der Summe {self.cited(total)}"
 
-    def _applied(self, node: Node) -> str:
-        first = node.parts[0]
-        if node.word == "count":
-            if is_closed(node):
-                return f"die Anzahl der {first.number}er"
-            return f"die Anzahl der {self.faces(node)} zeigenden Würfel"
-        if node.word == "sets":
-            return f"die Anzahl getrennter Gruppen {self.sets(node)}"
-        end = "höchsten" if node.word == "highest" else "niedrigsten"
-        if first.kind != "number":
-            if node.word == "die":
-                return f"die Zahl des k-ten Würfels von unten (k ist {self.value(first)})"
-            return f"die Summe der k {end} Würfel (k ist {self.value(first)})"
-        if node.word != "die" and first.number != 1:
-            return f"die Summe der {spelled(first.number)} {end} Würfel"
-        if node.word == "highest" or first.number == self.dice.count > 1:
-            return _PLAIN["max"]
-        if first.number == 1:
-            return _PLAIN["min"]
-        return f"die Zahl des {first.number}. Würfels von unten"
+    def _argument(self, argument: Argument, parts: Sequence[Node]) -> str:
+        match argument:
+            case "total":
+                return self.cited(parts[0])
+            case "k" | "value":
+                return self.value(parts[0])
+            case "dice":
+                return self.some_dice(parts[0])
+            case "some_dice":
+                return (
+                    f"genau {self.some_dice(parts[0])}" if parts else "einem oder mehreren Würfeln"
+                )
+            case "any_face" | "each_face":
+                return listed(
+                    list(map(self.face, parts)), "oder" if argument == "any_face" else "und"
+                )
+            case "sizes":
+                first, *others = (
+                    times(n.number) if n.kind == "number" else f"{self.cited(n)}-mal" for n in parts
+                )
+                more = (f"eine weitere mindestens {other}" for other in others)
+                return listed([f"mindestens {first}", *more], "und")
+        assert_never(argument)
+
+    def _idiom(self, node: Node) -> str | None:
+        k = node.parts[0].number if node.parts and node.parts[0].kind == "number" else None
+        match node.word:
+            case "sum" if self.dice.names:
+                return "die Summe der Zahlenseiten"
+            case "sum" if self.dice.count == 1:
+                return "die Augenzahl"
+            case "count" if is_closed(node):
+                return f"die Anzahl der {k}er"
+            case "lowest" | "die" | "highest" if k == 1:
+                return WORDS["max" if node.word == "highest" else "min"].german
+            case "lowest" | "highest" if k is not None:
+                end = "höchsten" if node.word == "highest" else "niedrigsten"
+                return f"die Summe der {spelled(k)} {end} Würfel"
+            case "die" if k == self.dice.count:
+                return WORDS["max"].german
+            case "die" if k is not None:
+                return f"die Zahl des {k}. Würfels von unten"
+        return None
 
     def _history(self, word: str, inner: Node) -> str:
         if word == "total":
@@ -181,7 +188,7 @@ class GermanClauses(GermanPhrases):
                 return f"es gilt nicht ({self.clause(node.parts[0])})"
             case "history":
                 return f"im {THROW[node.word]} Wurf galt ({self.clause(node.parts[0])})"
-        return self._pattern(node)
+        return self.phrase(node)
 
     def _joined(self, node: Node, word: str) -> str:
         node = simplified(node)
@@ -193,20 +200,6 @@ class GermanClauses(GermanPhrases):
             f"im Bereich {self.span(item)}" if item.kind == "range" else self.operand(item)
             for item in node.parts[1:]
         ]
-
-    def _pattern(self, node: Node) -> str:
-        if node.word == "has":
-            return f"verschiedene Würfel zeigen {listed([self.face(p) for p in node.parts], 'und')}"
-        if node.word == "can_sum":
-            target, *size = node.parts
-            dice = f"genau {self.some_dice(size[0])}" if size else "einem oder mehreren Würfeln"
-            return f"aus {dice} lässt sich die Summe {self.cited(target)} bilden"
-        first, *others = (
-            times(size.number) if size.kind == "number" else f"{self.cited(size)}-mal"
-            for size in node.parts
-        )
-        more = (f"eine weitere mindestens {other}" for other in others)
-        return listed([f"eine Seite erscheint mindestens {first}", *more], "und")
 
     def _comparison(self, sign: str, left: Node, right: Node) -> str:
         if right.kind != "number":

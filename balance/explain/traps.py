@@ -4,19 +4,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from balance.errors import TaskError
-from balance.explain.english import listed
 from balance.goals.syntax import Goal, Node
-from balance.goals.words import named_faces
+from balance.goals.words import WORDS, named_faces, names_faces
 from balance.odds.contest import Contest
 from balance.odds.graph import HELD
 from balance.odds.solve import Odds, solve_task
 from balance.odds.task import Task
-from balance.text.language import N_, digits, say
+from balance.text.language import N_, say
+from balance.text.numbers import decimal, listed, percent
 
-OFTEN = 0.05  # of all attempts
+BOX_DICE = 8
+_ROUNDING = 1e-9  # of numeric odds
+_NEVER = N_("the card can never be won")
+_OFTEN = 0.05  # of all attempts
 
 
-def first_roll_trap(task: Task, odds: Odds) -> str | None:
+def _first_roll_trap(task: Task, odds: Odds) -> str | None:
     """A goal with several rolls that only ever uses the first."""
     goal = task.goal
     if task.rolls == 1 or task.form not in ("plain", "relay") or len(goal.stages) > 1:
@@ -41,7 +44,7 @@ def first_roll_trap(task: Task, odds: Odds) -> str | None:
     )
 
 
-def other_traps(task: Task, odds: Odds) -> Iterator[str]:
+def _other_traps(task: Task, odds: Odds) -> Iterator[str]:
     goal, seats, several = task.goal, len(odds.seats), task.rolls != 1
     simple = task.form == "plain" and len(goal.stages) == 1
     totals = [node for node in goal.nodes if _is_total(node)]
@@ -87,12 +90,12 @@ def other_traps(task: Task, odds: Odds) -> Iterator[str]:
         yield say(
             "in a race each player has a total of their own; for one shared total, {fix}", fix=fix
         )
-    if seats > 1 and goal.score and not goal.least and (share := _won_with_zero(odds)) >= OFTEN:
+    if seats > 1 and goal.score and not goal.least and (share := _won_with_zero(odds)) >= _OFTEN:
         yield (
             say(
                 "the active player wins with a score of 0 in {share} of attempts, as a tie goes "
                 'to them; if 0 should not win, write "{fixed}"',
-                share=digits(f"{share:.0%}"),
+                share=percent(share, 0),
                 fixed=_scoring_above_zero(goal, goal.score),
             )
         )
@@ -111,11 +114,10 @@ def _is_denial(node: Node) -> bool:
 
 
 def _never_negative(task: Task, node: Node) -> bool:
-    if node.is_condition or node.kind in ("roll", "seen"):
+    if node.is_condition:
         return True
-    if node.kind == "measure":
-        counts = node.word in ("count", "kind", "pairs", "distinct", "straight", "sets")
-        return counts or all(isinstance(face, str) or face >= 0 for face in task.dice.faces)
+    if node.kind in ("measure", "roll", "seen"):
+        return WORDS[node.word].bounds(task.dice)[0] >= 0
     if node.kind == "history" or node.word in ("+", "*", "//", "%"):
         return all(_never_negative(task, part) for part in node.parts)
     return node.word == "abs" or (node.kind == "number" and node.number >= 0)
@@ -167,8 +169,12 @@ def _won_with_zero(odds: Odds) -> float:
     match = odds._match
     if not isinstance(match, Contest) or match.player.scores[:1].tolist() != [0]:
         return 0
-    ends, _, whole = match.strategy.follow()
-    return float(int(ends[:, 1, HELD].sum()) * int(match.aim.payoff[1]) / (whole * match.aim.whole))
+    ends, _, denominator = match.strategy.follow()
+    return float(
+        int(ends[:, 1, HELD].sum())
+        * int(match.objective.payoff[1])
+        / (denominator * match.objective.denominator)
+    )
 
 
 def _scoring_above_zero(goal: Goal, score: Node) -> str:
@@ -182,19 +188,14 @@ def _scoring_above_zero(goal: Goal, score: Node) -> str:
     return f"{goal.text[:start]}({goal.text[start:end]}) and {test}{goal.text[end:]}"
 
 
-BOX_DICE = 8
-_ROUNDING = 1e-9  # of numeric odds
-_NEVER = N_("the card can never be won")
-
-
 def task_warnings(task: Task, odds: Odds) -> tuple[str, ...]:
     """Each is a cause and a fix. Doubts about the goal come first."""
     doubts = [_missing_faces(task)]
     if odds.method != "given":
-        doubts.append(first_roll_trap(task, odds) or _foregone(task, odds))
+        doubts.append(_first_roll_trap(task, odds) or _foregone(task, odds))
     if doubts[0] and doubts[-1] == _checked(say(_NEVER)):
         doubts = [say("the card can never be won, and {doubt}", doubt=doubts[0])]
-    return (*filter(None, doubts), *other_traps(task, odds), *_at_the_table(task, len(odds.seats)))
+    return (*filter(None, doubts), *_other_traps(task, odds), *_at_the_table(task, len(odds.seats)))
 
 
 def _checked(cause: str) -> str:
@@ -205,7 +206,7 @@ def _missing_faces(task: Task) -> str | None:
     goal = task.goal
     missing: list[str] = []
     for node in goal.nodes:
-        for part in node.parts if node.kind == "measure" and node.word in ("count", "has") else ():
+        for part in node.parts if names_faces(node) else ():
             try:
                 absent = [c for c in goal.calls if not named_faces(goal, task.dice, part, c)]
             except TaskError:  # a division by zero, which solving reports
@@ -216,11 +217,7 @@ def _missing_faces(task: Task) -> str | None:
                 missing.append(goal.source(part))
     if not missing:
         return None
-    faces = list(dict.fromkeys(missing))
-    shown = listed(
-        faces if len(faces) < 6 else [*faces[:4], say("{count} more", count=len(faces) - 4)],
-        say("or"),
-    )
+    shown = listed(list(dict.fromkeys(missing)), "or", most=5)
     return say(
         "no die of {dice} can show {shown}; change the face or the dice",
         dice=task.dice,
@@ -253,7 +250,7 @@ def _foregone(task: Task, odds: Odds) -> str | None:
         return say(
             "with unlimited rolls the card cannot be lost: it is won in the end, after {mean} "
             'rolls on average; limit the rolls or add an "unless"',
-            mean=digits(f"{odds.expected_rolls:,.1f}"),
+            mean=decimal(odds.expected_rolls, 1),
         )
     if len(odds.seats) > 1:
         return _checked(say("the card cannot be lost: no other player ever beats the active one"))

@@ -1,9 +1,11 @@
 """What putting a goal's values into words has in common in every language."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 from balance.dice.dice import Dice
 from balance.goals.syntax import Goal, Node
+from balance.goals.words import LISTS, WORDS, Argument, Word
 
 
 def is_measure(node: Node, word: str) -> bool:
@@ -17,7 +19,9 @@ def is_closed(node: Node) -> bool:
         return is_measure(inner, "sum") if node.word == "total" else is_closed(inner)
     if is_measure(node, "count"):
         return len(node.parts) == 1 and node.parts[0].kind == "number"
-    return node.kind not in ("arithmetic", "unary") and not is_measure(node, "sets")
+    if node.kind == "measure":
+        return not WORDS[node.word].english.endswith("}")
+    return node.kind not in ("arithmetic", "unary")
 
 
 class Wording(ABC):
@@ -43,16 +47,28 @@ class Wording(ABC):
                 return self._arithmetic(node.word, *node.parts)
             case "unary":
                 return self._unary(node.word, node.parts[0])
-        return self._applied(node) if node.parts else self._plain(node)
+        return self.phrase(node)
+
+    def phrase(self, node: Node) -> str:
+        """A word of the table: an idiom if the language has one, else the word's own phrase."""
+        word = WORDS[node.word]
+        fields: dict[str, str] = {
+            name: self._argument(name, node.parts[at : None if name in LISTS else at + 1])
+            for at, name in enumerate(word.arguments)
+        }
+        return self._idiom(node) or self._template(word).format(**fields)
 
     @abstractmethod
     def _called(self, numbers: bool) -> str: ...
 
     @abstractmethod
-    def _plain(self, node: Node) -> str: ...
+    def _template(self, word: Word) -> str: ...
 
     @abstractmethod
-    def _applied(self, node: Node) -> str: ...
+    def _argument(self, argument: Argument, parts: Sequence[Node]) -> str: ...
+
+    @abstractmethod
+    def _idiom(self, node: Node) -> str | None: ...
 
     @abstractmethod
     def _history(self, word: str, inner: Node) -> str: ...

@@ -9,6 +9,7 @@ import numpy as np
 from balance.arrays import Array
 from balance.errors import TooBigError
 from balance.goals.syntax import Node
+from balance.text.language import say
 
 UNDECIDED, BY_ZERO = 1, 2
 LARGEST = 2**61
@@ -55,7 +56,7 @@ class Values(NamedTuple):
             number = np.where(self.gap == 0, number, 0)
         if number.dtype != bool and _size(number) > LARGEST:
             raise TooBigError(
-                "the goal would have to remember or rank numbers of 19 digits or more"
+                say("the goal would have to remember or rank numbers of 19 digits or more")
             )
         return number.astype(np.int64, copy=False)
 

@@ -1,11 +1,13 @@
-"""A goal as a machine: (memory, call, throw) -> a verdict and the next memory."""
+"""A goal as a machine: (memory, call, throw) -> a judgement and the next memory.
 
-from bisect import bisect_left
+A memory is a row of whole numbers: the stage, the call that holds for the whole attempt, and
+what `prev`, `first`, `total`, `roll` and `seen` need. Throws that the goal cannot tell apart
+share one *reading*, and judgements are arrays over [reading, memory, call].
+"""
+
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
-from math import inf, isinf, lcm
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -13,155 +15,22 @@ from balance.arrays import Array, distinct_rows
 from balance.dice.dice import Dice
 from balance.errors import TaskError
 from balance.goals.evaluate import BY_ZERO, UNDECIDED, Values, evaluate
+from balance.goals.folding import Fold, find_folds, is_counter
 from balance.goals.syntax import Goal, Node, fault
-from balance.goals.words import Throws
-
-# Finds how much of `roll` and of each `total` a goal must remember.
-#
-# `total(sum) > 21` cannot tell 22 from 200, and `roll % 2` cannot tell 1 from 3. Folding such
-# values together is what gives unlimited rolls a finite solution.
-
-Bounds: TypeAlias = tuple[float, float]
-_HIGHEST_CAP = 2**24
-
-
-class Fold(NamedTuple):
-    """From `start` on (everywhere, if None), values `period` apart act alike."""
-
-    start: int | None
-    period: int
-
-    def apply(self, number: Array) -> Array:
-        if self.start is None:
-            return number % self.period
-        folded: Array = np.minimum(number, self.start + (number - self.start) % self.period)
-        return folded
-
-
-def is_counter(node: Node) -> bool:
-    return node.kind == "roll" or (node.kind, node.word) == ("history", "total")
-
-
-def find_folds(goal: Goal, known: Mapping[Node, Bounds]) -> dict[Node, Fold | None]:
-    """`known` bounds the parts that need no memory. A fold must suit every use of its counter."""
-    folds: dict[Node, Fold | None] = {}
-    for root in goal.roots:
-        for counter, path in _counters(root, ()):
-            fold, other = _fold(counter, path, known), folds.get(counter, Fold(None, 1))
-            if fold and other:
-                starts = [start for start in (fold.start, other.start) if start is not None]
-                fold = Fold(max(starts, default=None), lcm(fold.period, other.period))
-                folds[counter] = fold if fold.period <= _HIGHEST_CAP else None
-            else:
-                folds[counter] = None
-    return folds
-
-
-def _counters(node: Node, path: tuple[Node, ...]) -> Iterator[tuple[Node, tuple[Node, ...]]]:
-    """Each counter with the nodes around it, innermost first."""
-    if is_counter(node):
-        yield node, path
-    for part in node.parts:
-        if part.remembers:
-            yield from _counters(part, (node, *path))
-
-
-def _fold(counter: Node, path: tuple[Node, ...], known: Mapping[Node, Bounds]) -> Fold | None:
-    inner = counter
-    for outer in path:
-        if outer.word == "%" and outer.parts[0] is inner and outer.parts[1].kind == "number":
-            period = abs(outer.parts[1].number)
-            return Fold(None, period) if 0 < period <= _HIGHEST_CAP else None
-        if outer.word not in ("+", "-", "*", "prev", "first", "total"):
-            break
-        inner = outer
-    test = next((node for node in path if node.kind in ("compare", "in")), None)
-    if test is None or _bounds(counter, known)[0] < 0:
-        return None
-    if test.kind == "in":
-        ends = (item.parts if item.kind == "range" else (item,) for item in test.parts[1:])
-        pairs = [(test.parts[0], end) for both in ends for end in both]
-    else:
-        pairs = list(pairwise(test.parts))
-    around = {id(node) for node in (counter, *path)}
-    pairs = [pair for pair in pairs if around & set(map(id, pair))]
-
-    def settled(start: int) -> bool:
-        sides = ([_bounds(side, known, counter, start) for side in pair] for pair in pairs)
-        return all(left[0] > right[1] or left[1] < right[0] for left, right in sides)
-
-    high = 16
-    while not settled(high):
-        if (high := high * 16) > _HIGHEST_CAP:
-            return None
-    return Fold(bisect_left(range(high), True, key=settled), 1)
-
-
-def _bounds(
-    node: Node, known: Mapping[Node, Bounds], counter: Node | None = None, start: int = 0
-) -> Bounds:
-    """What the node can be once this use of `counter` has reached `start`."""
-    if node is counter:
-        return start, inf
-    if node.kind == "number":
-        return (node.number, node.number) if node.number.bit_length() < 53 else (-inf, inf)
-    if node.is_condition:
-        return 0, 1
-    if node in known:
-        return known[node]
-    if node.kind == "roll":
-        return 1, inf
-    low, high = _bounds(node.parts[0], known, counter, start)
-    if node.word == "total":
-        rising = _bounds(node.parts[0], known)[0] >= 0
-        # Folding can only have changed this total through a term that reached the bound.
-        sure = any(part is counter for part in node.walk())
-        return (low if sure else 0, inf) if rising else (-inf, inf)
-    if node.kind == "history":
-        return low, high
-    if node.kind == "unary":
-        return (-high, -low) if node.word == "-" else (max(low, -high, 0), max(high, -low))
-    least, most = _bounds(node.parts[1], known, counter, start)
-    if node.word in "+-":
-        ends = [low + least, high + most] if node.word == "+" else [low - most, high - least]
-    elif node.word == "*":
-        ends = [a * b if a and b else 0 for a in (low, high) for b in (least, most)]
-    elif least <= 0 <= most:
-        ends = [-inf, inf]
-    elif node.word == "%":
-        ends = [min(least + 1, 0), max(most - 1, 0)]
-    else:
-        ends = [end for a in (low, high) for b in (least, most) for end in _quotients(a, b)]
-    lowest, highest = min(ends), max(ends)
-    # Huge bounds are given up before they can overflow a float.
-    return (
-        -inf if lowest < -(2**53) else min(lowest, 2**53),
-        inf if highest > 2**53 else max(highest, -(2**53)),
-    )
-
-
-def _quotients(a: float, b: float) -> list[float]:
-    if isinf(a):
-        return [a if b > 0 else -a]
-    return [-1, 0] if isinf(b) else [a // b]
-
-
-# A goal as a machine: (memory, call, throw) -> a verdict and the next memory.
-#
-# A memory is a row of whole numbers: the stage, the call that holds for the whole attempt, and
-# what `prev`, `first`, `total`, `roll` and `seen` need. Throws that the goal cannot tell apart
-# share one *reading*, and verdicts are arrays over [reading, memory, call].
+from balance.goals.words import WORDS, Bounds, Throws
+from balance.text.language import say
 
 _STAGE, _CALL = 0, 1
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """Each field is an array, or one value for all."""
+class Judgement:
+    """What a throw does to an attempt. Each field is an array, or one value for all."""
 
     bust: Any  # meets `unless` or breaks `every`
     met: Any  # meets the current stage; in a contest, has a score
-    last_stage: Any
+    done: Any  # meets the last stage: a win or a score, where `Goal.may_finish`
+    over: Any  # ends the attempt, however many rolls are left
     score: Any  # higher is better, also for `least`
     by_zero: Any  # judging `met` divides by zero
     memory: list[Any]  # the next memory's columns
@@ -197,7 +66,9 @@ class Judge:
         self.starts = np.array([[0, call, *blank[2:]] for call in range(once)])
         self.calls = len(goal.calls) // once  # to choose from before each roll
 
-    def judge(self, memory: list[Any], leaves: Mapping[Node, Values], shown: list[Any]) -> Verdict:
+    def judge(
+        self, memory: list[Any], leaves: Mapping[Node, Values], shown: list[Any]
+    ) -> Judgement:
         goal, after, now = self.goal, list(memory), dict(leaves)
         look_up: Callable[[Node], Values | None] = now.get
         for node, at in self.slots.items():  # parts come before what holds them
@@ -246,11 +117,12 @@ class Judge:
         if goal.form == "every":
             bust = bust | ~met
         met = met & ~(bust | by_zero)
-        last_stage: Any = np.True_
+        done = met
         if len(goal.stages) > 1:
-            last_stage = memory[_STAGE] == len(goal.stages) - 1
-            after[_STAGE] = memory[_STAGE] + (met & ~last_stage)
-        return Verdict(bust, met, last_stage, score, by_zero, after)
+            done = met & (memory[_STAGE] == len(goal.stages) - 1)
+            after[_STAGE] = memory[_STAGE] + (met & ~done)
+        over = bust | done if goal.ends_when_met else bust
+        return Judgement(bust, met, done, over, score, by_zero, after)
 
     def refuse_by_zero(self, by_zero: Any) -> None:
         if by_zero.any():
@@ -259,9 +131,9 @@ class Judge:
     def _division(self) -> TaskError:
         divisors = [node.parts[1] for node in self.goal.nodes if node.word in ("//", "%")]
         divisor = next(node for node in divisors if node.kind != "number" or not node.number)
-        fix = f"rule that out first: {self.goal.source(divisor)} != 0 and ..."
-        fix = "change the divisor" if divisor.is_fixed else fix
-        return fault(self.goal.text, divisor.span, "this can be 0, and is divided by", fix)
+        fix = say("rule that out first: {divisor} != 0 and ...", divisor=self.goal.source(divisor))
+        fix = say("change the divisor") if divisor.is_fixed else fix
+        return fault(self.goal.text, divisor.span, say("this can be 0, and is divided by"), fix)
 
 
 class Machine(Judge):
@@ -299,11 +171,11 @@ class Machine(Judge):
             for leaf, value in self._values.items()
         }
         return known | {
-            node: (1, len(self.dice.faces)) for node in self.slots if node.kind == "seen"
+            node: WORDS[node.word].bounds(self.dice) for node in self.slots if not node.parts
         }
 
-    def step(self, memories: Array) -> Verdict:
-        """The verdict on every reading, after each of these memories and calls."""
+    def step(self, memories: Array) -> Judgement:
+        """The judgement of every reading, after each of these memories and calls."""
 
         def called(table: Array) -> Array:
             if len(self.starts) > 1 and table.shape[1] > 1:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from balance.dice.dice import Dice, Face
 from balance.errors import TaskError, did_you_mean
 from balance.goals.syntax import Call, Goal, Node, fault
+from balance.goals.words import WORDS, Word
+from balance.text.language import N_, say
 
 MAX_DEPTH = 100
 MAX_CALLS = 200
@@ -13,29 +15,11 @@ KEYWORDS = (
     *("call", "each", "in", "unless", "then", "every", "finally", "relay"),
     *("most", "least", "if", "and", "or", "not"),
 )
-_BARE = ("sum", "product", "min", "max", "distinct", "kind", "pairs", "straight", "roll", "seen")
-# Fewest and most arguments, and an example.
-_APPLIED = {
-    "count": (1, 999, "count(6)"),
-    "has": (1, 999, "has(4, 5, 6)"),
-    "groups": (1, 999, "groups(3, 2)"),
-    "highest": (1, 1, "highest(2)"),
-    "lowest": (1, 1, "lowest(2)"),
-    "die": (1, 1, "die(1)"),
-    "sets": (2, 2, "sets(6, 2)"),
-    "can_sum": (1, 2, "can_sum(7)"),
-    "prev": (1, 1, "prev(sum)"),
-    "first": (1, 1, "first(sum)"),
-    "total": (1, 1, "total(sum)"),
-    "abs": (1, 1, "abs(sum - 7)"),
-}
-WORDS = (*_BARE, *_APPLIED)
-_NUMBERS_ONLY = ("product", "min", "max", "straight", "highest", "lowest", "die", "sets", "can_sum")
 _OTHER_WORDS = {
-    "even": "write sum % 2 == 0, or count(even) for dice that are even",
-    "odd": "write sum % 2 == 1, or count(odd) for dice that are odd",
-    "double": "write kind >= 2",
-    "triple": "write kind >= 3",
+    "even": N_("write sum % 2 == 0, or count(even) for dice that are even"),
+    "odd": N_("write sum % 2 == 1, or count(odd) for dice that are odd"),
+    "double": N_("write kind >= 2"),
+    "triple": N_("write kind >= 3"),
 }
 
 
@@ -51,11 +35,13 @@ class Meaning:
             if not level:
                 break
         else:
-            raise self._fault(level[0], f"the goal nests over {MAX_DEPTH} deep", "simplify it")
+            raise self._fault(
+                level[0], say("the goal nests over {most} deep", most=MAX_DEPTH), say("simplify it")
+            )
         if call:
             self._call = self._read_call(*call)
             if goal.form == "relay":
-                raise self._fault(call[0], "a relay has no call", "leave out the call")
+                raise self._fault(call[0], say("a relay has no call"), say("leave out the call"))
         return replace(
             goal,
             call=self._call,
@@ -69,7 +55,9 @@ class Meaning:
 
     def _read_call(self, name: Node, listed: Node, each: bool) -> Call:
         if name.word in (*WORDS, "even", "odd"):
-            raise self._fault(name, f'"{name.word}" already has a meaning', "call x instead")
+            raise self._fault(
+                name, say('"{word}" already has a meaning', word=name.word), say("call x instead")
+            )
         values: list[Face] = []
         for item in listed.parts if listed.kind == "list" else (listed,):
             if item.kind == "number":
@@ -80,9 +68,15 @@ class Meaning:
             elif item.kind == "measure" and not item.parts:
                 values.append(item.word)
             else:
-                raise self._fault(item, "only numbers and faces can be called", "like (1, 6)")
+                raise self._fault(
+                    item,
+                    say("only numbers and faces can be called"),
+                    say("like {example}", example="(1, 6)"),
+                )
         if len(values) > MAX_CALLS:
-            raise self._fault(listed, f"over {MAX_CALLS} values to call", "list fewer")
+            raise self._fault(
+                listed, say("over {most} values to call", most=MAX_CALLS), say("list fewer")
+            )
         return Call(name.word, tuple(dict.fromkeys(values)), each, listed.span)
 
     def _condition(self, node: Node) -> Node:
@@ -90,22 +84,26 @@ class Meaning:
         if node.is_condition:
             return node
         source = self._text[slice(*node.span)]
-        fix = f"compare it, like {source} >= 3"
+        fix = say("compare it, like {source} >= 3", source=source)
         if node.kind == "number":
-            fix = f"say what is {source}, like sum == {source} or sum in (7, {source})"
-        raise self._fault(node, f'"{source}" is a number, not a condition', fix)
+            fix = say(
+                "say what is {source}, like sum == {source} or sum in (7, {source})", source=source
+            )
+        raise self._fault(node, say('"{source}" is a number, not a condition', source=source), fix)
 
     def _number(self, node: Node) -> Node:
         node = self._read(node)
         if node.is_condition:
-            fix = "count(6) counts dice, and total(...) counts the throws that meet a condition"
-            raise self._fault(node, "this is a condition, not a number", fix)
+            fix = say(
+                "count(6) counts dice, and total(...) counts the throws that meet a condition"
+            )
+            raise self._fault(node, say("this is a condition, not a number"), fix)
         return node
 
     def _range(self, node: Node) -> Node:
         low, high = map(self._number, node.parts)
         if low.kind == high.kind == "number" and low.number > high.number:
-            raise self._fault(node, "the range runs backwards", f"{high.number}..{low.number}")
+            raise self._fault(node, say("the range runs backwards"), f"{high.number}..{low.number}")
         return replace(node, parts=(low, high))
 
     def _read(self, node: Node) -> Node:
@@ -114,7 +112,12 @@ class Meaning:
         if node.kind == "measure":
             return self._word(node)
         if node.kind in ("list", "range"):
-            raise self._fault(node, f'a {node.kind} goes after "in"', "like sum in (7, 11)")
+            cause = (
+                say('a list goes after "in"')
+                if node.kind == "list"
+                else say('a range goes after "in"')
+            )
+            raise self._fault(node, cause, say("like {example}", example="sum in (7, 11)"))
         if node.kind == "logic" or node.word == "not":
             return replace(node, parts=tuple(map(self._condition, node.parts)))
         parts = tuple(
@@ -132,48 +135,54 @@ class Meaning:
         word = node.word
         if self._call and self._is_called(node):
             if any(isinstance(value, str) for value in self._call.values):
-                fix = f"use count({word}) or has({word})"
-                raise self._fault(node, f'"{word}" stands for a named face, not a number', fix)
+                fix = say("use count({word}) or has({word})", word=word)
+                raise self._fault(
+                    node, say('"{word}" stands for a named face, not a number', word=word), fix
+                )
             return replace(node, kind="called")
-        if word in _BARE:
-            if node.parts:
-                raise self._fault(node, f'"{word}" takes no brackets', f"write just {word}")
-            return Node(
-                "roll" if word == "roll" else "seen" if word == "seen" else "measure",
-                word,
-                span=node.span,
-            )
-        if word not in _APPLIED:
-            fix = _OTHER_WORDS.get(word) or did_you_mean(word, WORDS)
+        if word not in WORDS:
+            fix = say(_OTHER_WORDS.get(word, "")) or did_you_mean(word, WORDS)
             start = self._text.lower().find(word, node.span[0])
             raise fault(
                 self._text,
                 (start, start + len(word)) if start >= 0 else node.span,
-                f'unknown value "{word}"',
-                fix or f"for a named face, write count({word}) or has({word})",
+                say('unknown value "{word}"', word=word),
+                fix or say("for a named face, write count({word}) or has({word})", word=word),
             )
-        fewest, most, example = _APPLIED[word]
-        if not fewest <= len(node.parts) <= most:
-            many = "few" if len(node.parts) < fewest else "many"
+        entry = WORDS[word]
+        fewest, most = entry.arity
+        if node.parts and not most:
             raise self._fault(
-                node, f'"{word}" has too {many} values in brackets', f"like {example}"
+                node,
+                say('"{word}" takes no brackets', word=word),
+                say("write just {word}", word=word),
             )
-        if word == "abs":
-            return replace(node, kind="unary", parts=(self._number(node.parts[0]),))
-        if word in ("prev", "first", "total"):
-            return replace(node, kind="history", parts=(self._read(node.parts[0]),))
-        return replace(node, parts=tuple(self._argument(word, part) for part in node.parts))
+        if not fewest <= len(node.parts) <= most:
+            few = len(node.parts) < fewest
+            cause = (
+                say('"{word}" has too few values in brackets', word=word)
+                if few
+                else say('"{word}" has too many values in brackets', word=word)
+            )
+            raise self._fault(node, cause, say("like {example}", example=entry.example))
+        parts = tuple(self._argument(entry, at, part) for at, part in enumerate(node.parts))
+        return replace(node, kind=entry.kind, parts=parts, yes_or_no=entry.is_condition)
 
-    def _argument(self, word: str, node: Node) -> Node:
-        if word in ("count", "has") and node.kind == "measure" and not node.parts:
+    def _argument(self, entry: Word, place: int, node: Node) -> Node:
+        word, argument = entry.name, entry.argument(place)
+        if argument == "value":
+            return self._read(node) if entry.kind == "history" else self._number(node)
+        if argument in ("any_face", "each_face") and node.kind == "measure" and not node.parts:
             return replace(node, kind="called" if self._is_called(node) else "face")
-        if node.kind == "range" and word != "count":
-            fix = "list the faces one by one, or use count(1..3) for any of them"
-            raise self._fault(node, f'"{word}" takes no range', fix)
+        if node.kind == "range" and argument != "any_face":
+            fix = say("list the faces one by one, or use count(1..3) for any of them")
+            raise self._fault(node, say('"{word}" takes no range', word=word), fix)
         node = self._range(node) if node.kind == "range" else self._number(node)
         if not node.is_fixed:
-            fix = f"like {_APPLIED[word][2]}"
-            raise self._fault(node, f'"{word}" needs a fixed number or a called name', fix)
+            fix = say("like {example}", example=entry.example)
+            raise self._fault(
+                node, say('"{word}" needs a fixed number or a called name', word=word), fix
+            )
         return node
 
 
@@ -182,9 +191,14 @@ def check_faces(goal: Goal, dice: Dice) -> None:
     for node in goal.nodes:
         if node.kind != "measure":
             continue
-        if node.word in _NUMBERS_ONLY and dice.names:
-            cause = f'"{node.word}" needs numbers, and these dice have named faces'
-            raise fault(goal.text, node.span, cause, f"use count({dice.names[0]}) or has(...)")
+        if WORDS[node.word].needs_numbers and dice.names:
+            cause = say('"{word}" needs numbers, and these dice have named faces', word=node.word)
+            raise fault(
+                goal.text,
+                node.span,
+                cause,
+                say("use count({face}) or has(...)", face=dice.names[0]),
+            )
         for part in node.parts:
             if part.kind == "face":
                 _check_name(goal, dice, part.word, part.span, node.word)
@@ -195,10 +209,12 @@ def check_faces(goal: Goal, dice: Dice) -> None:
 
 
 def _check_name(goal: Goal, dice: Dice, name: str, span: tuple[int, int], within: str) -> None:
-    if name in dice.names or (name in ("even", "odd") and within == "count"):
+    if name in dice.names or (name in ("even", "odd") and "any_face" in WORDS[within].arguments):
         return
     if name in ("even", "odd"):
-        fix = f"write count({name}) >= 1"
+        fix = say("write count({name}) >= 1", name=name)
     else:
-        fix = did_you_mean(name, (*dice.names, "even", "odd")) or f"the dice are {dice}"
-    raise fault(goal.text, span, f'no die has a face "{name}"', fix)
+        fix = did_you_mean(name, (*dice.names, "even", "odd")) or say(
+            "the dice are {dice}", dice=dice
+        )
+    raise fault(goal.text, span, say('no die has a face "{name}"', name=name), fix)

@@ -11,6 +11,9 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 from balance.errors import TaskError, did_you_mean
 from balance.goals.meaning import KEYWORDS, Meaning
 from balance.goals.syntax import Goal, Node, Span, fault
+from balance.goals.words import WORDS
+from balance.text.language import N_, say
+from balance.text.numbers import whole
 
 MAX_LENGTH = 2000
 
@@ -18,17 +21,17 @@ _SIGNS = {"=": "==", "≥": ">=", "≤": "<=", "≠": "!="}
 # What word processors make of typed text. One character each, so carets stay in place.
 _TYPESET = str.maketrans("−–×;", "--*,")
 _SLIPS = {
-    r"=\s*>": 'write ">="',
-    r"=\s*<": 'write "<="',
-    r"<>": 'write "!="',
-    r"&+": 'write "and"',
-    r"\|+": 'write "or"',
-    r"!(?!=)": 'write "not"',
-    r"(?<!/)/(?!/)": 'write "//" to divide and round down',
-    r"\*\*|\^": "there are no powers; multiply instead",
-    r"\d+\.\d+": "use whole numbers only",
-    r"\.\.\.+|…": "write a range with two dots, like 5..9",
-    r"[\"'“”„‘’]": "leave out the quotes",
+    r"=\s*>": N_('write ">="'),
+    r"=\s*<": N_('write "<="'),
+    r"<>": N_('write "!="'),
+    r"&+": N_('write "and"'),
+    r"\|+": N_('write "or"'),
+    r"!(?!=)": N_('write "not"'),
+    r"(?<!/)/(?!/)": N_('write "//" to divide and round down'),
+    r"\*\*|\^": N_("there are no powers; multiply instead"),
+    r"\d+\.\d+": N_("use whole numbers only"),
+    r"\.\.\.+|…": N_("write a range with two dots, like 5..9"),
+    r"[\"'“”„‘’]": N_("leave out the quotes"),
 }
 
 
@@ -111,9 +114,11 @@ def _parser() -> Lark:
 def parse_goal(text: str) -> Goal:
     text = " ".join(text.split())
     if not text:
-        raise TaskError("the goal is empty; write one such as sum >= 9")
+        raise TaskError(say("the goal is empty; write one such as sum >= 9"))
     if len(text) > MAX_LENGTH:
-        raise TaskError(f"the goal is longer than {MAX_LENGTH:,} characters; shorten it")
+        raise TaskError(
+            say("the goal is longer than {most} characters; shorten it", most=whole(MAX_LENGTH))
+        )
     # "İ" alone has a lower case of two characters.
     plain = text.replace("İ", "I").lower().translate(_TYPESET)
     try:
@@ -129,38 +134,47 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
     for pattern, fix in _SLIPS.items():
         for slip in re.finditer(pattern, plain):
             if slip.start() <= at <= slip.end():
-                return fault(text, slip.span(), f'cannot use "{slip[0]}" in a goal', fix)
+                return fault(
+                    text, slip.span(), say('cannot use "{text}" in a goal', text=slip[0]), say(fix)
+                )
     if isinstance(error, UnexpectedCharacters):
-        return fault(text, (at, at + 1), f"cannot use {text[at]!r} in a goal", "leave it out")
+        return fault(
+            text,
+            (at, at + 1),
+            say("cannot use {sign} in a goal", sign=repr(text[at])),
+            say("leave it out"),
+        )
     token, wanted = error.token, error.accepts
     if token.type == "$END":
         end = (len(text), len(text) + 1)
-        return fault(text, end, "the goal ends too soon", _what_fits(wanted))
+        return fault(text, end, say("the goal ends too soon"), _what_fits(wanted))
     fix = _what_fits(wanted)
     before = re.search(r"(?:^|: ?|finally )([^\W\d]\w*) $", plain[:at])
     if before and before[1] not in KEYWORDS and (near := did_you_mean(before[1], KEYWORDS)):
-        return fault(text, before.span(1), f'unknown word "{before[1]}"', near)
-    if before and before[1] in ("has", "count", "highest", "lowest", "die", "can_sum", "groups"):
-        fix = f"put it in brackets: {before[1]}({token})"
-        if token.type == "NAME" and before[1] in ("highest", "lowest"):
-            fix = f"for a contest, write {'most' if before[1] == 'highest' else 'least'} {token}"
+        return fault(text, before.span(1), say('unknown word "{word}"', word=before[1]), near)
+    word = WORDS.get(before[1]) if before else None
+    if word and word.kind == "measure" and word.arity[0] == 1:
+        fix = say("put it in brackets: {word}({token})", word=word.name, token=token)
+        if token.type == "NAME" and word.name in ("highest", "lowest"):
+            way = "most" if word.name == "highest" else "least"
+            fix = say("for a contest, write {way} {token}", way=way, token=token)
     elif token.type == "NAME":
         fix = did_you_mean(token, KEYWORDS) or fix
     elif token in ("every", "finally", "relay", "most", "least", "call"):
-        fix = f'"{token}" goes at the start of the goal, once'
+        fix = say('"{token}" goes at the start of the goal, once', token=token)
     elif token == "then":
-        fix = '"then" joins plain conditions, before any "unless"'
-    return fault(text, _span(token, token), f'did not expect "{token}" here', fix)
+        fix = say('"then" joins plain conditions, before any "unless"')
+    return fault(text, _span(token, token), say('did not expect "{token}" here', token=token), fix)
 
 
 def _what_fits(wanted: set[str]) -> str:
     for terminal, fix in (
-        ("NUMBER", "a number or a value such as sum goes here"),
-        ("CLOSE", 'close the bracket with ")"'),
-        ("RIGHT", 'close the bracket with "]"'),
-        ("COLON", 'a ":" goes after the values to call'),
-        ("$END", 'join two conditions with "and" or "or"'),
+        ("NUMBER", say("a number or a value such as sum goes here")),
+        ("CLOSE", say('close the bracket with ")"')),
+        ("RIGHT", say('close the bracket with "]"')),
+        ("COLON", say('a ":" goes after the values to call')),
+        ("$END", say('join two conditions with "and" or "or"')),
     ):
         if terminal in wanted:
             return fix
-    return 'write it like "sum in (7, 11)" or "call x in 1..6: has(x)"'
+    return say('write it like "sum in (7, 11)" or "call x in 1..6: has(x)"')

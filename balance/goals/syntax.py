@@ -35,6 +35,7 @@ class Node:
     parts: tuple["Node", ...] = ()
     number: int = 0
     span: Span = field(default=(0, 0), compare=False)
+    yes_or_no: bool = field(default=False, compare=False)  # a measure that is a condition
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, parts first."""
@@ -58,7 +59,7 @@ class Node:
         if self.kind == "history":
             return self.word != "total" and self.parts[0].is_condition
         if self.kind == "measure":
-            return self.word in ("has", "groups", "can_sum")
+            return self.yes_or_no
         return self.kind in ("compare", "in", "logic") or (self.kind, self.word) == ("unary", "not")
 
 
@@ -99,6 +100,19 @@ class Goal:
         """Whether it looks back on the calls made for earlier throws."""
         earlier = (part for node in self.nodes if node.kind == "history" for part in node.walk())
         return bool(self.call and self.call.each) and any(part.kind == "called" for part in earlier)
+
+    @property
+    def ends_when_met(self) -> bool:
+        """Whether meeting the last stage ends the attempt by itself."""
+        return self.form in ("plain", "relay")
+
+    def is_judged(self, last: bool) -> bool:
+        """Whether the body is judged on a throw, which is the `last` one or not."""
+        return last or not self.all_rolls
+
+    def may_finish(self, last: bool) -> bool:
+        """Whether a throw, the `last` one or not, can be the one that wins or scores."""
+        return last or not (self.all_rolls or self.form == "every")
 
     def source(self, node: Node) -> str:
         return self.text[slice(*node.span)]

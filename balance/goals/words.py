@@ -1,26 +1,110 @@
-"""Reads sums, counts and patterns off throws, given as rows of face counts."""
+"""The words of the goal language, each one entry of `WORDS`, and how throws are measured.
 
+The parser's checks, face merging, folding, warnings, the read-back and `balance goals` all read
+the table, so a new value needs no other code.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations_with_replacement, pairwise
-from math import comb
-from typing import Any
+from math import comb, inf
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from balance.arrays import Array, whole_dtype
 from balance.dice.dice import Dice, Face
+from balance.dice.face_merge import FaceMerge
 from balance.errors import TooBigError
 from balance.goals.evaluate import Values, evaluate
-from balance.goals.syntax import Goal, Node, fault
+from balance.goals.syntax import Goal, Kind, Node, fault
+from balance.text.language import N_, say, say_for
 
 _MAX_SEARCH = 300_000  # steps of the search for `sets`
 _MAX_BITS = 2**31  # held at once for `can_sum`
+_MOST_LISTED = 999
+
+Bounds: TypeAlias = tuple[float, float]
+Faces: TypeAlias = frozenset[Face]
+# What may stand in a word's brackets. Each is also a field of the word's phrase.
+Argument: TypeAlias = Literal[
+    "total",  # any fixed number
+    "k",  # from 1 to the number of dice
+    "dice",  # from 1 up
+    "some_dice",  # the same, or left out
+    "any_face",  # a list of faces and ranges
+    "each_face",  # a list of faces
+    "sizes",  # a list of fixed numbers
+    "value",  # any value, which may change from throw to throw
+]
+LISTS = ("any_face", "each_face", "sizes")
+
+
+@dataclass(frozen=True)
+class Use:
+    """A word where it stands in a goal, for one call."""
+
+    goal: Goal
+    dice: Dice
+    node: Node
+    call: Face
+    against: Node | None = None  # the fixed number that it is compared with, if that is known
+
+    @property
+    def numbers(self) -> list[int]:
+        """The arguments, as numbers."""
+        return [fixed_number(self.goal, part, self.call) for part in self.node.parts]
+
+    @property
+    def faces(self) -> list[Faces]:
+        """The arguments, as the faces that each stands for."""
+        return [named_faces(self.goal, self.dice, part, self.call) for part in self.node.parts]
+
+
+@dataclass(frozen=True)
+class Word:
+    """The defaults are safe for any value: they only forgo a speed-up or a warning."""
+
+    name: str
+    # For the read-back. A German value is feminine or neuter, so one form is subject and object.
+    english: str
+    german: str
+    measure: Callable[["Throws", Use], Any] | None  # None if `kind` is not "measure"
+    # Its lines in `balance goals`: an example, what it gives on the throw there, and its meaning.
+    crib: tuple[tuple[str, int, str], ...] = ()
+    arguments: tuple[Argument, ...] = ()
+    example: str = ""  # for errors in the arguments
+    kind: Kind = "measure"
+    is_condition: bool = False
+    needs_numbers: bool = False  # refused on dice with named faces
+    bounds: Callable[[Dice], Bounds] = lambda dice: (-inf, inf)
+    # Which faces it can tell apart; with none of these three, all of them.
+    tallies: Callable[[Use], Counter[Faces]] | None = None  # it only counts these, up to a cap
+    without_keeping: Callable[[Use], FaceMerge] | None = None
+    with_keeping: Callable[[Use], list[Faces] | None] | None = None  # their counts settle it
+    rises: bool = False  # with its tallies, so that a surplus die never hurts
+
+    def __post_init__(self) -> None:
+        if (self.kind == "measure") != (self.measure is not None):
+            raise TypeError(f"{self.name}: a word read off the throw has a measure, and no other")
+
+    @property
+    def arity(self) -> tuple[int, int]:
+        """The fewest and the most values in its brackets."""
+        count, listed = len(self.arguments), set(self.arguments) & set(LISTS)
+        return count - self.arguments.count("some_dice"), _MOST_LISTED if listed else count
+
+    def argument(self, place: int) -> Argument:
+        """A list comes last, and takes all further places."""
+        return self.arguments[min(place, len(self.arguments) - 1)]
 
 
 def fixed_number(goal: Goal, node: Node, call: Face) -> int:
     value = evaluate(node, lambda part: Values(call) if part.kind == "called" else None)
     if np.any(value.by_zero):
-        raise fault(goal.text, node.span, "this divides by zero", "change the divisor")
+        raise fault(goal.text, node.span, say("this divides by zero"), say("change the divisor"))
     return int(value.number)
 
 
@@ -41,11 +125,13 @@ def named_faces(goal: Goal, dice: Dice, node: Node, call: Face) -> frozenset[Fac
 
 
 class Throws:
+    """Many throws, given as rows of face counts."""
+
     def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
-        self._goal, self._dice, self.count = goal, dice, len(counts)
-        # Faces first: sums over a short last axis are slow.
-        self._counts = np.ascontiguousarray(counts.T)
-        self._numbers = [face if isinstance(face, int) else 0 for face in dice.faces]
+        self._goal, self.dice, self.count = goal, dice, len(counts)
+        # [face, throw]: sums over a short last axis are slow.
+        self.counts = np.ascontiguousarray(counts.T)
+        self.numbers = [face if isinstance(face, int) else 0 for face in dice.faces]
         self._measured: dict[Node, Any] = {}  # what is the same for every call
 
     def value(self, node: Node, call: Face) -> Values:
@@ -63,112 +149,361 @@ class Throws:
         return evaluate(node, look_up)
 
     def _measure(self, node: Node, call: Face) -> Any:
-        counts, dice = self._counts, self._dice
-        if node.word in ("count", "has"):
-            listed = [named_faces(self._goal, dice, part, call) for part in node.parts]
-            if node.word == "count":
-                return self._count(frozenset().union(*listed))
-            return np.all([self._count(face) >= listed.count(face) for face in set(listed)], axis=0)
-        given = [fixed_number(self._goal, part, call) for part in node.parts]
-        if node.word in ("highest", "lowest", "die") or (len(given) == 2 and node.word != "groups"):
-            self._check_size(node, given[-1])
-        match node.word:
-            case "sum":
-                return np.array(self._numbers) @ counts
-            case "product":
-                largest = max(map(abs, self._numbers)) ** dice.count
-                return self._ordered.astype(whole_dtype(4 * largest)).prod(axis=0)
-            case "min" | "max" | "die":
-                return self._ordered[given[0] - 1 if given else 0 if node.word == "min" else -1]
-            case "highest":
-                return self._ordered[-given[0] :].sum(axis=0)
-            case "lowest":
-                return self._ordered[: given[0]].sum(axis=0)
-            case "distinct":
-                return (counts > 0).sum(axis=0)
-            case "kind":
-                return counts.max(axis=0).astype(np.int64)
-            case "pairs":
-                return (counts // 2).sum(axis=0, dtype=np.int64)
-            case "straight":
-                return self._straight()
-            case "groups":
-                # The k-th largest group wanted needs k faces that show at least that often.
-                wanted = enumerate(sorted(given, reverse=True), start=1)
-                return np.all([(counts >= size).sum(axis=0) >= k for k, size in wanted], axis=0)
-            case "can_sum":
-                return self._can_sum(*given)
-            case _:
-                return self._sets(*given)
+        word, most = WORDS[node.word], self.dice.count
+        for argument, part in zip(word.arguments, node.parts, strict=False):
+            if argument not in ("k", "dice", "some_dice"):
+                continue
+            # Too few dice for a set is no set, but a die that is not there has no value.
+            size = fixed_number(self._goal, part, call)
+            if size < 1 or (size > most and argument == "k"):
+                cause = say_for(
+                    most,
+                    '"{word}" asks for {size} of {most} die',
+                    '"{word}" asks for {size} of {most} dice',
+                    word=word.name,
+                    size=size,
+                    most=most,
+                )
+                raise fault(self._goal.text, part.span, cause, say("use 1 to {most}", most=most))
+        assert word.measure
+        return word.measure(self, Use(self._goal, self.dice, node, call))
 
-    def _check_size(self, node: Node, size: int) -> None:
-        most = self._dice.count
-        # Too few dice for a set is no set, but a die that is not there has no value.
-        if size < 1 or (size > most and node.word not in ("sets", "can_sum")):
-            cause = f'"{node.word}" asks for {size} of {most} {"die" if most == 1 else "dice"}'
-            raise fault(self._goal.text, node.parts[-1].span, cause, f"use 1 to {most}")
-
-    def _count(self, faces: frozenset[Face]) -> Any:
-        rows = [i for i, face in enumerate(self._dice.faces) if face in faces]
-        return self._counts[rows].sum(axis=0, dtype=np.int64)
+    def showing(self, faces: Faces) -> Any:
+        """How many dice show any of these faces."""
+        rows = [i for i, face in enumerate(self.dice.faces) if face in faces]
+        return self.counts[rows].sum(axis=0, dtype=np.int64)
 
     @cached_property
-    def _ordered(self) -> Array:
+    def ordered(self) -> Array:
         """[die, throw]: the numbers shown, lowest first."""
-        faces = np.tile(self._numbers, self.count)
-        return np.repeat(faces, self._counts.T.ravel()).reshape(-1, self._dice.count).T
+        faces = np.tile(self.numbers, self.count)
+        return np.repeat(faces, self.counts.T.ravel()).reshape(-1, self.dice.count).T
 
-    def _straight(self) -> Array:
-        runs = (self._counts > 0).astype(np.int64)
-        for at, (below, number) in enumerate(pairwise(self._numbers), start=1):
-            if number == below + 1:
-                runs[at] *= runs[at - 1] + 1
-        longest: Array = runs.max(axis=0)
-        return longest
 
-    def _can_sum(self, target: int, size: int | None = None) -> Any:
-        """Keeps, for each number of dice, the sums they can make as the bits of an integer."""
-        lowest, count = min(self._numbers), self._dice.count
-        most = min(size or count, count)
-        bits = most * (max(self._numbers) - lowest) + 1
-        if bits * most * self.count > _MAX_BITS:
-            raise TooBigError('"can_sum" has too many sums to try; use fewer or smaller dice')
-        # Higher bits than the target's are never read, and may fall off the end.
-        highest = min(bits - 1, max(target - lowest, target - most * lowest))
-        dtype: Any = np.uint64 if highest < 64 else object
-        sums = np.zeros((most + 1, self.count), dtype)
-        sums[0] = 1
-        for die in self._ordered:
-            sums[1:] |= sums[:-1] << (die - lowest).astype(dtype)
-        found = np.zeros(sums.shape[1], bool)
-        for used in range(1, most + 1):
-            if size in (None, used) and 0 <= (bit := target - used * lowest) < bits:
-                found |= (sums[used] >> bit) & 1 == 1
-        return found
+def _product(throws: Throws, use: Use) -> Any:
+    largest = max(map(abs, throws.numbers)) ** throws.dice.count
+    return throws.ordered.astype(whole_dtype(4 * largest)).prod(axis=0)
 
-    def _sets(self, target: int, size: int) -> Any:
-        numbers, counts = self._numbers, self._counts.T
-        too_big = TooBigError('"sets" has too many sets to try; use fewer dice or smaller sets')
-        if size > self._dice.count:
-            return np.zeros(len(counts), np.int64)
-        if comb(len(numbers) + size - 1, size) > _MAX_SEARCH:
+
+def _has(throws: Throws, use: Use) -> Any:
+    return np.all([throws.showing(face) >= n for face, n in Counter(use.faces).items()], axis=0)
+
+
+def _groups(throws: Throws, use: Use) -> Any:
+    # The k-th largest group wanted needs k faces that show at least that often.
+    wanted = enumerate(sorted(use.numbers, reverse=True), start=1)
+    return np.all([(throws.counts >= size).sum(axis=0) >= k for k, size in wanted], axis=0)
+
+
+def _straight(throws: Throws, use: Use) -> Array:
+    runs = (throws.counts > 0).astype(np.int64)
+    for at, (below, number) in enumerate(pairwise(throws.numbers), start=1):
+        if number == below + 1:
+            runs[at] *= runs[at - 1] + 1
+    longest: Array = runs.max(axis=0)
+    return longest
+
+
+def _can_sum(throws: Throws, use: Use) -> Any:
+    """Keeps, for each number of dice, the sums they can make as the bits of an integer."""
+    target, size = use.numbers[0], use.numbers[1] if use.numbers[1:] else None
+    lowest, count = min(throws.numbers), throws.dice.count
+    most = min(size or count, count)
+    bits = most * (max(throws.numbers) - lowest) + 1
+    if bits * most * throws.count > _MAX_BITS:
+        raise TooBigError(say('"can_sum" has too many sums to try; use fewer or smaller dice'))
+    # Higher bits than the target's are never read, and may fall off the end.
+    highest = min(bits - 1, max(target - lowest, target - most * lowest))
+    dtype: Any = np.uint64 if highest < 64 else object
+    sums = np.zeros((most + 1, throws.count), dtype)
+    sums[0] = 1
+    for die in throws.ordered:
+        sums[1:] |= sums[:-1] << (die - lowest).astype(dtype)
+    found = np.zeros(sums.shape[1], bool)
+    for used in range(1, most + 1):
+        if size in (None, used) and 0 <= (bit := target - used * lowest) < bits:
+            found |= (sums[used] >> bit) & 1 == 1
+    return found
+
+
+def _sets(throws: Throws, use: Use) -> Any:
+    target, size = use.numbers
+    numbers, counts = throws.numbers, throws.counts.T
+    too_big = TooBigError(say('"sets" has too many sets to try; use fewer dice or smaller sets'))
+    if size > throws.dice.count:
+        return np.zeros(len(counts), np.int64)
+    if comb(len(numbers) + size - 1, size) > _MAX_SEARCH:
+        raise too_big
+    sets = [
+        tuple(map(faces.count, numbers))
+        for faces in combinations_with_replacement(numbers, size)
+        if sum(faces) == target
+    ]
+    most = np.zeros(len(counts), np.int64)
+    if all(sum(map(bool, uses)) <= 1 for uses in zip(*sets, strict=True)):
+        for needs in map(np.array, sets):  # no two sets compete for a face
+            most += (counts[:, needs > 0] // needs[needs > 0]).min(axis=1)
+        return most
+
+    @cache
+    def best(left: tuple[int, ...]) -> int:
+        if best.cache_info().currsize * len(sets) > 3 * _MAX_SEARCH:
             raise too_big
-        sets = [
-            tuple(map(faces.count, numbers))
-            for faces in combinations_with_replacement(numbers, size)
-            if sum(faces) == target
-        ]
-        most = np.zeros(len(counts), np.int64)
-        if all(sum(map(bool, uses)) <= 1 for uses in zip(*sets, strict=True)):
-            for needs in map(np.array, sets):  # no two sets compete for a face
-                most += (counts[:, needs > 0] // needs[needs > 0]).min(axis=1)
-            return most
+        rests = (tuple(map(int.__sub__, left, needs)) for needs in sets)
+        return max((1 + best(rest) for rest in rests if min(rest) >= 0), default=0)
 
-        @cache
-        def best(left: tuple[int, ...]) -> int:
-            if best.cache_info().currsize * len(sets) > 3 * _MAX_SEARCH:
-                raise too_big
-            rests = (tuple(map(int.__sub__, left, needs)) for needs in sets)
-            return max((1 + best(rest) for rest in rests if min(rest) >= 0), default=0)
+    return np.array([best(tuple(throw)) for throw in counts.tolist()])
 
-        return np.array([best(tuple(throw)) for throw in counts.tolist()])
+
+def _from_zero(dice: Dice) -> Bounds:
+    return 0, inf
+
+
+def _signed_as_faces(dice: Dice) -> Bounds:
+    return 0 if all(isinstance(face, str) or face >= 0 for face in dice.faces) else -inf, inf
+
+
+def _counted(use: Use) -> Counter[Faces]:
+    cap = fixed_number(use.goal, use.against, use.call) + 1 if use.against else use.dice.count
+    return Counter({frozenset().union(*use.faces): min(cap, use.dice.count)})
+
+
+def _which_show(use: Use) -> FaceMerge:
+    return FaceMerge(tuple((frozenset([face]), 1) for face in use.dice.faces))
+
+
+def _k(use: Use) -> int:
+    """Within the dice: measuring refuses any other."""
+    return min(max(use.numbers[0], 1), use.dice.count)
+
+
+def _from_nearer_end(use: Use) -> FaceMerge:
+    k, count = _k(use), use.dice.count
+    return FaceMerge((), highest=count + 1 - k) if 2 * k > count else FaceMerge((), lowest=k)
+
+
+def _below_and_at_limit(use: Use) -> list[Faces] | None:
+    # A division may be by zero for a call that a guard rules out.
+    if not use.against or any(part.word in ("//", "%") for part in use.against.walk()):
+        return None
+    limit = fixed_number(use.goal, use.against, use.call)
+    numbers = [face for face in use.dice.faces if isinstance(face, int)]
+    return [frozenset(n for n in numbers if n < limit), frozenset({limit} & set(numbers))]
+
+
+def _up_to_total(use: Use) -> list[Faces] | None:
+    numbers = [face for face in use.dice.faces if isinstance(face, int)]
+    if min(numbers) < 0:
+        return None
+    total = fixed_number(use.goal, use.node.parts[0], use.call)
+    return [frozenset([n]) for n in numbers if n <= total]
+
+
+_TABLE = (
+    Word(
+        "sum",
+        "the sum",
+        "die Summe",
+        lambda throws, use: np.array(throws.numbers) @ throws.counts,
+        crib=(("sum", 17, N_("all dice added")),),
+        bounds=_signed_as_faces,
+        without_keeping=lambda use: FaceMerge((), sum=True),
+    ),
+    Word(
+        "product",
+        "the product",
+        "das Produkt",
+        _product,
+        crib=(("product", 216, N_("all multiplied")),),
+        needs_numbers=True,
+        bounds=_signed_as_faces,
+    ),
+    Word(
+        "min",
+        "the lowest die",
+        "die niedrigste Zahl",
+        lambda throws, use: throws.ordered[0],
+        crib=(("min", 1, N_("the lowest die")),),
+        needs_numbers=True,
+        bounds=_signed_as_faces,
+        without_keeping=lambda use: FaceMerge((), lowest=1),
+        with_keeping=_below_and_at_limit,
+    ),
+    Word(
+        "max",
+        "the highest die",
+        "die höchste Zahl",
+        lambda throws, use: throws.ordered[-1],
+        crib=(("max", 6, N_("the highest die")),),
+        needs_numbers=True,
+        bounds=_signed_as_faces,
+        without_keeping=lambda use: FaceMerge((), highest=1),
+        with_keeping=_below_and_at_limit,
+    ),
+    Word(
+        "lowest",
+        "the sum of the k lowest dice (k is {k})",
+        "die Summe der k niedrigsten Würfel (k ist {k})",
+        lambda throws, use: throws.ordered[: use.numbers[0]].sum(axis=0),
+        crib=(("lowest(2)", 4, N_("two lowest added")),),
+        arguments=("k",),
+        example="lowest(2)",
+        needs_numbers=True,
+        bounds=_signed_as_faces,
+        without_keeping=lambda use: FaceMerge((), lowest=_k(use)),
+    ),
+    Word(
+        "highest",
+        "the sum of the k highest dice (k is {k})",
+        "die Summe der k höchsten Würfel (k ist {k})",
+        lambda throws, use: throws.ordered[-use.numbers[0] :].sum(axis=0),
+        crib=(("highest(2)", 10, N_("two highest added")),),
+        arguments=("k",),
+        example="highest(2)",
+        needs_numbers=True,
+        bounds=_signed_as_faces,
+        without_keeping=lambda use: FaceMerge((), highest=_k(use)),
+    ),
+    Word(
+        "die",
+        "the k-th lowest die (k is {k})",
+        "die Zahl des k-ten Würfels von unten (k ist {k})",
+        lambda throws, use: throws.ordered[use.numbers[0] - 1],
+        crib=(("die(4)", 4, N_("the fourth lowest")),),
+        arguments=("k",),
+        example="die(1)",
+        needs_numbers=True,
+        bounds=_signed_as_faces,
+        without_keeping=_from_nearer_end,
+        with_keeping=_below_and_at_limit,
+    ),
+    Word(
+        "distinct",
+        "the number of different faces",
+        "die Anzahl verschiedener Seiten",
+        lambda throws, use: (throws.counts > 0).sum(axis=0),
+        crib=(("distinct", 4, N_("different faces")),),
+        bounds=_from_zero,
+        without_keeping=_which_show,
+    ),
+    Word(
+        "kind",
+        "the size of the largest group of equal faces",
+        "die größte Anzahl gleicher Seiten",
+        lambda throws, use: throws.counts.max(axis=0).astype(np.int64),
+        crib=(("kind", 2, N_("most dice alike")),),
+        bounds=_from_zero,
+    ),
+    Word(
+        "pairs",
+        "the number of separate pairs",
+        "die Anzahl getrennter Paare",
+        lambda throws, use: (throws.counts // 2).sum(axis=0, dtype=np.int64),
+        crib=(("pairs", 1, N_("separate pairs")),),
+        bounds=_from_zero,
+    ),
+    Word(
+        "straight",
+        "the length of the longest run",
+        "die Länge der längsten Straße",
+        _straight,
+        crib=(("straight", 2, N_("longest run")),),
+        needs_numbers=True,
+        bounds=_from_zero,
+        without_keeping=_which_show,
+    ),
+    Word(
+        "sets",
+        "the number of separate sets of {dice} adding up to {total}",
+        "die Anzahl getrennter Gruppen aus je {dice} mit der Summe {total}",
+        _sets,
+        crib=(("sets(7, 2)", 2, N_("2-dice sets of 7")),),
+        arguments=("total", "dice"),
+        example="sets(6, 2)",
+        needs_numbers=True,
+        bounds=_from_zero,
+        with_keeping=_up_to_total,
+    ),
+    Word(
+        "count",
+        "the number of dice showing {any_face}",
+        "die Anzahl der {any_face} zeigenden Würfel",
+        lambda throws, use: throws.showing(frozenset().union(*use.faces)),
+        crib=(
+            ("count(3)", 2, N_("dice showing 3")),
+            ("count(1, 6)", 2, N_("showing 1 or 6")),
+            ("count(1..3)", 3, N_("showing 1 to 3")),
+            ("count(even)", 2, N_("also odd, or a name")),
+        ),
+        arguments=("any_face",),
+        example="count(6)",
+        bounds=_from_zero,
+        tallies=_counted,
+        rises=True,
+    ),
+    Word(
+        "has",
+        "separate dice show {each_face}",
+        "verschiedene Würfel zeigen {each_face}",
+        _has,
+        crib=(("has(3, 3, 6)", True, N_("each face on a die of its own")),),
+        arguments=("each_face",),
+        example="has(4, 5, 6)",
+        is_condition=True,
+        tallies=lambda use: Counter(use.faces),
+        rises=True,
+    ),
+    Word(
+        "groups",
+        "one face shows {sizes}",
+        "eine Seite erscheint {sizes}",
+        _groups,
+        crib=(("groups(2, 1)", True, N_("one face at least twice, another at least once")),),
+        arguments=("sizes",),
+        example="groups(3, 2)",
+        is_condition=True,
+    ),
+    Word(
+        "can_sum",
+        "you can pick {some_dice} adding up to {total}",
+        "aus {some_dice} lässt sich die Summe {total} bilden",
+        _can_sum,
+        crib=(("can_sum(8) and can_sum(7, 2)", True, N_("some dice make 8, and two dice make 7")),),
+        arguments=("total", "some_dice"),
+        example="can_sum(7)",
+        is_condition=True,
+        needs_numbers=True,
+        with_keeping=_up_to_total,
+    ),
+    # What looks back is kept in the machine's memory.
+    Word(
+        "roll",
+        "the number of the roll",
+        "die Nummer des Wurfs",
+        None,
+        kind="roll",
+        bounds=lambda dice: (1, inf),
+    ),
+    Word(
+        "seen",
+        "the number of different faces seen so far",
+        "die Anzahl bisher gesehener verschiedener Seiten",
+        None,
+        kind="seen",
+        bounds=lambda dice: (1, len(dice.faces)),
+        without_keeping=_which_show,
+    ),
+    # These take any value, and are worded around it.
+    *(
+        Word(name, "", "", None, arguments=("value",), example=f"{name}(sum)", kind="history")
+        for name in ("prev", "first", "total")
+    ),
+    Word("abs", "", "", None, arguments=("value",), example="abs(sum - 7)", kind="unary"),
+)
+WORDS = {word.name: word for word in _TABLE}
+
+
+def names_faces(node: Node) -> bool:
+    """Whether its arguments are faces."""
+    arguments = WORDS[node.word].arguments if node.kind == "measure" else ()
+    return "any_face" in arguments or "each_face" in arguments

@@ -1,4 +1,9 @@
-"""One player's attempt as a decision graph, which is all the solver needs to know of a goal."""
+"""One player's attempt as a decision graph, which is all the solver needs to know of a goal.
+
+A *node* is what matters before a roll. After the roll, its reading says what stopping would
+give and where rolling on leads. A layer holds the nodes reached after the same number of
+throws; with unlimited rolls there is one layer, and it leads back to itself.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,19 +14,16 @@ import numpy as np
 from balance.arrays import Array, distinct_rows
 from balance.errors import TaskError, TooBigError
 from balance.goals.machine import Machine
-from balance.odds.limits import MAX_ENDLESS_MEMORIES, MAX_VERDICTS, check_size
-
-# One player's attempt as a graph, which is all the solver needs to know of a goal.
-#
-# A *node* is what matters before a roll. After the roll, its reading says what stopping would
-# give and where rolling on leads. A layer holds the nodes reached after the same number of
-# throws; with unlimited rolls there is one layer, and it leads back to itself.
+from balance.odds.limits import MAX_ENDLESS_MEMORIES, MAX_JUDGEMENTS, check_size
+from balance.text.language import say
+from balance.text.numbers import whole
 
 # Results. In a contest, 1 and up are the scores, lowest first.
 NO_STOP, LOST, WON = -1, 0, 1
 # The chip for the extra roll: unspent, spent to take a throw back, or spent on a roll at the end.
 HELD, TAKEN_BACK, ONE_MORE = 0, 1, 2
 CHIP_STATES = 3
+_MAX_UNFOLDED_ROLLS = 300  # a counter still growing after so many rolls is taken to have no end
 
 
 @dataclass(frozen=True)
@@ -29,18 +31,18 @@ class Layer:
     """The tables run over [reading, node, call]."""
 
     stop: Array  # the result of stopping here
-    glance: Array  # the result as seen by one who looks no further than this throw
+    next_roll_only: Array  # the result for one who looks no further than this throw
     onward: Array  # the node that rolling on leads to, or -1
     afresh: Array  # rolling on throws all dice, because a stage was met
     chip: Array  # [node]
 
     @property
     def tables(self) -> tuple[Array, Array, Array, Array]:
-        return self.stop, self.glance, self.onward, self.afresh
+        return self.stop, self.next_roll_only, self.onward, self.afresh
 
     def only(self, nodes: Array) -> "Layer":
-        stop, glance, onward, afresh = (table[:, nodes] for table in self.tables)
-        return Layer(stop, glance, onward, afresh, self.chip[nodes])
+        stop, next_roll_only, onward, afresh = (table[:, nodes] for table in self.tables)
+        return Layer(stop, next_roll_only, onward, afresh, self.chip[nodes])
 
     def shifted(self, by: int) -> "Layer":
         return replace(self, onward=np.where(self.onward < 0, -1, self.onward + by))
@@ -48,8 +50,10 @@ class Layer:
 
 def side_by_side(layers: list[Layer]) -> Layer:
     columns = zip(*(layer.tables for layer in layers), strict=True)
-    stop, glance, onward, afresh = (np.concatenate(tables, axis=1) for tables in columns)
-    return Layer(stop, glance, onward, afresh, np.concatenate([layer.chip for layer in layers]))
+    stop, next_roll_only, onward, afresh = (np.concatenate(tables, axis=1) for tables in columns)
+    return Layer(
+        stop, next_roll_only, onward, afresh, np.concatenate([layer.chip for layer in layers])
+    )
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class DecisionGraph:
         return sum(self.widths)
 
     def merged(self) -> "DecisionGraph":
-        """The same course, with nodes that have the same future as one."""
+        """The same graph, with nodes that have the same future as one."""
         if self.endless or self.nodes <= 2 * len(self.layers):
             return self
         layers, same = [], None
@@ -77,7 +81,9 @@ class DecisionGraph:
             if same is not None:
                 layer = replace(layer, onward=np.append(same, -1)[layer.onward])
             packed = (layer.onward + 1) * 2 + layer.afresh
-            packed = (packed * self.results + layer.glance) * (self.results + 1) + layer.stop
+            packed = (packed * self.results + layer.next_roll_only) * (
+                self.results + 1
+            ) + layer.stop
             rows = packed.swapaxes(0, 1).reshape(len(layer.chip), -1)
             first, same = distinct_rows(np.column_stack([rows, layer.chip]))
             layers.append(layer.only(first))
@@ -85,7 +91,7 @@ class DecisionGraph:
         return DecisionGraph(tuple(layers[::-1]), same[self.starts], self.results)
 
     def facing(self, seen_as: Array) -> "DecisionGraph":
-        """A copy for each row of `seen_as`, which renames the results, as one course."""
+        """A copy for each row of `seen_as`, which renames the results, as one graph."""
         copies = np.arange(len(seen_as))
         seen_as = np.column_stack([seen_as, np.full_like(copies, NO_STOP)])
         widths = [len(layer.chip) for layer in self.layers]
@@ -93,7 +99,9 @@ class DecisionGraph:
             side_by_side(
                 [
                     replace(
-                        layer.shifted(copy * width), stop=row[layer.stop], glance=row[layer.glance]
+                        layer.shifted(copy * width),
+                        stop=row[layer.stop],
+                        next_roll_only=row[layer.next_roll_only],
                     )
                     for copy, row in enumerate(seen_as)
                 ]
@@ -104,26 +112,23 @@ class DecisionGraph:
         return DecisionGraph(layers, starts, int(seen_as.max()) + 1).merged()
 
 
-_MAX_UNFOLDED_ROLLS = 300  # a counter still growing after so many rolls is taken to have no end
-
-
 @dataclass(frozen=True)
 class _Roll:
     """What follows one roll, over [reading, memory, call]."""
 
     bust: Array
     met: Array
-    ended: Array
-    afresh: Array
+    done: Array
+    over: Array
     score: Array | None
     onward: Array  # row of `memories`, or -1
     memories: Array
 
 
 def _roll(machine: Machine, memories: Array, judged: bool, more: bool) -> _Roll:
-    verdict = machine.step(memories)
+    judgement = machine.step(memories)
     if judged:
-        machine.refuse_by_zero(verdict.by_zero)
+        machine.refuse_by_zero(judgement.by_zero)
     shape = (machine.readings, len(memories), machine.calls)
 
     def full(values: Any, dtype: type = bool) -> Array:
@@ -131,48 +136,46 @@ def _roll(machine: Machine, memories: Array, judged: bool, more: bool) -> _Roll:
         table[...] = values
         return table
 
-    bust, met = full(verdict.bust), full(verdict.met)
-    races = machine.goal.form in ("plain", "relay")
-    ended = bust | (met & verdict.last_stage) if races else bust
-    afresh = met & ~ended if races else full(False)
+    bust, met = full(judgement.bust), full(judgement.met)
+    done, over = full(judgement.done), full(judgement.over)
     onward = full(-1, np.intp)
     if len(memories) == 1 and not machine.slots and len(machine.goal.stages) < 2:
-        onward[~ended] = 0  # nothing to remember
+        onward[~over] = 0  # nothing to remember
     elif more:
-        going = ~ended
-        after = np.stack([np.broadcast_to(column, shape)[going] for column in verdict.memory]).T
+        going = ~over
+        after = np.stack([np.broadcast_to(column, shape)[going] for column in judgement.memory]).T
         first, onward[going] = distinct_rows(after)
         memories = after[first]
-    score = None if verdict.score is None else full(verdict.score, np.int64)
-    return _Roll(bust, met, ended, afresh, score, onward, memories)
+    score = None if judgement.score is None else full(judgement.score, np.int64)
+    return _Roll(bust, met, done, over, score, onward, memories)
 
 
 def _check_size(machine: Machine, memories: int) -> None:
     size = memories * machine.readings * machine.calls * max(1, machine.starts.shape[1] // 6)
-    fix = "use fewer rolls or dice, or less history in the goal"
-    check_size(size, MAX_VERDICTS, "cases or more", fix, "goal")
+    fix = say("use fewer rolls or dice, or less history in the goal")
+    check_size(size, MAX_JUDGEMENTS, say("cases or more"), fix, "goal")
 
 
 def build_graph(
     machine: Machine, rolls: int | None, extra_roll: bool
 ) -> tuple[DecisionGraph, Array]:
-    """The course, and in a contest the scores that its results from 1 up stand for."""
+    """The graph, and in a contest the scores that its results from 1 up stand for."""
     if rolls is None:
         return _endless(machine, extra_roll), np.zeros(0, np.int64)
     goal = machine.goal
-    plain = goal.form in ("plain", "relay")
+    plain = goal.ends_when_met
     length = rolls + (extra_roll and plain)
     made: list[_Roll] = []
     memories, seen, steady = machine.starts, 0, False
     for number in range(1, length + 1):
         seen += len(memories)
         _check_size(machine, seen)
-        judged = number == rolls or not goal.all_rolls
+        judged = goal.is_judged(number == rolls)
         if steady and judged != goal.all_rolls:
             made.append(made[-1])
             continue
         made.append(_roll(machine, memories, judged, number < length))
-        if made[-1].ended.all():
+        if made[-1].over.all():
             break
         steady = memories is made[-1].memories or np.array_equal(memories, made[-1].memories)
         memories = made[-1].memories
@@ -198,18 +201,18 @@ def build_graph(
 
 def _layer(roll: _Roll, machine: Machine, scores: Array, last: bool, closed: bool) -> Layer:
     goal = machine.goal
-    glance = roll.met.astype(np.intp)
+    next_roll_only = roll.met.astype(np.intp)
     if roll.score is not None:
-        glance *= np.minimum(np.searchsorted(scores, roll.score) + 1, len(scores))
-    if goal.form in ("plain", "relay"):
-        stop = glance * roll.ended
-    elif last or (goal.score and not goal.all_rolls):
-        stop = glance
+        next_roll_only *= np.minimum(np.searchsorted(scores, roll.score) + 1, len(scores))
+    if goal.may_finish(last):
+        stop = next_roll_only * roll.done
     else:
         # A contestant who gave up would change what the later seats must beat.
         stop = np.where(roll.bust, LOST, NO_STOP if goal.score else LOST)
     onward = np.full_like(roll.onward, -1) if closed else roll.onward
-    return Layer(stop, glance, onward, roll.afresh, np.zeros(stop.shape[1], np.intp))
+    return Layer(
+        stop, next_roll_only, onward, roll.met & ~roll.done, np.zeros(stop.shape[1], np.intp)
+    )
 
 
 def _spent(layer: Layer, how: int) -> Layer:
@@ -246,14 +249,20 @@ def _endless(machine: Machine, extra_roll: bool) -> DecisionGraph:
         crowded = len(node_of) > MAX_ENDLESS_MEMORIES
         if unfolded and (crowded or len(layers) > _MAX_UNFOLDED_ROLLS):
             raise TaskError(
-                f'with unlimited rolls, "{machine.goal.source(unfolded[0])}" can take ever new '
-                "values that matter, so there is no finite solution; set rolls to a limit",
+                say(
+                    'with unlimited rolls, "{value}" can take ever new values that matter, so '
+                    "there is no finite solution; set rolls to a limit",
+                    value=machine.goal.source(unfolded[0]),
+                ),
                 "rolls",
             )
         if crowded:
             raise TooBigError(
-                f"with unlimited rolls the goal must tell over {MAX_ENDLESS_MEMORIES:,} "
-                "histories apart; set rolls to a limit, or use smaller numbers",
+                say(
+                    "with unlimited rolls the goal must tell over {most} histories apart; set "
+                    "rolls to a limit, or use smaller numbers",
+                    most=whole(MAX_ENDLESS_MEMORIES),
+                ),
                 "rolls",
             )
         _check_size(machine, len(node_of))

@@ -12,7 +12,7 @@ import numpy as np
 from balance.arrays import Array
 from balance.dice.pool import is_huge, is_small, pool_for
 from balance.goals.machine import Machine
-from balance.goals.relevant_faces import lens_for
+from balance.goals.relevant_faces import relevant_faces
 from balance.odds.graph import CHIP_STATES, HELD, LOST, WON, DecisionGraph, build_graph
 from balance.odds.induction import Objective, Play, induct
 from balance.odds.limits import MAX_READINGS, WORTH_KEEPING, check_size, will_take_long
@@ -20,7 +20,11 @@ from balance.odds.moves import Moves, NoKeeping
 from balance.odds.strategy import Strategy
 from balance.odds.task import Task
 from balance.odds.unlimited import Chain, Endless, expected, solve_endless
+from balance.text.language import say
 
+Chance: TypeAlias = Fraction | float
+NOBODY = -1
+_latest: list["Match"] = []  # at most one
 WIN_OR_LOSE = np.array([0, 1])  # the payoff of each result, outside a contest
 
 
@@ -29,12 +33,14 @@ class Player:
         goal, dice, relay = task.goal, task.dice, task.form == "relay"
         one_throw = task.rolls == 1 and not extra_roll
         keep = "no" if relay or one_throw or dice.count == 1 else task.keep
-        lens = None if is_small(dice) else lens_for(goal, dice, keep != "no", seats == 1)
-        if is_huge(dice, lens, keep):
+        merge = None if is_small(dice) else relevant_faces(goal, dice, keep != "no", seats == 1)
+        if is_huge(dice, merge, keep):
             will_take_long()
-        pool = pool_for(dice, lens, keep)
+        pool = pool_for(dice, merge, keep)
         values = dice.count + len(goal.calls) * len(goal.roots)
-        check_size(len(pool.throws) * values, MAX_READINGS, "values", "use fewer dice or calls")
+        check_size(
+            len(pool.throws) * values, MAX_READINGS, say("values"), say("use fewer dice or calls")
+        )
         self.machine = Machine(goal, dice, pool.throws)
         self.moves: Moves
         if keep == "no":
@@ -43,18 +49,13 @@ class Player:
             self.moves = Moves(pool, self.machine.reading)
         # A relay is one attempt, with the dice passed round.
         rolls = task.rolls and task.rolls * (seats if relay else 1)
-        self.course, self.scores = build_graph(self.machine, rolls, extra_roll)
-        self.size = pool.steps + self.moves.steps * self.course.nodes
+        self.graph, self.scores = build_graph(self.machine, rolls, extra_roll)
+        self.size = pool.steps + self.moves.steps * self.graph.nodes
 
-    def strategy(self, aim: Objective, course: DecisionGraph | None = None) -> Strategy:
-        course = course or self.course
-        solution = induct(self.moves, course, aim, choose=True)
-        return Strategy.of(self.moves, course, solution.starts, solution.choices)
-
-
-Chance: TypeAlias = Fraction | float
-NOBODY = -1
-_latest: list["Match"] = []  # at most one
+    def strategy(self, objective: Objective, graph: DecisionGraph | None = None) -> Strategy:
+        graph = graph or self.graph
+        solution = induct(self.moves, graph, objective, choose=True)
+        return Strategy.of(self.moves, graph, solution.starts, solution.choices)
 
 
 class Match(ABC):
@@ -75,16 +76,20 @@ class Match(ABC):
         return Player(self.task, self.seats, self.extra_roll)
 
     @cached_property
-    def aim(self) -> Objective:
-        return Objective(WIN_OR_LOSE, hurry=self.task.rolls is None, play=self.play)
+    def objective(self) -> Objective:
+        return Objective(WIN_OR_LOSE, fewest_rolls=self.task.rolls is None, play=self.play)
 
     @cached_property
     def endless(self) -> Endless:
-        return solve_endless(self.player.moves, self.player.course, self.aim)
+        return solve_endless(self.player.moves, self.player.graph, self.objective)
 
     @cached_property
     def strategy(self) -> Strategy:
-        return self.endless.strategy if self.task.rolls is None else self.player.strategy(self.aim)
+        return (
+            self.endless.strategy
+            if self.task.rolls is None
+            else self.player.strategy(self.objective)
+        )
 
     @cached_property
     def joint(self) -> Array:
@@ -137,7 +142,7 @@ class Match(ABC):
         return player is not None and player.size * self.seats > WORTH_KEEPING
 
     def _let_go(self) -> None:
-        for table in ("player", "aim", "endless", "strategy", "challengers"):
+        for table in ("player", "objective", "endless", "strategy", "challengers"):
             vars(self).pop(table, None)
 
     @abstractmethod
@@ -148,9 +153,9 @@ class Match(ABC):
         """The winning seat of each attempt, or `NOBODY`."""
 
 
-def shares(weights: Array, whole: int) -> Array:
+def shares(weights: Array, denominator: int) -> Array:
     """Whole-number weights as fractions."""
-    fractions = [Fraction(int(weight), whole) for weight in weights.flat]
+    fractions = [Fraction(int(weight), denominator) for weight in weights.flat]
     return np.array(fractions, object).reshape(weights.shape)
 
 
@@ -165,16 +170,16 @@ class Solo(Match):
     def chances(self) -> tuple[Chance, ...]:
         if self.task.rolls is None or self.extra_roll:
             return super().chances
-        solution = induct(self.player.moves, self.player.course, self.aim, choose=False)
-        return (Fraction(solution.values[0], solution.whole),)
+        solution = induct(self.player.moves, self.player.graph, self.objective, choose=False)
+        return (Fraction(solution.values[0], solution.denominator),)
 
     def _joint(self) -> Array:
         if self.task.rolls is None:
             start, exact = self.strategy.starts[0], isinstance(self.mean_rolls, Fraction)
             ends = endings(self.endless.chain, start, 2 * CHIP_STATES, exact).reshape(2, -1)
         else:
-            by_throw, _, whole = self.strategy.follow()
-            ends = shares(by_throw.sum(axis=0), whole)
+            by_throw, _, denominator = self.strategy.follow()
+            ends = shares(by_throw.sum(axis=0), denominator)
         return np.array([ends[:, HELD], ends[:, HELD + 1 :].sum(axis=1)])[:, [WON, LOST]]
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
@@ -194,15 +199,15 @@ class Relay(Match):
     def _joint(self) -> Array:
         seats = self.seats
         if self.task.rolls is not None:
-            by_throw, _, whole = self.strategy.follow()
+            by_throw, _, denominator = self.strategy.follow()
             won = [by_throw[seat::seats, WON].sum() for seat in range(seats)]
-            chances = shares(np.array([*won, by_throw[:, LOST].sum()], object), whole)
+            chances = shares(np.array([*won, by_throw[:, LOST].sum()], object), denominator)
         else:
             one, seat = self.endless.chain, np.arange(seats)[:, None]
             ends = np.where(~one.to // CHIP_STATES == WON, ~seat, ~seats)
             to = np.where(one.to < 0, ends, one.to * seats + (seat + 1) % seats).ravel()
             source, weight = (one.source * seats + seat).ravel(), np.tile(one.weight, seats)
-            chain = Chain.of(one.size * seats, source, to, weight, one.whole)
+            chain = Chain.of(one.size * seats, source, to, weight, one.denominator)
             exact = isinstance(self.mean_rolls, Fraction)
             chances = endings(chain, self.strategy.starts[0] * seats, seats + 1, exact)
         return np.array([chances, 0 * chances])

@@ -24,16 +24,16 @@ _NEVER = np.int32(2**30)
 
 @dataclass(frozen=True)
 class _Timeline:
-    """One racer alone. The tables run over [roll, chip spent], and are out of `whole`."""
+    """One racer alone. The tables run over [roll, chip spent], and are out of `denominator`."""
 
     finishes: Array
     unfinished: Array  # after that roll
-    whole: int
+    denominator: int
 
 
 def _timeline(strategy: Strategy, rolls: int) -> _Timeline:
     """The roll after the last is the extra one."""
-    made, makes, whole = strategy.follow()
+    made, makes, denominator = strategy.follow()
     ends = np.zeros((rolls + 2, *made.shape[1:]), object)
     ends[: len(made)] = made
     going = np.zeros((rolls + 2, CHIP_STATES), object)
@@ -43,8 +43,8 @@ def _timeline(strategy: Strategy, rolls: int) -> _Timeline:
     finishes = np.column_stack([ends[:-1, WON, HELD], taken])
     spent = going[1:, TAKEN_BACK] + ends[:-1, :, TAKEN_BACK].sum(axis=1).cumsum()
     spent[rolls] += going[rolls, ONE_MORE]
-    unfinished = np.column_stack([whole - spent, spent]) - finishes.cumsum(axis=0)
-    return _Timeline(finishes, unfinished, whole)
+    unfinished = np.column_stack([denominator - spent, spent]) - finishes.cumsum(axis=0)
+    return _Timeline(finishes, unfinished, denominator)
 
 
 def _winners(first: _Timeline, other: _Timeline, rivals: int) -> Array:
@@ -72,20 +72,30 @@ class _Racer:
 
 def _racer(match: Match) -> _Racer:
     chain, chip = match.endless.chain, match.strategy.stages[0].chip
-    size, source, to, weight, whole = chain.size, chain.source, chain.to, chain.weight, chain.whole
+    size, source, to, weight, denominator = (
+        chain.size,
+        chain.source,
+        chain.to,
+        chain.weight,
+        chain.denominator,
+    )
     back = (to >= 0) & (chip[np.maximum(to, 0)] != chip[source])
     if back.any():  # a throw that is taken back and the throw in its place are one step
         place, moves = chain.moves_of(to[back])
-        weight = weight.astype(whole_dtype(whole**2))
+        weight = weight.astype(whole_dtype(denominator**2))
         source = np.append(source[~back], source[back][place])
         to = np.append(to[~back], to[moves])
-        weight = np.append(weight[~back] * whole, weight[back][place] * weight[moves])
-        whole *= whole
+        weight = np.append(weight[~back] * denominator, weight[back][place] * weight[moves])
+        denominator *= denominator
     result, spent = np.divmod(~to, CHIP_STATES)
     to = np.where(to >= 0, to, np.where(result == WON, ~spent, size + spent))
-    lost, always = [size, size + 1], np.array([whole, whole], weight.dtype)
+    lost, always = [size, size + 1], np.array([denominator, denominator], weight.dtype)
     chain = Chain.of(
-        size + 2, np.append(source, lost), np.append(to, lost), np.append(weight, always), whole
+        size + 2,
+        np.append(source, lost),
+        np.append(to, lost),
+        np.append(weight, always),
+        denominator,
     )
     labels = [(c != HELD, False) for c in chip.tolist()] + [(False, True), (True, True)]
     start, rolls = match.strategy.starts[0], match.endless.rolls
@@ -157,8 +167,8 @@ def _float_race(first: _Racer, other: _Racer, rivals: int) -> Array:
 
 class Race(Match):
     @cached_property
-    def aim(self) -> Objective:
-        return Objective(WIN_OR_LOSE, hurry=True, thrifty=self.extra_roll, play=self.play)
+    def objective(self) -> Objective:
+        return Objective(WIN_OR_LOSE, fewest_rolls=True, saves_chip=self.extra_roll, play=self.play)
 
     @cached_property
     def _alone(self) -> _Timeline:
@@ -168,7 +178,9 @@ class Race(Match):
         rival, rivals, rolls = self.plain, self.seats - 1, self.task.rolls
         if rolls is not None:
             first, other = self._alone, rival._alone
-            return shares(_winners(first, other, rivals), first.whole * other.whole**rivals)
+            return shares(
+                _winners(first, other, rivals), first.denominator * other.denominator**rivals
+            )
         own = _racer(self)
         others = own if rival is self else _racer(rival)
         running = [racer.out.count(False) for racer in (own, others)]

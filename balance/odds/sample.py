@@ -8,13 +8,21 @@ from balance.arrays import Array
 from balance.defaults import MOST_TRIALS
 from balance.errors import BalanceError
 from balance.goals.evaluate import LARGEST
-from balance.goals.machine import Judge, Verdict
+from balance.goals.machine import Judge, Judgement
 from balance.goals.words import Throws
 from balance.odds.limits import progress
 from balance.odds.match import NOBODY, Match
 from balance.odds.task import Task
 from balance.statistics import Estimate, stream, wilson
+from balance.text.language import digits, say
+from balance.text.numbers import whole
 
+DEFAULT_TRIALS = 100_000
+# An attempt at a long shot with unlimited rolls can take millions of throws.
+_THROWS_A_TRIAL = 200
+_FEWEST_THROWS = 50_000_000
+_LONGEST_ATTEMPT = 20_000
+_BATCH = 25_000  # small enough for the processor's cache
 _AT_ONCE = 4_000_000  # face counts, or dice, held at a time
 
 
@@ -41,34 +49,33 @@ class SampledOdds:
 
     def _winners(self, trials: int, rng: np.random.Generator) -> Array:
         if self.task.form == "relay":
-            won, merit = self._attempt(trials, self._rolls * self.seats, rng)
-            return np.where(won, (-merit - 1) % self.seats, NOBODY)
+            won, rank = self._attempt(trials, self._rolls * self.seats, rng)
+            return np.where(won, (-rank - 1) % self.seats, NOBODY)
         seats = [self._attempt(trials, self._rolls, rng) for _ in range(self.seats)]
-        merits = np.array([np.where(won, merit, -LARGEST - 1) for won, merit in seats])
-        return np.where(merits.max(axis=0) >= -LARGEST, merits.argmax(axis=0), NOBODY)
+        ranks = np.array([np.where(won, rank, -LARGEST - 1) for won, rank in seats])
+        return np.where(ranks.max(axis=0) >= -LARGEST, ranks.argmax(axis=0), NOBODY)
 
     def _attempt(self, trials: int, rolls: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """Who has won or scored, and how well: the score, or minus the roll they finished on."""
         goal = self.task.goal
-        won, merit = np.zeros(trials, bool), np.zeros(trials, np.int64)
+        won, rank = np.zeros(trials, bool), np.zeros(trials, np.int64)
         playing = np.arange(trials)
         memory = [np.full(trials, value) for value in self._judge.starts[0]]
         for roll in range(1, rolls + 1):
-            verdict = self._throw(memory, rng)
-            if roll == rolls or not goal.all_rolls:
-                self._judge.refuse_by_zero(verdict.by_zero)
-            may_end = roll == rolls or goal.form in ("plain", "relay")
-            wins = np.broadcast_to(verdict.met & verdict.last_stage & may_end, playing.shape)
+            judgement = self._throw(memory, rng)
+            if goal.is_judged(roll == rolls):
+                self._judge.refuse_by_zero(judgement.by_zero)
+            wins = np.broadcast_to(judgement.done & goal.may_finish(roll == rolls), playing.shape)
             won[playing] = wins
-            merit[playing] = -roll if verdict.score is None else verdict.score
-            on = ~(wins | verdict.bust)
+            rank[playing] = -roll if judgement.score is None else judgement.score
+            on = ~np.broadcast_to(judgement.over, playing.shape)
             playing = playing[on]
-            memory = [np.broadcast_to(column, on.shape)[on] for column in verdict.memory]
+            memory = [np.broadcast_to(column, on.shape)[on] for column in judgement.memory]
             if not len(playing):
                 break
-        return won, merit
+        return won, rank
 
-    def _throw(self, memory: list[Array], rng: np.random.Generator) -> Verdict:
+    def _throw(self, memory: list[Array], rng: np.random.Generator) -> Judgement:
         dice, trials = self.task.dice, len(memory[0])
         rows = np.arange(trials)[:, None] * len(dice.faces)
         shown = [
@@ -80,14 +87,6 @@ class SampledOdds:
         throws = Throws(self.task.goal, dice, counts)
         leaves = {leaf: throws.value(leaf, 0) for leaf in self._judge.leaves}
         return self._judge.judge(memory, leaves, list(counts.T > 0) if self._judge.sees else [])
-
-
-DEFAULT_TRIALS = 100_000
-# An attempt at a long shot with unlimited rolls can take millions of throws.
-_THROWS_A_TRIAL = 200
-_FEWEST_THROWS = 50_000_000
-_LONGEST_ATTEMPT = 20_000
-_BATCH = 25_000  # small enough for the processor's cache
 
 
 @dataclass(frozen=True)
@@ -111,10 +110,21 @@ def affordable_trials(match: Match | SampledOdds, trials: int) -> int:
 
 def sample(match: Match | SampledOdds, trials: int, seed: int, name: str) -> Sample:
     if not 1 <= trials <= MOST_TRIALS or trials != int(trials):
-        raise BalanceError(f"trials must be from 1 to {MOST_TRIALS:,}, not {trials:,}")
+        raise BalanceError(
+            say(
+                "trials must be from 1 to {most}, not {trials}",
+                most=whole(MOST_TRIALS),
+                trials=digits(format(trials, ",")),
+            )
+        )
     trials = int(trials)  # people write 1e6
     if not affordable_trials(match, trials):
-        raise BalanceError(f"an attempt takes about {match.throws:,.0f} throws: too many to sample")
+        raise BalanceError(
+            say(
+                "an attempt takes about {throws} throws: too many to sample",
+                throws=whole(round(match.throws)),
+            )
+        )
     rng, wins = stream(seed, name), [0] * match.seats
     for done in range(0, trials, _BATCH):
         progress(done, trials)

@@ -121,8 +121,12 @@ class Odds:
         """Plays the card with real dice. The random stream depends on `seed` and `name` alone."""
         match = self._with_chip if extra_roll else self._match
         if match is None:
-            why = "these odds were given" if self.method == "given" else "it has no solution"
-            raise BalanceError(f"the card cannot be played with dice: {why}")
+            why = (
+                say("these odds were given")
+                if self.method == "given"
+                else say("it has no solution")
+            )
+            raise BalanceError(say("the card cannot be played with dice: {why}", why=why))
         tables = match.in_use() if isinstance(match, Match) else nullcontext()
         with working_on(match.task, say("the trials with real dice")), tables:
             return sample(match, trials, seed, name)

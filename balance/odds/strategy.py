@@ -185,30 +185,28 @@ class Strategy:
     results: int
 
     @staticmethod
-    def of(
-        moves: Moves, course: DecisionGraph, starts: Array, choices: list[Choices]
-    ) -> "Strategy":
+    def of(moves: Moves, graph: DecisionGraph, starts: Array, choices: list[Choices]) -> "Strategy":
         stages = []
         states = starts * moves.hands
-        if course.endless:
+        if graph.endless:
             states = np.append(states, choices[0].then[choices[0].then >= 0])
         states = np.unique(states)
         first = np.searchsorted(states, starts * moves.hands)
-        for layer, chosen in zip(course.layers, choices, strict=True):
+        for layer, chosen in zip(graph.layers, choices, strict=True):
             node, hand = np.divmod(states, moves.hands)
             calls = chosen.then.shape[2]
             rows = node * calls + chosen.call[hand, node]
-            used = np.arange(len(layer.chip) * calls) if course.endless else np.unique(rows)
+            used = np.arange(len(layer.chip) * calls) if graph.endless else np.unique(rows)
             then = np.ascontiguousarray(chosen.then.reshape(moves.positions, -1).T[used])
             goes = then >= 0
-            if not course.endless:
+            if not graph.endless:
                 states = np.unique(then[goes])
             ends = -1 - ending(-1 - then, layer.chip[used // calls, None])
             then = np.where(goes, np.searchsorted(states, then), ends).astype(np.int32)
             stages.append(Stage(hand, np.searchsorted(used, rows), layer.chip[node], then))
             if not len(states):
                 break
-        return Strategy(moves, tuple(stages), first, course.results)
+        return Strategy(moves, tuple(stages), first, graph.results)
 
     def follow(self) -> tuple[Array, Array, int]:
         """The weight that ends on each throw, [throw, result, chip]; the weight that makes each

@@ -9,6 +9,7 @@ from balance.dice.dice import Dice
 from balance.errors import TaskError, did_you_mean
 from balance.goals.meaning import check_faces
 from balance.goals.syntax import Form, Goal
+from balance.text.language import say
 
 MAX_ROLLS = 1000
 
@@ -40,8 +41,10 @@ class Task:
     def __post_init__(self) -> None:
         check_faces(self.goal, self.dice)
         if self.rolls is None and self.form in ("every", "finally", "contest"):
-            what = "a contest" if self.form == "contest" else f'"{self.form}"'
-            raise TaskError(f"{what} needs a last roll; set rolls to a number", "rolls")
+            what = say("a contest") if self.form == "contest" else f'"{self.form}"'
+            raise TaskError(
+                say("{what} needs a last roll; set rolls to a number", what=what), "rolls"
+            )
 
     @property
     def form(self) -> Form:
@@ -59,7 +62,9 @@ def parse_players(typed: object) -> Players:
     for players, words in _PLAYERS.items():
         if _word(typed) in words:
             return players
-    raise TaskError(f'"{typed}" is not who plays; write 1, 2 (a duel) or all', "players")
+    raise TaskError(
+        say('"{typed}" is not who plays; write 1, 2 (a duel) or all', typed=typed), "players"
+    )
 
 
 def parse_keep(typed: object) -> Keep:
@@ -67,8 +72,8 @@ def parse_keep(typed: object) -> Keep:
         if _word(typed) in words:
             return keep
     near = did_you_mean(_word(typed), (word for words in _KEEP.values() for word in words))
-    fix = "write no, yes or lock" + (f" ({near})" if near else "")
-    raise TaskError(f'"{typed}" is not a way of keeping; {fix}', "keep")
+    fix = say("write no, yes or lock") + (f" ({near})" if near else "")
+    raise TaskError(say('"{typed}" is not a way of keeping; {fix}', typed=typed, fix=fix), "keep")
 
 
 def parse_rolls(typed: object) -> int | None:
@@ -78,7 +83,12 @@ def parse_rolls(typed: object) -> int | None:
     if _WHOLE.fullmatch(word) and 1 <= int(word) <= MAX_ROLLS:
         return int(word)
     raise TaskError(
-        f'"{typed}" is not a number of rolls; write 1 to {MAX_ROLLS}, or unlimited', "rolls"
+        say(
+            '"{typed}" is not a number of rolls; write 1 to {most}, or unlimited',
+            typed=typed,
+            most=MAX_ROLLS,
+        ),
+        "rolls",
     )
 
 

@@ -1,4 +1,7 @@
-"""Unlimited rolls, by policy iteration over Markov chains that end."""
+"""Unlimited rolls, by policy iteration: evaluate a policy as a Markov chain, improve it, repeat.
+
+Every roll counts against the player, so no improvement ever rolls for ever.
+"""
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
@@ -19,11 +22,12 @@ from balance.odds.induction import (
     after_roll,
     before_roll,
     first_best,
-    stop_merits,
+    stop_values,
 )
 from balance.odds.limits import check_work, progress
 from balance.odds.moves import Moves
 from balance.odds.strategy import Strategy
+from balance.text.language import say
 
 Rows: TypeAlias = list[dict[int, Fraction]]  # for each state, the chance of each next state
 
@@ -40,23 +44,25 @@ class Chain:
     size: int
     source: Array
     to: Array
-    weight: Array  # out of `whole`
-    whole: int
+    weight: Array  # out of `denominator`
+    denominator: int
 
     @staticmethod
-    def of(size: int, source: Array, to: Array, weight: Array, whole: int) -> "Chain":
+    def of(size: int, source: Array, to: Array, weight: Array, denominator: int) -> "Chain":
         """From moves in any order, some of them listed several times."""
         first, which = distinct_rows(np.stack([to, source]).T)
-        summed = np.zeros(len(first), whole_dtype(whole))
+        summed = np.zeros(len(first), whole_dtype(denominator))
         np.add.at(summed, which, weight.astype(summed.dtype, copy=False))
-        return Chain(size, source[first], to[first], summed, whole)
+        return Chain(size, source[first], to[first], summed, denominator)
 
     @staticmethod
     def from_rows(rows: Rows) -> "Chain":
-        whole = lcm(*{p.denominator for row in rows for p in row.values()})
-        moves = [(at, to, int(p * whole)) for at, row in enumerate(rows) for to, p in row.items()]
+        denominator = lcm(*{p.denominator for row in rows for p in row.values()})
+        moves = [
+            (at, to, int(p * denominator)) for at, row in enumerate(rows) for to, p in row.items()
+        ]
         source, to, weight = np.array(moves, object).T
-        return Chain.of(len(rows), source.astype(int), to.astype(int), weight, whole)
+        return Chain.of(len(rows), source.astype(int), to.astype(int), weight, denominator)
 
     @cached_property
     def starts(self) -> Array:
@@ -65,7 +71,10 @@ class Chain:
 
     @cached_property
     def rows(self) -> Rows:
-        to, chances = self.to.tolist(), [Fraction(w, self.whole) for w in self.weight.tolist()]
+        to, chances = (
+            self.to.tolist(),
+            [Fraction(w, self.denominator) for w in self.weight.tolist()],
+        )
         return [dict(zip(to[a:b], chances[a:b], strict=True)) for a, b in pairwise(self.starts)]
 
     def moves_of(self, states: Array) -> tuple[Array, Array]:
@@ -81,7 +90,7 @@ class Chain:
         return ends
 
     def as_floats(self, weights: Array) -> Array:
-        floats: Array = (weights / self.whole).astype(float)
+        floats: Array = (weights / self.denominator).astype(float)
         return floats
 
 
@@ -96,7 +105,7 @@ def lump(chain: Chain, labels: Iterable[Hashable]) -> tuple[Chain, Array, Array]
     while count < len(names):
         count, names = len(names), {}
         to = np.where(chain.to < 0, chain.to, block[np.maximum(chain.to, 0)])
-        merged = Chain.of(chain.size, chain.source, to, chain.weight, chain.whole)
+        merged = Chain.of(chain.size, chain.source, to, chain.weight, chain.denominator)
         pairs = np.column_stack([merged.to, merged.weight])
         rows = (pairs[a:b] for a, b in pairwise(merged.starts.tolist()))
         keys = (tuple(row.flat) if row.dtype == object else row.tobytes() for row in rows)
@@ -104,13 +113,17 @@ def lump(chain: Chain, labels: Iterable[Hashable]) -> tuple[Chain, Array, Array]
         block = np.array([names.setdefault(key, len(names)) for key in olds])
     one_of = np.unique(block, return_index=True)[1]
     source, moves = merged.moves_of(one_of)
-    return Chain(count, source, merged.to[moves], merged.weight[moves], chain.whole), one_of, block
+    return (
+        Chain(count, source, merged.to[moves], merged.weight[moves], chain.denominator),
+        one_of,
+        block,
+    )
 
 
 def expected(chain: Chain, gains: Array, exact: bool = True) -> Array:
     """[state, n]: the mean sum of `gains` until the end: fractions if possible, or floats.
 
-    `gains` are out of the chain's `whole`.
+    `gains` are out of the chain's `denominator`.
     """
     if exact and chain.size <= MAX_EXACT_STATES:
         smaller, one_of, block = lump(chain, map(tuple, gains.tolist()))
@@ -135,26 +148,29 @@ def _least_work(chain: Chain) -> int:
 
 
 class _Equation:
-    """`whole` × a state's value = its `gains` + the weighted values of other states."""
+    """`denominator` × a state's value = its `gains` + the weighted values of other states."""
 
-    def __init__(self, weights: dict[int, int], gains: list[int], whole: int) -> None:
-        self.weights, self.gains, self.whole = weights, gains, whole
+    def __init__(self, weights: dict[int, int], gains: list[int], denominator: int) -> None:
+        self.weights, self.gains, self.denominator = weights, gains, denominator
 
     def substitute(self, weight: int, other: "_Equation") -> None:
-        common = gcd(weight, other.whole)
-        own, share = other.whole // common, weight // common
+        common = gcd(weight, other.denominator)
+        own, share = other.denominator // common, weight // common
         weights = {to: w * own for to, w in self.weights.items()} if own > 1 else self.weights
         for to, w in other.weights.items():
             weights[to] = weights.get(to, 0) + share * w
         gains = [a * own + b * share for a, b in zip(self.gains, other.gains, strict=True)]
-        common = gcd(self.whole * own, *gains, *weights.values())
+        common = gcd(self.denominator * own, *gains, *weights.values())
         self.weights = {to: w // common for to, w in weights.items()} if common > 1 else weights
-        self.gains, self.whole = [gain // common for gain in gains], self.whole * own // common
+        self.gains, self.denominator = (
+            [gain // common for gain in gains],
+            self.denominator * own // common,
+        )
 
 
 def _eliminate(chain: Chain, gains: Array) -> Array | None:
     """Takes the states out one by one, the last first, which keeps most chains sparse."""
-    rows = [_Equation({}, own, chain.whole) for own in gains.tolist()]
+    rows = [_Equation({}, own, chain.denominator) for own in gains.tolist()]
     sources: list[set[int]] = [set() for _ in rows]
     moves = zip(chain.source.tolist(), chain.to.tolist(), chain.weight.tolist(), strict=True)
     for state, to, weight in moves:
@@ -164,11 +180,11 @@ def _eliminate(chain: Chain, gains: Array) -> Array | None:
     work = 0
     for state, row in reversed(list(enumerate(rows))):
         progress(len(rows) - 1 - state, len(rows))
-        row.whole -= row.weights.pop(state, 0)
+        row.denominator -= row.weights.pop(state, 0)
         earlier = [source for source in sources[state] if source < state]
         for other in (rows[source] for source in earlier):
             weight = other.weights.pop(state)
-            length = (other.whole // gcd(weight, other.whole)).bit_length()
+            length = (other.denominator // gcd(weight, other.denominator)).bit_length()
             work += (len(row.weights) + 2) * (1 + length // 500)
             other.substitute(weight, row)
         for to in row.weights:
@@ -180,10 +196,10 @@ def _eliminate(chain: Chain, gains: Array) -> Array | None:
     for state, row in enumerate(rows):
         summed = np.array(row.gains, object) * unit
         summed += np.array(list(row.weights.values()), object) @ values[list(row.weights)]
-        common = gcd(row.whole, *summed)
-        if row.whole > common:
-            values[:state] *= row.whole // common
-            unit *= row.whole // common
+        common = gcd(row.denominator, *summed)
+        if row.denominator > common:
+            values[:state] *= row.denominator // common
+            unit *= row.denominator // common
         values[state] = summed // common
     solved: Array = values * Fraction(1, unit)
     return solved
@@ -221,12 +237,10 @@ def _in_floats(chain: Chain, gains: Array) -> Array:
 
 
 def too_long() -> TooBigError:
-    return TooBigError("an attempt can last too long to work out; set rolls to a limit", "rolls")
+    return TooBigError(
+        say("an attempt can last too long to work out; set rolls to a limit"), "rolls"
+    )
 
-
-# Unlimited rolls, by policy iteration: value a way of playing, improve it, until nothing changes.
-#
-# Every roll counts against the player, so no improvement ever rolls for ever.
 
 _MAX_ROUNDS = 200
 _ROUNDS_EXPECTED = 8
@@ -238,8 +252,8 @@ class Endless:
     strategy: Strategy
     chain: Chain  # over the strategy's states
     rolls: Fraction | float
-    merits: Array  # [hand, node, call, merit], out of `whole`
-    whole: int
+    q_values: Array  # [hand, node, call, criterion], out of `denominator`
+    denominator: int
 
 
 def _first_choices(moves: Moves, layer: Layer) -> Choices:
@@ -273,13 +287,13 @@ def _chain(strategy: Strategy) -> Chain:
     return Chain(size, source[order], to[order], weights[order], moves.outcomes)
 
 
-def _gains(strategy: Strategy, chain: Chain, aim: Objective) -> Array:
-    """[state, merit]: what the next roll itself brings."""
-    gains = np.zeros((chain.size, aim.merits), chain.weight.dtype)
+def _gains(strategy: Strategy, chain: Chain, objective: Objective) -> Array:
+    """[state, criterion]: what the next roll itself brings."""
+    gains = np.zeros((chain.size, objective.criteria), chain.weight.dtype)
     states, chip = np.arange(chain.size), strategy.stages[0].chip
-    merit = np.where(chip == HELD, aim.chances[0], aim.chances[-1])
-    gains[states, merit] = chain.ends(2 * CHIP_STATES)[states, WON * CHIP_STATES + chip]
-    gains[states, merit + 1] = -chain.whole
+    criterion = np.where(chip == HELD, objective.chances[0], objective.chances[-1])
+    gains[states, criterion] = chain.ends(2 * CHIP_STATES)[states, WON * CHIP_STATES + chip]
+    gains[states, criterion + 1] = -chain.denominator
     return gains
 
 
@@ -291,16 +305,16 @@ def _tied(values: Array) -> Array:
     return tied
 
 
-def solve_endless(moves: Moves, course: DecisionGraph, aim: Objective) -> Endless:
-    layer = course.layers[0]
-    entries = course.nodes * moves.steps * aim.merits
+def solve_endless(moves: Moves, graph: DecisionGraph, objective: Objective) -> Endless:
+    layer = graph.layers[0]
+    entries = graph.nodes * moves.steps * objective.criteria
     check_work(_ROUNDS_EXPECTED * entries, 2**64 * moves.outcomes)
     choices, exact = _first_choices(moves, layer), True
     for done in range(_MAX_ROUNDS):
         progress(done, max(done + 1, _ROUNDS_EXPECTED))
-        strategy = Strategy.of(moves, course, course.starts[0], [choices])
+        strategy = Strategy.of(moves, graph, graph.starts[0], [choices])
         chain = _chain(strategy)
-        worth = expected(chain, _gains(strategy, chain, aim), exact)
+        worth = expected(chain, _gains(strategy, chain, objective), exact)
         exact, unit = worth.dtype == object, 1
         if exact:
             unit = lcm(*(value.denominator for value in worth.flat))
@@ -308,21 +322,21 @@ def solve_endless(moves: Moves, course: DecisionGraph, aim: Objective) -> Endles
             worth = np.frompyfunc(lambda v, by: v.numerator * (by // v.denominator), 2, 1)(
                 worth, np.array(unit, object)
             )
-        stop = stop_merits(layer, aim, unit, object if exact else float)
+        stop = stop_values(layer, objective, unit, object if exact else float)
         then = strategy.stages[0].then.T.reshape(choices.then.shape)
         values = np.where(then[..., None] >= 0, worth[np.maximum(then, 0)], stop[moves.reading])
-        merits = before_roll(moves, layer, aim, values, unit)
+        q_values = before_roll(moves, layer, objective, values, unit)
         if not exact:
-            merits = _tied(merits / moves.outcomes)
-        whole = unit * moves.outcomes if exact else 1
-        ahead, call = first_best(merits)
-        stop = stop_merits(layer, aim, whole, object if exact else float)
+            q_values = _tied(q_values / moves.outcomes)
+        denominator = unit * moves.outcomes if exact else 1
+        ahead, call = first_best(q_values)
+        stop = stop_values(layer, objective, denominator, object if exact else float)
         improved = Choices(call, after_roll(moves, layer, stop, ahead)[1])
         if np.array_equal(call, choices.call) and np.array_equal(improved.then, choices.then):
-            best, start = first_best(ahead[0][course.starts])
-            rolls = -best[0, aim.chances[0] + 1]
-            strategy = Strategy(moves, strategy.stages, strategy.starts[start], course.results)
-            rolls = Fraction(rolls, whole) if exact else abs(float(rolls))
-            return Endless(strategy, chain, rolls, merits, whole)
+            best, start = first_best(ahead[0][graph.starts])
+            rolls = -best[0, objective.chances[0] + 1]
+            strategy = Strategy(moves, strategy.stages, strategy.starts[start], graph.results)
+            rolls = Fraction(rolls, denominator) if exact else abs(float(rolls))
+            return Endless(strategy, chain, rolls, q_values, denominator)
         choices = improved
     raise too_long()

@@ -11,7 +11,6 @@ from balance.defaults import slow_card_listener
 from balance.dice import pool
 from balance.dice.dice import parse_dice
 from balance.odds import limits, match
-from balance.odds import limits as patience
 from balance.odds import match as player
 from balance.odds import strategy as walk
 from balance.odds.solve import forget_answers, outcome_chances, solve
@@ -126,11 +125,11 @@ def test_a_quick_card_says_nothing():
 
 @pytest.mark.parametrize(
     ("goal", "module", "limit"),
-    [("sum >= 14", limits, "LONG_WORK"), ("sum >= 15", patience, "LONG_SECONDS")],
+    [("sum >= 14", limits, "LONG_WORK"), ("sum >= 15", limits, "LONG_SECONDS")],
 )
 def test_a_long_card_says_so_once_and_shows_progress(goal, module, limit, monkeypatch):
     monkeypatch.setattr(module, limit, -1)
-    monkeypatch.setattr(patience, "SECONDS_BETWEEN", 0)
+    monkeypatch.setattr(limits, "SECONDS_BETWEEN", 0)
     first, *rest = heard_while_solving(goal)
     assert first == f'"{goal}" with 3d6 is a big card, and may take a while.'
     assert all(line.startswith("Working on ") for line in rest)

@@ -7,7 +7,8 @@ import pytest
 
 from balance.cli.workbench import goals
 from balance.dice.dice import parse_dice
-from balance.goals.meaning import KEYWORDS, WORDS
+from balance.goals.meaning import KEYWORDS
+from balance.goals.words import WORDS
 from balance.odds.solve import solve
 from balance.views.tasks import goal_language as crib
 

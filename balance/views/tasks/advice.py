@@ -9,6 +9,7 @@ from balance.odds.match import Chance
 from balance.odds.solve import as_float, fraction_text
 from balance.odds.task import Task
 from balance.text import numbers
+from balance.text.language import N_, say
 from balance.text.numbers import Marked
 from balance.views import table as t
 from balance.views.answer import Answer
@@ -28,16 +29,27 @@ def advice_answer(
     notices: tuple[str, ...] = (),
 ) -> Answer:
     advice = advise(task, seats, read_attempt(task, throws, calls, locked), beat, seat)
-    choices = _table("choices", "Every choice, best first", task, advice.choices)
-    bought = _table("extra-roll", "With an extra roll bought now", task, advice.bought)
+    choices = _table("choices", say("Every choice, best first"), task, advice.choices)
+    bought = _table("extra-roll", say("With an extra roll bought now"), task, advice.bought)
     verdict = _verdict(task, advice)
     blocks: list[Block] = [Prose(explain(task, seats).words)]
     blocks += [table for table in (choices, bought) if len(table.rows) > 1]
     if advice.seat:
-        bar = "no score yet" if beat is None else f"a score of {beat}"
-        blocks.append(Prose(f"You are seat {advice.seat} of 0 to {seats - 1}, facing {bar}."))
+        bar = say("no score yet") if beat is None else say("a score of {score}", score=beat)
+        blocks.append(
+            Prose(
+                say(
+                    "You are seat {seat} of 0 to {last}, facing {bar}.",
+                    seat=advice.seat,
+                    last=seats - 1,
+                    bar=bar,
+                )
+            )
+        )
     elif seats > 1 and task.form != "contest":
-        blocks.append(Prose("These are your chances to finish at all; a rival may be quicker."))
+        blocks.append(
+            Prose(say("These are your chances to finish at all; a rival may be quicker."))
+        )
     document = {
         "goal": task.goal.text,
         "state": advice.state,
@@ -58,10 +70,18 @@ def _marked(chance: Chance | None) -> Marked | None:
 
 def _move(task: Task, choice: Choice) -> str:
     if choice.action == "stop":
-        return "stop"
+        return say("stop")
     kept = shown_text(choice.keep, task.dice)
-    move = f"keep {kept}" if kept else "roll" if task.dice.count == 1 else "roll all the dice"
-    return move if choice.call is None else f"call {choice.call} and {move}"
+    move = (
+        say("keep {kept}", kept=kept)
+        if kept
+        else say("roll")
+        if task.dice.count == 1
+        else say("roll all the dice")
+    )
+    return (
+        move if choice.call is None else say("call {call} and {move}", call=choice.call, move=move)
+    )
 
 
 def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Table:
@@ -73,15 +93,15 @@ def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Tabl
         return fraction_text(choice.p) if isinstance(choice.p, Fraction) else None
 
     columns: list[Column[Choice]] = [
-        Column(None, "Choice", t.TEXT, lambda c: _move(task, c)),
+        Column(None, N_("Choice"), t.TEXT, lambda c: _move(task, c)),
         Column("action", None, t.TEXT, lambda c: c.action),
         Column("keep", None, t.NAMES, lambda c: faces_of(c.keep, task.dice)),
         Column("keep_text", None, t.TEXT, lambda c: shown_text(c.keep, task.dice)),
         Column("call", None, t.TEXT, lambda c: c.call),
-        Column("p", "Odds", t.CHANCE, lambda c: _marked(c.p)),
+        Column("p", N_("Odds"), t.CHANCE, lambda c: _marked(c.p)),
         Column("exact", None, t.FRACTION, exact),
-        Column("p_extra_roll", "With extra roll", t.CHANCE, lambda c: _marked(c.p_extra_roll)),
-        Column(None, "Points gained", t.FIGURES, gain),
+        Column("p_extra_roll", N_("With extra roll"), t.CHANCE, lambda c: _marked(c.p_extra_roll)),
+        Column(None, N_("Points gained"), t.FIGURES, gain),
         Column(
             "expected_rolls",
             "Mean rolls left",
@@ -97,23 +117,45 @@ def _verdict(task: Task, advice: Advice) -> str:
         return t.CHANCE.text(_marked(chance))
 
     best = advice.choices[0]
-    score = "no score" if advice.score is None else f"a score of {advice.score}"
+    score = (
+        say("no score") if advice.score is None else say("a score of {score}", score=advice.score)
+    )
     if advice.state == "won":
-        return "That throw wins."
+        return say("That throw wins.")
     if advice.state == "playing":
-        move = _move(task, best) + (f" with {score}" if best.action == "stop" else "")
-        said = f"Best: {move}. That wins {odds(best.p)} of the time."
+        move = say("stop with {score}", score=score) if best.action == "stop" else _move(task, best)
+        said = say("Best: {move}. That wins {odds} of the time.", move=move, odds=odds(best.p))
         if best.p == 0:
-            said = "No choice can win any more with the rolls that are left."
+            said = say("No choice can win any more with the rolls that are left.")
         with_chip = max(advice.choices, key=lambda choice: choice.p_extra_roll or 0)
         if (with_chip.p_extra_roll or 0) > best.p:
-            how = "" if with_chip is best else f", if you {_move(task, with_chip)} instead"
-            said += f" With a chip for the extra roll it is {odds(with_chip.p_extra_roll)}{how}."
+            chance, instead = odds(with_chip.p_extra_roll), _move(task, with_chip)
+            said += " " + (
+                say("With a chip for the extra roll it is {odds}.", odds=chance)
+                if with_chip is best
+                else say(
+                    "With a chip for the extra roll it is {odds}, if you {move} instead.",
+                    odds=chance,
+                    move=instead,
+                )
+            )
         return said
-    said = "The attempt is lost."
+    said = say("The attempt is lost.")
     if advice.state == "finished":
-        said = f"You finish with {score}, which wins {odds(best.p)} of the time."
+        said = say(
+            "You finish with {score}, which wins {odds} of the time.",
+            score=score,
+            odds=odds(best.p),
+        )
     if advice.bought:
         move, p = _move(task, advice.bought[0]), advice.bought[0].p
-        return f"{said} Buy the extra roll and {move}: that wins {odds(p)} of the time."
-    return said if best.p_extra_roll is None else f"{said} An extra roll would not help."
+        return (
+            said
+            + " "
+            + say(
+                "Buy the extra roll and {move}: that wins {odds} of the time.",
+                move=move,
+                odds=odds(p),
+            )
+        )
+    return said if best.p_extra_roll is None else said + " " + say("An extra roll would not help.")
