@@ -8,6 +8,7 @@ from balance.dice.dice import Face
 from balance.explain.wording import Wording, is_closed, is_measure
 from balance.goals.syntax import Node
 from balance.goals.words import WORDS, Argument, Word
+from balance.text.numbers import listed
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _PLACES = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -32,10 +33,6 @@ def place(number: int) -> str:
         return _PLACES[number - 2]
     teen = number % 100 in (11, 12, 13)
     return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
-
-
-def listed(items: Sequence[str], word: str) -> str:
-    return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else items[0]
 
 
 def a_face(face: Face) -> str:
@@ -67,7 +64,7 @@ class Phrases(Wording):
         return self.operand(node)
 
     def faces(self, node: Node) -> str:
-        return listed([self.face(part) for part in node.parts], "or")
+        return listed([self.face(part) for part in node.parts], "or", most=None)
 
     def span(self, node: Node) -> str:
         return f"from {self.operand(node.parts[0])} to {self.operand(node.parts[1])}"
@@ -91,7 +88,9 @@ class Phrases(Wording):
                 return self.some_dice(parts[0]) if parts else "one or more dice"
             case "any_face" | "each_face":
                 return listed(
-                    list(map(self.face, parts)), "or" if argument == "any_face" else "and"
+                    list(map(self.face, parts)),
+                    "or" if argument == "any_face" else "and",
+                    most=None,
                 )
             case "sizes":
                 first, *others = (
@@ -99,7 +98,9 @@ class Phrases(Wording):
                     for n in parts
                 )
                 return listed(
-                    [f"at least {first}", *(f"another at least {o}" for o in others)], "and"
+                    [f"at least {first}", *(f"another at least {o}" for o in others)],
+                    "and",
+                    most=None,
                 )
         assert_never(argument)
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from balance.dice.dice import Dice
-from balance.explain.english import listed, simplified
+from balance.explain.english import simplified
 from balance.explain.wording import Wording, is_closed, is_measure
 from balance.goals.syntax import Call, Goal, Node
 from balance.goals.words import WORDS, Argument, Word
+from balance.text.numbers import listed
 
 _NUMBERS = ("zwei", "drei", "vier", "fünf", "sechs", "sieben", "acht", "neun", "zehn")
 _SIGNS = {"+": "plus", "-": "minus", "*": "mal"}
@@ -32,7 +33,7 @@ def times(number: int) -> str:
 
 
 def either(items: Sequence[str]) -> str:
-    return listed(items, "oder")
+    return listed(items, "or", most=None)
 
 
 class GermanPhrases(Wording):
@@ -96,14 +97,16 @@ class GermanPhrases(Wording):
                 )
             case "any_face" | "each_face":
                 return listed(
-                    list(map(self.face, parts)), "oder" if argument == "any_face" else "und"
+                    list(map(self.face, parts)),
+                    "or" if argument == "any_face" else "and",
+                    most=None,
                 )
             case "sizes":
                 first, *others = (
                     times(n.number) if n.kind == "number" else f"{self.cited(n)}-mal" for n in parts
                 )
                 more = (f"eine weitere mindestens {other}" for other in others)
-                return listed([f"mindestens {first}", *more], "und")
+                return listed([f"mindestens {first}", *more], "and", most=None)
         assert_never(argument)
 
     def _idiom(self, node: Node) -> str | None:

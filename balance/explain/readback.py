@@ -1,9 +1,10 @@
 """Says a goal back in plain words, so that a designer can hold it against the card."""
 
 from balance.dice.dice import Dice
-from balance.explain.english import Clauses, amount, listed, spelled, times
+from balance.explain.english import Clauses, amount, spelled, times
 from balance.goals.syntax import Call, Goal
 from balance.text.language import language
+from balance.text.numbers import listed
 
 _KEEPING = {
     "no": "with no keeping",
@@ -71,7 +72,7 @@ def _rolling(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) -
 
 def _calling(call: Call, several: bool) -> str:
     values = call.values
-    options = listed([f'"{v}"' if isinstance(v, str) else str(v) for v in values], "or")
+    options = listed([f'"{v}"' if isinstance(v, str) else str(v) for v in values], "or", most=None)
     low = values[0]
     if isinstance(low, int) and len(values) > 3 and values == tuple(range(low, low + len(values))):
         options = f"a number from {low} to {values[-1]}"

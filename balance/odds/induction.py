@@ -55,7 +55,7 @@ class Objective:
         return self.chances[-1] + 1 + self.fewest_rolls
 
     def phase(self, chip: Array) -> Array:
-        """[node, criterion of `chances`]: whether that criterion counts what happens at the node."""
+        """[node, criterion of `chances`]: whether it counts what happens at the node."""
         spent = (chip != HELD) & self.saves_chip
         counts: Array = spent[:, None] == np.arange(len(self.chances))
         return counts

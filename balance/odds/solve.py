@@ -27,6 +27,7 @@ from balance.odds.sample import (
 from balance.odds.task import Task, parse_keep, parse_players, parse_rolls, seats_for
 from balance.statistics import DEFAULT_SEED, Estimate
 from balance.text.language import say
+from balance.text.numbers import percent
 
 Method: TypeAlias = Literal["exact", "numeric", "given", "sampled"]
 
@@ -139,23 +140,19 @@ class Odds:
 
     def _repr_html_(self) -> str:
         """For notebooks. It shows only what is already solved."""
-        rows = {"Odds": _percent(self.p), "Method": self.method}
+        rows = {"Odds": percent(self.p, 4), "Method": self.method}
         if self.interval:
             rows["95% interval"] = (
-                f"{_percent(self.interval.low)} to {_percent(self.interval.high)}"
+                f"{percent(self.interval.low, 4)} to {percent(self.interval.high, 4)}"
             )
         elif len(self.seats) > 1:
-            rows["By seat"] = ", ".join(map(_percent, self.seats))
+            rows["By seat"] = ", ".join(percent(p, 4) for p in self.seats)
         if self.exact is not None and self.exact.denominator < 10**30:
             rows["Fraction"] = fraction_text(self.exact)
         if self.expected_rolls is not None:
             rows["Mean rolls"] = f"{self.expected_rolls:.6g}"
         cells = (f"<tr><th>{name}</th><td>{text}</td></tr>" for name, text in rows.items())
         return f"<table>{''.join(cells)}</table>"
-
-
-def _percent(chance: float) -> str:
-    return "over 99.9999%" if 0.999999 < chance < 1 else f"{100 * chance:.6g}%"
 
 
 def trials_for(odds: Odds, trials: int) -> int:

@@ -9,7 +9,7 @@ from balance.odds.match import Chance
 from balance.odds.solve import as_float, fraction_text
 from balance.odds.task import Task
 from balance.text import numbers
-from balance.text.language import N_, say
+from balance.text.language import say
 from balance.text.numbers import Marked
 from balance.views import table as t
 from balance.views.answer import Answer
@@ -93,18 +93,18 @@ def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Tabl
         return fraction_text(choice.p) if isinstance(choice.p, Fraction) else None
 
     columns: list[Column[Choice]] = [
-        Column(None, N_("Choice"), t.TEXT, lambda c: _move(task, c)),
+        Column(None, say("Choice"), t.TEXT, lambda c: _move(task, c)),
         Column("action", None, t.TEXT, lambda c: c.action),
         Column("keep", None, t.NAMES, lambda c: faces_of(c.keep, task.dice)),
         Column("keep_text", None, t.TEXT, lambda c: shown_text(c.keep, task.dice)),
         Column("call", None, t.TEXT, lambda c: c.call),
-        Column("p", N_("Odds"), t.CHANCE, lambda c: _marked(c.p)),
+        Column("p", say("Odds"), t.CHANCE, lambda c: _marked(c.p)),
         Column("exact", None, t.FRACTION, exact),
-        Column("p_extra_roll", N_("With extra roll"), t.CHANCE, lambda c: _marked(c.p_extra_roll)),
-        Column(None, N_("Points gained"), t.FIGURES, gain),
+        Column("p_extra_roll", say("With extra roll"), t.CHANCE, lambda c: _marked(c.p_extra_roll)),
+        Column(None, say("Points gained"), t.FIGURES, gain),
         Column(
             "expected_rolls",
-            "Mean rolls left",
+            say("Mean rolls left"),
             t.DECIMAL,
             lambda c: None if c.rolls_left is None else float(c.rolls_left),
         ),
