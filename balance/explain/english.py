@@ -226,8 +226,8 @@ class Clauses(Phrases):
         value, *items = node.parts
         options = [self.span(i) if i.kind == "range" else self.operand(i) for i in items]
         if verb == "is not" and len(options) > 1:
-            return f"{self.value(value)} is none of {listed(options, 'and')}"
-        return f"{self.value(value)} {verb} {listed(options, 'or')}"
+            return f"{self.value(value)} is none of {listed(options, 'and', most=None)}"
+        return f"{self.value(value)} {verb} {listed(options, 'or', most=None)}"
 
     def _comparison(self, sign: str, left: Node, right: Node) -> str:
         if idiom := self._as_called(sign, left, right):
