@@ -6,9 +6,18 @@ from pathlib import Path
 from typing import TypeAlias
 
 from balance.errors import BalanceError
+from balance.text.language import digits, say
+
+PROGRAM = "tabletop-balance"  # the distribution's name
+PLAYERS = USUAL_TABLE = 4
+REPORT_FOLDER = Path("reports/latest")
+REPORT_FORMATS = "html,csv"
+PAPER = "a4"
+GAMES = 20_000
+BOTS = "smart"
+TUNING_GAMES = 200_000
 
 TABLE_SIZES = range(2, 7)
-USUAL_TABLE = 4
 MOST_GAMES = 100_000_000
 MOST_TRIALS = 1_000_000_000
 
@@ -20,29 +29,28 @@ slow_card_listener: ContextVar[Callable[[str], None] | None] = ContextVar("liste
 def check_table_size(players: int) -> None:
     if players not in TABLE_SIZES:
         raise BalanceError(
-            f"a table seats {TABLE_SIZES[0]} to {TABLE_SIZES[-1]} players, not {players}"
+            say(
+                "a table seats {least} to {most} players, not {given}",
+                least=TABLE_SIZES[0],
+                most=TABLE_SIZES[-1],
+                given=players,
+            )
         )
 
 
 def check_games(games: int) -> None:
     if games < 1:
-        raise BalanceError(f"the number of games must be at least 1, not {games}")
+        raise BalanceError(say("the number of games must be at least 1, not {given}", given=games))
     if games > MOST_GAMES:
-        raise BalanceError(f"the limit is {MOST_GAMES:,} games, not {games:,}")
+        most, given = digits(f"{MOST_GAMES:,}"), digits(f"{games:,}")
+        raise BalanceError(say("the limit is {most} games, not {given}", most=most, given=given))
 
 
 def game_numbers(games: int, first: int = 0) -> range:
     """A game's number, with the seed, decides all its luck."""
     check_games(games)
     if first < 0:
-        raise BalanceError(f"cannot play from game {first}; games are numbered from 0")
+        raise BalanceError(
+            say("cannot play from game {first}; games are numbered from 0", first=first)
+        )
     return range(first, first + games)
-
-
-PROGRAM = "tabletop-balance"  # the distribution's name
-PLAYERS = USUAL_TABLE
-REPORT_FOLDER = Path("reports/latest")
-REPORT_FORMATS = "html,csv"
-PAPER = "a4"
-GAMES = 20_000
-BOTS = "smart"

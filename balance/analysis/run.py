@@ -1,12 +1,11 @@
-"""What one run was asked to do: its table, bots, seed and changed rules."""
+"""What one run was asked to do: its table, bots, seed and settings."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from balance import defaults
-from balance.decks.settings import Settings, load_settings
+from balance.decks.settings import Settings
 from balance.defaults import MOST_GAMES, MOST_TRIALS, TABLE_SIZES, Progress
 from balance.errors import BalanceError, did_you_mean
 from balance.games.guessing.race.setup import POLICIES
@@ -16,10 +15,11 @@ from balance.odds.induction import Play, check_play
 from balance.odds.sample import DEFAULT_TRIALS
 from balance.statistics import DEFAULT_SEED
 from balance.text.language import say
-from balance.text.numbers import counted, listed
+from balance.text.numbers import counted, listed, whole
 
 Bots: TypeAlias = "str | Bot | Sequence[str | Bot]"
 Track = Callable[[str], Progress | None]  # names a step, and gives what to tell as it goes
+Named = TypeVar("Named")
 
 
 @dataclass(frozen=True)
@@ -60,19 +60,31 @@ def plan(
     check_play(play)
     if not isinstance(players, int) or players not in TABLE_SIZES:
         raise BalanceError(
-            f"players must be from {TABLE_SIZES[0]} to {TABLE_SIZES[-1]}, not {players!r}"
+            say(
+                "players must be from {least} to {most}, not {given}",
+                least=TABLE_SIZES[0],
+                most=TABLE_SIZES[-1],
+                given=repr(players),
+            )
         )
     if trials is not None and (not isinstance(trials, int) or not 0 <= trials <= MOST_TRIALS):
         raise BalanceError(
-            f"trials must be a whole number from 0 to {MOST_TRIALS:,}, not {trials!r}"
+            say(
+                "trials must be a whole number from 0 to {most}, not {given}",
+                most=whole(MOST_TRIALS),
+                given=repr(trials),
+            )
         )
     if games is not None and (not isinstance(games, int) or not 0 <= games <= MOST_GAMES):
-        raise BalanceError(f"games must be a whole number from 1 to {MOST_GAMES:,}, not {games!r}")
+        raise BalanceError(
+            say(
+                "games must be a whole number from 1 to {most}, not {given}",
+                most=whole(MOST_GAMES),
+                given=repr(games),
+            )
+        )
     seed = DEFAULT_SEED if seed is None else seed
     return Run(players, trials, seed, settings or Settings(), track, play, games, bots)
-
-
-Named = TypeVar("Named")
 
 
 def seat_bots(run: Run) -> tuple[str | Bot, ...]:
@@ -80,8 +92,8 @@ def seat_bots(run: Run) -> tuple[str | Bot, ...]:
     bots = listed_bots(run) if run.bots is not None else (defaults.BOTS,)
     for bot in bots:
         if not callable(bot) and bot not in BOTS:
-            hint = did_you_mean(str(bot), BOTS) or f"the bots are {listed(BOTS)}"
-            raise BalanceError(f'unknown bot "{bot}"; {hint}')
+            hint = did_you_mean(str(bot), BOTS) or say("the bots are {bots}", bots=listed(BOTS))
+            raise BalanceError(say('unknown bot "{bot}"; {fix}', bot=bot, fix=hint))
     return one_a_seat(bots, run)
 
 
@@ -95,8 +107,12 @@ def listed_bots(run: Run) -> tuple[str | Bot, ...]:
 def one_a_seat(bots: tuple[Named, ...], run: Run) -> tuple[Named, ...]:
     if len(bots) not in (1, run.players):
         raise BalanceError(
-            f"{counted(len(bots), 'bot', 'bots')} for {run.players} players; name one bot for all "
-            "seats or one for each, or change the number of players"
+            say(
+                "{bots} for {players} players; name one bot for all "
+                "seats or one for each, or change the number of players",
+                bots=counted(len(bots), "bot", "bots"),
+                players=run.players,
+            )
         )
     return bots * (run.players // len(bots))
 
@@ -118,17 +134,3 @@ def names_policies(run: Run) -> bool:
 
 def names_task_bots(run: Run) -> bool:
     return any(callable(bot) or (bot in BOTS and bot not in POLICIES) for bot in listed_bots(run))
-
-
-def changed_settings(
-    config: Path | None, overrides: Sequence[str], changes: Sequence[str]
-) -> dict[str, Settings]:
-    """Each change on its own, on top of the base settings, by its "KEY=VALUE"."""
-    changed = {}
-    for change in changes:
-        try:
-            changed[change.strip()] = load_settings(config, [*overrides, change])
-        except BalanceError as error:
-            message = str(error).replace(f"--set {change}", f"--compare {change}")
-            raise BalanceError(message) from None
-    return changed

@@ -10,9 +10,10 @@ from typing import Any
 def main(args: Sequence[str] | None = None) -> None:
     """Run a command and exit: 0 fine, 1 a failed check, 2 bad input or no room, 130 interrupted."""
     with _interruptible():
-        from balance.cli.commands import run
+        from balance.cli.commands import app
+        from balance.cli.parser import run
 
-        run(args)
+        run(app, args)
 
 
 @contextmanager

@@ -1,101 +1,543 @@
-"""The commands. Each imports its work only when it runs, to start quickly."""
+"""Each command's help, examples and own flags. It imports its work when it runs, to start fast."""
 
-import sys
-from collections.abc import Sequence
-from typing import Annotated, NoReturn
+from pathlib import Path
+from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
-from balance.cli import console, workbench
-from balance.cli import console as streams
-from balance.cli import decks as clues
-from balance.cli import decks as fit
-from balance.cli import decks as odds
-from balance.cli import decks as report
-from balance.cli import decks as rewards
-from balance.cli import decks as simulate
-from balance.cli import decks as tune
-from balance.cli import gate as check
-from balance.cli import gate as diff
-from balance.cli import gate as init
-from balance.cli import workbench as advise
-from balance.cli import workbench as goals
-from balance.decks.write.atomic import advice
-from balance.errors import BalanceError
+from balance import defaults
+from balance.cli import console, options
+from balance.cli.parser import app, command
+from balance.text.language import N_
 
-app = typer.Typer(
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+__all__ = ["app"]
+
+
+@command(
+    N_("Write a page of findings, tables and plots, and an odds table for players."),
+    "balance report",
+    "balance report cards.xlsx clues.csv --out review",
+    "balance report cards.csv --players 3 --formats html,md",
+    "balance report cards.csv --formats pdf --lang de",
 )
-for command in (
-    report.report,
-    odds.odds,
-    rewards.rewards,
-    simulate.simulate,
-    tune.tune,
-    clues.clues,
-    fit.fit,
-    check.check,
-    diff.diff,
-    init.init,
-    workbench.try_goal,
-    advise.advise,
-    goals.goals,
-):
-    # Left to itself, the list of commands cuts a long summary short instead of wrapping it.
-    summary = (command.__doc__ or "").partition("\n")[0]
-    app.command("try" if command is workbench.try_goal else None, short_help=summary)(command)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        console.result(f"balance {version('tabletop-balance')}\n")
-        raise typer.Exit
-
-
-@app.callback()
-def _balance(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
-    ] = False,
+def report(
+    shared: options.Shared,
+    decks: options.DeckPaths = None,
+    out: Annotated[
+        Path, Option("--out", metavar="DIR", help=N_("The folder to write to."))
+    ] = defaults.REPORT_FOLDER,
+    formats: Annotated[
+        str,
+        Option(
+            "--formats",
+            metavar="LIST",
+            help=N_("Any of html, md, csv, json, xlsx, pdf, svg and png, or all."),
+        ),
+    ] = defaults.REPORT_FORMATS,
+    paper: Annotated[
+        str, Option("--paper", metavar="a4|letter", help=N_("For the PDF and the workbook."))
+    ] = defaults.PAPER,
+    players: options.Players = defaults.PLAYERS,
+    trials: options.Trials = None,
+    games: Annotated[
+        int | None,
+        Option(
+            "--games",
+            callback=options.games_limit,
+            metavar="N",
+            help=N_(
+                "Whole games to play; 0 leaves them out. Default: 20,000, or fewer "
+                "if they are long."
+            ),
+        ),
+    ] = None,
+    bots: options.Bots = None,
+    seed: options.Seed = None,
 ) -> None:
-    """Is this deck fair, and what should change if it is not?
+    from balance.commands.report import run_report
 
-    \b
-    Start with:
-      balance report                     a report on the starter decks
-      balance report cards.xlsx          a report on your own
-      balance try "sum >= 10" --dice 2   the odds of one idea
-      balance init my-game               a project of your own, with a CI check
-    """
-
-
-def run(args: Sequence[str] | None) -> None:
-    streams.prepare()
-    console.hurry()
-    try:
-        with console.compile_notices():
-            app(args, prog_name="balance")
-    except BalanceError as error:
-        _fail(str(error))
-    except OSError as error:  # such as no room for a library's scratch file, or for --help
-        streams.settle(sys.stdout)
-        if streams.is_closed_pipe(error):  # Typer knows only EPIPE, and ends like this for it
-            raise SystemExit(1) from None
-        _fail(f"cannot use {error.filename or 'the disk'}: {advice(error)}")
-    except RuntimeError as error:  # how Python before 3.13 reports a link that leads to itself
-        if not str(error).startswith("Symlink loop"):
-            raise
-        _fail(f"{error}. Name the file itself.")
-    except MemoryError:
-        _fail("out of memory. Close other programs, or try fewer cards or smaller ones.")
+    with shared.project() as project:
+        answer = run_report(
+            project,
+            decks,
+            out,
+            formats=formats,
+            players=players,
+            trials=trials,
+            games=games,
+            bots=bots,
+            seed=seed,
+            paper=paper,
+        )
+    console.show_report(answer)
 
 
-def _fail(message: str) -> NoReturn:
-    console.tell(message)
-    raise SystemExit(2) from None
+@command(
+    N_("The odds of each card, exact and by Monte Carlo."),
+    "balance odds cards.csv",
+    "balance odds cards.csv --explain",
+    "balance odds cards.csv --players 6 --trials 0",
+    "balance odds cards.xlsx --sheet Tasks --format csv > odds.csv",
+)
+def odds(
+    shared: options.Shared,
+    deck: options.DeckPath = None,
+    explain: Annotated[
+        bool, Option("--explain", help=N_("Say each goal back in words, with example throws."))
+    ] = False,
+    play: options.Playing = options.Play.BEST,
+    players: options.Players = defaults.PLAYERS,
+    trials: options.Trials = None,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.cards import run_odds
+
+    with shared.project() as project:
+        answer = run_odds(
+            project,
+            deck,
+            players=players,
+            trials=trials,
+            seed=seed,
+            play=play.value,
+            explain=explain,
+        )
+    console.show(answer, format)
+
+
+@command(
+    N_(
+        "Do harder cards pay more chips?\n\n"
+        "Flags the fewest cards whose repricing puts the deck in order, and prices those that"
+        " have no chips yet."
+    ),
+    "balance rewards cards.csv",
+    "balance rewards cards.csv --set rewards.harder_points=5",
+    "balance rewards cards.csv --players 2 --format json",
+)
+def rewards(
+    shared: options.Shared,
+    deck: options.DeckPath = None,
+    play: options.Playing = options.Play.BEST,
+    players: options.Players = defaults.PLAYERS,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.cards import run_rewards
+
+    with shared.project() as project:
+        answer = run_rewards(project, deck, players=players, play=play.value)
+    console.show(answer, format)
+
+
+@command(
+    N_("Play whole games: Zocken with a task deck, or the race with a clue deck."),
+    "balance simulate cards.csv",
+    "balance simulate cards.csv --games 100000 --bots smart,simple,simple,simple",
+    "balance simulate cards.csv --compare zocken.last_round_draw=false",
+    "balance simulate cards.csv --trace --seed 7",
+    "balance simulate clues.csv --bots always,smart,smart,never",
+    "balance simulate clues.csv --compare guessing.steal_points=5",
+)
+def simulate(
+    shared: options.Shared,
+    deck: options.DeckPath = None,
+    games: Annotated[
+        int,
+        Option(
+            "--games",
+            callback=options.games_limit,
+            metavar="N",
+            help=N_("Games to play, up to 100,000,000."),
+        ),
+    ] = defaults.GAMES,
+    bots: options.Bots = None,
+    compare: Annotated[
+        list[str] | None,
+        Option(
+            "--compare", metavar="KEY=VALUE", help=N_("Show what a rule change does; repeatable.")
+        ),
+    ] = None,
+    trace: Annotated[bool, Option("--trace", help=N_("Print one game, move by move."))] = False,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.simulate import run_simulate
+
+    with shared.project() as project:
+        answer = run_simulate(
+            project,
+            deck,
+            compare=compare or (),
+            games=games,
+            bots=bots,
+            trace=trace,
+            players=players,
+            seed=seed,
+        )
+    console.show(answer, format)
+
+
+@command(
+    N_(
+        "Write a better-balanced copy of a task deck.\n\n"
+        "Changes the chips of as few cards as it can, until harder cards never pay less. With"
+        " --vary it also evens out how much each card helps or hurts. Cards marked in a "
+        '"locked" column stay. With an expansion, only its cards change, to fit the base '
+        "deck."
+    ),
+    "balance tune cards.csv --out tuned.csv",
+    "balance tune cards.xlsx --out tuned.xlsx --vary dice,rolls --max-changes 8",
+    "balance tune cards.csv --with more.csv --out more-tuned.csv",
+)
+def tune(
+    shared: options.Shared,
+    out: options.NewDeck,
+    deck: options.DeckPath = None,
+    vary: Annotated[
+        str, Option("--vary", metavar="LIST", help=N_("What else may change: dice, rolls or both."))
+    ] = "",
+    max_changes: Annotated[
+        int | None, Option("--max-changes", metavar="N", help=N_("Change at most so many cards."))
+    ] = None,
+    games: Annotated[
+        int | None,
+        Option(
+            "--games",
+            callback=options.games_limit,
+            metavar="N",
+            help=N_("Games for each deck tried. Default: 200,000."),
+        ),
+    ] = None,
+    bots: Annotated[
+        str, Option("--bots", metavar="NAMES", help=N_("One bot for all seats, or one for each."))
+    ] = "simple",
+    only: options.Only = None,
+    force: options.Force = False,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.tune import run_tune
+
+    with shared.project() as project:
+        answer = run_tune(
+            project,
+            deck,
+            out,
+            vary=vary,
+            max_changes=max_changes,
+            players=players,
+            games=games,
+            bots=bots,
+            seed=seed,
+            force=force,
+            only=only,
+        )
+    console.show(answer, format)
+
+
+@command(
+    N_("Which clue cards are too easy, too hard or swingy, and who scores."),
+    "balance clues clues.csv",
+    "balance clues clues.csv --players 3 --set guessing.order=printed",
+    "balance clues clues.csv --format json",
+)
+def clues(
+    shared: options.Shared,
+    deck: options.DeckPath = None,
+    players: options.Players = defaults.PLAYERS,
+    trials: options.Trials = None,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.cards import run_clues
+
+    with shared.project() as project:
+        answer = run_clues(project, deck, players=players, trials=trials, seed=seed)
+    console.show(answer, format)
+
+
+@command(
+    N_(
+        "Write a clue deck with strengths estimated from play tests.\n\n"
+        "Each strength gets a 95% interval. The deck's own strengths count until play "
+        "outweighs them."
+    ),
+    "balance fit log.csv --deck clues.xlsx --out fitted.xlsx",
+    "balance fit log.csv --out fitted.csv --set guessing.order=printed",
+)
+def fit(
+    shared: options.Shared,
+    log: Annotated[
+        Path, Argument(metavar="LOG", help=N_("One row a round: card, guessers, clues, solved."))
+    ],
+    out: options.NewDeck,
+    deck: Annotated[
+        Path | None,
+        Option(
+            "--deck",
+            metavar="DECK",
+            help=N_("The clue deck that was played. Default: as named in balance.toml, else none."),
+        ),
+    ] = None,
+    only: options.Only = None,
+    force: options.Force = False,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+    log_sheet: Annotated[
+        str | None,
+        Option(
+            "--log-sheet",
+            callback=options.text,
+            metavar="NAME",
+            help=N_("The log's sheet in a workbook."),
+        ),
+    ] = None,
+) -> None:
+    from balance.commands.fit import run_fit
+
+    with shared.project() as project:
+        answer = run_fit(
+            project, log, deck, out, log_sheet=log_sheet, seed=seed, force=force, only=only
+        )
+    console.show(answer, format)
+
+
+@command(
+    N_(
+        "Has the balance been broken? The gate for CI.\n\n"
+        "Exits with 1 if a design rule is newly broken or a figure has moved from the "
+        "baseline, with 2 on bad input, and otherwise with 0."
+    ),
+    "balance check",
+    "balance check --update",
+    "balance check --format github --junit junit.xml --summary summary.md",
+)
+def check(
+    shared: options.Shared,
+    decks: Annotated[
+        list[Path] | None,
+        Argument(metavar="DECK", help=N_("Default: as named in balance.toml."), show_default=False),
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        Option("--baseline", metavar="FILE", help=N_("Default: reports/baseline.json.")),
+    ] = None,
+    update: Annotated[
+        bool, Option("--update", help=N_("Make the decks as they stand the baseline."))
+    ] = False,
+    strict: Annotated[bool, Option("--strict", help=N_("Fail on known findings too."))] = False,
+    format: Annotated[
+        options.CheckFormat, Option("--format", help=N_("How to print the result."))
+    ] = options.CheckFormat.TABLE,
+    junit: Annotated[
+        Path | None, Option("--junit", metavar="FILE", help=N_("Also write JUnit XML."))
+    ] = None,
+    summary: Annotated[
+        Path | None, Option("--summary", metavar="FILE", help=N_("Also write a Markdown summary."))
+    ] = None,
+    players: options.CheckPlayers = None,
+    *,
+    seed: options.CheckSeed,
+) -> None:
+    from balance.commands.gate import run_check
+
+    with console.log(format), shared.project() as project:
+        answer = run_check(
+            project,
+            decks,
+            baseline=baseline,
+            update=update,
+            strict=strict,
+            players=players,
+            seed=seed,
+            junit=junit,
+            summary=summary,
+        )
+    console.show_check(answer, format)
+    raise Exit(0 if answer.check.passed else 1)
+
+
+@command(
+    N_(
+        "What did an edit do to the balance?\n\n"
+        "Lists each change with its cause, the largest first. Differences are no failure: it "
+        "exits with 0."
+    ),
+    "balance diff old.csv new.csv",
+    "balance diff reports/baseline.json cards/zocken.csv --format md",
+)
+def diff(
+    shared: options.Shared,
+    old: Annotated[Path, Argument(metavar="OLD", help=N_("A deck or a baseline."))],
+    new: Annotated[Path, Argument(metavar="NEW", help=N_("A deck or a baseline."))],
+    players: options.CheckPlayers = None,
+    *,
+    seed: options.CheckSeed,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.gate import run_diff
+
+    with console.log(format), shared.project() as project:
+        answer = run_diff(
+            project, old, new, players=players, seed=seed, as_list=format is options.Format.TABLE
+        )
+    console.show(answer, format)
+
+
+@command(
+    N_(
+        "Start a project: decks, settings, a baseline and a GitHub workflow.\n\n"
+        "If any of its files exists already, nothing is written."
+    ),
+    "balance init my-game",
+)
+def init(
+    folder: Annotated[
+        Path, Argument(metavar="DIR", help=N_("Default: the working folder."), show_default=False)
+    ] = Path(),
+    source: Annotated[
+        str | None,
+        Option(
+            "--source",
+            metavar="URL",
+            help=N_(
+                "The https address from which the workflow installs this tool. Default: where "
+                "this copy came from, else a repository variable."
+            ),
+        ),
+    ] = None,
+) -> None:
+    from balance.commands.init import run_init
+
+    console.result(console.laid_out(run_init(folder, source)))
+
+
+@command(
+    N_(
+        "The odds of one idea, without a file.\n\n"
+        "Ranges and lists give a grid of up to 200 variants."
+    ),
+    'balance try "kind >= 4" --dice 5 --rolls 3 --keep yes',
+    'balance try "kind >= 4" --dice 4..6 --rolls 1..4 --keep yes,no --target 35%',
+    'balance try "most sum" --dice 2d8 --for all --players 5 --deck cards.csv',
+    name="try",
+)
+def try_goal(
+    shared: options.Shared,
+    goal: Annotated[
+        str,
+        Argument(metavar="GOAL", callback=options.text, help=N_('In quotes, such as "kind >= 4".')),
+    ],
+    dice: Annotated[str, Option("--dice", metavar="D", help=N_("Such as 5, 2d8, 3..6 or 2..4d8."))],
+    rolls: Annotated[
+        str,
+        Option(
+            "--rolls",
+            callback=options.text,
+            metavar="R",
+            help=N_("Such as 3, unlimited, 1..4 or 1,3,unlimited."),
+        ),
+    ] = "1",
+    keep: Annotated[
+        str | None, Option("--keep", metavar="K", help=N_("no, yes, lock, or a list. Default: no."))
+    ] = None,
+    who: Annotated[
+        str, Option("--for", metavar="WHO", help=N_("Who rolls: 1, 2 (a duel), all, or a list."))
+    ] = "1",
+    target: Annotated[
+        str | None, Option("--target", metavar="P", help=N_("Mark the variant nearest these odds."))
+    ] = None,
+    deck: Annotated[
+        Path | None,
+        Option("--deck", metavar="DECK", help=N_("Say what it should pay in this deck.")),
+    ] = None,
+    play: options.Playing = options.Play.BEST,
+    players: options.Players = defaults.PLAYERS,
+    trials: options.Trials = None,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.cards import run_try
+
+    with shared.project() as project:
+        answer = run_try(
+            project,
+            goal,
+            dice,
+            rolls,
+            keep,
+            who,
+            players=players,
+            target=target,
+            deck=deck,
+            play=play.value,
+            trials=trials,
+            seed=seed,
+        )
+    console.show(answer, format)
+
+
+@command(
+    N_("What to keep, call or do next, with the odds of every choice."),
+    "balance advise --card full-house --throw 1,1,3,4,6",
+    "balance advise --card full-house --throw 1,1,3,4,6 --throw 1,1,3,3,5",
+    "balance advise cards.csv --card duel --throw 2,5,6 --beat 14",
+)
+def advise(
+    shared: options.Shared,
+    card: Annotated[
+        str,
+        Option("--card", callback=options.text, metavar="ID", help=N_("The card's id or name.")),
+    ],
+    deck: options.DeckPath = None,
+    throws: Annotated[
+        list[str] | None,
+        Option(
+            "--throw", metavar="FACES", help=N_("All the dice after a roll; once for each roll.")
+        ),
+    ] = None,
+    calls: Annotated[
+        list[str] | None,
+        Option("--call", metavar="X", help=N_("What was called; for `call each`, once a throw.")),
+    ] = None,
+    locked: Annotated[
+        str | None,
+        Option("--locked", metavar="FACES", help=N_("Dice locked before the last throw, or none.")),
+    ] = None,
+    beat: Annotated[
+        int | None, Option("--beat", metavar="SCORE", help=N_("In a contest, the score to beat."))
+    ] = None,
+    seat: Annotated[
+        int | None,
+        Option(
+            "--seat", metavar="N", help=N_("In a contest. Default: 0, or with --beat the last.")
+        ),
+    ] = None,
+    players: options.Players = defaults.PLAYERS,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.cards import run_advise
+
+    with shared.project() as project:
+        answer = run_advise(
+            project,
+            card,
+            deck,
+            throws=throws or (),
+            calls=calls or (),
+            locked=locked,
+            beat=beat,
+            seat=seat,
+            players=players,
+        )
+    console.show(answer, format)
+
+
+@command(N_("The goal language on one screen."), "balance goals")
+def goals() -> None:
+    from balance.commands.cards import run_goals
+
+    console.result(run_goals())

@@ -9,17 +9,18 @@ import shutil
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
-from balance.cli.options import Format
 from balance.decks.write.atomic import advice
 from balance.defaults import slow_card_listener
 from balance.errors import BalanceError
 from balance.text.charset import STAND_INS, limited_to
+from balance.text.language import say
 
 if TYPE_CHECKING:
     from balance.analysis.run import Track
+    from balance.commands.report import Written
     from balance.views.answer import Answer
     from balance.views.gate import CheckOutcome
     from balance.views.page import Block, Finding
@@ -35,14 +36,14 @@ def prepare() -> None:
             stream.reconfigure(errors=STAND_INS)
 
 
-def for_a_file() -> None:
+def _for_a_file() -> None:
     """Formats that end up in files must not depend on the locale."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 
 
 @contextmanager
-def fitted_to(stream: TextIO) -> Iterator[int]:
+def _fitted_to(stream: TextIO) -> Iterator[int]:
     """Gives the width to lay text out for, in the signs that the stream has."""
     with limited_to(stream.encoding or "utf-8"):
         yield shutil.get_terminal_size().columns
@@ -55,7 +56,9 @@ def write(stream: TextIO, text: str) -> None:
     except OSError as error:
         settle(stream)
         if stream is sys.stdout and not is_closed_pipe(error):
-            raise BalanceError(f"cannot write the output: {advice(error)}") from error
+            raise BalanceError(
+                say("cannot write the output: {cause}", cause=advice(error))
+            ) from error
 
 
 def is_closed_pipe(error: OSError) -> bool:
@@ -89,33 +92,39 @@ def tell(message: str) -> None:
 def laid_out(blocks: Iterable["Block"], stream: TextIO | None = None) -> str:
     from balance.render.terminal import as_text
 
-    with fitted_to(stream or sys.stdout) as width:
+    with _fitted_to(stream or sys.stdout) as width:
         return as_text(blocks, width)
 
 
-def remark(notices: Sequence[str], warnings: Sequence["Finding"]) -> None:
+def _warn(notices: Sequence[str], warnings: Sequence["Finding"]) -> None:
     from balance.views.page import Findings, Prose
 
     if notices or warnings:
         tell(laid_out([Findings(tuple(warnings)), *map(Prose, notices)], sys.stderr))
 
 
-def show(answer: "Answer", format: Format) -> None:
+def show(answer: "Answer", format: str) -> None:
     from balance.render.text import as_csv, as_json, as_markdown
     from balance.views.page import Prose
 
-    if format is not Format.TABLE:
-        for_a_file()
+    if format != "table":
+        _for_a_file()
     match format:
-        case Format.TABLE:
+        case "table":
             result(laid_out(answer.blocks))
-        case Format.JSON:
+        case "json":
             result(as_json(answer.document))
-        case Format.CSV:
+        case "csv":
             result(as_csv(answer.table))
-        case Format.MD:
+        case "md":
             result(as_markdown([*answer.blocks, *map(Prose, answer.notices)]))
-    remark(answer.notices, answer.warnings)
+    _warn(answer.notices, answer.warnings)
+
+
+def show_report(written: "Written") -> None:
+    _warn(written.notices, written.warnings)
+    result(laid_out(written.summary))
+    result("\n" + "".join(say("Wrote {path}", path=path) + "\n" for path in written.files))
 
 
 @contextmanager
@@ -123,8 +132,8 @@ def log(format: str) -> Iterator[None]:
     """For a command whose output a CI runner reads."""
     from balance.render.ci import errors_for_a_log
 
-    if format != Format.TABLE:
-        for_a_file()
+    if format != "table":
+        _for_a_file()
     with errors_for_a_log(format, result, sys.stderr.encoding or "utf-8"):
         yield
 
@@ -132,13 +141,13 @@ def log(format: str) -> Iterator[None]:
 def show_check(outcome: "CheckOutcome", format: str) -> None:
     from balance.render.ci import render, warnings_text
 
-    with fitted_to(sys.stderr) as width:
+    with _fitted_to(sys.stderr) as width:
         tell(warnings_text(outcome, format, width))
-    with fitted_to(sys.stdout) as width:
+    with _fitted_to(sys.stdout) as width:
         result(render(outcome, format, width))
 
 
-def hurry() -> None:
+def defer_garbage_collection() -> None:
     """Importing makes many objects and little garbage; looking for it slows a short command."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
@@ -172,17 +181,19 @@ def progress() -> Iterator["Track | None"]:
     if not sys.stderr.isatty():
         yield None
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeElapsedColumn
-
-    columns = ("{task.description}", BarColumn(), TimeElapsedColumn())
-    console = Console(stderr=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+    with ExitStack() as stack:
 
         def track(step: str) -> Callable[[int, int], None]:
-            for finished in bar.task_ids:
-                bar.remove_task(finished)
+            from rich.console import Console  # not before a first step, which may never come
+            from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+            stack.close()
+            columns = ("{task.description}", BarColumn(), TimeElapsedColumn())
+            bar = Progress(
+                *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+            )
             task = bar.add_task(step, total=None)
+            stack.enter_context(bar)
             return lambda done, total: bar.update(task, completed=done, total=total)
 
         yield track

@@ -1,15 +1,23 @@
 """The arguments and flags that several commands share."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
+from balance.cli import console
 from balance.defaults import MOST_GAMES, MOST_TRIALS
 from balance.errors import BalanceError
 from balance.text.charset import as_typed
+from balance.text.language import N_, digits, say
+
+if TYPE_CHECKING:
+    from balance.commands.project import Project
 
 
 class Format(StrEnum):
@@ -17,6 +25,15 @@ class Format(StrEnum):
     JSON = "json"
     CSV = "csv"
     MD = "md"
+
+
+class CheckFormat(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    MD = "md"
+    JUNIT = "junit"
+    GITHUB = "github"
 
 
 class Language(StrEnum):
@@ -35,14 +52,16 @@ def text(value: str | None) -> str | None:
 
 def _trials(asked: int | None) -> int | None:
     if asked and asked > MOST_TRIALS:
-        raise BadParameter(f"the limit is {MOST_TRIALS:,} trials a card")
+        raise BadParameter(
+            say("the limit is {most} trials a card", most=digits(f"{MOST_TRIALS:,}"))
+        )
     return asked
 
 
 def games_limit(asked: int | None) -> int | None:
     """Asked here, before the game's libraries take a second to load."""
     if asked and asked > MOST_GAMES:
-        raise BadParameter(f"the limit is {MOST_GAMES:,} games")
+        raise BadParameter(say("the limit is {most} games", most=digits(f"{MOST_GAMES:,}")))
     return asked
 
 
@@ -52,50 +71,27 @@ def _fixed_seed() -> int:
     return DEFAULT_SEED
 
 
-def settings_from(
-    overrides: list[str] | None,
-    columns: list[str] | None,
-    encoding: str | None,
-    expansions: list[Path] | None,
-) -> list[str]:
-    """`--set`, and the flags that are short for it."""
-    from balance.decks.settings import encoding_fault, field_fault
-
-    given = list(overrides or ())
-    for column in map(as_typed, columns or ()):
-        field, equals, heading = (part.strip() for part in column.partition("="))
-        usage = "write FIELD=HEADING, as in answer=Country"
-        if fault := field_fault(field.lower()) if equals else usage:
-            raise BalanceError(f"--column {column}: {fault}")
-        given.append(f'columns.{field.lower()}="{heading}"')
-    if encoding is not None:
-        if fault := encoding_fault(encoding):
-            raise BalanceError(f"--encoding: {fault}")
-        given.append(f"decks.encoding={encoding}")
-    if expansions:
-        given.append(
-            f"decks.expansions={json.dumps(list(map(str, expansions)), ensure_ascii=False)}"
-        )
-    return given
-
-
-DECK_FORMATS = ".csv, .tsv, .xlsx, .ods, .json or .toml"
-DECK_HELP = f"A {DECK_FORMATS} file. Default: as named in balance.toml, else a starter deck."
-SEED_HELP = "Seed for the trials. Default: a fixed one."
+DECK_HELP = N_(
+    "A .csv, .tsv, .xlsx, .ods, .json or .toml file. Default: as named in balance.toml, else a "
+    "starter deck."
+)
+SEED_HELP = N_("Seed for the trials. Default: a fixed one.")
 
 DeckPath = Annotated[Path | None, Argument(metavar="DECK", help=DECK_HELP, show_default=False)]
 DeckPaths = Annotated[
     list[Path] | None, Argument(metavar="DECK", help=DECK_HELP, show_default=False)
 ]
-Players = Annotated[int, Option("--players", metavar="N", help="Table size, 2 to 6.")]
+Players = Annotated[int, Option("--players", metavar="N", help=N_("Table size, 2 to 6."))]
 Trials = Annotated[
     int | None,
     Option(
         "--trials",
         callback=_trials,
         metavar="N",
-        help="Monte Carlo trials a card; 0 skips the check. Default: 100,000 for a task card, "
-        "10,000 for a clue card.",
+        help=N_(
+            "Monte Carlo trials a card; 0 skips the check. Default: 100,000 for a task card, "
+            "10,000 for a clue card."
+        ),
     ),
 ]
 Seed = Annotated[int | None, Option("--seed", metavar="S", help=SEED_HELP)]
@@ -105,54 +101,109 @@ CheckSeed = Annotated[
 ]
 CheckPlayers = Annotated[
     int | None,
-    Option("--players", metavar="N", help="Table size, 2 to 6. Default: check.players, or 4."),
+    Option("--players", metavar="N", help=N_("Table size, 2 to 6. Default: check.players, or 4.")),
 ]
-NewDeck = Annotated[Path, Option("--out", metavar="FILE", help=f"The new deck: {DECK_FORMATS}.")]
+NewDeck = Annotated[
+    Path,
+    Option(
+        "--out", metavar="FILE", help=N_("The new deck: .csv, .tsv, .xlsx, .ods, .json or .toml.")
+    ),
+]
 Only = Annotated[
     Path | None,
     Option(
         "--only",
         metavar="FILE",
-        help="With expansions, the one file to rework. Default: the last.",
+        help=N_("With expansions, the one file to rework. Default: the last."),
     ),
 ]
-Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
+Force = Annotated[bool, Option("--force", help=N_("Replace the file if it exists."))]
 Bots = Annotated[
     str | None,
     Option(
         "--bots",
         metavar="NAME[,NAME...]",
-        help="simple, random, extra-roll or smart: one for all seats, or one for each. "
-        "Default: smart. With a clue deck, a steal policy: always, never or smart.",
+        help=N_(
+            "simple, random, extra-roll or smart: one for all seats, or one for each. "
+            "Default: smart. With a clue deck, a steal policy: always, never or smart."
+        ),
     ),
 ]
 Playing = Annotated[
-    Play, Option("--play", help="A casual player chooses as if the next roll were the last.")
+    Play, Option("--play", help=N_("A casual player chooses as if the next roll were the last."))
 ]
-OutputFormat = Annotated[Format, Option("--format", help="How to print the result.")]
-Lang = Annotated[Language, Option("--lang", help="The language of tables and sentences.")]
-Sheet = Annotated[
-    str | None, Option("--sheet", callback=text, metavar="NAME", help="The sheet of a workbook.")
-]
-Columns = Annotated[
-    list[str] | None,
+OutputFormat = Annotated[Format, Option("--format", help=N_("How to print the result."))]
+Lang = Annotated[
+    Language,
     Option(
-        "--column",
-        metavar="FIELD=HEADING",
-        help="Which heading holds a field; FIELD= if none does. Repeatable.",
+        "--lang",
+        show_default=False,
+        help=N_("The language of all that people read. Default: output.lang, or en."),
     ),
 ]
-Encoding = Annotated[
-    str | None,
-    Option("--encoding", metavar="NAME", help="Of a CSV or TSV file, such as windows-1250."),
-]
-Expansions = Annotated[
-    list[Path] | None,
-    Option("--with", metavar="FILE", help="Shuffle an expansion into the deck; repeatable."),
-]
-Config = Annotated[
-    Path | None, Option("--config", metavar="FILE", help="Settings. Default: ./balance.toml.")
-]
-Overrides = Annotated[
-    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a setting; repeatable.")
-]
+
+
+@dataclass(frozen=True)
+class Shared:
+    """The flags of every command that takes a `shared` argument."""
+
+    sheet: Annotated[
+        str | None,
+        Option("--sheet", callback=text, metavar="NAME", help=N_("The sheet of a workbook.")),
+    ] = None
+    expansions: Annotated[
+        list[Path] | None,
+        Option(
+            "--with", metavar="FILE", help=N_("Shuffle an expansion into the deck; repeatable.")
+        ),
+    ] = None
+    columns: Annotated[
+        list[str] | None,
+        Option(
+            "--column",
+            metavar="FIELD=HEADING",
+            help=N_("Which heading holds a field; FIELD= if none does. Repeatable."),
+        ),
+    ] = None
+    encoding: Annotated[
+        str | None,
+        Option(
+            "--encoding", metavar="NAME", help=N_("Of a CSV or TSV file, such as windows-1250.")
+        ),
+    ] = None
+    config: Annotated[
+        Path | None,
+        Option("--config", metavar="FILE", help=N_("Settings. Default: ./balance.toml.")),
+    ] = None
+    overrides: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help=N_("Override a setting; repeatable.")),
+    ] = None
+
+    @contextmanager
+    def project(self) -> Iterator["Project"]:
+        """With a progress bar, so leave this before showing a result."""
+        from balance.commands.project import Project
+
+        with console.progress() as track:
+            yield Project.load(self.config, self._overrides(), self.sheet, track)
+
+    def _overrides(self) -> list[str]:
+        """`--set`, and the flags that are short for it."""
+        from balance.decks.settings import encoding_fault, field_fault
+
+        given = list(self.overrides or ())
+        for column in map(as_typed, self.columns or ()):
+            field, equals, heading = (part.strip() for part in column.partition("="))
+            usage = say("write FIELD=HEADING, as in answer=Country")
+            if fault := field_fault(field.lower()) if equals else usage:
+                raise BalanceError(f"--column {column}: {fault}")
+            given.append(f'columns.{field.lower()}="{heading}"')
+        if self.encoding is not None:
+            if fault := encoding_fault(self.encoding):
+                raise BalanceError(f"--encoding: {fault}")
+            given.append(f"decks.encoding={self.encoding}")
+        if self.expansions:
+            files = json.dumps(list(map(str, self.expansions)), ensure_ascii=False)
+            given.append(f"decks.expansions={files}")
+        return given

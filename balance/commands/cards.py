@@ -1,29 +1,47 @@
-"""The tables as pandas DataFrames, with the columns of the CSV files."""
+"""The commands that look at cards without playing: odds, rewards, clues, try, advise and goals.
 
+Each imports its view when it runs, to start quickly. The `_table` functions are the public Python
+ones: they take the same steps, and work out only the table.
+"""
+
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from balance.analysis.clues import ClueAnalysis
-from balance.analysis.idea import IdeaAnalysis, parse_target
-from balance.analysis.run import plan
+from balance.analysis.run import Run
 from balance.analysis.tasks import TaskAnalysis
-from balance.decks.deck import ClueDeck, Deck, TaskDeck
+from balance.commands.project import DeckSource, Project
 from balance.decks.settings import Settings
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
-from balance.games.zocken.variants import Choices, variants
-from balance.goals.parse import parse_goal
 from balance.odds.induction import Play
-from balance.views.clues.scores import clues
-from balance.views.tasks.idea import variant_table
-from balance.views.tasks.odds import odds
-from balance.views.tasks.rewards import rewards
+from balance.text.language import say
+from balance.views.answer import Answer, starter_notice
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from balance.analysis.idea import IdeaAnalysis
+    from balance.games.zocken.variants import Choices
+
+
+def run_odds(
+    project: Project,
+    deck: "DeckSource | None" = None,
+    *,
+    players: int = PLAYERS,
+    trials: int | None = None,
+    seed: int | None = None,
+    play: Play = "best",
+    explain: bool = False,
+) -> Answer:
+    from balance.views.tasks.odds import odds_answer
+
+    tasks = TaskAnalysis(project.task_deck(deck), project.plan(players, trials, seed, play))
+    return odds_answer(tasks, explain).on(tasks.deck)
+
 
 def odds_table(
-    deck: Deck,
+    deck: DeckSource,
     players: int = PLAYERS,
     *,
     trials: int = 0,
@@ -32,26 +50,106 @@ def odds_table(
     explain: bool = False,
 ) -> "pd.DataFrame":
     """Each card's odds. With `trials`, the Monte Carlo check fills the `mc_` columns."""
-    return odds(TaskAnalysis(_tasks(deck), plan(players, trials, seed, play=play)), explain).frame()
+    from balance.views.tasks.odds import odds
+
+    project = Project()
+    tasks = TaskAnalysis(project.task_deck(deck), project.plan(players, trials, seed, play))
+    return odds(tasks, explain).frame()
+
+
+def run_rewards(
+    project: Project,
+    deck: "DeckSource | None" = None,
+    *,
+    players: int = PLAYERS,
+    play: Play = "best",
+) -> Answer:
+    from balance.views.tasks.rewards import rewards_answer
+
+    tasks = TaskAnalysis(project.task_deck(deck), project.plan(players, play=play))
+    return rewards_answer(tasks).on(tasks.deck)
 
 
 def rewards_table(
-    deck: Deck, players: int = PLAYERS, *, settings: Settings | None = None, play: Play = "best"
+    deck: DeckSource,
+    players: int = PLAYERS,
+    *,
+    settings: Settings | None = None,
+    play: Play = "best",
 ) -> "pd.DataFrame":
     """Each card's verdict, with a suggested reward and the range that fits."""
-    return rewards(TaskAnalysis(_tasks(deck), plan(players, settings=settings, play=play))).frame()
+    from balance.views.tasks.rewards import rewards
+
+    project = Project.of(settings)
+    return rewards(TaskAnalysis(project.task_deck(deck), project.plan(players, play=play))).frame()
+
+
+def run_clues(
+    project: Project,
+    deck: "DeckSource | None" = None,
+    *,
+    players: int = PLAYERS,
+    trials: int | None = None,
+    seed: int | None = None,
+) -> Answer:
+    from balance.analysis.clues import ClueAnalysis
+    from balance.views.clues.scores import clues_answer
+
+    cards = project.clue_deck(deck)
+    return clues_answer(ClueAnalysis(cards, project.plan(players, trials, seed))).on(cards)
+
+
+def clues_table(
+    deck: DeckSource,
+    players: int = PLAYERS,
+    *,
+    trials: int = 0,
+    seed: int | None = None,
+    settings: Settings | None = None,
+) -> "pd.DataFrame":
+    """Each clue card's chance of being solved at each position, and who scores what."""
+    from balance.analysis.clues import ClueAnalysis
+    from balance.views.clues.scores import clues
+
+    project = Project.of(settings)
+    return clues(ClueAnalysis(project.clue_deck(deck), project.plan(players, trials, seed))).frame()
+
+
+def run_try(
+    project: Project,
+    goal: str,
+    dice: "Choices",
+    rolls: "Choices" = 1,
+    keep: "Choices | None" = None,
+    who: "Choices" = 1,
+    *,
+    players: int = PLAYERS,
+    target: str | float | None = None,
+    deck: "DeckSource | None" = None,
+    play: Play = "best",
+    trials: int | None = None,
+    seed: int | None = None,
+) -> Answer:
+    from balance.views.tasks.idea import try_answer
+
+    if project.settings.decks.expansions and deck is None:
+        raise BalanceError(say("--with adds to a deck; name that deck with --deck"))
+    choices = dice, rolls, "no" if keep is None else keep, who
+    idea = _idea(project, project.plan(players, trials, seed, play), goal, choices, target, deck)
+    answer = try_answer(idea, keep is not None)
+    return answer.on(idea.deck.deck) if idea.deck else answer
 
 
 def try_table(
     goal: str,
-    dice: Choices,
-    rolls: Choices = 1,
-    keep: Choices = "no",
-    who: Choices = 1,
+    dice: "Choices",
+    rolls: "Choices" = 1,
+    keep: "Choices" = "no",
+    who: "Choices" = 1,
     *,
     players: int = PLAYERS,
     target: str | float | None = None,
-    deck: Deck | None = None,
+    deck: "DeckSource | None" = None,
     play: Play = "best",
     trials: int = 0,
     seed: int | None = None,
@@ -61,29 +159,52 @@ def try_table(
 
     `dice`, `rolls`, `keep` and `who` each take one value, several, or text such as "3..6".
     """
-    run = plan(players, trials, seed, settings, play=play)
-    study = None if deck is None else TaskAnalysis(_tasks(deck), run)
-    tried = variants(dice, rolls, keep, who)
-    return variant_table(
-        IdeaAnalysis(parse_goal(goal), tried, run, parse_target(target), study)
-    ).frame()
+    from balance.views.tasks.idea import variant_table
+
+    project = Project.of(settings)
+    run = project.plan(players, trials, seed, play)
+    return variant_table(_idea(project, run, goal, (dice, rolls, keep, who), target, deck)).frame()
 
 
-def clues_table(
-    deck: Deck,
-    players: int = PLAYERS,
+def _idea(
+    project: Project,
+    run: Run,
+    goal: str,
+    choices: "tuple[Choices, Choices, Choices, Choices]",
+    target: str | float | None,
+    deck: "DeckSource | None",
+) -> "IdeaAnalysis":
+    from balance.analysis.idea import IdeaAnalysis, parse_target
+    from balance.games.zocken.variants import variants
+    from balance.goals.parse import parse_goal
+
+    parsed, tried = parse_goal(goal), variants(*choices)
+    tasks = None if deck is None else TaskAnalysis(project.task_deck(deck), run)
+    return IdeaAnalysis(parsed, tried, run, parse_target(target), tasks)
+
+
+def run_advise(
+    project: Project,
+    card: str,
+    deck: "DeckSource | None" = None,
     *,
-    trials: int = 0,
-    seed: int | None = None,
-    settings: Settings | None = None,
-) -> "pd.DataFrame":
-    """Each clue card's chance of being solved at each position, and who scores what."""
-    if not isinstance(deck, ClueDeck):
-        raise BalanceError("this needs a clue deck from load_deck; odds_table takes a task deck")
-    return clues(ClueAnalysis(deck, plan(players, trials, seed, settings))).frame()
+    throws: Sequence[str] = (),
+    calls: Sequence[str] = (),
+    locked: str | None = None,
+    beat: int | None = None,
+    seat: int | None = None,
+    players: int = PLAYERS,
+) -> Answer:
+    from balance.decks.deck import pick_task
+    from balance.views.tasks.advice import advice_answer
+
+    cards = project.task_deck(deck)
+    task, seats = pick_task(cards, card, players)
+    notices = starter_notice(cards)
+    return advice_answer(task, seats, throws, calls, locked, beat, seat, notices).on(cards)
 
 
-def _tasks(deck: Deck) -> TaskDeck:
-    if not isinstance(deck, TaskDeck):
-        raise BalanceError("this needs a task deck from load_deck; clues_table takes a clue deck")
-    return deck
+def run_goals() -> str:
+    from balance.views.tasks.goal_language import crib
+
+    return crib()

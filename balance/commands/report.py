@@ -1,4 +1,4 @@
-"""From decks to a folder of files."""
+"""`report`: from decks to a folder of files."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import cast
 
 from balance import defaults
-from balance.analysis.run import Bots, Run, names_policies, names_task_bots, plan
+from balance.analysis.run import Bots, Run, names_policies, names_task_bots
 from balance.analysis.tasks import TaskAnalysis
+from balance.commands.project import DeckSource, Project
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
 from balance.decks.settings import Settings
 from balance.errors import BalanceError, did_you_mean
@@ -16,7 +17,7 @@ from balance.games.zocken.rewards import entries_of
 from balance.games.zocken.tuning import conflicts
 from balance.render.report import Edition, fill_folder
 from balance.text.language import say, say_for, speaking
-from balance.text.numbers import whole
+from balance.text.numbers import listed, whole
 from balance.views.page import Block, Finding, Findings, Prose, worst_first
 from balance.views.report import all_findings, chapter, headline
 from balance.views.tasks.cards import unread_columns
@@ -35,7 +36,7 @@ class Written:
 
 
 def write_report(
-    decks: Deck | Iterable[Deck],
+    decks: "DeckSource | Iterable[DeckSource]",
     out: str | PathLike[str] = defaults.REPORT_FOLDER,
     *,
     formats: str | Iterable[str] = defaults.REPORT_FORMATS,
@@ -49,33 +50,59 @@ def write_report(
     paper: str = defaults.PAPER,
 ) -> tuple[Path, ...]:
     """Write the report on one deck or several into the folder `out`, and return its files."""
-    chosen = list(decks) if isinstance(decks, Iterable) else [decks]
-    if not chosen or not all(isinstance(deck, TaskDeck | ClueDeck) for deck in chosen):
-        raise BalanceError('a report needs decks, as in write_report(load_deck("cards.csv"))')
-    run = plan(players, trials, seed, settings, games=games, bots=bots)
+    chosen = [decks] if isinstance(decks, str) or not isinstance(decks, Iterable) else list(decks)
     with speaking(lang):
-        return publish(chosen, Path(out), formats, run, paper).files
+        if not chosen:
+            raise BalanceError(
+                say('a report needs decks, as in write_report(load_deck("cards.csv"))')
+            )
+        return run_report(
+            Project.of(settings),
+            chosen,
+            out,
+            formats=formats,
+            players=players,
+            trials=trials,
+            games=games,
+            bots=bots,
+            seed=seed,
+            paper=paper,
+        ).files
 
 
-def publish(
-    decks: Sequence[Deck], out: Path, formats: str | Iterable[str], run: Run, paper: str
+def run_report(
+    project: Project,
+    sources: Sequence[DeckSource] | None = None,
+    out: str | PathLike[str] = defaults.REPORT_FOLDER,
+    *,
+    formats: str | Iterable[str] = defaults.REPORT_FORMATS,
+    players: int = defaults.PLAYERS,
+    trials: int | None = None,
+    games: int | None = None,
+    bots: "Bots | None" = None,
+    seed: int | None = None,
+    paper: str = defaults.PAPER,
 ) -> Written:
+    decks = project.decks(sources)
+    run = project.plan(players, trials, seed, games=games, bots=bots)
     wanted = _formats(formats)
     if paper.lower() not in PAPERS:
-        raise BalanceError(f'unknown paper "{paper}"; use {" or ".join(PAPERS)}')
+        raise BalanceError(
+            say('unknown paper "{paper}"; use {choices}', paper=paper, choices=listed(PAPERS, "or"))
+        )
     has_tasks = any(isinstance(deck, TaskDeck) for deck in decks)
     if wanted == ["pdf"] and not has_tasks:
         raise BalanceError(
-            "the PDF is the odds sheet of a task deck; name one, or use --formats html"
+            say("the PDF is the odds sheet of a task deck; name one, or use --formats html")
         )
     chapters = [chapter(deck, _own_bots(deck, decks, run)) for deck in decks]
     for at, deck in enumerate(decks):
         if found := [f for earlier in decks[:at] for f in _together(earlier, deck, run)]:
             chapters[at] = replace(chapters[at], findings=(*found, *chapters[at].findings))
-    run.step("Writing the report")
+    run.step(say("Writing the report"))
     edition = Edition(chapters, run, wanted, paper.lower())
     read = [part.path for deck in decks for part in deck.files]
-    paths = fill_folder(out, edition.files(), read, run.settings)
+    paths = fill_folder(Path(out), edition.files(), read, run.settings)
 
     unread = [
         found for deck in decks if isinstance(deck, TaskDeck) for found in unread_columns(deck)
@@ -109,11 +136,11 @@ def _together(one: Deck, other: Deck, run: Run) -> Iterator[Finding]:
         both = cast(TaskDeck, shuffled([one, other]))
     except BalanceError:  # they share ids, so they are not meant to be mixed
         return
-    study, settings = TaskAnalysis(both, run), run.settings.rewards
+    tasks, settings = TaskAnalysis(both, run), run.settings.rewards
     first = {card.id for card in both.cards[: len(one.cards)]}
-    pairs = conflicts(entries_of(list(study.in_play.values()), settings), settings)
+    pairs = conflicts(entries_of(list(tasks.in_play.values()), settings), settings)
     if across := [pair for pair in pairs if (pair[0] in first) != (pair[1] in first)]:
-        harder, easier = (f"{study.names[id]} ({both.home(id).name})" for id in across[0])
+        harder, easier = (f"{tasks.names[id]} ({both.home(id).name})" for id in across[0])
         yield Finding(
             "warning",
             say(
@@ -144,6 +171,8 @@ def _formats(formats: str | Iterable[str]) -> list[str]:
     names = listing.lower().replace(",", " ").split() or [""]
     for name in names:
         if name not in (*FORMATS, "all"):
-            fix = did_you_mean(name, FORMATS) or f"use any of {', '.join(FORMATS)}, or all"
-            raise BalanceError(f'unknown format "{name}"; {fix}')
+            fix = did_you_mean(name, FORMATS) or say(
+                "use any of {formats}, or all", formats=", ".join(FORMATS)
+            )
+            raise BalanceError(say('unknown format "{name}"; {fix}', name=name, fix=fix))
     return [name for name in FORMATS if name in names or "all" in names]

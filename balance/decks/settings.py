@@ -23,47 +23,65 @@ from balance.defaults import MOST_GAMES
 from balance.errors import BalanceError, did_you_mean
 from balance.games.guessing.rules import GuessingRules
 from balance.games.zocken.rules import RewardSettings, ZockenRules
+from balance.text.language import N_, language, say
 
 DESIGN_RULES = {
-    "reward_order": "A harder card does not pay less",
-    "impossible": "No card is impossible",
-    "certain": "No card is certain",
-    "odds_range": "Odds are within their range",
-    "agreement": "Exact and sampled figures agree",
-    "too_easy": "No clue card is too easy",
-    "too_hard": "No clue card is too hard",
-    "swingy": "No clue gives its card away",
-    "answer_in_clue": "No clue contains its card's answer",
-    "seat_advantage": "No seat wins far more than its share",
-    "game_length": "Games are neither too short nor too long",
-    "unfinished": "Games come to an end",
+    "reward_order": N_("A harder card does not pay less"),
+    "impossible": N_("No card is impossible"),
+    "certain": N_("No card is certain"),
+    "odds_range": N_("Odds are within their range"),
+    "agreement": N_("Exact and sampled figures agree"),
+    "too_easy": N_("No clue card is too easy"),
+    "too_hard": N_("No clue card is too hard"),
+    "swingy": N_("No clue gives its card away"),
+    "answer_in_clue": N_("No clue contains its card's answer"),
+    "seat_advantage": N_("No seat wins far more than its share"),
+    "game_length": N_("Games are neither too short nor too long"),
+    "unfinished": N_("Games come to an end"),
 }
 DRIFT_RULES = {
-    "deck_added": "No deck was added",
-    "deck_removed": "No deck was removed",
-    "card_added": "No card was added",
-    "card_removed": "No card was removed",
-    "odds_drift": "Odds have not moved",
-    "chips_drift": "Rewards have not changed",
-    "copies_drift": "Numbers of copies have not changed",
-    "clue_drift": "Clue cards score as they did",
-    "rules_drift": "The game's rules have not changed",
-    "game_drift": "Whole games go as they did",
+    "deck_added": N_("No deck was added"),
+    "deck_removed": N_("No deck was removed"),
+    "card_added": N_("No card was added"),
+    "card_removed": N_("No card was removed"),
+    "odds_drift": N_("Odds have not moved"),
+    "chips_drift": N_("Rewards have not changed"),
+    "copies_drift": N_("Numbers of copies have not changed"),
+    "clue_drift": N_("Clue cards score as they did"),
+    "rules_drift": N_("The game's rules have not changed"),
+    "game_drift": N_("Whole games go as they did"),
 }
 WARNING_RULES = {
-    "text_changed": "A card's text changed and its goal did not",
-    "stale_excuse": "An excuse is no longer needed",
-    "fixed": "A known finding is gone",
-    "baseline_differs": "The baseline was made another way",
-    "stale_odds": "A card changed and its given odds did not",
-    "unread_column": "A column that seems to change the odds is not read",
-    "upgrade": "Something differs from the baseline only through an upgrade of balance",
+    "text_changed": N_("A card's text changed and its goal did not"),
+    "stale_excuse": N_("An excuse is no longer needed"),
+    "fixed": N_("A known finding is gone"),
+    "baseline_differs": N_("The baseline was made another way"),
+    "stale_odds": N_("A card changed and its given odds did not"),
+    "unread_column": N_("A column that seems to change the odds is not read"),
+    "upgrade": N_("Something differs from the baseline only through an upgrade of balance"),
 }
 RULES = DESIGN_RULES | DRIFT_RULES | WARNING_RULES
 DECK_RULES = (
     *("seat_advantage", "game_length", "unfinished"),
     *("deck_added", "deck_removed", "rules_drift", "game_drift"),
 )
+
+CONFIG_NAME = "balance.toml"
+_SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_PATHS = ("decks.tasks", "decks.clues", "decks.expansions", "check.baseline")
+_FIELDS = tuple(dict.fromkeys(column for layout in LAYOUTS for column in layout.synonyms))
+_BACKSLASH = N_('write paths with /, as in "cards/tasks.csv", on Windows too')
+_TYPE_WORDS = {
+    "int": N_("a whole number"),
+    "int | null": N_("a whole number"),
+    "float": N_("a number"),
+    "bool": N_("true or false"),
+    "str": N_("text"),
+    "str | null": N_("text"),
+    "array": N_("a list"),
+    "str | array | null": N_("a file in quotes, or a list of them"),
+    "object": N_("a table"),
+}
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Amount = Annotated[float, msgspec.Meta(ge=0)]
@@ -112,46 +130,44 @@ class CheckSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         for name in ("odds", "rounds", "race_rounds"):
             if getattr(self, f"min_{name}") > getattr(self, f"max_{name}"):
-                raise BalanceError(f"min_{name} is more than max_{name}; swap them")
+                raise BalanceError(say("min_{name} is more than max_{name}; swap them", name=name))
         if not math.isfinite(self.points_tolerance + self.mean_drift):
-            raise BalanceError("points_tolerance and mean_drift must be finite numbers")
+            raise BalanceError(say("points_tolerance and mean_drift must be finite numbers"))
         if 0 < self.games < 1000:
-            raise BalanceError("games must be at least 1000, or 0 to play none")
+            raise BalanceError(say("games must be at least 1000, or 0 to play none"))
         for number, excuse in enumerate(self.excuse, 1):
-            if fault := _fault(excuse):
-                raise BalanceError(f"excuse {number} {fault}")
+            if fault := _excuse_fault(excuse, number):
+                raise BalanceError(fault)
 
 
-def _fault(excuse: Excuse) -> str | None:
+def _excuse_fault(excuse: Excuse, number: int) -> str | None:
     known = [*DESIGN_RULES, *DRIFT_RULES]
     if excuse.rule not in known:
-        fix = did_you_mean(excuse.rule, known) or f"set rule to one of {', '.join(known)}"
-        return f'cannot waive the rule "{excuse.rule}"; {fix}'
+        fix = did_you_mean(excuse.rule, known) or say(
+            "set rule to one of {rules}", rules=", ".join(known)
+        )
+        return say(
+            'excuse {number} cannot waive the rule "{rule}"; {fix}',
+            number=number,
+            rule=excuse.rule,
+            fix=fix,
+        )
     if not excuse.reason.strip():
-        return 'has no reason; add one, as in reason = "the jackpot card"'
+        return say(
+            'excuse {number} has no reason; add one, as in reason = "the jackpot card"',
+            number=number,
+        )
     if excuse.rule in DECK_RULES and excuse.card is not None:
-        return f"names a card, but {excuse.rule} is about a whole deck; leave the card out"
+        return say(
+            "excuse {number} names a card, but {rule} is about a whole deck; leave the card out",
+            number=number,
+            rule=excuse.rule,
+        )
     if excuse.rule not in DECK_RULES and excuse.card is None:
-        return 'names no card; add its id, as in card = "downhill"'
+        return say(
+            'excuse {number} names no card; add its id, as in card = "downhill"', number=number
+        )
     return None
-
-
-CONFIG_NAME = "balance.toml"
-_SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_PATHS = ("decks.tasks", "decks.clues", "decks.expansions", "check.baseline")
-_FIELDS = tuple(dict.fromkeys(column for layout in LAYOUTS for column in layout.synonyms))
-_BACKSLASH = 'write paths with /, as in "cards/tasks.csv", on Windows too'
-_TYPE_WORDS = {
-    "int": "a whole number",
-    "int | null": "a whole number",
-    "float": "a number",
-    "bool": "true or false",
-    "str": "text",
-    "str | null": "text",
-    "array": "a list",
-    "str | array | null": "a file in quotes, or a list of them",
-    "object": "a table",
-}
 
 
 class DeckPaths(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -179,6 +195,12 @@ def _paths(named: str | tuple[str, ...] | None) -> tuple[str, ...]:
     return tuple(filter(None, [named] if isinstance(named, str) else named or ()))
 
 
+class OutputSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The `[output]` table. `--lang` wins over it."""
+
+    lang: Literal["en", "de"] = "en"
+
+
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One field for each table of balance.toml."""
 
@@ -187,6 +209,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     zocken: ZockenRules = msgspec.field(default_factory=ZockenRules)
     guessing: GuessingRules = msgspec.field(default_factory=GuessingRules)
     check: CheckSettings = msgspec.field(default_factory=CheckSettings)
+    output: OutputSettings = msgspec.field(default_factory=OutputSettings)
     columns: dict[str, str] = {}  # the heading that holds each field; "" if none does
 
 
@@ -203,7 +226,7 @@ def load_settings(
     tables: dict[str, dict[str, object]] = {}
     errors = []
     for source, key, value in given:
-        if fault := _settings_fault(key, value):
+        if fault := _setting_fault(key, value):
             errors.append(f"{source}: {fault}")
         else:
             table, name = key.split(".")
@@ -215,7 +238,11 @@ def load_settings(
     except msgspec.ValidationError as error:  # from a table's own checks
         cause, _, table = str(error).rstrip("`").partition(" - at `$.")
         sources = dict.fromkeys(source for source, key, _ in given if key.startswith(f"{table}."))
-        raise BalanceError(f"{', '.join(sources)}: in [{table}], {cause}") from None
+        raise BalanceError(
+            say(
+                "{place}: in [{table}], {cause}", place=", ".join(sources), table=table, cause=cause
+            )
+        ) from None
 
 
 def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:
@@ -228,11 +255,20 @@ def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:
         at = re.search(r"at line (\d+)", str(error))
         if at and "\\" in text.split("\n")[int(at[1]) - 1].partition("#")[0]:
             raise BalanceError(
-                f"{path}: {error}; a backslash in double quotes starts an escape, so {_BACKSLASH}"
+                say(
+                    "{path}: {error}; a backslash in double quotes starts an escape, so {fix}",
+                    path=path,
+                    error=_syntax_fault(error),
+                    fix=say(_BACKSLASH),
+                )
             ) from None
         raise BalanceError(
-            f'{path}: {error}; a setting looks like tasks = "cards/tasks.csv" or weak = 0.05, '
-            "with straight quotes around text, / in paths and a point in decimals"
+            say(
+                '{path}: {error}; a setting looks like tasks = "cards/tasks.csv" or weak = 0.05, '
+                "with straight quotes around text, / in paths and a point in decimals",
+                path=path,
+                error=_syntax_fault(error),
+            )
         ) from None
     for table, entries in document.items():
         if not isinstance(entries, dict) or not (entries or table in Settings.__struct_fields__):
@@ -241,6 +277,16 @@ def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:
         for name, value in entries.items():
             key = f"{table}.{name}"
             yield str(path), key, _located(path, value) if key in _PATHS else value
+
+
+def _syntax_fault(error: ValueError) -> str:
+    """tomllib speaks only English, so other languages get just the place."""
+    if language() == "en":
+        return str(error)
+    at = re.search(r"at line (\d+), column (\d+)", str(error))
+    if at:
+        return say("not valid TOML at line {line}, column {column}", line=at[1], column=at[2])
+    return say("not valid TOML at the end of the file")
 
 
 def _located(config: Path, value: object) -> object:
@@ -257,16 +303,24 @@ def check_slashes(key: str, paths: Iterable[str]) -> None:
         escaped = re.search(r"[\b\t\n\f\r]", path)
         if (escaped or ("\\" in path and os.sep == "/")) and not os.path.lexists(path):
             typed = json.dumps(path, ensure_ascii=False).replace("\\\\", "\\")
-            cause = "starts an escape in double quotes" if escaped else "parts no folders here"
-            raise BalanceError(
-                f"{key} = {typed}: no such file; a backslash {cause}, so {_BACKSLASH}"
-            )
+            if escaped:
+                message = N_(
+                    "{key} = {path}: no such file; a backslash starts an escape in double quotes, "
+                    "so {fix}"
+                )
+            else:
+                message = N_(
+                    "{key} = {path}: no such file; a backslash parts no folders here, so {fix}"
+                )
+            raise BalanceError(say(message, key=key, path=typed, fix=say(_BACKSLASH)))
 
 
 def _from_override(override: str) -> tuple[str, str, object]:
     key, equals, text = (part.strip() for part in override.partition("="))
     if not equals:
-        raise BalanceError(f"--set {override}: write KEY=VALUE, as in guessing.order=printed")
+        raise BalanceError(
+            say("--set {given}: write KEY=VALUE, as in guessing.order=printed", given=override)
+        )
     kind = inspect.type_info(_types().get(key, Any))
     value: object = text
     if key.startswith("columns.") or key == "decks.encoding":  # text, even if it is 1 or 1250
@@ -293,23 +347,28 @@ def _types() -> dict[str, Any]:
     } | {f"columns.{field}": str for field in _FIELDS}
 
 
-def _settings_fault(key: str, value: object) -> str | None:
+def _setting_fault(key: str, value: object) -> str | None:
     if key not in _types():
         if key.startswith("columns."):
             return field_fault(key.removeprefix("columns."))
-        return f'unknown setting "{key}"; {_suggestion(key)}'
+        return say('unknown setting "{key}"; {fix}', key=key, fix=_suggestion(key))
     try:
         msgspec.convert(value, _types()[key])
     except msgspec.ValidationError as error:
         kind = inspect.type_info(_types()[key])
         if key == "check.excuse":
-            wanted = "each excuse its own [[check.excuse]] with card, rule and reason"
+            wanted = say("each excuse its own [[check.excuse]] with card, rule and reason")
         elif isinstance(kind, inspect.LiteralType):
-            wanted = " or ".join(f'"{choice}"' for choice in kind.values)
+            wanted = f" {say('or')} ".join(f'"{choice}"' for choice in kind.values)
         else:
             expected = re.split(", got | - at ", str(error).removeprefix("Expected "))[0]
-            wanted = re.sub("`(.+?)`", lambda word: _TYPE_WORDS.get(word[1], word[1]), expected)
-        return f"{key} cannot be {value!r}; give {wanted}"
+            wanted = re.sub(
+                "`(.+?)`", lambda word: say(_TYPE_WORDS.get(word[1], "")) or word[1], expected
+            )
+            wanted = wanted.replace("of length", say("of length"))
+        return say(
+            "{key} cannot be {given}; give {wanted}", key=key, given=repr(value), wanted=wanted
+        )
     return encoding_fault(str(value)) if key == "decks.encoding" else None
 
 
@@ -317,16 +376,17 @@ def field_fault(name: str) -> str | None:
     if name in _FIELDS:
         return None
     meant = next(filter(None, (layout.column(name) for layout in LAYOUTS)), name)
-    return f'no field is called "{name}"; ' + (
-        did_you_mean(meant, _FIELDS) or f"the fields are {', '.join(_FIELDS)}"
-    )
+    fix = did_you_mean(meant, _FIELDS) or say("the fields are {fields}", fields=", ".join(_FIELDS))
+    return say('no field is called "{name}"; {fix}', name=name, fix=fix)
 
 
 def encoding_fault(name: str) -> str | None:
     try:
         "a".encode(name)
     except (LookupError, ValueError):
-        return f'no encoding is called "{name}"; give one like utf-8, windows-1250 or cp1251'
+        return say(
+            'no encoding is called "{name}"; give one like utf-8, windows-1250 or cp1251', name=name
+        )
     return None
 
 
@@ -335,9 +395,11 @@ def _suggestion(key: str) -> str:
     table, _, name = key.lower().rpartition(".")
     for known in _types():
         if known.endswith(f".{name}") and not known.startswith("columns."):
-            return f'did you mean "{known}"?'
+            return say('did you mean "{word}"?', word=known)
     siblings = [known.split(".")[1] for known in _types() if known.startswith(f"{table}.")]
     if siblings:
-        return did_you_mean(name, siblings) or f"[{table}] has {', '.join(siblings)}"
+        return did_you_mean(name, siblings) or say(
+            "[{table}] has {keys}", table=table, keys=", ".join(siblings)
+        )
     tables = ", ".join(f"[{table}]" for table in Settings.__struct_fields__)
-    return f"settings stand in the tables {tables}"
+    return say("settings stand in the tables {tables}", tables=tables)

@@ -13,8 +13,8 @@ from PIL import Image
 from pypdf import PdfReader
 
 import balance
-from balance.analysis.run import plan
-from balance.commands.report import publish
+from balance.commands.project import Project
+from balance.commands.report import run_report
 from balance.decks.settings import load_settings
 from balance.errors import BalanceError
 from balance.render.xlsx import sheet_columns
@@ -162,7 +162,7 @@ def test_pages_break_between_rows_and_repeat_the_header(tmp_path):
 
 def test_an_endless_text_prints_and_missing_letters_are_told(tmp_path):
     deck = balance.load_deck(write(tmp_path, "d.csv", f"name,text,odds\n骰,{'word ' * 3000},50%\n"))
-    written = publish([deck], tmp_path / "out", "pdf", plan(4, games=0), "a4")
+    written = run_report(Project(), [deck], tmp_path / "out", formats="pdf", trials=0, games=0)
     assert " ".join(pages(written.files[0])).count("word") == 3000
     assert "骰" in written.warnings[-1].message
 

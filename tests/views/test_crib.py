@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from balance.cli.workbench import goals
+from balance.cli.commands import goals
 from balance.dice.dice import parse_dice
 from balance.goals.meaning import KEYWORDS
 from balance.goals.words import WORDS

@@ -1,0 +1,43 @@
+"""What `tune` answers with: the changes, and the deck before and after."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from balance.analysis.run import bot_name
+from balance.analysis.tasks import TaskAnalysis
+from balance.decks.deck import TaskDeck
+from balance.games.zocken.tuning import Brief, Proposal
+from balance.views.answer import Answer, finding_records
+from balance.views.page import Finding, Findings
+from balance.views.tasks.tuning import changes, comparison, figures, tuning_findings
+
+
+def tune_answer(
+    tasks: TaskAnalysis,
+    brief: Brief,
+    proposal: Proposal,
+    part: TaskDeck,
+    out: Path | None,
+    write_warnings: Iterable[str],
+) -> Answer:
+    """`part` is the one file that was tuned."""
+    others = tuple(each for each in tasks.deck.files if each is not part)
+    warnings = [*tasks.warnings(), *(Finding("warning", text) for text in write_warnings)]
+    table = changes(proposal, tasks.names)
+    findings = tuning_findings(proposal, brief, tasks.names, out, others)
+    bots = list(map(bot_name, brief.bots))
+    document = tasks.about() | {
+        "out": str(out),
+        "tuned": part.name,
+        "vary": sorted(brief.vary),
+        "games": brief.games if proposal.before.outcome else 0,
+        "bots": bots,
+        "seed": tasks.run.seed,
+        "changes": table.records(),
+        "before": figures(proposal.before),
+        "after": figures(proposal.after),
+        "findings": finding_records(findings),
+        "warnings": finding_records(warnings),
+    }
+    blocks = (table, comparison(proposal, brief, bots), Findings(findings))
+    return Answer(tasks.notices(), table, document, blocks, tuple(warnings)).on(tasks.deck)
