@@ -166,7 +166,7 @@ def compile_notices() -> Iterator[None]:
             usual(message, category, *where, **more)
 
     with warnings.catch_warnings():
-        warnings.filterwarnings("default", "Compiling the game")
+        warnings.filterwarnings("default", module=r"balance\Z")
         warnings.showwarning = show
         listening = slow_card_listener.set(tell)
         try:

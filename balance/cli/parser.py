@@ -58,15 +58,19 @@ _TYPER_ERRORS = (
     N_("No such option{rest}"),
     N_("Did you mean {value}?"),
     N_("(Possible options: {value})"),
-    N_("Got unexpected extra argument{plural} ({rest}"),
+    N_("Got unexpected extra argument(s) ({rest}"),
     N_("Option {name} requires an argument."),
     N_("Option {name} does not take a value."),
 )
+_LANG_SETTING = r"""(?m)^[^\w#\n]*(?:output\W+)?lang["']?\s*=\s*["']+(\w+)"""
 _UsageError: Any = typer.BadParameter.__base__  # whose module differs between Typer's versions
 
 
 def _said_again(text: str, shapes: Sequence[str]) -> str:
-    for shape in shapes if language() != "en" else ():
+    if language() == "en":
+        return text
+    text = re.sub(r"(?<=unexpected extra argument)s? ", "(s) ", text)  # as older versions put it
+    for shape in shapes:
         pattern = re.escape(shape).replace(r"\{rest\}", "(?P<rest>.*)").replace(r"\ ", r"\s+")
         pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.*?)", pattern)
         text = re.sub(pattern, lambda found, shape=shape: say(shape, **found.groupdict()), text)  # type: ignore[misc]
@@ -219,8 +223,10 @@ def _language_asked(args: Sequence[str]) -> str:
     with suppress(OSError, ValueError):
         if config.is_file():  # a pipe can be read only once
             with config.open("rb") as file:
-                text = file.read(1 << 20).replace(b"\0", b"").decode("latin-1")  # UTF-16 too
-            asked += re.findall(r"""(?m)^[^#\n]*?\blang["']?\s*=\s*["']+(\w+)""", text)
+                text = (
+                    file.read(1 << 20).replace(b"\0", b"").decode("ascii", "ignore")
+                )  # UTF-16 too
+            asked += re.findall(_LANG_SETTING, text)
     asked += re.findall(r"""(?m)^\s*output\.lang\s*=\s*["']?(\w+)""", "\n".join(values("--set")))
     return ["en", *(each for each in (*asked, *values("--lang")) if each in LANGUAGES)][-1]
 

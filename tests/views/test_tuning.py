@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from balance.analysis.run import plan
 from balance.commands.cards import rewards_table
-from balance.commands.tune import brief_for, tune, tuning_answer
+from balance.commands.project import Project
+from balance.commands.tune import run_tune, tune
 from balance.decks.read.load import load_deck, starter_path
 from balance.decks.write.edit import tuned_cells, write_deck
 from balance.dice.dice import parse_dice
@@ -19,10 +19,7 @@ def typed(tmp_path, text):
 
 
 def answer(deck, out=None, vary="", limit=None, games=1000):
-    run = plan(4)
-    return tuning_answer(
-        deck, run, brief_for(run, vary, limit, games, "simple"), out, False
-    ).document
+    return run_tune(Project(), deck, out, vary=vary, max_changes=limit, games=games).document
 
 
 def said(document):

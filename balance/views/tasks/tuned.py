@@ -9,6 +9,7 @@ from balance.decks.deck import TaskDeck
 from balance.games.zocken.tuning import Brief, Proposal
 from balance.views.answer import Answer, finding_records
 from balance.views.page import Finding, Findings
+from balance.views.tasks.cards import about_tasks, input_warnings, task_notices
 from balance.views.tasks.tuning import changes, comparison, figures, tuning_findings
 
 
@@ -22,11 +23,11 @@ def tune_answer(
 ) -> Answer:
     """`part` is the one file that was tuned."""
     others = tuple(each for each in tasks.deck.files if each is not part)
-    warnings = [*tasks.warnings(), *(Finding("warning", text) for text in write_warnings)]
+    warnings = [*input_warnings(tasks), *(Finding("warning", text) for text in write_warnings)]
     table = changes(proposal, tasks.names)
     findings = tuning_findings(proposal, brief, tasks.names, out, others)
     bots = list(map(bot_name, brief.bots))
-    document = tasks.about() | {
+    document = about_tasks(tasks) | {
         "out": str(out),
         "tuned": part.name,
         "vary": sorted(brief.vary),
@@ -40,4 +41,4 @@ def tune_answer(
         "warnings": finding_records(warnings),
     }
     blocks = (table, comparison(proposal, brief, bots), Findings(findings))
-    return Answer(tasks.notices(), table, document, blocks, tuple(warnings)).on(tasks.deck)
+    return Answer(task_notices(tasks), table, document, blocks, tuple(warnings)).on(tasks.deck)
