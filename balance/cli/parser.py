@@ -34,7 +34,7 @@ _TYPER_HELP = (
     N_("Arguments:"),
     N_("Options:"),
     N_("Commands:"),
-    N_("[default: {value}]"),
+    N_("[default:"),
     N_("[required]"),
 )
 _TYPER_FLAGS = (
