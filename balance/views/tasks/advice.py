@@ -71,17 +71,12 @@ def _marked(chance: Chance | None) -> Marked | None:
 def _move(task: Task, choice: Choice) -> str:
     if choice.action == "stop":
         return say("stop")
-    kept = shown_text(choice.keep, task.dice)
-    move = (
-        say("keep {kept}", kept=kept)
-        if kept
-        else say("roll")
-        if task.dice.count == 1
-        else say("roll all the dice")
-    )
-    return (
-        move if choice.call is None else say("call {call} and {move}", call=choice.call, move=move)
-    )
+    call = "" if choice.call is None else say("call {call} and", call=choice.call) + " "
+    if kept := shown_text(choice.keep, task.dice):
+        return say("{call}keep {kept}", call=call, kept=kept)
+    if task.dice.count == 1:
+        return say("{call}roll", call=call)
+    return say("{call}roll all the dice", call=call)
 
 
 def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Table:
