@@ -213,6 +213,3 @@ def run_init(folder: Path, source: str | None = None) -> list[Block]:
         Points(say("Started a project in {place}", place=place), tuple(sorted(files))),
         *map(Prose, notes),
     ]
-
-
-start_project = run_init

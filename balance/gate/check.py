@@ -285,11 +285,3 @@ def _gone(known: Known, deck: DeckRecord) -> GateFinding:
         "{card} is no longer listed under {rule}.", card=deck.label(known.card), rule=known.rule
     )
     return GateFinding(known.rule, message, known.card, status="warning")
-
-
-def __getattr__(name: str) -> object:
-    from importlib import import_module
-
-    if name not in ("check", "update", "diff"):
-        raise AttributeError(name)
-    return getattr(import_module("balance.commands.gate"), name)

@@ -383,11 +383,3 @@ def placed(found: Placed, deck: Deck | None, kind: Kind) -> Placed:
     places += [(part, each.row) for part in deck.files for each in part.skipped if each.idea == id]
     home, row = places[0] if places else (deck, None)
     return replace(found, deck=home.path, row=None if home.sheet.is_list else row, kind=kind)
-
-
-def __getattr__(name: str) -> object:
-    from importlib import import_module
-
-    if name not in ("check", "update", "diff"):
-        raise AttributeError(name)
-    return getattr(import_module("balance.commands.gate"), name)

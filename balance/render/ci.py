@@ -2,21 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import combinations
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from balance.decks.project import protect
-from balance.decks.settings import Settings
-from balance.decks.write.atomic import same_file, write_files
 from balance.errors import BalanceError
-from balance.gate.baseline import DEFAULT_PATH
 from balance.gate.results import CheckedDeck, GateFinding
-from balance.render.terminal import as_text, printable
+from balance.render.terminal import as_text
 from balance.render.text import as_csv, as_json, as_markdown
-from balance.text.charset import limited_to
+from balance.text.charset import limited_to, printable
 from balance.text.language import say
 from balance.views.gate import (
     CheckOutcome,
@@ -190,26 +185,3 @@ def render(outcome: CheckOutcome, format: str, width: int = 80) -> str:
         case "table":
             return defused(as_text(terminal_blocks(outcome), width))
     raise ValueError(f"no format {format}")
-
-
-def protect_outputs(
-    files: Mapping[str, Path | None],
-    settings: Settings,
-    config: Path | None,
-    named: Iterable[Path | None],
-) -> None:
-    """Before the run, so that a refusal leaves the baseline alone. `named` are its own files."""
-    wanted = [path for path in files.values() if path]
-    protect(wanted, settings, config, read=[DEFAULT_PATH, *filter(None, named)])
-    for one, other in combinations(wanted, 2):
-        if same_file(one, other):
-            raise BalanceError(f"{one}: it is in use for another output; name another file")
-
-
-def write_outputs(
-    outcome: CheckOutcome, files: Mapping[str, Path | None], config: Path | None = None
-) -> None:
-    """Write each format that has a file: all of them, or none."""
-    read = [outcome.check.baseline, *(path for deck in outcome.check.decks for path in deck.files)]
-    protect_outputs(files, Settings(), config, read)
-    write_files({path: render(outcome, format) for format, path in files.items() if path})
