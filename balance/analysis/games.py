@@ -1,31 +1,43 @@
 """Whole games of a deck, each part played once and only when asked. No Numba until then."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
+from balance import defaults
 from balance.analysis.clues import ClueAnalysis
-from balance.analysis.run import Run, bot_name, listed_bots, name_bots, one_a_seat, seat_bots
+from balance.analysis.run import Run, listed_bots, one_a_seat, seat_bots
 from balance.analysis.tasks import TaskAnalysis
 from balance.decks.deck import ClueDeck, TaskDeck, shuffled
 from balance.decks.read.load import load_deck
 from balance.decks.settings import Settings
 from balance.decks.sheet import DeckError, Fault
 from balance.errors import BalanceError
-from balance.games.guessing.race.setup import RaceEvent, RaceSetup
+from balance.games.game import C, E, Game, R
+from balance.games.guessing.race.game import Race, RaceVerdicts, judge_races
+from balance.games.guessing.race.setup import RaceComparison, RaceEvent, RaceResults, RaceSetup
 from balance.games.guessing.rules import STRENGTH_WORDS
+from balance.games.verdicts import (
+    SEAT_RATE,
+    SLIGHT,
+    SeatVerdict,
+    UnfinishedVerdict,
+    judge_seats,
+    judge_unfinished,
+)
 from balance.games.zocken.card import TaskCard
+from balance.games.zocken.game import Zocken, ZockenVerdicts, judge_games
 from balance.games.zocken.play.setup import Setup
-from balance.games.zocken.rules import ZockenRules
+from balance.games.zocken.results import Comparison, GameResults
 from balance.text.language import N_, say
-from balance.text.numbers import counted, listed
+from balance.text.numbers import listed
 
 if TYPE_CHECKING:
-    from balance.games.guessing.race.setup import RaceComparison, RaceResults
-    from balance.games.zocken.play.state import Event
-    from balance.games.zocken.results import Comparison, GameResults
+    from balance.games.zocken.play.state import Event  # noqa: F401
 
 MOST_LISTED = 10
+PILOT_GAMES = 200
 ACTION_NAMES = {
     "extra_roll": N_("Extra roll"),
     "discard": N_("Discard"),
@@ -34,112 +46,124 @@ ACTION_NAMES = {
     "extra_turn": N_("Extra turn"),
 }
 
+Cards = TypeVar("Cards", bound=TaskAnalysis | ClueAnalysis)
+
 
 @dataclass(frozen=True)
-class GameAnalysis:
-    tasks: TaskAnalysis
+class WholeGames(ABC, Generic[Cards, R, C, E]):
+    """What is worked out alike for every `Game`. A subclass sets its game up from a deck."""
+
+    cards: Cards
     games: int
+
+    playing = N_("Playing games")
+
+    @cached_property
+    @abstractmethod
+    def game(self) -> Game[R, C, E]: ...
+
+    @abstractmethod
+    def variant(self, label: str, settings: Settings) -> Game[R, C, E]:
+        """The game under the settings of one --compare, whose "KEY=VALUE" is `label`."""
 
     @property
     def run(self) -> Run:
-        return self.tasks.run
+        return self.cards.run
+
+    @property
+    def bots(self) -> list[str]:
+        return list(self.game.bots)
+
+    @cached_property
+    def found(self) -> R:
+        return self._ready().results(self.games, self.run.seed, self.run.step(say(self.playing)))
+
+    @cached_property
+    def seats(self) -> SeatVerdict:
+        outcome = self.found.outcome
+        return judge_seats(outcome.seats, SLIGHT, SEAT_RATE, outcome.unfinished.value)
+
+    @cached_property
+    def unfinished(self) -> UnfinishedVerdict:
+        return judge_unfinished(self.found.outcome, self.game.round_limit)
+
+    def compare(self, variant: Game[R, C, E]) -> C:
+        game, run = self._ready(), self.run
+        return game.compare(variant, self.games, run.seed, run.step(say("Comparing rules")))
+
+    def trace(self) -> tuple[E, ...]:
+        return self._ready().trace(self.run.seed)
+
+    def affordable(self) -> Self:
+        """With fewer games where they are long, as with a pay table, to keep a report quick."""
+        most = int(round(self._ready().affordable(PILOT_GAMES, self.run.seed), -2))
+        return replace(self, games=max(PILOT_GAMES, min(defaults.GAMES, most)))
+
+    def _ready(self) -> Game[R, C, E]:
+        """Bad input fails here, before the wait for Numba."""
+        game = self.game
+        self.run.step(say("Loading the game"))
+        return game
+
+
+class GameAnalysis(WholeGames[TaskAnalysis, GameResults, Comparison, "Event"]):
+    @property
+    def tasks(self) -> TaskAnalysis:
+        return self.cards
 
     @cached_property
     def setup(self) -> Setup:
         """Raises DeckError for a deck that cannot be played."""
-        deck, bots = self.tasks.deck, seat_bots(self.run)
-        if unpriced := _unpriced(deck):
-            fix = "fill in the chips, or let `balance tune` price the deck"
-            home = deck.home(unpriced[0].id)  # an error names one file
-            column = "chips" if "chips" in home.columns else None
-            own = _unpriced(home)
-            faults = [
-                Fault(f'"{card.name}" has no chips; {fix}', home.rows[card.id], column)
-                for card in own[:MOST_LISTED]
-            ]
-            needs = f"whole games need every card priced, and it has {len(own)} unpriced"
-            if others := [part.name for part in deck.files if part is not home and _unpriced(part)]:
-                needs += f"; there are more in {listed(others)}"
-            raise DeckError(home.sheet, [Fault(needs), *faults])
-        cards = tuple(self.tasks.solved.values())
+        deck, bots = self.cards.deck, seat_bots(self.run)
+        _check_priced(deck)
+        cards = tuple(self.cards.solved.values())
         try:
             return Setup(cards, self.run.players, self.run.settings.zocken, bots)
         except BalanceError as error:
             raise DeckError(deck.sheet, [Fault(str(error))]) from None
 
-    @property
-    def bots(self) -> list[str]:
-        return list(map(bot_name, self.setup.bots))
-
-    @property
-    def setting(self) -> str:
-        return say(
-            "{games} with {bots}",
-            games=counted(self.games, "game", "games"),
-            bots=name_bots(self.bots),
-        )
+    @cached_property
+    def game(self) -> Zocken:
+        return Zocken(self.setup, self.run.settings.rewards, self.run.basis)
 
     @cached_property
-    def found(self) -> "GameResults":
-        setup, run = self._ready(), self.run
-        from balance.games.zocken.experiments import study
+    def verdicts(self) -> ZockenVerdicts:
+        return judge_games(self.setup, self.found, self.seats)
 
-        progress, rewards = run.step("Playing games"), run.settings.rewards
-        return study(setup, self.games, run.seed, progress, rewards=rewards, basis=run.basis)
-
-    def attempts_a_game(self, games: int) -> float:
-        setup = self._ready()
-        from balance.games.zocken.experiments import outcome
-
-        return outcome(setup, games, self.run.seed).attempts.value
-
-    def variant(self, label: str, rules: ZockenRules) -> Setup:
-        setup = self.setup
+    def variant(self, label: str, settings: Settings) -> Zocken:
+        game = self.game
         try:
-            return replace(setup, rules=rules)
+            return replace(game, setup=replace(game.setup, rules=settings.zocken))
         except BalanceError as error:
             raise BalanceError(f"--compare {label}: {error}") from None
 
-    def compare(self, variant: Setup) -> "Comparison":
-        setup, run = self._ready(), self.run
-        from balance.games.zocken.experiments import compare
 
-        return compare(setup, variant, self.games, run.seed, run.step("Comparing rules"))
+class RaceAnalysis(WholeGames[ClueAnalysis, RaceResults, RaceComparison, RaceEvent]):
+    playing = N_("Playing races")
 
-    def trace(self) -> tuple["Event", ...]:
-        setup = self._ready()
-        from balance.games.zocken.play.batches import trace
+    @property
+    def deck(self) -> ClueDeck:
+        return self.cards.deck
 
-        return trace(setup, self.run.seed)
-
-    def _ready(self) -> Setup:
-        """Bad input fails here, before the wait for Numba."""
-        setup = self.setup
-        self.run.step("Loading the game")
-        return setup
-
-
-def _unpriced(deck: TaskDeck) -> list[TaskCard]:
-    return [card for card in deck.cards if card.copies and card.chips is None]
-
-
-@dataclass(frozen=True)
-class RaceAnalysis:
-    deck: ClueDeck
-    run: Run
-    games: int
+    @property
+    def names(self) -> dict[str, str]:
+        return self.cards.names
 
     @cached_property
     def race(self) -> RaceSetup:
         run, bots = self.run, listed_bots(self.run)
         if any(map(callable, bots)):
-            raise BalanceError("a race takes no bot of your own; use always, never or smart")
+            raise BalanceError(say("a race takes no bot of your own; use always, never or smart"))
         policies = () if run.bots is None else one_a_seat(tuple(map(str, bots)), run)
         return RaceSetup(self.deck.cards, run.players, run.settings.guessing, policies)
 
     @cached_property
-    def names(self) -> dict[str, str]:
-        return ClueAnalysis(self.deck, self.run).names
+    def game(self) -> Race:
+        return Race(self.race)
+
+    @cached_property
+    def verdicts(self) -> RaceVerdicts:
+        return judge_races(self.found)
 
     @property
     def table(self) -> str:
@@ -156,20 +180,7 @@ class RaceAnalysis:
             policies=listed(policies, most=6),
         )
 
-    @property
-    def setting(self) -> str:
-        return say(
-            "{races} of {table}", races=counted(self.games, "race", "races"), table=self.table
-        )
-
-    @cached_property
-    def found(self) -> "RaceResults":
-        race = self._ready()
-        from balance.games.guessing.race.experiments import results as study
-
-        return study(race, self.games, self.run.seed, self.run.step("Playing races"))
-
-    def variant(self, label: str, settings: Settings) -> RaceSetup:
+    def variant(self, label: str, settings: Settings) -> Race:
         old, new = self.race.rules, settings.guessing
         race = replace(self.race, rules=new)
         if label.partition("=")[0].strip() == "guessing.steal_policy":
@@ -178,28 +189,23 @@ class RaceAnalysis:
             # The words became numbers when the deck was read.
             deck = shuffled([load_deck(f.path, f.sheet.name, settings) for f in self.deck.files])
             race = replace(race, cards=deck.cards) if isinstance(deck, ClueDeck) else race
-        return race
+        return Race(race)
 
-    def compare(self, variant: RaceSetup) -> "RaceComparison":
-        race, run = self._ready(), self.run
-        from balance.games.guessing.race.experiments import compare
 
-        return compare(race, variant, self.games, run.seed, run.step("Comparing rules"))
+def _check_priced(deck: TaskDeck) -> None:
+    if not (unpriced := _unpriced(deck)):
+        return
+    home = deck.home(unpriced[0].id)  # an error names one file
+    own, column = _unpriced(home), "chips" if "chips" in home.columns else None
+    lacks = N_('"{name}" has no chips; fill in the chips, or let `balance tune` price the deck')
+    faults = [
+        Fault(say(lacks, name=card.name), home.rows[card.id], column) for card in own[:MOST_LISTED]
+    ]
+    needs = say("whole games need every card priced, and it has {count} unpriced", count=len(own))
+    if others := [part.name for part in deck.files if part is not home and _unpriced(part)]:
+        needs += "; " + say("there are more in {files}", files=listed(others))
+    raise DeckError(home.sheet, [Fault(needs), *faults])
 
-    def rounds_a_race(self) -> float:
-        race = self._ready()
-        from balance.games.guessing.race.play import play
 
-        return float(next(play(race, self.games, self.run.seed)).rounds.mean())
-
-    def trace(self) -> tuple[RaceEvent, ...]:
-        race = self._ready()
-        from balance.games.guessing.race.play import trace
-
-        return trace(race, self.run.seed)
-
-    def _ready(self) -> RaceSetup:
-        """Bad input fails here, before the wait for Numba."""
-        race = self.race
-        self.run.step("Loading the game")
-        return race
+def _unpriced(deck: TaskDeck) -> list[TaskCard]:
+    return [card for card in deck.cards if card.copies and card.chips is None]

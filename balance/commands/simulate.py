@@ -1,41 +1,64 @@
 """`simulate`: the one place that picks the game by the deck's kind."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from balance import defaults
+from balance.analysis.clues import ClueAnalysis
 from balance.analysis.games import GameAnalysis, RaceAnalysis
-from balance.analysis.run import Bots, Run, names_policies, plan
+from balance.analysis.run import Bots, Run, names_policies
 from balance.analysis.tasks import TaskAnalysis
+from balance.commands.project import DeckSource, Project
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
-from balance.defaults import MOST_GAMES
 from balance.errors import BalanceError
 from balance.statistics import Estimate
-from balance.text.numbers import counted
-from balance.views import table as estimates
+from balance.text.language import N_, say
+from balance.text.numbers import counted, whole
 from balance.views.answer import Answer, traced
-from balance.views.games import race as race_tables
-from balance.views.games import zocken as tables
-from balance.views.games.race import race_answer, race_findings
+from balance.views.games.race import RaceView
+from balance.views.games.simulation import GameView
 from balance.views.games.trace import race_trace, trace_answer
-from balance.views.games.zocken import game_findings, games_answer
+from balance.views.games.zocken import ZockenView
+from balance.views.table import mean, share
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_SETTINGS = {
-    GameAnalysis: ("task", "zocken", "bank=48"),
-    RaceAnalysis: ("clue", "guessing", "track=60"),
+_FRAMES = ("seats", "figures", "cards", "actions", "table_sizes", "steals", "skill")
+
+
+@dataclass(frozen=True)
+class _Playable:
+    view: Callable[[Any, Run, int], GameView[Any]]  # of a deck, for a number of games
+    trace: Callable[[Any], Answer]
+    wrong_setting: str  # what --compare says of a setting that is not in `section`
+    section: str
+
+
+_GAMES: dict[type, _Playable] = {
+    TaskDeck: _Playable(
+        lambda deck, run, games: ZockenView(GameAnalysis(TaskAnalysis(deck, run), games)),
+        trace_answer,
+        N_(
+            "--compare {change}: this setting does not affect a game with a task deck; "
+            "compare one of [zocken], as in zocken.bank=48"
+        ),
+        "zocken",
+    ),
+    ClueDeck: _Playable(
+        lambda deck, run, games: RaceView(RaceAnalysis(ClueAnalysis(deck, run), games)),
+        race_trace,
+        N_(
+            "--compare {change}: this setting does not affect a game with a clue deck; "
+            "compare one of [guessing], as in guessing.track=60"
+        ),
+        "guessing",
+    ),
 }
-_GAME_TABLES = {
-    part.__name__: part
-    for part in (tables.seats, tables.figures, tables.cards, tables.actions, tables.table_sizes)
-}
-_RACE_TABLES = {part.__name__: part for part in race_tables.ALL}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,18 +85,23 @@ class Simulation:
         return "\n".join([f"{self._headline()}:", *(f"  {k}: {v}" for k, v in self._figures())])
 
     def _repr_html_(self) -> str:
-        rows = "".join(f"<tr><th>{k}</th><td>{escape(v)}</td></tr>" for k, v in self._figures())
+        rows = "".join(
+            f"<tr><th>{escape(k)}</th><td>{escape(v)}</td></tr>" for k, v in self._figures()
+        )
         findings = "".join(f"<li>{escape(text)}</li>" for text in self.findings)
         return f"<p>{self._headline()}</p><table>{rows}</table><ul>{findings}</ul>"
 
     def _headline(self) -> str:
-        return f"{counted(self.games, 'game', 'games')}, with 95% intervals"
+        return say("{games}, with 95% intervals", games=counted(self.games, "game", "games"))
 
     def _figures(self) -> list[tuple[str, str]]:
         return [
-            *((f"Seat {seat} wins", estimates.share(win)) for seat, win in enumerate(self.wins)),
-            ("Rounds", estimates.mean(self.rounds)),
-            ("Unfinished", estimates.share(self.unfinished)),
+            *(
+                (say("Seat {seat} wins", seat=seat), share(win))
+                for seat, win in enumerate(self.wins)
+            ),
+            (say("Rounds"), mean(self.rounds)),
+            (say("Unfinished"), share(self.unfinished)),
         ]
 
 
@@ -92,59 +120,63 @@ def simulate(
     """
     import pandas as pd
 
-    study = _study(deck, plan(players, 0, seed, settings, games=games, bots=bots))
-    if isinstance(study, RaceAnalysis):
-        findings = race_findings(study)
-        frames = {name: part(study).frame() for name, part in _RACE_TABLES.items()}
-    else:
-        findings = game_findings(study)
-        frames = {name: part(study).frame() for name, part in _GAME_TABLES.items()}
-    outcome = study.found.outcome
+    if type(deck) not in _GAMES:
+        raise BalanceError(say('whole games need a deck, as in simulate(load_deck("cards.csv"))'))
+    view = _view([deck], Project.of(settings).plan(players, 0, seed, games=games, bots=bots))
+    outcome = view.analysis.found.outcome
+    frames = {name: table.frame() for name, table in view.tables.items()}
     return Simulation(
         outcome.games,
         outcome.seats,
         outcome.rounds,
         outcome.unfinished,
-        tuple(found.text for found in traced(findings, deck)),
-        **{name: frames.get(name, pd.DataFrame()) for name in (*_GAME_TABLES, *_RACE_TABLES)},
+        tuple(found.text for found in traced(view.findings, deck)),
+        **{name: frames.get(name, pd.DataFrame()) for name in _FRAMES},
     )
+
+
+def run_simulate(
+    project: Project,
+    deck: "DeckSource | None" = None,
+    *,
+    games: int = defaults.GAMES,
+    bots: "Bots | None" = None,
+    compare: Iterable[str] = (),
+    trace: bool = False,
+    players: int = defaults.PLAYERS,
+    seed: int | None = None,
+) -> Answer:
+    """`compare` holds changes of the settings, each as "KEY=VALUE"."""
+    changes, decks = project.changed(compare), project.decks([deck] if deck else [])
+    run = project.plan(players, 0, seed, games=games, bots=bots)
+    return simulation_answer(decks, run, changes, trace)
 
 
 def simulation_answer(
     decks: Sequence[Deck], run: Run, changes: Mapping[str, Settings], trace: bool = False
 ) -> Answer:
-    """`changes` holds the settings to compare, by their "KEY=VALUE".
+    view = _view(decks, run, changes)
+    played = view.analysis.cards.deck
+    if trace and changes:
+        raise BalanceError(
+            say("--trace shows one game; change its rules with --set, not --compare")
+        )
+    answer = _GAMES[type(played)].trace(view.analysis) if trace else view.answer(changes)
+    return answer.on(played)
 
-    Of two decks the task deck is played, unless the bots, changes or expansions are a race's.
-    """
+
+def _view(decks: Sequence[Deck], run: Run, changes: Collection[str] = ()) -> GameView[Any]:
+    """Of two decks the task deck is played, unless the bots, changes or expansions are a race's."""
+    if run.games == 0:
+        most = whole(defaults.MOST_GAMES)
+        raise BalanceError(say("games must be from 1 to {most}, not 0", most=most))
     racing = names_policies(run) or any(label.startswith("guessing.") for label in changes)
     if added := run.settings.decks.expansions:
         tasks = [part.path for deck in decks if isinstance(deck, TaskDeck) for part in deck.files]
         racing |= not any(Path(path) in tasks for path in added)
     deck = min(decks, key=lambda deck: isinstance(deck, ClueDeck) != racing)
-    study = _study(deck, run)
-    kind, section, example = _SETTINGS[type(study)]
-    for label in changes:
-        if not label.startswith(f"{section}."):
-            raise BalanceError(
-                f"--compare {label}: this setting does not affect a game with a {kind} deck; "
-                f"compare one of [{section}], as in {section}.{example}"
-            )
-    if trace and changes:
-        raise BalanceError("--trace shows one game; change its rules with --set, not --compare")
-    if isinstance(study, RaceAnalysis):
-        return (race_trace(study) if trace else race_answer(study, changes)).on(deck)
-    if trace:
-        return trace_answer(study).on(deck)
-    return games_answer(study, {label: each.zocken for label, each in changes.items()}).on(deck)
-
-
-def _study(deck: Deck, run: Run) -> GameAnalysis | RaceAnalysis:
-    if run.games == 0:
-        raise BalanceError(f"games must be from 1 to {MOST_GAMES:,}, not 0")
-    match deck:
-        case TaskDeck():
-            return GameAnalysis(TaskAnalysis(deck, run), run.games or defaults.GAMES)
-        case ClueDeck():
-            return RaceAnalysis(deck, run, run.games or defaults.GAMES)
-    raise BalanceError('whole games need a deck, as in simulate(load_deck("cards.csv"))')
+    game = _GAMES[type(deck)]
+    for change in changes:
+        if not change.startswith(f"{game.section}."):
+            raise BalanceError(say(game.wrong_setting, change=change))
+    return game.view(deck, run, run.games or defaults.GAMES)

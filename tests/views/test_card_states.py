@@ -14,7 +14,7 @@ from balance import load_deck, odds_table, rewards_table, simulate, write_report
 from balance.analysis.games import GameAnalysis
 from balance.analysis.run import plan
 from balance.analysis.tasks import TaskAnalysis
-from balance.views.games.zocken import games_answer
+from balance.views.games.zocken import ZockenView
 from balance.views.tasks.cards import unread_columns
 from balance.views.tasks.odds import odds_answer
 from balance.views.tasks.rewards import rewards_answer
@@ -98,7 +98,11 @@ def test_an_unread_column_comes_first_and_marks_drafts(deck, tmp_path, lang, mar
 
 def test_every_command_opens_its_warnings_with_an_unread_column(deck):
     study = TaskAnalysis(replace(deck, unread={"rolls": "Goes"}), plan(4))
-    for answer in odds_answer(study), rewards_answer(study), games_answer(GameAnalysis(study, 200)):
+    for answer in (
+        odds_answer(study),
+        rewards_answer(study),
+        ZockenView(GameAnalysis(study, 200)).answer(),
+    ):
         assert answer.warnings[0].level == "alarm"
         assert answer.warnings[0].message.endswith("--column rolls=Goes")
 

@@ -6,6 +6,7 @@ from balance.games.guessing.card import ClueCard
 from balance.games.guessing.race.setup import RaceSetup
 from balance.games.guessing.rules import GuessingRules
 from balance.text.language import digits, language, say, say_for
+from balance.text.numbers import tick_percent, whole
 
 
 def assumptions(cards: Sequence[ClueCard], players: int, rules: GuessingRules) -> tuple[str, ...]:
@@ -75,16 +76,16 @@ def _slots(cards: Sequence[ClueCard], rules: GuessingRules) -> Iterator[str]:
             unrated,
             "{count} clue has no strength and is given {strength} (guessing.default_strength).",
             "{count} clues have no strength and are given {strength} (guessing.default_strength).",
-            count=digits(f"{unrated:,}"),
-            strength=_percent(rules.default_strength),
+            count=whole(unrated),
+            strength=tick_percent(rules.default_strength),
         )
     if any(slot.kind == "question" for slot in slots):
         yield say(
             'On a "?" slot the die is taken to show a question mark {question_chance} of '
             "the time (guessing.question_chance), and a player's own question to have a "
             "strength of {question_strength} (guessing.question_strength).",
-            question_chance=_percent(rules.question_chance),
-            question_strength=_percent(rules.question_strength),
+            question_chance=tick_percent(rules.question_chance),
+            question_strength=tick_percent(rules.question_strength),
         )
         yield say(
             'A "?" slot is taken to score for the reader like any other. Its die rolls go '
@@ -100,10 +101,6 @@ def _slots(cards: Sequence[ClueCard], rules: GuessingRules) -> Iterator[str]:
 def list_skills(skills: Sequence[float]) -> str:
     comma = "; " if language() == "de" else ", "
     return comma.join(digits(f"{skill:g}") for skill in skills)
-
-
-def _percent(chance: float) -> str:
-    return digits(f"{100 * chance:g}%")
 
 
 def all_assumptions(race: RaceSetup) -> tuple[str, ...]:
@@ -141,7 +138,7 @@ def _track(race: RaceSetup) -> Iterator[str]:
     yield say("Seat 0 reads first. Each round draws any card of the deck, even one already played.")
     yield say(
         "A race stops unfinished after round {round_limit} (guessing.round_limit).",
-        round_limit=digits(f"{rules.round_limit:,}"),
+        round_limit=whole(rules.round_limit),
     )
     if len(set(race.skills)) > 1:
         skills = list_skills(race.skills)

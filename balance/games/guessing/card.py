@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from balance.errors import BalanceError
+from balance.text.language import say
 
 SlotKind = Literal["clue", "question", "action"]
 
@@ -20,7 +21,11 @@ class Slot:
     def __post_init__(self) -> None:
         if self.strength is not None and not 0 <= self.strength <= 1:
             raise BalanceError(
-                f"clue {self.number}: a strength is a chance from 0 to 1, not {self.strength}"
+                say(
+                    "clue {number}: a strength is a chance from 0 to 1, not {value}",
+                    number=self.number,
+                    value=self.strength,
+                )
             )
 
 
@@ -37,10 +42,16 @@ class ClueCard:
 
     def __post_init__(self) -> None:
         if not self.slots:
-            raise BalanceError(f'card "{self.id}" has no slots; give it at least one clue')
+            raise BalanceError(
+                say('card "{id}" has no slots; give it at least one clue', id=self.id)
+            )
         if not 0 <= self.familiarity <= 1:
             raise BalanceError(
-                f'card "{self.id}": familiarity is a chance from 0 to 1, not {self.familiarity}'
+                say(
+                    'card "{id}": familiarity is a chance from 0 to 1, not {value}',
+                    id=self.id,
+                    value=self.familiarity,
+                )
             )
 
     def count(self, kind: SlotKind) -> int:

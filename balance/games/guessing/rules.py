@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from balance.defaults import check_table_size
 from balance.errors import BalanceError, did_you_mean
 from balance.games.guessing.card import Slot
+from balance.text.language import say
 
 STRENGTH_WORDS = ("faint", "weak", "fair", "strong", "giveaway")
 # Printed clues build up to a strong finish, so a sound card is solved late.
@@ -60,7 +61,9 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def __post_init__(self) -> None:
         if self.easy_below > self.hard_limit:
-            raise BalanceError("easy_below is more than hard_above; lower it, or raise hard_above")
+            raise BalanceError(
+                say("easy_below is more than hard_above; lower it, or raise hard_above")
+            )
 
     @property
     def hard_limit(self) -> float:
@@ -71,14 +74,16 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         try:
             msgspec.convert(msgspec.structs.asdict(self), GuessingRules)
         except msgspec.ValidationError as error:
-            raise BalanceError(f"guessing settings: {error}") from None
+            raise BalanceError(say("guessing settings: {error}", error=error)) from None
 
     def strength_of(self, word: str) -> float:
         """The chance that a strength word stands for."""
         name = word.strip().lower()
         if name not in STRENGTH_WORDS:
-            fix = did_you_mean(name, STRENGTH_WORDS) or f"use one of {', '.join(STRENGTH_WORDS)}"
-            raise BalanceError(f'unknown strength "{word}"; {fix}')
+            fix = did_you_mean(name, STRENGTH_WORDS) or say(
+                "use one of {words}", words=", ".join(STRENGTH_WORDS)
+            )
+            raise BalanceError(say('unknown strength "{word}"; {fix}', word=word, fix=fix))
         return float(getattr(self, name))
 
     def slot_strength(self, slot: Slot) -> float:

@@ -25,6 +25,7 @@ from balance.statistics import (
     surprising,
     wilson,
 )
+from balance.text.language import say
 
 
 @dataclass(frozen=True)
@@ -202,7 +203,7 @@ def score_cards(
     rules = rules or GuessingRules()
     rules.check()
     if trials is not None and trials < 0:
-        raise BalanceError(f"trials must be 0 or more, not {trials}")
+        raise BalanceError(say("trials must be 0 or more, not {trials}", trials=trials))
     scores: dict[int, CardScore] = {}
     for at in solving_order(cards):
         scores[at] = _score(cards[at], players, rules, trials, seed, len(cards))

@@ -9,7 +9,7 @@ from typing import Literal
 from balance.games.guessing.card import Slot
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring import CardScore, score_cards, solving_order
-from balance.statistics import DEFAULT_SEED, Z95, Figure, rate_per_test
+from balance.statistics import DEFAULT_SEED, Z95, Estimate, rate_per_test
 
 Verdict = Literal["ok", "too_easy", "too_hard", "swingy"]
 TESTS_A_CARD = 4  # two limits of slots used, one of unsolved rounds, and a giveaway's effect
@@ -78,14 +78,14 @@ def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Ca
     if too_obscure(score, rules):
         return CardVerdict(score, "too_hard")
     clues = [slot for slot in score.card.printed if slot.kind == "clue"]
-    pace, strength = _pace(score, rules, rate), rules.slot_strength
+    verdict, strength = _pace(score, rules, rate), rules.slot_strength
 
     if rewrite := _swing(score, rules, seed, rate):
         return _with_rewrite("swingy", rewrite, rules, seed, rate)
-    if pace == "ok" or not clues:
-        return CardVerdict(score, pace)
+    if verdict == "ok" or not clues:
+        return CardVerdict(score, verdict)
 
-    if pace == "too_easy":
+    if verdict == "too_easy":
         slot = max(clues, key=lambda slot: strength(slot) * _reach(slot, score, rules))
         new = min(rules.weak, strength(slot) / 2)
         helps = new < strength(slot)
@@ -94,8 +94,8 @@ def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Ca
         slot = max(clues, key=lambda slot: (new - strength(slot)) * _reach(slot, score, rules))
         helps = new > strength(slot)
     if not helps:
-        return CardVerdict(score, pace)
-    return _with_rewrite(pace, _rewritten(score, slot, new, rules, seed), rules, seed, rate)
+        return CardVerdict(score, verdict)
+    return _with_rewrite(verdict, _rewritten(score, slot, new, rules, seed), rules, seed, rate)
 
 
 def _with_rewrite(
@@ -114,7 +114,9 @@ def _swing(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Re
         more = 1 + rules.swingy_shift
         # The two samples share their random numbers, so their spreads are added in full.
         spread = rewrite.after.slots_spread + more * score.slots_spread
-        gain = Figure(rewrite.after.slots_used - more * score.slots_used, score.rests_on, spread)
+        gain = Estimate.of(
+            rewrite.after.slots_used - more * score.slots_used, score.rests_on, spread
+        )
         decides = gain.above(0, rate) if gain.trials else gain.value >= 0
         if decides and _pace(rewrite.after, rules, rate) != "too_easy":
             return rewrite
@@ -122,10 +124,17 @@ def _swing(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Re
 
 
 def _pace(score: CardScore, rules: GuessingRules, rate: float) -> Verdict:
-    least, most = slots_used_limits(len(score.card.slots), rules)
     # Float dust must not carry a card across a limit.
-    used = Figure(round(score.slots_used, 9), score.rests_on, score.slots_spread)
-    unsolved = Figure(score.unsolved, score.rests_on)
+    used = Estimate.of(round(score.slots_used, 9), score.rests_on, score.slots_spread)
+    unsolved = Estimate.of(score.unsolved, score.rests_on)
+    return pace(used, unsolved, len(score.card.slots), rules, rate)
+
+
+def pace(
+    used: Estimate, unsolved: Estimate, slots: int, rules: GuessingRules, rate: float
+) -> Verdict:
+    """From the mean slots used of a card's `slots`, and the share of rounds left unsolved."""
+    least, most = slots_used_limits(slots, rules)
     if used.above(most, rate) or unsolved.above(rules.unsolved_above, rate):
         return "too_hard"
     return "too_easy" if used.below(least, rate) else "ok"

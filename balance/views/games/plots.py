@@ -8,11 +8,11 @@ from matplotlib.ticker import MaxNLocator
 
 from balance.analysis.games import ACTION_NAMES, GameAnalysis, RaceAnalysis
 from balance.analysis.run import name_bots
+from balance.games.verdicts import surely
 from balance.games.zocken.results import ActionWorth, TableSize
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed
 from balance.views import plots as style
-from balance.views.games.simulation import surely
 from balance.views.page import Plot
 
 NAMED = 3  # cards at either end
@@ -21,10 +21,15 @@ MARKS = {
     2: (N_("Duel"), "s", style.ORANGE),
     "all": (N_("All players"), "^", style.GREEN),
 }
+SOURCES = (
+    (N_("Reading"), style.ORANGE),
+    (N_("Guessing"), style.GREEN),
+    (N_("Stealing"), style.PINK),
+)
 
 
-def game_plots(study: GameAnalysis) -> Iterator[Plot]:
-    found, bots = study.found, name_bots(study.bots)
+def game_plots(analysis: GameAnalysis) -> Iterator[Plot]:
+    found, bots = analysis.found, name_bots(analysis.bots)
     if found.outcome.unfinished.value == 1:
         return
     if measured := sum(card.effect is not None for card in found.outcome.cards):
@@ -45,7 +50,7 @@ def game_plots(study: GameAnalysis) -> Iterator[Plot]:
                 "The table of cards has the figures.",
                 cards=counted(measured, "card", "cards"),
             ),
-            lambda: _effects(study),
+            lambda: _effects(analysis),
         )
     sizes = listed([str(size.players) for size in found.tables], most=5)
     yield Plot(
@@ -76,13 +81,13 @@ def game_plots(study: GameAnalysis) -> Iterator[Plot]:
         )
 
 
-def _effects(study: GameAnalysis) -> Figure:
+def _effects(analysis: GameAnalysis) -> Figure:
     figure = style.new_figure(4.6)
     axes = figure.subplots()
-    floor = style.chance_axis(axes, [each.odds.p for each in study.setup.cards])
+    floor = style.chance_axis(axes, [each.odds.p for each in analysis.setup.cards])
     cards = [
         (each.card, max(floor, each.odds.p), played.effect)
-        for each, played in zip(study.setup.cards, study.found.outcome.cards, strict=True)
+        for each, played in zip(analysis.setup.cards, analysis.found.outcome.cards, strict=True)
         if played.effect
     ]
     axes.axhline(0, color=style.INK, lw=0.8)
@@ -112,9 +117,9 @@ def _effects(study: GameAnalysis) -> Figure:
     axes.margins(y=0.1)
     figure.legend(loc="outside upper right", ncols=3)
     style.settle(figure)
-    points = [(study.tasks.names[card.id], p, 100 * effect.value) for card, p, effect in cards]
+    points = [(analysis.cards.names[card.id], p, 100 * effect.value) for card, p, effect in cards]
     points.sort(key=lambda point: point[2])
-    clear = {study.tasks.names[card.id] for card, _, effect in cards if surely(effect)}
+    clear = {analysis.cards.names[card.id] for card, _, effect in cards if surely(effect)}
     ends = dict.fromkeys(points[:NAMED] + points[::-1][:NAMED])
     named = [point for point in ends if point[0] in clear]
     style.name_points(axes, named, [point[1:] for point in points])
@@ -173,15 +178,8 @@ def _actions(actions: Sequence[ActionWorth]) -> Figure:
     return figure
 
 
-SOURCES = (
-    (N_("Reading"), style.ORANGE),
-    (N_("Guessing"), style.GREEN),
-    (N_("Stealing"), style.PINK),
-)
-
-
-def race_plots(study: RaceAnalysis) -> Iterator[Plot]:
-    if study.found.outcome.unfinished.value < 1:
+def race_plots(analysis: RaceAnalysis) -> Iterator[Plot]:
+    if analysis.found.outcome.unfinished.value < 1:
         yield Plot(
             "race-by-seat",
             say("Wins and points by seat"),
@@ -194,12 +192,12 @@ def race_plots(study: RaceAnalysis) -> Iterator[Plot]:
                 "Bar charts of each seat's share of wins, and of its points from reading, "
                 "guessing and stealing. The table of wins has the figures."
             ),
-            lambda: _by_seat(study),
+            lambda: _by_seat(analysis),
         )
 
 
-def _by_seat(study: RaceAnalysis) -> Figure:
-    outcome, steals = study.found.outcome, study.found.steals
+def _by_seat(analysis: RaceAnalysis) -> Figure:
+    outcome, steals = analysis.found.outcome, analysis.found.steals
     figure = style.new_figure(3.2)
     figure.set_layout_engine(None)  # fixed margins, which cost far less than a layout
     left, right = figure.subplots(1, 2)

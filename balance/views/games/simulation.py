@@ -1,65 +1,39 @@
-"""What the views of whole games share, whichever the game."""
+"""The view of whole games, whichever the game: its findings, answer and report section."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from statistics import NormalDist
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeVar
+
+import msgspec
 
 from balance import defaults
-from balance.statistics import Z95, Estimate, rate_per_test
-from balance.text.language import say
+from balance.analysis.games import WholeGames
+from balance.decks.settings import Settings
+from balance.decks.sheet import DeckError
+from balance.games.game import Game
+from balance.games.verdicts import UnfinishedVerdict, judge_changes, judge_unfinished
+from balance.statistics import Estimate
+from balance.text.language import N_, language, say
 from balance.text.numbers import counted, listed, whole
-from balance.views import table as e
 from balance.views import table as t
-from balance.views.page import Block, Finding, Findings, Level
+from balance.views.answer import Answer, finding_records
+from balance.views.page import Block, Finding, Findings, Plot, Points, Prose
 from balance.views.table import Column, Table, record, tabulate
 
-SLIGHT = 0.02  # a change in the chance of winning that nobody at the table would notice
-OFTEN_UNFINISHED = 0.01
-MOST_TESTS = 100  # that one run makes, counted generously
-STRICT = NormalDist().inv_cdf(1 - rate_per_test(MOST_TESTS) / 2) / Z95
+Analysis = TypeVar("Analysis", bound=WholeGames[Any, Any, Any, Any])
+Write = Callable[[Estimate], str]
+FigureRow = tuple[str, str, Estimate | None, Write]  # key, label, value
+Writers = tuple[Write, Write, str]  # of a figure and of its change, and the change in a sentence
 
+SHARE: Writers = (t.share, t.points, N_("{figure} {change} percentage points"))
+MEAN: Writers = (t.mean, t.change, N_("{figure} {change}"))
+POINTS: Writers = (lambda found: t.between(found, 100), t.points, N_("{figure} {change} points"))
 
-def surely(found: Estimate, mark: float = 0) -> bool:
-    """Whether it differs from `mark` by more than luck would give once in a million runs."""
-    margin = found.high - found.value if mark > found.value else found.value - found.low
-    return abs(found.value - mark) > STRICT * margin
-
-
-def seat_level(wins: Sequence[Estimate], unfinished: Estimate) -> Level:
-    """A warning if a seat is surely off an equal share, fine if all are near it, else a note."""
-    even = (1 - unfinished.value) / len(wins)
-    marks = [(win, even + math.copysign(SLIGHT, win.value - even)) for win in wins]
-    if any(abs(win.value - even) > SLIGHT and surely(win, mark) for win, mark in marks):
-        return "warning"
-    near = all(even - SLIGHT < win.low and win.high < even + SLIGHT for win in wins)
-    return "fine" if near else "note"
-
-
-def stopped(share: Estimate, games: int, limit: int, rules: str, fix: str) -> Iterator[Finding]:
-    if count := round(share.value * games):
-        yield Finding(
-            "warning" if share.value >= OFTEN_UNFINISHED else "note",
-            say(
-                "{count} of {games}{rules} did not finish within {rounds}: {share}.",
-                count=whole(count),
-                games=counted(games, "game", "games"),
-                rules=rules,
-                rounds=counted(limit, "round", "rounds"),
-                share=e.share(share),
-            ),
-            (
-                say(
-                    "Nobody wins those, so wins add up to less than 100% and lengths are cut short."
-                )
-                + " "
-                + fix
-            ),
-            weight=1,
-        )
-
-
-PILOT_GAMES = 200
+_STOPPED = N_("{count} of {games} did not finish within {rounds}: {share}.")
+_STOPPED_AS_THEY_ARE = N_("{count} of {games} as they are did not finish within {rounds}: {share}.")
+_STOPPED_WITH = N_("{count} of {games} with {change} did not finish within {rounds}: {share}.")
 
 
 @dataclass(frozen=True)
@@ -70,91 +44,264 @@ class GameSection:
     documents: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
 
 
-def for_the_top(findings: Sequence[Finding]) -> tuple[Finding, ...]:
-    return tuple(found for found in findings if found.level != "note" or found.weight)
-
-
-def affordable(budget: int, cost_a_game: float) -> int:
-    """Fewer games where they are long, as with a pay table, to keep the report quick."""
-    return max(PILOT_GAMES, min(defaults.GAMES, int(round(budget / cost_a_game, -2))))
-
-
-Write = Callable[[Estimate], str]
-SHARE, MEAN = (e.share, e.points), (e.mean, e.change)
-POINTS = (lambda found: e.between(found, 100), e.points)
-_UNITS: dict[tuple[Write, Write], str] = {SHARE: " percentage points", MEAN: "", POINTS: " points"}
-
-
 @dataclass(frozen=True)
-class Row:
+class ChangeRow:
     key: str
     label: str
     base: Estimate | None
     variant: Estimate | None
     change: Estimate | None
-    writers: tuple[Write, Write]  # of the figure, and of its change
-
-    def text(self, found: Estimate | None, change: bool = False) -> str | None:
-        return self.writers[change](found) if found else None
+    writers: Writers
 
 
 @dataclass(frozen=True)
-class Compared:
-    findings: tuple[Finding, ...]
-    table: Table
-    document: dict[str, object]
+class Wording:
+    """The sentences that differ by game, each marked with `N_`."""
+
+    seats_unfair: str
+    seats_fair: str
+    seats_spread: str  # of {best}, {best_bot}, {most}, {worst}, {worst_bot} and {least}
+    players_differ: str
+    unfinished_fix: str
+    fewer_games: str
+    findings_title: str
 
 
-def win_rows(*runs: Sequence[Estimate]) -> Iterator[Row]:
+@dataclass(frozen=True)
+class GameView(ABC, Generic[Analysis]):
+    """A subclass gives what is its game's own. Verdicts are only worded here, never made."""
+
+    analysis: Analysis
+
+    key: ClassVar[str]  # opens the names of its tables
+    wording: ClassVar[Wording]
+
+    @abstractmethod
+    def played(self) -> str:
+        """How many games, and by whom."""
+
+    @abstractmethod
+    def own_findings(self) -> Iterable[Finding]:
+        """With `seat_finding` in its place among them."""
+
+    @abstractmethod
+    def own_tables(self) -> dict[str, Table]:
+        """By their fields of `Simulation`. "cards" is the one for a spreadsheet."""
+
+    @abstractmethod
+    def own_document(self) -> dict[str, object]: ...
+
+    @abstractmethod
+    def changes(self, comparison: Any) -> tuple[list[ChangeRow], str, dict[str, object]]:
+        """A comparison's rows, the note below them, and any more fields for its document."""
+
+    @abstractmethod
+    def plots(self) -> Iterable[Plot]: ...
+
+    @abstractmethod
+    def assumptions(self, in_report: bool = False) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def about_deck(self) -> tuple[dict[str, object], tuple[str, ...], tuple[Finding, ...]]:
+        """The fields that open a document, the notices and the warnings."""
+
+    def report_tables(self) -> Iterable[Table]:
+        return self.tables.values()
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        return self.own_tables()
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        unfinished = self.analysis.unfinished
+        found = list(self._unfinished(unfinished, _STOPPED))
+        if unfinished.count < unfinished.games:
+            found += self.own_findings()
+        return tuple(replace(each, deck=self.analysis.cards.deck.name) for each in found)
+
+    def seat_finding(self, cause: str = "") -> Finding:
+        """`cause` is added if the seats are unfair."""
+        seats, bots, words = self.analysis.seats, self.analysis.bots, self.wording
+        spread = say(
+            words.seats_spread,
+            best=seats.best,
+            best_bot=bots[seats.best],
+            most=t.share(seats.wins[seats.best]),
+            worst=seats.worst,
+            worst_bot=bots[seats.worst],
+            least=t.share(seats.wins[seats.worst]),
+        )
+        if not self.analysis.game.players_alike:
+            return Finding("note", spread, say(words.players_differ))
+        if seats.unfair:
+            return Finding("warning", say(words.seats_unfair), f"{spread} {cause}".strip())
+        if seats.fair:
+            return Finding("fine", say(words.seats_fair), spread)
+        return Finding("note", spread)
+
+    def seats_table(self, note: str, *more: Column[int]) -> Table:
+        wins, bots = self.analysis.seats.wins, self.analysis.bots
+        columns: list[Column[int]] = [
+            Column("seat", say("Seat"), t.WHOLE, lambda seat: seat),
+            Column("bot", say("Bot"), t.TEXT, lambda seat: bots[seat]),
+            *t.win_columns(lambda seat: wins[seat]),
+            *more,
+        ]
+        title = say("Wins in {setting}", setting=self.played())
+        return tabulate(f"{self.key}-seats", title, columns, range(len(wins)), [note])
+
+    def figures_table(self, title: str, rows: Sequence[FigureRow], note: str) -> Table:
+        columns: list[Column[FigureRow]] = [
+            Column("figure", None, t.TEXT, lambda r: r[0]),
+            Column(None, say("Figure"), t.TEXT, lambda r: r[1]),
+            Column(None, say("Value"), t.FIGURES, lambda r: r[3](r[2]) if r[2] else say("unclear")),
+            Column("value", None, t.DECIMAL, lambda r: r[2] and r[2].value),
+            Column("low", None, t.DECIMAL, lambda r: r[2] and r[2].low),
+            Column("high", None, t.DECIMAL, lambda r: r[2] and r[2].high),
+        ]
+        return tabulate(f"{self.key}-figures", title, columns, rows, [f"{note} {say(t.INTERVALS)}"])
+
+    def answer(self, changes: Mapping[str, Settings] | None = None) -> Answer:
+        """With rule changes, people get the comparisons alone; programs get everything."""
+        analysis = self.analysis
+        # A change that cannot be played fails before any game is.
+        variants = {label: analysis.variant(label, each) for label, each in (changes or {}).items()}
+        findings, table, assumed = self.findings, self.tables["cards"], self.assumptions()
+        compared = [self._compared(label, variant) for label, variant in variants.items()]
+        changed = [found for each, _, _ in compared for found in each]
+        about, notices, warnings = self.about_deck()
+        document = about | {
+            "games": analysis.games,
+            "seed": analysis.run.seed,
+            "bots": analysis.bots,
+            "rules": msgspec.to_builtins(analysis.game.rules),
+            "seats": self.tables["seats"].records(),
+            **self.own_document(),
+            "cards": table.records(),
+            "comparisons": [each for _, _, each in compared],
+            "assumptions": assumed,
+            "findings": finding_records([*changed, *findings]),
+            "warnings": finding_records(warnings),
+        }
+        blocks: tuple[Block, ...] = (
+            Prose(f"{analysis.cards.deck.name}: {self.played()}."),
+            Findings(findings),
+            *(each for each in self.tables.values() if each.rows),
+            Points(say("Assumptions"), assumed),
+        )
+        if tables := [each for _, each, _ in compared]:
+            changed += self._unfinished(analysis.unfinished, _STOPPED_AS_THEY_ARE)
+            table = replace(tables[0], rows=tuple(row for each in tables for row in each.rows))
+            blocks = (Findings(tuple(changed)), *tables)
+        return Answer(notices, table, document, blocks, warnings)
+
+    @classmethod
+    def section(cls, analysis: Analysis) -> GameSection:
+        """For a report. Unless the run names a number of games, as many as there is time for."""
+        asked, deck = analysis.run.games, analysis.cards.deck
+        if asked == 0:
+            return GameSection()
+        try:
+            view = cls(analysis if asked else analysis.affordable())
+            findings = view.findings
+        except DeckError as error:
+            why = say("Whole games are left out: {message}.", message=error.faults[0].message)
+            return GameSection((Prose(why),), (Finding("note", why, deck=deck.name),))
+        opening = say("These figures come from {setting}.", setting=view.played())
+        if not asked and view.analysis.games < defaults.GAMES:
+            opening += " " + say(cls.wording.fewer_games)
+        blocks: tuple[Block, ...] = (
+            Prose(opening),
+            Points(say(cls.wording.findings_title), tuple(found.text for found in findings)),
+            *view.plots(),
+            *(table for table in view.report_tables() if table.rows),
+        )
+        return GameSection(
+            blocks,
+            tuple(found for found in findings if found.level != "note" or found.weight),
+            view.assumptions(in_report=True),
+            {"simulate": view.answer().document},
+        )
+
+    def _compared(
+        self, label: str, variant: Game[Any, Any, Any]
+    ) -> tuple[list[Finding], Table, dict[str, object]]:
+        both = self.analysis.compare(variant)
+        rows, note, more = self.changes(both)
+        title = say("{change}, in {setting}", change=label, setting=self.played())
+        headings = say("Base"), say("Changed")
+        table = change_table(f"{self.key}-compare", title, rows, note, headings, label)
+        unfinished = judge_unfinished(both.variant, variant.round_limit)
+        findings = [_difference(label, rows), *self._unfinished(unfinished, _STOPPED_WITH, label)]
+        figures = table.only(lambda column: column.key != "setting").records()
+        return findings, table, {"setting": label, "figures": figures, **more}
+
+    def _unfinished(
+        self, verdict: UnfinishedVerdict, sentence: str, change: str = ""
+    ) -> Iterator[Finding]:
+        if verdict.count:
+            message = say(
+                sentence,
+                count=whole(verdict.count),
+                games=counted(verdict.games, "game", "games"),
+                change=change,
+                rounds=counted(verdict.round_limit, "round", "rounds"),
+                share=t.share(verdict.share),
+            )
+            so = say(
+                "Nobody wins those, so wins add up to less than 100% and lengths are cut short."
+            )
+            detail = f"{so} {say(self.wording.unfinished_fix)}"
+            yield Finding("warning" if verdict.often else "note", message, detail, weight=1)
+
+
+def in_a_sentence(name: str) -> str:
+    """German nouns keep their capitals."""
+    return name if language() == "de" else name.lower()
+
+
+def win_rows(*runs: Sequence[Estimate]) -> Iterator[ChangeRow]:
     """From each seat's wins in the base game and the variant, and their changes."""
     for seat, (old, new, change) in enumerate(zip(*runs, strict=True)):
-        yield Row(f"win_{seat}", say("Seat {seat}'s win rate", seat=seat), old, new, change, SHARE)
+        yield ChangeRow(
+            f"win_{seat}", say("Seat {seat}'s win rate", seat=seat), old, new, change, SHARE
+        )
 
 
 def change_table(
     name: str,
     title: str,
-    label: str,
-    rows: Sequence[Row],
+    rows: Sequence[ChangeRow],
     note: str,
-    headings: tuple[str, str] = ("Base", "Changed"),
+    headings: tuple[str, str],
+    setting: str = "",
 ) -> Table:
-    columns: list[Column[Row]] = [
-        Column("setting", None, t.TEXT, lambda r: label),
+    columns: list[Column[ChangeRow]] = [
+        Column("setting", None, t.TEXT, lambda r: setting),
         Column("figure", None, t.TEXT, lambda r: r.key),
         Column(None, say("Figure"), t.TEXT, lambda r: r.label),
-        Column(None, headings[0], t.FIGURES, lambda r: r.text(r.base)),
-        Column(None, headings[1], t.FIGURES, lambda r: r.text(r.variant)),
-        Column(None, say("Change"), t.FIGURES, lambda r: r.text(r.change, change=True)),
-        Column("base", None, e.MEAN, lambda r: record(r.base)),
-        Column("variant", None, e.MEAN, lambda r: record(r.variant)),
-        Column("change", None, e.MEAN, lambda r: record(r.change)),
+        Column(None, headings[0], t.FIGURES, lambda r: r.base and r.writers[0](r.base)),
+        Column(None, headings[1], t.FIGURES, lambda r: r.variant and r.writers[0](r.variant)),
+        Column(None, say("Change"), t.FIGURES, lambda r: r.change and r.writers[1](r.change)),
+        Column("base", None, t.MEAN, lambda r: record(r.base)),
+        Column("variant", None, t.MEAN, lambda r: record(r.variant)),
+        Column("change", None, t.MEAN, lambda r: record(r.change)),
     ]
-    return tabulate(name, title, columns, rows, [note])
+    return tabulate(name, title, columns if setting else columns[1:], rows, [note])
 
 
-def change_records(table: Table) -> list[dict[str, object]]:
-    return table.only(lambda column: column.key != "setting").records()
-
-
-def side_by_side(
-    comparisons: Sequence[Compared], findings: Sequence[Finding]
-) -> tuple[Table, tuple[Block, ...]]:
-    """All comparisons as one table for a spreadsheet, and as blocks for people."""
-    rows = tuple(row for each in comparisons for row in each.table.rows)
-    blocks: tuple[Block, ...] = (Findings(tuple(findings)), *(each.table for each in comparisons))
-    return replace(comparisons[0].table, rows=rows), blocks
-
-
-def difference(label: str, rows: Sequence[Row]) -> Finding:
-    changes = [(row, row.change) for row in rows if row.change]
+def _difference(label: str, rows: Sequence[ChangeRow]) -> Finding:
+    verdict = judge_changes({row.key: row.change for row in rows})
     moved = [
-        f"{row.label.lower()} {row.text(change, change=True)}{_UNITS[row.writers]}"
-        for row, change in changes
-        if surely(change)
+        say(row.writers[2], figure=in_a_sentence(row.label), change=row.writers[1](change))
+        for row in rows
+        if (change := verdict.clear.get(row.key))
     ]
     if moved:
-        return Finding("note", f"{label} makes a clear difference: {listed(moved, most=8)}.")
-    if not any(change.value for _, change in changes):
-        return Finding("note", f"{label} changed none of these figures.")
-    return Finding("note", f"{label} changes nothing by clearly more than luck would.")
+        sentence = N_("{change} makes a clear difference: {figures}.")
+    elif verdict.identical:
+        sentence = N_("{change} changed none of these figures.")
+    else:
+        sentence = N_("{change} changes nothing by clearly more than luck would.")
+    return Finding("note", say(sentence, change=label, figures=listed(moved, most=8)))

@@ -1,81 +1,209 @@
 """Whole games of Zocken, as tables and findings."""
 
-import math
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
-
-import msgspec
+from collections.abc import Iterable, Iterator
 
 from balance import defaults
 from balance.analysis.games import ACTION_NAMES, GameAnalysis
 from balance.analysis.run import name_bots
 from balance.analysis.tasks import TaskAnalysis
-from balance.decks.sheet import DeckError
-from balance.games.zocken.play.setup import Setup
-from balance.games.zocken.results import ActionWorth, Comparison, NeutralReward, Outcome, TableSize
-from balance.games.zocken.rules import OPEN_POINTS, ZockenRules
-from balance.statistics import Estimate
-from balance.text import numbers
-from balance.text.language import N_, language, say, say_for
-from balance.text.numbers import counted, listed
-from balance.views import table as e
+from balance.games.zocken.game import ChipVerdict, NeutralVerdict
+from balance.games.zocken.results import ActionWorth, Comparison, NeutralReward, TableSize
+from balance.games.zocken.rules import OPEN_POINTS
+from balance.text.language import N_, say, say_for
+from balance.text.numbers import counted, listed, percent
 from balance.views import table as t
-from balance.views.answer import Answer, finding_records
 from balance.views.games.plots import game_plots
 from balance.views.games.simulation import (
     MEAN,
-    PILOT_GAMES,
     POINTS,
     SHARE,
-    SLIGHT,
-    Compared,
+    ChangeRow,
+    FigureRow,
     GameSection,
-    Row,
-    affordable,
-    change_records,
-    change_table,
-    difference,
-    for_the_top,
-    seat_level,
-    side_by_side,
-    stopped,
-    surely,
+    GameView,
+    Wording,
+    in_a_sentence,
     win_rows,
 )
-from balance.views.page import Block, Finding, Findings, Level, Points, Prose
+from balance.views.page import Finding, Level, Plot
 from balance.views.table import Column, Table, record, tabulate
-from balance.views.tasks.cards import chance, method_notes, table_size_notes
+from balance.views.tasks.cards import (
+    about_tasks,
+    chance,
+    deck_column,
+    input_warnings,
+    method_notes,
+    table_size_notes,
+    task_notices,
+)
 
-Figure = tuple[str, str, Estimate | None, Callable[[Estimate], str]]
 _NO_REWARD = {
     "too_weak": N_("none: hurts"),
     "too_strong": N_("none: helps"),
     "unclear": N_("unclear"),
 }
+_CANNOT_TELL = N_("Too few games to tell whether a hard card's reward makes up for being dealt it.")
+_MAKES_UP: dict[str, tuple[Level, str]] = {
+    "about": ("fine", N_("A hard card's reward about makes up for being dealt it.")),
+    "nearly": ("fine", N_("A hard card's reward nearly makes up for being dealt it.")),
+    "too_little": ("warning", N_("A hard card's reward does not make up for being dealt it.")),
+    "too_much": ("warning", N_("A hard card's reward more than makes up for being dealt it.")),
+    "unclear": ("note", _CANNOT_TELL),
+}
+_CHIP_SIGNS = {
+    "helps": "",
+    "hurts": N_("Below 0 means that these bots spend it badly, not that chips do harm."),
+    "unclear": N_("These games cannot tell that from nothing."),
+}
+_COMPARED = {
+    "rounds": (N_("Rounds"), MEAN),
+    "attempts": (N_("Attempts"), MEAN),
+    "unfinished": (N_("Unfinished games"), SHARE),
+    "tie_breaks": (N_("Tie-breaks"), SHARE),
+    "ties": (N_("Shared wins"), SHARE),
+    "bank_dry": (N_("Dry banks"), SHARE),
+    "effect_spread": (N_("Card effect spread"), POINTS),
+}
+# Bots that buy nothing, or only extra rolls, never meet the other open points.
+_MET = {"simple": {"bank_limit"}, "extra-roll": {"bank_limit", "spent_chips_return"}}
 
 
-def seats(study: GameAnalysis) -> Table:
-    wins = study.found.outcome.seats
-    columns, notes = seat_columns(wins, study.bots), [say("Seat 0 starts. A shared win is split.")]
-    return tabulate(
-        "game-seats",
-        say("Wins in {setting}", setting=study.setting),
-        columns,
-        range(len(wins)),
-        notes,
+class ZockenView(GameView[GameAnalysis]):
+    key = "game"
+    wording = Wording(
+        seats_unfair=N_("The seats do not win equally often."),
+        seats_fair=N_("The seats win about equally often."),
+        seats_spread=N_(
+            "Seat {best} ({best_bot}) wins {most} of games, and seat {worst} ({worst_bot}) {least}."
+        ),
+        players_differ=N_("The bots differ, so this mixes skill with the seat."),
+        unfinished_fix=N_("Look for cards that are hardly ever won, or raise zocken.round_limit."),
+        fewer_games=N_(
+            "Games with this deck are long, so fewer were played; --games asks for more."
+        ),
+        findings_title=N_("What the games show"),
+    )
+
+    def played(self) -> str:
+        games = counted(self.analysis.games, "game", "games")
+        return say("{games} with {bots}", games=games, bots=name_bots(self.analysis.bots))
+
+    def own_findings(self) -> Iterator[Finding]:
+        analysis, verdicts = self.analysis, self.analysis.verdicts
+        yield _hard_cards(analysis)
+        yield from _extremes(analysis)
+        if verdicts.neutral:
+            yield _neutral(analysis, verdicts.neutral)
+        yield _chip(verdicts.chip)
+        late_draws = say(
+            "Forced draws in the last round favour later seats; compare with the setting "
+            "zocken.last_round_draw=false."
+        )
+        yield self.seat_finding(late_draws if verdicts.late_draws else "")
+        yield from _actions(analysis)
+        yield from _luck(analysis)
+        yield from _length(analysis)
+
+    def own_tables(self) -> dict[str, Table]:
+        points = say(
+            "Points are percentage points of a player's chance of winning. The spread is the "
+            "standard deviation of the cards' effects."
+        )
+        return {
+            "seats": self.seats_table(say("Seat 0 starts. A shared win is split.")),
+            "figures": self.figures_table(say("How the games go"), _figures(self.analysis), points),
+            "actions": _actions_table(self.analysis),
+            "cards": _cards_table(self.analysis),
+            "table_sizes": _table_sizes_table(self.analysis),
+        }
+
+    def report_tables(self) -> Iterable[Table]:
+        return ({"figures": self.tables["figures"]} | self.tables).values()
+
+    def own_document(self) -> dict[str, object]:
+        found = self.analysis.found
+        outcome, chip, neutral, luck = found.outcome, found.chip, found.neutral, found.outcome.luck
+        return {
+            "rounds": record(outcome.rounds, "mean"),
+            "attempts": record(outcome.attempts, "mean"),
+            "unfinished": outcome.unfinished.value,
+            "unfinished_interval": [outcome.unfinished.low, outcome.unfinished.high],
+            "ties": record(outcome.ties),
+            "tie_breaks": record(outcome.tie_breaks),
+            "bank_dry": record(outcome.bank_dry),
+            "effect_spread": record(outcome.effect_spread),
+            "luck": luck
+            and {
+                "favourite": record(luck.favourite),
+                "even": luck.even,
+                "share": record(luck.share),
+            },
+            "chip": {
+                "games": chip.games,
+                "win": record(chip.win),
+                "turn": record(chip.turn),
+                "turns": record(chip.turns),
+            },
+            "reward_range": [neutral.least, neutral.most],
+            "actions": self.tables["actions"].records(),
+            "table_sizes": self.tables["table_sizes"].records(),
+        }
+
+    def changes(self, comparison: Comparison) -> tuple[list[ChangeRow], str, dict[str, object]]:
+        note = say(
+            "Both play the same deals and dice, so a change is measured game by game. A change of "
+            "a percentage is in points. Luck is 0 if the deal tells nothing, and 100 if the "
+            "easiest hand always wins. Actions are counted a game."
+        )
+        played = comparison.base.cards, comparison.variant.cards, comparison.effects
+        cards = [
+            {"id": old.id, "base": record(old.effect), "variant": record(new.effect)}
+            | {"change": record(change), "deck": self.analysis.cards.deck.home(old.id).name}
+            for old, new, change in zip(*played, strict=True)
+        ]
+        return list(_change_rows(comparison)), f"{note} {say(t.INTERVALS)}", {"cards": cards}
+
+    def plots(self) -> Iterable[Plot]:
+        return game_plots(self.analysis)
+
+    def assumptions(self, in_report: bool = False) -> tuple[str, ...]:
+        return game_assumptions(self.analysis)
+
+    def about_deck(self) -> tuple[dict[str, object], tuple[str, ...], tuple[Finding, ...]]:
+        tasks = self.analysis.cards
+        return about_tasks(tasks), task_notices(tasks), tuple(input_warnings(tasks))
+
+
+def game_section(tasks: TaskAnalysis) -> GameSection:
+    return ZockenView.section(GameAnalysis(tasks, tasks.run.games or defaults.GAMES))
+
+
+def game_assumptions(analysis: GameAnalysis) -> tuple[str, ...]:
+    setup = analysis.setup
+    met = {
+        point
+        for bot in setup.bots
+        for point in (_MET.get(bot, OPEN_POINTS) if isinstance(bot, str) else OPEN_POINTS)
+    }
+    return (
+        say(
+            "Whole games are played by {bots}; people may value chips and actions differently. "
+            "Each attempt is drawn from the card's odds.",
+            bots=name_bots(analysis.bots),
+        ),
+        *(
+            f"{say(on if getattr(setup.rules, point) else off).rstrip('.')} (zocken.{point})."
+            for point, (on, off) in OPEN_POINTS.items()
+            if point in met
+        ),
+        say(
+            "A game stops unfinished after {rounds} (zocken.round_limit).",
+            rounds=counted(setup.rules.round_limit, "round", "rounds"),
+        ),
     )
 
 
-def seat_columns(wins: Sequence[Estimate], bots: Sequence[str]) -> list[Column[int]]:
-    return [
-        Column("seat", say("Seat"), t.WHOLE, lambda seat: seat),
-        Column("bot", say("Bot"), t.TEXT, lambda seat: bots[seat]),
-        *e.win_columns(lambda seat: wins[seat]),
-    ]
-
-
-def table_sizes(study: GameAnalysis) -> Table:
+def _table_sizes_table(analysis: GameAnalysis) -> Table:
     """A row for each seat of each table size."""
 
     def once(row: tuple[TableSize, int], value: object) -> object:
@@ -86,83 +214,56 @@ def table_sizes(study: GameAnalysis) -> Table:
         Column(None, say("Players"), t.WHOLE, lambda r: once(r, r[0].players)),
         Column("seat", say("Seat"), t.WHOLE, lambda r: r[1]),
         Column("bot", say("Bot"), t.TEXT, lambda r: r[0].bots[r[1]]),
-        *e.win_columns(lambda r: r[0].seats[r[1]]),
-        Column("rounds", None, e.MEAN, lambda r: record(r[0].rounds)),
-        Column(None, say("Rounds"), e.MEAN, lambda r: once(r, record(r[0].rounds))),
-        Column("unfinished", None, e.SHARE, lambda r: record(r[0].unfinished)),
+        *t.win_columns(lambda r: r[0].seats[r[1]]),
+        Column("rounds", None, t.MEAN, lambda r: record(r[0].rounds)),
+        Column(None, say("Rounds"), t.MEAN, lambda r: once(r, record(r[0].rounds))),
+        Column("unfinished", None, t.SHARE, lambda r: record(r[0].unfinished)),
         Column(
             None,
             say("Unfinished"),
-            e.SHARE,
+            t.SHARE,
             lambda r: once(r, record(r[0].unfinished)) if r[0].unfinished.value else None,
         ),
         Column("games", None, t.WHOLE, lambda r: r[0].games),
         Column(None, say("Games"), t.WHOLE, lambda r: once(r, r[0].games), spare=1),
     ]
-    rows = [(size, seat) for size in study.found.tables for seat in range(size.players)]
+    rows = [(size, seat) for size in analysis.found.tables for seat in range(size.players)]
     title = say("Wins at each table size that can be dealt")
-    notes = table_size_notes((each.card for each in study.setup.cards), study.run.players)
+    notes = table_size_notes((each.card for each in analysis.setup.cards), analysis.run.players)
     return tabulate("game-table-sizes", title, columns, rows, notes)
 
 
-def figures(study: GameAnalysis) -> Table:
-    outcome, chip = study.found.outcome, study.found.chip
+def _figures(analysis: GameAnalysis) -> list[FigureRow]:
+    outcome, chip = analysis.found.outcome, analysis.found.chip
     luck = outcome.luck
-    rows: list[Figure] = [
-        ("rounds", say("Rounds a game"), outcome.rounds, e.mean),
-        ("attempts", say("Attempts a game"), outcome.attempts, e.mean),
-        ("unfinished", say("Games unfinished"), outcome.unfinished, e.share),
-        (
-            "tie_breaks",
-            say("Chips break a tie"),
-            outcome.tie_breaks,
-            e.share,
-        ),
-        ("ties", say("The win is shared"), outcome.ties, e.share),
-        ("bank_dry", say("The bank runs dry"), outcome.bank_dry, e.share),
-        ("favourite", say("The easiest hand wins"), luck.favourite if luck else None, e.share),
-        ("effect_spread", say("Spread of effects, in points"), outcome.effect_spread, _spread),
-        ("chip_win", say("A chip's worth, in points"), chip.win, e.points),
-        ("turn_win", say("A turn's worth, in points"), chip.turn, e.points),
+    return [
+        ("rounds", say("Rounds a game"), outcome.rounds, t.mean),
+        ("attempts", say("Attempts a game"), outcome.attempts, t.mean),
+        ("unfinished", say("Games unfinished"), outcome.unfinished, t.share),
+        ("tie_breaks", say("Chips break a tie"), outcome.tie_breaks, t.share),
+        ("ties", say("The win is shared"), outcome.ties, t.share),
+        ("bank_dry", say("The bank runs dry"), outcome.bank_dry, t.share),
+        ("favourite", say("The easiest hand wins"), luck.favourite if luck else None, t.share),
+        ("effect_spread", say("Spread of effects, in points"), outcome.effect_spread, POINTS[0]),
+        ("chip_win", say("A chip's worth, in points"), chip.win, t.points),
+        ("turn_win", say("A turn's worth, in points"), chip.turn, t.points),
         (
             "chip_turns",
             say("A chip's worth, in turns"),
             chip.turns,
-            lambda x: e.between(x, places=2),
+            lambda x: t.between(x, places=2),
         ),
     ]
-    notes = [
-        (
-            say(
-                "Points are percentage points of a player's chance of winning. The spread is the "
-                "standard deviation of the cards' effects."
-            )
-            + " "
-            + say(e.INTERVALS)
-        )
-    ]
-    return tabulate("game-figures", say("How the games go"), figure_columns(), rows, notes)
 
 
-def figure_columns() -> list[Column[Figure]]:
-    return [
-        Column("figure", None, t.TEXT, lambda r: r[0]),
-        Column(None, say("Figure"), t.TEXT, lambda r: r[1]),
-        Column(None, say("Value"), t.FIGURES, lambda r: r[3](r[2]) if r[2] else say("unclear")),
-        Column("value", None, t.DECIMAL, lambda r: r[2] and r[2].value),
-        Column("low", None, t.DECIMAL, lambda r: r[2] and r[2].low),
-        Column("high", None, t.DECIMAL, lambda r: r[2] and r[2].high),
-    ]
-
-
-def actions(study: GameAnalysis) -> Table:
+def _actions_table(analysis: GameAnalysis) -> Table:
     columns: list[Column[ActionWorth]] = [
         Column("action", None, t.TEXT, lambda a: a.action),
         Column(None, say("Action"), t.TEXT, lambda a: say(ACTION_NAMES[a.action])),
         Column("cost", say("Cost"), t.WHOLE, lambda a: a.cost),
-        Column("bought", say("Bought a game"), e.MEAN, lambda a: record(a.bought)),
-        Column("loss", say("Loss without it"), e.SIZE, lambda a: record(a.loss)),
-        Column("loss_per_chip", say("For each chip"), e.SIZE, lambda a: record(a.loss_per_chip)),
+        Column("bought", say("Bought a game"), t.MEAN, lambda a: record(a.bought)),
+        Column("loss", say("Loss without it"), t.SIZE, lambda a: record(a.loss)),
+        Column("loss_per_chip", say("For each chip"), t.SIZE, lambda a: record(a.loss_per_chip)),
         Column("games", None, t.WHOLE, lambda a: a.games),
         Column(
             None, say("Remark"), t.TEXT, lambda a: "" if a.bought.value else say("never bought")
@@ -175,32 +276,32 @@ def actions(study: GameAnalysis) -> Table:
         )
     ]
     return tabulate(
-        "game-actions", say("What each action is worth"), columns, study.found.actions, notes
+        "game-actions", say("What each action is worth"), columns, analysis.found.actions, notes
     )
 
 
-def cards(study: GameAnalysis) -> Table:
-    solved, neutral = study.setup.cards, study.found.neutral
-    played, rewards = study.found.outcome.cards, neutral.cards
+def _cards_table(analysis: GameAnalysis) -> Table:
+    solved, neutral = analysis.setup.cards, analysis.found.neutral
+    played, rewards = analysis.found.outcome.cards, neutral.cards
     columns: list[Column[int]] = [
         Column("id", None, t.TEXT, lambda at: played[at].id),
         Column("name", None, t.TEXT, lambda at: solved[at].card.name),
-        Column(None, say("Card"), t.TEXT, lambda at: study.tasks.names[played[at].id]),
+        Column(None, say("Card"), t.TEXT, lambda at: analysis.cards.names[played[at].id]),
         Column("players", None, t.TEXT, lambda at: str(solved[at].card.players)),
         Column("p", say("Odds"), t.CHANCE, lambda at: chance(solved[at].odds)),
         Column("method", None, t.TEXT, lambda at: solved[at].odds.method),
         Column("chips", say("Chips"), t.WHOLE, lambda at: solved[at].card.chips),
         Column("dealt", None, t.WHOLE, lambda at: played[at].dealt),
-        Column("effect", say("Effect"), e.ESTIMATES_POINTS, lambda at: record(played[at].effect)),
-        Column("held", say("Turns held"), e.MEAN, lambda at: record(played[at].held)),
+        Column("effect", say("Effect"), t.ESTIMATES_POINTS, lambda at: record(played[at].effect)),
+        Column("held", say("Turns held"), t.MEAN, lambda at: record(played[at].held)),
         Column(
-            "stuck", say("Held to the end"), e.SHARE, lambda at: record(played[at].stuck), spare=1
+            "stuck", say("Held to the end"), t.SHARE, lambda at: record(played[at].stuck), spare=1
         ),
         Column("neutral_verdict", None, t.TEXT, lambda at: rewards[at].verdict),
-        Column("neutral", None, e.BETWEEN, lambda at: record(rewards[at].reward)),
-        Column("per_chip", None, e.ESTIMATES_POINTS, lambda at: record(rewards[at].per_chip)),
-        Column(None, say("Neutral reward"), t.TEXT, lambda at: _neutral(rewards[at])),
-        study.tasks.deck_column(lambda at: played[at].id),
+        Column("neutral", None, t.BETWEEN, lambda at: record(rewards[at].reward)),
+        Column("per_chip", None, t.ESTIMATES_POINTS, lambda at: record(rewards[at].per_chip)),
+        Column(None, say("Neutral reward"), t.TEXT, lambda at: _neutral_cell(rewards[at])),
+        deck_column(analysis.cards.deck, lambda at: played[at].id),
     ]
     notes = [
         say(
@@ -224,167 +325,96 @@ def cards(study: GameAnalysis) -> Table:
     )
 
 
-def _neutral(card: NeutralReward) -> str:
+def _neutral_cell(card: NeutralReward) -> str:
     if card.verdict == "in_range" and card.reward:
-        return e.between(card.reward)
+        return t.between(card.reward)
     return say(_NO_REWARD[card.verdict])
 
 
-def _spread(found: Estimate) -> str:
-    return e.between(found, 100)
+def _change_rows(both: Comparison) -> Iterator[ChangeRow]:
+    old, new = both.base, both.variant
+    yield from win_rows(old.seats, new.seats, both.seats)
+    for key, (label, writers) in _COMPARED.items():
+        before, after, change = (getattr(each, key) for each in (old, new, both))
+        yield ChangeRow(key, say(label), before, after, change, writers)
+    was, now = (each.luck.share if each.luck else None for each in (old, new))
+    yield ChangeRow("luck", say("Luck, of 100"), was, now, both.luck, POINTS)
+    bought = zip(ACTION_NAMES.items(), old.purchases, new.purchases, both.purchases, strict=True)
+    for (action, name), before, after, change in bought:
+        label = say("{action}s", action=say(name))
+        yield ChangeRow(f"bought_{action}", label, before, after, change, MEAN)
 
 
-LOPSIDED = 1.5  # times an equal share of the wins
-
-
-def game_findings(study: GameAnalysis) -> list[Finding]:
-    outcome = study.found.outcome
-    found = list(unfinished(outcome, study.setup.rules.round_limit))
-    if outcome.unfinished.value < 1:
-        for part in (
-            _hard_cards,
-            _extremes,
-            _findings_neutral,
-            _chip,
-            _seats,
-            _actions,
-            _luck,
-            _length,
-        ):
-            found += part(study)
-    return [replace(each, deck=study.tasks.deck.name) for each in found]
-
-
-def unfinished(outcome: Outcome, limit: int, rules: str = "") -> Iterator[Finding]:
-    fix = say("Look for cards that are hardly ever won, or raise zocken.round_limit.")
-    return stopped(outcome.unfinished, outcome.games, limit, rules, fix)
-
-
-def _hard_cards(study: GameAnalysis) -> Iterator[Finding]:
-    odds = [each.odds.p for each in study.setup.cards]
-    if min(odds) == max(odds):
-        yield Finding(
+def _hard_cards(analysis: GameAnalysis) -> Finding:
+    if analysis.verdicts.equally_hard:
+        return Finding(
             "note", say("All cards are equally hard, so no reward has anything to make up.")
         )
-        return
-    ranked, third = sorted(odds), max(1, len(odds) // 3)
-    hard = [at for at, p in enumerate(odds) if p <= ranked[third - 1] and p < ranked[-1]]
-    easy = [at for at, p in enumerate(odds) if p >= ranked[-third] and at not in hard]
-    hurt, helped = _mean_effect(study, hard), _mean_effect(study, easy)
-    unclear = say("Too few games to tell whether a hard card's reward makes up for being dealt it.")
-    if hurt is None or helped is None:
-        yield Finding("note", unclear, say("Play more games."))
-        return
-    level: Level = "warning"
-    if all(abs(end) < SLIGHT for end in (hurt.low, hurt.high, helped.value)):
-        level, message = "fine", say("A hard card's reward about makes up for being dealt it.")
-        if hurt.high < 0:
-            message = say("A hard card's reward nearly makes up for being dealt it.")
-    elif not surely(hurt):
-        level, message = "note", unclear
-    elif hurt.value < 0:
-        message = say("A hard card's reward does not make up for being dealt it.")
-    else:
-        message = say("A hard card's reward more than makes up for being dealt it.")
-    bots, most = name_bots(study.bots), numbers.percent(max(odds[at] for at in hard))
-    hardest = say_for(
-        len(hard), "the hardest card", "one of the {count} hardest cards", count=len(hard)
-    )
-    easiest = say_for(
-        len(easy), "the easiest card", "one of the {count} easiest cards", count=len(easy)
-    )
+    if not (verdict := analysis.verdicts.hard_cards):
+        return Finding("note", say(_CANNOT_TELL), say("Play more games."))
+    hard, easy = verdict.hard, verdict.easy
     detail = say(
         "With {bots}, being dealt {hardest} (odds up to {most}) moves a player's chance of "
         "winning by {hurt} points, and {easiest} by {helped}.",
-        bots=bots,
-        hardest=hardest,
-        most=most,
-        hurt=e.points(hurt),
-        easiest=easiest,
-        helped=e.points(helped),
+        bots=name_bots(analysis.bots),
+        hardest=say_for(hard, "the hardest card", "one of the {count} hardest cards", count=hard),
+        most=percent(verdict.odds),
+        hurt=t.points(verdict.hard_effect),
+        easiest=say_for(easy, "the easiest card", "one of the {count} easiest cards", count=easy),
+        helped=t.points(verdict.easy_effect),
     )
-    seats = study.found.outcome.seats
-    if level == "fine" and max(seat.low for seat in seats) > LOPSIDED / len(seats):
+    level, message = _MAKES_UP[verdict.makes_up]
+    if level == "fine" and verdict.lopsided:
         level = "note"
         detail += " " + say(
             "But one seat wins so often that any card matters less; try simple bots too."
         )
-    yield Finding(level, message, detail, weight=0.5)
+    return Finding(level, say(message), detail, weight=0.5)
 
 
-def _mean_effect(study: GameAnalysis, rows: Sequence[int]) -> Estimate | None:
-    """Errors are added as if independent. Cards compete for one win, so that errs wide."""
-    effects = [effect for at in rows if (effect := study.found.outcome.cards[at].effect)]
-    if len(effects) < len(rows):
-        return None
-    value = sum(each.value for each in effects) / len(rows)
-    margin = math.hypot(*((each.high - each.low) / 2 for each in effects)) / len(rows)
-    return Estimate(value, value - margin, value + margin)
-
-
-def _extremes(study: GameAnalysis) -> Iterator[Finding]:
-    cards = [(card.effect, card.id) for card in study.found.outcome.cards if card.effect]
-    cards.sort(key=lambda card: card[0].value)
-    sentences = (
-        N_("The worst card to be dealt is {name}, at {effect} points."),
-        N_("The best card to be dealt is {name}, at {effect} points."),
-    )
+def _extremes(analysis: GameAnalysis) -> Iterator[Finding]:
+    verdicts = analysis.verdicts
     said = [
-        say(sentence, name=study.tasks.names[id], effect=e.points(effect))
-        for sentence, (effect, id) in zip(sentences, cards[:1] + cards[-1:], strict=False)
-        if surely(effect)
+        say(sentence, name=analysis.cards.names[card[0]], effect=t.points(card[1]))
+        for sentence, card in (
+            (N_("The worst card to be dealt is {name}, at {effect} points."), verdicts.worst_card),
+            (N_("The best card to be dealt is {name}, at {effect} points."), verdicts.best_card),
+        )
+        if card
     ]
     if said:
         yield Finding("note", " ".join(said))
 
 
-def _findings_neutral(study: GameAnalysis) -> Iterator[Finding]:
-    neutral = study.found.neutral
-    count: Counter[str] = Counter(card.verdict for card in neutral.cards)
-    beyond, rewards = (
-        count["too_weak"] + count["too_strong"],
-        say("{low} to {high}", low=neutral.least, high=neutral.most),
-    )
-    spread = study.found.outcome.effect_spread
-    # Among many cards a few verdicts come by luck, so the deck must first be shown to be uneven.
-    if not (spread and spread.low and (beyond or count["in_range"])):
-        return
-    rest = (
-        (" " + say("For {unclear} the games cannot tell.", unclear=count["unclear"]))
-        if count["unclear"]
-        else ""
-    )
-    could = say(
-        "A reward from {rewards} would make {cards} neutral.",
-        rewards=rewards,
-        cards=counted(count["in_range"], "card", "cards"),
-    )
-    if not beyond:
-        yield Finding("note", could + rest)
-        return
+def _neutral(analysis: GameAnalysis, verdict: NeutralVerdict) -> Finding:
+    neutral = analysis.found.neutral
+    rewards = say("{low} to {high}", low=neutral.least, high=neutral.most)
+    rest = ""
+    if verdict.unclear:
+        rest = " " + say("For {unclear} the games cannot tell.", unclear=verdict.unclear)
+    if not verdict.beyond:
+        cards = counted(verdict.in_range, "card", "cards")
+        could = say(
+            "A reward from {rewards} would make {cards} neutral.", rewards=rewards, cards=cards
+        )
+        return Finding("note", could + rest)
     ways = (
-        ("too_weak", N_("{count} would still hurt")),
-        ("too_strong", N_("{count} would still help")),
+        (verdict.too_weak, N_("{count} would still hurt")),
+        (verdict.too_strong, N_("{count} would still help")),
     )
-    still = [say(words, count=count[verdict]) for verdict, words in ways if count[verdict]]
-    yield Finding(
-        "note",
-        say(
-            "No reward from {rewards} would make {beyond} of the {count} cards neutral: {still}.",
-            rewards=rewards,
-            beyond=beyond,
-            count=len(neutral.cards),
-            still=listed(still),
-        ),
-        " ".join(_evening_out(study)) + rest,
+    message = say(
+        "No reward from {rewards} would make {beyond} of the {count} cards neutral: {still}.",
+        rewards=rewards,
+        beyond=len(verdict.beyond),
+        count=len(neutral.cards),
+        still=listed([say(words, count=count) for count, words in ways if count]),
     )
+    return Finding("note", message, " ".join(_evening_out(analysis, verdict)) + rest)
 
 
-def _evening_out(study: GameAnalysis) -> Iterator[str]:
-    cards = zip(study.setup.cards, study.found.neutral.cards, strict=True)
-    beyond = [each.card for each, reward in cards if reward.verdict in ("too_weak", "too_strong")]
-    given = [study.tasks.names[card.id] for card in beyond if card.task is None]
-    if len(given) < len(beyond):
+def _evening_out(analysis: GameAnalysis, verdict: NeutralVerdict) -> Iterator[str]:
+    given = [analysis.cards.names[card.id] for card in verdict.beyond if card.task is None]
+    if len(given) < len(verdict.beyond):
         yield say(
             "To even those out, change their odds: tune proposes how, if told to vary dice "
             "and rolls. Give it the same bots, since effects depend on them."
@@ -396,284 +426,58 @@ def _evening_out(study: GameAnalysis) -> Iterator[str]:
         )
 
 
-def _chip(study: GameAnalysis) -> Iterator[Finding]:
-    chip = study.found.chip
-    idle = not any(action.bought.value for action in study.found.actions)
-    detail = say("These bots bought nothing, so chips only break ties.") if idle else ""
-    if chip.win.low <= 0 <= chip.win.high:
-        detail += " " + say("These games cannot tell that from nothing.")
-    elif chip.win.high < 0:
-        detail += " " + say("Below 0 means that these bots spend it badly, not that chips do harm.")
+def _chip(verdict: ChipVerdict) -> Finding:
+    chip = verdict.worth
+    idle = say("These bots bought nothing, so chips only break ties.") if verdict.idle else ""
     if chip.turns:
         message = say(
             "One more chip is worth {win} points of winning chance, or {turns} turns.",
-            win=e.points(chip.win),
-            turns=e.between(chip.turns, places=2),
+            win=t.points(chip.win),
+            turns=t.between(chip.turns, places=2),
         )
     else:
         message = say(
-            "One more chip is worth {win} points of winning chance.", win=e.points(chip.win)
+            "One more chip is worth {win} points of winning chance.", win=t.points(chip.win)
         )
-    yield Finding("note", message, detail.strip())
+    return Finding("note", message, f"{idle} {say(_CHIP_SIGNS[verdict.sign])}".strip())
 
 
-def _seats(study: GameAnalysis) -> Iterator[Finding]:
-    outcome, bots = study.found.outcome, study.bots
-    wins = outcome.seats
-    worst, *_, best = sorted(range(len(wins)), key=lambda seat: wins[seat].value)
-    level = seat_level(wins, outcome.unfinished)
-    most, least, best_bot, worst_bot = (
-        e.share(wins[best]),
-        e.share(wins[worst]),
-        bots[best],
-        bots[worst],
-    )
-    spread = say(
-        "Seat {best} ({best_bot}) wins {most} of games, and seat {worst} ({worst_bot}) {least}.",
-        best=best,
-        best_bot=best_bot,
-        most=most,
-        worst=worst,
-        worst_bot=worst_bot,
-        least=least,
-    )
-    if len(set(bots)) > 1:
-        yield Finding("note", spread, say("The bots differ, so this mixes skill with the seat."))
-    elif level == "warning":
-        rules = study.setup.rules
-        forced = any(a.action == "force_draw" and a.bought.value for a in study.found.actions)
-        if best > worst and forced and rules.last_round_draw:
-            spread += " " + say(
-                "Forced draws in the last round favour later seats; compare with the setting "
-                "zocken.last_round_draw=false."
-            )
-        yield Finding("warning", say("The seats do not win equally often."), spread)
-    elif level == "fine":
-        yield Finding("fine", say("The seats win about equally often."), spread)
-    else:
-        yield Finding("note", spread)
+def _actions(analysis: GameAnalysis) -> Iterator[Finding]:
+    def name(action: str) -> str:
+        return in_a_sentence(say(ACTION_NAMES[action]))
 
-
-def _actions(study: GameAnalysis) -> Iterator[Finding]:
-    actions = study.found.actions
-    priced = [(a.loss_per_chip, a.action) for a in actions if a.loss_per_chip]
     said = []
-    if priced := [each for each in priced if each[0].low > 0]:
-        loss, action = max(priced, key=lambda each: each[0].value)
-        name = _in_a_sentence(action)
+    if best := analysis.verdicts.best_action:
         said.append(
             say(
                 "The {name} measured best for its price: a player who may not buy it loses "
                 "{loss} points for each chip it costs.",
-                name=name,
-                loss=e.size(loss),
+                name=name(best[0]),
+                loss=t.size(best[1]),
             )
         )
-    unused = [
-        say("the {action}", action=_in_a_sentence(a.action)) for a in actions if not a.bought.value
-    ]
-    if 0 < len(unused) < len(actions):
+    if unused := [say("the {action}", action=name(a)) for a in analysis.verdicts.never_bought]:
         said.append(say("These bots never bought {unused}.", unused=listed(unused, "or")))
     if said:
         yield Finding("note", " ".join(said))
 
 
-def _in_a_sentence(action: str) -> str:
-    name = say(ACTION_NAMES[action])
-    return name if language() == "de" else name.lower()
-
-
-def _luck(study: GameAnalysis) -> Iterator[Finding]:
-    if luck := study.found.outcome.luck:
+def _luck(analysis: GameAnalysis) -> Iterator[Finding]:
+    if luck := analysis.found.outcome.luck:
         yield Finding(
             "note",
             say(
                 "The player dealt the easiest hand wins {favourite} of finished games.",
-                favourite=e.share(luck.favourite),
+                favourite=t.share(luck.favourite),
             ),
-            say(
-                "If the deal did not matter, that would be {even}.", even=numbers.percent(luck.even)
-            ),
+            say("If the deal did not matter, that would be {even}.", even=percent(luck.even)),
         )
 
 
-def _length(study: GameAnalysis) -> Iterator[Finding]:
-    outcome = study.found.outcome
+def _length(analysis: GameAnalysis) -> Iterator[Finding]:
+    outcome = analysis.found.outcome
     yield Finding(
         "note",
-        say("A game lasts {rounds} rounds.", rounds=e.mean(outcome.rounds)),
-        say("The bank runs dry in {bank_dry} of games.", bank_dry=e.share(outcome.bank_dry)),
+        say("A game lasts {rounds} rounds.", rounds=t.mean(outcome.rounds)),
+        say("The bank runs dry in {bank_dry} of games.", bank_dry=t.share(outcome.bank_dry)),
     )
-
-
-# Bots that buy nothing, or only extra rolls, never meet the other open points.
-_MET = {"simple": {"bank_limit"}, "extra-roll": {"bank_limit", "spent_chips_return"}}
-
-
-def game_assumptions(study: GameAnalysis) -> tuple[str, ...]:
-    setup = study.setup
-    met = {
-        point
-        for bot in setup.bots
-        for point in (_MET.get(bot, OPEN_POINTS) if isinstance(bot, str) else OPEN_POINTS)
-    }
-    return (
-        say(
-            "Whole games are played by {bots}; people may value chips and actions differently. "
-            "Each attempt is drawn from the card's odds.",
-            bots=name_bots(study.bots),
-        ),
-        *(
-            f"{say(on if getattr(setup.rules, point) else off).rstrip('.')} (zocken.{point})."
-            for point, (on, off) in OPEN_POINTS.items()
-            if point in met
-        ),
-        say(
-            "A game stops unfinished after {rounds} (zocken.round_limit).",
-            rounds=counted(setup.rules.round_limit, "round", "rounds"),
-        ),
-    )
-
-
-def compared(study: GameAnalysis, label: str, variant: Setup) -> Compared:
-    both = study.compare(variant)
-    rows = list(_rows(both))
-    note = (
-        "Both play the same deals and dice, so a change is measured game by game. A change of a "
-        f"percentage is in points. Luck is 0 if the deal tells nothing, and 100 if the easiest "
-        f"hand always wins. Actions are counted a game. {e.INTERVALS}"
-    )
-    table = change_table("game-compare", f"{label}, in {study.setting}", label, rows, note)
-    document: dict[str, object] = {
-        "setting": label,
-        "figures": change_records(table),
-        "cards": [
-            {"id": old.id, "base": record(old.effect), "variant": record(new.effect)}
-            | {"change": record(change), "deck": study.tasks.deck.home(old.id).name}
-            for old, new, change in zip(
-                both.base.cards, both.variant.cards, both.effects, strict=True
-            )
-        ],
-    }
-    stopped = unfinished(both.variant, variant.rules.round_limit, f" with {label}")
-    return Compared((difference(label, rows), *stopped), table, document)
-
-
-def _rows(both: Comparison) -> Iterator[Row]:
-    old, new = both.base, both.variant
-    yield from win_rows(old.seats, new.seats, both.seats)
-    for key, label, writers in (
-        ("rounds", "Rounds", MEAN),
-        ("attempts", "Attempts", MEAN),
-        ("unfinished", "Unfinished games", SHARE),
-        ("tie_breaks", "Tie-breaks", SHARE),
-        ("ties", "Shared wins", SHARE),
-        ("bank_dry", "Dry banks", SHARE),
-        ("effect_spread", "Card effect spread", POINTS),
-    ):
-        yield Row(key, label, getattr(old, key), getattr(new, key), getattr(both, key), writers)
-    was, now = (each.luck.share if each.luck else None for each in (old, new))
-    yield Row("luck", "Luck, of 100", was, now, both.luck, POINTS)
-    bought = zip(ACTION_NAMES.items(), old.purchases, new.purchases, both.purchases, strict=True)
-    for (action, name), before, after, change in bought:
-        yield Row(f"bought_{action}", f"{name}s", before, after, change, MEAN)
-
-
-def games_answer(study: GameAnalysis, changes: Mapping[str, ZockenRules] | None = None) -> Answer:
-    """With rule changes, people get the comparisons alone; programs get everything."""
-    variants = {label: study.variant(label, rules) for label, rules in (changes or {}).items()}
-    findings, table = game_findings(study), cards(study)
-    comparisons = [compared(study, label, variant) for label, variant in variants.items()]
-    changed = [found for each in comparisons for found in each.findings]
-    warnings = tuple(study.tasks.warnings())
-    document = games_document(study) | {
-        "comparisons": [each.document for each in comparisons],
-        "assumptions": game_assumptions(study),
-        "findings": finding_records([*changed, *findings]),
-        "warnings": finding_records(warnings),
-    }
-    blocks: tuple[Block, ...] = (
-        Prose(f"{study.tasks.deck.name}: {study.setting}."),
-        Findings(tuple(findings)),
-        seats(study),
-        figures(study),
-        actions(study),
-        table,
-        table_sizes(study),
-        Points(say("Assumptions"), game_assumptions(study)),
-    )
-    if comparisons:
-        changed += unfinished(study.found.outcome, study.setup.rules.round_limit, " as they are")
-        table, blocks = side_by_side(comparisons, changed)
-    return Answer(study.tasks.notices(), table, document, blocks, warnings)
-
-
-def games_document(study: GameAnalysis) -> dict[str, object]:
-    outcome, chip, neutral = study.found.outcome, study.found.chip, study.found.neutral
-    luck = outcome.luck
-    return study.tasks.about() | {
-        "games": outcome.games,
-        "seed": study.run.seed,
-        "bots": study.bots,
-        "rules": msgspec.to_builtins(study.setup.rules),
-        "seats": seats(study).records(),
-        "rounds": record(outcome.rounds, "mean"),
-        "attempts": record(outcome.attempts, "mean"),
-        "unfinished": outcome.unfinished.value,
-        "unfinished_interval": [outcome.unfinished.low, outcome.unfinished.high],
-        "ties": record(outcome.ties),
-        "tie_breaks": record(outcome.tie_breaks),
-        "bank_dry": record(outcome.bank_dry),
-        "effect_spread": record(outcome.effect_spread),
-        "luck": luck
-        and {"favourite": record(luck.favourite), "even": luck.even, "share": record(luck.share)},
-        "chip": {
-            "games": chip.games,
-            "win": record(chip.win),
-            "turn": record(chip.turn),
-            "turns": record(chip.turns),
-        },
-        "reward_range": [neutral.least, neutral.most],
-        "actions": actions(study).records(),
-        "table_sizes": table_sizes(study).records(),
-        "cards": cards(study).records(),
-    }
-
-
-MOST_ATTEMPTS = 1_500_000  # in the main run, unless a number of games was asked for
-
-
-def game_section(tasks: TaskAnalysis) -> GameSection:
-    if tasks.run.games == 0:
-        return GameSection()
-    try:
-        study = GameAnalysis(tasks, tasks.run.games or _affordable(tasks))
-        findings = game_findings(study)
-    except DeckError as error:
-        why = say("Whole games are left out: {message}.", message=error.faults[0].message)
-        return GameSection((Prose(why),), (Finding("note", why, deck=tasks.deck.name),))
-    opening = say("These figures come from {setting}.", setting=study.setting)
-    if not tasks.run.games and study.games < defaults.GAMES:
-        opening += " " + say(
-            "Games with this deck are long, so fewer were played; --games asks for more."
-        )
-    blocks: tuple[Block, ...] = (
-        Prose(opening),
-        Points(say("What the games show"), tuple(found.text for found in findings)),
-        *game_plots(study),
-        figures(study),
-        seats(study),
-        actions(study),
-        cards(study),
-        table_sizes(study),
-    )
-    return GameSection(
-        blocks,
-        for_the_top(findings),
-        game_assumptions(study),
-        {"simulate": games_answer(study).document},
-    )
-
-
-def _affordable(tasks: TaskAnalysis) -> int:
-    return affordable(MOST_ATTEMPTS, GameAnalysis(tasks, PILOT_GAMES).attempts_a_game(PILOT_GAMES))

@@ -17,7 +17,6 @@ from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.fitting.likelihood import MOST_GUESSERS, MOST_SLOTS, Likelihood
 from balance.games.guessing.fitting.results import (
     Fit,
-    Fitted,
     FittedCard,
     FittedClue,
     Order,
@@ -25,7 +24,8 @@ from balance.games.guessing.fitting.results import (
     Widths,
 )
 from balance.games.guessing.rules import GuessingRules
-from balance.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, Z95, stream
+from balance.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, Z95, Estimate, stream
+from balance.text.language import say
 
 # What is believed before the log is read, and how cards borrow from each other.
 #
@@ -311,7 +311,7 @@ def fit_rounds(
     used = [each for at, each in enumerate(rounds) if at not in left_out]
     if not used:
         raise BalanceError(
-            "no round of the log can happen under the rules; check its solved column"
+            say("no round of the log can happen under the rules; check its solved column")
         )
     prior = prior_for(cards, rules, order != "random")
     posterior = estimate(likelihood, prior, stream(seed, "fit"), progress)
@@ -327,12 +327,12 @@ def fit_rounds(
         ends = row[:, None] + np.outer(np.sqrt(np.diag(covariance)), [0, -Z95, Z95])
         strengths = (-np.expm1(-np.exp(ends))).tolist()
         clues = tuple(
-            FittedClue(slot.number, Fitted(*strengths[at]), read[card.id, slot.number])
+            FittedClue(slot.number, Estimate(*strengths[at]), read[card.id, slot.number])
             for at, slot in enumerate(card.printed)
             if slot.kind == "clue"
         )
         doubt = _doubt(card, row, covariance, guessers, order != "random")
-        familiarity = Fitted(*expit(ends[-1]).tolist())
+        familiarity = Estimate(*expit(ends[-1]).tolist())
         fitted.append(FittedCard(card, familiarity, clues, played[card.id], solved[card.id], doubt))
     return Fit(
         tuple(fitted),
@@ -369,20 +369,42 @@ def reading_order(
 
 def _check(rounds: Sequence[Round], cards: Sequence[ClueCard] | None) -> None:
     if not rounds:
-        raise BalanceError("the log has no rounds; add a row for each round played")
+        raise BalanceError(say("the log has no rounds; add a row for each round played"))
     for card in cards or ():
         if len(card.slots) > MOST_SLOTS:
-            raise BalanceError(f'card "{card.id}" has over {MOST_SLOTS} slots; split it to fit it')
+            raise BalanceError(
+                say(
+                    'card "{id}" has over {most} slots; split it to fit it',
+                    id=card.id,
+                    most=MOST_SLOTS,
+                )
+            )
     for each in rounds:
-        where = f'a round of "{each.card}"'
         if not 1 <= each.guessers <= MOST_GUESSERS:
-            raise BalanceError(f"{where} has {each.guessers} guessers; use 1 to {MOST_GUESSERS}")
+            raise BalanceError(
+                say(
+                    'a round of "{id}" has {count} guessers; use 1 to {most}',
+                    id=each.card,
+                    count=each.guessers,
+                    most=MOST_GUESSERS,
+                )
+            )
         if not each.clues:
-            raise BalanceError(f"{where} reads no slot; list the numbers read, or delete it")
+            raise BalanceError(
+                say(
+                    'a round of "{id}" reads no slot; list the numbers read, or delete it',
+                    id=each.card,
+                )
+            )
         if not cards and max(each.clues) > MOST_SLOTS:
             raise BalanceError(
-                f"{where} reads slot {max(each.clues)}, but a card has at most {MOST_SLOTS}; "
-                "put spaces between the numbers"
+                say(
+                    'a round of "{id}" reads slot {slot}, but a card has at most {most}; '
+                    "put spaces between the numbers",
+                    id=each.card,
+                    slot=max(each.clues),
+                    most=MOST_SLOTS,
+                )
             )
 
 

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from balance.games.guessing.card import ClueCard
+from balance.statistics import Estimate
+
+Fitted = Estimate
 
 
 @dataclass(frozen=True)
@@ -22,20 +25,11 @@ Order = Literal["random", "setting", "log"]
 
 
 @dataclass(frozen=True)
-class Fitted:
-    """An estimated chance with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
 class FittedClue:
     """`rounds` counts those in which the clue was read."""
 
     number: int
-    strength: Fitted
+    strength: Estimate
     rounds: int
 
 
@@ -47,7 +41,7 @@ class FittedCard:
     """
 
     card: ClueCard
-    familiarity: Fitted
+    familiarity: Estimate
     clues: tuple[FittedClue, ...]
     rounds: int
     solved: int

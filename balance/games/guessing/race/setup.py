@@ -12,6 +12,7 @@ from balance.errors import BalanceError, did_you_mean
 from balance.games.guessing.card import ClueCard
 from balance.games.guessing.rules import GuessingRules
 from balance.statistics import Estimate
+from balance.text.language import say
 
 POLICIES = ("never", "always", "smart")
 
@@ -28,13 +29,21 @@ class RaceSetup:
         self.rules.check()
         check_table_size(self.players)
         if not self.cards:
-            raise BalanceError("a race needs at least one card")
+            raise BalanceError(say("a race needs at least one card"))
         for bot in self.bots:
             if bot not in POLICIES:
-                hint = did_you_mean(bot, POLICIES) or "use always, never or smart"
-                raise BalanceError(f'"{bot}" is not a steal policy, as a clue deck needs; {hint}')
+                hint = did_you_mean(bot, POLICIES) or say("use always, never or smart")
+                raise BalanceError(
+                    say(
+                        '"{bot}" is not a steal policy, as a clue deck needs; {hint}',
+                        bot=bot,
+                        hint=hint,
+                    )
+                )
         if len(self.bots) not in (0, self.players):
-            raise BalanceError(f"{self.players} players need {self.players} steal policies")
+            raise BalanceError(
+                say("{count} players need {count} steal policies", count=self.players)
+            )
 
     @property
     def policies(self) -> tuple[str, ...]:
