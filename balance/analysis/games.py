@@ -38,13 +38,6 @@ if TYPE_CHECKING:
 
 MOST_LISTED = 10
 PILOT_GAMES = 200
-ACTION_NAMES = {
-    "extra_roll": N_("Extra roll"),
-    "discard": N_("Discard"),
-    "swap": N_("Swap"),
-    "force_draw": N_("Forced draw"),
-    "extra_turn": N_("Extra turn"),
-}
 
 Cards = TypeVar("Cards", bound=TaskAnalysis | ClueAnalysis)
 
@@ -164,21 +157,6 @@ class RaceAnalysis(WholeGames[ClueAnalysis, RaceResults, RaceComparison, RaceEve
     @cached_property
     def verdicts(self) -> RaceVerdicts:
         return judge_races(self.found)
-
-    @property
-    def table(self) -> str:
-        race, policies = self.race, self.race.policies
-        if not race.has_chips:
-            return say("{players} players, without steals", players=race.players)
-        if len(set(policies)) == 1:
-            return say(
-                "{players} players, steal policy {policy}", players=race.players, policy=policies[0]
-            )
-        return say(
-            "{players} players, steal policies {policies} from seat 0",
-            players=race.players,
-            policies=listed(policies, most=6),
-        )
 
     def variant(self, label: str, settings: Settings) -> Race:
         old, new = self.race.rules, settings.guessing

@@ -59,9 +59,11 @@ class Zocken:
         return len(set(self.bots)) == 1
 
     def results(self, games: int, seed: int, progress: Progress | None) -> GameResults:
-        from balance.games.zocken.experiments import study
+        from balance.games.zocken.experiments import run_experiments
 
-        return study(self.setup, games, seed, progress, rewards=self.rewards, basis=self.basis)
+        return run_experiments(
+            self.setup, games, seed, progress, rewards=self.rewards, basis=self.basis
+        )
 
     def compare(
         self, variant: Self, games: int, seed: int, progress: Progress | None

@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from balance.analysis.games import ACTION_NAMES, GameAnalysis, RaceAnalysis
+from balance.analysis.games import GameAnalysis, RaceAnalysis
 from balance.analysis.run import name_bots
 from balance.games.verdicts import surely
+from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.results import ActionWorth, TableSize
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed
@@ -76,7 +77,7 @@ def game_plots(analysis: GameAnalysis) -> Iterator[Plot]:
                 + " "
                 + say(style.WHISKERS)
             ),
-            say("Bar chart of the winning chance lost without each of the five chip actions."),
+            say("Bar chart of the winning chance lost without each chip action."),
             lambda: _actions(found.actions),
         )
 
@@ -169,7 +170,9 @@ def _actions(actions: Sequence[ActionWorth]) -> Figure:
     for at, action in enumerate(actions):
         if not action.bought.value:
             axes.text(0, at, ("  " + say("never bought")), va="center", color=style.GREY)
-    names = [f"{say(ACTION_NAMES[a.action])} ({counted(a.cost, 'chip', 'chips')})" for a in actions]
+    names = [
+        f"{say(ACTIONS[a.action].label)} ({counted(a.cost, 'chip', 'chips')})" for a in actions
+    ]
     axes.set_yticks(range(len(actions)), names)
     axes.axvline(0, color=style.INK, lw=0.8)
     axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))

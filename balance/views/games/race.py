@@ -9,7 +9,7 @@ from balance.analysis.run import Run
 from balance.decks.deck import ClueDeck
 from balance.games.guessing.assumptions import all_assumptions, race_assumptions
 from balance.games.guessing.race.game import StealVerdict
-from balance.games.guessing.race.setup import RaceComparison, SkilledWins
+from balance.games.guessing.race.setup import RaceComparison, RaceSetup, SkilledWins
 from balance.text.language import N_, digits, say
 from balance.text.numbers import counted, listed, percent
 from balance.views import table as t
@@ -62,7 +62,7 @@ class RaceView(GameView[RaceAnalysis]):
 
     def played(self) -> str:
         races = counted(self.analysis.games, "race", "races")
-        return say("{races} of {table}", races=races, table=self.analysis.table)
+        return say("{races} of {table}", races=races, table=name_table(self.analysis.race))
 
     def own_findings(self) -> Iterator[Finding]:
         yield self.seat_finding()
@@ -122,6 +122,21 @@ class RaceView(GameView[RaceAnalysis]):
 
 def race_section(deck: ClueDeck, run: Run) -> GameSection:
     return RaceView.section(RaceAnalysis(ClueAnalysis(deck, run), run.games or defaults.GAMES))
+
+
+def name_table(race: RaceSetup) -> str:
+    policies = race.policies
+    if not race.has_chips:
+        return say("{players} players, without steals", players=race.players)
+    if len(set(policies)) == 1:
+        return say(
+            "{players} players, steal policy {policy}", players=race.players, policy=policies[0]
+        )
+    return say(
+        "{players} players, steal policies {policies} from seat 0",
+        players=race.players,
+        policies=listed(policies, most=6),
+    )
 
 
 def _paired_note() -> str:

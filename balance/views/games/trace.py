@@ -16,6 +16,7 @@ from balance.text.language import N_, say
 from balance.text.numbers import counted, listed, percent
 from balance.views import table as t
 from balance.views.answer import Answer, about, deck_warnings, finding_records, starter_notice
+from balance.views.games.race import name_table
 from balance.views.games.zocken import game_assumptions
 from balance.views.page import Block, Finding, Points, Prose
 from balance.views.table import Column, Table, tabulate
@@ -197,7 +198,7 @@ def race_trace(analysis: RaceAnalysis) -> Answer:
         Column("chips", None, t.series(t.WHOLE, 0), lambda e: e.chips),
     ]
     table = tabulate("race-trace", say("One race"), columns, events)
-    intro = say("One race of {table}, seed {seed}.", table=analysis.table, seed=run.seed)
+    intro = say("One race of {table}, seed {seed}.", table=name_table(analysis.race), seed=run.seed)
     rounds = _rounds(
         events, _RACE_OPENERS, partial(_race_sentence, analysis), partial(_race_standing, analysis)
     )

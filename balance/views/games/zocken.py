@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from balance import defaults
-from balance.analysis.games import ACTION_NAMES, GameAnalysis
+from balance.analysis.games import GameAnalysis
 from balance.analysis.run import name_bots
 from balance.analysis.tasks import TaskAnalysis
 from balance.games.zocken.game import ChipVerdict, NeutralVerdict
+from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.results import ActionWorth, Comparison, NeutralReward, TableSize
 from balance.games.zocken.rules import OPEN_POINTS
 from balance.text.language import N_, say, say_for
@@ -259,7 +260,7 @@ def _figures(analysis: GameAnalysis) -> list[FigureRow]:
 def _actions_table(analysis: GameAnalysis) -> Table:
     columns: list[Column[ActionWorth]] = [
         Column("action", None, t.TEXT, lambda a: a.action),
-        Column(None, say("Action"), t.TEXT, lambda a: say(ACTION_NAMES[a.action])),
+        Column(None, say("Action"), t.TEXT, lambda a: say(ACTIONS[a.action].label)),
         Column("cost", say("Cost"), t.WHOLE, lambda a: a.cost),
         Column("bought", say("Bought a game"), t.MEAN, lambda a: record(a.bought)),
         Column("loss", say("Loss without it"), t.SIZE, lambda a: record(a.loss)),
@@ -339,9 +340,9 @@ def _change_rows(both: Comparison) -> Iterator[ChangeRow]:
         yield ChangeRow(key, say(label), before, after, change, writers)
     was, now = (each.luck.share if each.luck else None for each in (old, new))
     yield ChangeRow("luck", say("Luck, of 100"), was, now, both.luck, POINTS)
-    bought = zip(ACTION_NAMES.items(), old.purchases, new.purchases, both.purchases, strict=True)
-    for (action, name), before, after, change in bought:
-        label = say("{action}s", action=say(name))
+    bought = zip(ACTIONS, old.purchases, new.purchases, both.purchases, strict=True)
+    for action, before, after, change in bought:
+        label = say("{action}s", action=say(ACTIONS[action].label))
         yield ChangeRow(f"bought_{action}", label, before, after, change, MEAN)
 
 
@@ -444,7 +445,7 @@ def _chip(verdict: ChipVerdict) -> Finding:
 
 def _actions(analysis: GameAnalysis) -> Iterator[Finding]:
     def name(action: str) -> str:
-        return in_a_sentence(say(ACTION_NAMES[action]))
+        return in_a_sentence(say(ACTIONS[action].label))
 
     said = []
     if best := analysis.verdicts.best_action:
