@@ -26,7 +26,7 @@ _START_WITH = {
     'balance try "sum >= 10" --dice 2': N_("the odds of one idea"),
     "balance init my-game": N_("a project of your own, with a CI check"),
 }
-_EXAMPLES: dict[str, tuple[str, ...]] = {}  # by command
+EXAMPLES: dict[str, tuple[str, ...]] = {}  # by command
 
 # Typer cannot be given a catalogue, so its own wording is known by its shape, and said again.
 _TYPER_HELP = (
@@ -81,8 +81,8 @@ class _TranslatedHelp:
     """Help is declared in English, and translated when it is asked for."""
 
     def get_help(self: Any, ctx: Any) -> str:
-        if self.name in _EXAMPLES:
-            lines: Sequence[str] = _EXAMPLES[self.name]
+        if self.name in EXAMPLES:
+            lines: Sequence[str] = EXAMPLES[self.name]
             title = say("Examples:") if len(lines) > 1 else say("Example:")
         else:
             lines = [f"{line:35}{say(what)}" for line, what in _START_WITH.items()]
@@ -178,7 +178,7 @@ def command(help: str, *examples: str, name: str | None = None) -> Callable[[Fla
 
         call.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
         call.__annotations__ = {each.name: each.annotation for each in flags}
-        _EXAMPLES[name or function.__name__] = examples
+        EXAMPLES[name or function.__name__] = examples
         app.command(name or function.__name__, cls=_Command, help=help)(call)
         return function
 
