@@ -163,12 +163,19 @@ def simulate(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.simulate import simulation_answer
+    from balance.commands.simulate import run_simulate
 
     with shared.project() as project:
-        changes, decks = project.changed(compare or ()), project.decks([deck] if deck else [])
-        run = project.plan(players, 0, seed, games=games, bots=bots)
-        answer = simulation_answer(decks, run, changes, trace)
+        answer = run_simulate(
+            project,
+            deck,
+            compare=compare or (),
+            games=games,
+            bots=bots,
+            trace=trace,
+            players=players,
+            seed=seed,
+        )
     console.show(answer, format)
 
 
