@@ -165,7 +165,7 @@ def _float_race(first: _Racer, other: _Racer, rivals: int) -> Array:
     raise too_long()
 
 
-class Race(Match):
+class DiceRace(Match):
     @cached_property
     def objective(self) -> Objective:
         return Objective(WIN_OR_LOSE, fewest_rolls=True, saves_chip=self.extra_roll, play=self.play)

@@ -15,7 +15,7 @@ from balance.odds.contest import Contest
 from balance.odds.induction import Play, check_play
 from balance.odds.limits import working_on
 from balance.odds.match import Chance, Match, Relay, Solo
-from balance.odds.race import Race
+from balance.odds.race import DiceRace
 from balance.odds.sample import (
     DEFAULT_TRIALS,
     Sample,
@@ -194,7 +194,7 @@ def match_for(task: Task, seats: int, play: Play) -> Match:
         return Contest(task, seats, play)
     if task.form == "relay":
         return Relay(task, seats, "best")  # there is nothing to decide
-    return (Solo if seats == 1 else Race)(task, seats, play)
+    return (Solo if seats == 1 else DiceRace)(task, seats, play)
 
 
 def solve_task(task: Task, seats: int, play: Play = "best") -> Odds:
