@@ -123,6 +123,8 @@ def _choice(move: object, view: View, fit: Callable[[int, int], bool]) -> Choice
         )
     opponent = _seat(move.opponent, view) if hasattr(move, "opponent") else view.opponents[0]
     if not fit(code, opponent):
+        if view.hand_sizes[opponent]:
+            raise _Illegal(say("it cannot be aimed at seat {seat}; pick another", seat=opponent))
         raise _Illegal(
             say("seat {seat} has no cards, so the rules protect it; pick another", seat=opponent)
         )
