@@ -368,9 +368,6 @@ def run_experiments(
     )
 
 
-study = run_experiments
-
-
 def _cap(setup: Setup, games: int, rounds: float) -> int:
     cap = min(max(SIDE_GAMES[0], games // MAIN_PER_SIDE), SIDE_GAMES[1])
     if any(map(callable, setup.bots)):
