@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from balance.analysis.run import Run
 from balance.decks.deck import TaskDeck
@@ -111,23 +111,3 @@ class TaskAnalysis:
     def foregone(self) -> set[str]:
         """The cards that can never be won, or never lost."""
         return {id for id, c in self.solved.items() if c.odds.p in (0, 1) and not c.odds.interval}
-
-    def deck_column(self, id: Any, shown: bool = False) -> Any:
-        from balance.views.tasks.cards import deck_column
-
-        return deck_column(self.deck, id, shown)
-
-    def about(self) -> dict[str, object]:
-        from balance.views.tasks.cards import about_tasks
-
-        return about_tasks(self)
-
-    def notices(self) -> tuple[str, ...]:
-        from balance.views.tasks.cards import task_notices
-
-        return task_notices(self)
-
-    def warnings(self) -> list[Any]:
-        from balance.views.tasks.cards import input_warnings
-
-        return input_warnings(self)
