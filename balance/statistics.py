@@ -106,9 +106,6 @@ def _variance(spread: float, trials: int) -> float:
     return (spread**2 + 50 / trials) / trials
 
 
-Figure = Estimate.of
-
-
 def _enough(rate: float) -> float:
     return math.log(2 / rate)
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from balance.decks.deck import Deck
 from balance.decks.settings import CheckSettings, Excuse, Settings
 from balance.errors import did_you_mean
-from balance.games.guessing.verdicts import slots_used_limits
+from balance.games.guessing.verdicts import pace, slots_used_limits
 from balance.games.verdicts import judge_seats
 from balance.games.zocken.ranking import Entry, rank_cards
 from balance.games.zocken.verdicts import GROUP_OF
@@ -130,15 +130,7 @@ def _pace(
     rules, figures, slots = settings.guessing, card.figures(), len(card.slots.split())
     (_, used), *_, (_, unsolved) = figures
     least, most = slots_used_limits(slots, rules)
-    verdict = (
-        "swingy"
-        if card.swingy
-        else "too_hard"
-        if unsolved.above(rules.unsolved_above, rate) or used.above(most, rate)
-        else "too_easy"
-        if used.below(least, rate)
-        else "ok"
-    )
+    verdict = "swingy" if card.swingy else pace(used, unsolved, slots, rules, rate)
     if verdict == "ok":
         return
     if verdict == "swingy":
