@@ -1,6 +1,6 @@
 """`simulate`: the one place that picks the game by the deck's kind."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -149,12 +149,6 @@ def run_simulate(
     """`compare` holds changes of the settings, each as "KEY=VALUE"."""
     changes, decks = project.changed(compare), project.decks([deck] if deck else [])
     run = project.plan(players, 0, seed, games=games, bots=bots)
-    return simulation_answer(decks, run, changes, trace)
-
-
-def simulation_answer(
-    decks: Sequence[Deck], run: Run, changes: Mapping[str, Settings], trace: bool = False
-) -> Answer:
     view = _view(decks, run, changes)
     played = view.analysis.cards.deck
     if trace and changes:
