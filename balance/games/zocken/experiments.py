@@ -15,7 +15,7 @@ from balance.errors import BalanceError
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, solved_for
 from balance.games.zocken.play.actions import ACTIONS, CODES
 from balance.games.zocken.play.batches import play
-from balance.games.zocken.play.setup import Setup
+from balance.games.zocken.play.setup import Setup, bot_names
 from balance.games.zocken.results import (
     ActionWorth,
     ChipWorth,
@@ -245,13 +245,6 @@ def neutral(
     verdict: Verdict = "in_range" if ends[0] <= change.value <= ends[1] else "unclear"
     reward = Estimate(chips + change.value, chips + change.low, chips + change.high)
     return NeutralReward(id, chips, verdict, reward, slope)
-
-
-def bot_names(setup: Setup) -> tuple[str, ...]:
-    return tuple(
-        bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
-        for bot in setup.bots
-    )
 
 
 def resized(setup: Setup, players: int, basis: Basis) -> Setup | None:

@@ -22,7 +22,7 @@ from balance.games.zocken.play.actions import (
     Choice,
     can_target,
 )
-from balance.games.zocken.play.setup import Bot, Setup, View
+from balance.games.zocken.play.setup import Bot, Setup, View, bot_names
 from balance.games.zocken.play.state import Batch, Event, State, lay_out
 from balance.games.zocken.play.table import BUY, EVENTS, NONE, TRY
 from balance.games.zocken.play.turn import play_games
@@ -72,7 +72,7 @@ def _ask(bot: Bot, setup: Setup, state: State, deck: tuple[Card, ...], seat: int
     try:
         return _choice(move, view, partial(can_target, table))
     except _Illegal as why:
-        name = getattr(bot, "__name__", type(bot).__name__)
+        name = bot_names(setup)[seat]
         raise BalanceError(
             say(
                 'the bot "{name}" in seat {seat} answered {move} in round {round}, but {why}',

@@ -155,3 +155,10 @@ class Setup:
                         players=self.players,
                     )
                 )
+
+
+def bot_names(setup: Setup) -> tuple[str, ...]:
+    return tuple(
+        bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
+        for bot in setup.bots
+    )
