@@ -65,7 +65,7 @@ def flag(option: Any) -> str:
     words = [f"- `{option.opts[0]} {value}".strip() + "`", option.help]
     if option.required:
         words.append("Required.")
-    elif default and not callable(default):
+    elif default and not callable(default) and "Default:" not in option.help:
         words.append(f"Default: {default.as_posix() if isinstance(default, Path) else default}.")
     return wrapped(" ".join(filter(None, words)))
 
@@ -101,15 +101,13 @@ def flags() -> Iterator[str]:
 def settings() -> Iterator[str]:
     yield "## Settings"
     yield "With their defaults; a bare key is unset."
-    tables = msgspec.to_builtins(Settings())
-    loose = {key: tables.pop(key) for key in list(tables) if not isinstance(tables[key], dict)}
-    for title, entries in {"Top level": loose, **{f"`[{t}]`": tables[t] for t in tables}}.items():
+    for title, entries in msgspec.to_builtins(Settings()).items():
         if entries:
             keys = (
                 key if value is None else f"{key}={json.dumps(value, separators=(',', ':'))}"
                 for key, value in entries.items()
             )
-            yield wrapped(f"{title}: " + ", ".join(f"`{key}`" for key in keys))
+            yield wrapped(f"`[{title}]`: " + ", ".join(f"`{key}`" for key in keys))
 
 
 def headings() -> Iterator[str]:

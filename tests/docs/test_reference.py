@@ -9,13 +9,14 @@ from typer.main import get_command
 import balance
 import balance.bots
 from balance.cli import app
+from balance.cli.parser import EXAMPLES
 from balance.decks.settings import Settings
 from scripts import reference
 from tests.docs.manual import DOCS, PAGES, text
 
 PROGRAM = get_command(app)
 PROSE = "".join(text(page) for page in PAGES if page != reference.PAGE)
-FOREIGN = {"--no-deps", "--resolution", "--seconds"}  # of pip, uv and scripts/fuzz.py
+FOREIGN = {"--no-deps", "--resolution"}  # of pip and uv
 
 
 def flags(words):
@@ -34,7 +35,7 @@ def test_the_reference_is_up_to_date():
 def test_each_command_is_listed_with_its_flags_and_has_examples(name):
     command = PROGRAM.commands[name]
     assert f"`{name}`" in text(DOCS / "commands.md")
-    assert re.search("Examples?:", command.help)
+    assert EXAMPLES[name]
     assert flags_of(command) <= flags(text(reference.PAGE))
 
 
@@ -44,7 +45,7 @@ def test_the_manual_invents_no_flag():
 
 
 def test_each_setting_is_explained():
-    tables = [table for table in msgspec.to_builtins(Settings()).values() if type(table) is dict]
+    tables = msgspec.to_builtins(Settings()).values()
     keys = [key.removesuffix("_cost") for table in tables for key in table]  # named by its action
     assert not [key for key in keys if not re.search(rf"\b{key}\b", PROSE)]
 
