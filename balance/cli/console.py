@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from balance.decks.write.atomic import advice
 from balance.defaults import slow_card_listener
 from balance.errors import BalanceError
-from balance.text.charset import STAND_INS, limited_to
+from balance.text.charset import STAND_INS, limited_to, printable
 from balance.text.language import say
 
 if TYPE_CHECKING:
@@ -83,8 +83,6 @@ def result(text: str) -> None:
 
 
 def tell(message: str) -> None:
-    from balance.render.terminal import printable
-
     if message:
         write(sys.stderr, printable(message.rstrip("\n")) + "\n")
 
