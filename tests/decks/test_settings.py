@@ -90,4 +90,4 @@ def test_starter_decks_are_flagged_however_they_are_reached():
 def test_every_setting_is_documented():
     manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
     names = [name for table in msgspec.to_builtins(Settings()).values() for name in table]
-    assert [name for name in names if f"`{name}`" not in manual] == []
+    assert [name for name in names if not re.search(f"`{name}[`=]", manual)] == []
