@@ -26,10 +26,6 @@ def load_sheets(path: Path, name: str | None = None, reading: Reading = PLAIN) -
     return [replace(sheet, sha256=checksum, reading=reading) for sheet in sheets]
 
 
-def read_sheets(path: Path, name: str | None, _: object, reading: Reading) -> list[Sheet]:
-    return load_sheets(path, name, reading)
-
-
 def _sheets(path: Path, data: bytes, name: str | None, reading: Reading) -> list[Sheet]:
     if data.startswith(_ZIP):
         from balance.decks.read.workbook import read_workbook

@@ -13,8 +13,9 @@ from balance.decks.sheet import Cells, Merge, Row, Sheet, Value, in_words, quote
 from balance.decks.write.atomic import write_file
 from balance.decks.write.delimited import edit_delimited, new_delimited
 from balance.errors import BalanceError
-from balance.games.guessing.fitting.results import Fitted, FittedCard, FittedClue
+from balance.games.guessing.fitting.results import FittedCard, FittedClue
 from balance.games.zocken.card import TaskCard
+from balance.statistics import Estimate
 from balance.text.language import say
 
 Edits = Mapping[tuple[int, str], Value]  # by row number and column name
@@ -392,5 +393,5 @@ def _card_values(card: FittedCard) -> list[Value]:
     return [*_interval(card.familiarity), int(card.rounds)]
 
 
-def _interval(fitted: Fitted) -> list[float]:
+def _interval(fitted: Estimate) -> list[float]:
     return [round(float(chance), 4) for chance in (fitted.value, fitted.low, fitted.high)]

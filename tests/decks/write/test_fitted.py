@@ -5,7 +5,8 @@ import pytest
 from balance.decks.read.load import load_deck
 from balance.decks.write.edit import write_fitted
 from balance.games.guessing.card import ClueCard, Slot
-from balance.games.guessing.fitting.results import Fitted, FittedCard, FittedClue
+from balance.games.guessing.fitting.results import FittedCard, FittedClue
+from balance.statistics import Estimate
 
 DECKS = {
     "long.csv": "card;mine;number;clue;familiarity\nOwl;kept;3;b;0,9\n;;2;?;0,9\n;;1;a;\n",
@@ -21,8 +22,8 @@ DECKS = {
 
 def fitted(card, scale=10):
     clues = [s.number for s in card.slots if s.kind == "clue"]
-    clues = tuple(FittedClue(n, Fitted(n / scale, 0.0123, 0.5), 7) for n in clues)
-    return FittedCard(card, Fitted(8 / scale, 0.1, 0.9), clues, 12, 6, 1.0)
+    clues = tuple(FittedClue(n, Estimate(n / scale, 0.0123, 0.5), 7) for n in clues)
+    return FittedCard(card, Estimate(8 / scale, 0.1, 0.9), clues, 12, 6, 1.0)
 
 
 @pytest.mark.parametrize("suffix", [None, ".tsv", ".xlsx", ".ods", ".json", ".toml"])

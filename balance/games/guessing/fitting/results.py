@@ -6,8 +6,6 @@ from typing import Literal
 from balance.games.guessing.card import ClueCard
 from balance.statistics import Estimate
 
-Fitted = Estimate
-
 
 @dataclass(frozen=True)
 class Round:
