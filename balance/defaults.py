@@ -9,7 +9,7 @@ from balance.errors import BalanceError
 from balance.text.language import digits, say
 
 PROGRAM = "tabletop-balance"  # the distribution's name
-PLAYERS = USUAL_TABLE = 4
+PLAYERS = 4
 REPORT_FOLDER = Path("reports/latest")
 REPORT_FORMATS = "html,csv"
 PAPER = "a4"

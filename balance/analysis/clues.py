@@ -11,6 +11,7 @@ from balance.games.guessing.lint import Lint, lint_cards
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring import CardScore, ReaderShare, reader_shares, score_cards
 from balance.games.guessing.verdicts import CardVerdict, judge_cards
+from balance.text.language import say
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class ClueAnalysis:
 
     @cached_property
     def scores(self) -> tuple[CardScore, ...]:
-        run, cards, step = self.run, self.deck.cards, self.run.step("Scoring clue cards")
+        run, cards, step = self.run, self.deck.cards, self.run.step(say("Scoring clue cards"))
         return score_cards(cards, run.players, self.rules, run.trials, run.seed, step)
 
     @property

@@ -50,7 +50,7 @@ class IdeaAnalysis:
     @cached_property
     def _outcomes(self) -> dict[str, SolvedCard | TaskError]:
         found: dict[str, SolvedCard | TaskError] = {}
-        progress = self.run.step("Solving variants")
+        progress = self.run.step(say("Solving variants"))
         for variant in self.variants:
             try:
                 card = variant.card(self.goal)
@@ -75,7 +75,7 @@ class IdeaAnalysis:
     @cached_property
     def sampled(self) -> dict[str, SampledCard]:
         run, cards = self.run, tuple(self.solved.values())
-        found = sample_cards(cards, run.task_trials, run.seed, run.step("Rolling dice"))
+        found = sample_cards(cards, run.task_trials, run.seed, run.step(say("Rolling dice")))
         return {each.card.id: each for each in found}
 
     @cached_property

@@ -123,10 +123,6 @@ def name_bots(names: Sequence[str]) -> str:
     return say("the bots {names}, from seat 0", names=listed(names, most=len(names)))
 
 
-def bot_name(bot: str | Bot) -> str:
-    return bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
-
-
 def names_policies(run: Run) -> bool:
     """Whether a bot is named that only a race has."""
     return any(bot in POLICIES and bot not in BOTS for bot in listed_bots(run))

@@ -14,7 +14,7 @@ from balance.decks.deck import TaskDeck
 from balance.explain.traps import task_warnings
 from balance.games.zocken.card import SampledCard, Skill, SolvedCard, sample_cards, skill_of
 from balance.games.zocken.card_text import contradictions
-from balance.text.language import language
+from balance.text.language import language, say
 
 if TYPE_CHECKING:
     from balance.explain.examples import Examples
@@ -55,7 +55,9 @@ class TaskAnalysis:
 
     @cached_property
     def solved(self) -> dict[str, SolvedCard]:
-        cards = self.deck.solve(self.run.players, self.run.step("Solving cards"), self.run.basis)
+        cards = self.deck.solve(
+            self.run.players, self.run.step(say("Solving cards")), self.run.basis
+        )
         return {each.card.id: each for each in cards}
 
     @cached_property
@@ -66,14 +68,14 @@ class TaskAnalysis:
     @cached_property
     def sampled(self) -> tuple[SampledCard, ...]:
         run, cards = self.run, tuple(self.solved.values())
-        return sample_cards(cards, self.trials, run.seed, run.step("Rolling dice"))
+        return sample_cards(cards, self.trials, run.seed, run.step(say("Rolling dice")))
 
     @cached_property
     def rewards(self) -> "Rewards":
         from balance.games.zocken.rewards import judge_rewards
 
         cards = [each.card for each in self.solved.values()]
-        self.run.step("Judging rewards")
+        self.run.step(say("Judging rewards"))
         return judge_rewards(cards, self.run.players, self.run.settings.rewards, self.run.basis)
 
     @_PerLanguage

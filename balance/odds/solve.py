@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Literal, TypeAlias
 
-from balance.defaults import TABLE_SIZES, USUAL_TABLE
+from balance.defaults import PLAYERS, TABLE_SIZES
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError, TaskError, TooBigError
 from balance.goals.parse import parse_goal
@@ -175,7 +175,7 @@ def solve(
     keep: str | bool = "no",
     players: int | str = 1,
     *,
-    table: int = USUAL_TABLE,
+    table: int = PLAYERS,
     play: Play = "best",
 ) -> Odds:
     """The odds of one card.

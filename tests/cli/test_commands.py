@@ -93,8 +93,9 @@ def test_report(run):
     assert Path("reports/latest/index.html").is_file()
     written = list(csv.reader(Path("reports/latest/odds.csv").read_text().splitlines()))
     printed = list(csv.reader(run("odds tasks.csv --trials 0 --format csv")[1].splitlines()))
-    assert [row[:-1] for row in written] == printed
-    assert written[0][-1] == "provenance"
+    at = written[0].index("provenance")
+    assert [row[:at] + row[at + 1 :] for row in written] == printed
+    assert written[0][at:] == ["provenance", "deck"]  # no released column has moved
 
 
 @pytest.mark.parametrize(

@@ -180,7 +180,7 @@ def test_no_error_is_raised_with_untranslated_words():
     package = Path(balance.__file__).parent
     trees = {path: ast.parse(path.read_text("utf-8")) for path in package.rglob("*.py")}
     nodes = [(path, node) for path, tree in trees.items() for node in ast.walk(tree)]
-    errors = {"BalanceError", "BadParameter"}
+    errors = {"BalanceError", "BadParameter", "run.step", "self.run.step"}
     for _ in range(3):  # subclasses, and theirs
         classes = (node for _, node in nodes if isinstance(node, ast.ClassDef))
         errors |= {each.name for each in classes if errors & set(map(ast.unparse, each.bases))}

@@ -271,7 +271,12 @@ def table_size(setup: Setup, games: int, seed: int) -> TableSize:
         rounds.add(batch.rounds)
     seats = tuple(wilson(won, games) for won in wins.tolist())
     return TableSize(
-        setup.players, bot_names(setup), games, seats, rounds.estimate(), wilson(unfinished, games)
+        setup.players,
+        bot_names(setup.bots),
+        games,
+        seats,
+        rounds.estimate(),
+        wilson(unfinished, games),
     )
 
 
@@ -344,7 +349,7 @@ def run_experiments(
 
     def table(players: int) -> TableSize | None:
         if players == setup.players:
-            names = bot_names(setup)
+            names = bot_names(setup.bots)
             return TableSize(players, names, games, main.seats, main.rounds, main.unfinished)
         other = resized(setup, players, basis)
         return table_size(other, side, seed) if other else None

@@ -9,7 +9,7 @@ from balance.defaults import Progress
 from balance.games.game import Totals
 from balance.games.verdicts import SLIGHT, SeatVerdict, surely
 from balance.games.zocken.card import USUAL, Basis, TaskCard
-from balance.games.zocken.play.setup import Setup
+from balance.games.zocken.play.setup import Setup, bot_names
 from balance.games.zocken.results import (
     CardOutcome,
     ChipWorth,
@@ -49,10 +49,7 @@ class Zocken:
 
     @property
     def bots(self) -> tuple[str, ...]:
-        return tuple(
-            bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
-            for bot in self.setup.bots
-        )
+        return bot_names(self.setup.bots)
 
     @property
     def players_alike(self) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from balance.analysis.run import bot_name
 from balance.analysis.tasks import TaskAnalysis
 from balance.decks.deck import TaskDeck
+from balance.games.zocken.play.setup import bot_names
 from balance.games.zocken.tuning import Brief, Proposal
 from balance.views.answer import Answer, finding_records
 from balance.views.page import Finding, Findings
@@ -26,7 +26,7 @@ def tune_answer(
     warnings = [*input_warnings(tasks), *(Finding("warning", text) for text in write_warnings)]
     table = changes(proposal, tasks.names)
     findings = tuning_findings(proposal, brief, tasks.names, out, others)
-    bots = list(map(bot_name, brief.bots))
+    bots = list(bot_names(brief.bots))
     document = about_tasks(tasks) | {
         "out": str(out),
         "tuned": part.name,

@@ -72,7 +72,7 @@ def _ask(bot: Bot, setup: Setup, state: State, deck: tuple[Card, ...], seat: int
     try:
         return _choice(move, view, partial(can_target, table))
     except _Illegal as why:
-        name = bot_names(setup)[seat]
+        name = bot_names(setup.bots)[seat]
         raise BalanceError(
             say(
                 'the bot "{name}" in seat {seat} answered {move} in round {round}, but {why}',

@@ -1,6 +1,6 @@
 """Who plays, with which cards and rules, and what a bot of your own sees."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -157,8 +157,8 @@ class Setup:
                 )
 
 
-def bot_names(setup: Setup) -> tuple[str, ...]:
+def bot_names(bots: Sequence[str | Bot]) -> tuple[str, ...]:
     return tuple(
         bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
-        for bot in setup.bots
+        for bot in bots
     )
