@@ -99,6 +99,7 @@ class Sample:
     trials: int
     hits: int
     seats: tuple[Estimate, ...]
+    mean: Estimate | None = None  # of a `score` card
 
 
 def affordable_trials(match: Match | SampledOdds, trials: int) -> int:

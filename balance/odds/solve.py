@@ -1,11 +1,13 @@
 """From a task to its odds."""
 
+from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Literal, TypeAlias
+from math import sqrt
+from typing import Literal, NamedTuple, TypeAlias
 
 from balance.defaults import PLAYERS, TABLE_SIZES
 from balance.dice.dice import parse_dice
@@ -45,18 +47,25 @@ def as_float(chance: Chance) -> float:
     return min(max(float(chance), 0.0), 1.0)
 
 
+class Score(NamedTuple):
+    score: int
+    p: float
+
+
 @dataclass(frozen=True, repr=False)
 class Odds:
     """The chance that the active player, seat 0, wins a card.
 
     `method` is "exact", "numeric" (within 1e-9), "given" by the designer, or "sampled"
     because the card is too big to solve. Only sampled odds have an `interval`.
+    For a `score` card, to win is to end with a score.
     """
 
     method: Method
     _chances: tuple[Chance, ...]
     _match: Match | SampledOdds | None = field(default=None, compare=False)
     interval: Estimate | None = None
+    _scores: tuple[tuple[int, Fraction], ...] | None = None
 
     @property
     def p(self) -> float:
@@ -84,6 +93,44 @@ class Odds:
     def exact_rolls(self) -> Fraction | None:
         rolls = self._match.mean_rolls if isinstance(self._match, Match) else None
         return rolls if isinstance(rolls, Fraction) else None
+
+    @property
+    def scores(self) -> tuple[Score, ...] | None:
+        """Each score that a `score` card can end with, lowest first. Their chances add up to `p`."""
+        if self._scores is None:
+            return None
+        return tuple(Score(score, as_float(chance)) for score, chance in self._scores)
+
+    @property
+    def exact_mean(self) -> Fraction | None:
+        return None if self._scores is None else _moment(self._scores, 1)
+
+    @property
+    def mean(self) -> float | None:
+        """The mean score, where no score counts as 0."""
+        return None if self._scores is None else float(_moment(self._scores, 1))
+
+    @property
+    def mean_when_won(self) -> float | None:
+        if not self._scores:
+            return None
+        return float(_moment(self._scores, 1) / _moment(self._scores, 0))
+
+    @property
+    def spread(self) -> float | None:
+        """The standard deviation about `mean`."""
+        if self._scores is None:
+            return None
+        return sqrt(_moment(self._scores, 2) - _moment(self._scores, 1) ** 2)
+
+    @property
+    def exact_mean_extra_roll(self) -> Fraction | None:
+        return None
+
+    @property
+    def mean_extra_roll(self) -> float | None:
+        mean = self.exact_mean_extra_roll
+        return None if mean is None else float(mean)
 
     @cached_property
     def _with_chip(self) -> Match | None:
@@ -153,6 +200,15 @@ class Odds:
             rows["Mean rolls"] = f"{self.expected_rolls:.6g}"
         cells = (f"<tr><th>{name}</th><td>{text}</td></tr>" for name, text in rows.items())
         return f"<table>{''.join(cells)}</table>"
+
+
+def _moment(scores: Iterable[tuple[int, Fraction]], power: int) -> Fraction:
+    return sum((score**power * chance for score, chance in scores), Fraction())
+
+
+def score_chances(odds: Odds, extra_roll: bool) -> list[tuple[Score, ...]]:
+    """[chip spent]: the scores, whose chances add up to those of `outcome_chances`."""
+    return [odds.scores or (), ()]
 
 
 def trials_for(odds: Odds, trials: int) -> int:
