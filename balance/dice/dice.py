@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import prod
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from balance.errors import BalanceError, TaskError, did_you_mean
 from balance.text.language import say
@@ -20,12 +21,35 @@ Face: TypeAlias = int | str
 Die: TypeAlias = tuple[Face, ...]  # one entry a side, lowest first
 Shown: TypeAlias = tuple[tuple[int, ...], ...]  # for each kind of die, the sides that show
 
+# The goal language's own words, which cannot be colours. Those of the second list may be faces.
+RESERVED = (
+    *("call", "each", "in", "unless", "then", "every", "finally", "relay"),
+    *("most", "least", "if", "and", "or", "not"),
+)
+KEYWORDS = (*RESERVED, "of", "with", "fill", "several", "score", "knockout", "opponent")
+
+_PICTURE = (
+    "\xa9\xae\u203c\u2049\u2122\u2190-\u21ff\u2300-\u23ff\u24dc\u25a0-\u27bf\u2934\u2935"
+    "\u2b00-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001faff"
+)
+_JOINERS = "\u200d\ufe0e\ufe0f\U000e0020-\U000e007f"
+# A word, an emoji or a keycap.
+NAME = f"(?:[{_PICTURE}][{_PICTURE}{_JOINERS}]*|[0-9#*]\ufe0f?\u20e3|[^\\W\\d]\\w*\ufe0f?)"
+
 # A "+" joins kinds of dice, except within braces, where it is a face's sign.
 _PLUS = re.compile(r"\+(?![^{]*\})")
 _KIND = re.compile(
-    r"(?P<plain>\d{1,9})(?:[.,]0+)?"
-    r"|(?P<count>\d{0,9})\s*[dw]\s*(?:(?P<sides>\d{1,9})|\{(?P<faces>[^{}]*)\})"
+    r"(?:(?P<count>\d{0,9})\s*[dw]\s*(?:(?P<sides>\d{1,9}|%|(?<! )f)|\{(?P<faces>[^{}]*)\})"
+    r"|(?P<plain>\d{1,9})(?:[.,]0+)?)"
+    rf"\s*(?P<explodes>!)?(?:(?:\s+|(?<=\}}))(?P<colour>{NAME}))?"
 )
+# A die, or what other tools put after one to keep, drop or reroll some.
+_NO_COLOUR = re.compile(r"[dw](\d+|f)|(k|kh|kl|dh|dl|r|ro)\d+|kh|kl|dh|dl")
+
+
+def plain_name(name: str) -> str:
+    """Keyboards differ in whether they add the unseen sign that draws an emoji in colour."""
+    return name.replace("\ufe0f", "").replace("\ufe0e", "")
 
 
 def face_order(face: Face) -> tuple[bool, Face]:
@@ -33,11 +57,50 @@ def face_order(face: Face) -> tuple[bool, Face]:
     return isinstance(face, int), face
 
 
+class Term(NamedTuple):
+    die: Die
+    number: int  # of such dice
+    colour: str = ""
+    explodes: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.number}d{_sides_text(self.die)}{'!' * self.explodes} {self.colour}".strip()
+
+
 @dataclass(frozen=True)
 class Dice:
     """Each kind of die, and how many of it one player rolls."""
 
     kinds: tuple[tuple[Die, int], ...]
+    # One for each kind, or empty if no kind has any. The same die in two colours is two kinds.
+    colours: tuple[str, ...] = ()
+    exploding: tuple[bool, ...] = ()
+
+    @classmethod
+    def from_terms(cls, terms: Iterable[Term]) -> "Dice":
+        dice, counts, colours, exploding = zip(*terms, strict=True)
+        kinds = tuple(zip(dice, counts, strict=True))
+        return cls(kinds, colours if any(colours) else (), exploding if any(exploding) else ())
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        colours = self.colours or ("",) * len(self.kinds)
+        exploding = self.exploding or (False,) * len(self.kinds)
+        kinds = zip(self.kinds, colours, exploding, strict=True)
+        return tuple(Term(*kind, colour, explodes) for kind, colour, explodes in kinds)
+
+    @property
+    def palette(self) -> tuple[str, ...]:
+        """Each colour once."""
+        return tuple(dict.fromkeys(filter(None, self.colours)))
+
+    @property
+    def explodes(self) -> bool:
+        return any(self.exploding)
+
+    def of(self, colour: str) -> "Dice":
+        """The dice of one colour; all of them for ""."""
+        return Dice.from_terms(t for t in self.terms if t.colour == colour) if colour else self
 
     @cached_property
     def count(self) -> int:
@@ -58,7 +121,7 @@ class Dice:
         return prod(int(len(die) ** count) for die, count in self.kinds)
 
     def __str__(self) -> str:
-        return "+".join(f"{count}d{_sides_text(die)}" for die, count in self.kinds)
+        return (" + " if self.colours else "+").join(map(str, self.terms))
 
 
 def _sides_text(die: Die) -> str:
@@ -72,44 +135,61 @@ def parse_dice(text: str | int) -> Dice:
     typed = " ".join(str(text).split())
     if len(typed) > 2000:
         raise TaskError(say("the dice take over 2,000 characters; use fewer faces"), "dice")
-    kinds: Counter[Die] = Counter()
-    for part in _PLUS.split(typed.lower().replace("−", "-")):
-        found = _KIND.fullmatch(part.strip())
-        if not found:
-            raise TaskError(
-                say(
-                    'cannot read "{typed}" as dice; write dice like 5, 5d6, 2d6+1d8 or '
-                    "3d{{1,1,2,4}}",
-                    typed=typed,
-                ),
-                "dice",
-            )
-        if found["plain"] and part.strip() != typed:
-            raise TaskError(
-                say(
-                    '"{typed}" could mean more dice or a bonus; give every die its sides '
-                    "(2d6+1d6), and put a bonus in the goal (sum + 1 >= 8)",
-                    typed=typed,
-                ),
-                "dice",
-            )
-        count = int(found["plain"] or found["count"] or 1)
-        if count == 0:
-            raise TaskError(say('"{typed}" rolls no dice; use at least 1', typed=typed), "dice")
-        kinds[_die(found["sides"], found["faces"])] += count
-    dice = Dice(tuple(kinds.items()))
+    parts = [_KIND.fullmatch(part.strip()) for part in _PLUS.split(typed.lower().replace("−", "-"))]
+    read = [part for part in parts if part and not _NO_COLOUR.fullmatch(part["colour"] or "")]
+    if len(read) < len(parts):
+        raise TaskError(
+            say(
+                'cannot read "{typed}" as dice; write dice like 5, 5d6, 2d6+1d8 or 3d{{1,1,2,4}}',
+                typed=typed,
+            ),
+            "dice",
+        )
+    if len({part["plain"] is None for part in read}) > 1:
+        raise TaskError(
+            say(
+                '"{typed}" could mean more dice or a bonus; give every die its sides '
+                "(2d6+1d6), and put a bonus in the goal (sum + 1 >= 8)",
+                typed=typed,
+            ),
+            "dice",
+        )
+    kinds: Counter[tuple[Die, str, bool]] = Counter()
+    for part in read:
+        die, count, colour, explodes = _term(part, typed)
+        kinds[die, colour, explodes] += count
+    dice = Dice.from_terms(Term(kind[0], count, *kind[1:]) for kind, count in kinds.items())
     _at_most(dice.count, MAX_DICE, say("dice"))
     _at_most(len(kinds), MAX_KINDS, say("kinds of dice"))
     _at_most(len(dice.faces), MAX_SIDES, say("different faces"))
     return dice
 
 
+def _term(found: re.Match[str], typed: str) -> Term:
+    count = int(found["plain"] or found["count"] or 1)
+    if count == 0:
+        raise TaskError(say('"{typed}" rolls no dice; use at least 1', typed=typed), "dice")
+    die, colour = _die(found["sides"], found["faces"]), plain_name(found["colour"] or "")
+    if colour in KEYWORDS:
+        raise TaskError(
+            say('"{word}" is a word of goals, not a colour; use one such as red', word=colour),
+            "dice",
+        )
+    if found["explodes"] and len({face for face in die if isinstance(face, int)}) < 2:
+        raise TaskError(
+            say('an exploding die needs two or more different numbers; leave out the "!"'), "dice"
+        )
+    return Term(die, count, colour, bool(found["explodes"]))
+
+
 def _die(sides: str | None, faces: str | None) -> Die:
+    if sides == "f":
+        return -1, 0, 1
     if faces is not None:
         listed = re.split("[,;]", faces)
         _at_most(len(listed), MAX_SIDES, say("sides"))
         return tuple(sorted(map(parse_face, listed), key=face_order))
-    size = int(sides or 6)
+    size = 100 if sides == "%" else int(sides or 6)
     if size == 0:
         raise TaskError(say("a die needs at least one side"), "dice")
     _at_most(size, MAX_SIDES, say("sides"))
@@ -120,8 +200,8 @@ def parse_face(text: str) -> Face:
     face = text.strip().strip("\"'“”„‘’").lower()
     if re.fullmatch(r"[+-]?\d{1,9}", face) and abs(int(face)) <= MAX_FACE:
         return int(face)
-    if re.fullmatch(r"[^\W\d]\w*", face):
-        return face
+    if re.fullmatch(NAME, face):
+        return plain_name(face)
     raise TaskError(
         say(
             '"{face}" cannot be a face; use a whole number up to {most}, or one word such'
@@ -203,10 +283,11 @@ def faces_of(shown: Shown, dice: Dice) -> tuple[Face, ...]:
 
 
 def shown_text(shown: Shown, dice: Dice) -> str:
-    """Like "3 5", or with mixed dice "3 (d6) 5 (d8)"."""
+    """Like "3 5", with mixed dice "3 (d6) 5 (d8)", and with colours "3 (red) 5 (white)"."""
     words = []
-    for (die, _), sides in zip(dice.kinds, shown, strict=True):
-        words += [str(die[side]) for side in sides]
+    for term, sides in zip(dice.terms, shown, strict=True):
+        words += [str(term.die[side]) for side in sides]
         if sides and len(dice.kinds) > 1:
-            words.append(f"({str(Dice(((die, 1),)))[1:]})")
+            by_colour = dice.colours.count(term.colour) == 1 and term.colour
+            words.append(f"({by_colour or str(term._replace(number=1))[1:]})")
     return " ".join(words)

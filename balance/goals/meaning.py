@@ -5,16 +5,14 @@ from dataclasses import replace
 from balance.dice.dice import Dice, Face
 from balance.errors import TaskError, did_you_mean
 from balance.goals.syntax import Call, Goal, Node, fault
-from balance.goals.words import WORDS, Word
+from balance.goals.words import WORDS, Word, fixed_number, named_faces
 from balance.text.language import N_, say
+from balance.text.numbers import listed
 
 MAX_DEPTH = 100
 MAX_CALLS = 200
 
-KEYWORDS = (
-    *("call", "each", "in", "unless", "then", "every", "finally", "relay"),
-    *("most", "least", "if", "and", "or", "not"),
-)
+POWERS = {"wild": "wild(1)", "change": "change(1)", "flip": "flip(1)", "nudge": "nudge(2)"}
 _OTHER_WORDS = {
     "even": N_("write sum % 2 == 0, or count(even) for dice that are even"),
     "odd": N_("write sum % 2 == 1, or count(odd) for dice that are odd"),
@@ -28,8 +26,8 @@ class Meaning:
         self._text = text
         self._call: Call | None = None
 
-    def of_goal(self, goal: Goal, call: tuple[Node, Node, bool] | None) -> Goal:
-        level = [*goal.roots, *(call[:2] if call else ())]
+    def of_goal(self, goal: Goal, call: tuple[Node, Node, bool, bool] | None) -> Goal:
+        level = [*goal.roots, *goal.powers, *(call[:2] if call else ())]
         for _ in range(MAX_DEPTH):
             level = [part for node in level for part in node.parts]
             if not level:
@@ -42,18 +40,77 @@ class Meaning:
             self._call = self._read_call(*call)
             if goal.form == "relay":
                 raise self._fault(call[0], say("a relay has no call"), say("leave out the call"))
-        return replace(
+            if goal.form == "knockout":
+                raise self._fault(
+                    call[0], say("a knock-out has no call"), say("leave out the call")
+                )
+        goal = replace(
             goal,
             call=self._call,
             stages=tuple(map(self._condition, goal.stages)),
             score=goal.score and self._number(goal.score),
             unless=goal.unless and self._condition(goal.unless),
+            powers=self._powers(goal.powers),
         )
+        self._check_form(goal)
+        return goal
+
+    def _check_form(self, goal: Goal) -> None:
+        """Refuses the parts that do not go together, whatever the dice."""
+        if goal.form == "knockout" and goal.unless:
+            raise self._fault(goal.unless, say('a knock-out has no "unless"'), say("leave it out"))
+        if goal.form == "score" and goal.least and (ending := [*goal.stages, goal.unless][0]):
+            raise self._fault(
+                ending,
+                say('"score least" takes no "if" or "unless": no score would count as the best'),
+                say("leave it out"),
+            )
+        lines = {node for line in goal.stages for node in line.walk() if goal.form == "fill"}
+        for node in goal.nodes:
+            if goal.form == "knockout" and node.kind in ("history", "seen", "roll"):
+                cause = say('a knock-out has no history, so it cannot use "{word}"', word=node.word)
+            elif goal.powers and node.kind in ("history", "seen"):
+                cause = say('a goal with powers cannot use "{word}"', word=node.word)
+            elif node in lines and node.kind in ("history", "seen"):
+                cause = say('a line cannot use "{word}"', word=node.word)
+            else:
+                continue
+            raise self._fault(node, cause, say("judge the current throw only"))
+        for power in goal.powers:
+            sizes = () if power.word == "wild" else goal.calls
+            if any(fixed_number(goal, power.parts[0], call) < 0 for call in sizes):
+                raise self._fault(
+                    power,
+                    say('"{word}" cannot take a number below 0', word=power.word),
+                    say("like {example}", example=POWERS[power.word]),
+                )
+
+    def _powers(self, written: tuple[Node, ...]) -> tuple[Node, ...]:
+        powers: dict[str, Node] = {}
+        for node in written:
+            word = node.word
+            if node.kind != "measure" or word not in POWERS:
+                raise self._fault(
+                    node,
+                    say('"{source}" is not a power', source=self._text[slice(*node.span)]),
+                    did_you_mean(word, POWERS)
+                    or say("like {example}", example=listed(list(POWERS.values()), "or")),
+                )
+            # Faces are read as by `count`, and a number of dice or pips as by `highest`.
+            like = WORDS["count" if word == "wild" else "highest"]
+            parts = self._arguments(replace(like, name=word, example=POWERS[word]), node)
+            if word in powers and word != "wild":
+                raise self._fault(
+                    node, say('"{word}" is given twice', word=word), say("give it once")
+                )
+            earlier = powers[word].parts if word in powers else ()
+            powers[word] = replace(node, kind="power", parts=earlier + parts)
+        return tuple(powers.values())
 
     def _fault(self, node: Node, cause: str, fix: str = "") -> TaskError:
         return fault(self._text, node.span, cause, fix)
 
-    def _read_call(self, name: Node, listed: Node, each: bool) -> Call:
+    def _read_call(self, name: Node, listed: Node, each: bool, opponent: bool) -> Call:
         if name.word in (*WORDS, "even", "odd"):
             raise self._fault(
                 name, say('"{word}" already has a meaning', word=name.word), say("call x instead")
@@ -77,7 +134,7 @@ class Meaning:
             raise self._fault(
                 listed, say("over {most} values to call", most=MAX_CALLS), say("list fewer")
             )
-        return Call(name.word, tuple(dict.fromkeys(values)), each, listed.span)
+        return Call(name.word, tuple(dict.fromkeys(values)), each, listed.span, opponent)
 
     def _condition(self, node: Node) -> Node:
         node = self._read(node)
@@ -111,6 +168,8 @@ class Meaning:
             return node
         if node.kind == "measure":
             return self._word(node)
+        if node.kind == "of":
+            return self._of(node)
         if node.kind in ("list", "range"):
             cause = (
                 say('a list goes after "in"')
@@ -127,6 +186,29 @@ class Meaning:
             for i, part in enumerate(node.parts)
         )
         return replace(node, parts=parts)
+
+    def _of(self, node: Node) -> Node:
+        part, colour = self._read(node.parts[0]), node.word
+        if any(inner.colour for inner in part.walk()):
+            raise self._fault(
+                node, say('"of" cannot stand inside another "of"'), say("give each value its own")
+            )
+
+        def painted(inner: Node) -> Node:
+            if inner.kind in ("measure", "seen"):
+                return replace(inner, colour=colour)
+            return replace(inner, parts=tuple(map(painted, inner.parts)))
+
+        if (coloured := painted(part)) == part:
+            raise self._fault(
+                node,
+                say(
+                    '"{source}" reads no dice, so it has no colour',
+                    source=self._text[slice(*part.span)],
+                ),
+                say("like {example}", example=f"sum of {colour} >= 9"),
+            )
+        return replace(coloured, span=node.span)
 
     def _is_called(self, node: Node) -> bool:
         return bool(self._call and node.word == self._call.name and not node.parts)
@@ -149,7 +231,14 @@ class Meaning:
                 say('unknown value "{word}"', word=word),
                 fix or say("for a named face, write count({word}) or has({word})", word=word),
             )
+        if word in ("max", "min") and len(node.parts) > 1:
+            return replace(node, kind="extreme", parts=tuple(map(self._number, node.parts)))
         entry = WORDS[word]
+        parts = self._arguments(entry, node)
+        return replace(node, kind=entry.kind, parts=parts, yes_or_no=entry.is_condition)
+
+    def _arguments(self, entry: Word, node: Node) -> tuple[Node, ...]:
+        word = entry.name
         fewest, most = entry.arity
         if node.parts and not most:
             raise self._fault(
@@ -165,8 +254,7 @@ class Meaning:
                 else say('"{word}" has too many values in brackets', word=word)
             )
             raise self._fault(node, cause, say("like {example}", example=entry.example))
-        parts = tuple(self._argument(entry, at, part) for at, part in enumerate(node.parts))
-        return replace(node, kind=entry.kind, parts=parts, yes_or_no=entry.is_condition)
+        return tuple(self._argument(entry, at, part) for at, part in enumerate(node.parts))
 
     def _argument(self, entry: Word, place: int, node: Node) -> Node:
         word, argument = entry.name, entry.argument(place)
@@ -187,25 +275,74 @@ class Meaning:
 
 
 def check_faces(goal: Goal, dice: Dice) -> None:
-    """Refuses a goal that names faces the dice lack, or does sums with named faces."""
-    for node in goal.nodes:
-        if node.kind != "measure":
+    """Refuses a goal that names faces or colours the dice lack, or does sums with named faces."""
+    wild = _check_powers(goal, dice) if goal.powers else frozenset()
+    for root in goal.roots:
+        for node in root.walk():
+            if node.colour and node.colour not in dice.colours:
+                raise fault(
+                    goal.text,
+                    node.span,
+                    say('no dice have the colour "{colour}"', colour=node.colour),
+                    _colour_fix(node.colour, dice),
+                )
+            if node.kind == "measure":
+                # `unless` sees the dice as they lie.
+                as_numbers = frozenset() if root is goal.unless else wild
+                _check_measure(goal, dice.of(node.colour), node, as_numbers)
+
+
+def _colour_fix(colour: str, dice: Dice) -> str:
+    if colour in dice.names:
+        return say("for a named face, write count({word}) or has({word})", word=colour)
+    if dice.colours:
+        return did_you_mean(colour, dice.palette) or say("the dice are {dice}", dice=dice)
+    return say("name it in the dice, like 2d6 {colour} + 1d6", colour=colour)
+
+
+def _check_powers(goal: Goal, dice: Dice) -> frozenset[Face]:
+    """Returns the faces that are wild whatever is called."""
+    for power in goal.powers:
+        if power.word not in ("flip", "nudge"):
             continue
-        if WORDS[node.word].needs_numbers and dice.names:
+        for die, _ in dice.kinds:
+            numbers = {face for face in die if isinstance(face, int)}
+            if numbers != set(die) or max(numbers) - min(numbers) >= len(numbers):
+                cause = say('"{word}" needs dice numbered without gaps', word=power.word)
+                raise fault(goal.text, power.span, cause, say("use change(1) or wild(...)"))
+    wild = goal.power("wild")
+    if not wild:
+        return frozenset()
+    _check_names(goal, dice, wild, "count")
+    by_call = [[named_faces(goal, dice, part, call) for part in wild.parts] for call in goal.calls]
+    for part, faces in zip(wild.parts, zip(*by_call, strict=True), strict=True):
+        if not any(faces):
+            cause = say('no die has a face "{name}"', name=goal.source(part))
+            raise fault(goal.text, part.span, cause, say("the dice are {dice}", dice=dice))
+    return frozenset.intersection(*(frozenset().union(*faces) for faces in by_call))
+
+
+def _check_measure(goal: Goal, dice: Dice, node: Node, wild: frozenset[Face]) -> None:
+    if WORDS[node.word].needs_numbers and dice.names:
+        # A wild name is read as a number, if its die has one. Numbers sort last.
+        names = [name for name in dice.names if name not in wild]
+        names += [die[-1] for die, _ in dice.kinds if isinstance(die[-1], str)]
+        if names:
             cause = say('"{word}" needs numbers, and these dice have named faces', word=node.word)
             raise fault(
-                goal.text,
-                node.span,
-                cause,
-                say("use count({face}) or has(...)", face=dice.names[0]),
+                goal.text, node.span, cause, say("use count({face}) or has(...)", face=names[0])
             )
-        for part in node.parts:
-            if part.kind == "face":
-                _check_name(goal, dice, part.word, part.span, node.word)
-            if part.kind == "called" and goal.call:
-                for value in goal.call.values:
-                    if isinstance(value, str):
-                        _check_name(goal, dice, value, goal.call.span, node.word)
+    _check_names(goal, dice, node, node.word)
+
+
+def _check_names(goal: Goal, dice: Dice, node: Node, within: str) -> None:
+    for part in node.parts:
+        if part.kind == "face":
+            _check_name(goal, dice, part.word, part.span, within)
+        if part.kind == "called" and goal.call:
+            for value in goal.call.values:
+                if isinstance(value, str):
+                    _check_name(goal, dice, value, goal.call.span, within)
 
 
 def _check_name(goal: Goal, dice: Dice, name: str, span: tuple[int, int], within: str) -> None:

@@ -1,6 +1,7 @@
 """Goal text to a `Goal`."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
+from balance.dice.dice import KEYWORDS, NAME, plain_name
 from balance.errors import TaskError, did_you_mean
-from balance.goals.meaning import KEYWORDS, Meaning
+from balance.goals.meaning import Meaning
 from balance.goals.syntax import Goal, Node, Span, fault
 from balance.goals.words import WORDS
 from balance.text.language import N_, say
@@ -33,6 +35,18 @@ _SLIPS = {
     r"\.\.\.+|…": N_("write a range with two dots, like 5..9"),
     r"[\"'“”„‘’]": N_("leave out the quotes"),
 }
+_AFTER_VALUE = ("NUMBER", "NAME", "CLOSE", "RIGHT")
+_BEFORE_BODY = ("", "COLON", "FINALLY")
+# Each keyword that may be a face too: its terminal, and those that it follows as a keyword.
+_PLACES: dict[str, tuple[str, tuple[str, ...]]] = {
+    "of": ("_OF", _AFTER_VALUE),
+    "with": ("_WITH", _AFTER_VALUE),
+    "fill": ("_FILL", _BEFORE_BODY),
+    "score": ("_SCORE", _BEFORE_BODY),
+    "knockout": ("_KNOCKOUT", _BEFORE_BODY),
+    "several": ("SEVERAL", ("_FILL",)),
+    "opponent": ("OPPONENT", ("",)),
+}
 
 
 def _span(first: Token | Node, last: Token | Node) -> Span:
@@ -45,11 +59,14 @@ def _span(first: Token | Node, last: Token | Node) -> Span:
 class _Build(Transformer[Token, Any]):
     """Builds nodes as written. Every name is a `measure` until `Meaning` has looked it up."""
 
-    def start(self, call: Any, goal: Goal, unless: Node | None) -> Any:
-        return replace(goal, unless=unless), call
+    def start(self, call: Any, goal: Goal, powers: Any, unless: Node | None) -> Any:
+        return replace(goal, powers=powers or (), unless=unless), call
 
-    def call(self, each: Token | None, name: Token, values: Node) -> Any:
-        return self.name(name), values, each is not None
+    def call(self, opponent: Token | None, each: Token | None, name: Token, values: Node) -> Any:
+        return self.name(name), values, each is not None, opponent is not None
+
+    def powers(self, *joined: Any) -> Any:
+        return joined[::2]
 
     def plain(self, *stages: Node) -> Goal:
         return Goal("", "plain", stages)
@@ -60,6 +77,21 @@ class _Build(Transformer[Token, Any]):
     def contest(self, last: Token | None, way: Token, score: Node, only_if: Node | None) -> Goal:
         stages = (only_if,) if only_if else ()
         return Goal("", "contest", stages, score=score, least=way == "least", all_rolls=bool(last))
+
+    def score(self, last: Token | None, way: Any, score: Node, only_if: Node | None) -> Goal:
+        return replace(self.contest(last, way, score, only_if), form="score")
+
+    def knockout(self, way: Token, score: Node) -> Goal:
+        return Goal("", "knockout", (), score=score, least=way == "least")
+
+    def lines(self, several: Token | None, *lines: Node) -> Goal:
+        return Goal("", "fill", lines, several=bool(several))
+
+    def lines_in_order(self, several: Token | None, *lines: Node) -> Goal:
+        return replace(self.lines(several, *lines), in_order=True)
+
+    def of(self, part: Node, colour: Token) -> Node:
+        return Node("of", plain_name(colour), (part,), span=_span(part, colour))
 
     def logic(self, left: Node, word: Token, right: Node) -> Node:
         return Node("logic", word.value, (left, right), span=_span(left, right))
@@ -90,7 +122,7 @@ class _Build(Transformer[Token, Any]):
         return Node("number", number=int(digits), span=_span(digits, digits))
 
     def name(self, word: Token) -> Node:
-        return Node("measure", word.value, span=_span(word, word))
+        return Node("measure", plain_name(word), span=_span(word, word))
 
     def apply(self, word: Token, _: Token, *rest: Any) -> Node:
         parts = tuple(part for part in rest[:-1] if part)
@@ -104,10 +136,35 @@ class _Build(Transformer[Token, Any]):
         return replace(only, span=span)
 
 
+class _Keywords:
+    """Tells a keyword from a face or the called name that is spelt the same, by its place."""
+
+    always_accept = ()
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        last = called = ""
+        for token in stream:
+            if token.type == "NAME" and last in ("_CALL", "EACH"):
+                called = token
+            elif token.type == "NAME":
+                terminal, after = _PLACES.get(token, ("", ()))
+                if last in after and (token != called or after is _AFTER_VALUE):
+                    token.type = terminal
+            last = token.type
+            yield token
+
+
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", transformer=_Build())
+    keywords: Any = _Keywords()
+    return Lark(
+        f"{grammar}NAME: /{NAME}/\n",
+        parser="lalr",
+        lexer="basic",
+        postlex=keywords,
+        transformer=_Build(),
+    )
 
 
 @lru_cache(maxsize=1024)

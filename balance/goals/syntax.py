@@ -9,7 +9,9 @@ from balance.dice.dice import Face
 from balance.errors import TaskError
 
 Span: TypeAlias = tuple[int, int]
-Form: TypeAlias = Literal["plain", "every", "finally", "contest", "relay"]
+Form: TypeAlias = Literal[
+    "plain", "every", "finally", "contest", "relay", "fill", "score", "knockout"
+]
 Kind: TypeAlias = Literal[
     "number",  # `number`
     "called",  # the name after `call`
@@ -25,6 +27,9 @@ Kind: TypeAlias = Literal[
     "compare",  # `word` holds the signs between the parts, with spaces between them
     "in",  # parts: the value, then the numbers and ranges
     "logic",  # and, or; two parts
+    "extreme",  # max or min of two or more parts
+    "power",  # wild, change, flip or nudge; parts: its arguments
+    "of",  # only as written: `Meaning` hands the colour, in `word`, down to what reads dice
 ]
 
 
@@ -36,6 +41,7 @@ class Node:
     number: int = 0
     span: Span = field(default=(0, 0), compare=False)
     yes_or_no: bool = field(default=False, compare=False)  # a measure that is a condition
+    colour: str = ""  # of the dice that a measure or `seen` reads; "" for all
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, parts first."""
@@ -69,18 +75,22 @@ class Call:
     values: tuple[Face, ...]
     each: bool
     span: Span = field(default=(0, 0), compare=False)
+    opponent: bool = False  # who calls, to make the card least likely
 
 
 @dataclass(frozen=True)
 class Goal:
     text: str
     form: Form
-    stages: tuple[Node, ...]  # the conditions; in a contest, its `if` or nothing
+    stages: tuple[Node, ...]  # the conditions or lines; in a contest or score, its `if` or nothing
     unless: Node | None = None
     call: Call | None = None
-    score: Node | None = None  # a contest's value
+    score: Node | None = None  # the value of a contest, score or knock-out
     least: bool = False
-    all_rolls: bool = False  # `finally`, alone or before a contest
+    all_rolls: bool = False  # `finally`, alone or before a contest or score
+    powers: tuple[Node, ...] = ()  # each at most once; not among the roots
+    several: bool = False  # a throw may fill any number of lines
+    in_order: bool = False  # lines joined by `then`
 
     @cached_property
     def roots(self) -> tuple[Node, ...]:
@@ -89,6 +99,14 @@ class Goal:
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
         return tuple(node for root in self.roots for node in root.walk())
+
+    @cached_property
+    def colours(self) -> tuple[str, ...]:
+        """Those that it tells apart."""
+        return tuple(dict.fromkeys(node.colour for node in self.nodes if node.colour))
+
+    def power(self, word: str) -> Node | None:
+        return next((power for power in self.powers if power.word == word), None)
 
     @property
     def calls(self) -> tuple[Face, ...]:
@@ -104,7 +122,7 @@ class Goal:
     @property
     def ends_when_met(self) -> bool:
         """Whether meeting the last stage ends the attempt by itself."""
-        return self.form in ("plain", "relay")
+        return self.form in ("plain", "relay", "fill")
 
     def is_judged(self, last: bool) -> bool:
         """Whether the body is judged on a throw, which is the `last` one or not."""

@@ -2,14 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from balance.defaults import check_table_size
-from balance.dice.dice import Dice
+from balance.dice.dice import MAX_SIDES, Dice, Face, face_order, parse_face
 from balance.errors import TaskError, did_you_mean
 from balance.goals.meaning import check_faces
-from balance.goals.syntax import Form, Goal
-from balance.text.language import say
+from balance.goals.syntax import Form, Goal, Node, fault
+from balance.goals.words import fixed_number
+from balance.text.language import N_, say
+from balance.text.numbers import listed
 
 MAX_ROLLS = 1000
 
@@ -29,6 +31,59 @@ _KEEP: dict[Keep, tuple[str, ...]] = {
 }
 _WHOLE = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
 _UNLIMITED = ("unlimited", "u", "∞", "inf", "infinite", "unbegrenzt", "unendlich", "beliebig")
+# Each field of `Rules`: how it is written, and the ways of keeping that it goes with.
+_RULES: dict[str, tuple[str, tuple[Keep, ...]]] = {
+    "at_least": ("at least {}", ("lock",)),
+    "reroll": ("reroll {}", ("yes", "lock")),
+    "reroll_in_all": ("reroll {} in all", ("yes", "lock")),
+    "stuck": ("stuck({})", ("no", "yes", "lock")),
+    "drop": ("drop({})", ("no", "yes", "lock")),
+    "lose": ("lose {}", ("no", "yes", "lock")),
+    "opponent": ("opponent", ("yes",)),
+}
+_COMMA = re.compile(r"[,;](?![^(]*\))")
+_FORMS = {
+    "contest": N_("a contest"),
+    "score": N_("a score"),
+    "knockout": N_("a knock-out"),
+    "relay": N_("a relay"),
+    "fill": N_("a card with lines"),
+}
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The keeping rules after `no`, `yes` or `lock`. False when there are none."""
+
+    at_least: int = 0
+    reroll: int | None = None
+    reroll_in_all: int | None = None
+    stuck: tuple[Face, ...] = ()
+    drop: tuple[Face, ...] = ()
+    lose: int = 0
+    opponent: bool = False
+
+    @property
+    def must_end(self) -> bool:
+        """Whether they end an attempt in which every throw is a miss, however many rolls it has."""
+        return bool(self.at_least or self.lose or self.reroll_in_all)
+
+    @property
+    def written(self) -> dict[str, str]:
+        """The rules in force, by field."""
+        return {
+            name: _RULES[name][0].format(
+                ", ".join(map(str, value)) if isinstance(value, tuple) else value
+            )
+            for name, value in vars(self).items()
+            if value
+        }
+
+    def after(self, keep: str) -> str:
+        return ", ".join((keep, *self.written.values()))
+
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
 
 
 @dataclass(frozen=True)
@@ -37,18 +92,142 @@ class Task:
     dice: Dice
     rolls: int | None = 1  # None is unlimited
     keep: Keep = "no"
+    rules: Rules = Rules()
 
     def __post_init__(self) -> None:
         check_faces(self.goal, self.dice)
-        if self.rolls is None and self.form in ("every", "finally", "contest"):
-            what = say("a contest") if self.form == "contest" else f'"{self.form}"'
-            raise TaskError(
-                say("{what} needs a last roll; set rolls to a number", what=what), "rolls"
-            )
+        if self.dice.explodes:
+            self._check_exploding()
+        if self.rules:
+            self._check_rules()
+        if self.has_opponent:
+            self._check_opponent()
+        self._check_rolls()
+        if self.form == "score" and self.goal.least and self.goal.score:
+            # Rules may end even a `finally` early.
+            last = self.rolls if self.goal.all_rolls and not self.rules else None
+            self._check_decided(self.goal.score, last or 1)
 
     @property
     def form(self) -> Form:
         return self.goal.form
+
+    @property
+    def keep_text(self) -> str:
+        """The whole `keep` field, such as "yes, stuck(skull)"."""
+        return self.rules.after(self.keep)
+
+    @property
+    def has_opponent(self) -> bool:
+        return self.rules.opponent or bool(self.goal.call and self.goal.call.opponent)
+
+    def check_seats(self, seats: int) -> None:
+        """Refuses the forms that are not defined for so many players."""
+        if seats > 1 and self.form == "score":
+            cause = say(
+                'a score is for one player; set players to 1, or write "most" for a contest'
+            )
+        elif seats > 1 and self.has_opponent:
+            cause = say('"opponent" is for solo cards; set players to 1')
+        elif seats == 1 and self.form == "knockout":
+            cause = say("a knock-out needs several players; set players to 2 or all")
+        else:
+            return
+        raise TaskError(cause, "players")
+
+    @property
+    def _what(self) -> str:
+        return say(_FORMS[self.form]) if self.form in _FORMS else f'"{self.form}"'
+
+    def _check_rolls(self) -> None:
+        if self.form == "knockout" and self.rolls != 1:
+            raise TaskError(say("a knock-out has one throw a round; set rolls to 1"), "rolls")
+        needs_last = self.form in ("every", "finally", "contest", "score")
+        if self.rolls is None and needs_last and not self.rules.must_end:
+            raise TaskError(
+                say("{what} needs a last roll; set rolls to a number", what=self._what), "rolls"
+            )
+
+    def _check_exploding(self) -> None:
+        if self.keep != "no" or self.rules:
+            raise TaskError(
+                say("exploding dice take no keeping and no rules; set keep to no"), "keep"
+            )
+        if self.goal.powers:
+            raise TaskError(say('exploding dice take no powers; leave out the "!" or the "with"'))
+        if self.form in ("fill", "score", "contest", "knockout"):
+            raise TaskError(
+                say('{what} cannot have exploding dice; leave out the "!"', what=self._what), "dice"
+            )
+
+    def _check_rules(self) -> None:
+        if self.form in ("relay", "knockout"):
+            raise TaskError(
+                say("{what} takes no keeping rule; set keep to no", what=self._what), "keep"
+            )
+        _check_goes_with(self.keep, self.rules)
+        for face in (*self.rules.stuck, *self.rules.drop):
+            if face not in self.dice.faces:
+                fix = did_you_mean(str(face), self.dice.names)
+                fix = fix or say("the dice are {dice}", dice=self.dice)
+                raise TaskError(say('no die has a face "{name}"', name=face) + f"; {fix}", "keep")
+            if face in self.rules.stuck and face in self.rules.drop:
+                raise TaskError(
+                    say("a die showing {face} cannot both stick and drop; choose one", face=face),
+                    "keep",
+                )
+
+    def _check_opponent(self) -> None:
+        if self.form in ("fill", "score", "contest"):
+            raise TaskError(
+                say('{what} cannot have an opponent; leave out "opponent"', what=self._what),
+                "keep" if self.rules.opponent else "goal",
+            )
+        if self.rolls is None:
+            raise TaskError(
+                say("{what} needs a last roll; set rolls to a number", what='"opponent"'), "rolls"
+            )
+
+    def _check_decided(self, node: Node, throw: int) -> None:
+        """Refuses a value that can be undecided on this throw or a later one."""
+        if node.kind == "history" and node.word == "total":
+            return
+        fix = ""
+        if node.kind == "history":
+            fix = say('it needs "finally", more rolls and no keeping rule') if throw == 1 else ""
+            throw = throw - 1 if node.word == "prev" else 1
+        elif node.kind == "measure" and node.word in ("min", "max", "die"):
+            sizes = [fixed_number(self.goal, k, c) for k in node.parts for c in self.goal.calls]
+            if self._fewest_dice(node.colour) < max(sizes, default=1) <= self.dice.count:
+                fix = say("too few dice may be left; use lowest(k) or highest(k)")
+        if fix:
+            cause = say('"score least" needs a value that is never undecided')
+            raise fault(self.goal.text, node.span, cause, fix)
+        for part in node.parts:
+            self._check_decided(part, throw)
+
+    def _fewest_dice(self, colour: str) -> int:
+        """Of this colour, in any throw."""
+        dice, later = self.dice.of(colour), (self.rolls or MAX_ROLLS) - 1
+        staying = sum(
+            n for die, n in dice.kinds if not later or set(die).isdisjoint(self.rules.drop)
+        )
+        # A roll throws at least one die.
+        return max(staying - later * self.rules.lose, dice.count == self.dice.count)
+
+
+def _check_goes_with(keep: Keep, rules: Rules) -> None:
+    for name, rule in rules.written.items():
+        if keep not in (keeps := _RULES[name][1]):
+            raise TaskError(
+                say(
+                    '"{rule}" goes with {keeps}; write "{fixed}"',
+                    rule=rule,
+                    keeps=listed(keeps, "or"),
+                    fixed=f"{keeps[0]}, {rule}",
+                ),
+                "keep",
+            )
 
 
 def _word(typed: object) -> str:
@@ -67,6 +246,10 @@ def parse_players(typed: object) -> Players:
     )
 
 
+def is_keep(typed: object) -> bool:
+    return any(_word(typed) in words for words in _KEEP.values())
+
+
 def parse_keep(typed: object) -> Keep:
     for keep, words in _KEEP.items():
         if _word(typed) in words:
@@ -74,6 +257,63 @@ def parse_keep(typed: object) -> Keep:
     near = did_you_mean(_word(typed), (word for words in _KEEP.values() for word in words))
     fix = say("write no, yes or lock") + (f" ({near})" if near else "")
     raise TaskError(say('"{typed}" is not a way of keeping; {fix}', typed=typed, fix=fix), "keep")
+
+
+def parse_keeping(typed: object) -> tuple[Keep, Rules]:
+    """A whole `keep` field, such as "yes, stuck(skull)"."""
+    first, *rest = _COMMA.split(" ".join(_word(typed).split()))
+    if not rest and not _read_rule(first):
+        return parse_keep(typed), Rules()
+    if found := _read_rule(first.strip()):
+        keeps = _RULES[found[0]][1]
+        raise TaskError(
+            say(
+                'a rule comes after {keeps}; write "{fixed}"',
+                keeps=listed(keeps, "or"),
+                fixed=f"{'yes' if 'yes' in keeps else keeps[0]}, {str(typed).strip()}",
+            ),
+            "keep",
+        )
+    keep, given = parse_keep(first), dict[str, Any]()
+    for rule in map(str.strip, rest):
+        if not (found := _read_rule(rule)):
+            examples = [written.format(1) for written, _ in _RULES.values()]
+            fix = did_you_mean(rule, examples)
+            fix = fix or say("like {example}", example=listed(examples, "or"))
+            raise TaskError(
+                say('"{rule}" is not a keeping rule; {fix}', rule=rule, fix=fix), "keep"
+            )
+        name, value = found
+        if isinstance(value, tuple):
+            value = tuple(sorted({*given.pop(name, ()), *value}, key=face_order))
+        if name in given:
+            raise TaskError(say('"{rule}" repeats a rule; give it once', rule=rule), "keep")
+        if not value:
+            raise TaskError(say('"{rule}" names no dice; use at least 1', rule=rule), "keep")
+        given[name] = value
+    return keep, Rules(**given)
+
+
+def _read_rule(text: str) -> tuple[str, int | tuple[Face, ...]] | None:
+    """The field of `Rules` that it sets, and the value."""
+    for name, (written, _) in _RULES.items():
+        pattern = written.replace("({})", r" ?\(([^()]*)\)").replace(" {}", " ?([0-9]{1,9})")
+        if found := re.fullmatch(pattern, text):
+            if name in ("stuck", "drop"):
+                return name, tuple(f for item in re.split("[,;]", found[1]) for f in _faces(item))
+            return name, int(found[1]) if found.groups() else True
+    return None
+
+
+def _faces(text: str) -> list[Face]:
+    """One face, or a range of them."""
+    if ends := re.fullmatch(r" ?(-?[0-9]{1,9}) ?\.\. ?(-?[0-9]{1,9}) ?", text):
+        low, high = sorted(map(int, ends.groups()))
+        return list(range(low, high + 1)[: MAX_SIDES + 1])
+    try:
+        return [parse_face(text.replace("−", "-"))]
+    except TaskError as error:
+        raise TaskError(str(error), "keep") from None
 
 
 def parse_rolls(typed: object) -> int | None:

@@ -12,7 +12,16 @@ from balance.dice.dice import Dice, parse_dice
 from balance.errors import BalanceError, TaskError
 from balance.games.zocken.card import TaskCard
 from balance.goals.syntax import Goal
-from balance.odds.task import Keep, Players, Task, parse_keep, parse_players, parse_rolls
+from balance.odds.task import (
+    Keep,
+    Players,
+    Rules,
+    Task,
+    is_keep,
+    parse_keeping,
+    parse_players,
+    parse_rolls,
+)
 from balance.text.language import N_, say, speaking
 from balance.text.numbers import counted, listed, whole
 
@@ -29,9 +38,10 @@ _RANGES = {
 Choices: TypeAlias = str | int | Iterable[str | int | None] | None
 Value = TypeVar("Value")
 
-# Commas and dots within braces belong to a die's faces.
-_COMMA = re.compile(r",(?![^{]*\})")
-_RANGE = re.compile(r"(?<![\ddw])(\d{1,9})\s*\.\.\s*(\d{1,9})(?![^{]*\})")
+# Commas and dots within brackets belong to a list of faces.
+_FACES = re.compile(r"\{[^{}]*\}|\([^()]*\)")
+_COMMA = re.compile(r",(?![^{]*\}|[^(]*\))")
+_RANGE = re.compile(r"(?<![\ddw])(\d{1,9})\s*\.\.\s*(\d{1,9})(?![^{]*\}|[^(]*\))")
 _SIDES_TWICE = re.compile(r"(\d+)([dw](?:\d+|\{[^{}]*\}))\s*\.\.\s*(\d+)\2(?!\d)")
 
 
@@ -41,6 +51,7 @@ class Variant:
     rolls: int | None
     keep: Keep
     players: Players
+    rules: Rules = Rules()
 
     @cached_property
     def name(self) -> str:
@@ -51,10 +62,11 @@ class Variant:
     @property
     def label(self) -> str:
         rolls = counted(self.rolls, "roll", "rolls") if self.rolls else say("unlimited rolls")
-        return f"{self.dice}, {rolls}, {say(_KEEPING[self.keep])}, {say(_WHO[self.players])}"
+        keeping = self.rules.after(say(_KEEPING[self.keep]))
+        return f"{self.dice}, {rolls}, {keeping}, {say(_WHO[self.players])}"
 
     def card(self, goal: Goal) -> TaskCard:
-        task = Task(goal, self.dice, self.rolls, self.keep)
+        task = Task(goal, self.dice, self.rolls, self.keep, self.rules)
         return TaskCard(self.name, self.name, players=self.players, task=task)
 
 
@@ -62,7 +74,7 @@ def variants(dice: Choices, rolls: Choices, keep: Choices, who: Choices) -> tupl
     """Every combination, with the rolls changing fastest."""
     axes: tuple[list[Any], ...] = (
         _axis(who, parse_players, "players"),
-        _axis(keep, parse_keep, "keep"),
+        _axis(keep, parse_keeping, "keep"),
         _axis(dice, parse_dice, "dice"),
         _axis(rolls, parse_rolls, "rolls"),
     )
@@ -74,13 +86,13 @@ def variants(dice: Choices, rolls: Choices, keep: Choices, who: Choices) -> tupl
                 most=MAX_VARIANTS,
             )
         )
-    return tuple(Variant(d, r, k, w) for w, k, d, r in product(*axes))
+    return tuple(Variant(d, r, k, w, rules) for w, (k, rules), d, r in product(*axes))
 
 
 def _axis(typed: Choices, parse: Callable[[str], Value], field: str) -> list[Value]:
     given = typed if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
     texts = ("unlimited" if each is None else str(each).lower() for each in given)
-    words = (word for text in texts for part in _COMMA.split(text) for word in _span(part, field))
+    words = (word for text in texts for part in _split(text, field) for word in _span(part, field))
     found = list(islice(words, MAX_VARIANTS + 1))
     if not 1 <= len(found) <= MAX_VARIANTS:
         raise TaskError(
@@ -94,10 +106,21 @@ def _axis(typed: Choices, parse: Callable[[str], Value], field: str) -> list[Val
     return list(dict.fromkeys(map(parse, found)))
 
 
+def _split(text: str, field: str) -> list[str]:
+    parts: list[str] = []
+    for part in _COMMA.split(text):
+        if field == "keep" and parts and not is_keep(part):
+            parts[-1] += f",{part}"
+        else:
+            parts.append(part)
+    return parts
+
+
 def _span(text: str, field: str) -> Iterator[str]:
     text = _SIDES_TWICE.sub(r"\1..\3\2", text.strip())
     found = _RANGE.search(text)
-    if text.count("..") > bool(found) or re.match(r"\d+\s*[-–]\s*\d", text):
+    outside = _FACES.sub("", text) if field == "keep" else text
+    if outside.count("..") > len(_RANGE.findall(text)) or re.fullmatch(r"\d+\s*[-–]\s*\d.*", text):
         example = listed(_RANGES[field], "or")
         raise TaskError(
             say(
@@ -122,4 +145,4 @@ def _span(text: str, field: str) -> Iterator[str]:
             field,
         )
     for number in range(low, high + 1):
-        yield f"{text[: found.start()]}{number}{text[found.end() :]}"
+        yield from _span(f"{text[: found.start()]}{number}{text[found.end() :]}", field)
