@@ -1,11 +1,14 @@
 """Best play by trying every move after every history, in exact fractions."""
 
+from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
+from itertools import product
+from math import prod
 from typing import NamedTuple
 
-from tests.oracle.rules import landings, openings, throws
-from tests.oracle.terms import Throw
+from tests.oracle.rules import as_throw, best_score, landings, meets, openings, recent, throws
 
 ZERO, ONE = Fraction(0), Fraction(1)
 
@@ -16,9 +19,13 @@ class Answer(NamedTuple):
 
 
 def brute_force(card):
-    if card.form == "relay":
-        seats = relay(card, ())
+    if card.form in ("relay", "knockout"):
+        seats = relay(card, ()) if card.form == "relay" else knockout(card)
         return Answer(seats, seats[0])
+    if card.scored:
+        return Answer((scores(card).chance,), scores(card, chip=True).chance)
+    if card.rolls is None:
+        return endless(card)
     after = cache(partial(landings, card))
     if card.contest:
         return contest(card, after)
@@ -36,19 +43,152 @@ def mix(weighted):
 
 
 def solo(card, after):
+    keeper, caller = (min if who else max for who in (card.rules.opponent, card.opponent_calls))
+
     @cache
     def chance(move, chip):
         return sum(p * best(landing, chip) for landing, p in after(move))
 
+    @cache
+    def step(keeps, chip):
+        return keeper(caller(chance(move, chip) for move in calls) for calls in keeps)
+
     def best(landing, chip):
         if landing.won:
             return ONE
-        options = [chance(move, chip) for move in landing.onward]
+        options = [step(keeps, chip) for keeps in landing.steps]
         options += [chance(move, False) for move in landing.bought if chip]
         return max(options, default=ZERO)
 
-    plain, extra = (max(chance(move, chip) for move in openings(card)) for chip in (False, True))
+    chips = (False, not (card.rules.opponent or card.opponent_calls))
+    plain, extra = (caller(chance(move, chip) for move in openings(card)) for chip in chips)
     return Answer((plain,), extra)
+
+
+def endless(card):
+    """A lone player's odds, in floats, on a card that may go on for ever and has no history."""
+    ahead, waiting = {}, openings(card)
+    while waiting:
+        if (move := waiting.pop()) not in ahead:
+            ahead[move] = landings(card, move)
+            waiting += [m for end, _ in ahead[move] for m in (*end.onward, *end.bought)]
+    number = {move: n for n, move in enumerate(ahead)}
+    rows = [
+        [
+            (float(p), end.won, [number[m] for m in end.onward], [number[m] for m in end.bought])
+            for end, p in ends
+        ]
+        for ends in ahead.values()
+    ]
+
+    def settle(bought):
+        old, new = None, [0.0] * len(rows)
+        while old is None or max(a - b for a, b in zip(new, old, strict=True)) > 1e-14:
+            old = new
+            new = [
+                sum(
+                    p * max([won, *(old[n] for n in onward), *(bought[n] for n in again)])
+                    for p, won, onward, again in row
+                )
+                for row in rows
+            ]
+        return new
+
+    plain = settle([0.0] * len(rows))
+    first, extra = (max(v[number[m]] for m in openings(card)) for v in (plain, settle(plain)))
+    return Answer((first,), extra)
+
+
+@recent
+def ending(card, rolls):
+    return replace(card, rolls=rolls, unlimited=False)
+
+
+class Scores(NamedTuple):
+    worth: Fraction  # the mean; negated for `least`
+    chance: Fraction
+    scores: dict
+
+
+def scores(card, chip=False, casual=False):
+    """How a score card ends. The extra roll changes no choice before it."""
+    after = cache(partial(landings, card))
+    sign = -1 if card.contest == "least" else 1
+
+    def stop(score):
+        if score is None:
+            return Scores(ZERO, ZERO, {})
+        return Scores(score, ONE, {sign * score: ONE})
+
+    @cache
+    def glance(move):
+        last = ending(card, len(move.history) + 1)
+        ends = [(stop(end.score)[:2], p) for end, p in landings(last, move)]
+        return mix(ends)
+
+    def choose(stops, moves):
+        def merit(option):
+            stopping = option in stops
+            full = (stop(option) if stopping else roll(option, False))[:2]
+            return (full if stopping else glance(option), full) if casual else full
+
+        return max([*stops, *moves], key=merit)
+
+    def follow(landing, chip):
+        stops = [landing.score] if landing.may_stop else []
+        choice = choose(stops, landing.onward)
+        if choice not in stops:
+            return roll(choice, chip)
+        forced = not landing.onward or card.form == "finally"
+        if chip and choice is None and forced and (move := choose([None], landing.bought)):
+            return roll(move, False)
+        return stop(choice)
+
+    @cache
+    def roll(move, chip):
+        ends, spread = [(follow(landing, chip), p) for landing, p in after(move)], Counter()
+        for end, p in ends:
+            spread.update({score: p * q for score, q in end.scores.items()})
+        return Scores(*mix((end[:2], p) for end, p in ends), dict(spread))
+
+    return roll(choose([], openings(card)), chip)
+
+
+def casual(card):
+    """A lone player who chooses as if the next roll were the last, or for the most lines on it."""
+
+    @cache
+    def glance(move):
+        last = ending(card, len(move.history) + 1)
+        return sum(p * (end.lines if card.fills else end.won) for end, p in landings(last, move))
+
+    def choose(moves):
+        return max(((glance(move), chance(move)) for move in moves), default=(ZERO, ZERO))[1]
+
+    @cache
+    def chance(move):
+        return sum(p * (end.won or choose(end.onward)) for end, p in landings(card, move))
+
+    return choose(openings(card))
+
+
+def knockout(card):
+    chances = Counter()
+    for lying, p in throws(card.kinds, ()):
+        chances[best_score(card, (), lying, None)] += p
+
+    @cache
+    def rounds(seats):
+        if len(seats) == 1:
+            return only(seats[0], card.players)
+        weighted = []
+        for values in product(chances, repeat=len(seats)):
+            out = max(s for s, value in zip(seats, values, strict=True) if value == min(values))
+            rest = tuple(seat for seat in seats if seat != out)
+            weighted.append((rounds(rest), prod(chances[value] for value in values)))
+        return mix(weighted)
+
+    return rounds(tuple(range(card.players)))
 
 
 def contest(card, after):
@@ -93,19 +233,20 @@ def racer(card, after, chip):
     length = card.rolls + 2
     lost = Run(ZERO, ZERO, ZERO, only(None, length))
 
+    def merit(run):
+        return run.chance, -run.rolls, run.rescue
+
     def choose(moves, chip):
-        runs = [roll(move, chip) for move in moves]
-        return max(runs, key=lambda run: (run.chance, -run.rolls, run.rescue))
+        return max((roll(move, chip) for move in moves), key=merit)
 
     def judge(landing, number, chip):
         if landing.won:
             return Run(ONE, ZERO, ZERO, only(number, length))
-        if landing.onward:
-            return choose(landing.onward, chip)
-        if chip:
+        runs = [roll(move, chip) for move in landing.onward]
+        if chip and landing.bought:
             bought = choose(landing.bought, False)
-            return Run(ZERO, ZERO, bought.chance, bought.finish)
-        return lost
+            runs.append(Run(ZERO, ZERO, bought.chance, bought.finish))
+        return max(runs, key=merit, default=lost)
 
     @cache
     def roll(move, chip):
@@ -140,11 +281,11 @@ def relay(card, history):
     if len(history) == card.rolls * card.players:
         return nobody
     weighted = []
-    for lying, p in throws(card.dice, ()):
-        longer = (*history, Throw(tuple(die.face for die in lying), None))
+    for lying, p in throws(card.kinds, ()):
+        longer = (*history, as_throw(lying, None))
         if card.unless and card.unless.on(longer):
             weighted.append((nobody, p))
-        elif card.stages[0].on(longer):
+        elif True in meets(card, card.stages[0], history, lying, None):
             weighted.append((only(len(history) % card.players, card.players), p))
         else:
             weighted.append((relay(card, longer), p))

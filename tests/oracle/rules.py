@@ -1,66 +1,148 @@
-"""A card, and what a player may do after each throw. No state is merged: history is kept whole."""
+"""A card, and what a player may do after each throw. History is kept whole if the goal reads it."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, groupby, product
 from typing import NamedTuple
 
 from tests.oracle.terms import Term, Throw
+
+HISTORY = re.compile(r"\b(prev|first|total|seen)\b")
+NEEDS_NUMBERS = re.compile(
+    r"\b(product|(min|max)(?!\()|straight|highest|lowest|die|sets|can_sum)\b"
+)
+NEGLIGIBLE = Fraction(1, 10**11)  # the chance at which a die is no longer exploded
+recent = lru_cache(maxsize=20_000)  # for what belongs to one card
 
 
 def d(sides):
     return tuple(range(1, sides + 1))
 
 
-@dataclass(frozen=True, repr=False)
+class Rules(NamedTuple):
+    at_least: int = 0
+    reroll: int = 0
+    in_all: int = 0
+    stuck: tuple = ()
+    drop: tuple = ()
+    lose: int = 0
+    opponent: bool = False
+
+
+class Powers(NamedTuple):
+    wild: tuple = ()
+    change: int = 0
+    flip: int = 0
+    nudge: int = 0
+
+
+def spelled(settings, forms):
+    """The rules or powers that are in use, each in its form."""
+    return [
+        form.format(", ".join(map(str, value)) if isinstance(value, tuple) else value)
+        for form, value in zip(forms, settings, strict=True)
+        if value
+    ]
+
+
+class Kind(NamedTuple):
+    """A die in the hand."""
+
+    sides: tuple
+    colour: str = ""
+    explodes: bool = False
+
+
+class Die(NamedTuple):
+    """A die on the table. Dice of one kind are told apart by nothing but their face."""
+
+    sides: tuple
+    face: int | str
+    colour: str = ""
+    explodes: bool = False
+
+    @property
+    def kind(self):
+        return Kind(self.sides, self.colour, self.explodes)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
 class Card:
     dice: tuple  # the faces of each die
-    rolls: int
+    rolls: int | None  # None for a card that can go on for ever
     keep: str
-    stages: tuple = ()  # one condition, or several for `then`; in a contest, its `if` or nothing
-    form: str = ""  # "", "every", "finally" or "relay"
+    stages: tuple = ()  # one condition, or several for `then` or lines; else the `if` or nothing
+    form: str = ""  # "", "every", "finally", "relay", "knockout", "fill" or "fill several"
     contest: str = ""  # "", "most" or "least"
     score: Term | None = None
     unless: Term | None = None
     calls: tuple | range = (None,)
     call_each: bool = False
     players: int = 1
+    colours: tuple = ()  # one for each die, or none
+    exploding: int = 0  # how many of the first dice explode
+    rules: Rules = Rules()  # noqa: RUF009
+    powers: Powers = Powers()  # noqa: RUF009
+    scored: bool = False  # `score`, not a contest
+    any_order: bool = False  # of lines
+    opponent_calls: bool = False
+    unlimited: bool = False  # the rules end the attempt before `rolls` does
 
     @property
-    def goal(self):
-        body = " then ".join(stage.text for stage in self.stages)
+    def fills(self):
+        return self.form.startswith("fill")
+
+    @property
+    @recent
+    def kinds(self):
+        colours = self.colours or [""] * len(self.dice)
+        return tuple(Kind(s, colours[n], n < self.exploding) for n, s in enumerate(self.dice))
+
+    @property
+    @recent
+    def body(self):
+        body = (", " if self.any_order else " then ").join(stage.text for stage in self.stages)
         if self.contest:
-            body = f"{self.contest} {self.score}" + (f" if {body}" if body else "")
-        text = f"{self.form} {body}".strip() + (f" unless {self.unless}" if self.unless else "")
+            word = f"score {self.contest}".removesuffix(" most") if self.scored else self.contest
+            body = f"{word} {self.score}" + (f" if {body}" if body else "")
+        return f"{self.form} {body}".strip()
+
+    @property
+    @recent
+    def goal(self):
+        text = self.body
+        if powers := spelled(self.powers, ["wild({})", "change({})", "flip({})", "nudge({})"]):
+            text += " with " + " and ".join(powers)
+        text += f" unless {self.unless}" if self.unless else ""
         if self.calls == (None,):
             return text
         if isinstance(self.calls, range):
             calls = f"{self.calls[0]}..{self.calls[-1]}"
         else:
             calls = f"({', '.join(map(str, self.calls))})"
-        return f"call {'each ' if self.call_each else ''}x in {calls}: {text}"
+        words = "opponent " * self.opponent_calls + "call" + " each" * self.call_each
+        return f"{words} x in {calls}: {text}"
 
     @property
     def fields(self):
         """The card's other columns, as a designer would type them."""
         parts = []
-        for faces, alike in groupby(self.dice):
+        for (faces, colour, explodes), alike in groupby(self.kinds):
             sides = len(faces) if faces == d(len(faces)) else "{" + ",".join(map(str, faces)) + "}"
-            parts.append(f"{len(list(alike))}d{sides}")
-        dice = "+".join(parts)
-        return {"dice": dice, "rolls": self.rolls, "keep": self.keep, "players": self.players}
+            parts.append(f"{len(list(alike))}d{sides}{'!' * explodes} {colour}".strip())
+        forms = ["at least {}", "reroll {}", "reroll {} in all", "stuck({})", "drop({})", "lose {}"]
+        return {
+            "dice": "+".join(parts),
+            "rolls": "unlimited" if self.unlimited or self.rolls is None else self.rolls,
+            "keep": ", ".join([self.keep, *spelled(self.rules, [*forms, "opponent"])]),
+            "players": self.players,
+        }
 
     def __repr__(self):
         return f"Card({self.goal!r}, {self.fields})"
-
-
-class Die(NamedTuple):
-    """A die on the table. Dice with the same sides are told apart by nothing but their face."""
-
-    sides: tuple
-    face: int | str
 
 
 class Move(NamedTuple):
@@ -70,6 +152,9 @@ class Move(NamedTuple):
     stage: int
     kept: tuple
     call: int | str | None
+    gone: tuple = ()  # the kinds of the dice that have left
+    spent: int = 0  # of `reroll … in all`
+    filled: tuple = ()
 
 
 class Landing(NamedTuple):
@@ -80,6 +165,8 @@ class Landing(NamedTuple):
     score: int | None = None  # of a seat that stops here; more is better, even for `least`
     onward: tuple = ()  # the free moves, in the fixed order
     bought: tuple = ()  # the moves that the extra roll allows
+    steps: tuple = ()  # the free moves by what is placed and lost, then by keep, then by call
+    lines: int = 0  # the most that can be full now
 
 
 def rank(die):
@@ -87,30 +174,117 @@ def rank(die):
 
 
 def tidy(dice):
-    return tuple(sorted(dice, key=lambda die: (rank(die), str(die.sides)), reverse=True))
+    return tuple(sorted(dice, key=lambda die: (rank(die), str(die)), reverse=True))
 
 
 def without(items, some):
-    return list((Counter(items) - Counter(some)).elements())
+    rest = list(items)
+    for item in some:
+        rest.remove(item)
+    return rest
+
+
+def subsets(items, sizes=None):
+    sizes = range(len(items) + 1) if sizes is None else sizes
+    return dict.fromkeys(some for size in sizes for some in combinations(items, size))
+
+
+def falls(kind, chance=Fraction(1)):
+    """The dice that one die turns into, and the chance of each way."""
+    chance /= len(kind.sides)
+    for face in kind.sides:
+        die = Die(kind.sides, face, kind.colour, kind.explodes)
+        if kind.explodes and face == max(kind.sides) and chance > NEGLIGIBLE:
+            yield from (((die, *more), p) for more, p in falls(kind, chance))
+        else:
+            yield (die,), chance
 
 
 @cache
 def throws(dice, kept):
     """Each way the dice can lie after those not kept are rolled, with its chance."""
-    rolled = without(dice, [die.sides for die in kept])
-    ways = Counter(tidy([*kept, *map(Die, rolled, faces)]) for faces in product(*rolled))
-    return [(lying, Fraction(n, ways.total())) for lying, n in ways.items()]
+    kinds = [kind if isinstance(kind, Kind) else Kind(kind) for kind in dice]
+    ways = {tidy(kept): Fraction(1)}
+    for kind in without(kinds, [die.kind for die in kept]):
+        before, ways = ways, Counter()
+        for (lying, p), (more, q) in product(before.items(), falls(kind)):
+            ways[tidy(lying + more)] += p * q
+    return list(ways.items())
+
+
+def as_throw(lying, call):
+    return Throw(tuple(die.face for die in lying), call, tuple(die.colour for die in lying))
 
 
 @cache
-def keeps(keep, lying, kept_before):
-    """Each set of dice that may be kept: the most dice first, then the highest faces."""
-    if keep == "no":
-        return [()]
-    locked = kept_before if keep == "lock" else ()
-    free = without(lying, locked)
-    choices = [tidy([*locked, *more]) for n in range(len(free)) for more in combinations(free, n)]
-    return sorted(dict.fromkeys(choices), key=lambda k: (len(k), [*map(rank, k)]), reverse=True)
+def readings(powers, lying, needs_numbers):
+    """Each way to read the dice, which stay in their order."""
+
+    def options(die):
+        yield die.face, (0, 0, 0)
+        for face in set(die.sides):
+            if die.face in powers.wild:
+                yield face, (0, 0, 0)
+            if powers.change:
+                yield face, (1, 0, 0)
+            if powers.flip and face == min(die.sides) + max(die.sides) - die.face:
+                yield face, (0, 1, 0)
+            if powers.nudge:
+                yield face, (0, 0, abs(face - die.face))
+
+    found = set()
+    for chosen in product(*map(options, lying)):
+        faces, costs = zip(*chosen, strict=True)
+        used = map(sum, zip(*costs, strict=True))
+        if all(n <= limit for n, limit in zip(used, powers[1:], strict=True)):
+            found.add(faces)
+    return [
+        tuple(die._replace(face=face) for die, face in zip(lying, faces, strict=True))
+        for faces in found
+        if not needs_numbers or all(isinstance(face, int) for face in faces)
+    ]
+
+
+def read(card, lying):
+    if not any(card.powers):
+        return [lying]
+    return readings(card.powers, lying, bool(NEEDS_NUMBERS.search(card.body)))
+
+
+def meets(card, condition, before, lying, call):
+    """What the condition can come to, over all readings."""
+    return {condition.on((*before, as_throw(dice, call))) for dice in read(card, lying)}
+
+
+def best_score(card, before, lying, call):
+    found = set()
+    for dice in read(card, lying):
+        history = (*before, as_throw(dice, call))
+        found.add(card.score.on(history) if all(c.on(history) for c in card.stages) else None)
+    sign = -1 if card.contest == "least" else 1
+    best = max((sign * score for score in found - {None}), default=None)
+    # On a score card, no score counts as 0 and so beats a negative one.
+    return None if card.scored and None in found and (best or 0) < 0 else best
+
+
+@recent
+def placings(card, before, lying, call, filled):
+    """Each choice of lines to fill, with the positions of the dice that it takes."""
+    found = {(filled, ())}
+
+    def place(dice, filled, taken):
+        waiting = [n for n in range(len(card.stages)) if n not in filled]
+        free = without(range(len(dice)), taken)
+        for line in waiting if card.any_order else waiting[:1]:
+            for some in subsets(free, range(1, len(free) + 1)):
+                if card.stages[line].on((*before, as_throw([dice[n] for n in some], call))):
+                    found.add(now := (tuple(sorted((*filled, line))), tuple(sorted(taken + some))))
+                    if card.form == "fill several":
+                        place(dice, *now)
+
+    for dice in read(card, lying):
+        place(dice, filled, ())
+    return tuple(sorted(found))
 
 
 def openings(card):
@@ -118,47 +292,123 @@ def openings(card):
 
 
 def landings(card, move):
-    return [(land(card, move, lying), chance) for lying, chance in throws(card.dice, move.kept)]
+    dice = tuple(without(card.kinds, move.gone))
+    return [(land(card, move, lying), chance) for lying, chance in throws(dice, move.kept)]
+
+
+@recent
+def keep_order(card, kept):
+    """Sorts last what is taken first: most dice, highest faces, then the term listed first."""
+    terms = sorted(((rank(die), -card.kinds.index(die.kind)) for die in kept), reverse=True)
+    return len(kept), [face for face, _ in terms], terms
+
+
+def called(card, move):
+    return tuple(move._replace(call=x) for x in card.calls) if card.call_each else (move,)
+
+
+def take_backs(card, move, lying):
+    fixed = move.kept if card.keep == "lock" or any(card.rules) else ()
+    free = without(lying, fixed)
+    more = subsets(free, [0] if card.keep == "no" else range(len(free)))
+    keeps = [tidy(fixed + some) for some in more]
+    keeps.sort(key=lambda kept: keep_order(card, kept), reverse=True)
+    return tuple(m for kept in keeps for m in called(card, move._replace(kept=kept)))
+
+
+def keeps(card, aside, loose, placed, spent, afresh):
+    """What may be kept of the dice that were kept for this throw and of those that it rolled."""
+    rules, dice = card.rules, aside + loose
+    fixed = [die for die in dice if die.face in rules.stuck]
+    if afresh or card.keep == "no":
+        return [tidy(fixed)] if len(fixed) < len(dice) else []
+    if card.keep == "lock":
+        fixed = aside + [die for die in loose if die.face in rules.stuck]
+    free = without(dice, fixed)
+    return [
+        tidy([*fixed, *some])
+        for some in subsets(free, range(len(free)))
+        if len(free) - len(some) <= (rules.reroll or len(dice))
+        if not rules.in_all or len(free) - len(some) + spent <= rules.in_all
+        if not rules.at_least or len(fixed) + len(some) - len(aside) + placed >= rules.at_least
+    ]
+
+
+@recent
+def go_on(card, move, lying, history, fillings, afresh=False):
+    """The moves in order, the same moves step by step, and whether a choice leaves no roll."""
+    rules, ranked, steps, can_end = card.rules, [], [], False
+    # Equal dice differ in whether they were kept for this throw.
+    was_kept = [lying[:n].count(die) < move.kept.count(die) for n, die in enumerate(lying)]
+    for filled, taken in fillings:
+        rest = [n for n, die in enumerate(lying) if n not in taken and die.face not in rules.drop]
+        missed = not taken and not afresh
+        for lost in combinations(rest, min(rules.lose * missed, len(rest))):
+            aside = [lying[n] for n in rest if n not in lost and was_kept[n]]
+            loose = [lying[n] for n in rest if n not in lost and not was_kept[n]]
+            left = [die.kind for die in aside + loose]
+            gone = () if card.exploding else tuple(sorted(without(card.kinds, left), key=str))
+            _, lost_faces, lost_terms = keep_order(card, tuple(lying[n] for n in lost))
+            order = (-len(filled), filled, len(taken), lost_faces[::-1])
+            step = []
+            for kept in keeps(card, aside, loose, len(taken), move.spent, afresh):
+                spent = move.spent + (len(left) - len(kept) if rules.in_all and not afresh else 0)
+                ahead = Move(history, move.stage + afresh, kept, move.call, gone, spent, filled)
+                step.append(called(card, ahead))
+                ranked.append(((order, lost_terms), keep_order(card, kept), step[-1]))
+            steps += [tuple(step)] if step else []
+            can_end |= not step
+    ranked.sort(key=lambda row: row[1], reverse=True)
+    ranked.sort(key=lambda row: row[0])
+    return tuple(dict.fromkeys(m for *_, calls in ranked for m in calls)), steps, can_end
 
 
 def land(card, move, lying):
-    history = (*move.history, Throw(tuple(die.face for die in lying), move.call))
-    used_up = len(history) >= card.rolls
-    calls = card.calls if card.call_each else [move.call]
+    matters = card.keep == "lock" or any(card.rules)
+    return judge(card, move if matters else move._replace(kept=()), lying)
 
-    def moves(history, stage, choices):
-        return tuple(Move(history, stage, kept, call) for kept in choices for call in calls)
 
-    choices = keeps(card.keep, lying, move.kept)
-    take_back = moves(move.history, move.stage, choices)
-    onward = moves(history, move.stage, choices)
-
+@recent
+def judge(card, move, lying):
+    history = (*move.history, as_throw(lying, move.call))
     if card.unless and card.unless.on(history):
-        return Landing(may_stop=True, bought=take_back)
+        return Landing(may_stop=True, bought=take_backs(card, move, lying))
+    if card.rolls is None:
+        history = ()
+    elif not HISTORY.search(card.goal):
+        history = (Throw((), None),) * len(history)
+    used_up = card.rolls is not None and len(history) >= card.rolls
+    fillings, afresh, lines = (((), ()),), False, 0
 
-    if card.contest:
-        if card.form == "finally" and not used_up:
-            return Landing(onward=onward)
-        score = card.score.on(history) if all(c.on(history) for c in card.stages) else None
-        if score is not None and card.contest == "least":
-            score = -score
-        if used_up:
-            return Landing(may_stop=True, score=score, bought=take_back)
-        return Landing(may_stop=True, score=score, onward=onward)
-
-    condition = card.stages[move.stage]
-    if card.form == "every":
-        if condition.on(history) is False:
-            return Landing(bought=take_back)
-        return Landing(won=True) if used_up else Landing(onward=onward)
-
-    if card.form == "finally":
-        if not used_up:
-            return Landing(onward=onward)
-        return Landing(won=True) if condition.on(history) else Landing(bought=take_back)
-
-    if condition.on(history):
-        if move.stage == len(card.stages) - 1:
+    if card.fills:
+        fillings = placings(card, move.history, lying, move.call, move.filled)
+        lines = max(len(filled) for filled, _ in fillings)
+        if lines == len(card.stages):
+            return Landing(won=True, lines=lines)
+    elif not card.contest and (card.form != "finally" or used_up or any(card.rules)):
+        verdicts = meets(card, card.stages[move.stage], move.history, lying, move.call)
+        afresh = not card.form and True in verdicts
+        if afresh and move.stage == len(card.stages) - 1:
             return Landing(won=True)
-        onward = moves(history, move.stage + 1, [()])
-    return Landing(bought=onward) if used_up else Landing(onward=onward)
+
+    free = move if card.keep == "lock" else move._replace(kept=())
+    if card.fills or not (card.form or card.contest):
+        onward, steps, _ = go_on(card, free, lying, history, fillings, afresh)
+        if used_up:
+            return Landing(bought=onward, lines=lines)
+        return Landing(onward=onward, steps=steps, lines=lines)
+
+    onward, steps, ends = ((), (), True) if used_up else go_on(card, free, lying, history, fillings)
+    if card.form == "every":
+        if verdicts == {False}:
+            return Landing(bought=take_backs(card, move, lying))
+        return Landing(won=True) if ends else Landing(onward=onward, steps=steps)
+    if card.form == "finally" and not ends:
+        return Landing(onward=onward, steps=steps)
+    bought = take_backs(card, move, lying) if ends else ()
+    if card.contest:
+        score = best_score(card, move.history, lying, move.call)
+        return Landing(may_stop=True, score=score, onward=onward, bought=bought)
+    if True in verdicts:
+        return Landing(won=True)
+    return Landing(onward=onward, bought=bought, steps=steps)

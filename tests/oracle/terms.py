@@ -35,6 +35,7 @@ COMPARISONS = {
 class Throw(NamedTuple):
     faces: tuple
     call: int | str | None
+    colours: tuple = ()  # one for each face
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,12 +80,13 @@ def numbers(faces):
 
 
 def longest_run(faces):
-    return max(
+    runs = (
         length
-        for start in faces
-        for length in range(1, len(faces) + 1)
+        for start in set(faces)
+        for length in range(1, len(set(faces)) + 1)
         if all(start + step in faces for step in range(length))
     )
+    return max(runs, default=0)
 
 
 def most_sets(faces, target, size):
@@ -110,10 +112,10 @@ def adds_up(faces, target, size=None):
 
 SUM = of_throw("sum", lambda faces: sum(numbers(faces)))
 PRODUCT = of_throw("product", math.prod)
-MIN = of_throw("min", min)
-MAX = of_throw("max", max)
+MIN = of_throw("min", lambda faces: min(faces, default=UNDECIDED))
+MAX = of_throw("max", lambda faces: max(faces, default=UNDECIDED))
 DISTINCT = of_throw("distinct", lambda faces: len(set(faces)))
-KIND = of_throw("kind", lambda faces: max(map(faces.count, faces)))
+KIND = of_throw("kind", lambda faces: max(map(faces.count, faces), default=0))
 PAIRS = of_throw("pairs", lambda faces: sum(faces.count(face) // 2 for face in set(faces)))
 STRAIGHT = of_throw("straight", longest_run)
 EVENS = of_throw("count(even)", lambda faces: sum(n % 2 == 0 for n in numbers(faces)))
@@ -140,7 +142,9 @@ def lowest(k):
 
 
 def die(k):
-    return of_throw("die", lambda faces, k: sorted(faces)[k - 1], k)
+    return of_throw(
+        "die", lambda faces, k: sorted(faces)[k - 1] if k <= len(faces) else UNDECIDED, k
+    )
 
 
 def sets(target, size):
@@ -157,6 +161,20 @@ def groups(*sizes):
 
 def can_sum(target, *size):
     return of_throw("can_sum", adds_up, target, *size)
+
+
+def of(part, colour):
+    def those(throw):
+        faces = tuple(f for f, c in zip(throw.faces, throw.colours, strict=True) if c == colour)
+        return Throw(faces, throw.call)
+
+    return Term(f"{part.within(ATOM)} of {colour}", lambda h: part.on(tuple(map(those, h))))
+
+
+def extreme(pick, *values):
+    """`max(V, W)` or `min(V, W)`."""
+    values = [term(value) for value in values]
+    return computed(f"{pick.__name__}({', '.join(map(str, values))})", ATOM, pick, *values)
 
 
 def prev(value):

@@ -1,0 +1,89 @@
+"""The solver and its sampler against brute force, on generated cards that combine the forms."""
+
+import os
+from fractions import Fraction
+
+import pytest
+
+from balance import solve
+from balance.statistics import FALSE_ALARM_RATE, binomial_test
+from tests.oracle.combined import FORMS, combined
+from tests.oracle.play import brute_force, casual, mean_rolls, scores
+
+CARDS = 25 * int(os.environ.get("ORACLE_EFFORT", "1"))  # of each form
+TRIALS = 2000
+ALARM = FALSE_ALARM_RATE / 10_000  # shared among all the figures sampled here
+
+
+def close(figure):
+    return pytest.approx(float(figure), abs=1e-8)
+
+
+def check_best_play(card, odds):
+    want = brute_force(card)
+    if card.exploding or card.rolls is None or odds.method == "numeric":
+        assert list(odds.seats) == [close(p) for p in want.seats], "seats"
+        extra, want_extra = odds.p_extra_roll, close(want.extra_roll)
+    else:
+        assert odds.exact_seats == want.seats, "seats"
+        extra, want_extra = odds.exact_extra_roll, want.extra_roll
+    if card.rules.opponent or card.opponent_calls or card.form == "knockout":
+        assert extra is None or extra == want_extra, "no extra roll"
+    else:
+        assert extra == want_extra, "extra roll"
+    if card.unlimited and odds.p and not card.contest:
+        assert odds.expected_rolls == close(mean_rolls(card)), "rolls"
+
+
+def mean_of(ends):
+    return sum(score * p for score, p in ends.scores.items())
+
+
+def check_scores(card, odds):
+    want = scores(card)
+    assert Fraction(odds.exact_mean) == mean_of(want), "mean"
+    assert dict(odds.scores) == {score: close(p) for score, p in want.scores.items()}, "scores"
+    assert odds.mean_extra_roll == close(mean_of(scores(card, chip=True))), "mean, extra roll"
+
+
+def check_samples(card, odds):
+    def likely(share, chance):
+        return binomial_test(round(share * TRIALS), TRIALS, min(float(chance), 1)) > ALARM
+
+    sample = odds.sample(TRIALS, seed=1)
+    for seat, chance in zip(sample.seats, odds.seats, strict=True):
+        assert likely(seat.value, chance), "sampled seats"
+    if odds.p_extra_roll is not None:
+        helped = odds.sample(TRIALS, seed=1, extra_roll=True)
+        assert likely(helped.p, odds.p_extra_roll), "sampled extra roll"
+    if card.scored:
+        margin = 6 * odds.spread / TRIALS**0.5 + 0.01
+        assert sample.mean.value == pytest.approx(odds.mean, abs=margin), "sampled mean"
+
+
+def check_casual_play(card):
+    opposed = card.rules.opponent or card.opponent_calls
+    if card.players > 1 or opposed or card.exploding or card.rolls is None:
+        return
+    odds = solve(card.goal, **card.fields, play="casual")
+    if card.scored:
+        assert Fraction(odds.exact_mean) == mean_of(scores(card, casual=True)), "casual mean"
+    else:
+        assert odds.exact == casual(card), "casual odds"
+
+
+def check(card):
+    odds = solve(card.goal, **card.fields)
+    if card.scored:
+        check_scores(card, odds)
+    check_best_play(card, odds)
+    check_samples(card, odds)
+    check_casual_play(card)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_combined_forms_match_brute_force(form):
+    for seed in range(CARDS):
+        card = combined(f"{form} {seed}", [form])
+        print(card)  # shown for a failure
+        check(card)

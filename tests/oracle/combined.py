@@ -1,0 +1,174 @@
+"""Seeded cards that combine colours, powers, keeping rules, lines, scores and the other forms."""
+
+import random
+import re
+from dataclasses import replace
+
+from tests.oracle import terms as t
+from tests.oracle.cards import POOLS, Writer
+from tests.oracle.rules import HISTORY, Card, Powers, Rules, d, throws
+
+FORMS = ["plain", "then", "every", "finally", "contest", "relay", "fill", "score", "knockout"]
+MORE_POOLS = [(d(3),) * 3, (d(2),) * 3, (d(2), d(3), d(3)), ((1, 2, "joker"),) * 3, (d(4),) * 2]
+READS_DICE = re.compile(r"\b(?!(?:roll|x|prev|first|total|abs|and|or|not|in)\b)[a-z]")
+NEVER = 12  # more rolls than any card here lasts when its rules must end it
+
+
+class ColourWriter(Writer):
+    def __init__(self, rng, dice, colours, calls, throws_made, numbers_only=False):
+        if numbers_only:  # a named face will be wild, so values that need numbers may be used
+            dice = tuple(tuple(t.numbers(sides)) for sides in dice)
+        super().__init__(rng, dice, calls, throws_made)
+        self.probes = [tuple(x._replace(colours=colours) for x in h) for h in self.probes]
+        self.by_colour = {}
+        for colour in filter(None, dict.fromkeys(colours)):
+            those = [sides for sides, c in zip(dice, colours, strict=True) if c == colour]
+            self.by_colour[colour] = ColourWriter(rng, those, (), calls, throws_made)
+
+    def pick(self, options):
+        return self.draw.choice(options)
+
+    def coloured(self, make):
+        colour = self.pick(list(self.by_colour))
+        part = until(lambda: make(self.by_colour[colour]), lambda p: READS_DICE.search(p.text))
+        return t.of(part, colour)
+
+    def value(self, depth):
+        luck = self.draw.random()
+        if self.by_colour and luck < (0.2 if depth else 0.7):
+            return self.coloured(lambda writer: writer.value(depth))
+        if depth and luck > 0.85:
+            return t.extreme(self.pick([max, min]), self.value(depth - 1), self.value(0))
+        return super().value(depth)
+
+    def condition(self, depth):
+        if self.by_colour and self.draw.random() < 0.25:
+            return self.coloured(lambda writer: writer.condition(depth))
+        return super().condition(depth)
+
+    def line(self):
+        simple = [lambda: t.has(self.face())] * 2 + [lambda: t.has(self.face(), self.face())]
+        return self.one_of([*simple, lambda: self.condition(0), lambda: self.condition(1)])
+
+
+def until(make, good):
+    while not good(made := make()):
+        pass
+    return made
+
+
+def some_rules(rng, keep, faces):
+    options = {
+        name: tuple(rng.sample(faces, rng.choice([1, 1, 1, 2]))) for name in ("stuck", "drop")
+    }
+    options["lose"] = rng.choice([1, 1, 1, 2])
+    if keep != "no":
+        options |= {"reroll": rng.choice([1, 1, 2]), "in_all": rng.choice([1, 2, 3])}
+    names = list(options)
+    if keep == "lock":
+        options["at_least"] = rng.choice([1, 1, 2])
+        names += ["at_least"] * 3
+    return Rules(**{name: options[name] for name in rng.choices(names, k=rng.choice([1, 1, 2, 3]))})
+
+
+def some_powers(rng, dice, faces):
+    options = {"wild": tuple(rng.sample(faces, rng.choice([1, 1, 1, 2]))), "change": 1}
+    if all(t.numbers(s) == list(s) and len(set(s)) == max(s) - min(s) + 1 for s in dice):
+        options |= {"flip": rng.choice([1, 1, 2]), "nudge": rng.choice([1, 1, 2])}
+    return Powers(**{n: options[n] for n in rng.choices(list(options), k=rng.choice([1, 1, 2]))})
+
+
+def combined(seed, forms=FORMS):
+    """A card that the language defines, small enough for brute force."""
+    rng = random.Random(seed)
+    pick = rng.choice
+
+    def chance(p):
+        return rng.random() < p
+
+    form, dice = pick(forms), pick(POOLS + MORE_POOLS * 3)
+    faces = list(dict.fromkeys(face for sides in dice for face in sides))
+    card = Card(dice, 1, "no", players=1 if form == "score" else pick([1, 1, 2, 3]))
+    if form in ("contest", "relay", "knockout"):
+        card = replace(card, players=pick([2, 3]))
+    if len(dice) > 1 and chance(0.35):
+        reds, other = rng.randrange(1, len(dice)), pick(["blue", "blue", ""])
+        card = replace(card, colours=("red",) * reds + (other,) * (len(dice) - reds))
+    if chance(0.25):
+        card = replace(card, powers=some_powers(rng, dice, faces))
+    if form not in ("relay", "knockout"):
+        card = replace(card, keep=pick(["no", "yes", "lock"]))
+        if chance(0.7):
+            card = replace(card, rules=some_rules(rng, card.keep, faces))
+        if chance(0.2):
+            calls = pick([tuple(faces[:2]), (0, 1), (1, -1), range(1, 3)])
+            card = replace(card, calls=calls, call_each=chance(0.5))
+    if card.players == 1 and form not in ("fill", "score"):
+        rules = card.rules._replace(opponent=card.keep == "yes" and chance(0.3))
+        card = replace(card, rules=rules, opponent_calls=card.calls != (None,) and chance(0.4))
+    opposed = card.rules.opponent or card.opponent_calls
+    banned = ["prev|first|total|seen"] if any(card.powers) or form in ("fill", "knockout") else []
+    may_explode = form in ("plain", "then", "every", "finally", "relay") and dice[0] in map(
+        d, (2, 3, 4)
+    )
+    if may_explode and not any(card.rules + card.powers) and chance(0.4):
+        colours = card.colours and (card.colours[0], card.colours[-1])
+        card = replace(card, dice=dice[:2], colours=colours, keep="no", exploding=1)
+        banned += ["sets|can_sum"] + ["prev|first|total|seen"] * (len(card.dice) > 1)
+    if chance(0.5):
+        banned += ["prev|first|total|seen"]
+
+    must_end = card.rules.at_least or card.rules.lose or card.rules.in_all
+    if not opposed and form not in ("relay", "knockout") and chance(0.3):
+        if must_end:
+            card = replace(card, unlimited=True)
+        elif card.players == 1 and form in ("plain", "then", "fill"):
+            card = replace(card, rolls=None)
+            banned += ["prev|first|total|seen|roll"]
+    if form == "knockout":
+        banned += ["roll"]
+
+    writer = ColourWriter(
+        rng, card.dice, card.colours, card.calls, 3, card.powers.wild == ("joker",) == dice[0][2:]
+    )
+
+    def write(make, *more_banned):
+        words = re.compile(rf"\b({'|'.join([*banned, *more_banned, 'nothing'])})\b|// |% ")
+        return until(make, lambda made: not words.search(made.text))
+
+    depth = pick([0, 0, 1, 1, 2])
+    if form != "knockout" and chance(0.3):
+        plain = ColourWriter(rng, card.dice, card.colours, card.calls, 3)
+        card = replace(card, unless=write(lambda: plain.rare(pick([0, 0, 1]))))
+    if form in ("contest", "score", "knockout"):
+        word = form if form == "knockout" else pick(["", "", "finally"])
+        card = replace(card, form=word, contest=pick(["most", "most", "least"]))
+        card = replace(card, scored=form == "score")
+        if card.scored and card.contest == "least":
+            value = write(lambda: writer.value(depth), "prev|first|min|max|die")
+            card = replace(card, score=value, unless=None)
+        else:
+            card = replace(card, score=write(lambda: writer.value(depth)))
+            if form != "knockout" and chance(0.4):
+                card = replace(card, stages=(write(lambda: writer.condition(pick([0, 1]))),))
+    elif form == "fill":
+        lines = tuple(write(writer.line) for _ in range(min(len(dice), pick([1, 2, 2, 2, 3]))))
+        card = replace(card, stages=lines, form=pick(["fill", "fill several"]))
+        card = replace(card, any_order=chance(0.6))
+    else:
+        make = writer.condition if form in ("every", "then") else writer.rare
+        stages = tuple(write(lambda: make(depth)) for _ in range(2 if form == "then" else 1))
+        card = replace(card, stages=stages, form="" if form in ("plain", "then") else form)
+
+    if card.rolls is None or form == "knockout":
+        return card
+    if card.unlimited:
+        return replace(card, rolls=NEVER)
+    rolls = pick([1, 2, 2, 3, 3, 3, 4])
+    if HISTORY.search(card.goal) or form == "relay":
+        branches = len(throws(card.kinds, ())) * (len(card.calls) if card.call_each else 1)
+        while rolls > 1 and branches ** (rolls * (card.players if form == "relay" else 1)) > 2500:
+            rolls -= 1
+    return replace(
+        card, rolls=max(rolls, len(card.stages) * (form == "then" or card.form == "fill"))
+    )
