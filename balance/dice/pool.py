@@ -43,16 +43,42 @@ class Pool:
         return _combine([ladder.hands for ladder in self.ladders], np.add)
 
     @cached_property
+    def throws_by_kind(self) -> Array:
+        """[position, kind, face] counts."""
+        return _by_kind([ladder.throws for ladder in self.ladders])
+
+    @cached_property
+    def hands_by_kind(self) -> Array:
+        """[hand, kind, face] counts."""
+        return _by_kind([ladder.hands for ladder in self.ladders])
+
+    @cached_property
+    def held(self) -> Array:
+        """[hand, kind]: how many dice."""
+        return _by_kind([ladder.held for ladder in self.ladders])
+
+    def hand_of(self, counts: Array) -> Array:
+        """The hand for each row of [row, kind, face] counts."""
+        parts = [ladder.hand_of(counts[:, kind]) for kind, ladder in enumerate(self.ladders)]
+        return np.asarray(np.ravel_multi_index(parts, self._hand_shape))
+
+    @cached_property
     def full(self) -> Array:
         """The hands that leave no die to roll."""
         return np.flatnonzero(self.hands.sum(axis=1) == self.dice.count)
 
     @cached_property
     def preference(self) -> Array:
-        """The hands that leave a die to roll, the worst first: fewer dice, then lower faces."""
+        """The hands that leave a die to roll, the worst first.
+
+        Fewer dice are worse, then lower faces, then dice of the kinds listed later.
+        """
         free = np.delete(np.arange(self.hand_count), self.full)
         hands = self.hands[free]
-        return free[np.lexsort([*hands.T, hands.sum(axis=1)])]
+        keys = [*hands.T, hands.sum(axis=1)]
+        if len(self.ladders) > 1:
+            keys[:0] = self.hands_by_kind[free, ::-1].T.reshape(-1, len(free))
+        return free[np.lexsort(keys)]
 
     @cached_property
     def weights(self) -> Array:
@@ -141,6 +167,29 @@ def _combine(tables: list[Array], join: np.ufunc) -> Array:
     for table in tables[1:]:
         combined = join(combined[:, None], table).reshape(-1, table.shape[1])
     return combined
+
+
+def _by_kind(tables: list[Array]) -> Array:
+    """Each choice of one row from every table, with the tables as the second axis."""
+    rows = np.indices([len(table) for table in tables]).reshape(len(tables), -1)
+    return np.stack([table[row] for table, row in zip(tables, rows, strict=True)], axis=1)
+
+
+def counts_of(shown: Shown, dice: Dice) -> Array:
+    """[kind, face] counts of real dice."""
+    counts = np.zeros((len(dice.kinds), len(dice.faces)), np.uint8)
+    for row, (die, _), sides in zip(counts, dice.kinds, shown, strict=True):
+        for side in sides:
+            row[dice.faces.index(die[side])] += 1
+    return counts
+
+
+def regrouped(shown: Shown, into: tuple[int, ...]) -> Shown:
+    """Real dice, once each kind has been merged into the kind that `into` gives for it."""
+    merged: list[list[int]] = [[] for _ in set(into)]
+    for kind, sides in zip(into, shown, strict=True):
+        merged[kind] += sides
+    return tuple(tuple(sorted(sides)) for sides in merged)
 
 
 @lru_cache(maxsize=1024)
