@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +62,21 @@ class Values(NamedTuple):
         return number.astype(np.int64, copy=False)
 
 
+def stacked(values: list[Values], count: int) -> Values:
+    """[value, throw]."""
+    number, gap = np.zeros((2, len(values), count), np.int64)
+    for row, value in enumerate(values):
+        number[row] = value.known
+        if value.gap is not None:
+            gap[row] = value.gap
+    return Values(number, None if all(value.gap is None for value in values) else gap)
+
+
+def either(where: Array, one: Values, other: Values) -> Values:
+    gaps = (0 if value.gap is None else value.gap for value in (one, other))
+    return Values(np.where(where, one.number, other.number), np.where(where, *gaps))
+
+
 def evaluate(node: Node, look_up: Callable[[Node], Values | None]) -> Values:
     """`look_up` gives the nodes that need dice, a call or a memory, and None for the rest."""
     if node.kind == "number":
@@ -85,6 +101,8 @@ def evaluate(node: Node, look_up: Callable[[Node], Values | None]) -> Values:
         return Values(abs(left.number) if node.word == "abs" else -left.number, left.gap)
     if node.kind == "logic":
         return _logic(node.word, left, rest[0])
+    if node.kind == "extreme":
+        return reduce(partial(_extreme, node.word), rest, left)
     if node.kind == "arithmetic":
         return _calculate(node.word, left, rest[0])
     first, *others = map(_apply, node.word.split(), [left, *rest], rest)
@@ -114,6 +132,15 @@ def _calculate(sign: str, left: Values, right: Values) -> Values:
     if (_size(a) + 1) * (_size(b) + 1) > LARGEST:
         a, b = (n if isinstance(n, int) else n.astype(object) for n in (a, b))
     return Values(OPERATORS[sign](a, b), gap)
+
+
+def _extreme(word: str, left: Values, right: Values) -> Values:
+    a, b, gap = left.number, right.number, _worse(left.gap, right.gap)
+    if isinstance(a, int) and isinstance(b, int):
+        return Values(max(a, b) if word == "max" else min(a, b), gap)
+    if max(_size(a), _size(b)) > LARGEST:
+        a, b = np.asarray(a, object), np.asarray(b, object)
+    return Values(np.maximum(a, b) if word == "max" else np.minimum(a, b), gap)
 
 
 def _logic(word: str, left: Values, right: Values) -> Values:

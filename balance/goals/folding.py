@@ -61,6 +61,10 @@ def _counters(node: Node, path: tuple[Node, ...]) -> Iterator[tuple[Node, tuple[
 
 
 def _fold(counter: Node, path: tuple[Node, ...], known: Mapping[Node, Bounds]) -> Fold | None:
+    if path and (path[0].kind, path[0].word) == ("extreme", "min"):
+        cap = min(_bounds(part, known)[1] for part in path[0].parts)
+        if cap <= _HIGHEST_CAP and _bounds(counter, known)[0] >= 0:
+            return Fold(max(int(cap), 0), 1)
     inner = counter
     for outer in path:
         if outer.word == "%" and outer.parts[0] is inner and outer.parts[1].kind == "number":
@@ -103,6 +107,9 @@ def _bounds(
         return 0, 1
     if node in known:
         return known[node]
+    if node.kind == "extreme":
+        lows, highs = zip(*(_bounds(p, known, counter, start) for p in node.parts), strict=True)
+        return (max(lows), max(highs)) if node.word == "max" else (min(lows), min(highs))
     low, high = _bounds(node.parts[0], known, counter, start)
     if node.word == "total":
         rising = _bounds(node.parts[0], known)[0] >= 0

@@ -5,20 +5,20 @@ what `prev`, `first`, `total`, `roll` and `seen` need. Throws that the goal cann
 share one *reading*, and judgements are arrays over [reading, memory, call].
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from balance.arrays import Array, distinct_rows
-from balance.dice.dice import Dice
-from balance.errors import TaskError
-from balance.goals.evaluate import BY_ZERO, UNDECIDED, Values, evaluate
+from balance.dice.dice import Dice, Face
+from balance.dice.pool import Pool
+from balance.goals.evaluate import BY_ZERO, UNDECIDED, Values, either, evaluate, stacked
 from balance.goals.folding import Fold, find_folds, is_counter
-from balance.goals.syntax import Goal, Node, fault
-from balance.goals.words import WORDS, Bounds, Throws
-from balance.text.language import say
+from balance.goals.powers import BestReading, division_error
+from balance.goals.syntax import Goal, Node
+from balance.goals.words import WORDS, Bounds, Throws, counts_of_colour, leaves_of
 
 _STAGE, _CALL = 0, 1
 
@@ -36,13 +36,9 @@ class Judgement:
     memory: list[Any]  # the next memory's columns
 
 
-def _leaves(node: Node) -> Iterator[Node]:
-    """The largest parts that need no memory."""
-    if node.remembers or node.kind == "range":
-        for part in node.parts:
-            yield from _leaves(part)
-    elif node.kind != "number":
-        yield node
+def needs_kinds(goal: Goal, dice: Dice) -> bool:
+    """Whether throws must say which kind of die shows each face."""
+    return len(dice.kinds) > 1 and (bool(goal.powers) or any(node.colour for node in goal.nodes))
 
 
 class Judge:
@@ -50,7 +46,9 @@ class Judge:
 
     def __init__(self, goal: Goal, dice: Dice) -> None:
         self.goal, self.dice = goal, dice
-        self.leaves = list(dict.fromkeys(leaf for root in goal.roots for leaf in _leaves(root)))
+        as_they_lie = (goal.unless,) if goal.powers else goal.roots
+        leaves = (leaf for root in as_they_lie if root for leaf in leaves_of(root))
+        self.leaves = list(dict.fromkeys(leaves))
         self.folds: Mapping[Node, Fold | None] = {}
         self.slots: dict[Node, int] = {}  # where each node's columns start
         blank = [0, 0]
@@ -67,14 +65,18 @@ class Judge:
         self.calls = len(goal.calls) // once  # to choose from before each roll
 
     def judge(
-        self, memory: list[Any], leaves: Mapping[Node, Values], shown: list[Any]
+        self, memory: list[Any], leaves: Mapping[Node, Values], shown: list[Any],
+        body: Mapping[Node, Values] | None = None,
     ) -> Judgement:
+        """With powers, `body` holds the stages and the score on the best reading."""
         goal, after, now = self.goal, list(memory), dict(leaves)
         look_up: Callable[[Node], Values | None] = now.get
         for node, at in self.slots.items():  # parts come before what holds them
             if node.kind == "seen":
-                after[at : at + len(shown)] = [memory[at + i] | s for i, s in enumerate(shown)]
-                now[node] = Values(sum(after[at : at + len(shown)]))
+                faces = len(self.dice.faces)
+                own, shown = shown[:faces], shown[faces:]
+                after[at : at + faces] = [memory[at + i] | s for i, s in enumerate(own)]
+                now[node] = Values(sum(after[at : at + faces]))
                 continue
             before = Values(memory[at], memory[at + 1])
             value = evaluate(node.parts[0], look_up) if node.parts else Values(1)
@@ -100,7 +102,7 @@ class Judge:
         met: Any = np.True_
         by_zero: Any = np.False_
         for stage, condition in enumerate(goal.stages):
-            value = evaluate(condition, look_up)
+            value = body[condition] if body else evaluate(condition, look_up)
             holds = np.logical_not(value.false) if goal.form == "every" else value.true
             if stage == 0:
                 met, by_zero = np.asarray(holds), value.by_zero
@@ -109,7 +111,7 @@ class Judge:
                 met, by_zero = np.where(here, holds, met), np.where(here, value.by_zero, by_zero)
         score = None
         if goal.score:
-            value = evaluate(goal.score, look_up)
+            value = body[goal.score] if body else evaluate(goal.score, look_up)
             by_zero = by_zero | (met & value.by_zero)
             met = met & (value.true | value.false)
             score = -value.known if goal.least else value.known
@@ -124,16 +126,35 @@ class Judge:
         over = bust | done if goal.ends_when_met else bust
         return Judgement(bust, met, done, over, score, by_zero, after)
 
+    def rolled(self, memory: list[Any], counts: Array, call: Face | None = None) -> Judgement:
+        """Real throws, each after its own entry of `memory`, all on the same roll."""
+        call = self.goal.calls[0] if call is None else call
+        throws = Throws(self.goal, self.dice, counts)
+        leaves = {leaf: throws.value(leaf, call) for leaf in self.leaves}
+        body = None
+        if self.goal.powers:
+            roll = int(np.max(self._roll(memory)))
+            body = BestReading(self.goal, self.dice, counts).values(call, roll)
+        return self.judge(memory, leaves, list(self._showing(counts)), body)
+
+    def _roll(self, memory: list[Any]) -> Any:
+        """The number of the roll that follows, if the goal reads it."""
+        for node, at in self.slots.items():
+            if node.kind == "roll":
+                fold = self.folds.get(node)
+                return fold.apply(memory[at] + 1) if fold else memory[at] + 1
+        return 1
+
+    def _showing(self, counts: Array) -> Array:
+        """[face, throw] for each `seen`, one after the other."""
+        colours = [node.colour for node in self.slots if node.kind == "seen"]
+        if not colours:
+            return np.zeros((0, len(counts)), bool)
+        return np.concatenate([counts_of_colour(self.dice, counts, c).T > 0 for c in colours])
+
     def refuse_by_zero(self, by_zero: Any) -> None:
         if by_zero.any():
-            raise self._division()
-
-    def _division(self) -> TaskError:
-        divisors = [node.parts[1] for node in self.goal.nodes if node.word in ("//", "%")]
-        divisor = next(node for node in divisors if node.kind != "number" or not node.number)
-        fix = say("rule that out first: {divisor} != 0 and ...", divisor=self.goal.source(divisor))
-        fix = say("change the divisor") if divisor.is_fixed else fix
-        return fault(self.goal.text, divisor.span, say("this can be 0, and is divided by"), fix)
+            raise division_error(self.goal)
 
 
 class Machine(Judge):
@@ -142,34 +163,53 @@ class Machine(Judge):
     def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
         super().__init__(goal, dice)
         throws = Throws(goal, dice, counts)
-        values = {leaf: self._by_call(throws, leaf) for leaf in self.leaves}
+        values = {leaf: throws.by_call(leaf) for leaf in self.leaves}
         rows = [table for value in values.values() for table in value if table is not None]
-        rows += [counts.T > 0] if self.sees else []
-        first, self.reading = distinct_rows(np.concatenate(rows).T if rows else counts[:, :0])
-        self.readings = len(first)
-        self._values = {  # [reading, call], with one column where the call makes no difference
-            leaf: Values(number.T[first], None if gap is None else gap.T[first])
-            for leaf, (number, gap) in values.items()
-        }
-        self._shown = list((counts[first] > 0).T[:, :, None, None]) if self.sees else []
+        shown = self._showing(counts)
+        rows += [shown] if self.sees else []
+        self._best = BestReading(goal, dice, counts) if goal.powers else None
+        self._count = len(counts)
+        self._bodies: dict[int, dict[Node, Values]] = {}
+        if self._best and any(root.remembers for root in (*goal.stages, goal.score) if root):
+            rows.append(self._best.choices().T)
+        elif self._best:
+            rows += [t for value in self._body(1).values() for t in value if t is not None]
+        keys = np.concatenate(rows).T if rows else np.zeros((len(counts), 0), int)
+        self._first, self.reading = distinct_rows(keys)
+        self.readings = len(self._first)
+        self._values = {leaf: self._by_reading(value) for leaf, value in values.items()}
+        self._shown = list(shown[:, self._first, None, None]) if self.sees else []
         if any(map(is_counter, self.slots)):
             self.folds = find_folds(goal, self._bounds())
 
-    def _by_call(self, throws: Throws, leaf: Node) -> Values:
-        """[call, throw]."""
-        calls = self.goal.calls
-        varies = len(calls) > 1 and any(node.kind == "called" for node in leaf.walk())
-        values = [throws.value(leaf, call) for call in (calls if varies else calls[:1])]
-        number, gap = np.zeros((2, len(values), throws.count), np.int64)
-        for call, value in enumerate(values):
-            number[call], gap[call] = value.known, 0 if value.gap is None else value.gap
-        return Values(number, None if all(value.gap is None for value in values) else gap)
+    @staticmethod
+    def of(goal: Goal, pool: Pool) -> "Machine":
+        """For every position of the pool."""
+        counts = pool.throws_by_kind if needs_kinds(goal, pool.dice) else pool.throws
+        return Machine(goal, pool.dice, counts)
+
+    def _by_reading(self, value: Values) -> Values:
+        """[call, throw] -> [reading, call]."""
+        number, gap = value
+        return Values(number.T[self._first], None if gap is None else gap.T[self._first])
+
+    def _body(self, roll: int) -> dict[Node, Values]:
+        """[call, throw] on the best reading."""
+        assert self._best
+        if roll not in self._bodies:
+            by_call = [self._best.values(call, roll) for call in self.goal.calls]
+            found = {root: stacked([v[root] for v in by_call], self._count) for root in by_call[0]}
+            self._bodies = {roll: found}
+        return self._bodies[roll]
 
     def _bounds(self) -> dict[Node, Bounds]:
-        known: dict[Node, Bounds] = {
-            leaf: (int(value.number.min()), int(value.number.max()))
-            for leaf, value in self._values.items()
-        }
+        tables = [(leaf, value.number) for leaf, value in self._values.items()]
+        for _, leaves in self._best.leaves() if self._best else ():
+            tables += [(leaf, table[0]) for leaf, table in leaves.items()]
+        known: dict[Node, Bounds] = {}
+        for leaf, numbers in tables:
+            ends = (int(numbers.min()), int(numbers.max()), *known.get(leaf, ()))
+            known[leaf] = min(ends), max(ends)
         return known | {
             node: WORDS[node.word].bounds(self.dice) for node in self.slots if not node.parts
         }
@@ -182,8 +222,16 @@ class Machine(Judge):
                 return table[:, memories[:, _CALL], None]
             return table[:, None]
 
-        leaves = {
-            leaf: Values(called(number), None if gap is None else called(gap))
-            for leaf, (number, gap) in self._values.items()
-        }
-        return self.judge(list(memories.T[:, None, :, None]), leaves, self._shown)
+        def placed(value: Values) -> Values:
+            return Values(called(value.number), None if value.gap is None else called(value.gap))
+
+        memory = list(memories.T[:, None, :, None])
+        leaves = {leaf: placed(value) for leaf, value in self._values.items()}
+        body: dict[Node, Values] | None = None
+        if self._best:
+            body, rolls = {}, self._roll(memory)
+            for roll in np.unique(rolls).tolist():
+                for root, value in self._body(roll).items():
+                    value = placed(self._by_reading(value))
+                    body[root] = either(rolls == roll, value, body[root]) if root in body else value
+        return self.judge(memory, leaves, self._shown, body)

@@ -1,16 +1,49 @@
 """Finds the coarsest merging of faces under which a goal is still judged and played exactly."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import groupby
 
-from balance.dice.dice import Dice, Face
+from balance.dice.dice import Dice, Die, Face
 from balance.dice.face_merge import FaceMerge
 from balance.goals.syntax import Goal, Node
-from balance.goals.words import WORDS, Use
+from balance.goals.words import WORDS, Use, dice_of, powers_of
 
 
-def relevant_faces(goal: Goal, dice: Dice, keeping: bool, alone: bool) -> FaceMerge | None:
-    """None if the goal needs every face's count."""
+def merge_colours(goal: Goal, dice: Dice) -> tuple[Dice, tuple[int, ...]]:
+    """The dice without the colours that the goal never names, and where each kind has gone."""
+    named = {node.colour for node in goal.nodes}
+    looks = [
+        (die, colour if colour in named else "")
+        for (die, _), colour in zip(dice.kinds, dice.colours or [""] * len(dice.kinds), strict=True)
+    ]
+    merged: Counter[tuple[Die, str]] = Counter()
+    for look, (_, count) in zip(looks, dice.kinds, strict=True):
+        merged[look] += count
+    if len(merged) < len(looks):
+        kinds = tuple((die, count) for (die, _), count in merged.items())
+        dice = Dice(kinds, tuple(colour for _, colour in merged))
+    return dice, tuple(map(list(merged).index, looks))
+
+
+def relevant_faces(
+    goal: Goal,
+    dice: Dice,
+    keeping: bool,
+    alone: bool,
+    apart: Iterable[frozenset[Face]] = (),
+    partial: bool = False,
+) -> FaceMerge | None:
+    """None if the goal needs every face's count.
+
+    Keeping rules need to see the faces `apart`. With `partial`, dice can leave the attempt.
+    """
+    wild, budget = powers_of(goal)
+    if budget.nudge:
+        return None
+    apart = [*apart, *([wild] if wild else [])]
+    if apart or partial or goal.powers:  # single dice are picked out, as they are for keeping
+        keeping, alone = True, False
     caps: Counter[frozenset[Face]] = Counter()  # `|=` keeps the larger cap
     sums, highest, lowest = False, 0, 0
     compared = {
@@ -22,7 +55,8 @@ def relevant_faces(goal: Goal, dice: Dice, keeping: bool, alone: bool) -> FaceMe
     }
     for node in goal.nodes:
         for call in goal.calls if node.kind in ("measure", "seen") else ():
-            word, use = WORDS[node.word], Use(goal, dice, node, call, compared.get(id(node)))
+            word = WORDS[node.word]
+            use = Use(goal, dice_of(dice, node.colour), node, call, compared.get(id(node)))
             if word.tallies:
                 caps |= word.tallies(use)
             elif keeping:
@@ -38,6 +72,13 @@ def relevant_faces(goal: Goal, dice: Dice, keeping: bool, alone: bool) -> FaceMe
             else:
                 return None
     if keeping:
+        if goal.powers and dice.names:  # a name must not stand in for a number, nor the reverse
+            apart.append(frozenset(dice.names))
+        for die, _ in dice.kinds if budget.flip else ():
+            numbers = sorted({face for face in die if isinstance(face, int)})
+            opposite: dict[Face, Face] = dict(zip(numbers, reversed(numbers), strict=True))
+            apart += [frozenset(opposite[f] for f in faces if f in opposite) for faces in caps]
+        caps |= dict.fromkeys(apart, dice.count)
         return _for_keeping(dice, caps, alone, alone and _more_is_better(goal))
     return FaceMerge(tuple(caps.items()), sums, highest, lowest)
 

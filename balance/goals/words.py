@@ -5,7 +5,7 @@ the table, so a new value needs no other code.
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations_with_replacement, pairwise
@@ -17,8 +17,9 @@ import numpy as np
 from balance.arrays import Array, whole_dtype
 from balance.dice.dice import Dice, Face
 from balance.dice.face_merge import FaceMerge
+from balance.dice.readings import Budget
 from balance.errors import TooBigError
-from balance.goals.evaluate import Values, evaluate
+from balance.goals.evaluate import UNDECIDED, Values, evaluate, stacked
 from balance.goals.syntax import Goal, Kind, Node, fault
 from balance.text.language import N_, say, say_for
 
@@ -79,6 +80,7 @@ class Word:
     kind: Kind = "measure"
     is_condition: bool = False
     needs_numbers: bool = False  # refused on dice with named faces
+    fewest_dice: Callable[[Use], int] = lambda use: 0  # on fewer it is undecided; needs numbers
     bounds: Callable[[Dice], Bounds] = lambda dice: (-inf, inf)
     # Which faces it can tell apart; with none of these three, all of them.
     tallies: Callable[[Use], Counter[Faces]] | None = None  # it only counts these, up to a cap
@@ -124,31 +126,101 @@ def named_faces(goal: Goal, dice: Dice, node: Node, call: Face) -> frozenset[Fac
     return frozenset(face for face in numbers if named == ("odd" if face % 2 else "even"))
 
 
+def kinds_of(dice: Dice, colour: str) -> list[int]:
+    """The places of the kinds that have this colour; with none, of all kinds."""
+    return [kind for kind in range(len(dice.kinds)) if not colour or dice.colours[kind] == colour]
+
+
+def dice_of(dice: Dice, colour: str) -> Dice:
+    return Dice(tuple(dice.kinds[kind] for kind in kinds_of(dice, colour))) if colour else dice
+
+
+def counts_of_colour(dice: Dice, counts: Array, colour: str) -> Array:
+    """[throw, face], from counts with or without an axis for the kinds."""
+    if counts.ndim == 2:
+        assert not colour or len(kinds_of(dice, colour)) == len(dice.kinds)
+        return counts
+    first, *others = (counts[:, kind] for kind in kinds_of(dice, colour))
+    total: Array = sum(others, first)
+    return total
+
+
+def leaves_of(node: Node) -> Iterator[Node]:
+    """The largest parts that need no memory."""
+    if node.remembers or node.kind == "range":
+        for part in node.parts:
+            yield from leaves_of(part)
+    elif node.kind != "number":
+        yield node
+
+
 class Throws:
-    """Many throws, given as rows of face counts."""
+    """Many throws, as [throw, face] or [throw, kind, face] counts. Dice may be missing."""
 
     def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
-        self._goal, self.dice, self.count = goal, dice, len(counts)
+        self._goal, self.dice, self.count, self._given = goal, dice, len(counts), counts
         # [face, throw]: sums over a short last axis are slow.
-        self.counts = np.ascontiguousarray(counts.T)
+        self.counts = np.ascontiguousarray(counts_of_colour(dice, counts, "").T)
         self.numbers = [face if isinstance(face, int) else 0 for face in dice.faces]
-        self._measured: dict[Node, Any] = {}  # what is the same for every call
+        self._measured: dict[Node, Values] = {}  # what is the same for every call
+        self._views: dict[tuple[str, bool], Throws] = {}
 
-    def value(self, node: Node, call: Face) -> Values:
-        """A node that needs no memory, on every throw."""
+    def value(self, node: Node, call: Face, roll: int | None = None) -> Values:
+        """A node that needs no memory but for `roll`, on every throw."""
 
         def look_up(part: Node) -> Values | None:
             if part.kind == "measure":
                 if not self._goal.call or any(inner.kind == "called" for inner in part.walk()):
-                    return Values(self._measure(part, call))
+                    return self._judged_by(part)._measure(part, call)
                 if part not in self._measured:
-                    self._measured[part] = self._measure(part, call)
-                return Values(self._measured[part])
+                    self._measured[part] = self._judged_by(part)._measure(part, call)
+                return self._measured[part]
+            if part.kind == "roll":
+                return Values(roll)
             return Values(call) if part.kind == "called" else None
 
         return evaluate(node, look_up)
 
-    def _measure(self, node: Node, call: Face) -> Any:
+    def by_call(self, node: Node) -> Values:
+        """[call, throw], with one row where the call makes no difference."""
+        calls = self._goal.calls
+        varies = len(calls) > 1 and any(part.kind == "called" for part in node.walk())
+        return stacked([self.value(node, c) for c in (calls if varies else calls[:1])], self.count)
+
+    def _judged_by(self, node: Node) -> "Throws":
+        """The dice of its colour; if it needs numbers, without the names that wild dice shed."""
+        key = colour, numbered = (
+            node.colour,
+            bool(self.dice.names) and WORDS[node.word].needs_numbers,
+        )
+        if not colour and not numbered:
+            return self
+        if key not in self._views:
+            dice = dice_of(self.dice, colour)
+            if numbered:
+                dice = Dice(
+                    tuple((tuple(f for f in d if isinstance(f, int)), n) for d, n in dice.kinds)
+                )
+            columns = [self.dice.faces.index(face) for face in dice.faces]
+            counts = counts_of_colour(self.dice, self._given, colour)[:, columns]
+            self._views[key] = Throws(self._goal, dice, counts)
+        return self._views[key]
+
+    @cached_property
+    def size(self) -> int:
+        """How many dice lie there. A word that needs numbers is given throws of one size."""
+        return int(self.counts[:, :1].sum())
+
+    @cached_property
+    def _by_size(self) -> list[tuple[Array, "Throws"]]:
+        """Empty if all throws have the same size."""
+        sizes = self.counts.sum(axis=0, dtype=np.int16)
+        if not (sizes != self.size).any():
+            return []
+        groups = (np.flatnonzero(sizes == size) for size in np.unique(sizes))
+        return [(at, Throws(self._goal, self.dice, self.counts[:, at].T)) for at in groups]
+
+    def _measure(self, node: Node, call: Face) -> Values:
         word, most = WORDS[node.word], self.dice.count
         for argument, part in zip(word.arguments, node.parts, strict=False):
             if argument not in ("k", "dice", "some_dice"):
@@ -166,7 +238,21 @@ class Throws:
                 )
                 raise fault(self._goal.text, part.span, cause, say("use 1 to {most}", most=most))
         assert word.measure
-        return word.measure(self, Use(self._goal, self.dice, node, call))
+        use = Use(self._goal, self.dice, node, call)
+        if not word.needs_numbers:  # it reads the counts alone, which any number of dice have
+            return Values(word.measure(self, use))
+        fewest = word.fewest_dice(use)
+        if not self._by_size and self.size >= fewest:
+            return Values(word.measure(self, use))
+        number, gap = np.zeros(self.count, np.int64), np.zeros(self.count, np.int64)
+        for at, alike in self._by_size or [(np.arange(self.count), self)]:
+            if alike.size < fewest:
+                gap[at] = UNDECIDED
+            else:
+                found = word.measure(alike, use)
+                number = number.astype(np.result_type(number, found), copy=False)
+                number[at] = found
+        return Values(number, gap if fewest else None)
 
     def showing(self, faces: Faces) -> Any:
         """How many dice show any of these faces."""
@@ -177,11 +263,11 @@ class Throws:
     def ordered(self) -> Array:
         """[die, throw]: the numbers shown, lowest first."""
         faces = np.tile(self.numbers, self.count)
-        return np.repeat(faces, self.counts.T.ravel()).reshape(-1, self.dice.count).T
+        return np.repeat(faces, self.counts.T.ravel()).reshape(self.count, self.size).T
 
 
 def _product(throws: Throws, use: Use) -> Any:
-    largest = max(map(abs, throws.numbers)) ** throws.dice.count
+    largest = max(map(abs, throws.numbers)) ** throws.size
     return throws.ordered.astype(whole_dtype(4 * largest)).prod(axis=0)
 
 
@@ -207,7 +293,7 @@ def _straight(throws: Throws, use: Use) -> Array:
 def _can_sum(throws: Throws, use: Use) -> Any:
     """Keeps, for each number of dice, the sums they can make as the bits of an integer."""
     target, size = use.numbers[0], use.numbers[1] if use.numbers[1:] else None
-    lowest, count = min(throws.numbers), throws.dice.count
+    lowest, count = min(throws.numbers), throws.size
     most = min(size or count, count)
     bits = most * (max(throws.numbers) - lowest) + 1
     if bits * most * throws.count > _MAX_BITS:
@@ -230,7 +316,7 @@ def _sets(throws: Throws, use: Use) -> Any:
     target, size = use.numbers
     numbers, counts = throws.numbers, throws.counts.T
     too_big = TooBigError(say('"sets" has too many sets to try; use fewer dice or smaller sets'))
-    if size > throws.dice.count:
+    if size > throws.size:
         return np.zeros(len(counts), np.int64)
     if comb(len(numbers) + size - 1, size) > _MAX_SEARCH:
         raise too_big
@@ -324,6 +410,7 @@ _TABLE = (
         "die niedrigste Zahl",
         lambda throws, use: throws.ordered[0],
         crib=(("min", 1, N_("the lowest die")),),
+        fewest_dice=lambda use: 1,
         needs_numbers=True,
         bounds=_signed_as_faces,
         without_keeping=lambda use: FaceMerge((), lowest=1),
@@ -335,6 +422,7 @@ _TABLE = (
         "die höchste Zahl",
         lambda throws, use: throws.ordered[-1],
         crib=(("max", 6, N_("the highest die")),),
+        fewest_dice=lambda use: 1,
         needs_numbers=True,
         bounds=_signed_as_faces,
         without_keeping=lambda use: FaceMerge((), highest=1),
@@ -372,6 +460,7 @@ _TABLE = (
         crib=(("die(4)", 4, N_("the fourth lowest")),),
         arguments=("k",),
         example="die(1)",
+        fewest_dice=lambda use: use.numbers[0],
         needs_numbers=True,
         bounds=_signed_as_faces,
         without_keeping=_from_nearer_end,

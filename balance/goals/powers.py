@@ -1,0 +1,128 @@
+"""Judges dice on the player's best reading of them."""
+
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from balance.arrays import Array, distinct_rows
+from balance.dice.dice import Dice, Face
+from balance.dice.readings import Budget, Readings
+from balance.errors import TaskError
+from balance.goals.evaluate import BY_ZERO, UNDECIDED, Values
+from balance.goals.syntax import Goal, Node, fault
+from balance.goals.words import WORDS, Throws, kinds_of, leaves_of, powers_of
+from balance.text.language import say
+
+_HIGHEST = 2**63 - 1
+# How good a condition's outcome is. A division by zero comes first, so that it is never hidden.
+_FALSE, _UNDECIDED, _TRUE, _BY_ZERO = range(4)
+_GAPS = np.array([0, UNDECIDED, 0, BY_ZERO])
+
+
+def division_error(goal: Goal) -> TaskError:
+    divisors = [node.parts[1] for node in goal.nodes if node.word in ("//", "%")]
+    divisor = next(node for node in divisors if node.kind != "number" or not node.number)
+    fix = say("rule that out first: {divisor} != 0 and ...", divisor=goal.source(divisor))
+    fix = say("change the divisor") if divisor.is_fixed else fix
+    return fault(goal.text, divisor.span, say("this can be 0, and is divided by"), fix)
+
+
+class BestReading:
+    """The body of a goal, for each row of `counts`."""
+
+    def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
+        self.goal, self.dice = goal, dice
+        self._counts = counts if counts.ndim == 3 else counts[:, None]
+        self._wild, self.budget = powers_of(goal)
+        self._made: dict[frozenset[int], tuple[Readings, Throws]] = {}
+        # One reading must serve for a score and its `if`, but each stage has a throw of its own.
+        self._parts = [(*goal.stages, goal.score)] if goal.score else [(s,) for s in goal.stages]
+
+    def _read(self, part: tuple[Node, ...]) -> tuple[Readings, Throws]:
+        numbered = frozenset(
+            kind
+            for root in (part if self.dice.names else ())
+            for node in root.walk()
+            if node.kind == "measure" and WORDS[node.word].needs_numbers
+            for kind in kinds_of(self.dice, node.colour)
+        )
+        if numbered not in self._made:
+            readings = Readings(self.dice, self._counts, self._wild, self.budget, numbered)
+            self._made[numbered] = readings, Throws(self.goal, self.dice, readings.counts)
+        return self._made[numbered]
+
+    def values(self, call: Face, roll: int) -> dict[Node, Values]:
+        """Each stage, and the score."""
+        if self.goal.score:
+            always = Values(np.ones(len(self._counts), bool))
+            score = self._score(self.goal.score, call, roll)
+            return {**dict.fromkeys(self.goal.stages, always), self.goal.score: score}
+        return {stage: self.condition(stage, call, roll) for stage in self.goal.stages}
+
+    def condition(self, node: Node, call: Face, roll: int, budget: Budget | None = None) -> Values:
+        readings, throws = self._read((node,))
+        value = throws.value(node, call, roll)
+        ranks = np.full(throws.count, _UNDECIDED, np.uint8)
+        for rank, where in ((_FALSE, value.false), (_TRUE, value.true), (_BY_ZERO, value.by_zero)):
+            ranks[np.broadcast_to(where, ranks.shape)] = rank
+        ranks = readings.best(ranks, budget)
+        return Values(ranks == _TRUE, None if value.gap is None else _GAPS[ranks])
+
+    def _score(self, node: Node, call: Face, roll: int) -> Values:
+        """Undecided where it is best, or only possible, to have no score."""
+        goal = self.goal
+        readings, throws = self._read(self._parts[0])
+        holds = throws.value(goal.stages[0], call, roll) if goal.stages else Values(True)
+        value, sign = throws.value(node, call, roll), -1 if goal.least else 1
+        # Odd ranks are scores. For the mean, no score is worth 0; in a contest, less than any.
+        none = 0 if goal.form == "score" and not goal.least else -_HIGHEST - 1
+        ranks = np.where(holds.true & (value.true | value.false), 2 * sign * value.known + 1, none)
+        ranks = np.where(holds.by_zero | (holds.true & value.by_zero), _HIGHEST, ranks)
+        ranks = readings.best(np.broadcast_to(ranks, throws.count))
+        gap = np.where(ranks == _HIGHEST, BY_ZERO, np.where(ranks == none, UNDECIDED, 0))
+        return Values(np.where(gap, 0, sign * (ranks // 2)), gap)
+
+    def leaves(self) -> list[tuple[Readings, dict[Node, Array]]]:
+        """For each part, its leaves on every reading: [number or gap, call, reading]."""
+        found = []
+        for part in self._parts:
+            readings, throws = self._read(part)
+            leaves = {leaf: throws.by_call(leaf) for root in part for leaf in leaves_of(root)}
+            tables = {
+                leaf: np.stack([number, number * 0 if gap is None else gap])
+                for leaf, (number, gap) in leaves.items()
+            }
+            found.append((readings, tables))
+        return found
+
+    def choices(self) -> Array:
+        """[throw, n]: throws with equal rows offer the same choice, whatever the roll."""
+        columns = [np.zeros((len(self._counts), 0), np.uint8)]
+        for readings, tables in self.leaves():
+            if rows := [table.reshape(-1, len(readings.counts)) for table in tables.values()]:
+                columns.append(readings.reachable(distinct_rows(np.concatenate(rows).T)[1]))
+        return np.hstack(columns)
+
+
+class Lines(BestReading):
+    """Each row of `counts` is some dice that might be placed on a line."""
+
+    @cached_property
+    def budgets(self) -> list[Budget]:
+        """Every share of the powers that one line might take, the whole last."""
+        most = self._read(self._parts[0])[0].budget
+        return [Budget(*share) for share in product(*(range(size + 1) for size in most))]
+
+    @cached_property
+    def _some(self) -> Array:
+        return np.asarray(self._counts.any(axis=(1, 2)))
+
+    def meets(
+        self, line: Node, call: Face = 0, roll: int = 1, budget: Budget | None = None
+    ) -> Array:
+        value = self.condition(line, call, roll, budget)
+        if np.any(value.by_zero & self._some):
+            raise division_error(self.goal)
+        met: Array = value.true & self._some
+        return met
