@@ -38,7 +38,7 @@ class Judgement:
 
 def needs_kinds(goal: Goal, dice: Dice) -> bool:
     """Whether throws must say which kind of die shows each face."""
-    return len(dice.kinds) > 1 and (bool(goal.powers) or any(node.colour for node in goal.nodes))
+    return len(dice.kinds) > 1 and bool(goal.powers or goal.colours)
 
 
 class Judge:
@@ -65,7 +65,10 @@ class Judge:
         self.calls = len(goal.calls) // once  # to choose from before each roll
 
     def judge(
-        self, memory: list[Any], leaves: Mapping[Node, Values], shown: list[Any],
+        self,
+        memory: list[Any],
+        leaves: Mapping[Node, Values],
+        shown: list[Any],
         body: Mapping[Node, Values] | None = None,
     ) -> Judgement:
         """With powers, `body` holds the stages and the score on the best reading."""
@@ -205,7 +208,7 @@ class Machine(Judge):
     def _bounds(self) -> dict[Node, Bounds]:
         tables = [(leaf, value.number) for leaf, value in self._values.items()]
         for _, leaves in self._best.leaves() if self._best else ():
-            tables += [(leaf, table[0]) for leaf, table in leaves.items()]
+            tables += [(leaf, value.number) for leaf, value in leaves.items()]
         known: dict[Node, Bounds] = {}
         for leaf, numbers in tables:
             ends = (int(numbers.min()), int(numbers.max()), *known.get(leaf, ()))

@@ -1,5 +1,6 @@
 """Judges dice on the player's best reading of them."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 
@@ -9,9 +10,9 @@ from balance.arrays import Array, distinct_rows
 from balance.dice.dice import Dice, Face
 from balance.dice.readings import Budget, Readings
 from balance.errors import TaskError
-from balance.goals.evaluate import BY_ZERO, UNDECIDED, Values
+from balance.goals.evaluate import BY_ZERO, UNDECIDED, Values, stacked
 from balance.goals.syntax import Goal, Node, fault
-from balance.goals.words import WORDS, Throws, kinds_of, leaves_of, powers_of
+from balance.goals.words import WORDS, Throws, fixed_number, kinds_of, leaves_of, named_faces
 from balance.text.language import say
 
 _HIGHEST = 2**63 - 1
@@ -28,18 +29,29 @@ def division_error(goal: Goal) -> TaskError:
     return fault(goal.text, divisor.span, say("this can be 0, and is divided by"), fix)
 
 
+def powers_of(goal: Goal, dice: Dice, call: Face) -> tuple[frozenset[Face], Budget]:
+    """The wild faces, and the other powers."""
+    wild: set[Face] = set()
+    sizes = {}
+    for power in goal.powers:
+        if power.word == "wild":
+            wild.update(*(named_faces(goal, dice, part, call) for part in power.parts))
+        else:
+            sizes[power.word] = fixed_number(goal, power.parts[0], call)
+    return frozenset(wild), Budget(**sizes)
+
+
 class BestReading:
     """The body of a goal, for each row of `counts`."""
 
     def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
         self.goal, self.dice = goal, dice
         self._counts = counts if counts.ndim == 3 else counts[:, None]
-        self._wild, self.budget = powers_of(goal)
-        self._made: dict[frozenset[int], tuple[Readings, Throws]] = {}
+        self._made: dict[object, tuple[Readings, Throws]] = {}
         # One reading must serve for a score and its `if`, but each stage has a throw of its own.
         self._parts = [(*goal.stages, goal.score)] if goal.score else [(s,) for s in goal.stages]
 
-    def _read(self, part: tuple[Node, ...]) -> tuple[Readings, Throws]:
+    def _read(self, part: tuple[Node, ...], call: Face) -> tuple[Readings, Throws]:
         numbered = frozenset(
             kind
             for root in (part if self.dice.names else ())
@@ -47,10 +59,11 @@ class BestReading:
             if node.kind == "measure" and WORDS[node.word].needs_numbers
             for kind in kinds_of(self.dice, node.colour)
         )
-        if numbered not in self._made:
-            readings = Readings(self.dice, self._counts, self._wild, self.budget, numbered)
-            self._made[numbered] = readings, Throws(self.goal, self.dice, readings.counts)
-        return self._made[numbered]
+        key = (*powers_of(self.goal, self.dice, call), numbered)
+        if key not in self._made:
+            readings = Readings(self.dice, self._counts, *key)
+            self._made[key] = readings, Throws(self.goal, self.dice, readings.counts)
+        return self._made[key]
 
     def values(self, call: Face, roll: int) -> dict[Node, Values]:
         """Each stage, and the score."""
@@ -61,7 +74,7 @@ class BestReading:
         return {stage: self.condition(stage, call, roll) for stage in self.goal.stages}
 
     def condition(self, node: Node, call: Face, roll: int, budget: Budget | None = None) -> Values:
-        readings, throws = self._read((node,))
+        readings, throws = self._read((node,), call)
         value = throws.value(node, call, roll)
         ranks = np.full(throws.count, _UNDECIDED, np.uint8)
         for rank, where in ((_FALSE, value.false), (_TRUE, value.true), (_BY_ZERO, value.by_zero)):
@@ -72,7 +85,7 @@ class BestReading:
     def _score(self, node: Node, call: Face, roll: int) -> Values:
         """Undecided where it is best, or only possible, to have no score."""
         goal = self.goal
-        readings, throws = self._read(self._parts[0])
+        readings, throws = self._read(self._parts[0], call)
         holds = throws.value(goal.stages[0], call, roll) if goal.stages else Values(True)
         value, sign = throws.value(node, call, roll), -1 if goal.least else 1
         # Odd ranks are scores. For the mean, no score is worth 0; in a contest, less than any.
@@ -83,24 +96,18 @@ class BestReading:
         gap = np.where(ranks == _HIGHEST, BY_ZERO, np.where(ranks == none, UNDECIDED, 0))
         return Values(np.where(gap, 0, sign * (ranks // 2)), gap)
 
-    def leaves(self) -> list[tuple[Readings, dict[Node, Array]]]:
-        """For each part, its leaves on every reading: [number or gap, call, reading]."""
-        found = []
-        for part in self._parts:
-            readings, throws = self._read(part)
-            leaves = {leaf: throws.by_call(leaf) for root in part for leaf in leaves_of(root)}
-            tables = {
-                leaf: np.stack([number, number * 0 if gap is None else gap])
-                for leaf, (number, gap) in leaves.items()
-            }
-            found.append((readings, tables))
-        return found
+    def leaves(self) -> Iterator[tuple[Readings, dict[Node, Values]]]:
+        """For each part and call, its leaves on every reading, as [1, reading]."""
+        for part, call in product(self._parts, self.goal.calls):
+            readings, throws = self._read(part, call)
+            leaves = (leaf for root in part for leaf in leaves_of(root))
+            yield readings, {n: stacked([throws.value(n, call)], throws.count) for n in leaves}
 
     def choices(self) -> Array:
         """[throw, n]: throws with equal rows offer the same choice, whatever the roll."""
         columns = [np.zeros((len(self._counts), 0), np.uint8)]
-        for readings, tables in self.leaves():
-            if rows := [table.reshape(-1, len(readings.counts)) for table in tables.values()]:
+        for readings, leaves in self.leaves():
+            if rows := [table for value in leaves.values() for table in value if table is not None]:
                 columns.append(readings.reachable(distinct_rows(np.concatenate(rows).T)[1]))
         return np.hstack(columns)
 
@@ -108,10 +115,9 @@ class BestReading:
 class Lines(BestReading):
     """Each row of `counts` is some dice that might be placed on a line."""
 
-    @cached_property
-    def budgets(self) -> list[Budget]:
+    def budgets(self, call: Face = 0) -> list[Budget]:
         """Every share of the powers that one line might take, the whole last."""
-        most = self._read(self._parts[0])[0].budget
+        most = self._read(self._parts[0], call)[0].budget
         return [Budget(*share) for share in product(*(range(size + 1) for size in most))]
 
     @cached_property

@@ -4,25 +4,24 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
-from balance.dice.dice import Dice, Die, Face
+from balance.dice.dice import Dice, Face, Term
 from balance.dice.face_merge import FaceMerge
+from balance.goals.powers import powers_of
 from balance.goals.syntax import Goal, Node
-from balance.goals.words import WORDS, Use, dice_of, powers_of
+from balance.goals.words import WORDS, Use
 
 
 def merge_colours(goal: Goal, dice: Dice) -> tuple[Dice, tuple[int, ...]]:
     """The dice without the colours that the goal never names, and where each kind has gone."""
-    named = {node.colour for node in goal.nodes}
     looks = [
-        (die, colour if colour in named else "")
-        for (die, _), colour in zip(dice.kinds, dice.colours or [""] * len(dice.kinds), strict=True)
+        term._replace(number=0, colour=term.colour if term.colour in goal.colours else "")
+        for term in dice.terms
     ]
-    merged: Counter[tuple[Die, str]] = Counter()
-    for look, (_, count) in zip(looks, dice.kinds, strict=True):
-        merged[look] += count
+    merged: Counter[Term] = Counter()
+    for look, term in zip(looks, dice.terms, strict=True):
+        merged[look] += term.number
     if len(merged) < len(looks):
-        kinds = tuple((die, count) for (die, _), count in merged.items())
-        dice = Dice(kinds, tuple(colour for _, colour in merged))
+        dice = Dice.from_terms(look._replace(number=count) for look, count in merged.items())
     return dice, tuple(map(list(merged).index, looks))
 
 
@@ -38,11 +37,10 @@ def relevant_faces(
 
     Keeping rules need to see the faces `apart`. With `partial`, dice can leave the attempt.
     """
-    wild, budget = powers_of(goal)
-    if budget.nudge:
+    if goal.power("nudge"):
         return None
-    apart = [*apart, *([wild] if wild else [])]
-    if apart or partial or goal.powers:  # single dice are picked out, as they are for keeping
+    apart = [*apart, *(powers_of(goal, dice, call)[0] for call in goal.calls if goal.powers)]
+    if apart or partial or goal.form == "fill":  # single dice are picked out, as for keeping
         keeping, alone = True, False
     caps: Counter[frozenset[Face]] = Counter()  # `|=` keeps the larger cap
     sums, highest, lowest = False, 0, 0
@@ -56,7 +54,7 @@ def relevant_faces(
     for node in goal.nodes:
         for call in goal.calls if node.kind in ("measure", "seen") else ():
             word = WORDS[node.word]
-            use = Use(goal, dice_of(dice, node.colour), node, call, compared.get(id(node)))
+            use = Use(goal, dice.of(node.colour), node, call, compared.get(id(node)))
             if word.tallies:
                 caps |= word.tallies(use)
             elif keeping:
@@ -72,9 +70,9 @@ def relevant_faces(
             else:
                 return None
     if keeping:
-        if goal.powers and dice.names:  # a name must not stand in for a number, nor the reverse
+        if goal.powers:  # a name must not stand in for a number, nor the reverse
             apart.append(frozenset(dice.names))
-        for die, _ in dice.kinds if budget.flip else ():
+        for die, _ in dice.kinds if goal.power("flip") else ():
             numbers = sorted({face for face in die if isinstance(face, int)})
             opposite: dict[Face, Face] = dict(zip(numbers, reversed(numbers), strict=True))
             apart += [frozenset(opposite[f] for f in faces if f in opposite) for faces in caps]

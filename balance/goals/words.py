@@ -6,7 +6,7 @@ the table, so a new value needs no other code.
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import combinations_with_replacement, pairwise
 from math import comb, inf
@@ -17,7 +17,6 @@ import numpy as np
 from balance.arrays import Array, whole_dtype
 from balance.dice.dice import Dice, Face
 from balance.dice.face_merge import FaceMerge
-from balance.dice.readings import Budget
 from balance.errors import TooBigError
 from balance.goals.evaluate import UNDECIDED, Values, evaluate, stacked
 from balance.goals.syntax import Goal, Kind, Node, fault
@@ -128,11 +127,7 @@ def named_faces(goal: Goal, dice: Dice, node: Node, call: Face) -> frozenset[Fac
 
 def kinds_of(dice: Dice, colour: str) -> list[int]:
     """The places of the kinds that have this colour; with none, of all kinds."""
-    return [kind for kind in range(len(dice.kinds)) if not colour or dice.colours[kind] == colour]
-
-
-def dice_of(dice: Dice, colour: str) -> Dice:
-    return Dice(tuple(dice.kinds[kind] for kind in kinds_of(dice, colour))) if colour else dice
+    return [kind for kind, term in enumerate(dice.terms) if colour in ("", term.colour)]
 
 
 def counts_of_colour(dice: Dice, counts: Array, colour: str) -> Array:
@@ -196,11 +191,10 @@ class Throws:
         if not colour and not numbered:
             return self
         if key not in self._views:
-            dice = dice_of(self.dice, colour)
+            dice = self.dice.of(colour)
             if numbered:
-                dice = Dice(
-                    tuple((tuple(f for f in d if isinstance(f, int)), n) for d, n in dice.kinds)
-                )
+                kinds = ((tuple(f for f in d if isinstance(f, int)), n) for d, n in dice.kinds)
+                dice = replace(dice, kinds=tuple(kinds))
             columns = [self.dice.faces.index(face) for face in dice.faces]
             counts = counts_of_colour(self.dice, self._given, colour)[:, columns]
             self._views[key] = Throws(self._goal, dice, counts)
@@ -227,7 +221,7 @@ class Throws:
                 continue
             # Too few dice for a set is no set, but a die that is not there has no value.
             size = fixed_number(self._goal, part, call)
-            if size < 1 or (size > most and argument == "k"):
+            if size < 1 or (size > most and argument == "k" and not self.dice.explodes):
                 cause = say_for(
                     most,
                     '"{word}" asks for {size} of {most} die',
