@@ -203,22 +203,22 @@ def is_small(dice: Dice) -> bool:
 
 def pool_for(dice: Dice, merge: FaceMerge | None, keep: str) -> Pool:
     """The pool under `merge` (None tells all hands apart), or a refusal if too big."""
-    cache = _small_pools if _size(dice, merge, keep) <= _SMALL_POOL else _big_pool
+    cache = _small_pools if pool_size(dice, merge, keep) <= _SMALL_POOL else _big_pool
     return cache(dice, merge, keep == "lock")
 
 
 def is_huge(dice: Dice, merge: FaceMerge | None, keep: str) -> bool:
     """Whether its tables alone take seconds."""
-    return _size(dice, merge, keep) > MAX_HANDS // 2
+    return pool_size(dice, merge, keep) > MAX_HANDS // 2
 
 
 def forget_pools() -> None:
-    for cache in (_size, _small_pools, _big_pool):
+    for cache in (pool_size, _small_pools, _big_pool):
         cache.cache_clear()
 
 
 @lru_cache(maxsize=1024)
-def _size(dice: Dice, merge: FaceMerge | None, keep: str) -> int:
+def pool_size(dice: Dice, merge: FaceMerge | None, keep: str) -> int:
     merge = merge or FaceMerge.clear(dice)
     steps, throws, counts = [], 1, 0
     for die, count in dice.kinds:

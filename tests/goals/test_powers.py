@@ -59,7 +59,7 @@ def test_readings_are_those_made_die_by_die(wild, budget):
     dice = parse_dice("1d3+1d7")
     counts = pool_for(dice, None, "yes").hands_by_kind
     readings = Readings(dice, counts, frozenset(wild), Budget(1, 2, 2), frozenset())
-    faces = [tuple(np.repeat(dice.faces, row.sum(axis=0))) for row in readings.counts]
+    faces = [tuple(np.repeat(dice.faces, row.sum(0, int))) for row in readings.counts]
     reached = readings.best(np.eye(len(faces), dtype=bool), Budget(*budget))
     for throw, row in zip(counts, reached, strict=True):
         assert {faces[i] for i in np.flatnonzero(row)} == by_hand(dice, throw, wild, budget)
