@@ -1,5 +1,6 @@
 """A goal in English: an idiom where one fits, and otherwise word for word."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import assert_never
@@ -47,6 +48,28 @@ THROW = {"prev": "the previous throw", "first": "the first throw"}
 
 
 class Phrases(Wording):
+    spelled, times = staticmethod(spelled), staticmethod(times)
+
+    def quoted(self, name: str) -> str:
+        return f'"{name}"'
+
+    def dice_taken(self, node: Node) -> str:
+        return self.some_dice(node)
+
+    def _coloured(self, said: str, colour: str, node: Node | None) -> str:
+        name = self.quoted(colour)
+        if said == "the number shown":
+            return f"the {name} die"
+        if dice := re.search(r"(?<= )di(e|ce)\b", said):
+            return f"{said[: dice.start()]}{name} {said[dice.start() :]}"
+        joint = "of" if said in ("the sum", "the product") else "among"
+        return f"{said} {joint} the {name} dice"
+
+    def _extreme(self, word: str, parts: Sequence[Node]) -> str:
+        ends = ("greater", "greatest") if word == "max" else ("lesser", "least")
+        values = listed(list(map(self.operand, parts)), "and", most=None)
+        return f"the {ends[len(parts) > 2]} of {values}"
+
     def _called(self, numbers: bool) -> str:
         return "the called number" if numbers else "what was called"
 
@@ -109,18 +132,16 @@ class Phrases(Wording):
         match node.word:
             case "sum" if self.dice.names:
                 return "the sum of the numbered faces"
-            case "sum" if self.dice.count == 1:
+            case "sum" if self.size == 1:
                 return "the number shown"
             case "count" if is_closed(node):
                 return f"the number of {k}s"
-            case "lowest" | "die" | "highest" if k == 1:
+            case "lowest" | "die" | "highest" if k == 1 and (self.size or node.word == "die"):
                 return WORDS["max" if node.word == "highest" else "min"].english
-            case "lowest" | "highest" if k is not None:
+            case "lowest" | "highest" if k is not None and k > 1:
                 return f"the sum of the {spelled(k)} {node.word} dice"
             case "die" if k is not None:
-                return (
-                    WORDS["max"].english if k == self.dice.count else f"the {place(k)} lowest die"
-                )
+                return WORDS["max"].english if k == self.size else f"the {place(k)} lowest die"
         return None
 
     def _history(self, word: str, inner: Node) -> str:
@@ -130,7 +151,7 @@ class Phrases(Wording):
             if is_measure(inner, "sum"):
                 return "the running total"
             return f"the running total of {self.operand(inner)}"
-        if is_measure(inner, "sum") and self.dice.count == 1 and not self.dice.names:
+        if is_measure(inner, "sum") and self.size == 1 and not self.dice.names:
             return f"{THROW[word]}'s number"
         if is_closed(inner) and inner.kind != "number":
             return f"{THROW[word]}'s {self.value(inner).removeprefix('the ')}"
@@ -184,8 +205,8 @@ def simplified(node: Node) -> Node:
             return Node("logic", "and", tuple(Node("compare", *link) for link in links))
         if parts[0].is_fixed and not parts[1].is_fixed:
             return Node("compare", _MIRRORED.get(node.word, node.word), parts[::-1])
-    if is_measure(node, "has") and len(set(node.parts)) == 1:
-        count = Node("measure", "count", node.parts[:1])
+    if (node.kind, node.word) == ("measure", "has") and len(set(node.parts)) == 1:
+        count = Node("measure", "count", node.parts[:1], colour=node.colour)
         return Node("compare", ">=", (count, _number(len(node.parts))))
     if node.kind == "unary":
         inner = simplified(node.parts[0])
@@ -235,7 +256,7 @@ class Clauses(Phrases):
         if right.kind != "number":
             verb = {"==": "equals", "!=": "differs from"}.get(sign, _IS[sign])
             return f"{self.value(left)} {verb} {self.value(right)}"
-        idiom = self._remainder(sign, left, right.number) or self._tally(sign, left, right.number)
+        idiom = self._remainder(sign, left, right.number) or self.tally(sign, left, right.number)
         return idiom or f"{self.value(left)} {_IS[sign]} {right.number}"
 
     def _as_called(self, sign: str, left: Node, right: Node) -> str | None:
@@ -270,17 +291,14 @@ class Clauses(Phrases):
         return None
 
     def _tally(self, sign: str, left: Node, number: int) -> str | None:
-        """A count of something against a number."""
-        if sign in ("<", ">"):
-            sign, number = f"{sign}=", number + (1 if sign == ">" else -1)
         if is_measure(left, "count") and number == 0 and sign in ("==", "<="):
-            one = "the die does not show" if self.dice.count == 1 else "no die shows"
+            one = "the die does not show" if self.size == 1 else "no die shows"
             return f"{one} {self.faces(left)}"
         if sign == "!=" or number < 1:
             return None
         how, s = _HOW_MANY[sign], "s" * (number == 1)
         dice = f"{how} {amount(number, 'die', 'dice')}"
-        if everyone := number == self.dice.count and sign != "<=":
+        if everyone := number == self.size and sign != "<=":
             dice = {1: "the die", 2: "both dice"}.get(number, f"all {spelled(number)} dice")
         match left.word if left.kind != "called" else "":
             case "count":
@@ -296,7 +314,7 @@ class Clauses(Phrases):
             case "distinct":
                 return f"the dice show {how} {amount(number, 'different face')}"
             case "pairs":
-                alike = " (four alike count as two)" * (self.dice.count > 3)
+                alike = " (four alike count as two)" * (self.dice.count > 3 or self.dice.explodes)
                 return f"the dice hold {how} {amount(number, 'pair')}{alike}"
             case "straight" if sign == ">=":
                 return f"the dice show {how} {amount(number, 'number')} in a row"

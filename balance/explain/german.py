@@ -1,13 +1,12 @@
-"""A goal in German: its values, its conditions, and how the card is rolled and won."""
+"""A goal in German: an idiom where one fits, and otherwise word for word."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import assert_never
 
-from balance.dice.dice import Dice
 from balance.explain.english import simplified
 from balance.explain.wording import Wording, is_closed, is_measure
-from balance.goals.syntax import Call, Goal, Node
+from balance.goals.syntax import Node
 from balance.goals.words import WORDS, Argument, Word
 from balance.text.numbers import listed
 
@@ -37,6 +36,29 @@ def either(items: Sequence[str]) -> str:
 
 
 class GermanPhrases(Wording):
+    spelled, times = staticmethod(spelled), staticmethod(times)
+
+    def quoted(self, name: str) -> str:
+        return f"„{name}“"
+
+    def dice_taken(self, node: Node) -> str:
+        """In the accusative."""
+        if node.kind == "number":
+            return amount(node.number, "einen Würfel", "Würfel")
+        return f"k Würfel (k ist {self.value(node)})"
+
+    def _coloured(self, said: str, colour: str, node: Node | None) -> str:
+        dice = f"{self.quoted(colour)}-Würfel"
+        if "Würfel" in said:
+            return said.replace("Würfel", dice, 1)
+        if node is None or node.is_condition or node.parts:
+            return f"{said} bei den {dice}n"
+        return f"{said} des {dice}s" if self.dice.of(colour).count == 1 else f"{said} der {dice}"
+
+    def _extreme(self, word: str, parts: Sequence[Node]) -> str:
+        values = listed(list(map(self.dative, parts)), "and", most=None)
+        return f"das {'Maximum' if word == 'max' else 'Minimum'} aus {values}"
+
     def cited(self, node: Node) -> str:
         """The value in brackets, which spare it the declension."""
         return str(node.number) if node.kind == "number" else f"({self.value(node)})"
@@ -114,16 +136,16 @@ class GermanPhrases(Wording):
         match node.word:
             case "sum" if self.dice.names:
                 return "die Summe der Zahlenseiten"
-            case "sum" if self.dice.count == 1:
+            case "sum" if self.size == 1:
                 return "die Augenzahl"
             case "count" if is_closed(node):
                 return f"die Anzahl der {k}er"
-            case "lowest" | "die" | "highest" if k == 1:
+            case "lowest" | "die" | "highest" if k == 1 and (self.size or node.word == "die"):
                 return WORDS["max" if node.word == "highest" else "min"].german
-            case "lowest" | "highest" if k is not None:
+            case "lowest" | "highest" if k is not None and k > 1:
                 end = "höchsten" if node.word == "highest" else "niedrigsten"
                 return f"die Summe der {spelled(k)} {end} Würfel"
-            case "die" if k == self.dice.count:
+            case "die" if k == self.size:
                 return WORDS["max"].german
             case "die" if k is not None:
                 return f"die Zahl des {k}. Würfels von unten"
@@ -209,7 +231,7 @@ class GermanClauses(GermanPhrases):
             idiom = self._as_called(sign, left, right)
             return idiom or f"{self.value(left)} ist {_THAN[sign]} {self.value(right)}"
         number = right.number
-        idiom = self._remainder(sign, left, number) or self._tally(sign, left, number)
+        idiom = self._remainder(sign, left, number) or self.tally(sign, left, number)
         idiom = idiom or self._as_called(sign, left, right)
         return idiom or f"{self.value(left)} ist {_THAN_NUMBER[sign]} {number}"
 
@@ -240,16 +262,13 @@ class GermanClauses(GermanPhrases):
         return None
 
     def _tally(self, sign: str, left: Node, number: int) -> str | None:
-        """A count of something against a number."""
-        if sign in ("<", ">"):
-            sign, number = f"{sign}=", number + (1 if sign == ">" else -1)
         if is_measure(left, "count") and number == 0 and sign in ("==", "<="):
             return f"kein Würfel zeigt {self.faces(left)}"
         if sign == "!=" or number < 1:
             return None
         how = _HOW_MANY[sign]
         dice = f"{how} {amount(number, 'ein Würfel', 'Würfel')}"
-        if everyone := number == self.dice.count and sign != "<=":
+        if everyone := number == self.size and sign != "<=":
             dice = {1: "der Würfel", 2: "beide Würfel"}.get(
                 number, f"alle {spelled(number)} Würfel"
             )
@@ -266,7 +285,9 @@ class GermanClauses(GermanPhrases):
             case "distinct" if number > 1:
                 return f"die Würfel zeigen {sides}"
             case "pairs":
-                alike = " (vier gleiche zählen als zwei)" * (self.dice.count > 3)
+                alike = " (vier gleiche zählen als zwei)" * (
+                    self.dice.count > 3 or self.dice.explodes
+                )
                 return f"die Würfel bilden {how} {amount(number, 'ein Paar', 'Paare')}{alike}"
             case "straight" if sign == ">=" and number > 1:
                 return f"die Würfel zeigen {how} {spelled(number)} aufeinanderfolgende Zahlen"
@@ -279,100 +300,3 @@ class GermanClauses(GermanPhrases):
                 throws = f"{how} {'einem' if number == 1 else spelled(number)} der bisherigen Würfe"
                 return f"in {throws} galt ({self.clause(left.parts[0])})"
         return None
-
-
-_KEEPING = {
-    "no": "ohne Beiseitelegen",
-    "yes": "mit beliebigem Beiseitelegen zwischen den Würfen",
-    "lock": "mit Beiseitelegen, doch Beiseitegelegtes bleibt liegen",
-}
-
-
-def sentences(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) -> Iterator[str]:
-    say = GermanClauses(goal, dice)
-    several = rolls != 1 or (goal.form == "relay" and seats > 1)
-    yield _rolling(goal, dice, rolls, keep, seats)
-    if goal.call:
-        yield _calling(goal.call, several)
-    yield from (_contest if goal.form == "contest" else _winning)(say, several, seats)
-    if goal.unless:
-        ends = {"contest": "Es gibt aber keine Wertung", "relay": "Es gewinnt aber niemand"}
-        lead = ends.get(goal.form, "Verloren ist aber")
-        when = "sobald" if several else "wenn"
-        yield f"{lead}, was der Wurf auch sonst zeigt, {when} gilt: {say.clause(goal.unless)}"
-    if {node.word for node in goal.nodes if node.kind == "history"} & {"prev", "first"}:
-        effect = "; eine offene Wertung ist keine" if goal.score else " und zählt weder so noch so"
-        yield f"Im ersten Wurf bleibt jeder Rückblick offen{effect}"
-    if goal.recalls:
-        yield "Für jeden Wurf gilt die Ansage, die für ihn gemacht wurde"
-    if seats > 1 and goal.form != "relay":
-        if goal.form != "contest":
-            yield "Wer zuerst fertig ist, gewinnt das Rennen"
-        others = ", sonst der Nächste im Uhrzeigersinn" * (seats > 2)
-        yield f"Bei Gleichstand gewinnt der aktive Spieler{others}"
-
-
-def _rolling(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) -> str:
-    usual = [die for die, _ in dice.kinds] == [(1, 2, 3, 4, 5, 6)]
-    pool = amount(dice.count, "einem Würfel", "Würfeln") if usual else str(dice)
-    players = f"{spelled(seats).capitalize()} Spieler würfeln"
-    if goal.form == "relay" and seats > 1:
-        turns = "immer weiter"
-        if rolls is not None:
-            turns = f"höchstens {amount(rolls, 'eine Runde', 'Runden')} lang"
-        shared = "; alle Würfe zählen als eine Folge" * any(r.remembers for r in goal.roots)
-        return f"{players} reihum je einmal mit {pool}, {turns}{shared}"
-    if rolls is None:
-        often = "beliebig oft"
-    elif rolls == 1:
-        often = "einmal"
-    else:
-        often = f"{'genau' if goal.all_rolls or goal.form == 'every' else 'bis zu'} {times(rolls)}"
-    how = f"{often} mit {pool}"
-    if rolls != 1 and dice.count > 1:
-        how += f", {_KEEPING['no' if goal.form == 'relay' else keep]}"
-    if seats == 1:
-        return f"Gewürfelt wird {how}"
-    return f"{players} {'nacheinander' if goal.form == 'contest' else 'gleichzeitig'}, jeder {how}"
-
-
-def _calling(call: Call, several: bool) -> str:
-    values = call.values
-    options = either([f"„{v}“" if isinstance(v, str) else str(v) for v in values])
-    low = values[0]
-    if isinstance(low, int) and len(values) > 3 and values == tuple(range(low, low + len(values))):
-        options = f"eine Zahl von {low} bis {values[-1]}"
-    when = "jedem" if call.each else "dem ersten"
-    return f"Vor {when if several else 'dem'} Wurf wird {options} angesagt"
-
-
-def _winning(say: GermanClauses, several: bool, seats: int) -> list[str]:
-    goal = say.goal
-    first, *later = map(say.clause, goal.stages)
-    win = "Gewonnen ist" if seats == 1 else "Fertig ist man"
-    if goal.form == "relay" and seats > 1:
-        return [f"Es gewinnt, wer den ersten Wurf macht, für den gilt: {first}"]
-    if later:
-        done = "beides" if len(later) == 1 else "alles"
-        return [
-            f"Zuerst muss in einem Wurf gelten: {first}",
-            *(f"Danach, neu mit allen Würfeln, muss in einem Wurf gelten: {s}" for s in later),
-            f"{win}, sobald {done} der Reihe nach gelungen ist",
-        ]
-    if goal.form == "every":
-        return [f"{win}, wenn in jedem Wurf gilt: {first}"]
-    if not several:
-        return [f"{win}, wenn gilt: {first}"]
-    return [f"{win}, {'wenn im letzten Wurf' if goal.all_rolls else 'sobald'} gilt: {first}"]
-
-
-def _contest(say: GermanClauses, several: bool, seats: int) -> list[str]:
-    goal = say.goal
-    assert goal.score
-    said = ["Aufhören ist jederzeit erlaubt"] if several and not goal.all_rolls else []
-    lead = "Nach dem letzten Wurf ist die Wertung" if several else "Die Wertung ist"
-    said.append(f"{lead} {say.value(goal.score)}")
-    if goal.stages:
-        said.append(f"Sie zählt nur, wenn gilt: {say.clause(goal.stages[0])}")
-    best = f"Die {'niedrigste' if goal.least else 'höchste'} Wertung gewinnt"
-    return [*said, best + ", ohne Gegner also jede" * (seats == 1)]

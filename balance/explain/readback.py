@@ -1,112 +1,322 @@
-"""Says a goal back in plain words, so that a designer can hold it against the card."""
+"""Says a card back in plain words, so that a designer can hold it against the real one.
 
-from balance.dice.dice import Dice
-from balance.explain.english import Clauses, amount, spelled, times
-from balance.goals.syntax import Call, Goal
-from balance.text.language import language
+The sentences are the same in every language; a `Wording` fills in values and conditions.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from balance.dice.dice import Dice, Face
+from balance.explain.english import Clauses
+from balance.explain.german import GermanClauses
+from balance.goals.syntax import Call, Goal, Node
+from balance.odds.task import Rules
+from balance.text.language import N_, language, say, say_for
 from balance.text.numbers import listed
 
 _KEEPING = {
-    "no": "with no keeping",
-    "yes": "keeping any you like between rolls",
-    "lock": "keeping any you like, though kept dice stay kept",
+    "no": N_("with no keeping"),
+    "yes": N_("keeping any you like between rolls"),
+    "lock": N_("keeping any you like, though kept dice stay kept"),
+}
+_KEEPING_BY_RULES = {
+    "no": _KEEPING["no"],
+    "yes": N_("keeping dice between rolls"),
+    "lock": N_("keeping dice between rolls, and kept dice stay kept"),
+}
+_POWERS = {
+    "wild": N_("each die that shows {faces} as any of its faces"),
+    "change": N_("up to {dice} as any face"),
+    "flip": N_("up to {dice} as the opposite face"),
+    "nudge": N_("dice as higher or lower, by up to {pips} in all and within their faces"),
 }
 
 
-def read_back(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) -> str:
+def read_back(
+    goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int, rules: Rules | None = None
+) -> str:
     """How the dice are rolled, then what wins. `rolls` is None for unlimited."""
-    if language() == "de":
-        from balance.explain import german
-
-        return " ".join(f"{said}." for said in german.sentences(goal, dice, rolls, keep, seats))
-    say = Clauses(goal, dice)
-    several = rolls != 1 or (goal.form == "relay" and seats > 1)
-    sentences = [_rolling(goal, dice, rolls, keep, seats)]
-    if goal.call:
-        sentences.append(_calling(goal.call, several))
-    if goal.form == "contest":
-        sentences += _contest(say, several, seats)
-    else:
-        sentences += _winning(say, several, seats)
-    if goal.unless:
-        ends = "you have no score" if goal.form == "contest" else "you lose"
-        ends = "nobody wins" if goal.form == "relay" else ends
-        lead = "But as soon as" if several else "But if"
-        sentences.append(f"{lead} {say.clause(goal.unless)}, {ends}, whatever else the throw shows")
-    words = {node.word for node in goal.nodes if node.kind == "history"}
-    if words & {"prev", "first"}:
-        effect = "; an undecided score is no score" if goal.score else ", and counts neither way"
-        sentences.append(f"On the first throw, whatever looks back is undecided{effect}")
-    if goal.recalls:
-        sentences.append("Each throw is judged by the call made for it")
-    if seats > 1 and goal.form != "relay":
-        first = "" if goal.form == "contest" else "The first to finish wins the race; "
-        tie = "the active player" + ", or else the next clockwise" * (seats > 2)
-        sentences.append(f"{first}{'a' if first else 'A'} tie goes to {tie}")
-    return " ".join(f"{sentence}." for sentence in sentences)
+    card = _Card(goal, dice, rolls, keep, seats, rules or Rules())
+    return " ".join(f"{sentence}." for sentence in card.sentences())
 
 
-def _rolling(goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int) -> str:
-    usual = [die for die, _ in dice.kinds] == [(1, 2, 3, 4, 5, 6)]
-    pool = amount(dice.count, "die", "dice") if usual else str(dice)
-    players = f"{spelled(seats).capitalize()} players"
-    if goal.form == "relay" and seats > 1:
-        turns = "round and round" if rolls is None else f"for up to {amount(rolls, 'round')}"
-        shared = ", and all their throws count as one series" * any(r.remembers for r in goal.roots)
-        return f"{players} take turns to roll {pool} once, {turns}{shared}"
-    if rolls is None:
-        often = "as often as needed"
-    elif rolls == 1:
-        often = "once"
-    elif goal.all_rolls or goal.form == "every":
-        often = f"exactly {times(rolls)}"
-    else:
-        often = f"up to {times(rolls)}"
-    if rolls != 1 and dice.count > 1:
-        often += f", {_KEEPING['no' if goal.form == 'relay' else keep]}"
-    if seats == 1:
-        return f"Roll {pool} {often}"
-    order = "One after another" if goal.form == "contest" else "At the same time"
-    return f"{order}, {players.lower()} each roll {pool} {often}"
+class _Card:
+    def __init__(
+        self, goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int, rules: Rules
+    ) -> None:
+        self.goal, self.dice, self.rolls, self.seats, self.rules = goal, dice, rolls, seats, rules
+        self.keep = "no" if goal.form == "relay" else keep
+        self.dwindles = bool(rules.drop or rules.lose or goal.form == "fill")
+        self.words = (GermanClauses if language() == "de" else Clauses)(goal, dice, self.dwindles)
+        self.passed_round = goal.form == "relay" and seats > 1
+        self.several = rolls != 1 or self.passed_round
+        self.win = say("Win") if seats == 1 else say("Finish")
 
+    def sentences(self) -> Iterator[str]:
+        goal = self.goal
+        yield self._rolling()
+        if self.dice.explodes:
+            yield say(
+                'Each die marked "!" that shows its highest face adds another such die to the '
+                "throw, without end"
+            )
+        yield from self._rules()
+        if goal.call:
+            yield self._calling(goal.call)
+        yield from (
+            self._scoring(goal.score)
+            if goal.score
+            else self._lines()
+            if goal.form == "fill"
+            else self._winning()
+        )
+        if goal.powers:
+            yield from self._powers()
+        if goal.unless:
+            yield self._unless(goal.unless)
+        yield from self._undecided()
+        if goal.recalls:
+            yield say("Each throw is judged by the call made for it")
+        if self.seats > 1 and goal.form not in ("relay", "knockout"):
+            tie = say("the active player")
+            if self.seats > 2:
+                tie = say("the active player, or else the next clockwise")
+            if goal.form == "contest":
+                yield say("A tie goes to {player}", player=tie)
+            else:
+                yield say("The first to finish wins the race; a tie goes to {player}", player=tie)
 
-def _calling(call: Call, several: bool) -> str:
-    values = call.values
-    options = listed([f'"{v}"' if isinstance(v, str) else str(v) for v in values], "or", most=None)
-    low = values[0]
-    if isinstance(low, int) and len(values) > 3 and values == tuple(range(low, low + len(values))):
-        options = f"a number from {low} to {values[-1]}"
-    when = "each roll" if call.each else "the first roll"
-    return f"Before {when if several else 'rolling'}, call {options}"
+    def _rolling(self) -> str:
+        goal, dice, rolls, words = self.goal, self.dice, self.rolls, self.words
+        usual = str(dice) == f"{dice.count}d6"
+        pool = words.some_dice(Node("number", number=dice.count)) if usual else str(dice)
+        players = words.spelled(self.seats)
+        if self.passed_round:
+            turns = say("round and round")
+            if rolls is not None:
+                turns = say_for(
+                    rolls, "for up to one round", "for up to {n} rounds", n=words.spelled(rolls)
+                )
+            if any(root.remembers for root in goal.roots):
+                turns = say("{turns}, and all their throws count as one series", turns=turns)
+            return say(
+                "{players} players take turns to roll {pool} once, {turns}",
+                players=players.capitalize(),
+                pool=pool,
+                turns=turns,
+            )
+        if goal.form == "knockout":
+            return say(
+                "{players} players start, and each round all who are still in roll {pool} once",
+                players=players.capitalize(),
+                pool=pool,
+            )
+        how = say("{pool} {often}", pool=pool, often=self._often())
+        if rolls != 1 and dice.count > 1 and not self.rules.opponent:
+            how += ", " + say((_KEEPING_BY_RULES if self.rules else _KEEPING)[self.keep])
+        if self.seats == 1:
+            return say("Roll {how}", how=how)
+        if goal.form == "contest":
+            return say(
+                "One after another, {players} players each roll {how}", players=players, how=how
+            )
+        return say("At the same time, {players} players each roll {how}", players=players, how=how)
 
+    def _often(self) -> str:
+        to_the_end = self.goal.all_rolls or self.goal.form == "every"
+        if self.rolls is None:
+            if to_the_end:
+                return say("until no further roll is allowed")
+            return say("as often as the rules allow") if self.rules else say("as often as needed")
+        times = self.words.times(self.rolls)
+        if self.rolls == 1:
+            return times
+        if to_the_end:
+            return say("exactly {times}", times=times)
+        return say("up to {times}", times=times)
 
-def _winning(say: Clauses, several: bool, seats: int) -> list[str]:
-    goal = say.goal
-    first, *later = map(say.clause, goal.stages)
-    win = "Win" if seats == 1 else "Finish"
-    if goal.form == "relay" and seats > 1:
-        return [f"Win by making the first throw in which {first}"]
-    if later:
-        return [
-            f"First get a throw in which {first}",
-            *(f"Then, starting afresh with all dice, get one in which {stage}" for stage in later),
-            f"{win} as soon as {'both' if len(later) == 1 else 'all'} are done, in that order",
-        ]
-    if goal.form == "every":
-        return [f"{win} if, on every throw, {first}"]
-    if not several:
-        return [f"{win} if {first}"]
-    return [f"{win} {'if, on the last throw,' if goal.all_rolls else 'as soon as'} {first}"]
+    def _faces(self, faces: Sequence[Face]) -> str:
+        nodes = (Node("face", f) if isinstance(f, str) else Node("number", number=f) for f in faces)
+        return self.words.faces(Node("list", parts=tuple(nodes)))
 
+    def _rules(self) -> Iterator[str]:
+        """In the order in which they apply after a throw."""
+        rules, goal, spelled = self.rules, self.goal, self.words.spelled
+        if rules.stuck:
+            yield say(
+                "A die that shows {faces} is never rolled again, but still counts",
+                faces=self._faces(rules.stuck),
+            )
+        if rules.drop:
+            yield say(
+                "A die that shows {faces} counts for that throw, and then leaves the attempt",
+                faces=self._faces(rules.drop),
+            )
+        if rules.lose:
+            when = say("each throw")
+            if goal.form == "fill":
+                when = say("each throw that fills no line")
+            elif goal.form == "plain":
+                when = say("each throw that misses")
+            dice = self.words.dice_taken(Node("number", number=rules.lose))
+            yield say("After {when}, give up {dice} of your choice", when=when, dice=dice)
+        if least := rules.at_least:
+            yield say_for(
+                least,
+                "Before each later roll, set aside at least one more die",
+                "Before each later roll, set aside at least {n} more dice",
+                n=spelled(least),
+            )
+            if goal.form == "fill":
+                yield say("Dice just placed count as set aside")
+            if rules.stuck:
+                yield say("Dice just stuck count as set aside")
+        if rules.reroll:
+            dice = self.words.dice_taken(Node("number", number=rules.reroll))
+            yield say("Each later roll throws at most {dice}", dice=dice)
+        if rules.reroll_in_all:
+            dice = self.words.dice_taken(Node("number", number=rules.reroll_in_all))
+            yield say("The later rolls together throw at most {dice}", dice=dice)
+        if rules.opponent:
+            yield say("An opponent picks the dice to roll again, to make winning least likely")
+        if rules and self.rolls not in (1, None) and (goal.all_rolls or goal.form == "every"):
+            yield say("If no further roll is allowed, that throw was the last")
 
-def _contest(say: Clauses, several: bool, seats: int) -> list[str]:
-    goal = say.goal
-    assert goal.score
-    score = f"Your score is {say.value(goal.score)}"
-    if several:
-        stop = "" if goal.all_rolls else "Stop when you like. "
-        score = f"{stop}After your last throw, your score is {say.value(goal.score)}"
-    if goal.stages:
-        score += f", but it counts only if {say.clause(goal.stages[0])}"
-    best = f"The {'lowest' if goal.least else 'highest'} score wins"
-    return [score, best + ", so with no rival any score does" * (seats == 1)]
+    def _calling(self, call: Call) -> str:
+        values, low = call.values, call.values[0]
+        shown = [self.words.quoted(v) if isinstance(v, str) else str(v) for v in values]
+        options = listed(shown, "or", most=None)
+        if isinstance(low, int) and values == tuple(range(low, low + max(4, len(values)))):
+            options = say("a number from {low} to {high}", low=low, high=values[-1])
+        when = say("Before rolling")
+        if self.several:
+            when = say("Before each roll") if call.each else say("Before the first roll")
+        if call.opponent:
+            return say(
+                "{when}, an opponent calls {options}, to make winning least likely",
+                when=when,
+                options=options,
+            )
+        return say("{when}, call {options}", when=when, options=options)
+
+    def _winning(self) -> Iterator[str]:
+        goal, win, rules = self.goal, self.win, self.rules
+        first, *later = map(self.words.clause, goal.stages)
+        if self.passed_round:
+            yield say("Win by making the first throw in which {clause}", clause=first)
+        elif later:
+            yield say("First get a throw in which {clause}", clause=first)
+            dice = say("all dice that are not stuck") if rules.stuck else say("all dice")
+            if self.dwindles:
+                dice = say("all dice that are left")
+                dice = say("all dice that are left and not stuck") if rules.stuck else dice
+            for stage in later:
+                yield say(
+                    "Then, starting afresh with {dice}, get one in which {clause}",
+                    dice=dice,
+                    clause=stage,
+                )
+            if rules.at_least or rules.reroll or rules.reroll_in_all:
+                yield say("A fresh start is free of the limits on keeping and rolling again")
+            if len(later) == 1:
+                yield say("{win} as soon as both are done, in that order", win=win)
+            else:
+                yield say("{win} as soon as all are done, in that order", win=win)
+        elif goal.form == "every":
+            yield say("{win} if, on every throw, {clause}", win=win, clause=first)
+        elif not self.several:
+            yield say("{win} if {clause}", win=win, clause=first)
+        elif goal.all_rolls:
+            yield say("{win} if, on the last throw, {clause}", win=win, clause=first)
+        else:
+            yield say("{win} as soon as {clause}", win=win, clause=first)
+
+    def _lines(self) -> Iterator[str]:
+        goal = self.goal
+        for number, line in enumerate(goal.stages, start=1):
+            clause = self.words.clause(line)
+            yield say("Line {number} takes dice among which {clause}", number=number, clause=clause)
+        if goal.several:
+            yield say("After each roll you may place dice on any number of open lines")
+        else:
+            yield say("After each roll you may place dice on one open line")
+        yield say("They must meet their line by themselves, and then leave the attempt")
+        if goal.in_order:
+            yield say("{win} as soon as every line is filled, in that order", win=self.win)
+        else:
+            yield say("{win} as soon as every line is filled, in any order", win=self.win)
+
+    def _scoring(self, value: Node) -> Iterator[str]:
+        goal, score = self.goal, self.words.value(value)
+        if goal.stages:
+            clause = self.words.clause(goal.stages[0])
+            score = say("{score}, but it counts only if {clause}", score=score, clause=clause)
+        if self.several and not goal.all_rolls:
+            yield say("Stop when you like")
+        if self.several:
+            yield say("After your last throw, your score is {score}", score=score)
+        else:
+            yield say("Your score is {score}", score=score)
+        if goal.form == "score":
+            if goal.least:
+                yield say("Play for the lowest mean score")
+            else:
+                yield say("Play for the highest mean score, where no score counts as 0")
+        elif goal.form == "knockout":
+            if goal.least:
+                yield say("The highest score drops out")
+            else:
+                yield say("The lowest score drops out")
+            yield say("In a tie, the last of them clockwise from the active player does")
+            yield say("The last player left wins")
+        else:
+            best = say("The lowest score wins") if goal.least else say("The highest score wins")
+            alone = self.seats == 1
+            yield say("{best}, so with no rival any score does", best=best) if alone else best
+
+    def _powers(self) -> Iterator[str]:
+        words, powers = self.words, []
+        for power in self.goal.powers:
+            n = power.parts[0]
+            pips = say("{value} pips", value=words.operand(n))
+            if n.kind == "number":
+                pips = say_for(n.number, "one pip", "{n} pips", n=words.spelled(n.number))
+            fields = {"faces": words.faces(power), "dice": words.dice_taken(n), "pips": pips}
+            powers.append(say(_POWERS[power.word], **fields))
+        yield say("On each throw you may read {powers}", powers=say("; and also ").join(powers))
+        if len(powers) > 1:
+            yield say("Each die takes at most one of these")
+        if self.goal.several:
+            yield say("All lines filled by one throw share this")
+        if self.rules.stuck or self.rules.drop:
+            yield say("The keeping rules see the dice as they lie")
+
+    def _unless(self, unless: Node) -> str:
+        clause = self.words.clause(unless)
+        if self.goal.powers:
+            clause = say("{clause} (with the dice as they lie)", clause=clause)
+        ends = say("you have no score") if self.goal.score else say("you lose")
+        if self.goal.form == "relay":
+            ends = say("nobody wins")
+        if self.several:
+            return say(
+                "But as soon as {clause}, {ends}, whatever else the throw shows",
+                clause=clause,
+                ends=ends,
+            )
+        return say(
+            "But if {clause}, {ends}, whatever else the throw shows", clause=clause, ends=ends
+        )
+
+    def _undecided(self) -> Iterator[str]:
+        goal = self.goal
+        words = {node.word for node in goal.nodes if node.kind in ("history", "measure")}
+        what = []
+        if words & {"prev", "first"}:
+            what.append(say("On the first throw, whatever looks back is undecided"))
+        if self.dwindles and ("die" in words or (goal.colours and words & {"min", "max"})):
+            what.append(say("If a die that the goal asks for is missing, its value is undecided"))
+        for said in what:
+            if goal.score:
+                yield say("{undecided}; an undecided score is no score", undecided=said)
+            else:
+                yield say("{undecided}, and counts neither way", undecided=said)
