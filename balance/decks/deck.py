@@ -103,8 +103,12 @@ class TaskDeck(_Deck):
 
     def _repr_html_(self) -> str:
         rows = [
-            (card.id, card.name, card.players, card.chips)
-            + ((t.dice, t.rolls or "unlimited", t.keep, t.goal.text) if (t := card.task) else ())
+            (card.id, card.name, card.players, card.chips_cell)
+            + (
+                (t.dice, t.rolls or "unlimited", t.keep_text, t.goal.text)
+                if (t := card.task)
+                else ()
+            )
             for card in self.cards
         ]
         return self._html(("id", "name", "players", "chips", "dice", "rolls", "keep", "goal"), rows)

@@ -23,7 +23,7 @@ NUMERIC_ERROR = 1e-9
 PRINTED = ("dice", "rolls", "keep")
 DEFAULT_PATH = Path("reports/baseline.json")
 FORMAT = "balance-baseline"
-SCHEMA = 2  # 1 is the same, less some fields
+SCHEMA = 3  # 2 is the same without score cards, and 1 lacks some more fields
 _MARK = re.compile(rb'"format"\s*:\s*"%s"' % FORMAT.encode())
 
 
@@ -31,9 +31,25 @@ class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     pass
 
 
+class ScoreRecord(_Record, frozen=True, kw_only=True):
+    mean: float
+    when_won: float
+    spread: float
+    extra_roll: float | None = None  # the mean with it
+    scores: str = ""  # a digest of each score's chance
+
+    def figures(self) -> list[tuple[str, float | None]]:
+        return [
+            (say("mean score"), self.mean),
+            (say("mean score when won"), self.when_won),
+            (say("spread of scores"), self.spread),
+            (say("mean score with the extra roll"), self.extra_roll),
+        ]
+
+
 class TaskRecord(_Record, frozen=True, kw_only=True):
     name: str = ""  # unless it is the id
-    chips: Count | None = None
+    chips: Count | Literal["score"] | None = None
     copies: Count = 1
     odds: Annotated[tuple[Seats, ...], msgspec.Meta(min_length=1)]  # a row for each table size
     extra_roll: Chance | None = None  # at the deck's table size
@@ -45,12 +61,22 @@ class TaskRecord(_Record, frozen=True, kw_only=True):
     rolls: str = ""
     keep: str = ""
     goal: str = ""
+    score: ScoreRecord | None = None
     printed: tuple[str, str, str] | None = None  # the dice, rolls and keep beside given odds
     text: str = ""  # a digest
 
     def __post_init__(self) -> None:
         if len(self.trials) not in (0, len(self.odds)):
             raise ValueError(say("trials do not match odds"))
+        if self.chips == "score" and not self.score:
+            raise ValueError(say("a card that pays its score has none"))
+
+    @property
+    def reward(self) -> float | None:
+        """Its chips, or its mean score when won."""
+        if isinstance(self.chips, str):
+            return self.score.when_won if self.score else None
+        return self.chips
 
     def chances(self) -> dict[tuple[int, int], Estimate]:
         """By the number of seats that roll, and the seat."""
@@ -245,7 +271,9 @@ def read_baseline(path: Path) -> tuple[DeckRecord, ...]:
 def write_baseline(path: Path, decks: Sequence[DeckRecord]) -> None:
     """Call `read_baseline` first on a file that exists: it refuses what must not be replaced."""
     body = ",\n".join(map(_deck_text, in_order(decks)))
-    head = f'  "format": "{FORMAT}",\n  "schema": {SCHEMA},'
+    # The oldest format that holds it, so that a team need not upgrade all at once.
+    schema = SCHEMA if any(card.score for deck in decks for card in deck.tasks.values()) else 2
+    head = f'  "format": "{FORMAT}",\n  "schema": {schema},'
     write_file(path, f'{{\n{head}\n  "decks": [\n{body}\n  ]\n}}\n')
 
 

@@ -52,12 +52,16 @@ class Limits:
 def _task_changes(
     id: str, old: TaskRecord, new: TaskRecord, tables: tuple[int, int], limits: Limits
 ) -> Iterator[Change]:
-    if change := _odds_change(id, old, new, tables, limits):
+    odds, score = _odds_change(id, old, new, tables, limits), _score_change(id, old, new, limits)
+    if odds and score:
+        effect = f"{odds.effect}, {score.effect}"
+        yield replace(odds, effect=effect, size=max(odds.size, score.size))
+    elif change := odds or score:
         yield change
     if old.chips != new.chips:
         cause = _edit("chips", old.chips, new.chips)
-        size = min(1.0, CHIP * max(1, abs((new.chips or 0) - (old.chips or 0))))
-        yield Change("chips_drift", id, cause, "", size, old.chips, new.chips)
+        size = min(1.0, CHIP * max(1, abs((new.reward or 0) - (old.reward or 0))))
+        yield Change("chips_drift", id, cause, "", size, old.reward, new.reward)
     if old.copies != new.copies:
         cause, size = _edit("copies", old.copies, new.copies), COPY * abs(new.copies - old.copies)
         yield Change("copies_drift", id, cause, "", min(1.0, size), old.copies, new.copies)
@@ -104,6 +108,23 @@ def _odds_change(
     effect = f"{moved(was, now)} {where}".rstrip() if drifted or unseen else ""
     cause = _task_cause(old, new) or (say("odds") if new.goal else say("given odds"))
     return Change("odds_drift", id, cause, effect, abs(now.value - was.value), was.value, now.value)
+
+
+def _score_change(id: str, old: TaskRecord, new: TaskRecord, limits: Limits) -> Change | None:
+    if not (old.score and new.score):
+        return None
+    cause = _task_cause(old, new)
+    for (name, was), (_, now) in zip(old.score.figures(), new.score.figures(), strict=True):
+        if was is None or now is None:
+            continue
+        before, after = Estimate.of(was, 0, 0.0), Estimate.of(now, 0, 0.0)
+        if limits.exceeded(before, after, DUST * max(1, abs(was))):
+            effect, size = f"{name} {moved(before, after)}", min(1.0, CHIP * abs(now - was))
+            return Change("odds_drift", id, cause, effect, size, was, now)
+    exacting = not (limits.check.odds_tolerance or limits.check.points_tolerance)
+    if exacting and old.score.scores != new.score.scores:
+        return Change("odds_drift", id, cause, say("other chances of its scores"), 0)
+    return None
 
 
 def _clue_change(id: str, old: ClueRecord, new: ClueRecord, limits: Limits) -> Change | None:

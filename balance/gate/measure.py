@@ -26,9 +26,16 @@ from balance.games.guessing.verdicts import CardVerdict, judge_cards
 from balance.games.zocken.card import SolvedCard, sample_card, solve_card
 from balance.games.zocken.game import Zocken
 from balance.games.zocken.play.setup import Setup
-from balance.gate.baseline import PRINTED, ClueRecord, DeckRecord, GamesRecord, Setting, TaskRecord
+from balance.gate.baseline import (
+    ClueRecord,
+    DeckRecord,
+    GamesRecord,
+    ScoreRecord,
+    Setting,
+    TaskRecord,
+)
 from balance.gate.upgrades import REVISION
-from balance.odds.solve import fraction_text
+from balance.odds.solve import Odds, fraction_text
 from balance.odds.task import Players
 from balance.statistics import FALSE_ALARM_RATE, Z95, stream
 from balance.text.language import say
@@ -84,10 +91,10 @@ def _task_record(solved: SolvedCard) -> TaskRecord:
     fraction = tables[0].odds.exact if task else card.given
     exact = None if fraction is None else fraction_text(fraction)
     extra = solved.odds.p_extra_roll
-    dice, rolls, keep = (str(getattr(card.printed, name) or "") for name in PRINTED)
+    printed = str(card.printed.dice or ""), str(card.printed.rolls or ""), card.printed.keep_text
     return TaskRecord(
         name="" if card.name == card.id else card.name,
-        chips=card.chips,
+        chips=card.chips_cell,
         copies=card.copies,
         odds=tuple(tuple(map(_tidy, each.odds.seats)) for each in tables),
         extra_roll=None if extra is None or not task else _tidy(extra),
@@ -97,10 +104,24 @@ def _task_record(solved: SolvedCard) -> TaskRecord:
         players=_PLAYERS[card.players],
         dice=str(task.dice) if task else "",
         rolls=str(task.rolls or "unlimited") if task else "",
-        keep=task.keep if task else "",
+        keep=task.keep_text if task else "",
         goal=" ".join(task.goal.text.split()) if task else "",
-        printed=None if task else (dice, rolls, keep),
+        score=_score_record(solved.odds),
+        printed=None if task else printed,
         text=_digest([card.text]),
+    )
+
+
+def _score_record(odds: Odds) -> ScoreRecord | None:
+    if odds.scores is None:
+        return None
+    extra = odds.mean_extra_roll
+    return ScoreRecord(
+        mean=_tidy(odds.mean or 0),
+        when_won=odds.mean_when_won or 0.0,  # unrounded, to rank as `balance rewards` does
+        spread=_tidy(odds.spread or 0),
+        extra_roll=None if extra is None else _tidy(extra),
+        scores=_digest(f"{score} {p:.12g}" for score, p in odds.scores),
     )
 
 

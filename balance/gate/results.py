@@ -11,6 +11,7 @@ from balance.text.numbers import counted, decimal, decimal_span, percent, span
 
 Kind = Literal["tasks", "clues"]
 Status = Literal["new", "known", "excused", "warning"]
+GAME_RULES = ("seat_advantage", "game_length", "unfinished", "game_drift")
 _MOST_PLACES = 12
 
 
@@ -132,7 +133,9 @@ def label(id: str, name: str) -> str:
     return id if name.casefold() in ("", id.casefold()) else f"{id} ({name})"
 
 
-def chips(count: int | None) -> str:
+def chips(count: int | Literal["score"] | None) -> str:
+    if isinstance(count, str):
+        return say("pays its score")
     return say("no reward set") if count is None else counted(count, "chip", "chips")
 
 

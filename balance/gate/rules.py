@@ -14,7 +14,7 @@ from balance.games.zocken.ranking import Entry, rank_cards
 from balance.games.zocken.verdicts import GROUP_OF
 from balance.gate.baseline import ClueRecord, DeckRecord, Known, TaskRecord
 from balance.gate.measure import Measured
-from balance.gate.results import CheckedDeck, GateFinding, chips, shown
+from balance.gate.results import GAME_RULES, CheckedDeck, GateFinding, chips, shown
 from balance.text.language import N_, digits, say, spoken
 from balance.text.numbers import decimal, listed, percent
 
@@ -27,7 +27,6 @@ _OWN = {
     "clues": ("too_easy", "too_hard", "swingy", "answer_in_clue", "clue_drift"),
 }
 _SHARED = ("agreement", "deck_added", "card_added", "card_removed", "rules_drift")
-_GAMES = ("seat_advantage", "game_length", "unfinished", "game_drift")
 
 
 def judge(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[GateFinding]:
@@ -53,8 +52,9 @@ def _rewards(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[Gate
             id,
             "deck" if settings.rewards.across_groups else GROUP_OF[card.players],
             _fraction(card, odds[id].value),
-            card.chips,
+            card.reward,
             Fraction(odds[id].margin(rate)),
+            card.score is not None,
         )
         for id, card in sorted(deck.tasks.items())
         if card.copies
@@ -75,6 +75,18 @@ def _rewards(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[Gate
             )
             why = N_(", while easier cards pay more ({cards})")
         card = deck.tasks[price.id]
+        if card.score:
+            text = (
+                N_(
+                    "{card} is overpaid: {mean} chips when won at odds of {odds}{why}. "
+                    "Change its goal to pay at most {high} on average."
+                )
+                if price.verdict == "overpaid"
+                else N_(
+                    "{card} is underpaid: {mean} chips when won at odds of {odds}{why}. "
+                    "Change its goal to pay at least {low} on average."
+                )
+            )
         message = say(
             text,
             card=deck.label(price.id),
@@ -82,6 +94,9 @@ def _rewards(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[Gate
             odds=_odds_text(card, deck.players),
             why=say(why, cards=listed([*map(deck.label, rivals)])) if rivals else "",
             suggested=price.suggested,
+            mean=decimal(card.reward or 0),
+            low=decimal(price.range[0]),
+            high=decimal(price.range[1]),
         )
         yield GateFinding("reward_order", message, price.id)
 
@@ -104,6 +119,8 @@ def _odds_text(card: TaskRecord, players: int) -> str:
 def _odds(
     id: str, name: str, card: TaskRecord, players: int, check: CheckSettings, rate: float
 ) -> Iterator[GateFinding]:
+    if card.score and card.chips is None:  # it only gets its figures
+        return
     chance = card.chance(players)
     if chance.exact and chance.value == 0:
         rule, limit, text = (
@@ -270,14 +287,14 @@ def coverage(
 ) -> CheckedDeck:
     record = measured.record
     skipped: dict[str, str] = {}
-    rules = (*_OWN[record.kind], *_SHARED, *_GAMES)
+    rules = (*_OWN[record.kind], *_SHARED, *GAME_RULES)
     if old is None:
         drift = [rule for rule in rules if rule.endswith("_drift") or rule.startswith("card_")]
         skipped |= dict.fromkeys(drift, say("the baseline does not have this deck"))
     elif not old.games:
         skipped["game_drift"] = say("the baseline has no whole games of this deck")
     if measured.unplayed:
-        skipped |= dict.fromkeys(_GAMES, measured.unplayed)
+        skipped |= dict.fromkeys(GAME_RULES, measured.unplayed)
     if not check.trials:
         skipped["agreement"] = say("check.trials is 0")
     if record.tasks and all(card.chips is None for card in record.tasks.values()):

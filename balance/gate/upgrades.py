@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from balance.decks.deck import Deck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
-from balance.gate.baseline import DeckRecord
-from balance.gate.results import GateFinding
+from balance.gate.baseline import DeckRecord, TaskRecord
+from balance.gate.results import GAME_RULES, GateFinding
 from balance.text.language import N_, say
 
 Input = tuple[Deck, Settings]
@@ -56,10 +56,37 @@ def _was_certain(found: GateFinding, old: DeckRecord, _: DeckRecord) -> bool:
     return was.certain(old.players) and was.chance(old.players).value < 1
 
 
+def _was_unsolved(found: GateFinding, old: DeckRecord, new: DeckRecord) -> bool:
+    """Exact odds have no margin to hide behind, and bring the extra roll into whole games."""
+    same = {
+        id for id, was in old.tasks.items() if _as_written(was) == _as_written(new.tasks.get(id))
+    }
+    solved = {
+        id
+        for id, was, now in ((id, old.tasks[id], new.tasks[id]) for id in same)
+        if sum(map(bool, was.trials)) > sum(map(bool, now.trials))
+        or (was.extra_roll is None and now.extra_roll is not None)
+    }
+    if found.rule in ("impossible", "certain", "odds_range"):
+        return found.card in solved and bool(old.tasks[found.card].trials)
+    unedited = same == old.ids == new.ids and old.rules.items() <= new.rules.items()
+    if found.rule == "reward_order":
+        return unedited and any(old.tasks[id].trials for id in solved)
+    return unedited and bool(solved) and found.rule in GAME_RULES
+
+
+def _as_written(card: TaskRecord | None) -> object:
+    if card is None:
+        return None
+    task = (card.dice, card.rolls, card.keep, card.goal) if card.goal else card.exact
+    return task, card.players, card.chips, card.copies
+
+
 UPGRADES = (
     Upgrade(1, READING, rereads=True),
     Upgrade(1, N_("the rule answer_in_clue is new"), explains=_answer_was_in_clue),
     Upgrade(1, N_("the rule certain now holds for numeric odds too"), explains=_was_certain),
+    Upgrade(2, N_("a card that was too big to solve now has exact odds"), explains=_was_unsolved),
 )
 REVISION = max(each.revision for each in UPGRADES)
 

@@ -20,6 +20,7 @@ from balance.decks.columns import (
 )
 from balance.decks.read.header import Header, flag, is_commented
 from balance.decks.read.values import (
+    is_dice,
     is_figure,
     is_goal,
     parses,
@@ -30,7 +31,6 @@ from balance.decks.read.values import (
     tidy,
 )
 from balance.decks.sheet import HEADER_WITHIN, Row, Sheet, quoted, unformatted
-from balance.dice.dice import parse_dice
 from balance.text.language import remark, say
 
 _MOST = 0.7  # of a column's cells; a slip or a "?" among them does not change what it is
@@ -311,9 +311,7 @@ def _proposal(header: Header, rows: list[Row], goal: int | None) -> dict[str, st
             take(field, at)
     rest = replace(header, columns=columns)
     if layout is TASKS:
-        dice = [
-            at for at in rest.free if _mostly(lambda c: parses(parse_dice, c), _cells(rows, at))
-        ]
+        dice = [at for at in rest.free if _mostly(is_dice, _cells(rows, at))]
         dice = [at for at in dice if not all(map(str.isdigit, _cells(rows, at)))] or dice
         take("dice", dice[0] if len(dice) == 1 else None)  # among several numbers, none is guessed
     elif layout is CLUES:

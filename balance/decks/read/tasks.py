@@ -10,12 +10,14 @@ from balance.decks.read.guess import looks_like
 from balance.decks.read.header import Header
 from balance.decks.read.table import Rows, T
 from balance.decks.read.values import (
+    is_dice,
     is_figure,
     is_goal,
     parse_chance,
     parse_locked,
     parse_whole,
     parses,
+    read_chips,
     read_keep,
     read_players,
     read_rerolls,
@@ -27,7 +29,16 @@ from balance.dice.dice import parse_dice
 from balance.errors import TaskError
 from balance.games.zocken.card import Rolling, TaskCard, solve_card
 from balance.goals.parse import parse_goal
-from balance.odds.task import Keep, Players, Task, parse_keep, parse_players, parse_rolls
+from balance.odds.task import (
+    Keep,
+    Players,
+    Rules,
+    Task,
+    parse_keeping,
+    parse_players,
+    parse_rolls,
+    seats_for,
+)
 from balance.text.language import N_, remark, say
 
 
@@ -58,7 +69,9 @@ def _skips(table: Rows, row: Row) -> bool:
     id, name, text = (table.typed(row, column) for column in ("id", "name", "text"))
     dice = tidy(table.typed(row, "dice"))
     if id or name or text:
-        if parses(parse_dice, dice) or (len(dice.split()) < 2 and any(map(str.isdigit, dice))):
+        # A word after the dice may be a colour, but on an idea it is as likely a remark.
+        plain = parses(parse_dice, dice) and not parse_dice(dice).palette
+        if plain or (len(dice.split()) < 2 and any(map(str.isdigit, dice))):
             return False
         lack = N_('an idea: "{name}" has no dice and goal yet')
         table.skip_idea(row, id or name or _unnamed(table, row), name or id or text, lack)
@@ -110,7 +123,8 @@ def _card(table: Rows, row: Row, id: str) -> TaskCard | None:
         table.lacks(row, goal_or_odds, fix)
         return None
     table.require(row, "id", N_("give the card an id"))
-    chips = table.value(row, "chips", partial(parse_whole, least=0), None)
+    cell: int | str | None = table.value(row, "chips", read_chips, None)
+    chips = cell if isinstance(cell, int) else None
     first = table.header.sheet.reading.first
     copies = table.value(row, "copies", partial(parse_whole, least=int(first)), 1)
     locked = table.value(row, "locked", parse_locked, False)
@@ -120,7 +134,7 @@ def _card(table: Rows, row: Row, id: str) -> TaskCard | None:
     players = table.value(row, "players", parse_players if first else read_players, solo)
     task = given = None
     if not table.blank(row, "goal"):
-        task = _task(table, row)
+        task = _task(table, row, players if len(table.errors) == before else None)
     elif table.blank(row, "odds"):
         table.lacks(row, goal_or_odds, N_("write a goal like sum >= 10, or give the odds"))
     else:
@@ -131,9 +145,44 @@ def _card(table: Rows, row: Row, id: str) -> TaskCard | None:
     text = table.text(row, "text")
     words = {column: table.text(row, column) for column in ("tip", *GERMAN)}
     printed = Rolling() if task else _printed(table, row)
-    return TaskCard(
-        id, name, text, players, chips, copies, task, given, locked, printed=printed, **words
+    card = TaskCard(
+        id,
+        name,
+        text,
+        players,
+        chips,
+        copies,
+        task,
+        given,
+        locked,
+        printed=printed,
+        pays_score=cell == "score",
+        **words,
     )
+    if fault := _score_fault(card):
+        table.error(row, *fault)
+        return None
+    return card
+
+
+def _score_fault(card: TaskCard) -> tuple[str, str] | None:
+    """The column and the cause, if a score and the card's other cells do not go together."""
+    if card.pays_score and not card.is_score:
+        return "chips", say(
+            'only a card with a goal like "score count(6) if has(6)" pays its score; '
+            "write a number of chips"
+        )
+    if card.is_score and card.chips is not None:
+        return "chips", say(
+            "a score card pays what it scores, not a fixed reward; write score, "
+            "or leave the cell blank to get only its figures"
+        )
+    if card.pays_score and card.task and card.task.goal.least:
+        return "chips", say(
+            '"score least" plays for a low score, which cannot be its reward; '
+            "leave the cell blank to get only its figures"
+        )
+    return None
 
 
 def _printed(table: Rows, row: Row) -> Rolling:
@@ -147,7 +196,9 @@ def _printed(table: Rows, row: Row) -> Rolling:
     rolls: int | Literal["unlimited"] | None = read(
         "rolls", lambda text: _rolls_parser(table, row)(text) or unlimited
     )
-    return Rolling(read("dice", parse_dice), rolls, read("keep", read_keep))
+    dice = read("dice", parse_dice) if is_dice(tidy(table.typed(row, "dice"))) else None
+    keeping = read("keep", read_keep)
+    return Rolling(dice, rolls, *keeping) if keeping else Rolling(dice, rolls)
 
 
 def _rolls_parser(table: Rows, row: Row) -> Callable[[str], int | None]:
@@ -156,7 +207,7 @@ def _rolls_parser(table: Rows, row: Row) -> Callable[[str], int | None]:
     return read_rerolls if table.header_of(row).rerolls else read_rolls
 
 
-def _task(table: Rows, row: Row) -> Task | None:
+def _task(table: Rows, row: Row, players: Players | None) -> Task | None:
     before = len(table.errors)
     if table.blank(row, "dice"):
         table.error(row, "dice", say("a card with a goal needs dice; write them like 5 or 2d8"))
@@ -165,18 +216,21 @@ def _task(table: Rows, row: Row) -> Task | None:
     rolls = table.value(row, "rolls", _rolls_parser(table, row), 1)
     if rolls != 1:
         table.require(row, "keep", N_("write no, yes or lock"))
-    no: Keep = "no"
-    keep = table.value(
-        row, "keep", parse_keep if table.header.sheet.reading.first else read_keep, no
+    no: tuple[Keep, Rules] = "no", Rules()
+    keeping = table.value(
+        row, "keep", parse_keeping if table.header.sheet.reading.first else read_keep, no
     )
     goal = table.value(row, "goal", parse_goal, None)
     if dice is None or goal is None or len(table.errors) > before:
         return None
     try:
-        return Task(goal, dice, rolls, keep)
+        task = Task(goal, dice, rolls, *keeping)
+        if players:
+            task.check_seats(seats_for(players, 2))
     except TaskError as error:
         table.error(row, error.field, str(error))
         return None
+    return task
 
 
 def _warn(table: Rows, rows: list[Row]) -> None:

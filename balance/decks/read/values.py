@@ -4,10 +4,20 @@ import re
 import unicodedata
 from collections.abc import Callable
 from fractions import Fraction
+from typing import Literal
 
+from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
 from balance.goals.parse import parse_goal
-from balance.odds.task import MAX_ROLLS, Keep, Players, parse_keep, parse_players, parse_rolls
+from balance.odds.task import (
+    MAX_ROLLS,
+    Keep,
+    Players,
+    Rules,
+    parse_keeping,
+    parse_players,
+    parse_rolls,
+)
 from balance.text.language import remark, say
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
@@ -63,16 +73,22 @@ def parses(parse: Callable[[str], object], text: str) -> bool:
     return True
 
 
+def is_dice(text: str) -> bool:
+    """Whether the text is dice that could be nothing else, as "3 rolls" and "5 maybe" could."""
+    if not parses(parse_dice, text):
+        return False
+    return not parse_dice(text).palette or bool(re.search(r"(?i)\+|^\d*[dw][\d{]", text))
+
+
 def read_players(text: str) -> Players:
     """Also in the rulebook's words: "Zwei Spieler"."""
     found = re.fullmatch(r"(1|2|ein|zwei|alle?) (spieler|players?)", text.casefold())
     return parse_players({"ein": "1", "zwei": "2"}.get(found[1], found[1]) if found else text)
 
 
-def read_keep(text: str) -> Keep:
+def read_keep(text: str) -> tuple[Keep, Rules]:
     """Also in the rulebook's words: "grüner Punkt"."""
-    found = re.fullmatch(r"(grün|rot)er punkt", text.casefold())
-    return parse_keep(found[1] if found else text)
+    return parse_keeping(re.sub(r"(?i)^(grün|rot)er punkt(?=,|$)", r"\1", text))
 
 
 def read_rolls(text: str) -> int | None:
@@ -133,6 +149,10 @@ def parse_whole(text: str, least: int) -> int:
             say('"{text}" is too large; write at most {most}', text=text, most=10**9)
         )
     return int(number)
+
+
+def read_chips(text: str) -> int | Literal["score"]:
+    return "score" if text.casefold() == "score" else parse_whole(text, least=0)
 
 
 def parse_locked(text: str) -> bool:

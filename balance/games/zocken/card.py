@@ -1,7 +1,7 @@
 """A task card, its odds, their Monte Carlo check, and how much of them is skill."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
@@ -11,11 +11,13 @@ from balance.dice.dice import Dice
 from balance.errors import TaskError
 from balance.odds.induction import Play
 from balance.odds.sample import DEFAULT_TRIALS, Sample, needs_no_decisions
-from balance.odds.solve import Odds, given_odds, solve_task, trials_for
-from balance.odds.task import Keep, Players, Task, seats_for
+from balance.odds.solve import Odds, Score, given_odds, solve_task, trials_for
+from balance.odds.task import Keep, Players, Rules, Task, seats_for
 from balance.statistics import DEFAULT_SEED, rate_per_test, surprising
 from balance.text.language import language, say
+from balance.text.numbers import whole
 
+MOST_SCORE = 10**9  # as in a chips cell
 _NUMERIC_NOISE = 2e-9
 
 
@@ -26,11 +28,16 @@ class Rolling:
     dice: Dice | None = None
     rolls: int | Literal["unlimited"] | None = None
     keep: Keep | None = None
+    rules: Rules = field(default_factory=Rules)
+
+    @property
+    def keep_text(self) -> str:
+        return self.rules.after(self.keep) if self.keep else ""
 
 
 @dataclass(frozen=True)
 class TaskCard:
-    """A card has either a `task` to solve or `given` odds. Without `chips` it is unpriced."""
+    """A card has either a `task` to solve or `given` odds."""
 
     id: str
     name: str
@@ -47,11 +54,22 @@ class TaskCard:
     tip_de: str = ""
     deck: str = ""  # its file's name, if several files are shuffled together
     printed: Rolling = Rolling()  # beside given odds, which do not follow from it
+    pays_score: bool = False  # its chips cell reads "score"; `chips` is then None
+
+    @property
+    def is_score(self) -> bool:
+        """Its reward depends on the throw, so no number of chips is ever suggested for it."""
+        return self.task is not None and self.task.form == "score"
+
+    @property
+    def chips_cell(self) -> int | Literal["score"] | None:
+        """None for an unpriced card."""
+        return "score" if self.pays_score else self.chips
 
     @property
     def rolling(self) -> Rolling:
         if task := self.task:
-            return Rolling(task.dice, task.rolls or "unlimited", task.keep)
+            return Rolling(task.dice, task.rolls or "unlimited", task.keep, task.rules)
         return self.printed
 
     @property
@@ -90,6 +108,11 @@ class SolvedCard:
     odds: Odds
     sample: Sample | None = None  # the trials behind odds that are only sampled
 
+    @property
+    def reward(self) -> float | None:
+        """Its chips, or its mean score when won. None for an unpriced card."""
+        return (self.odds.mean_when_won or 0.0) if self.card.pays_score else self.card.chips
+
 
 @dataclass(frozen=True)
 class SampledCard:
@@ -107,9 +130,26 @@ def solve_card(card: TaskCard, players: int, basis: Basis = USUAL) -> SolvedCard
             raise TaskError(say('card "{id}" needs a goal, or else its odds', id=card.id))
         return SolvedCard(card, given_odds(card.given, seats))
     odds = solve_task(card.task, seats, "best" if needs_no_decisions(card.task) else basis.play)
+    if card.pays_score:
+        check_payable(card, odds.scores or ())
     if odds.method != "sampled":
         return SolvedCard(card, odds)
     return SolvedCard(card, *_rolled(card.task, seats, card.id, basis.trials, basis.seed))
+
+
+def check_payable(card: TaskCard, scores: Iterable[Score]) -> None:
+    for score, _ in scores:
+        if not 0 <= score <= MOST_SCORE:
+            raise TaskError(
+                say(
+                    '"{name}" can score {score}, and a card pays from 0 to {most} chips; change '
+                    "its goal, or leave its chips blank to get only its figures",
+                    name=card.shown_name,
+                    score=score,
+                    most=whole(MOST_SCORE),
+                ),
+                "chips",
+            )
 
 
 def solved_for(solved: SolvedCard, players: int, basis: Basis = USUAL) -> SolvedCard:

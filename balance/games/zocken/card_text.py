@@ -4,10 +4,11 @@ Only set phrases count, since "two dice show a six" says nothing of how many are
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from balance.dice.dice import Dice
+from balance.dice.dice import Dice, Die
 from balance.games.zocken.card import TaskCard
 from balance.odds.task import Keep, Players
 from balance.text.language import N_, say, say_for
@@ -240,22 +241,45 @@ def _dice(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
     if card.players != 1:  # "all six dice" may be everyone's
         claims = [each for each in claims if each.number <= dice.count or _has(_BEGUN, each.words)]
     if len(dice.kinds) > 1:
-        claims = [each for each in claims if each.number not in dict(dice.kinds).values()]
+        some = {n for _, n in _parts(dice)} - {dice.count}
+        claims = [each for each in claims if each.number not in some]
+    if _dice_come_and_go(card):  # only the opening words surely speak of the first throw
+        claims = [each for each in claims if not each.before or each.number == dice.count]
+        claims = [each for each in claims if not _has(r"^(?:all|\w+ (?:dic?e|würfel))", each.words)]
     if wrong := _wrong(claims, dice.count):
         count = dice.count
         yield wrong.words, say_for(count, "the card has 1 die", "the card has {n} dice", n=count)
-    elif (found := next(_found(_NOTATION, text), None)) and not _among(found, dice):
-        yield found[0], say("the card has {dice}", dice=dice)
+    elif found := next(_found(_NOTATION, text), None):
+        later = found.start() and _dice_come_and_go(card)
+        if not (later or _among(found, dice)):
+            yield found[0], say("the card has {dice}", dice=dice)
+
+
+def _dice_come_and_go(card: TaskCard) -> bool:
+    rolling, lines = card.rolling, card.task and card.task.form == "fill"
+    return bool(rolling.rules or lines or (rolling.dice and rolling.dice.explodes))
+
+
+def _parts(dice: Dice) -> list[tuple[int, int]]:
+    """The sides and number of the dice that a text may name together: a term, die or colour."""
+    alike: Counter[Die] = Counter()
+    for die, n in dice.kinds:
+        alike[die] += n
+    colours = [(0, dice.of(colour).count) for colour in dice.palette]
+    return [(len(die), n) for die, n in (*dice.kinds, *alike.items())] + colours
 
 
 def _among(written: re.Match[str], dice: Dice) -> bool:
-    return (int(written["sides"]), int(written["n"])) in [(len(d), n) for d, n in dice.kinds]
+    return (int(written["sides"]), int(written["n"])) in _parts(dice)
 
 
 def _rolls(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
     rolls = card.rolling.rolls
-    if rolls is None or (card.task and card.task.form == "relay"):  # there, "once" is each turn
-        return
+    rules, dice = card.rolling.rules, card.rolling.dice
+    if rolls is None or (card.task and card.task.form in ("relay", "knockout")):
+        return  # there, "once" is each turn
+    if (dice and dice.explodes) or (rolls == "unlimited" and rules.must_end):
+        return  # the text may count what the dice or the rules allow
     limit = None if rolls == "unlimited" else rolls
     claims = _claims(_ROLLS_ALLOWED, text) + [
         each
@@ -268,12 +292,13 @@ def _rolls(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
         for each in _claims(_ROLLS_TAKEN, text)
         if each.number > 1 and not _has(_SUCCESSIVE, text)
     ]
-    claims += _claims(_REROLLS, text, plus=1)
+    if not rules.reroll_in_all:  # there, a re-roll is one die
+        claims += _claims(_REROLLS, text, plus=1)
     if card.task and _has(
         r"\broll\b", card.task.goal.text.lower()
     ):  # the goal has a limit of its own
         claims = [each for each in claims if limit and each.number >= limit]
-    if limit:
+    if limit and not rules.must_end:
         claims += [_Claim(found[0], 0, "", "") for found in _found(_ENDLESS, text)]
     if wrong := _wrong(claims, limit):
         if limit is None:
@@ -289,6 +314,8 @@ def _keep(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
     rolling = card.rolling
     if rolling.keep is None or rolling.rolls == 1:
         return
+    if _dice_come_and_go(card) and (rolling.keep == "no" or rolling.rules.opponent):
+        return  # stuck and placed dice are set aside, and an opponent lets you keep none
     right: Keep = "no" if rolling.keep == "no" else "yes"
     said = {keep: found[0] for keep in _KEEPING for found in _found(_KEEPING[keep], text)}
     if said and right not in said:

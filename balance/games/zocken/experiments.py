@@ -154,7 +154,7 @@ def neutral_rewards(
     else:
         games = 0
     found = (
-        neutral(card.id, each.card.chips or 0, card.effect, slopes[kind], least, most)
+        neutral(card.id, each.reward or 0, card.effect, slopes[kind], least, most)
         for each, card, kind in zip(cards, outcome.cards, kinds, strict=True)
     )
     return NeutralRewards(games, least, most, tuple(found))
@@ -179,6 +179,8 @@ def _steps(cards: Sequence[SolvedCard], kinds: NDArray[np.intp], least: int, mos
     order = np.lexsort(np.array([[each.odds.p for each in cards], kinds]))
     steps = np.zeros((2 * PARTS, len(cards)))
     for place, row in enumerate(order):
+        if cards[row].card.pays_score:
+            continue
         turn, part = divmod(place, PARTS)
         chips = cards[row].card.chips or 0
         steps[2 * part + turn % 2, row] = most - chips
@@ -199,6 +201,8 @@ def _slopes(
     for step in _steps(cards, kinds, least, most):
         repriced = tuple(
             replace(each, card=replace(each.card, chips=(each.card.chips or 0) + int(change)))
+            if change
+            else each
             for each, change in zip(cards, step, strict=True)
         )
         gains = experiment.changes(replace(experiment.setup, cards=repriced), 0, games)
@@ -226,7 +230,7 @@ def _solve(squares: Floats, products: Floats) -> tuple[Estimate | None, ...]:
 
 
 def neutral(
-    id: str, chips: int, effect: Estimate | None, slope: Estimate | None, least: int, most: int
+    id: str, chips: float, effect: Estimate | None, slope: Estimate | None, least: int, most: int
 ) -> NeutralReward:
     """Where the line `effect + slope × (reward - chips)` meets 0. Their errors are independent."""
     if effect is None or (slope is None and not least == most == chips):

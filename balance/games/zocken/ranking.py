@@ -1,5 +1,6 @@
 """Verdicts and suggested rewards, from nothing but each card's group, chance and chips."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -23,8 +24,9 @@ class Entry:
     id: str
     group: str
     chance: Fraction
-    chips: int | None = None
+    chips: float | None = None
     margin: Fraction = Fraction(0)  # how far a sampled chance may be from the truth
+    score: bool = False  # `chips` is a mean score, which can be flagged but not repriced
 
     def __post_init__(self) -> None:
         if self.chips is not None and not 0 <= self.chips <= MOST_CHIPS:
@@ -60,7 +62,8 @@ class Lineup:
         self.ids = np.array([entry.id for entry in self.entries], object)
         self.p: Floats = np.array([float(entry.chance) for entry in self.entries])
         self.priced: Mask = np.array([entry.chips is not None for entry in self.entries], bool)
-        self.chips: Ints = np.array([entry.chips or 0 for entry in self.entries], np.int64)
+        self.score: Mask = np.array([entry.score for entry in self.entries], bool)
+        self.chips: Floats = np.array([entry.chips or 0 for entry in self.entries], float)
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -75,11 +78,11 @@ class Lineup:
         found: Mask = harder & (self.chips < self.chips[card]) & self.priced
         return found
 
-    def room(self, chips: Ints, fixed: Mask, allowed: tuple[int, int]) -> tuple[Ints, Ints]:
+    def room(self, chips: Floats, fixed: Mask, allowed: tuple[int, int]) -> tuple[Floats, Floats]:
         """The least and most that each card may pay, if the `fixed` cards pay these chips."""
-        least = np.full(len(self) + 1, allowed[0])
+        least = np.full(len(self) + 1, allowed[0], float)
         np.maximum.at(least, self.rank[fixed], chips[fixed])
-        most = np.full(len(self) + 1, allowed[1])
+        most = np.full(len(self) + 1, allowed[1], float)
         np.minimum.at(most, self.reach[fixed] + 1, chips[fixed])
         least = np.maximum.accumulate(least[::-1])[::-1]
         return least[self.reach + 1], np.minimum.accumulate(most)[self.rank]
@@ -132,7 +135,7 @@ class Keeper:
         Without the cards that conflict with them, they conflict with nothing, so they are kept.
         """
         lineup = self._lineup
-        least, most = lineup.room(lineup.chips, locked, (0, int(lineup.chips.max())))
+        least, most = lineup.room(lineup.chips, locked, (0, math.ceil(lineup.chips.max())))
         fitting = (least <= lineup.chips) & (lineup.chips <= most)
         kept: Mask = self.heaviest(weights * fitting) & fitting
         return kept
@@ -217,7 +220,7 @@ def default_trend(settings: RewardSettings) -> Trend:
     return pay
 
 
-def fit_trend(p: Floats, chips: Ints, fallback: Trend) -> Trend:
+def fit_trend(p: Floats, chips: Floats, fallback: Trend) -> Trend:
     """Join up these cards, given hardest first, and carry on past both ends at their slope.
 
     Cards that show no slope of their own borrow the shape of `fallback`.
@@ -225,7 +228,7 @@ def fit_trend(p: Floats, chips: Ints, fallback: Trend) -> Trend:
     if not len(p):
         return fallback
     # Sorting irons out the disorder among near-equal odds, and moves no card far.
-    falling = np.sort(chips)[::-1].astype(float)
+    falling = np.sort(chips)[::-1]
     starts = np.flatnonzero(np.diff(p, prepend=-1.0))
     ends = np.append(starts[1:], len(p)) - 1
     odds, pay = p[starts], falling[(starts + ends + 1) // 2]
@@ -274,7 +277,7 @@ _WORST_MISS = 1_000_000  # in thousandths
 def allowed_chips(entries: Sequence[Entry], settings: RewardSettings) -> tuple[int, int]:
     """The settings' range of rewards, widened to what the deck uses."""
     used = [entry.chips for entry in entries if entry.chips is not None]
-    return min([settings.min_chips, *used]), max([settings.max_chips, *used])
+    return int(min([settings.min_chips, *used])), math.ceil(max([settings.max_chips, *used]))
 
 
 def rank_cards(
@@ -338,7 +341,7 @@ def _expected(lineups: list[Lineup], trusted: list[Mask], settings: RewardSettin
     return trends
 
 
-def _deck_trend(points: list[tuple[Floats, Ints]], settings: RewardSettings) -> Trend:
+def _deck_trend(points: list[tuple[Floats, Floats]], settings: RewardSettings) -> Trend:
     if len(points) < 2:
         return default_trend(settings)
     p, chips = np.concatenate([p for p, _ in points]), np.concatenate([c for _, c in points])
@@ -362,36 +365,54 @@ def _keep(
     else:
         miss = lineup.chips - expected
     cost = np.minimum(np.abs(miss) * 1000, _WORST_MISS).round().astype(np.int64) * lineup.priced
+    # A chips cell is easier to change than a goal.
+    cost = np.where(lineup.score, 0, cost + _WORST_MISS * lineup.score.any() * lineup.priced)
     held = lineup.priced & np.array([id in locked for id in lineup.ids], bool)
     # One card more outweighs every miss together.
     return Keeper(lineup).around(held, cost.sum() + 1 - cost)
 
 
-def _repair(lineup: Lineup, kept: Mask, expected: Floats, allowed: tuple[int, int]) -> Ints:
+def _repair(lineup: Lineup, kept: Mask, expected: Floats, allowed: tuple[int, int]) -> Floats:
     """The trend's reward for each card that is not kept, held to what the kept cards allow.
 
     The trend and both limits never rise with the odds, so new rewards cannot conflict with
-    each other.
+    each other. Where no whole number fits between two mean scores, it is the one below.
     """
     least, most = lineup.room(lineup.chips, kept, allowed)
-    rounded = np.floor(expected.clip(*allowed) + 0.5).astype(np.int64)
+    rounded = np.floor(expected.clip(*allowed) + 0.5)
     # The running minimum keeps float rounding from lifting an easier card above a harder one.
-    return np.where(kept, lineup.chips, np.minimum.accumulate(rounded).clip(least, most))
+    fitted = np.minimum.accumulate(rounded).clip(np.ceil(least), np.floor(most))
+    return np.where(kept, lineup.chips, fitted)
+
+
+def _displaced(lineup: Lineup, chips: Floats, allowed: tuple[int, int]) -> Mask:
+    """The score cards that conflict with the other priced cards at these chips."""
+    least, most = lineup.room(chips, lineup.priced & ~lineup.score, allowed)
+    return lineup.score & ((chips < least) | (chips > most))
 
 
 def _prices(
     lineup: Lineup, kept: Mask, expected: Floats, allowed: tuple[int, int], explain: bool
 ) -> list[Price]:
     suggested = _repair(lineup, kept, expected, allowed)
-    least, most = lineup.room(suggested, lineup.priced, allowed)
+    adrift = (lineup.score & ~kept) | _displaced(lineup, suggested, allowed)
+    least, most = lineup.room(suggested, lineup.priced & ~adrift, allowed)
+    due = np.where(lineup.score, lineup.chips.clip(least, most), suggested)
+    # Whole rewards fit inside the limits. A mean score need not be whole, so it keeps them.
+    ranges = [
+        (low, high) if score else (min(math.ceil(low), int(own)), max(int(high), int(own)))
+        for low, high, own, score in zip(
+            least.tolist(), most.tolist(), suggested, lineup.score, strict=True
+        )
+    ]
     instead = _other_repairs(lineup, kept, expected, allowed) if explain else {}
     listed = lineup.priced & ~lineup.undisputed(allowed) & explain
     return [
         Price(
             entry.id,
-            _verdict(entry.chips, int(suggested[card])),
-            int(suggested[card]),
-            (int(least[card]), int(most[card])),
+            _verdict(entry.chips, due[card]),
+            None if entry.score else int(suggested[card]),
+            ranges[card],
             tuple(lineup.ids[lineup.easier_paying_more(card)].tolist()) if listed[card] else (),
             tuple(lineup.ids[lineup.harder_paying_less(card)].tolist()) if listed[card] else (),
             instead.get(card, ()),
@@ -400,7 +421,7 @@ def _prices(
     ]
 
 
-def _verdict(chips: int | None, suggested: int) -> Verdict:
+def _verdict(chips: float | None, suggested: float) -> Verdict:
     if chips is None:
         return "unpriced"
     if chips == suggested:
@@ -420,6 +441,8 @@ def _other_repairs(
     for card in np.flatnonzero(keeper.sparable(flagged)).tolist():
         other = keeper.sparing(card, kept)
         chips = _repair(lineup, other, expected, allowed)
+        if (lineup.score & kept & (~other | _displaced(lineup, chips, allowed))).any():
+            continue
         repairs[card] = tuple(
             Repricing(
                 lineup.ids[i], "raise" if chips[i] > lineup.chips[i] else "lower", int(chips[i])

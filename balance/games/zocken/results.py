@@ -73,7 +73,7 @@ class NeutralReward:
     """
 
     id: str
-    chips: int
+    chips: float  # the mean when won, for a score card
     verdict: Verdict
     reward: Estimate | None  # always given when in range, and sometimes when unclear
     per_chip: Estimate | None  # what one more chip of reward adds to the card's effect

@@ -52,8 +52,8 @@ def reward_bands(entries: Sequence[Entry], settings: RewardSettings) -> tuple[Ba
     """The odds that each reward covers, by group and then by reward."""
     paying: dict[tuple[int, int], list[Entry]] = {}
     for entry in sorted(entries, key=lambda entry: (float(entry.chance), entry.chance, entry.id)):
-        if entry.chips is not None:
-            paying.setdefault((GROUPS.index(entry.group), entry.chips), []).append(entry)
+        if entry.chips is not None and not entry.score:
+            paying.setdefault((GROUPS.index(entry.group), int(entry.chips)), []).append(entry)
     widest = decimal(settings.band_points) / 100
     bands = []
     for (group, chips), cards in sorted(paying.items()):
@@ -135,7 +135,7 @@ def judge_rewards(
         *outliers(judged, settings),
     ]
     notes: list[RewardNote] = [*too_big, *across_groups(entries, settings)]
-    if entries and not bands:
+    if all(e.chips is None for e in entries) and not all(e.score for e in entries):
         notes.append(default_bands(settings))
     allowed = allowed_chips(entries, settings)
     return Rewards(judged, players, settings, allowed, bands, tuple(warnings), tuple(notes))
@@ -149,8 +149,9 @@ def entries_of(solved: Sequence[SolvedCard], settings: RewardSettings) -> list[E
             each.card.id,
             _group(each.card, settings),
             _chance(each),
-            each.card.chips,
+            each.reward,
             _margin(each, rate),
+            each.card.is_score,
         )
         for each in solved
     ]
@@ -236,7 +237,7 @@ def _card_reward(
         solved,
         _group(card, settings),
         price,
-        expected_chips=None if card.chips is None else p * card.chips,
+        expected_chips=None if solved.reward is None else p * solved.reward,
         mean_attempts=1 / p if p > 0 else None,
         tables=tables if card.players == "all" else (),
     )

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import product
@@ -11,12 +12,11 @@ import numpy as np
 
 from balance.arrays import Floats
 from balance.defaults import TABLE_SIZES, Progress
-from balance.dice.dice import Dice
 from balance.errors import BalanceError, TaskError
 from balance.explain.traps import BOX_DICE, task_warnings
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, solve_card
 from balance.games.zocken.play.setup import Bot, Setup
-from balance.games.zocken.ranking import Entry, Lineup, group_lineups, rank_cards
+from balance.games.zocken.ranking import Entry, Lineup, allowed_chips, group_lineups, rank_cards
 from balance.games.zocken.results import Outcome
 from balance.games.zocken.rewards import entries_of
 from balance.games.zocken.rules import RewardSettings, ZockenRules
@@ -70,12 +70,13 @@ def repair(
     """
     pairs = conflicts([entry for entry in entries if entry.id in locked], settings)
     clashing = dict.fromkeys(id for pair in pairs for id in pair)
+    locked = {*locked, *_anchors(entries, settings, locked)}
     entries = [replace(entry, chips=None) if entry.id in free else entry for entry in entries]
     ranked = [entry for entry in entries if entry.id not in clashing]
     wanted = {
         price.id: price.suggested
         for price in rank_cards(ranked, settings, explain=False, locked=locked)
-        if price.verdict != "ok" and price.id not in locked
+        if price.verdict != "ok" and price.id not in locked and price.suggested is not None
     }
     # A card without chips cannot be played at all, so pricing it comes before any conflict.
     unpriced = [entry.id for entry in ranked if entry.chips is None and entry.id in wanted]
@@ -87,10 +88,20 @@ def repair(
     return Repair(chips, tuple(order[len(taken) :]), tuple(clashing))
 
 
+def _anchors(
+    entries: Sequence[Entry], settings: RewardSettings, locked: Collection[str]
+) -> set[str]:
+    """The score cards that the rest must make room for. One that pays out of range is at fault."""
+    least, most = allowed_chips([entry for entry in entries if not entry.score], settings)
+    ids = {e.id for e in entries if e.score and e.chips is not None and least <= e.chips <= most}
+    fixed = [entry for entry in entries if entry.id in ids or entry.id in locked]
+    return ids.difference(*conflicts(fixed, settings)) if ids else ids
+
+
 def _most_valuable(lineup: Lineup, wanted: dict[str, int], across_groups: bool) -> list[str]:
     """The repricings in turn, each the one that then ends most conflicts; ties by chips moved."""
     old = lineup.chips
-    new = np.array([wanted.get(e.id, e.chips or 0) for e in lineup.entries], np.int64)
+    new = np.array([wanted.get(e.id, e.chips or 0) for e in lineup.entries], float)
     cards = np.flatnonzero(new != old)
     groups = np.array([entry.group for entry in lineup.entries])
     rivals = lineup.priced & ((groups[cards, None] == groups) | across_groups)
@@ -156,7 +167,13 @@ def in_doubt(solved: SolvedCard) -> bool:
 def nearby(solved: SolvedCard, vary: Collection[str], players: int, basis: Basis) -> list[Nearby]:
     """The variants that can be solved, won and lost, fit the box, and draw no warning."""
     card, found = solved.card, []
-    if card.task is None or card.locked or solved.odds.interval or in_doubt(solved):
+    if (
+        card.task is None
+        or card.locked
+        or card.is_score
+        or solved.odds.interval
+        or in_doubt(solved)
+    ):
         return []
     for task, steps in _tasks(card.task, vary):
         # The deck must still fit the box at a full table, whatever size it is tuned for.
@@ -175,6 +192,8 @@ def nearby(solved: SolvedCard, vary: Collection[str], players: int, basis: Basis
 
 
 def _tasks(task: Task, vary: Collection[str]) -> Iterator[tuple[Task, int]]:
+    if task.form == "knockout":  # other dice would only change how often seats tie
+        return
     span = range(-MOST_STEPS, MOST_STEPS + 1)
     by_dice = span if "dice" in vary and not _tied_to_its_dice(task) else [0]
     by_rolls = span if "rolls" in vary and task.rolls is not None else [0]
@@ -185,17 +204,26 @@ def _tasks(task: Task, vary: Collection[str]) -> Iterator[tuple[Task, int]]:
             continue
         if more_rolls and not _fewest_rolls(task) <= (rolls or 0) <= MAX_ROLLS:
             continue
-        if more_dice and count == 1 and task.keep != "no":
+        if more_dice and count < _fewest_dice(task):
             continue
-        dice = Dice(((task.dice.kinds[0][0], count),)) if more_dice else task.dice
-        yield replace(task, dice=dice, rolls=rolls), steps
+        kinds = ((task.dice.kinds[0][0], count),) if more_dice else task.dice.kinds
+        with suppress(TaskError):
+            yield replace(task, dice=replace(task.dice, kinds=kinds), rolls=rolls), steps
+
+
+def _fewest_dice(task: Task) -> int:
+    """With fewer, there would be nothing to keep, or a rule would take all the dice or none."""
+    rules = task.rules
+    one = bool(rules) or task.keep != "no"
+    return 1 + max(one, rules.at_least, rules.reroll or 0, rules.lose)
 
 
 def _fewest_rolls(task: Task) -> int:
-    """Keeping dice, and goals that speak of several rolls, need a second one."""
+    """Keeping dice, rules, and goals that speak of several rolls, need a second one."""
     goal = task.goal
     several = task.form in ("every", "finally") or any(root.remembers for root in goal.roots)
-    return max(len(goal.stages), 2 if several or task.keep != "no" else 1)
+    stages = 1 if goal.several else len(goal.stages)
+    return max(stages, 2 if several or task.keep != "no" or task.rules else 1)
 
 
 def _tied_to_its_dice(task: Task) -> bool:
@@ -317,7 +345,7 @@ class Version:
 
     @property
     def unpriced(self) -> list[str]:
-        return [each.card.id for each in self.cards if each.card.chips is None]
+        return [each.card.id for each in self.cards if each.reward is None]
 
 
 @dataclass(frozen=True)
@@ -367,10 +395,12 @@ def propose(
     brief: Brief,
     track: Callable[[str], Progress | None] = lambda step: None,
 ) -> Proposal:
+    # A score card with blank chips only gets its figures.
+    deck = [each for each in deck if each.card.pays_score or not each.card.is_score]
     cards = [each.card for each in deck]
     dealable = sum(c.copies for c in cards) >= brief.players * brief.rules.hand_size(brief.players)
     locked = {card.id for card in cards if card.locked}
-    unpriced = {at for at, card in enumerate(cards) if card.chips is None and not card.locked}
+    unpriced = {at for at, card in enumerate(cards) if card.chips_cell is None and not card.locked}
 
     def repaired(
         varied: Varied, locks: Collection[str] = locked
@@ -422,7 +452,7 @@ def _version(deck: Sequence[SolvedCard], brief: Brief, played: Outcome | None) -
     return Version(tuple(deck), tuple(pairs), played)
 
 
-def _priced(deck: Sequence[SolvedCard], chips: dict[str, int]) -> list[SolvedCard]:
+def _priced(deck: Sequence[SolvedCard], chips: Mapping[str, int | None]) -> list[SolvedCard]:
     return [
         replace(each, card=replace(each.card, chips=chips.get(each.card.id, each.card.chips)))
         for each in deck

@@ -29,8 +29,9 @@ class Price:
 
     id: str
     verdict: Verdict
-    suggested: int  # an ok card's own chips
-    range: tuple[int, int]  # the rewards that fit once the other flagged cards are repriced
+    suggested: int | None  # an ok card's own chips; None for a score card, whatever its verdict
+    # The rewards that fit once the other flagged cards are repriced: whole, but for a score card.
+    range: tuple[float, float]
     easier_paying_more: tuple[str, ...] = ()
     harder_paying_less: tuple[str, ...] = ()
     # An equally short repair leaves this card alone and makes all of these changes.
@@ -53,7 +54,7 @@ class AtTable:
     players: int
     p: float
     verdict: Verdict
-    suggested: int
+    suggested: int | None
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,13 @@ class CardReward:
     expected_chips: float | None  # per attempt; None when unpriced
     mean_attempts: float | None  # None when the card cannot be won
     tables: tuple[AtTable, ...] = ()  # all-player cards only
+
+    @property
+    def move(self) -> float:
+        """How many chips its reward is off by."""
+        price, pays = self.price, self.solved.reward or 0
+        dues = price.range if price.suggested is None else (price.suggested,)
+        return min(abs(due - pays) for due in dues) if price.flagged else 0
 
 
 @dataclass(frozen=True)
@@ -163,16 +171,18 @@ class Rewards:
     @property
     def certain(self) -> list[str]:
         """The cards that cannot be lost. Trials cannot show that."""
-        odds = {card.price.id: card.solved.odds for card in self.cards}
+        odds = {
+            card.price.id: card.solved.odds
+            for card in self.cards
+            if card.solved.reward is not None or not card.solved.card.is_score
+        }
         return [id for id, each in odds.items() if each.p == 1 and each.method != "sampled"]
 
 
 def worst_flagged(cards: Iterable[CardReward]) -> tuple[CardReward, ...]:
     """Overpaid and underpaid cards, worst first: by chips to move, then by conflicts."""
 
-    def mildness(reward: CardReward) -> tuple[int, int, str]:
-        price = reward.price
-        move = abs(price.suggested - (reward.solved.card.chips or 0))
-        return -move, -len(price.conflicts), price.id
+    def mildness(reward: CardReward) -> tuple[float, int, str]:
+        return -reward.move, -len(reward.price.conflicts), reward.price.id
 
     return tuple(sorted((card for card in cards if card.price.flagged), key=mildness))

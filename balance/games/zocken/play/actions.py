@@ -54,7 +54,7 @@ class Card:
 
     id: str
     players: Players
-    chips: int
+    chips: float  # a whole number, but for a score card: its mean reward when won
     p: float  # the chance of winning it
     p_extra_roll: float  # and with chips to hand for the extra roll
 

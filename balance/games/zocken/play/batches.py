@@ -40,9 +40,10 @@ def uncompiled(setup: Setup, records: State) -> State:
     state = State(*map(plain, records))
     state.table.watch = None
     deck = tuple(
-        Card(card.id, card.players, each.chips, each.p, each.p_extra)
+        Card(card.id, card.players, solved.reward or 0, each.p, each.p_extra)
         for each in state.cards
-        for card in [setup.cards[each.row].card]
+        for solved in [setup.cards[each.row]]
+        for card in [solved.card]
     )
     for seat, bot in enumerate(setup.bots):
         if not isinstance(bot, str):
@@ -189,7 +190,7 @@ def blank(setup: Setup, games: int) -> tuple[Any, ...]:
 
 def trace(setup: Setup, seed: int, game: int = 0) -> tuple[Event, ...]:
     """The very game that `play` plays under this seed and number."""
-    table, cards, players, piles = state = uncompiled(setup, lay_out(setup, seed))
+    table, cards, players, piles, _ = state = uncompiled(setup, lay_out(setup, seed))
     events = []
 
     def rows(pile: list[int], size: int) -> tuple[int, ...]:

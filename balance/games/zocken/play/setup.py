@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from balance.defaults import check_table_size
 from balance.errors import BalanceError, did_you_mean
-from balance.games.zocken.card import SolvedCard
+from balance.games.zocken.card import SolvedCard, TaskCard
 from balance.games.zocken.play.actions import ACTIONS, Card, Move
 from balance.games.zocken.rules import MOST, MOST_CARDS, ZockenRules
 from balance.odds.task import seats_for
@@ -114,7 +114,10 @@ class Setup:
             )
 
     def _check_cards(self) -> None:
-        if unpriced := [f'"{each.card.id}"' for each in self.cards if each.card.chips is None]:
+        for each in self.cards:
+            if each.card.is_score and each.reward is None:
+                raise BalanceError(unpaid_score(each.card))
+        if unpriced := [f'"{each.card.id}"' for each in self.cards if each.reward is None]:
             named = ", ".join(unpriced[:5])
             if len(unpriced) > 5:
                 named = say("{cards} and {count} more", cards=named, count=len(unpriced) - 5)
@@ -155,6 +158,14 @@ class Setup:
                         players=self.players,
                     )
                 )
+
+
+def unpaid_score(card: TaskCard) -> str:
+    return say(
+        '"{name}" only gets its figures, as its chips are blank; write score there to have it '
+        "pay, or give it 0 copies to play without it",
+        name=card.shown_name,
+    )
 
 
 def bot_names(bots: Sequence[str | Bot]) -> tuple[str, ...]:

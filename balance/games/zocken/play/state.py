@@ -1,6 +1,7 @@
 """The records that the loop plays on, and those it leaves behind."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,12 +9,12 @@ from numpy.typing import NDArray
 
 from balance.defaults import TABLE_SIZES
 from balance.games.compiled import STREAM, run_key
-from balance.games.zocken.card import SolvedCard
+from balance.games.zocken.card import SolvedCard, check_payable
 from balance.games.zocken.play.actions import ACTIONS, CODES, EXTRA_ROLL
 from balance.games.zocken.play.setup import BOTS, Setup
-from balance.games.zocken.play.table import Cards, Piles, Table
+from balance.games.zocken.play.table import Cards, Piles, Rewards, Table
 from balance.games.zocken.rules import MOST_CARDS, MOST_HAND, OPEN_POINTS, ZockenRules
-from balance.odds.solve import outcome_chances
+from balance.odds.solve import outcome_chances, score_chances
 
 CHIP = 0.4  # turns that a chip is taken to save
 REWARD = 0.1  # and a chip that is yet to be won
@@ -50,13 +51,16 @@ PLAYER = np.dtype(
 )
 CARD = np.dtype(
     [
-        *((name, np.int64) for name in ("row", "chips", "duel")),
+        *((name, np.int64) for name in ("row", "first_reward", "duel")),
+        ("chips", np.float64),  # the mean when won
         *((name, np.float64) for name in ("p", "p_extra", "p_spent", "p_lost", "effort")),
         ("plain", np.float64, (OUTCOMES,)),  # cumulative chances
         ("extra", np.float64, (OUTCOMES,)),
     ],
     align=True,
 )
+# Each card has a run of these, by cumulative chance. Only a score card's is longer than one.
+REWARD_ROW = np.dtype([("below", np.float64), ("chips", np.int64)], align=True)
 PILES = np.dtype(
     [
         ("key", np.int64),
@@ -113,15 +117,18 @@ class State(NamedTuple):
     cards: Cards  # one for each copy; never changed
     players: Any
     piles: Piles  # what nobody sees, and the discards
+    rewards: Rewards  # never changed
 
     def fresh(self) -> "State":
         """A copy for one thread to play on."""
-        return State(self.table.copy(), self.cards, self.players.copy(), self.piles.copy())
+        return self._replace(
+            table=self.table.copy(), players=self.players.copy(), piles=self.piles.copy()
+        )
 
 
 def lay_out(setup: Setup, seed: int) -> State:
     rules = setup.rules
-    cards = _cards(setup)
+    cards, rewards = _cards(setup)
     table = np.zeros(1, TABLE)[0]
     numbers = setup.players, setup.hand_size, len(cards), rules.bank, rules.start_chips
     for name, number in zip(_NUMBERS, (*numbers, rules.round_limit), strict=True):
@@ -129,7 +136,7 @@ def lay_out(setup: Setup, seed: int) -> State:
     for name in OPEN_POINTS:
         table[name] = getattr(rules, name)
     table["cost"] = rules.costs
-    table["top_reward"] = cards["chips"].max()
+    table["top_reward"] = rewards["chips"].max()
     table["fresh_effort"] = cards["effort"].mean()
     table["hand_effort"] = _typical_hands(cards["effort"], setup.hand_size)
     table["hand_threat"] = 1 / (1 + table["hand_effort"] ** 3)
@@ -145,23 +152,35 @@ def lay_out(setup: Setup, seed: int) -> State:
 
     piles = np.zeros(1, PILES)[0]
     piles["key"] = run_key(seed, "zocken")
-    return State(table, cards, players, piles)
+    return State(table, cards, players, piles, rewards)
 
 
-def _cards(setup: Setup) -> Cards:
+def _cards(setup: Setup) -> tuple[Cards, Rewards]:
     # Solving the extra roll takes time, which bots that never buy one need not wait for.
     extra_roll = any(bot != "simple" for bot in setup.bots)
     cards = np.zeros(len(setup.cards), CARD)
+    rewards: list[tuple[float, int]] = []
     for row, (card, solved) in enumerate(zip(cards, setup.cards, strict=True)):
         plain, extra = _chances(solved, False), _chances(solved, extra_roll)
         card["row"], card["duel"] = row, solved.card.players == 2
-        card["chips"] = solved.card.chips or 0
+        card["chips"], card["first_reward"] = solved.reward or 0, len(rewards)
+        rewards += _rewards(solved, extra_roll)
         card["p"], card["p_lost"] = plain[0].sum(), plain[1:NOBODY].sum()
         card["p_extra"], card["p_spent"] = extra[0].sum(), extra[:, 1].sum()
         card["plain"], card["extra"] = _cumulative(plain), _cumulative(extra)
     cards = cards.repeat([solved.card.copies for solved in setup.cards])
     cards["effort"] = _efforts(cards, setup.rules)
-    return cards
+    return cards, np.array(rewards, REWARD_ROW)
+
+
+def _rewards(solved: SolvedCard, extra_roll: bool) -> list[tuple[float, int]]:
+    """The extra roll changes no earlier choice, so its scores only follow on from the others."""
+    if not solved.card.pays_score:
+        return [(1.0, solved.card.chips or 0)]
+    held, spent = score_chances(solved.odds, extra_roll)
+    check_payable(solved.card, spent)
+    scores, chances = zip(*(*held, *spent) or [(0, 1.0)], strict=True)
+    return list(zip([*accumulate(chances[:-1]), 1.0], scores, strict=True))
 
 
 def _efforts(cards: Any, rules: ZockenRules) -> Any:

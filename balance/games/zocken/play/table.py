@@ -9,6 +9,7 @@ Table: TypeAlias = Any
 Player: TypeAlias = Any
 Cards: TypeAlias = Any
 Piles: TypeAlias = Any
+Rewards: TypeAlias = Any
 
 NONE = -1  # no card, or no seat
 EVENTS = (

@@ -21,6 +21,7 @@ from balance.games.zocken.play.table import (
     Cards,
     Piles,
     Player,
+    Rewards,
     Table,
     clockwise,
     discard,
@@ -41,7 +42,14 @@ def _pay(table: Table, me: Player, action: int) -> None:
 
 @jitable
 def _attempt(
-    table: Table, cards: Cards, piles: Piles, me: Player, move: int, place: int, opponent: int
+    table: Table,
+    cards: Cards,
+    rewards: Rewards,
+    piles: Piles,
+    me: Player,
+    move: int,
+    place: int,
+    opponent: int,
 ) -> None:
     """Roll for the card in this place."""
     seat, held = me.seat, me.hand[place]
@@ -60,8 +68,12 @@ def _attempt(
     table.result, winner, paid = FAILED, NONE, 0
     if steps != NOBODY:
         winner = opponent if steps and card.duel else clockwise(table, seat, steps)
-        table.bank_dry |= card.chips > table.bank
-        paid = min(card.chips, table.bank) if table.bank_limit else card.chips
+        at = card.first_reward
+        while luck >= rewards[at].below:  # the luck that wins a score card also picks its score
+            at += 1
+        due = rewards[at].chips
+        table.bank_dry |= due > table.bank
+        paid = min(due, table.bank) if table.bank_limit else due
         table.bank -= paid
         table.chips[winner] += paid
         table.result = LOST if steps else WON
@@ -72,7 +84,13 @@ def _attempt(
 
 @jitable
 def _play_turn(
-    table: Table, cards: Cards, players: Any, piles: Piles, me: Player, bought: bool
+    table: Table,
+    cards: Cards,
+    rewards: Rewards,
+    players: Any,
+    piles: Piles,
+    me: Player,
+    bought: bool,
 ) -> None:
     seat = me.seat
     me.turns += 1
@@ -91,7 +109,7 @@ def _play_turn(
         if move == PASS:
             return
         if move == ATTEMPT or move == EXTRA_ROLL:  # noqa: SIM109 (Numba would build a tuple)
-            _attempt(table, cards, piles, me, move, place, opponent)
+            _attempt(table, cards, rewards, piles, me, move, place, opponent)
         else:
             _pay(table, me, move)
             carry_out(table, players, piles, me, place, opponent)
@@ -122,7 +140,14 @@ def _deal(table: Table, players: Any, piles: Piles, game: int) -> None:
 
 
 def play_games(
-    table: Table, cards: Cards, players: Any, piles: Piles, first: int, out: Any, stop: Stop
+    table: Table,
+    cards: Cards,
+    players: Any,
+    piles: Piles,
+    rewards: Rewards,
+    first: int,
+    out: Any,
+    stop: Stop,
 ) -> None:
     """Play one game for each row of `out`, the arrays of a `Batch`."""
     win, rounds, attempts, unfinished, tied, tie_break, dry, dealt, held, stuck, bought, turns = out
@@ -136,7 +161,7 @@ def play_games(
                 me = players[seat]
                 due, extra = 1 if table.round else me.head_start, False
                 while due and table.hand_sizes[seat]:
-                    _play_turn(table, cards, players, piles, me, extra)
+                    _play_turn(table, cards, rewards, players, piles, me, extra)
                     extra = table.again != 0
                     due -= 0 if extra else 1
             if table.round:
