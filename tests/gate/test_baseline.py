@@ -60,7 +60,7 @@ def test_a_damaged_baseline_is_refused_until_updated(project, damage):
 
 
 def test_a_newer_baseline_and_other_files_are_never_replaced(project):
-    project.edit(project.baseline, '"schema": 2', '"schema": 3')
+    project.edit(project.baseline, '"schema": 2', '"schema": 99')
     for path, cause in ((project.baseline, "newer version"), (project.tasks, "not a baseline")):
         before = path.read_bytes()
         for run in (project.check, project.update):
