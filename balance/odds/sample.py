@@ -1,19 +1,23 @@
 """Monte Carlo: attempts with real dice, by the solved strategy or where none is needed."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from balance.arrays import Array
 from balance.defaults import MOST_TRIALS
+from balance.dice.ladder import draw
 from balance.errors import BalanceError
 from balance.goals.evaluate import LARGEST
 from balance.goals.machine import Judge, Judgement
-from balance.goals.words import Throws
+from balance.odds.knockout import last_seat_left
 from balance.odds.limits import progress
 from balance.odds.match import NOBODY, Match
+from balance.odds.score import Scoring
 from balance.odds.task import Task
-from balance.statistics import Estimate, stream, wilson
+from balance.odds.whole_throws import roll_all
+from balance.statistics import Estimate, mean_of, stream, wilson
 from balance.text.language import digits, say
 from balance.text.numbers import whole
 
@@ -27,7 +31,9 @@ _AT_ONCE = 4_000_000  # face counts, or dice, held at a time
 
 
 def needs_no_decisions(task: Task) -> bool:
-    if task.rolls is None or task.goal.call:
+    if task.rolls is None or task.goal.call or task.form in ("fill", "score"):
+        return False
+    if task.rules and task.rolls > 1:
         return False
     if task.rolls == 1 or task.form == "relay":
         return True
@@ -43,7 +49,8 @@ class SampledOdds:
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
         """The winning seat of each attempt, or `NOBODY`."""
-        batch = _AT_ONCE // max(len(self.task.dice.faces), self.task.dice.count)
+        dice = self.task.dice
+        batch = _AT_ONCE // max(len(dice.faces) * max(1, len(dice.colours)), dice.count)
         sizes = (min(batch, trials - done) for done in range(0, trials, batch))
         return np.concatenate([self._winners(size, rng) for size in sizes])
 
@@ -51,6 +58,12 @@ class SampledOdds:
         if self.task.form == "relay":
             won, rank = self._attempt(trials, self._rolls * self.seats, rng)
             return np.where(won, (-rank - 1) % self.seats, NOBODY)
+        if self.task.form == "knockout":
+
+            def values(count: int) -> Array:
+                return np.hstack([self._attempt(trials, 1, rng)[1] for _ in range(count // trials)])
+
+            return last_seat_left(self.seats, trials, values)
         seats = [self._attempt(trials, self._rolls, rng) for _ in range(self.seats)]
         ranks = np.array([np.where(won, rank, -LARGEST - 1) for won, rank in seats])
         return np.where(ranks.max(axis=0) >= -LARGEST, ranks.argmax(axis=0), NOBODY)
@@ -77,16 +90,15 @@ class SampledOdds:
 
     def _throw(self, memory: list[Array], rng: np.random.Generator) -> Judgement:
         dice, trials = self.task.dice, len(memory[0])
+        if dice.colours or dice.explodes or self.task.goal.powers:
+            return self._judge.rolled(memory, roll_all(dice, trials, partial(draw, rng)))
         rows = np.arange(trials)[:, None] * len(dice.faces)
         shown = [
             rows + rng.choice([dice.faces.index(face) for face in die], (trials, count))
             for die, count in dice.kinds
         ]
         counts = np.bincount(np.hstack(shown).ravel(), minlength=rows.size * len(dice.faces))
-        counts = counts.reshape(trials, -1)
-        throws = Throws(self.task.goal, dice, counts)
-        leaves = {leaf: throws.value(leaf, 0) for leaf in self._judge.leaves}
-        return self._judge.judge(memory, leaves, list(counts.T > 0) if self._judge.sees else [])
+        return self._judge.rolled(memory, counts.reshape(trials, -1))
 
 
 @dataclass(frozen=True)
@@ -127,10 +139,17 @@ def sample(match: Match | SampledOdds, trials: int, seed: int, name: str) -> Sam
             )
         )
     rng, wins = stream(seed, name), [0] * match.seats
+    total = squares = 0.0
     for done in range(0, trials, _BATCH):
         progress(done, trials)
-        winners = match.attempts(min(_BATCH, trials - done), rng)
+        size = min(_BATCH, trials - done)
+        if isinstance(match, Scoring):
+            winners, scores = match.scored(size, rng)
+            total, squares = total + float(scores.sum()), squares + float(scores @ scores)
+        else:
+            winners = match.attempts(size, rng)
         for seat in range(match.seats):
             wins[seat] += int(np.count_nonzero(winners == seat))
     seats = tuple(wilson(hits, trials) for hits in wins)
-    return Sample(seats[0].value, seats[0].low, seats[0].high, trials, wins[0], seats)
+    mean = mean_of(total, squares, trials) if isinstance(match, Scoring) else None
+    return Sample(seats[0].value, seats[0].low, seats[0].high, trials, wins[0], seats, mean)

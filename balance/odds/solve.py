@@ -1,6 +1,5 @@
 """From a task to its odds."""
 
-from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -14,7 +13,9 @@ from balance.dice.dice import parse_dice
 from balance.errors import BalanceError, TaskError, TooBigError
 from balance.goals.parse import parse_goal
 from balance.odds.contest import Contest
+from balance.odds.graph import WON
 from balance.odds.induction import Play, check_play
+from balance.odds.knockout import Knockout
 from balance.odds.limits import working_on
 from balance.odds.match import Chance, Match, Relay, Solo
 from balance.odds.race import DiceRace
@@ -26,7 +27,9 @@ from balance.odds.sample import (
     needs_no_decisions,
     sample,
 )
-from balance.odds.task import Task, parse_keep, parse_players, parse_rolls, seats_for
+from balance.odds.score import Scores, Scoring
+from balance.odds.task import Task, parse_keeping, parse_players, parse_rolls, seats_for
+from balance.odds.whole_throws import ENDLESS_THROWS
 from balance.statistics import DEFAULT_SEED, Estimate
 from balance.text.language import say
 from balance.text.numbers import percent
@@ -65,7 +68,7 @@ class Odds:
     _chances: tuple[Chance, ...]
     _match: Match | SampledOdds | None = field(default=None, compare=False)
     interval: Estimate | None = None
-    _scores: tuple[tuple[int, Fraction], ...] | None = None
+    _scores: Scores | None = None
 
     @property
     def p(self) -> float:
@@ -92,14 +95,12 @@ class Odds:
     @property
     def exact_rolls(self) -> Fraction | None:
         rolls = self._match.mean_rolls if isinstance(self._match, Match) else None
-        return rolls if isinstance(rolls, Fraction) else None
+        return rolls if isinstance(rolls, Fraction) and not self._is_cut_off else None
 
     @property
     def scores(self) -> tuple[Score, ...] | None:
         """Each score that a `score` card can end with, lowest first. Their chances add up to `p`."""
-        if self._scores is None:
-            return None
-        return tuple(Score(score, as_float(chance)) for score, chance in self._scores)
+        return None if self._scores is None else _in_floats(self._scores)
 
     @property
     def exact_mean(self) -> Fraction | None:
@@ -125,7 +126,9 @@ class Odds:
 
     @property
     def exact_mean_extra_roll(self) -> Fraction | None:
-        return None
+        if self._scores is None or not isinstance(self._with_chip, Scoring):
+            return None
+        return _moment(self._with_chip.scores(), 1)
 
     @property
     def mean_extra_roll(self) -> float | None:
@@ -137,11 +140,15 @@ class Odds:
         """None where the extra roll takes the card past the limits, or into a division by zero."""
         if not isinstance(self._match, Match):
             return None
-        if self._match.task.rolls is None and not self._match.task.goal.unless:
+        task = self._match.task
+        if task.has_opponent:
+            return self._match  # such a card has no extra roll
+        if task.rolls is None and not task.goal.unless and not task.rules:
             return self._match  # no throw to take back, and no last roll
         try:
             match = self._match.with_extra_roll()
             with working_on(match.task, say("the odds with the extra roll")), match.in_use():
+                _check_explosions(match)
                 return match if match.chances else None
         except TaskError:
             return None
@@ -157,7 +164,12 @@ class Odds:
     @property
     def exact_extra_roll(self) -> Fraction | None:
         chance = self._with_chip.chances[0] if self._with_chip else None
-        return chance if isinstance(chance, Fraction) else None
+        return chance if isinstance(chance, Fraction) and not self._is_cut_off else None
+
+    @property
+    def _is_cut_off(self) -> bool:
+        """Explosions are counted only so far, so even a fraction is not exact."""
+        return self._match is not None and self._match.task.dice.explodes
 
     def sample(
         self,
@@ -181,6 +193,8 @@ class Odds:
 
     def __repr__(self) -> str:
         known = f"p={self.p!r}, method={self.method!r}"
+        if self.mean is not None:
+            known += f", mean={self.mean!r}"
         if self.interval:
             known += f", low={self.interval.low:.6g}, high={self.interval.high:.6g}"
         return f"Odds({known})"
@@ -196,18 +210,26 @@ class Odds:
             rows["By seat"] = ", ".join(percent(p, 4) for p in self.seats)
         if self.exact is not None and self.exact.denominator < 10**30:
             rows["Fraction"] = fraction_text(self.exact)
+        if self.mean is not None:
+            rows["Mean score"], rows["Spread"] = f"{self.mean:.6g}", f"{self.spread:.6g}"
         if self.expected_rolls is not None:
             rows["Mean rolls"] = f"{self.expected_rolls:.6g}"
         cells = (f"<tr><th>{name}</th><td>{text}</td></tr>" for name, text in rows.items())
         return f"<table>{''.join(cells)}</table>"
 
 
-def _moment(scores: Iterable[tuple[int, Fraction]], power: int) -> Fraction:
+def _in_floats(scores: Scores) -> tuple[Score, ...]:
+    return tuple(Score(score, as_float(chance)) for score, chance in scores)
+
+
+def _moment(scores: Scores, power: int) -> Fraction:
     return sum((score**power * chance for score, chance in scores), Fraction())
 
 
 def score_chances(odds: Odds, extra_roll: bool) -> list[tuple[Score, ...]]:
     """[chip spent]: the scores, whose chances add up to those of `outcome_chances`."""
+    if extra_roll and isinstance(odds._with_chip, Scoring):
+        return [_in_floats(odds._with_chip.scores(spent)) for spent in (False, True)]
     return [odds.scores or (), ()]
 
 
@@ -236,9 +258,10 @@ def solve(
 ) -> Odds:
     """The odds of one card.
 
-    `rolls` may be "unlimited". `players` is how many seats roll, or "all" for the whole `table`.
+    `rolls` may be "unlimited", and `keep` may have rules, as in "yes, stuck(1)".
+    `players` is how many seats roll, or "all" for the whole `table`.
     """
-    task = Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), parse_keep(keep))
+    task = Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), *parse_keeping(keep))
     if isinstance(players, int) and players in TABLE_SIZES:
         return solve_task(task, players, play)
     return solve_task(task, seats_for(parse_players(players), table), play)
@@ -246,11 +269,42 @@ def solve(
 
 def match_for(task: Task, seats: int, play: Play) -> Match:
     check_play(play)
+    task.check_seats(seats)
+    if task.form == "score":
+        return Scoring(task, seats, play)
+    if task.form == "knockout":
+        return Knockout(task, seats, "best")  # there is nothing to decide
     if task.form == "contest":
         return Contest(task, seats, play)
     if task.form == "relay":
         return Relay(task, seats, "best")  # there is nothing to decide
     return (Solo if seats == 1 else DiceRace)(task, seats, play)
+
+
+def _check_explosions(match: Match) -> None:
+    """Without a last roll, the explosions that are not counted may be what decides a card.
+
+    They are not, if attempts are short and end only by a win or an `unless`: an attempt that is
+    given up as hopeless might be won by one, and a caller might wait for one.
+    """
+    task = match.task
+    if not task.dice.explodes or task.rolls is not None:
+        return
+    layer = match.player.graph.layers[0]
+    hopeful = (layer.stop == WON).any(axis=(0, 2))
+    while not hopeful.all():
+        more = hopeful | (hopeful[layer.onward] & (layer.onward >= 0)).any(axis=(0, 2))
+        if more.sum() == hopeful.sum():
+            break
+        hopeful = more
+    if not hopeful.all() or (task.goal.call and task.goal.unless) or match.throws > ENDLESS_THROWS:
+        raise TaskError(
+            say(
+                "with unlimited rolls, very long explosions could decide this card; set rolls to "
+                "a limit"
+            ),
+            "rolls",
+        )
 
 
 def solve_task(task: Task, seats: int, play: Play = "best") -> Odds:
@@ -265,15 +319,17 @@ def _solved(task: Task, seats: int, play: Play) -> Odds:
     with working_on(task, step):
         try:
             with match.in_use():
+                _check_explosions(match)
                 chances, _ = match.chances, match.mean_rolls
+                scores = match.scores() if isinstance(match, Scoring) else None
         except TooBigError:
             if not needs_no_decisions(task):
                 raise
             rolled = SampledOdds(task, seats)
             found = sample(rolled, affordable_trials(rolled, DEFAULT_TRIALS), DEFAULT_SEED, "")
             return Odds("sampled", tuple(s.value for s in found.seats), rolled, found.seats[0])
-    exact = all(isinstance(chance, Fraction) for chance in chances)
-    return Odds("exact" if exact else "numeric", chances, match)
+    exact = not task.dice.explodes and all(isinstance(chance, Fraction) for chance in chances)
+    return Odds("exact" if exact else "numeric", chances, match, _scores=scores)
 
 
 def forget_answers() -> None:

@@ -1,0 +1,61 @@
+"""`knockout`: each round all seats still in throw once, and the worst drops out."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from balance.arrays import Array
+from balance.odds.induction import Objective
+from balance.odds.match import Match
+
+
+def last_seat_left(seats: int, trials: int, throw: Callable[[int], Array]) -> Array:
+    """The winner of each trial. `throw` gives so many values, with higher better."""
+    left = np.tile(np.arange(seats), (trials, 1))
+    for size in range(seats, 1, -1):
+        values = throw(trials * size).reshape(trials, size)
+        out = size - 1 - values[:, ::-1].argmin(axis=1)  # of several, the highest seat
+        left = left[np.arange(size) != out[:, None]].reshape(trials, -1)
+    return left[:, 0]
+
+
+class Knockout(Match):
+    def with_extra_roll(self) -> Self:
+        return self  # a knock-out has none
+
+    @property
+    def throws(self) -> float:
+        return self.seats * (self.seats + 1) / 2
+
+    @cached_property
+    def objective(self) -> Objective:
+        return Objective(np.arange(self.player.graph.results))
+
+    def _joint(self) -> Array:
+        by_throw, _, denominator = self.strategy.follow()
+        exactly = by_throw.sum(axis=(0, 2))  # the weight of each value, worst first
+        better = denominator - exactly.cumsum()
+        wins = [Fraction(1)]  # by place among those still in
+        for size in range(2, self.seats + 1):
+            # The one who drops out is no better than those before, and worse than those after.
+            drops = [
+                (exactly * (better + exactly) ** place * better ** (size - 1 - place)).sum()
+                for place in range(size)
+            ]
+            padded = [Fraction(), *wins, Fraction()]
+            wins = [
+                (sum(drops[:place]) * padded[place] + sum(drops[place + 1 :]) * padded[place + 1])
+                / denominator**size
+                for place in range(size)
+            ]
+        chances = np.array([*wins, Fraction()], object)
+        return np.array([chances, 0 * chances])
+
+    def attempts(self, trials: int, rng: np.random.Generator) -> Array:
+        def throw(count: int) -> Array:
+            return self.strategy.play(np.zeros(count, np.intp), rng)[0]
+
+        return last_seat_left(self.seats, trials, throw)

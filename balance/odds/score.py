@@ -1,0 +1,89 @@
+"""`score`: one player, who plays for the best mean and then for the chance of a score."""
+
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from balance.arrays import Array
+from balance.odds.graph import HELD, LOST
+from balance.odds.induction import Objective
+from balance.odds.match import NOBODY, Match, shares
+
+Scores = tuple[tuple[int, Fraction], ...]  # each with its chance, lowest first
+
+
+class Scoring(Match):
+    @cached_property
+    def _points(self) -> list[int]:
+        """Of each result, with higher better. No score counts as 0."""
+        return [0, *self.player.scores.tolist()]
+
+    @cached_property
+    def _sign(self) -> int:
+        return -1 if self.task.goal.least else 1
+
+    @cached_property
+    def _always_scores(self) -> bool:
+        goal, rules = self.task.goal, self.task.rules
+        looks_back = any(node.word in ("prev", "first") for node in goal.nodes)
+        return goal.least or not (
+            goal.stages or goal.unless or looks_back or rules.drop or rules.lose
+        )
+
+    @cached_property
+    def _scale(self) -> tuple[int, int, int]:
+        """The points that pay nothing, what a point more pays, and what having a score pays.
+
+        A point pays so much that no gain in the chance of a score outweighs a loss in the mean.
+        """
+        if self._always_scores:
+            return min(self._points) - 1, 1, 0
+        return min(self._points), self.player.moves.outcomes ** len(self.player.graph.layers) + 1, 1
+
+    @cached_property
+    def objective(self) -> Objective:
+        low, point, bonus = self._scale
+        payoff = [
+            (points - low) * point + bonus * (result != LOST)
+            for result, points in enumerate(self._points)
+        ]
+        return Objective(
+            np.array(payoff, object),
+            max(1, *payoff),
+            fewest_rolls=self.task.rolls is None,
+            play=self.play,
+            afterthought=self.extra_roll,
+        )
+
+    def mean_of(self, value: int | Fraction, denominator: int = 1) -> Fraction:
+        """The mean score that a value of the objective stands for."""
+        low, point, bonus = self._scale
+        paid = Fraction(value, denominator) * self.objective.denominator
+        if bonus:  # a whole attempt has point - 1 outcomes
+            paid = Fraction(paid * (point - 1) // point, point - 1)
+        return self._sign * (paid + low)
+
+    @cached_property
+    def _ends(self) -> Array:
+        """[chip spent, result]."""
+        by_throw, _, denominator = self.strategy.follow()
+        ends = by_throw.sum(axis=0)
+        return shares(np.array([ends[:, HELD], ends[:, HELD + 1 :].sum(axis=1)]), denominator)
+
+    def _joint(self) -> Array:
+        return np.column_stack([self._ends[:, LOST + 1 :].sum(axis=1), self._ends[:, LOST]])
+
+    def scores(self, spent: bool | None = None) -> Scores:
+        """With `spent`, the joint chances with the chip spent or held."""
+        chances = self._ends.sum(axis=0) if spent is None else self._ends[int(spent)]
+        pairs = zip(self._points[1:], chances[1:], strict=True)
+        return tuple(sorted((self._sign * points, chance) for points, chance in pairs if chance))
+
+    def scored(self, trials: int, rng: np.random.Generator) -> tuple[Array, Array]:
+        """As `attempts`, and the score of each."""
+        result, _, _ = self.strategy.play(np.zeros(trials, np.intp), rng)
+        return (result != LOST) + NOBODY, self._sign * np.array(self._points, float)[result]
+
+    def attempts(self, trials: int, rng: np.random.Generator) -> Array:
+        return self.scored(trials, rng)[0]
