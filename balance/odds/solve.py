@@ -99,7 +99,7 @@ class Odds:
 
     @property
     def scores(self) -> tuple[Score, ...] | None:
-        """Each score that a `score` card can end with, lowest first. Their chances add up to `p`."""
+        """The scores that a `score` card can end with, lowest first, whose chances sum to `p`."""
         return None if self._scores is None else _in_floats(self._scores)
 
     @property
@@ -143,7 +143,7 @@ class Odds:
         task = self._match.task
         if task.has_opponent:
             return self._match  # such a card has no extra roll
-        if task.rolls is None and not task.goal.unless and not task.rules:
+        if task.rolls is None and not task.goal.unless and task.goal.ends_when_met:
             return self._match  # no throw to take back, and no last roll
         try:
             match = self._match.with_extra_roll()

@@ -13,9 +13,11 @@ GROUPS = (
     "races",
     "fits",
     "small",
+    "forms",
     "reach",
     "sampling",
     "exact",
+    "pools",
 )
 
 if __name__ == "__main__":

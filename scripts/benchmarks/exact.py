@@ -44,12 +44,16 @@ def recursive(goal: Goal, dice: int, tables: bool = False) -> Work:
     return work
 
 
+def forget_icepools_answers() -> None:
+    for evaluator in _EVALUATORS:
+        vars(evaluator).pop("_cache", None)
+
+
 def single_roll(goal: Goal, dice: int) -> Work:
-    """By icepool's own evaluators. It keeps answers in them, so each call forgets those."""
+    """By icepool's own evaluators."""
 
     def work() -> Fraction:
-        for evaluator in _EVALUATORS:
-            vars(evaluator).pop("_cache", None)
+        forget_icepools_answers()
         thrown = icepool.d6.pool(dice)
         match goal.text.split():
             case ["kind", _, size]:

@@ -54,6 +54,7 @@ class Process:
     seconds: float
     megabytes: float
     output: str
+    processor_seconds: float
 
 
 def python(
@@ -79,8 +80,9 @@ def python(
                 errors.seek(0)
                 sys.exit(f"{' '.join(arguments)} did not exit with {status}:\n{errors.read()}")
         kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-        runs.append((seconds, kilobytes / 1024))
-    return Process(median(run[0] for run in runs), max(run[1] for run in runs), output)
+        runs.append((seconds, kilobytes / 1024, usage.ru_utime + usage.ru_stime))
+    times, peaks, processor = zip(*runs, strict=True)
+    return Process(median(times), max(peaks), output, median(processor))
 
 
 def balance(
@@ -90,20 +92,26 @@ def balance(
 
 
 @cache
+def the_import() -> Process:
+    return python("-c", "import pandas, matplotlib.pyplot", repeats=9)
+
+
 def yardstick() -> float:
     """Seconds to import pandas and pyplot."""
-    return python("-c", "import pandas, matplotlib.pyplot", repeats=9).seconds
+    return the_import().seconds
 
 
 def in_imports(what: str, process: Process, at_most: float) -> Result:
     return Result(what, process.seconds / yardstick(), "x the import", at_most=at_most)
 
 
-def timed(work: Callable[[], object], repeats: int = 5) -> tuple[float, object]:
+def timed(
+    work: Callable[[], object], repeats: int = 5, clock: Callable[[], float] = time.perf_counter
+) -> tuple[float, object]:
     """The median seconds of a call, and what it returned."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         answer = work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return median(times), answer

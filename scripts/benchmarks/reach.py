@@ -21,6 +21,7 @@ class Card:
     keep: str = "yes"
     seats: int = 1
     odds: Callable[[], Fraction] | None = None  # without this, real dice check the answer
+    mean_rolls: float | None = None
 
     def __str__(self) -> str:
         return f"{self.goal}, {self.dice}" + (f", {self.seats} seats" if self.seats > 1 else "")
@@ -39,7 +40,7 @@ CARDS = (
     Card("total(sum) >= 100", "8d6"),
     Card("most sum", "8d6", seats=2),
     Card("most total(sum)", "8d6", seats=2),
-    Card("kind >= 10", "10d6", "unlimited", odds=lambda: Fraction(1)),
+    Card("kind >= 10", "10d6", "unlimited", odds=lambda: Fraction(1), mean_rolls=TEN_ALIKE_ROLLS),
     Card("most sum", "5d6", seats=6),
     Card("highest(3) >= 55", "10d20", "1", "no", odds=partial(known.highest, 10, 20, 3, 55)),
 )
@@ -54,8 +55,8 @@ def check(card: Card, process: Process) -> None:
     agree(f"{card}, method", answer["method"], "exact")
     if answer["p_extra_roll"] is None:
         sys.exit(f"{card}: the extra roll was not solved")
-    if card.rolls == "unlimited":
-        agree(f"{card}, mean rolls", round(answer["expected_rolls"], 4), TEN_ALIKE_ROLLS)
+    if card.mean_rolls:
+        agree(f"{card}, mean rolls", round(answer["expected_rolls"], 4), card.mean_rolls)
     if card.odds:
         agree(str(card), Fraction(answer["exact"]), card.odds())
         return
