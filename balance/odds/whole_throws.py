@@ -17,8 +17,7 @@ from balance.arrays import Array, distinct_rows, whole_dtype
 from balance.defaults import TABLE_SIZES
 from balance.dice.dice import Dice, Face, Shown
 from balance.dice.ladder import MOST_WAYS, Draw
-from balance.dice.pool import _size as pool_size
-from balance.dice.pool import counts_of, is_small
+from balance.dice.pool import counts_of, is_small, pool_size
 from balance.errors import TooBigError
 from balance.goals.machine import Machine
 from balance.goals.relevant_faces import relevant_faces
