@@ -286,7 +286,8 @@ def _is_called(node: Node) -> bool:
 
 
 def _check(size: int, limit: int) -> None:
-    check_size(size, limit, say("steps or more"), say("use fewer dice or sides"))
+    if size > limit:
+        check_size(size, limit, say("steps or more"), say("use fewer dice or sides"))
 
 
 def _read_together(goal: Goal, dice: Dice) -> list[list[int]]:

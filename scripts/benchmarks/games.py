@@ -7,11 +7,11 @@ from scripts.benchmarks.measure import Result, agree, balance, in_imports, pytho
 # In a process of its own, which keeps this one small for the groups that measure memory.
 LOOP = """
 import time
-from balance.decks.load import load_deck
-from balance.decks.starter import starter_path
-from balance.zocken.game.play import play
-from balance.zocken.game.setup import Setup
-from balance.zocken.solved import solve_card
+from balance.decks.read.load import load_deck
+from balance.decks.read.load import starter_path
+from balance.games.zocken.play.batches import play
+from balance.games.zocken.play.setup import Setup
+from balance.games.zocken.card import solve_card
 
 cards = tuple(solve_card(card, 4) for card in load_deck(starter_path("zocken.csv")).cards)
 for bot, games, compiled in (
