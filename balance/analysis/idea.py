@@ -1,5 +1,6 @@
 """Everything that is worked out about one idea and its variants."""
 
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -21,6 +22,7 @@ from balance.games.zocken.card import (
 )
 from balance.games.zocken.variants import Variant
 from balance.goals.syntax import Goal
+from balance.odds.solve import Odds
 from balance.text.language import say
 
 if TYPE_CHECKING:
@@ -34,6 +36,12 @@ def parse_target(typed: str | float | Fraction | None) -> Fraction | None:
         raise BalanceError(say("target: {error}", error=error)) from None
 
 
+def parse_mean(typed: str | float | Fraction | None) -> Fraction | None:
+    """A score card aims at a mean if its target is a plain number, and else at a chance."""
+    text = str(typed).strip().replace(",", ".")
+    return Fraction(text) if re.fullmatch(r"-?\d{1,15}(\.\d{1,20})?", text) else None
+
+
 @dataclass(frozen=True)
 class IdeaAnalysis:
     """Results are by the variant's name, and leave out those that cannot be solved."""
@@ -43,6 +51,7 @@ class IdeaAnalysis:
     run: Run
     target: Fraction | None = None
     deck: TaskAnalysis | None = None
+    by_mean: bool = False  # variants are compared, and the target is meant, as a mean score
 
     def label(self, id: str) -> str:
         return next(variant.label for variant in self.variants if variant.name == id)
@@ -96,15 +105,17 @@ class IdeaAnalysis:
         cards, rules = tuple(self.deck.solved.values()), self.run.settings.rewards
         return {id: place_card(each, cards, rules) for id, each in self.solved.items()}
 
+    def _figure(self, odds: Odds) -> Fraction:
+        if self.by_mean:
+            return odds.exact_mean or Fraction(odds.mean or 0)
+        return odds.exact or Fraction(odds.p)
+
     @cached_property
     def misses(self) -> dict[str, Fraction]:
         """How far each variant is from the target, nearest first."""
         if self.target is None:
             return {}
-        misses = {
-            id: abs((each.odds.exact or Fraction(each.odds.p)) - self.target)
-            for id, each in self.solved.items()
-        }
+        misses = {id: abs(self._figure(c.odds) - self.target) for id, c in self.solved.items()}
         return dict(sorted(misses.items(), key=lambda miss: miss[1]))
 
     @cached_property

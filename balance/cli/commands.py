@@ -431,7 +431,12 @@ def try_goal(
         str,
         Argument(metavar="GOAL", callback=options.text, help=N_('In quotes, such as "kind >= 4".')),
     ],
-    dice: Annotated[str, Option("--dice", metavar="D", help=N_("Such as 5, 2d8, 3..6 or 2..4d8."))],
+    dice: Annotated[
+        str,
+        Option(
+            "--dice", callback=options.text, metavar="D", help=N_("Such as 5, 2d8, 3..6 or 2..4d8.")
+        ),
+    ],
     rolls: Annotated[
         str,
         Option(
@@ -442,13 +447,24 @@ def try_goal(
         ),
     ] = "1",
     keep: Annotated[
-        str | None, Option("--keep", metavar="K", help=N_("no, yes, lock, or a list. Default: no."))
+        str | None,
+        Option(
+            "--keep",
+            callback=options.text,
+            metavar="K",
+            help=N_('no, yes, lock, "yes, reroll 2", or a list. Default: no.'),
+        ),
     ] = None,
     who: Annotated[
         str, Option("--for", metavar="WHO", help=N_("Who rolls: 1, 2 (a duel), all, or a list."))
     ] = "1",
     target: Annotated[
-        str | None, Option("--target", metavar="P", help=N_("Mark the variant nearest these odds."))
+        str | None,
+        Option(
+            "--target",
+            metavar="P",
+            help=N_("Mark the variant nearest these odds, or this mean score."),
+        ),
     ] = None,
     deck: Annotated[
         Path | None,
@@ -485,14 +501,52 @@ def try_goal(
     "balance advise --card full-house --throw 1,1,3,4,6",
     "balance advise --card full-house --throw 1,1,3,4,6 --throw 1,1,3,3,5",
     "balance advise cards.csv --card duel --throw 2,5,6 --beat 14",
+    'balance advise --goal "kind >= 4" --dice 5 --rolls 3 --keep yes --throw 2,2,3,5,5',
 )
 def advise(
     shared: options.Shared,
     card: Annotated[
-        str,
+        str | None,
         Option("--card", callback=options.text, metavar="ID", help=N_("The card's id or name.")),
-    ],
+    ] = None,
     deck: options.DeckPath = None,
+    goal: Annotated[
+        str | None,
+        Option(
+            "--goal",
+            callback=options.text,
+            metavar="GOAL",
+            help=N_("In place of a deck and --card."),
+        ),
+    ] = None,
+    dice: Annotated[
+        str | None,
+        Option(
+            "--dice", callback=options.text, metavar="D", help=N_("With --goal: such as 5 or 2d8.")
+        ),
+    ] = None,
+    rolls: Annotated[
+        str | None,
+        Option(
+            "--rolls",
+            callback=options.text,
+            metavar="R",
+            help=N_("With --goal: such as 3 or unlimited. Default: 1."),
+        ),
+    ] = None,
+    keep: Annotated[
+        str | None,
+        Option(
+            "--keep",
+            callback=options.text,
+            metavar="K",
+            help=N_("With --goal: no, yes or lock, and any rules. Default: no."),
+        ),
+    ] = None,
+    who: Annotated[
+        str | None,
+        Option("--for", metavar="WHO", help=N_("With --goal: 1, 2 (a duel) or all. Default: 1.")),
+    ] = None,
     throws: Annotated[
         list[str] | None,
         Option(
@@ -526,6 +580,11 @@ def advise(
             project,
             card,
             deck,
+            goal=goal,
+            dice=dice,
+            rolls=rolls,
+            keep=keep,
+            who=who,
             throws=throws or (),
             calls=calls or (),
             locked=locked,

@@ -104,7 +104,9 @@ class _TranslatedHelp:
 
 
 class _Command(_TranslatedHelp, TyperCommand):
-    pass
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        # Typer puts a required argument in braces, which here would read as a die's faces.
+        return [piece.strip("{}") for piece in super().collect_usage_pieces(ctx)]
 
 
 class _Group(_TranslatedHelp, TyperGroup):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
     from balance.analysis.idea import IdeaAnalysis
     from balance.games.zocken.variants import Choices
+    from balance.odds.task import Task
 
 
 def run_odds(
@@ -174,20 +175,27 @@ def _idea(
     target: str | float | None,
     deck: "DeckSource | None",
 ) -> "IdeaAnalysis":
-    from balance.analysis.idea import IdeaAnalysis, parse_target
+    from balance.analysis.idea import IdeaAnalysis, parse_mean, parse_target
     from balance.games.zocken.variants import variants
     from balance.goals.parse import parse_goal
 
     parsed, tried = parse_goal(goal), variants(*choices)
     tasks = None if deck is None else TaskAnalysis(project.task_deck(deck), run)
+    if parsed.form == "score" and (target is None or parse_mean(target) is not None):
+        return IdeaAnalysis(parsed, tried, run, parse_mean(target), tasks, by_mean=True)
     return IdeaAnalysis(parsed, tried, run, parse_target(target), tasks)
 
 
 def run_advise(
     project: Project,
-    card: str,
+    card: str | None,
     deck: "DeckSource | None" = None,
     *,
+    goal: str | None = None,
+    dice: str | None = None,
+    rolls: str | None = None,
+    keep: str | None = None,
+    who: str | None = None,
     throws: Sequence[str] = (),
     calls: Sequence[str] = (),
     locked: str | None = None,
@@ -197,11 +205,41 @@ def run_advise(
 ) -> Answer:
     from balance.decks.deck import pick_task
     from balance.views.tasks.advice import advice_answer
+    from balance.views.tasks.cards import NO_KEEP
 
+    if card is None and goal is not None and deck is None:
+        task, seats = _typed_task(goal, dice, rolls, keep, who, players)
+        notices = () if keep or task.rolls == 1 else (say(NO_KEEP),)
+        return advice_answer(task, seats, throws, calls, locked, beat, seat, notices)
+    if card is None or any(each is not None for each in (goal, dice, rolls, keep, who)):
+        raise BalanceError(
+            say(
+                "name a card of a deck with --card, or else describe one with --goal, --dice, "
+                "--rolls and --keep, and no deck"
+            )
+        )
     cards = project.task_deck(deck)
     task, seats = pick_task(cards, card, players)
     notices = starter_notice(cards)
     return advice_answer(task, seats, throws, calls, locked, beat, seat, notices).on(cards)
+
+
+def _typed_task(
+    goal: str, dice: str | None, rolls: str | None, keep: str | None, who: str | None, players: int
+) -> "tuple[Task, int]":
+    from balance.games.zocken.variants import variants
+    from balance.goals.parse import parse_goal
+    from balance.odds.task import seats_for
+
+    if dice is None:
+        raise BalanceError(say("--goal needs --dice, such as --dice 5"))
+    parsed = parse_goal(goal)
+    variant, *others = variants(dice, rolls or 1, keep or "no", who or 1)
+    if others:
+        raise BalanceError(say("advice is for one card; give no range or list, or use balance try"))
+    task = variant.card(parsed).task
+    assert task is not None
+    return task, seats_for(variant.players, players)
 
 
 def run_goals() -> str:

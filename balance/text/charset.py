@@ -14,6 +14,7 @@ _SIGNS = {
     **dict.fromkeys("−–—", "-"),
     **dict.fromkeys("„“”«»", '"'),
     **dict.fromkeys("‚‘’", "'"),
+    "█": "#",
 }
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 _encoding = ContextVar("encoding", default="utf-8")

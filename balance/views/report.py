@@ -47,7 +47,12 @@ from balance.views.tasks.cards import (
     task_alarms,
 )
 from balance.views.tasks.players import players_assumptions, players_tables
-from balance.views.tasks.plots import chips_against_odds, exact_against_sampled, odds_by_table_size
+from balance.views.tasks.plots import (
+    chips_against_odds,
+    exact_against_sampled,
+    odds_by_table_size,
+    score_bars,
+)
 from balance.views.tasks.rewards import reward_findings
 
 _SHAPING = ("guessing", "rewards", "zocken", "columns")  # [check] changes no figure of a report
@@ -192,6 +197,8 @@ def _task_chapter(analysis: TaskAnalysis) -> Chapter:
             (
                 chances.table,
                 *exact_against_sampled(chances.table),
+                *score_bars(odds.scored(analysis)),
+                odds.scores(analysis),
                 odds.skill(analysis),
                 odds.seats(analysis),
                 *odds_by_table_size(sizes),

@@ -28,6 +28,7 @@ class Kind:
     parts: tuple[str, ...] = ()  # the flat columns of a value that has several named parts
     first: int | None = None  # for a list of numbers, the suffix of its first flat column
     span: Callable[[float, float], str] = numbers.span  # how a value's interval reads
+    cell: Callable[[Any], str] = lambda items: "; ".join(map(str, items))  # a list, made flat
 
     def text(self, value: object) -> str:
         if isinstance(value, Marked):
@@ -68,6 +69,7 @@ class Column(Generic[Item]):
     kind: Kind
     value: Callable[[Item], object]
     spare: int = 0  # a narrow terminal drops the highest first, and never 0
+    late: bool = False  # in a spreadsheet it goes last, so that older columns keep their places
 
 
 @dataclass(frozen=True)
@@ -105,13 +107,15 @@ class Table:
         """Columns of single values, as a spreadsheet wants them: `mc_low`, `seats_0`."""
         records = self.records()
         flat: dict[str, list[Any]] = {}
+        late: dict[str, list[Any]] = {}
         for column in self.columns:
             if column.key:
-                flat |= _spread(column.key, column.kind, [row[column.key] for row in records])
+                values = [row[column.key] for row in records]
+                (late if column.late else flat).update(_spread(column.key, column.kind, values))
         flat |= more or {}
-        if "deck" in flat:  # the newest column goes last, so that the others keep their places
+        if "deck" in flat:  # it is newer than the rest, but older than the late ones
             flat["deck"] = flat.pop("deck")
-        return flat
+        return flat | late
 
     def frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -162,7 +166,7 @@ def _spread(key: str, kind: Kind, values: list[Any]) -> dict[str, list[Any]]:
         lists = values
         suffixes = range(kind.first, kind.first + max((len(v or ()) for v in values), default=0))
     else:
-        return {key: ["; ".join(map(str, v)) if isinstance(v, list) else v for v in values]}
+        return {key: [kind.cell(v) if isinstance(v, list) else v for v in values]}
     return {
         f"{key}_{suffix}": [parts[at] if at < len(parts or ()) else None for parts in lists]
         for at, suffix in enumerate(suffixes)

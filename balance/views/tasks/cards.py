@@ -27,6 +27,7 @@ from balance.views.table import CHANCE, TEXT, Column, Item, Table
 WHO_ROLLS = {1: N_("solo"), 2: N_("duel"), "all": N_("all")}
 CASUAL = N_("A casual player makes each choice as if the next roll were the last.")
 SHARED_SKILL = N_("When several roll, all of them play casually, so the gap can be below 0.")
+NO_KEEP = N_("No --keep was given, so every roll throws all the dice again.")
 METHOD_NOTES = {
     "given": N_("Given: the odds stand in the deck, and were not worked out."),
     "numeric": N_("Numeric: solved to within one in a billion, not as a fraction."),

@@ -16,6 +16,7 @@ from balance.views.answer import Answer, casual_notice, finding_records, starter
 from balance.views.page import Block, Finding, Points, Prose
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import (
+    NO_KEEP,
     SHARED_SKILL,
     WHO_ROLLS,
     alarms,
@@ -31,6 +32,7 @@ from balance.views.tasks.odds import (
     meaning_lines,
     seat_chances,
 )
+from balance.views.tasks.scores import chart, score_columns
 
 MOST_ACROSS = 6  # columns of a grid
 RUNNERS_UP = 2
@@ -59,6 +61,7 @@ def variant_table(idea: IdeaAnalysis) -> Table:
             column.kind,
             lambda v: column.value(idea.sampled[v.name]) if v.name in idea.sampled else None,
             _SPARE.get(column.kind, column.spare),
+            column.late,
         )
 
     def placed(part: Callable[[Any], object]) -> Callable[[Variant], object]:
@@ -72,6 +75,7 @@ def variant_table(idea: IdeaAnalysis) -> Table:
         Column("players", None, t.TEXT, lambda v: str(v.players)),
         Column("copies", None, t.WHOLE, lambda v: 1),
         Column("chips", None, t.WHOLE, lambda v: None),
+        *map(lifted, score_columns(idea.skills.__getitem__, idea.run.play == "casual", True)),
         *map(lifted, card_columns(idea.run, idea.skills.__getitem__)),
         *meaning_columns(lambda v: meant.get(v.name)),
     ]
@@ -121,20 +125,30 @@ def grid(idea: IdeaAnalysis) -> Table | None:
             id = replace(row, rolls=rolls).name
             if id in idea.errors:
                 return say("unsolved")
-            return "> " * (id in idea.nearest) + chance_text(idea.solved[id].odds)
+            return "> " * (id in idea.nearest) + _figure(idea, id)
 
         return Column(
             None, counted(rolls, "roll", "rolls") if rolls else say("Unlimited"), t.FIGURES, text
         )
 
     columns = [*(label for label in _labels() if label.key != "rolls"), *map(cell, across)]
-    notes = (
-        []
-        if idea.target is None
-        else [say("> is nearest {target}.", target=tick_percent(float(idea.target)))]
-    )
+    notes = [] if idea.target is None else [say("> is nearest {target}.", target=_target(idea))]
     title = say("At a glance, {play}", play=say(_PLAYS[idea.run.play]))
+    if idea.by_mean:
+        title = say("Mean scores at a glance, {play}", play=say(_PLAYS[idea.run.play]))
     return tabulate("grid", title, columns, down, notes)
+
+
+def _figure(idea: IdeaAnalysis, id: str) -> str:
+    odds = idea.solved[id].odds
+    return t.DECIMAL.text(odds.mean) if idea.by_mean else chance_text(odds)
+
+
+def _target(idea: IdeaAnalysis) -> str:
+    target = float(idea.target or 0)
+    if idea.by_mean:
+        return say("a mean of {mean}", mean=digits(f"{target:.15g}"))
+    return tick_percent(target)
 
 
 def _title(idea: IdeaAnalysis) -> str:
@@ -162,13 +176,14 @@ def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
     run, deck, table = idea.run, idea.deck, variant_table(idea)
     warnings = _warnings(idea)
     if not keep_named and any(v.rolls != 1 for v in idea.variants) and idea.goal.form != "relay":
-        message = say("No --keep was given, so every roll throws all the dice again.")
+        message = say(NO_KEEP)
         warnings.append(Finding("warning", message, say("To set dice aside, add --keep yes.")))
     if run.players != defaults.PLAYERS and all(v.players != "all" for v in idea.variants):
         message = say("--players sets the table size, which matters only to all-player cards.")
         warnings.append(
             Finding("warning", message, say("Say who rolls with --for 2 or --for all."))
         )
+    target = None if idea.target is None else float(idea.target)
     document = {
         "goal": idea.goal.text,
         "deck": deck and deck.deck.name,
@@ -177,20 +192,22 @@ def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
         "play": run.play,
         "seed": run.seed,
         "trials": run.task_trials,
-        "target": None if idea.target is None else float(idea.target),
+        "target": None if idea.by_mean else target,
+        "target_mean": target if idea.by_mean else None,
         "cards": table.records(),
         "notes": table.notes,
         "warnings": finding_records(warnings),
     }
     # One variant stands for the rest in words: the nearest, or else the last and so the fullest.
     chosen = idea.nearest[0] if idea.nearest else list(idea.solved)[-1]
-    alone = len(idea.variants) == 1
+    alone, odds = len(idea.variants) == 1, idea.solved[chosen].odds
     card = say(N_("Card: {setup}") if alone else N_("Variant: {setup}"), setup=idea.label(chosen))
     blocks: list[Block] = [
         Points(
             say("Goal: {goal}", goal=idea.goal.text), (card, *meaning_lines(meanings(idea)[chosen]))
         ),
         figures(idea, table) if alone else table,
+        *([] if odds.scores is None else [chart(idea.label(chosen), odds)]),
         *filter(None, [grid(idea)]),
         *_unsolved(idea),
         *_on_target(idea),
@@ -234,11 +251,11 @@ def _on_target(idea: IdeaAnalysis) -> Iterator[Block]:
     ids = list(idea.misses)[: len(idea.nearest) + RUNNERS_UP]
 
     def line(id: str) -> str:
-        off = digits(f"{100 * float(idea.misses[id]):.3g}")
+        off = digits(f"{float(idea.misses[id]) * (1 if idea.by_mean else 100):.3g}")
         miss = say("{points} points off", points=off) if idea.misses[id] else say("on target")
-        return f"{idea.label(id)}: {chance_text(idea.solved[id].odds)}, {miss}"
+        return f"{idea.label(id)}: {_figure(idea, id)}, {miss}"
 
-    title = say("Nearest {target}", target=tick_percent(float(idea.target)))
+    title = say("Nearest {target}", target=_target(idea))
     yield Points(title, tuple(map(line, ids)))
 
 

@@ -32,6 +32,7 @@ from balance.views.tasks.cards import (
     task_alarms,
     task_notices,
 )
+from balance.views.tasks.scores import chart, score_columns, score_notes
 
 EXAMPLES = t.Kind("; ".join, numeric=False)
 NOTATION = N_('In an example, ">" leads to the dice as they lie after the next roll.')
@@ -87,6 +88,7 @@ def card_notes(run: Run, cards: Sequence[SampledCard], name: Callable[[str], str
             "Skill is best play less casual play, in percentage points. {casual}",
             casual=say(CASUAL),
         )
+    yield from score_notes(each.odds for each in cards)
     if any(len(_fraction(c.odds) or "") > numbers.LONGEST_FRACTION for c in cards):
         yield say("A long fraction shows its denominator's size; HTML, CSV and JSON have it whole.")
     if unsolved := [name(c.card.id) for c in cards if c.odds.p_extra_roll is None]:
@@ -193,7 +195,8 @@ def odds_answer(analysis: TaskAnalysis, explain: bool = False) -> Answer:
         "notes": table.notes,
         "warnings": finding_records(warnings),
     }
-    blocks: list[Block] = [table, seats(analysis), skill(analysis)]
+    blocks: list[Block] = [table, seats(analysis), skill(analysis), scores(analysis)]
+    blocks += [chart(name, odds) for name, odds in scored(analysis)]
     if explain:
         blocks += meaning_points(analysis)
     return Answer(task_notices(analysis), table, document, tuple(blocks), warnings)
@@ -220,6 +223,7 @@ def odds(analysis: TaskAnalysis, explain: bool = False) -> Table:
         meant = meanings(analysis)
         columns += meaning_columns(lambda c: meant.get(c.card.id))
     columns.append(deck_column(analysis.deck, lambda c: c.card.id, shown=True))
+    columns += score_columns(analysis.skills.__getitem__, analysis.run.play == "casual", False)
     notes = [
         *card_notes(analysis.run, analysis.sampled, analysis.names.__getitem__),
         *method_notes(each.odds for each in analysis.sampled),
@@ -234,6 +238,24 @@ def odds(analysis: TaskAnalysis, explain: bool = False) -> Table:
         analysis.sampled,
         notes,
     )
+
+
+def scored(analysis: TaskAnalysis) -> list[tuple[str, Odds]]:
+    """Each score card's name and odds."""
+    cards = analysis.solved.items()
+    return [(analysis.names[id], each.odds) for id, each in cards if each.odds.scores is not None]
+
+
+def scores(analysis: TaskAnalysis) -> Table:
+    columns: list[Column[SampledCard]] = [
+        Column("id", None, t.TEXT, lambda c: c.card.id),
+        Column("name", say("Card"), t.TEXT, lambda c: analysis.names[c.card.id]),
+        *score_columns(analysis.skills.__getitem__, analysis.run.play == "casual", True),
+        deck_column(analysis.deck, lambda c: c.card.id),
+    ]
+    cards = [each for each in analysis.sampled if each.odds.scores is not None]
+    title = say("Score cards{manner}", manner=manner(analysis.run))
+    return tabulate("scores", title, columns, cards)
 
 
 def seats(analysis: TaskAnalysis) -> Table:

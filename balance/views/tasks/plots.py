@@ -1,5 +1,6 @@
-"""Plots of a task deck: chips against odds, exact against sampled, and odds by table size."""
+"""Plots of a task deck: chips against odds, exact against sampled, table sizes and scores."""
 
+from collections.abc import Sequence
 from itertools import cycle
 
 import numpy as np
@@ -9,13 +10,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from balance.defaults import TABLE_SIZES
+from balance.odds.solve import Odds
 from balance.text.language import N_, digits, say
 from balance.text.numbers import METHODS, counted, listed, percent
 from balance.views import plots as style
 from balance.views.page import Plot
 from balance.views.table import Table
+from balance.views.tasks.scores import bars, summary
 
 MOST_LINES = 20
+MOST_CHARTS = 12
 
 
 def exact_against_sampled(odds: Table) -> tuple[Plot, ...]:
@@ -126,6 +130,43 @@ def _sizes(odds: pd.DataFrame) -> Figure:
     axes.set(xticks=sizes, xlim=(sizes[0] - 0.1, sizes[-1] + 0.1), ylim=(0, top))
     axes.set(xlabel=say("Players"), ylabel=say("Odds for the player whose turn it is"))
     axes.yaxis.set_major_formatter(style.PERCENT)
+    return figure
+
+
+def score_bars(cards: Sequence[tuple[str, Odds]]) -> tuple[Plot, ...]:
+    if not cards:
+        return ()
+    caption = say("The dashed line is the mean. A hatched bar is no score, which counts as 0.")
+    if len(cards) > MOST_CHARTS:
+        caption += " " + say(
+            "The first {count} cards are drawn; the table has them all.", count=MOST_CHARTS
+        )
+    drawn = cards[:MOST_CHARTS]
+    means = "; ".join(f"{name}: {summary(odds)}" for name, odds in drawn)
+    alt = say("Bar charts of each card's scores. {means}.", means=means)
+    title = say("How often each score comes up")
+    return (Plot("score-bars", title, caption, alt, lambda: _scores(drawn)),)
+
+
+def _scores(cards: Sequence[tuple[str, Odds]]) -> Figure:
+    across = 2 if len(cards) == 4 else min(3, len(cards))
+    down = -(-len(cards) // across)
+    figure = style.new_figure(2.7 * down)
+    for at, (name, odds) in enumerate(cards, 1):
+        axes, found = figure.add_subplot(down, across, at), bars(odds)
+        middles = [(bar.low + bar.high) / 2 for bar in found]
+        widths = [0.8 * (bar.high - bar.low + 1) for bar in found]
+        # The edge keeps a bar in sight when the scores lie far apart.
+        axes.bar(middles, [bar.p for bar in found], widths, color=style.BLUE, ec=style.BLUE, lw=0.6)
+        if odds.p < 1:
+            zero = sum(bar.p for bar in found if bar.low <= 0 <= bar.high)
+            width = max(widths, default=0.8)
+            axes.bar(0, 1 - odds.p, width, zero, color="white", ec=style.GREY, hatch="////")
+        axes.axvline(odds.mean or 0, color=style.INK, ls="--", lw=1)
+        axes.set(title=f"{style.short(name)}\n{summary(odds)}", xlabel=say("Score"))
+        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, min_n_ticks=1))
+        axes.xaxis.grid(False)
+        axes.yaxis.set_major_formatter(style.PERCENT)
     return figure
 
 
