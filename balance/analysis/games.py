@@ -177,7 +177,8 @@ def _check_priced(deck: TaskDeck) -> None:
     own, column = _unpriced(home), "chips" if "chips" in home.columns else None
     lacks = N_('"{name}" has no chips; fill in the chips, or let `balance tune` price the deck')
     faults = [
-        Fault(say(lacks, name=card.name), home.rows[card.id], column) for card in own[:MOST_LISTED]
+        Fault(unpaid_score(card) if card.is_score else say(lacks, name=card.name), home.rows[card.id], column)
+        for card in own[:MOST_LISTED]
     ]
     needs = say("whole games need every card priced, and it has {count} unpriced", count=len(own))
     if others := [part.name for part in deck.files if part is not home and _unpriced(part)]:
@@ -186,4 +187,4 @@ def _check_priced(deck: TaskDeck) -> None:
 
 
 def _unpriced(deck: TaskDeck) -> list[TaskCard]:
-    return [card for card in deck.cards if card.copies and card.chips is None]
+    return [card for card in deck.cards if card.copies and card.chips_cell is None]

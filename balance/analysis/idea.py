@@ -102,6 +102,11 @@ class IdeaAnalysis:
             return {}
         from balance.games.zocken.rewards import place_card  # only a deck needs the ranking
 
+        lowest = (c.odds.scores[0].score for c in self.solved.values() if c.odds.scores)
+        if self.goal.form == "score" and (self.goal.least or min(lowest, default=0) < 0):
+            raise BalanceError(
+                say('a card cannot pay a negative score or a "least" one; leave out --deck')
+            )
         cards, rules = tuple(self.deck.solved.values()), self.run.settings.rewards
         return {id: place_card(each, cards, rules) for id, each in self.solved.items()}
 

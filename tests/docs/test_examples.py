@@ -119,7 +119,8 @@ def test_the_cookbook_gives_the_right_odds_and_falls_into_no_trap(tmp_path, caps
         header = ["name", *list(recipes[0])[1:]]
         csv.writer(file).writerows([header, *(recipe.values() for recipe in recipes)])
     table = balance.odds_table(balance.load_deck(path), players=4)
-    assert [f"{p:.1%}" for p in table["p"]] == stated
+    figures = zip(table["p"], table["mean"], table["mean"].isna(), strict=True)
+    assert [f"{p:.1%}" if plain else f"mean {mean:.2f}" for p, mean, plain in figures] == stated
     with pytest.raises(SystemExit):
         main(["odds", str(path), "--trials", "0"])
     assert "Warning" not in capsys.readouterr().err

@@ -29,6 +29,7 @@ from balance.views.games.simulation import (
 from balance.views.page import Finding, Level, Plot
 from balance.views.table import Column, Table, record, tabulate
 from balance.views.tasks.cards import (
+    CHIPS,
     about_tasks,
     chance,
     deck_column,
@@ -291,7 +292,7 @@ def _cards_table(analysis: GameAnalysis) -> Table:
         Column("players", None, t.TEXT, lambda at: str(solved[at].card.players)),
         Column("p", say("Odds"), t.CHANCE, lambda at: chance(solved[at].odds)),
         Column("method", None, t.TEXT, lambda at: solved[at].odds.method),
-        Column("chips", say("Chips"), t.WHOLE, lambda at: solved[at].card.chips),
+        Column("chips", say("Chips"), CHIPS, lambda at: solved[at].card.chips_cell),
         Column("dealt", None, t.WHOLE, lambda at: played[at].dealt),
         Column("effect", say("Effect"), t.ESTIMATES_POINTS, lambda at: record(played[at].effect)),
         Column("held", say("Turns held"), t.MEAN, lambda at: record(played[at].held)),

@@ -1,8 +1,9 @@
 """What a task deck's figures rest on; only the points that matter to its cards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from balance.analysis.tasks import TaskAnalysis
+from balance.odds.task import Task
 from balance.text.language import digits, say
 from balance.views.tasks.cards import (
     CASUAL,
@@ -40,7 +41,7 @@ def _play(analysis: TaskAnalysis) -> Iterator[str]:
         )
     if "relay" in shared:
         yield say("In a relay the dice are taken to go round the table, one throw each.")
-    if shared - {"contest", "relay"}:
+    if shared - {"contest", "relay", "knockout"}:
         yield say(
             "In a race everyone is taken to roll in step and to play as if alone; speed of "
             "hand does not count. A tie goes to the earlier seat, as the rulebook says."
@@ -51,11 +52,36 @@ def _play(analysis: TaskAnalysis) -> Iterator[str]:
             "it helps: it adds a roll at the end, or takes back a throw that would have "
             "ended the attempt. A relay has none. Rewards are judged without it."
         )
+    yield from form_assumptions(card.task for card in cards if card.task)
     if any(card.task is None for card in cards):
         yield say(
             "With given odds, other seats share the rest equally and the extra roll adds nothing."
         )
     yield from table_size_notes(cards, analysis.run.players)
+
+
+def form_assumptions(cards: Iterable[Task]) -> Iterator[str]:
+    """For designers and players alike."""
+    tasks = list(cards)
+    if any(task.goal.powers for task in tasks):
+        yield say(
+            "Wild faces and other powers are taken to be there afresh on every throw. They change "
+            "how the dice are read, not how they lie."
+        )
+    if any(task.rules for task in tasks):
+        yield say("An extra roll at the end obeys the card's keeping rules.")
+    if any(task.has_opponent for task in tasks):
+        yield say(
+            "An opponent who chooses is taken to choose what is worst for you. Such a card has no "
+            "extra roll."
+        )
+    if any(task.form == "score" for task in tasks):
+        yield say(
+            "A score card is taken to be played for its mean, not for the best chance to score. "
+            "Its extra roll only takes back a throw that ends with no score."
+        )
+    if any(task.form == "knockout" for task in tasks):
+        yield say("In a knock-out, a tie puts out the later seat, and there is no extra roll.")
 
 
 def _rewards(analysis: TaskAnalysis) -> Iterator[str]:
@@ -75,6 +101,8 @@ def _rewards(analysis: TaskAnalysis) -> Iterator[str]:
             "Solo, duel and all-player cards are ranked each among themselves "
             "(rewards.across_groups)."
         )
+    if any(card.pays_score for card in analysis.deck.cards):
+        yield say("A card that pays its score is ranked by its mean reward when won.")
     yield say(
         "Suggested rewards run from {least} to {most} chips (rewards.min_chips, max_chips).",
         least=least,

@@ -19,20 +19,27 @@ from balance.games.zocken.card import SampledCard, TaskCard
 from balance.odds.solve import Odds
 from balance.odds.task import Task
 from balance.text.language import N_, say
-from balance.text.numbers import Marked, estimate, listed, percent
+from balance.text.numbers import Marked, decimal, estimate, listed, percent, whole
 from balance.views.answer import about, casual_notice, deck_warnings, starter_notice
 from balance.views.page import Finding
-from balance.views.table import CHANCE, TEXT, Column, Item, Table
+from balance.views.table import CHANCE, TEXT, Column, Item, Kind, Table
 
 WHO_ROLLS = {1: N_("solo"), 2: N_("duel"), "all": N_("all")}
 CASUAL = N_("A casual player makes each choice as if the next roll were the last.")
 SHARED_SKILL = N_("When several roll, all of them play casually, so the gap can be below 0.")
 NO_KEEP = N_("No --keep was given, so every roll throws all the dice again.")
+PAY_SCORE = N_('To make a card pay its score, write "score" as its chips.')
 METHOD_NOTES = {
     "given": N_("Given: the odds stand in the deck, and were not worked out."),
     "numeric": N_("Numeric: solved to within one in a billion, not as a fraction."),
     "sampled": N_("Sampled: too big to solve, so estimated by rolling, with a 95% interval."),
 }
+CHIPS = Kind(lambda cell: say("its score") if cell == "score" else whole(cell))
+# A score card's reward is a mean.
+REWARD = Kind(lambda chips: decimal(chips) if chips % 1 else whole(int(chips)))
+REWARD_SPAN = Kind(
+    lambda ends: "-".join(dict.fromkeys(map(REWARD.text, ends))), parts=("low", "high")
+)
 _MOST_DICE = 12  # shown one by one
 _MOST_THROWS = 12
 

@@ -17,6 +17,8 @@ from balance.views.page import Block, Finding, Points, Prose
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import (
     NO_KEEP,
+    REWARD,
+    REWARD_SPAN,
     SHARED_SKILL,
     WHO_ROLLS,
     alarms,
@@ -45,7 +47,7 @@ def _labels() -> list[Column[Variant]]:
     return [
         Column("dice", say("Dice"), t.TEXT, lambda v: str(v.dice)),
         Column("rolls", say("Rolls"), _ROLLS, lambda v: v.rolls or "unlimited"),
-        Column("keep", say("Keep"), t.TEXT, lambda v: v.keep),
+        Column("keep", say("Keep"), t.TEXT, lambda v: v.rules.after(v.keep)),
         Column(None, say("For"), t.TEXT, lambda v: say(WHO_ROLLS[v.players])),
     ]
 
@@ -84,7 +86,7 @@ def variant_table(idea: IdeaAnalysis) -> Table:
         near = placed(lambda place: [each.card.id for each in place.neighbours])
         columns += [
             Column("suggested", say("Pay"), t.WHOLE, placed(lambda place: place.price.suggested)),
-            Column("range", say("Fits"), t.WHOLE_SPAN, placed(lambda p: p.price.range), spare=1),
+            Column("range", say("Fits"), REWARD_SPAN, placed(lambda p: p.price.range), spare=1),
             Column("neighbours", None, t.NAMES, near),
         ]
     if idea.target is not None:
@@ -265,11 +267,24 @@ def _in_deck(idea: IdeaAnalysis, deck: TaskAnalysis, id: str) -> Iterator[Block]
     subject = say("this card")
     if len(idea.variants) > 1:
         subject = say("the variant with {setup}", setup=idea.label(id))
-    chips = counted(place.price.suggested, "chip", "chips")
-    advice = say(
-        "In {deck}, {card} should pay {chips}", deck=deck.deck.name, card=subject, chips=chips
-    )
-    advice += "; " + say("{low} to {high} would fit.", low=low, high=high) if low < high else "."
+    pays: float | None = place.price.suggested
+    if place.price.suggested is None:
+        pays = new.odds.mean_when_won
+        advice = say(
+            "In {deck}, {card} would pay {chips} chips on average when won; {fits} would fit.",
+            deck=deck.deck.name,
+            card=subject,
+            chips=REWARD.text(pays or 0),
+            fits=REWARD_SPAN.text((low, high)),
+        )
+    else:
+        chips = counted(place.price.suggested, "chip", "chips")
+        advice = say(
+            "In {deck}, {card} should pay {chips}", deck=deck.deck.name, card=subject, chips=chips
+        )
+        advice += (
+            "; " + say("{low} to {high} would fit.", low=low, high=high) if low < high else "."
+        )
     if not place.neighbours:
         advice += " " + say(
             "That is a guess: the deck has no card of its group to compare it with."
@@ -283,12 +298,7 @@ def _in_deck(idea: IdeaAnalysis, deck: TaskAnalysis, id: str) -> Iterator[Block]
             lambda c: say("> This card") if c is new else deck.names[c.card.id],
         ),
         Column(None, say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
-        Column(
-            None,
-            say("Chips"),
-            t.WHOLE,
-            lambda c: place.price.suggested if c is new else c.card.chips,
-        ),
+        Column(None, say("Chips"), REWARD, lambda c: pays if c is new else c.reward),
     ]
     if place.neighbours:
         cards = sorted([new, *place.neighbours], key=lambda card: card.odds.p)

@@ -17,6 +17,7 @@ from balance.views.page import Block, Finding, Points
 from balance.views.table import Column, Item, Table, tabulate
 from balance.views.tasks.cards import (
     CASUAL,
+    CHIPS,
     SHARED_SKILL,
     WHO_ROLLS,
     Explanation,
@@ -149,7 +150,7 @@ def meaning_points(analysis: TaskAnalysis) -> Iterator[Points]:
     for card in analysis.deck.cards:
         lines = [say("Text: {text}", text=text)] if (text := card.shown_text) else []
         if task := card.task:
-            setup = Variant(task.dice, task.rolls, task.keep, card.players).label
+            setup = Variant(task.dice, task.rolls, task.keep, card.players, task.rules).label
             lines.append(say("Goal: {goal}  ({setup})", goal=task.goal.text, setup=setup))
             lines += meaning_lines(meant[card.id])
         else:
@@ -175,7 +176,7 @@ def goals(analysis: TaskAnalysis) -> Table:
         Column("players", None, t.TEXT, lambda c: WHO_ROLLS[c.players]),
         Column("dice", None, t.TEXT, lambda c: c.task and str(c.task.dice)),
         Column("rolls", None, t.TEXT, lambda c: c.task and (c.task.rolls or "unlimited")),
-        Column("keep", None, t.TEXT, lambda c: c.task and c.task.keep),
+        Column("keep", None, t.TEXT, lambda c: c.task and c.task.keep_text),
         Column("goal", say("Goal"), t.CODE, lambda c: c.task and c.task.goal.text),
         Column(None, say("Examples"), t.TEXT, examples),
         winning,
@@ -215,7 +216,7 @@ def odds(analysis: TaskAnalysis, explain: bool = False) -> Table:
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
         Column(None, say("Players"), t.TEXT, lambda c: say(WHO_ROLLS[c.card.players]), spare=4),
         Column("copies", None, t.WHOLE, lambda c: c.card.copies),
-        Column("chips", say("Chips"), t.WHOLE, lambda c: c.card.chips),
+        Column("chips", say("Chips"), CHIPS, lambda c: c.card.chips_cell),
         *card_columns(analysis.run, analysis.skills.__getitem__),
     ]
     if explain:

@@ -6,16 +6,19 @@ from fractions import Fraction
 
 from balance.analysis.tasks import TaskAnalysis
 from balance.defaults import TABLE_SIZES
-from balance.dice.dice import Dice
+from balance.dice.dice import Dice, Face, Term
 from balance.errors import TaskError
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
 from balance.odds.solve import Odds
+from balance.odds.task import Rules
 from balance.text import numbers
 from balance.text.language import N_, language, say, say_for
 from balance.text.numbers import Marked
 from balance.views import table as t
 from balance.views.table import Column, Table, tabulate
+from balance.views.tasks.assumptions import form_assumptions
 from balance.views.tasks.cards import (
+    CHIPS,
     chance,
     deck_column,
     marked_as_draft,
@@ -24,6 +27,7 @@ from balance.views.tasks.cards import (
 )
 
 WHO = {1: N_("One player"), 2: N_("Two players"), "all": N_("Everyone")}
+_COLOURS = (N_("red"), N_("yellow"), N_("green"), N_("blue"), N_("white"), N_("black"))
 _NOISE = 2e-9  # two figures that are each solved to within one in a billion
 BySize = tuple[TaskCard, dict[int, Odds]]
 
@@ -45,7 +49,8 @@ def _cards(analysis: TaskAnalysis) -> Table:
         Column("rolling", say("How to roll"), t.TEXT, lambda c: _rolling(c.card)),
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
         Column(None, say("Who rolls"), t.TEXT, lambda c: say(WHO[c.card.players])),
-        Column("chips", say("Chips"), t.WHOLE, lambda c: c.card.chips),
+        Column("chips", say("Chips"), CHIPS, lambda c: c.card.chips_cell),
+        Column("mean", say("Mean score"), t.DECIMAL, lambda c: c.odds.mean, late=True),
         Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
         Column("method", None, t.TEXT, lambda c: c.odds.method),
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.odds).interval),
@@ -66,6 +71,13 @@ def _cards(analysis: TaskAnalysis) -> Table:
         *method_notes(each.odds for each in cards),
         *table_size_notes((each.card for each in cards), analysis.run.players),
     ]
+    if any(each.odds.scores is not None for each in cards):
+        notes.append(
+            say(
+                "Where you play for a score, the odds are your chance to score at all. The mean "
+                "counts a miss as 0."
+            )
+        )
     title = say("Your chances with {players} at the table", players=analysis.run.players)
     return tabulate("players", title, columns, cards, notes)
 
@@ -110,20 +122,64 @@ def _rolling(card: TaskCard) -> str:
     """A card shows these as symbols, so its text does not say them."""
     rolling = card.rolling
     parts = [_dice(rolling.dice)] if rolling.dice else []
-    if rolling.rolls == "unlimited":
+    form, rules = card.task and card.task.form, rolling.rules
+    if form == "knockout":
+        parts.append(say("one roll a round"))
+    elif rolling.rolls == "unlimited":
         parts.append(say("no limit on rolls"))
     elif rolling.rolls:
         parts.append(numbers.counted(rolling.rolls, "roll", "rolls"))
-    if rolling.keep in ("yes", "lock") and not (card.task and card.task.form == "relay"):
+    if rolling.keep in ("yes", "lock") and form not in ("relay", "knockout") and not rules.opponent:
         parts.append(say("keep any") if rolling.keep == "yes" else say("kept dice stay aside"))
-    return ", ".join(parts)
+    clauses = [*(_explosions(rolling.dice) if rolling.dice else ()), *_rules(rules, form)]
+    return "; ".join(filter(None, [", ".join(parts), *clauses]))
 
 
 def _dice(dice: Dice) -> str:
+    if dice.palette or dice.explodes:
+        return " + ".join(map(_term, dice.terms))
     text, count = str(dice), dice.count
     if text == f"{count}d6":
         return say_for(count, "{count} die", "{count} dice", count=count)
     return re.sub(r"(?<=\d)d(?=[\d{])", "W", text) if language() == "de" else text
+
+
+def _term(term: Term) -> str:
+    plain = _dice(Dice(((term.die, term.number),)))
+    colour = say(term.colour) if term.colour in _COLOURS else term.colour
+    return f"{plain} ({colour})" if colour else plain
+
+
+def _explosions(dice: Dice) -> Iterator[str]:
+    if exploding := [term for term in dice.terms if term.explodes]:
+        clause = say("a die that shows its highest number adds another")
+        some = say("{clause} (only {dice})", clause=clause, dice=" + ".join(map(_term, exploding)))
+        yield clause if len(exploding) == len(dice.terms) else some
+
+
+def _rules(rules: Rules, form: str | None) -> Iterator[str]:
+    def dice(count: int) -> str:
+        return say_for(count, "{count} die", "{count} dice", count=count)
+
+    def faces(these: tuple[Face, ...]) -> str:
+        return numbers.listed(these, "or", None)
+
+    if rules.at_least:
+        yield say("set aside at least {dice} before each further roll", dice=dice(rules.at_least))
+    if rules.reroll:
+        yield say("reroll at most {dice} each time", dice=dice(rules.reroll))
+    if rules.reroll_in_all:
+        yield say("reroll at most {dice} in all", dice=dice(rules.reroll_in_all))
+    if rules.stuck:
+        yield say("a die that shows {faces} is never rolled again", faces=faces(rules.stuck))
+    if rules.drop:
+        yield say("a die that shows {faces} leaves after that roll", faces=faces(rules.drop))
+    if rules.lose and form in ("plain", "fill"):
+        yield say("give up {dice} after each miss", dice=dice(rules.lose))
+    elif rules.lose:
+        yield say("give up {dice} after each roll", dice=dice(rules.lose))
+    if rules.opponent:
+        yield say("an opponent picks the dice to roll again")
 
 
 def _one_in(odds: Odds) -> Marked | None:
@@ -158,7 +214,7 @@ def _assumptions(analysis: TaskAnalysis) -> Iterator[str]:
         yield say("For the best score, players are taken to roll in turn and know what to beat.")
     if "relay" in forms:
         yield say("Dice that are passed on are taken to go round the table, with no extra roll.")
-    if forms - {"contest", "relay"}:
+    if forms - {"contest", "relay", "knockout"}:
         yield say("In a race, all are taken to roll in step; speed of hand does not count.")
     if forms - {"relay"}:
         yield say("A tie goes to the earlier seat, starting with the player whose turn it is.")
@@ -167,3 +223,4 @@ def _assumptions(analysis: TaskAnalysis) -> Iterator[str]:
             "One extra roll at most is assumed, bought only when it helps: it adds a roll at the "
             "end, or takes back a throw that would have ended the attempt."
         )
+    yield from form_assumptions(card.task for card in cards if card.task)

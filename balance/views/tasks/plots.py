@@ -187,13 +187,20 @@ MARKS = {
 
 def chips_against_odds(rewards: Table) -> Plot:
     cards = rewards.frame()
-    cards["paid"] = cards["chips"].astype(float).fillna(cards["suggested"])
+    chips = pd.to_numeric(cards["chips"], errors="coerce").astype(float)
+    means, suggested = (cards[key].astype(float) for key in ("mean_reward", "suggested"))
+    cards["paid"] = chips.fillna(means).fillna(suggested)
+    # No reward is suggested for a score card, so its arrow points to the nearest that fits.
+    cards["suggested"] = suggested.fillna(means.clip(cards["range_low"], cards["range_high"]))
+    cards = cards[cards["paid"].notna()]
     flagged = list(_flagged(cards)["name"])
     caption = say(
         "In a deck in order, the cards step down from left to right; equal cards share a mark."
     )
     if flagged:
         caption += " " + say("Each arrow points to the suggested reward.")
+    if means.notna().any():
+        caption += " " + say("A score card stands at its mean reward when won.")
     if (cards["method"] != "exact").any():
         caption += " " + say("Hollow marks have odds that are given, numeric or sampled.")
     verdict = (

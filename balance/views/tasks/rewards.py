@@ -17,6 +17,10 @@ from balance.views.answer import Answer, finding_records
 from balance.views.page import Finding, Findings, Level, worst_first
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import (
+    CHIPS,
+    PAY_SCORE,
+    REWARD,
+    REWARD_SPAN,
     WHO_ROLLS,
     about_tasks,
     chance,
@@ -71,7 +75,13 @@ def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
             cards=_names(analysis, shelved),
         )
         found.append(Finding("note" if analysis.in_play else "warning", message))
-    if unpriced := [card.price for card in rewards.cards if card.price.verdict == "unpriced"]:
+    blank = [card.price for card in rewards.cards if card.price.verdict == "unpriced"]
+    if scored := [price.id for price in blank if price.suggested is None]:
+        message = say(
+            "With blank chips, and so not ranked: {cards}.", cards=_names(analysis, scored)
+        )
+        found.append(Finding("note", message, say(PAY_SCORE)))
+    if unpriced := [price for price in blank if price.suggested is not None]:
         prices = [f"{analysis.names[price.id]} {price.suggested}" for price in unpriced]
         message = say_for(
             len(unpriced),
@@ -86,7 +96,7 @@ def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
                 say("Suggested chips: {prices}.", prices=listed(prices, most=10)),
             )
         )
-    if not rewards.flagged and (priced := len(rewards.cards) - len(unpriced)):
+    if not rewards.flagged and (priced := len(rewards.cards) - len(blank)):
         message = say(
             "The rewards are in order: among {cards}, none pays less than a clearly easier "
             "card of its group.",
@@ -97,7 +107,7 @@ def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
 
 
 def _flag(analysis: TaskAnalysis, card: v.CardReward) -> Finding:
-    price, chips = card.price, card.solved.card.chips or 0
+    price = card.price
     under = price.verdict == "underpaid"
     others = price.easier_paying_more if under else price.harder_paying_less
     message = _stands(analysis, price.id)
@@ -110,17 +120,22 @@ def _flag(analysis: TaskAnalysis, card: v.CardReward) -> Finding:
     else:
         detail.append(say("It would be out of order once the other flagged cards are repriced."))
     low, high = price.range
-    if low < high:
+    if low < high and price.suggested is not None:
         detail.append(say("Anything from {low} to {high} fits.", low=low, high=high))
     if price.instead:
         changes = [
             say(_CHANGES[c.direction], card=analysis.names[c.id], chips=c.suggested)
+            if c.suggested is not None
+            else say("change what {card} scores", card=analysis.names[c.id])
             for c in price.instead
         ]
         detail.append(say("Or leave it, and {changes}.", changes=listed(changes, most=None)))
-    weight = abs(price.suggested - chips)
-    message += ". " + say("Pay {chips}.", chips=price.suggested)
-    return Finding("fix", message, " ".join(detail), price.id, weight=weight)
+    if price.suggested is None:
+        fits = REWARD_SPAN.text(price.range)
+        message += ". " + say("Change its goal, so that this mean is {chips}.", chips=fits)
+    else:
+        message += ". " + say("Pay {chips}.", chips=price.suggested)
+    return Finding("fix", message, " ".join(detail), price.id, weight=card.move)
 
 
 def _remark(analysis: TaskAnalysis, remark: v.RewardWarning | v.RewardNote) -> Finding:
@@ -260,7 +275,10 @@ def _spread(analysis: TaskAnalysis) -> Finding:
 
 
 def _stands(analysis: TaskAnalysis, id: str) -> str:
-    chips = counted(analysis.solved[id].card.chips or 0, "chip", "chips")
+    solved = analysis.solved[id]
+    chips = counted(solved.card.chips or 0, "chip", "chips")
+    if solved.card.pays_score:
+        chips = say("{chips} chips on average", chips=numbers.decimal(solved.reward or 0))
     return say(
         "{card} succeeds {odds} of the time and pays {chips}",
         card=analysis.names[id],
@@ -325,11 +343,12 @@ def rewards(analysis: TaskAnalysis) -> Table:
         Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.solved.odds)),
         Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.solved.odds).interval),
-        Column("chips", say("Chips"), t.WHOLE, lambda c: c.solved.card.chips),
+        Column("chips", say("Chips"), CHIPS, lambda c: c.solved.card.chips_cell),
+        Column("mean_reward", say("Mean when won"), REWARD, _mean_reward, late=True),
         Column("verdict", say("Verdict"), VERDICT, lambda c: c.price.verdict),
         Column("suggested", None, t.WHOLE, lambda c: c.price.suggested),
         Column(None, say("Pay"), t.WHOLE, _change),
-        Column("range", say("Fits"), t.WHOLE_SPAN, lambda c: c.price.range),
+        Column("range", say("Fits"), REWARD_SPAN, lambda c: c.price.range),
         Column("instead", None, t.NAMES, lambda c: [other.id for other in c.price.instead]),
         Column("conflicts", None, t.NAMES, lambda c: c.price.conflicts),
         Column("expected_chips", say("Chips per try"), t.DECIMAL, _expected_chips, spare=2),
@@ -416,6 +435,10 @@ def _mean_attempts(card: CardReward) -> Marked | float | None:
     if odds is None or card.mean_attempts is None:
         return card.mean_attempts
     return Marked(card.mean_attempts, "sampled", (1 / odds.high, 1 / odds.low))
+
+
+def _mean_reward(card: CardReward) -> float | None:
+    return card.solved.reward if card.solved.card.pays_score else None
 
 
 def _change(card: CardReward) -> int | None:

@@ -23,7 +23,7 @@ from balance.text.numbers import counted, listed
 from balance.views import table as t
 from balance.views.page import Finding
 from balance.views.table import Column, Table, tabulate
-from balance.views.tasks.cards import chance_text
+from balance.views.tasks.cards import PAY_SCORE, chance_text
 
 _FIELDS = {
     "dice": N_("dice {old} to {new}"),
@@ -81,7 +81,7 @@ def reason(proposal: Proposal, at: int, names: Mapping[str, str]) -> str:
 
 def _fields(card: TaskCard) -> dict[str, object]:
     task = {"dice": card.task.dice.count, "rolls": card.task.rolls} if card.task else {}
-    return {**task, "chips": say("none") if card.chips is None else card.chips}
+    return {**task, "chips": say("none") if card.chips_cell is None else card.chips_cell}
 
 
 def changes(proposal: Proposal, names: Mapping[str, str]) -> Table:
@@ -167,7 +167,7 @@ def comparison(proposal: Proposal, brief: Brief, bots: Sequence[str]) -> Table:
 def _card(version: Version, at: int) -> dict[str, object]:
     card, odds = version.cards[at].card, version.cards[at].odds
     return {
-        "chips": card.chips,
+        "chips": card.chips_cell,
         "dice": str(card.task.dice) if card.task else None,
         "rolls": (card.task.rolls or "unlimited") if card.task else None,
         "p": odds.p,
@@ -284,7 +284,11 @@ def _left_over(
             say("For one, {harder} pays less than {easier}.", harder=harder, easier=easier),
         )
     for card in cards:
-        if card.id in elsewhere and card.chips is None:
+        if card.is_score:
+            if not card.pays_score:
+                message = say("{card} stays without chips.", card=names[card.id])
+                yield Finding("warning", message, say(PAY_SCORE), card.id)
+        elif card.id in elsewhere and card.chips is None:
             message = say("{card} stays without chips.", card=names[card.id])
             fix = say("Tune with --only {path} to price it.", path=elsewhere[card.id])
             yield Finding("warning", message, fix, card.id)
