@@ -28,7 +28,7 @@ from balance.games.verdicts import (
 )
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.game import Zocken, ZockenVerdicts, judge_games
-from balance.games.zocken.play.setup import Setup
+from balance.games.zocken.play.setup import Setup, unpaid_score
 from balance.games.zocken.results import Comparison, GameResults
 from balance.text.language import N_, say
 from balance.text.numbers import listed
@@ -177,7 +177,11 @@ def _check_priced(deck: TaskDeck) -> None:
     own, column = _unpriced(home), "chips" if "chips" in home.columns else None
     lacks = N_('"{name}" has no chips; fill in the chips, or let `balance tune` price the deck')
     faults = [
-        Fault(unpaid_score(card) if card.is_score else say(lacks, name=card.name), home.rows[card.id], column)
+        Fault(
+            unpaid_score(card) if card.is_score else say(lacks, name=card.name),
+            home.rows[card.id],
+            column,
+        )
         for card in own[:MOST_LISTED]
     ]
     needs = say("whole games need every card priced, and it has {count} unpriced", count=len(own))

@@ -23,7 +23,7 @@ from balance.text.numbers import counted, listed
 from balance.views import table as t
 from balance.views.page import Finding
 from balance.views.table import Column, Table, tabulate
-from balance.views.tasks.cards import PAY_SCORE, chance_text
+from balance.views.tasks.cards import chance_text
 
 _FIELDS = {
     "dice": N_("dice {old} to {new}"),
@@ -285,9 +285,10 @@ def _left_over(
         )
     for card in cards:
         if card.is_score:
-            if not card.pays_score:
-                message = say("{card} stays without chips.", card=names[card.id])
-                yield Finding("warning", message, say(PAY_SCORE), card.id)
+            if any(card.id in pair for pair in pairs):
+                message = say("{card} pays its score, so tuning leaves it.", card=names[card.id])
+                fix = say("Change its goal; `balance rewards` says what would fit.")
+                yield Finding("warning", message, fix, card.id)
         elif card.id in elsewhere and card.chips is None:
             message = say("{card} stays without chips.", card=names[card.id])
             fix = say("Tune with --only {path} to price it.", path=elsewhere[card.id])
