@@ -550,7 +550,12 @@ def advise(
     throws: Annotated[
         list[str] | None,
         Option(
-            "--throw", metavar="FACES", help=N_("All the dice after a roll; once for each roll.")
+            "--throw",
+            metavar="FACES",
+            help=N_(
+                "All the dice after a roll; once for each roll. Write a colour as red:6, a die that "
+                "was kept as 6*, and one then placed on line 2 as 6@2."
+            ),
         ),
     ] = None,
     calls: Annotated[

@@ -218,7 +218,7 @@ def meanings(analysis: TaskAnalysis | IdeaAnalysis) -> dict[str, Explanation]:
 def explain(task: Task, seats: int, found: Examples | None = None) -> Explanation:
     found = found or examples(task, seats)
     return Explanation(
-        read_back(task.goal, task.dice, task.rolls, task.keep, seats),
+        read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules),
         tuple(_attempt(task, example, won=True) for example in found.wins),
         tuple(_attempt(task, example, won=False) for example in found.losses),
     )
