@@ -553,8 +553,8 @@ def advise(
             "--throw",
             metavar="FACES",
             help=N_(
-                "All the dice after a roll; once for each roll. Write a colour as red:6, a die that "
-                "was kept as 6*, and one then placed on line 2 as 6@2."
+                "All the dice after a roll; once for each roll. Write a colour as red:6, a die "
+                "that was kept as 6*, and one then placed on line 2 as 6@2."
             ),
         ),
     ] = None,
