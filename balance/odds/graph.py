@@ -5,6 +5,7 @@ give and where rolling on leads. A layer holds the nodes reached after the same 
 throws; with unlimited rolls there is one layer, and it leads back to itself.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -23,6 +24,9 @@ NO_STOP, LOST, WON = -1, 0, 1
 # The chip for the extra roll: unspent, spent to take a throw back, or spent on a roll at the end.
 HELD, TAKEN_BACK, ONE_MORE = 0, 1, 2
 CHIP_STATES = 3
+# Which moves the rules offer after a throw. Where lines depend on the call, it is the call.
+BUST, MISS, AFRESH = -1, 0, 1
+_CALL = 1  # the column of a memory that holds the call for the whole attempt
 _MAX_UNFOLDED_ROLLS = 300  # a counter still growing after so many rolls is taken to have no end
 
 
@@ -35,25 +39,53 @@ class Layer:
     onward: Array  # the node that rolling on leads to, or -1
     afresh: Array  # rolling on throws all dice, because a stage was met
     chip: Array  # [node]
+    ruled: tuple[Array, ...] = ()  # `menu` and `back`, on a card with rules or lines
 
     @property
-    def tables(self) -> tuple[Array, Array, Array, Array]:
-        return self.stop, self.next_roll_only, self.onward, self.afresh
+    def menu(self) -> Array:
+        return self.ruled[0]
+
+    @property
+    def back(self) -> Array:
+        """The node that taking the throw back leads to if it was the last, or -1."""
+        return self.ruled[1]
+
+    @property
+    def last(self) -> Array:
+        """The result if the rules allow no further roll."""
+        last: Array = self.next_roll_only * ~self.afresh
+        return last
+
+    @property
+    def tables(self) -> tuple[Array, ...]:
+        return self.stop, self.next_roll_only, self.onward, self.afresh, *self.ruled
 
     def only(self, nodes: Array) -> "Layer":
-        stop, next_roll_only, onward, afresh = (table[:, nodes] for table in self.tables)
-        return Layer(stop, next_roll_only, onward, afresh, self.chip[nodes])
+        stop, next_roll_only, onward, afresh, *ruled = (table[:, nodes] for table in self.tables)
+        return Layer(stop, next_roll_only, onward, afresh, self.chip[nodes], tuple(ruled))
+
+    def renumbered(self, nodes: Callable[[Array], Array]) -> "Layer":
+        """With other numbers for the nodes that it leads to."""
+        ruled = self.ruled and (self.menu, nodes(self.back))
+        return replace(self, onward=nodes(self.onward), ruled=ruled)
 
     def shifted(self, by: int) -> "Layer":
-        return replace(self, onward=np.where(self.onward < 0, -1, self.onward + by))
+        return self.renumbered(lambda nodes: np.where(nodes < 0, -1, nodes + by))
 
 
 def side_by_side(layers: list[Layer]) -> Layer:
     columns = zip(*(layer.tables for layer in layers), strict=True)
-    stop, next_roll_only, onward, afresh = (np.concatenate(tables, axis=1) for tables in columns)
-    return Layer(
-        stop, next_roll_only, onward, afresh, np.concatenate([layer.chip for layer in layers])
-    )
+    stop, next_roll_only, onward, afresh, *ruled = (np.concatenate(each, axis=1) for each in columns)
+    chip = np.concatenate([layer.chip for layer in layers])
+    return Layer(stop, next_roll_only, onward, afresh, chip, tuple(ruled))
+
+
+@dataclass(frozen=True)
+class Ruled:
+    """What the graph must know of a card with keeping rules or lines."""
+
+    may_end: Array  # [reading]: the rules can make such a throw the last
+    by_call: bool  # the lines depend on the call
 
 
 @dataclass(frozen=True)
@@ -79,11 +111,12 @@ class DecisionGraph:
         layers, same = [], None
         for layer in reversed(self.layers):
             if same is not None:
-                layer = replace(layer, onward=np.append(same, -1)[layer.onward])
+                layer = layer.renumbered(np.append(same, -1).take)
             packed = (layer.onward + 1) * 2 + layer.afresh
             packed = (packed * self.results + layer.next_roll_only) * (
                 self.results + 1
             ) + layer.stop
+            packed = np.concatenate([packed, *layer.ruled]) if layer.ruled else packed
             rows = packed.swapaxes(0, 1).reshape(len(layer.chip), -1)
             first, same = distinct_rows(np.column_stack([rows, layer.chip]))
             layers.append(layer.only(first))
@@ -123,12 +156,17 @@ class _Roll:
     score: Array | None
     onward: Array  # row of `memories`, or -1
     memories: Array
+    menu: Array | None
 
 
-def _roll(machine: Machine, memories: Array, judged: bool, more: bool) -> _Roll:
+def _roll(
+    machine: Machine, memories: Array, judged: bool, more: bool, ruled: Ruled | None
+) -> _Roll:
     judgement = machine.step(memories)
     if judged:
         machine.refuse_by_zero(judgement.by_zero)
+    elif ruled:
+        machine.refuse_by_zero(judgement.by_zero & ruled.may_end[:, None, None])
     shape = (machine.readings, len(memories), machine.calls)
 
     def full(values: Any, dtype: type = bool) -> Array:
@@ -138,7 +176,11 @@ def _roll(machine: Machine, memories: Array, judged: bool, more: bool) -> _Roll:
 
     bust, met = full(judgement.bust), full(judgement.met)
     done, over = full(judgement.done), full(judgement.over)
-    onward = full(-1, np.intp)
+    onward, menu = full(-1, np.intp), None
+    if ruled:
+        # Of the two calls, one is always the first: that for the attempt or that for the roll.
+        called = memories[:, _CALL, None] + np.arange(machine.calls)
+        menu = np.where(bust, BUST, called if ruled.by_call else (met & ~done) * AFRESH)
     if len(memories) == 1 and not machine.slots and len(machine.goal.stages) < 2:
         onward[~over] = 0  # nothing to remember
     elif more:
@@ -147,7 +189,7 @@ def _roll(machine: Machine, memories: Array, judged: bool, more: bool) -> _Roll:
         first, onward[going] = distinct_rows(after)
         memories = after[first]
     score = None if judgement.score is None else full(judgement.score, np.int64)
-    return _Roll(bust, met, done, over, score, onward, memories)
+    return _Roll(bust, met, done, over, score, onward, memories, menu)
 
 
 def _check_size(machine: Machine, memories: int) -> None:
@@ -157,11 +199,11 @@ def _check_size(machine: Machine, memories: int) -> None:
 
 
 def build_graph(
-    machine: Machine, rolls: int | None, extra_roll: bool
+    machine: Machine, rolls: int | None, extra_roll: bool, ruled: Ruled | None = None
 ) -> tuple[DecisionGraph, Array]:
     """The graph, and in a contest the scores that its results from 1 up stand for."""
     if rolls is None:
-        return _endless(machine, extra_roll), np.zeros(0, np.int64)
+        return _endless(machine, extra_roll, ruled), np.zeros(0, np.int64)
     goal = machine.goal
     plain = goal.ends_when_met
     length = rolls + (extra_roll and plain)
@@ -174,14 +216,14 @@ def build_graph(
         if steady and judged != goal.all_rolls:
             made.append(made[-1])
             continue
-        made.append(_roll(machine, memories, judged, number < length))
+        made.append(_roll(machine, memories, judged, number < length, ruled))
         if made[-1].over.all():
             break
         steady = memories is made[-1].memories or np.array_equal(memories, made[-1].memories)
         memories = made[-1].memories
     scores = np.zeros(0, np.int64)
     if goal.score:
-        counted = made[rolls - 1 :] if goal.all_rolls else made
+        counted = made[rolls - 1 :] if goal.all_rolls and not ruled else made
         found = [roll.score[roll.met] for roll in counted if roll.score is not None]
         scores = np.unique(np.concatenate([scores, *found]))
     layers: list[Layer] = []
@@ -191,7 +233,12 @@ def build_graph(
         else:
             layers.append(_layer(roll, machine, scores, number >= rolls, number == len(made)))
     if extra_roll:
-        again = [roll.bust | (n == rolls and not plain) for n, roll in enumerate(made, start=1)]
+        again = [
+            roll.bust | (not plain and (n == rolls or ruled is not None))
+            for n, roll in enumerate(made, start=1)
+        ]
+        if goal.form == "score":
+            again = [each & ~roll.met for each, roll in zip(again, made, strict=True)]
         layers = _with_chip(layers[:rolls], again, layers[rolls:])
     starts = np.arange(len(machine.starts))[None]
     return DecisionGraph(
@@ -210,9 +257,9 @@ def _layer(roll: _Roll, machine: Machine, scores: Array, last: bool, closed: boo
         # A contestant who gave up would change what the later seats must beat.
         stop = np.where(roll.bust, LOST, NO_STOP if goal.score else LOST)
     onward = np.full_like(roll.onward, -1) if closed else roll.onward
-    return Layer(
-        stop, next_roll_only, onward, roll.met & ~roll.done, np.zeros(stop.shape[1], np.intp)
-    )
+    ruled = () if roll.menu is None else (roll.menu, np.full_like(onward, -1))
+    chip = np.zeros(stop.shape[1], np.intp)
+    return Layer(stop, next_roll_only, onward, roll.met & ~roll.done, chip, ruled)
 
 
 def _spent(layer: Layer, how: int) -> Layer:
@@ -222,6 +269,8 @@ def _spent(layer: Layer, how: int) -> Layer:
 def _take_back(layer: Layer, again: Array, copy_at: int) -> Layer:
     """Where `again` holds, rolling on leads to the node's own copy, whose chip is spent."""
     copies = copy_at + np.arange(len(layer.chip))[:, None]
+    if layer.ruled:
+        return replace(layer, ruled=(layer.menu, np.where(again, copies, -1)))
     return replace(layer, onward=np.where(again, copies, layer.onward))
 
 
@@ -239,7 +288,18 @@ def _with_chip(layers: list[Layer], again: list[Array], one_more: list[Layer]) -
     return [*joined, side_by_side([*onward[len(layers) - 1 :], *spent])]
 
 
-def _endless(machine: Machine, extra_roll: bool) -> DecisionGraph:
+def endless_value(value: str) -> TaskError:
+    return TaskError(
+        say(
+            'with unlimited rolls, "{value}" can take ever new values that matter, so '
+            "there is no finite solution; set rolls to a limit",
+            value=value,
+        ),
+        "rolls",
+    )
+
+
+def _endless(machine: Machine, extra_roll: bool, ruled: Ruled | None) -> DecisionGraph:
     unfolded = [node for node, fold in machine.folds.items() if fold is None]
     fresh = machine.starts
     node_of = {memory.tobytes(): node for node, memory in enumerate(fresh)}
@@ -248,14 +308,7 @@ def _endless(machine: Machine, extra_roll: bool) -> DecisionGraph:
     while len(fresh):
         crowded = len(node_of) > MAX_ENDLESS_MEMORIES
         if unfolded and (crowded or len(layers) > _MAX_UNFOLDED_ROLLS):
-            raise TaskError(
-                say(
-                    'with unlimited rolls, "{value}" can take ever new values that matter, so '
-                    "there is no finite solution; set rolls to a limit",
-                    value=machine.goal.source(unfolded[0]),
-                ),
-                "rolls",
-            )
+            raise endless_value(machine.goal.source(unfolded[0]))
         if crowded:
             raise TooBigError(
                 say(
@@ -266,7 +319,7 @@ def _endless(machine: Machine, extra_roll: bool) -> DecisionGraph:
                 "rolls",
             )
         _check_size(machine, len(node_of))
-        roll = _roll(machine, fresh, judged=True, more=True)
+        roll = _roll(machine, fresh, judged=True, more=True, ruled=ruled)
         known = len(node_of)
         nodes = np.array(
             [node_of.setdefault(m.tobytes(), len(node_of)) for m in roll.memories], int

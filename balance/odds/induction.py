@@ -5,7 +5,7 @@ hand and call. Values are whole numbers over one denominator a layer, so nothing
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Literal, TypeAlias
@@ -14,7 +14,8 @@ import numpy as np
 
 from balance.arrays import Array, ranks, whole_dtype
 from balance.errors import BalanceError
-from balance.odds.graph import HELD, NO_STOP, DecisionGraph, Layer
+from balance.odds.graph import BUST, HELD, NO_STOP, WON, DecisionGraph, Layer
+from balance.odds.keeping import NEVER, RuledMoves
 from balance.odds.limits import check_work, progress
 from balance.odds.moves import Moves
 from balance.text.language import say
@@ -38,6 +39,8 @@ class Objective:
     fewest_rolls: bool = False
     saves_chip: bool = False  # plays as if there were no extra roll
     play: Play = "best"
+    afterthought: bool = False  # not even ties are settled by what a take-back would bring
+    opponent_calls: bool = False
 
     @property
     def casual(self) -> bool:
@@ -80,6 +83,14 @@ def first_best(values: Array) -> tuple[Array, Array]:
     return best, place
 
 
+def called(values: Array, objective: Objective) -> tuple[Array, Array]:
+    """As `first_best`, for whoever makes the calls."""
+    if not objective.opponent_calls:
+        return first_best(values)
+    place = first_best(-values[..., objective.chances])[1]
+    return np.take_along_axis(values, place[..., None, None], axis=-2)[..., 0, :], place
+
+
 @dataclass(frozen=True)
 class Choices:
     """Best play within one layer."""
@@ -94,6 +105,7 @@ class Solution:
     values: list[int]  # [situation] -> the mean payoff, out of `denominator`
     denominator: int
     choices: list[Choices]
+    rolls: int  # with `fewest_rolls`, their mean in the first situation, out of `denominator`
 
 
 def stop_values(layer: Layer, objective: Objective, unit: int, dtype: type) -> Array:
@@ -149,6 +161,58 @@ def after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | None) -> 
     return np.where(goes[..., None], go, stop), np.where(goes, onward * moves.hands + hand, then)
 
 
+def _order(values: Array) -> Array:
+    """[hand, node]: how many different values at the node are worse."""
+    order = ranks(values[..., 0].T)
+    for criterion in range(1, values.shape[-1]):
+        order = ranks(order * len(values) + ranks(values[..., criterion].T))
+    return order.T
+
+
+def after_ruled_roll(
+    moves: RuledMoves,
+    layer: Layer,
+    objective: Objective,
+    unit: int,
+    dtype: type,
+    ahead: Array | None,
+) -> tuple[Array, Array]:
+    """As `after_roll`. Besides stopping and rolling on, a move may leave no die to roll."""
+
+    def worth(results: Array) -> Array:
+        return stop_values(replace(layer, stop=results), objective, unit, dtype)
+
+    position, menu = np.arange(moves.positions)[:, None, None], layer.menu[moves.reading]
+    wins = (moves.wins[position, menu] > 0) & (menu != BUST)
+    results = np.where(wins, WON, layer.stop[moves.reading])
+    stop = worth(results)
+    if ahead is None:
+        return stop, -1 - results
+    order = _order(ahead)
+    spite = moves.hands - _order(ahead[..., objective.chances]) if moves.opponent else order
+    hands, places, backs = moves.choose(order, spite, greedy=objective.casual)
+    onward = np.where(wins, -1, layer.onward[moves.reading])
+    hand, place = hands[position, menu, onward], places[position, menu, onward]
+    go, forced = ahead[hand, onward], (onward < 0) | (hand < 0)
+
+    last = np.where(onward < 0, results, layer.last[moves.reading])
+    end, ending = stop if np.array_equal(last, results) else worth(last), -1 - last
+    if (layer.back >= 0).any():
+        node = layer.back[moves.reading]
+        kept = backs[position, node]
+        again = ahead[kept, node]
+        bought = (node >= 0) & (kept >= 0) & better(again, end)
+        ending = np.where(bought, node * moves.hands + kept, ending)
+        end = end if objective.afterthought else np.where(bought[..., None], again, end)
+    ends, end_place = forced.copy(), moves.ends[position, menu]
+    at = ~forced & (end_place != NEVER)
+    ends[at] = np.where(end_place[at] < place[at], ~better(go[at], end[at]), better(end[at], go[at]))
+    values = np.where(ends[..., None], end, go)
+    then = np.where(ends, ending, onward * moves.hands + hand)
+    goes = forced | better(values, stop)
+    return np.where(goes[..., None], values, stop), np.where(goes, then, -1 - results)
+
+
 def _value_after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | None) -> Array:
     """As `after_roll` for a single criterion, and quicker because it names no choice."""
     values = stop.take(moves.reading, axis=0)
@@ -169,7 +233,11 @@ def before_roll(
     moves: Moves, layer: Layer, objective: Objective, values: Array, unit: int, afresh: bool = False
 ) -> Array:
     """[hand, node, call, criterion], from the values of the positions, where 1 is `unit`."""
-    if objective.casual:
+    if objective.casual and isinstance(moves, RuledMoves) and moves.lines:
+        menu = layer.menu[moves.reading]
+        lines = moves.most_lines[np.arange(moves.positions)[:, None, None], menu] * (menu != BUST)
+        values[..., 0] = lines.astype(values.dtype) * unit
+    elif objective.casual:
         values[..., 0] = (objective.payoff.astype(values.dtype) * unit)[
             layer.next_roll_only[moves.reading]
         ]
@@ -190,19 +258,27 @@ def _backward(
     entries = moves.steps * objective.criteria
     check_work(sum(graph.widths) * entries, largest, max(graph.widths) * entries)
     headroom = objective.denominator * (len(graph.layers) if objective.fewest_rolls else 1)
+    headroom *= max(1, moves.lines) if isinstance(moves, RuledMoves) else 1
     ahead, unit = None, 1
     for number in reversed(range(len(graph.layers))):
         layer = graph.layers[number]
         progress(len(graph.layers) - 1 - number, len(graph.layers))
         dtype = whole_dtype(headroom * unit * moves.outcomes)
         ahead = None if ahead is None else ahead.astype(dtype, copy=False)
-        stop = stop_values(layer, objective, unit, dtype)
-        if choose or objective.criteria > 1:
+        if isinstance(moves, RuledMoves):
+            values, then = after_ruled_roll(moves, layer, objective, unit, dtype, ahead)
+        elif choose or objective.criteria > 1 or objective.afterthought:
+            stop = stop_values(layer, objective, unit, dtype)
             values, then = after_roll(moves, layer, stop, ahead)
+            if objective.afterthought and ahead is not None:
+                chip = graph.layers[number + 1].chip[np.maximum(then, 0) // moves.hands]
+                bought = (then >= 0) & (chip != layer.chip[:, None])
+                values = np.where(bought[..., None], stop[moves.reading], values)
         else:
+            stop = stop_values(layer, objective, unit, dtype)
             values = _value_after_roll(moves, layer, stop, ahead)
         q_values = before_roll(moves, layer, objective, values, unit, afresh=number == 0)
-        ahead, call = first_best(q_values)
+        ahead, call = called(q_values, objective)
         unit *= moves.outcomes
         choices = Choices(call, then.astype(np.int32)) if choose else None
         yield q_values, objective.denominator * unit, choices
@@ -221,7 +297,8 @@ def induct(moves: Moves, graph: DecisionGraph, objective: Objective, choose: boo
     choices = []
     for q_values, denominator, chosen in _backward(moves, graph, objective, choose):  # noqa: B007
         choices += [chosen] if chosen else []
-    best, call = first_best(first_best(q_values[0])[0].take(graph.starts, axis=0))
+    best, call = called(called(q_values[0], objective)[0].take(graph.starts, axis=0), objective)
     starts = graph.starts[np.arange(len(call)), call]
     values = [sum(row[criterion] for criterion in objective.chances) for row in best.tolist()]
-    return Solution(starts, values, denominator, choices[::-1])
+    rolls = -int(best[0, objective.chances[0] + 1]) if objective.fewest_rolls else 0
+    return Solution(starts, values, denominator, choices[::-1], rolls * objective.denominator)

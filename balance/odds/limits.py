@@ -15,6 +15,7 @@ from balance.text.numbers import whole
 
 MAX_READINGS = 30_000_000  # throws × the values read off each
 MAX_JUDGEMENTS = 6_000_000  # readings × memories × calls, over all rolls
+MAX_LISTED = 6_000_000  # falls and moves of a card with rules or lines
 MAX_ENDLESS_MEMORIES = 20_000
 MAX_WORK = 200_000_000  # table entries, weighted by the length of their numbers
 MAX_WORK_A_ROLL = 50_000_000  # one roll's tables are in memory together

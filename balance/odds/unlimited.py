@@ -4,7 +4,7 @@ Every roll counts against the player, so no improvement ever rolls for ever.
 """
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -20,10 +20,12 @@ from balance.odds.induction import (
     Choices,
     Objective,
     after_roll,
+    after_ruled_roll,
     before_roll,
     first_best,
     stop_values,
 )
+from balance.odds.keeping import RuledMoves
 from balance.odds.limits import check_work, progress
 from balance.odds.moves import Moves
 from balance.odds.strategy import Strategy
@@ -274,6 +276,24 @@ def _first_choices(moves: Moves, layer: Layer) -> Choices:
     return Choices(np.tile(by_call.argmin(axis=1), (moves.hands, 1)), then)
 
 
+def _first_ruled_choices(moves: RuledMoves, layer: Layer) -> Choices:
+    """Each state takes a move that brings a win nearer; it gives up if none does."""
+    objective = Objective(np.array([0, 1]))
+    ahead = np.zeros((moves.hands, len(layer.chip), 1))
+    call = np.zeros(ahead.shape[:2], np.uint8)
+    values, then = after_ruled_roll(moves, layer, objective, 1, float, ahead)
+    while True:
+        best, place = first_best(moves.expect(values) / moves.outcomes)
+        new = (best[..., 0] > 0) & (ahead[..., 0] == 0)
+        if not new.any():
+            return Choices(call, then)
+        # The floor keeps a long way to a win from rounding to none.
+        ahead[new], call[new] = np.maximum(best[new], 1e-100), place[new]
+        hopeless = values[..., 0] == 0
+        values, found = after_ruled_roll(moves, layer, objective, 1, float, ahead)
+        then = np.where(hopeless, found, then)
+
+
 def _chain(strategy: Strategy) -> Chain:
     moves, stage = strategy.moves, strategy.stages[0]
     size, parts = len(stage.hand), []
@@ -309,7 +329,10 @@ def solve_endless(moves: Moves, graph: DecisionGraph, objective: Objective) -> E
     layer = graph.layers[0]
     entries = graph.nodes * moves.steps * objective.criteria
     check_work(_ROUNDS_EXPECTED * entries, 2**64 * moves.outcomes)
-    choices, exact = _first_choices(moves, layer), True
+    if isinstance(moves, RuledMoves):
+        choices, exact = _first_ruled_choices(moves, layer), True
+    else:
+        choices, exact = _first_choices(moves, layer), True
     for done in range(_MAX_ROUNDS):
         progress(done, max(done + 1, _ROUNDS_EXPECTED))
         strategy = Strategy.of(moves, graph, graph.starts[0], [choices])
@@ -322,16 +345,24 @@ def solve_endless(moves: Moves, graph: DecisionGraph, objective: Objective) -> E
             worth = np.frompyfunc(lambda v, by: v.numerator * (by // v.denominator), 2, 1)(
                 worth, np.array(unit, object)
             )
-        stop = stop_values(layer, objective, unit, object if exact else float)
+        dtype = object if exact else float
+        if layer.ruled:  # whether a throw fills the last line depends on more than its reading
+            stop = stop_values(replace(layer, stop=~np.minimum(choices.then, -1)), objective, unit, dtype)
+        else:
+            stop = stop_values(layer, objective, unit, dtype)[moves.reading]
         then = strategy.stages[0].then.T.reshape(choices.then.shape)
-        values = np.where(then[..., None] >= 0, worth[np.maximum(then, 0)], stop[moves.reading])
+        values = np.where(then[..., None] >= 0, worth[np.maximum(then, 0)], stop)
         q_values = before_roll(moves, layer, objective, values, unit)
         if not exact:
             q_values = _tied(q_values / moves.outcomes)
         denominator = unit * moves.outcomes if exact else 1
         ahead, call = first_best(q_values)
-        stop = stop_values(layer, objective, denominator, object if exact else float)
-        improved = Choices(call, after_roll(moves, layer, stop, ahead)[1])
+        if isinstance(moves, RuledMoves):
+            _, then = after_ruled_roll(moves, layer, objective, denominator, dtype, ahead)
+        else:
+            stop = stop_values(layer, objective, denominator, dtype)
+            _, then = after_roll(moves, layer, stop, ahead)
+        improved = Choices(call, then)
         if np.array_equal(call, choices.call) and np.array_equal(improved.then, choices.then):
             best, start = first_best(ahead[0][graph.starts])
             rolls = -best[0, objective.chances[0] + 1]

@@ -1,0 +1,312 @@
+"""The moves of a card with keeping rules or lines, as tables.
+
+Rules make the moves too uneven for a pool's ladders, so here they are listed: the falls of every
+hand, and what may be left and kept of every position. The lists serve all nodes of the graph.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice, product
+from math import comb, prod
+
+import numpy as np
+
+from balance.arrays import Array, whole_dtype
+from balance.dice.dice import Shown
+from balance.dice.face_merge import FaceMerge
+from balance.dice.ladder import Draw
+from balance.errors import BalanceError
+from balance.odds.graph import MISS
+from balance.odds.limits import MAX_LISTED, check_size, will_take_long
+from balance.odds.moves import Moves
+from balance.odds.referee import Bags, Hand, Position, Referee, Rest, Tally
+from balance.odds.task import Task
+from balance.text.language import say
+
+NEVER = 2**31  # the place on a menu of a move that is not on it
+_A_POSITION = 10  # takes as long to list as so many moves
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Real dice, just after a throw."""
+
+    throw: Shown
+    held: Shown | None = None  # the dice of the throw that it did not roll
+    filled: tuple[int, ...] = ()  # the lines filled before it
+    spent: int = 0  # the dice rolled again so far
+    roll: int = 1
+
+
+@dataclass(frozen=True)
+class Move:
+    placed: tuple[tuple[int, Shown], ...]  # each line that it fills, with its dice
+    dropped: Shown
+    lost: Shown
+    keep: Shown  # stuck and locked dice too
+    hand: int | None  # None if no roll follows
+    wins: bool = False
+
+
+class _Lists:
+    """Lists of numbers, end to end. None is empty."""
+
+    def __init__(self, lists: Sequence[Sequence[int]]) -> None:
+        self.lengths = np.fromiter(map(len, lists), np.intp, len(lists))
+        self.starts = self.lengths.cumsum() - self.lengths
+        self.items = np.fromiter(chain.from_iterable(lists), np.intp)
+
+    def first_best(self, ranks: Array) -> tuple[Array, Array]:
+        """[entry, n] -> [list, n]: the first item with the highest rank, and its place."""
+        width = int(self.lengths.max())
+        later = np.arange(len(self.items)) - self.starts.repeat(self.lengths)
+        keys = ranks * width + (width - 1 - later)[:, None]
+        place = width - 1 - np.maximum.reduceat(keys, self.starts) % width
+        return self.items[self.starts[:, None] + place], place
+
+
+class RuledMoves(Moves):
+    """A position has a *menu* of moves for each way that its throw can be judged.
+
+    Only what `depth` throws can reach is listed. Hand number `hands` stands for no roll.
+    """
+
+    def __init__(
+        self, task: Task, merge: FaceMerge | None, depth: int | None, takes_back: bool
+    ) -> None:
+        self._task, self._bags = task, Bags(task.dice, merge)
+        self._referee = referee = Referee(task, self._bags, takes_back)
+        self.outcomes, self.opponent = task.dice.outcomes, task.rules.opponent
+        self.lines, self.by_call = len(task.goal.lines), referee.calls_lines
+        stages = task.goal.ends_when_met and len(task.goal.stages) > 1
+        self._menus = len(task.goal.calls) if self.by_call else 1 + stages
+        self.steps = 0
+        self._check(self._foreseen(depth))
+        self._list(depth, takes_back)
+        throws: dict[int, int] = {}
+        self._throw = [throws.setdefault(p[0] + p[1], len(throws)) for p in self._positions]
+        self._throws, self.counts = throws, self._bags.counts(list(throws))
+
+    def read(self, reading: Array) -> None:
+        """Takes the reading of each of `counts`."""
+        self._reading, self.reading = reading, reading[self._throw]
+
+    def _foreseen(self, depth: int | None) -> int:
+        """About how long the lists get: each die is in one of a few roles, or has left."""
+        task, goes_on = self._task, depth != 1
+        keeps = goes_on and task.keep != "no"
+        leaves = goes_on and bool(task.rules.lose or task.rules.drop or self.lines)
+
+        def ways(roles: int) -> int:
+            kinds = zip(self._bags.sides, task.dice.kinds, strict=True)
+            return prod(comb(n + roles * len(set(s)) - 1 + leaves, n) for s, (_, n) in kinds)
+
+        seen = 1 + (keeps and self._referee.sees_held)
+        moves = ways(seen + bool(self.lines or (keeps and task.rules.reroll is None)))
+        groups = 2**self.lines if not task.goal.in_order else self.lines
+        return moves + _A_POSITION * ways(seen) + groups
+
+    def _check(self, listed: int) -> None:
+        fix = say("use fewer dice, sides or lines, or no keeping")
+        check_size(listed, MAX_LISTED, say("moves or more"), fix)
+        if listed > MAX_LISTED // 3:
+            will_take_long()
+
+    def _list(self, depth: int | None, takes_back: bool) -> None:
+        referee, bags = self._referee, self._bags
+        hands, positions = {referee.start: 0}, dict[tuple[int, int, Tally], int]()
+        rests: dict[tuple[Rest, Tally], int] = {}
+        keeps: list[list[int]] = [[-1]]  # rest 0 allows no roll
+        falls, menus, lines, backs, facts = [], [], [], [], []
+
+        def rest_of(rest: Rest, tally: Tally) -> int:
+            if (rest, tally) not in rests:
+                kept = [hands.setdefault(hand, len(hands)) for hand in referee.hands(rest, tally)]
+                rests[rest, tally] = len(keeps) if kept else 0
+                keeps.extend([kept] if kept else [])
+                self.steps += len(kept)
+            return rests[rest, tally]
+
+        made = 0
+        while len(falls) < len(hands):
+            known, made = len(positions), made + 1
+            for held, rolled, tally in list(islice(hands, len(falls), None)):
+                apart, among = (held, 0) if referee.sees_held else (0, held)
+                keys = [(apart, among + bag, tally) for bag in bags.falls(rolled)[0]]
+                falls.append([positions.setdefault(key, len(positions)) for key in keys])
+                self.steps += len(keys)
+                if self.steps + _A_POSITION * len(positions) > MAX_LISTED // 3:
+                    self._check(self.steps + _A_POSITION * len(positions))
+            for position in map(Position._make, islice(positions, known, None)):
+                for menu in range(self._menus):
+                    options, fills, most, wins = [], [], 0, False
+                    moves = referee.moves(position, menu) if self.lines or made != depth else ()
+                    for filled, tally, left in moves:
+                        most = max(most, len(filled))
+                        wins = bool(filled) and tally.filled == referee.all_filled
+                        if wins or made == depth:
+                            break
+                        options += [rest_of(rest, tally) for rest in left]
+                        fills += [len(filled)] * len(left)
+                    facts.append((options.index(0) if 0 in options else NEVER, most, wins))
+                    menus.append(options or [0])
+                    lines += fills or [0]
+                    self.steps += len(options) + 1
+                back = takes_back and made != depth
+                backs.append(rest_of(referee.take_back(position), position.tally) if back else 0)
+                if self.steps > MAX_LISTED // 3:
+                    self._check(self.steps + _A_POSITION * len(positions))
+        self._hands, self._positions = hands, positions
+        self.hands, self.positions = len(hands), len(positions)
+        self._falls, self._keeps, self._options = _Lists(falls), _Lists(keeps), _Lists(menus)
+        self._fills, self._backs = np.array(lines), np.array(backs)
+        # [position, menu]: the place of the first move that allows no roll, the most lines that
+        # can be filled, and whether that wins.
+        self.ends, self.most_lines, self.wins = np.array(facts).T.reshape(3, -1, self._menus)
+        ways = chain.from_iterable(bags.falls(hand.rolled)[1] for hand in hands)
+        self._weights = np.array(list(ways), whole_dtype(self.outcomes))
+
+    def may_end(self, readings: int) -> Array:
+        """[reading]: whether the rules can make such a throw the last."""
+        return np.bincount(self.reading[self.ends[:, MISS] != NEVER], minlength=readings) > 0
+
+    def choose(self, ranks: Array, spite: Array, greedy: bool) -> tuple[Array, Array, Array]:
+        """The best hand [position, menu, n], its place on the menu, and the best after a take-back.
+
+        `ranks` [hand, n] orders the hands for the player, and `spite` for whoever keeps. A hand
+        of -1 is no roll. A `greedy` player fills all the lines that they can.
+        """
+        none = np.full((1, ranks.shape[1]), -1)
+        ranks, spite = np.vstack([ranks, none]) + 1, np.vstack([spite, none]) + 1
+        kept, _ = self._keeps.first_best(spite[self._keeps.items])
+        worth = np.take_along_axis(ranks, kept, axis=0)[self._options.items]
+        if greedy:
+            worth += (worth > 0) * self._fills[:, None] * (self.hands + 1)
+        rest, place = self._options.first_best(worth)
+        shape = self.positions, self._menus, -1
+        hand = np.take_along_axis(kept, rest, axis=0)
+        return hand.reshape(shape), place.reshape(shape), kept[self._backs]
+
+    def _entries(self, hands: Array) -> tuple[Array, Array]:
+        """All falls of these hands, each after the place of its hand in `hands`."""
+        lengths = self._falls.lengths[hands]
+        place = np.arange(len(hands)).repeat(lengths)
+        offsets = self._falls.starts[hands] + lengths - lengths.cumsum()
+        return place, np.arange(len(place)) + offsets[place]
+
+    @cached_property
+    def weights(self) -> Array:
+        weights, first = np.zeros(self.positions, self._weights.dtype), self._falls.lengths[0]
+        weights[self._falls.items[:first]] = self._weights[:first]
+        return weights
+
+    def expect(self, values: Array) -> Array:
+        weighed = values.reshape(len(values), -1)[self._falls.items]
+        weighed *= self._weights.astype(values.dtype, copy=False)[:, None]
+        return np.add.reduceat(weighed, self._falls.starts).reshape(-1, *values.shape[1:])
+
+    def spread(self, mass: Array) -> Array:
+        hand, column = np.nonzero(mass)
+        place, entry = self._entries(hand)
+        spread = np.zeros((self.positions, mass.shape[1]), mass.dtype)
+        moving = mass[hand, column][place] * self._weights[entry].astype(mass.dtype)
+        np.add.at(spread, (self._falls.items[entry], column[place]), moving)
+        return spread
+
+    @cached_property
+    def _rolled(self) -> Array:
+        """[hand, kind]: how many dice it rolls."""
+        return np.array([hand.rolled for hand in self._hands])
+
+    def falls(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
+        _, group = np.unique(self._rolled[hands], axis=0, return_inverse=True)
+        for number in range(group.max() + 1):
+            places = np.flatnonzero(group.ravel() == number)
+            entries = self._entries(hands[places])[1].reshape(len(places), -1)
+            yield places, self._falls.items[entries], self._weights[entries[0]]
+
+    @cached_property
+    def ways(self) -> Array:
+        sides = np.array([len(sides) for sides in self._bags.sides])
+        ways: Array = (sides**self._rolled).prod(axis=1)
+        return ways
+
+    def landings(self, hand: int) -> Array:
+        own = slice(self._falls.starts[hand], self._falls.starts[hand] + self._falls.lengths[hand])
+        return self._falls.items[own].repeat(self._weights[own] * self.ways[hand] // self.outcomes)
+
+    @cached_property
+    def _one_die(self) -> list[list[Array]]:
+        """For each kind and number of dice: [throw, side] -> the throw of one die more."""
+        tables = []
+        for kind, (sides, (_, count)) in enumerate(
+            zip(self._bags.sides, self._task.dice.kinds, strict=True)
+        ):
+            throws = ([bag for bag, _ in self._bags.throws(kind, n)] for n in range(count + 1))
+            rungs = [{bag: at for at, bag in enumerate(rung)} for rung in throws]
+            tables.append(
+                [
+                    np.array([rungs[n + 1][bag + side] for bag, side in product(rungs[n], sides)])
+                    for n in range(count)
+                ]
+            )
+        return tables
+
+    def grips(self, hands: Array) -> list[Array]:
+        return [self._falls.starts[hands], *self._rolled[hands].T]
+
+    def roll(self, grips: list[Array], draw: Draw) -> Array:
+        start, *rolled = grips
+        fall = np.zeros(len(start), np.intp)
+        for tables, sides, count in zip(self._one_die, self._bags.sides, rolled, strict=True):
+            throw = np.zeros(len(start), np.intp)
+            for die, table in enumerate(tables[: count.max()]):
+                more = table.take(throw * len(sides) + draw(len(sides), len(start)), mode="clip")
+                throw = np.where(die < count, more, throw)
+            throws = np.array([1, *(table.max() + 1 for table in tables)])
+            fall = fall * throws[count] + throw
+        positions: Array = self._falls.items[start + fall]
+        return positions
+
+    def reading_of(self, throw: Shown) -> int:
+        found = self._throws.get(self._bags.merged(self._bags.of(throw)))
+        if found is None:
+            raise _impossible()
+        return int(self._reading[found])
+
+    def options(self, standing: Standing, menu: int) -> list[Move]:
+        """All that may be done after a throw that ends nothing, in the order that settles ties."""
+        referee, shown, moves = self._referee, self._bags.shown, []
+        position = self._position(standing)
+        for lines, tally, left in referee.moves(position, int(menu)):
+            wins = bool(lines) and tally.filled == referee.all_filled
+            for rest, (placed, dropped, lost) in left.items():
+                gone = tuple(zip(lines, map(shown, placed), strict=True)), shown(dropped), shown(lost)
+                lying = position.held + position.fresh - sum(placed) - dropped - lost
+                hands = [] if wins else referee.hands(rest, tally)
+                moves += [Move(*gone, shown(hand.held), self._hand(hand)) for hand in hands] or [
+                    Move(*gone, shown(lying), None, wins)
+                ]
+        return moves
+
+    def take_backs(self, standing: Standing) -> list[Move]:
+        position, shown = self._position(standing), self._bags.shown
+        hands = self._referee.hands(self._referee.take_back(position), position.tally)
+        return [Move((), shown(0), shown(0), shown(hand.held), self._hand(hand)) for hand in hands]
+
+    def _position(self, standing: Standing) -> Position:
+        held, roll = self._bags.of(standing.held or ()), 1
+        for _ in range(1, standing.roll):
+            roll = self._referee.next_roll(roll)
+        spent = standing.spent if self._task.rules.in_all is not None else 0
+        tally = Tally(spent, sum(1 << line for line in standing.filled), roll)
+        return Position(held, self._bags.of(standing.throw) - held, tally)
+
+    def _hand(self, real: Hand) -> int | None:
+        """None for a hand that only a roll beyond the last would need."""
+        return self._hands.get(real._replace(held=self._bags.merged(real.held)))
+
+
+def _impossible() -> BalanceError:
+    return BalanceError(say("the card's rules cannot lead to this throw; check the dice typed"))
