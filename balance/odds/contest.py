@@ -3,14 +3,14 @@
 The seats are solved from the last to the first. The *bar* is the result to beat, 0 for none.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from balance.arrays import Array
 from balance.odds.graph import CHIP_STATES, HELD, DecisionGraph
-from balance.odds.induction import Objective, Play, induct
+from balance.odds.induction import Objective, induct
 from balance.odds.limits import MAX_JUDGEMENTS, check_size, check_work, now_at
 from balance.odds.match import NOBODY, WIN_OR_LOSE, Match, Player, shares
 from balance.odds.strategy import Strategy
@@ -58,20 +58,24 @@ class Challenger:
         return raises[:, 0] * later, denominator * self.objective.denominator
 
 
-def challenger(player: Player, play: Play, later: Challenger | None) -> Challenger:
+def challenger(player: Player, last: Objective, later: Challenger | None) -> Challenger:
+    """`last` is what the last seat plays for."""
     bars = np.arange(player.graph.results)
     beats = bars > bars[:, None]
     if later is None:
-        objective = Objective(WIN_OR_LOSE, play=play)
-        return Challenger(player, player.graph.facing(beats.astype(int)), objective, None)
+        return Challenger(player, player.graph.facing(beats.astype(int)), last, None)
     holds, denominator = later.holds
     # A result is bar × bars + new bar, so that one pass tells the bars' weights apart.
     payoff = np.tile(np.append(0, holds[1:]), len(bars))
     graph = player.graph.facing(beats * (bars[:, None] * len(bars) + bars))
-    return Challenger(player, graph, Objective(payoff, denominator, play=play), later)
+    return Challenger(player, graph, replace(last, payoff=payoff, denominator=denominator), later)
 
 
 class Contest(Match):
+    @property
+    def _to_win(self) -> Objective:
+        return Objective(WIN_OR_LOSE, fewest_rolls=self.task.rolls is None, play=self.play)
+
     @cached_property
     def challengers(self) -> list[Challenger]:
         if self.extra_roll:
@@ -93,7 +97,7 @@ class Contest(Match):
         seats: list[Challenger] = []
         for seat in reversed(range(1, self.seats)):
             now_at(say("the play of seat {seat}", seat=seat))
-            seats.insert(0, challenger(player, self.play, seats[0] if seats else None))
+            seats.insert(0, challenger(player, self._to_win, seats[0] if seats else None))
             _ = seats[0].holds
         now_at(say("the play of seat {seat}", seat=0))
         return seats
@@ -103,7 +107,7 @@ class Contest(Match):
         holds, denominator = np.ones(self.player.graph.results, object), 1
         if self.challengers:
             holds, denominator = self.challengers[0].holds
-        return Objective(np.append(0, holds[1:]), denominator, play=self.play)
+        return replace(self._to_win, payoff=np.append(0, holds[1:]), denominator=denominator)
 
     def _joint(self) -> Array:
         objective = self.objective

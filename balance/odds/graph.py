@@ -75,7 +75,9 @@ class Layer:
 
 def side_by_side(layers: list[Layer]) -> Layer:
     columns = zip(*(layer.tables for layer in layers), strict=True)
-    stop, next_roll_only, onward, afresh, *ruled = (np.concatenate(each, axis=1) for each in columns)
+    stop, next_roll_only, onward, afresh, *ruled = (
+        np.concatenate(each, axis=1) for each in columns
+    )
     chip = np.concatenate([layer.chip for layer in layers])
     return Layer(stop, next_roll_only, onward, afresh, chip, tuple(ruled))
 

@@ -206,7 +206,9 @@ def after_ruled_roll(
         end = end if objective.afterthought else np.where(bought[..., None], again, end)
     ends, end_place = forced.copy(), moves.ends[position, menu]
     at = ~forced & (end_place != NEVER)
-    ends[at] = np.where(end_place[at] < place[at], ~better(go[at], end[at]), better(end[at], go[at]))
+    ends[at] = np.where(
+        end_place[at] < place[at], ~better(go[at], end[at]), better(end[at], go[at])
+    )
     values = np.where(ends[..., None], end, go)
     then = np.where(ends, ending, onward * moves.hands + hand)
     goes = forced | better(values, stop)

@@ -20,7 +20,7 @@ from balance.errors import BalanceError
 from balance.odds.graph import MISS
 from balance.odds.limits import MAX_LISTED, check_size, will_take_long
 from balance.odds.moves import Moves
-from balance.odds.referee import Bags, Hand, Position, Referee, Rest, Tally
+from balance.odds.referee import Bags, Hand, Position, Referee, Rest, Tally, lines_of
 from balance.odds.task import Task
 from balance.text.language import say
 
@@ -78,8 +78,8 @@ class RuledMoves(Moves):
         self._task, self._bags = task, Bags(task.dice, merge)
         self._referee = referee = Referee(task, self._bags, takes_back)
         self.outcomes, self.opponent = task.dice.outcomes, task.rules.opponent
-        self.lines, self.by_call = len(task.goal.lines), referee.calls_lines
-        stages = task.goal.ends_when_met and len(task.goal.stages) > 1
+        self.lines, self.by_call = len(lines_of(task.goal)), referee.calls_lines
+        stages = task.form == "plain" and len(task.goal.stages) > 1
         self._menus = len(task.goal.calls) if self.by_call else 1 + stages
         self.steps = 0
         self._check(self._foreseen(depth))
@@ -282,7 +282,11 @@ class RuledMoves(Moves):
         for lines, tally, left in referee.moves(position, int(menu)):
             wins = bool(lines) and tally.filled == referee.all_filled
             for rest, (placed, dropped, lost) in left.items():
-                gone = tuple(zip(lines, map(shown, placed), strict=True)), shown(dropped), shown(lost)
+                gone = (
+                    tuple(zip(lines, map(shown, placed), strict=True)),
+                    shown(dropped),
+                    shown(lost),
+                )
                 lying = position.held + position.fresh - sum(placed) - dropped - lost
                 hands = [] if wins else referee.hands(rest, tally)
                 moves += [Move(*gone, shown(hand.held), self._hand(hand)) for hand in hands] or [
@@ -299,7 +303,7 @@ class RuledMoves(Moves):
         held, roll = self._bags.of(standing.held or ()), 1
         for _ in range(1, standing.roll):
             roll = self._referee.next_roll(roll)
-        spent = standing.spent if self._task.rules.in_all is not None else 0
+        spent = standing.spent if self._task.rules.reroll_in_all is not None else 0
         tally = Tally(spent, sum(1 << line for line in standing.filled), roll)
         return Position(held, self._bags.of(standing.throw) - held, tally)
 

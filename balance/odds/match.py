@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Self, TypeAlias
@@ -13,12 +14,15 @@ from balance.arrays import Array
 from balance.dice.pool import is_huge, is_small, pool_for
 from balance.goals.machine import Machine
 from balance.goals.relevant_faces import relevant_faces
-from balance.odds.graph import CHIP_STATES, HELD, LOST, WON, DecisionGraph, build_graph
-from balance.odds.induction import Objective, Play, induct
+from balance.goals.syntax import Node
+from balance.odds.graph import CHIP_STATES, HELD, LOST, WON, DecisionGraph, Ruled, build_graph
+from balance.odds.induction import Objective, Play, Solution, induct
+from balance.odds.keeping import RuledMoves
 from balance.odds.limits import MAX_READINGS, WORTH_KEEPING, check_size, will_take_long
 from balance.odds.moves import Moves, NoKeeping
+from balance.odds.referee import most_rolls
 from balance.odds.strategy import Strategy
-from balance.odds.task import Task
+from balance.odds.task import Keep, Task
 from balance.odds.unlimited import Chain, Endless, expected, solve_endless
 from balance.text.language import say
 
@@ -28,29 +32,57 @@ _latest: list["Match"] = []  # at most one
 WIN_OR_LOSE = np.array([0, 1])  # the payoff of each result, outside a contest
 
 
+def _check_readings(task: Task, throws: int) -> None:
+    values = task.dice.count + len(task.goal.calls) * len(task.goal.roots)
+    check_size(throws * values, MAX_READINGS, say("values"), say("use fewer dice or calls"))
+
+
 class Player:
     def __init__(self, task: Task, seats: int, extra_roll: bool) -> None:
-        goal, dice, relay = task.goal, task.dice, task.form == "relay"
-        one_throw = task.rolls == 1 and not extra_roll
-        keep = "no" if relay or one_throw or dice.count == 1 else task.keep
+        self.machine: Machine
+        self.moves: Moves
+        rolls, ruled = most_rolls(task), None
+        one_throw = rolls == 1 and not extra_roll
+        if task.form == "fill" or (task.rules and not one_throw):
+            ruled, steps = self._by_rules(task, seats, rolls, extra_roll), 0
+        else:
+            no_keeping = task.form == "relay" or one_throw or task.dice.count == 1
+            steps = self._by_pool(task, seats, "no" if no_keeping else task.keep)
+        if rolls and task.form == "relay":
+            rolls *= seats  # it is one attempt, with the dice passed round
+        self.graph, self.scores = build_graph(self.machine, rolls, extra_roll, ruled)
+        self.size = steps + self.moves.steps * self.graph.nodes
+
+    def _by_rules(self, task: Task, seats: int, rolls: int | None, extra_roll: bool) -> Ruled:
+        goal, dice, rules = task.goal, task.dice, task.rules
+        # Merged faces of several kinds would settle ties in another order, which rivals feel.
+        merge = None
+        if seats == 1 or len(dice.kinds) == 1:
+            apart = frozenset(rules.stuck), frozenset(rules.drop)
+            merge = relevant_faces(goal, dice, True, seats == 1, apart, partial=True)
+        takes_back = extra_roll and bool(goal.unless or not goal.ends_when_met)
+        self.moves = moves = RuledMoves(task, merge, rolls and rolls + extra_roll, takes_back)
+        _check_readings(task, len(moves.counts))
+        if moves.lines:  # the moves judge them, which leaves the machine just the `unless`
+            goal = replace(goal, form="plain", stages=(Node("number"),), powers=())
+        self.machine = Machine(goal, dice, moves.counts)
+        moves.read(self.machine.reading)
+        return Ruled(moves.may_end(self.machine.readings), moves.by_call)
+
+    def _by_pool(self, task: Task, seats: int, keep: Keep) -> int:
+        """Gives the size of the pool's tables."""
+        goal, dice = task.goal, task.dice
         merge = None if is_small(dice) else relevant_faces(goal, dice, keep != "no", seats == 1)
         if is_huge(dice, merge, keep):
             will_take_long()
         pool = pool_for(dice, merge, keep)
-        values = dice.count + len(goal.calls) * len(goal.roots)
-        check_size(
-            len(pool.throws) * values, MAX_READINGS, say("values"), say("use fewer dice or calls")
-        )
-        self.machine = Machine(goal, dice, pool.throws)
-        self.moves: Moves
+        _check_readings(task, len(pool.throws))
+        self.machine = Machine.of(goal, pool)
         if keep == "no":
             self.moves = NoKeeping(pool, self.machine.reading, self.machine.readings)
         else:
             self.moves = Moves(pool, self.machine.reading)
-        # A relay is one attempt, with the dice passed round.
-        rolls = task.rolls and task.rolls * (seats if relay else 1)
-        self.graph, self.scores = build_graph(self.machine, rolls, extra_roll)
-        self.size = pool.steps + self.moves.steps * self.graph.nodes
+        return pool.steps
 
     def strategy(self, objective: Objective, graph: DecisionGraph | None = None) -> Strategy:
         graph = graph or self.graph
@@ -63,6 +95,7 @@ class Match(ABC):
 
     def __init__(self, task: Task, seats: int, play: Play, extra_roll: bool = False) -> None:
         self.task, self.seats, self.play, self.extra_roll = task, seats, play, extra_roll
+        self.rolls = most_rolls(task)  # None if an attempt can go on for ever
         self._plain: Self | None = None
 
     @property
@@ -77,7 +110,13 @@ class Match(ABC):
 
     @cached_property
     def objective(self) -> Objective:
-        return Objective(WIN_OR_LOSE, fewest_rolls=self.task.rolls is None, play=self.play)
+        call = self.task.goal.call
+        return Objective(
+            WIN_OR_LOSE,
+            fewest_rolls=self.task.rolls is None,
+            play=self.play,
+            opponent_calls=bool(call and call.opponent),
+        )
 
     @cached_property
     def endless(self) -> Endless:
@@ -85,11 +124,7 @@ class Match(ABC):
 
     @cached_property
     def strategy(self) -> Strategy:
-        return (
-            self.endless.strategy
-            if self.task.rolls is None
-            else self.player.strategy(self.objective)
-        )
+        return self.endless.strategy if self.rolls is None else self.player.strategy(self.objective)
 
     @cached_property
     def joint(self) -> Array:
@@ -103,14 +138,24 @@ class Match(ABC):
 
     @cached_property
     def mean_rolls(self) -> Chance | None:
-        return self.endless.rolls if self.task.rolls is None else None
+        if self.task.rolls is not None:
+            return None
+        if self.rolls is None:
+            return self.endless.rolls
+        return Fraction(self._solution.rolls, self._solution.denominator)
+
+    @cached_property
+    def _solution(self) -> Solution:
+        return induct(self.player.moves, self.player.graph, self.objective, choose=False)
 
     @property
     def throws(self) -> float:
         """About how many throws `attempts` makes for each attempt."""
-        return self.seats * float(self.mean_rolls or self.task.rolls or 1)
+        return self.seats * float(self.mean_rolls or self.rolls or 1)
 
     def with_extra_roll(self) -> Self:
+        if self.task.has_opponent:
+            return self  # such a card has none
         match = type(self)(self.task, self.seats, self.play, extra_roll=True)
         match._plain = self
         return match
@@ -168,13 +213,12 @@ def endings(chain: Chain, start: int, count: int, exact: bool) -> Array:
 class Solo(Match):
     @cached_property
     def chances(self) -> tuple[Chance, ...]:
-        if self.task.rolls is None or self.extra_roll:
+        if self.rolls is None or self.extra_roll:
             return super().chances
-        solution = induct(self.player.moves, self.player.graph, self.objective, choose=False)
-        return (Fraction(solution.values[0], solution.denominator),)
+        return (Fraction(self._solution.values[0], self._solution.denominator),)
 
     def _joint(self) -> Array:
-        if self.task.rolls is None:
+        if self.rolls is None:
             start, exact = self.strategy.starts[0], isinstance(self.mean_rolls, Fraction)
             ends = endings(self.endless.chain, start, 2 * CHIP_STATES, exact).reshape(2, -1)
         else:

@@ -172,10 +172,10 @@ class DiceRace(Match):
 
     @cached_property
     def _alone(self) -> _Timeline:
-        return _timeline(self.strategy, self.task.rolls or 0)
+        return _timeline(self.strategy, self.rolls or 0)
 
     def _joint(self) -> Array:
-        rival, rivals, rolls = self.plain, self.seats - 1, self.task.rolls
+        rival, rivals, rolls = self.plain, self.seats - 1, self.rolls
         if rolls is not None:
             first, other = self._alone, rival._alone
             return shares(

@@ -20,6 +20,7 @@ from balance.dice.dice import Dice, Face, Shown, face_order
 from balance.dice.face_merge import FaceMerge
 from balance.goals.machine import Machine
 from balance.goals.powers import Lines
+from balance.goals.syntax import Goal, Node
 from balance.odds.graph import AFRESH, endless_value
 from balance.odds.task import Task
 
@@ -48,7 +49,7 @@ class Bags:
         self.parts, self.faces = cache(self._parts), cache(self._faces)
         self.per_kind, self.falls = cache(self._per_kind), cache(self._falls)
 
-    def showing(self, faces: frozenset[Face]) -> int:
+    def showing(self, faces: tuple[Face, ...]) -> int:
         """A mask: `bag & mask` is the dice that show one of the faces."""
         return sum(255 << 8 * byte for byte, (_, f) in enumerate(self._places) if f in faces)
 
@@ -168,16 +169,21 @@ class Parting(NamedTuple):
     lost: Bag
 
 
+def lines_of(goal: Goal) -> tuple[Node, ...]:
+    return goal.stages if goal.form == "fill" else ()
+
+
 def most_rolls(task: Task) -> int | None:
     """The rolls that an attempt can take, given that rules may end it sooner than `rolls`."""
     rules, dice, bounds = task.rules, task.dice.count, [task.rolls]
-    stages, lines = max(1, len(task.goal.stages)), len(task.goal.lines)
+    lines = len(lines_of(task.goal))
+    stages = max(1, len(task.goal.stages) - lines)
     if rules.at_least:
         bounds.append(-(-dice // rules.at_least) * stages + lines)
     if rules.lose:
         bounds.append(-(-dice // rules.lose) + max(stages, lines) - 1)
-    if rules.in_all is not None:
-        bounds.append(rules.in_all + stages)
+    if rules.reroll_in_all is not None:
+        bounds.append(rules.reroll_in_all + stages)
     return min(filter(None, bounds), default=None)
 
 
@@ -186,9 +192,10 @@ class Referee:
         self.task, self.bags, self.rules = task, bags, task.rules
         self._stuck, self._drop = bags.showing(task.rules.stuck), bags.showing(task.rules.drop)
         self.sees_held = task.keep == "lock" or takes_back
-        self._lines = task.goal.lines
+        self._lines = lines_of(task.goal)
         self.all_filled = 2 ** len(self._lines) - 1
-        kinds = {node.kind for line in self._lines for node in line.walk()}
+        kinds = {node.kind for line in (*self._lines, *task.goal.powers) for node in line.walk()}
+        kinds = kinds if self._lines else set()
         self._counts_rolls, self.calls_lines = "roll" in kinds, "called" in kinds
         self._partings, self._placings = cache(self._list_partings), cache(self._list_placings)
         self._needs, self._groups = cache(self._list_needs), cache(self._list_groups)
@@ -218,8 +225,8 @@ class Referee:
         if most is None:
             return [Hand(fixed, bags.per_kind(free), tally)] if free else []
         spent, filled, roll = tally
-        if counts and self.rules.in_all is not None:
-            most = min(most, self.rules.in_all - spent)
+        if counts and self.rules.reroll_in_all is not None:
+            most = min(most, self.rules.reroll_in_all - spent)
         parts = bags.parts(free, max(most, 0))[1:]
         parts.sort(key=lambda part: (-size(part), bags.faces(free - part)[::-1]), reverse=True)
         whole = fixed + free
@@ -277,7 +284,7 @@ class Referee:
             return Rest(stuck, self.bags.blank(free), None, counts=False)
         most = size(free) - max(0, rules.at_least - placed - size(stuck))
         most = most if rules.reroll is None else min(most, rules.reroll)
-        return Rest(old + stuck, free, most, counts=rules.in_all is not None)
+        return Rest(old + stuck, free, most, counts=rules.reroll_in_all is not None)
 
     def _list_groups(self, filled: int) -> list[tuple[tuple[int, ...], int]]:
         """The open lines that one throw may fill, the most and the earliest first."""
@@ -295,7 +302,7 @@ class Referee:
         if not lines:
             return {(0, (0, 0, 0)): ()}
         found: dict[tuple[Bag, Counts], tuple[Bag, ...]] = {}
-        bags, powers = self.bags, self._judge.budgets[-1]
+        bags, powers = self.bags, self._judge.budgets(self.task.goal.calls[call])[-1]
         needs = self._needs(lines[-1], call, roll)
         for (gone, used), placed in self._placings(bag, lines[:-1], call, roll).items():
             for part in bags.parts(bag - gone, size(bag - gone)):
@@ -317,8 +324,10 @@ class Referee:
 
     def _list_needs(self, line: int, call: int, roll: int) -> "_Needs":
         needs, judge = _Needs(self.bags, self._every), self._judge
-        for budget in sorted(judge.budgets, key=sum) if self.task.goal.several else judge.budgets[-1:]:
-            for at in np.flatnonzero(judge.meets(self._lines[line], call, roll, budget)).tolist():
+        called = self.task.goal.calls[call]
+        budgets = judge.budgets(called)
+        for budget in sorted(budgets, key=sum) if self.task.goal.several else budgets[-1:]:
+            for at in np.flatnonzero(judge.meets(self._lines[line], called, roll, budget)).tolist():
                 known = needs[self._every[at]]
                 if not any(all(map(le, less, budget)) for less in known):
                     known.append(budget)
@@ -330,7 +339,7 @@ class Referee:
         if most_rolls(self.task):
             return roll + 1
         # With no last roll, numbers that the lines cannot tell apart must be one.
-        goal = replace(self.task.goal, form="plain", stages=self._lines, lines=(), unless=None)
+        goal = replace(self.task.goal, form="plain", unless=None)
         folds = Machine(goal, self.task.dice, self.bags.counts(self._every[1:])).folds
         ((counter, fold),) = folds.items()
         if fold is None:

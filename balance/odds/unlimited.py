@@ -347,7 +347,9 @@ def solve_endless(moves: Moves, graph: DecisionGraph, objective: Objective) -> E
             )
         dtype = object if exact else float
         if layer.ruled:  # whether a throw fills the last line depends on more than its reading
-            stop = stop_values(replace(layer, stop=~np.minimum(choices.then, -1)), objective, unit, dtype)
+            stop = stop_values(
+                replace(layer, stop=~np.minimum(choices.then, -1)), objective, unit, dtype
+            )
         else:
             stop = stop_values(layer, objective, unit, dtype)[moves.reading]
         then = strategy.stages[0].then.T.reshape(choices.then.shape)
