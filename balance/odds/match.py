@@ -24,6 +24,7 @@ from balance.odds.referee import most_rolls
 from balance.odds.strategy import Strategy
 from balance.odds.task import Keep, Task
 from balance.odds.unlimited import Chain, Endless, expected, solve_endless
+from balance.odds.whole_throws import whole_throws
 from balance.text.language import say
 
 Chance: TypeAlias = Fraction | float
@@ -72,6 +73,9 @@ class Player:
     def _by_pool(self, task: Task, seats: int, keep: Keep) -> int:
         """Gives the size of the pool's tables."""
         goal, dice = task.goal, task.dice
+        if keep == "no" and (found := whole_throws(task)):
+            self.machine, self.moves = found
+            return self.moves.steps
         merge = None if is_small(dice) else relevant_faces(goal, dice, keep != "no", seats == 1)
         if is_huge(dice, merge, keep):
             will_take_long()

@@ -65,7 +65,7 @@ class Bags:
         return tuple(face_order(face) for (_, face), count in counted for _ in range(count))
 
     def _parts(self, bag: Bag, most: int) -> list[Bag]:
-        """The parts with up to `most` dice: the smallest first, then those with the lowest faces."""
+        """The parts with up to `most` dice: the smallest first, then the lowest faces."""
         parts = [0]
         for byte, count in enumerate(self._bytes(bag)):
             if count:
