@@ -47,6 +47,12 @@ def distinct_rows(rows: Array) -> tuple[Array, Array]:
     count, width = rows.shape
     if count <= 1 or width == 0:
         return np.zeros(min(count, 1), np.intp), np.zeros(count, np.intp)
+    if rows.dtype == bool and width == 1:  # most goals: met or not
+        column = rows[:, 0]
+        low, high = column.argmin(), column.argmax()
+        if low == high:
+            return np.zeros(1, np.intp), np.zeros(count, np.intp)
+        return np.array([low, high]), column.astype(np.intp)
     columns = np.ascontiguousarray(rows.T)
     lows, highs = columns.min(axis=1).tolist(), columns.max(axis=1).tolist()
     room, strides = 1, []

@@ -28,8 +28,9 @@ def draw(rng: np.random.Generator, ways: int, size: int) -> Array:
     if size < 1000:
         return rng.integers(ways, size=size, dtype=np.uint16)
     bits = rng.bit_generator.random_raw(size // 4 + 1).astype("<u8", copy=False).view("<u2")
-    drawn: Array = bits[:size] // np.uint16((2**16 - 1) // ways)
-    surplus = np.flatnonzero(drawn >= ways)  # drawn again, or the low numbers would be likelier
+    drawn: Array = bits[:size]
+    drawn //= np.uint16((2**16 - 1) // ways)
+    surplus = (drawn >= ways).nonzero()[0]  # drawn again, or the low numbers would be likelier
     drawn[surplus] = rng.integers(ways, size=len(surplus), dtype=np.uint16)
     return drawn
 

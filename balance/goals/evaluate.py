@@ -64,6 +64,10 @@ class Values(NamedTuple):
 
 def stacked(values: list[Values], count: int) -> Values:
     """[value, throw]."""
+    if len(values) == 1 and values[0].gap is None:
+        number = np.asarray(values[0].number)
+        if number.dtype == bool and number.ndim:
+            return Values(number[None])
     number, gap = np.zeros((2, len(values), count), np.int64)
     for row, value in enumerate(values):
         number[row] = value.known

@@ -118,15 +118,19 @@ class Judge:
             by_zero = by_zero | (met & value.by_zero)
             met = met & (value.true | value.false)
             score = -value.known if goal.least else value.known
-        by_zero = by_zero & ~bust
+        if goal.unless:
+            by_zero = by_zero & ~bust
         if goal.form == "every":
             bust = bust | ~met
-        met = met & ~(bust | by_zero)
+        if bust is not np.False_ or by_zero is not np.False_:
+            met = met & ~(bust | by_zero)
         done = met
         if len(goal.stages) > 1:
             done = met & (memory[_STAGE] == len(goal.stages) - 1)
             after[_STAGE] = memory[_STAGE] + (met & ~done)
-        over = bust | done if goal.ends_when_met else bust
+        over = bust
+        if goal.ends_when_met:
+            over = bust | done if goal.unless else done
         return Judgement(bust, met, done, over, score, by_zero, after)
 
     def rolled(self, memory: list[Any], counts: Array, call: Face | None = None) -> Judgement:
@@ -156,7 +160,7 @@ class Judge:
         return np.concatenate([counts_of_colour(self.dice, counts, c).T > 0 for c in colours])
 
     def refuse_by_zero(self, by_zero: Any) -> None:
-        if by_zero.any():
+        if by_zero is not np.False_ and by_zero.any():
             raise division_error(self.goal)
 
 
@@ -168,8 +172,8 @@ class Machine(Judge):
         throws = Throws(goal, dice, counts)
         values = {leaf: throws.by_call(leaf) for leaf in self.leaves}
         rows = [table for value in values.values() for table in value if table is not None]
-        shown = self._showing(counts)
-        rows += [shown] if self.sees else []
+        if self.sees:
+            rows.append(shown := self._showing(counts))
         self._best = BestReading(goal, dice, counts) if goal.powers else None
         self._count = len(counts)
         self._bodies: dict[int, dict[Node, Values]] = {}
@@ -194,7 +198,8 @@ class Machine(Judge):
     def _by_reading(self, value: Values) -> Values:
         """[call, throw] -> [reading, call]."""
         number, gap = value
-        return Values(number.T[self._first], None if gap is None else gap.T[self._first])
+        number = number.T.take(self._first, 0).astype(np.int64, copy=False)
+        return Values(number, None if gap is None else gap.T.take(self._first, 0))
 
     def _body(self, roll: int) -> dict[Node, Values]:
         """[call, throw] on the best reading."""
@@ -228,7 +233,8 @@ class Machine(Judge):
         def placed(value: Values) -> Values:
             return Values(called(value.number), None if value.gap is None else called(value.gap))
 
-        memory = list(memories.T[:, None, :, None])
+        columns = memories.T[:, None, :, None]
+        memory = [columns[at] for at in range(len(columns))]  # quicker than `list`
         leaves = {leaf: placed(value) for leaf, value in self._values.items()}
         body: dict[Node, Values] | None = None
         if self._best:

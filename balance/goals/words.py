@@ -7,7 +7,7 @@ the table, so a new value needs no other code.
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from itertools import combinations_with_replacement, pairwise
 from math import comb, inf
 from typing import Any, Literal, TypeAlias
@@ -80,6 +80,7 @@ class Word:
     is_condition: bool = False
     needs_numbers: bool = False  # refused on dice with named faces
     fewest_dice: Callable[[Use], int] = lambda use: 0  # on fewer it is undecided; needs numbers
+    any_size: bool = False  # it needs numbers, but not that all throws have as many dice
     bounds: Callable[[Dice], Bounds] = lambda dice: (-inf, inf)
     # Which faces it can tell apart; with none of these three, all of them.
     tallies: Callable[[Use], Counter[Faces]] | None = None  # it only counts these, up to a cap
@@ -103,6 +104,8 @@ class Word:
 
 
 def fixed_number(goal: Goal, node: Node, call: Face) -> int:
+    if node.kind == "number":
+        return node.number
     value = evaluate(node, lambda part: Values(call) if part.kind == "called" else None)
     if np.any(value.by_zero):
         raise fault(goal.text, node.span, say("this divides by zero"), say("change the divisor"))
@@ -233,7 +236,7 @@ class Throws:
                 raise fault(self._goal.text, part.span, cause, say("use 1 to {most}", most=most))
         assert word.measure
         use = Use(self._goal, self.dice, node, call)
-        if not word.needs_numbers:  # it reads the counts alone, which any number of dice have
+        if not word.needs_numbers or word.any_size:
             return Values(word.measure(self, use))
         fewest = word.fewest_dice(use)
         if not self._by_size and self.size >= fewest:
@@ -272,15 +275,17 @@ def _has(throws: Throws, use: Use) -> Any:
 def _groups(throws: Throws, use: Use) -> Any:
     # The k-th largest group wanted needs k faces that show at least that often.
     wanted = enumerate(sorted(use.numbers, reverse=True), start=1)
-    return np.all([(throws.counts >= size).sum(axis=0) >= k for k, size in wanted], axis=0)
+    found = ((throws.counts >= size).sum(axis=0, dtype=np.uint8) >= k for k, size in wanted)
+    return reduce(np.logical_and, found)
 
 
 def _straight(throws: Throws, use: Use) -> Array:
-    runs = (throws.counts > 0).astype(np.int64)
+    runs = (throws.counts > 0).view(np.uint8)  # no die has more sides than a byte can count
     for at, (below, number) in enumerate(pairwise(throws.numbers), start=1):
         if number == below + 1:
-            runs[at] *= runs[at - 1] + 1
-    longest: Array = runs.max(axis=0)
+            row = runs[at]
+            row += row * runs[at - 1]
+    longest: Array = runs.max(axis=0).astype(np.int64)
     return longest
 
 
@@ -491,6 +496,7 @@ _TABLE = (
         "die Länge der längsten Straße",
         _straight,
         crib=(("straight", 2, N_("longest run")),),
+        any_size=True,
         needs_numbers=True,
         bounds=_from_zero,
         without_keeping=_which_show,
