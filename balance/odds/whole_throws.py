@@ -183,7 +183,29 @@ class _Deal:
         by_way = {way: [_tally(use, own, way, most) for use, own in uses] for way in (-1, 1)}
         way = min(by_way, key=lambda w: sum(t.width * 1000 + (t.enough or 0) for t in by_way[w]))
         self.tallies, self.order = by_way[way], list(enumerate(dice.faces))[::way]
-        self._deal()
+        alone = len(kinds) == 1 and not self.bursts
+        # With one kind of dice and words that read only the first few, the rest need no dealing.
+        ends = [tally.enough or 0 for tally in self.tallies]
+        self._read = max(ends) if alone and ends and all(ends) else None
+        if alone and len(uses) == 1 and _is_one_die(uses[0][0].node, dice):
+            self._place_one_die()
+        else:
+            self._deal()
+
+    def _place_one_die(self) -> None:
+        """The k-th die shows this face or an earlier one unless fewer than k dice do."""
+        (kind,), k = self.kinds, self.tallies[0].enough or 1
+        (die, count), dealt = self.dice.kinds[kind], 0
+        own = [(at, face) for at, face in self.order if face in die]
+        later = [self.outcomes]
+        for _, face in own:
+            dealt += die.count(face)
+            rest = len(die) - dealt
+            later.append(sum(comb(count, n) * dealt**n * rest ** (count - n) for n in range(k)))
+        self.weights = -np.diff(np.array(later, whole_dtype(self.outcomes)))
+        self._memories = np.array([(k, face) for _, face in own])
+        self.counts = np.zeros((len(own), len(self.dice.kinds), len(self.dice.faces)), np.int16)
+        self.counts[np.arange(len(own)), kind, [at for at, _ in own]] = count
 
     def _after(self, memory: list[Array], face: Face, shown: dict[int, Array]) -> list[Array]:
         after: list[Array] = []
@@ -208,7 +230,7 @@ class _Deal:
                 left = table[place]
                 if sides:
                     # The last face takes all the dice that are left.
-                    options = left + 1 if undealt[kind] else np.ones_like(left)
+                    options = self._most(left) + 1 if undealt[kind] else np.ones_like(left)
                 elif kind in self.bursts and face == dice.kinds[kind][0][-1]:
                     options = np.full_like(left, len(self.bursts[kind]))
                 else:
@@ -222,8 +244,7 @@ class _Deal:
                 table, row = table.take(parent, axis=1), row[parent]
                 if sides:
                     n = n if undealt[kind] else left.copy()
-                    ways = _choose(dice.kinds[kind][1], sides, dtype)[table[place], n]
-                    table[place] -= n
+                    ways = self._ways(kind, table[place], n, sides, undealt[kind], dtype)
                 else:
                     ways = np.array(self.bursts[kind], dtype)[n]
                 weights = weights[parent] * ways
@@ -235,21 +256,34 @@ class _Deal:
             np.add.at(summed, which, weights)
             table, weights = table.take(first, axis=1), summed
             trail.append((at, row[first], {kind: n[first] for kind, n in shown.items()}))
-            weights = self._skip_unread(table, weights, undealt)
         self.weights, self._memories = weights, table[len(self.kinds) :].T
         self.counts = self._examples(trail)
 
-    def _skip_unread(self, table: Array, weights: Array, undealt: dict[int, int]) -> Array:
-        """Once every word has the dice that it reads, the rest may show anything."""
-        if any(tally.enough is None for tally in self.tallies):
-            return weights
-        enough = np.array([tally.enough for tally in self.tallies], int)[:, None]
-        done = np.flatnonzero((table[len(self.kinds) :: 2] == enough).all(axis=0))
-        for place, kind in enumerate(self.kinds):
-            powers = [undealt[kind] ** n for n in range(self.dice.kinds[kind][1] + 1)]
-            weights[done] *= np.array(powers, weights.dtype)[table[place, done]]
-            table[place, done] = 0
-        return weights
+    def _most(self, left: Array) -> Array:
+        """The most dice that are worth dealing to one face."""
+        if self._read is None:
+            return left
+        unread = max(0, self.dice.kinds[self.kinds[0]][1] - self._read)
+        most: Array = np.maximum(left - unread, 0)
+        return most
+
+    def _ways(self, kind: int, left: Array, n: Array, sides: int, later: int, dtype: Any) -> Array:
+        """The ways for `n` of the dice `left` to show a face, which takes them from `left`."""
+        count = self.dice.kinds[kind][1]
+        ways = _choose(count, sides, dtype)
+        if self._read is None or not later:
+            found: Array = ways[left, n]
+            left -= n
+            return found
+        # The last die that is read stands for all the ways in which the unread ones can fall.
+        last, rest = n == self._most(left), np.ones(count + 1, dtype)
+        for wanted in range(1, min(self._read, count) + 1):
+            some = max(0, count - self._read) + wanted
+            fewer = sum(int(ways[some, m]) * later ** (some - m) for m in range(wanted))
+            rest[some] = (sides + later) ** some - fewer
+        found = np.where(last, rest[left], ways[left, n])
+        left[:] = np.where(last, 0, left - n)
+        return found
 
     def _examples(self, trail: list[tuple[int, Array, dict[int, Array]]]) -> Array:
         """[row, kind, face]: one throw for each row."""
@@ -279,6 +313,13 @@ class _Deal:
         first, which = distinct_rows(np.vstack([self._memories, np.column_stack(memory)]))
         rows: Array = first[which[len(self._memories) :]]
         return rows
+
+
+def _is_one_die(node: Node, dice: Dice) -> bool:
+    if node.word == "die":
+        (k,) = node.parts
+        return k.kind == "number" and 1 <= k.number <= dice.of(node.colour).count
+    return node.word in ("min", "max")
 
 
 def _is_called(node: Node) -> bool:
@@ -362,16 +403,21 @@ def _tail(task: Task) -> Fraction:
 
 
 def _beats_tables(goal: Goal, dice: Dice) -> bool:
-    """Tables of hands grow die by die, which suits few throws, sums and counts."""
-    words = {node.word for node, _ in _reads(goal, dice)}
+    """Tables of hands grow die by die, which suits sums, counts and both ends of a throw."""
+    reads = list(_reads(goal, dice))
+    words = {node.word for node, _ in reads}
     if dice.outcomes <= MOST_WAYS or is_small(dice) or goal.powers or words - _TALLIED:
         return False
+    kinds = [kind for _, own in reads for kind in own]
+    if len(reads) == len(kinds) == len(set(kinds)) and all(_is_one_die(n, dice) for n, _ in reads):
+        return True
     merge = relevant_faces(goal, dice, keeping=False, alone=False)
     try:
         size = pool_size(dice, merge, "no")
     except TooBigError:
         return True
-    return size > _FEW_HANDS and not (merge and (merge.sum or words <= {"count", "has"}))
+    suits = merge and (merge.sum or (merge.highest and merge.lowest) or words <= {"count", "has"})
+    return size > _FEW_HANDS and not suits
 
 
 def whole_throws(task: Task) -> tuple[Machine, Moves] | None:

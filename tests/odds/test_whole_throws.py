@@ -51,6 +51,8 @@ def test_huge_pools_match_icepool(goal, dice, theirs):
         ("max - min >= 5 and die(2) > 1",),
         ("highest(2) of a > max of b and max >= 4",),
         ("lowest(2) > min of b",),
+        ("die(2) of a >= min of b",),
+        ("highest(2) of a + max of a > 2 * lowest(2) of b",),
         ("groups(2, 2) or straight >= 4 unless has(1, 1)", 2),
         ("pairs of a + distinct > sum of b + count(even)", 2, "no", 3),
         ("call each x in 1..3: every highest(x) > prev(kind) * 3", 3),
