@@ -209,8 +209,8 @@ def run_advise(
 
     if card is None and goal is not None and deck is None:
         task, seats = _typed_task(goal, dice, rolls, keep, who, players)
-        notices = () if keep or task.rolls == 1 else (say(NO_KEEP),)
-        return advice_answer(task, seats, throws, calls, locked, beat, seat, notices)
+        said = () if keep or task.rolls == 1 else (say(NO_KEEP),)
+        return advice_answer(task, seats, throws, calls, locked, beat, seat, said)
     if card is None or any(each is not None for each in (goal, dice, rolls, keep, who)):
         raise BalanceError(
             say(

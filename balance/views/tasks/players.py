@@ -122,7 +122,7 @@ def _rolling(card: TaskCard) -> str:
     """A card shows these as symbols, so its text does not say them."""
     rolling = card.rolling
     parts = [_dice(rolling.dice)] if rolling.dice else []
-    form, rules = card.task and card.task.form, rolling.rules
+    form, rules = card.task.form if card.task else None, rolling.rules
     if form == "knockout":
         parts.append(say("one roll a round"))
     elif rolling.rolls == "unlimited":
