@@ -111,5 +111,10 @@ class TaskAnalysis:
 
     @cached_property
     def foregone(self) -> set[str]:
-        """The cards that can never be won, or never lost."""
-        return {id for id, c in self.solved.items() if c.odds.p in (0, 1) and not c.odds.interval}
+        """The cards that can never be won, or never lost. A score that pays nothing may be sure."""
+        return {
+            id
+            for id, c in self.solved.items()
+            if c.odds.p in (0, 1) and not c.odds.interval
+            if not (c.odds.p and c.card.is_score and not c.card.pays_score)
+        }

@@ -65,7 +65,9 @@ def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
     found = [_flag(analysis, card) for card in rewards.flagged if card.price.id not in impossible]
     found += [_remark(analysis, each) for each in (*rewards.warnings, *rewards.notes)]
     found += [
-        _foregone(analysis, id, "warning", say("cannot be lost"), 2) for id in rewards.certain
+        _foregone(analysis, id, "warning", say("cannot be lost"), 2)
+        for id in rewards.certain
+        if id in analysis.foregone
     ]
     if len(analysis.in_play) > 1:
         found.append(_spread(analysis))
