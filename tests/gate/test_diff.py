@@ -39,3 +39,20 @@ def test_baselines_of_other_tables_say_what_is_not_compared(project, tmp_path):
 def test_decks_of_two_kinds_are_refused(project):
     with pytest.raises(BalanceError, match="one kind"):
         diff(project.tasks, project.clues)
+
+
+@pytest.mark.parametrize(
+    ("card", "old", "new", "said"),
+    [
+        ('2,3,2,"yes, reroll 2",kind >= 3', "reroll 2", "reroll 1", "keep yes, reroll 2 → yes, r"),
+        ("score,1,1,no,score sum - 3 if sum >= 5", "- 3", "- 2", "mean score 0.83 → 1.17"),
+        ("score,1,1,no,score sum - 2 if sum >= 4", "sum - 2", "3", "spread of scores"),
+        ("score,1,1,no,score sum - 3 if sum >= 5", "score,", ",", "chips score → none"),
+    ],
+)
+def test_an_edit_to_a_rule_or_a_score_is_drift(project, card, old, new, said):
+    project.edit(project.tasks, "duel,Duel", f"new,,,1,{card},1\nduel,Duel")
+    project.update("check.games=0")
+    assert project.check("check.games=0").passed
+    project.edit(project.tasks, old, new)
+    assert any(said in each.message for each in project.check("check.games=0").failures)

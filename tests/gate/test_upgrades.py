@@ -24,6 +24,7 @@ CASES = {
     "given-odds": ("stack: its given odds stood for every", "0.3", "0.35", "odds_drift"),
     "answer-in-clue": ("Owl has its answer in a clue", "am sly", "am a fox", "answer_in_clue"),
     "numeric-certain": ("climb can never be lost", "has(6)", "sum > 0", "certain"),
+    "huge-pool": ("top has odds of", "has(6)", "sum > 4", "odds_drift"),
 }
 
 
