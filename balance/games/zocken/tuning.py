@@ -45,6 +45,7 @@ class Repair:
     chips: dict[str, int]  # the new rewards, the most valuable change first
     waiting: tuple[str, ...]  # changes that the limit left out
     clashing: tuple[str, ...]  # locked cards that conflict with each other
+    misfits: tuple[str, ...] = ()  # score cards that only another goal can put in order
 
 
 def conflicts(entries: Sequence[Entry], settings: RewardSettings) -> list[Conflict]:
@@ -73,9 +74,11 @@ def repair(
     locked = {*locked, *_anchors(entries, settings, locked)}
     entries = [replace(entry, chips=None) if entry.id in free else entry for entry in entries]
     ranked = [entry for entry in entries if entry.id not in clashing]
+    prices = rank_cards(ranked, settings, explain=False, locked=locked)
+    misfits = tuple(price.id for price in prices if price.flagged and price.suggested is None)
     wanted = {
         price.id: price.suggested
-        for price in rank_cards(ranked, settings, explain=False, locked=locked)
+        for price in prices
         if price.verdict != "ok" and price.id not in locked and price.suggested is not None
     }
     # A card without chips cannot be played at all, so pricing it comes before any conflict.
@@ -85,7 +88,7 @@ def repair(
     order += _most_valuable(Lineup(priced, settings), wanted, settings.across_groups)
     taken = order[:limit]
     chips = {id: wanted[id] for id in (*free, *taken)}
-    return Repair(chips, tuple(order[len(taken) :]), tuple(clashing))
+    return Repair(chips, tuple(order[len(taken) :]), tuple(clashing), misfits)
 
 
 def _anchors(

@@ -88,7 +88,10 @@ def test_following_the_verdicts_leaves_no_conflict(cards):
     assert not conflicts(mended, SETTINGS)
     scores = {entry.id for entry in entries if entry.score}
     assert not scores & {other.id for price in prices for other in price.instead}
-    assert not scores & repair(entries, SETTINGS).chips.keys()
+    found = repair(entries, SETTINGS)
+    assert not scores & found.chips.keys()
+    tuned = [replace(entry, chips=found.chips.get(entry.id, entry.chips)) for entry in entries]
+    assert all({*pair} & {*found.misfits} for pair in conflicts(tuned, SETTINGS))
 
 
 @pytest.mark.parametrize(("bot", "won"), [("simple", 1 / 2), ("extra-roll", 3 / 4)])
