@@ -72,7 +72,8 @@ class Scoring(Match):
         return shares(np.array([ends[:, HELD], ends[:, HELD + 1 :].sum(axis=1)]), denominator)
 
     def _joint(self) -> Array:
-        return np.column_stack([self._ends[:, LOST + 1 :].sum(axis=1), self._ends[:, LOST]])
+        lost = self._ends[:, LOST]
+        return np.column_stack([self._ends.sum(axis=1) - lost, lost])
 
     def scores(self, spent: bool | None = None) -> Scores:
         """With `spent`, the joint chances with the chip spent or held."""

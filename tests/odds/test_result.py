@@ -7,7 +7,7 @@ from balance.odds.solve import fraction_text
 def test_a_notebook_shows_the_odds_and_how_they_were_found():
     shown = solve("has(6)", 1, "unlimited", players=2)._repr_html_()
     assert all(part in shown for part in ("54.5455%, 45.4545%", "6/11", "exact", "Mean rolls"))
-    assert "95% interval" in solve("kind >= 3", "10d20")._repr_html_()
+    assert "95% interval" in solve("can_sum(7)", "10d20")._repr_html_()
 
 
 def test_nearly_certain_is_not_shown_as_certain():

@@ -34,6 +34,11 @@ def test_no_score_beats_a_negative_one():
     assert (odds.mean, odds.p, odds.scores, odds.mean_when_won) == (0, 0, (), None)
 
 
+def test_a_card_that_never_scores_is_exact():
+    odds = solve("score sum if sum > 99", 2, 2)
+    assert (odds.exact, odds.exact_mean, odds.exact_extra_roll) == (0, 0, 0)
+
+
 def test_the_extra_roll_takes_back_only_a_throw_without_a_score():
     odds = solve("score sum if sum != 3", 1)
     held, spent = score_chances(odds, extra_roll=True)
