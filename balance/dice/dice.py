@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from math import prod
 from typing import NamedTuple, TypeAlias
 
+from balance.dice.other_tools import translate
 from balance.errors import BalanceError, TaskError, did_you_mean
 from balance.text.language import say
 from balance.text.numbers import whole
@@ -75,6 +76,8 @@ class Dice:
     # One for each kind, or empty if no kind has any. The same die in two colours is two kinds.
     colours: tuple[str, ...] = ()
     exploding: tuple[bool, ...] = ()
+    # Whether equal dice without a colour were typed apart, as in 1d6+1d6.
+    typed_apart: bool = field(default=False, compare=False)
 
     @classmethod
     def from_terms(cls, terms: Iterable[Term]) -> "Dice":
@@ -138,19 +141,15 @@ def parse_dice(text: str | int) -> Dice:
     parts = [_KIND.fullmatch(part.strip()) for part in _PLUS.split(typed.lower().replace("−", "-"))]
     read = [part for part in parts if part and not _NO_COLOUR.fullmatch(part["colour"] or "")]
     if len(read) < len(parts):
-        raise TaskError(
-            say(
-                'cannot read "{typed}" as dice; write dice like 5, 5d6, 2d6+1d8 or 3d{{1,1,2,4}}',
-                typed=typed,
-            ),
-            "dice",
-        )
+        fix = spelt_here(typed) or say("write dice like 5, 5d6, 2d6+1d8 or 3d{{1,1,2,4}}")
+        raise TaskError(say('cannot read "{typed}" as dice; {fix}', typed=typed, fix=fix), "dice")
     if len({part["plain"] is None for part in read}) > 1:
         raise TaskError(
             say(
-                '"{typed}" could mean more dice or a bonus; give every die its sides '
-                "(2d6+1d6), and put a bonus in the goal (sum + 1 >= 8)",
+                '"{typed}" could mean more dice or a bonus; for dice, give each its sides '
+                "(2d6+1d8); for a bonus, {fix}",
                 typed=typed,
+                fix=spelt_here(typed) or say("put it in the goal (sum + 1 >= 8)"),
             ),
             "dice",
         )
@@ -162,7 +161,19 @@ def parse_dice(text: str | int) -> Dice:
     _at_most(dice.count, MAX_DICE, say("dice"))
     _at_most(len(kinds), MAX_KINDS, say("kinds of dice"))
     _at_most(len(dice.faces), MAX_SIDES, say("different faces"))
-    return dice
+    apart = sum(not part["colour"] for part in read) > sum(not t.colour for t in dice.terms)
+    return replace(dice, typed_apart=True) if apart else dice
+
+
+def spelt_here(typed: str) -> str:
+    """How to say what another tool's dice do, or "" if these are none."""
+    same = translate(typed)
+    if not same:
+        return ""
+    fix = say('write the dice "{dice}" and a goal such as "{goal}"', dice=same.dice, goal=same.goal)
+    if re.search(r"[dw]\d+!?[<>]", typed.lower()):  # which some tools take to count hits
+        return say("{fix}, or count hits like count(5..6) >= 2", fix=fix)
+    return fix
 
 
 def _term(found: re.Match[str], typed: str) -> Term:

@@ -1,9 +1,16 @@
 """Warnings about a card that can be solved, but may not be what its designer means."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal, NamedTuple, TypeAlias
 
+import numpy as np
+
+from balance.dice.dice import Face, face_order, spelt_here
 from balance.errors import TaskError
+from balance.goals.parse import parse_goal
+from balance.goals.powers import Lines
 from balance.goals.syntax import Goal, Node
 from balance.goals.words import WORDS, named_faces, names_faces
 from balance.odds.contest import Contest
@@ -17,6 +24,36 @@ BOX_DICE = 8
 _ROUNDING = 1e-9  # of numeric odds
 _NEVER = N_("the card can never be won")
 _OFTEN = 0.05  # of all attempts
+_ALMOST_ANY = 0.75  # of single dice
+_JOKERS = ("joker", "wild", "🃏")
+_NO_RACES = ("contest", "relay", "knockout")
+
+Kind: TypeAlias = Literal[
+    "missing_face",
+    "foregone",  # never won, never lost, or decided by the first roll
+    "denial",
+    "kept_total",
+    "unused_call",
+    "same_dice",
+    "hasty",
+    "own_total",
+    "zero_wins",
+    "counted_twice",
+    "joker",
+    "not_stuck",
+    "no_colours",
+    "not_a_colour",
+    "easy_line",
+    "no_chips",
+    "last_term",
+    "box",  # the one kind that casts no doubt on the odds
+    "relay_keeps",
+]
+
+
+class Trap(NamedTuple):
+    kind: Kind
+    text: str  # the cause and a fix
 
 
 def _first_roll_trap(task: Task, odds: Odds) -> str | None:
@@ -44,61 +81,251 @@ def _first_roll_trap(task: Task, odds: Odds) -> str | None:
     )
 
 
-def _other_traps(task: Task, odds: Odds) -> Iterator[str]:
-    goal, seats, several = task.goal, len(odds.seats), task.rolls != 1
-    simple = task.form == "plain" and len(goal.stages) == 1
-    totals = [node for node in goal.nodes if _is_total(node)]
-    if several and simple and _is_denial(goal.stages[0]):
-        yield (
-            say(
-                'one throw that meets "{condition}" wins, whatever the others show; if all of '
-                "them must, {fix}",
-                condition=goal.source(goal.stages[0]),
-                fix=_led_by("every", task),
-            )
+def _roll_traps(task: Task) -> Iterator[Trap]:
+    """What goes wrong from one roll to the next."""
+    goal = task.goal
+    if task.rolls == 1:
+        return
+    if _is_simple(task) and _is_denial(goal.stages[0]):
+        text = say(
+            'one throw that meets "{condition}" wins, whatever the others show; if all of '
+            "them must, {fix}",
+            condition=goal.source(goal.stages[0]),
+            fix=_led_by("every", task),
         )
-    if several and task.keep != "no" and task.dice.count > 1 and task.form != "relay":
-        yield from _kept_total(goal, totals)
-    if goal.call and not any(node.kind == "called" for node in goal.nodes):
+        yield Trap("denial", text)
+    if task.keep != "no" and task.dice.count > 1 and task.form != "relay":
+        yield from _kept_total(task)
+        yield from _not_stuck(task)
+    hasty = goal.least and not goal.all_rolls and not goal.stages
+    if hasty and goal.score and _grows(task, goal.score):
+        text = say(
+            "rolling on never lowers a total, so everyone stops after one roll; to have them "
+            "make all rolls, {fix}",
+            fix=_led_by("finally", task),
+        )
+        yield Trap("hasty", text)
+
+
+def _wording_traps(task: Task) -> Iterator[Trap]:
+    goal = task.goal
+    in_powers = (node for power in goal.powers for node in power.walk())
+    if goal.call and not any(node.kind == "called" for node in (*goal.nodes, *in_powers)):
         name = goal.call.name
-        yield say(
+        text = say(
             "the goal never uses the call; put {name} where the called value belongs", name=name
         )
+        yield Trap("unused_call", text)
     for node in goal.nodes:
         if node.word == "and" and node.parts[0] == node.parts[1] and node.parts[0].word == "has":
             faces = ", ".join(map(goal.source, node.parts[0].parts * 2))
-            yield say(
+            text = say(
                 'the same dice meet both halves of "{condition}"; use has({faces})',
                 condition=goal.source(node),
                 faces=faces,
             )
-    hasty = goal.least and not goal.all_rolls and not goal.stages
-    if several and hasty and goal.score and _grows(task, goal.score):
-        yield (
-            say(
-                "rolling on never lowers a total, so everyone stops after one roll; to have them "
-                "make all rolls, {fix}",
-                fix=_led_by("finally", task),
-            )
-        )
-    if seats > 1 and totals and task.form not in ("contest", "relay"):
+            yield Trap("same_dice", text)
+    yield from list(_counted_twice(task))[-1:] or _joker(task)
+    yield from _last_term(goal)
+    yield from _dice_traps(task)
+    if task.form == "fill":
+        yield from _easy_lines(task)
+
+
+def _winning_traps(task: Task, odds: Odds, pays: bool) -> Iterator[Trap]:
+    goal, seats = task.goal, len(odds.seats)
+    if seats > 1 and any(map(_is_total, goal.nodes)) and task.form not in (*_NO_RACES, "fill"):
         fix = (
             say('write "{fixed}"', fixed=f"relay {goal.text}")
-            if simple and not goal.call
+            if _is_simple(task) and not goal.call and not task.rules
             else say('use "relay"')
         )
-        yield say(
+        text = say(
             "in a race each player has a total of their own; for one shared total, {fix}", fix=fix
         )
-    if seats > 1 and goal.score and not goal.least and (share := _won_with_zero(odds)) >= _OFTEN:
-        yield (
-            say(
-                "the active player wins with a score of 0 in {share} of attempts, as a tie goes "
-                'to them; if 0 should not win, write "{fixed}"',
-                share=percent(share, 0),
-                fixed=_scoring_above_zero(goal, goal.score),
-            )
+        yield Trap("own_total", text)
+    if not goal.score or goal.least:
+        return
+    if seats > 1 and task.form == "contest" and (share := _won_with_zero(odds)) >= _OFTEN:
+        text = say(
+            "the active player wins with a score of 0 in {share} of attempts, as a tie goes "
+            'to them; if 0 should not win, write "{fixed}"',
+            share=percent(share, 0),
+            fixed=_scoring_above_zero(goal, goal.score),
         )
+        yield Trap("zero_wins", text)
+    if pays and task.form == "score" and (share := _scored_zero(odds)) >= _OFTEN:
+        text = say(
+            'the card is won for 0 chips in {share} of attempts; if 0 should not win, write '
+            '"{fixed}"',
+            share=percent(share, 0),
+            fixed=_scoring_above_zero(goal, goal.score),
+        )
+        yield Trap("no_chips", text)
+
+
+def _scored_zero(odds: Odds) -> float:
+    return sum(each.p for each in odds.scores or () if each.score == 0)
+
+
+def _is_simple(task: Task) -> bool:
+    return task.form == "plain" and len(task.goal.stages) == 1
+
+
+def _is_measure(node: Node, *words: str) -> bool:
+    return node.kind == "measure" and node.word in words
+
+
+def _joined(node: Node, word: str) -> list[Node]:
+    """The terms of a sum, or the like."""
+    if node.kind in ("arithmetic", "logic") and node.word == word:
+        return [term for part in node.parts for term in _joined(part, word)]
+    return [node]
+
+
+def _in_body(goal: Goal) -> list[Node]:
+    return [node for root in goal.roots if root is not goal.unless for node in root.walk()]
+
+
+def _made_wild(task: Task, faces: str, span: tuple[int, int] = (0, 0), put: str = "") -> str:
+    """The fix that makes these faces wild, and replaces a part of the body."""
+    goal = task.goal
+    end = goal.text.lower().rindex("unless", 0, goal.unless.span[0]) if goal.unless else None
+    body = f"{goal.text[: span[0]]}{put}{goal.text[span[1] : end]}".strip()
+    power = f"{'and' if goal.powers else 'with'} wild({faces})"
+    fixed = f"{body} {power} {goal.text[end:] if end else ''}".strip()
+    try:
+        replace(task, goal=parse_goal(fixed))
+    except TaskError:
+        return say('use "with wild({faces})", on a card without history or "!"', faces=faces)
+    return say('write "{fixed}"', fixed=fixed)
+
+
+def _counted_twice(task: Task) -> Iterator[Trap]:
+    goal = task.goal
+    for node in _in_body(goal):
+        terms = _joined(node, "+")
+        kind = next((term for term in terms if _is_measure(term, "kind")), None)
+        counts = [t for t in terms if kind and _is_measure(t, "count") and t.colour == kind.colour]
+        if not counts:
+            continue
+        faces = ", ".join(goal.source(part) for count in counts for part in count.parts)
+        rest = [goal.source(term) for term in terms if term not in counts]
+        put = " + ".join(rest)
+        # Brackets around the sum may carry an "of".
+        if node.span[0] < terms[0].span[0]:
+            of = goal.source(node).rpartition(")")[2]
+            put = f"({put}){of}" if rest[1:] else put + of
+        text = say(
+            '"{sum}" counts a group of {faces} twice; for wild faces, {fix}',
+            sum=goal.source(node),
+            faces=faces,
+            fix=_made_wild(task, faces, node.span, put),
+        )
+        yield Trap("counted_twice", text)
+
+
+def _joker(task: Task) -> Iterator[Trap]:
+    goal = task.goal
+    for node in _in_body(goal) if not goal.power("wild") else ():
+        if not _is_measure(node, "kind", "pairs", "groups"):
+            continue
+        if jokers := [name for name in task.dice.of(node.colour).names if name in _JOKERS]:
+            text = say(
+                '"{word}" takes {face} for a face like any other; if it is wild, {fix}',
+                word=node.word,
+                face=jokers[0],
+                fix=_made_wild(task, ", ".join(jokers)),
+            )
+            yield Trap("joker", text)
+            return
+
+
+def _not_stuck(task: Task) -> Iterator[Trap]:
+    """Faces that lose once several of them show, and that a player can simply roll again."""
+    goal, rules = task.goal, task.rules
+    faces: set[Face] = set()
+    for node in _joined(goal.unless, "or") if goal.unless else ():
+        for part in _piled_up(node):
+            if not any(inner.kind == "called" for inner in part.walk()):
+                faces |= named_faces(goal, task.dice, part, 0)
+    if loose := sorted(faces - {*rules.stuck, *rules.drop}, key=face_order):
+        stuck = replace(rules, stuck=tuple(sorted({*rules.stuck, *loose}, key=face_order)))
+        text = say(
+            'a die that shows {faces} may be rolled again; if it must stay, set keep to "{keep}"',
+            faces=listed(list(map(str, loose)), "or", most=5),
+            keep=stuck.after(task.keep),
+        )
+        yield Trap("not_stuck", text)
+
+
+def _piled_up(node: Node) -> tuple[Node, ...]:
+    """The faces of which a condition asks for two or more."""
+    if _is_measure(node, "has"):
+        return node.parts[1:] if len(set(node.parts)) == 1 else ()
+    if node.kind != "compare" or len(node.parts) > 2 or node.word == "!=":
+        return ()
+    turned = "<" in node.word or (node.word == "==" and node.parts[0].kind == "number")
+    count, limit = node.parts[::-1] if turned else node.parts
+    several = limit.kind == "number" and limit.number + ("=" not in node.word) >= 2
+    return count.parts if several and _is_measure(count, "count") else ()
+
+
+def _last_term(goal: Goal) -> Iterator[Trap]:
+    for node in goal.nodes:
+        if node.kind != "arithmetic" or node.word not in ("+", "-", "*"):
+            continue
+        before, last = ([n for n in p.walk() if n.kind in ("measure", "seen")] for p in node.parts)
+        of = re.search(r"\s*\bof\s*[^\s()]+$", goal.source(node.parts[1]), re.IGNORECASE)
+        if not of or not before or any(n.colour for n in (*before, *last[:-1])):
+            continue
+        if replace(last[-1], colour="") in before:  # `sum - sum of red` is the other dice
+            continue
+        start, end = node.parts[0].span[0], node.parts[1].span[1]
+        whole = goal.text[start : end - len(of[0])]
+        text = say(
+            '"{of}" applies to the last term only; if it is meant for all, write "{fixed}"',
+            of=of[0].strip(),
+            fixed=f"{goal.text[:start]}({whole}) {of[0].strip()}{goal.text[end:]}",
+        )
+        yield Trap("last_term", text)
+
+
+def _dice_traps(task: Task) -> Iterator[Trap]:
+    if task.dice.typed_apart:
+        text = say(
+            "the dice are just {dice}, in no order; to tell them apart, give them colours, like "
+            '1d6 red + 1d6 white, and use "sum of red"',
+            dice=task.dice,
+        )
+        yield Trap("no_colours", text)
+    for term in task.dice.terms:  # such as `d20 advantage`
+        if term.colour not in ("", *task.goal.colours) and (fix := spelt_here(str(term))):
+            text = say('"{word}" is read as a colour; {fix}', word=term.colour, fix=fix)
+            yield Trap("not_a_colour", text)
+
+
+def _easy_lines(task: Task) -> Iterator[Trap]:
+    goal, dice = task.goal, task.dice
+    sides = [(kind, face) for kind, (die, _) in enumerate(dice.kinds) for face in die]
+    shares = np.array([count / dice.count / len(die) for die, count in dice.kinds for _ in die])
+    singles = np.zeros((len(sides), len(dice.kinds), len(dice.faces)), np.int64)
+    for row, (kind, face) in enumerate(sides):
+        singles[row, kind, dice.faces.index(face)] = 1
+    lines = Lines(goal, dice, singles)
+    for line in dict.fromkeys(goal.stages):
+        try:
+            met = [lines.meets(line, call, budget=(0, 0, 0)) for call in goal.calls]
+        except TaskError:  # a division by zero, which solving reports
+            continue
+        if min(shares @ each for each in met) >= _ALMOST_ANY - _ROUNDING:
+            text = say(
+                'almost any one die fills the line "{line}", as only the dice placed on it are '
+                'judged; name the dice that it takes, like has(5, 6), or use "unless" for the '
+                "whole throw",
+                line=goal.source(line),
+            )
+            yield Trap("easy_line", text)
 
 
 def _is_total(node: Node) -> bool:
@@ -117,7 +344,9 @@ def _never_negative(task: Task, node: Node) -> bool:
     if node.is_condition:
         return True
     if node.kind in ("measure", "roll", "seen"):
-        return WORDS[node.word].bounds(task.dice)[0] >= 0
+        return WORDS[node.word].bounds(task.dice.of(node.colour))[0] >= 0
+    if node.kind == "extreme":
+        return (any if node.word == "max" else all)(_never_negative(task, p) for p in node.parts)
     if node.kind == "history" or node.word in ("+", "*", "//", "%"):
         return all(_never_negative(task, part) for part in node.parts)
     return node.word == "abs" or (node.kind == "number" and node.number >= 0)
@@ -141,12 +370,14 @@ def _caps_a_total(task: Task, node: Node) -> bool:
 def _led_by(word: str, task: Task) -> str:
     call, colon, body = task.goal.text.rpartition(":")
     fixed = f"{call}{colon} {word} {body.strip()}".strip()
-    if task.rolls is None:
+    if task.rolls is None and not task.rules.must_end:
         return say('write "{fixed}" and set rolls to a number', fixed=fixed)
     return say('write "{fixed}"', fixed=fixed)
 
 
-def _kept_total(goal: Goal, totals: list[Node]) -> Iterator[str]:
+def _kept_total(task: Task) -> Iterator[Trap]:
+    goal = task.goal
+    totals = list(filter(_is_total, goal.nodes))
     of_dice = [t for t in totals if any(node.kind == "measure" for node in t.walk())]
     if not of_dice:
         return
@@ -155,13 +386,16 @@ def _kept_total(goal: Goal, totals: list[Node]) -> Iterator[str]:
     if inner.kind == "measure" and not inner.is_condition and set(totals) == {total}:
         text = goal.text
         for start, end in sorted((node.span for node in totals), reverse=True):
-            text = f"{text[:start]}{goal.source(inner)}{text[end:]}"
+            # An "of" may stand outside the total's brackets.
+            of = text[start:end].rpartition(")")[2]
+            text = f"{text[:start]}{goal.source(inner)}{of}{text[end:]}"
         fix = say('set keep to no, or for the dice as they lie write "{text}"', text=text)
-    yield say(
+    text = say(
         'a kept die counts again in "{total}" on every roll; {fix}',
         total=goal.source(total),
         fix=fix,
     )
+    yield Trap("kept_total", text)
 
 
 def _won_with_zero(odds: Odds) -> float:
@@ -181,21 +415,32 @@ def _scoring_above_zero(goal: Goal, score: Node) -> str:
     test = f"{goal.source(score)} > 0"
     if score.word == "count" and [part.kind for part in score.parts] in (["number"], ["called"]):
         numbers = all(isinstance(call, int) for call in goal.calls)
-        test = f"has({goal.source(score.parts[0])})" if numbers else test
+        test = f"has({goal.source(score.parts[0])})" if numbers and not score.colour else test
     if not goal.stages:
         return f"{goal.text[: score.span[1]]} if {test}{goal.text[score.span[1] :]}"
     start, end = goal.stages[0].span
     return f"{goal.text[:start]}({goal.text[start:end]}) and {test}{goal.text[end:]}"
 
 
-def task_warnings(task: Task, odds: Odds) -> tuple[str, ...]:
-    """Each is a cause and a fix. Doubts about the goal come first."""
-    doubts = [_missing_faces(task)]
-    if odds.method != "given":
-        doubts.append(_first_roll_trap(task, odds) or _foregone(task, odds))
-    if doubts[0] and doubts[-1] == _checked(say(_NEVER)):
-        doubts = [say("the card can never be won, and {doubt}", doubt=doubts[0])]
-    return (*filter(None, doubts), *_other_traps(task, odds), *_at_the_table(task, len(odds.seats)))
+def traps(task: Task, odds: Odds, pays: bool = False) -> tuple[Trap, ...]:
+    """Doubts about the goal come first. A card `pays` if its score is its chips."""
+    missing = _missing_faces(task)
+    foregone = odds.method != "given" and (_first_roll_trap(task, odds) or _foregone(task, odds))
+    if missing and foregone == _checked(say(_NEVER)):
+        missing, foregone = say("the card can never be won, and {doubt}", doubt=missing), None
+    found = (
+        *([Trap("missing_face", missing)] if missing else ()),
+        *([Trap("foregone", foregone)] if foregone else ()),
+        *_roll_traps(task),
+        *_wording_traps(task),
+        *_winning_traps(task, odds, pays),
+        *_at_the_table(task, len(odds.seats)),
+    )
+    return tuple(dict.fromkeys(found))
+
+
+def task_warnings(task: Task, odds: Odds, pays: bool = False) -> tuple[str, ...]:
+    return tuple(trap.text for trap in traps(task, odds, pays))
 
 
 def _checked(cause: str) -> str:
@@ -204,29 +449,32 @@ def _checked(cause: str) -> str:
 
 def _missing_faces(task: Task) -> str | None:
     goal = task.goal
-    missing: list[str] = []
+    missing: dict[str, list[str]] = {}  # by colour
     for node in goal.nodes:
+        dice = task.dice.of(node.colour)
         for part in node.parts if names_faces(node) else ():
             try:
-                absent = [c for c in goal.calls if not named_faces(goal, task.dice, part, c)]
+                absent = [c for c in goal.calls if not named_faces(goal, dice, part, c)]
             except TaskError:  # a division by zero, which solving reports
                 continue
-            if part.kind == "called":
-                missing += map(str, absent)
+            if part.kind == "called" and absent:
+                missing.setdefault(node.colour, []).extend(map(str, absent))
             elif len(absent) == len(goal.calls):
-                missing.append(goal.source(part))
+                missing.setdefault(node.colour, []).append(goal.source(part))
     if not missing:
         return None
-    shown = listed(list(dict.fromkeys(missing)), "or", most=5)
+    colour, faces = next(iter(missing.items()))
     return say(
         "no die of {dice} can show {shown}; change the face or the dice",
-        dice=task.dice,
-        shown=shown,
+        dice=task.dice.of(colour),
+        shown=listed(list(dict.fromkeys(faces)), "or", most=5),
     )
 
 
 def _foregone(task: Task, odds: Odds) -> str | None:
     """A card that is impossible or certain."""
+    if task.form == "score" and odds.p > 0:
+        return None  # what is at stake is how much
     if task.form == "contest" and len(odds.seats) == 1 and odds.p > 0:
         certain = say(", and the card cannot be lost") if odds.exact == 1 else ""
         return say(
@@ -268,7 +516,9 @@ def _impossible(task: Task, odds: Odds) -> str | None:
     goal = task.goal
     if any(odds.seats):
         return _checked(say("the card can never be won by the active player, only by another"))
-    if task.rolls is not None and task.rolls < len(goal.stages):
+    if task.form == "fill" and task.dice.count < len(goal.stages):
+        return say("the card can never be won: each line needs a die of its own; add dice")
+    if task.rolls is not None and task.rolls < len(goal.stages) and not goal.several:
         return say(
             "the card can never be won: each stage needs a roll of its own; set rolls to "
             "{stages} or more",
@@ -286,16 +536,16 @@ def _impossible(task: Task, odds: Odds) -> str | None:
     return _checked(say(_NEVER))
 
 
-def _at_the_table(task: Task, seats: int) -> Iterator[str]:
-    if seats > 1 and task.form not in ("contest", "relay") and seats * task.dice.count > BOX_DICE:
-        yield (
-            say(
-                "a race of {seats} players needs {dice} dice at once, and the box has {box}; use "
-                "fewer dice",
-                seats=seats,
-                dice=seats * task.dice.count,
-                box=BOX_DICE,
-            )
+def _at_the_table(task: Task, seats: int) -> Iterator[Trap]:
+    if seats > 1 and task.form not in _NO_RACES and seats * task.dice.count > BOX_DICE:
+        text = say(
+            "a race of {seats} players needs {dice} dice at once, and the box has {box}; use "
+            "fewer dice",
+            seats=seats,
+            dice=seats * task.dice.count,
+            box=BOX_DICE,
         )
+        yield Trap("box", text)
     if task.form == "relay" and task.keep != "no":
-        yield say("a relay has no keeping, so these odds ignore it; set keep to no")
+        text = say("a relay has no keeping, so these odds ignore it; set keep to no")
+        yield Trap("relay_keeps", text)

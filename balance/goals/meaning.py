@@ -4,21 +4,16 @@ from dataclasses import replace
 
 from balance.dice.dice import Dice, Face
 from balance.errors import TaskError, did_you_mean
+from balance.goals import hints
+from balance.goals.hints import POWERS
 from balance.goals.syntax import Call, Goal, Node, fault
-from balance.goals.words import WORDS, Word, fixed_number, named_faces
+from balance.goals.words import WORDS, Word, fixed_number, named_faces, names_faces
 from balance.text.language import N_, say
 from balance.text.numbers import listed
 
 MAX_DEPTH = 100
 MAX_CALLS = 200
 
-POWERS = {"wild": "wild(1)", "change": "change(1)", "flip": "flip(1)", "nudge": "nudge(2)"}
-_OTHER_WORDS = {
-    "even": N_("write sum % 2 == 0, or count(even) for dice that are even"),
-    "odd": N_("write sum % 2 == 1, or count(odd) for dice that are odd"),
-    "double": N_("write kind >= 2"),
-    "triple": N_("write kind >= 3"),
-}
 
 
 class Meaning:
@@ -223,28 +218,44 @@ class Meaning:
                 )
             return replace(node, kind="called")
         if word not in WORDS:
-            fix = say(_OTHER_WORDS.get(word, "")) or did_you_mean(word, WORDS)
             start = self._text.lower().find(word, node.span[0])
             raise fault(
                 self._text,
                 (start, start + len(word)) if start >= 0 else node.span,
                 say('unknown value "{word}"', word=word),
-                fix or say("for a named face, write count({word}) or has({word})", word=word),
+                hints.for_unknown(node, self._inside(node)),
             )
+        if WORDS[word].kind == "measure" and not names_faces(node):
+            self._refuse_colour(node)
         if word in ("max", "min") and len(node.parts) > 1:
             return replace(node, kind="extreme", parts=tuple(map(self._number, node.parts)))
         entry = WORDS[word]
         parts = self._arguments(entry, node)
         return replace(node, kind=entry.kind, parts=parts, yes_or_no=entry.is_condition)
 
+    def _inside(self, node: Node) -> str:
+        return ", ".join(self._text[slice(*part.span)] for part in node.parts)
+
+    def _refuse_colour(self, node: Node) -> None:
+        """A name where a word wants a number, as in `highest(green)`."""
+        for part in node.parts if WORDS[node.word].arguments else ():
+            if hints.is_unknown(part) and not self._is_called(part):
+                others = [self._text[slice(*p.span)] for p in node.parts if p is not part]
+                raise self._fault(
+                    part,
+                    say('"{word}" needs a fixed number or a called name', word=node.word),
+                    hints.for_colour(node.word, others, part.word),
+                )
+
     def _arguments(self, entry: Word, node: Node) -> tuple[Node, ...]:
         word = entry.name
         fewest, most = entry.arity
         if node.parts and not most:
+            alone = say('"{word}" takes no single value in brackets', word=word)
             raise self._fault(
                 node,
-                say('"{word}" takes no brackets', word=word),
-                say("write just {word}", word=word),
+                alone if word in ("max", "min") else say('"{word}" takes no brackets', word=word),
+                hints.for_brackets(node, self._inside(node)),
             )
         if not fewest <= len(node.parts) <= most:
             few = len(node.parts) < fewest
@@ -297,7 +308,7 @@ def _colour_fix(colour: str, dice: Dice) -> str:
         return say("for a named face, write count({word}) or has({word})", word=colour)
     if dice.colours:
         return did_you_mean(colour, dice.palette) or say("the dice are {dice}", dice=dice)
-    return say("name it in the dice, like 2d6 {colour} + 1d6", colour=colour)
+    return say('name it in the dice, like 2d6 {colour} + 1d6, or leave out "of"', colour=colour)
 
 
 def _check_powers(goal: Goal, dice: Dice) -> frozenset[Face]:
@@ -337,6 +348,11 @@ def _check_measure(goal: Goal, dice: Dice, node: Node, wild: frozenset[Face]) ->
 
 def _check_names(goal: Goal, dice: Dice, node: Node, within: str) -> None:
     for part in node.parts:
+        if part.kind == "face" and part.word in dice.colours and part.word not in dice.names:
+            others = [goal.source(other) for other in node.parts if other is not part]
+            fix = hints.for_colour(within, others, part.word) if node.kind == "measure" else ""
+            cause = say('"{name}" is a colour, not a face', name=part.word)
+            raise fault(goal.text, part.span, cause, fix or say("name a face"))
         if part.kind == "face":
             _check_name(goal, dice, part.word, part.span, within)
         if part.kind == "called" and goal.call:

@@ -9,8 +9,9 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
-from balance.dice.dice import KEYWORDS, NAME, plain_name
-from balance.errors import TaskError, did_you_mean
+from balance.dice.dice import KEYWORDS, NAME, plain_name, spelt_here
+from balance.errors import TaskError
+from balance.goals.hints import typo_of
 from balance.goals.meaning import Meaning
 from balance.goals.syntax import Goal, Node, Span, fault
 from balance.goals.words import WORDS
@@ -30,10 +31,30 @@ _SLIPS = {
     r"\|+": N_('write "or"'),
     r"!(?!=)": N_('write "not"'),
     r"(?<!/)/(?!/)": N_('write "//" to divide and round down'),
-    r"\*\*|\^": N_("there are no powers; multiply instead"),
+    r"\*\*|\^": N_("there are no exponents; multiply instead"),
     r"\d+\.\d+": N_("use whole numbers only"),
     r"\.\.\.+|…": N_("write a range with two dots, like 5..9"),
     r"[\"'“”„‘’]": N_("leave out the quotes"),
+}
+_OPENERS = ("every", "finally", "relay", "most", "least", "call", "fill", "score", "knockout")
+# "¦" stands before the token that the parser did not expect.
+_MISPLACED = {
+    r"\d of a¦kind$": N_("write kind >= 3"),
+    r"[\w)] ?\bof¦": N_('a colour follows "of", like sum of red'),
+    r"\bunless\b.*¦with$": N_('"with" and its powers go before "unless"'),
+    r"[\w)] ?\bwith(¦|\b.*¦(,|or|with|then|if|\d+)?$)": N_(
+        'powers follow the whole goal, joined by "and": kind >= 4 with wild(1) and flip(1)'
+    ),
+    r"(^|: ?)fill\b(.*,.*¦then|.*\bthen\b.*¦,)$": N_(
+        'join all lines with commas, or all with "then"'
+    ),
+    r"(^|: ?)(finally|every|relay)(¦| )(fill|knockout)\b": N_(
+        '"fill" and "knockout" stand alone; leave out the word before'
+    ),
+    r"(^|: ?|finally )score¦most$": N_('a score is played for the most anyway; leave out "most"'),
+    r"^knockout(¦|.*¦(if|then)$)": N_("write just knockout most sum, or knockout least sum"),
+    r"^opponent¦": N_('write "opponent call x in ...", or set keep to "yes, opponent"'),
+    r"¦opponent$": N_('write "opponent call x in ...", or set keep to "yes, opponent"'),
 }
 _AFTER_VALUE = ("NUMBER", "NAME", "CLOSE", "RIGHT")
 _BEFORE_BODY = ("", "COLON", "FINALLY")
@@ -188,6 +209,9 @@ def parse_goal(text: str) -> Goal:
 
 def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToken) -> TaskError:
     at = error.pos_in_stream or 0
+    if rolled := re.search(r"\b\d+[dw](\d+|%|f\b)", plain):
+        fix = spelt_here(plain) or say("put them in dice, and write sum for what they add up to")
+        return fault(text, rolled.span(), say("a goal does not name the dice"), fix)
     for pattern, fix in _SLIPS.items():
         for slip in re.finditer(pattern, plain):
             if slip.start() <= at <= slip.end():
@@ -204,10 +228,13 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
     token, wanted = error.token, error.accepts
     if token.type == "$END":
         end = (len(text), len(text) + 1)
-        return fault(text, end, say("the goal ends too soon"), _what_fits(wanted))
+        return fault(text, end, say("the goal ends too soon"), _misplaced(plain, "") or _what_fits(wanted))
+    unexpected = say('did not expect "{token}" here', token=token)
+    if fix := _misplaced(plain[:at], token):
+        return fault(text, _span(token, token), unexpected, fix)
     fix = _what_fits(wanted)
     before = re.search(r"(?:^|: ?|finally )([^\W\d]\w*) $", plain[:at])
-    if before and before[1] not in KEYWORDS and (near := did_you_mean(before[1], KEYWORDS)):
+    if before and before[1] not in (*KEYWORDS, *WORDS) and (near := typo_of(before[1], KEYWORDS)):
         return fault(text, before.span(1), say('unknown word "{word}"', word=before[1]), near)
     word = WORDS.get(before[1]) if before else None
     if word and word.kind == "measure" and word.arity[0] == 1:
@@ -215,13 +242,23 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
         if token.type == "NAME" and word.name in ("highest", "lowest"):
             way = "most" if word.name == "highest" else "least"
             fix = say("for a contest, write {way} {token}", way=way, token=token)
-    elif token.type == "NAME":
-        fix = did_you_mean(token, KEYWORDS) or fix
-    elif token in ("every", "finally", "relay", "most", "least", "call"):
+    elif token in _OPENERS:
         fix = say('"{token}" goes at the start of the goal, once', token=token)
+    elif token.type == "NAME":
+        if word and word.kind == "measure" and token not in WORDS:
+            fix = say("for the dice of one colour, write {fixed}", fixed=f"{word.name} of {token}")
+        fix = typo_of(token, set(KEYWORDS) - {token}) or fix
     elif token == "then":
         fix = say('"then" joins plain conditions, before any "unless"')
-    return fault(text, _span(token, token), say('did not expect "{token}" here', token=token), fix)
+    return fault(text, _span(token, token), unexpected, fix)
+
+
+def _misplaced(before: str, token: str) -> str:
+    """The fix for a slip that the text before the token, which is "" at the end, gives away."""
+    for pattern, fix in _MISPLACED.items():
+        if re.search(pattern, f"{before.strip()}¦{token}"):
+            return say(fix)
+    return ""
 
 
 def _what_fits(wanted: set[str]) -> str:

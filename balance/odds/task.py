@@ -86,13 +86,16 @@ class Rules:
         return any(vars(self).values())
 
 
+NO_RULES = Rules()
+
+
 @dataclass(frozen=True)
 class Task:
     goal: Goal
     dice: Dice
     rolls: int | None = 1  # None is unlimited
     keep: Keep = "no"
-    rules: Rules = Rules()
+    rules: Rules = NO_RULES
 
     def __post_init__(self) -> None:
         check_faces(self.goal, self.dice)
@@ -263,7 +266,7 @@ def parse_keeping(typed: object) -> tuple[Keep, Rules]:
     """A whole `keep` field, such as "yes, stuck(skull)"."""
     first, *rest = _COMMA.split(" ".join(_word(typed).split()))
     if not rest and not _read_rule(first):
-        return parse_keep(typed), Rules()
+        return parse_keep(typed), NO_RULES
     if found := _read_rule(first.strip()):
         keeps = _RULES[found[0]][1]
         raise TaskError(

@@ -7,18 +7,18 @@ import pytest
 from hypothesis import given
 
 from balance.dice.dice import parse_dice
-from balance.explain.traps import task_warnings
+from balance.explain.traps import task_warnings, traps
 from balance.goals.parse import parse_goal
 from balance.odds.solve import given_odds, solve_task
-from balance.odds.task import Task, parse_keep, parse_players, parse_rolls, seats_for
+from balance.odds.task import Task, parse_keeping, parse_players, parse_rolls, seats_for
 from tests.oracle.cards import cards, examples
 
 ROOT = Path(__file__).parents[2]
 
 
 def warnings(goal, dice=2, rolls=3, keep="no", players=1):
-    task = Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), parse_keep(keep))
-    return task_warnings(task, solve_task(task, players))
+    task = Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), *parse_keeping(keep))
+    return task_warnings(task, solve_task(task, players), pays=True)
 
 
 def fixes(found):
@@ -125,11 +125,71 @@ def test_the_documented_traps():
         "keeping": {"keep": "yes"},
         "several players": {"players": 2},
     }
-    traps = (ROOT / "docs" / "goals.md").read_text("utf-8").split("## Traps")[1]
-    rows = re.findall(r"^\| `(.+?)` \| (.+?) \| .+ \| `(.+?)`", traps, re.MULTILINE)
-    assert len(rows) == 6
+    cards_with |= {"`score` for chips": {}, "any dice": {"dice": 5}}
+    cards_with |= {"a face `joker`": {"dice": "3d{1,2,joker}"}, "colours": {"dice": "2 red + 1"}}
+    table = (ROOT / "docs" / "goals.md").read_text("utf-8").split("## Traps")[1]
+    rows = re.findall(r"^\| `(.+?)` \| (.+?) \| .+ \| `(.+?)`", table, re.MULTILINE)
+    assert len(rows) == 10
     for goal, card, fix in rows:
         assert fix in fixes(warnings(goal, **cards_with[card]))
+
+
+def found(goal, dice, rolls=1, keep="no"):
+    task = Task(parse_goal(goal), parse_dice(dice), rolls, *parse_keeping(keep))
+    return dict(traps(task, given_odds(Fraction(1, 2), 1)))
+
+
+@pytest.mark.parametrize(
+    ("card", "kind", "says"),
+    [
+        (("count(1) + kind > 4 unless has(2)", 5), "counted_twice", "4 with wild(1) unless has(2)"),
+        (("(kind + count(1)) >= 5", 5), "counted_twice", '"kind >= 5 with wild(1)"'),
+        (("most kind + count(1) + count(2)", 5), "counted_twice", '"most kind with wild(1, 2)"'),
+        (("kind + count(1) > 4 with flip(1)", 5), "counted_twice", "flip(1) and wild(1)"),
+        (("total(kind + count(1)) > 4", 5), "counted_twice", "without history"),
+        (("groups(2, 2)", "4d{a,b,wild}"), "joker", '"groups(2, 2) with wild(wild)"'),
+        (("has(a) unless count(x) > 2", "4d{a,x}", 3, "lock"), "not_stuck", '"lock, stuck(x)"'),
+        (("has(6) unless has(1, 1)", 4, 3, "yes, lose 1"), "not_stuck", '"yes, stuck(1), lose 1"'),
+        (("sum > 9", "1d6+1d6+1d6"), "no_colours", "just 3d6"),
+        (("sum > 9", "d20 advantage"), "not_a_colour", '"2d20" and a goal such as "max'),
+        (("fill has(6), not has(1)", 3, 2), "easy_line", '"not has(1)"'),
+        (("fill sum <= 5", 3, 2), "easy_line", '"sum <= 5"'),
+        (("(min + max of a) > 7", "2 a + 2 b"), "last_term", '"((min + max) of a) > 7"'),
+        (("total(sum) of a > 7", "2 a + 2 b", 2, "yes"), "kept_total", '"sum of a > 7"'),
+        (("has(8) of a", "d6 a + d8 b"), "missing_face", "no die of 1d6 a can show 8"),
+        (("score least total(sum)", 2, 3), "hasty", '"finally score least total(sum)"'),
+    ],
+)
+def test_traps_of_colours_powers_rules_and_lines(card, kind, says):
+    warned = found(*card)
+    assert list(warned) == [kind] and says in warned[kind]
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        ("kind of a + count(1) of b >= 3", "2 a + 2 b"),
+        ("kind >= 3 with wild(joker)", "3d{1,2,joker}"),
+        ("has(6) unless count(1) >= 2", 4, 3, "yes, stuck(1)"),
+        ("has(6) unless count(1) >= 2", 4, 3, "no"),
+        ("has(6) unless count(1) >= 1", 4, 3, "yes"),
+        ("has(6) unless count(1) <= 2", 4, 3, "yes"),
+        ("sum > 9", "1d6+1d8"),
+        ("fill sum >= 3, has(6) with change(1)", 3, 2),
+        ("sum - sum of a > 7", "2 a + 2"),
+        ("min of b + max of a > 7", "2 a + 2 b"),
+        ("call x in 1..6: kind >= 3 with wild(x)", 3),
+    ],
+)
+def test_sound_cards_near_a_trap_get_no_warning(card):
+    assert found(*card) == {}
+
+
+def test_a_score_is_no_foregone_card_and_zero_only_matters_when_it_pays():
+    assert warnings("score sum") == ()
+    task = Task(parse_goal("score count(6)"), parse_dice(2))
+    assert task_warnings(task, solve_task(task, 1)) == ()
+    assert "0 chips in 69%" in task_warnings(task, solve_task(task, 1), pays=True)[0]
 
 
 @examples(100)

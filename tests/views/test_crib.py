@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from balance.cli.commands import goals
-from balance.dice.dice import parse_dice
-from balance.goals.meaning import KEYWORDS
+from balance.dice.dice import KEYWORDS, parse_dice
+from balance.goals.hints import POWERS
 from balance.goals.words import WORDS
 from balance.odds.solve import solve
 from balance.views.tasks import goal_language as crib
@@ -33,19 +33,30 @@ def test_conditions(condition):
 
 
 def test_goals_can_be_won_and_lost():
-    manual = re.findall(r"^\| `[^|]+` \| `([^`]+)` \|", MANUAL.split("## Goals")[1], re.MULTILINE)
+    forms = MANUAL.split("## Goals")[1].split("\n## ")[0]
+    manual = re.findall(r"^\| `[^|]+` \| `([^`]+)` \|", forms, re.MULTILINE)
     assert len(manual) >= 10
     for goal in manual:
         assert 0 < solve(goal, 2 if "prev" in goal or "total" in goal else 4, 3, players=2).p < 1
     for goal, _ in (*crib.HISTORY, *crib.GOALS, *crib.TABLE_GOALS):
-        assert 0 < solve(goal, 2, 3, players=2).p < 1
+        assert 0 < solve(goal, 2, 1 if "knockout" in goal else 3, players=2).p < 1
 
 
-def test_it_fits_one_screen_and_has_every_word(capsys):
+@pytest.mark.parametrize("goal", [row[0] for row in crib.COLOURS + crib.POWERS + crib.MORE_GOALS])
+def test_further_forms_can_be_won_and_lost(goal):
+    assert 0 < solve(goal, crib.COLOURED, 3).p < 1
+
+
+@pytest.mark.parametrize("keep", [row[0] for row in crib.KEEPING])
+def test_each_keeping_rule_costs_something(keep):
+    assert 0 < solve("sum >= 15", 4, 3, keep).p < solve("sum >= 15", 4, 3, keep.split(",")[0]).p
+
+
+def test_it_fits_two_screens_and_has_every_word(capsys):
     goals()
     text = capsys.readouterr().out
     lines = text.splitlines()
-    assert len(lines) <= 45 and max(map(len, lines)) <= 80
-    assert {*WORDS, *KEYWORDS} <= set(re.findall(r"\w+", text))
+    assert len(lines) <= 70 and max(map(len, lines)) <= 80
+    assert {*WORDS, *KEYWORDS, *POWERS} <= set(re.findall(r"\w+", text))
     dice = re.search(r"Dice: (.*?)  ", text)[1].split(", ")
     assert [parse_dice(each).count for each in dice] == [5, 5, 3, 3, 4]

@@ -13,6 +13,7 @@ from balance.errors import BalanceError, TaskError
 from balance.games.zocken.card import TaskCard
 from balance.goals.syntax import Goal
 from balance.odds.task import (
+    NO_RULES,
     Keep,
     Players,
     Rules,
@@ -51,7 +52,7 @@ class Variant:
     rolls: int | None
     keep: Keep
     players: Players
-    rules: Rules = Rules()
+    rules: Rules = NO_RULES
 
     @cached_property
     def name(self) -> str:

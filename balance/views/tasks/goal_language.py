@@ -1,4 +1,4 @@
-"""The goal language on one screen."""
+"""The goal language in two screens."""
 
 from itertools import zip_longest
 
@@ -35,6 +35,33 @@ TABLE_GOALS = (
     ("most sum if kind >= 2", N_('contest: best score wins; "if" is optional')),
     ("finally least total(sum)", N_("contest in which nobody may stop early")),
     ("relay total(sum) > 21", N_("one throw each in turn, on a shared total")),
+    ("knockout most sum", N_("one roll a round; the lowest drops out")),
+)
+# These are for one player, with the dice COLOURED and 3 rolls.
+COLOURED = "2d6 red + 1d6 white"
+COLOURS = (
+    ("sum of white > sum of red", N_("any value or condition, on one colour")),
+    ("max(sum of red, min) >= 9", N_("the greatest of several values; also min")),
+)
+POWERS = (
+    ("kind >= 3 with wild(1)", N_("read each 1 as any face")),
+    ("kind >= 3 with change(1)", N_("read one die as any face")),
+    ("kind >= 3 with flip(1)", N_("turn one die over")),
+    ("kind >= 3 with nudge(2)", N_("move 2 pips in all; join powers with and")),
+)
+MORE_GOALS = (
+    ("fill has(6), sum >= 8", N_("place dice on one line a roll")),
+    ("fill several has(6) then has(5)", N_("any number a roll; then: in this order")),
+    ("score count(6) if has(6)", N_("play for the mean; also score least")),
+    ("opponent call x in 1..6: has(x)", N_("an opponent picks x")),
+)
+KEEPING = (
+    ("lock, at least 1", N_("set a die aside before each later roll")),
+    ("yes, reroll 2", N_("at most 2 dice a roll; or reroll 2 in all")),
+    ("yes, stuck(1)", N_("a 1 is never rolled again")),
+    ("no, drop(1)", N_("a 1 leaves after the throw is judged")),
+    ("no, lose 1", N_("give up a die after each miss")),
+    ("yes, opponent", N_("an opponent picks the dice to roll")),
 )
 
 
@@ -51,11 +78,16 @@ def crib() -> str:
         (say("Looking back"), HISTORY),
         (say("Goals (with several players, a race)"), GOALS),
         (say("Other goals for several players"), TABLE_GOALS),
+        (say("Colours, for the dice {dice}", dice=COLOURED), COLOURS),
+        (say("Powers, once on every throw"), POWERS),
+        (say("Lines, scores and opponents"), MORE_GOALS),
+        (say("Keeping rules, written in keep"), KEEPING),
     ):
-        lines += ["", title, *(f"  {example:<32}{say(meaning)}" for example, meaning in rows)]
+        lines += ["", title, *(f"  {example:<31} {say(meaning)}" for example, meaning in rows)]
     lines += [
         "",
         say("Dice: 5, 5d6, 2d6+1d8, 3d{{1,1,2,4}}, 4d{{sword,skull,coin}}   Keep: no, yes, lock"),
+        say("More dice: 4dF, d%, 3d6! (a 6 adds a die), 3 attack + 2 defence"),
         say("Rolls: a number, unlimited                                 Players: 1, 2, all"),
         say('Try one: balance try "kind >= 4" --dice 5 --rolls 3 --keep yes'),
     ]

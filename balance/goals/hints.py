@@ -1,0 +1,132 @@
+"""What a designer may have meant by a word that the goal language lacks, or uses otherwise."""
+
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from balance.errors import did_you_mean
+from balance.goals.syntax import Node
+from balance.goals.words import WORDS
+from balance.text.language import N_, say
+
+POWERS = {"wild": "wild(1)", "change": "change(1)", "flip": "flip(1)", "nudge": "nudge(2)"}
+
+_MOST_SPELT_OUT = 20  # faces
+_OTHER_WORDS = {
+    "even": N_("write sum % 2 == 0, or count(even) for dice that are even"),
+    "odd": N_("write sum % 2 == 1, or count(odd) for dice that are odd"),
+    "double": N_("write kind >= 2"),
+    "triple": N_("write kind >= 3"),
+    "median": N_("for the middle one of five dice, write die(3)"),
+}
+_MEAN = ("mean", "average", "avg", "expected", "mittel", "mittelwert", "durchschnitt")
+_RULES = ("stuck", "drop", "reroll", "lose", "keep", "lock")
+
+
+def typo_of(word: str, known: Iterable[str]) -> str:
+    """Stricter than `did_you_mean`, since any word may be a face or a colour."""
+    alike = (k for k in known if k[0] == word[0] or _nearly(word, k))
+    return did_you_mean(word, alike)
+
+
+def _nearly(word: str, known: str) -> bool:
+    return sorted(word) == sorted(known) or SequenceMatcher(None, word, known).ratio() >= 0.75
+
+
+def is_unknown(node: Node) -> bool:
+    """Whether a node as written is a bare name that is no value: a face or colour, perhaps."""
+    return node.kind == "measure" and not node.parts and node.word not in WORDS
+
+
+def for_unknown(node: Node, inside: str) -> str:
+    """`inside` is the text in its brackets."""
+    word = node.word
+    if word in _OTHER_WORDS:
+        return say(_OTHER_WORDS[word])
+    if word in _MEAN:
+        return say(
+            'for the mean over many attempts, write "score {value}"; for the mean die, compare '
+            "the sum",
+            value=inside if len(node.parts) == 1 else "sum",
+        )
+    if node.parts and word in POWERS:
+        return say('a power follows the goal, after "with": {example}', example=_with(word, inside))
+    if node.parts and word in _RULES:
+        return say('keeping rules go in keep, like "yes, stuck(1)"')
+    typo = typo_of(word, WORDS)
+    if node.parts:
+        return typo or say('"balance goals" lists the values')
+    if typo and any(_nearly(word, known) for known in WORDS):
+        return typo
+    either = say(
+        "for a named face, write count({word}) or has({word}); for a colour, sum of {word}",
+        word=word,
+    )
+    return f"{typo} ({either})" if typo else either
+
+
+def _with(power: str, inside: str) -> str:
+    return f"kind >= 4 with {power}({inside})"
+
+
+def for_colour(word: str, others: list[str], colour: str) -> str:
+    """For a colour in a word's brackets, beside these other arguments."""
+    value = f"{word}({', '.join(others)})" if others else WORDS[word].example or word
+    if not others:
+        value = {"highest": "max", "lowest": "min"}.get(word, value)
+    return say("for the dice of one colour, write {fixed}", fixed=f"{value} of {colour}")
+
+
+def for_brackets(node: Node, inside: str) -> str:
+    """For a word that takes no brackets, and has some. Leaving them out would say less."""
+    word, first = node.word, node.parts[0]
+    if len(node.parts) == 1 and is_unknown(first):
+        if first.word in ("even", "odd"):
+            return say("to count such dice, write {fixed}", fixed=f"count({inside})")
+        return say(
+            "for the dice of one colour, write {fixed}; to count a face, count({face})",
+            fixed=f"{word} of {inside}",
+            face=inside,
+        )
+    if faces := _numbers(node.parts):
+        single = len(faces) == 1
+        if single and word in ("max", "min"):
+            pick = "highest" if word == "max" else "lowest"
+            return say("to add so many dice, write {fixed}", fixed=f"{pick}({inside})")
+        sign = "==" if word in ("sum", "product", "roll") else ">="
+        compared = f"{word} {sign} {inside}" if single else f"{word} in ({inside})"
+        if among := _among(word, faces):
+            return say(
+                "for these faces only, write {among}; to compare it, {compared}",
+                among=among,
+                compared=compared,
+            )
+        return say("to compare it, write {fixed}", fixed=compared)
+    if word in ("max", "min"):
+        return say("to pick among values, give two or more: {fixed}", fixed=f"{word}({inside}, 7)")
+    if word == "sum" and len(node.parts) == 1:
+        return say("to add it over the throws, write {fixed}", fixed=f"total({inside})")
+    if word == "sum":
+        return say('join values with "+"')
+    return say('it reads the whole throw; "{word} of red" reads one colour', word=word)
+
+
+def _numbers(parts: tuple[Node, ...]) -> list[int]:
+    """Those in a list of numbers and ranges, or the first few; none if it holds anything else."""
+    numbers: list[int] = []
+    for part in parts:
+        ends = part.parts if part.kind == "range" else (part, part)
+        if any(end.kind != "number" for end in ends):
+            return []
+        numbers += range(ends[0].number, ends[1].number + 1)[: _MOST_SPELT_OUT + 1]
+    return list(dict.fromkeys(numbers))
+
+
+def _among(word: str, faces: list[int]) -> str:
+    """The word's value on the dice that show these faces."""
+    if len(faces) > _MOST_SPELT_OUT:
+        return ""
+    if word == "kind":
+        counts = ", ".join(f"count({face})" for face in faces)
+        return f"max({counts})" if faces[1:] else counts
+    each = {"sum": "{0} * count({0})", "pairs": "count({0}) // 2", "distinct": "min(count({0}), 1)"}
+    return " + ".join(map(each[word].format, faces)) if word in each else ""
