@@ -10,7 +10,7 @@ import numpy as np
 from balance.dice.dice import Face, face_order, spelt_here
 from balance.errors import TaskError
 from balance.goals.parse import parse_goal
-from balance.goals.powers import Lines
+from balance.goals.powers import Budget, Lines
 from balance.goals.syntax import Goal, Node
 from balance.goals.words import WORDS, named_faces, names_faces
 from balance.odds.contest import Contest
@@ -156,7 +156,7 @@ def _winning_traps(task: Task, odds: Odds, pays: bool) -> Iterator[Trap]:
         yield Trap("zero_wins", text)
     if pays and task.form == "score" and (share := _scored_zero(odds)) >= _OFTEN:
         text = say(
-            'the card is won for 0 chips in {share} of attempts; if 0 should not win, write '
+            "the card is won for 0 chips in {share} of attempts; if 0 should not win, write "
             '"{fixed}"',
             share=percent(share, 0),
             fixed=_scoring_above_zero(goal, goal.score),
@@ -246,9 +246,12 @@ def _not_stuck(task: Task) -> Iterator[Trap]:
     goal, rules = task.goal, task.rules
     faces: set[Face] = set()
     for node in _joined(goal.unless, "or") if goal.unless else ():
-        for part in _piled_up(node):
+        parts, fatal = _piled_up(node)
+        for part in parts:
             if not any(inner.kind == "called" for inner in part.walk()):
-                faces |= named_faces(goal, task.dice, part, 0)
+                # Losing to a pair of numbers, such as snake eyes, is usually meant as written.
+                named = named_faces(goal, task.dice, part, 0)
+                faces |= {face for face in named if fatal >= (2 if isinstance(face, str) else 3)}
     if loose := sorted(faces - {*rules.stuck, *rules.drop}, key=face_order):
         stuck = replace(rules, stuck=tuple(sorted({*rules.stuck, *loose}, key=face_order)))
         text = say(
@@ -259,16 +262,16 @@ def _not_stuck(task: Task) -> Iterator[Trap]:
         yield Trap("not_stuck", text)
 
 
-def _piled_up(node: Node) -> tuple[Node, ...]:
-    """The faces of which a condition asks for two or more."""
-    if _is_measure(node, "has"):
-        return node.parts[1:] if len(set(node.parts)) == 1 else ()
-    if node.kind != "compare" or len(node.parts) > 2 or node.word == "!=":
-        return ()
-    turned = "<" in node.word or (node.word == "==" and node.parts[0].kind == "number")
-    count, limit = node.parts[::-1] if turned else node.parts
-    several = limit.kind == "number" and limit.number + ("=" not in node.word) >= 2
-    return count.parts if several and _is_measure(count, "count") else ()
+def _piled_up(node: Node) -> tuple[tuple[Node, ...], int]:
+    """The faces of which a condition asks for some number, and that number."""
+    if _is_measure(node, "has") and len(set(node.parts)) == 1:
+        return node.parts[:1], len(node.parts)
+    if node.kind == "compare" and len(node.parts) == 2 and node.word != "!=":
+        turned = "<" in node.word or (node.word == "==" and node.parts[0].kind == "number")
+        count, limit = node.parts[::-1] if turned else node.parts
+        if limit.kind == "number" and _is_measure(count, "count"):
+            return count.parts, limit.number + ("=" not in node.word)
+    return (), 0
 
 
 def _last_term(goal: Goal) -> Iterator[Trap]:
@@ -315,7 +318,7 @@ def _easy_lines(task: Task) -> Iterator[Trap]:
     lines = Lines(goal, dice, singles)
     for line in dict.fromkeys(goal.stages):
         try:
-            met = [lines.meets(line, call, budget=(0, 0, 0)) for call in goal.calls]
+            met = [lines.meets(line, call, budget=Budget(0, 0, 0)) for call in goal.calls]
         except TaskError:  # a division by zero, which solving reports
             continue
         if min(shares @ each for each in met) >= _ALMOST_ANY - _ROUNDING:

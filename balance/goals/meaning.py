@@ -8,12 +8,11 @@ from balance.goals import hints
 from balance.goals.hints import POWERS
 from balance.goals.syntax import Call, Goal, Node, fault
 from balance.goals.words import WORDS, Word, fixed_number, named_faces, names_faces
-from balance.text.language import N_, say
+from balance.text.language import say
 from balance.text.numbers import listed
 
 MAX_DEPTH = 100
 MAX_CALLS = 200
-
 
 
 class Meaning:

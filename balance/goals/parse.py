@@ -228,7 +228,9 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
     token, wanted = error.token, error.accepts
     if token.type == "$END":
         end = (len(text), len(text) + 1)
-        return fault(text, end, say("the goal ends too soon"), _misplaced(plain, "") or _what_fits(wanted))
+        return fault(
+            text, end, say("the goal ends too soon"), _misplaced(plain, "") or _what_fits(wanted)
+        )
     unexpected = say('did not expect "{token}" here', token=token)
     if fix := _misplaced(plain[:at], token):
         return fault(text, _span(token, token), unexpected, fix)
