@@ -201,7 +201,11 @@ def _check_size(machine: Machine, memories: int) -> None:
 
 
 def build_graph(
-    machine: Machine, rolls: int | None, extra_roll: bool, ruled: Ruled | None = None
+    machine: Machine,
+    rolls: int | None,
+    extra_roll: bool,
+    ruled: Ruled | None = None,
+    scores: Array | None = None,
 ) -> tuple[DecisionGraph, Array]:
     """The graph, and in a contest the scores that its results from 1 up stand for."""
     if rolls is None:
@@ -223,11 +227,12 @@ def build_graph(
             break
         steady = memories is made[-1].memories or np.array_equal(memories, made[-1].memories)
         memories = made[-1].memories
-    scores = np.zeros(0, np.int64)
-    if goal.score:
-        counted = made[rolls - 1 :] if goal.all_rolls and not ruled else made
-        found = [roll.score[roll.met] for roll in counted if roll.score is not None]
-        scores = np.unique(np.concatenate([scores, *found]))
+    if scores is None:
+        scores = np.zeros(0, np.int64)
+        if goal.score:
+            counted = made[rolls - 1 :] if goal.all_rolls and not ruled else made
+            found = [roll.score[roll.met] for roll in counted if roll.score is not None]
+            scores = np.unique(np.concatenate([scores, *found]))
     layers: list[Layer] = []
     for number, roll in enumerate(made, start=1):
         if 1 < number < rolls and roll is made[number - 2]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, product
-from math import comb, prod
+from math import comb
 
 import numpy as np
 
@@ -76,13 +76,16 @@ class RuledMoves(Moves):
         self, task: Task, merge: FaceMerge | None, depth: int | None, takes_back: bool
     ) -> None:
         self._task, self._bags = task, Bags(task.dice, merge)
-        self._referee = referee = Referee(task, self._bags, takes_back)
+        self._referee = referee = Referee(task, self._bags)
         self.outcomes, self.opponent = task.dice.outcomes, task.rules.opponent
         self.lines, self.by_call = len(lines_of(task.goal)), referee.calls_lines
         stages = task.form == "plain" and len(task.goal.stages) > 1
         self._menus = len(task.goal.calls) if self.by_call else 1 + stages
         self.steps = 0
-        self._check(self._foreseen(depth))
+        self._locks = task.keep == "lock"
+        self._check(
+            self._foreseen(depth, self._locks or (takes_back and not referee.ends_by_throw))
+        )
         self._list(depth, takes_back)
         throws: dict[int, int] = {}
         self._throw = [throws.setdefault(p[0] + p[1], len(throws)) for p in self._positions]
@@ -92,20 +95,32 @@ class RuledMoves(Moves):
         """Takes the reading of each of `counts`."""
         self._reading, self.reading = reading, reading[self._throw]
 
-    def _foreseen(self, depth: int | None) -> int:
+    def _foreseen(self, depth: int | None, sees_held: bool) -> int:
         """About how long the lists get: each die is in one of a few roles, or has left."""
         task, goes_on = self._task, depth != 1
         keeps = goes_on and task.keep != "no"
         leaves = goes_on and bool(task.rules.lose or task.rules.drop or self.lines)
 
-        def ways(roles: int) -> int:
-            kinds = zip(self._bags.sides, task.dice.kinds, strict=True)
-            return prod(comb(n + roles * len(set(s)) - 1 + leaves, n) for s, (_, n) in kinds)
+        def ways(roles: int, gone: int = 0) -> int:
+            found = 1
+            for sides, (_, count) in zip(self._bags.sides, task.dice.kinds, strict=True):
+                left, gone = max(0, count - gone), max(0, gone - count)
+                found *= comb(left + roles * len(set(sides)) - 1 + leaves, left)
+            return found
 
-        seen = 1 + (keeps and self._referee.sees_held)
-        moves = ways(seen + bool(self.lines or (keeps and task.rules.reroll is None)))
-        groups = 2**self.lines if not task.goal.in_order else self.lines
-        return moves + _A_POSITION * ways(seen) + groups
+        def groups(lines: int, count: int) -> int:
+            return 1 if task.goal.in_order else comb(lines, count)
+
+        dice, budget = task.dice.count, task.rules.reroll_in_all
+        seen = 1 + (keeps and sees_held)
+        moves = ways(seen + bool(self.lines or (keeps and not (task.rules.reroll or budget))))
+        positions = 0
+        for filled in range(min(self.lines, dice) if goes_on and self.lines else 1):
+            at_once = range(1, 1 + (min(self.lines, dice) if task.goal.several else 1))
+            each = _A_POSITION + sum(groups(self.lines - filled, count) for count in at_once)
+            positions += groups(self.lines, filled) * ways(seen, filled) * each
+        spent = min(budget or 0, dice * ((depth or 1) - 1))
+        return moves + positions * (1 + spent // 2)
 
     def _check(self, listed: int) -> None:
         fix = say("use fewer dice, sides or lines, or no keeping")
@@ -118,7 +133,8 @@ class RuledMoves(Moves):
         hands, positions = {referee.start: 0}, dict[tuple[int, int, Tally], int]()
         rests: dict[tuple[Rest, Tally], int] = {}
         keeps: list[list[int]] = [[-1]]  # rest 0 allows no roll
-        falls, menus, lines, backs, facts = [], [], [], [], []
+        falls: list[list[int]] = []
+        menus, lines, backs, facts = [], [], [], []
 
         def rest_of(rest: Rest, tally: Tally) -> int:
             if (rest, tally) not in rests:
@@ -131,9 +147,18 @@ class RuledMoves(Moves):
         made = 0
         while len(falls) < len(hands):
             known, made = len(positions), made + 1
-            for held, rolled, tally in list(islice(hands, len(falls), None)):
-                apart, among = (held, 0) if referee.sees_held else (0, held)
-                keys = [(apart, among + bag, tally) for bag in bags.falls(rolled)[0]]
+            new, again = list(islice(hands, len(falls), None)), set[int]()
+            self._check(self.steps + sum(len(bags.falls(hand.rolled)[0]) for hand in new))
+            if takes_back and made != depth:
+                throws = {held + bag for held, rolled, _ in new for bag in bags.falls(rolled)[0]}
+                again = referee.may_take_back(throws)
+            for held, rolled, tally in new:
+                keys = [
+                    (held, bag, tally)
+                    if self._locks or held + bag in again
+                    else (0, held + bag, tally)
+                    for bag in bags.falls(rolled)[0]
+                ]
                 falls.append([positions.setdefault(key, len(positions)) for key in keys])
                 self.steps += len(keys)
                 if self.steps + _A_POSITION * len(positions) > MAX_LISTED // 3:
@@ -153,7 +178,7 @@ class RuledMoves(Moves):
                     menus.append(options or [0])
                     lines += fills or [0]
                     self.steps += len(options) + 1
-                back = takes_back and made != depth
+                back = position.held + position.fresh in again
                 backs.append(rest_of(referee.take_back(position), position.tally) if back else 0)
                 if self.steps > MAX_LISTED // 3:
                     self._check(self.steps + _A_POSITION * len(positions))

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Self, TypeAlias
@@ -14,13 +13,12 @@ from balance.arrays import Array
 from balance.dice.pool import is_huge, is_small, pool_for
 from balance.goals.machine import Machine
 from balance.goals.relevant_faces import relevant_faces
-from balance.goals.syntax import Node
 from balance.odds.graph import CHIP_STATES, HELD, LOST, WON, DecisionGraph, Ruled, build_graph
 from balance.odds.induction import Objective, Play, Solution, induct
 from balance.odds.keeping import RuledMoves
 from balance.odds.limits import MAX_READINGS, WORTH_KEEPING, check_size, will_take_long
 from balance.odds.moves import Moves, NoKeeping
-from balance.odds.referee import most_rolls
+from balance.odds.referee import just_unless, most_rolls
 from balance.odds.strategy import Strategy
 from balance.odds.task import Keep, Task
 from balance.odds.unlimited import Chain, Endless, expected, solve_endless
@@ -39,7 +37,9 @@ def _check_readings(task: Task, throws: int) -> None:
 
 
 class Player:
-    def __init__(self, task: Task, seats: int, extra_roll: bool) -> None:
+    def __init__(
+        self, task: Task, seats: int, extra_roll: bool, scores: Array | None = None
+    ) -> None:
         self.machine: Machine
         self.moves: Moves
         rolls, ruled = most_rolls(task), None
@@ -51,7 +51,7 @@ class Player:
             steps = self._by_pool(task, seats, "no" if no_keeping else task.keep)
         if rolls and task.form == "relay":
             rolls *= seats  # it is one attempt, with the dice passed round
-        self.graph, self.scores = build_graph(self.machine, rolls, extra_roll, ruled)
+        self.graph, self.scores = build_graph(self.machine, rolls, extra_roll, ruled, scores)
         self.size = steps + self.moves.steps * self.graph.nodes
 
     def _by_rules(self, task: Task, seats: int, rolls: int | None, extra_roll: bool) -> Ruled:
@@ -65,7 +65,7 @@ class Player:
         self.moves = moves = RuledMoves(task, merge, rolls and rolls + extra_roll, takes_back)
         _check_readings(task, len(moves.counts))
         if moves.lines:  # the moves judge them, which leaves the machine just the `unless`
-            goal = replace(goal, form="plain", stages=(Node("number"),), powers=())
+            goal = just_unless(goal)
         self.machine = Machine(goal, dice, moves.counts)
         moves.read(self.machine.reading)
         return Ruled(moves.may_end(self.machine.readings), moves.by_call)
@@ -110,7 +110,10 @@ class Match(ABC):
     @cached_property
     def player(self) -> Player:
         """Seat 0."""
-        return Player(self.task, self.seats, self.extra_roll)
+        # Under rules the chip lengthens the list of throws, but rivals must number scores alike.
+        shared = self._plain and self.task.rules and self.task.form == "contest"
+        scores = self.plain.player.scores if shared else None
+        return Player(self.task, self.seats, self.extra_roll, scores)
 
     @cached_property
     def objective(self) -> Objective:

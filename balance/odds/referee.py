@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, compress
 from math import factorial, prod
 from operator import add, le
 from typing import NamedTuple, TypeAlias
@@ -173,6 +173,11 @@ def lines_of(goal: Goal) -> tuple[Node, ...]:
     return goal.stages if goal.form == "fill" else ()
 
 
+def just_unless(goal: Goal) -> Goal:
+    """The goal with a body that no throw meets."""
+    return replace(goal, form="plain", stages=(Node("number"),), powers=())
+
+
 def most_rolls(task: Task) -> int | None:
     """The rolls that an attempt can take, given that rules may end it sooner than `rolls`."""
     rules, dice, bounds = task.rules, task.dice.count, [task.rolls]
@@ -188,10 +193,11 @@ def most_rolls(task: Task) -> int | None:
 
 
 class Referee:
-    def __init__(self, task: Task, bags: Bags, takes_back: bool) -> None:
+    def __init__(self, task: Task, bags: Bags) -> None:
         self.task, self.bags, self.rules = task, bags, task.rules
         self._stuck, self._drop = bags.showing(task.rules.stuck), bags.showing(task.rules.drop)
-        self.sees_held = task.keep == "lock" or takes_back
+        goal = task.goal
+        self.ends_by_throw = goal.ends_when_met and not (goal.unless and goal.unless.remembers)
         self._lines = lines_of(task.goal)
         self.all_filled = 2 ** len(self._lines) - 1
         kinds = {node.kind for line in (*self._lines, *task.goal.powers) for node in line.walk()}
@@ -238,6 +244,15 @@ class Referee:
             )
             for part in parts
         ]
+
+    def may_take_back(self, throws: set[Bag]) -> set[Bag]:
+        """Those of the throws for which an extra roll could be bought, after some history."""
+        if not self.ends_by_throw:
+            return throws
+        listed = list(throws)
+        machine = Machine(just_unless(self.task.goal), self.task.dice, self.bags.counts(listed))
+        bust = machine.step(machine.starts).bust | np.zeros((machine.readings, 1, 1), bool)
+        return set(compress(listed, bust.any(axis=(1, 2))[machine.reading]))
 
     def take_back(self, position: Position) -> Rest:
         held, fresh, _ = position
@@ -289,9 +304,10 @@ class Referee:
     def _list_groups(self, filled: int) -> list[tuple[tuple[int, ...], int]]:
         """The open lines that one throw may fill, the most and the earliest first."""
         goal, groups = self.task.goal, list[tuple[int, ...]]([()])
+        most = self.task.dice.count if goal.several else 1
         for line in (line for line in range(len(self._lines)) if not filled >> line & 1):
             grown = groups[-1:] if goal.in_order else groups
-            groups += [(*group, line) for group in grown if goal.several or not group]
+            groups += [(*group, line) for group in grown if len(group) < most]
         groups.sort(key=lambda group: (-len(group), group))
         return [(group, sum(1 << line for line in group)) for group in groups]
 
