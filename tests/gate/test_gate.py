@@ -172,7 +172,7 @@ def test_a_stale_excuse_suggests_only_cards_under_its_rule(project):
 
 
 def test_a_sampled_card_raises_no_false_alarm_but_an_edit_is_caught(project, monkeypatch):
-    project.edit(project.tasks, "1,4,1,1,no,has(6)", "1,4,10d20,1,no,kind >= 3")
+    project.edit(project.tasks, "1,4,1,1,no,has(6)", "1,4,10d20,1,no,kind >= 3 and product > 0")
     quick = "check.games=0", "check.chance_drift=0"
     project.update(*quick)
     assert '"method": "sampled"' in project.baseline.read_text()
