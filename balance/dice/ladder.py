@@ -63,7 +63,6 @@ class Ladder:
         sides_of = Counter(stand_ins)
         self._weights = list(sides_of.values())
         self._shows = [list(sides_of).index(face) for face in stand_ins]
-        self._side_of = {faces.index(face): side for side, face in enumerate(die)}
         one_die = np.eye(len(faces), dtype=np.uint8)[[faces.index(f) for f in sides_of]]
         rungs = [np.zeros((1, len(faces)), np.uint8)]
         self._add: list[Array] = []  # [face, step on a rung] -> step on the next rung
@@ -225,15 +224,6 @@ class Ladder:
 
     def hand(self, sides: Iterable[int]) -> int:
         return int(self._hand[self.step(sides)])
-
-    def hand_of(self, counts: Array) -> Array:
-        """The hand for each row of face counts."""
-        steps = np.zeros(len(counts), np.intp)
-        for face, side in self._side_of.items():
-            for added in range(int(counts[:, face].max(initial=0))):
-                steps = np.where(counts[:, face] > added, self._one_die[steps, side], steps)
-        hands: Array = self._hand[steps]
-        return hands
 
     def position(self, sides: Iterable[int]) -> int:
         """With no dice locked."""

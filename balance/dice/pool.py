@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from itertools import product
 from math import comb, prod
+from typing import TypeAlias
 
 import numpy as np
 
 from balance.arrays import Array, distinct_rows, whole_dtype
-from balance.dice.dice import Dice, Shown
+from balance.dice.dice import Dice, Shown, Term
 from balance.dice.face_merge import FaceMerge
 from balance.dice.ladder import Draw, Ladder
 from balance.errors import TooBigError
@@ -23,11 +24,14 @@ _AT_ONCE = 1_000_000  # falls of the dice
 _SMALL_POOL = 50_000
 _COUNTS_A_HAND = 100  # face counts handled while building; only many-sided dice take more
 
+Colours: TypeAlias = tuple[str, ...] | None  # those to tell apart; None for all
+
 
 class Pool:
     """Mixed dice have a ladder for each kind, and an axis of every table for each ladder."""
 
-    def __init__(self, dice: Dice, merge: FaceMerge | None, lock: bool) -> None:
+    def __init__(self, dice: Dice, merge: FaceMerge | None, lock: bool, colours: Colours) -> None:
+        dice, self.into = _merged(dice, colours)
         self.dice, merge = dice, merge or FaceMerge.clear(dice)
         self.ladders = [Ladder(die, count, dice.faces, merge, lock) for die, count in dice.kinds]
         self._hand_shape = tuple(len(ladder.hands) for ladder in self.ladders)
@@ -51,16 +55,6 @@ class Pool:
     def hands_by_kind(self) -> Array:
         """[hand, kind, face] counts."""
         return _by_kind([ladder.hands for ladder in self.ladders])
-
-    @cached_property
-    def held(self) -> Array:
-        """[hand, kind]: how many dice."""
-        return _by_kind([ladder.held for ladder in self.ladders])
-
-    def hand_of(self, counts: Array) -> Array:
-        """The hand for each row of [row, kind, face] counts."""
-        parts = [ladder.hand_of(counts[:, kind]) for kind, ladder in enumerate(self.ladders)]
-        return np.asarray(np.ravel_multi_index(parts, self._hand_shape))
 
     @cached_property
     def full(self) -> Array:
@@ -129,12 +123,18 @@ class Pool:
             table = np.moveaxis(moved.reshape(-1, *table.shape[1:]), 0, axis)
         return table.reshape(-1, *rest)
 
+    def _on_ladders(self, shown: Shown) -> Iterator[tuple[Ladder, list[int]]]:
+        sides: list[list[int]] = [[] for _ in self.ladders]
+        for ladder, own in zip(self.into, shown, strict=True):
+            sides[ladder] += own
+        return zip(self.ladders, sides, strict=True)
+
     def hand(self, shown: Shown) -> int:
-        parts = [ladder.hand(sides) for ladder, sides in zip(self.ladders, shown, strict=True)]
+        parts = [ladder.hand(sides) for ladder, sides in self._on_ladders(shown)]
         return int(np.ravel_multi_index(parts, self._hand_shape))
 
     def position(self, shown: Shown) -> int:
-        parts = [ladder.position(sides) for ladder, sides in zip(self.ladders, shown, strict=True)]
+        parts = [ladder.position(sides) for ladder, sides in self._on_ladders(shown)]
         return int(np.ravel_multi_index(parts, self._position_shape))
 
     @cached_property
@@ -184,12 +184,19 @@ def counts_of(shown: Shown, dice: Dice) -> Array:
     return counts
 
 
-def regrouped(shown: Shown, into: tuple[int, ...]) -> Shown:
-    """Real dice, once each kind has been merged into the kind that `into` gives for it."""
-    merged: list[list[int]] = [[] for _ in set(into)]
-    for kind, sides in zip(into, shown, strict=True):
-        merged[kind] += sides
-    return tuple(tuple(sorted(sides)) for sides in merged)
+@lru_cache(maxsize=1024)
+def _merged(dice: Dice, colours: Colours) -> tuple[Dice, tuple[int, ...]]:
+    """The dice with only these colours told apart, and the kind that each kind has joined."""
+    looks = [
+        term._replace(number=0, colour=term.colour * (colours is None or term.colour in colours))
+        for term in dice.terms
+    ]
+    merged: Counter[Term] = Counter()
+    for look, term in zip(looks, dice.terms, strict=True):
+        merged[look] += term.number
+    if len(merged) < len(looks):
+        dice = Dice.from_terms(look._replace(number=count) for look, count in merged.items())
+    return dice, tuple(map(list(merged).index, looks))
 
 
 @lru_cache(maxsize=1024)
@@ -201,15 +208,16 @@ def is_small(dice: Dice) -> bool:
     return _plain_hands(dice) <= PLAIN_HANDS
 
 
-def pool_for(dice: Dice, merge: FaceMerge | None, keep: str) -> Pool:
+def pool_for(dice: Dice, merge: FaceMerge | None, keep: str, colours: Colours = None) -> Pool:
     """The pool under `merge` (None tells all hands apart), or a refusal if too big."""
-    cache = _small_pools if pool_size(dice, merge, keep) <= _SMALL_POOL else _big_pool
-    return cache(dice, merge, keep == "lock")
+    size = pool_size(_merged(dice, colours)[0], merge, keep)
+    cache = _small_pools if size <= _SMALL_POOL else _big_pool
+    return cache(dice, merge, keep == "lock", colours if dice.colours else None)
 
 
-def is_huge(dice: Dice, merge: FaceMerge | None, keep: str) -> bool:
+def is_huge(dice: Dice, merge: FaceMerge | None, keep: str, colours: Colours = None) -> bool:
     """Whether its tables alone take seconds."""
-    return pool_size(dice, merge, keep) > MAX_HANDS // 2
+    return pool_size(_merged(dice, colours)[0], merge, keep) > MAX_HANDS // 2
 
 
 def forget_pools() -> None:
@@ -264,7 +272,8 @@ def keeps(pool: Pool, throw: Shown, locked: Shown | None) -> list[Shown]:
     """Each leaves a die to roll. Past `MOST_KEEPS`, one stands for all that play alike."""
     alike = prod(n + 1 for sides in throw for n in Counter(sides).values()) > MOST_KEEPS
     kinds = []
-    for ladder, sides, fixed in zip(pool.ladders, throw, locked or [()] * len(throw), strict=True):
+    ladders = [pool.ladders[kind] for kind in pool.into]
+    for ladder, sides, fixed in zip(ladders, throw, locked or [()] * len(throw), strict=True):
         found: dict[object, tuple[int, ...]] = {None: fixed}
         for side in sorted((Counter(sides) - Counter(fixed)).elements(), reverse=True):
             for kept in list(found.values()):

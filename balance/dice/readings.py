@@ -10,6 +10,7 @@ import numpy as np
 
 from balance.arrays import Array, distinct_rows
 from balance.dice.dice import Dice, Face
+from balance.dice.face_merge import FaceMerge
 from balance.errors import TooBigError
 from balance.text.language import say
 
@@ -41,6 +42,7 @@ class Readings:
         wild: frozenset[Face],
         budget: Budget,
         numbered: frozenset[int],
+        merge: FaceMerge | None = None,
     ) -> None:
         places = [(k, face) for k, (die, _) in enumerate(dice.kinds) for face in dict.fromkeys(die)]
         kinds, faces = [k for k, _ in places], [dice.faces.index(face) for _, face in places]
@@ -72,11 +74,11 @@ class Readings:
         if apart:
             self._states[:, :free] += self._states[:, apart:]
             self._states = self._states[:, :apart]
-        for kind in range(len(dice.kinds)):
+        for kind, (die, _) in enumerate(dice.kinds):
             moves = [
-                (free + kind, column)
-                for (own, face), column in at.items()
-                if own == kind and (isinstance(face, int) or kind not in numbered)
+                (free + kind, at[kind, face])
+                for face in dict.fromkeys(merge.stand_ins(die) if merge else die)
+                if isinstance(face, int) or kind not in numbered
             ]
             for _ in range(int(self._states[:, free + kind].max(initial=0))):
                 self._move(moves, None, 0)

@@ -11,8 +11,9 @@ from balance.dice.dice import Dice, Face
 from balance.dice.readings import Budget, Readings
 from balance.errors import TaskError
 from balance.goals.evaluate import BY_ZERO, UNDECIDED, Values, stacked
+from balance.goals.relevant_faces import relevant_faces
 from balance.goals.syntax import Goal, Node, fault
-from balance.goals.words import WORDS, Throws, fixed_number, kinds_of, leaves_of, named_faces
+from balance.goals.words import WORDS, Throws, kinds_of, leaves_of, powers_of
 from balance.text.language import say
 
 _HIGHEST = 2**63 - 1
@@ -29,24 +30,13 @@ def division_error(goal: Goal) -> TaskError:
     return fault(goal.text, divisor.span, say("this can be 0, and is divided by"), fix)
 
 
-def powers_of(goal: Goal, dice: Dice, call: Face) -> tuple[frozenset[Face], Budget]:
-    """The wild faces, and the other powers."""
-    wild: set[Face] = set()
-    sizes = {}
-    for power in goal.powers:
-        if power.word == "wild":
-            wild.update(*(named_faces(goal, dice, part, call) for part in power.parts))
-        else:
-            sizes[power.word] = fixed_number(goal, power.parts[0], call)
-    return frozenset(wild), Budget(**sizes)
-
-
 class BestReading:
     """The body of a goal, for each row of `counts`."""
 
     def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
         self.goal, self.dice = goal, dice
         self._counts = counts if counts.ndim == 3 else counts[:, None]
+        self._merge = relevant_faces(goal, dice, keeping=True, alone=False)
         self._made: dict[object, tuple[Readings, Throws]] = {}
         # One reading must serve for a score and its `if`, but each stage has a throw of its own.
         self._parts = [(*goal.stages, goal.score)] if goal.score else [(s,) for s in goal.stages]
@@ -61,7 +51,7 @@ class BestReading:
         )
         key = (*powers_of(self.goal, self.dice, call), numbered)
         if key not in self._made:
-            readings = Readings(self.dice, self._counts, *key)
+            readings = Readings(self.dice, self._counts, *key, self._merge)
             self._made[key] = readings, Throws(self.goal, self.dice, readings.counts)
         return self._made[key]
 

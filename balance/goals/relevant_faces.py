@@ -4,25 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
-from balance.dice.dice import Dice, Face, Term
+from balance.dice.dice import Dice, Face
 from balance.dice.face_merge import FaceMerge
-from balance.goals.powers import powers_of
 from balance.goals.syntax import Goal, Node
-from balance.goals.words import WORDS, Use
-
-
-def merge_colours(goal: Goal, dice: Dice) -> tuple[Dice, tuple[int, ...]]:
-    """The dice without the colours that the goal never names, and where each kind has gone."""
-    looks = [
-        term._replace(number=0, colour=term.colour if term.colour in goal.colours else "")
-        for term in dice.terms
-    ]
-    merged: Counter[Term] = Counter()
-    for look, term in zip(looks, dice.terms, strict=True):
-        merged[look] += term.number
-    if len(merged) < len(looks):
-        dice = Dice.from_terms(look._replace(number=count) for look, count in merged.items())
-    return dice, tuple(map(list(merged).index, looks))
+from balance.goals.words import WORDS, Use, powers_of
 
 
 def relevant_faces(

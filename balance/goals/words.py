@@ -17,6 +17,7 @@ import numpy as np
 from balance.arrays import Array, whole_dtype
 from balance.dice.dice import Dice, Face
 from balance.dice.face_merge import FaceMerge
+from balance.dice.readings import Budget
 from balance.errors import TooBigError
 from balance.goals.evaluate import UNDECIDED, Values, evaluate, stacked
 from balance.goals.syntax import Goal, Kind, Node, fault
@@ -56,6 +57,13 @@ class Use:
     def numbers(self) -> list[int]:
         """The arguments, as numbers."""
         return [fixed_number(self.goal, part, self.call) for part in self.node.parts]
+
+    @property
+    def limit(self) -> int | None:
+        """`against` as a number, unless it divides: a guard may rule out a call that gives 0."""
+        if not self.against or any(part.word in ("//", "%") for part in self.against.walk()):
+            return None
+        return fixed_number(self.goal, self.against, self.call)
 
     @property
     def faces(self) -> list[Faces]:
@@ -126,6 +134,18 @@ def named_faces(goal: Goal, dice: Dice, node: Node, call: Face) -> frozenset[Fac
     if named in dice.faces:
         return frozenset([named])
     return frozenset(face for face in numbers if named == ("odd" if face % 2 else "even"))
+
+
+def powers_of(goal: Goal, dice: Dice, call: Face) -> tuple[frozenset[Face], Budget]:
+    """The wild faces, and the other powers."""
+    wild: set[Face] = set()
+    sizes = {}
+    for power in goal.powers:
+        if power.word == "wild":
+            wild.update(*(named_faces(goal, dice, part, call) for part in power.parts))
+        else:
+            sizes[power.word] = fixed_number(goal, power.parts[0], call)
+    return frozenset(wild), Budget(**sizes)
 
 
 def kinds_of(dice: Dice, colour: str) -> list[int]:
@@ -349,7 +369,7 @@ def _signed_as_faces(dice: Dice) -> Bounds:
 
 
 def _counted(use: Use) -> Counter[Faces]:
-    cap = fixed_number(use.goal, use.against, use.call) + 1 if use.against else use.dice.count
+    cap = use.dice.count if use.limit is None else use.limit + 1
     return Counter({frozenset().union(*use.faces): min(cap, use.dice.count)})
 
 
@@ -368,10 +388,8 @@ def _from_nearer_end(use: Use) -> FaceMerge:
 
 
 def _below_and_at_limit(use: Use) -> list[Faces] | None:
-    # A division may be by zero for a call that a guard rules out.
-    if not use.against or any(part.word in ("//", "%") for part in use.against.walk()):
+    if (limit := use.limit) is None:
         return None
-    limit = fixed_number(use.goal, use.against, use.call)
     numbers = [face for face in use.dice.faces if isinstance(face, int)]
     return [frozenset(n for n in numbers if n < limit), frozenset({limit} & set(numbers))]
 

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 from balance.dice.dice import parse_dice
-from balance.dice.pool import counts_of, pool_for, regrouped
+from balance.dice.pool import counts_of, pool_for
 from balance.dice.readings import Budget, Readings
 from balance.errors import TaskError, TooBigError
 from balance.goals.machine import Judge, Machine
 from balance.goals.parse import parse_goal
 from balance.goals.powers import Lines
-from balance.goals.relevant_faces import merge_colours, relevant_faces
+from balance.goals.relevant_faces import relevant_faces
+from balance.odds.solve import solve
 
 
 def table(dice, *throws):
@@ -72,6 +73,7 @@ def test_readings_are_those_made_die_by_die(wild, budget):
         ("kind >= 3 with wild(1) unless kind >= 3", "3", [(1, 4, 4)], True),
         ("kind >= 3 with change(1) unless has(1)", "3", [(1, 4, 4)], "bust"),
         ("has(5) with flip(1) and nudge(1)", "1", [(1,)], False),
+        ("call x in 0..1: x > 0 and count(6) > 1 // x with wild(1)", "1", [(1,)], False),
         ("has(8) with wild(1)", "1d6+1d8", [(1,), (2,)], False),
         ("has(8) with wild(1)", "1d6+1d8", [(2,), (1,)], True),
         ("has(6) of red with wild(1)", "1 red + 1 blue", [(2,), (1,)], False),
@@ -135,15 +137,21 @@ def test_merged_faces_are_judged_alike(goal, dice, keeping):
     keep, merge = "yes" if keeping else "no", relevant_faces(goal, dice, keeping, True)
     clear, merged = pool_for(dice, None, keep), pool_for(dice, merge, keep)
     throws = clear.throws_by_kind
-    machine = Machine(goal, dice, np.vstack([throws, merged.hands_by_kind[merged.hand_of(throws)]]))
+    sides = [[dice.faces.index(face) for face in die] for die, _ in dice.kinds]
+    shown = [
+        [np.arange(len(s)).repeat(row[s]) for s, row in zip(sides, t, strict=True)] for t in throws
+    ]
+    stand_ins = merged.throws_by_kind[[merged.position([s.tolist() for s in t]) for t in shown]]
+    machine = Machine(goal, dice, np.vstack([throws, stand_ins]))
     assert len(merged.throws) < len(throws) or merge is None
     assert np.array_equal(*np.split(machine.reading, 2))
 
 
 def test_only_unnamed_colours_merge():
-    dice, into = merge_colours(parse_goal("has(6) of b"), parse_dice("1 a + 1 b + 2 c"))
-    assert str(dice) == "3d6 + 1d6 b"
-    assert regrouped(((4,), (0,), (1, 5)), into) == ((1, 4, 5), (0,))
+    pool = pool_for(parse_dice("1 a + 1 b + 2 c"), None, "yes", ("b",))
+    assert str(pool.dice) == "3d6 + 1d6 b"
+    counts = pool.throws_by_kind[pool.position(((4,), (0,), (1, 5)))]
+    assert counts.tolist() == [[0, 1, 0, 0, 1, 1], [1, 0, 0, 0, 0, 0]]
 
 
 def test_of_equal_faces_the_first_term_is_kept():
@@ -157,3 +165,8 @@ def test_too_many_readings_are_refused():
     dice = parse_dice("20d100")
     with pytest.raises(TooBigError, match="too many readings"):
         Readings(dice, table(dice, [(1,) * 20]), frozenset([1]), Budget(), frozenset())
+
+
+def test_wild_dice_are_read_only_as_faces_that_the_goal_tells_apart():
+    wild, plain = solve("count(6) >= 12 with wild(1)", 30), solve("count(1, 6) >= 12", 30)
+    assert wild.exact == plain.exact
