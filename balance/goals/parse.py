@@ -41,8 +41,11 @@ _OPENERS = ("every", "finally", "relay", "most", "least", "call", "fill", "score
 _MISPLACED = {
     r"\d of a¦kind$": N_("write kind >= 3"),
     r"[\w)] ?\bof¦": N_('a colour follows "of", like sum of red'),
+    r"\bof \w+¦\($": N_(
+        'only a colour follows "of"; write the value first, like highest(2) of red'
+    ),
     r"\bunless\b.*¦with$": N_('"with" and its powers go before "unless"'),
-    r"[\w)] ?\bwith(¦|\b.*¦(,|or|with|then|if|\d+)?$)": N_(
+    r"^with¦|[\w)] ?\bwith(¦|\b.*¦(,|or|with|then|if|\d+|[<>=!]=?)?$)": N_(
         'powers follow the whole goal, joined by "and": kind >= 4 with wild(1) and flip(1)'
     ),
     r"(^|: ?)fill\b(.*,.*¦then|.*\bthen\b.*¦,)$": N_(
@@ -53,8 +56,9 @@ _MISPLACED = {
     ),
     r"(^|: ?|finally )score¦most$": N_('a score is played for the most anyway; leave out "most"'),
     r"^knockout(¦|.*¦(if|then)$)": N_("write just knockout most sum, or knockout least sum"),
-    r"^opponent¦": N_('write "opponent call x in ...", or set keep to "yes, opponent"'),
-    r"¦opponent$": N_('write "opponent call x in ...", or set keep to "yes, opponent"'),
+    r"(^|: ?)opponent¦|¦opponent$": N_(
+        'write "opponent call x in ...", or set keep to "yes, opponent"'
+    ),
 }
 _AFTER_VALUE = ("NUMBER", "NAME", "CLOSE", "RIGHT")
 _BEFORE_BODY = ("", "COLON", "FINALLY")
@@ -250,6 +254,10 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
         if word and word.kind == "measure" and token not in WORDS:
             fix = say("for the dice of one colour, write {fixed}", fixed=f"{word.name} of {token}")
         fix = typo_of(token, set(KEYWORDS) - {token}) or fix
+    elif token.type == "NUMBER" and "$END" in wanted:
+        fix = say("put a sign such as >= or + between the two")
+    elif token == "," and "$END" in wanted:
+        fix = say('for separate lines, start the goal with "fill"; for one throw, join with "and"')
     elif token == "then":
         fix = say('"then" joins plain conditions, before any "unless"')
     return fault(text, _span(token, token), unexpected, fix)
