@@ -7,6 +7,7 @@ import pytest
 
 from balance import solve
 from balance.statistics import FALSE_ALARM_RATE, binomial_test
+from tests.odds.test_oracle import tables
 from tests.oracle.combined import FORMS, combined
 from tests.oracle.play import brute_force, casual, mean_rolls, scores
 
@@ -86,4 +87,5 @@ def test_combined_forms_match_brute_force(form):
     for seed in range(CARDS):
         card = combined(f"{form} {seed}", [form])
         print(card)  # shown for a failure
-        check(card)
+        with tables(merged=seed % 2):
+            check(card)

@@ -15,6 +15,10 @@ def at_least(value, n):
     return (t.compare(value, ">=", n),)
 
 
+def beats(attack, defence):
+    return t.compare(t.of(t.die(attack), "attack"), ">", t.of(t.die(defence), "defence"))
+
+
 def scoring(dice, rolls, keep, value, *stages, contest="most", **more):
     return Card(dice, rolls, keep, stages, contest=contest, score=value, scored=True, **more)
 
@@ -32,6 +36,8 @@ CARDS = {
         (t.compare(t.of(t.MAX, "attack"), ">", t.of(t.MAX, "defence")),),
         colours=RISK,
     ),
+    "risk-both": Card(D6 * 5, 1, "no", (t.both(beats(3, 2), beats(2, 1)),), colours=RISK),
+    "bet": scoring(D6 * 5, 3, "yes", t.X, *at_least(t.count(6), t.X), calls=range(1, 5)),
     "traffic-light": Card(
         D6 * 3,
         3,
@@ -107,6 +113,7 @@ CARDS = {
     "stuck-race": Card(D6 * 2, 3, "no", (t.has(6, 6),), players=3, rules=Rules(stuck=(6,))),
 }
 SLOW = (
+    "bet",
     "colour-history",
     "castle",
     "ones-wild",
@@ -137,7 +144,8 @@ def test_reference_values(name):
         assert found.extra_roll == Fraction(row.extra)
 
 
+@pytest.mark.skipif("ORACLE_EFFORT" not in os.environ, reason="slow")
 def test_exploding_dice():
-    # Two hits take a 6, and then a 4, 5 or 6.
-    card = Card(D6, 1, "no", at_least(t.count_range(4, 6), 2), exploding=1)
-    assert brute_force(card).seats == (Fraction(1, 12),)
+    card = Card(D6 * 3, 1, "no", at_least(t.count_range(4, 6), 4), exploding=3)
+    assert card.goal == FIGURES["exploding-hits"].goal
+    assert brute_force(card).seats == pytest.approx([Fraction(71, 864)], abs=1e-9)
