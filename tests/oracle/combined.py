@@ -61,6 +61,7 @@ def some_rules(rng, keep, faces):
     options = {
         name: tuple(rng.sample(faces, rng.choice([1, 1, 1, 2]))) for name in ("stuck", "drop")
     }
+    options["drop"] = tuple(face for face in options["drop"] if face not in options["stuck"])
     options["lose"] = rng.choice([1, 1, 1, 2])
     if keep != "no":
         options |= {"reroll": rng.choice([1, 1, 2]), "in_all": rng.choice([1, 2, 3])}
