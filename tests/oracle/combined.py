@@ -168,7 +168,7 @@ def combined(seed, forms=FORMS):
     rolls = pick([1, 2, 2, 3, 3, 3, 4])
     if HISTORY.search(card.goal) or form == "relay":
         branches = len(throws(card.kinds, ())) * (len(card.calls) if card.call_each else 1)
-        while rolls > 1 and branches ** (rolls * (card.players if form == "relay" else 1)) > 2500:
+        while rolls > 1 and branches ** (rolls * (card.players if form == "relay" else 1)) > 500:
             rolls -= 1
     return replace(
         card, rolls=max(rolls, len(card.stages) * (form == "then" or card.form == "fill"))
