@@ -167,7 +167,11 @@ def casual(card):
 
     @cache
     def chance(move):
-        return sum(p * (end.won or choose(end.onward)) for end, p in landings(card, move))
+        # Assumed: every line that can be filled now is filled.
+        return sum(
+            p * (end.won or choose(m for m in end.onward if len(m.filled) == end.lines))
+            for end, p in landings(card, move)
+        )
 
     return choose(openings(card))
 

@@ -238,10 +238,20 @@ def readings(powers, lying, needs_numbers):
         used = map(sum, zip(*costs, strict=True))
         if all(n <= limit for n, limit in zip(used, powers[1:], strict=True)):
             found.add(faces)
-    return [
+    every = [
         tuple(die._replace(face=face) for die, face in zip(lying, faces, strict=True))
         for faces in found
-        if not needs_numbers or all(isinstance(face, int) for face in faces)
+    ]
+    # A die with a name that is not wild is never judged by a value that needs numbers.
+    return [
+        dice
+        for dice in every
+        if not needs_numbers
+        or all(
+            isinstance(die.face, int)
+            or any(isinstance(side, str) and side not in powers.wild for side in die.sides)
+            for die in dice
+        )
     ]
 
 
