@@ -10,7 +10,7 @@ from tests.oracle.rules import HISTORY, Card, Powers, Rules, d, throws
 
 FORMS = ["plain", "then", "every", "finally", "contest", "relay", "fill", "score", "knockout"]
 MORE_POOLS = [(d(3),) * 3, (d(2),) * 3, (d(2), d(3), d(3)), ((1, 2, "joker"),) * 3, (d(4),) * 2]
-READS_DICE = re.compile(r"\b(?!(?:roll|x|prev|first|total|abs|and|or|not|in)\b)[a-z]")
+READS_DICE = re.compile(r"\b(?!(?:roll|x|prev|first|total|abs|and|or|not|in)\b|min\(|max\()[a-z]")
 NEVER = 12  # more rolls than any card here lasts when its rules must end it
 
 

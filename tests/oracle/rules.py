@@ -365,7 +365,8 @@ def go_on(card, move, lying, history, fillings, afresh=False):
                 spent = move.spent + (len(left) - len(kept) if rules.in_all and not afresh else 0)
                 ahead = Move(history, move.stage + afresh, kept, move.call, gone, spent, filled)
                 step.append(called(card, ahead))
-                ranked.append(((order, lost_terms), keep_order(card, kept), step[-1]))
+                rather = keep_order(card, kept), keep_order(card, tuple(aside + loose))
+                ranked.append(((order, lost_terms), rather, step[-1]))
             steps += [tuple(step)] if step else []
             can_end |= not step
     ranked.sort(key=lambda row: row[1], reverse=True)
