@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from balance.dice.dice import Face, face_order, spelt_here
+from balance.dice.readings import Budget
 from balance.errors import TaskError
 from balance.goals.parse import parse_goal
-from balance.goals.powers import Budget, Lines
+from balance.goals.powers import Lines
 from balance.goals.syntax import Goal, Node
 from balance.goals.words import WORDS, named_faces, names_faces
 from balance.odds.contest import Contest
