@@ -31,6 +31,7 @@ from balance.text.language import say
 _MOST_CELLS = 12_000_000  # numbers held after one face
 _MOST_WORK = 60_000_000  # the same, over all faces
 _MOST_BURSTS = 2000
+_FEW_SIDES = 30  # up to here real dice are counted side by side, and past it die by die
 _FEW_HANDS = 2000  # up to here tables of hands are quicker
 ENDLESS_THROWS = 10**8  # of all seats in a mean attempt, with exploding dice and unlimited rolls
 _ORDERED = {"min", "max", "lowest", "highest", "die"}
@@ -341,16 +342,22 @@ def _read_together(goal: Goal, dice: Dice) -> list[list[int]]:
 
 def roll_all(dice: Dice, trials: int, draw: Draw) -> Array:
     """[throw, kind, face] counts of real dice."""
-    counts = np.zeros((trials, len(dice.kinds), len(dice.faces)), np.int16)
-    for kind, (die, count) in enumerate(dice.kinds):
+    # A face's counts lie together, which is how they are filled and read.
+    counts = np.zeros((len(dice.kinds), len(dice.faces), trials), np.int16)
+    for own, (die, count, _, explodes) in zip(counts, dice.terms, strict=True):
         place = np.array([dice.faces.index(face) for face in die])
+        if not explodes and len(die) <= _FEW_SIDES:
+            shown = draw(len(die), count * trials).astype(np.uint8).reshape(count, trials)
+            for side, at in enumerate(place):
+                own[at] += (shown == side).view(np.uint8).sum(axis=0, dtype=np.uint8)
+            continue
         for _ in range(count):
             rolling = np.arange(trials)
             while len(rolling):
-                shown = place[draw(len(die), len(rolling))]
-                counts[rolling, kind, shown] += 1
-                rolling = rolling[shown == place[-1]] if dice.terms[kind].explodes else rolling[:0]
-    return counts
+                faces = place.take(draw(len(die), len(rolling)))
+                own.reshape(-1)[faces * trials + rolling] += 1
+                rolling = rolling[faces == place[-1]] if explodes else rolling[:0]
+    return counts.transpose(2, 0, 1)
 
 
 class WholeThrows(NoKeeping):
