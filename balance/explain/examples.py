@@ -5,27 +5,24 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import comb, prod
 from random import Random
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from balance.arrays import Array, distinct_rows
-from balance.dice.dice import Dice, Die, Face
+from balance.dice.dice import Dice, Die
 from balance.dice.pool import pool_for
 from balance.errors import TaskError, TooBigError
+from balance.explain.playout import LONG_SHOT, Attempt, Ending, Example, ExampleDie, Playouts, loads
 from balance.goals.machine import Machine
 from balance.goals.relevant_faces import relevant_faces
 from balance.goals.syntax import Goal
 from balance.odds.task import MAX_ROLLS, Task
 
-Attempt: TypeAlias = tuple[tuple[Face, ...], ...]
-Ending: TypeAlias = Literal["met", "bust", "missed"]
-
 _QUICK_CASES = 200_000
 _MOST_CASES = 6_000_000
 _ENOUGH_ROLLS = 8  # with unlimited rolls, a search that has found a win ends here
 _ALL_UP_TO = 2000  # throws
-_LONG_SHOT = 1e-4  # the weight of a throw made with loaded dice
 
 
 @dataclass(frozen=True)
@@ -67,22 +64,12 @@ def _drawn(dice: Dice, draws: int) -> _Candidates:
     start = rng.integers(len(dice.faces), size=(draws, 1))
     for die, count in dice.kinds:
         sides = np.vstack(
-            [rng.multinomial(count, _loads(die, lean, rng)), _runs(die, count, start)]
+            [rng.multinomial(count, loads(die, lean, rng)), _runs(die, count, start)]
         )
         counts += sides @ np.array([[side == face for face in dice.faces] for side in die], int)
         start = start + count
     first, _ = distinct_rows(counts)
-    return _Candidates(counts[first], np.where(first < draws, 1, _LONG_SHOT), complete=False)
-
-
-def _loads(die: Die, lean: Array, rng: np.random.Generator) -> Array:
-    """[draw, side] chances: fair, leaning high or low, and favouring a few sides."""
-    slope = lean * np.linspace(0, 1, len(die))
-    few = rng.normal(size=slope.shape) * lean
-    logs = np.vstack([0 * slope, slope, few])
-    loads: Array = np.exp(logs - logs.max(axis=1, keepdims=True))
-    loads /= loads.sum(axis=1, keepdims=True)
-    return loads
+    return _Candidates(counts[first], np.where(first < draws, 1, LONG_SHOT), complete=False)
 
 
 def _runs(die: Die, count: int, start: Array) -> Array:
@@ -209,20 +196,8 @@ class _Paths:
 
 
 @dataclass(frozen=True)
-class Example:
-    """A goal that one throw can show gets one throw, which may be any of the attempt."""
-
-    throws: Attempt
-    calls: tuple[Face, ...]  # one for each throw, if the goal has a call
-    ending: Ending
-    score: int | None = None  # in a contest
-    rival: int | None = None  # the score that it beats, or loses to
-    seat: int = 0  # in a relay, who made the last throw
-
-
-@dataclass(frozen=True)
 class Examples:
-    """Either side is empty if there is no such attempt, or on a huge pool if none was found."""
+    """Either side is empty if there is no such attempt, or if the search found none."""
 
     wins: tuple[Example, ...] = ()
     losses: tuple[Example, ...] = ()
@@ -236,10 +211,19 @@ class Examples:
         return tuple(example.throws for example in self.losses)
 
 
+def _needs_each_die(task: Task) -> bool:
+    """Whether an attempt is more than any series of face counts."""
+    dice, goal = task.dice, task.goal
+    return bool(task.rules or dice.colours or dice.explodes or goal.powers or goal.form in ("fill", "score"))
+
+
 @lru_cache(maxsize=1024)
 def examples(task: Task, seats: int) -> Examples:
     found = Examples()
     try:
+        if _needs_each_die(task):
+            wins, losses = Playouts(task, seats).examples()
+            return Examples(tuple(dict.fromkeys(wins)), tuple(dict.fromkeys(losses)))
         paths = _Paths(task, seats, _quick_candidates(task.dice), _QUICK_CASES)
         found = _Chooser(paths).examples(seats)
         if not paths.complete and not (found.wins and (found.losses or task.rolls is None)):
@@ -343,6 +327,6 @@ class _Chooser:
         throws, calls = [], []
         for throw, call in made:
             counts = zip(faces, self._paths.throws.counts[throw].tolist(), strict=True)
-            throws.append(tuple(face for face, count in counts for _ in range(count)))
+            throws.append(tuple(ExampleDie(face) for face, count in counts for _ in range(count)))
             calls.append(goal.calls[call])
         return Example(tuple(throws), tuple(calls) if goal.call else (), ending, score, seat=seat)
