@@ -101,10 +101,10 @@ class Playouts:
             wins, losses = [each for d in delays if (each := self._find("met", d))], []
         endings: list[Ending] = []
         may_miss = goal.stages or not goal.score or task.rules
-        if goal.form != "every" and may_miss and (self.rolls or task.rules):
+        if goal.form != "every" and may_miss and (self.rolls or task.rules.must_end or task.rules.drop):
             endings += ["missed"] * (1 + (self.single and not goal.score))
         if goal.unless or goal.form == "every":
-            endings += ["bust"]
+            endings.insert(0, "bust")
         return wins, losses + [each for end in endings if (each := self._find(end, 1))]
 
     def _find(self, ending: Ending, delay: int, share: float = 0.5) -> Example | None:

@@ -276,12 +276,14 @@ class _Card:
     def _powers(self) -> Iterator[str]:
         words, powers = self.words, []
         for power in self.goal.powers:
-            n = power.parts[0]
+            phrase, n = _POWERS[power.word], power.parts[0]
+            if power.word == "wild":
+                powers.append(say(phrase, faces=words.faces(power)))
+                continue
             pips = say("{value} pips", value=words.operand(n))
             if n.kind == "number":
                 pips = say_for(n.number, "one pip", "{n} pips", n=words.spelled(n.number))
-            fields = {"faces": words.faces(power), "dice": words.dice_taken(n), "pips": pips}
-            powers.append(say(_POWERS[power.word], **fields))
+            powers.append(say(phrase, dice=words.dice_taken(n), pips=pips))
         yield say("On each throw you may read {powers}", powers=say("; and also ").join(powers))
         if len(powers) > 1:
             yield say("Each die takes at most one of these")
