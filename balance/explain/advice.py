@@ -1,20 +1,26 @@
 """What to do in the middle of an attempt, with the odds of every choice."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from balance.dice.dice import Face, Shown, face_order, faces_of, parse_face, parse_part, parse_throw
+from balance.arrays import Array
+from balance.dice.dice import Face, Shown, face_order, faces_of
 from balance.dice.pool import keeps
 from balance.errors import BalanceError, TaskError
+from balance.explain.typed import AttemptSoFar
 from balance.odds.contest import Contest
-from balance.odds.graph import NO_STOP, WON, DecisionGraph
+from balance.odds.graph import BUST, NO_STOP, WON, DecisionGraph
 from balance.odds.induction import Objective, q_values_at
-from balance.odds.match import Chance, Match, Player
+from balance.odds.keeping import Move, RuledMoves, Standing
+from balance.odds.match import Chance, Match
 from balance.odds.moves import NoKeeping
+from balance.odds.score import Scoring
 from balance.odds.solve import match_for
 from balance.odds.task import Task
 from balance.text.language import say
@@ -22,80 +28,42 @@ from balance.text.language import say
 
 @dataclass(frozen=True)
 class Choice:
+    """Dice are placed, dropped, lost and kept in that order. The rest are rolled."""
+
     action: Literal["roll", "stop"]
-    keep: Shown
+    keep: Shown  # stuck and locked dice too
     call: Face | None
-    p: Chance
+    p: Chance  # on a score card, of ending with a score
     p_extra_roll: Chance | None = None
     rolls_left: Chance | None = None  # their mean, if they are unlimited
+    mean: Fraction | None = None  # on a score card
+    placed: tuple[tuple[int, Shown], ...] = ()  # each line, from 0, with its dice
+    dropped: Shown = ()
+    lost: Shown = ()
+
+    @property
+    def move(self) -> tuple[object, ...]:
+        return self.action, self.keep, self.call, self.placed, self.lost
+
+    @property
+    def worth(self) -> tuple[Chance, ...]:
+        """For the extra roll, which never comes up on `score least`."""
+        return self.mean or 0, self.p
 
 
 @dataclass(frozen=True)
 class Advice:
     """In a race the chances are those of finishing at all, since racers play as if alone."""
 
-    state: Literal["playing", "won", "lost", "finished"]  # a contestant can only finish
+    state: Literal["playing", "won", "lost", "finished"]  # with a score to make, one only finishes
     seat: int
-    score: int | None  # in a contest, on stopping now
-    choices: tuple[Choice, ...]  # best first
+    score: int | None  # on stopping now
+    choices: tuple[Choice, ...]  # best first, for whoever makes each part of the choice
     bought: tuple[Choice, ...]  # the ways to use an extra roll bought now, best first
+    filled: tuple[int, ...] = ()  # the lines filled before the last throw, from 0
 
 
-@dataclass(frozen=True)
-class AttemptSoFar:
-    """What has happened so far."""
-
-    throws: tuple[Shown, ...]
-    calls: tuple[int, ...]  # places in the goal's list
-    locked: Shown | None
-
-
-def read_attempt(
-    task: Task, throws: Sequence[str], calls: Sequence[str], locked: str | None
-) -> AttemptSoFar:
-    shown, call = tuple(parse_throw(text, task.dice) for text in throws), task.goal.call
-    wanted = 0 if not call else len(shown) if call.each else min(1, len(shown))
-    if call and call.each and len(calls) == wanted - 1 and _first_call_is_idle(task):
-        calls = [str(call.values[0]), *calls]
-    listed = ", ".join(map(str, task.goal.calls))
-    if len(calls) != wanted:
-        if not call:
-            raise BalanceError(say("this card has no call to make"))
-        need = (
-            say("one --call for each --throw")
-            if call.each
-            else say("one --call along with --throw")
-        )
-        raise BalanceError(
-            say("this card needs {need}; the calls are {listed}", need=need, listed=listed)
-        )
-    for text in calls:
-        if parse_face(text) not in task.goal.calls:
-            raise BalanceError(
-                say('"{text}" cannot be called; the calls are {listed}', text=text, listed=listed)
-            )
-    if locked is None and task.keep == "lock" and len(shown) > 1:
-        raise BalanceError(
-            say("say which dice were locked before the last throw: --locked 6,6 or none")
-        )
-    if locked is not None and (task.keep != "lock" or len(shown) < 2):
-        raise BalanceError(
-            say("--locked is for cards whose keep is lock, from the second throw on")
-        )
-    fixed = None if locked is None else parse_part(locked, shown[-1], task.dice)
-    if fixed and fixed == shown[-1]:
-        raise BalanceError(
-            say("a roll throws at least one die, so they cannot all have been locked")
-        )
-    return AttemptSoFar(
-        shown, tuple(task.goal.calls.index(parse_face(text)) for text in calls), fixed
-    )
-
-
-def _first_call_is_idle(task: Task) -> bool:
-    """As in higher-or-lower, where the first roll has nothing to be called against."""
-    layer = Player(task, 1, extra_roll=False).graph.layers[0]
-    return all((table[:, 0] == table[:, 0, :1]).all() for table in layer.tables)
+_Ranked: TypeAlias = list[tuple[tuple[Any, ...], Choice]]  # each with what orders it
 
 
 def advise(
@@ -104,6 +72,8 @@ def advise(
     """With a score to `beat`, the advice is for the last seat unless another is named."""
     if task.form == "relay":
         raise BalanceError(say("a relay leaves nothing to choose: just roll"))
+    if task.form == "knockout":
+        raise BalanceError(say("a knock-out leaves nothing to choose: just roll"))
     if task.form != "contest" and (beat is not None or seat):
         raise BalanceError(say("--beat and --seat are for contests, whose goal has most or least"))
     seat = seat if seat is not None else 0 if beat is None else seats - 1
@@ -121,25 +91,30 @@ def advise(
         view = _View(match, challenger.graph, challenger.objective, int(bar), attempt)
     choices = view.choices()
     bought: list[Choice] = []
-    if seat == 0 and (with_chip := _with_chip(match, attempt)) is not None:
+    # On a score card the chip changes no choice, so it comes up only at the end.
+    has_chip = not (seat or task.has_opponent or (task.form == "score" and view.nodes))
+    if has_chip and (with_chip := _with_chip(match, attempt)) is not None:
         if view.nodes:
-            chances = {(c.action, c.keep, c.call): c.p for c in with_chip}
-            choices = [replace(c, p_extra_roll=chances[c.action, c.keep, c.call]) for c in choices]
+            chances = {choice.move: choice.p for choice in with_chip}
+            choices = [replace(c, p_extra_roll=chances.get(c.move)) for c in choices]
         else:
-            bought = [c for c in with_chip if c.action == "roll" and c.p > choices[0].p]
+            bought = [c for c in with_chip if c.action == "roll" and c.worth > choices[0].worth]
             choices = [replace(choices[0], p_extra_roll=with_chip[0].p)]
     state: Any = "playing" if view.nodes else "won" if view.stop == WON else "lost"
     score = None
-    if task.form == "contest":
+    if task.goal.score:
         score = int(scores[own.stop - 1]) if own.stop > 0 else None
         state = "playing" if view.nodes else "finished"
-    return Advice(state, seat, score, tuple(choices), tuple(bought))
+    filled = view.standings[0].filled if view.standings else ()
+    return Advice(state, seat, score, tuple(choices), tuple(bought), filled)
 
 
 def _with_chip(match: Match, attempt: AttemptSoFar) -> list[Choice] | None:
     try:
         chip = match.with_extra_roll()
-        return _View(chip, chip.player.graph, chip.objective, 0, attempt).choices()
+        view = _View(chip, chip.player.graph, chip.objective, 0, attempt)
+        # What a take-back may roll again is not known unless the kept dice were marked.
+        return None if view.back >= 0 and len(view.standings) > 1 else view.choices()
     except TaskError:  # the extra roll takes the card past the limits
         return None
 
@@ -156,12 +131,17 @@ class _View:
         attempt: AttemptSoFar,
     ) -> None:
         self._match, self._graph, self._objective, self._attempt = match, graph, objective, attempt
+        self._task, moves = match.task, match.player.moves
         call = match.task.goal.call
         self._each = bool(call and call.each)
         self.nodes: list[int] = graph.starts[situation].tolist()  # to roll from next
         if attempt.calls and not self._each:
             self.nodes = [self.nodes[attempt.calls[0]]]
         self.stop, self._afresh = NO_STOP, True
+        # On a card with rules or lines: all that fits what was typed, and the moves from there.
+        self.standings: list[Standing] = []
+        self._options: list[list[Move]] = []
+        self.back, self._last = -1, NO_STOP
         for number, throw in enumerate(attempt.throws):
             if not self.nodes:
                 raise BalanceError(
@@ -170,41 +150,195 @@ class _View:
                         number=number,
                     )
                 )
+            if isinstance(moves, RuledMoves):
+                self.standings = self._reached(number) if number else [Standing(throw)]
             layer = graph.layers[0 if graph.endless else number]
             called = attempt.calls[number] if self._each else 0
-            at = match.player.moves.reading_of(throw), self.nodes[0], called
+            at = moves.reading_of(throw), self.nodes[0], called
             self.stop, self._afresh = int(layer.stop[at]), bool(layer.afresh[at])
             self.nodes = [int(layer.onward[at])] if layer.onward[at] >= 0 else []
+            if isinstance(moves, RuledMoves):
+                self.back, self._last = int(layer.back[at]), int(layer.last[at])
+                self._list_options(moves, int(layer.menu[at]))
+        self._refuse_doubt()
+
+    def _list_options(self, moves: RuledMoves, menu: int) -> None:
+        self._options = [[] if menu == BUST else moves.options(s, menu) for s in self.standings]
+        every = [move for options in self._options for move in options]
+        if self.nodes and all(move.hand is None for move in every):
+            self.nodes, self.stop = [], self._last
+        if all(any(move.wins for move in options) for options in self._options):
+            self.nodes, self.stop = [], WON
+
+    def _reached(self, number: int) -> list[Standing]:
+        """The ways that the rules allow from the throw before to this one."""
+        attempt, task = self._attempt, self._task
+        throw, held, found = attempt.throws[number], attempt.held[number], {}
+
+        def counted(*parts: Shown) -> Counter[tuple[int, int]]:
+            return Counter((k, s) for part in parts for k, sides in enumerate(part) for s in sides)
+
+        def loose(dice: Shown) -> list[tuple[int, int]]:
+            """Stuck dice need no mark."""
+            sides = sorted(counted(dice).elements())
+            return [(k, s) for k, s in sides if task.dice.kinds[k][0][s] not in task.rules.stuck]
+
+        for before, options in zip(self.standings, self._options, strict=True):
+            for move in options:
+                lines = {line for line, _ in move.placed}
+                gone = counted(move.dropped, move.lost, *(dice for _, dice in move.placed))
+                left = Counter(kind for kind, _ in (counted(before.throw) - gone).elements())
+                if (
+                    move.hand is not None
+                    and all(left[kind] == len(sides) for kind, sides in enumerate(throw))
+                    and counted(move.keep) <= counted(throw)
+                    and (held is None or loose(held) == loose(move.keep))
+                    and (attempt.filled is None or attempt.filled[number - 1] == lines)
+                ):
+                    counts = task.rules.reroll_in_all and not (
+                        self._afresh and task.form == "plain"
+                    )
+                    spent = before.spent + (left.total() - sum(map(len, move.keep))) * bool(counts)
+                    filled = tuple(sorted({*before.filled, *lines}))
+                    found[Standing(throw, move.keep, filled, spent, number + 1)] = None
+        if not found:
+            raise BalanceError(
+                say(
+                    "the card's rules do not lead from throw {before} to throw {number}; list the "
+                    "dice that are still in the attempt, and check any * and @",
+                    before=number,
+                    number=number + 1,
+                )
+            )
+        return list(found)
+
+    def _refuse_doubt(self) -> None:
+        if len({standing.filled for standing in self.standings}) > 1:
+            raise BalanceError(
+                say(
+                    "say which lines are filled: in earlier throws, write a die placed on line 2 "
+                    "as 6@2, or add @0 to any die if none was placed"
+                )
+            )
+        locks = self._task.keep == "lock"
+        if len({(s.spent, s.held if locks else None) for s in self.standings}) > 1:
+            raise BalanceError(
+                say(
+                    "say which dice were kept: in each throw, write a die that was not rolled as "
+                    "6*, or add --locked none if all were always rolled"
+                )
+            )
 
     def choices(self) -> list[Choice]:
         """Best first, with ties in the solver's own order."""
-        objective, task = self._objective, self._match.task
-        ranked = self._rolls() if self.nodes else []
-        if self.stop != NO_STOP and (task.form == "contest" or not self.nodes):
-            p = Fraction(int(objective.payoff[self.stop]), objective.denominator)
-            stop = Choice("stop", self._attempt.throws[-1], None, p)
-            ranked.append(((p, np.inf), stop))
-        return [choice for _, choice in sorted(ranked, key=lambda each: each[0], reverse=True)]
-
-    def _rolls(self) -> list[tuple[tuple[Any, ...], Choice]]:
-        match, objective, attempt = self._match, self._objective, self._attempt
-        moves, task = match.player.moves, match.task
-        if self._graph.endless:
-            q_values, denominator = match.endless.q_values, match.endless.denominator
+        task, moves = self._task, self._match.player.moves
+        ranked: _Ranked = []
+        if self.stop != NO_STOP and (task.goal.score or not self.nodes):
+            wins = (move for options in self._options[:1] for move in options if move.wins)
+            placed = next((move.placed for move in wins), ())
+            order, stop = self._stopped(self.stop)
+            ranked.append((order, replace(stop, placed=placed)))
+        backs: _Ranked = []
+        if (
+            isinstance(moves, RuledMoves)
+            and self.back >= 0
+            and not (self.nodes and all(move.hand is not None for move in self._options[0]))
+        ):
+            for move in moves.take_backs(self.standings[0]):
+                backs += [] if move.hand is None else self._rolls(move.keep, move.hand, [self.back])
+        if not self.nodes:
+            ranked += backs
+        elif self.standings:
+            for move in self._options[0]:
+                ranked += self._after(move, backs)
         else:
-            q_values, denominator = q_values_at(moves, self._graph, objective, len(attempt.throws))
-        options: list[Shown] = [((),) * len(task.dice.kinds)]
-        if not self._afresh and not isinstance(moves, NoKeeping):
-            options = keeps(moves.pool, attempt.throws[-1], attempt.locked)
-        by_call = q_values[:, self.nodes].reshape(len(q_values), -1, objective.criteria)
-        calls = task.goal.calls if task.goal.call and (self._each or not attempt.throws) else [None]
+            ranked += self._keeps()
+        choices = [choice for _, choice in sorted(ranked, key=lambda each: each[0], reverse=True)]
+        return _against_opponent(choices, task) if task.has_opponent else choices
+
+    def _keeps(self) -> _Ranked:
+        moves, dice, attempt = self._match.player.moves, self._task.dice, self._attempt
+        if self._afresh or isinstance(moves, NoKeeping):
+            return self._rolls(((),) * len(dice.kinds), 0, self.nodes)
+
+        def preference(kept: Shown) -> tuple[Any, ...]:
+            faces = [face_order(face) for face in faces_of(kept, dice)[::-1]]
+            return len(faces), faces
+
+        locked = attempt.held[-1] if self._task.keep == "lock" else None
+        options = sorted(
+            keeps(moves.pool, attempt.throws[-1], locked), key=preference, reverse=True
+        )
+        return [r for kept in options for r in self._rolls(kept, moves.pool.hand(kept), self.nodes)]
+
+    def _after(self, move: Move, backs: _Ranked) -> _Ranked:
+        if move.hand is not None:
+            ranked = self._rolls(move.keep, move.hand, self.nodes)
+        elif self._task.goal.score and self.stop != NO_STOP:
+            return []  # it comes to the same as stopping
+        else:
+            order, stop = self._stopped(self._last)
+            p = max([stop.p, *(choice.p for _, choice in backs)])
+            ranked = [((order[0] if p == stop.p else p, 0), replace(stop, keep=move.keep, p=p))]
+        gone: dict[str, Any] = {"placed": move.placed, "dropped": move.dropped, "lost": move.lost}
+        return [(order, replace(choice, **gone)) for order, choice in ranked]
+
+    def _stopped(self, result: int) -> tuple[tuple[Any, ...], Choice]:
+        value = Fraction(int(self._objective.payoff[result]), self._objective.denominator)
+        stop = self._valued(Choice("stop", self._attempt.throws[-1], None, value))
+        return (value, np.inf), replace(stop, p=Fraction(0)) if not result else stop
+
+    def _valued(self, choice: Choice) -> Choice:
+        """Turns the objective's value, given as `p`, into the figures that people know."""
+        match, value = self._match, choice.p
+        if isinstance(match, Scoring):
+            mean = match.mean_of(Fraction(value))
+            low, point, bonus = match._scale
+            p = value * self._objective.denominator - (mean - low) * point if bonus else Fraction(1)
+            return replace(choice, p=p, mean=mean)
+        return replace(choice, p=float(value)) if self._task.dice.explodes else choice
+
+    @cached_property
+    def _q_values(self) -> tuple[Array, int]:
+        match = self._match
+        if self._graph.endless:
+            return match.endless.q_values, match.endless.denominator
+        layer = len(self._attempt.throws)
+        return q_values_at(match.player.moves, self._graph, self._objective, layer)
+
+    def _rolls(self, kept: Shown, hand: int, nodes: list[int]) -> _Ranked:
+        """One for each call that is still to be made."""
+        objective, goal, (q_values, denominator) = self._objective, self._task.goal, self._q_values
+        calls = goal.calls if goal.call and (self._each or not self._attempt.throws) else [None]
+        by_call = q_values[hand, nodes].reshape(-1, objective.criteria).tolist()
         ranked = []
-        for kept in options:
-            faces = [face_order(face) for face in faces_of(kept, task.dice)[::-1]]
-            for call, values in zip(calls, by_call[moves.pool.hand(kept)].tolist(), strict=True):
-                values = [Fraction(v, denominator) if isinstance(v, int) else v for v in values]
-                p = sum(values[criterion] for criterion in objective.chances)
-                rolls = abs(values[1]) if self._graph.endless else None
-                choice = Choice("roll", kept, call, p, rolls_left=rolls)
-                ranked.append(((p, *values[1:], len(faces), faces), choice))
+        for call, values in zip(calls, by_call, strict=True):
+            values = [Fraction(v, denominator) if isinstance(v, int) else v for v in values]
+            p, rolls = sum(values[criterion] for criterion in objective.chances), None
+            if self._task.rolls is None and objective.fewest_rolls:
+                rolls = abs(values[1]) * objective.denominator
+            choice = self._valued(Choice("roll", kept, call, p, rolls_left=rolls))
+            ranked.append(((p, *values[1:]), choice))
         return ranked
+
+
+def _against_opponent(choices: list[Choice], task: Task) -> list[Choice]:
+    """Dice are lost, then kept, then the call is made: each best first for whoever decides it."""
+    steps: list[tuple[Callable[[Choice], object], bool]] = [
+        (lambda choice: choice.lost, False),
+        (lambda choice: choice.keep, task.rules.opponent),
+        (lambda choice: choice.call, bool(task.goal.call and task.goal.call.opponent)),
+    ]
+
+    def ordered(among: list[Choice], step: int) -> list[Choice]:
+        if step == len(steps):
+            return among
+        part, hostile = steps[step]
+        groups: dict[object, list[Choice]] = {}
+        for choice in among:
+            groups.setdefault(part(choice), []).append(choice)
+        ways = [ordered(group, step + 1) for group in groups.values()]
+        ways.sort(key=lambda way: way[0].p, reverse=not hostile)
+        return [choice for way in ways for choice in way]
+
+    return ordered(choices, 0)

@@ -63,9 +63,7 @@ def _drawn(dice: Dice, draws: int) -> _Candidates:
     lean = rng.normal(size=(draws, 1)) * 4 ** rng.uniform(0, 3, (draws, 1))
     start = rng.integers(len(dice.faces), size=(draws, 1))
     for die, count in dice.kinds:
-        sides = np.vstack(
-            [rng.multinomial(count, loads(die, lean, rng)), _runs(die, count, start)]
-        )
+        sides = np.vstack([rng.multinomial(count, loads(die, lean, rng)), _runs(die, count, start)])
         counts += sides @ np.array([[side == face for face in dice.faces] for side in die], int)
         start = start + count
     first, _ = distinct_rows(counts)
@@ -214,7 +212,9 @@ class Examples:
 def _needs_each_die(task: Task) -> bool:
     """Whether an attempt is more than any series of face counts."""
     dice, goal = task.dice, task.goal
-    return bool(task.rules or dice.colours or dice.explodes or goal.powers or goal.form in ("fill", "score"))
+    return bool(
+        task.rules or dice.colours or dice.explodes or goal.powers or goal.form in ("fill", "score")
+    )
 
 
 @lru_cache(maxsize=1024)

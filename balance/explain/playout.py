@@ -101,7 +101,11 @@ class Playouts:
             wins, losses = [each for d in delays if (each := self._find("met", d))], []
         endings: list[Ending] = []
         may_miss = goal.stages or not goal.score or task.rules
-        if goal.form != "every" and may_miss and (self.rolls or task.rules.must_end or task.rules.drop):
+        if (
+            goal.form != "every"
+            and may_miss
+            and (self.rolls or task.rules.must_end or task.rules.drop)
+        ):
             endings += ["missed"] * (1 + (self.single and not goal.score))
         if goal.unless or goal.form == "every":
             endings.insert(0, "bust")
@@ -176,7 +180,10 @@ class _Playout:
             order = np.where(free, rng.random(rolled.shape), 2).argsort(axis=1).argsort(axis=1)
             rolled = order < rng.integers(1, self.most + 1, (4 * draws, 1))
         lean = rng.normal(size=(draws, 1)) * 4 ** rng.uniform(0, 3, (draws, 1))
-        start, faces = rng.integers(len(dice.faces), size=draws), np.tile(self.faces, (4 * draws, 1))
+        start, faces = (
+            rng.integers(len(dice.faces), size=draws),
+            np.tile(self.faces, (4 * draws, 1)),
+        )
         present = np.tile(self.present, (4 * draws, 1))
         for kind, term in enumerate(dice.terms):
             own = np.flatnonzero(card.kind == kind)
@@ -232,7 +239,9 @@ class _Playout:
             plain = Judge(replace(goal, powers=(), unless=None), self.task.dice)
 
             def gives_it(readings: Array) -> Any:
-                read = plain.rolled([np.full(len(readings), m) for m in before], readings, self.call)
+                read = plain.rolled(
+                    [np.full(len(readings), m) for m in before], readings, self.call
+                )
                 return read.met & (True if score is None else read.score == score)
 
             stage = plain.goal.roots if goal.score else [goal.stages[self.stage]]
@@ -384,7 +393,9 @@ class _Playout:
         found: list[tuple[int, Budget, tuple[Face, ...]]] = [(0, share or whole, ())]
         for die in own:
             face, term = lying[die].face, terms[die]
-            any_face = [f for f in term.die if isinstance(f, int) or not numbered & {"", term.colour}]
+            any_face = [
+                f for f in term.die if isinstance(f, int) or not numbered & {"", term.colour}
+            ]
             grown: dict[object, tuple[int, Budget, tuple[Face, ...]]] = {}
             for changed, left, read in found:
                 for new, rest in _readings(face, any_face, face in wild, left):

@@ -9,6 +9,7 @@ from hypothesis import given
 from balance.dice.dice import parse_dice
 from balance.explain.readback import read_back
 from balance.goals.parse import parse_goal
+from balance.odds.task import parse_keeping
 from balance.text.language import LANGUAGES, speaking
 from tests.oracle import terms as t
 from tests.oracle.cards import POOLS, Writer, cards, examples
@@ -154,3 +155,33 @@ def test_deep_goals_stay_short():
         chain = f"total(0 < {chain} < 9)"
     for goal in (f"{chain} > 1", " + ".join(["sum"] * 95) + " > 1"):
         assert len(words(goal)) < 10 * len(goal)
+
+
+def card_words(goal, dice="2 red + 2 blue", rolls=3, keep="yes", seats=1):
+    keep, rules = parse_keeping(keep)
+    return read_back(parse_goal(goal), parse_dice(dice), rolls, keep, seats, rules)
+
+
+@pytest.mark.usefixtures("each_language")
+def test_colours_powers_rules_lines_and_scores_are_all_said():
+    values = ["sum", "max", "kind", "count(6)", "count(5, 6)", "seen", "total(sum)", "prev(min)"]
+    tests = [f"{v} {{}} >= 2" for v in values] + [f"{v} {{}} > min" for v in values]
+    tests += ["has(6) {}", "has(5, 6) {}", "groups(2) {}", "can_sum(7) {}", "max(sum {}, 3) > 4"]
+    goals = [test.format(of) for test in tests for of in ("", "of red", "of blue")]
+    bodies = ["has(6)", "score sum", "score least sum", "finally score sum", "most sum"]
+    bodies += [f"fill {s}has(6){j} has(5)" for s in ("", "several ") for j in (",", " then")]
+    powers = ["wild(1)", "wild(1, 2)", "change(1)", "flip(1)", "nudge(1)", "flip(2) and nudge(1)"]
+    goals += [f"{body} with {power}" for body in bodies for power in powers]
+    goals += [f"{who}call x in 1..3: has(x)" for who in ("", "opponent ")]
+    keeps = ["yes", "yes, opponent", "yes, reroll 2", "yes, reroll 2 in all", "yes, stuck(1)"]
+    keeps += ["yes, drop(1)", "yes, lose 1", "yes, lose 2", "lock, at least 1", "lock, at least 2"]
+    said = [card_words(goal, keep=keep) for goal in goals for keep in keeps]
+    said += [card_words(f"knockout {end} sum", 2, 1, "no", 3) for end in ("most", "least")]
+    assert len(set(said)) == len(said)
+
+
+def test_dice_that_come_and_go_are_not_all_the_dice():
+    assert "all three" in card_words("count(6) >= 3", "3d6", keep="no")
+    assert "at least three" in card_words("count(6) >= 3", "3d6!", keep="no")
+    assert "third lowest" in card_words("die(3) > 4", "3d6", keep="no, lose 1")
+    assert 'shows "joker" as any' in card_words("kind > 2 with wild(joker)", "3d{1,2,joker}")

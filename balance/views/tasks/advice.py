@@ -1,10 +1,13 @@
 """Advice on one attempt, as a sentence and a table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from balance.dice.dice import faces_of, shown_text
-from balance.explain.advice import Advice, Choice, advise, read_attempt
+from balance.dice.dice import Shown, faces_of, shown_text
+from balance.explain.advice import Advice, Choice, advise
+from balance.explain.readback import read_back
+from balance.explain.typed import read_attempt
 from balance.odds.match import Chance
 from balance.odds.solve import as_float, fraction_text
 from balance.odds.task import Task
@@ -15,7 +18,8 @@ from balance.views import table as t
 from balance.views.answer import Answer
 from balance.views.page import Block, Prose
 from balance.views.table import Column, Table, tabulate
-from balance.views.tasks.cards import explain
+
+_MOST_SHOWN = 30  # choices, on cards with rules or lines
 
 
 def advice_answer(
@@ -29,11 +33,26 @@ def advice_answer(
     notices: tuple[str, ...] = (),
 ) -> Answer:
     advice = advise(task, seats, read_attempt(task, throws, calls, locked), beat, seat)
-    choices = _table("choices", say("Every choice, best first"), task, advice.choices)
+    title = say("Every choice, best first")
+    if task.has_opponent:
+        title = say("Every choice, the best for whoever makes it first")
+    choices = _table("choices", title, task, advice.choices)
     bought = _table("extra-roll", say("With an extra roll bought now"), task, advice.bought)
     verdict = _verdict(task, advice)
-    blocks: list[Block] = [Prose(explain(task, seats).words)]
-    blocks += [table for table in (choices, bought) if len(table.rows) > 1]
+    words = read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
+    blocks: list[Block] = [Prose(words)]
+    filled = [line + 1 for line in advice.filled]
+    if filled:
+        blocks.append(
+            Prose(say("Lines filled so far: {lines}.", lines=", ".join(map(str, filled))))
+        )
+    for table in (choices, bought):
+        more = len(table.rows) - _MOST_SHOWN
+        if more > 1 and (task.rules or task.form == "fill"):
+            blocks.append(replace(table, rows=table.rows[:_MOST_SHOWN]))
+            blocks.append(Prose(say("{count} more choices are in the CSV and JSON.", count=more)))
+        elif len(table.rows) > 1:
+            blocks.append(table)
     if advice.seat:
         bar = say("no score yet") if beat is None else say("a score of {score}", score=beat)
         blocks.append(
@@ -55,6 +74,7 @@ def advice_answer(
         "state": advice.state,
         "seat": advice.seat,
         "score": advice.score,
+        "filled": filled,
         "advice": verdict,
         "choices": choices.records(),
         "extra_roll_choices": bought.records(),
@@ -68,12 +88,28 @@ def _marked(chance: Chance | None) -> Marked | None:
     return Marked(chance) if isinstance(chance, Fraction) else Marked(as_float(chance), "numeric")
 
 
+def _placing(task: Task, choice: Choice) -> list[str]:
+    return [
+        say("place {dice} on line {line}", dice=shown_text(dice, task.dice), line=line + 1)
+        for line, dice in choice.placed
+    ]
+
+
 def _move(task: Task, choice: Choice) -> str:
+    steps = _placing(task, choice)
+    if any(choice.lost):
+        steps.append(say("give up {dice}", dice=shown_text(choice.lost, task.dice)))
+    return ", ".join([*steps, _rolling(task, choice, bool(steps or any(choice.dropped)))])
+
+
+def _rolling(task: Task, choice: Choice, fewer: bool) -> str:
     if choice.action == "stop":
         return say("stop")
     call = "" if choice.call is None else say("call {call} and", call=choice.call) + " "
     if kept := shown_text(choice.keep, task.dice):
         return say("{call}keep {kept}", call=call, kept=kept)
+    if fewer:
+        return say("{call}roll the rest", call=call)
     if task.dice.count == 1:
         return say("{call}roll", call=call)
     return say("{call}roll all the dice", call=call)
@@ -87,13 +123,18 @@ def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Tabl
     def exact(choice: Choice) -> str | None:
         return fraction_text(choice.p) if isinstance(choice.p, Fraction) else None
 
+    def faces(dice: Shown) -> tuple[object, ...]:
+        return faces_of(dice, task.dice) if dice else ()
+
+    scored = task.form == "score"
+    odds = say("Chance of a score") if scored else say("Odds")
     columns: list[Column[Choice]] = [
         Column(None, say("Choice"), t.TEXT, lambda c: _move(task, c)),
         Column("action", None, t.TEXT, lambda c: c.action),
         Column("keep", None, t.NAMES, lambda c: faces_of(c.keep, task.dice)),
         Column("keep_text", None, t.TEXT, lambda c: shown_text(c.keep, task.dice)),
         Column("call", None, t.TEXT, lambda c: c.call),
-        Column("p", say("Odds"), t.CHANCE, lambda c: _marked(c.p)),
+        Column("p", odds, t.CHANCE, lambda c: _marked(c.p)),
         Column("exact", None, t.FRACTION, exact),
         Column("p_extra_roll", say("With extra roll"), t.CHANCE, lambda c: _marked(c.p_extra_roll)),
         Column(None, say("Points gained"), t.FIGURES, gain),
@@ -104,7 +145,39 @@ def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Tabl
             lambda c: None if c.rolls_left is None else float(c.rolls_left),
         ),
     ]
+    if scored:
+        columns += [
+            Column("mean", say("Mean score"), t.DECIMAL, lambda c: float(c.mean or 0)),
+            Column("exact_mean", None, t.FRACTION, lambda c: str(c.mean)),
+        ]
+    if task.form == "fill":
+        columns += [
+            Column(
+                "lines", None, t.NAMES, lambda c: [n + 1 for n, d in c.placed for _ in faces(d)]
+            ),
+            Column("place", None, t.NAMES, lambda c: [f for _, d in c.placed for f in faces(d)]),
+        ]
+    if task.rules:
+        columns += [
+            Column("drop", None, t.NAMES, lambda c: faces(c.dropped)),
+            Column("lose", None, t.NAMES, lambda c: faces(c.lost)),
+        ]
     return tabulate(name, title, columns, choices)
+
+
+def _score_verdict(task: Task, advice: Advice, score: str) -> str:
+    best = (advice.bought or advice.choices)[0]
+    move, mean = _move(task, best), numbers.decimal(float(best.mean or 0), 2)
+    if advice.state == "playing":
+        if best.action == "stop" and not any(best.lost):
+            return say("Best: stop with {score}.", score=score)
+        return say("Best: {move}. That scores {mean} on average.", move=move, mean=mean)
+    said = say("You finish with {score}.", score=score)
+    if advice.bought:
+        said += " " + say(
+            "Buy the extra roll and {move}: that scores {mean} on average.", move=move, mean=mean
+        )
+    return said
 
 
 def _verdict(task: Task, advice: Advice) -> str:
@@ -115,12 +188,22 @@ def _verdict(task: Task, advice: Advice) -> str:
     score = (
         say("no score") if advice.score is None else say("a score of {score}", score=advice.score)
     )
+    if advice.state == "won" and best.placed:
+        return say("That throw wins: {move}.", move=", ".join(_placing(task, best)))
     if advice.state == "won":
         return say("That throw wins.")
+    if task.form == "score":
+        return _score_verdict(task, advice, score)
+    if advice.state == "playing" and task.has_opponent:
+        return say(
+            "If both sides choose best: {move}. You then win {odds} of the time.",
+            move=_move(task, best),
+            odds=odds(best.p),
+        )
     if advice.state == "playing":
         move = say("stop with {score}", score=score) if best.action == "stop" else _move(task, best)
         said = say("Best: {move}. That wins {odds} of the time.", move=move, odds=odds(best.p))
-        if best.p == 0:
+        if best.p == 0 and not task.dice.explodes:
             said = say("No choice can win any more with the rolls that are left.")
         with_chip = max(advice.choices, key=lambda choice: choice.p_extra_roll or 0)
         if (with_chip.p_extra_roll or 0) > best.p:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
 
 from balance.analysis.idea import IdeaAnalysis
 from balance.analysis.run import Run
@@ -12,8 +11,8 @@ from balance.analysis.tasks import TaskAnalysis
 from balance.decks.columns import TASK_DEFAULTS
 from balance.decks.deck import Deck, TaskDeck
 from balance.decks.read.header import flag
-from balance.dice.dice import Face
-from balance.explain.examples import Example, Examples, examples
+from balance.explain.captions import caption
+from balance.explain.examples import Examples, examples
 from balance.explain.readback import read_back
 from balance.games.zocken.card import SampledCard, TaskCard
 from balance.odds.solve import Odds
@@ -40,8 +39,6 @@ REWARD = Kind(lambda chips: decimal(chips) if chips % 1 else whole(int(chips)))
 REWARD_SPAN = Kind(
     lambda ends: "-".join(dict.fromkeys(map(REWARD.text, ends))), parts=("low", "high")
 )
-_MOST_DICE = 12  # shown one by one
-_MOST_THROWS = 12
 
 
 def about_tasks(analysis: TaskAnalysis) -> dict[str, object]:
@@ -219,40 +216,6 @@ def explain(task: Task, seats: int, found: Examples | None = None) -> Explanatio
     found = found or examples(task, seats)
     return Explanation(
         read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules),
-        tuple(_attempt(task, example, won=True) for example in found.wins),
-        tuple(_attempt(task, example, won=False) for example in found.losses),
+        tuple(caption(task, example, won=True) for example in found.wins),
+        tuple(caption(task, example, won=False) for example in found.losses),
     )
-
-
-def _throw(faces: tuple[Face, ...]) -> str:
-    if len(faces) <= _MOST_DICE:
-        return " ".join(map(str, faces))
-    groups = ((face, len(list(alike))) for face, alike in groupby(faces))
-    return " ".join(f"{face}(×{count})" if count > 1 else str(face) for face, count in groups)
-
-
-def _attempt(task: Task, example: Example, won: bool) -> str:
-    throws = [_throw(throw) for throw in example.throws]
-    if call := task.goal.call:
-        for number, called in enumerate(example.calls if call.each else example.calls[:1]):
-            throws[number] = say("call {called}: {throw}", called=called, throw=throws[number])
-    if len(throws) > _MOST_THROWS:
-        throws[4:-4] = [say("({count} more throws)", count=len(throws) - 8)]
-    remark = _remark(task, example, won)
-    return " > ".join(throws) + (f" ({remark})" if remark else "")
-
-
-def _remark(task: Task, example: Example, won: bool) -> str:
-    if task.form == "contest":
-        if example.score is None:
-            return say("no score")
-        if example.rival is None:
-            return say("scores {score}", score=example.score)
-        if won:
-            return say("scores {score}, beats {rival}", score=example.score, rival=example.rival)
-        return say("scores {score}, loses to {rival}", score=example.score, rival=example.rival)
-    if example.seat and example.ending == "met":
-        return say("seat {seat} wins", seat=example.seat)
-    if example.ending == "bust" and task.goal.unless and task.form != "every":
-        return say("nobody wins") if task.form == "relay" else say("lost at once")
-    return ""
