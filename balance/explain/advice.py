@@ -175,23 +175,23 @@ class _View:
         attempt, task = self._attempt, self._task
         throw, held, found = attempt.throws[number], attempt.held[number], {}
 
-        def counted(*parts: Shown) -> Counter[tuple[int, int]]:
+        def bag(*parts: Shown) -> Counter[tuple[int, int]]:
             return Counter((k, s) for part in parts for k, sides in enumerate(part) for s in sides)
 
         def loose(dice: Shown) -> list[tuple[int, int]]:
             """Stuck dice need no mark."""
-            sides = sorted(counted(dice).elements())
+            sides = sorted(bag(dice).elements())
             return [(k, s) for k, s in sides if task.dice.kinds[k][0][s] not in task.rules.stuck]
 
         for before, options in zip(self.standings, self._options, strict=True):
             for move in options:
                 lines = {line for line, _ in move.placed}
-                gone = counted(move.dropped, move.lost, *(dice for _, dice in move.placed))
-                left = Counter(kind for kind, _ in (counted(before.throw) - gone).elements())
+                gone = bag(move.dropped, move.lost, *(dice for _, dice in move.placed))
+                left = Counter(kind for kind, _ in (bag(before.throw) - gone).elements())
                 if (
                     move.hand is not None
                     and all(left[kind] == len(sides) for kind, sides in enumerate(throw))
-                    and counted(move.keep) <= counted(throw)
+                    and bag(move.keep) <= bag(throw)
                     and (held is None or loose(held) == loose(move.keep))
                     and (attempt.filled is None or attempt.filled[number - 1] == lines)
                 ):
