@@ -14,8 +14,8 @@ from balance.arrays import Array
 from balance.dice.dice import Die, Face, face_order
 from balance.dice.readings import Budget
 from balance.goals.machine import Judge
-from balance.goals.powers import Lines, powers_of
-from balance.goals.words import WORDS
+from balance.goals.powers import Lines
+from balance.goals.words import WORDS, powers_of
 from balance.odds.task import Task
 
 Attempt: TypeAlias = tuple[tuple[Face, ...], ...]
@@ -321,7 +321,7 @@ class _Playout:
         else:
             density = np.linspace(0, 1, len(subsets))[:, None] ** 2
             subsets[:, there] = self.rng.random((len(subsets), len(there))) < density
-        return subsets[subsets.sum(axis=1).argsort(kind="stable")]
+        return subsets.take(subsets.sum(axis=1).argsort(kind="stable"), axis=0)
 
     def _fillable(self, faces: Array) -> Array:
         """[open line, way]."""
@@ -329,7 +329,7 @@ class _Playout:
         every = faces.repeat(len(subsets), axis=0), np.tile(subsets, (len(faces), 1))
         lines = Lines(goal, self.task.dice, self.card.counts(*every))
         meets = [lines.meets(goal.stages[line], self.call, self.number) for line in self.open]
-        fills: Array = np.array(meets).reshape(len(meets), len(faces), -1).any(axis=2)
+        fills = np.asarray(np.array(meets).reshape(len(meets), len(faces), -1).any(axis=2))
         return np.logical_and.accumulate(fills) if goal.in_order else fills
 
     def _place(self) -> int:

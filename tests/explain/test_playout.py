@@ -41,7 +41,7 @@ def typed(card, example):
         task("straight >= 4", "4d4", 4, "yes, reroll 3 in all"),
         task("count(4) >= 3 unless count(1) >= 2", "4d4", None, "yes, stuck(1)"),
         task("has(4, 4) then has(3, 3)", "3d4", 4, "lock, at least 1, stuck(1), drop(2)"),
-        task("every sum >= 6 with flip(1)", "3d4", 3, "no, lose 1"),
+        task("every sum >= 4 with flip(1)", "3d4", 3, "no, lose 1"),
         task("fill has(4, 4), sum >= 5", "5d4", None, "no, lose 1"),
         task("fill several has(4) of a then sum >= 7 with nudge(1)", "2d4 a + 2d4 b", 2, "yes"),
         task("finally score sum if has(4) with wild(1)", "3d4", 3, "yes, reroll 1, drop(2)"),
@@ -62,11 +62,11 @@ def test_examples_are_legal_and_end_as_they_say(card):
 
 
 def test_the_reading_shown_meets_the_goal_within_the_powers():
-    card = task("straight >= 5 with wild(joker) and nudge(1)", "5d{1,2,3,4,5,joker}", 1, "no")
+    card = task("straight >= 5 with wild(joker) and change(1)", "5d{1,2,3,4,5,joker}", 1, "no")
     wins = examples(card, 1).wins
     for (throw,) in (example.dice for example in wins):
         assert sorted(die.read_as or die.face for die in throw) == [1, 2, 3, 4, 5]
-        assert sum(abs(d.read_as - d.face) for d in throw if d.read_as and d.face != "joker") <= 1
+        assert sum(1 for d in throw if d.read_as and d.face != "joker") <= 1
     assert any("→" in caption(card, example, True) for example in wins)
 
 
