@@ -11,6 +11,10 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
 
+# glibc keeps only as much freed memory as twice the largest block freed so far. Without this
+# block, each batch of trials faults its pages in anew, which nearly doubles the time.
+np.empty(2**21, np.uint8)
+
 
 def whole_dtype(bound: int) -> Any:
     """A dtype for whole numbers up to `bound`. NumPy's int64 would overflow silently."""
