@@ -91,7 +91,7 @@ def ratios(what: str, theirs: Times, own: Times, at_least: float | None) -> Iter
 
 def run() -> Iterator[Result | Skipped]:
     own = times(ours, 31)
-    yield from ratios("best play against the recursion", times(recursive, 3), own, 100)
+    yield from ratios("best play against the recursion", times(recursive, 3), own, 150)
     if find_spec("stormpy"):
         from scripts.benchmarks.storm import checker
 

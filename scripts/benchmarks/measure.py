@@ -105,13 +105,11 @@ def in_imports(what: str, process: Process, at_most: float) -> Result:
     return Result(what, process.seconds / yardstick(), "x the import", at_most=at_most)
 
 
-def timed(
-    work: Callable[[], object], repeats: int = 5, clock: Callable[[], float] = time.perf_counter
-) -> tuple[float, object]:
-    """The median seconds of a call, and what it returned."""
+def timed(work: Callable[[], object], repeats: int = 5) -> tuple[float, object]:
+    """The median processor seconds of a call, and what it returned."""
     times = []
     for _ in range(repeats):
-        start = clock()
+        start = time.process_time()
         answer = work()
-        times.append(clock() - start)
+        times.append(time.process_time() - start)
     return median(times), answer

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
-from time import process_time
 
 import icepool
 
@@ -34,8 +33,8 @@ def theirs(question: Question) -> Fraction:
 
 def run() -> Iterator[Result]:
     for (goal, dice), question in CARDS.items():
-        own, answer = timed(partial(ours, goal, dice), 15, process_time)
-        other, expected = timed(partial(theirs, question), 15, process_time)
+        own, answer = timed(partial(ours, goal, dice), 15)
+        other, expected = timed(partial(theirs, question), 15)
         agree(goal, answer, expected)
         what = f"{goal}: {own * 1000:.2f} ms against {other * 1000:.2f}"
         yield Result(what, other / own, "x as fast", at_least=1)

@@ -72,4 +72,6 @@ def run() -> Iterator[Result]:
     ratio = theirs / LOOP_TRIALS / (own / TRIALS)
     yield Result("Monte Carlo against a plain loop", ratio, "x as fast", at_least=250)
     yield Result("Monte Carlo, attempts a second", TRIALS / own / 1e6, "million")
-    yield Result("Monte Carlo, share of the generator's raw rate", 100 * raw / own, "%")
+    yield Result(
+        "Monte Carlo, share of the generator's raw rate", 100 * raw / own, "%", at_least=50
+    )
