@@ -196,8 +196,9 @@ def _roll(
 
 def _check_size(machine: Machine, memories: int) -> None:
     size = memories * machine.readings * machine.calls * max(1, machine.starts.shape[1] // 6)
-    fix = say("use fewer rolls or dice, or less history in the goal")
-    check_size(size, MAX_JUDGEMENTS, say("cases or more"), fix, "goal")
+    if size > MAX_JUDGEMENTS:
+        fix = say("use fewer rolls or dice, or less history in the goal")
+        check_size(size, MAX_JUDGEMENTS, say("cases or more"), fix, "goal")
 
 
 def build_graph(

@@ -225,7 +225,7 @@ def _value_after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | No
         go = best[..., None]
     else:
         go = best[np.arange(moves.positions)[:, None, None], onward]
-    if layer.afresh.any():
+    if np.count_nonzero(layer.afresh):
         go = np.where(layer.afresh[moves.reading], ahead[0, onward, 0], go)
     np.maximum(values[..., 0], go, out=values[..., 0], where=onward >= 0)
     return values

@@ -43,6 +43,8 @@ def check_work(entries: int, largest: int, widest: int = 0) -> None:
     """`largest` bounds the numbers, and `widest` is the most entries for any one roll."""
     bits = largest.bit_length()
     weight = 4 if bits < 64 else 12 + bits // 64  # past int64, each entry is an object
+    if entries * weight <= min(LONG_WORK, MAX_WORK, MAX_WORK_A_ROLL):
+        return
     fix = say("use fewer dice, rolls or players, less history in the goal, or no keeping")
     check_size(entries * weight, MAX_WORK, say("steps"), fix)
     check_size(widest * weight, MAX_WORK_A_ROLL, say("steps for one roll"), fix)

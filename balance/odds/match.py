@@ -33,7 +33,8 @@ WIN_OR_LOSE = np.array([0, 1])  # the payoff of each result, outside a contest
 
 def _check_readings(task: Task, throws: int) -> None:
     values = task.dice.count + len(task.goal.calls) * len(task.goal.roots)
-    check_size(throws * values, MAX_READINGS, say("values"), say("use fewer dice or calls"))
+    if throws * values > MAX_READINGS:  # wording costs more than the check
+        check_size(throws * values, MAX_READINGS, say("values"), say("use fewer dice or calls"))
 
 
 class Player:
@@ -77,9 +78,11 @@ class Player:
             self.machine, self.moves = found
             return self.moves.steps
         merge = None if is_small(dice) else relevant_faces(goal, dice, keep != "no", seats == 1)
-        if is_huge(dice, merge, keep):
+        # Merged colours would settle ties in another order, which rivals feel.
+        colours = goal.colours if seats == 1 or keep == "no" else None
+        if is_huge(dice, merge, keep, colours):
             will_take_long()
-        pool = pool_for(dice, merge, keep)
+        pool = pool_for(dice, merge, keep, colours)
         _check_readings(task, len(pool.throws))
         self.machine = Machine.of(goal, pool)
         if keep == "no":

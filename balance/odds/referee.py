@@ -186,7 +186,8 @@ def most_rolls(task: Task) -> int | None:
     if rules.at_least:
         bounds.append(-(-dice // rules.at_least) * stages + lines)
     if rules.lose:
-        bounds.append(-(-dice // rules.lose) + max(stages, lines) - 1)
+        filled = min(max(lines, 1), dice) - 1  # each by a throw that places just one die
+        bounds.append(-(-(dice - filled) // rules.lose) + filled + stages - 1)
     if rules.reroll_in_all is not None:
         bounds.append(rules.reroll_in_all + stages)
     return min(filter(None, bounds), default=None)
