@@ -155,12 +155,17 @@ def scores(card, chip=False, casual=False):
 
 
 def casual(card):
-    """A lone player who chooses as if the next roll were the last, or for the most lines on it."""
+    """A lone player who plays for the next roll alone: for the stage at hand, or the most lines."""
 
     @cache
     def glance(move):
         last = ending(card, len(move.history) + 1)
-        return sum(p * (end.lines if card.fills else end.won) for end, p in landings(last, move))
+        return sum(p * progress(move, end) for end, p in landings(last, move))
+
+    def progress(move, end):
+        if card.fills:
+            return end.lines
+        return end.won or any(later.stage > move.stage for later in end.bought)
 
     def choose(moves):
         return max(((glance(move), chance(move)) for move in moves), default=(ZERO, ZERO))[1]
