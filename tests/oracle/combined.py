@@ -128,6 +128,9 @@ def combined(seed, forms=FORMS):
             banned += ["prev|first|total|seen|roll"]
     if form == "knockout":
         banned += ["roll"]
+    if card.colours and len(t.numbers(card.powers.wild)) < len(card.powers.wild):
+        # The brute force reads a wild name as a number on dice of every colour, or of none.
+        banned += ["product|min|max|straight|highest|lowest|die|sets|can_sum"]
 
     writer = ColourWriter(
         rng, card.dice, card.colours, card.calls, 3, card.powers.wild == ("joker",) == dice[0][2:]
