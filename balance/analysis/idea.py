@@ -131,7 +131,9 @@ class IdeaAnalysis:
     @cached_property
     def doubts(self) -> dict[str, tuple[str, ...]]:
         return {
-            id: task_warnings(each.card.task, self.skills[id].best or each.odds)
+            id: task_warnings(
+                each.card.task, self.skills[id].best or each.odds, pays=self.deck is not None
+            )
             for id, each in self.solved.items()
             if each.card.task
         }

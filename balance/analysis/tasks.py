@@ -99,7 +99,11 @@ class TaskAnalysis:
         """Why each goal may not say what was meant. That does not depend on who plays it."""
         casual = self.run.play == "casual"
         return {
-            id: task_warnings(each.card.task, (casual and self.skills[id].best) or each.odds)
+            id: task_warnings(
+                each.card.task,
+                (casual and self.skills[id].best) or each.odds,
+                pays=each.card.pays_score,
+            )
             for id, each in self.solved.items()
             if each.card.task
         }

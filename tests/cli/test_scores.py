@@ -118,3 +118,12 @@ def test_advice_needs_exactly_one_card(here, flags, fix):
 @pytest.mark.parametrize("line", ["try --help", "try", "try --help --lang de"])
 def test_usage_shows_a_required_argument_bare(here, line):
     assert "] GOAL\n" in "".join(here(line)[1:])
+
+
+def test_a_card_that_is_often_won_for_nothing_is_warned_of_only_if_it_pays(here):
+    warnings = []
+    for chips in ("", "score"):
+        Path("one.csv").write_text(f"name,chips,dice,goal\nSixes,{chips},2,score count(6)\n")
+        warnings.append(json.loads(here("odds one.csv --trials 0 --format json")[1])["warnings"])
+    assert warnings[0] == []
+    assert any("if" in each["message"] for each in warnings[1])

@@ -285,7 +285,7 @@ def _left_over(
         )
     for card in cards:
         if card.is_score:
-            if any(card.id in pair for pair in pairs):
+            if card.id in proposal.repair.misfits:
                 message = say("{card} pays its score, so tuning leaves it.", card=names[card.id])
                 fix = say("Change its goal; `balance rewards` says what would fit.")
                 yield Finding("warning", message, fix, card.id)
