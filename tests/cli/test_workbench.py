@@ -131,11 +131,8 @@ def test_casual_play_is_used_and_labelled(run):
 
 
 def test_sampled_odds_come_from_the_runs_own_trials(run):
-    write(
-        Path(),
-        "big.csv",
-        "id,players,dice,goal\na,1,14d20,kind >= 3 and can_sum(7)\nb,2,14d20,kind >= 3 and can_sum(7)\n",
-    )
+    goal = "kind >= 3 or can_sum(280)"  # no likelier than three alike, but too big to solve
+    write(Path(), "big.csv", f"id,players,dice,goal\na,1,14d20,{goal}\nb,2,14d20,{goal}\n")
     solo, duel = cards(run, "odds big.csv --trials 3000 --seed 5")
     assert (solo["method"], solo["exact"], solo["mc"]["trials"]) == ("sampled", None, 3000)
     assert [solo["p"], *solo["interval"]] == [solo["mc"][part] for part in ("p", "low", "high")]
@@ -145,7 +142,7 @@ def test_sampled_odds_come_from_the_runs_own_trials(run):
     assert cards(run, "odds big.csv --trials 3000 --seed 6")[0]["p"] != solo["p"]
     unchecked = cards(run, "odds big.csv --trials 0")[0]
     assert unchecked["p"] == unchecked["mc"]["p"] == cards(run, "rewards big.csv")[0]["p"]
-    out = run("try 'kind >= 3 and can_sum(7)' --dice 14d20 --trials 3000")[1]
+    out = run(f"try '{goal}' --dice 14d20 --trials 3000")[1]
     assert "(sampled" in out
     assert "With the extra roll, too big" in out
 
