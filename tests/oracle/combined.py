@@ -109,9 +109,7 @@ def combined(seed, forms=FORMS):
         card = replace(card, rules=rules, opponent_calls=card.calls != (None,) and chance(0.4))
     opposed = card.rules.opponent or card.opponent_calls
     banned = ["prev|first|total|seen"] if any(card.powers) or form in ("fill", "knockout") else []
-    may_explode = form in ("plain", "then", "every", "finally", "relay") and dice[0] in map(
-        d, (2, 3, 4)
-    )
+    may_explode = form in ("plain", "then", "every", "finally") and dice[0] in map(d, (2, 3, 4))
     if may_explode and not any(card.rules + card.powers) and chance(0.4):
         colours = card.colours and (card.colours[0], card.colours[-1])
         card = replace(card, dice=dice[:2], colours=colours, keep="no", exploding=1)

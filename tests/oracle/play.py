@@ -126,17 +126,17 @@ def scores(card, chip=False, casual=False):
         ends = [(stop(end.score)[:2], p) for end, p in landings(last, move)]
         return mix(ends)
 
-    def choose(stops, moves):
+    def choose(stops, moves, place=0):
         def merit(option):
             stopping = option in stops
             full = (stop(option) if stopping else roll(option, False))[:2]
             return (full if stopping else glance(option), full) if casual else full
 
-        return max([*stops, *moves], key=merit)
+        return max([*moves[:place], *stops, *moves[place:]], key=merit)
 
     def follow(landing, chip):
         stops = [landing.score] if landing.may_stop else []
-        choice = choose(stops, landing.onward)
+        choice = choose(stops, landing.onward, landing.stop_after)
         if choice not in stops:
             return roll(choice, chip)
         forced = not landing.onward or card.form == "finally"
@@ -160,12 +160,12 @@ def casual(card):
     @cache
     def glance(move):
         last = ending(card, len(move.history) + 1)
-        return sum(p * progress(move, end) for end, p in landings(last, move))
+        return sum(p * progress(end) for end, p in landings(last, move))
 
-    def progress(move, end):
+    def progress(end):
         if card.fills:
             return end.lines
-        return end.won or any(later.stage > move.stage for later in end.bought)
+        return end.won or end.staged
 
     def choose(moves):
         return max(((glance(move), chance(move)) for move in moves), default=(ZERO, ZERO))[1]
@@ -216,12 +216,11 @@ def contest(card, after):
     def roll(seat, leader, to_beat, move, chip):
         weighted = []
         for landing, p in after(move):
-            options = []
+            options = [roll(seat, leader, to_beat, m, chip) for m in landing.onward]
             if landing.may_stop:
                 leads = landing.score is not None and (leader is None or landing.score > to_beat)
                 standing = (seat, landing.score) if leads else (leader, to_beat)
-                options.append(turn(seat + 1, *standing))
-            options += [roll(seat, leader, to_beat, m, chip) for m in landing.onward]
+                options.insert(landing.stop_after, turn(seat + 1, *standing))
             options += [roll(seat, leader, to_beat, m, False) for m in landing.bought if chip]
             weighted.append((choose(seat, options), p))
         return mix(weighted)

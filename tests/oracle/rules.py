@@ -167,6 +167,8 @@ class Landing(NamedTuple):
     bought: tuple = ()  # the moves that the extra roll allows
     steps: tuple = ()  # the free moves by what is placed and lost, then by keep, then by call
     lines: int = 0  # the most that can be full now
+    staged: bool = False  # whether a stage was met
+    stop_after: int = 0  # how many free moves come before stopping in the fixed order
 
 
 def rank(die):
@@ -346,8 +348,8 @@ def keeps(card, aside, loose, placed, spent, afresh):
 
 @recent
 def go_on(card, move, lying, history, fillings, afresh=False):
-    """The moves in order, the same moves step by step, and whether a choice leaves no roll."""
-    rules, ranked, steps, can_end = card.rules, [], [], False
+    """The moves in order, the same moves step by step, and the place from 1 of ending, or 0."""
+    rules, ranked, steps = card.rules, [], []
     # Equal dice differ in whether they were kept for this throw.
     was_kept = [lying[:n].count(die) < move.kept.count(die) for n, die in enumerate(lying)]
     for filled, taken in fillings:
@@ -368,10 +370,12 @@ def go_on(card, move, lying, history, fillings, afresh=False):
                 rather = keep_order(card, kept), keep_order(card, tuple(aside + loose))
                 ranked.append(((order, lost_terms), rather, step[-1]))
             steps += [tuple(step)] if step else []
-            can_end |= not step
+            if not step:
+                ranked.append(((order, lost_terms), (), (None,)))
     ranked.sort(key=lambda row: row[1], reverse=True)
     ranked.sort(key=lambda row: row[0])
-    return tuple(dict.fromkeys(m for *_, calls in ranked for m in calls)), steps, can_end
+    moves = list(dict.fromkeys(m for *_, calls in ranked for m in calls))
+    return tuple(filter(None, moves)), steps, moves.index(None) + 1 if None in moves else 0
 
 
 def land(card, move, lying):
@@ -406,10 +410,10 @@ def judge(card, move, lying):
     if card.fills or not (card.form or card.contest):
         onward, steps, _ = go_on(card, free, lying, history, fillings, afresh)
         if used_up:
-            return Landing(bought=onward, lines=lines)
+            return Landing(bought=onward, lines=lines, staged=afresh)
         return Landing(onward=onward, steps=steps, lines=lines)
 
-    onward, steps, ends = ((), (), True) if used_up else go_on(card, free, lying, history, fillings)
+    onward, steps, ends = ((), (), 1) if used_up else go_on(card, free, lying, history, fillings)
     if card.form == "every":
         if verdicts == {False}:
             return Landing(bought=take_backs(card, move, lying))
@@ -419,7 +423,8 @@ def judge(card, move, lying):
     bought = take_backs(card, move, lying) if ends else ()
     if card.contest:
         score = best_score(card, move.history, lying, move.call)
-        return Landing(may_stop=True, score=score, onward=onward, bought=bought)
+        place = ends - 1 if card.form == "finally" else 0
+        return Landing(may_stop=True, score=score, onward=onward, bought=bought, stop_after=place)
     if True in verdicts:
         return Landing(won=True)
     return Landing(onward=onward, bought=bought, steps=steps)
