@@ -185,6 +185,8 @@ def blank(setup: Setup, games: int) -> tuple[Any, ...]:
         *(np.zeros(slots, kind) for kind in (np.int32, np.int32, np.bool_)),
         np.zeros((*seats, len(ACTIONS)), np.int32),
         np.zeros(seats, np.int32),
+        np.zeros(games, np.int64),
+        np.zeros(games),
     )
 
 

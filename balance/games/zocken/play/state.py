@@ -25,7 +25,7 @@ NOBODY = SEATS = max(TABLE_SIZES)
 OUTCOMES = 2 * (SEATS + 1)  # 2 × the winner's seat from the active player + chip spent
 
 _NUMBERS = ("players", "hand_size", "deck_size", "box", "start_chips", "round_limit")
-_COUNTS = ("round", "attempts", "bank", "bank_dry", "draw_pile", "discards")
+_COUNTS = ("round", "attempts", "bank", "bank_dry", "draw_pile", "discards", "most_chips")
 _TURN = ("result", "attempted", "attempted_place", "can_buy", "action", "again")
 TABLE = np.dtype(
     [
@@ -34,6 +34,7 @@ TABLE = np.dtype(
         ("chips", np.int64, (SEATS,)),
         ("hand_sizes", np.int64, (SEATS,)),
         ("top_reward", np.int64),
+        ("rolls", np.float64),
         ("fresh_effort", np.float64),
         ("hand_effort", np.float64, (MOST_HAND + 1,)),
         ("hand_threat", np.float64, (MOST_HAND + 1,)),
@@ -53,6 +54,7 @@ CARD = np.dtype(
     [
         *((name, np.int64) for name in ("row", "first_reward", "duel")),
         ("chips", np.float64),  # the mean when won
+        ("rolls", np.float64),
         *((name, np.float64) for name in ("p", "p_extra", "p_spent", "p_lost", "effort")),
         ("plain", np.float64, (OUTCOMES,)),  # cumulative chances
         ("extra", np.float64, (OUTCOMES,)),
@@ -107,6 +109,8 @@ class Batch:
     stuck: NDArray[np.bool_]  # [game, seat, slot]: it never left the hand
     bought: NDArray[np.int32]  # [game, seat, action]
     turns: NDArray[np.int32]  # [game, seat]: bought and free turns count too
+    most_chips: NDArray[np.int64]  # that the players held at once, all together
+    rolls: NDArray[np.float64]  # of each attempt as `_rolls` reckons them, and those bought
 
     def __len__(self) -> int:
         return len(self.rounds)
@@ -164,6 +168,7 @@ def _cards(setup: Setup) -> tuple[Cards, Rewards]:
         plain, extra = _chances(solved, False), _chances(solved, extra_roll)
         card["row"], card["duel"] = row, solved.card.players == 2
         card["chips"], card["first_reward"] = solved.reward or 0, len(rewards)
+        card["rolls"] = _rolls(solved)
         rewards += _rewards(solved, extra_roll)
         card["p"], card["p_lost"] = plain[0].sum(), plain[1:NOBODY].sum()
         card["p_extra"], card["p_spent"] = extra[0].sum(), extra[:, 1].sum()
@@ -171,6 +176,12 @@ def _cards(setup: Setup) -> tuple[Cards, Rewards]:
     cards = cards.repeat([solved.card.copies for solved in setup.cards])
     cards["effort"] = _efforts(cards, setup.rules)
     return cards, np.array(rewards, REWARD_ROW)
+
+
+def _rolls(solved: SolvedCard) -> float:
+    """All that the card allows, or their mean if unlimited, or else one. Seats roll together."""
+    allowed = solved.card.rolling.rolls
+    return allowed if isinstance(allowed, int) else solved.odds.expected_rolls or 1
 
 
 def _rewards(solved: SolvedCard, extra_roll: bool) -> list[tuple[float, int]]:

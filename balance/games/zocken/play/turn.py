@@ -41,6 +41,14 @@ def _pay(table: Table, me: Player, action: int) -> None:
 
 
 @jitable
+def _count_chips(table: Table) -> None:
+    held = 0
+    for seat in range(table.players):
+        held += table.chips[seat]
+    table.most_chips = max(table.most_chips, held)
+
+
+@jitable
 def _attempt(
     table: Table,
     cards: Cards,
@@ -61,6 +69,7 @@ def _attempt(
     for each in range(len(chances)):
         outcome += luck >= chances[each]
     steps, spent = outcome >> 1, outcome & 1
+    table.rolls += card.rolls + spent
     if spent:
         _pay(table, me, EXTRA_ROLL)
         note_purchase(table, me, held, NONE)
@@ -76,6 +85,7 @@ def _attempt(
         paid = min(due, table.bank) if table.bank_limit else due
         table.bank -= paid
         table.chips[winner] += paid
+        _count_chips(table)
         table.result = LOST if steps else WON
         if not steps:
             discard(table, piles, me, place)
@@ -137,6 +147,8 @@ def _deal(table: Table, players: Any, piles: Piles, game: int) -> None:
         for slot in range(table.hand_size):
             piles.dealt[seat * table.hand_size + slot] = draw(table, piles, player)
         note(table, DEAL, seat, NONE, NONE, table.chips[seat])
+    table.most_chips, table.rolls = 0, 0.0
+    _count_chips(table)
 
 
 def play_games(
@@ -150,7 +162,8 @@ def play_games(
     stop: Stop,
 ) -> None:
     """Play one game for each row of `out`, the arrays of a `Batch`."""
-    win, rounds, attempts, unfinished, tied, tie_break, dry, dealt, held, stuck, bought, turns = out
+    win, rounds, attempts, unfinished, tied, tie_break, dry = out[:7]
+    dealt, held, stuck, bought, turns, most_chips, rolls = out[7:]
     for game in range(len(rounds)):
         if stop[0]:
             return
@@ -178,6 +191,7 @@ def play_games(
                 most = table.chips[seat]
         rounds[game], attempts[game], dry[game] = table.round, table.attempts, table.bank_dry != 0
         unfinished[game], tied[game], tie_break[game] = finished == 0, winners > 1, finished > 1
+        most_chips[game], rolls[game] = table.most_chips, table.rolls
         if not finished:
             note(table, UNFINISHED, table.players - 1, NONE, NONE, 0)
         for seat in range(table.players):
