@@ -23,9 +23,10 @@ from balance.games.guessing.race.setup import RaceSetup
 from balance.games.guessing.rules import STRENGTH_WORDS, GuessingRules
 from balance.games.guessing.scoring import CardScore, disagree, score_cards, simulate_rounds
 from balance.games.guessing.verdicts import CardVerdict, judge_cards
-from balance.games.zocken.card import SolvedCard, sample_card, solve_card
+from balance.games.zocken.card import Basis, SolvedCard, sample_card, solve_card
 from balance.games.zocken.game import Zocken
 from balance.games.zocken.play.setup import Setup
+from balance.games.zocken.rules import PACE
 from balance.gate.baseline import (
     ClueRecord,
     DeckRecord,
@@ -50,7 +51,7 @@ _SIGNS = {"question": "?", "action": "!"}
 # Not rules of play: limits of verdicts and of the simulation, and what the cards' records hold.
 _NOT_RULES = {
     *("easy_below", "hard_above", "unsolved_above", "swingy_lead", "swingy_shift"),
-    *("round_limit", "default_strength", *STRENGTH_WORDS),
+    *("round_limit", "default_strength", *STRENGTH_WORDS, *PACE),
 }
 
 
@@ -200,7 +201,8 @@ def at_table(settings: Settings, players: int | None, bots: str | None = None) -
 
 def _tasks(deck: TaskDeck, settings: Settings, seed: int, rate: float) -> Measured:
     check = settings.check
-    solved = tuple(sorted(deck.solve(check.players), key=lambda each: each.card.id))
+    basis = Basis(take_back=settings.zocken.take_back)
+    solved = tuple(sorted(deck.solve(check.players, basis=basis), key=lambda each: each.card.id))
     games, unplayed = None, say("check.games is 0")
     if check.games:
         try:

@@ -207,10 +207,11 @@ def build_graph(
     extra_roll: bool,
     ruled: Ruled | None = None,
     scores: Array | None = None,
+    take_back: bool = True,
 ) -> tuple[DecisionGraph, Array]:
     """The graph, and in a contest the scores that its results from 1 up stand for."""
     if rolls is None:
-        return _endless(machine, extra_roll, ruled), np.zeros(0, np.int64)
+        return _endless(machine, extra_roll and take_back, ruled), np.zeros(0, np.int64)
     goal = machine.goal
     plain = goal.ends_when_met
     length = rolls + (extra_roll and plain)
@@ -242,7 +243,7 @@ def build_graph(
             layers.append(_layer(roll, machine, scores, number >= rolls, number == len(made)))
     if extra_roll:
         again = [
-            roll.bust | (not plain and (n == rolls or ruled is not None))
+            (roll.bust | (not plain and (n == rolls or ruled is not None))) & take_back
             for n, roll in enumerate(made, start=1)
         ]
         if goal.form == "score":

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 
@@ -23,9 +22,6 @@ def last_seat_left(seats: int, trials: int, throw: Callable[[int], Array]) -> Ar
 
 
 class Knockout(Match):
-    def with_extra_roll(self) -> Self:
-        return self  # a knock-out has none
-
     @property
     def throws(self) -> float:
         return self.seats * (self.seats + 1) / 2

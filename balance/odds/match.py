@@ -39,30 +39,39 @@ def _check_readings(task: Task, throws: int) -> None:
 
 class Player:
     def __init__(
-        self, task: Task, seats: int, extra_roll: bool, scores: Array | None = None
+        self,
+        task: Task,
+        seats: int,
+        extra_roll: bool,
+        scores: Array | None = None,
+        take_back: bool = True,
     ) -> None:
         self.machine: Machine
         self.moves: Moves
         rolls, ruled = most_rolls(task), None
         one_throw = rolls == 1 and not extra_roll
         if task.form == "fill" or (task.rules and not one_throw):
-            ruled, steps = self._by_rules(task, seats, rolls, extra_roll), 0
+            ruled, steps = self._by_rules(task, seats, rolls, extra_roll, take_back), 0
         else:
             no_keeping = task.form == "relay" or one_throw or task.dice.count == 1
             steps = self._by_pool(task, seats, "no" if no_keeping else task.keep)
         if rolls and task.form == "relay":
             rolls *= seats  # it is one attempt, with the dice passed round
-        self.graph, self.scores = build_graph(self.machine, rolls, extra_roll, ruled, scores)
+        self.graph, self.scores = build_graph(
+            self.machine, rolls, extra_roll, ruled, scores, take_back
+        )
         self.size = steps + self.moves.steps * self.graph.nodes
 
-    def _by_rules(self, task: Task, seats: int, rolls: int | None, extra_roll: bool) -> Ruled:
+    def _by_rules(
+        self, task: Task, seats: int, rolls: int | None, extra_roll: bool, take_back: bool
+    ) -> Ruled:
         goal, dice, rules = task.goal, task.dice, task.rules
         # Merged faces of several kinds would settle ties in another order, which rivals feel.
         merge = None
         if seats == 1 or len(dice.kinds) == 1:
             apart = frozenset(rules.stuck), frozenset(rules.drop)
             merge = relevant_faces(goal, dice, True, seats == 1, apart, partial=True)
-        takes_back = extra_roll and bool(goal.unless or not goal.ends_when_met)
+        takes_back = extra_roll and take_back and bool(goal.unless or not goal.ends_when_met)
         self.moves = moves = RuledMoves(task, merge, rolls and rolls + extra_roll, takes_back)
         _check_readings(task, len(moves.counts))
         if moves.lines:  # the moves judge them, which leaves the machine just the `unless`
@@ -103,6 +112,7 @@ class Match(ABC):
     def __init__(self, task: Task, seats: int, play: Play, extra_roll: bool = False) -> None:
         self.task, self.seats, self.play, self.extra_roll = task, seats, play, extra_roll
         self.rolls = most_rolls(task)  # None if an attempt can go on for ever
+        self.take_back = True
         self._plain: Self | None = None
 
     @property
@@ -116,7 +126,7 @@ class Match(ABC):
         # Under rules the chip lengthens the list of throws, but rivals must number scores alike.
         shared = self._plain and self.task.rules and self.task.form == "contest"
         scores = self.plain.player.scores if shared else None
-        return Player(self.task, self.seats, self.extra_roll, scores)
+        return Player(self.task, self.seats, self.extra_roll, scores, self.take_back)
 
     @cached_property
     def objective(self) -> Objective:
@@ -163,11 +173,11 @@ class Match(ABC):
         """About how many throws `attempts` makes for each attempt."""
         return self.seats * float(self.mean_rolls or self.rolls or 1)
 
-    def with_extra_roll(self) -> Self:
-        if self.task.has_opponent:
-            return self  # such a card has none
+    def with_extra_roll(self, take_back: bool = True) -> Self:
+        if not self.task.has_extra_roll(take_back):
+            return self
         match = type(self)(self.task, self.seats, self.play, extra_roll=True)
-        match._plain = self
+        match._plain, match.take_back = self, take_back
         return match
 
     @contextmanager
@@ -243,9 +253,6 @@ class Solo(Match):
 
 
 class Relay(Match):
-    def with_extra_roll(self) -> Self:
-        return self  # a relay has none
-
     @property
     def throws(self) -> float:
         return super().throws / (self.seats if self.task.rolls is None else 1)

@@ -1,7 +1,7 @@
 """From a task to its odds."""
 
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -69,6 +69,7 @@ class Odds:
     _match: Match | SampledOdds | None = field(default=None, compare=False)
     interval: Estimate | None = None
     _scores: Scores | None = None
+    _take_back: bool = True
 
     @property
     def p(self) -> float:
@@ -135,18 +136,26 @@ class Odds:
         mean = self.exact_mean_extra_roll
         return None if mean is None else float(mean)
 
+    def under(self, take_back: bool) -> "Odds":
+        """The same odds, with an extra roll that may take a throw back or may not."""
+        if take_back == self._take_back or not isinstance(self._match, Match):
+            return self
+        return self._other_reading
+
+    @cached_property
+    def _other_reading(self) -> "Odds":
+        return replace(self, _take_back=not self._take_back)
+
     @cached_property
     def _with_chip(self) -> Match | None:
         """None where the extra roll takes the card past the limits, or into a division by zero."""
         if not isinstance(self._match, Match):
             return None
         task = self._match.task
-        if task.has_opponent:
-            return self._match  # such a card has no extra roll
-        if task.rolls is None and not task.goal.unless and task.goal.ends_when_met:
-            return self._match  # no throw to take back, and no last roll
+        if not task.has_extra_roll(self._take_back):
+            return self._match
         try:
-            match = self._match.with_extra_roll()
+            match = self._match.with_extra_roll(self._take_back)
             with working_on(match.task, say("the odds with the extra roll")), match.in_use():
                 _check_explosions(match)
                 return match if match.chances else None

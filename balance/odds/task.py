@@ -124,6 +124,14 @@ class Task:
     def has_opponent(self) -> bool:
         return self.rules.opponent or bool(self.goal.call and self.goal.call.opponent)
 
+    def has_extra_roll(self, take_back: bool) -> bool:
+        """Whether one can ever be bought: to add a roll at the end, or to take a throw back."""
+        if self.has_opponent or self.form in ("relay", "knockout"):
+            return False
+        if not self.goal.ends_when_met:
+            return take_back
+        return self.rolls is not None or (take_back and bool(self.goal.unless))
+
     def check_seats(self, seats: int) -> None:
         """Refuses the forms that are not defined for so many players."""
         if seats > 1 and self.form == "score":

@@ -97,6 +97,7 @@ class Basis:
     play: Play = "best"
     trials: int = DEFAULT_TRIALS
     seed: int = DEFAULT_SEED
+    take_back: bool = True
 
 
 USUAL = Basis()
@@ -112,6 +113,11 @@ class SolvedCard:
     def reward(self) -> float | None:
         """Its chips, or its mean score when won. None for an unpriced card."""
         return (self.odds.mean_when_won or 0.0) if self.card.pays_score else self.card.chips
+
+    def under(self, take_back: bool) -> "SolvedCard":
+        """With the extra roll as `zocken.take_back` has it."""
+        odds = self.odds.under(take_back)
+        return self if odds is self.odds else replace(self, odds=odds)
 
 
 @dataclass(frozen=True)
@@ -133,7 +139,7 @@ def solve_card(card: TaskCard, players: int, basis: Basis = USUAL) -> SolvedCard
     if card.pays_score:
         check_payable(card, odds.scores or ())
     if odds.method != "sampled":
-        return SolvedCard(card, odds)
+        return SolvedCard(card, odds.under(basis.take_back))
     return SolvedCard(card, *_rolled(card.task, seats, card.id, basis.trials, basis.seed))
 
 

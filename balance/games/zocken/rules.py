@@ -15,6 +15,7 @@ from balance.text.numbers import whole
 MOST = 1_000_000
 MOST_CARDS = 2_000
 MOST_HAND = 50
+PACE = ("seconds_per_roll", "seconds_per_turn")  # they turn games into minutes, and change no play
 MOST_CHIPS = 10**15  # floats, in which trends are fitted, hold whole numbers only this far
 
 
@@ -72,13 +73,16 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
     bank_limit: bool = True  # a bank that runs short pays what it has
     spent_chips_return: bool = True
     reshuffle: bool = True
-    last_round_draw: bool = True  # a player without cards may be made to draw
+    last_round_draw: bool = False  # a player without cards may be made to draw
     bought_turn_action: bool = True
     discard_lost_card: bool = False  # after a duel or all-player card that another player won
     swap_back: bool = True  # the card just given may be drawn back
     swap_empty_hand: bool = False  # a card may be handed to a player who has none to give
     spend_winnings: bool = True  # in the turn they were won
     round_limit: int = 200
+    take_back: bool = True  # the extra roll may replace a throw that ended the attempt
+    seconds_per_roll: float = 5.0
+    seconds_per_turn: float = 15.0  # besides its rolls: choosing a card, reading it out, paying
 
     def __post_init__(self) -> None:
         for name in ("bank", "start_chips", *_COSTS):
@@ -88,6 +92,9 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
                 )
         if not 1 <= self.round_limit <= 10_000:
             raise BalanceError(say("round_limit must be from 1 to 10,000 rounds"))
+        for name in PACE:
+            if not 0 <= getattr(self, name) <= 3600:
+                raise BalanceError(say("{name} must be from 0 to 3,600 seconds", name=name))
         sizes = self.hand_sizes
         if len(sizes) not in (1, len(TABLE_SIZES)) or not all(
             1 <= size <= MOST_HAND for size in sizes
@@ -146,5 +153,9 @@ OPEN_POINTS = {
     "spend_winnings": (
         N_("Chips may be spent in the turn they were won."),
         N_("Chips cannot be spent in the turn they were won."),
+    ),
+    "take_back": (
+        N_("The extra roll may take back a throw that ended the attempt."),
+        N_("The extra roll takes no throw back: it only adds a roll at the end."),
     ),
 }
