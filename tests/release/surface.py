@@ -44,7 +44,7 @@ rewards mixed.csv --lang de --format
 try "kind >= 2" --dice 2..3 --rolls 2,unlimited --keep no,yes,lock --trials 200 --format
 try "has(6)" --dice 1 --rolls unlimited --for 1,2,all --target 35% --deck tasks.csv --format
 try "sum >= 5" --dice 1..2 --deck tasks.csv --trials 0 --format
-try "kind >= 3 and sum >= 2" --dice 2d20,10d20 --rolls 2 --keep no,yes --trials 200 --format
+try "kind >= 3 and can_sum(7)" --dice 2d20,10d20 --rolls 2 --keep no,yes --trials 200 --format
 advise tasks.csv --card triple --throw 1,1,3 --format
 advise tasks.csv --card pair --throw 1,2 --throw 1,3 --format
 advise tasks.csv --card even --format
