@@ -1,15 +1,59 @@
 """What a game must offer to be simulated, compared, reported on and checked."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any, Protocol, Self, TypeVar
 
 import msgspec
+import numpy as np
 from numpy.typing import NDArray
 
 from balance.defaults import Progress
-from balance.statistics import Estimate
+from balance.statistics import Z95, Estimate
 
 Totals = tuple[NDArray[Any], NDArray[Any]]  # the wins of each seat, and the rounds of each game
+
+
+@dataclass
+class Quantiles:
+    """How often each whole number came up, such as the rounds of a game."""
+
+    most: float = math.inf  # that the number can be
+    unit: float = 1  # what one of it stands for
+    counts: Counter[int] = field(default_factory=Counter, repr=False)
+
+    def add(self, values: NDArray[Any]) -> None:
+        seen, times = np.unique(values, return_counts=True)
+        self.counts.update(dict(zip(seen.tolist(), times.tolist(), strict=True)))
+
+    def at(self, share: float) -> Estimate:
+        """The least number that this share of games stays within.
+
+        Its interval is a pair of order statistics, and open-ended where the games are too few.
+        """
+        values = sorted(self.counts)
+        reached = np.cumsum([self.counts[value] for value in values])
+        games = int(reached[-1])
+        due, half = games * share, Z95 * math.sqrt(games * share * (1 - share)) + 0.5
+
+        def ranked(rank: int) -> float:
+            if not 1 <= rank <= games:
+                return 0 if rank < 1 else self.most
+            return values[np.searchsorted(reached, rank)]
+
+        ranks = math.ceil(round(due, 6)), math.floor(due - half + 0.5), math.ceil(due + half + 0.5)
+        return Estimate(*(ranked(rank) * self.unit for rank in ranks))
+
+    def record(self, *percents: int) -> dict[str, object]:
+        """For JSON, in which an open end is null."""
+        record: dict[str, object] = {}
+        for percent in percents:
+            found = self.at(percent / 100)
+            high = found.high if math.isfinite(found.high) else None
+            record |= {f"p{percent}": found.value, f"p{percent}_interval": [found.low, high]}
+        return record
 
 
 class AnyOutcome(Protocol):

@@ -1,8 +1,9 @@
-"""Verdicts that any game can be given: on its seats, its unfinished games and a changed rule."""
+"""Verdicts that any game can be given: on its seats, its length and a changed rule, and how firm."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import Literal
 
 from balance.defaults import TABLE_SIZES
 from balance.games.game import AnyOutcome
@@ -13,6 +14,8 @@ SEAT_RATE = rate_per_test(max(TABLE_SIZES))
 OFTEN_UNFINISHED = 0.01
 MOST_TESTS = 100  # that one run makes, counted generously
 STRICT = NormalDist().inv_cdf(1 - rate_per_test(MOST_TESTS) / 2) / Z95
+
+Firmness = Literal["firm", "depends", "unclear"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,63 @@ class ChangeVerdict:
 
     clear: Mapping[str, Estimate]  # the changes that are more than luck
     identical: bool
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A verdict in a form that can be held against that of other bots or other rules."""
+
+    answer: str  # going by the figures as measured
+    sure: bool  # the games are enough to say so
+    figures: Mapping[str, Estimate]
+    named: tuple[str, ...] = ()  # the figures that the answer singles out, if any
+    ahead: frozenset[tuple[str, str]] | None = None  # of a ranking: the pairs clearly in order
+
+
+def firmness(one: Reading, other: Reading) -> Firmness:
+    """Answers that differ only for want of games are `unclear`."""
+    ours, theirs = one.ahead or frozenset(), other.ahead or frozenset()
+    if any((second, first) in theirs for first, second in ours):
+        return "depends"
+    if one.answer == other.answer:
+        return "firm" if one.sure and other.sure else "unclear"
+    named = set(one.named) ^ set(other.named)
+    if not named and one.sure and other.sure:
+        return "depends"
+    if named and one.ahead is not None:  # a close race for first place is no disagreement
+        leaders = one.answer, other.answer
+        if leaders not in ours and leaders[::-1] not in theirs:
+            return "unclear"
+    both = one.figures.keys() & other.figures.keys()
+    rate = rate_per_test(MOST_TESTS)
+    apart = any(one.figures[k].differs(other.figures[k], rate) for k in both & (named or both))
+    return "depends" if apart and (named or one.sure or other.sure) else "unclear"
+
+
+def flipped(one: Mapping[str, Reading], other: Mapping[str, Reading]) -> list[str]:
+    """The keys of the verdicts that surely differ."""
+    return [key for key in one if key in other and firmness(one[key], other[key]) == "depends"]
+
+
+def in_order(figures: Mapping[str, Estimate], leaders: Iterable[str]) -> frozenset[tuple[str, str]]:
+    """Each leader, paired with every figure whose interval lies wholly below its own."""
+    return frozenset(
+        (leader, name)
+        for leader in leaders
+        for name, figure in figures.items()
+        if figure.high < figures[leader].low
+    )
+
+
+def read_seats(outcome: AnyOutcome) -> Reading:
+    unfinished = outcome.unfinished.value
+    seats = judge_seats(outcome.seats, SLIGHT, SEAT_RATE, unfinished)
+    wins = {str(seat): win for seat, win in enumerate(seats.wins)}
+    even = (1 - unfinished) / len(wins)
+    if all(abs(win.value - even) <= SLIGHT for win in seats.wins):
+        return Reading("fair", seats.fair, wins)
+    ahead = in_order(wins, [str(seats.best)]) if seats.unfair else None
+    return Reading("unfair", seats.unfair, wins, ahead=ahead)
 
 
 def surely(found: Estimate) -> bool:

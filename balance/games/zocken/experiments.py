@@ -317,6 +317,13 @@ def action_worth(experiment: Experiment, action: str, bought: Estimate) -> Actio
     return ActionWorth(action, cost, bought, experiment.games, loss, per_chip)
 
 
+def action_worths(setup: Setup, main: Outcome, games: int, seed: int) -> tuple[ActionWorth, ...]:
+    """The experiments on actions alone, in games that follow those of `main`."""
+    experiment = Experiment(setup, games, seed, first_game=main.games)
+    bought = zip(ACTIONS, main.purchases, strict=True)
+    return tuple(action_worth(experiment, action, each) for action, each in bought)
+
+
 def _mean(gains: Floats) -> Estimate:
     mean = Mean(-1, 1, step=1)
     mean.add(gains)

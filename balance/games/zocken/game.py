@@ -1,16 +1,18 @@
 """Zocken as a `Game`, and the verdicts on what whole games of it show."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Self
 
 from balance.defaults import Progress
 from balance.games.game import Totals
-from balance.games.verdicts import SLIGHT, SeatVerdict, surely
+from balance.games.verdicts import SLIGHT, Reading, SeatVerdict, in_order, read_seats, surely
 from balance.games.zocken.card import USUAL, Basis, TaskCard
+from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.setup import Setup, bot_names
 from balance.games.zocken.results import (
+    ActionWorth,
     CardOutcome,
     ChipWorth,
     Comparison,
@@ -25,10 +27,21 @@ if TYPE_CHECKING:
     from balance.games.zocken.play.state import Event
 
 MOST_ATTEMPTS = 1_500_000  # in a report's main run
+RARE = 0.01  # purchases a game
 LOPSIDED = 1.5  # times an equal share of the wins
 
 MakesUp = Literal["about", "nearly", "too_little", "too_much", "unclear"]
 Named = tuple[str, Estimate]  # a card's id or an action, and its figure
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """What one table of bots makes of the seats, cards and actions."""
+
+    bots: tuple[str, ...]
+    outcome: Outcome
+    actions: tuple[ActionWorth, ...]
+    readings: Mapping[str, Reading]
 
 
 @dataclass(frozen=True)
@@ -68,6 +81,30 @@ class Zocken:
         from balance.games.zocken.experiments import compare
 
         return compare(self.setup, variant.setup, games, seed, progress)
+
+    def seated(self, bot: str) -> Self:
+        return replace(self, setup=replace(self.setup, bots=(bot,) * self.setup.players))
+
+    def opinion(self, games: int, seed: int, side_games: int) -> Opinion:
+        """A run with no experiments but those on actions."""
+        from balance.games.zocken.experiments import action_worths, outcome
+
+        main = outcome(self.setup, games, seed)
+        actions = action_worths(self.setup, main, side_games, seed)
+        return Opinion(self.bots, main, actions, self.readings(main, actions))
+
+    def readings(self, outcome: Outcome, actions: Sequence[ActionWorth] = ()) -> dict[str, Reading]:
+        """The verdicts of games already played, less those that they say nothing about."""
+        effects = {card.id: card.effect for card in outcome.cards if card.effect}
+        found = {
+            "seats": read_seats(outcome),
+            "hard_cards": _read_hard_cards([each.odds.p for each in self.setup.cards], outcome),
+            "worst_card": _read_extreme(effects, min),
+            "best_card": _read_extreme(effects, max),
+            "best_action": _read_actions(actions),
+            "unused_actions": _read_purchases(outcome),
+        }
+        return {key: reading for key, reading in found.items() if reading}
 
     def totals(self, games: int, seed: int) -> Iterator[Totals]:
         from balance.games.zocken.play.batches import play
@@ -154,6 +191,44 @@ def judge_games(setup: Setup, found: GameResults, seats: SeatVerdict) -> ZockenV
             seats.best > seats.worst and "force_draw" in bought and setup.rules.last_round_draw
         ),
     )
+
+
+def _read_hard_cards(odds: Sequence[float], outcome: Outcome) -> Reading | None:
+    if not (verdict := _hard_cards(odds, outcome)):
+        return None
+    hard, easy = verdict.hard_effect, verdict.easy_effect
+    answer = "too_little" if hard.value < 0 else "too_much"
+    if max(abs(hard.value), abs(easy.value)) < SLIGHT:
+        answer = "enough"
+    said = "enough" if verdict.makes_up in ("about", "nearly") else verdict.makes_up
+    return Reading(answer, said == answer, {"hard": hard, "easy": easy})
+
+
+def _read_extreme(effects: Mapping[str, Estimate], pick: Callable[..., str]) -> Reading | None:
+    if not effects:
+        return None
+    id = pick(effects, key=lambda id: effects[id].value)
+    ends = effects[id].low, effects[id].high
+    clear = (other for other, e in effects.items() if e.high < ends[0] or e.low > ends[1])
+    return Reading(id, surely(effects[id]), effects, (id,), frozenset((id, c) for c in clear))
+
+
+def _read_actions(actions: Sequence[ActionWorth]) -> Reading | None:
+    """Any two actions that change places count, not only the best."""
+    losses = {each.action: each.loss_per_chip for each in actions if each.loss_per_chip}
+    if not losses:
+        return None
+    best = max(losses, key=lambda action: losses[action].value)
+    sure = losses[best].low > 0
+    losses |= {each.action: Estimate(0, 0, 0) for each in actions if not each.games}
+    return Reading(best, sure, losses, (best,), in_order(losses, losses))
+
+
+def _read_purchases(outcome: Outcome) -> Reading:
+    bought = dict(zip(ACTIONS, outcome.purchases, strict=True))
+    unused = tuple(action for action, count in bought.items() if not count.value)
+    sure = all(bought[action].high < RARE for action in unused)
+    return Reading(",".join(unused) or "none", sure, bought, unused)
 
 
 def _hard_cards(odds: Sequence[float], outcome: Outcome) -> HardCardVerdict | None:
