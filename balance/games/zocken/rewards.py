@@ -10,6 +10,7 @@ from typing import get_args
 
 import numpy as np
 
+from balance.arrays import Mask
 from balance.defaults import TABLE_SIZES
 from balance.errors import TooBigError
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, solve_card, solved_for
@@ -18,6 +19,7 @@ from balance.games.zocken.ranking import (
     Lineup,
     allowed_chips,
     decimal,
+    group_lineups,
     price_card,
     rank_cards,
 )
@@ -29,6 +31,7 @@ from balance.games.zocken.verdicts import (
     Band,
     CardReward,
     DefaultBands,
+    Flat,
     Group,
     Impossible,
     Outlier,
@@ -45,6 +48,7 @@ from balance.statistics import Estimate, rate_per_test
 
 GROUPS: tuple[Group, ...] = get_args(Group)
 _FEWEST_FOR_A_MEDIAN = 4
+_FEWEST_FOR_A_TREND = 4
 NEIGHBOURS_A_SIDE = 2
 
 
@@ -70,6 +74,38 @@ def _wide_band(band: Band, cards: Sequence[CardReward], settings: RewardSettings
     staying = [card.solved.odds.p for card in members if not card.price.flagged]
     narrow = not staying or 100 * (max(staying) - min(staying)) <= settings.band_points
     return WideBand(band, flagged, excused=bool(flagged) and narrow)
+
+
+def flat_rewards(
+    entries: Sequence[Entry], prices: Sequence[Price], settings: RewardSettings
+) -> tuple[Flat, ...]:
+    """Where a harder card is worth no more: all pay alike, or most that are a band apart do."""
+    priced = [entry for entry in entries if entry.chips is not None]
+    if len({entry.chips for entry in priced}) == 1 and len(priced) > len(entries) / 2:
+        deck = Lineup(priced, settings)
+        return tuple(_flat(deck, deck.reach[:, None] < deck.rank))
+    flagged = {price.id for price in prices if price.flagged}
+    lineups = group_lineups(priced, settings)
+    found: list[Flat] = []
+    for lineup in lineups:
+        if len(lineups) > 1 and len(lineup) < _FEWEST_FOR_A_TREND:
+            continue
+        apart = 100 * (lineup.p - lineup.p[:, None]) > settings.band_points + 1e-9
+        apart &= lineup.reach[:, None] < lineup.rank
+        sound = np.array([id not in flagged for id in lineup.ids])
+        # A flag already says that a reward is wrong, so the rest must be flat too.
+        if any(_flat(lineup, apart & sound & sound[:, None])):
+            found += _flat(lineup, apart)
+    return tuple(found)
+
+
+def _flat(lineup: Lineup, pairs: Mask) -> Iterator[Flat]:
+    """`pairs` marks the cards to compare, with the harder one as the row."""
+    level = pairs & (lineup.chips[:, None] <= lineup.chips)
+    if level.sum() > pairs.sum() / 2:
+        gaps = np.where(level, lineup.p - lineup.p[:, None], -1)
+        harder, easier = divmod(int(gaps.argmax()), len(lineup))
+        yield Flat(int(pairs.sum()), int(level.sum()), lineup.ids[harder], lineup.ids[easier])
 
 
 def outliers(cards: Sequence[CardReward], settings: RewardSettings) -> Iterator[Outlier]:
@@ -138,7 +174,8 @@ def judge_rewards(
     if all(e.chips is None for e in entries) and not all(e.score for e in entries):
         notes.append(default_bands(settings))
     allowed = allowed_chips(entries, settings)
-    return Rewards(judged, players, settings, allowed, bands, tuple(warnings), tuple(notes))
+    flat = flat_rewards(entries, prices, settings)
+    return Rewards(judged, players, settings, allowed, bands, tuple(warnings), tuple(notes), flat)
 
 
 def entries_of(solved: Sequence[SolvedCard], settings: RewardSettings) -> list[Entry]:

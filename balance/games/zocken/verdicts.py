@@ -122,6 +122,16 @@ class VerdictChanges:
 
 
 @dataclass(frozen=True)
+class Flat:
+    """Rewards that do not rise with difficulty, in one group or in the whole deck."""
+
+    pairs: int  # of cards whose odds call for different rewards
+    level: int  # those in which the harder card pays no more
+    harder: str  # with `easier`, the level pair that is furthest apart in odds
+    easier: str
+
+
+@dataclass(frozen=True)
 class AcrossGroups:
     """Cards of one group are harder than cards of another, yet pay less."""
 
@@ -163,6 +173,7 @@ class Rewards:
     bands: tuple[Band, ...]
     warnings: tuple[RewardWarning, ...]
     notes: tuple[RewardNote, ...]
+    flat: tuple[Flat, ...] = ()  # with any, the rewards are not fine, though none is flagged
 
     @property
     def flagged(self) -> tuple[CardReward, ...]:
