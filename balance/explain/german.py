@@ -65,12 +65,17 @@ class GermanPhrases(Wording):
 
     def dative(self, node: Node) -> str:
         phrase = self.operand(node)
-        if start := re.match(r"(die|das) (?:([a-zäöü]+e) )?", phrase):
+        if start := re.match(r"(der|die|das) (?:([a-zäöü]+e) )?", phrase):
             article = "der" if start[1] == "die" else "dem"
             adjective = f"{start[2]}n " if start[2] else ""
             noun = "Angesagten" if phrase == "das Angesagte" else phrase[start.end() :]
             return f"{article} {adjective}{noun}"
         return phrase
+
+    def governed(self, node: Node) -> str:
+        """After "von" or "aus": in the dative, which "Wert" bears for what is in brackets."""
+        phrase = self.dative(node)
+        return f"dem Wert {phrase}" if phrase.startswith("(") else phrase
 
     def _called(self, numbers: bool) -> str:
         return "die angesagte Zahl" if numbers else "das Angesagte"
@@ -93,7 +98,9 @@ class GermanPhrases(Wording):
         return either([self.face(part) for part in node.parts])
 
     def span(self, node: Node) -> str:
-        return f"von {self.cited(node.parts[0])} bis {self.cited(node.parts[1])}"
+        low, high = node.parts
+        to = "" if high.kind == "number" else "zu "
+        return f"von {self.governed(low)} bis {to}{self.governed(high)}"
 
     def some_dice(self, node: Node) -> str:
         """In the dative."""
@@ -157,10 +164,10 @@ class GermanPhrases(Wording):
                 return f"die Anzahl bisheriger Würfe, für die gilt ({self.clause(inner)})"
             if is_measure(inner, "sum"):
                 return "die laufende Gesamtsumme"
-            return f"die laufende Gesamtsumme von {self.cited(inner)}"
+            return f"die laufende Gesamtsumme aus {self.governed(inner)}"
         if inner.kind == "measure" and is_closed(inner):
             return f"{self.value(inner)} des {THROW[word]} Wurfs"
-        return f"das Ergebnis von ({self.value(inner)}) im {THROW[word]} Wurf"
+        return f"der Wert ({self.value(inner)}) im {THROW[word]} Wurf"
 
     def _arithmetic(self, sign: str, left: Node, right: Node) -> str:
         if sign in ("%", "//"):

@@ -34,6 +34,7 @@ Kind: TypeAlias = Literal[
     "foregone",  # never won, never lost, or decided by the first roll
     "denial",
     "kept_total",
+    "idle_rule",
     "unused_call",
     "same_dice",
     "hasty",
@@ -86,6 +87,13 @@ def _roll_traps(task: Task) -> Iterator[Trap]:
     """What goes wrong from one roll to the next."""
     goal = task.goal
     if task.rolls == 1:
+        if task.rules:
+            text = say(
+                'with one roll, keep "{keep}" does nothing for the odds; set rolls to 2 or more, '
+                "as the first throw counts as a roll",
+                keep=task.keep_text,
+            )
+            yield Trap("idle_rule", text)
         return
     if _is_simple(task) and _is_denial(goal.stages[0]):
         text = say(
@@ -228,8 +236,12 @@ def _counted_twice(task: Task) -> Iterator[Trap]:
 
 def _joker(task: Task) -> Iterator[Trap]:
     goal = task.goal
+    words = ["kind", "pairs", "groups"]
+    named = {*goal.calls, *(node.word for node in goal.nodes if node.kind == "face")}
+    if named.isdisjoint(_JOKERS):  # `count(sword, wild)` has seen to it
+        words += ["count", "has", "straight", "distinct", "sets", "can_sum"]
     for node in _in_body(goal) if not goal.power("wild") else ():
-        if not _is_measure(node, "kind", "pairs", "groups"):
+        if not _is_measure(node, *words):
             continue
         if jokers := [name for name in task.dice.of(node.colour).names if name in _JOKERS]:
             text = say(
@@ -447,6 +459,21 @@ def task_warnings(task: Task, odds: Odds, pays: bool = False) -> tuple[str, ...]
     return tuple(trap.text for trap in traps(task, odds, pays))
 
 
+def advice_warnings(task: Task, seats: int) -> tuple[str, ...]:
+    """Those that need no odds."""
+    alone = task.form == "contest" and seats == 1
+    found = (trap.text for trap in (*_roll_traps(task), *_wording_traps(task)))
+    return tuple(dict.fromkeys(filter(None, (alone and no_rival(), _missing_faces(task), *found))))
+
+
+def no_rival(certain: bool = False) -> str:
+    return say(
+        "a contest for one has no rival, so any score wins{certain}; set players to 2 or all (in "
+        "try and advise: --for 2)",
+        certain=say(", and the card cannot be lost") if certain else "",
+    )
+
+
 def _checked(cause: str) -> str:
     return say("{cause}; check that its goal, dice and rolls say what you meant", cause=cause)
 
@@ -480,12 +507,7 @@ def _foregone(task: Task, odds: Odds) -> str | None:
     if task.form == "score" and odds.p > 0:
         return None  # what is at stake is how much
     if task.form == "contest" and len(odds.seats) == 1 and odds.p > 0:
-        certain = say(", and the card cannot be lost") if odds.exact == 1 else ""
-        return say(
-            "a contest for one has no rival, so any score wins{certain}; set players (in try: "
-            "--for) to 2 or all",
-            certain=certain,
-        )
+        return no_rival(certain=odds.exact == 1)
     if odds.method == "sampled":
         if 0 < odds.p < 1:
             return None
@@ -523,6 +545,14 @@ def _impossible(task: Task, odds: Odds) -> str | None:
     if task.form == "fill" and task.dice.count < len(goal.stages):
         return say("the card can never be won: each line needs a die of its own; add dice")
     if task.rolls is not None and task.rolls < len(goal.stages) and not goal.several:
+        if task.form == "fill":
+            call, colon, body = goal.text.rpartition(":")
+            return say(
+                "the card can never be won: a roll fills only one line; set rolls to {lines} or "
+                'more, or write "{fixed}"',
+                lines=len(goal.stages),
+                fixed=call + colon + re.sub(r"(?i)fill\s*", "fill several ", body, count=1),
+            )
         return say(
             "the card can never be won: each stage needs a roll of its own; set rolls to "
             "{stages} or more",

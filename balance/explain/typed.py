@@ -80,15 +80,20 @@ def _read_throw(text: str, task: Task, first: bool) -> tuple[Shown, Shown, set[i
     for term, sides in zip(dice.terms, throw, strict=True):
         count = term.number + term.explodes * sum(term.die[s] == term.die[-1] for s in sides)
         if len(sides) > count or (len(sides) < count and not dwindles):
-            raise BalanceError(
-                say(
-                    'the throw "{text}" lists {listed} dice for {term}, but needs {count}',
-                    text=text,
-                    listed=len(sides),
-                    term=term,
-                    count=count,
-                )
+            cause = say(
+                'the throw "{text}" lists {listed} dice for {term}, but needs {count}',
+                text=text,
+                listed=len(sides),
+                term=term,
+                count=count,
             )
+            if term.explodes:
+                cause = say(
+                    "{cause}: each {face} explodes, so list one more die for each, and no others",
+                    cause=cause,
+                    face=term.die[-1],
+                )
+            raise BalanceError(cause)
     return tuple(tuple(sorted(s)) for s in throw), tuple(tuple(sorted(s)) for s in held), lines
 
 

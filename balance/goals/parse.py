@@ -236,7 +236,7 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
             text, end, say("the goal ends too soon"), _misplaced(plain, "") or _what_fits(wanted)
         )
     unexpected = say('did not expect "{token}" here', token=token)
-    if fix := _misplaced(plain[:at], token):
+    if fix := _misplaced(plain[:at], token) or _coloured_face(plain, at):
         return fault(text, _span(token, token), unexpected, fix)
     fix = _what_fits(wanted)
     before = re.search(r"(?:^|: ?|finally )([^\W\d]\w*) $", plain[:at])
@@ -268,6 +268,27 @@ def _misplaced(before: str, token: str) -> str:
     for pattern, fix in _MISPLACED.items():
         if re.search(pattern, f"{before.strip()}¦{token}"):
             return say(fix)
+    return ""
+
+
+def _coloured_face(plain: str, at: int) -> str:
+    """The fix for `count(red 6)` or `has(6 red, 5 red)`."""
+    for call in re.finditer(r"\b(count|has) ?\(([^()]*)\)", plain):
+        if not call.start() < at < call.end():
+            continue
+        items = [item.split() for item in call[2].split(",")]
+        pairs = [sorted(i, key=lambda word: not word[0].isalpha()) for i in items if len(i) == 2]
+        if not pairs or max(map(len, items)) > 2:
+            return ""
+        colour, face = pairs[0]
+        if not colour.isalpha() or colour in (*KEYWORDS, *WORDS) or face in KEYWORDS:
+            return ""
+        ours = [i for i in items if len(i) == 1 or colour in i]
+        faces = ", ".join(word for item in ours for word in item if word != colour)
+        fixed = f"{call[1]}({faces or face}) of {colour}"
+        if face[0].isalpha():  # `has(sword shield)`
+            return say("put a comma between faces; for one colour, write {fixed}", fixed=fixed)
+        return say("for the dice of one colour, write {fixed}", fixed=fixed)
     return ""
 
 

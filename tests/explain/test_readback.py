@@ -57,6 +57,8 @@ def test_idioms(goal, said):
         ("count(even) == 5", "alle fünf Würfel zeigen eine gerade Zahl"),
         ("every not has(1)", "wenn in jedem Wurf gilt: kein Würfel zeigt eine 1."),
         ("finally total(sum) <= 8", "letzten Wurf gilt: die laufende Gesamtsumme ist höchstens 8"),
+        ("total(count(6)) >= 2", "Gesamtsumme aus der Anzahl der 6er"),
+        ("total(sum - 1) >= 9", "Gesamtsumme aus dem Wert (die "),
         ("5 <= sum <= 9", "die Summe ist im Bereich von 5 bis 9"),
         ("sum not in (7, 11)", "die Summe ist weder 7 noch 11"),
         ("sum % 2 != 0", "die Summe ist ungerade"),

@@ -5,8 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from balance.dice.dice import Shown, faces_of, shown_text
+from balance.errors import BalanceError
 from balance.explain.advice import Advice, Choice, advise
 from balance.explain.readback import read_back
+from balance.explain.traps import advice_warnings, no_rival
 from balance.explain.typed import read_attempt
 from balance.odds.match import Chance
 from balance.odds.solve import as_float, fraction_text
@@ -32,6 +34,8 @@ def advice_answer(
     seat: int | None = None,
     notices: tuple[str, ...] = (),
 ) -> Answer:
+    if task.form == "contest" and seats == 1 and (beat is not None or seat):
+        raise BalanceError(no_rival())
     advice = advise(task, seats, read_attempt(task, throws, calls, locked), beat, seat)
     title = say("Every choice, best first")
     if task.has_opponent:
@@ -79,6 +83,7 @@ def advice_answer(
         "choices": choices.records(),
         "extra_roll_choices": bought.records(),
     }
+    notices += tuple(f"{text[0].upper()}{text[1:]}." for text in advice_warnings(task, seats))
     return Answer(notices, choices, document, (*blocks, Prose(verdict)), ())
 
 
