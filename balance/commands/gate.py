@@ -21,7 +21,7 @@ from balance.gate.check import Inspection, baseline_path, update_baseline
 from balance.gate.drift import compare, kind_of, pair_up
 from balance.gate.measure import at_table, measure
 from balance.gate.results import Check, Diff, GateFinding, Update
-from balance.gate.upgrades import READING, as_warning, is_newer
+from balance.gate.upgrades import READING, as_recorded, as_warning, is_newer
 from balance.statistics import DEFAULT_SEED
 from balance.text.language import say
 
@@ -158,7 +158,7 @@ def diff(
         for deck in decks:
             like = next((each for each in saved[1 - side] if each.kind == kind_of(deck)), None)
             there = at_table(settings, players or like.players, like.bots) if like else settings
-            measured = measure(deck, there, seed)
+            measured = measure(deck, as_recorded(like, there) if like else there, seed)
             records[side].append(measured.record)
             if why := measured.unplayed:
                 notes.append(

@@ -85,6 +85,7 @@ _TYPE_WORDS = {
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Amount = Annotated[float, msgspec.Meta(ge=0)]
+BotName = Literal["simple", "random", "smart", "extra-roll", "expert"]
 
 
 class Excuse(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -107,7 +108,7 @@ class CheckSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     baseline: str | None = None
     players: Annotated[int, msgspec.Meta(ge=2, le=6)] = 4
-    bots: Literal["simple", "random", "smart", "extra-roll"] = "simple"
+    bots: BotName = "simple"
     games: Annotated[int, msgspec.Meta(ge=0, le=MOST_GAMES)] = 50_000  # 0: no whole games
     trials: Annotated[int, msgspec.Meta(ge=0, le=100_000_000)] = 10_000  # 0: no cross-check
 
@@ -234,7 +235,7 @@ def load_settings(
     if errors:
         raise BalanceError("\n".join(errors))
     try:
-        return msgspec.convert(tables, Settings)
+        settings = msgspec.convert(tables, Settings)
     except msgspec.ValidationError as error:  # from a table's own checks
         cause, _, table = str(error).rstrip("`").partition(" - at `$.")
         sources = dict.fromkeys(source for source, key, _ in given if key.startswith(f"{table}."))
@@ -243,6 +244,8 @@ def load_settings(
                 "{place}: in [{table}], {cause}", place=", ".join(sources), table=table, cause=cause
             )
         ) from None
+    settings.zocken.chosen.update(tables.get("zocken", ()))
+    return settings
 
 
 def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:

@@ -67,7 +67,12 @@ _Ranked: TypeAlias = list[tuple[tuple[Any, ...], Choice]]  # each with what orde
 
 
 def advise(
-    task: Task, seats: int, attempt: AttemptSoFar, beat: int | None = None, seat: int | None = None
+    task: Task,
+    seats: int,
+    attempt: AttemptSoFar,
+    beat: int | None = None,
+    seat: int | None = None,
+    take_back: bool = True,
 ) -> Advice:
     """With a score to `beat`, the advice is for the last seat unless another is named."""
     if task.form == "relay":
@@ -93,7 +98,7 @@ def advise(
     bought: list[Choice] = []
     # On a score card the chip changes no choice, so it comes up only at the end.
     has_chip = not (seat or task.has_opponent or (task.form == "score" and view.nodes))
-    if has_chip and (with_chip := _with_chip(match, attempt)) is not None:
+    if has_chip and (with_chip := _with_chip(match, attempt, take_back)) is not None:
         if view.nodes:
             chances = {choice.move: choice.p for choice in with_chip}
             choices = [replace(c, p_extra_roll=chances.get(c.move)) for c in choices]
@@ -109,9 +114,9 @@ def advise(
     return Advice(state, seat, score, tuple(choices), tuple(bought), filled)
 
 
-def _with_chip(match: Match, attempt: AttemptSoFar) -> list[Choice] | None:
+def _with_chip(match: Match, attempt: AttemptSoFar, take_back: bool) -> list[Choice] | None:
     try:
-        chip = match.with_extra_roll()
+        chip = match.with_extra_roll(take_back)
         view = _View(chip, chip.player.graph, chip.objective, 0, attempt)
         # What a take-back may roll again is not known unless the kept dice were marked.
         return None if view.back >= 0 and len(view.standings) > 1 else view.choices()
@@ -292,10 +297,8 @@ class _View:
         """Turns the objective's value, given as `p`, into the figures that people know."""
         match, value = self._match, choice.p
         if isinstance(match, Scoring):
-            mean = match.mean_of(Fraction(value))
-            low, point, bonus = match._scale
-            p = value * self._objective.denominator - (mean - low) * point if bonus else Fraction(1)
-            return replace(choice, p=p, mean=mean)
+            value = Fraction(value)
+            return replace(choice, p=match.chance_of(value), mean=match.mean_of(value))
         return replace(choice, p=float(value)) if self._task.dice.explodes else choice
 
     @cached_property

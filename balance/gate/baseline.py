@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from balance.decks.settings import BotName
 from balance.decks.write.atomic import write_file
 from balance.errors import BalanceError
 from balance.gate.results import Kind, label
@@ -23,7 +24,7 @@ NUMERIC_ERROR = 1e-9
 PRINTED = ("dice", "rolls", "keep")
 DEFAULT_PATH = Path("reports/baseline.json")
 FORMAT = "balance-baseline"
-SCHEMA = 3  # 2 is the same without score cards, and 1 lacks some more fields
+SCHEMA = 4  # 3 lacks the bot `expert`, 2 score cards too, and 1 some more fields
 _MARK = re.compile(rb'"format"\s*:\s*"%s"' % FORMAT.encode())
 
 
@@ -157,7 +158,7 @@ class DeckRecord(_Record, frozen=True, kw_only=True):
     file: str = ""  # from the baseline's folder
     revision: Count = 0  # of the version that wrote it; see `upgrades`
     players: Annotated[int, msgspec.Meta(ge=2, le=6)]
-    bots: Literal["simple", "random", "smart", "extra-roll"] | None = None  # a race has none
+    bots: BotName | None = None  # a race has none
     rules: dict[str, Setting]
     games: GamesRecord | None = None
     known: tuple[Known, ...] = ()
@@ -167,6 +168,8 @@ class DeckRecord(_Record, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if bool(self.tasks) == bool(self.clues):
             raise ValueError(say("a deck needs either tasks or clues"))
+        if self.tasks:
+            self.rules.setdefault("take_back", True)  # the rule before it had a switch
         if self.games and len(self.games.seats) != self.players:
             raise ValueError(say("the seats do not match the players"))
         if any(len(card.guesser_points) != self.players - 1 for card in self.clues.values()):
@@ -272,7 +275,9 @@ def write_baseline(path: Path, decks: Sequence[DeckRecord]) -> None:
     """Call `read_baseline` first on a file that exists: it refuses what must not be replaced."""
     body = ",\n".join(map(_deck_text, in_order(decks)))
     # The oldest format that holds it, so that a team need not upgrade all at once.
-    schema = SCHEMA if any(card.score for deck in decks for card in deck.tasks.values()) else 2
+    schema = 3 if any(card.score for deck in decks for card in deck.tasks.values()) else 2
+    if any(deck.bots == "expert" for deck in decks):
+        schema = SCHEMA
     head = f'  "format": "{FORMAT}",\n  "schema": {schema},'
     write_file(path, f'{{\n{head}\n  "decks": [\n{body}\n  ]\n}}\n')
 

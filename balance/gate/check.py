@@ -34,7 +34,16 @@ from balance.gate.drift import (
 from balance.gate.measure import HALF_RATE, Measured, alarm_rate, at_table, measure
 from balance.gate.results import Check, CheckedDeck, Diff, GateFinding, Update
 from balance.gate.rules import coverage, fixed, judge, stale, with_status, worst_first
-from balance.gate.upgrades import READING, Reread, Verdict, across_upgrades, as_warning, undone
+from balance.gate.upgrades import (
+    READING,
+    Reread,
+    Verdict,
+    across_upgrades,
+    as_recorded,
+    as_warning,
+    how_to_move,
+    undone,
+)
 from balance.text.language import say
 from balance.text.numbers import whole
 
@@ -71,7 +80,11 @@ class Inspection:
         for at, (deck, measured) in enumerate(zip(self.decks, self.measured, strict=True)):
             old = baseline[pairs[at]] if at in pairs else None
             checked.append(coverage(deck, measured, old, check))
-            found = self._findings(deck, measured.record, old, checked[-1])
+            if old and (then := as_recorded(old, self.settings)) is not self.settings:
+                record = measure(deck, then, self.seed).record
+                found = [*self._findings(deck, then, record, old, checked[-1]), how_to_move(old)]
+            else:
+                found = self._findings(deck, self.settings, measured.record, old, checked[-1])
             if not old and deck.path in first and not self.reread(deck, self.settings):
                 # A sheet of a recorded workbook that was not taken for a deck before.
                 found = [as_warning(f, say(READING)) if f.status == "new" else f for f in found]
@@ -87,7 +100,12 @@ class Inspection:
         return Check(ordered, tuple(checked), self.path, strict, *table, self.seed)
 
     def _findings(
-        self, deck: Deck, new: DeckRecord, old: DeckRecord | None, checked: CheckedDeck
+        self,
+        deck: Deck,
+        settings: Settings,
+        new: DeckRecord,
+        old: DeckRecord | None,
+        checked: CheckedDeck,
     ) -> list[GateFinding]:
         def verdict(deck: Deck, settings: Settings, new: DeckRecord | None = None) -> Verdict:
             new = new or measure(deck, settings, self.seed).record
@@ -105,11 +123,9 @@ class Inspection:
             known = old.known if old else ()
             return new, [with_status(each, known, settings.check.excuse) for each in found]
 
-        today = verdict(deck, self.settings, new)
+        today = verdict(deck, settings, new)
         return (
-            across_upgrades(old, (deck, self.settings), today, verdict, self.reread)
-            if old
-            else today[1]
+            across_upgrades(old, (deck, settings), today, verdict, self.reread) if old else today[1]
         )
 
     def _drift(

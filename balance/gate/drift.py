@@ -20,7 +20,7 @@ from balance.gate.baseline import (
 )
 from balance.gate.measure import alarm_rate
 from balance.gate.results import Change, Diff, GateFinding, Kind, chips, label, moved, shown
-from balance.gate.upgrades import Reread, undone
+from balance.gate.upgrades import NEW_DEFAULT, Reread, as_recorded, undone
 from balance.statistics import Estimate
 from balance.text.language import N_, digits, say
 from balance.text.numbers import listed
@@ -106,7 +106,9 @@ def _odds_change(
     largest = max(drifted, key=lambda pair: abs(pair[2].value - pair[1].value), default=main)
     where, was, now = main if main in drifted else largest
     effect = f"{moved(was, now)} {where}".rstrip() if drifted or unseen else ""
-    cause = _task_cause(old, new) or (say("odds") if new.goal else say("given odds"))
+    cause = _task_cause(old, new)
+    if not cause and where != say("with the extra roll"):  # which a rule alone can move
+        cause = say("odds") if new.goal else say("given odds")
     return Change("odds_drift", id, cause, effect, abs(now.value - was.value), was.value, now.value)
 
 
@@ -359,6 +361,11 @@ def compare(
         found += [placed(each, deck, now.kind) for each in moved]
         if moved and was.revision < now.revision and deck:
             whys = undone(was, deck, settings, reread)[2]
+            if (
+                as_recorded(was, settings) is not settings
+                and now.rules.get("last_round_draw") is False
+            ):
+                whys.append(say(NEW_DEFAULT))
             notes += [
                 say("Changes to {deck} may come from an upgrade: {why}.", deck=now.name, why=why)
                 for why in whys

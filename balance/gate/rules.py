@@ -12,7 +12,7 @@ from balance.games.guessing.verdicts import pace, slots_used_limits
 from balance.games.verdicts import judge_seats
 from balance.games.zocken.ranking import Entry, rank_cards
 from balance.games.zocken.verdicts import GROUP_OF
-from balance.gate.baseline import ClueRecord, DeckRecord, Known, TaskRecord
+from balance.gate.baseline import NUMERIC_ERROR, ClueRecord, DeckRecord, Known, TaskRecord
 from balance.gate.measure import Measured
 from balance.gate.results import GAME_RULES, CheckedDeck, GateFinding, chips, shown
 from balance.text.language import N_, digits, say, spoken
@@ -87,11 +87,15 @@ def _rewards(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[Gate
                     "Change its goal to pay at least {low} on average."
                 )
             )
+        shown_odds = _odds_text(card, deck.players)
+        if card.extra_roll and card.extra_roll > odds[price.id].value + 2 * NUMERIC_ERROR:
+            extra = percent(card.extra_roll)
+            shown_odds = say("{odds} ({extra} with the extra roll)", odds=shown_odds, extra=extra)
         message = say(
             text,
             card=deck.label(price.id),
             chips=chips(card.chips),
-            odds=_odds_text(card, deck.players),
+            odds=shown_odds,
             why=say(why, cards=listed([*map(deck.label, rivals)])) if rivals else "",
             suggested=price.suggested,
             mean=decimal(card.reward or 0),
@@ -126,7 +130,9 @@ def _odds(
         rule, limit, text = (
             "impossible",
             0.0,
-            N_("{card} can never be won. Check its goal and dice."),
+            N_("{card} is won less than once in a billion tries, if ever. Check its goal and dice.")
+            if "!" in card.dice  # explosions are counted only so far
+            else N_("{card} can never be won. Check its goal and dice."),
         )
     elif card.certain(players):
         rule, limit, text = "certain", 1.0, N_("{card} can never be lost. Check its goal and dice.")

@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import msgspec
+
 from balance.decks.deck import Deck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
@@ -88,7 +90,30 @@ UPGRADES = (
     Upgrade(1, N_("the rule certain now holds for numeric odds too"), explains=_was_certain),
     Upgrade(2, N_("a card that was too big to solve now has exact odds"), explains=_was_unsolved),
 )
-REVISION = max(each.revision for each in UPGRADES)
+SAFE_WHEN_OUT = 3  # the revision from which `last_round_draw` is off unless set
+REVISION = max(SAFE_WHEN_OUT, *(each.revision for each in UPGRADES))
+NEW_DEFAULT = N_("zocken.last_round_draw now defaults to false")
+
+
+def as_recorded(old: DeckRecord, settings: Settings) -> Settings:
+    """The same settings, unless `old` rests on a default that has changed and is still not set."""
+    rules, key = settings.zocken, "last_round_draw"
+    was_default = old.revision < SAFE_WHEN_OUT and old.rules.get(key) is True
+    if not was_default or rules.last_round_draw or key in rules.chosen:
+        return settings
+    then = msgspec.structs.replace(rules, last_round_draw=True)
+    return msgspec.structs.replace(settings, zocken=then)
+
+
+def how_to_move(old: DeckRecord) -> GateFinding:
+    message = say(
+        "{deck} was checked with zocken.last_round_draw = true, as its baseline records. The "
+        "default is now false, which the other commands use: a player without cards is safe. To "
+        "move to it, run `balance check --update`. To keep the old rule, set last_round_draw = "
+        "true under [zocken] in balance.toml.",
+        deck=old.name,
+    )
+    return GateFinding("upgrade", message, status="warning")
 
 
 def undone(

@@ -64,6 +64,13 @@ class Scoring(Match):
             paid = Fraction(paid * (point - 1) // point, point - 1)
         return self._sign * (paid + low)
 
+    def chance_of(self, value: Fraction) -> Fraction:
+        """The chance of a score that a value of the objective stands for."""
+        low, point, bonus = self._scale
+        if not bonus:
+            return Fraction(1)
+        return value * self.objective.denominator - (self.mean_of(value) - low) * point
+
     @cached_property
     def _ends(self) -> Array:
         """[chip spent, result]."""

@@ -68,10 +68,31 @@ def test_a_real_edit_still_fails(thaw, name):
     assert rule in {each.rule for each in check().failures}
 
 
-def test_the_starter_project_has_nothing_to_say(thaw):
+def test_the_starter_project_only_hears_of_the_new_default(thaw):
     thaw("starter")
-    assert check(strict=True).findings == ()
+    (note,) = check(strict=True).findings
+    assert (note.rule, note.status) == ("upgrade", "warning")
+    assert "last_round_draw" in note.message
+    assert check("zocken.last_round_draw=true", strict=True).findings == ()
     assert not check("zocken.swap_cost=2", "check.games=0").passed
+
+
+@pytest.mark.parametrize("key", ["last_round_draw", "take_back"])
+def test_setting_a_switch_is_an_edit(thaw, key):
+    thaw("starter")
+    failures = check(f"zocken.{key}=false", "check.games=0").failures
+    assert any(f"zocken.{key} true → false" in each.message for each in failures)
+
+
+def test_the_pace_is_never_drift(thaw):
+    thaw("starter")
+    assert check("zocken.seconds_per_roll=9", "zocken.seconds_per_turn=1", "check.games=0").passed
+
+
+def test_only_an_old_default_is_kept(thaw):
+    thaw("starter")
+    gate.update(settings=load_settings(None, ["zocken.last_round_draw=true", "check.games=0"]))
+    assert "rules_drift" in {each.rule for each in check("check.games=0").failures}
 
 
 @pytest.mark.parametrize("name", ["answer-in-clue", "numeric-certain"])

@@ -1,6 +1,7 @@
 """The solver and its sampler against brute force, on generated cards that combine the forms."""
 
 import os
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -89,3 +90,16 @@ def test_combined_forms_match_brute_force(form):
         print(card)  # shown for a failure
         with tables(merged=seed % 2):
             check(card)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_an_extra_roll_that_takes_nothing_back_matches_brute_force(form):
+    for seed in range(CARDS // 5):
+        card = replace(combined(f"stands {form} {seed}", [form]), take_back=False)
+        print(card)  # shown for a failure
+        with tables(merged=seed % 2):
+            odds = solve(card.goal, **card.fields).under(take_back=False)
+            if card.scored:
+                check_scores(card, odds)
+            check_best_play(card, odds)
+            check_samples(card, odds)

@@ -90,6 +90,7 @@ class Card:
     any_order: bool = False  # of lines
     opponent_calls: bool = False
     unlimited: bool = False  # the rules end the attempt before `rolls` does
+    take_back: bool = True
 
     @property
     def fills(self):
@@ -320,6 +321,8 @@ def called(card, move):
 
 
 def take_backs(card, move, lying):
+    if not card.take_back:
+        return ()
     fixed = move.kept if card.keep == "lock" or any(card.rules) else ()
     free = without(lying, fixed)
     more = subsets(free, [0] if card.keep == "no" else range(len(free)))

@@ -1,6 +1,7 @@
 """The `[zocken]` and `[rewards]` settings: the rules' numbers and open points."""
 
 import math
+from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -67,7 +68,7 @@ else:
     )
 
 
-class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
+class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True, dict=True):
     """The defaults are the rulebook's, and from `bank_limit` on, what we assume it means."""
 
     bank_limit: bool = True  # a bank that runs short pays what it has
@@ -106,6 +107,11 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
                     most=MOST_HAND,
                 )
             )
+
+    @cached_property
+    def chosen(self) -> set[str]:
+        """The keys that the designer set, even to their default. `load_settings` fills it."""
+        return set()
 
     def hand_size(self, players: int) -> int:
         return self.hand_sizes[0 if len(self.hand_sizes) == 1 else TABLE_SIZES.index(players)]

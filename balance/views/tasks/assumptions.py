@@ -46,13 +46,19 @@ def _play(analysis: TaskAnalysis) -> Iterator[str]:
             "In a race everyone is taken to roll in step and to play as if alone; speed of "
             "hand does not count. A tie goes to the earlier seat, as the rulebook says."
         )
-    if any(card.task for card in cards):
+    take_back = analysis.run.settings.zocken.take_back
+    if any(card.task for card in cards) and not take_back:
+        yield say(
+            "We assume one extra roll at most, bought only when it helps: it adds a roll at the "
+            "end, and takes no throw back (zocken.take_back). Rewards are judged without it."
+        )
+    elif any(card.task for card in cards):
         yield say(
             "The rulebook leaves the extra roll open. We assume one at most, bought only when "
             "it helps: it adds a roll at the end, or takes back a throw that would have "
             "ended the attempt. A relay has none. Rewards are judged without it."
         )
-    yield from form_assumptions(card.task for card in cards if card.task)
+    yield from form_assumptions((card.task for card in cards if card.task), take_back)
     if any(card.task is None for card in cards):
         yield say(
             "With given odds, other seats share the rest equally and the extra roll adds nothing."
@@ -60,7 +66,7 @@ def _play(analysis: TaskAnalysis) -> Iterator[str]:
     yield from table_size_notes(cards, analysis.run.players)
 
 
-def form_assumptions(cards: Iterable[Task]) -> Iterator[str]:
+def form_assumptions(cards: Iterable[Task], take_back: bool) -> Iterator[str]:
     """For designers and players alike."""
     tasks = list(cards)
     if any(task.goal.powers for task in tasks):
@@ -75,7 +81,12 @@ def form_assumptions(cards: Iterable[Task]) -> Iterator[str]:
             "An opponent who chooses is taken to choose what is worst for you. Such a card has no "
             "extra roll."
         )
-    if any(task.form == "score" for task in tasks):
+    if any(task.form == "score" for task in tasks) and not take_back:
+        yield say(
+            "A score card is taken to be played for its mean, not for the best chance to score. "
+            "It has no extra roll."
+        )
+    elif any(task.form == "score" for task in tasks):
         yield say(
             "A score card is taken to be played for its mean, not for the best chance to score. "
             "Its extra roll only takes back a throw that ends with no score."

@@ -14,7 +14,7 @@ from balance.decks.read.header import flag
 from balance.explain.captions import caption
 from balance.explain.examples import Examples, examples
 from balance.explain.readback import read_back
-from balance.games.zocken.card import SampledCard, TaskCard
+from balance.games.zocken.card import SampledCard, SolvedCard, TaskCard
 from balance.odds.solve import Odds
 from balance.odds.task import Task
 from balance.text.language import N_, say
@@ -177,6 +177,17 @@ def chance(odds: Odds) -> Marked:
         odds.method,
         (interval.low, interval.high) if interval else None,
     )
+
+
+def with_extra_roll(odds: Odds) -> Marked | None:
+    p = odds.p_extra_roll
+    return None if p is None else Marked(p, "assumed" if odds.method == "given" else odds.method)
+
+
+def may_be_rare(solved: SolvedCard | SampledCard) -> bool:
+    """Odds of 0 that are no proof, because explosions are counted only so far."""
+    task = solved.card.task
+    return bool(task and task.dice.explodes and not solved.odds.p)
 
 
 def chance_text(odds: Odds) -> str:

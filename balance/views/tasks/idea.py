@@ -26,6 +26,7 @@ from balance.views.tasks.cards import (
     chance_text,
     meanings,
     method_notes,
+    with_extra_roll,
 )
 from balance.views.tasks.odds import (
     card_columns,
@@ -298,6 +299,7 @@ def _in_deck(idea: IdeaAnalysis, deck: TaskAnalysis, id: str) -> Iterator[Block]
             lambda c: say("> This card") if c is new else deck.names[c.card.id],
         ),
         Column(None, say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
+        Column(None, say("With extra roll"), t.CHANCE, lambda c: with_extra_roll(c.odds)),
         Column(None, say("Chips"), REWARD, lambda c: pays if c is new else c.reward),
     ]
     if place.neighbours:

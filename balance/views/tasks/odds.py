@@ -26,12 +26,14 @@ from balance.views.tasks.cards import (
     deck_column,
     input_warnings,
     manner,
+    may_be_rare,
     meanings,
     method_notes,
     setting,
     table_size_notes,
     task_alarms,
     task_notices,
+    with_extra_roll,
 )
 from balance.views.tasks.scores import chart, score_columns, score_notes
 
@@ -54,7 +56,13 @@ def card_columns(run: Run, skill: Callable[[str], Skill]) -> list[Column[Sampled
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.odds).interval),
         Column("mc", say("Sampled (95%)"), t.SAMPLE, _sample),
         Column("alarm", None, t.TEXT, lambda c: c.alarm),
-        Column("p_extra_roll", say("With extra roll"), t.CHANCE, _extra_roll, spare=2),
+        Column(
+            "p_extra_roll",
+            say("With extra roll"),
+            t.CHANCE,
+            lambda c: with_extra_roll(c.odds),
+            spare=2,
+        ),
         Column(
             "expected_rolls", say("Mean rolls"), t.DECIMAL, lambda c: c.odds.expected_rolls, spare=3
         ),
@@ -101,7 +109,7 @@ def card_notes(run: Run, cards: Sequence[SampledCard], name: Callable[[str], str
 
 def _one_in(card: SampledCard) -> Marked | None:
     # Trials cannot show "never" or "always", and the interval stands beside the odds.
-    return None if card.odds.interval else chance(card.odds)
+    return None if card.odds.interval or may_be_rare(card) else chance(card.odds)
 
 
 def _fraction(odds: Odds) -> str | None:
@@ -112,11 +120,6 @@ def _sample(card: SampledCard) -> dict[str, float] | None:
     if card.sample is None:
         return None
     return {part: getattr(card.sample, part) for part in t.SAMPLE.parts}
-
-
-def _extra_roll(card: SampledCard) -> Marked | None:
-    p, given = card.odds.p_extra_roll, card.odds.method == "given"
-    return None if p is None else Marked(p, "assumed" if given else card.odds.method)
 
 
 def _seat_ends(card: SampledCard, end: str) -> list[float] | None:

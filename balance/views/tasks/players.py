@@ -183,9 +183,9 @@ def _rules(rules: Rules, form: str | None) -> Iterator[str]:
 
 
 def _one_in(odds: Odds) -> Marked | None:
-    """Trials cannot show "never" or "always"."""
-    found = chance(odds)
-    return None if odds.interval and odds.p in (0, 1) else Marked(found.value, found.method)
+    """Neither trials nor numeric odds can show "never" or "always"."""
+    found, unsure = chance(odds), odds.method in ("sampled", "numeric")
+    return None if unsure and odds.p in (0, 1) else Marked(found.value, found.method)
 
 
 def _tries(odds: Odds) -> float | None:
@@ -218,9 +218,15 @@ def _assumptions(analysis: TaskAnalysis) -> Iterator[str]:
         yield say("In a race, all are taken to roll in step; speed of hand does not count.")
     if forms - {"relay"}:
         yield say("A tie goes to the earlier seat, starting with the player whose turn it is.")
-    if any(card.task for card in cards):
+    take_back = analysis.run.settings.zocken.take_back
+    if any(card.task for card in cards) and not take_back:
+        yield say(
+            "One extra roll at most is assumed, bought only when it helps: it adds a roll at the "
+            "end, and takes no throw back."
+        )
+    elif any(card.task for card in cards):
         yield say(
             "One extra roll at most is assumed, bought only when it helps: it adds a roll at the "
             "end, or takes back a throw that would have ended the attempt."
         )
-    yield from form_assumptions(card.task for card in cards if card.task)
+    yield from form_assumptions((card.task for card in cards if card.task), take_back)

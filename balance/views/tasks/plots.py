@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.transforms import offset_copy
 
 from balance.defaults import TABLE_SIZES
 from balance.odds.solve import Odds
@@ -197,6 +198,9 @@ def chips_against_odds(rewards: Table) -> Plot:
     caption = say(
         "In a deck in order, the cards step down from left to right; equal cards share a mark."
     )
+    cards["helped"] = cards["p_extra_roll"].astype(float).where(lambda p: p > cards["p"] + 2e-9)
+    if cards["helped"].notna().any():
+        caption += " " + say("A grey line runs on to the card's odds with the extra roll.")
     if flagged:
         caption += " " + say("Each arrow points to the suggested reward.")
     if means.notna().any():
@@ -247,26 +251,46 @@ def _draw(cards: pd.DataFrame) -> Figure:
         for axes in panels.values()
         for mark, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    order = [say(label) for label, _, _ in MARKS.values() if say(label) in marks]
-    figure.legend([marks[label] for label in order], order, loc="outside upper right", ncols=4)
+    labels = [*(say(label) for label, _, _ in MARKS.values()), say("With extra roll")]
+    order = [label for label in labels if label in marks]
+    figure.legend(
+        [marks[label] for label in order],
+        order,
+        loc="outside upper right",
+        ncols=4 if len(order) < 5 else 3,
+    )
     style.settle(figure)
     for group, axes in panels.items():
         points = shown[group]
         unpriced = points[points["verdict"] == "unpriced"]
         named = pd.concat([_flagged(points), unpriced]).head(MOST_NAMED)
-        labels = list(zip(named["name"], named["p"], named["paid"], strict=True))
-        style.name_points(axes, labels, list(zip(points["p"], points["paid"], strict=True)))
+        names = list(zip(named["name"], named["p"], named["paid"], strict=True))
+        style.name_points(axes, names, list(zip(points["p"], points["paid"], strict=True)))
     return figure
 
 
 def _panel(axes: Axes, cards: pd.DataFrame, deck: pd.DataFrame) -> pd.DataFrame:
     """Draw one group, and return its cards where they were drawn."""
-    cards = cards.assign(p=cards["p"].clip(lower=style.chance_axis(axes, list(cards["p"]))))
+    floor = style.chance_axis(axes, [*cards["p"], *cards["helped"].dropna()])
+    cards = cards.assign(p=cards["p"].clip(lower=floor), helped=cards["helped"].clip(lower=floor))
     log = axes.get_xscale() == "log"
     axes.set_xlabel(say("Odds of winning (log scale)") if log else say("Odds of winning"))
     _chips_axis(
         axes, deck[["paid", "suggested"]].min().min(), deck[["paid", "suggested"]].max().max()
     )
+    if not (helped := cards[cards["helped"].notna()]).empty:
+        # Cards that pay the same share a row, so each line ends at its own height.
+        rank = helped.groupby("paid")["p"].rank(method="first", pct=True)
+        for (p, paid, end), lift in zip(
+            helped[["p", "paid", "helped"]].to_numpy(), 4 + 12 * rank, strict=True
+        ):
+            lifted = offset_copy(axes.transData, axes.get_figure(root=True), y=lift, units="points")
+            line = {"arrowstyle": "-", "color": style.GREY, "lw": 0.6, "shrinkA": 0, "shrinkB": 0}
+            axes.annotate("", (p, paid), (end, paid), textcoords=lifted, arrowprops=line, zorder=1)
+            axes.plot(
+                end, paid, ".", color=style.GREY, ms=5, transform=lifted, scalex=False, scaley=False
+            )
+        axes.plot([], [], ".-", color=style.GREY, lw=0.6, ms=5, label=say("With extra roll"))
     for verdict, (label, marker, colour) in MARKS.items():
         these = cards[cards["verdict"] == verdict]
         if these.empty:

@@ -28,10 +28,12 @@ from balance.views.tasks.cards import (
     deck_column,
     input_warnings,
     manner,
+    may_be_rare,
     method_notes,
     setting,
     table_size_notes,
     task_notices,
+    with_extra_roll,
 )
 
 GROUPS = {
@@ -46,6 +48,7 @@ VERDICTS = {
     "underpaid": N_("underpaid"),
     "unpriced": N_("unpriced"),
 }
+_NOISE = 2e-9  # of numeric odds
 _CHANGES = {"raise": N_("raise {card} to {chips}"), "lower": N_("lower {card} to {chips}")}
 _CHECK_GOAL = N_("Check that its goal, dice and rolls say what you meant.")
 _RANKED_AS = {
@@ -142,6 +145,9 @@ def _flag(analysis: TaskAnalysis, card: v.CardReward) -> Finding:
 
 def _remark(analysis: TaskAnalysis, remark: v.RewardWarning | v.RewardNote) -> Finding:
     match remark:
+        case v.Impossible() if may_be_rare(analysis.solved[remark.id]):
+            outcome = say("is won less than once in a billion tries, if ever")
+            return _foregone(analysis, remark.id, "fix", outcome, float("inf"))
         case v.Impossible():
             return _foregone(analysis, remark.id, "fix", say("can never be won"), float("inf"))
         case v.WideBand():
@@ -281,12 +287,14 @@ def _stands(analysis: TaskAnalysis, id: str) -> str:
     chips = counted(solved.card.chips or 0, "chip", "chips")
     if solved.card.pays_score:
         chips = say("{chips} chips on average", chips=numbers.decimal(solved.reward or 0))
-    return say(
-        "{card} succeeds {odds} of the time and pays {chips}",
-        card=analysis.names[id],
-        odds=_odds(analysis, id),
-        chips=chips,
-    )
+    text = N_("{card} succeeds {odds} of the time and pays {chips}")
+    odds, extra = _odds(analysis, id), ""
+    if (helped := with_extra_roll(solved.odds)) and helped.value > solved.odds.p + _NOISE:
+        text = N_(
+            "{card} succeeds {odds} of the time ({extra} with the extra roll) and pays {chips}"
+        )
+        extra = t.CHANCE.text(helped)
+    return say(text, card=analysis.names[id], odds=odds, extra=extra, chips=chips)
 
 
 def _odds(analysis: TaskAnalysis, id: str) -> str:
@@ -343,6 +351,7 @@ def rewards(analysis: TaskAnalysis) -> Table:
         Column(None, say("Card"), t.TEXT, lambda c: analysis.names[c.price.id]),
         Column("group", say("Group"), GROUP, lambda c: c.group, spare=1),
         Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.solved.odds)),
+        Column(None, say("With extra roll"), t.CHANCE, _helped),
         Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.solved.odds).interval),
         Column("chips", say("Chips"), CHIPS, lambda c: c.solved.card.chips_cell),
@@ -357,9 +366,13 @@ def rewards(analysis: TaskAnalysis) -> Table:
         Column("mean_attempts", say("Tries to win"), t.DECIMAL, _mean_attempts, spare=3),
         Column("play", None, t.TEXT, lambda c: analysis.run.play),
         deck_column(analysis.deck, lambda c: c.price.id, shown=True),
+        Column("p_extra_roll", None, t.CHANCE, _helped, late=True),
     ]
     notes = [
-        say("Fits: the rewards that keep a card in order, once the flagged cards are repriced.")
+        say(
+            "Verdicts rest on the plain odds. Players who buy the extra roll meet the other figure."
+        ),
+        say("Fits: the rewards that keep a card in order, once the flagged cards are repriced."),
     ]
     title = say("Rewards {setting}", setting=setting(analysis.run))
     return tabulate(
@@ -423,6 +436,10 @@ def table_sizes(analysis: TaskAnalysis) -> Table:
         cards,
         table_size_notes((card.solved.card for card in cards), analysis.run.players),
     )
+
+
+def _helped(card: CardReward) -> Marked | None:
+    return with_extra_roll(card.solved.odds)
 
 
 def _expected_chips(card: CardReward) -> Marked | float | None:
