@@ -563,6 +563,9 @@ def _impossible(task: Task, odds: Odds) -> str | None:
             "the card can never be won: one roll has no earlier throw to look back on; set "
             "rolls to 2 or more"
         )
+    if task.dice.explodes and not goal.unless and not _missing_faces(task):
+        # Long runs of explosions are cut off.
+        return _checked(say("the card is won less than once in a billion tries, if ever"))
     if goal.unless:
         return say(
             '{warning}, and note that "unless" is judged first', warning=_checked(say(_NEVER))

@@ -38,3 +38,7 @@ def test_more_lines_than_rolls():
 def test_a_rule_needs_a_second_roll(keep):
     assert "does nothing" in warnings("kind >= 3", 4, 1, keep)[0]
     assert not warnings("kind >= 3", 4, 2, keep)
+
+
+def test_exploding_dice_are_not_said_never_to_get_there():
+    assert "once in a billion" in warnings("sum >= 200", "d6!", 1)[0]
