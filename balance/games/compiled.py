@@ -58,7 +58,9 @@ def compiled_as(stand_in: Callable[..., Any]) -> Callable[[Function], Function]:
 
 
 def plain(records: Any) -> Any:
-    """A record as a namespace of Python numbers and lists; an array of records as a list."""
+    """A record as a namespace of Python numbers and lists; an array as a list."""
+    if not records.dtype.names:
+        return records.tolist()
     if records.ndim:
         return [plain(record) for record in records]
     return SimpleNamespace(**{name: records[name].tolist() for name in records.dtype.names})

@@ -196,6 +196,9 @@ Choice: TypeAlias = tuple[int, int, int]
 CODES = {name: code for code, name in enumerate(ACTIONS)}
 ATTEMPT, PASS = len(ACTIONS), len(ACTIONS) + 1
 EXTRA_ROLL: int = CODES["extra_roll"]
+DISCARD: int = CODES["discard"]
+SWAP: int = CODES["swap"]
+FORCE_DRAW: int = CODES["force_draw"]
 EXTRA_TURN: int = CODES["extra_turn"]
 
 

@@ -192,7 +192,7 @@ def blank(setup: Setup, games: int) -> tuple[Any, ...]:
 
 def trace(setup: Setup, seed: int, game: int = 0) -> tuple[Event, ...]:
     """The very game that `play` plays under this seed and number."""
-    table, cards, players, piles, _ = state = uncompiled(setup, lay_out(setup, seed))
+    table, cards, players, piles, *_ = state = uncompiled(setup, lay_out(setup, seed))
     events = []
 
     def rows(pile: list[int], size: int) -> tuple[int, ...]:

@@ -3,19 +3,21 @@
 from balance.games.compiled import below, compiled_as, jitable
 from balance.games.zocken.play.actions import (
     ATTEMPT,
-    CODES,
+    DISCARD,
     EXTRA_ROLL,
     EXTRA_TURN,
+    FORCE_DRAW,
     PASS,
+    SWAP,
     Choice,
     can_buy,
     can_target,
 )
-from balance.games.zocken.play.state import RANDOM, ROLLER, SIMPLE, SMART, USER
+from balance.games.zocken.play.expert import LARGEST_HAND, expert_move
+from balance.games.zocken.play.network import Terms
+from balance.games.zocken.play.state import EXPERT, RANDOM, ROLLER, SIMPLE, SMART, USER
 from balance.games.zocken.play.table import NOT_YET, Cards, Player, Table, clockwise
 from balance.games.zocken.rules import MOST_HAND
-
-DISCARD, SWAP, FORCE_DRAW = CODES["discard"], CODES["swap"], CODES["force_draw"]
 
 # The smart bot's weights, from a search over decks and table sizes, against itself and others.
 CHIP_WORTH = 0.5  # turns, while chips are scarce
@@ -29,8 +31,10 @@ THE_GAME = 100.0  # turns: more than a purchase could otherwise save
 
 
 @jitable
-def choose_move(table: Table, cards: Cards, me: Player) -> Choice:
-    if me.bot == SMART:
+def choose_move(table: Table, cards: Cards, terms: Terms, me: Player) -> Choice:
+    if me.bot == EXPERT and table.hand_sizes[me.seat] <= LARGEST_HAND:
+        return expert_move(table, cards, terms, me)
+    if me.bot == SMART or me.bot == EXPERT:
         return _smart_move(table, cards, me)
     if me.bot == SIMPLE or me.bot == ROLLER:
         return _simple_move(table, cards, me)

@@ -13,7 +13,7 @@ from balance.odds.task import seats_for
 from balance.text.language import say
 from balance.text.numbers import whole
 
-BOTS = ("simple", "random", "smart", "extra-roll")
+BOTS = ("simple", "random", "smart", "extra-roll", "expert")
 
 
 @dataclass(frozen=True)

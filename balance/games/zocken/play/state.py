@@ -11,6 +11,7 @@ from balance.defaults import TABLE_SIZES
 from balance.games.compiled import STREAM, run_key
 from balance.games.zocken.card import SolvedCard, check_payable
 from balance.games.zocken.play.actions import ACTIONS, CODES, EXTRA_ROLL
+from balance.games.zocken.play.network import UNITS, Terms, Weights, chip_unit, shipped, terms_for
 from balance.games.zocken.play.setup import BOTS, Setup
 from balance.games.zocken.play.table import Cards, Piles, Rewards, Table
 from balance.games.zocken.rules import MOST_CARDS, MOST_HAND, OPEN_POINTS, ZockenRules
@@ -20,7 +21,7 @@ CHIP = 0.4  # turns that a chip is taken to save
 REWARD = 0.1  # and a chip that is yet to be won
 HOPELESS = 40.0  # turns, for a card that is hardly ever won
 
-SIMPLE, RANDOM, SMART, ROLLER, USER = range(len(BOTS) + 1)
+SIMPLE, RANDOM, SMART, ROLLER, EXPERT, USER = range(len(BOTS) + 1)
 NOBODY = SEATS = max(TABLE_SIZES)
 OUTCOMES = 2 * (SEATS + 1)  # 2 × the winner's seat from the active player + chip spent
 
@@ -34,6 +35,7 @@ TABLE = np.dtype(
         ("chips", np.int64, (SEATS,)),
         ("hand_sizes", np.int64, (SEATS,)),
         ("top_reward", np.int64),
+        ("chip_unit", np.int64),
         ("rolls", np.float64),
         ("fresh_effort", np.float64),
         ("hand_effort", np.float64, (MOST_HAND + 1,)),
@@ -45,6 +47,10 @@ PLAYER = np.dtype(
     [
         *((name, np.int64) for name in ("seat", "bot", "may_buy", "bonus", "head_start", "turns")),
         ("bought", np.int64, (len(ACTIONS),)),
+        ("bought_turn", np.int64),  # this turn is one
+        ("last_turn", np.int64),  # from here to `units`, the expert's working
+        ("sums", np.float64, (UNITS,)),
+        ("units", np.float64, (UNITS,)),
         ("choices", *STREAM),
         ("hand", np.int32, (MOST_CARDS,)),
     ],
@@ -56,6 +62,8 @@ CARD = np.dtype(
         ("chips", np.float64),  # the mean when won
         ("rolls", np.float64),
         *((name, np.float64) for name in ("p", "p_extra", "p_spent", "p_lost", "effort")),
+        # With the extra roll to hand: won after buying it, and lost without and after.
+        *((name, np.float64) for name in ("p_bought", "p_lost_kept", "p_lost_spent")),
         ("plain", np.float64, (OUTCOMES,)),  # cumulative chances
         ("extra", np.float64, (OUTCOMES,)),
     ],
@@ -122,6 +130,7 @@ class State(NamedTuple):
     players: Any
     piles: Piles  # what nobody sees, and the discards
     rewards: Rewards  # never changed
+    terms: Terms  # the expert's; never changed
 
     def fresh(self) -> "State":
         """A copy for one thread to play on."""
@@ -130,7 +139,8 @@ class State(NamedTuple):
         )
 
 
-def lay_out(setup: Setup, seed: int) -> State:
+def lay_out(setup: Setup, seed: int, weights: Weights | None = None) -> State:
+    """`weights` stand in for those that the expert ships with."""
     rules = setup.rules
     cards, rewards = _cards(setup)
     table = np.zeros(1, TABLE)[0]
@@ -141,6 +151,7 @@ def lay_out(setup: Setup, seed: int) -> State:
         table[name] = getattr(rules, name)
     table["cost"] = rules.costs
     table["top_reward"] = rewards["chips"].max()
+    table["chip_unit"] = chip_unit(cards)
     table["fresh_effort"] = cards["effort"].mean()
     table["hand_effort"] = _typical_hands(cards["effort"], setup.hand_size)
     table["hand_threat"] = 1 / (1 + table["hand_effort"] ** 3)
@@ -156,7 +167,10 @@ def lay_out(setup: Setup, seed: int) -> State:
 
     piles = np.zeros(1, PILES)[0]
     piles["key"] = run_key(seed, "zocken")
-    return State(table, cards, players, piles, rewards)
+    terms = np.zeros((0, UNITS))
+    if "expert" in setup.bots:
+        terms = terms_for(table, cards, players, weights or shipped())
+    return State(table, cards, players, piles, rewards, terms)
 
 
 def _cards(setup: Setup) -> tuple[Cards, Rewards]:
@@ -172,6 +186,8 @@ def _cards(setup: Setup) -> tuple[Cards, Rewards]:
         rewards += _rewards(solved, extra_roll)
         card["p"], card["p_lost"] = plain[0].sum(), plain[1:NOBODY].sum()
         card["p_extra"], card["p_spent"] = extra[0].sum(), extra[:, 1].sum()
+        card["p_bought"] = extra[0, 1]
+        card["p_lost_kept"], card["p_lost_spent"] = extra[1:NOBODY].sum(0)
         card["plain"], card["extra"] = _cumulative(plain), _cumulative(extra)
     cards = cards.repeat([solved.card.copies for solved in setup.cards])
     cards["effort"] = _efforts(cards, setup.rules)

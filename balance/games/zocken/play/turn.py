@@ -5,6 +5,7 @@ from typing import Any
 from balance.games.compiled import Stop, jitable, start_stream, uniform
 from balance.games.zocken.play.actions import ATTEMPT, EXTRA_ROLL, PASS, carry_out, open_actions
 from balance.games.zocken.play.bots import choose_move
+from balance.games.zocken.play.network import Terms
 from balance.games.zocken.play.state import NOBODY
 from balance.games.zocken.play.table import (
     DEAL,
@@ -93,10 +94,11 @@ def _attempt(
 
 
 @jitable
-def _play_turn(
+def play_turn(
     table: Table,
     cards: Cards,
     rewards: Rewards,
+    terms: Terms,
     players: Any,
     piles: Piles,
     me: Player,
@@ -104,6 +106,7 @@ def _play_turn(
 ) -> None:
     seat = me.seat
     me.turns += 1
+    me.bought_turn = int(bought)
     note(table, TURN, seat, NONE, NONE, int(bought))
     table.result, table.action, table.again = NOT_YET, PASS, 0
     before = table.chips[seat]
@@ -115,7 +118,7 @@ def _play_turn(
             table.can_buy = open_actions(table, me, purse) & me.may_buy
         if table.can_buy == 0 and (table.result != NOT_YET or held == 0):
             return
-        move, place, opponent = choose_move(table, cards, me)
+        move, place, opponent = choose_move(table, cards, terms, me)
         if move == PASS:
             return
         if move == ATTEMPT or move == EXTRA_ROLL:  # noqa: SIM109 (Numba would build a tuple)
@@ -128,7 +131,7 @@ def _play_turn(
 
 
 @jitable
-def _deal(table: Table, players: Any, piles: Piles, game: int) -> None:
+def deal(table: Table, players: Any, piles: Piles, game: int) -> None:
     start_stream(piles.shuffle, piles.key, game, 0)
     start_stream(piles.blind, piles.key, game, 1)
     for card in range(table.deck_size):
@@ -157,6 +160,7 @@ def play_games(
     players: Any,
     piles: Piles,
     rewards: Rewards,
+    terms: Terms,
     first: int,
     out: Any,
     stop: Stop,
@@ -167,14 +171,14 @@ def play_games(
     for game in range(len(rounds)):
         if stop[0]:
             return
-        _deal(table, players, piles, first + game)
+        deal(table, players, piles, first + game)
         finished = 0
         while True:  # round 0 is the head start
             for seat in range(table.players):
                 me = players[seat]
                 due, extra = 1 if table.round else me.head_start, False
                 while due and table.hand_sizes[seat]:
-                    _play_turn(table, cards, rewards, players, piles, me, extra)
+                    play_turn(table, cards, rewards, terms, players, piles, me, extra)
                     extra = table.again != 0
                     due -= 0 if extra else 1
             if table.round:

@@ -48,7 +48,7 @@ def test_compiled_and_uncompiled_games_are_identical(setup, seed):
 
 
 def test_games_do_not_depend_on_threads_or_batches():
-    setup = Setup(starter(4), 4, bots=BOTS)
+    setup = Setup(starter(4), 4, bots=BOTS[1:])
     whole = played(setup, 21_000, threads=1)
     assert same(whole, played(setup, 21_000, threads=3))
     assert (whole.held[9_990:10_020] == played(setup, 30, first_game=9_990).held).all()
@@ -57,7 +57,7 @@ def test_games_do_not_depend_on_threads_or_batches():
 
 
 def test_the_trace_is_of_the_game_that_is_played():
-    setup = Setup(starter(4), 4, bots=BOTS)
+    setup = Setup(starter(4), 4, bots=BOTS[1:])
     events, games = trace(setup, 5), played(setup, 1, 5)
     assert events[3].hands == tuple(map(tuple, games.dealt[0]))
     assert sum(event.kind == "attempt" for event in events) == games.attempts[0]
