@@ -21,13 +21,15 @@ from balance.games.guessing.rules import STRENGTH_WORDS
 from balance.games.verdicts import (
     SEAT_RATE,
     SLIGHT,
+    Firmness,
     SeatVerdict,
     UnfinishedVerdict,
+    firmness,
     judge_seats,
     judge_unfinished,
 )
 from balance.games.zocken.card import TaskCard
-from balance.games.zocken.game import Zocken, ZockenVerdicts, judge_games
+from balance.games.zocken.game import Opinion, Zocken, ZockenVerdicts, judge_games
 from balance.games.zocken.play.setup import Setup, unpaid_score
 from balance.games.zocken.results import Comparison, GameResults
 from balance.text.language import N_, say
@@ -123,6 +125,22 @@ class GameAnalysis(WholeGames[TaskAnalysis, GameResults, Comparison, "Event"]):
     def verdicts(self) -> ZockenVerdicts:
         return judge_games(self.setup, self.found, self.seats)
 
+    @cached_property
+    def opinions(self) -> tuple[Opinion, ...]:
+        """The run's own, and then that of the bots that check it."""
+        game, outcome, actions = self.game, self.found.outcome, self.found.actions
+        own = Opinion(game.bots, outcome, actions, game.readings(outcome, actions))
+        self.run.step(say("Checking the verdicts with other bots"))
+        second = game.second_opinion(self.games, self.run.seed)
+        return (own, second) if second else (own,)
+
+    def firmness(self, key: str) -> Firmness | None:
+        """Of one of the run's verdicts. None if no other bots check it."""
+        if len(self.opinions) == 1:
+            return None
+        own, other = (each.readings.get(key) for each in self.opinions)
+        return firmness(own, other) if own and other else "unclear"
+
     def variant(self, label: str, settings: Settings) -> Zocken:
         game = self.game
         try:
@@ -161,7 +179,7 @@ class RaceAnalysis(WholeGames[ClueAnalysis, RaceResults, RaceComparison, RaceEve
     def variant(self, label: str, settings: Settings) -> Race:
         old, new = self.race.rules, settings.guessing
         race = replace(self.race, rules=new)
-        if label.partition("=")[0].strip() == "guessing.steal_policy":
+        if "guessing.steal_policy" in label:
             race = replace(race, bots=())
         if any(old.strength_of(word) != new.strength_of(word) for word in STRENGTH_WORDS):
             # The words became numbers when the deck was read.

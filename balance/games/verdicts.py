@@ -1,4 +1,4 @@
-"""Verdicts that any game can be given: on its seats, its length and a changed rule, and how firm."""
+"""Verdicts that any game can be given, such as on its seats, and how firm a verdict is."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

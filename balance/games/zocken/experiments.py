@@ -28,7 +28,7 @@ from balance.games.zocken.results import (
     Verdict,
 )
 from balance.games.zocken.rules import RewardSettings
-from balance.games.zocken.tally import FEWEST, Tally, events, most_turns, purchases
+from balance.games.zocken.tally import FEWEST, SpreadTally, Tally, events, most_turns, purchases
 from balance.statistics import (
     GROUPS,
     Estimate,
@@ -269,7 +269,9 @@ def resized(setup: Setup, players: int, basis: Basis) -> Setup | None:
 def table_size(setup: Setup, games: int, seed: int) -> TableSize:
     wins, unfinished = np.zeros(setup.players), 0
     rounds = Mean(0, setup.rules.round_limit, step=1)
+    spread = SpreadTally(setup)
     for batch in play(setup, games, seed):
+        spread.add(batch)
         wins += batch.win.sum(axis=0)
         unfinished += int(batch.unfinished.sum())
         rounds.add(batch.rounds)
@@ -281,6 +283,7 @@ def table_size(setup: Setup, games: int, seed: int) -> TableSize:
         seats,
         rounds.estimate(),
         wilson(unfinished, games),
+        spread.spread,
     )
 
 
@@ -361,7 +364,9 @@ def run_experiments(
     def table(players: int) -> TableSize | None:
         if players == setup.players:
             names = bot_names(setup.bots)
-            return TableSize(players, names, games, main.seats, main.rounds, main.unfinished)
+            return TableSize(
+                players, names, games, main.seats, main.rounds, main.unfinished, main.spread
+            )
         other = resized(setup, players, basis)
         return table_size(other, side, seed) if other else None
 

@@ -28,6 +28,9 @@ if TYPE_CHECKING:
 
 MOST_ATTEMPTS = 1_500_000  # in a report's main run
 RARE = 0.01  # purchases a game
+CHECKED_BY = {"smart": "expert", "expert": "smart"}  # a verdict is firm when both give it
+CHECK_GAMES = 20_000  # or a tenth of a longer run
+CHECK_SIDE_GAMES = (3_000, 30_000)  # and between these a tenth of that
 LOPSIDED = 1.5  # times an equal share of the wins
 
 MakesUp = Literal["about", "nearly", "too_little", "too_much", "unclear"]
@@ -92,6 +95,15 @@ class Zocken:
         main = outcome(self.setup, games, seed)
         actions = action_worths(self.setup, main, side_games, seed)
         return Opinion(self.bots, main, actions, self.readings(main, actions))
+
+    def second_opinion(self, games: int, seed: int) -> Opinion | None:
+        """Of the bots that check a run of so many games, if any do."""
+        bot = self.setup.bots[0]
+        if not (self.players_alike and isinstance(bot, str) and bot in CHECKED_BY):
+            return None
+        games = min(games, max(CHECK_GAMES, games // 10))
+        side = min(games, max(CHECK_SIDE_GAMES[0], games // 10), CHECK_SIDE_GAMES[1])
+        return self.seated(CHECKED_BY[bot]).opinion(games, seed, side)
 
     def readings(self, outcome: Outcome, actions: Sequence[ActionWorth] = ()) -> dict[str, Reading]:
         """The verdicts of games already played, less those that they say nothing about."""

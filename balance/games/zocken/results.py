@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from balance.games.game import Quantiles
 from balance.statistics import Estimate
 
 Verdict = Literal["in_range", "too_weak", "too_strong", "unclear"]
@@ -27,6 +28,15 @@ class Luck:
 
 
 @dataclass(frozen=True)
+class Spread:
+    """How games differ in what they take."""
+
+    rounds: Quantiles
+    minutes: Quantiles
+    chips: Quantiles  # the most that the players hold at once
+
+
+@dataclass(frozen=True)
 class Outcome:
     """The figures of one run."""
 
@@ -42,6 +52,7 @@ class Outcome:
     effect_spread: Estimate | None  # standard deviation of effects about 0, less sampling noise
     luck: Luck | None
     purchases: tuple[Estimate, ...]  # a game, by the whole table, in the order of ACTIONS
+    spread: Spread
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,7 @@ class TableSize:
     seats: tuple[Estimate, ...]
     rounds: Estimate
     unfinished: Estimate
+    spread: Spread
 
 
 @dataclass(frozen=True)

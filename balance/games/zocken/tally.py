@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from balance.arrays import Floats
+from balance.games.game import Quantiles
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.play.state import Batch
-from balance.games.zocken.results import CardOutcome, Luck, Outcome
+from balance.games.zocken.results import CardOutcome, Luck, Outcome, Spread
 from balance.statistics import GROUPS, Estimate, Jackknife, Mean, groups_of, wilson
 
 FEWEST = 30  # games, and deals of a card, below which a normal interval is not to be trusted
@@ -163,11 +164,26 @@ def events(batch: Batch) -> tuple[np.ndarray, ...]:
     return batch.unfinished, batch.tied, batch.tie_break, batch.bank_dry
 
 
+class SpreadTally:
+    def __init__(self, setup: Setup) -> None:
+        self._rules = rules = setup.rules
+        chips = rules.bank + sum(setup.bonus_chips) if rules.bank_limit else math.inf
+        self.spread = Spread(Quantiles(rules.round_limit), Quantiles(unit=1 / 60), Quantiles(chips))
+
+    def add(self, batch: Batch) -> None:
+        turns = np.einsum("gs->g", batch.turns)
+        seconds = batch.rolls * self._rules.seconds_per_roll + turns * self._rules.seconds_per_turn
+        self.spread.rounds.add(batch.rounds)
+        self.spread.minutes.add(np.rint(seconds))
+        self.spread.chips.add(batch.most_chips)
+
+
 class Tally:
     def __init__(self, setup: Setup) -> None:
         self.cards = CardTally([each.card for each in setup.cards], setup.hand_size)
         self.luck = LuckTally([each.odds.p for each in setup.cards], setup.players)
         self._setup = setup
+        self._spread = SpreadTally(setup)
         self._wins = np.zeros(setup.players)
         self._events = np.zeros(4)
         self._rounds = Mean(0, setup.rules.round_limit, step=1)
@@ -177,6 +193,7 @@ class Tally:
     def add(self, batch: Batch) -> None:
         self.cards.add(batch)
         self.luck.add(batch)
+        self._spread.add(batch)
         self._wins += np.einsum("gs->s", batch.win, dtype=np.float64)
         self._events += [np.count_nonzero(each) for each in events(batch)]
         self._rounds.add(batch.rounds)
@@ -203,4 +220,5 @@ class Tally:
             effect_spread=self.cards.spread(),
             luck=self.luck.luck(),
             purchases=tuple(mean.estimate() for mean in self._purchases),
+            spread=self._spread.spread,
         )

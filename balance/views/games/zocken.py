@@ -1,18 +1,30 @@
 """Whole games of Zocken, as tables and findings."""
 
+import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from balance import defaults
 from balance.analysis.games import GameAnalysis
 from balance.analysis.run import name_bots
 from balance.analysis.tasks import TaskAnalysis
+from balance.games.game import Quantiles
 from balance.games.zocken.game import ChipVerdict, NeutralVerdict
-from balance.games.zocken.play.actions import ACTIONS
-from balance.games.zocken.results import ActionWorth, Comparison, NeutralReward, TableSize
+from balance.games.zocken.play.actions import ACTIONS, CODES
+from balance.games.zocken.results import ActionWorth, Comparison, NeutralReward, Spread, TableSize
 from balance.games.zocken.rules import OPEN_POINTS
+from balance.odds.solve import Odds
+from balance.statistics import Estimate
 from balance.text.language import N_, say, say_for
-from balance.text.numbers import counted, listed, percent
+from balance.text.numbers import Marked, counted, decimal, listed, percent, whole
 from balance.views import table as t
+from balance.views.games.firmness import (
+    action_name,
+    checked,
+    second_column,
+    unchecked,
+    verdict_records,
+)
 from balance.views.games.plots import game_plots
 from balance.views.games.simulation import (
     MEAN,
@@ -23,7 +35,6 @@ from balance.views.games.simulation import (
     GameSection,
     GameView,
     Wording,
-    in_a_sentence,
     win_rows,
 )
 from balance.views.page import Finding, Level, Plot
@@ -52,6 +63,10 @@ _MAKES_UP: dict[str, tuple[Level, str]] = {
     "too_much": ("warning", N_("A hard card's reward more than makes up for being dealt it.")),
     "unclear": ("note", _CANNOT_TELL),
 }
+_EXTREMES = {
+    "worst_card": N_("The worst card to be dealt is {name}, at {effect} points."),
+    "best_card": N_("The best card to be dealt is {name}, at {effect} points."),
+}
 _CHIP_SIGNS = {
     "helps": "",
     "hurts": N_("Below 0 means that these bots spend it badly, not that chips do harm."),
@@ -67,7 +82,7 @@ _COMPARED = {
     "effect_spread": (N_("Card effect spread"), POINTS),
 }
 # Bots that buy nothing, or only extra rolls, never meet the other open points.
-_MET = {"simple": {"bank_limit"}, "extra-roll": {"bank_limit", "spent_chips_return"}}
+_MET = {"simple": {"bank_limit"}, "extra-roll": {"bank_limit", "spent_chips_return", "take_back"}}
 
 
 class ZockenView(GameView[GameAnalysis]):
@@ -92,31 +107,47 @@ class ZockenView(GameView[GameAnalysis]):
 
     def own_findings(self) -> Iterator[Finding]:
         analysis, verdicts = self.analysis, self.analysis.verdicts
-        yield _hard_cards(analysis)
+        hard_cards = _hard_cards(analysis)
+        yield from (
+            checked(analysis, "hard_cards", hard_cards) if verdicts.hard_cards else [hard_cards]
+        )
         yield from _extremes(analysis)
         if verdicts.neutral:
-            yield _neutral(analysis, verdicts.neutral)
+            neutral = _neutral(analysis, verdicts.neutral)
+            only = say("Not firm: only {bots} measured this.", bots=name_bots(analysis.bots))
+            yield replace(neutral, detail=f"{neutral.detail} {only}".strip())
         yield _chip(verdicts.chip)
         late_draws = say(
             "Forced draws in the last round favour later seats; compare with the setting "
             "zocken.last_round_draw=false."
         )
-        yield self.seat_finding(late_draws if verdicts.late_draws else "")
+        seats = self.seat_finding(late_draws if verdicts.late_draws else "")
+        yield from checked(analysis, "seats", seats)
         yield from _actions(analysis)
         yield from _luck(analysis)
         yield from _length(analysis)
+        yield _box(analysis)
+        yield from unchecked(analysis)
 
     def own_tables(self) -> dict[str, Table]:
         points = say(
             "Points are percentage points of a player's chance of winning. The spread is the "
             "standard deviation of the cards' effects."
         )
+        wins: Column[int] = second_column(
+            self.analysis,
+            "win",
+            say("Wins"),
+            t.SHARE,
+            lambda other, seat: other.outcome.seats[seat],
+        )
         return {
-            "seats": self.seats_table(say("Seat 0 starts. A shared win is split.")),
+            "seats": self.seats_table(say("Seat 0 starts. A shared win is split."), wins),
             "figures": self.figures_table(say("How the games go"), _figures(self.analysis), points),
             "actions": _actions_table(self.analysis),
             "cards": _cards_table(self.analysis),
             "table_sizes": _table_sizes_table(self.analysis),
+            "lengths": _spread_table(self.analysis),
         }
 
     def report_tables(self) -> Iterable[Table]:
@@ -125,8 +156,10 @@ class ZockenView(GameView[GameAnalysis]):
     def own_document(self) -> dict[str, object]:
         found = self.analysis.found
         outcome, chip, neutral, luck = found.outcome, found.chip, found.neutral, found.outcome.luck
-        return {
-            "rounds": record(outcome.rounds, "mean"),
+        spread = _spread_records(outcome.spread)
+        sizes = {size.players: _spread_records(size.spread) for size in found.tables}
+        return spread | {
+            "rounds": {**(record(outcome.rounds, "mean") or {}), **spread["rounds"]},
             "attempts": record(outcome.attempts, "mean"),
             "unfinished": outcome.unfinished.value,
             "unfinished_interval": [outcome.unfinished.low, outcome.unfinished.high],
@@ -148,7 +181,12 @@ class ZockenView(GameView[GameAnalysis]):
             },
             "reward_range": [neutral.least, neutral.most],
             "actions": self.tables["actions"].records(),
-            "table_sizes": self.tables["table_sizes"].records(),
+            "table_sizes": [
+                row | more | {"rounds": row["rounds"] | more["rounds"]}
+                for row in self.tables["table_sizes"].records()
+                for more in [sizes[row["players"]]]
+            ],
+            "verdicts": verdict_records(self.analysis),
         }
 
     def changes(self, comparison: Comparison) -> tuple[list[ChangeRow], str, dict[str, object]]:
@@ -197,6 +235,13 @@ def game_assumptions(analysis: GameAnalysis) -> tuple[str, ...]:
             f"{say(on if getattr(setup.rules, point) else off).rstrip('.')} (zocken.{point})."
             for point, (on, off) in OPEN_POINTS.items()
             if point in met
+        ),
+        say(
+            "Seconds for a roll: {roll} (zocken.seconds_per_roll), and for the rest of a turn: "
+            "{turn} (zocken.seconds_per_turn). An attempt is timed with all its rolls, and "
+            "players roll together.",
+            roll=decimal(setup.rules.seconds_per_roll, 1),
+            turn=decimal(setup.rules.seconds_per_turn, 1),
         ),
         say(
             "A game stops unfinished after {rounds} (zocken.round_limit).",
@@ -266,6 +311,13 @@ def _actions_table(analysis: GameAnalysis) -> Table:
         Column("bought", say("Bought a game"), t.MEAN, lambda a: record(a.bought)),
         Column("loss", say("Loss without it"), t.SIZE, lambda a: record(a.loss)),
         Column("loss_per_chip", say("For each chip"), t.SIZE, lambda a: record(a.loss_per_chip)),
+        second_column(
+            analysis,
+            "loss_per_chip",
+            say("For each chip"),
+            t.SIZE,
+            lambda other, a: other.actions[CODES[a.action]].loss_per_chip,
+        ),
         Column("games", None, t.WHOLE, lambda a: a.games),
         Column(
             None, say("Remark"), t.TEXT, lambda a: "" if a.bought.value else say("never bought")
@@ -291,13 +343,27 @@ def _cards_table(analysis: GameAnalysis) -> Table:
         Column(None, say("Card"), t.TEXT, lambda at: analysis.cards.names[played[at].id]),
         Column("players", None, t.TEXT, lambda at: str(solved[at].card.players)),
         Column("p", say("Odds"), t.CHANCE, lambda at: chance(solved[at].odds)),
+        Column(
+            "p_extra_roll",
+            say("With extra roll"),
+            t.CHANCE,
+            lambda at: _extra_roll(solved[at].odds),
+            late=True,
+        ),
         Column("method", None, t.TEXT, lambda at: solved[at].odds.method),
         Column("chips", say("Chips"), CHIPS, lambda at: solved[at].card.chips_cell),
         Column("dealt", None, t.WHOLE, lambda at: played[at].dealt),
         Column("effect", say("Effect"), t.ESTIMATES_POINTS, lambda at: record(played[at].effect)),
-        Column("held", say("Turns held"), t.MEAN, lambda at: record(played[at].held)),
+        second_column(
+            analysis,
+            "effect",
+            say("Effect"),
+            t.ESTIMATES_POINTS,
+            lambda other, at: other.outcome.cards[at].effect,
+        ),
+        Column("held", say("Turns held"), t.MEAN, lambda at: record(played[at].held), spare=2),
         Column(
-            "stuck", say("Held to the end"), t.SHARE, lambda at: record(played[at].stuck), spare=1
+            "stuck", say("Held to the end"), t.SHARE, lambda at: record(played[at].stuck), spare=3
         ),
         Column("neutral_verdict", None, t.TEXT, lambda at: rewards[at].verdict),
         Column("neutral", None, t.BETWEEN, lambda at: record(rewards[at].reward)),
@@ -325,6 +391,11 @@ def _cards_table(analysis: GameAnalysis) -> Table:
     return tabulate(
         "game-cards", say("What being dealt a card does"), columns, range(len(solved)), notes
     )
+
+
+def _extra_roll(odds: Odds) -> Marked | None:
+    p = odds.p_extra_roll
+    return None if p is None else Marked(p, "assumed" if odds.method == "given" else odds.method)
 
 
 def _neutral_cell(card: NeutralReward) -> str:
@@ -375,17 +446,12 @@ def _hard_cards(analysis: GameAnalysis) -> Finding:
 
 
 def _extremes(analysis: GameAnalysis) -> Iterator[Finding]:
-    verdicts = analysis.verdicts
-    said = [
-        say(sentence, name=analysis.cards.names[card[0]], effect=t.points(card[1]))
-        for sentence, card in (
-            (N_("The worst card to be dealt is {name}, at {effect} points."), verdicts.worst_card),
-            (N_("The best card to be dealt is {name}, at {effect} points."), verdicts.best_card),
-        )
-        if card
-    ]
-    if said:
-        yield Finding("note", " ".join(said))
+    for key, sentence in _EXTREMES.items():
+        found = None
+        if card := getattr(analysis.verdicts, key):
+            name, effect = analysis.cards.names[card[0]], t.points(card[1])
+            found = Finding("note", say(sentence, name=name, effect=effect))
+        yield from checked(analysis, key, found)
 
 
 def _neutral(analysis: GameAnalysis, verdict: NeutralVerdict) -> Finding:
@@ -445,23 +511,23 @@ def _chip(verdict: ChipVerdict) -> Finding:
 
 
 def _actions(analysis: GameAnalysis) -> Iterator[Finding]:
-    def name(action: str) -> str:
-        return in_a_sentence(say(ACTIONS[action].label))
-
-    said = []
-    if best := analysis.verdicts.best_action:
-        said.append(
-            say(
-                "The {name} measured best for its price: a player who may not buy it loses "
-                "{loss} points for each chip it costs.",
-                name=name(best[0]),
-                loss=t.size(best[1]),
-            )
+    best = never = None
+    if action := analysis.verdicts.best_action:
+        message = say(
+            "The {name} measured best for its price: a player who may not buy it loses "
+            "{loss} points for each chip it costs.",
+            name=action_name(action[0]),
+            loss=t.size(action[1]),
         )
-    if unused := [say("the {action}", action=name(a)) for a in analysis.verdicts.never_bought]:
-        said.append(say("These bots never bought {unused}.", unused=listed(unused, "or")))
-    if said:
-        yield Finding("note", " ".join(said))
+        best = Finding("note", message)
+    if unused := [
+        say("the {action}", action=action_name(a)) for a in analysis.verdicts.never_bought
+    ]:
+        never = Finding(
+            "note", say("These bots never bought {unused}.", unused=listed(unused, "or"))
+        )
+    yield from checked(analysis, "best_action", best)
+    yield from checked(analysis, "unused_actions", never)
 
 
 def _luck(analysis: GameAnalysis) -> Iterator[Finding]:
@@ -478,8 +544,106 @@ def _luck(analysis: GameAnalysis) -> Iterator[Finding]:
 
 def _length(analysis: GameAnalysis) -> Iterator[Finding]:
     outcome = analysis.found.outcome
-    yield Finding(
-        "note",
-        say("A game lasts {rounds} rounds.", rounds=t.mean(outcome.rounds)),
-        say("The bank runs dry in {bank_dry} of games.", bank_dry=t.share(outcome.bank_dry)),
+    rounds, minutes = outcome.spread.rounds, outcome.spread.minutes
+    detail = say(
+        "At the assumed pace, half are over in {half} minutes; a tenth in {short}, and all but "
+        "a tenth in {long}, or {rounds} rounds.",
+        half=_quantile(minutes.at(0.5)),
+        short=_quantile(minutes.at(0.1)),
+        long=_quantile(minutes.at(0.9)),
+        rounds=_quantile(rounds.at(0.9)),
     )
+    for other in analysis.opinions[1:]:
+        detail += " " + say(
+            "With {name} bots a game lasts {rounds} rounds.",
+            name=other.bots[0],
+            rounds=t.mean(other.outcome.rounds),
+        )
+    yield Finding(
+        "note", say("A game lasts {rounds} rounds.", rounds=t.mean(outcome.rounds)), detail
+    )
+
+
+def _box(analysis: GameAnalysis) -> Finding:
+    rules = analysis.setup.rules
+    size = max(analysis.found.tables, key=lambda size: size.spread.chips.at(0.99).value)
+    most = size.spread.chips.at(0.99)
+    message = say(
+        "The box needs {chips} chips for 99% of games at a table of {players}, which needs most.",
+        chips=_quantile(most),
+        players=size.players,
+    )
+    said = []
+    if rules.bank_limit and most.value >= rules.bank:
+        message = say(
+            "At a table of {players}, all {bank} chips are in play in 1% of games or more.",
+            players=size.players,
+            bank=rules.bank,
+        )
+    if rules.bank_limit:
+        said.append(
+            say(
+                "The bank of {bank} caps this figure; zocken.bank_limit=false shows what "
+                "players would hold without it.",
+                bank=rules.bank,
+            )
+        )
+    if not rules.spent_chips_return:
+        said.append(say("Spent chips leave the game, so the box needs those too."))
+    for other in analysis.opinions[1:]:
+        said.append(
+            say(
+                "At a table of {players}, {name} bots hold up to {chips} in 99% of games.",
+                players=analysis.run.players,
+                name=other.bots[0],
+                chips=_quantile(other.outcome.spread.chips.at(0.99)),
+            )
+        )
+    dry = t.share(analysis.found.outcome.bank_dry)
+    said.append(say("The bank runs dry in {bank_dry} of games.", bank_dry=dry))
+    return Finding("note", message, " ".join(said))
+
+
+def _quantile(found: Estimate) -> str:
+    """Its interval is rounded outwards."""
+    low = whole(math.floor(found.low))
+    value = whole(round(found.value))
+    if math.isinf(found.high):
+        return say("{value} (at least {low})", value=value, low=low)
+    return say("{value} ({low} to {high})", value=value, low=low, high=whole(math.ceil(found.high)))
+
+
+def _spread_records(spread: Spread) -> dict[str, dict[str, object]]:
+    return {
+        "rounds": spread.rounds.record(10, 50, 90),
+        "minutes": spread.minutes.record(10, 50, 90),
+        "chips_in_play": spread.chips.record(50, 99),
+    }
+
+
+def _spread_table(analysis: GameAnalysis) -> Table:
+    def column(
+        key: str, field: str, heading: str, share: int, spare: int = 0
+    ) -> Iterator[Column[TableSize]]:
+        def found(size: TableSize) -> Estimate:
+            quantiles: Quantiles = getattr(size.spread, field)
+            return quantiles.at(share / 100)
+
+        shown = f"{heading}, {percent(share / 100)}"
+        yield Column(None, shown, t.FIGURES, lambda size: _quantile(found(size)), spare=spare)
+        yield Column(f"{key}_p{share}", None, t.BETWEEN, lambda size: record(found(size)))
+
+    columns: list[Column[TableSize]] = [
+        Column("players", say("Players"), t.WHOLE, lambda size: size.players)
+    ]
+    for key, heading in (("rounds", say("Rounds")), ("minutes", say("Minutes"))):
+        for share, spare in ((10, 2), (50, 0), (90, int(key == "rounds"))):
+            columns += column(key, key, heading, share, spare)
+    for share, spare in ((50, 1), (99, 0)):
+        columns += column("chips_in_play", "chips", say("Chips"), share, spare)
+    note = say(
+        "Each figure is what that share of games stays within. Chips: the most that all players "
+        "hold at once."
+    )
+    title, notes = say("Length and chips in play"), [f"{note} {say(t.INTERVALS)}"]
+    return tabulate("game-lengths", title, columns, analysis.found.tables, notes)
