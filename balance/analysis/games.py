@@ -131,7 +131,7 @@ class GameAnalysis(WholeGames[TaskAnalysis, GameResults, Comparison, "Event"]):
         game, outcome, actions = self.game, self.found.outcome, self.found.actions
         own = Opinion(game.bots, outcome, actions, game.readings(outcome, actions))
         self.run.step(say("Checking the verdicts with other bots"))
-        second = game.second_opinion(self.games, self.run.seed)
+        second = game.second_opinion(outcome, self.run.seed)
         return (own, second) if second else (own,)
 
     def firmness(self, key: str) -> Firmness | None:

@@ -9,7 +9,7 @@ from scripts.benchmarks.measure import Result, balance, in_imports
 def run() -> Iterator[Result]:
     balance("report", repeats=1)  # warms the caches
     report = balance("report", repeats=3)
-    yield in_imports("report, starter decks", report, at_most=10)
+    yield in_imports("report, starter decks", report, at_most=8)
     yield Result("report, starter decks, peak memory", report.megabytes, "MB", at_most=500)
     yield in_imports("report, all formats", balance("report", "--formats", "all", repeats=3), 25)
     settings = Path(__file__).parents[2] / "cards" / "balance.toml"

@@ -31,6 +31,7 @@ RARE = 0.01  # purchases a game
 CHECKED_BY = {"smart": "expert", "expert": "smart"}  # a verdict is firm when both give it
 CHECK_GAMES = 20_000  # or a tenth of a longer run
 CHECK_SIDE_GAMES = (3_000, 30_000)  # and between these a tenth of that
+LONG_GAME = 50  # attempts; longer games are checked in fewer
 LOPSIDED = 1.5  # times an equal share of the wins
 
 MakesUp = Literal["about", "nearly", "too_little", "too_much", "unclear"]
@@ -96,20 +97,22 @@ class Zocken:
         actions = action_worths(self.setup, main, side_games, seed)
         return Opinion(self.bots, main, actions, self.readings(main, actions))
 
-    def second_opinion(self, games: int, seed: int) -> Opinion | None:
-        """Of the bots that check a run of so many games, if any do."""
+    def second_opinion(self, first: Outcome, seed: int) -> Opinion | None:
+        """Of the bots that check this run, if any do."""
         bot = self.setup.bots[0]
         if not (self.players_alike and isinstance(bot, str) and bot in CHECKED_BY):
             return None
-        games = min(games, max(CHECK_GAMES, games // 10))
-        side = min(games, max(CHECK_SIDE_GAMES[0], games // 10), CHECK_SIDE_GAMES[1])
+        most = max(CHECK_GAMES, first.games // 10)
+        side = min(max(CHECK_SIDE_GAMES[0], most // 10), CHECK_SIDE_GAMES[1])
+        share = LONG_GAME / max(LONG_GAME, first.attempts.value)
+        games, side = (min(first.games, math.ceil(cap * share)) for cap in (most, side))
         return self.seated(CHECKED_BY[bot]).opinion(games, seed, side)
 
     def readings(self, outcome: Outcome, actions: Sequence[ActionWorth] = ()) -> dict[str, Reading]:
         """The verdicts of games already played, less those that they say nothing about."""
         effects = {card.id: card.effect for card in outcome.cards if card.effect}
         found = {
-            "seats": read_seats(outcome),
+            "seats": read_seats(outcome) if self.players_alike else None,
             "hard_cards": _read_hard_cards([each.odds.p for each in self.setup.cards], outcome),
             "worst_card": _read_extreme(effects, min),
             "best_card": _read_extreme(effects, max),

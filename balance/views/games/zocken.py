@@ -566,7 +566,8 @@ def _length(analysis: GameAnalysis) -> Iterator[Finding]:
 
 def _box(analysis: GameAnalysis) -> Finding:
     rules = analysis.setup.rules
-    size = max(analysis.found.tables, key=lambda size: size.spread.chips.at(0.99).value)
+    sizes = sorted(analysis.found.tables, key=lambda size: size.players != analysis.run.players)
+    size = max(sizes, key=lambda size: size.spread.chips.at(0.99).value)
     most = size.spread.chips.at(0.99)
     message = say(
         "The box needs {chips} chips for 99% of games at a table of {players}, which needs most.",
@@ -629,7 +630,7 @@ def _spread_table(analysis: GameAnalysis) -> Table:
             quantiles: Quantiles = getattr(size.spread, field)
             return quantiles.at(share / 100)
 
-        shown = f"{heading}, {percent(share / 100)}"
+        shown = say("{figure}, {share}%", figure=heading, share=share)
         yield Column(None, shown, t.FIGURES, lambda size: _quantile(found(size)), spare=spare)
         yield Column(f"{key}_p{share}", None, t.BETWEEN, lambda size: record(found(size)))
 

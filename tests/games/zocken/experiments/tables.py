@@ -39,6 +39,8 @@ def made_up(setup, worth, games, rng, edge=0.0):
         stuck=dealt == 0,
         bought=np.zeros((games, 2, 5), int),
         turns=np.ones((games, 2), int),
+        most_chips=ones,
+        rolls=ones,
     )
 
 
