@@ -1,7 +1,6 @@
 """What a game must offer to be simulated, compared, reported on and checked."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self, TypeVar
@@ -20,13 +19,14 @@ Totals = tuple[NDArray[Any], NDArray[Any]]  # the wins of each seat, and the rou
 class Quantiles:
     """How often each whole number came up, such as the rounds of a game."""
 
-    most: float = math.inf  # that the number can be
+    most: int | None = None  # that the number can be
     unit: float = 1  # what one of it stands for
-    counts: Counter[int] = field(default_factory=Counter, repr=False)
+    counts: dict[int, int] = field(default_factory=dict, repr=False)
 
     def add(self, values: NDArray[Any]) -> None:
         seen, times = np.unique(values, return_counts=True)
-        self.counts.update(dict(zip(seen.tolist(), times.tolist(), strict=True)))
+        for value, count in zip(seen.tolist(), times.tolist(), strict=True):
+            self.counts[value] = self.counts.get(value, 0) + count
 
     def at(self, share: float) -> Estimate:
         """The least number that this share of games stays within.
@@ -40,7 +40,7 @@ class Quantiles:
 
         def ranked(rank: int) -> float:
             if not 1 <= rank <= games:
-                return 0 if rank < 1 else self.most
+                return 0 if rank < 1 else math.inf if self.most is None else self.most
             return values[np.searchsorted(reached, rank)]
 
         ranks = math.ceil(round(due, 6)), math.floor(due - half + 0.5), math.ceil(due + half + 0.5)

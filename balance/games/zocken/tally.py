@@ -167,7 +167,7 @@ def events(batch: Batch) -> tuple[np.ndarray, ...]:
 class SpreadTally:
     def __init__(self, setup: Setup) -> None:
         self._rules = rules = setup.rules
-        chips = rules.bank + sum(setup.bonus_chips) if rules.bank_limit else math.inf
+        chips = rules.bank + sum(setup.bonus_chips) if rules.bank_limit else None
         self.spread = Spread(Quantiles(rules.round_limit), Quantiles(unit=1 / 60), Quantiles(chips))
 
     def add(self, batch: Batch) -> None:
