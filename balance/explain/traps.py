@@ -461,9 +461,9 @@ def task_warnings(task: Task, odds: Odds, pays: bool = False) -> tuple[str, ...]
 
 def advice_warnings(task: Task, seats: int) -> tuple[str, ...]:
     """Those that need no odds."""
-    alone = task.form == "contest" and seats == 1
+    alone = no_rival() if task.form == "contest" and seats == 1 else None
     found = (trap.text for trap in (*_roll_traps(task), *_wording_traps(task)))
-    return tuple(dict.fromkeys(filter(None, (alone and no_rival(), _missing_faces(task), *found))))
+    return tuple(dict.fromkeys(filter(None, (alone, _missing_faces(task), *found))))
 
 
 def no_rival(certain: bool = False) -> str:
