@@ -207,10 +207,11 @@ def run_advise(
     from balance.views.tasks.advice import advice_answer
     from balance.views.tasks.cards import NO_KEEP
 
+    take_back = project.settings.zocken.take_back
     if card is None and goal is not None and deck is None:
         task, seats = _typed_task(goal, dice, rolls, keep, who, players)
         said = () if keep or task.rolls == 1 else (say(NO_KEEP),)
-        return advice_answer(task, seats, throws, calls, locked, beat, seat, said)
+        return advice_answer(task, seats, throws, calls, locked, beat, seat, said, take_back)
     if card is None or any(each is not None for each in (goal, dice, rolls, keep, who)):
         raise BalanceError(
             say(
@@ -221,7 +222,9 @@ def run_advise(
     cards = project.task_deck(deck)
     task, seats = pick_task(cards, card, players)
     notices = starter_notice(cards)
-    return advice_answer(task, seats, throws, calls, locked, beat, seat, notices).on(cards)
+    return advice_answer(task, seats, throws, calls, locked, beat, seat, notices, take_back).on(
+        cards
+    )
 
 
 def _typed_task(

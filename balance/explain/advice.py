@@ -165,7 +165,7 @@ class _View:
             if isinstance(moves, RuledMoves):
                 self.back, self._last = int(layer.back[at]), int(layer.last[at])
                 self._list_options(moves, int(layer.menu[at]))
-        self._refuse_doubt()
+        self._refuse_doubt(situation)
 
     def _list_options(self, moves: RuledMoves, menu: int) -> None:
         self._options = [[] if menu == BUST else moves.options(s, menu) for s in self.standings]
@@ -217,7 +217,7 @@ class _View:
             )
         return list(found)
 
-    def _refuse_doubt(self) -> None:
+    def _refuse_doubt(self, situation: int) -> None:
         if len({standing.filled for standing in self.standings}) > 1:
             raise BalanceError(
                 say(
@@ -227,12 +227,31 @@ class _View:
             )
         locks = self._task.keep == "lock"
         if len({(s.spent, s.held if locks else None) for s in self.standings}) > 1:
+            if not self._could_roll_all(situation):
+                raise BalanceError(
+                    say(
+                        "say which dice were kept: in each throw, write a die that was not "
+                        "rolled as 6*"
+                    )
+                )
             raise BalanceError(
                 say(
                     "say which dice were kept: in each throw, write a die that was not rolled as "
                     "6*, or add --locked none if all were always rolled"
                 )
             )
+
+    def _could_roll_all(self, situation: int) -> bool:
+        held = self._attempt.held
+        if any(dice is not None for dice in held):
+            return False
+        nothing: Shown = ((),) * len(self._task.dice.kinds)
+        attempt = replace(self._attempt, held=(nothing,) * len(held))
+        try:
+            _View(self._match, self._graph, self._objective, situation, attempt)
+        except BalanceError:
+            return False
+        return True
 
     def choices(self) -> list[Choice]:
         """Best first, with ties in the solver's own order."""

@@ -144,7 +144,7 @@ class Task:
             cause = say("a knock-out needs several players; set players to 2 or all")
         else:
             return
-        raise TaskError(cause, "players")
+        raise TaskError(say("{cause} (in try and advise, that is --for)", cause=cause), "players")
 
     @property
     def _what(self) -> str:

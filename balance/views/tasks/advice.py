@@ -33,10 +33,11 @@ def advice_answer(
     beat: int | None = None,
     seat: int | None = None,
     notices: tuple[str, ...] = (),
+    take_back: bool = True,
 ) -> Answer:
     if task.form == "contest" and seats == 1 and (beat is not None or seat):
         raise BalanceError(no_rival())
-    advice = advise(task, seats, read_attempt(task, throws, calls, locked), beat, seat)
+    advice = advise(task, seats, read_attempt(task, throws, calls, locked), beat, seat, take_back)
     title = say("Every choice, best first")
     if task.has_opponent:
         title = say("Every choice, the best for whoever makes it first")

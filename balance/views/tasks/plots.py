@@ -6,9 +6,9 @@ from itertools import cycle
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
-from matplotlib.transforms import offset_copy
 
 from balance.defaults import TABLE_SIZES
 from balance.odds.solve import Odds
@@ -200,7 +200,9 @@ def chips_against_odds(rewards: Table) -> Plot:
     )
     cards["helped"] = cards["p_extra_roll"].astype(float).where(lambda p: p > cards["p"] + 2e-9)
     if cards["helped"].notna().any():
-        caption += " " + say("A grey line runs on to the card's odds with the extra roll.")
+        caption += " " + say(
+            "A grey band runs from a card to a tick at its odds with the extra roll."
+        )
     if flagged:
         caption += " " + say("Each arrow points to the suggested reward.")
     if means.notna().any():
@@ -265,7 +267,8 @@ def _draw(cards: pd.DataFrame) -> Figure:
         unpriced = points[points["verdict"] == "unpriced"]
         named = pd.concat([_flagged(points), unpriced]).head(MOST_NAMED)
         names = list(zip(named["name"], named["p"], named["paid"], strict=True))
-        style.name_points(axes, names, list(zip(points["p"], points["paid"], strict=True)))
+        spots = points.melt("paid", ["p", "helped"]).dropna()
+        style.name_points(axes, names, list(zip(spots["value"], spots["paid"], strict=True)))
     return figure
 
 
@@ -279,18 +282,9 @@ def _panel(axes: Axes, cards: pd.DataFrame, deck: pd.DataFrame) -> pd.DataFrame:
         axes, deck[["paid", "suggested"]].min().min(), deck[["paid", "suggested"]].max().max()
     )
     if not (helped := cards[cards["helped"].notna()]).empty:
-        # Cards that pay the same share a row, so each line ends at its own height.
-        rank = helped.groupby("paid")["p"].rank(method="first", pct=True)
-        for (p, paid, end), lift in zip(
-            helped[["p", "paid", "helped"]].to_numpy(), 4 + 12 * rank, strict=True
-        ):
-            lifted = offset_copy(axes.transData, axes.get_figure(root=True), y=lift, units="points")
-            line = {"arrowstyle": "-", "color": style.GREY, "lw": 0.6, "shrinkA": 0, "shrinkB": 0}
-            axes.annotate("", (p, paid), (end, paid), textcoords=lifted, arrowprops=line, zorder=1)
-            axes.plot(
-                end, paid, ".", color=style.GREY, ms=5, transform=lifted, scalex=False, scaley=False
-            )
-        axes.plot([], [], ".-", color=style.GREY, lw=0.6, ms=5, label=say("With extra roll"))
+        ends, paid = helped["helped"], helped["paid"]
+        axes.hlines(paid, helped["p"], ends, to_rgba(style.GREY, 0.1), lw=5)
+        axes.scatter(ends, paid, 60, style.GREY, marker="|", label=say("With extra roll"))
     for verdict, (label, marker, colour) in MARKS.items():
         these = cards[cards["verdict"] == verdict]
         if these.empty:

@@ -35,6 +35,7 @@ from balance.views.tasks.cards import (
     task_notices,
     with_extra_roll,
 )
+from balance.views.tasks.flat import flat_findings
 
 GROUPS = {
     "solo": N_("solo"),
@@ -67,6 +68,7 @@ def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
     impossible = {each.id for each in rewards.warnings if isinstance(each, v.Impossible)}
     found = [_flag(analysis, card) for card in rewards.flagged if card.price.id not in impossible]
     found += [_remark(analysis, each) for each in (*rewards.warnings, *rewards.notes)]
+    found += flat_findings(rewards.flat, analysis.solved, analysis.names)
     found += [
         _foregone(analysis, id, "warning", say("cannot be lost"), 2)
         for id in rewards.certain
@@ -101,7 +103,7 @@ def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
                 say("Suggested chips: {prices}.", prices=listed(prices, most=10)),
             )
         )
-    if not rewards.flagged and (priced := len(rewards.cards) - len(blank)):
+    if not (rewards.flagged or rewards.flat) and (priced := len(rewards.cards) - len(blank)):
         message = say(
             "The rewards are in order: among {cards}, none pays less than a clearly easier "
             "card of its group.",
