@@ -63,7 +63,8 @@ class Setup:
 
     def __post_init__(self) -> None:
         check_table_size(self.players)
-        object.__setattr__(self, "cards", tuple(each for each in self.cards if each.card.copies))
+        cards = (each.under(self.rules.take_back) for each in self.cards if each.card.copies)
+        object.__setattr__(self, "cards", tuple(cards))
         if not self.bots:
             object.__setattr__(self, "bots", ("simple",) * self.players)
         self._check_seats()
