@@ -30,19 +30,22 @@ def spread(deck, seed):
 
 
 def prove(seed, out):
-    changes = balance("tune", DRAFT, "--vary", "dice,rolls", "--out", out, "--seed", seed)[
-        "changes"
-    ]
+    tuned = balance("tune", DRAFT, "--vary", "dice,rolls", "--out", out, "--seed", seed)
+    changes, ends = tuned["changes"], (tuned["before"], tuned["after"])
+    experts = [end["expert_effect_spread"]["value"] * 100 for end in ends]
+    old, new = ({card["chips"] for card in end["cards"]} for end in ends)
     before, after = (spread(deck, seed + 1_000_000) for deck in (DRAFT, out))
     cards = balance("rewards", out)["cards"]
     hard, easy = sum(c["p"] < 0.25 for c in cards), sum(c["p"] >= 0.6 for c in cards)
     flagged = sum(card["verdict"] != "ok" for card in cards)
     cut = 1 - after / before
     met = cut >= LEAST_CUT and min(hard, easy) >= LEAST_TAIL * len(cards) and not flagged
+    met = met and old == new
     print(
         f"seed {seed}: {len(changes)} changes; spread {before * 100:.2f} to {after * 100:.2f} "
         f"points, {cut:.1%} less; of {len(cards)} cards {hard} under 25%, {easy} at 60% or more, "
-        f"{flagged} mispriced: {'met' if met else 'MISSED'}",
+        f"{flagged} mispriced; with experts {experts[0]:.2f} to {experts[1]:.2f}: "
+        f"{'met' if met else 'MISSED'}",
         flush=True,
     )
     return met

@@ -70,7 +70,9 @@ def test_varying_evens_out_the_draft_within_a_limit(tmp_path):
     before, after = document["before"], document["after"]
     assert after["effect_spread"]["high"] < before["effect_spread"]["low"]
     assert min(after["hard_cards"], after["easy_cards"]) >= 4
-    assert [change["rewrite_text"] for change in document["changes"]] == [True] * 3
+    assert len(document["changes"]) == 3
+    for change in document["changes"]:
+        assert change["rewrite_text"] == (change["before"]["p"] != change["after"]["p"])
     written = load_deck(tmp_path / "out.csv")
     assert [each.odds.p for each in written.solve(4)] == [card["p"] for card in after["cards"]]
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -13,17 +14,18 @@ import numpy as np
 from balance.arrays import Floats
 from balance.defaults import TABLE_SIZES, Progress
 from balance.errors import BalanceError, TaskError
-from balance.explain.traps import BOX_DICE, task_warnings
+from balance.explain.traps import BOX_DICE, task_warnings, traps
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, solve_card
 from balance.games.zocken.play.setup import Bot, Setup
 from balance.games.zocken.ranking import Entry, Lineup, allowed_chips, group_lineups, rank_cards
 from balance.games.zocken.results import Outcome
-from balance.games.zocken.rewards import entries_of
+from balance.games.zocken.rewards import entries_of, flat_rewards
 from balance.games.zocken.rules import RewardSettings, ZockenRules
+from balance.games.zocken.verdicts import Flat
 from balance.goals.syntax import Node
 from balance.odds.task import MAX_ROLLS, Task
 from balance.statistics import stream
-from balance.text.language import say, speaking
+from balance.text.language import say
 
 MOST_STEPS = 3  # dice and rolls, added or taken away
 _COUNTS_DICE = ("kind", "distinct", "straight", "count")
@@ -34,6 +36,9 @@ LEAST_MOVE = 0.015  # of the odds, for each die or roll: less is not worth a rew
 LEAST_GAIN = 0.02  # of the variance of effects
 TARGET = 0.6  # of the first spread of effects; going further would cost the deck its variety
 MOST_ROUNDS = 4
+MOST_REFUSALS = 50  # in a round, of variants that would cost the deck its rewards
+LEEWAY = 5  # the number of cards at a reward may move by one in so many, or by one card
+JUDGE, JUDGE_GAMES = "smart", 20_000  # the bot that checks a gain, and its most games a deck
 _BENDS = np.geomspace(0.02, 20, 60)
 _SPEAKS_OF_CHIPS = re.compile(r"\b(chips?|rewards?|pays?|belohnung)\b", re.IGNORECASE)
 
@@ -46,6 +51,7 @@ class Repair:
     waiting: tuple[str, ...]  # changes that the limit left out
     clashing: tuple[str, ...]  # locked cards that conflict with each other
     misfits: tuple[str, ...] = ()  # score cards that only another goal can put in order
+    restored: tuple[str, ...] = ()  # repriced to keep the number of cards at each reward
 
 
 def conflicts(entries: Sequence[Entry], settings: RewardSettings) -> list[Conflict]:
@@ -130,6 +136,54 @@ def _most_valuable(lineup: Lineup, wanted: dict[str, int], across_groups: bool) 
     return order
 
 
+def restore_rewards(
+    entries: Sequence[Entry],
+    settings: RewardSettings,
+    wanted: Mapping[int, int],
+    movable: Collection[str],
+    changed: Collection[str] = (),
+) -> dict[str, int] | None:
+    """New chips that leave about the `wanted` number of `movable` cards at each reward.
+
+    No reward is lost or added, and no conflict made. None if the other cards are in the way.
+    """
+    lineups = group_lineups(entries, settings)
+    free = [np.array([id in movable for id in each.ids]) for each in lineups]
+    paid = Counter(int(entry.chips or 0) for entry in entries if entry.id in movable)
+    rewards = np.array(sorted({*wanted, *paid}))
+    due, have = (np.array([count.get(each, 0) for each in rewards]) for count in (wanted, paid))
+    leeway = np.maximum(due // LEEWAY, 1) * (due > 0)
+    moves: dict[str, int] = {}
+
+    def move(old: int, new: int) -> bool:
+        """Raise the hardest card that can be, or lower the easiest."""
+        best = []
+        for lineup, may in zip(lineups, free, strict=True):
+            least, most = lineup.room(lineup.chips, lineup.priced, (0, int(rewards[-1])))
+            fits = most >= rewards[new] if new > old else least <= rewards[new]
+            cards = np.flatnonzero(may & fits & (lineup.chips == rewards[old])).tolist()
+            if cards := cards if new > old else cards[::-1]:
+                # Their odds are much the same, so take one that is to be reprinted anyway.
+                card = next((card for card in cards if lineup.ids[card] in changed), cards[0])
+                best.append((lineup.p[cards[0]] * (new - old), card, lineup))
+        if not best:
+            return False
+        _, card, lineup = min(best, key=lambda each: each[0])
+        lineup.chips[card] = moves[lineup.ids[card]] = int(rewards[new])
+        have[old] -= 1
+        have[new] += 1
+        return True
+
+    # A card crosses from one reward to the next only from the side that has too many, so this ends.
+    while (off := have - have.clip(np.maximum(due - leeway, due > 0), due + leeway)).any():
+        surplus = (have - due).cumsum()[:-1]
+        steps = [(at, at + 1) if surplus[at] > 0 else (at + 1, at) for at in surplus.nonzero()[0]]
+        steps.sort(key=lambda step: off[step[1]] - off[step[0]])
+        if not any(move(*step) for step in steps):
+            return None
+    return moves
+
+
 @dataclass(frozen=True)
 class EffectCurve:
     """`slope * p / (p + bend)`, up to a constant: a card costs about 1/p turns, within reason."""
@@ -162,9 +216,7 @@ class Nearby:
 def in_doubt(solved: SolvedCard) -> bool:
     """Whether the goal may be a slip, which other dice or rolls would only hide."""
     task = solved.card.task
-    with speaking("en"):  # the deck must be tuned alike in every language
-        warnings = task_warnings(task, solved.odds) if task else ()
-    return any(not warning.startswith("a race of") for warning in warnings)
+    return task is not None and any(trap.kind != "box" for trap in traps(task, solved.odds))
 
 
 def nearby(solved: SolvedCard, vary: Collection[str], players: int, basis: Basis) -> list[Nearby]:
@@ -255,6 +307,7 @@ def next_change(
     open_cards: Collection[int],
     variants: Callable[[int], Sequence[Nearby]],
     curve: EffectCurve,
+    refused: Collection[tuple[int, Nearby]] = (),
 ) -> tuple[int, Nearby, float] | None:
     """The card, its variant and the share of the variance left; None if nothing is worth it."""
     size, first = len(deck), odds_of(deck)
@@ -277,7 +330,11 @@ def next_change(
             tried[at] = variant.solved.odds.p
             left = float(curve(tried).var()) / variance
             score = (1 - left) / (1 + STEP_COST * variant.steps)
-            if score > best_score and (needed <= tails(tried)).all():
+            if (
+                score > best_score
+                and (needed <= tails(tried)).all()
+                and (at, variant) not in refused
+            ):
                 best, best_score = (at, variant, left), score
     return best
 
@@ -292,8 +349,12 @@ def even_out(
     basis: Basis,
     play: Callable[[Varied, int], Outcome],
     allowed: Callable[[Collection[int]], bool],
+    payable: Callable[[Varied], bool],
 ) -> Varied:
-    """The best deck that was played. `allowed` says whether these cards may all be changed."""
+    """The best deck that was played.
+
+    `allowed` says whether these cards may all be changed, `payable` whether the rewards survive.
+    """
     variants = cache(lambda at: nearby(deck[at], vary, players, basis))
     chosen: dict[int, Nearby] = {}
     played = play(chosen, 0)
@@ -303,11 +364,15 @@ def even_out(
     # Changing some cards moves the effects of all, so the curve holds only near its own deck.
     for turn in range(1, MOST_ROUNDS + 1):
         curve, tried, expected = _curve(deck, chosen, played), dict(chosen), spread.value
-        while expected > target:
+        refused: list[tuple[int, Nearby]] = []
+        while expected > target and len(refused) < MOST_REFUSALS:
             open_cards = [at for at in range(len(deck)) if allowed({*tried, at})]
-            if not (change := next_change(deck, tried, open_cards, variants, curve)):
+            if not (change := next_change(deck, tried, open_cards, variants, curve, refused)):
                 break
             at, variant, left = change
+            if not payable({**tried, at: variant}):
+                refused.append((at, variant))
+                continue
             tried[at] = variant
             expected *= left**0.5
         if tried == chosen:
@@ -345,6 +410,8 @@ class Version:
     cards: tuple[SolvedCard, ...]
     conflicts: tuple[Conflict, ...]
     outcome: Outcome | None  # None if no games were played
+    flat: tuple[Flat, ...] = ()
+    judged: Outcome | None = None  # by `JUDGE`; None if no gain needed checking
 
     @property
     def unpriced(self) -> list[str]:
@@ -387,10 +454,17 @@ class Proposal:
     @property
     def more_even(self) -> bool:
         """Whether fresh games show that the spread of effects has shrunk."""
-        old, new = (
-            v.outcome.effect_spread if v.outcome else None for v in (self.before, self.after)
-        )
-        return bool(old and new and new.high < old.low)
+        return _shrunk(self.before.outcome, self.after.outcome)
+
+    @property
+    def fails_the_judge(self) -> bool:
+        """Whether the stronger bot's games were played, and show no such gain."""
+        return bool(self.after.judged) and not _shrunk(self.before.judged, self.after.judged)
+
+
+def _shrunk(before: Outcome | None, after: Outcome | None) -> bool:
+    old, new = (each.effect_spread if each else None for each in (before, after))
+    return bool(old and new and new.high < old.low)
 
 
 def propose(
@@ -405,14 +479,21 @@ def propose(
     locked = {card.id for card in cards if card.locked}
     unpriced = {at for at, card in enumerate(cards) if card.chips_cell is None and not card.locked}
 
-    def repaired(
-        varied: Varied, locks: Collection[str] = locked
-    ) -> tuple[list[SolvedCard], Repair]:
-        new = [varied[at].solved if at in varied else each for at, each in enumerate(deck)]
-        limit = None if brief.limit is None else brief.limit - len(varied)
+    plain = repair(entries_of(deck, brief.rewards), brief.rewards, locked, brief.limit)
+    movable = {card.id for card in cards if not (card.locked or card.is_score)}
+    wanted = _reward_counts(deck, brief, locked, movable) if brief.vary else {}
+
+    def with_variants(varied: Varied) -> list[SolvedCard]:
+        return [varied[at].solved if at in varied else each for at, each in enumerate(deck)]
+
+    def repriced(varied: Varied) -> Repair | None:
         free = [cards[at].id for at in varied]
-        found = repair(entries_of(new, brief.rewards), brief.rewards, locks, limit, free)
-        return _priced(new, found.chips), found
+        return _reprice(with_variants(varied), brief, free, wanted, movable) if varied else plain
+
+    def repaired(varied: Varied) -> tuple[list[SolvedCard], Repair]:
+        found = repriced(varied)
+        assert found  # no other variant is ever chosen
+        return _priced(with_variants(varied), found.chips), found
 
     def allowed(varied: Collection[int]) -> bool:
         return brief.limit is None or len({*varied, *unpriced}) <= brief.limit
@@ -426,7 +507,15 @@ def propose(
             say("varying dice or rolls needs games to go by; give --games 1 or more")
         )
     if brief.vary and dealable:
-        varied = even_out(deck, brief.vary, brief.players, brief.basis, trial, allowed)
+        varied = even_out(
+            deck,
+            brief.vary,
+            brief.players,
+            brief.basis,
+            trial,
+            allowed,
+            lambda v: bool(repriced(v)),
+        )
     tuned, found = repaired(varied)
     before = after = None
     if brief.games and dealable:
@@ -434,25 +523,74 @@ def propose(
         before = after = _play(deck, brief, "confirm", track(say("Playing the old deck")))
         if found.chips:
             after = _play(tuned, brief, "confirm", track(say("Playing the new deck")))
-    unlocked = repaired(varied, ())[1] if locked else found
+    judged: Sequence[Outcome | None] = None, None
+    if varied and set(brief.bots) != {JUDGE}:
+        check = replace(brief, bots=(JUDGE,) * brief.players, games=min(brief.games, JUDGE_GAMES))
+        step = say("Checking with the {bot} bot", bot=JUDGE)
+        judged = [_play(each, check, "judge", track(step)) for each in (deck, tuned)]
     places = {card.id: at for at, card in enumerate(cards)}
     return Proposal(
-        _version(deck, brief, before),
-        _version(tuned, brief, after),
+        _version(deck, brief, before, judged[0]),
+        _version(tuned, brief, after, judged[1]),
         tuple(places[id] for id in found.chips),
         found,
-        max(0, _size(found) - _size(unlocked)),
+        _lock_cost(with_variants(varied), brief, locked, [cards[at].id for at in varied]),
         dealable,
     )
 
 
-def _size(found: Repair) -> int:
-    return len(found.chips) + len(found.waiting)
+def _reward_counts(
+    deck: Sequence[SolvedCard], brief: Brief, locked: Collection[str], movable: Collection[str]
+) -> Counter[int]:
+    """How many of these cards pay each reward. One that only mispriced cards pay is a slip."""
+    chips = repair(entries_of(deck, brief.rewards), brief.rewards, locked).chips
+    old = {each.card.id: each.card.chips for each in deck if each.card.id in movable}
+    sound = {chips.get(id, pay) for id, pay in old.items()}
+    return Counter((pay if pay in sound else chips.get(id)) or 0 for id, pay in old.items())
 
 
-def _version(deck: Sequence[SolvedCard], brief: Brief, played: Outcome | None) -> Version:
-    pairs = conflicts(entries_of(deck, brief.rewards), brief.rewards)
-    return Version(tuple(deck), tuple(pairs), played)
+def _reprice(
+    deck: Sequence[SolvedCard],
+    brief: Brief,
+    varied: Sequence[str],
+    wanted: Mapping[int, int],
+    movable: Collection[str],
+) -> Repair | None:
+    """A repair that keeps the `wanted` rewards; None if locks or the limit rule that out."""
+    old = {each.card.id: each.card.chips for each in deck}
+    locked = {each.card.id for each in deck if each.card.locked}
+    found = repair(entries_of(deck, brief.rewards), brief.rewards, locked, free=varied)
+    entries = entries_of(_priced(deck, found.chips), brief.rewards)
+    ranked = [entry for entry in entries if entry.id not in found.clashing]
+    moves = restore_rewards(ranked, brief.rewards, wanted, movable, found.chips)
+    if moves is None:
+        return None
+    chips = found.chips | moves
+    restored = [id for id in moves if id not in found.chips and chips[id] != old[id]]
+    needed = dict.fromkeys([*varied, *(id for id in chips if old[id] is None), *restored])
+    if brief.limit is not None and len(needed) > brief.limit:
+        return None
+    order = [*needed, *(id for id in chips if id not in needed and chips[id] != old[id])]
+    taken = {id: chips[id] for id in order[: brief.limit]}
+    return replace(found, chips=taken, waiting=tuple(order[len(taken) :]), restored=tuple(restored))
+
+
+def _lock_cost(
+    deck: Sequence[SolvedCard], brief: Brief, locked: Collection[str], varied: Collection[str]
+) -> int:
+    if not locked:
+        return 0
+    entries = entries_of(deck, brief.rewards)
+    held, loose = (repair(entries, brief.rewards, locks, free=varied) for locks in (locked, ()))
+    return max(0, len(held.chips) - len(loose.chips))
+
+
+def _version(
+    deck: Sequence[SolvedCard], brief: Brief, played: Outcome | None, judged: Outcome | None
+) -> Version:
+    settings, entries = brief.rewards, entries_of(deck, brief.rewards)
+    flat = flat_rewards(entries, rank_cards(entries, settings, explain=False), settings)
+    return Version(tuple(deck), tuple(conflicts(entries, settings)), played, flat, judged)
 
 
 def _priced(deck: Sequence[SolvedCard], chips: Mapping[str, int | None]) -> list[SolvedCard]:

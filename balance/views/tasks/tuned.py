@@ -32,6 +32,7 @@ def tune_answer(
         "tuned": part.name,
         "vary": sorted(brief.vary),
         "games": brief.games if proposal.before.outcome else 0,
+        "expert_games": proposal.after.judged.games if proposal.after.judged else 0,
         "bots": bots,
         "seed": tasks.run.seed,
         "changes": table.records(),

@@ -1,14 +1,17 @@
 """What tuning changed and why, what it had to leave, and the figures before and after."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from balance.decks.deck import TaskDeck
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.card_text import contradictions
+from balance.games.zocken.play.setup import bot_names
 from balance.games.zocken.tuning import (
     EASY_FROM,
     HARD_BELOW,
+    JUDGE,
     Brief,
     Proposal,
     Version,
@@ -24,7 +27,9 @@ from balance.views import table as t
 from balance.views.page import Finding
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import chance_text
+from balance.views.tasks.flat import flat_findings
 
+_MOST_REWARDS = 10  # that get a row each
 _FIELDS = {
     "dice": N_("dice {old} to {new}"),
     "rolls": N_("rolls {old} to {new}"),
@@ -62,6 +67,12 @@ def reason(proposal: Proposal, at: int, names: Mapping[str, str]) -> str:
         return why if old.chips == new.chips else f"{why} {price}"
     if old.chips is None or new.chips is None:
         return say("It had no chips; this reward fits its odds of {odds}.", odds=odds)
+    if old.id in proposal.repair.restored:
+        return say(
+            "At {odds} it is next in line for this reward, which keeps about as many cards at "
+            "each reward as before.",
+            odds=odds,
+        )
     raised = new.chips > old.chips
     rivals = [
         names[easier if raised else harder]
@@ -123,6 +134,7 @@ def figures(version: Version) -> dict[str, object]:
         "hard_cards": hard,
         "easy_cards": easy,
         "effect_spread": t.record(played.effect_spread if played else None),
+        "expert_effect_spread": t.record(version.judged.effect_spread if version.judged else None),
         "rounds": t.record(played.rounds if played else None),
         "unfinished": t.record(played.unfinished if played else None),
         "cards": [{"id": c.card.id} | _card(version, at) for at, c in enumerate(version.cards)],
@@ -137,6 +149,13 @@ def comparison(proposal: Proposal, brief: Brief, bots: Sequence[str]) -> Table:
         say("Cards under {odds}", odds=hard): lambda v: tails(odds_of(v.cards))[0],
         say("Cards at {odds} or more", odds=easy): lambda v: tails(odds_of(v.cards))[1],
     }
+    paid = {each.card.chips for v in (proposal.before, proposal.after) for each in v.cards}
+    if (
+        proposal.varied
+        and len(rewards := sorted(paid - {None}, key=lambda chips: chips or 0)) <= _MOST_REWARDS
+    ):
+        for chips in rewards:
+            rows[say("Cards that pay {chips}", chips=chips)] = partial(_paying, chips)
     notes = []
     if proposal.before.outcome:
         rows |= {
@@ -153,6 +172,10 @@ def comparison(proposal: Proposal, brief: Brief, bots: Sequence[str]) -> Table:
                 bots=", ".join(bots),
             )
         )
+        if judged := proposal.after.judged:
+            rows[say("Spread with {bot} bots", bot=JUDGE)] = _judged_spread
+            games = counted(judged.games, "game", "games")
+            notes.append(say("The {bot} bots played {games} of each.", bot=JUDGE, games=games))
         if proposal.before.unpriced:
             notes.append(say("Unpriced cards were played at their suggested rewards."))
     columns: list[Column[str]] = [
@@ -162,6 +185,14 @@ def comparison(proposal: Proposal, brief: Brief, bots: Sequence[str]) -> Table:
     ]
     title = say("The deck at a table of {players}", players=brief.players)
     return tabulate("tuning", title, columns, rows, notes)
+
+
+def _paying(chips: int | None, version: Version) -> int:
+    return sum(each.card.chips == chips for each in version.cards)
+
+
+def _judged_spread(version: Version) -> str:
+    return _said(version.judged.effect_spread if version.judged else None, t.size)
 
 
 def _card(version: Version, at: int) -> dict[str, object]:
@@ -205,12 +236,15 @@ def tuning_findings(
             "It holds no card of {decks}, which stays as it is; --only tunes another file.",
             decks=listed(each.name for each in others),
         )
+    after = proposal.after
+    unproven = proposal.varied and (proposal.fails_the_judge or not proposal.more_even)
     return (
         *_changes(proposal, names),
+        *flat_findings(after.flat, {each.card.id: each for each in after.cards}, names),
         *_left_over(proposal, brief, names, others),
         *_games(proposal, brief, names),
         Finding("fine", done, say("Its rewards are in order."))
-        if proposal.in_order
+        if proposal.in_order and not (after.flat or unproven)
         else Finding("note", done),
     )
 
@@ -344,3 +378,17 @@ def _games(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterat
         yield Finding(
             "warning", message, say("Tune again with more games before you use this deck.")
         )
+    elif proposal.fails_the_judge:
+        message = say(
+            "The gain shows only with {bots} bots: with {judge} bots the spread of effects goes "
+            "from {before} to {after} points, which is no clear gain.",
+            bots=listed(dict.fromkeys(bot_names(brief.bots) or ["simple"])),
+            judge=JUDGE,
+            before=_judged_spread(old),
+            after=_judged_spread(new),
+        )
+        fix = say(
+            "It depends on how people play. Keep your deck, or tune with --bots {judge}.",
+            judge=JUDGE,
+        )
+        yield Finding("warning", message, fix)
