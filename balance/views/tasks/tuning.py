@@ -162,7 +162,6 @@ def comparison(proposal: Proposal, brief: Brief, bots: Sequence[str]) -> Table:
             say("Spread of effects, in points"): lambda v: (
                 v.outcome and _said(v.outcome.effect_spread, t.size)
             ),
-            say("Rounds a game"): lambda v: v.outcome and t.mean(v.outcome.rounds),
         }
         notes.append(
             say(
@@ -176,6 +175,7 @@ def comparison(proposal: Proposal, brief: Brief, bots: Sequence[str]) -> Table:
             rows[say("Spread with {bot} bots", bot=JUDGE)] = _judged_spread
             games = counted(judged.games, "game", "games")
             notes.append(say("The {bot} bots played {games} of each.", bot=JUDGE, games=games))
+        rows[say("Rounds a game")] = lambda v: v.outcome and t.mean(v.outcome.rounds)
         if proposal.before.unpriced:
             notes.append(say("Unpriced cards were played at their suggested rewards."))
     columns: list[Column[str]] = [
