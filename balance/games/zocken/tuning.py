@@ -38,7 +38,7 @@ TARGET = 0.6  # of the first spread of effects; going further would cost the dec
 MOST_ROUNDS = 4
 MOST_REFUSALS = 50  # in a round, of variants that would cost the deck its rewards
 LEEWAY = 5  # the number of cards at a reward may move by one in so many, or by one card
-JUDGE, JUDGE_GAMES = "smart", 20_000  # the bot that checks a gain, and its most games a deck
+JUDGE, JUDGE_GAMES = "expert", 20_000  # the bot that checks a gain, and its most games a deck
 _BENDS = np.geomspace(0.02, 20, 60)
 _SPEAKS_OF_CHIPS = re.compile(r"\b(chips?|rewards?|pays?|belohnung)\b", re.IGNORECASE)
 

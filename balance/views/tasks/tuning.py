@@ -26,7 +26,7 @@ from balance.text.numbers import counted, listed
 from balance.views import table as t
 from balance.views.page import Finding
 from balance.views.table import Column, Table, tabulate
-from balance.views.tasks.cards import chance_text
+from balance.views.tasks.cards import chance_text, with_extra_roll
 from balance.views.tasks.flat import flat_findings
 
 _MOST_REWARDS = 10  # that get a row each
@@ -102,6 +102,11 @@ def changes(proposal: Proposal, names: Mapping[str, str]) -> Table:
         was, now = (chance_text(version.cards[at].odds) for version in (old, new))
         return was if was == now else say("{before} to {after}", before=was, after=now)
 
+    def helped(at: int) -> str:
+        ends = (with_extra_roll(version.cards[at].odds) for version in (old, new))
+        was, now = (t.CHANCE.text(end) if end else "" for end in ends)
+        return was if was == now else say("{before} to {after}", before=was, after=now)
+
     def effects(at: int) -> str:
         ends = [_effect(version, at) for version in (old, new)]
         was, now = (_said(end, t.points) for end in ends)
@@ -113,6 +118,7 @@ def changes(proposal: Proposal, names: Mapping[str, str]) -> Table:
         Column(None, say("Card"), t.TEXT, lambda at: names[old.cards[at].card.id]),
         Column("change", say("Change"), t.TEXT, lambda at: edit_words(proposal, at)),
         Column(None, say("Odds"), t.TEXT, odds),
+        Column(None, say("With extra roll"), t.TEXT, helped, spare=1),
         Column(None, say("Effect, in points"), t.TEXT, effects),
         Column("reason", None, t.TEXT, lambda at: reason(proposal, at, names)),
         Column("rewrite_text", None, t.TEXT, proposal.needs_rewriting),
@@ -202,6 +208,7 @@ def _card(version: Version, at: int) -> dict[str, object]:
         "dice": str(card.task.dice) if card.task else None,
         "rolls": (card.task.rolls or "unlimited") if card.task else None,
         "p": odds.p,
+        "p_extra_roll": odds.p_extra_roll,
         "method": odds.method,
         "interval": [odds.interval.low, odds.interval.high] if odds.interval else None,
         "effect": t.record(_effect(version, at)),
