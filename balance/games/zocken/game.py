@@ -10,7 +10,7 @@ from balance.games.game import Totals
 from balance.games.verdicts import SLIGHT, Reading, SeatVerdict, in_order, read_seats, surely
 from balance.games.zocken.card import USUAL, Basis, TaskCard
 from balance.games.zocken.play.actions import ACTIONS
-from balance.games.zocken.play.setup import BOTS, Setup, bot_names
+from balance.games.zocken.play.setup import Setup, bot_names
 from balance.games.zocken.results import (
     ActionWorth,
     CardOutcome,
@@ -100,7 +100,7 @@ class Zocken:
     def second_opinion(self, first: Outcome, seed: int) -> Opinion | None:
         """Of the bots that check this run, if any do."""
         bot = self.setup.bots[0]
-        if not (self.players_alike and isinstance(bot, str) and CHECKED_BY.get(bot) in BOTS):
+        if not (self.players_alike and isinstance(bot, str) and bot in CHECKED_BY):
             return None
         most = max(CHECK_GAMES, first.games // 10)
         side = min(max(CHECK_SIDE_GAMES[0], most // 10), CHECK_SIDE_GAMES[1])
