@@ -178,7 +178,8 @@ class _View:
     def _reached(self, number: int) -> list[Standing]:
         """The ways that the rules allow from the throw before to this one."""
         attempt, task = self._attempt, self._task
-        throw, held, found = attempt.throws[number], attempt.held[number], {}
+        throw, held = attempt.throws[number], attempt.held[number]
+        found: dict[Any, Standing] = {}
 
         def bag(*parts: Shown) -> Counter[tuple[int, int]]:
             return Counter((k, s) for part in parts for k, sides in enumerate(part) for s in sides)

@@ -321,7 +321,8 @@ class _Playout:
         else:
             density = np.linspace(0, 1, len(subsets))[:, None] ** 2
             subsets[:, there] = self.rng.random((len(subsets), len(there))) < density
-        return subsets.take(subsets.sum(axis=1).argsort(kind="stable"), axis=0)
+        ordered: Array = subsets.take(subsets.sum(axis=1).argsort(kind="stable"), axis=0)
+        return ordered
 
     def _fillable(self, faces: Array) -> Array:
         """[open line, way]."""

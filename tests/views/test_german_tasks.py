@@ -41,7 +41,10 @@ def test_a_study_answers_in_the_language_of_the_moment(study):
 def test_findings_are_german_and_tell_an_impossible_card_once(study):
     with speaking("de"):
         found = reward_findings(study)
-    said = "Sechs gelingt in 16,7% der Fälle und bringt 1 Chip; 3 leichtere Karten bringen mehr."
+    said = (
+        "Sechs gelingt in 16,7% der Fälle (30,6% mit dem Zusatzwurf) und bringt 1 Chip; "
+        "3 leichtere Karten bringen mehr."
+    )
     assert any(said in f.message for f in found)
     told = [f.message + f.detail for f in found if f.card == "seven"]
     assert "".join(told).count("kann nie gewonnen werden") == 1

@@ -43,7 +43,10 @@ def out(tmp_path_factory):
 
 def test_the_page_opens_with_the_mistake_and_ends_with_the_assumptions(out):
     page = Parsed(out / "index.html")
-    fix = "Snake eyes succeeds 2.8% of the time and pays 1 chip; 4 easier cards pay more."
+    fix = (
+        "Snake eyes succeeds 2.8% of the time (5.5% with the extra roll) and pays 1 chip; "
+        "4 easier cards pay more."
+    )
     marks = [fix, "1 card needs a price", "35.0% (given)", "1/36", "The dice are fair"]
     assert sorted(marks, key=page.text.index) == marks
     assert fix in (out / "report.md").read_text()
