@@ -57,7 +57,7 @@ def test_an_entry_without_a_measure_is_an_error():
         ("stright >= 5", 5, "unbekannter Wert „stright“"),
         ("sum => 5", 5, "„>=“ schreiben"),
         ("die(7) > 1", 5, "verlangt 7 von 5 Würfeln"),
-        ("sum > 1", "5x", "nicht als Würfel lesbar"),
+        ("sum > 1", "5x", "nicht als Würfel lesen"),
         ("sum > 1", "1d300", "300 Seiten liegen über der Grenze von 200"),
     ],
 )
