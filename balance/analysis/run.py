@@ -40,7 +40,8 @@ class Run:
     @property
     def basis(self) -> Basis:
         # A card that is too big to solve needs its trials even when the check is skipped.
-        return Basis(self.play, self.trials or DEFAULT_TRIALS, self.seed)
+        trials = self.trials or DEFAULT_TRIALS
+        return Basis(self.play, trials, self.seed, self.settings.zocken.take_back)
 
     def step(self, name: str) -> Progress | None:
         return self.track(name) if self.track else None

@@ -133,8 +133,11 @@ def rewards(
 @command(
     N_("Play whole games: Zocken with a task deck, or the race with a clue deck."),
     "balance simulate cards.csv",
-    "balance simulate cards.csv --games 100000 --bots smart,simple,simple,simple",
-    "balance simulate cards.csv --compare zocken.last_round_draw=false",
+    "balance simulate cards.csv --games 100000 --bots expert,smart,smart,smart",
+    "balance simulate cards.csv --compare zocken.last_round_draw=true",
+    "balance simulate cards.csv --compare zocken.swap_cost=1..5 --plot swap.png",
+    "balance simulate cards.csv --open-rules",
+    "balance simulate cards.csv --prices",
     "balance simulate cards.csv --trace --seed 7",
     "balance simulate clues.csv --bots always,smart,smart,never",
     "balance simulate clues.csv --compare guessing.steal_points=5",
@@ -155,8 +158,24 @@ def simulate(
     compare: Annotated[
         list[str] | None,
         Option(
-            "--compare", metavar="KEY=VALUE", help=N_("Show what a rule change does; repeatable.")
+            "--compare",
+            metavar="KEY=VALUE",
+            help=N_(
+                "Show what a rule change does; repeatable. Takes a range, KEY=2..6, or "
+                'several changes at once, "A=1 and B=2".'
+            ),
         ),
+    ] = None,
+    open_rules: Annotated[
+        bool,
+        Option("--open-rules", help=N_("Name the open rules whose other reading flips a verdict.")),
+    ] = False,
+    prices: Annotated[
+        bool, Option("--prices", help=N_("Suggest what each chip action should cost."))
+    ] = False,
+    plot: Annotated[
+        Path | None,
+        Option("--plot", metavar="FILE", help=N_("Draw a range, or --prices, as a PNG or SVG.")),
     ] = None,
     trace: Annotated[bool, Option("--trace", help=N_("Print one game, move by move."))] = False,
     players: options.Players = defaults.PLAYERS,
@@ -170,6 +189,10 @@ def simulate(
             project,
             deck,
             compare=compare or (),
+            open_rules=open_rules,
+            prices=prices,
+            plot=plot,
+            plain_run=format is options.Format.JSON,
             games=games,
             bots=bots,
             trace=trace,

@@ -124,8 +124,8 @@ Bots = Annotated[
         "--bots",
         metavar="NAME[,NAME...]",
         help=N_(
-            "simple, random, extra-roll or smart: one for all seats, or one for each. "
-            "Default: smart. With a clue deck, a steal policy: always, never or smart."
+            "simple, random, extra-roll, smart or expert, the strongest: one for all seats, or one "
+            "for each. Default: smart. With a clue deck, a steal policy: always, never or smart."
         ),
     ),
 ]

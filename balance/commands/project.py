@@ -1,6 +1,7 @@
 """What every command starts from: the settings, and the decks that are read with them."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -92,13 +93,13 @@ class Project:
             raise BalanceError(say('this needs a file, or a deck as from load_deck("cards.csv")'))
         return loaded + (decks(paths, self.settings, self.sheet) if paths or not given else ())
 
-    def changed(self, changes: Iterable[str]) -> dict[str, Settings]:
-        """The settings with each "KEY=VALUE" of `--compare` on its own, by that text."""
-        changed = {}
-        for change in changes:
-            try:
-                changed[change.strip()] = load_settings(self.config, [*self.overrides, change])
-            except BalanceError as error:
-                message = str(error).replace(f"--set {change}", f"--compare {change}")
-                raise BalanceError(message) from None
-        return changed
+    def changed(self, changes: Sequence[str], asked: str) -> Settings:
+        """The settings with each "KEY=VALUE". An error names the --compare that `asked` for it."""
+        try:
+            return load_settings(self.config, [*self.overrides, *changes])
+        except BalanceError as error:
+            ours = "|".join(re.escape(f"--set {change}") for change in changes)
+            message = re.sub(
+                f"(?:{ours})(?:, (?:{ours}))*", lambda _: f"--compare {asked}", str(error)
+            )
+            raise BalanceError(message) from None

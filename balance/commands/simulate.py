@@ -1,7 +1,7 @@
 """`simulate`: the one place that picks the game by the deck's kind."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,16 +9,19 @@ from typing import TYPE_CHECKING, Any
 from balance import defaults
 from balance.analysis.clues import ClueAnalysis
 from balance.analysis.games import GameAnalysis, RaceAnalysis
+from balance.analysis.questions import Pricing, WhatIf, other_readings, what_if
 from balance.analysis.run import Bots, Run, names_policies
 from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import DeckSource, Project
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
+from balance.decks.write.atomic import write_file
 from balance.errors import BalanceError
 from balance.statistics import Estimate
 from balance.text.language import N_, say
-from balance.text.numbers import counted, whole
+from balance.text.numbers import counted, listed, whole
 from balance.views.answer import Answer, traced
+from balance.views.games.questions import compare_reply, open_rules_reply, prices_reply, with_reply
 from balance.views.games.race import RaceView
 from balance.views.games.simulation import GameView
 from balance.views.games.trace import race_trace, trace_answer
@@ -142,21 +145,69 @@ def run_simulate(
     games: int = defaults.GAMES,
     bots: "Bots | None" = None,
     compare: Iterable[str] = (),
+    open_rules: bool = False,
+    prices: bool = False,
+    plot: Path | None = None,
+    plain_run: bool = True,
     trace: bool = False,
     players: int = defaults.PLAYERS,
     seed: int | None = None,
 ) -> Answer:
-    """`compare` holds changes of the settings, each as "KEY=VALUE"."""
-    changes, decks = project.changed(compare), project.decks([deck] if deck else [])
+    """`compare` holds changes of the settings, as "KEY=VALUE", "KEY=LOW..HIGH" or "A=1 and B=2"."""
+    asked = list({each.text: each for each in map(what_if, compare)}.values())
+    _check_flags(asked, open_rules, prices, plot, trace)
+    variants = {label: (each, q.text) for q in asked for label, each in q.variants.items()}
+    changes = {label: project.changed(*each) for label, each in variants.items()}
+    decks = project.decks([deck] if deck else [])
     run = project.plan(players, 0, seed, games=games, bots=bots)
-    view = _view(decks, run, changes)
-    played = view.analysis.cards.deck
-    if trace and changes:
+    view = _view(decks, run, [change for each, _ in variants.values() for change in each])
+    analysis, played = view.analysis, view.analysis.cards.deck
+    game = _GAMES[type(played)]
+    if trace:
+        return game.trace(analysis).on(played)
+    if asked:
+        reply = compare_reply(view, asked, view.compare(changes))
+    elif open_rules:
+        reply = open_rules_reply(view, view.compare(other_readings(run.settings, game.section)))
+    elif not prices:
+        return view.answer().on(played)
+    elif isinstance(analysis, GameAnalysis):
+        reply = prices_reply(Pricing(analysis))
+    else:
+        raise BalanceError(
+            say(
+                "--prices needs a task deck, as a race has no chip actions; "
+                "try --compare guessing.steal_points=5..15"
+            )
+        )
+    answer = with_reply(view, reply, plain_run).on(played)
+    if plot and reply.plot:
+        from balance.render.report import as_pictures
+
+        (picture,) = as_pictures(reply.plot, [plot.suffix[1:].lower()], answer.notices).values()
+        write_file(plot, picture)
+        return replace(answer, notices=(*answer.notices, say("Wrote {path}", path=plot)))
+    return answer
+
+
+def _check_flags(
+    asked: Sequence[WhatIf], open_rules: bool, prices: bool, plot: Path | None, trace: bool
+) -> None:
+    if trace and asked:
         raise BalanceError(
             say("--trace shows one game; change its rules with --set, not --compare")
         )
-    answer = _GAMES[type(played)].trace(view.analysis) if trace else view.answer(changes)
-    return answer.on(played)
+    flags = {"--compare": asked, "--open-rules": open_rules, "--prices": prices, "--trace": trace}
+    if len(given := [flag for flag, on in flags.items() if on]) > 1:
+        raise BalanceError(
+            say("{flags} each need a run of their own; --set changes a rule", flags=listed(given))
+        )
+    if plot and not (prices or any(each.key for each in asked)):
+        raise BalanceError(
+            say("--plot draws a sweep; add --prices, or a range as in --compare zocken.bank=30..40")
+        )
+    if plot and plot.suffix.lower() not in (".png", ".svg"):
+        raise BalanceError(say("--plot {path}: the name must end in .png or .svg", path=plot))
 
 
 def _view(decks: Sequence[Deck], run: Run, changes: Collection[str] = ()) -> GameView[Any]:

@@ -55,6 +55,24 @@ class ChangeRow:
 
 
 @dataclass(frozen=True)
+class Compared:
+    """One variant against the base game."""
+
+    label: str
+    game: Game[Any, Any, Any]
+    both: Any  # the game's own comparison
+    rows: tuple[ChangeRow, ...]
+    difference: Finding
+    unfinished: tuple[Finding, ...]
+    table: Table
+    record: dict[str, object]
+
+    @property
+    def identical(self) -> bool:
+        return judge_changes({row.key: row.change for row in self.rows}).identical
+
+
+@dataclass(frozen=True)
 class Wording:
     """The sentences that differ by game, each marked with `N_`."""
 
@@ -162,14 +180,9 @@ class GameView(ABC, Generic[Analysis]):
         ]
         return tabulate(f"{self.key}-figures", title, columns, rows, [f"{note} {say(t.INTERVALS)}"])
 
-    def answer(self, changes: Mapping[str, Settings] | None = None) -> Answer:
-        """With rule changes, people get the comparisons alone; programs get everything."""
+    def answer(self) -> Answer:
         analysis = self.analysis
-        # A change that cannot be played fails before any game is.
-        variants = {label: analysis.variant(label, each) for label, each in (changes or {}).items()}
         findings, table, assumed = self.findings, self.tables["cards"], self.assumptions()
-        compared = [self._compared(label, variant) for label, variant in variants.items()]
-        changed = [found for each, _, _ in compared for found in each]
         about, notices, warnings = self.about_deck()
         document = about | {
             "games": analysis.games,
@@ -179,9 +192,9 @@ class GameView(ABC, Generic[Analysis]):
             "seats": self.tables["seats"].records(),
             **self.own_document(),
             "cards": table.records(),
-            "comparisons": [each for _, _, each in compared],
+            "comparisons": [],
             "assumptions": assumed,
-            "findings": finding_records([*changed, *findings]),
+            "findings": finding_records(findings),
             "warnings": finding_records(warnings),
         }
         blocks: tuple[Block, ...] = (
@@ -190,10 +203,6 @@ class GameView(ABC, Generic[Analysis]):
             *(each for each in self.tables.values() if each.rows),
             Points(say("Assumptions"), assumed),
         )
-        if tables := [each for _, each, _ in compared]:
-            changed += self._unfinished(analysis.unfinished, _STOPPED_AS_THEY_ARE)
-            table = replace(tables[0], rows=tuple(row for each in tables for row in each.rows))
-            blocks = (Findings(tuple(changed)), *tables)
         return Answer(notices, table, document, blocks, warnings)
 
     @classmethod
@@ -224,18 +233,37 @@ class GameView(ABC, Generic[Analysis]):
             {"simulate": view.answer().document},
         )
 
-    def _compared(
-        self, label: str, variant: Game[Any, Any, Any]
-    ) -> tuple[list[Finding], Table, dict[str, object]]:
-        both = self.analysis.compare(variant)
+    def compare(self, changes: Mapping[str, Settings]) -> dict[str, Compared]:
+        analysis, run = self.analysis, self.analysis.run
+        # A change that cannot be played fails before any game is.
+        variants = {label: analysis.variant(label, each) for label, each in changes.items()}
+        compared = {}
+        for at, (label, variant) in enumerate(variants.items(), 1):
+            step = run.step(say("Comparing rules, {at} of {count}", at=at, count=len(variants)))
+            both = analysis.game.compare(variant, analysis.games, run.seed, step)
+            compared[label] = self._compared(label, variant, both)
+        return compared
+
+    def base_unfinished(self) -> Iterator[Finding]:
+        return self._unfinished(self.analysis.unfinished, _STOPPED_AS_THEY_ARE)
+
+    def _compared(self, label: str, variant: Game[Any, Any, Any], both: Any) -> Compared:
         rows, note, more = self.changes(both)
         title = say("{change}, in {setting}", change=label, setting=self.played())
         headings = say("Base"), say("Changed")
         table = change_table(f"{self.key}-compare", title, rows, note, headings, label)
         unfinished = judge_unfinished(both.variant, variant.round_limit)
-        findings = [_difference(label, rows), *self._unfinished(unfinished, _STOPPED_WITH, label)]
         figures = table.only(lambda column: column.key != "setting").records()
-        return findings, table, {"setting": label, "figures": figures, **more}
+        return Compared(
+            label,
+            variant,
+            both,
+            tuple(rows),
+            _difference(label, rows),
+            tuple(self._unfinished(unfinished, _STOPPED_WITH, label)),
+            table,
+            {"setting": label, "figures": figures, **more},
+        )
 
     def _unfinished(
         self, verdict: UnfinishedVerdict, sentence: str, change: str = ""

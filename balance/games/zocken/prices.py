@@ -1,0 +1,144 @@
+"""What each chip action should cost, judged by its share of a table's purchases and chips."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import msgspec
+import numpy as np
+
+from balance.arrays import Floats
+from balance.defaults import Progress
+from balance.games.verdicts import surely
+from balance.games.zocken.play.actions import ACTIONS
+from balance.games.zocken.play.setup import Setup
+from balance.games.zocken.rules import MOST
+from balance.statistics import GROUPS, Estimate, Jackknife, Mean, groups_of, wilson
+
+LEAST_SHARE = 0.05  # of the purchases
+MOST_SHARE = 0.5  # of the chips spent
+STEPS = 8  # prices tried for each action, beside its own
+MAIN_PER_STEP = 10  # a run at another price has this many times fewer games
+PILOT = 20  # games that show how long a price makes a game
+FEWEST_GAMES = 100
+
+Use = Literal["unbought", "fits", "crowds", "unclear"]
+
+
+@dataclass(frozen=True)
+class Demand:
+    """How much of an action is bought at one price."""
+
+    cost: int
+    games: int
+    bought: Estimate  # a game, by the whole table
+    # None if too few games bought anything.
+    of_purchases: Estimate | None
+    of_chips: Estimate | None
+
+    @property
+    def _beyond(self) -> dict[Use, Estimate]:
+        """How far past each limit it is."""
+        few, many = self.of_purchases, self.of_chips
+        if not (few and many):
+            return {}
+        return {
+            "unbought": Estimate(*(LEAST_SHARE - x for x in (few.value, few.high, few.low))),
+            "crowds": Estimate(*(x - MOST_SHARE for x in (many.value, many.low, many.high))),
+        }
+
+    @property
+    def use(self) -> Use:
+        beyond = self._beyond
+        if beyond and all(each.high <= 0 for each in beyond.values()):
+            return "fits"
+        return next((use for use, by in beyond.items() if by.value > 0 and surely(by)), "unclear")
+
+    @property
+    def miss(self) -> float:
+        return max([0, *(each.value for each in self._beyond.values())])
+
+
+@dataclass(frozen=True)
+class Price:
+    action: str
+    now: Demand
+    sweep: tuple[Demand, ...]  # by rising cost, `now` among them
+
+    @property
+    def wrong(self) -> bool:
+        return self.now.use in ("unbought", "crowds")
+
+    @property
+    def suggested(self) -> Demand:
+        """The price stays unless it is surely wrong. Then the nearest that fits, or comes close."""
+        if not self.wrong:
+            return self.now
+        cheaper = self.now.use == "unbought"
+        others = [d for d in self.sweep if d.of_chips and (d.cost < self.now.cost) == cheaper]
+        return min(
+            [self.now, *others],
+            key=lambda d: (d.use != "fits", d.miss, abs(d.cost - self.now.cost)),
+        )
+
+
+def demand(setup: Setup, games: int, seed: int) -> dict[str, Demand]:
+    from balance.games.zocken.play.batches import play
+    from balance.games.zocken.tally import FEWEST, purchases
+
+    costs = setup.rules.costs
+    means, counts = [Mean(0, step=1) for _ in ACTIONS], np.zeros((GROUPS, len(ACTIONS)))
+    played = buying = 0
+    for batch in play(setup, games, seed):
+        bought = purchases(batch)
+        for mean, each in zip(means, bought, strict=True):
+            mean.add(each)
+        np.add.at(counts, groups_of(played, len(batch.rounds)), bought.T)
+        played += len(batch.rounds)
+        buying += int(bought.any(axis=0).sum())
+
+    def shares(sums: Floats) -> Iterator[Estimate | None]:
+        for share in Jackknife.of(lambda s: s / s.sum(-1, keepdims=True), sums).estimates(0, 1):
+            if share is None or buying < FEWEST:
+                yield None
+            else:  # a share of 0 or 1 has no scatter, yet is not known exactly
+                yield share if 0 < share.value < 1 else wilson(share.value * buying, buying)
+
+    # A free action counts as one chip, or it could never be seen to crowd out the rest.
+    both = shares(counts[:games]), shares(counts[:games] * np.maximum(costs, 1))
+    return {
+        action: Demand(cost, games, mean.estimate(), few, many)
+        for action, cost, mean, few, many in zip(ACTIONS, costs, means, *both, strict=True)
+    }
+
+
+def repriced(setup: Setup, costs: Mapping[str, int]) -> Setup:
+    changes = {f"{action}_cost": cost for action, cost in costs.items()}
+    return replace(setup, rules=msgspec.structs.replace(setup.rules, **changes))
+
+
+def sweep_prices(
+    setup: Setup, games: int, seed: int, progress: Progress | None = None
+) -> tuple[Price, ...]:
+    """Each action at each price, with the others at theirs."""
+    from balance.games.zocken.play.batches import play
+
+    def length(each: Setup) -> int:
+        return max(1, sum(int(batch.attempts.sum()) for batch in play(each, PILOT, seed)))
+
+    usual = length(setup)
+    step = max(1, math.ceil(1.5 * max(setup.rules.costs) / STEPS))
+    tried = {min(MOST, 1 + step * at) for at in range(STEPS)}
+    side, prices = max(min(games, 1000), games // MAIN_PER_STEP), []
+    for action, now in demand(setup, games, seed).items():
+        sweep = [now]
+        for at, cost in enumerate(sorted(tried - {now.cost}), 1):
+            variant = repriced(setup, {action: cost})
+            # A cheap action can make games drag on to the limit.
+            few = max(FEWEST_GAMES, int(side * 1.5 * usual / length(variant)))
+            sweep.append(demand(variant, min(side, few), seed)[action])
+            if progress:
+                progress(len(prices) * STEPS + at, len(ACTIONS) * STEPS)
+        prices.append(Price(action, now, tuple(sorted(sweep, key=lambda each: each.cost))))
+    return tuple(prices)
