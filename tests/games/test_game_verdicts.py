@@ -10,8 +10,10 @@ from balance.analysis.clues import ClueAnalysis
 from balance.analysis.games import GameAnalysis, RaceAnalysis
 from balance.analysis.run import plan
 from balance.analysis.tasks import TaskAnalysis
-from balance.decks.settings import load_settings
+from balance.decks.settings import Settings, load_settings
 from balance.games.verdicts import judge_changes, judge_seats
+from balance.games.zocken.game import Opinion
+from balance.games.zocken.rules import ZockenRules
 from balance.statistics import Estimate, wilson
 from balance.text.language import speaking
 from balance.views.games.race import RaceView
@@ -38,8 +40,9 @@ def played(tmp_path_factory):
     (folder / "clues.csv").write_text("\n".join(["answer,clue,strength", *clues]))
 
     @cache
-    def view(game, bots=None):
-        run = plan(4, games=GAMES, bots=bots)
+    def view(game, bots=None, late_draws=False):
+        settings = Settings(zocken=ZockenRules(last_round_draw=late_draws))
+        run = plan(4, settings=settings, games=GAMES, bots=bots)
         if game == "race":
             return RaceView(RaceAnalysis(ClueAnalysis(load_deck(folder / "clues.csv"), run), GAMES))
         return ZockenView(GameAnalysis(TaskAnalysis(load_deck(folder / "tasks.csv"), run), GAMES))
@@ -47,12 +50,22 @@ def played(tmp_path_factory):
     return view
 
 
-def findings(view, outcome=None, **results):
-    """Text and level, had the games come out with these figures instead."""
+def findings(view, outcome=None, expert=None, **results):
+    """Text and level, had the games come out with these figures, and `expert` with its own."""
     found, analysis = view.analysis.found, replace(view.analysis)
     vars(analysis)["found"] = replace(
         found, outcome=replace(found.outcome, **outcome or {}), **results
     )
+    if isinstance(analysis, GameAnalysis):
+        game, actions = analysis.game, analysis.found.actions
+        own = analysis.found.outcome
+        outcomes = {game.bots: own}
+        if set(game.bots) == {"smart"}:
+            outcomes[("expert",) * 4] = replace(own, **expert or {})
+        vars(analysis)["opinions"] = tuple(
+            Opinion(bots, each, actions, game.readings(each, actions))
+            for bots, each in outcomes.items()
+        )
     return {each.text: each.level for each in type(view)(analysis).findings}
 
 
@@ -94,6 +107,22 @@ def test_only_a_change_beyond_luck_is_clear():
 )
 def test_seats(played, game, seats, expected):
     assert level(findings(played(game), {"seats": seats}), "equally often") == expected
+
+
+@pytest.mark.parametrize(
+    ("seats", "words", "expected"),
+    [
+        (wins(UNEVEN), "Firm: smart and expert bots agree", "warning"),
+        (wins(EVEN), "seats are fair depends on how people play", "note"),
+        (wins(UNEVEN[::-1]), "seats are fair depends on how people play", "note"),
+        (wins(EVEN, 50), "Not firm: too few games", "note"),
+    ],
+)
+def test_only_what_the_expert_confirms_is_a_warning(played, seats, words, expected):
+    found = findings(played("zocken"), {"seats": wins(UNEVEN)}, expert={"seats": seats})
+    (text,) = (text for text in found if "from seat 0 on" in text)
+    assert words in text and found[text] == expected
+    assert "40.0%" in text and f"{seats[0].value:.1%}" in text
 
 
 @pytest.mark.parametrize(
@@ -162,7 +191,7 @@ def test_a_chip_that_does_not_help(played, worth, words):
 
 
 def test_actions(played):
-    view = played("zocken")
+    view = played("zocken", late_draws=True)
     losses = {"swap": near(0.01), "force_draw": near(0.02), "discard": near(0.05, 0.1)}
     actions = tuple(
         replace(a, bought=near(int(a.action in losses)), loss_per_chip=losses.get(a.action))
