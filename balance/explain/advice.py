@@ -179,7 +179,7 @@ class _View:
         """The ways that the rules allow from the throw before to this one."""
         attempt, task = self._attempt, self._task
         throw, held = attempt.throws[number], attempt.held[number]
-        found: dict[Any, Standing] = {}
+        found: dict[Standing, None] = {}
 
         def bag(*parts: Shown) -> Counter[tuple[int, int]]:
             return Counter((k, s) for part in parts for k, sides in enumerate(part) for s in sides)
