@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from balance.commands.project import Project
+from balance.commands.simulate import run_simulate
 from balance.games.zocken.prices import Demand, Price
 from balance.statistics import Estimate
 from tests.cli.test_simulate import COINS, document, run  # noqa: F401
@@ -22,9 +24,6 @@ def test_a_range_gives_a_variant_for_each_whole_number(run):
 
 
 def test_several_changes_make_one_variant(run):
-    from balance.commands.project import Project
-    from balance.commands.simulate import run_simulate
-
     changes = ["zocken.swap_cost=1", "zocken.start_chips=3"]
     both = run_simulate(
         Project(), "uneven.csv", games=50, bots="random", compare=[" and ".join(changes)]
@@ -73,7 +72,8 @@ def test_a_bad_question_is_refused(run, flags, said):
 
 def test_open_rules_names_the_rule_that_moves_the_seats_and_no_idle_one(run, monkeypatch):
     monkeypatch.setattr("balance.analysis.questions._second_bot", lambda game: None)  # for speed
-    found = document(run, "--games 6000 --open-rules")["comparisons"]
+    found = run_simulate(Project(), games=6000, open_rules=True, plain_run=False)
+    found = found.document["comparisons"]
     flips = {each["setting"]: each["flips"] for each in found}
     assert "seats" in flips["zocken.last_round_draw=true"]
     assert flips["zocken.reshuffle=false"] == []

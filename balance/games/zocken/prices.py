@@ -10,7 +10,7 @@ import numpy as np
 
 from balance.arrays import Floats
 from balance.defaults import Progress
-from balance.games.verdicts import surely
+from balance.games.verdicts import OFTEN_UNFINISHED, surely
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rules import MOST
@@ -36,6 +36,7 @@ class Demand:
     # None if too few games bought anything.
     of_purchases: Estimate | None
     of_chips: Estimate | None
+    unfinished: float = 0  # the share of the games
 
     @property
     def _beyond(self) -> dict[Use, Estimate]:
@@ -77,8 +78,9 @@ class Price:
             return self.now
         cheaper = self.now.use == "unbought"
         others = [d for d in self.sweep if d.of_chips and (d.cost < self.now.cost) == cheaper]
+        most = self.now.unfinished + OFTEN_UNFINISHED
         return min(
-            [self.now, *others],
+            [self.now, *(d for d in others if d.unfinished < most)],
             key=lambda d: (d.use != "fits", d.miss, abs(d.cost - self.now.cost)),
         )
 
@@ -89,13 +91,14 @@ def demand(setup: Setup, games: int, seed: int) -> dict[str, Demand]:
 
     costs = setup.rules.costs
     means, counts = [Mean(0, step=1) for _ in ACTIONS], np.zeros((GROUPS, len(ACTIONS)))
-    played = buying = 0
+    played = buying = unfinished = 0
     for batch in play(setup, games, seed):
         bought = purchases(batch)
         for mean, each in zip(means, bought, strict=True):
             mean.add(each)
         np.add.at(counts, groups_of(played, len(batch.rounds)), bought.T)
         played += len(batch.rounds)
+        unfinished += int(batch.unfinished.sum())
         buying += int(bought.any(axis=0).sum())
 
     def shares(sums: Floats) -> Iterator[Estimate | None]:
@@ -108,7 +111,7 @@ def demand(setup: Setup, games: int, seed: int) -> dict[str, Demand]:
     # A free action counts as one chip, or it could never be seen to crowd out the rest.
     both = shares(counts[:games]), shares(counts[:games] * np.maximum(costs, 1))
     return {
-        action: Demand(cost, games, mean.estimate(), few, many)
+        action: Demand(cost, games, mean.estimate(), few, many, unfinished / games)
         for action, cost, mean, few, many in zip(ACTIONS, costs, means, *both, strict=True)
     }
 
@@ -130,7 +133,8 @@ def sweep_prices(
     usual = length(setup)
     step = max(1, math.ceil(1.5 * max(setup.rules.costs) / STEPS))
     tried = {min(MOST, 1 + step * at) for at in range(STEPS)}
-    side, prices = max(min(games, 1000), games // MAIN_PER_STEP), []
+    side = max(min(games, 1000), games // MAIN_PER_STEP)
+    prices: list[Price] = []
     for action, now in demand(setup, games, seed).items():
         sweep = [now]
         for at, cost in enumerate(sorted(tried - {now.cost}), 1):

@@ -328,7 +328,7 @@ def _shares_table(prices: Sequence[Price], key: str) -> Table:
         shares = {each.cost: record(getattr(each, key)) for each in price.sweep}
         return Column(None, say(ACTIONS[price.action].label), t.SIZE, shares.get)
 
-    columns = [Column(None, say("Cost"), t.WHOLE, int), *map(column, prices)]
+    columns: list[Column[int]] = [Column(None, say("Cost"), t.WHOLE, int), *map(column, prices)]
     costs = sorted({each.cost for price in prices for each in price.sweep if each.of_chips})
     title = say("{share} in %, while the others keep their prices", share=say(_SHARES[key]))
     return tabulate("price-shares", title, columns, costs)

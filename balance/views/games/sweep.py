@@ -166,14 +166,16 @@ def _draw(panels: Sequence[Panel]) -> Figure:
             axes.axhspan(*panel.band, color=style.GREEN, alpha=0.1, lw=0)
         if panel.percent:
             axes.yaxis.set_major_formatter(style.PERCENT)
-        if len(panel.lines) > 1:
+        if panel.band:
+            axes.set_ylim(0, 1)
+            if place == 1:
+                axes.legend(fontsize=8)
+        elif len(panel.lines) > 1:
             axes.margins(y=0.3)
             axes.legend(ncols=2, fontsize=8)
-        if panel.band or axes.get_ylim()[0] < 0:
-            lowest = min(
-                (f.low for each in panel.lines.values() for f in each.values() if f), default=0
-            )
-            axes.set_ylim(bottom=min(0, lowest))
+        if axes.get_ylim()[0] < 0:
+            lows = (found.low for each in panel.lines.values() for found in each.values() if found)
+            axes.set_ylim(bottom=min([0, *lows]))
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
         axes.set(title=panel.title, xlabel=panel.setting)
     return figure
