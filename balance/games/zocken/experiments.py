@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import count, pairwise
 from typing import TypeVar
 
@@ -12,6 +14,7 @@ from numpy.typing import NDArray
 from balance.arrays import Floats
 from balance.defaults import TABLE_SIZES, Progress, check_games
 from balance.errors import BalanceError
+from balance.games.compiled import cores
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, solved_for
 from balance.games.zocken.play.actions import ACTIONS, CODES
 from balance.games.zocken.play.batches import play
@@ -323,8 +326,9 @@ def action_worth(experiment: Experiment, action: str, bought: Estimate) -> Actio
 def action_worths(setup: Setup, main: Outcome, games: int, seed: int) -> tuple[ActionWorth, ...]:
     """The experiments on actions alone, in games that follow those of `main`."""
     experiment = Experiment(setup, games, seed, first_game=main.games)
-    bought = zip(ACTIONS, main.purchases, strict=True)
-    return tuple(action_worth(experiment, action, each) for action, each in bought)
+    # Each is too short to be split among the cores, so they run side by side.
+    with ThreadPoolExecutor(cores()) as pool:
+        return tuple(pool.map(partial(action_worth, experiment), ACTIONS, main.purchases))
 
 
 def _mean(gains: Floats) -> Estimate:
