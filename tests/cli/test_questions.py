@@ -33,6 +33,11 @@ def test_several_changes_make_one_variant(run):
     assert figures(variant)["rounds"]["variant"]["value"] == alone.document["rounds"]["mean"]
 
 
+def test_a_race_has_a_spread_of_lengths(run):
+    rounds = document(run, "clues.csv --games 200")["rounds"]
+    assert rounds["p10"] < rounds["mean"] < rounds["p90"]
+
+
 def test_a_sweep_is_charted_and_drawn_for_a_race_too(run):
     code, out, _ = run("simulate clues.csv --games 50 --compare guessing.track=68..70 --plot a.svg")
     assert code == 0

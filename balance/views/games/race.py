@@ -98,7 +98,10 @@ class RaceView(GameView[RaceAnalysis]):
         outcome = self.analysis.found.outcome
         return {
             **{key: record(outcome.overall[key]) for key in FIGURES},
-            "rounds": record(outcome.rounds, "mean"),
+            "rounds": {
+                **(record(outcome.rounds, "mean") or {}),
+                **outcome.lengths.record(10, 50, 90),
+            },
             "unfinished": outcome.unfinished.value,
             "unfinished_interval": [outcome.unfinished.low, outcome.unfinished.high],
             "steal_effects": self.tables["steals"].records(),

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from balance.arrays import Floats
 from balance.defaults import Progress
+from balance.games.game import Quantiles
 from balance.games.guessing.race import setup as b
 from balance.games.guessing.race.play import play
 from balance.games.guessing.race.setup import (
@@ -44,6 +45,7 @@ class RaceTally:
         self.by_card = b.blank(race, 0).by_card
         # Only a single game needs these bounds, for want of any other interval.
         self.rounds = race.rules.round_limit
+        self.lengths = Quantiles(self.rounds)
         self.most = self.rounds + race.players * (race.rules.track + 2 * _most_points(race))
         self.means = {name: Mean(0, self.most, 1) for name in A_GAME}
         self.means["rounds"] = Mean(1, self.rounds, 1)
@@ -53,6 +55,7 @@ class RaceTally:
         self.games += len(batch.winners)
         self.wins += np.bincount(batch.winners + 1, minlength=self.race.players + 1)[1:]
         self.by_card += batch.by_card
+        self.lengths.add(batch.rounds)
         for name, values in a_game(batch).items():
             self.means[name].add(values)
         for seat, means in enumerate(self.points):
@@ -75,6 +78,7 @@ class RaceTally:
             games=self.games,
             seats=tuple(wilson(wins, self.games) for wins in self.wins.tolist()),
             rounds=figures["rounds"],
+            lengths=self.lengths,
             unfinished=figures["unfinished"],
             overall={**figures, **overall},
             points=tuple(tuple(mean.estimate() for mean in seat) for seat in self.points),

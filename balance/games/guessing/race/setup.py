@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from balance.defaults import check_table_size
 from balance.errors import BalanceError, did_you_mean
+from balance.games.game import Quantiles
 from balance.games.guessing.card import ClueCard
 from balance.games.guessing.rules import GuessingRules
 from balance.statistics import Estimate
@@ -133,6 +134,7 @@ class RaceOutcome:
     games: int
     seats: tuple[Estimate, ...]
     rounds: Estimate
+    lengths: Quantiles  # in rounds
     unfinished: Estimate
     overall: Mapping[str, Estimate | None]
     points: tuple[tuple[Estimate, ...], ...]  # a game, by seat: reading, guessing, stealing
