@@ -76,7 +76,8 @@ def generated(rng, pool):
         cards.append(type(each)(card, each.odds))
 
     usual = ZockenRules()
-    rules = {name: getattr(usual, name) != (rng.random() < 0.12) for name in OPEN_POINTS}
+    switches = [name for name in OPEN_POINTS if name != "take_back"]  # which only changes odds
+    rules = {name: getattr(usual, name) != (rng.random() < 0.12) for name in switches}
     rules["last_round_draw"] = rng.random() < 0.35
     repriced = rng.choice([0, 0.25, 0.8], p=[0.35, 0.45, 0.2])
     for name, action in ACTIONS.items():

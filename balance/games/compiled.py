@@ -35,6 +35,7 @@ STREAM = (np.uint64, (1,))
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy", "forceinline": True}
 _GOLDEN = 0x9E3779B97F4A7C15
 _COMPILED_AS: dict[Callable[..., Any], Callable[..., Any]] = {}  # what compiled code may call
+_NOT_INLINED: set[Callable[..., Any]] = set()
 _REGISTERED: set[Callable[..., Any]] = set()
 
 
@@ -45,6 +46,12 @@ class Compiling(UserWarning):
 def jitable(function: Function) -> Function:
     """A plain function that compiled code can call too. It must not allocate."""
     return compiled_as(function)(function)
+
+
+def not_inlined(function: Function) -> Function:
+    """As `jitable`, for a long function: a copy in each caller would slow the compiling."""
+    _NOT_INLINED.add(function)
+    return jitable(function)
 
 
 def compiled_as(stand_in: Callable[..., Any]) -> Callable[[Function], Function]:
@@ -148,7 +155,8 @@ def _parts(loop: Callable[..., Any]) -> tuple[list[Callable[..., Any]], list[str
 def _register(function: Callable[..., Any]) -> None:
     if function not in _REGISTERED:
         _REGISTERED.add(function)
-        overload = _numba().extending.overload(function, jit_options=_OPTIONS, strict=False)
+        options = _OPTIONS | {"forceinline": function not in _NOT_INLINED}
+        overload = _numba().extending.overload(function, jit_options=options, strict=False)
         overload(lambda *_: _COMPILED_AS[function])
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from balance.games.compiled import jitable
+from balance.games.compiled import jitable, not_inlined
 from balance.games.zocken.play.actions import (
     ATTEMPT,
     DISCARD,
@@ -100,7 +100,7 @@ def _look(table: Table, terms: Terms, me: Player) -> None:
             me.sums[unit] += terms[row][unit]
 
 
-@jitable
+@not_inlined
 def _ending(
     table: Table,
     cards: Cards,
@@ -147,7 +147,7 @@ def _hardest(table: Table, cards: Cards, me: Player, but: int) -> int:
     return worst
 
 
-@jitable
+@not_inlined
 def expert_move(table: Table, cards: Cards, terms: Terms, me: Player) -> Choice:
     seat, size, chips = me.seat, table.hand_sizes[me.seat], table.chips[me.seat]
     rolled = table.result != NOT_YET

@@ -1,6 +1,7 @@
 from collections import Counter
 from dataclasses import replace
 from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -9,9 +10,20 @@ from hypothesis import strategies as st
 
 from balance.bots import Attempt
 from balance.errors import BalanceError
-from balance.games.zocken.play.actions import ACTIONS
-from balance.games.zocken.play.batches import trace
+from balance.games.zocken.play.actions import (
+    ACTIONS,
+    ATTEMPT,
+    FORCE_DRAW,
+    PASS,
+    can_buy,
+    can_target,
+)
+from balance.games.zocken.play.batches import blank, trace, uncompiled
+from balance.games.zocken.play.expert import expert_move
+from balance.games.zocken.play.network import CARD
 from balance.games.zocken.play.setup import BOTS, Setup
+from balance.games.zocken.play.state import lay_out
+from balance.games.zocken.play.turn import play_games
 from balance.games.zocken.rules import OPEN_POINTS, ZockenRules
 from tests.games.zocken.play.tables import card, played, same, script, starter, table
 
@@ -27,7 +39,7 @@ def setups(draw, bots):
 
 
 @settings(max_examples=40)
-@given(setups(["random", "smart"]), st.integers())
+@given(setups(["random", "smart", "expert"]), st.integers())
 def test_chips_and_cards_are_conserved_at_every_step(setup, seed):
     gone, actions = 0, 0
     for event in trace(setup, seed):
@@ -128,6 +140,51 @@ def against_simple(bot):
 
 def test_smart_beats_simple_and_extra_roll():
     assert against_simple("smart") >= max(0.42, against_simple("extra-roll") + 0.04)
+
+
+@pytest.mark.parametrize(
+    ("players", "rules", "least"), [(4, {}, 0.27), (2, {}, 0.5), (6, {"extra_turn_cost": 3}, 1 / 6)]
+)
+def test_expert_beats_smart(players, rules, least):
+    wins = []
+    for at in range(players):
+        seated = tuple("expert" if seat == at else "smart" for seat in range(players))
+        setup = Setup(starter(players), players, ZockenRules(**rules), seated)
+        wins.append(played(setup, 16_000 // players, seed=at).win[:, at])
+    assert np.mean(wins) >= least
+
+
+@settings(max_examples=20)
+@given(setups(["expert", "random"]), st.integers())
+def test_expert_moves_legally_and_blind_to_other_hands_and_the_piles(setup, seed):
+    state = uncompiled(setup, lay_out(setup, seed))
+
+    def checked(table, cards, terms, me):
+        move, place, opponent = choice = expert_move(table, cards, terms, me)
+        assert move == (PASS if table.result else ATTEMPT) or can_buy(table, move)
+        assert opponent != me.seat and 0 <= opponent < table.players
+        assert move >= ATTEMPT or can_target(table, move, opponent)
+        assert move in (PASS, FORCE_DRAW) or 0 <= place < table.hand_sizes[me.seat]
+        # Every card outside its hand, and every other player, is out of its reach.
+        hand = me.hand[: table.hand_sizes[me.seat]]
+        mine = {card: cards[card] for card in hand or me.hand[:1]}
+        rows = dict(enumerate(terms[:CARD])) | {CARD + card: terms[CARD + card] for card in hand}
+        assert expert_move(table, mine, rows, me) == choice
+        return choice
+
+    with patch("balance.games.zocken.play.bots.expert_move", checked):
+        play_games(*state, 0, blank(setup, 2), np.zeros(1, bool))
+
+
+def test_most_chips_and_rolls_follow_the_trace():
+    setup = Setup(starter(4), 4, ZockenRules(spent_chips_return=False), ("smart",) * 4)
+    games = played(setup, 5)
+    for game in range(5):
+        events = trace(setup, 1, game)
+        assert games.most_chips[game] == max(sum(event.chips) for event in events)
+        tried = [setup.cards[event.card] for event in events if event.kind == "attempt"]
+        rolls = sum(each.card.task.rolls or each.odds.expected_rolls or 1 for each in tried)
+        assert games.rolls[game] == pytest.approx(rolls + games.bought[game, :, 0].sum())
 
 
 def test_smart_bots_finish_and_use_every_action():
