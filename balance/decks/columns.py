@@ -24,6 +24,19 @@ TASK_DEFAULTS = {"players": "1", "rolls": "1", "keep": "no", "copies": "1"}
 # What a fit writes beside its estimates. They are known, so that a second fit replaces them.
 SLOT_NOTES = ("strength_low", "strength_high", "strength_rounds")
 CARD_NOTES = ("familiarity_low", "familiarity_high", "familiarity_rounds")
+# What `annotate` writes. Any other heading that starts alike is the designer's own.
+ANNOTATIONS = frozenset(
+    f"balance_{name}"
+    for names in (
+        "odds odds_text one_in method odds_low odds_high verdict verdict_text",
+        "pay pay_low pay_high mean_score read_back mean_slot note players play",
+    )
+    for name in names.split()
+)
+
+
+def is_annotation(heading: str) -> bool:
+    return heading.strip().lower() in ANNOTATIONS
 
 
 def _bare(heading: str) -> str:
@@ -107,6 +120,8 @@ class Layout:
 
     def near_miss(self, heading: str) -> str | None:
         """The column that an unknown heading looks like a slip for."""
+        if is_annotation(heading):
+            return None
         word = plain(heading)
         if self.per_slot and (numbered := unnumbered(word)):
             column = self.near_miss(numbered[0])
@@ -119,6 +134,8 @@ class Layout:
 
     def mentioned(self, heading: str) -> str | None:
         """The column that one word of an unknown heading names, as in "rolls per turn"."""
+        if is_annotation(heading):
+            return None
         if self.per_slot and unnumbered(plain(heading)):
             return None  # "clue 3 source" is the writer's own
         words = (word for word in plain(heading).split() if len(word) > 3)

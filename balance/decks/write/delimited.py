@@ -8,6 +8,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from pathlib import Path
 
+from balance.decks.annotations import without_annotations
 from balance.decks.columns import Reading
 from balance.decks.read.delimited import decode, records, split_lines
 from balance.decks.sheet import Cells, Row, Sheet, Value
@@ -31,7 +32,7 @@ def edit_delimited(
 ) -> tuple[bytes, str | None]:
     """The file in its own separator and line ends, and what had to change for Excel's sake."""
     text, encoding = decode(sheet.path, data, sheet.reading)
-    separator, comma = sheet.separator or ",", _decimal_comma(sheet)
+    separator, comma = sheet.separator or ",", _decimal_comma(without_annotations(sheet))
     stated, lines = split_lines(sheet.path, text)
     sources = [source for _, source in records(lines, separator)]
     edited: dict[int, list[str]] = {}

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import tomlkit
 
-from balance.decks.columns import Layout
+from balance.decks.columns import Layout, is_annotation
 from balance.decks.read.delimited import decode
 from balance.decks.read.document import Entry, card_lists, keys_by_column, layout_of, parse_json
 from balance.decks.sheet import Sheet, Value
@@ -23,7 +23,15 @@ def edit_document(sheet: Sheet, data: bytes, edits: Mapping[tuple[int, str], Val
     entries = dict(card_lists(document))[sheet.name or ""]
     layout = layout_of(entries, sheet.reading)
     for (row, column), value in edits.items():
-        _set(entries[row - 2], layout, column, value, sheet)
+        entry = entries[row - 2]
+        if not is_annotation(column):
+            _set(entry, layout, column, value, sheet)
+            continue
+        key = next((key for key in entry if key.strip().lower() == column), column)
+        if value == "":
+            entry.pop(key, None)
+        else:
+            entry[key] = value
     if sheet.format == "toml":
         written = tomlkit.dumps(document)
     else:

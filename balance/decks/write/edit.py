@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from balance.decks.columns import CARD_NOTES, SLOT_NOTES, WORDS, counts_rerolls
+from balance.decks.annotations import annotated_cells, annotation_columns, without_annotations
+from balance.decks.columns import CARD_NOTES, SLOT_NOTES, WORDS, counts_rerolls, is_annotation
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.read.files import load_sheets, read_bytes
 from balance.decks.read.values import as_typed, tidy
@@ -16,7 +19,10 @@ from balance.errors import BalanceError
 from balance.games.guessing.fitting.results import FittedCard, FittedClue
 from balance.games.zocken.card import TaskCard
 from balance.statistics import Estimate
-from balance.text.language import say
+from balance.text.language import N_, say
+
+if TYPE_CHECKING:
+    from balance.decks.read.workbook import Edited
 
 Edits = Mapping[tuple[int, str], Value]  # by row number and column name
 
@@ -60,68 +66,83 @@ def check_target(out: Path, force: bool = False, source: Path | None = None) -> 
 
 def write_deck(deck: Deck, out: Path, edits: Edits, force: bool = False) -> tuple[str, ...]:
     """Write the deck with these edits, adding any column it lacks. Returns what to warn of."""
-    sheet = deck.sheet
     check_target(out, force, deck.path)
-    if sheet not in load_sheets(sheet.path, sheet.name, sheet.reading):
-        raise BalanceError(
-            say("{path}: it has changed since it was read; try again", path=sheet.path)
-        )
-    cells = _placed(deck, edits)
-    hidden = tuple(
+    data, warnings = edited_deck(deck, out, edits)
+    write_file(out, data)
+    return warnings
+
+
+def edited_deck(deck: Deck, out: Path, edits: Edits) -> tuple[bytes, tuple[str, ...]]:
+    """What `write_deck` would write and warn of. Any edit outdates all earlier annotations."""
+    deck = replace(deck, sheet=_whole_sheet(deck.sheet))
+    outdated = annotated_cells(deck.sheet) if edits else {}
+    cells: Cells = dict.fromkeys(outdated, "")
+    cells |= _placed(deck, edits)
+    cleared: dict[tuple[int, str], Value] = {(row, name): "" for (row, _), name in outdated.items()}
+    data, warnings = _in_format(deck, out, cells, {**cleared, **edits})
+    warnings += (
         say(
             "{name} has a new {field} column, which --column {field}= would "
             "keep from being read. Leave that out from now on.",
             name=out.name,
             field=field,
         )
-        for field, heading in sheet.reading.columns
+        for field, heading in deck.sheet.reading.columns
         if not heading and any(column.split()[0] == field for _, column in edits)
     )
-    suffix = out.suffix.lower()
-    if suffix != sheet.path.suffix.lower() and not _suits(sheet, suffix):
-        grid = _grid(deck, cells)
-        write_grid(_cards_only(deck, grid) if suffix in _LISTS else grid, out, force)
-        note = (
-            say("{name} holds the deck's values only: no nesting or comments.", name=out.name)
-            if sheet.is_list
-            else say(
-                "{name} holds the deck's values only: no formatting, formulas or other sheets.",
+    if outdated and not any(is_annotation(column) for _, column in edits):
+        warnings.append(
+            say(
+                "The balance_… columns are left blank in {name}, as their figures no longer "
+                "hold. Fill them again with balance annotate.",
                 name=out.name,
             )
         )
-        notes = [] if sheet.format == "csv" else [note]
-        dropped = sorted({each.row for each in deck.skipped} - _card_rows(deck))
-        if dropped and suffix in _LISTS:
-            notes.append(
-                say(
-                    "{name} leaves out row(s) {rows}, which hold no card.",
-                    name=out.name,
-                    rows=in_words(dropped),
-                )
-            )
-        return (*notes, *hidden)
+    return data, tuple(warnings)
+
+
+def _whole_sheet(read: Sheet) -> Sheet:
+    """With the annotations, which the readers do not see."""
+    for sheet in load_sheets(read.path, read.name, read.reading):
+        if read in (sheet, without_annotations(sheet)):
+            return sheet
+    raise BalanceError(say("{path}: it has changed since it was read; try again", path=read.path))
+
+
+def _in_format(deck: Deck, out: Path, cells: Cells, edits: Edits) -> tuple[bytes, list[str]]:
+    sheet, suffix = deck.sheet, out.suffix.lower()
+    if suffix != sheet.path.suffix.lower() and not _suits(sheet, suffix):
+        grid = _grid(deck, cells)
+        data = _new_table(_cards_only(deck, grid) if suffix in _LISTS else grid, suffix)
+        return data, list(_lost_in_conversion(deck, out))
     data = read_bytes(sheet.path)
     if sheet.is_list:
         from balance.decks.write.document import edit_document
 
-        write_file(out, edit_document(sheet, data, edits))
-        return hidden
-    if sheet.format == "csv":
-        data, change = edit_delimited(sheet, data, cells, sorted(deck.lower_tables))
-        write_file(out, data)
-        return (
-            (
-                say(
-                    "{name} {change}, because Excel garbles UTF-8 below a sep= line.",
-                    name=out.name,
-                    change=change,
-                ),
-                *hidden,
-            )
-            if change
-            else hidden
+        return edit_document(sheet, data, edits), []
+    if sheet.format != "csv":
+        edited = _edited_workbook(deck, data, out, cells)
+        return edited.data, list(_workbook_warnings(edited, sheet, out, cells))
+    data, change = edit_delimited(sheet, data, cells, sorted(deck.lower_tables))
+    garbles = N_("{name} {change}, because Excel garbles UTF-8 below a sep= line.")
+    return data, [say(garbles, name=out.name, change=change)] if change else []
+
+
+def _lost_in_conversion(deck: Deck, out: Path) -> Iterator[str]:
+    if deck.sheet.is_list:
+        yield say("{name} holds the deck's values only: no nesting or comments.", name=out.name)
+    elif deck.sheet.format != "csv":
+        yield say(
+            "{name} holds the deck's values only: no formatting, formulas or other sheets.",
+            name=out.name,
         )
-    return (*_write_workbook(deck, data, out, cells), *hidden)
+    dropped = sorted({each.row for each in deck.skipped} - _card_rows(deck))
+    if dropped and out.suffix.lower() in _LISTS:
+        yield say(
+            "{name} leaves out row(s) {rows}, which hold no card.",
+            name=out.name,
+            rows=in_words(dropped),
+        )
 
 
 def _header_of(deck: Deck, row: int) -> int:
@@ -133,7 +154,7 @@ def columns_at(deck: Deck, row: int) -> Mapping[str, int]:
     return deck.lower_tables.get(_header_of(deck, row), deck.columns)
 
 
-def _write_workbook(deck: Deck, data: bytes, out: Path, changed: Cells) -> Iterator[str]:
+def _edited_workbook(deck: Deck, data: bytes, out: Path, changed: Cells) -> "Edited":
     from balance.decks.write.ods import edit_ods
     from balance.decks.write.xlsx import edit_xlsx
 
@@ -141,10 +162,11 @@ def _write_workbook(deck: Deck, data: bytes, out: Path, changed: Cells) -> Itera
     split = [m for m in sheet.merges if any((r, c) in changed for r in m.rows for c in m.columns)]
     cells = _unmerged(deck, split) | changed
     if sheet.format == "xlsx":
-        edited = edit_xlsx(data, title, cells, split, plain=out.suffix.lower() == ".xlsx")
-    else:
-        edited = edit_ods(data, title, cells, split)
-    write_file(out, edited.data)
+        return edit_xlsx(data, title, cells, split, plain=out.suffix.lower() == ".xlsx")
+    return edit_ods(data, title, cells, split)
+
+
+def _workbook_warnings(edited: "Edited", sheet: Sheet, out: Path, cells: Cells) -> Iterator[str]:
     if edited.replaced:
         yield say(
             "In {name}, a new value replaces the formula in {count} cell(s).",
@@ -161,7 +183,7 @@ def _write_workbook(deck: Deck, data: bytes, out: Path, changed: Cells) -> Itera
                 name=out.name,
                 names=names,
             )
-            + (f" {own}" if title in edited.with_formulas else "")
+            + (f" {own}" if sheet.name in edited.with_formulas else "")
         )
     if edited.lost_macros:
         yield say(
@@ -172,19 +194,20 @@ def _write_workbook(deck: Deck, data: bytes, out: Path, changed: Cells) -> Itera
 def write_grid(grid: Sequence[Sequence[Value]], out: Path, force: bool = False) -> None:
     """Write a new table in the format of the suffix. Text stays text, and numbers are numbers."""
     check_target(out, force)
-    suffix = out.suffix.lower()
+    write_file(out, _new_table(grid, out.suffix.lower()))
+
+
+def _new_table(grid: Sequence[Sequence[Value]], suffix: str) -> bytes:
     if _FORMATS[suffix] == "csv":
-        write_file(out, new_delimited(grid, "\t" if suffix == ".tsv" else ","))
-        return
+        return new_delimited(grid, "\t" if suffix == ".tsv" else ",")
     if suffix in _LISTS:
         from balance.decks.write.document import new_document
 
-        write_file(out, new_document(grid, _FORMATS[suffix]))
-        return
+        return new_document(grid, _FORMATS[suffix])
     from balance.decks.write.ods import new_ods
     from balance.decks.write.xlsx import new_xlsx
 
-    write_file(out, new_xlsx(grid) if suffix == ".xlsx" else new_ods(grid))
+    return new_xlsx(grid) if suffix == ".xlsx" else new_ods(grid)
 
 
 def _suits(sheet: Sheet, suffix: str) -> bool:
@@ -206,12 +229,13 @@ def _placed(deck: Deck, edits: Edits) -> Cells:
         rows, known = deck.sheet.rows[top - 1 : numbers.stop - 1], columns_at(deck, top)
         # A header that is repeated further down is only known for one while it stays the same.
         headers = [row.number for row in rows if row.repeats(rows[0], known.values())]
-        columns, width = dict(known), _width(deck.sheet, rows)
+        added = {name: at for at, name in annotation_columns(deck.sheet, rows[0]).items()}
+        columns, width = {**known, **added}, _width(deck.sheet, rows)
         for (number, column), value in edits.items():
             if number not in numbers:
                 continue
             if column not in columns:
-                columns[column] = width + len(columns) - len(known)
+                columns[column], width = width, width + 1
                 cells |= {(header, columns[column]): _heading(deck, column) for header in headers}
             cells[number, columns[column]] = value
     return cells
