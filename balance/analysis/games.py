@@ -82,10 +82,6 @@ class WholeGames(ABC, Generic[Cards, R, C, E]):
     def unfinished(self) -> UnfinishedVerdict:
         return judge_unfinished(self.found.outcome, self.game.round_limit)
 
-    def compare(self, variant: Game[R, C, E]) -> C:
-        game, run = self._ready(), self.run
-        return game.compare(variant, self.games, run.seed, run.step(say("Comparing rules")))
-
     def trace(self) -> tuple[E, ...]:
         return self._ready().trace(self.run.seed)
 

@@ -7,7 +7,6 @@ from balance.commands.gate import check, diff
 from balance.decks.deck import TaskDeck
 from balance.decks.settings import load_settings
 from balance.errors import BalanceError
-from balance.games.zocken.card import Basis
 from balance.gate.baseline import read_baseline
 from balance.odds.solve import Odds
 
@@ -181,8 +180,8 @@ def test_a_sampled_card_raises_no_false_alarm_but_an_edit_is_caught(project, mon
     # The run's seed leaves such a card alone, so roll it afresh as a new release might.
     honest, seen = TaskDeck.solve, set()
 
-    def afresh(deck, players):
-        solved = honest(deck, players, basis=Basis(seed=len(seen)))
+    def afresh(deck, players, basis):
+        solved = honest(deck, players, basis=replace(basis, seed=len(seen)))
         seen.add(solved[0].odds.p)
         return solved
 

@@ -32,7 +32,8 @@ import typer.main
 import balance
 import balance.bots
 
-FEW = "--trials 200 --games 32"
+# So few games leave some figures null by chance, so they are played as the first release did.
+FEW = "--trials 200 --games 32 --set zocken.last_round_draw=true"
 GATE = "--set check.games=0 --set check.trials=200"
 # Run in order, in one copy of project/. One that ends in --format runs with json, then with csv.
 COMMANDS = f"""

@@ -10,6 +10,7 @@ from pathlib import Path
 import balance
 
 HERE = Path(__file__).parent
+CORRECTED = {"last_round_draw = True"}  # defaults that were wrong; each has an upgrade entry
 
 
 def losses(released, today):
@@ -19,7 +20,7 @@ def losses(released, today):
             yield f"{use}: {now['error'][0]}"
             continue
         for part, facts in parts.items():
-            held = set(now.get(part, ()))
+            held = {*now.get(part, ()), *CORRECTED}
             held |= {fact.replace(": whole", ": number") for fact in held}
             if lost := [fact for fact in facts if fact not in held]:
                 yield f"{use}: {part} has lost {', '.join(lost)}"
