@@ -164,7 +164,7 @@ def test_a_card_handed_to_an_empty_hand():
 
 
 def test_a_forced_draw_in_the_last_round_lets_play_go_on():
-    setup = table(SURE, hand=1, start_chips=4, seats={"head_start": (0, 0)})
+    setup = table(SURE, hand=1, start_chips=4, last_round_draw=True)
     twice = script(ForceDraw(0), first)
     events = trace(replace(setup, bots=("simple", twice)), 1)
     assert [(event.seat, event.round) for event in only(events, "win")] == [(1, 1)]
