@@ -168,7 +168,8 @@ def test_a_forced_draw_in_the_last_round_lets_play_go_on():
     twice = script(ForceDraw(0), first)
     events = trace(replace(setup, bots=("simple", twice)), 1)
     assert [(event.seat, event.round) for event in only(events, "win")] == [(1, 1)]
-    events = game(SURE, moves=[ForceDraw(1)], start_chips=4, seats={"head_start": (0, 2)}, hand=2)
+    rules = {"hand": 2, "start_chips": 4, "last_round_draw": True}
+    events = game(SURE, moves=[ForceDraw(1)], seats={"head_start": (0, 2)}, **rules)
     assert only(events, "draw")[0].chips == (0, 8)
     bots = (script(first, ForceDraw(1)), script(first, ForceDraw(0)))
     assert trace(replace(setup, bots=bots), 1)[-1].round == 2
