@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import balance
+from tests.studio.running import Running
 from tests.views.pages import page_text
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -24,7 +25,7 @@ def browser():
     chosen = os.environ.get("BALANCE_CHROMIUM")
     program = next(filter(None, map(shutil.which, [chosen] if chosen else NAMES)), None)
     if not program:
-        pytest.exit("No Chromium found: install it, or set BALANCE_CHROMIUM to its path.", 1)
+        pytest.fail("No Chromium found: install it, or set BALANCE_CHROMIUM to its path.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
@@ -68,4 +69,37 @@ def visit(browser, folder):
     yield open_page
     for context in contexts:
         context.close()
+    assert trouble == []
+
+
+@pytest.fixture
+def open_studio(browser, tmp_path):
+    """Starts the real server. Errors, dialogs and requests to anywhere else fail the test."""
+    servers, contexts, trouble = [], [], []
+
+    class Studio(Running):
+        def visit(self, path="/", width=680):
+            contexts.append(browser.new_context(viewport={"width": width, "height": 800}))
+            contexts[-1].grant_permissions(["clipboard-read", "clipboard-write"])
+            page = contexts[-1].new_page()
+            page.set_default_timeout(60_000)
+            own = (self.origin, "data:", "blob:")
+            # Chromium logs each answer that tells of a faulty deck, and a stopped server.
+            page.on("console", lambda m: "Failed to load" in m.text or trouble.append(m.text))
+            page.on("pageerror", lambda error: trouble.append(error))
+            page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+            page.on("request", lambda r: r.url.startswith(own) or trouble.append(r.url))
+            if path != "/":
+                page.request.get(f"{self.origin}/static/studio.js?token={self.token}")
+            page.goto(self.address if path == "/" else self.origin + path)
+            return page
+
+    def start(*args):
+        servers.append(Studio(tmp_path, *args))
+        return servers[-1]
+
+    yield start
+    for context in contexts:
+        context.close()
+    trouble += [errors for errors in [each.stop() for each in servers] if "Traceback" in errors]
     assert trouble == []

@@ -1,0 +1,1 @@
+"""The live page: requests in, pages out."""

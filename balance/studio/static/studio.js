@@ -1,0 +1,57 @@
+// What every page shares: word of each save, and requests of which only the newest counts.
+"use strict";
+
+const studio = (() => {
+  const asking = new Map();
+  let version = Number(document.body.dataset.version);
+  let events;
+
+  function showStopped(stopped) {
+    document.getElementById("stopped").hidden = !stopped;
+    document.body.classList.toggle("stopped", stopped);
+  }
+
+  // A browser has six connections to a server, so only pages in view hold one.
+  function listen() {
+    events?.close();
+    if (document.hidden) return;
+    events = new EventSource("/events");
+    events.onerror = () => showStopped(true);
+    events.onmessage = ({ data }) => {
+      showStopped(false);
+      if (Number(data) === version) return;
+      version = Number(data);
+      if (document.querySelector("[data-reload-on-save]")) location.reload();
+      document.dispatchEvent(new CustomEvent("saved", { detail: { version } }));
+    };
+  }
+
+  // Gives null if overtaken in its slot. To abort a request cancels the work behind it.
+  async function get(slot, address) {
+    asking.get(slot)?.abort();
+    const control = new AbortController();
+    asking.set(slot, control);
+    try {
+      const response = await fetch(address, { signal: control.signal });
+      const text = await response.text();
+      if (control.signal.aborted || [204, 403].includes(response.status)) return null;
+      return { ok: response.ok, text };
+    } catch {
+      return null;
+    }
+  }
+
+  document.getElementById("language").addEventListener("click", (event) => {
+    const address = new URL(location);
+    address.searchParams.set("lang", event.currentTarget.lang);
+    event.currentTarget.href = address;
+  });
+  document.addEventListener("visibilitychange", listen);
+  // Firefox reports leaving a page as a broken connection.
+  addEventListener("beforeunload", () => {
+    events?.close();
+    setTimeout(listen, 1000); // it was only a download
+  });
+  listen();
+  return { get };
+})();
