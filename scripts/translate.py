@@ -11,6 +11,7 @@ from pathlib import Path
 from babel.messages import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
+from jinja2 import Environment, nodes
 
 PACKAGE = Path(__file__).resolve().parent.parent / "balance"
 CATALOGUES = sorted(PACKAGE.glob("text/locale/*/LC_MESSAGES/balance.po"))
@@ -30,6 +31,12 @@ def sentences() -> Iterator[tuple[tuple[str, ...], str]]:
                 if forms and all(isinstance(form, ast.Constant) for form in forms):
                     name = source.relative_to(PACKAGE.parent).as_posix()
                     yield tuple(form.value for form in forms), name
+    for source in sorted(PACKAGE.rglob("*.html")):
+        for call in Environment().parse(source.read_text(encoding="utf-8")).find_all(nodes.Call):
+            forms = [call.args[at] for at in KEYWORDS.get(getattr(call.node, "name", ""), ())]
+            if forms and all(isinstance(form, nodes.Const) for form in forms):
+                name = source.relative_to(PACKAGE.parent).as_posix()
+                yield tuple(form.value for form in forms), name
 
 
 def read(path: Path) -> Catalog:
