@@ -2,15 +2,23 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from balance.analysis.run import Run
 from balance.decks.deck import ClueDeck
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.lint import Lint, lint_cards
 from balance.games.guessing.rules import GuessingRules
-from balance.games.guessing.scoring import CardScore, ReaderShare, reader_shares, score_cards
-from balance.games.guessing.verdicts import CardVerdict, judge_cards
+from balance.games.guessing.scoring import (
+    CardScore,
+    ReaderShare,
+    pooled_share,
+    reader_shares,
+    score_cards,
+    solving_order,
+)
+from balance.games.guessing.verdicts import TESTS_A_CARD, CardVerdict, judge_cards
+from balance.statistics import rate_per_test
 from balance.text.language import say
 
 
@@ -65,6 +73,44 @@ class ClueAnalysis:
             card.id: told_apart(card) if uses[card.answer] > 1 else card.answer
             for card in self.deck.cards
         }
+
+
+class WatchedClues(ClueAnalysis):
+    """For a deck that is judged again and again: a card that has not changed is not scored anew."""
+
+    @cached_property
+    def verdicts(self) -> dict[str, CardVerdict]:
+        cards, run = self.deck.cards, self.run
+        judged = {
+            at: _judged(cards[at], run.players, self.rules, run.seed, len(cards))
+            for at in solving_order(cards)
+        }
+        return {card.id: judged[at] for at, card in enumerate(cards)}
+
+    @cached_property
+    def scores(self) -> tuple[CardScore, ...]:
+        return tuple(each.score for each in self.verdicts.values())
+
+    @cached_property
+    def shares(self) -> tuple[ReaderShare, ...]:
+        """At the run's table alone if it is exact, since the other tables take too long."""
+        if any(score.method != "exact" for score in self.scores):
+            return reader_shares(self.scores, self.rules, self.run.seed)
+        share = pooled_share(self.scores)
+        return (ReaderShare(self.run.players, "exact", share, share, share),)
+
+
+@lru_cache(maxsize=4096)
+def _scored(card: ClueCard, players: int, rules: GuessingRules, seed: int) -> CardScore:
+    return score_cards([card], players, rules, 0, seed)[0]
+
+
+@lru_cache(maxsize=4096)
+def _judged(
+    card: ClueCard, players: int, rules: GuessingRules, seed: int, among: int
+) -> CardVerdict:
+    score = _scored(card, players, rules, seed)
+    return judge_cards([score], rules, seed, rate_per_test(TESTS_A_CARD * among))[0]
 
 
 def rests_on_default(card: ClueCard) -> bool:

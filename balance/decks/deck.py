@@ -46,6 +46,9 @@ class _Deck:
     skipped: tuple[Skipped, ...] = ()
     # By column that the deck lacks: the heading of an unread one whose cells look like it.
     unread: Mapping[str, str] = field(default_factory=dict)
+    # Only if it was read in part: the faults of its rows, and the ids of the cards that they cost.
+    faults: tuple[Fault, ...] = ()
+    lost: frozenset[str] = frozenset()
     parts: tuple[Self, ...] = ()  # each file as a deck of its own, if there are several
     label: str = ""  # of a part: its file's name, with folders if another part has that name
 
@@ -151,6 +154,20 @@ class ClueDeck(_Deck):
 
 
 Deck = TaskDeck | ClueDeck
+
+
+def without(deck: TaskDeck, faults: Mapping[str, TaskError]) -> TaskDeck:
+    """The deck less the cards with these ids, whose faults it keeps."""
+    own = [id for id in faults if id in deck.rows]
+    found = (Fault(str(faults[id]), deck.rows[id], faults[id].field) for id in own)
+    return replace(
+        deck,
+        cards=tuple(card for card in deck.cards if card.id not in faults),
+        rows={id: row for id, row in deck.rows.items() if id not in faults},
+        faults=(*deck.faults, *found),
+        lost=deck.lost.union(own),
+        parts=tuple(without(part, faults) for part in deck.parts),
+    )
 
 
 def shuffled(decks: Sequence[Deck]) -> Deck:

@@ -38,6 +38,14 @@ def unformatted(cell: str) -> str:
     return cell.number if isinstance(cell, ShownNumber) else cell
 
 
+def _letters(index: int) -> str:
+    letters, number = "", index + 1
+    while number:
+        number, last = divmod(number - 1, 26)
+        letters = chr(ord("A") + last) + letters
+    return letters
+
+
 @dataclass(frozen=True)
 class Row:
     """`number` is the one that a spreadsheet shows in its margin."""
@@ -50,11 +58,11 @@ class Row:
 
     def heading(self, index: int) -> str:
         """The cell's text on one line, or else the spreadsheet's name for it: "column F"."""
-        letters, number = "", index + 1
-        while number:
-            number, last = divmod(number - 1, 26)
-            letters = chr(ord("A") + last) + letters
-        return " ".join(self.cell(index).split()) or f"column {letters}"
+        return " ".join(self.cell(index).split()) or f"column {_letters(index)}"
+
+    def address(self, index: int) -> str:
+        """As in "F14"."""
+        return f"{_letters(index)}{self.number}"
 
     @property
     def texts(self) -> list[str]:

@@ -1,10 +1,11 @@
 """What a report says, apart from any format: sections of prose, findings, plots and tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from balance.text.language import N_, say
+from balance.text.numbers import counted, listed
 from balance.views.table import Table
 
 if TYPE_CHECKING:
@@ -90,3 +91,21 @@ def worst_first(findings: list[Finding]) -> tuple[Finding, ...]:
         worst = at if found.level == "alarm" else first.setdefault((found.deck, found.card), at)
         places.append((worst, 0, at) if found.doubts_goal else (at, 1, at))
     return tuple(ranked[at] for *_, at in sorted(places))
+
+
+def headline(findings: Sequence[Finding]) -> Prose:
+    levels = [found.level for found in findings]
+    cards = sum({(f.deck, f.card or f): f.cards for f in findings if f.level == "fix"}.values())
+    parts = [counted(levels.count("alarm"), "alarm", "alarms")] if "alarm" in levels else []
+    parts.append(
+        say("{cards} to fix", cards=counted(cards, "card", "cards"))
+        if cards
+        else say("no cards to fix")
+    )
+    parts.append(
+        counted(levels.count("warning"), "warning", "warnings")
+        if "warning" in levels
+        else say("no warnings")
+    )
+    sentence = listed(parts)
+    return Prose(f"{sentence[0].upper()}{sentence[1:]}.")

@@ -40,6 +40,7 @@ from balance.views.page import (
     Section,
     worst_first,
 )
+from balance.views.page import headline as headline
 from balance.views.table import TEXT, WHOLE, Column, Table, tabulate
 from balance.views.tasks import odds, rewards
 from balance.views.tasks.assumptions import task_assumptions
@@ -251,24 +252,6 @@ def _clue_chapter(analysis: ClueAnalysis) -> Chapter:
 
 def all_findings(chapters: Sequence[Chapter]) -> tuple[Finding, ...]:
     return worst_first([found for each in chapters for found in (*each.warnings, *each.findings)])
-
-
-def headline(findings: Sequence[Finding]) -> Prose:
-    levels = [found.level for found in findings]
-    cards = sum({(f.deck, f.card or f): f.cards for f in findings if f.level == "fix"}.values())
-    parts = [counted(levels.count("alarm"), "alarm", "alarms")] if "alarm" in levels else []
-    parts.append(
-        say("{cards} to fix", cards=counted(cards, "card", "cards"))
-        if cards
-        else say("no cards to fix")
-    )
-    parts.append(
-        counted(levels.count("warning"), "warning", "warnings")
-        if "warning" in levels
-        else say("no warnings")
-    )
-    sentence = listed(parts)
-    return Prose(f"{sentence[0].upper()}{sentence[1:]}.")
 
 
 def page(chapters: Sequence[Chapter], run: Run) -> Page:

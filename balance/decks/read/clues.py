@@ -179,8 +179,12 @@ def build_clue_deck(table: Rows, rules: GuessingRules) -> ClueDeck:
     _warn_unrated(table, found, cards, rules)
     _warn_numbering(table, found)
     _warn_numbers_as_answers(table)
+    lost = _lost(table, found)
+    found = [cells for cells in found if cells.id not in lost]
+    cards = tuple(card for card in cards if card.id not in lost)
     return ClueDeck(
         cards=cards,
+        lost=lost,
         rows={cells.id: cells.rows[0].number for cells in found},
         places={
             cells.id: CardPlace(
@@ -191,6 +195,23 @@ def build_clue_deck(table: Rows, rules: GuessingRules) -> ClueDeck:
         },
         **table.deck_fields(len(cards)),
     )
+
+
+def _lost(table: Rows, found: list[_CardCells]) -> frozenset[str]:
+    """The cards that have a faulty row, or may have: one slot short, the figures would be wrong."""
+    owners = {row.number: cells.id for cells in found for row in cells.rows}
+    lost = set()
+    for row in table.faulty():
+        name = table.typed(row, _naming(table, row))
+        if row.number in owners or table.header_of(row).slots:
+            lost.add(owners.get(row.number, name))
+            continue
+        lost.add(name or owners.get(max((at for at in owners if at < row.number), default=0), ""))
+        # The rows that it heads have fallen to the card above.
+        below = min((at for at in owners if at > row.number), default=0)
+        if below and table.blank(table.header.sheet.rows[below - 1], _naming(table, row)):
+            lost.add(owners[below])
+    return frozenset(lost)
 
 
 def _card(table: Rows, cells: _CardCells, strength: Callable[[str], float]) -> ClueCard:

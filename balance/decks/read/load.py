@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import cast
 
+from balance.decks.annotations import without_annotations
 from balance.decks.columns import CLUES, LOG, TASKS, Layout, Reading
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
 from balance.decks.read.clues import build_clue_deck
@@ -88,7 +89,7 @@ def reading_of(settings: Settings) -> Reading:
 
 
 def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header]:
-    sheets = load_sheets(Path(path), sheet, reading)
+    sheets = [without_annotations(each) for each in load_sheets(Path(path), sheet, reading)]
     headers = [header for header in map(find_header, sheets) if header]
     if not reading.first and not any(each.complete for each in headers):
         if cause := next(filter(None, map(turned, sheets)), None):
@@ -163,9 +164,9 @@ def _only(headers: list[Header], layout: Layout | None = None) -> Header:
     return fitting[0]
 
 
-def _build_deck(header: Header, settings: Settings) -> Deck:
+def _build_deck(header: Header, settings: Settings, in_part: bool = False) -> Deck:
     try:
-        table = Rows(header)
+        table = Rows(header, in_part)
         deck: Deck = (
             build_task_deck(table)
             if header.layout is TASKS
@@ -188,9 +189,15 @@ def clue_deck(path: DeckPath | None, settings: Settings, sheet: str | None = Non
 
 
 def decks(
-    paths: Sequence[DeckPath] | None, settings: Settings, sheet: str | None = None
+    paths: Sequence[DeckPath] | None,
+    settings: Settings,
+    sheet: str | None = None,
+    in_part: bool = False,
 ) -> tuple[Deck, ...]:
-    """The decks in `paths`; a workbook may hold one of each kind. An error covers them all."""
+    """The decks in `paths`; a workbook may hold one of each kind. An error covers them all.
+
+    `in_part` leaves out the cards with a faulty row instead, and keeps the `faults` on each file.
+    """
     wanted: list[tuple[Sequence[DeckPath], Layout | None]] = [([p], None) for p in paths or ()]
     wanted = wanted or [(files, layout) for layout, files in _defaults(settings).items()]
     found, errors = [], []
@@ -200,13 +207,13 @@ def decks(
                 check_slashes(_KEYS[layout], map(str, files))
             headers = find_decks(files[0], sheet, settings)
             for kind in [layout] if layout else dict.fromkeys(each.layout for each in headers):
-                base = _build_deck(_only(headers, kind), settings)
-                found.append(_expanded([base], files[1:], settings, sheet)[0])
+                base = _build_deck(_only(headers, kind), settings, in_part)
+                found.append(_expanded([base], files[1:], settings, sheet, in_part)[0])
         except BalanceError as error:
             errors.append(str(error))
     if errors:
         raise BalanceError("\n".join(errors))
-    return _expanded(found, settings.decks.expansions, settings, sheet)
+    return _expanded(found, settings.decks.expansions, settings, sheet, in_part)
 
 
 def _deck(path: DeckPath | None, layout: Layout, settings: Settings, sheet: str | None) -> Deck:
@@ -226,7 +233,11 @@ def _deck(path: DeckPath | None, layout: Layout, settings: Settings, sheet: str 
 
 
 def _expanded(
-    bases: Sequence[Deck], paths: Sequence[DeckPath], settings: Settings, sheet: str | None
+    bases: Sequence[Deck],
+    paths: Sequence[DeckPath],
+    settings: Settings,
+    sheet: str | None,
+    in_part: bool = False,
 ) -> tuple[Deck, ...]:
     """Each of `bases`, with the decks of its kind from `paths` shuffled in."""
     kinds = list(map(_layout, bases))
@@ -240,7 +251,7 @@ def _expanded(
                 headers = [h for h in headers if h.sheet.name == sheet] or headers
             held = [kind for kind in more if any(each.layout is kind for each in headers)]
             for kind in held or kinds[:1]:
-                more[kind].append(_build_deck(_only(headers, kind), settings))
+                more[kind].append(_build_deck(_only(headers, kind), settings, in_part))
         except BalanceError as error:
             errors.append(str(error))
     if errors:

@@ -38,10 +38,13 @@ def _advised(header: Header, errors: list[Fault]) -> list[Fault]:
 
 
 class Rows:
-    """All the tables of one kind on a sheet. `header` is the top one's."""
+    """All the tables of one kind on a sheet. `header` is the top one's.
 
-    def __init__(self, header: Header) -> None:
-        sheet = header.sheet
+    If it is read `in_part`, a fault in a row costs only that row's card.
+    """
+
+    def __init__(self, header: Header, in_part: bool = False) -> None:
+        sheet, self.in_part = header.sheet, in_part
         if not header.complete:
             raise DeckError(sheet, _advised(header, [*sheet.faults, *check_header(header)[0]]))
         parts = split_sheet(header)
@@ -79,7 +82,12 @@ class Rows:
             "skipped": self.left_out(),
             "unread": self.unread,
             "warnings": self.finish(count),
+            "faults": tuple(self.errors),
         }
+
+    def faulty(self) -> list[Row]:
+        numbers = {fault.row for fault in self.errors}
+        return [row for _, rows in self.tables for row in rows if row.number in numbers]
 
     def header_of(self, row: Row) -> Header:
         if len(self._starts) == 1:
@@ -175,7 +183,8 @@ class Rows:
                     "{message} (skipped: {reasons})", message=message, reasons="; ".join(reasons)
                 )
             self.error(self.header.row, None, message)
-        if self.errors:
+        in_rows = all(fault.row and fault.row not in self._starts for fault in self.errors)
+        if self.errors and not (self.in_part and count and in_rows):
             raise DeckError(self.header.sheet, self.errors)
         return describe(self.header.sheet, self.warnings)
 

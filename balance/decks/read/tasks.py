@@ -52,9 +52,18 @@ def build_task_deck(table: Rows) -> TaskDeck:
     _warn(table, rows)
     for header, own in table.tables:
         _warn_defaults(table, header, [row for row in own if not table.blank(row, "goal")])
-    if table.errors:
+    if table.errors and not table.in_part:
         table.errors += _solver_faults(cards)
-    return TaskDeck(cards=tuple(cards.values()), rows=first_rows, **table.deck_fields(len(cards)))
+    lost = set()
+    for row in table.faulty():
+        cards.pop(row.number, None)
+        lost.add(table.typed(row, "id") or table.typed(row, "name") or _unnamed(table, row))
+    return TaskDeck(
+        cards=tuple(cards.values()),
+        rows={card.id: row for row, card in cards.items()},
+        lost=frozenset(lost),
+        **table.deck_fields(len(cards)),
+    )
 
 
 def _skips(table: Rows, row: Row) -> bool:

@@ -12,11 +12,12 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from balance.defaults import TABLE_SIZES
 from balance.odds.solve import Odds
-from balance.text.language import N_, digits, say
+from balance.text.language import digits, say
 from balance.text.numbers import METHODS, counted, listed, percent
 from balance.views import plots as style
 from balance.views.page import Plot
 from balance.views.table import Table
+from balance.views.tasks.rewards import MARKED, PANELS
 from balance.views.tasks.scores import bars, summary
 
 MOST_LINES = 20
@@ -172,17 +173,11 @@ def _scores(cards: Sequence[tuple[str, Odds]]) -> Figure:
 
 
 MOST_NAMED = 25
-PANELS = {
-    "solo": N_("Solo cards"),
-    "duel": N_("Duels"),
-    "all": N_("All-player cards"),
-    "deck": N_("All cards"),
-}
 MARKS = {
-    "ok": (N_("In order"), "o", style.BLUE),
-    "underpaid": (N_("Underpaid"), "^", style.RED),
-    "overpaid": (N_("Overpaid"), "v", style.ORANGE),
-    "unpriced": (N_("Unpriced, at its suggested reward"), "D", style.GREY),
+    "ok": (MARKED["ok"], "o", style.BLUE),
+    "underpaid": (MARKED["underpaid"], "^", style.RED),
+    "overpaid": (MARKED["overpaid"], "v", style.ORANGE),
+    "unpriced": (MARKED["unpriced"], "D", style.GREY),
 }
 
 

@@ -49,6 +49,19 @@ VERDICTS = {
     "underpaid": N_("underpaid"),
     "unpriced": N_("unpriced"),
 }
+# A plot's panels, and its legend.
+PANELS = {
+    "solo": N_("Solo cards"),
+    "duel": N_("Duels"),
+    "all": N_("All-player cards"),
+    "deck": N_("All cards"),
+}
+MARKED = {
+    "ok": N_("In order"),
+    "underpaid": N_("Underpaid"),
+    "overpaid": N_("Overpaid"),
+    "unpriced": N_("Unpriced, at its suggested reward"),
+}
 _NOISE = 2e-9  # of numeric odds
 _CHANGES = {"raise": N_("raise {card} to {chips}"), "lower": N_("lower {card} to {chips}")}
 _CHECK_GOAL = N_("Check that its goal, dice and rolls say what you meant.")

@@ -1,0 +1,158 @@
+"""What the studio shows of a deck that is being edited, and the files that it hands out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
+
+from balance import defaults
+from balance.analysis.clues import ClueAnalysis, WatchedClues
+from balance.analysis.run import Run
+from balance.analysis.tasks import TaskAnalysis
+from balance.commands.project import Project
+from balance.decks.deck import Deck, TaskDeck, without
+from balance.decks.read.load import decks
+from balance.decks.sheet import DeckError
+from balance.errors import BalanceError, TaskError
+from balance.games.zocken.card import Basis, TaskCard, solve_card
+from balance.text.language import N_, language, say
+from balance.views.overview import Overview, clue_overview, task_overview
+from balance.views.page import Finding, worst_first
+
+if TYPE_CHECKING:
+    from balance.views.games.simulation import GameView
+
+Sources = Sequence[str | PathLike[str]] | None
+File = tuple[str, bytes]  # its name and content
+
+
+def sound_decks(
+    project: Project, sources: Sources, players: int = defaults.PLAYERS
+) -> tuple[Deck, ...]:
+    """The decks less the cards that cannot be read or solved. Each file keeps its `faults`."""
+    basis = project.plan(players).basis
+
+    def solvable(deck: TaskDeck) -> TaskDeck:
+        tried = ((card.id, _fault(card, players, basis, language())) for card in deck.cards)
+        faults = {id: fault for id, fault in tried if fault}
+        if len(faults) == len(deck.cards):
+            raise deck.error((id, str(fault), fault.field) for id, fault in faults.items())
+        return without(deck, faults) if faults else deck
+
+    found = decks(sources, project.settings, project.sheet, in_part=True)
+    return tuple(solvable(deck) if isinstance(deck, TaskDeck) else deck for deck in found)
+
+
+@lru_cache(maxsize=4096)
+def _fault(card: TaskCard, players: int, basis: Basis, lang: str) -> TaskError | None:
+    """Remembered, since finding that a card is too big can take as long as solving one."""
+    try:
+        solve_card(card, players, basis)
+    except TaskError as error:
+        return TaskError(str(error), error.field)  # the traceback would keep the solver's tables
+    return None
+
+
+def overview_of(project: Project, deck: Deck, players: int = defaults.PLAYERS) -> Overview:
+    """The quick part: no plot is drawn, and no exact figure is checked by rolling."""
+    run = project.plan(players)
+    if isinstance(deck, TaskDeck):
+        return task_overview(TaskAnalysis(deck, run))
+    return clue_overview(WatchedClues(deck, run))
+
+
+def run_watch(
+    project: Project, sources: Sources, players: int = defaults.PLAYERS
+) -> tuple[Overview, ...]:
+    found = sound_decks(project, sources, players)
+    return tuple(overview_of(project, deck, players) for deck in found)
+
+
+@dataclass(frozen=True)
+class GameSummary:
+    about: str
+    findings: tuple[Finding, ...] = ()
+
+
+def games_of(
+    project: Project, deck: Deck, players: int = defaults.PLAYERS, games: int | None = None
+) -> GameSummary:
+    """The slow part: as many whole games as a report plays."""
+    try:
+        view = _game_view(deck, project.plan(players, games=games))
+        about = say("These figures come from {setting}.", setting=view.played())
+        return GameSummary(about, worst_first(list(view.findings)))
+    except DeckError as error:
+        why = error.faults[0].message
+        return GameSummary(say("Whole games are left out: {message}.", message=why))
+
+
+def _game_view(deck: Deck, run: Run) -> "GameView[Any]":
+    from balance.analysis.games import GameAnalysis, RaceAnalysis
+    from balance.views.games.race import RaceView
+    from balance.views.games.zocken import ZockenView
+
+    count = run.games or defaults.GAMES
+    if isinstance(deck, TaskDeck):
+        games = GameAnalysis(TaskAnalysis(deck, run), count)
+        return ZockenView(games if run.games else games.affordable())
+    races = RaceAnalysis(ClueAnalysis(deck, run), count)
+    return RaceView(races if run.games else races.affordable())
+
+
+def _report(project: Project, deck: Deck, players: int) -> File:
+    from balance.commands.report import run_report
+
+    with TemporaryDirectory() as folder:
+        run_report(project, [deck], folder, formats="html", players=players)
+        return f"{deck.path.stem}-report.html", Path(folder, "index.html").read_bytes()
+
+
+def _players_sheet(project: Project, deck: Deck, players: int) -> File:
+    from balance.decks.write.atomic import as_bytes
+    from balance.render.report import Edition
+    from balance.views.report import chapter
+
+    run = project.plan(players, None, games=0)
+    edition = Edition([chapter(deck, run)], run, ["pdf"], defaults.PAPER)
+    if not edition.players:
+        raise BalanceError(say("No card has a copy."))
+    # A browser can print the letters that the PDF's font lacks.
+    format = "html" if any(edition.warnings()) else "pdf"
+    name = f"players.{format}"
+    return f"{deck.path.stem}-{name}", as_bytes(replace(edition, formats=[format]).files()[name])
+
+
+def _annotated(project: Project, deck: Deck, players: int) -> File:
+    from balance.commands.annotate import annotated_file
+
+    return annotated_file(project, deck, players=players)
+
+
+@dataclass(frozen=True)
+class Download:
+    title: str
+    about: str
+    make: Callable[[Project, Deck, int], File]
+    tasks_only: bool = False
+
+
+DOWNLOADS = {
+    "report": Download(N_("Report"), N_("Every figure and plot, as one page."), _report),
+    "players": Download(
+        N_("Players' sheet"), N_("The odds of each card, to print."), _players_sheet, True
+    ),
+    "annotated": Download(
+        N_("Annotated deck"), N_("A copy of your sheet with the results beside it."), _annotated
+    ),
+}
+
+
+def run_download(project: Project, deck: Deck, name: str, players: int = defaults.PLAYERS) -> File:
+    """A file travels without the page's warning, so none is made from a partial deck."""
+    if faults := [str(DeckError(part.sheet, part.faults)) for part in deck.files if part.faults]:
+        raise BalanceError("\n".join(faults))
+    return DOWNLOADS[name].make(project, deck, players)
