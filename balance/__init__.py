@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from balance.errors import BalanceError
 
 if TYPE_CHECKING:
+    from balance.commands.annotate import annotate
     from balance.commands.cards import clues_table, odds_table, rewards_table, try_table
     from balance.commands.fit import fit
     from balance.commands.gate import check, diff
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BalanceError",
+    "annotate",
     "check",
     "clues_table",
     "diff",
@@ -35,6 +37,7 @@ __all__ = [
 
 # Each is imported on first use, so that no command pays for a library it does not need.
 _HOMES = {
+    "annotate": "balance.commands.annotate",
     "check": "balance.commands.gate",
     "clues_table": "balance.commands.cards",
     "diff": "balance.commands.gate",

@@ -44,6 +44,7 @@ RUNS = {
     "tune": ["tune mixed.csv --out priced.csv --games 0", "tune tasks.csv --out t.csv --games 40"],
     "clues": ["clues clues.csv --trials 200"],
     "fit": ["fit log.csv --deck clues.csv --out fitted.csv"],
+    "annotate": ["annotate tasks.csv --out a.csv", "annotate clues.csv --out b.csv"],
     "check": [f"check tasks.csv clues.csv --update {GATE}"],
     "diff": [f"diff tasks.csv edited.csv {GATE}"],
 }

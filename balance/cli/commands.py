@@ -330,6 +330,42 @@ def fit(
 
 @command(
     N_(
+        "Write a copy of a deck with its odds and verdicts in added columns.\n\n"
+        "For Squib, nanDECK or a mail merge. Running it again replaces those columns."
+    ),
+    "balance annotate cards.xlsx --out print.xlsx",
+    "balance annotate cards.xlsx --out print.csv --players 3 --lang de --force",
+    "balance annotate cards.csv --with more.csv --only more.csv --out more-print.csv",
+)
+def annotate(
+    shared: options.Shared,
+    out: options.NewDeck,
+    deck: options.DeckPath = None,
+    only: Annotated[
+        Path | None,
+        Option(
+            "--only",
+            metavar="FILE",
+            help=N_("With expansions, the one file to annotate. Default: the first."),
+        ),
+    ] = None,
+    force: options.Force = False,
+    play: options.Playing = options.Play.BEST,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.annotate import run_annotate
+
+    with shared.project() as project:
+        answer = run_annotate(
+            project, deck, out, players=players, play=play.value, seed=seed, force=force, only=only
+        )
+    console.show(answer, format)
+
+
+@command(
+    N_(
         "Has the balance been broken? The gate for CI.\n\n"
         "Exits with 1 if a design rule is newly broken or a figure has moved from the "
         "baseline, with 2 on bad input, and otherwise with 0."

@@ -31,6 +31,7 @@ GOOD = [
     "tune tasks.csv --out new.csv --games 40 --vary dice",
     "clues deck.csv --trials 100",
     "fit log.csv --out new.csv",
+    "annotate tasks.csv --out new.csv",
     f"check tasks.csv deck.csv --update {QUICK}",
     f"diff tasks.csv edited.csv {QUICK}",
     "init new",

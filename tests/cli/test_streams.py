@@ -19,6 +19,7 @@ LINES = {
     "tune": "tune tasks.csv --out new.csv --games 0 --force",
     "clues": "clues deck.csv --trials 500",
     "fit": "fit log.csv --out new.csv --force",
+    "annotate": "annotate tasks.csv --out new.csv --force",
     "check": "check tasks.csv --update",
     "diff": "diff tasks.csv edited.csv",
     "init": "init game",
