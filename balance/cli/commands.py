@@ -73,6 +73,50 @@ def report(
 
 
 @command(
+    N_("Open a live page that shows the balance each time you save the deck."),
+    "balance studio",
+    "balance studio cards.xlsx",
+    "balance studio cards.xlsx --with more.xlsx --lang de",
+)
+def studio(
+    shared: options.Shared,
+    decks: options.DeckPaths = None,
+    port: Annotated[
+        int,
+        Option(
+            "--port",
+            metavar="N",
+            min=0,
+            max=65535,
+            show_default=False,
+            help=N_("The port to listen on. Default: any free one."),
+        ),
+    ] = 0,
+    no_open: Annotated[
+        bool, Option("--no-open", help=N_("Only print the address; open no browser."))
+    ] = False,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+) -> None:
+    from dataclasses import replace
+
+    from balance.studio.app import serve
+
+    with shared.project() as project:
+        quiet = replace(project, track=None)  # the page shows progress itself
+    serve(
+        quiet,
+        decks or (),
+        port=port,
+        browser=not no_open,
+        players=players,
+        seed=seed,
+        show=console.result,
+        tell=console.tell,
+    )
+
+
+@command(
     N_("The odds of each card, exact and by Monte Carlo."),
     "balance odds cards.csv",
     "balance odds cards.csv --explain",
