@@ -1,10 +1,12 @@
 """From a task to its odds."""
 
+from collections import OrderedDict
+from collections.abc import Container
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import sqrt
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -316,12 +318,19 @@ def _check_explosions(match: Match) -> None:
         )
 
 
+MOST_ANSWERS = 4096
+_answers: OrderedDict[tuple[Task, int, Play], Odds] = OrderedDict()  # the latest used is last
+
+
 def solve_task(task: Task, seats: int, play: Play = "best") -> Odds:
     """A card is solved once a run, however often it is asked for."""
-    return _solved(task, seats, play)
+    key = (task, seats, play)
+    odds = _answers[key] = _answers.pop(key, None) or _solved(*key)
+    if len(_answers) > MOST_ANSWERS:
+        _answers.popitem(last=False)
+    return odds
 
 
-@lru_cache(maxsize=4096)
 def _solved(task: Task, seats: int, play: Play) -> Odds:
     match = match_for(task, seats, play)
     step = say("the odds with best play") if play == "best" else say("the odds with casual play")
@@ -341,9 +350,11 @@ def _solved(task: Task, seats: int, play: Play) -> Odds:
     return Odds("exact" if exact else "numeric", chances, match, _scores=scores)
 
 
-def forget_answers() -> None:
-    """For benchmarks and tests, which must see a card solved afresh."""
-    _solved.cache_clear()
+def forget_answers(but: Container[Task] = (), latest: int = 0) -> None:
+    """Frees the solved cards, except those of these tasks and the `latest` others."""
+    others = [key for key in reversed(_answers) if key[0] not in but]
+    for key in others[latest:]:
+        del _answers[key]
 
 
 def given_odds(chance: Fraction, seats: int) -> Odds:

@@ -12,7 +12,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from balance.studio.source import Source
+from balance.studio.source import Source, tidily
 from balance.studio.worker import Worker
 from balance.text.charset import without_controls
 from balance.text.language import language, say, say_for
@@ -59,7 +59,7 @@ async def work(
         studio.latest[job] = overtaken
     while not studio.stopped.is_set():
         source = studio.source
-        answer = asyncio.create_task(studio.workers[lane].run(job, source, *args))
+        answer = asyncio.create_task(studio.workers[lane].run(tidily, job, source, *args))
         saved = asyncio.create_task(studio.changed.wait())
         unwanted = [asyncio.create_task(each) for each in (overtaken.wait(), _gone(request))]
         tasks: list[asyncio.Task[Any]] = [answer, saved, *unwanted]

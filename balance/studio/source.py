@@ -2,17 +2,20 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from balance.analysis.run import Run
 from balance.commands.project import Project
 from balance.decks.settings import CONFIG_NAME
 from balance.errors import BalanceError
+from balance.odds.solve import forget_answers
+from balance.odds.task import Task
+from balance.text.language import language
 
 if TYPE_CHECKING:
     from balance.decks.deck import Deck, TaskDeck
@@ -20,6 +23,9 @@ if TYPE_CHECKING:
 QUIET_MS = 25  # files that have not changed for this long are read
 RECHECK_MS = 1000  # network drives and replaced folders send no events
 PATIENCE = 1.5  # seconds that a missing or half-written file is given to become whole
+DRAFTS = 64  # solved cards that a worker keeps beside those of its decks
+Result = TypeVar("Result")
+_in_decks: list[set[Task]] = [set()]
 Stamps = dict[Path, tuple[int, ...] | None]
 
 
@@ -45,7 +51,8 @@ class Source:
 
     @property
     def decks(self) -> "tuple[Deck, ...]":
-        return _decks(self)
+        """Less their faulty rows."""
+        return _decks(self, language())
 
     @property
     def task_deck(self) -> "TaskDeck | None":
@@ -60,8 +67,21 @@ def _project(source: Source) -> Project:
 
 
 @lru_cache(maxsize=1)
-def _decks(source: Source) -> "tuple[Deck, ...]":
-    return source.project.decks(source.paths)
+def _decks(source: Source, lang: str) -> "tuple[Deck, ...]":
+    from balance.commands.watch import sound_decks
+    from balance.decks.deck import TaskDeck
+
+    decks = sound_decks(source.project, source.paths, source.players)
+    cards = (card for deck in decks if isinstance(deck, TaskDeck) for card in deck.cards)
+    _in_decks[:] = [{card.task for card in cards if card.task}]
+    return decks
+
+
+def tidily(job: Callable[..., Result], source: Source, *args: object) -> Result:
+    """Does the job, then frees old drafts, whose tables would pile up over an evening."""
+    result = job(source, *args)
+    forget_answers(_in_decks[0], latest=DRAFTS)
+    return result
 
 
 class Watch:

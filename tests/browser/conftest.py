@@ -20,12 +20,14 @@ QUIET = [
 ]
 
 
-@pytest.fixture(scope="session")
+# Not for the session: Playwright keeps an event loop running, which other tests would trip over.
+@pytest.fixture(scope="module")
 def browser():
     chosen = os.environ.get("BALANCE_CHROMIUM")
     program = next(filter(None, map(shutil.which, [chosen] if chosen else NAMES)), None)
     if not program:
-        pytest.fail("No Chromium found: install it, or set BALANCE_CHROMIUM to its path.")
+        give_up = pytest.fail if chosen else pytest.skip
+        give_up("No Chromium found: install it, or set BALANCE_CHROMIUM to its path.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
 
