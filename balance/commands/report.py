@@ -18,8 +18,8 @@ from balance.games.zocken.tuning import conflicts
 from balance.render.report import Edition, fill_folder
 from balance.text.language import say, say_for, speaking
 from balance.text.numbers import listed, whole
-from balance.views.page import Block, Finding, Findings, Prose, worst_first
-from balance.views.report import all_findings, chapter, headline
+from balance.views.page import Block, Finding, Findings, Prose, headline, worst_first
+from balance.views.report import all_findings, chapter
 from balance.views.tasks.cards import unread_columns
 
 MOST_SUMMED_UP = 20
