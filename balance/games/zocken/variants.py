@@ -90,6 +90,28 @@ def variants(dice: Choices, rolls: Choices, keep: Choices, who: Choices) -> tupl
     return tuple(Variant(d, r, k, w, rules) for w, (k, rules), d, r in product(*axes))
 
 
+@dataclass(frozen=True)
+class Wishes:
+    """What is asked of invented cards. An empty field is left to the search."""
+
+    dice: tuple[Dice, ...] = ()
+    rolls: tuple[int | None, ...] = ()
+    keeping: tuple[tuple[Keep, Rules], ...] = ()
+    players: tuple[Players, ...] = ()
+
+    @classmethod
+    def read(cls, dice: Choices, rolls: Choices, keep: Choices, who: Choices) -> "Wishes":
+        def axis(typed: Choices, parse: Callable[[str], Value], field: str) -> tuple[Value, ...]:
+            return () if typed in (None, "") else tuple(_axis(typed, parse, field))
+
+        return cls(
+            axis(dice, parse_dice, "dice"),
+            axis(rolls, parse_rolls, "rolls"),
+            axis(keep, parse_keeping, "keep"),
+            axis(who, parse_players, "players"),
+        )
+
+
 def _axis(typed: Choices, parse: Callable[[str], Value], field: str) -> list[Value]:
     given = typed if isinstance(typed, Iterable) and not isinstance(typed, str) else [typed]
     texts = ("unlimited" if each is None else str(each).lower() for each in given)

@@ -1,0 +1,559 @@
+"""The patterns from which cards are invented: a goal and its text, with numbers to be drawn."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from math import sqrt
+from random import Random
+from statistics import fmean, pvariance
+
+from balance.dice.dice import Dice, Face, face_order
+from balance.odds.task import Players, Task
+from balance.text.language import N_, say, say_for
+from balance.text.numbers import listed
+
+_SHARED = ("contest", "relay", "knockout")
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """The names in braces are those of `draw_numbers`. Ranges include both ends."""
+
+    kind: str
+    goal: str
+    text: str
+    dice: tuple[int, int] = (2, 6)
+    rolls: tuple[int, int] | None = (1, 4)  # None is unlimited
+    keeps: bool = True  # whether dice may be set aside
+    keeping: str = ""  # its own keep field, if a rule is the point of it
+    races: bool = False  # whether several can race for it
+
+    def suits(self, players: Players) -> bool:
+        if players == 1:
+            return self.kind not in _SHARED
+        if self.kind == "knockout":
+            return players == "all"  # between two it is a contest
+        return self.races or self.kind in _SHARED
+
+    def kind_for(self, players: Players) -> str:
+        return "race" if self.races and players != 1 else self.kind
+
+
+PATTERNS = (
+    Pattern("alike", "kind >= {n}", N_("Get at least {n} matching dice."), races=True),
+    Pattern(
+        "alike",
+        "pairs >= {pairs}",
+        N_("Get {pairs} pairs. Four matching dice count as two."),
+        dice=(4, 8),
+        races=True,
+    ),
+    Pattern(
+        "alike",
+        "groups({group}, 2)",
+        N_("Get {group} matching dice and a different pair."),
+        dice=(5, 7),
+    ),
+    Pattern("alike", "distinct == {count}", N_("No two dice may match."), dice=(3, 6), races=True),
+    Pattern("faces", "count({face}) >= {n}", N_("Get {face} on at least {n} dice."), races=True),
+    Pattern(
+        "faces",
+        "has({one}, {two})",
+        N_("Make one die show {one} and another {two}."),
+        dice=(2, 5),
+        races=True,
+    ),
+    Pattern(
+        "faces", "count({face}) == {few}", N_("Get {face} on exactly {few} dice."), dice=(4, 8)
+    ),
+    Pattern(
+        "faces", "count(even) == {count}", N_("Make every die show an even number."), races=True
+    ),
+    Pattern("faces", "min >= {middle}", N_("Make every die show {middle} or more."), races=True),
+    Pattern("run", "straight >= {run}", N_("Get {run} numbers in a row."), dice=(3, 6), races=True),
+    Pattern(
+        "run",
+        "max - min <= {near}",
+        N_("Your highest and lowest die may differ by {near} at most."),
+        dice=(3, 6),
+    ),
+    Pattern("sum", "sum >= {high}", N_("Make your dice add up to {high} or more."), races=True),
+    Pattern("sum", "sum <= {low}", N_("Make your dice add up to {low} or less."), races=True),
+    Pattern(
+        "sum",
+        "sum == {exact}",
+        N_("Make your dice add up to exactly {exact}."),
+        dice=(2, 4),
+        races=True,
+    ),
+    Pattern(
+        "sum",
+        "can_sum({pair}, 2)",
+        N_("Get two dice that add up to exactly {pair}."),
+        dice=(3, 5),
+        races=True,
+    ),
+    Pattern(
+        "sum",
+        "highest(2) >= {top_pair}",
+        N_("Make your two highest dice add up to {top_pair} or more."),
+        dice=(3, 5),
+    ),
+    Pattern(
+        "stages",
+        "has({one}) then has({two})",
+        N_("Get {one} on any die, and in a later roll {two}."),
+        dice=(1, 4),
+        rolls=(2, 5),
+        keeps=False,
+    ),
+    Pattern(
+        "stages",
+        "sum <= {low} then sum >= {high}",
+        N_(
+            "First make your dice add up to {low} or less. Then pick them all up and make "
+            "{high} or more."
+        ),
+        dice=(2, 3),
+        rolls=(2, 5),
+    ),
+    Pattern(
+        "stages",
+        "kind >= 2 then straight >= {run}",
+        N_("First get a pair. Then pick up all the dice and get {run} numbers in a row."),
+        dice=(3, 5),
+        rolls=(2, 5),
+    ),
+    Pattern(
+        "risk",
+        "count({top}) >= {few} unless has({bottom})",
+        N_("Get {top} on at least {few} dice. Any {bottom} loses at once."),
+        dice=(2, 4),
+        rolls=(2, 4),
+    ),
+    Pattern(
+        "risk",
+        "sum >= {high} unless kind >= 2",
+        N_("Make your dice add up to {high} or more. Any pair loses at once."),
+        dice=(2, 3),
+        rolls=(2, 4),
+    ),
+    Pattern(
+        "risk",
+        "sum == {exact} unless sum == {rival}",
+        N_("Make your dice add up to {exact}. If they add up to {rival}, you lose at once."),
+        dice=(2, 3),
+        rolls=None,
+        keeps=False,
+    ),
+    Pattern(
+        "risk",
+        "kind >= {n} unless has({bottom})",
+        N_("Get at least {n} matching dice. Any {bottom} loses at once."),
+        dice=(2, 4),
+        rolls=(2, 4),
+    ),
+    Pattern(
+        "every",
+        "every sum >= {low}",
+        N_("Make all your rolls. Each must add up to {low} or more."),
+        dice=(2, 4),
+        rolls=(2, 4),
+        keeps=False,
+    ),
+    Pattern(
+        "every",
+        "every kind >= 2",
+        N_("Make all your rolls. Each must show a pair."),
+        dice=(3, 5),
+        rolls=(2, 4),
+        keeps=False,
+    ),
+    Pattern(
+        "every",
+        "every has({face})",
+        N_("Make all your rolls. In each, at least one die must show {face}."),
+        dice=(3, 8),
+        rolls=(2, 3),
+        keeps=False,
+    ),
+    Pattern(
+        "every",
+        "every sum > prev(sum)",
+        N_("Make all your rolls. Each must add up to more than the one before."),
+        dice=(2, 3),
+        rolls=(2, 4),
+        keeps=False,
+    ),
+    Pattern(
+        "total",
+        "finally total(sum) >= {total}",
+        N_("Make all your rolls and add them all up. You need {total} or more."),
+        dice=(1, 3),
+        rolls=(2, 4),
+        keeps=False,
+    ),
+    Pattern(
+        "total",
+        "total(sum) >= {round} unless has({bottom})",
+        N_("Add up your rolls until you have {round} or more. Any {bottom} loses at once."),
+        dice=(1, 3),
+        rolls=None,
+        keeps=False,
+    ),
+    Pattern(
+        "total",
+        "total(count({face})) >= {several}",
+        N_("Count each {face} in all your rolls. You need {several} or more."),
+        dice=(2, 6),
+        rolls=(2, 4),
+        keeps=False,
+    ),
+    Pattern(
+        "memory",
+        "sum == prev(sum)",
+        N_("Roll the same sum twice in a row."),
+        dice=(2, 3),
+        rolls=(3, 6),
+        keeps=False,
+    ),
+    Pattern(
+        "memory",
+        "sum >= first(sum) + {step}",
+        N_("Add up your first roll. Beat it by {step} or more in a later roll."),
+        dice=(2, 3),
+        rolls=(2, 4),
+        keeps=False,
+    ),
+    Pattern(
+        "memory",
+        "seen == {sides}",
+        N_("Collect all {sides} faces. Whatever shows in any of your rolls counts."),
+        dice=(2, 5),
+        rolls=(2, 4),
+        keeps=False,
+    ),
+    Pattern(
+        "call",
+        "call x in {bottom}..{top}: count(x) >= {n}",
+        N_("Name a number before you start. Get it on at least {n} dice."),
+        dice=(3, 6),
+    ),
+    Pattern(
+        "call",
+        "call each x in (0, 1): every sum % 2 == x",
+        N_("Before each roll, say if its sum will be odd or even. Be right every time."),
+        dice=(2, 2),
+        rolls=(2, 4),
+        keeps=False,
+    ),
+    Pattern(
+        "call",
+        "opponent call x in {calls}: can_sum(x, 2)",
+        N_(
+            "An opponent names a number from {first_call} to {last_call}. Get two dice that "
+            "add up to it."
+        ),
+        dice=(3, 5),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "power",
+        "kind >= {most} with wild({bottom})",
+        N_("Get at least {most} matching dice. Each {bottom} is wild."),
+        dice=(3, 6),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "power",
+        "straight >= {run} with nudge(1)",
+        N_("Get {run} numbers in a row. You may count one die as 1 higher or lower."),
+        dice=(3, 6),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "power",
+        "sum >= {high} with flip(1)",
+        N_("Make your dice add up to {high} or more. You may turn one die upside down."),
+        dice=(2, 5),
+        rolls=(1, 2),
+    ),
+    Pattern(
+        "lines",
+        "fill has({face}, {face}), sum == {pair}",
+        N_(
+            "Fill two lines, one a roll at most: a pair showing {face}, and dice that add up "
+            "to {pair}. Dice on a line stay there."
+        ),
+        dice=(4, 5),
+        rolls=(2, 4),
+        keeps=False,
+    ),
+    Pattern(
+        "lines",
+        "fill kind >= {few}, straight >= 3",
+        N_(
+            "Fill two lines, one a roll at most: {few} matching dice, and 3 numbers in a "
+            "row. Dice on a line stay there."
+        ),
+        dice=(5, 6),
+        rolls=(2, 4),
+        keeps=False,
+    ),
+    Pattern(
+        "rule",
+        "sum >= {high}",
+        N_("Make your dice add up to {high} or more."),
+        dice=(3, 5),
+        rolls=(2, 3),
+        keeping="yes, stuck({bottom})",
+    ),
+    Pattern(
+        "rule",
+        "kind >= {most}",
+        N_("Get at least {most} matching dice."),
+        dice=(4, 6),
+        rolls=(2, 4),
+        keeping="yes, reroll 2",
+    ),
+    Pattern(
+        "rule",
+        "straight >= {run}",
+        N_("Get {run} numbers in a row."),
+        dice=(4, 5),
+        rolls=(2, 4),
+        keeping="yes, reroll 1",
+    ),
+    Pattern(
+        "rule",
+        "count({face}) >= {few}",
+        N_("Get {face} on at least {few} dice."),
+        dice=(4, 6),
+        rolls=(2, 3),
+        keeping="no, lose 1",
+    ),
+    Pattern(
+        "colours",
+        "sum of {colour} > sum of {other_colour} + {near}",
+        N_('Your "{colour}" dice must beat your "{other_colour}" dice by more than {near}.'),
+    ),
+    Pattern(
+        "score",
+        "score count({face}) if count({face}) >= 2",
+        N_(
+            "Get {face} on at least 2 dice. Stop when you like, and take a chip for each die "
+            "that shows it."
+        ),
+        dice=(3, 5),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "score",
+        "score kind if kind >= 3",
+        N_("Get at least 3 matching dice. Stop when you like, and take a chip for each of them."),
+        dice=(4, 5),
+        rolls=(1, 3),
+    ),
+    Pattern("contest", "most sum", N_("The highest sum wins."), dice=(2, 4), rolls=(1, 3)),
+    Pattern(
+        "contest",
+        "least max - min",
+        N_("The smallest gap between highest and lowest die wins."),
+        dice=(2, 4),
+        rolls=(1, 2),
+    ),
+    Pattern(
+        "contest",
+        "most count({face}) if has({face})",
+        N_("Whoever has {face} on the most dice wins. It takes at least one."),
+        dice=(1, 6),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "contest",
+        "most kind if kind >= {few}",
+        N_("The most matching dice win. It takes at least {few}."),
+        dice=(3, 6),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "contest",
+        "most sum if kind >= 2",
+        N_("Only a roll with a pair scores. The highest sum wins."),
+        dice=(2, 4),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "contest",
+        "most sum unless has({bottom})",
+        N_("The highest sum wins. Any {bottom} puts you out."),
+        dice=(2, 5),
+        rolls=(1, 3),
+        keeps=False,
+    ),
+    Pattern(
+        "contest",
+        "most sum if sum <= {exact}",
+        N_("The highest sum wins, but more than {exact} does not score."),
+        dice=(2, 4),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "contest",
+        "most straight if straight >= 3",
+        N_("The most numbers in a row win. It takes at least 3."),
+        dice=(4, 6),
+        rolls=(1, 2),
+    ),
+    Pattern(
+        "relay",
+        "relay total(sum) >= {round}",
+        N_("Add every roll to one shared total. Whoever takes it to {round} or more wins."),
+        dice=(1, 2),
+        rolls=None,
+        keeps=False,
+    ),
+    Pattern(
+        "relay",
+        "relay sum == {exact} unless sum == {rival}",
+        N_("The first sum of {exact} wins. After a sum of {rival}, nobody wins."),
+        dice=(2, 3),
+        rolls=None,
+        keeps=False,
+    ),
+    Pattern(
+        "relay",
+        "relay kind >= {n}",
+        N_("The first to roll {n} matching dice wins."),
+        dice=(2, 5),
+        rolls=None,
+        keeps=False,
+    ),
+    Pattern(
+        "relay",
+        "relay sum >= prev(sum) + {step}",
+        N_("The first to beat the sum just before theirs by {step} or more wins."),
+        dice=(2, 3),
+        rolls=None,
+        keeps=False,
+    ),
+    Pattern(
+        "knockout",
+        "knockout most sum",
+        N_("In each round, the lowest sum is out."),
+        dice=(1, 3),
+        rolls=(1, 1),
+        keeps=False,
+    ),
+    Pattern(
+        "knockout",
+        "knockout most kind",
+        N_("In each round, whoever has the fewest matching dice is out."),
+        dice=(4, 6),
+        rolls=(1, 1),
+        keeps=False,
+    ),
+)
+
+
+def draw_numbers(dice: Dice, rolls: int | None, random: Random) -> dict[str, Face]:
+    """A value for each name that makes sense on these dice."""
+    count, faces = dice.count, dice.faces
+    spans = {
+        "n": (2, min(count, 6)),
+        "few": (2, min(count, 3)),
+        "most": (3, min(count, 6)),
+        "several": (2, 6),
+        "pairs": (2, count // 2),
+        "group": (3, count - 2),
+        "run": (3, min(count, len(faces), 6)),
+    }
+    drawn: dict[str, Face] = {"count": count, "sides": len(faces), "face": random.choice(faces)}
+    if len(faces) > 1:
+        drawn["one"], drawn["two"] = sorted(random.sample(faces, 2), key=face_order)
+        drawn["bottom"], drawn["top"] = faces[0], faces[-1]
+    if len(dice.palette) > 1:
+        drawn["colour"], drawn["other_colour"] = random.sample(dice.palette, 2)
+    if not dice.names:
+        sides = [[int(face) for face in die] for die, n in dice.kinds for _ in range(n)]
+        least, most, middle = int(faces[0]), int(faces[-1]), sum(map(fmean, sides))
+        spread, times = sqrt(sum(map(pvariance, sides))), rolls or 1
+
+        def about(low: float, high: float, times: int = 1) -> tuple[int, int]:
+            """Of the sum, in standard deviations."""
+            ends = (round(middle * times + end * spread * sqrt(times)) for end in (low, high))
+            return next(ends), min(next(ends), sum(map(max, sides)) * times - 1)
+
+        spans |= {
+            "high": about(0.3, 2.3),
+            "low": about(-1.7, -0.3),
+            "exact": about(-1.7, 1.7),
+            "total": about(-1.3, 2, times),
+            "middle": (least + 1, most - 1),
+            "near": (1, (most - least) // 2),
+            "step": (2, round(2 * spread)),
+            "pair": (2 * least + 2, 2 * most - 1),
+            "top_pair": (2 * most - (most - least) // 2 - 1, 2 * most - 1),
+        }
+        reach = random.randint(1, max(1, (most - least) // 2))
+        first, last = least + most - reach, least + most + reach
+        drawn |= {"first_call": first, "last_call": last, "calls": f"{first}..{last}"}
+        drawn["round"] = 5 * max(2, round(middle * random.uniform(2, 6) / 5))
+    drawn |= {name: random.randint(low, high) for name, (low, high) in spans.items() if low <= high}
+    if "exact" in drawn and (rival := random.randint(*spans["exact"])) != drawn["exact"]:
+        drawn["rival"] = rival
+    return drawn
+
+
+def card_text(pattern: Pattern, numbers: Mapping[str, Face], task: Task, players: Players) -> str:
+    """In the current language. Dice, rolls and the dot stand beside a card's text, not in it."""
+    opening, closing = _among_players(task, players)
+    body = say(pattern.text, **numbers)
+    return " ".join(filter(None, (opening, body, *_rules(task), *closing)))
+
+
+def _among_players(task: Task, players: Players) -> tuple[str, list[str]]:
+    if players == 1:
+        return "", []
+    if task.form == "relay":
+        return say("Roll in turn, you first."), []
+    tie = say("A tie goes to you.")
+    if players == "all":
+        tie = say("Ties go to you first, then clockwise.")
+    if task.form == "knockout":
+        return say("Everyone rolls."), [say("The last one left wins."), tie]
+    if task.form == "contest":
+        opening = say("You roll first, then your opponent.")
+        if players == "all":
+            opening = say("Everyone has a go, you first.")
+        stop = "" if task.rolls == 1 else say("Stop when you like; your last roll counts.")
+        return opening, [stop, tie]
+    opening = say("Both roll at once.") if players == 2 else say("Everyone rolls at once.")
+    return opening, [say("The first to do it wins."), tie]
+
+
+def _rules(task: Task) -> Iterator[str]:
+    rules = task.rules
+    if task.dice.explodes:
+        yield say("An exploding die that shows its highest face adds another die.")
+    if task.keep == "lock":
+        yield say("Dice set aside stay aside.")
+    if n := rules.at_least:
+        yield say("Set aside at least {n} more before each reroll.", n=n)
+    if most := rules.reroll:
+        yield say_for(
+            most, "Reroll only one die at a time.", "Reroll at most {n} at a time.", n=most
+        )
+    if most := rules.reroll_in_all:
+        yield say("Of your dice, reroll at most {n} in all.", n=most)
+    if rules.stuck:
+        faces = listed(list(map(str, rules.stuck)), "or")
+        yield say("A die that shows {faces} cannot be rerolled.", faces=faces)
+    if rules.drop:
+        faces = listed(list(map(str, rules.drop)), "or")
+        yield say("A die that shows {faces} leaves after that roll.", faces=faces)
+    if n := rules.lose:
+        yield say_for(
+            n, "Give up a die before each reroll.", "Give up {n} before each reroll.", n=n
+        )
+    if rules.opponent:
+        yield say("An opponent picks the dice that you reroll.")
