@@ -5,9 +5,10 @@ from fractions import Fraction
 
 from balance.decks.read.values import parse_chance
 from balance.errors import BalanceError
+from balance.games.zocken.variants import Span
 from balance.text.language import say
 
-_BETWEEN = re.compile(r"(?<=[\d%])\s*(?:\.{2,3}|…|[-–—]|to|bis)\s*(?=[\d.,])")
+_BETWEEN = re.compile(r"(?<=[\d%])\s*(?:\.{2,3}|…|[-–—]|to|bis)\s*(?=-?[\d.,])")
 
 
 def range_ends(typed: object) -> list[str]:
@@ -18,7 +19,7 @@ def range_ends(typed: object) -> list[str]:
     return ends
 
 
-def in_order(typed: object, ends: list[Fraction]) -> tuple[Fraction, Fraction]:
+def in_order(typed: object, ends: list[Fraction]) -> Span:
     if ends[0] > ends[-1]:
         high, low = range_ends(typed)
         raise BalanceError(
@@ -32,7 +33,7 @@ def in_order(typed: object, ends: list[Fraction]) -> tuple[Fraction, Fraction]:
     return ends[0], ends[-1]
 
 
-def parse_odds_range(typed: object) -> tuple[Fraction, Fraction]:
+def parse_odds_range(typed: object) -> Span:
     """Such as 20..30%, 20-30%, 0.2..0.3 or 1/6..1/4. One figure is both ends."""
     ends = range_ends(typed)
     if len(ends) == 2 and all(re.fullmatch(r"\d{1,3}", end) for end in ends) and int(ends[1]) > 1:

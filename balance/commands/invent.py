@@ -7,8 +7,8 @@ from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import DeckSource, Project
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
-from balance.games.zocken.invention import MOST_CARDS, Search, Span
-from balance.games.zocken.variants import Choices, Wishes
+from balance.games.zocken.invention import MOST_CARDS, Search
+from balance.games.zocken.variants import Choices, Span, Wishes
 from balance.text.language import say
 from balance.views.answer import Answer
 from balance.views.tasks.invented import invent_answer

@@ -18,7 +18,7 @@ from balance.games.zocken.patterns import PATTERNS, Pattern, card_text, draw_num
 from balance.games.zocken.rewards import place_card
 from balance.games.zocken.rules import RewardSettings
 from balance.games.zocken.sameness import same_task
-from balance.games.zocken.variants import Wishes
+from balance.games.zocken.variants import Span, Wishes
 from balance.goals.parse import parse_goal
 from balance.odds.task import NO_RULES, Players, Task, parse_keeping, seats_for
 from balance.text.language import speaking
@@ -32,8 +32,6 @@ _MOST_WORK = 120  # on one card
 _PASSES = ((8, False), (30, False), (30, True), (200, True))
 _MATTERS = 0.02  # the least share by which a twist must change the odds
 _D6 = parse_dice(1).kinds[0][0]
-
-Span = tuple[Fraction, Fraction]
 
 
 @dataclass(frozen=True)

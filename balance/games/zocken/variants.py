@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
 from math import prod
@@ -37,6 +38,7 @@ _RANGES = {
 }
 
 Choices: TypeAlias = str | int | Iterable[str | int | None] | None
+Span: TypeAlias = tuple[Fraction, Fraction]  # of odds or means that are aimed at, ends included
 Value = TypeVar("Value")
 
 # Commas and dots within brackets belong to a list of faces.

@@ -15,6 +15,7 @@ from balance.explain.captions import caption
 from balance.explain.examples import Examples, examples
 from balance.explain.readback import read_back
 from balance.games.zocken.card import SampledCard, SolvedCard, TaskCard
+from balance.games.zocken.sameness import duplicates
 from balance.odds.solve import Odds
 from balance.odds.task import Task
 from balance.text.language import N_, say
@@ -83,7 +84,21 @@ def input_warnings(analysis: TaskAnalysis, beside_rewards: bool = False) -> list
         for id, found in analysis.contradictions.items()
         if found
     ]
-    return [*unread_columns(deck), *deck_warnings(deck), *goals, *texts]
+    twins = [
+        Finding(
+            "warning",
+            say(
+                "{card} is the same task as {others}.",
+                card=names[last.card.id],
+                others=listed([names[each.card.id] for each in others], most=5),
+            ),
+            say("Change one, or keep one row and raise its copies."),
+            last.card.id,
+            deck.name,
+        )
+        for *others, last in duplicates(analysis.in_play.values())
+    ]
+    return [*unread_columns(deck), *deck_warnings(deck), *goals, *texts, *twins]
 
 
 def alarms(
