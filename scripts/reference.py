@@ -27,6 +27,7 @@ GATE = "--set check.games=0 --set check.trials=0"
 RUNS = {
     "odds": ["odds tasks.csv --trials 200 --explain"],
     "try": ['try "sum >= 5" --dice 1..2 --target 35% --deck tasks.csv --trials 200'],
+    "invent": ["invent --odds 20..30% --count 2 --dice 2 --rolls 1 --deck tasks.csv"],
     "advise": [
         "advise tasks.csv --card triple --throw 1,1,3",
         "advise tasks.csv --card pair --throw 1,2 --throw 1,3",

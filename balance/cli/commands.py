@@ -566,7 +566,9 @@ def try_goal(
         Option(
             "--target",
             metavar="P",
-            help=N_("Mark the variant nearest these odds, or this mean score."),
+            help=N_(
+                "Mark the variant nearest these odds, a range such as 30..40%, or a mean score."
+            ),
         ),
     ] = None,
     deck: Annotated[
@@ -594,6 +596,75 @@ def try_goal(
             deck=deck,
             play=play.value,
             trials=trials,
+            seed=seed,
+        )
+    console.show(answer, format)
+
+
+@command(
+    N_(
+        "Find new cards with the odds that you ask for.\n\n"
+        "Each has a ready text and a reward. With a deck and no --odds, it fills the deck's gaps."
+    ),
+    "balance invent --odds 20..30%",
+    "balance invent --odds 30..40% --for 2 --count 5 --deck cards.csv",
+    "balance invent --deck cards.csv",
+)
+def invent(
+    shared: options.Shared,
+    odds: Annotated[
+        str | None,
+        Option("--odds", callback=options.text, metavar="P", help=N_("Such as 20..30% or 35%.")),
+    ] = None,
+    count: Annotated[int, Option("--count", metavar="N", help=N_("How many cards."))] = 10,
+    deck: Annotated[
+        Path | None,
+        Option(
+            "--deck",
+            metavar="DECK",
+            help=N_("Price them for this deck, and repeat none of its cards."),
+        ),
+    ] = None,
+    dice: Annotated[
+        str | None,
+        Option(
+            "--dice", callback=options.text, metavar="D", help=N_("Such as 5, 2d8, 3..6 or 2..4d8.")
+        ),
+    ] = None,
+    rolls: Annotated[
+        str | None,
+        Option(
+            "--rolls",
+            callback=options.text,
+            metavar="R",
+            help=N_("Such as 3, unlimited, 1..4 or 1,3,unlimited."),
+        ),
+    ] = None,
+    keep: Annotated[
+        str | None,
+        Option("--keep", callback=options.text, metavar="K", help=N_("no, yes, lock, or a list.")),
+    ] = None,
+    who: Annotated[
+        str | None,
+        Option("--for", metavar="WHO", help=N_("Who rolls: 1, 2 (a duel), all, or a list.")),
+    ] = None,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.invent import run_invent
+
+    with shared.project() as project:
+        answer = run_invent(
+            project,
+            odds,
+            deck,
+            count=count,
+            dice=dice,
+            rolls=rolls,
+            keep=keep,
+            who=who,
+            players=players,
             seed=seed,
         )
     console.show(answer, format)

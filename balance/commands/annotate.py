@@ -67,6 +67,7 @@ def run_annotate(
             place=each.sheet.place(),
         )
         for each in others
+        if not each.starter
     )
     return annotate_answer(found, cards, part, run, target, warnings)
 

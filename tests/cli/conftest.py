@@ -39,6 +39,16 @@ def here(desk, capsys):
 
 
 @pytest.fixture
+def brief_studio(monkeypatch):
+    """`studio` stops once it has given its address; tests/browser has it serve."""
+
+    async def ctrl_c(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("balance.studio.app._run", ctrl_c)
+
+
+@pytest.fixture
 def apart(desk):
     """Runs a command in a process of its own, after the Python code in `first`."""
 

@@ -22,6 +22,7 @@ ENGLISH = re.compile(
 QUICK = "--set check.games=1000 --set check.trials=100"
 GOOD = [
     "report tasks.csv deck.csv --trials 100 --games 20 --bots simple --formats csv",
+    "studio tasks.csv --no-open",
     "odds tasks.csv --trials 100 --explain",
     "rewards tasks.csv",
     "simulate tasks.csv --games 20 --bots simple --compare zocken.discard_cost=1",
@@ -36,6 +37,7 @@ GOOD = [
     f"diff tasks.csv edited.csv {QUICK}",
     "init new",
     "try sum>=7 --dice 2..3 --rolls 2 --trials 100 --target 30% --deck tasks.csv",
+    "invent --odds 20..30% --count 2 --dice 2 --rolls 1 --deck tasks.csv",
     "advise tasks.csv --card pair --throw 1,2",
     "goals",
 ]
@@ -119,7 +121,7 @@ def test_every_command_is_tried():
 
 
 @pytest.mark.parametrize("line", [*GOOD, "--help", *(f"{name} --help" for name in COMMANDS)])
-def test_results_and_help(here, line):
+def test_results_and_help(here, brief_studio, line):
     code, out, err = here(line, "--lang", "de")
     assert code == 0, err
     assert out

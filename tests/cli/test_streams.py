@@ -13,6 +13,7 @@ from balance.text.charset import legible, limited_to
 
 LINES = {
     "report": "report tasks.csv --trials 0 --games 0 --formats csv --lang de",
+    "studio": "studio tasks.csv --no-open",
     "odds": "odds tasks.csv --trials 500 --explain --lang de",
     "rewards": "rewards tasks.csv",
     "simulate": "simulate --games 200",
@@ -24,10 +25,14 @@ LINES = {
     "diff": "diff tasks.csv edited.csv",
     "init": "init game",
     "try": "try sum>=10 --dice 2..5 --rolls 1..3",
+    "invent": "invent --odds 20..30% --count 2 --dice 2 --rolls 1",
     "advise": "advise tasks.csv --card six --throw 3",
     "goals": "goals",
 }
-pytestmark = pytest.mark.filterwarnings("ignore:Compiling")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore:Compiling"),
+    pytest.mark.usefixtures("brief_studio"),
+]
 
 
 @pytest.fixture
