@@ -567,7 +567,8 @@ def try_goal(
             "--target",
             metavar="P",
             help=N_(
-                "Mark the variant nearest these odds, a range such as 30..40%, or a mean score."
+                "Mark the variant nearest these odds or this mean score, or all within a range "
+                "such as 30..40%."
             ),
         ),
     ] = None,
@@ -616,7 +617,9 @@ def invent(
         str | None,
         Option("--odds", callback=options.text, metavar="P", help=N_("Such as 20..30% or 35%.")),
     ] = None,
-    count: Annotated[int, Option("--count", metavar="N", help=N_("How many cards."))] = 10,
+    count: Annotated[
+        int, Option("--count", metavar="N", help=N_("How many cards, up to 50."))
+    ] = 10,
     deck: Annotated[
         Path | None,
         Option(
@@ -649,7 +652,9 @@ def invent(
         Option("--for", metavar="WHO", help=N_("Who rolls: 1, 2 (a duel), all, or a list.")),
     ] = None,
     players: options.Players = defaults.PLAYERS,
-    seed: options.Seed = None,
+    seed: Annotated[
+        int | None, Option("--seed", metavar="S", help=N_("Another seed gives other cards."))
+    ] = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     from balance.commands.invent import run_invent

@@ -19,7 +19,7 @@ from balance.decks.write.edit import Edits, check_target, edited_deck, write_dec
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
 from balance.odds.induction import Play
-from balance.text.language import say
+from balance.text.language import say, spoken
 from balance.views.annotations import (
     Annotations,
     annotate_answer,
@@ -132,6 +132,9 @@ def _edits(part: Deck, found: Annotations) -> Edits:
         if (id := record.pop("id")) in part.rows:
             for row in part.places[id].rows if isinstance(part, ClueDeck) else [part.rows[id]]:
                 edits |= {(row, column): _cell(value) for column, value in record.items()}
+    for fault in reversed(part.faults):  # of a deck that was read in part
+        if edits and fault.row and fault.row > part.header_row:
+            edits[fault.row, "balance_note"] = spoken(fault.message)
     return edits
 
 

@@ -12,6 +12,7 @@ import pytest
 import balance
 from balance.commands.annotate import annotated_file
 from balance.commands.project import Project
+from balance.commands.watch import sound_decks
 from balance.decks.columns import ANNOTATIONS
 from balance.decks.read.files import load_sheets
 from balance.decks.write.edit import write_grid
@@ -179,3 +180,23 @@ def test_an_expansion_is_judged_with_its_deck_and_downloaded_with_it(here):
     name, data = annotated_file(Project(), balance.load_deck(["d.csv", "m.csv"]))
     assert name == "d-annotated.zip"
     assert ZipFile(io.BytesIO(data)).read("m-annotated.csv") == Path("a.csv").read_bytes()
+
+
+def test_sampled_odds_carry_their_interval(here):
+    goal = "kind >= 3 or can_sum(280)"  # no likelier than three alike, but too big to solve
+    Path("d.csv").write_text(f"id,dice,goal\na,14d20,{goal}\n")
+    balance.annotate("d.csv", "a.csv")
+    card = cards("a.csv")["a"]
+    assert "(sampled, " in card["balance_odds_text"]
+    low, odds, high = (float(card[f"balance_odds{end}"]) for end in ("_low", "", "_high"))
+    assert low < odds < high
+    assert not card["balance_one_in"]
+
+
+def test_a_download_says_why_a_faulty_row_has_no_figures(here):
+    Path("d.csv").write_text(DECK.replace("sum == 5", "sum =="))
+    _, data = annotated_file(Project(), *sound_decks(Project(), ["d.csv"]))
+    Path("a.csv").write_bytes(data)
+    card = cards("a.csv")["five"]
+    assert card["balance_note"]
+    assert not card["balance_odds"]
