@@ -56,19 +56,11 @@ def _fault(card: TaskCard, players: int, basis: Basis, lang: str) -> TaskError |
     return None
 
 
-def overview_of(project: Project, deck: Deck, players: int = defaults.PLAYERS) -> Overview:
+def overview_of(deck: Deck, run: Run) -> Overview:
     """The quick part: no plot is drawn, and no exact figure is checked by rolling."""
-    run = project.plan(players)
     if isinstance(deck, TaskDeck):
         return task_overview(TaskAnalysis(deck, run))
     return clue_overview(WatchedClues(deck, run))
-
-
-def run_watch(
-    project: Project, sources: Sources, players: int = defaults.PLAYERS
-) -> tuple[Overview, ...]:
-    found = sound_decks(project, sources, players)
-    return tuple(overview_of(project, deck, players) for deck in found)
 
 
 @dataclass(frozen=True)
@@ -77,12 +69,10 @@ class GameSummary:
     findings: tuple[Finding, ...] = ()
 
 
-def games_of(
-    project: Project, deck: Deck, players: int = defaults.PLAYERS, games: int | None = None
-) -> GameSummary:
+def games_of(deck: Deck, run: Run) -> GameSummary:
     """The slow part: as many whole games as a report plays."""
     try:
-        view = _game_view(deck, project.plan(players, games=games))
+        view = _game_view(deck, run)
         about = say("These figures come from {setting}.", setting=view.played())
         return GameSummary(about, worst_first(list(view.findings)))
     except DeckError as error:
@@ -103,20 +93,20 @@ def _game_view(deck: Deck, run: Run) -> "GameView[Any]":
     return RaceView(races if run.games else races.affordable())
 
 
-def _report(project: Project, deck: Deck, players: int) -> File:
+def _report(project: Project, deck: Deck, run: Run) -> File:
     from balance.commands.report import run_report
 
     with TemporaryDirectory() as folder:
-        run_report(project, [deck], folder, formats="html", players=players)
+        run_report(project, [deck], folder, formats="html", players=run.players, seed=run.seed)
         return f"{deck.path.stem}-report.html", Path(folder, "index.html").read_bytes()
 
 
-def _players_sheet(project: Project, deck: Deck, players: int) -> File:
+def _players_sheet(project: Project, deck: Deck, run: Run) -> File:
     from balance.decks.write.atomic import as_bytes
     from balance.render.report import Edition
     from balance.views.report import chapter
 
-    run = project.plan(players, None, games=0)
+    run = replace(run, trials=None, games=0)
     edition = Edition([chapter(deck, run)], run, ["pdf"], defaults.PAPER)
     if not edition.players:
         raise BalanceError(say("No card has a copy."))
@@ -126,17 +116,17 @@ def _players_sheet(project: Project, deck: Deck, players: int) -> File:
     return f"{deck.path.stem}-{name}", as_bytes(replace(edition, formats=[format]).files()[name])
 
 
-def _annotated(project: Project, deck: Deck, players: int) -> File:
+def _annotated(project: Project, deck: Deck, run: Run) -> File:
     from balance.commands.annotate import annotated_file
 
-    return annotated_file(project, deck, players=players)
+    return annotated_file(project, deck, players=run.players)
 
 
 @dataclass(frozen=True)
 class Download:
     title: str
     about: str
-    make: Callable[[Project, Deck, int], File]
+    make: Callable[[Project, Deck, Run], File]
     tasks_only: bool = False
 
 
@@ -151,8 +141,8 @@ DOWNLOADS = {
 }
 
 
-def run_download(project: Project, deck: Deck, name: str, players: int = defaults.PLAYERS) -> File:
+def run_download(project: Project, deck: Deck, name: str, run: Run) -> File:
     """A file travels without the page's warning, so none is made from a partial deck."""
     if faults := [str(DeckError(part.sheet, part.faults)) for part in deck.files if part.faults]:
         raise BalanceError("\n".join(faults))
-    return DOWNLOADS[name].make(project, deck, players)
+    return DOWNLOADS[name].make(project, deck, run)

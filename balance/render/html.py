@@ -16,7 +16,6 @@ from balance.text.charset import without_controls
 from balance.text.language import digits, language, say
 from balance.text.numbers import Marked
 from balance.views.page import Page, Plot, level_name
-from balance.views.plots import drawing, settle
 from balance.views.table import FRACTION, ONE_IN, Column, Kind, Table
 
 LONG_TEXT = 40  # characters; a column with more is prose, and a phone stacks its table
@@ -148,6 +147,8 @@ def _policy(style: str, script: str) -> str:
 
 def _image(plot: Plot) -> str:
     """The plot as an address for <img>, where nothing in an SVG can run or clash."""
+    from balance.views.plots import drawing, settle
+
     svg = io.BytesIO()
     with drawing():
         figure = plot.draw()

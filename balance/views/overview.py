@@ -1,6 +1,6 @@
 """A deck at a glance, and what a save did to it.
 
-All of it is plain text and numbers, so it is quick to make and can pass between processes.
+All of it is plain text and numbers, the plot too, since matplotlib would take too long.
 """
 
 import math

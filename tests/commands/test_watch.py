@@ -1,4 +1,3 @@
-import pickle
 from pathlib import Path
 
 import msgspec
@@ -6,10 +5,11 @@ import pytest
 
 from balance.analysis.clues import ClueAnalysis, WatchedClues
 from balance.commands.project import Project
-from balance.commands.watch import games_of, run_download, run_watch, sound_decks
+from balance.commands.watch import games_of, overview_of, run_download, sound_decks
 from balance.errors import BalanceError
 from balance.views.overview import changes
 
+RUN = Project().plan(4)
 HEAD = "id,name,chips,dice,rolls,keep,goal\n"
 SOUND = "six,Six,3,1,1,no,sum == 6\nhigh,High,2,1,1,no,sum >= 5\nhalf,Half,1,1,1,no,sum >= 4\n"
 
@@ -23,9 +23,9 @@ def save(tmp_path):
     return saved
 
 
-def watch(paths):
-    (overview,) = run_watch(Project(), paths)
-    return overview
+def watch(paths, project=None):
+    (deck,) = sound_decks(project or Project(), paths)
+    return overview_of(deck, RUN)
 
 
 @pytest.mark.parametrize(
@@ -40,13 +40,13 @@ def watch(paths):
 )
 def test_a_faulty_row_names_its_cell_and_the_others_stay(save, row, place, typed):
     paths = save(f"{HEAD}{SOUND}{row}\n")
-    overview = pickle.loads(pickle.dumps(watch(paths)))
+    overview = watch(paths)
     assert [(each.place, each.card, each.typed) for each in overview.faults] == [
         (place, "X", typed)
     ]
     assert [line.figure for line in overview.lines] == ["16.7%", "33.3%", "50.0%"]
     with pytest.raises(BalanceError, match="row 5"):
-        run_download(Project(), sound_decks(Project(), paths)[0], "report")
+        run_download(Project(), sound_decks(Project(), paths)[0], "report", RUN)
 
 
 @pytest.mark.parametrize("text", ["", HEAD, f"{HEAD}x,X,2,2,1,no,summ\n", "id,dice\nx,2\n"])
@@ -60,7 +60,7 @@ def test_a_fault_in_an_expansion_names_its_file(save):
     settings = Project().settings
     decks = msgspec.structs.replace(settings.decks, expansions=(str(more),))
     project = Project(msgspec.structs.replace(settings, decks=decks))
-    (overview,) = run_watch(project, save(HEAD + SOUND))
+    overview = watch(save(HEAD + SOUND), project)
     assert [each.place for each in overview.faults] == ["more.csv, row 3, column chips (C3)"]
     assert len(overview.lines) == 4
 
@@ -112,4 +112,4 @@ def test_dots_stand_at_their_odds_and_step_down(save):
 
 def test_an_unpriced_deck_says_why_no_game_is_played(save):
     (deck,) = sound_decks(Project(), save(HEAD + SOUND.replace("Six,3", "Six,")))
-    assert games_of(Project(), deck).about.startswith("Whole games are left out")
+    assert games_of(deck, RUN).about.startswith("Whole games are left out")

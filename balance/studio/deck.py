@@ -1,0 +1,125 @@
+"""The deck's page: it follows each save, and hands out the files to take away."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from balance.studio.pages import download, html, page, work
+from balance.studio.source import Source
+from balance.text.language import language
+
+if TYPE_CHECKING:  # only the workers load what reads and solves decks
+    from balance.decks.deck import Deck
+    from balance.views.overview import Overview
+
+
+@dataclass(frozen=True)
+class _Shown:
+    version: int
+    language: str
+    overview: "Overview"
+    changes: dict[str, str]  # of the last save that made any
+    idle: bool = False  # a save since then made none
+
+
+_shown: dict[tuple[str, bool], _Shown] = {}  # in the worker, by the deck's name and kind
+
+
+def _deck(source: Source, at: int) -> "Deck":
+    return source.decks[at if at < len(source.decks) else 0]
+
+
+def _compared(source: Source, now: "Overview") -> _Shown:
+    from balance.views.overview import changes
+
+    last = _shown.get((now.name, now.tasks))
+    if not last or last.language != language():
+        return _Shown(source.version, language(), now, {})
+    if last.version == source.version:
+        return last
+    found = changes(last.overview, now)
+    return _Shown(source.version, language(), now, found or last.changes, idle=not found)
+
+
+def _overview(source: Source, at: int = 0) -> str:
+    from balance.commands.watch import DOWNLOADS, overview_of
+    from balance.views.overview import partial_notice
+    from balance.views.tasks.rewards import MARKED
+
+    deck = _deck(source, at)
+    now = overview_of(deck, source.run)
+    shown = _shown[now.name, now.tasks] = _compared(source, now)
+    names = [each.name for each in source.decks]
+    return html(
+        "deck-parts.html",
+        deck=now,
+        shown=shown,
+        at=next(at for at, each in enumerate(source.decks) if each is deck),
+        names=[
+            f"{name} ({each.sheet.name})" if names.count(name) > 1 and each.sheet.name else name
+            for name, each in zip(names, source.decks, strict=True)
+        ],
+        partial=partial_notice(now) if now.faults else "",
+        marks=MARKED,
+        downloads={key: d for key, d in DOWNLOADS.items() if now.tasks or not d.tasks_only},
+    )
+
+
+def _games(source: Source, at: int) -> str:
+    return _played(source, at, language())
+
+
+@lru_cache(maxsize=4)
+def _played(source: Source, at: int, lang: str) -> str:
+    """Remembered, so that coming back from a card plays no games."""
+    from balance.commands.watch import games_of
+
+    deck = _deck(source, at)
+    partial = any(part.faults for part in deck.files)
+    return html("deck-games.html", games=games_of(deck, source.run), partial=partial)
+
+
+def _file(source: Source, at: int, name: str) -> tuple[str, bytes] | None:
+    from balance.commands.watch import DOWNLOADS, run_download
+
+    if name not in DOWNLOADS:
+        return None
+    return run_download(source.project, _deck(source, at), name, source.run)
+
+
+def _which(request: Request) -> int:
+    asked = request.query_params.get("deck", "")
+    return int(asked) if asked.isdecimal() and len(asked) < 4 else 0
+
+
+async def _page(request: Request) -> Response:
+    return page(request, "deck.html")
+
+
+async def _parts(request: Request) -> Response:
+    return HTMLResponse(await work(request, "deck", _overview, _which(request)))
+
+
+async def _whole_games(request: Request) -> Response:
+    return HTMLResponse(await work(request, "games", _games, _which(request)))
+
+
+async def _download(request: Request) -> Response:
+    file = await work(request, "errands", _file, _which(request), request.path_params["name"])
+    if not file:
+        raise HTTPException(404)
+    return download(*file)
+
+
+routes = [
+    Route("/", _page),
+    Route("/deck", _parts),
+    Route("/games", _whole_games),
+    Route("/download/{name}", _download),
+]
+warm = {"deck": _overview}
