@@ -12,6 +12,7 @@ GROUPS = (
     "clue_cards",
     "races",
     "fits",
+    "studio",
     "small",
     "forms",
     "reach",

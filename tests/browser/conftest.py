@@ -6,25 +6,15 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import balance
-from tests.studio.running import Running
+from tests.studio.running import BROWSERS, QUIET, Running
 from tests.views.pages import page_text
-
-NAMES = ("chromium", "chromium-browser", "google-chrome")
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 
 
 # Not for the session: Playwright keeps an event loop running, which other tests would trip over.
 @pytest.fixture(scope="module")
 def browser():
     chosen = os.environ.get("BALANCE_CHROMIUM")
-    program = next(filter(None, map(shutil.which, [chosen] if chosen else NAMES)), None)
+    program = next(filter(None, map(shutil.which, [chosen] if chosen else BROWSERS)), None)
     if not program:
         give_up = pytest.fail if chosen else pytest.skip
         give_up("No Chromium found: install it, or set BALANCE_CHROMIUM to its path.")
