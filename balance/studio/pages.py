@@ -5,7 +5,7 @@ import mimetypes
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 from urllib.parse import quote
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
@@ -69,7 +69,7 @@ async def work(
             for task in tasks:
                 task.cancel()
         if answer in done:
-            return answer.result()
+            return cast(Result, answer.result())
         if done != {saved}:
             break
     raise Outdated

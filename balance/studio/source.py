@@ -101,8 +101,8 @@ class Watch:
         source = self.source
         with suppress(BalanceError):  # the page shows it; the decks are then those known so far
             named = Project.load(source.config, source.overrides).settings.decks
-            decks = (*source.paths, *named.expansions) if source.paths else named.files
-            self.files = {source.config or Path(CONFIG_NAME), *map(Path, decks)}
+            files = named.expansions if source.paths else named.files
+            self.files = {source.config or Path(CONFIG_NAME), *source.paths, *map(Path, files)}
 
     def _stamps(self) -> Stamps:
         return {path: _stamp(path) for path in self.files}
