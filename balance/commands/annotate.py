@@ -96,7 +96,8 @@ def annotate(
 def annotated_file(project: Project, deck: Deck, players: int = PLAYERS) -> tuple[str, bytes]:
     """A name and the content, to be downloaded. A deck of several files gives a ZIP of them."""
     found, files = _annotations(deck, project.plan(players)), dict[str, bytes]()
-    for number, part in enumerate(deck.files, 1):
+    parts: tuple[Deck, ...] = deck.files
+    for number, part in enumerate(parts, 1):
         name = f"{part.path.stem}-annotated{part.path.suffix}"
         name = f"{number}-{name}" if name in files else name
         files[name] = edited_deck(part, Path(name), _edits(part, found))[0]
@@ -133,7 +134,12 @@ def _edits(part: Deck, found: Annotations) -> Edits:
             for row in part.places[id].rows if isinstance(part, ClueDeck) else [part.rows[id]]:
                 edits |= {(row, column): _cell(value) for column, value in record.items()}
     for fault in reversed(part.faults):  # of a deck that was read in part
-        if edits and fault.row and fault.row > part.header_row:
+        if (
+            edits
+            and fault.row
+            and fault.row > part.header_row
+            and fault.row not in part.lower_tables
+        ):
             edits[fault.row, "balance_note"] = spoken(fault.message)
     return edits
 

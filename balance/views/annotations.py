@@ -66,7 +66,7 @@ def clue_annotations(analysis: ClueAnalysis) -> Annotations:
         odds = Marked(
             1 - score.unsolved,
             "assumed" if assumed else score.method,
-            missed and (1 - missed.high, 1 - missed.low),
+            (1 - missed.high, 1 - missed.low) if missed else None,
         )
         rewrite = judged.rewrite
         advice = rewrite and say(
@@ -143,5 +143,6 @@ def _table(rows: dict[str, dict[str, object]]) -> Table:
     def column(name: str) -> Column[str]:
         return Column(f"balance_{name}", None, t.TEXT, lambda id: rows[id][name])
 
-    columns = [Column("id", None, t.TEXT, str), *map(column, next(iter(rows.values())))]
+    columns: list[Column[str]] = [Column("id", None, t.TEXT, str)]
+    columns += map(column, next(iter(rows.values())))
     return tabulate("annotations", "", columns, rows)

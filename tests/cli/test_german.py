@@ -125,7 +125,7 @@ def test_results_and_help(here, brief_studio, line):
     code, out, err = here(line, "--lang", "de")
     assert code == 0, err
     assert out
-    if line == "goals":  # its examples are written in the goal language
+    if line.startswith(("goals", "invent")):  # they show the goal language
         out = re.sub(r"(?<= )(of|with)(?= )", "", out)
     assert english_in(out + err) == []
 
