@@ -40,6 +40,7 @@ class Choice:
     placed: tuple[tuple[int, Shown], ...] = ()  # each line, from 0, with its dice
     dropped: Shown = ()
     lost: Shown = ()
+    result: int = 0  # of stopping, as the graph numbers it
 
     @property
     def move(self) -> tuple[object, ...]:
@@ -66,6 +67,11 @@ class Advice:
 _Ranked: TypeAlias = list[tuple[tuple[Any, ...], Choice]]  # each with what orders it
 
 
+def bag(*parts: Shown) -> Counter[tuple[int, int]]:
+    """Dice by kind and side."""
+    return Counter((k, side) for part in parts for k, sides in enumerate(part) for side in sides)
+
+
 def advise(
     task: Task,
     seats: int,
@@ -73,6 +79,7 @@ def advise(
     beat: int | None = None,
     seat: int | None = None,
     take_back: bool = True,
+    extra_roll: bool = True,
 ) -> Advice:
     """With a score to `beat`, the advice is for the last seat unless another is named."""
     if task.form == "relay":
@@ -98,7 +105,7 @@ def advise(
     bought: list[Choice] = []
     # On a score card the chip changes no choice, so it comes up only at the end.
     has_chip = not (seat or task.has_opponent or (task.form == "score" and view.nodes))
-    if has_chip and (with_chip := _with_chip(match, attempt, take_back)) is not None:
+    if extra_roll and has_chip and (with_chip := _with_chip(match, attempt, take_back)) is not None:
         if view.nodes:
             chances = {choice.move: choice.p for choice in with_chip}
             choices = [replace(c, p_extra_roll=chances.get(c.move)) for c in choices]
@@ -180,9 +187,6 @@ class _View:
         attempt, task = self._attempt, self._task
         throw, held = attempt.throws[number], attempt.held[number]
         found: dict[Standing, None] = {}
-
-        def bag(*parts: Shown) -> Counter[tuple[int, int]]:
-            return Counter((k, s) for part in parts for k, sides in enumerate(part) for s in sides)
 
         def loose(dice: Shown) -> list[tuple[int, int]]:
             """Stuck dice need no mark."""
@@ -310,7 +314,7 @@ class _View:
 
     def _stopped(self, result: int) -> tuple[tuple[Any, ...], Choice]:
         value = Fraction(int(self._objective.payoff[result]), self._objective.denominator)
-        stop = self._valued(Choice("stop", self._attempt.throws[-1], None, value))
+        stop = self._valued(Choice("stop", self._attempt.throws[-1], None, value, result=result))
         return (value, np.inf), replace(stop, p=Fraction(0)) if not result else stop
 
     def _valued(self, choice: Choice) -> Choice:

@@ -25,7 +25,7 @@ def caption(task: Task, example: Example, won: bool) -> str:
             throws[number] = say("call {called}: {throw}", called=called, throw=throws[number])
     if len(throws) > _MOST_THROWS:
         throws[4:-4] = [say("({count} more throws)", count=len(throws) - 8)]
-    remark = _remark(task, example, won)
+    remark = outcome(task, example, won)
     return " > ".join(throws) + (f" ({remark})" if remark else "")
 
 
@@ -51,7 +51,7 @@ def _throw(dice: Sequence[ExampleDie]) -> str:
     return _faces(dice) + (f" [{'; '.join(notes)}]" if notes else "")
 
 
-def _remark(task: Task, example: Example, won: bool) -> str:
+def outcome(task: Task, example: Example, won: bool) -> str:
     if task.goal.score:
         if example.score is None:
             return say("no score")

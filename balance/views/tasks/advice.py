@@ -43,7 +43,7 @@ def advice_answer(
         title = say("Every choice, the best for whoever makes it first")
     choices = _table("choices", title, task, advice.choices)
     bought = _table("extra-roll", say("With an extra roll bought now"), task, advice.bought)
-    verdict = _verdict(task, advice)
+    verdict = verdict_text(task, advice)
     words = read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
     blocks: list[Block] = [Prose(words)]
     filled = [line + 1 for line in advice.filled]
@@ -88,7 +88,7 @@ def advice_answer(
     return Answer(notices, choices, document, (*blocks, Prose(verdict)), ())
 
 
-def _marked(chance: Chance | None) -> Marked | None:
+def marked(chance: Chance | None) -> Marked | None:
     if chance is None:
         return None
     return Marked(chance) if isinstance(chance, Fraction) else Marked(as_float(chance), "numeric")
@@ -101,10 +101,16 @@ def _placing(task: Task, choice: Choice) -> list[str]:
     ]
 
 
-def _move(task: Task, choice: Choice) -> str:
+def parting_steps(task: Task, choice: Choice) -> list[str]:
+    """What is done with the dice that leave the attempt by choice."""
     steps = _placing(task, choice)
     if any(choice.lost):
         steps.append(say("give up {dice}", dice=shown_text(choice.lost, task.dice)))
+    return steps
+
+
+def move_text(task: Task, choice: Choice) -> str:
+    steps = parting_steps(task, choice)
     return ", ".join([*steps, _rolling(task, choice, bool(steps or any(choice.dropped)))])
 
 
@@ -135,14 +141,14 @@ def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Tabl
     scored = task.form == "score"
     odds = say("Chance of a score") if scored else say("Odds")
     columns: list[Column[Choice]] = [
-        Column(None, say("Choice"), t.TEXT, lambda c: _move(task, c)),
+        Column(None, say("Choice"), t.TEXT, lambda c: move_text(task, c)),
         Column("action", None, t.TEXT, lambda c: c.action),
         Column("keep", None, t.NAMES, lambda c: faces_of(c.keep, task.dice)),
         Column("keep_text", None, t.TEXT, lambda c: shown_text(c.keep, task.dice)),
         Column("call", None, t.TEXT, lambda c: c.call),
-        Column("p", odds, t.CHANCE, lambda c: _marked(c.p)),
+        Column("p", odds, t.CHANCE, lambda c: marked(c.p)),
         Column("exact", None, t.FRACTION, exact),
-        Column("p_extra_roll", say("With extra roll"), t.CHANCE, lambda c: _marked(c.p_extra_roll)),
+        Column("p_extra_roll", say("With extra roll"), t.CHANCE, lambda c: marked(c.p_extra_roll)),
         Column(None, say("Points gained"), t.FIGURES, gain),
         Column(
             "expected_rolls",
@@ -173,7 +179,7 @@ def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Tabl
 
 def _score_verdict(task: Task, advice: Advice, score: str) -> str:
     best = (advice.bought or advice.choices)[0]
-    move, mean = _move(task, best), numbers.decimal(float(best.mean or 0), 2)
+    move, mean = move_text(task, best), numbers.decimal(float(best.mean or 0), 2)
     if advice.state == "playing":
         if best.action == "stop" and not any(best.lost):
             return say("Best: stop with {score}.", score=score)
@@ -186,9 +192,9 @@ def _score_verdict(task: Task, advice: Advice, score: str) -> str:
     return said
 
 
-def _verdict(task: Task, advice: Advice) -> str:
+def verdict_text(task: Task, advice: Advice) -> str:
     def odds(chance: Chance | None) -> str:
-        return t.CHANCE.text(_marked(chance))
+        return t.CHANCE.text(marked(chance))
 
     best = advice.choices[0]
     score = (
@@ -203,17 +209,17 @@ def _verdict(task: Task, advice: Advice) -> str:
     if advice.state == "playing" and task.has_opponent:
         return say(
             "If both sides choose best: {move}. You then win {odds} of the time.",
-            move=_move(task, best),
+            move=move_text(task, best),
             odds=odds(best.p),
         )
     if advice.state == "playing":
-        move = say("stop with {score}", score=score) if best.action == "stop" else _move(task, best)
+        move = say("stop with {score}", score=score) if best.action == "stop" else move_text(task, best)
         said = say("Best: {move}. That wins {odds} of the time.", move=move, odds=odds(best.p))
         if best.p == 0 and not task.dice.explodes:
             said = say("No choice can win any more with the rolls that are left.")
         with_chip = max(advice.choices, key=lambda choice: choice.p_extra_roll or 0)
         if (with_chip.p_extra_roll or 0) > best.p:
-            chance, instead = odds(with_chip.p_extra_roll), _move(task, with_chip)
+            chance, instead = odds(with_chip.p_extra_roll), move_text(task, with_chip)
             said += " " + (
                 say("With a chip for the extra roll it is {odds}.", odds=chance)
                 if with_chip is best
@@ -232,7 +238,7 @@ def _verdict(task: Task, advice: Advice) -> str:
             odds=odds(best.p),
         )
     if advice.bought:
-        move, p = _move(task, advice.bought[0]), advice.bought[0].p
+        move, p = move_text(task, advice.bought[0]), advice.bought[0].p
         return (
             said
             + " "

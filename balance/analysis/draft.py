@@ -1,0 +1,211 @@
+"""A card that is being written: its fields as typed, its row in the deck, and its likely reward."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from balance.analysis.run import Run
+from balance.decks.columns import TASK_DEFAULTS, counts_rerolls
+from balance.decks.deck import TaskDeck
+from balance.decks.read.values import (
+    as_typed,
+    read_chips,
+    read_keep,
+    read_players,
+    read_rerolls,
+    read_rolls,
+    tidy,
+)
+from balance.decks.sheet import Row, unformatted
+from balance.dice.dice import parse_dice
+from balance.errors import BalanceError, TaskError
+from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
+from balance.games.zocken.rewards import Placing, place_card
+from balance.goals.parse import parse_goal
+from balance.odds.task import Task
+from balance.text.language import say
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    "goal": parse_goal,
+    "dice": parse_dice,
+    "rolls": read_rolls,
+    "keep": read_keep,
+    "players": read_players,
+    "chips": read_chips,
+}
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Each field is named like its column. `id` is that of the deck's card that it began as."""
+
+    goal: str = ""
+    dice: str = ""
+    rolls: str = ""
+    keep: str = ""
+    players: str = ""
+    chips: str = ""
+    name: str = ""
+    text: str = ""
+    id: str = ""
+
+    def cell(self, field: str) -> str:
+        return str(getattr(self, field)).strip() or TASK_DEFAULTS.get(field, "")
+
+    def read(self, field: str) -> Any:
+        try:
+            return _READERS[field](tidy(self.cell(field)))
+        except BalanceError as error:
+            raise TaskError(str(error), field) from None
+
+    def faults(self) -> list[TaskError]:
+        """Those of each filled field on its own."""
+        found = []
+        for field in filter(self.cell, _READERS):
+            try:
+                self.read(field)
+            except TaskError as error:
+                found.append(error)
+        return found
+
+    def card(self) -> TaskCard:
+        """Unpriced, as chips change no odds."""
+        task = Task(self.read("goal"), self.read("dice"), self.read("rolls"), *self.read("keep"))
+        return TaskCard(self.id, self.name, self.text, self.read("players"), task=task)
+
+
+@dataclass(frozen=True)
+class DeckRow:
+    """A card's row under its table's header, or a blank one below the deck's last table."""
+
+    header: Row
+    columns: Mapping[str, int]
+    row: Row | None
+    draft: Draft
+
+    @property
+    def rerolls(self) -> bool:
+        return "rolls" in self.columns and counts_rerolls(self.header.cell(self.columns["rolls"]))
+
+
+def row_of(deck: TaskDeck, id: str) -> DeckRow:
+    home = deck.home(id)
+    number, sheet = home.rows.get(id), home.sheet
+    tables = {home.header_row: home.columns, **home.lower_tables}
+    top = max(at for at in tables if number is None or at < number)
+    found = DeckRow(sheet.rows[top - 1], tables[top], None, Draft())
+    if number is None:
+        return found
+    row = sheet.filled(across=False)[number - 1]
+    cells = {
+        field: as_typed(cell if field in ("name", "text") else unformatted(cell))
+        for field in (*_READERS, "name", "text")
+        if field in found.columns
+        for cell in [row.cell(found.columns[field])]
+    }
+    if found.rerolls and cells["rolls"]:
+        with suppress(BalanceError):
+            cells["rolls"] = str(read_rerolls(tidy(cells["rolls"])) or "unlimited")
+    with suppress(BalanceError):
+        cells["players"] = str(read_players(tidy(cells.get("players") or "1")))
+    return replace(found, row=row, draft=Draft(**cells, id=id))
+
+
+@dataclass(frozen=True)
+class DraftAnalysis:
+    draft: Draft
+    run: Run
+    deck: TaskDeck | None = None
+
+    @cached_property
+    def solved(self) -> SolvedCard:
+        return solve_card(self.draft.card(), self.run.players, self.run.basis)
+
+    @property
+    def task(self) -> Task:
+        assert self.solved.card.task
+        return self.solved.card.task
+
+    @cached_property
+    def nearby(self) -> dict[tuple[int, int | None], SolvedCard | None]:
+        """By dice of the first kind and by rolls, one more or fewer. None cannot be solved."""
+        task, (first, *rest) = self.task, self.task.dice.terms
+        rolls = [None] if task.rolls is None else range(max(1, task.rolls - 1), task.rolls + 2)
+        found: dict[tuple[int, int | None], SolvedCard | None] = {}
+        for count in range(max(1, first.number - 1), first.number + 2):
+            dice = " + ".join(map(str, (first._replace(number=count), *rest)))
+            for number in rolls:
+                draft = replace(self.draft, dice=dice, rolls=str(number or "unlimited"))
+                try:
+                    found[count, number] = DraftAnalysis(draft, self.run).solved
+                except TaskError:
+                    found[count, number] = None
+        return found
+
+    def dice_with(self, count: int) -> str:
+        """In the designer's own spelling, where that is a plain number."""
+        if tidy(self.draft.dice).isdigit():
+            return str(count)
+        first, *rest = self.task.dice.terms
+        return " + ".join(map(str, (first._replace(number=count), *rest)))
+
+    @property
+    def can_pay(self) -> bool:
+        lowest = min((each.score for each in self.solved.odds.scores or ()), default=0)
+        return not (self.task.form == "score" and (self.task.goal.least or lowest < 0))
+
+    @cached_property
+    def place(self) -> Placing | None:
+        """Among the deck's other cards: a card is not priced against its old self."""
+        if self.deck is None or not self.can_pay:
+            return None
+        others = []
+        for card in self.deck.cards:
+            if card.id != self.draft.id:
+                with suppress(TaskError):  # the deck's page tells of those
+                    others.append(solve_card(card, self.run.players, self.run.basis))
+        return place_card(self.solved, others, self.run.settings.rewards)
+
+    def cells(self, found: DeckRow) -> tuple[list[str], list[str]]:
+        """The row to paste, and the columns that it needs but the deck lacks."""
+        draft, old, columns = self.draft, found.draft, found.columns
+        fields = (*_READERS, "name", "text")
+        new = {f: draft.cell(f) for f in fields if not found.row or draft.cell(f) != old.cell(f)}
+        if found.row:
+            new |= {f: draft.cell(f) for f in ("rolls", "keep") if not getattr(old, f) and new}
+        else:
+            new |= self._labels(by_name="id" not in columns) | {"copies": "1"}
+        if self.task.form == "score":
+            new["chips"] = "score" if self.can_pay and (old.chips or not found.row) else ""
+        elif draft.cell("chips").lower() in ("", "score") and self.place:
+            new["chips"] = str(self.place.price.suggested)
+        if not old.goal:
+            new["odds"] = ""  # given odds yield to a goal
+        lacking = [
+            field
+            for field in ("goal", "dice", "rolls", "keep", "players")
+            if field not in columns
+            if field not in TASK_DEFAULTS or draft.read(field) != Draft().read(field)
+        ]
+        if found.rerolls and "rolls" in new and self.task.rolls:
+            new["rolls"] = str(self.task.rolls - 1)
+        width = max(at + 1 for at, cell in enumerate(found.header.cells) if cell.strip())
+        cells = list(found.row.cells) if found.row else []
+        cells += [""] * (max(width, max(columns.values()) + 1) - len(cells))
+        for field in new.keys() & columns.keys():
+            cells[columns[field]] = new[field]
+        return cells, lacking
+
+    def _labels(self, by_name: bool) -> dict[str, str]:
+        """An id and a name that keep a new card apart from the deck's."""
+        taken = {id for part in self.deck.files for id in part.rows} if self.deck else set()
+        name = self.draft.cell("name") or say("New card")
+        stem = name if by_name else "-".join(re.findall(r"\w+", name.lower())) or "card"
+        id, number = stem, 1
+        while id in taken:
+            number += 1
+            id = f"{stem}{' ' if by_name else '-'}{number}"
+        return {"id": id, "name": id if by_name else name}
