@@ -71,10 +71,12 @@ class Draft:
                 found.append(error)
         return found
 
+    def task(self) -> Task:
+        return Task(self.read("goal"), self.read("dice"), self.read("rolls"), *self.read("keep"))
+
     def card(self) -> TaskCard:
         """Unpriced, as chips change no odds."""
-        task = Task(self.read("goal"), self.read("dice"), self.read("rolls"), *self.read("keep"))
-        return TaskCard(self.id, self.name, self.text, self.read("players"), task=task)
+        return TaskCard(self.id, self.name, self.text, self.read("players"), task=self.task())
 
 
 @dataclass(frozen=True)
@@ -130,27 +132,21 @@ class DraftAnalysis:
         return self.solved.card.task
 
     @cached_property
-    def nearby(self) -> dict[tuple[int, int | None], SolvedCard | None]:
-        """By dice of the first kind and by rolls, one more or fewer. None cannot be solved."""
+    def nearby(self) -> dict[tuple[str, int | None], SolvedCard | None]:
+        """With a die of the first kind, or a roll, more or fewer. None cannot be solved."""
         task, (first, *rest) = self.task, self.task.dice.terms
         rolls = [None] if task.rolls is None else range(max(1, task.rolls - 1), task.rolls + 2)
-        found: dict[tuple[int, int | None], SolvedCard | None] = {}
+        found: dict[tuple[str, int | None], SolvedCard | None] = {}
         for count in range(max(1, first.number - 1), first.number + 2):
             dice = " + ".join(map(str, (first._replace(number=count), *rest)))
+            dice = str(count) if tidy(self.draft.dice).isdigit() else dice
             for number in rolls:
                 draft = replace(self.draft, dice=dice, rolls=str(number or "unlimited"))
                 try:
-                    found[count, number] = DraftAnalysis(draft, self.run).solved
+                    found[dice, number] = DraftAnalysis(draft, self.run).solved
                 except TaskError:
-                    found[count, number] = None
+                    found[dice, number] = None
         return found
-
-    def dice_with(self, count: int) -> str:
-        """In the designer's own spelling, where that is a plain number."""
-        if tidy(self.draft.dice).isdigit():
-            return str(count)
-        first, *rest = self.task.dice.terms
-        return " + ".join(map(str, (first._replace(number=count), *rest)))
 
     @property
     def can_pay(self) -> bool:

@@ -22,6 +22,8 @@ def recipes() -> list[Recipe]:
     """In the current language."""
     with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as file:
         return [
-            Recipe(*(row.get(f"{name}_{language()}") or row[name] for name in Recipe.__match_args__))
+            Recipe(
+                *(row.get(f"{name}_{language()}") or row[name] for name in Recipe.__match_args__)
+            )
             for row in csv.DictReader(file)
         ]

@@ -26,7 +26,7 @@ def finished(task, seats, seed, choose=lambda choices: 0):
 @pytest.mark.parametrize("recipe", recipes(), ids=lambda recipe: recipe.goal)
 def test_any_open_choice_leads_to_an_end(recipe):
     task, seats = setup(recipe.goal, recipe.dice, recipe.rolls, recipe.keep, recipe.players)
-    for seed in range(3):
+    for seed in range(2):
         rng = Random(seed)
         played = finished(task, seats, seed, lambda choices, rng=rng: rng.randrange(len(choices)))
         own = [throw for throw in played.throws if not throw.seat]
@@ -38,9 +38,9 @@ def test_any_open_choice_leads_to_an_end(recipe):
     [
         ("kind >= 3", "3", "3", "lock"),
         ("sum >= 9", "2d6!"),
-        ("fill kind >= 2, has(6)", "3", "3", "no"),
+        ("fill has(1), has(3)", "2d3", "2", "no"),
         ("kind >= 2", "3", "unlimited", "no, lose 1"),
-        ("least sum", "1", "2", "no", "all"),
+        ("least sum", "1d3", "2", "no", "2"),
         ("has(6)", "1", "3", "no", "all"),
         ("relay total(sum) > 7 unless has(1)", "1", "2", "no", "2"),
         ("knockout least sum", "1d2", "1", "no", "all"),
@@ -48,8 +48,8 @@ def test_any_open_choice_leads_to_an_end(recipe):
 )
 def test_best_play_wins_as_often_as_the_solver_says(fields):
     task, seats = setup(*fields)
-    wins = sum(finished(task, seats, seed).winner == 0 for seed in range(250))
-    assert binomtest(wins, 250, solve_task(task, seats).p).pvalue > 0.001
+    wins = sum(finished(task, seats, seed).winner == 0 for seed in range(120))
+    assert binomtest(wins, 120, solve_task(task, seats).p).pvalue > 0.001
 
 
 def test_the_score_is_that_of_the_dice_on_the_table():

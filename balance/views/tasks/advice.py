@@ -213,7 +213,11 @@ def verdict_text(task: Task, advice: Advice) -> str:
             odds=odds(best.p),
         )
     if advice.state == "playing":
-        move = say("stop with {score}", score=score) if best.action == "stop" else move_text(task, best)
+        move = (
+            say("stop with {score}", score=score)
+            if best.action == "stop"
+            else move_text(task, best)
+        )
         said = say("Best: {move}. That wins {odds} of the time.", move=move, odds=odds(best.p))
         if best.p == 0 and not task.dice.explodes:
             said = say("No choice can win any more with the rolls that are left.")

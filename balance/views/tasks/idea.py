@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from balance import defaults
 from balance.analysis.idea import IdeaAnalysis
 from balance.analysis.tasks import TaskAnalysis
-from balance.games.zocken.card import SampledCard, SolvedCard
+from balance.games.zocken.card import SampledCard, SolvedCard, TaskCard
 from balance.games.zocken.variants import Variant
 from balance.text.language import N_, digits, say
 from balance.text.numbers import counted, listed, tick_percent
@@ -36,6 +36,9 @@ from balance.views.tasks.odds import (
     seat_chances,
 )
 from balance.views.tasks.scores import chart, score_columns
+
+if TYPE_CHECKING:
+    from balance.games.zocken.rewards import Placing
 
 MOST_ACROSS = 6  # columns of a grid
 RUNNERS_UP = 2
@@ -263,26 +266,32 @@ def _on_target(idea: IdeaAnalysis) -> Iterator[Block]:
 
 
 def _in_deck(idea: IdeaAnalysis, deck: TaskAnalysis, id: str) -> Iterator[Block]:
-    place, new = idea.places[id], idea.solved[id]
-    low, high = place.price.range
-    subject = say("this card")
+    subject = ""
     if len(idea.variants) > 1:
         subject = say("the variant with {setup}", setup=idea.label(id))
+    place, new = idea.places[id], idea.solved[id]
+    return in_deck(place, new, deck.deck.name, lambda card: deck.names[card.id], subject)
+
+
+def in_deck(
+    place: "Placing", new: SolvedCard, deck: str, name: Callable[[TaskCard], str], subject: str = ""
+) -> Iterator[Block]:
+    """What a new card should pay, and between which cards it falls."""
+    low, high = place.price.range
+    subject = subject or say("this card")
     pays: float | None = place.price.suggested
     if place.price.suggested is None:
         pays = new.odds.mean_when_won
         advice = say(
             "In {deck}, {card} would pay {chips} chips on average when won; {fits} would fit.",
-            deck=deck.deck.name,
+            deck=deck,
             card=subject,
             chips=REWARD.text(pays or 0),
             fits=REWARD_SPAN.text((low, high)),
         )
     else:
         chips = counted(place.price.suggested, "chip", "chips")
-        advice = say(
-            "In {deck}, {card} should pay {chips}", deck=deck.deck.name, card=subject, chips=chips
-        )
+        advice = say("In {deck}, {card} should pay {chips}", deck=deck, card=subject, chips=chips)
         advice += (
             "; " + say("{low} to {high} would fit.", low=low, high=high) if low < high else "."
         )
@@ -296,7 +305,7 @@ def _in_deck(idea: IdeaAnalysis, deck: TaskAnalysis, id: str) -> Iterator[Block]
             None,
             say("Card"),
             t.TEXT,
-            lambda c: say("> This card") if c is new else deck.names[c.card.id],
+            lambda c: say("> This card") if c is new else name(c.card),
         ),
         Column(None, say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
         Column(None, say("With extra roll"), t.CHANCE, lambda c: with_extra_roll(c.odds)),

@@ -1,0 +1,29 @@
+// The search stands in the address, so Back from a card returns to the list.
+"use strict";
+
+(() => {
+  const [form, found, searching] = ["find", "found", "searching"].map((id) => document.getElementById(id));
+
+  async function search() {
+    const query = new URLSearchParams(location.search);
+    for (const field of form.elements) if (field.name) field.value = query.get(field.name) ?? "";
+    const asked = query.has("odds");
+    searching.textContent = asked ? searching.dataset.text : "";
+    found.hidden = !asked;
+    if (!asked) return;
+    found.classList.add("stale");
+    const answer = await studio.get("find", `/find/cards?${query}`);
+    if (!answer) return;
+    found.innerHTML = answer.ok ? JSON.parse(answer.text).html : answer.text;
+    found.classList.remove("stale");
+    searching.textContent = "";
+  }
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    history.pushState(null, "", `/find?${new URLSearchParams(new FormData(form))}`);
+    search();
+  });
+  addEventListener("popstate", search);
+  search();
+})();
