@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from balance.analysis.odds_range import in_order, parse_odds_range, range_ends
 from balance.analysis.run import Run
 from balance.analysis.tasks import TaskAnalysis, examples_of
-from balance.decks.read.values import parse_chance
 from balance.errors import BalanceError, TaskError
 from balance.explain.examples import Examples
 from balance.explain.traps import task_warnings
@@ -20,7 +20,7 @@ from balance.games.zocken.card import (
     skill_of,
     solve_card,
 )
-from balance.games.zocken.variants import Variant
+from balance.games.zocken.variants import Span, Variant
 from balance.goals.syntax import Goal
 from balance.odds.solve import Odds
 from balance.text.language import say
@@ -29,17 +29,18 @@ if TYPE_CHECKING:
     from balance.games.zocken.rewards import Placing
 
 
-def parse_target(typed: str | float | Fraction | None) -> Fraction | None:
+def parse_target(typed: str | float | Fraction | None) -> Span | None:
     try:
-        return None if typed is None else parse_chance(str(typed))
+        return None if typed is None else parse_odds_range(typed)
     except BalanceError as error:
         raise BalanceError(say("target: {error}", error=error)) from None
 
 
-def parse_mean(typed: str | float | Fraction | None) -> Fraction | None:
+def parse_mean(typed: str | float | Fraction | None) -> Span | None:
     """A score card aims at a mean if its target is a plain number, and else at a chance."""
-    text = str(typed).strip().replace(",", ".")
-    return Fraction(text) if re.fullmatch(r"-?\d{1,15}(\.\d{1,20})?", text) else None
+    ends = [end.replace(",", ".") for end in range_ends(typed)]
+    plain = all(re.fullmatch(r"-?\d{1,15}(\.\d{1,20})?", end) for end in ends)
+    return in_order(typed, list(map(Fraction, ends))) if plain else None
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class IdeaAnalysis:
     goal: Goal
     variants: tuple[Variant, ...]
     run: Run
-    target: Fraction | None = None
+    target: Span | None = None  # one figure is both ends
     deck: TaskAnalysis | None = None
     by_mean: bool = False  # variants are compared, and the target is meant, as a mean score
 
@@ -120,7 +121,9 @@ class IdeaAnalysis:
         """How far each variant is from the target, nearest first."""
         if self.target is None:
             return {}
-        misses = {id: abs(self._figure(c.odds) - self.target) for id, c in self.solved.items()}
+        low, high = self.target
+        figures = {id: self._figure(c.odds) for id, c in self.solved.items()}
+        misses = {id: max(low - x, x - high, Fraction()) for id, x in figures.items()}
         return dict(sorted(misses.items(), key=lambda miss: miss[1]))
 
     @cached_property

@@ -1,4 +1,4 @@
-"""A card played with random dice, a choice at a time. A seed and the choices give the whole game."""
+"""A card played with random dice, a choice at a time. A seed and the choices give all."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -127,6 +127,7 @@ def _found(source: Source, query: Query) -> Reply:
     deck, _ = _deck(source)
     if odds is None and deck is None:
         raise BalanceError(say("Type the odds that you want, such as 30–40%."))
+    who = who or (odds and "1,2,all")  # gaps are sought in the groups that the deck has
     found: Any = run_invent(
         source.project, odds, deck, dice=dice, rolls=rolls, who=who, players=source.players
     ).document

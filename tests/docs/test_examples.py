@@ -3,6 +3,7 @@
 import csv
 import doctest
 import re
+import runpy
 import shlex
 import shutil
 import tomllib
@@ -12,6 +13,7 @@ import pytest
 
 import balance
 from balance.cli import main
+from balance.explain.recipes import recipes as shipped
 from tests.docs.manual import DOCS, PAGES, ROOT, parts, rows
 
 NOT_RUN = {"text", "yaml", "powershell"}
@@ -109,6 +111,12 @@ def test_other_output_does_not_match():
     assert shows("...\nOdds   62.5%\n...", "Goal\nOdds 62.5%\nSkill 0")
     assert not shows("...\nOdds   62.5%\n...", "Goal\nOdds 62.6%\nSkill 0")
     assert not shows("Odds 62.5%", "Odds 62.5%\nSkill 0")
+
+
+def test_the_cookbook_shows_the_recipes_that_are_shipped():
+    page = runpy.run_path(str(ROOT / "scripts/cookbook.py"))["page"]()
+    assert page == (DOCS / "cookbook.md").read_text(encoding="utf-8"), "run scripts/cookbook.py"
+    assert len(rows(DOCS / "cookbook.md")) == len(shipped())
 
 
 def test_the_cookbook_gives_the_right_odds_and_falls_into_no_trap(tmp_path, capsys):

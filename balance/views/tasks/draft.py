@@ -21,7 +21,7 @@ from balance.games.zocken.card_text import contradictions
 from balance.games.zocken.variants import Variant
 from balance.odds.solve import Odds
 from balance.odds.task import Task
-from balance.text.language import N_, say
+from balance.text.language import N_, say, say_for
 from balance.text.numbers import counted, listed
 from balance.views import table as t
 from balance.views.page import Block
@@ -122,7 +122,10 @@ def details(idea: DraftAnalysis) -> Details:
     warnings = [*task_warnings(task, odds, pays=pays), *contradictions(solved.card)]
     blocks: list[Block] = []
     if idea.deck and idea.place:
-        blocks += in_deck(idea.place, solved, idea.deck.name, lambda card: card.shown_name)
+        for block in in_deck(idea.place, solved, idea.deck.name, lambda card: card.shown_name):
+            if isinstance(block, t.Table):  # it has half a narrow page
+                block = block.only(lambda column: column.heading != say("With extra roll"))
+            blocks.append(block)
     if odds.scores:
         blocks.append(replace(chart("", odds), title=_sentence(summary(odds)).rstrip(".")))
     return Details(
@@ -169,7 +172,7 @@ def grid(idea: DraftAnalysis) -> Grid:
 
     rows: dict[str, list[Cell]] = {}
     for (dice, rolls), solved in idea.nearby.items():
-        label = counted(int(dice), "die", "dice") if dice.isdigit() else dice
+        label = say_for(int(dice), "{n} die", "{n} dice", n=dice) if dice.isdigit() else dice
         rows.setdefault(label, []).append(cell(dice, rolls, solved))
     across = dict.fromkeys(rolls for _, rolls in idea.nearby)
     headings = [counted(n, "roll", "rolls") if n else say("Unlimited") for n in across]

@@ -151,10 +151,10 @@ def _figure(idea: IdeaAnalysis, id: str) -> str:
 
 
 def _target(idea: IdeaAnalysis) -> str:
-    target = float(idea.target or 0)
+    ends = map(float, dict.fromkeys(idea.target or ()))
     if idea.by_mean:
-        return say("a mean of {mean}", mean=digits(f"{target:.15g}"))
-    return tick_percent(target)
+        return say("a mean of {mean}", mean="-".join(digits(f"{end:.15g}") for end in ends))
+    return "-".join(map(tick_percent, ends))
 
 
 def _title(idea: IdeaAnalysis) -> str:
@@ -189,7 +189,7 @@ def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
         warnings.append(
             Finding("warning", message, say("Say who rolls with --for 2 or --for all."))
         )
-    target = None if idea.target is None else float(idea.target)
+    target = idea.target and float(sum(idea.target) / 2)
     document = {
         "goal": idea.goal.text,
         "deck": deck and deck.deck.name,
@@ -200,6 +200,7 @@ def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
         "trials": run.task_trials,
         "target": None if idea.by_mean else target,
         "target_mean": target if idea.by_mean else None,
+        "target_range": idea.target and list(map(float, idea.target)),
         "cards": table.records(),
         "notes": table.notes,
         "warnings": finding_records(warnings),
