@@ -26,11 +26,13 @@ from balance.text.language import speaking
 MOST_CARDS = 50
 NARROWEST_GAP = 0.04
 # The search is bounded by work and not by time, so that a seed gives the same cards everywhere.
-_WORK, _WORK_A_CARD = 1000, 40  # in small cards solved
-_MOST_WORK = 120  # on one card
-# Draws of each pattern, and whether one that has already given a card may give another.
-_PASSES = ((8, False), (30, False), (30, True), (200, True))
-_MATTERS = 0.02  # the least share by which a twist must change the odds
+_WORK, _WORK_A_CARD = 800, 30  # in small cards solved
+_MOST_WORK = 150  # on one card
+# Draws of each pattern, and whether one that has already given a card may give another:
+# a second, and in a long list a few more.
+_PASSES = ((8, False), (30, False), (80, False), (80, True), (200, True))
+_MATTERS = 0.1  # the least share by which a twist must change the odds
+_RED_DOT = "no", NO_RULES
 _D6 = parse_dice(1).kinds[0][0]
 
 
@@ -135,7 +137,7 @@ class Search:
         sources.sort(key=lambda s: (used[s[0]], used[s[1]], used[s[0].kind_for(s[1])]))
         for draws, again in _PASSES:
             for pattern, players in sources:
-                if used[pattern] and not again:
+                if used[pattern] > again * (1 + len(self.found) // 15):
                     continue
                 drafts = self._drafts.setdefault((pattern, players), [])
                 for at in range(draws):
@@ -154,15 +156,14 @@ class Search:
         """None if the pattern does not go with the wishes, or with what was drawn."""
         wishes, pick = self.wishes, self._random.choice
         few, many = pattern.dice
-        # A pattern's most dice only keep the search small, so a wish overrules them.
-        pools = [each for each in self._dice if each.count >= few]
+        pools = [each for each in self._dice if pattern.takes(each)]
+        racing = seats_for(players, self.table) if pattern.races else 1
         if not self._dice:
-            racing = seats_for(players, self.table) if pattern.races else 1
             pools = [parse_dice(n) for n in range(few, min(many, BOX_DICE // racing) + 1)]
         least, most = pattern.rolls or (2, 2)
         counts = [n for n in wishes.rolls if n is None or n >= least]
         if not wishes.rolls:
-            counts = [*range(least, most + 1)] if pattern.rolls else [None]
+            counts = [*range(max(least, min(racing, 2)), most + 1)] if pattern.rolls else [None]
         if not pools or not counts:
             return None
         dice, rolls = pick(pools), pick(counts)
@@ -175,10 +176,12 @@ class Search:
                 keeping = [each for each in keeping if each in (wishes.keeping or keeping)]
             elif wishes.keeping:
                 idle = rolls == 1 and wishes.rolls  # then keeping does no harm
-                keeping = [each for each in wishes.keeping if keeps or idle or each[0] == "no"]
+                keeping = [each for each in wishes.keeping if keeps or idle or each == _RED_DOT]
             if not keeping:
                 return None
             task = Task(parse_goal(pattern.goal.format(**numbers)), dice, rolls, *pick(keeping))
+            if task.rules and len(task.goal.stages) > 1:
+                return None  # between stages a rule has exceptions, which no short text holds
             work = _work(task, seats_for(players, self.table))
             if (task, players) in self._tried or work > _MOST_WORK:
                 return None
@@ -223,7 +226,9 @@ class Search:
         goal = task.goal
         if goal.powers:
             yield replace(task, goal=replace(goal, powers=()))
-        if goal.unless and task.rolls:
+        if goal.form == "contest" and goal.stages:
+            yield replace(task, goal=replace(goal, stages=()))
+        if goal.unless and (task.rolls or goal.form == "relay"):
             yield replace(task, goal=replace(goal, unless=None))
         if not self.wishes.keeping:
             if task.rules:
@@ -255,16 +260,24 @@ def _own_dice(deck: Sequence[SolvedCard]) -> tuple[Dice, ...]:
 
 def _work(task: Task, seats: int) -> float:
     """Roughly how many small cards could be solved in the same time."""
-    dice, goal = task.dice, task.goal
+    dice, goal, rolls = task.dice, task.goal, task.rolls or 6
     holds = task.keep != "no" or bool(task.rules) or task.form == "fill"
-    size = float(min(prod(comb(len(set(die)) + n - 1 + holds, n) for die, n in dice.kinds), 10**9))
-    size *= min(task.rolls or 10, 100) * len(goal.calls)
+    hands = min(prod(comb(len(set(die)) + n - 1 + holds, n) for die, n in dice.kinds), 10**12)
+    values = dice.count * len(dice.faces) * (10 if dice.explodes else 1)
+    memories = values if any(root.remembers for root in goal.roots) else 1
+    if any(node.word == "total" for node in goal.nodes):
+        memories *= rolls
     if any(node.kind == "seen" for node in goal.nodes):
-        size *= 2 ** min(len(dice.faces), 30) / 4
-    elif any(root.remembers for root in goal.roots):
-        size *= dice.count * len(dice.faces) / 4
-    if goal.powers or task.rules or task.form == "fill" or task.keep == "lock":
-        size *= 8
+        memories = 2 ** min(len(dice.faces), 40)
+    size = (hands + 100) * rolls * len(goal.calls) * memories * (100 if dice.explodes else 1)
+    if task.form == "fill":
+        size *= 400
+    elif task.rules:
+        size *= 100
+    elif goal.powers or task.keep == "lock":
+        size *= 10
     if goal.score:
-        size *= dice.count * len(dice.faces) * seats / 4
-    return (1 + size / 3000) * (2 if seats > 1 or not task.rolls else 1) * (1 + 9 * dice.explodes)
+        size *= values * seats / 4
+    # Without a last roll, the memories are the unknowns of a system of equations.
+    endless = 0 if task.rolls else (memories * seats / 60) ** 2
+    return float(min(seats, 2) + rolls * seats / 20 + size / 25_000 + endless)

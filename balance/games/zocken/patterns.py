@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from math import sqrt
 from random import Random
 from statistics import fmean, pvariance
@@ -34,6 +35,11 @@ class Pattern:
             return players == "all"  # between two it is a contest
         return self.races or self.kind in _SHARED
 
+    def takes(self, dice: Dice) -> bool:
+        """More dice than its own range are fine: that only keeps the search small."""
+        adds = "sum" in self.goal or "even" in self.goal
+        return dice.count >= self.dice[0] and not (adds and dice.names)
+
     def kind_for(self, players: Players) -> str:
         return "race" if self.races and players != 1 else self.kind
 
@@ -54,7 +60,15 @@ PATTERNS = (
         dice=(5, 7),
     ),
     Pattern("alike", "distinct == {count}", N_("No two dice may match."), dice=(3, 6), races=True),
-    Pattern("faces", "count({face}) >= {n}", N_("Get {face} on at least {n} dice."), races=True),
+    Pattern(
+        "faces", "has({face})", N_("At least one die must show {face}."), dice=(1, 3), races=True
+    ),
+    Pattern(
+        "faces", "max >= {middle}", N_("At least one die must show {middle} or more."), dice=(1, 2)
+    ),
+    Pattern(
+        "faces", "count({face}) >= {n}", N_("At least {n} dice must each show {face}."), races=True
+    ),
     Pattern(
         "faces",
         "has({one}, {two})",
@@ -63,7 +77,10 @@ PATTERNS = (
         races=True,
     ),
     Pattern(
-        "faces", "count({face}) == {few}", N_("Get {face} on exactly {few} dice."), dice=(4, 8)
+        "faces",
+        "count({face}) == {few}",
+        N_("Exactly {few} dice must each show {face}."),
+        dice=(4, 8),
     ),
     Pattern(
         "faces", "count(even) == {count}", N_("Make every die show an even number."), races=True
@@ -101,7 +118,7 @@ PATTERNS = (
     Pattern(
         "stages",
         "has({one}) then has({two})",
-        N_("Get {one} on any die, and in a later roll {two}."),
+        N_("First a die must show {one}. In a later roll, a die must show {two}."),
         dice=(1, 4),
         rolls=(2, 5),
         keeps=False,
@@ -126,7 +143,7 @@ PATTERNS = (
     Pattern(
         "risk",
         "count({top}) >= {few} unless has({bottom})",
-        N_("Get {top} on at least {few} dice. Any {bottom} loses at once."),
+        N_("At least {few} dice must each show {top}. Any {bottom} loses at once."),
         dice=(2, 4),
         rolls=(2, 4),
     ),
@@ -326,32 +343,29 @@ PATTERNS = (
     Pattern(
         "rule",
         "count({face}) >= {few}",
-        N_("Get {face} on at least {few} dice."),
+        N_("At least {few} dice must each show {face}."),
         dice=(4, 6),
         rolls=(2, 3),
         keeping="no, lose 1",
     ),
     Pattern(
         "colours",
-        "sum of {colour} > sum of {other_colour} + {near}",
-        N_('Your "{colour}" dice must beat your "{other_colour}" dice by more than {near}.'),
+        "sum of {colour} >= sum of {other_colour} + {step}",
+        N_("Add up each colour: {colour} must beat {other_colour} by {step} or more."),
     ),
     Pattern(
         "score",
         "score count({face}) if count({face}) >= 2",
-        N_(
-            "Get {face} on at least 2 dice. Stop when you like, and take a chip for each die "
-            "that shows it."
-        ),
+        N_("At least 2 dice must each show {face}. Stop when you like, and take a chip for each."),
         dice=(3, 5),
-        rolls=(1, 3),
+        rolls=(2, 3),
     ),
     Pattern(
         "score",
         "score kind if kind >= 3",
         N_("Get at least 3 matching dice. Stop when you like, and take a chip for each of them."),
         dice=(4, 5),
-        rolls=(1, 3),
+        rolls=(2, 3),
     ),
     Pattern("contest", "most sum", N_("The highest sum wins."), dice=(2, 4), rolls=(1, 3)),
     Pattern(
@@ -364,7 +378,7 @@ PATTERNS = (
     Pattern(
         "contest",
         "most count({face}) if has({face})",
-        N_("Whoever has {face} on the most dice wins. It takes at least one."),
+        N_("The most dice showing {face} win. It takes at least one."),
         dice=(1, 6),
         rolls=(1, 3),
     ),
@@ -474,14 +488,13 @@ def draw_numbers(dice: Dice, rolls: int | None, random: Random) -> dict[str, Fac
     if len(dice.palette) > 1:
         drawn["colour"], drawn["other_colour"] = random.sample(dice.palette, 2)
     if not dice.names:
-        sides = [[int(face) for face in die] for die, n in dice.kinds for _ in range(n)]
-        least, most, middle = int(faces[0]), int(faces[-1]), sum(map(fmean, sides))
-        spread, times = sqrt(sum(map(pvariance, sides))), rolls or 1
+        least, most, times = int(faces[0]), int(faces[-1]), rolls or 1
+        middle, spread, highest = _sums(dice)
 
         def about(low: float, high: float, times: int = 1) -> tuple[int, int]:
             """Of the sum, in standard deviations."""
             ends = (round(middle * times + end * spread * sqrt(times)) for end in (low, high))
-            return next(ends), min(next(ends), sum(map(max, sides)) * times - 1)
+            return next(ends), min(next(ends), highest * times - 1)
 
         spans |= {
             "high": about(0.3, 2.3),
@@ -502,6 +515,13 @@ def draw_numbers(dice: Dice, rolls: int | None, random: Random) -> dict[str, Fac
     if "exact" in drawn and (rival := random.randint(*spans["exact"])) != drawn["exact"]:
         drawn["rival"] = rival
     return drawn
+
+
+@lru_cache(maxsize=256)
+def _sums(dice: Dice) -> tuple[float, float, int]:
+    """The mean, the standard deviation and the highest."""
+    sides = [[int(face) for face in die] for die, n in dice.kinds for _ in range(n)]
+    return sum(map(fmean, sides)), sqrt(sum(map(pvariance, sides))), sum(map(max, sides))
 
 
 def card_text(pattern: Pattern, numbers: Mapping[str, Face], task: Task, players: Players) -> str:

@@ -108,7 +108,7 @@ def _shortfall(search: Search, odds: Span | None, count: int) -> Iterator[str]:
             "Only 1 card fits, of {tried} tried.",
             "Only {found} cards fit, of {tried} tried.",
             found=whole(found),
-            tried=tried,
+            tried=whole(search.tried),
         )
     yield f"{opening} " + say("Allow other odds, dice or rolls, or try another seed.")
 
