@@ -4,7 +4,6 @@ All of it is plain text and numbers, the plot too, since matplotlib would take t
 """
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
@@ -43,6 +42,7 @@ class Line:
 
 @dataclass(frozen=True)
 class FaultyCell:
+    row: str  # with its file
     place: str
     card: str
     typed: str
@@ -60,7 +60,7 @@ class Dot:
     y: float
     due: float  # where its suggested reward lies
     exact: bool
-    crowd: int  # how many dots before it stand on the same spot
+    tier: int  # above 0 if it must step aside for a neighbour
     name: str = ""  # if there is room to write it
 
 
@@ -199,6 +199,7 @@ def _faulty(deck: Deck, fault: Fault, name_file: bool) -> FaultyCell:
         place += f" ({row.address(columns[fault.column])})"
     message = spoken(fault.message)
     return FaultyCell(
+        sheet.place(number),
         f"{deck.name}, {place}" if name_file else place[0].upper() + place[1:],
         next(filter(None, map(cell, ("name", "answer", "card", "id"))), ""),
         cell(fault.column),
@@ -217,7 +218,9 @@ def _panels(analysis: TaskAnalysis) -> tuple[Panel, ...]:
         if not own:
             continue
         across, x_ticks, x_title = _chance_axis([each.solved.odds.p for each in own])
-        spots, dots = Counter[tuple[int, float]](), []
+        dots: list[Dot] = []
+        taken: dict[float, list[float]] = {}  # by height: the last place in each tier
+        gap = 0.035 if panels else 0.016  # a mark's width; the later panels are narrower
         for each in own:
             card, odds, verdict = each.solved.card, each.solved.odds, each.price.verdict
             x, y = across(odds.p), up(_paid(each) or 0)
@@ -228,9 +231,11 @@ def _panels(analysis: TaskAnalysis) -> tuple[Panel, ...]:
                 chips=CHIPS.text(card.chips_cell) or "–",
                 verdict=rewards.VERDICT.text(verdict),
             )
-            spot, due, exact = (round(x * 60), y), up(_due(each) or 0), odds.method == "exact"
-            dots.append(Dot(card.id, label, verdict, x, y, due, exact, spots[spot]))
-            spots[spot] += 1
+            tiers = taken.setdefault(y, [])
+            tier = next((at for at, last in enumerate(tiers) if x - last >= gap), len(tiers))
+            tiers[tier : tier + 1] = [x]
+            due, exact = up(_due(each) or 0), odds.method == "exact"
+            dots.append(Dot(card.id, label, verdict, x, y, due, exact, tier))
         panels.append(Panel(say(title), x_title, y_title, x_ticks, y_ticks, _named(dots, analysis)))
     return tuple(panels)
 

@@ -150,7 +150,7 @@
   // For one who has scrolled past the news.
   function toast() {
     const [box, idle] = [byId("toast"), document.querySelector("#changes > .lead")];
-    const news = [...all(".faults b"), ...(idle ? [idle] : all("#changes .lead"))];
+    const news = [...all(".subtitle b"), ...(idle ? [idle] : all("#changes .lead"))];
     box.textContent = news.slice(0, 3).map((each) => each.textContent).join("\n");
     box.hidden = !news.length || byId("changes").getBoundingClientRect().top > 40;
     clearTimeout(toastEnds);
