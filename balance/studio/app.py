@@ -2,8 +2,6 @@
 
 import asyncio
 import errno
-import importlib
-import importlib.util
 import logging
 import os
 import secrets
@@ -26,16 +24,13 @@ from starlette.routing import Route
 from balance import defaults
 from balance.commands.project import Project
 from balance.errors import BalanceError
+from balance.studio import card, deck
 from balance.studio.guard import HOST, Guard
 from balance.studio.pages import Outdated, Studio, html, page
 from balance.studio.source import Source, Watch
 from balance.text.language import language, say
 
-PAGES = [
-    importlib.import_module(name)
-    for name in ("balance.studio.deck", "balance.studio.card")
-    if importlib.util.find_spec(name)
-]
+PAGES = (deck, card)
 _KINDS = {".css": "text/css", ".js": "text/javascript"}
 
 
@@ -118,9 +113,9 @@ async def _run(studio: Studio, watch: Watch, listener: socket.socket, token: str
         timeout_graceful_shutdown=2,
     )
     warming = [
-        asyncio.create_task(studio.workers[lane].run(job, studio.source))
+        asyncio.create_task(studio.do(lane, job))
         for module in PAGES
-        for lane, job in getattr(module, "warm", {}).items()
+        for lane, job in module.warm.items()
     ]
     following = asyncio.create_task(follow())
     try:

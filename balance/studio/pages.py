@@ -2,10 +2,11 @@
 
 import asyncio
 import mimetypes
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, TypeVar
 from urllib.parse import quote
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
@@ -33,7 +34,7 @@ class Studio:
         self.workers = {lane: Worker(niceness) for lane, niceness in NICENESS.items()}
         self.changed = asyncio.Event()  # set at the next save, or at the end
         self.stopped = asyncio.Event()
-        self.latest: dict[object, asyncio.Event] = {}  # by job: set when a newer call comes
+        self.urgent = {lane: asyncio.Event() for lane in NICENESS}  # set by the next such job
 
     def saved(self) -> None:
         self.source = replace(self.source, version=self.source.version + 1)
@@ -44,35 +45,43 @@ class Studio:
         self.stopped.set()
         self.changed.set()
 
+    async def do(
+        self, lane: Lane, job: Callable[..., Result], *args: object, urgent: bool = False
+    ) -> Result:
+        """`job(source, *args)` in the lane's process, begun again after each save.
+
+        Others in the lane make way for an `urgent` job, and begin again after it.
+        """
+        if urgent:
+            self.urgent[lane].set()
+            self.urgent[lane] = asyncio.Event()
+        while not self.stopped.is_set():
+            events = [self.changed] if urgent else [self.changed, self.urgent[lane]]
+            answer = self.workers[lane].run(tidily, job, self.source, *args)
+            with suppress(Outdated):
+                return await _unless(answer, *(event.wait() for event in events))
+        raise Outdated
+
 
 async def work(
-    request: Request, lane: Lane, job: Callable[..., Result], *args: object, latest: bool = False
+    request: Request, lane: Lane, job: Callable[..., Result], *args: object, urgent: bool = False
 ) -> Result:
-    """`job(source, *args)` in the lane's process, for the files as they are when it ends.
-
-    It is cancelled if the browser stops waiting, or with `latest` by a newer call of this job.
-    """
+    """As `Studio.do`, but cancelled if the browser stops waiting."""
     studio: Studio = request.app.state.studio
-    overtaken = asyncio.Event()
-    if latest:
-        studio.latest.get(job, asyncio.Event()).set()
-        studio.latest[job] = overtaken
-    while not studio.stopped.is_set():
-        source = studio.source
-        answer = asyncio.create_task(studio.workers[lane].run(tidily, job, source, *args))
-        saved = asyncio.create_task(studio.changed.wait())
-        unwanted = [asyncio.create_task(each) for each in (overtaken.wait(), _gone(request))]
-        tasks: list[asyncio.Task[Any]] = [answer, saved, *unwanted]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            for task in tasks:
-                task.cancel()
-        if answer in done:
-            return cast(Result, answer.result())
-        if done != {saved}:
-            break
-    raise Outdated
+    return await _unless(studio.do(lane, job, *args, urgent=urgent), _gone(request))
+
+
+async def _unless(wanted: Coroutine[Any, Any, Result], *ends: Coroutine[Any, Any, Any]) -> Result:
+    answer = asyncio.create_task(wanted)
+    tasks = [answer, *map(asyncio.create_task, ends)]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+    if answer not in done:
+        raise Outdated
+    return answer.result()
 
 
 async def _gone(request: Request) -> None:

@@ -15,7 +15,7 @@ from balance.decks.settings import CONFIG_NAME
 from balance.errors import BalanceError
 from balance.odds.solve import forget_answers
 from balance.odds.task import Task
-from balance.text.language import language
+from balance.text.language import language, say
 
 if TYPE_CHECKING:
     from balance.decks.deck import Deck, TaskDeck
@@ -46,6 +46,11 @@ class Source:
         return _project(self)
 
     @property
+    def deck_files(self) -> tuple[Path, ...]:
+        named = self.project.settings.decks
+        return (*self.paths, *map(Path, named.expansions if self.paths else named.files))
+
+    @property
     def run(self) -> Run:
         return self.project.plan(self.players, seed=self.seed)
 
@@ -71,6 +76,15 @@ def _decks(source: Source, lang: str) -> "tuple[Deck, ...]":
     from balance.commands.watch import sound_decks
     from balance.decks.deck import TaskDeck
 
+    for path in source.deck_files:
+        if source.version and not os.path.exists(path):
+            raise BalanceError(
+                say(
+                    "{path} is missing: was it moved, renamed or deleted? Save it under that "
+                    "name, and this page goes on.",
+                    path=path,
+                )
+            )
     decks = sound_decks(source.project, source.paths, source.players)
     cards = (card for deck in decks if isinstance(deck, TaskDeck) for card in deck.cards)
     _in_decks[:] = [{card.task for card in cards if card.task}]
@@ -79,9 +93,10 @@ def _decks(source: Source, lang: str) -> "tuple[Deck, ...]":
 
 def tidily(job: Callable[..., Result], source: Source, *args: object) -> Result:
     """Does the job, then frees old drafts, whose tables would pile up over an evening."""
-    result = job(source, *args)
-    forget_answers(_in_decks[0], latest=DRAFTS)
-    return result
+    try:
+        return job(source, *args)
+    finally:
+        forget_answers(_in_decks[0], latest=DRAFTS)
 
 
 class Watch:
@@ -98,11 +113,9 @@ class Watch:
         self.seen = self._stamps()
 
     def _follow_settings(self) -> None:
-        source = self.source
+        _project.cache_clear()
         with suppress(BalanceError):  # the page shows it; the decks are then those known so far
-            named = Project.load(source.config, source.overrides).settings.decks
-            files = named.expansions if source.paths else named.files
-            self.files = {source.config or Path(CONFIG_NAME), *source.paths, *map(Path, files)}
+            self.files = {self.source.config or Path(CONFIG_NAME), *self.source.deck_files}
 
     def _stamps(self) -> Stamps:
         return {path: _stamp(path) for path in self.files}

@@ -173,12 +173,14 @@ class _Jobs:
         except Exception:
             return pickle.dumps((RuntimeError(traceback.format_exc()), None))
 
-    def work(self) -> None:
+    def work(self, thorough: bool) -> None:
         while True:
             number, order = self.waiting.get()
             answer = self._answer(number, order)
             self.finished = number
             self._send(answer)
+            if thorough:  # games leave few objects, but large ones
+                gc.collect()
 
 
 def main() -> None:
@@ -186,9 +188,10 @@ def main() -> None:
     jobs = _Jobs(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, jobs.interrupt)
+    niceness = int(sys.argv[1])
     if hasattr(os, "nice"):
-        os.nice(int(sys.argv[1]))
+        os.nice(niceness)
     gc.set_threshold(20_000)
     warnings.filterwarnings("ignore", module=r"balance\Z")  # that a game is being compiled
     threading.Thread(target=jobs.listen, daemon=True).start()
-    jobs.work()
+    jobs.work(thorough=niceness > 0)

@@ -11,10 +11,10 @@ def test_a_deleted_deck_and_a_stopped_server_are_told_of_plainly(open_studio, tm
     main = expect(page.locator("main"))
     main.to_contain_text("Seven", timeout=60_000)
     deck.unlink()
-    main.to_contain_text("no such file", timeout=60_000)
+    main.to_contain_text("is missing", timeout=60_000)
     deck.write_text(DECK.replace("Seven", "Lucky"))
     main.to_contain_text("Lucky", timeout=60_000)
-    main.not_to_contain_text("no such file")
+    main.not_to_contain_text("is missing")
 
     page.get_by_role("link", name="Deutsch").click()
     expect(page.locator("html")).to_have_attribute("lang", "de")

@@ -9,6 +9,8 @@ import balance
 from balance.errors import BalanceError, TaskError
 from balance.odds import solve as solver
 from balance.studio import worker
+from balance.studio.pages import Studio
+from balance.studio.source import Source
 from balance.text.language import say, speaking
 
 
@@ -83,6 +85,34 @@ def test_a_worker_outlasts_faults_and_is_replaced_if_it_hangs_or_dies(tmp_path, 
         with pytest.raises(BalanceError, match="broke off"):
             await one.run(os._exit, 1)
         assert await one.run(abs, -2) == 2
+
+    with_worker(scene)
+
+
+def version_after(source, folder):
+    """Endless at the first try."""
+    if not (mark := folder / "started").exists():
+        endless(mark)
+    return source.version
+
+
+def test_a_job_begins_again_after_a_save_or_an_urgent_one(tmp_path):
+    async def under_way(studio):
+        (tmp_path / "started").unlink(missing_ok=True)
+        job = asyncio.create_task(studio.do("card", version_after, tmp_path))
+        while not (tmp_path / "started").exists():
+            await asyncio.sleep(0.01)
+        return job
+
+    async def scene(one):
+        studio = Studio(Source((), None, (), None, 4, None))
+        studio.workers["card"] = one
+        job = await under_way(studio)
+        studio.saved()
+        assert await job == 1
+        job = await under_way(studio)
+        assert await studio.do("card", version_after, tmp_path, urgent=True) == 1
+        assert await job == 1
 
     with_worker(scene)
 
