@@ -219,7 +219,7 @@ class Search:
         if contradictions(card):
             return None
         priced = self._priced(replace(draft.solved, card=card), known)
-        return priced and Invention(priced, draft.kind)
+        return Invention(priced, draft.kind) if priced else None
 
     def _plainer(self, task: Task) -> Iterator[Task]:
         """The task without each thing that a player must read, unless it was asked for."""
@@ -277,7 +277,7 @@ def _work(task: Task, seats: int) -> float:
     elif goal.powers or task.keep == "lock":
         size *= 10
     if goal.score:
-        size *= values * seats / 4
+        size *= values * seats // 4 + 1
     # Without a last roll, the memories are the unknowns of a system of equations.
     endless = 0 if task.rolls else (memories * seats / 60) ** 2
     return float(min(seats, 2) + rolls * seats / 20 + size / 25_000 + endless)

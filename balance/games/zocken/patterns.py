@@ -521,7 +521,7 @@ def draw_numbers(dice: Dice, rolls: int | None, random: Random) -> dict[str, Fac
 def _sums(dice: Dice) -> tuple[float, float, int]:
     """The mean, the standard deviation and the highest."""
     sides = [[int(face) for face in die] for die, n in dice.kinds for _ in range(n)]
-    return sum(map(fmean, sides)), sqrt(sum(map(pvariance, sides))), sum(map(max, sides))
+    return sum(map(fmean, sides)), sqrt(sum(pvariance(die) for die in sides)), sum(map(max, sides))
 
 
 def card_text(pattern: Pattern, numbers: Mapping[str, Face], task: Task, players: Players) -> str:

@@ -64,7 +64,7 @@ def invent_answer(
     notes = list(_notes(search, cards or nearest, deck))
     blocks: list[Block] = [*map(Prose, shortfall)]
     if shown := cards or nearest:
-        texts = (f"{at}. {new.solved.card.shown_text}" for at, new in enumerate(shown, 1))
+        texts = (f"#{at}: {new.solved.card.shown_text}" for at, new in enumerate(shown, 1))
         blocks += [table if cards else near, Points(say("Their texts"), tuple(texts))]
         blocks.append(Prose(" ".join(notes)))
     document = {
