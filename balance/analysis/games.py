@@ -29,7 +29,7 @@ from balance.games.verdicts import (
     judge_unfinished,
 )
 from balance.games.zocken.card import TaskCard
-from balance.games.zocken.game import Opinion, Zocken, ZockenVerdicts, judge_games
+from balance.games.zocken.game import Opinion, Zocken, ZockenVerdicts, checking_games, judge_games
 from balance.games.zocken.play.setup import Setup, unpaid_score
 from balance.games.zocken.results import Comparison, GameResults
 from balance.text.language import N_, say
@@ -136,6 +136,24 @@ class GameAnalysis(WholeGames[TaskAnalysis, GameResults, Comparison, "Event"]):
             return None
         own, other = (each.readings.get(key) for each in self.opinions)
         return firmness(own, other) if own and other else "unclear"
+
+    def games_to_tell(self, key: str) -> int | None:
+        """The --games that should settle an unclear verdict, if any up to the most allowed."""
+        from balance.games.zocken.experiments import side_cap
+
+        own, other = self.opinions
+        if not (key in own.readings and key in other.readings):
+            return max(defaults.GAMES, 4 * self.games)
+        for asked in (step * 10**power for power in range(3, 9) for step in (1, 2, 5)):
+            games = asked // 2  # the figures will move, so ask for twice what these need
+            if games < self.games or asked > defaults.MOST_GAMES:
+                continue
+            side = min(games, side_cap(self.setup, games, own.outcome.rounds.value))
+            check = checking_games(games, own.outcome.attempts.value)
+            ours, theirs = self.game.foreseen(own, games, side), self.game.foreseen(other, *check)
+            if firmness(ours[key], theirs[key]) != "unclear":
+                return asked
+        return None
 
     def variant(self, label: str, settings: Settings) -> Zocken:
         game = self.game

@@ -11,11 +11,12 @@ import msgspec
 from balance.analysis.games import GameAnalysis, WholeGames
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
-from balance.games.game import AnyOutcome, Game
-from balance.games.verdicts import Reading, flipped, read_seats
+from balance.games.game import Game
+from balance.games.verdicts import Reading, flips, read_seats
 from balance.games.zocken.game import Zocken
 from balance.games.zocken.prices import Demand, Price, demand, repriced, sweep_prices
 from balance.games.zocken.rules import OPEN_POINTS
+from balance.statistics import Estimate
 from balance.text.language import say
 
 MOST_VALUES = 25
@@ -87,42 +88,47 @@ class Ruling:
     bots: str
     base: Mapping[str, Reading]
     variant: Mapping[str, Reading]
+    changes: Mapping[str, Mapping[str, Estimate]]  # paired, of the figures behind each verdict
+
+    def flipped(self, key: str) -> bool | None:
+        """None if these games cannot tell."""
+        if key not in self.base or key not in self.variant:
+            return None
+        return flips(self.base[key], self.variant[key], self.changes.get(key, {}))
 
     @property
     def flips(self) -> list[str]:
-        return flipped(self.base, self.variant)
+        return [key for key in self.base if self.flipped(key)]
 
     @property
-    def unsettled(self) -> list[str]:
-        """Verdicts that these games are too few to give under either reading."""
-        return [k for k, r in self.variant.items() if not (r.sure or self.base.get(k, r).sure)]
+    def unclear(self) -> list[str]:
+        return [key for key in {**self.base, **self.variant} if self.flipped(key) is None]
 
 
 def rulings(
     analysis: WholeGames[Any, Any, Any, Any],
-    played: Mapping[str, tuple[Game[Any, Any, Any], AnyOutcome]],
+    played: Mapping[str, tuple[Game[Any, Any, Any], Any]],
 ) -> dict[str, list[Ruling]]:
-    """For each variant already `played`: by the run's own bots, then by the other strong bot."""
-
-    def read(game: Game[Any, Any, Any], outcome: Any) -> Mapping[str, Reading]:
-        if isinstance(game, Zocken):
-            return game.readings(outcome)
-        return {"seats": read_seats(outcome)}
-
+    """For each variant and its comparison: by the run's own bots, then by the other strong bot."""
     game, run = analysis.game, analysis.run
-    base, own = read(game, analysis.found.outcome), ",".join(dict.fromkeys(game.bots))
-    found = {label: [Ruling(own, base, read(*each))] for label, each in played.items()}
+
+    def ruling(bots: str, both: Any) -> Ruling:
+        if isinstance(game, Zocken):
+            old, new = game.readings(both.base), game.readings(both.variant)
+            return Ruling(bots, old, new, game.changes(both))
+        old, new = ({"seats": read_seats(each)} for each in (both.base, both.variant))
+        changes = {str(seat): change for seat, change in enumerate(both.change.seats)}
+        return Ruling(bots, old, new, {"seats": changes})
+
+    own = ",".join(dict.fromkeys(game.bots))
+    found = {label: [ruling(own, both)] for label, (_, both) in played.items()}
     if isinstance(game, Zocken) and (second := _second_bot(game)):
-        from balance.games.zocken.experiments import outcome
-
-        def again(each: Any) -> Mapping[str, Reading]:
-            return read(each, outcome(each.seated(second).setup, games, run.seed))
-
         games = min(analysis.games, max(SECOND_GAMES, analysis.games // 2))
         progress = run.step(say("Asking {bot} bots too", bot=second))
-        base = again(game)
         for at, (label, (variant, _)) in enumerate(played.items(), 1):
-            found[label].append(Ruling(second, base, again(variant)))
+            assert isinstance(variant, Zocken)
+            both = game.seated(second).compare(variant.seated(second), games, run.seed, None)
+            found[label].append(ruling(second, both))
             if progress:
                 progress(at, len(played))
     return found

@@ -205,7 +205,7 @@ def _compile(loop: FunctionType, signature: tuple[object, ...]) -> object:
 
 
 def _announce(then: str) -> None:
-    message = say("Compiling the game, which takes up to about 10 seconds. {then}", then=then)
+    message = say("Compiling the game, which takes up to about 15 seconds. {then}", then=then)
     warnings.warn_explicit(message, Compiling, "balance", 0)  # no line of source to quote
 
 

@@ -88,6 +88,40 @@ def flipped(one: Mapping[str, Reading], other: Mapping[str, Reading]) -> list[st
     return [key for key in one if key in other and firmness(one[key], other[key]) == "depends"]
 
 
+def flips(old: Reading, new: Reading, changes: Mapping[str, Estimate]) -> bool | None:
+    """Whether a rule changes a verdict, by the paired `changes` of its figures. None: unclear."""
+    agreed = firmness(old, new)
+    if agreed == "depends" or _overturned(old, new, changes):
+        return True
+    slight = changes and all(c.low > -SLIGHT and c.high < SLIGHT for c in changes.values())
+    same = old.answer == new.answer and (old.answer == "fair" or _leader(old) == _leader(new))
+    return False if slight or (same and agreed == "firm") else None
+
+
+def _leader(reading: Reading) -> str | None:
+    """The favourite seat, or the card that is singled out."""
+    if reading.answer in ("fair", "unfair") and not reading.named:
+        return max(reading.figures, key=lambda seat: reading.figures[seat].value)
+    return reading.answer if reading.named == (reading.answer,) else None
+
+
+def _overturned(old: Reading, new: Reading, changes: Mapping[str, Estimate]) -> bool:
+    """The answers as measured differ, by a change that is neither luck nor slight."""
+    moved = list(changes.values()) if old.answer != new.answer and not old.named else []
+    was, now = _leader(old), _leader(new)
+    matters = (old.sure or new.sure) if old.named else "unfair" in (old.answer, new.answer)
+    if matters and was and now and was != now and {was, now} <= changes.keys():
+        up, down = changes[now], changes[was]  # their errors may add up in full
+        moved.append(Estimate(up.value - down.value, up.low - down.high, up.high - down.low))
+    return any(surely(each) and abs(each.value) > SLIGHT for each in moved)
+
+
+def narrowed(found: Estimate, times: float) -> Estimate:
+    """The same figure, had it come from so many times the games."""
+    ends = (found.value + (end - found.value) / times**0.5 for end in (found.low, found.high))
+    return Estimate(found.value, *ends)
+
+
 def in_order(figures: Mapping[str, Estimate], leaders: Iterable[str]) -> frozenset[tuple[str, str]]:
     """Each leader, paired with every figure whose interval lies wholly below its own."""
     return frozenset(

@@ -350,7 +350,7 @@ def run_experiments(
     """Every figure for one game. `basis` must be the one that `setup.cards` were solved on."""
     check_games(games)
     rewards = rewards or RewardSettings()
-    side = min(games, _cap(setup, games, 0)) if side_games is None else side_games
+    side = min(games, side_cap(setup, games, 0)) if side_games is None else side_games
     check_games(side)
     report = progress or (lambda done, total: None)
     share, steps = side, count(1)
@@ -362,7 +362,7 @@ def run_experiments(
 
     main = outcome(setup, games, seed, lambda played, _: report(played, total))
     if side_games is None:
-        side = min(games, _cap(setup, games, main.rounds.value))
+        side = min(games, side_cap(setup, games, main.rounds.value))
     experiment = Experiment(setup, side, seed, first_game=games)
 
     def table(players: int) -> TableSize | None:
@@ -386,7 +386,7 @@ def run_experiments(
     )
 
 
-def _cap(setup: Setup, games: int, rounds: float) -> int:
+def side_cap(setup: Setup, games: int, rounds: float) -> int:
     cap = min(max(SIDE_GAMES[0], games // MAIN_PER_SIDE), SIDE_GAMES[1])
     if any(map(callable, setup.bots)):
         cap = OWN_BOT_GAMES

@@ -5,9 +5,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Self
 
-from balance.defaults import Progress
+from balance.defaults import GAMES, Progress
 from balance.games.game import Totals
-from balance.games.verdicts import SLIGHT, Reading, SeatVerdict, in_order, read_seats, surely
+from balance.games.verdicts import (
+    SLIGHT,
+    Reading,
+    SeatVerdict,
+    in_order,
+    narrowed,
+    read_seats,
+    surely,
+)
 from balance.games.zocken.card import USUAL, Basis, TaskCard
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.setup import Setup, bot_names
@@ -29,8 +37,9 @@ if TYPE_CHECKING:
 MOST_ATTEMPTS = 1_500_000  # in a report's main run
 RARE = 0.01  # purchases a game
 CHECKED_BY = {"smart": "expert", "expert": "smart"}  # a verdict is firm when both give it
-CHECK_GAMES = 20_000  # or a tenth of a longer run
-CHECK_SIDE_GAMES = (3_000, 30_000)  # and between these a tenth of that
+CHECK_GAMES = 100_000  # the check plays as many games as the run, and a tenth of those past this
+CHECK_SIDE_GAMES = (3_000, 30_000)  # for each action: between these,
+CHECK_SIDE_SHARE = 0.15  # this share of the check's games
 LONG_GAME = 50  # attempts; longer games are checked in fewer
 LOPSIDED = 1.5  # times an equal share of the wins
 
@@ -102,11 +111,40 @@ class Zocken:
         bot = self.setup.bots[0]
         if not (self.players_alike and isinstance(bot, str) and bot in CHECKED_BY):
             return None
-        most = max(CHECK_GAMES, first.games // 10)
-        side = min(max(CHECK_SIDE_GAMES[0], most // 10), CHECK_SIDE_GAMES[1])
-        share = LONG_GAME / max(LONG_GAME, first.attempts.value)
-        games, side = (min(first.games, math.ceil(cap * share)) for cap in (most, side))
+        games, side = checking_games(first.games, first.attempts.value)
         return self.seated(CHECKED_BY[bot]).opinion(games, seed, side)
+
+    def foreseen(self, opinion: Opinion, games: int, side_games: int) -> dict[str, Reading]:
+        """The verdicts, if this many games gave the same figures."""
+        old, times = opinion.outcome, games / opinion.outcome.games
+        outcome = replace(
+            old,
+            seats=tuple(narrowed(each, times) for each in old.seats),
+            purchases=tuple(narrowed(each, times) for each in old.purchases),
+            cards=tuple(
+                replace(c, effect=c.effect and narrowed(c.effect, times)) for c in old.cards
+            ),
+        )
+        actions = [
+            replace(a, loss_per_chip=narrowed(loss, side_games / a.games))
+            if (loss := a.loss_per_chip)
+            else a
+            for a in opinion.actions
+        ]
+        return self.readings(outcome, actions)
+
+    def changes(self, both: Comparison) -> dict[str, dict[str, Estimate]]:
+        """The paired changes of the figures behind the verdicts on seats and cards."""
+        cards = [replace(c, effect=e) for c, e in zip(both.base.cards, both.effects, strict=True)]
+        effects = {card.id: card.effect for card in cards if card.effect}
+        odds = [each.odds.p for each in self.setup.cards]
+        hard = _read_hard_cards(odds, replace(both.base, cards=tuple(cards)))
+        return {
+            "seats": {str(seat): change for seat, change in enumerate(both.seats)},
+            "hard_cards": dict(hard.figures) if hard else {},
+            "worst_card": effects,
+            "best_card": effects,
+        }
 
     def readings(self, outcome: Outcome, actions: Sequence[ActionWorth] = ()) -> dict[str, Reading]:
         """The verdicts of games already played, less those that they say nothing about."""
@@ -135,6 +173,14 @@ class Zocken:
         from balance.games.zocken.experiments import outcome
 
         return MOST_ATTEMPTS / outcome(self.setup, pilot, seed).attempts.value
+
+
+def checking_games(games: int, attempts: float) -> tuple[int, int]:
+    """How many games check a run, and how many each action."""
+    most = min(games, CHECK_GAMES) + max(0, games - CHECK_GAMES) // 10
+    side = min(max(CHECK_SIDE_GAMES[0], most * CHECK_SIDE_SHARE), CHECK_SIDE_GAMES[1])
+    share = LONG_GAME / max(LONG_GAME, attempts)
+    return min(games, math.ceil(max(most, GAMES) * share)), min(games, math.ceil(side * share))
 
 
 @dataclass(frozen=True)
@@ -191,7 +237,7 @@ def judge_games(setup: Setup, found: GameResults, seats: SeatVerdict) -> ZockenV
     bought = {each.action for each in found.actions if each.bought.value}
     return ZockenVerdicts(
         equally_hard=min(odds) == max(odds),
-        hard_cards=_hard_cards(odds, outcome),
+        hard_cards=judge_hard_cards(odds, outcome),
         worst_card=effects[0] if effects and surely(effects[0][1]) else None,
         best_card=effects[-1] if effects and surely(effects[-1][1]) else None,
         neutral=_neutral(setup, found.neutral, outcome.effect_spread),
@@ -209,7 +255,7 @@ def judge_games(setup: Setup, found: GameResults, seats: SeatVerdict) -> ZockenV
 
 
 def _read_hard_cards(odds: Sequence[float], outcome: Outcome) -> Reading | None:
-    if not (verdict := _hard_cards(odds, outcome)):
+    if not (verdict := judge_hard_cards(odds, outcome)):
         return None
     hard, easy = verdict.hard_effect, verdict.easy_effect
     answer = "too_little" if hard.value < 0 else "too_much"
@@ -246,7 +292,7 @@ def _read_purchases(outcome: Outcome) -> Reading:
     return Reading(",".join(unused) or "none", sure, bought, unused)
 
 
-def _hard_cards(odds: Sequence[float], outcome: Outcome) -> HardCardVerdict | None:
+def judge_hard_cards(odds: Sequence[float], outcome: Outcome) -> HardCardVerdict | None:
     ranked, third = sorted(odds), max(1, len(odds) // 3)
     hard = [at for at, p in enumerate(odds) if p <= ranked[third - 1] and p < ranked[-1]]
     easy = [at for at, p in enumerate(odds) if p >= ranked[-third] and at not in hard]

@@ -67,6 +67,12 @@ def checked(analysis: GameAnalysis, key: str, finding: Finding | None) -> Iterat
             said = say(
                 "Not firm: too few games to tell whether {other} bots agree.", other=other.bots[0]
             )
+            games = analysis.games_to_tell(key)
+            said += " " + (
+                say("If the figures hold, --games {games} should tell.", games=str(games))
+                if games
+                else say("It is so close that more games are unlikely to tell.")
+            )
             level, weight = "note", weight or float(level != "note")
         # What is firm and only a note needs no second set of figures; the tables have them.
         figures = "" if (firmness, level) == ("firm", "note") else _with(analysis, key, other)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -83,13 +84,34 @@ def game_plots(analysis: GameAnalysis) -> Iterator[Plot]:
 
 
 def _effects(analysis: GameAnalysis) -> Figure:
-    figure = style.new_figure(4.6)
-    axes = figure.subplots()
-    floor = style.chance_axis(axes, [each.odds.p for each in analysis.setup.cards])
+    odds = [each.odds for each in analysis.setup.cards]
+    views = {say("Odds of winning the card"): [each.p for each in odds]}
+    # A card that cannot use an extra roll keeps its odds.
+    helped = [each.p if each.p_extra_roll is None else each.p_extra_roll for each in odds]
+    if helped not in views.values():
+        views[say("Odds with an extra roll, where one can be used")] = helped
+    figure = style.new_figure(4.6 if len(views) == 1 else 7.4)
+    panels = figure.subplots(len(views), squeeze=False)[:, 0]
+    names = [
+        _scatter(axes, analysis, *view) for axes, view in zip(panels, views.items(), strict=True)
+    ]
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper right", ncols=3)
+    style.settle(figure)
+    for axes, (named, points) in zip(panels, names, strict=True):
+        style.name_points(axes, named, points)
+    return figure
+
+
+def _scatter(
+    axes: Axes, analysis: GameAnalysis, title: str, chances: Sequence[float]
+) -> tuple[list[tuple[str, float, float]], list[tuple[float, float]]]:
+    """Returns the points to name, and all points."""
+    floor = style.chance_axis(axes, chances)
+    played = analysis.found.outcome.cards
     cards = [
-        (each.card, max(floor, each.odds.p), played.effect)
-        for each, played in zip(analysis.setup.cards, analysis.found.outcome.cards, strict=True)
-        if played.effect
+        (each.card, max(floor, p), found.effect)
+        for each, p, found in zip(analysis.setup.cards, chances, played, strict=True)
+        if found.effect
     ]
     axes.axhline(0, color=style.INK, lw=0.8)
     for players, (label, marker, colour) in MARKS.items():
@@ -112,19 +134,16 @@ def _effects(analysis: GameAnalysis) -> Figure:
             )
     scale = (" " + say("(log scale)")) if axes.get_xscale() == "log" else ""
     axes.set(
-        xlabel=(say("Odds of winning the card") + scale),
+        xlabel=title + scale,
         ylabel=say("Change in winning chance (points)"),
     )
     axes.margins(y=0.1)
-    figure.legend(loc="outside upper right", ncols=3)
-    style.settle(figure)
     points = [(analysis.cards.names[card.id], p, 100 * effect.value) for card, p, effect in cards]
     points.sort(key=lambda point: point[2])
     clear = {analysis.cards.names[card.id] for card, _, effect in cards if surely(effect)}
     ends = dict.fromkeys(points[:NAMED] + points[::-1][:NAMED])
     named = [point for point in ends if point[0] in clear]
-    style.name_points(axes, named, [point[1:] for point in points])
-    return figure
+    return named, [point[1:] for point in points]
 
 
 def _seats(sizes: Sequence[TableSize]) -> Figure:

@@ -115,29 +115,37 @@ def compare_reply(
 
 def open_rules_reply(view: GameView[Any], compared: Mapping[str, Compared]) -> Reply:
     analysis = view.analysis
-    ruled = rulings(analysis, {key: (c.game, c.both.variant) for key, c in compared.items()})
+    ruled = rulings(analysis, {key: (c.game, c.both) for key, c in compared.items()})
     flips = {label: _flips(each) for label, each in ruled.items()}
     bots = [each.bots for each in next(iter(ruled.values()))]
     findings = [_flip_finding(view, label, ruled[label]) for label in ruled if flips[label]]
-    if rest := [label for label in ruled if not flips[label]]:
-        findings.append(
-            Finding(
-                "note",
-                say(
-                    "{count} of the {total} open rules flipped no verdict beyond luck.",
-                    count=len(rest),
-                    total=len(ruled),
-                ),
-                say("The games are too few to judge the seats; --games asks for more.")
-                if any("seats" in each.unsettled for label in rest for each in ruled[label])
-                else "",
-            )
+    rest = [label for label in ruled if not flips[label]]
+    unclear = [label for label in rest if any(each.unclear for each in ruled[label])]
+    if unclear:
+        message = say(
+            "For {count} of the {total} open rules, the games are too few to tell whether a "
+            "verdict flips.",
+            count=len(unclear),
+            total=len(ruled),
         )
+        findings.append(Finding("note", message, say("--games asks for more.")))
+    if held := len(rest) - len(unclear):
+        message = say(
+            "{count} of the {total} open rules flipped no verdict beyond luck.",
+            count=held,
+            total=len(ruled),
+        )
+        findings.append(Finding("note", message))
     findings += (found for each in compared.values() for found in each.unfinished)
 
     def flipped_for(at: int) -> Column[str]:
         def cell(label: str) -> str:
-            return ", ".join(say(_FLIPS[key]) for key in ruled[label][at].flips) or say("nothing")
+            ruling = ruled[label][at]
+            said = [", ".join(say(_FLIPS[key]) for key in ruling.flips)] if ruling.flips else []
+            if ruling.unclear:
+                names = ", ".join(say(_FLIPS[key]) for key in ruling.unclear)
+                said.append(say("unclear: {verdicts}", verdicts=names))
+            return "; ".join(said) or say("nothing")
 
         heading = say("Flips for {bot}", bot=bots[at]) if len(bots) > 1 else say("Flips")
         return Column(None, heading, t.TEXT, cell)
@@ -152,6 +160,7 @@ def open_rules_reply(view: GameView[Any], compared: Mapping[str, Compared]) -> R
         Column("flips", None, t.NAMES, lambda label: list(flips[label])),
         Column("firmness", None, t.TEXT, lambda label: _firmness(ruled[label])),
         Column("rounds_change", say("Rounds"), replace(t.MEAN, write=_signed), rounds),
+        Column("unclear", None, t.NAMES, lambda label: _unclear(ruled[label])),
     ]
     note = say(
         "Rounds: the change in a game's length, in {setting}. --compare shows all that one "
@@ -164,6 +173,7 @@ def open_rules_reply(view: GameView[Any], compared: Mapping[str, Compared]) -> R
         compared[label].record
         | {
             "flips": list(flips[label]),
+            "unclear": _unclear(each),
             "firmness": _firmness(each),
             "verdicts": [
                 {
@@ -172,6 +182,7 @@ def open_rules_reply(view: GameView[Any], compared: Mapping[str, Compared]) -> R
                     "base": ruling.base[key].answer,
                     "variant": ruling.variant[key].answer,
                     "flipped": key in ruling.flips,
+                    "unclear": key in ruling.unclear,
                 }
                 for ruling in each
                 for key in ruling.base
@@ -193,11 +204,17 @@ def _flips(ruled: Sequence[Ruling]) -> dict[str, list[Ruling]]:
     return {key: [each for each in ruled if key in each.flips] for key in keys}
 
 
+def _unclear(ruled: Sequence[Ruling]) -> list[str]:
+    return list(dict.fromkeys(key for each in ruled for key in each.unclear))
+
+
 def _firmness(ruled: Sequence[Ruling]) -> str | None:
     """None if nothing flips, or if only one kind of bot was asked."""
     if len(ruled) < 2 or not (flips := _flips(ruled)):
         return None
-    return "firm" if any(len(each) == len(ruled) for each in flips.values()) else "depends"
+    if any(len(each) == len(ruled) for each in flips.values()):
+        return "firm"
+    return "unclear" if flips.keys() <= set(_unclear(ruled)) else "depends"
 
 
 def _flip_finding(view: GameView[Any], label: str, ruled: Sequence[Ruling]) -> Finding:
@@ -218,6 +235,8 @@ def _flip_finding(view: GameView[Any], label: str, ruled: Sequence[Ruling]) -> F
             said.append(
                 say("{verdict}: flips for smart and expert alike, so that is firm.", **fields)
                 if len(tables) > 1
+                else say("{verdict}: flips for {bot}; for the other bots it is unclear.", **fields)
+                if key in _unclear(ruled)
                 else say("{verdict}: flips only for {bot}, so it depends on play.", **fields)
             )
         else:

@@ -30,6 +30,7 @@ class Panel:
     percent: bool
     now: int | None = None
     band: tuple[float, float] | None = None
+    base: Sequence[Estimate | None] = ()  # for each line, if no value is the base game
 
 
 @dataclass(frozen=True)
@@ -89,26 +90,33 @@ class Sweep:
     def tables(self, played: str) -> list[Table]:
         rows = self.rows
 
-        def step(value: int) -> str:
+        values: list[int | None] = [*([None] if self.now is None else []), *self.steps]
+
+        def figure(key: str, value: int | None) -> Estimate | None:
+            return self.first(key).base if value is None else rows[key][value].variant
+
+        def step(value: int | None) -> str:
+            if value is None:
+                return say("Base")
             return say("{value} (now)", value=value) if value == self.now else str(value)
 
         setting = Column(None, say("Value"), t.TEXT, step)
 
-        def wins(seat: int, key: str) -> Column[int]:
+        def wins(seat: int, key: str) -> Column[int | None]:
             heading = say("Seat {seat}", seat=seat)
             short = t.Kind(lambda cell: t.size(Estimate(**cell)))
-            return Column(None, heading, short, lambda at: record(rows[key][at].variant))
+            return Column(None, heading, short, lambda at: record(figure(key, at)))
 
         def bars(key: str) -> Table:
-            found = {value: row.variant for value, row in rows[key].items()}
+            found = {value: figure(key, value) for value in values}
             most = max((each.value for each in found.values() if each), default=0)
             first = self.first(key)
 
-            def bar(value: int) -> str:
+            def bar(value: int | None) -> str:
                 each = found[value]
                 return "█" * round(BAR * each.value / most) if each and most > 0 else ""
 
-            def cell(value: int) -> str:
+            def cell(value: int | None) -> str:
                 return first.writers[0](each) if (each := found[value]) else say("unclear")
 
             columns = [
@@ -117,12 +125,12 @@ class Sweep:
                 Column(None, say("From 0"), t.TEXT, bar),
             ]
             title = say("{figure}, by {key}", figure=first.label, key=self.key)
-            return tabulate("sweep", title, columns, self.steps)
+            return tabulate("sweep", title, columns, values)
 
         title = say("Wins in % with {change}, in {setting}", change=self.label, setting=played)
         columns = [setting, *(wins(*each) for each in enumerate(self.seats))]
         note = say("--format csv gives every figure, and --plot FILE a picture.")
-        seats = tabulate("sweep", title, columns, self.steps, [f"{say(t.INTERVALS)} {note}"])
+        seats = tabulate("sweep", title, columns, values, [f"{say(t.INTERVALS)} {note}"])
         return [seats, *map(bars, self.shown)]
 
     def panels(self) -> list[Panel]:
@@ -131,12 +139,16 @@ class Sweep:
         def line(key: str) -> dict[int, Estimate | None]:
             return {value: row.variant for value, row in rows[key].items()}
 
+        def base(*keys: str) -> list[Estimate | None]:
+            return [self.first(key).base for key in keys] if self.now is None else []
+
         seats = {say("Seat {seat}", seat=seat): line(key) for seat, key in enumerate(self.seats)}
-        panels = [Panel(say("Wins"), self.key, seats, True, self.now)]
+        panels = [Panel(say("Wins"), self.key, seats, True, self.now, base=base(*self.seats))]
         for key in self.shown:
             first = self.first(key)
             percent = first.writers in (SHARE, POINTS)
-            panels.append(Panel(first.label, self.key, {"": line(key)}, percent, self.now))
+            lines = {"": line(key)}
+            panels.append(Panel(first.label, self.key, lines, percent, self.now, base=base(key)))
         return panels
 
 
@@ -160,6 +172,13 @@ def _draw(panels: Sequence[Panel]) -> Figure:
             axes.errorbar(
                 list(known), heights, whiskers, color=colour, marker=mark, ms=4, lw=1.2, label=name
             )
+        values = list(next(iter(panel.lines.values())))
+        aside = values[0] - max(1, len(values) / 4)  # where the base game stands
+        for found, colour, mark in zip(panel.base, COLOURS, "os^Dv*", strict=False):
+            if found:
+                whiskers = style.whisker_lengths([found])
+                axes.errorbar([aside], [found.value], whiskers, color=colour, marker=mark, ms=4)
+                axes.axhline(found.value, color=colour, ls=":", lw=0.8)
         if panel.now is not None:
             axes.axvline(panel.now, color=style.GREY, ls="--", lw=1)
         if panel.band:
@@ -177,5 +196,8 @@ def _draw(panels: Sequence[Panel]) -> Figure:
             lows = (found.low for each in panel.lines.values() for found in each.values() if found)
             axes.set_ylim(bottom=min([0, *lows]))
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
+        if panel.base:
+            ticks = values[:: -(-len(values) // 5)]
+            axes.set_xticks([aside, *ticks], [say("Base"), *map(str, ticks)])
         axes.set(title=panel.title, xlabel=panel.setting)
     return figure

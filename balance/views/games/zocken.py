@@ -11,7 +11,9 @@ from balance.analysis.tasks import TaskAnalysis
 from balance.games.game import Quantiles
 from balance.games.zocken.game import ChipVerdict, NeutralVerdict
 from balance.games.zocken.play.actions import ACTIONS, CODES
+from balance.games.zocken.ranking import rank_cards
 from balance.games.zocken.results import ActionWorth, Comparison, NeutralReward, Spread, TableSize
+from balance.games.zocken.rewards import entries_of, flat_rewards
 from balance.games.zocken.rules import OPEN_POINTS
 from balance.odds.solve import Odds
 from balance.statistics import Estimate
@@ -49,6 +51,7 @@ from balance.views.tasks.cards import (
     table_size_notes,
     task_notices,
 )
+from balance.views.tasks.flat import flat_findings
 
 _NO_REWARD = {
     "too_weak": N_("none: hurts"),
@@ -107,6 +110,7 @@ class ZockenView(GameView[GameAnalysis]):
 
     def own_findings(self) -> Iterator[Finding]:
         analysis, verdicts = self.analysis, self.analysis.verdicts
+        yield from _flat(analysis.cards)
         hard_cards = _hard_cards(analysis)
         yield from (
             checked(analysis, "hard_cards", hard_cards) if verdicts.hard_cards else [hard_cards]
@@ -215,7 +219,19 @@ class ZockenView(GameView[GameAnalysis]):
 
 
 def game_section(tasks: TaskAnalysis) -> GameSection:
-    return ZockenView.section(GameAnalysis(tasks, tasks.run.games or defaults.GAMES))
+    section = ZockenView.section(GameAnalysis(tasks, tasks.run.games or defaults.GAMES))
+    # The section on rewards already puts these at the top of the page.
+    said = {found.message for found in _flat(tasks)} if section.documents else set()
+    return replace(section, findings=tuple(f for f in section.findings if f.message not in said))
+
+
+def _flat(tasks: TaskAnalysis) -> Iterator[Finding]:
+    settings = tasks.run.settings.rewards
+    entries = entries_of(
+        [each for each in tasks.solved.values() if each.reward is not None], settings
+    )
+    flat = flat_rewards(entries, rank_cards(entries, settings, explain=False), settings)
+    return flat_findings(flat, tasks.solved, tasks.names)
 
 
 def game_assumptions(analysis: GameAnalysis) -> tuple[str, ...]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from balance.decks.deck import TaskDeck
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.card_text import contradictions
+from balance.games.zocken.game import HardCardVerdict, judge_hard_cards
 from balance.games.zocken.play.setup import bot_names
 from balance.games.zocken.tuning import (
     EASY_FROM,
@@ -59,10 +60,17 @@ def reason(proposal: Proposal, at: int, names: Mapping[str, str]) -> str:
     was, now = proposal.before.cards[at].odds, proposal.after.cards[at].odds
     odds = chance_text(was)
     if old.task != new.task:
-        if now.p > was.p:
+        effect = _effect(proposal.before, at)
+        if effect and now.p > was.p and effect.high < 0:
             why = say("At {odds} it was hard enough to hold back whoever was dealt it.", odds=odds)
-        else:
+        elif effect and now.p < was.p and effect.low > 0:
             why = say("At {odds} it was easy enough to favour whoever was dealt it.", odds=odds)
+        else:
+            why = say(
+                "It was chosen for its odds of {odds}; these games do not show that its own "
+                "effect called for the change.",
+                odds=odds,
+            )
         price = say("Its chips fit its new odds, once the deck is in order.")
         return why if old.chips == new.chips else f"{why} {price}"
     if old.chips is None or new.chips is None:
@@ -245,15 +253,45 @@ def tuning_findings(
         )
     after = proposal.after
     unproven = proposal.varied and (proposal.fails_the_judge or not proposal.more_even)
+    uneven = tuple(_hard_cards(after, brief)) if brief.vary else ()
     return (
         *_changes(proposal, names),
         *flat_findings(after.flat, {each.card.id: each for each in after.cards}, names),
         *_left_over(proposal, brief, names, others),
         *_games(proposal, brief, names),
+        *uneven,
         Finding("fine", done, say("Its rewards are in order."))
-        if proposal.in_order and not (after.flat or unproven)
+        if proposal.in_order and not (after.flat or unproven or uneven)
         else Finding("note", done),
     )
+
+
+def _hard_cards(deck: Version, brief: Brief) -> Iterator[Finding]:
+    """The verdict that `simulate` would give, unless the games show that all is well."""
+    odds = odds_of(deck.cards).tolist()
+    own = listed(dict.fromkeys(bot_names(brief.bots) or ["simple"]))
+    open_: list[tuple[str, HardCardVerdict]] = [
+        (bots, verdict)
+        for bots, played in ((own, deck.outcome), (JUDGE, deck.judged))
+        if played and (verdict := judge_hard_cards(odds, played))
+        if verdict.makes_up not in ("about", "nearly")
+    ]
+    if not open_:
+        return
+    bots, verdict = min(open_, key=lambda each: each[1].makes_up == "unclear")
+    message = {
+        "too_little": N_("In the new deck, a hard card's reward does not make up for it."),
+        "too_much": N_("In the new deck, a hard card's reward more than makes up for it."),
+        "unclear": N_("These games cannot tell whether a hard card's reward now makes up for it."),
+    }[verdict.makes_up]
+    detail = say(
+        "With {bots} bots, a hard card has an effect of {hard} points and an easy one {easy}. "
+        "`balance simulate` on the new deck says more.",
+        bots=bots,
+        hard=t.points(verdict.hard_effect),
+        easy=t.points(verdict.easy_effect),
+    )
+    yield Finding("note" if verdict.makes_up == "unclear" else "warning", say(message), detail)
 
 
 def _changes(proposal: Proposal, names: Mapping[str, str]) -> Iterator[Finding]:
