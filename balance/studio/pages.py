@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 from urllib.parse import quote
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
@@ -59,7 +59,7 @@ class Studio:
             events = [self.changed] if urgent else [self.changed, self.urgent[lane]]
             answer = self.workers[lane].run(tidily, job, self.source, *args)
             with suppress(Outdated):
-                return await _unless(answer, *(event.wait() for event in events))
+                return cast(Result, await _unless(answer, *(event.wait() for event in events)))
         raise Outdated
 
 

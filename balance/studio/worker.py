@@ -55,7 +55,7 @@ class Worker:
                     *(sys.executable, "-c", _START, str(self.niceness), *sys.path),
                     stdin=asyncio.subprocess.PIPE,
                     stdout=asyncio.subprocess.PIPE,
-                    start_new_session=True,  # Ctrl-C is the server's to handle
+                    process_group=0,  # Ctrl-C is the server's to handle
                 )
             self._send(order)
             heard = asyncio.Event()
