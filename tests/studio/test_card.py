@@ -1,0 +1,115 @@
+"""The card page's parts, without a server."""
+
+import csv
+import io
+from dataclasses import asdict, replace
+
+import pytest
+
+from balance.analysis.draft import Draft
+from balance.commands.draft import draft_details, draft_grid, draft_odds, draft_of, draft_roll
+from balance.commands.project import Project
+from balance.decks.write.clipboard import as_pasted
+from balance.explain.recipes import recipes
+from balance.studio import card
+from balance.studio.source import Source
+
+RUN = Project().plan(4)
+DECK = """Artist,Name,Goal,Dice,Rerolls,Keep,Chips
+=Ann,Six,has(6),1,0,no,9
+Bob,Pair,kind >= 2,2,1,grüner Punkt,3
+Cy,Half,sum >= 4,1,0,no,2
+"""
+
+
+def source(tmp_path, text=DECK):
+    (tmp_path / "deck.csv").write_text(text, encoding="utf-8")
+    return Source((tmp_path / "deck.csv",), None, (), None, 4, None)
+
+
+def pasted(draft, deck):
+    row = draft_details(draft, RUN, deck)[1]
+    return next(csv.reader(io.StringIO(row.text), "excel-tab")), row.warning
+
+
+def test_an_edited_row_keeps_its_other_cells_and_counts_rerolls(tmp_path):
+    deck = source(tmp_path).task_deck
+    draft = draft_of(deck, "Pair")
+    assert draft.rolls == "2"
+    cells = ["Bob", "Pair", "kind >= 2", "2", "3", "grüner Punkt", "3"]
+    assert pasted(replace(draft, rolls="4"), deck) == (cells, "")
+
+
+def test_a_new_row_reads_back_as_the_same_card(tmp_path):
+    draft = Draft("groups(3, 2)", "5", "3", "yes", name="Six")
+    cells, _ = pasted(draft, source(tmp_path).task_deck)
+    text = io.StringIO()
+    csv.writer(text).writerow(cells)
+    new = Project().task_deck(source(tmp_path, DECK + text.getvalue()).paths[0]).cards[-1]
+    assert (new.id, new.task) == ("Six 2", draft.task()) and new.chips
+
+
+def test_a_missing_column_is_told(tmp_path):
+    _, warning = pasted(Draft("most sum", "2", players="2"), source(tmp_path).task_deck)
+    assert "no column for players" in warning
+
+
+def test_a_faulty_row_can_be_opened(tmp_path):
+    deck = source(tmp_path, DECK.replace("kind", "knid")).task_deck
+    assert draft_of(deck, "Pair").goal == "knid >= 2"
+
+
+def test_pasted_text_stays_text():
+    cells = ["=1+1", "@a", "007", "1-2", "-3", "0.25", "a\tb", '"x', '=A1&"\n"']
+    assert next(csv.reader(io.StringIO(as_pasted(cells)), "excel-tab")) == [
+        *('="=1+1"', '="@a"', '="007"', '="1-2"', "-3", "0.25", "a\tb", '"x', ' =A1&"\n"')
+    ]
+
+
+def test_a_card_is_not_priced_against_its_old_self(tmp_path):
+    deck = source(tmp_path).task_deck
+    draft = draft_of(deck, "Six")
+
+    def neighbours(draft):
+        return [row[0] for row in draft_details(draft, RUN, deck)[0].blocks[1].rows]
+
+    assert "Six" not in neighbours(draft)
+    assert "Six" in neighbours(replace(draft, id=""))
+
+
+@pytest.mark.parametrize(
+    "goal", ["stright >= 5", "  sum >  3 and\n stright >= 5", "sum > 3 and " * 9 + "stright >= 5"]
+)
+def test_a_fault_is_marked_where_it_was_typed(goal):
+    (fault,) = draft_odds(Draft(goal, "5"), RUN)
+    assert goal[fault.start : fault.end] == "stright" and '"straight"' in fault.message
+
+
+def test_each_faulty_field_is_named():
+    faults = draft_odds(Draft("sum >", "x", "0", "maybe", "7"), RUN)
+    assert [fault.field for fault in faults] == ["goal", "dice", "rolls", "keep", "players"]
+
+
+def test_the_grid_has_a_die_and_a_roll_more_or_fewer():
+    grid = draft_grid(Draft("has(6)", "2", "2"), RUN)
+    assert [[cell.text for cell in cells] for _, cells in grid.rows] == [
+        [f"{1 - (5 / 6) ** (dice * rolls):.1%}" for rolls in (1, 2, 3)] for dice in (1, 2, 3)
+    ]
+
+
+@pytest.mark.parametrize("recipe", recipes()[9::2], ids=lambda recipe: recipe.goal)
+def test_the_best_choice_can_be_made_on_the_table(recipe, tmp_path):
+    draft = Draft(recipe.goal, recipe.dice, recipe.rolls, recipe.keep, recipe.players)
+    moves = []
+    while (table := draft_roll(draft, RUN, 1, moves)).won is None:
+        kept = " ".join(sorted(die.key for die in table.hand if die.best))
+        offered = [o.move for key, o in table.rolls.items() if key.startswith(f"{kept}|")]
+        assert 0 in offered or table.stop.move == 0
+        moves.append(0)
+    query = asdict(draft) | {"seed": "1", "moves": " ".join(map(str, moves))}
+    assert 'class="die' in card._roll(source(tmp_path), query)["html"]
+
+
+def test_a_card_too_big_to_roll_says_why(tmp_path):
+    answer = card._roll(source(tmp_path), {"goal": "straight >= 9 and sum > 900", "dice": "90d20"})
+    assert "cannot be rolled here" in answer["html"]
