@@ -24,6 +24,7 @@ from balance.dice.dice import parse_dice
 from balance.errors import BalanceError, TaskError
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
 from balance.games.zocken.rewards import Placing, place_card
+from balance.games.zocken.sameness import same_task
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task
 from balance.text.language import say
@@ -93,15 +94,30 @@ class DeckRow:
         return "rolls" in self.columns and counts_rerolls(self.header.cell(self.columns["rolls"]))
 
 
+def _blank_row(deck: TaskDeck, number: int | None) -> DeckRow:
+    tables = {deck.header_row: deck.columns, **deck.lower_tables}
+    top = max((at for at in tables if number is None or at < number), default=deck.header_row)
+    return DeckRow(deck.sheet.rows[top - 1], tables[top], None, Draft())
+
+
+def _faulty_row(deck: TaskDeck, id: str) -> int | None:
+    """Such a card is left out of the deck, but can be mended here."""
+    for number in (fault.row for fault in deck.faults if fault.row and id in deck.lost):
+        columns = _blank_row(deck, number).columns
+        at = columns.get("id", columns.get("name"))
+        own = "" if at is None else as_typed(deck.sheet.rows[number - 1].cell(at))
+        if id == (own or f"row-{number}"):
+            return number
+    return None
+
+
 def row_of(deck: TaskDeck, id: str) -> DeckRow:
-    home = deck.home(id)
-    number, sheet = home.rows.get(id), home.sheet
-    tables = {home.header_row: home.columns, **home.lower_tables}
-    top = max(at for at in tables if number is None or at < number)
-    found = DeckRow(sheet.rows[top - 1], tables[top], None, Draft())
+    home = next((part for part in deck.files if id in part.lost), deck.home(id))
+    number = home.rows.get(id) or _faulty_row(home, id)
+    found = _blank_row(home, number)
     if number is None:
         return found
-    row = sheet.filled(across=False)[number - 1]
+    row = home.sheet.filled(across=False)[number - 1]
     cells = {
         field: as_typed(cell if field in ("name", "text") else unformatted(cell))
         for field in (*_READERS, "name", "text")
@@ -154,16 +170,20 @@ class DraftAnalysis:
         return not (self.task.form == "score" and (self.task.goal.least or lowest < 0))
 
     @cached_property
+    def _others(self) -> list[SolvedCard]:
+        """A card is not compared with its old self."""
+        cards, run = self.deck.cards if self.deck else (), self.run
+        return [solve_card(c, run.players, run.basis) for c in cards if c.id != self.draft.id]
+
+    @cached_property
     def place(self) -> Placing | None:
-        """Among the deck's other cards: a card is not priced against its old self."""
         if self.deck is None or not self.can_pay:
             return None
-        others = []
-        for card in self.deck.cards:
-            if card.id != self.draft.id:
-                with suppress(TaskError):  # the deck's page tells of those
-                    others.append(solve_card(card, self.run.players, self.run.basis))
-        return place_card(self.solved, others, self.run.settings.rewards)
+        return place_card(self.solved, self._others, self.run.settings.rewards)
+
+    @property
+    def twins(self) -> list[TaskCard]:
+        return [other.card for other in self._others if same_task(self.solved, other)]
 
     def cells(self, found: DeckRow) -> tuple[list[str], list[str]]:
         """The row to paste, and the columns that it needs but the deck lacks."""
@@ -197,7 +217,9 @@ class DraftAnalysis:
 
     def _labels(self, by_name: bool) -> dict[str, str]:
         """An id and a name that keep a new card apart from the deck's."""
-        taken = {id for part in self.deck.files for id in part.rows} if self.deck else set()
+        taken = {
+            id for part in (self.deck.files if self.deck else ()) for id in (*part.rows, *part.lost)
+        }
         name = self.draft.cell("name") or say("New card")
         stem = name if by_name else "-".join(re.findall(r"\w+", name.lower())) or "card"
         id, number = stem, 1

@@ -128,12 +128,22 @@ def _found(source: Source, query: Query) -> Reply:
     if odds is None and deck is None:
         raise BalanceError(say("Type the odds that you want, such as 30–40%."))
     who = who or (odds and "1,2,all")  # gaps are sought in the groups that the deck has
+    seed = int(query["seed"]) if re.fullmatch(r"\d{1,9}", query.get("seed", "")) else None
     found: Any = run_invent(
-        source.project, odds, deck, dice=dice, rolls=rolls, who=who, players=source.players
+        source.project,
+        odds,
+        deck,
+        dice=dice,
+        rolls=rolls,
+        who=who,
+        players=source.players,
+        seed=seed,
     ).document
     cards = map(found_card, found["cards"] or found.get("nearest") or ())
     linked = [(card, _address(asdict(card.draft))) for card in cards]
-    return {"html": html("find_cards.html", cards=linked, notes=found["notes"])}
+    more = found["cards"] and urlencode(query | {"seed": str(found["seed"] + 1)})
+    notes = [note for note in found["notes"] if "seed" not in note.lower()]  # here, a button
+    return {"html": html("find_cards.html", cards=linked, notes=notes, more=more)}
 
 
 _PARTS = {"form": _form, "odds": _odds, "details": _details, "grid": _grid, "roll": _roll}

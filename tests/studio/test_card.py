@@ -113,3 +113,8 @@ def test_the_best_choice_can_be_made_on_the_table(recipe, tmp_path):
 def test_a_card_too_big_to_roll_says_why(tmp_path):
     answer = card._roll(source(tmp_path), {"goal": "straight >= 9 and sum > 900", "dice": "90d20"})
     assert "cannot be rolled here" in answer["html"]
+
+
+def test_a_card_that_the_deck_has_under_another_formula_is_told(tmp_path):
+    details, _ = draft_details(Draft("max > 5", "1"), RUN, source(tmp_path).task_deck)
+    assert details.warnings == ["This card is the same task as Six."]

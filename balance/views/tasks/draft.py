@@ -3,18 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from balance.analysis.draft import Draft, DraftAnalysis
 from balance.dice.dice import Dice
-from balance.errors import TaskError
+from balance.errors import BalanceError, TaskError
 from balance.explain.advice import Choice, bag
 from balance.explain.captions import outcome
 from balance.explain.examples import examples
 from balance.explain.playout import Example, ExampleDie
 from balance.explain.readback import read_back
-from balance.explain.rolling import Played, Turn, leaving, marked
+from balance.explain.rolling import Played, Turn, leaving, marked, play
 from balance.explain.traps import task_warnings
 from balance.games.zocken.card import SolvedCard
 from balance.games.zocken.card_text import contradictions
@@ -28,7 +29,7 @@ from balance.views.page import Block
 from balance.views.tasks import advice
 from balance.views.tasks.cards import chance_text, method_notes, with_extra_roll
 from balance.views.tasks.idea import in_deck
-from balance.views.tasks.scores import chart, summary
+from balance.views.tasks.scores import bars, summary
 
 FATES = {
     "kept": N_("kept"),
@@ -37,6 +38,7 @@ FATES = {
     "lost": N_("given up"),
 }
 _MOST_THROWS = 12  # of an example
+_MOST_TRIES = 30
 _POINTER = re.compile(r"(.*)\n    (\.\.\. )?(.*?)(?: \.\.\.)?\n    ( *)(\^+) ?(.*)", re.DOTALL)
 _FLAGS = re.compile(r" \([^()]*--for[^()]*\)")  # how the command line says it
 
@@ -112,7 +114,9 @@ class Details:
     warnings: list[str]
     wins: list[Told]
     losses: list[Told]
-    blocks: list[Block]  # its scores, and its place in the deck
+    blocks: list[Block]  # its place in the deck
+    scores: list[tuple[str, str, float]]  # each with its chance, in words and as a number
+    summary: str
 
 
 def details(idea: DraftAnalysis) -> Details:
@@ -120,20 +124,40 @@ def details(idea: DraftAnalysis) -> Details:
     found, odds = examples(task, len(solved.odds.seats)), solved.odds
     pays = idea.deck is not None and idea.can_pay
     warnings = [*task_warnings(task, odds, pays=pays), *contradictions(solved.card)]
+    if twins := [card.shown_name for card in idea.twins]:
+        others = listed(twins, most=5)
+        warnings.append(
+            say("{card} is the same task as {others}.", card=say("this card"), others=others)
+        )
     blocks: list[Block] = []
     if idea.deck and idea.place:
         for block in in_deck(idea.place, solved, idea.deck.name, lambda card: card.shown_name):
             if isinstance(block, t.Table):  # it has half a narrow page
                 block = block.only(lambda column: column.heading != say("With extra roll"))
             blocks.append(block)
-    if odds.scores:
-        blocks.append(replace(chart("", odds), title=_sentence(summary(odds)).rstrip(".")))
+    scores = [(bar.label, bar.p) for bar in bars(odds)]
+    scores[:0] = [(say("no score"), 1 - odds.p)] * (bool(scores) and odds.p < 1)
+    wins = [_told(task, each, won=True) for each in found.wins]
     return Details(
         list(map(_sentence, warnings)),
-        [_told(task, each, won=True) for each in found.wins],
+        wins or _rolled_win(task, odds),
         [_told(task, each, won=False) for each in found.losses],
         blocks,
+        [(label, t.CHANCE.text(p), p) for label, p in scores],
+        _sentence(summary(odds)) if scores else "",
     )
+
+
+def _rolled_win(task: Task, odds: Odds) -> list[Told]:
+    """The search for examples plays no strategy, and so can miss a win that needs one."""
+    with suppress(BalanceError):
+        for seed in range(_MOST_TRIES if odds.p * _MOST_TRIES > 1 else 0):
+            moves: list[int] = []
+            while not (played := play(task, len(odds.seats), seed, moves)).over:
+                moves.append(0)
+            if played.winner == 0:
+                return [Told(rolling(task, len(odds.seats), played).earlier, "")]
+    return []
 
 
 def _told(task: Task, example: Example, won: bool) -> Told:
@@ -172,7 +196,8 @@ def grid(idea: DraftAnalysis) -> Grid:
 
     rows: dict[str, list[Cell]] = {}
     for (dice, rolls), solved in idea.nearby.items():
-        label = say_for(int(dice), "{n} die", "{n} dice", n=dice) if dice.isdigit() else dice
+        first = dice.split(" + ")[0]  # the kind that varies
+        label = say_for(int(dice), "{n} die", "{n} dice", n=dice) if dice.isdigit() else first
         rows.setdefault(label, []).append(cell(dice, rolls, solved))
     across = dict.fromkeys(rolls for _, rolls in idea.nearby)
     headings = [counted(n, "roll", "rolls") if n else say("Unlimited") for n in across]
