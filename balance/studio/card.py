@@ -142,7 +142,8 @@ def _found(source: Source, query: Query) -> Reply:
     cards = map(found_card, found["cards"] or found.get("nearest") or ())
     linked = [(card, _address(asdict(card.draft))) for card in cards]
     more = found["cards"] and urlencode(query | {"seed": str(found["seed"] + 1)})
-    notes = [note for note in found["notes"] if "seed" not in note.lower()]  # here, a button
+    button = say("Another seed gives other cards.")  # as `more` does here
+    notes = [note for note in found["notes"] if note != button]
     return {"html": html("find_cards.html", cards=linked, notes=notes, more=more)}
 
 
