@@ -191,18 +191,18 @@ def _faulty(deck: Deck, fault: Fault, name_file: bool) -> FaultyCell:
     sheet, number = deck.sheet, fault.row or deck.header_row
     row, columns = sheet.rows[number - 1], columns_at(deck, number)
 
-    def cell(column: str | None) -> str:
+    def cell(column: str) -> str:
         return row.cell(columns[column]).strip() if column in columns else ""
 
     place = sheet.place(number, fault.column).removeprefix(f"{sheet.path}, ")
-    if fault.column in columns and not sheet.is_list:
+    if fault.column and fault.column in columns and not sheet.is_list:
         place += f" ({row.address(columns[fault.column])})"
     message = spoken(fault.message)
     return FaultyCell(
         sheet.place(number),
         f"{deck.name}, {place}" if name_file else place[0].upper() + place[1:],
         next(filter(None, map(cell, ("name", "answer", "card", "id"))), ""),
-        cell(fault.column),
+        cell(fault.column or ""),
         message[0].upper() + message[1:],
     )
 
@@ -212,7 +212,7 @@ def _panels(analysis: TaskAnalysis) -> tuple[Panel, ...]:
     if not cards:
         return ()
     up, y_ticks, y_title = _chips_axis([f(each) or 0 for each in cards for f in (_paid, _due)])
-    panels = []
+    panels: list[Panel] = []
     for group, title in rewards.PANELS.items():
         own = sorted((c for c in cards if c.group == group), key=lambda c: c.solved.odds.p)
         if not own:
@@ -313,7 +313,7 @@ def partial_notice(overview: Overview) -> str:
 def changes(old: Overview, new: Overview) -> dict[str, str]:
     """A sentence for each card that differs, by id. Cards that were edited come first."""
     before, now = ({line.id: line for line in each.lines} for each in (old, new))
-    edited, judged = {}, {}
+    edited, judged = dict[str, str](), dict[str, str]()
     for id, line in now.items():
         was = before.get(id)
         figure = line.figure if was is None else f"{was.figure} → {line.figure}"
