@@ -38,9 +38,9 @@ from balance.views.page import (
     Points,
     Prose,
     Section,
+    headline,
     worst_first,
 )
-from balance.views.page import headline as headline
 from balance.views.table import TEXT, WHOLE, Column, Table, tabulate
 from balance.views.tasks import odds, rewards
 from balance.views.tasks.assumptions import task_assumptions
