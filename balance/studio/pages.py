@@ -21,7 +21,7 @@ from balance.text.language import language, say, say_for
 Result = TypeVar("Result")
 Lane = Literal["deck", "card", "games", "errands"]
 # Each lane is a process, so typing waits for none of the others, and gets a core before them.
-NICENESS: dict[Lane, int] = {"deck": 0, "card": 0, "errands": 5, "games": 15}
+NICENESS: dict[Lane, int] = {"deck": 0, "card": 0, "errands": 2, "games": 5}
 
 
 class Outdated(Exception):
