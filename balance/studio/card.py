@@ -160,7 +160,8 @@ async def card(request: Request) -> Response:
 
 def _part(name: str) -> Route:
     async def answer(request: Request) -> Response:
-        return JSONResponse(await work(request, "card", _PARTS[name], dict(request.query_params)))
+        job, query = _PARTS[name], dict(request.query_params)
+        return JSONResponse(await work(request, "card", job, query, urgent=name == "odds"))
 
     return Route(f"/card/{name}", answer)
 

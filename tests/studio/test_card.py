@@ -118,3 +118,9 @@ def test_a_card_too_big_to_roll_says_why(tmp_path):
 def test_a_card_that_the_deck_has_under_another_formula_is_told(tmp_path):
     details, _ = draft_details(Draft("max > 5", "1"), RUN, source(tmp_path).task_deck)
     assert details.warnings == ["This card is the same task as Six."]
+
+
+def test_a_search_that_nothing_fits_says_so(tmp_path):
+    query = {"odds": "1-2", "dice": "1", "rolls": "1", "players": "1"}
+    found = card._found(source(tmp_path), query)["html"]
+    assert "Allow other odds" in found and "Show other cards" not in found
