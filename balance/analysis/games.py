@@ -144,7 +144,7 @@ class GameAnalysis(WholeGames[TaskAnalysis, GameResults, Comparison, "Event"]):
         own, other = self.opinions
         if not (key in own.readings and key in other.readings):
             return max(defaults.GAMES, 4 * self.games)
-        for asked in (step * 10**power for power in range(3, 9) for step in (1, 2, 5)):
+        for asked in (step * int(10**power) for power in range(3, 9) for step in (1, 2, 5)):
             games = asked // 2  # the figures will move, so ask for twice what these need
             if games < self.games or asked > defaults.MOST_GAMES:
                 continue

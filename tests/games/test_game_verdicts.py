@@ -232,9 +232,8 @@ def test_the_totals_for_the_gate_are_of_the_same_games(played, game):
 def test_a_comparison_in_german(played):
     change = "zocken.round_limit=2"
     with speaking("de"):
-        answer = ZockenView(played("zocken").analysis).answer(
-            {change: load_settings(None, [change])}
-        )
-    difference, unfinished = answer.blocks[0].items
+        view = ZockenView(played("zocken").analysis)
+        (compared,) = view.compare({change: load_settings(None, [change])})
+    difference, unfinished = compared.findings
     assert "klaren Unterschied" in difference.text and "Abgebrochene Partien +" in difference.text
     assert unfinished.text.startswith(f"Mit {change} endeten")
