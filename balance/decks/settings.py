@@ -19,7 +19,7 @@ from balance.decks.read.delimited import decode
 from balance.decks.read.document import parse_toml
 from balance.decks.read.files import read_bytes
 from balance.decks.read.limits import MAX_SETTINGS
-from balance.defaults import MOST_GAMES
+from balance.defaults import MOST_GAMES, PAPER
 from balance.errors import BalanceError, did_you_mean
 from balance.games.guessing.rules import GuessingRules
 from balance.games.zocken.rules import RewardSettings, ZockenRules
@@ -68,7 +68,10 @@ DECK_RULES = (
 
 CONFIG_NAME = "balance.toml"
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_PATHS = ("decks.tasks", "decks.clues", "decks.expansions", "check.baseline")
+_PATHS = ("decks.tasks", "decks.clues", "decks.expansions", "check.baseline", "publish.logo")
+_TEXTS = ("decks.encoding", "publish.title", "publish.subtitle")
+_PAGES = {"a4": (210.0, 297.0), "a5": (148.0, 210.0), "letter": (215.9, 279.4)}  # mm
+_LEAST_PAGE, _MOST_PAGE = 70, 1200  # mm
 _FIELDS = tuple(dict.fromkeys(column for layout in LAYOUTS for column in layout.synonyms))
 _BACKSLASH = N_('write paths with /, as in "cards/tasks.csv", on Windows too')
 _TYPE_WORDS = {
@@ -202,6 +205,36 @@ class OutputSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     lang: Literal["en", "de"] = "en"
 
 
+class PublishSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The `[publish]` table. Once loaded, `logo` leads from the working folder."""
+
+    title: str | None = None
+    subtitle: str | None = None
+    logo: str | None = None
+    page: str = PAPER
+
+    def __post_init__(self) -> None:
+        page_size(self.page)
+
+
+def page_size(page: str) -> tuple[float, float]:
+    """The width and height of "a4" or "120x180mm", in points."""
+    name = "".join(page.lower().split()).replace(",", ".")
+    given = re.fullmatch(r"(\d+(?:\.\d+)?)(?:mm)?[x×](\d+(?:\.\d+)?)mm", name)
+    size = (float(given[1]), float(given[2])) if given else _PAGES.get(name)
+    if size is None or min(size) < _LEAST_PAGE or max(size) > _MOST_PAGE:
+        raise BalanceError(
+            say(
+                'the page cannot be "{page}"; give a4, a5, letter or a size like 120x180mm, with '
+                "sides of {least} to {most} mm",
+                page=page,
+                least=_LEAST_PAGE,
+                most=_MOST_PAGE,
+            )
+        )
+    return size[0] * 72 / 25.4, size[1] * 72 / 25.4
+
+
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """One field for each table of balance.toml."""
 
@@ -212,6 +245,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     check: CheckSettings = msgspec.field(default_factory=CheckSettings)
     output: OutputSettings = msgspec.field(default_factory=OutputSettings)
     columns: dict[str, str] = {}  # the heading that holds each field; "" if none does
+    publish: PublishSettings = msgspec.field(default_factory=PublishSettings)
 
 
 def load_settings(
@@ -279,7 +313,8 @@ def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:
             continue
         for name, value in entries.items():
             key = f"{table}.{name}"
-            yield str(path), key, _located(path, value) if key in _PATHS else value
+            located = key in _PATHS and (key, value) != ("publish.logo", "")
+            yield str(path), key, _located(path, value) if located else value
 
 
 def _syntax_fault(error: ValueError) -> str:
@@ -326,7 +361,7 @@ def _from_override(override: str) -> tuple[str, str, object]:
         )
     kind = inspect.type_info(_types().get(key, Any))
     value: object = text
-    if key.startswith("columns.") or key == "decks.encoding":  # text, even if it is 1 or 1250
+    if key.startswith("columns.") or key in _TEXTS:  # text, even if it is 1 or 1250
         value = text[1:-1] if re.fullmatch(r'".*"', text) else text
     elif isinstance(kind, inspect.BoolType):
         value = _SWITCH.get(text.lower(), text)

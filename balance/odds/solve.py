@@ -178,6 +178,17 @@ class Odds:
         return chance if isinstance(chance, Fraction) and not self._is_cut_off else None
 
     @property
+    def p_chip_spent(self) -> float | None:
+        """The chance that the extra roll is bought. None where that is not solved."""
+        return as_float(sum(self._with_chip.joint[1])) if self._with_chip else None
+
+    @property
+    def p_bought_wins(self) -> float | None:
+        """The chance to win once the extra roll is bought. None also if it never is."""
+        bought = self._with_chip.joint[1] if self._with_chip else ()
+        return as_float(bought[0] / sum(bought)) if any(bought) else None
+
+    @property
     def _is_cut_off(self) -> bool:
         """Explosions are counted only so far, so even a fraction is not exact."""
         return self._match is not None and self._match.task.dice.explodes
@@ -325,7 +336,7 @@ _answers: OrderedDict[tuple[Task, int, Play], Odds] = OrderedDict()  # the lates
 def solve_task(task: Task, seats: int, play: Play = "best") -> Odds:
     """A card is solved once a run, however often it is asked for."""
     key = (task, seats, play)
-    odds = _answers[key] = _answers.pop(key, None) or _solved(*key)
+    odds = _answers[key] = _answers.pop(key) if key in _answers else _solved(*key)
     if len(_answers) > MOST_ANSWERS:
         _answers.popitem(last=False)
     return odds

@@ -129,10 +129,30 @@ def _rolling(card: TaskCard) -> str:
         parts.append(say("no limit on rolls"))
     elif rolling.rolls:
         parts.append(numbers.counted(rolling.rolls, "roll", "rolls"))
-    if rolling.keep in ("yes", "lock") and form not in ("relay", "knockout") and not rules.opponent:
+    if keeps_dice(card):
         parts.append(say("keep any") if rolling.keep == "yes" else say("kept dice stay aside"))
     clauses = [*(_explosions(rolling.dice) if rolling.dice else ()), *_rules(rules, form)]
     return "; ".join(filter(None, [", ".join(parts), *clauses]))
+
+
+def dice_label(dice: Dice) -> str:
+    """What stands beside the symbol of a die: "5", or "2d8 + 1d4"."""
+    return str(dice.count) if str(dice) == f"{dice.count}d6" else _dice(dice)
+
+
+def special_rules(card: TaskCard) -> str:
+    """How a card is rolled, as far as no symbol says it."""
+    rolling, form = card.rolling, card.task.form if card.task else None
+    clauses = [say("one roll a round")] if form == "knockout" else []
+    if rolling.keep == "lock" and keeps_dice(card):
+        clauses.append(say("kept dice stay aside"))
+    clauses += _explosions(rolling.dice) if rolling.dice else ()
+    return "; ".join([*clauses, *_rules(rolling.rules, form)])
+
+
+def keeps_dice(card: TaskCard) -> bool:
+    passed = card.task is not None and card.task.form in ("relay", "knockout")
+    return card.rolling.keep in ("yes", "lock") and not passed and not card.rolling.rules.opponent
 
 
 def _dice(dice: Dice) -> str:
