@@ -233,7 +233,7 @@ def test_a_comparison_in_german(played):
     change = "zocken.round_limit=2"
     with speaking("de"):
         view = ZockenView(played("zocken").analysis)
-        (compared,) = view.compare({change: load_settings(None, [change])})
-    difference, unfinished = compared.findings
+        compared = view.compare({change: load_settings(None, [change])})[change]
+    difference, (unfinished,) = compared.difference, compared.unfinished
     assert "klaren Unterschied" in difference.text and "Abgebrochene Partien +" in difference.text
     assert unfinished.text.startswith(f"Mit {change} endeten")
