@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from balance.commands.cards import clues_table, odds_table, rewards_table, try_table
     from balance.commands.fit import fit
     from balance.commands.gate import check, diff
+    from balance.commands.printing import print_cards
     from balance.commands.report import write_report
     from balance.commands.simulate import simulate
     from balance.commands.tune import tune
@@ -27,6 +28,7 @@ __all__ = [
     "load_deck",
     "load_settings",
     "odds_table",
+    "print_cards",
     "rewards_table",
     "simulate",
     "solve",
@@ -45,6 +47,7 @@ _HOMES = {
     "load_deck": "balance.decks.read.load",
     "load_settings": "balance.decks.settings",
     "odds_table": "balance.commands.cards",
+    "print_cards": "balance.commands.printing",
     "rewards_table": "balance.commands.cards",
     "simulate": "balance.commands.simulate",
     "solve": "balance.odds.solve",

@@ -46,6 +46,7 @@ RUNS = {
     "clues": ["clues clues.csv --trials 200"],
     "fit": ["fit log.csv --deck clues.csv --out fitted.csv"],
     "annotate": ["annotate tasks.csv --out a.csv", "annotate clues.csv --out b.csv"],
+    "print": ["print edited.csv --out cards.pdf --changed-since tasks.csv"],
     "check": [f"check tasks.csv clues.csv --update {GATE}"],
     "diff": [f"diff tasks.csv edited.csv {GATE}"],
 }

@@ -410,6 +410,49 @@ def annotate(
 
 @command(
     N_(
+        "Write a PDF of cards to cut out, one for each copy.\n\n"
+        "Text that is too long is shrunk to 6 pt at the least, and then runs on to a further card. "
+        "[publish] gives the title, logo and page size."
+    ),
+    "balance print cards.xlsx --out cards.pdf",
+    "balance print cards.xlsx --out cards.pdf --odds --set publish.page=letter",
+    "balance print cards.xlsx --out new.pdf --changed-since last-week.xlsx",
+    name="print",
+)
+def print_cards(
+    shared: options.Shared,
+    out: Annotated[Path, Option("--out", metavar="FILE", help=N_("The PDF to write."))],
+    deck: options.DeckPath = None,
+    odds: Annotated[bool, Option("--odds", help=N_("Put its odds on each task card."))] = False,
+    changed_since: Annotated[
+        list[Path] | None,
+        Option(
+            "--changed-since",
+            metavar="OLD",
+            help=N_("Only the cards that differ from this older deck; repeat for its expansions."),
+        ),
+    ] = None,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.printing import run_print
+
+    with shared.project() as project:
+        answer = run_print(
+            project,
+            deck,
+            out,
+            odds=odds,
+            changed_since=changed_since or (),
+            players=players,
+            seed=seed,
+        )
+    console.show(answer, format)
+
+
+@command(
+    N_(
         "Has the balance been broken? The gate for CI.\n\n"
         "Exits with 1 if a design rule is newly broken or a figure has moved from the "
         "baseline, with 2 on bad input, and otherwise with 0."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -116,6 +116,13 @@ def _players_sheet(project: Project, deck: Deck, run: Run) -> File:
     return f"{deck.path.stem}-{name}", as_bytes(replace(edition, formats=[format]).files()[name])
 
 
+def _cards(project: Project, deck: Deck, run: Run, odds: bool = False) -> File:
+    from balance.commands.printing import cut_outs
+
+    ending = "cards-with-odds" if odds else "cards"
+    return f"{deck.path.stem}-{ending}.pdf", cut_outs(deck, run, odds, download=True).content
+
+
 def _annotated(project: Project, deck: Deck, run: Run) -> File:
     from balance.commands.annotate import annotated_file
 
@@ -134,6 +141,13 @@ DOWNLOADS = {
     "report": Download(N_("Report"), N_("Every figure and plot, as one page."), _report),
     "players": Download(
         N_("Players' sheet"), N_("The odds of each card, to print."), _players_sheet, True
+    ),
+    "cards": Download(N_("Cards to cut out"), N_("A card for each copy, to print."), _cards),
+    "cards-with-odds": Download(
+        N_("Cards with odds"),
+        N_("The same, with its chance on each card."),
+        partial(_cards, odds=True),
+        True,
     ),
     "annotated": Download(
         N_("Annotated deck"), N_("A copy of your sheet with the results beside it."), _annotated

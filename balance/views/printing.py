@@ -1,5 +1,6 @@
 """What stands on a card to cut out, and which cards an older deck lacks."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -74,7 +75,7 @@ def faces_of(
     for card in deck.cards:
         if card.copies:
             # A name that is only the row's number would change with every row put above it.
-            unnamed = card.shown_name.endswith(f"row-{deck.home(card.id).rows[card.id]}")
+            unnamed = re.fullmatch(r"(row|card)-\d+", card.shown_name)
             plays = card.players, card.chips_cell, card.rolling, card.task, odds and card.given
             faces.append(
                 TaskFace(
@@ -100,14 +101,17 @@ def _read_back(card: TaskCard, players: int) -> str:
     if not (task := card.task):
         return ""
     seats = seats_for(card.players, players)
-    return read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
+    words = read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
+    if card.players == "all":  # the read-back counts them, but the card serves every table
+        words += " " + say("The same goes for any number of players.")
+    return words
 
 
 def _odds(solved: SolvedCard, players: int) -> str:
     chance = chance_text(solved.odds)
     if solved.odds.scores is not None:
         mean = t.DECIMAL.text(solved.odds.mean)
-        return say("Chance to score: {chance}; mean score: {mean}", chance=chance, mean=mean)
+        return say("Chance to score: {chance}\nMean score: {mean}", chance=chance, mean=mean)
     if solved.card.players == "all":
         return say("Your chance at a table of {players}: {chance}", players=players, chance=chance)
     return say("Your chance: {chance}", chance=chance)

@@ -84,6 +84,7 @@ def test_a_designer_edits_breaks_and_mends_a_deck(open_studio, deck):
     for title, name, start in [
         ("Annotated deck", "deck-annotated.csv", b"balance_odds"),
         ("Players' sheet", "deck-players.pdf", b"%PDF"),
+        ("Cards to cut out", "deck-cards.pdf", b"%PDF"),
     ]:
         with page.expect_download() as taken:
             page.get_by_role("link", name=title).click()
@@ -102,7 +103,7 @@ def test_a_clue_deck_in_german_greys_its_games_while_they_are_stale(open_studio,
     write()
     page = open_studio(tmp_path / "clues.csv", "--lang", "de").visit()
     expect(page.locator("#cards tbody tr")).to_have_count(3)
-    expect(page.locator(".downloads a")).to_have_text(["Bericht", "Ergänztes Deck"])
+    expect(page.locator(".downloads a")).to_have_text(["Bericht", "Karten zum Ausschneiden", "Ergänztes Deck"])
     expect(page.locator("#games .findings li").first).to_be_visible(timeout=120_000)
 
     held = []

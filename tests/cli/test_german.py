@@ -33,6 +33,7 @@ GOOD = [
     "clues deck.csv --trials 100",
     "fit log.csv --out new.csv",
     "annotate tasks.csv --out new.csv",
+    "print tasks.csv --out cards.pdf --odds",
     f"check tasks.csv deck.csv --update {QUICK}",
     f"diff tasks.csv edited.csv {QUICK}",
     "init new",

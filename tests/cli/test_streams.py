@@ -21,6 +21,7 @@ LINES = {
     "clues": "clues deck.csv --trials 500",
     "fit": "fit log.csv --out new.csv --force",
     "annotate": "annotate tasks.csv --out new.csv --force",
+    "print": "print tasks.csv --out cards.pdf",
     "check": "check tasks.csv --update",
     "diff": "diff tasks.csv edited.csv",
     "init": "init game",
