@@ -86,7 +86,13 @@ def print_cards(
     old = [] if changed_since is None else [changed_since]
     with speaking(lang):
         answer = run_print(
-            Project.of(settings), deck, out, odds=odds, changed_since=old, players=players, seed=seed
+            Project.of(settings),
+            deck,
+            out,
+            odds=odds,
+            changed_since=old,
+            players=players,
+            seed=seed,
         )
         return tuple(found.text for found in answer.warnings)
 
