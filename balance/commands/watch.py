@@ -71,6 +71,8 @@ class GameSummary:
 
 def games_of(deck: Deck, run: Run) -> GameSummary:
     """The slow part: as many whole games as a report plays."""
+    if isinstance(deck, TaskDeck) and (advice := _too_small(deck, run)):
+        return GameSummary(advice)
     try:
         view = _game_view(deck, run)
         about = say("These figures come from {setting}.", setting=view.played())
@@ -78,6 +80,25 @@ def games_of(deck: Deck, run: Run) -> GameSummary:
     except DeckError as error:
         why = error.faults[0].message
         return GameSummary(say("Whole games are left out: {message}.", message=why))
+
+
+def _too_small(deck: TaskDeck, run: Run) -> str:
+    """What to do about a deck that cannot be dealt. A smaller table is offered only if it can."""
+    cards = sum(card.copies for card in deck.cards)
+    needed = {size: size * run.settings.zocken.hand_size(size) for size in defaults.TABLE_SIZES}
+    if cards >= needed[run.players]:
+        return ""
+    advice = say(
+        "Whole games need {needed} cards to deal to {players} players, and the deck has {cards}. "
+        "Add {more} more, as new rows or in a column named copies.",
+        needed=needed[run.players],
+        players=run.players,
+        cards=cards,
+        more=needed[run.players] - cards,
+    )
+    if sizes := [size for size, least in needed.items() if least <= cards]:
+        advice += " " + say("Or start the studio with --players {players}.", players=max(sizes))
+    return advice
 
 
 def _game_view(deck: Deck, run: Run) -> "GameView[Any]":

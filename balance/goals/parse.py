@@ -39,7 +39,6 @@ _SLIPS = {
 _OPENERS = ("every", "finally", "relay", "most", "least", "call", "fill", "score", "knockout")
 # "¦" stands before the token that the parser did not expect.
 _MISPLACED = {
-    r"\d of a¦kind$": N_("write kind >= 3"),
     r"[\w)] ?\bof¦": N_('a colour follows "of", like sum of red'),
     r"\bof \w+¦\($": N_(
         'only a colour follows "of"; write the value first, like highest(2) of red'
@@ -59,6 +58,40 @@ _MISPLACED = {
     r"(^|: ?)opponent¦|¦opponent$": N_(
         'write "opponent call x in ...", or set keep to "yes, opponent"'
     ),
+}
+_NUMBERS = {
+    word: number
+    for words in ("one two three four five six", "ein zwei drei vier fünf sechs")
+    for number, word in enumerate(words.split(), 1)
+}
+_FACES = {
+    word: face
+    for words in (
+        "ones twos threes fours fives sixes",
+        "einsen zweien dreien vieren fünfen sechsen",
+    )
+    for face, word in enumerate(words.split(), 1)
+}
+_N = rf"(\d{{1,3}}|{'|'.join(_NUMBERS)})"
+# What players call a throw, in English and German, and its formula. Longer names come first.
+_PLAIN_WORDS = {
+    r"full[ -]?house|volles haus": "groups(3, 2)",
+    r"(?:large|big|long) straight|gro(?:ß|ss)e stra(?:ß|ss)e": "straight >= 5",
+    r"(?:small|little|short) straight|kleine stra(?:ß|ss)e": "straight >= 4",
+    rf"{_N} (?:in a row|in folge)": "straight >= {}",
+    rf"(?:run|straight) of {_N}": "straight >= {}",
+    r"street|stra(?:ß|ss)e": "straight >= 5",
+    rf"{_N}[ -](?:of[ -]a[ -]kind|alike|of the same|gleiche)": "kind >= {}",
+    rf"{_N}er[ -]?pasch": "kind >= {}",
+    rf"{_N} (?:pairs?|paare?)": "pairs >= {}",
+    rf"{_N} ({'|'.join(_FACES)})": "count({1}) >= {0}",
+    r"kniffel|yahtzee|yatzy|fünfling": "kind >= 5",
+    r"quads?|vierling": "kind >= 4",
+    r"triples?|triplets?|drilling": "kind >= 3",
+    r"pasch|pair|paar|doubles?|zwilling": "kind >= 2",
+    r"snake eyes": "count(1) >= 2",
+    r"all (?:the same|alike|equal)|alle gleich": "distinct == 1",
+    r"all different|alle verschieden": "kind == 1",
 }
 _AFTER_VALUE = ("NUMBER", "NAME", "CLOSE", "RIGHT")
 _BEFORE_BODY = ("", "COLON", "FINALLY")
@@ -203,6 +236,32 @@ def parse_goal(text: str) -> Goal:
         )
     # "İ" alone has a lower case of two characters.
     plain = text.replace("İ", "I").lower().translate(_TYPESET)
+    try:
+        return _read(text, plain)
+    except TaskError as error:
+        raise _in_plain_words(text, plain) or error from None
+
+
+def _in_plain_words(text: str, plain: str) -> TaskError | None:
+    """The formula for a throw that is named as players do, such as "full house"."""
+    # Faces, colours and the called name may be any word.
+    called = re.search(r"\bcall (?:each )?(\w+)", plain)
+    names = r"\b(?:count|has|wild) ?\([^()]*|\bcall [^:]*:"
+    bare = re.sub(names, lambda name: "#" * len(name[0]), plain)
+    for pattern, formula in _PLAIN_WORDS.items():
+        found = re.search(rf"(?<!\bof )\b(?:{pattern})\b", bare)
+        if found and not (called and found[0] == called[1]):
+            numbers = [(_NUMBERS | _FACES).get(word, word) for word in found.groups()]
+            cause = say(
+                'a goal is a formula, and "{words}" is not one', words=text[slice(*found.span())]
+            )
+            return fault(
+                text, found.span(), cause, say("write {formula}", formula=formula.format(*numbers))
+            )
+    return None
+
+
+def _read(text: str, plain: str) -> Goal:
     try:
         parsed: Any = _parser().parse(plain)
     except (UnexpectedCharacters, UnexpectedToken) as error:

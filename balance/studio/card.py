@@ -45,6 +45,7 @@ def _deck(source: Source) -> tuple["TaskDeck | None", str]:
 def _form(source: Source, query: Query) -> Reply:
     """An address with only an id stands for the card as the deck has it now."""
     from balance.commands.draft import draft_of
+    from balance.views.tasks.goal_language import crib
 
     (deck, _), id = _deck(source), query.get("id", "")
     saved = draft_of(deck, id)
@@ -55,7 +56,7 @@ def _form(source: Source, query: Query) -> Reply:
     elif saved.id and not saved.goal and not draft.goal:
         note = say("It has no goal: its odds are given.")
     cards = [(card.shown_name, _address({"id": card.id})) for card in deck.cards] if deck else []
-    return {"fields": asdict(draft), "note": note, "cards": cards}
+    return {"fields": asdict(draft), "note": note, "cards": cards, "crib": crib()}
 
 
 def _odds(source: Source, query: Query) -> Reply:
@@ -115,6 +116,14 @@ def _roll(source: Source, query: Query) -> Reply:
     return {"html": html("card_roll.html", table=table, **_drawing(draft)), "rolls": table.rolls}
 
 
+def _in_words(draft: "Draft", source: Source) -> str:
+    from balance.explain.readback import read_back
+    from balance.odds.task import seats_for
+
+    task, seats = draft.task(), seats_for(draft.read("players"), source.players)
+    return read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
+
+
 def _found(source: Source, query: Query) -> Reply:
     from balance.commands.invent import run_invent
     from balance.views.tasks.draft import found_card
@@ -140,7 +149,7 @@ def _found(source: Source, query: Query) -> Reply:
         seed=seed,
     ).document
     cards = map(found_card, found["cards"] or found.get("nearest") or ())
-    linked = [(card, _address(asdict(card.draft))) for card in cards]
+    linked = [(card, _in_words(card.draft, source), _address(asdict(card.draft))) for card in cards]
     more = found["cards"] and urlencode(query | {"seed": str(found["seed"] + 1)})
     button = say("Another seed gives other cards.")  # as `more` does here
     notes = [note for note in found["notes"] if note != button]

@@ -111,5 +111,16 @@ def test_dots_stand_at_their_odds_and_step_down(save):
 
 
 def test_an_unpriced_deck_says_why_no_game_is_played(save):
-    (deck,) = sound_decks(Project(), save(HEAD + SOUND.replace("Six,3", "Six,")))
+    rest = "".join(f"c{n},C{n},1,1,1,no,sum >= 4\n" for n in range(30))
+    (deck,) = sound_decks(Project(), save(HEAD + SOUND.replace("Six,3", "Six,") + rest))
     assert games_of(deck, RUN).about.startswith("Whole games are left out")
+
+
+def test_a_small_deck_is_offered_only_a_table_that_it_can_be_dealt_to(save):
+    def about(cards):
+        rows = "".join(f"c{n},C{n},1,1,1,no,sum == 6\n" for n in range(cards))
+        return games_of(sound_decks(Project(), save(HEAD + rows))[0], RUN).about
+
+    two, four = (size * RUN.settings.zocken.hand_size(size) for size in (2, 4))
+    assert f"Add {four - two} more" in about(two) and "--players 2" in about(two)
+    assert "--players" not in about(two - 1)

@@ -260,3 +260,30 @@ def test_other_tools_dice_get_the_dice_and_goal_that_say_the_same(typed, sides, 
 @pytest.mark.parametrize("typed", ["4d6kh5", "4d6!dl1", "4d6ro1", "2d6 3", "d6 vs d6 vs d6"])
 def test_no_translation_is_guessed(typed):
     assert "such as" not in str(refusal("sum > 1", typed))
+
+
+@pytest.mark.parametrize(
+    ("words", "formula"),
+    [
+        ("Full House", "groups(3, 2)"),
+        ("roll three of a kind", "kind >= 3"),
+        ("4 of a kind", "kind >= 4"),
+        ("large straight", "straight >= 5"),
+        ("Kleine Straße", "straight >= 4"),
+        ("run of four", "straight >= 4"),
+        ("Pasch", "kind >= 2"),
+        ("Viererpasch", "kind >= 4"),
+        ("Kniffel", "kind >= 5"),
+        ("sum > 9 and two pairs", "pairs >= 2"),
+        ("drei Sechsen", "count(6) >= 3"),
+        ("all different", "kind == 1"),
+    ],
+)
+def test_plain_words_get_their_formula(words, formula):
+    assert str(refusal(words)).endswith(f"write {formula}")
+    task(formula, 5)
+
+
+@pytest.mark.parametrize("goal", ["has(pair) and", "sum of street >", "call pair in 1..6: pair >"])
+def test_a_name_is_not_taken_for_plain_words(goal):
+    assert "ends too soon" in str(refusal(goal))

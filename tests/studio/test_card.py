@@ -124,3 +124,22 @@ def test_a_search_that_nothing_fits_says_so(tmp_path):
     query = {"odds": "1-2", "dice": "1", "rolls": "1", "players": "1"}
     found = card._found(source(tmp_path), query)["html"]
     assert "Allow other odds" in found and "Show other cards" not in found
+
+
+def advice(tmp_path, draft):
+    return draft_details(draft, RUN, source(tmp_path).task_deck)[0].blocks[0].text
+
+
+def test_a_range_names_the_neighbours_that_do_not_limit_it(tmp_path):
+    assert "not held to the chips of Half:" in advice(tmp_path, Draft("sum <= 3", "1"))
+    assert "not held" not in advice(tmp_path, Draft("sum >= 2", "1"))
+
+
+def test_a_guess_is_not_advice(tmp_path):
+    said = advice(tmp_path, Draft("most sum", "2", players="2"))
+    assert "rough guess" in said and "should" not in said
+
+
+def test_found_cards_say_their_rules_in_words(tmp_path):
+    words = card._in_words(Draft("has(6)", "3", "2", "no, lose 1"), source(tmp_path))
+    assert words.startswith("Roll three dice") and "lose 1" not in words

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from balance.decks.write.delimited import _text
+from balance.decks.write.delimited import cell_text
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d+)?")
 
@@ -15,7 +15,7 @@ def as_pasted(cells: Iterable[str]) -> str:
 
 def _safe(cell: str) -> str:
     # A file has ="007" where it means the text 007.
-    return cell if re.fullmatch(r'="[^"]*"', cell) else _text(cell, comma=False)
+    return cell if re.fullmatch(r'="[^"]*"', cell) else cell_text(cell, comma=False)
 
 
 def _quoted(cell: str) -> str:

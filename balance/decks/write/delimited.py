@@ -41,7 +41,7 @@ def edit_delimited(
             edited[number] = _with_spaces(sheet.rows[number - 1], sources[number - 1], separator)
         row = edited[number]
         row.extend([""] * (at + 1 - len(row)))
-        row[at] = _text(value, comma)
+        row[at] = cell_text(value, comma)
     widths = [0] * (len(lower_headers) + 1)  # each table is filled up to its own
     for number, row in edited.items():
         table = bisect_right(lower_headers, number)
@@ -60,7 +60,7 @@ def edit_delimited(
 
 
 def new_delimited(grid: Sequence[Sequence[Value]], separator: str) -> bytes:
-    lines = (_line([_text(value, False) for value in row], separator) + "\r\n" for row in grid)
+    lines = (_line([cell_text(value, False) for value in row], separator) + "\r\n" for row in grid)
     return _encoded("".join(lines), "utf-8")
 
 
@@ -78,7 +78,8 @@ def _decimal_comma(sheet: Sheet) -> bool:
     return marks.count(",") > marks.count(".") if marks else sheet.separator == ";"
 
 
-def _text(value: Value, comma: bool) -> str:
+def cell_text(value: Value, comma: bool) -> str:
+    """Written so that a spreadsheet reads the same value back."""
     if not isinstance(value, str):
         return f"{value:.15g}".replace(".", "," if comma else ".")
     if not _MISREAD.fullmatch(value):

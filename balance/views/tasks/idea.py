@@ -175,6 +175,8 @@ def _notes(idea: IdeaAnalysis) -> list[str]:
     notes = [*card_notes(idea.run, cards, idea.label), *method_notes(each.odds for each in cards)]
     if any(skills[each.card.id].gap and len(each.odds.seats) > 1 for each in cards):
         notes.append(say(SHARED_SKILL))
+    if len(idea.variants) > 1 and any(map(_is_guess, idea.places.values())):
+        notes.append(say("The pay is a rough guess where no neighbour in the deck has chips."))
     return notes
 
 
@@ -280,9 +282,22 @@ def in_deck(
     """What a new card should pay, and between which cards it falls."""
     low, high = place.price.range
     subject = subject or say("this card")
-    pays: float | None = place.price.suggested
-    if place.price.suggested is None:
-        pays = new.odds.mean_when_won
+    suggested = place.price.suggested
+    pays = new.odds.mean_when_won if suggested is None else suggested
+    if _is_guess(place):
+        advice = say(
+            "In {deck}, {card} has no neighbour with chips to compare it with among the cards "
+            "for as many players.",
+            deck=deck,
+            card=subject,
+        )
+        if suggested is None:
+            then = say("It pays {chips} chips on average when won.", chips=REWARD.text(pays or 0))
+        else:
+            chips = counted(suggested, "chip", "chips")
+            then = say("A rough guess from its odds is {chips}.", chips=chips)
+        advice += f" {then}"
+    elif suggested is None:
         advice = say(
             "In {deck}, {card} would pay {chips} chips on average when won; {fits} would fit.",
             deck=deck,
@@ -291,14 +306,16 @@ def in_deck(
             fits=REWARD_SPAN.text((low, high)),
         )
     else:
-        chips = counted(place.price.suggested, "chip", "chips")
+        chips = counted(suggested, "chip", "chips")
         advice = say("In {deck}, {card} should pay {chips}", deck=deck, card=subject, chips=chips)
         advice += (
             "; " + say("{low} to {high} would fit.", low=low, high=high) if low < high else "."
         )
-    if not place.neighbours:
+    if loose := [name(each.card) for each in _setting_no_limit(place, new)]:
         advice += " " + say(
-            "That is a guess: the deck has no card of its group to compare it with."
+            "That range is not held to the chips of {cards}: a card sets no limit if its odds "
+            "are nearly the same, or if its own chips need changing.",
+            cards=listed(loose),
         )
     yield Prose(advice)
     columns: list[Column[SolvedCard]] = [
@@ -315,3 +332,18 @@ def in_deck(
     if place.neighbours:
         cards = sorted([new, *place.neighbours], key=lambda card: card.odds.p)
         yield tabulate("neighbours", say("Its neighbours"), columns, cards)
+
+
+def _is_guess(place: "Placing") -> bool:
+    return all(each.reward is None for each in place.neighbours)
+
+
+def _setting_no_limit(place: "Placing", new: SolvedCard) -> Iterator[SolvedCard]:
+    """The neighbours whose odds and chips seem to rule out a part of the range."""
+    low, high = place.price.range
+    for each in place.neighbours:
+        if each.reward is not None and (
+            (each.odds.p >= new.odds.p and each.reward > low)
+            or (each.odds.p <= new.odds.p and each.reward < high)
+        ):
+            yield each

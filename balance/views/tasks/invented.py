@@ -121,7 +121,16 @@ def _notes(search: Search, cards: Sequence[Invention], deck: TaskAnalysis | None
     else:
         yield say("The odds are for best play.")
     if deck:
-        yield say("The chips are those that fit {deck}.", deck=deck.deck.name)
+        priced = {each.card.players for each in search.deck if each.reward is not None}
+        pooled = priced and deck.run.settings.rewards.across_groups
+        if pooled or all(new.solved.card.players in priced for new in cards):
+            yield say("The chips are those that fit {deck}.", deck=deck.deck.name)
+        else:
+            yield say(
+                "The chips are a rough guess where {deck} has no card with chips for as many "
+                "players.",
+                deck=deck.deck.name,
+            )
     else:
         yield say("With no deck to go by, the chips follow rewards.default_bands.")
     if any(_task(new).dice.count > BOX_DICE for new in cards):
