@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from balance.views.gate import CheckOutcome
     from balance.views.page import Block, Finding
 
+MOST_FILES = 3  # named on a terminal
+
 
 def prepare() -> None:
     """A card's name must not crash a terminal that cannot show it."""
@@ -122,7 +124,14 @@ def show(answer: "Answer", format: str) -> None:
 def show_report(written: "Written") -> None:
     _warn(written.notices, written.warnings)
     result(laid_out(written.summary))
-    result("\n" + "".join(say("Wrote {path}", path=path) + "\n" for path in written.files))
+    lines = [say("Wrote {path}", path=path) for path in written.files]
+    if sys.stdout.isatty():  # a long list would push the findings off the screen
+        if page := next((path for path in written.files if path.name == "index.html"), None):
+            lines = [say("Open {path}", path=page)]
+        elif len(lines) > MOST_FILES:
+            folder = os.path.commonpath(written.files)
+            lines = [say("Wrote {count} files to {folder}", count=len(lines), folder=folder)]
+    result("\n" + "".join(line + "\n" for line in lines))
 
 
 @contextmanager
@@ -155,11 +164,14 @@ def defer_garbage_collection() -> None:
 def compile_notices() -> Iterator[None]:
     """That a game is being compiled, or a card takes long, as plain lines."""
     usual = warnings.showwarning
+    told: set[str] = set()  # a report compiles several loops
 
     def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
         # By its name, because importing the class would load Numba.
         if category.__name__ == "Compiling":
-            tell(str(message))
+            if str(message) not in told:
+                told.add(str(message))
+                tell(str(message))
         else:
             usual(message, category, *where, **more)
 

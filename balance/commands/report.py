@@ -18,6 +18,7 @@ from balance.games.zocken.tuning import conflicts
 from balance.render.report import Edition, fill_folder
 from balance.text.language import say, say_for, speaking
 from balance.text.numbers import listed, whole
+from balance.views.answer import KeyNote
 from balance.views.page import Block, Finding, Findings, Prose, headline, worst_first
 from balance.views.report import all_findings, chapter
 from balance.views.tasks.cards import unread_columns
@@ -108,7 +109,8 @@ def run_report(
         found for deck in decks if isinstance(deck, TaskDeck) for found in unread_columns(deck)
     ]
     findings = worst_first([*unread, *(found for each in chapters for found in each.findings)])
-    shown = tuple(found for found in findings if found.level != "note")[:MOST_SUMMED_UP]
+    worst = [found for found in findings if found.level != "note"][:MOST_SUMMED_UP]
+    shown = tuple(found for found in findings if found in worst or isinstance(found, KeyNote))
     summary: list[Block] = [headline(all_findings(chapters)), Findings(shown)]
     if rest := len(findings) - len(shown):
         more = say_for(

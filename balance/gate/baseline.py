@@ -14,6 +14,7 @@ from balance.errors import BalanceError
 from balance.gate.results import Kind, label
 from balance.statistics import Estimate
 from balance.text.language import say
+from balance.text.seats import ordinal
 
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
@@ -141,7 +142,10 @@ class GamesRecord(_Record, frozen=True):
             (say("rounds"), Estimate.of(self.rounds, self.count, self.rounds_spread)),
             (say("unfinished"), Estimate.of(self.unfinished, self.count)),
         ] + [
-            (say("wins of seat {n}", n=n), Estimate.of(win, self.count))
+            (
+                say("wins of the {seat} player", seat=ordinal(n, len(self.seats))),
+                Estimate.of(win, self.count),
+            )
             for n, win in enumerate(self.seats)
         ]
 

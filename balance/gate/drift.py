@@ -24,6 +24,7 @@ from balance.gate.upgrades import NEW_DEFAULT, Reread, as_recorded, undone
 from balance.statistics import Estimate
 from balance.text.language import N_, digits, say
 from balance.text.numbers import listed
+from balance.text.seats import ordinal
 
 DUST = 3e-9  # twice the error of a figure that is no fraction, and its rounding
 CHIP, COPY = 0.05, 0.02  # where one chip or copy ranks among changes in chance
@@ -90,11 +91,12 @@ def _odds_change(
     before, after = old.chances(), new.chances()
     for size, seat in sorted(before.keys() & after.keys()):
         where = (
-            N_("for seat {seat} at a table of {size}")
+            N_("for the {seat} player at a table of {size}")
             if new.players == "all"
-            else N_("for seat {seat}")
+            else N_("for the {seat} player")
         )
-        pairs.append((say(where, seat=seat, size=size), before[size, seat], after[size, seat]))
+        who = say(where, seat=ordinal(seat, size), size=size)
+        pairs.append((who, before[size, seat], after[size, seat]))
     drifted = [pair for pair in pairs if limits.exceeded(pair[1], pair[2], dust)]
     comparable = tables[0] == players or new.players != "all"
     if not drifted and comparable and old.extra_roll is not None and new.extra_roll is not None:

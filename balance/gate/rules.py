@@ -17,6 +17,7 @@ from balance.gate.measure import Measured
 from balance.gate.results import GAME_RULES, CheckedDeck, GateFinding, chips, shown
 from balance.text.language import N_, digits, say, spoken
 from balance.text.numbers import decimal, listed, percent
+from balance.text.seats import ordinal
 
 _ORDER = ("new", "known", "excused", "warning")
 _OWN = {
@@ -193,9 +194,9 @@ def _games(deck: DeckRecord, check: CheckSettings, rate: float) -> Iterator[Gate
     table, seats = deck.table_text, judge_seats(wins, check.seat_advantage, rate)
     if seats.favoured:
         message = say(
-            "With {table}, seat {seat} wins {share}; check.seat_advantage allows {most}.",
+            "With {table}, the {seat} player wins {share}; check.seat_advantage allows {most}.",
             table=table,
-            seat=seats.best,
+            seat=ordinal(seats.best, len(wins)),
             share=shown(wins[seats.best]),
             most=percent(seats.most),
         )

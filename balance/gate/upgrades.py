@@ -13,7 +13,7 @@ import msgspec
 from balance.decks.deck import Deck
 from balance.decks.settings import Settings
 from balance.errors import BalanceError
-from balance.gate.baseline import DeckRecord, TaskRecord
+from balance.gate.baseline import DeckRecord, Known, TaskRecord
 from balance.gate.results import GAME_RULES, GateFinding
 from balance.text.language import N_, say
 
@@ -77,6 +77,15 @@ def _was_unsolved(found: GateFinding, old: DeckRecord, new: DeckRecord) -> bool:
     return unedited and bool(solved) and found.rule in GAME_RULES
 
 
+def _ranked_impossible(found: GateFinding, old: DeckRecord, new: DeckRecord) -> bool:
+    """Without an impossible card, the flag may fall on the other card of a conflict."""
+    if found.rule != "reward_order" or Known(found.rule, found.card) in old.known:
+        return False
+    odds = (card.chance(old.players) for card in old.tasks.values() if card.copies)
+    was, now = ({id: _as_written(card) for id, card in each.tasks.items()} for each in (old, new))
+    return was == now and any(each.exact and each.value == 0 for each in odds)
+
+
 def _as_written(card: TaskRecord | None) -> object:
     if card is None:
         return None
@@ -89,6 +98,7 @@ UPGRADES = (
     Upgrade(1, N_("the rule answer_in_clue is new"), explains=_answer_was_in_clue),
     Upgrade(1, N_("the rule certain now holds for numeric odds too"), explains=_was_certain),
     Upgrade(2, N_("a card that was too big to solve now has exact odds"), explains=_was_unsolved),
+    Upgrade(4, N_("a card that can never be won is no longer ranked"), explains=_ranked_impossible),
 )
 SAFE_WHEN_OUT = 3  # the revision from which `last_round_draw` is off unless set
 REVISION = max(SAFE_WHEN_OUT, *(each.revision for each in UPGRADES))

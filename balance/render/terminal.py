@@ -16,7 +16,7 @@ GAP = "  "
 WIDEST_TEXT = 28  # cells; longer names go on in the next line
 NARROWEST_TEXT = 12
 WIDEST_PROSE = 100
-_HEADING_BREAK = re.compile(r"(?<!\d) (?=\D)| (?=\w{6})")  # "Seat 0" and "3 rolls" stay whole
+_HEADING_BREAK = re.compile(r"(?<!\d) (?=\D)| (?=\w{6})")  # "3 rolls" stays whole
 
 
 def as_text(blocks: Iterable[Block], width: int = 80) -> str:

@@ -14,6 +14,10 @@ from balance.views.table import Table
 MOST_SKIPPED = 6  # named in a notice; JSON and the report list them all
 
 
+class KeyNote(Finding):
+    """A finding that even the shortest summary has, though it asks for no change."""
+
+
 @dataclass(frozen=True)
 class Answer:
     """One result in each of its shapes."""

@@ -38,6 +38,15 @@ class Entry:
                 )
             )
 
+    @property
+    def impossible(self) -> bool:
+        """Such a card needs another goal, not another price, so it is never ranked."""
+        return not self.chance and not self.margin
+
+
+def winnable(entries: Iterable[Entry]) -> list[Entry]:
+    return [entry for entry in entries if not entry.impossible]
+
 
 def decimal(setting: float) -> Fraction:
     """A setting as it was typed: 1.1 is eleven tenths, not the float nearest to that."""
@@ -51,7 +60,7 @@ class Lineup:
     """
 
     def __init__(self, entries: Iterable[Entry], settings: RewardSettings) -> None:
-        self.entries = sorted(entries, key=lambda entry: (_quick(entry.chance), entry.id))
+        self.entries = sorted(winnable(entries), key=lambda each: (_quick(each.chance), each.id))
         gap, ratio = decimal(settings.harder_points) / 100, decimal(settings.harder_ratio)
         lows = [_quick(entry.chance - entry.margin) for entry in self.entries]
         highs = [entry.chance + entry.margin for entry in self.entries]
@@ -276,7 +285,7 @@ _WORST_MISS = 1_000_000  # in thousandths
 
 def allowed_chips(entries: Sequence[Entry], settings: RewardSettings) -> tuple[int, int]:
     """The settings' range of rewards, widened to what the deck uses."""
-    used = [entry.chips for entry in entries if entry.chips is not None]
+    used = [entry.chips for entry in winnable(entries) if entry.chips is not None]
     return int(min([settings.min_chips, *used])), math.ceil(max([settings.max_chips, *used]))
 
 
@@ -308,7 +317,16 @@ def rank_cards(
         )
         for price in _prices(lineup, keep, expected, allowed, explain)
     }
-    return tuple(prices[entry.id] for entry in entries)
+    top = max((price.suggested or 0 for price in prices.values()), default=allowed[1])
+    return tuple(prices.get(entry.id) or _unranked(entry, top, allowed) for entry in entries)
+
+
+def _unranked(entry: Entry, top: int, allowed: tuple[int, int]) -> Price:
+    """Any reward fits a card that never pays it. Without one, it gets the deck's `top` reward."""
+    chips = max(top, allowed[0]) if entry.chips is None else int(entry.chips)
+    fits = min(allowed[0], chips), max(allowed[1], chips)
+    verdict: Verdict = "unpriced" if entry.chips is None else "ok"
+    return Price(entry.id, verdict, None if entry.score else chips, fits)
 
 
 def price_card(entry: Entry, deck: Sequence[Entry], settings: RewardSettings) -> Price:
@@ -319,7 +337,7 @@ def price_card(entry: Entry, deck: Sequence[Entry], settings: RewardSettings) ->
 def group_lineups(entries: Sequence[Entry], settings: RewardSettings) -> list[Lineup]:
     """One lineup for each set of cards that are ranked together."""
     groups: dict[str, list[Entry]] = {}
-    for entry in entries:
+    for entry in winnable(entries):
         groups.setdefault("" if settings.across_groups else entry.group, []).append(entry)
     return [Lineup(groups[name], settings) for name in sorted(groups)]
 

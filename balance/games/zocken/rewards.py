@@ -22,6 +22,7 @@ from balance.games.zocken.ranking import (
     group_lineups,
     price_card,
     rank_cards,
+    winnable,
 )
 from balance.games.zocken.rules import RewardSettings
 from balance.games.zocken.verdicts import (
@@ -56,7 +57,7 @@ def reward_bands(entries: Sequence[Entry], settings: RewardSettings) -> tuple[Ba
     """The odds that each reward covers, by group and then by reward."""
     paying: dict[tuple[int, int], list[Entry]] = {}
     for entry in sorted(entries, key=lambda entry: (float(entry.chance), entry.chance, entry.id)):
-        if entry.chips is not None and not entry.score:
+        if entry.chips is not None and not entry.score and not entry.impossible:
             paying.setdefault((GROUPS.index(entry.group), int(entry.chips)), []).append(entry)
     widest = decimal(settings.band_points) / 100
     bands = []
@@ -80,6 +81,7 @@ def flat_rewards(
     entries: Sequence[Entry], prices: Sequence[Price], settings: RewardSettings
 ) -> tuple[Flat, ...]:
     """Where a harder card is worth no more: all pay alike, or most that are a band apart do."""
+    entries = winnable(entries)
     priced = [entry for entry in entries if entry.chips is not None]
     if len({entry.chips for entry in priced}) == 1 and len(priced) > len(entries) / 2:
         deck = Lineup(priced, settings)
@@ -165,13 +167,14 @@ def judge_rewards(
     )
     bands = reward_bands(entries, settings)
     warnings: list[RewardWarning] = [
-        *(Impossible(id) for id in sorted(e.id for e in entries if not e.chance and not e.margin)),
+        *(Impossible(id) for id in sorted(e.id for e in entries if e.impossible)),
         *_verdict_changes(tables, prices, players),
         *(_wide_band(band, judged, settings) for band in bands if band.wide),
         *outliers(judged, settings),
     ]
     notes: list[RewardNote] = [*too_big, *across_groups(entries, settings)]
-    if all(e.chips is None for e in entries) and not all(e.score for e in entries):
+    ranked = winnable(entries)
+    if all(e.chips is None for e in ranked) and not all(e.score for e in ranked):
         notes.append(default_bands(settings))
     allowed = allowed_chips(entries, settings)
     flat = flat_rewards(entries, prices, settings)
@@ -290,7 +293,9 @@ def place_card(new: SolvedCard, deck: Sequence[SolvedCard], settings: RewardSett
     deck = [each for each in deck if each.card.copies]
     entry, *others = entries_of([new, *deck], settings)
     by_id = {each.card.id: each for each in deck}
-    peers = sorted((e for e in others if e.group == entry.group), key=lambda e: (e.chance, e.id))
+    peers = sorted(
+        (e for e in winnable(others) if e.group == entry.group), key=lambda e: (e.chance, e.id)
+    )
     at = sum(peer.chance < entry.chance for peer in peers)
     near = peers[max(0, at - NEIGHBOURS_A_SIDE) : at + NEIGHBOURS_A_SIDE]
     return Placing(price_card(entry, others, settings), tuple(by_id[peer.id] for peer in near))

@@ -180,6 +180,11 @@ class Rewards:
         return worst_flagged(self.cards)
 
     @property
+    def impossible(self) -> set[str]:
+        """The cards that cannot be won, and so were not ranked."""
+        return {each.id for each in self.warnings if isinstance(each, Impossible)}
+
+    @property
     def certain(self) -> list[str]:
         """The cards that cannot be lost. Trials cannot show that."""
         odds = {

@@ -12,11 +12,19 @@ from balance.games.guessing.lint import Lint
 from balance.games.guessing.rules import ScoringTable, scoring_table
 from balance.games.guessing.scoring import CardScore, ReaderShare, pooled_share
 from balance.games.guessing.verdicts import CardVerdict, Rewrite, slots_used_limits, too_obscure
+from balance.statistics import Estimate
 from balance.text import numbers
 from balance.text.language import N_, digits, language, say
 from balance.text.numbers import Marked, counted, decimal, listed, percent, tick_percent, whole
 from balance.views import table as t
-from balance.views.answer import Answer, about, deck_warnings, finding_records, starter_notice
+from balance.views.answer import (
+    Answer,
+    KeyNote,
+    about,
+    deck_warnings,
+    finding_records,
+    starter_notice,
+)
 from balance.views.page import Block, Finding, Findings, Level
 from balance.views.table import Column, Kind, Table, reach, tabulate
 
@@ -211,8 +219,46 @@ def _turning_point(table: ScoringTable) -> str:
 
 def clue_findings(analysis: ClueAnalysis) -> list[Finding]:
     found = [*_counted_once([*_verdicts(analysis), *_lint(analysis)]), *_share(analysis)]
+    found += _extremes(analysis)
     found += [Finding("note", text, weight=2) for text in _length_notes(analysis)]
     return [replace(each, deck=analysis.deck.name) for each in found]
+
+
+def _extremes(analysis: ClueAnalysis) -> Iterator[Finding]:
+    """By the share of its slots that a round uses, as the verdicts go."""
+
+    def through(score: CardScore) -> float:
+        return score.slots_used / len(score.card.slots)
+
+    def named(score: CardScore) -> str:
+        interval, trials = None, score.rests_on
+        if trials:
+            used = Estimate.of(score.slots_used, trials, score.slots_spread)
+            interval = used.low, used.high
+        return say(
+            "{name} (a round uses {used} of its {slots} slots)",
+            name=analysis.names[score.card.id],
+            used=t.DECIMAL.text(Marked(score.slots_used, score.method, interval)),
+            slots=len(score.card.slots),
+        )
+
+    if not (scores := analysis.scores):
+        return
+    easy, hard = min(scores, key=through), max(scores, key=through)
+    if len(scores) == 1:
+        message = say("The only clue card is {card}.", card=named(easy))
+    elif through(hard) - through(easy) < 1e-9:
+        message = say("Every clue card is as hard as {card}.", card=named(easy))
+    else:
+        message = say(
+            "The easiest clue card is {easy}, and the hardest is {hard}.",
+            easy=named(easy),
+            hard=named(hard),
+        )
+    if all(each.verdict == "ok" for each in analysis.verdicts.values()):
+        yield KeyNote("fine", message, say("No card is too easy, too hard or swingy."))
+    else:
+        yield KeyNote("note", message, weight=3)
 
 
 def default_notice(analysis: ClueAnalysis) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from balance.statistics import Estimate
 from balance.text.language import N_, say
 from balance.text.numbers import listed
 from balance.views import table as t
+from balance.views.answer import KeyNote
 from balance.views.games.simulation import in_a_sentence
 from balance.views.page import Finding
 from balance.views.table import Column, Item, Kind, record
@@ -36,7 +37,10 @@ def reading_text(
     figures = reading.figures
     shown = [name for name in dict.fromkeys((*reading.named, *named)) if name in figures]
     if key == "seats":
-        return say("wins from seat 0 on: {wins}", wins="; ".join(map(t.share, figures.values())))
+        return say(
+            "wins from the first player to the last: {wins}",
+            wins="; ".join(map(t.share, figures.values())),
+        )
     if key == "hard_cards":
         hard, easy = t.points(figures["hard"]), t.points(figures["easy"])
         return say("a hard card {hard} points, an easy one {easy}", hard=hard, easy=easy)
@@ -57,7 +61,7 @@ def checked(analysis: GameAnalysis, key: str, finding: Finding | None) -> Iterat
     if firmness == "depends":
         message = say("{verdict} depends on how people play.", verdict=say(VERDICT_NAMES[key]))
         both = " ".join(_with(analysis, key, each) for each in analysis.opinions)
-        yield Finding("note", message, both, weight=1)
+        yield KeyNote("note", message, both, weight=1)
     elif finding and firmness:
         own, other = analysis.opinions
         level, weight = finding.level, finding.weight

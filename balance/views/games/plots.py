@@ -14,6 +14,7 @@ from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.results import ActionWorth, TableSize
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed
+from balance.text.seats import seat_tick
 from balance.views import plots as style
 from balance.views.page import Plot
 
@@ -59,7 +60,7 @@ def game_plots(analysis: GameAnalysis) -> Iterator[Plot]:
         "wins-by-seat",
         say("Wins by seat and table size"),
         (
-            say("Seat 0 starts. The dashed line is an equal share of the finished games.")
+            say("The dashed line is an equal share of the finished games.")
             + " "
             + say(style.WHISKERS)
         ),
@@ -162,14 +163,15 @@ def _seats(sizes: Sequence[TableSize]) -> Figure:
         axes.plot([start - 0.6, own[-1] + 0.6], [even, even], "--", color=style.INK, lw=0.9)
         places += own
         middles.append((start + own[-1]) / 2)
-    axes.set_xticks(places, [str(seat) for size in sizes for seat in range(size.players)])
+    ticks = [seat_tick(seat, size.players) for size in sizes for seat in range(size.players)]
+    axes.set_xticks(places, ticks, fontsize="small")
     for middle, size in zip(middles, sizes, strict=True):
         bots = size.bots[0] if len(set(size.bots)) == 1 else say("mixed")
         label = say("{count} {name} bots", count=size.players, name=style.short(bots))
         axes.text(middle, 1.02, label, ha="center", transform=axes.get_xaxis_transform())
     axes.yaxis.set_major_formatter(style.PERCENT)
     axes.xaxis.grid(False)
-    axes.set(xlabel=say("Seat"), ylabel=say("Wins"))
+    axes.set(xlabel=say("Player, in turn order"), ylabel=say("Wins"))
     return figure
 
 
@@ -205,11 +207,7 @@ def race_plots(analysis: RaceAnalysis) -> Iterator[Plot]:
         yield Plot(
             "race-by-seat",
             say("Wins and points by seat"),
-            (
-                say("Seat 0 reads first. The dashed line is an equal share of the wins.")
-                + " "
-                + say(style.WHISKERS)
-            ),
+            (say("The dashed line is an equal share of the wins.") + " " + say(style.WHISKERS)),
             say(
                 "Bar charts of each seat's share of wins, and of its points from reading, "
                 "guessing and stealing. The table of wins has the figures."
@@ -246,7 +244,8 @@ def _by_seat(analysis: RaceAnalysis) -> Figure:
                 hatch=style.HATCHES[at],
                 label=name,
             )
-        axes.set(xticks=seats, xlabel=say("Seat"), ylabel=label)
+        axes.set_xticks(seats, [seat_tick(seat, len(seats)) for seat in range(len(seats))])
+        axes.set(xlabel=say("Player, in turn order"), ylabel=label)
         axes.xaxis.grid(False)
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0.2)

@@ -62,7 +62,7 @@ def with_reply(view: GameView[Any], reply: Reply, plain_run: bool) -> Answer:
         "warnings": finding_records(warnings),
         **reply.fields,
     }
-    blocks = (Findings((*reply.findings, *view.base_unfinished())), *reply.blocks)
+    blocks = (*reply.blocks, Findings((*reply.findings, *view.base_unfinished())))
     return Answer(notices, reply.table, document, blocks, warnings)
 
 

@@ -12,6 +12,7 @@ from balance.games.guessing.race.game import StealVerdict
 from balance.games.guessing.race.setup import RaceComparison, RaceSetup, SkilledWins
 from balance.text.language import N_, digits, say
 from balance.text.numbers import counted, listed, percent
+from balance.text.seats import ordinal, seat_name
 from balance.views import table as t
 from balance.views.answer import about, deck_warnings, starter_notice
 from balance.views.clues.scores import file_columns
@@ -51,7 +52,7 @@ class RaceView(GameView[RaceAnalysis]):
     wording = Wording(
         seats_unfair=N_("The seats do not win the race equally often."),
         seats_fair=N_("The seats win the race about equally often."),
-        seats_spread=N_("Seat {best} wins {most} of races, and seat {worst} {least}."),
+        seats_spread=N_("The {best} player wins {most} of races, and the {worst} player {least}."),
         players_differ=N_("The players differ, so this mixes their play with the seat."),
         unfinished_fix=N_(
             "Look at the scoring table and guessing.track, or raise guessing.round_limit."
@@ -68,7 +69,7 @@ class RaceView(GameView[RaceAnalysis]):
         yield self.seat_finding()
         yield from _length(self.analysis)
         if steals := self.analysis.verdicts.steals:
-            yield _steals(steals)
+            yield _steals(steals, self.analysis.race.players)
         yield from _skill(self.analysis)
 
     def own_tables(self) -> dict[str, Table]:
@@ -79,7 +80,7 @@ class RaceView(GameView[RaceAnalysis]):
             return Column(key, heading, t.MEAN, lambda at: record(outcome.points[at][source]), 1)
 
         seats = self.seats_table(
-            say("Seat 0 reads first. Reading, guessing and stealing are the seat's points a race."),
+            say("Reading, guessing and stealing are the seat's points a race."),
             Column("skill", say("Skill"), SKILL, lambda seat: analysis.race.skills[seat]),
             *(points(source, name) for source, (name, _) in enumerate(SOURCES)),
         )
@@ -136,7 +137,7 @@ def name_table(race: RaceSetup) -> str:
             "{players} players, steal policy {policy}", players=race.players, policy=policies[0]
         )
     return say(
-        "{players} players, steal policies {policies} from seat 0",
+        "{players} players, steal policies {policies} in turn order",
         players=race.players,
         policies=listed(policies, most=6),
     )
@@ -170,6 +171,7 @@ def _steals_table(analysis: RaceAnalysis) -> Table:
 
 
 def _skill_table(analysis: RaceAnalysis) -> Table:
+    players = analysis.race.players
     columns: list[Column[SkilledWins]] = [
         Column("skill", say("Skill"), SKILL, lambda s: s.skill),
         Column("seat", None, t.WHOLE, lambda s: s.seat),
@@ -177,7 +179,7 @@ def _skill_table(analysis: RaceAnalysis) -> Table:
             None,
             say("Seat"),
             t.TEXT,
-            lambda s: say("each in turn") if s.seat is None else str(s.seat),
+            lambda s: say("each in turn") if s.seat is None else seat_name(s.seat, players),
         ),
         *t.win_columns(lambda s: s.win),
         Column("games", say("Races"), t.WHOLE, lambda s: s.games),
@@ -232,7 +234,7 @@ def _length(analysis: RaceAnalysis) -> Iterator[Finding]:
     )
 
 
-def _steals(verdict: StealVerdict) -> Finding:
+def _steals(verdict: StealVerdict, players: int) -> Finding:
     if not verdict.count:
         return Finding("note", say("No steal won a round in these races."))
     count, moved = t.mean(verdict.count), []
@@ -249,8 +251,10 @@ def _steals(verdict: StealVerdict) -> Finding:
         reader = t.points(verdict.reader_share)
         moved.append(say("the reader's share by {reader} percentage points", reader=reader))
     if verdict.wins:
-        seat, wins = verdict.seat, t.points(verdict.wins)
-        moved.append(say("seat {seat}'s wins by {wins} percentage points", seat=seat, wins=wins))
+        seat, wins = ordinal(verdict.seat, players), t.points(verdict.wins)
+        moved.append(
+            say("the {seat} player's wins by {wins} percentage points", seat=seat, wins=wins)
+        )
     if moved:
         return Finding("note", message, say("They change {moved}.", moved=listed(moved)))
     same = say(
@@ -272,8 +276,8 @@ def _skill(analysis: RaceAnalysis) -> Iterator[Finding]:
         )
     else:
         message = say(
-            "Seat {seat}, with the top skill of {skill}, wins {win} of races.",
-            seat=best.seat,
+            "The {seat} player, with the top skill of {skill}, wins {win} of races.",
+            seat=ordinal(best.seat, race.players),
             skill=digits(f"{best.skill:g}"),
             win=t.share(best.win),
         )

@@ -17,6 +17,7 @@ from balance.games.verdicts import UnfinishedVerdict, judge_changes, judge_unfin
 from balance.statistics import Estimate
 from balance.text.language import N_, language, say
 from balance.text.numbers import counted, listed, whole
+from balance.text.seats import ordinal, place, seat_name
 from balance.views import table as t
 from balance.views.answer import Answer, finding_records
 from balance.views.page import Block, Finding, Findings, Plot, Points, Prose
@@ -27,6 +28,7 @@ Write = Callable[[Estimate], str]
 FigureRow = tuple[str, str, Estimate | None, Write]  # key, label, value
 Writers = tuple[Write, Write, str]  # of a figure and of its change, and the change in a sentence
 
+SEAT = t.Kind(seat_name, numeric=False)  # of a `place`
 SHARE: Writers = (t.share, t.points, N_("{figure} {change} percentage points"))
 MEAN: Writers = (t.mean, t.change, N_("{figure} {change}"))
 POINTS: Writers = (lambda found: t.between(found, 100), t.points, N_("{figure} {change} points"))
@@ -143,10 +145,10 @@ class GameView(ABC, Generic[Analysis]):
         seats, bots, words = self.analysis.seats, self.analysis.bots, self.wording
         spread = say(
             words.seats_spread,
-            best=seats.best,
+            best=ordinal(seats.best, len(bots)),
             best_bot=bots[seats.best],
             most=t.share(seats.wins[seats.best]),
-            worst=seats.worst,
+            worst=ordinal(seats.worst, len(bots)),
             worst_bot=bots[seats.worst],
             least=t.share(seats.wins[seats.worst]),
         )
@@ -161,7 +163,8 @@ class GameView(ABC, Generic[Analysis]):
     def seats_table(self, note: str, *more: Column[int]) -> Table:
         wins, bots = self.analysis.seats.wins, self.analysis.bots
         columns: list[Column[int]] = [
-            Column("seat", say("Seat"), t.WHOLE, lambda seat: seat),
+            Column("seat", None, t.WHOLE, lambda seat: seat),
+            Column(None, say("Seat"), SEAT, lambda seat: place(seat, len(wins))),
             Column("bot", say("Bot"), t.TEXT, lambda seat: bots[seat]),
             *t.win_columns(lambda seat: wins[seat]),
             *more,
@@ -199,9 +202,9 @@ class GameView(ABC, Generic[Analysis]):
         }
         blocks: tuple[Block, ...] = (
             Prose(f"{analysis.cards.deck.name}: {self.played()}."),
-            Findings(findings),
             *(each for each in self.tables.values() if each.rows),
             Points(say("Assumptions"), assumed),
+            Findings(findings),
         )
         return Answer(notices, table, document, blocks, warnings)
 
@@ -292,9 +295,8 @@ def in_a_sentence(name: str) -> str:
 def win_rows(*runs: Sequence[Estimate]) -> Iterator[ChangeRow]:
     """From each seat's wins in the base game and the variant, and their changes."""
     for seat, (old, new, change) in enumerate(zip(*runs, strict=True)):
-        yield ChangeRow(
-            f"win_{seat}", say("Seat {seat}'s win rate", seat=seat), old, new, change, SHARE
-        )
+        label = say("Win rate of the {seat} player", seat=ordinal(seat, len(runs[0])))
+        yield ChangeRow(f"win_{seat}", label, old, new, change, SHARE)
 
 
 def change_table(

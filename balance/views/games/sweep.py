@@ -10,6 +10,7 @@ from balance.games.verdicts import judge_changes
 from balance.statistics import Estimate
 from balance.text.language import say
 from balance.text.numbers import listed
+from balance.text.seats import seat_name
 from balance.views import plots as style
 from balance.views import table as t
 from balance.views.games.simulation import POINTS, SHARE, ChangeRow, Compared, in_a_sentence
@@ -103,7 +104,7 @@ class Sweep:
         setting = Column(None, say("Value"), t.TEXT, step)
 
         def wins(seat: int, key: str) -> Column[int | None]:
-            heading = say("Seat {seat}", seat=seat)
+            heading = seat_name(seat, len(self.seats))
             short = t.Kind(lambda cell: t.size(Estimate(**cell)))
             return Column(None, heading, short, lambda at: record(figure(key, at)))
 
@@ -142,7 +143,7 @@ class Sweep:
         def base(*keys: str) -> list[Estimate | None]:
             return [self.first(key).base for key in keys] if self.now is None else []
 
-        seats = {say("Seat {seat}", seat=seat): line(key) for seat, key in enumerate(self.seats)}
+        seats = {seat_name(seat, len(self.seats)): line(key) for seat, key in enumerate(self.seats)}
         panels = [Panel(say("Wins"), self.key, seats, True, self.now, base=base(*self.seats))]
         for key in self.shown:
             first = self.first(key)

@@ -10,10 +10,10 @@ from balance.analysis.run import name_bots
 from balance.games.guessing.assumptions import all_assumptions
 from balance.games.guessing.card import Slot
 from balance.games.guessing.race.setup import RaceEvent
-from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.state import Event
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed, percent
+from balance.text.seats import ordinal
 from balance.views import table as t
 from balance.views.answer import Answer, about, deck_warnings, finding_records, starter_notice
 from balance.views.games.race import name_table
@@ -27,43 +27,52 @@ Step = TypeVar("Step", Event, RaceEvent)
 # The kinds of event that begin a paragraph, and the sentence for each kind.
 _OPENERS = ("deal", "turn", "win", "unfinished")
 _SENTENCES = {
-    "deal": N_("Seat {seat} is dealt {hand}, and has {chips}."),
-    "turn": N_("Seat {seat} starts a turn with {cards} and {purse}."),
-    "bought_turn": N_("Seat {seat} starts a bought turn with {cards} and {purse}."),
-    "attempt": N_("Seat {seat} rolls for {card}, with odds of {odds}."),
-    "duel": N_("Seat {seat} rolls for {card} against seat {other}, with odds of {odds}."),
-    "won": N_("Seat {seat} wins, discards {card} and takes {chips}."),
-    "lost": N_("Seat {seat} loses and keeps {card}; seat {other} takes {chips}."),
-    "failed": N_("Seat {seat} fails and keeps {card}."),
-    "draw": N_("Seat {seat} draws {card}."),
-    "take": N_("Seat {seat} draws {card} blind from seat {other}."),
+    "deal": N_("The {seat} player is dealt {hand}, and has {chips}."),
+    "turn": N_("The {seat} player starts a turn with {cards} and {purse}."),
+    "bought_turn": N_("The {seat} player starts a bought turn with {cards} and {purse}."),
+    "attempt": N_("The {seat} player rolls for {card}, with odds of {odds}."),
+    "duel": N_(
+        "The {seat} player rolls for {card} against the {other} player, with odds of {odds}."
+    ),
+    "won": N_("The {seat} player wins, discards {card} and takes {chips}."),
+    "lost": N_("The {seat} player loses and keeps {card}; the {other} player takes {chips}."),
+    "failed": N_("The {seat} player fails and keeps {card}."),
+    "draw": N_("The {seat} player draws {card}."),
+    "take": N_("The {seat} player draws {card} blind from the {other} player."),
     "reshuffle": N_("The draw pile is empty, so the discards are shuffled."),
-    "out": N_("Seat {seat} has no cards left."),
-    "win": N_("Seat {seat} wins the game, with {chips}."),
+    "out": N_("The {seat} player has no cards left."),
+    "win": N_("The {seat} player wins the game, with {chips}."),
     "unfinished": N_("The round limit is reached. The game is unfinished, and nobody wins."),
-} | {name: action.sentence for name, action in ACTIONS.items()}
+    "extra_roll": N_("The {seat} player pays {chips} for an extra roll."),
+    "discard": N_("The {seat} player pays {chips} to discard {card}."),
+    "swap": N_("The {seat} player pays {chips} to swap, and gives {card} to the {other} player."),
+    "force_draw": N_("The {seat} player pays {chips} to make the {other} player draw."),
+    "extra_turn": N_("The {seat} player pays {chips} for another turn."),
+}
 
 _RACE_OPENERS = ("clue", "question", "action", "unsolved", "win", "unfinished")
 _RACE_SENTENCES = {
-    "read": N_("Seat {seat} reads {card}."),
-    "sits_out": N_("Seat {seat} misses this round."),
-    "clue": N_('Seat {seat} picks {number}: "{text}"'),
-    "question": N_('Seat {seat} picks {number}, a "?" slot.'),
-    "action": N_("Seat {seat} picks {number}, an action slot, and may not guess."),
-    "blank": N_("Seat {seat} rolls a blank."),
-    "ask": N_("Seat {seat} rolls a question mark and asks a question."),
-    "wrong": N_("Seat {seat} guesses wrong."),
-    "right": N_("Seat {seat} guesses right, after {slots}."),
+    "read": N_("The {seat} player reads {card}."),
+    "sits_out": N_("The {seat} player misses this round."),
+    "clue": N_('The {seat} player picks {number}: "{text}"'),
+    "question": N_('The {seat} player picks {number}, a "?" slot.'),
+    "action": N_("The {seat} player picks {number}, an action slot, and may not guess."),
+    "blank": N_("The {seat} player rolls a blank."),
+    "ask": N_("The {seat} player rolls a question mark and asks a question."),
+    "wrong": N_("The {seat} player guesses wrong."),
+    "right": N_("The {seat} player guesses right, after {slots}."),
     "steal": N_(
-        "Seat {seat} spends the chip and guesses right before seat {other}, "
+        "The {seat} player spends the chip and guesses right before the {other} player, "
         "who misses the next round."
     ),
-    "wrong_steal": N_("Seat {seat} spends the chip to guess before seat {other}, and is wrong."),
+    "wrong_steal": N_(
+        "The {seat} player spends the chip to guess before the {other} player, and is wrong."
+    ),
     "unsolved": N_("Nobody has solved the card."),
-    "move": N_("Seat {seat} moves {amount}, to field {field}."),
-    "finish": N_("Seat {seat} moves {amount}, to the finish."),
-    "chip": N_("Seat {seat} gets the chip back from a sun field."),
-    "win": N_("Seat {seat} wins the race."),
+    "move": N_("The {seat} player moves {amount}, to field {field}."),
+    "finish": N_("The {seat} player moves {amount}, to the finish."),
+    "chip": N_("The {seat} player gets the chip back from a sun field."),
+    "win": N_("The {seat} player wins the race."),
     "unfinished": N_("The round limit is reached. The race is unfinished, and nobody wins."),
 }
 
@@ -143,10 +152,15 @@ def _rounds(
         yield Points(title, (*turns, standing(step)))
 
 
+def _players(event: Event | RaceEvent) -> dict[str, str]:
+    seats = len(event.chips)
+    return {"seat": ordinal(event.seat, seats), "other": ordinal(event.other or 0, seats)}
+
+
 def _standing(event: Event) -> str:
     cards, chips = (", ".join(map(str, by)) for by in (map(len, event.hands), event.chips))
     return say(
-        "Cards by seat: {cards}. Chips: {chips}. Bank: {bank}.",
+        "Cards in turn order: {cards}. Chips: {chips}. Bank: {bank}.",
         cards=cards,
         chips=chips,
         bank=event.bank,
@@ -171,8 +185,7 @@ def _sentence(analysis: GameAnalysis, event: Event) -> str:
         kind = "duel"
     return say(
         _SENTENCES[kind],
-        seat=event.seat,
-        other=event.other,
+        **_players(event),
         card=card and names[card.id],
         hand=listed(hand, most=len(hand) + 1),
         cards=counted(len(hand), "card", "cards"),
@@ -214,8 +227,8 @@ def _slot(analysis: RaceAnalysis, event: RaceEvent) -> Slot | None:
 def _race_standing(analysis: RaceAnalysis, event: RaceEvent) -> str:
     fields, chips = (", ".join(map(str, by)) for by in (event.fields, event.chips))
     if analysis.race.has_chips:
-        return say("Fields by seat: {fields}. Chips: {chips}.", fields=fields, chips=chips)
-    return say("Fields by seat: {fields}.", fields=fields)
+        return say("Fields in turn order: {fields}. Chips: {chips}.", fields=fields, chips=chips)
+    return say("Fields in turn order: {fields}.", fields=fields)
 
 
 def _race_sentence(analysis: RaceAnalysis, event: RaceEvent) -> str:
@@ -223,8 +236,7 @@ def _race_sentence(analysis: RaceAnalysis, event: RaceEvent) -> str:
     finishes = event.kind == "move" and field == analysis.race.rules.track
     return say(
         _RACE_SENTENCES["finish" if finishes else event.kind],
-        seat=event.seat,
-        other=event.other,
+        **_players(event),
         card=analysis.names[analysis.deck.cards[event.card].id],
         number=slot and slot.number,
         text=slot and slot.text,

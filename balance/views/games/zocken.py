@@ -19,6 +19,7 @@ from balance.odds.solve import Odds
 from balance.statistics import Estimate
 from balance.text.language import N_, say, say_for
 from balance.text.numbers import Marked, counted, decimal, listed, percent, whole
+from balance.text.seats import place
 from balance.views import table as t
 from balance.views.games.firmness import (
     action_name,
@@ -31,6 +32,7 @@ from balance.views.games.plots import game_plots
 from balance.views.games.simulation import (
     MEAN,
     POINTS,
+    SEAT,
     SHARE,
     ChangeRow,
     FigureRow,
@@ -94,7 +96,8 @@ class ZockenView(GameView[GameAnalysis]):
         seats_unfair=N_("The seats do not win equally often."),
         seats_fair=N_("The seats win about equally often."),
         seats_spread=N_(
-            "Seat {best} ({best_bot}) wins {most} of games, and seat {worst} ({worst_bot}) {least}."
+            "The {best} player ({best_bot}) wins {most} of games, and the {worst} player "
+            "({worst_bot}) {least}."
         ),
         players_differ=N_("The bots differ, so this mixes skill with the seat."),
         unfinished_fix=N_("Look for cards that are hardly ever won, or raise zocken.round_limit."),
@@ -146,7 +149,7 @@ class ZockenView(GameView[GameAnalysis]):
             lambda other, seat: other.outcome.seats[seat],
         )
         return {
-            "seats": self.seats_table(say("Seat 0 starts. A shared win is split."), wins),
+            "seats": self.seats_table(say("A shared win is split."), wins),
             "figures": self.figures_table(say("How the games go"), _figures(self.analysis), points),
             "actions": _actions_table(self.analysis),
             "cards": _cards_table(self.analysis),
@@ -268,27 +271,21 @@ def game_assumptions(analysis: GameAnalysis) -> tuple[str, ...]:
 
 def _table_sizes_table(analysis: GameAnalysis) -> Table:
     """A row for each seat of each table size."""
-
-    def once(row: tuple[TableSize, int], value: object) -> object:
-        return None if row[1] else value
-
     columns: list[Column[tuple[TableSize, int]]] = [
-        Column("players", None, t.WHOLE, lambda r: r[0].players),
-        Column(None, say("Players"), t.WHOLE, lambda r: once(r, r[0].players)),
-        Column("seat", say("Seat"), t.WHOLE, lambda r: r[1]),
+        Column("players", say("Players"), t.WHOLE, lambda r: r[0].players),
+        Column("seat", None, t.WHOLE, lambda r: r[1]),
+        Column(None, say("Seat"), SEAT, lambda r: place(r[1], r[0].players)),
         Column("bot", say("Bot"), t.TEXT, lambda r: r[0].bots[r[1]]),
         *t.win_columns(lambda r: r[0].seats[r[1]]),
-        Column("rounds", None, t.MEAN, lambda r: record(r[0].rounds)),
-        Column(None, say("Rounds"), t.MEAN, lambda r: once(r, record(r[0].rounds))),
+        Column("rounds", say("Rounds"), t.MEAN, lambda r: record(r[0].rounds)),
         Column("unfinished", None, t.SHARE, lambda r: record(r[0].unfinished)),
         Column(
             None,
             say("Unfinished"),
             t.SHARE,
-            lambda r: once(r, record(r[0].unfinished)) if r[0].unfinished.value else None,
+            lambda r: record(r[0].unfinished) if r[0].unfinished.value else None,
         ),
-        Column("games", None, t.WHOLE, lambda r: r[0].games),
-        Column(None, say("Games"), t.WHOLE, lambda r: once(r, r[0].games), spare=1),
+        Column("games", say("Games"), t.WHOLE, lambda r: r[0].games, spare=1),
     ]
     rows = [(size, seat) for size in analysis.found.tables for seat in range(size.players)]
     title = say("Wins at each table size that can be dealt")

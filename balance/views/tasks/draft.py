@@ -24,6 +24,7 @@ from balance.odds.solve import Odds
 from balance.odds.task import Task
 from balance.text.language import N_, say, say_for
 from balance.text.numbers import counted, listed
+from balance.text.seats import ordinal, seat_name
 from balance.views import table as t
 from balance.views.page import Block
 from balance.views.tasks import advice
@@ -247,18 +248,18 @@ def rolling(task: Task, seats: int, played: Played, parting: int = 0) -> Rolling
     throws, numbers = [], Counter[int]()
     for throw in played.throws:
         numbers[throw.seat] += 1
-        label = [say("Seat {n}", n=throw.seat) if throw.seat else say("You")] * (seats > 1)
+        label = [seat_name(throw.seat, seats) if throw.seat else say("You")] * (seats > 1)
         label.append(say("Roll {number}", number=numbers[throw.seat]))
         label += [] if throw.call is None else [say("call {call}", call=throw.call)]
         throws.append(Lying(" · ".join(label), throw.dice))
     if played.over:
-        return Rolling(throws, _ending(task, played), played.winner == 0)
+        return Rolling(throws, _ending(task, seats, played), played.winner == 0)
     if played.turn is None:
         return Rolling([], "", rolls={"|": Option(0, "")})
     return _choosing(task, seats, played.turn, throws, parting)
 
 
-def _ending(task: Task, played: Played) -> str:
+def _ending(task: Task, seats: int, played: Played) -> str:
     scores = [
         say("no score") if score is None else say("a score of {score}", score=score)
         for score in played.scores
@@ -268,10 +269,12 @@ def _ending(task: Task, played: Played) -> str:
     elif played.winner is None:
         said = [say("The card is lost.")]
     else:
-        said = [say("The card is lost: seat {seat} wins.", seat=played.winner)]
+        said = [
+            say("The card is lost: the {seat} player wins.", seat=ordinal(played.winner, seats))
+        ]
     said += [say("You finish with {score}.", score=score) for score in scores[:1]]
     said += [
-        say("Seat {seat} finishes with {score}.", seat=seat, score=score)
+        say("The {seat} player finishes with {score}.", seat=ordinal(seat, seats), score=score)
         for seat, score in enumerate(scores[1:], 1)
     ]
     return " ".join(said)

@@ -1,6 +1,6 @@
 """The odds table, what each goal says, and the tables that go with them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from balance.analysis.run import Run
@@ -11,6 +11,7 @@ from balance.odds.solve import Odds, fraction_text
 from balance.text import numbers
 from balance.text.language import N_, say
 from balance.text.numbers import Marked, counted, listed
+from balance.text.seats import seat_name
 from balance.views import table as t
 from balance.views.answer import Answer, finding_records
 from balance.views.page import Block, Finding, Points
@@ -41,13 +42,25 @@ EXAMPLES = t.Kind("; ".join, numeric=False)
 NOTATION = N_('In an example, ">" leads to the dice as they lie after the next roll.')
 
 
-def card_columns(run: Run, skill: Callable[[str], Skill]) -> list[Column[SampledCard]]:
-    """`skill` looks up a card by its id."""
+def card_columns(
+    run: Run, skill: Callable[[str], Skill], compared: bool = True
+) -> list[Column[SampledCard]]:
+    """`skill` looks up a card by its id. If `compared`, the other play shows where it differs."""
+
+    def differing(
+        heading: str, kind: t.Kind, value: Callable[[SampledCard], object]
+    ) -> Column[SampledCard]:
+        def cell(card: SampledCard) -> object:
+            return value(card) if compared and skill(card.card.id).gap else None
+
+        return Column(None, heading, kind, cell, spare=1)
 
     def under(play: str) -> Callable[[SampledCard], Marked | None]:
         return lambda c: (odds := getattr(skill(c.card.id), play)) and chance(odds)
 
-    casual = run.play == "casual"
+    other, heading = (
+        ("best", say("Best play")) if run.play == "casual" else ("casual", say("Casual"))
+    )
     return [
         Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
         Column(None, say("1 in N"), t.ONE_IN, _one_in, spare=3),
@@ -67,9 +80,11 @@ def card_columns(run: Run, skill: Callable[[str], Skill]) -> list[Column[Sampled
             "expected_rolls", say("Mean rolls"), t.DECIMAL, lambda c: c.odds.expected_rolls, spare=3
         ),
         Column("play", None, t.TEXT, lambda c: run.play),
-        Column("p_best", say("Best play") if casual else None, t.CHANCE, under("best"), spare=1),
-        Column("p_casual", None if casual else say("Casual"), t.CHANCE, under("casual"), spare=1),
-        Column("skill", say("Skill"), t.POINTS, lambda c: skill(c.card.id).gap, spare=1),
+        Column("p_best", None, t.CHANCE, under("best")),
+        Column("p_casual", None, t.CHANCE, under("casual")),
+        Column("skill", None, t.POINTS, lambda c: skill(c.card.id).gap),
+        differing(heading, t.CHANCE, under(other)),
+        differing(say("Skill"), t.POINTS, lambda c: skill(c.card.id).gap),
         Column("seats", None, t.series(t.CHANCE, 0), lambda c: c.odds.seats),
         Column("seats_low", None, t.series(t.CHANCE, 0), lambda c: _seat_ends(c, "low")),
         Column("seats_high", None, t.series(t.CHANCE, 0), lambda c: _seat_ends(c, "high")),
@@ -82,7 +97,12 @@ def seat_chances(card: SampledCard) -> list[Marked]:
     return [Marked(p, card.odds.method) for p in card.odds.seats]
 
 
-def card_notes(run: Run, cards: Sequence[SampledCard], name: Callable[[str], str]) -> Iterator[str]:
+def card_notes(
+    run: Run,
+    cards: Sequence[SampledCard],
+    name: Callable[[str], str],
+    compared: Iterable[Skill] = (),
+) -> Iterator[str]:
     if run.play == "casual":
         note = say("Odds are the chance that the player whose turn it is wins, with casual play.")
     else:
@@ -92,11 +112,8 @@ def card_notes(run: Run, cards: Sequence[SampledCard], name: Callable[[str], str
             "Trials a card: {trials}.", trials=numbers.whole_span(min(trials), max(trials))
         )
     yield note
-    if any(each.card.task for each in cards):
-        yield say(
-            "Skill is best play less casual play, in percentage points. {casual}",
-            casual=say(CASUAL),
-        )
+    if any(each.gap for each in compared):
+        yield _skill_note()
     yield from score_notes(each.odds for each in cards)
     if any(len(_fraction(c.odds) or "") > numbers.LONGEST_FRACTION for c in cards):
         yield say("A long fraction shows its denominator's size; HTML, CSV and JSON have it whole.")
@@ -105,6 +122,12 @@ def card_notes(run: Run, cards: Sequence[SampledCard], name: Callable[[str], str
             "With the extra roll, too big to solve and so left out: {cards}.",
             cards=numbers.listed(unsolved),
         )
+
+
+def _skill_note() -> str:
+    return say(
+        "Skill is best play less casual play, in percentage points. {casual}", casual=say(CASUAL)
+    )
 
 
 def _one_in(card: SampledCard) -> Marked | None:
@@ -220,7 +243,7 @@ def odds(analysis: TaskAnalysis, explain: bool = False) -> Table:
         Column(None, say("Players"), t.TEXT, lambda c: say(WHO_ROLLS[c.card.players]), spare=4),
         Column("copies", None, t.WHOLE, lambda c: c.card.copies),
         Column("chips", say("Chips"), CHIPS, lambda c: c.card.chips_cell),
-        *card_columns(analysis.run, analysis.skills.__getitem__),
+        *card_columns(analysis.run, analysis.skills.__getitem__, compared=False),  # see `skill`
     ]
     if explain:
         columns.append(Column("text", None, t.TEXT, lambda c: c.card.shown_text))
@@ -233,8 +256,6 @@ def odds(analysis: TaskAnalysis, explain: bool = False) -> Table:
         *method_notes(each.odds for each in analysis.sampled),
         *table_size_notes(analysis.deck.cards, analysis.run.players),
     ]
-    if {each.gap for id, each in analysis.skills.items() if analysis.solved[id].card.task} == {0}:
-        notes.append(say("Casual play is as good as best play on every card with a goal."))
     return tabulate(
         "odds",
         say("Odds {setting}", setting=setting(analysis.run)),
@@ -273,13 +294,18 @@ def seats(analysis: TaskAnalysis) -> Table:
         Column("name", say("Card"), t.TEXT, lambda c: analysis.names[c.card.id]),
         Column("method", None, t.TEXT, lambda c: c.odds.method),
         *(
-            Column(f"seats_{n}", say("Seat {n}", n=n), t.CHANCE, seat(n))
+            Column(f"seats_{n}", seat_name(n, analysis.run.players), t.CHANCE, seat(n))
             for n in range(analysis.run.players)
         ),
         deck_column(analysis.deck, lambda c: c.card.id),
     ]
     shared = [each for each in analysis.sampled if len(each.odds.seats) > 1]
-    notes = [say("Seat 0 is the player whose turn it is. What is left of 100% is won by nobody.")]
+    notes = [
+        say(
+            "The first player is the one whose turn it is, and in a duel the opponent is next. "
+            "What is left of 100% is won by nobody."
+        )
+    ]
     return tabulate(
         "seats",
         say("Each seat's chance{manner}", manner=manner(analysis.run)),
@@ -306,7 +332,7 @@ def skill(analysis: TaskAnalysis) -> Table:
     ]
     gaps = {id: each.gap for id, each in skills.items() if analysis.solved[id].card.task}
     shown = sorted((id for id in gaps if gaps[id] != 0), key=lambda id: -(gaps[id] or 0))
-    notes = []
+    notes = [_skill_note()]
     if any(len(analysis.solved[id].odds.seats) > 1 for id in shown):
         notes.append(say(SHARED_SKILL))
     if unsolved := [analysis.names[id] for id in shown if gaps[id] is None]:

@@ -1,13 +1,15 @@
 """Whether the chips are right and what to do, as findings and tables."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
 from balance.analysis.tasks import TaskAnalysis
 from balance.defaults import TABLE_SIZES
+from balance.errors import BalanceError
 from balance.games.zocken import verdicts as v
-from balance.games.zocken.card import solve_card
+from balance.games.zocken.card import SolvedCard, solve_card
 from balance.games.zocken.verdicts import Band, CardReward
 from balance.text import numbers
 from balance.text.language import N_, say, say_for
@@ -48,6 +50,7 @@ VERDICTS = {
     "overpaid": N_("overpaid"),
     "underpaid": N_("underpaid"),
     "unpriced": N_("unpriced"),
+    "impossible": N_("impossible"),  # for people only
 }
 # A plot's panels, and its legend.
 PANELS = {
@@ -77,9 +80,9 @@ VERDICT = t.Kind(lambda verdict: say(VERDICTS[verdict]), numeric=False)
 
 def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
     rewards = analysis.rewards
-    # A card that can never be won needs another goal, not another price.
-    impossible = {each.id for each in rewards.warnings if isinstance(each, v.Impossible)}
-    found = [_flag(analysis, card) for card in rewards.flagged if card.price.id not in impossible]
+    impossible = rewards.impossible
+    ranked = [card.price for card in rewards.cards if card.price.id not in impossible]
+    found = [_flag(analysis, card) for card in rewards.flagged]
     found += [_remark(analysis, each) for each in (*rewards.warnings, *rewards.notes)]
     found += flat_findings(rewards.flat, analysis.solved, analysis.names)
     found += [
@@ -95,7 +98,7 @@ def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
             cards=_names(analysis, shelved),
         )
         found.append(Finding("note" if analysis.in_play else "warning", message))
-    blank = [card.price for card in rewards.cards if card.price.verdict == "unpriced"]
+    blank = [price for price in ranked if price.verdict == "unpriced"]
     if scored := [price.id for price in blank if price.suggested is None]:
         message = say(
             "With blank chips, and so not ranked: {cards}.", cards=_names(analysis, scored)
@@ -116,7 +119,7 @@ def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
                 say("Suggested chips: {prices}.", prices=listed(prices, most=10)),
             )
         )
-    if not (rewards.flagged or rewards.flat) and (priced := len(rewards.cards) - len(blank)):
+    if not (rewards.flagged or rewards.flat) and (priced := len(ranked) - len(blank)):
         message = say(
             "The rewards are in order: among {cards}, none pays less than a clearly easier "
             "card of its group.",
@@ -176,7 +179,7 @@ def _remark(analysis: TaskAnalysis, remark: v.RewardWarning | v.RewardNote) -> F
                     chips=numbers.decimal(remark.expected_chips),
                     typical=numbers.decimal(remark.median),
                 ),
-                f"{_stands(analysis, remark.id)}. {_even_out(remark)}",
+                f"{_stands(analysis, remark.id)}. {_even_out(analysis, remark)}",
                 remark.id,
             )
         case v.VerdictChanges():
@@ -243,10 +246,35 @@ def _foregone(
     )
 
 
-def _even_out(outlier: v.Outlier) -> str:
-    if outlier.expected_chips < outlier.median:
-        return say("Unless it is meant as a long shot, pay more, or give it another roll or die.")
-    return say("Unless it is meant as a gift, pay less or make it harder.")
+def _even_out(analysis: TaskAnalysis, outlier: v.Outlier) -> str:
+    rewards, solved = analysis.rewards, analysis.solved[outlier.id]
+    paid = [card.solved.reward or 0 for card in rewards.cards if card.expected_chips]
+    pays = solved.reward or 0
+    if outlier.expected_chips > outlier.median:
+        if pays > rewards.allowed[0]:
+            return say("Unless it is meant as a gift, pay less or make it harder.")
+        return say("Unless it is meant as a gift, make it harder: it already pays the least.")
+    if pays < max(paid):
+        advice = say("Unless it is meant as a long shot, pay more or make it easier.")
+    else:
+        advice = say("Unless it is meant as a long shot, make it easier: it already pays the most.")
+    return f"{advice} {_easier(analysis, solved)}"
+
+
+def _easier(analysis: TaskAnalysis, solved: SolvedCard) -> str:
+    """Another roll does not help every goal, so it is tried before it is advised."""
+    card, task = solved.card, solved.card.task
+    if task and task.rolls and solved.odds.method != "sampled":
+        with suppress(BalanceError):
+            longer = replace(card, task=replace(task, rolls=task.rolls + 1))
+            odds = solve_card(longer, analysis.run.players, analysis.run.basis).odds
+            if odds.p > solved.odds.p + _NOISE:
+                return say(
+                    "With {rolls} rolls it succeeds {odds} of the time.",
+                    rolls=task.rolls + 1,
+                    odds=chance_text(odds),
+                )
+    return say("Ask for less in its goal, or try other dice.")
 
 
 def _wide(analysis: TaskAnalysis, wide: v.WideBand) -> Finding:
@@ -360,6 +388,14 @@ def rewards_answer(analysis: TaskAnalysis) -> Answer:
 
 
 def rewards(analysis: TaskAnalysis) -> Table:
+    impossible = analysis.rewards.impossible
+
+    def if_ranked(value: Callable[[CardReward], object]) -> Callable[[CardReward], object]:
+        return lambda card: None if card.price.id in impossible else value(card)
+
+    def verdict(card: CardReward) -> str:
+        return "impossible" if card.price.id in impossible else card.price.verdict
+
     columns: list[Column[CardReward]] = [
         Column("id", None, t.TEXT, lambda c: c.price.id),
         Column("name", None, t.TEXT, lambda c: c.solved.card.shown_name),
@@ -371,10 +407,12 @@ def rewards(analysis: TaskAnalysis) -> Table:
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.solved.odds).interval),
         Column("chips", say("Chips"), CHIPS, lambda c: c.solved.card.chips_cell),
         Column("mean_reward", say("Mean when won"), REWARD, _mean_reward, late=True),
-        Column("verdict", say("Verdict"), VERDICT, lambda c: c.price.verdict),
+        Column("verdict", None, VERDICT, lambda c: c.price.verdict),
+        Column(None, say("Verdict"), VERDICT, verdict),
         Column("suggested", None, t.WHOLE, lambda c: c.price.suggested),
-        Column(None, say("Pay"), t.WHOLE, _change),
-        Column("range", say("Fits"), REWARD_SPAN, lambda c: c.price.range),
+        Column(None, say("Pay"), t.WHOLE, if_ranked(_change)),
+        Column("range", None, REWARD_SPAN, lambda c: c.price.range),
+        Column(None, say("Fits"), REWARD_SPAN, if_ranked(lambda c: c.price.range)),
         Column("instead", None, t.NAMES, lambda c: [other.id for other in c.price.instead]),
         Column("conflicts", None, t.NAMES, lambda c: c.price.conflicts),
         Column("expected_chips", say("Chips per try"), t.DECIMAL, _expected_chips, spare=2),

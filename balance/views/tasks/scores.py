@@ -73,7 +73,7 @@ def score_columns(
     """Blank but for a score card. People see them only if they are `shown`."""
 
     def column(
-        key: str,
+        key: str | None,
         heading: str | None,
         kind: t.Kind,
         value: Callable[[SampledCard], object],
@@ -84,8 +84,13 @@ def score_columns(
 
         return Column(key, heading if shown else None, kind, of_score_card, spare, late=True)
 
-    def under(play: str) -> Callable[[SampledCard], object]:
+    def under(play: str) -> Callable[[SampledCard], float | None]:
         return lambda c: (odds := getattr(skill(c.card.id), play)) and odds.mean
+
+    def other(card: SampledCard) -> float | None:
+        """The mean with the other way of playing, where that differs."""
+        mean = under("best" if casual else "casual")(card)
+        return None if mean is None or abs(mean - (card.odds.mean or 0)) < 1e-9 else mean
 
     return [
         column("mean", say("Mean score"), t.DECIMAL, lambda c: c.odds.mean),
@@ -105,14 +110,13 @@ def score_columns(
             lambda c: c.odds.mean_extra_roll,
             3,
         ),
+        column("mean_best", None, t.DECIMAL, under("best")),
+        column("mean_casual", None, t.DECIMAL, under("casual")),
         column(
-            "mean_best", say("Mean with best play") if casual else None, t.DECIMAL, under("best"), 1
-        ),
-        column(
-            "mean_casual",
-            None if casual else say("Mean with casual play"),
+            None,
+            say("Mean with best play") if casual else say("Mean with casual play"),
             t.DECIMAL,
-            under("casual"),
+            other,
             1,
         ),
         column(
