@@ -120,7 +120,7 @@ def test_seats(played, game, seats, expected):
 )
 def test_only_what_the_expert_confirms_is_a_warning(played, seats, words, expected):
     found = findings(played("zocken"), {"seats": wins(UNEVEN)}, expert={"seats": seats})
-    (text,) = (text for text in found if "from seat 0 on" in text)
+    (text,) = (text for text in found if "from the first player to the last" in text)
     assert words in text and found[text] == expected
     assert "40.0%" in text and f"{seats[0].value:.1%}" in text
 
@@ -212,7 +212,7 @@ def test_steals_are_said_to_change_only_what_they_surely_do(played):
     change = replace(both.change, seats=(near(0), near(-0.1), near(0.05), near(0)), overall=overall)
     variant = replace(both.variant, overall={"steals": near(2), "stolen": near(0.1)})
     found = findings(view, steals=replace(both, variant=variant, change=change))
-    assert level(found, "the length by -3") and level(found, "seat 1's wins")
+    assert level(found, "the length by -3") and level(found, "player's wins")
     assert not level(found, "reader's share by")
 
 

@@ -26,7 +26,7 @@ def test_a_change_at_one_table_size_is_seen(project, tmp_path):
     last = line.split("]]")[0].rsplit(" ", 1)[1]
     other.write_text(text.replace(f"{last}]]", "0.5]]", 1))
     (change,) = diff(project.baseline, other).changes
-    assert change.effect.endswith("50.0% for seat 5 at a table of 6")
+    assert change.effect.endswith("50.0% for the last player at a table of 6")
 
 
 def test_baselines_of_other_tables_say_what_is_not_compared(project, tmp_path):

@@ -28,7 +28,7 @@ Write = Callable[[Estimate], str]
 FigureRow = tuple[str, str, Estimate | None, Write]  # key, label, value
 Writers = tuple[Write, Write, str]  # of a figure and of its change, and the change in a sentence
 
-SEAT = t.Kind(seat_name, numeric=False)  # of a `place`
+SEAT = t.Kind(seat_name)  # of a `place`, by which it sorts
 SHARE: Writers = (t.share, t.points, N_("{figure} {change} percentage points"))
 MEAN: Writers = (t.mean, t.change, N_("{figure} {change}"))
 POINTS: Writers = (lambda found: t.between(found, 100), t.points, N_("{figure} {change} points"))

@@ -16,6 +16,7 @@ from balance.odds.task import Task
 from balance.text import numbers
 from balance.text.language import say
 from balance.text.numbers import Marked
+from balance.text.seats import ordinal
 from balance.views import table as t
 from balance.views.answer import Answer
 from balance.views.page import Block, Prose
@@ -63,9 +64,9 @@ def advice_answer(
         blocks.append(
             Prose(
                 say(
-                    "You are seat {seat} of 0 to {last}, facing {bar}.",
-                    seat=advice.seat,
-                    last=seats - 1,
+                    "You are the {seat} player of {seats}, facing {bar}.",
+                    seat=ordinal(advice.seat, seats),
+                    seats=seats,
                     bar=bar,
                 )
             )

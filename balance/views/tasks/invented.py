@@ -62,11 +62,12 @@ def invent_answer(
     table, near = _table(title, cards), _table(say("The nearest that were found"), nearest)
     shortfall = list(_shortfall(search, odds, count))
     notes = list(_notes(search, cards or nearest, deck))
-    blocks: list[Block] = [*map(Prose, shortfall)]
+    blocks: list[Block] = []
     if shown := cards or nearest:
         texts = (f"#{at}: {new.solved.card.shown_text}" for at, new in enumerate(shown, 1))
         blocks += [table if cards else near, Points(say("Their texts"), tuple(texts))]
         blocks.append(Prose(" ".join(notes)))
+    blocks += map(Prose, shortfall)
     document = {
         "deck": deck and deck.deck.name,
         "starter": bool(deck and deck.deck.starter),

@@ -50,7 +50,6 @@ VERDICTS = {
     "overpaid": N_("overpaid"),
     "underpaid": N_("underpaid"),
     "unpriced": N_("unpriced"),
-    "impossible": N_("impossible"),  # for people only
 }
 # A plot's panels, and its legend.
 PANELS = {
@@ -75,7 +74,16 @@ _RANKED_AS = {
     "deck": N_("deck"),
 }
 GROUP = t.Kind(lambda group: say(_RANKED_AS[group]), numeric=False)
-VERDICT = t.Kind(lambda verdict: say(VERDICTS[verdict]), numeric=False)
+
+
+class Unranked(str):
+    """An impossible card's verdict: programs get one of the usual four, and people the reason."""
+
+
+VERDICT = t.Kind(
+    lambda verdict: say("impossible") if isinstance(verdict, Unranked) else say(VERDICTS[verdict]),
+    numeric=False,
+)
 
 
 def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
@@ -390,11 +398,12 @@ def rewards_answer(analysis: TaskAnalysis) -> Answer:
 def rewards(analysis: TaskAnalysis) -> Table:
     impossible = analysis.rewards.impossible
 
-    def if_ranked(value: Callable[[CardReward], object]) -> Callable[[CardReward], object]:
-        return lambda card: None if card.price.id in impossible else value(card)
+    def change(card: CardReward) -> int | None:
+        stays = card.price.verdict == "ok" or card.price.id in impossible
+        return None if stays else card.price.suggested
 
     def verdict(card: CardReward) -> str:
-        return "impossible" if card.price.id in impossible else card.price.verdict
+        return Unranked(card.price.verdict) if card.price.id in impossible else card.price.verdict
 
     columns: list[Column[CardReward]] = [
         Column("id", None, t.TEXT, lambda c: c.price.id),
@@ -407,12 +416,10 @@ def rewards(analysis: TaskAnalysis) -> Table:
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.solved.odds).interval),
         Column("chips", say("Chips"), CHIPS, lambda c: c.solved.card.chips_cell),
         Column("mean_reward", say("Mean when won"), REWARD, _mean_reward, late=True),
-        Column("verdict", None, VERDICT, lambda c: c.price.verdict),
-        Column(None, say("Verdict"), VERDICT, verdict),
+        Column("verdict", say("Verdict"), VERDICT, verdict),
         Column("suggested", None, t.WHOLE, lambda c: c.price.suggested),
-        Column(None, say("Pay"), t.WHOLE, if_ranked(_change)),
-        Column("range", None, REWARD_SPAN, lambda c: c.price.range),
-        Column(None, say("Fits"), REWARD_SPAN, if_ranked(lambda c: c.price.range)),
+        Column(None, say("Pay"), t.WHOLE, change),
+        Column("range", say("Fits"), REWARD_SPAN, lambda c: c.price.range),
         Column("instead", None, t.NAMES, lambda c: [other.id for other in c.price.instead]),
         Column("conflicts", None, t.NAMES, lambda c: c.price.conflicts),
         Column("expected_chips", say("Chips per try"), t.DECIMAL, _expected_chips, spare=2),
@@ -511,7 +518,3 @@ def _mean_attempts(card: CardReward) -> Marked | float | None:
 
 def _mean_reward(card: CardReward) -> float | None:
     return card.solved.reward if card.solved.card.pays_score else None
-
-
-def _change(card: CardReward) -> int | None:
-    return None if card.price.verdict == "ok" else card.price.suggested

@@ -30,6 +30,8 @@ def flags(entries, rules=DEFAULTS):
 def conflict(hard, easy):
     if hard.group != easy.group or None in (hard.chips, easy.chips):
         return False
+    if hard.chance == hard.margin == 0:
+        return False
     low, high = hard.chance + hard.margin, easy.chance - easy.margin
     return hard.chips < easy.chips and (high - low > Fraction(1, 50) or 4 * high > 5 * low)
 
@@ -86,11 +88,22 @@ def test_suggestions_leave_no_conflict_and_ranges_are_tight(entries):
     least, most = allowed_chips(entries, DEFAULTS)
     priced = [new for new, old in zip(fixed, entries, strict=True) if old.chips is not None]
     for entry, price in zip(entries, prices, strict=True):
+        if entry.impossible:
+            continue
         low, high = price.range
         assert least <= low <= price.suggested <= high <= most
         others = [other for other in priced if other.id != entry.id]
         for chips in {low - 1, low, high, high + 1} & set(range(least, most + 1)):
             assert in_order([*others, replace(entry, chips=chips)]) == (low <= chips <= high)
+
+
+@given(decks)
+def test_an_impossible_card_changes_no_other_price(entries):
+    others = [entry for entry in entries if entry.chance or entry.margin]
+    for chips in (None, 0, 40):
+        never, *rest = rank_cards([Entry("never", "solo", Fraction(0), chips), *others], DEFAULTS)
+        assert tuple(rest) == rank_cards(others, DEFAULTS)
+        assert not never.flagged
 
 
 @given(decks)
@@ -106,7 +119,8 @@ def test_row_order_changes_nothing(entries):
         (4, 5, 0),
         (4, 5.001, 1),
         (0, 0, 0),
-        (0, 1e-9, 1),
+        (1e-10, 1e-9, 1),
+        (0, 50, 0),
     ],
 )
 def test_harder_means_strictly_past_a_threshold(hard, easy, count):
