@@ -48,7 +48,7 @@ def write_report(
     seed: int | None = None,
     settings: Settings | None = None,
     lang: str = "en",
-    paper: str = defaults.PAPER,
+    paper: str | None = None,
 ) -> tuple[Path, ...]:
     """Write the report on one deck or several into the folder `out`, and return its files."""
     chosen = [decks] if isinstance(decks, str) or not isinstance(decks, Iterable) else list(decks)
@@ -82,12 +82,12 @@ def run_report(
     games: int | None = None,
     bots: "Bots | None" = None,
     seed: int | None = None,
-    paper: str = defaults.PAPER,
+    paper: str | None = None,
 ) -> Written:
     decks = project.decks(sources)
     run = project.plan(players, trials, seed, games=games, bots=bots)
     wanted = _formats(formats)
-    if paper.lower() not in PAPERS:
+    if paper is not None and paper.lower() not in PAPERS:
         raise BalanceError(
             say('unknown paper "{paper}"; use {choices}', paper=paper, choices=listed(PAPERS, "or"))
         )
@@ -101,7 +101,7 @@ def run_report(
         if found := [f for earlier in decks[:at] for f in _together(earlier, deck, run)]:
             chapters[at] = replace(chapters[at], findings=(*found, *chapters[at].findings))
     run.step(say("Writing the report"))
-    edition = Edition(chapters, run, wanted, paper.lower())
+    edition = Edition(chapters, run, wanted, (paper or run.settings.publish.page).lower())
     read = [part.path for deck in decks for part in deck.files]
     paths = fill_folder(Path(out), edition.files(), read, run.settings)
 

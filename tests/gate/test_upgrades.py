@@ -25,6 +25,7 @@ CASES = {
     "answer-in-clue": ("Owl has its answer in a clue", "am sly", "am a fox", "answer_in_clue"),
     "numeric-certain": ("climb can never be lost", "has(6)", "sum > 0", "certain"),
     "huge-pool": ("top has odds of", "has(6)", "sum > 4", "odds_drift"),
+    "impossible-ranked": ("six is underpaid", "most,1", "most,5", "reward_order"),
 }
 
 

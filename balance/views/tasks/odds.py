@@ -91,6 +91,14 @@ def card_columns(
     ]
 
 
+def chip_columns() -> list[Column[SampledCard]]:
+    """How often the extra roll is bought, and how often it then wins."""
+    return [
+        Column("p_chip_spent", None, t.CHANCE, lambda c: c.odds.p_chip_spent, late=True),
+        Column("p_bought_wins", None, t.CHANCE, lambda c: c.odds.p_bought_wins, late=True),
+    ]
+
+
 def seat_chances(card: SampledCard) -> list[Marked]:
     if card.odds.method == "sampled" and card.sample:
         return [Marked(seat.value, "sampled", (seat.low, seat.high)) for seat in card.sample.seats]
@@ -251,6 +259,7 @@ def odds(analysis: TaskAnalysis, explain: bool = False) -> Table:
         columns += meaning_columns(lambda c: meant.get(c.card.id))
     columns.append(deck_column(analysis.deck, lambda c: c.card.id, shown=True))
     columns += score_columns(analysis.skills.__getitem__, analysis.run.play == "casual", False)
+    columns += chip_columns()
     notes = [
         *card_notes(analysis.run, analysis.sampled, analysis.names.__getitem__),
         *method_notes(each.odds for each in analysis.sampled),
