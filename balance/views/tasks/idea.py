@@ -11,6 +11,7 @@ from balance.games.zocken.card import SampledCard, SolvedCard, TaskCard
 from balance.games.zocken.variants import Variant
 from balance.text.language import N_, digits, say
 from balance.text.numbers import counted, listed, tick_percent
+from balance.text.seats import seat_name
 from balance.views import table as t
 from balance.views.answer import Answer, casual_notice, finding_records, starter_notice
 from balance.views.page import Block, Finding, Points, Prose
@@ -31,6 +32,7 @@ from balance.views.tasks.cards import (
 from balance.views.tasks.odds import (
     card_columns,
     card_notes,
+    chip_columns,
     meaning_columns,
     meaning_lines,
     seat_chances,
@@ -97,6 +99,7 @@ def variant_table(idea: IdeaAnalysis) -> Table:
         columns.append(Column("nearest", None, t.TEXT, lambda v: v.name in idea.nearest))
     columns.append(Column("error", None, t.TEXT, lambda v: idea.errors.get(v.name)))
     columns.append(Column("deck", None, t.TEXT, lambda v: None))
+    columns += map(lifted, chip_columns())
     if len(idea.variants) > 1:
         columns.append(Column(None, say("Note"), t.TEXT, lambda v: _remark(idea, v)))
     return tabulate("variants", _title(idea), columns, idea.variants, _notes(idea))
@@ -111,7 +114,7 @@ def figures(idea: IdeaAnalysis, table: Table) -> Table:
     rows = [(str(c.heading), text) for c, text in zip(shown.columns, shown.rows[0], strict=True)]
     seats = seat_chances(idea.sampled[idea.variants[0].name])
     if len(seats) > 1:
-        rows += [(say("Seat {n}", n=at), t.CHANCE.text(seat)) for at, seat in enumerate(seats)]
+        rows += [(seat_name(at, len(seats)), t.CHANCE.text(seat)) for at, seat in enumerate(seats)]
     columns: list[Column[tuple[str, str]]] = [
         Column(None, say("Figure"), t.TEXT, lambda row: row[0]),
         Column(None, say("Value"), t.Kind(str, numeric=False, code=True), lambda row: row[1]),
@@ -172,7 +175,10 @@ def _remark(idea: IdeaAnalysis, variant: Variant) -> str:
 
 def _notes(idea: IdeaAnalysis) -> list[str]:
     cards, skills = list(idea.sampled.values()), idea.skills
-    notes = [*card_notes(idea.run, cards, idea.label), *method_notes(each.odds for each in cards)]
+    notes = [
+        *card_notes(idea.run, cards, idea.label, idea.skills.values()),
+        *method_notes(each.odds for each in cards),
+    ]
     if any(skills[each.card.id].gap and len(each.odds.seats) > 1 for each in cards):
         notes.append(say(SHARED_SKILL))
     if len(idea.variants) > 1 and any(map(_is_guess, idea.places.values())):

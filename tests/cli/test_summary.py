@@ -1,0 +1,87 @@
+"""What a designer reads last on a terminal."""
+
+import sys
+import warnings
+
+import pytest
+
+from balance.cli import console, main
+from balance.commands.project import Project
+from balance.commands.report import run_report
+from balance.games.compiled import Compiling
+from balance.text.language import speaking
+from balance.text.seats import seat_name
+
+HEAD = "id,chips,dice,rolls,goal\n"
+USUAL = "a,1,1,1,sum > 1\nb,2,1,1,sum > 3\nc,3,1,1,sum > 4\nd,4,1,1,sum > 5\n"
+
+
+@pytest.fixture
+def deck(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def write(text):
+        (tmp_path / "deck.csv").write_text(text, "utf-8")
+        return "deck.csv"
+
+    return write
+
+
+@pytest.fixture
+def words(capsys):
+    def words(line):
+        assert main(line.split()) == 0
+        return " ".join(capsys.readouterr().out.split())
+
+    return words
+
+
+def test_seats_run_from_the_first_player_to_the_last():
+    assert [seat_name(at, 3) for at in range(3)] == ["First player", "Second player", "Last player"]
+    with speaking("de"):
+        assert [seat_name(at, 2) for at in range(2)] == ["Erster Spieler", "Letzter Spieler"]
+
+
+def test_a_card_that_pays_the_most_is_made_easier(words, deck):
+    text = words(f"rewards {deck(HEAD + USUAL + 'rare,5,2,1,sum == 12')}")
+    assert "pay more" not in text
+    assert f"With 2 rolls it succeeds {1 - (35 / 36) ** 2:.1%}" in text
+
+
+def test_an_impossible_card_is_in_no_band_and_has_no_verdict(words, deck):
+    text = words(f"rewards {deck(HEAD + USUAL + 'never,1,1,1,sum > 6')}")
+    assert "1 impossible" in text and "too wide" not in text
+    assert "among 4 priced cards" in text
+
+
+def test_casual_play_is_left_out_where_it_is_best_play(words, deck):
+    assert "casual" not in words(f"odds {deck(HEAD + USUAL)} --trials 0").lower()
+
+
+def test_a_clue_deck_names_its_easiest_and_hardest_cards(words, deck):
+    rows = [
+        f"{answer},{n},Hint {answer[::-1]} {n},{strength}"
+        for answer, strength in (("Owl", 0.1), ("Fox", 0.2), ("Yak", 0.05))
+        for n in range(1, 11)
+    ]
+    path = deck("\n".join(["answer,number,clue,strength", *rows]))
+    text = words(f"clues {path} --trials 0")
+    assert "easiest clue card is Fox" in text and "hardest is Yak" in text
+
+
+def test_a_terminal_gets_the_page_and_a_pipe_every_file(deck, tmp_path, capsys, monkeypatch):
+    project, out = Project.of(None), tmp_path / "out"
+    written = run_report(project, [deck(HEAD + USUAL)], out, formats="html,csv", games=0, trials=0)
+    console.show_report(written)
+    assert capsys.readouterr().out.count("Wrote ") == len(written.files)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    console.show_report(written)
+    text = capsys.readouterr().out
+    assert "Wrote" not in text and text.endswith(f"Open {out / 'index.html'}\n")
+
+
+def test_compiling_is_said_once(capsys):
+    with console.compile_notices():
+        for _ in range(3):
+            warnings.warn_explicit("Compiling the game.", Compiling, "balance", 0)
+    assert capsys.readouterr().err == "Compiling the game.\n"
