@@ -30,7 +30,9 @@ def deck(tmp_path, monkeypatch):
 @pytest.fixture
 def words(capsys):
     def words(line):
-        assert main(line.split()) == 0
+        with pytest.raises(SystemExit) as exit:
+            main(line.split())
+        assert not exit.value.code
         return " ".join(capsys.readouterr().out.split())
 
     return words
