@@ -1,6 +1,6 @@
 """Trains the `expert` bot by TD(λ), on generated decks, tables and rules, and writes its weights.
 
-Usage: python scripts/train_expert.py [ROUNDS [FILE]]. It is seeded, and takes a few minutes.
+Usage: python scripts/train_expert.py [ROUNDS [FILE]]. It is seeded, and takes about ten minutes.
 No deck that ships is among those that it trains on.
 """
 
@@ -36,7 +36,7 @@ from balance.games.zocken.rules import OPEN_POINTS, ZockenRules
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task, parse_keeping
 
-SEED, ROUNDS = 1, 450
+SEED, ROUNDS = 1, 1000
 SETUPS, POSITIONS = 16, 4096  # in a round, and from each setup
 STEPS, MEMORY = 16, 6  # of Adam in a round; rounds whose games are still learned from
 HIDDEN, RATE, LAMBDA, EXPLORE = 64, 0.004, 0.6, 0.04
