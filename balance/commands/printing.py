@@ -11,7 +11,7 @@ from balance.analysis.run import Run
 from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import DeckSource, Project
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
-from balance.decks.project import protect
+from balance.decks.project import kind_of, protect
 from balance.decks.settings import Settings
 from balance.decks.write.atomic import write_file
 from balance.defaults import PLAYERS
@@ -103,6 +103,11 @@ def _pair(
     """The deck to print, and the older one of its kind."""
     if not older:
         return decks[0], None
+    for path in (Path(each) for each in older if isinstance(each, str | PathLike)):
+        if kind_of(path, project.settings) == say("a baseline"):
+            raise BalanceError(
+                say("--changed-since {old}: this is a baseline; name the older deck", old=path)
+            )
     # An expansion that is added now is new, so the older deck does not get it.
     paths = msgspec.structs.replace(project.settings.decks, expansions=())
     alone = replace(project, settings=msgspec.structs.replace(project.settings, decks=paths))

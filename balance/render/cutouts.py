@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reportlab.lib import colors
 from reportlab.lib.units import mm
@@ -72,18 +72,22 @@ def _width(word: str, font: str) -> float:
 def _lines(text: str, font: str, room: float) -> Iterator[str]:
     """Not a Paragraph: thousands of cards are tried in several sizes, and may run on."""
     for part in filter(None, map(line, text.splitlines())):
-        current, used = "", 0.0
+        current, used, blank = "", 0.0, _width(" ", font)
         for word in part.split():
-            # Only a word that fits no line is broken.
-            bits = [word] if _width(word, font) <= room else list(word)
-            for at, bit in enumerate(bits):
-                space = " " if current and not at else ""
-                more = _width(space, font) + _width(bit, font)
-                if current and used + more > room:
-                    yield current
-                    current, used = bit, _width(bit, font)
-                else:
-                    current, used = current + space + bit, used + more
+            wide = _width(word, font)
+            if current and used + blank + wide <= room:
+                current, used = f"{current} {word}", used + blank + wide
+                continue
+            if current:
+                yield current
+            current, used = word, wide
+            if wide > room:  # only a word that fits no line is broken
+                current, used = "", 0
+                for letter in word:
+                    if used + _width(letter, font) > room:
+                        yield current
+                        current, used = "", 0
+                    current, used = current + letter, used + _width(letter, font)
         yield current
 
 
@@ -150,6 +154,7 @@ class Press:
     publish: PublishSettings
     draft: bool = False
     _feet: dict[str, list[_Row]] = field(default_factory=dict)
+    _set: dict[tuple[str, Face], Setting] = field(default_factory=dict)
     _unsigned: bool = False  # the title or subtitle had no room
 
     def __post_init__(self) -> None:
@@ -208,6 +213,11 @@ class Press:
         return height and height + 3
 
     def set(self, face: Face) -> Setting:
+        if (key := (face.id, face)) not in self._set:
+            self._set[key] = self._fitted(face)
+        return self._set[key]
+
+    def _fitted(self, face: Face) -> Setting:
         """What fits no card even in the least size runs on to further cards."""
         room = self.height - self._foot_height(face) - STRIP * isinstance(face, TaskFace)
         for size in TYPE_SIZES:
@@ -219,10 +229,10 @@ class Press:
             top, bottom = ([r for row in part for r in _wrapped(row, self.width)] for part in parts)
             if _height((*top, *bottom)) <= room:
                 return Setting(face, Fit(size, 1, size < READS_WELL), [_Piece(top, bottom)])
-        runs = _runs((*top, *bottom), room - 2 * size)
+        runs = _runs((*top, *bottom), room - 3 * size)
         pieces = [
-            _Piece(rows, [_Row(f"{at} / {len(runs)}", BOLD, size)])
-            for at, rows in enumerate(runs, 1)
+            _Piece([first._replace(gap=size), *rest], [_Row(f"{at} / {len(runs)}", BOLD, size)])
+            for at, (first, *rest) in enumerate(runs, 1)
         ]
         return Setting(face, Fit(size, len(pieces), True), pieces)
 
@@ -248,10 +258,8 @@ class Press:
     ) -> tuple[bytes, int]:
         """The file, and its pages of cards. Any `notes` follow on a page of their own."""
         file = io.BytesIO()
-        canvas = Canvas(
-            file, self.page, invariant=True, pageCompression=1, initialFontName=PLAIN,
-            lang=language(),
-        )  # fmt: skip
+        font: Any = PLAIN  # the stubs take its name for a number
+        canvas = Canvas(file, self.page, invariant=True, initialFontName=font, lang=language())
         canvas.setTitle(line(self.publish.title or name))
         canvas.setSubject(line(self.publish.subtitle or ""))
         canvas.setAuthor("")

@@ -164,11 +164,14 @@ def test_missing_letters_are_warned_of_even_in_a_download(here):
         ("--out link.pdf", "in use"),
         ("--out o.png", ".pdf"),
         ("--out o.pdf --changed-since deck.csv", "cannot be compared"),
+        ("--out o.pdf --changed-since b.json", "baseline"),
+        ("--out o.pdf --set publish.page=74x100mm", "77x102mm"),
         ("--out o.pdf --set publish.logo=d.csv", "picture"),
     ],
 )
 def test_refusals_write_nothing(here, more, said):
     write("d.csv", DECK)
+    write("b.json", '{"format": "balance-baseline"}')
     Path("link.pdf").hardlink_to("d.csv")
     code, _, err = here(f"print d.csv {more}")
     assert code == 2
