@@ -35,8 +35,13 @@ def report(
         ),
     ] = defaults.REPORT_FORMATS,
     paper: Annotated[
-        str, Option("--paper", metavar="a4|letter", help=N_("For the PDF and the workbook."))
-    ] = defaults.PAPER,
+        str | None,
+        Option(
+            "--paper",
+            metavar="a4|letter",
+            help=N_("For the PDF and the workbook. Default: publish.page, or a4."),
+        ),
+    ] = None,
     players: options.Players = defaults.PLAYERS,
     trials: options.Trials = None,
     games: Annotated[

@@ -128,7 +128,7 @@ def _players_sheet(project: Project, deck: Deck, run: Run) -> File:
     from balance.views.report import chapter
 
     run = replace(run, trials=None, games=0)
-    edition = Edition([chapter(deck, run)], run, ["pdf"], defaults.PAPER)
+    edition = Edition([chapter(deck, run)], run, ["pdf"], run.settings.publish.page)
     if not edition.players:
         raise BalanceError(say("No card has a copy."))
     # A browser can print the letters that the PDF's font lacks.
