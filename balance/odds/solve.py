@@ -185,7 +185,7 @@ class Odds:
     @property
     def p_bought_wins(self) -> float | None:
         """The chance to win once the extra roll is bought. None also if it never is."""
-        bought = self._with_chip.joint[1] if self._with_chip else ()
+        bought = self._with_chip.joint[1].tolist() if self._with_chip else []
         return as_float(bought[0] / sum(bought)) if any(bought) else None
 
     @property

@@ -9,20 +9,20 @@ from xml.sax.saxutils import escape
 
 import matplotlib
 from reportlab import platypus
-from reportlab.lib import colors, pagesizes
+from reportlab.lib import colors
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
+from balance.decks.settings import page_size
 from balance.defaults import PROGRAM
 from balance.text.charset import printable
 from balance.text.language import language, say
 from balance.views.page import Page, Points, Prose
 from balance.views.table import Table
 
-SIZES = {"a4": pagesizes.A4, "letter": pagesizes.LETTER}
 MARGIN, PADDING, WIDEST_COLUMN, TALLEST_ROW = 42, 5, 76, 500  # points
 PLAIN, BOLD, SLANTED = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSans-Oblique"
 # Too long for columns of their own.
@@ -52,7 +52,7 @@ _LOOKS: tuple[Any, ...] = (
 
 def as_pdf(page: Page, paper: str, draft: bool = False) -> bytes:
     _fonts()
-    width, height = size = SIZES[paper]
+    width, height = size = page_size(paper)
     title, footer = _line(page.title), _line(f"{page.title}: {page.subtitle}")
 
     def foot(canvas: Canvas, _: object) -> None:

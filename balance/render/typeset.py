@@ -62,7 +62,7 @@ def line(text: str) -> str:
 
 def style(size: float, font: str = PLAIN, **more: Any) -> ParagraphStyle:
     load_fonts()
-    looks = {"leading": size * 1.2, "bulletFontName": font} | more
+    looks: dict[str, Any] = {"leading": size * 1.2, "bulletFontName": font} | more
     return ParagraphStyle("", fontName=font, fontSize=size, **looks)
 
 
@@ -83,6 +83,19 @@ def read_logo(path: str) -> ImageReader:
         ) from None
     upright.thumbnail((MOST_PIXELS, MOST_PIXELS))
     return ImageReader(upright)
+
+
+class Logo(Flowable):
+    """As large as fits, in its own proportions."""
+
+    def __init__(self, picture: ImageReader, width: float, height: float) -> None:
+        super().__init__()
+        wide, tall = picture.getSize()
+        scale = min(width / wide, height / tall)
+        self.picture, self.width, self.height = picture, wide * scale, tall * scale
+
+    def draw(self) -> None:
+        self.canv.drawImage(self.picture, 0, 0, self.width, self.height, mask="auto")
 
 
 Shape = Literal["players", "chips", "dice", "rolls", "keep", "reroll"]

@@ -189,7 +189,7 @@ def as_xlsx(title: str, sheets: Iterable[tuple[str, Table]], paper: str) -> byte
         # Excel allows 31 letters, and a repeat gets a number.
         sheet = book.create_sheet(name if len(name) <= 29 else f"{name[:9]}…{name[-19:]}")
         _fill(sheet, table)
-        sheet.page_setup.paperSize = 9 if paper == "a4" else 1
+        sheet.page_setup.paperSize = {"letter": 1, "a5": 11}.get(paper, 9)  # 9 is A4
         sheet.page_setup.orientation = "landscape"
         sheet.page_setup.fitToHeight = 0
         sheet.sheet_properties.pageSetUpPr.fitToPage = True

@@ -1,7 +1,7 @@
 """The odds as players want them: what each card asks and how likely that is, with no verdicts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from balance.analysis.tasks import TaskAnalysis
@@ -29,6 +29,11 @@ from balance.views.tasks.cards import (
 WHO = {1: N_("One player"), 2: N_("Two players"), "all": N_("Everyone")}
 _COLOURS = (N_("red"), N_("yellow"), N_("green"), N_("blue"), N_("white"), N_("black"))
 _NOISE = 2e-9  # two figures that are each solved to within one in a billion
+BEST_SHARE = 5  # one card in so many is marked as a best buy
+STAR = "★"
+OF_TRIES = t.Kind(lambda p: say("{chance} of tries", chance=numbers.percent(p, 0)))
+OF_THE_TIME = t.Kind(lambda p: say("{chance} of the time", chance=numbers.percent(p, 0)))
+ONE_IN_NOTE = N_('"1 in 6" means that in the long run you win one try in six.')
 BySize = tuple[TaskCard, dict[int, Odds]]
 
 
@@ -42,6 +47,16 @@ def players_assumptions(analysis: TaskAnalysis) -> tuple[str, ...]:
 
 
 def _cards(analysis: TaskAnalysis) -> Table:
+    cards, rules = analysis.in_play.values(), analysis.run.settings.zocken
+    price, best = numbers.counted(rules.extra_roll_cost, "chip", "chips"), _best_buys(cards)
+
+    def advice(each: SolvedCard) -> str:
+        if each.card.id in best:
+            return say("{star} pays best", star=STAR)
+        if each.card.task and not each.card.task.has_extra_roll(rules.take_back):
+            return say("no extra roll")
+        return say("never helps") if each.odds.p_chip_spent == 0 else ""
+
     columns: list[Column[SolvedCard]] = [
         Column("id", None, t.TEXT, lambda c: c.card.id),
         Column("name", say("Card"), t.TEXT, lambda c: analysis.names[c.card.id]),
@@ -55,19 +70,35 @@ def _cards(analysis: TaskAnalysis) -> Table:
         Column("method", None, t.TEXT, lambda c: c.odds.method),
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.odds).interval),
         Column("one_in", None, t.DECIMAL, lambda c: _tries(c.odds)),
-        Column(None, say("1 in N"), t.ONE_IN, lambda c: _one_in(c.odds)),
-        Column("p_extra_roll", say("With extra roll"), t.CHANCE, lambda c: _extra_roll(c.odds)),
+        Column(None, say("How often"), t.ONE_IN, lambda c: _one_in(c.odds)),
+        Column("p_extra_roll", None, t.CHANCE, lambda c: _extra_roll(c.odds)),
+        Column("extra_roll_gain", None, t.POINTS, lambda c: _gain(c.odds)),
         Column(
-            "extra_roll_gain", say("Extra roll adds (% points)"), t.POINTS, lambda c: _gain(c.odds)
+            None,
+            say("You buy the extra roll in"),
+            OF_TRIES,
+            lambda c: _bought(c.odds, c.odds.p_chip_spent),
         ),
+        Column(
+            None,
+            say("Bought for {price}, it wins", price=price),
+            OF_THE_TIME,
+            lambda c: _bought(c.odds, c.odds.p_bought_wins),
+        ),
+        Column(None, say("Extra roll"), t.TEXT, advice),
     ]
-    cards = analysis.in_play.values()
     if any(each.card.shown_tip for each in cards):
         columns.append(Column("tip", say("Tip"), t.TEXT, lambda c: c.card.shown_tip))
-    columns.append(deck_column(analysis.deck, lambda c: c.card.id))
+    columns += [
+        deck_column(analysis.deck, lambda c: c.card.id),
+        Column("p_chip_spent", None, t.CHANCE, lambda c: c.odds.p_chip_spent, late=True),
+        Column("p_bought_wins", None, t.CHANCE, lambda c: c.odds.p_bought_wins, late=True),
+        Column("pays_best", None, t.TEXT, lambda c: c.card.id in best, late=True),
+    ]
     notes = [
         say("The odds are your chance to win a card on your own turn, if you play it well."),
-        say("What the extra roll adds is in percentage points. A blank means that it is unknown."),
+        say(ONE_IN_NOTE),
+        *_extra_roll_notes(list(cards), price, bool(best)),
         *method_notes(each.odds for each in cards),
         *table_size_notes((each.card for each in cards), analysis.run.players),
     ]
@@ -80,6 +111,51 @@ def _cards(analysis: TaskAnalysis) -> Table:
         )
     title = say("Your chances with {players} at the table", players=analysis.run.players)
     return tabulate("players", title, columns, cards, notes)
+
+
+def _extra_roll_notes(cards: list[SolvedCard], price: str, marked: bool) -> Iterator[str]:
+    buying = [each for each in cards if each.odds.p_chip_spent]
+    if buying:
+        yield say(
+            "The extra roll costs {price}. Buy it after a miss, if it can still win: its figure "
+            "is how often it then does.",
+            price=price,
+        )
+    if any(map(_is_contest, buying)):
+        yield say(
+            "For the best score, you buy it before the others roll, so some of its wins would "
+            "have been yours anyway."
+        )
+    if marked:
+        yield say(
+            "The star {star} marks the cards where it most often turns a loss into a win.",
+            star=STAR,
+        )
+    if buying and any(each.odds.p_chip_spent is None for each in cards):
+        yield say("Where nothing is said of the extra roll, its chance is not known.")
+
+
+def _is_contest(each: SolvedCard) -> bool:
+    return each.card.task is not None and each.card.task.form == "contest"
+
+
+def _best_buys(cards: Iterable[SolvedCard]) -> set[str]:
+    """The top fifth, by the wins that a bought roll adds. Cards that tie go together."""
+    adds = {}
+    for each in cards:
+        spent, wins = each.odds.p_chip_spent, each.odds.p_bought_wins
+        if spent and wins:
+            added = (_gain(each.odds) or 0) / spent if _is_contest(each) else wins
+            adds[each.card.id] = round(added, 8)
+    ranked = sorted(adds.values(), reverse=True)
+    least = ranked[(len(ranked) - 1) // BEST_SHARE] if ranked else 0
+    return {id for id, added in adds.items() if added >= least and added > ranked[-1]}
+
+
+def _bought(odds: Odds, p: float | None) -> Marked | None:
+    if p is None or not odds.p_chip_spent:
+        return None
+    return Marked(p, "numeric" if odds.exact_extra_roll is None else "exact")
 
 
 def _table_sizes(analysis: TaskAnalysis) -> Table:
@@ -237,7 +313,9 @@ def _assumptions(analysis: TaskAnalysis) -> Iterator[str]:
     if forms - {"contest", "relay", "knockout"}:
         yield say("In a race, all are taken to roll in step; speed of hand does not count.")
     if forms - {"relay"}:
-        yield say("A tie goes to the earlier seat, starting with the player whose turn it is.")
+        yield say(
+            "A tie goes to the first player, whose turn it is, or else to the next on the left."
+        )
     take_back = analysis.run.settings.zocken.take_back
     if any(card.task for card in cards) and not take_back:
         yield say(

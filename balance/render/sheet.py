@@ -1,0 +1,276 @@
+"""The players' sheet: every card's odds, set to go in the box."""
+
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+from reportlab import platypus
+from reportlab.lib import colors
+from reportlab.lib.enums import TA_RIGHT
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import Flowable, Paragraph
+
+from balance.analysis.run import Run
+from balance.decks.settings import page_size
+from balance.defaults import PROGRAM, TABLE_SIZES
+from balance.games.zocken.card import TaskCard
+from balance.render import typeset
+from balance.render.typeset import BOLD, PLAIN, SLANTED, Symbols, line
+from balance.text import numbers
+from balance.text.language import language, say
+from balance.views import table as t
+from balance.views.page import Finding
+from balance.views.report import Chapter, provenance
+from balance.views.tasks.cards import draft_notice, draft_title
+from balance.views.tasks.players import OF_THE_TIME, ONE_IN_NOTE, STAR, WHO, special_rules
+
+# In points.
+TYPE, LEADING = 8, 9.3
+MARGIN, FOOT, GUTTER, PADDING = 26, 36, 12, 2
+LEAST_COLUMN, LOGO_HEIGHT = 250, 40
+SHADES = colors.white, colors.HexColor("#eef1f4")
+_WHOLE_PERCENT = t.Kind(lambda p: numbers.percent(p, 0))
+
+Row = dict[str | t.Kind, Any]  # a table's cells by their key; those with none, by their kind
+
+
+class Sheet(NamedTuple):
+    pdf: bytes
+    warnings: tuple[Finding, ...]
+
+
+def players_sheet(chapters: Sequence[Chapter], run: Run, page: str) -> Sheet:
+    """Of the chapters that are about a task deck."""
+    setter = _Setter([each for each in chapters if each.players], run, *page_size(page))
+    pdf = setter.pdf()
+    if not setter.missing:
+        return Sheet(pdf, ())
+    letters = "".join(sorted(set().union(*setter.missing.values())))
+    message = say("The PDF's font lacks these letters: {letters}", letters=letters[:20])
+    fix = say(
+        "They stand in {places}. Change them, or print players.html from a browser.",
+        places=numbers.listed(setter.missing, most=8),
+    )
+    return Sheet(pdf, (Finding("warning", message, fix),))
+
+
+@dataclass
+class _Setter:
+    chapters: Sequence[Chapter]
+    run: Run
+    width: float
+    height: float
+    missing: dict[str, set[str]] = field(default_factory=dict)  # letters, by where they stand
+
+    def pdf(self) -> bytes:
+        typeset.load_fonts()
+        publish = self.run.settings.publish
+        drafts = [notice for each in self.chapters for notice in draft_notice(each.deck)]
+        title = publish.title or say("Odds for players")
+        title = draft_title(title) if drafts else title
+        made = provenance([(c.deck, c.players_assumptions) for c in self.chapters], self.run)
+        first = self.chapters[0].deck.files[0].sheet.sha256
+        stamp = f"balance {version(PROGRAM)} · {first[:8]}"
+
+        def margins(canvas: Canvas, _: object) -> None:
+            canvas.saveState()
+            canvas.setFont(PLAIN, TYPE)
+            canvas.setFillGray(0.35)
+            canvas.drawString(MARGIN, FOOT - 14, stamp)
+            number = say("Page {number}", number=canvas.getPageNumber())
+            canvas.drawRightString(self.width - MARGIN, FOOT - 14, number)
+            if drafts:
+                canvas.setFont(BOLD, TYPE)
+                canvas.setFillColor(typeset.ALERT)
+                mark = say("DRAFT: not for publication")
+                canvas.drawCentredString(self.width / 2, self.height - MARGIN + 4, mark)
+            canvas.restoreState()
+
+        story, across = self._head(title), self.width - 2 * MARGIN
+        story += [self._text(notice, self.chapters[0].deck.name) for notice in drafts]
+        taken = sum(part.wrap(across, self.height)[1] for part in story) + 4
+        frames = self._columns()
+        if taken < self.height / 2:  # else it is too long to stand above the columns
+            frames = [self._frame(MARGIN, across, 0, taken), *self._columns(taken)]
+            story.append(platypus.FrameBreak())
+        column = frames[-1].width
+        for chapter in self.chapters:
+            story += self._deck(chapter, column)
+        story += self._notes()
+        file = io.BytesIO()
+        platypus.BaseDocTemplate(
+            file, pagesize=(self.width, self.height), title=line(title), author="",
+            subject=line(publish.subtitle or ""), keywords=" | ".join(map(line, made.lines())),
+            creator=PROGRAM, lang=language(), invariant=True, initialFontName=PLAIN,
+            pageTemplates=[
+                platypus.PageTemplate("front", frames, margins, autoNextPageTemplate="rest"),
+                platypus.PageTemplate("rest", self._columns(), margins),
+            ],
+        ).build(story)  # fmt: skip
+        return file.getvalue()
+
+    @property
+    def _tallest(self) -> float:
+        return self.height - MARGIN - FOOT
+
+    def _frame(self, left: float, width: float, below: float, height: float) -> platypus.Frame:
+        return platypus.Frame(
+            left, FOOT + self._tallest - below - height, width, height, 0, 0, 0, 0
+        )
+
+    def _columns(self, below: float = 0) -> list[platypus.Frame]:
+        across = self.width - 2 * MARGIN + GUTTER
+        count = max(1, int(across // (LEAST_COLUMN + GUTTER)))
+        step = across / count
+        return [
+            self._frame(MARGIN + at * step, step - GUTTER, below, self._tallest - below)
+            for at in range(count)
+        ]
+
+    def _note_missing(self, text: str, place: str, font: str = PLAIN) -> None:
+        if letters := typeset.missing_letters([text], font):
+            self.missing.setdefault(place, set()).update(letters)
+
+    def _text(
+        self, text: str, place: str = "", font: str = PLAIN, size: float = TYPE, **more: Any
+    ) -> Paragraph:
+        """All text passes here, so that no missing letter goes untold."""
+        if typeset.missing_letters([text], font):
+            font = PLAIN  # it has the most
+        self._note_missing(text, place or text, font)
+        looks = typeset.style(size, font, leading=size * LEADING / TYPE, **more)
+        return typeset.paragraph(text, looks)
+
+    def _head(self, title: str) -> list[Flowable]:
+        publish, across = self.run.settings.publish, self.width - 2 * MARGIN
+        size = 18 if stringWidth(title, BOLD, 18) < 1.3 * across else 12
+        head: list[Flowable] = [self._text(title, "publish.title", BOLD, size)]
+        if publish.subtitle:
+            head.append(self._text(publish.subtitle, "publish.subtitle", size=10))
+        if publish.logo:
+            logo = typeset.Logo(typeset.read_logo(publish.logo), across / 4, LOGO_HEIGHT)
+            widths = [across - logo.width, logo.width]
+            if sum(part.wrap(widths[0] - GUTTER, 0)[1] for part in head) < self._tallest / 3:
+                looks = [*_looks(0), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
+                looks.append(("RIGHTPADDING", (0, 0), (0, 0), GUTTER))
+                head = [platypus.Table([[head, logo]], widths, style=looks)]
+            else:
+                head.insert(0, logo)
+        return [*head, platypus.Spacer(0, 4), Symbols(typeset.legend()[1:], TYPE)]
+
+    def _deck(self, chapter: Chapter, width: float) -> Iterator[Flowable]:
+        odds, by_size = ({row["id"]: row for row in _rows(table)} for table in chapter.players)
+        cards = [c for c in chapter.deck.cards if isinstance(c, TaskCard) and c.id in odds]
+        cards.sort(key=lambda c: (c.chips is None, c.chips or 0, -odds[c.id]["p"].value))
+        if len(self.chapters) > 1:
+            yield platypus.CondPageBreak(90)
+            yield self._text(chapter.deck.path.stem, "", BOLD, 11, spaceBefore=8)
+        for players, who in WHO.items():
+            if group := [(c, odds[c.id], by_size.get(c.id)) for c in cards if c.players == players]:
+                yield self._group(say(who), group, width)
+
+    def _group(
+        self, heading: str, cards: list[tuple[TaskCard, Row, Row | None]], width: float
+    ) -> Flowable:
+        """Cards stay whole, and the heading is repeated in every column."""
+        figures = [[say("Odds"), say("Extra roll wins")]]
+        figures += [[t.CHANCE.text(row["p"]), _extra_roll(row)] for _, row, _ in cards]
+        symbols = [Symbols(typeset.symbols_of(card)[1:], TYPE) for card, *_ in cards]
+        widths = [_widest_word(texts) + 2 * PADDING for texts in zip(*figures, strict=True)]
+        rest = width - sum(widths)
+        wide = max(each.wrap(rest * 0.55, 0)[0] for each in symbols) + 2 * PADDING + 1
+        widths = [rest - wide, wide, *widths]
+
+        def right(texts: list[str], font: str) -> list[Paragraph]:
+            return [self._text(text, font=font, alignment=TA_RIGHT) for text in texts]
+
+        rows: list[list[Any]] = [[self._text(heading, "", BOLD, 10), "", *right(figures[0], PLAIN)]]
+        looks = [*_looks(PADDING), ("SPAN", (0, 0), (1, 0)), ("VALIGN", (0, 0), (-1, 0), "BOTTOM")]
+        looks += [("LINEBELOW", (0, 0), (-1, 0), 0.8, colors.black)]
+        looks += [("BOTTOMPADDING", (0, 0), (-1, 0), 2)]
+        room, whole = self._tallest - 50, True
+        for number, (card, row, sizes) in enumerate(cards):
+            name, first = row["name"], len(rows)
+            place = line(name)[:40]
+            self._note_missing(" ".join(each.label for each in symbols[number].symbols), place)
+            words = [self._text(text, place, font) for text, font in _words(card, row, sizes)]
+            title: Paragraph | str = self._text(name, place, BOLD)
+            if _widest_word([name]) > widths[0] - PADDING or len(name) > 60:
+                title, words = "", [self._text(name, place, BOLD), *words]
+            rows.append([title, symbols[number], *right(figures[number + 1], BOLD)])
+            looks += [("TOPPADDING", (0, first), (-1, first), 1.2)]
+            looks += [("TOPPADDING", (1, first), (1, first), 0.9)]
+            if words:
+                rows.append([words, "", "", ""])
+                looks.append(("SPAN", (0, first + 1), (-1, first + 1)))
+            tall = symbols[number].wrap(wide - 2 * PADDING, 0)[1]
+            tall += sum(part.wrap(width - 2 * PADDING, 0)[1] for part in words)
+            whole &= tall < room - 4 * LEADING
+            span = (0, first), (-1, len(rows) - 1)
+            looks += [("NOSPLIT", *span), ("BACKGROUND", *span, SHADES[number % 2])]
+            looks.append(("BOTTOMPADDING", (0, len(rows) - 1), span[1], 1.8))
+        if not whole:  # a card that fits no column has to be broken
+            looks = [look for look in looks if look[0] != "NOSPLIT"]
+        return platypus.LongTable(
+            rows, widths, style=looks, repeatRows=1, splitInRow=int(not whole), spaceBefore=5
+        )
+
+    def _notes(self) -> Iterator[Flowable]:
+        notes = (note for each in self.chapters for table in each.players for note in table.notes)
+        assumed = (text for each in self.chapters for text in each.players_assumptions)
+        table = say("The odds hold for a table of {players}.", players=self.run.players)
+        reading = [table, *(note for note in notes if note != say(ONE_IN_NOTE))]
+        if any(row["p_chip_spent"] == 0 for c in self.chapters for row in _rows(c.players[0])):
+            reading.append(say("A dash: the card has no extra roll, or none that helps."))
+        for heading, texts in (
+            (say("Reading the odds"), reading),
+            (say("Assumptions"), list(assumed)),
+        ):
+            yield self._text(heading, font=BOLD, spaceBefore=5, keepWithNext=True)
+            yield self._text(" ".join(dict.fromkeys(texts)), heading)
+
+
+def _rows(table: t.Table) -> list[Row]:
+    keys = [column.key or column.kind for column in table.columns]
+    return [dict(zip(keys, row, strict=True)) for row in table.rows]
+
+
+def _extra_roll(row: Row) -> str:
+    """A dash where there is none to buy, and nothing where its chance is not known."""
+    if row["p_chip_spent"] == 0:
+        return "–"
+    return (STAR if row["pays_best"] else "") + _WHOLE_PERCENT.text(row[OF_THE_TIME])
+
+
+def _words(card: TaskCard, row: Row, sizes: Row | None) -> Iterator[tuple[str, str]]:
+    """What stands below a card's name, each with its font."""
+    if card.shown_text:
+        yield card.shown_text, PLAIN
+    if rules := special_rules(card):
+        yield f"{say('How to roll')}: {rules}", PLAIN
+    if row["mean"] is not None:
+        yield f"{say('Mean score')}: {t.DECIMAL.text(row['mean'])}", PLAIN
+    if card.shown_tip:
+        yield f"{say('Tip')}: {card.shown_tip}", SLANTED
+    known = {n: t.CHANCE.text(p) for n in TABLE_SIZES if sizes and (p := sizes[f"p_{n}"])}
+    if known:
+        counts, odds = "/".join(map(str, known)), " / ".join(known.values())
+        yield say("With {counts} players: {odds}", counts=counts, odds=odds), PLAIN
+
+
+def _widest_word(texts: Sequence[str]) -> float:
+    words = (word for text in texts for word in text.split())
+    return max((stringWidth(word, BOLD, TYPE) for word in words), default=0) + 0.5
+
+
+def _looks(padding: float) -> list[Any]:
+    every = (0, 0), (-1, -1)
+    return [
+        ("FONT", *every, PLAIN, TYPE, LEADING),
+        ("VALIGN", *every, "TOP"),
+        *((f"{side}PADDING", *every, padding) for side in ("LEFT", "RIGHT")),
+        *((f"{side}PADDING", *every, 0) for side in ("TOP", "BOTTOM")),
+    ]
