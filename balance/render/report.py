@@ -31,7 +31,15 @@ from balance.views import table as t
 from balance.views.answer import finding_records
 from balance.views.page import Finding, Page, Plot, level_name
 from balance.views.plots import drawing, settle
-from balance.views.report import Chapter, Provenance, all_findings, page, players_page, provenance
+from balance.views.report import (
+    Chapter,
+    Provenance,
+    abridged,
+    all_findings,
+    page,
+    players_page,
+    provenance,
+)
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import draft_notice, draft_title
 
@@ -182,7 +190,9 @@ class Edition:
     def _html(self) -> Files:
         from balance.render.html import as_html
 
-        yield "index.html", as_html(self.designer)
+        csv = "csv" in self.formats
+        chapters = [abridged(each, prefix if csv else None) for prefix, each in self._prefixed()]
+        yield "index.html", as_html(page(chapters, self.run))
         if self.players:
             yield "players.html", as_html(self.players)
 

@@ -1,7 +1,8 @@
 """What a report says, apart from any format: sections of prose, findings, plots and tables."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from balance.text.language import N_, say
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 Level = Literal["alarm", "fix", "warning", "note", "fine"]
 LEVELS: tuple[Level, ...] = ("alarm", "fix", "warning", "note", "fine")  # worst first
 _LEVEL_NAMES = (N_("Alarm"), N_("Fix"), N_("Warning"), N_("Note"), N_("Fine"))
+MOST_URGENT = 5
 
 
 @dataclass(frozen=True)
@@ -64,10 +66,35 @@ Block = Findings | Prose | Points | Plot | Table
 
 
 @dataclass(frozen=True)
+class Fact:
+    label: str
+    text: str
+    code: bool = False
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A card in one place, where findings and tables link to."""
+
+    id: str
+    file: str
+    name: str
+    kind: str
+    verdict: str
+    flagged: bool
+    figures: tuple[Fact, ...]
+    lines: tuple[Fact, ...]
+    findings: tuple[Finding, ...] = ()
+    shown: bool = True  # a page has room for only so many
+
+
+@dataclass(frozen=True)
 class Section:
     heading: str
     blocks: tuple[Block, ...]
     deck: str = ""
+    cards: tuple[Profile, ...] = ()  # HTML shows these in place of the section's tables
+    folded: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,6 +103,7 @@ class Page:
     subtitle: str
     notices: tuple[str, ...]
     sections: tuple[Section, ...]
+    glossary: Mapping[str, str] = field(default_factory=dict)
 
 
 def level_name(level: Level) -> str:
@@ -91,6 +119,28 @@ def worst_first(findings: list[Finding]) -> tuple[Finding, ...]:
         worst = at if found.level == "alarm" else first.setdefault((found.deck, found.card), at)
         places.append((worst, 0, at) if found.doubts_goal else (at, 1, at))
     return tuple(ranked[at] for *_, at in sorted(places))
+
+
+def most_urgent(findings: Sequence[Finding]) -> list[Finding]:
+    """The first few things to do, and a word on each deck that has none among them."""
+    urgent = [found for found in findings if found.level not in ("note", "fine")][:MOST_URGENT]
+    for found in findings:
+        if found.level != "note" and all(found.deck != each.deck for each in urgent):
+            urgent.append(found)
+    return urgent
+
+
+def named_in(text: str, cards: Iterable[Profile]) -> list[tuple[int, Profile]]:
+    """Where cards' names stand in a sentence. A name like "A" or "12" would be found anywhere."""
+    found: dict[int, Profile] = {}
+    named = (card for card in cards if card.name in text and re.search(r"[^\W\d]{3}", card.name))
+    for card in sorted(named, key=lambda card: -len(card.name)):
+        for match in re.finditer(rf"(?<!\w){re.escape(card.name)}(?!\w)", text):
+            if all(
+                match.end() <= at or at + len(c.name) <= match.start() for at, c in found.items()
+            ):
+                found[match.start()] = card
+    return sorted(found.items())
 
 
 def headline(findings: Sequence[Finding]) -> Prose:

@@ -17,7 +17,7 @@ from balance.decks.settings import Settings
 from balance.defaults import PROGRAM
 from balance.games.guessing.assumptions import assumptions as clue_assumptions
 from balance.text.language import language, say
-from balance.text.numbers import counted, listed
+from balance.text.numbers import counted, listed, whole
 from balance.views.answer import (
     skipped_notices,
     skipped_records,
@@ -29,6 +29,7 @@ from balance.views.clues.plots import clue_plots
 from balance.views.clues.scores import clue_findings, clue_summaries, clues_answer
 from balance.views.games.race import race_section
 from balance.views.games.zocken import game_section
+from balance.views.glossary import glossary
 from balance.views.page import (
     Block,
     Finding,
@@ -39,8 +40,10 @@ from balance.views.page import (
     Prose,
     Section,
     headline,
+    named_in,
     worst_first,
 )
+from balance.views.profiles import clue_profiles, task_profiles
 from balance.views.table import TEXT, WHOLE, Column, Table, tabulate
 from balance.views.tasks import odds, rewards
 from balance.views.tasks.assumptions import task_assumptions
@@ -57,6 +60,8 @@ from balance.views.tasks.plots import (
 from balance.views.tasks.rewards import reward_findings
 
 _SHAPING = ("guessing", "rewards", "zocken", "columns")  # [check] changes no figure of a report
+MOST_ROWS = 300  # of a table in the HTML page, and of its cards
+LONG = 15  # rows, points or cards; a section with more starts folded
 
 
 @dataclass(frozen=True)
@@ -165,12 +170,21 @@ def chapter(deck: Deck, run: Run) -> Chapter:
     else:
         plain = _clue_chapter(ClueAnalysis(deck, run))
     documents = {name: traced_document(each, deck) for name, each in plain.documents.items()}
+    about: dict[str | None, list[Finding]] = {}
+    for found in all_findings([plain]):
+        about.setdefault(found.card, []).append(found)
+    appendices = (
+        replace(
+            part, cards=tuple(replace(c, findings=tuple(about.get(c.id, ()))) for c in part.cards)
+        )
+        for part in plain.appendices
+    )
     return replace(
         plain,
         warnings=traced(plain.warnings, deck),
         findings=traced(plain.findings, deck),
         documents=documents | {"skipped": skipped_records(deck)},
-        appendices=(*plain.appendices, *_skipped(deck)),
+        appendices=(*appendices, *_skipped(deck)),
     )
 
 
@@ -191,6 +205,7 @@ def _task_chapter(analysis: TaskAnalysis) -> Chapter:
     chances, verdicts = odds.odds_answer(analysis), rewards.rewards_answer(analysis)
     sizes = rewards.table_sizes(analysis)
     games = game_section(analysis)
+    profiles = tuple(task_profiles(analysis, verdicts.table))
     sections = (
         Section(say("At a glance"), (chips_against_odds(verdicts.table),), name),
         Section(
@@ -221,7 +236,7 @@ def _task_chapter(analysis: TaskAnalysis) -> Chapter:
             "rewards": verdicts.document,
             **games.documents,
         },
-        (Section(say("Goals"), (odds.goals(analysis),), name),),
+        (Section(say("Card by card"), (odds.goals(analysis),), name, profiles),),
         players_tables(analysis),
         players_assumptions(analysis),
     )
@@ -247,7 +262,74 @@ def _clue_chapter(analysis: ClueAnalysis) -> Chapter:
         tuple(section for section in sections if section.blocks),
         clue_assumptions(deck.cards, run.players, run.settings.guessing) + race.assumptions,
         {"clues": scores.document, **race.documents},
+        (
+            Section(
+                say("Card by card"), (), deck.name, tuple(clue_profiles(analysis, scores.table))
+            ),
+        ),
     )
+
+
+def abridged(chapter: Chapter, prefix: str | None) -> Chapter:
+    """For a page that opens quickly. `prefix` is that of the CSV files, if any are written."""
+    cards = [card for section in chapter.appendices for card in section.cards]
+    told = all_findings([chapter])
+    named = {card.id for found in told for _, card in named_in(found.text, cards)}
+    ranked = sorted(cards, key=lambda c: (not c.findings, c.id not in named, not c.flagged))
+    place = {card.id: at for at, card in enumerate(ranked)}
+    room = max(MOST_ROWS, sum(bool(card.findings) or card.id in named for card in cards))
+
+    def pointer(table: Table) -> str:
+        if prefix is None:
+            return say("Add csv to --formats for them all.")
+        return say("They are all in {file}.", file=f"{prefix}{table.name}.csv")
+
+    def cut(block: Block) -> Block:
+        if isinstance(block, Plot) and block.name == "solve-position" and len(cards) > MOST_ROWS:
+            scores = next(table for table in chapter.tables if table.name == "clue-scores")
+            at = [column.key for column in scores.columns].index("slots_used")
+            rows, half = sorted(scores.rows, key=itemgetter(at)), MOST_ROWS // 2
+            ends = clue_plots(replace(scores, rows=(*rows[:half], *rows[-half:])))[0]
+            only = say("Only the {half} quickest and {half} slowest are drawn.", half=half)
+            return replace(
+                block, caption=f"{block.caption} {only} {pointer(scores)}", draw=ends.draw
+            )
+        if isinstance(block, Table) and len(block.rows) > MOST_ROWS:
+            ids = block.card_ids()
+            kept = sorted(range(len(ids)), key=lambda at: place.get(ids[at], 0))[:MOST_ROWS]
+            only = say("only {shown} of {count} rows", shown=MOST_ROWS, count=whole(len(ids)))
+            first = [say("Flagged cards are the last to be left out.")] if any(ids) else []
+            return replace(
+                block,
+                title=f"{block.title} ({only})",
+                rows=tuple(block.rows[at] for at in sorted(kept)),
+                notes=(" ".join([*first, pointer(block)]), *block.notes),
+            )
+        return block
+
+    def shorter(section: Section) -> Section:
+        blocks = tuple(map(cut, section.blocks))
+        if len(section.cards) > room:
+            only = say(
+                "Only {shown} of {count} cards are shown here, flagged ones before others.",
+                shown=whole(room),
+                count=whole(len(cards)),
+            )
+            blocks = (Prose(only), *blocks)
+        shown = tuple(replace(card, shown=place[card.id] < room) for card in section.cards)
+        return replace(section, blocks=blocks, cards=shown)
+
+    return replace(
+        chapter,
+        sections=tuple(map(shorter, chapter.sections)),
+        appendices=tuple(map(shorter, chapter.appendices)),
+    )
+
+
+def _folded(section: Section) -> Section:
+    rows = sum(len(block.rows) for block in section.blocks if isinstance(block, Table))
+    points = sum(len(block.items) for block in section.blocks if isinstance(block, Points))
+    return replace(section, folded=rows + points + 3 * len(section.cards) > LONG)
 
 
 def all_findings(chapters: Sequence[Chapter]) -> tuple[Finding, ...]:
@@ -258,14 +340,19 @@ def page(chapters: Sequence[Chapter], run: Run) -> Page:
     findings = all_findings(chapters)
     made = provenance([(each.deck, each.assumptions) for each in chapters], run)
     sections = (
-        Section(say("Findings"), (headline(findings), Findings(findings, len(chapters) > 1))),
+        Section(say("What to do"), (headline(findings), Findings(findings, len(chapters) > 1))),
         *(section for each in chapters for section in each.sections),
         *(section for each in chapters for section in each.appendices),
         Section(say("Assumptions"), made.blocks()),
     )
     titled = _titled(say("Balance report"), chapters, run, sections, lambda deck: len(deck.cards))
     skipped = (notice for each in chapters for notice in skipped_notices(each.deck))
-    return replace(titled, notices=(*titled.notices, *skipped))
+    return replace(
+        titled,
+        notices=(*titled.notices, *skipped),
+        sections=tuple(map(_folded, sections)),
+        glossary=glossary(run),
+    )
 
 
 def players_page(chapters: Sequence[Chapter], run: Run) -> Page | None:

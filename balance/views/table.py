@@ -85,6 +85,11 @@ class Table:
         rows = tuple(tuple(row[index] for index in at) for row in self.rows)
         return replace(self, columns=tuple(self.columns[index] for index in at), rows=rows)
 
+    def card_ids(self) -> list[str]:
+        """For each row, the card that it is about, if any."""
+        at = next((at for at, c in enumerate(self.columns) if c.key in ("id", "card")), None)
+        return ["" if at is None else str(row[at]) for row in self.rows]
+
     def for_people(self) -> "Table":
         """The headed columns that hold anything, with every cell as text."""
         rows = tuple(
