@@ -12,6 +12,7 @@ TOO_WIDE = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.ari
 def test_it_fits_a_phone_and_paper(visit, name, script):
     page = visit(name, width=375, script=script)
     assert page.locator("table").count()
+    page.evaluate("document.querySelectorAll('section > details').forEach(e => e.open = true)")
     assert page.locator("html, .wordy .scroll").evaluate_all(TOO_WIDE) == []
     page.set_viewport_size({"width": A4_TEXT_WIDTH, "height": 1000})
     page.emulate_media(media="print")
