@@ -52,11 +52,11 @@ def test_the_figures_of_a_game_solved_by_hand(run):
         assert seat["win"] == pytest.approx(0.5, abs=0.04)
 
 
-def test_it_opens_with_the_answer_and_fits_80_columns(run):
+def test_it_ends_with_the_findings_and_fits_80_columns(run):
     out = run("simulate uneven.csv --games 1000 --bots simple")[1]
-    opening = " ".join(out.split())[:140]
-    assert "1,000 games with 4 simple bots" in opening
-    assert "reward does not make up for being dealt it" in opening
+    text = " ".join(out.split())
+    assert "1,000 games with 4 simple bots" in text[:140]
+    assert "reward does not make up for being dealt it" in text.rpartition("Assumptions")[2]
     assert max(map(len, out.splitlines())) <= 80
     rows = csv.DictReader(io.StringIO(run("simulate uneven.csv --games 1000 --format csv")[1]))
     effects = {row["id"]: float(row["effect_value"]) for row in rows}

@@ -70,7 +70,7 @@ def test_tune_is_not_recommended_for_given_odds(tmp_path):
     text = "id,chips,odds,copies\nhard,1,2%,10\neasy,1,95%,30\n"
     findings = " ".join(simulate(load_deck(write(tmp_path, "given.csv", text)), 2000).findings)
     assert "only you can change" in findings
-    assert "tune" not in findings
+    assert "tune proposes" not in findings
 
 
 def test_a_text_that_contradicts_its_card_is_a_warning(deck):

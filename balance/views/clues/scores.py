@@ -242,7 +242,8 @@ def _extremes(analysis: ClueAnalysis) -> Iterator[Finding]:
             slots=len(score.card.slots),
         )
 
-    if not (scores := analysis.scores):
+    scores, fine = analysis.scores, all(each.verdict == "ok" for each in analysis.verdicts.values())
+    if not scores or (len(scores) == 1 and not fine):  # its verdict has said it
         return
     easy, hard = min(scores, key=through), max(scores, key=through)
     if len(scores) == 1:
@@ -255,7 +256,7 @@ def _extremes(analysis: ClueAnalysis) -> Iterator[Finding]:
             easy=named(easy),
             hard=named(hard),
         )
-    if all(each.verdict == "ok" for each in analysis.verdicts.values()):
+    if fine:
         yield KeyNote("fine", message, say("No card is too easy, too hard or swingy."))
     else:
         yield KeyNote("note", message, weight=3)

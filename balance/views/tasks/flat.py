@@ -23,8 +23,8 @@ def flat_findings(
             high=chance_text(solved[flat.easier].odds),
         )
         detail = say(
-            "So it is in {count} of {pairs} compared. Pay more for the harder cards, or empty "
-            "the chips column and let `balance tune` fill it.",
+            "So it is in {count} of {pairs} compared. Spread the rewards from easy to hard, "
+            "or empty the chips column and let `balance tune` fill it.",
             count=whole(flat.level),
             pairs=counted(flat.pairs, "pair", "pairs"),
         )

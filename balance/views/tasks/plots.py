@@ -17,7 +17,7 @@ from balance.text.numbers import METHODS, counted, listed, percent
 from balance.views import plots as style
 from balance.views.page import Plot
 from balance.views.table import Table
-from balance.views.tasks.rewards import MARKED, PANELS
+from balance.views.tasks.rewards import MARKED, PANELS, Unranked
 from balance.views.tasks.scores import bars, summary
 
 MOST_LINES = 20
@@ -188,7 +188,8 @@ def chips_against_odds(rewards: Table) -> Plot:
     cards["paid"] = chips.fillna(means).fillna(suggested)
     # No reward is suggested for a score card, so its arrow points to the nearest that fits.
     cards["suggested"] = suggested.fillna(means.clip(cards["range_low"], cards["range_high"]))
-    cards = cards[cards["paid"].notna()]
+    ranked = [not isinstance(row["verdict"], Unranked) for row in rewards.records()]
+    cards = cards[cards["paid"].notna() & pd.Series(ranked, cards.index, bool)]
     flagged = list(_flagged(cards)["name"])
     caption = say(
         "In a deck in order, the cards step down from left to right; equal cards share a mark."
@@ -200,6 +201,8 @@ def chips_against_odds(rewards: Table) -> Plot:
         )
     if flagged:
         caption += " " + say("Each arrow points to the suggested reward.")
+    if not all(ranked):
+        caption += " " + say("Cards that can never be won are left out.")
     if means.notna().any():
         caption += " " + say("A score card stands at its mean reward when won.")
     if (cards["method"] != "exact").any():
