@@ -55,7 +55,7 @@ def test_few_games_leave_open_rules_unclear(run):
 def test_flat_rewards_are_named_and_so_are_the_games_needed(run):
     said = run("simulate", "d.csv", "--games", "300")
     assert "The rewards do not rise" in said
-    assert min(map(int, re.findall(r"--games (\d+) should tell", said))) > 300
+    assert min(map(int, re.findall(r"(\d+) games should tell", said))) > 300
 
 
 def test_a_sweep_shows_the_base_game(run):

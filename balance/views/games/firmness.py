@@ -73,7 +73,7 @@ def checked(analysis: GameAnalysis, key: str, finding: Finding | None) -> Iterat
             )
             games = analysis.games_to_tell(key)
             said += " " + (
-                say("If the figures hold, --games {games} should tell.", games=str(games))
+                say("If the figures hold, {games} games should tell.", games=str(games))
                 if games
                 else say("It is so close that more games are unlikely to tell.")
             )
