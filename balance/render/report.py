@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 from zipfile import BadZipFile, ZipFile
 
 from matplotlib.transforms import Bbox
@@ -42,6 +43,9 @@ from balance.views.report import (
 )
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import draft_notice, draft_title
+
+if TYPE_CHECKING:
+    from balance.render.sheet import Sheet
 
 DOTS_PER_INCH = 150
 _LINE = 0.17  # inches, of the caption
@@ -161,6 +165,10 @@ class Edition:
     @cached_property
     def players(self) -> Page | None:
         page = players_page(self.chapters, self.run)
+        if page:
+            publish = self.run.settings.publish
+            title, subtitle = publish.title or page.title, publish.subtitle or page.subtitle
+            page = replace(page, title=title, subtitle=subtitle)
         if page and self._drafts:
             notices = (*self._drafts, *page.notices)
             return replace(page, title=draft_title(page.title), notices=notices)
@@ -179,13 +187,14 @@ class Edition:
         return files | dict(self._pictures())
 
     def warnings(self) -> Iterator[Finding]:
-        if "pdf" not in self.formats or not self.players:
-            return
-        from balance.render.pdf import missing_letters
+        if "pdf" in self.formats and self.players:
+            yield from self._sheet.warnings
 
-        if letters := missing_letters(self.players):
-            message = say("The PDF's font lacks these letters: {letters}", letters=letters[:20])
-            yield Finding("warning", message, say("(Print players.html from a browser instead.)"))
+    @cached_property
+    def _sheet(self) -> "Sheet":
+        from balance.render.sheet import players_sheet
+
+        return players_sheet(self.chapters, self.run, self.paper)
 
     def _html(self) -> Files:
         from balance.render.html import as_html
@@ -235,10 +244,8 @@ class Edition:
         yield "report.xlsx", as_xlsx(self.designer.title, sheets, self.paper)
 
     def _pdf(self) -> Files:
-        from balance.render.pdf import as_pdf
-
         if self.players:
-            yield "players.pdf", as_pdf(self.players, self.paper, draft=bool(self._drafts))
+            yield "players.pdf", self._sheet.pdf
 
     def _pictures(self) -> Files:
         if not (formats := self._picture_formats()):

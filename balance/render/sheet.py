@@ -25,7 +25,7 @@ from balance.views import table as t
 from balance.views.page import Finding
 from balance.views.report import Chapter, provenance
 from balance.views.tasks.cards import draft_notice, draft_title
-from balance.views.tasks.players import OF_THE_TIME, ONE_IN_NOTE, STAR, WHO, special_rules
+from balance.views.tasks.players import OF_THE_TIME, STAR, WHO, special_rules
 
 # In points.
 TYPE, LEADING = 8, 9.3
@@ -180,6 +180,7 @@ class _Setter:
         figures += [[t.CHANCE.text(row["p"]), _extra_roll(row)] for _, row, _ in cards]
         symbols = [Symbols(typeset.symbols_of(card)[1:], TYPE) for card, *_ in cards]
         widths = [_widest_word(texts) + 2 * PADDING for texts in zip(*figures, strict=True)]
+        widths[1] = max(widths[1], 44)  # its heading then takes two lines
         rest = width - sum(widths)
         wide = max(each.wrap(rest * 0.55, 0)[0] for each in symbols) + 2 * PADDING + 1
         widths = [rest - wide, wide, *widths]
@@ -197,16 +198,21 @@ class _Setter:
             place = line(name)[:40]
             self._note_missing(" ".join(each.label for each in symbols[number].symbols), place)
             words = [self._text(text, place, font) for text, font in _words(card, row, sizes)]
-            title: Paragraph | str = self._text(name, place, BOLD)
-            if _widest_word([name]) > widths[0] - PADDING or len(name) > 60:
-                title, words = "", [self._text(name, place, BOLD), *words]
-            rows.append([title, symbols[number], *right(figures[number + 1], BOLD)])
+            title = self._text(name, place, BOLD)
+            tall = symbols[number].wrap(wide - 2 * PADDING, 0)[1]
+            above = _widest_word([name]) > widths[0] - 2 * PADDING or len(name) > 40
+            if above:  # too long to stand beside the figures
+                rows.append([title, "", "", ""])
+                looks.append(("SPAN", (0, first), (-1, first)))
+            tall += title.wrap((width if above else widths[0]) - 2 * PADDING, 0)[1]
+            rows.append(
+                ["" if above else title, symbols[number], *right(figures[number + 1], BOLD)]
+            )
             looks += [("TOPPADDING", (0, first), (-1, first), 1.2)]
             looks += [("TOPPADDING", (1, first), (1, first), 0.9)]
             if words:
+                looks.append(("SPAN", (0, len(rows)), (-1, len(rows))))
                 rows.append([words, "", "", ""])
-                looks.append(("SPAN", (0, first + 1), (-1, first + 1)))
-            tall = symbols[number].wrap(wide - 2 * PADDING, 0)[1]
             tall += sum(part.wrap(width - 2 * PADDING, 0)[1] for part in words)
             whole &= tall < room - 4 * LEADING
             span = (0, first), (-1, len(rows) - 1)
@@ -222,14 +228,15 @@ class _Setter:
         notes = (note for each in self.chapters for table in each.players for note in table.notes)
         assumed = (text for each in self.chapters for text in each.players_assumptions)
         table = say("The odds hold for a table of {players}.", players=self.run.players)
-        reading = [table, *(note for note in notes if note != say(ONE_IN_NOTE))]
+        reading = [table, *notes]
         if any(row["p_chip_spent"] == 0 for c in self.chapters for row in _rows(c.players[0])):
             reading.append(say("A dash: the card has no extra roll, or none that helps."))
         for heading, texts in (
             (say("Reading the odds"), reading),
             (say("Assumptions"), list(assumed)),
         ):
-            yield self._text(heading, font=BOLD, spaceBefore=5, keepWithNext=True)
+            yield platypus.CondPageBreak(4 * LEADING)
+            yield self._text(heading, font=BOLD, spaceBefore=5)
             yield self._text(" ".join(dict.fromkeys(texts)), heading)
 
 

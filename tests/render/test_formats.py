@@ -62,7 +62,7 @@ def test_the_players_figures_are_the_closed_forms(out):
 def test_players_get_text_and_tips_but_no_verdicts(out):
     texts = [(out / name).read_text(encoding="utf-8") for name in ("players.md", "players.html")]
     for text in (*texts, " ".join(pages(out / "players.pdf"))):
-        assert all(s in text for s in ("Roll a six.", "Blow on it.", "1 in 6", "+13.9", "(given)"))
+        assert all(s in text for s in ("Roll a six.", "Blow on it.", "16.7%", "17%", "(given)"))
         assert "overpaid" not in text
     assert "overpaid" in (out / "report.md").read_text(encoding="utf-8")
 
@@ -70,7 +70,7 @@ def test_players_get_text_and_tips_but_no_verdicts(out):
 def test_every_file_names_the_checksum_of_its_deck(out):
     checksum = hashlib.sha256((out.parent / "deck.csv").read_bytes()).hexdigest()
     readers = {
-        ".pdf": lambda path: " ".join(pages(path)),
+        ".pdf": lambda path: PdfReader(path).metadata["/Keywords"],
         ".png": lambda path: Image.open(path).text["Description"],
         ".xlsx": lambda path: str(list(openpyxl.load_workbook(path)["about"].values)),
     }
@@ -153,10 +153,10 @@ def test_pages_break_between_rows_and_repeat_the_header(tmp_path):
     path = report(tmp_path, "name,text,odds\n" + rows, "pdf", paper="letter") / "players.pdf"
     assert list(PdfReader(path).pages[0].mediabox) == [0, 0, 612, 792]
     texts = pages(path)
-    assert len(texts) > 2
+    assert len(texts) > 1
     for number, text in enumerate(texts, 1):
         assert f"Page {number}" in text
-        assert ("Who rolls" in text) == ("Größe Ж" in text)
+        assert ("One player" in text) == ("Größe Ж" in text)
         assert all((f"Card{n}x" in text) == (f"end{n}x" in text) for n in range(40))
 
 
@@ -176,7 +176,9 @@ def test_german_tables_suit_german_excel(tmp_path):
         "Pusten.",
     ]
     assert list(cards.loc["told", ["text", "p"]]) == ["Juggle.", 0.35]
-    assert "| 16,7% | 1 von 6 |" in (out / "players.md").read_text(encoding="utf-8")
+    assert "| 16,7% | 83% der Versuche | 17% der Fälle |" in (out / "players.md").read_text(
+        encoding="utf-8"
+    )
 
 
 def test_a_deck_that_was_read_earlier_warns_in_german(tmp_path):

@@ -33,7 +33,6 @@ BEST_SHARE = 5  # one card in so many is marked as a best buy
 STAR = "★"
 OF_TRIES = t.Kind(lambda p: say("{chance} of tries", chance=numbers.percent(p, 0)))
 OF_THE_TIME = t.Kind(lambda p: say("{chance} of the time", chance=numbers.percent(p, 0)))
-ONE_IN_NOTE = N_('"1 in 6" means that in the long run you win one try in six.')
 BySize = tuple[TaskCard, dict[int, Odds]]
 
 
@@ -70,7 +69,6 @@ def _cards(analysis: TaskAnalysis) -> Table:
         Column("method", None, t.TEXT, lambda c: c.odds.method),
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.odds).interval),
         Column("one_in", None, t.DECIMAL, lambda c: _tries(c.odds)),
-        Column(None, say("How often"), t.ONE_IN, lambda c: _one_in(c.odds)),
         Column("p_extra_roll", None, t.CHANCE, lambda c: _extra_roll(c.odds)),
         Column("extra_roll_gain", None, t.POINTS, lambda c: _gain(c.odds)),
         Column(
@@ -97,7 +95,6 @@ def _cards(analysis: TaskAnalysis) -> Table:
     ]
     notes = [
         say("The odds are your chance to win a card on your own turn, if you play it well."),
-        say(ONE_IN_NOTE),
         *_extra_roll_notes(list(cards), price, bool(best)),
         *method_notes(each.odds for each in cards),
         *table_size_notes((each.card for each in cards), analysis.run.players),
@@ -276,12 +273,6 @@ def _rules(rules: Rules, form: str | None) -> Iterator[str]:
         yield say("give up {dice} after each roll", dice=dice(rules.lose))
     if rules.opponent:
         yield say("an opponent picks the dice to roll again")
-
-
-def _one_in(odds: Odds) -> Marked | None:
-    """Neither trials nor numeric odds can show "never" or "always"."""
-    found, unsure = chance(odds), odds.method in ("sampled", "numeric")
-    return None if unsure and odds.p in (0, 1) else Marked(found.value, found.method)
 
 
 def _tries(odds: Odds) -> float | None:
