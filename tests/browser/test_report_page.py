@@ -87,7 +87,7 @@ def test_hidden_columns_have_a_sign_and_print_breaks_no_word(visit):
     page.evaluate(UNFOLD)
     page.wait_for_function("""() => [...document.querySelectorAll(".table .scroll")].every(
         e => e.scrollWidth > e.clientWidth + 1 != e.previousElementSibling.hidden)""")
-    page.set_viewport_size({"width": 660, "height": 800})
+    page.set_viewport_size({"width": 480, "height": 800})
     expect(page.locator(".sideways:visible").first).to_be_visible()
     page = visit("index", width=703, script=False)
     page.emulate_media(media="print")
