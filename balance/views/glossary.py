@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import msgspec
 
-from balance.analysis.games import listed_bots
-from balance.analysis.run import Run
+from balance.analysis.run import Run, listed_bots
 from balance.games.zocken.rules import OPEN_POINTS
 from balance.text.language import N_, say
 

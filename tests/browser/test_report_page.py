@@ -25,7 +25,7 @@ BROKEN = """() => {
 
 def cards():
     with DECK.open(encoding="utf-8-sig") as file:
-        return {row["name"]: row for row in csv.DictReader(file)}
+        return list(csv.DictReader(file))
 
 
 def test_a_link_unfolds_its_card_and_lifts_the_filter(visit):
@@ -69,7 +69,7 @@ def test_the_menu_unfolds_a_section_without_scripts(visit):
     expect(page.locator("#section-3 table").first).to_be_visible()
 
 
-def test_menu_and_headings_stay_in_view_and_cards_filter_by_kind(visit):
+def test_menu_and_headings_stay_in_view_and_cards_filter_by_kind(visit, lang):
     page = visit("index", width=1400)
     page.locator("nav a").nth(2).click()
     table = page.locator("#section-3 .table.fits").first
@@ -78,7 +78,7 @@ def test_menu_and_headings_stay_in_view_and_cards_filter_by_kind(visit):
     assert menu["y"] == 0
     assert abs(head["y"] - menu["height"]) < 2
     table.locator("[name=kind]").select_option(index=2)
-    duels = [name for name, row in cards().items() if row["players"] == "2"]
+    duels = [row[{"en": "name", "de": "name_de"}[lang]] for row in cards() if row["players"] == "2"]
     assert table.locator("tbody th:visible").all_inner_texts() == duels
 
 
