@@ -103,7 +103,7 @@ class _Setter:
         file = io.BytesIO()
         platypus.BaseDocTemplate(
             file, pagesize=(self.width, self.height), title=line(title), author="",
-            subject=line(publish.subtitle or ""), keywords=" | ".join(map(line, made.lines())),
+            subject=line(publish.subtitle or ""), keywords=[line(text) for text in made.lines()],
             creator=PROGRAM, lang=language(), invariant=True, initialFontName=PLAIN,
             pageTemplates=[
                 platypus.PageTemplate("front", frames, margins, autoNextPageTemplate="rest"),

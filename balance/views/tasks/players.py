@@ -9,6 +9,7 @@ from balance.defaults import TABLE_SIZES
 from balance.dice.dice import Dice, Face, Term
 from balance.errors import TaskError
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
+from balance.games.zocken.play.actions import CODES
 from balance.odds.solve import Odds
 from balance.odds.task import Rules
 from balance.text import numbers
@@ -47,7 +48,8 @@ def players_assumptions(analysis: TaskAnalysis) -> tuple[str, ...]:
 
 def _cards(analysis: TaskAnalysis) -> Table:
     cards, rules = analysis.in_play.values(), analysis.run.settings.zocken
-    price, best = numbers.counted(rules.extra_roll_cost, "chip", "chips"), _best_buys(cards)
+    cost = rules.costs[CODES["extra_roll"]]
+    price, best = numbers.counted(cost, "chip", "chips"), _best_buys(cards)
 
     def advice(each: SolvedCard) -> str:
         if each.card.id in best:
