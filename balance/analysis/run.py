@@ -121,7 +121,7 @@ def one_a_seat(bots: tuple[Named, ...], run: Run) -> tuple[Named, ...]:
 def name_bots(names: Sequence[str]) -> str:
     if len(set(names)) == 1:
         return say("{count} {name} bots", count=len(names), name=names[0])
-    return say("the bots {names}, from seat 0", names=listed(names, most=len(names)))
+    return say("the bots {names}, in turn order", names=listed(names, most=len(names)))
 
 
 def names_policies(run: Run) -> bool:

@@ -20,6 +20,7 @@ from balance.errors import BalanceError
 from balance.statistics import Estimate
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed, whole
+from balance.text.seats import ordinal
 from balance.views.answer import Answer, traced
 from balance.views.games.questions import compare_reply, open_rules_reply, prices_reply, with_reply
 from balance.views.games.race import RaceView
@@ -100,7 +101,7 @@ class Simulation:
     def _figures(self) -> list[tuple[str, str]]:
         return [
             *(
-                (say("Seat {seat} wins", seat=seat), share(win))
+                (say("The {seat} player wins", seat=ordinal(seat, len(self.wins))), share(win))
                 for seat, win in enumerate(self.wins)
             ),
             (say("Rounds"), mean(self.rounds)),

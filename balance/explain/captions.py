@@ -6,6 +6,7 @@ from itertools import groupby
 from balance.explain.playout import Example, ExampleDie
 from balance.odds.task import Task
 from balance.text.language import N_, say
+from balance.text.seats import ordinal
 
 _MOST_DICE = 12  # shown one by one
 _MOST_THROWS = 12
@@ -61,7 +62,7 @@ def outcome(task: Task, example: Example, won: bool) -> str:
             return say("scores {score}, beats {rival}", score=example.score, rival=example.rival)
         return say("scores {score}, loses to {rival}", score=example.score, rival=example.rival)
     if example.seat and example.ending == "met":
-        return say("seat {seat} wins", seat=example.seat)
+        return say("the {seat} player wins", seat=ordinal(example.seat))
     if example.ending == "bust" and task.goal.unless and task.form != "every":
         return say("nobody wins") if task.form == "relay" else say("lost at once")
     if example.ending == "missed" and task.rules and len(example.dice) != task.rolls:

@@ -22,6 +22,6 @@ def test_a_huge_fraction_stays_whole_but_does_not_stretch_a_frame(tmp_path):
 
 def test_whole_games_show_their_intervals_and_advise_no_flags(tmp_path):
     played = balance.simulate(balance.load_deck(write(tmp_path, "deck.csv", DECK)), 50, players=2)
-    assert repr(played).startswith("50 games, with 95% intervals:\n  Seat 0 wins: ")
+    assert repr(played).startswith("50 games, with 95% intervals:\n  The first player wins: ")
     assert played._repr_html_().count("<li>") == len(played.findings)
     assert "--" not in " ".join(played.findings)

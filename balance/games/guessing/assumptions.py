@@ -135,7 +135,10 @@ def _track(race: RaceSetup) -> Iterator[str]:
             winner=winner,
         )
     )
-    yield say("Seat 0 reads first. Each round draws any card of the deck, even one already played.")
+    yield say(
+        "The first player reads first. Each round draws any card of the deck, "
+        "even one already played."
+    )
     yield say(
         "A race stops unfinished after round {round_limit} (guessing.round_limit).",
         round_limit=whole(rules.round_limit),
@@ -143,7 +146,7 @@ def _track(race: RaceSetup) -> Iterator[str]:
     if len(set(race.skills)) > 1:
         skills = list_skills(race.skills)
         yield say(
-            "In the race, skill stays with the seat: {skills}, from seat 0 (guessing.skill).",
+            "In the race, skill stays with the seat: {skills}, in turn order (guessing.skill).",
             skills=skills,
         )
 

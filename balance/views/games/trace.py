@@ -10,6 +10,7 @@ from balance.analysis.run import name_bots
 from balance.games.guessing.assumptions import all_assumptions
 from balance.games.guessing.card import Slot
 from balance.games.guessing.race.setup import RaceEvent
+from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.state import Event
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed, percent
@@ -43,12 +44,7 @@ _SENTENCES = {
     "out": N_("The {seat} player has no cards left."),
     "win": N_("The {seat} player wins the game, with {chips}."),
     "unfinished": N_("The round limit is reached. The game is unfinished, and nobody wins."),
-    "extra_roll": N_("The {seat} player pays {chips} for an extra roll."),
-    "discard": N_("The {seat} player pays {chips} to discard {card}."),
-    "swap": N_("The {seat} player pays {chips} to swap, and gives {card} to the {other} player."),
-    "force_draw": N_("The {seat} player pays {chips} to make the {other} player draw."),
-    "extra_turn": N_("The {seat} player pays {chips} for another turn."),
-}
+} | {name: action.sentence for name, action in ACTIONS.items()}
 
 _RACE_OPENERS = ("clue", "question", "action", "unsolved", "win", "unfinished")
 _RACE_SENTENCES = {

@@ -142,7 +142,7 @@ ACTIONS: dict[str, Action] = {
         allowed=lambda table, me: table.result == NOT_YET,
         needs=N_("an attempt still to make"),
         effect=None,
-        sentence=N_("Seat {seat} pays {chips} for an extra roll."),
+        sentence=N_("The {seat} player pays {chips} for an extra roll."),
     ),
     "discard": Action(
         label=N_("Discard"),
@@ -154,7 +154,7 @@ ACTIONS: dict[str, Action] = {
         ),
         needs=N_("a failed attempt and a card to draw"),
         effect=_discard,
-        sentence=N_("Seat {seat} pays {chips} to discard {card}."),
+        sentence=N_("The {seat} player pays {chips} to discard {card}."),
     ),
     "swap": Action(
         label=N_("Swap"),
@@ -164,7 +164,9 @@ ACTIONS: dict[str, Action] = {
         target=lambda table, seat: table.swap_empty_hand != 0 or table.hand_sizes[seat] > 0,
         needs=N_("a card in both hands"),
         effect=_swap,
-        sentence=N_("Seat {seat} pays {chips} to swap, and gives {card} to seat {other}."),
+        sentence=N_(
+            "The {seat} player pays {chips} to swap, and gives {card} to the {other} player."
+        ),
     ),
     "force_draw": Action(
         label=N_("Forced draw"),
@@ -174,7 +176,7 @@ ACTIONS: dict[str, Action] = {
         target=lambda table, seat: table.last_round_draw != 0 or table.hand_sizes[seat] > 0,
         needs=N_("a card to draw and an opponent who may be made to"),
         effect=_force,
-        sentence=N_("Seat {seat} pays {chips} to make seat {other} draw."),
+        sentence=N_("The {seat} player pays {chips} to make the {other} player draw."),
     ),
     "extra_turn": Action(
         label=N_("Extra turn"),
@@ -187,7 +189,7 @@ ACTIONS: dict[str, Action] = {
         ),
         needs=N_("this turn's attempt to be over and a card to play"),
         effect=_go_again,
-        sentence=N_("Seat {seat} pays {chips} for another turn."),
+        sentence=N_("The {seat} player pays {chips} for another turn."),
     ),
 }
 
