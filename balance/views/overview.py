@@ -102,7 +102,7 @@ def task_overview(analysis: TaskAnalysis) -> Overview:
             chance_text(each.solved.odds),
             CHIPS.text(each.solved.card.chips_cell),
             each.price.verdict,
-            rewards.VERDICT.text(each.price.verdict),
+            rewards.VERDICT.text(rewards.verdict_of(analysis, each.price)),
             f"{card.id} {card.shown_text} {card.task.goal.text if card.task else ''}",
         )
         for each, cells in zip(analysis.rewards.cards, _cells(table), strict=True)
@@ -229,7 +229,7 @@ def _panels(analysis: TaskAnalysis) -> tuple[Panel, ...]:
                 card=analysis.names[card.id],
                 odds=chance_text(odds),
                 chips=CHIPS.text(card.chips_cell) or "–",
-                verdict=rewards.VERDICT.text(verdict),
+                verdict=rewards.VERDICT.text(rewards.verdict_of(analysis, each.price)),
             )
             tiers = taken.setdefault(y, [])
             tier = next((at for at, last in enumerate(tiers) if x - last >= gap), len(tiers))

@@ -19,7 +19,6 @@ from balance.explain.rolling import Played, Turn, leaving, marked, play
 from balance.explain.traps import task_warnings
 from balance.games.zocken.card import SolvedCard
 from balance.games.zocken.card_text import contradictions
-from balance.games.zocken.variants import Variant
 from balance.odds.solve import Odds
 from balance.odds.task import Task
 from balance.text.language import N_, say, say_for
@@ -363,7 +362,6 @@ def _hand(task: Task, turn: Turn, chosen: Choice, rolls: list[Choice]) -> list[I
 class Found(NamedTuple):
     draft: Draft
     odds: str
-    setup: str
     pays: str
 
 
@@ -371,10 +369,9 @@ def found_card(card: Mapping[str, Any]) -> Found:
     """One of those that `invent` lists."""
     cells = ("goal", "dice", "rolls", "keep", "players", "chips", "text")
     draft = Draft(**{name: str(card.get(name) or "") for name in cells})
-    task, chips = draft.task(), card.get("chips")
-    setup = Variant(task.dice, task.rolls, task.keep, draft.read("players"), task.rules).label
+    chips = card.get("chips")
     pays = counted(chips, "chip", "chips") if isinstance(chips, int) else ""
-    return Found(draft, t.CHANCE.text(card["p"]), setup, pays)
+    return Found(draft, t.CHANCE.text(card["p"]), pays)
 
 
 def has_pips(die: ExampleDie, dice: Dice) -> bool:

@@ -10,7 +10,7 @@ from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError
 from balance.games.zocken import verdicts as v
 from balance.games.zocken.card import SolvedCard, solve_card
-from balance.games.zocken.verdicts import Band, CardReward
+from balance.games.zocken.verdicts import Band, CardReward, Price
 from balance.text import numbers
 from balance.text.language import N_, say, say_for
 from balance.text.numbers import Marked, counted, listed
@@ -395,6 +395,10 @@ def rewards_answer(analysis: TaskAnalysis) -> Answer:
     )
 
 
+def verdict_of(analysis: TaskAnalysis, price: Price) -> str:
+    return Unranked(price.verdict) if price.id in analysis.rewards.impossible else price.verdict
+
+
 def rewards(analysis: TaskAnalysis) -> Table:
     impossible = analysis.rewards.impossible
 
@@ -403,7 +407,7 @@ def rewards(analysis: TaskAnalysis) -> Table:
         return None if stays else card.price.suggested
 
     def verdict(card: CardReward) -> str:
-        return Unranked(card.price.verdict) if card.price.id in impossible else card.price.verdict
+        return verdict_of(analysis, card.price)
 
     columns: list[Column[CardReward]] = [
         Column("id", None, t.TEXT, lambda c: c.price.id),
