@@ -17,6 +17,7 @@ from balance.analysis.run import Run
 from balance.decks.settings import page_size
 from balance.defaults import PROGRAM, TABLE_SIZES
 from balance.games.zocken.card import TaskCard
+from balance.games.zocken.play.actions import CODES
 from balance.render import typeset
 from balance.render.typeset import BOLD, PLAIN, SLANTED, Symbols, line
 from balance.text import numbers
@@ -159,7 +160,15 @@ class _Setter:
                 head = [platypus.Table([[head, logo]], widths, style=looks)]
             else:
                 head.insert(0, logo)
-        return [*head, platypus.Spacer(0, 4), Symbols(typeset.legend()[1:], TYPE)]
+        return [*head, platypus.Spacer(0, 4), Symbols(typeset.legend()[1:], TYPE), self._price()]
+
+    def _price(self) -> Paragraph:
+        cost = self.run.settings.zocken.costs[CODES["extra_roll"]]
+        price = numbers.counted(cost, "chip", "chips")
+        if any(row["pays_best"] for each in self.chapters for row in _rows(each.players[0])):
+            text = say("Extra roll: {price}. {star} marks the best buys.", price=price, star=STAR)
+            return self._text(text)
+        return self._text(say("Extra roll: {price}.", price=price))
 
     def _deck(self, chapter: Chapter, width: float) -> Iterator[Flowable]:
         odds, by_size = ({row["id"]: row for row in _rows(table)} for table in chapter.players)

@@ -206,6 +206,10 @@ def _task_chapter(analysis: TaskAnalysis) -> Chapter:
     sizes = rewards.table_sizes(analysis)
     games = game_section(analysis)
     profiles = tuple(task_profiles(analysis, verdicts.table))
+    key = say(
+        "“Fits” is the reward, in chips, that suits the card's odds. In an example, each number "
+        "is a die."
+    )
     sections = (
         Section(say("At a glance"), (chips_against_odds(verdicts.table),), name),
         Section(
@@ -236,7 +240,7 @@ def _task_chapter(analysis: TaskAnalysis) -> Chapter:
             "rewards": verdicts.document,
             **games.documents,
         },
-        (Section(say("Card by card"), (odds.goals(analysis),), name, profiles),),
+        (Section(say("Card by card"), (Prose(key), odds.goals(analysis)), name, profiles),),
         players_tables(analysis),
         players_assumptions(analysis),
     )
@@ -336,11 +340,25 @@ def all_findings(chapters: Sequence[Chapter]) -> tuple[Finding, ...]:
     return worst_first([found for each in chapters for found in (*each.warnings, *each.findings)])
 
 
+def _warned(chapters: Sequence[Chapter]) -> tuple[Prose, ...]:
+    """The page folds its warnings, so the opening names their cards."""
+    names: list[str] = []
+    for each in chapters:
+        ids = {found.card for found in all_findings([each]) if found.level == "warning"}
+        names += (card.name for part in each.appendices for card in part.cards if card.id in ids)
+    if not names:
+        return ()
+    return (Prose(say("Cards with a warning: {cards}.", cards=listed(names, most=10))),)
+
+
 def page(chapters: Sequence[Chapter], run: Run) -> Page:
     findings = all_findings(chapters)
     made = provenance([(each.deck, each.assumptions) for each in chapters], run)
     sections = (
-        Section(say("What to do"), (headline(findings), Findings(findings, len(chapters) > 1))),
+        Section(
+            say("What to do"),
+            (headline(findings), *_warned(chapters), Findings(findings, len(chapters) > 1)),
+        ),
         *(section for each in chapters for section in each.sections),
         *(section for each in chapters for section in each.appendices),
         Section(say("Assumptions"), made.blocks()),

@@ -76,9 +76,16 @@ def test_players_see_the_price_and_the_chance_of_a_bought_roll(tmp_path):
     assert [row[-3:] for row in table.rows] == [
         ("", "", "no extra roll"),
         ("69% of tries", "17% of the time", ""),  # 25/36, then 1/6
-        ("50% of tries", "50% of the time", "★ pays best"),
+        ("50% of tries", "50% of the time", ""),
         ("", "", ""),
     ]
+
+
+@pytest.mark.parametrize(("cost", "stars"), [(1, ["third"]), (2, [])])
+def test_the_star_weighs_chance_times_chips_against_the_price(tmp_path, cost, stars):
+    rows = "id,chips,dice,rolls,goal\nhalf,1,1,1,sum >= 4\nthird,5,1,1,sum >= 5\n"  # 1/2 and 5/3
+    made, _ = chapter(write(tmp_path, "d.csv", rows), f"zocken.extra_roll_cost={cost}")
+    assert [row[0] for row in made.players[0].for_people().rows if "★" in row[-1]] == stars
 
 
 @pytest.mark.parametrize("lang", ["en", "de"])

@@ -49,7 +49,7 @@ def players_assumptions(analysis: TaskAnalysis) -> tuple[str, ...]:
 def _cards(analysis: TaskAnalysis) -> Table:
     cards, rules = analysis.in_play.values(), analysis.run.settings.zocken
     cost = rules.costs[CODES["extra_roll"]]
-    price, best = numbers.counted(cost, "chip", "chips"), _best_buys(cards)
+    price, best = numbers.counted(cost, "chip", "chips"), _best_buys(cards, cost)
 
     def advice(each: SolvedCard) -> str:
         if each.card.id in best:
@@ -122,12 +122,13 @@ def _extra_roll_notes(cards: list[SolvedCard], price: str, marked: bool) -> Iter
         )
     if any(map(_is_contest, buying)):
         yield say(
-            "For the best score, you buy it before the others roll, so some of its wins would "
-            "have been yours anyway."
+            "On cards that the best score wins, it is bought before the others roll, so some of "
+            "its wins would have been yours anyway."
         )
     if marked:
         yield say(
-            "The star {star} marks the cards where it most often turns a loss into a win.",
+            "{star} marks the best buys: the roll's chance times the card's chips beats its price "
+            "by the most. A win also rids you of the card.",
             star=STAR,
         )
     if buying and any(each.odds.p_chip_spent is None for each in cards):
@@ -138,17 +139,17 @@ def _is_contest(each: SolvedCard) -> bool:
     return each.card.task is not None and each.card.task.form == "contest"
 
 
-def _best_buys(cards: Iterable[SolvedCard]) -> set[str]:
-    """The top fifth, by the wins that a bought roll adds. Cards that tie go together."""
+def _best_buys(cards: Iterable[SolvedCard], cost: int) -> set[str]:
+    """The top fifth, by the chips that a bought roll adds, if above its cost. Ties go together."""
     adds = {}
     for each in cards:
         spent, wins = each.odds.p_chip_spent, each.odds.p_bought_wins
-        if spent and wins:
+        if spent and wins and each.card.chips:
             added = (_gain(each.odds) or 0) / spent if _is_contest(each) else wins
-            adds[each.card.id] = round(added, 8)
+            adds[each.card.id] = round(added * each.card.chips, 8)
     ranked = sorted(adds.values(), reverse=True)
     least = ranked[(len(ranked) - 1) // BEST_SHARE] if ranked else 0
-    return {id for id, added in adds.items() if added >= least and added > ranked[-1]}
+    return {id for id, added in adds.items() if added >= least and added > max(cost, ranked[-1])}
 
 
 def _bought(odds: Odds, p: float | None) -> Marked | None:
