@@ -1,5 +1,7 @@
 """The rounds of a play-test log, and what a fit finds in them."""
 
+import hashlib
+import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,13 +11,30 @@ from balance.statistics import Estimate
 
 @dataclass(frozen=True)
 class Round:
-    """`clues` are slot numbers in the order read; `solver` counts from 1 at the reader's left."""
+    """`clues` are slot numbers in the order read; `solver` counts from 1 at the reader's left.
+
+    A `stolen` round is `solved` too, on its last clue, and its `solver` is the thief.
+    `heard` is empty, or has the `digest` of each slot's text as it was read.
+    """
 
     card: str
     guessers: int
     clues: tuple[int, ...]
     solved: bool
     solver: int | None = None
+    stolen: bool = False
+    heard: tuple[str, ...] = ()
+
+
+def digest(text: str) -> str:
+    """Five letters that change with a clue's words, but not with its case or spacing.
+
+    Consonants only, so that no spreadsheet takes them for a number or a date.
+    """
+    words = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return "".join(
+        "bcdfghjklmnpqrst"[byte % 16] for byte in hashlib.sha256(words.encode()).digest()[:5]
+    )
 
 
 # "setting" and "log" both mean printed order, and say how that is known.
@@ -65,3 +84,4 @@ class Fit:
     converged: bool
     impossible: tuple[int, ...]  # indexes of the rounds that the rules cannot produce; left out
     out_of_turn: tuple[int, ...] = ()  # indexes of the rounds whose solver was not the one to guess
+    rewritten: tuple[tuple[str, int], ...] = ()  # card and slot of each clue heard in other words
