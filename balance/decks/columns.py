@@ -21,7 +21,7 @@ GERMAN = ("name_de", "text_de", "tip_de")
 # Never numbers.
 WORDS = ("id", "name", "text", "goal", "card", "answer", "clue", "category", "tip", *GERMAN)
 TASK_DEFAULTS = {"players": "1", "rolls": "1", "keep": "no", "copies": "1"}
-# What a fit writes beside its estimates. They are known, so that a second fit replaces them.
+# What a fit writes beside its estimates. A second fit replaces them.
 SLOT_NOTES = ("strength_low", "strength_high", "strength_rounds")
 CARD_NOTES = ("familiarity_low", "familiarity_high", "familiarity_rounds")
 # What `annotate` writes. Any other heading that starts alike is the designer's own.
@@ -74,7 +74,7 @@ class Layout:
     needs: tuple[tuple[str, ...], ...]  # any one of these sets of columns is enough
     labels: tuple[str, ...]  # columns that change no figure
     example: str
-    notes: tuple[str, ...] = ()  # columns that are written but not read
+    notes: tuple[str, ...] = ()  # columns that only a fit writes
     per_slot: tuple[str, ...] = ()  # columns that may come once for each slot, as "clue 7"
     # Further headings, as patterns. They yield to all others, and no slip is taken for one.
     rulebook: Mapping[str, str] = field(default_factory=dict)

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache, partial
 
 from balance.decks.columns import CLUES
@@ -10,9 +11,10 @@ from balance.decks.deck import CardPlace, ClueDeck
 from balance.decks.read.guess import unread_answer
 from balance.decks.read.header import flag
 from balance.decks.read.table import Rows, T
-from balance.decks.read.values import parse_chance, parse_whole
-from balance.decks.sheet import Fault, Row, in_words
-from balance.games.guessing.card import ClueCard, Slot
+from balance.decks.read.values import parse_chance, parse_whole, tidy
+from balance.decks.sheet import DateText, Fault, Row, in_words, unformatted
+from balance.errors import BalanceError
+from balance.games.guessing.card import ClueCard, Evidence, Slot
 from balance.games.guessing.rules import GuessingRules
 from balance.text.language import N_, digits, remark, repeatable, say
 
@@ -32,6 +34,47 @@ class _CardCells:
     name: str  # the id as typed, which a duplicate shares
     rows: list[Row]
     slots: list[_SlotCells]
+
+
+@dataclass
+class _Intervals:
+    """Reads what a fit wrote. A fault there costs only the interval, never the card."""
+
+    table: Rows
+    passed_over: dict[str, dict[int, Row]] = field(default_factory=dict)  # by the warning
+
+    def beside(self, rows: list[Row], name: str, ending: str, chance: float) -> Evidence | None:
+        columns = [f"{name}_{part}{ending}" for part in ("low", "high", "rounds")]
+        row = next((r for r in rows for c in columns[:2] if not self.table.blank(r, c)), None)
+        if row is None:
+            return None
+        low, high = (self._read(row, column, parse_chance) for column in columns[:2])
+        rounds = self._read(row, columns[2], partial(parse_whole, least=0))
+        miscounted = rounds is None and not self.table.blank(row, columns[2])
+        if low is None or high is None or low > high or miscounted:
+            form = N_(
+                "{name}_low, {name}_high or {name}_rounds is damaged, so the interval "
+                "is passed over; clear all three, or run balance fit again"
+            )
+        elif not float(low) <= chance <= float(high):
+            form = N_(
+                "{name} lies outside {name}_low to {name}_high, so the interval "
+                "is passed over; clear it, or run balance fit again"
+            )
+        else:
+            return Evidence(float(low), float(high), rounds)
+        self.passed_over.setdefault(remark(form, name=name), {})[row.number] = row
+        return None
+
+    def warn(self) -> None:
+        for message, rows in self.passed_over.items():
+            self.table.warn_rows([*rows.values()], None, message)
+
+    def _read(self, row: Row, column: str, parse: Callable[[str], T]) -> T | None:
+        cell = self.table.cell(row, column)
+        with suppress(BalanceError):
+            return None if isinstance(cell, DateText) else parse(tidy(unformatted(cell)))
+        return None
 
 
 def _card_cells(table: Rows) -> list[_CardCells]:
@@ -175,7 +218,9 @@ def _wide_cards(
 def build_clue_deck(table: Rows, rules: GuessingRules) -> ClueDeck:
     found = _card_cells(table)
     strength = cache(partial(_parse_strength, rules=rules))
-    cards = tuple(_card(table, cells, strength) for cells in found)
+    intervals = _Intervals(table)
+    cards = tuple(_card(table, cells, strength, intervals) for cells in found)
+    intervals.warn()
     _warn_unrated(table, found, cards, rules)
     _warn_numbering(table, found)
     _warn_numbers_as_answers(table)
@@ -214,7 +259,9 @@ def _lost(table: Rows, found: list[_CardCells]) -> frozenset[str]:
     return frozenset(lost)
 
 
-def _card(table: Rows, cells: _CardCells, strength: Callable[[str], float]) -> ClueCard:
+def _card(
+    table: Rows, cells: _CardCells, strength: Callable[[str], float], intervals: _Intervals
+) -> ClueCard:
     rows = cells.rows
     answer = _own(table, rows, "answer", lambda row: table.text(row, "answer"))
     category = _own(table, rows, "category", lambda row: table.text(row, "category"))
@@ -225,8 +272,11 @@ def _card(table: Rows, cells: _CardCells, strength: Callable[[str], float]) -> C
         id=cells.id,
         answer=answer or cells.name,
         category=category or "",
-        slots=tuple(_slot(table, slot, strength) for slot in cells.slots),
+        slots=tuple(_slot(table, slot, strength, intervals) for slot in cells.slots),
         familiarity=1.0 if familiarity is None else float(familiarity),
+        evidence=None
+        if familiarity is None
+        else intervals.beside(rows, "familiarity", "", float(familiarity)),
     )
 
 
@@ -254,14 +304,19 @@ def _own(table: Rows, rows: list[Row], column: str, read: Callable[[Row], T]) ->
     return value
 
 
-def _slot(table: Rows, cells: _SlotCells, parse: Callable[[str], float]) -> Slot:
+def _slot(
+    table: Rows, cells: _SlotCells, parse: Callable[[str], float], intervals: _Intervals
+) -> Slot:
     row, clue, rated = cells.row, f"clue{cells.ending}", f"strength{cells.ending}"
     text = table.text(row, clue)
     if not text:
         table.require(row, clue, N_('write the clue, "?" for a question slot, or delete the row'))
     strength = table.value(row, rated, parse, None)
     if text.strip('"“”„') not in ("", "?", "？") and not text.startswith("!"):
-        return Slot("clue", text, strength, cells.number)
+        if strength is None:
+            return Slot("clue", text, None, cells.number)
+        evidence = intervals.beside([row], "strength", cells.ending, strength)
+        return Slot("clue", text, strength, cells.number, evidence)
     if strength:
         table.warn(row, rated, remark('not used, because a "?" or "!" slot holds no clue'))
     return Slot("action" if text.startswith("!") else "question", text, None, cells.number)

@@ -118,18 +118,18 @@ class Rows:
         return not self.typed(row, column)
 
     def typed(self, row: Row, column: str) -> str:
-        return as_typed(self._cell(row, column))
+        return as_typed(self.cell(row, column))
 
     def text(self, row: Row, column: str) -> str:
         """As `typed`, with a warning if the spreadsheet made a date of it."""
-        cell = self._cell(row, column)
+        cell = self.cell(row, column)
         if isinstance(cell, DateText):
             self.warn(row, column, turned_into_date(cell))
         return as_typed(cell)
 
     def value(self, row: Row, column: str, parse: Callable[[str], T], default: D) -> T | D:
         """The parsed cell, or `default` if it is blank or wrong; a wrong one is noted."""
-        cell = self._cell(row, column)
+        cell = self.cell(row, column)
         if isinstance(cell, DateText):
             self.error(row, column, turned_into_date(cell))
         elif not self.blank(row, column):
@@ -188,7 +188,7 @@ class Rows:
             raise DeckError(self.header.sheet, self.errors)
         return describe(self.header.sheet, self.warnings)
 
-    def _cell(self, row: Row, column: str) -> str:
+    def cell(self, row: Row, column: str) -> str:
         at = self.header_of(row).columns.get(column)
         return "" if at is None else row.cell(at)
 

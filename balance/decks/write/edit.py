@@ -29,6 +29,7 @@ Edits = Mapping[tuple[int, str], Value]  # by row number and column name
 _FORMATS = {".csv": "csv", ".tsv": "csv", ".txt": "csv"} | {
     f".{format}": format for format in ("xlsx", "ods", "json", "toml")
 }
+_DIGITS = 4  # of a fitted chance
 _LISTS = (".json", ".toml")
 _OF_SLOT = ("strength", *SLOT_NOTES)
 _OF_CARD = ("familiarity", *CARD_NOTES)
@@ -418,4 +419,6 @@ def _card_values(card: FittedCard) -> list[Value]:
 
 
 def _interval(fitted: Estimate) -> list[float]:
-    return [round(float(chance), 4) for chance in (fitted.value, fitted.low, fitted.high)]
+    """Never 0, which would say "impossible", and always around its value."""
+    chances = fitted.value, min(fitted.low, fitted.value), max(fitted.high, fitted.value)
+    return [max(round(float(chance), _DIGITS), 10**-_DIGITS) for chance in chances]

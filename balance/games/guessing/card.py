@@ -4,9 +4,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from balance.errors import BalanceError
-from balance.text.language import say
+from balance.text.language import language, say
 
 SlotKind = Literal["clue", "question", "action"]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The 95% interval that a fit wrote beside a chance, and the rounds behind it, if known."""
+
+    low: float
+    high: float
+    rounds: int | None = None
 
 
 @dataclass(frozen=True)
@@ -17,6 +26,8 @@ class Slot:
     text: str
     strength: float | None
     number: int
+    evidence: Evidence | None = None  # for its strength
+    text_de: str = ""
 
     def __post_init__(self) -> None:
         if self.strength is not None and not 0 <= self.strength <= 1:
@@ -27,6 +38,10 @@ class Slot:
                     value=self.strength,
                 )
             )
+
+    @property
+    def shown_text(self) -> str:
+        return (language() == "de" and self.text_de) or self.text
 
 
 @dataclass(frozen=True)
@@ -39,6 +54,8 @@ class ClueCard:
     slots: tuple[Slot, ...]
     familiarity: float = 1.0
     deck: str = ""  # its file's name, if several files are shuffled together
+    evidence: Evidence | None = None  # for its familiarity
+    answer_de: str = ""
 
     def __post_init__(self) -> None:
         if not self.slots:
@@ -53,6 +70,10 @@ class ClueCard:
                     value=self.familiarity,
                 )
             )
+
+    @property
+    def shown_answer(self) -> str:
+        return (language() == "de" and self.answer_de) or self.answer
 
     def count(self, kind: SlotKind) -> int:
         return sum(slot.kind == kind for slot in self.slots)
