@@ -17,7 +17,9 @@ REROLLS = (
     r"|(nach|neu|zusatz|extra) ?wue?rfe?(ln)?|wiederholung(en|swue?rfe))\b"
 )
 
-GERMAN = ("name_de", "text_de", "tip_de")
+GERMAN_TASK = ("name_de", "text_de", "tip_de")
+GERMAN_CLUE = ("answer_de", "clue_de")
+GERMAN = GERMAN_TASK + GERMAN_CLUE
 # Never numbers.
 WORDS = ("id", "name", "text", "goal", "card", "answer", "clue", "category", "tip", *GERMAN)
 TASK_DEFAULTS = {"players": "1", "rolls": "1", "keep": "no", "copies": "1"}
@@ -172,7 +174,7 @@ TASKS = Layout(
         "tip_de": "tip de, tipp de",
     },
     needs=(("dice", "goal"), ("odds",)),
-    labels=("id", "name", "text", "tip", *GERMAN),
+    labels=("id", "name", "text", "tip", *GERMAN_TASK),
     example="id,players,chips,dice,rolls,keep,goal",
     # The rulebook numbers the five marks on a card.
     rulebook={
@@ -197,12 +199,14 @@ CLUES = Layout(
         "clue": "clues, hint, hints, text, clue text, hinweis, hinweise, tipp, tipps",
         "strength": "strengths, clue strength, hint strength, starke, starken, staerke",
         "familiarity": "bekanntheit",
+        "answer_de": "answer de, name de, antwort de",
+        "clue_de": "clue de, clues de, hint de, hints de, text de, hinweis de",
     },
     needs=(("card", "clue"), ("answer", "clue")),
-    labels=("answer", "category"),
+    labels=("answer", "category", *GERMAN_CLUE),
     example="card,category,number,clue,strength",
     notes=SLOT_NOTES + CARD_NOTES,
-    per_slot=("clue", "strength", "number", *SLOT_NOTES),
+    per_slot=("clue", "strength", "number", "clue_de", *SLOT_NOTES),
     rulebook={
         "answer": "(gesuchter|richtiger) begriff|richtige antwort|identitat",
         "category": "themenbereich",
@@ -218,9 +222,11 @@ LOG = Layout(
         "clues": "clue, clues read, slots, slots read, hints, hinweise",
         "solved": "guessed, gelost, geloest, erraten",
         "solver": "solved by, gelost von, erraten von",
+        "stolen": "steal, geklaut, gestohlen",
+        "heard": "digests",
     },
     needs=(("card", "guessers", "clues", "solved"),),
-    labels=(),
+    labels=("stolen", "heard"),
     example="card,guessers,clues,solved",
 )
 

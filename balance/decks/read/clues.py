@@ -14,10 +14,15 @@ from balance.decks.read.table import Rows, T
 from balance.decks.read.values import parse_chance, parse_whole, tidy
 from balance.decks.sheet import DateText, Fault, Row, in_words, unformatted
 from balance.errors import BalanceError
-from balance.games.guessing.card import ClueCard, Evidence, Slot
+from balance.games.guessing.card import ClueCard, Evidence, Slot, SlotKind
+from balance.games.guessing.lint import reads_as_action
 from balance.games.guessing.rules import GuessingRules
 from balance.text.language import N_, digits, remark, repeatable, say
 
+_UNLIKE = N_(
+    'the two languages disagree on whether this is a clue, a "?" or a "!" action, '
+    "and the clue column decides; make them alike"
+)
 _CARDS_NAMED = 3  # in warnings about numbering; the lint lists them all
 
 
@@ -92,7 +97,8 @@ def _card_cells(table: Rows) -> list[_CardCells]:
 def _is_idea(table: Rows, row: Row, name: str) -> bool:
     """Lists the row as an idea if it has a name, and nothing of a slot."""
     sheet = table.header.sheet
-    per_slot = (c for c in table.header_of(row).columns if c.partition(" ")[0] in CLUES.per_slot)
+    own = set(CLUES.per_slot) - {"clue_de"}
+    per_slot = (c for c in table.header_of(row).columns if c.partition(" ")[0] in own)
     if sheet.reading.first or not name or not all(table.blank(row, c) for c in per_slot):
         return False
     if any(fault.row == row.number for fault in sheet.faults):
@@ -200,7 +206,7 @@ def _wide_cards(
     )
     _warn_strengths(table, stray, remark("a strength beside a blank clue is not used"))
     for header in (header for header, _ in table.tables if header.slots):
-        for name in filter(header.columns.__contains__, ("clue", "strength")):
+        for name in filter(header.columns.__contains__, ("clue", "strength", "clue_de")):
             heading = header.row.cell(header.columns[name]).strip()
             table.warn(
                 header.row,
@@ -271,6 +277,7 @@ def _card(
     return ClueCard(
         id=cells.id,
         answer=answer or cells.name,
+        answer_de=next(filter(None, (table.text(row, "answer_de") for row in rows)), ""),
         category=category or "",
         slots=tuple(_slot(table, slot, strength, intervals) for slot in cells.slots),
         familiarity=1.0 if familiarity is None else float(familiarity),
@@ -312,14 +319,43 @@ def _slot(
     if not text:
         table.require(row, clue, N_('write the clue, "?" for a question slot, or delete the row'))
     strength = table.value(row, rated, parse, None)
-    if text.strip('"“”„') not in ("", "?", "？") and not text.startswith("!"):
-        if strength is None:
-            return Slot("clue", text, None, cells.number)
-        evidence = intervals.beside([row], "strength", cells.ending, strength)
-        return Slot("clue", text, strength, cells.number, evidence)
+    kind = _kind(text)
+    german = _translation(table, cells, kind)
+    if kind == "clue":
+        for column, words in ((clue, text), (f"clue_de{cells.ending}", german)):
+            if words and reads_as_action(words):
+                form = N_('"{text}" is scored as a clue; if it is an action, write "!{text}"')
+                table.warn(
+                    row, column, remark(form, text=words) if column == clue else remark(_UNLIKE)
+                )
+                break
+        evidence = (
+            None
+            if strength is None
+            else intervals.beside([row], "strength", cells.ending, strength)
+        )
+        return Slot(kind, text, strength, cells.number, evidence, german)
     if strength:
         table.warn(row, rated, remark('not used, because a "?" or "!" slot holds no clue'))
-    return Slot("action" if text.startswith("!") else "question", text, None, cells.number)
+    return Slot(kind, text, None, cells.number, text_de=german)
+
+
+def _kind(text: str) -> SlotKind:
+    if text.startswith("!"):
+        return "action"
+    return "question" if text.strip('"“”„') in ("", "?", "？") else "clue"
+
+
+def _translation(table: Rows, cells: _SlotCells, kind: SlotKind) -> str:
+    """A slot is of one kind in both languages, so that no figure depends on the language."""
+    column = f"clue_de{cells.ending}"
+    text = table.text(cells.row, column)
+    if not text or _kind(text) == kind:
+        return text
+    if (kind, _kind(text)) == ("action", "clue"):
+        return f"!{text}"
+    table.warn(cells.row, column, remark(_UNLIKE))
+    return ""
 
 
 def _parse_strength(text: str, rules: GuessingRules) -> float:

@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from balance.decks.columns import (
     CLUES,
+    GERMAN_CLUE,
     LAYOUTS,
     LOG,
     MAPPED,
@@ -42,6 +43,8 @@ from balance.text.language import N_, remark, say
 Format = Literal["json", "toml"]
 Entry = dict[str, Any]
 
+# A fault in one of these costs no card: the deck's reader warns of it.
+_OPTIONAL = (*CLUES.notes, *GERMAN_CLUE)
 _near_miss = cache(Layout.near_miss)
 # Each part of a key such as a.b.c is a level, and tomllib's work grows with their square.
 _KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+"""
@@ -187,12 +190,18 @@ class _Record:
     def _lists_answers(self, column: str | None, value: Any) -> bool:
         """Whether these are the accepted answers, of which the first is the card's."""
         texts = isinstance(value, list) and value and all(isinstance(v, str) for v in value)
-        return column == "answer" and bool(texts) and not self.reading.first
+        return column in ("answer", "answer_de") and bool(texts) and not self.reading.first
 
     def _per_slot(self, key: str, column: str, values: Any, count: int) -> None:
         if column != "clue" and values in (None, []):
             return
-        if not isinstance(values, list) or len(values) != count:
+        fits = isinstance(values, list) and len(values) == count
+        if not fits and column == "clue_de":
+            self._put(column, values)
+            return
+        if not fits and column in _OPTIONAL:
+            values = ["?"] * count
+        elif not fits:
             given = len(values) if isinstance(values, list) else say("no list")
             self.fault(
                 key,
@@ -207,6 +216,9 @@ class _Record:
         for number, value in enumerate(values or [""], 1):
             if column == "clue" and isinstance(value, dict):
                 self._clue(value, number)
+            elif column == "clue_de" and isinstance(value, dict):
+                own = keys_by_column(value, CLUES, self.reading).get("clue", "")
+                self._put(f"{column} {number}", value.get(own))
             else:
                 self._put(f"{column} {number}", value)
 
@@ -229,6 +241,9 @@ class _Record:
 
     def _put(self, column: str, value: Any) -> None:
         text = _text(value, column.partition(" ")[0])
+        if column.partition(" ")[0] in _OPTIONAL:
+            self.cells[column] = text or self.cells.get(column, "")
+            return
         if isinstance(value, list | dict) and column not in ("category", "text"):
             self.fault(column, say("a list or table stands where one value belongs; give just one"))
             text = ""

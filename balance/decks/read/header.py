@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from balance.decks.columns import (
+    GERMAN_CLUE,
     LAYOUTS,
     LOG,
     MAPPED,
@@ -47,6 +48,12 @@ class Header:
         return numbers if len(numbers) > ("clue" in self.columns) else []
 
     @property
+    def deciding(self) -> list[int]:
+        """The columns that can make a row a card's, which a clue's translation cannot."""
+        named = self.columns.items()
+        return [at for name, at in named if name.partition(" ")[0] not in GERMAN_CLUE]
+
+    @property
     def rerolls(self) -> bool:
         """Whether the column for rolls leaves the first one out."""
         at = None if self.sheet.reading.first else self.columns.get("rolls")
@@ -59,7 +66,9 @@ class Header:
         return {
             at: " ".join(cell.split())
             for at, cell in enumerate(self.row.cells)
-            if cell.strip() and at not in used and not reading.column(self.layout, cell)
+            if cell.strip()
+            and at not in used
+            and (reading.column(self.layout, cell) or "").partition(" ")[0] in ("", *GERMAN_CLUE)
         }
 
     @property
@@ -140,6 +149,9 @@ def _claims(row: Row, layout: Layout, reading: Reading) -> dict[str, list[tuple[
         )
     ]
     mapped = {column.partition(" ")[0] for column, rank, _ in found if rank == MAPPED}
+    if not any(column.partition(" ")[0] == "clue" for column, *_ in found):
+        # With nothing to translate, the German columns may be the deck's own.
+        found = [each for each in found if each[0].partition(" ")[0] not in GERMAN_CLUE]
     claims: dict[str, list[tuple[int, int]]] = {}
     for column, rank, index in found:
         if rank == MAPPED or column.partition(" ")[0] not in mapped:
@@ -158,7 +170,7 @@ def check_header(header: Header, told: Collection[str] = ()) -> tuple[list[Fault
     claims = _claims(row, layout, reading)
     twice = [column for column, found in claims.items() if len(found) > 1]
     for column, found in claims.items():
-        if len(found) > 1 and column not in layout.labels:
+        if len(found) > 1 and column.partition(" ")[0] not in layout.labels:
             (best, used), (second, other) = sorted(found)[:2]
             both = remark(
                 '"{used}" and "{other}" both mean {column}',

@@ -134,7 +134,7 @@ def _cell(header: Header, row: Row, column: str) -> str:
 def _is_card(header: Header, row: Row) -> bool:
     """Whether the row has the makings of a card, right or wrong."""
     if header.layout is not TASKS:
-        return sum(bool(row.cell(at).strip()) for at in header.columns.values()) > 1
+        return sum(bool(row.cell(at).strip()) for at in header.deciding) > 1
     dice, goal, odds = (tidy(_cell(header, row, name)) for name in ("dice", "goal", "odds"))
     return (parses(parse_dice, dice) or is_goal(goal)) if goal else parses(parse_chance, odds)
 
@@ -154,7 +154,7 @@ def _data(header: Header, body: list[Row], found: SheetParts, more: bool) -> lis
             ended = row.number
         elif row.repeats(header.row, header.columns.values()):
             continue
-        elif not any(row.cell(at).strip() for at in header.columns.values()):
+        elif not any(row.cell(at).strip() for at in header.deciding):
             found.skip(row, N_("nothing stands in the deck's columns"))
             ended = row.number
         elif (apart or _names_a_count(row)) and (counts := _counts(header, body, index, more)):
@@ -223,8 +223,9 @@ def _is_total(header: Header, row: Row, above: Row | None, below: list[Row], apa
         return False
     others = {
         column: cell
-        for column in header.columns
-        if (cell := _cell(header, row, column)) not in ("", "-", as_typed(label))
+        for column, at in header.columns.items()
+        if at in header.deciding
+        and (cell := _cell(header, row, column)) not in ("", "-", as_typed(label))
     }
     labels = header.layout.labels if header.layout is TASKS else ()
     counted = re.compile(rf"(?<=\d) ?({_COUNTED}|stück|stk\.?|pcs\.?|x)$", re.IGNORECASE)

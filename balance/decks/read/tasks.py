@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
-from balance.decks.columns import GERMAN, TASK_DEFAULTS, TASKS
+from balance.decks.columns import GERMAN_TASK, TASK_DEFAULTS, TASKS
 from balance.decks.deck import Skipped, TaskDeck
 from balance.decks.read.guess import looks_like
 from balance.decks.read.header import Header
@@ -152,7 +152,7 @@ def _card(table: Rows, row: Row, id: str) -> TaskCard | None:
         return None
     name = (table.text(row, "name") if table.has(row, "id") else "") or id
     text = table.text(row, "text")
-    words = {column: table.text(row, column) for column in ("tip", *GERMAN)}
+    words = {column: table.text(row, column) for column in ("tip", *GERMAN_TASK)}
     printed = Rolling() if task else _printed(table, row)
     card = TaskCard(
         id,

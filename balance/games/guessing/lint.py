@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from balance.games.guessing import german
 from balance.games.guessing.card import ClueCard, Slot
 from balance.text.language import N_, say
 
@@ -33,7 +34,23 @@ SHORTEST_TELLING_WORD = 4
 _COMMON = re.compile(
     "with|from|that|this|your|over|under|into|upon|about|great|little|grand|north|south|east|west"
     "|saint|king|queen|lake|river|mount|city|island|ocean|united|world|house|black|white|green|blue"
-    "|eine|einer|uber|unter|grosse|kleine|sankt|konig|stadt|insel"
+    "|eine|einer|uber|unter|grosse[rs]?|kleine[rs]?|sankt|konig|stadt|insel"
+)
+_COUNT = r"(\d+|an?|one|two|three|four|five|six|ein(en?)?|zwei|drei|vier|funf|sechs)"
+_STEPS = f"(up to |um |bis zu )?{_COUNT} (spaces?|fields?|squares?|steps?|feld(er)?|schritte?)"
+_WAY = "(back(wards?)?|forwards?|ahead|vor(warts)?|zuruck|weiter|nach vorne?)"
+_ACTION = re.compile(
+    "(you |du |sie |bitte )?(must |may |musst |darfst )?("
+    f"(miss|skip|lose|sit out) ({_COUNT}|your|the|this)( next)? (turns?|rounds?|go)"
+    f"|(setze?|setzt|setzen sie) (({_COUNT}|die nachste|diese) (runden?|mal|zug) |einmal )?aus"
+    f"|({_COUNT} (runden?|mal) |einmal )?aussetzen"
+    f"|(go|move|advance|gehe?|gehst|rucke?|ruckst|ziehe?|ziehst)( {_WAY})? {_STEPS}( {_WAY})?"
+    f"|{_STEPS} {_WAY}( ?(gehen|rucken|ziehen))?"
+    f"|(go|move) {_WAY} {_COUNT}|(go back|return) to (the )?start|(gehe? )?zuruck (zum|auf) start"
+    "|(take|have) (another|an extra) (turn|guess|go)|guess again|rate (noch ?(ein)?mal|erneut)"
+    "|(swap|switch|change) places with (an?|any|another|the) (other )?(player|leader)"
+    "|tausche? (den|deinen) platz mit .*spieler(in)?"
+    ")"
 )
 
 
@@ -48,20 +65,57 @@ class Lint:
     fix: str
 
 
-def lint_cards(cards: Sequence[ClueCard]) -> tuple[Lint, ...]:
-    """Every fault in a deck, card by card."""
-    sizes = Counter(len(card.slots) for card in cards)
-    usual = next((size for size in sizes if sizes[size] >= CLEAR_MAJORITY * len(cards)), None)
-    found: list[Lint] = []
+@dataclass(frozen=True)
+class _Wording:
+    """A card in one of its languages."""
+
+    card: ClueCard
+    answer: str
+    clues: tuple[tuple[Slot, str], ...]
+    is_german: bool
+
+    def bare(self, words: Sequence[str]) -> list[str]:
+        """Without the article."""
+        articles = (*_ARTICLES, *german.ARTICLES) if self.is_german else _ARTICLES
+        shortest = 2 if self.is_german else 3  # "Das Ei", but "A Go"
+        named = len(" ".join(words[1:])) >= shortest and words[0] in articles
+        return list(words[1:] if named else words)
+
+
+def _wordings(cards: Sequence[ClueCard], translated: bool) -> Iterator[_Wording]:
+    """A card whose own words do not tell its language has the deck's."""
+    clues = [
+        tuple((s, (translated and s.text_de) or s.text) for s in card.printed if _written(s))
+        for card in cards
+    ]
+    leans = [german.lean(text for _, text in own) for own in clues]
+    whole = sum(leans)
+    for card, own, lean in zip(cards, clues, leans, strict=True):
+        answer = (translated and card.answer_de) or card.answer
+        headed = translated and any(slot.text_de for slot in card.slots)
+        titled = german.lean([answer]) or answer.startswith("Die ")
+        yield _Wording(card, answer, own, headed or (lean or whole or titled) > 0)
+
+
+def _in_text(cards: Sequence[ClueCard], translated: bool) -> Iterator[list[Lint]]:
     originals: dict[str | frozenset[str], ClueCard] = {}
     heard: dict[str, tuple[ClueCard, Slot]] = {}
-    for card in cards:
-        clues = [(slot, _words(slot.text)) for slot in card.printed if _written(slot)]
-        copied = list(_copied(card, frozenset(text for _, text in clues if text), originals))
-        found += copied
-        found += _answer_in_clue(card, clues)
+    for wording in _wordings(cards, translated):
+        copied = list(_copied(wording, originals))
         # One finding is enough for a copied card, so it is held only against itself.
-        found += _duplicate_clues(card, clues, {} if copied else heard)
+        repeats = _duplicate_clues(wording, {} if copied else heard)
+        yield [*copied, *_answer_in_clue(wording), *repeats]
+
+
+def lint_cards(cards: Sequence[ClueCard]) -> tuple[Lint, ...]:
+    """Every fault in a deck, card by card, in each of its languages."""
+    sizes = Counter(len(card.slots) for card in cards)
+    usual = next((size for size in sizes if sizes[size] >= CLEAR_MAJORITY * len(cards)), None)
+    bilingual = any(card.answer_de or any(s.text_de for s in card.slots) for card in cards)
+    second = _in_text(cards, translated=True) if bilingual else ([] for _ in cards)
+    found: list[Lint] = []
+    for card, own, more in zip(cards, _in_text(cards, translated=False), second, strict=True):
+        found += own + [fault for fault in more if fault not in own]
         found += _numbers(card)
         if usual and len(card.slots) != usual:
             message = say(
@@ -83,15 +137,14 @@ def _words(text: str) -> str:
     return " ".join(_WORD.findall(folded.translate(_UNDECOMPOSED)))
 
 
-def _without_article(words: str) -> str:
-    first, _, rest = words.partition(" ")
-    return rest if len(rest) > 2 and first in _ARTICLES else words
+def reads_as_action(text: str) -> bool:
+    """Whether a whole clue is an order to move or to miss a turn."""
+    return bool(_ACTION.fullmatch(_words(text)))
 
 
-def _copied(
-    card: ClueCard, clues: frozenset[str], originals: dict[str | frozenset[str], ClueCard]
-) -> Iterator[Lint]:
-    answer = _without_article(_words(card.answer))
+def _copied(wording: _Wording, originals: dict[str | frozenset[str], ClueCard]) -> Iterator[Lint]:
+    card, answer = wording.card, " ".join(wording.bare(_words(wording.answer).split()))
+    clues = frozenset(_words(text) for _, text in wording.clues) - {""}
     firsts = [
         (what, originals.setdefault(key, card))
         for what, key in (
@@ -107,9 +160,12 @@ def _copied(
             return
 
 
-def _answer_in_clue(card: ClueCard, clues: Sequence[tuple[Slot, str]]) -> Iterator[Lint]:
+def _answer_in_clue(wording: _Wording) -> Iterator[Lint]:
     # "Mercury (planet)" is given away by "Mercury".
-    answer = _without_article(_words(re.sub(r"\s\(.*\)$", "", card.answer)))
+    card, name = wording.card, re.sub(r"\s\(.*\)$", "", wording.answer)
+    answer = " ".join(wording.bare(_words(name).split()))
+    spelt = wording.bare(german.words_of(name.lower())) if wording.is_german else []
+    umlauted = {_words(word): word for word in spelt}
     telling = [
         word
         for word in answer.split()
@@ -117,18 +173,24 @@ def _answer_in_clue(card: ClueCard, clues: Sequence[tuple[Slot, str]]) -> Iterat
         and word != _words(card.category)
         and not _COMMON.fullmatch(word)
     ]
-    for slot, text in clues:
-        if answer and _mentions(text, answer):
+    for slot, text in wording.clues:
+        words, match = _words(text), german.find(spelt, text) if spelt else None
+        parts = (
+            word
+            for word in telling
+            if _mentions(words, word) or (word in umlauted and german.find([umlauted[word]], text))
+        )
+        if match == "sure" or (answer and _mentions(words, answer)):
             message = say(
-                'clue {number}, "{text}", contains the answer', number=slot.number, text=slot.text
+                'clue {number}, "{text}", contains the answer', number=slot.number, text=text
             )
             yield Lint("answer_in_clue", card, slot, message, say("Say it another way."))
-        elif word := next((word for word in telling if _mentions(text, word)), None):
+        elif word := answer if match else next(parts, None):
             message = say(
                 'clue {number}, "{text}", contains "{word}", a word of the answer',
                 number=slot.number,
-                text=slot.text,
-                word=word,
+                text=text,
+                word=umlauted.get(word, word),
             )
             fix = say("Say it another way, unless the hint is meant.")
             yield Lint("answer_word_in_clue", card, slot, message, fix)
@@ -146,24 +208,24 @@ def _mentions(text: str, words: str) -> bool:
     return any(f" {form} " in f" {text} " for form in forms)
 
 
-def _duplicate_clues(
-    card: ClueCard, clues: Sequence[tuple[Slot, str]], heard: dict[str, tuple[ClueCard, Slot]]
-) -> Iterator[Lint]:
-    for slot, text in clues:
+def _duplicate_clues(wording: _Wording, heard: dict[str, tuple[ClueCard, Slot]]) -> Iterator[Lint]:
+    card = wording.card
+    for slot, written in wording.clues:
+        text = _words(written)
         if text in heard:
             other, first = heard[text]
             if other is card:
                 message = say(
                     'clue {number}, "{text}", repeats clue {other_number}',
                     number=slot.number,
-                    text=slot.text,
+                    text=written,
                     other_number=first.number,
                 )
             else:
                 message = say(
                     'clue {number}, "{text}", repeats clue {other_number} of the card "{id}"',
                     number=slot.number,
-                    text=slot.text,
+                    text=written,
                     other_number=first.number,
                     id=other.id,
                 )

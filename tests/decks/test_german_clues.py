@@ -1,0 +1,146 @@
+"""German and bilingual clue decks, and the intervals of a fit, as a deck is read."""
+
+import json
+
+import pytest
+
+from balance.decks.read.load import load_deck
+from balance.decks.write.edit import write_fitted
+from balance.games.guessing.card import ClueCard, Evidence, Slot
+from balance.games.guessing.fitting.results import FittedCard, FittedClue
+from balance.games.guessing.lint import lint_cards, reads_as_action
+from balance.statistics import Estimate
+from balance.text.language import speaking
+
+
+def rules(answer, clue):
+    card = ClueCard("c", answer, "", (Slot("clue", clue, None, 1),))
+    return [fault.rule for fault in lint_cards([card])]
+
+
+def pairs(text):
+    return [each.split(":") for each in text.split()]
+
+
+def deck(tmp_path, text, name="deck.csv"):
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    return load_deck(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("answer", "clue"),
+    [
+        ("Leuchtturm", "Der Leuchtturmwärter wohnt in mir"),
+        ("Die Sonne", "Mein Sonnenlicht wärmt"),
+        ("Die Sonne", "Sonnenlicht wärmt"),
+        ("Das Ei", "Ich bin ein Ei"),
+        ("Der Schiefe Turm", "Ich bin die Spitze des Schiefen Turms"),
+        *(
+            (answer, f"Ich mag {word}")
+            for answer, word in pairs(
+                "Baum:Bäume Buch:Bücher Apfel:Äpfeln Museum:Museen Königin:Königinnen Ei:Eier "
+                "Kürbis:Kürbisse Mond:Vollmond Stern:Seesterne Kirsche:Kirschkerne Fuß:Füße "
+                "Buch:Bücherregale Hund:Hundehütten Sonne:Sonnenuhren Haus:Hochhäuser "
+                "Sonne:Abendsonne Katze:Katzen Mond:Mondlicht Wald:Wälder Eisen:Eisenbahnen"
+            )
+        ),
+    ],
+)
+def test_the_answer_in_a_german_form(answer, clue):
+    assert rules(answer, clue) == ["answer_in_clue"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "word"),
+    pairs("Eis:Eisberge Eis:Speiseeis Uhr:Sanduhren Bär:Eisbären Insel:Halbinseln"),
+)
+def test_a_compound_that_may_be_chance_only_warns(answer, word):
+    assert rules(answer, f"Ich mag {word}") == ["answer_word_in_clue"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "word"),
+    pairs(
+        "Eis:Reis Eis:Preise Eis:Eisen Eis:Eisenbahnen Eis:Ausweise Eis:Umkreis Eis:Ameisen "
+        "Eis:Speisen Eis:Hinweise Eis:Vorspeise Eis:Weltreisen Eis:Hufeisen Eis:Milchreis "
+        "Reis:Reisen Reis:Kreise Wein:Schweine Wein:weinen Rose:Matrosen Ente:Studenten "
+        "Affe:Giraffen Hund:Jahrhunderte Stern:Schwestern Stern:Ostern Eule:Keulen Rom:Romane "
+        "Rom:Strom Maus:Mausoleen Ball:Balladen Wind:Windeln Tor:Torten Tor:Motoren Wal:Wälder "
+        "Ei:Polizei Ohr:Rohre Tisch:romantisch Uhr:Zufuhr Arm:Alarm Tee:Kakteen Oper:Operationen"
+    ),
+)
+def test_a_word_that_only_looks_alike(answer, word):
+    assert rules(answer, f"Ich mag {word}") == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "clue"), [("Die Hard", "I am hard to kill"), ("Bear", "I am the Bearded one")]
+)
+def test_english_is_not_read_as_german(answer, clue):
+    assert "answer_in_clue" not in rules(answer, clue)
+
+
+def test_what_reads_as_an_action():
+    actions = (
+        "Setze eine Runde aus|Miss a turn.|Skip your next turn|Go back 2 spaces|Aussetzen!"
+        "|Gehe drei Felder zurück|Rücke 1 Feld vor|2 Felder vor|Move forward two spaces"
+        "|Du musst einmal aussetzen"
+    )
+    clues = "I never miss a turn|Miss a turn and I recalculate|Ich gehe zwei Felder vor|Two steps"
+    assert all(map(reads_as_action, actions.split("|")))
+    assert not any(map(reads_as_action, clues.split("|")))
+
+
+def test_an_action_without_its_mark_is_warned_of(tmp_path):
+    read = deck(tmp_path, "card,clue,strength\nOwl,I hoot,0.5\nOwl,Miss a turn,0.1\n")
+    assert len(read.warnings) == 1
+    assert 'write "!Miss a turn"' in read.warnings[0]
+
+
+EN, DE = ["I shine", "!Miss a turn"], ["Mein Sonnenlicht wärmt", "Setze aus"]
+NAMES = {"answer": "Sun", "answer_de": "Die Sonne"}
+LAYOUTS = {
+    "long.csv": "answer,answer_de,clue,clue_de\n"
+    f"Sun,Die Sonne,{EN[0]},{DE[0]}\n,,{EN[1]},{DE[1]}\n",
+    "wide.csv": "answer,answer_de,clue 1,clue 2,clue_de 1,clue_2_de\n"
+    + ",".join([*NAMES.values(), *EN, *DE]),
+    "lists.json": json.dumps([NAMES | {"clues": EN, "clues_de": DE}]),
+    "nested.json": json.dumps(
+        [NAMES | {"clues": [{"text": en, "text_de": de} for en, de in zip(EN, DE, strict=True)]}]
+    ),
+    "lists.toml": f'[[cards]]\nanswer="Sun"\nanswer_de="Die Sonne"\nclues={EN}\nclues_de={DE}\n',
+}
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".ods", ".json", ".toml"])
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_both_languages_and_intervals_outlast_a_fit(tmp_path, name, suffix):
+    read = deck(tmp_path, LAYOUTS[name], name)
+    clue = FittedClue(1, Estimate(1e-7, 0, 0.2), 3)
+    fitted = FittedCard(read.cards[0], Estimate(0.5, 0.25, 0.75), (clue,), 4, 2, 1.0)
+    write_fitted(read, [fitted], tmp_path / f"fitted{suffix}")
+    again = load_deck(tmp_path / f"fitted{suffix}")
+    (card,) = again.cards
+    assert not again.warnings
+    assert card.evidence == Evidence(0.25, 0.75, 4)
+    assert (card.slots[0].strength, card.slots[0].evidence) == (0.0001, Evidence(0.0001, 0.2, 3))
+    assert [card.shown_answer, *(slot.shown_text for slot in card.slots)] == ["Sun", *EN]
+    with speaking("de"):
+        shown = [card.shown_answer, *(slot.shown_text for slot in card.slots)]
+    assert shown == ["Die Sonne", DE[0], "!Setze aus"]
+    assert [(f.rule, f.slot) for f in lint_cards([card])] == [("answer_in_clue", card.slots[0])]
+
+
+@pytest.mark.parametrize("cells", ["0.4,0.6,3", "x,0.6,3", ",0.6,3", "0.6,0.1,3", "0.1,0.6,-1"])
+def test_a_damaged_interval_is_passed_over(tmp_path, cells):
+    header = "card,clue,strength,strength_low,strength_high,strength_rounds"
+    read = deck(tmp_path, f"{header}\nOwl,I hoot,0.3,{cells}\n")
+    assert (read.cards[0].slots[0].strength, read.cards[0].slots[0].evidence) == (0.3, None)
+    assert "passed over" in read.warnings[0]
+
+
+def test_lists_of_the_wrong_length_cost_no_card(tmp_path):
+    card = {"answer": "Owl", "clues": ["a", "b"], "strengths": [0.1, 0.2]}
+    read = deck(tmp_path, json.dumps([card | {"clues_de": ["c"], "strength_low": [0]}]), "d.json")
+    assert len(read.cards) == 1
+    assert len(read.warnings) == 2
