@@ -197,7 +197,7 @@ def _cards_table(analysis: RaceAnalysis) -> Table:
 
     columns: list[Column[int]] = [
         Column("id", None, t.TEXT, lambda at: deck[at].id),
-        Column("answer", None, t.TEXT, lambda at: deck[at].answer),
+        Column("answer", None, t.TEXT, lambda at: deck[at].shown_answer),
         Column(None, say("Card"), t.TEXT, lambda at: analysis.names[deck[at].id]),
         Column("category", None, t.TEXT, lambda at: deck[at].category),
         Column("rounds", say("Rounds"), t.WHOLE, lambda at: played[at].rounds, spare=3),

@@ -235,7 +235,7 @@ def _race_sentence(analysis: RaceAnalysis, event: RaceEvent) -> str:
         **_players(event),
         card=analysis.names[analysis.deck.cards[event.card].id],
         number=slot and slot.number,
-        text=slot and slot.text,
+        text=slot and slot.shown_text,
         slots=counted(event.position, "slot", "slots"),
         amount=event.amount,
         field=field,
