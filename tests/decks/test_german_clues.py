@@ -52,7 +52,7 @@ def test_the_answer_in_a_german_form(answer, clue):
 
 @pytest.mark.parametrize(
     ("answer", "word"),
-    pairs("Eis:Eisberge Eis:Speiseeis Uhr:Sanduhren Bär:Eisbären Insel:Halbinseln"),
+    pairs("Eis:Eisberge Eis:Speiseeis Uhr:Sanduhren Bär:Eisbären Insel:Halbinseln Wien:Wiener"),
 )
 def test_a_compound_that_may_be_chance_only_warns(answer, word):
     assert rules(answer, f"Ich mag {word}") == ["answer_word_in_clue"]
@@ -66,7 +66,9 @@ def test_a_compound_that_may_be_chance_only_warns(answer, word):
         "Reis:Reisen Reis:Kreise Wein:Schweine Wein:weinen Rose:Matrosen Ente:Studenten "
         "Affe:Giraffen Hund:Jahrhunderte Stern:Schwestern Stern:Ostern Eule:Keulen Rom:Romane "
         "Rom:Strom Maus:Mausoleen Ball:Balladen Wind:Windeln Tor:Torten Tor:Motoren Wal:Wälder "
-        "Ei:Polizei Ohr:Rohre Tisch:romantisch Uhr:Zufuhr Arm:Alarm Tee:Kakteen Oper:Operationen"
+        "Ei:Polizei Ohr:Rohre Tisch:romantisch Uhr:Zufuhr Arm:Alarm Tee:Kakteen Oper:Operationen "
+        "Schach:Schachteln Kamm:Kammern Schere:Scherben Wand:Wanderungen Hand:Handlungen "
+        "Kran:Krankenhäuser Ring:Monitoring Burg:Bürger"
     ),
 )
 def test_a_word_that_only_looks_alike(answer, word):

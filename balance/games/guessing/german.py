@@ -19,8 +19,11 @@ _ONSET = re.compile(
     f"(sch[lmnrw]?|s[pt]r?|pf[lr]?|[bfgkp][lr]|[dt]r|kn|zw|qu|[cpt]h|[^aeiouyäöü]){_VOWEL}"
 )
 _CODA = re.compile(f"{_VOWEL}h?[lmnr]?(ch|sch|ck|ng|pf|tz|ff|ss|tt|ll|mm|nn|[bdfgkpstz])?s?t?s?$")
-_SUFFIX = re.compile(
-    "(lich|isch|ig|ung|heit|keit|ier|ter|ten|tet|ler|ner|der|den|nen|sen)e?[mnrs]?"
+_SUFFIX = re.compile("(lich|isch|ig|[lnr]?ung|heit|keit|ier|tet|[bdglnst]e[lnr])(e[mnrs]?|[ns])?")
+# The few nouns whose plural ends in -er. After any other it may make a new word: Kamm-er.
+_ER_PLURAL = re.compile(
+    ".*(ei|buch|haus|kind|mann|wald|bild|feld|land|blatt|dach|dorf|glas|gras|huhn|rad|lied|licht"
+    "|kleid|schloss|wort|wurm|geist|gott|horn|loch|nest|tuch|volk|brett|schwert|kalb|lamm|rind)"
 )
 _SHORT_WORDS = re.compile("see|eis|uhr|tee|zug|rad|tag|eck|ohr|tür|tor|ufo|zoo|alt|neu|rot|ost|süd")
 _SHORT_ENDS = re.compile("uhr|eis|ende|auge|insel|ufer|arzt|abend|aufgang|unter|ober|ei(er)?$")
@@ -28,6 +31,7 @@ _SHORT_ENDS = re.compile("uhr|eis|ende|auge|insel|ufer|arzt|abend|aufgang|unter|
 _LOOK_ALIKES = re.compile(
     "eisen.*|reise.*|bauern?|buchen?|raten?|wald.*|tornado.*|torpedo.*|(jahr)?hundert.*"
     "|.*schwestern?|.*meistern?|.*fenstern?|.*schweine?n?|kontinent.*|bargeld"
+    "|kammern?|bürger.*|kranke.*|krankh.*|wander.*|handel.*|.*(o|ee|te)rings?"
 )
 _ALSO_ENDINGS = ("ente", "tiger", "ion", "ast", "ende", "ei", "ort", "art", "rat", "tor", "ton")
 SHORTEST_SURE = 4
@@ -84,7 +88,8 @@ def _in_word(noun: str, word: str, capital: bool, first: bool) -> Match | None:
         return None
     forms = _forms(noun)
     if word in forms:
-        return "sure" if capital else None
+        derived = re.fullmatch("ern?", word[len(noun) :]) and not _ER_PLURAL.fullmatch(noun)
+        return None if not capital else "likely" if derived else "sure"
     if len(noun) < 3:
         return None
     long = len(noun) >= SHORTEST_SURE
@@ -94,7 +99,8 @@ def _in_word(noun: str, word: str, capital: bool, first: bool) -> Match | None:
         if not word.startswith(stem) or len(rest) < 3 or _SUFFIX.fullmatch(rest):
             continue
         if _ONSET.match(rest) or _SHORT_ENDS.match(rest):
-            if long and (capital or len(noun) > SHORTEST_SURE):
+            whole = len(rest) > 3 or _SHORT_WORDS.fullmatch(rest)
+            if long and whole and (capital or len(noun) > SHORTEST_SURE):
                 return "sure"
             if capital or long:
                 return "likely"
