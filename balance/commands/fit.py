@@ -8,6 +8,7 @@ from msgspec import structs
 
 from balance.commands.project import DeckSource, Project
 from balance.decks.deck import pick_file
+from balance.decks.project import protect_log
 from balance.decks.read.logs import load_log
 from balance.decks.settings import Settings
 from balance.decks.write.edit import check_target, write_fitted
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
 def run_fit(
     project: Project,
-    log: str | PathLike[str],
+    log: str | PathLike[str] | None,
     deck: "DeckSource | None" = None,
     out: str | PathLike[str] | None = None,
     *,
@@ -34,6 +35,10 @@ def run_fit(
     only: str | PathLike[str] | None = None,
 ) -> Answer:
     settings, target = project.settings, None if out is None else Path(out)
+    if not (log := log or settings.decks.log):
+        raise BalanceError(
+            say("name a play-test log, here or as log under [decks] in balance.toml")
+        )
     # A log is of the user's own cards, so the starter deck never stands in.
     cards = project.clue_deck(deck) if deck is not None or settings.decks.clues else None
     if settings.decks.expansions and not cards:
@@ -49,6 +54,7 @@ def run_fit(
             raise BalanceError(
                 say("{path}: this is the log itself; choose another name", path=target)
             )
+        protect_log(target, settings)
         check_target(target, force, part.path if part else None)
     progress = run.step(say("Fitting strengths"))
     try:

@@ -32,7 +32,7 @@ def protect(
 ) -> None:
     """Refuse an output that is a deck, log, settings file or baseline, by any of its names.
 
-    `read` are the files of this run. No setting names a log, so a file's content counts too.
+    `read` are the files of this run. Not every log is in the settings, so a file's content counts too.
     """
     used = [*used_files(settings, config), *read]
     for path in outputs:
@@ -46,6 +46,13 @@ def protect(
             )
 
 
+def protect_log(out: Path, settings: Settings) -> None:
+    """`--force` may replace a deck, but never the rounds that were played."""
+    named = settings.decks.log and same_file(out, Path(settings.decks.log))
+    if named or kind_of(out, settings) == say("a play-test log"):
+        raise BalanceError(say("{path}: this is the play-test log; choose another name", path=out))
+
+
 def used_files(settings: Settings, config: Path | None = None) -> list[Path]:
     """What the settings name, and the files that they come from, whatever a flag overrides."""
     sources = [Path(CONFIG_NAME), *([config] if config else [])]
@@ -53,7 +60,11 @@ def used_files(settings: Settings, config: Path | None = None) -> list[Path]:
     for source in sources:
         with suppress(BalanceError):
             versions.append(load_settings(source))
-    named = (name for each in versions for name in (*each.decks.files, each.check.baseline))
+    named = (
+        name
+        for each in versions
+        for name in (*each.decks.files, each.decks.log, each.check.baseline)
+    )
     return [*sources, *(Path(name) for name in named if name)]
 
 

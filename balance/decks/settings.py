@@ -68,7 +68,10 @@ DECK_RULES = (
 
 CONFIG_NAME = "balance.toml"
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_PATHS = ("decks.tasks", "decks.clues", "decks.expansions", "check.baseline", "publish.logo")
+_PATHS = (
+    *("decks.tasks", "decks.clues", "decks.expansions", "decks.log"),
+    *("check.baseline", "publish.logo"),
+)
 _TEXTS = ("decks.encoding", "publish.title", "publish.subtitle")
 _PAGES = {"a4": (210.0, 297.0), "a5": (148.0, 210.0), "letter": (215.9, 279.4)}  # mm
 _LEAST_PAGE, _MOST_PAGE = 70, 1200  # mm
@@ -181,6 +184,7 @@ class DeckPaths(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     clues: str | tuple[str, ...] | None = None
     encoding: str | None = None
     expansions: tuple[str, ...] = ()  # `--with`: each joins whichever deck is of its kind
+    log: str | None = None  # of play tests
 
     @property
     def task_files(self) -> tuple[str, ...]:

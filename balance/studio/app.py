@@ -24,7 +24,7 @@ from starlette.routing import Route
 from balance import defaults
 from balance.commands.project import Project
 from balance.errors import BalanceError
-from balance.studio import card, deck
+from balance.studio import card, deck, reader
 from balance.studio.guard import HOST, Guard
 from balance.studio.pages import Outdated, Studio, html, page
 from balance.studio.source import Source, Watch
@@ -133,6 +133,7 @@ def _application(studio: Studio) -> Starlette:
     app = Starlette(
         routes=[
             *(route for module in PAGES for route in module.routes),
+            *reader.routes,
             Route("/events", _events),
             *_static_routes(),
         ],

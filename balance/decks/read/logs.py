@@ -1,14 +1,15 @@
 """From a play-test log to its rounds."""
 
+import os
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 
-from balance.decks.columns import LOG, PLAIN, Reading
+from balance.decks.columns import LOG, PLAIN
 from balance.decks.deck import ClueDeck
 from balance.decks.read.files import load_sheets
 from balance.decks.read.guess import turned
@@ -18,13 +19,14 @@ from balance.decks.read.rows import REMARK, TITLE
 from balance.decks.read.table import Rows
 from balance.decks.read.values import parse_solved, parse_whole
 from balance.decks.settings import Settings
-from balance.decks.sheet import Fault, Row, in_words, quoted
+from balance.decks.sheet import Fault, Row, Sheet, in_words, quoted
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard
 from balance.games.guessing.fitting.results import Round
 from balance.text.language import N_, remark, say
 
 _MOST = 99  # guessers, or slots of a card that no deck describes
+_RECORDED = {name: name for name in ("stolen", "heard", "round_id")} | {"per zwischenruf": "stolen"}
 _AS_TEXT = N_("format the column as text and write the slots with spaces, like 7 12 3")
 
 
@@ -40,23 +42,43 @@ def load_log(
     deck: ClueDeck | None = None,
     sheet: str | None = None,
     settings: Settings | None = None,
+    *,
+    empty: bool = False,
 ) -> Log:
     """The rounds in a file of any format that a deck may have, checked against `deck` if given.
 
-    A BalanceError lists all the faults of the file at once.
+    A BalanceError lists all the faults of the file at once. Only if `empty` may it have no rounds.
     """
     reading = reading_of(settings) if settings else deck.sheet.reading if deck else PLAIN
-    table = Rows(_header(Path(path), sheet, reading))
+    table = log_rows(Path(path), load_sheets(Path(path), sheet, reading))
     for each in table.left_out():
         if each.reason not in (say(REMARK), say(TITLE)):
             table.warnings.append(Fault(remark("skipped: {reason}", reason=each.reason), each.row))
     reader = _Reader(table, deck)
     rounds = tuple(filter(None, map(reader.round, table.rows())))
-    return Log(rounds, Path(path), table.finish(len(rounds), N_("the log has no rounds")))
+    return Log(rounds, Path(path), table.finish(len(rounds) or empty, N_("the log has no rounds")))
 
 
-def _header(path: Path, sheet: str | None, reading: Reading) -> Header:
-    sheets = load_sheets(path, sheet, reading)
+def unstarted(path: Path) -> bool:
+    """Whether the log is yet to be written."""
+    return not os.path.exists(path) or (path.is_file() and not path.stat().st_size)
+
+
+def log_rows(path: Path, sheets: list[Sheet]) -> Rows:
+    table = Rows(_header(path, sheets))
+    table.tables = [(_with_recorded(header), rows) for header, rows in table.tables]
+    table.header = table.tables[0][0]
+    return table
+
+
+def _with_recorded(header: Header) -> Header:
+    """The studio's columns count by their exact names, so that no older log's are mistaken."""
+    named = {heading.casefold(): at for at, heading in header.free.items()}
+    found = {name: named[heading] for heading, name in _RECORDED.items() if heading in named}
+    return replace(header, columns=found | header.columns)
+
+
+def _header(path: Path, sheets: list[Sheet]) -> Header:
     headers = list(filter(None, map(find_header, sheets)))
     logs = [each for each in headers if each.layout is LOG and each.complete]
     if len(logs) > 1:
@@ -111,13 +133,16 @@ class _Reader:
         table.require(row, "card", N_("name the card that was played"))
         table.require(row, "guessers", N_("write how many guessed, not counting the reader"))
         table.require(row, "clues", N_("list the slots in the order they were read, like 7 12 3"))
-        table.require(row, "solved", N_("write yes or no"))
+        stolen = table.value(row, "stolen", parse_solved, False)
+        if not stolen:
+            table.require(row, "solved", N_("write yes or no"))
         id = self._id(row)
         guessers = table.value(row, "guessers", _parse_count, 0)
         clues = table.value(row, "clues", self.parse_slots, ())
         solved = table.value(row, "solved", parse_solved, None)
+        solved = stolen or solved
         solver = None
-        if solved is not False or table.typed(row, "solver") not in ("-", "0"):
+        if (solved is not False and not stolen) or table.typed(row, "solver") not in ("-", "0"):
             solver = table.value(row, "solver", _parse_count, None)
         kinds = self._kinds(row, self.cards.get(id), clues)
         if solved and kinds[-1:] == ["action"]:
@@ -130,11 +155,23 @@ class _Reader:
                     slot=clues[-1],
                 ),
             )
-        if solver and (fault := _solver_fault(solver, solved, guessers, kinds)):
+        if stolen and (guessers == 1 or kinds[-1:] == ["question"]):
+            fix = say("a steal takes two guessers or more, and a clue as the last slot")
+            table.error(row, "stolen", fix)
+        if solver and (fault := _solver_fault(solver, solved, stolen, guessers, kinds)):
             table.error(row, "solver", fault)
         if len(table.errors) > before:
             return None
-        return Round(id, guessers, clues, bool(solved), solver)
+        return Round(id, guessers, clues, bool(solved), solver, stolen, self._heard(row, clues))
+
+    def _heard(self, row: Row, clues: tuple[int, ...]) -> tuple[str, ...]:
+        digests = tuple(self.table.typed(row, "heard").casefold().split())
+        if len(digests) == len(clues) and all(re.fullmatch("[a-z]{5}", each) for each in digests):
+            return digests
+        if digests:
+            message = remark("not one digest for each slot, so the clues count as they read now")
+            self.table.warn(row, "heard", message)
+        return ()
 
     def _id(self, row: Row) -> str:
         name = self.table.text(row, "card")
@@ -227,7 +264,9 @@ class _Reader:
         return [] if twice or absent or unclear else [kinds[number] for number in clues]
 
 
-def _solver_fault(solver: int, solved: bool | None, guessers: int, kinds: list[str]) -> str | None:
+def _solver_fault(
+    solver: int, solved: bool | None, stolen: bool, guessers: int, kinds: list[str]
+) -> str | None:
     if solved is False:
         return say("a round that was not solved has no solver; clear it, or write yes under solved")
     if guessers and solver > guessers:
@@ -239,11 +278,17 @@ def _solver_fault(solver: int, solved: bool | None, guessers: int, kinds: list[s
     # Any number of guessers may have had a turn on a "?" slot.
     if guessers and kinds and "question" not in kinds:
         on_turn = (len(kinds) - 1) % guessers + 1
-        if solver != on_turn:
+        if stolen and solver == on_turn:
+            return say(
+                "guesser {solver} was on turn, and so cannot steal; name the one who stole, or "
+                "clear the cell",
+                solver=solver,
+            )
+        if not stolen and solver != on_turn:
             return say(
                 "after {count} slot(s) it was the turn of guesser "
                 "{on_turn}, not {solver}; count from 1 at the reader's "
-                "left, and leave out rounds that ended in a steal",
+                "left, or write yes under stolen",
                 count=len(kinds),
                 on_turn=on_turn,
                 solver=solver,

@@ -59,6 +59,26 @@ def edit_delimited(
     return _encoded(written, encoding), None
 
 
+def with_rows(
+    sheet: Sheet, data: bytes, added: Sequence[Sequence[str]] = (), dropped: Sequence[int] = ()
+) -> bytes:
+    """The file with rows added at its end, and without the rows of these numbers."""
+    text, encoding = decode(sheet.path, data, sheet.reading)
+    separator = sheet.separator or ","
+    stated, lines = split_lines(sheet.path, text)
+    rows = [
+        "".join(source).removesuffix("\n")
+        for number, (_, source) in enumerate(records(lines, separator), 1)
+        if number not in dropped
+    ]
+    rows += (_line([cell_text(value, False) for value in row], separator) for row in added)
+    end = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\r\n"
+    written = end.join(rows) + end
+    if stated:
+        return _below(stated[0], written, encoding, sheet.reading)[0]
+    return _encoded(written, encoding)
+
+
 def new_delimited(grid: Sequence[Sequence[Value]], separator: str) -> bytes:
     lines = (_line([cell_text(value, False) for value in row], separator) + "\r\n" for row in grid)
     return _encoded("".join(lines), "utf-8")

@@ -1,0 +1,88 @@
+"""A play test in the studio: its log, and the deck as the rounds so far show it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from msgspec import structs
+
+from balance.analysis.clues import WatchedClues
+from balance.analysis.run import Run
+from balance.commands.project import Project
+from balance.decks.deck import ClueDeck, shuffled
+from balance.decks.read.logs import load_log, unstarted
+from balance.decks.sheet import DeckError
+from balance.decks.write.edit import write_fitted
+from balance.errors import BalanceError
+from balance.games.guessing.fitting.fit import fit_rounds
+from balance.games.guessing.fitting.results import Round
+from balance.text.language import say
+
+
+@dataclass(frozen=True)
+class Standing:
+    deck: ClueDeck
+    rounds: tuple[Round, ...] = ()
+    files: tuple[tuple[str, bytes], ...] = ()  # the fitted deck: names and contents
+    warnings: tuple[str, ...] = ()
+
+
+def log_path(project: Project, deck: ClueDeck) -> Path:
+    if named := project.settings.decks.log:
+        return Path(named)
+    return (Path() if deck.starter else deck.path.parent) / f"{deck.path.stem}-log.csv"
+
+
+def standing(project: Project, deck: ClueDeck, run: Run) -> Standing:
+    """The fitted deck is written and read back, so that `clues` says the same of the download."""
+    path, settings = log_path(project, deck), project.settings
+    log = None if unstarted(path) else load_log(path, deck, None, settings, empty=True)
+    if not log or not log.rounds:
+        return Standing(deck)
+    if faults := [str(DeckError(part.sheet, part.faults)) for part in deck.files if part.faults]:
+        raise BalanceError("\n".join(faults))
+    found = fit_rounds(log.rounds, deck.cards, settings.guessing, run.seed)
+    paths = structs.replace(settings.decks, expansions=())
+    alone = replace(project, settings=structs.replace(settings, decks=paths))
+    parts, files, warnings = [], [], list(log.warnings)
+    for part in deck.files:
+        if not (own := [each for each in found.cards if each.card.id in part.rows]):
+            parts.append(part)
+            continue
+        with TemporaryDirectory() as folder:
+            out = Path(folder, f"{part.path.stem}-fitted{part.path.suffix}")
+            warnings += [each.replace(str(out), out.name) for each in write_fitted(part, own, out)]
+            files.append((out.name, out.read_bytes()))
+            parts.append(alone.clue_deck(out))
+    return Standing(shuffled(parts), log.rounds, tuple(files), tuple(warnings))
+
+
+def by_need(analysis: WatchedClues, rounds: tuple[Round, ...]) -> list[str]:
+    """The cards' ids, first the one that most needs testing."""
+    played = [each.card for each in rounds]
+    return sorted((card.id for card in analysis.deck.cards), key=played.count)
+
+
+def check_round(played: Round, deck: ClueDeck) -> None:
+    """Refuse a round that would keep the log from opening."""
+    card = next((each for each in deck.cards if each.id == played.card), None)
+    kinds = {slot.number: slot.kind for slot in card.slots} if card else {}
+    read = [kinds[number] for number in set(played.clues) if number in kinds]
+    if read and len(read) == len(played.clues) == len(played.heard):
+        last, on_turn = kinds[played.clues[-1]], (len(read) - 1) % played.guessers + 1
+        if played.stolen:
+            fits = played.solved and last == "clue" and played.guessers > 1 and not played.solver
+        elif played.solved:
+            may = range(1, played.guessers + 1) if "question" in read else [on_turn]
+            fits = last != "action" and played.solver in may
+        else:
+            fits = played.solver is None
+        if fits:
+            return
+    raise BalanceError(
+        say(
+            'This round does not fit the card "{card}" as the deck has it now. Undo it, or deal '
+            "another card.",
+            card=played.card,
+        )
+    )

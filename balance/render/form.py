@@ -1,0 +1,43 @@
+"""The paper form for a play test: a log's columns, to fill in by hand."""
+
+from itertools import accumulate
+
+from reportlab.lib.units import mm
+from reportlab.pdfgen.canvas import Canvas
+
+from balance.render.typeset import BOLD, paragraph, style
+from balance.text.language import say
+
+EDGE, LINE = 12 * mm, 10 * mm
+
+
+def draw_form(canvas: Canvas, page: tuple[float, float]) -> None:
+    """Each heading is one that a log may have, so the form is typed in as it stands."""
+    shares = {
+        say("Card"): 0.21,
+        say("Guessers"): 0.11,
+        say("Clues read"): 0.36,
+        say("Solved"): 0.1,
+        say("Solved by"): 0.12,
+        say("Stolen"): 0.1,
+    }
+    width, top = page[0] - 2 * EDGE, page[1] - EDGE
+    size = min(9, width / 60)
+    how = say(
+        "One line a round. Write the numbers in the order called, with spaces: 7 12 3. Count "
+        "guessers from the reader's left, without the reader. Solved and stolen are yes or no. "
+        "Type the lines into the log for balance fit."
+    )
+    for text, looks in ((say("Play test"), style(1.6 * size, BOLD)), (how, style(size))):
+        block = paragraph(text, looks)
+        top -= block.wrap(width, top)[1]
+        block.drawOn(canvas, EDGE, top)
+        top -= size
+    lefts = list(accumulate((share * width for share in shares.values()), initial=EDGE))
+    canvas.setFillGray(0)
+    canvas.setFont(BOLD, 0.9 * size)
+    for heading, left in zip(shares, lefts, strict=False):
+        canvas.drawString(left + size / 3, top - 0.6 * LINE, heading)
+    canvas.setLineWidth(0.4)
+    canvas.grid(lefts, [top - at * LINE for at in range(int((top - EDGE) / LINE) + 1)])
+    canvas.showPage()

@@ -1,0 +1,181 @@
+"""The reader's screen: it deals clue cards, and adds each round to the log."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import msgspec
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from balance.errors import BalanceError
+from balance.studio.pages import download, html, page, work
+from balance.studio.source import Source
+from balance.text.language import language, say
+
+if TYPE_CHECKING:  # only the workers load what reads and fits decks
+    from balance.commands.playtest import Standing
+    from balance.decks.deck import ClueDeck
+
+MOST_GUESSERS = 9
+
+
+class _Named(msgspec.Struct):
+    id: Annotated[str, msgspec.Meta(pattern=r"\Ar[0-9a-z]{8,32}\Z")]
+
+
+class _Played(_Named):
+    card: str
+    guessers: Annotated[int, msgspec.Meta(ge=1, le=MOST_GUESSERS)]
+    clues: tuple[int, ...]
+    heard: tuple[Annotated[str, msgspec.Meta(pattern=r"\A[a-z]{5}\Z")], ...]
+    solved: bool
+    solver: int | None = None
+    stolen: bool = False
+
+
+Sent = TypeVar("Sent", bound=_Named)
+
+
+def _deck(source: Source) -> "ClueDeck":
+    from balance.decks.deck import ClueDeck
+
+    for deck in source.decks:
+        if isinstance(deck, ClueDeck):
+            return deck
+    raise BalanceError(say("A play test needs a clue deck; start the studio with one."))
+
+
+def _card(source: Source, id: str) -> dict[str, Any] | None:
+    from balance.commands.playtest import log_path
+    from balance.decks.read.load import reading_of
+    from balance.decks.write.logs import check_log
+    from balance.games.guessing.fitting.results import digest
+
+    deck, settings = _deck(source), source.project.settings
+    check_log(log_path(source.project, deck), reading_of(settings))
+    if not (card := next((each for each in deck.cards if each.id == id), None)):
+        return None
+    return {
+        "id": card.id,
+        "answer": card.shown_answer,
+        "category": card.category,
+        "printed": settings.guessing.order == "printed",
+        "slots": [
+            {"number": s.number, "kind": s.kind, "text": s.shown_text, "digest": digest(s.text)}
+            for s in card.printed
+        ],
+    }
+
+
+def _record(source: Source, sent: _Played) -> None:
+    from balance.commands.playtest import check_round, log_path
+    from balance.decks.read.load import reading_of
+    from balance.decks.write.logs import add_round
+    from balance.games.guessing.fitting.results import Round
+
+    fields, deck = msgspec.structs.asdict(sent), _deck(source)
+    id, played = fields.pop("id"), Round(**fields)
+    check_round(played, deck)
+    add_round(log_path(source.project, deck), played, id, reading_of(source.project.settings))
+
+
+def _take_back(source: Source, sent: _Named) -> None:
+    from balance.commands.playtest import log_path
+    from balance.decks.read.load import reading_of
+    from balance.decks.write.logs import remove_round
+
+    project = source.project
+    remove_round(log_path(project, _deck(source)), sent.id, reading_of(project.settings))
+
+
+def _standing(source: Source) -> "Standing":
+    from balance.commands.playtest import log_path
+    from balance.decks.read.files import read_bytes
+    from balance.decks.read.logs import unstarted
+
+    path = log_path(source.project, _deck(source))
+    return _fitted(source, b"" if unstarted(path) else read_bytes(path), language())
+
+
+@lru_cache(maxsize=1)
+def _fitted(source: Source, log: bytes, lang: str) -> "Standing":
+    from balance.commands.playtest import standing
+
+    return standing(source.project, _deck(source), source.run)
+
+
+def _verdicts(source: Source) -> dict[str, Any]:
+    from balance.analysis.clues import WatchedClues
+    from balance.commands.playtest import Standing, by_need, log_path
+    from balance.views.overview import clue_overview
+
+    deck, fault = _deck(source), ""
+    try:
+        now = _standing(source)
+    except BalanceError as error:  # a faulty row need not stop the table
+        now, fault = Standing(deck), str(error)
+    analysis = WatchedClues(now.deck, source.run)
+    order = by_need(analysis, now.rounds)
+    lines = {line.id: line for line in clue_overview(analysis).lines}
+    shown = html(
+        "reader-verdicts.html",
+        now=now,
+        fault=fault,
+        log=log_path(source.project, deck),
+        lines=[lines[id] for id in order],
+        played=Counter(each.card for each in now.rounds),
+    )
+    return {"order": order, "html": shown}
+
+
+def _file(source: Source, at: int) -> tuple[str, bytes] | None:
+    return next(iter(_standing(source).files[at:]), None)
+
+
+async def _page(request: Request) -> Response:
+    guessers = request.app.state.studio.source.players - 1
+    return page(request, "reader.html", guessers=guessers, most=MOST_GUESSERS)
+
+
+async def _deal(request: Request) -> Response:
+    return JSONResponse(await work(request, "card", _card, request.query_params.get("id", "")))
+
+
+async def _refresh(request: Request) -> Response:
+    return JSONResponse(await work(request, "errands", _verdicts))
+
+
+async def _download(request: Request) -> Response:
+    if not (file := await work(request, "errands", _file, request.path_params["at"])):
+        raise HTTPException(404)
+    return download(*file)
+
+
+async def _sent(request: Request, kind: type[Sent]) -> Sent:
+    try:
+        return msgspec.json.decode(await request.body(), type=kind)
+    except (msgspec.DecodeError, UnicodeError):
+        raise BalanceError(say("This is not a round; reload the page.")) from None
+
+
+async def _round(request: Request) -> Response:
+    """One lane takes the rounds of all tabs in turn, and goes on if a tab is closed."""
+    studio = request.app.state.studio
+    if request.method == "POST":
+        await studio.do("card", _record, await _sent(request, _Played))
+    else:
+        await studio.do("card", _take_back, await _sent(request, _Named))
+    studio.saved()
+    return JSONResponse(True)
+
+
+routes = [
+    Route("/reader", _page),
+    Route("/reader/card", _deal),
+    Route("/reader/verdicts", _refresh),
+    Route("/reader/fitted/{at:int}", _download),
+    Route("/reader/round", _round, methods=["POST", "DELETE"]),
+]

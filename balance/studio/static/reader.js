@@ -1,0 +1,207 @@
+// The reader's screen. A round stays in its tab, across reloads, until the log has it.
+"use strict";
+
+(() => {
+  const $ = (id) => document.getElementById(id);
+  const words = $("table").dataset;
+  // A round is { card, clues }, and has `sent` once it is finished.
+  const state = JSON.parse(sessionStorage.getItem("reader")) ?? { round: null, last: null, seen: [] };
+  let order = [];
+  let steps = Promise.resolve();
+
+  const keep = () => sessionStorage.setItem("reader", JSON.stringify(state));
+  const slotOf = (number) => state.round.card.slots.find((slot) => slot.number === number);
+  const textOf = (slot) => (slot.kind === "question" ? `? ${words.question}` : slot.text);
+  const onTurn = () => ((state.round.clues.length - 1) % state.guessers) + 1;
+
+  // One after another, so that a quick Undo waits for the round that it undoes.
+  function step(action) {
+    steps = steps.then(action).catch(console.error).then(draw);
+  }
+
+  function make(tag, properties) {
+    return Object.assign(document.createElement(tag), properties);
+  }
+
+  function mayCall(number) {
+    const { card, clues, sent } = state.round;
+    const free = card.slots.map((slot) => slot.number).filter((each) => !clues.includes(each));
+    return !sent && (card.printed ? free[0] === number : free.includes(number));
+  }
+
+  function maySolve(guesser) {
+    const kinds = state.round.clues.map((number) => slotOf(number).kind);
+    if (!kinds.length || kinds.at(-1) === "action") return false;
+    return kinds.includes("question") || guesser === onTurn(); // a "?" slot hides whose turn it is
+  }
+
+  function draw() {
+    keep();
+    $("table").hidden = !state.round;
+    $("waiting").hidden = Boolean(state.round || $("trouble").textContent);
+    $("unsaved").hidden = !state.round?.sent;
+    if (!state.round) return;
+    const { card, clues, sent } = state.round;
+    const focus = document.activeElement.id;
+    const last = slotOf(clues.at(-1));
+    $("guessers").value = state.guessers;
+    $("answer").textContent = card.answer;
+    $("category").textContent = card.category;
+    $("clue").textContent = last ? `${last.number}: ${textOf(last)}` : words.start;
+    $("slots").replaceChildren(
+      ...card.slots.map(({ number }) =>
+        make("button", {
+          id: `slot-${number}`,
+          textContent: number,
+          className: clues.includes(number) ? "called" : "",
+          ariaDisabled: String(!mayCall(number)), // it keeps the focus
+          onclick: () => step(() => call(number)),
+        }),
+      ),
+    );
+    $("solvers").replaceChildren(
+      ...Array.from({ length: state.guessers }, (_, at) =>
+        make("button", {
+          id: `solver-${at + 1}`,
+          textContent: words.guesser.replace("{number}", at + 1),
+          className: maySolve(at + 1) ? "primary" : "",
+          disabled: Boolean(sent) || !maySolve(at + 1),
+          onclick: () => step(() => finish({ solved: true, solver: at + 1 })),
+        }),
+      ),
+    );
+    $("heard").replaceChildren(
+      ...clues.map((number) => make("li", { value: number, textContent: textOf(slotOf(number)) })),
+    );
+    $("stolen").disabled = Boolean(sent) || state.guessers < 2 || last?.kind !== "clue";
+    $("unsolved").disabled = Boolean(sent) || !last;
+    $("undo").disabled = !last && !state.last;
+    if (focus) $(focus)?.focus({ preventScroll: true });
+  }
+
+  // Faults come as ready HTML.
+  function parsed(answer) {
+    if (answer) $("trouble").innerHTML = answer.ok ? "" : answer.text;
+    return answer?.ok ? JSON.parse(answer.text) : null;
+  }
+
+  async function write(method, round) {
+    try {
+      const response = await fetch("/reader/round", { method, body: JSON.stringify(round) });
+      if (response.status === 403) return null;
+      return parsed({ ok: response.ok, text: await response.text() });
+    } catch {
+      return null;
+    }
+  }
+
+  const fetchCard = async (id) =>
+    parsed(await studio.get("card", `/reader/card?${new URLSearchParams({ id })}`));
+
+  // This table knows the answers that it has seen, so those come back last.
+  async function deal() {
+    if (order.every((id) => state.seen.includes(id))) state.seen = state.seen.slice(1).slice(-1);
+    const id = order.find((each) => !state.seen.includes(each)) ?? order[0];
+    const card = id === undefined ? null : await fetchCard(id);
+    state.round = card && { card, clues: [] };
+  }
+
+  function call(number) {
+    if (!state.round || !mayCall(number)) return;
+    state.round.clues.push(number);
+    $("news").textContent = "";
+  }
+
+  async function finish(outcome) {
+    const round = state.round;
+    if (!round?.clues.length || round.sent) return;
+    round.sent = {
+      id: `r${crypto.randomUUID().replaceAll("-", "").slice(0, 12)}`,
+      card: round.card.id,
+      guessers: state.guessers,
+      clues: round.clues,
+      heard: round.clues.map((number) => slotOf(number).digest),
+      ...outcome,
+    };
+    keep();
+    await send();
+  }
+
+  async function send() {
+    const round = state.round;
+    if (!round?.sent || !(await write("POST", round.sent))) return;
+    $("news").textContent = words.saved.replace("{card}", () => round.card.answer);
+    state.last = round;
+    await skip();
+  }
+
+  async function skip() {
+    if (state.round) state.seen.push(state.round.card.id);
+    state.round = null;
+    keep();
+    await deal();
+  }
+
+  async function undo() {
+    const round = state.round?.clues.length ? state.round : state.last;
+    if (!round) return;
+    if (!round.sent) return round.clues.pop();
+    if (!(await write("DELETE", { id: round.sent.id }))) return;
+    if (round === state.last) state.last = null;
+    state.guessers = round.sent.guessers;
+    state.round = { card: round.card, clues: round.clues };
+    $("news").textContent = words.undone;
+  }
+
+  async function refresh() {
+    $("verdicts").classList.add("stale");
+    const answer = await studio.get("verdicts", "/reader/verdicts");
+    if (!answer) return;
+    step(async () => {
+      const found = state.round?.sent && answer.ok ? JSON.parse(answer.text) : parsed(answer);
+      if (!found) return;
+      order = found.order;
+      $("verdicts").innerHTML = found.html;
+      $("verdicts").classList.remove("stale");
+      if (state.round?.clues.length) return;
+      // A card that is not begun follows the deck's edits.
+      const card = state.round && (await fetchCard(state.round.card.id));
+      if (card) state.round = { card, clues: [] };
+      else await deal();
+    });
+  }
+
+  $("stolen").onclick = () => step(() => finish({ solved: true, stolen: true }));
+  $("unsolved").onclick = () => step(() => finish({ solved: false }));
+  $("undo").onclick = () => step(undo);
+  $("skip").onclick = () => step(skip);
+  $("retry").onclick = () => step(send);
+  $("guessers").onchange = () => {
+    state.guessers = Number($("guessers").value);
+    draw();
+  };
+  $("call").onsubmit = (event) => {
+    event.preventDefault();
+    const number = Number($("number").value);
+    $("number").value = "";
+    step(() => call(number));
+  };
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    if (!state.round || event.target === $("guessers")) return;
+    if (/^\d$/.test(event.key)) return $("number").focus();
+    if (!/^[a-z]$/i.test(event.key)) return;
+    event.preventDefault();
+    const key = event.key.toLowerCase();
+    if (key !== "s") return document.querySelector(`[data-key="${key}"]`)?.click();
+    const able = $("solvers").querySelectorAll(":enabled");
+    if (able.length === 1) able[0].click();
+    else able[0]?.focus();
+  });
+  document.addEventListener("saved", refresh);
+  addEventListener("focus", refresh); // the log may have been edited by hand
+
+  state.guessers ??= Number($("guessers").value);
+  step(send);
+  refresh();
+})();

@@ -1,0 +1,43 @@
+from playwright.sync_api import expect
+
+from balance.decks.read.logs import load_log
+from balance.games.guessing.fitting.results import Round, digest
+
+
+def test_rounds_reach_the_log_once_and_can_be_undone(open_studio, tmp_path):
+    rows = [f"{card},<i>{card[0]}{at}" for card in ("Sun", "Moon") for at in range(1, 13)]
+    (tmp_path / "clues.csv").write_text("\n".join(["card,clue", *rows]))
+    (tmp_path / "balance.toml").write_text('[decks]\nclues = "clues.csv"\nlog = "log.csv"\n')
+    studio, log = open_studio(), tmp_path / "log.csv"
+    page = studio.visit("/reader")
+    first = page.locator("#answer:visible").inner_text()
+    page.click("#slot-7")
+    page.click("#slot-2")
+    page.keyboard.type("u12\n")
+    expect(page.locator("#clue")).to_have_text(f"12: <i>{first[0]}12")
+    page.reload()
+
+    # The round arrives, but its answer is lost.
+    page.route("**/reader/round", lambda route: (route.fetch(), route.abort()), times=1)
+    page.click("#solver-2")
+    page.click("#retry")
+    page.wait_for_selector("#count:has-text('1 round in')")
+    expect(page.locator("#answer")).not_to_have_text(first)
+    heard = (digest(f"<i>{first[0]}7"), digest(f"<i>{first[0]}12"))
+    assert load_log(log).rounds == (Round(first, 3, (7, 12), True, 2, False, heard),)
+
+    page.keyboard.press("u")
+    page.wait_for_selector("#count:has-text('0 rounds in')")
+    page.keyboard.press("x")
+    page.wait_for_selector("#count:has-text('1 round in')")
+    assert load_log(log).rounds == (Round(first, 3, (7, 12), True, None, True, heard),)
+    assert b"strength" in studio.get(page.get_attribute("#count a", "href"))[2]
+
+    address, before = f"{studio.origin}/reader/round", log.read_bytes()
+    sent = {"id": "r12345678", "card": first, "guessers": 3, "solved": False}
+    sent |= {"clues": [1], "heard": ["bcdfg"]}
+    assert page.request.post(address, data=sent, headers={"Origin": "null"}).status == 403
+    assert page.request.post(address, data=sent | {"clues": [13]}).status == 422
+    page.context.clear_cookies()
+    assert page.request.post(address, data=sent).status == 403
+    assert log.read_bytes() == before

@@ -1,0 +1,79 @@
+import csv
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from balance.decks.columns import PLAIN
+from balance.decks.project import protect, protect_log
+from balance.decks.read.logs import load_log
+from balance.decks.settings import load_settings
+from balance.decks.write.logs import add_round, remove_round
+from balance.errors import BalanceError
+from balance.games.guessing.fitting.results import Round
+
+STEAL = Round("Käse", 3, (7, 12), True, None, True, ("bcdfg", "hjklm"))
+OLD = Round("Bär", 2, (1, 2), False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("top", ["", "sep=;\r\n", "Testabend\r\n"])
+def test_a_log_keeps_its_own_layout(tmp_path, encoding, top):
+    log = tmp_path / "log.csv"
+    log.write_bytes(
+        f'{top}Notiz;Gelöst;Karte;Rater;Hinweise\r\n"a;b";nein;Bär;2;1 2'.encode(encoding)
+    )
+    for _ in range(2):  # as when an answer is lost
+        add_round(log, STEAL, "r1", PLAIN)
+    assert load_log(log).rounds == (OLD, STEAL)
+    assert not load_log(log).warnings
+    text = log.read_bytes().decode("cp1252" if "sep" in top and "8" in encoding else encoding)
+    assert text.startswith(top.strip())
+    assert text.endswith('"a;b";nein;Bär;2;1 2;;;;\r\n;yes;Käse;3;7 12;;yes;bcdfg hjklm;r1\r\n')
+    for _ in range(2):
+        remove_round(log, "r1", PLAIN)
+    assert load_log(log).rounds == (OLD,)
+
+
+@pytest.mark.parametrize("card", ["007", "=1+1", "3-4", "#1 hit", "Total", 'a "b", c', "東京"])
+def test_a_card_reads_back_as_it_was_called(tmp_path, card):
+    played, log = Round(card, 1, (3,), True, 1, False, ("bcdfg",)), tmp_path / "new" / "log.csv"
+    add_round(log, played, "r1", PLAIN)
+    assert load_log(log).rounds == (played,)
+
+
+def test_writers_at_once_lose_no_round(tmp_path):
+    log, ids = tmp_path / "log.csv", {f"r{number}" for number in range(12)}
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda id: add_round(log, STEAL, id, PLAIN), ids))
+    rows = csv.DictReader(log.read_text("utf-8-sig").splitlines())
+    assert sorted(row["round_id"] for row in rows) == sorted(ids)
+
+
+def test_a_deck_takes_no_rounds(tmp_path):
+    deck = tmp_path / "deck.csv"
+    deck.write_text("card,clue\nSun,Hot\n")
+    with pytest.raises(BalanceError, match="this is a clue deck"):
+        add_round(deck, STEAL, "r1", PLAIN)
+    assert deck.read_text() == "card,clue\nSun,Hot\n"
+
+
+def test_steals_typed_by_hand(tmp_path):
+    log = tmp_path / "log.csv"
+    head = "card,guessers,clues,solved,solver,stolen,heard\n"
+    log.write_text(head + "a,3,4,no,,yes,\na,3,4,yes,2,yes,loudly\n")
+    found = load_log(log)
+    assert found.rounds == tuple(Round("a", 3, (4,), True, by, True) for by in (None, 2))
+    assert "row 3, column heard" in found.warnings[0]
+    log.write_text(head + "a,1,4,yes,,yes,\na,3,4,yes,1,yes,\n")
+    with pytest.raises(BalanceError, match=r"(?s)two guessers or more.*cannot steal"):
+        load_log(log)
+
+
+def test_no_output_replaces_the_log_even_before_it_is_begun(tmp_path):
+    config, log = tmp_path / "balance.toml", tmp_path / "log.csv"
+    config.write_text('[decks]\nlog = "log.csv"\n')
+    settings = load_settings(config)
+    with pytest.raises(BalanceError, match="in use"):
+        protect([log], settings)
+    with pytest.raises(BalanceError, match="play-test log"):
+        protect_log(log, settings)
