@@ -32,7 +32,7 @@ def protect(
 ) -> None:
     """Refuse an output that is a deck, log, settings file or baseline, by any of its names.
 
-    `read` are the files of this run. Not every log is in the settings, so a file's content counts too.
+    `read` are the files of this run. A log may be in no setting, so content counts too.
     """
     used = [*used_files(settings, config), *read]
     for path in outputs:

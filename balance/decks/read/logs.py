@@ -120,7 +120,7 @@ class _Reader:
         self.cards = {card.id: card for card in deck.cards} if deck else {}
         self.called: dict[str, set[str]] = {}
         for card in self.cards.values():
-            for name in (card.id, card.answer):
+            for name in (card.id, card.answer, card.answer_de or card.answer):
                 self.called.setdefault(name.casefold(), set()).add(card.id)
         self.spellings: dict[str, list[str]] = {}
         self.unknown = cache(self._unknown)

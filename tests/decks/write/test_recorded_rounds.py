@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from balance import load_deck
 from balance.decks.columns import PLAIN
 from balance.decks.project import protect, protect_log
 from balance.decks.read.logs import load_log
@@ -64,9 +65,11 @@ def test_steals_typed_by_hand(tmp_path):
     found = load_log(log)
     assert found.rounds == tuple(Round("a", 3, (4,), True, by, True) for by in (None, 2))
     assert "row 3, column heard" in found.warnings[0]
+    deck = tmp_path / "deck.csv"
+    deck.write_text("card,clue\na,one\na,two\na,three\na,four\n")
     log.write_text(head + "a,1,4,yes,,yes,\na,3,4,yes,1,yes,\n")
     with pytest.raises(BalanceError, match=r"(?s)two guessers or more.*cannot steal"):
-        load_log(log)
+        load_log(log, load_deck(deck))
 
 
 def test_no_output_replaces_the_log_even_before_it_is_begun(tmp_path):
