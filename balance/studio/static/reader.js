@@ -23,6 +23,17 @@
     return Object.assign(document.createElement(tag), properties);
   }
 
+  // Buttons are kept: one that is replaced under a finger loses the tap.
+  function buttons(parent, wanted) {
+    if (parent.children.length !== wanted.length) {
+      parent.replaceChildren(...wanted.map(() => make("button")));
+    }
+    wanted.forEach(({ label, ...properties }, at) => {
+      const button = Object.assign(parent.children[at], properties);
+      if (button.textContent !== label) button.textContent = label;
+    });
+  }
+
   function mayCall(number) {
     const { card, clues, sent } = state.round;
     const free = card.slots.map((slot) => slot.number).filter((each) => !clues.includes(each));
@@ -42,33 +53,30 @@
     $("unsaved").hidden = !state.round?.sent;
     if (!state.round) return;
     const { card, clues, sent } = state.round;
-    const focus = document.activeElement.id;
     const last = slotOf(clues.at(-1));
     $("guessers").value = state.guessers;
     $("answer").textContent = card.answer;
     $("category").textContent = card.category;
     $("clue").textContent = last ? `${last.number}: ${textOf(last)}` : words.start;
-    $("slots").replaceChildren(
-      ...card.slots.map(({ number }) =>
-        make("button", {
-          id: `slot-${number}`,
-          textContent: number,
-          className: clues.includes(number) ? "called" : "",
-          ariaDisabled: String(!mayCall(number)), // it keeps the focus
-          onclick: () => step(() => call(number)),
-        }),
-      ),
+    buttons(
+      $("slots"),
+      card.slots.map(({ number }) => ({
+        id: `slot-${number}`,
+        label: String(number),
+        className: clues.includes(number) ? "called" : "",
+        ariaDisabled: String(!mayCall(number)), // it keeps the focus
+        onclick: () => step(() => call(number)),
+      })),
     );
-    $("solvers").replaceChildren(
-      ...Array.from({ length: state.guessers }, (_, at) =>
-        make("button", {
-          id: `solver-${at + 1}`,
-          textContent: words.guesser.replace("{number}", at + 1),
-          className: maySolve(at + 1) ? "primary" : "",
-          disabled: Boolean(sent) || !maySolve(at + 1),
-          onclick: () => step(() => finish({ solved: true, solver: at + 1 })),
-        }),
-      ),
+    buttons(
+      $("solvers"),
+      Array.from({ length: state.guessers }, (_, at) => ({
+        id: `solver-${at + 1}`,
+        label: words.guesser.replace("{number}", at + 1),
+        className: maySolve(at + 1) ? "primary" : "",
+        disabled: Boolean(sent) || !maySolve(at + 1),
+        onclick: () => step(() => finish({ solved: true, solver: at + 1 })),
+      })),
     );
     $("heard").replaceChildren(
       ...clues.map((number) => make("li", { value: number, textContent: textOf(slotOf(number)) })),
@@ -76,7 +84,6 @@
     $("stolen").disabled = Boolean(sent) || state.guessers < 2 || last?.kind !== "clue";
     $("unsolved").disabled = Boolean(sent) || !last;
     $("undo").disabled = !last && !state.last;
-    if (focus) $(focus)?.focus({ preventScroll: true });
   }
 
   // Faults come as ready HTML.
