@@ -17,9 +17,16 @@ from balance.games.guessing.scoring import (
     score_cards,
     solving_order,
 )
-from balance.games.guessing.verdicts import TESTS_A_CARD, CardVerdict, judge_cards
+from balance.games.guessing.uncertainty import missing
+from balance.games.guessing.verdicts import (
+    TESTS_A_CARD,
+    CardVerdict,
+    NextTest,
+    judge_cards,
+    next_tests,
+)
 from balance.statistics import rate_per_test
-from balance.text.language import say
+from balance.text.language import language, say
 
 
 @dataclass(frozen=True)
@@ -42,8 +49,18 @@ class ClueAnalysis:
         return {each.score.card.id: each for each in judged}
 
     @cached_property
+    def test_next(self) -> tuple[NextTest, ...]:
+        return next_tests(self.verdicts.values())
+
+    @cached_property
+    def rated(self) -> tuple[CardScore, ...]:
+        """What the deck's figures rest on. If no card is rated, that is all of them."""
+        rated = (each.score for each in self.verdicts.values() if each.verdict != "unrated")
+        return tuple(rated) or self.scores
+
+    @cached_property
     def shares(self) -> tuple[ReaderShare, ...]:
-        return reader_shares(self.scores, self.rules, self.run.seed)
+        return reader_shares(self.rated, self.rules, self.run.seed)
 
     @cached_property
     def lint(self) -> tuple[Lint, ...]:
@@ -59,18 +76,28 @@ class ClueAnalysis:
             return home.rows[card.id]
         return next(at[0] for each, at in zip(card.slots, place.slots, strict=True) if each is slot)
 
-    @cached_property
+    @property
     def names(self) -> dict[str, str]:
         """What to call each card: its answer, with its id when two share one."""
-        uses = Counter(card.answer for card in self.deck.cards)
+        if language() not in self._names:
+            self._names[language()] = self._named()
+        return self._names[language()]
+
+    @cached_property
+    def _names(self) -> dict[str, dict[str, str]]:
+        return {}
+
+    def _named(self) -> dict[str, str]:
+        uses = Counter(card.shown_answer for card in self.deck.cards)
 
         def told_apart(card: ClueCard) -> str:
             # A repeated card's id is already "Owl (2)".
-            named = card.id == card.answer or card.id.startswith(f"{card.answer} (")
-            return card.id if named else f"{card.answer} ({card.id})"
+            answer = card.shown_answer
+            named = card.id == answer or card.id.startswith(f"{answer} (")
+            return card.id if named else f"{answer} ({card.id})"
 
         return {
-            card.id: told_apart(card) if uses[card.answer] > 1 else card.answer
+            card.id: told_apart(card) if uses[card.shown_answer] > 1 else card.shown_answer
             for card in self.deck.cards
         }
 
@@ -94,9 +121,9 @@ class WatchedClues(ClueAnalysis):
     @cached_property
     def shares(self) -> tuple[ReaderShare, ...]:
         """At the run's table alone if it is exact, since the other tables take too long."""
-        if any(score.method != "exact" for score in self.scores):
-            return reader_shares(self.scores, self.rules, self.run.seed)
-        share = pooled_share(self.scores)
+        if any(score.method != "exact" for score in self.rated):
+            return reader_shares(self.rated, self.rules, self.run.seed)
+        share = pooled_share(self.rated)
         return (ReaderShare(self.run.players, "exact", share, share, share),)
 
 
@@ -115,8 +142,7 @@ def _judged(
 
 def rests_on_default(card: ClueCard) -> bool:
     """Whether most of its clues have no strength of their own."""
-    unrated = sum(slot.kind == "clue" and slot.strength is None for slot in card.slots)
-    return 2 * unrated > card.count("clue")
+    return 2 * missing(card) > card.count("clue")
 
 
 def severity(judged: CardVerdict) -> float:

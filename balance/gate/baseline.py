@@ -106,6 +106,7 @@ class ClueRecord(_Record, frozen=True, kw_only=True):
     reader_points: Amount
     guesser_points: tuple[Amount, ...]
     swingy: bool = False
+    unknown: bool = False  # unrated or uncertain, so no verdict is held against it
     answer_in_clue: bool = False
     trials: Count = 0
     spreads: tuple[Amount, ...] = ()  # of each mean, if simulated

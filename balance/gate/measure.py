@@ -22,7 +22,7 @@ from balance.games.guessing.race.game import Race
 from balance.games.guessing.race.setup import RaceSetup
 from balance.games.guessing.rules import STRENGTH_WORDS, GuessingRules
 from balance.games.guessing.scoring import CardScore, disagree, score_cards, simulate_rounds
-from balance.games.guessing.verdicts import CardVerdict, judge_cards
+from balance.games.guessing.verdicts import UNKNOWN, CardVerdict, judge_cards
 from balance.games.zocken.card import Basis, SolvedCard, sample_card, solve_card
 from balance.games.zocken.game import Zocken
 from balance.games.zocken.play.setup import Setup
@@ -158,6 +158,7 @@ def _clue_record(judged: CardVerdict, rules: GuessingRules, answer_in_clue: bool
         reader_points=round(score.reader_points, 9),
         guesser_points=tuple(round(points, 9) for points in score.guesser_points),
         swingy=judged.verdict == "swingy",
+        unknown=judged.verdict in UNKNOWN,
         answer_in_clue=answer_in_clue,
         trials=trials,
         spreads=tuple(round(spread, 3) for spread in spreads),

@@ -8,7 +8,7 @@ from fractions import Fraction
 from balance.decks.deck import Deck
 from balance.decks.settings import CheckSettings, Excuse, Settings
 from balance.errors import did_you_mean
-from balance.games.guessing.verdicts import pace, slots_used_limits
+from balance.games.guessing.verdicts import FAULTY, pace, slots_used_limits
 from balance.games.verdicts import judge_seats
 from balance.games.zocken.ranking import Entry, rank_cards
 from balance.games.zocken.verdicts import GROUP_OF
@@ -155,7 +155,7 @@ def _pace(
     (_, used), *_, (_, unsolved) = figures
     least, most = slots_used_limits(slots, rules)
     verdict = "swingy" if card.swingy else pace(used, unsolved, slots, rules, rate)
-    if verdict == "ok":
+    if verdict == "ok" or card.unknown:
         return
     if verdict == "swingy":
         message = say(
@@ -243,6 +243,7 @@ def fixed(
 ) -> Iterator[GateFinding]:
     """Known findings that are gone. A rule that was not checked proves nothing."""
     found = {Known(finding.rule, finding.card) for finding in findings}
+    found |= _unjudged(new)
     for each in old.known:
         if each.rule in checked and each not in found:
             name = (new if each.card in new.ids else old).label(each.card)
@@ -255,6 +256,11 @@ def fixed(
             yield GateFinding("fixed", message, each.card, status="warning")
 
 
+def _unjudged(deck: DeckRecord) -> set[Known]:
+    """A card of which too little is known neither breaks these rules nor keeps them."""
+    return {Known(rule, id) for id, card in deck.clues.items() if card.unknown for rule in FAULTY}
+
+
 def stale(
     excuses: Sequence[Excuse],
     findings: Sequence[GateFinding],
@@ -264,6 +270,7 @@ def stale(
 ) -> Iterator[GateFinding]:
     """Unless the check was `complete`, an excuse may be for a deck that was left out."""
     used = {finding.key for finding in findings if finding.status == "excused"}
+    used |= {(each.rule, each.card) for record in records for each in _unjudged(record)}
     for excuse in excuses:
         covered = [deck for deck in decks if excuse.rule in (*deck.rules, *dict(deck.skipped))]
         homes = [deck for deck in covered if excuse.id is None or excuse.id in deck.cards]
@@ -306,6 +313,8 @@ def coverage(
         skipped["agreement"] = say("check.trials is 0")
     if record.tasks and all(card.chips is None for card in record.tasks.values()):
         skipped["reward_order"] = say("no card has chips")
+    if record.clues and all(card.unknown for card in record.clues.values()):
+        skipped |= dict.fromkeys(FAULTY, say("every card is unrated or uncertain"))
     return CheckedDeck(
         path=deck.path,
         kind=record.kind,

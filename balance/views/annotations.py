@@ -9,7 +9,7 @@ from balance.analysis.run import Run
 from balance.analysis.tasks import TaskAnalysis
 from balance.decks.deck import Deck
 from balance.explain.readback import read_back
-from balance.games.guessing.verdicts import CardVerdict
+from balance.games.guessing.verdicts import UNKNOWN, CardVerdict
 from balance.games.zocken.card import SolvedCard
 from balance.text.language import say
 from balance.text.numbers import Marked, counted, listed, percent, span
@@ -73,13 +73,15 @@ def clue_annotations(analysis: ClueAnalysis) -> Annotations:
             'Rewrite clue {number}, "{text}", from a strength of {strength} to about '
             "{new_strength}.",
             number=rewrite.slot.number,
-            text=rewrite.slot.text,
+            text=rewrite.slot.shown_text,
             strength=percent(rewrite.strength, 0),
             new_strength=percent(rewrite.new_strength, 0),
         )
         return _odds(odds, t.CHANCE.text(odds)) | {
             "verdict": judged.verdict,
-            "verdict_text": Marked(0, "assumed").label(verdict, span) if assumed else verdict,
+            "verdict_text": Marked(0, "assumed").label(verdict, span)
+            if assumed and judged.verdict not in UNKNOWN
+            else verdict,
             "mean_slot": None if missed else score.mean_position,  # it has no interval
             "note": " ".join([*([advice] if advice else []), *faults.get(score.card.id, ())]),
             "players": analysis.run.players,

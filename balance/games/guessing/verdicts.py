@@ -1,17 +1,23 @@
 """Is a card too easy, too hard or swingy, and which clue should be rewritten?"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 from typing import Literal
 
-from balance.games.guessing.card import Slot
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.games.guessing import uncertainty
+from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring import CardScore, score_cards, solving_order
 from balance.statistics import DEFAULT_SEED, Z95, Estimate, rate_per_test
 
-Verdict = Literal["ok", "too_easy", "too_hard", "swingy"]
+Verdict = Literal["ok", "too_easy", "too_hard", "swingy", "uncertain", "unrated"]
+FAULTY = ("too_hard", "too_easy", "swingy")
+UNKNOWN = ("uncertain", "unrated")
 TESTS_A_CARD = 4  # two limits of slots used, one of unsolved rounds, and a giveaway's effect
 
 
@@ -40,12 +46,37 @@ class Rewrite:
 
 @dataclass(frozen=True)
 class CardVerdict:
-    """`rewrite` is None for a sound card, and for one that no single clue would help."""
+    """`rewrite` is None for a sound card, and for one that no single clue would help.
+
+    `faulty` is the chance of any fault, or None if the card's strengths leave nothing in doubt or
+    tell nothing. An `uncertain` card `leans` to its likeliest fault. For a verdict in `UNKNOWN`,
+    about `rounds` more would settle it, and each would find `promise` faults.
+    """
 
     score: CardScore
     verdict: Verdict
     rewrite: Rewrite | None = None
     after_rewrite: Verdict | None = None
+    faulty: float | None = None
+    leans: Verdict | None = None
+    rounds: int = 0
+    promise: float = 0.0
+
+
+@dataclass(frozen=True)
+class NextTest:
+    """About `rounds` more would settle the card. `faulty` is None if it is unrated."""
+
+    card: ClueCard
+    rounds: int
+    faulty: float | None
+
+
+def next_tests(judged: Iterable[CardVerdict]) -> tuple[NextTest, ...]:
+    """The cards without a verdict: the unrated, then those where a round finds most faults."""
+    unknown = [each for each in judged if each.verdict in UNKNOWN]
+    unknown.sort(key=lambda each: (each.verdict != "unrated", -each.promise))
+    return tuple(NextTest(each.score.card, each.rounds, each.faulty) for each in unknown)
 
 
 def judge_cards(
@@ -75,6 +106,82 @@ def too_obscure(score: CardScore, rules: GuessingRules) -> bool:
 
 
 def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> CardVerdict:
+    """The verdict on the figures as written, if it holds for all that the card may really be."""
+    card, players = score.card, len(score.guesser_points) + 1
+    missing, fitted = uncertainty.missing(card), uncertainty.has_intervals(card)
+    if not fitted and (not missing or too_obscure(score, rules)):
+        return _as_written(score, rules, seed, rate)
+    if missing and missing == card.count("clue"):
+        return replace(_in_doubt(score, rules), verdict="unrated", faulty=None, leans=None)
+
+    written = _as_written(score, rules, seed, rate)
+    ends = [uncertainty.filled(card, end) for end in uncertainty.plausible(rules) if missing]
+    holds = all(
+        _as_written(end, rules, seed, rate).verdict == written.verdict
+        for end in score_cards(ends, players, rules, 0, seed)
+    )
+    if holds and not fitted:
+        return written
+    doubt = _in_doubt(score, rules)
+    faulty = doubt.faulty or 0.0
+    if written.verdict == "ok":
+        holds &= 1 - faulty >= uncertainty.SURE
+    else:
+        holds &= faulty >= uncertainty.SURE and doubt.leans == written.verdict
+    # Before its first round, a card's intervals only say what other cards are like.
+    if holds and uncertainty.rounds_played(card) != 0:
+        return replace(written, faulty=faulty)
+    return doubt
+
+
+def _in_doubt(score: CardScore, rules: GuessingRules) -> CardVerdict:
+    """Judges every draw of the card at once, by the limits of `pace` and `_swing`."""
+    draws, players = uncertainty.draw(score.card, rules), len(score.guesser_points) + 1
+    used, unsolved = draws.figures(players, rules)
+    # The draws say how far the figures move; the score says exactly where they start.
+    offset = score.slots_used - used[0]
+    used, unsolved = used + offset, unsolved + score.unsolved - unsolved[0]
+    least, most = slots_used_limits(len(draws.kinds), rules)
+
+    swingy = np.zeros(len(used), np.bool_)
+    rows, tamed = _without_giveaways(draws, rules)
+    if len(rows):
+        after = tamed.figures(players, rules)[0] + offset
+        swingy[rows] = (after >= (1 + rules.swingy_shift) * used[rows]) & (after >= least)
+    swingy &= (1 - draws.familiarity) ** (players - 1) <= rules.unsolved_above
+    hard = ~swingy & ((used > most) | (unsolved > rules.unsolved_above))
+    easy = ~swingy & ~hard & (used < least)
+    faults: dict[Verdict, int] = {
+        "too_hard": int(hard[1:].sum()),
+        "too_easy": int(easy[1:].sum()),
+        "swingy": int(swingy[1:].sum()),
+    }
+    faulty = sum(faults.values()) / uncertainty.DRAWS
+    # So many rounds would measure the slots used as well as they are known.
+    worth = score.slots_spread**2 / max(float(used.var()), 1e-9)
+    worth = max(1, uncertainty.rounds_played(score.card) or 0, min(worth, 1000))
+    rounds, promise = uncertainty.outlook(faulty, worth)
+    leans = max(faults, key=lambda fault: faults[fault]) if faulty else None
+    return CardVerdict(score, "uncertain", None, None, faulty, leans, rounds, promise)
+
+
+def _without_giveaways(
+    draws: uncertainty.Draws, rules: GuessingRules
+) -> tuple[NDArray[np.intp], uncertainty.Draws]:
+    """The rows that have a giveaway, and those rows with it at the typical strength."""
+    clues = [at for at, kind in enumerate(draws.kinds) if kind == "clue"]
+    strengths, rows = draws.strengths[:, clues], []
+    for row in np.flatnonzero((strengths >= rules.swingy_lead).any(axis=1)):
+        if found := _giveaway(strengths[row].tolist(), rules):
+            rows.append((row, clues[found[0]], found[1]))
+    which = np.array([row for row, _, _ in rows], np.intp)
+    tamed = draws.strengths[which]
+    for each, (_, column, typical) in zip(tamed, rows, strict=True):
+        each[column] = typical
+    return which, uncertainty.Draws(draws.kinds, tamed, draws.familiarity[which])
+
+
+def _as_written(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> CardVerdict:
     if too_obscure(score, rules):
         return CardVerdict(score, "too_hard")
     clues = [slot for slot in score.card.printed if slot.kind == "clue"]
@@ -109,8 +216,9 @@ def _with_rewrite(
 
 def _swing(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Rewrite | None:
     """The rewrite of a giveaway that decides the card, if it has one."""
-    if giveaway := _giveaway([slot for slot in score.card.printed if slot.kind == "clue"], rules):
-        rewrite = _rewritten(score, *giveaway, rules, seed)
+    clues = [slot for slot in score.card.printed if slot.kind == "clue"]
+    if giveaway := _giveaway([rules.slot_strength(slot) for slot in clues], rules):
+        rewrite = _rewritten(score, clues[giveaway[0]], giveaway[1], rules, seed)
         more = 1 + rules.swingy_shift
         # The two samples share their random numbers, so their spreads are added in full.
         spread = rewrite.after.slots_spread + more * score.slots_spread
@@ -140,16 +248,15 @@ def pace(
     return "too_easy" if used.below(least, rate) else "ok"
 
 
-def _giveaway(clues: Sequence[Slot], rules: GuessingRules) -> tuple[Slot, float] | None:
+def _giveaway(strengths: list[float], rules: GuessingRules) -> tuple[int, float] | None:
     """A clue far stronger than the typical one that it cuts off, with that typical strength."""
-    strengths = [rules.slot_strength(slot) for slot in clues]
     printed = rules.order == "printed"
     # In printed order the first such clue matters, and a strong finish is by design.
-    for at in sorted(range(len(clues)), key=lambda at: at if printed else -strengths[at]):
+    for at in sorted(range(len(strengths)), key=lambda at: at if printed else -strengths[at]):
         others = strengths[at + 1 :] if printed else strengths[:at] + strengths[at + 1 :]
         typical = max(median(others), rules.faint) if others else 1.0
         if strengths[at] > typical and strengths[at] - typical >= rules.swingy_lead * (1 - typical):
-            return clues[at], typical
+            return at, typical
         if not printed:
             break
     return None

@@ -10,6 +10,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from balance.games.guessing.verdicts import FAULTY
 from balance.text.language import say
 from balance.text.numbers import counted, percent
 from balance.views import plots as style
@@ -54,7 +55,7 @@ def deck_heat_map(cards: pd.DataFrame) -> Figure:
         axes.grid(False)
         names = list(zip(cards.index[part], cards["verdict"].iloc[part], strict=True))
         for row, (name, verdict) in list(enumerate(names))[::step]:
-            colour, weight = (style.INK, "normal") if verdict == "ok" else (style.RED, "bold")
+            colour, weight = (style.RED, "bold") if verdict in FAULTY else (style.INK, "normal")
             label = name if len(name) <= 22 else f"{name[:19]}…{' *' * name.endswith(' *')}"
             axes.text(0, row, label, size=7, ha="right", va="center", color=colour, weight=weight)
 

@@ -11,10 +11,18 @@ from balance.games.guessing.card import ClueCard
 from balance.games.guessing.lint import Lint
 from balance.games.guessing.rules import ScoringTable, scoring_table
 from balance.games.guessing.scoring import CardScore, ReaderShare, pooled_share
-from balance.games.guessing.verdicts import CardVerdict, Rewrite, slots_used_limits, too_obscure
+from balance.games.guessing.uncertainty import DRAWS, has_intervals, rounds_played
+from balance.games.guessing.verdicts import (
+    FAULTY,
+    UNKNOWN,
+    CardVerdict,
+    Rewrite,
+    slots_used_limits,
+    too_obscure,
+)
 from balance.statistics import Estimate
 from balance.text import numbers
-from balance.text.language import N_, digits, language, say
+from balance.text.language import N_, digits, language, say, say_for
 from balance.text.numbers import Marked, counted, decimal, listed, percent, tick_percent, whole
 from balance.views import table as t
 from balance.views.answer import (
@@ -33,12 +41,18 @@ VERDICTS = {
     "too_easy": N_("too easy"),
     "too_hard": N_("too hard"),
     "swingy": N_("swingy"),
+    "uncertain": N_("uncertain"),
+    "unrated": N_("unrated"),
 }
 VERDICT = Kind(lambda verdict: say(VERDICTS[verdict]), numeric=False)
 METHOD = Kind(lambda method: say(numbers.METHODS[method]), numeric=False)
 SHIFT: Kind = Kind(
     lambda slots: digits(f"{slots:+.2f}"),
     span=lambda low, high: say("{low} to {high}", low=SHIFT.text(low), high=SHIFT.text(high)),
+)
+# It comes from a few hundred draws, which cannot show a certainty.
+FAULT_CHANCE: Kind = Kind(
+    lambda chance: numbers.rough_percent(min(max(chance, 1 / DRAWS), 1 - 1 / DRAWS))
 )
 Category = Sequence[CardVerdict]
 MOST_ROWS = 20
@@ -90,7 +104,7 @@ def rewrites(analysis: ClueAnalysis) -> Table:
         *file_columns(analysis.deck, lambda r: r.before.card),
         Column("row", say("Row"), t.WHOLE, lambda r: analysis.row(r.before.card, r.slot), spare=3),
         Column("number", say("Clue"), t.WHOLE, lambda r: r.slot.number),
-        Column("clue", say("Text"), t.TEXT, lambda r: r.slot.text, spare=2),
+        Column("clue", say("Text"), t.TEXT, lambda r: r.slot.shown_text, spare=2),
         Column("strength", say("Strength"), t.CHANCE, lambda r: r.strength, spare=1),
         Column("new_strength", say("Aim for"), t.CHANCE, lambda r: r.new_strength),
         Column("shift", say("Mean slot moves"), SHIFT, shift),
@@ -101,6 +115,24 @@ def rewrites(analysis: ClueAnalysis) -> Table:
     found = [each.rewrite for each in analysis.verdicts.values() if each.rewrite]
     found.sort(key=lambda rewrite: -abs(rewrite.shift or 0))
     return tabulate("clue-rewrites", say("Clues to rewrite"), columns, found)
+
+
+def to_test(analysis: ClueAnalysis) -> Table:
+    columns: list[Column[CardVerdict]] = [
+        Column("id", None, t.TEXT, lambda v: v.score.card.id),
+        Column(None, say("Card"), t.TEXT, lambda v: analysis.names[v.score.card.id]),
+        Column("verdict", say("Verdict"), VERDICT, lambda v: v.verdict),
+        Column("faulty", say("Chance of a fault"), FAULT_CHANCE, lambda v: v.faulty),
+        Column("leans", say("Likeliest fault"), VERDICT, lambda v: v.leans, spare=1),
+        Column("played", say("Played"), t.WHOLE, lambda v: rounds_played(v.score.card), spare=2),
+        Column("rounds", say("More rounds"), t.WHOLE, lambda v: v.rounds),
+    ]
+    note = say(
+        "Unrated cards come first, then those where a round is likeliest to show a fault. More "
+        "rounds: about how many would settle the card, as often as not."
+    )
+    rows = [analysis.verdicts[each.card.id] for each in analysis.test_next]
+    return tabulate("clue-tests", say("Cards to test next"), columns, rows, [note])
 
 
 def lint(analysis: ClueAnalysis) -> Table:
@@ -116,8 +148,14 @@ def lint(analysis: ClueAnalysis) -> Table:
 
 
 def categories(analysis: ClueAnalysis) -> Table:
+    given = {each.verdict for each in analysis.verdicts.values()}
+
+    def rated(cards: Category) -> list[CardScore]:
+        return [v.score for v in cards if v.verdict != "unrated" or given == {"unrated"}]
+
     def count(verdict: str) -> Column[Category]:
-        heading = VERDICT.text(verdict).capitalize()
+        shown = verdict not in UNKNOWN or verdict in given
+        heading = VERDICT.text(verdict).capitalize() if shown else None
         return Column(verdict, heading, t.WHOLE, lambda c: sum(v.verdict == verdict for v in c))
 
     def method(cards: Category) -> str:
@@ -128,12 +166,15 @@ def categories(analysis: ClueAnalysis) -> Table:
         return category + " *" * (method(cards) != "exact")
 
     def position(cards: Category) -> float | None:
-        solved = [(v.score.mean_position or 0, sum(v.score.solved_at)) for v in cards]
+        solved = [(s.mean_position or 0, sum(s.solved_at)) for s in rated(cards)]
         total = sum(chance for _, chance in solved)
         return sum(mean * chance for mean, chance in solved) / total if total else None
 
-    def share(cards: Category) -> float:
-        return pooled_share([each.score for each in cards])
+    def share(cards: Category) -> float | None:
+        return pooled_share(rated(cards)) if rated(cards) else None
+
+    def unsolved(cards: Category) -> float | None:
+        return fmean(score.unsolved for score in rated(cards)) if rated(cards) else None
 
     columns: list[Column[Category]] = [
         Column("category", None, t.TEXT, lambda c: c[0].score.card.category),
@@ -142,19 +183,24 @@ def categories(analysis: ClueAnalysis) -> Table:
         *map(count, ("ok", "too_easy", "too_hard", "swingy")),
         Column("method", None, t.TEXT, method),
         Column("mean_position", say("Mean slot"), t.DECIMAL, position),
-        Column(
-            "unsolved", say("Unsolved"), t.CHANCE, lambda c: fmean(v.score.unsolved for v in c), 1
-        ),
+        Column("unsolved", say("Unsolved"), t.CHANCE, unsolved, 1),
         Column("reader_share", say("Reader's share"), t.CHANCE, share, spare=2),
+        *map(count, UNKNOWN),
     ]
     groups: dict[str, list[CardVerdict]] = {}
     for each in analysis.verdicts.values():
         groups.setdefault(each.score.card.category.casefold(), []).append(each)
     note = say("* Includes simulated cards; the table of cards gives their margins.")
     notes = [note] if method(list(analysis.verdicts.values())) != "exact" else []
+    notes += _left_out(analysis)
     return tabulate(
         "clue-categories", say("Clue cards by category"), columns, groups.values(), notes
     )
+
+
+def _left_out(analysis: ClueAnalysis) -> list[str]:
+    partial = len(analysis.rated) < len(analysis.scores)
+    return [say("Unrated cards are left out of these figures.")] if partial else []
 
 
 def marked_share(share: ReaderShare) -> Marked:
@@ -175,7 +221,7 @@ def shares(analysis: ClueAnalysis) -> Table:
         Column("high", None, t.CHANCE, lambda s: s.high),
         Column(None, say("An even share"), t.CHANCE, lambda s: 1 / s.players),
     ]
-    notes = [_turning_point(table) for table in _scoring_tables(analysis)]
+    notes = [_turning_point(table) for table in _scoring_tables(analysis)] + _left_out(analysis)
     title = say("The reader's share of the points")
     return tabulate("reader-shares", title, columns, analysis.shares, notes)
 
@@ -219,9 +265,46 @@ def _turning_point(table: ScoringTable) -> str:
 
 def clue_findings(analysis: ClueAnalysis) -> list[Finding]:
     found = [*_counted_once([*_verdicts(analysis), *_lint(analysis)]), *_share(analysis)]
-    found += _extremes(analysis)
+    found += [*_unknown(analysis), *_extremes(analysis)]
     found += [Finding("note", text, weight=2) for text in _length_notes(analysis)]
     return [replace(each, deck=analysis.deck.name) for each in found]
+
+
+def _unknown(analysis: ClueAnalysis) -> Iterator[Finding]:
+    def named(verdict: str) -> list[str]:
+        cards = [each for each in analysis.verdicts.values() if each.verdict == verdict]
+        cards.sort(key=lambda each: -(each.faulty or 0))
+        return [
+            analysis.names[each.score.card.id]
+            + ("" if each.faulty is None else f" ({FAULT_CHANCE.text(each.faulty)})")
+            for each in cards
+        ]
+
+    if names := named("unrated"):
+        message = say_for(
+            len(names),
+            "{count} card is unrated, as none of its clues has a strength: {names}.",
+            "{count} cards are unrated, as none of their clues has a strength: {names}.",
+            count=whole(len(names)),
+            names=listed(names),
+        )
+        detail = say("Give the clues strengths, or play some rounds and run `balance fit`.")
+        yield KeyNote("note", message, detail, weight=5)
+    if names := named("uncertain"):
+        message = say_for(
+            len(names),
+            "{count} card is uncertain, with this chance of a fault: {names}.",
+            "{count} cards are uncertain, with these chances of a fault: {names}.",
+            count=whole(len(names)),
+            names=listed(names),
+        )
+        first = analysis.test_next[0]
+        detail = say(
+            "Test {name} next, for about {rounds}.",
+            name=analysis.names[first.card.id],
+            rounds=counted(first.rounds, "round", "rounds"),
+        )
+        yield KeyNote("note", message, detail, weight=4)
 
 
 def _extremes(analysis: ClueAnalysis) -> Iterator[Finding]:
@@ -249,6 +332,8 @@ def _extremes(analysis: ClueAnalysis) -> Iterator[Finding]:
     if len(scores) == 1:
         message = say("The only clue card is {card}.", card=named(easy))
     elif through(hard) - through(easy) < 1e-9:
+        if len(scores) < len(analysis.scores):
+            return
         message = say("Every clue card is as hard as {card}.", card=named(easy))
     else:
         message = say(
@@ -268,7 +353,7 @@ def default_notice(analysis: ClueAnalysis) -> tuple[str, ...]:
         return ()
     return (
         say(
-            "{name} has no strengths yet, so its figures and verdicts rest on a default of "
+            "{name} has no strengths yet, so it is unrated, and its figures rest on a default of "
             "{default_strength} for every clue. The checks of its text do not.",
             name=analysis.deck.name,
             default_strength=tick_percent(analysis.rules.default_strength),
@@ -288,9 +373,9 @@ def _counted_once(found: Sequence[Covering]) -> Iterator[Finding]:
 
 
 def _verdicts(analysis: ClueAnalysis) -> Iterator[Covering]:
-    for verdict in ("too_hard", "too_easy", "swingy"):
+    for verdict in FAULTY:
         cards = [each for each in analysis.verdicts.values() if each.verdict == verdict]
-        cards.sort(key=severity, reverse=True)
+        cards.sort(key=lambda each: (each.faulty or 1, severity(each)), reverse=True)
         shown = cards if len(cards) <= MOST_OF_A_KIND + 1 else cards[:MOST_OF_A_KIND]
         yield from ((_verdict(analysis, each), {each.score.card.id}) for each in shown)
         if rest := [each.score.card.id for each in cards[len(shown) :]]:
@@ -301,11 +386,6 @@ def _verdicts(analysis: ClueAnalysis) -> Iterator[Covering]:
                 verdict=VERDICT.text(verdict),
                 names=names,
             )
-            if unrated := sum(rests_on_default(each.score.card) for each in cards[len(shown) :]):
-                message += " " + say(
-                    "For {unrated} of them, that rests on the default strength.",
-                    unrated=whole(unrated),
-                )
             yield (
                 Finding("fix", message, say("The table of clue cards has every verdict.")),
                 set(rest),
@@ -356,7 +436,7 @@ def _verdict(analysis: ClueAnalysis, judged: CardVerdict) -> Finding:
     if rests_on_default(score.card) and not too_obscure(score, rules):
         default = tick_percent(rules.default_strength)
         message += " " + say(
-            "That rests on the default strength of {default}, as most clues have none.",
+            "That figure rests on the default strength of {default}, as most clues have none.",
             default=default,
         )
 
@@ -365,7 +445,7 @@ def _verdict(analysis: ClueAnalysis, judged: CardVerdict) -> Finding:
             'Rewrite clue {number}, "{text}", from a strength of {strength} to about '
             "{new_strength}.",
             number=rewrite.slot.number,
-            text=rewrite.slot.text,
+            text=rewrite.slot.shown_text,
             strength=percent(rewrite.strength, 0),
             new_strength=percent(rewrite.new_strength, 0),
         )
@@ -439,12 +519,12 @@ def _share(analysis: ClueAnalysis) -> Iterator[Finding]:
             "{marked} on {name}", marked=t.DECIMAL.text(marked), name=analysis.names[score.card.id]
         )
 
-    if len(analysis.scores) > 1:
-        least, *_, most = sorted(analysis.scores, key=lambda score: score.reader_points)
+    if len(analysis.rated) > 1 and any(v.verdict != "unrated" for v in analysis.verdicts.values()):
+        least, *_, most = sorted(analysis.rated, key=lambda score: score.reader_points)
         share = next(each for each in analysis.shares if each.players == analysis.run.players)
         message = say(
             "Over {cards}, the reader takes {share} of the points.",
-            cards=counted(len(analysis.scores), "clue card", "clue cards"),
+            cards=counted(len(analysis.rated), "clue card", "clue cards"),
             share=t.CHANCE.text(marked_share(share)),
         )
         detail = say(
@@ -488,6 +568,7 @@ def clues_answer(analysis: ClueAnalysis) -> Answer:
         "reader_shares": shares(analysis).records(),
         "scoring": scoring(analysis).records(),
         "lint": lint(analysis).records(),
+        "test_next": to_test(analysis).records(),
         "findings": finding_records(findings),
         "warnings": finding_records(warnings),
     }
@@ -502,12 +583,15 @@ def clues_answer(analysis: ClueAnalysis) -> Answer:
 
 def clue_summaries(analysis: ClueAnalysis) -> tuple[Table, ...]:
     """The tables that go with the one of all cards, without those that would be empty."""
-    makers = rewrites, lint, categories, shares
+    makers = rewrites, to_test, lint, categories, shares
     return tuple(table for make in makers if (table := make(analysis)).rows)
 
 
 def _shortened(table: Table) -> Table:
-    if table.name not in ("clue-rewrites", "clue-lint") or len(table.rows) <= MOST_ROWS:
+    if (
+        table.name not in ("clue-rewrites", "clue-tests", "clue-lint")
+        or len(table.rows) <= MOST_ROWS
+    ):
         return table
     note = say(
         "The first {most_rows} of {count}; the report and JSON give them all.",
@@ -523,7 +607,7 @@ def clues(analysis: ClueAnalysis) -> Table:
 
     columns: list[Column[CardScore]] = [
         Column("id", None, t.TEXT, lambda s: s.card.id),
-        Column("answer", None, t.TEXT, lambda s: s.card.answer),
+        Column("answer", None, t.TEXT, lambda s: s.card.shown_answer),
         Column(None, say("Card"), t.TEXT, lambda s: analysis.names[s.card.id] + _star(s)),
         Column("category", say("Category"), CATEGORY, lambda s: s.card.category, spare=4),
         Column("slots", None, t.WHOLE, lambda s: len(s.card.slots)),
@@ -543,6 +627,7 @@ def clues(analysis: ClueAnalysis) -> Table:
         Column("alarm", None, t.TEXT, lambda s: s.alarm),
         Column("mc", None, t.RECORD, lambda s: s.sample and asdict(s.sample)),
         *file_columns(analysis.deck, lambda s: s.card),
+        Column("faulty", None, FAULT_CHANCE, lambda s: judged(s).faulty),
     ]
     notes = [
         say(
@@ -557,6 +642,15 @@ def clues(analysis: ClueAnalysis) -> Table:
                 "points, then that of its unsolved share. CSV and JSON give every interval."
             )
         )
+    if any(each.verdict == "unrated" for each in analysis.verdicts.values()):
+        notes.append(say("An unrated card's figures rest on the default strength alone."))
+    if any(has_intervals(score.card) for score in analysis.scores):
+        notes.append(
+            say(
+                "A fitted card's figures take its strengths as written; its verdict allows for "
+                "their intervals."
+            )
+        )
     title = say("Clue cards at a table of {players}", players=analysis.run.players)
     return tabulate("clue-scores", title, columns, analysis.scores, notes)
 
@@ -567,7 +661,7 @@ def _rewrite(judged: CardVerdict) -> dict[str, object] | None:
         return None
     return {
         "number": rewrite.slot.number,
-        "clue": rewrite.slot.text,
+        "clue": rewrite.slot.shown_text,
         "strength": rewrite.strength,
         "new_strength": rewrite.new_strength,
         "mean_position": rewrite.after.mean_position,

@@ -1,0 +1,197 @@
+"""The many cards that one card may really be, given its intervals and its missing strengths."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from statistics import NormalDist
+
+import numpy as np
+
+from balance.arrays import Floats, Ints
+from balance.games.guessing.card import ClueCard, Evidence, Slot, SlotKind
+from balance.games.guessing.fitting.results import FittedCard
+from balance.games.guessing.rules import GuessingRules
+from balance.statistics import DEFAULT_SEED, Z95, stream
+
+DRAWS = 400
+SURE = 0.95  # a verdict holds if this share of the draws agrees
+MOST_PATHS = 40
+NEAREST = 1e-6  # to a chance of 0 or 1, which the model's scales cannot hold
+# A fit writes each clue's interval alone, but a card's clues rise and fall together until play
+# has shown its level. This is that level's variance in log hazard, and what a round tells of it.
+LEVEL_VARIANCE, ROUND_INFORMATION = 0.35, 0.7
+ROUNDS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 75, 100)  # "about" allows no finer steps
+
+
+def with_intervals(fitted: FittedCard) -> ClueCard:
+    """The card as a fitted deck would hold it."""
+    clues = {clue.number: clue for clue in fitted.clues}
+
+    def rated(slot: Slot) -> Slot:
+        if slot.kind != "clue" or not (clue := clues.get(slot.number)):
+            return slot
+        found = clue.strength
+        evidence = Evidence(found.low, found.high, clue.rounds)
+        return replace(slot, strength=found.value, evidence=evidence)
+
+    known = fitted.familiarity
+    return replace(
+        fitted.card,
+        slots=tuple(map(rated, fitted.card.slots)),
+        familiarity=known.value,
+        evidence=Evidence(known.low, known.high, fitted.rounds),
+    )
+
+
+def missing(card: ClueCard) -> int:
+    """How many of its clues have no strength."""
+    return sum(slot.kind == "clue" and slot.strength is None for slot in card.slots)
+
+
+def has_intervals(card: ClueCard) -> bool:
+    return bool(card.evidence) or any(slot.evidence for slot in card.slots)
+
+
+def rounds_played(card: ClueCard) -> int | None:
+    """At least this many, if the deck says."""
+    found = card.evidence, *(slot.evidence for slot in card.slots)
+    return max((each.rounds for each in found if each and each.rounds is not None), default=None)
+
+
+def plausible(rules: GuessingRules) -> tuple[float, float]:
+    """The range of a strength that is missing."""
+    return min(rules.weak, rules.default_strength), max(rules.strong, rules.default_strength)
+
+
+def filled(card: ClueCard, strength: float) -> ClueCard:
+    """With this strength wherever one is missing."""
+    slots = (
+        replace(slot, strength=strength) if slot.kind == "clue" and slot.strength is None else slot
+        for slot in card.slots
+    )
+    return replace(card, slots=tuple(slots))
+
+
+@dataclass(frozen=True)
+class Draws:
+    """Row 0 is the card as written, and each further row a card that it may really be."""
+
+    kinds: tuple[SlotKind, ...]
+    strengths: Floats  # a column for each slot
+    familiarity: Floats
+
+    def figures(self, players: int, rules: GuessingRules) -> tuple[Floats, Floats]:
+        """Each row's mean slots used and unsolved share, over the same few ways a round may go."""
+        order, heard, asked = _paths(self.kinds, players - 1, rules.order, rules.question_chance)
+        hazards = _hazard(self.strengths).astype(np.float32)
+        asking = (asked * _hazard(np.array(rules.question_strength))).astype(np.float32)
+        known = self.familiarity.astype(np.float32)
+        total = np.zeros((len(order), len(self.kinds) + 1, len(hazards)), np.float32)
+        np.cumsum(hazards.T[order], axis=1, out=total[:, 1:])
+        paths, going = np.arange(len(order))[:, None], np.ones_like(total[:, 1:])
+        for seat, skill in enumerate(rules.guesser_skills(players)):
+            told = total[paths, heard[..., seat]] + asking[..., seat, None]
+            going *= 1 - known + known * np.exp(-skill * told)
+        left = going.mean(axis=0, dtype=np.float64)
+        return 1 + left[:-1].sum(axis=0), left[-1]
+
+
+def draw(card: ClueCard, rules: GuessingRules) -> Draws:
+    """The same draws in every run, so that a verdict hangs on no seed and no order of rows."""
+    slots = list(card.printed)
+    if rules.order != "printed":
+        slots.sort(key=lambda slot: (slot.kind, rules.slot_strength(slot), _ends(slot, rules)))
+    written = np.array([rules.slot_strength(slot) for slot in slots])
+    ends = np.array([_ends(slot, rules) for slot in slots])
+    low, centre, high = (
+        np.log(_hazard(each.clip(NEAREST))) for each in (ends[:, 0], written, ends[:, 1])
+    )
+
+    # Missing strengths move as one: nothing says that their errors cancel.
+    together = np.ones(len(slots))
+    if fitted := [at for at, slot in enumerate(slots) if slot.evidence]:
+        variance = float(np.mean(((high - low)[fitted] / (2 * Z95)) ** 2))
+        level = 1 / (1 / LEVEL_VARIANCE + ROUND_INFORMATION * (rounds_played(card) or 0))
+        together[fitted] = np.clip(level / max(variance, NEAREST) - 1 / len(fitted), 0, 0.5)
+    normals = _normals(len(slots) + 2)
+    away = np.sqrt(together) * normals[:, :1] + np.sqrt(1 - together) * normals[:, 2:]
+    strengths = np.where(low == high, written, -np.expm1(-np.exp(_spread(low, centre, high, away))))
+
+    known = np.full(len(normals), card.familiarity)
+    if given := card.evidence:
+        chances = np.clip([given.low, card.familiarity, given.high], NEAREST, 1 - NEAREST)
+        least, odds, most = np.log(chances / (1 - chances))
+        known = 1 / (1 + np.exp(-_spread(least, odds, most, normals[:, 1])))
+    return Draws(tuple(slot.kind for slot in slots), strengths, known)
+
+
+def _ends(slot: Slot, rules: GuessingRules) -> tuple[float, float]:
+    if slot.kind != "clue":
+        return 0.0, 0.0
+    if slot.strength is None:
+        return plausible(rules)
+    return (slot.evidence.low, slot.evidence.high) if slot.evidence else (slot.strength,) * 2
+
+
+def _hazard(strengths: Floats) -> Floats:
+    return np.asarray(-np.log1p(-np.minimum(strengths, 1 - NEAREST)))
+
+
+def _spread(low: Floats, centre: Floats, high: Floats, normals: Floats) -> Floats:
+    """An interval may be lopsided, so each side has its own width."""
+    return centre + normals * np.where(normals < 0, centre - low, high - centre) / Z95
+
+
+@lru_cache(maxsize=16)
+def _normals(columns: int) -> Floats:
+    """A Latin hypercube, under a row of zeros."""
+    steps = [NormalDist().inv_cdf((at + 0.5) / DRAWS) for at in range(DRAWS)]
+    drawn = stream(DEFAULT_SEED, "draws").permuted(np.tile(steps, (columns, 1)), axis=1)
+    return np.vstack([np.zeros(columns), drawn.T])
+
+
+@lru_cache(maxsize=256)
+def _paths(
+    kinds: tuple[SlotKind, ...], guessers: int, order: str, question_chance: float
+) -> tuple[Ints, Ints, Ints]:
+    """Ways that a round may go if nobody solves it, which do not depend on the strengths.
+
+    Each has its order of slots and, by position and guesser, how many slots and questions that
+    guesser had heard at their last guess.
+    """
+    rng, size = stream(DEFAULT_SEED, "paths"), len(kinds)
+    if order == "printed":
+        orders = [np.arange(size)] * (MOST_PATHS if "question" in kinds else 1)
+    else:
+        # Every turn of a shuffle, so that each slot comes at each position equally often.
+        shuffles = [rng.permutation(size) for _ in range(max(1, MOST_PATHS // size))]
+        orders = [np.roll(each, by) for each in shuffles for by in range(size)]
+    last = np.zeros((2, len(orders), size, guessers), np.int64)
+    for path, slots in enumerate(orders):
+        turn = questions = 0
+        for at, slot in enumerate(slots):
+            if kinds[slot] == "clue":
+                last[:, path, at:, turn] = [[at + 1], [questions]]
+            while kinds[slot] == "question" and rng.random() < question_chance:
+                questions += 1
+                last[:, path, at:, turn] = [[at + 1], [questions]]
+                turn = (turn + 1) % guessers
+            turn = (turn + 1) % guessers
+    return np.array(orders), last[0], last[1]
+
+
+def outlook(faulty: float, worth: float) -> tuple[int, float]:
+    """The rounds that would as likely as not settle a card, and the faults to be found a round.
+
+    What is known counts as `worth` rounds. The card's distance from its limit is taken to be
+    normal, so further rounds move it by a normal step that grows with their number.
+    """
+    normal = NormalDist()
+    now, sure = normal.inv_cdf(min(max(faulty, 0.5 / DRAWS), 1 - 0.5 / DRAWS)), normal.inv_cdf(SURE)
+    settles, finds = [], []
+    for rounds in ROUNDS:
+        then = NormalDist(now * math.sqrt(1 + rounds / worth), math.sqrt(rounds / worth))
+        finds.append((1 - then.cdf(sure)) / rounds)
+        if 1 - then.cdf(sure) + then.cdf(-sure) >= 0.5:
+            settles.append(rounds)
+    return min(settles, default=ROUNDS[-1]), max(finds)
