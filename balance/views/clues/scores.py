@@ -325,7 +325,8 @@ def _extremes(analysis: ClueAnalysis) -> Iterator[Finding]:
             slots=len(score.card.slots),
         )
 
-    scores, fine = analysis.scores, all(each.verdict == "ok" for each in analysis.verdicts.values())
+    scores = [each.score for each in analysis.verdicts.values() if each.verdict != "unrated"]
+    fine = all(each.verdict == "ok" for each in analysis.verdicts.values())
     if not scores or (len(scores) == 1 and not fine):  # its verdict has said it
         return
     easy, hard = min(scores, key=through), max(scores, key=through)
