@@ -26,8 +26,8 @@ except ModuleNotFoundError:  # run as a file
 RULES, PLAYERS, SLOTS = GuessingRules(), 4, 12
 SOUND, PLANTED = 24, ("too_easy", "too_hard", "unfamiliar", "too_easy", "too_hard", "swingy")
 TO_FIND = 4  # of the planted cards
-EVENING, MOST_AT_ONCE = 30, 5  # rounds between two fits, and of one card among them
-MOST_ROUNDS = 900
+EVENING, MOST_AT_ONCE = 90, 10  # rounds between two fits, and of one card among them
+MOST_ROUNDS = 930
 
 
 def judged(cards):
@@ -87,7 +87,7 @@ def search(cards, faulty, guided, rng):
         log += played((ids + rng.choices(list(cards), k=EVENING))[:EVENING], cards, rng)
 
 
-def main(decks=8, first=0):
+def main(decks=6, first=0):
     wrong, spent = {1: 0, 3: 0, 10: 0}, {False: [], True: []}
     for seed in range(first, first + decks):
         rng = random.Random(seed)
