@@ -51,6 +51,13 @@ def _answer_was_in_clue(found: GateFinding, old: DeckRecord, new: DeckRecord) ->
     return found.rule == "answer_in_clue" and was is not None and was.text == new.clues[id].text
 
 
+def _answer_was_in_german(found: GateFinding, old: DeckRecord, new: DeckRecord) -> bool:
+    if not _answer_was_in_clue(found, old, new):
+        return False
+    was, now = old.clues[found.card or ""], new.clues[found.card or ""]
+    return not was.answer_in_clue and was.name == now.name
+
+
 def _was_certain(found: GateFinding, old: DeckRecord, _: DeckRecord) -> bool:
     was = old.tasks.get(found.card or "")
     if found.rule != "certain" or was is None:
@@ -99,6 +106,7 @@ UPGRADES = (
     Upgrade(1, N_("the rule certain now holds for numeric odds too"), explains=_was_certain),
     Upgrade(2, N_("a card that was too big to solve now has exact odds"), explains=_was_unsolved),
     Upgrade(4, N_("a card that can never be won is no longer ranked"), explains=_ranked_impossible),
+    Upgrade(5, N_("the rule answer_in_clue now knows German"), explains=_answer_was_in_german),
 )
 SAFE_WHEN_OUT = 3  # the revision from which `last_round_draw` is off unless set
 REVISION = max(SAFE_WHEN_OUT, *(each.revision for each in UPGRADES))

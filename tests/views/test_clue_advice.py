@@ -41,9 +41,9 @@ def test_a_printed_card_may_build_up_to_its_last_clue(tmp_path):
     assert strict.verdicts["Tea"].verdict == "too_hard"
 
 
-def test_a_verdict_on_default_strengths_says_so(tmp_path):
+def test_a_card_on_default_strengths_is_unrated(tmp_path):
     (found,) = clue_findings(study(tmp_path, [{"answer": "Owl", "clues": ["Hoot", "Night"]}]))
-    assert "rests on the default strength of 10%" in found.message
+    assert "is unrated" in found.message
 
 
 def test_a_repeated_card_is_named_once(tmp_path):
