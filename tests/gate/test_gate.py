@@ -271,11 +271,11 @@ def test_a_column_that_looks_like_keep_is_warned_of(project):
     assert ("unread_column", None) not in project.found("warning", "columns.keep=")
 
 
-def test_a_card_of_which_too_little_is_known_passes_even_a_strict_check(project):
-    rows = [f"Owl,Hint {word},0.01,0.001,0.4" for word in ("one", "two", "three", "four")]
+def test_a_card_of_which_too_little_is_known_breaks_no_rule(project):
+    rows = [f"Owl,Hint {number},0.02,0.003,0.2" for number in range(12)]
     rows.append("Cat,I purr.,,,")
     project.clues.write_text("\n".join(["card,clue,strength,strength_low,strength_high", *rows]))
     project.update("check.games=0")
     assert not any(rule == "too_hard" for rule, _ in project.found("known", "check.games=0"))
-    project.edit(project.clues, "0.001,0.4", "0.009,0.011")
+    project.edit(project.clues, "0.003,0.2", "0.019,0.021")
     assert project.found("new", "check.games=0") == {("too_hard", "Owl")}
