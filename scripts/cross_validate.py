@@ -14,13 +14,14 @@ from scipy.special import betaln, logsumexp
 
 from balance.decks.read.logs import load_log
 from balance.errors import BalanceError
-from balance.games.guessing.fitting.fit import blank_cards, estimate, prior_for
+from balance.games.guessing.fitting.fit import blank_cards
 from balance.games.guessing.fitting.likelihood import Likelihood
+from balance.games.guessing.fitting.posterior import estimate, prior_for
 from balance.games.guessing.rules import GuessingRules
 from balance.statistics import DEFAULT_SEED, Z95, wilson
 from balance.views.plots import BLUE, GREY, ORANGE, drawing, new_figure
 
-FOLDS, DRAWS = 10, 400
+FOLDS = 10
 RULES = GuessingRules(order="printed")
 MODELS = ("Constant chance", "Per position", "balance fit")
 
@@ -54,9 +55,11 @@ def predict(seen, unseen, cards, rng):
         chances.append(np.tile(ends, (len(unseen), 1)))
 
     posterior = estimate(Likelihood(seen, cards, RULES), prior_for(cards, RULES, printed=True), rng)
-    draws = np.array([posterior.draw(rng) for _ in range(DRAWS)])
+    draws = posterior.draws
     likelihood = Likelihood(unseen, cards, RULES)
-    logs.append(logsumexp([likelihood.by_round(draw) for draw in draws], axis=0) - np.log(DRAWS))
+    logs.append(
+        logsumexp([likelihood.by_round(draw) for draw in draws], axis=0) - np.log(len(draws))
+    )
     hazards, known = np.exp(draws[:, :, :-1]), 1 / (1 + np.exp(-draws[:, :, -1:]))
     ends = (known * np.exp(hazards - hazards.cumsum(axis=2)) * -np.expm1(-hazards)).mean(axis=0)
     by_card = dict(zip((card.id for card in cards), ends, strict=True))

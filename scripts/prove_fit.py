@@ -1,20 +1,27 @@
 """Fits logs played from known strengths, and counts how often the 95% intervals hold the truth.
 
     python scripts/prove_fit.py [REPEATS]
+    python scripts/prove_fit.py varied [LOGS]
+    python scripts/prove_fit.py steals
 
-The rounds are played out guess by guess here, with none of the likelihood's code.
+The rounds are played out guess by guess, here or in races, with none of the likelihood's code.
 """
 
 import math
 import random
 import sys
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
+from scipy.special import logit
 
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.fitting.fit import fit_rounds
+from balance.games.guessing.fitting.likelihood import Likelihood
 from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.race.play import trace
+from balance.games.guessing.race.setup import RaceSetup
 from balance.games.guessing.rules import GuessingRules
 
 WORDS = (0.01, 0.04, 0.10, 0.25, 0.60)
@@ -113,14 +120,19 @@ def write_files(cards, rounds, folder):
 
 def recover(trial, seed):
     """Rows of (truth, estimate, low, high), for strengths and for familiarities."""
-    cards, rounds = play_log(trial, seed)
+    return compare(*play_log(trial, seed))
+
+
+def compare(cards, rounds):
     blank = [
         replace(card, familiarity=1.0, slots=tuple(replace(s, strength=None) for s in card.slots))
         for card in cards
     ]
     fit = fit_rounds(rounds, blank, GuessingRules())
     if not fit.converged:
-        print(f"{trial.name}, seed {seed}: the fit did not settle", file=sys.stderr)
+        print(
+            f"{len(rounds)} rounds of {len(cards)} cards: the fit did not settle", file=sys.stderr
+        )
     strengths, familiarities = [], []
     for card, found in zip(cards, fit.cards, strict=True):
         familiarities.append((card.familiarity, *vars(found.familiarity).values()))
@@ -139,7 +151,95 @@ def summary(rows):
     )
 
 
-def main(repeats):
+def varied_log(seed):
+    """A small deck of any size, order and spread, its log, and fresh rounds."""
+    rng = random.Random(seed)
+    size, slots, each = rng.choice(
+        [(100, 6, 4), (100, 6, 1), (60, 4, 2), (40, 10, 4), (20, 20, 3), (20, 8, 15), (10, 6, 40)]
+    )
+    known = rng.choice([(0.5, 1), (0.5, 1), (1, 1), (2, 2), (5, 1.5), (20, 1)])
+    strong = rng.choice([(0.6, 1.4), (0.6, 1.4), (1, 4), (1, 9), (2, 18), (2, 3)])
+    printed, most = rng.random() < 0.5, rng.choice([1, 1, 3])
+    cards = [
+        ClueCard(
+            str(at),
+            str(at),
+            "",
+            tuple(Slot("clue", "", rng.betavariate(*strong), n + 1) for n in range(slots)),
+            rng.betavariate(*known),
+        )
+        for at in range(size)
+    ]
+    return cards, *(
+        [play(card, rng.randint(1, most), GuessingRules(), printed, rng) for card in cards * count]
+        for count in (each, 2000 // size)
+    )
+
+
+def gain(cards, rounds, fresh, strengths, familiarities):
+    """Log-likelihood a fresh round: of the figures as written, over a chance per position."""
+    hazards = np.log(-np.log1p(-strengths[:, 1].reshape(len(cards), -1)))
+    point = np.column_stack([hazards, logit(familiarities[:, 1])])
+    fitted = Likelihood(fresh, cards, GuessingRules()).by_round(point).sum()
+    plain, positions = 0.0, np.arange(1, hazards.shape[1] + 1)
+    for guessers in {each.guessers for each in fresh}:
+        counts = []
+        for log in (rounds, fresh):
+            ends = np.array([(len(r.clues), r.solved) for r in log if r.guessers == guessers])
+            solved = ((ends[:, :1] == positions) * ends[:, 1:]).sum(axis=0)
+            counts.append((solved, (ends[:, :1] >= positions).sum(axis=0)))
+        (solved, reached), (hits, tries) = counts
+        chance = (solved + 10 * (solved.sum() + 0.5) / (reached.sum() + 1)) / (reached + 10)
+        plain += hits @ np.log(chance) + (tries - hits) @ np.log1p(-chance)
+    return (fitted - plain) / len(fresh)
+
+
+def varied(logs=100):
+    gains, found = [], []
+    for seed in range(logs):
+        cards, rounds, fresh = varied_log(seed)
+        found.append(compare(cards, rounds))
+        gains.append(gain(cards, rounds, fresh, *found[-1]))
+    print(f"Gain a round: worst {min(gains):.3f}, mean {np.mean(gains):.3f}")
+    for name, each in zip(("Strengths", "Familiarities"), zip(*found, strict=True), strict=True):
+        covered = [summary(rows)[0] for rows in each]
+        print(
+            f"{name}: {np.mean(covered):.1%} covered, {min(covered):.1%} in the worst log; "
+            f"the least is {np.vstack(each)[:, 1].min():.4f}"
+        )
+
+
+def race_log(cards, count, policy, players=4):
+    """The rounds of whole races, with their chips and missed rounds."""
+    race, rounds, game = RaceSetup(tuple(cards), players, GuessingRules(steal_policy=policy)), [], 0
+    while len(rounds) < count:
+        game += 1
+        for _, events in groupby(trace(race, 1, game), lambda event: event.round):
+            events = list(events)
+            kinds = [event.kind for event in events]
+            read = [event for event in events if event.slot is not None]
+            if read:
+                clues, stolen = tuple(event.slot + 1 for event in read), "steal" in kinds
+                guessers, solved = players - 1 - kinds.count("sits_out"), stolen or "right" in kinds
+                rounds.append(Round(cards[read[0].card].id, guessers, clues, solved, None, stolen))
+    return rounds
+
+
+def steals():
+    cards = invent(Trial("", 12, 0), random.Random(1))
+    for policy in ("smart", "always"):
+        rounds = race_log(cards, 3000, policy)
+        kept = [each for each in rounds if not each.stolen]
+        for name, log in (("all rounds", rounds), ("steals left out", kept)):
+            strengths, _ = compare(cards, log)
+            truth, value = strengths[:, :2].mean(axis=0)
+            print(
+                f"{policy}, {name} ({len(log)}): {summary(strengths)[0]:.1%} covered, "
+                f"mean strength {value:.4f}, in truth {truth:.4f}"
+            )
+
+
+def main(repeats=5):
     print("| Log | Strengths covered | Error | Width | Familiarities covered | Error | Width |")
     print("|---|--:|--:|--:|--:|--:|--:|")
     for trial in TRIALS:
@@ -149,4 +249,5 @@ def main(repeats):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 5)
+    proof = {"varied": varied, "steals": steals}.get("".join(sys.argv[1:2]), main)
+    proof(*(int(word) for word in sys.argv[1:] if word.isdigit()))

@@ -1,298 +1,26 @@
-"""From logged rounds to strengths and familiarity: the prior, the posterior and its summary."""
+"""From logged rounds to strengths and familiarity."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from statistics import median_low
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from balance.arrays import Floats
 from balance.defaults import Progress
 from balance.errors import BalanceError
-from balance.games.guessing.card import ClueCard, Slot
+from balance.games.guessing.card import ClueCard, Slot, SlotKind
 from balance.games.guessing.fitting.likelihood import MOST_GUESSERS, MOST_SLOTS, Likelihood
-from balance.games.guessing.fitting.results import (
-    Fit,
-    FittedCard,
-    FittedClue,
-    Order,
-    Round,
-    Widths,
-)
+from balance.games.guessing.fitting.posterior import estimate, prior_for
+from balance.games.guessing.fitting.results import Fit, FittedCard, FittedClue, Order, Round, digest
 from balance.games.guessing.rules import GuessingRules
 from balance.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, Z95, Estimate, stream
 from balance.text.language import say
 
-# What is believed before the log is read, and how cards borrow from each other.
-#
-#     log hazard  = the deck's own + the deck's level + the slot number's + the card's + the clue's
-#     familiarity = the deck's own + the deck's level + the card's, as log odds
-#
-# Each addition is normal around 0. The deck's levels and the slot numbers' are **shared**.
-
-USUAL_WIDTHS = Widths(card=0.5, slot=0.5, clue=0.9, familiarity=1.0)
-# A chance of 0 or 1 as a centre could never be moved by evidence.
-STRENGTHS = (0.002, 0.98)
-FAMILIARITIES = (0.02, 0.98)
-UNSTATED_FAMILIARITY = 0.9
-
-
-@dataclass(frozen=True)
-class Prior:
-    centre: Floats
-    printed: bool
-    level: float  # the width of the deck's level of strength
-    familiarity_level: float
-
-    def shared(self, widths: Widths) -> Floats:
-        """What one standard deviation of each shared figure adds to a card's row."""
-        slots = self.centre.shape[1] - 1
-        effect = np.zeros((slots + 1, 2 + slots * self.printed))
-        effect[:-1, 0], effect[-1, 1] = self.level, self.familiarity_level
-        if self.printed:
-            effect[:-1, 2:] = widths.slot * np.eye(slots)
-        return effect
-
-    def patterns(self) -> dict[str, Floats]:
-        """The covariance that each width adds to a card's row, when it is 1."""
-        last = np.eye(self.centre.shape[1])[-1]
-        return {
-            "card": np.outer(1 - last, 1 - last),
-            "clue": np.diag(1 - last),
-            "familiarity": np.diag(last),
-        }
-
-    def own(self, widths: Widths) -> Floats:
-        """The covariance of a card's row, given the shared figures."""
-        parts = [getattr(widths, name) ** 2 * each for name, each in self.patterns().items()]
-        return np.asarray(sum(parts))
-
-
-def prior_for(cards: Sequence[ClueCard], rules: GuessingRules, printed: bool) -> Prior:
-    strengths = np.full((len(cards), max(len(card.slots) for card in cards)), 0.5)
-    for row, card in zip(strengths, cards, strict=True):
-        row[: len(card.slots)] = [rules.slot_strength(slot) for slot in card.printed]
-    rated = any(slot.strength is not None for card in cards for slot in card.slots)
-    stated = any(card.familiarity < 1 for card in cards)
-    known = [card.familiarity if stated else UNSTATED_FAMILIARITY for card in cards]
-    centre = np.column_stack(
-        [np.log(-np.log1p(-strengths.clip(*STRENGTHS))), logit(np.clip(known, *FAMILIARITIES))]
-    )
-    return Prior(centre, printed, 0.5 if rated else 1.0, 1.0 if stated else 1.5)
-
-
-USUAL_WEIGHT = 3.0  # the usual widths count as this many figures measured exactly
-WIDTH_RANGE = (0.1, 2.5)
-# Where one of several clues may have solved a round, the curve can be flat or bend the wrong way.
-# It is never taken to be flatter than this share of the prior's.
-FLATTEST = 0.5
-MOST_WIDENING = 3.0
-
-
-@dataclass(frozen=True)
-class NormalApproximation:
-    """A map from independent standard normals to deviations."""
-
-    own: Floats  # for each card, a square root of its covariance given the shared figures
-    shared: Floats  # a square root of the shared figures' covariance
-    follows: Floats  # how each card's row moves with the shared normals
-
-    def deviation(self, own: Floats, shared: Floats) -> Floats:
-        return np.asarray((self.own @ own[:, :, None])[:, :, 0] + self.follows @ shared)
-
-    def covariance(self) -> Floats:
-        return _square(self.own) + _square(self.follows)
-
-    def widened(self, scatter: Floats) -> "NormalApproximation":
-        """A fitted normal curve is too narrow where the likelihood is not normal itself.
-
-        To first order (linear response), a covariance V lacks V R V, where R is the covariance of
-        the part of the likelihood's slope that no straight line explains.
-        """
-        extra = self.own.swapaxes(1, 2) @ scatter @ self.own
-        # One far draw must not decide a card's intervals.
-        extra /= (np.linalg.norm(extra, axis=(1, 2), keepdims=True) / MOST_WIDENING).clip(1)
-        own = self.own @ np.linalg.cholesky(np.eye(extra.shape[1]) + extra)
-        return NormalApproximation(own, self.shared, self.follows)
-
-
-def curve_for(information: Floats, prior: Prior, widths: Widths) -> NormalApproximation:
-    """Cards meet only through the shared figures, so each is inverted alone."""
-    covariance, effect = prior.own(widths), prior.shared(widths)
-    root, precision = np.linalg.cholesky(covariance), np.linalg.inv(covariance)
-    own = root @ _inverse_root(np.eye(len(root)) + root.T @ information @ root)
-    follows = _square(own) @ (precision @ effect)
-    told = effect.T @ precision @ (effect - follows).sum(axis=0)
-    shared = _inverse_root(np.eye(len(told)) + told)
-    return NormalApproximation(own, shared, follows @ shared)
-
-
-def widths_for(
-    prior: Prior, widths: Widths, curve: NormalApproximation, point: Floats, shared: Floats
-) -> Widths:
-    """MacKay's update: the squares found, over how many figures the log has really measured."""
-    precision, effect = np.linalg.inv(prior.own(widths)), prior.shared(widths)
-    pull = (point - prior.centre - effect @ shared) @ precision
-    unsure = (_square(curve.own) + _square(curve.follows - effect @ curve.shared)).sum(axis=0)
-    sure = len(point) * precision - precision @ unsure @ precision
-
-    def update(name: str, squares: float, measured: float) -> float:
-        usual = USUAL_WEIGHT * getattr(USUAL_WIDTHS, name) ** 2
-        variance = (squares + usual) / (max(measured, 0) + USUAL_WEIGHT)
-        return float(np.clip(np.sqrt(variance), *WIDTH_RANGE))
-
-    found = {}
-    for name, pattern in prior.patterns().items():
-        variance = getattr(widths, name) ** 2
-        squares = variance**2 * ((pull @ pattern) * pull).sum()
-        found[name] = update(name, squares, variance * (sure * pattern).sum())
-    measured = (1 - np.diag(_square(curve.shared))[2:]).sum()
-    return Widths(slot=update("slot", widths.slot**2 * (shared[2:] ** 2).sum(), measured), **found)
-
-
-def _inverse_root(matrices: Floats) -> Floats:
-    bends, axes = np.linalg.eigh(matrices)
-    return np.asarray(axes / np.sqrt(bends.clip(FLATTEST))[..., None, :])
-
-
-def _square(roots: Floats) -> Floats:
-    return roots @ roots.swapaxes(-1, -2)
-
-
-# What the log and the prior say together.
-#
-# The peak of the penalised likelihood is only a start. With thousands of thinly tested clues it
-# lies off centre, and pooling widths measured there can run away. So the slope and the bend of the
-# likelihood are then averaged over the fit's own uncertainty: Gaussian variational Bayes.
-
-CLIMBS = 3
-MOVING_PASSES, AVERAGED_PASSES = 9, 9
-LONGEST_STEP = 1.0  # in log hazard or log odds
-SETTLED = 0.25  # the last pass's typical move, in standard deviations
-
-
-@dataclass(frozen=True)
-class Posterior:
-    point: Floats
-    curve: NormalApproximation
-    widths: Widths
-    converged: bool
-
-    def draw(self, rng: np.random.Generator) -> Floats:
-        own = rng.standard_normal(self.point.shape)
-        return self.point + self.curve.deviation(own, rng.standard_normal(len(self.curve.shared)))
-
-
-@dataclass(frozen=True)
-class _Search:
-    """Moves from a place, measured along a curve: there the peak is round and soon reached."""
-
-    prior: Prior
-    widths: Widths
-    curve: NormalApproximation
-    point: Floats
-    shared: Floats
-
-    def place(self, move: Floats) -> tuple[Floats, Floats]:
-        own, shared = move[: self.point.size].reshape(self.point.shape), move[self.point.size :]
-        moved = self.point + self.curve.deviation(own, shared)
-        return moved, self.shared + self.curve.shared @ shared
-
-    def penalised(self, point: Floats, shared: Floats, gradient: Floats) -> tuple[float, Floats]:
-        """The prior's penalty, and the slope along each move of it less the log-likelihood."""
-        effect = self.prior.shared(self.widths)
-        apart = point - self.prior.centre - effect @ shared
-        pull = apart @ np.linalg.inv(self.prior.own(self.widths))
-        slope = pull - gradient
-        by_shared = np.einsum("ci,cij->j", slope, self.curve.follows)
-        by_shared += (shared - pull.sum(axis=0) @ effect) @ self.curve.shared
-        penalty = ((pull * apart).sum() + (shared**2).sum()) / 2
-        return penalty, np.append(slope[:, None, :] @ self.curve.own, by_shared)
-
-    def climb(self, likelihood: Likelihood) -> tuple[Floats, Floats]:
-        def cost(move: Floats) -> tuple[float, Floats]:
-            point, shared = self.place(move)
-            value, gradient = likelihood.with_gradient(point)
-            penalty, slope = self.penalised(point, shared, gradient)
-            return penalty - value, slope
-
-        start = np.zeros(self.point.size + len(self.shared))
-        found = minimize(cost, start, jac=True, method="L-BFGS-B", options={"maxiter": 8})
-        return self.place(found.x)
-
-    def step(self, gradient: Floats) -> tuple[Floats, Floats]:
-        """Newton's step, cut short for any card that it would throw far."""
-        point, shared = self.place(-self.penalised(self.point, self.shared, gradient)[1])
-        move = point - self.point
-        longest = np.abs(move).max(axis=1, keepdims=True)
-        return self.point + move / (longest / LONGEST_STEP).clip(1), shared
-
-
-def estimate(
-    likelihood: Likelihood,
-    prior: Prior,
-    rng: np.random.Generator,
-    progress: Progress | None = None,
-) -> Posterior:
-    widths, point = USUAL_WIDTHS, prior.centre
-    shared = np.zeros(prior.shared(widths).shape[1])
-    for _ in range(CLIMBS):
-        gradient, information = likelihood.derivatives(point)
-        curve = curve_for(information, prior, widths)
-        point, shared = _Search(prior, widths, curve, point, shared).climb(likelihood)
-
-    gradient, information = likelihood.derivatives(point)
-    curve, anchor = curve_for(information, prior, widths), point
-    scatter = np.zeros_like(information)
-    # A short log is quick to evaluate, and its wide curves need more draws.
-    pairs = int(np.clip(6000 // likelihood.count, 1, 6))
-    passes = MOVING_PASSES + AVERAGED_PASSES
-    for done in range(passes):
-        share = 1 / max(1.6, done - MOVING_PASSES + 3)
-        slope, bend, spread = _averaged(likelihood, point, curve, pairs, rng)
-        gradient = gradient + share * (slope - gradient)
-        information = information + share * (bend - information)
-        scatter = scatter + share * (spread - scatter)
-        anchor = anchor + share * (point - anchor)
-        before = point
-        for rewiden in (True, True, False):
-            curve = curve_for(information, prior, widths)
-            here = gradient - (information @ (point - anchor)[:, :, None])[:, :, 0]
-            point, shared = _Search(prior, widths, curve, point, shared).step(here)
-            if rewiden:
-                widths = widths_for(prior, widths, curve.widened(scatter), point, shared)
-        if progress:
-            progress(done + 1, passes)
-    moved = (point - before) ** 2 / np.diagonal(curve.covariance(), axis1=1, axis2=2)
-    return Posterior(point, curve.widened(scatter), widths, bool(np.sqrt(moved.mean()) < SETTLED))
-
-
-def _averaged(
-    likelihood: Likelihood,
-    point: Floats,
-    curve: NormalApproximation,
-    pairs: int,
-    rng: np.random.Generator,
-) -> tuple[Floats, Floats, Floats]:
-    """The mean derivatives around a point, and the scatter of slopes that mirroring leaves."""
-    slopes, bends = [], []
-    for pair in range(2 * pairs):
-        away = curve.deviation(rng.standard_normal(point.shape), np.zeros(len(curve.shared)))
-        for place in (point + away, point - away):
-            if pair < pairs:
-                slope, bend = likelihood.derivatives(place)
-                bends.append(bend)
-            else:
-                slope = likelihood.with_gradient(place)[1]
-            slopes.append(slope)
-    mean = np.mean(slopes, axis=0)
-    left = np.reshape(slopes, (-1, 2, *point.shape)).mean(axis=1) - mean
-    scatter = left.transpose(1, 2, 0) @ left.transpose(1, 0, 2) / (len(left) - 1)
-    return mean, np.mean(bends, axis=0), scatter
+LEAST = 1e-4  # no log can show that a chance is 0, so none is rounded to it
 
 
 def fit_rounds(
@@ -306,14 +34,15 @@ def fit_rounds(
     _check(rounds, cards)
     order = reading_order(rounds, cards or blank_cards(rounds, alike=True), rules)
     cards = cards or blank_cards(rounds, alike=order == "random")
-    likelihood = Likelihood(rounds, cards, rules)
+    rounds, with_old, rewritten = _as_heard(rounds, cards)
+    likelihood = Likelihood(rounds, with_old, rules, eagerness(rounds))
     left_out = set(likelihood.impossible)
     used = [each for at, each in enumerate(rounds) if at not in left_out]
     if not used:
         raise BalanceError(
             say("no round of the log can happen under the rules; check its solved column")
         )
-    prior = prior_for(cards, rules, order != "random")
+    prior = prior_for(with_old, rules, order != "random")
     posterior = estimate(likelihood, prior, stream(seed, "fit"), progress)
 
     played = Counter(each.card for each in used)
@@ -321,28 +50,87 @@ def fit_rounds(
     read = Counter((each.card, number) for each in used for number in each.clues)
     guessers = median_low(each.guessers for each in used)
     fitted = []
-    for card, row, covariance in zip(
-        cards, posterior.point, posterior.curve.covariance(), strict=True
-    ):
-        ends = row[:, None] + np.outer(np.sqrt(np.diag(covariance)), [0, -Z95, Z95])
-        strengths = (-np.expm1(-np.exp(ends))).tolist()
+    for card, draws in zip(cards, posterior.draws.swapaxes(0, 1), strict=True):
+        # Weibull's quantiles cover 95% however few the draws are.
+        ends = np.quantile(draws, [0.5, 0.025, 0.975], axis=0, method="weibull").T
+        row, covariance = ends[:, 0], np.cov(draws.T)
+        strengths = (-np.expm1(-np.exp(ends))).clip(LEAST).tolist()
         clues = tuple(
             FittedClue(slot.number, Estimate(*strengths[at]), read[card.id, slot.number])
             for at, slot in enumerate(card.printed)
             if slot.kind == "clue"
         )
         doubt = _doubt(card, row, covariance, guessers, order != "random")
-        familiarity = Estimate(*expit(ends[-1]).tolist())
+        familiarity = Estimate(*expit(ends[-1]).clip(LEAST).tolist())
         fitted.append(FittedCard(card, familiarity, clues, played[card.id], solved[card.id], doubt))
     return Fit(
         tuple(fitted),
         order,
         posterior.widths,
-        float(likelihood.with_gradient(posterior.point)[0]),
+        float(likelihood.by_card(np.median(posterior.draws, axis=0))[0].sum()),
         posterior.converged,
         tuple(likelihood.impossible),
         tuple(likelihood.out_of_turn),
+        rewritten,
     )
+
+
+def eagerness(rounds: Sequence[Round]) -> float:
+    """The chance that a guesser would steal, from the solves that such a one would have stolen."""
+    stealable = sum(1 - 1 / each.guessers for each in rounds if each.solved)
+    steals = sum(each.stolen for each in rounds)
+    return min(steals / (stealable + 1), 0.95)
+
+
+def _as_heard(
+    rounds: Sequence[Round], cards: Sequence[ClueCard]
+) -> tuple[list[Round], list[ClueCard], tuple[tuple[str, int], ...]]:
+    """Gives each former wording a slot of its own at the end of its card, and names those slots.
+
+    So it still explains its rounds, but lends nothing to the clue that replaced it.
+    """
+    if not any(each.heard for each in rounds):
+        return list(rounds), list(cards), ()
+    slots = {card.id: {slot.number: slot for slot in card.printed} for card in cards}
+    # Without a deck, the wording heard last is the present one.
+    now = {
+        (each.card, number): heard
+        for each in rounds
+        for number, heard in zip(each.clues, each.heard, strict=False)
+    }
+    kinds: dict[str, SlotKind] = {digest("?"): "question"}
+    numbers: dict[tuple[str, str], int] = {}
+    for card in cards:
+        for slot in card.slots:
+            if slot.text:
+                heard = now[card.id, slot.number] = digest(slot.text)
+                kinds[heard], numbers[card.id, heard] = slot.kind, slot.number
+    rewritten = set()
+
+    def credited(each: Round, number: int, heard: str) -> int:
+        if not heard or heard == now[each.card, number]:
+            return number
+        own = slots[each.card]
+        if (each.card, heard) not in numbers:
+            solving = each.solved and number == each.clues[-1]
+            action = own[number].kind == "action" and not solving
+            new = numbers[each.card, heard] = max(own) + 1
+            own[new] = Slot(kinds.get(heard, "action" if action else "clue"), "", None, new)
+            if own[number].kind == "clue":
+                rewritten.add((each.card, number))
+        return numbers[each.card, heard]
+
+    moved = [
+        replace(
+            each,
+            clues=tuple(credited(each, *pair) for pair in zip(each.clues, each.heard, strict=True)),
+        )
+        if each.heard
+        else each
+        for each in rounds
+    ]
+    with_old = [replace(card, slots=tuple(slots[card.id].values())) for card in cards]
+    return moved, with_old, tuple(sorted(rewritten))
 
 
 def blank_cards(rounds: Sequence[Round], alike: bool) -> list[ClueCard]:

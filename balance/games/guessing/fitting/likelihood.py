@@ -23,6 +23,9 @@ from balance.games.guessing.rules import GuessingRules
 #     weight * f^familiar * (1 - f)^(guessers - familiar) * exp(-the hazards heard, by each guesser)
 #
 # The terms come from the backward walk of `turns`, and rounds that end alike share its steps.
+#
+# A log does not say who held a chip. So in each round each guesser is **eager** with one chance,
+# and then steals at the first clue at which they know: as if they guessed at every clue.
 
 MOST_SLOTS = 250
 MOST_GUESSERS = 5
@@ -46,8 +49,8 @@ class _Walk(NamedTuple):
 class Expansion:
     """The terms of every round at a table of one size."""
 
-    def __init__(self, guessers: int, rules: GuessingRules) -> None:
-        self._guessers = guessers
+    def __init__(self, guessers: int, rules: GuessingRules, eager: float) -> None:
+        self._guessers, self._eager = guessers, eager
         self._turns = Turns(guessers, rules.question_chance, 1 - rules.question_strength)
         self._memories = [
             Memory(power, waiting, excused)
@@ -58,6 +61,19 @@ class Expansion:
         self._index = {memory: at for at, memory in enumerate(self._memories)}
         self._power = np.repeat([memory.power for memory in self._memories], guessers)
         self._familiar = np.repeat([memory.familiar for memory in self._memories], guessers)
+        self._waiting = np.repeat([memory.waiting for memory in self._memories], guessers)
+        # By bit: the state once that guesser's last guess is met, if they are waiting.
+        self._met = np.array(
+            [
+                [
+                    self._index[
+                        Memory(power + (waiting >> bit & 1), waiting & ~(1 << bit), excused)
+                    ]
+                    for bit in range(guessers)
+                ]
+                for power, waiting, excused in self._memories
+            ]
+        )
         self._moves: dict[tuple[SlotKind, bool], tuple[Ints, Floats]] = {}
         self._walks: dict[tuple[tuple[SlotKind, ...], bool], _Walk] = {}
 
@@ -69,6 +85,16 @@ class Expansion:
         familiar, guesses, weight = _merged(_Walk(self._familiar[state], guesses, weight))
         digits = guesses[:, None] // _DIGITS % _BASE
         return Terms(weight, familiar, np.where(digits, kinds.count("clue") + 1 - digits, 0))
+
+    def stolen(self, kinds: tuple[SlotKind, ...]) -> Terms:
+        """What is left when the last slot is reached, but neither passed nor solved in turn."""
+        ways = [(kinds[:-1], False), (kinds, False), (kinds, True)]
+        reached, *others = (self.terms(*way, None) for way in ways)
+        weight = np.concatenate([reached.weight, *(-each.weight for each in others)])
+        familiar = np.concatenate([each.familiar for each in (reached, *others)])
+        heard = np.concatenate([each.heard for each in (reached, *others)])
+        familiar, packed, weight = _merged(_Walk(familiar, np.sort(heard) @ _DIGITS, weight))
+        return Terms(weight, familiar, packed[:, None] // _DIGITS % _BASE)
 
     def _walk(self, kinds: tuple[SlotKind, ...], solved: bool) -> _Walk:
         if (kinds, solved) not in self._walks:
@@ -83,13 +109,33 @@ class Expansion:
 
     def _step(self, kinds: tuple[SlotKind, ...], solved: bool) -> _Walk:
         state, guesses, weight = self._walk(kinds[1:], solved)
+        if self._eager and kinds[0] == "clue":
+            state, guesses, weight = self._no_steal(_Walk(state, guesses, weight), kinds, solved)
         targets, chances = self._move(kinds[0], solved and len(kinds) == 1)
         to = targets[state]
         shift = _BASE ** (self._power[to] - self._power[state, None])
         digit = kinds[1:].count("clue") + 1
         guesses = guesses[:, None] * shift + digit * ((shift - 1) // (_BASE - 1))
         walk = _Walk(to.ravel(), guesses.ravel(), (weight[:, None] * chances[state]).ravel())
-        return _merged(walk) if kinds[0] == "question" else walk
+        return _merged(walk) if kinds[0] == "question" or self._eager else walk
+
+    def _no_steal(self, walk: _Walk, kinds: tuple[SlotKind, ...], solved: bool) -> _Walk:
+        """The eager did not know at the last clue; one who solved on it, at the clue before."""
+        seats, later = self._guessers, kinds[1:].count("clue")
+        on_clue = solved and kinds[-1] == "clue"
+        if later > on_clue:
+            return walk
+        for seat in [0] if later else range(on_clue, seats):
+            state, guesses, weight = walk
+            bit = (seat - state) % seats  # seats count back from the last turn
+            waits = (self._waiting[state] >> bit & 1).astype(bool)
+            met = self._met[state // seats, bit] * seats + state % seats
+            walk = _Walk(
+                np.append(state, met[waits]),
+                np.append(guesses, guesses[waits] * _BASE + later + 1),
+                np.append(weight * (1 - self._eager * waits), weight[waits] * self._eager),
+            )
+        return walk
 
     def _move(self, kind: SlotKind, solving: bool) -> tuple[Ints, Floats]:
         if (kind, solving) not in self._moves:
@@ -119,7 +165,7 @@ def _merged(walk: _Walk) -> _Walk:
 # longest card, and last the log odds of its familiarity.
 
 BATCH_TERMS = 40_000  # few enough to stay in the processor's cache
-_REACH = 30.0  # keeps a wild step of the optimiser finite
+_REACH = 30.0  # keeps a wild step of the sampler finite
 
 
 class _Alike(NamedTuple):
@@ -133,8 +179,13 @@ class _Alike(NamedTuple):
 
 class Likelihood:
     def __init__(
-        self, rounds: Sequence[Round], cards: Sequence[ClueCard], rules: GuessingRules
+        self,
+        rounds: Sequence[Round],
+        cards: Sequence[ClueCard],
+        rules: GuessingRules,
+        eager: float = 0.0,
     ) -> None:
+        self._eager = eager
         self.shape = len(cards), max(len(card.slots) for card in cards) + 1
         self.impossible: list[int] = []
         self.out_of_turn: list[int] = []
@@ -164,21 +215,24 @@ class Likelihood:
             for row, card in enumerate(cards)
         }
         last = {card.id: (row + 1) * width - 1 for row, card in enumerate(cards)}
-        shapes: dict[tuple[int, tuple[SlotKind, ...], bool, int | None], list[int]]
+        shapes: dict[tuple[int, tuple[SlotKind, ...], bool, bool, int | None], list[int]]
         shapes = defaultdict(list)
         for at, each in enumerate(rounds):
             kinds = tuple(kind[each.card][number] for number in each.clues)
-            solver = each.solver if each.solved else None
+            solver = each.solver if each.solved and not each.stolen else None
             if solver and "question" not in kinds:
                 if (len(kinds) - solver) % each.guessers:
                     self.out_of_turn.append(at)
                 solver = None
-            shapes[each.guessers, kinds, each.solved, solver].append(at)
+            shapes[each.guessers, kinds, each.solved, each.stolen, solver].append(at)
 
-        tables = {size: Expansion(size, rules) for size in {each.guessers for each in rounds}}
+        tables = {
+            size: Expansion(size, rules, self._eager) for size in {each.guessers for each in rounds}
+        }
         groups = []
-        for (guessers, kinds, solved, solver), members in shapes.items():
-            terms = tables[guessers].terms(kinds, solved, solver)
+        for (guessers, kinds, solved, stolen, solver), members in shapes.items():
+            table = tables[guessers]
+            terms = table.stolen(kinds) if stolen else table.terms(kinds, solved, solver)
             if not len(terms.weight):
                 self.impossible += members
                 continue
@@ -198,12 +252,13 @@ class Likelihood:
             logs[batch.rounds] = batch.shares(values, unknown)[0]
         return logs
 
-    def with_gradient(self, point: Floats) -> tuple[float, Floats]:
+    def by_card(self, point: Floats) -> tuple[Floats, Floats]:
+        """Each card's log-likelihood, and the gradient."""
         values, unknown = _natural(point)
-        total, slope, guessers = 0.0, np.zeros(point.size), np.zeros(point.size)
+        total, slope, guessers = np.zeros(len(point)), np.zeros(point.size), np.zeros(point.size)
         for batch in self._batches:
             logs, shares = batch.shares(values, unknown)
-            total += logs.sum()
+            total += np.bincount(batch.cell // self.shape[1], logs, len(total))
             slope += np.asarray(batch.running_back @ (batch.picks_back @ shares))
             guessers += batch.guessers_by_cell
         gradient = slope.reshape(self.shape) * values.reshape(self.shape)
@@ -223,7 +278,7 @@ class Likelihood:
             guessers += batch.guessers_by_cell
         scale = values.reshape(self.shape).copy()
         scale[:, -1] = 1
-        gradient = self.with_gradient(point)[1]
+        gradient = self.by_card(point)[1]
         bend = gradient.copy()
         known = expit(point[:, -1])
         bend[:, -1] = -guessers.reshape(self.shape)[:, -1] * known * (1 - known)

@@ -46,8 +46,8 @@ def test_derivatives_match_differences():
     likelihood, rng = Likelihood(rounds, cards, RULES), np.random.default_rng(1)
     point, way = rng.normal(-1, 1, (2, *likelihood.shape))
     gradient, information = likelihood.derivatives(point)
-    above, below = (likelihood.with_gradient(point + step * way) for step in (1e-5, -1e-5))
-    assert (above[0] - below[0]) / 2e-5 == pytest.approx((gradient * way).sum())
+    above, below = (likelihood.by_card(point + step * way) for step in (1e-5, -1e-5))
+    assert (above[0] - below[0]).sum() / 2e-5 == pytest.approx((gradient * way).sum())
     bend = np.einsum("cij,cj->ci", information, way)
     assert (below[1] - above[1]) / 2e-5 == pytest.approx(bend, abs=1e-5)
 
