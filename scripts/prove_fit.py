@@ -228,7 +228,7 @@ def race_log(cards, count, policy, players=4):
 def steals():
     cards = invent(Trial("", 12, 0), random.Random(1))
     for policy in ("smart", "always"):
-        rounds = race_log(cards, 3000, policy)
+        rounds = race_log(cards, 1000, policy)
         kept = [each for each in rounds if not each.stolen]
         for name, log in (("all rounds", rounds), ("steals left out", kept)):
             strengths, _ = compare(cards, log)

@@ -139,7 +139,7 @@ class _Chain:
     def _shared_precision(self) -> Floats:
         widths = np.full(len(self.shared), self.widths[_SLOT])
         widths[:2] = self.prior.level, self.prior.familiarity_level
-        return widths**-2
+        return np.asarray(widths**-2)
 
     def _move_cards(self) -> Floats:
         mean, precision = self.prior.centre + self.effect @ self.shared, self._own_precision()

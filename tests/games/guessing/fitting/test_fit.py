@@ -1,11 +1,14 @@
+import random
+from dataclasses import replace
+
 import pytest
 
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.fitting.fit import blank_cards, fit_rounds, reading_order
-from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.fitting.results import Round, digest
 from balance.games.guessing.rules import GuessingRules
-from scripts.prove_fit import Trial, recover, summary
+from scripts.prove_fit import Trial, compare, play, race_log, recover, summary
 
 RULES = GuessingRules()
 
@@ -64,3 +67,42 @@ def test_printed_order_needs_the_setting_or_more_than_luck():
 def test_numbers_run_together_are_refused():
     with pytest.raises(BalanceError, match="put spaces"):
         fit_rounds([Round("A", 1, (7123,), True)], None, RULES)
+
+
+def test_a_sparse_log_is_not_read_as_familiar_cards_with_useless_clues():
+    rng = random.Random(1)
+    cards = [
+        replace(
+            card(str(at), *(rng.betavariate(0.6, 1.4) for _ in range(6))),
+            familiarity=rng.betavariate(0.5, 1),
+        )
+        for at in range(100)
+    ]
+    rounds = [play(each, 1, RULES, True, rng) for each in cards * 4]
+    strengths, familiarities = compare(cards, rounds)
+    assert strengths[:, 1].min() > 0.01
+    assert familiarities[:, 1].mean() == pytest.approx(familiarities[:, 0].mean(), abs=0.15)
+    assert summary(strengths)[0] > 0.85
+
+
+def test_strengths_are_recovered_from_races_with_steals():
+    cards = [card(str(at), *[0.02, 0.05, 0.1, 0.3] * 3) for at in range(3)]
+    rounds = race_log(cards, 600, "always")
+    assert sum(each.stolen for each in rounds) > 100
+    strengths, _ = compare(cards, rounds)
+    assert summary(strengths)[0] > 0.85
+    assert strengths[:, 1].mean() == pytest.approx(strengths[:, 0].mean(), rel=0.2)
+
+
+@pytest.mark.parametrize("with_deck", [True, False])
+def test_a_rewritten_clue_starts_afresh_and_the_others_keep_their_rounds(with_deck):
+    deck = [ClueCard("A", "A", "", (Slot("clue", "New", None, 1), Slot("clue", "Same", None, 2)))]
+    old, new, same = map(digest, ("Old", "New", " same"))
+    rounds = [Round("A", 1, (1,), True, heard=(old,))] * 100
+    rounds += [Round("A", 1, (2, 1), True, heard=(same, old))] * 100
+    rounds += [Round("A", 1, (1,), False, heard=(new,))]
+    fit = fit_rounds(rounds, deck if with_deck else None, RULES)
+    rewritten, kept = fit.cards[0].clues
+    assert (fit.rewritten, rewritten.rounds, kept.rounds) == ((("A", 1),), 1, 100)
+    assert rewritten.strength.low < 0.05
+    assert kept.strength.high < 0.05

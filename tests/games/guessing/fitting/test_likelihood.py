@@ -1,3 +1,4 @@
+import itertools
 import random
 
 import numpy as np
@@ -57,3 +58,38 @@ def test_rounds_against_the_rules_are_named():
     rounds = [Round("A", 2, (1,), True, 2), Round("A", 2, (1, 2), True)]
     likelihood = Likelihood(rounds, [card], RULES)
     assert (likelihood.out_of_turn, likelihood.impossible) == ([0], [1])
+
+
+@pytest.mark.parametrize("guessers", [2, 3])
+def test_steals_have_the_chance_that_brute_force_gives(guessers):
+    slots, familiarity, eager = (0.2, "!", 0.4, 0.1, 0.3), 0.7, 0.35
+    card, point = card_and_point(slots, familiarity)
+    strengths = np.array([0 if each == "!" else each for each in slots])
+    learns = familiarity * strengths * np.cumprod(np.append(1, 1 - strengths[:-1]))
+    learns = np.append(learns, 1 - learns.sum())
+    minds = list(itertools.product(range(6), (False, True)))
+    expected = np.zeros((5, 2))
+    for table in itertools.product(minds, repeat=guessers):
+        chance = np.prod([learns[when] * (eager if keen else 1 - eager) for when, keen in table])
+        for at in (0, 2, 3, 4):
+            knowing = [seat for seat, (when, _) in enumerate(table) if when <= at]
+            stolen = any(table[seat][1] for seat in knowing if seat != at % guessers)
+            if stolen or at % guessers in knowing:
+                expected[at, int(stolen)] += chance
+                break
+    rounds = [
+        Round("A", guessers, tuple(range(1, used + 1)), True, stolen=stolen)
+        for used in range(1, 6)
+        for stolen in (False, True)
+    ]
+    found = np.exp(Likelihood(rounds, [card], RULES, eager).by_round(point))
+    assert found == pytest.approx(expected.ravel(), abs=1e-10)
+
+
+def test_with_steals_and_the_die_the_endings_add_up_to_one():
+    card, point = card_and_point((0.2, "?", 0.4, "?", "!", 0.3, "?"), 0.7)
+    read = [tuple(range(1, used + 1)) for used in range(1, 8)]
+    rounds = [Round("A", 3, clues, True, stolen=way) for clues in read for way in (False, True)]
+    likelihood = Likelihood([*rounds, Round("A", 3, read[-1], False)], [card], RULES, 0.35)
+    assert np.exp(likelihood.by_round(point)).sum() == pytest.approx(1)
+    assert likelihood.impossible == [3, 7, 8, 9, 13]
