@@ -292,8 +292,10 @@ def tune(
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     from balance.commands.tune import run_tune
+    from balance.decks.project import protect_log
 
     with shared.project() as project:
+        protect_log(out, project.settings)
         answer = run_tune(
             project,
             deck,
@@ -342,10 +344,17 @@ def clues(
 )
 def fit(
     shared: options.Shared,
-    log: Annotated[
-        Path, Argument(metavar="LOG", help=N_("One row a round: card, guessers, clues, solved."))
-    ],
     out: options.NewDeck,
+    log: Annotated[
+        Path | None,
+        Argument(
+            metavar="LOG",
+            help=N_(
+                "One row a round: card, guessers, clues, solved. Default: as named in balance.toml."
+            ),
+            show_default=False,
+        ),
+    ] = None,
     deck: Annotated[
         Path | None,
         Option(
@@ -405,8 +414,10 @@ def annotate(
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     from balance.commands.annotate import run_annotate
+    from balance.decks.project import protect_log
 
     with shared.project() as project:
+        protect_log(out, project.settings)
         answer = run_annotate(
             project, deck, out, players=players, play=play.value, seed=seed, force=force, only=only
         )

@@ -15,7 +15,9 @@ from balance.decks.write.edit import check_target, write_fitted
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
 from balance.games.guessing.fitting.fit import fit_rounds
+from balance.games.guessing.fitting.results import Fit
 from balance.text.language import say
+from balance.text.numbers import listed
 from balance.views.answer import Answer
 from balance.views.clues.fitted import fit_answer, unwritten
 
@@ -64,13 +66,22 @@ def run_fit(
     except BalanceError as error:
         raise BalanceError(f"{played.path}: {error}") from None
 
-    warnings: list[str] = []
+    warnings = rewritten(found)
     if target:
         own = [each for each in found.cards if not part or each.card.id in part.rows]
         warnings += write_fitted(part, own, target, force)
         if part and only is None:
             warnings += unwritten(target, part, tested)
     return fit_answer(found, played, cards, run, target, warnings)
+
+
+def rewritten(found: Fit) -> list[str]:
+    names = [f"{card} {number}" for card, number in found.rewritten]
+    message = say(
+        "Rewritten since they were heard, so their older rounds do not count for them: {clues}.",
+        clues=listed(names),
+    )
+    return [message] if names else []
 
 
 def fit(

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from balance.analysis.clues import WatchedClues
 from balance.analysis.run import Run
+from balance.commands.fit import rewritten
 from balance.commands.project import Project
 from balance.decks.deck import ClueDeck, shuffled
 from balance.decks.read.logs import load_log, unstarted
@@ -44,7 +45,7 @@ def standing(project: Project, deck: ClueDeck, run: Run) -> Standing:
     found = fit_rounds(log.rounds, deck.cards, settings.guessing, run.seed)
     paths = structs.replace(settings.decks, expansions=())
     alone = replace(project, settings=structs.replace(settings, decks=paths))
-    parts, files, warnings = [], [], list(log.warnings)
+    parts, files, warnings = [], [], [*log.warnings, *rewritten(found)]
     for part in deck.files:
         if not (own := [each for each in found.cards if each.card.id in part.rows]):
             parts.append(part)

@@ -161,6 +161,7 @@ def cut_outs(
         message = say("The older deck's cards have another size, so the two will not mix.")
         warnings.append(Finding("warning", message, say("Print the whole deck again.")))
     notes = [found.text for found in warnings if download]
-    content, pages = press.pdf(cards, deck.path.stem, notes) if cards else (b"", 0)
+    form = isinstance(deck, ClueDeck) and not old
+    content, pages = press.pdf(cards, deck.path.stem, notes, form) if cards else (b"", 0)
     rows = [(each.face, copies, each.fit) for each, copies in cards]
-    return Printed(content, rows, press.card, pages, warnings, list(lacking(before, faces)))
+    return Printed(content, rows, press.card, pages, warnings, list(lacking(before, faces)), form)

@@ -14,6 +14,7 @@ from reportlab.pdfgen.canvas import Canvas
 from balance.decks.settings import PublishSettings, page_size
 from balance.defaults import PROGRAM
 from balance.errors import BalanceError
+from balance.render.form import draw_form
 from balance.render.typeset import (
     ALERT,
     BOLD,
@@ -254,9 +255,13 @@ class Press:
             yield Finding("warning", message, say("Shorten it under [publish]."))
 
     def pdf(
-        self, cards: Sequence[tuple[Setting, int]], name: str, notes: Sequence[str] = ()
+        self,
+        cards: Sequence[tuple[Setting, int]],
+        name: str,
+        notes: Sequence[str] = (),
+        form: bool = False,
     ) -> tuple[bytes, int]:
-        """The file, and its pages of cards. Any `notes` follow on a page of their own."""
+        """The file, and its pages of cards. A play-test `form` and `notes` get pages after them."""
         file = io.BytesIO()
         font: Any = PLAIN  # the stubs take its name for a number
         canvas = Canvas(file, self.page, invariant=True, initialFontName=font, lang=language())
@@ -275,6 +280,8 @@ class Press:
             note = say("Page {number} of {pages}", number=whole(number), pages=whole(len(pages)))
             self._draw_page(canvas, page, note)
             canvas.showPage()
+        if form:
+            draw_form(canvas, self.page)
         if notes:
             self._draw_notes(canvas, notes)
         canvas.save()

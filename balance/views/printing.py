@@ -68,9 +68,9 @@ def faces_of(
     faces: list[Face] = []
     if isinstance(deck, ClueDeck):
         for clues in deck.cards:
-            slots = tuple((slot.number, slot.kind, slot.text) for slot in clues.printed)
+            slots = tuple((slot.number, slot.kind, slot.shown_text) for slot in clues.printed)
             mark = _expansion(deck, clues.id)
-            faces.append(ClueFace(clues.id, 1, mark, clues.answer, clues.category, slots))
+            faces.append(ClueFace(clues.id, 1, mark, clues.shown_answer, clues.category, slots))
         return faces
     for card in deck.cards:
         if card.copies:
@@ -181,6 +181,7 @@ class Printed:
     pages: int
     warnings: Sequence[Finding] = ()
     retired: Sequence[tuple[Face, int]] = ()  # of the older deck
+    form: bool = False  # for play tests, on a page after the cards
 
 
 def print_answer(
@@ -210,6 +211,8 @@ def print_answer(
         if count
         else say("No card is new or changed, so {path} was not written.", path=out)
     ]
+    if printed.form:
+        lines.append(say("The last page is a form for play tests."))
     if printed.retired:
         names = [f"{n} × {face.called}" if n > 1 else face.called for face, n in printed.retired]
         lines.append(say("Take out of the old deck: {cards}.", cards=listed(names, most=None)))
