@@ -1,8 +1,10 @@
 """A play test in the studio: its log, and the deck as the rounds so far show it."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from msgspec import structs
 
@@ -55,13 +57,14 @@ def standing(project: Project, deck: ClueDeck, run: Run) -> Standing:
             warnings += [each.replace(str(out), out.name) for each in write_fitted(part, own, out)]
             files.append((out.name, out.read_bytes()))
             parts.append(alone.clue_deck(out))
-    return Standing(shuffled(parts), log.rounds, tuple(files), tuple(warnings))
+    return Standing(cast(ClueDeck, shuffled(parts)), log.rounds, tuple(files), tuple(warnings))
 
 
 def by_need(analysis: WatchedClues, rounds: tuple[Round, ...]) -> list[str]:
     """The cards' ids, first the one that most needs testing."""
-    played = [each.card for each in rounds]
-    return sorted((card.id for card in analysis.deck.cards), key=played.count)
+    played = Counter(each.card for each in rounds)
+    settled = sorted((card.id for card in analysis.deck.cards), key=played.__getitem__)
+    return list(dict.fromkeys([*(each.card.id for each in analysis.test_next), *settled]))
 
 
 def check_round(played: Round, deck: ClueDeck) -> None:

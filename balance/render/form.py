@@ -14,15 +14,15 @@ EDGE, LINE = 12 * mm, 10 * mm
 def draw_form(canvas: Canvas, page: tuple[float, float]) -> None:
     """Each heading is one that a log may have, so the form is typed in as it stands."""
     shares = {
-        say("Card"): 0.21,
-        say("Guessers"): 0.11,
-        say("Clues read"): 0.36,
-        say("Solved"): 0.1,
-        say("Solved by"): 0.12,
-        say("Stolen"): 0.1,
+        say("Card"): 0.2,
+        say("Guessers"): 0.1,
+        say("Clues read"): 0.33,
+        say("Solved"): 0.09,
+        say("Solved by"): 0.115,
+        say("Stolen"): 0.165,
     }
     width, top = page[0] - 2 * EDGE, page[1] - EDGE
-    size = min(9, width / 60)
+    size = min(9, width / 58)
     how = say(
         "One line a round. Write the numbers in the order called, with spaces: 7 12 3. Count "
         "guessers from the reader's left, without the reader. Solved and stolen are yes or no. "

@@ -12,6 +12,8 @@ from pypdf import PdfReader
 import balance
 from balance.commands.project import Project
 from balance.commands.watch import run_download
+from balance.decks.read.logs import load_log
+from balance.games.guessing.fitting.results import Round
 
 HEAD = "id,name,text,players,chips,dice,rolls,keep,goal,copies,odds\n"
 DECK = f"""{HEAD}\
@@ -178,3 +180,13 @@ def test_refusals_write_nothing(here, more, said):
     assert said in " ".join(err.split())
     assert Path("d.csv").read_text(encoding="utf-8") == DECK
     assert not list(Path().glob("o.*"))
+
+
+@pytest.mark.parametrize("lang", ["en", "de"])
+def test_the_form_is_headed_like_a_log(here, lang):
+    write("d.csv", clues("Dark"))
+    here(f"print d.csv --out o.pdf --lang {lang}")
+    headings = []
+    PdfReader("o.pdf").pages[-1].extract_text(visitor_text=lambda t, *_: headings.append(t.strip()))
+    write("log.csv", ",".join(list(filter(None, headings))[-6:]) + "\na,3,7 12,yes,1,yes\n")
+    assert load_log("log.csv").rounds == (Round("a", 3, (7, 12), True, 1, True),)
