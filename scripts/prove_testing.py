@@ -26,8 +26,8 @@ except ModuleNotFoundError:  # run as a file
 RULES, PLAYERS, SLOTS = GuessingRules(), 4, 12
 SOUND, PLANTED = 24, ("too_easy", "too_hard", "unfamiliar", "too_easy", "too_hard", "swingy")
 TO_FIND = 4  # of the planted cards
-EVENING, MOST_AT_ONCE = 90, 10  # rounds between two fits, and of one card among them
-MOST_ROUNDS = 930
+EVENING, MOST_AT_ONCE = 60, 5  # rounds between two fits, and of one card among them
+MOST_ROUNDS = 630
 
 
 def judged(cards):
@@ -37,7 +37,7 @@ def judged(cards):
 def invent(id, kind, rng):
     """A card whose true verdict is that of its kind. Sound ones may lie right at a limit."""
     while True:
-        level = rng.gauss({"too_easy": -0.5, "too_hard": -4.0}.get(kind, -2.3), 0.4)
+        level = rng.gauss({"too_easy": 0.2, "too_hard": -4.0}.get(kind, -2.3), 0.4)
         strengths = [1 - math.exp(-math.exp(rng.gauss(level, 0.6))) for _ in range(SLOTS)]
         if kind == "swingy":
             strengths[rng.randrange(SLOTS)] = 0.9

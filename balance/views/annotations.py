@@ -68,7 +68,7 @@ def clue_annotations(analysis: ClueAnalysis) -> Annotations:
             "assumed" if assumed else score.method,
             (1 - missed.high, 1 - missed.low) if missed else None,
         )
-        rewrite = judged.rewrite
+        rewrite = None if judged.verdict in UNKNOWN else judged.rewrite
         advice = rewrite and say(
             'Rewrite clue {number}, "{text}", from a strength of {strength} to about '
             "{new_strength}.",

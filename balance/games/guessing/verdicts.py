@@ -125,12 +125,14 @@ def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Ca
     doubt = _in_doubt(score, rules)
     faulty = doubt.faulty or 0.0
     if written.verdict == "ok":
-        holds &= 1 - faulty >= uncertainty.SURE
+        # What other cards are like must not clear one that was never played.
+        holds &= 1 - faulty >= uncertainty.SURE and uncertainty.rounds_played(card) != 0
     else:
         holds &= faulty >= uncertainty.SURE and doubt.leans == written.verdict
-    # Before its first round, a card's intervals only say what other cards are like.
-    if holds and uncertainty.rounds_played(card) != 0:
+    if holds:
         return replace(written, faulty=faulty)
+    if faulty > 0.5 and doubt.leans == written.verdict:  # say which clue is under suspicion
+        return replace(doubt, rewrite=written.rewrite, after_rewrite=written.after_rewrite)
     return doubt
 
 

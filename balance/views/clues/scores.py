@@ -11,7 +11,7 @@ from balance.games.guessing.card import ClueCard
 from balance.games.guessing.lint import Lint
 from balance.games.guessing.rules import ScoringTable, scoring_table
 from balance.games.guessing.scoring import CardScore, ReaderShare, pooled_share
-from balance.games.guessing.uncertainty import DRAWS, has_intervals, rounds_played
+from balance.games.guessing.uncertainty import has_intervals, rounds_played
 from balance.games.guessing.verdicts import (
     FAULTY,
     UNKNOWN,
@@ -52,7 +52,7 @@ SHIFT: Kind = Kind(
 )
 # It comes from a few hundred draws, which cannot show a certainty.
 FAULT_CHANCE: Kind = Kind(
-    lambda chance: numbers.rough_percent(min(max(chance, 1 / DRAWS), 1 - 1 / DRAWS))
+    lambda p: "<" * (p < 0.01) + ">" * (p > 0.99) + percent(min(max(p, 0.01), 0.99), 0)
 )
 Category = Sequence[CardVerdict]
 MOST_ROWS = 20
@@ -114,7 +114,9 @@ def rewrites(analysis: ClueAnalysis) -> Table:
     ]
     found = [each.rewrite for each in analysis.verdicts.values() if each.rewrite]
     found.sort(key=lambda rewrite: -abs(rewrite.shift or 0))
-    return tabulate("clue-rewrites", say("Clues to rewrite"), columns, found)
+    doubted = any(analysis.verdicts[r.before.card.id].verdict in UNKNOWN for r in found)
+    notes = [say("Test an uncertain card further before you rewrite it.")] if doubted else []
+    return tabulate("clue-rewrites", say("Clues to rewrite"), columns, found, notes)
 
 
 def to_test(analysis: ClueAnalysis) -> Table:
