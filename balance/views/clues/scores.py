@@ -139,7 +139,8 @@ def to_test(analysis: ClueAnalysis) -> Table:
 
 def lint(analysis: ClueAnalysis) -> Table:
     columns: list[Column[Lint]] = [
-        Column("card", say("Card"), t.TEXT, lambda f: f.card.id),
+        Column("card", None, t.TEXT, lambda f: f.card.id),
+        Column(None, say("Card"), t.TEXT, lambda f: analysis.names[f.card.id]),
         *file_columns(analysis.deck, lambda f: f.card),
         Column("row", say("Row"), t.WHOLE, lambda f: analysis.row(f.card, f.slot)),
         Column("number", None, t.WHOLE, lambda f: f.slot and f.slot.number),
