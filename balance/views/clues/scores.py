@@ -159,7 +159,13 @@ def categories(analysis: ClueAnalysis) -> Table:
     def count(verdict: str) -> Column[Category]:
         shown = verdict not in UNKNOWN or verdict in given
         heading = VERDICT.text(verdict).capitalize() if shown else None
-        return Column(verdict, heading, t.WHOLE, lambda c: sum(v.verdict == verdict for v in c))
+        return Column(
+            verdict,
+            heading,
+            t.WHOLE,
+            lambda c: sum(v.verdict == verdict for v in c),
+            late=verdict in UNKNOWN,
+        )
 
     def method(cards: Category) -> str:
         return "exact" if all(v.score.method == "exact" for v in cards) else "simulated"
@@ -631,7 +637,7 @@ def clues(analysis: ClueAnalysis) -> Table:
         Column("alarm", None, t.TEXT, lambda s: s.alarm),
         Column("mc", None, t.RECORD, lambda s: s.sample and asdict(s.sample)),
         *file_columns(analysis.deck, lambda s: s.card),
-        Column("faulty", None, FAULT_CHANCE, lambda s: judged(s).faulty),
+        Column("faulty", None, FAULT_CHANCE, lambda s: judged(s).faulty, late=True),
     ]
     notes = [
         say(
