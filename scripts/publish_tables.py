@@ -18,7 +18,7 @@ def publish(folder: Path) -> None:
     decks = [balance.load_deck(starter_path(name)) for name in ("zocken.csv", "clues.csv")]
     with tempfile.TemporaryDirectory() as scratch:
         for path in balance.write_report(decks, scratch, formats="md,csv,svg", trials=0, games=0):
-            if path.name != "goals.csv":  # long, and report.md has it
+            if path.name not in ("goals.csv", "players.csv"):  # long, and in the Markdown too
                 shutil.copyfile(path, folder / path.name)
         balance.write_report(decks[0], scratch, formats="md", trials=0, games=0, lang="de")
         shutil.copyfile(Path(scratch, "players.md"), folder / "players.de.md")

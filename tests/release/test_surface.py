@@ -10,7 +10,10 @@ from pathlib import Path
 import balance
 
 HERE = Path(__file__).parent
-CORRECTED = {"last_round_draw = True"}  # defaults that were wrong; each has an upgrade entry
+CHANGED = {
+    "last_round_draw = True",  # a wrong default, which has an upgrade entry
+    *("--paper = 'a4'", "paper = 'a4'"),  # still A4, unless the new publish.page says otherwise
+}
 
 
 def losses(released, today):
@@ -20,7 +23,7 @@ def losses(released, today):
             yield f"{use}: {now['error'][0]}"
             continue
         for part, facts in parts.items():
-            held = {*now.get(part, ()), *CORRECTED}
+            held = {*now.get(part, ()), *CHANGED}
             held |= {fact.replace(": whole", ": number") for fact in held}
             if lost := [fact for fact in facts if fact not in held]:
                 yield f"{use}: {part} has lost {', '.join(lost)}"
