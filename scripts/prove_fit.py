@@ -1,7 +1,7 @@
 """Fits logs played from known strengths, and counts how often the 95% intervals hold the truth.
 
     python scripts/prove_fit.py [REPEATS]
-    python scripts/prove_fit.py varied [LOGS]
+    python scripts/prove_fit.py varied [LOGS] [FIRST SEED]
     python scripts/prove_fit.py steals
 
 The rounds are played out guess by guess, here or in races, with none of the likelihood's code.
@@ -123,12 +123,15 @@ def recover(trial, seed):
     return compare(*play_log(trial, seed))
 
 
-def compare(cards, rounds):
-    blank = [
+def unrated(cards):
+    return [
         replace(card, familiarity=1.0, slots=tuple(replace(s, strength=None) for s in card.slots))
         for card in cards
     ]
-    fit = fit_rounds(rounds, blank, GuessingRules())
+
+
+def compare(cards, rounds):
+    fit = fit_rounds(rounds, unrated(cards), GuessingRules())
     if not fit.converged:
         print(
             f"{len(rounds)} rounds of {len(cards)} cards: the fit did not settle", file=sys.stderr
@@ -194,17 +197,20 @@ def gain(cards, rounds, fresh, strengths, familiarities):
     return (fitted - plain) / len(fresh)
 
 
-def varied(logs=100):
+def varied(logs=200, first=1000):
+    """The prior was chosen on seeds below 100."""
     gains, found = [], []
-    for seed in range(logs):
+    for seed in range(first, first + logs):
         cards, rounds, fresh = varied_log(seed)
         found.append(compare(cards, rounds))
         gains.append(gain(cards, rounds, fresh, *found[-1]))
     print(f"Gain a round: worst {min(gains):.3f}, mean {np.mean(gains):.3f}")
     for name, each in zip(("Strengths", "Familiarities"), zip(*found, strict=True), strict=True):
         covered = [summary(rows)[0] for rows in each]
+        errors = [np.mean(rows[:, 1] - rows[:, 0]) for rows in each]
         print(
             f"{name}: {np.mean(covered):.1%} covered, {min(covered):.1%} in the worst log; "
+            f"off by {np.mean(errors):+.2f} ({min(errors):+.2f} to {max(errors):+.2f} by log); "
             f"the least is {np.vstack(each)[:, 1].min():.4f}"
         )
 

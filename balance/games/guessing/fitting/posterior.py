@@ -20,7 +20,7 @@ from balance.games.guessing.rules import GuessingRules
 #
 # Each addition is normal around 0. The deck's levels and the slot numbers' are **shared**.
 
-USUAL_WIDTHS = Widths(card=0.5, slot=0.5, clue=0.9, familiarity=1.5)
+USUAL_WIDTHS = Widths(card=0.5, slot=0.5, clue=0.9, familiarity=1.8)
 # Each usual width counts as this many figures measured exactly. A short log cannot tell a spread of
 # familiarity from one of whole cards' strength, so the second widens only on good evidence.
 USUAL_WEIGHTS = Widths(card=20, slot=3, clue=3, familiarity=3)
@@ -28,7 +28,7 @@ NARROWEST, WIDEST = 0.1, 3.0
 # A chance of 0 or 1 as a centre could never be moved by evidence.
 STRENGTHS = (0.002, 0.98)
 FAMILIARITIES = (0.02, 0.98)
-UNSTATED_FAMILIARITY = 0.8
+UNSTATED_FAMILIARITY = 0.75
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def prior_for(cards: Sequence[ClueCard], rules: GuessingRules, printed: bool) ->
     centre = np.column_stack(
         [np.log(-np.log1p(-strengths.clip(*STRENGTHS))), logit(np.clip(known, *FAMILIARITIES))]
     )
-    return Prior(centre, printed, 0.5 if rated else 1.0, 1.0 if stated else 1.5)
+    return Prior(centre, printed, 0.5 if rated else 1.0, 1.0 if stated else 1.25)
 
 
 # An unsolved card is unfamiliar or has weak clues, so the posterior is a bent ridge. A normal curve
@@ -61,6 +61,8 @@ def prior_for(cards: Sequence[ClueCard], rules: GuessingRules, printed: bool) ->
 
 DRAWS = (200, 400)  # for a long log, and for a short one, whose sweeps are cheap
 DRAWN_ROUNDS = 1_000_000  # draws times rounds, between those
+# Leaps in a move of the cards and in one of the deck. A short log leaves a longer ridge to travel.
+LEAPS = ((3, 2), (5, 7))
 TUNING = 0.25  # sweeps that tune the steps and are thrown away, for each draw
 ACCEPTED = 0.75  # the share of moves that tuning aims at
 LONGEST_STEP = 0.8  # in standard deviations
@@ -90,12 +92,13 @@ def estimate(
 ) -> Posterior:
     count = int(np.clip(DRAWN_ROUNDS // likelihood.count, *DRAWS))
     tuning, chain = int(TUNING * count), _Chain(likelihood, prior, rng)
+    leaps = LEAPS[count > DRAWS[0]]
     draws, widths = np.empty((count, *likelihood.shape)), np.empty((count, len(_USUAL)))
     for sweep in range(-tuning, count):
         done = sweep + tuning
         if sweep < 0 and (done < 5 or done % (tuning // 10) == 0):
             chain.measure(share=1.0 if done < 5 else 0.3)
-        chain.sweep(tuning=0.0 if sweep >= 0 else 2 / np.sqrt(done + 4))
+        chain.sweep(leaps, tuning=0.0 if sweep >= 0 else 2 / np.sqrt(done + 4))
         if sweep >= 0:
             draws[sweep], widths[sweep] = chain.point, chain.widths
         if progress:
@@ -125,8 +128,8 @@ class _Chain:
         self.information += share * (found - self.information)
         self.roots = _inverse_root(self.information + self._own_precision())
 
-    def sweep(self, tuning: float) -> None:
-        chances = self._move_cards(), self._move_deck(self._draw_deck())
+    def sweep(self, leaps: tuple[int, int], tuning: float) -> None:
+        chances = self._move_cards(leaps[0]), self._move_deck(self._draw_deck(), leaps[1])
         for steps, chance in zip((self.steps, self.deck_step), chances, strict=True):
             steps[:] = (steps * np.exp(tuning * (chance - ACCEPTED))).clip(max=LONGEST_STEP)
 
@@ -141,14 +144,14 @@ class _Chain:
         widths[:2] = self.prior.level, self.prior.familiarity_level
         return np.asarray(widths**-2)
 
-    def _move_cards(self) -> Floats:
+    def _move_cards(self, leaps: int) -> Floats:
         mean, precision = self.prior.centre + self.effect @ self.shared, self._own_precision()
 
         def density(point: Floats, logs: Floats, gradient: Floats) -> tuple[Floats, Floats]:
             pull = (point - mean) @ precision
             return logs - (pull * (point - mean)).sum(axis=1) / 2, gradient - pull
 
-        return self._glide(self.point, self.roots, self.steps, 3, lambda point: point, density)[1]
+        return self._glide(self.point, self.roots, self.steps, leaps, lambda same: same, density)[1]
 
     def _draw_deck(self) -> Floats:
         """Draws the shared figures and widths given the cards.
@@ -177,7 +180,7 @@ class _Chain:
                 self.widths[at] = width
         return np.asarray(parts / self.widths[_OWN, None, None])
 
-    def _move_deck(self, parts: Floats) -> Floats:
+    def _move_deck(self, parts: Floats, leaps: int) -> Floats:
         """Moves the shared figures and the widths, and every card with them."""
         count, precision = len(parts), self._shared_precision()
         usual, weights = _USUAL[_OWN], _WEIGHTS[_OWN]
@@ -205,7 +208,7 @@ class _Chain:
             return np.array([value if allowed else -np.inf]), slope[None]
 
         start = np.append(self.widths[_OWN], self.shared)[None]
-        (end,), chance = self._glide(start, root[None], self.deck_step, 2, place, density)
+        (end,), chance = self._glide(start, root[None], self.deck_step, leaps, place, density)
         self.widths[_OWN], self.shared = end[:count], end[count:]
         return chance
 
