@@ -16,6 +16,7 @@ from balance.defaults import PLAYERS
 from balance.errors import BalanceError
 from balance.games.guessing.fitting.fit import fit_rounds
 from balance.games.guessing.fitting.results import Fit
+from balance.games.guessing.verdicts import tests_after
 from balance.text.language import say
 from balance.text.numbers import listed
 from balance.views.answer import Answer
@@ -72,7 +73,8 @@ def run_fit(
         warnings += write_fitted(part, own, target, force)
         if part and only is None:
             warnings += unwritten(target, part, tested)
-    return fit_answer(found, played, cards, run, target, warnings)
+    tests = tests_after(found, run.players, settings.guessing, run.seed)
+    return fit_answer(found, tests, played, cards, run, target, warnings)
 
 
 def rewritten(found: Fit) -> list[str]:

@@ -6,7 +6,7 @@ import pytest
 
 from balance.decks.read.load import load_deck
 from balance.decks.write.edit import write_fitted
-from balance.games.guessing.card import ClueCard, Evidence, Slot
+from balance.games.guessing.card import ClueCard, Correlations, Evidence, Slot
 from balance.games.guessing.fitting.results import FittedCard, FittedClue
 from balance.games.guessing.lint import lint_cards, reads_as_action
 from balance.statistics import Estimate
@@ -118,13 +118,14 @@ LAYOUTS = {
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_both_languages_and_intervals_outlast_a_fit(tmp_path, name, suffix):
     read = deck(tmp_path, LAYOUTS[name], name)
-    clue = FittedClue(1, Estimate(1e-7, 0, 0.2), 3)
-    fitted = FittedCard(read.cards[0], Estimate(0.5, 0.25, 0.75), (clue,), 4, 2, 1.0)
+    clue = FittedClue(1, Estimate(0.0001, 0.0001, 0.2), 3)
+    together = Correlations(0.1, -0.5)
+    fitted = FittedCard(read.cards[0], Estimate(0.5, 0.25, 0.75), (clue,), 4, 2, 1.0, together)
     write_fitted(read, [fitted], tmp_path / f"fitted{suffix}")
     again = load_deck(tmp_path / f"fitted{suffix}")
     (card,) = again.cards
     assert not again.warnings
-    assert card.evidence == Evidence(0.25, 0.75, 4)
+    assert (card.evidence, card.correlations) == (Evidence(0.25, 0.75, 4), together)
     assert (card.slots[0].strength, card.slots[0].evidence) == (0.0001, Evidence(0.0001, 0.2, 3))
     assert [card.shown_answer, *(slot.shown_text for slot in card.slots)] == ["Sun", *EN]
     with speaking("de"):

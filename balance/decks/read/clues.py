@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 
-from balance.decks.columns import CLUES
+from balance.decks.columns import CLUES, CORRELATIONS
 from balance.decks.deck import CardPlace, ClueDeck
 from balance.decks.read.guess import unread_answer
 from balance.decks.read.header import flag
@@ -14,7 +14,7 @@ from balance.decks.read.table import Rows, T
 from balance.decks.read.values import parse_chance, parse_whole, tidy
 from balance.decks.sheet import DateText, Fault, Row, in_words, unformatted
 from balance.errors import BalanceError
-from balance.games.guessing.card import ClueCard, Evidence, Slot, SlotKind
+from balance.games.guessing.card import ClueCard, Correlations, Evidence, Slot, SlotKind
 from balance.games.guessing.lint import reads_as_action
 from balance.games.guessing.rules import GuessingRules
 from balance.text.language import N_, digits, remark, repeatable, say
@@ -71,6 +71,20 @@ class _Intervals:
         self.passed_over.setdefault(remark(form, name=name), {})[row.number] = row
         return None
 
+    def correlations(self, rows: list[Row]) -> Correlations | None:
+        row = next((r for r in rows for c in CORRELATIONS if not self.table.blank(r, c)), None)
+        if row is None:
+            return None
+        among, across = (self._read(row, column, _parse_correlation) for column in CORRELATIONS)
+        if among is not None and across is not None:
+            return Correlations(among, across)
+        message = remark(
+            "strength_correlation or familiarity_correlation is damaged, so both are passed "
+            "over; clear them, or run balance fit again"
+        )
+        self.passed_over.setdefault(message, {})[row.number] = row
+        return None
+
     def warn(self) -> None:
         for message, rows in self.passed_over.items():
             self.table.warn_rows([*rows.values()], None, message)
@@ -80,6 +94,11 @@ class _Intervals:
         with suppress(BalanceError):
             return None if isinstance(cell, DateText) else parse(tidy(unformatted(cell)))
         return None
+
+
+def _parse_correlation(text: str) -> float:
+    size = float(parse_chance(text.removeprefix("-")))
+    return -size if text.startswith("-") else size
 
 
 def _card_cells(table: Rows) -> list[_CardCells]:
@@ -284,6 +303,7 @@ def _card(
         evidence=None
         if familiarity is None
         else intervals.beside(rows, "familiarity", "", float(familiarity)),
+        correlations=intervals.correlations(rows),
     )
 
 

@@ -2,13 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from balance.decks.annotations import annotated_cells, annotation_columns, without_annotations
-from balance.decks.columns import CARD_NOTES, SLOT_NOTES, WORDS, counts_rerolls, is_annotation
+from balance.decks.columns import (
+    CARD_NOTES,
+    CORRELATIONS,
+    SLOT_NOTES,
+    WORDS,
+    counts_rerolls,
+    is_annotation,
+)
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.read.files import load_sheets, read_bytes
 from balance.decks.read.values import as_typed, tidy
@@ -18,7 +25,6 @@ from balance.decks.write.delimited import edit_delimited, new_delimited
 from balance.errors import BalanceError
 from balance.games.guessing.fitting.results import FittedCard, FittedClue
 from balance.games.zocken.card import TaskCard
-from balance.statistics import Estimate
 from balance.text.language import N_, say
 
 if TYPE_CHECKING:
@@ -29,10 +35,9 @@ Edits = Mapping[tuple[int, str], Value]  # by row number and column name
 _FORMATS = {".csv": "csv", ".tsv": "csv", ".txt": "csv"} | {
     f".{format}": format for format in ("xlsx", "ods", "json", "toml")
 }
-_DIGITS = 4  # of a fitted chance
 _LISTS = (".json", ".toml")
 _OF_SLOT = ("strength", *SLOT_NOTES)
-_OF_CARD = ("familiarity", *CARD_NOTES)
+_OF_CARD = ("familiarity", *CARD_NOTES, *CORRELATIONS)
 
 
 def check_target(out: Path, force: bool = False, source: Path | None = None) -> None:
@@ -411,14 +416,8 @@ def _new_deck(cards: Sequence[FittedCard]) -> list[list[Value]]:
 
 
 def _slot_values(clue: FittedClue) -> list[Value]:
-    return [*_interval(clue.strength), int(clue.rounds)]
+    return [*astuple(clue.strength), int(clue.rounds)]
 
 
 def _card_values(card: FittedCard) -> list[Value]:
-    return [*_interval(card.familiarity), int(card.rounds)]
-
-
-def _interval(fitted: Estimate) -> list[float]:
-    """Never 0, which would say "impossible", and always around its value."""
-    chances = fitted.value, min(fitted.low, fitted.value), max(fitted.high, fitted.value)
-    return [max(round(float(chance), _DIGITS), 10**-_DIGITS) for chance in chances]
+    return [*astuple(card.familiarity), int(card.rounds), *astuple(card.correlations)]

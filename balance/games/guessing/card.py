@@ -19,6 +19,17 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Correlations:
+    """How the errors of a card's fitted chances go together, which their intervals do not say.
+
+    `strength` is between two of its clues, and `familiarity` is with all of them at once.
+    """
+
+    strength: float
+    familiarity: float
+
+
+@dataclass(frozen=True)
 class Slot:
     """One numbered line of a card. A clue whose `strength` is None gets the default."""
 
@@ -56,6 +67,7 @@ class ClueCard:
     deck: str = ""  # its file's name, if several files are shuffled together
     evidence: Evidence | None = None  # for its familiarity
     answer_de: str = ""
+    correlations: Correlations | None = None
 
     def __post_init__(self) -> None:
         if not self.slots:

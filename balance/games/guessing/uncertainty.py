@@ -17,10 +17,13 @@ DRAWS = 400
 SURE = 0.95  # a verdict holds if this share of the draws agrees
 MOST_PATHS = 40
 NEAREST = 1e-6  # to a chance of 0 or 1, which the model's scales cannot hold
-# A fit writes each clue's interval alone, but a card's clues rise and fall together until play
+# For intervals that come without correlations: a card's clues rise and fall together until play
 # has shown its level. This is that level's variance in log hazard, and what a round tells of it.
 LEVEL_VARIANCE, ROUND_INFORMATION = 0.35, 0.7
 ROUNDS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 75, 100)  # "about" allows no finer steps
+# Both are set so that half of the cards do settle, in `scripts/prove_testing.py verdicts`.
+UNRATED_ROUNDS = 30
+LEAST_WORTH = 6  # in rounds, of what is known of a card
 
 
 def with_intervals(fitted: FittedCard) -> ClueCard:
@@ -40,6 +43,7 @@ def with_intervals(fitted: FittedCard) -> ClueCard:
         slots=tuple(map(rated, fitted.card.slots)),
         familiarity=known.value,
         evidence=Evidence(known.low, known.high, fitted.rounds),
+        correlations=fitted.correlations,
     )
 
 
@@ -82,17 +86,19 @@ class Draws:
 
     def figures(self, players: int, rules: GuessingRules) -> tuple[Floats, Floats]:
         """Each row's mean slots used and unsolved share, over the same few ways a round may go."""
-        order, heard, asked = _paths(self.kinds, players - 1, rules.order, rules.question_chance)
-        hazards = _hazard(self.strengths).astype(np.float32)
-        asking = (asked * _hazard(np.array(rules.question_strength))).astype(np.float32)
+        order, guesses = _paths(self.kinds, players - 1, rules.order, rules.question_chance)
+        hazards = np.ascontiguousarray(_hazard(self.strengths).T, np.float32)
+        asking = np.float32(_hazard(np.array(rules.question_strength)))
         known = self.familiarity.astype(np.float32)
-        total = np.zeros((len(order), len(self.kinds) + 1, len(hazards)), np.float32)
-        np.cumsum(hazards.T[order], axis=1, out=total[:, 1:])
-        paths, going = np.arange(len(order))[:, None], np.ones_like(total[:, 1:])
-        for seat, skill in enumerate(rules.guesser_skills(players)):
-            told = total[paths, heard[..., seat]] + asking[..., seat, None]
-            going *= 1 - known + known * np.exp(-skill * told)
-        left = going.mean(axis=0, dtype=np.float64)
+        skills = np.array(rules.guesser_skills(players), np.float32)
+        heard = np.zeros((len(order), len(known)), np.float32)
+        wrong = np.ones((len(skills), *heard.shape), np.float32)
+        left = np.empty((len(self.kinds), len(known)))
+        for at, (path, seat, asked) in enumerate(guesses):
+            heard += hazards[order[:, at]]
+            told = heard[path] + asking * asked[:, None].astype(np.float32)
+            wrong[seat, path] = 1 - known + known * np.exp(-skills[seat, None] * told)
+            left[at] = wrong.prod(axis=0).mean(axis=0)
         return 1 + left[:-1].sum(axis=0), left[-1]
 
 
@@ -108,20 +114,28 @@ def draw(card: ClueCard, rules: GuessingRules) -> Draws:
     )
 
     # Missing strengths move as one: nothing says that their errors cancel.
-    together = np.ones(len(slots))
-    if fitted := [at for at, slot in enumerate(slots) if slot.evidence]:
-        variance = float(np.mean(((high - low)[fitted] / (2 * Z95)) ** 2))
-        level = 1 / (1 / LEVEL_VARIANCE + ROUND_INFORMATION * (rounds_played(card) or 0))
-        together[fitted] = np.clip(level / max(variance, NEAREST) - 1 / len(fitted), 0, 0.5)
     normals = _normals(len(slots) + 2)
-    away = np.sqrt(together) * normals[:, :1] + np.sqrt(1 - together) * normals[:, 2:]
+    level, away, alone = normals[:, :1], normals[:, :1].repeat(len(slots), axis=1), normals[:, 1]
+    if fitted := [at for at, slot in enumerate(slots) if slot.evidence]:
+        own, size = normals[:, 2:][:, fitted], len(fitted)
+        if given := card.correlations:
+            # Around their own mean, since a well-known total makes the correlation negative.
+            shared = max(1 + (size - 1) * given.strength, 0) / size
+            apart = math.sqrt(1 - given.strength) * (own - own.mean(axis=1, keepdims=True))
+            alone = given.familiarity * level[:, 0] + math.sqrt(1 - given.familiarity**2) * alone
+        else:
+            variance = float(np.mean(((high - low)[fitted] / (2 * Z95)) ** 2))
+            left = 1 / (1 / LEVEL_VARIANCE + ROUND_INFORMATION * (rounds_played(card) or 0))
+            shared = float(np.clip(left / max(variance, NEAREST) - 1 / size, 0, 0.5))
+            apart = math.sqrt(1 - shared) * own
+        away[:, fitted] = math.sqrt(shared) * level + apart
     strengths = np.where(low == high, written, -np.expm1(-np.exp(_spread(low, centre, high, away))))
 
     known = np.full(len(normals), card.familiarity)
-    if given := card.evidence:
-        chances = np.clip([given.low, card.familiarity, given.high], NEAREST, 1 - NEAREST)
+    if found := card.evidence:
+        chances = np.clip([found.low, card.familiarity, found.high], NEAREST, 1 - NEAREST)
         least, odds, most = np.log(chances / (1 - chances))
-        known = 1 / (1 + np.exp(-_spread(least, odds, most, normals[:, 1])))
+        known = 1 / (1 + np.exp(-_spread(least, odds, most, alone)))
     return Draws(tuple(slot.kind for slot in slots), strengths, known)
 
 
@@ -153,11 +167,11 @@ def _normals(columns: int) -> Floats:
 @lru_cache(maxsize=256)
 def _paths(
     kinds: tuple[SlotKind, ...], guessers: int, order: str, question_chance: float
-) -> tuple[Ints, Ints, Ints]:
+) -> tuple[Ints, list[Ints]]:
     """Ways that a round may go if nobody solves it, which do not depend on the strengths.
 
-    Each has its order of slots and, by position and guesser, how many slots and questions that
-    guesser had heard at their last guess.
+    Returns each one's order of slots, and by position the guesses: rows of path, seat, and the
+    questions heard by then.
     """
     rng, size = stream(DEFAULT_SEED, "paths"), len(kinds)
     if order == "printed":
@@ -166,18 +180,19 @@ def _paths(
         # Every turn of a shuffle, so that each slot comes at each position equally often.
         shuffles = [rng.permutation(size) for _ in range(max(1, MOST_PATHS // size))]
         orders = [np.roll(each, by) for each in shuffles for by in range(size)]
-    last = np.zeros((2, len(orders), size, guessers), np.int64)
+    guesses: list[dict[tuple[int, int], int]] = [{} for _ in kinds]
     for path, slots in enumerate(orders):
         turn = questions = 0
         for at, slot in enumerate(slots):
             if kinds[slot] == "clue":
-                last[:, path, at:, turn] = [[at + 1], [questions]]
+                guesses[at][path, turn] = questions
             while kinds[slot] == "question" and rng.random() < question_chance:
                 questions += 1
-                last[:, path, at:, turn] = [[at + 1], [questions]]
+                guesses[at][path, turn] = questions
                 turn = (turn + 1) % guessers
             turn = (turn + 1) % guessers
-    return np.array(orders), last[0], last[1]
+    rows = ([(*who, asked) for who, asked in each.items()] for each in guesses)
+    return np.array(orders), [np.array(each, np.int64).reshape(-1, 3).T for each in rows]
 
 
 def outlook(faulty: float, worth: float) -> tuple[int, float]:

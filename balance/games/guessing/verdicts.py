@@ -7,10 +7,12 @@ from statistics import median
 from typing import Literal
 
 import numpy as np
+from msgspec import structs
 from numpy.typing import NDArray
 
 from balance.games.guessing import uncertainty
 from balance.games.guessing.card import ClueCard, Slot
+from balance.games.guessing.fitting.results import Fit
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring import CardScore, score_cards, solving_order
 from balance.statistics import DEFAULT_SEED, Z95, Estimate, rate_per_test
@@ -79,6 +81,13 @@ def next_tests(judged: Iterable[CardVerdict]) -> tuple[NextTest, ...]:
     return tuple(NextTest(each.score.card, each.rounds, each.faulty) for each in unknown)
 
 
+def tests_after(fit: Fit, players: int, rules: GuessingRules, seed: int) -> tuple[NextTest, ...]:
+    """`next_tests` of the fitted deck, in the order that the log was played in."""
+    rules = rules if fit.order == "random" else structs.replace(rules, order="printed")
+    cards = [uncertainty.with_intervals(each) for each in fit.cards]
+    return next_tests(judge_cards(score_cards(cards, players, rules, 0, seed), rules, seed))
+
+
 def judge_cards(
     scores: Sequence[CardScore],
     rules: GuessingRules | None = None,
@@ -112,7 +121,7 @@ def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Ca
     if not fitted and (not missing or too_obscure(score, rules)):
         return _as_written(score, rules, seed, rate)
     if missing and missing == card.count("clue"):
-        return replace(_in_doubt(score, rules), verdict="unrated", faulty=None, leans=None)
+        return CardVerdict(score, "unrated", rounds=uncertainty.UNRATED_ROUNDS)
 
     written = _as_written(score, rules, seed, rate)
     ends = [uncertainty.filled(card, end) for end in uncertainty.plausible(rules) if missing]
@@ -161,8 +170,8 @@ def _in_doubt(score: CardScore, rules: GuessingRules) -> CardVerdict:
     faulty = sum(faults.values()) / uncertainty.DRAWS
     # So many rounds would measure the slots used as well as they are known.
     worth = score.slots_spread**2 / max(float(used.var()), 1e-9)
-    worth = max(1, uncertainty.rounds_played(score.card) or 0, min(worth, 1000))
-    rounds, promise = uncertainty.outlook(faulty, worth)
+    worth = max(uncertainty.rounds_played(score.card) or 0, min(worth, 1000))
+    rounds, promise = uncertainty.outlook(faulty, max(worth, uncertainty.LEAST_WORTH))
     leans = max(faults, key=lambda fault: faults[fault]) if faulty else None
     return CardVerdict(score, "uncertain", None, None, faulty, leans, rounds, promise)
 

@@ -8,10 +8,11 @@ from balance.analysis.run import Run
 from balance.decks.deck import ClueDeck
 from balance.decks.read.logs import Log
 from balance.games.guessing.fitting.results import Fit
+from balance.games.guessing.verdicts import NextTest
 from balance.text.language import N_, say, say_for, spoken
 from balance.text.numbers import counted, listed, whole
 from balance.views.answer import Answer, finding_records
-from balance.views.clues.fitting import card_records, card_table, clue_table, least_known
+from balance.views.clues.fitting import by_need, card_records, card_table, clue_table
 from balance.views.page import Finding, Findings
 
 _ORDERS = {
@@ -28,6 +29,7 @@ _ORDERS = {
 
 def fit_answer(
     found: Fit,
+    tests: Sequence[NextTest],
     log: Log,
     deck: ClueDeck | None,
     run: Run,
@@ -36,7 +38,7 @@ def fit_answer(
 ) -> Answer:
     texts = [*(deck.warnings if deck else ()), *log.warnings, *_doubts(found, log, deck, run)]
     warnings = tuple(Finding("warning", spoken(text)) for text in (*texts, *write_warnings))
-    findings = tuple(_findings(found, out))
+    findings = tuple(_findings(found, tests, run, out))
     document = {
         "log": log.path.name,
         "deck": deck.name if deck else None,
@@ -49,12 +51,12 @@ def fit_answer(
         "log_likelihood": found.log_likelihood,
         "widths": asdict(found.widths) | ({"slot": None} if found.order == "random" else {}),
         "cards": card_records(found),
-        "test_next": [each.card.id for each in least_known(found)],
+        "test_next": [each.card.id for each in by_need(found, tests)],
         "findings": finding_records(findings),
         "warnings": finding_records(warnings),
     }
     answer = Answer(
-        (), clue_table(found), document, (card_table(found), Findings(findings)), warnings
+        (), clue_table(found), document, (card_table(found, tests), Findings(findings)), warnings
     )
     return answer.on(deck) if deck else answer
 
@@ -75,7 +77,9 @@ def unwritten(out: Path, part: ClueDeck, tested: Sequence[ClueDeck]) -> list[str
     ]
 
 
-def _findings(found: Fit, out: Path | None) -> Iterator[Finding]:
+def _findings(
+    found: Fit, tests: Sequence[NextTest], run: Run, out: Path | None
+) -> Iterator[Finding]:
     clues = [clue for each in found.cards for clue in each.clues]
     counts = {
         "strengths": counted(len(clues), "strength", "strengths"),
@@ -94,11 +98,15 @@ def _findings(found: Fit, out: Path | None) -> Iterator[Finding]:
             say("The log never reads {count} of the clues.", count=whole(unread)),
             say("Their figures rest on the other clues, and on any strengths in the deck."),
         )
-    if len(found.cards) > 1:
-        names = listed([each.card.id for each in least_known(found)[:3]])
-        yield Finding(
-            "note", say("Test next: {cards}.", cards=names), say("Their rounds are least certain.")
-        )
+    if tests:
+        message = say("Test next: {cards}.", cards=listed([each.card.id for each in tests[:3]]))
+    else:
+        message = say("No card needs more rounds.")
+    detail = say(
+        "That is for a table of {players}. `balance clues` gives the fitted deck's verdicts.",
+        players=run.players,
+    )
+    yield Finding("note", message, detail)
 
 
 def _doubts(found: Fit, log: Log, deck: ClueDeck | None, run: Run) -> Iterator[str]:

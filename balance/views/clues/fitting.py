@@ -1,8 +1,10 @@
 """The tables of a fit: cards for people, clues for spreadsheets, and both for programs."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from balance.games.guessing.fitting.results import Fit, FittedCard, FittedClue
+from balance.games.guessing.verdicts import NextTest
 from balance.statistics import Estimate
 from balance.text.language import say
 from balance.text.numbers import rough_percent, whole
@@ -12,11 +14,16 @@ from balance.views.table import Column, Table, tabulate
 MOST_SHOWN = 24
 
 
-def least_known(fit: Fit) -> list[FittedCard]:
-    return sorted(fit.cards, key=lambda each: -each.doubt)[:MOST_SHOWN]
+def by_need(fit: Fit, tests: Sequence[NextTest]) -> list[FittedCard]:
+    """The cards to test next, and after them the settled ones that are least known."""
+    places = {each.card.id: at for at, each in enumerate(tests)}
+    cards = sorted(fit.cards, key=lambda each: (places.get(each.card.id, len(tests)), -each.doubt))
+    return cards[:MOST_SHOWN]
 
 
-def card_table(fit: Fit) -> Table:
+def card_table(fit: Fit, tests: Sequence[NextTest]) -> Table:
+    more = {each.card.id: each.rounds for each in tests}
+
     def strongest(card: FittedCard) -> str | None:
         clue = max(card.clues, key=lambda each: each.strength.value, default=None)
         return f"{clue.number}: {_estimate(clue.strength)}" if clue else None
@@ -27,12 +34,12 @@ def card_table(fit: Fit) -> Table:
         Column(None, say("Solved"), t.WHOLE, lambda c: c.solved, spare=2),
         Column(None, say("Familiarity"), t.FIGURES, lambda c: _estimate(c.familiarity)),
         Column(None, say("Strongest clue"), t.FIGURES, strongest, spare=1),
-        Column(None, say("Doubt"), t.DECIMAL, lambda c: c.doubt),
+        Column(None, say("More rounds"), t.WHOLE, lambda c: more.get(c.card.id, 0)),
     ]
     notes = [
         say(
-            "Estimates, with 95% intervals. Doubt: by about how many slots the mean "
-            "length of the card's rounds could be out."
+            "Estimates, with 95% intervals. More rounds: about how many would settle the "
+            "card's verdict, as often as not."
         )
     ]
     if len(fit.cards) > MOST_SHOWN:
@@ -44,7 +51,7 @@ def card_table(fit: Fit) -> Table:
             )
         )
     title = say("Fitted cards, those that most need testing first")
-    return tabulate("fitted-cards", title, columns, least_known(fit), notes)
+    return tabulate("fitted-cards", title, columns, by_need(fit, tests), notes)
 
 
 def clue_table(fit: Fit) -> Table:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from statistics import median_low
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtri
 
 from balance.arrays import Floats
 from balance.defaults import Progress
 from balance.errors import BalanceError
-from balance.games.guessing.card import ClueCard, Slot, SlotKind
+from balance.games.guessing.card import ClueCard, Correlations, Slot, SlotKind
 from balance.games.guessing.fitting.likelihood import MOST_GUESSERS, MOST_SLOTS, Likelihood
 from balance.games.guessing.fitting.posterior import estimate, prior_for
 from balance.games.guessing.fitting.results import Fit, FittedCard, FittedClue, Order, Round, digest
@@ -20,7 +20,7 @@ from balance.games.guessing.rules import GuessingRules
 from balance.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, Z95, Estimate, stream
 from balance.text.language import say
 
-LEAST = 1e-4  # no log can show that a chance is 0, so none is rounded to it
+DIGITS = 4  # of a fitted chance
 
 
 def fit_rounds(
@@ -54,15 +54,18 @@ def fit_rounds(
         # Weibull's quantiles cover 95% however few the draws are.
         ends = np.quantile(draws, [0.5, 0.025, 0.975], axis=0, method="weibull").T
         row, covariance = ends[:, 0], np.cov(draws.T)
-        strengths = (-np.expm1(-np.exp(ends))).clip(LEAST).tolist()
+        strengths = _chances(-np.expm1(-np.exp(ends))).tolist()
         clues = tuple(
             FittedClue(slot.number, Estimate(*strengths[at]), read[card.id, slot.number])
             for at, slot in enumerate(card.printed)
             if slot.kind == "clue"
         )
         doubt = _doubt(card, row, covariance, guessers, order != "random")
-        familiarity = Estimate(*expit(ends[-1]).clip(LEAST).tolist())
-        fitted.append(FittedCard(card, familiarity, clues, played[card.id], solved[card.id], doubt))
+        familiarity = Estimate(*_chances(expit(ends[-1])).tolist())
+        counts = played[card.id], solved[card.id]
+        fitted.append(
+            FittedCard(card, familiarity, clues, *counts, doubt, _correlations(card, draws))
+        )
     return Fit(
         tuple(fitted),
         order,
@@ -194,6 +197,24 @@ def _check(rounds: Sequence[Round], cards: Sequence[ClueCard] | None) -> None:
                     most=MOST_SLOTS,
                 )
             )
+
+
+def _chances(found: Floats) -> Floats:
+    """No log can show that a chance is 0, so none is rounded to it."""
+    return found.round(DIGITS).clip(10**-DIGITS)
+
+
+def _correlations(card: ClueCard, draws: Floats) -> Correlations:
+    """Of normal scores, since a deck's intervals already say how lopsided each chance is."""
+    clues = [at for at, slot in enumerate(card.printed) if slot.kind == "clue"]
+    if not clues:
+        return Correlations(0.0, 0.0)
+    scores = ndtri((draws[:, [*clues, -1]].argsort(axis=0).argsort(axis=0) + 0.5) / len(draws))
+    scores /= scores.std(axis=0)
+    level = scores[:, :-1].mean(axis=1)
+    among = (len(clues) * level.var() - 1) / max(len(clues) - 1, 1)
+    across = np.corrcoef(level, scores[:, -1])[0, 1]
+    return Correlations(round(float(among), 3) + 0.0, round(float(across), 3) + 0.0)
 
 
 def _doubt(card: ClueCard, row: Floats, covariance: Floats, guessers: int, printed: bool) -> float:

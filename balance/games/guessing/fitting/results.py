@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from balance.games.guessing.card import ClueCard
+from balance.games.guessing.card import ClueCard, Correlations
 from balance.statistics import Estimate
 
 
@@ -63,6 +63,7 @@ class FittedCard:
     rounds: int
     solved: int
     doubt: float  # half the 95% interval of the mean number of slots that a round uses
+    correlations: Correlations
 
 
 @dataclass(frozen=True)
