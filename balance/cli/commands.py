@@ -292,10 +292,8 @@ def tune(
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     from balance.commands.tune import run_tune
-    from balance.decks.project import protect_log
 
     with shared.project() as project:
-        protect_log(out, project.settings)
         answer = run_tune(
             project,
             deck,
@@ -414,10 +412,8 @@ def annotate(
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     from balance.commands.annotate import run_annotate
-    from balance.decks.project import protect_log
 
     with shared.project() as project:
-        protect_log(out, project.settings)
         answer = run_annotate(
             project, deck, out, players=players, play=play.value, seed=seed, force=force, only=only
         )

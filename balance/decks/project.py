@@ -47,10 +47,18 @@ def protect(
 
 
 def protect_log(out: Path, settings: Settings) -> None:
-    """`--force` may replace a deck, but never the rounds that were played."""
-    named = settings.decks.log and same_file(out, Path(settings.decks.log))
-    if named or kind_of(out, settings) == say("a play-test log"):
-        raise BalanceError(say("{path}: this is the play-test log; choose another name", path=out))
+    """`--force` may replace a deck, but never the rounds played, a baseline or the settings."""
+    named = {
+        say("a play-test log"): settings.decks.log,
+        say("a baseline"): settings.check.baseline,
+        say("a settings file"): CONFIG_NAME,
+    }
+    found = kind_of(out, settings)
+    for what, name in named.items():
+        if what == found or (name and same_file(out, Path(name))):
+            raise BalanceError(
+                say("{path}: it is in use as {what}; name another file", path=out, what=what)
+            )
 
 
 def used_files(settings: Settings, config: Path | None = None) -> list[Path]:
