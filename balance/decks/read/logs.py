@@ -22,12 +22,17 @@ from balance.decks.settings import Settings
 from balance.decks.sheet import Fault, Row, Sheet, in_words, quoted
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard
+from balance.games.guessing.fitting.heard import wordings
 from balance.games.guessing.fitting.results import Round
 from balance.text.language import N_, remark, say
 
 _MOST = 99  # guessers, or slots of a card that no deck describes
 _RECORDED = {name: name for name in ("stolen", "heard", "round_id")} | {"per zwischenruf": "stolen"}
 _AS_TEXT = N_("format the column as text and write the slots with spaces, like 7 12 3")
+_CUT = N_(
+    'the deck no longer has "{name}", so its rounds are left out; if you renamed the card, '
+    "rename it here too"
+)
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,11 @@ def load_log(
             table.warnings.append(Fault(remark("skipped: {reason}", reason=each.reason), each.row))
     reader = _Reader(table, deck)
     rounds = tuple(filter(None, map(reader.round, table.rows())))
+    for name, row in reader.cut.items():
+        if rounds or empty:
+            table.warn(row, "card", remark(_CUT, name=name))
+        else:  # rather the wrong deck
+            table.error(row, "card", reader.unknown(name))
     return Log(rounds, Path(path), table.finish(len(rounds) or empty, N_("the log has no rounds")))
 
 
@@ -123,6 +133,7 @@ class _Reader:
             for name in (card.id, card.answer, card.answer_de or card.answer):
                 self.called.setdefault(name.casefold(), set()).add(card.id)
         self.spellings: dict[str, list[str]] = {}
+        self.cut: dict[str, Row] = {}  # recorded cards that have left the deck
         self.unknown = cache(self._unknown)
         # Where a comma is the decimal mark, 7,10 is saved as 7,1.
         decimal_comma = table.header.sheet.separator not in (None, ",")
@@ -144,7 +155,9 @@ class _Reader:
         solver = None
         if (solved is not False and not stolen) or table.typed(row, "solver") not in ("-", "0"):
             solver = table.value(row, "solver", _parse_count, None)
-        kinds = self._kinds(row, self.cards.get(id), clues)
+        heard, card = self._heard(row, clues), self.cards.get(id)
+        # The card as it is now says nothing of a round that heard other words.
+        kinds = self._kinds(row, None if card and _edited(card, clues, heard) else card, clues)
         if solved and kinds[-1:] == ["action"]:
             table.error(
                 row,
@@ -160,15 +173,15 @@ class _Reader:
             table.error(row, "stolen", fix)
         if solver and (fault := _solver_fault(solver, solved, stolen, guessers, kinds)):
             table.error(row, "solver", fault)
-        if len(table.errors) > before:
+        if len(table.errors) > before or id in self.cut:
             return None
-        return Round(id, guessers, clues, bool(solved), solver, stolen, self._heard(row, clues))
+        return Round(id, guessers, clues, bool(solved), solver, stolen, heard)
 
     def _heard(self, row: Row, clues: tuple[int, ...]) -> tuple[str, ...]:
         digests = tuple(self.table.typed(row, "heard").casefold().split())
         if len(digests) == len(clues) and all(re.fullmatch("[a-z]{5}", each) for each in digests):
             return digests
-        if digests:
+        if digests and clues:
             message = remark("not one digest for each slot, so the clues count as they read now")
             self.table.warn(row, "heard", message)
         return ()
@@ -190,11 +203,14 @@ class _Reader:
                 )
         elif len(ids := self.called.get(name.casefold(), set())) == 1:
             return min(ids)
+        elif not ids and self.table.typed(row, "round_id"):  # recorded, so not mistyped
+            self.cut.setdefault(name, row)
         else:
-            self.table.error(row, "card", self.unknown(self.deck.path.name, name))
+            self.table.error(row, "card", self.unknown(name))
         return name
 
-    def _unknown(self, deck: str, name: str) -> str:
+    def _unknown(self, name: str) -> str:
+        deck = self.deck.path.name if self.deck else ""
         if ids := self.called.get(name.casefold()):
             return say(
                 '{deck} has several cards called "{name}"; write one of the ids {ids}',
@@ -262,6 +278,12 @@ class _Reader:
             )
         kinds = {slot.number: slot.kind for slot in card.slots}
         return [] if twice or absent or unclear else [kinds[number] for number in clues]
+
+
+def _edited(card: ClueCard, clues: tuple[int, ...], heard: tuple[str, ...]) -> bool:
+    read = dict(zip(clues, heard, strict=False))
+    same = {s.number for s in card.slots if s.number in read and read[s.number] in wordings(s)}
+    return len(same) < len(read)
 
 
 def _solver_fault(

@@ -1,16 +1,19 @@
 import csv
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from balance import load_deck
+from balance import annotate, load_deck, tune
 from balance.decks.columns import PLAIN
 from balance.decks.project import protect, protect_log
 from balance.decks.read.logs import load_log
 from balance.decks.settings import load_settings
 from balance.decks.write.logs import add_round, remove_round
 from balance.errors import BalanceError
-from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.fitting.heard import as_heard
+from balance.games.guessing.fitting.results import Round, digest
 
 STEAL = Round("Käse", 3, (7, 12), True, None, True, ("bcdfg", "hjklm"))
 OLD = Round("Bär", 2, (1, 2), False)
@@ -48,6 +51,72 @@ def test_writers_at_once_lose_no_round(tmp_path):
         list(pool.map(lambda id: add_round(log, STEAL, id, PLAIN), ids))
     rows = csv.DictReader(log.read_text("utf-8-sig").splitlines())
     assert sorted(row["round_id"] for row in rows) == sorted(ids)
+
+
+WRITER = """
+import os, sys
+from pathlib import Path
+from balance.decks.columns import PLAIN
+from balance.decks.write.logs import Round, add_round
+for number in range(20):
+    if number == 10 and sys.argv[2] == "a":
+        os.fsync = lambda _: os._exit(9)  # with the lock held, and the new file not in place
+    add_round(Path(sys.argv[1]), Round("A", 1, (1,), False), f"{sys.argv[2]}{number}", PLAIN)
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no lock between processes there")
+def test_a_writer_that_dies_harms_neither_the_log_nor_another(tmp_path):
+    log = tmp_path / "log.csv"
+    writers = [subprocess.Popen([sys.executable, "-c", WRITER, log, name]) for name in "ab"]
+    assert [each.wait(60) for each in writers] == [9, 0]
+    ids = [row["round_id"] for row in csv.DictReader(log.read_text().splitlines())]
+    assert sorted(ids) == sorted([f"a{n}" for n in range(10)] + [f"b{n}" for n in range(20)])
+
+
+def heard_in(folder, deck, *rounds):
+    """Logs rounds, each a card and the texts of its first slots, and credits them to `deck`."""
+    (folder / "deck.csv").write_text(deck)
+    for at, (card, *texts) in enumerate(rounds):
+        numbers, heard = tuple(range(1, len(texts) + 1)), tuple(map(digest, texts))
+        add_round(folder / "log.csv", Round(card, 1, numbers, True, heard=heard), f"r{at}", PLAIN)
+    cards = load_deck(folder / "deck.csv")
+    log = load_log(folder / "log.csv", cards)
+    moved, _, rewritten = as_heard(log.rounds, cards.cards)
+    return [each.clues for each in moved], rewritten, log.warnings
+
+
+def test_the_present_wording_of_either_language_counts(tmp_path):
+    deck = "card,clue,clue_de\nSun,Hot,Warm\n"
+    found = heard_in(tmp_path, deck, ("Sun", "Hot"), ("Sun", "Warm"), ("Sun", "Lau"))
+    assert found == ([(1,), (1,), (2,)], (("Sun", 1),), ())
+
+
+def test_a_log_outlives_cut_cards_and_slots(tmp_path):
+    deck = "card,clue\nSun,Hot\nSun,! Pass\n"
+    rounds = ("Sun", "Hot", "Big"), ("Sun", "Hot", "Big", "Far"), ("Moon", "Pale"), ("Moon", "Dry")
+    clues, _, (warning,) = heard_in(tmp_path, deck, *rounds)
+    assert clues == [(1, 3), (1, 3, 4)]
+    assert 'row 4, column card: the deck no longer has "Moon"' in warning
+    with pytest.raises(BalanceError, match='has no card "Sun"'):
+        heard_in(tmp_path, "card,clue\nStar,Hot\n")
+
+
+@pytest.mark.parametrize("write", [tune, annotate])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("old.csv", "card,guessers,clues,solved\nSun,1,1,no\n"),
+        ("old.json", '{"format": "balance-baseline"}'),
+        ("old.toml", "[rewards]\nmax_chips = 6\n"),
+    ],
+)
+def test_force_replaces_only_decks(tmp_path, write, name, content):
+    (tmp_path / "deck.csv").write_text("name,dice,goal,chips\nPair,2,kind >= 2,1\n")
+    (tmp_path / name).write_text(content)
+    with pytest.raises(BalanceError, match="in use as"):
+        write(tmp_path / "deck.csv", tmp_path / name, force=True)
+    assert (tmp_path / name).read_text() == content
 
 
 def test_a_deck_takes_no_rounds(tmp_path):

@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import median_low
 
 import numpy as np
@@ -12,10 +11,11 @@ from scipy.special import expit, ndtri
 from balance.arrays import Floats
 from balance.defaults import Progress
 from balance.errors import BalanceError
-from balance.games.guessing.card import ClueCard, Correlations, Slot, SlotKind
+from balance.games.guessing.card import ClueCard, Correlations, Slot
+from balance.games.guessing.fitting.heard import as_heard
 from balance.games.guessing.fitting.likelihood import MOST_GUESSERS, MOST_SLOTS, Likelihood
 from balance.games.guessing.fitting.posterior import estimate, prior_for
-from balance.games.guessing.fitting.results import Fit, FittedCard, FittedClue, Order, Round, digest
+from balance.games.guessing.fitting.results import Fit, FittedCard, FittedClue, Order, Round
 from balance.games.guessing.rules import GuessingRules
 from balance.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, Z95, Estimate, stream
 from balance.text.language import say
@@ -34,7 +34,7 @@ def fit_rounds(
     _check(rounds, cards)
     order = reading_order(rounds, cards or blank_cards(rounds, alike=True), rules)
     cards = cards or blank_cards(rounds, alike=order == "random")
-    rounds, with_old, rewritten = _as_heard(rounds, cards)
+    rounds, with_old, rewritten = as_heard(rounds, cards)
     likelihood = Likelihood(rounds, with_old, rules, eagerness(rounds))
     left_out = set(likelihood.impossible)
     used = [each for at, each in enumerate(rounds) if at not in left_out]
@@ -83,57 +83,6 @@ def eagerness(rounds: Sequence[Round]) -> float:
     stealable = sum(1 - 1 / each.guessers for each in rounds if each.solved)
     steals = sum(each.stolen for each in rounds)
     return min(steals / (stealable + 1), 0.95)
-
-
-def _as_heard(
-    rounds: Sequence[Round], cards: Sequence[ClueCard]
-) -> tuple[list[Round], list[ClueCard], tuple[tuple[str, int], ...]]:
-    """Gives each former wording a slot of its own at the end of its card, and names those slots.
-
-    So it still explains its rounds, but lends nothing to the clue that replaced it.
-    """
-    if not any(each.heard for each in rounds):
-        return list(rounds), list(cards), ()
-    slots = {card.id: {slot.number: slot for slot in card.printed} for card in cards}
-    # Without a deck, the wording heard last is the present one.
-    now = {
-        (each.card, number): heard
-        for each in rounds
-        for number, heard in zip(each.clues, each.heard, strict=False)
-    }
-    kinds: dict[str, SlotKind] = {digest("?"): "question"}
-    numbers: dict[tuple[str, str], int] = {}
-    for card in cards:
-        for slot in card.slots:
-            if slot.text:
-                heard = now[card.id, slot.number] = digest(slot.text)
-                kinds[heard], numbers[card.id, heard] = slot.kind, slot.number
-    rewritten = set()
-
-    def credited(each: Round, number: int, heard: str) -> int:
-        if not heard or heard == now[each.card, number]:
-            return number
-        own = slots[each.card]
-        if (each.card, heard) not in numbers:
-            solving = each.solved and number == each.clues[-1]
-            action = own[number].kind == "action" and not solving
-            new = numbers[each.card, heard] = max(own) + 1
-            own[new] = Slot(kinds.get(heard, "action" if action else "clue"), "", None, new)
-            if own[number].kind == "clue":
-                rewritten.add((each.card, number))
-        return numbers[each.card, heard]
-
-    moved = [
-        replace(
-            each,
-            clues=tuple(credited(each, *pair) for pair in zip(each.clues, each.heard, strict=True)),
-        )
-        if each.heard
-        else each
-        for each in rounds
-    ]
-    with_old = [replace(card, slots=tuple(slots[card.id].values())) for card in cards]
-    return moved, with_old, tuple(sorted(rewritten))
 
 
 def blank_cards(rounds: Sequence[Round], alike: bool) -> list[ClueCard]:

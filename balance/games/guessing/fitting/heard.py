@@ -1,0 +1,66 @@
+"""Credits each logged round to the words that were read in it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from balance.games.guessing.card import ClueCard, Slot, SlotKind
+from balance.games.guessing.fitting.results import Round, digest
+
+
+def wordings(slot: Slot) -> set[str]:
+    """The digests that count as the slot's present text: one for each language."""
+    return {digest(text) for text in (slot.text, slot.text_de) if text}
+
+
+def as_heard(
+    rounds: Sequence[Round], cards: Sequence[ClueCard]
+) -> tuple[list[Round], list[ClueCard], tuple[tuple[str, int], ...]]:
+    """Gives each former wording a slot of its own at the end of its card, and names those slots.
+
+    So it still explains its rounds, but lends nothing to the clue that replaced it.
+    """
+    if not any(each.heard for each in rounds):
+        return list(rounds), list(cards), ()
+    slots = {card.id: {slot.number: slot for slot in card.printed} for card in cards}
+    last = {
+        (each.card, number): heard
+        for each in rounds
+        for number, heard in zip(each.clues, each.heard, strict=False)
+    }
+    now: dict[tuple[str, int], tuple[SlotKind, set[str]]] = {}
+    kinds: dict[str, SlotKind] = {digest("?"): "question"}
+    numbers: dict[tuple[str, str], int] = {}
+    for card in cards:
+        for slot in card.slots:
+            place, present = (card.id, slot.number), wordings(slot)
+            # Without a deck, the wording heard last is the present one.
+            now[place] = slot.kind, present or {last.get(place, "")}
+            for heard in present:
+                kinds[heard], numbers[card.id, heard] = slot.kind, slot.number
+    solving = {each.heard[-1] for each in rounds if each.solved and each.heard}
+    rewritten = set()
+
+    def credited(each: Round, number: int, heard: str) -> int:
+        kind, present = now.get((each.card, number), (None, ()))  # the slot may have been cut
+        if not heard or heard in present:
+            return number
+        if (each.card, heard) not in numbers:
+            own = slots[each.card]
+            new = numbers[each.card, heard] = max(own) + 1
+            guess: SlotKind = "action" if kind == "action" and heard not in solving else "clue"
+            own[new] = Slot(kinds.get(heard, guess), "", None, new)
+            if kind == "clue":
+                rewritten.add((each.card, number))
+        return numbers[each.card, heard]
+
+    moved = [
+        replace(
+            each,
+            clues=tuple(credited(each, *pair) for pair in zip(each.clues, each.heard, strict=True)),
+        )
+        if each.heard
+        else each
+        for each in rounds
+    ]
+    with_old = [replace(card, slots=tuple(slots[card.id].values())) for card in cards]
+    return moved, with_old, tuple(sorted(rewritten))
