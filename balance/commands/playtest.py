@@ -85,7 +85,7 @@ def check_round(played: Round, deck: ClueDeck) -> None:
             return
     raise BalanceError(
         say(
-            'This round does not fit the card "{card}" as the deck has it now. Undo it, or deal '
+            'This round does not fit the card "{card}" as the deck has it now. Undo it, and deal '
             "another card.",
             card=played.card,
         )

@@ -1,5 +1,7 @@
 """The reader's screen: it deals clue cards, and adds each round to the log."""
 
+import hashlib
+import os
 from collections import Counter
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -64,8 +66,9 @@ def _card(source: Source, id: str) -> dict[str, Any] | None:
         "category": card.category,
         "printed": settings.guessing.order == "printed",
         "slots": [
-            {"number": s.number, "kind": s.kind, "text": s.shown_text, "digest": digest(s.text)}
-            for s in card.printed
+            {"number": slot.number, "kind": slot.kind, "text": text, "digest": digest(text)}
+            for slot in card.printed
+            for text in [slot.shown_text]
         ],
     }
 
@@ -119,16 +122,23 @@ def _verdicts(source: Source) -> dict[str, Any]:
         now, fault = Standing(deck), str(error)
     analysis = WatchedClues(now.deck, source.run)
     order = by_need(analysis, now.rounds)
-    lines = {line.id: line for line in clue_overview(analysis).lines}
+    overview, log = clue_overview(analysis), log_path(source.project, deck)
+    lines = {line.id: line for line in overview.lines}
     shown = html(
         "reader-verdicts.html",
         now=now,
         fault=fault,
-        log=log_path(source.project, deck),
+        log=log,
+        findings=[each for each in overview.findings if each.card],
         lines=[lines[id] for id in order],
         played=Counter(each.card for each in now.rounds),
     )
-    return {"order": order, "html": shown}
+    return {
+        "order": order,
+        "html": shown,
+        "note": html("reader-note.html", count=len(now.rounds), log=log),
+        "log": hashlib.sha256(os.fsencode(os.path.realpath(log))).hexdigest()[:16],
+    }
 
 
 def _file(source: Source, at: int) -> tuple[str, bytes] | None:
@@ -168,7 +178,6 @@ async def _round(request: Request) -> Response:
         await studio.do("card", _record, await _sent(request, _Played))
     else:
         await studio.do("card", _take_back, await _sent(request, _Named))
-    studio.saved()
     return JSONResponse(True)
 
 

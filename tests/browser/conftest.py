@@ -69,18 +69,20 @@ def open_studio(browser, tmp_path):
     """Starts the real server. Errors, dialogs and requests to anywhere else fail the test."""
     servers, contexts, trouble = [], [], []
 
+    def is_own(address):
+        return address.startswith((*(each.origin for each in servers), "data:", "blob:"))
+
     class Studio(Running):
         def visit(self, path="/", width=680):
             contexts.append(browser.new_context(viewport={"width": width, "height": 800}))
             contexts[-1].grant_permissions(["clipboard-read", "clipboard-write"])
             page = contexts[-1].new_page()
             page.set_default_timeout(60_000)
-            own = (self.origin, "data:", "blob:")
             # Chromium logs each answer that tells of a faulty deck, and a stopped server.
             page.on("console", lambda m: "Failed to load" in m.text or trouble.append(m.text))
             page.on("pageerror", lambda error: trouble.append(error))
             page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-            page.on("request", lambda r: r.url.startswith(own) or trouble.append(r.url))
+            page.on("request", lambda r: is_own(r.url) or trouble.append(r.url))
             if path != "/":
                 page.request.get(f"{self.origin}/static/studio.js?token={self.token}")
             page.goto(self.address if path == "/" else self.origin + path)

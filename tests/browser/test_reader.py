@@ -1,3 +1,5 @@
+import signal
+
 from playwright.sync_api import expect
 
 from balance.decks.read.logs import load_log
@@ -41,3 +43,39 @@ def test_rounds_reach_the_log_once_and_can_be_undone(open_studio, tmp_path):
     page.context.clear_cookies()
     assert page.request.post(address, data=sent).status == 403
     assert log.read_bytes() == before
+
+
+def test_no_finished_round_is_lost_or_doubled(open_studio, tmp_path):
+    rows = [f"{card},{card} {at},Zu {card} {at}" for card in "ABCDEF" for at in (1, 2)]
+    (tmp_path / "clues.csv").write_text("\n".join(["card,clue,clue_de", *rows]))
+    log = tmp_path / "clues-log.csv"
+    studio = open_studio("clues.csv")
+    one = studio.visit("/reader")
+    two = one.context.new_page()
+    two.goto(f"{studio.origin}/reader?lang=de")
+    for page in (one, two):
+        page.click("#slot-1")
+    german = digest(two.inner_text("#clue").removeprefix("1: "))
+    for page in (one, two):
+        page.click("#unsolved")
+    two.reload()
+    for page in (one, two):
+        page.wait_for_selector("#count:has-text('2 Runden')")
+    assert german in [digest(f"Zu {card} 1") for card in "ABCDEF"]
+    assert (german,) in [each.heard for each in load_log(log).rounds]
+    assert b'data-version="0"' in studio.get("/")[2]  # a round is no save of the deck
+
+    one.click("#slot-2")
+    card = one.inner_text("#answer")
+    studio.stop(signal.SIGKILL)
+    one.click("#stolen")
+    expect(one.locator("#unsaved")).to_be_visible()
+    expect(one.locator("#skip")).to_be_disabled()
+    again = open_studio("clues.csv")
+    one.goto(again.address.replace("/?", "/reader?"))
+    one.wait_for_selector("#count:has-text('3 rounds')")
+    one.goto(again.origin)
+    one.wait_for_selector("#rounds:has-text('3 rounds')")
+    _, _, last = load_log(log).rounds
+    assert (last.card, last.clues, last.stolen) == (card, (2,), True)
+    assert not [each for each in one.context.cookies() if "round" in each["name"]]

@@ -1,4 +1,5 @@
 // The reader's screen. A round stays in its tab, across reloads, until the log has it.
+// A finished one is also kept as a cookie: only those reach a restarted studio, on its new port.
 "use strict";
 
 (() => {
@@ -6,13 +7,22 @@
   const words = $("table").dataset;
   // A round is { card, clues }, and has `sent` once it is finished.
   const state = JSON.parse(sessionStorage.getItem("reader")) ?? { round: null, last: null, seen: [] };
-  let order = [];
+  const KEPT_SECONDS = 7 * 24 * 3600;
   let steps = Promise.resolve();
+  let asking = 0;
+  let recovered = false;
 
   const keep = () => sessionStorage.setItem("reader", JSON.stringify(state));
   const slotOf = (number) => state.round.card.slots.find((slot) => slot.number === number);
   const textOf = (slot) => (slot.kind === "question" ? `? ${words.question}` : slot.text);
   const onTurn = () => ((state.round.clues.length - 1) % state.guessers) + 1;
+
+  const prefix = () => `balance-round-${state.log}-`;
+
+  function hold(sent, seconds) {
+    const value = encodeURIComponent(JSON.stringify(sent));
+    document.cookie = `${prefix()}${sent.id}=${value}; Path=/reader; Max-Age=${seconds}; SameSite=Strict`;
+  }
 
   // One after another, so that a quick Undo waits for the round that it undoes.
   function step(action) {
@@ -83,6 +93,7 @@
     );
     $("stolen").disabled = Boolean(sent) || state.guessers < 2 || last?.kind !== "clue";
     $("unsolved").disabled = Boolean(sent) || !last;
+    $("skip").disabled = Boolean(sent);
     $("undo").disabled = !last && !state.last;
   }
 
@@ -96,9 +107,26 @@
     try {
       const response = await fetch("/reader/round", { method, body: JSON.stringify(round) });
       if (response.status === 403) return null;
+      if (response.ok) {
+        hold(round, 0);
+        studio.rounds.postMessage(null);
+        step(() => void refresh()); // after the next deal, which need not wait for the fit
+      }
       return parsed({ ok: response.ok, text: await response.text() });
     } catch {
       return null;
+    }
+  }
+
+  // Rounds of a tab that was closed, or of a studio that was stopped.
+  async function recover() {
+    recovered = true;
+    for (const cookie of document.cookie.split("; ").filter((each) => each.startsWith(prefix()))) {
+      const sent = JSON.parse(decodeURIComponent(cookie.split("=")[1]));
+      if (sent.id === state.round?.sent?.id) continue;
+      const told = (await write("POST", sent)) ? words.found : words.refused;
+      $("news").append(told.replace("{card}", () => sent.card), " ");
+      state.seen.push(sent.card);
     }
   }
 
@@ -107,6 +135,7 @@
 
   // This table knows the answers that it has seen, so those come back last.
   async function deal() {
+    const order = state.order ?? [];
     if (order.every((id) => state.seen.includes(id))) state.seen = state.seen.slice(1).slice(-1);
     const id = order.find((each) => !state.seen.includes(each)) ?? order[0];
     const card = id === undefined ? null : await fetchCard(id);
@@ -131,6 +160,7 @@
       ...outcome,
     };
     keep();
+    hold(round.sent, KEPT_SECONDS);
     await send();
   }
 
@@ -139,10 +169,10 @@
     if (!round?.sent || !(await write("POST", round.sent))) return;
     $("news").textContent = words.saved.replace("{card}", () => round.card.answer);
     state.last = round;
-    await skip();
+    await next();
   }
 
-  async function skip() {
+  async function next() {
     if (state.round) state.seen.push(state.round.card.id);
     state.round = null;
     keep();
@@ -162,26 +192,35 @@
 
   async function refresh() {
     $("verdicts").classList.add("stale");
+    asking += 1;
     const answer = await studio.get("verdicts", "/reader/verdicts");
+    asking -= 1;
     if (!answer) return;
     step(async () => {
       const found = state.round?.sent && answer.ok ? JSON.parse(answer.text) : parsed(answer);
       if (!found) return;
-      order = found.order;
+      Object.assign(state, { order: found.order, log: found.log });
       $("verdicts").innerHTML = found.html;
       $("verdicts").classList.remove("stale");
-      if (state.round?.clues.length) return;
-      // A card that is not begun follows the deck's edits.
-      const card = state.round && (await fetchCard(state.round.card.id));
-      if (card) state.round = { card, clues: [] };
-      else await deal();
+      if (!recovered) await recover();
+      if (!state.round?.sent) await follow();
     });
+  }
+
+  // The card follows the deck's edits and the language, but for the slots already heard.
+  async function follow() {
+    const round = state.round;
+    const card = round && (await fetchCard(round.card.id));
+    if (!card) return round?.clues.length || deal();
+    const unheard = card.slots.filter((slot) => !round.clues.includes(slot.number));
+    const slots = [...round.clues.map(slotOf), ...unheard].sort((a, b) => a.number - b.number);
+    round.card = { ...card, slots };
   }
 
   $("stolen").onclick = () => step(() => finish({ solved: true, stolen: true }));
   $("unsolved").onclick = () => step(() => finish({ solved: false }));
   $("undo").onclick = () => step(undo);
-  $("skip").onclick = () => step(skip);
+  $("skip").onclick = () => step(() => state.round?.sent || next());
   $("retry").onclick = () => step(send);
   $("guessers").onchange = () => {
     state.guessers = Number($("guessers").value);
@@ -206,7 +245,9 @@
     else able[0]?.focus();
   });
   document.addEventListener("saved", refresh);
-  addEventListener("focus", refresh); // the log may have been edited by hand
+  studio.rounds.onmessage = refresh;
+  // The log may have been edited by hand; but a fit under way is not begun again.
+  addEventListener("focus", () => asking || refresh());
 
   state.guessers ??= Number($("guessers").value);
   step(send);
