@@ -24,9 +24,10 @@ def draw_form(canvas: Canvas, page: tuple[float, float]) -> None:
     width, top = page[0] - 2 * EDGE, page[1] - EDGE
     size = min(9, width / 58)
     how = say(
-        "One line a round. Write the numbers in the order called, with spaces: 7 12 3. Count "
-        "guessers from the reader's left, without the reader. Solved and stolen are yes or no. "
-        "Type the lines into the log for balance fit."
+        "One line a round, solved or not. Guessers: how many, without the reader. Clues read: the "
+        "numbers in the order called, like 7 12 3. Solved and stolen: yes or no. Solved by: 1 at "
+        "the reader's left, then 2, and so on. For balance fit, type it into a spreadsheet with "
+        "these headings, and format the cells as text first."
     )
     for text, looks in ((say("Play test"), style(1.6 * size, BOLD)), (how, style(size))):
         block = paragraph(text, looks)
