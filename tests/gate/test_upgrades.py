@@ -23,6 +23,7 @@ CASES = {
     "greek": ("Κουκουβάγια: card added", "weak", "strong", "clue_drift"),
     "given-odds": ("stack: its given odds stood for every", "0.3", "0.35", "odds_drift"),
     "answer-in-clue": ("Owl has its answer in a clue", "am sly", "am a fox", "answer_in_clue"),
+    "german": ("Die Sonne has its answer", "bin kalt", "bin ein Eis", "answer_in_clue"),
     "numeric-certain": ("climb can never be lost", "has(6)", "sum > 0", "certain"),
     "huge-pool": ("top has odds of", "has(6)", "sum > 4", "odds_drift"),
     "impossible-ranked": ("six is underpaid", "most,1", "most,5", "reward_order"),
@@ -96,7 +97,7 @@ def test_only_an_old_default_is_kept(thaw):
     assert "rules_drift" in {each.rule for each in check("check.games=0").failures}
 
 
-@pytest.mark.parametrize("name", ["answer-in-clue", "numeric-certain"])
+@pytest.mark.parametrize("name", ["answer-in-clue", "german", "numeric-certain"])
 def test_a_new_rule_fails_strictly_once_it_is_known(thaw, name):
     thaw(name)
     assert not gate.update(settings=load_settings(), strict=True).check.passed
