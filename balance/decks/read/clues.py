@@ -8,6 +8,7 @@ from functools import cache, partial
 
 from balance.decks.columns import CLUES, CORRELATIONS
 from balance.decks.deck import CardPlace, ClueDeck
+from balance.decks.read.actions import reads_as_action
 from balance.decks.read.guess import unread_answer
 from balance.decks.read.header import flag
 from balance.decks.read.table import Rows, T
@@ -15,13 +16,16 @@ from balance.decks.read.values import parse_chance, parse_whole, tidy
 from balance.decks.sheet import DateText, Fault, Row, in_words, unformatted
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard, Correlations, Evidence, Slot, SlotKind
-from balance.games.guessing.lint import reads_as_action
-from balance.games.guessing.rules import GuessingRules
+from balance.games.guessing.rules import STRENGTH_WORDS, GuessingRules
 from balance.text.language import N_, digits, remark, repeatable, say
 
 _UNLIKE = N_(
     'the two languages disagree on whether this is a clue, a "?" or a "!" action, '
     "and the clue column decides; make them alike"
+)
+_UNMARKED = N_('"{text}" is scored as a clue; if it is an action, write "!{text}"')
+_GERMAN_STRENGTHS = dict(
+    zip(("sehr schwach", "schwach", "mittel", "stark", "sehr stark"), STRENGTH_WORDS, strict=True)
 )
 _CARDS_NAMED = 3  # in warnings about numbering; the lint lists them all
 
@@ -247,6 +251,7 @@ def build_clue_deck(table: Rows, rules: GuessingRules) -> ClueDeck:
     cards = tuple(_card(table, cells, strength, intervals) for cells in found)
     intervals.warn()
     _warn_unrated(table, found, cards, rules)
+    _warn_translations(table, found, cards)
     _warn_numbering(table, found)
     _warn_numbers_as_answers(table)
     lost = _lost(table, found)
@@ -335,20 +340,18 @@ def _slot(
     table: Rows, cells: _SlotCells, parse: Callable[[str], float], intervals: _Intervals
 ) -> Slot:
     row, clue, rated = cells.row, f"clue{cells.ending}", f"strength{cells.ending}"
-    text = table.text(row, clue)
+    text = table.text(row, clue) or table.typed(row, f"clue_de{cells.ending}")
     if not text:
         table.require(row, clue, N_('write the clue, "?" for a question slot, or delete the row'))
     strength = table.value(row, rated, parse, None)
     kind = _kind(text)
     german = _translation(table, cells, kind)
     if kind == "clue":
-        for column, words in ((clue, text), (f"clue_de{cells.ending}", german)):
-            if words and reads_as_action(words):
-                form = N_('"{text}" is scored as a clue; if it is an action, write "!{text}"')
-                table.warn(
-                    row, column, remark(form, text=words) if column == clue else remark(_UNLIKE)
-                )
-                break
+        # The clue column decides, so that is where the mark belongs.
+        marked = table.typed(row, f"clue_de{cells.ending}").startswith("!")
+        if marked or reads_as_action(text) or (german and reads_as_action(german)):
+            column = f"clue_de{cells.ending}" if table.blank(row, clue) else clue
+            table.warn(row, column, remark(_UNMARKED, text=text))
         evidence = (
             None
             if strength is None
@@ -374,12 +377,16 @@ def _translation(table: Rows, cells: _SlotCells, kind: SlotKind) -> str:
         return text
     if (kind, _kind(text)) == ("action", "clue"):
         return f"!{text}"
+    if (kind, _kind(text)) == ("clue", "action"):
+        return ""  # `_slot` warns of the missing mark
     table.warn(cells.row, column, remark(_UNLIKE))
     return ""
 
 
 def _parse_strength(text: str, rules: GuessingRules) -> float:
-    return rules.strength_of(text) if text[:1].isalpha() else float(parse_chance(text))
+    if not text[:1].isalpha():
+        return float(parse_chance(text))
+    return rules.strength_of(_GERMAN_STRENGTHS.get(text.lower(), text))
 
 
 def _warn_unrated(
@@ -409,6 +416,38 @@ def _warn_unrated(
             unrated,
             remark("a clue without a strength gets the default, {default}", default=default),
         )
+
+
+def _warn_translations(table: Rows, found: list[_CardCells], cards: tuple[ClueCard, ...]) -> None:
+    """Where one language would show in the other's deck, or not at all."""
+    if not any(name.startswith("clue_de") for each, _ in table.tables for name in each.columns):
+        return
+    slots = {
+        (at.row.number, at.ending): slot
+        for cells, card in zip(found, cards, strict=True)
+        for at, slot in zip(cells.slots, card.slots, strict=True)
+    }
+    begun = any(slot.text_de for slot in slots.values())
+    top = table.header
+    rows = {row.number: row for _, own in table.tables for row in own}
+    rows |= {s.row: top.sheet.rows[s.row - 1] for s in table.skipped if s.row > top.row.number}
+    no_german, no_english, unread = (dict[int, Row]() for _ in range(3))
+    for number, row in sorted(rows.items()):
+        for ending in [f" {n}" for n in table.header_of(row).slots] or [""]:
+            slot = slots.get((number, ending))
+            english, german = (table.typed(row, name + ending) for name in ("clue", "clue_de"))
+            if slot and slot.kind == "question":
+                continue
+            if german and not english:
+                (no_english if slot else unread)[number] = row
+            elif begun and slot and not german:
+                no_german[number] = row
+    for some, message in (
+        (no_german, N_("clue_de is blank, so German cards show the text of clue; translate it")),
+        (no_english, N_("clue is blank, so English cards show the text of clue_de; translate it")),
+        (unread, N_("clue_de is not read beside a blank clue; translate it, or copy it there")),
+    ):
+        table.warn_rows([*some.values()], None, remark(message))
 
 
 def _warn_numbers_as_answers(table: Rows) -> None:

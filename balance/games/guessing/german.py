@@ -1,9 +1,13 @@
-"""Finds a German noun in its plurals, cases and compounds, by the shape of words alone."""
+"""Finds a German noun in its plurals, cases and compounds, by the shape of words alone.
+
+A "sure" match fails the gate, so one that was not sure before needs an entry in gate/upgrades.py.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 Match = Literal["sure", "likely"]
 
@@ -18,8 +22,13 @@ _VOWEL = "[aeiouyäöü]"
 _ONSET = re.compile(
     f"(sch[lmnrw]?|s[pt]r?|pf[lr]?|[bfgkp][lr]|[dt]r|kn|zw|qu|[cpt]h|[^aeiouyäöü]){_VOWEL}"
 )
+_VOWEL_ONSET = re.compile("a[bknu]|[aeo][dr][^aeiouy]|ein|en[dt]|ex|[iu][mn][^aeiouyg]|o[bp]|[äöü]")
 _CODA = re.compile(f"{_VOWEL}h?[lmnr]?(ch|sch|ck|ng|pf|tz|ff|ss|tt|ll|mm|nn|[bdfgkpstz])?s?t?s?$")
-_SUFFIX = re.compile("(lich|isch|ig|[lnr]?ung|heit|keit|ier|tet|[bdglnst]e[lnr])(e[mnrs]?|[ns])?")
+# Letters that may belong together across a seam: Wol-fram, Wasser-graben, Geldau-tomaten.
+_BOUND = re.compile(f"{_VOWEL}.|.{_VOWEL}|[bfgkp][lr]|[dtw]r|s[cpt]|[cps]h|kn|zw|pf|ck|n[gkz]")
+_SUFFIX = re.compile(
+    "(lich|isch|ig|[gklnrt]?ung|heit|keit|ier|tet|[bdglnst]e[lnr](in(nen)?)?)(e[mnrs]?|[ns])?"
+)
 # The few nouns whose plural ends in -er. After any other it may make a new word: Kamm-er.
 _ER_PLURAL = re.compile(
     ".*(ei|buch|haus|kind|mann|wald|bild|feld|land|blatt|dach|dorf|glas|gras|huhn|rad|lied|licht"
@@ -29,12 +38,20 @@ _SHORT_WORDS = re.compile("see|eis|uhr|tee|zug|rad|tag|eck|ohr|tür|tor|ufo|zoo|
 _SHORT_ENDS = re.compile("uhr|eis|ende|auge|insel|ufer|arzt|abend|aufgang|unter|ober|ei(er)?$")
 # Words of their own that only look like a form of another, and nouns that end many such words.
 _LOOK_ALIKES = re.compile(
-    "eisen.*|reise.*|bauern?|buchen?|raten?|wald.*|tornado.*|torpedo.*|(jahr)?hundert.*"
-    "|.*schwestern?|.*meistern?|.*fenstern?|.*schweine?n?|kontinent.*|bargeld"
-    "|kammern?|bürger.*|kranke.*|krankh.*|wander.*|handel.*|.*(o|ee|te)rings?"
+    "^(eisen|reise|wald|tornado|torpedo|(jahr)?hundert|kontinent|bürger|krank[eh]|wander|handel)"
+    "|^(bauern?|buchen?|raten?|bargeld|kammern?)$"
+    "|((schwester|meister|fenster)n?|schweine?n?|(o|ee|te)rings?)$"
 )
 _ALSO_ENDINGS = ("ente", "tiger", "ion", "ast", "ende", "ei", "ort", "art", "rat", "tor", "ton")
-SHORTEST_SURE = 4
+_PLAIN = str.maketrans("äöü", "aou")
+_UMLAUT = str.maketrans("aou", "äöü")
+SHORT = 4
+TELLING = 6  # so many letters seldom stand in another word by chance
+
+
+class Found(NamedTuple):
+    match: Match
+    word: str
 
 
 def words_of(text: str) -> list[str]:
@@ -48,67 +65,174 @@ def lean(texts: Iterable[str]) -> int:
     return german - sum(bool(_ENGLISH.fullmatch(word)) for word in words)
 
 
-def find(answer: list[str], text: str) -> Match | None:
-    """Whether the words of an answer, in lower case, stand in a text in any form."""
+def find(answer: list[str], text: str) -> Found | None:
+    """Where the words of an answer, in lower case, stand in a text in any form."""
+    if (found := _find(answer, text)) and found.match == "sure":
+        return found
+    # Muenchen, Eiffel-Turm
+    joined = re.sub(r"(?<=\w)[-\u00ad\u2010\u2011](\w)", lambda part: part[1].lower(), text)
+    spelt = [_with_umlauts(word) for word in answer], _with_umlauts(joined)
+    if not found and spelt != (answer, text):
+        found = _find(*spelt)
+    if not found and len(answer) > 1:
+        found = _find(["".join(spelt[0])], spelt[1])
+    return found and Found("likely", found.word)
+
+
+def parts(noun: str, text: str) -> Iterator[str]:
+    """The nouns of a text that a compound is made of: Turm, of Leuchtturm."""
+    for word in words_of(text)[1:]:
+        part = word.lower()
+        if word[0].isupper() and part in noun and _in_word(part, noun, True, False):
+            yield word
+
+
+def twin(noun: str, text: str) -> str | None:
+    """The word that differs from a noun by its umlauts alone, as Bar from Bär."""
+    plain = noun.translate(_PLAIN)
+    twins = [word for word in words_of(text) if word.lower().translate(_PLAIN) == plain]
+    return twins[0] if twins and noun not in map(str.lower, twins) else None
+
+
+def _with_umlauts(text: str) -> str:
+    def umlaut(pair: re.Match[str]) -> str:
+        letter = pair[1].lower().translate(_UMLAUT)
+        return letter.upper() if pair[1].isupper() else letter
+
+    return re.sub("(?i)(?<![aeq])([aou])e", umlaut, text)
+
+
+def _find(answer: list[str], text: str) -> Found | None:
     words = words_of(text)
     if len(answer) > 1:  # "der Schiefe Turm" in "des Schiefen Turms"
         stems = " ".join(f"{re.sub('(?<=...)e[mnrs]?$', '', w)}(e?[mnrs]?)" for w in answer)
-        if re.search(rf"\b{stems}\b", " ".join(words).lower()):
-            return "sure"
-        return None
-    found = {
+        named = re.search(rf"\b{stems}\b", " ".join(words).lower())
+        return Found("sure", named[0]) if named else None
+    noun, found = answer[0], list[Found]()
+    start = noun[: 3 if len(noun) > 3 else 2].translate(_PLAIN)  # which every form keeps
+    for at, word in enumerate(words):
         # Only a noun has its capital, except at the start of a sentence.
-        _in_word(answer[0], word.lower(), word[0].isupper() or text.islower(), first=not at)
-        for at, word in enumerate(words)
-    }
-    return "sure" if "sure" in found else "likely" if "likely" in found else None
+        capital, lower = word[0].isupper() or text.islower(), word.lower()
+        if start in lower.translate(_PLAIN) and (match := _in_word(noun, lower, capital, not at)):
+            found.append(Found(match, word))
+    return min(found, key=lambda each: each.match != "sure", default=None)
 
 
-def _forms(noun: str) -> set[str]:
-    mutated = re.sub(
+def _mutated(stem: str) -> str:
+    return re.sub(
         "(au|(?<![aeo])[aou])(?=[^aeiouäöü]+(e[lnr])?$)",
-        lambda vowel: {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}[vowel[0]],
-        noun,
+        lambda vowel: vowel[0][0].translate(_UMLAUT) + vowel[0][1:],
+        stem,
     )
+
+
+@lru_cache(maxsize=256)
+def _forms(noun: str) -> dict[str, bool]:
+    """What may be its cases and plurals, and whether each can hardly be another word."""
+    mutated = _mutated(noun)
     if noun.endswith("e"):
-        return {noun, f"{noun}n", f"{noun}s"}
+        return dict.fromkeys((noun, f"{noun}n", f"{noun}s"), True)
     if re.search(f"{_VOWEL}.*[^aeiou]e[lnr]$|[aeä]uer$", noun):
-        return {noun, f"{noun}n", f"{noun}s", mutated, f"{mutated}n"}
-    forms = {noun, f"{noun}es", f"{noun}s"} if len(noun) > 2 else {noun}
-    forms |= {stem + end for stem in (noun, mutated) for end in ("e", "en", "er", "ern")}
-    if len(noun) > 4:  # Museen, Pizzen, Kakteen; Königinnen, Kürbisse
-        forms.add(re.sub("(um|us|a|o)$", "en", noun))
-    if noun.endswith(("in", "is", "us")):
-        forms |= {f"{noun}{noun[-1]}e", f"{noun}{noun[-1]}en"}
+        forms = dict.fromkeys((mutated, f"{mutated}n"), not noun.endswith("n"))  # Küchen
+        forms |= dict.fromkeys((f"{noun}e", f"{noun}en"), False)  # Kamele
+        return forms | dict.fromkeys((noun, f"{noun}n", f"{noun}s"), True)
+    genitives = (f"{noun}es",) if noun.endswith("s") else (f"{noun}es", f"{noun}s")
+    forms = dict.fromkeys((noun, *genitives) if len(noun) > 2 else (noun,), True)
+    for stem in (noun, mutated):
+        forms |= dict.fromkeys((f"{stem}e", f"{stem}en"), True)
+        plural = stem == mutated and bool(_ER_PLURAL.fullmatch(noun))  # Gläser, not Glaser
+        forms |= dict.fromkeys((f"{stem}er", f"{stem}ern"), plural)
+    if len(noun) > 4:  # Museen, Globen
+        forms[re.sub("u[ms]$", "en", noun)] = True
+    if noun.endswith(("in", "is", "us")):  # Königinnen, Kürbisse
+        forms |= dict.fromkeys((f"{noun}{noun[-1]}e", f"{noun}{noun[-1]}en"), True)
     return forms
 
 
+@lru_cache(maxsize=256)
+def _derived(noun: str) -> re.Pattern[str]:
+    """Kätzchen, Ärztin, sonnig; of places, römisch, chinesisch and Münchner."""
+    short = re.sub("(?<=...)(ien|en|[aeo]|(?<=er)n|land)$", "", noun)
+    roots = {noun, short, re.sub("(?<=...)e(?=[lnr]$)", "", noun)}
+    root = "|".join(roots | set(map(_mutated, roots)))
+    endings = "(chen|e?lein|(?<=l)ein)s?|((es|i?an)?isch|ig|lich)(e[mnrs]?)?"
+    if len(noun) >= SHORT:
+        endings += "|(er)?in(nen)?|(en|ern)e[mnrs]?|(es|i?an)(en?|er[ns]?|(er)?in)"
+    if len(noun) > SHORT and not noun.endswith("e"):  # Pizzen; Bremer
+        endings += "|en" if noun.endswith(("a", "o")) else "|er[ns]?"
+    return re.compile(f"({root})({endings})")
+
+
 def _in_word(noun: str, word: str, capital: bool, first: bool) -> Match | None:
-    if _LOOK_ALIKES.fullmatch(word) and not _LOOK_ALIKES.fullmatch(noun):
-        return None
+    if _LOOK_ALIKES.search(word) and not _LOOK_ALIKES.search(noun):
+        return "likely" if _LOOK_ALIKES.sub("", word) in _forms(noun) else None  # Reise-leiter
     forms = _forms(noun)
-    if word in forms:
-        derived = re.fullmatch("ern?", word[len(noun) :]) and not _ER_PLURAL.fullmatch(noun)
-        return None if not capital else "likely" if derived else "sure"
-    if len(noun) < 3:
+    if word in forms and capital:
+        verb = first and word in (f"{noun}e", f"{noun}en")  # "Weine nicht"
+        return "sure" if forms[word] and not verb else "likely"
+    if len(noun) < 3 or word in forms:
         return None
-    long = len(noun) >= SHORTEST_SURE
-    # Sonnen-licht, Kirsch-kern, Bücher-regal
-    for stem in forms | ({noun[:-1]} if noun.endswith("e") and len(noun) > 5 else set()):
-        rest = word[len(stem) :]
-        if not word.startswith(stem) or len(rest) < 3 or _SUFFIX.fullmatch(rest):
+    if _derived(noun).fullmatch(word):
+        return "likely"
+    found = {*_leading(noun, word, capital), *(_later(noun, word, first) if capital else ())}
+    return "sure" if "sure" in found else "likely" if "likely" in found else None
+
+
+def _is_seam(left: str, right: str) -> bool:
+    """Whether no simple word would run on like this."""
+    return left[-1] != right[0] and not _BOUND.fullmatch(left[-1] + right[0])
+
+
+def _is_tail(stem: str, rest: str) -> bool:
+    """Whether `rest` could be the last word of a compound."""
+    if len(rest) < 3 or _SUFFIX.fullmatch(rest) or (stem[-1] + rest).startswith("sch"):
+        return False
+    if _ONSET.match(rest) or _SHORT_ENDS.match(rest):
+        return True
+    # Berg-arbeiter, but not Ball-aden or Oper-ationen
+    opens = len(stem) >= TELLING or _VOWEL_ONSET.match(rest)
+    return len(rest) > 4 and len(stem) > 3 and bool(opens)
+
+
+def _leading(noun: str, word: str, capital: bool) -> Iterator[Match]:
+    """Sonnen-licht, Kirsch-kern, Bücher-regal"""
+    stems = _forms(noun) | ({noun[:-1]: False} if re.fullmatch(".{4,}[^e]e", noun) else {})
+    splits = [(stem, word[len(stem) :]) for stem in stems if word.startswith(stem)]
+    splits = [(stem, rest) for stem, rest in splits if _is_tail(stem, rest)]
+    long = len(noun) >= SHORT
+    whole = all(len(rest) > 3 or _SHORT_WORDS.fullmatch(rest) for _, rest in splits)
+    for stem, rest in splits:
+        linked = stem != noun and stem.endswith(("e", "n")) and len(noun) > SHORT
+        clear = linked or _is_seam(stem, rest) or len(stem) > TELLING
+        opens = _ONSET.match(rest) or _SHORT_ENDS.match(rest)
+        # Four letters begin too many other words: Hand-lung, Kohl-en, Glas-nost.
+        enough = len(noun) > SHORT and whole and (len(stem) >= TELLING or len(rest) > 4)
+        if capital and stems[stem] and clear and opens and enough:
+            yield "sure"
+        elif capital or (long and (clear or len(noun) > SHORT)):
+            yield "likely"
+
+
+def _later(noun: str, word: str, first: bool) -> Iterator[Match]:
+    """Voll-mond, Sand-uhr, Fuß-ball-platz; but neither R-eis nor Ausw-eis"""
+    if noun in _ALSO_ENDINGS:
+        return
+    long = len(noun) >= SHORT
+    forms = _forms(noun) if long or not noun.endswith("s") else {noun: True}  # no Am-eisen
+    for form, plain in forms.items():
+        if (at := word.rfind(form)) < 2:
             continue
-        if _ONSET.match(rest) or _SHORT_ENDS.match(rest):
-            whole = len(rest) > 3 or _SHORT_WORDS.fullmatch(rest)
-            if long and whole and (capital or len(noun) > SHORTEST_SURE):
-                return "sure"
-            if capital or long:
-                return "likely"
-    # Voll-mond, Sand-uhr; but neither R-eis nor Ausw-eis
-    ends = {noun} if len(noun) < SHORTEST_SURE and noun.endswith("s") else forms  # no Am-eisen
-    for form in ends if capital and noun not in _ALSO_ENDINGS else ():
-        head = word[: -len(form)]
+        head, rest = word[:at], word[at + len(form) :]
+        seam = _is_seam(head, form)
         is_word = (len(head) > 3 and _CODA.search(head)) or _SHORT_WORDS.fullmatch(head)
-        if word.endswith(form) and is_word:
-            return "sure" if long and _ONSET.match(noun) and not first else "likely"
-    return None
+        apart = long and re.search(_VOWEL, head) and (seam or len(noun) > SHORT)
+        if not is_word and not apart:
+            continue
+        if rest:
+            if apart and _is_tail(form, rest) and (form[-1] != rest[0] or len(form) >= TELLING):
+                yield "likely"
+            continue
+        # A short noun ends many other words: Or-gans, Dis-kette, Metamorp-hose.
+        clear = len(noun) >= (TELLING if seam else TELLING + 2) or _SHORT_WORDS.fullmatch(head)
+        sure = is_word and plain and long and clear and _ONSET.match(noun) and not first
+        yield "sure" if sure else "likely"

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from balance.games.guessing import german
@@ -36,22 +37,6 @@ _COMMON = re.compile(
     "|saint|king|queen|lake|river|mount|city|island|ocean|united|world|house|black|white|green|blue"
     "|eine|einer|uber|unter|grosse[rs]?|kleine[rs]?|sankt|konig|stadt|insel"
 )
-_COUNT = r"(\d+|an?|one|two|three|four|five|six|ein(en?)?|zwei|drei|vier|funf|sechs)"
-_STEPS = f"(up to |um |bis zu )?{_COUNT} (spaces?|fields?|squares?|steps?|feld(er)?|schritte?)"
-_WAY = "(back(wards?)?|forwards?|ahead|vor(warts)?|zuruck|weiter|nach vorne?)"
-_ACTION = re.compile(
-    "(you |du |sie |bitte )?(must |may |musst |darfst )?("
-    f"(miss|skip|lose|sit out) ({_COUNT}|your|the|this)( next)? (turns?|rounds?|go)"
-    f"|(setze?|setzt|setzen sie) (({_COUNT}|die nachste|diese) (runden?|mal|zug) |einmal )?aus"
-    f"|({_COUNT} (runden?|mal) |einmal )?aussetzen"
-    f"|(go|move|advance|gehe?|gehst|rucke?|ruckst|ziehe?|ziehst)( {_WAY})? {_STEPS}( {_WAY})?"
-    f"|{_STEPS} {_WAY}( ?(gehen|rucken|ziehen))?"
-    f"|(go|move) {_WAY} {_COUNT}|(go back|return) to (the )?start|(gehe? )?zuruck (zum|auf) start"
-    "|(take|have) (another|an extra) (turn|guess|go)|guess again|rate (noch ?(ein)?mal|erneut)"
-    "|(swap|switch|change) places with (an?|any|another|the) (other )?(player|leader)"
-    "|tausche? (den|deinen) platz mit .*spieler(in)?"
-    ")"
-)
 
 
 @dataclass(frozen=True)
@@ -73,6 +58,7 @@ class _Wording:
     answer: str
     clues: tuple[tuple[Slot, str], ...]
     is_german: bool
+    may_be_german: bool  # mere keywords tell no language, but their umlauts hint at one
 
     def bare(self, words: Sequence[str]) -> list[str]:
         """Without the article."""
@@ -90,11 +76,13 @@ def _wordings(cards: Sequence[ClueCard], translated: bool) -> Iterator[_Wording]
     ]
     leans = [german.lean(text for _, text in own) for own in clues]
     whole = sum(leans)
+    umlauts = any(re.search("[äöüß]", text) for own in clues for _, text in own)
     for card, own, lean in zip(cards, clues, leans, strict=True):
         answer = (translated and card.answer_de) or card.answer
         headed = translated and any(slot.text_de for slot in card.slots)
         titled = german.lean([answer]) or answer.startswith("Die ")
-        yield _Wording(card, answer, own, headed or (lean or whole or titled) > 0)
+        sign = 1 if headed else lean or whole or titled
+        yield _Wording(card, answer, own, sign > 0, sign > 0 or (umlauts and not sign))
 
 
 def _in_text(cards: Sequence[ClueCard], translated: bool) -> Iterator[list[Lint]]:
@@ -131,20 +119,15 @@ def _written(slot: Slot) -> bool:
     return slot.kind == "clue" and not _PLACEHOLDER.fullmatch(slot.text)
 
 
-def _words(text: str) -> str:
+def plain_words(text: str) -> str:
     """The words of a text, without case, accents or punctuation."""
     folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
     return " ".join(_WORD.findall(folded.translate(_UNDECOMPOSED)))
 
 
-def reads_as_action(text: str) -> bool:
-    """Whether a whole clue is an order to move or to miss a turn."""
-    return bool(_ACTION.fullmatch(_words(text)))
-
-
 def _copied(wording: _Wording, originals: dict[str | frozenset[str], ClueCard]) -> Iterator[Lint]:
-    card, answer = wording.card, " ".join(wording.bare(_words(wording.answer).split()))
-    clues = frozenset(_words(text) for _, text in wording.clues) - {""}
+    card, answer = wording.card, " ".join(wording.bare(plain_words(wording.answer).split()))
+    clues = frozenset(plain_words(text) for _, text in wording.clues) - {""}
     firsts = [
         (what, originals.setdefault(key, card))
         for what, key in (
@@ -163,37 +146,44 @@ def _copied(wording: _Wording, originals: dict[str | frozenset[str], ClueCard]) 
 def _answer_in_clue(wording: _Wording) -> Iterator[Lint]:
     # "Mercury (planet)" is given away by "Mercury".
     card, name = wording.card, re.sub(r"\s\(.*\)$", "", wording.answer)
-    answer = " ".join(wording.bare(_words(name).split()))
-    spelt = wording.bare(german.words_of(name.lower())) if wording.is_german else []
-    umlauted = {_words(word): word for word in spelt}
-    telling = [
-        word
-        for word in answer.split()
-        if len(word) >= SHORTEST_TELLING_WORD
-        and word != _words(card.category)
-        and not _COMMON.fullmatch(word)
-    ]
+    answer = " ".join(wording.bare(plain_words(name).split()))
+    spelt = wording.bare(german.words_of(name.lower())) if wording.may_be_german else []
+    umlauted = {plain_words(word): word for word in spelt}
+    telling = [word for word in answer.split() if _tells(word, card)]
     for slot, text in wording.clues:
-        words, match = _words(text), german.find(spelt, text) if spelt else None
+        words, found = plain_words(text), german.find(spelt, text) if spelt else None
+        sure = found is not None and found.match == "sure" and wording.is_german
+        named = bool(answer) and _mentions(words, answer)
+        if named and len(spelt) == 1 and not sure and (other := german.twin(spelt[0], text)):
+            named, found = False, german.Found("likely", other)
         parts = (
             word
             for word in telling
             if _mentions(words, word) or (word in umlauted and german.find([umlauted[word]], text))
         )
-        if match == "sure" or (answer and _mentions(words, answer)):
+        if named or sure:
             message = say(
                 'clue {number}, "{text}", contains the answer', number=slot.number, text=text
             )
             yield Lint("answer_in_clue", card, slot, message, say("Say it another way."))
-        elif word := answer if match else next(parts, None):
-            message = say(
-                'clue {number}, "{text}", contains "{word}", a word of the answer',
-                number=slot.number,
-                text=text,
-                word=umlauted.get(word, word),
-            )
+            continue
+        if found:
+            form = N_('clue {number}, "{text}", may give the answer away with "{word}"')
+            word = found.word
+        else:
+            halves = german.parts(spelt[0], text) if len(spelt) == 1 else ()
+            word = next(chain(parts, (w for w in halves if _tells(plain_words(w), card))), "")
+            form = N_('clue {number}, "{text}", contains "{word}", a word of the answer')
+        if word:
+            message = say(form, number=slot.number, text=text, word=umlauted.get(word, word))
             fix = say("Say it another way, unless the hint is meant.")
             yield Lint("answer_word_in_clue", card, slot, message, fix)
+
+
+def _tells(word: str, card: ClueCard) -> bool:
+    """Whether this part of an answer points to it."""
+    common = word == plain_words(card.category) or _COMMON.fullmatch(word)
+    return len(word) >= SHORTEST_TELLING_WORD and not common
 
 
 def _mentions(text: str, words: str) -> bool:
@@ -211,7 +201,7 @@ def _mentions(text: str, words: str) -> bool:
 def _duplicate_clues(wording: _Wording, heard: dict[str, tuple[ClueCard, Slot]]) -> Iterator[Lint]:
     card = wording.card
     for slot, written in wording.clues:
-        text = _words(written)
+        text = plain_words(written)
         if text in heard:
             other, first = heard[text]
             if other is card:
