@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from balance.decks.read.document import BASELINE_FORMAT as FORMAT
 from balance.decks.settings import BotName
 from balance.decks.write.atomic import write_file
 from balance.errors import BalanceError
@@ -24,7 +25,6 @@ Setting = bool | int | float | str | tuple[int | float, ...] | None
 NUMERIC_ERROR = 1e-9
 PRINTED = ("dice", "rolls", "keep")
 DEFAULT_PATH = Path("reports/baseline.json")
-FORMAT = "balance-baseline"
 SCHEMA = 4  # 3 lacks the bot `expert`, 2 score cards too, and 1 some more fields
 _MARK = re.compile(rb'"format"\s*:\s*"%s"' % FORMAT.encode())
 

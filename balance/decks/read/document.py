@@ -27,6 +27,7 @@ from balance.decks.columns import (
     plain,
 )
 from balance.decks.read.delimited import decode
+from balance.decks.read.languages import with_languages
 from balance.decks.read.limits import (
     MAX_COLUMNS,
     MAX_NESTING,
@@ -42,6 +43,7 @@ from balance.text.language import N_, remark, say
 
 Format = Literal["json", "toml"]
 Entry = dict[str, Any]
+BASELINE_FORMAT = "balance-baseline"
 
 # A fault in one of these costs no card: the deck's reader warns of it.
 _OPTIONAL = (*CLUES.notes, *GERMAN_CLUE)
@@ -297,6 +299,14 @@ def read_document(
     text, encoding = decode(path, data, reading)
     try:
         document = parse_json(path, text) if format == "json" else parse_toml(path, text, Number)
+        if isinstance(document, dict) and document.get("format") == BASELINE_FORMAT:
+            raise BalanceError(
+                say(
+                    "{path}: this is a baseline of balance check, not a deck; name the deck's "
+                    "file here, and give this one to --baseline or to balance diff",
+                    path=path,
+                )
+            )
         lists = dict(card_lists(document))
     except BalanceError:
         raise
@@ -318,11 +328,23 @@ def read_document(
                 example=_example(format),
             )
         )
+    if len(lists) == 1:
+        reading = _by_language(next(iter(lists.values())), reading)
     return [
         _lay_out(Sheet(path, format, (), encoding=encoding, name=key, reading=reading), entries)
         for key, entries in lists.items()
         if key == name or name not in lists
     ]
+
+
+def _by_language(entries: list[Entry], reading: Reading) -> Reading:
+    """As `languages.by_language`, for a list of cards that has no clues otherwise."""
+    cards = (entry for entry in entries if isinstance(entry, dict))
+    keys = list(dict.fromkeys(key for card in cards for key, value in card.items() if value))
+    columns = {(reading.column(CLUES, key) or "").partition(" ")[0] for key in keys}
+    if "clue" in columns or TASKS.is_met(filter(None, (reading.column(TASKS, k) for k in keys))):
+        return reading
+    return with_languages(reading, keys) or reading
 
 
 def _example(format: Format) -> str:

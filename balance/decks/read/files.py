@@ -23,7 +23,10 @@ def load_sheets(path: Path, name: str | None = None, reading: Reading = PLAIN) -
     data = read_bytes(path)
     checksum = hashlib.sha256(data).hexdigest()
     sheets = _sheets(path, data, name, reading)
-    return [replace(sheet, sha256=checksum, reading=reading) for sheet in sheets]
+    # A list was laid out by a reading of its own.
+    return [
+        replace(s, sha256=checksum, reading=s.reading if s.is_list else reading) for s in sheets
+    ]
 
 
 def _sheets(path: Path, data: bytes, name: str | None, reading: Reading) -> list[Sheet]:

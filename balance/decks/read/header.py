@@ -23,6 +23,8 @@ from balance.decks.read.values import is_figure
 from balance.decks.sheet import HEADER_WITHIN, Fault, Row, Sheet, in_words
 from balance.text.language import N_, remark, say
 
+_GERMAN = re.compile(r"hinweis|\b(de|deutsch|german)\b")
+
 
 @dataclass(frozen=True)
 class Header:
@@ -187,6 +189,14 @@ def check_header(header: Header, told: Collection[str] = ()) -> tuple[list[Fault
                     )
                     return [Fault(beside, row.number)], []
                 errors.append(Fault(say("{both}; rename or delete one", both=both), row.number))
+            elif column.partition(" ")[0] == "clue" and _GERMAN.search(spelling(row.cells[other])):
+                form = N_(
+                    "{both}; the first of these is used. For a translation, use the headings "
+                    '"answer_de" and "{clue}"'
+                )
+                if column in ("clue", "clue 1") or "clue 1" not in twice:  # once, not for each slot
+                    clue = column.replace("clue", "clue_de")
+                    warnings.append(Fault(remark(form, both=both, clue=clue), row.number))
             else:
                 first = remark("{both}; the first of these is used", both=both)
                 warnings.append(Fault(first, row.number))

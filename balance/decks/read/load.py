@@ -14,6 +14,7 @@ from balance.decks.read.clues import build_clue_deck
 from balance.decks.read.files import load_sheets
 from balance.decks.read.guess import advice, guess_clue_header, holds_cards, turned
 from balance.decks.read.header import Header, find_header
+from balance.decks.read.languages import by_language
 from balance.decks.read.table import Rows
 from balance.decks.read.tasks import build_task_deck
 from balance.decks.settings import Settings, check_slashes, encoding_fault, field_fault
@@ -90,7 +91,16 @@ def reading_of(settings: Settings) -> Reading:
 
 def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header]:
     sheets = [without_annotations(each) for each in load_sheets(Path(path), sheet, reading)]
-    headers = [header for header in map(find_header, sheets) if header]
+    found = list(map(find_header, sheets))
+    if not reading.first:
+        # Beside a deck, a sheet of translations is no second one.
+        alone = not any(each and each.complete and each.layout is not LOG for each in found)
+        alone = alone and not any(map(guess_clue_header, sheets))
+        found = [
+            (by_language(each, own) if alone or (own and own.complete) else None) or own
+            for each, own in zip(sheets, found, strict=True)
+        ]
+    headers = [header for header in found if header]
     if not reading.first and not any(each.complete for each in headers):
         if cause := next(filter(None, map(turned, sheets)), None):
             raise BalanceError(cause)
