@@ -94,7 +94,7 @@ def run_clues(
     seed: int | None = None,
 ) -> Answer:
     from balance.analysis.clues import ClueAnalysis
-    from balance.views.clues.scores import clues_answer
+    from balance.views.clues.scored import clues_answer
 
     cards = project.clue_deck(deck)
     return clues_answer(ClueAnalysis(cards, project.plan(players, trials, seed))).on(cards)

@@ -15,7 +15,7 @@ from balance.text.language import say
 from balance.text.numbers import Marked, counted, listed, percent, span
 from balance.views import table as t
 from balance.views.answer import Answer, about, finding_records, starter_notice
-from balance.views.clues import scores
+from balance.views.clues import scored, scores
 from balance.views.page import Finding, Prose
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks import cards, rewards
@@ -91,8 +91,8 @@ def clue_annotations(analysis: ClueAnalysis) -> Annotations:
     for fault in analysis.lint:
         faults.setdefault(fault.card.id, []).append(fault.message)
     table = _table({id: row(judged) for id, judged in analysis.verdicts.items()})
-    notices = starter_notice(analysis.deck) + scores.default_notice(analysis)
-    return Annotations(table, notices, tuple(scores.clue_warnings(analysis)))
+    notices = starter_notice(analysis.deck) + scored.default_notice(analysis)
+    return Annotations(table, notices, tuple(scored.clue_warnings(analysis)))
 
 
 def annotate_answer(

@@ -17,7 +17,7 @@ from balance.games.zocken.verdicts import CardReward
 from balance.text.language import say, say_for, spoken
 from balance.text.numbers import Marked, counted, decimal, tick_percent, whole
 from balance.views.answer import skipped_notices, starter_notice, traced
-from balance.views.clues import scores
+from balance.views.clues import scored, scores
 from balance.views.page import Finding, headline, worst_first
 from balance.views.table import Table
 from balance.views.tasks import rewards
@@ -136,8 +136,8 @@ def clue_overview(analysis: ClueAnalysis) -> Overview:
                 scores.VERDICT.text(verdict),
             )
         )
-    notices = starter_notice(analysis.deck) + scores.default_notice(analysis)
-    findings = [*scores.clue_warnings(analysis), *scores.clue_findings(analysis)]
+    notices = starter_notice(analysis.deck) + scored.default_notice(analysis)
+    findings = [*scored.clue_warnings(analysis), *scored.clue_findings(analysis)]
     return _overview(analysis, notices, findings, table, lines)
 
 

@@ -26,7 +26,8 @@ from balance.views.answer import (
     traced_document,
 )
 from balance.views.clues.plots import clue_plots
-from balance.views.clues.scores import clue_findings, clue_summaries, clues_answer
+from balance.views.clues.scored import clue_findings, clues_answer
+from balance.views.clues.scores import clue_summaries
 from balance.views.games.race import race_section
 from balance.views.games.zocken import game_section
 from balance.views.glossary import glossary

@@ -6,7 +6,7 @@ from balance.decks.read.load import load_deck
 from balance.decks.settings import Settings
 from balance.games.guessing.rules import GuessingRules
 from balance.text.language import speaking
-from balance.views.clues.scores import clue_findings
+from balance.views.clues.scored import clue_findings
 from balance.views.report import headline
 
 

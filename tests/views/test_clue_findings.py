@@ -3,7 +3,7 @@ from balance.analysis.run import plan
 from balance.decks.read.load import load_deck
 from balance.views import plots as plot_style
 from balance.views.clues.plots import clue_plots
-from balance.views.clues.scores import clues_answer
+from balance.views.clues.scored import clues_answer
 
 
 def answer(tmp_path, text):
