@@ -1,6 +1,7 @@
 """A clue deck's figures, each worked out once and only when it is asked for."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -78,28 +79,13 @@ class ClueAnalysis:
 
     @property
     def names(self) -> dict[str, str]:
-        """What to call each card: its answer, with its id when two share one."""
         if language() not in self._names:
-            self._names[language()] = self._named()
+            self._names[language()] = card_names(self.deck.cards)
         return self._names[language()]
 
     @cached_property
     def _names(self) -> dict[str, dict[str, str]]:
         return {}
-
-    def _named(self) -> dict[str, str]:
-        uses = Counter(card.shown_answer for card in self.deck.cards)
-
-        def told_apart(card: ClueCard) -> str:
-            # A repeated card's id is already "Owl (2)".
-            answer = card.shown_answer
-            named = card.id == answer or card.id.startswith(f"{answer} (")
-            return card.id if named else f"{answer} ({card.id})"
-
-        return {
-            card.id: told_apart(card) if uses[card.shown_answer] > 1 else card.shown_answer
-            for card in self.deck.cards
-        }
 
 
 class WatchedClues(ClueAnalysis):
@@ -138,6 +124,22 @@ def _judged(
 ) -> CardVerdict:
     score = _scored(card, players, rules, seed)
     return judge_cards([score], rules, seed, rate_per_test(TESTS_A_CARD * among))[0]
+
+
+def card_names(cards: Sequence[ClueCard]) -> dict[str, str]:
+    """What to call each card: its answer, with its id when two share one."""
+    uses = Counter(card.shown_answer for card in cards)
+
+    def told_apart(card: ClueCard) -> str:
+        # A repeated card's id is already "Owl (2)".
+        answer = card.shown_answer
+        named = card.id == answer or card.id.startswith(f"{answer} (")
+        return card.id if named else f"{answer} ({card.id})"
+
+    return {
+        card.id: told_apart(card) if uses[card.shown_answer] > 1 else card.shown_answer
+        for card in cards
+    }
 
 
 def rests_on_default(card: ClueCard) -> bool:

@@ -348,7 +348,8 @@ def fit(
         Argument(
             metavar="LOG",
             help=N_(
-                "One row a round: card, guessers, clues, solved. Default: as named in balance.toml."
+                "One row a round: card, guessers, clues, solved. Default: as named in "
+                "balance.toml, else the studio's."
             ),
             show_default=False,
         ),

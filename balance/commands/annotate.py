@@ -12,7 +12,7 @@ from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import DeckSource, Project
 from balance.decks.columns import is_annotation
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, pick_file
-from balance.decks.project import protect_log
+from balance.decks.project import protect_records
 from balance.decks.settings import Settings
 from balance.decks.sheet import Value
 from balance.decks.write.atomic import same_file
@@ -58,7 +58,7 @@ def run_annotate(
                     what=say("a deck"),
                 )
             )
-        protect_log(target, project.settings)
+        protect_records(target, project.settings)
         check_target(target, force, part.path)
     found = _annotations(cards, run)
     warnings = list(write_deck(part, target, _edits(part, found), force) if target else ())

@@ -8,19 +8,17 @@ from msgspec import structs
 
 from balance.commands.project import DeckSource, Project
 from balance.decks.deck import pick_file
-from balance.decks.project import protect_log
+from balance.decks.project import log_path, protect_records
 from balance.decks.read.logs import load_log
 from balance.decks.settings import Settings
 from balance.decks.write.edit import check_target, write_fitted
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
 from balance.games.guessing.fitting.fit import fit_rounds
-from balance.games.guessing.fitting.results import Fit
 from balance.games.guessing.verdicts import tests_after
 from balance.text.language import say
-from balance.text.numbers import listed
 from balance.views.answer import Answer
-from balance.views.clues.fitted import fit_answer, unwritten
+from balance.views.clues.fitted import fit_answer, set_aside, unwritten
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,12 +36,14 @@ def run_fit(
     only: str | PathLike[str] | None = None,
 ) -> Answer:
     settings, target = project.settings, None if out is None else Path(out)
+    # A log is of the user's own cards, so the starter deck never stands in.
+    cards = project.clue_deck(deck) if deck is not None or settings.decks.clues else None
+    if not log and cards and log_path(settings, cards).is_file():
+        log = log_path(settings, cards)
     if not (log := log or settings.decks.log):
         raise BalanceError(
             say("name a play-test log, here or as log under [decks] in balance.toml")
         )
-    # A log is of the user's own cards, so the starter deck never stands in.
-    cards = project.clue_deck(deck) if deck is not None or settings.decks.clues else None
     if settings.decks.expansions and not cards:
         raise BalanceError(say("--with adds to a deck; name that deck with --deck"))
     played = load_log(log, cards, log_sheet or (None if cards else project.sheet), settings)
@@ -57,7 +57,7 @@ def run_fit(
             raise BalanceError(
                 say("{path}: this is the log itself; choose another name", path=target)
             )
-        protect_log(target, settings)
+        protect_records(target, settings)
         check_target(target, force, part.path if part else None)
     progress = run.step(say("Fitting strengths"))
     try:
@@ -67,7 +67,7 @@ def run_fit(
     except BalanceError as error:
         raise BalanceError(f"{played.path}: {error}") from None
 
-    warnings = rewritten(found)
+    warnings = set_aside(found)
     if target:
         own = [each for each in found.cards if not part or each.card.id in part.rows]
         warnings += write_fitted(part, own, target, force)
@@ -75,15 +75,6 @@ def run_fit(
             warnings += unwritten(target, part, tested)
     tests = tests_after(found, run.players, settings.guessing, run.seed)
     return fit_answer(found, tests, played, cards, run, target, warnings)
-
-
-def rewritten(found: Fit) -> list[str]:
-    names = [f"{card} {number}" for card, number in found.rewritten]
-    message = say(
-        "Rewritten since they were heard, so their older rounds do not count for them: {clues}.",
-        clues=listed(names),
-    )
-    return [message] if names else []
 
 
 def fit(

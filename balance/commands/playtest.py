@@ -10,9 +10,9 @@ from msgspec import structs
 
 from balance.analysis.clues import WatchedClues
 from balance.analysis.run import Run
-from balance.commands.fit import rewritten
 from balance.commands.project import Project
 from balance.decks.deck import ClueDeck, shuffled
+from balance.decks.project import log_path
 from balance.decks.read.logs import load_log, unstarted
 from balance.decks.sheet import DeckError
 from balance.decks.write.edit import write_fitted
@@ -20,6 +20,7 @@ from balance.errors import BalanceError
 from balance.games.guessing.fitting.fit import fit_rounds
 from balance.games.guessing.fitting.results import Round
 from balance.text.language import say
+from balance.views.clues.fitted import set_aside
 
 
 @dataclass(frozen=True)
@@ -30,15 +31,9 @@ class Standing:
     warnings: tuple[str, ...] = ()
 
 
-def log_path(project: Project, deck: ClueDeck) -> Path:
-    if named := project.settings.decks.log:
-        return Path(named)
-    return (Path() if deck.starter else deck.path.parent) / f"{deck.path.stem}-log.csv"
-
-
 def standing(project: Project, deck: ClueDeck, run: Run) -> Standing:
     """The fitted deck is written and read back, so that `clues` says the same of the download."""
-    path, settings = log_path(project, deck), project.settings
+    path, settings = log_path(project.settings, deck), project.settings
     log = None if unstarted(path) else load_log(path, deck, None, settings, empty=True)
     if not log or not log.rounds:
         return Standing(deck)
@@ -47,7 +42,7 @@ def standing(project: Project, deck: ClueDeck, run: Run) -> Standing:
     found = fit_rounds(log.rounds, deck.cards, settings.guessing, run.seed)
     paths = structs.replace(settings.decks, expansions=())
     alone = replace(project, settings=structs.replace(settings, decks=paths))
-    parts, files, warnings = [], [], [*log.warnings, *rewritten(found)]
+    parts, files, warnings = [], [], [*log.warnings, *set_aside(found)]
     for part in deck.files:
         if not (own := [each for each in found.cards if each.card.id in part.rows]):
             parts.append(part)

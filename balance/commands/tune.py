@@ -10,7 +10,7 @@ from balance.analysis.run import Bots, Run, seat_bots
 from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import DeckSource, Project
 from balance.decks.deck import pick_file
-from balance.decks.project import protect_log
+from balance.decks.project import protect_records
 from balance.decks.settings import Settings
 from balance.decks.write.edit import check_target, tuned_cells, write_deck
 from balance.defaults import PLAYERS, TUNING_GAMES
@@ -45,7 +45,7 @@ def run_tune(
     brief = _brief(run, vary, max_changes, TUNING_GAMES if games is None else games, bots)
     part = pick_file(cards, only, cards.files[-1], target)
     if target:
-        protect_log(target, project.settings)
+        protect_records(target, project.settings)
         check_target(target, force, part.path)
     tasks = TaskAnalysis(cards, run)
     dealt = [

@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from balance.decks.columns import LOG
+from balance.decks.deck import ClueDeck
 from balance.decks.read.files import load_sheets, read_bytes
 from balance.decks.read.header import find_header
 from balance.decks.read.load import find_decks, reading_of, starter_path
@@ -46,7 +47,7 @@ def protect(
             )
 
 
-def protect_log(out: Path, settings: Settings) -> None:
+def protect_records(out: Path, settings: Settings) -> None:
     """`--force` may replace a deck, but never the rounds played, a baseline or the settings."""
     named = {
         say("a play-test log"): settings.decks.log,
@@ -59,6 +60,13 @@ def protect_log(out: Path, settings: Settings) -> None:
             raise BalanceError(
                 say("{path}: it is in use as {what}; name another file", path=out, what=what)
             )
+
+
+def log_path(settings: Settings, deck: ClueDeck) -> Path:
+    """Where the studio records a play test of this deck."""
+    if named := settings.decks.log:
+        return Path(named)
+    return (Path() if deck.starter else deck.path.parent) / f"{deck.path.stem}-log.csv"
 
 
 def used_files(settings: Settings, config: Path | None = None) -> list[Path]:

@@ -51,19 +51,20 @@ def _deck(source: Source) -> "ClueDeck":
 
 
 def _card(source: Source, id: str) -> dict[str, Any] | None:
-    from balance.commands.playtest import log_path
+    from balance.decks.project import log_path
     from balance.decks.read.load import reading_of
     from balance.decks.write.logs import check_log
     from balance.games.guessing.fitting.results import digest
+    from balance.views.clues.scores import category_name
 
     deck, settings = _deck(source), source.project.settings
-    check_log(log_path(source.project, deck), reading_of(settings))
+    check_log(log_path(source.project.settings, deck), reading_of(settings))
     if not (card := next((each for each in deck.cards if each.id == id), None)):
         return None
     return {
         "id": card.id,
         "answer": card.shown_answer,
-        "category": card.category,
+        "category": category_name(card.category),
         "printed": settings.guessing.order == "printed",
         "slots": [
             {"number": slot.number, "kind": slot.kind, "text": text, "digest": digest(text)}
@@ -74,7 +75,8 @@ def _card(source: Source, id: str) -> dict[str, Any] | None:
 
 
 def _record(source: Source, sent: _Played) -> None:
-    from balance.commands.playtest import check_round, log_path
+    from balance.commands.playtest import check_round
+    from balance.decks.project import log_path
     from balance.decks.read.load import reading_of
     from balance.decks.write.logs import add_round
     from balance.games.guessing.fitting.results import Round
@@ -82,24 +84,26 @@ def _record(source: Source, sent: _Played) -> None:
     fields, deck = msgspec.structs.asdict(sent), _deck(source)
     id, played = fields.pop("id"), Round(**fields)
     check_round(played, deck)
-    add_round(log_path(source.project, deck), played, id, reading_of(source.project.settings))
+    add_round(
+        log_path(source.project.settings, deck), played, id, reading_of(source.project.settings)
+    )
 
 
 def _take_back(source: Source, sent: _Named) -> None:
-    from balance.commands.playtest import log_path
+    from balance.decks.project import log_path
     from balance.decks.read.load import reading_of
     from balance.decks.write.logs import remove_round
 
     project = source.project
-    remove_round(log_path(project, _deck(source)), sent.id, reading_of(project.settings))
+    remove_round(log_path(project.settings, _deck(source)), sent.id, reading_of(project.settings))
 
 
 def _standing(source: Source) -> "Standing":
-    from balance.commands.playtest import log_path
+    from balance.decks.project import log_path
     from balance.decks.read.files import read_bytes
     from balance.decks.read.logs import unstarted
 
-    path = log_path(source.project, _deck(source))
+    path = log_path(source.project.settings, _deck(source))
     return _fitted(source, b"" if unstarted(path) else read_bytes(path), language())
 
 
@@ -112,7 +116,8 @@ def _fitted(source: Source, log: bytes, lang: str) -> "Standing":
 
 def _verdicts(source: Source) -> dict[str, Any]:
     from balance.analysis.clues import WatchedClues
-    from balance.commands.playtest import Standing, by_need, log_path
+    from balance.commands.playtest import Standing, by_need
+    from balance.decks.project import log_path
     from balance.views.overview import clue_overview
 
     deck, fault = _deck(source), ""
@@ -122,7 +127,7 @@ def _verdicts(source: Source) -> dict[str, Any]:
         now, fault = Standing(deck), str(error)
     analysis = WatchedClues(now.deck, source.run)
     order = by_need(analysis, now.rounds)
-    overview, log = clue_overview(analysis), log_path(source.project, deck)
+    overview, log = clue_overview(analysis), log_path(source.project.settings, deck)
     lines = {line.id: line for line in overview.lines}
     shown = html(
         "reader-verdicts.html",

@@ -17,6 +17,7 @@ from balance.text.language import say, say_for
 from balance.text.numbers import counted, decimal, listed, whole
 from balance.views import table as t
 from balance.views.answer import Answer, about, deck_warnings, finding_records, starter_notice
+from balance.views.clues.scores import category_name
 from balance.views.page import Finding, Prose
 from balance.views.table import Column, tabulate
 from balance.views.tasks.cards import chance_text, draft_notice, input_warnings, unread_columns
@@ -70,7 +71,8 @@ def faces_of(
         for clues in deck.cards:
             slots = tuple((slot.number, slot.kind, slot.shown_text) for slot in clues.printed)
             mark = _expansion(deck, clues.id)
-            faces.append(ClueFace(clues.id, 1, mark, clues.shown_answer, clues.category, slots))
+            category = category_name(clues.category)
+            faces.append(ClueFace(clues.id, 1, mark, clues.shown_answer, category, slots))
         return faces
     for card in deck.cards:
         if card.copies:

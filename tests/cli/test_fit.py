@@ -56,3 +56,40 @@ def test_the_inputs_are_not_overwritten(run, out):
     before = [Path(name).read_text() for name in ("deck.csv", "log.csv")]
     assert run(f"fit log.csv --deck deck.csv --out {out}")[0] == 2
     assert [Path(name).read_text() for name in ("deck.csv", "log.csv")] == before
+
+
+def test_fit_and_clues_name_the_same_cards_to_test(run):
+    write_files(*play_log(Trial("", 8, 2, slots=6), seed=2), Path())
+    fitted = json.loads(run(f"{FIT} --format json")[1])["test_next"]
+    advised = [
+        each["id"] for each in json.loads(run("clues new.csv --format json")[1])["test_next"]
+    ]
+    assert len(advised) > 4
+    assert fitted[: len(advised)] == advised
+
+
+def test_a_card_that_is_seldom_solved_is_condemned_without_knowing_why(run):
+    # Half of 60 rounds unsolved is four standard errors past the limit of a quarter.
+    ends = [f"{' '.join(str((at + n) % 8 + 1) for n in range(at % 8 + 1))},yes" for at in range(30)]
+    ends += ["2 1 3 4 5 6 7 8,no"] * 30
+    Path("own.csv").write_text("card,guessers,clues,solved\n" + "\n".join(f"A,3,{e}" for e in ends))
+    run("fit own.csv --out new.csv")
+    (card,) = json.loads(run("clues new.csv --format json")[1])["cards"]
+    assert (card["verdict"], card["faulty"] > 0.97) == ("too_hard", True)
+
+
+def test_fitting_a_fitted_deck_counts_no_round_twice(run):
+    Path("deck.csv").write_text(Path("deck.csv").read_text().replace("fair", ""))
+    run(FIT)
+    _, _, err = run("fit log.csv --deck new.csv --out again.csv")
+    assert "fitted before" in err
+    assert Path("again.csv").read_text() == Path("new.csv").read_text()
+    # A shorter log must be another one, so the earlier figures are its starting point.
+    Path("later.csv").write_text("\n".join(Path("log.csv").read_text().splitlines()[:3]))
+    assert "fitted before" not in run("fit later.csv --deck new.csv --out later-fit.csv")[2]
+
+
+def test_the_studios_log_is_found_beside_the_deck(run):
+    assert run("fit --deck deck.csv --out new.csv")[0] == 2
+    Path("log.csv").rename("deck-log.csv")
+    assert json.loads(run("fit --deck deck.csv --out new.csv --format json")[1])["rounds"] == 15

@@ -179,6 +179,14 @@ def test_a_damaged_interval_is_passed_over(tmp_path, cells):
     assert "passed over" in read.warnings[0]
 
 
+@pytest.mark.parametrize("cells", ["0.1,", "x,0.1", "0.1,-1.5", "2,0"])
+def test_damaged_correlations_are_passed_over(tmp_path, cells):
+    header = "card,clue,strength,strength_correlation,familiarity_correlation"
+    read = deck(tmp_path, f"{header}\nOwl,I hoot,0.3,{cells}\n")
+    assert read.cards[0].correlations is None
+    assert "passed over" in read.warnings[0]
+
+
 def test_lists_of_the_wrong_length_cost_no_card(tmp_path):
     card = {"answer": "Owl", "clues": ["a", "b"], "strengths": [0.1, 0.2]}
     read = deck(tmp_path, json.dumps([card | {"clues_de": ["c"], "strength_low": [0]}]), "d.json")
@@ -201,7 +209,9 @@ def test_lists_of_the_wrong_length_cost_no_card(tmp_path):
 def test_german_columns_alone_or_headed_by_language(tmp_path, text, suffix):
     read = deck(tmp_path, text)
     clue = FittedClue(1, Estimate(0.3, 0.1, 0.5), 3)
-    fitted = FittedCard(read.cards[0], Estimate(0.5, 0.25, 0.75), (clue,), 4, 2, 1.0)
+    fitted = FittedCard(
+        read.cards[0], Estimate(0.5, 0.25, 0.75), (clue,), 4, 2, 1.0, Correlations(0, 0)
+    )
     write_fitted(read, [fitted], tmp_path / f"fitted{suffix}")
     (card,) = load_deck(tmp_path / f"fitted{suffix}").cards
     with speaking("de"):

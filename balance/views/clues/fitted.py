@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from balance.analysis.clues import card_names
 from balance.analysis.run import Run
 from balance.decks.deck import ClueDeck
 from balance.decks.read.logs import Log
@@ -61,6 +62,32 @@ def fit_answer(
     return answer.on(deck) if deck else answer
 
 
+def set_aside(found: Fit) -> list[str]:
+    """What the fit did not build on: older wordings, and an earlier fit."""
+    names, told = card_names([each.card for each in found.cards]), []
+    if found.rewritten:
+        clues = [
+            say("clue {number} of {name}", number=number, name=names[id])
+            for id, number in found.rewritten
+        ]
+        told.append(
+            say(
+                "Rewritten since they were heard, so their older rounds do not count for them: "
+                "{clues}.",
+                clues=listed(clues),
+            )
+        )
+    if found.refitted:
+        told.append(
+            say(
+                "The deck was fitted before. So that no round counts twice, that fit's figures "
+                "were set aside for {cards}; the log should hold all of their rounds.",
+                cards=listed([names[id] for id in found.refitted]),
+            )
+        )
+    return told
+
+
 def unwritten(out: Path, part: ClueDeck, tested: Sequence[ClueDeck]) -> list[str]:
     """Of the files that were played, those that `out` leaves out."""
     return [
@@ -99,7 +126,8 @@ def _findings(
             say("Their figures rest on the other clues, and on any strengths in the deck."),
         )
     if tests:
-        message = say("Test next: {cards}.", cards=listed([each.card.id for each in tests[:3]]))
+        names = card_names([each.card for each in found.cards])
+        message = say("Test next: {cards}.", cards=listed([names[t.card.id] for t in tests[:3]]))
     else:
         message = say("No card needs more rounds.")
     detail = say(

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from balance.analysis.clues import card_names
 from balance.games.guessing.fitting.results import Fit, FittedCard, FittedClue
+from balance.games.guessing.uncertainty import ROUNDS
 from balance.games.guessing.verdicts import NextTest
 from balance.statistics import Estimate
 from balance.text.language import say
 from balance.text.numbers import rough_percent, whole
 from balance.views import table as t
+from balance.views.clues.scores import MORE_ROUNDS
 from balance.views.table import Column, Table, tabulate
 
 MOST_SHOWN = 24
@@ -23,25 +26,21 @@ def by_need(fit: Fit, tests: Sequence[NextTest]) -> list[FittedCard]:
 
 def card_table(fit: Fit, tests: Sequence[NextTest]) -> Table:
     more = {each.card.id: each.rounds for each in tests}
+    names = card_names([each.card for each in fit.cards])
 
     def strongest(card: FittedCard) -> str | None:
         clue = max(card.clues, key=lambda each: each.strength.value, default=None)
-        return f"{clue.number}: {_estimate(clue.strength)}" if clue else None
+        return f"{clue.number}: {with_interval(clue.strength)}" if clue else None
 
     columns: list[Column[FittedCard]] = [
-        Column(None, say("Card"), t.TEXT, lambda c: c.card.id),
+        Column(None, say("Card"), t.TEXT, lambda c: names[c.card.id]),
         Column(None, say("Rounds"), t.WHOLE, lambda c: c.rounds),
         Column(None, say("Solved"), t.WHOLE, lambda c: c.solved, spare=2),
-        Column(None, say("Familiarity"), t.FIGURES, lambda c: _estimate(c.familiarity)),
+        Column(None, say("Familiarity"), t.FIGURES, lambda c: with_interval(c.familiarity)),
         Column(None, say("Strongest clue"), t.FIGURES, strongest, spare=1),
         Column(None, say("More rounds"), t.WHOLE, lambda c: more.get(c.card.id, 0)),
     ]
-    notes = [
-        say(
-            "Estimates, with 95% intervals. More rounds: about how many would settle the "
-            "card's verdict, as often as not."
-        )
-    ]
+    notes = [say("Estimates, with 95% intervals."), say(MORE_ROUNDS, most=ROUNDS[-1])]
     if len(fit.cards) > MOST_SHOWN:
         notes.append(
             say(
@@ -93,7 +92,7 @@ def card_records(fit: Fit) -> list[dict[str, object]]:
     ]
 
 
-def _estimate(chance: Estimate) -> str:
+def with_interval(chance: Estimate) -> str:
     value, low, high = map(rough_percent, (chance.value, chance.low, chance.high))
     low = low.removesuffix("%")
     if high.startswith(("<", ">")):

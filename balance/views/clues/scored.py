@@ -25,6 +25,7 @@ from balance.views.answer import (
     finding_records,
     starter_notice,
 )
+from balance.views.clues.fitting import with_interval
 from balance.views.clues.scores import (
     FAULT_CHANCE,
     SHIFT,
@@ -235,12 +236,15 @@ def _verdict(analysis: ClueAnalysis, judged: CardVerdict) -> Finding:
         )
 
     if rewrite:
+        strength = percent(rewrite.strength, 0)
+        if given := rewrite.slot.evidence:
+            strength = with_interval(Estimate(rewrite.strength, given.low, given.high))
         detail = say(
             'Rewrite clue {number}, "{text}", from a strength of {strength} to about '
             "{new_strength}.",
             number=rewrite.slot.number,
             text=rewrite.slot.shown_text,
-            strength=percent(rewrite.strength, 0),
+            strength=strength,
             new_strength=percent(rewrite.new_strength, 0),
         )
         if moved := shift(rewrite):

@@ -11,7 +11,7 @@ from balance.games.guessing.card import ClueCard
 from balance.games.guessing.lint import Lint
 from balance.games.guessing.rules import ScoringTable, scoring_table
 from balance.games.guessing.scoring import CardScore, ReaderShare, pooled_share
-from balance.games.guessing.uncertainty import has_intervals, rounds_played
+from balance.games.guessing.uncertainty import ROUNDS, has_intervals, rounds_played
 from balance.games.guessing.verdicts import (
     UNKNOWN,
     CardVerdict,
@@ -42,6 +42,10 @@ FAULT_CHANCE: Kind = Kind(
     lambda p: "<" * (p < 0.01) + ">" * (p > 0.99) + percent(min(max(p, 0.01), 0.99), 0)
 )
 Category = Sequence[CardVerdict]
+MORE_ROUNDS = N_(
+    "More rounds: about how many would settle the card's verdict, as often as not. "
+    "{most} means at least that many."
+)
 _USUAL_CATEGORIES = (N_("person"), N_("place"), N_("thing"))
 
 
@@ -104,12 +108,12 @@ def to_test(analysis: ClueAnalysis) -> Table:
         Column("played", say("Played"), t.WHOLE, lambda v: rounds_played(v.score.card), spare=2),
         Column("rounds", say("More rounds"), t.WHOLE, lambda v: v.rounds),
     ]
-    note = say(
-        "Unrated cards come first, then those where a round is likeliest to show a fault. More "
-        "rounds: about how many would settle the card, as often as not."
-    )
+    notes = [
+        say("Unrated cards come first, then those where a round is likeliest to show a fault."),
+        say(MORE_ROUNDS, most=ROUNDS[-1]),
+    ]
     rows = [analysis.verdicts[each.card.id] for each in analysis.test_next]
-    return tabulate("clue-tests", say("Cards to test next"), columns, rows, [note])
+    return tabulate("clue-tests", say("Cards to test next"), columns, rows, notes)
 
 
 def lint(analysis: ClueAnalysis) -> Table:

@@ -7,7 +7,7 @@ import pytest
 
 from balance import annotate, load_deck, tune
 from balance.decks.columns import PLAIN
-from balance.decks.project import protect, protect_log
+from balance.decks.project import protect, protect_records
 from balance.decks.read.logs import load_log
 from balance.decks.settings import load_settings
 from balance.decks.write.logs import add_round, remove_round
@@ -148,4 +148,4 @@ def test_no_output_replaces_the_log_even_before_it_is_begun(tmp_path):
     with pytest.raises(BalanceError, match="in use"):
         protect([log], settings)
     with pytest.raises(BalanceError, match="play-test log"):
-        protect_log(log, settings)
+        protect_records(log, settings)

@@ -17,6 +17,7 @@ from balance.games.guessing.fitting.likelihood import MOST_GUESSERS, MOST_SLOTS,
 from balance.games.guessing.fitting.posterior import estimate, prior_for
 from balance.games.guessing.fitting.results import Fit, FittedCard, FittedClue, Order, Round
 from balance.games.guessing.rules import GuessingRules
+from balance.games.guessing.uncertainty import rounds_played
 from balance.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, Z95, Estimate, stream
 from balance.text.language import say
 
@@ -42,10 +43,13 @@ def fit_rounds(
         raise BalanceError(
             say("no round of the log can happen under the rules; check its solved column")
         )
-    prior = prior_for(with_old, rules, order != "random")
+    played = Counter(each.card for each in used)
+    # A fitted card may rest on these very rounds, unless it rests on more than there are.
+    earlier = {card.id: rounds_played(card) for card in cards}
+    refitted = tuple(id for id, was in earlier.items() if was is not None and was <= played[id])
+    prior = prior_for(with_old, rules, order != "random", set(refitted))
     posterior = estimate(likelihood, prior, stream(seed, "fit"), progress)
 
-    played = Counter(each.card for each in used)
     solved = Counter(each.card for each in used if each.solved)
     read = Counter((each.card, number) for each in used for number in each.clues)
     guessers = median_low(each.guessers for each in used)
@@ -75,6 +79,7 @@ def fit_rounds(
         tuple(likelihood.impossible),
         tuple(likelihood.out_of_turn),
         rewritten,
+        refitted,
     )
 
 

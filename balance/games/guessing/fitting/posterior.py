@@ -1,7 +1,7 @@
 """What is believed before the log is read, and draws from what is believed after it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Callable, Container, Sequence
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 from scipy.special import logit
@@ -39,17 +39,31 @@ class Prior:
     familiarity_level: float
 
 
-def prior_for(cards: Sequence[ClueCard], rules: GuessingRules, printed: bool) -> Prior:
+def prior_for(
+    cards: Sequence[ClueCard], rules: GuessingRules, printed: bool, refitted: Container[str] = ()
+) -> Prior:
+    """What a fit wrote on the cards that are `refitted` is left out."""
+    cards = [_unfitted(card) if card.id in refitted else card for card in cards]
     strengths = np.full((len(cards), max(len(card.slots) for card in cards)), 0.5)
     for row, card in zip(strengths, cards, strict=True):
         row[: len(card.slots)] = [rules.slot_strength(slot) for slot in card.printed]
     rated = any(slot.strength is not None for card in cards for slot in card.slots)
     stated = any(card.familiarity < 1 for card in cards)
-    known = [card.familiarity if stated else UNSTATED_FAMILIARITY for card in cards]
+    known = [
+        card.familiarity
+        if stated and not (card.evidence and card.id in refitted)
+        else UNSTATED_FAMILIARITY
+        for card in cards
+    ]
     centre = np.column_stack(
         [np.log(-np.log1p(-strengths.clip(*STRENGTHS))), logit(np.clip(known, *FAMILIARITIES))]
     )
     return Prior(centre, printed, 0.5 if rated else 1.0, 1.0 if stated else 1.25)
+
+
+def _unfitted(card: ClueCard) -> ClueCard:
+    slots = tuple(replace(slot, strength=None) if slot.evidence else slot for slot in card.slots)
+    return replace(card, slots=slots, familiarity=1.0 if card.evidence else card.familiarity)
 
 
 # An unsolved card is unfamiliar or has weak clues, so the posterior is a bent ridge. A normal curve

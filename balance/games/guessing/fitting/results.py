@@ -86,3 +86,4 @@ class Fit:
     impossible: tuple[int, ...]  # indexes of the rounds that the rules cannot produce; left out
     out_of_turn: tuple[int, ...] = ()  # indexes of the rounds whose solver was not the one to guess
     rewritten: tuple[tuple[str, int], ...] = ()  # card and slot of each clue heard in other words
+    refitted: tuple[str, ...] = ()  # the cards whose figures from an earlier fit were set aside
