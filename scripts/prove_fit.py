@@ -197,8 +197,8 @@ def gain(cards, rounds, fresh, strengths, familiarities):
     return (fitted - plain) / len(fresh)
 
 
-def varied(logs=200, first=1000):
-    """The prior was chosen on seeds below 100."""
+def varied(logs=200, first=2000):
+    """The prior was chosen on seeds below 1,200."""
     gains, found = [], []
     for seed in range(first, first + logs):
         cards, rounds, fresh = varied_log(seed)

@@ -152,7 +152,7 @@ def verdicts(decks):
     return any(hits[name] > 0.05 * tries[name] for name in tries if name.startswith("Sound"))
 
 
-def main(trial="verdicts", decks=10, first=1000):
+def main(trial="verdicts", decks=10, first=2000):
     rngs = map(random.Random, range(int(first), int(first) + int(decks)))
     made = ((*deck(BEYOND[trial], rng), rng) for rng in rngs)
     return verdicts(made) if trial == "verdicts" else searches(made)

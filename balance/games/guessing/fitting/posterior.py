@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import astuple, dataclass, replace
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import log_ndtr, logit, ndtri
 
 from balance.arrays import Floats
 from balance.defaults import Progress
@@ -15,16 +15,18 @@ from balance.games.guessing.rules import GuessingRules
 
 # How cards borrow from each other.
 #
-#     log hazard  = the deck's own + the deck's level + the slot number's + the card's + the clue's
+#     strength    = the deck's own + the deck's level + the slot number's + the card's + the clue's,
+#                   as a probit
 #     familiarity = the deck's own + the deck's level + the card's, as log odds
 #
 # Each addition is normal around 0. The deck's levels and the slot numbers' are **shared**.
+# Probits leave room for duds. Log hazards that are spread as widely make giveaways too common.
 
-USUAL_WIDTHS = Widths(card=0.5, slot=0.5, clue=0.9, familiarity=1.8)
+USUAL_WIDTHS = Widths(card=0.27, slot=0.27, clue=0.6, familiarity=1.8)
 # Each usual width counts as this many figures measured exactly. A short log cannot tell a spread of
 # familiarity from one of whole cards' strength, so the second widens only on good evidence.
-USUAL_WEIGHTS = Widths(card=20, slot=3, clue=3, familiarity=3)
-NARROWEST, WIDEST = 0.1, 3.0
+USUAL_WEIGHTS = Widths(card=20, slot=3, clue=10, familiarity=3)
+NARROWEST, WIDEST = 0.05, 3.0
 # A chance of 0 or 1 as a centre could never be moved by evidence.
 STRENGTHS = (0.002, 0.98)
 FAMILIARITIES = (0.02, 0.98)
@@ -56,9 +58,9 @@ def prior_for(
         for card in cards
     ]
     centre = np.column_stack(
-        [np.log(-np.log1p(-strengths.clip(*STRENGTHS))), logit(np.clip(known, *FAMILIARITIES))]
+        [ndtri(strengths.clip(*STRENGTHS)), logit(np.clip(known, *FAMILIARITIES))]
     )
-    return Prior(centre, printed, 0.5 if rated else 1.0, 1.0 if stated else 1.25)
+    return Prior(centre, printed, 0.3 if rated else 0.6, 1.0 if stated else 1.25)
 
 
 def _unfitted(card: ClueCard) -> ClueCard:
@@ -114,7 +116,7 @@ def estimate(
             chain.measure(share=1.0 if done < 5 else 0.3)
         chain.sweep(leaps, tuning=0.0 if sweep >= 0 else 2 / np.sqrt(done + 4))
         if sweep >= 0:
-            draws[sweep], widths[sweep] = chain.point, chain.widths
+            draws[sweep], widths[sweep] = _as_hazards(chain.point)[0], chain.widths
         if progress:
             progress(done + 1, tuning + count)
     return Posterior(draws, Widths(*np.median(widths, axis=0).tolist()))
@@ -130,14 +132,16 @@ class _Chain:
         self.effect = np.column_stack([self.hazards, 1 - self.hazards, slots])
         self.shared, self.widths = np.zeros(self.effect.shape[1]), _USUAL.copy()
         # A start with no spread would pass for widths of nothing.
-        self.point = prior.centre + 0.5 * rng.standard_normal(likelihood.shape)
-        self.logs, self.gradient = likelihood.by_card(self.point)
+        self.point = prior.centre + 0.3 * rng.standard_normal(likelihood.shape)
+        self.logs, self.gradient = self._by_card(self.point)
         self.information = np.zeros((cards, size, size))
         self.steps, self.deck_step = np.full(cards, LONGEST_STEP / 2), np.full(1, LONGEST_STEP / 2)
 
     def measure(self, share: float) -> None:
         """Learns the posterior's shape, which sets only how quickly the chain moves."""
-        bends, axes = np.linalg.eigh(self.likelihood.derivatives(self.point)[1])
+        point, slope = _as_hazards(self.point)
+        bend = self.likelihood.derivatives(point)[1] * slope[:, :, None] * slope[:, None, :]
+        bends, axes = np.linalg.eigh(bend)
         found = (axes * bends.clip(0)[:, None]) @ axes.swapaxes(1, 2)
         self.information += share * (found - self.information)
         self.roots = _inverse_root(self.information + self._own_precision())
@@ -146,6 +150,11 @@ class _Chain:
         chances = self._move_cards(leaps[0]), self._move_deck(self._draw_deck(), leaps[1])
         for steps, chance in zip((self.steps, self.deck_step), chances, strict=True):
             steps[:] = (steps * np.exp(tuning * (chance - ACCEPTED))).clip(max=LONGEST_STEP)
+
+    def _by_card(self, probits: Floats) -> tuple[Floats, Floats]:
+        point, slope = _as_hazards(probits)
+        logs, gradient = self.likelihood.by_card(point)
+        return logs, gradient * slope
 
     def _own_precision(self) -> Floats:
         """Of a card's row, given the shared figures."""
@@ -246,7 +255,7 @@ class _Chain:
                 speed += (step if leap else step / 2) * (slope[:, None] @ roots)[:, 0]
                 end = end + step * (roots @ speed[:, :, None])[:, :, 0]
                 point = place(end)
-                logs, gradient = self.likelihood.by_card(point)
+                logs, gradient = self._by_card(point)
                 value, slope = density(end, logs, gradient)
             speed += step / 2 * (slope[:, None] @ roots)[:, 0]
             gain = value - (speed**2).sum(axis=1) / 2 - before
@@ -256,6 +265,15 @@ class _Chain:
         self.gradient = np.where(taken[:, None], gradient, self.gradient)
         self.logs = np.where(taken, logs, self.logs)
         return np.where(taken[:, None], end, start), chance
+
+
+def _as_hazards(probits: Floats) -> tuple[Floats, Floats]:
+    """The likelihood's point, and its slope in each figure."""
+    hazards = -log_ndtr(-probits)
+    point = np.log(hazards)
+    slope = np.exp(hazards - point - probits**2 / 2) / np.sqrt(2 * np.pi)
+    point[:, -1], slope[:, -1] = probits[:, -1], 1
+    return point, slope
 
 
 def _inverse_root(precision: Floats) -> Floats:
