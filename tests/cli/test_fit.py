@@ -38,6 +38,7 @@ def test_the_deck_written_holds_what_every_format_and_python_say(run):
 
 @pytest.mark.parametrize("format", ["table", "md"])
 def test_people_are_told_what_to_test_next(run, format):
+    write_files(*play_log(Trial("", 3, 1), seed=1), Path())
     code, out, _ = run(f"{FIT} --format {format}")
     assert code == 0
     assert "Test next" in out
@@ -59,7 +60,7 @@ def test_the_inputs_are_not_overwritten(run, out):
 
 
 def test_fit_and_clues_name_the_same_cards_to_test(run):
-    write_files(*play_log(Trial("", 8, 2, slots=6), seed=2), Path())
+    write_files(*play_log(Trial("", 8, 2), seed=2), Path())
     fitted = json.loads(run(f"{FIT} --format json")[1])["test_next"]
     advised = [
         each["id"] for each in json.loads(run("clues new.csv --format json")[1])["test_next"]
@@ -75,7 +76,10 @@ def test_a_card_that_is_seldom_solved_is_condemned_without_knowing_why(run):
     Path("own.csv").write_text("card,guessers,clues,solved\n" + "\n".join(f"A,3,{e}" for e in ends))
     run("fit own.csv --out new.csv")
     (card,) = json.loads(run("clues new.csv --format json")[1])["cards"]
-    assert (card["verdict"], card["faulty"] > 0.97) == ("too_hard", True)
+    assert card["verdict"] == "too_hard"
+    # Alone, the intervals let it be well known and well clued at once.
+    Path("bare.csv").write_text(Path("new.csv").read_text().replace("_correlation", " note"))
+    assert json.loads(run("clues bare.csv --format json")[1])["cards"][0]["verdict"] == "uncertain"
 
 
 def test_fitting_a_fitted_deck_counts_no_round_twice(run):

@@ -109,27 +109,17 @@ def draw(card: ClueCard, rules: GuessingRules) -> Draws:
         slots.sort(key=lambda slot: (slot.kind, rules.slot_strength(slot), _ends(slot, rules)))
     written = np.array([rules.slot_strength(slot) for slot in slots])
     ends = np.array([_ends(slot, rules) for slot in slots])
-    low, centre, high = (
-        np.log(_hazard(each.clip(NEAREST))) for each in (ends[:, 0], written, ends[:, 1])
-    )
+    chances = np.array([ends[:, 0], written, ends[:, 1]]).clip(NEAREST, 1 - NEAREST)
+    fitted = [at for at, slot in enumerate(slots) if slot.evidence]
 
-    # Missing strengths move as one: nothing says that their errors cancel.
     normals = _normals(len(slots) + 2)
-    level, away, alone = normals[:, :1], normals[:, :1].repeat(len(slots), axis=1), normals[:, 1]
-    if fitted := [at for at, slot in enumerate(slots) if slot.evidence]:
-        own, size = normals[:, 2:][:, fitted], len(fitted)
-        if given := card.correlations:
-            # Around their own mean, since a well-known total makes the correlation negative.
-            shared = max(1 + (size - 1) * given.strength, 0) / size
-            apart = math.sqrt(1 - given.strength) * (own - own.mean(axis=1, keepdims=True))
-            alone = given.familiarity * level[:, 0] + math.sqrt(1 - given.familiarity**2) * alone
-        else:
-            variance = float(np.mean(((high - low)[fitted] / (2 * Z95)) ** 2))
-            left = 1 / (1 / LEVEL_VARIANCE + ROUND_INFORMATION * (rounds_played(card) or 0))
-            shared = float(np.clip(left / max(variance, NEAREST) - 1 / size, 0, 0.5))
-            apart = math.sqrt(1 - shared) * own
-        away[:, fitted] = math.sqrt(shared) * level + apart
-    strengths = np.where(low == high, written, -np.expm1(-np.exp(_spread(low, centre, high, away))))
+    level, alone, own = normals[:, 0], normals[:, 1], normals[:, 2:]
+    if fitted and (given := card.correlations):
+        strengths = _correlated(chances, fitted, given.strength, level, own)
+        alone = given.familiarity * level + math.sqrt(1 - given.familiarity**2) * alone
+    else:
+        strengths = _assumed(chances, fitted, rounds_played(card) or 0, level, own)
+    strengths = np.where(chances[0] == chances[2], written, strengths)
 
     known = np.full(len(normals), card.familiarity)
     if found := card.evidence:
@@ -137,6 +127,39 @@ def draw(card: ClueCard, rules: GuessingRules) -> Draws:
         least, odds, most = np.log(chances / (1 - chances))
         known = 1 / (1 + np.exp(-_spread(least, odds, most, alone)))
     return Draws(tuple(slot.kind for slot in slots), strengths, known)
+
+
+def _correlated(
+    chances: Floats, fitted: list[int], correlation: float, level: Floats, own: Floats
+) -> Floats:
+    """Strengths drawn as probits, like the fit's. `chances` has rows of low, written and high."""
+    from scipy.special import ndtr, ndtri
+
+    own, size = own[:, fitted], len(fitted)
+    # Around their own mean, since a well-known total makes the correlation negative.
+    apart = math.sqrt(1 - correlation) * (own - own.mean(axis=1, keepdims=True))
+    shared = max(1 + (size - 1) * correlation, 0) / size
+    low, centre, high = ndtri(chances)
+    return np.asarray(ndtr(_spread(low, centre, high, _away(low, fitted, shared, level, apart))))
+
+
+def _assumed(chances: Floats, fitted: list[int], rounds: int, level: Floats, own: Floats) -> Floats:
+    """The same without correlations, as log hazards. Stored baselines rest on these draws."""
+    low, centre, high = np.log(_hazard(chances))
+    shared = 0.0
+    if fitted:
+        variance = float(np.mean(((high - low)[fitted] / (2 * Z95)) ** 2))
+        left = 1 / (1 / LEVEL_VARIANCE + ROUND_INFORMATION * rounds)
+        shared = float(np.clip(left / max(variance, NEAREST) - 1 / len(fitted), 0, 0.5))
+    away = _away(low, fitted, shared, level, math.sqrt(1 - shared) * own[:, fitted])
+    return np.asarray(-np.expm1(-np.exp(_spread(low, centre, high, away))))
+
+
+def _away(row: Floats, fitted: list[int], shared: float, level: Floats, apart: Floats) -> Floats:
+    """Missing strengths move as one: nothing says that their errors cancel."""
+    away = np.outer(level, np.ones_like(row))
+    away[:, fitted] = math.sqrt(shared) * away[:, fitted] + apart
+    return away
 
 
 def _ends(slot: Slot, rules: GuessingRules) -> tuple[float, float]:

@@ -75,9 +75,9 @@ class NextTest:
 
 
 def next_tests(judged: Iterable[CardVerdict]) -> tuple[NextTest, ...]:
-    """The cards without a verdict: the unrated, then those where a round finds most faults."""
+    """The cards without a verdict: the unplayed, then those where a round finds most faults."""
     unknown = [each for each in judged if each.verdict in UNKNOWN]
-    unknown.sort(key=lambda each: (each.verdict != "unrated", -each.promise))
+    unknown.sort(key=lambda each: (each.verdict != "unrated", not _unplayed(each), -each.promise))
     return tuple(NextTest(each.score.card, each.rounds, each.faulty) for each in unknown)
 
 
@@ -112,6 +112,10 @@ def slots_used_limits(slots: int, rules: GuessingRules) -> tuple[float, float]:
 def too_obscure(score: CardScore, rules: GuessingRules) -> bool:
     """Whether so few know the subject that no clues could get the card solved often enough."""
     return (1 - score.card.familiarity) ** len(score.guesser_points) > rules.unsolved_above
+
+
+def _unplayed(judged: CardVerdict) -> bool:
+    return uncertainty.rounds_played(judged.score.card) == 0
 
 
 def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> CardVerdict:

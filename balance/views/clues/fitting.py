@@ -29,7 +29,8 @@ def card_table(fit: Fit, tests: Sequence[NextTest]) -> Table:
     names = card_names([each.card for each in fit.cards])
 
     def strongest(card: FittedCard) -> str | None:
-        clue = max(card.clues, key=lambda each: each.strength.value, default=None)
+        read = (each for each in card.clues if each.rounds)
+        clue = max(read, key=lambda each: each.strength.value, default=None)
         return f"{clue.number}: {with_interval(clue.strength)}" if clue else None
 
     columns: list[Column[FittedCard]] = [

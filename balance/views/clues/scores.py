@@ -109,7 +109,10 @@ def to_test(analysis: ClueAnalysis) -> Table:
         Column("rounds", say("More rounds"), t.WHOLE, lambda v: v.rounds),
     ]
     notes = [
-        say("Unrated cards come first, then those where a round is likeliest to show a fault."),
+        say(
+            "Unrated and unplayed cards come first, then those where a round is likeliest to show "
+            "a fault."
+        ),
         say(MORE_ROUNDS, most=ROUNDS[-1]),
     ]
     rows = [analysis.verdicts[each.card.id] for each in analysis.test_next]

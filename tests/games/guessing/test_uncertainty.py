@@ -63,8 +63,12 @@ def test_the_chance_of_a_fault_is_that_of_the_interval():
 
 def test_unrated_cards_are_tested_first_and_settled_ones_not_at_all():
     cards = [fitted(0.07, 6, 1, "likely sound"), fitted(0.12, 1.2, 300, "settled")]
-    cards += [fitted(0.02, 6, 1, "suspect"), card([None] * 12, "new")]
+    cards += [
+        fitted(0.02, 6, 1, "suspect"),
+        card([None] * 12, "new"),
+        fitted(0.12, 1.2, 0, "unplayed"),
+    ]
     found = next_tests(judged(*cards))
-    assert [each.card.id for each in found] == ["new", "suspect", "likely sound"]
+    assert [each.card.id for each in found] == ["new", "unplayed", "suspect", "likely sound"]
     assert found[0].faulty is None
     assert all(each.rounds >= 1 for each in found)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit, log_expit
 
@@ -244,6 +245,12 @@ class Likelihood:
             groups.append(_Alike(terms, guessers, members, np.array(cells)))
         self.impossible.sort()
         return groups
+
+    @property
+    def played(self) -> NDArray[np.bool_]:
+        """Whether each card has a round."""
+        cells = [cell for batch in self._batches for cell in batch.cell]
+        return np.isin(np.arange(self.shape[0]), np.array(cells) // self.shape[1])
 
     def by_round(self, point: Floats) -> Floats:
         """Each round's log-likelihood; minus infinity for one that is impossible."""

@@ -108,7 +108,8 @@ def estimate(
 ) -> Posterior:
     count = int(np.clip(DRAWN_ROUNDS // likelihood.count, *DRAWS))
     tuning, chain = int(TUNING * count), _Chain(likelihood, prior, rng)
-    leaps = LEAPS[count > DRAWS[0]]
+    leaps, played = LEAPS[count > DRAWS[0]], likelihood.played
+    alike = np.where(played, np.arange(len(played)), played.argmin())
     draws, widths = np.empty((count, *likelihood.shape)), np.empty((count, len(_USUAL)))
     for sweep in range(-tuning, count):
         done = sweep + tuning
@@ -116,7 +117,9 @@ def estimate(
             chain.measure(share=1.0 if done < 5 else 0.3)
         chain.sweep(leaps, tuning=0.0 if sweep >= 0 else 2 / np.sqrt(done + 4))
         if sweep >= 0:
-            draws[sweep], widths[sweep] = _as_hazards(chain.point)[0], chain.widths
+            # The log says the same of every card that it lacks, so luck must not rank them.
+            probits = prior.centre + (chain.point - prior.centre)[alike]
+            draws[sweep], widths[sweep] = _as_hazards(probits)[0], chain.widths
         if progress:
             progress(done + 1, tuning + count)
     return Posterior(draws, Widths(*np.median(widths, axis=0).tolist()))

@@ -43,6 +43,12 @@ def test_two_rounds_are_cautious_and_a_thousand_sharp():
     assert (many.rounds, many.solved, many.clues[1].rounds, none.rounds) == (1000, 500, 700, 0)
 
 
+def test_cards_that_were_never_played_come_out_alike():
+    cards = [card(id, None, None) for id in "ABC"]
+    first, _, last = fit_rounds([Round("B", 2, (1,), True)], cards, RULES).cards
+    assert (first.familiarity, first.clues) == (last.familiarity, last.clues)
+
+
 def test_the_decks_strengths_are_the_prior():
     (found,) = fit_rounds([Round("A", 2, (1,), False)], [card("A", 0.1, 0.01, 0.6)], RULES).cards
     assert [c.strength.value for c in found.clues] == pytest.approx([0.1, 0.01, 0.6], rel=0.2)
