@@ -28,6 +28,7 @@ class Finding:
     weight: float = 0  # within a level, the heaviest comes first
     cards: int = 1  # how many it stands for, when several are folded into one
     doubts_goal: bool = False  # if so, whatever else is said of its card may be wrong
+    unjudged: int = 0  # how many cards it says are still without a verdict
 
     @property
     def text(self) -> str:
@@ -124,6 +125,7 @@ def worst_first(findings: list[Finding]) -> tuple[Finding, ...]:
 def most_urgent(findings: Sequence[Finding]) -> list[Finding]:
     """The first few things to do, and a word on each deck that has none among them."""
     urgent = [found for found in findings if found.level not in ("note", "fine")][:MOST_URGENT]
+    urgent += [found for found in findings if found.unjudged]
     for found in findings:
         if found.level != "note" and all(found.deck != each.deck for each in urgent):
             urgent.append(found)
@@ -152,6 +154,8 @@ def headline(findings: Sequence[Finding]) -> Prose:
         if cards
         else say("no cards to fix")
     )
+    if unjudged := sum(found.unjudged for found in findings):
+        parts.append(say("{cards} without a verdict", cards=counted(unjudged, "card", "cards")))
     parts.append(
         counted(levels.count("warning"), "warning", "warnings")
         if "warning" in levels

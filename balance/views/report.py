@@ -292,13 +292,8 @@ def abridged(chapter: Chapter, prefix: str | None) -> Chapter:
     def cut(block: Block) -> Block:
         if isinstance(block, Plot) and block.name == "solve-position" and len(cards) > MOST_ROWS:
             scores = next(table for table in chapter.tables if table.name == "clue-scores")
-            at = [column.key for column in scores.columns].index("slots_used")
-            rows, half = sorted(scores.rows, key=itemgetter(at)), MOST_ROWS // 2
-            ends = clue_plots(replace(scores, rows=(*rows[:half], *rows[-half:])))[0]
-            only = say("Only the {half} quickest and {half} slowest are drawn.", half=half)
-            return replace(
-                block, caption=f"{block.caption} {only} {pointer(scores)}", draw=ends.draw
-            )
+            ends = clue_plots(scores, brief=True)[0]
+            return replace(ends, caption=f"{ends.caption} {pointer(scores)}")
         if isinstance(block, Table) and len(block.rows) > MOST_ROWS:
             ids = block.card_ids()
             kept = sorted(range(len(ids)), key=lambda at: place.get(ids[at], 0))[:MOST_ROWS]

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 from balance.analysis.clues import ClueAnalysis
 from balance.analysis.run import Run
@@ -6,8 +7,11 @@ from balance.decks.read.load import load_deck
 from balance.decks.settings import Settings
 from balance.games.guessing.rules import GuessingRules
 from balance.text.language import speaking
+from balance.views.clues.plots import clue_plots
 from balance.views.clues.scored import clue_findings
-from balance.views.report import headline
+from balance.views.clues.scores import clues
+from balance.views.games.race import race_section
+from balance.views.page import headline, most_urgent
 
 
 def study(tmp_path, cards, **rules):
@@ -27,6 +31,22 @@ def test_the_headline_counts_folded_cards_once(tmp_path):
     for each in cards[10:]:
         each["clues"][0] = each["answer"]
     assert headline(clue_findings(study(tmp_path, cards))).text.startswith("30 cards to fix")
+
+
+def test_cards_without_a_verdict_are_counted_up_front_and_never_plotted_as_known(tmp_path):
+    cards = [card("Owl", [0.1] * 20), card("Fox", [None] * 20), card("Elk", [0.1] + [None] * 19)]
+    analysis = study(tmp_path, cards)
+    findings = clue_findings(analysis)
+    assert "2 cards without a verdict" in headline(findings).text
+    assert [each.unjudged for each in most_urgent(findings)] == [1, 1]
+    for plot in clue_plots(clues(analysis)):
+        assert {label.get_text() for label in plot.draw().axes[0].get_yticklabels()} == {
+            "Owl",
+            "Elk ?",
+        }
+        assert "left out" in plot.caption
+    races = race_section(analysis.deck, replace(analysis.run, games=20))
+    assert "unrated cards at the default strength: Fox." in races.blocks[1].items[0]
 
 
 def test_a_rewrite_that_is_not_enough_says_so(tmp_path):

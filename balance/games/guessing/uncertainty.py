@@ -52,6 +52,10 @@ def missing(card: ClueCard) -> int:
     return sum(slot.kind == "clue" and slot.strength is None for slot in card.slots)
 
 
+def is_unrated(card: ClueCard) -> bool:
+    return 0 < missing(card) == card.count("clue")
+
+
 def has_intervals(card: ClueCard) -> bool:
     return bool(card.evidence) or any(slot.evidence for slot in card.slots)
 

@@ -124,7 +124,7 @@ def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Ca
     missing, fitted = uncertainty.missing(card), uncertainty.has_intervals(card)
     if not fitted and (not missing or too_obscure(score, rules)):
         return _as_written(score, rules, seed, rate)
-    if missing and missing == card.count("clue"):
+    if uncertainty.is_unrated(card):
         return CardVerdict(score, "unrated", rounds=uncertainty.UNRATED_ROUNDS)
 
     written = _as_written(score, rules, seed, rate)

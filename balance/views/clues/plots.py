@@ -10,7 +10,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from balance.games.guessing.verdicts import FAULTY
+from balance.games.guessing.verdicts import FAULTY, UNKNOWN
 from balance.text.language import say
 from balance.text.numbers import counted, percent
 from balance.views import plots as style
@@ -56,7 +56,8 @@ def deck_heat_map(cards: pd.DataFrame) -> Figure:
         names = list(zip(cards.index[part], cards["verdict"].iloc[part], strict=True))
         for row, (name, verdict) in list(enumerate(names))[::step]:
             colour, weight = (style.RED, "bold") if verdict in FAULTY else (style.INK, "normal")
-            label = name if len(name) <= 22 else f"{name[:19]}…{' *' * name.endswith(' *')}"
+            marks = name[len(name.rstrip(" ?*")) :]
+            label = name if len(name) <= 22 else f"{name[: 21 - len(marks)]}…{marks}"
             axes.text(0, row, label, size=7, ha="right", va="center", color=colour, weight=weight)
 
     for panel, (scale, title) in enumerate(
@@ -76,12 +77,21 @@ PLOTS_ROW_HEIGHT = 0.21  # inches
 SEAT_COLOURS = (style.ORANGE, style.BLUE, style.SKY, style.GREEN, style.PINK, style.GREY)
 
 
-def clue_plots(clues: Table) -> tuple[Plot, Plot]:
-    cards = clues.frame().sort_values("slots_used", kind="stable")
-    simulated = cards["method"] != "exact"
-    cards.index = pd.Index(cards["answer"].map(style.short) + np.where(simulated, " *", ""))
+def clue_plots(clues: Table, brief: bool = False) -> tuple[Plot, Plot]:
+    """Of a big deck, a `brief` heat map has only the ends, as the bars always do."""
+    every = clues.frame().sort_values("slots_used", kind="stable")
+    rated = every["verdict"] != "unrated"
+    cards = every[rated] if rated.any() else every
+    simulated, unknown = cards["method"] != "exact", cards["verdict"].isin(UNKNOWN)
+    marks = np.char.add(np.where(unknown, " ?", ""), np.where(simulated, " *", ""))
+    names = cards["answer"].map(style.short)
+    cards.index = pd.Index(names + marks)
     count = counted(len(cards), "clue card", "clue cards")
     aside = (" " + say("* Simulated; the table gives the margins.")) if simulated.any() else ""
+    if unknown.any():
+        aside += " " + say('Cards marked "?" have no verdict yet.')
+    if len(cards) < len(every):
+        aside += " " + say("Unrated cards are left out of these figures.")
     ends, cut = cards, ""
     if many := len(cards) > MOST_ROWS:
         half = MOST_ROWS // 2
@@ -95,6 +105,7 @@ def clue_plots(clues: Table) -> tuple[Plot, Plot]:
             say("When each card is solved"),
             (
                 say("The darker a cell, the likelier the round ends there. Quickest cards first.")
+                + cut * brief
                 + aside
             ),
             say(
@@ -104,7 +115,7 @@ def clue_plots(clues: Table) -> tuple[Plot, Plot]:
                 quick=quick,
                 slow=slow,
             ),
-            lambda: deck_heat_map(cards) if many else _positions(cards),
+            lambda: deck_heat_map(cards) if many and not brief else _positions(ends),
         ),
         Plot(
             "shares",
@@ -141,7 +152,8 @@ def _positions(cards: pd.DataFrame) -> Figure:
     _card_axis(solved, cards)
     solved.xaxis.set_major_locator(MaxNLocator(21, integer=True, min_n_ticks=1))
     solved.set_xlabel(say("Slots used when the card is solved"))
-    figure.colorbar(cells, ax=solved, location="top", format=style.PERCENT, shrink=0.45, aspect=35)
+    key = figure.colorbar(cells, ax=solved, location="top", shrink=0.45, aspect=35)
+    key.locator, key.formatter = MaxNLocator(5, steps=[1, 2, 5, 10]), style.PERCENT
     bars = never.barh(range(len(cards)), cards["unsolved"], 0.7, color=style.GREY)
     never.bar_label(bars, list(map(percent, cards["unsolved"])), padding=3, fontsize=8)
     never.set(

@@ -83,7 +83,7 @@ def _unknown(analysis: ClueAnalysis) -> Iterator[Finding]:
             names=listed(names),
         )
         detail = say("Give the clues strengths, or play some rounds and run `balance fit`.")
-        yield KeyNote("note", message, detail, weight=5)
+        yield KeyNote("note", message, detail, weight=5, unjudged=len(names))
     if names := named("uncertain"):
         message = say_for(
             len(names),
@@ -98,7 +98,7 @@ def _unknown(analysis: ClueAnalysis) -> Iterator[Finding]:
             name=analysis.names[first.card.id],
             rounds=counted(first.rounds, "round", "rounds"),
         )
-        yield KeyNote("note", message, detail, weight=4)
+        yield KeyNote("note", message, detail, weight=4, unjudged=len(names))
 
 
 def _extremes(analysis: ClueAnalysis) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from balance.decks.deck import ClueDeck
 from balance.games.guessing.assumptions import all_assumptions, race_assumptions
 from balance.games.guessing.race.game import StealVerdict
 from balance.games.guessing.race.setup import RaceComparison, RaceSetup, SkilledWins
+from balance.games.guessing.uncertainty import is_unrated
 from balance.text.language import N_, digits, say
 from balance.text.numbers import counted, listed, percent
 from balance.text.seats import ordinal, seat_name
@@ -66,6 +67,12 @@ class RaceView(GameView[RaceAnalysis]):
         return say("{races} of {table}", races=races, table=name_table(self.analysis.race))
 
     def own_findings(self) -> Iterator[Finding]:
+        if unrated := [card.id for card in self.analysis.deck.cards if is_unrated(card)]:
+            message = say(
+                "These races include unrated cards at the default strength: {names}.",
+                names=listed([self.analysis.names[id] for id in unrated]),
+            )
+            yield Finding("note", message)
         yield self.seat_finding()
         yield from _length(self.analysis)
         if steals := self.analysis.verdicts.steals:
