@@ -362,6 +362,7 @@ def fit(
             help=N_("The clue deck that was played. Default: as named in balance.toml, else none."),
         ),
     ] = None,
+    players: options.Players = defaults.PLAYERS,
     only: options.Only = None,
     force: options.Force = False,
     seed: options.Seed = None,
@@ -380,7 +381,15 @@ def fit(
 
     with shared.project() as project:
         answer = run_fit(
-            project, log, deck, out, log_sheet=log_sheet, seed=seed, force=force, only=only
+            project,
+            log,
+            deck,
+            out,
+            players=players,
+            log_sheet=log_sheet,
+            seed=seed,
+            force=force,
+            only=only,
         )
     console.show(answer, format)
 

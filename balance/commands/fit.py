@@ -30,6 +30,7 @@ def run_fit(
     deck: "DeckSource | None" = None,
     out: str | PathLike[str] | None = None,
     *,
+    players: int = PLAYERS,
     log_sheet: str | None = None,
     seed: int | None = None,
     force: bool = False,
@@ -47,7 +48,7 @@ def run_fit(
     if settings.decks.expansions and not cards:
         raise BalanceError(say("--with adds to a deck; name that deck with --deck"))
     played = load_log(log, cards, log_sheet or (None if cards else project.sheet), settings)
-    run = project.plan(PLAYERS, seed=seed)
+    run = project.plan(players, seed=seed)
 
     ids = {each.card for each in played.rounds}
     tested = [each for each in cards.files if not ids.isdisjoint(each.rows)] if cards else []

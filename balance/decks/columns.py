@@ -26,7 +26,7 @@ TASK_DEFAULTS = {"players": "1", "rolls": "1", "keep": "no", "copies": "1"}
 # What a fit writes beside its estimates. A second fit replaces them.
 SLOT_NOTES = ("strength_low", "strength_high", "strength_rounds")
 CARD_NOTES = ("familiarity_low", "familiarity_high", "familiarity_rounds")
-CORRELATIONS = ("strength_correlation", "familiarity_correlation")
+JOINT_NOTES = ("strength_correlation", "lone_solve", "lone_solve_low", "lone_solve_high")
 # What `annotate` writes. Any other heading that starts alike is the designer's own.
 ANNOTATIONS = frozenset(
     f"balance_{name}"
@@ -206,7 +206,7 @@ CLUES = Layout(
     needs=(("card", "clue"), ("answer", "clue")),
     labels=("answer", "category", *GERMAN_CLUE),
     example="card,category,number,clue,strength",
-    notes=SLOT_NOTES + CARD_NOTES + CORRELATIONS,
+    notes=SLOT_NOTES + CARD_NOTES + JOINT_NOTES,
     per_slot=("clue", "strength", "number", "clue_de", *SLOT_NOTES),
     rulebook={
         "answer": "(gesuchter|richtiger) begriff|richtige antwort|identitat",

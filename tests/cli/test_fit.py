@@ -61,9 +61,10 @@ def test_the_inputs_are_not_overwritten(run, out):
 
 def test_fit_and_clues_name_the_same_cards_to_test(run):
     write_files(*play_log(Trial("", 8, 2), seed=2), Path())
-    fitted = json.loads(run(f"{FIT} --format json")[1])["test_next"]
+    fitted = json.loads(run(f"{FIT} --players 2 --format json")[1])["test_next"]
     advised = [
-        each["id"] for each in json.loads(run("clues new.csv --format json")[1])["test_next"]
+        each["id"]
+        for each in json.loads(run("clues new.csv --players 2 --format json")[1])["test_next"]
     ]
     assert len(advised) > 4
     assert fitted[: len(advised)] == advised
@@ -76,9 +77,12 @@ def test_a_card_that_is_seldom_solved_is_condemned_without_knowing_why(run):
     Path("own.csv").write_text("card,guessers,clues,solved\n" + "\n".join(f"A,3,{e}" for e in ends))
     run("fit own.csv --out new.csv")
     (card,) = json.loads(run("clues new.csv --format json")[1])["cards"]
-    assert card["verdict"] == "too_hard"
+    assert "Ask the players" in " ".join(run("clues new.csv")[1].split())
+    assert (card["verdict"], card["faulty"] > 0.99) == ("too_hard", True)
     # Alone, the intervals let it be well known and well clued at once.
-    Path("bare.csv").write_text(Path("new.csv").read_text().replace("_correlation", " note"))
+    Path("bare.csv").write_text(
+        Path("new.csv").read_text().replace("lone_solve", "my").replace("_correlation", " x")
+    )
     assert json.loads(run("clues bare.csv --format json")[1])["cards"][0]["verdict"] == "uncertain"
 
 
@@ -97,3 +101,22 @@ def test_the_studios_log_is_found_beside_the_deck(run):
     assert run("fit --deck deck.csv --out new.csv")[0] == 2
     Path("log.csv").rename("deck-log.csv")
     assert json.loads(run("fit --deck deck.csv --out new.csv --format json")[1])["rounds"] == 15
+
+
+@pytest.mark.parametrize("deck", ["--deck own.csv", ""])
+def test_a_log_kept_by_hand_can_mark_a_rewrite(run, deck):
+    Path("own.csv").write_text("card,clue\nOwl,New\nOwl,Same\nFox,Other\nFox,More\n")
+    rows = ["Owl,1,1,yes,"] * 20 + ["Owl,1,2 1,yes,1", "Fox,1,1,yes,soon", "Owl,1,1 2,no,"]
+    Path("log.csv").write_text("\n".join(["card,guessers,clues,solved,rewritten", *rows]))
+    _, out, err = run(f"fit log.csv {deck} --out new.csv --format json")
+    owl, fox = json.loads(out)["cards"]
+    assert [[clue["rounds"] for clue in card["clues"]] for card in (owl, fox)] == [[1, 2], [1, 0]]
+    assert "clue 1 of Owl" in " ".join(err.split())
+    assert "not read" in " ".join(err.split())
+
+
+def test_a_card_that_was_always_solved_early_is_not_taken_for_a_short_one(run):
+    rows = "A,1,1,yes", "B,1,1 2 3 4,no", "C,1,1 2 3,no", "D,1,1 2 3 4,no"
+    Path("own.csv").write_text("\n".join(["card,guessers,clues,solved", *rows]))
+    run("fit own.csv --out new.csv --set guessing.order=printed")
+    assert [len(card.slots) for card in balance.load_deck("new.csv").cards] == [4, 4, 3, 4]

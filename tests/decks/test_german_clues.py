@@ -4,11 +4,12 @@ import json
 
 import pytest
 
+from balance.decks.columns import JOINT_NOTES
 from balance.decks.read.actions import reads_as_action
 from balance.decks.read.load import load_deck
 from balance.decks.write.edit import write_fitted
 from balance.errors import BalanceError
-from balance.games.guessing.card import ClueCard, Correlations, Evidence, Slot
+from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot
 from balance.games.guessing.fitting.results import FittedCard, FittedClue
 from balance.games.guessing.lint import lint_cards
 from balance.statistics import Estimate
@@ -156,13 +157,13 @@ LAYOUTS = {
 def test_both_languages_and_intervals_outlast_a_fit(tmp_path, name, suffix):
     read = deck(tmp_path, LAYOUTS[name], name)
     clue = FittedClue(1, Estimate(0.0001, 0.0001, 0.2), 3)
-    together = Correlations(0.1, -0.5)
+    together = Joint(0.1, 0.3, 0.2, 0.4)
     fitted = FittedCard(read.cards[0], Estimate(0.5, 0.25, 0.75), (clue,), 4, 2, 1.0, together)
     write_fitted(read, [fitted], tmp_path / f"fitted{suffix}")
     again = load_deck(tmp_path / f"fitted{suffix}")
     (card,) = again.cards
     assert not again.warnings
-    assert (card.evidence, card.correlations) == (Evidence(0.25, 0.75, 4), together)
+    assert (card.evidence, card.joint) == (Evidence(0.25, 0.75, 4), together)
     assert (card.slots[0].strength, card.slots[0].evidence) == (0.0001, Evidence(0.0001, 0.2, 3))
     assert [card.shown_answer, *(slot.shown_text for slot in card.slots)] == ["Sun", *EN]
     with speaking("de"):
@@ -179,11 +180,11 @@ def test_a_damaged_interval_is_passed_over(tmp_path, cells):
     assert "passed over" in read.warnings[0]
 
 
-@pytest.mark.parametrize("cells", ["0.1,", "x,0.1", "0.1,-1.5", "2,0"])
+@pytest.mark.parametrize("cells", [",.5,.4,.6", "x,.5,.4,.6", "-1.5,.5,.4,.6", "0,.3,.4,.6"])
 def test_damaged_correlations_are_passed_over(tmp_path, cells):
-    header = "card,clue,strength,strength_correlation,familiarity_correlation"
+    header = ",".join(["card,clue,strength", *JOINT_NOTES])
     read = deck(tmp_path, f"{header}\nOwl,I hoot,0.3,{cells}\n")
-    assert read.cards[0].correlations is None
+    assert read.cards[0].joint is None
     assert "passed over" in read.warnings[0]
 
 
@@ -210,7 +211,7 @@ def test_german_columns_alone_or_headed_by_language(tmp_path, text, suffix):
     read = deck(tmp_path, text)
     clue = FittedClue(1, Estimate(0.3, 0.1, 0.5), 3)
     fitted = FittedCard(
-        read.cards[0], Estimate(0.5, 0.25, 0.75), (clue,), 4, 2, 1.0, Correlations(0, 0)
+        read.cards[0], Estimate(0.5, 0.25, 0.75), (clue,), 4, 2, 1.0, Joint(0, 0.3, 0.2, 0.4)
     )
     write_fitted(read, [fitted], tmp_path / f"fitted{suffix}")
     (card,) = load_deck(tmp_path / f"fitted{suffix}").cards

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 
-from balance.decks.columns import CLUES, CORRELATIONS
+from balance.decks.columns import CLUES, JOINT_NOTES
 from balance.decks.deck import CardPlace, ClueDeck
 from balance.decks.read.actions import reads_as_action
 from balance.decks.read.guess import unread_answer
@@ -15,7 +15,7 @@ from balance.decks.read.table import Rows, T
 from balance.decks.read.values import parse_chance, parse_whole, tidy
 from balance.decks.sheet import DateText, Fault, Row, in_words, unformatted
 from balance.errors import BalanceError
-from balance.games.guessing.card import ClueCard, Correlations, Evidence, Slot, SlotKind
+from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot, SlotKind
 from balance.games.guessing.rules import STRENGTH_WORDS, GuessingRules
 from balance.text.language import N_, digits, remark, repeatable, say
 
@@ -75,16 +75,18 @@ class _Intervals:
         self.passed_over.setdefault(remark(form, name=name), {})[row.number] = row
         return None
 
-    def correlations(self, rows: list[Row]) -> Correlations | None:
-        row = next((r for r in rows for c in CORRELATIONS if not self.table.blank(r, c)), None)
+    def joint(self, rows: list[Row]) -> Joint | None:
+        row = next((r for r in rows for c in JOINT_NOTES if not self.table.blank(r, c)), None)
         if row is None:
             return None
-        among, across = (self._read(row, column, _parse_correlation) for column in CORRELATIONS)
-        if among is not None and across is not None:
-            return Correlations(among, across)
+        read = [self._read(row, column, _parse_signed) for column in JOINT_NOTES]
+        if len(figures := [each for each in read if each is not None]) == len(read):
+            found = Joint(*figures)
+            if 0 <= found.lone_solve_low <= found.lone_solve <= found.lone_solve_high:
+                return found
         message = remark(
-            "strength_correlation or familiarity_correlation is damaged, so both are passed "
-            "over; clear them, or run balance fit again"
+            "strength_correlation or a lone_solve column is damaged, so all four are passed over; "
+            "clear them, or run balance fit again"
         )
         self.passed_over.setdefault(message, {})[row.number] = row
         return None
@@ -100,7 +102,7 @@ class _Intervals:
         return None
 
 
-def _parse_correlation(text: str) -> float:
+def _parse_signed(text: str) -> float:
     size = float(parse_chance(text.removeprefix("-")))
     return -size if text.startswith("-") else size
 
@@ -308,7 +310,7 @@ def _card(
         evidence=None
         if familiarity is None
         else intervals.beside(rows, "familiarity", "", float(familiarity)),
-        correlations=intervals.correlations(rows),
+        joint=intervals.joint(rows),
     )
 
 

@@ -22,12 +22,15 @@ from balance.decks.settings import Settings
 from balance.decks.sheet import Fault, Row, Sheet, in_words, quoted
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard
-from balance.games.guessing.fitting.heard import wordings
+from balance.games.guessing.fitting.heard import with_rewrites, wordings
 from balance.games.guessing.fitting.results import Round
 from balance.text.language import N_, remark, say
 
 _MOST = 99  # guessers, or slots of a card that no deck describes
-_RECORDED = {name: name for name in ("stolen", "heard", "round_id")} | {"per zwischenruf": "stolen"}
+_RECORDED = {name: name for name in ("stolen", "heard", "round_id", "rewritten")} | {
+    "per zwischenruf": "stolen",
+    "umgeschrieben": "rewritten",
+}
 _AS_TEXT = N_("format the column as text and write the slots with spaces, like 7 12 3")
 _CUT = N_(
     'the deck no longer has "{name}", so its rounds are left out; if you renamed the card, '
@@ -60,7 +63,8 @@ def load_log(
         if each.reason not in (say(REMARK), say(TITLE)):
             table.warnings.append(Fault(remark("skipped: {reason}", reason=each.reason), each.row))
     reader = _Reader(table, deck)
-    rounds = tuple(filter(None, map(reader.round, table.rows())))
+    read = [(row, played) for row in table.rows() if (played := reader.round(row))]
+    rounds = tuple(with_rewrites([(played, reader.rewritten(row)) for row, played in read]))
     for name, row in reader.cut.items():
         if rounds or empty:
             table.warn(row, "card", remark(_CUT, name=name))
@@ -176,6 +180,17 @@ class _Reader:
         if len(table.errors) > before or id in self.cut:
             return None
         return Round(id, guessers, clues, bool(solved), solver, stolen, heard)
+
+    def rewritten(self, row: Row) -> tuple[int, ...]:
+        """An older log may have notes under this heading, so a fault is only a warning."""
+        if not (typed := self.table.typed(row, "rewritten")):
+            return ()
+        try:
+            return self.parse_slots(typed)
+        except BalanceError:
+            message = remark("not read; list the slots rewritten after this round, like 7 12")
+            self.table.warn(row, "rewritten", message)
+            return ()
 
     def _heard(self, row: Row, clues: tuple[int, ...]) -> tuple[str, ...]:
         digests = tuple(self.table.typed(row, "heard").casefold().split())

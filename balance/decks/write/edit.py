@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from balance.decks.annotations import annotated_cells, annotation_columns, without_annotations
 from balance.decks.columns import (
     CARD_NOTES,
-    CORRELATIONS,
+    JOINT_NOTES,
     SLOT_NOTES,
     WORDS,
     counts_rerolls,
@@ -37,7 +37,7 @@ _FORMATS = {".csv": "csv", ".tsv": "csv", ".txt": "csv"} | {
 }
 _LISTS = (".json", ".toml")
 _OF_SLOT = ("strength", *SLOT_NOTES)
-_OF_CARD = ("familiarity", *CARD_NOTES, *CORRELATIONS)
+_OF_CARD = ("familiarity", *CARD_NOTES, *JOINT_NOTES)
 
 
 def check_target(out: Path, force: bool = False, source: Path | None = None) -> None:
@@ -420,4 +420,4 @@ def _slot_values(clue: FittedClue) -> list[Value]:
 
 
 def _card_values(card: FittedCard) -> list[Value]:
-    return [*astuple(card.familiarity), int(card.rounds), *astuple(card.correlations)]
+    return [*astuple(card.familiarity), int(card.rounds), *astuple(card.joint)]

@@ -19,14 +19,16 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Correlations:
-    """How the errors of a card's fitted chances go together, which their intervals do not say.
+class Joint:
+    """What a fit knows of a card's chances together, which their intervals do not say.
 
-    `strength` is between two of its clues, and `familiarity` is with all of them at once.
+    Play soon shows how often a card is solved, but not whether that is its subject or its clues.
     """
 
-    strength: float
-    familiarity: float
+    strength_correlation: float  # between two of its clues
+    lone_solve: float  # the chance that one guesser alone solves it, and its 95% interval
+    lone_solve_low: float
+    lone_solve_high: float
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class ClueCard:
     deck: str = ""  # its file's name, if several files are shuffled together
     evidence: Evidence | None = None  # for its familiarity
     answer_de: str = ""
-    correlations: Correlations | None = None
+    joint: Joint | None = None
 
     def __post_init__(self) -> None:
         if not self.slots:

@@ -8,7 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from balance.arrays import Floats, Ints
-from balance.games.guessing.card import ClueCard, Evidence, Slot, SlotKind
+from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot, SlotKind
 from balance.games.guessing.fitting.results import FittedCard
 from balance.games.guessing.rules import GuessingRules
 from balance.statistics import DEFAULT_SEED, Z95, stream
@@ -17,7 +17,7 @@ DRAWS = 400
 SURE = 0.95  # a verdict holds if this share of the draws agrees
 MOST_PATHS = 40
 NEAREST = 1e-6  # to a chance of 0 or 1, which the model's scales cannot hold
-# For intervals that come without correlations: a card's clues rise and fall together until play
+# For intervals that come without a `Joint`: a card's clues rise and fall together until play
 # has shown its level. This is that level's variance in log hazard, and what a round tells of it.
 LEVEL_VARIANCE, ROUND_INFORMATION = 0.35, 0.7
 ROUNDS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 75, 100)  # "about" allows no finer steps
@@ -43,7 +43,7 @@ def with_intervals(fitted: FittedCard) -> ClueCard:
         slots=tuple(map(rated, fitted.card.slots)),
         familiarity=known.value,
         evidence=Evidence(known.low, known.high, fitted.rounds),
-        correlations=fitted.correlations,
+        joint=fitted.joint,
     )
 
 
@@ -118,19 +118,50 @@ def draw(card: ClueCard, rules: GuessingRules) -> Draws:
 
     normals = _normals(len(slots) + 2)
     level, alone, own = normals[:, 0], normals[:, 1], normals[:, 2:]
-    if fitted and (given := card.correlations):
-        strengths = _correlated(chances, fitted, given.strength, level, own)
-        alone = given.familiarity * level + math.sqrt(1 - given.familiarity**2) * alone
+    if joint := card.joint if fitted else None:
+        strengths = _correlated(chances, fitted, joint.strength_correlation, level, own)
     else:
         strengths = _assumed(chances, fitted, rounds_played(card) or 0, level, own)
     strengths = np.where(chances[0] == chances[2], written, strengths)
 
     known = np.full(len(normals), card.familiarity)
     if found := card.evidence:
-        chances = np.clip([found.low, card.familiarity, found.high], NEAREST, 1 - NEAREST)
-        least, odds, most = np.log(chances / (1 - chances))
-        known = 1 / (1 + np.exp(-_spread(least, odds, most, alone)))
+        known = _as_odds((found.low, card.familiarity, found.high), alone)
+        # A strength set by hand may be that of a new clue, which play knows nothing of.
+        if joint and len(fitted) == card.count("clue"):
+            asking = question_hazard(card, rules)
+            strengths[1:], known[1:] = _as_solved(strengths[1:], known[1:], asking, joint)
     return Draws(tuple(slot.kind for slot in slots), strengths, known)
+
+
+def question_hazard(card: ClueCard, rules: GuessingRules) -> float:
+    """Of the questions that its "?" slots bring on average."""
+    asked = card.count("question") * rules.question_chance / (1 - rules.question_chance)
+    return asked * float(_hazard(np.array(rules.question_strength)))
+
+
+def _as_solved(
+    strengths: Floats, known: Floats, asking: float, joint: Joint
+) -> tuple[Floats, Floats]:
+    """Moves each draw, keeping its rank, until a lone guesser solves them as often as was fitted.
+
+    No correlation can follow the bent ridge from an unfamiliar card to one with weak clues.
+    """
+    hazards = _hazard(strengths)
+    total = hazards.sum(axis=1).clip(NEAREST)
+    recalled = -np.expm1(-total - asking)
+    normals = np.sort(_normals(1)[1:, 0])[(known * recalled).argsort().argsort()]
+    solved = _as_odds((joint.lone_solve_low, joint.lone_solve, joint.lone_solve_high), normals)
+    # Familiarity moves first, and the clues only where it can rise no further.
+    grown = np.maximum((_hazard(solved) - asking) / total, 1)
+    return -np.expm1(-hazards * grown[:, None]), np.minimum(solved / recalled, 1)
+
+
+def _as_odds(interval: tuple[float, float, float], normals: Floats) -> Floats:
+    """Chances drawn as log odds, from their low, middle and high."""
+    chances = np.clip(interval, NEAREST, 1 - NEAREST)
+    low, centre, high = np.log(chances / (1 - chances))
+    return np.asarray(1 / (1 + np.exp(-_spread(low, centre, high, normals))))
 
 
 def _correlated(
@@ -148,7 +179,7 @@ def _correlated(
 
 
 def _assumed(chances: Floats, fitted: list[int], rounds: int, level: Floats, own: Floats) -> Floats:
-    """The same without correlations, as log hazards. Stored baselines rest on these draws."""
+    """The same without a correlation, as log hazards. Stored baselines rest on these draws."""
     low, centre, high = np.log(_hazard(chances))
     shared = 0.0
     if fitted:

@@ -169,6 +169,7 @@ def _doubts(found: Fit, log: Log, deck: ClueDeck | None, run: Run) -> Iterator[s
         )
     elif deck is None:
         yield say(
-            "With no deck, each card gets a clue for every number up to the highest read on it. "
+            "With no deck, each card gets a clue for every number up to the highest read on it, "
+            "or the usual number if it was always solved. "
             'Give --deck to keep the texts, and to allow for "?" and action slots.'
         )

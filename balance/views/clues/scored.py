@@ -6,6 +6,7 @@ from dataclasses import replace
 from balance.analysis.clues import ClueAnalysis, rests_on_default, severity
 from balance.games.guessing.lint import Lint
 from balance.games.guessing.scoring import CardScore
+from balance.games.guessing.uncertainty import missing
 from balance.games.guessing.verdicts import (
     FAULTY,
     CardVerdict,
@@ -208,6 +209,9 @@ def _verdict(analysis: ClueAnalysis, judged: CardVerdict) -> Finding:
     elif score.unsolved > rules.unsolved_above:
         limit = tick_percent(rules.unsolved_above)
         unsolved = roughly(percent(score.unsolved))
+        if missing(score.card) and too_obscure(score, rules):  # whatever the missing strengths
+            unknown = (1 - score.card.familiarity) ** len(score.guesser_points)
+            unsolved = say("at least {figure}", figure=percent(unknown))
         cause = say(
             "{unsolved} of rounds go unsolved, and the limit is {limit}",
             unsolved=unsolved,
@@ -235,7 +239,15 @@ def _verdict(analysis: ClueAnalysis, judged: CardVerdict) -> Finding:
             default=default,
         )
 
-    if rewrite:
+    known = score.card.evidence
+    if known and judged.verdict == "too_hard" and judged.after_rewrite != "ok":
+        detail = say(
+            "Its familiarity is {familiarity}, but play can hardly tell an unknown subject from "
+            "weak clues. Ask the players whether they knew the answer: if so, strengthen several "
+            "clues; if not, choose a better-known subject.",
+            familiarity=with_interval(Estimate(score.card.familiarity, known.low, known.high)),
+        )
+    elif rewrite:
         strength = percent(rewrite.strength, 0)
         if given := rewrite.slot.evidence:
             strength = with_interval(Estimate(rewrite.strength, given.low, given.high))

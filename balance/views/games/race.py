@@ -10,7 +10,7 @@ from balance.decks.deck import ClueDeck
 from balance.games.guessing.assumptions import all_assumptions, race_assumptions
 from balance.games.guessing.race.game import StealVerdict
 from balance.games.guessing.race.setup import RaceComparison, RaceSetup, SkilledWins
-from balance.games.guessing.uncertainty import is_unrated
+from balance.games.guessing.uncertainty import has_intervals, is_unrated
 from balance.text.language import N_, digits, say
 from balance.text.numbers import counted, listed, percent
 from balance.text.seats import ordinal, seat_name
@@ -71,6 +71,12 @@ class RaceView(GameView[RaceAnalysis]):
             message = say(
                 "These races include unrated cards at the default strength: {names}.",
                 names=listed([self.analysis.names[id] for id in unrated]),
+            )
+            yield Finding("note", message)
+        if any(map(has_intervals, self.analysis.deck.cards)):
+            message = say(
+                "These races take the fitted strengths as written, so their intervals allow for "
+                "luck alone."
             )
             yield Finding("note", message)
         yield self.seat_finding()

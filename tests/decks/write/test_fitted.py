@@ -4,7 +4,7 @@ import pytest
 
 from balance.decks.read.load import load_deck
 from balance.decks.write.edit import write_fitted
-from balance.games.guessing.card import ClueCard, Correlations, Slot
+from balance.games.guessing.card import ClueCard, Joint, Slot
 from balance.games.guessing.fitting.results import FittedCard, FittedClue
 from balance.statistics import Estimate
 
@@ -24,7 +24,7 @@ def fitted(card, scale=10):
     clues = [s.number for s in card.slots if s.kind == "clue"]
     clues = tuple(FittedClue(n, Estimate(n / scale, 0.0123, 0.5), 7) for n in clues)
     return FittedCard(
-        card, Estimate(8 / scale, 0.1, 0.9), clues, 12, 6, 1.0, Correlations(-0.02, -0.8)
+        card, Estimate(8 / scale, 0.1, 0.9), clues, 12, 6, 1.0, Joint(-0.02, 0.3, 0.2, 0.4)
     )
 
 
@@ -42,7 +42,7 @@ def test_a_fitted_deck_loads_and_can_be_fitted_again(tmp_path, name, suffix):
         slots = [(slot.text, slot.strength) for slot in card.slots]
         assert slots == [("a", 1 / scale), ("?", None), ("b", 3 / scale)]
         assert (card.familiarity, deck.warnings) == (8 / scale, ())
-        assert card.correlations == Correlations(-0.02, -0.8)
+        assert card.joint == Joint(-0.02, 0.3, 0.2, 0.4)
         cells = {cell.replace(",", ".") for row in deck.sheet.rows for cell in row.cells}
         assert {"kept", "0.0123", "7", "12"} <= cells
         widths.add(len(deck.sheet.rows[0].cells))

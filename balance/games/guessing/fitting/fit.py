@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from statistics import median_low
+from statistics import median_high, median_low
 
 import numpy as np
 from scipy.special import expit, ndtri
@@ -11,13 +11,13 @@ from scipy.special import expit, ndtri
 from balance.arrays import Floats
 from balance.defaults import Progress
 from balance.errors import BalanceError
-from balance.games.guessing.card import ClueCard, Correlations, Slot
+from balance.games.guessing.card import ClueCard, Joint, Slot
 from balance.games.guessing.fitting.heard import as_heard
 from balance.games.guessing.fitting.likelihood import MOST_GUESSERS, MOST_SLOTS, Likelihood
 from balance.games.guessing.fitting.posterior import estimate, prior_for
 from balance.games.guessing.fitting.results import Fit, FittedCard, FittedClue, Order, Round
 from balance.games.guessing.rules import GuessingRules
-from balance.games.guessing.uncertainty import rounds_played
+from balance.games.guessing.uncertainty import question_hazard, rounds_played
 from balance.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, Z95, Estimate, stream
 from balance.text.language import say
 
@@ -55,8 +55,7 @@ def fit_rounds(
     guessers = median_low(each.guessers for each in used)
     fitted = []
     for card, draws in zip(cards, posterior.draws.swapaxes(0, 1), strict=True):
-        # Weibull's quantiles cover 95% however few the draws are.
-        ends = np.quantile(draws, [0.5, 0.025, 0.975], axis=0, method="weibull").T
+        ends = _interval(draws)
         row, covariance = ends[:, 0], np.cov(draws.T)
         strengths = _chances(-np.expm1(-np.exp(ends))).tolist()
         clues = tuple(
@@ -68,7 +67,7 @@ def fit_rounds(
         familiarity = Estimate(*_chances(expit(ends[-1])).tolist())
         counts = played[card.id], solved[card.id]
         fitted.append(
-            FittedCard(card, familiarity, clues, *counts, doubt, _correlations(card, draws))
+            FittedCard(card, familiarity, clues, *counts, doubt, _joint(card, draws, rules))
         )
     return Fit(
         tuple(fitted),
@@ -91,10 +90,16 @@ def eagerness(rounds: Sequence[Round]) -> float:
 
 
 def blank_cards(rounds: Sequence[Round], alike: bool) -> list[ClueCard]:
-    """Cards up to the highest number read: on any card if `alike`, else on each."""
+    """Cards up to the highest number read: on any card if `alike`, else on each.
+
+    A card that was always solved may go on, so it is at least as long as is usual for the others.
+    """
     sizes: dict[str, int] = {}
     for each in rounds:
         sizes[each.card] = max(sizes.get(each.card, 1), *each.clues)
+    ended = {each.card for each in rounds if not each.solved}
+    usual = median_high([sizes[id] for id in ended] or [max(sizes.values())])
+    sizes = {id: size if id in ended else max(size, usual) for id, size in sizes.items()}
     slots = tuple(Slot("clue", "", None, at + 1) for at in range(max(sizes.values())))
     return [ClueCard(id, id, "", slots if alike else slots[:size]) for id, size in sizes.items()]
 
@@ -158,17 +163,21 @@ def _chances(found: Floats) -> Floats:
     return found.round(DIGITS).clip(10**-DIGITS)
 
 
-def _correlations(card: ClueCard, draws: Floats) -> Correlations:
-    """Of normal scores, since a deck's intervals already say how lopsided each chance is."""
+def _interval(draws: Floats) -> Floats:
+    """Medians, lows and highs. Weibull's quantiles cover 95% however few the draws are."""
+    return np.quantile(draws, [0.5, 0.025, 0.975], axis=0, method="weibull").T
+
+
+def _joint(card: ClueCard, draws: Floats, rules: GuessingRules) -> Joint:
+    """The correlation is of normal scores: the intervals say how lopsided each chance is."""
     clues = [at for at, slot in enumerate(card.printed) if slot.kind == "clue"]
-    if not clues:
-        return Correlations(0.0, 0.0)
-    scores = ndtri((draws[:, [*clues, -1]].argsort(axis=0).argsort(axis=0) + 0.5) / len(draws))
-    scores /= scores.std(axis=0)
-    level = scores[:, :-1].mean(axis=1)
-    among = (len(clues) * level.var() - 1) / max(len(clues) - 1, 1)
-    across = np.corrcoef(level, scores[:, -1])[0, 1]
-    return Correlations(round(float(among), 3) + 0.0, round(float(across), 3) + 0.0)
+    hazard = np.exp(draws[:, clues]).sum(axis=1) + question_hazard(card, rules)
+    lone = _chances(_interval(expit(draws[:, -1]) * -np.expm1(-hazard))).tolist()
+    if len(clues) < 2:
+        return Joint(0.0, *lone)
+    scores = ndtri((draws[:, clues].argsort(axis=0).argsort(axis=0) + 0.5) / len(draws))
+    among = (np.corrcoef(scores.T).sum() / len(clues) - 1) / (len(clues) - 1)
+    return Joint(round(float(among), 3) + 0.0, *lone)
 
 
 def _doubt(card: ClueCard, row: Floats, covariance: Floats, guessers: int, printed: bool) -> float:

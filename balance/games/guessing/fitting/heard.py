@@ -6,10 +6,26 @@ from dataclasses import replace
 from balance.games.guessing.card import ClueCard, Slot, SlotKind
 from balance.games.guessing.fitting.results import Round, digest
 
+_MARK = "before round "
+
 
 def wordings(slot: Slot) -> set[str]:
     """The digests that count as the slot's present text: one for each language."""
     return {digest(text) for text in (slot.text, slot.text_de) if text}
+
+
+def with_rewrites(rounds: Sequence[tuple[Round, Sequence[int]]]) -> list[Round]:
+    """For a log kept by hand, whose rounds each come with the slots rewritten after them.
+
+    Up to there, such a slot gets a mark in place of a digest, which no present wording has.
+    """
+    marks: dict[tuple[str, int], str] = {}
+    marked = []
+    for at, (each, numbers) in reversed(list(enumerate(rounds))):
+        marks |= {(each.card, number): f"{_MARK}{at} {number}" for number in numbers}
+        heard = tuple(marks.get((each.card, number), "") for number in each.clues)
+        marked.append(replace(each, heard=heard) if any(heard) and not each.heard else each)
+    return marked[::-1]
 
 
 def as_heard(
@@ -26,6 +42,7 @@ def as_heard(
         (each.card, number): heard
         for each in rounds
         for number, heard in zip(each.clues, each.heard, strict=False)
+        if not heard.startswith(_MARK)
     }
     now: dict[tuple[str, int], tuple[SlotKind, set[str]]] = {}
     kinds: dict[str, SlotKind] = {digest("?"): "question"}

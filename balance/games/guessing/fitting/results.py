@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-from balance.games.guessing.card import ClueCard, Correlations
+from balance.games.guessing.card import ClueCard, Joint
 from balance.statistics import Estimate
 
 
@@ -63,7 +63,7 @@ class FittedCard:
     rounds: int
     solved: int
     doubt: float  # half the 95% interval of the mean number of slots that a round uses
-    correlations: Correlations
+    joint: Joint
 
 
 @dataclass(frozen=True)
