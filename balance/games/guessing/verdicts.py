@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from balance.games.guessing import uncertainty
 from balance.games.guessing.card import ClueCard, Slot
+from balance.games.guessing.draws import Draws, draw
 from balance.games.guessing.fitting.results import Fit
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring import CardScore, score_cards, solving_order
@@ -151,7 +152,7 @@ def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Ca
 
 def _in_doubt(score: CardScore, rules: GuessingRules) -> CardVerdict:
     """Judges every draw of the card at once, by the limits of `pace` and `_swing`."""
-    draws, players = uncertainty.draw(score.card, rules), len(score.guesser_points) + 1
+    draws, players = draw(score.card, rules), len(score.guesser_points) + 1
     used, unsolved = draws.figures(players, rules)
     # The draws say how far the figures move; the score says exactly where they start.
     offset = score.slots_used - used[0]
@@ -180,9 +181,7 @@ def _in_doubt(score: CardScore, rules: GuessingRules) -> CardVerdict:
     return CardVerdict(score, "uncertain", None, None, faulty, leans, rounds, promise)
 
 
-def _without_giveaways(
-    draws: uncertainty.Draws, rules: GuessingRules
-) -> tuple[NDArray[np.intp], uncertainty.Draws]:
+def _without_giveaways(draws: Draws, rules: GuessingRules) -> tuple[NDArray[np.intp], Draws]:
     """The rows that have a giveaway, and those rows with it at the typical strength."""
     clues = [at for at, kind in enumerate(draws.kinds) if kind == "clue"]
     strengths, rows = draws.strengths[:, clues], []
@@ -193,7 +192,7 @@ def _without_giveaways(
     tamed = draws.strengths[which]
     for each, (_, column, typical) in zip(tamed, rows, strict=True):
         each[column] = typical
-    return which, uncertainty.Draws(draws.kinds, tamed, draws.familiarity[which])
+    return which, Draws(draws.kinds, tamed, draws.familiarity[which])
 
 
 def _as_written(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> CardVerdict:

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from balance.games.guessing.card import ClueCard, Evidence, Slot
+from balance.games.guessing.draws import draw
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring import score_cards
-from balance.games.guessing.uncertainty import draw
 from balance.games.guessing.verdicts import judge_cards, next_tests
 
 RULES = GuessingRules()

@@ -12,12 +12,13 @@ from balance.arrays import Floats
 from balance.defaults import Progress
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard, Joint, Slot
+from balance.games.guessing.draws import question_hazard
 from balance.games.guessing.fitting.heard import as_heard
 from balance.games.guessing.fitting.likelihood import MOST_GUESSERS, MOST_SLOTS, Likelihood
 from balance.games.guessing.fitting.posterior import estimate, prior_for
 from balance.games.guessing.fitting.results import Fit, FittedCard, FittedClue, Order, Round
 from balance.games.guessing.rules import GuessingRules
-from balance.games.guessing.uncertainty import question_hazard, rounds_played
+from balance.games.guessing.uncertainty import rounds_played
 from balance.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, Z95, Estimate, stream
 from balance.text.language import say
 
