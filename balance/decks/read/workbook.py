@@ -409,7 +409,8 @@ def _sheets(path: Path, data: bytes, name: str | None) -> list[Sheet]:
             N_("cells (rows times columns)"),
             N_("pick a sheet with --sheet"),
         )
-        rows = _rows(book.get_sheet_by_name(title).to_python(skip_empty_area=False), survey)
+        sheet = book.get_sheet_by_name(title, load_merged_cells=False)  # the survey has them
+        rows = _rows(sheet.to_python(skip_empty_area=False), survey)
         merges = survey.merges_in_use()
         sheets.append(Sheet(path, "ods" if ods else "xlsx", rows, name=title, merges=merges))
     return sheets
