@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError
 from balance.studio.pages import download, html, page, work
 from balance.studio.source import Source
@@ -21,8 +22,6 @@ if TYPE_CHECKING:  # only the workers load what reads and fits decks
     from balance.commands.playtest import Standing
     from balance.decks.deck import ClueDeck
 
-MOST_GUESSERS = 9
-
 
 class _Named(msgspec.Struct):
     id: Annotated[str, msgspec.Meta(pattern=r"\Ar[0-9a-z]{8,32}\Z")]
@@ -30,7 +29,7 @@ class _Named(msgspec.Struct):
 
 class _Played(_Named):
     card: str
-    guessers: Annotated[int, msgspec.Meta(ge=1, le=MOST_GUESSERS)]
+    guessers: Annotated[int, msgspec.Meta(ge=1, le=9)]  # a log holds more than a fit takes
     clues: tuple[int, ...]
     heard: tuple[Annotated[str, msgspec.Meta(pattern=r"\A[a-z]{5}\Z")], ...]
     solved: bool
@@ -152,7 +151,7 @@ def _file(source: Source, at: int) -> tuple[str, bytes] | None:
 
 async def _page(request: Request) -> Response:
     guessers = request.app.state.studio.source.players - 1
-    return page(request, "reader.html", guessers=guessers, most=MOST_GUESSERS)
+    return page(request, "reader.html", guessers=guessers, most=max(TABLE_SIZES) - 1)
 
 
 async def _deal(request: Request) -> Response:

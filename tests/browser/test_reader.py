@@ -3,6 +3,7 @@ import signal
 from playwright.sync_api import expect
 
 from balance.decks.read.logs import load_log
+from balance.games.guessing.fitting.likelihood import MOST_GUESSERS
 from balance.games.guessing.fitting.results import Round, digest
 
 
@@ -13,6 +14,7 @@ def test_rounds_reach_the_log_once_and_can_be_undone(open_studio, tmp_path):
     studio, log = open_studio(), tmp_path / "log.csv"
     page = studio.visit("/reader")
     first = page.locator("#answer:visible").inner_text()
+    expect(page.locator("#guessers option")).to_have_count(MOST_GUESSERS)
     page.click("#slot-7")
     page.click("#slot-2")
     page.keyboard.type("u12\n")
