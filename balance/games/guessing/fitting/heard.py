@@ -18,11 +18,13 @@ def with_rewrites(rounds: Sequence[tuple[Round, Sequence[int]]]) -> list[Round]:
     """For a log kept by hand, whose rounds each come with the slots rewritten after them.
 
     Up to there, such a slot gets a mark in place of a digest, which no present wording has.
+    A typed round among recorded ones heard what the next recorded one did.
     """
     marks: dict[tuple[str, int], str] = {}
     marked = []
     for at, (each, numbers) in reversed(list(enumerate(rounds))):
         marks |= {(each.card, number): f"{_MARK}{at} {number}" for number in numbers}
+        marks |= {(each.card, n): heard for n, heard in zip(each.clues, each.heard, strict=False)}
         heard = tuple(marks.get((each.card, number), "") for number in each.clues)
         marked.append(replace(each, heard=heard) if any(heard) and not each.heard else each)
     return marked[::-1]
@@ -70,14 +72,16 @@ def as_heard(
                 rewritten.add((each.card, number))
         return numbers[each.card, heard]
 
-    moved = [
-        replace(
-            each,
-            clues=tuple(credited(each, *pair) for pair in zip(each.clues, each.heard, strict=True)),
+    def renumbered(each: Round) -> Round:
+        read = list(zip(each.clues, each.heard, strict=True))
+        taken = {credited(each, number, heard) for number, heard in read if heard}
+        # If a clue has since moved to a slot without a digest, that slot read something else.
+        clues = (
+            credited(each, number, heard or (f"{_MARK}{number}" if number in taken else ""))
+            for number, heard in read
         )
-        if each.heard
-        else each
-        for each in rounds
-    ]
+        return replace(each, clues=tuple(clues))
+
+    moved = [renumbered(each) if each.heard else each for each in rounds]
     with_old = [replace(card, slots=tuple(slots[card.id].values())) for card in cards]
     return moved, with_old, tuple(sorted(rewritten))
