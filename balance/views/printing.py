@@ -214,7 +214,7 @@ def print_answer(
         else say("No card is new or changed, so {path} was not written.", path=out)
     ]
     if printed.form:
-        lines.append(say("The last page is a form for play tests."))
+        lines.append(say("One more page holds a form for play tests."))
     if printed.retired:
         names = [f"{n} × {face.called}" if n > 1 else face.called for face, n in printed.retired]
         lines.append(say("Take out of the old deck: {cards}.", cards=listed(names, most=None)))

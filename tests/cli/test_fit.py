@@ -7,6 +7,7 @@ import pytest
 
 import balance
 from balance.cli import main
+from balance.games.guessing.fitting.results import digest
 from scripts.prove_fit import Trial, play_log, write_files
 
 FIT = "fit log.csv --deck deck.csv --out new.csv"
@@ -120,3 +121,62 @@ def test_a_card_that_was_always_solved_early_is_not_taken_for_a_short_one(run):
     Path("own.csv").write_text("\n".join(["card,guessers,clues,solved", *rows]))
     run("fit own.csv --out new.csv --set guessing.order=printed")
     assert [len(card.slots) for card in balance.load_deck("new.csv").cards] == [4, 4, 3, 4]
+
+
+def verdict_of(run, deck):
+    return json.loads(run(f"clues {deck} --format json")[1])["cards"][0]
+
+
+@pytest.mark.parametrize(("guessers", "seed"), [(5, 2), (5, 3), (4, 1)])
+def test_one_unlucky_round_condemns_no_card_even_at_a_full_table(run, guessers, seed):
+    Path("own.csv").write_text("card,clue,strength\n" + "Owl,Hoot,fair\n" * 9)
+    Path("log.csv").write_text(f"card,guessers,clues,solved\nOwl,{guessers},3 1 2 4 5 6 7 8 9,no")
+    run(f"fit log.csv --deck own.csv --out new.csv --seed {seed}")
+    card = verdict_of(run, "new.csv")
+    assert (card["verdict"], card["rewrite"]) == ("uncertain", None)
+
+
+@pytest.mark.parametrize(
+    ("familiarity", "strength", "verdict"),
+    [
+        ("0.3,0.1,", "0.1,0.05,0.2", "uncertain"),
+        ("0.9,0.85,0.95", "0.6,x,0.8", "uncertain"),
+        ("0.3,,", "0.1,0.05,0.2", "too_hard"),  # set by hand
+        ("0.9,0.85,0.95", "0.7,,", "swingy"),
+    ],
+)
+def test_a_figure_with_a_damaged_interval_is_not_taken_as_exact(
+    run, familiarity, strength, verdict
+):
+    header = "card,clue,strength,strength_low,strength_high,"
+    rows = [f"Owl,First,{strength},{familiarity}", *["Owl,Hoot,0.1,0.09,0.11"] * 11]
+    Path("own.csv").write_text(
+        "\n".join([f"{header}familiarity,familiarity_low,familiarity_high", *rows])
+    )
+    assert verdict_of(run, "own.csv")["verdict"] == verdict
+
+
+def test_typed_rounds_heard_what_the_next_recorded_round_did(run):
+    Path("own.csv").write_text("card,clue\nOwl,New\nOwl,Same\n")
+    recorded = f"Owl,1,2 1,yes,{digest('Same')} {digest('Old')}"
+    rows = ["Owl,1,2 1,yes,"] * 20 + [recorded, "Owl,1,1 2,no,"]
+    Path("log.csv").write_text("\n".join(["card,guessers,clues,solved,heard", *rows]))
+    (owl,) = json.loads(run("fit log.csv --deck own.csv --out new.csv --format json")[1])["cards"]
+    assert [clue["rounds"] for clue in owl["clues"]] == [1, 22]
+
+
+def test_a_typed_round_counts_once_for_a_clue_that_moved(run):
+    Path("own.csv").write_text("card,clue\nOwl,Second\nOwl,First\n")
+    rows = ["Owl,1,1 2,no,"] * 3 + [f"Owl,1,1,yes,{digest('First')}"]
+    Path("log.csv").write_text("\n".join(["card,guessers,clues,solved,heard", *rows]))
+    (owl,) = json.loads(run("fit log.csv --deck own.csv --out new.csv --format json")[1])["cards"]
+    assert [clue["rounds"] for clue in owl["clues"]] == [0, 4]
+
+
+def test_a_card_whose_clues_are_all_new_counts_as_unplayed(run):
+    Path("own.csv").write_text("card,clue\nOwl,New\nOwl,Newer\nOwl,Newest\n")
+    rows = [f"Owl,3,{at % 3 + 1},yes," for at in range(60)] + ["Owl,3,1,yes,1 2 3"]
+    Path("log.csv").write_text("\n".join(["card,guessers,clues,solved,rewritten", *rows]))
+    run("fit log.csv --deck own.csv --out new.csv")
+    card = verdict_of(run, "new.csv")
+    assert (card["verdict"], card["rewrite"]) == ("uncertain", None)

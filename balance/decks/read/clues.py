@@ -52,18 +52,23 @@ class _Intervals:
     table: Rows
     passed_over: dict[str, dict[int, Row]] = field(default_factory=dict)  # by the warning
 
-    def beside(self, rows: list[Row], name: str, ending: str, chance: float) -> Evidence | None:
+    def beside(
+        self, rows: list[Row], name: str, ending: str, chance: float | None
+    ) -> tuple[Evidence | None, bool]:
+        """A chance's interval, and whether it has one that is damaged."""
         columns = [f"{name}_{part}{ending}" for part in ("low", "high", "rounds")]
         row = next((r for r in rows for c in columns[:2] if not self.table.blank(r, c)), None)
-        if row is None:
-            return None
+        if row is None or chance is None:
+            return None, False
         low, high = (self._read(row, column, parse_chance) for column in columns[:2])
         rounds = self._read(row, columns[2], partial(parse_whole, least=0))
         miscounted = rounds is None and not self.table.blank(row, columns[2])
+        damaged = False
         if low is None or high is None or low > high or miscounted:
+            damaged = True
             form = N_(
                 "{name}_low, {name}_high or {name}_rounds is damaged, so the interval "
-                "is passed over; clear all three, or run balance fit again"
+                "is passed over and {name} counts as a rough guess; run balance fit again"
             )
         elif not float(low) <= chance <= float(high):
             form = N_(
@@ -71,9 +76,9 @@ class _Intervals:
                 "is passed over; clear it, or run balance fit again"
             )
         else:
-            return Evidence(float(low), float(high), rounds)
+            return Evidence(float(low), float(high), rounds), False
         self.passed_over.setdefault(remark(form, name=name), {})[row.number] = row
-        return None
+        return None, damaged
 
     def joint(self, rows: list[Row]) -> Joint | None:
         row = next((r for r in rows for c in JOINT_NOTES if not self.table.blank(r, c)), None)
@@ -300,17 +305,19 @@ def _card(
     familiarity = _own(
         table, rows, "familiarity", lambda row: table.value(row, "familiarity", parse_chance, None)
     )
+    known = None if familiarity is None else float(familiarity)
+    slots = tuple(_slot(table, slot, strength, intervals) for slot in cells.slots)
+    evidence, damaged = intervals.beside(rows, "familiarity", "", known)
     return ClueCard(
         id=cells.id,
         answer=answer or cells.name,
         answer_de=next(filter(None, (table.text(row, "answer_de") for row in rows)), ""),
         category=category or "",
-        slots=tuple(_slot(table, slot, strength, intervals) for slot in cells.slots),
-        familiarity=1.0 if familiarity is None else float(familiarity),
-        evidence=None
-        if familiarity is None
-        else intervals.beside(rows, "familiarity", "", float(familiarity)),
+        slots=slots,
+        familiarity=1.0 if known is None else known,
+        evidence=evidence,
         joint=intervals.joint(rows),
+        damaged=damaged,
     )
 
 
@@ -354,12 +361,8 @@ def _slot(
         if marked or reads_as_action(text) or (german and reads_as_action(german)):
             column = f"clue_de{cells.ending}" if table.blank(row, clue) else clue
             table.warn(row, column, remark(_UNMARKED, text=text))
-        evidence = (
-            None
-            if strength is None
-            else intervals.beside([row], "strength", cells.ending, strength)
-        )
-        return Slot(kind, text, strength, cells.number, evidence, german)
+        evidence, damaged = intervals.beside([row], "strength", cells.ending, strength)
+        return Slot(kind, text, strength, cells.number, evidence, german, damaged)
     if strength:
         table.warn(row, rated, remark('not used, because a "?" or "!" slot holds no clue'))
     return Slot(kind, text, None, cells.number, text_de=german)

@@ -41,6 +41,7 @@ class Slot:
     number: int
     evidence: Evidence | None = None  # for its strength
     text_de: str = ""
+    damaged: bool = False  # its strength was fitted, but the interval cannot be read
 
     def __post_init__(self) -> None:
         if self.strength is not None and not 0 <= self.strength <= 1:
@@ -70,6 +71,7 @@ class ClueCard:
     evidence: Evidence | None = None  # for its familiarity
     answer_de: str = ""
     joint: Joint | None = None
+    damaged: bool = False  # likewise for its familiarity
 
     def __post_init__(self) -> None:
         if not self.slots:

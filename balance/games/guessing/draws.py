@@ -1,14 +1,14 @@
 """The many cards that one card may really be, given its intervals and its missing strengths."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
 
 from balance.arrays import Floats, Ints
-from balance.games.guessing.card import ClueCard, Joint, Slot, SlotKind
+from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot, SlotKind
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.uncertainty import DRAWS, plausible, rounds_played
 from balance.statistics import DEFAULT_SEED, Z95, stream
@@ -18,6 +18,8 @@ NEAREST = 1e-6  # to a chance of 0 or 1, which the model's scales cannot hold
 # For intervals that come without a `Joint`: a card's clues rise and fall together until play
 # has shown its level. This is that level's variance in log hazard, and what a round tells of it.
 LEVEL_VARIANCE, ROUND_INFORMATION = 0.35, 0.7
+# A figure whose interval is damaged is as doubtful as before any play: so many times its odds.
+STRENGTH_DOUBT, FAMILIARITY_DOUBT = 10, 30
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Draws:
 
 def draw(card: ClueCard, rules: GuessingRules) -> Draws:
     """The same draws in every run, so that a verdict hangs on no seed and no order of rows."""
+    card = _undamaged(card)
     slots = list(card.printed)
     if rules.order != "printed":
         slots.sort(key=lambda slot: (slot.kind, rules.slot_strength(slot), _ends(slot, rules)))
@@ -78,6 +81,19 @@ def question_hazard(card: ClueCard, rules: GuessingRules) -> float:
     """Of the questions that its "?" slots bring on average."""
     asked = card.count("question") * rules.question_chance / (1 - rules.question_chance)
     return asked * float(_hazard(np.array(rules.question_strength)))
+
+
+def _undamaged(card: ClueCard) -> ClueCard:
+    def around(chance: float, times: float) -> Evidence:
+        low, high = (chance * by / (1 - chance + chance * by) for by in (1 / times, times))
+        return Evidence(low, high)
+
+    slots = tuple(
+        replace(slot, evidence=around(slot.strength or 0, STRENGTH_DOUBT)) if slot.damaged else slot
+        for slot in card.slots
+    )
+    known = around(card.familiarity, FAMILIARITY_DOUBT) if card.damaged else card.evidence
+    return replace(card, slots=slots, evidence=known)
 
 
 def _as_solved(

@@ -10,6 +10,7 @@ from balance.games.guessing.rules import GuessingRules
 
 DRAWS = 400
 SURE = 0.95  # a verdict holds if this share of the draws agrees
+LEAST_TO_CONDEMN = 2  # rounds: a sound card too goes unsolved now and then, even at a full table
 ROUNDS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 75, 100)  # "about" allows no finer steps
 # Both are set so that half of the cards do settle, in `scripts/prove_testing.py verdicts`.
 UNRATED_ROUNDS = 30
@@ -25,7 +26,7 @@ def with_intervals(fitted: FittedCard) -> ClueCard:
             return slot
         found = clue.strength
         evidence = Evidence(found.low, found.high, clue.rounds)
-        return replace(slot, strength=found.value, evidence=evidence)
+        return replace(slot, strength=found.value, evidence=evidence, damaged=False)
 
     known = fitted.familiarity
     return replace(
@@ -34,6 +35,7 @@ def with_intervals(fitted: FittedCard) -> ClueCard:
         familiarity=known.value,
         evidence=Evidence(known.low, known.high, fitted.rounds),
         joint=fitted.joint,
+        damaged=False,
     )
 
 
@@ -47,11 +49,25 @@ def is_unrated(card: ClueCard) -> bool:
 
 
 def has_intervals(card: ClueCard) -> bool:
-    return bool(card.evidence) or any(slot.evidence for slot in card.slots)
+    return was_fitted(card) or any(map(was_fitted, card.slots))
+
+
+def partly_by_hand(card: ClueCard) -> bool:
+    """Whether a figure was typed, and so may condemn the card without any play."""
+    rated = (slot for slot in card.slots if slot.strength is not None)
+    return not all(map(was_fitted, rated)) or (card.familiarity < 1 and not was_fitted(card))
+
+
+def was_fitted(figure: ClueCard | Slot) -> bool:
+    """Of a card's familiarity, or a slot's strength."""
+    return bool(figure.evidence) or figure.damaged
 
 
 def rounds_played(card: ClueCard) -> int | None:
-    """At least this many, if the deck says."""
+    """At least this many, if the deck says. None count once every clue is new."""
+    clues = [slot.evidence for slot in card.slots if slot.kind == "clue"]
+    if clues and all(each and each.rounds == 0 for each in clues):
+        return 0
     found = card.evidence, *(slot.evidence for slot in card.slots)
     return max((each.rounds for each in found if each and each.rounds is not None), default=None)
 

@@ -137,10 +137,13 @@ def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Ca
     if holds and not fitted:
         return written
     doubt = _in_doubt(score, rules)
-    faulty = doubt.faulty or 0.0
+    faulty, played = doubt.faulty or 0.0, uncertainty.rounds_played(card)
+    too_few = played is not None and played < uncertainty.LEAST_TO_CONDEMN
     if written.verdict == "ok":
         # What other cards are like must not clear one that was never played.
-        holds &= 1 - faulty >= uncertainty.SURE and uncertainty.rounds_played(card) != 0
+        holds &= 1 - faulty >= uncertainty.SURE and played != 0
+    elif too_few and not uncertainty.partly_by_hand(card):
+        return doubt
     else:
         holds &= faulty >= uncertainty.SURE and doubt.leans == written.verdict
     if holds:

@@ -20,7 +20,10 @@ _ORDERS = {
     "random": N_(
         "The order is taken to be random, so a clue's number says nothing of its strength."
     ),
-    "setting": N_("The order is printed, by the setting, so clues of one number are pooled."),
+    "setting": N_(
+        "The order is printed, by the setting, so clues of one number are pooled. Score the "
+        "fitted deck with guessing.order=printed too."
+    ),
     "log": N_(
         "Every round of the log is in printed order, so clues of one number are pooled. Score "
         "the fitted deck with --set guessing.order=printed."

@@ -12,6 +12,7 @@ from balance.games.guessing.card import ClueCard
 from balance.games.guessing.fitting.likelihood import Likelihood
 from balance.games.guessing.fitting.results import Widths
 from balance.games.guessing.rules import GuessingRules
+from balance.games.guessing.uncertainty import was_fitted
 
 # How cards borrow from each other.
 #
@@ -53,7 +54,7 @@ def prior_for(
     stated = any(card.familiarity < 1 for card in cards)
     known = [
         card.familiarity
-        if stated and not (card.evidence and card.id in refitted)
+        if stated and not (was_fitted(card) and card.id in refitted)
         else UNSTATED_FAMILIARITY
         for card in cards
     ]
@@ -64,8 +65,8 @@ def prior_for(
 
 
 def _unfitted(card: ClueCard) -> ClueCard:
-    slots = tuple(replace(slot, strength=None) if slot.evidence else slot for slot in card.slots)
-    return replace(card, slots=slots, familiarity=1.0 if card.evidence else card.familiarity)
+    slots = tuple(replace(slot, strength=None) if was_fitted(slot) else slot for slot in card.slots)
+    return replace(card, slots=slots, familiarity=1.0 if was_fitted(card) else card.familiarity)
 
 
 # An unsolved card is unfamiliar or has weak clues, so the posterior is a bent ridge. A normal curve
