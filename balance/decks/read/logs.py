@@ -138,7 +138,7 @@ class _Reader:
                 self.called.setdefault(name.casefold(), set()).add(card.id)
         self.spellings: dict[str, list[str]] = {}
         self.cut: dict[str, Row] = {}  # recorded cards that have left the deck
-        self.unknown = cache(self._unknown)
+        self.unknown, self.wordings = cache(self._unknown), cache(self._wordings)
         # Where a comma is the decimal mark, 7,10 is saved as 7,1.
         decimal_comma = table.header.sheet.separator not in (None, ",")
         self.parse_slots = partial(_parse_slots, decimal_comma=decimal_comma)
@@ -161,7 +161,8 @@ class _Reader:
             solver = table.value(row, "solver", _parse_count, None)
         heard, card = self._heard(row, clues), self.cards.get(id)
         # The card as it is now says nothing of a round that heard other words.
-        kinds = self._kinds(row, None if card and _edited(card, clues, heard) else card, clues)
+        edited = heard and card and not self.wordings(id) >= {*zip(clues, heard, strict=True)}
+        kinds = self._kinds(row, None if edited else card, clues)
         if solved and kinds[-1:] == ["action"]:
             table.error(
                 row,
@@ -200,6 +201,10 @@ class _Reader:
             message = remark("not one digest for each slot, so the clues count as they read now")
             self.table.warn(row, "heard", message)
         return ()
+
+    def _wordings(self, id: str) -> set[tuple[int, str]]:
+        """Each slot's number, with each digest of its present text."""
+        return {(slot.number, each) for slot in self.cards[id].slots for each in wordings(slot)}
 
     def _id(self, row: Row) -> str:
         name = self.table.text(row, "card")
@@ -293,12 +298,6 @@ class _Reader:
             )
         kinds = {slot.number: slot.kind for slot in card.slots}
         return [] if twice or absent or unclear else [kinds[number] for number in clues]
-
-
-def _edited(card: ClueCard, clues: tuple[int, ...], heard: tuple[str, ...]) -> bool:
-    read = dict(zip(clues, heard, strict=False))
-    same = {s.number for s in card.slots if s.number in read and read[s.number] in wordings(s)}
-    return len(same) < len(read)
 
 
 def _solver_fault(
