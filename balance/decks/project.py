@@ -9,6 +9,7 @@ from pathlib import Path
 
 from balance.decks.columns import LOG
 from balance.decks.deck import ClueDeck
+from balance.decks.read.document import BASELINE_MARK
 from balance.decks.read.files import load_sheets, read_bytes
 from balance.decks.read.header import find_header
 from balance.decks.read.load import find_decks, reading_of, starter_path
@@ -19,7 +20,6 @@ from balance.text.language import say
 
 # Perhaps a deck or a log that reads only with the right flags.
 _KEPT = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods", ".toml")
-_BASELINE = re.compile(rb'"format"\s*:\s*"balance-baseline"')
 _PAGE = re.compile(rb"\A<[?!]|\n\| (:--|--:) \|")  # XML, HTML, or a table in our Markdown
 _TABLES = "|".join(Settings.__struct_fields__).encode()
 _SETTINGS = re.compile(rb"(?m)^\W{0,9}\[(%s)\][ \t\r]*(#|$)" % _TABLES)
@@ -90,7 +90,7 @@ def kind_of(path: Path, settings: Settings) -> str | None:
         data = read_bytes(path)
         if _PAGE.search(data):
             return None
-        if _BASELINE.search(data):
+        if BASELINE_MARK.search(data):
             return say("a baseline")
         if _SETTINGS.search(data):
             return say("a settings file")

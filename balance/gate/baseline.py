@@ -1,7 +1,6 @@
 """The baseline: all that the gate knows of a deck, as versioned JSON with one card a line."""
 
 import json
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,6 +8,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from balance.decks.read.document import BASELINE_FORMAT as FORMAT
+from balance.decks.read.document import BASELINE_MARK
 from balance.decks.settings import BotName
 from balance.decks.write.atomic import write_file
 from balance.errors import BalanceError
@@ -26,7 +26,6 @@ NUMERIC_ERROR = 1e-9
 PRINTED = ("dice", "rolls", "keep")
 DEFAULT_PATH = Path("reports/baseline.json")
 SCHEMA = 4  # 3 lacks the bot `expert`, 2 score cards too, and 1 some more fields
-_MARK = re.compile(rb'"format"\s*:\s*"%s"' % FORMAT.encode())
 
 
 class _Record(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -227,7 +226,7 @@ class _File(msgspec.Struct):
 
 def is_baseline(path: Path) -> bool:
     """Whether the file is one, even a damaged one."""
-    return path.is_file() and bool(_MARK.search(_bytes(path)))
+    return path.is_file() and bool(BASELINE_MARK.search(_bytes(path)))
 
 
 def read_baseline(path: Path) -> tuple[DeckRecord, ...]:
@@ -240,7 +239,7 @@ def read_baseline(path: Path) -> tuple[DeckRecord, ...]:
             )
         )
     data = _bytes(path)
-    if data.strip() and not _MARK.search(data):
+    if data.strip() and not BASELINE_MARK.search(data):
         raise BalanceError(
             say(
                 "{path}: not a baseline, or damaged past recognition, so it is left alone; "

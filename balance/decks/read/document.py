@@ -44,6 +44,7 @@ from balance.text.language import N_, remark, say
 Format = Literal["json", "toml"]
 Entry = dict[str, Any]
 BASELINE_FORMAT = "balance-baseline"
+BASELINE_MARK = re.compile(rb'"format"\s*:\s*"%s"' % BASELINE_FORMAT.encode())
 
 # A fault in one of these costs no card: the deck's reader warns of it.
 _OPTIONAL = (*CLUES.notes, *GERMAN_CLUE)
