@@ -110,9 +110,14 @@ def slots_used_limits(slots: int, rules: GuessingRules) -> tuple[float, float]:
     return 1 + rules.easy_below * (slots - 1), 1 + rules.hard_limit * (slots - 1)
 
 
+def unknown_to_all(score: CardScore) -> float:
+    """The chance that no guesser knows the subject."""
+    return (1 - score.card.familiarity) ** len(score.guesser_points)
+
+
 def too_obscure(score: CardScore, rules: GuessingRules) -> bool:
     """Whether so few know the subject that no clues could get the card solved often enough."""
-    return (1 - score.card.familiarity) ** len(score.guesser_points) > rules.unsolved_above
+    return unknown_to_all(score) > rules.unsolved_above
 
 
 def _unplayed(judged: CardVerdict) -> bool:

@@ -12,9 +12,9 @@ from balance.games.guessing.verdicts import (
     CardVerdict,
     slots_used_limits,
     too_obscure,
+    unknown_to_all,
 )
 from balance.statistics import Estimate
-from balance.text import numbers
 from balance.text.language import N_, say, say_for
 from balance.text.numbers import Marked, counted, decimal, listed, percent, tick_percent, whole
 from balance.views import table as t
@@ -210,8 +210,7 @@ def _verdict(analysis: ClueAnalysis, judged: CardVerdict) -> Finding:
         limit = tick_percent(rules.unsolved_above)
         unsolved = roughly(percent(score.unsolved))
         if missing(score.card) and too_obscure(score, rules):  # whatever the missing strengths
-            unknown = (1 - score.card.familiarity) ** len(score.guesser_points)
-            unsolved = say("at least {figure}", figure=percent(unknown))
+            unsolved = say("at least {figure}", figure=percent(unknown_to_all(score)))
         cause = say(
             "{unsolved} of rounds go unsolved, and the limit is {limit}",
             unsolved=unsolved,
@@ -400,6 +399,6 @@ def _shortened(table: Table) -> Table:
     note = say(
         "The first {most_rows} of {count}; the report and JSON give them all.",
         most_rows=MOST_ROWS,
-        count=numbers.whole(len(table.rows)),
+        count=whole(len(table.rows)),
     )
     return replace(table, rows=table.rows[:MOST_ROWS], notes=(*table.notes, note))
