@@ -57,7 +57,7 @@ def _card(source: Source, id: str) -> dict[str, Any] | None:
     from balance.views.clues.scores import category_name
 
     deck, settings = _deck(source), source.project.settings
-    check_log(log_path(source.project.settings, deck), reading_of(settings))
+    check_log(log_path(settings, deck), reading_of(settings))
     if not (card := next((each for each in deck.cards if each.id == id), None)):
         return None
     return {
@@ -66,9 +66,13 @@ def _card(source: Source, id: str) -> dict[str, Any] | None:
         "category": category_name(card.category),
         "printed": settings.guessing.order == "printed",
         "slots": [
-            {"number": slot.number, "kind": slot.kind, "text": text, "digest": digest(text)}
+            {
+                "number": slot.number,
+                "kind": slot.kind,
+                "text": slot.shown_text,
+                "digest": digest(slot.shown_text),
+            }
             for slot in card.printed
-            for text in [slot.shown_text]
         ],
     }
 
