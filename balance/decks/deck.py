@@ -65,6 +65,11 @@ class _Deck:
         """The one file that holds this card."""
         return next((part for part in self.parts if id in part.rows), self)
 
+    def columns_of(self, id: str) -> Mapping[str, int]:
+        """The columns of the table in which this card of the file stands."""
+        above = [row for row in self.lower_tables if row < self.rows[id]]
+        return self.lower_tables[max(above)] if above else self.columns
+
     def error(self, faults: Iterable[tuple[str, str, str | None]]) -> BalanceError:
         """For faults of cards, each as id, message and column: names their files and rows."""
         found = [(self.home(id), id, message, column) for id, message, column in faults]
@@ -103,6 +108,15 @@ class TaskDeck(_Deck):
     """Dice tasks, one row a card."""
 
     cards: tuple[TaskCard, ...]
+
+    @property
+    def assumes_no_keeping(self) -> bool:
+        """Whether a card has several rolls, and its table no column that says what is kept."""
+        return any(
+            card.task and card.task.rolls != 1 and "keep" not in part.columns_of(card.id)
+            for part in self.files
+            for card in part.cards
+        )
 
     def _repr_html_(self) -> str:
         rows = [

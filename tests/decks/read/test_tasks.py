@@ -106,3 +106,17 @@ def test_a_missing_column_is_named(refusal):
 @pytest.mark.parametrize("date", ["20-Jul", "Jul-20", "20.07.2026", "7/20/2026", "01. Mrz"])
 def test_a_date_is_named(refusal, date):
     assert "turned this cell into a date" in refusal(f"id,odds\na,{date}\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "assumed"),
+    [
+        ("dice,rolls,goal\n5,3,kind >= 4\n", True),
+        ("dice,rolls,goal\n5,unlimited,kind >= 4\n", True),
+        ("dice,rolls,goal\n5,1,kind >= 4\n", False),
+        ("dice,rolls,keep,goal\n5,3,no,kind >= 4\n", False),
+        ("dice,rolls,keep,goal\n5,3,no,kind >= 4\n\ndice,rolls,goal\n5,2,kind >= 3\n", True),
+    ],
+)
+def test_several_rolls_without_a_keep_column_assume_no_keeping(load, content, assumed):
+    assert load(content).assumes_no_keeping is assumed
