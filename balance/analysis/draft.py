@@ -173,7 +173,8 @@ class DraftAnalysis:
     def _others(self) -> list[SolvedCard]:
         """A card is not compared with its old self."""
         cards, run = self.deck.cards if self.deck else (), self.run
-        return [solve_card(c, run.players, run.basis) for c in cards if c.id != self.draft.id]
+        others = (c for c in cards if c.id != self.draft.id and c.has_odds_at(run.players))
+        return [solve_card(card, run.players, run.basis) for card in others]
 
     @cached_property
     def place(self) -> Placing | None:

@@ -106,6 +106,7 @@ class GameAnalysis(WholeGames[TaskAnalysis, GameResults, Comparison, "Event"]):
     def setup(self) -> Setup:
         """Raises DeckError for a deck that cannot be played."""
         deck, bots = self.cards.deck, seat_bots(self.run)
+        deck.require_odds(self.run.players)
         _check_priced(deck)
         cards = tuple(self.cards.solved.values())
         try:

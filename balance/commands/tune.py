@@ -47,6 +47,8 @@ def run_tune(
     if target:
         protect_records(target, project.settings)
         check_target(target, force, part.path)
+    if brief.games:
+        cards.require_odds(run.players)
     tasks = TaskAnalysis(cards, run)
     dealt = [
         each if id in part.rows else replace(each, card=replace(each.card, locked=True))

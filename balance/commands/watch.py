@@ -50,7 +50,8 @@ def sound_decks(
 def _fault(card: TaskCard, players: int, basis: Basis, lang: str) -> TaskError | None:
     """Remembered, since finding that a card is too big can take as long as solving one."""
     try:
-        solve_card(card, players, basis)
+        if card.has_odds_at(players):
+            solve_card(card, players, basis)
     except TaskError as error:
         return TaskError(str(error), error.field)  # the traceback would keep the solver's tables
     return None

@@ -13,7 +13,7 @@ from balance.decks.write.atomic import same_file
 from balance.defaults import Progress
 from balance.errors import BalanceError, TaskError, did_you_mean
 from balance.games.guessing.card import ClueCard
-from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, solve_card
+from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, no_odds_at, solve_card
 from balance.odds.task import Task, seats_for
 from balance.text.charset import without_controls
 from balance.text.language import say, spoken
@@ -130,14 +130,24 @@ class TaskDeck(_Deck):
         ]
         return self._html(("id", "name", "players", "chips", "dice", "rolls", "keep", "goal"), rows)
 
+    def require_odds(self, players: int) -> None:
+        """Refuses a deck in which a card with a copy has no odds at a table of this size."""
+        lacking = [card for card in self.cards if card.copies and not card.has_odds_at(players)]
+        if lacking:
+            raise self.error((card.id, no_odds_at(card, players), None) for card in lacking)
+
     def solve(
         self, players: int, progress: Progress | None = None, basis: Basis = USUAL
     ) -> tuple[SolvedCard, ...]:
-        """Every card's odds at a table of `players`, or an error that lists each failing cell."""
+        """The odds at a table of `players`, or an error that lists each failing cell.
+
+        A card whose odds are given only for other table sizes is left out.
+        """
         solved, faults = [], []
         for done, card in enumerate(self.cards, 1):
             try:
-                solved.append(solve_card(card, players, basis))
+                if card.has_odds_at(players):
+                    solved.append(solve_card(card, players, basis))
             except TaskError as error:
                 faults.append((card.id, str(error), error.field))
             if progress:

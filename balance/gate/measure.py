@@ -127,10 +127,10 @@ def _score_record(odds: Odds) -> ScoreRecord | None:
 
 
 def _tables(solved: SolvedCard) -> list[SolvedCard]:
-    if solved.card.players != "all" or solved.card.one_table_size:
+    if solved.card.players != "all":
         return [solved]
     tables = []
-    for size in TABLE_SIZES:
+    for size in filter(solved.card.has_odds_at, TABLE_SIZES):
         with suppress(TooBigError):
             tables.append(solve_card(solved.card, size))
     return tables

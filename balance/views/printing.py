@@ -78,7 +78,8 @@ def faces_of(
         if card.copies:
             # A name that is only the row's number would change with every row put above it.
             unnamed = re.fullmatch(r"(row|card)-\d+", card.shown_name)
-            plays = card.players, card.chips_cell, card.rolling, card.task, odds and card.given
+            given = odds and card.given_at(players)
+            plays = card.players, card.chips_cell, card.rolling, card.task, given
             faces.append(
                 TaskFace(
                     card.id,
@@ -88,7 +89,7 @@ def faces_of(
                     card.shown_text or _read_back(card, players),
                     card,
                     plays,
-                    _odds(solved[card.id], players) if solved else "",
+                    _odds(solved[card.id], players) if solved and card.id in solved else "",
                 )
             )
     return faces

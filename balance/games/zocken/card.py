@@ -18,6 +18,7 @@ from balance.text.language import language, say
 from balance.text.numbers import whole
 
 MOST_SCORE = 10**9  # as in a chips cell
+PLAIN_ODDS_TABLE = 4  # the table size that an all-player card's column `odds` is for
 _NUMERIC_NOISE = 2e-9
 
 
@@ -37,7 +38,11 @@ class Rolling:
 
 @dataclass(frozen=True)
 class TaskCard:
-    """A card has either a `task` to solve or `given` odds."""
+    """A card has either a `task` to solve or given odds.
+
+    An all-player card's odds depend on the table: `given` is for a table of 4, and
+    `odds_by_table` holds the columns `odds_2` to `odds_6`.
+    """
 
     id: str
     name: str
@@ -55,6 +60,7 @@ class TaskCard:
     deck: str = ""  # its file's name, if several files are shuffled together
     printed: Rolling = Rolling()  # beside given odds, which do not follow from it
     pays_score: bool = False  # its chips cell reads "score"; `chips` is then None
+    odds_by_table: tuple[tuple[int, Fraction], ...] = ()  # (table size, chance)
 
     @property
     def is_score(self) -> bool:
@@ -84,10 +90,16 @@ class TaskCard:
     def shown_tip(self) -> str:
         return _translated(self.tip, self.tip_de)
 
-    @property
-    def one_table_size(self) -> bool:
-        """Given odds of an all-player card hold for the run's table size, and for no other."""
-        return self.task is None and self.players == "all"
+    def given_at(self, players: int) -> Fraction | None:
+        """The designer's own figure for a table of this size, if there is one."""
+        if self.players != "all":
+            return self.given
+        plain = self.given if players == PLAIN_ODDS_TABLE else None
+        return dict(self.odds_by_table).get(players, plain)
+
+    def has_odds_at(self, players: int) -> bool:
+        """False for an all-player card whose odds are given only for other table sizes."""
+        return self.task is not None or self.players != "all" or self.given_at(players) is not None
 
 
 @dataclass(frozen=True)
@@ -132,15 +144,27 @@ def solve_card(card: TaskCard, players: int, basis: Basis = USUAL) -> SolvedCard
     """The card's odds at a table of this size."""
     seats = seats_for(card.players, players)
     if card.task is None:
-        if card.given is None:
+        if not card.has_odds_at(players):
+            raise TaskError(no_odds_at(card, players), f"odds_{players}")
+        if (given := card.given_at(players)) is None:
             raise TaskError(say('card "{id}" needs a goal, or else its odds', id=card.id))
-        return SolvedCard(card, given_odds(card.given, seats))
+        return SolvedCard(card, given_odds(given, seats))
     odds = solve_task(card.task, seats, "best" if needs_no_decisions(card.task) else basis.play)
     if card.pays_score:
         check_payable(card, odds.scores or ())
     if odds.method != "sampled":
         return SolvedCard(card, odds.under(basis.take_back))
     return SolvedCard(card, *_rolled(card.task, seats, card.id, basis.trials, basis.seed))
+
+
+def no_odds_at(card: TaskCard, players: int) -> str:
+    """Says which column an all-player card lacks."""
+    return say(
+        '"{name}" has no odds for a table of {players}; put them in a column odds_{players}, or '
+        "give the card a goal",
+        name=card.shown_name,
+        players=players,
+    )
 
 
 def check_payable(card: TaskCard, scores: Iterable[Score]) -> None:

@@ -256,7 +256,7 @@ def neutral(
 
 def resized(setup: Setup, players: int, basis: Basis) -> Setup | None:
     """The game at another table, if it can be played there. New seats get the last seat's bot."""
-    if any(each.card.one_table_size for each in setup.cards):
+    if not all(each.card.has_odds_at(players) for each in setup.cards):
         return None
     if sum(each.card.copies for each in setup.cards) < players * setup.rules.hand_size(players):
         return None

@@ -13,7 +13,7 @@ import numpy as np
 from balance.arrays import Mask
 from balance.defaults import TABLE_SIZES
 from balance.errors import TooBigError
-from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, solve_card, solved_for
+from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, solve_card
 from balance.games.zocken.ranking import (
     Entry,
     Lineup,
@@ -156,19 +156,20 @@ def default_bands(settings: RewardSettings) -> DefaultBands:
 def judge_rewards(
     cards: Sequence[TaskCard], players: int, settings: RewardSettings, basis: Basis = USUAL
 ) -> Rewards:
-    """Judge the reward of every card that has a copy, at a table of this size."""
-    solved = [solve_card(card, players, basis) for card in cards if card.copies]
+    """Judge the reward of every card that has a copy, and odds at a table of this size."""
+    cards = [card for card in cards if card.copies]
+    solved = [solve_card(card, players, basis) for card in cards if card.has_odds_at(players)]
     entries = entries_of(solved, settings)
     prices = rank_cards(entries, settings)
-    tables, too_big = _by_table_size(solved, prices, players, settings, basis)
+    tables, too_big = _by_table_size(cards, prices, players, settings, basis)
     judged = tuple(
-        _card_reward(each, price, _with_own(tables[price.id], each, price, players), settings)
+        _card_reward(each, price, tables[price.id], settings)
         for each, price in zip(solved, prices, strict=True)
     )
     bands = reward_bands(entries, settings)
     warnings: list[RewardWarning] = [
         *(Impossible(id) for id in sorted(e.id for e in entries if e.impossible)),
-        *_verdict_changes(tables, prices, players),
+        *_verdict_changes(tables, cards),
         *(_wide_band(band, judged, settings) for band in bands if band.wide),
         *outliers(judged, settings),
     ]
@@ -203,8 +204,8 @@ def _group(card: TaskCard, settings: RewardSettings) -> Group:
 
 def _chance(solved: SolvedCard) -> Fraction:
     card, odds = solved.card, solved.odds
-    if card.task is None and card.given is not None:
-        return card.given
+    if card.task is None and (given := card.given_at(len(odds.seats))) is not None:
+        return given
     if odds.exact is not None:
         return odds.exact
     # A float has lost the fraction that was solved for, and 0.52 - 0.5 exceeds 2 points.
@@ -218,55 +219,51 @@ def _margin(solved: SolvedCard, rate: float) -> Fraction:
 
 
 def _by_table_size(
-    solved: Sequence[SolvedCard],
+    cards: Sequence[TaskCard],
     prices: Sequence[Price],
     players: int,
     settings: RewardSettings,
     basis: Basis,
 ) -> tuple[dict[str, tuple[AtTable, ...]], list[TooBigAt]]:
-    """Each card's verdict at every table size, and the cards that rule a size out.
+    """Each card's verdict at every table size where it has odds, and the cards that rule one out.
 
-    So that the sizes can be compared, a card with odds for only one is left out of them all.
+    `prices` are the verdicts at the run's own size, `players`.
     """
     tables: dict[str, tuple[AtTable, ...]] = {price.id: () for price in prices}
-    solved = [each for each in solved if not each.card.one_table_size]
-    if all(each.card.players != "all" for each in solved):
+    if all(card.players != "all" for card in cards):
         return tables, []
     too_big: dict[str, tuple[int, ...]] = {}
     for size in TABLE_SIZES:
-        there = []
-        for each in solved:
+        ranked, there = [card for card in cards if card.has_odds_at(size)], []
+        for card in ranked:
             try:
-                there.append(solved_for(each, size, basis))
+                there.append(solve_card(card, size, basis))
             except TooBigError:
-                too_big[each.card.id] = (*too_big.get(each.card.id, ()), size)
-        if len(there) < len(solved):  # each verdict hangs on the other cards' odds
+                too_big[card.id] = (*too_big.get(card.id, ()), size)
+        if len(there) < len(ranked):  # each verdict hangs on the other cards' odds
             continue
         verdicts = prices
-        if size != players or len(there) < len(prices):
+        if size != players:
             verdicts = rank_cards(entries_of(there, settings), settings, explain=False)
         for each, price in zip(there, verdicts, strict=True):
-            tables[price.id] += (AtTable(size, each.odds.p, price.verdict, price.suggested),)
+            if price.id in tables:
+                tables[price.id] += (AtTable(size, each.odds.p, price.verdict, price.suggested),)
     return tables, [TooBigAt(id, sizes) for id, sizes in sorted(too_big.items())]
 
 
-def _with_own(
-    tables: tuple[AtTable, ...], solved: SolvedCard, price: Price, players: int
-) -> tuple[AtTable, ...]:
-    """At the run's own table size, the verdict is the one among all the cards."""
-    own = AtTable(players, solved.odds.p, price.verdict, price.suggested)
-    others = (table for table in tables if table.players != players)
-    return tuple(sorted([own, *others], key=lambda table: table.players))
-
-
 def _verdict_changes(
-    tables: dict[str, tuple[AtTable, ...]], prices: Sequence[Price], players: int
+    tables: dict[str, tuple[AtTable, ...]], cards: Sequence[TaskCard]
 ) -> Iterator[VerdictChanges]:
-    for price in sorted(prices, key=lambda price: price.id):
-        # A verdict that hangs on given odds says nothing about the table size.
-        sizes = [t for t in tables[price.id] if t.players != players or t.verdict == price.verdict]
-        if len({size.verdict for size in sizes}) > 1:
-            yield VerdictChanges(price.id, tuple(sizes))
+    """Only sizes that rank the same cards are compared: a missing figure changes verdicts too."""
+    alike: dict[tuple[bool, ...], list[int]] = {}
+    for size in TABLE_SIZES:
+        alike.setdefault(tuple(card.has_odds_at(size) for card in cards), []).append(size)
+    for id in sorted(tables):
+        for sizes in alike.values():
+            compared = tuple(table for table in tables[id] if table.players in sizes)
+            if len({table.verdict for table in compared}) > 1:
+                yield VerdictChanges(id, compared)
+                break
 
 
 def _card_reward(

@@ -11,6 +11,7 @@ from balance.analysis.tasks import TaskAnalysis
 from balance.decks.columns import TASK_DEFAULTS
 from balance.decks.deck import Deck, TaskDeck
 from balance.decks.read.header import flag
+from balance.defaults import TABLE_SIZES
 from balance.explain.captions import caption
 from balance.explain.examples import Examples, examples
 from balance.explain.readback import read_back
@@ -211,11 +212,11 @@ def chance_text(odds: Odds) -> str:
 
 def table_size_notes(cards: Iterable[TaskCard], players: int) -> list[str]:
     note = say(
-        "Given odds of an all-player card are taken to hold for a table of {players}, and for no "
-        "other size.",
-        players=players,
+        "Given odds of an all-player card hold for one table size each: the column odds is for 4 "
+        "players, and odds_2 to odds_6 are for the others."
     )
-    return [note] if any(card.one_table_size for card in cards) else []
+    partly = any(not card.has_odds_at(size) for card in cards for size in TABLE_SIZES)
+    return [note] if partly else []
 
 
 def method_notes(odds: Iterable[Odds]) -> list[str]:

@@ -179,7 +179,7 @@ def _table_sizes(analysis: TaskAnalysis) -> Table:
         deck_column(analysis.deck, lambda row: row[0].id),
     ]
     cards = (each.card for each in analysis.in_play.values())
-    shared = [card for card in cards if card.players == "all" and not card.one_table_size]
+    shared = [card for card in cards if card.players == "all"]
     rows = [(card, dict(_by_size(card, analysis))) for card in shared]
     notes = method_notes(odds for _, sizes in rows for odds in sizes.values())
     title = say("When everyone rolls: your chance by the number of players")
@@ -187,7 +187,7 @@ def _table_sizes(analysis: TaskAnalysis) -> Table:
 
 
 def _by_size(card: TaskCard, analysis: TaskAnalysis) -> Iterator[tuple[int, Odds]]:
-    for size in TABLE_SIZES:
+    for size in filter(card.has_odds_at, TABLE_SIZES):
         try:
             yield size, solve_card(card, size, analysis.run.basis).odds
         except TaskError:

@@ -95,17 +95,26 @@ def test_a_race_is_judged_at_every_table_size():
     assert [(w.kind, w.id) for w in rewards.warnings] == [("verdict_changes", "race")]
 
 
-@pytest.mark.parametrize(("players", "verdict"), [(2, "overpaid"), (4, "ok")])
-def test_given_odds_of_an_all_player_card_hold_for_one_table_size(players, verdict):
+@pytest.mark.parametrize(("players", "ranked"), [(2, "ab"), (3, "b"), (4, "ab"), (6, "b")])
+def test_given_odds_of_an_all_player_card_hold_for_their_own_table_size(players, ranked):
+    partly = given("a", 30, 2, players="all", odds_by_table=((2, Fraction(3, 5)),))
+    race = one_die("b", "has(6)", 3, rolls=None, players="all")
+    rewards = judge_rewards([partly, race], players, DEFAULTS)
+    assert "".join(card.price.id for card in rewards.cards) == ranked
+    if "a" in ranked:
+        assert rewards.cards[0].solved.odds.p == {2: 0.6, 4: 0.3}[players]
+        assert [(at.players, at.p) for at in rewards.cards[0].tables] == [(2, 0.6), (4, 0.3)]
+
+
+def test_a_verdict_at_another_table_size_is_the_one_that_a_run_there_gives():
     race = one_die("race", "has(6)", 3, rolls=None, players="all")
-    cards = race, given("a", 40, 2, players="all"), given("b", 41, 2, players="all")
-    rewards = judge_rewards(cards, players, DEFAULTS)
-    assert rewards.cards[0].price.verdict == verdict
-    assert {at.players: at.verdict for at in rewards.cards[0].tables} == dict.fromkeys(
-        range(2, 7), "ok"
-    ) | {players: verdict}
-    assert [(at.players, at.p) for at in rewards.cards[1].tables] == [(players, 0.4)]
-    assert rewards.warnings == ()
+    cards = race, given("a", 25, 2, players="all"), given("b", 26, 2, players="all")
+    rewards = judge_rewards(cards, 4, DEFAULTS)
+    assert {at.players: at.verdict for at in rewards.cards[0].tables} == {
+        size: judge_rewards(cards, size, DEFAULTS).cards[0].price.verdict for size in range(2, 7)
+    }
+    assert rewards.cards[0].price.verdict == "overpaid"
+    assert rewards.warnings == ()  # the other sizes differ only for want of the two figures
 
 
 def test_a_card_without_a_copy_is_not_ranked():
