@@ -46,12 +46,19 @@ def write_files(files: Mapping[Path, str | bytes | None]) -> None:
                 else:
                     path.unlink(missing_ok=True)
         except OSError as error:
-            raise BalanceError(
-                say("cannot write {path}: {advice}", path=path, advice=advice(error))
-            ) from error
+            raise _refusal(path, error) from error
         undo.pop_all()
     for folder in {path.parent for path in drafts}:
         _sweep(folder)
+
+
+def append_file(path: Path, content: str | bytes) -> None:
+    """Add to the end of a file that others write to as well, after an empty line."""
+    try:
+        with _target(path).open("ab") as file:
+            file.write((b"\n\n" if file.tell() else b"") + as_bytes(content))
+    except OSError as error:
+        raise _refusal(path, error) from error
 
 
 def as_bytes(content: str | bytes) -> bytes:
@@ -79,6 +86,10 @@ def advice(error: OSError) -> str:
     full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     fix = say("Make room, or choose another place.") if full else say("Choose another place.")
     return f"{error.strerror.lower() if error.strerror else error}. {fix}"
+
+
+def _refusal(path: Path, error: OSError) -> BalanceError:
+    return BalanceError(say("cannot write {path}: {advice}", path=path, advice=advice(error)))
 
 
 def _target(path: Path) -> Path:
