@@ -125,7 +125,7 @@ def test_a_card_without_a_copy_is_not_ranked():
 
 @pytest.mark.parametrize(("trials", "flagged"), [(1_000, False), (1_000_000, True)])
 def test_sampled_odds_conflict_only_beyond_doubt(trials, flagged):
-    odds = SimpleNamespace(p=0.45, exact=None)
+    odds = SimpleNamespace(p=0.45, exact=None, seats=(0.45,))
     sampled = SolvedCard(given("a", 45, 1), odds, SimpleNamespace(trials=trials))
     solved = [sampled, solve_card(given("b", 50, 2), 4)]
     assert any(p.flagged for p in rank_cards(entries_of(solved, DEFAULTS), DEFAULTS)) == flagged
