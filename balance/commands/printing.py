@@ -28,7 +28,6 @@ from balance.views.printing import (
     lacking,
     print_answer,
 )
-from balance.views.tasks.cards import draft_notice
 
 MOST_CARDS = 20_000
 
@@ -148,8 +147,8 @@ def cut_outs(
             )
         )
     run.step(say("Setting the cards"))
-    publish, draft = run.settings.publish, bool(draft_notice(deck))
-    press = press_for(faces, publish, draft)
+    publish = run.settings.publish
+    press = press_for(faces, publish)
     press.require_room()
     cards = [(press.set(face), copies) for face, copies in wanted]
     warnings = [
@@ -157,7 +156,7 @@ def cut_outs(
         *fit_warnings((each.face, each.fit) for each, _ in cards),
         *press.warnings(each for each, _ in cards),
     ]
-    if before and press_for(before, publish, draft).card != press.card:
+    if before and press_for(before, publish).card != press.card:
         message = say("The older deck's cards have another size, so the two will not mix.")
         warnings.append(Finding("warning", message, say("Print the whole deck again.")))
     notes = [found.text for found in warnings if download]

@@ -21,7 +21,6 @@ from balance.text.numbers import listed, whole
 from balance.views.answer import KeyNote
 from balance.views.page import Block, Finding, Findings, Prose, headline, worst_first
 from balance.views.report import all_findings, chapter
-from balance.views.tasks.cards import unread_columns
 
 MOST_SUMMED_UP = 20
 FORMATS = ("html", "md", "csv", "json", "xlsx", "pdf", "svg", "png")
@@ -105,10 +104,7 @@ def run_report(
     read = [part.path for deck in decks for part in deck.files]
     paths = fill_folder(Path(out), edition.files(), read, run.settings)
 
-    unread = [
-        found for deck in decks if isinstance(deck, TaskDeck) for found in unread_columns(deck)
-    ]
-    findings = worst_first([*unread, *(found for each in chapters for found in each.findings)])
+    findings = worst_first([found for each in chapters for found in each.findings])
     worst = [found for found in findings if found.level != "note"][:MOST_SUMMED_UP]
     shown = tuple(found for found in findings if found in worst or isinstance(found, KeyNote))
     summary: list[Block] = [headline(all_findings(chapters)), Findings(shown)]

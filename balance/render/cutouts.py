@@ -16,7 +16,6 @@ from balance.defaults import PROGRAM
 from balance.errors import BalanceError
 from balance.render.form import draw_form
 from balance.render.typeset import (
-    ALERT,
     BOLD,
     PLAIN,
     SLANTED,
@@ -153,7 +152,6 @@ class Press:
 
     card: Size
     publish: PublishSettings
-    draft: bool = False
     _feet: dict[str, list[_Row]] = field(default_factory=dict)
     _set: dict[tuple[str, Face], Setting] = field(default_factory=dict)
     _unsigned: bool = False  # the title or subtitle had no room
@@ -203,9 +201,6 @@ class Press:
                 if len(rows) <= MOST_FOOT_LINES:
                     break
                 self._unsigned |= bool(count)
-            if self.draft:
-                mark = _Row(say("DRAFT: not for publication"), BOLD, size, 0, indent)
-                rows = [*_wrapped(mark, self.width), *rows]
             self._feet[face.expansion] = rows
         return self._feet[face.expansion]
 
@@ -333,7 +328,7 @@ class Press:
         self._draw_rows(canvas, piece.top, top)
         self._draw_rows(canvas, piece.bottom, self._foot_height(face) + _height(piece.bottom))
         foot = self._foot(face)
-        canvas.setFillColor(ALERT if self.draft else GREY)
+        canvas.setFillColor(GREY)
         self._draw_rows(canvas, foot, (self._foot_height(face) - 3 + _height(foot)) / 2)
         if self.logo:
             canvas.doForm("logo")
@@ -386,10 +381,10 @@ def _missing(rows: Iterable[_Row]) -> str:
     return " ".join(sorted({c for font, own in texts.items() for c in missing_letters(own, font)}))
 
 
-def press_for(faces: Sequence[Face], publish: PublishSettings, draft: bool = False) -> Press:
+def press_for(faces: Sequence[Face], publish: PublishSettings) -> Press:
     """A deck has one size: the larger if any card's clues need it, and the page allows."""
     if not any(isinstance(face, ClueFace) for face in faces):
-        return Press(TASK_CARD, publish, draft)
-    usual, large = (Press(size, publish, draft) for size in (CLUE_CARD, LARGE_CLUE_CARD))
+        return Press(TASK_CARD, publish)
+    usual, large = (Press(size, publish) for size in (CLUE_CARD, LARGE_CLUE_CARD))
     crowded = large.per_page and any(usual.set(face).fit.shrunk for face in faces)
     return large if crowded else usual

@@ -42,7 +42,6 @@ from balance.views.report import (
     provenance,
 )
 from balance.views.table import Column, Table, tabulate
-from balance.views.tasks.cards import draft_notice, draft_title
 
 if TYPE_CHECKING:
     from balance.render.sheet import Sheet
@@ -169,14 +168,7 @@ class Edition:
             publish = self.run.settings.publish
             title, subtitle = publish.title or page.title, publish.subtitle or page.subtitle
             page = replace(page, title=title, subtitle=subtitle)
-        if page and self._drafts:
-            notices = (*self._drafts, *page.notices)
-            return replace(page, title=draft_title(page.title), notices=notices)
         return page
-
-    @cached_property
-    def _drafts(self) -> list[str]:
-        return [notice for each in self.chapters for notice in draft_notice(each.deck)]
 
     def files(self) -> dict[str, str | bytes]:
         writers = {

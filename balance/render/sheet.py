@@ -25,7 +25,6 @@ from balance.text.language import language, say
 from balance.views import table as t
 from balance.views.page import Finding
 from balance.views.report import Chapter, provenance
-from balance.views.tasks.cards import draft_notice, draft_title
 from balance.views.tasks.players import OF_THE_TIME, STAR, WHO, special_rules
 
 # In points.
@@ -69,9 +68,7 @@ class _Setter:
     def pdf(self) -> bytes:
         typeset.load_fonts()
         publish = self.run.settings.publish
-        drafts = [notice for each in self.chapters for notice in draft_notice(each.deck)]
         title = publish.title or say("Odds for players")
-        title = draft_title(title) if drafts else title
         made = provenance([(c.deck, c.players_assumptions) for c in self.chapters], self.run)
         first = self.chapters[0].deck.files[0].sheet.sha256
         stamp = f"balance {version(PROGRAM)} · {first[:8]}"
@@ -83,15 +80,9 @@ class _Setter:
             canvas.drawString(MARGIN, FOOT - 14, stamp)
             number = say("Page {number}", number=canvas.getPageNumber())
             canvas.drawRightString(self.width - MARGIN, FOOT - 14, number)
-            if drafts:
-                canvas.setFont(BOLD, TYPE)
-                canvas.setFillColor(typeset.ALERT)
-                mark = say("DRAFT: not for publication")
-                canvas.drawCentredString(self.width / 2, self.height - MARGIN + 4, mark)
             canvas.restoreState()
 
         story, across = self._head(title), self.width - 2 * MARGIN
-        story += [self._text(notice, self.chapters[0].deck.name) for notice in drafts]
         taken = sum(part.wrap(across, self.height)[1] for part in story) + 4
         frames = self._columns()
         if taken < self.height / 2:  # else it is too long to stand above the columns

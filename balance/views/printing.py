@@ -20,7 +20,7 @@ from balance.views.answer import Answer, about, deck_warnings, finding_records, 
 from balance.views.clues.scores import category_name
 from balance.views.page import Finding, Prose
 from balance.views.table import Column, tabulate
-from balance.views.tasks.cards import chance_text, draft_notice, input_warnings, unread_columns
+from balance.views.tasks.cards import chance_text, input_warnings
 
 MOST_NAMED = 20
 
@@ -138,7 +138,7 @@ def face_warnings(
     """`tasks` only if they were solved for their odds; a card too big for that still prints."""
     if not isinstance(deck, TaskDeck):
         return deck_warnings(deck)
-    found = input_warnings(tasks) if tasks else [*unread_columns(deck), *deck_warnings(deck)]
+    found = input_warnings(tasks) if tasks else deck_warnings(deck)
     cards = [face for face in faces if isinstance(face, TaskFace)]
     if not tasks:
         clashes = TaskAnalysis(deck, run).contradictions
@@ -227,5 +227,5 @@ def print_answer(
         "take_out": [{"id": face.id, "copies": copies} for face, copies in printed.retired],
         "warnings": finding_records(printed.warnings),
     }
-    said = (*draft_notice(deck), *starter_notice(deck), *notices)
+    said = (*starter_notice(deck), *notices)
     return Answer(said, table, document, tuple(map(Prose, lines)), tuple(printed.warnings)).on(deck)

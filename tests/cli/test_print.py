@@ -144,13 +144,6 @@ def test_what_no_card_shows_is_no_change(here, old, new):
     assert not Path("o.pdf").exists()
 
 
-def test_a_draft_says_so_on_every_card(here):
-    write("d.csv", "name,dice,goal,Versuche pro Zug\nA,1,sum == 6,3\nB,2,sum == 7,2\n")
-    assert balance.load_deck("d.csv").unread
-    here("print d.csv --out o.pdf")
-    assert text().count("DRAFT") == 2
-
-
 def test_missing_letters_are_warned_of_even_in_a_download(here):
     write("d.csv", DECK.replace("Stack", "骰"))
     assert any(w.startswith("Told") and "骰" in w for w in balance.print_cards("d.csv", "o.pdf"))
