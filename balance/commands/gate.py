@@ -1,7 +1,6 @@
 """`check` and `diff`: load the decks, and hold them against a baseline or each other."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
@@ -9,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from balance.commands.project import Project
-from balance.decks.deck import ClueDeck, Deck, TaskDeck
+from balance.decks.deck import Deck, TaskDeck
 from balance.decks.project import protect
 from balance.decks.read import load
-from balance.decks.read.load import DeckPath, as_first_read, first_read
+from balance.decks.read.load import DeckPath
 from balance.decks.settings import CONFIG_NAME, Settings, load_settings
 from balance.decks.write.atomic import same_file, write_files
 from balance.errors import BalanceError
@@ -20,8 +19,7 @@ from balance.gate.baseline import DEFAULT_PATH, is_baseline, read_baseline
 from balance.gate.check import Inspection, baseline_path, update_baseline
 from balance.gate.drift import compare, kind_of, pair_up
 from balance.gate.measure import at_table, measure
-from balance.gate.results import Check, Diff, GateFinding, Update
-from balance.gate.upgrades import READING, as_recorded, as_warning, is_newer
+from balance.gate.results import Check, Diff, Update
 from balance.statistics import DEFAULT_SEED
 from balance.text.language import say
 
@@ -43,22 +41,8 @@ def check(
     """Check the decks in `paths`, or else the settings'. None takes the `[check]` setting."""
     settings = at_table(settings or Settings(), players)
     path = baseline_path(baseline, settings)
-
-    def checked(decks: tuple[Deck, ...]) -> Check:
-        run = Inspection(decks, settings, seed, not paths, path, as_first_read)
-        return run.against(read_baseline(path), strict)
-
-    try:
-        return checked(_decks(paths, settings, sheet))
-    except BalanceError as error:
-        # The fault may be in cells that the version which wrote the baseline did not read.
-        with suppress(BalanceError):
-            first = _first_decks(paths or (), settings, sheet, path)
-            if first and (result := checked(_with_ids(first))).passed:
-                message = say("{error}. The decks were checked as read before", error=error)
-                found = as_warning(GateFinding("upgrade", message), say(READING))
-                return replace(result, findings=(*result.findings, found))
-        raise
+    run = Inspection(_decks(paths, settings, sheet), settings, seed, not paths, path)
+    return run.against(read_baseline(path), strict)
 
 
 def update(
@@ -78,7 +62,7 @@ def update(
     """
     settings = at_table(settings or Settings(), players)
     decks, path = _decks(paths, settings, sheet), baseline_path(baseline, settings)
-    run = Inspection(decks, settings, seed, not paths, path, as_first_read)
+    run = Inspection(decks, settings, seed, not paths, path)
     return update_baseline(run, project or settings, strict)
 
 
@@ -96,6 +80,7 @@ def run_check(
     seed: int = DEFAULT_SEED,
     junit: Path | None = None,
     summary: Path | None = None,
+    force: bool = False,
 ) -> "CheckOutcome":
     """`check` or `update`, with `junit` and `summary` written: both, or neither."""
     from balance.render.ci import render
@@ -158,7 +143,7 @@ def diff(
         for deck in decks:
             like = next((each for each in saved[1 - side] if each.kind == kind_of(deck)), None)
             there = at_table(settings, players or like.players, like.bots) if like else settings
-            measured = measure(deck, as_recorded(like, there) if like else there, seed)
+            measured = measure(deck, there, seed)
             records[side].append(measured.record)
             if why := measured.unplayed:
                 notes.append(
@@ -180,7 +165,7 @@ def diff(
                 new=new,
             )
         )
-    found = compare(records[0], records[1], decks, settings, all(saved), pairs, as_first_read)
+    found = compare(records[0], records[1], decks, settings, all(saved), pairs)
     return replace(found, notes=(*notes, *found.notes))
 
 
@@ -196,24 +181,6 @@ def _decks(
             )
         )
     return _with_ids(load.decks(paths, settings, sheet))
-
-
-def _first_decks(
-    paths: Sequence[DeckPath], settings: Settings, sheet: str | None, baseline: Path
-) -> list[Deck]:
-    """What the first release would check, if it wrote the baseline."""
-    old = read_baseline(baseline)
-    if is_newer(settings) or all(each.revision for each in old):
-        return []
-    named = {TaskDeck: settings.decks.task_files, ClueDeck: settings.decks.clue_files}
-    wanted: list[tuple[DeckPath, type]] = [(path, object) for path in paths]
-    found = [
-        [deck for deck in first_read(path, sheet, settings) if isinstance(deck, kind)]
-        for path, kind in wanted or [(path, kind) for kind in named for path in named[kind]]
-    ]
-    first = [deck for decks in found for deck in decks]
-    names = {deck.name for deck in first}  # a workbook must still give all its decks
-    return first if all(found) and sum(each.name in names for each in old) <= len(first) else []
 
 
 def _with_ids(named: Sequence[Deck]) -> tuple[Deck, ...]:

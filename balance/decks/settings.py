@@ -45,6 +45,7 @@ DRIFT_RULES = {
     "card_added": N_("No card was added"),
     "card_removed": N_("No card was removed"),
     "odds_drift": N_("Odds have not moved"),
+    "stale_odds": N_("No task changed without its given odds"),
     "chips_drift": N_("Rewards have not changed"),
     "copies_drift": N_("Numbers of copies have not changed"),
     "clue_drift": N_("Clue cards score as they did"),
@@ -56,9 +57,6 @@ WARNING_RULES = {
     "stale_excuse": N_("An excuse is no longer needed"),
     "fixed": N_("A known finding is gone"),
     "baseline_differs": N_("The baseline was made another way"),
-    "stale_odds": N_("A card changed and its given odds did not"),
-    "unread_column": N_("A column that seems to change the odds is not read"),
-    "upgrade": N_("Something differs from the baseline only through an upgrade of balance"),
 }
 RULES = DESIGN_RULES | DRIFT_RULES | WARNING_RULES
 DECK_RULES = (
@@ -273,7 +271,7 @@ def load_settings(
     if errors:
         raise BalanceError("\n".join(errors))
     try:
-        settings = msgspec.convert(tables, Settings)
+        return msgspec.convert(tables, Settings)
     except msgspec.ValidationError as error:  # from a table's own checks
         cause, _, table = str(error).rstrip("`").partition(" - at `$.")
         sources = dict.fromkeys(source for source, key, _ in given if key.startswith(f"{table}."))
@@ -282,8 +280,6 @@ def load_settings(
                 "{place}: in [{table}], {cause}", place=", ".join(sources), table=table, cause=cause
             )
         ) from None
-    settings.zocken.chosen.update(tables.get("zocken", ()))
-    return settings
 
 
 def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:

@@ -14,8 +14,6 @@ from balance.errors import BalanceError
 from balance.gate.baseline import (
     DEFAULT_PATH,
     DamagedError,
-    DeckRecord,
-    Known,
     in_order,
     read_baseline,
     write_baseline,
@@ -32,18 +30,10 @@ from balance.gate.drift import (
     unmoved,
 )
 from balance.gate.measure import HALF_RATE, Measured, alarm_rate, at_table, measure
+from balance.gate.migrations import is_older
+from balance.gate.records import DeckRecord, Known
 from balance.gate.results import Check, CheckedDeck, Diff, GateFinding, Update
 from balance.gate.rules import coverage, fixed, judge, stale, with_status, worst_first
-from balance.gate.upgrades import (
-    READING,
-    Reread,
-    Verdict,
-    across_upgrades,
-    as_recorded,
-    as_warning,
-    how_to_move,
-    undone,
-)
 from balance.text.language import say
 from balance.text.numbers import whole
 
@@ -55,7 +45,6 @@ class Inspection:
     seed: int
     complete: bool  # the decks are the project's, not a choice from them
     path: Path  # of the baseline
-    reread: Reread
 
     @cached_property
     def measured(self) -> tuple[Measured, ...]:
@@ -75,70 +64,49 @@ class Inspection:
 
     def against(self, baseline: Sequence[DeckRecord], strict: bool) -> Check:
         check, pairs = self.settings.check, pair_up(baseline, self.records)
-        first = {self.decks[at].path for at, was in pairs.items() if not baseline[was].revision}
-        findings, checked = [], []
+        findings, checked, outdated = [], [], False
         for at, (deck, measured) in enumerate(zip(self.decks, self.measured, strict=True)):
             old = baseline[pairs[at]] if at in pairs else None
             checked.append(coverage(deck, measured, old, check))
-            if old and (then := as_recorded(old, self.settings)) is not self.settings:
-                record = measure(deck, then, self.seed).record
-                found = [*self._findings(deck, then, record, old, checked[-1]), how_to_move(old)]
-            else:
-                found = self._findings(deck, self.settings, measured.record, old, checked[-1])
-            if not old and deck.path in first and not self.reread(deck, self.settings):
-                # A sheet of a recorded workbook that was not taken for a deck before.
-                found = [as_warning(f, say(READING)) if f.status == "new" else f for f in found]
+            found = self._findings(deck, measured.record, old, checked[-1])
+            if any(each.status == "new" for each in found):
+                outdated |= any(map(is_older, [old] if old else baseline))
             refuted = [_disagreement(id, measured.record) for id in measured.disagreeing]
             found += [with_status(each, (), check.excuse) for each in refuted]
             findings += [placed(each, deck, measured.record.kind) for each in found]
-            findings += _unread(deck)
         left = [old for at, old in enumerate(baseline) if at not in pairs.values()]
         findings += map(self._left_out, left)
+        if outdated:
+            message = say(
+                "The baseline was written by an older version of balance, so review the "
+                "differences and run `balance check --update`."
+            )
+            findings.append(GateFinding("baseline_differs", message, status="warning"))
         complete = self.complete or not left
         findings += stale(check.excuse, findings, checked, complete, self.records)
         ordered, table = worst_first(findings), (check.players, check.bots, check.games)
         return Check(ordered, tuple(checked), self.path, strict, *table, self.seed)
 
     def _findings(
-        self,
-        deck: Deck,
-        settings: Settings,
-        new: DeckRecord,
-        old: DeckRecord | None,
-        checked: CheckedDeck,
+        self, deck: Deck, new: DeckRecord, old: DeckRecord | None, checked: CheckedDeck
     ) -> list[GateFinding]:
-        def verdict(deck: Deck, settings: Settings, new: DeckRecord | None = None) -> Verdict:
-            new = new or measure(deck, settings, self.seed).record
-            found = list(judge(settled(old, new, self.rate) if old else new, settings, self.rate))
-            if old is None:
-                message = say(
-                    "{deck} is not in the baseline. If it belongs, run `balance check --update`.",
-                    deck=new.name,
-                )
-                found.append(GateFinding("deck_added", message))
-            else:
-                found += self._drift(deck, settings, old, new)
-                if old.table == new.table:
-                    found += fixed(old, new, found, checked.rules)
-            known = old.known if old else ()
-            return new, [with_status(each, known, settings.check.excuse) for each in found]
+        found = list(judge(settled(old, new, self.rate) if old else new, self.settings, self.rate))
+        if old is None:
+            message = say(
+                "{deck} is not in the baseline. If it belongs, run `balance check --update`.",
+                deck=new.name,
+            )
+            found.append(GateFinding("deck_added", message))
+        else:
+            found += self._drift(deck, old, new)
+            if old.table == new.table:
+                found += fixed(old, new, found, checked.rules)
+        known = old.known if old else ()
+        return [with_status(each, known, self.settings.check.excuse) for each in found]
 
-        today = verdict(deck, settings, new)
-        return (
-            across_upgrades(old, (deck, settings), today, verdict, self.reread) if old else today[1]
-        )
-
-    def _drift(
-        self, deck: Deck, settings: Settings, old: DeckRecord, new: DeckRecord
-    ) -> Iterator[GateFinding]:
+    def _drift(self, deck: Deck, old: DeckRecord, new: DeckRecord) -> Iterator[GateFinding]:
+        settings = self.settings
         yield from text_warnings(old, new)
-        for id, was in old.tasks.items():
-            if was.method == "given" and len(was.odds) > 1 and id in new.tasks:
-                message = say(
-                    "{card}: its given odds stood for every table size", card=new.label(id)
-                )
-                why = say("they now hold for the run's table size alone")
-                yield as_warning(GateFinding("odds_drift", message, id), why)
         if old.table != new.table:
             message = say(
                 "The baseline was made with {old}, so drift is measured with those, and the"
@@ -175,22 +143,6 @@ def _from(baseline: Path, deck: Path) -> str:
         return ""
 
 
-def _unread(deck: Deck) -> Iterator[GateFinding]:
-    for part in deck.files:
-        row = None if part.sheet.is_list else part.header_row
-        for field, heading in part.unread.items():
-            message = say(
-                'The column "{heading}" looks like {field} but is not read, so odds may be '
-                'wrong. Read it with --column "{field}={heading}", or dismiss it with '
-                "--column {field}= (in balance.toml: under [columns]).",
-                heading=heading,
-                field=field,
-            )
-            yield GateFinding(
-                "unread_column", message, None, part.path, row, "warning", kind="tasks"
-            )
-
-
 def _disagreement(id: str, deck: DeckRecord) -> GateFinding:
     message = say(
         "{card}: its exact and sampled figures differ by more than luck allows. "
@@ -204,10 +156,7 @@ def _disagreement(id: str, deck: DeckRecord) -> GateFinding:
 def update_baseline(run: Inspection, project: Settings, strict: bool) -> Update:
     """Unless the run is complete, the baseline's other decks stay."""
     path, settings = run.path, run.settings
-    try:
-        old = read_baseline(path) if path.exists() else ()
-    except DamagedError:
-        old = ()
+    old = _old_records(run, project)
     if old and path.resolve() == baseline_path(None, project).resolve():
         _refuse_strangers(run, old, project)
     pairs = pair_up(old, run.records) if run.complete else _replaced(run, old, project)
@@ -225,13 +174,31 @@ def update_baseline(run: Inspection, project: Settings, strict: bool) -> Update:
         ]
     if written := in_order(new) != old:
         write_baseline(path, new)
-    diff = (
-        compare(old, run.records, run.decks, settings, run.complete, pairs, run.reread)
-        if old
-        else Diff(())
-    )
+    diff = compare(old, run.records, run.decks, settings, run.complete, pairs) if old else Diff(())
     result = run.against(new, strict)
     return Update(result, diff, not old, written, tuple(accepted), tuple(gone))
+
+
+def _old_records(run: Inspection, project: Settings) -> tuple[DeckRecord, ...]:
+    """A damaged baseline counts as none, but only if the run records the whole project anew."""
+    try:
+        return read_baseline(run.path) if run.path.exists() else ()
+    except DamagedError as error:
+        own, named = (
+            {Path(each).resolve() for each in settings.decks.files}
+            for settings in (project, run.settings)
+        )
+        if (run.complete and own == named) or not run.path.read_bytes().strip():
+            return ()
+        raise BalanceError(
+            say(
+                "{path}: the baseline is damaged ({cause}), so it is left alone: this update "
+                "would lose any other decks in it. Repair it or restore it from version "
+                "control, or delete it and run `balance check --update` for every deck.",
+                path=run.path,
+                cause=error.cause,
+            )
+        ) from None
 
 
 def _is_own(deck: Deck, project: Settings) -> bool:
@@ -270,9 +237,7 @@ def _replaced(run: Inspection, old: Sequence[DeckRecord], project: Settings) -> 
         if was.file:  # renamed or moved, unless that file is still there
             return bool(was.ids & now.ids) and not (run.path.resolve().parent / was.file).exists()
         if was.name == now.name:
-            return any(
-                card.id in was.ids for card in undone(was, deck, run.settings, run.reread)[0].cards
-            )
+            return bool(was.ids & now.ids)
         return not (deck.path.parent / was.name).exists() and unmoved(was, now, run.rate)
 
     return pair_up(old, run.records, lambda at, was: succeeds(run.decks[at], run.records[at], was))

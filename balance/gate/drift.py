@@ -12,15 +12,9 @@ import msgspec
 from balance.decks.deck import Deck, TaskDeck
 from balance.decks.settings import CheckSettings, Settings
 from balance.games.guessing.rules import GuessingRules, scoring_table
-from balance.gate.baseline import (
-    PRINTED,
-    ClueRecord,
-    DeckRecord,
-    TaskRecord,
-)
 from balance.gate.measure import alarm_rate
+from balance.gate.records import PRINTED, ClueRecord, DeckRecord, TaskRecord
 from balance.gate.results import Change, Diff, GateFinding, Kind, chips, label, moved, shown
-from balance.gate.upgrades import NEW_DEFAULT, Reread, as_recorded, undone
 from balance.statistics import Estimate
 from balance.text.language import N_, digits, say
 from balance.text.numbers import listed
@@ -59,6 +53,8 @@ def _task_changes(
         yield replace(odds, effect=effect, size=max(odds.size, score.size))
     elif change := odds or score:
         yield change
+    if edits := _edits_beside_given_odds(old, new):
+        yield Change("stale_odds", id, ", ".join(edits), say("its given odds did not change"), CARD)
     if old.chips != new.chips:
         cause = _edit("chips", old.chips, new.chips)
         size = min(1.0, CHIP * max(1, abs((new.reward or 0) - (old.reward or 0))))
@@ -79,6 +75,15 @@ def _task_cause(old: TaskRecord, new: TaskRecord) -> str:
         for field in _TASK_FIELDS
         if getattr(old, field) != getattr(new, field)
     )
+
+
+def _edits_beside_given_odds(old: TaskRecord, new: TaskRecord) -> list[str]:
+    """How the task changed, if its given odds did not. With no goal, its text states the task."""
+    if old.goal or new.goal or (old.odds, old.exact) != (new.odds, new.exact):
+        return []
+    printed = zip(PRINTED, old.printed or (), new.printed or (), strict=False)  # not in format 1
+    edits = [_edit(field, was, now) for field, was, now in printed if was != now]
+    return edits if old.text == new.text else [*edits, say("its text changed")]
 
 
 def _odds_change(
@@ -206,38 +211,23 @@ def _largest_first(found: Sequence[Change]) -> list[Change]:
 
 
 def text_warnings(old: DeckRecord, new: DeckRecord) -> Iterator[GateFinding]:
-    """What changed on a card while the figure that should follow from it did not."""
+    """Cards whose text changed while their goal or strengths did not."""
     for id in sorted(old.ids & new.ids):
-        for rule, what in _left_behind(id, old, new):
+        if what := _left_behind(id, old, new):
             message = say("{card}: {what}. Do they still agree?", card=new.label(id), what=what)
-            yield GateFinding(rule, message, id, status="warning")
+            yield GateFinding("text_changed", message, id, status="warning")
 
 
-def _left_behind(id: str, old: DeckRecord, new: DeckRecord) -> Iterator[tuple[str, str]]:
+def _left_behind(id: str, old: DeckRecord, new: DeckRecord) -> str | None:
     if new.clues:
         before, after = old.clues[id], new.clues[id]
         if before.text != after.text and not _clue_cause(before, after):
-            yield "text_changed", say("a clue's text changed and no strength did")
-        return
-    was, now = old.tasks[id], new.tasks[id]
-    if _task_cause(was, now) or not (now.goal or was.exact == now.exact):
-        return
-    if was.text != now.text and now.goal:
-        yield "text_changed", say("its text changed and its goal did not")
-    elif was.text != now.text:
-        yield "text_changed", say("its text changed and its odds did not")
-    edits = [
-        _edit(field, first, second)
-        for field, first, second in zip(PRINTED, was.printed or (), now.printed or (), strict=False)
-        if first != second
-    ]
-    if now.players == "all" and not now.goal and old.players != new.players:
-        edits.append(say("players at the table {old} → {new}", old=old.players, new=new.players))
-    if edits:
-        yield (
-            "stale_odds",
-            say("{edits}, and its given odds did not change", edits=", ".join(edits)),
-        )
+            return say("a clue's text changed and no strength did")
+    else:
+        was, now = old.tasks[id], new.tasks[id]
+        if was.text != now.text and now.goal and not _task_cause(was, now):
+            return say("its text changed and its goal did not")
+    return None
 
 
 def settled(old: DeckRecord, new: DeckRecord, rate: float) -> DeckRecord:
@@ -352,7 +342,6 @@ def compare(
     settings: Settings,
     complete: bool,
     pairs: Mapping[int, int],
-    reread: Reread,
 ) -> Diff:
     """`decks` are those behind `new`, if any. Unless `complete`, a lost deck is a note."""
     limits = Limits(settings.check, alarm_rate(sum(each.tests for each in new)))
@@ -361,17 +350,14 @@ def compare(
         was, now, deck = old[partner], new[at], decks[at] if decks else None
         moved = changes(was, now, limits, ideas_of(deck))
         found += [placed(each, deck, now.kind) for each in moved]
-        if moved and was.revision < now.revision and deck:
-            whys = undone(was, deck, settings, reread)[2]
-            if (
-                as_recorded(was, settings) is not settings
-                and now.rules.get("last_round_draw") is False
-            ):
-                whys.append(say(NEW_DEFAULT))
-            notes += [
-                say("Changes to {deck} may come from an upgrade: {why}.", deck=now.name, why=why)
-                for why in whys
-            ]
+        if moved and was.revision < now.revision:
+            notes.append(
+                say(
+                    "{deck} was recorded by an older version of balance, which may explain "
+                    "some changes.",
+                    deck=now.name,
+                )
+            )
         warnings += [placed(each, deck, now.kind) for each in text_warnings(was, now)]
         if was.table != now.table:
             notes.append(

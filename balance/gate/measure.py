@@ -27,7 +27,8 @@ from balance.games.zocken.card import Basis, SolvedCard, sample_card, solve_card
 from balance.games.zocken.game import Zocken
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rules import PACE
-from balance.gate.baseline import (
+from balance.gate.migrations import REVISION
+from balance.gate.records import (
     ClueRecord,
     DeckRecord,
     GamesRecord,
@@ -35,7 +36,6 @@ from balance.gate.baseline import (
     Setting,
     TaskRecord,
 )
-from balance.gate.upgrades import REVISION
 from balance.odds.solve import Odds, fraction_text
 from balance.odds.task import Players
 from balance.statistics import FALSE_ALARM_RATE, Z95, stream

@@ -98,7 +98,7 @@ class Check:
 @dataclass(frozen=True)
 class Diff:
     changes: tuple[Change, ...]  # largest first
-    warnings: tuple[GateFinding, ...] = ()  # text, or the card behind given odds, changed alone
+    warnings: tuple[GateFinding, ...] = ()  # a card's text changed alone
     notes: tuple[str, ...] = ()  # what could not be compared
 
 

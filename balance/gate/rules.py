@@ -6,14 +6,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 from balance.decks.deck import Deck
-from balance.decks.settings import CheckSettings, Excuse, Settings
+from balance.decks.settings import DRIFT_RULES, CheckSettings, Excuse, Settings
 from balance.errors import did_you_mean
 from balance.games.guessing.verdicts import FAULTY, pace, slots_used_limits
 from balance.games.verdicts import judge_seats
 from balance.games.zocken.ranking import Entry, rank_cards
 from balance.games.zocken.verdicts import GROUP_OF
-from balance.gate.baseline import NUMERIC_ERROR, ClueRecord, DeckRecord, Known, TaskRecord
 from balance.gate.measure import Measured
+from balance.gate.records import NUMERIC_ERROR, ClueRecord, DeckRecord, Known, TaskRecord
 from balance.gate.results import GAME_RULES, CheckedDeck, GateFinding, chips, shown
 from balance.text.language import N_, digits, say, spoken
 from balance.text.numbers import decimal, listed, percent
@@ -23,7 +23,7 @@ _ORDER = ("new", "known", "excused", "warning")
 _OWN = {
     "tasks": (
         *("reward_order", "impossible", "certain", "odds_range"),
-        *("odds_drift", "chips_drift", "copies_drift"),
+        *("odds_drift", "stale_odds", "chips_drift", "copies_drift"),
     ),
     "clues": ("too_easy", "too_hard", "swingy", "answer_in_clue", "clue_drift"),
 }
@@ -303,7 +303,7 @@ def coverage(
     skipped: dict[str, str] = {}
     rules = (*_OWN[record.kind], *_SHARED, *GAME_RULES)
     if old is None:
-        drift = [rule for rule in rules if rule.endswith("_drift") or rule.startswith("card_")]
+        drift = [rule for rule in rules if rule in DRIFT_RULES and rule != "deck_added"]
         skipped |= dict.fromkeys(drift, say("the baseline does not have this deck"))
     elif not old.games:
         skipped["game_drift"] = say("the baseline has no whole games of this deck")

@@ -1,18 +1,10 @@
 import json
-from pathlib import Path
 
 import pytest
 
+from balance.decks.settings import load_settings
 from balance.errors import BalanceError
-from balance.gate.baseline import read_baseline
-
-FORMAT_1 = Path(__file__).with_name("format-1.json")
-
-
-def test_format_1_still_opens_and_passes(project):
-    tasks, clues = read_baseline(FORMAT_1)
-    assert (tasks.tasks["six"].exact, clues.ids) == ("1/6", {"Owl"})
-    assert project.check(baseline=FORMAT_1).passed
+from balance.gate.migrations import SCHEMA
 
 
 def test_one_card_a_line_sorted(project):
@@ -60,10 +52,34 @@ def test_a_damaged_baseline_is_refused_until_updated(project, damage):
 
 
 def test_a_newer_baseline_and_other_files_are_never_replaced(project):
-    project.edit(project.baseline, '"schema": 2', '"schema": 99')
+    project.edit(project.baseline, f'"schema": {SCHEMA}', '"schema": 99')
     for path, cause in ((project.baseline, "newer version"), (project.tasks, "not a baseline")):
         before = path.read_bytes()
         for run in (project.check, project.update):
             with pytest.raises(BalanceError, match=cause):
                 run(baseline=path)
         assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: f"<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> other\n", "merge conflict"),
+        (lambda text: text.replace('"tasks": {', '"tasks": {\n======='), "merge conflict"),
+        (lambda text: text[:-20], "damaged"),
+        (lambda text: text.replace("[[0.5]]", "[]"), "damaged"),
+    ],
+)
+def test_an_update_of_some_decks_leaves_a_damaged_baseline_alone(project, damage, cause):
+    damaged = damage(project.baseline.read_text())
+    project.baseline.write_text(damaged)
+    with pytest.raises(BalanceError, match=f"{cause}.*other decks.*restore"):
+        project.update(paths=[project.tasks])
+    with pytest.raises(BalanceError, match=f"{cause}.*other decks.*restore"):
+        project.update("decks.clues=[]", project=load_settings(project.config))
+    assert project.baseline.read_text() == damaged
+
+
+def test_an_empty_file_has_no_decks_to_lose(project):
+    project.baseline.write_text("")
+    assert project.update(paths=[project.tasks]).created

@@ -250,25 +250,36 @@ def test_a_card_without_copies_is_in_no_ranking_and_no_game(project):
     assert read_baseline(project.baseline)[0].games == games
 
 
-def test_given_odds_that_outlive_their_card_are_warned_of(project):
-    project.tasks.write_text("id,text,players,chips,dice,rolls,odds\nstack,Stack,all,3,5,1,0.3\n")
+GIVEN = "id,text,players,chips,dice,rolls,keep,odds\nstack,Stack,1,3,5,2,no,0.3\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        (",5,2,", ",4,2,", "dice 5d6 → 4d6"),
+        (",5,2,", ",5,3,", "rolls 2 → 3"),
+        (",no,", ",yes,", "keep no → yes"),
+        ("Stack", "Stack blindfolded", "its text changed"),
+    ],
+)
+def test_a_task_that_changes_without_its_given_odds_fails(project, old, new, said):
+    project.tasks.write_text(GIVEN)
     project.update()
-    assert len(read_baseline(project.baseline)[0].tasks["stack"].odds) == 1
-    assert ("stale_odds", "stack") in project.found("warning", players=3)
-    project.edit(project.tasks, "Stack,all,3,5,1", "Pile up,all,3,4,2")
-    assert project.found("warning") == {("stale_odds", "stack"), ("text_changed", "stack")}
-    said = diff(project.baseline, project.tasks).warnings[1].message
-    assert "dice 5d6 → 4d6, rolls 1 → 2, and its given odds did not change" in said
+    project.edit(project.tasks, old, new)
+    (found,) = project.check().failures
+    assert (found.rule, found.row) == ("stale_odds", 2)
+    assert found.message == f"stack: {said}: its given odds did not change"
+    assert [each.rule for each in diff(project.baseline, project.tasks).changes] == ["stale_odds"]
     project.edit(project.tasks, "0.3", "0.4")
-    assert (project.found("new"), project.found("warning")) == ({("odds_drift", "stack")}, set())
+    assert project.found("new") == {("odds_drift", "stack")}
 
 
-def test_a_column_that_looks_like_keep_is_warned_of(project):
-    project.edit(project.tasks, "keep", "guardar")
-    (found,) = (each for each in project.check().findings if each.rule == "unread_column")
-    assert (found.row, '--column "keep=guardar"' in found.message) == (1, True)
-    assert project.check("columns.keep=guardar").passed
-    assert ("unread_column", None) not in project.found("warning", "columns.keep=")
+@pytest.mark.parametrize("players", ["2", "all"])
+def test_given_odds_fail_when_others_play(project, players):
+    project.tasks.write_text(GIVEN)
+    project.update()
+    project.edit(project.tasks, "Stack,1", f"Stack,{players}")
+    assert project.found("new") == {("odds_drift", "stack")}
 
 
 def test_a_card_of_which_too_little_is_known_breaks_no_rule(project):

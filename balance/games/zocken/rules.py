@@ -1,7 +1,6 @@
 """The `[zocken]` and `[rewards]` settings: the rules' numbers and open points."""
 
 import math
-from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -68,7 +67,7 @@ else:
     )
 
 
-class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True, dict=True):
+class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
     """The defaults are the rulebook's, and from `bank_limit` on, what we assume it means."""
 
     bank_limit: bool = True  # a bank that runs short pays what it has
@@ -107,11 +106,6 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True, dict=True):
                     most=MOST_HAND,
                 )
             )
-
-    @cached_property
-    def chosen(self) -> set[str]:
-        """The keys that the designer set, even to their default. `load_settings` fills it."""
-        return set()
 
     def hand_size(self, players: int) -> int:
         return self.hand_sizes[0 if len(self.hand_sizes) == 1 else TABLE_SIZES.index(players)]

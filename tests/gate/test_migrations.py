@@ -1,0 +1,100 @@
+"""Each file in frozen/ was written by a release of its format. Never edit one."""
+
+import json
+import shutil
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from balance.commands.gate import diff
+from balance.gate.baseline import read_baseline
+from balance.gate.migrations import SCHEMA
+
+FROZEN = Path(__file__).with_name("frozen")
+NO_GAMES = "check.games=0"
+SCORE_CARD = "bank,Bank,Score the sum,1,score,2,1,no,score sum unless has(1),4\n"
+
+
+def frozen(schema):
+    return FROZEN / f"format-{schema}.json"
+
+
+def older_lines(check):
+    return [each for each in check.findings if "older version" in each.message]
+
+
+@pytest.mark.parametrize("schema", range(1, SCHEMA + 1))
+def test_every_format_opens_whole(schema):
+    stored = json.loads(frozen(schema).read_text("utf-8"))
+    assert stored["schema"] == schema
+    stored["decks"][0]["rules"].setdefault("take_back", True)
+    assert json.loads(msgspec.json.encode(read_baseline(frozen(schema)))) == stored["decks"]
+
+
+@pytest.mark.parametrize(
+    ("schema", "setting"),
+    [(1, "zocken.last_round_draw=true"), (2, "check.min_odds=0.2"), (4, "check.bots=expert")],
+)
+def test_an_older_baseline_passes_in_silence_if_nothing_differs(project, schema, setting):
+    shutil.copy(frozen(schema), project.baseline)
+    check = project.check(NO_GAMES, setting)
+    assert (check.passed, older_lines(check)) == (True, [])
+
+
+def test_a_changed_default_is_drift_with_one_added_line_until_an_update(project):
+    shutil.copy(frozen(1), project.baseline)
+    project.edit(project.clues, "weak", "fair")
+    check = project.check(NO_GAMES)
+    assert "zocken.last_round_draw true → false" in [each.message for each in check.failures]
+    (line,) = older_lines(check)
+    assert "--update" in line.message
+    assert "older version" in diff(project.baseline, project.tasks).notes[0]
+    project.update(NO_GAMES)
+    assert json.loads(project.baseline.read_text())["schema"] == SCHEMA
+    assert project.check(NO_GAMES).findings == ()
+
+
+def test_a_deck_stays_older_until_it_is_updated_itself(project):
+    shutil.copy(frozen(2), project.baseline)
+    project.update(NO_GAMES, paths=[project.tasks])
+    project.edit(project.tasks, "has(6)", "sum > 4")
+    check = project.check(NO_GAMES)
+    assert (check.passed, older_lines(check)) == (False, [])
+    project.edit(project.clues, "weak", "fair")
+    assert len(older_lines(project.check(NO_GAMES))) == 1
+
+
+def test_a_score_card_of_format_3_is_compared(project):
+    shutil.copy(frozen(3), project.baseline)
+    project.tasks.write_text(project.tasks.read_text() + SCORE_CARD.replace("(1)", "(6)"))
+    assert ("odds_drift", "bank") in project.found("new", NO_GAMES)
+
+
+def first_format(project, tasks):
+    """Makes the baseline one of format 1 that has only these cards."""
+    stored = json.loads(frozen(1).read_text("utf-8"))
+    stored["decks"][0]["tasks"] = tasks(stored["decks"][0]["tasks"])
+    project.baseline.write_text(json.dumps(stored))
+
+
+def test_an_impossible_card_fails_in_a_table_that_the_older_version_did_not_read(project):
+    first_format(project, lambda tasks: {"pair": tasks["pair"]})
+    project.tasks.write_text(
+        "id,chips,dice,goal\nsix,4,1,sum > 6\neven,3,1,count(even) == 1\n\n"
+        "id,text,chips,dice,rolls,keep,goal,copies\npair,Roll a pair,2,3,2,yes,kind >= 2,8\n"
+    )
+    assert project.found("new", NO_GAMES, "zocken.last_round_draw=true") == {
+        ("impossible", "six"),
+        ("card_added", "six"),
+        ("card_added", "even"),
+    }
+
+
+def test_the_one_given_figure_that_format_1_repeated_is_no_drift(project):
+    odds = [[0.4, *[0.6 / others] * others] for others in range(1, 6)]
+    odds[2] = [0.4, 0.2, 0.2, 0.2]
+    card = {"chips": 3, "odds": odds, "exact": "2/5", "method": "given", "players": "all"}
+    first_format(project, lambda _: {"stack": card})
+    project.tasks.write_text("id,players,chips,odds\nstack,all,3,0.4\n")
+    assert project.check(NO_GAMES, "zocken.last_round_draw=true").passed
