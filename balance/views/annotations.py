@@ -7,8 +7,10 @@ from pathlib import Path
 from balance.analysis.clues import ClueAnalysis, rests_on_default
 from balance.analysis.run import Run
 from balance.analysis.tasks import TaskAnalysis
-from balance.decks.deck import Deck
+from balance.decks.deck import Deck, TaskDeck
 from balance.explain.readback import read_back
+from balance.games.guessing.interval import solve_interval
+from balance.games.guessing.uncertainty import has_intervals
 from balance.games.guessing.verdicts import UNKNOWN, CardVerdict
 from balance.games.zocken.card import SolvedCard
 from balance.text.language import say
@@ -31,16 +33,19 @@ class Annotations:
 def task_annotations(analysis: TaskAnalysis) -> Annotations:
     prices = {each.price.id: each.price for each in analysis.rewards.cards}
     warnings = tuple(cards.input_warnings(analysis))
-    draft = cards.draft_notice(analysis.deck)
     notes = _by_card([*warnings, *rewards.reward_findings(analysis)])
+    for id in _assumed_not_to_keep(analysis.deck):
+        notes.setdefault(id, []).append(
+            say("No keeping was assumed, as the sheet has no keep column.")
+        )
 
     def row(solved: SolvedCard) -> dict[str, object]:
         card, task, price = solved.card, solved.card.task, prices.get(solved.card.id)
         odds, seats = cards.chance(solved.odds), len(solved.odds.seats)
-        text, unsure = t.CHANCE.text(odds), odds.interval or cards.may_be_rare(solved)
+        unsure = odds.interval or cards.may_be_rare(solved)
         fits = price.range if price and (price.suggested is not None or card.pays_score) else None
-        return _odds(odds, cards.draft_title(text) if draft else text) | {
-            "one_in": None if unsure or draft else t.ONE_IN.text(odds),
+        return _odds(odds) | {
+            "one_in": None if unsure else t.ONE_IN.text(odds),
             "verdict": price and price.verdict,
             "verdict_text": price and rewards.VERDICT.text(rewards.verdict_of(analysis, price)),
             "pay": "score" if card.pays_score else price and price.suggested,
@@ -49,7 +54,7 @@ def task_annotations(analysis: TaskAnalysis) -> Annotations:
             "mean_score": None if odds.interval else solved.odds.mean,
             "read_back": task
             and read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules),
-            "note": " ".join([*draft, *notes.get(card.id, ())]),
+            "note": " ".join(notes.get(card.id, ())),
             "players": analysis.run.players,
             "play": analysis.run.play,
         }
@@ -61,13 +66,9 @@ def task_annotations(analysis: TaskAnalysis) -> Annotations:
 def clue_annotations(analysis: ClueAnalysis) -> Annotations:
     def row(judged: CardVerdict) -> dict[str, object]:
         score, verdict = judged.score, scores.VERDICT.text(judged.verdict)
-        missed = score.sample.unsolved if score.sample and score.method != "exact" else None
-        assumed = rests_on_default(score.card)
-        odds = Marked(
-            1 - score.unsolved,
-            "assumed" if assumed else score.method,
-            (1 - missed.high, 1 - missed.low) if missed else None,
-        )
+        assumed, interval = rests_on_default(score.card), solve_interval(score, analysis.rules)
+        method = "fitted" if has_intervals(score.card) else score.method
+        odds = Marked(1 - score.unsolved, "assumed" if assumed else method, interval)
         rewrite = None if judged.verdict in UNKNOWN else judged.rewrite
         advice = rewrite and say(
             'Rewrite clue {number}, "{text}", from a strength of {strength} to about '
@@ -77,12 +78,12 @@ def clue_annotations(analysis: ClueAnalysis) -> Annotations:
             strength=percent(rewrite.strength, 0),
             new_strength=percent(rewrite.new_strength, 0),
         )
-        return _odds(odds, t.CHANCE.text(odds)) | {
+        return _odds(odds) | {
             "verdict": judged.verdict,
             "verdict_text": Marked(0, "assumed").label(verdict, span)
             if assumed and judged.verdict not in UNKNOWN
             else verdict,
-            "mean_slot": None if missed else score.mean_position,  # it has no interval
+            "mean_slot": None if interval else score.mean_position,  # it has no interval
             "note": " ".join([*([advice] if advice else []), *faults.get(score.card.id, ())]),
             "players": analysis.run.players,
         }
@@ -123,8 +124,26 @@ def annotate_answer(
     return Answer(notices, table, document, (Prose(summary),), tuple(warnings)).on(deck)
 
 
-def _odds(odds: Marked, text: str) -> dict[str, object]:
+def _assumed_not_to_keep(deck: TaskDeck) -> list[str]:
+    """The cards with several rolls whose table does not say what is kept."""
+    return [
+        card.id
+        for part in deck.files
+        for card in part.cards
+        if card.task and card.task.rolls != 1 and "keep" not in part.columns_of(card.id)
+    ]
+
+
+def _odds(odds: Marked) -> dict[str, object]:
     low, high = odds.interval or (None, None)
+    if odds.method == "fitted" and odds.interval:
+        text = say(
+            "{chance} (fitted, {interval})",
+            chance=percent(odds.value),
+            interval=span(*odds.interval),
+        )
+    else:
+        text = t.CHANCE.text(odds)
     return {
         "odds": float(odds.value),
         "odds_text": text,

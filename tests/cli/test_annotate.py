@@ -200,3 +200,27 @@ def test_a_download_says_why_a_faulty_row_has_no_figures(here):
     card = cards("a.csv")["five"]
     assert card["balance_note"]
     assert not card["balance_odds"]
+
+
+def test_a_fitted_card_has_an_interval_and_is_not_called_exact(here):
+    """With one clue and one guesser, the card is solved as often as its clue is strong."""
+    Path("d.csv").write_text(
+        "card,clue,strength,strength_low,strength_high,strength_rounds\n"
+        "Owl,I hoot.,0.5,0.3,0.8,10\nCat,I purr.,0.5,,,\n"
+    )
+    balance.annotate("d.csv", "a.csv", players=2)
+    owl, cat = cards("a.csv").values()
+    figures = [float(owl[f"balance_odds{end}"]) for end in ("_low", "", "_high")]
+    assert figures == pytest.approx([0.3, 0.5, 0.8], abs=0.005)
+    assert owl["balance_odds_text"].startswith("50.0% (fitted, ")
+    assert (owl["balance_method"], owl["balance_mean_slot"]) == ("fitted", "")
+    assert (cat["balance_method"], cat["balance_odds_low"]) == ("exact", "")
+
+
+def test_the_note_says_where_no_keeping_was_assumed(here):
+    Path("d.csv").write_text(
+        "id,dice,rolls,goal\nonce,2,1,sum == 7\ntwice,2,2,sum == 7\n\n"
+        "id,dice,rolls,keep,goal\ntold,2,2,no,sum == 8\n"
+    )
+    notes = balance.annotate("d.csv").balance_note
+    assert ["No keeping was assumed" in note for note in notes] == [False, True, False]
