@@ -42,6 +42,7 @@ def report(
             help=N_("For the PDF and the workbook. Default: publish.page, or a4."),
         ),
     ] = None,
+    force: options.ForceOutput = False,
     players: options.Players = defaults.PLAYERS,
     trials: options.Trials = None,
     games: Annotated[
@@ -73,6 +74,7 @@ def report(
             bots=bots,
             seed=seed,
             paper=paper,
+            force=force,
         )
     console.show_report(answer)
 
@@ -226,6 +228,7 @@ def simulate(
         Path | None,
         Option("--plot", metavar="FILE", help=N_("Draw a range, or --prices, as a PNG or SVG.")),
     ] = None,
+    force: options.ForceOutput = False,
     trace: Annotated[bool, Option("--trace", help=N_("Print one game, move by move."))] = False,
     players: options.Players = defaults.PLAYERS,
     seed: options.Seed = None,
@@ -241,6 +244,7 @@ def simulate(
             open_rules=open_rules,
             prices=prices,
             plot=plot,
+            force=force,
             plain_run=format is options.Format.JSON,
             games=games,
             bots=bots,
@@ -454,6 +458,7 @@ def print_cards(
             help=N_("Only the cards that differ from this older deck; repeat for its expansions."),
         ),
     ] = None,
+    force: options.ForceOutput = False,
     players: options.Players = defaults.PLAYERS,
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
@@ -467,6 +472,7 @@ def print_cards(
             out,
             odds=odds,
             changed_since=changed_since or (),
+            force=force,
             players=players,
             seed=seed,
         )
@@ -506,6 +512,7 @@ def check(
     summary: Annotated[
         Path | None, Option("--summary", metavar="FILE", help=N_("Also write a Markdown summary."))
     ] = None,
+    force: options.ForceOutput = False,
     players: options.CheckPlayers = None,
     *,
     seed: options.CheckSeed,
@@ -523,6 +530,7 @@ def check(
             seed=seed,
             junit=junit,
             summary=summary,
+            force=force,
         )
     console.show_check(answer, format)
     raise Exit(0 if answer.check.passed else 1)

@@ -118,6 +118,10 @@ Only = Annotated[
     ),
 ]
 Force = Annotated[bool, Option("--force", help=N_("Replace the file if it exists."))]
+ForceOutput = Annotated[
+    bool,
+    Option("--force", help=N_("Replace a file that balance did not write, or that was edited.")),
+]
 Bots = Annotated[
     str | None,
     Option(

@@ -13,7 +13,7 @@ from balance.commands.project import DeckSource, Project
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
 from balance.decks.project import kind_of, protect
 from balance.decks.settings import Settings
-from balance.decks.write.atomic import write_file
+from balance.decks.write.outputs import check_outputs, write_outputs
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
 from balance.text.language import say, speaking
@@ -41,6 +41,7 @@ def run_print(
     changed_since: Sequence[DeckSource] = (),
     players: int = PLAYERS,
     seed: int | None = None,
+    force: bool = False,
 ) -> Answer:
     target, run = Path(out), project.plan(players, seed=seed)
     decks = project.decks(None if deck is None else [deck])
@@ -51,9 +52,10 @@ def run_print(
     protect([target], project.settings, project.config, [*read, *([Path(logo)] if logo else [])])
     if target.suffix.lower() != ".pdf":
         raise BalanceError(say("{path}: the cards are a PDF; end the name in .pdf", path=target))
+    check_outputs([target], force)
     printed = cut_outs(cards, run, odds, old)
     if printed.content:
-        write_file(target, printed.content)
+        write_outputs({target: printed.content}, force)
     notices = [
         say(
             "{place} is not printed; to print it, name its file, or its sheet with --sheet.",
@@ -77,10 +79,12 @@ def print_cards(
     seed: int | None = None,
     settings: Settings | None = None,
     lang: str = "en",
+    force: bool = False,
 ) -> tuple[str, ...]:
     """Write a PDF of cards to cut out, and return the warnings, such as of text that is too long.
 
     With `changed_since`, only the cards that this older deck lacks; if there are none, no file.
+    A file that is not our own output, or was edited since, is replaced only with `force`.
     """
     old = [] if changed_since is None else [changed_since]
     with speaking(lang):
@@ -92,6 +96,7 @@ def print_cards(
             changed_since=old,
             players=players,
             seed=seed,
+            force=force,
         )
         return tuple(found.text for found in answer.warnings)
 

@@ -15,7 +15,8 @@ from balance.decks.settings import Settings
 from balance.errors import BalanceError, did_you_mean
 from balance.games.zocken.rewards import entries_of
 from balance.games.zocken.tuning import conflicts
-from balance.render.report import Edition, fill_folder
+from balance.render.folder import check_folder, fill_folder
+from balance.render.report import Edition
 from balance.text.language import say, say_for, speaking
 from balance.text.numbers import listed, whole
 from balance.views.answer import KeyNote
@@ -48,8 +49,12 @@ def write_report(
     settings: Settings | None = None,
     lang: str = "en",
     paper: str | None = None,
+    force: bool = False,
 ) -> tuple[Path, ...]:
-    """Write the report on one deck or several into the folder `out`, and return its files."""
+    """Write the report on one deck or several into the folder `out`, and return its files.
+
+    A file that is not from a report, or was edited since, is replaced only with `force`.
+    """
     chosen = [decks] if isinstance(decks, str) or not isinstance(decks, Iterable) else list(decks)
     with speaking(lang):
         if not chosen:
@@ -67,6 +72,7 @@ def write_report(
             bots=bots,
             seed=seed,
             paper=paper,
+            force=force,
         ).files
 
 
@@ -82,6 +88,7 @@ def run_report(
     bots: "Bots | None" = None,
     seed: int | None = None,
     paper: str | None = None,
+    force: bool = False,
 ) -> Written:
     decks = project.decks(sources)
     run = project.plan(players, trials, seed, games=games, bots=bots)
@@ -95,6 +102,7 @@ def run_report(
         raise BalanceError(
             say("the PDF is the odds sheet of a task deck; name one, or use --formats html")
         )
+    check_folder(Path(out), wanted, force)
     chapters = [chapter(deck, _own_bots(deck, decks, run)) for deck in decks]
     for at, deck in enumerate(decks):
         if found := [f for earlier in decks[:at] for f in _together(earlier, deck, run)]:
@@ -102,7 +110,7 @@ def run_report(
     run.step(say("Writing the report"))
     edition = Edition(chapters, run, wanted, (paper or run.settings.publish.page).lower())
     read = [part.path for deck in decks for part in deck.files]
-    paths = fill_folder(Path(out), edition.files(), read, run.settings)
+    paths = fill_folder(Path(out), edition.files(), read, run.settings, force)
 
     findings = worst_first([found for each in chapters for found in each.findings])
     worst = [found for found in findings if found.level != "note"][:MOST_SUMMED_UP]

@@ -15,7 +15,7 @@ from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import DeckSource, Project
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.settings import Settings
-from balance.decks.write.atomic import write_file
+from balance.decks.write.outputs import check_outputs, write_outputs
 from balance.errors import BalanceError
 from balance.statistics import Estimate
 from balance.text.language import N_, say
@@ -153,10 +153,12 @@ def run_simulate(
     trace: bool = False,
     players: int = defaults.PLAYERS,
     seed: int | None = None,
+    force: bool = False,
 ) -> Answer:
     """`compare` holds changes of the settings, as "KEY=VALUE", "KEY=LOW..HIGH" or "A=1 and B=2"."""
     asked = list({each.text: each for each in map(what_if, compare)}.values())
     _check_flags(asked, open_rules, prices, plot, trace)
+    check_outputs([plot] if plot else [], force)
     variants = {label: (each, q.text) for q in asked for label, each in q.variants.items()}
     changes = {label: project.changed(*each) for label, each in variants.items()}
     decks = project.decks([deck] if deck else [])
@@ -186,7 +188,7 @@ def run_simulate(
         from balance.render.report import as_pictures
 
         (picture,) = as_pictures(reply.plot, [plot.suffix[1:].lower()], answer.notices).values()
-        write_file(plot, picture)
+        write_outputs({plot: picture}, force)
         return replace(answer, notices=(*answer.notices, say("Wrote {path}", path=plot)))
     return answer
 

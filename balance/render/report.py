@@ -1,29 +1,17 @@
-"""A report's folder: its files format by format, and the list by which only ours are removed."""
+"""A report's files, format by format."""
 
-import hashlib
 import io
-import json
-import os
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
-from zipfile import BadZipFile, ZipFile
 
 from matplotlib.transforms import Bbox
 
 from balance.analysis.run import Run
-from balance.decks.project import kind_of, used_files
-from balance.decks.read.files import read_bytes
-from balance.decks.settings import Settings
-from balance.decks.write.atomic import as_bytes, same_file, write_files
-from balance.defaults import PROGRAM
-from balance.errors import BalanceError
 from balance.render.text import as_csv, as_json, page_as_markdown
 from balance.render.xlsx import shown_name
 from balance.text.charset import printable
@@ -49,7 +37,6 @@ if TYPE_CHECKING:
 DOTS_PER_INCH = 150
 _LINE = 0.17  # inches, of the caption
 _LETTERS_PER_INCH = 14
-LISTING = ".balance-files.json"
 
 Files = Iterator[tuple[str, str | bytes]]
 
@@ -80,74 +67,6 @@ def _saved(plot: Plot, formats: Sequence[str], about: Sequence[str]) -> Iterator
         metadata = described | dict.fromkeys(unset)
         figure.savefig(file, format=format, dpi=DOTS_PER_INCH, bbox_inches=frame, metadata=metadata)
         yield format, file.getvalue()
-
-
-def fill_folder(
-    folder: Path,
-    files: Mapping[str, str | bytes],
-    inputs: Sequence[Path],
-    settings: Settings | None = None,
-) -> tuple[Path, ...]:
-    """Write the files, and clear away tables of an earlier report that would pass for current."""
-    data = {name: as_bytes(content) for name, content in files.items()}
-    wanted = {name: hashlib.sha256(content).hexdigest() for name, content in data.items()}
-    ours = _listing(folder)
-    settings = settings or Settings()
-    inputs = [*inputs, *used_files(settings)]
-    for name in (*data, LISTING):
-        path = folder / name
-        if not path.exists():
-            continue
-        changed = _digest(path) not in (ours.get(name), wanted.get(name))
-        foreign = changed and (name not in (*ours, LISTING) or _taken_over(path, settings))
-        if foreign or _among(path, inputs):
-            raise BalanceError(
-                say(
-                    "{path} is not from an earlier report, and would be overwritten. Move it, "
-                    "or choose another folder with --out.",
-                    path=path,
-                )
-            )
-    rewritten = {Path(name).suffix for name in data}
-    changes: dict[str, str | bytes | None] = {}
-    for name in [name for name in ours if name not in data and Path(name).suffix in rewritten]:
-        # A file that someone has edited since is theirs now.
-        if ours.pop(name) == _digest(folder / name) and not _among(folder / name, inputs):
-            changes[name] = None
-    # The listing goes before the files: a killed run must not leave any that it disowns.
-    changes[LISTING] = json.dumps(ours | wanted, indent=2, sort_keys=True) + "\n"
-    write_files({folder / name: content for name, content in {**changes, **data}.items()})
-    return tuple(folder / name for name in data)
-
-
-def _taken_over(path: Path, settings: Settings) -> bool:
-    """Whether a deck or the like now has the name. Our own tables can pass for decks."""
-    return kind_of(path, settings) is not None and not _is_stamped(path)
-
-
-def _is_stamped(path: Path) -> bool:
-    with suppress(BadZipFile, KeyError), ZipFile(path) as book:
-        return f">{PROGRAM}<".encode() in book.read("docProps/core.xml")
-    return b"provenance" in path.read_bytes()
-
-
-def _listing(folder: Path) -> dict[str, str]:
-    try:
-        listing = json.loads(read_bytes(folder / LISTING))
-        return {name: str(listing[name]) for name in os.listdir(folder) if name in listing}
-    except (OSError, ValueError, TypeError):
-        return {}
-
-
-def _digest(path: Path) -> str:
-    with suppress(OSError):
-        if path.is_file():  # reading a pipe may wait for ever
-            return hashlib.sha256(path.read_bytes()).hexdigest()
-    return ""
-
-
-def _among(path: Path, inputs: Sequence[Path]) -> bool:
-    return any(same_file(path, each) for each in inputs)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,6 @@ from balance.text.numbers import whole
 from balance.views.tasks.players import dice_label, keeps_dice
 
 PLAIN, BOLD, SLANTED = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSans-Oblique"
-ALERT = colors.HexColor("#b04a00")
 GREEN, RED, GOLD = (colors.HexColor(code) for code in ("#009e73", "#d52b00", "#f0c642"))
 MOST_PIXELS = 1600  # of a logo's longer side: ample for print
 

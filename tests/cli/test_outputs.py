@@ -68,18 +68,19 @@ def test_a_deck_or_log_that_took_a_table_s_name_stays(here, source, place):
     shutil.copy(source, mine := Path("mine.csv").resolve())
     os.remove("out/odds.csv")
     place(mine, "out/odds.csv")
-    code, _, error = here(REPORT)
+    code, _, error = here(REPORT, "--force")
     assert (code, "odds.csv" in error) == (2, True)
     assert Path("out/odds.csv").read_bytes() == Path(source).read_bytes()
 
 
-def test_a_table_of_ours_is_replaced_even_if_edited_until_the_settings_name_it(here):
+def test_an_edited_table_takes_force_and_stays_once_the_settings_name_it(here):
     here(REPORT)
     table = Path("out/odds.csv")
-    table.write_bytes((first := table.read_bytes()) + b"\n")
-    assert (here(REPORT)[0], table.read_bytes()) == (0, first)
+    table.write_bytes(edited := (first := table.read_bytes()) + b"\n")
+    assert (here(REPORT)[0], table.read_bytes()) == (2, edited)
+    assert (here(REPORT, "--force")[0], table.read_bytes()) == (0, first)
     Path("balance.toml").write_text('[decks]\ntasks = "out/odds.csv"\n')
-    assert here(REPORT)[0] == 2
+    assert here(REPORT, "--force")[0] == 2
 
 
 @pytest.mark.parametrize("exists", [True, False])

@@ -2,7 +2,7 @@ import pytest
 
 from balance.decks.write.atomic import write_file
 from balance.errors import BalanceError
-from balance.render.report import fill_folder
+from balance.render.folder import fill_folder
 
 
 def test_stale_tables_go_but_edited_and_foreign_files_stay(tmp_path):
@@ -20,7 +20,7 @@ def test_stale_tables_go_but_edited_and_foreign_files_stay(tmp_path):
 
 def test_nothing_is_written_if_a_foreign_file_is_in_the_way(tmp_path):
     (tmp_path / "odds.csv").write_text("my deck")
-    with pytest.raises(BalanceError, match="not from an earlier report"):
+    with pytest.raises(BalanceError, match=r"odds\.csv would be lost"):
         fill_folder(tmp_path, {"index.html": "page", "odds.csv": "table"}, [])
     assert [path.read_text() for path in tmp_path.iterdir()] == ["my deck"]
 

@@ -17,8 +17,10 @@ from pathlib import Path
 from balance.decks.write.atomic import append_file, as_bytes, same_file, write_files
 from balance.errors import BalanceError
 from balance.text.language import say_for
+from balance.text.numbers import listed
 
 LISTING = ".balance-files.json"
+_MOST_NAMED = 5
 _SEAL = re.compile(rb"balance sha256:([0-9a-f]{64})")
 
 
@@ -26,7 +28,7 @@ def check_outputs(paths: Iterable[Path], force: bool = False) -> None:
     """Refuse if writing these files would lose anything. Call it before long work."""
     if force:
         return
-    if kept := [path for path in paths if not (_is_step_summary(path) or _is_replaceable(path))]:
+    if kept := [path for path in paths if not (_is_step_summary(path) or is_replaceable(path))]:
         raise BalanceError(
             say_for(
                 len(kept),
@@ -36,7 +38,7 @@ def check_outputs(paths: Iterable[Path], force: bool = False) -> None:
                 "{paths} would be lost: balance did not write them, or they were edited since. "
                 "Write elsewhere, or add --force to replace them. Output of an earlier version may "
                 "need --force once.",
-                paths=", ".join(map(str, kept)),
+                paths=listed(list(map(str, kept)), most=_MOST_NAMED),
             )
         )
 
@@ -72,9 +74,17 @@ def write_folder(
         unedited = _has_checksum(folder / name, listing.pop(name))
         if unedited and not any(same_file(folder / name, each) for each in spare):
             changes[name] = None
-    # The listing goes last: after a kill, each file is either as listed or as the next run wants.
+    # The listing goes last: after a kill, a file is as listed, or as the same run would write it.
     changes[LISTING] = json.dumps(listing | wanted, indent=2, sort_keys=True) + "\n"
     write_files({folder / name: content for name, content in changes.items()})
+
+
+def is_replaceable(path: Path) -> bool:
+    """Whether the file is absent, empty, or our own output as we wrote it."""
+    if not os.path.isfile(path) or not path.stat().st_size:
+        return True  # a folder or a device is refused by the write, even with `force`
+    checksum = read_listing(path.parent).get(path.name, "")
+    return _has_checksum(path, checksum) or any(map(_has_seal, _as_written(path)))
 
 
 def read_listing(folder: Path) -> dict[str, str]:
@@ -88,13 +98,6 @@ def read_listing(folder: Path) -> dict[str, str]:
 def _is_step_summary(path: Path) -> bool:
     named = os.environ.get("GITHUB_STEP_SUMMARY")
     return same_file(path, Path(named)) if named else False
-
-
-def _is_replaceable(path: Path) -> bool:
-    if not os.path.isfile(path) or not path.stat().st_size:
-        return True  # a folder or a device is refused by the write, even with `force`
-    listed = read_listing(path.parent).get(path.name, "")
-    return _has_checksum(path, listed) or any(map(_has_seal, _as_written(path)))
 
 
 def _has_checksum(path: Path, checksum: str) -> bool:
