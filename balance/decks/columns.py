@@ -243,8 +243,6 @@ class Reading:
 
     columns: tuple[tuple[str, str], ...] = ()  # (field, heading); no heading says "there is none"
     encoding: str | None = None
-    # As the first release read a file, which is what its baselines record.
-    first: bool = False
 
     def __post_init__(self) -> None:
         for layout in LAYOUTS:
@@ -288,7 +286,7 @@ def _claim(reading: Reading, layout: Layout, heading: str) -> tuple[str, int] | 
     if column := layout.column(heading):
         rank = OWN_NAME + (heading.strip().casefold() != column) + (plain(heading) != column)
     else:
-        column, rank = None if reading.first else layout.rulebook_column(heading), RULEBOOK
+        column, rank = layout.rulebook_column(heading), RULEBOOK
     return (column, rank) if column and not reading.dismisses(column) else None
 
 

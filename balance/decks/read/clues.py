@@ -129,7 +129,7 @@ def _is_idea(table: Rows, row: Row, name: str) -> bool:
     sheet = table.header.sheet
     own = set(CLUES.per_slot) - {"clue_de"}
     per_slot = (c for c in table.header_of(row).columns if c.partition(" ")[0] in own)
-    if sheet.reading.first or not name or not all(table.blank(row, c) for c in per_slot):
+    if not name or not all(table.blank(row, c) for c in per_slot):
         return False
     if any(fault.row == row.number for fault in sheet.faults):
         return False
@@ -456,7 +456,7 @@ def _warn_translations(table: Rows, found: list[_CardCells], cards: tuple[ClueCa
 
 
 def _warn_numbers_as_answers(table: Rows) -> None:
-    for header, rows in () if table.header.sheet.reading.first else table.tables:
+    for header, rows in table.tables:
         if heading := unread_answer(header, rows):
             form = N_('the answers are the cards\' numbers; if they are in "{heading}", add {flag}')
             table.warn(

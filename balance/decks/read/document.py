@@ -193,7 +193,7 @@ class _Record:
     def _lists_answers(self, column: str | None, value: Any) -> bool:
         """Whether these are the accepted answers, of which the first is the card's."""
         texts = isinstance(value, list) and value and all(isinstance(v, str) for v in value)
-        return column in ("answer", "answer_de") and bool(texts) and not self.reading.first
+        return column in ("answer", "answer_de") and bool(texts)
 
     def _per_slot(self, key: str, column: str, values: Any, count: int) -> None:
         if column != "clue" and values in (None, []):

@@ -58,7 +58,7 @@ class Header:
     @property
     def rerolls(self) -> bool:
         """Whether the column for rolls leaves the first one out."""
-        at = None if self.sheet.reading.first else self.columns.get("rolls")
+        at = self.columns.get("rolls")
         return at is not None and counts_rerolls(self.row.cell(at))
 
     @property
@@ -115,7 +115,7 @@ def find_header(sheet: Sheet) -> Header | None:
     ]
     named = [header for header in headers if len(header.columns) > 1]
     best = max(named, key=fit, default=None)
-    if best and not sheet.reading.first and not (best.complete and best.is_heading_row):
+    if best and not (best.complete and best.is_heading_row):
         sure = [header for header in named if header.complete and header.is_heading_row]
         if best.complete or len(best.columns) < 4 or is_commented(best.row):
             return max(sure, key=fit, default=best)

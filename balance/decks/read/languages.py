@@ -36,7 +36,7 @@ def with_languages(reading: Reading, headings: Iterable[str]) -> Reading | None:
         if german in fields and (own := german.removesuffix("_de")) not in fields:
             fields[own] = fields.pop(german)
     marked = any(re.search(mark, stem) for mark in _MARKS.values() for stem in fields.values())
-    if reading.first or "clue" in given or "clue" not in fields or not marked:
+    if "clue" in given or "clue" not in fields or not marked:
         return None
     return replace(reading, columns=tuple((fields | given).items()))
 

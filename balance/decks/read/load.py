@@ -51,28 +51,8 @@ def load_deck(
     return shuffled([_build_deck(_only(find_decks(p, sheet, settings)), settings) for p in paths])
 
 
-def first_read(path: DeckPath, sheet: str | None, settings: Settings) -> tuple[Deck, ...]:
-    """The decks, one of each kind at most, that the first release could read in a file."""
-    found = (_first_read(path, sheet, layout, settings) for layout in (TASKS, CLUES))
-    return tuple(deck for deck in found if deck)
-
-
 def _layout(deck: Deck) -> Layout:
     return TASKS if isinstance(deck, TaskDeck) else CLUES
-
-
-def as_first_read(deck: Deck, settings: Settings) -> Deck | None:
-    """The deck's own file as the first release read it, or None if that refused it."""
-    return _first_read(deck.path, deck.sheet.name, _layout(deck), settings)
-
-
-def _first_read(
-    path: DeckPath, sheet: str | None, layout: Layout, settings: Settings
-) -> Deck | None:
-    try:
-        return _build_deck(_only(_headers(path, sheet, Reading(first=True)), layout), settings)
-    except BalanceError:
-        return None
 
 
 def find_decks(path: DeckPath, sheet: str | None, settings: Settings) -> list[Header]:
@@ -92,16 +72,15 @@ def reading_of(settings: Settings) -> Reading:
 def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header]:
     sheets = [without_annotations(each) for each in load_sheets(Path(path), sheet, reading)]
     found = list(map(find_header, sheets))
-    if not reading.first:
-        # Beside a deck, a sheet of translations is no second one.
-        alone = not any(each and each.complete and each.layout is not LOG for each in found)
-        alone = alone and not any(map(guess_clue_header, sheets))
-        found = [
-            (by_language(each, own) if alone or (own and own.complete) else None) or own
-            for each, own in zip(sheets, found, strict=True)
-        ]
+    # Beside a deck, a sheet of translations is no second one.
+    alone = not any(each and each.complete and each.layout is not LOG for each in found)
+    alone = alone and not any(map(guess_clue_header, sheets))
+    found = [
+        (by_language(each, own) if alone or (own and own.complete) else None) or own
+        for each, own in zip(sheets, found, strict=True)
+    ]
     headers = [header for header in found if header]
-    if not reading.first and not any(each.complete for each in headers):
+    if not any(each.complete for each in headers):
         if cause := next(filter(None, map(turned, sheets)), None):
             raise BalanceError(cause)
         tasks = [
@@ -135,8 +114,6 @@ def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header
         )
     # A sheet of notes may name a column or two; a deck with a misspelt heading names more.
     decks = [each for each in headers if each.complete or len(each.columns) > 3] or headers[:1]
-    if reading.first:
-        return decks
     read = {each.sheet.name for each in (*decks, *logs)}
     unread = tuple(s.name for s in sheets if s.name and s.name not in read and holds_cards(s))
     return [replace(_completed(each), unread_sheets=unread) for each in decks]

@@ -41,9 +41,6 @@ def split_sheet(main: Header) -> SheetParts:
     rows = sheet.filled(across=True)
     if sheet.is_list:
         return SheetParts([(main, rows[1:])])
-    if sheet.reading.first:
-        below = [row for row in rows[main.row.number :] if not _is_filler(main, row)]
-        return SheetParts([(main, below)])
     headers = _headers(main, rows)
     for row in rows[: headers[0].row.number - 1]:
         if not row.blank:
@@ -58,11 +55,6 @@ def split_sheet(main: Header) -> SheetParts:
         for row in (row for row in (header.row, *body) if not row.blank):
             found.skip(row, N_("part of a table of another kind, which needs its own sheet"))
     return found
-
-
-def _is_filler(header: Header, row: Row) -> bool:
-    raw = header.sheet.rows[row.number - 1]
-    return bool(header.sheet.banner(raw)) or row.repeats(header.row, header.columns.values())
 
 
 def _headers(main: Header, rows: list[Row]) -> list[Header]:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from balance.decks.columns import TASKS
 from balance.decks.deck import Skipped
-from balance.decks.read.delimited import garbled_word
+from balance.decks.read.encodings import code_page_name
 from balance.decks.read.guess import advice, look_alikes, unread_clues, with_counts
 from balance.decks.read.header import Header, check_header, is_commented
 from balance.decks.read.rows import split_sheet
@@ -31,7 +31,7 @@ _SEPARATORS = {",": N_("comma"), ";": N_("semicolon"), "\t": N_("tab")}
 
 def _advised(header: Header, errors: list[Fault]) -> list[Fault]:
     """The errors of a header that lacks a column, with the flags that would mend it."""
-    help = "" if header.sheet.reading.first else advice(header.sheet, header)
+    help = advice(header.sheet, header)
     if not help or any("--column" in error.message for error in errors):
         return errors
     return [*errors[:-1], replace(errors[-1], message=f"{errors[-1].message}. {help}")]
@@ -49,14 +49,14 @@ class Rows:
             raise DeckError(sheet, _advised(header, [*sheet.faults, *check_header(header)[0]]))
         parts = split_sheet(header)
         self.tables, self.skipped = parts.tables, parts.skipped
-        if header.layout is TASKS and not sheet.reading.first:
+        if header.layout is TASKS:
             self.tables = [(with_counts(each, rows), rows) for each, rows in self.tables]
         self.header = self.tables[0][0]
         self._starts = [each.row.number for each, _ in self.tables]
         self.errors, self.warnings = list(sheet.faults), list[Fault]()
         self.unread: dict[str, str] = {}
         for each, rows in self.tables:
-            tasks = each.layout is TASKS and not sheet.reading.first
+            tasks = each.layout is TASKS
             cards = [row for row in rows if tasks and not self.blank(row, "goal")]
             unread = look_alikes(each, cards) if cards else {}
             self.unread = unread | self.unread
@@ -65,12 +65,11 @@ class Rows:
             self.warnings += warnings
         if not all(each.complete for each, _ in self.tables):
             raise DeckError(sheet, self.errors)
-        if not sheet.reading.first:
-            self._warn_garbled()
-            self._warn_headings(header.unread_sheets)
-            marked = [row for _, rows in self.tables for row in rows if is_commented(row)]
-            message = remark('read in spite of the "#", as it looks like no remark')
-            self.warn_rows([] if sheet.is_list else marked, None, message)
+        self._name_code_page()
+        self._warn_headings(header.unread_sheets)
+        marked = [row for _, rows in self.tables for row in rows if is_commented(row)]
+        message = remark('read in spite of the "#", as it looks like no remark')
+        self.warn_rows([] if sheet.is_list else marked, None, message)
 
     def deck_fields(self, count: int) -> dict[str, Any]:
         """What either kind of deck keeps of its sheet, unless there are errors to raise."""
@@ -227,22 +226,15 @@ class Rows:
                     ),
                 )
 
-    def _warn_garbled(self) -> None:
+    def _name_code_page(self) -> None:
         sheet = self.header.sheet
-        if sheet.encoding not in ("cp1252", "mac-roman") or sheet.reading.encoding:
-            return
-        for row in sheet.rows:
-            if word := garbled_word(" ".join(row.cells)):
-                self.warn(
-                    row,
-                    None,
-                    remark(
-                        '"{word}" looks garbled; name the code page of the file, '
-                        "as in --encoding windows-1250, or save it as UTF-8",
-                        word=word[:40],
-                    ),
-                )
-                return
+        if not sheet.reading.encoding and (page := code_page_name(sheet.encoding)):
+            message = remark(
+                "read as {page}; if letters look wrong, save the file as UTF-8, "
+                "or name its code page with --encoding",
+                page=page,
+            )
+            self.warnings.append(Fault(message))
 
     def _spills(self, row: Row) -> bool:
         """Whether an unquoted separator split a cell, and pushed the others to the right."""
@@ -256,7 +248,7 @@ class Rows:
 
     def _has_side_cells(self, row: Row, extra: tuple[str, ...]) -> bool:
         """Whether a whole card is followed by a gap and more, as beside a table of counts."""
-        if self.header.sheet.reading.first or extra[0].strip() or not any(map(str.strip, extra)):
+        if extra[0].strip() or not any(map(str.strip, extra)):
             return False
         last = max(self.header_of(row).columns.items(), key=lambda column: column[1])[0]
         return last == "goal" and is_goal(self.typed(row, "goal"))

@@ -34,9 +34,6 @@ from balance.odds.task import (
     Players,
     Rules,
     Task,
-    parse_keeping,
-    parse_players,
-    parse_rolls,
     seats_for,
 )
 from balance.text.language import N_, remark, say
@@ -69,7 +66,7 @@ def build_task_deck(table: Rows) -> TaskDeck:
 def _skips(table: Rows, row: Row) -> bool:
     """Whether the row is only an idea. One with dice is a card that has lost its goal."""
     sheet = table.header.sheet
-    if sheet.reading.first or not (table.blank(row, "goal") and table.blank(row, "odds")):
+    if not (table.blank(row, "goal") and table.blank(row, "odds")):
         return False
     if any(is_goal(row.cell(at)) for at in table.header_of(row).columns.values()):
         return False  # its cells have slipped
@@ -134,13 +131,12 @@ def _card(table: Rows, row: Row, id: str) -> TaskCard | None:
     table.require(row, "id", N_("give the card an id"))
     cell: int | str | None = table.value(row, "chips", read_chips, None)
     chips = cell if isinstance(cell, int) else None
-    first = table.header.sheet.reading.first
-    copies = table.value(row, "copies", partial(parse_whole, least=int(first)), 1)
+    copies = table.value(row, "copies", partial(parse_whole, least=0), 1)
     locked = table.value(row, "locked", parse_locked, False)
     before = len(table.errors)
     table.require(row, "players", N_("write 1, 2 or all"))
     solo: Players = 1
-    players = table.value(row, "players", parse_players if first else read_players, solo)
+    players = table.value(row, "players", read_players, solo)
     task = given = None
     if not table.blank(row, "goal"):
         task = _task(table, row, players if len(table.errors) == before else None)
@@ -211,8 +207,6 @@ def _printed(table: Rows, row: Row) -> Rolling:
 
 
 def _rolls_parser(table: Rows, row: Row) -> Callable[[str], int | None]:
-    if table.header.sheet.reading.first:
-        return parse_rolls
     return read_rerolls if table.header_of(row).rerolls else read_rolls
 
 
@@ -226,9 +220,7 @@ def _task(table: Rows, row: Row, players: Players | None) -> Task | None:
     if rolls != 1:
         table.require(row, "keep", N_("write no, yes or lock"))
     no: tuple[Keep, Rules] = "no", Rules()
-    keeping = table.value(
-        row, "keep", parse_keeping if table.header.sheet.reading.first else read_keep, no
-    )
+    keeping = table.value(row, "keep", read_keep, no)
     goal = table.value(row, "goal", parse_goal, None)
     if dice is None or goal is None or len(table.errors) > before:
         return None

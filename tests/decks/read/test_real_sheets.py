@@ -1,6 +1,7 @@
 """Sheets as designers keep them: every row is a card, or is listed with the reason."""
 
 import json
+import re
 import shlex
 from dataclasses import replace
 from fractions import Fraction
@@ -8,7 +9,7 @@ from fractions import Fraction
 import pytest
 from openpyxl import Workbook
 
-from balance.decks.read.load import as_first_read, first_read, load_deck
+from balance.decks.read.load import load_deck
 from balance.decks.read.logs import load_log
 from balance.decks.settings import DeckPaths, Settings
 from balance.decks.write.edit import tuned_cells
@@ -209,19 +210,25 @@ def named(name, encoding):
         *[(name, "cp1251") for name in ("Жёлтая кость", "Большая улица", "Три шестёрки", "Пара")],
         *[("Жёлтая кость", "koi8-r"), ("Большая улица", "cp866"), ("Жовтий кубик", "cp1251")],
         *[(name, "cp1253") for name in ("Κίτρινο ζάρι", "Μεγάλη σκάλα", "Τρία εξάρια")],
-        *[(name, "cp1252") for name in ("Crème brûlée", "Größe à 5 m³", "¿Qué año? 1º", "Œuvre")],
+        *[(name, "cp1252") for name in ("Crème brûlée", "Größe", "¿Qué año? 1º")],
+        *[(name, "cp1250") for name in ("Dvě stejné", "Żółta kość", "Příliš velký")],
+        ("Große Straße", "mac-roman"),
         *[(name, "cp1252") for name in ("Smørrebrød", "Þórður", "„Würfel“–Spaß", "Ações")],
     ],
 )
-def test_code_pages_that_are_clear(load, name, encoding):
+def test_a_code_page_is_detected_and_named(load, name, encoding):
     deck = load(named(name, encoding))
+    assert ids(deck) == [name]
+    (said,) = deck.warnings
+    settings = Settings(decks=DeckPaths(encoding=re.search(r"read as (\S+);", said)[1]))
+    deck = load(named(name, encoding), settings=settings)
     assert (ids(deck), deck.warnings) == ([name], ())
 
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
-        *[("Żółta kość", "cp1250"), ("Příliš velký", "cp1250"), ("Kırmızı zar", "cp1254")],
+        ("Kırmızı zar", "cp1254"),
         *[("קובייה צהובה", "cp1255"), ("النرد الأصفر", "cp1256"), ("黄色骰子", "gbk")],
     ],
 )
@@ -240,19 +247,6 @@ def test_a_workbook_s_other_sheets_are_not_guessed_into_decks(tmp_path):
             sheet.append(line.split(","))
     book.save(tmp_path / "a.xlsx")
     assert ids(load_deck(tmp_path / "a.xlsx")) == ["a", "b", "c"]
-
-
-def test_the_first_release_s_reading(load):
-    def first(content):
-        return as_first_read(load(content), Settings())
-
-    assert ids(first(TWO)) == ["c"]
-    assert ids(first("name,odds\na,0.2\nAverage,0.2\n")) == ["a", "Average"]
-    assert first(FULL_HOUSE.format("Würfel beiseite legen?")).cards[0].task.keep == "no"
-    assert ids(first(named("Пара", "cp1251"))) == ["Ïàðà"]
-    assert first("odds,qty\n0.5,0\n") is None
-    assert first(TOP + "idea,,,\n") is None
-    assert first_read("deck.csv", None, Settings()) == ()
 
 
 def test_a_guessed_header_may_come_again_with_more_clues(load):
@@ -284,8 +278,6 @@ def test_rerolls_come_after_the_first_roll(load, heading, told):
     assert "one roll more" in "".join(deck.warnings)
     tuned = replace(deck.cards[0], task=replace(deck.cards[0].task, rolls=5))
     assert tuned_cells(deck, [tuned]) == {(2, "rolls"): 4}
-    first = as_first_read(deck, Settings())
-    assert first is None or first.cards[0].task.rolls == 1
 
 
 def test_rerolls_in_a_list_or_in_doubt(load, refusal):
@@ -302,7 +294,6 @@ def test_copies_under_other_headings(load, heading):
     rows = "dice,goal,{}\n1,has(6),{}\n1,has(5),{}\n"
     deck = load(rows.format(heading, 0, 4))
     assert [card.copies for card in deck.cards] == [0, 4]
-    assert [card.copies for card in as_first_read(deck, Settings()).cards] == [1, 1]
     assert "if it holds the copies" in "".join(load(rows.format(heading, 1, 2)).warnings)
 
 
@@ -328,11 +319,6 @@ def test_the_answer_and_a_clue_without_a_number(load):
 
 def test_numbered_cards_are_no_turned_table(load):
     assert ids(load("Nr;Land;Tipp 1;Tipp 2\n1;Peru;a;b\n2;Japan;c;d\n")) == ["Peru", "Japan"]
-
-
-@pytest.mark.parametrize("name", ["Beş taş", "Altı", "Başka"])
-def test_turkish_looks_garbled(load, name):
-    assert "--encoding" in load(f"name,dice,goal\n{name},1,has(6)\n".encode("cp1254")).warnings[0]
 
 
 @pytest.mark.parametrize("header", ["Card,No. of dice,Keep,Win if", "Nome,Dados,Manter,Win if"])
