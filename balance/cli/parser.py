@@ -1,11 +1,10 @@
 """Typer, set up for this program: the shared flags, the language, and errors as exit codes."""
 
 import inspect
-import io
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, NoReturn, TypeVar
@@ -16,7 +15,7 @@ from typer.core import TyperCommand, TyperGroup
 from balance.cli import console, options
 from balance.decks.write.atomic import advice
 from balance.errors import BalanceError
-from balance.text.language import LANGUAGES, N_, language, say, speaking
+from balance.text.language import LANGUAGES, N_, say, speaking
 
 Flags = TypeVar("Flags", bound=Callable[..., None])
 
@@ -28,53 +27,13 @@ _START_WITH = {
 }
 EXAMPLES: dict[str, tuple[str, ...]] = {}  # by command
 
-# Typer cannot be given a catalogue, so its own wording is known by its shape, and said again.
-_TYPER_HELP = (
-    N_("Usage: {rest}"),
-    N_("Arguments:"),
-    N_("Options:"),
-    N_("Commands:"),
-    N_("[default:"),
-    N_("[required]"),
-)
+# The help of Typer's own flags is said like ours. Its headings and usage errors stay English.
 _TYPER_FLAGS = (
     N_("Show this message and exit."),
     N_("Install completion for the current shell."),
     N_("Show completion for the current shell, to copy it or customize the installation."),
 )
-_TYPER_ERRORS = (
-    N_("Usage: {rest}"),
-    N_("Try {command} for help."),
-    N_("Error: {rest}"),
-    N_("Invalid value for {name}: {rest}"),
-    N_("{value} is not a valid integer."),
-    N_("{value} is not a valid int."),
-    N_("{value} is not one of {rest}"),
-    N_("Path {value} is not readable."),
-    N_("Missing argument {rest}"),
-    N_("Missing option {rest}"),
-    N_("Missing command."),
-    N_("No such command {rest}"),
-    N_("No such option{rest}"),
-    N_("Did you mean {value}?"),
-    N_("(Possible options: {value})"),
-    N_("Got unexpected extra argument(s) ({rest}"),
-    N_("Option {name} requires an argument."),
-    N_("Option {name} does not take a value."),
-)
 _LANG_SETTING = r"""(?m)^[^\w#\n]*(?:output\W+)?lang["']?\s*=\s*["']+(\w+)"""
-_UsageError: Any = typer.BadParameter.__base__  # whose module differs between Typer's versions
-
-
-def _said_again(text: str, shapes: Sequence[str]) -> str:
-    if language() == "en":
-        return text
-    text = re.sub(r"(?<=unexpected extra argument)s? ", "(s) ", text)  # as older versions put it
-    for shape in shapes:
-        pattern = re.escape(shape).replace(r"\{rest\}", "(?P<rest>.*)").replace(r"\ ", r"\s+")
-        pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.*?)", pattern)
-        text = re.sub(pattern, lambda found, shape=shape: say(shape, **found.groupdict()), text)  # type: ignore[misc]
-    return text
 
 
 class _TranslatedHelp:
@@ -97,7 +56,7 @@ class _TranslatedHelp:
                 each.help = text and say(text)
         self.help += "\n  ".join([f"\n\n\b\n{title}", *lines])
         try:
-            return _said_again(super().get_help(ctx), _TYPER_HELP)  # type: ignore[misc]
+            return super().get_help(ctx)  # type: ignore[misc, no-any-return]
         finally:
             for (each, name), text in zip(helps, english, strict=True):
                 setattr(each, name, text)
@@ -110,25 +69,7 @@ class _Command(_TranslatedHelp, TyperCommand):
 
 
 class _Group(_TranslatedHelp, TyperGroup):
-    def make_context(self, *args: Any, **more: Any) -> Any:
-        with _usage_errors():
-            return super().make_context(*args, **more)
-
-    def invoke(self, ctx: Any) -> Any:
-        with _usage_errors():
-            return super().invoke(ctx)
-
-
-@contextmanager
-def _usage_errors() -> Iterator[None]:
-    try:
-        yield
-    except _UsageError as error:
-        if language() == "en":
-            raise
-        error.show(shown := io.StringIO())
-        console.tell(_said_again(shown.getvalue(), _TYPER_ERRORS))
-        raise typer.Exit(error.exit_code) from None
+    pass
 
 
 app = typer.Typer(
