@@ -1,18 +1,19 @@
 """Tables and findings as plain text that fits the terminal."""
 
+import io
 import re
 import textwrap
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
 
 from balance.text.charset import legible, printable
 from balance.text.language import say
 from balance.views.page import Block, Findings, Plot, Points, Prose, level_name
 from balance.views.table import Table
 
-GAP = "  "
+GAP = 2  # cells between columns
 WIDEST_TEXT = 28  # cells; longer names go on in the next line
 NARROWEST_TEXT = 12
 WIDEST_PROSE = 100
@@ -58,22 +59,33 @@ def _table(table: Table, width: int) -> str:
     everything = table.columns
     rows = tuple(tuple(map(printable, row)) for row in table.rows)  # stand-ins take room
     table, widths = _fit(replace(table, rows=rows), width)
-    lines = [_fill(table.title, width), ""]
-    headings = [str(column.heading) for column in table.columns]
-    for row in (headings, ["-" * size for size in widths], *table.rows):
-        cells = [_wrap(text, size) for text, size in zip(row, widths, strict=True)]
-        for depth in range(max(map(len, cells))):
-            parts = []
-            for column, cell, size in zip(table.columns, cells, widths, strict=True):
-                text = cell[depth] if depth < len(cell) else ""
-                padding = " " * (size - cell_len(text))
-                parts.append(padding + text if column.kind.numeric else text + padding)
-            lines.append(GAP.join(parts).rstrip())
+    lines = [_fill(table.title, width), "", *_grid(table, widths)]
     notes = [_fill(note, width) for note in table.notes]
     if hidden := [str(column.heading) for column in everything if column not in table.columns]:
         more = say("A wider window also shows: {columns}.", columns=", ".join(hidden))
         notes.append(_fill(more, width))
     return "\n".join([*lines, "", *notes] if notes else lines)
+
+
+def _grid(table: Table, widths: list[int]) -> list[str]:
+    """The lines of a table, by Rich. Cells go in as `Text`, so that none is read as markup."""
+    from rich.console import Console
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    grid = Grid(box=None, show_header=False, padding=(0, GAP, 0, 0))
+    for column, size in zip(table.columns, widths, strict=True):
+        grid.add_column(
+            width=size, justify="right" if column.kind.numeric else "left", overflow="fold"
+        )
+    headings = [printable(str(column.heading)) for column in table.columns]
+    for row in (headings, ["-" * size for size in widths], *table.rows):
+        grid.add_row(*(Text(" ".join(text.splitlines()), tab_size=1) for text in row))
+    # As wide as the table, since Rich would cut numbers to fit a narrow window.
+    console = Console(
+        file=io.StringIO(), width=sum(widths) + GAP * len(widths), legacy_windows=False
+    )
+    return ["".join(part.text for part in line).rstrip() for line in console.render_lines(grid)]
 
 
 def _fit(table: Table, width: int) -> tuple[Table, list[int]]:
@@ -84,7 +96,7 @@ def _fit(table: Table, width: int) -> tuple[Table, list[int]]:
             heading = printable(str(column.heading))
             size = _width([row[at] for row in table.rows], column.kind.numeric)
             widths.append(max(size, *map(cell_len, _HEADING_BREAK.split(heading))))
-        over = sum(widths) + len(GAP) * (len(widths) - 1) - width
+        over = sum(widths) + GAP * (len(widths) - 1) - width
         sparest = max(reversed(table.columns), key=lambda column: column.spare)
         if over <= 0 or not sparest.spare:
             break
@@ -105,9 +117,3 @@ def _width(cells: list[str], numeric: bool) -> int:
         # The odd "(given)" goes below its figure rather than widen the whole column.
         cells = [word for figure, _, remark in parts for word in (figure, *f"({remark}".split())]
     return max(map(len, cells))
-
-
-def _wrap(text: str, size: int) -> list[str]:
-    # textwrap counts characters, and some scripts take two cells for each.
-    lines = textwrap.wrap(printable(text), size) or [""]
-    return [part for line in lines for part in chop_cells(line, size) or [""]]
