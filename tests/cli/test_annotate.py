@@ -224,3 +224,17 @@ def test_the_note_says_where_no_keeping_was_assumed(here):
     )
     notes = balance.annotate("d.csv").balance_note
     assert ["No keeping was assumed" in note for note in notes] == [False, True, False]
+
+
+@pytest.mark.parametrize("text", [DECK.replace("7/20", "0.125"), CLUES], ids=["tasks", "clues"])
+@pytest.mark.parametrize(("suffix", "separator"), [("csv", ";"), ("tsv", "\t")])
+def test_a_new_csv_in_german_suits_german_excel(here, text, suffix, separator):
+    Path("d.csv").write_text(text)
+    balance.annotate("d.csv", "d.xlsx")
+    assert here(f"annotate d.xlsx --out a.{suffix} --lang de")[0] == 0
+    lines = Path(f"a.{suffix}").read_text("utf-8-sig").splitlines()
+    found = csv.DictReader(lines, delimiter=separator)
+    assert all(card["balance_odds"].startswith("0,") for card in found)
+    assert read(f"a.{suffix}") == read("d.csv")
+    assert here("annotate d.csv --out own.csv --lang de")[0] == 0
+    assert [row[:3] for row in rows("own.csv")] == [row[:3] for row in rows("d.csv")]

@@ -79,8 +79,10 @@ def with_rows(
     return _encoded(written, encoding)
 
 
-def new_delimited(grid: Sequence[Sequence[Value]], separator: str) -> bytes:
-    lines = (_line([cell_text(value, False) for value in row], separator) + "\r\n" for row in grid)
+def new_delimited(grid: Sequence[Sequence[Value]], suffix: str, german: bool) -> bytes:
+    """A German spreadsheet needs decimal commas, and so semicolons between the cells of a CSV."""
+    separator = "\t" if suffix == ".tsv" else ";" if german else ","
+    lines = (_line([cell_text(value, german) for value in row], separator) + "\r\n" for row in grid)
     return _encoded("".join(lines), "utf-8")
 
 

@@ -22,10 +22,11 @@ from balance.decks.read.values import as_typed, tidy
 from balance.decks.sheet import Cells, Merge, Row, Sheet, Value, in_words, quoted, unformatted
 from balance.decks.write.atomic import write_file
 from balance.decks.write.delimited import edit_delimited, new_delimited
+from balance.decks.write.ranges import Widening, Written
 from balance.errors import BalanceError
 from balance.games.guessing.fitting.results import FittedCard, FittedClue
 from balance.games.zocken.card import TaskCard
-from balance.text.language import N_, say
+from balance.text.language import N_, language, say
 
 if TYPE_CHECKING:
     from balance.decks.read.workbook import Edited
@@ -167,9 +168,18 @@ def _edited_workbook(deck: Deck, data: bytes, out: Path, changed: Cells) -> "Edi
     sheet, title = deck.sheet, deck.sheet.name or ""
     split = [m for m in sheet.merges if any((r, c) in changed for r in m.rows for c in m.columns)]
     cells = _unmerged(deck, split) | changed
+    widening = Widening(sheet, cells, tuple(_written(deck, changed)))
     if sheet.format == "xlsx":
-        return edit_xlsx(data, title, cells, split, plain=out.suffix.lower() == ".xlsx")
-    return edit_ods(data, title, cells, split)
+        return edit_xlsx(data, title, cells, split, widening, plain=out.suffix.lower() == ".xlsx")
+    return edit_ods(data, title, cells, split, widening)
+
+
+def _written(deck: Deck, cells: Cells) -> Iterator[Written]:
+    for top, numbers in _tables(deck).items():
+        if own := [(number, at) for number, at in cells if number in numbers]:
+            rows = range(top, max(number for number, _ in own) + 1)
+            read = frozenset(columns_at(deck, top).values())
+            yield Written(rows, read, max(at for _, at in own) + 1)
 
 
 def _workbook_warnings(edited: "Edited", sheet: Sheet, out: Path, cells: Cells) -> Iterator[str]:
@@ -205,7 +215,7 @@ def write_grid(grid: Sequence[Sequence[Value]], out: Path, force: bool = False) 
 
 def _new_table(grid: Sequence[Sequence[Value]], suffix: str) -> bytes:
     if _FORMATS[suffix] == "csv":
-        return new_delimited(grid, "\t" if suffix == ".tsv" else ",")
+        return new_delimited(grid, suffix, german=language() == "de")
     if suffix in _LISTS:
         from balance.decks.write.document import new_document
 

@@ -23,6 +23,8 @@ from balance.decks.read.workbook import (
     xml_text,
 )
 from balance.decks.sheet import Cells, Merge, Value
+from balance.decks.write.ranges import Block, Widening
+from balance.errors import BalanceError
 
 _MIME = "application/vnd.oasis.opendocument.spreadsheet"
 _MANIFEST = (
@@ -53,11 +55,14 @@ def new_ods(grid: Sequence[Sequence[Value]]) -> bytes:
     return buffer.getvalue()
 
 
-def edit_ods(data: bytes, title: str, cells: Cells, split: Sequence[Merge]) -> Edited:
+def edit_ods(
+    data: bytes, title: str, cells: Cells, split: Sequence[Merge], widening: Widening
+) -> Edited:
     archive = Archive(data)
     tables = list(archive.part("content.xml").iter(f"{TABLE}table"))
     table = next(each for each in tables if each.get(f"{TABLE}name") == title)
     _refuse_arrays(table, title, cells)
+    _widen_ranges(archive.part("content.xml"), title, widening)
     replaced = 0
     corners = [(merge.rows.start, merge.columns.start) for merge in split]
     rows = _rows(table, {number for number, _ in (*corners, *cells)})
@@ -74,6 +79,29 @@ def edit_ods(data: bytes, title: str, cells: Cells, split: Sequence[Merge]) -> E
         if any(f"{TABLE}formula" in cell.attrib for cell in each.iter(_CELL))
     )
     return Edited(archive.saved(), replaced, with_formulas)
+
+
+def _widen_ranges(content: Element, title: str, widening: Widening) -> None:
+    """ODS keeps its tables and AutoFilters as database ranges."""
+    target, quoted = f"{TABLE}target-range-address", title.replace("'", "''")
+    ranges = [
+        each
+        for each in content.iter(f"{TABLE}database-range")
+        if each.get(target, "").removeprefix("$").startswith((f"{title}.", f"'{quoted}'."))
+    ]
+    blocks = [Block.at(each.get(target, "")) for each in ranges if not _is_last_sort(each)]
+    for each in ranges:
+        try:
+            each.set(target, widening.widened(each.get(target, ""), blocks))
+        except BalanceError:
+            if not _is_last_sort(each):
+                raise
+
+
+def _is_last_sort(database: Element) -> bool:
+    """Whether the range only remembers what was sorted last."""
+    unnamed = database.get(f"{TABLE}name", "").startswith("__Anonymous_Sheet_DB__")
+    return unnamed and database.get(f"{TABLE}display-filter-buttons") != "true"
 
 
 def _refuse_arrays(table: Element, title: str, cells: Cells) -> None:

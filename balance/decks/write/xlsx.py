@@ -31,6 +31,8 @@ from balance.decks.read.workbook import (
     xml_text,
 )
 from balance.decks.sheet import Cells, Merge, Value
+from balance.decks.write.ranges import Widening
+from balance.decks.write.xlsx_ranges import widen_ranges
 from balance.errors import BalanceError
 from balance.text.language import say
 
@@ -71,12 +73,15 @@ def new_xlsx(grid: Sequence[Sequence[Value]]) -> bytes:
     return saved(book)
 
 
-def edit_xlsx(data: bytes, title: str, cells: Cells, split: Sequence[Merge], plain: bool) -> Edited:
+def edit_xlsx(
+    data: bytes, title: str, cells: Cells, split: Sequence[Merge], widening: Widening, plain: bool
+) -> Edited:
     """A `plain` workbook is one to be named .xlsx, which Excel opens only if it has no macros."""
     archive = Archive(data)
     parts = sheet_parts(archive.zip)
     root = archive.part(parts[title])
     rows = _rows(root)
+    cells = cells | widen_ranges(archive, parts[title], widening)
     _refuse_arrays(root, title, cells)
     replaced = 0
     for (number, at), value in sorted(cells.items()):
