@@ -17,8 +17,12 @@ from balance.decks.read.logs import load_log, unstarted
 from balance.decks.sheet import DeckError
 from balance.decks.write.edit import write_fitted
 from balance.errors import BalanceError
-from balance.games.guessing.fitting.fit import fit_rounds
+from balance.games.guessing.card import ClueCard
+from balance.games.guessing.fitting.fit import eagerness, fit_rounds
+from balance.games.guessing.fitting.heard import as_heard
+from balance.games.guessing.fitting.likelihood import MOST_GUESSERS, Likelihood
 from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.rules import GuessingRules
 from balance.text.language import say
 from balance.views.clues.fitted import set_aside
 
@@ -62,26 +66,43 @@ def by_need(analysis: WatchedClues, rounds: tuple[Round, ...]) -> list[str]:
     return list(dict.fromkeys([*(each.card.id for each in analysis.test_next), *settled]))
 
 
-def check_round(played: Round, deck: ClueDeck) -> None:
-    """Refuse a round that would keep the log from opening."""
-    card = next((each for each in deck.cards if each.id == played.card), None)
-    kinds = {slot.number: slot.kind for slot in card.slots} if card else {}
-    read = [kinds[number] for number in set(played.clues) if number in kinds]
-    if read and len(read) == len(played.clues) == len(played.heard):
-        last, on_turn = kinds[played.clues[-1]], (len(read) - 1) % played.guessers + 1
-        if played.stolen:
-            fits = played.solved and last == "clue" and played.guessers > 1 and not played.solver
-        elif played.solved:
-            may = range(1, played.guessers + 1) if "question" in read else [on_turn]
-            fits = last != "action" and played.solver in may
-        else:
-            fits = played.solver is None
-        if fits:
-            return
-    raise BalanceError(
-        say(
-            'This round does not fit the card "{card}" as the deck has it now. Undo it, and deal '
-            "another card.",
-            card=played.card,
+def check_round(played: Round, deck: ClueDeck, rules: GuessingRules) -> None:
+    """Refuse a round that `fit` would refuse or set aside."""
+    if not 1 <= played.guessers <= MOST_GUESSERS:
+        raise BalanceError(
+            say(
+                "A round has 1 to {most} guessers, not {count}.",
+                most=MOST_GUESSERS,
+                count=played.guessers,
+            )
         )
-    )
+    card = next((each for each in deck.cards if each.id == played.card), None)
+    if not (card and _fits_card(played, card) and _can_happen(played, card, rules)):
+        raise BalanceError(
+            say(
+                'This round does not fit the card "{card}" as the deck has it now. Undo it, and '
+                "deal another card.",
+                card=played.card,
+            )
+        )
+
+
+def _fits_card(played: Round, card: ClueCard) -> bool:
+    """Whether each number read names one slot, and the round ends as those slots allow."""
+    numbers = Counter(slot.number for slot in card.slots)
+    kinds = {slot.number: slot.kind for slot in card.slots if numbers[slot.number] == 1}
+    read = [kinds[number] for number in set(played.clues) if number in kinds]
+    if not read or not len(read) == len(played.clues) == len(played.heard):
+        return False
+    last, on_turn = kinds[played.clues[-1]], (len(read) - 1) % played.guessers + 1
+    if played.stolen:
+        return played.solved and last == "clue" and played.guessers > 1 and played.solver is None
+    if played.solved:
+        may = range(1, played.guessers + 1) if "question" in read else [on_turn]
+        return last != "action" and played.solver in may
+    return played.solver is None
+
+
+def _can_happen(played: Round, card: ClueCard, rules: GuessingRules) -> bool:
+    rounds, cards, _ = as_heard([played], [card])
+    return not Likelihood(rounds, cards, rules, eagerness(rounds)).impossible

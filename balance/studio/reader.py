@@ -29,7 +29,7 @@ class _Named(msgspec.Struct):
 
 class _Played(_Named):
     card: str
-    guessers: Annotated[int, msgspec.Meta(ge=1, le=9)]  # a log holds more than a fit takes
+    guessers: int
     clues: tuple[int, ...]
     heard: tuple[Annotated[str, msgspec.Meta(pattern=r"\A[a-z]{5}\Z")], ...]
     solved: bool
@@ -86,10 +86,9 @@ def _record(source: Source, sent: _Played) -> None:
 
     fields, deck = msgspec.structs.asdict(sent), _deck(source)
     id, played = fields.pop("id"), Round(**fields)
-    check_round(played, deck)
-    add_round(
-        log_path(source.project.settings, deck), played, id, reading_of(source.project.settings)
-    )
+    settings = source.project.settings
+    check_round(played, deck, settings.guessing)
+    add_round(log_path(settings, deck), played, id, reading_of(settings), deck.sheet.separator)
 
 
 def _take_back(source: Source, sent: _Named) -> None:

@@ -5,11 +5,12 @@ ask twice.
 """
 
 import os
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from balance.decks.columns import Reading
 from balance.decks.read.delimited import read_delimited
@@ -17,13 +18,14 @@ from balance.decks.read.files import load_sheets, read_bytes
 from balance.decks.read.logs import log_rows, unstarted
 from balance.decks.read.table import Rows
 from balance.decks.sheet import Cells, Row
-from balance.decks.write.atomic import write_file
+from balance.decks.write.atomic import advice, write_file
 from balance.decks.write.delimited import edit_delimited, new_delimited, with_rows
 from balance.errors import BalanceError
 from balance.games.guessing.fitting.results import Round
-from balance.text.language import say
+from balance.text.language import language, say
 
 COLUMNS = ("card", "guessers", "clues", "solved", "solver", "stolen", "heard", "round_id")
+LOCK_WAIT = 30  # seconds
 
 
 def check_log(path: Path, reading: Reading) -> None:
@@ -31,9 +33,12 @@ def check_log(path: Path, reading: Reading) -> None:
     _opened(path, reading)
 
 
-def add_round(path: Path, played: Round, id: str, reading: Reading) -> None:
+def add_round(
+    path: Path, played: Round, id: str, reading: Reading, deck_separator: str | None = None
+) -> None:
+    """A new log has semicolons in German, and also if the deck has them."""
     with _locked(path):
-        data, table = _opened(path, reading)
+        data, table = _opened(path, reading, deck_separator)
         if _row_of(table, id):
             return
         header = table.tables[-1][0]
@@ -57,7 +62,7 @@ def add_round(path: Path, played: Round, id: str, reading: Reading) -> None:
         placed = {header.columns.get(n): v for n, v in zip(COLUMNS, values, strict=True)}
         row = [placed.get(at, "") for at in range(len(header.row.cells))]
         data = with_rows(header.sheet, data, added=[row])
-        if None in placed or not _row_of(_table(path, data, reading), id):
+        if None in placed or _read_back(_table(path, data, reading), id) != values:
             raise BalanceError(
                 say(
                     "{path}: a round added at its end would not be read; clear what stands below "
@@ -75,13 +80,13 @@ def remove_round(path: Path, id: str, reading: Reading) -> None:
             write_file(path, with_rows(table.header.sheet, data, dropped=[row.number]))
 
 
-def _opened(path: Path, reading: Reading) -> tuple[bytes, Rows]:
+def _opened(path: Path, reading: Reading, deck_separator: str | None = None) -> tuple[bytes, Rows]:
     suffix = path.suffix.lower()
     if unstarted(path):
         text = suffix in (".csv", ".tsv", ".txt")
         mapped = dict(reading.columns)
         headings = [mapped.get(name) or name for name in COLUMNS]
-        data = new_delimited([headings], "\t" if suffix == ".tsv" else ",")
+        data = new_delimited([headings], suffix, german=language() == "de" or deck_separator == ";")
     else:
         text = all(sheet.format == "csv" for sheet in load_sheets(path, None, reading))
         data = read_bytes(path)
@@ -104,17 +109,23 @@ def _row_of(table: Rows, id: str) -> Row | None:
     return next((row for row in table.rows() if table.typed(row, "round_id") == id), None)
 
 
+def _read_back(table: Rows, id: str) -> tuple[str, ...]:
+    row = _row_of(table, id)
+    return tuple(table.typed(row, name) for name in COLUMNS) if row else ()
+
+
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
-    """Against a second studio. The folder is locked, since the file gets replaced."""
-    with ExitStack() as held:
-        if sys.platform != "win32":
-            import fcntl
-
-            with suppress(OSError):  # some shared drives have no locks
-                folder = Path(os.path.realpath(path)).parent
-                folder.mkdir(parents=True, exist_ok=True)
-                handle = os.open(folder, os.O_RDONLY)
-                held.callback(os.close, handle)
-                fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
+    """Against a second studio. The lock is a file of its own, since the log gets replaced."""
+    log = Path(os.path.realpath(path))
+    try:
+        with FileLock(log.with_name(f".{log.name}.lock"), timeout=LOCK_WAIT):
+            yield
+    except Timeout:
+        raise BalanceError(
+            say("{path}: another studio is writing to it; try again in a moment", path=path)
+        ) from None
+    except OSError as error:
+        raise BalanceError(
+            say("cannot write {path}: {advice}", path=path, advice=advice(error))
+        ) from error

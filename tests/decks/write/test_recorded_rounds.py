@@ -4,12 +4,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from filelock import FileLock
 
 from balance import annotate, load_deck, tune
 from balance.decks.columns import PLAIN
 from balance.decks.project import protect, protect_records
 from balance.decks.read.logs import load_log
 from balance.decks.settings import load_settings
+from balance.decks.write import logs
 from balance.decks.write.logs import add_round, remove_round
 from balance.errors import BalanceError
 from balance.games.guessing.fitting.heard import as_heard
@@ -53,6 +55,15 @@ def test_writers_at_once_lose_no_round(tmp_path):
     assert sorted(row["round_id"] for row in rows) == sorted(ids)
 
 
+def test_a_lock_that_cannot_be_had_gets_a_plain_message(tmp_path, monkeypatch):
+    monkeypatch.setattr(logs, "LOCK_WAIT", 0)
+    with FileLock(tmp_path / ".log.csv.lock"), pytest.raises(BalanceError, match="another studio"):
+        add_round(tmp_path / "log.csv", STEAL, "r1", PLAIN)
+    (tmp_path / "file").touch()
+    with pytest.raises(BalanceError, match="is a file, not a folder"):
+        add_round(tmp_path / "file" / "log.csv", STEAL, "r1", PLAIN)
+
+
 WRITER = """
 import os, sys
 from pathlib import Path
@@ -65,7 +76,6 @@ for number in range(20):
 """
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="no lock between processes there")
 def test_a_writer_that_dies_harms_neither_the_log_nor_another(tmp_path):
     log = tmp_path / "log.csv"
     writers = [subprocess.Popen([sys.executable, "-c", WRITER, log, name]) for name in "ab"]
