@@ -27,10 +27,12 @@ from balance.errors import BalanceError
 from balance.studio import card, deck, reader
 from balance.studio.guard import HOST, Guard
 from balance.studio.pages import Outdated, Studio, html, page
-from balance.studio.source import Source, Watch
+from balance.studio.saves import Watch
+from balance.studio.source import Source
 from balance.text.language import language, say
 
 PAGES = (deck, card)
+MAX_REQUEST = 1_000_000  # bytes; a round takes a few hundred
 _KINDS = {".css": "text/css", ".js": "text/javascript"}
 
 
@@ -104,6 +106,7 @@ async def _run(studio: Studio, watch: Watch, listener: socket.socket, token: str
     config = uvicorn.Config(
         Guard(_application(studio), token, listener.getsockname()[1], language()),
         lifespan="off",
+        http="h11",  # it limits the size of addresses and headers
         ws="none",
         log_config=None,
         log_level=logging.ERROR,
@@ -143,6 +146,7 @@ def _application(studio: Studio) -> Starlette:
             HTTPException: _message,
             Exception: _message,
         },
+        max_body_size=MAX_REQUEST,
     )
     app.state.studio = studio
     return app
@@ -179,6 +183,8 @@ async def _no_answer(request: Request, error: Exception) -> Response:
 async def _message(request: Request, error: Exception) -> Response:
     if isinstance(error, BalanceError):
         status, message = 422, str(error)
+    elif isinstance(error, HTTPException) and error.status_code == 413:
+        status, message = 413, say("The studio takes no request larger than 1 MB.")
     elif isinstance(error, HTTPException):
         status, message = error.status_code, say("The studio has no such page.")
     else:

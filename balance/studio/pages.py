@@ -80,6 +80,7 @@ async def _unless(wanted: Coroutine[Any, Any, Result], *ends: Coroutine[Any, Any
         for task in tasks:
             task.cancel()
     if answer not in done:
+        done.pop().result()  # raises if the request proved too large
         raise Outdated
     return answer.result()
 

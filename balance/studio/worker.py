@@ -187,6 +187,9 @@ def main() -> None:
     # The pipes get numbers of their own, so that nothing printed gets in among the replies.
     jobs = _Jobs(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)
+    # On Windows, importing NumPy inspects descriptor 0, and hangs while a thread reads its pipe.
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     signal.signal(signal.SIGINT, jobs.interrupt)
     niceness = int(sys.argv[1])
     if hasattr(os, "nice"):

@@ -1,5 +1,7 @@
 import signal
 import socket
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -54,6 +56,24 @@ def test_no_file_is_served_by_its_path(studio, path):
     status, _, body = studio.get(path)
     assert status == 404
     assert b"no such page" in body
+
+
+@pytest.mark.parametrize(
+    ("header", "sent", "status"),
+    [
+        (("Content-Length", "1000000"), b" " * 1_000_000, 422),
+        (("Content-Length", "1000001"), b"", 413),
+        (("Transfer-Encoding", "chunked"), (b"186a0\r\n" + b" " * 100_000 + b"\r\n") * 11, 413),
+    ],
+    ids=["at the limit", "announced", "chunked"],
+)
+def test_a_request_past_1_mb_is_refused_before_its_end(studio, header, sent, status):
+    with closing(HTTPConnection("127.0.0.1", studio.port, timeout=60)) as connection:
+        connection.putrequest("POST", "/reader/round")
+        connection.putheader("Cookie", studio.cookie)
+        connection.putheader(*header)
+        connection.endheaders(sent)
+        assert connection.getresponse().status == status
 
 
 def test_the_language_is_the_readers(studio):

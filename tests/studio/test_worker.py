@@ -124,3 +124,14 @@ def test_only_old_drafts_are_forgotten():
         solved_afresh(goal)
     solver.forget_answers({next(iter(solver._answers))[0]}, latest=1)
     assert [solved_afresh(goal)[1] for goal in goals] == [False, True, False]
+
+
+def reads_the_null_device():
+    return os.path.samestat(os.fstat(0), os.stat(os.devnull))
+
+
+def test_no_pipe_is_left_at_descriptor_0_for_numpy_to_hang_on():
+    async def scene(one):
+        assert await one.run(reads_the_null_device)
+
+    with_worker(scene)

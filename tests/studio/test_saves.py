@@ -1,11 +1,15 @@
 import asyncio
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
 
+from balance.studio import saves
 from balance.studio import source as sources
-from balance.studio.source import Source, Watch
+from balance.studio.saves import Watch
+from balance.studio.source import Source
 
 DECK = "name,dice,goal\nA,2,sum >= {}\n"
 
@@ -49,7 +53,7 @@ def watching(scene, *paths, overrides=()):
 @pytest.fixture(autouse=True)
 def in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sources, "RECHECK_MS", 100)
+    monkeypatch.setattr(saves, "RECHECK_MS", 100)
 
 
 def test_each_way_of_saving_is_one_save_and_never_a_fault(tmp_path):
@@ -74,7 +78,7 @@ def test_each_way_of_saving_is_one_save_and_never_a_fault(tmp_path):
 
 
 def test_a_deck_is_followed_through_the_loss_of_its_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "PATIENCE", 0.1)
+    monkeypatch.setattr(saves, "PATIENCE", 0.1)
     deck = tmp_path / "cards" / "deck.csv"
     deck.parent.mkdir()
     deck.write_text(DECK.format(7))
@@ -107,3 +111,43 @@ def test_settings_expansions_and_the_decks_that_they_name_are_followed(tmp_path)
         assert "balance.toml" in await saved()
 
     watching(scene, overrides=('decks.expansions=["more.csv"]',))
+
+
+def test_a_change_of_times_or_rights_is_no_save(tmp_path):
+    deck = tmp_path / "deck.csv"
+    deck.write_text(DECK.format(7))
+
+    async def scene(saved):
+        deck.chmod(0o600)
+        os.utime(deck, (1e9, 1e9))
+        await asyncio.sleep(0.3)
+        deck.write_text(DECK.format(8))
+        assert await saved() == ["sum >= 8"]
+
+    watching(scene, deck)
+
+
+def test_a_workbook_that_excel_holds_is_read_once_it_is_free(tmp_path, monkeypatch):
+    deck, held, path_open = tmp_path / "deck.xlsx", set(), Path.open
+    later, _ = workbook(deck, 8), workbook(deck, 7)
+
+    def open_unless_held(path, mode="r", *args, **options):
+        if path in held and mode == "rb":
+            raise PermissionError(13, "Permission denied")
+        return path_open(path, mode, *args, **options)
+
+    monkeypatch.setattr(Path, "open", open_unless_held)
+    monkeypatch.setattr(saves, "PATIENCE", 0.05)
+
+    async def scene(saved):
+        held.add(deck)  # to open it is no save
+        await asyncio.sleep(0.4)
+        held.clear()
+        assert await saved() == ["sum >= 7"]
+        held.add(deck)
+        deck.write_bytes(later)
+        assert "deck.xlsx: cannot be read" in await saved()
+        held.clear()
+        assert await saved() == ["sum >= 8"]
+
+    watching(scene, deck)
