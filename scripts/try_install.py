@@ -1,5 +1,6 @@
 """Install the last commit as a stranger would, and use it. Needs git, pip and a package index.
 
+The routes "uv" and "pipx" need that tool on the PATH, and leave its own folders alone.
 Each route gets a clean environment outside the checkout, which is made read-only before its
 first use. Root may write anywhere, so root runs the commands as the user "nobody".
 """
@@ -13,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent.parent
-ROUTES = ("wheel", "git")
+ROUTES = ("wheel", "git", "uv", "pipx")
 FORMATS = {".html", ".md", ".csv", ".json", ".xlsx", ".pdf", ".svg", ".png"}
 COMMANDS = (
     "balance --version",
@@ -35,17 +36,39 @@ def run(*command: object, **options: object) -> None:
 
 def install(route: str, python: str, place: Path) -> Path:
     """Make the environment, and return its folder."""
-    pip, source, venv = (sys.executable, "-m", "pip"), place / "source", place / "venv"
+    source = place / "source"
     run("git", "clone", ROOT, source)
+    venv = (as_tool if route in ("uv", "pipx") else with_pip)(route, python, source, place)
+    run("rm", "-rf", source)
+    if not list(venv.glob("lib/*/site-packages/balance/py.typed")):
+        sys.exit("FAILED: py.typed was not installed")
+    return venv
+
+
+def as_tool(route: str, python: str, source: Path, place: Path) -> Path:
+    """The manual's one line."""
+    folders = {
+        "UV_CACHE_DIR": place / "cache",
+        "UV_TOOL_DIR": place / "venvs",
+        "UV_TOOL_BIN_DIR": place / "bin",
+        "PIPX_HOME": place,
+        "PIPX_BIN_DIR": place / "bin",
+        "PIPX_MAN_DIR": place / "man",
+    }
+    tool = ("uv", "tool") if route == "uv" else ("pipx",)
+    run(*tool, "install", "--python", python, ".", cwd=source, env=os.environ | folders)
+    run(place / "bin/balance", "--version")
+    return place / "venvs/tabletop-balance"
+
+
+def with_pip(route: str, python: str, source: Path, place: Path) -> Path:
+    pip, venv = (sys.executable, "-m", "pip"), place / "venv"
     wanted = f"git+{source.as_uri()}"
     if route == "wheel":
         run(*pip, "wheel", "--no-deps", "--wheel-dir", place, source)
         (wanted,) = place.glob("*.whl")
     run(python, "-m", "venv", "--without-pip", venv)
     run(*pip, "--python", venv / "bin/python", "install", wanted)
-    run("rm", "-rf", source)
-    if not list(venv.glob("lib/*/site-packages/balance/py.typed")):
-        sys.exit("FAILED: py.typed was not installed")
     return venv
 
 
@@ -77,7 +100,7 @@ def use(venv: Path, home: Path, user: dict[str, object]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--python", default=sys.executable, help="the Python to install for")
-    parser.add_argument("--route", choices=ROUTES, help="default: both")
+    parser.add_argument("--route", choices=ROUTES, help="default: all")
     asked = parser.parse_args()
     os.umask(0o022)
     for route in [asked.route] if asked.route else ROUTES:
