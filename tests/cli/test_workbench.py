@@ -169,7 +169,7 @@ import sys, balance.cli
 for format in ("table", "json", "csv", "md"):
     line = ["try", "kind >= 3", "--dice", "4", "--rolls", "1..2", "--format", format]
     balance.cli.app(line, standalone_mode=False)
-print({"pandas", "matplotlib", "scipy", "numba", "jinja2", "rich.console"} & set(sys.modules))
+print({"pandas", "matplotlib", "scipy", "numba", "jinja2", "rich.progress"} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert done.stdout.splitlines()[-1] == b"set()"
