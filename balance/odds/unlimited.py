@@ -1,6 +1,7 @@
 """Unlimited rolls, by policy iteration: evaluate a policy as a Markov chain, improve it, repeat.
 
-Every roll counts against the player, so no improvement ever rolls for ever.
+Every roll counts against the player, so no improvement ever rolls for ever. Only a casual player
+who plays for lines might, and is made to give up.
 """
 
 from collections.abc import Hashable, Iterable
@@ -15,7 +16,7 @@ import numpy as np
 
 from balance.arrays import Array, distinct_rows, whole_dtype
 from balance.errors import TooBigError
-from balance.odds.graph import CHIP_STATES, HELD, WON, DecisionGraph, Layer
+from balance.odds.graph import CHIP_STATES, HELD, LOST, WON, DecisionGraph, Layer
 from balance.odds.induction import (
     Choices,
     Objective,
@@ -28,7 +29,7 @@ from balance.odds.induction import (
 from balance.odds.keeping import RuledMoves
 from balance.odds.limits import check_work, progress
 from balance.odds.moves import Moves
-from balance.odds.strategy import Strategy
+from balance.odds.strategy import Strategy, ending
 from balance.text.language import say
 
 Rows: TypeAlias = list[dict[int, Fraction]]  # for each state, the chance of each next state
@@ -307,6 +308,20 @@ def _chain(strategy: Strategy) -> Chain:
     return Chain(size, source[order], to[order], weights[order], moves.outcomes)
 
 
+def _giving_up(strategy: Strategy, layer: Layer) -> Strategy:
+    """The attempt is lost as soon as this way of playing can no longer win it."""
+    chain, stage = _chain(strategy), strategy.stages[0]
+    hopeful = np.zeros(chain.size, bool)
+    leads = (chain.to < 0) & (~chain.to // CHIP_STATES == WON)
+    while not hopeful[chain.source[leads]].all():
+        hopeful[chain.source[leads]] = True
+        leads = (chain.to >= 0) & hopeful[np.maximum(chain.to, 0)]
+    chip = layer.chip.repeat(layer.stop.shape[2])[:, None]
+    hopeless = (stage.then >= 0) & ~hopeful[np.maximum(stage.then, 0)]
+    then = np.where(hopeless, ~ending(np.array(LOST), chip), stage.then).astype(np.int32)
+    return replace(strategy, stages=(replace(stage, then=then),))
+
+
 def _gains(strategy: Strategy, chain: Chain, objective: Objective) -> Array:
     """[state, criterion]: what the next roll itself brings."""
     gains = np.zeros((chain.size, objective.criteria), chain.weight.dtype)
@@ -336,6 +351,8 @@ def solve_endless(moves: Moves, graph: DecisionGraph, objective: Objective) -> E
     for done in range(_MAX_ROUNDS):
         progress(done, max(done + 1, _ROUNDS_EXPECTED))
         strategy = Strategy.of(moves, graph, graph.starts[0], [choices])
+        if objective.casual and isinstance(moves, RuledMoves) and moves.lines:
+            strategy = _giving_up(strategy, layer)
         chain = _chain(strategy)
         worth = expected(chain, _gains(strategy, chain, objective), exact)
         exact, unit = worth.dtype == object, 1

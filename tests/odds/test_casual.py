@@ -44,6 +44,14 @@ def test_casual_play_looks_one_roll_ahead(goal, met, dice, sides, rolls):
     assert casual.exact == by_hand(met, dice, sides, rolls) <= best.exact
 
 
+def test_a_casual_player_who_has_placed_too_many_dice_gives_up():
+    # Of the 64 throws, 37 have a 4 and win in the end. Four reach 4 with all dice or not at all,
+    # and are rolled again. The rest put two dice on the first line, and leave one for two lines.
+    odds = solve("fill sum >= 4 then has(1) then has(2)", "3d4", "unlimited", play="casual")
+    assert odds.exact == Fraction(37, 60)
+    assert odds.sample(2000).p == pytest.approx(odds.p, abs=0.05)
+
+
 def test_a_casual_contestant_stops_when_one_more_roll_would_not_be_better():
     # The last seat always rolls until it wins, so a 1 to 6 holds with these chances.
     holds = [Fraction(score, 6) ** 4 for score in range(1, 7)]
