@@ -37,6 +37,7 @@ class Choice:
     p_extra_roll: Chance | None = None
     rolls_left: Chance | None = None  # their mean, if they are unlimited
     mean: Fraction | None = None  # on a score card
+    mean_extra_roll: Fraction | None = None
     placed: tuple[tuple[int, Shown], ...] = ()  # each line, from 0, with its dice
     dropped: Shown = ()
     lost: Shown = ()
@@ -50,6 +51,12 @@ class Choice:
     def worth(self) -> tuple[Chance, ...]:
         """For the extra roll, which never comes up on `score least`."""
         return self.mean or 0, self.p
+
+    def with_chip(self, helped: "Choice | None") -> "Choice":
+        """With the figures of the same move by a player who has a chip for the extra roll."""
+        if helped is None:
+            return self
+        return replace(self, p_extra_roll=helped.p, mean_extra_roll=helped.mean)
 
 
 @dataclass(frozen=True)
@@ -103,15 +110,13 @@ def advise(
         view = _View(match, challenger.graph, challenger.objective, int(bar), attempt)
     choices = view.choices()
     bought: list[Choice] = []
-    # On a score card the chip changes no choice, so it comes up only at the end.
-    has_chip = not (seat or task.has_opponent or (task.form == "score" and view.nodes))
+    has_chip = not (seat or task.has_opponent)
     if extra_roll and has_chip and (with_chip := _with_chip(match, attempt, take_back)) is not None:
         if view.nodes:
-            chances = {choice.move: choice.p for choice in with_chip}
-            choices = [replace(c, p_extra_roll=chances.get(c.move)) for c in choices]
+            choices = _side_by_side(choices, with_chip)
         else:
             bought = [c for c in with_chip if c.action == "roll" and c.worth > choices[0].worth]
-            choices = [replace(choices[0], p_extra_roll=with_chip[0].p)]
+            choices = [choices[0].with_chip(with_chip[0])]
     state: Any = "playing" if view.nodes else "won" if view.stop == WON else "lost"
     score = None
     if task.goal.score:
@@ -121,12 +126,28 @@ def advise(
     return Advice(state, seat, score, tuple(choices), tuple(bought), filled)
 
 
+def _side_by_side(choices: list[Choice], with_chip: list[Choice]) -> list[Choice]:
+    """Each choice, with what it is worth to a player who has a chip."""
+    helped = {choice.move: choice for choice in with_chip}
+    listed = []
+    for choice in choices:
+        listed.append(choice.with_chip(helped.pop(choice.move, None)))
+    # Giving up the last free die is the same as stopping, unless the throw is then taken back.
+    at = next((at for at, choice in enumerate(choices) if choice.action == "stop"), None)
+    if at is not None:
+        listed[at + 1 : at + 1] = [
+            replace(ending, p=choices[at].p, mean=choices[at].mean).with_chip(ending)
+            for ending in helped.values()
+            if ending.action == "stop"
+        ]
+    return listed
+
+
 def _with_chip(match: Match, attempt: AttemptSoFar, take_back: bool) -> list[Choice] | None:
     try:
         chip = match.with_extra_roll(take_back)
         view = _View(chip, chip.player.graph, chip.objective, 0, attempt)
-        # What a take-back may roll again is not known unless the kept dice were marked.
-        return None if view.back >= 0 and len(view.standings) > 1 else view.choices()
+        return view.choices() if len(view.take_backs()) <= 1 else None
     except TaskError:  # the extra roll takes the card past the limits
         return None
 
@@ -258,9 +279,18 @@ class _View:
             return False
         return True
 
+    def take_backs(self) -> set[tuple[Move, ...]]:
+        """The ways to take the throw back: several lists, if it is in doubt which dice stuck."""
+        moves = self._match.player.moves
+        if not isinstance(moves, RuledMoves) or self.back < 0:
+            return set()
+        if self.nodes and all(move.hand is not None for move in self._options[0]):
+            return set()
+        return {tuple(moves.take_backs(standing)) for standing in self.standings}
+
     def choices(self) -> list[Choice]:
         """Best first, with ties in the solver's own order."""
-        task, moves = self._task, self._match.player.moves
+        task = self._task
         ranked: _Ranked = []
         if self.stop != NO_STOP and (task.goal.score or not self.nodes):
             wins = (move for options in self._options[:1] for move in options if move.wins)
@@ -268,13 +298,8 @@ class _View:
             order, stop = self._stopped(self.stop)
             ranked.append((order, replace(stop, placed=placed)))
         backs: _Ranked = []
-        if (
-            isinstance(moves, RuledMoves)
-            and self.back >= 0
-            and not (self.nodes and all(move.hand is not None for move in self._options[0]))
-        ):
-            for move in moves.take_backs(self.standings[0]):
-                backs += [] if move.hand is None else self._rolls(move.keep, move.hand, [self.back])
+        for move in next(iter(self.take_backs()), ()):
+            backs += [] if move.hand is None else self._rolls(move.keep, move.hand, [self.back])
         if not self.nodes:
             ranked += backs
         elif self.standings:
@@ -303,12 +328,12 @@ class _View:
     def _after(self, move: Move, backs: _Ranked) -> _Ranked:
         if move.hand is not None:
             ranked = self._rolls(move.keep, move.hand, self.nodes)
-        elif self._task.goal.score and self.stop != NO_STOP:
-            return []  # it comes to the same as stopping
         else:
             order, stop = self._stopped(self._last)
-            p = max([stop.p, *(choice.p for _, choice in backs)])
-            ranked = [((order[0] if p == stop.p else p, 0), replace(stop, keep=move.keep, p=p))]
+            order, best = max([(order, stop), *backs], key=lambda each: each[0][0])
+            if best is stop and self._task.goal.score and self.stop != NO_STOP:
+                return []  # it comes to the same as stopping
+            ranked = [((order[0], 0), replace(stop, keep=move.keep, p=best.p, mean=best.mean))]
         gone: dict[str, Any] = {"placed": move.placed, "dropped": move.dropped, "lost": move.lost}
         return [(order, replace(choice, **gone)) for order, choice in ranked]
 

@@ -39,7 +39,6 @@ class Objective:
     fewest_rolls: bool = False
     saves_chip: bool = False  # plays as if there were no extra roll
     play: Play = "best"
-    afterthought: bool = False  # not even ties are settled by what a take-back would bring
     opponent_calls: bool = False
 
     @property
@@ -203,7 +202,7 @@ def after_ruled_roll(
         again = ahead[kept, node]
         bought = (node >= 0) & (kept >= 0) & better(again, end)
         ending = np.where(bought, node * moves.hands + kept, ending)
-        end = end if objective.afterthought else np.where(bought[..., None], again, end)
+        end = np.where(bought[..., None], again, end)
     ends, end_place = forced.copy(), moves.ends[position, menu]
     at = ~forced & (end_place != NEVER)
     ends[at] = np.where(
@@ -269,13 +268,9 @@ def _backward(
         ahead = None if ahead is None else ahead.astype(dtype, copy=False)
         if isinstance(moves, RuledMoves):
             values, then = after_ruled_roll(moves, layer, objective, unit, dtype, ahead)
-        elif choose or objective.criteria > 1 or objective.afterthought:
+        elif choose or objective.criteria > 1:
             stop = stop_values(layer, objective, unit, dtype)
             values, then = after_roll(moves, layer, stop, ahead)
-            if objective.afterthought and ahead is not None:
-                chip = graph.layers[number + 1].chip[np.maximum(then, 0) // moves.hands]
-                bought = (then >= 0) & (chip != layer.chip[:, None])
-                values = np.where(bought[..., None], stop[moves.reading], values)
         else:
             stop = stop_values(layer, objective, unit, dtype)
             values = _value_after_roll(moves, layer, stop, ahead)

@@ -83,9 +83,7 @@ class RuledMoves(Moves):
         self._menus = len(task.goal.calls) if self.by_call else 1 + stages
         self.steps = 0
         self._locks = task.keep == "lock"
-        self._check(
-            self._foreseen(depth, self._locks or (takes_back and not referee.ends_by_throw))
-        )
+        self._check(self._foreseen(depth))
         self._list(depth, takes_back)
         throws: dict[int, int] = {}
         self._throw = [throws.setdefault(p[0] + p[1], len(throws)) for p in self._positions]
@@ -95,7 +93,7 @@ class RuledMoves(Moves):
         """Takes the reading of each of `counts`."""
         self._reading, self.reading = reading, reading[self._throw]
 
-    def _foreseen(self, depth: int | None, sees_held: bool) -> int:
+    def _foreseen(self, depth: int | None) -> int:
         """About how long the lists get: each die is in one of a few roles, or has left."""
         task, goes_on = self._task, depth != 1
         keeps = goes_on and task.keep != "no"
@@ -112,7 +110,7 @@ class RuledMoves(Moves):
             return 1 if task.goal.in_order else comb(lines, count)
 
         dice, budget = task.dice.count, task.rules.reroll_in_all
-        seen = 1 + (keeps and sees_held)
+        seen = 1 + (keeps and self._locks)
         moves = ways(seen + bool(self.lines or (keeps and not (task.rules.reroll or budget))))
         positions = 0
         for filled in range(min(self.lines, dice) if goes_on and self.lines else 1):
@@ -153,8 +151,9 @@ class RuledMoves(Moves):
                 throws = {held + bag for held, rolled, _ in new for bag in bags.falls(rolled)[0]}
                 again = referee.may_take_back(throws)
             for held, rolled, tally in new:
+                fixed = referee.fixed(held)
                 keys = [
-                    (held, bag, tally)
+                    (fixed, held - fixed + bag, tally)
                     if self._locks or held + bag in again
                     else (0, held + bag, tally)
                     for bag in bags.falls(rolled)[0]

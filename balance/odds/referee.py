@@ -198,7 +198,7 @@ class Referee:
         self.task, self.bags, self.rules = task, bags, task.rules
         self._stuck, self._drop = bags.showing(task.rules.stuck), bags.showing(task.rules.drop)
         goal = task.goal
-        self.ends_by_throw = goal.ends_when_met and not (goal.unless and goal.unless.remembers)
+        self._ends_by_throw = goal.ends_when_met and not (goal.unless and goal.unless.remembers)
         self._lines = lines_of(task.goal)
         self.all_filled = 2 ** len(self._lines) - 1
         kinds = {node.kind for line in (*self._lines, *task.goal.powers) for node in line.walk()}
@@ -248,16 +248,27 @@ class Referee:
 
     def may_take_back(self, throws: set[Bag]) -> set[Bag]:
         """Those of the throws for which an extra roll could be bought, after some history."""
-        if not self.ends_by_throw:
+        if not self._ends_by_throw:
             return throws
         listed = list(throws)
         machine = Machine(just_unless(self.task.goal), self.task.dice, self.bags.counts(listed))
         bust = machine.step(machine.starts).bust | np.zeros((machine.readings, 1, 1), bool)
         return set(compress(listed, bust.any(axis=(1, 2))[machine.reading]))
 
+    def fixed(self, held: Bag) -> Bag:
+        """Those of the held dice that no later roll may pick up."""
+        return held if self.task.keep == "lock" else held & self._stuck
+
     def take_back(self, position: Position) -> Rest:
-        held, fresh, _ = position
-        return Rest(held, fresh, None if self.task.keep == "no" else size(fresh), counts=False)
+        """The throw sticks, drops and loses no die, and no `in all` budget is needed."""
+        fixed = self.fixed(position.held)
+        free = position.held + position.fresh - fixed
+        most = None if self.task.keep == "no" else self._most_rolled(free, set_aside=0)
+        return Rest(fixed, free, most, counts=False)
+
+    def _most_rolled(self, free: Bag, set_aside: int) -> int:
+        most = size(free) - max(0, self.rules.at_least - set_aside)
+        return most if self.rules.reroll is None else min(most, self.rules.reroll)
 
     def _list_partings(
         self, held: Bag, fresh: Bag, lines: tuple[int, ...], menu: int, roll: int
@@ -298,8 +309,7 @@ class Referee:
         free = new - stuck
         if self.task.keep == "no":
             return Rest(stuck, self.bags.blank(free), None, counts=False)
-        most = size(free) - max(0, rules.at_least - placed - size(stuck))
-        most = most if rules.reroll is None else min(most, rules.reroll)
+        most = self._most_rolled(free, placed + size(stuck))
         return Rest(old + stuck, free, most, counts=rules.reroll_in_all is not None)
 
     def _list_groups(self, filled: int) -> list[tuple[tuple[int, ...], int]]:

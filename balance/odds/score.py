@@ -53,7 +53,6 @@ class Scoring(Match):
             max(1, *payoff),
             fewest_rolls=self.task.rolls is None,
             play=self.play,
-            afterthought=self.extra_roll,
         )
 
     def mean_of(self, value: int | Fraction, denominator: int = 1) -> Fraction:

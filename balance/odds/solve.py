@@ -166,11 +166,17 @@ class Odds:
 
     @property
     def p_extra_roll(self) -> float | None:
-        """The chance with a chip for the extra roll to hand."""
+        """The chance with a chip for the extra roll to hand.
+
+        On a score card it can be below `p`, where the chip makes bolder play pay.
+        """
         if self.method == "given":
             return self.p
+        if not self._with_chip:
+            return None
+        chance = as_float(self._with_chip.chances[0])
         # Numeric odds could otherwise come out a rounding error below `p`.
-        return max(self.p, as_float(self._with_chip.chances[0])) if self._with_chip else None
+        return chance if self._scores is not None else max(self.p, chance)
 
     @property
     def exact_extra_roll(self) -> Fraction | None:

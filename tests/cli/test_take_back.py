@@ -37,6 +37,24 @@ def test_advice_offers_no_take_back(here):
         assert len(advice["extra_roll_choices"]) == offers
 
 
+def test_advice_on_a_score_card_plans_for_the_extra_roll(here):
+    goal = "--goal", "call x in (1, 2): score 7 * x - 2 if sum > 3 * x - 2"
+    advice = json.loads(here("advise --dice 1 --format json", *goal)[1])
+    means = {choice["call"]: choice["mean_extra_roll"] for choice in advice["choices"]}
+    assert means == pytest.approx({1: 5 * 35 / 36, 2: 12 * 5 / 9})
+    assert advice["advice"].endswith("it is 6.67, if you call 2 and roll instead.")
+
+
+@pytest.mark.parametrize("play", ["best", "casual"])
+def test_a_card_with_more_lines_than_dice_is_never_won(here, play):
+    card = 'long,5,2,unlimited,no,"fill has(4), has(5), has(6)"'
+    Path("deck.csv").write_text(f"id,chips,dice,rolls,keep,goal\n{card}\n")
+    _, out, err = here(f"odds deck.csv --play {play} --format json")
+    (found,) = json.loads(out)["cards"]
+    assert (found["p"], found["p_casual"], found["expected_rolls"]) == (0, 0, 0)
+    assert "each line needs a die of its own" in " ".join((out + err).split())
+
+
 def test_a_finding_gives_both_odds(here):
     assert "(75.0% with the extra roll)" in " ".join(here("rewards tasks.csv")[1].split())
 

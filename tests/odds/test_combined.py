@@ -67,11 +67,14 @@ def check_casual_play(card):
     opposed = card.rules.opponent or card.opponent_calls
     if card.players > 1 or opposed or card.exploding or card.rolls is None:
         return
-    odds = solve(card.goal, **card.fields, play="casual")
+    odds = solve(card.goal, **card.fields, play="casual").under(card.take_back)
     if card.scored:
         assert Fraction(odds.exact_mean) == mean_of(scores(card, casual=True)), "casual mean"
+        helped = mean_of(scores(card, chip=True, casual=True))
+        assert odds.exact_mean_extra_roll == helped, "casual mean, extra roll"
     else:
         assert odds.exact == casual(card), "casual odds"
+        assert odds.exact_extra_roll == casual(card, chip=True), "casual odds, extra roll"
 
 
 def check(card):

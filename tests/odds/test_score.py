@@ -48,10 +48,11 @@ def test_the_extra_roll_takes_back_only_a_throw_without_a_score():
     assert odds.exact_mean_extra_roll == Fraction(7, 2)
 
 
-def test_the_extra_roll_changes_no_earlier_choice():
-    # Alone, 5 × 5/6 beats 12 × 2/6. With a second try, the bolder call would be the better.
+def test_the_extra_roll_is_planned_for_even_if_a_score_gets_rarer():
+    # Alone, 5 × 5/6 beats 12 × 2/6. With a second try, 12 × 5/9 beats 5 × 35/36.
     bet = solve("call x in (1, 2): score 7 * x - 2 if sum > 3 * x - 2", 1)
-    assert bet.exact_mean_extra_roll == 5 * Fraction(35, 36)
+    assert (bet.exact, bet.exact_mean_extra_roll) == (Fraction(5, 6), 12 * Fraction(5, 9))
+    assert (bet.p_extra_roll, bet.p_chip_spent, bet.p_bought_wins) == (5 / 9, 2 / 3, 1 / 3)
 
 
 @pytest.mark.parametrize(

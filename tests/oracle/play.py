@@ -111,7 +111,7 @@ class Scores(NamedTuple):
 
 
 def scores(card, chip=False, casual=False):
-    """How a score card ends. The extra roll changes no choice before it."""
+    """How a score card ends."""
     after = cache(partial(landings, card))
     sign = -1 if card.contest == "least" else 1
 
@@ -126,23 +126,21 @@ def scores(card, chip=False, casual=False):
         ends = [(stop(end.score)[:2], p) for end, p in landings(last, move)]
         return mix(ends)
 
-    def choose(stops, moves, place=0):
-        def merit(option):
-            stopping = option in stops
-            full = (stop(option) if stopping else roll(option, False))[:2]
-            return (full if stopping else glance(option), full) if casual else full
+    def rated(move, chip):
+        end = roll(move, chip)
+        return (glance(move) if casual else (), end[:2]), end
 
-        return max([*moves[:place], *stops, *moves[place:]], key=merit)
+    def choose(options):
+        return max(options, key=lambda option: option[0])[1]
 
     def follow(landing, chip):
-        stops = [landing.score] if landing.may_stop else []
-        choice = choose(stops, landing.onward, landing.stop_after)
-        if choice not in stops:
-            return roll(choice, chip)
-        forced = not landing.onward or card.form == "finally"
-        if chip and choice is None and forced and (move := choose([None], landing.bought)):
-            return roll(move, False)
-        return stop(choice)
+        options = [rated(move, chip) for move in landing.onward]
+        if landing.may_stop:
+            end = stop(landing.score)
+            options.insert(landing.stop_after, ((end[:2] if casual else (), end[:2]), end))
+        if chip and landing.score is None:
+            options += [rated(move, False) for move in landing.bought]
+        return choose(options)
 
     @cache
     def roll(move, chip):
@@ -151,34 +149,37 @@ def scores(card, chip=False, casual=False):
             spread.update({score: p * q for score, q in end.scores.items()})
         return Scores(*mix((end[:2], p) for end, p in ends), dict(spread))
 
-    return roll(choose([], openings(card)), chip)
+    return choose([rated(move, chip) for move in openings(card)])
 
 
-def casual(card):
+def casual(card, chip=False):
     """A lone player who plays for the next roll alone: for the stage at hand, or the most lines."""
 
     @cache
     def glance(move):
         last = ending(card, len(move.history) + 1)
-        return sum(p * progress(end) for end, p in landings(last, move))
+        return sum(p * progress(move, end) for end, p in landings(last, move))
 
-    def progress(end):
+    def progress(move, end):
         if card.fills:
-            return end.lines
+            return max(end.lines - len(move.filled), 0)  # an `unless` fills none
         return end.won or end.staged
 
-    def choose(moves):
-        return max(((glance(move), chance(move)) for move in moves), default=(ZERO, ZERO))[1]
+    def choose(options):
+        rated = ((glance(move), chance(move, chip)) for move, chip in options)
+        return max(rated, default=(ZERO, ZERO))[1]
+
+    def follow(end, chip):
+        # Assumed: as many lines are filled as still leave a die to roll.
+        options = [(move, chip) for move in end.onward] + [(m, False) for m in end.bought if chip]
+        most = max((len(move.filled) for move, _ in options), default=0)
+        return choose(option for option in options if len(option[0].filled) == most)
 
     @cache
-    def chance(move):
-        # Assumed: every line that can be filled now is filled.
-        return sum(
-            p * (end.won or choose(m for m in end.onward if len(m.filled) == end.lines))
-            for end, p in landings(card, move)
-        )
+    def chance(move, chip):
+        return sum(p * (end.won or follow(end, chip)) for end, p in landings(card, move))
 
-    return choose(openings(card))
+    return choose((move, chip) for move in openings(card))
 
 
 def knockout(card):

@@ -323,10 +323,16 @@ def called(card, move):
 def take_backs(card, move, lying):
     if not card.take_back:
         return ()
-    fixed = move.kept if card.keep == "lock" or any(card.rules) else ()
+    rules = card.rules
+    # Only what earlier throws locked or stuck must stay.
+    fixed = tuple(die for die in move.kept if card.keep == "lock" or die.face in rules.stuck)
     free = without(lying, fixed)
-    more = subsets(free, [0] if card.keep == "no" else range(len(free)))
-    keeps = [tidy(fixed + some) for some in more]
+    keeps = [
+        tidy(fixed + some)
+        for some in subsets(free, [0] if card.keep == "no" else range(len(free)))
+        if len(some) >= rules.at_least
+        if not rules.reroll or len(free) - len(some) <= rules.reroll
+    ]
     keeps.sort(key=lambda kept: keep_order(card, kept), reverse=True)
     return tuple(m for kept in keeps for m in called(card, move._replace(kept=kept)))
 

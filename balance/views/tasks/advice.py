@@ -131,7 +131,9 @@ def _rolling(task: Task, choice: Choice, fewer: bool) -> str:
 def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Table:
     def gain(choice: Choice) -> str | None:
         extra = choice.p_extra_roll
-        return None if extra is None else f"+{numbers.decimal(100 * float(extra - choice.p), 1)}"
+        if extra is None or scored:  # there the chip is for the mean
+            return None
+        return f"+{numbers.decimal(100 * float(extra - choice.p), 1)}"
 
     def exact(choice: Choice) -> str | None:
         return fraction_text(choice.p) if isinstance(choice.p, Fraction) else None
@@ -141,6 +143,7 @@ def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Tabl
 
     scored = task.form == "score"
     odds = say("Chance of a score") if scored else say("Odds")
+    helped = None if scored else say("With extra roll")
     columns: list[Column[Choice]] = [
         Column(None, say("Choice"), t.TEXT, lambda c: move_text(task, c)),
         Column("action", None, t.TEXT, lambda c: c.action),
@@ -149,7 +152,7 @@ def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Tabl
         Column("call", None, t.TEXT, lambda c: c.call),
         Column("p", odds, t.CHANCE, lambda c: marked(c.p)),
         Column("exact", None, t.FRACTION, exact),
-        Column("p_extra_roll", say("With extra roll"), t.CHANCE, lambda c: marked(c.p_extra_roll)),
+        Column("p_extra_roll", helped, t.CHANCE, lambda c: marked(c.p_extra_roll)),
         Column(None, say("Points gained"), t.FIGURES, gain),
         Column(
             "expected_rolls",
@@ -162,6 +165,12 @@ def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Tabl
         columns += [
             Column("mean", say("Mean score"), t.DECIMAL, lambda c: float(c.mean or 0)),
             Column("exact_mean", None, t.FRACTION, lambda c: str(c.mean)),
+            Column(
+                "mean_extra_roll",
+                say("Mean with extra roll"),
+                t.DECIMAL,
+                lambda c: None if c.mean_extra_roll is None else float(c.mean_extra_roll),
+            ),
         ]
     if task.form == "fill":
         columns += [
@@ -178,13 +187,35 @@ def _table(name: str, title: str, task: Task, choices: Sequence[Choice]) -> Tabl
     return tabulate(name, title, columns, choices)
 
 
+def _mean_with_chip(task: Task, advice: Advice) -> list[str]:
+    """A sentence, if the chip raises the mean."""
+    best = advice.choices[0]
+    helped = max(advice.choices, key=lambda c: (c.mean_extra_roll or 0, c.p_extra_roll or 0))
+    if task.goal.least or best.mean_extra_roll is None:
+        return []
+    if (helped.mean_extra_roll or 0) <= (best.mean or 0):
+        return []
+    mean = numbers.decimal(float(helped.mean_extra_roll or 0), 2)
+    if helped is best:
+        return [say("With a chip for the extra roll it is {mean}.", mean=mean)]
+    return [
+        say(
+            "With a chip for the extra roll it is {mean}, if you {move} instead.",
+            mean=mean,
+            move=move_text(task, helped),
+        )
+    ]
+
+
 def _score_verdict(task: Task, advice: Advice, score: str) -> str:
     best = (advice.bought or advice.choices)[0]
     move, mean = move_text(task, best), numbers.decimal(float(best.mean or 0), 2)
     if advice.state == "playing":
         if best.action == "stop" and not any(best.lost):
-            return say("Best: stop with {score}.", score=score)
-        return say("Best: {move}. That scores {mean} on average.", move=move, mean=mean)
+            said = say("Best: stop with {score}.", score=score)
+        else:
+            said = say("Best: {move}. That scores {mean} on average.", move=move, mean=mean)
+        return " ".join([said, *_mean_with_chip(task, advice)])
     said = say("You finish with {score}.", score=score)
     if advice.bought:
         said += " " + say(

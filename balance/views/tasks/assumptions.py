@@ -75,7 +75,7 @@ def form_assumptions(cards: Iterable[Task], take_back: bool) -> Iterator[str]:
             "how the dice are read, not how they lie."
         )
     if any(task.rules for task in tasks):
-        yield say("An extra roll at the end obeys the card's keeping rules.")
+        yield say("The extra roll obeys the card's keeping rules.")
     if any(task.has_opponent for task in tasks):
         yield say(
             "An opponent who chooses is taken to choose what is worst for you. Such a card has no "

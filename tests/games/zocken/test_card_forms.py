@@ -107,6 +107,22 @@ def test_games_draw_the_reward_from_the_scores(deck, bot, won):
     assert np.array_equal(compiled.win, plain.win)
 
 
+@pytest.mark.parametrize(
+    ("extra_roll", "chips", "won"), [(False, 5, 5 / 6), (True, 12, 5 / 9)], ids=["safe", "bold"]
+)
+def test_a_score_card_pays_what_was_played_for(deck, extra_roll, chips, won):
+    def bot(view):
+        return None if view.result else Attempt(view.hand[0], extra_roll=extra_roll)
+
+    cards = deck("bet;1;score;1;1;no;call x in (1, 2): score 7 * x - 2 if sum > 3 * x - 2;24")
+    setup = Setup(cards.solve(2), 2, ZockenRules(bank_limit=False, start_chips=15), (bot, bot))
+    events = [event for game in range(30) for event in trace(setup, 1, game)]
+    paid = [event.amount for event in events if event.kind == "won"]
+    attempts = sum(event.kind == "attempt" for event in events)
+    assert set(paid) == {chips}
+    assert len(paid) / attempts == pytest.approx(won, abs=0.07)
+
+
 def test_a_bot_sees_the_mean_reward_when_won(deck):
     seen = {}
 

@@ -58,7 +58,7 @@ PLAYER = np.dtype(
 )
 CARD = np.dtype(
     [
-        *((name, np.int64) for name in ("row", "first_reward", "duel")),
+        *((name, np.int64) for name in ("row", "first_reward", "first_extra_reward", "duel")),
         ("chips", np.float64),  # the mean when won
         ("rolls", np.float64),
         *((name, np.float64) for name in ("p", "p_extra", "p_spent", "p_lost", "effort")),
@@ -69,7 +69,8 @@ CARD = np.dtype(
     ],
     align=True,
 )
-# Each card has a run of these, by cumulative chance. Only a score card's is longer than one.
+# Each card has a run of these by cumulative chance, and another for play with the extra roll to
+# hand. Only a score card's runs are longer than one.
 REWARD_ROW = np.dtype([("below", np.float64), ("chips", np.int64)], align=True)
 PILES = np.dtype(
     [
@@ -183,6 +184,8 @@ def _cards(setup: Setup) -> tuple[Cards, Rewards]:
         card["row"], card["duel"] = row, solved.card.players == 2
         card["chips"], card["first_reward"] = solved.reward or 0, len(rewards)
         card["rolls"] = _rolls(solved)
+        rewards += _rewards(solved, False)
+        card["first_extra_reward"] = len(rewards)
         rewards += _rewards(solved, extra_roll)
         card["p"], card["p_lost"] = plain[0].sum(), plain[1:NOBODY].sum()
         card["p_extra"], card["p_spent"] = extra[0].sum(), extra[:, 1].sum()
@@ -201,11 +204,11 @@ def _rolls(solved: SolvedCard) -> float:
 
 
 def _rewards(solved: SolvedCard, extra_roll: bool) -> list[tuple[float, int]]:
-    """The extra roll changes no earlier choice, so its scores only follow on from the others."""
+    """Scores come in the order of the outcomes: with the chip held, then with it spent."""
     if not solved.card.pays_score:
         return [(1.0, solved.card.chips or 0)]
     held, spent = score_chances(solved.odds, extra_roll)
-    check_payable(solved.card, spent)
+    check_payable(solved.card, (*held, *spent))
     scores, chances = zip(*(*held, *spent) or [(0, 1.0)], strict=True)
     return list(zip([*accumulate(chances[:-1]), 1.0], scores, strict=True))
 

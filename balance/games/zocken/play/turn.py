@@ -78,7 +78,7 @@ def _attempt(
     table.result, winner, paid = FAILED, NONE, 0
     if steps != NOBODY:
         winner = opponent if steps and card.duel else clockwise(table, seat, steps)
-        at = card.first_reward
+        at = card.first_extra_reward if move == EXTRA_ROLL else card.first_reward
         while luck >= rewards[at].below:  # the luck that wins a score card also picks its score
             at += 1
         due = rewards[at].chips
