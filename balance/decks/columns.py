@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 
+from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError
 from balance.text.language import N_, say
 
@@ -23,6 +24,10 @@ GERMAN = GERMAN_TASK + GERMAN_CLUE
 # Never numbers.
 WORDS = ("id", "name", "text", "goal", "card", "answer", "clue", "category", "tip", *GERMAN)
 TASK_DEFAULTS = {"players": "1", "rolls": "1", "keep": "no", "copies": "1"}
+ODDS_BY_TABLE = {f"odds_{size}": size for size in TABLE_SIZES}
+ODDS = ("odds", *ODDS_BY_TABLE)
+# No heading is taken as a slip for these: "name_en" is another language, and "ideas" no "sides".
+_NO_SLIPS = (*GERMAN, "sides", *ODDS_BY_TABLE)
 # What a fit writes beside its estimates. A second fit replaces them.
 SLOT_NOTES = ("strength_low", "strength_high", "strength_rounds")
 CARD_NOTES = ("familiarity_low", "familiarity_high", "familiarity_rounds")
@@ -133,7 +138,7 @@ class Layout:
         near = get_close_matches(word, self.synonyms, 1, 0.75)
         near = near or get_close_matches(word, self._columns, 1, 0.85)
         column = self._columns[near[0]] if near else None
-        return None if column in GERMAN else column  # "name_en" is another language, not a slip
+        return None if column in _NO_SLIPS else column
 
     def mentioned(self, heading: str) -> str | None:
         """The column that one word of an unknown heading names, as in "rolls per turn"."""
@@ -163,10 +168,12 @@ TASKS = Layout(
         "players": "player, spieler, spielerzahl",
         "chips": "chip, reward, payout, belohnung, gewinn",
         "dice": "die, dice count, wurfel, wuerfel, wurfelzahl",
+        "sides": "die sides, dice sides, sides per die, die size, dice size, wurfelseiten",
         "rolls": "roll, throws, tries, attempts, wurfe, wuerfe, versuche",
         "keep": "keeping, keep dice, hold, dot, behalten, halten, rauslegen",
         "goal": "goals, formula, condition, ziel, formel, bedingung",
         "odds": "chance, probability, wahrscheinlichkeit",
+        **{name: f"odds {n}, odds{n}, chance {n}" for name, n in ODDS_BY_TABLE.items()},
         "copies": "copy, qty, quantity, count, anzahl, menge, stuck, exemplare",
         "locked": "gesperrt",
         "tip": "tips, tipp",
@@ -174,7 +181,7 @@ TASKS = Layout(
         "text_de": "text de",
         "tip_de": "tip de, tipp de",
     },
-    needs=(("dice", "goal"), ("odds",)),
+    needs=(("dice", "goal"), *((name,) for name in ODDS)),
     labels=("id", "name", "text", "tip", *GERMAN_TASK),
     example="id,players,chips,dice,rolls,keep,goal",
     # The rulebook numbers the five marks on a card.

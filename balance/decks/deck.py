@@ -70,6 +70,10 @@ class _Deck:
         above = [row for row in self.lower_tables if row < self.rows[id]]
         return self.lower_tables[max(above)] if above else self.columns
 
+    def states(self, id: str, column: str) -> bool:
+        """Whether this card of the file has the column, rather than its default."""
+        return column in self.columns_of(id) and (self.rows[id], column) not in self.sheet.defaulted
+
     def error(self, faults: Iterable[tuple[str, str, str | None]]) -> BalanceError:
         """For faults of cards, each as id, message and column: names their files and rows."""
         found = [(self.home(id), id, message, column) for id, message, column in faults]
@@ -113,7 +117,7 @@ class TaskDeck(_Deck):
     def assumes_no_keeping(self) -> bool:
         """Whether a card has several rolls, and its table no column that says what is kept."""
         return any(
-            card.task and card.task.rolls != 1 and "keep" not in part.columns_of(card.id)
+            card.task and card.task.rolls != 1 and not part.states(card.id, "keep")
             for part in self.files
             for card in part.cards
         )

@@ -111,6 +111,8 @@ class Sheet:
     # Lists only: what to call each row below the header, which depends on the language.
     entries: tuple[str, ...] = field(default=(), compare=False)
     faults: tuple[Fault, ...] = ()  # lists only: what could not be laid out
+    # Lists only: the row and column of each field that its card leaves out, and that has a default.
+    defaulted: frozenset[tuple[int, str]] = frozenset()
     sha256: str = ""  # of the bytes that were read
     reading: Reading = PLAIN
 

@@ -11,6 +11,7 @@ from balance.decks.deck import CardPlace, ClueDeck
 from balance.decks.read.actions import reads_as_action
 from balance.decks.read.guess import unread_answer
 from balance.decks.read.header import flag
+from balance.decks.read.packed import lines_of, listed_clues
 from balance.decks.read.table import Rows, T
 from balance.decks.read.values import parse_chance, parse_whole, tidy
 from balance.decks.sheet import DateText, Fault, Row, in_words, unformatted
@@ -35,6 +36,7 @@ class _SlotCells:
     number: int
     row: Row
     ending: str = ""  # of its columns' names: " 7" for "clue 7" and "strength 7"
+    packed: tuple[str, str] | None = None  # its text and German text, if one cell has all clues
 
 
 @dataclass(frozen=True)
@@ -167,13 +169,53 @@ def _rows_by_card(table: Rows, rows: list[Row]) -> dict[str, list[Row]]:
                 remark('"{card}" and "{other}" are read as two cards', card=id, other=other),
             )
         groups.setdefault(id, []).append(row)
-    if len(groups) > 2 and all(len(rows) == 1 for rows in groups.values()):
+    if len(groups) > 2 and len(groups) == len(rows) and _seem_to_be_slots(table, rows):
         message = remark("every card has one slot; the rows of a card must agree in this column")
         table.warn(table.header.row, column, message)
     return groups
 
 
+def _seem_to_be_slots(table: Rows, rows: list[Row]) -> bool:
+    """Whether rows that each name another card were meant as the slots of fewer cards."""
+    if any(_packed(table, row, "clue") for row in rows):
+        return False
+    numbers = [table.typed(row, "number") for row in rows]
+    if 1 < len(set(numbers)) < len(rows):
+        return True
+    if table.has(rows[0], "answer"):
+        return len({table.typed(row, "answer").casefold() for row in rows}) < len(rows)
+    return all(table.typed(row, "card")[-1:].isdigit() for row in rows)
+
+
+def _packed(table: Rows, row: Row, column: str) -> list[str]:
+    header = table.header_of(row)
+    return listed_clues(table.typed(row, column), header.row.cell(header.columns["clue"]))
+
+
+def _packed_slots(table: Rows, row: Row) -> list[_SlotCells]:
+    """The slots of a card whose only row has several clues in one cell."""
+    clues, german = _packed(table, row, "clue"), _packed(table, row, "clue_de")
+    if not clues:
+        if len(lines_of(table.typed(row, "clue"))) > 1:
+            message = remark("its lines are read as one clue; if they are several, number them")
+            table.warn(row, "clue", message)
+        return []
+    for column, unused in (("strength", True), ("clue_de", len(german) != len(clues))):
+        if unused and not table.blank(row, column):
+            message = remark(
+                "not used, as the card has {count} clues in one cell", count=len(clues)
+            )
+            table.warn(row, column, message)
+    german = german if len(german) == len(clues) else [""] * len(clues)
+    return [
+        _SlotCells(number, row, f" {number}", texts)
+        for number, texts in enumerate(zip(clues, german, strict=True), 1)
+    ]
+
+
 def _long_slots(table: Rows, rows: list[Row]) -> list[_SlotCells]:
+    if len(rows) == 1 and (packed := _packed_slots(table, rows[0])):
+        return packed
     # The first row may be a heading that holds only the card's own fields.
     if len(rows) > 1 and all(table.blank(rows[0], name) for name in ("number", "clue", "strength")):
         rows = rows[1:]
@@ -349,17 +391,18 @@ def _slot(
     table: Rows, cells: _SlotCells, parse: Callable[[str], float], intervals: _Intervals
 ) -> Slot:
     row, clue, rated = cells.row, f"clue{cells.ending}", f"strength{cells.ending}"
-    text = table.text(row, clue) or table.typed(row, f"clue_de{cells.ending}")
+    own, other = cells.packed or (table.text(row, clue), table.text(row, f"clue_de{cells.ending}"))
+    text = own or other
     if not text:
         table.require(row, clue, N_('write the clue, "?" for a question slot, or delete the row'))
     strength = table.value(row, rated, parse, None)
     kind = _kind(text)
-    german = _translation(table, cells, kind)
+    german = _translation(table, cells, other, kind)
     if kind == "clue":
         # The clue column decides, so that is where the mark belongs.
-        marked = table.typed(row, f"clue_de{cells.ending}").startswith("!")
+        marked = other.startswith("!")
         if marked or reads_as_action(text) or (german and reads_as_action(german)):
-            column = f"clue_de{cells.ending}" if table.blank(row, clue) else clue
+            column = clue if own else f"clue_de{cells.ending}"
             table.warn(row, column, remark(_UNMARKED, text=text))
         evidence, damaged = intervals.beside([row], "strength", cells.ending, strength)
         return Slot(kind, text, strength, cells.number, evidence, german, damaged)
@@ -374,10 +417,9 @@ def _kind(text: str) -> SlotKind:
     return "question" if text.strip('"“”„') in ("", "?", "？") else "clue"
 
 
-def _translation(table: Rows, cells: _SlotCells, kind: SlotKind) -> str:
+def _translation(table: Rows, cells: _SlotCells, text: str, kind: SlotKind) -> str:
     """A slot is of one kind in both languages, so that no figure depends on the language."""
     column = f"clue_de{cells.ending}"
-    text = table.text(cells.row, column)
     if not text or _kind(text) == kind:
         return text
     if (kind, _kind(text)) == ("action", "clue"):

@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -37,6 +37,8 @@ from balance.decks.read.limits import (
     check_extent,
     check_length,
 )
+from balance.decks.read.lists import all_lists, deck_lists
+from balance.decks.read.packed import listed_clues
 from balance.decks.sheet import Fault, Row, Sheet
 from balance.errors import BalanceError
 from balance.text.language import N_, remark, say
@@ -128,10 +130,18 @@ def _lay_out(sheet: Sheet, entries: list[Entry]) -> Sheet:
     defaults = TASK_DEFAULTS if layout is TASKS else {}
     grid = [tuple(cells.get(h, defaults.get(h, "")) for h in headings) for cells in records]
     rows = tuple(Row(number, cells) for number, cells in enumerate([tuple(headings), *grid], 1))
-    return replace(sheet, rows=rows, entries=tuple(names), faults=tuple(faults))
+    defaulted = frozenset(
+        (number, column)
+        for number, cells in enumerate(records, 2)
+        for column in defaults
+        if column in headings and column not in cells
+    )
+    return replace(
+        sheet, rows=rows, entries=tuple(names), faults=tuple(faults), defaulted=defaulted
+    )
 
 
-def layout_of(entries: list[Entry], reading: Reading = PLAIN) -> Layout:
+def layout_of(entries: Sequence[Entry], reading: Reading = PLAIN) -> Layout:
     fields = [pair for entry in entries if isinstance(entry, dict) for pair in entry.items()]
     known = {each: {reading.column(each, key) for key, _ in fields} - {None} for each in LAYOUTS}
     if {"guessers", "solved"} <= known[LOG]:
@@ -184,6 +194,9 @@ class _Record:
                 self._per_slot(key, column, value, len(clues))
             elif column == "clues" and isinstance(value, list):
                 self.cells[column] = " ".join(_text(each, column) for each in value)
+            elif column == "clue" and isinstance(value, str) and (own := listed_clues(value, key)):
+                # The heading will be "clue", under which only numbers or bullets make a list.
+                self._put(column, "\n".join(f"{n}. {clue}" for n, clue in enumerate(own, 1)))
             elif key == "clues" and self.layout is CLUES:
                 self.fault(key, say('not a list; write it like ["I hoot.", "?"]'))
                 self.cells["clue 1"] = ""
@@ -308,7 +321,7 @@ def read_document(
                     path=path,
                 )
             )
-        lists = dict(card_lists(document))
+        lists = deck_lists(document, reading)
     except BalanceError:
         raise
     except ValueError as error:
@@ -354,10 +367,6 @@ def _example(format: Format) -> str:
     return say('[[cards]] with lines such as answer = "Owl" and clues = ["I hoot.", "?"] below it')
 
 
-def card_lists(value: Any, key: str = "") -> Iterator[tuple[str, list[Entry]]]:
-    """Each list of objects, with the keys that lead to it: "cards", "game.cards"."""
-    if isinstance(value, list) and any(isinstance(each, dict) for each in value):
-        yield key, value
-    elif isinstance(value, dict):
-        for name, inner in value.items():
-            yield from card_lists(inner, f"{key}.{name}" if key else name)
+def card_lists(document: Any) -> Iterator[tuple[str, Sequence[Entry]]]:
+    """Whatever `read_document` may have read, by its name, for entries to be edited in place."""
+    yield from all_lists(document).items()

@@ -33,6 +33,8 @@ class Header:
     layout: Layout
     columns: dict[str, int]
     guesses: tuple[str, ...] = ()  # remarks on the columns that no heading names
+    doubts: tuple[str, ...] = ()  # refusals of columns that could be read in two ways
+    beside: frozenset[int] = frozenset()  # the columns of a table beside this one
     unread_sheets: tuple[str, ...] = ()  # the workbook's others that seem to hold cards
 
     @classmethod
@@ -167,7 +169,7 @@ def check_header(header: Header, told: Collection[str] = ()) -> tuple[list[Fault
     The headings in `told` are reported in another way.
     """
     layout, row, reading = header.layout, header.row, _reading(header.sheet)
-    errors, missed = [], set()
+    errors, missed = [Fault(doubt, row.number) for doubt in header.doubts], set()
     warnings = [Fault(guess, row.number) for guess in header.guesses]
     claims = _claims(row, layout, reading)
     twice = [column for column, found in claims.items() if len(found) > 1]
@@ -203,7 +205,7 @@ def check_header(header: Header, told: Collection[str] = ()) -> tuple[list[Fault
     for heading in header.unknown:
         slip = layout.near_miss(heading)
         meant = slip or layout.mentioned(heading)
-        if meant is None or _has(header, meant) or reading.dismisses(meant):
+        if meant is None or _has(header, meant) or reading.dismisses(meant) or heading in told:
             continue
         missed.add(meant)
         message = remark(
@@ -220,7 +222,7 @@ def check_header(header: Header, told: Collection[str] = ()) -> tuple[list[Fault
                 no=flag(meant, ""),
             )
             errors.append(Fault(f"{message} {fix}", row.number))
-        elif heading not in told:
+        else:
             unread = remark("{question} It is not read", question=message)
             warnings.append(Fault(unread, row.number))
     for field, heading in header.sheet.reading.mapped(layout).items():

@@ -10,9 +10,10 @@ from typing import cast
 from balance.decks.annotations import without_annotations
 from balance.decks.columns import CLUES, LOG, TASKS, Layout, Reading
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
+from balance.decks.read.advice import advice
 from balance.decks.read.clues import build_clue_deck
 from balance.decks.read.files import load_sheets
-from balance.decks.read.guess import advice, guess_clue_header, holds_cards, turned
+from balance.decks.read.guess import guess_clue_header, holds_cards, turned
 from balance.decks.read.header import Header, find_header
 from balance.decks.read.languages import by_language
 from balance.decks.read.table import Rows
@@ -55,11 +56,6 @@ def _layout(deck: Deck) -> Layout:
     return TASKS if isinstance(deck, TaskDeck) else CLUES
 
 
-def find_decks(path: DeckPath, sheet: str | None, settings: Settings) -> list[Header]:
-    """The header of each deck in a file; there is at least one."""
-    return _headers(path, sheet, reading_of(settings))
-
-
 def reading_of(settings: Settings) -> Reading:
     encoding = settings.decks.encoding or None
     # Settings that were made in Python have not been checked.
@@ -69,7 +65,11 @@ def reading_of(settings: Settings) -> Reading:
     return Reading(tuple((f, name.strip()) for f, name in settings.columns.items()), encoding)
 
 
-def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header]:
+def find_decks(
+    path: DeckPath, sheet: str | None, settings: Settings, wanted: Layout | None = None
+) -> list[Header]:
+    """The header of each deck in a file; there is at least one. `wanted` only steers the advice."""
+    reading = reading_of(settings)
     sheets = [without_annotations(each) for each in load_sheets(Path(path), sheet, reading)]
     found = list(map(find_header, sheets))
     # Beside a deck, a sheet of translations is no second one.
@@ -90,7 +90,7 @@ def _headers(path: DeckPath, sheet: str | None, reading: Reading) -> list[Header
         headers = list(filter(None, guessed)) or headers
     if not headers:
         empty = all(row.blank for each in sheets for row in each.rows)
-        help = next(filter(None, map(advice, sheets)), "")
+        help = next(filter(None, (advice(each, None, wanted) for each in sheets)), "")
         place = sheets[0].place() if len(sheets) == 1 else path
         cause = say("it is empty") if empty else say("no row names the columns")
         message = say(
@@ -125,11 +125,19 @@ def _completed(header: Header) -> Header:
     return guess_clue_header(header.sheet) or header
 
 
+def _is_other_kind(found: Header, wanted: Header) -> bool:
+    """Both kinds of deck have an id, a name and a text, so those alone tell nothing."""
+    return len(found.columns) > len(wanted.columns) and (found.complete or len(found.columns) > 3)
+
+
 def _only(headers: list[Header], layout: Layout | None = None) -> Header:
     """The one deck among `headers`, or the one of this layout."""
     first = headers[0]
     fitting = [header for header in headers if layout in (None, header.layout)]
     if layout and not fitting:
+        alike = [Header.of(each.sheet, each.row, layout) for each in headers]
+        if not any(map(_is_other_kind, headers, alike)):
+            return alike[0]  # whose missing columns will be named
         raise BalanceError(
             say(
                 "{place}: this is a {found}; name a {wanted} here, with a header like {example}",
@@ -151,9 +159,11 @@ def _only(headers: list[Header], layout: Layout | None = None) -> Header:
     return fitting[0]
 
 
-def _build_deck(header: Header, settings: Settings, in_part: bool = False) -> Deck:
+def _build_deck(
+    header: Header, settings: Settings, in_part: bool = False, wanted: Layout | None = None
+) -> Deck:
     try:
-        table = Rows(header, in_part)
+        table = Rows(header, in_part, wanted)
         deck: Deck = (
             build_task_deck(table)
             if header.layout is TASKS
@@ -192,9 +202,9 @@ def decks(
         try:
             if layout:
                 check_slashes(_KEYS[layout], map(str, files))
-            headers = find_decks(files[0], sheet, settings)
+            headers = find_decks(files[0], sheet, settings, layout)
             for kind in [layout] if layout else dict.fromkeys(each.layout for each in headers):
-                base = _build_deck(_only(headers, kind), settings, in_part)
+                base = _build_deck(_only(headers, kind), settings, in_part, layout)
                 found.append(_expanded([base], files[1:], settings, sheet, in_part)[0])
         except BalanceError as error:
             errors.append(str(error))
@@ -215,7 +225,8 @@ def _deck(path: DeckPath | None, layout: Layout, settings: Settings, sheet: str 
         )
     if not path:
         check_slashes(_KEYS[layout], map(str, files))
-    base = _build_deck(_only(find_decks(files[0], sheet, settings), layout), settings)
+    headers = find_decks(files[0], sheet, settings, layout)
+    base = _build_deck(_only(headers, layout), settings, wanted=layout)
     return _expanded([base], [*files[1:], *settings.decks.expansions], settings, sheet)[0]
 
 
@@ -232,13 +243,13 @@ def _expanded(
     errors = []
     for path in paths:
         try:
-            headers = find_decks(path, None, settings)
+            headers = find_decks(path, None, settings, kinds[0] if len(more) == 1 else None)
             # `--sheet` is the base deck's, but an expansion's workbook may be laid out alike.
             if sheet and len(headers) > 1:
                 headers = [h for h in headers if h.sheet.name == sheet] or headers
             held = [kind for kind in more if any(each.layout is kind for each in headers)]
             for kind in held or kinds[:1]:
-                more[kind].append(_build_deck(_only(headers, kind), settings, in_part))
+                more[kind].append(_build_deck(_only(headers, kind), settings, in_part, kind))
         except BalanceError as error:
             errors.append(str(error))
     if errors:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 
-from balance.decks.columns import CLUES, LAYOUTS, TASKS, spelling
+from balance.decks.columns import CLUES, LAYOUTS, ODDS, TASKS, spelling
 from balance.decks.deck import Skipped
 from balance.decks.read.guess import as_clue_header
 from balance.decks.read.header import Header, fit, flag, is_commented
@@ -12,7 +12,7 @@ from balance.decks.read.values import as_typed, is_figure, is_goal, parse_chance
 from balance.decks.sheet import Row, quoted
 from balance.dice.dice import parse_dice
 from balance.goals.parse import parse_goal
-from balance.text.language import N_, remark
+from balance.text.language import N_, remark, say
 
 _COUNTED = "cards?|karten|chips|copies|odds|clues|rounds|runden"
 _TOTAL = re.compile(
@@ -22,6 +22,7 @@ _TOTAL = re.compile(
 )
 _TALLY = re.compile(rf"(min(imum)?|max(imum)?|count|anzahl|number|ergebnis)( (of|der|{_COUNTED}))*")
 _COUNT = re.compile(r"(number of |anzahl (der )?)?(cards|karten)|count|qty|quantity|anzahl|menge|n")
+_GROUP = re.compile(r"(card |karten ?)?(type|kind|category|group|typ|art|sorte|kategorie|gruppe)")
 
 REMARK, TITLE = N_("a remark"), N_("a title, or text above the header")
 
@@ -127,8 +128,10 @@ def _is_card(header: Header, row: Row) -> bool:
     """Whether the row has the makings of a card, right or wrong."""
     if header.layout is not TASKS:
         return sum(bool(row.cell(at).strip()) for at in header.deciding) > 1
-    dice, goal, odds = (tidy(_cell(header, row, name)) for name in ("dice", "goal", "odds"))
-    return (parses(parse_dice, dice) or is_goal(goal)) if goal else parses(parse_chance, odds)
+    dice, goal, *odds = (tidy(_cell(header, row, name)) for name in ("dice", "goal", *ODDS))
+    if goal:
+        return parses(parse_dice, dice) or is_goal(goal)
+    return any(parses(parse_chance, each) for each in odds if each)
 
 
 def _data(header: Header, body: list[Row], found: SheetParts, more: bool) -> list[Row]:
@@ -231,7 +234,9 @@ def _is_total(header: Header, row: Row, above: Row | None, below: list[Row], apa
         return False
     if header.layout is TASKS:
         bare = others.keys().isdisjoint(labels)
-        return "odds" not in others or (above is not None and last and bare and (sure or apart))
+        return others.keys().isdisjoint(ODDS) or (
+            above is not None and last and bare and (sure or apart)
+        )
     if header.layout is CLUES and not header.slots:
         # One of the rows of a card that is called so.
         name = "card" if "card" in header.columns else "answer"
@@ -261,18 +266,32 @@ def _without_side_table(header: Header, body: list[Row], found: SheetParts) -> H
         if rest.complete and _is_side_table(header, rest, side, body, apart):
             names = quoted(map(header.row.heading, side))
             found.skip(header.row, N_("{names}: a table beside the deck"), names=names)
-            header = rest
-        elif (
-            rest.complete and apart and side[1:] == [count] and spelling(cells[side[1]]) != "copies"
-        ):
-            doubt = remark(
-                '"{heading}" is taken for copies; if it is a table of its own, add {flag}',
-                heading=header.row.heading(side[1]),
-                flag=flag("copies", ""),
+            header = replace(rest, beside=header.beside.union(side))
+        elif rest.complete and apart and _may_be_side_table(header, rest, side, body):
+            heading = header.row.heading(header.columns["copies"])
+            doubt = say(
+                '"{heading}" could hold the copies of each card, or belong to another table. '
+                "For copies, add {yes}; if not, add {no}",
+                heading=heading,
+                yes=flag("copies", heading),
+                no=flag("copies", ""),
             )
-            if not header.sheet.reading.mapped(header.layout).get("copies"):
-                header = replace(header, guesses=(doubt,))
+            header = replace(header, doubts=(doubt,))
     return header
+
+
+def _may_be_side_table(header: Header, rest: Header, side: list[int], body: list[Row]) -> bool:
+    """Whether the copies stand apart from the deck, beside what they might count instead."""
+    count = header.columns.get("copies")
+    if count is None or len(side) < 2 or header.columns.keys() - rest.columns.keys() != {"copies"}:
+        return False
+    if spelling(header.row.cell(count)) == "copies" or header.sheet.reading.mapped(TASKS).get(
+        "copies"
+    ):
+        return False
+    used = [row for row in body if row.cell(count).strip()]
+    keys = [tuple(row.cell(at).strip() for at in side if at != count) for row in used]
+    return len(set(keys)) == len(keys) > 0 and all(map(any, keys))  # a tally names each thing once
 
 
 def _is_side_table(
@@ -298,6 +317,7 @@ def _is_side_table(
     again |= apart and named[0] in rest.columns and named[0] not in header.layout.labels
     alone = (row for row in used if not any(row.cell(at).strip() for at in rest.columns.values()))
     again |= apart and any(alone) and side[0] > max(rest.columns.values())
+    again |= apart and len(used) > 1 and bool(_GROUP.fullmatch(spelling(headings[0])))
     if len(side) > 1 and counted and (again or (totals and (apart or not named[0]) and side[0])):
         return True
     cards = [row for row in body if _is_card(rest, row)]

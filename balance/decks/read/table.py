@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from balance.decks.columns import TASKS
+from balance.decks.columns import ODDS, TASKS, Layout
 from balance.decks.deck import Skipped
+from balance.decks.read.advice import advice
 from balance.decks.read.encodings import code_page_name
-from balance.decks.read.guess import advice, look_alikes, unread_clues, with_counts
+from balance.decks.read.guess import unread_clues, with_counts
 from balance.decks.read.header import Header, check_header, is_commented
 from balance.decks.read.rows import split_sheet
+from balance.decks.read.unread import unread_faults
 from balance.decks.read.values import as_typed, is_goal, spreadsheet_damage, tidy, turned_into_date
 from balance.decks.sheet import (
     DateText,
@@ -29,9 +31,9 @@ D = TypeVar("D")
 _SEPARATORS = {",": N_("comma"), ";": N_("semicolon"), "\t": N_("tab")}
 
 
-def _advised(header: Header, errors: list[Fault]) -> list[Fault]:
+def _advised(header: Header, errors: list[Fault], wanted: Layout | None) -> list[Fault]:
     """The errors of a header that lacks a column, with the flags that would mend it."""
-    help = advice(header.sheet, header)
+    help = advice(header.sheet, header, wanted)
     if not help or any("--column" in error.message for error in errors):
         return errors
     return [*errors[:-1], replace(errors[-1], message=f"{errors[-1].message}. {help}")]
@@ -43,10 +45,12 @@ class Rows:
     If it is read `in_part`, a fault in a row costs only that row's card.
     """
 
-    def __init__(self, header: Header, in_part: bool = False) -> None:
+    def __init__(self, header: Header, in_part: bool = False, wanted: Layout | None = None) -> None:
         sheet, self.in_part = header.sheet, in_part
         if not header.complete:
-            raise DeckError(sheet, _advised(header, [*sheet.faults, *check_header(header)[0]]))
+            raise DeckError(
+                sheet, _advised(header, [*sheet.faults, *check_header(header)[0]], wanted)
+            )
         parts = split_sheet(header)
         self.tables, self.skipped = parts.tables, parts.skipped
         if header.layout is TASKS:
@@ -54,14 +58,16 @@ class Rows:
         self.header = self.tables[0][0]
         self._starts = [each.row.number for each, _ in self.tables]
         self.errors, self.warnings = list(sheet.faults), list[Fault]()
-        self.unread: dict[str, str] = {}
         for each, rows in self.tables:
             tasks = each.layout is TASKS
             cards = [row for row in rows if tasks and not self.blank(row, "goal")]
-            unread = look_alikes(each, cards) if cards else {}
-            self.unread = unread | self.unread
-            errors, warnings = check_header(each, unread.values())
-            self.errors += errors if each.complete else _advised(each, errors)
+            unread = unread_faults(each, cards) if cards else {}
+            errors, warnings = check_header(each, unread)
+            self.errors += (
+                [*errors, *unread.values()]
+                if each.complete
+                else _advised(each, errors, each.layout)
+            )
             self.warnings += warnings
         if not all(each.complete for each, _ in self.tables):
             raise DeckError(sheet, self.errors)
@@ -79,7 +85,6 @@ class Rows:
             "columns": self.header.columns,
             "lower_tables": {header.row.number: header.columns for header, _ in self.tables[1:]},
             "skipped": self.left_out(),
-            "unread": self.unread,
             "warnings": self.finish(count),
             "faults": tuple(self.errors),
         }
@@ -138,6 +143,10 @@ class Rows:
             except BalanceError as error:
                 self.error(row, column, spreadsheet_damage(text) or str(error))
         return default
+
+    def states(self, row: Row, column: str) -> bool:
+        """Whether the card has the column, rather than its default."""
+        return self.has(row, column) and (row.number, column) not in self.header.sheet.defaulted
 
     def require(self, row: Row, column: str, fix: str) -> None:
         """A column may be left out, but in one that is there a blank is likelier a slip."""
@@ -263,9 +272,7 @@ class Rows:
                     if end > start + 1:
                         return text
                     break
-        for at in (
-            columns[name] for name in ("odds", "strength", "familiarity") if name in columns
-        ):
+        for at in (columns[name] for name in (*ODDS, "strength", "familiarity") if name in columns):
             if separator == "," and row.cell(at) == "0" and row.cell(at + 1).isdigit():
                 return f"0,{row.cell(at + 1)}"
         return None

@@ -1,14 +1,16 @@
 """From the rows of a task deck to its cards."""
 
+import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from typing import Literal
 
-from balance.decks.columns import GERMAN_TASK, TASK_DEFAULTS, TASKS
+from balance.decks.columns import GERMAN_TASK, ODDS, ODDS_BY_TABLE, TASK_DEFAULTS, TASKS, plain
 from balance.decks.deck import Skipped, TaskDeck
-from balance.decks.read.guess import looks_like
 from balance.decks.read.header import Header
 from balance.decks.read.table import Rows, T
+from balance.decks.read.unread import looks_like
 from balance.decks.read.values import (
     is_dice,
     is_figure,
@@ -23,11 +25,12 @@ from balance.decks.read.values import (
     read_rerolls,
     read_rolls,
     tidy,
+    with_sides,
 )
-from balance.decks.sheet import Fault, Row, in_words, quoted
-from balance.dice.dice import parse_dice
+from balance.decks.sheet import Fault, Row, in_words, quoted, unformatted
+from balance.dice.dice import Dice, parse_dice
 from balance.errors import TaskError
-from balance.games.zocken.card import Rolling, TaskCard, solve_card
+from balance.games.zocken.card import PLAIN_ODDS_TABLE, Rolling, TaskCard, solve_card
 from balance.goals.parse import parse_goal
 from balance.odds.task import (
     Keep,
@@ -46,6 +49,9 @@ def build_task_deck(table: Rows) -> TaskDeck:
     for row in rows:
         if card := _card(table, row, _id(table, row, first_rows)):
             cards[row.number] = card
+    _require_rolls(
+        table, [row for row in rows if row.number in cards and _keeps(cards[row.number])]
+    )
     _warn(table, rows)
     for header, own in table.tables:
         _warn_defaults(table, header, [row for row in own if not table.blank(row, "goal")])
@@ -66,7 +72,7 @@ def build_task_deck(table: Rows) -> TaskDeck:
 def _skips(table: Rows, row: Row) -> bool:
     """Whether the row is only an idea. One with dice is a card that has lost its goal."""
     sheet = table.header.sheet
-    if not (table.blank(row, "goal") and table.blank(row, "odds")):
+    if not all(table.blank(row, column) for column in ("goal", *ODDS)):
         return False
     if any(is_goal(row.cell(at)) for at in table.header_of(row).columns.values()):
         return False  # its cells have slipped
@@ -76,8 +82,8 @@ def _skips(table: Rows, row: Row) -> bool:
     dice = tidy(table.typed(row, "dice"))
     if id or name or text:
         # A word after the dice may be a colour, but on an idea it is as likely a remark.
-        plain = parses(parse_dice, dice) and not parse_dice(dice).palette
-        if plain or (len(dice.split()) < 2 and any(map(str.isdigit, dice))):
+        bare = parses(parse_dice, dice) and not parse_dice(dice).palette
+        if bare or (len(dice.split()) < 2 and any(map(str.isdigit, dice))):
             return False
         lack = N_('an idea: "{name}" has no dice and goal yet')
         table.skip_idea(row, id or name or _unnamed(table, row), name or id or text, lack)
@@ -123,8 +129,8 @@ def _id(table: Rows, row: Row, first_rows: dict[str, int]) -> str:
 
 def _card(table: Rows, row: Row, id: str) -> TaskCard | None:
     """The card, or None if its task or odds cannot be read."""
-    goal_or_odds = "goal" if table.has(row, "goal") else "odds"
-    if all(table.blank(row, column) for column in ("dice", "goal", "odds")):
+    goal_or_odds = next((name for name in ("goal", *ODDS) if table.has(row, name)), "goal")
+    if all(table.blank(row, column) for column in ("dice", "goal", *ODDS)):
         fix = N_("give the card dice and a goal, or its odds; if the row is no card, delete it")
         table.lacks(row, goal_or_odds, fix)
         return None
@@ -138,12 +144,15 @@ def _card(table: Rows, row: Row, id: str) -> TaskCard | None:
     solo: Players = 1
     players = table.value(row, "players", read_players, solo)
     task = given = None
+    by_table: dict[int, Fraction] = {}
     if not table.blank(row, "goal"):
         task = _task(table, row, players if len(table.errors) == before else None)
-    elif table.blank(row, "odds"):
+    elif all(table.blank(row, column) for column in ODDS):
         table.lacks(row, goal_or_odds, N_("write a goal like sum >= 10, or give the odds"))
     else:
+        known = players if len(table.errors) == before else None
         given = table.value(row, "odds", parse_chance, None)
+        by_table = _odds_by_table(table, row, known, given)
     if len(table.errors) > before:
         return None
     name = (table.text(row, "name") if table.has(row, "id") else "") or id
@@ -162,12 +171,59 @@ def _card(table: Rows, row: Row, id: str) -> TaskCard | None:
         locked,
         printed=printed,
         pays_score=cell == "score",
+        odds_by_table=tuple(by_table.items()),
         **words,
     )
     if fault := _score_fault(card):
         table.error(row, *fault)
         return None
     return card
+
+
+def _odds_by_table(
+    table: Rows, row: Row, players: Players | None, given: Fraction | None
+) -> dict[int, Fraction]:
+    """The chance for each table size that has one. `players` is None if its cell is wrong."""
+    found = {}
+    for column, size in ODDS_BY_TABLE.items():
+        chance = table.value(row, column, parse_chance, None)
+        if chance is None:
+            continue
+        found[size] = chance
+        if players not in ("all", None):
+            message = say(
+                "only a card for all players has odds by table size; "
+                "write all under players, or move the figure to the column odds"
+            )
+            table.error(row, column, message)
+        elif size == PLAIN_ODDS_TABLE and given not in (None, chance):
+            message = say(
+                "differs from the column odds, which is also for a table of {size}; "
+                "clear one of the two",
+                size=size,
+            )
+            table.error(row, column, message)
+    return found
+
+
+def _keeps(card: TaskCard) -> bool:
+    return card.task is not None and card.task.keep != "no"
+
+
+def _require_rolls(table: Rows, keeping: list[Row]) -> None:
+    """Dice are kept between rolls, so one roll is not what these cards can mean."""
+    lacking = [row for row in keeping if not table.states(row, "rolls")]
+    if table.header.sheet.is_list:
+        for row in lacking:
+            table.lacks(row, "rolls", N_("the card keeps dice, so give its number of rolls"))
+        return
+    for top, row in {table.header_of(row).row: row for row in reversed(lacking)}.items():
+        message = say(
+            "no rolls column, though the card in row {row} keeps dice; "
+            "add a column rolls with each card's number of rolls",
+            row=row.number,
+        )
+        table.error(top, None, message)
 
 
 def _score_fault(card: TaskCard) -> tuple[str, str] | None:
@@ -201,7 +257,10 @@ def _printed(table: Rows, row: Row) -> Rolling:
     rolls: int | Literal["unlimited"] | None = read(
         "rolls", lambda text: _rolls_parser(table, row)(text) or unlimited
     )
-    dice = read("dice", parse_dice) if is_dice(tidy(table.typed(row, "dice"))) else None
+    sides = tidy(unformatted(table.cell(row, "sides")))
+    dice = None
+    if is_dice(tidy(table.typed(row, "dice"))):
+        dice = read("dice", lambda text: parse_dice(with_sides(text, sides)))
     keeping = read("keep", read_keep)
     return Rolling(dice, rolls, *keeping) if keeping else Rolling(dice, rolls)
 
@@ -210,11 +269,19 @@ def _rolls_parser(table: Rows, row: Row) -> Callable[[str], int | None]:
     return read_rerolls if table.header_of(row).rerolls else read_rolls
 
 
+def _dice(table: Rows, row: Row) -> Dice | None:
+    dice = table.value(row, "dice", parse_dice, None)
+    if dice is None:
+        return None
+    typed = tidy(unformatted(table.cell(row, "dice")))
+    return table.value(row, "sides", lambda sides: parse_dice(with_sides(typed, sides)), dice)
+
+
 def _task(table: Rows, row: Row, players: Players | None) -> Task | None:
     before = len(table.errors)
     if table.blank(row, "dice"):
         table.error(row, "dice", say("a card with a goal needs dice; write them like 5 or 2d8"))
-    dice = table.value(row, "dice", parse_dice, None)
+    dice = _dice(table, row)
     table.require(row, "rolls", N_("write how many rolls are allowed, or unlimited"))
     rolls = table.value(row, "rolls", _rolls_parser(table, row), 1)
     if rolls != 1:
@@ -243,10 +310,19 @@ def _warn(table: Rows, rows: list[Row]) -> None:
     )
     table.warn_rows(blank, "copies", remark(one))
     with_goal = [row for row in rows if not table.blank(row, "goal")]
-    both = [row for row in with_goal if not table.blank(row, "odds")]
-    table.warn_rows(
-        both, "odds", remark("not used, because the odds of a card with a goal are computed")
-    )
+    for column in ODDS:
+        both = [row for row in with_goal if not table.blank(row, column)]
+        table.warn_rows(
+            both, column, remark("not used, because the odds of a card with a goal are computed")
+        )
+    for header, _ in table.tables:
+        for heading in header.unknown:
+            if re.fullmatch(r"odds\b.*\d.*|odds\d+", plain(heading)):
+                message = remark(
+                    '"{heading}" is not read; odds by table size go under odds_2 to odds_6',
+                    heading=heading,
+                )
+                table.warn(header.row, None, message)
 
 
 def _warn_defaults(table: Rows, header: Header, with_goal: list[Row]) -> None:
@@ -267,17 +343,16 @@ def _warn_defaults(table: Rows, header: Header, with_goal: list[Row]) -> None:
                             column=column,
                         ),
                     )
-        elif column not in header.columns and column not in table.unread:
+        elif column not in header.columns:
             value = TASK_DEFAULTS[column]
             absent.append(remark("{column} is {value}", column=column, value=value))
-    unknown = [each for each in header.unknown if each not in table.unread.values()]
-    if absent and unknown:
+    if absent and header.unknown:
         message = remark(
             N_("for want of a field, {absent} on every card; not read: {unknown}")
             if header.sheet.is_list
             else N_("for want of a column, {absent} on every card; not read: {unknown}"),
             absent=in_words(absent),
-            unknown=quoted(unknown),
+            unknown=quoted(header.unknown),
         )
         table.warn(header.row, None, message)
 

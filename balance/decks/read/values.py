@@ -35,6 +35,7 @@ _DATE = re.compile(
 _YES = ("yes", "y", "x", "true", "1", "locked", "lock", "ja", "j", "wahr", "✓", "✔")
 _NO = ("no", "n", "false", "0", "-", "unlocked", "nein", "falsch")
 _TIMES = re.compile(r"(?<=\d)[ -]?(x|×|mal|times?)$", re.IGNORECASE)
+_SIDES = re.compile(r"(?i)[dw]? ?((?:\d+|%|f|\{[^{}]*\})!?)(?:[- ]?(?:side[ds]|seitig|seiten))?")
 _FAILED_FORMULA = re.compile(r"#(N/A|NV|[A-ZÜ/0]+[!?])|Err:\d+")
 
 
@@ -78,6 +79,30 @@ def is_dice(text: str) -> bool:
     if not parses(parse_dice, text):
         return False
     return not parse_dice(text).palette or bool(re.search(r"(?i)\+|^\d*[dw][\d{]", text))
+
+
+def with_sides(dice: str, sides: str) -> str:
+    """The dice that the cells of `dice` and `sides` give together: "2" and "10" are "2d10"."""
+    if not sides:
+        return dice
+    kind = _SIDES.fullmatch(sides)
+    if not kind:
+        raise BalanceError(
+            say('"{text}" is not a number of sides; write it like 6, 10 or d20', text=sides)
+        )
+    die = f"d{kind[1]}"
+    faces = parse_dice(die).terms[0].die
+    if dice.isdigit():
+        return dice + die
+    if any(term.die != faces for term in parse_dice(dice).terms):
+        raise BalanceError(
+            say(
+                'the dice "{dice}" do not all have these sides; '
+                "write only their number under dice, or leave this cell blank",
+                dice=dice,
+            )
+        )
+    return dice
 
 
 def read_players(text: str) -> Players:

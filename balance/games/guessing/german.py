@@ -54,8 +54,13 @@ class Found(NamedTuple):
     word: str
 
 
+def spaced(text: str) -> str:
+    """With a space for each line break or tab that is typed with a backslash."""
+    return re.sub(r"\\+[nrt]", " ", text)
+
+
 def words_of(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", text).replace("ß", "ss"))
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", spaced(text)).replace("ß", "ss"))
 
 
 def lean(texts: Iterable[str]) -> int:

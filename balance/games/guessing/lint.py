@@ -121,7 +121,7 @@ def _written(slot: Slot) -> bool:
 
 def plain_words(text: str) -> str:
     """The words of a text, without case, accents or punctuation."""
-    folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", german.spaced(text))).casefold()
     return " ".join(_WORD.findall(folded.translate(_UNDECOMPOSED)))
 
 

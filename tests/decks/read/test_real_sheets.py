@@ -91,7 +91,8 @@ def test_cards_that_resemble_other_rows(load, content, cards):
         (",Players,Count", [",1,2", ",all,1", ",,"], [1, 1, 1]),
         ("Type,Count", ["easy,2", "hard,1", ","], [1, 1, 1]),
         (",Type,Count,rolls", [",easy,2,1", ",hard,1,1", ",,,1"], [1, 1, 1]),
-        (",Type,Count", [",x,2", ",y,3", ",z,0"], [2, 3, 0]),
+        (",Type,Count", [",solo,20", ",duel,10", ",all,6"], [1, 1, 1]),
+        (",Type,Count", [",x,2", ",y,3", ",x,0"], [2, 3, 0]),
         (",Reward,Count", [",1,1", ",2,1", ",3,1"], [1, 1, 1]),
         (",copies", [",2", ",", ","], [2, 1, 1]),
     ],
@@ -126,17 +127,6 @@ def test_the_rulebooks_other_words(load):
     assert (card.players, card.chips, card.task.rolls, card.task.keep) == (2, 3, 2, "yes")
     (card,) = load("Begriff,Themenbereich,Hinweiszahl,Hinweis\nEule,Ding,7,Huhu.\n").cards
     assert (card.category, card.slots[0].number) == ("Ding", 7)
-
-
-def test_an_unread_column_is_named_until_it_is_mapped_or_dismissed(load):
-    content = FULL_HOUSE.format("Farbe")
-    assert (load(content).unread, load(content).warnings) == ({"keep": "Farbe"}, ())
-    assert load(content, settings=mapped(keep="farbe")).cards[0].task.keep == "yes"
-    assert load(content, settings=mapped(keep="")).unread == {}
-    assert load(FULL_HOUSE.format("")).unread == {"keep": "column E"}
-    assert load(FULL_HOUSE.format(""), settings=mapped(keep="column E")).unread == {}
-    deck = load("dice,goal,Wer,Mal,balance_pay,art\n2,sum > 7,alle,3,2,x\n2,sum > 8,1,2,3,y\n")
-    assert deck.unread == {"players": "Wer", "rolls": "Mal"}
 
 
 def test_one_mapping_serves_all_files(load, refusal, tmp_path):
@@ -264,7 +254,7 @@ def test_a_first_card_is_not_offered_as_the_header(refusal):
 
 def test_a_side_table_that_is_longer_than_the_deck_or_just_as_long(load):
     top = "name,dice,goal,,Type,Count\na,2,sum > 7,,easy,5\nb,2,sum > 7,,hard,3\n"
-    assert "--column copies=" in load(top).warnings[0]
+    assert [card.copies for card in load(top).cards] == [1, 1]
     assert [card.copies for card in load(top + ",,,,odd,4\n").cards] == [1, 1]
     assert ids(load("id,dice,goal\na,2,sum > 7,,Chips,Count\nb,2,sum > 8,,1,2\n")) == ["a", "b"]
 
@@ -284,9 +274,10 @@ def test_rerolls_in_a_list_or_in_doubt(load, refusal):
     entries = json.dumps([{"dice": 1, "rerolls": 2, "goal": "has(6)"}])
     assert '--column "rolls=rerolls"' in refusal(entries)
     assert load(entries, settings=mapped(rolls="rerolls")).cards[0].task.rolls == 3
-    assert load("dice,Nachwürfeln,goal\n1,ja,has(6)\n").cards[0].task.rolls == 1
-    deck = load("dice,Nachwürfeln,goal\n1,2x,has(6)\n1,,has(5)\n")
-    assert deck.unread == {"rolls": "Nachwürfeln"}
+    assert "--column keep=Nachwürfeln" in refusal("dice,Nachwürfeln,goal\n1,ja,has(6)\n")
+    assert "--column rolls=Nachwürfeln" in refusal(
+        "dice,Nachwürfeln,goal\n1,2x,has(6)\n1,,has(5)\n"
+    )
 
 
 @pytest.mark.parametrize("heading", ["# in deck", "Stückzahl"])

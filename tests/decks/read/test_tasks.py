@@ -113,6 +113,7 @@ def test_a_date_is_named(refusal, date):
     [
         ("dice,rolls,goal\n5,3,kind >= 4\n", True),
         ("dice,rolls,goal\n5,unlimited,kind >= 4\n", True),
+        ('[{"dice": 5, "rolls": 2, "goal": "has(1)"}, {"odds": 0.5, "keep": "no"}]', True),
         ("dice,rolls,goal\n5,1,kind >= 4\n", False),
         ("dice,rolls,keep,goal\n5,3,no,kind >= 4\n", False),
         ("dice,rolls,keep,goal\n5,3,no,kind >= 4\n\ndice,rolls,goal\n5,2,kind >= 3\n", True),
@@ -120,3 +121,61 @@ def test_a_date_is_named(refusal, date):
 )
 def test_several_rolls_without_a_keep_column_assume_no_keeping(load, content, assumed):
     assert load(content).assumes_no_keeping is assumed
+
+
+@pytest.mark.parametrize(
+    ("dice", "sides", "meant"),
+    [
+        *[("2", sides, "2d10") for sides in ("10", "d10", "W10", "10.0", "10-sided")],
+        ("2", "", "2d6"),
+        ("2d10", "10", "2d10"),
+        ("3", "{1,1,2}", "3d{1,1,2}"),
+    ],
+)
+def test_sides_complete_a_bare_count(load, dice, sides, meant):
+    (card,) = load(f"dice;sides;goal\n{dice};{sides};sum >= 4\n").cards
+    assert card == load(f"dice;goal\n{meant};sum >= 4\n").cards[0]
+
+
+def test_two_ten_sided_dice(load):
+    (solved,) = load("dice,sides,goal\n2,10,sum >= 9\n").solve(4)
+    assert solved.odds.exact == Fraction(sum(a + b >= 7 for a in range(10) for b in range(10)), 100)
+    assert str(load("dice,sides,odds\n2,10,0.5\n").cards[0].printed.dice) == "2d10"
+
+
+@pytest.mark.parametrize("cells", ["2d6,10", "2,many", "2,0", "1d10+1d4,10"])
+def test_sides_that_do_not_fit(refusal, cells):
+    assert "row 2, column sides: " in refusal(f"dice,sides,goal\n{cells},sum >= 9\n")
+
+
+def test_a_card_that_keeps_needs_its_rolls(load, refusal):
+    assert "no rolls column" in refusal("dice,keep,goal\n5,no,has(1)\n5,lock,kind >= 4\n")
+    cards = (
+        '[{"dice": 5, "rolls": 2, "goal": "has(1)"}, {"dice": 5, "keep": true, "goal": "has(2)"}]'
+    )
+    assert "card 2, field rolls" in refusal(cards)
+    assert load("dice,rolls,keep,goal\n5,1,yes,kind >= 4\n").cards[0].task.rolls == 1
+    assert load("dice,keep,goal\n5,no,kind >= 4\n").cards[0].task.rolls == 1
+
+
+def test_odds_by_table_size(load):
+    deck = load("id,players,odds,odds_2,Odds 6,odds_4\na,all,,1/2,10%,\nb,all,0.25,,,1/4\n")
+    half, tenth, quarter = Fraction(1, 2), Fraction(1, 10), Fraction(1, 4)
+    assert [(card.given, card.odds_by_table) for card in deck.cards] == [
+        (None, ((2, half), (6, tenth))),
+        (quarter, ((4, quarter),)),
+    ]
+    assert (deck.warnings, deck.skipped) == ((), ())
+    assert load("id,players,odds_3\na,all,0.25\n").cards[0].odds_by_table == ((3, quarter),)
+    assert load('[{"players": "all", "odds_2": 0.5}]').cards[0].odds_by_table == ((2, half),)
+    assert "odds_2 to odds_6" in load("players,odds,odds_7\nall,0.2,0.1\n").warnings[0]
+    assert "not used" in load("players,dice,goal,odds_2\nall,1,has(6),0.1\n").warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "fault"),
+    [("1,0.2,0.2", "write all under players"), ("all,0.2,0.3", "differs"), ("all,,2", "certain")],
+)
+def test_odds_by_table_size_that_cannot_hold(refusal, cells, fault):
+    message = refusal(f"players,odds,odds_4\n{cells}\n")
+    assert "column odds_4" in message and fault in message

@@ -30,6 +30,9 @@ def faults(*cards):
         ("Cherry", "Two cherries.", True),
         ("Can", "Sugar canes.", False),
         ("東京", "私は東京です", True),
+        ("Owl", r"I fly at night.\nOwl is my name.", True),
+        ("Eule", r"Ich bin\r\nEulen nicht fremd.", True),
+        ("Oslo", r"A city:\tOslo", True),
         ("???", "Who am I?", False),
     ],
 )

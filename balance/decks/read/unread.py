@@ -1,0 +1,223 @@
+"""Finds the unread columns of a task deck that would change its odds if they were read."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from balance.decks.columns import (
+    TASK_DEFAULTS,
+    TASKS,
+    counts_rerolls,
+    plain,
+    spelling,
+)
+from balance.decks.read.guess import (
+    ABOUT_A_CARD,
+    COUNTS,
+    FOREIGN,
+    MOST,
+    column_cells,
+    mostly,
+    suggested,
+)
+from balance.decks.read.header import Header, flag
+from balance.decks.read.values import (
+    is_dice,
+    is_figure,
+    parses,
+    read_keep,
+    read_players,
+    read_rerolls,
+    read_rolls,
+)
+from balance.decks.sheet import Fault, Row
+from balance.text.language import say
+
+_USUAL_ROLLS = 12
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "keep": read_keep,
+    "players": read_players,
+    "rolls": read_rolls,
+}
+_ONE_DIE = re.compile(r"(?i)[dw] ?(\d+)|(\d+)[- ]?(sided|seitig)")
+_USUAL_SIDES = ("4", "6", "8", "10", "12", "20", "100")
+_DIE = "(die|dice|wue?rfel)"
+_OF_SIDES = re.compile(
+    rf"[dw]x?|size|{_DIE}( ?(type|kind|used|art|typ|sorte|grosse))?|(type|kind|size) of {_DIE}"
+    r"|.*\b(s(id|di)e?[sd]?|faces?|\w*seit(en|ig)\w*|flachen|caras|lados|facce)\b.*"
+)
+_OF_COUNT = re.compile(rf"n|number|amount|how many|pool|{_DIE} (number|amount|qty|pool)")
+_OF_MORE = re.compile(
+    r"(extra|bonus|additional|more|other|second|2nd|special|red|blue|green|yellow|black|white"
+    rf"|zusatz|weitere|zweiter|(rot|blau|grun|gelb|schwarz|weiss)er?) ?{_DIE}|{_DIE} ?[2-9b]"
+    rf"|(({_DIE}|roll|sum) ?)?(mod|modifier|modifikator)|({_DIE}|roll|sum) ?bonus"
+)
+
+
+def unread_faults(header: Header, cards: Sequence[Row]) -> dict[str, Fault]:
+    """By heading, the refusal of each column that must be mapped or dismissed."""
+    fits = _look_alikes(header, cards)
+    if sides := _sides_column(header, cards):
+        fits.insert(0, (sides, "sides"))
+
+    def dismissal(heading: str, *columns: str) -> str:
+        """Names all that the column looks like, so that one try is enough."""
+        alike = dict.fromkeys([*columns, *(column for own, column in fits if own == heading)])
+        return " ".join(flag(column, "") for column in alike)
+
+    messages = _count_of_dice(header, cards)
+    for heading in _more_dice(header, cards):
+        messages[heading] = say(
+            '"{heading}" is not read, but looks like part of the dice. If it is, move it into '
+            "the dice (2d6+1d8) or the goal (sum + 1 >= 8); if not, {fix}",
+            heading=heading,
+            fix=say("give it another heading")
+            if "sides" in header.columns
+            else say("add {flag}", flag=dismissal(heading, "sides")),
+        )
+    offered = set()
+    for heading, column in fits:
+        if heading not in messages and column not in offered:
+            offered.add(column)
+            messages[heading] = say(
+                '"{heading}" is not read, but looks like {column}, which changes the odds. '
+                "If it is, add {yes}; if not, add {no}",
+                heading=heading,
+                column=column,
+                yes=flag(column, heading),
+                no=dismissal(heading),
+            )
+    return {heading: Fault(text, header.row.number) for heading, text in messages.items()}
+
+
+def _beside_dice(header: Header) -> dict[int, str]:
+    """The unread headings. Of two that mean dice, one may hold their number and one their kind."""
+    used = header.columns.values()
+    second = (
+        at
+        for at, cell in enumerate(header.row.cells)
+        if at not in used and TASKS.column(cell) in ("dice", "sides")
+    )
+    return header.free | {at: header.row.heading(at) for at in second}
+
+
+def _dice_cells(header: Header, cards: Sequence[Row]) -> list[str]:
+    return column_cells(cards, header.columns["dice"]) if "dice" in header.columns else []
+
+
+def _sides_column(header: Header, cards: Sequence[Row]) -> str | None:
+    """The heading of a column that seems to give the sides of dice that are only counted."""
+    if "sides" in header.columns or header.sheet.reading.dismisses("sides"):
+        return None
+    if not any(map(str.isdigit, _dice_cells(header, cards))):
+        return None
+    for at, heading in (_beside_dice(header) | _unheaded(header, cards)).items():
+        cells = column_cells(cards, at)
+        dice = [found[1] or found[2] for cell in cells if (found := _ONE_DIE.fullmatch(cell))]
+        if _OF_SIDES.fullmatch(plain(heading)):
+            sides = dice + [
+                cell for cell in cells if cell.isdigit() or cell.startswith(("{", "d{"))
+            ]
+        else:
+            sides = [each for each in dice if each in _USUAL_SIDES]
+        if len(sides) >= MOST * len(cells) and set(sides) - {"6"}:
+            return header.row.heading(at)
+    return None
+
+
+def _count_of_dice(header: Header, cards: Sequence[Row]) -> dict[str, str]:
+    """A column of numbers beside dice that are written without one, as in "2" and "d10"."""
+    mapped, dice = header.sheet.reading.mapped(TASKS), _dice_cells(header, cards)
+    if mapped.get("dice") or not dice or not all(map(_ONE_DIE.fullmatch, dice)):
+        return {}
+    own = header.columns["dice"]
+    counts = [
+        at
+        for at, heading in _beside_dice(header).items()
+        if TASKS.column(heading) == "dice" or _OF_COUNT.fullmatch(plain(heading))
+    ]
+    copies = header.columns.get("copies")
+    if copies in (own - 1, own + 1) and plain(header.row.cell(copies)) in ("count", "anzahl"):
+        counts.append(copies)
+    for at in counts:
+        cells, heading = column_cells(cards, at), header.row.heading(at)
+        if mostly(str.isdigit, cells) and set(cells) != {"1"} and heading not in mapped.values():
+            kind = header.row.heading(own)
+            message = say(
+                '"{heading}" looks like the number of dice, which changes the odds. '
+                "If it is, add {yes}; if not, add {no}",
+                heading=heading,
+                yes=f"{flag('dice', heading)} {flag('sides', kind)}",
+                no=flag("dice", kind),
+            )
+            return {heading: message}
+    return {}
+
+
+def _more_dice(header: Header, cards: Sequence[Row]) -> Iterator[str]:
+    """The headings of further dice or of a bonus, for which there is no field."""
+    if header.sheet.reading.dismisses("sides") or "dice" not in header.columns:
+        return
+    for at, heading in header.free.items():
+        cells = [cell for cell in column_cells(cards, at) if cell not in ("0", "-")]
+        signed = plain(heading) == "bonus" and any(cell[0] in "+-" for cell in cells)
+        named = signed or _OF_MORE.fullmatch(plain(heading))
+        if named and mostly(lambda cell: is_figure(cell) or is_dice(cell), cells):
+            yield heading
+
+
+def _unheaded(header: Header, rows: Sequence[Row]) -> dict[int, str]:
+    own = (at for at in range(max(len(row.cells) for row in rows)) if at not in header.beside)
+    return {at: "" for at in own if not header.row.cell(at).strip()}
+
+
+def _is_accounted_for(header: Header, heading: str) -> bool:
+    """Whether the heading names the copies or the chips, or is refused as a slip."""
+    if TASKS.column(heading) == "copies" or re.fullmatch(COUNTS["copies"], plain(heading)):
+        return True
+    slip = TASKS.near_miss(heading)
+    if slip and slip not in (*TASKS.labels, *header.columns):
+        return not header.sheet.reading.dismisses(slip)
+    return spelling(heading) in FOREIGN["chips"].split()
+
+
+def _look_alikes(header: Header, rows: Sequence[Row]) -> list[tuple[str, str]]:
+    """Each unread heading with the missing keep, players or rolls that it fits, best first."""
+    reading = header.sheet.reading
+    missing = [c for c in _PARSERS if c not in header.columns and not reading.dismisses(c)]
+    rolls = header.columns.get("rolls")
+    if rolls is not None and not header.rerolls and set(column_cells(rows, rolls)) == {"1"}:
+        missing = [column for column in missing if column != "keep"]  # nothing can be kept
+    fits = []
+    for at, heading in (header.free | _unheaded(header, rows) if missing else {}).items():
+        cells = column_cells(rows, at)
+        if heading.startswith("balance_") or (not heading and len(cells) < len(rows)):
+            continue
+        if _is_accounted_for(header, heading):
+            continue
+        if ABOUT_A_CARD.fullmatch(plain(heading)) and all(map(is_figure, cells)):
+            continue
+        for order, column in enumerate(missing):
+            named = suggested(TASKS, heading) == column
+            worded = not all(map(is_figure, cells))
+            again = column == "rolls" and counts_rerolls(heading)
+            if again and mostly(lambda cell: parses(read_rerolls, cell), cells):
+                fits.append((False, False, order, at, column))
+            elif looks_like(column, cells, named) and (heading or worded):
+                fits.append((not named, not worded, order, at, column))
+    return [(header.row.heading(at), column) for *_, at, column in sorted(fits)]
+
+
+def looks_like(column: str, cells: list[str], named: bool = False) -> bool:
+    """Whether the cells could be this column's, and say something else than its default."""
+    parse = _PARSERS[column]
+    fitting = [cell for cell in cells if parses(parse, cell)]
+    if not fitting or len(fitting) < MOST * len(cells):
+        return False
+    values = [parse(cell) for cell in fitting]
+    if named:
+        return True
+    if column == "rolls":
+        serial = len(values) > 3 and values == list(range(1, len(values) + 1))
+        if serial or any(isinstance(v, int) and v > _USUAL_ROLLS for v in values):
+            return False
+    return set(fitting) != {"1"} and set(values) != {parse(TASK_DEFAULTS[column])}
