@@ -13,7 +13,8 @@ from balance.decks.project import protect
 from balance.decks.read import load
 from balance.decks.read.load import DeckPath
 from balance.decks.settings import CONFIG_NAME, Settings, load_settings
-from balance.decks.write.atomic import same_file, write_files
+from balance.decks.write.atomic import same_file
+from balance.decks.write.outputs import check_outputs, write_outputs
 from balance.errors import BalanceError
 from balance.gate.baseline import DEFAULT_PATH, is_baseline, read_baseline
 from balance.gate.check import Inspection, baseline_path, update_baseline
@@ -82,7 +83,10 @@ def run_check(
     summary: Path | None = None,
     force: bool = False,
 ) -> "CheckOutcome":
-    """`check` or `update`, with `junit` and `summary` written: both, or neither."""
+    """`check` or `update`, with `junit` and `summary` written: both, or neither.
+
+    Without `force`, they replace only an empty file or our own unedited output.
+    """
     from balance.render.ci import render
     from balance.views.gate import CheckOutcome
 
@@ -90,6 +94,7 @@ def run_check(
     files, settings, config = [*outputs.values()], project.settings, project.config
     # Before the run too, so that a refusal leaves the baseline alone.
     _protect(files, settings, config, [each for each in (baseline, *(decks or ())) if each])
+    check_outputs(files, force)
     run = partial(_update, project=load_settings(config)) if update else check
     outcome = CheckOutcome.of(
         run(
@@ -104,7 +109,7 @@ def run_check(
     )
     read = [outcome.check.baseline, *(path for deck in outcome.check.decks for path in deck.files)]
     _protect(files, Settings(), config, read)
-    write_files({path: render(outcome, format) for format, path in outputs.items()})
+    write_outputs({path: render(outcome, format) for format, path in outputs.items()}, force)
     return outcome
 
 

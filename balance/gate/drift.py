@@ -17,7 +17,7 @@ from balance.gate.records import PRINTED, ClueRecord, DeckRecord, TaskRecord
 from balance.gate.results import Change, Diff, GateFinding, Kind, chips, label, moved, shown
 from balance.statistics import Estimate
 from balance.text.language import N_, digits, say
-from balance.text.numbers import listed
+from balance.text.numbers import listed, percent
 from balance.text.seats import ordinal
 
 DUST = 3e-9  # twice the error of a figure that is no fraction, and its rounding
@@ -89,11 +89,15 @@ def _edits_beside_given_odds(old: TaskRecord, new: TaskRecord) -> list[str]:
 def _odds_change(
     id: str, old: TaskRecord, new: TaskRecord, tables: tuple[int, int], limits: Limits
 ) -> Change | None:
+    given = old.given_by_table, new.given_by_table
+    if all(given) and given[0].keys() != given[1].keys():
+        return _given_tables_change(id, *given)
     players = tables[1]
     dust = DUST if {old.method, new.method} & {"numeric", "sampled"} else 0
     main = "", old.chance(players), new.chance(players)
-    pairs = [main] if old.players != "all" or (players, 0) in old.chances() else []
     before, after = old.chances(), new.chances()
+    has_main = (old.players != "all" or (players, 0) in before) and new.has_odds_at(players)
+    pairs = [main] if has_main else []
     for size, seat in sorted(before.keys() & after.keys()):
         where = (
             N_("for the {seat} player at a table of {size}")
@@ -117,6 +121,18 @@ def _odds_change(
     if not cause and where != say("with the extra roll"):  # which a rule alone can move
         cause = say("odds") if new.goal else say("given odds")
     return Change("odds_drift", id, cause, effect, abs(now.value - was.value), was.value, now.value)
+
+
+def _given_tables_change(id: str, old: Mapping[int, float], new: Mapping[int, float]) -> Change:
+    """The change to a card that gained or lost its given odds for some table size."""
+    edits = (
+        _edit(
+            f"odds_{size}", *(percent(each[size]) if size in each else None for each in (old, new))
+        )
+        for size in sorted({*old, *new})
+        if old.get(size) != new.get(size)
+    )
+    return Change("odds_drift", id, ", ".join(edits), "", CARD)
 
 
 def _score_change(id: str, old: TaskRecord, new: TaskRecord, limits: Limits) -> Change | None:
@@ -308,6 +324,8 @@ def _card_changes(
 
 def _summary(deck: DeckRecord, id: str) -> str:
     if card := deck.tasks.get(id):
+        if not card.has_odds_at(deck.players):
+            return chips(card.chips)
         return say(
             "odds {odds}, {chips}", odds=shown(card.chance(deck.players)), chips=chips(card.chips)
         )

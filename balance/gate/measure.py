@@ -89,7 +89,7 @@ def _task_record(solved: SolvedCard) -> TaskRecord:
     tables = _tables(solved)
     trials = tuple(each.sample.trials if each.sample else 0 for each in tables)
     methods = {each.odds.method for each in tables}
-    fraction = tables[0].odds.exact if task else card.given
+    fraction = tables[0].odds.exact if task else card.given_at(len(tables[0].odds.seats))
     exact = None if fraction is None else fraction_text(fraction)
     extra = solved.odds.p_extra_roll
     printed = str(card.printed.dice or ""), str(card.printed.rolls or ""), card.printed.keep_text
@@ -207,11 +207,19 @@ def _tasks(deck: TaskDeck, settings: Settings, seed: int, rate: float) -> Measur
     games, unplayed = None, say("check.games is 0")
     if check.games:
         try:
+            deck.require_odds(check.players)
             setup = Setup(solved, check.players, settings.zocken, (check.bots,) * check.players)
         except BalanceError as error:
             unplayed = str(error)
         else:
             games = _games(Zocken(setup).totals(check.games, seed))
+    # A card without odds at this table is still recorded, with those that it has.
+    elsewhere = [
+        solve_card(card, next(filter(card.has_odds_at, TABLE_SIZES)))
+        for card in deck.cards
+        if not card.has_odds_at(check.players)
+    ]
+    recorded = sorted([*solved, *elsewhere], key=lambda each: each.card.id)
     hands = tuple(map(settings.zocken.hand_size, TABLE_SIZES))
     record = DeckRecord(
         name=deck.name,
@@ -220,7 +228,7 @@ def _tasks(deck: TaskDeck, settings: Settings, seed: int, rate: float) -> Measur
         bots=check.bots,
         rules=_rules(settings.zocken) | {"hand_sizes": hands},
         games=games,
-        tasks={each.card.id: _task_record(each) for each in solved},
+        tasks={each.card.id: _task_record(each) for each in recorded},
     )
     wrong = _refuted_tasks(solved, check.trials, seed, rate) if rate else ()
     return Measured(record, "" if games else unplayed, tuple(wrong))

@@ -79,8 +79,18 @@ class TaskRecord(_Record, frozen=True, kw_only=True):
             for seat, chance in enumerate(row)
         }
 
+    @property
+    def given_by_table(self) -> dict[int, float]:
+        """An all-player card's given odds by table size; empty for any other card."""
+        given = self.method == "given" and self.players == "all"
+        return {len(row): row[0] for row in self.odds if given}
+
+    def has_odds_at(self, players: int) -> bool:
+        """False if its odds are given only for other table sizes."""
+        return not self.given_by_table or players in self.given_by_table
+
     def chance(self, players: int) -> Estimate:
-        """The active player's, at this table."""
+        """The active player's at this table, or else at the smallest that it has odds for."""
         chances = self.chances()
         return chances.get((players, 0)) or chances[len(self.odds[0]), 0]
 

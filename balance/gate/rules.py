@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 from balance.decks.deck import Deck
 from balance.decks.settings import DRIFT_RULES, CheckSettings, Excuse, Settings
@@ -20,9 +21,10 @@ from balance.text.numbers import decimal, listed, percent
 from balance.text.seats import ordinal
 
 _ORDER = ("new", "known", "excused", "warning")
+_ODDS_RULES = ("reward_order", "impossible", "certain", "odds_range")
 _OWN = {
     "tasks": (
-        *("reward_order", "impossible", "certain", "odds_range"),
+        *_ODDS_RULES,
         *("odds_drift", "stale_odds", "chips_drift", "copies_drift"),
     ),
     "clues": ("too_easy", "too_hard", "swingy", "answer_in_clue", "clue_drift"),
@@ -35,7 +37,8 @@ def judge(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[GateFin
     if deck.tasks:
         yield from _rewards(deck, settings, rate)
     for id, task in deck.tasks.items():
-        yield from _odds(id, deck.label(id), task, deck.players, settings.check, rate)
+        if task.has_odds_at(deck.players):
+            yield from _odds(id, deck.label(id), task, deck.players, settings.check, rate)
     for id, clue in deck.clues.items():
         yield from _pace(id, deck.label(id), clue, settings, rate)
         if clue.answer_in_clue:
@@ -58,7 +61,7 @@ def _rewards(deck: DeckRecord, settings: Settings, rate: float) -> Iterator[Gate
             card.score is not None,
         )
         for id, card in sorted(deck.tasks.items())
-        if card.copies
+        if card.copies and card.has_odds_at(deck.players)
     ]
     for price in rank_cards(entries, settings.rewards):
         if not price.flagged:
@@ -258,7 +261,11 @@ def fixed(
 
 def _unjudged(deck: DeckRecord) -> set[Known]:
     """A card of which too little is known neither breaks these rules nor keeps them."""
-    return {Known(rule, id) for id, card in deck.clues.items() if card.unknown for rule in FAULTY}
+    unrated = [id for id, card in deck.clues.items() if card.unknown]
+    no_odds = [id for id, card in deck.tasks.items() if not card.has_odds_at(deck.players)]
+    return {
+        Known(rule, id) for rule, id in (*product(FAULTY, unrated), *product(_ODDS_RULES, no_odds))
+    }
 
 
 def stale(

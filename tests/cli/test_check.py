@@ -156,3 +156,27 @@ def test_an_output_replaces_no_file_of_the_project_even_if_it_is_not_read(run, p
         assert run(f"check other.csv --baseline b.json --update {flag}")[0] == 2
     assert not Path("b.json").exists()
     assert [run("check --summary s.md --junit j.xml")[0] for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("flag", ["--summary", "--junit"])
+def test_an_output_replaces_only_its_unedited_self(run, project, flag):
+    out, baseline = Path("README.md"), Path("reports/baseline.json").read_bytes()
+    out.write_text("# My game\n")
+    Path("deck.csv").write_text(DECK.format(rolls=2))
+    code, _, err = run(f"check --update {flag} {out}")
+    assert (code, "--force" in err, out.read_text()) == (2, True, "# My game\n")
+    assert Path("reports/baseline.json").read_bytes() == baseline
+    assert run(f"check {flag} {out} --force")[0] == 1
+    assert run(f"check --update {flag} {out}")[0] == 0
+    out.write_bytes(out.read_bytes() + b"My note\n")
+    assert run(f"check {flag} {out}")[0] == 2
+    assert run(f"check {flag} deck.csv --force")[0] == 2
+
+
+def test_the_step_summary_is_appended_to(run, project, monkeypatch):
+    steps = Path("step_summary_1")
+    steps.write_text("Tests passed")
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(steps.resolve()))
+    assert [run(f"check --summary {steps}")[0] for _ in range(2)] == [0, 0]
+    text = steps.read_text("utf-8")
+    assert (text.startswith("Tests passed\n"), text.count("\n## Balance check")) == (True, 2)

@@ -282,6 +282,41 @@ def test_given_odds_fail_when_others_play(project, players):
     assert project.found("new") == {("odds_drift", "stack")}
 
 
+BY_TABLE = "id,players,chips,copies,odds,odds_2,odds_6\nstack,all,3,30,0.3,0.55,\n"
+
+
+@pytest.mark.parametrize("players", [4, 3])
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [
+        ("0.35,0.55,", "30.0% → 35.0%"),
+        ("0.3,0.6,", "55.0% → 60.0% for the first player at a table of 2"),
+        ("0.3,,", "odds_2 55.0% → none"),
+        (",0.55,", "odds_4 30.0% → none"),
+        ("0.3,0.55,0.2", "odds_6 none → 20.0%"),
+        ("0.3,,0.55", "odds_2 55.0% → none, odds_6 none → 55.0%"),
+    ],
+)
+def test_an_edit_to_the_odds_for_any_table_is_drift(project, players, cells, said):
+    project.tasks.write_text(BY_TABLE)
+    project.update("check.games=0", players=players)
+    project.edit(project.tasks, "0.3,0.55,", cells)
+    (found,) = project.check("check.games=0", players=players).failures
+    assert (found.rule, said in found.message) == ("odds_drift", True)
+
+
+def test_a_card_without_odds_for_the_table_is_recorded_but_not_judged_or_played(project):
+    project.tasks.write_text(BY_TABLE.replace("0.3,0.55", "0.001,0.001"))
+    project.update()
+    assert ("odds_range", "stack") in project.found("known")
+    check = project.check(players=3)
+    assert [each for each in check.findings if each.card == "stack"] == []
+    assert "odds_3" in dict(check.decks[0].skipped)["seat_advantage"]
+    assert project.update(players=3).diff.changes == ()
+    project.edit(project.tasks, "all,3,", "all,4,")
+    assert project.found("new", players=3) == {("chips_drift", "stack")}
+
+
 def test_a_card_of_which_too_little_is_known_breaks_no_rule(project):
     rows = [f"Owl,Hint {number},0.02,0.003,0.2" for number in range(12)]
     rows.append("Cat,I purr.,,,")
