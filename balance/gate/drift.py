@@ -99,6 +99,8 @@ def _odds_change(
     has_main = (old.players != "all" or (players, 0) in before) and new.has_odds_at(players)
     pairs = [main] if has_main else []
     for size, seat in sorted(before.keys() & after.keys()):
+        if seat and old.method == new.method == "given":
+            continue  # the designer gave only the first seat's figure
         where = (
             N_("for the {seat} player at a table of {size}")
             if new.players == "all"
