@@ -136,8 +136,8 @@ def _track(race: RaceSetup) -> Iterator[str]:
         )
     )
     yield say(
-        "The first player reads first. Each round draws any card of the deck, "
-        "even one already played."
+        "The first player reads first. The deck is shuffled once, and a used card goes under the "
+        "pile."
     )
     yield say(
         "A race stops unfinished after round {round_limit} (guessing.round_limit).",

@@ -72,7 +72,8 @@ TABLE = _record(
 )
 # `cleared` is what had been heard at the player's last wrong guess, which everyone can tell.
 PLAYER = _record("policy field chip sits_out", "skill bar cleared")
-CARD = _record("first size unsolved", "familiarity")
+# A row is a card in the deck's order, and also a place in the pile: `pile` is the card lying there.
+CARD = _record("first size unsolved pile", "familiarity")
 # A row is a slot in printed order, and also a position: its points, and the slot picked there.
 SLOT = _record("kind reader solver picked", "hint")
 
@@ -110,6 +111,7 @@ def lay_out(race: RaceSetup, seed: int) -> RaceState:
     cards = np.zeros(len(sizes), CARD)
     cards["size"], cards["first"] = sizes, np.cumsum(sizes) - sizes
     cards["unsolved"] = [points[size].unsolved for size in sizes]
+    cards["pile"] = np.arange(len(cards))
     cards["familiarity"] = [card.familiarity for card in race.cards]
 
     printed = [slot for card in race.cards for slot in card.printed]
@@ -284,6 +286,33 @@ def _move(table: Table, players: Players, suns: Any, seat: int, points: int) -> 
     return False
 
 
+@jitable
+def _draw(table: Table, cards: Any) -> int:
+    """The top card of a pile that is shuffled once, and under which each used card goes.
+
+    The first pass through the pile is a Fisher-Yates shuffle, taken only as far as the race goes.
+    """
+    place = (table.round - 1) % len(cards)
+    top = cards[place]
+    if table.round <= len(cards):
+        chosen = cards[place + below(table.luck, len(cards) - place)]
+        top.pile, chosen.pile = chosen.pile, top.pile
+    return int(top.pile)
+
+
+@jitable
+def _unshuffle(cards: Any, drawn: int) -> None:
+    """Put the pile back in the deck's order, so that no race depends on the one before.
+
+    Only the first `drawn` places have changed, and the places that their cards came from.
+    """
+    for place in range(drawn):
+        row = cards[place].pile
+        if row >= drawn:
+            cards[row].pile = row
+        cards[place].pile = place
+
+
 def play_races(
     table: Table,
     players: Players,
@@ -308,7 +337,7 @@ def play_races(
             table.round += 1
             # A stream a round, so that other rules still meet the same cards and the same minds.
             start_stream(table.luck, table.key, first + game, table.round)
-            row = table.card = below(table.luck, len(cards))
+            row = table.card = _draw(table, cards)
             card, reader = cards[row], table.reader
             solver = play_round(table, players, card, slots)
 
@@ -337,6 +366,7 @@ def play_races(
             for seat in range(table.players):
                 players[seat].sits_out = seat == table.stolen_from
             table.reader = reader - 1 if reader else table.players - 1
+        _unshuffle(cards, min(table.round, len(cards)))
         winners[game], rounds[game] = winner, table.round
         note(table, event.UNFINISHED if winner == NONE else event.WIN, max(0, winner), 0)
 

@@ -1,10 +1,14 @@
+from collections import Counter
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy.stats import chisquare
 
 from balance.games.guessing.race import play as playing
 from balance.games.guessing.race.experiments import compare, outcome, results
 from balance.games.guessing.race.play import play, trace
-from balance.games.guessing.race.setup import GUESSING, READING, RaceSetup
+from balance.games.guessing.race.setup import GUESSING, READING, ROUNDS, RaceSetup
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring import score_cards
 from tests.games.guessing.cards import card
@@ -53,6 +57,39 @@ def test_compiled_uncompiled_and_traced_races_are_the_same():
     assert all(map(np.array_equal, fast, slow))
     last = trace(RACE, 3, 7)[-1]
     assert (last.seat, last.round) == (fast.winners[7], fast.rounds[7])
+
+
+def pile_of(size, **rules):
+    cards = tuple(card([0.3, 0.3], id=str(at)) for at in range(size))
+    return RaceSetup(cards, 3, GuessingRules(**rules))
+
+
+def cards_read(race, game):
+    return tuple(each.card for each in trace(race, 1, game) if each.kind == "read")
+
+
+def test_the_deck_is_shuffled_once_and_a_used_card_goes_under_the_pile():
+    race = pile_of(3, round_limit=8)
+    orders = Counter(cards_read(race, game) for game in range(300))
+    assert all(sorted(read[:3]) == [0, 1, 2] and read[3:] == read[:5] for read in orders)
+    assert len(orders) == 6
+    assert chisquare(list(orders.values())).pvalue > 1e-3
+
+
+@pytest.mark.parametrize("rounds", [4, 9, 20])
+def test_a_race_meets_the_same_cards_whatever_came_before_it(rounds):
+    race = pile_of(9, round_limit=rounds)
+    (fast,), (slow,) = (play(race, 30, 1, compiled=compiled) for compiled in (True, False))
+    assert all(map(np.array_equal, fast, slow))
+    for game in range(30):
+        alone = np.bincount(cards_read(race, game), minlength=9)
+        assert np.array_equal(fast.by_card[game, :, ROUNDS], alone)
+
+
+def test_other_rules_meet_the_same_cards_in_the_same_order():
+    race = pile_of(5, round_limit=12)
+    other = replace(race, rules=GuessingRules(round_limit=7, steals=False, order="printed"))
+    assert all(cards_read(race, game)[:7] == cards_read(other, game) for game in range(10))
 
 
 def test_threads_and_batches_change_nothing(monkeypatch):
