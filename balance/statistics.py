@@ -161,18 +161,10 @@ def surprising(hits: int, trials: int, chance: float, rate: float) -> bool:
 
 
 def student(freedom: int) -> float:
-    """Student's two-sided 95% point, to 0.2%. SciPy takes longer to load than a run to play."""
-    if freedom <= 2:
-        return math.tan(0.475 * math.pi) if freedom == 1 else 0.95 * math.sqrt(2 / (1 - 0.95**2))
-    z = Z95
-    terms = (  # the Cornish-Fisher series in 1 / freedom
-        z,
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    )
-    return sum(term / freedom**power for power, term in enumerate(terms))
+    """The two-sided 95% point of Student's t."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.975))
 
 
 def around(value: float, half: float, least: float, most: float) -> Estimate:

@@ -5,9 +5,11 @@ from scipy import stats
 from balance.statistics import Jackknife, Mean, Paired, ratio, student
 
 
-@pytest.mark.parametrize("freedom", [1, 2, 3, 5, 30, 255, 10**6])
-def test_student_matches_scipy(freedom):
-    assert student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=2e-3)
+@pytest.mark.parametrize(
+    ("freedom", "point"), [(1, 12.706), (2, 4.303), (3, 3.182), (30, 2.042), (10**6, 1.960)]
+)
+def test_student_matches_the_printed_tables(freedom, point):
+    assert round(student(freedom), 3) == point
 
 
 def test_a_mean_in_parts_is_the_t_interval_even_far_from_zero():
