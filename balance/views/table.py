@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Item = TypeVar("Item")
+Row = TypeVar("Row")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,15 @@ class Column(Generic[Item]):
     kind: Kind
     value: Callable[[Item], object]
     spare: int = 0  # a narrow terminal drops the highest first, and never 0
-    late: bool = False  # in a spreadsheet it goes last, so that older columns keep their places
+
+    def via(self, find: Callable[[Row], Item | None]) -> "Column[Row]":
+        """The same column for rows from which `find` leads to an item. Blank where it has none."""
+
+        def value(row: Row) -> object:
+            item = find(row)
+            return None if item is None else self.value(item)
+
+        return Column(self.key, self.heading, self.kind, value, self.spare)
 
 
 @dataclass(frozen=True)
@@ -112,15 +121,11 @@ class Table:
         """Columns of single values, as a spreadsheet wants them: `mc_low`, `seats_0`."""
         records = self.records()
         flat: dict[str, list[Any]] = {}
-        late: dict[str, list[Any]] = {}
         for column in self.columns:
             if column.key:
                 values = [row[column.key] for row in records]
-                (late if column.late else flat).update(_spread(column.key, column.kind, values))
-        flat |= more or {}
-        if "deck" in flat:  # it is newer than the rest, but older than the late ones
-            flat["deck"] = flat.pop("deck")
-        return flat | late
+                flat |= _spread(column.key, column.kind, values)
+        return {**flat, **(more or {})}
 
     def frame(self) -> "pd.DataFrame":
         import pandas as pd

@@ -141,13 +141,7 @@ def categories(analysis: ClueAnalysis) -> Table:
     def count(verdict: str) -> Column[Category]:
         shown = verdict not in UNKNOWN or verdict in given
         heading = VERDICT.text(verdict).capitalize() if shown else None
-        return Column(
-            verdict,
-            heading,
-            t.WHOLE,
-            lambda c: sum(v.verdict == verdict for v in c),
-            late=verdict in UNKNOWN,
-        )
+        return Column(verdict, heading, t.WHOLE, lambda c: sum(v.verdict == verdict for v in c))
 
     def method(cards: Category) -> str:
         return "exact" if all(v.score.method == "exact" for v in cards) else "simulated"
@@ -171,12 +165,11 @@ def categories(analysis: ClueAnalysis) -> Table:
         Column("category", None, t.TEXT, lambda c: c[0].score.card.category),
         Column(None, say("Category"), t.TEXT, name),
         Column("cards", say("Cards"), t.WHOLE, len),
-        *map(count, ("ok", "too_easy", "too_hard", "swingy")),
+        *map(count, ("ok", "too_easy", "too_hard", "swingy", *UNKNOWN)),
         Column("method", None, t.TEXT, method),
         Column("mean_position", say("Mean slot"), t.DECIMAL, position),
         Column("unsolved", say("Unsolved"), t.CHANCE, unsolved, 1),
         Column("reader_share", say("Reader's share"), t.CHANCE, share, spare=2),
-        *map(count, UNKNOWN),
     ]
     groups: dict[str, list[CardVerdict]] = {}
     for each in analysis.verdicts.values():
@@ -273,6 +266,7 @@ def clues(analysis: ClueAnalysis) -> Table:
         Column("familiarity", None, t.CHANCE, lambda s: s.card.familiarity),
         Column("method", None, t.TEXT, lambda s: s.method),
         Column("verdict", say("Verdict"), VERDICT, lambda s: judged(s).verdict),
+        Column("faulty", None, FAULT_CHANCE, lambda s: judged(s).faulty),
         Column("slots_used", None, t.DECIMAL, lambda s: s.slots_used),
         Column("mean_position", say("Mean slot"), t.DECIMAL, lambda s: s.mean_position, spare=1),
         Column("unsolved", say("Unsolved"), t.CHANCE, lambda s: s.unsolved),
@@ -286,7 +280,6 @@ def clues(analysis: ClueAnalysis) -> Table:
         Column("alarm", None, t.TEXT, lambda s: s.alarm),
         Column("mc", None, t.RECORD, lambda s: s.sample and asdict(s.sample)),
         *file_columns(analysis.deck, lambda s: s.card),
-        Column("faulty", None, FAULT_CHANCE, lambda s: judged(s).faulty, late=True),
     ]
     notes = [
         say(

@@ -124,7 +124,7 @@ def second_column(
     def value(item: Item) -> object:
         return record(figure(other, item)) if len(analysis.opinions) > 1 else None
 
-    return Column(f"check_{key}", f"{heading}, {other.bots[0]}", kind, value, late=True)
+    return Column(f"check_{key}", f"{heading}, {other.bots[0]}", kind, value)
 
 
 def verdict_records(analysis: GameAnalysis) -> list[dict[str, object]]:

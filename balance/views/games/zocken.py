@@ -361,7 +361,6 @@ def _cards_table(analysis: GameAnalysis) -> Table:
             say("With extra roll"),
             t.CHANCE,
             lambda at: _extra_roll(solved[at].odds),
-            late=True,
         ),
         Column("method", None, t.TEXT, lambda at: solved[at].odds.method),
         Column("chips", say("Chips"), CHIPS, lambda at: solved[at].card.chips_cell),

@@ -32,7 +32,6 @@ from balance.views.tasks.cards import (
 from balance.views.tasks.odds import (
     card_columns,
     card_notes,
-    chip_columns,
     meaning_columns,
     meaning_lines,
     seat_chances,
@@ -63,14 +62,11 @@ def variant_table(idea: IdeaAnalysis) -> Table:
     places, meant = idea.places, meanings(idea)
 
     def lifted(column: Column[SampledCard]) -> Column[Variant]:
-        return Column(
-            column.key,
-            column.heading,
-            column.kind,
-            lambda v: column.value(idea.sampled[v.name]) if v.name in idea.sampled else None,
-            _SPARE.get(column.kind, column.spare),
-            column.late,
-        )
+        spare = _SPARE.get(column.kind, column.spare)
+        return replace(column, spare=spare).via(lambda v: idea.sampled.get(v.name))
+
+    # People read a score card's mean first; a spreadsheet has the columns in the order of `odds`.
+    scores = score_columns(idea.skills.__getitem__, idea.run.play == "casual", True)
 
     def placed(part: Callable[[Any], object]) -> Callable[[Variant], object]:
         return lambda v: part(places[v.name]) if v.name in places else None
@@ -83,8 +79,9 @@ def variant_table(idea: IdeaAnalysis) -> Table:
         Column("players", None, t.TEXT, lambda v: str(v.players)),
         Column("copies", None, t.WHOLE, lambda v: 1),
         Column("chips", None, t.WHOLE, lambda v: None),
-        *map(lifted, score_columns(idea.skills.__getitem__, idea.run.play == "casual", True)),
+        *(lifted(replace(column, key=None)) for column in scores),
         *map(lifted, card_columns(idea.run, idea.skills.__getitem__)),
+        *(lifted(replace(column, heading=None)) for column in scores),
         *meaning_columns(lambda v: meant.get(v.name)),
     ]
     columns.append(Column("warnings", None, t.NAMES, lambda v: idea.doubts.get(v.name, ())))
@@ -99,7 +96,6 @@ def variant_table(idea: IdeaAnalysis) -> Table:
         columns.append(Column("nearest", None, t.TEXT, lambda v: v.name in idea.nearest))
     columns.append(Column("error", None, t.TEXT, lambda v: idea.errors.get(v.name)))
     columns.append(Column("deck", None, t.TEXT, lambda v: None))
-    columns += map(lifted, chip_columns())
     if len(idea.variants) > 1:
         columns.append(Column(None, say("Note"), t.TEXT, lambda v: _remark(idea, v)))
     return tabulate("variants", _title(idea), columns, idea.variants, _notes(idea))

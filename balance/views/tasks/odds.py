@@ -76,6 +76,8 @@ def card_columns(
             lambda c: with_extra_roll(c.odds),
             spare=2,
         ),
+        Column("p_chip_spent", None, t.CHANCE, lambda c: c.odds.p_chip_spent),
+        Column("p_bought_wins", None, t.CHANCE, lambda c: c.odds.p_bought_wins),
         Column(
             "expected_rolls", say("Mean rolls"), t.DECIMAL, lambda c: c.odds.expected_rolls, spare=3
         ),
@@ -88,14 +90,6 @@ def card_columns(
         Column("seats", None, t.series(t.CHANCE, 0), lambda c: c.odds.seats),
         Column("seats_low", None, t.series(t.CHANCE, 0), lambda c: _seat_ends(c, "low")),
         Column("seats_high", None, t.series(t.CHANCE, 0), lambda c: _seat_ends(c, "high")),
-    ]
-
-
-def chip_columns() -> list[Column[SampledCard]]:
-    """How often the extra roll is bought, and how often it then wins."""
-    return [
-        Column("p_chip_spent", None, t.CHANCE, lambda c: c.odds.p_chip_spent, late=True),
-        Column("p_bought_wins", None, t.CHANCE, lambda c: c.odds.p_bought_wins, late=True),
     ]
 
 
@@ -252,14 +246,13 @@ def odds(analysis: TaskAnalysis, explain: bool = False) -> Table:
         Column("copies", None, t.WHOLE, lambda c: c.card.copies),
         Column("chips", say("Chips"), CHIPS, lambda c: c.card.chips_cell),
         *card_columns(analysis.run, analysis.skills.__getitem__, compared=False),  # see `skill`
+        *score_columns(analysis.skills.__getitem__, analysis.run.play == "casual", False),
     ]
     if explain:
         columns.append(Column("text", None, t.TEXT, lambda c: c.card.shown_text))
         meant = meanings(analysis)
         columns += meaning_columns(lambda c: meant.get(c.card.id))
     columns.append(deck_column(analysis.deck, lambda c: c.card.id, shown=True))
-    columns += score_columns(analysis.skills.__getitem__, analysis.run.play == "casual", False)
-    columns += chip_columns()
     notes = [
         *card_notes(analysis.run, analysis.sampled, analysis.names.__getitem__),
         *method_notes(each.odds for each in analysis.sampled),

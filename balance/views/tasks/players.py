@@ -66,13 +66,16 @@ def _cards(analysis: TaskAnalysis) -> Table:
         Column("players", None, t.TEXT, lambda c: str(c.card.players)),
         Column(None, say("Who rolls"), t.TEXT, lambda c: say(WHO[c.card.players])),
         Column("chips", say("Chips"), CHIPS, lambda c: c.card.chips_cell),
-        Column("mean", say("Mean score"), t.DECIMAL, lambda c: c.odds.mean, late=True),
+        Column("mean", say("Mean score"), t.DECIMAL, lambda c: c.odds.mean),
         Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
         Column("method", None, t.TEXT, lambda c: c.odds.method),
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.odds).interval),
         Column("one_in", None, t.DECIMAL, lambda c: _tries(c.odds)),
         Column("p_extra_roll", None, t.CHANCE, lambda c: _extra_roll(c.odds)),
         Column("extra_roll_gain", None, t.POINTS, lambda c: _gain(c.odds)),
+        Column("p_chip_spent", None, t.CHANCE, lambda c: c.odds.p_chip_spent),
+        Column("p_bought_wins", None, t.CHANCE, lambda c: c.odds.p_bought_wins),
+        Column("pays_best", None, t.TEXT, lambda c: c.card.id in best),
         Column(
             None,
             say("You buy the extra roll in"),
@@ -89,12 +92,7 @@ def _cards(analysis: TaskAnalysis) -> Table:
     ]
     if any(each.card.shown_tip for each in cards):
         columns.append(Column("tip", say("Tip"), t.TEXT, lambda c: c.card.shown_tip))
-    columns += [
-        deck_column(analysis.deck, lambda c: c.card.id),
-        Column("p_chip_spent", None, t.CHANCE, lambda c: c.odds.p_chip_spent, late=True),
-        Column("p_bought_wins", None, t.CHANCE, lambda c: c.odds.p_bought_wins, late=True),
-        Column("pays_best", None, t.TEXT, lambda c: c.card.id in best, late=True),
-    ]
+    columns.append(deck_column(analysis.deck, lambda c: c.card.id))
     notes = [
         say("The odds are your chance to win a card on your own turn, if you play it well."),
         *_extra_roll_notes(list(cards), price, bool(best)),

@@ -415,11 +415,11 @@ def rewards(analysis: TaskAnalysis) -> Table:
         Column(None, say("Card"), t.TEXT, lambda c: analysis.names[c.price.id]),
         Column("group", say("Group"), GROUP, lambda c: c.group, spare=1),
         Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.solved.odds)),
-        Column(None, say("With extra roll"), t.CHANCE, _helped),
+        Column("p_extra_roll", say("With extra roll"), t.CHANCE, _helped),
         Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
         Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.solved.odds).interval),
         Column("chips", say("Chips"), CHIPS, lambda c: c.solved.card.chips_cell),
-        Column("mean_reward", say("Mean when won"), REWARD, _mean_reward, late=True),
+        Column("mean_reward", say("Mean when won"), REWARD, _mean_reward),
         Column("verdict", say("Verdict"), VERDICT, verdict),
         Column("suggested", None, t.WHOLE, lambda c: c.price.suggested),
         Column(None, say("Pay"), t.WHOLE, change),
@@ -430,7 +430,6 @@ def rewards(analysis: TaskAnalysis) -> Table:
         Column("mean_attempts", say("Tries to win"), t.DECIMAL, _mean_attempts, spare=3),
         Column("play", None, t.TEXT, lambda c: analysis.run.play),
         deck_column(analysis.deck, lambda c: c.price.id, shown=True),
-        Column("p_extra_roll", None, t.CHANCE, _helped, late=True),
     ]
     notes = [
         say(

@@ -82,7 +82,7 @@ def score_columns(
         def of_score_card(card: SampledCard) -> object:
             return None if card.odds.scores is None else value(card)
 
-        return Column(key, heading if shown else None, kind, of_score_card, spare, late=True)
+        return Column(key, heading if shown else None, kind, of_score_card, spare)
 
     def under(play: str) -> Callable[[SampledCard], float | None]:
         return lambda c: (odds := getattr(skill(c.card.id), play)) and odds.mean
