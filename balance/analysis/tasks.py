@@ -12,7 +12,14 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from balance.analysis.run import Run
 from balance.decks.deck import TaskDeck
 from balance.explain.traps import task_warnings
-from balance.games.zocken.card import SampledCard, Skill, SolvedCard, sample_cards, skill_of
+from balance.games.zocken.card import (
+    SampledCard,
+    Skill,
+    SolvedCard,
+    TaskCard,
+    sample_cards,
+    skill_of,
+)
 from balance.games.zocken.card_text import contradictions
 from balance.text.language import language, say
 
@@ -55,14 +62,20 @@ class TaskAnalysis:
 
     @cached_property
     def solved(self) -> dict[str, SolvedCard]:
+        """Lacks an all-player card whose odds are given only for other table sizes."""
         cards = self.deck.solve(
             self.run.players, self.run.step(say("Solving cards")), self.run.basis
         )
         return {each.card.id: each for each in cards}
 
     @cached_property
+    def boxed(self) -> tuple[TaskCard, ...]:
+        """The cards with a copy. One without has odds, but is not ranked, played or printed."""
+        return tuple(card for card in self.deck.cards if card.copies)
+
+    @cached_property
     def in_play(self) -> dict[str, SolvedCard]:
-        """A card without a copy has odds, but is not ranked, played or printed."""
+        """The cards with a copy that have odds at this table size."""
         return {id: each for id, each in self.solved.items() if each.card.copies}
 
     @cached_property
@@ -74,9 +87,11 @@ class TaskAnalysis:
     def rewards(self) -> "Rewards":
         from balance.games.zocken.rewards import judge_rewards
 
-        cards = [each.card for each in self.solved.values()]
+        _ = self.solved  # first, since it names the row of a card that cannot be solved
         self.run.step(say("Judging rewards"))
-        return judge_rewards(cards, self.run.players, self.run.settings.rewards, self.run.basis)
+        return judge_rewards(
+            self.boxed, self.run.players, self.run.settings.rewards, self.run.basis
+        )
 
     @_PerLanguage
     def names(self) -> dict[str, str]:

@@ -13,9 +13,10 @@ from balance.commands.project import DeckSource, Project
 from balance.decks.settings import Settings
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
+from balance.odds import solve as solver
 from balance.odds.induction import Play
 from balance.text.language import say
-from balance.views.answer import Answer, starter_notice
+from balance.views.answer import Answer, deck_notices
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,6 +24,27 @@ if TYPE_CHECKING:
     from balance.analysis.idea import IdeaAnalysis
     from balance.games.zocken.variants import Choices
     from balance.odds.task import Task
+
+
+def solve(
+    goal: str,
+    dice: int | str,
+    rolls: int | str | None = 1,
+    keep: str | bool = "no",
+    players: int | str = 1,
+    *,
+    table: int = PLAYERS,
+    play: Play = "best",
+    settings: Settings | None = None,
+) -> solver.Odds:
+    """The odds of one card.
+
+    `rolls` may be "unlimited", and `keep` may have rules, as in "yes, stuck(1)".
+    `players` is how many seats roll, or "all" for the whole `table`.
+    `settings` say whether the extra roll may take a throw back.
+    """
+    odds = solver.solve(goal, dice, rolls, keep, players, table=table, play=play)
+    return odds.under(Project.of(settings).settings.zocken.take_back)
 
 
 def run_odds(
@@ -47,13 +69,14 @@ def odds_table(
     *,
     trials: int = 0,
     seed: int | None = None,
+    settings: Settings | None = None,
     play: Play = "best",
     explain: bool = False,
 ) -> "pd.DataFrame":
     """Each card's odds. With `trials`, the Monte Carlo check fills the `mc_` columns."""
     from balance.views.tasks.odds import odds
 
-    project = Project()
+    project = Project.of(settings)
     tasks = TaskAnalysis(project.task_deck(deck), project.plan(players, trials, seed, play))
     return odds(tasks, explain).frame()
 
@@ -221,7 +244,7 @@ def run_advise(
         )
     cards = project.task_deck(deck)
     task, seats = pick_task(cards, card, players)
-    notices = starter_notice(cards)
+    notices = deck_notices(cards)
     return advice_answer(task, seats, throws, calls, locked, beat, seat, notices, take_back).on(
         cards
     )

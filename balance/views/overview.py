@@ -21,7 +21,13 @@ from balance.views.clues import scored, scores
 from balance.views.page import Finding, headline, worst_first
 from balance.views.table import Table
 from balance.views.tasks import rewards
-from balance.views.tasks.cards import CHIPS, chance_text, input_warnings, task_notices
+from balance.views.tasks.cards import (
+    CHIPS,
+    chance_column,
+    chance_text,
+    input_warnings,
+    task_notices,
+)
 
 MOST_NAMED = 6  # in one panel of the plot
 
@@ -92,21 +98,21 @@ class Overview:
 
 def task_overview(analysis: TaskAnalysis) -> Overview:
     table = rewards.rewards(analysis)
+    verdicts, odds = [row["verdict"] for row in table.records()], chance_column(analysis)
     wanted = {"group", "p", "chips", "verdict", "deck"}
     table = table.only(lambda c: c.heading and (c.key in wanted or c.heading == say("Pay")))
     lines = [
         Line(
-            each.price.id,
-            analysis.names[each.price.id],
+            card.id,
+            analysis.names[card.id],
             cells,
-            chance_text(each.solved.odds),
-            CHIPS.text(each.solved.card.chips_cell),
-            each.price.verdict,
-            rewards.VERDICT.text(rewards.verdict_of(analysis, each.price)),
+            odds.kind.text(odds.value(card)),
+            CHIPS.text(card.chips_cell),
+            verdict,
+            rewards.VERDICT.text(verdict),
             f"{card.id} {card.shown_text} {card.task.goal.text if card.task else ''}",
         )
-        for each, cells in zip(analysis.rewards.cards, _cells(table), strict=True)
-        for card in [each.solved.card]
+        for card, verdict, cells in zip(analysis.boxed, verdicts, _cells(table), strict=True)
     ]
     findings = [*input_warnings(analysis, beside_rewards=True), *rewards.reward_findings(analysis)]
     # The first two notes are on columns that only the report has.
@@ -208,7 +214,8 @@ def _faulty(deck: Deck, fault: Fault, name_file: bool) -> FaultyCell:
 
 
 def _panels(analysis: TaskAnalysis) -> tuple[Panel, ...]:
-    cards = [each for each in analysis.rewards.cards if _paid(each) is not None]
+    ranked = (each for each in analysis.rewards.cards if each.price.verdict in rewards.MARKED)
+    cards = [each for each in ranked if _paid(each) is not None]
     if not cards:
         return ()
     up, y_ticks, y_title = _chips_axis([f(each) or 0 for each in cards for f in (_paid, _due)])
@@ -229,7 +236,7 @@ def _panels(analysis: TaskAnalysis) -> tuple[Panel, ...]:
                 card=analysis.names[card.id],
                 odds=chance_text(odds),
                 chips=CHIPS.text(card.chips_cell) or "–",
-                verdict=rewards.VERDICT.text(rewards.verdict_of(analysis, each.price)),
+                verdict=rewards.VERDICT.text(verdict),
             )
             tiers = taken.setdefault(y, [])
             tier = next((at for at, last in enumerate(tiers) if x - last >= gap), len(tiers))

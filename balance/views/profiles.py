@@ -11,13 +11,14 @@ from balance.views.clues import scores
 from balance.views.page import Fact, Profile
 from balance.views.table import Table
 from balance.views.tasks import rewards
-from balance.views.tasks.cards import CHIPS, WHO_ROLLS, chance_text, meanings
+from balance.views.tasks.cards import CHIPS, ODDS, WHO_ROLLS, chance_column, meanings
 from balance.views.tasks.odds import example_lines
 
 
 def task_profiles(analysis: TaskAnalysis, priced: Table) -> Iterator[Profile]:
     meant, figures = meanings(analysis), _figures(priced, {"p", "chips", "range"})
     prices = {each.price.id: each.price for each in analysis.rewards.cards}
+    odds = chance_column(analysis)
     for card in analysis.deck.cards:
         lines = [Fact(say("Text"), card.shown_text)]
         if card.task:
@@ -27,7 +28,7 @@ def task_profiles(analysis: TaskAnalysis, priced: Table) -> Iterator[Profile]:
                 Fact(say("Examples"), "\n".join(example_lines(meant[card.id]))),
             ]
         unranked = (
-            Fact(say("Odds"), chance_text(analysis.solved[card.id].odds)),
+            Fact(say("Odds"), ODDS.text(odds.value(card))),
             Fact(say("Chips"), CHIPS.text(card.chips_cell)),
         )
         price = prices.get(card.id)
@@ -36,7 +37,7 @@ def task_profiles(analysis: TaskAnalysis, priced: Table) -> Iterator[Profile]:
             card.deck or analysis.deck.name,
             analysis.names[card.id],
             say(WHO_ROLLS[card.players]),
-            rewards.VERDICT.text(price.verdict) if price else say("not ranked"),
+            rewards.VERDICT.text(price.verdict if price else "unranked"),
             price is not None and price.verdict != "ok",
             figures.get(card.id, unranked),
             tuple(line for line in lines if line.text),

@@ -19,9 +19,9 @@ from balance.games.guessing.assumptions import assumptions as clue_assumptions
 from balance.text.language import language, say
 from balance.text.numbers import counted, listed, whole
 from balance.views.answer import (
+    deck_notices,
     skipped_notices,
     skipped_records,
-    starter_notice,
     traced,
     traced_document,
 )
@@ -394,5 +394,5 @@ def _titled(
     decks = [f"{each.deck.name} ({counted(size(each.deck), 'card', 'cards')})" for each in chapters]
     named = listed(decks, most=len(decks))
     subtitle = say("{decks}, at a table of {players}", decks=named, players=run.players)
-    notices = tuple(notice for each in chapters for notice in starter_notice(each.deck))
+    notices = tuple(notice for each in chapters for notice in deck_notices(each.deck))
     return Page(title, subtitle, notices, sections)

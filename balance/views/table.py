@@ -30,11 +30,14 @@ class Kind:
     first: int | None = None  # for a list of numbers, the suffix of its first flat column
     span: Callable[[float, float], str] = numbers.span  # how a value's interval reads
     cell: Callable[[Any], str] = lambda items: "; ".join(map(str, items))  # a list, made flat
+    blank: str = ""  # what people read where there is no value
 
     def text(self, value: object) -> str:
         if isinstance(value, Marked):
             return value.label(self.text(value.value), self.span)
-        return "" if value is None else self.write(value)
+        if value is None:
+            return self.blank and say(self.blank)
+        return self.write(value)
 
 
 def series(kind: Kind, first: int) -> Kind:

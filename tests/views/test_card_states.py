@@ -1,21 +1,18 @@
-"""Given odds, cards without a copy, stale texts and unread columns, from the table to the page."""
+"""Given odds, shelved or impossible cards and stale texts, from the table to the page."""
 
 import csv
-import io
 import json
-import shlex
 from dataclasses import replace
+from fractions import Fraction
 
 import openpyxl
 import pytest
 from pypdf import PdfReader
 
 from balance import load_deck, odds_table, rewards_table, simulate, write_report
-from balance.analysis.games import GameAnalysis
 from balance.analysis.run import plan
 from balance.analysis.tasks import TaskAnalysis
-from balance.views.games.zocken import ZockenView
-from balance.views.tasks.cards import unread_columns
+from balance.views.overview import task_overview
 from balance.views.tasks.odds import odds_answer
 from balance.views.tasks.rewards import rewards_answer
 from tests.views.decks import write
@@ -39,8 +36,8 @@ def players_files(deck, out, **options):
     texts = {path.name: path.read_text("utf-8") for path in out.glob("players.[hmc]*")}
     texts["pdf"] = "".join(page.extract_text() for page in PdfReader(out / "players.pdf").pages)
     book = openpyxl.load_workbook(out / "report.xlsx")
-    *_, sheet, _about = book.worksheets
-    return texts | {"xlsx": str(list(sheet.values))}
+    *_, cards, table_sizes, _about = book.worksheets
+    return texts | {"xlsx": str([*cards.values, *table_sizes.values])}
 
 
 def test_a_card_without_a_copy_has_odds_and_nothing_else(deck):
@@ -60,10 +57,14 @@ def test_a_deck_without_any_copy_gets_a_report(deck, tmp_path):
     assert any("0 copies" in f["message"] and f["level"] == "warning" for f in findings)
 
 
-def test_given_odds_for_all_stand_at_one_table_size(deck):
-    [row] = rewards_answer(TaskAnalysis(deck, plan(3))).document["table_sizes"]
-    assert [row[f"p_{size}"] for size in range(2, 7)] == [None, 0.3, None, None, None]
-    assert set(simulate(deck, 200, players=3).table_sizes["players"]) == {3}
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_given_odds_for_all_stand_only_at_their_own_table_sizes(deck, players):
+    told = replace(deck.cards[2], odds_by_table=((2, Fraction(1, 2)),))
+    deck = replace(deck, cards=(*deck.cards[:2], told))
+    [row] = rewards_answer(TaskAnalysis(deck, plan(players))).document["table_sizes"]
+    assert [row[f"p_{size}"] for size in range(2, 7)] == [0.5, None, 0.3, None, None]
+    if players != 3:
+        assert set(simulate(deck, 200, players=players).table_sizes["players"]) == {2, 4}
 
 
 def test_tune_is_not_recommended_for_given_odds(tmp_path):
@@ -82,32 +83,43 @@ def test_a_text_that_contradicts_its_card_is_a_warning(deck):
 def test_players_files_show_what_is_in_the_box(deck, tmp_path):
     for name, text in players_files(deck, tmp_path / "out").items():
         assert ("3 7 5" if name == "pdf" else "7 dice, 5 rolls") in " ".join(text.split()), name
-        assert "Shelved" not in text and "draft" not in text.lower(), name
+        assert "Shelved" not in text, name
 
 
-@pytest.mark.parametrize(("lang", "mark"), [("en", "draft"), ("de", "entwurf")])
-def test_an_unread_column_comes_first_and_marks_drafts(deck, tmp_path, lang, mark):
-    texts = players_files(replace(deck, unread={"keep": "Hold on?"}), tmp_path / "out", lang=lang)
-    assert len(texts) == 5
-    assert [name for name, text in texts.items() if mark not in text.lower()] == []
-    rows = csv.DictReader(io.StringIO(texts["players.csv"]), delimiter=",;"[lang == "de"])
-    assert all("Hold on?" in row["draft"] for row in rows)
-    first = json.loads((tmp_path / "out/report.json").read_text())["findings"][0]["message"]
-    assert '--column "keep=Hold on?"' in first and "--column keep= " in first
+def test_an_impossible_card_is_called_so_for_programs_too(tmp_path):
+    text = "id,players,chips,dice,goal\nsix,1,1,1,has(6)\nfar,1,2,1,sum > 6\nblank,1,,1,sum > 7\n"
+    deck = load_deck(write(tmp_path, "deck.csv", text))
+    want = ["ok", "impossible", "impossible"]
+    assert list(rewards_table(deck)["verdict"]) == want
+    write_report(deck, tmp_path / "out", formats="csv", trials=0, games=0)
+    with (tmp_path / "out/rewards.csv").open(encoding="utf-8-sig") as file:
+        assert [row["verdict"] for row in csv.DictReader(file)] == want
+    analysis = TaskAnalysis(deck, plan(4))
+    assert [card["verdict"] for card in rewards_answer(analysis).document["cards"]] == want
+    assert [dot.id for panel in task_overview(analysis).panels for dot in panel.dots] == ["six"]
 
 
-def test_every_command_opens_its_warnings_with_an_unread_column(deck):
-    study = TaskAnalysis(replace(deck, unread={"rolls": "Goes"}), plan(4))
-    for answer in (
-        odds_answer(study),
-        rewards_answer(study),
-        ZockenView(GameAnalysis(study, 200)).answer(),
-    ):
-        assert answer.warnings[0].level == "alarm"
-        assert answer.warnings[0].message.endswith("--column rolls=Goes")
+@pytest.mark.parametrize("answer", [odds_answer, rewards_answer])
+def test_a_card_without_odds_at_this_table_has_a_row_and_no_figure(deck, answer):
+    found = answer(TaskAnalysis(deck, plan(3)))
+    [told] = [card for card in found.document["cards"] if card["id"] == "told"]
+    assert told["p"] is told["p_extra_roll"] is told["method"] is None
+    assert (told["chips"], told.get("verdict", "unranked")) == (3, "unranked")
+    assert "not given" in found.table.for_people().rows[2]
+    [warning] = [each for each in found.warnings if each.card == "told"]
+    assert "odds_3" in warning.text
 
 
-@pytest.mark.parametrize("heading", ["Würfe", "Keep?", 'The "dot"', "it's $5", "a (b)"])
-def test_the_flag_can_be_pasted_into_a_shell(deck, heading):
-    [found] = unread_columns(replace(deck, unread={"keep": heading}))
-    assert shlex.split(found.message.partition("--column")[2]) == [f"keep={heading}"]
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_report_names_the_card_without_odds_and_its_column(deck, tmp_path, alone):
+    deck = replace(deck, cards=deck.cards[2:3]) if alone else deck
+    write_report(deck, tmp_path / "all", formats="html", trials=10, games=10, players=3)
+    assert "odds_3" in (tmp_path / "all/index.html").read_text("utf-8")
+    texts = players_files(deck, tmp_path / "out", players=3)
+    for name in ("players.html", "players.md", "pdf"):
+        assert "No odds are given for a table of 3: Told." in " ".join(texts[name].split()), name
+    assert "Told" not in texts.get("players.csv", "")  # no file is written without a row
+    [line] = [
+        each for each in task_overview(TaskAnalysis(deck, plan(3))).lines if each.id == "told"
+    ]
+    assert (line.figure, line.verdict_text) == ("not given", "not ranked")

@@ -75,8 +75,8 @@ def test_a_narrow_terminal_loses_spare_columns_but_no_digit():
     assert max(map(cell_len, narrow.splitlines())) <= 32
 
 
-def test_the_deck_column_follows_all_that_were_there_before_it():
-    columns = [Column(key, None, t.TEXT, str) for key in ("id", "deck", "draft")]
+def test_columns_keep_their_order_and_the_provenance_comes_last():
+    columns = [Column(key, None, t.TEXT, str) for key in ("id", "deck", "p")]
     table = tabulate("test", "Test", columns, ["x"])
-    assert as_csv(table, "made") == "id,draft,provenance,deck\nx,x,made,x\n"
-    assert list(table.frame()) == ["id", "draft", "deck"]
+    assert as_csv(table, "made") == "id,deck,p,provenance\nx,x,x,made\n"
+    assert list(table.frame()) == ["id", "deck", "p"]

@@ -318,15 +318,14 @@ def rank_cards(
         for price in _prices(lineup, keep, expected, allowed, explain)
     }
     top = max((price.suggested or 0 for price in prices.values()), default=allowed[1])
-    return tuple(prices.get(entry.id) or _unranked(entry, top, allowed) for entry in entries)
+    return tuple(prices.get(entry.id) or _impossible(entry, top, allowed) for entry in entries)
 
 
-def _unranked(entry: Entry, top: int, allowed: tuple[int, int]) -> Price:
+def _impossible(entry: Entry, top: int, allowed: tuple[int, int]) -> Price:
     """Any reward fits a card that never pays it. Without one, it gets the deck's `top` reward."""
     chips = max(top, allowed[0]) if entry.chips is None else int(entry.chips)
     fits = min(allowed[0], chips), max(allowed[1], chips)
-    verdict: Verdict = "unpriced" if entry.chips is None else "ok"
-    return Price(entry.id, verdict, None if entry.score else chips, fits)
+    return Price(entry.id, "impossible", None if entry.score else chips, fits)
 
 
 def price_card(entry: Entry, deck: Sequence[Entry], settings: RewardSettings) -> Price:

@@ -9,7 +9,7 @@ from balance.games.zocken.rules import RewardSettings
 if TYPE_CHECKING:  # ranking needs no solver
     from balance.games.zocken.card import SolvedCard
 
-Verdict = Literal["ok", "overpaid", "underpaid", "unpriced"]
+Verdict = Literal["ok", "overpaid", "underpaid", "unpriced", "impossible"]
 Group = Literal["solo", "duel", "all", "deck"]  # "deck" when the three are ranked together
 GROUP_OF: dict[str, Group] = {"1": "solo", "2": "duel", "all": "all"}  # by a card's players
 
@@ -178,11 +178,6 @@ class Rewards:
     @property
     def flagged(self) -> tuple[CardReward, ...]:
         return worst_flagged(self.cards)
-
-    @property
-    def impossible(self) -> set[str]:
-        """The cards that cannot be won, and so were not ranked."""
-        return {each.id for each in self.warnings if isinstance(each, Impossible)}
 
     @property
     def certain(self) -> list[str]:

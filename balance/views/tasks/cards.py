@@ -1,6 +1,5 @@
 """How a task deck, its warnings, its goals and its odds are worded, wherever they stand."""
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,9 +7,7 @@ from functools import partial
 from balance.analysis.idea import IdeaAnalysis
 from balance.analysis.run import Run
 from balance.analysis.tasks import TaskAnalysis
-from balance.decks.columns import TASK_DEFAULTS
-from balance.decks.deck import Deck, TaskDeck
-from balance.decks.read.header import flag
+from balance.decks.deck import TaskDeck
 from balance.defaults import TABLE_SIZES
 from balance.explain.captions import caption
 from balance.explain.examples import Examples, examples
@@ -21,21 +18,23 @@ from balance.odds.solve import Odds
 from balance.odds.task import Task
 from balance.text.language import N_, say
 from balance.text.numbers import Marked, decimal, estimate, listed, percent, whole
-from balance.views.answer import about, casual_notice, deck_warnings, starter_notice
+from balance.views.answer import about, casual_notice, deck_notices, deck_warnings
 from balance.views.page import Finding
-from balance.views.table import CHANCE, TEXT, Column, Item, Kind, Table
+from balance.views.table import CHANCE, TEXT, Column, Item, Kind
 
 WHO_ROLLS = {1: N_("solo"), 2: N_("duel"), "all": N_("all")}
 CASUAL = N_("A casual player makes each choice as if the next roll were the last.")
 SHARED_SKILL = N_("When several roll, all of them play casually, so the gap can be below 0.")
 NO_KEEP = N_("No --keep was given, so every roll throws all the dice again.")
 PAY_SCORE = N_('To make a card pay its score, write "score" as its chips.')
+FILL_ODDS = N_("Put them in a column odds_{players}, or give the card a goal.")
 METHOD_NOTES = {
     "given": N_("Given: the odds stand in the deck, and were not worked out."),
     "numeric": N_("Numeric: solved to within one in a billion, not as a fraction."),
     "sampled": N_("Sampled: too big to solve, so estimated by rolling, with a 95% interval."),
 }
 CHIPS = Kind(lambda cell: say("its score") if cell == "score" else whole(cell))
+ODDS = replace(CHANCE, blank=N_("not given"))
 # A score card's reward is a mean.
 REWARD = Kind(lambda chips: decimal(chips) if chips % 1 else whole(int(chips)))
 REWARD_SPAN = Kind(
@@ -48,8 +47,7 @@ def about_tasks(analysis: TaskAnalysis) -> dict[str, object]:
 
 
 def task_notices(analysis: TaskAnalysis) -> tuple[str, ...]:
-    deck = analysis.deck
-    return (*draft_notice(deck), *casual_notice(analysis.run), *starter_notice(deck))
+    return (*casual_notice(analysis.run), *deck_notices(analysis.deck))
 
 
 def manner(run: Run) -> str:
@@ -99,7 +97,27 @@ def input_warnings(analysis: TaskAnalysis, beside_rewards: bool = False) -> list
         )
         for *others, last in duplicates(analysis.in_play.values())
     ]
-    return [*unread_columns(deck), *deck_warnings(deck), *goals, *texts, *twins]
+    return [*deck_warnings(deck), *_missing_odds(analysis), *goals, *texts, *twins]
+
+
+def _missing_odds(analysis: TaskAnalysis) -> list[Finding]:
+    players = analysis.run.players
+    return [
+        Finding(
+            "warning",
+            say(
+                "{card} has no odds for a table of {players}, so it is not ranked.",
+                card=analysis.names[card.id],
+                players=players,
+            ),
+            say(FILL_ODDS, players=players),
+            card.id,
+            analysis.deck.name,
+            weight=2,
+        )
+        for card in analysis.boxed
+        if not card.has_odds_at(players)
+    ]
 
 
 def alarms(
@@ -130,61 +148,6 @@ def task_alarms(analysis: TaskAnalysis) -> list[Finding]:
     return alarms(analysis.sampled, analysis.names.__getitem__, analysis.deck.name)
 
 
-def unread_columns(deck: Deck) -> list[Finding]:
-    """Every other finding may follow from these, so they come before all."""
-    return [
-        Finding(
-            "alarm",
-            say(
-                'The column "{heading}" is not read, but looks like {field}. If it is, the odds '
-                "may be wrong: add {flag}",
-                heading=heading,
-                field=field,
-                flag=flag(field, heading),
-            ),
-            say(
-                "(If it is not, add {flag} to say so.) Until then {field} is taken to be {value}, "
-                "and the players' files are marked as drafts.",
-                flag=flag(field, ""),
-                field=field,
-                value=TASK_DEFAULTS[field],
-            ),
-            deck=part.name,
-            weight=math.inf,
-        )
-        for part in deck.files
-        for field, heading in part.unread.items()
-    ]
-
-
-def draft_notice(deck: Deck) -> tuple[str, ...]:
-    headings = dict.fromkeys(f'"{text}"' for part in deck.files for text in part.unread.values())
-    if not headings:
-        return ()
-    notice = say(
-        "Draft, not for publication: these odds may be wrong, as {headings} in the deck was not "
-        "read.",
-        headings=listed(list(headings)),
-    )
-    return (notice,)
-
-
-def draft_title(title: str) -> str:
-    return say("DRAFT: {title}", title=title)
-
-
-def marked_as_draft(table: Table, deck: Deck) -> Table:
-    """A CSV file has no title, so each row says it too."""
-    if not (notice := draft_notice(deck)):
-        return table
-    return replace(
-        table,
-        title=draft_title(table.title),
-        columns=(*table.columns, Column("draft", None, TEXT, lambda _: notice[0])),
-        rows=tuple((*row, *notice) for row in table.rows),
-    )
-
-
 def chance(odds: Odds) -> Marked:
     """A card's odds with their method. The fraction is kept, as a float may round to 0 or 1."""
     interval = odds.interval
@@ -193,6 +156,16 @@ def chance(odds: Odds) -> Marked:
         odds.method,
         (interval.low, interval.high) if interval else None,
     )
+
+
+def chance_column(analysis: TaskAnalysis) -> Column[TaskCard]:
+    """Each card's odds at this table size."""
+
+    def odds(card: TaskCard) -> Marked | None:
+        solved = analysis.solved.get(card.id)
+        return chance(solved.odds) if solved else None
+
+    return Column("p", say("Odds"), ODDS, odds)
 
 
 def with_extra_roll(odds: Odds) -> Marked | None:

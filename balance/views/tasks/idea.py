@@ -13,7 +13,7 @@ from balance.text.language import N_, digits, say
 from balance.text.numbers import counted, listed, tick_percent
 from balance.text.seats import seat_name
 from balance.views import table as t
-from balance.views.answer import Answer, casual_notice, finding_records, starter_notice
+from balance.views.answer import Answer, casual_notice, deck_notices, finding_records
 from balance.views.page import Block, Finding, Points, Prose
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import (
@@ -80,6 +80,7 @@ def variant_table(idea: IdeaAnalysis) -> Table:
         Column("copies", None, t.WHOLE, lambda v: 1),
         Column("chips", None, t.WHOLE, lambda v: None),
         *(lifted(replace(column, key=None)) for column in scores),
+        lifted(Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.odds))),
         *map(lifted, card_columns(idea.run, idea.skills.__getitem__)),
         *(lifted(replace(column, heading=None)) for column in scores),
         *meaning_columns(lambda v: meant.get(v.name)),
@@ -224,7 +225,7 @@ def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
         *_on_target(idea),
         *(_in_deck(idea, deck, chosen) if deck else ()),
     ]
-    notices = (*casual_notice(run), *(starter_notice(deck.deck) if deck else ()))
+    notices = (*casual_notice(run), *(deck_notices(deck.deck) if deck else ()))
     return Answer(notices, table, document, tuple(blocks), tuple(warnings))
 
 

@@ -10,7 +10,7 @@ from balance.odds.task import Task
 from balance.text.language import say, say_for
 from balance.text.numbers import counted, tick_percent, whole
 from balance.views import table as t
-from balance.views.answer import Answer, starter_notice
+from balance.views.answer import Answer, deck_notices
 from balance.views.page import Block, Points, Prose
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.cards import CHIPS, WHO_ROLLS, chance, method_notes
@@ -80,7 +80,7 @@ def invent_answer(
         "notes": [*shortfall, *notes],
         "warnings": [],
     }
-    return Answer(starter_notice(deck.deck) if deck else (), table, document, tuple(blocks), ())
+    return Answer(deck_notices(deck.deck) if deck else (), table, document, tuple(blocks), ())
 
 
 def _shortfall(search: Search, odds: Span | None, count: int) -> Iterator[str]:

@@ -24,6 +24,7 @@ from balance.views.tasks.cards import (
     Explanation,
     about_tasks,
     chance,
+    chance_column,
     deck_column,
     input_warnings,
     manner,
@@ -45,7 +46,10 @@ NOTATION = N_('In an example, ">" leads to the dice as they lie after the next r
 def card_columns(
     run: Run, skill: Callable[[str], Skill], compared: bool = True
 ) -> list[Column[SampledCard]]:
-    """`skill` looks up a card by its id. If `compared`, the other play shows where it differs."""
+    """The figures that follow a card's odds.
+
+    `skill` looks up a card by its id. If `compared`, the other play shows where it differs.
+    """
 
     def differing(
         heading: str, kind: t.Kind, value: Callable[[SampledCard], object]
@@ -62,7 +66,6 @@ def card_columns(
         ("best", say("Best play")) if run.play == "casual" else ("casual", say("Casual"))
     )
     return [
-        Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.odds)),
         Column(None, say("1 in N"), t.ONE_IN, _one_in, spare=3),
         Column("exact", say("Fraction"), t.FRACTION, lambda c: _fraction(c.odds)),
         Column("method", None, t.TEXT, lambda c: c.odds.method),
@@ -237,22 +240,26 @@ def _urgency(found: Finding) -> tuple[bool, float]:
 
 
 def odds(analysis: TaskAnalysis, explain: bool = False) -> Table:
-    columns: list[Column[SampledCard]] = [
-        Column("id", None, t.TEXT, lambda c: c.card.id),
-        Column("name", None, t.TEXT, lambda c: c.card.shown_name),
-        Column(None, say("Card"), t.TEXT, lambda c: analysis.names[c.card.id]),
-        Column("players", None, t.TEXT, lambda c: str(c.card.players)),
-        Column(None, say("Players"), t.TEXT, lambda c: say(WHO_ROLLS[c.card.players]), spare=4),
-        Column("copies", None, t.WHOLE, lambda c: c.card.copies),
-        Column("chips", say("Chips"), CHIPS, lambda c: c.card.chips_cell),
-        *card_columns(analysis.run, analysis.skills.__getitem__, compared=False),  # see `skill`
-        *score_columns(analysis.skills.__getitem__, analysis.run.play == "casual", False),
+    sampled = {each.card.id: each for each in analysis.sampled}
+    # The other way of playing has a table of its own: see `skill`.
+    figures = card_columns(analysis.run, analysis.skills.__getitem__, compared=False)
+    figures += score_columns(analysis.skills.__getitem__, analysis.run.play == "casual", False)
+    columns: list[Column[TaskCard]] = [
+        Column("id", None, t.TEXT, lambda c: c.id),
+        Column("name", None, t.TEXT, lambda c: c.shown_name),
+        Column(None, say("Card"), t.TEXT, lambda c: analysis.names[c.id]),
+        Column("players", None, t.TEXT, lambda c: str(c.players)),
+        Column(None, say("Players"), t.TEXT, lambda c: say(WHO_ROLLS[c.players]), spare=4),
+        Column("copies", None, t.WHOLE, lambda c: c.copies),
+        Column("chips", say("Chips"), CHIPS, lambda c: c.chips_cell),
+        chance_column(analysis),
+        *(column.via(lambda c: sampled.get(c.id)) for column in figures),
     ]
     if explain:
-        columns.append(Column("text", None, t.TEXT, lambda c: c.card.shown_text))
+        columns.append(Column("text", None, t.TEXT, lambda c: c.shown_text))
         meant = meanings(analysis)
-        columns += meaning_columns(lambda c: meant.get(c.card.id))
-    columns.append(deck_column(analysis.deck, lambda c: c.card.id, shown=True))
+        columns += meaning_columns(lambda c: meant.get(c.id))
+    columns.append(deck_column(analysis.deck, lambda c: c.id, shown=True))
     notes = [
         *card_notes(analysis.run, analysis.sampled, analysis.names.__getitem__),
         *method_notes(each.odds for each in analysis.sampled),
@@ -262,7 +269,7 @@ def odds(analysis: TaskAnalysis, explain: bool = False) -> Table:
         "odds",
         say("Odds {setting}", setting=setting(analysis.run)),
         columns,
-        analysis.sampled,
+        analysis.deck.cards,
         notes,
     )
 

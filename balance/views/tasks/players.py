@@ -16,15 +16,15 @@ from balance.text import numbers
 from balance.text.language import N_, language, say, say_for
 from balance.text.numbers import Marked
 from balance.views import table as t
+from balance.views.answer import keeping_notice
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.assumptions import form_assumptions
 from balance.views.tasks.cards import (
     CHIPS,
+    FILL_ODDS,
     chance,
     deck_column,
-    marked_as_draft,
     method_notes,
-    table_size_notes,
 )
 
 WHO = {1: N_("One player"), 2: N_("Two players"), "all": N_("Everyone")}
@@ -38,12 +38,11 @@ BySize = tuple[TaskCard, dict[int, Odds]]
 
 
 def players_tables(analysis: TaskAnalysis) -> tuple[Table, Table]:
-    deck = analysis.deck
-    return marked_as_draft(_cards(analysis), deck), marked_as_draft(_table_sizes(analysis), deck)
+    return _cards(analysis), _table_sizes(analysis)
 
 
 def players_assumptions(analysis: TaskAnalysis) -> tuple[str, ...]:
-    return tuple(_assumptions(analysis))
+    return (*keeping_notice(analysis.deck), *_assumptions(analysis))
 
 
 def _cards(analysis: TaskAnalysis) -> Table:
@@ -97,7 +96,6 @@ def _cards(analysis: TaskAnalysis) -> Table:
         say("The odds are your chance to win a card on your own turn, if you play it well."),
         *_extra_roll_notes(list(cards), price, bool(best)),
         *method_notes(each.odds for each in cards),
-        *table_size_notes((each.card for each in cards), analysis.run.players),
     ]
     if any(each.odds.scores is not None for each in cards):
         notes.append(
@@ -108,6 +106,17 @@ def _cards(analysis: TaskAnalysis) -> Table:
         )
     title = say("Your chances with {players} at the table", players=analysis.run.players)
     return tabulate("players", title, columns, cards, notes)
+
+
+def _missing_odds(analysis: TaskAnalysis) -> Iterator[str]:
+    players = analysis.run.players
+    if names := [analysis.names[c.id] for c in analysis.boxed if not c.has_odds_at(players)]:
+        yield say(
+            "No odds are given for a table of {players}: {cards}.",
+            players=players,
+            cards=numbers.listed(names, most=None),
+        )
+        yield say(FILL_ODDS, players=players)
 
 
 def _extra_roll_notes(cards: list[SolvedCard], price: str, marked: bool) -> Iterator[str]:
@@ -176,10 +185,10 @@ def _table_sizes(analysis: TaskAnalysis) -> Table:
         *(column for size in TABLE_SIZES for column in at(size)),
         deck_column(analysis.deck, lambda row: row[0].id),
     ]
-    cards = (each.card for each in analysis.in_play.values())
-    shared = [card for card in cards if card.players == "all"]
+    shared = [card for card in analysis.boxed if card.players == "all"]
     rows = [(card, dict(_by_size(card, analysis))) for card in shared]
     notes = method_notes(odds for _, sizes in rows for odds in sizes.values())
+    notes += _missing_odds(analysis)
     title = say("When everyone rolls: your chance by the number of players")
     return tabulate("players-table-sizes", title, columns, rows, notes)
 

@@ -17,7 +17,7 @@ from balance.text.numbers import METHODS, counted, listed, percent
 from balance.views import plots as style
 from balance.views.page import Plot
 from balance.views.table import Table
-from balance.views.tasks.rewards import MARKED, PANELS, Unranked
+from balance.views.tasks.rewards import MARKED, PANELS
 from balance.views.tasks.scores import bars, summary
 
 MOST_LINES = 20
@@ -85,14 +85,14 @@ def _agreement(cards: pd.DataFrame) -> Figure:
 
 
 def odds_by_table_size(table_sizes: Table) -> tuple[Plot, ...]:
-    cards = table_sizes.frame()
-    cards = cards[cards["method"] != "given"]  # one figure makes no line
+    cards, sizes = table_sizes.frame(), [f"p_{players}" for players in TABLE_SIZES]
+    cards = cards[cards[sizes].count(axis=1) > 1]  # one figure makes no line
     if cards.empty:
         return ()
     marks = cards["method"].map(
         lambda method: "" if method == "exact" else f" ({say(METHODS[method])})"
     )
-    odds = cards[[f"p_{players}" for players in TABLE_SIZES]].astype(float)
+    odds = cards[sizes].astype(float)
     odds.index = pd.Index(cards["name"].map(style.short) + marks)
     caption = say("The dashed line is an even share: one chance in as many as there are players.")
     if len(odds) > MOST_LINES:
@@ -188,8 +188,8 @@ def chips_against_odds(rewards: Table) -> Plot:
     cards["paid"] = chips.fillna(means).fillna(suggested)
     # No reward is suggested for a score card, so its arrow points to the nearest that fits.
     cards["suggested"] = suggested.fillna(means.clip(cards["range_low"], cards["range_high"]))
-    ranked = [not isinstance(row["verdict"], Unranked) for row in rewards.records()]
-    cards = cards[cards["paid"].notna() & pd.Series(ranked, cards.index, bool)]
+    verdicts = set(cards["verdict"])
+    cards = cards[cards["paid"].notna() & cards["verdict"].isin(MARKS)]
     flagged = list(_flagged(cards)["name"])
     caption = say(
         "In a deck in order, the cards step down from left to right; equal cards share a mark."
@@ -201,8 +201,10 @@ def chips_against_odds(rewards: Table) -> Plot:
         )
     if flagged:
         caption += " " + say("Each arrow points to the suggested reward.")
-    if not all(ranked):
+    if "impossible" in verdicts:
         caption += " " + say("Cards that can never be won are left out.")
+    if "unranked" in verdicts:
+        caption += " " + say("Cards without odds at this table size are left out.")
     if means.notna().any():
         caption += " " + say("A score card stands at its mean reward when won.")
     if (cards["method"] != "exact").any():
@@ -233,7 +235,7 @@ def _draw(cards: pd.DataFrame) -> Figure:
         figure = style.new_figure(1.0)
         axes = figure.subplots()
         axes.set_axis_off()
-        axes.text(0.5, 0.5, say("No card has a copy."), ha="center", va="center")
+        axes.text(0.5, 0.5, say("No card is ranked."), ha="center", va="center")
         return figure
     main, minor = groups[0], groups[1:]
     figure = style.new_figure(5.6 if minor else 4.4)

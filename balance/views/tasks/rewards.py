@@ -9,7 +9,7 @@ from balance.analysis.tasks import TaskAnalysis
 from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError
 from balance.games.zocken import verdicts as v
-from balance.games.zocken.card import SolvedCard, solve_card
+from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
 from balance.games.zocken.verdicts import Band, CardReward, Price
 from balance.text import numbers
 from balance.text.language import N_, say, say_for
@@ -26,6 +26,7 @@ from balance.views.tasks.cards import (
     WHO_ROLLS,
     about_tasks,
     chance,
+    chance_column,
     chance_text,
     deck_column,
     input_warnings,
@@ -50,6 +51,8 @@ VERDICTS = {
     "overpaid": N_("overpaid"),
     "underpaid": N_("underpaid"),
     "unpriced": N_("unpriced"),
+    "impossible": N_("impossible"),
+    "unranked": N_("not ranked"),  # it has no odds at this table size
 }
 # A plot's panels, and its legend.
 PANELS = {
@@ -74,22 +77,12 @@ _RANKED_AS = {
     "deck": N_("deck"),
 }
 GROUP = t.Kind(lambda group: say(_RANKED_AS[group]), numeric=False)
-
-
-class Unranked(str):
-    """An impossible card's verdict: programs get one of the usual four, and people the reason."""
-
-
-VERDICT = t.Kind(
-    lambda verdict: say("impossible") if isinstance(verdict, Unranked) else say(VERDICTS[verdict]),
-    numeric=False,
-)
+VERDICT = t.Kind(lambda verdict: say(VERDICTS[verdict]), numeric=False)
 
 
 def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
     rewards = analysis.rewards
-    impossible = rewards.impossible
-    ranked = [card.price for card in rewards.cards if card.price.id not in impossible]
+    ranked = [card.price for card in rewards.cards if card.price.verdict != "impossible"]
     found = [_flag(analysis, card) for card in rewards.flagged]
     found += [_remark(analysis, each) for each in (*rewards.warnings, *rewards.notes)]
     found += flat_findings(rewards.flat, analysis.solved, analysis.names)
@@ -100,12 +93,12 @@ def reward_findings(analysis: TaskAnalysis) -> list[Finding]:
     ]
     if len(analysis.in_play) > 1:
         found.append(_spread(analysis))
-    if shelved := [id for id in analysis.solved if id not in analysis.in_play]:
+    if shelved := [card.id for card in analysis.deck.cards if not card.copies]:
         message = say(
             "With 0 copies, and so left out of rankings, games and the players' files: {cards}.",
             cards=_names(analysis, shelved),
         )
-        found.append(Finding("note" if analysis.in_play else "warning", message))
+        found.append(Finding("note" if analysis.boxed else "warning", message))
     blank = [price for price in ranked if price.verdict == "unpriced"]
     if scored := [price.id for price in blank if price.suggested is None]:
         message = say(
@@ -396,40 +389,50 @@ def rewards_answer(analysis: TaskAnalysis) -> Answer:
 
 
 def verdict_of(analysis: TaskAnalysis, price: Price) -> str:
-    return Unranked(price.verdict) if price.id in analysis.rewards.impossible else price.verdict
+    return price.verdict
 
 
 def rewards(analysis: TaskAnalysis) -> Table:
-    impossible = analysis.rewards.impossible
+    judged = {each.price.id: each for each in analysis.rewards.cards}
+
+    def ranked(*columns: Column[CardReward]) -> list[Column[TaskCard]]:
+        return [column.via(lambda card: judged.get(card.id)) for column in columns]
+
+    def group(card: TaskCard) -> v.Group:
+        together = analysis.run.settings.rewards.across_groups
+        return "deck" if together else v.GROUP_OF[str(card.players)]
+
+    def verdict(card: TaskCard) -> str:
+        return judged[card.id].price.verdict if card.id in judged else "unranked"
 
     def change(card: CardReward) -> int | None:
-        stays = card.price.verdict == "ok" or card.price.id in impossible
-        return None if stays else card.price.suggested
+        return None if card.price.verdict in ("ok", "impossible") else card.price.suggested
 
-    def verdict(card: CardReward) -> str:
-        return verdict_of(analysis, card.price)
-
-    columns: list[Column[CardReward]] = [
-        Column("id", None, t.TEXT, lambda c: c.price.id),
-        Column("name", None, t.TEXT, lambda c: c.solved.card.shown_name),
-        Column(None, say("Card"), t.TEXT, lambda c: analysis.names[c.price.id]),
-        Column("group", say("Group"), GROUP, lambda c: c.group, spare=1),
-        Column("p", say("Odds"), t.CHANCE, lambda c: chance(c.solved.odds)),
-        Column("p_extra_roll", say("With extra roll"), t.CHANCE, _helped),
-        Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
-        Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.solved.odds).interval),
-        Column("chips", say("Chips"), CHIPS, lambda c: c.solved.card.chips_cell),
-        Column("mean_reward", say("Mean when won"), REWARD, _mean_reward),
+    columns: list[Column[TaskCard]] = [
+        Column("id", None, t.TEXT, lambda c: c.id),
+        Column("name", None, t.TEXT, lambda c: c.shown_name),
+        Column(None, say("Card"), t.TEXT, lambda c: analysis.names[c.id]),
+        Column("group", say("Group"), GROUP, group, spare=1),
+        chance_column(analysis),
+        *ranked(
+            Column("p_extra_roll", say("With extra roll"), t.CHANCE, _helped),
+            Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
+            Column("interval", None, t.CHANCE_SPAN, lambda c: chance(c.solved.odds).interval),
+        ),
+        Column("chips", say("Chips"), CHIPS, lambda c: c.chips_cell),
+        *ranked(Column("mean_reward", say("Mean when won"), REWARD, _mean_reward)),
         Column("verdict", say("Verdict"), VERDICT, verdict),
-        Column("suggested", None, t.WHOLE, lambda c: c.price.suggested),
-        Column(None, say("Pay"), t.WHOLE, change),
-        Column("range", say("Fits"), REWARD_SPAN, lambda c: c.price.range),
-        Column("instead", None, t.NAMES, lambda c: [other.id for other in c.price.instead]),
-        Column("conflicts", None, t.NAMES, lambda c: c.price.conflicts),
-        Column("expected_chips", say("Chips per try"), t.DECIMAL, _expected_chips, spare=2),
-        Column("mean_attempts", say("Tries to win"), t.DECIMAL, _mean_attempts, spare=3),
+        *ranked(
+            Column("suggested", None, t.WHOLE, lambda c: c.price.suggested),
+            Column(None, say("Pay"), t.WHOLE, change),
+            Column("range", say("Fits"), REWARD_SPAN, lambda c: c.price.range),
+            Column("instead", None, t.NAMES, lambda c: [other.id for other in c.price.instead]),
+            Column("conflicts", None, t.NAMES, lambda c: c.price.conflicts),
+            Column("expected_chips", say("Chips per try"), t.DECIMAL, _expected_chips, spare=2),
+            Column("mean_attempts", say("Tries to win"), t.DECIMAL, _mean_attempts, spare=3),
+        ),
         Column("play", None, t.TEXT, lambda c: analysis.run.play),
-        deck_column(analysis.deck, lambda c: c.price.id, shown=True),
+        deck_column(analysis.deck, lambda c: c.id, shown=True),
     ]
     notes = [
         say(
@@ -442,7 +445,7 @@ def rewards(analysis: TaskAnalysis) -> Table:
         "rewards",
         title,
         columns,
-        analysis.rewards.cards,
+        analysis.boxed,
         notes + method_notes(each.odds for each in analysis.in_play.values()),
     )
 
@@ -471,33 +474,42 @@ def bands(analysis: TaskAnalysis) -> Table:
 
 
 def table_sizes(analysis: TaskAnalysis) -> Table:
-    def odds_at(players: int) -> Callable[[CardReward], Marked | None]:
-        return lambda card: (
-            chance(solve_card(card.solved.card, players, analysis.run.basis).odds)
-            if any(table.players == players for table in card.tables)
-            else None
-        )
+    judged = {
+        (card.price.id, table.players): table.verdict
+        for card in analysis.rewards.cards
+        for table in card.tables
+    }
 
-    def verdicts(card: CardReward) -> list[str | None]:
-        at = {table.players: table.verdict for table in card.tables}
-        return [at.get(players) for players in TABLE_SIZES]
+    def odds_at(players: int) -> Callable[[TaskCard], Marked | None]:
+        def odds(card: TaskCard) -> Marked | None:
+            # A card with a goal may be too big to solve at a size where it was not judged.
+            known = (card.id, players) in judged if card.task else card.has_odds_at(players)
+            return chance(solve_card(card, players, analysis.run.basis).odds) if known else None
 
-    columns: list[Column[CardReward]] = [
-        Column("id", None, t.TEXT, lambda c: c.price.id),
-        Column("name", say("Card"), t.TEXT, lambda c: analysis.names[c.price.id]),
-        Column("chips", say("Chips"), t.WHOLE, lambda c: c.solved.card.chips, spare=1),
-        Column("method", None, t.TEXT, lambda c: c.solved.odds.method),
+        return odds
+
+    def method(card: TaskCard) -> str:
+        return analysis.solved[card.id].odds.method if card.task else "given"
+
+    def verdicts(card: TaskCard) -> list[str | None]:
+        return [judged.get((card.id, players)) for players in TABLE_SIZES]
+
+    columns: list[Column[TaskCard]] = [
+        Column("id", None, t.TEXT, lambda c: c.id),
+        Column("name", say("Card"), t.TEXT, lambda c: analysis.names[c.id]),
+        Column("chips", say("Chips"), t.WHOLE, lambda c: c.chips, spare=1),
+        Column("method", None, t.TEXT, method),
         *(Column(f"p_{n}", say("{n} players", n=n), t.CHANCE, odds_at(n)) for n in TABLE_SIZES),
         Column("verdicts", None, t.series(t.TEXT, TABLE_SIZES[0]), verdicts),
-        deck_column(analysis.deck, lambda c: c.price.id),
+        deck_column(analysis.deck, lambda c: c.id),
     ]
-    cards = [card for card in analysis.rewards.cards if card.tables]
+    cards = [card for card in analysis.boxed if card.players == "all"]
     return tabulate(
         "table-sizes",
         say("All-player cards at each table size{manner}", manner=manner(analysis.run)),
         columns,
         cards,
-        table_size_notes((card.solved.card for card in cards), analysis.run.players),
+        table_size_notes(cards, analysis.run.players),
     )
 
 

@@ -1,0 +1,54 @@
+"""A deck with several rolls and no keep column: every output for people says what was assumed."""
+
+import pytest
+from pypdf import PdfReader
+
+from balance import load_deck, write_report
+from balance.analysis.run import plan
+from balance.analysis.tasks import TaskAnalysis
+from balance.commands.cards import run_advise, run_odds, run_rewards, run_try
+from balance.commands.project import Project
+from balance.commands.simulate import run_simulate
+from balance.commands.tune import run_tune
+from balance.views.overview import task_overview
+from tests.views.decks import write
+
+SAID = "no dice are kept between rolls. To change that, add a column keep"
+ROWS = "pair,1,20,2,2,kind >= 2{keep}\nsixes,3,20,2,2,count(6) >= 2{keep}\n"
+HEAD = "id,chips,copies,dice,rolls,goal"
+COMMANDS = {
+    "odds": lambda deck: run_odds(Project(), deck, trials=0),
+    "rewards": lambda deck: run_rewards(Project(), deck),
+    "advise": lambda deck: run_advise(Project(), "pair", deck, throws=["1,2"]),
+    "try": lambda deck: run_try(Project(), "has(6)", 1, deck=deck, trials=0),
+    "simulate": lambda deck: run_simulate(Project(), deck, games=20),
+    "trace": lambda deck: run_simulate(Project(), deck, trace=True),
+    "tune": lambda deck: run_tune(Project(), deck, games=0),
+    "studio": lambda deck: task_overview(TaskAnalysis(deck, plan(4))),
+}
+
+
+@pytest.fixture
+def unsaid(tmp_path):
+    return load_deck(write(tmp_path, "unsaid.csv", f"{HEAD}\n{ROWS.format(keep='')}"))
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_says_it_unless_the_deck_does(unsaid, tmp_path, command):
+    said = load_deck(write(tmp_path, "said.csv", f"{HEAD},keep\n{ROWS.format(keep=',no')}"))
+    for deck, times in ((unsaid, 1), (said, 0)):
+        assert " ".join(COMMANDS[command](deck).notices).count(SAID) == times
+
+
+def test_the_report_and_the_players_files_say_it(unsaid, tmp_path):
+    out = tmp_path / "out"
+    write_report(unsaid, out, formats="html,md,pdf", trials=0, games=0)
+    texts = [path.read_text("utf-8") for kind in ("html", "md") for path in out.glob(f"*.{kind}")]
+    texts.append(" ".join(page.extract_text() for page in PdfReader(out / "players.pdf").pages))
+    assert [SAID in " ".join(text.split()) for text in texts] == [True] * 5
+
+
+def test_only_the_file_without_the_column_is_named(unsaid, tmp_path):
+    more = write(tmp_path, "more.csv", f"{HEAD},keep\nrun,2,1,3,2,sum >= 12,yes\n")
+    [notice] = run_odds(Project(), load_deck([more, unsaid.path]), trials=0).notices
+    assert notice.startswith("unsaid.csv has no keep column")
