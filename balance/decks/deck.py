@@ -44,8 +44,6 @@ class _Deck:
     # The columns of each further table on the sheet, by the row of its header.
     lower_tables: Mapping[int, Mapping[str, int]] = field(default_factory=dict)
     skipped: tuple[Skipped, ...] = ()
-    # By column that the deck lacks: the heading of an unread one whose cells look like it.
-    unread: Mapping[str, str] = field(default_factory=dict)
     # Only if it was read in part: the faults of its rows, and the ids of the cards that they cost.
     faults: tuple[Fault, ...] = ()
     lost: frozenset[str] = frozenset()
