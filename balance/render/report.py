@@ -17,7 +17,7 @@ from balance.render.xlsx import shown_name
 from balance.text.charset import printable
 from balance.text.language import say
 from balance.views import table as t
-from balance.views.answer import finding_records
+from balance.views.answer import finding_records, keeping_notice
 from balance.views.page import Finding, Page, Plot, level_name
 from balance.views.plots import drawing, settle
 from balance.views.report import (
@@ -186,6 +186,8 @@ class Edition:
         made = self._provenance(*self.chapters)
         rows = [(made.origin().title, text) for text in made.origin().items]
         rows += [(each.title, text) for each in made.assumptions for text in each.items]
+        decks = [each.deck for each in self.chapters]
+        rows += [(deck.name, text) for deck in decks for text in keeping_notice(deck)]
         columns: list[Column[tuple[str, str]]] = [
             Column("subject", say("Concerns"), t.TEXT, lambda row: row[0]),
             Column("statement", say("Statement"), t.TEXT, lambda row: row[1]),

@@ -16,7 +16,7 @@ from balance.odds.task import seats_for
 from balance.text.language import say, say_for
 from balance.text.numbers import counted, decimal, listed, whole
 from balance.views import table as t
-from balance.views.answer import Answer, about, deck_warnings, finding_records, starter_notice
+from balance.views.answer import Answer, about, deck_notices, deck_warnings, finding_records
 from balance.views.clues.scores import category_name
 from balance.views.page import Finding, Prose
 from balance.views.table import Column, tabulate
@@ -227,5 +227,5 @@ def print_answer(
         "take_out": [{"id": face.id, "copies": copies} for face, copies in printed.retired],
         "warnings": finding_records(printed.warnings),
     }
-    said = (*starter_notice(deck), *notices)
+    said = (*deck_notices(deck), *notices)
     return Answer(said, table, document, tuple(map(Prose, lines)), tuple(printed.warnings)).on(deck)
