@@ -18,6 +18,7 @@ from balance.decks.read.values import (
     read_rerolls,
     read_rolls,
     tidy,
+    with_sides,
 )
 from balance.decks.sheet import Row, unformatted
 from balance.dice.dice import parse_dice
@@ -127,6 +128,10 @@ def row_of(deck: TaskDeck, id: str) -> DeckRow:
     if found.rerolls and cells["rolls"]:
         with suppress(BalanceError):
             cells["rolls"] = str(read_rerolls(tidy(cells["rolls"])) or "unlimited")
+    if "sides" in found.columns and cells.get("dice"):
+        with suppress(BalanceError):
+            sides = tidy(unformatted(row.cell(found.columns["sides"])))
+            cells["dice"] = with_sides(tidy(cells["dice"]), sides)
     with suppress(BalanceError):
         cells["players"] = str(read_players(tidy(cells.get("players") or "1")))
     return replace(found, row=row, draft=Draft(**cells, id=id))
@@ -199,6 +204,8 @@ class DraftAnalysis:
             new["chips"] = "score" if self.can_pay and (old.chips or not found.row) else ""
         elif draft.cell("chips").lower() in ("", "score") and self.place:
             new["chips"] = str(self.place.price.suggested)
+        if "dice" in new:
+            new["sides"] = ""  # the dice now name their own
         if not old.goal:
             new["odds"] = ""  # given odds yield to a goal
         lacking = [

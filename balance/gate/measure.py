@@ -92,7 +92,9 @@ def _task_record(solved: SolvedCard) -> TaskRecord:
     fraction = tables[0].odds.exact if task else card.given_at(len(tables[0].odds.seats))
     exact = None if fraction is None else fraction_text(fraction)
     extra = solved.odds.p_extra_roll
-    printed = str(card.printed.dice or ""), str(card.printed.rolls or ""), card.printed.keep_text
+    rolling = card.printed
+    dice, rolls, keep = rolling.typed
+    printed = str(rolling.dice or dice), str(rolling.rolls or rolls), rolling.keep_text or keep
     return TaskRecord(
         name="" if card.name == card.id else card.name,
         chips=card.chips_cell,

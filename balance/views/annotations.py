@@ -130,7 +130,7 @@ def _assumed_not_to_keep(deck: TaskDeck) -> list[str]:
         card.id
         for part in deck.files
         for card in part.cards
-        if card.task and card.task.rolls != 1 and "keep" not in part.columns_of(card.id)
+        if card.task and card.task.rolls != 1 and not part.states(card.id, "keep")
     ]
 
 

@@ -274,6 +274,13 @@ def test_a_task_that_changes_without_its_given_odds_fails(project, old, new, sai
     assert project.found("new") == {("odds_drift", "stack")}
 
 
+def test_dice_that_no_goal_could_use_count_as_part_of_the_task(project):
+    project.tasks.write_text(GIVEN.replace(",5,2,", ",a few,2,"))
+    project.update()
+    project.edit(project.tasks, "a few", "many")
+    assert project.found("new") == {("stale_odds", "stack")}
+
+
 @pytest.mark.parametrize("players", ["2", "all"])
 def test_given_odds_fail_when_others_play(project, players):
     project.tasks.write_text(GIVEN)

@@ -49,6 +49,13 @@ def test_a_new_row_reads_back_as_the_same_card(tmp_path):
     assert (new.id, new.task) == ("Six 2", draft.task()) and new.chips
 
 
+def test_a_card_opens_with_its_sides_and_is_copied_back_the_same(tmp_path):
+    deck = source(tmp_path, "id,chips,dice,sides,goal\na,3,2,10,sum >= 9\n").task_deck
+    draft = draft_of(deck, "a")
+    assert draft.task() == deck.cards[0].task and draft.dice == "2d10"
+    assert pasted(replace(draft, dice="3"), deck)[0] == ["a", "3", "3", "", "sum >= 9"]
+
+
 def test_a_missing_column_is_told(tmp_path):
     _, warning = pasted(Draft("most sum", "2", players="2"), source(tmp_path).task_deck)
     assert "no column for players" in warning

@@ -262,7 +262,9 @@ def _printed(table: Rows, row: Row) -> Rolling:
     if is_dice(tidy(table.typed(row, "dice"))):
         dice = read("dice", lambda text: parse_dice(with_sides(text, sides)))
     keeping = read("keep", read_keep)
-    return Rolling(dice, rolls, *keeping) if keeping else Rolling(dice, rolls)
+    typed = tuple(tidy(table.typed(row, column)) for column in ("dice", "rolls", "keep"))
+    keep, rules = keeping or (None, Rules())
+    return Rolling(dice, rolls, keep, rules, typed)
 
 
 def _rolls_parser(table: Rows, row: Row) -> Callable[[str], int | None]:

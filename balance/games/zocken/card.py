@@ -30,6 +30,8 @@ class Rolling:
     rolls: int | Literal["unlimited"] | None = None
     keep: Keep | None = None
     rules: Rules = field(default_factory=Rules)
+    # The cells dice, rolls and keep as they were typed, even where they are not understood.
+    typed: tuple[str, ...] = field(default=("", "", ""), compare=False)
 
     @property
     def keep_text(self) -> str:

@@ -31,7 +31,7 @@ def test_a_log_keeps_its_own_layout(tmp_path, encoding, top):
     for _ in range(2):  # as when an answer is lost
         add_round(log, STEAL, "r1", PLAIN)
     assert load_log(log).rounds == (OLD, STEAL)
-    assert not load_log(log).warnings
+    assert all("read as" in each for each in load_log(log).warnings)  # the code page's name
     text = log.read_bytes().decode("cp1252" if "sep" in top and "8" in encoding else encoding)
     assert text.startswith(top.strip())
     assert text.endswith('"a;b";nein;Bär;2;1 2;;;;\r\n;yes;Käse;3;7 12;;yes;bcdfg hjklm;r1\r\n')
