@@ -463,7 +463,8 @@ def advice_warnings(task: Task, seats: int) -> tuple[str, ...]:
     """Those that need no odds."""
     alone = no_rival() if task.form == "contest" and seats == 1 else None
     found = (trap.text for trap in (*_roll_traps(task), *_wording_traps(task)))
-    return tuple(dict.fromkeys(filter(None, (alone, _missing_faces(task), *found))))
+    plain = alone, _missing_faces(task), _too_few_dice(task)
+    return tuple(dict.fromkeys(filter(None, (*plain, *found))))
 
 
 def no_rival(certain: bool = False) -> str:
@@ -533,6 +534,12 @@ def _foregone(task: Task, odds: Odds) -> str | None:
     return _checked(say("the card cannot be lost"))
 
 
+def _too_few_dice(task: Task) -> str | None:
+    if task.form == "fill" and task.dice.count < len(task.goal.stages):
+        return say("the card can never be won: each line needs a die of its own; add dice")
+    return None
+
+
 def _impossible(task: Task, odds: Odds) -> str | None:
     try:
         if solve_task(task, len(odds.seats)).p > 0:
@@ -542,8 +549,8 @@ def _impossible(task: Task, odds: Odds) -> str | None:
     goal = task.goal
     if any(odds.seats):
         return _checked(say("the card can never be won by the active player, only by another"))
-    if task.form == "fill" and task.dice.count < len(goal.stages):
-        return say("the card can never be won: each line needs a die of its own; add dice")
+    if reason := _too_few_dice(task):
+        return reason
     if task.rolls is not None and task.rolls < len(goal.stages) and not goal.several:
         if task.form == "fill":
             call, colon, body = goal.text.rpartition(":")

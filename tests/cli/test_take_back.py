@@ -52,7 +52,8 @@ def test_a_card_with_more_lines_than_dice_is_never_won(here, play):
     _, out, err = here(f"odds deck.csv --play {play} --format json")
     (found,) = json.loads(out)["cards"]
     assert (found["p"], found["p_casual"], found["expected_rolls"]) == (0, 0, 0)
-    assert "each line needs a die of its own" in " ".join((out + err).split())
+    for said in (out + err, "".join(here("advise deck.csv --card long --throw 4,5")[1:])):
+        assert "each line needs a die of its own" in " ".join(said.split())
 
 
 def test_a_finding_gives_both_odds(here):
