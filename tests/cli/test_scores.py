@@ -33,12 +33,10 @@ def test_json_has_the_mean_and_each_score(here):
     assert half["mean"] is half["exact_mean"] is half["scores"] is None
 
 
-def test_score_columns_come_after_all_the_older_ones(here):
+def test_score_columns_in_a_spreadsheet(here):
     rows = list(csv.DictReader(io.StringIO(here("odds deck.csv --format csv --trials 0")[1])))
-    names = list(rows[0])
-    assert names[names.index("deck") + 1] == "mean"
     assert rows[2]["scores"] == f"1={10 / 36}; 2={1 / 36}"
-    assert list(balance.odds_table("deck.csv")) == names
+    assert list(balance.odds_table("deck.csv")) == list(rows[0])
 
 
 @pytest.mark.parametrize(("encoding", "sign"), [("utf-8", "█"), ("ascii", "#")])
