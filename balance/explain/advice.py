@@ -116,7 +116,7 @@ def advise(
             choices = _side_by_side(choices, with_chip)
         else:
             bought = [c for c in with_chip if c.action == "roll" and c.worth > choices[0].worth]
-            choices = [choices[0].with_chip(with_chip[0])]
+            choices = [choices[0].with_chip((bought or choices)[0])]
     state: Any = "playing" if view.nodes else "won" if view.stop == WON else "lost"
     score = None
     if task.goal.score:

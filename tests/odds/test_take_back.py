@@ -56,6 +56,12 @@ def test_what_may_be_kept_of_a_throw_that_is_taken_back(keep, throws, keeps):
     assert found == keeps
 
 
+def test_a_winning_throw_is_not_taken_back():
+    task = solve("finally has(6)", 1)._match.task
+    advice = advise(task, 1, read_attempt(task, ["6"], [], None))
+    assert (advice.choices[0].p_extra_roll, advice.bought) == (1, ())
+
+
 def test_a_score_can_be_given_up_with_the_last_free_die_and_the_throw_taken_back():
     task = solve("score sum if sum >= 5", "2d3", 3, "no, stuck(2), lose 1")._match.task
     choices = advise(task, 1, read_attempt(task, ["1,2"], [], None)).choices

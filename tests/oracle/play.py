@@ -108,6 +108,7 @@ class Scores(NamedTuple):
     worth: Fraction  # the mean; negated for `least`
     chance: Fraction
     scores: dict
+    rolls: Fraction = ZERO  # the mean still to come
 
 
 def scores(card, chip=False, casual=False):
@@ -128,7 +129,7 @@ def scores(card, chip=False, casual=False):
 
     def rated(move, chip):
         end = roll(move, chip)
-        return (glance(move) if casual else (), end[:2]), end
+        return (glance(move) if casual else (), end[:2], -end.rolls * card.unlimited), end
 
     def choose(options):
         return max(options, key=lambda option: option[0])[1]
@@ -137,7 +138,7 @@ def scores(card, chip=False, casual=False):
         options = [rated(move, chip) for move in landing.onward]
         if landing.may_stop:
             end = stop(landing.score)
-            options.insert(landing.stop_after, ((end[:2] if casual else (), end[:2]), end))
+            options.insert(landing.stop_after, ((end[:2] if casual else (), end[:2], 0), end))
         if chip and landing.score is None:
             options += [rated(move, False) for move in landing.bought]
         return choose(options)
@@ -147,7 +148,8 @@ def scores(card, chip=False, casual=False):
         ends, spread = [(follow(landing, chip), p) for landing, p in after(move)], Counter()
         for end, p in ends:
             spread.update({score: p * q for score, q in end.scores.items()})
-        return Scores(*mix((end[:2], p) for end, p in ends), dict(spread))
+        worth, chance, rolls = mix(((*end[:2], end.rolls), p) for end, p in ends)
+        return Scores(worth, chance, dict(spread), rolls + 1 if chance else ZERO)
 
     return choose([rated(move, chip) for move in openings(card)])
 
