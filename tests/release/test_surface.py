@@ -11,7 +11,7 @@ import balance
 
 HERE = Path(__file__).parent
 CHANGED = {
-    "last_round_draw = True",  # a wrong default, which has an upgrade entry
+    "last_round_draw = True",  # a wrong default
     *("--paper = 'a4'", "paper = 'a4'"),  # still A4, unless the new publish.page says otherwise
 }
 
