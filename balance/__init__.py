@@ -7,7 +7,7 @@ from balance.errors import BalanceError
 
 if TYPE_CHECKING:
     from balance.commands.annotate import annotate
-    from balance.commands.cards import clues_table, odds_table, rewards_table, try_table
+    from balance.commands.cards import clues_table, odds_table, rewards_table, solve, try_table
     from balance.commands.fit import fit
     from balance.commands.gate import check, diff
     from balance.commands.printing import print_cards
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from balance.commands.tune import tune
     from balance.decks.read.load import load_deck
     from balance.decks.settings import load_settings
-    from balance.odds.solve import solve
 
 __all__ = [
     "BalanceError",
@@ -50,7 +49,7 @@ _HOMES = {
     "print_cards": "balance.commands.printing",
     "rewards_table": "balance.commands.cards",
     "simulate": "balance.commands.simulate",
-    "solve": "balance.odds.solve",
+    "solve": "balance.commands.cards",
     "try_table": "balance.commands.cards",
     "tune": "balance.commands.tune",
     "write_report": "balance.commands.report",

@@ -13,7 +13,7 @@ from balance.analysis.questions import Pricing, WhatIf, other_readings, what_if
 from balance.analysis.run import Bots, Run, names_policies
 from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import DeckSource, Project
-from balance.decks.deck import ClueDeck, Deck, TaskDeck
+from balance.decks.deck import ClueDeck, Deck, TaskDeck, keeping_notice
 from balance.decks.settings import Settings
 from balance.decks.write.outputs import check_outputs, write_outputs
 from balance.errors import BalanceError
@@ -110,7 +110,7 @@ class Simulation:
 
 
 def simulate(
-    deck: Deck,
+    deck: DeckSource,
     games: int = defaults.GAMES,
     *,
     players: int = defaults.PLAYERS,
@@ -124,9 +124,9 @@ def simulate(
     """
     import pandas as pd
 
-    if type(deck) not in _GAMES:
-        raise BalanceError(say('whole games need a deck, as in simulate(load_deck("cards.csv"))'))
-    view = _view([deck], Project.of(settings).plan(players, 0, seed, games=games, bots=bots))
+    project = Project.of(settings)
+    view = _view(project.decks([deck]), project.plan(players, 0, seed, games=games, bots=bots))
+    played = view.analysis.cards.deck
     outcome = view.analysis.found.outcome
     frames = {name: table.frame() for name, table in view.tables.items()}
     return Simulation(
@@ -134,7 +134,7 @@ def simulate(
         outcome.seats,
         outcome.rounds,
         outcome.unfinished,
-        tuple(found.text for found in traced(view.findings, deck)),
+        (*keeping_notice(played), *(found.text for found in traced(view.findings, played))),
         **{name: frames.get(name, pd.DataFrame()) for name in _FRAMES},
     )
 

@@ -130,7 +130,10 @@ class TaskDeck(_Deck):
             )
             for card in self.cards
         ]
-        return self._html(("id", "name", "players", "chips", "dice", "rolls", "keep", "goal"), rows)
+        table = self._html(
+            ("id", "name", "players", "chips", "dice", "rolls", "keep", "goal"), rows
+        )
+        return table + "".join(f"<p>{escape(text)}</p>" for text in keeping_notice(self))
 
     def require_odds(self, players: int) -> None:
         """Refuses a deck in which a card with a copy has no odds at a table of this size."""
@@ -180,6 +183,18 @@ class ClueDeck(_Deck):
 
 
 Deck = TaskDeck | ClueDeck
+
+
+def keeping_notice(deck: Deck) -> tuple[str, ...]:
+    return tuple(
+        say(
+            "{deck} has no keep column, so these figures assume that no dice are kept between "
+            "rolls. To change that, add a column keep with yes, no or lock for each card.",
+            deck=part.name,
+        )
+        for part in deck.files
+        if isinstance(part, TaskDeck) and part.assumes_no_keeping
+    )
 
 
 def without(deck: TaskDeck, faults: Mapping[str, TaskError]) -> TaskDeck:

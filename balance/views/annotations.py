@@ -47,7 +47,7 @@ def task_annotations(analysis: TaskAnalysis) -> Annotations:
         return _odds(odds) | {
             "one_in": None if unsure else t.ONE_IN.text(odds),
             "verdict": price and price.verdict,
-            "verdict_text": price and rewards.VERDICT.text(rewards.verdict_of(analysis, price)),
+            "verdict_text": price and rewards.VERDICT.text(price.verdict),
             "pay": "score" if card.pays_score else price and price.suggested,
             "pay_low": fits and fits[0],
             "pay_high": fits and fits[1],

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from balance.analysis.run import Run
-from balance.decks.deck import ClueDeck, Deck, Skipped, TaskDeck
+from balance.decks.deck import ClueDeck, Deck, Skipped, keeping_notice
 from balance.text.language import say, say_for, spoken
 from balance.text.numbers import listed, whole
 from balance.views.page import Block, Finding, Findings
@@ -158,18 +158,6 @@ def casual_notice(run: Run) -> tuple[str, ...]:
 def deck_notices(deck: Deck) -> tuple[str, ...]:
     """What must be said wherever people read this deck's figures."""
     return (*keeping_notice(deck), *starter_notice(deck))
-
-
-def keeping_notice(deck: Deck) -> tuple[str, ...]:
-    return tuple(
-        say(
-            "{deck} has no keep column, so these figures assume that no dice are kept between "
-            "rolls. To change that, add a column keep with yes, no or lock for each card.",
-            deck=part.name,
-        )
-        for part in deck.files
-        if isinstance(part, TaskDeck) and part.assumes_no_keeping
-    )
 
 
 def starter_notice(deck: Deck) -> tuple[str, ...]:

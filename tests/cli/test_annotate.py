@@ -237,4 +237,7 @@ def test_a_new_csv_in_german_suits_german_excel(here, text, suffix, separator):
     assert all(card["balance_odds"].startswith("0,") for card in found)
     assert read(f"a.{suffix}") == read("d.csv")
     assert here("annotate d.csv --out own.csv --lang de")[0] == 0
-    assert [row[:3] for row in rows("own.csv")] == [row[:3] for row in rows("d.csv")]
+    assert Path("own.csv").read_text("utf-8-sig").partition("\n")[0].count(";") > 5
+    assert read("own.csv") == read("d.csv")
+    assert here("annotate d.csv --out d.csv --force --lang de")[0] == 0
+    assert ";" not in Path("d.csv").read_text("utf-8-sig").partition("\n")[0]

@@ -3,10 +3,11 @@
 import pytest
 from pypdf import PdfReader
 
-from balance import load_deck, write_report
+from balance import load_deck, simulate, write_report
 from balance.analysis.run import plan
 from balance.analysis.tasks import TaskAnalysis
 from balance.commands.cards import run_advise, run_odds, run_rewards, run_try
+from balance.commands.printing import run_print
 from balance.commands.project import Project
 from balance.commands.simulate import run_simulate
 from balance.commands.tune import run_tune
@@ -46,6 +47,12 @@ def test_the_report_and_the_players_files_say_it(unsaid, tmp_path):
     texts = [path.read_text("utf-8") for kind in ("html", "md") for path in out.glob(f"*.{kind}")]
     texts.append(" ".join(page.extract_text() for page in PdfReader(out / "players.pdf").pages))
     assert [SAID in " ".join(text.split()) for text in texts] == [True] * 5
+
+
+def test_printing_and_a_notebook_say_it(unsaid, tmp_path):
+    assert SAID in " ".join(run_print(Project(), unsaid, out=tmp_path / "cards.pdf").notices)
+    assert SAID in unsaid._repr_html_()
+    assert SAID in simulate(unsaid, 20)._repr_html_()
 
 
 def test_only_the_file_without_the_column_is_named(unsaid, tmp_path):

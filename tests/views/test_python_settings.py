@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import balance
+from balance import solve
 from balance.cli import main
-from balance.commands.cards import solve
 
 FILES = {
     "balance.toml": """\
@@ -94,6 +94,5 @@ def test_solve_follows_the_extra_roll(settings):
 
 def test_whole_games_are_those_of_the_command(settings, printed):
     seats = json.loads(printed("simulate base.csv --games 50 --format json"))["seats"]
-    deck = balance.load_deck(["base.csv", "more.csv"], settings=settings)
-    played = balance.simulate(deck, 50, settings=settings)
+    played = balance.simulate("base.csv", 50, settings=settings)
     assert [win.value for win in played.wins] == [seat["win"] for seat in seats]

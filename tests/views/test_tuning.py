@@ -85,3 +85,9 @@ def test_bad_options_write_nothing(tmp_path, options):
     with pytest.raises(BalanceError):
         tune(DRAFT, tmp_path / "out.csv", **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_an_impossible_card_without_chips_is_played_at_the_top_reward(tmp_path):
+    deck = tmp_path / "deck.csv"
+    deck.write_text("id,chips,copies,dice,goal\nsix,2,40,1,has(6)\nfar,,1,1,sum > 6\n")
+    assert tune(deck, games=50)["id"].tolist() == ["far"]

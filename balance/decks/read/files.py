@@ -66,6 +66,14 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_FILE, what: str = N_("a text fi
         near = get_close_matches(path.name, [each.name for each in path.parent.glob("*")], 1, 0.7)
         fix = say('did you mean "{word}"?', word=near[0]) if near else say("check the path")
         raise BalanceError(say("{path}: no such file; {fix}", path=path, fix=fix)) from None
+    except PermissionError as error:
+        raise BalanceError(
+            say(
+                "{path}: cannot be read: permission denied. If it is open in Excel, close it "
+                "there, or keep it in a folder that is not synced.",
+                path=path,
+            )
+        ) from error
     except OSError as error:
         raise BalanceError(
             say("{path}: cannot be read: {cause}", path=path, cause=error.strerror)

@@ -20,7 +20,7 @@ from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.read.files import load_sheets, read_bytes
 from balance.decks.read.values import as_typed, tidy
 from balance.decks.sheet import Cells, Merge, Row, Sheet, Value, in_words, quoted, unformatted
-from balance.decks.write.atomic import write_file
+from balance.decks.write.atomic import same_file, write_file
 from balance.decks.write.delimited import edit_delimited, new_delimited
 from balance.decks.write.ranges import Widening, Written
 from balance.errors import BalanceError
@@ -118,7 +118,8 @@ def _whole_sheet(read: Sheet) -> Sheet:
 
 def _in_format(deck: Deck, out: Path, cells: Cells, edits: Edits) -> tuple[bytes, list[str]]:
     sheet, suffix = deck.sheet, out.suffix.lower()
-    if suffix != sheet.path.suffix.lower() and not _suits(sheet, suffix):
+    other_format = suffix != sheet.path.suffix.lower() and not _suits(sheet, suffix)
+    if other_format or _needs_semicolons(sheet, out, edits):
         grid = _grid(deck, cells)
         data = _new_table(_cards_only(deck, grid) if suffix in _LISTS else grid, suffix)
         return data, list(_lost_in_conversion(deck, out))
@@ -133,6 +134,13 @@ def _in_format(deck: Deck, out: Path, cells: Cells, edits: Edits) -> tuple[bytes
     data, change = edit_delimited(sheet, data, cells, sorted(deck.lower_tables))
     garbles = N_("{name} {change}, because Excel garbles UTF-8 below a sep= line.")
     return data, [say(garbles, name=out.name, change=change)] if change else []
+
+
+def _needs_semicolons(sheet: Sheet, out: Path, edits: Edits) -> bool:
+    """An annotated copy in German is for German Excel. The deck itself keeps its commas."""
+    commas = sheet.format == "csv" and sheet.separator == "," and out.suffix.lower() == ".csv"
+    annotated = any(is_annotation(column) for _, column in edits)
+    return commas and annotated and language() == "de" and not same_file(out, sheet.path)
 
 
 def _lost_in_conversion(deck: Deck, out: Path) -> Iterator[str]:

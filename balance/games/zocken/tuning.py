@@ -605,7 +605,7 @@ def _play(deck: Sequence[SolvedCard], brief: Brief, name: str, tell: Progress | 
     from balance.games.zocken.experiments import outcome
 
     prices = rank_cards(entries_of(deck, brief.rewards), brief.rewards, explain=False)
-    playable = _priced(deck, {p.id: p.suggested for p in prices if p.verdict == "unpriced"})
+    playable = _priced(deck, {p.id: p.suggested for p in prices if not p.flagged})
     setup = Setup(tuple(playable), brief.players, brief.rules, brief.bots)
     seed = int(stream(brief.basis.seed, "tune", name).integers(2**31))
     return outcome(setup, brief.games, seed, tell)

@@ -289,7 +289,7 @@ def _table_sizes_table(analysis: GameAnalysis) -> Table:
     ]
     rows = [(size, seat) for size in analysis.found.tables for seat in range(size.players)]
     title = say("Wins at each table size that can be dealt")
-    notes = table_size_notes((each.card for each in analysis.setup.cards), analysis.run.players)
+    notes = table_size_notes(each.card for each in analysis.setup.cards)
     return tabulate("game-table-sizes", title, columns, rows, notes)
 
 

@@ -63,7 +63,7 @@ def _play(analysis: TaskAnalysis) -> Iterator[str]:
         yield say(
             "With given odds, other seats share the rest equally and the extra roll adds nothing."
         )
-    yield from table_size_notes(cards, analysis.run.players)
+    yield from table_size_notes(cards)
 
 
 def form_assumptions(cards: Iterable[Task], take_back: bool) -> Iterator[str]:

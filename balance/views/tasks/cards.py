@@ -183,7 +183,7 @@ def chance_text(odds: Odds) -> str:
     return CHANCE.text(chance(odds))
 
 
-def table_size_notes(cards: Iterable[TaskCard], players: int) -> list[str]:
+def table_size_notes(cards: Iterable[TaskCard]) -> list[str]:
     note = say(
         "Given odds of an all-player card hold for one table size each: the column odds is for 4 "
         "players, and odds_2 to odds_6 are for the others."

@@ -263,7 +263,7 @@ def odds(analysis: TaskAnalysis, explain: bool = False) -> Table:
     notes = [
         *card_notes(analysis.run, analysis.sampled, analysis.names.__getitem__),
         *method_notes(each.odds for each in analysis.sampled),
-        *table_size_notes(analysis.deck.cards, analysis.run.players),
+        *table_size_notes(analysis.deck.cards),
     ]
     return tabulate(
         "odds",

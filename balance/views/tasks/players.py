@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from balance.analysis.tasks import TaskAnalysis
+from balance.decks.deck import keeping_notice
 from balance.defaults import TABLE_SIZES
 from balance.dice.dice import Dice, Face, Term
 from balance.errors import TaskError
@@ -16,7 +17,6 @@ from balance.text import numbers
 from balance.text.language import N_, language, say, say_for
 from balance.text.numbers import Marked
 from balance.views import table as t
-from balance.views.answer import keeping_notice
 from balance.views.table import Column, Table, tabulate
 from balance.views.tasks.assumptions import form_assumptions
 from balance.views.tasks.cards import (

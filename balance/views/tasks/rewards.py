@@ -10,7 +10,7 @@ from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError
 from balance.games.zocken import verdicts as v
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
-from balance.games.zocken.verdicts import Band, CardReward, Price
+from balance.games.zocken.verdicts import Band, CardReward
 from balance.text import numbers
 from balance.text.language import N_, say, say_for
 from balance.text.numbers import Marked, counted, listed
@@ -388,10 +388,6 @@ def rewards_answer(analysis: TaskAnalysis) -> Answer:
     )
 
 
-def verdict_of(analysis: TaskAnalysis, price: Price) -> str:
-    return price.verdict
-
-
 def rewards(analysis: TaskAnalysis) -> Table:
     judged = {each.price.id: each for each in analysis.rewards.cards}
 
@@ -509,7 +505,7 @@ def table_sizes(analysis: TaskAnalysis) -> Table:
         say("All-player cards at each table size{manner}", manner=manner(analysis.run)),
         columns,
         cards,
-        table_size_notes(cards, analysis.run.players),
+        table_size_notes(cards),
     )
 
 
