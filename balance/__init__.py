@@ -7,13 +7,15 @@ from balance.errors import BalanceError
 
 if TYPE_CHECKING:
     from balance.commands.annotate import annotate
-    from balance.commands.cards import clues_table, odds_table, rewards_table, solve, try_table
+    from balance.commands.cards import odds_table, rewards_table, solve
+    from balance.commands.clues import clues_table
     from balance.commands.fit import fit
     from balance.commands.gate import check, diff
     from balance.commands.printing import print_cards
     from balance.commands.report import write_report
     from balance.commands.simulate import simulate
     from balance.commands.tune import tune
+    from balance.commands.workbench import try_table
     from balance.decks.read.load import load_deck
     from balance.decks.settings import load_settings
 
@@ -40,7 +42,7 @@ __all__ = [
 _HOMES = {
     "annotate": "balance.commands.annotate",
     "check": "balance.commands.gate",
-    "clues_table": "balance.commands.cards",
+    "clues_table": "balance.commands.clues",
     "diff": "balance.commands.gate",
     "fit": "balance.commands.fit",
     "load_deck": "balance.decks.read.load",
@@ -50,7 +52,7 @@ _HOMES = {
     "rewards_table": "balance.commands.cards",
     "simulate": "balance.commands.simulate",
     "solve": "balance.commands.cards",
-    "try_table": "balance.commands.cards",
+    "try_table": "balance.commands.workbench",
     "tune": "balance.commands.tune",
     "write_report": "balance.commands.report",
 }

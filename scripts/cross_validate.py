@@ -18,8 +18,8 @@ from balance.games.guessing.fitting.fit import blank_cards
 from balance.games.guessing.fitting.likelihood import Likelihood
 from balance.games.guessing.fitting.posterior import estimate, prior_for
 from balance.games.guessing.rules import GuessingRules
+from balance.results.plots import BLUE, GREY, ORANGE, drawing, new_figure
 from balance.statistics import DEFAULT_SEED, Z95, wilson
-from balance.views.plots import BLUE, GREY, ORANGE, drawing, new_figure
 
 FOLDS = 10
 RULES = GuessingRules(order="printed")

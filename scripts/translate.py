@@ -16,7 +16,14 @@ from jinja2 import Environment, nodes
 PACKAGE = Path(__file__).resolve().parent.parent / "balance"
 CATALOGUES = sorted(PACKAGE.glob("text/locale/*/LC_MESSAGES/balance.po"))
 # The places of the English, or of its singular and plural, among each function's arguments.
-KEYWORDS = {"say": [0], "remark": [0], "N_": [0], "say_for": [1, 2], "counted": [1, 2]}
+KEYWORDS = {
+    "say": [0],
+    "remark": [0],
+    "phrase": [0],
+    "N_": [0],
+    "say_for": [1, 2],
+    "counted": [1, 2],
+}
 
 
 def sentences() -> Iterator[tuple[tuple[str, ...], str]]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from balance.analysis.run import Run
 from balance.decks.deck import ClueDeck
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.lint import Lint, lint_cards
@@ -26,6 +25,7 @@ from balance.games.guessing.verdicts import (
     judge_cards,
     next_tests,
 )
+from balance.run import Run
 from balance.statistics import rate_per_test
 from balance.text.language import language, say
 

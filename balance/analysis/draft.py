@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from balance.analysis.run import Run
 from balance.decks.columns import TASK_DEFAULTS, counts_rerolls
 from balance.decks.deck import TaskDeck
 from balance.decks.read.values import (
@@ -23,11 +22,13 @@ from balance.decks.read.values import (
 from balance.decks.sheet import Row, unformatted
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError, TaskError
+from balance.games.zocken.analysis import basis_of
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
 from balance.games.zocken.rewards import Placing, place_card
 from balance.games.zocken.sameness import same_task
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task
+from balance.run import Run
 from balance.text.language import say
 
 _READERS: dict[str, Callable[[str], Any]] = {
@@ -145,7 +146,7 @@ class DraftAnalysis:
 
     @cached_property
     def solved(self) -> SolvedCard:
-        return solve_card(self.draft.card(), self.run.players, self.run.basis)
+        return solve_card(self.draft.card(), self.run.players, basis_of(self.run))
 
     @property
     def task(self) -> Task:
@@ -179,7 +180,7 @@ class DraftAnalysis:
         """A card is not compared with its old self."""
         cards, run = self.deck.cards if self.deck else (), self.run
         others = (c for c in cards if c.id != self.draft.id and c.has_odds_at(run.players))
-        return [solve_card(card, run.players, run.basis) for card in others]
+        return [solve_card(card, run.players, basis_of(run)) for card in others]
 
     @cached_property
     def place(self) -> Placing | None:

@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from balance import defaults
 from balance.analysis.clues import ClueAnalysis
-from balance.analysis.run import Run, listed_bots, one_a_seat, seat_bots
-from balance.analysis.tasks import TaskAnalysis
 from balance.decks.deck import ClueDeck, TaskDeck, shuffled
 from balance.decks.read.load import load_deck
 from balance.decks.settings import Settings
@@ -28,10 +26,13 @@ from balance.games.verdicts import (
     judge_seats,
     judge_unfinished,
 )
+from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.game import Opinion, Zocken, ZockenVerdicts, checking_games, judge_games
 from balance.games.zocken.play.setup import Setup, unpaid_score
 from balance.games.zocken.results import Comparison, GameResults
+from balance.games.zocken.seating import seat_bots
+from balance.run import Run, listed_bots, one_a_seat
 from balance.text.language import N_, say
 from balance.text.numbers import listed
 
@@ -116,7 +117,7 @@ class GameAnalysis(WholeGames[TaskAnalysis, GameResults, Comparison, "Event"]):
 
     @cached_property
     def game(self) -> Zocken:
-        return Zocken(self.setup, self.run.settings.rewards, self.run.basis)
+        return Zocken(self.setup, self.run.settings.rewards, basis_of(self.run))
 
     @cached_property
     def verdicts(self) -> ZockenVerdicts:

@@ -7,11 +7,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from balance.analysis.odds_range import in_order, parse_odds_range, range_ends
-from balance.analysis.run import Run
-from balance.analysis.tasks import TaskAnalysis, examples_of
 from balance.errors import BalanceError, TaskError
 from balance.explain.examples import Examples
 from balance.explain.traps import task_warnings
+from balance.games.zocken.analysis import TaskAnalysis, basis_of, examples_of, trials_of
 from balance.games.zocken.card import (
     SampledCard,
     Skill,
@@ -23,6 +22,7 @@ from balance.games.zocken.card import (
 from balance.games.zocken.variants import Span, Variant
 from balance.goals.syntax import Goal
 from balance.odds.solve import Odds
+from balance.run import Run
 from balance.text.language import say
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class IdeaAnalysis:
         for variant in self.variants:
             try:
                 card = variant.card(self.goal)
-                found[variant.name] = solve_card(card, self.run.players, self.run.basis)
+                found[variant.name] = solve_card(card, self.run.players, basis_of(self.run))
             except TaskError as error:
                 found[variant.name] = error
             if progress:
@@ -85,13 +85,15 @@ class IdeaAnalysis:
     @cached_property
     def sampled(self) -> dict[str, SampledCard]:
         run, cards = self.run, tuple(self.solved.values())
-        found = sample_cards(cards, run.task_trials, run.seed, run.step(say("Rolling dice")))
+        found = sample_cards(cards, trials_of(run), run.seed, run.step(say("Rolling dice")))
         return {each.card.id: each for each in found}
 
     @cached_property
     def skills(self) -> dict[str, Skill]:
         run = self.run
-        return {id: skill_of(each.card, run.players, run.basis) for id, each in self.solved.items()}
+        return {
+            id: skill_of(each.card, run.players, basis_of(run)) for id, each in self.solved.items()
+        }
 
     @cached_property
     def examples(self) -> dict[str, Examples]:

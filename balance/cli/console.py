@@ -19,11 +19,13 @@ from balance.text.charset import STAND_INS, limited_to, printable
 from balance.text.language import say
 
 if TYPE_CHECKING:
-    from balance.analysis.run import Track
     from balance.commands.report import Written
-    from balance.views.answer import Answer
+    from balance.results.finding import Finding
+    from balance.results.page import Block
+    from balance.results.result import Result
+    from balance.run import Track
+    from balance.text.phrase import Text
     from balance.views.gate import CheckOutcome
-    from balance.views.page import Block, Finding
 
 MOST_FILES = 3  # named on a terminal
 
@@ -96,29 +98,32 @@ def laid_out(blocks: Iterable["Block"], stream: TextIO | None = None) -> str:
         return as_text(blocks, width)
 
 
-def _warn(notices: Sequence[str], warnings: Sequence["Finding"]) -> None:
-    from balance.views.page import Findings, Prose
+def _warn(notices: Sequence["Text"], warnings: Sequence["Finding"]) -> None:
+    from balance.results.page import Findings, Prose
 
     if notices or warnings:
-        tell(laid_out([Findings(tuple(warnings)), *map(Prose, notices)], sys.stderr))
+        said = (Prose(str(notice)) for notice in notices)
+        tell(laid_out([Findings(tuple(warnings)), *said], sys.stderr))
 
 
-def show(answer: "Answer", format: str) -> None:
+def show(found: "Result", format: str) -> None:
+    """Prints a result in one of the formats, and its warnings and notices on stderr."""
     from balance.render.text import as_csv, as_json, as_markdown
-    from balance.views.page import Prose
+    from balance.results.page import Prose
 
     if format != "table":
         _for_a_file()
     match format:
         case "table":
-            result(laid_out(answer.blocks))
+            result(laid_out(found.blocks()))
         case "json":
-            result(as_json(answer.document))
+            result(as_json(found))
         case "csv":
-            result(as_csv(answer.table))
+            result(as_csv(found.table()))
         case "md":
-            result(as_markdown([*answer.blocks, *map(Prose, answer.notices)]))
-    _warn(answer.notices, answer.warnings)
+            notices = (Prose(str(notice)) for notice in found.notices)
+            result(as_markdown([*found.blocks(), *notices]))
+    _warn(found.notices, found.warnings)
 
 
 def show_report(written: "Written") -> None:

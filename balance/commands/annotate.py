@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any, cast
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from balance.analysis.clues import ClueAnalysis
-from balance.analysis.run import Run
-from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import DeckSource, Project
 from balance.decks.columns import is_annotation
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, pick_file
@@ -19,7 +17,9 @@ from balance.decks.write.atomic import same_file
 from balance.decks.write.edit import Edits, check_target, edited_deck, write_deck
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.odds.induction import Play
+from balance.run import Run
 from balance.text.language import say, spoken
 from balance.views.annotations import (
     Annotations,

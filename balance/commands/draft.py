@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from balance.analysis.draft import Draft, DraftAnalysis, row_of
-from balance.analysis.run import Run
 from balance.decks.deck import TaskDeck
 from balance.decks.write.clipboard import as_pasted
 from balance.errors import TaskError
 from balance.explain.rolling import play
 from balance.odds.task import seats_for
+from balance.run import Run
 from balance.views.tasks import draft as view
 
 

@@ -3,10 +3,10 @@
 from fractions import Fraction
 
 from balance.analysis.odds_range import parse_odds_range
-from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import DeckSource, Project
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.invention import MOST_CARDS, Search
 from balance.games.zocken.variants import Choices, Span, Wishes
 from balance.text.language import say

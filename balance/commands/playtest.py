@@ -9,7 +9,6 @@ from typing import cast
 from msgspec import structs
 
 from balance.analysis.clues import WatchedClues
-from balance.analysis.run import Run
 from balance.commands.project import Project
 from balance.decks.deck import ClueDeck, shuffled
 from balance.decks.project import log_path
@@ -23,6 +22,7 @@ from balance.games.guessing.fitting.heard import as_heard
 from balance.games.guessing.fitting.likelihood import MOST_GUESSERS, Likelihood
 from balance.games.guessing.fitting.results import Round
 from balance.games.guessing.rules import GuessingRules
+from balance.run import Run
 from balance.text.language import say
 from balance.views.clues.fitted import set_aside
 

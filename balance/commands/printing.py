@@ -7,8 +7,6 @@ from pathlib import Path
 
 import msgspec
 
-from balance.analysis.run import Run
-from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import DeckSource, Project
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
 from balance.decks.project import kind_of, protect
@@ -16,6 +14,8 @@ from balance.decks.settings import Settings
 from balance.decks.write.outputs import check_outputs, write_outputs
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.run import Run
 from balance.text.language import say, speaking
 from balance.text.numbers import whole
 from balance.views.answer import Answer

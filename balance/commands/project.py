@@ -7,10 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeAlias
 
-from balance.analysis.run import Bots, Run, Track, plan
 from balance.decks.settings import Settings, load_settings
 from balance.errors import BalanceError
 from balance.odds.induction import Play
+from balance.run import Bots, Run, Track, plan
 from balance.text.language import say
 
 if TYPE_CHECKING:  # the readers load only once there is a deck, since `try` needs none

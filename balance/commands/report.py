@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import cast
 
 from balance import defaults
-from balance.analysis.run import Bots, Run, names_policies, names_task_bots
-from balance.analysis.tasks import TaskAnalysis
+from balance.commands.bots import names_policies, names_task_bots
 from balance.commands.project import DeckSource, Project
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
 from balance.decks.settings import Settings
 from balance.errors import BalanceError, did_you_mean
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.rewards import entries_of
 from balance.games.zocken.tuning import conflicts
 from balance.render.folder import check_folder, fill_folder
 from balance.render.report import Edition
+from balance.run import Bots, Run
 from balance.text.language import say, say_for, speaking
 from balance.text.numbers import listed, whole
 from balance.views.answer import KeyNote

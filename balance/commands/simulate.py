@@ -10,13 +10,14 @@ from balance import defaults
 from balance.analysis.clues import ClueAnalysis
 from balance.analysis.games import GameAnalysis, RaceAnalysis
 from balance.analysis.questions import Pricing, WhatIf, other_readings, what_if
-from balance.analysis.run import Bots, Run, names_policies
-from balance.analysis.tasks import TaskAnalysis
+from balance.commands.bots import names_policies
 from balance.commands.project import DeckSource, Project
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, keeping_notice
 from balance.decks.settings import Settings
 from balance.decks.write.outputs import check_outputs, write_outputs
 from balance.errors import BalanceError
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.run import Bots, Run
 from balance.statistics import Estimate
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed, whole

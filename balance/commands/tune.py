@@ -6,8 +6,6 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from balance.analysis.run import Bots, Run, seat_bots
-from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import DeckSource, Project
 from balance.decks.deck import pick_file
 from balance.decks.project import protect_records
@@ -15,7 +13,10 @@ from balance.decks.settings import Settings
 from balance.decks.write.edit import check_target, tuned_cells, write_deck
 from balance.defaults import PLAYERS, TUNING_GAMES
 from balance.errors import BalanceError, did_you_mean
+from balance.games.zocken.analysis import TaskAnalysis, basis_of
+from balance.games.zocken.seating import seat_bots
 from balance.games.zocken.tuning import Brief, propose
+from balance.run import Bots, Run
 from balance.text.language import say
 from balance.views.answer import Answer
 from balance.views.tasks.tuned import tune_answer
@@ -121,7 +122,7 @@ def _brief(
         seat_bots(replace(run, bots=_words(bots) if isinstance(bots, str) else bots)),
         run.settings.rewards,
         run.settings.zocken,
-        run.basis,
+        basis_of(run),
     )
 
 

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from balance import defaults
 from balance.analysis.clues import ClueAnalysis, WatchedClues
-from balance.analysis.run import Run
-from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import Project
 from balance.decks.deck import Deck, TaskDeck, without
 from balance.decks.read.load import decks
 from balance.decks.sheet import DeckError
 from balance.errors import BalanceError, TaskError
+from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import Basis, TaskCard, solve_card
+from balance.run import Run
 from balance.text.language import N_, language, say
 from balance.views.overview import Overview, clue_overview, task_overview
 from balance.views.page import Finding, worst_first
@@ -33,7 +33,7 @@ def sound_decks(
     project: Project, sources: Sources, players: int = defaults.PLAYERS
 ) -> tuple[Deck, ...]:
     """The decks less the cards that cannot be read or solved. Each file keeps its `faults`."""
-    basis = project.plan(players).basis
+    basis = basis_of(project.plan(players))
 
     def solvable(deck: TaskDeck) -> TaskDeck:
         tried = ((card.id, _fault(card, players, basis, language())) for card in deck.cards)

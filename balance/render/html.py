@@ -226,7 +226,7 @@ def _policy(style: str, script: str) -> str:
 
 def _image(plot: Plot) -> str:
     """The plot as an address for <img>, where nothing in an SVG can run or clash."""
-    from balance.views.plots import drawing, settle
+    from balance.results.plots import drawing, settle
 
     svg = io.BytesIO()
     with drawing():

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 
 from matplotlib.transforms import Bbox
 
-from balance.analysis.run import Run
 from balance.render.text import as_csv, as_json, page_as_markdown
 from balance.render.xlsx import shown_name
+from balance.results.plots import drawing, settle
+from balance.run import Run
 from balance.text.charset import printable
 from balance.text.language import say
 from balance.views import table as t
 from balance.views.answer import finding_records, keeping_notice
 from balance.views.page import Finding, Page, Plot, level_name
-from balance.views.plots import drawing, settle
 from balance.views.report import (
     Chapter,
     Provenance,

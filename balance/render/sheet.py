@@ -13,13 +13,13 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
-from balance.analysis.run import Run
 from balance.decks.settings import page_size
 from balance.defaults import PROGRAM, TABLE_SIZES
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.play.actions import CODES
 from balance.render import typeset
 from balance.render.typeset import BOLD, PLAIN, SLANTED, Symbols, line
+from balance.run import Run
 from balance.text import numbers
 from balance.text.language import language, say
 from balance.views import table as t

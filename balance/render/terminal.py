@@ -5,13 +5,15 @@ import re
 import textwrap
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from rich.cells import cell_len
 
+from balance.results.finding import level_name
+from balance.results.page import Block, Findings, Plot, Points, Prose
+from balance.results.table import Shown, Table
 from balance.text.charset import legible, printable
 from balance.text.language import say
-from balance.views.page import Block, Findings, Plot, Points, Prose, level_name
-from balance.views.table import Table
 
 GAP = 2  # cells between columns
 WIDEST_TEXT = 28  # cells; longer names go on in the next line
@@ -40,7 +42,7 @@ def _block(block: Block, width: int) -> str:
         case Plot():
             return ""
         case Table():
-            return _table(block.for_people(), width)
+            return _table(block, width)
 
 
 def _fill(text: str, width: int, label: str = "") -> str:
@@ -53,33 +55,34 @@ def _fill(text: str, width: int, label: str = "") -> str:
     )
 
 
-def _table(table: Table, width: int) -> str:
+def _table(table: Table[Any], width: int) -> str:
     if not table.rows:
         return ""
-    everything = table.columns
-    rows = tuple(tuple(map(printable, row)) for row in table.rows)  # stand-ins take room
-    table, widths = _fit(replace(table, rows=rows), width)
-    lines = [_fill(table.title, width), "", *_grid(table, widths)]
+    # Stand-ins for the signs that a terminal lacks take room, so they go in first.
+    everything = [replace(each, texts=tuple(map(printable, each.texts))) for each in table.shown]
+    columns, widths = _fit(everything, width)
+    lines = [_fill(table.title, width), "", *_grid(columns, widths)]
     notes = [_fill(note, width) for note in table.notes]
-    if hidden := [str(column.heading) for column in everything if column not in table.columns]:
+    if hidden := [each.column.heading for each in everything if each not in columns]:
         more = say("A wider window also shows: {columns}.", columns=", ".join(hidden))
         notes.append(_fill(more, width))
     return "\n".join([*lines, "", *notes] if notes else lines)
 
 
-def _grid(table: Table, widths: list[int]) -> list[str]:
+def _grid(columns: list[Shown], widths: list[int]) -> list[str]:
     """The lines of a table, by Rich. Cells go in as `Text`, so that none is read as markup."""
     from rich.console import Console
     from rich.table import Table as Grid
     from rich.text import Text
 
     grid = Grid(box=None, show_header=False, padding=(0, GAP, 0, 0))
-    for column, size in zip(table.columns, widths, strict=True):
+    for each, size in zip(columns, widths, strict=True):
         grid.add_column(
-            width=size, justify="right" if column.kind.numeric else "left", overflow="fold"
+            width=size, justify="right" if each.column.kind.numeric else "left", overflow="fold"
         )
-    headings = [printable(str(column.heading)) for column in table.columns]
-    for row in (headings, ["-" * size for size in widths], *table.rows):
+    headings = [printable(each.column.heading) for each in columns]
+    rows = zip(*(each.texts for each in columns), strict=True)
+    for row in (headings, ["-" * size for size in widths], *rows):
         grid.add_row(*(Text(" ".join(text.splitlines()), tab_size=1) for text in row))
     # As wide as the table, since Rich would cut numbers to fit a narrow window.
     console = Console(
@@ -88,25 +91,25 @@ def _grid(table: Table, widths: list[int]) -> list[str]:
     return ["".join(part.text for part in line).rstrip() for line in console.render_lines(grid)]
 
 
-def _fit(table: Table, width: int) -> tuple[Table, list[int]]:
+def _fit(columns: list[Shown], width: int) -> tuple[list[Shown], list[int]]:
     """Drop spare columns, then narrow the text ones. A number is never cut."""
     while True:
         widths = []
-        for at, column in enumerate(table.columns):
-            heading = printable(str(column.heading))
-            size = _width([row[at] for row in table.rows], column.kind.numeric)
-            widths.append(max(size, *map(cell_len, _HEADING_BREAK.split(heading))))
+        for each in columns:
+            words = _HEADING_BREAK.split(printable(each.column.heading))
+            size = _width(list(each.texts), each.column.kind.numeric)
+            widths.append(max(size, *map(cell_len, words)))
         over = sum(widths) + GAP * (len(widths) - 1) - width
-        sparest = max(reversed(table.columns), key=lambda column: column.spare)
-        if over <= 0 or not sparest.spare:
+        sparest = max(reversed(columns), key=lambda each: each.column.spare)
+        if over <= 0 or not sparest.column.spare:
             break
-        table = table.only(sparest.__ne__)
-    for at, column in enumerate(table.columns):
-        if over > 0 and not column.kind.numeric:
+        columns = [each for each in columns if each is not sparest]
+    for at, each in enumerate(columns):
+        if over > 0 and not each.column.kind.numeric:
             cut = min(over, max(0, widths[at] - NARROWEST_TEXT))
             widths[at] -= cut
             over -= cut
-    return table, widths
+    return columns, widths
 
 
 def _width(cells: list[str], numeric: bool) -> int:

@@ -5,27 +5,31 @@ import io
 import json
 import re
 from collections.abc import Iterable, Mapping
+from typing import Any
 from urllib.parse import quote
 
+from balance.results.data import as_data
+from balance.results.finding import level_name
+from balance.results.page import Block, Findings, Page, Plot, Points, Prose
+from balance.results.table import Table
 from balance.text.charset import printable
 from balance.text.language import language
-from balance.views.page import Block, Findings, Page, Plot, Points, Prose, level_name
-from balance.views.table import Table
 
 SCHEMA = 1  # rises only when a field changes its meaning or goes away
 _MARKUP = re.compile(r"[\\`*\[\]<>|$~&#]|(?<![^\W_])_|_(?![^\W_])")
 
 
-def as_json(document: Mapping[str, object]) -> str:
-    text = json.dumps({"schema": SCHEMA, **document}, indent=2, allow_nan=False)
+def as_json(result: object) -> str:
+    """A result, or a mapping of them, as one JSON document."""
+    text = json.dumps({"schema": SCHEMA, **as_data(result)}, indent=2, allow_nan=False)
     # The same JSON to a parser, and no "##[" command to a CI runner that sees it printed.
     return text.replace("##", "#\\u0023") + "\n"
 
 
-def as_csv(table: Table, provenance: str = "") -> str:
+def as_csv(table: Table[Any], provenance: str = "") -> str:
     """`provenance` gets a column, since a comment line would trip most readers."""
     stamps = [None if at else provenance for at in range(len(table.rows))]
-    flat = table.flat({"provenance": stamps} if provenance else {})
+    flat = table.flat() | ({"provenance": stamps} if provenance else {})
     text = io.StringIO()
     writer = csv.writer(text, delimiter=";" if language() == "de" else ",", lineterminator="\n")
     writer.writerow(flat)
@@ -76,16 +80,16 @@ def _block(block: Block, pictures: Mapping[Plot, str]) -> str:
         case Plot():
             return ""
         case Table():
-            return _table(block.for_people())
+            return _table(block)
 
 
-def _table(table: Table) -> str:
+def _table(table: Table[Any]) -> str:
     if not table.rows:
         return ""
     lines = [
-        [_escape(str(column.heading)) for column in table.columns],
-        ["--:" if column.kind.numeric else ":--" for column in table.columns],
-        *(list(map(_escape, row)) for row in table.rows),
+        [_escape(each.column.heading) for each in table.shown],
+        ["--:" if each.column.kind.numeric else ":--" for each in table.shown],
+        *zip(*(map(_escape, each.texts) for each in table.shown), strict=True),
     ]
     grid = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
     return "\n\n".join([f"### {_escape(table.title)}", grid, *map(_escape, table.notes)])

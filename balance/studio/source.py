@@ -7,11 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from balance.analysis.run import Run
 from balance.commands.project import Project
 from balance.errors import BalanceError
 from balance.odds.solve import forget_answers
 from balance.odds.task import Task
+from balance.run import Run
 from balance.text.language import language, say
 
 if TYPE_CHECKING:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from balance.analysis.clues import ClueAnalysis, rests_on_default
-from balance.analysis.run import Run
-from balance.analysis.tasks import TaskAnalysis
 from balance.decks.deck import Deck, TaskDeck
 from balance.explain.readback import read_back
 from balance.games.guessing.interval import solve_interval
 from balance.games.guessing.uncertainty import has_intervals
 from balance.games.guessing.verdicts import UNKNOWN, CardVerdict
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import SolvedCard
+from balance.run import Run
 from balance.text.language import say
 from balance.text.numbers import Marked, counted, listed, percent, span
 from balance.views import table as t

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.analysis.run import Run
 from balance.decks.deck import ClueDeck, Deck, Skipped, keeping_notice
+from balance.run import Run
 from balance.text.language import say, say_for, spoken
 from balance.text.numbers import listed, whole
 from balance.views.page import Block, Finding, Findings

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 
 import msgspec
 
-from balance.analysis.run import Run, listed_bots
 from balance.games.zocken.rules import OPEN_POINTS
+from balance.run import Run, listed_bots
 from balance.text.language import N_, say
 
 _BOTS = {

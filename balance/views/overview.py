@@ -10,9 +10,9 @@ from statistics import median
 from typing import Any
 
 from balance.analysis.clues import ClueAnalysis
-from balance.analysis.tasks import TaskAnalysis
 from balance.decks.deck import Deck
 from balance.decks.sheet import Fault
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.verdicts import CardReward
 from balance.text.language import say, say_for, spoken
 from balance.text.numbers import Marked, counted, decimal, tick_percent, whole

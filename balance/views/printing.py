@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from balance.analysis.run import Run
-from balance.analysis.tasks import TaskAnalysis
 from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.explain.readback import read_back
 from balance.games.guessing.card import SlotKind
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import SolvedCard, TaskCard
 from balance.odds.task import seats_for
+from balance.run import Run
 from balance.text.language import say, say_for
 from balance.text.numbers import counted, decimal, listed, whole
 from balance.views import table as t

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from balance.analysis.clues import ClueAnalysis
-from balance.analysis.tasks import TaskAnalysis
 from balance.games.guessing.card import Slot
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.text.language import say
 from balance.text.numbers import tick_percent
 from balance.views.clues import scores

@@ -10,12 +10,12 @@ from typing import Any
 import msgspec
 
 from balance.analysis.clues import ClueAnalysis
-from balance.analysis.run import Run
-from balance.analysis.tasks import TaskAnalysis
 from balance.decks.deck import Deck, TaskDeck
 from balance.decks.settings import Settings
 from balance.defaults import PROGRAM
 from balance.games.guessing.assumptions import assumptions as clue_assumptions
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.run import Run
 from balance.text.language import language, say
 from balance.text.numbers import counted, listed, whole
 from balance.views.answer import (

@@ -1,6 +1,6 @@
 from balance.analysis.clues import ClueAnalysis, rests_on_default, severity
-from balance.analysis.run import plan
 from balance.decks.read.load import load_deck
+from balance.run import plan
 from tests.views.decks import clue_card, write
 
 

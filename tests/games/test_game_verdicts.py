@@ -8,12 +8,12 @@ import pytest
 from balance import load_deck
 from balance.analysis.clues import ClueAnalysis
 from balance.analysis.games import GameAnalysis, RaceAnalysis
-from balance.analysis.run import plan
-from balance.analysis.tasks import TaskAnalysis
 from balance.decks.settings import Settings, load_settings
 from balance.games.verdicts import judge_changes, judge_seats
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.game import Opinion
 from balance.games.zocken.rules import ZockenRules
+from balance.run import plan
 from balance.statistics import Estimate, wilson
 from balance.text.language import speaking
 from balance.views.games.race import RaceView

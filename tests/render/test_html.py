@@ -7,7 +7,7 @@ import pytest
 from lxml import html
 
 from balance.render.html import shown_columns
-from balance.views import plots as plot_style
+from balance.results import plots as plot_style
 from balance.views import table as t
 from tests.views.pages import ALMOST_HALF, MARKUP, draw, page_text
 

@@ -10,10 +10,10 @@ from PIL import Image
 from pypdf import PdfReader
 
 import balance
-from balance.analysis.tasks import TaskAnalysis
 from balance.commands.project import Project
 from balance.decks.settings import load_settings, page_size
 from balance.errors import BalanceError
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.render.sheet import players_sheet
 from balance.text.language import speaking
 from balance.views.report import Chapter

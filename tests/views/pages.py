@@ -3,10 +3,10 @@
 from fractions import Fraction
 
 from balance.render.html import as_html
+from balance.results import plots as plot_style
 from balance.text import numbers
 from balance.text.language import speaking
 from balance.text.numbers import Marked
-from balance.views import plots as plot_style
 from balance.views import table as t
 from balance.views.page import Finding, Findings, Page, Plot, Section
 

@@ -10,8 +10,8 @@ import pytest
 from pypdf import PdfReader
 
 from balance import load_deck, odds_table, rewards_table, simulate, write_report
-from balance.analysis.run import plan
-from balance.analysis.tasks import TaskAnalysis
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.run import plan
 from balance.views.overview import task_overview
 from balance.views.tasks.odds import odds_answer
 from balance.views.tasks.rewards import rewards_answer

@@ -2,10 +2,10 @@ import json
 from dataclasses import replace
 
 from balance.analysis.clues import ClueAnalysis
-from balance.analysis.run import Run
 from balance.decks.read.load import load_deck
 from balance.decks.settings import Settings
 from balance.games.guessing.rules import GuessingRules
+from balance.run import Run
 from balance.text.language import speaking
 from balance.views.clues.plots import clue_plots
 from balance.views.clues.scored import clue_findings

@@ -1,7 +1,7 @@
 from balance.analysis.clues import ClueAnalysis
-from balance.analysis.run import plan
 from balance.decks.read.load import load_deck
-from balance.views import plots as plot_style
+from balance.results import plots as plot_style
+from balance.run import plan
 from balance.views.clues.plots import clue_plots
 from balance.views.clues.scored import clues_answer
 

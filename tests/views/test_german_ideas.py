@@ -1,11 +1,11 @@
 import pytest
 
 from balance.analysis.idea import IdeaAnalysis
-from balance.analysis.run import plan
 from balance.errors import BalanceError
 from balance.games.zocken.variants import variants
 from balance.goals.parse import parse_goal
 from balance.render.terminal import as_text
+from balance.run import plan
 from balance.text.language import speaking
 from balance.views.tasks.idea import try_answer
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from balance.analysis.run import plan
-from balance.analysis.tasks import TaskAnalysis
 from balance.decks.read.load import load_deck
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.run import plan
 from balance.text.language import speaking
 from balance.views.tasks import odds, rewards
 from balance.views.tasks.cards import meanings

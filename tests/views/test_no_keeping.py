@@ -4,13 +4,13 @@ import pytest
 from pypdf import PdfReader
 
 from balance import load_deck, simulate, write_report
-from balance.analysis.run import plan
-from balance.analysis.tasks import TaskAnalysis
 from balance.commands.cards import run_advise, run_odds, run_rewards, run_try
 from balance.commands.printing import run_print
 from balance.commands.project import Project
 from balance.commands.simulate import run_simulate
 from balance.commands.tune import run_tune
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.run import plan
 from balance.views.overview import task_overview
 from tests.views.decks import write
 

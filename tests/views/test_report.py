@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 import balance
-from balance.views import plots as plot_style
+from balance.results import plots as plot_style
 from tests.views.decks import CLUES, TASKS, write
 
 

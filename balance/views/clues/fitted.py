@@ -5,11 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from balance.analysis.clues import card_names
-from balance.analysis.run import Run
 from balance.decks.deck import ClueDeck
 from balance.decks.read.logs import Log
 from balance.games.guessing.fitting.results import Fit
 from balance.games.guessing.verdicts import NextTest
+from balance.run import Run
 from balance.text.language import N_, say, say_for, spoken
 from balance.text.numbers import counted, listed, whole
 from balance.views.answer import Answer, finding_records

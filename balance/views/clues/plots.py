@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from balance.games.guessing.verdicts import FAULTY, UNKNOWN
+from balance.results import plots as style
 from balance.text.language import say
 from balance.text.numbers import counted, percent
-from balance.views import plots as style
 from balance.views.page import Plot
 from balance.views.table import Table
 

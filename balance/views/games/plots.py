@@ -8,14 +8,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from balance.analysis.games import GameAnalysis, RaceAnalysis
-from balance.analysis.run import name_bots
 from balance.games.verdicts import surely
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.results import ActionWorth, TableSize
+from balance.results import plots as style
+from balance.run import name_bots
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed
 from balance.text.seats import seat_tick
-from balance.views import plots as style
 from balance.views.page import Plot
 
 NAMED = 3  # cards at either end

@@ -6,11 +6,11 @@ from typing import Any
 
 from balance.analysis.games import GameAnalysis
 from balance.analysis.questions import Pricing, Ruling, WhatIf, rulings
-from balance.analysis.run import name_bots
 from balance.games.verdicts import Reading
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.prices import LEAST_SHARE, MOST_SHARE, Demand, Price
 from balance.games.zocken.rules import OPEN_POINTS
+from balance.run import name_bots
 from balance.statistics import Estimate
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed, percent

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from balance import defaults
 from balance.analysis.clues import ClueAnalysis
 from balance.analysis.games import RaceAnalysis
-from balance.analysis.run import Run
 from balance.decks.deck import ClueDeck
 from balance.games.guessing.assumptions import all_assumptions, race_assumptions
 from balance.games.guessing.race.game import StealVerdict
 from balance.games.guessing.race.setup import RaceComparison, RaceSetup, SkilledWins
 from balance.games.guessing.uncertainty import has_intervals, is_unrated
+from balance.run import Run
 from balance.text.language import N_, digits, say
 from balance.text.numbers import counted, listed, percent
 from balance.text.seats import ordinal, seat_name

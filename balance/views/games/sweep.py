@@ -7,11 +7,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from balance.games.verdicts import judge_changes
+from balance.results import plots as style
 from balance.statistics import Estimate
 from balance.text.language import say
 from balance.text.numbers import listed
 from balance.text.seats import seat_name
-from balance.views import plots as style
 from balance.views import table as t
 from balance.views.games.simulation import POINTS, SHARE, ChangeRow, Compared, in_a_sentence
 from balance.views.page import Finding, Plot

@@ -6,12 +6,12 @@ from itertools import groupby
 from typing import TypeVar
 
 from balance.analysis.games import GameAnalysis, RaceAnalysis
-from balance.analysis.run import name_bots
 from balance.games.guessing.assumptions import all_assumptions
 from balance.games.guessing.card import Slot
 from balance.games.guessing.race.setup import RaceEvent
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.state import Event
+from balance.run import name_bots
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed, percent
 from balance.text.seats import ordinal

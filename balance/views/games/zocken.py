@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from balance import defaults
 from balance.analysis.games import GameAnalysis
-from balance.analysis.run import name_bots
-from balance.analysis.tasks import TaskAnalysis
 from balance.games.game import Quantiles
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.game import ChipVerdict, NeutralVerdict
 from balance.games.zocken.play.actions import ACTIONS, CODES
 from balance.games.zocken.ranking import rank_cards
@@ -16,6 +15,7 @@ from balance.games.zocken.results import ActionWorth, Comparison, NeutralReward,
 from balance.games.zocken.rewards import entries_of, flat_rewards
 from balance.games.zocken.rules import OPEN_POINTS
 from balance.odds.solve import Odds
+from balance.run import name_bots
 from balance.statistics import Estimate
 from balance.text.language import N_, say, say_for
 from balance.text.numbers import Marked, counted, decimal, listed, percent, whole

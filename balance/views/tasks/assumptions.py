@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from balance.analysis.tasks import TaskAnalysis
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.odds.task import Task
 from balance.text.language import digits, say
 from balance.views.tasks.cards import (

@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from balance.analysis.idea import IdeaAnalysis
-from balance.analysis.run import Run
-from balance.analysis.tasks import TaskAnalysis
 from balance.decks.deck import TaskDeck
 from balance.defaults import TABLE_SIZES
 from balance.explain.captions import caption
 from balance.explain.examples import Examples, examples
 from balance.explain.readback import read_back
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import SampledCard, SolvedCard, TaskCard
 from balance.games.zocken.sameness import duplicates
 from balance.odds.solve import Odds
 from balance.odds.task import Task
+from balance.run import Run
 from balance.text.language import N_, say
 from balance.text.numbers import Marked, decimal, estimate, listed, percent, whole
 from balance.views.answer import about, casual_notice, deck_notices, deck_warnings

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from balance import defaults
 from balance.analysis.idea import IdeaAnalysis
-from balance.analysis.tasks import TaskAnalysis
+from balance.games.zocken.analysis import TaskAnalysis, trials_of
 from balance.games.zocken.card import SampledCard, SolvedCard, TaskCard
 from balance.games.zocken.variants import Variant
 from balance.text.language import N_, digits, say
@@ -202,7 +202,7 @@ def try_answer(idea: IdeaAnalysis, keep_named: bool = True) -> Answer:
         "players": run.players,
         "play": run.play,
         "seed": run.seed,
-        "trials": run.task_trials,
+        "trials": trials_of(run),
         "target": None if idea.by_mean else target,
         "target_mean": target if idea.by_mean else None,
         "target_range": idea.target and list(map(float, idea.target)),

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from balance.analysis.tasks import TaskAnalysis
 from balance.explain.traps import BOX_DICE
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.invention import NARROWEST_GAP, Invention, Search
 from balance.games.zocken.variants import Span
 from balance.odds.task import Task

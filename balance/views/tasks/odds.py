@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from balance.analysis.run import Run
-from balance.analysis.tasks import TaskAnalysis
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import SampledCard, Skill, TaskCard
 from balance.games.zocken.variants import Variant
 from balance.odds.solve import Odds, fraction_text
+from balance.run import Run
 from balance.text import numbers
 from balance.text.language import N_, say
 from balance.text.numbers import Marked, counted, listed

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from balance.analysis.tasks import TaskAnalysis
 from balance.decks.deck import keeping_notice
 from balance.defaults import TABLE_SIZES
 from balance.dice.dice import Dice, Face, Term
 from balance.errors import TaskError
+from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
 from balance.games.zocken.play.actions import CODES
 from balance.odds.solve import Odds
@@ -196,7 +196,7 @@ def _table_sizes(analysis: TaskAnalysis) -> Table:
 def _by_size(card: TaskCard, analysis: TaskAnalysis) -> Iterator[tuple[int, Odds]]:
     for size in filter(card.has_odds_at, TABLE_SIZES):
         try:
-            yield size, solve_card(card, size, analysis.run.basis).odds
+            yield size, solve_card(card, size, basis_of(analysis.run)).odds
         except TaskError:
             continue  # too big for this table; its cell stays blank
 

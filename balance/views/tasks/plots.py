@@ -12,9 +12,9 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from balance.defaults import TABLE_SIZES
 from balance.odds.solve import Odds
+from balance.results import plots as style
 from balance.text.language import digits, say
 from balance.text.numbers import METHODS, counted, listed, percent
-from balance.views import plots as style
 from balance.views.page import Plot
 from balance.views.table import Table
 from balance.views.tasks.rewards import MARKED, PANELS

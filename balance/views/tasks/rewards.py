@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 
-from balance.analysis.tasks import TaskAnalysis
 from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError
 from balance.games.zocken import verdicts as v
+from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
 from balance.games.zocken.verdicts import Band, CardReward
 from balance.text import numbers
@@ -268,7 +268,7 @@ def _easier(analysis: TaskAnalysis, solved: SolvedCard) -> str:
     if task and task.rolls and solved.odds.method != "sampled":
         with suppress(BalanceError):
             longer = replace(card, task=replace(task, rolls=task.rolls + 1))
-            odds = solve_card(longer, analysis.run.players, analysis.run.basis).odds
+            odds = solve_card(longer, analysis.run.players, basis_of(analysis.run)).odds
             if odds.p > solved.odds.p + _NOISE:
                 return say(
                     "With {rolls} rolls it succeeds {odds} of the time.",
@@ -480,7 +480,7 @@ def table_sizes(analysis: TaskAnalysis) -> Table:
         def odds(card: TaskCard) -> Marked | None:
             # A card with a goal may be too big to solve at a size where it was not judged.
             known = (card.id, players) in judged if card.task else card.has_odds_at(players)
-            return chance(solve_card(card, players, analysis.run.basis).odds) if known else None
+            return chance(solve_card(card, players, basis_of(analysis.run)).odds) if known else None
 
         return odds
 

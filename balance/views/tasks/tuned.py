@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from balance.analysis.tasks import TaskAnalysis
 from balance.decks.deck import TaskDeck
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.play.setup import bot_names
 from balance.games.zocken.tuning import Brief, Proposal
 from balance.views.answer import Answer, finding_records

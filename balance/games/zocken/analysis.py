@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from balance.analysis.run import Run
 from balance.decks.deck import TaskDeck
 from balance.explain.traps import task_warnings
 from balance.games.zocken.card import (
+    Basis,
     SampledCard,
     Skill,
     SolvedCard,
@@ -21,6 +21,8 @@ from balance.games.zocken.card import (
     skill_of,
 )
 from balance.games.zocken.card_text import contradictions
+from balance.odds.sample import DEFAULT_TRIALS
+from balance.run import Run
 from balance.text.language import language, say
 
 if TYPE_CHECKING:
@@ -44,6 +46,17 @@ class _PerLanguage(Generic[Value]):
         return known[key]
 
 
+def trials_of(run: Run) -> int:
+    """How often each card is rolled to check its odds."""
+    return DEFAULT_TRIALS if run.trials is None else run.trials
+
+
+def basis_of(run: Run) -> Basis:
+    """How the run solves its cards."""
+    # A card that is too big to solve needs its trials even when the check is skipped.
+    return Basis(run.play, run.trials or DEFAULT_TRIALS, run.seed, run.settings.zocken.take_back)
+
+
 def examples_of(cards: Mapping[str, SolvedCard]) -> dict[str, "Examples"]:
     """Winning and losing attempts for each card that has a goal."""
     from balance.explain.examples import examples
@@ -58,13 +71,13 @@ class TaskAnalysis:
 
     @property
     def trials(self) -> int:
-        return self.run.task_trials
+        return trials_of(self.run)
 
     @cached_property
     def solved(self) -> dict[str, SolvedCard]:
         """Lacks an all-player card whose odds are given only for other table sizes."""
         cards = self.deck.solve(
-            self.run.players, self.run.step(say("Solving cards")), self.run.basis
+            self.run.players, self.run.step(say("Solving cards")), basis_of(self.run)
         )
         return {each.card.id: each for each in cards}
 
@@ -90,7 +103,7 @@ class TaskAnalysis:
         _ = self.solved  # first, since it names the row of a card that cannot be solved
         self.run.step(say("Judging rewards"))
         return judge_rewards(
-            self.boxed, self.run.players, self.run.settings.rewards, self.run.basis
+            self.boxed, self.run.players, self.run.settings.rewards, basis_of(self.run)
         )
 
     @_PerLanguage
@@ -103,7 +116,9 @@ class TaskAnalysis:
     @cached_property
     def skills(self) -> dict[str, Skill]:
         run = self.run
-        return {id: skill_of(each.card, run.players, run.basis) for id, each in self.solved.items()}
+        return {
+            id: skill_of(each.card, run.players, basis_of(run)) for id, each in self.solved.items()
+        }
 
     @cached_property
     def examples(self) -> dict[str, "Examples"]:

@@ -2,21 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from balance import defaults
 from balance.decks.settings import Settings
 from balance.defaults import MOST_GAMES, MOST_TRIALS, TABLE_SIZES, Progress
-from balance.errors import BalanceError, did_you_mean
-from balance.games.guessing.race.setup import POLICIES
-from balance.games.zocken.card import Basis
-from balance.games.zocken.play.setup import BOTS, Bot
+from balance.errors import BalanceError
 from balance.odds.induction import Play, check_play
-from balance.odds.sample import DEFAULT_TRIALS
 from balance.statistics import DEFAULT_SEED
 from balance.text.language import say
 from balance.text.numbers import counted, listed, whole
 
+Bot: TypeAlias = Callable[[Any], object]  # a bot of the user's own
 Bots: TypeAlias = "str | Bot | Sequence[str | Bot]"
 Track = Callable[[str], Progress | None]  # names a step, and gives what to tell as it goes
 Named = TypeVar("Named")
@@ -32,16 +28,6 @@ class Run:
     play: Play = "best"
     games: int | None = None  # None leaves these two to each kind of deck
     bots: "Bots | None" = None
-
-    @property
-    def task_trials(self) -> int:
-        return DEFAULT_TRIALS if self.trials is None else self.trials
-
-    @property
-    def basis(self) -> Basis:
-        # A card that is too big to solve needs its trials even when the check is skipped.
-        trials = self.trials or DEFAULT_TRIALS
-        return Basis(self.play, trials, self.seed, self.settings.zocken.take_back)
 
     def step(self, name: str) -> Progress | None:
         return self.track(name) if self.track else None
@@ -88,16 +74,6 @@ def plan(
     return Run(players, trials, seed, settings or Settings(), track, play, games, bots)
 
 
-def seat_bots(run: Run) -> tuple[str | Bot, ...]:
-    """One bot a seat, from one for all or a list of them."""
-    bots = listed_bots(run) if run.bots is not None else (defaults.BOTS,)
-    for bot in bots:
-        if not callable(bot) and bot not in BOTS:
-            hint = did_you_mean(str(bot), BOTS) or say("the bots are {bots}", bots=listed(BOTS))
-            raise BalanceError(say('unknown bot "{bot}"; {fix}', bot=bot, fix=hint))
-    return one_a_seat(bots, run)
-
-
 def listed_bots(run: Run) -> tuple[str | Bot, ...]:
     given = () if run.bots is None else run.bots
     if isinstance(given, str):
@@ -122,12 +98,3 @@ def name_bots(names: Sequence[str]) -> str:
     if len(set(names)) == 1:
         return say("{count} {name} bots", count=len(names), name=names[0])
     return say("the bots {names}, in turn order", names=listed(names, most=len(names)))
-
-
-def names_policies(run: Run) -> bool:
-    """Whether a bot is named that only a race has."""
-    return any(bot in POLICIES and bot not in BOTS for bot in listed_bots(run))
-
-
-def names_task_bots(run: Run) -> bool:
-    return any(callable(bot) or (bot in BOTS and bot not in POLICIES) for bot in listed_bots(run))

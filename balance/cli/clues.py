@@ -1,0 +1,95 @@
+"""The commands for a clue deck."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from balance import defaults
+from balance.cli import console, options
+from balance.cli.parser import command
+from balance.text.language import N_
+
+
+@command(
+    N_("Which clue cards are too easy, too hard or swingy, and who scores."),
+    "balance clues clues.csv",
+    "balance clues clues.csv --players 3 --set guessing.order=printed",
+    "balance clues clues.csv --format json",
+)
+def clues(
+    shared: options.Shared,
+    deck: options.DeckPath = None,
+    players: options.Players = defaults.PLAYERS,
+    trials: options.Trials = None,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.clues import run_clues
+
+    with shared.project() as project:
+        answer = run_clues(project, deck, players=players, trials=trials, seed=seed)
+    console.show(answer, format)
+
+
+@command(
+    N_(
+        "Write a clue deck with strengths estimated from play tests.\n\n"
+        "Each strength gets a 95% interval. The deck's own strengths count until play "
+        "outweighs them."
+    ),
+    "balance fit log.csv --deck clues.xlsx --out fitted.xlsx",
+    "balance fit log.csv --out fitted.csv --set guessing.order=printed",
+)
+def fit(
+    shared: options.Shared,
+    out: options.NewDeck,
+    log: Annotated[
+        Path | None,
+        Argument(
+            metavar="LOG",
+            help=N_(
+                "One row a round: card, guessers, clues, solved. Default: as named in "
+                "balance.toml, else the studio's."
+            ),
+            show_default=False,
+        ),
+    ] = None,
+    deck: Annotated[
+        Path | None,
+        Option(
+            "--deck",
+            metavar="DECK",
+            help=N_("The clue deck that was played. Default: as named in balance.toml, else none."),
+        ),
+    ] = None,
+    players: options.Players = defaults.PLAYERS,
+    only: options.Only = None,
+    force: options.Force = False,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+    log_sheet: Annotated[
+        str | None,
+        Option(
+            "--log-sheet",
+            callback=options.text,
+            metavar="NAME",
+            help=N_("The log's sheet in a workbook."),
+        ),
+    ] = None,
+) -> None:
+    from balance.commands.fit import run_fit
+
+    with shared.project() as project:
+        answer = run_fit(
+            project,
+            log,
+            deck,
+            out,
+            players=players,
+            log_sheet=log_sheet,
+            seed=seed,
+            force=force,
+            only=only,
+        )
+    console.show(answer, format)

@@ -1,0 +1,85 @@
+"""The command that plays whole games."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from balance import defaults
+from balance.cli import console, options
+from balance.cli.parser import command
+from balance.text.language import N_
+
+
+@command(
+    N_("Play whole games: Zocken with a task deck, or the race with a clue deck."),
+    "balance simulate cards.csv",
+    "balance simulate cards.csv --games 100000 --bots expert,smart,smart,smart",
+    "balance simulate cards.csv --compare zocken.last_round_draw=true",
+    "balance simulate cards.csv --compare zocken.swap_cost=1..5 --plot swap.png",
+    "balance simulate cards.csv --open-rules",
+    "balance simulate cards.csv --prices",
+    "balance simulate cards.csv --trace --seed 7",
+    "balance simulate clues.csv --bots always,smart,smart,never",
+    "balance simulate clues.csv --compare guessing.steal_points=5",
+)
+def simulate(
+    shared: options.Shared,
+    deck: options.DeckPath = None,
+    games: Annotated[
+        int,
+        Option(
+            "--games",
+            callback=options.games_limit,
+            metavar="N",
+            help=N_("Games to play, up to 100,000,000."),
+        ),
+    ] = defaults.GAMES,
+    bots: options.Bots = None,
+    compare: Annotated[
+        list[str] | None,
+        Option(
+            "--compare",
+            metavar="KEY=VALUE",
+            help=N_(
+                "Show what a rule change does; repeatable. Takes a range, KEY=2..6, or "
+                'several changes at once, "A=1 and B=2".'
+            ),
+        ),
+    ] = None,
+    open_rules: Annotated[
+        bool,
+        Option("--open-rules", help=N_("Name the open rules whose other reading flips a verdict.")),
+    ] = False,
+    prices: Annotated[
+        bool, Option("--prices", help=N_("Suggest what each chip action should cost."))
+    ] = False,
+    plot: Annotated[
+        Path | None,
+        Option("--plot", metavar="FILE", help=N_("Draw a range, or --prices, as a PNG or SVG.")),
+    ] = None,
+    force: options.ForceOutput = False,
+    trace: Annotated[bool, Option("--trace", help=N_("Print one game, move by move."))] = False,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.simulate import run_simulate
+
+    with shared.project() as project:
+        answer = run_simulate(
+            project,
+            deck,
+            compare=compare or (),
+            open_rules=open_rules,
+            prices=prices,
+            plot=plot,
+            force=force,
+            plain_run=format is options.Format.JSON,
+            games=games,
+            bots=bots,
+            trace=trace,
+            players=players,
+            seed=seed,
+        )
+    console.show(answer, format)

@@ -1,0 +1,122 @@
+"""The commands for CI."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from balance.cli import console, options
+from balance.cli.parser import command
+from balance.text.language import N_
+
+
+@command(
+    N_(
+        "Has the balance been broken? The gate for CI.\n\n"
+        "Exits with 1 if a design rule is newly broken or a figure has moved from the "
+        "baseline, with 2 on bad input, and otherwise with 0."
+    ),
+    "balance check",
+    "balance check --update",
+    "balance check --format github --junit junit.xml --summary summary.md",
+)
+def check(
+    shared: options.Shared,
+    decks: Annotated[
+        list[Path] | None,
+        Argument(metavar="DECK", help=N_("Default: as named in balance.toml."), show_default=False),
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        Option("--baseline", metavar="FILE", help=N_("Default: reports/baseline.json.")),
+    ] = None,
+    update: Annotated[
+        bool, Option("--update", help=N_("Make the decks as they stand the baseline."))
+    ] = False,
+    strict: Annotated[bool, Option("--strict", help=N_("Fail on known findings too."))] = False,
+    format: Annotated[
+        options.CheckFormat, Option("--format", help=N_("How to print the result."))
+    ] = options.CheckFormat.TABLE,
+    junit: Annotated[
+        Path | None, Option("--junit", metavar="FILE", help=N_("Also write JUnit XML."))
+    ] = None,
+    summary: Annotated[
+        Path | None, Option("--summary", metavar="FILE", help=N_("Also write a Markdown summary."))
+    ] = None,
+    force: options.ForceOutput = False,
+    players: options.CheckPlayers = None,
+    *,
+    seed: options.CheckSeed,
+) -> None:
+    from balance.commands.gate import run_check
+
+    with console.log(format), shared.project() as project:
+        answer = run_check(
+            project,
+            decks,
+            baseline=baseline,
+            update=update,
+            strict=strict,
+            players=players,
+            seed=seed,
+            junit=junit,
+            summary=summary,
+            force=force,
+        )
+    console.show_check(answer, format)
+    raise Exit(0 if answer.check.passed else 1)
+
+
+@command(
+    N_(
+        "What did an edit do to the balance?\n\n"
+        "Lists each change with its cause, the largest first. Differences are no failure: it "
+        "exits with 0."
+    ),
+    "balance diff old.csv new.csv",
+    "balance diff reports/baseline.json cards/zocken.csv --format md",
+)
+def diff(
+    shared: options.Shared,
+    old: Annotated[Path, Argument(metavar="OLD", help=N_("A deck or a baseline."))],
+    new: Annotated[Path, Argument(metavar="NEW", help=N_("A deck or a baseline."))],
+    players: options.CheckPlayers = None,
+    *,
+    seed: options.CheckSeed,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.gate import run_diff
+
+    with console.log(format), shared.project() as project:
+        answer = run_diff(
+            project, old, new, players=players, seed=seed, as_list=format is options.Format.TABLE
+        )
+    console.show(answer, format)
+
+
+@command(
+    N_(
+        "Start a project: decks, settings, a baseline and a GitHub workflow.\n\n"
+        "If any of its files exists already, nothing is written."
+    ),
+    "balance init my-game",
+)
+def init(
+    folder: Annotated[
+        Path, Argument(metavar="DIR", help=N_("Default: the working folder."), show_default=False)
+    ] = Path(),
+    source: Annotated[
+        str | None,
+        Option(
+            "--source",
+            metavar="URL",
+            help=N_(
+                "The https address from which the workflow installs this tool. Default: where "
+                "this copy came from, else a repository variable."
+            ),
+        ),
+    ] = None,
+) -> None:
+    from balance.commands.init import run_init
+
+    console.result(console.laid_out(run_init(folder, source)))

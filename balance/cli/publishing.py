@@ -1,0 +1,202 @@
+"""The commands that write or show a whole deck."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from balance import defaults
+from balance.cli import console, options
+from balance.cli.parser import command
+from balance.text.language import N_
+
+
+@command(
+    N_("Write a page of findings, tables and plots, and an odds table for players."),
+    "balance report",
+    "balance report cards.xlsx clues.csv --out review",
+    "balance report cards.csv --players 3 --formats html,md",
+    "balance report cards.csv --formats pdf --lang de",
+)
+def report(
+    shared: options.Shared,
+    decks: options.DeckPaths = None,
+    out: Annotated[
+        Path, Option("--out", metavar="DIR", help=N_("The folder to write to."))
+    ] = defaults.REPORT_FOLDER,
+    formats: Annotated[
+        str,
+        Option(
+            "--formats",
+            metavar="LIST",
+            help=N_("Any of html, md, csv, json, xlsx, pdf, svg and png, or all."),
+        ),
+    ] = defaults.REPORT_FORMATS,
+    paper: Annotated[
+        str | None,
+        Option(
+            "--paper",
+            metavar="a4|letter",
+            help=N_("For the PDF and the workbook. Default: publish.page, or a4."),
+        ),
+    ] = None,
+    force: options.ForceOutput = False,
+    players: options.Players = defaults.PLAYERS,
+    trials: options.Trials = None,
+    games: Annotated[
+        int | None,
+        Option(
+            "--games",
+            callback=options.games_limit,
+            metavar="N",
+            help=N_(
+                "Whole games to play; 0 leaves them out. Default: 20,000, or fewer "
+                "if they are long."
+            ),
+        ),
+    ] = None,
+    bots: options.Bots = None,
+    seed: options.Seed = None,
+) -> None:
+    from balance.commands.report import run_report
+
+    with shared.project() as project:
+        answer = run_report(
+            project,
+            decks,
+            out,
+            formats=formats,
+            players=players,
+            trials=trials,
+            games=games,
+            bots=bots,
+            seed=seed,
+            paper=paper,
+            force=force,
+        )
+    console.show_report(answer)
+
+
+@command(
+    N_("Open a live page that shows the balance each time you save the deck."),
+    "balance studio",
+    "balance studio cards.xlsx",
+    "balance studio cards.xlsx --with more.xlsx --lang de",
+)
+def studio(
+    shared: options.Shared,
+    decks: options.DeckPaths = None,
+    port: Annotated[
+        int,
+        Option(
+            "--port",
+            metavar="N",
+            min=0,
+            max=65535,
+            show_default=False,
+            help=N_("The port to listen on. Default: any free one."),
+        ),
+    ] = 0,
+    no_open: Annotated[
+        bool, Option("--no-open", help=N_("Only print the address; open no browser."))
+    ] = False,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+) -> None:
+    from dataclasses import replace
+
+    from balance.studio.app import serve
+
+    with shared.project() as project:
+        quiet = replace(project, track=None)  # the page shows progress itself
+    serve(
+        quiet,
+        decks or (),
+        port=port,
+        browser=not no_open,
+        players=players,
+        seed=seed,
+        show=console.result,
+        tell=console.tell,
+    )
+
+
+@command(
+    N_(
+        "Write a copy of a deck with its odds and verdicts in added columns.\n\n"
+        "For Squib, nanDECK or a mail merge. Running it again replaces those columns."
+    ),
+    "balance annotate cards.xlsx --out print.xlsx",
+    "balance annotate cards.xlsx --out print.csv --players 3 --lang de --force",
+    "balance annotate cards.csv --with more.csv --only more.csv --out more-print.csv",
+)
+def annotate(
+    shared: options.Shared,
+    out: options.NewDeck,
+    deck: options.DeckPath = None,
+    only: Annotated[
+        Path | None,
+        Option(
+            "--only",
+            metavar="FILE",
+            help=N_("With expansions, the one file to annotate. Default: the first."),
+        ),
+    ] = None,
+    force: options.Force = False,
+    play: options.Playing = options.Play.BEST,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.annotate import run_annotate
+
+    with shared.project() as project:
+        answer = run_annotate(
+            project, deck, out, players=players, play=play.value, seed=seed, force=force, only=only
+        )
+    console.show(answer, format)
+
+
+@command(
+    N_(
+        "Write a PDF of cards to cut out, one for each copy.\n\n"
+        "Text that is too long is shrunk to 6 pt at the least, and then runs on to a further card. "
+        "[publish] gives the title, logo and page size."
+    ),
+    "balance print cards.xlsx --out cards.pdf",
+    "balance print cards.xlsx --out cards.pdf --odds --set publish.page=letter",
+    "balance print cards.xlsx --out new.pdf --changed-since last-week.xlsx",
+    name="print",
+)
+def print_cards(
+    shared: options.Shared,
+    out: Annotated[Path, Option("--out", metavar="FILE", help=N_("The PDF to write."))],
+    deck: options.DeckPath = None,
+    odds: Annotated[bool, Option("--odds", help=N_("Put its odds on each task card."))] = False,
+    changed_since: Annotated[
+        list[Path] | None,
+        Option(
+            "--changed-since",
+            metavar="OLD",
+            help=N_("Only the cards that differ from this older deck; repeat for its expansions."),
+        ),
+    ] = None,
+    force: options.ForceOutput = False,
+    players: options.Players = defaults.PLAYERS,
+    seed: options.Seed = None,
+    format: options.OutputFormat = options.Format.TABLE,
+) -> None:
+    from balance.commands.printing import run_print
+
+    with shared.project() as project:
+        answer = run_print(
+            project,
+            deck,
+            out,
+            odds=odds,
+            changed_since=changed_since or (),
+            force=force,
+            players=players,
+            seed=seed,
+        )
+    console.show(answer, format)

@@ -1,0 +1,1 @@
+"""`odds`: each card's chance, exact and sampled."""

@@ -1,0 +1,83 @@
+"""How a task card's players, chips and odds are written, wherever they stand."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from balance.defaults import TABLE_SIZES
+from balance.games.zocken.card import SampledCard, SolvedCard, TaskCard
+from balance.odds.induction import Play
+from balance.odds.solve import Odds
+from balance.results.table import CHANCE, Kind
+from balance.text.language import N_, say
+from balance.text.numbers import Marked, decimal, whole
+
+WHO_ROLLS = {1: N_("solo"), 2: N_("duel"), "all": N_("all")}
+CASUAL = N_("A casual player makes each choice as if the next roll were the last.")
+SHARED_SKILL = N_("When several roll, all of them play casually, so the gap can be below 0.")
+NO_KEEP = N_("No --keep was given, so every roll throws all the dice again.")
+PAY_SCORE = N_('To make a card pay its score, write "score" as its chips.')
+FILL_ODDS = N_("Put them in a column odds_{players}, or give the card a goal.")
+METHOD_NOTES = {
+    "given": N_("Given: the odds stand in the deck, and were not worked out."),
+    "numeric": N_("Numeric: solved to within one in a billion, not as a fraction."),
+    "sampled": N_("Sampled: too big to solve, so estimated by rolling, with a 95% interval."),
+}
+CHIPS = Kind(lambda cell: say("its score") if cell == "score" else whole(cell))
+ODDS = replace(CHANCE, blank=N_("not given"))
+# A score card's reward is a mean.
+REWARD = Kind(lambda chips: decimal(chips) if chips % 1 else whole(int(chips)))
+REWARD_SPAN = Kind(lambda ends: "-".join(dict.fromkeys(map(REWARD.text, ends))))
+WHO = Kind(lambda players: say(WHO_ROLLS[players if players == "all" else int(players)]), False)
+
+
+def manner(play: Play) -> str:
+    """What a title adds when play is not the best."""
+    return say(", with casual play") if play == "casual" else ""
+
+
+def at_table(players: int, play: Play) -> str:
+    """The end of a title, as in "at a table of 4"."""
+    return say("at a table of {players}{manner}", players=players, manner=manner(play))
+
+
+def chance(odds: Odds) -> Marked:
+    """A card's odds with their method. The fraction is kept, as a float may round to 0 or 1."""
+    interval = odds.interval
+    return Marked(
+        odds.p if odds.exact is None else odds.exact,
+        odds.method,
+        (interval.low, interval.high) if interval else None,
+    )
+
+
+def with_extra_roll(odds: Odds) -> Marked | None:
+    """The odds with a chip to hand. Given odds are only assumed to stay as they are."""
+    p = odds.p_extra_roll
+    return None if p is None else Marked(p, "assumed" if odds.method == "given" else odds.method)
+
+
+def may_be_rare(solved: SolvedCard | SampledCard) -> bool:
+    """Odds of 0 that are no proof, because explosions are counted only so far."""
+    task = solved.card.task
+    return bool(task and task.dice.explodes and not solved.odds.p)
+
+
+def chance_text(odds: Odds) -> str:
+    """A card's odds in words, with their method unless they are exact."""
+    return CHANCE.text(chance(odds))
+
+
+def table_size_notes(cards: Iterable[TaskCard]) -> list[str]:
+    """Says why a card may lack odds at some table sizes, if one does."""
+    note = say(
+        "Given odds of an all-player card hold for one table size each: the column odds is for 4 "
+        "players, and odds_2 to odds_6 are for the others."
+    )
+    partly = any(not card.has_odds_at(size) for card in cards for size in TABLE_SIZES)
+    return [note] if partly else []
+
+
+def method_notes(methods: Iterable[str | None]) -> list[str]:
+    """What each method other than the exact one means, of those that were used."""
+    used = set(methods)
+    return [say(note) for method, note in METHOD_NOTES.items() if method in used]

@@ -1,0 +1,1 @@
+"""What a command returns: a typed result, its findings, and the tables and plots for people."""

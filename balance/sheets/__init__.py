@@ -1,0 +1,1 @@
+"""Spreadsheets and other files: bytes to rows, rows to records, and back."""
