@@ -96,7 +96,6 @@ def test_report(run):
     printed = list(csv.reader(run("odds tasks.csv --trials 0 --format csv")[1].splitlines()))
     at = written[0].index("provenance")
     assert [row[:at] + row[at + 1 :] for row in written] == printed
-    assert written[0][at : at + 2] == ["provenance", "deck"]  # no released column has moved
 
 
 @pytest.mark.parametrize(

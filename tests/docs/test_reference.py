@@ -17,6 +17,8 @@ from tests.docs.manual import DOCS, PAGES, text
 PROGRAM = get_command(app)
 PROSE = "".join(text(page) for page in PAGES if page != reference.PAGE)
 FOREIGN = {"--no-deps", "--resolution"}  # of pip and uv
+FOREIGN |= {"--python", "--python-platform", "--python-version", "--only-binary", "--reinstall"}
+FOREIGN |= {"--id"}  # of uv, pip and winget
 
 
 def flags(words):
