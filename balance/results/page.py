@@ -44,6 +44,8 @@ class Plot:
     caption: str
     alt: str
     draw: Callable[[], "Figure"]
+    brief: "Plot | None" = None  # shown in its place where a page has too many cards for it
+    table: str = ""  # the name of the table that holds what `brief` leaves out
 
 
 Block = Findings | Prose | Points | Plot | Table[Any]
@@ -110,17 +112,52 @@ def named_in(text: str, cards: Iterable[Profile]) -> list[tuple[int, Profile]]:
 
 
 @dataclass(frozen=True)
+class Input:
+    """A file that a report was made from."""
+
+    file: str  # its name, without the folder
+    sheet: str | None  # of a workbook
+    sha256: str
+
+
+@dataclass(frozen=True)
+class PlayersPart:
+    """What a deck adds to the players' page."""
+
+    size: str  # such as "52 cards": those that are printed
+    tables: tuple[Table[Any], ...]
+    assumptions: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Chapter:
-    """What one deck, or one game, adds to a report."""
+    """What one deck, or one game, adds to a report. `deck_chapter` builds a deck's."""
 
     name: str
-    size: str  # such as "54 cards"
-    warnings: tuple[Finding, ...]  # about the input or the sums
+    size: str = ""  # such as "54 cards"
+    inputs: tuple[Input, ...]
+    warnings: tuple[Finding, ...] = ()  # about the input or the sums
     findings: tuple[Finding, ...]  # about the balance
     sections: tuple[Section, ...]
     assumptions: tuple[str, ...]
     results: Mapping[str, object]  # each command's result, by its name, for report.json
-    notices: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()  # for every page
+    skipped: tuple[object, ...] = ()  # the rows of the inputs that are no cards
+    skipped_notices: tuple[str, ...] = ()  # which players are not told
     appendices: tuple[Section, ...] = ()  # for looking up, so after every deck's sections
-    players: tuple[Table[Any], ...] = ()  # for the players' page
-    players_assumptions: tuple[str, ...] = ()
+    players: PlayersPart | None = None
+    glossary: Mapping[str, str] = field(default_factory=dict)  # names of bots and settings
+    settings: Mapping[str, object] = field(default_factory=dict)  # all that shaped it, by name
+    defaults: Mapping[str, object] = field(default_factory=dict)  # of those settings
+
+    @property
+    def tables(self) -> list[Table[Any]]:
+        """Those with any rows, the players' too."""
+        blocks = [block for part in self.sections + self.appendices for block in part.blocks]
+        blocks += self.players.tables if self.players else ()
+        return [block for block in blocks if isinstance(block, Table) and block.rows]
+
+    @property
+    def plots(self) -> list[Plot]:
+        """In the order of the page."""
+        return [each for part in self.sections for each in part.blocks if isinstance(each, Plot)]
