@@ -1,4 +1,5 @@
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -8,6 +9,7 @@ from balance.decks.read import load as choose
 from balance.decks.read.load import load_deck
 from balance.decks.settings import Settings, load_settings
 from balance.errors import BalanceError
+from balance.sheets.settings import convert_settings
 
 ROOT = Path(__file__).parents[2]
 
@@ -91,3 +93,27 @@ def test_every_setting_is_documented():
     manual = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
     names = [name for table in msgspec.to_builtins(Settings()).values() for name in table]
     assert [name for name in names if not re.search(f"`{name}[`=]", manual)] == []
+
+
+@dataclass(frozen=True)
+class Pig:
+    target: int = 100
+    sudden: bool = True
+
+
+class StructPig(msgspec.Struct, frozen=True):
+    target: int = 100
+    sudden: bool = True
+
+
+@pytest.mark.parametrize("kind", [Pig, StructPig])
+def test_the_settings_of_a_user_s_game(tmp_path, kind):
+    (config := tmp_path / "balance.toml").write_text("[game]\ntarget = 50\n")
+    values = load_settings(config, ["game.sudden=false"]).game
+    assert convert_settings(values, kind) == kind(50, False)
+    with pytest.raises(BalanceError) as caught:
+        convert_settings({"traget": 5, "sudden": 3}, kind)
+    assert str(caught.value).splitlines() == [
+        'unknown setting "game.traget"; did you mean "target"?',
+        "game.sudden cannot be 3; give true or false",
+    ]
