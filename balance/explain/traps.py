@@ -1,9 +1,13 @@
-"""Warnings about a card that can be solved, but may not be what its designer means."""
+"""Warnings about a card that can be solved, but may not be what its designer means.
+
+Each trap is a `Finding` whose message is the cause and whose remedy is the fix. The two are the
+halves of one sentence, which has no capital and no full stop so that it can follow a card's name.
+"""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -18,8 +22,10 @@ from balance.odds.contest import Contest
 from balance.odds.graph import HELD
 from balance.odds.solve import Odds, solve_task
 from balance.odds.task import Task
-from balance.text.language import N_, say
+from balance.results.finding import Finding
+from balance.text.language import N_
 from balance.text.numbers import decimal, listed, percent
+from balance.text.phrase import Text, later, phrase
 
 BOX_DICE = 8
 _ROUNDING = 1e-9  # of numeric odds
@@ -53,12 +59,16 @@ Kind: TypeAlias = Literal[
 ]
 
 
-class Trap(NamedTuple):
-    kind: Kind
-    text: str  # the cause and a fix
+def _trap(kind: Kind, cause: Text, fix: Text) -> Finding:
+    message = later(_first_half, cause)
+    return Finding(kind, "warning", message, remedy=fix, doubts_goal=kind != "box")
 
 
-def _first_roll_trap(task: Task, odds: Odds) -> str | None:
+def _first_half(cause: Text) -> str:
+    return f"{cause};"
+
+
+def _first_roll_trap(task: Task, odds: Odds) -> Finding | None:
     """A goal with several rolls that only ever uses the first."""
     goal = task.goal
     if task.rolls == 1 or task.form not in ("plain", "relay") or len(goal.stages) > 1:
@@ -71,69 +81,74 @@ def _first_roll_trap(task: Task, odds: Odds) -> str | None:
     except TaskError:
         return None
     if once.exact == 1:
-        cause = say("the goal is always met on the first roll, so the card cannot be lost")
+        cause = phrase("the goal is always met on the first roll, so the card cannot be lost")
     elif capped and once.p > 0:
-        cause = say("a total only grows, so this goal is met on the first roll or never")
+        cause = phrase("a total only grows, so this goal is met on the first roll or never")
     else:
         return None
     if task.form == "relay" or not goal.stages[0].remembers:
-        return say("{cause}; ask for something that a throw can miss", cause=cause)
-    return say(
-        "{cause}; to judge it after the last roll, {fix}", cause=cause, fix=_led_by("finally", task)
+        return _trap("foregone", cause, phrase("ask for something that a throw can miss"))
+    return _trap(
+        "foregone",
+        cause,
+        phrase("to judge it after the last roll, {fix}", fix=_led_by("finally", task)),
     )
 
 
-def _roll_traps(task: Task) -> Iterator[Trap]:
+def _roll_traps(task: Task) -> Iterator[Finding]:
     """What goes wrong from one roll to the next."""
     goal = task.goal
     if task.rolls == 1:
         if task.rules:
-            text = say(
-                'with one roll, keep "{keep}" does nothing for the odds; set rolls to 2 or more, '
-                "as the first throw counts as a roll",
-                keep=task.keep_text,
+            yield _trap(
+                "idle_rule",
+                phrase(
+                    'with one roll, keep "{keep}" does nothing for the odds', keep=task.keep_text
+                ),
+                phrase("set rolls to 2 or more, as the first throw counts as a roll"),
             )
-            yield Trap("idle_rule", text)
         return
     if _is_simple(task) and _is_denial(goal.stages[0]):
-        text = say(
-            'one throw that meets "{condition}" wins, whatever the others show; if all of '
-            "them must, {fix}",
-            condition=goal.source(goal.stages[0]),
-            fix=_led_by("every", task),
+        yield _trap(
+            "denial",
+            phrase(
+                'one throw that meets "{condition}" wins, whatever the others show',
+                condition=goal.source(goal.stages[0]),
+            ),
+            phrase("if all of them must, {fix}", fix=_led_by("every", task)),
         )
-        yield Trap("denial", text)
     if task.keep != "no" and task.dice.count > 1 and task.form != "relay":
         yield from _kept_total(task)
         yield from _not_stuck(task)
     hasty = goal.least and not goal.all_rolls and not goal.stages
     if hasty and goal.score and _grows(task, goal.score):
-        text = say(
-            "rolling on never lowers a total, so everyone stops after one roll; to have them "
-            "make all rolls, {fix}",
-            fix=_led_by("finally", task),
+        yield _trap(
+            "hasty",
+            phrase("rolling on never lowers a total, so everyone stops after one roll"),
+            phrase("to have them make all rolls, {fix}", fix=_led_by("finally", task)),
         )
-        yield Trap("hasty", text)
 
 
-def _wording_traps(task: Task) -> Iterator[Trap]:
+def _wording_traps(task: Task) -> Iterator[Finding]:
     goal = task.goal
     in_powers = (node for power in goal.powers for node in power.walk())
     if goal.call and not any(node.kind == "called" for node in (*goal.nodes, *in_powers)):
         name = goal.call.name
-        text = say(
-            "the goal never uses the call; put {name} where the called value belongs", name=name
+        yield _trap(
+            "unused_call",
+            phrase("the goal never uses the call"),
+            phrase("put {name} where the called value belongs", name=name),
         )
-        yield Trap("unused_call", text)
     for node in goal.nodes:
         if node.word == "and" and node.parts[0] == node.parts[1] and node.parts[0].word == "has":
             faces = ", ".join(map(goal.source, node.parts[0].parts * 2))
-            text = say(
-                'the same dice meet both halves of "{condition}"; use has({faces})',
-                condition=goal.source(node),
-                faces=faces,
+            yield _trap(
+                "same_dice",
+                phrase(
+                    'the same dice meet both halves of "{condition}"', condition=goal.source(node)
+                ),
+                phrase("use has({faces})", faces=faces),
             )
-            yield Trap("same_dice", text)
     yield from list(_counted_twice(task))[-1:] or _joker(task)
     yield from _last_term(goal)
     yield from _dice_traps(task)
@@ -141,36 +156,43 @@ def _wording_traps(task: Task) -> Iterator[Trap]:
         yield from _easy_lines(task)
 
 
-def _winning_traps(task: Task, odds: Odds, pays: bool) -> Iterator[Trap]:
+def _winning_traps(task: Task, odds: Odds, pays: bool) -> Iterator[Finding]:
     goal, seats = task.goal, len(odds.seats)
     if seats > 1 and any(map(_is_total, goal.nodes)) and task.form not in (*_NO_RACES, "fill"):
         fix = (
-            say('write "{fixed}"', fixed=f"relay {goal.text}")
+            phrase('write "{fixed}"', fixed=f"relay {goal.text}")
             if _is_simple(task) and not goal.call and not task.rules
-            else say('use "relay"')
+            else phrase('use "relay"')
         )
-        text = say(
-            "in a race each player has a total of their own; for one shared total, {fix}", fix=fix
+        yield _trap(
+            "own_total",
+            phrase("in a race each player has a total of their own"),
+            phrase("for one shared total, {fix}", fix=fix),
         )
-        yield Trap("own_total", text)
     if not goal.score or goal.least:
         return
     if seats > 1 and task.form == "contest" and (share := _won_with_zero(odds)) >= _OFTEN:
-        text = say(
-            "the active player wins with a score of 0 in {share} of attempts, as a tie goes "
-            'to them; if 0 should not win, write "{fixed}"',
-            share=percent(share, 0),
-            fixed=_scoring_above_zero(goal, goal.score),
+        yield _trap(
+            "zero_wins",
+            phrase(
+                "the active player wins with a score of 0 in {share} of attempts, as a tie "
+                "goes to them",
+                share=later(percent, share, 0),
+            ),
+            phrase(
+                'if 0 should not win, write "{fixed}"', fixed=_scoring_above_zero(goal, goal.score)
+            ),
         )
-        yield Trap("zero_wins", text)
     if pays and task.form == "score" and (share := _scored_zero(odds)) >= _OFTEN:
-        text = say(
-            "the card is won for 0 chips in {share} of attempts; if 0 should not win, write "
-            '"{fixed}"',
-            share=percent(share, 0),
-            fixed=_scoring_above_zero(goal, goal.score),
+        yield _trap(
+            "no_chips",
+            phrase(
+                "the card is won for 0 chips in {share} of attempts", share=later(percent, share, 0)
+            ),
+            phrase(
+                'if 0 should not win, write "{fixed}"', fixed=_scoring_above_zero(goal, goal.score)
+            ),
         )
-        yield Trap("no_chips", text)
 
 
 def _scored_zero(odds: Odds) -> float:
@@ -196,7 +218,7 @@ def _in_body(goal: Goal) -> list[Node]:
     return [node for root in goal.roots if root is not goal.unless for node in root.walk()]
 
 
-def _made_wild(task: Task, faces: str, span: tuple[int, int] = (0, 0), put: str = "") -> str:
+def _made_wild(task: Task, faces: str, span: tuple[int, int] = (0, 0), put: str = "") -> Text:
     """The fix that makes these faces wild, and replaces a part of the body."""
     goal = task.goal
     end = goal.text.lower().rindex("unless", 0, goal.unless.span[0]) if goal.unless else None
@@ -206,11 +228,11 @@ def _made_wild(task: Task, faces: str, span: tuple[int, int] = (0, 0), put: str 
     try:
         replace(task, goal=parse_goal(fixed))
     except TaskError:
-        return say('use "with wild({faces})", on a card without history or "!"', faces=faces)
-    return say('write "{fixed}"', fixed=fixed)
+        return phrase('use "with wild({faces})", on a card without history or "!"', faces=faces)
+    return phrase('write "{fixed}"', fixed=fixed)
 
 
-def _counted_twice(task: Task) -> Iterator[Trap]:
+def _counted_twice(task: Task) -> Iterator[Finding]:
     goal = task.goal
     for node in _in_body(goal):
         terms = _joined(node, "+")
@@ -225,16 +247,14 @@ def _counted_twice(task: Task) -> Iterator[Trap]:
         if node.span[0] < terms[0].span[0]:
             of = goal.source(node).rpartition(")")[2]
             put = f"({put}){of}" if rest[1:] else put + of
-        text = say(
-            '"{sum}" counts a group of {faces} twice; for wild faces, {fix}',
-            sum=goal.source(node),
-            faces=faces,
-            fix=_made_wild(task, faces, node.span, put),
+        yield _trap(
+            "counted_twice",
+            phrase('"{sum}" counts a group of {faces} twice', sum=goal.source(node), faces=faces),
+            phrase("for wild faces, {fix}", fix=_made_wild(task, faces, node.span, put)),
         )
-        yield Trap("counted_twice", text)
 
 
-def _joker(task: Task) -> Iterator[Trap]:
+def _joker(task: Task) -> Iterator[Finding]:
     goal = task.goal
     words = ["kind", "pairs", "groups"]
     named = {*goal.calls, *(node.word for node in goal.nodes if node.kind == "face")}
@@ -244,17 +264,19 @@ def _joker(task: Task) -> Iterator[Trap]:
         if not _is_measure(node, *words):
             continue
         if jokers := [name for name in task.dice.of(node.colour).names if name in _JOKERS]:
-            text = say(
-                '"{word}" takes {face} for a face like any other; if it is wild, {fix}',
-                word=node.word,
-                face=jokers[0],
-                fix=_made_wild(task, ", ".join(jokers)),
+            yield _trap(
+                "joker",
+                phrase(
+                    '"{word}" takes {face} for a face like any other',
+                    word=node.word,
+                    face=jokers[0],
+                ),
+                phrase("if it is wild, {fix}", fix=_made_wild(task, ", ".join(jokers))),
             )
-            yield Trap("joker", text)
             return
 
 
-def _not_stuck(task: Task) -> Iterator[Trap]:
+def _not_stuck(task: Task) -> Iterator[Finding]:
     """Faces that lose once several of them show, and that a player can simply roll again."""
     goal, rules = task.goal, task.rules
     faces: set[Face] = set()
@@ -267,12 +289,14 @@ def _not_stuck(task: Task) -> Iterator[Trap]:
                 faces |= {face for face in named if fatal >= (2 if isinstance(face, str) else 3)}
     if loose := sorted(faces - {*rules.stuck, *rules.drop}, key=face_order):
         stuck = replace(rules, stuck=tuple(sorted({*rules.stuck, *loose}, key=face_order)))
-        text = say(
-            'a die that shows {faces} may be rolled again; if it must stay, set keep to "{keep}"',
-            faces=listed(list(map(str, loose)), "or", most=5),
-            keep=stuck.after(task.keep),
+        yield _trap(
+            "not_stuck",
+            phrase(
+                "a die that shows {faces} may be rolled again",
+                faces=later(listed, list(map(str, loose)), "or", most=5),
+            ),
+            phrase('if it must stay, set keep to "{keep}"', keep=stuck.after(task.keep)),
         )
-        yield Trap("not_stuck", text)
 
 
 def _piled_up(node: Node) -> tuple[tuple[Node, ...], int]:
@@ -287,7 +311,7 @@ def _piled_up(node: Node) -> tuple[tuple[Node, ...], int]:
     return (), 0
 
 
-def _last_term(goal: Goal) -> Iterator[Trap]:
+def _last_term(goal: Goal) -> Iterator[Finding]:
     for node in goal.nodes:
         if node.kind != "arithmetic" or node.word not in ("+", "-", "*"):
             continue
@@ -299,29 +323,36 @@ def _last_term(goal: Goal) -> Iterator[Trap]:
             continue
         start, end = node.parts[0].span[0], node.parts[1].span[1]
         whole = goal.text[start : end - len(of[0])]
-        text = say(
-            '"{of}" applies to the last term only; if it is meant for all, write "{fixed}"',
-            of=of[0].strip(),
-            fixed=f"{goal.text[:start]}({whole}) {of[0].strip()}{goal.text[end:]}",
+        yield _trap(
+            "last_term",
+            phrase('"{of}" applies to the last term only', of=of[0].strip()),
+            phrase(
+                'if it is meant for all, write "{fixed}"',
+                fixed=f"{goal.text[:start]}({whole}) {of[0].strip()}{goal.text[end:]}",
+            ),
         )
-        yield Trap("last_term", text)
 
 
-def _dice_traps(task: Task) -> Iterator[Trap]:
+def _dice_traps(task: Task) -> Iterator[Finding]:
     if task.dice.typed_apart:
-        text = say(
-            "the dice are just {dice}, in no order; to tell them apart, give them colours, like "
-            '1d6 red + 1d6 white, and use "sum of red"',
-            dice=task.dice,
+        yield _trap(
+            "no_colours",
+            phrase("the dice are just {dice}, in no order", dice=task.dice),
+            phrase(
+                "to tell them apart, give them colours, like 1d6 red + 1d6 white, and use "
+                '"sum of red"'
+            ),
         )
-        yield Trap("no_colours", text)
     for term in task.dice.terms:  # such as `d20 advantage`
-        if term.colour not in ("", *task.goal.colours) and (fix := spelt_here(str(term))):
-            text = say('"{word}" is read as a colour; {fix}', word=term.colour, fix=fix)
-            yield Trap("not_a_colour", text)
+        if term.colour not in ("", *task.goal.colours) and spelt_here(str(term)):
+            yield _trap(
+                "not_a_colour",
+                phrase('"{word}" is read as a colour', word=term.colour),
+                later(spelt_here, str(term)),
+            )
 
 
-def _easy_lines(task: Task) -> Iterator[Trap]:
+def _easy_lines(task: Task) -> Iterator[Finding]:
     goal, dice = task.goal, task.dice
     sides = [(kind, face) for kind, (die, _) in enumerate(dice.kinds) for face in die]
     shares = np.array([count / dice.count / len(die) for die, count in dice.kinds for _ in die])
@@ -335,13 +366,18 @@ def _easy_lines(task: Task) -> Iterator[Trap]:
         except TaskError:  # a division by zero, which solving reports
             continue
         if min(shares @ each for each in met) >= _ALMOST_ANY - _ROUNDING:
-            text = say(
-                'almost any one die fills the line "{line}", as only the dice placed on it are '
-                'judged; name the dice that it takes, like has(5, 6), or use "unless" for the '
-                "whole throw",
-                line=goal.source(line),
+            yield _trap(
+                "easy_line",
+                phrase(
+                    'almost any one die fills the line "{line}", as only the dice placed on it '
+                    "are judged",
+                    line=goal.source(line),
+                ),
+                phrase(
+                    'name the dice that it takes, like has(5, 6), or use "unless" for the whole '
+                    "throw"
+                ),
             )
-            yield Trap("easy_line", text)
 
 
 def _is_total(node: Node) -> bool:
@@ -383,21 +419,21 @@ def _caps_a_total(task: Task, node: Node) -> bool:
     return _grows(task, lower) and higher.kind == "number"
 
 
-def _led_by(word: str, task: Task) -> str:
+def _led_by(word: str, task: Task) -> Text:
     call, colon, body = task.goal.text.rpartition(":")
     fixed = f"{call}{colon} {word} {body.strip()}".strip()
     if task.rolls is None and not task.rules.must_end:
-        return say('write "{fixed}" and set rolls to a number', fixed=fixed)
-    return say('write "{fixed}"', fixed=fixed)
+        return phrase('write "{fixed}" and set rolls to a number', fixed=fixed)
+    return phrase('write "{fixed}"', fixed=fixed)
 
 
-def _kept_total(task: Task) -> Iterator[Trap]:
+def _kept_total(task: Task) -> Iterator[Finding]:
     goal = task.goal
     totals = list(filter(_is_total, goal.nodes))
     of_dice = [t for t in totals if any(node.kind == "measure" for node in t.walk())]
     if not of_dice:
         return
-    total, fix = of_dice[0], say("set keep to no")
+    total, fix = of_dice[0], phrase("set keep to no")
     inner = total.parts[0]
     if inner.kind == "measure" and not inner.is_condition and set(totals) == {total}:
         text = goal.text
@@ -405,13 +441,12 @@ def _kept_total(task: Task) -> Iterator[Trap]:
             # An "of" may stand outside the total's brackets.
             of = text[start:end].rpartition(")")[2]
             text = f"{text[:start]}{goal.source(inner)}{of}{text[end:]}"
-        fix = say('set keep to no, or for the dice as they lie write "{text}"', text=text)
-    text = say(
-        'a kept die counts again in "{total}" on every roll; {fix}',
-        total=goal.source(total),
-        fix=fix,
+        fix = phrase('set keep to no, or for the dice as they lie write "{text}"', text=text)
+    yield _trap(
+        "kept_total",
+        phrase('a kept die counts again in "{total}" on every roll', total=goal.source(total)),
+        fix,
     )
-    yield Trap("kept_total", text)
 
 
 def _won_with_zero(odds: Odds) -> float:
@@ -438,48 +473,72 @@ def _scoring_above_zero(goal: Goal, score: Node) -> str:
     return f"{goal.text[:start]}({goal.text[start:end]}) and {test}{goal.text[end:]}"
 
 
-def traps(task: Task, odds: Odds, pays: bool = False) -> tuple[Trap, ...]:
-    """Doubts about the goal come first. A card `pays` if its score is its chips."""
-    missing = _missing_faces(task)
-    foregone = odds.method != "given" and (_first_roll_trap(task, odds) or _foregone(task, odds))
-    if missing and foregone == _checked(say(_NEVER)):
-        missing, foregone = say("the card can never be won, and {doubt}", doubt=missing), None
+def traps(task: Task, odds: Odds, pays: bool = False) -> tuple[Finding, ...]:
+    """Every trap that a solved card falls into, with doubts about the goal first.
+
+    A card `pays` if its score is its chips.
+    """
+    foregone = None
+    if odds.method != "given":
+        foregone = _first_roll_trap(task, odds) or _foregone(task, odds)
+    never = foregone == _checked(phrase(_NEVER))
+    missing = _missing_faces(task, never)
     found = (
-        *([Trap("missing_face", missing)] if missing else ()),
-        *([Trap("foregone", foregone)] if foregone else ()),
+        missing,
+        None if missing and never else foregone,
         *_roll_traps(task),
         *_wording_traps(task),
         *_winning_traps(task, odds, pays),
         *_at_the_table(task, len(odds.seats)),
     )
-    return tuple(dict.fromkeys(found))
+    return tuple(dict.fromkeys(filter(None, found)))
 
 
 def task_warnings(task: Task, odds: Odds, pays: bool = False) -> tuple[str, ...]:
+    """The traps as text."""
     return tuple(trap.text for trap in traps(task, odds, pays))
 
 
+def unsolved_traps(task: Task, seats: int) -> tuple[Finding, ...]:
+    """The traps that show without solving the card."""
+    found = (
+        _no_rival() if task.form == "contest" and seats == 1 else None,
+        _missing_faces(task),
+        _too_few_dice(task),
+        *_roll_traps(task),
+        *_wording_traps(task),
+    )
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
 def advice_warnings(task: Task, seats: int) -> tuple[str, ...]:
-    """Those that need no odds."""
-    alone = no_rival() if task.form == "contest" and seats == 1 else None
-    found = (trap.text for trap in (*_roll_traps(task), *_wording_traps(task)))
-    plain = alone, _missing_faces(task), _too_few_dice(task)
-    return tuple(dict.fromkeys(filter(None, (*plain, *found))))
+    """The traps that show without solving the card, as text."""
+    return tuple(trap.text for trap in unsolved_traps(task, seats))
 
 
-def no_rival(certain: bool = False) -> str:
-    return say(
-        "a contest for one has no rival, so any score wins{certain}; set players to 2 or all (in "
-        "try and advise: --for 2)",
-        certain=say(", and the card cannot be lost") if certain else "",
+def no_rival() -> str:
+    """Why a contest makes no sense for one player, and what to do."""
+    return _no_rival().text
+
+
+def _no_rival(certain: bool = False) -> Finding:
+    return _trap(
+        "foregone",
+        phrase(
+            "a contest for one has no rival, so any score wins{certain}",
+            certain=phrase(", and the card cannot be lost") if certain else "",
+        ),
+        phrase("set players to 2 or all (in try and advise: --for 2)"),
     )
 
 
-def _checked(cause: str) -> str:
-    return say("{cause}; check that its goal, dice and rolls say what you meant", cause=cause)
+def _checked(cause: Text) -> Finding:
+    return _trap(
+        "foregone", cause, phrase("check that its goal, dice and rolls say what you meant")
+    )
 
 
-def _missing_faces(task: Task) -> str | None:
+def _missing_faces(task: Task, never_won: bool = False) -> Finding | None:
     goal = task.goal
     missing: dict[str, list[str]] = {}  # by colour
     for node in goal.nodes:
@@ -496,51 +555,64 @@ def _missing_faces(task: Task) -> str | None:
     if not missing:
         return None
     colour, faces = next(iter(missing.items()))
-    return say(
-        "no die of {dice} can show {shown}; change the face or the dice",
+    cause = phrase(
+        "no die of {dice} can show {shown}",
         dice=task.dice.of(colour),
-        shown=listed(list(dict.fromkeys(faces)), "or", most=5),
+        shown=later(listed, list(dict.fromkeys(faces)), "or", most=5),
     )
+    if never_won:
+        cause = phrase("the card can never be won, and {doubt}", doubt=cause)
+    return _trap("missing_face", cause, phrase("change the face or the dice"))
 
 
-def _foregone(task: Task, odds: Odds) -> str | None:
+def _foregone(task: Task, odds: Odds) -> Finding | None:
     """A card that is impossible or certain."""
     if task.form == "score" and odds.p > 0:
         return None  # what is at stake is how much
     if task.form == "contest" and len(odds.seats) == 1 and odds.p > 0:
-        return no_rival(certain=odds.exact == 1)
+        return _no_rival(certain=odds.exact == 1)
     if odds.method == "sampled":
         if 0 < odds.p < 1:
             return None
         if odds.p == 0:
             return _checked(
-                say("no sampled attempt was won, so the card is impossible or nearly so")
+                phrase("no sampled attempt was won, so the card is impossible or nearly so")
             )
-        return _checked(say("no sampled attempt was lost, so the card is certain or nearly so"))
+        return _checked(phrase("no sampled attempt was lost, so the card is certain or nearly so"))
     if odds.p == 0:
         return _impossible(task, odds)
     if odds.p < 1 - _ROUNDING * (odds.method == "numeric"):
         return None
     if task.rolls is None and len(odds.seats) == 1 and odds.expected_rolls:
-        return say(
-            "with unlimited rolls the card cannot be lost: it is won in the end, after {mean} "
-            'rolls on average; limit the rolls or add an "unless"',
-            mean=decimal(odds.expected_rolls, 1),
+        return _trap(
+            "foregone",
+            phrase(
+                "with unlimited rolls the card cannot be lost: it is won in the end, after "
+                "{mean} rolls on average",
+                mean=later(decimal, odds.expected_rolls, 1),
+            ),
+            phrase('limit the rolls or add an "unless"'),
         )
     if len(odds.seats) > 1:
-        return _checked(say("the card cannot be lost: no other player ever beats the active one"))
+        return _checked(
+            phrase("the card cannot be lost: no other player ever beats the active one")
+        )
     if task.goal.call or task.keep != "no":
-        return _checked(say("the card cannot be lost by a player who chooses well"))
-    return _checked(say("the card cannot be lost"))
+        return _checked(phrase("the card cannot be lost by a player who chooses well"))
+    return _checked(phrase("the card cannot be lost"))
 
 
-def _too_few_dice(task: Task) -> str | None:
+def _too_few_dice(task: Task) -> Finding | None:
     if task.form == "fill" and task.dice.count < len(task.goal.stages):
-        return say("the card can never be won: each line needs a die of its own; add dice")
+        return _trap(
+            "foregone",
+            phrase("the card can never be won: each line needs a die of its own"),
+            phrase("add dice"),
+        )
     return None
 
 
-def _impossible(task: Task, odds: Odds) -> str | None:
+def _impossible(task: Task, odds: Odds) -> Finding | None:
     try:
         if solve_task(task, len(odds.seats)).p > 0:
             return None  # only casual play never wins
@@ -548,48 +620,57 @@ def _impossible(task: Task, odds: Odds) -> str | None:
         return None
     goal = task.goal
     if any(odds.seats):
-        return _checked(say("the card can never be won by the active player, only by another"))
+        return _checked(phrase("the card can never be won by the active player, only by another"))
     if reason := _too_few_dice(task):
         return reason
     if task.rolls is not None and task.rolls < len(goal.stages) and not goal.several:
         if task.form == "fill":
             call, colon, body = goal.text.rpartition(":")
-            return say(
-                "the card can never be won: a roll fills only one line; set rolls to {lines} or "
-                'more, or write "{fixed}"',
-                lines=len(goal.stages),
-                fixed=call + colon + re.sub(r"(?i)fill\s*", "fill several ", body, count=1),
+            return _trap(
+                "foregone",
+                phrase("the card can never be won: a roll fills only one line"),
+                phrase(
+                    'set rolls to {lines} or more, or write "{fixed}"',
+                    lines=len(goal.stages),
+                    fixed=call + colon + re.sub(r"(?i)fill\s*", "fill several ", body, count=1),
+                ),
             )
-        return say(
-            "the card can never be won: each stage needs a roll of its own; set rolls to "
-            "{stages} or more",
-            stages=len(goal.stages),
+        return _trap(
+            "foregone",
+            phrase("the card can never be won: each stage needs a roll of its own"),
+            phrase("set rolls to {stages} or more", stages=len(goal.stages)),
         )
     if task.rolls == 1 and any(n.kind == "history" and n.word != "total" for n in goal.nodes):
-        return say(
-            "the card can never be won: one roll has no earlier throw to look back on; set "
-            "rolls to 2 or more"
+        return _trap(
+            "foregone",
+            phrase("the card can never be won: one roll has no earlier throw to look back on"),
+            phrase("set rolls to 2 or more"),
         )
     if task.dice.explodes and not goal.unless and not _missing_faces(task):
         # Long runs of explosions are cut off.
-        return _checked(say("the card is won less than once in a billion tries, if ever"))
+        return _checked(phrase("the card is won less than once in a billion tries, if ever"))
+    never = _checked(phrase(_NEVER))
     if goal.unless:
-        return say(
-            '{warning}, and note that "unless" is judged first', warning=_checked(say(_NEVER))
-        )
-    return _checked(say(_NEVER))
+        fix = phrase('{warning}, and note that "unless" is judged first', warning=never.remedy)
+        return replace(never, remedy=fix)
+    return never
 
 
-def _at_the_table(task: Task, seats: int) -> Iterator[Trap]:
+def _at_the_table(task: Task, seats: int) -> Iterator[Finding]:
     if seats > 1 and task.form not in _NO_RACES and seats * task.dice.count > BOX_DICE:
-        text = say(
-            "a race of {seats} players needs {dice} dice at once, and the box has {box}; use "
-            "fewer dice",
-            seats=seats,
-            dice=seats * task.dice.count,
-            box=BOX_DICE,
+        yield _trap(
+            "box",
+            phrase(
+                "a race of {seats} players needs {dice} dice at once, and the box has {box}",
+                seats=seats,
+                dice=seats * task.dice.count,
+                box=BOX_DICE,
+            ),
+            phrase("use fewer dice"),
         )
-        yield Trap("box", text)
     if task.form == "relay" and task.keep != "no":
-        text = say("a relay has no keeping, so these odds ignore it; set keep to no")
-        yield Trap("relay_keeps", text)
+        yield _trap(
+            "relay_keeps",
+            phrase("a relay has no keeping, so these odds ignore it"),
+            phrase("set keep to no"),
+        )

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given
 
 from balance.dice.dice import parse_dice
-from balance.explain.traps import task_warnings, traps
+from balance.explain.traps import traps
 from balance.goals.parse import parse_goal
 from balance.odds.solve import given_odds, solve_task
 from balance.odds.task import Task, parse_keeping, parse_players, parse_rolls, seats_for
+from balance.text.language import speaking
 from tests.oracle.cards import cards, examples
 
 ROOT = Path(__file__).parents[2]
@@ -18,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 
 def warnings(goal, dice=2, rolls=3, keep="no", players=1):
     task = Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), *parse_keeping(keep))
-    return task_warnings(task, solve_task(task, players), pays=True)
+    return tuple(trap.text for trap in traps(task, solve_task(task, players), pays=True))
 
 
 def fixes(found):
@@ -101,7 +102,7 @@ def test_no_false_alarm(goal, fields):
 
 def test_given_odds_say_nothing_about_the_goal():
     task = Task(parse_goal("sum >= 9"), parse_dice(2), 2)
-    assert task_warnings(task, given_odds(Fraction(1), 1)) == ()
+    assert traps(task, given_odds(Fraction(1), 1)) == ()
 
 
 @pytest.mark.parametrize(
@@ -136,7 +137,7 @@ def test_the_documented_traps():
 
 def found(goal, dice, rolls=1, keep="no"):
     task = Task(parse_goal(goal), parse_dice(dice), rolls, *parse_keeping(keep))
-    return dict(traps(task, given_odds(Fraction(1, 2), 1)))
+    return {trap.kind: trap.text for trap in traps(task, given_odds(Fraction(1, 2), 1))}
 
 
 @pytest.mark.parametrize(
@@ -192,8 +193,16 @@ def test_sound_cards_near_a_trap_get_no_warning(card):
 def test_a_score_is_no_foregone_card_and_zero_only_matters_when_it_pays():
     assert warnings("score sum") == ()
     task = Task(parse_goal("score count(6)"), parse_dice(2))
-    assert task_warnings(task, solve_task(task, 1)) == ()
-    assert "0 chips in 69%" in task_warnings(task, solve_task(task, 1), pays=True)[0]
+    assert traps(task, solve_task(task, 1)) == ()
+    assert "0 chips in 69%" in traps(task, solve_task(task, 1), pays=True)[0].text
+
+
+def test_a_trap_keeps_its_fix_apart_and_is_worded_when_shown():
+    task = Task(parse_goal("not has(1)"), parse_dice(2), 3)
+    (trap,) = traps(task, solve_task(task, 1))
+    assert str(trap.remedy) == 'if all of them must, write "every not has(1)"'
+    with speaking("de"):
+        assert "Wurf" in str(trap.message) and "write" not in str(trap.remedy)
 
 
 @examples(100)

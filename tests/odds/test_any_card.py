@@ -13,7 +13,7 @@ from balance.explain.advice import advise
 from balance.explain.captions import caption
 from balance.explain.examples import examples
 from balance.explain.readback import read_back
-from balance.explain.traps import advice_warnings, task_warnings
+from balance.explain.traps import traps, unsolved_traps
 from balance.goals.parse import parse_goal
 from balance.odds.solve import outcome_chances, score_chances, solve_task
 from balance.odds.task import Task, parse_keeping, parse_rolls
@@ -69,7 +69,7 @@ def check_odds(task, odds):
         if each.scores is not None and each.p_extra_roll is not None:
             scored = sum(score.p for row in score_chances(each, True) for score in row)
             assert scored == pytest.approx(each.p_extra_roll)
-    assert all(task_warnings(task, odds, pays=True))
+    assert all(trap.text for trap in traps(task, odds, pays=True))
     hits = odds.sample(20, extra_roll=odds.p_extra_roll is not None).hits
     assert odds.p_extra_roll != 0 or not hits
 
@@ -95,7 +95,7 @@ def check(goal, dice, rolls, keep, seats):
     except TaskError:
         return False
     assert read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
-    assert all(advice_warnings(task, seats))
+    assert all(trap.text for trap in unsolved_traps(task, seats))
     found = examples(task, seats)
     assert all(caption(task, example, won=True) for example in found.wins)
     assert all(caption(task, example, won=False) for example in found.losses)
