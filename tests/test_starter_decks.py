@@ -11,7 +11,7 @@ import pytest
 from balance.decks.read.load import load_deck
 from balance.defaults import TABLE_SIZES
 from balance.games.zocken.card import sample_cards, solve_card
-from balance.games.zocken.rewards import judge_rewards
+from balance.games.zocken.rewards.judge import judge_rewards
 from balance.games.zocken.rules import RewardSettings
 from balance.goals.parse import parse_goal
 from balance.odds.solve import solve, solve_task

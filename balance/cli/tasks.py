@@ -61,8 +61,8 @@ def rewards(
     players: options.Players = defaults.PLAYERS,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.cards import run_rewards
+    from balance.commands import cards
 
     with shared.project() as project:
-        answer = run_rewards(project, deck, players=players, play=play.value)
+        answer = cards.rewards(project, deck, players=players, play=play.value)
     console.show(answer, format)

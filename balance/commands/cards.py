@@ -8,12 +8,12 @@ from balance.defaults import PLAYERS
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.odds import solve as solver
 from balance.odds.induction import Play
-from balance.views.answer import Answer
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from balance.games.zocken.chances.result import OddsResult
+    from balance.games.zocken.rewards.result import RewardsResult
 
 
 def solve(
@@ -72,17 +72,17 @@ def odds_table(
     return found.table().frame()
 
 
-def run_rewards(
+def rewards(
     project: Project,
     deck: "DeckSource | None" = None,
     *,
     players: int = PLAYERS,
     play: Play = "best",
-) -> Answer:
-    from balance.views.tasks.rewards import rewards_answer
+) -> "RewardsResult":
+    """Whether harder cards pay more chips, and what each card should pay."""
+    from balance.games.zocken.rewards.measure import measure_rewards
 
-    tasks = TaskAnalysis(project.task_deck(deck), project.plan(players, play=play))
-    return rewards_answer(tasks).on(tasks.deck)
+    return measure_rewards(TaskAnalysis(project.task_deck(deck), project.plan(players, play=play)))
 
 
 def rewards_table(
@@ -93,7 +93,4 @@ def rewards_table(
     play: Play = "best",
 ) -> "pd.DataFrame":
     """Each card's verdict, with a suggested reward and the range that fits."""
-    from balance.views.tasks.rewards import rewards
-
-    project = Project.of(settings)
-    return rewards(TaskAnalysis(project.task_deck(deck), project.plan(players, play=play))).frame()
+    return rewards(Project.of(settings), deck, players=players, play=play).table().frame()

@@ -5,13 +5,17 @@ The larger parts are imported only then too, so that the other commands start qu
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from balance.decks.deck import TaskDeck
+from balance.defaults import TABLE_SIZES
+from balance.errors import BalanceError, TaskError
 from balance.explain.traps import task_warnings
 from balance.games.zocken.card import (
+    NUMERIC_NOISE,
     Basis,
     SampledCard,
     Skill,
@@ -19,15 +23,17 @@ from balance.games.zocken.card import (
     TaskCard,
     sample_cards,
     skill_of,
+    solve_card,
 )
 from balance.games.zocken.card_text import contradictions
 from balance.odds.sample import DEFAULT_TRIALS
+from balance.odds.solve import Odds
 from balance.run import Run
 from balance.text.language import language, say
 
 if TYPE_CHECKING:
     from balance.explain.examples import Examples
-    from balance.games.zocken.verdicts import Rewards
+    from balance.games.zocken.rewards.verdicts import Rewards
 
 Value = TypeVar("Value")
 
@@ -92,13 +98,34 @@ class TaskAnalysis:
         return {id: each for id, each in self.solved.items() if each.card.copies}
 
     @cached_property
+    def by_table_size(self) -> dict[str, dict[int, Odds]]:
+        """Each all-player card's odds, at the table sizes where they are given or can be solved."""
+        shared = [card for card in self.boxed if card.players == "all"]
+        odds: dict[str, dict[int, Odds]] = {card.id: {} for card in shared}
+        for card in shared:
+            for size in filter(card.has_odds_at, TABLE_SIZES):
+                with suppress(TaskError):  # too big for this table
+                    odds[card.id][size] = solve_card(card, size, basis_of(self.run)).odds
+        return odds
+
+    def with_another_roll(self, id: str) -> SolvedCard | None:
+        """The card with one roll more, if that makes it easier. It does not for every goal."""
+        card, odds = self.solved[id].card, self.solved[id].odds
+        if card.task and card.task.rolls and odds.method != "sampled":
+            with suppress(BalanceError):
+                longer = replace(card, task=replace(card.task, rolls=card.task.rolls + 1))
+                solved = solve_card(longer, self.run.players, basis_of(self.run))
+                return solved if solved.odds.p > odds.p + NUMERIC_NOISE else None
+        return None
+
+    @cached_property
     def sampled(self) -> tuple[SampledCard, ...]:
         run, cards = self.run, tuple(self.solved.values())
         return sample_cards(cards, self.trials, run.seed, run.step(say("Rolling dice")))
 
     @cached_property
     def rewards(self) -> "Rewards":
-        from balance.games.zocken.rewards import judge_rewards
+        from balance.games.zocken.rewards.judge import judge_rewards
 
         _ = self.solved  # first, since it names the row of a card that cannot be solved
         self.run.step(say("Judging rewards"))

@@ -19,7 +19,7 @@ from balance.text.numbers import whole
 
 MOST_SCORE = 10**9  # as in a chips cell
 PLAIN_ODDS_TABLE = 4  # the table size that an all-player card's column `odds` is for
-_NUMERIC_NOISE = 2e-9
+NUMERIC_NOISE = 2e-9  # between two figures that are each solved to within one in a billion
 
 
 @dataclass(frozen=True)
@@ -235,7 +235,7 @@ class Skill:
         if self.best.exact is not None and self.casual.exact is not None:
             return float(self.best.exact - self.casual.exact)
         gap = self.best.p - self.casual.p
-        return gap if abs(gap) > _NUMERIC_NOISE else 0.0
+        return gap if abs(gap) > NUMERIC_NOISE else 0.0
 
 
 def skill_of(card: TaskCard, players: int, basis: Basis) -> Skill:

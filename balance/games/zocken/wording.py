@@ -10,6 +10,7 @@ from balance.odds.solve import Odds
 from balance.results.table import CHANCE, Kind
 from balance.text.language import N_, say
 from balance.text.numbers import Marked, decimal, whole
+from balance.text.phrase import Phrase, later
 
 WHO_ROLLS = {1: N_("solo"), 2: N_("duel"), "all": N_("all")}
 CASUAL = N_("A casual player makes each choice as if the next roll were the last.")
@@ -26,8 +27,24 @@ CHIPS = Kind(lambda cell: say("its score") if cell == "score" else whole(cell))
 ODDS = replace(CHANCE, blank=N_("not given"))
 # A score card's reward is a mean.
 REWARD = Kind(lambda chips: decimal(chips) if chips % 1 else whole(int(chips)))
-REWARD_SPAN = Kind(lambda ends: "-".join(dict.fromkeys(map(REWARD.text, ends))))
 WHO = Kind(lambda players: say(WHO_ROLLS[players if players == "all" else int(players)]), False)
+
+
+def reward_span(ends: tuple[float, float]) -> str:
+    """The rewards that fit a card, as "2-4", or "3" if there is only one."""
+    return "-".join(dict.fromkeys(map(REWARD.text, ends)))
+
+
+REWARD_SPAN = Kind(reward_span)
+
+
+def glued(glue: str, *parts: object) -> Phrase:
+    """As `str.join`, for parts that are worded when they are shown."""
+    return later(_glue, glue, parts)
+
+
+def _glue(glue: str, parts: tuple[object, ...]) -> str:
+    return glue.join(map(str, parts))
 
 
 def manner(play: Play) -> str:
@@ -60,6 +77,11 @@ def may_be_rare(solved: SolvedCard | SampledCard) -> bool:
     """Odds of 0 that are no proof, because explosions are counted only so far."""
     task = solved.card.task
     return bool(task and task.dice.explodes and not solved.odds.p)
+
+
+def marked_chance(p: Marked) -> str:
+    """A chance in words, with its method unless it is exact."""
+    return CHANCE.text(p)
 
 
 def chance_text(odds: Odds) -> str:

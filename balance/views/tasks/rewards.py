@@ -7,9 +7,9 @@ from itertools import groupby
 
 from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError
-from balance.games.zocken import verdicts as v
 from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
+from balance.games.zocken.rewards import verdicts as v
 from balance.games.zocken.verdicts import Band, CardReward
 from balance.text import numbers
 from balance.text.language import N_, say, say_for

@@ -17,8 +17,8 @@ from balance.games.zocken.card_text import contradictions
 from balance.games.zocken.play.actions import Attempt
 from balance.games.zocken.play.batches import play, trace
 from balance.games.zocken.play.setup import Setup
-from balance.games.zocken.ranking import Entry, rank_cards
-from balance.games.zocken.rewards import judge_rewards
+from balance.games.zocken.rewards.judge import judge_rewards
+from balance.games.zocken.rewards.ranking import Entry, rank_cards
 from balance.games.zocken.rules import RewardSettings, ZockenRules
 from balance.games.zocken.tuning import conflicts, nearby, repair
 

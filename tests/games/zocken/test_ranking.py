@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from balance.errors import BalanceError
-from balance.games.zocken.ranking import Entry, allowed_chips, price_card, rank_cards
+from balance.games.zocken.rewards.ranking import Entry, allowed_chips, price_card, rank_cards
+from balance.games.zocken.rewards.verdicts import Repricing
 from balance.games.zocken.rules import RewardSettings
-from balance.games.zocken.verdicts import Repricing
 
 DEFAULTS = RewardSettings()
 

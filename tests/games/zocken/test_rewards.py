@@ -7,10 +7,16 @@ import pytest
 from balance.dice.dice import parse_dice
 from balance.errors import TooBigError
 from balance.games.zocken.card import SolvedCard, TaskCard, sample_cards, solve_card
-from balance.games.zocken.ranking import rank_cards
-from balance.games.zocken.rewards import entries_of, judge_rewards
+from balance.games.zocken.rewards.judge import entries_of, judge_rewards
+from balance.games.zocken.rewards.ranking import rank_cards
+from balance.games.zocken.rewards.verdicts import (
+    AcrossGroups,
+    DefaultBands,
+    Impossible,
+    Outlier,
+    TooBigAt,
+)
 from balance.games.zocken.rules import RewardSettings
-from balance.games.zocken.verdicts import AcrossGroups, DefaultBands, Impossible, Outlier, TooBigAt
 from balance.goals.parse import parse_goal
 from balance.odds.solve import solve_task
 from balance.odds.task import Task

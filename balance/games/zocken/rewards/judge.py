@@ -14,7 +14,7 @@ from balance.arrays import Mask
 from balance.defaults import TABLE_SIZES
 from balance.errors import TooBigError
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard, solve_card
-from balance.games.zocken.ranking import (
+from balance.games.zocken.rewards.ranking import (
     Entry,
     Lineup,
     allowed_chips,
@@ -24,8 +24,7 @@ from balance.games.zocken.ranking import (
     rank_cards,
     winnable,
 )
-from balance.games.zocken.rules import RewardSettings
-from balance.games.zocken.verdicts import (
+from balance.games.zocken.rewards.verdicts import (
     GROUP_OF,
     AcrossGroups,
     AtTable,
@@ -45,6 +44,7 @@ from balance.games.zocken.verdicts import (
     WideBand,
     worst_flagged,
 )
+from balance.games.zocken.rules import RewardSettings
 from balance.statistics import Estimate, rate_per_test
 
 GROUPS: tuple[Group, ...] = get_args(Group)
@@ -188,7 +188,7 @@ def entries_of(solved: Sequence[SolvedCard], settings: RewardSettings) -> list[E
     return [
         Entry(
             each.card.id,
-            _group(each.card, settings),
+            group_of(each.card, settings),
             _chance(each),
             each.reward,
             _margin(each, rate),
@@ -198,7 +198,8 @@ def entries_of(solved: Sequence[SolvedCard], settings: RewardSettings) -> list[E
     ]
 
 
-def _group(card: TaskCard, settings: RewardSettings) -> Group:
+def group_of(card: TaskCard, settings: RewardSettings) -> Group:
+    """The cards among which this one is ranked."""
     return "deck" if settings.across_groups else GROUP_OF[str(card.players)]
 
 
@@ -272,7 +273,7 @@ def _card_reward(
     card, p = solved.card, solved.odds.p
     return CardReward(
         solved,
-        _group(card, settings),
+        group_of(card, settings),
         price,
         expected_chips=None if solved.reward is None else p * solved.reward,
         mean_attempts=1 / p if p > 0 else None,

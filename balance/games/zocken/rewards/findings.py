@@ -1,0 +1,337 @@
+"""What is wrong with a deck's rewards, and what to do about it.
+
+Findings on one card have the kinds `overpaid`, `underpaid`, `impossible`, `certain`, `outlier`,
+`verdict_changes` and `too_big_at`. The others are `unpriced`, `unpaid_score`, `flat`, `wide_band`,
+`across_groups`, `default_bands`, `odds_spread`, `no_copies` and `in_order`.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from math import inf
+
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.card import NUMERIC_NOISE, SolvedCard
+from balance.games.zocken.rewards import verdicts as v
+from balance.games.zocken.rewards.wording import GROUP_NAMES, VERDICTS
+from balance.games.zocken.wording import (
+    PAY_SCORE,
+    chance,
+    glued,
+    manner,
+    marked_chance,
+    may_be_rare,
+    reward_span,
+    with_extra_roll,
+)
+from balance.results.finding import Finding
+from balance.text.language import N_, say_for
+from balance.text.numbers import counted, decimal, listed, tick_percent, whole
+from balance.text.phrase import Phrase, joined, later, phrase
+
+_CHANGES = {"raise": N_("raise {card} to {chips}"), "lower": N_("lower {card} to {chips}")}
+
+
+def reward_findings(tasks: TaskAnalysis) -> list[Finding]:
+    """Every finding on the deck's rewards. Each has the deck's name, and is not yet `traced`."""
+    rewards = tasks.rewards
+    found = [
+        *(_mispriced(tasks, card) for card in rewards.flagged),
+        *(_remark(tasks, each) for each in (*rewards.warnings, *rewards.notes)),
+        *flat_findings(rewards.flat, tasks.solved, tasks.names),
+        *(_certain(tasks, id) for id in rewards.certain if id in tasks.foregone),
+        *_on_the_deck(tasks),
+        *_on_the_prices(tasks),
+    ]
+    return [replace(each, deck=tasks.deck.name) for each in found]
+
+
+def flat_findings(
+    flats: Iterable[v.Flat], solved: Mapping[str, SolvedCard], names: Mapping[str, str]
+) -> Iterator[Finding]:
+    """Warns that harder cards pay no more. `solved` and `names` are by id."""
+    for flat in flats:
+        message = phrase(
+            "The rewards do not rise with difficulty: {hard} at {low} pays no more than {easy} "
+            "at {high}.",
+            hard=names[flat.harder],
+            low=_odds(solved[flat.harder]),
+            easy=names[flat.easier],
+            high=_odds(solved[flat.easier]),
+        )
+        remedy = phrase(
+            "So it is in {count} of {pairs} compared. Spread the rewards from easy to hard, "
+            "or empty the chips column and let `balance tune` fill it.",
+            count=later(whole, flat.level),
+            pairs=later(counted, flat.pairs, "pair", "pairs"),
+        )
+        yield Finding("flat", "warning", message, remedy=remedy, weight=3)
+
+
+def _on_the_deck(tasks: TaskAnalysis) -> Iterator[Finding]:
+    if len(tasks.in_play) > 1:
+        hardest, *_, easiest = sorted(tasks.in_play.values(), key=lambda each: each.odds.p)
+        message = phrase(
+            "The odds run from {low} for {hard} to {high} for {easy}.",
+            low=_odds(hardest),
+            hard=tasks.names[hardest.card.id],
+            high=_odds(easiest),
+            easy=tasks.names[easiest.card.id],
+        )
+        yield Finding("odds_spread", "note", message, weight=2)
+    if shelved := [card.id for card in tasks.deck.cards if not card.copies]:
+        message = phrase(
+            "With 0 copies, and so left out of rankings, games and the players' files: {cards}.",
+            cards=_names(tasks, shelved),
+        )
+        yield Finding("no_copies", "note" if tasks.boxed else "warning", message)
+
+
+def _on_the_prices(tasks: TaskAnalysis) -> Iterator[Finding]:
+    rewards = tasks.rewards
+    ranked = [card.price for card in rewards.cards if card.price.verdict != "impossible"]
+    blank = [price for price in ranked if price.verdict == "unpriced"]
+    if scored := [price.id for price in blank if price.suggested is None]:
+        cards = _names(tasks, scored)
+        message = phrase("With blank chips, and so not ranked: {cards}.", cards=cards)
+        yield Finding("unpaid_score", "note", message, remedy=phrase(PAY_SCORE))
+    if unpriced := [price for price in blank if price.suggested is not None]:
+        prices = [glued(" ", tasks.names[price.id], price.suggested) for price in unpriced]
+        message = later(
+            say_for,
+            len(unpriced),
+            "{cards} needs a price.",
+            "{cards} need a price.",
+            cards=later(counted, len(unpriced), "card", "cards"),
+        )
+        remedy = phrase("Suggested chips: {prices}.", prices=later(listed, prices, most=10))
+        yield Finding("unpriced", "warning", message, remedy=remedy)
+    if not (rewards.flagged or rewards.flat) and (priced := len(ranked) - len(blank)):
+        message = phrase(
+            "The rewards are in order: among {cards}, none pays less than a clearly easier "
+            "card of its group.",
+            cards=later(counted, priced, "priced card", "priced cards"),
+        )
+        yield Finding("in_order", "fine", message)
+
+
+def _mispriced(tasks: TaskAnalysis, card: v.CardReward) -> Finding:
+    price = card.price
+    under = price.verdict == "underpaid"
+    others = price.easier_paying_more if under else price.harder_paying_less
+    message = _stands(tasks, price.id)
+    why = phrase("It would be out of order once the other flagged cards are repriced.")
+    if others:
+        message = glued("; ", message, later(_rivals, len(others), under))
+        why = phrase("As it is, it conflicts with {cards}.", cards=_names(tasks, others))
+    if tasks.doubts.get(price.id):
+        first = phrase("Settle the warning about its goal first, as that may change its odds.")
+        why = joined(first, why)
+    return Finding(
+        price.verdict,
+        "fix",
+        glued("", message, "."),
+        detail=why,
+        remedy=joined(*_repricing(tasks, price)),
+        card=price.id,
+        weight=card.move,
+    )
+
+
+def _rivals(count: int, easier: bool) -> str:
+    if easier:
+        return say_for(
+            count,
+            "{count} easier card pays more",
+            "{count} easier cards pay more",
+            count=whole(count),
+        )
+    return say_for(
+        count, "{count} harder card pays less", "{count} harder cards pay less", count=whole(count)
+    )
+
+
+def new_price(price: v.Price) -> Phrase:
+    """What a flagged card should pay, as a sentence."""
+    if price.suggested is None:
+        fits = later(reward_span, price.range)
+        return phrase("Change its goal, so that this mean is {chips}.", chips=fits)
+    return phrase("Pay {chips}.", chips=price.suggested)
+
+
+def _repricing(tasks: TaskAnalysis, price: v.Price) -> Iterator[Phrase]:
+    yield new_price(price)
+    low, high = price.range
+    if low < high and price.suggested is not None:
+        yield phrase("Anything from {low} to {high} fits.", low=low, high=high)
+    if changes := [
+        phrase(_CHANGES[other.direction], card=tasks.names[other.id], chips=other.suggested)
+        for other in price.instead
+    ]:
+        yield phrase("Or leave it, and {changes}.", changes=later(listed, changes, most=None))
+
+
+def _remark(tasks: TaskAnalysis, remark: v.RewardWarning | v.RewardNote) -> Finding:
+    match remark:
+        case v.Impossible():
+            return _impossible(tasks, remark.id)
+        case v.WideBand():
+            return _wide(tasks, remark)
+        case v.Outlier():
+            return _outlier(tasks, remark)
+        case v.VerdictChanges():
+            return _changing(tasks, remark)
+        case v.AcrossGroups():
+            return _across_groups(tasks, remark)
+        case v.TooBigAt():
+            message = phrase(
+                "{card} is too big to solve for {sizes} players.",
+                card=tasks.names[remark.id],
+                sizes=later(listed, remark.sizes, "or", 5),
+            )
+            remedy = phrase("No reward is checked at such a table. Fewer dice or rolls would help.")
+            return Finding(remark.kind, "note", message, remedy=remedy, card=remark.id)
+        case v.DefaultBands():
+            steps = [
+                phrase("{chips} from {odds}", chips=chips, odds=later(tick_percent, least))
+                for chips, least in remark.bands
+            ]
+            message = phrase("No card has a price, so the suggestions come from default bands.")
+            detail = phrase("Chips by odds: {steps}.", steps=glued(", ", *steps))
+            return Finding(remark.kind, "note", message, detail=detail)
+
+
+def _impossible(tasks: TaskAnalysis, id: str) -> Finding:
+    outcome = phrase("can never be won")
+    if may_be_rare(tasks.solved[id]):
+        outcome = phrase("is won less than once in a billion tries, if ever")
+    return _foregone(tasks, id, Finding("impossible", "fix", outcome, weight=inf))
+
+
+def _certain(tasks: TaskAnalysis, id: str) -> Finding:
+    return _foregone(tasks, id, Finding("certain", "warning", phrase("cannot be lost"), weight=2))
+
+
+def _foregone(tasks: TaskAnalysis, id: str, outcome: Finding) -> Finding:
+    """The doubts about such a card's goal are told here, so that nothing is said twice."""
+    doubts = [text.rstrip(".") + "." for text in tasks.doubts.get(id, ())]
+    message = glued("", tasks.names[id], " ", outcome.message, later(manner, tasks.run.play), ".")
+    if told := next((text for text in doubts if str(outcome.message) in text), None):
+        doubts.remove(told)
+        message = glued(": ", tasks.names[id], told)
+    detail = " ".join(text[0].upper() + text[1:] for text in doubts)
+    check = phrase("Check that its goal, dice and rolls say what you meant.")
+    remedy = "" if told or detail else check
+    return replace(outcome, message=message, detail=detail, remedy=remedy, card=id)
+
+
+def _outlier(tasks: TaskAnalysis, outlier: v.Outlier) -> Finding:
+    message = phrase(
+        "{card} earns {chips} chips a try, where a typical card earns {typical}.",
+        card=tasks.names[outlier.id],
+        chips=later(decimal, outlier.expected_chips),
+        typical=later(decimal, outlier.median),
+    )
+    detail, remedy = glued("", _stands(tasks, outlier.id), "."), _even_out(tasks, outlier)
+    return Finding(outlier.kind, "warning", message, detail=detail, remedy=remedy, card=outlier.id)
+
+
+def _even_out(tasks: TaskAnalysis, outlier: v.Outlier) -> Phrase:
+    rewards, solved = tasks.rewards, tasks.solved[outlier.id]
+    pays = solved.reward or 0
+    if outlier.expected_chips > outlier.median:
+        if pays > rewards.allowed[0]:
+            return phrase("Unless it is meant as a gift, pay less or make it harder.")
+        return phrase("Unless it is meant as a gift, make it harder: it already pays the least.")
+    what = phrase("Unless it is meant as a long shot, make it easier: it already pays the most.")
+    if pays < max(card.solved.reward or 0 for card in rewards.cards if card.expected_chips):
+        what = phrase("Unless it is meant as a long shot, pay more or make it easier.")
+    how = phrase("Ask for less in its goal, or try other dice.")
+    if longer := tasks.with_another_roll(outlier.id):
+        rolls = longer.card.rolling.rolls
+        how = phrase(
+            "With {rolls} rolls it succeeds {odds} of the time.", rolls=rolls, odds=_odds(longer)
+        )
+    return joined(what, how)
+
+
+def _changing(tasks: TaskAnalysis, card: v.VerdictChanges) -> Finding:
+    runs = [
+        phrase(
+            "{verdict} with {sizes} players",
+            verdict=phrase(VERDICTS[verdict]),
+            sizes=later(listed, [at.players for at in tables], "or", 5),
+        )
+        for verdict, tables in groupby(card.tables, lambda table: table.verdict)
+    ]
+    message = phrase("The verdict on {card} depends on the table size.", card=tasks.names[card.id])
+    detail = phrase("It is {verdicts}.", verdicts=glued("; ", *runs))
+    return Finding(card.kind, "warning", message, detail=detail, card=card.id)
+
+
+def _across_groups(tasks: TaskAnalysis, note: v.AcrossGroups) -> Finding:
+    message = phrase(
+        "In {pairs}, the {harder} card is harder than the {easier} card, yet pays less.",
+        pairs=later(counted, note.pairs, "pair", "pairs"),
+        harder=phrase(GROUP_NAMES[note.harder_group]),
+        easier=phrase(GROUP_NAMES[note.easier_group]),
+    )
+    detail = phrase(
+        "{harder}; {easier}. To rank all cards together, set rewards.across_groups to true.",
+        harder=_stands(tasks, note.harder),
+        easier=_stands(tasks, note.easier),
+    )
+    return Finding(note.kind, "note", message, detail=detail)
+
+
+def _wide(tasks: TaskAnalysis, wide: v.WideBand) -> Finding:
+    band, flagged = wide.band, _names(tasks, wide.flagged)
+    of_group = phrase("{group} cards", group=phrase(GROUP_NAMES[band.group]))
+    message = phrase(
+        "A reward of {chips} covers {cards} from {low} to {high}.",
+        chips=later(counted, band.chips, "chip", "chips"),
+        cards=phrase("cards") if band.group == "deck" else of_group,
+        low=_odds(tasks.solved[band.cards[0]]),
+        high=_odds(tasks.solved[band.cards[-1]]),
+    )
+    if wide.excused:  # one mistake should not be told twice at the top of the page
+        detail = phrase("That is too wide only because of {cards}.", cards=flagged)
+        return Finding(wide.kind, "note", message, detail=detail)
+    staying = [id for id in band.cards if id not in wide.flagged]
+    remedy = phrase(
+        "{hard} is far harder than {easy}, for the same pay. Reprice one, or bring their "
+        "odds closer.",
+        hard=tasks.names[staying[0]],
+        easy=tasks.names[staying[-1]],
+    )
+    if wide.flagged:
+        remedy = phrase("Even leaving out {cards}, {detail}", cards=flagged, detail=remedy)
+    return Finding(wide.kind, "warning", message, remedy=remedy, weight=band.high - band.low)
+
+
+def _stands(tasks: TaskAnalysis, id: str) -> Phrase:
+    """A card's odds and chips, as a sentence without its full stop."""
+    solved = tasks.solved[id]
+    chips = later(counted, solved.card.chips or 0, "chip", "chips")
+    if solved.card.pays_score:
+        chips = phrase("{chips} chips on average", chips=later(decimal, solved.reward or 0))
+    name, odds = tasks.names[id], _odds(solved)
+    if (helped := with_extra_roll(solved.odds)) and helped.value > solved.odds.p + NUMERIC_NOISE:
+        return phrase(
+            "{card} succeeds {odds} of the time ({extra} with the extra roll) and pays {chips}",
+            card=name,
+            odds=odds,
+            extra=later(marked_chance, helped),
+            chips=chips,
+        )
+    return phrase(
+        "{card} succeeds {odds} of the time and pays {chips}", card=name, odds=odds, chips=chips
+    )
+
+
+def _odds(solved: SolvedCard) -> Phrase:
+    return later(marked_chance, chance(solved.odds))
+
+
+def _names(tasks: TaskAnalysis, ids: Sequence[str]) -> Phrase:
+    return later(listed, [tasks.names[id] for id in ids])
