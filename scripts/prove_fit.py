@@ -17,9 +17,9 @@ import numpy as np
 from scipy.special import logit
 
 from balance.games.guessing.card import ClueCard, Slot
-from balance.games.guessing.fitting.fit import fit_rounds
-from balance.games.guessing.fitting.likelihood import Likelihood
-from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.fit.estimate import fit_rounds
+from balance.games.guessing.fit.likelihood import Likelihood
+from balance.games.guessing.fit.records import Round
 from balance.games.guessing.race.play import trace
 from balance.games.guessing.race.setup import RaceSetup
 from balance.games.guessing.rules import GuessingRules

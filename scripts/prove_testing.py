@@ -13,11 +13,11 @@ import sys
 from collections import Counter
 
 from balance.games.guessing.card import ClueCard, Slot
-from balance.games.guessing.fitting.fit import fit_rounds
+from balance.games.guessing.fit.estimate import fit_rounds
 from balance.games.guessing.rules import GuessingRules
-from balance.games.guessing.scoring import score_cards
-from balance.games.guessing.uncertainty import ROUNDS, with_intervals
-from balance.games.guessing.verdicts import FAULTY, UNKNOWN, judge_cards, next_tests
+from balance.games.guessing.scoring.score import score_cards
+from balance.games.guessing.scoring.uncertainty import ROUNDS, with_intervals
+from balance.games.guessing.scoring.verdicts import FAULTY, UNKNOWN, judge_cards, next_tests
 from balance.statistics import wilson
 
 try:

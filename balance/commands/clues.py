@@ -19,7 +19,7 @@ def run_clues(
     trials: int | None = None,
     seed: int | None = None,
 ) -> Answer:
-    from balance.analysis.clues import ClueAnalysis
+    from balance.games.guessing.analysis import ClueAnalysis
     from balance.views.clues.scored import clues_answer
 
     cards = project.clue_deck(deck)
@@ -35,7 +35,7 @@ def clues_table(
     settings: Settings | None = None,
 ) -> "pd.DataFrame":
     """Each clue card's chance of being solved at each position, and who scores what."""
-    from balance.analysis.clues import ClueAnalysis
+    from balance.games.guessing.analysis import ClueAnalysis
     from balance.views.clues.scores import clues
 
     project = Project.of(settings)

@@ -14,8 +14,8 @@ from balance.decks.settings import Settings
 from balance.decks.write.edit import check_target, write_fitted
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
-from balance.games.guessing.fitting.fit import fit_rounds
-from balance.games.guessing.verdicts import tests_after
+from balance.games.guessing.fit.estimate import fit_rounds
+from balance.games.guessing.scoring.verdicts import tests_after
 from balance.text.language import say
 from balance.views.answer import Answer
 from balance.views.clues.fitted import fit_answer, set_aside, unwritten

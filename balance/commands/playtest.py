@@ -8,7 +8,7 @@ from typing import cast
 
 from msgspec import structs
 
-from balance.analysis.clues import WatchedClues
+from balance.games.guessing.analysis import WatchedClues
 from balance.commands.project import Project
 from balance.decks.deck import ClueDeck, shuffled
 from balance.decks.project import log_path
@@ -17,10 +17,10 @@ from balance.decks.sheet import DeckError
 from balance.decks.write.edit import write_fitted
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard
-from balance.games.guessing.fitting.fit import eagerness, fit_rounds
-from balance.games.guessing.fitting.heard import as_heard
-from balance.games.guessing.fitting.likelihood import MOST_GUESSERS, Likelihood
-from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.fit.estimate import eagerness, fit_rounds
+from balance.games.guessing.fit.heard import as_heard
+from balance.games.guessing.fit.likelihood import MOST_GUESSERS, Likelihood
+from balance.games.guessing.fit.records import Round
 from balance.games.guessing.rules import GuessingRules
 from balance.run import Run
 from balance.text.language import say

@@ -7,7 +7,7 @@ import pytest
 
 import balance
 from balance.cli import main
-from balance.games.guessing.fitting.results import digest
+from balance.games.guessing.fit.records import digest
 from scripts.prove_fit import Trial, play_log, write_files
 
 FIT = "fit log.csv --deck deck.csv --out new.csv"

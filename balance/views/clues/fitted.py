@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from balance.analysis.clues import card_names
+from balance.games.guessing.analysis import card_names
 from balance.decks.deck import ClueDeck
 from balance.decks.read.logs import Log
-from balance.games.guessing.fitting.results import Fit
-from balance.games.guessing.verdicts import NextTest
+from balance.games.guessing.fit.records import Fit
+from balance.games.guessing.scoring.verdicts import NextTest
 from balance.run import Run
 from balance.text.language import N_, say, say_for, spoken
 from balance.text.numbers import counted, listed, whole

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from balance.analysis.clues import card_names
-from balance.games.guessing.fitting.results import Fit, FittedCard, FittedClue
-from balance.games.guessing.uncertainty import ROUNDS
-from balance.games.guessing.verdicts import NextTest
+from balance.games.guessing.analysis import card_names
+from balance.games.guessing.fit.records import Fit, FittedCard, FittedClue
+from balance.games.guessing.scoring.uncertainty import ROUNDS
+from balance.games.guessing.scoring.verdicts import NextTest
 from balance.statistics import Estimate
 from balance.text.language import say
 from balance.text.numbers import rough_percent, whole

@@ -10,7 +10,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from balance.games.guessing.verdicts import FAULTY, UNKNOWN
+from balance.games.guessing.scoring.verdicts import FAULTY, UNKNOWN
 from balance.results import plots as style
 from balance.text.language import say
 from balance.text.numbers import counted, percent

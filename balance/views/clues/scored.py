@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from balance.analysis.clues import ClueAnalysis, rests_on_default, severity
-from balance.games.guessing.lint import Lint
-from balance.games.guessing.scoring import CardScore
-from balance.games.guessing.uncertainty import missing
-from balance.games.guessing.verdicts import (
+from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.scoring.uncertainty import rests_on_default
+from balance.results.finding import Finding as Lint
+from balance.games.guessing.scoring.score import CardScore
+from balance.games.guessing.scoring.uncertainty import missing
+from balance.games.guessing.scoring.verdicts import (
     FAULTY,
     CardVerdict,
     slots_used_limits,
@@ -26,7 +27,7 @@ from balance.views.answer import (
     finding_records,
     starter_notice,
 )
-from balance.views.clues.fitting import with_interval
+from balance.games.guessing.wording import with_interval
 from balance.views.clues.scores import (
     FAULT_CHANCE,
     SHIFT,
@@ -171,7 +172,7 @@ def _counted_once(found: Sequence[Covering]) -> Iterator[Finding]:
 def _verdicts(analysis: ClueAnalysis) -> Iterator[Covering]:
     for verdict in FAULTY:
         cards = [each for each in analysis.verdicts.values() if each.verdict == verdict]
-        cards.sort(key=lambda each: (each.faulty or 1, severity(each)), reverse=True)
+        cards.sort(key=lambda each: (each.faulty or 1, each.severity), reverse=True)
         shown = cards if len(cards) <= MOST_OF_A_KIND + 1 else cards[:MOST_OF_A_KIND]
         yield from ((_verdict(analysis, each), {each.score.card.id}) for each in shown)
         if rest := [each.score.card.id for each in cards[len(shown) :]]:

@@ -5,14 +5,15 @@ from dataclasses import asdict
 from statistics import fmean
 from typing import Any
 
-from balance.analysis.clues import ClueAnalysis
+from balance.games.guessing.analysis import ClueAnalysis
 from balance.decks.deck import ClueDeck
 from balance.games.guessing.card import ClueCard
-from balance.games.guessing.lint import Lint
+from balance.results.finding import Finding as Lint
 from balance.games.guessing.rules import ScoringTable, scoring_table
-from balance.games.guessing.scoring import CardScore, ReaderShare, pooled_share
-from balance.games.guessing.uncertainty import ROUNDS, has_intervals, rounds_played
-from balance.games.guessing.verdicts import (
+from balance.games.guessing.scoring.score import CardScore
+from balance.games.guessing.scoring.shares import ReaderShare, pooled_share
+from balance.games.guessing.scoring.uncertainty import ROUNDS, has_intervals, rounds_played
+from balance.games.guessing.scoring.verdicts import (
     UNKNOWN,
     CardVerdict,
     Rewrite,

@@ -1,1 +1,0 @@
-"""Strengths from play tests."""

@@ -5,8 +5,8 @@ import pytest
 from balance.decks.read.load import load_deck, starter_path
 from balance.games.guessing.assumptions import assumptions
 from balance.games.guessing.rules import GuessingRules
-from balance.games.guessing.scoring import score_cards
-from balance.games.guessing.verdicts import judge_cards
+from balance.games.guessing.scoring.score import score_cards
+from balance.games.guessing.scoring.verdicts import judge_cards
 from tests.games.guessing.cards import card
 
 

@@ -1,4 +1,4 @@
-from balance.analysis.clues import ClueAnalysis
+from balance.games.guessing.analysis import ClueAnalysis
 from balance.decks.read.load import load_deck
 from balance.results import plots as plot_style
 from balance.run import plan

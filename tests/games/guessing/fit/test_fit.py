@@ -5,8 +5,8 @@ import pytest
 
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard, Slot
-from balance.games.guessing.fitting.fit import blank_cards, fit_rounds, reading_order
-from balance.games.guessing.fitting.results import Round, digest
+from balance.games.guessing.fit.estimate import blank_cards, fit_rounds, reading_order
+from balance.games.guessing.fit.records import Round, digest
 from balance.games.guessing.rules import GuessingRules
 from scripts.prove_fit import Trial, compare, play, race_log, recover, summary
 

@@ -2,7 +2,7 @@ import pytest
 
 from balance.games.guessing import scoring as shares
 from balance.games.guessing.rules import GuessingRules, scoring_table
-from balance.games.guessing.scoring import score_cards
+from balance.games.guessing.scoring.score import score_cards
 from tests.games.guessing.cards import card
 
 

@@ -1,4 +1,4 @@
-from balance.analysis.clues import ClueAnalysis, rests_on_default, severity
+from balance.games.guessing.analysis import ClueAnalysis, rests_on_default, severity
 from balance.decks.read.load import load_deck
 from balance.run import plan
 from tests.views.decks import clue_card, write

@@ -1,6 +1,6 @@
 """Finds a German noun in its plurals, cases and compounds, by the shape of words alone.
 
-A "sure" match fails the gate, so one that was not sure before needs an entry in gate/upgrades.py.
+A "sure" match fails the gate, so a change that makes a match sure can fail a deck that passed.
 """
 
 import re

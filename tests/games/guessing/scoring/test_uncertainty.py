@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from balance.games.guessing.card import ClueCard, Evidence, Slot
-from balance.games.guessing.draws import draw
+from balance.games.guessing.scoring.draws import draw
 from balance.games.guessing.rules import GuessingRules
-from balance.games.guessing.scoring import score_cards
-from balance.games.guessing.verdicts import judge_cards, next_tests
+from balance.games.guessing.scoring.score import score_cards
+from balance.games.guessing.scoring.verdicts import judge_cards, next_tests
 
 RULES = GuessingRules()
 

@@ -1,7 +1,7 @@
 import json
 from dataclasses import replace
 
-from balance.analysis.clues import ClueAnalysis
+from balance.games.guessing.analysis import ClueAnalysis
 from balance.decks.read.load import load_deck
 from balance.decks.settings import Settings
 from balance.games.guessing.rules import GuessingRules

@@ -1,23 +1,22 @@
-"""Scoring by clue position: what one round of each card pays, and the reader's share."""
+"""What one round of each card pays: exact where that can be done, and checked by simulation."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from balance.arrays import Floats, Ints
-from balance.defaults import TABLE_SIZES, Progress
+from balance.defaults import Progress
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard
-from balance.games.guessing.exact import solve_printed_order, solve_random_order
 from balance.games.guessing.rules import GuessingRules, ScoringTable, scoring_table
+from balance.games.guessing.scoring.exact import solve_printed_order, solve_random_order
+from balance.games.guessing.scoring.sample import simulate_rounds
+from balance.results.data import ByPosition
 from balance.statistics import (
     DEFAULT_SEED,
-    Z95,
     Estimate,
     mean_of,
     rate_per_test,
@@ -33,10 +32,10 @@ class RoundSample:
     """Simulated rounds: the figures of `CardScore`, each with its 95% interval."""
 
     trials: int
-    solved_at: tuple[Estimate, ...]
+    solved_at: ByPosition[Estimate]
     unsolved: Estimate
     reader_points: Estimate
-    guesser_points: tuple[Estimate, ...]
+    guesser_points: ByPosition[Estimate]
 
 
 @dataclass(frozen=True)
@@ -57,6 +56,16 @@ class CardScore:
     guesser_points: tuple[float, ...]
     sample: RoundSample | None = None
     alarm: bool = False
+
+    @property
+    def players(self) -> int:
+        """The size of the table, with the reader."""
+        return len(self.guesser_points) + 1
+
+    @property
+    def pace(self) -> float:
+        """The share of the card's slots that a round uses, on average."""
+        return self.slots_used / len(self.card.slots)
 
     @property
     def reader_share(self) -> float:
@@ -90,94 +99,6 @@ class CardScore:
             return None
         return sum(used * chance for used, chance in enumerate(self.solved_at, 1)) / solved
 
-
-CHUNK_SLOTS = 400_000  # rounds times slots held at once
-
-
-def simulate_rounds(
-    card: ClueCard, players: int, rules: GuessingRules, trials: int, rng: np.random.Generator
-) -> NDArray[np.int64]:
-    """How many rounds were solved at each position (rows) by each guesser (columns)."""
-    return simulate_mixed_rounds([card], players, rules, trials, rng)
-
-
-def simulate_mixed_rounds(
-    cards: Sequence[ClueCard],
-    players: int,
-    rules: GuessingRules,
-    each: int,
-    rng: np.random.Generator,
-) -> NDArray[np.int64]:
-    """The same counts, summed over `each` rounds of several cards of one length."""
-    size = len(cards[0].slots)
-    solved = np.zeros((size, players - 1), np.int64)
-    chunk = max(1, CHUNK_SLOTS // size)
-    together = max(1, chunk // max(1, each))
-    for first in range(0, len(cards), together):
-        some = cards[first : first + together]
-        for done in range(0, each, chunk):
-            solved += _play(some, players, rules, min(chunk, each - done), rng)
-    return solved
-
-
-def _play(
-    cards: Sequence[ClueCard],
-    players: int,
-    rules: GuessingRules,
-    each: int,
-    rng: np.random.Generator,
-) -> NDArray[np.int64]:
-    slots = [slot for card in cards for slot in card.printed]
-    size, guessers, rounds = len(cards[0].slots), players - 1, each * len(cards)
-    miss = np.array([1 - rules.slot_strength(slot) for slot in slots])
-    is_clue = np.array([slot.kind == "clue" for slot in slots])
-    is_question = np.array([slot.kind == "question" for slot in slots])
-
-    # One draw a guesser stands for one a clue: they have recognised the answer as soon as
-    # the chance of missing all that was said falls below their bar. It never falls below 0.
-    bar = rng.random((guessers, rounds))
-    for row, skill in zip(bar, rules.guesser_skills(players), strict=True):
-        row **= 1 / skill
-    if any(card.familiarity < 1 for card in cards):
-        bar *= rng.random(bar.shape) < np.repeat([card.familiarity for card in cards], each)
-    bars = bar.ravel()
-
-    numbers = np.arange(len(slots), dtype=np.min_scalar_type(len(slots))).reshape(-1, size)
-    tray = np.ascontiguousarray(np.repeat(numbers.T, each, axis=1))
-    left = (np.arange(guessers) + 1) % guessers
-    solved = np.zeros((size, guessers), np.int64)
-    # These three hold only the rounds that are still going.
-    live, turn, missed = np.arange(rounds), np.zeros(rounds, np.intp), np.ones(rounds)
-
-    for position in range(size):
-        if rules.order == "random":
-            # A Fisher-Yates shuffle, taken only as far as each round needs it.
-            picked = rng.integers(position, size, len(live)) * rounds + live
-            slot = tray.take(picked).astype(np.intp)
-            tray.ravel()[picked] = tray[position].take(live)
-        else:
-            slot = tray[position].take(live).astype(np.intp)
-        missed *= miss[slot]
-        right = is_clue[slot] & (missed < bars[turn * rounds + live])
-
-        rolling = np.flatnonzero(is_question[slot])
-        while len(rolling):
-            asking = rolling[rng.random(len(rolling)) < rules.question_chance]
-            missed[asking] *= 1 - rules.question_strength
-            knows = missed[asking] < bars[turn[asking] * rounds + live[asking]]
-            right[asking] = knows
-            rolling = asking[~knows]
-            turn[rolling] = left[turn[rolling]]
-
-        solved[position] = np.bincount(turn[np.flatnonzero(right)], minlength=guessers)
-        going = np.flatnonzero(~right)
-        if not len(going):
-            break
-        live, turn, missed = live[going], left[turn[going]], missed[going]
-    return solved
-
-
-__all__ = ["DEFAULT_TRIALS", "CardScore", "RoundSample", "score_cards", "solving_order"]
 
 DEFAULT_TRIALS = 10_000
 # A big deck shares out the rounds that check its exact figures.
@@ -284,67 +205,3 @@ def _events(solved: Floats | Ints) -> Floats:
     """What is tested: each position and solver, each solver, and being solved by each position."""
     parts = solved.ravel(), solved.sum(axis=0), solved.sum(axis=1).cumsum()
     return np.concatenate(parts, dtype=np.float64)
-
-
-ROUNDS = 40_000  # for each simulated table size, shared equally among the cards
-MOST_EXACT_CARDS = 30
-MOST_EXACT_PLAYERS = 4  # past this, "?" and action slots make a random order slow to solve
-
-
-@dataclass(frozen=True)
-class ReaderShare:
-    """The reader's part of all points paid. `low` and `high` equal it when it is exact."""
-
-    players: int
-    method: Literal["exact", "simulated"]
-    share: float
-    low: float
-    high: float
-
-
-def reader_shares(
-    scores: Sequence[CardScore], rules: GuessingRules, seed: int = DEFAULT_SEED
-) -> tuple[ReaderShare, ...]:
-    """The share at 2 to 6 players: exact at the scores' own table size, and where it is quick."""
-    cards = [score.card for score in scores]
-    plain = rules.order == "printed" or all(c.count("clue") == len(c.slots) for c in cards)
-
-    def at(players: int) -> ReaderShare:
-        known: Sequence[CardScore] = ()
-        quick = len(cards) <= MOST_EXACT_CARDS and (plain or players <= MOST_EXACT_PLAYERS)
-        solvable = rules.order == "printed" or len(set(rules.guesser_skills(players))) == 1
-        if players == len(scores[0].guesser_points) + 1:
-            known = scores
-        elif quick and solvable:
-            known = score_cards(cards, players, rules, 0, seed)
-        if not known or any(score.method != "exact" for score in known):
-            return _simulated(cards, players, rules, seed)
-        share = pooled_share(known)
-        return ReaderShare(players, "exact", share, share, share)
-
-    return tuple(map(at, TABLE_SIZES))
-
-
-def pooled_share(scores: Sequence[CardScore]) -> float:
-    """The reader's part of the points from one round of each card; 0 if there are none."""
-    reader = sum(score.reader_points for score in scores)
-    return reader and reader / (reader + sum(sum(score.guesser_points) for score in scores))
-
-
-def _simulated(
-    cards: Sequence[ClueCard], players: int, rules: GuessingRules, seed: int
-) -> ReaderShare:
-    each, rng = math.ceil(ROUNDS / len(cards)), stream(seed, "reader's share", players)
-    outcomes: list[tuple[int, int, int]] = []
-    ordered = sorted(cards, key=lambda card: (len(card.slots), card.id))
-    for slots, group in groupby(ordered, key=lambda card: len(card.slots)):
-        alike, table = list(group), scoring_table(rules, slots)
-        solved = simulate_mixed_rounds(alike, players, rules, each, rng).sum(axis=1)
-        outcomes += zip(solved, table.reader, table.reader + table.solver, strict=True)
-        outcomes += [(each * len(alike) - solved.sum(), table.unsolved, table.unsolved)]
-    rounds, reader, paid = np.array(outcomes, np.float64).T
-    total = float(rounds @ paid) or 1.0
-    share = float(rounds @ reader) / total
-    # The delta method, for a ratio of two means.
-    half = Z95 * math.sqrt(rounds @ (reader - share * paid) ** 2) / total
-    return ReaderShare(players, "simulated", share, max(0.0, share - half), min(1.0, share + half))

@@ -2,7 +2,7 @@ import pytest
 
 from balance.decks.read.load import load_deck, starter_path
 from balance.games.guessing.card import ClueCard, Slot
-from balance.games.guessing.lint import lint_cards
+from balance.games.guessing.checks.text import lint_cards
 from tests.games.guessing.cards import KINDS
 
 

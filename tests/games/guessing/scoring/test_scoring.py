@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from balance.errors import BalanceError
 from balance.games.guessing import scoring
 from balance.games.guessing.rules import GuessingRules
-from balance.games.guessing.scoring import disagree, score_cards
+from balance.games.guessing.scoring.score import disagree, score_cards
 from tests.games.guessing.cards import card, slot_lists
 from tests.games.guessing.oracle import brute_force
 

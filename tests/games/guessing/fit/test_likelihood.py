@@ -6,8 +6,8 @@ import pytest
 from scipy.special import logit
 
 from balance.games.guessing.card import ClueCard, Slot
-from balance.games.guessing.fitting.likelihood import Likelihood
-from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.fit.likelihood import Likelihood
+from balance.games.guessing.fit.records import Round
 from balance.games.guessing.rules import GuessingRules
 from scripts.prove_fit import Trial, play_log
 from tests.games.guessing.oracle import play

@@ -10,7 +10,7 @@ import numpy as np
 from balance.arrays import Floats, Ints
 from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot, SlotKind
 from balance.games.guessing.rules import GuessingRules
-from balance.games.guessing.uncertainty import DRAWS, plausible, rounds_played
+from balance.games.guessing.scoring.uncertainty import DRAWS, plausible, rounds_played
 from balance.statistics import DEFAULT_SEED, Z95, stream
 
 MOST_PATHS = 40

@@ -1,0 +1,1 @@
+"""Checks of the clue cards' text and numbering, which need no strengths."""

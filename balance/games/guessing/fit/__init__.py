@@ -1,0 +1,1 @@
+"""`fit`: the strengths of clues, estimated from a log of play tests."""

@@ -1,0 +1,111 @@
+"""The rounds of a play-test log, and what a fit finds in them."""
+
+import hashlib
+import unicodedata
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot
+from balance.statistics import Estimate
+
+
+@dataclass(frozen=True)
+class Round:
+    """`clues` are slot numbers in the order read; `solver` counts from 1 at the reader's left.
+
+    A `stolen` round is `solved` too, on its last clue, and its `solver` is the thief.
+    `heard` is empty, or has the `digest` of each slot's text as it was read.
+    """
+
+    card: str
+    guessers: int
+    clues: tuple[int, ...]
+    solved: bool
+    solver: int | None = None
+    stolen: bool = False
+    heard: tuple[str, ...] = ()
+
+
+def digest(text: str) -> str:
+    """Five letters that change with a clue's words, but not with its case or spacing.
+
+    Consonants only, so that no spreadsheet takes them for a number or a date.
+    """
+    words = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return "".join(
+        "bcdfghjklmnpqrst"[byte % 16] for byte in hashlib.sha256(words.encode()).digest()[:5]
+    )
+
+
+# "setting" and "log" both mean printed order, and say how that is known.
+Order = Literal["random", "setting", "log"]
+
+
+@dataclass(frozen=True)
+class FittedClue:
+    """`rounds` counts those in which the clue was read."""
+
+    number: int
+    strength: Estimate
+    rounds: int
+
+
+@dataclass(frozen=True)
+class FittedCard:
+    """`card` is as it was before the fit; `clues` leaves out its "?" and action slots.
+
+    Without a deck, `card` has a slot with no text for each number up to the highest read.
+    """
+
+    card: ClueCard
+    familiarity: Estimate
+    clues: tuple[FittedClue, ...]
+    rounds: int
+    solved: int
+    doubt: float  # half the 95% interval of the mean number of slots that a round uses
+    joint: Joint
+
+
+@dataclass(frozen=True)
+class Widths:
+    """How far apart the fit lets things lie: standard deviations on the model's scales."""
+
+    card: float
+    slot: float
+    clue: float
+    familiarity: float
+
+
+@dataclass(frozen=True)
+class Fit:
+    cards: tuple[FittedCard, ...]
+    order: Order
+    widths: Widths
+    log_likelihood: float
+    converged: bool
+    impossible: tuple[int, ...]  # indexes of the rounds that the rules cannot produce; left out
+    out_of_turn: tuple[int, ...] = ()  # indexes of the rounds whose solver was not the one to guess
+    rewritten: tuple[tuple[str, int], ...] = ()  # card and slot of each clue heard in other words
+    refitted: tuple[str, ...] = ()  # the cards whose figures from an earlier fit were set aside
+
+
+def with_intervals(fitted: FittedCard) -> ClueCard:
+    """The card as a fitted deck would hold it."""
+    clues = {clue.number: clue for clue in fitted.clues}
+
+    def rated(slot: Slot) -> Slot:
+        if slot.kind != "clue" or not (clue := clues.get(slot.number)):
+            return slot
+        found = clue.strength
+        evidence = Evidence(found.low, found.high, clue.rounds)
+        return replace(slot, strength=found.value, evidence=evidence, damaged=False)
+
+    known = fitted.familiarity
+    return replace(
+        fitted.card,
+        slots=tuple(map(rated, fitted.card.slots)),
+        familiarity=known.value,
+        evidence=Evidence(known.low, known.high, fitted.rounds),
+        joint=fitted.joint,
+        damaged=False,
+    )

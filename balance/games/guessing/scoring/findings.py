@@ -1,0 +1,240 @@
+"""What a clue deck's figures come to: its faults, what is not known yet, and notes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.checks.text import KINDS
+from balance.games.guessing.scoring.advice import verdict_finding
+from balance.games.guessing.scoring.score import CardScore
+from balance.games.guessing.scoring.uncertainty import has_intervals
+from balance.games.guessing.scoring.verdicts import FAULTY
+from balance.games.guessing.wording import fault_chance, verdict_name
+from balance.results.finding import Finding
+from balance.results.table import CHANCE, DECIMAL
+from balance.sheets.result import deck_warnings, traced
+from balance.statistics import Estimate
+from balance.text.language import say, say_for
+from balance.text.numbers import Marked, counted, listed, tick_percent, whole
+from balance.text.phrase import Text, later, phrase
+
+MOST_OF_A_KIND = 5  # further faults of one kind are folded into one finding
+
+
+def clue_findings(clues: ClueAnalysis) -> tuple[Finding, ...]:
+    """All that people are told of a deck, with long runs of one fault folded."""
+    faults = _folded(card_faults(clues), clues.names)
+    notes = (*_share(clues), *_unjudged(clues), *_extremes(clues), *_points_notes(clues))
+    return traced((*faults, *notes), clues.deck)
+
+
+def card_faults(clues: ClueAnalysis) -> list[Finding]:
+    """One finding for each fault of each card, kind by kind, the worst cards first.
+
+    The kinds are the verdicts in `FAULTY`, and the faults of the text in `KINDS`.
+    """
+    judged = [each for each in clues.verdicts.values() if each.verdict in FAULTY]
+    judged.sort(key=lambda each: (each.faulty or 1, each.severity), reverse=True)
+    found = [verdict_finding(each, clues.names[each.card.id], clues.rules) for each in judged]
+    found += (
+        replace(each, message=later(_placed, each, clues.names[str(each.card)]))
+        for each in clues.text_faults
+    )
+    return sorted(found, key=lambda each: (*FAULTY, *KINDS).index(each.kind))
+
+
+def clue_warnings(clues: ClueAnalysis) -> list[Finding]:
+    """What is doubtful about the sums (`agreement`) or about the deck's files (`reading`)."""
+    alarms = [
+        Finding(
+            "agreement",
+            "alarm",
+            phrase(
+                "The exact and simulated figures for {name} disagree.",
+                name=clues.names[score.card.id],
+            ),
+            remedy=phrase(
+                "Luck does not explain the gap. It points to a fault in this program: "
+                "please report it, and print neither."
+            ),
+            card=score.card.id,
+        )
+        for score in clues.scores
+        if score.alarm
+    ]
+    return alarms + deck_warnings(clues.deck)
+
+
+def default_notice(clues: ClueAnalysis) -> tuple[Text, ...]:
+    """Says so if no clue of the deck has a strength."""
+    slots = [slot for card in clues.deck.cards for slot in card.slots if slot.kind == "clue"]
+    if not slots or any(slot.strength is not None for slot in slots):
+        return ()
+    notice = phrase(
+        "{name} has no strengths yet, so it is unrated, and its figures rest on a default of "
+        "{default_strength} for every clue. The checks of its text do not.",
+        name=clues.deck.name,
+        default_strength=later(tick_percent, clues.rules.default_strength),
+    )
+    return (notice,)
+
+
+def _placed(fault: Finding, name: str) -> str:
+    place = say("{name}, row {row}", name=name, row=fault.row) if fault.row else name
+    return f"{place}: {fault.message}."
+
+
+def _folded(faults: Sequence[Finding], names: dict[str, str]) -> list[Finding]:
+    """The first few of each kind, and one finding for the rest of them."""
+    kinds: dict[str, tuple[list[Finding], list[Finding]]] = {}
+    for kind in dict.fromkeys(each.kind for each in faults):
+        alike = [each for each in faults if each.kind == kind]
+        room = len(alike) if len(alike) <= MOST_OF_A_KIND + 1 else MOST_OF_A_KIND
+        kinds[kind] = alike[:room], alike[room:]
+    # The headline counts cards, so a folded finding counts only those that no other has.
+    seen = {each.card for shown, _ in kinds.values() for each in shown if each.level == "fix"}
+    found = []
+    for shown, rest in kinds.values():
+        found += shown
+        if rest:
+            cards = {each.card for each in rest if each.level == "fix"} - seen
+            found.append(replace(_and_more(rest, names), cards=len(cards)))
+            seen |= cards
+    return found
+
+
+def _and_more(rest: Sequence[Finding], names: dict[str, str]) -> Finding:
+    kind, count = rest[0].kind, later(whole, len(rest))
+    if kind in FAULTY:
+        message = phrase(
+            "{count} more cards are {verdict}: {names}.",
+            count=count,
+            verdict=later(verdict_name, kind),
+            names=later(listed, [names[str(each.card)] for each in rest]),
+        )
+        detail = phrase("The table of clue cards has every verdict.")
+    else:
+        words = phrase(KINDS[kind][0])
+        message = phrase("There are {count} more cases of {words}.", count=count, words=words)
+        detail = phrase("The report's table of faults in the text lists them all.")
+    return Finding(kind, rest[0].level, message, detail=detail)
+
+
+def _unjudged(clues: ClueAnalysis) -> Iterator[Finding]:
+    judged = sorted(clues.verdicts.values(), key=lambda each: -(each.faulty or 0))
+    if unrated := [clues.names[each.card.id] for each in judged if each.verdict == "unrated"]:
+        remedy = phrase("Give the clues strengths, or play some rounds and run `balance fit`.")
+        message = later(_unrated, unrated)
+        yield Finding("unrated", "note", message, remedy=remedy, weight=5, unjudged=len(unrated))
+    doubted = [each for each in judged if each.verdict == "uncertain"]
+    if doubted:
+        first = clues.test_next[0]
+        remedy = phrase(
+            "Test {name} next, for about {rounds}.",
+            name=clues.names[first.card.id],
+            rounds=later(counted, first.rounds, "round", "rounds"),
+        )
+        message = later(_uncertain, {clues.names[v.card.id]: v.faulty or 0 for v in doubted})
+        yield Finding("uncertain", "note", message, remedy=remedy, weight=4, unjudged=len(doubted))
+
+
+def _unrated(names: Sequence[str]) -> str:
+    return say_for(
+        len(names),
+        "{count} card is unrated, as none of its clues has a strength: {names}.",
+        "{count} cards are unrated, as none of their clues has a strength: {names}.",
+        count=whole(len(names)),
+        names=listed(names),
+    )
+
+
+def _uncertain(chances: dict[str, float]) -> str:
+    return say_for(
+        len(chances),
+        "{count} card is uncertain, with this chance of a fault: {names}.",
+        "{count} cards are uncertain, with these chances of a fault: {names}.",
+        count=whole(len(chances)),
+        names=listed(f"{name} ({fault_chance(chance)})" for name, chance in chances.items()),
+    )
+
+
+def _extremes(clues: ClueAnalysis) -> Iterator[Finding]:
+    """The easiest and the hardest card, by the share of its slots that a round uses."""
+
+    def named(score: CardScore) -> Text:
+        used = Estimate.of(score.slots_used, score.rests_on, score.slots_spread)
+        return phrase(
+            "{name} (a round uses {used} of its {slots} slots)",
+            name=clues.names[score.card.id],
+            used=later(DECIMAL.text, _marked(score.slots_used, used, score)),
+            slots=len(score.card.slots),
+        )
+
+    scores = [each.score for each in clues.verdicts.values() if each.verdict != "unrated"]
+    fine = all(each.verdict == "ok" for each in clues.verdicts.values())
+    if not scores or (len(scores) == 1 and not fine):  # its verdict has said it
+        return
+    easy, hard = (end(scores, key=lambda score: score.pace) for end in (min, max))
+    if len(scores) == 1:
+        message = phrase("The only clue card is {card}.", card=named(easy))
+    elif hard.pace - easy.pace < 1e-9:
+        if len(scores) < len(clues.scores):
+            return
+        message = phrase("Every clue card is as hard as {card}.", card=named(easy))
+    else:
+        message = phrase(
+            "The easiest clue card is {easy}, and the hardest is {hard}.",
+            easy=named(easy),
+            hard=named(hard),
+        )
+    detail = phrase("No card is too easy, too hard or swingy.") if fine else ""
+    yield Finding("extremes", "fine" if fine else "note", message, detail=detail, weight=3)
+
+
+def _share(clues: ClueAnalysis) -> Iterator[Finding]:
+    def reader(score: CardScore) -> Text:
+        marked = _marked(score.reader_points, score.sample and score.sample.reader_points, score)
+        name = clues.names[score.card.id]
+        return phrase("{marked} on {name}", marked=later(DECIMAL.text, marked), name=name)
+
+    if len(clues.rated) < 2 or all(each.verdict == "unrated" for each in clues.verdicts.values()):
+        return
+    least, *_, most = sorted(clues.rated, key=lambda score: score.reader_points)
+    share = next(each for each in clues.shares if each.players == clues.run.players)
+    marked = Marked(share.reader_share, share.method, share.interval)
+    if any(has_intervals(score.card) for score in clues.rated):
+        marked = Marked(share.reader_share, "fitted")
+    message = phrase(
+        "Over {cards}, the reader takes {share} of the points.",
+        cards=later(counted, len(clues.rated), "clue card", "clue cards"),
+        share=later(CHANCE.text, marked),
+    )
+    detail = phrase(
+        "The reader's mean runs from {least} to {most}.", least=reader(least), most=reader(most)
+    )
+    yield Finding("reader_share", "note", message, detail=detail, weight=1)
+
+
+def _marked(value: float, sampled: Estimate | None, score: CardScore) -> Marked:
+    """A figure of a card. The sample's interval would understate the doubt about a fitted one."""
+    if has_intervals(score.card):
+        return Marked(value, "fitted")
+    interval = (sampled.low, sampled.high) if sampled and score.rests_on else None
+    return Marked(value, score.method, interval)
+
+
+def _points_notes(clues: ClueAnalysis) -> Iterator[Finding]:
+    """Says so if a list of points in the settings is not as long as the cards."""
+    longest = max(len(card.slots) for card in clues.deck.cards)
+    for key in ("reader_points", "solver_points"):
+        given = len(getattr(clues.rules, key))
+        if given > 1 and given != longest:
+            short, long = phrase("its last entry repeats"), phrase("the rest are not used")
+            message = phrase(
+                "guessing.{key} has {given} entries and the longest card {slots}, so {outcome}.",
+                key=key,
+                given=given,
+                slots=later(counted, longest, "slot", "slots"),
+                outcome=short if given < longest else long,
+            )
+            yield Finding("points_length", "note", message, weight=2)
