@@ -15,6 +15,7 @@ METHODS = {
     "numeric": N_("numeric"),
     "sampled": N_("sampled"),
     "simulated": N_("simulated"),
+    "fitted": N_("fitted"),
     "given": N_("given"),
     "assumed": N_("assumed"),
 }
