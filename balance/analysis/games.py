@@ -68,7 +68,7 @@ class WholeGames(ABC, Generic[Cards, R, C, E]):
 
     @property
     def bots(self) -> list[str]:
-        return list(self.game.bots)
+        return list(self.game.lineup.bot_names)
 
     @cached_property
     def found(self) -> R:
@@ -127,7 +127,7 @@ class GameAnalysis(WholeGames[TaskAnalysis, GameResults, Comparison, "Event"]):
     def opinions(self) -> tuple[Opinion, ...]:
         """The run's own, and then that of the bots that check it."""
         game, outcome, actions = self.game, self.found.outcome, self.found.actions
-        own = Opinion(game.bots, outcome, actions, game.readings(outcome, actions))
+        own = Opinion(game.lineup.bot_names, outcome, actions, game.readings(outcome, actions))
         self.run.step(say("Checking the verdicts with other bots"))
         second = game.second_opinion(outcome, self.run.seed)
         return (own, second) if second else (own,)

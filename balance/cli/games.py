@@ -1,5 +1,6 @@
 """The command that plays whole games."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,24 @@ from balance import defaults
 from balance.cli import console, options
 from balance.cli.parser import command
 from balance.text.language import N_
+
+GameFile = Annotated[
+    Path | None,
+    Option(
+        "--game",
+        metavar="FILE.py",
+        help=N_("Play a game of your own, in place of a deck. This runs the file's code."),
+    ),
+]
+
+
+def for_game(shared: options.Shared, game: Path | None) -> options.Shared:
+    """With `--game`, a bare KEY in `--set` is one of the game's own settings."""
+    if game is None:
+        return shared
+    from balance.commands.own_game import qualified
+
+    return replace(shared, overrides=list(map(qualified, shared.overrides or ())))
 
 
 @command(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Self
 
 from balance.defaults import GAMES, Progress
+from balance.game import Standing, Table
 from balance.games.game import Totals
 from balance.games.verdicts import (
     SLIGHT,
@@ -18,7 +19,7 @@ from balance.games.verdicts import (
 )
 from balance.games.zocken.card import USUAL, Basis, TaskCard
 from balance.games.zocken.play.actions import ACTIONS
-from balance.games.zocken.play.setup import Setup, bot_names
+from balance.games.zocken.play.setup import BOTS, Setup
 from balance.games.zocken.results import (
     ActionWorth,
     CardOutcome,
@@ -29,10 +30,11 @@ from balance.games.zocken.results import (
     Outcome,
 )
 from balance.games.zocken.rules import RewardSettings, ZockenRules
+from balance.sim.play import Lineup
 from balance.statistics import Estimate
 
 if TYPE_CHECKING:
-    from balance.games.zocken.play.state import Event
+    from balance.games.zocken.play.state import Batch, Event
 
 MOST_ATTEMPTS = 1_500_000  # in a report's main run
 RARE = 0.01  # purchases a game
@@ -66,6 +68,43 @@ class Zocken:
     basis: Basis = USUAL
 
     @property
+    def lineup(self) -> Lineup:
+        """This game with the rules and bots of its setup."""
+        return Lineup("Zocken", self, self.setup.rules, self.setup.bots)
+
+    @property
+    def settings(self) -> ZockenRules:
+        """The `[zocken]` table."""
+        return self.setup.rules
+
+    @property
+    def bots(self) -> dict[str, str]:
+        """The game's loop knows them by their names."""
+        return {bot: bot for bot in BOTS}
+
+    def play(self, table: Table) -> Iterator[list[Standing]]:
+        """One game, uncompiled. Fewer cards are better, and then more chips."""
+        from balance.games.zocken.play.batches import trace
+
+        setup = replace(self.setup, rules=table.settings, bots=table.bots)
+        events = trace(setup, table.seed, table.number)
+        last = {event.round: event for event in events if event.round}
+        for event in last.values():
+            seats = zip(event.hands, event.chips, strict=True)
+            yield [(-len(hand), chips) for hand, chips in seats]
+        if events[-1].kind == "unfinished":  # it would go on, and is stopped here
+            yield [0] * table.players
+
+    def batches(
+        self, lineup: Lineup, games: int, seed: int, progress: Progress | None = None
+    ) -> Iterator["Batch"]:
+        """The fast path: the same games, compiled."""
+        from balance.games.zocken.play.batches import play
+
+        setup = replace(self.setup, rules=lineup.settings, bots=lineup.bots)
+        return play(setup, games, seed, progress=progress)
+
+    @property
     def rules(self) -> ZockenRules:
         return self.setup.rules
 
@@ -74,12 +113,8 @@ class Zocken:
         return self.rules.round_limit
 
     @property
-    def bots(self) -> tuple[str, ...]:
-        return bot_names(self.setup.bots)
-
-    @property
     def players_alike(self) -> bool:
-        return len(set(self.bots)) == 1
+        return len(set(self.lineup.bot_names)) == 1
 
     def results(self, games: int, seed: int, progress: Progress | None) -> GameResults:
         from balance.games.zocken.experiments import run_experiments
@@ -104,7 +139,7 @@ class Zocken:
 
         main = outcome(self.setup, games, seed)
         actions = action_worths(self.setup, main, side_games, seed)
-        return Opinion(self.bots, main, actions, self.readings(main, actions))
+        return Opinion(self.lineup.bot_names, main, actions, self.readings(main, actions))
 
     def second_opinion(self, first: Outcome, seed: int) -> Opinion | None:
         """Of the bots that check this run, if any do."""

@@ -1,14 +1,17 @@
 """The race as a `Game`, and the verdicts on what whole races show."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from balance.defaults import Progress
+from balance.game import Table
 from balance.games.game import Totals
 from balance.games.guessing.race.setup import (
+    POLICIES,
+    RaceBatch,
     RaceComparison,
     RaceEvent,
     RaceResults,
@@ -17,6 +20,7 @@ from balance.games.guessing.race.setup import (
 )
 from balance.games.guessing.rules import GuessingRules
 from balance.games.verdicts import judge_changes
+from balance.sim.play import Lineup
 from balance.statistics import Estimate
 
 MOST_ROUNDS = 750_000  # in a report's main run
@@ -27,6 +31,40 @@ class Race:
     setup: RaceSetup
 
     @property
+    def lineup(self) -> Lineup:
+        """This game with the rules and steal policies of its setup."""
+        return Lineup("race", self, self.setup.rules, self.setup.policies)
+
+    @property
+    def settings(self) -> GuessingRules:
+        """The `[guessing]` table."""
+        return self.setup.rules
+
+    @property
+    def bots(self) -> dict[str, str]:
+        """The steal policies, which the race's loop knows by their names."""
+        return {policy: policy for policy in POLICIES}
+
+    def play(self, table: Table) -> Iterator[tuple[int, ...]]:
+        """One race, uncompiled. A seat's standing is its field."""
+        from balance.games.guessing.race.play import trace
+
+        setup = replace(self.setup, rules=table.settings, bots=table.bots)
+        events = trace(setup, table.seed, table.number)
+        yield from {event.round: event.fields for event in events}.values()
+        if events[-1].kind == "unfinished":  # it would go on, and is stopped here
+            yield events[-1].fields
+
+    def batches(
+        self, lineup: Lineup, games: int, seed: int, progress: Progress | None = None
+    ) -> Iterator[RaceBatch]:
+        """The fast path: the same races, compiled."""
+        from balance.games.guessing.race.play import play
+
+        setup = replace(self.setup, rules=lineup.settings, bots=lineup.bots)
+        return play(setup, games, seed, progress=progress)
+
+    @property
     def rules(self) -> GuessingRules:
         return self.setup.rules
 
@@ -35,13 +73,9 @@ class Race:
         return self.rules.round_limit
 
     @property
-    def bots(self) -> tuple[str, ...]:
-        return self.setup.policies
-
-    @property
     def players_alike(self) -> bool:
         race = self.setup
-        return len(set(race.skills)) == 1 and (not race.has_chips or len(set(self.bots)) == 1)
+        return len(set(race.skills)) == 1 and (not race.has_chips or len(set(race.policies)) == 1)
 
     def results(self, games: int, seed: int, progress: Progress | None) -> RaceResults:
         from balance.games.guessing.race.experiments import results

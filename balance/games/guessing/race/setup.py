@@ -106,6 +106,11 @@ class RaceBatch(NamedTuple):
     points: NDArray[np.int64]  # [game, seat, source]
     by_card: NDArray[np.int64]  # [group of games, card, count]
 
+    @property
+    def win(self) -> NDArray[np.float64]:
+        """[game, seat]: 1 for the winner."""
+        return np.equal.outer(self.winners, np.arange(self.points.shape[1])).astype(np.float64)
+
 
 def blank(race: RaceSetup, games: int) -> RaceBatch:
     points, counts = (games, race.players, len(SOURCES)), (GROUPS, len(race.cards), len(COUNTS))
