@@ -24,6 +24,7 @@ from balance.render.settings import PublishSettings
 from balance.sheets.settings import (
     BACKSLASH,
     DeckPaths,
+    as_tuple,
     encoding_fault,
     key_suggestion,
     setting_types,
@@ -182,7 +183,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     guessing: GuessingRules = msgspec.field(default_factory=GuessingRules)
     check: CheckSettings = msgspec.field(default_factory=CheckSettings)
     output: OutputSettings = msgspec.field(default_factory=OutputSettings)
-    columns: dict[str, str] = {}  # the heading that holds each field; "" if none does
+    # The heading that holds each field, or "" if none does. Under "ignore", those that hold none.
+    columns: dict[str, str | tuple[str, ...]] = {}
     publish: PublishSettings = msgspec.field(default_factory=PublishSettings)
     game: dict[str, Any] = {}  # of a user's own game, which checks them when it is loaded
 
@@ -199,11 +201,14 @@ def load_settings(
     given += map(_from_override, overrides)
     tables: dict[str, dict[str, object]] = {}
     errors = []
+    ignored: tuple[str, ...] = ()
     for source, key, value in given:
         if fault := _setting_fault(key, value):
             errors.append(f"{source}: {fault}")
         else:
             table, name = key.split(".", 1)
+            if key == "columns.ignore":  # each adds to those before it
+                value = ignored = (*ignored, *as_tuple(value))
             tables.setdefault(table, {})[name] = value
     if errors:
         raise BalanceError("\n".join(errors))
@@ -219,7 +224,7 @@ def load_settings(
         ) from None
 
 
-def _from_file(path: Path) -> Iterator[tuple[str, str, object]]:
+def _from_file(path: Path) -> Iterator[tuple[str, str, Any]]:
     text, _ = decode(path, read_bytes(path, MAX_SETTINGS, "a settings file"))
     try:
         document = parse_toml(path, text)
@@ -271,7 +276,7 @@ def _located(config: Path, value: object) -> object:
     return str(config.parent / value) if isinstance(value, str) else value
 
 
-def _from_override(override: str) -> tuple[str, str, object]:
+def _from_override(override: str) -> tuple[str, str, Any]:
     key, equals, text = (part.strip() for part in override.partition("="))
     if not equals:
         raise BalanceError(
@@ -306,6 +311,8 @@ def _types() -> dict[str, Any]:
 def _setting_fault(key: str, value: object) -> str | None:
     if key.startswith("game."):
         return None
+    if key == "columns.ignore":
+        return type_fault(key, value, str | tuple[str, ...], say("a heading, or a list of them"))
     if key.startswith("columns."):
         return field_fault(key.removeprefix("columns.")) or type_fault(key, value, str)
     if key not in _types():
@@ -317,10 +324,10 @@ def _setting_fault(key: str, value: object) -> str | None:
 
 def field_fault(name: str) -> str | None:
     """Why `name` cannot be a key of `[columns]`, or None if it can."""
-    from balance.decks.columns import LAYOUTS
+    from balance.decks.columns import IGNORE, LAYOUTS
 
     fields = list(dict.fromkeys(column for layout in LAYOUTS for column in layout.synonyms))
-    if name in fields:
+    if name in fields or name == IGNORE:
         return None
     meant = next(filter(None, (layout.column(name) for layout in LAYOUTS)), name)
     fix = did_you_mean(meant, fields) or say("the fields are {fields}", fields=", ".join(fields))

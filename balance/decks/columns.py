@@ -241,6 +241,7 @@ LOG = Layout(
 LAYOUTS = (TASKS, CLUES, LOG)
 
 
+IGNORE = "ignore"  # in place of a field, as in --column ignore=Modifier
 MAPPED, OWN_NAME, VARIANT, SYNONYM, RULEBOOK = range(5)  # how well a heading names a column
 
 
@@ -250,6 +251,7 @@ class Reading:
 
     columns: tuple[tuple[str, str], ...] = ()  # (field, heading); no heading says "there is none"
     encoding: str | None = None
+    ignored: frozenset[str] = frozenset()  # the `spelling` of headings that hold no field
 
     def __post_init__(self) -> None:
         for layout in LAYOUTS:
@@ -269,6 +271,9 @@ class Reading:
     def mapped(self, layout: Layout) -> dict[str, str]:
         return {field: heading for field, heading in self.columns if field in layout.synonyms}
 
+    def ignores(self, heading: str) -> bool:
+        return bool(self.ignored) and spelling(heading) in self.ignored
+
     def dismisses(self, column: str) -> bool:
         return (column.partition(" ")[0], "") in self.columns
 
@@ -283,6 +288,8 @@ class Reading:
 
 @lru_cache(maxsize=8192)
 def _claim(reading: Reading, layout: Layout, heading: str) -> tuple[str, int] | None:
+    if reading.ignores(heading):
+        return None
     if reading.columns:
         fields = {spelling(name): field for field, name in reading.mapped(layout).items() if name}
         spelt = spelling(heading)

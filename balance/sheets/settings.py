@@ -40,12 +40,12 @@ class DeckPaths(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def task_files(self) -> tuple[str, ...]:
         """The files of the task deck."""
-        return _paths(self.tasks)
+        return as_tuple(self.tasks)
 
     @property
     def clue_files(self) -> tuple[str, ...]:
         """The files of the clue deck."""
-        return _paths(self.clues)
+        return as_tuple(self.clues)
 
     @property
     def files(self) -> tuple[str, ...]:
@@ -53,7 +53,8 @@ class DeckPaths(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return (*self.task_files, *self.clue_files, *self.expansions)
 
 
-def _paths(named: str | tuple[str, ...] | None) -> tuple[str, ...]:
+def as_tuple(named: str | tuple[str, ...] | None) -> tuple[str, ...]:
+    """A setting that takes one text or a list of them, without the empty ones."""
     return tuple(filter(None, [named] if isinstance(named, str) else named or ()))
 
 

@@ -28,7 +28,7 @@ from balance.decks.read.values import (
     parse_chance,
     parses,
 )
-from balance.decks.sheet import HEADER_WITHIN, Row, Sheet, quoted
+from balance.decks.sheet import HEADER_WITHIN, Row, Sheet, in_words, quoted
 from balance.text.language import say
 
 
@@ -61,6 +61,14 @@ def advice(sheet: Sheet, header: Header | None = None, wanted: Layout | None = N
             found=found,
         )
     flags = " ".join(flag(field, heading) for field, heading in fields.items())
+    if absent := layout.absent([*own.columns, *fields]):
+        return say(
+            "The headings found are {found}, and none of them can hold {absent}. "
+            "Add that to the file, and if these fit, add: {flags}",
+            found=found,
+            absent=in_words(absent),
+            flags=flags,
+        )
     return say(
         "The headings found are {found}. If these fit, add: {flags}", found=found, flags=flags
     )

@@ -272,6 +272,7 @@ class _Record:
         meant = None if self.reading.column(self.layout, key) else _near_miss(self.layout, key)
         if (
             meant
+            and not self.reading.ignores(key)
             and meant not in keys
             and meant not in self.layout.labels
             and not self.reading.dismisses(meant)

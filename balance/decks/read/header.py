@@ -72,6 +72,7 @@ class Header:
             for at, cell in enumerate(self.row.cells)
             if cell.strip()
             and at not in used
+            and not reading.ignores(cell)
             and (reading.column(self.layout, cell) or "").partition(" ")[0] in ("", *GERMAN_CLUE)
         }
 

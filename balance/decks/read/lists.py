@@ -1,6 +1,6 @@
 """Finds the cards in a JSON or TOML document: in a list, within packs, or under their names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from balance.decks.columns import CLUES, LAYOUTS, PLAIN, TASKS, Reading, plain
@@ -52,11 +52,17 @@ def deck_lists(document: Any, reading: Reading) -> dict[str, list[_Entry]]:
     for key, entries in _lists(document):
         found |= dict(_cards(entries, key, reading)) or {key: entries}
     if not any(_is_deck(entries, reading) for entries in found.values()):
+        packs: dict[str, list[_Entry]] = {}
         for key, keyed in _keyed(document):
-            cards = keyed.named(reading)
-            if all(name.startswith(key) for name in found) and _surely_cards(cards, reading):
-                return {key: cards}
+            if not _is_in(key, packs) and _surely_cards(cards := keyed.named(reading), reading):
+                packs[key] = cards
+        if packs and all(_is_in(name, packs) for name in found):
+            return packs
     return found
+
+
+def _is_in(name: str, packs: Iterable[str]) -> bool:
+    return any(f"{name}.".startswith(f"{key}.") or not key for key in packs)
 
 
 def _lists(value: Any, key: str = "") -> Iterator[tuple[str, list[_Entry]]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import cast
 
 from balance.decks.annotations import without_annotations
-from balance.decks.columns import CLUES, LOG, TASKS, Layout, Reading
+from balance.decks.columns import CLUES, IGNORE, LOG, TASKS, Layout, Reading, spelling
 from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
 from balance.decks.read.advice import advice
 from balance.decks.read.clues import build_clue_deck
@@ -21,6 +21,7 @@ from balance.decks.read.tasks import build_task_deck
 from balance.decks.settings import Settings, check_slashes, encoding_fault, field_fault
 from balance.decks.sheet import DeckError, quoted
 from balance.errors import BalanceError
+from balance.sheets.settings import as_tuple
 from balance.text.language import say
 
 DeckPath = str | PathLike[str]
@@ -62,7 +63,10 @@ def reading_of(settings: Settings) -> Reading:
     for fault in (*map(field_fault, settings.columns), encoding and encoding_fault(encoding)):
         if fault:
             raise BalanceError(fault)
-    return Reading(tuple((f, name.strip()) for f, name in settings.columns.items()), encoding)
+    columns = dict(settings.columns)
+    ignored = as_tuple(columns.pop(IGNORE, None))
+    mapped = tuple((field, str(heading).strip()) for field, heading in columns.items())
+    return Reading(mapped, encoding, frozenset(map(spelling, ignored)))
 
 
 def find_decks(
@@ -93,15 +97,7 @@ def find_decks(
         help = next(filter(None, (advice(each, None, wanted) for each in sheets)), "")
         place = sheets[0].place() if len(sheets) == 1 else path
         cause = say("it is empty") if empty else say("no row names the columns")
-        message = say(
-            "{place}: {cause}; a task deck has a header like "
-            "{tasks} and a clue deck one like {clues}",
-            place=place,
-            cause=cause,
-            tasks=TASKS.example,
-            clues=CLUES.example,
-        )
-        raise BalanceError(f"{message}. {help}" if help else message)
+        raise _no_deck(place, cause, help)
     logs = [each for each in headers if each.layout is LOG]
     headers = [each for each in headers if each.layout is not LOG]
     if logs and not any(each.complete for each in headers):
@@ -117,6 +113,27 @@ def find_decks(
     read = {each.sheet.name for each in (*decks, *logs)}
     unread = tuple(s.name for s in sheets if s.name and s.name not in read and holds_cards(s))
     return [replace(_completed(each), unread_sheets=unread) for each in decks]
+
+
+def _no_deck(place: object, cause: str, help: str = "") -> BalanceError:
+    message = say(
+        "{place}: {cause}; a task deck has a header like {tasks} and a clue deck one like {clues}",
+        place=place,
+        cause=cause,
+        tasks=TASKS.example,
+        clues=CLUES.example,
+    )
+    return BalanceError(f"{message}. {help}" if help else message)
+
+
+def _only_describes(header: Header) -> bool:
+    """Whether a table has a name and a text for each thing, as the cards of any game might."""
+    own, reading = header.columns.values(), header.sheet.reading
+    if not all(reading.column(TASKS, header.row.cell(at)) in TASKS.labels for at in own):
+        return False
+    at = header.columns.get("card", min(own))
+    names = [row.cell(at) for row in header.sheet.rows[header.row.number :] if not row.blank]
+    return all(names) and len(set(names)) == len(names) and not reading.mapped(CLUES).get("clue")
 
 
 def _completed(header: Header) -> Header:
@@ -147,6 +164,10 @@ def _only(headers: list[Header], layout: Layout | None = None) -> Header:
                 example=layout.example,
             )
         )
+    if len(fitting) > 1:
+        fitting = [each for each in fitting if not _only_describes(each)]
+    if not fitting:
+        raise _no_deck(first.sheet.path, say("none of its tables has dice and goals, or clues"))
     if len(fitting) > 1:
         names, path = quoted(header.sheet.name for header in fitting), first.sheet.path
         raise BalanceError(

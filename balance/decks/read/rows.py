@@ -267,31 +267,46 @@ def _without_side_table(header: Header, body: list[Row], found: SheetParts) -> H
             names = quoted(map(header.row.heading, side))
             found.skip(header.row, N_("{names}: a table beside the deck"), names=names)
             header = replace(rest, beside=header.beside.union(side))
-        elif rest.complete and apart and _may_be_side_table(header, rest, side, body):
-            heading = header.row.heading(header.columns["copies"])
+        elif rest.complete and (fields := _in_doubt(header, rest, side, body, apart)):
+            headings = {name: header.row.heading(header.columns[name]) for name in fields}
             doubt = say(
                 '"{heading}" could hold the copies of each card, or belong to another table. '
                 "For copies, add {yes}; if not, add {no}",
-                heading=heading,
-                yes=flag("copies", heading),
-                no=flag("copies", ""),
+                heading=headings["copies"],
+                yes=" ".join(flag(name, heading) for name, heading in headings.items()),
+                no=" ".join(flag(name, "") for name in headings),
             )
-            header = replace(header, doubts=(doubt,))
+            header = replace(header, doubts=header.doubts or (doubt,))
     return header
 
 
-def _may_be_side_table(header: Header, rest: Header, side: list[int], body: list[Row]) -> bool:
-    """Whether the copies stand apart from the deck, beside what they might count instead."""
-    count = header.columns.get("copies")
-    if count is None or len(side) < 2 or header.columns.keys() - rest.columns.keys() != {"copies"}:
-        return False
-    if spelling(header.row.cell(count)) == "copies" or header.sheet.reading.mapped(TASKS).get(
-        "copies"
-    ):
-        return False
+def _in_doubt(
+    header: Header, rest: Header, side: list[int], body: list[Row], apart: bool
+) -> list[str]:
+    """The copies and the fields beside them, if these may be a tally instead.
+
+    A tally names each thing once, and stands apart from the cards or does not line up with them.
+    """
+    fields = [name for name in header.columns if name not in rest.columns]
+    if "copies" not in fields or len(side) < 2 or set(fields) & set(header.layout.labels):
+        return []
+    count = header.columns["copies"]
+    mapped = header.sheet.reading.mapped(header.layout)
+    if spelling(header.row.cell(count)) == "copies" or mapped.get("copies"):
+        return []
     used = [row for row in body if row.cell(count).strip()]
     keys = [tuple(row.cell(at).strip() for at in side if at != count) for row in used]
-    return len(set(keys)) == len(keys) > 0 and all(map(any, keys))  # a tally names each thing once
+    if not keys or len(set(keys)) < len(keys) or not all(map(any, keys)):
+        return []
+    past_the_end = any(
+        not any(row.cell(at).strip() for at in rest.columns.values())
+        for row, (key, *_) in zip(used, keys, strict=True)
+        if not is_figure(key) and not _TOTAL.fullmatch(spelling(key))
+    )
+    stops_short = _GROUP.fullmatch(spelling(header.row.cell(side[0]))) and any(
+        _is_card(rest, row) and not any(row.cell(at).strip() for at in side) for row in body
+    )
+    return fields if apart or past_the_end or stops_short else []
 
 
 def _is_side_table(

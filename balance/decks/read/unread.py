@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from balance.decks.columns import (
+    IGNORE,
     TASK_DEFAULTS,
     TASKS,
     counts_rerolls,
@@ -33,6 +34,7 @@ from balance.decks.sheet import Fault, Row
 from balance.text.language import say
 
 _USUAL_ROLLS = 12
+_CROSSES = ("x", "X", "×", "☒", "*", "•", "●", "+")
 _PARSERS: dict[str, Callable[[str], object]] = {
     "keep": read_keep,
     "players": read_players,
@@ -59,9 +61,11 @@ def unread_faults(header: Header, cards: Sequence[Row]) -> dict[str, Fault]:
     if sides := _sides_column(header, cards):
         fits.insert(0, (sides, "sides"))
 
-    def dismissal(heading: str, *columns: str) -> str:
+    def dismissal(heading: str) -> str:
         """Names all that the column looks like, so that one try is enough."""
-        alike = dict.fromkeys([*columns, *(column for own, column in fits if own == heading)])
+        alike = dict.fromkeys(column for own, column in fits if own == heading)
+        if alike.keys() & header.columns.keys():  # other cards have that field, and keep it
+            return flag(IGNORE, heading)
         return " ".join(flag(column, "") for column in alike)
 
     messages = _count_of_dice(header, cards)
@@ -70,9 +74,7 @@ def unread_faults(header: Header, cards: Sequence[Row]) -> dict[str, Fault]:
             '"{heading}" is not read, but looks like part of the dice. If it is, move it into '
             "the dice (2d6+1d8) or the goal (sum + 1 >= 8); if not, {fix}",
             heading=heading,
-            fix=say("give it another heading")
-            if "sides" in header.columns
-            else say("add {flag}", flag=dismissal(heading, "sides")),
+            fix=say("add {flag}", flag=flag(IGNORE, heading)),
         )
     offered = set()
     for heading, column in fits:
@@ -95,7 +97,9 @@ def _beside_dice(header: Header) -> dict[int, str]:
     second = (
         at
         for at, cell in enumerate(header.row.cells)
-        if at not in used and TASKS.column(cell) in ("dice", "sides")
+        if at not in used
+        and TASKS.column(cell) in ("dice", "sides")
+        and not header.sheet.reading.ignores(cell)
     )
     return header.free | {at: header.row.heading(at) for at in second}
 
@@ -155,7 +159,7 @@ def _count_of_dice(header: Header, cards: Sequence[Row]) -> dict[str, str]:
 
 def _more_dice(header: Header, cards: Sequence[Row]) -> Iterator[str]:
     """The headings of further dice or of a bonus, for which there is no field."""
-    if header.sheet.reading.dismisses("sides") or "dice" not in header.columns:
+    if "dice" not in header.columns:
         return
     for at, heading in header.free.items():
         cells = [cell for cell in column_cells(cards, at) if cell not in ("0", "-")]
@@ -167,7 +171,8 @@ def _more_dice(header: Header, cards: Sequence[Row]) -> Iterator[str]:
 
 def _unheaded(header: Header, rows: Sequence[Row]) -> dict[int, str]:
     own = (at for at in range(max(len(row.cells) for row in rows)) if at not in header.beside)
-    return {at: "" for at in own if not header.row.cell(at).strip()}
+    blank = (at for at in own if not header.row.cell(at).strip())
+    return {at: "" for at in blank if not header.sheet.reading.ignores(header.row.heading(at))}
 
 
 def _is_accounted_for(header: Header, heading: str) -> bool:
@@ -183,20 +188,35 @@ def _is_accounted_for(header: Header, heading: str) -> bool:
 def _look_alikes(header: Header, rows: Sequence[Row]) -> list[tuple[str, str]]:
     """Each unread heading with the missing keep, players or rolls that it fits, best first."""
     reading = header.sheet.reading
-    missing = [c for c in _PARSERS if c not in header.columns and not reading.dismisses(c)]
+    lacking = {  # the cards without each; in a list, that may be only some
+        column: [
+            row
+            for row in rows
+            if column not in header.columns or (row.number, column) in header.sheet.defaulted
+        ]
+        for column in _PARSERS
+        if not reading.dismisses(column)
+    }
     rolls = header.columns.get("rolls")
-    if rolls is not None and not header.rerolls and set(column_cells(rows, rolls)) == {"1"}:
-        missing = [column for column in missing if column != "keep"]  # nothing can be kept
+    counted = rolls is not None and column_cells(lacking.get("keep", []), rolls)
+    if counted and set(counted) == {"1"} and not header.rerolls:
+        del lacking["keep"]  # nothing can be kept
+    lacking = {column: own for column, own in lacking.items() if own}
     fits = []
-    for at, heading in (header.free | _unheaded(header, rows) if missing else {}).items():
-        cells = column_cells(rows, at)
-        if heading.startswith("balance_") or (not heading and len(cells) < len(rows)):
+    for at, heading in (header.free | _unheaded(header, rows) if lacking else {}).items():
+        filled = column_cells(rows, at)
+        if heading.startswith("balance_") or (not heading and len(filled) < len(rows)):
             continue
         if _is_accounted_for(header, heading):
             continue
-        if ABOUT_A_CARD.fullmatch(plain(heading)) and all(map(is_figure, cells)):
+        if ABOUT_A_CARD.fullmatch(plain(heading)) and all(map(is_figure, filled)):
             continue
-        for order, column in enumerate(missing):
+        for order, (column, own) in enumerate(lacking.items()):
+            cells = column_cells(own, at)
+            if len(cells) < len(filled):
+                continue  # it also stands beside that field, so it means something else
+            if column == "keep" and rolls is not None:  # an x may mean either, so it is asked about
+                cells = ["yes" if cell in _CROSSES else cell for cell in cells]
             named = suggested(TASKS, heading) == column
             worded = not all(map(is_figure, cells))
             again = column == "rolls" and counts_rerolls(heading)

@@ -34,6 +34,7 @@ _DATE = re.compile(
 )
 _YES = ("yes", "y", "x", "true", "1", "locked", "lock", "ja", "j", "wahr", "✓", "✔")
 _NO = ("no", "n", "false", "0", "-", "unlocked", "nein", "falsch")
+_TICKS = dict.fromkeys("✓✔☑✅", "yes") | dict.fromkeys("✗✘☐❌", "no")
 _TIMES = re.compile(r"(?<=\d)[ -]?(x|×|mal|times?)$", re.IGNORECASE)
 _SIDES = re.compile(r"(?i)[dw]? ?((?:\d+|%|f|\{[^{}]*\})!?)(?:[- ]?(?:side[ds]|seitig|seiten))?")
 _FAILED_FORMULA = re.compile(r"#(N/A|NV|[A-ZÜ/0]+[!?])|Err:\d+")
@@ -112,7 +113,8 @@ def read_players(text: str) -> Players:
 
 
 def read_keep(text: str) -> tuple[Keep, Rules]:
-    """Also in the rulebook's words: "grüner Punkt"."""
+    """Also in the rulebook's words, "grüner Punkt", and as a tick or a cross."""
+    text = _TICKS.get(text.rstrip("\ufe0f"), text)
     return parse_keeping(re.sub(r"(?i)^(grün|rot)er punkt(?=,|$)", r"\1", text))
 
 

@@ -7,7 +7,7 @@ import shlex
 import pytest
 
 from balance.decks.read.load import clue_deck, task_deck
-from balance.decks.settings import Settings
+from balance.decks.settings import Settings, load_settings
 from balance.errors import BalanceError
 
 
@@ -25,6 +25,7 @@ def rolled(deck):
     ("headings", "cells", "mapped", "dismissed"),
     [
         ("dice,rolls,Freeze", "5,3,yes", "1 5d6 3 yes x1", "1 5d6 3 no x1"),
+        ("dice,rolls,Bank dice?", "5,3,✓", "1 5d6 3 yes x1", "1 5d6 3 no x1"),
         ("dice,rolls,", "5,3,grün", "1 5d6 3 yes x1", "1 5d6 3 no x1"),
         ("dice,Goes", "5,3", "1 5d6 3 no x1", "1 5d6 1 no x1"),
         ("dice,Wer", "5,2", "2 5d6 1 no x1", "1 5d6 1 no x1"),
@@ -93,6 +94,7 @@ def test_numbered_cards_that_lack_a_column_are_not_turned(refusal, corner):
     content = f"{corner},Card Title,Win condition\n1,A,sum > 3\n2,B,sum > 4\n"
     message = refusal(content)
     assert "turned" not in message and "HEADING" not in message
+    assert "none of them can hold dice" in message
     further = refusal(content, settings=following(message))
     assert "no dice column" in further and "--column" not in further
 
@@ -120,3 +122,56 @@ def test_a_deck_of_the_other_kind_is_called_so(tmp_path):
     path.write_text("id,text,dice,goal\na,Roll,1,has(6)\n")
     with pytest.raises(BalanceError, match="this is a task deck"):
         clue_deck(path, Settings())
+
+
+def test_a_keep_column_of_crosses_and_blanks(load, refusal):
+    content = "id,dice,rolls,Freeze,goal\na,5,3,x,kind >= 4\nb,5,3,,kind >= 5\n"
+    yes, no = refusal(content).split("; if not")
+    assert "row 2, column keep" in refusal(content, settings=following(yes))
+    assert rolled(load(content, settings=following(no))) == "1 5d6 3 no x1"
+
+
+def test_a_stray_key_on_one_card_of_a_list(load, refusal):
+    card = {"dice": 5, "rolls": 3, "goal": "kind >= 4"}
+    content = json.dumps([card | {"keep": "lock"}, card | {"freeze": "yes"}])
+    decks = [load(content, settings=following(h)) for h in refusal(content).split("; if not")]
+    keeps = [[card.task.keep for card in deck.cards] for deck in decks]
+    assert keeps == [["lock", "yes"], ["lock", "no"]]
+
+
+def test_ignoring_a_column_changes_nothing_else(load, refusal, tmp_path):
+    content = "id,dice,sides,Modifier,Bonus dice,goal\na,2,10,+2,1,sum >= 9\n"
+    assert "--column ignore=Modifier" in refusal(content)
+    assert "Modifier" in refusal(content, settings=Settings(columns={"sides": ""}))
+    (tmp_path / "balance.toml").write_text('[columns]\nignore = ["Modifier"]\n')
+    settings = load_settings(overrides=["columns.ignore=Bonus dice"])
+    assert rolled(load(content, settings=settings)) == "1 2d10 1 no x1"
+
+
+@pytest.mark.parametrize(
+    ("side", "mapped"),
+    [
+        ([",Players,Count", ",2,20", ",all,10"], ["2 x20", "all x10"]),
+        (["Type,Count", "easy,20", "hard,10", "epic,6"], ["1 x20", "1 x10"]),
+        (["Type,Count", "easy,20", ","], ["1 x20", "1 x1"]),
+    ],
+)
+def test_a_tally_beside_the_cards_is_never_read_unasked(load, refusal, side, mapped):
+    rows = ["id,dice,goal", "a,2,sum > 7", "b,2,sum > 8", ",,"]
+    content = "".join(f"{row},{cells}\n" for row, cells in zip(rows, side, strict=False))
+    decks = [load(content, settings=following(h)) for h in refusal(content).split("; if not")]
+    read = [[f"{card.players} x{card.copies}" for card in deck.cards] for deck in decks]
+    assert read == [mapped, ["1 x1", "1 x1"]]
+
+
+@pytest.mark.parametrize("clue", ["A clue.", {"text": "A clue."}])
+def test_packs_of_cards_under_their_answers(load, refusal, clue):
+    content = json.dumps({"Birds": {"Owl": [clue], "Swan": [clue]}, "Cities": {"Oslo": [clue]}})
+    assert '"Birds" and "Cities" hold decks; pick one with --sheet' in refusal(content)
+    assert [card.id for card in load(content, sheet="Cities").cards] == ["Oslo"]
+
+
+def test_lists_of_names_and_texts_are_not_offered_as_decks(refusal):
+    things = [{"id": "a", "name": "A", "text": "Heal 2."}, {"id": "b", "name": "B", "text": "Hit."}]
+    message = refusal(json.dumps({"tokens": things, "cards": things}))
+    assert "none of its tables" in message and "--sheet" not in message
