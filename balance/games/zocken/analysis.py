@@ -4,16 +4,16 @@ The larger parts are imported only then too, so that the other commands start qu
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING
 
 from balance.decks.deck import TaskDeck
 from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError, TaskError
-from balance.explain.traps import task_warnings
+from balance.explain.traps import traps
 from balance.games.zocken.card import (
     NUMERIC_NOISE,
     Basis,
@@ -28,28 +28,13 @@ from balance.games.zocken.card import (
 from balance.games.zocken.card_text import contradictions
 from balance.odds.sample import DEFAULT_TRIALS
 from balance.odds.solve import Odds
+from balance.results.finding import Finding
 from balance.run import Run
-from balance.text.language import language, say
+from balance.text.language import LANGUAGES, language, say, speaking
 
 if TYPE_CHECKING:
     from balance.explain.examples import Examples
     from balance.games.zocken.rewards.verdicts import Rewards
-
-Value = TypeVar("Value")
-
-
-class _PerLanguage(Generic[Value]):
-    """A cached property that holds text, and so is kept once for each language."""
-
-    def __init__(self, work_out: Callable[["TaskAnalysis"], Value]) -> None:
-        self.work_out = work_out
-
-    def __get__(self, analysis: "TaskAnalysis", owner: type) -> Value:
-        known: dict[str, Value] = vars(analysis)
-        key = f"{self.work_out.__name__}_{language()}"
-        if key not in known:
-            known[key] = self.work_out(analysis)
-        return known[key]
 
 
 def trials_of(run: Run) -> int:
@@ -70,13 +55,23 @@ def examples_of(cards: Mapping[str, SolvedCard]) -> dict[str, "Examples"]:
     return {id: examples(c.card.task, len(c.odds.seats)) for id, c in cards.items() if c.card.task}
 
 
+def _names_in(lang: str, cards: Sequence[TaskCard]) -> dict[str, str]:
+    with speaking(lang):
+        names = {card.id: card.shown_name for card in cards}
+    uses = Counter(names.values())
+    return {id: f"{name} ({id})" if uses[name] > 1 else name for id, name in names.items()}
+
+
 @dataclass(frozen=True)
 class TaskAnalysis:
+    """A task deck and a run. Its dicts are by card id."""
+
     deck: TaskDeck
     run: Run
 
     @property
     def trials(self) -> int:
+        """How often each card is rolled to check its odds."""
         return trials_of(self.run)
 
     @cached_property
@@ -120,11 +115,13 @@ class TaskAnalysis:
 
     @cached_property
     def sampled(self) -> tuple[SampledCard, ...]:
+        """The solved cards with their Monte Carlo check."""
         run, cards = self.run, tuple(self.solved.values())
         return sample_cards(cards, self.trials, run.seed, run.step(say("Rolling dice")))
 
     @cached_property
     def rewards(self) -> "Rewards":
+        """The verdict on the chips of each card in play."""
         from balance.games.zocken.rewards.judge import judge_rewards
 
         _ = self.solved  # first, since it names the row of a card that cannot be solved
@@ -133,15 +130,18 @@ class TaskAnalysis:
             self.boxed, self.run.players, self.run.settings.rewards, basis_of(self.run)
         )
 
-    @_PerLanguage
+    @property
     def names(self) -> dict[str, str]:
-        """What to call each card: its name, with its id when two share one."""
-        names = {card.id: card.shown_name for card in self.deck.cards}
-        uses = Counter(names.values())
-        return {id: f"{name} ({id})" if uses[name] > 1 else name for id, name in names.items()}
+        """What to call each card in the current language, with its id when two share a name."""
+        return self._names[language()]
+
+    @cached_property
+    def _names(self) -> dict[str, dict[str, str]]:
+        return {each: _names_in(each, self.deck.cards) for each in LANGUAGES}
 
     @cached_property
     def skills(self) -> dict[str, Skill]:
+        """Each card's odds with best play and with casual play."""
         run = self.run
         return {
             id: skill_of(each.card, run.players, basis_of(run)) for id, each in self.solved.items()
@@ -149,24 +149,24 @@ class TaskAnalysis:
 
     @cached_property
     def examples(self) -> dict[str, "Examples"]:
+        """Winning and losing attempts for each card that has a goal."""
         return examples_of(self.solved)
 
-    @_PerLanguage
-    def doubts(self) -> dict[str, tuple[str, ...]]:
+    def best_odds(self, id: str) -> Odds:
+        """A card's odds with best play, however the run plays it."""
+        return (self.run.play == "casual" and self.skills[id].best) or self.solved[id].odds
+
+    @cached_property
+    def doubts(self) -> dict[str, tuple[Finding, ...]]:
         """Why each goal may not say what was meant. That does not depend on who plays it."""
-        casual = self.run.play == "casual"
         return {
-            id: task_warnings(
-                each.card.task,
-                (casual and self.skills[id].best) or each.odds,
-                pays=each.card.pays_score,
-            )
+            id: traps(each.card.task, self.best_odds(id), pays=each.card.pays_score)
             for id, each in self.solved.items()
             if each.card.task
         }
 
-    @_PerLanguage
-    def contradictions(self) -> dict[str, Sequence[str]]:
+    @cached_property
+    def contradictions(self) -> dict[str, tuple[Finding, ...]]:
         """Where each card's text disagrees with its other cells."""
         return {card.id: contradictions(card) for card in self.deck.cards}
 

@@ -70,6 +70,11 @@ class TaskCard:
         return self.task is not None and self.task.form == "score"
 
     @property
+    def is_contest(self) -> bool:
+        """The best score wins it."""
+        return self.task is not None and self.task.form == "contest"
+
+    @property
     def chips_cell(self) -> int | Literal["score"] | None:
         """None for an unpriced card."""
         return "score" if self.pays_score else self.chips

@@ -11,7 +11,9 @@ from dataclasses import dataclass
 from balance.dice.dice import Dice, Die
 from balance.games.zocken.card import TaskCard
 from balance.odds.task import Keep, Players
-from balance.text.language import N_, say, say_for
+from balance.results.finding import Finding
+from balance.text.language import N_, say_for
+from balance.text.phrase import Phrase, later, phrase
 
 _COUNTING = (
     "one two three four five six seven eight nine ten eleven twelve",
@@ -167,10 +169,16 @@ class _Claim:
     after: str
 
 
-def contradictions(card: TaskCard) -> tuple[str, ...]:
-    """A sentence for each field that `text` or `text_de` gets wrong."""
+def contradictions(card: TaskCard) -> tuple[Finding, ...]:
+    """A warning for each field that `text` or `text_de` gets wrong."""
     return tuple(
-        say(sentence, words=_as_typed(words.lstrip(", "), text), fact=fact)
+        Finding(
+            "text",
+            "warning",
+            phrase(sentence, words=_as_typed(words.lstrip(", "), text), fact=fact),
+            remedy=phrase("The text does not enter into the odds; correct whichever is wrong."),
+            column=column,
+        )
         for column, sentence in _SAYS.items()
         if (text := " ".join(getattr(card, column).replace("’", "'").split()))
         for check, subject in _CHECKS
@@ -187,8 +195,8 @@ def _as_typed(words: str, text: str) -> str:
 
 def _found(phrases: tuple[str, ...], text: str) -> Iterator[re.Match[str]]:
     """What stands under an "if" or a "not" is no statement."""
-    for phrase in phrases:
-        for found in re.finditer(phrase, text):
+    for pattern in phrases:
+        for found in re.finditer(pattern, text):
             if not _has(_CONDITION, text[max(0, found.start() - 200) : found.start()]):
                 yield found
 
@@ -214,7 +222,7 @@ def _wrong(claims: list[_Claim], right: int | None) -> _Claim | None:
     return claims[0] if claims and all(each.number != right for each in claims) else None
 
 
-def _dice(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
+def _dice(card: TaskCard, text: str) -> Iterator[tuple[str, Phrase]]:
     if (dice := card.rolling.dice) is None:
         return
     goal = card.task.goal.text.lower() if card.task else ""
@@ -248,11 +256,14 @@ def _dice(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
         claims = [each for each in claims if not _has(r"^(?:all|\w+ (?:dic?e|würfel))", each.words)]
     if wrong := _wrong(claims, dice.count):
         count = dice.count
-        yield wrong.words, say_for(count, "the card has 1 die", "the card has {n} dice", n=count)
+        yield (
+            wrong.words,
+            later(say_for, count, "the card has 1 die", "the card has {n} dice", n=count),
+        )
     elif found := next(_found(_NOTATION, text), None):
-        later = found.start() and _dice_come_and_go(card)
-        if not (later or _among(found, dice)):
-            yield found[0], say("the card has {dice}", dice=dice)
+        afterwards = found.start() and _dice_come_and_go(card)
+        if not (afterwards or _among(found, dice)):
+            yield found[0], phrase("the card has {dice}", dice=dice)
 
 
 def _dice_come_and_go(card: TaskCard) -> bool:
@@ -273,7 +284,7 @@ def _among(written: re.Match[str], dice: Dice) -> bool:
     return (int(written["sides"]), int(written["n"])) in _parts(dice)
 
 
-def _rolls(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
+def _rolls(card: TaskCard, text: str) -> Iterator[tuple[str, Phrase]]:
     rolls = card.rolling.rolls
     rules, dice = card.rolling.rules, card.rolling.dice
     if rolls is None or (card.task and card.task.form in ("relay", "knockout")):
@@ -302,15 +313,15 @@ def _rolls(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
         claims += [_Claim(found[0], 0, "", "") for found in _found(_ENDLESS, text)]
     if wrong := _wrong(claims, limit):
         if limit is None:
-            yield wrong.words, say("the card has no limit on rolls")
+            yield wrong.words, phrase("the card has no limit on rolls")
         else:
             yield (
                 wrong.words,
-                say_for(limit, "the card has 1 roll", "the card has {n} rolls", n=limit),
+                later(say_for, limit, "the card has 1 roll", "the card has {n} rolls", n=limit),
             )
 
 
-def _keep(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
+def _keep(card: TaskCard, text: str) -> Iterator[tuple[str, Phrase]]:
     rolling = card.rolling
     if rolling.keep is None or rolling.rolls == 1:
         return
@@ -319,15 +330,15 @@ def _keep(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
     right: Keep = "no" if rolling.keep == "no" else "yes"
     said = {keep: found[0] for keep in _KEEPING for found in _found(_KEEPING[keep], text)}
     if said and right not in said:
-        yield said.popitem()[1], say(_KEPT[right])
+        yield said.popitem()[1], phrase(_KEPT[right])
 
 
-def _players(card: TaskCard, text: str) -> Iterator[tuple[str, str]]:
+def _players(card: TaskCard, text: str) -> Iterator[tuple[str, Phrase]]:
     said = {who: found[0] for who in _PLAYING for found in _found(_PLAYING[who], text)}
     if card.players == 1 and (each := next(_found(_EACH, text), None)):
         said["all"] = each[0]
     if said and card.players not in said:
-        yield said.popitem()[1], say(_WHO[card.players])
+        yield said.popitem()[1], phrase(_WHO[card.players])
 
 
 # Each with words that all its phrases have: most texts then need none of them compiled or tried.

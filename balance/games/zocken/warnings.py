@@ -1,16 +1,17 @@
 """Warnings about a task deck's input and sums, which every command on the deck gives."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import SampledCard
 from balance.games.zocken.sameness import duplicates
-from balance.games.zocken.wording import FILL_ODDS
+from balance.games.zocken.wording import FILL_ODDS, glued
 from balance.odds.induction import Play
 from balance.results.finding import Finding
 from balance.sheets.result import deck_warnings
 from balance.text.numbers import estimate, listed, percent
-from balance.text.phrase import Text, later, phrase
+from balance.text.phrase import Text, joined, later, phrase
 
 WEIGHT = 2  # a wrong goal makes every other figure for its card wrong, so these come first
 
@@ -52,18 +53,26 @@ def _missing_odds(tasks: TaskAnalysis) -> Iterator[Finding]:
 
 
 def _doubtful_goals(tasks: TaskAnalysis) -> Iterator[Finding]:
-    for id, texts in tasks.doubts.items():
-        for text in texts:
-            message = f"{tasks.names[id]}: {text.rstrip('.')}."
-            yield Finding("goal", "warning", message, card=id, weight=WEIGHT, doubts_goal=True)
+    for id, traps in tasks.doubts.items():
+        yield from (on_card(trap, id, tasks.names[id]) for trap in traps)
+
+
+def on_card(trap: Finding, id: str, name: str) -> Finding:
+    """A trap in a card's goal, as a whole sentence that opens with the card's name."""
+    message, remedy = glued(": ", name, trap.message), later(_with_full_stop, trap.remedy)
+    return replace(trap, message=message, remedy=remedy, card=id, weight=WEIGHT)
+
+
+def _with_full_stop(text: Text) -> str:
+    return str(text).rstrip(".") + "."
 
 
 def _contradictions(tasks: TaskAnalysis) -> Iterator[Finding]:
-    remedy = phrase("The text does not enter into the odds; correct whichever is wrong.")
+    """One warning a card, however much its text gets wrong."""
     for id, found in tasks.contradictions.items():
         if found:
-            message = f"{tasks.names[id]}: {' '.join(found)}"
-            yield Finding("text", "warning", message, remedy=remedy, card=id, weight=WEIGHT)
+            message = glued(": ", tasks.names[id], joined(*(each.message for each in found)))
+            yield replace(found[0], message=message, card=id, weight=WEIGHT)
 
 
 def _twins(tasks: TaskAnalysis) -> Iterator[Finding]:

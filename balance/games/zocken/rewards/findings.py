@@ -14,6 +14,7 @@ from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import NUMERIC_NOISE, SolvedCard
 from balance.games.zocken.rewards import verdicts as v
 from balance.games.zocken.rewards.wording import GROUP_NAMES, VERDICTS
+from balance.games.zocken.warnings import on_card
 from balance.games.zocken.wording import (
     PAY_SCORE,
     chance,
@@ -29,6 +30,7 @@ from balance.text.language import N_, say_for
 from balance.text.numbers import counted, decimal, listed, tick_percent, whole
 from balance.text.phrase import Phrase, joined, later, phrase
 
+_NEVER_WON = ("foregone", "missing_face")  # the traps that may say why
 _CHANGES = {"raise": N_("raise {card} to {chips}"), "lower": N_("lower {card} to {chips}")}
 
 
@@ -124,7 +126,7 @@ def _mispriced(tasks: TaskAnalysis, card: v.CardReward) -> Finding:
     if others:
         message = glued("; ", message, later(_rivals, len(others), under))
         why = phrase("As it is, it conflicts with {cards}.", cards=_names(tasks, others))
-    if tasks.doubts.get(price.id):
+    if any(trap.doubts_goal for trap in tasks.doubts.get(price.id, ())):
         first = phrase("Settle the warning about its goal first, as that may change its odds.")
         why = joined(first, why)
     return Finding(
@@ -151,7 +153,7 @@ def _rivals(count: int, easier: bool) -> str:
     )
 
 
-def new_price(price: v.Price) -> Phrase:
+def _new_price(price: v.Price) -> Phrase:
     """What a flagged card should pay, as a sentence."""
     if price.suggested is None:
         fits = later(reward_span, price.range)
@@ -160,7 +162,7 @@ def new_price(price: v.Price) -> Phrase:
 
 
 def _repricing(tasks: TaskAnalysis, price: v.Price) -> Iterator[Phrase]:
-    yield new_price(price)
+    yield _new_price(price)
     low, high = price.range
     if low < high and price.suggested is not None:
         yield phrase("Anything from {low} to {high} fits.", low=low, high=high)
@@ -212,17 +214,24 @@ def _certain(tasks: TaskAnalysis, id: str) -> Finding:
     return _foregone(tasks, id, Finding("certain", "warning", phrase("cannot be lost"), weight=2))
 
 
-def _foregone(tasks: TaskAnalysis, id: str, outcome: Finding) -> Finding:
-    """The doubts about such a card's goal are told here, so that nothing is said twice."""
-    doubts = [text.rstrip(".") + "." for text in tasks.doubts.get(id, ())]
-    message = glued("", tasks.names[id], " ", outcome.message, later(manner, tasks.run.play), ".")
-    if told := next((text for text in doubts if str(outcome.message) in text), None):
-        doubts.remove(told)
-        message = glued(": ", tasks.names[id], told)
-    detail = " ".join(text[0].upper() + text[1:] for text in doubts)
+def _foregone(tasks: TaskAnalysis, id: str, found: Finding) -> Finding:
+    """The traps in such a card's goal are told here, so that nothing is said twice."""
+    name, p, traps = tasks.names[id], tasks.solved[id].odds.p, tasks.doubts.get(id, ())
+    # Traps speak of best play. A missing face gives the outcome only where no other trap does.
+    kinds = () if tasks.best_odds(id).p != p else ("foregone",) if p else _NEVER_WON
+    cause = next((trap for kind in kinds for trap in traps if trap.kind == kind), None)
+    others = [later(_as_sentence, trap) for trap in traps if trap is not cause]
+    if cause:
+        told = on_card(cause, id, name)
+        return replace(found, message=told.message, remedy=joined(told.remedy, *others), card=id)
+    message = glued("", name, " ", found.message, later(manner, tasks.run.play), ".")
     check = phrase("Check that its goal, dice and rolls say what you meant.")
-    remedy = "" if told or detail else check
-    return replace(outcome, message=message, detail=detail, remedy=remedy, card=id)
+    return replace(found, message=message, remedy=joined(*others or [check]), card=id)
+
+
+def _as_sentence(trap: Finding) -> str:
+    text = trap.text.rstrip(".")
+    return f"{text[0].upper()}{text[1:]}."
 
 
 def _outlier(tasks: TaskAnalysis, outlier: v.Outlier) -> Finding:

@@ -36,7 +36,7 @@ def _row(tasks: TaskAnalysis, card: TaskCard, judged: CardReward | None) -> Rewa
     row = RewardRow(
         id=card.id,
         name=card.shown_name,
-        label=str(tasks.names[card.id]),
+        label=tasks.names[card.id],
         group=group_of(card, tasks.run.settings.rewards),
         chips=card.chips_cell,
         play=tasks.run.play,
@@ -70,7 +70,7 @@ def _sizes_row(tasks: TaskAnalysis, card: TaskCard, judged: CardReward | None) -
     verdicts = {at.players: at.verdict for at in (judged.tables if judged else ())}
     return TableSizesRow(
         id=card.id,
-        name=str(tasks.names[card.id]),
+        name=tasks.names[card.id],
         chips=card.chips,
         method=judged.solved.odds.method if judged else "given",
         p_2=p.get(2),

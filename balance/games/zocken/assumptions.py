@@ -1,27 +1,30 @@
 """What a task deck's figures rest on; only the points that matter to its cards."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
+from balance.decks.deck import keeping_notice
 from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.wording import CASUAL, method_notes, table_size_notes
 from balance.odds.task import Task
 from balance.text.language import digits, say
-from balance.views.tasks.cards import (
-    CASUAL,
-    method_notes,
-    table_size_notes,
-)
 
 
-def task_assumptions(analysis: TaskAnalysis) -> tuple[str, ...]:
+def task_assumptions(tasks: TaskAnalysis) -> tuple[str, ...]:
+    """For the designer: how the cards are taken to be played, and how rewards are judged."""
     return (
-        *_play(analysis),
-        *_rewards(analysis),
-        *method_notes(each.odds for each in analysis.solved.values()),
+        *_play(tasks),
+        *_rewards(tasks),
+        *method_notes(each.odds.method for each in tasks.solved.values()),
     )
 
 
-def _play(analysis: TaskAnalysis) -> Iterator[str]:
-    cards = analysis.deck.cards
+def players_assumptions(tasks: TaskAnalysis) -> tuple[str, ...]:
+    """For the players: only how the cards are taken to be played."""
+    return (*map(str, keeping_notice(tasks.deck)), *_for_players(tasks))
+
+
+def _play(tasks: TaskAnalysis) -> Iterator[str]:
+    cards = tasks.deck.cards
     yield say(
         "The dice are fair, and each player makes the best choice for the card at hand. "
         "Players who choose badly win less often."
@@ -46,7 +49,7 @@ def _play(analysis: TaskAnalysis) -> Iterator[str]:
             "In a race everyone is taken to roll in step and to play as if alone; speed of "
             "hand does not count. A tie goes to the earlier seat, as the rulebook says."
         )
-    take_back = analysis.run.settings.zocken.take_back
+    take_back = tasks.run.settings.zocken.take_back
     if any(card.task for card in cards) and not take_back:
         yield say(
             "We assume one extra roll at most, bought only when it helps: it adds a roll at the "
@@ -58,7 +61,7 @@ def _play(analysis: TaskAnalysis) -> Iterator[str]:
             "it helps: it adds a roll at the end, or takes back a throw that would have "
             "ended the attempt. A relay has none. Rewards are judged without it."
         )
-    yield from form_assumptions((card.task for card in cards if card.task), take_back)
+    yield from _forms([card.task for card in cards if card.task], take_back)
     if any(card.task is None for card in cards):
         yield say(
             "With given odds, other seats share the rest equally and the extra roll adds nothing."
@@ -66,9 +69,36 @@ def _play(analysis: TaskAnalysis) -> Iterator[str]:
     yield from table_size_notes(cards)
 
 
-def form_assumptions(cards: Iterable[Task], take_back: bool) -> Iterator[str]:
+def _for_players(tasks: TaskAnalysis) -> Iterator[str]:
+    yield say("The dice are fair, and everyone makes the best choice for the card at hand.")
+    cards = [each.card for each in tasks.in_play.values()]
+    forms = {card.task.form for card in cards if card.task and card.players != 1}
+    if "contest" in forms:
+        yield say("For the best score, players are taken to roll in turn and know what to beat.")
+    if "relay" in forms:
+        yield say("Dice that are passed on are taken to go round the table, with no extra roll.")
+    if forms - {"contest", "relay", "knockout"}:
+        yield say("In a race, all are taken to roll in step; speed of hand does not count.")
+    if forms - {"relay"}:
+        yield say(
+            "A tie goes to the first player, whose turn it is, or else to the next on the left."
+        )
+    take_back = tasks.run.settings.zocken.take_back
+    if any(card.task for card in cards) and not take_back:
+        yield say(
+            "One extra roll at most is assumed, bought only when it helps: it adds a roll at the "
+            "end, and takes no throw back."
+        )
+    elif any(card.task for card in cards):
+        yield say(
+            "One extra roll at most is assumed, bought only when it helps: it adds a roll at the "
+            "end, or takes back a throw that would have ended the attempt."
+        )
+    yield from _forms([card.task for card in cards if card.task], take_back)
+
+
+def _forms(tasks: Sequence[Task], take_back: bool) -> Iterator[str]:
     """For designers and players alike."""
-    tasks = list(cards)
     if any(task.goal.powers for task in tasks):
         yield say(
             "Wild faces and other powers are taken to be there afresh on every throw. They change "
@@ -95,8 +125,8 @@ def form_assumptions(cards: Iterable[Task], take_back: bool) -> Iterator[str]:
         yield say("In a knock-out, a tie puts out the later seat, and there is no extra roll.")
 
 
-def _rewards(analysis: TaskAnalysis) -> Iterator[str]:
-    rules, (least, most) = analysis.rewards.settings, analysis.rewards.allowed
+def _rewards(tasks: TaskAnalysis) -> Iterator[str]:
+    rules, (least, most) = tasks.rewards.settings, tasks.rewards.allowed
     yield say(
         "The rulebook asks only that harder tasks pay more. Here a card counts as harder "
         "when its odds are more than {points} percentage points lower "
@@ -112,7 +142,7 @@ def _rewards(analysis: TaskAnalysis) -> Iterator[str]:
             "Solo, duel and all-player cards are ranked each among themselves "
             "(rewards.across_groups)."
         )
-    if any(card.pays_score for card in analysis.deck.cards):
+    if any(card.pays_score for card in tasks.deck.cards):
         yield say("A card that pays its score is ranked by its mean reward when won.")
     yield say(
         "Suggested rewards run from {least} to {most} chips (rewards.min_chips, max_chips).",
