@@ -31,8 +31,11 @@ def sentences() -> Iterator[tuple[tuple[str, ...], str]]:
     for source in sorted(PACKAGE.rglob("*.py")):
         for node in ast.walk(ast.parse(source.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call):
-                places = KEYWORDS.get(ast.unparse(node.func).rpartition(".")[2], ())
-                forms = [node.args[at] for at in places]
+                function, *args = node.func, *node.args
+                if ast.unparse(function) == "later":  # it calls its first argument with the rest
+                    function, *args = args
+                places = KEYWORDS.get(ast.unparse(function).rpartition(".")[2], ())
+                forms = [args[at] for at in places]
                 if any(isinstance(form, ast.JoinedStr) for form in forms):
                     raise ValueError(f"{source}:{node.lineno}: an f-string cannot be translated")
                 if forms and all(isinstance(form, ast.Constant) for form in forms):
