@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.views.tasks.scores import MOST_BARS, bars
+from balance.games.zocken.chances.columns import MOST_BARS, bars
+from balance.games.zocken.chances.figures import ScoreChance
 
 DECK = """id,name,chips,dice,rolls,keep,goal
 half,Half,2,1,1,no,sum >= 4
@@ -51,7 +52,7 @@ def test_the_terminal_draws_bars_to_scale(apart, encoding, sign):
 @pytest.mark.parametrize("goal", ["score product", "score sum * 1000 - 9000", "score sum"])
 def test_bars_are_few_and_lose_no_score(goal):
     odds = balance.solve(goal, "3d12")
-    found = bars(odds)
+    found = bars([ScoreChance(*each) for each in odds.scores])
     assert len(found) <= MOST_BARS
     for bar in found:
         assert bar.p == pytest.approx(sum(p for s, p in odds.scores if bar.low <= s <= bar.high))

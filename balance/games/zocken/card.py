@@ -35,6 +35,7 @@ class Rolling:
 
     @property
     def keep_text(self) -> str:
+        """The keeping with its rules, as in "yes, stuck(1)"."""
         return self.rules.after(self.keep) if self.keep else ""
 
 
@@ -81,20 +82,24 @@ class TaskCard:
 
     @property
     def rolling(self) -> Rolling:
+        """How it is rolled: by its task, or as printed beside given odds."""
         if task := self.task:
             return Rolling(task.dice, task.rolls or "unlimited", task.keep, task.rules)
         return self.printed
 
     @property
     def shown_name(self) -> str:
+        """Its name in the current language."""
         return _translated(self.name, self.name_de)
 
     @property
     def shown_text(self) -> str:
+        """Its text in the current language."""
         return _translated(self.text, self.text_de)
 
     @property
     def shown_tip(self) -> str:
+        """Its tip in the current language."""
         return _translated(self.tip, self.tip_de)
 
     def given_at(self, players: int) -> Fraction | None:
@@ -124,6 +129,8 @@ USUAL = Basis()
 
 @dataclass(frozen=True)
 class SolvedCard:
+    """A card with its odds at one table size."""
+
     card: TaskCard
     odds: Odds
     sample: Sample | None = None  # the trials behind odds that are only sampled
@@ -141,6 +148,8 @@ class SolvedCard:
 
 @dataclass(frozen=True)
 class SampledCard:
+    """A solved card with its Monte Carlo check."""
+
     card: TaskCard
     odds: Odds
     sample: Sample | None = None  # None for given odds, no trials, or endlessly long attempts
@@ -175,6 +184,7 @@ def no_odds_at(card: TaskCard, players: int) -> str:
 
 
 def check_payable(card: TaskCard, scores: Iterable[Score]) -> None:
+    """Refuses a card that pays its score, if a score is no number of chips."""
     for score, _ in scores:
         if not 0 <= score <= MOST_SCORE:
             raise TaskError(
@@ -218,6 +228,7 @@ def sample_cards(
 
 
 def sample_card(solved: SolvedCard, trials: int, seed: int, alarm_rate: float) -> SampledCard:
+    """Checks one card. `alarm_rate` is how often luck alone may raise its alarm."""
     card, odds = solved.card, solved.odds
     if solved.sample or not (trials := trials_for(odds, trials)):
         return SampledCard(card, odds, solved.sample)
@@ -244,6 +255,8 @@ class Skill:
 
 
 def skill_of(card: TaskCard, players: int, basis: Basis) -> Skill:
+    """Solves the card for best play and for casual play."""
+
     def odds(play: Play) -> Odds | None:
         try:
             return solve_card(card, players, replace(basis, play=play)).odds

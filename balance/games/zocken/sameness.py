@@ -2,6 +2,9 @@
 
 They do if the same players have the same dice, rolls and keeping, and every run of throws ends
 alike for both. "The same" is always proved; a pair that is too big to compare counts as different.
+
+Each goal is unrolled into a finite automaton over throws, and the two are walked in step, which is
+the product construction for testing that automata are equivalent.
 """
 
 from collections.abc import Iterable, Iterator
@@ -84,7 +87,7 @@ def _same(one: Task, other: Task, renaming: bool) -> bool:
     throws = None if dice.explodes else _throws(dice, partial)
     if throws is None:
         return False
-    ours, theirs = (_courses(replace(task, dice=dice), partial) for task in (one, other))
+    ours, theirs = (_automata(replace(task, dice=dice), partial) for task in (one, other))
     if not ours or not theirs:
         return False
     unchanged = [list(range(len(dice.faces)))]
@@ -128,7 +131,7 @@ def _renamed(throws: Array, names: list[int]) -> Array:
 
 
 @dataclass(frozen=True)
-class _Course:
+class _Automaton:
     """How a goal takes each throw. A place is a roll and what is remembered; the first start."""
 
     starts: int
@@ -137,8 +140,8 @@ class _Course:
 
 
 @lru_cache(maxsize=256)
-def _courses(task: Task, partial: bool) -> tuple[_Course, ...]:
-    """One for the goal, or one for each line. None at all where there is too much to follow."""
+def _automata(task: Task, partial: bool) -> tuple[_Automaton, ...]:
+    """One for the goal, or one for each line. None at all where there is too much to unroll."""
     goal, throws = task.goal, _throws(task.dice, partial)
     assert throws is not None
     parts: list[tuple[Goal, int | None]] = [(goal, task.rolls)]
@@ -150,12 +153,12 @@ def _courses(task: Task, partial: bool) -> tuple[_Course, ...]:
     elif task.form == "relay":
         parts = [(goal, None)]  # its rolls are counted for each seat
     try:
-        return tuple(_follow(task, part, rolls, throws) for part, rolls in parts)
+        return tuple(_unroll(task, part, rolls, throws) for part, rolls in parts)
     except (TaskError, OverflowError):
         return ()
 
 
-def _follow(task: Task, goal: Goal, rolls: int | None, throws: Array) -> _Course:
+def _unroll(task: Task, goal: Goal, rolls: int | None, throws: Array) -> _Automaton:
     counts = throws if needs_kinds(goal, task.dice) else throws.sum(axis=1)
     machine = Machine(goal, task.dice, counts)
     places = [(1, *start) for start in machine.starts.tolist()]
@@ -193,24 +196,24 @@ def _follow(task: Task, goal: Goal, rolls: int | None, throws: Array) -> _Course
     if np.abs(score).max() > 2**50:
         raise OverflowError
     tables = (table[:, machine.reading, 0] for table in (outcome + 32 * score, np.array(onward)))
-    return _Course(len(machine.starts), *tables)
+    return _Automaton(len(machine.starts), *tables)
 
 
 def _all_alike(
-    ours: tuple[_Course, ...], theirs: tuple[_Course, ...], moved: Array, in_order: bool
+    ours: tuple[_Automaton, ...], theirs: tuple[_Automaton, ...], moved: Array, in_order: bool
 ) -> bool:
     if len(ours) != len(theirs):
         return False
     left = list(theirs)
-    for course in ours:
+    for automaton in ours:
         rivals = enumerate(left[:1] if in_order else left)
-        if (at := next((at for at, r in rivals if _alike(course, r, moved)), None)) is None:
+        if (at := next((at for at, r in rivals if _alike(automaton, r, moved)), None)) is None:
             return False
         del left[at]
     return True
 
 
-def _alike(one: _Course, other: _Course, moved: Array) -> bool:
+def _alike(one: _Automaton, other: _Automaton, moved: Array) -> bool:
     """Each opening call of one has its like in the other."""
     if one.outcomes.shape[2] != other.outcomes.shape[2]:
         return False
@@ -219,7 +222,7 @@ def _alike(one: _Course, other: _Course, moved: Array) -> bool:
     return (len({a for a, _ in pairs}), len({b for _, b in pairs})) == (one.starts, other.starts)
 
 
-def _in_step(one: _Course, other: _Course, moved: Array, start: tuple[int, int]) -> bool:
+def _in_step(one: _Automaton, other: _Automaton, moved: Array, start: tuple[int, int]) -> bool:
     seen, waiting = {start, (_ENDED, _ENDED)}, [start]
     while waiting:
         a, b = waiting.pop()
@@ -233,13 +236,13 @@ def _in_step(one: _Course, other: _Course, moved: Array, start: tuple[int, int])
 
 
 def _renamings(
-    throws: Array, ours: tuple[_Course, ...], theirs: tuple[_Course, ...]
+    throws: Array, ours: tuple[_Automaton, ...], theirs: tuple[_Automaton, ...]
 ) -> Iterator[list[int]]:
     """Those that give each face the name of one that does as much on the first throw."""
     shown = throws.sum(axis=1) ** 2
 
-    def roles(courses: tuple[_Course, ...]) -> list[int]:
-        first = sum(each.outcomes[: each.starts].sum(axis=(0, 2)) for each in courses)
+    def roles(automata: tuple[_Automaton, ...]) -> list[int]:
+        first = sum(each.outcomes[: each.starts].sum(axis=(0, 2)) for each in automata)
         return list((first @ shown).tolist())
 
     old, new = roles(ours), roles(theirs)

@@ -2,7 +2,7 @@ from itertools import combinations, permutations, product
 
 import pytest
 
-from balance.commands.cards import run_odds
+from balance.commands.cards import odds
 from balance.commands.project import Project
 from balance.games.zocken.card import solve_card
 from balance.games.zocken.sameness import duplicates, same_task
@@ -96,6 +96,6 @@ def test_a_deck_is_warned_once_of_each_task_in_play(tmp_path):
         "name,goal,dice,copies\nPair,kind >= 2,3,1\nClash,distinct < 3,3,1\nTwo,pairs > 0,3,1\n"
         "Six,has(6),3,1\nOne,has(1),3,1\nShelved,max == 6,3,0\n"
     )
-    warnings = run_odds(Project(), deck, trials=0).warnings
-    twins = [each.message for each in warnings if "same task" in each.message]
+    warnings = odds(Project(), deck, trials=0).warnings
+    twins = [str(each.message) for each in warnings if each.kind == "same_task"]
     assert twins == ["Two is the same task as Pair and Clash."]

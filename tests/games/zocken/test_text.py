@@ -167,14 +167,18 @@ def test_our_own_decks_raise_no_alarm(name):
     assert [found for c in load_deck(starter_path(name)).cards for found in contradictions(c)] == []
 
 
+def said(card):
+    return tuple(str(found.message) for found in contradictions(card))
+
+
 def test_each_field_is_told_with_the_words_in_either_language():
     wrong = card("Roll five dice up to three times")
-    assert contradictions(wrong) == (
+    assert said(wrong) == (
         'The text says "Roll five dice", but the card has 4 dice.',
         'The text says "Roll five dice up to three times", but the card has 2 rolls.',
     )
     with speaking("de"):
-        assert contradictions(replace(wrong, text="", text_de="Du hast 3 Würfe.")) == (
+        assert said(replace(wrong, text="", text_de="Du hast 3 Würfe.")) == (
             "Im deutschen Text steht „Du hast 3 Würfe“, aber die Karte hat 2 Würfe.",
         )
 

@@ -1,4 +1,4 @@
-"""Are the chips right? Harder tasks must not pay less."""
+"""Judges a deck's rewards: ranks its cards at each table size, and looks for odd prices."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -149,6 +149,7 @@ def across_groups(entries: Sequence[Entry], settings: RewardSettings) -> Iterato
 
 
 def default_bands(settings: RewardSettings) -> DefaultBands:
+    """The least odds that pay each reward, in a deck without prices."""
     floors = (*settings.default_bands[: settings.max_chips - settings.min_chips], 0.0)
     return DefaultBands(tuple(enumerate(floors, settings.min_chips)))
 
@@ -283,11 +284,14 @@ def _card_reward(
 
 @dataclass(frozen=True)
 class Placing:
+    """Where a new card would stand in a deck."""
+
     price: Price
     neighbours: tuple[SolvedCard, ...]  # of its group, next in odds on either side; hardest first
 
 
 def place_card(new: SolvedCard, deck: Sequence[SolvedCard], settings: RewardSettings) -> Placing:
+    """The verdict on a new card, were it added to the deck, and its neighbours there."""
     deck = [each for each in deck if each.card.copies]
     entry, *others = entries_of([new, *deck], settings)
     by_id = {each.card.id: each for each in deck}

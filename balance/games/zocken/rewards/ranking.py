@@ -1,4 +1,13 @@
-"""Verdicts and suggested rewards, from nothing but each card's group, chance and chips."""
+"""Verdicts and suggested rewards, from nothing but each card's group, chance and chips.
+
+Two cards conflict when the clearly harder one pays less. Within each group:
+
+1. A trend is fitted to the cards that conflict with none: they are joined up, and the line runs on
+   at their Theil-Sen slope (`fit_trend`).
+2. Dynamic programming finds the largest set without a conflict, as for a longest monotone
+   subsequence, and among equals the one nearest the trend (`Keeper`). These keep their chips.
+3. Every other card gets the trend's reward, held to what the kept cards allow.
+"""
 
 import math
 from bisect import bisect_right
@@ -45,6 +54,7 @@ class Entry:
 
 
 def winnable(entries: Iterable[Entry]) -> list[Entry]:
+    """The entries that are not impossible."""
     return [entry for entry in entries if not entry.impossible]
 
 
@@ -78,11 +88,13 @@ class Lineup:
         return len(self.entries)
 
     def easier_paying_more(self, card: int) -> Mask:
+        """The clearly easier cards that pay more than the card at this place."""
         easier = self.rank > self.reach[card]
         found: Mask = easier & (self.chips > self.chips[card]) & self.priced[card]
         return found
 
     def harder_paying_less(self, card: int) -> Mask:
+        """The clearly harder cards that pay less than the card at this place."""
         harder = self.reach < self.rank[card]
         found: Mask = harder & (self.chips < self.chips[card]) & self.priced
         return found

@@ -1,4 +1,4 @@
-"""What judging a deck's rewards finds: figures only, for a report to put into words."""
+"""What judging a deck's rewards finds: figures only, which `findings.py` puts into words."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -39,6 +39,7 @@ class Price:
 
     @property
     def flagged(self) -> bool:
+        """Whether it is overpaid or underpaid."""
         return self.verdict in ("overpaid", "underpaid")
 
     @property
@@ -59,6 +60,8 @@ class AtTable:
 
 @dataclass(frozen=True)
 class CardReward:
+    """A solved card with the verdict on its chips."""
+
     solved: "SolvedCard"
     group: Group
     price: Price
@@ -88,6 +91,8 @@ class Band:
 
 @dataclass(frozen=True)
 class WideBand:
+    """One reward covers more than `band_points` of odds."""
+
     band: Band
     flagged: tuple[str, ...] = ()  # its cards that are to be repriced, worst first
     excused: bool = False  # without those it would be narrow enough
@@ -166,6 +171,8 @@ RewardNote = TooBigAt | AcrossGroups | DefaultBands
 
 @dataclass(frozen=True)
 class Rewards:
+    """All that judging a deck finds."""
+
     cards: tuple[CardReward, ...]  # in the deck's order, but for those without a copy
     players: int
     settings: RewardSettings
@@ -177,6 +184,7 @@ class Rewards:
 
     @property
     def flagged(self) -> tuple[CardReward, ...]:
+        """The overpaid and underpaid cards, worst first."""
         return worst_flagged(self.cards)
 
     @property

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from balance.dice.dice import parse_dice
+from balance.games.zocken.chances.figures import meaning_of
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task
-from balance.views.tasks.cards import explain
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,6 @@ from balance.views.tasks.cards import explain
     ],
 )
 def test_examples_as_text(goal, dice, rolls, seats, winning, losing):
-    said = explain(Task(parse_goal(goal), parse_dice(dice), rolls), seats)
+    said = meaning_of(Task(parse_goal(goal), parse_dice(dice), rolls), seats)
     assert re.fullmatch(winning, said.winning[0])
     assert re.fullmatch(losing, said.losing[0])
