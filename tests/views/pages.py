@@ -4,11 +4,12 @@ from fractions import Fraction
 
 from balance.render.html import as_html
 from balance.results import plots as plot_style
+from balance.results import table as t
+from balance.results.finding import Finding
+from balance.results.page import Findings, Page, Plot, Section
 from balance.text import numbers
 from balance.text.language import speaking
 from balance.text.numbers import Marked
-from balance.views import table as t
-from balance.views.page import Finding, Findings, Page, Plot, Section
 
 MARKUP = '</script><script>alert(1)</script>"><img src=x onerror=alert(2)> {all} $& $\\oops{$'
 ALMOST_HALF = Fraction(2**200 - 1, 2**201)
@@ -20,12 +21,12 @@ CARDS = [
     ("Card 9", Fraction(1, 1296), -3),
 ]
 COLUMNS = [
-    t.Column(None, "Card", t.TEXT, lambda c: c[0]),
-    t.Column(None, "Odds", t.CHANCE, lambda c: c[1] and Marked(c[1], "numeric")),
-    t.Column(None, "Tries", t.ONE_IN, lambda c: c[1]),
-    t.Column(None, "Fraction", t.FRACTION, lambda c: c[1] and str(c[1])),
-    t.Column(None, "Chips", t.WHOLE, lambda c: c[2]),
-    t.Column(None, "Worded", t.FIGURES, lambda c: numbers.decimal(c[2] * 1.01) if c[2] else "?"),
+    t.Column("Card", t.TEXT, lambda c: c[0]),
+    t.Column("Odds", t.CHANCE, lambda c: c[1] and Marked(c[1], "numeric")),
+    t.Column("Tries", t.ONE_IN, lambda c: c[1]),
+    t.Column("Fraction", t.FRACTION, lambda c: c[1] and str(c[1])),
+    t.Column("Chips", t.WHOLE, lambda c: c[2]),
+    t.Column("Worded", t.FIGURES, lambda c: numbers.decimal(c[2] * 1.01) if c[2] else "?"),
 ]
 
 
@@ -39,17 +40,17 @@ def draw():
 
 def page_text(lang):
     wordy = [
-        t.Column(None, "Card", t.TEXT, lambda text: text[:60]),
-        t.Column(None, "Text", t.TEXT, lambda text: text),
-        *(t.Column(None, f"{size} players", t.CHANCE, lambda _: 0.25) for size in range(2, 10)),
-        t.Column(None, MARKUP, t.TEXT, lambda text: text),
+        t.Column("Card", t.TEXT, lambda text: text[:60]),
+        t.Column("Text", t.TEXT, lambda text: text),
+        *(t.Column(f"{size} players", t.CHANCE, lambda _: 0.25) for size in range(2, 10)),
+        t.Column(MARKUP, t.TEXT, lambda text: text),
     ]
-    notes = tuple(Finding("note", f"Remark {number}", MARKUP) for number in range(3))
+    notes = tuple(Finding("remark", "note", f"Remark {n}", detail=MARKUP) for n in range(3))
     with speaking(lang):
         blocks = (
-            Findings((Finding("fix", MARKUP), *notes)),
-            t.tabulate("odds", "Figures", COLUMNS, CARDS),
-            t.tabulate("texts", "Texts", wordy, [MARKUP, "W" * 200, "Roll three dice. " * 20]),
+            Findings((Finding("markup", "fix", MARKUP), *notes)),
+            t.Table("odds", "Figures", COLUMNS, CARDS),
+            t.Table("texts", "Texts", wordy, [MARKUP, "W" * 200, "Roll three dice. " * 20]),
             Plot("line", MARKUP, MARKUP, MARKUP, draw),
         )
         return as_html(Page(MARKUP, "W" * 80, (MARKUP,), (Section("W" * 80, blocks, MARKUP),)))
