@@ -1,14 +1,23 @@
 """The commands for working on dice cards."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from balance import defaults
 from balance.cli import console, options
 from balance.cli.parser import command
-from balance.text.language import N_
+from balance.errors import BalanceError
+from balance.text.language import N_, say
+
+if TYPE_CHECKING:
+    from balance.commands.project import Project
+
+
+def _require_deck(project: "Project", deck: Path | None) -> None:
+    if project.settings.decks.expansions and deck is None:
+        raise BalanceError(say("--with adds to a deck; name that deck with --deck"))
 
 
 @command(
@@ -51,10 +60,10 @@ def tune(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.tune import run_tune
+    from balance.commands.tune import tune_deck
 
     with shared.project() as project:
-        answer = run_tune(
+        result = tune_deck(
             project,
             deck,
             out,
@@ -67,7 +76,7 @@ def tune(
             force=force,
             only=only,
         )
-    console.show(answer, format)
+    console.show(result, format)
 
 
 @command(
@@ -134,10 +143,11 @@ def try_goal(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.workbench import run_try
+    from balance.commands.workbench import try_goal
 
     with shared.project() as project:
-        answer = run_try(
+        _require_deck(project, deck)
+        result = try_goal(
             project,
             goal,
             dice,
@@ -151,7 +161,7 @@ def try_goal(
             trials=trials,
             seed=seed,
         )
-    console.show(answer, format)
+    console.show(result, format)
 
 
 @command(
@@ -209,10 +219,11 @@ def invent(
     ] = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.invent import run_invent
+    from balance.commands.invent import invent
 
     with shared.project() as project:
-        answer = run_invent(
+        _require_deck(project, deck)
+        result = invent(
             project,
             odds,
             deck,
@@ -224,7 +235,7 @@ def invent(
             players=players,
             seed=seed,
         )
-    console.show(answer, format)
+    console.show(result, format)
 
 
 @command(
@@ -309,10 +320,10 @@ def advise(
     players: options.Players = defaults.PLAYERS,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.workbench import run_advise
+    from balance.commands.workbench import advise
 
     with shared.project() as project:
-        answer = run_advise(
+        result = advise(
             project,
             card,
             deck,
@@ -328,11 +339,11 @@ def advise(
             seat=seat,
             players=players,
         )
-    console.show(answer, format)
+    console.show(result, format)
 
 
 @command(N_("The goal language on one screen."), "balance goals")
 def goals() -> None:
-    from balance.commands.workbench import run_goals
+    from balance.commands.workbench import goals
 
-    console.result(run_goals())
+    console.result(str(goals()))

@@ -1,58 +1,72 @@
 """The steps behind the studio's card page. The odds come alone, as the rest takes longer."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from balance.analysis.draft import Draft, DraftAnalysis, row_of
-from balance.decks.deck import TaskDeck
-from balance.decks.write.clipboard import as_pasted
 from balance.errors import TaskError
-from balance.explain.rolling import play
-from balance.odds.task import seats_for
 from balance.run import Run
-from balance.views.tasks import draft as view
+
+if TYPE_CHECKING:
+    from balance.analysis.draft import Draft
+    from balance.decks.deck import TaskDeck
+    from balance.games.zocken.draft.details import Details
+    from balance.games.zocken.draft.faults import FieldFault
+    from balance.games.zocken.draft.odds import Grid, Headline
+    from balance.games.zocken.draft.rolling import Rolling
+    from balance.games.zocken.draft.row import PastedRow
 
 
-class Row(NamedTuple):
-    """To paste into the deck."""
+def draft_of(deck: "TaskDeck | None", id: str) -> "Draft":
+    """The deck's card as a draft, which is empty if there is no such card."""
+    from balance.analysis.draft import Draft, row_of
 
-    text: str
-    warning: str = ""
-
-
-def draft_of(deck: TaskDeck | None, id: str) -> Draft:
-    """Empty if the deck has no such card."""
     return row_of(deck, id).draft if deck else Draft()
 
 
-def draft_odds(draft: Draft, run: Run) -> view.Headline | list[view.FieldFault]:
-    """Without a goal or dice there is no headline yet, and that is no fault."""
+def draft_odds(draft: "Draft", run: Run) -> "Headline | list[FieldFault]":
+    """The draft's odds, or its faults. Without a goal or dice it has neither."""
+    from balance.games.zocken.draft.analysis import DraftAnalysis
+    from balance.games.zocken.draft.faults import field_fault
+    from balance.games.zocken.draft.odds import headline
+
     faults = draft.faults()
     if not faults and draft.cell("goal") and draft.cell("dice"):
         try:
-            return view.headline(DraftAnalysis(draft, run))
+            return headline(DraftAnalysis(draft, run))
         except TaskError as error:
             faults = [error]
-    return [view.field_fault(error, draft) for error in faults]
+    return [field_fault(error, draft) for error in faults]
 
 
-def draft_details(draft: Draft, run: Run, deck: TaskDeck | None) -> tuple[view.Details, Row | None]:
+def draft_details(
+    draft: "Draft", run: Run, deck: "TaskDeck | None"
+) -> "tuple[Details, PastedRow | None]":
+    """Its warnings, examples and reward, and with a deck, the row to paste there."""
+    from balance.analysis.draft import row_of
+    from balance.games.zocken.draft.analysis import DraftAnalysis
+    from balance.games.zocken.draft.details import details
+    from balance.games.zocken.draft.row import pasted_row
+
     idea = DraftAnalysis(draft, run, deck)
-    if deck is None:
-        return view.details(idea), None
-    cells, lacking = idea.cells(row_of(deck, draft.id))
-    return view.details(idea), Row(
-        as_pasted(cells), view.lacking_columns(lacking) if lacking else ""
-    )
+    return details(idea), pasted_row(idea, row_of(deck, draft.id)) if deck else None
 
 
-def draft_grid(draft: Draft, run: Run) -> view.Grid:
-    return view.grid(DraftAnalysis(draft, run))
+def draft_grid(draft: "Draft", run: Run) -> "Grid":
+    """Its odds with a die or a roll more or fewer."""
+    from balance.games.zocken.draft.analysis import DraftAnalysis
+    from balance.games.zocken.draft.odds import grid
+
+    return grid(DraftAnalysis(draft, run))
 
 
 def draft_roll(
-    draft: Draft, run: Run, seed: int, moves: Sequence[int], parting: int = 0
-) -> view.Rolling:
+    draft: "Draft", run: Run, seed: int, moves: Sequence[int], parting: int = 0
+) -> "Rolling":
+    """Replays an attempt from its seed and the player's moves, so the server keeps no state."""
+    from balance.explain.rolling import play
+    from balance.games.zocken.draft.rolling import rolling
+    from balance.odds.task import seats_for
+
     task, seats = draft.task(), seats_for(draft.read("players"), run.players)
     task.check_seats(seats)
-    return view.rolling(task, seats, play(task, seats, seed, moves), parting)
+    return rolling(task, seats, play(task, seats, seed, moves), parting)

@@ -1,27 +1,27 @@
 """`try`, `advise` and `goals`: the commands about one dice card."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from balance.commands.project import DeckSource, Project
-from balance.decks.settings import Settings
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
-from balance.games.zocken.analysis import TaskAnalysis
 from balance.odds.induction import Play
-from balance.run import Run
+from balance.settings import Settings
 from balance.text.language import say
-from balance.views.answer import Answer, deck_notices
+from balance.text.phrase import phrase
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from balance.analysis.idea import IdeaAnalysis
+    from balance.games.zocken.advice.result import AdviceResult
+    from balance.games.zocken.idea.crib import Crib
+    from balance.games.zocken.idea.result import TryResult
     from balance.games.zocken.variants import Choices
-    from balance.odds.task import Task
 
 
-def run_try(
+def try_goal(
     project: Project,
     goal: str,
     dice: "Choices",
@@ -35,15 +35,19 @@ def run_try(
     play: Play = "best",
     trials: int | None = None,
     seed: int | None = None,
-) -> Answer:
-    from balance.views.tasks.idea import try_answer
+) -> "TryResult":
+    """The odds of an idea, for each variant of its `dice`, `rolls`, `keep` and `who` rolls."""
+    from balance.games.zocken.analysis import TaskAnalysis
+    from balance.games.zocken.idea.measure import measure_idea
+    from balance.games.zocken.idea.target import parse_target
+    from balance.games.zocken.variants import variants
+    from balance.goals.parse import parse_goal
 
-    if project.settings.decks.expansions and deck is None:
-        raise BalanceError(say("--with adds to a deck; name that deck with --deck"))
-    choices = dice, rolls, "no" if keep is None else keep, who
-    idea = _idea(project, project.plan(players, trials, seed, play), goal, choices, target, deck)
-    answer = try_answer(idea, keep is not None)
-    return answer.on(idea.deck.deck) if idea.deck else answer
+    run = project.plan(players, trials, seed, play)
+    parsed, tried = parse_goal(goal), variants(dice, rolls, "no" if keep is None else keep, who)
+    tasks = None if deck is None else TaskAnalysis(project.task_deck(deck), run)
+    aim = None if target is None else parse_target(target, parsed.form == "score")
+    return measure_idea(parsed, tried, run, aim, tasks, keep_named=keep is not None)
 
 
 def try_table(
@@ -65,33 +69,24 @@ def try_table(
 
     `dice`, `rolls`, `keep` and `who` each take one value, several, or text such as "3..6".
     """
-    from balance.views.tasks.idea import variant_table
-
-    project = Project.of(settings)
-    run = project.plan(players, trials, seed, play)
-    return variant_table(_idea(project, run, goal, (dice, rolls, keep, who), target, deck)).frame()
-
-
-def _idea(
-    project: Project,
-    run: Run,
-    goal: str,
-    choices: "tuple[Choices, Choices, Choices, Choices]",
-    target: str | float | None,
-    deck: "DeckSource | None",
-) -> "IdeaAnalysis":
-    from balance.analysis.idea import IdeaAnalysis, parse_mean, parse_target
-    from balance.games.zocken.variants import variants
-    from balance.goals.parse import parse_goal
-
-    parsed, tried = parse_goal(goal), variants(*choices)
-    tasks = None if deck is None else TaskAnalysis(project.task_deck(deck), run)
-    if parsed.form == "score" and (target is None or parse_mean(target) is not None):
-        return IdeaAnalysis(parsed, tried, run, parse_mean(target), tasks, by_mean=True)
-    return IdeaAnalysis(parsed, tried, run, parse_target(target), tasks)
+    found = try_goal(
+        Project.of(settings),
+        goal,
+        dice,
+        rolls,
+        keep,
+        who,
+        players=players,
+        target=target,
+        deck=deck,
+        play=play,
+        trials=trials,
+        seed=seed,
+    )
+    return found.table().frame()
 
 
-def run_advise(
+def advise(
     project: Project,
     card: str | None,
     deck: "DeckSource | None" = None,
@@ -107,50 +102,35 @@ def run_advise(
     beat: int | None = None,
     seat: int | None = None,
     players: int = PLAYERS,
-) -> Answer:
-    from balance.decks.deck import pick_task
-    from balance.views.tasks.advice import advice_answer
-    from balance.views.tasks.cards import NO_KEEP
+) -> "AdviceResult":
+    """What to do after `throws`, on a `card` of the deck or on the one that `goal` describes."""
+    from balance.games.zocken.advice.measure import measure_choices, typed_task
+    from balance.games.zocken.wording import NO_KEEP
 
-    take_back = project.settings.zocken.take_back
+    cards = None
     if card is None and goal is not None and deck is None:
-        task, seats = _typed_task(goal, dice, rolls, keep, who, players)
-        said = () if keep or task.rolls == 1 else (say(NO_KEEP),)
-        return advice_answer(task, seats, throws, calls, locked, beat, seat, said, take_back)
-    if card is None or any(each is not None for each in (goal, dice, rolls, keep, who)):
+        task, seats = typed_task(goal, dice, rolls, keep, who, players)
+    elif card is not None and all(each is None for each in (goal, dice, rolls, keep, who)):
+        from balance.decks.deck import pick_task
+
+        cards = project.task_deck(deck)
+        task, seats = pick_task(cards, card, players)
+    else:
         raise BalanceError(
             say(
                 "name a card of a deck with --card, or else describe one with --goal, --dice, "
                 "--rolls and --keep, and no deck"
             )
         )
-    cards = project.task_deck(deck)
-    task, seats = pick_task(cards, card, players)
-    notices = deck_notices(cards)
-    return advice_answer(task, seats, throws, calls, locked, beat, seat, notices, take_back).on(
-        cards
-    )
+    take_back = project.settings.zocken.take_back
+    found = measure_choices(task, seats, players, throws, calls, locked, beat, seat, take_back)
+    if cards is not None:
+        return found.with_deck(cards)
+    return found if keep or task.rolls == 1 else replace(found, notices=(phrase(NO_KEEP),))
 
 
-def _typed_task(
-    goal: str, dice: str | None, rolls: str | None, keep: str | None, who: str | None, players: int
-) -> "tuple[Task, int]":
-    from balance.games.zocken.variants import variants
-    from balance.goals.parse import parse_goal
-    from balance.odds.task import seats_for
+def goals() -> "Crib":
+    """The goal language in examples."""
+    from balance.games.zocken.idea.crib import Crib
 
-    if dice is None:
-        raise BalanceError(say("--goal needs --dice, such as --dice 5"))
-    parsed = parse_goal(goal)
-    variant, *others = variants(dice, rolls or 1, keep or "no", who or 1)
-    if others:
-        raise BalanceError(say("advice is for one card; give no range or list, or use balance try"))
-    task = variant.card(parsed).task
-    assert task is not None
-    return task, seats_for(variant.players, players)
-
-
-def run_goals() -> str:
-    from balance.views.tasks.goal_language import crib
-
-    return crib()
+    return Crib()

@@ -12,13 +12,16 @@ from starlette.routing import Route
 
 from balance.errors import BalanceError, TooBigError
 from balance.explain.recipes import recipes
+from balance.results.table import CHANCE
 from balance.studio.pages import html, page, work
 from balance.studio.source import Source
 from balance.text.language import say
+from balance.text.numbers import counted
 
 if TYPE_CHECKING:  # only the workers load the solver
     from balance.analysis.draft import Draft
     from balance.decks.deck import TaskDeck
+    from balance.games.zocken.invent.result import InventedCard
 
 Query = dict[str, str]
 Reply = dict[str, Any]
@@ -45,7 +48,7 @@ def _deck(source: Source) -> tuple["TaskDeck | None", str]:
 def _form(source: Source, query: Query) -> Reply:
     """An address with only an id stands for the card as the deck has it now."""
     from balance.commands.draft import draft_of
-    from balance.views.tasks.goal_language import crib
+    from balance.commands.workbench import goals
 
     (deck, _), id = _deck(source), query.get("id", "")
     saved = draft_of(deck, id)
@@ -56,7 +59,7 @@ def _form(source: Source, query: Query) -> Reply:
     elif saved.id and not saved.goal and not draft.goal:
         note = say("It has no goal: its odds are given.")
     cards = [(card.shown_name, _address({"id": card.id})) for card in deck.cards] if deck else []
-    return {"fields": asdict(draft), "note": note, "cards": cards, "crib": crib()}
+    return {"fields": asdict(draft), "note": note, "cards": cards, "crib": str(goals())}
 
 
 def _odds(source: Source, query: Query) -> Reply:
@@ -72,7 +75,7 @@ def _odds(source: Source, query: Query) -> Reply:
 
 
 def _drawing(draft: "Draft") -> Reply:
-    from balance.views.tasks.draft import FATES, has_pips
+    from balance.games.zocken.draft.rolling import FATES, has_pips
 
     dice = draft.read("dice")
     return {"fates": FATES, "palette": dice.palette, "has_pips": lambda die: has_pips(die, dice)}
@@ -116,17 +119,14 @@ def _roll(source: Source, query: Query) -> Reply:
     return {"html": html("card_roll.html", table=table, **_drawing(draft)), "rolls": table.rolls}
 
 
-def _in_words(draft: "Draft", source: Source) -> str:
-    from balance.explain.readback import read_back
-    from balance.odds.task import seats_for
-
-    task, seats = draft.task(), seats_for(draft.read("players"), source.players)
-    return read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
+def _link(card: "InventedCard") -> str:
+    """The address of a found card's own page."""
+    cells = ("goal", "dice", "rolls", "keep", "players", "chips", "text")
+    return _address({name: getattr(card, name) for name in cells})
 
 
 def _found(source: Source, query: Query) -> Reply:
-    from balance.commands.invent import run_invent
-    from balance.views.tasks.draft import found_card
+    from balance.commands.invent import invent
 
     odds, dice, rolls, who = (
         query.get(name, "").strip() or None for name in ("odds", "dice", "rolls", "players")
@@ -138,7 +138,7 @@ def _found(source: Source, query: Query) -> Reply:
         raise BalanceError(say("Type the odds that you want, such as 30–40%."))
     who = who or (odds and "1,2,all")  # gaps are sought in the groups that the deck has
     seed = int(query["seed"]) if re.fullmatch(r"\d{1,9}", query.get("seed", "")) else None
-    found: Any = run_invent(
+    found = invent(
         source.project,
         odds,
         deck,
@@ -147,19 +147,25 @@ def _found(source: Source, query: Query) -> Reply:
         who=who,
         players=source.players,
         seed=seed,
-    ).document
-    cards = map(found_card, found["cards"] or found.get("nearest") or ())
-    linked = [(card, _in_words(card.draft, source), _address(asdict(card.draft))) for card in cards]
-    more = found["cards"] and urlencode(query | {"seed": str(found["seed"] + 1)})
-    button = say("Another seed gives other cards.")  # as `more` does here
-    notes = [note for note in found["notes"] if note != button]
-    return {"html": html("find_cards.html", cards=linked, notes=notes, more=more)}
+    )
+    cards = [
+        {
+            "card": card,
+            "odds": CHANCE.text(card.odds),
+            "pays": counted(card.chips, "chip", "chips") if isinstance(card.chips, int) else "",
+            "address": _link(card),
+        }
+        for card in found.cards or found.nearest
+    ]
+    more = found.cards and urlencode(query | {"seed": str(found.seed + 1)})
+    return {"html": html("find_cards.html", cards=cards, notes=found.notes, more=more)}
 
 
 _PARTS = {"form": _form, "odds": _odds, "details": _details, "grid": _grid, "roll": _roll}
 
 
 async def card(request: Request) -> Response:
+    """The card page, with its form filled in from the address."""
     topics: dict[str, list[tuple[str, str]]] = {}
     for recipe in recipes():
         topics.setdefault(recipe.topic, []).append((recipe.text, _address(asdict(recipe))))
@@ -176,10 +182,12 @@ def _part(name: str) -> Route:
 
 
 async def find(request: Request) -> Response:
+    """The page to find a new card."""
     return page(request, "find.html")
 
 
 async def found(request: Request) -> Response:
+    """The cards that a search finds, as a part of that page."""
     return JSONResponse(await work(request, "errands", _found, dict(request.query_params)))
 
 

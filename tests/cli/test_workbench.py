@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -173,3 +174,12 @@ print({"pandas", "matplotlib", "scipy", "numba", "jinja2", "rich.progress"} & se
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert done.stdout.splitlines()[-1] == b"set()"
+
+
+def test_try_loads_neither_whole_games_nor_the_work_on_decks():
+    line = [sys.executable, "-X", "importtime", "-m", "balance", "try", "has(6)", "--dice", "2"]
+    done = subprocess.run(line, capture_output=True, text=True, timeout=60, check=True)
+    loaded = {row.rpartition("|")[2].strip() for row in done.stderr.splitlines()}
+    assert "balance.games.zocken.idea.result" in loaded
+    unwanted = r"numba|openpyxl|balance\..*\.(batches|turn|rewards|tune|load|workbook|edit)\b"
+    assert not [name for name in loaded if re.match(unwanted, name)]

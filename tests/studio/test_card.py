@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from dataclasses import asdict, replace
 
 import pytest
@@ -78,7 +79,7 @@ def test_a_card_is_not_priced_against_its_old_self(tmp_path):
     draft = draft_of(deck, "Six")
 
     def neighbours(draft):
-        return [row[0] for row in draft_details(draft, RUN, deck)[0].blocks[1].rows]
+        return [row.name for row in draft_details(draft, RUN, deck)[0].neighbours.rows]
 
     assert "Six" not in neighbours(draft)
     assert "Six" in neighbours(replace(draft, id=""))
@@ -134,7 +135,7 @@ def test_a_search_that_nothing_fits_says_so(tmp_path):
 
 
 def advice(tmp_path, draft):
-    return draft_details(draft, RUN, source(tmp_path).task_deck)[0].blocks[0].text
+    return draft_details(draft, RUN, source(tmp_path).task_deck)[0].pay
 
 
 def test_a_range_names_the_neighbours_that_do_not_limit_it(tmp_path):
@@ -147,6 +148,9 @@ def test_a_guess_is_not_advice(tmp_path):
     assert "rough guess" in said and "should" not in said
 
 
-def test_found_cards_say_their_rules_in_words(tmp_path):
-    words = card._in_words(Draft("has(6)", "3", "2", "no, lose 1"), source(tmp_path))
-    assert words.startswith("Roll three dice") and "lose 1" not in words
+def test_found_cards_are_said_in_words_and_linked(tmp_path):
+    query = {"odds": "20-90", "dice": "3", "rolls": "2", "players": "1"}
+    found = card._found(source(tmp_path), query)["html"]
+    words = re.findall(r'<p class="aside">(.*)<br>', found)
+    assert words and all("three dice" in each for each in words)
+    assert "/card?goal=" in found and "Show other cards" in found

@@ -50,6 +50,8 @@ _SIDES_TWICE = re.compile(r"(\d+)([dw](?:\d+|\{[^{}]*\}))\s*\.\.\s*(\d+)\2(?!\d)
 
 @dataclass(frozen=True)
 class Variant:
+    """One way to play a goal: its dice, rolls, keeping and players."""
+
     dice: Dice
     rolls: int | None
     keep: Keep
@@ -64,13 +66,18 @@ class Variant:
 
     @property
     def label(self) -> str:
+        """As in "2d6, 3 rolls, keep no, solo", in the current language."""
         rolls = counted(self.rolls, "roll", "rolls") if self.rolls else say("unlimited rolls")
         keeping = self.rules.after(say(_KEEPING[self.keep]))
         return f"{self.dice}, {rolls}, {keeping}, {say(_WHO[self.players])}"
 
+    def task(self, goal: Goal) -> Task:
+        """The goal, played in this way."""
+        return Task(goal, self.dice, self.rolls, self.keep, self.rules)
+
     def card(self, goal: Goal) -> TaskCard:
-        task = Task(goal, self.dice, self.rolls, self.keep, self.rules)
-        return TaskCard(self.name, self.name, players=self.players, task=task)
+        """An unpriced card with that task."""
+        return TaskCard(self.name, self.name, players=self.players, task=self.task(goal))
 
 
 def variants(dice: Choices, rolls: Choices, keep: Choices, who: Choices) -> tuple[Variant, ...]:
@@ -103,6 +110,8 @@ class Wishes:
 
     @classmethod
     def read(cls, dice: Choices, rolls: Choices, keep: Choices, who: Choices) -> "Wishes":
+        """From the flags as they were typed."""
+
         def axis(typed: Choices, parse: Callable[[str], Value], field: str) -> tuple[Value, ...]:
             return () if typed in (None, "") else tuple(_axis(typed, parse, field))
 

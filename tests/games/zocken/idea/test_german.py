@@ -1,24 +1,21 @@
 import pytest
 
-from balance.analysis.idea import IdeaAnalysis
+from balance.commands.project import Project
+from balance.commands.workbench import try_goal
 from balance.errors import BalanceError
 from balance.games.zocken.variants import variants
-from balance.goals.parse import parse_goal
 from balance.render.terminal import as_text
-from balance.run import plan
 from balance.text.language import speaking
-from balance.views.tasks.idea import try_answer
 
 
 def test_an_idea_reads_in_german_and_keeps_its_english_ids():
     with speaking("de"):
-        idea = IdeaAnalysis(parse_goal("has(6)"), variants(1, 2, "no", 1), plan(4))
-        answer = try_answer(idea, keep_named=False)
-        text = as_text(answer.blocks)
+        result = try_goal(Project(), "has(6)", 1, 2, trials=0)
+        text, warning = as_text(result.blocks()), result.warnings[0].text
     assert "Karte: 1d6, 2 Würfe, ohne Beiseitelegen, Solo" in text
     assert "30,6%" in text
-    assert answer.warnings[0].message.startswith("--keep fehlt")
-    assert answer.table.records()[0]["id"] == "1d6, 2 rolls, keep no, solo"
+    assert warning.startswith("--keep fehlt")
+    assert result.cards[0].id == "1d6, 2 rolls, keep no, solo"
 
 
 def test_a_bad_range_is_refused_in_german():

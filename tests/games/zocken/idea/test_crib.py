@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from balance.cli.commands import goals
+from balance.cli.workbench import goals
 from balance.dice.dice import KEYWORDS, parse_dice
+from balance.games.zocken.idea import crib
 from balance.goals.hints import POWERS
 from balance.goals.words import WORDS
 from balance.odds.solve import solve
-from balance.views.tasks import goal_language as crib
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "goals.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[4] / "docs" / "goals.md").read_text("utf-8")
 IN_MANUAL = re.findall(r"^\| `([^`]+)` \| (\d+) \|", MANUAL, re.MULTILINE)
 ONE_THROW = "+".join(f"d{{{face}}}" for face in crib.THROW)  # dice with one side each
 

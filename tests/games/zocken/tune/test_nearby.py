@@ -5,7 +5,8 @@ import pytest
 
 from balance.dice.dice import parse_dice
 from balance.games.zocken.card import USUAL, TaskCard, solve_card
-from balance.games.zocken.tuning import fit_curve, nearby
+from balance.games.zocken.tune.effects import fit_curve
+from balance.games.zocken.tune.nearby import nearby
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task
 

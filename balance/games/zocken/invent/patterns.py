@@ -1,23 +1,20 @@
 """The patterns from which cards are invented: a goal and its text, with numbers to be drawn."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from math import sqrt
-from random import Random
-from statistics import fmean, pvariance
 
-from balance.dice.dice import Dice, Face, face_order
-from balance.odds.task import Players, Task
-from balance.text.language import N_, say, say_for
-from balance.text.numbers import listed
+from balance.dice.dice import Dice
+from balance.odds.task import Players
+from balance.text.language import N_
 
 _SHARED = ("contest", "relay", "knockout")
 
 
 @dataclass(frozen=True)
 class Pattern:
-    """The names in braces are those of `draw_numbers`. Ranges include both ends."""
+    """A kind of card: a goal and its text, with names in braces that `draw_numbers` fills.
+
+    Ranges include both ends.
+    """
 
     kind: str
     goal: str
@@ -29,6 +26,7 @@ class Pattern:
     races: bool = False  # whether several can race for it
 
     def suits(self, players: Players) -> bool:
+        """Whether so many players can roll for it."""
         if players == 1:
             return self.kind not in _SHARED
         if self.kind == "knockout":
@@ -36,11 +34,12 @@ class Pattern:
         return self.races or self.kind in _SHARED
 
     def takes(self, dice: Dice) -> bool:
-        """More dice than its own range are fine: that only keeps the search small."""
+        """Whether it can be played with these dice. More than its own range are fine."""
         adds = "sum" in self.goal or "even" in self.goal
         return dice.count >= self.dice[0] and not (adds and dice.names)
 
     def kind_for(self, players: Players) -> str:
+        """Its kind, or "race" when several race for it."""
         return "race" if self.races and players != 1 else self.kind
 
 
@@ -467,113 +466,3 @@ PATTERNS = (
         keeps=False,
     ),
 )
-
-
-def draw_numbers(dice: Dice, rolls: int | None, random: Random) -> dict[str, Face]:
-    """A value for each name that makes sense on these dice."""
-    count, faces = dice.count, dice.faces
-    spans = {
-        "n": (2, min(count, 6)),
-        "few": (2, min(count, 3)),
-        "most": (3, min(count, 6)),
-        "several": (2, 6),
-        "pairs": (2, count // 2),
-        "group": (3, count - 2),
-        "run": (3, min(count, len(faces), 6)),
-    }
-    drawn: dict[str, Face] = {"count": count, "sides": len(faces), "face": random.choice(faces)}
-    if len(faces) > 1:
-        drawn["one"], drawn["two"] = sorted(random.sample(faces, 2), key=face_order)
-        drawn["bottom"], drawn["top"] = faces[0], faces[-1]
-    if len(dice.palette) > 1:
-        drawn["colour"], drawn["other_colour"] = random.sample(dice.palette, 2)
-    if not dice.names:
-        least, most, times = int(faces[0]), int(faces[-1]), rolls or 1
-        middle, spread, highest = _sums(dice)
-
-        def about(low: float, high: float, times: int = 1) -> tuple[int, int]:
-            """Of the sum, in standard deviations."""
-            ends = (round(middle * times + end * spread * sqrt(times)) for end in (low, high))
-            return next(ends), min(next(ends), highest * times - 1)
-
-        spans |= {
-            "high": about(0.3, 2.3),
-            "low": about(-1.7, -0.3),
-            "exact": about(-1.7, 1.7),
-            "total": about(-1.3, 2, times),
-            "middle": (least + 1, most - 1),
-            "near": (1, (most - least) // 2),
-            "step": (2, round(2 * spread)),
-            "pair": (2 * least + 2, 2 * most - 1),
-            "top_pair": (2 * most - (most - least) // 2 - 1, 2 * most - 1),
-        }
-        reach = random.randint(1, max(1, (most - least) // 2))
-        first, last = least + most - reach, least + most + reach
-        drawn |= {"first_call": first, "last_call": last, "calls": f"{first}..{last}"}
-        drawn["round"] = 5 * max(2, round(middle * random.uniform(2, 6) / 5))
-    drawn |= {name: random.randint(low, high) for name, (low, high) in spans.items() if low <= high}
-    if "exact" in drawn and (rival := random.randint(*spans["exact"])) != drawn["exact"]:
-        drawn["rival"] = rival
-    return drawn
-
-
-@lru_cache(maxsize=256)
-def _sums(dice: Dice) -> tuple[float, float, int]:
-    """The mean, the standard deviation and the highest."""
-    sides = [[int(face) for face in die] for die, n in dice.kinds for _ in range(n)]
-    return sum(map(fmean, sides)), sqrt(sum(pvariance(die) for die in sides)), sum(map(max, sides))
-
-
-def card_text(pattern: Pattern, numbers: Mapping[str, Face], task: Task, players: Players) -> str:
-    """In the current language. Dice, rolls and the dot stand beside a card's text, not in it."""
-    opening, closing = _among_players(task, players)
-    body = say(pattern.text, **numbers)
-    return " ".join(filter(None, (opening, body, *_rules(task), *closing)))
-
-
-def _among_players(task: Task, players: Players) -> tuple[str, list[str]]:
-    if players == 1:
-        return "", []
-    if task.form == "relay":
-        return say("Roll in turn, you first."), []
-    tie = say("A tie goes to you.")
-    if players == "all":
-        tie = say("Ties go to you first, then clockwise.")
-    if task.form == "knockout":
-        return say("Everyone rolls."), [say("The last one left wins."), tie]
-    if task.form == "contest":
-        opening = say("You roll first, then your opponent.")
-        if players == "all":
-            opening = say("Everyone has a go, you first.")
-        stop = "" if task.rolls == 1 else say("Stop when you like; your last roll counts.")
-        return opening, [stop, tie]
-    opening = say("Both roll at once.") if players == 2 else say("Everyone rolls at once.")
-    return opening, [say("The first to do it wins."), tie]
-
-
-def _rules(task: Task) -> Iterator[str]:
-    rules = task.rules
-    if task.dice.explodes:
-        yield say("An exploding die that shows its highest face adds another die.")
-    if task.keep == "lock":
-        yield say("Dice set aside stay aside.")
-    if n := rules.at_least:
-        yield say("Set aside at least {n} more before each reroll.", n=n)
-    if most := rules.reroll:
-        yield say_for(
-            most, "Reroll only one die at a time.", "Reroll at most {n} at a time.", n=most
-        )
-    if most := rules.reroll_in_all:
-        yield say("Of your dice, reroll at most {n} in all.", n=most)
-    if rules.stuck:
-        faces = listed(list(map(str, rules.stuck)), "or")
-        yield say("A die that shows {faces} cannot be rerolled.", faces=faces)
-    if rules.drop:
-        faces = listed(list(map(str, rules.drop)), "or")
-        yield say("A die that shows {faces} leaves after that roll.", faces=faces)
-    if n := rules.lose:
-        yield say_for(
-            n, "Give up a die before each reroll.", "Give up {n} before each reroll.", n=n
-        )
-    if rules.opponent:
-        yield say("An opponent picks the dice that you reroll.")

@@ -1,4 +1,9 @@
-"""A seeded search for new cards: with the odds asked for, or in the gaps of a deck."""
+"""A seeded random search for new cards: with the odds asked for, or in the gaps of a deck.
+
+It fills a pattern with random dice, rolls and numbers, and solves that card. The card is taken if
+its odds fit, its goal raises no doubt, it repeats no other card, and each of its twists changes the
+odds. The patterns used least are tried first, which keeps the cards varied.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,8 +19,10 @@ from balance.errors import TaskError
 from balance.explain.traps import BOX_DICE, traps
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
 from balance.games.zocken.card_text import contradictions
-from balance.games.zocken.patterns import PATTERNS, Pattern, card_text, draw_numbers
-from balance.games.zocken.rewards import place_card
+from balance.games.zocken.invent.numbers import draw_numbers
+from balance.games.zocken.invent.patterns import PATTERNS, Pattern
+from balance.games.zocken.invent.texts import card_text
+from balance.games.zocken.rewards.judge import place_card
 from balance.games.zocken.rules import RewardSettings
 from balance.games.zocken.sameness import same_task
 from balance.games.zocken.variants import Span, Wishes
@@ -38,13 +45,21 @@ _D6 = parse_dice(1).kinds[0][0]
 
 @dataclass(frozen=True)
 class Invention:
+    """A card that the search has taken."""
+
     solved: SolvedCard  # with its texts and chips
     kind: str
     gap: tuple[float, float] | None = None  # of the deck, in which it lies
 
+    @property
+    def task(self) -> Task:
+        """Its goal, dice, rolls and keeping."""
+        assert self.solved.card.task
+        return self.solved.card.task
+
 
 @dataclass(frozen=True)
-class _Draft:
+class _Candidate:
     pattern: Pattern
     numbers: dict[str, Face]
     solved: SolvedCard
@@ -72,7 +87,7 @@ class Search:
     def __post_init__(self) -> None:
         self._random = Random(self.seed)
         self._patterns = self._random.sample(PATTERNS, len(PATTERNS))
-        self._drafts: dict[tuple[Pattern, Players], list[_Draft | None]] = {}
+        self._candidates: dict[tuple[Pattern, Players], list[_Candidate | None]] = {}
         self._tried: set[tuple[Task, Players]] = set()
         self._used: Counter[object] = Counter()
         self._work = 0.0
@@ -80,15 +95,17 @@ class Search:
 
     @property
     def tried(self) -> int:
+        """How many different cards were solved."""
         return len(self._tried)
 
     def with_odds(self, odds: Span, count: int) -> None:
+        """Adds cards with these odds to `found`, until it has `count` or the work is used up."""
         self._work += _WORK + _WORK_A_CARD * count
         while len(self.found) < count and (new := self._next(odds, self.wishes.players or (1,))):
             self.found.append(new)
 
     def in_gaps(self, count: int) -> None:
-        """Each card goes into the middle half of the widest gap that is left."""
+        """Adds cards to `found`, each in the middle half of the widest gap that is left."""
         self._work += _WORK + _WORK_A_CARD * count
         spare: list[tuple[Players, float, float]] = []
         while len(self.found) < count:
@@ -122,12 +139,19 @@ class Search:
         return sorted(found, key=lambda gap: (gap[1] - gap[2]) * max(sizes[gap[0]], 1))
 
     def nearest(self, odds: Span, count: int) -> list[Invention]:
-        """Of the cards that were tried and missed these odds."""
-        drafts = [draft for drafts in self._drafts.values() for draft in drafts if draft]
-        drafts.sort(key=lambda draft: max(odds[0] - draft.chance, draft.chance - odds[1]))
+        """The best `count` of the cards that were tried and missed these odds."""
+        candidates = [
+            candidate
+            for candidates in self._candidates.values()
+            for candidate in candidates
+            if candidate
+        ]
+        candidates.sort(
+            key=lambda candidate: max(odds[0] - candidate.chance, candidate.chance - odds[1])
+        )
         near: list[Invention] = []
-        for draft in drafts[:100]:
-            if len(near) < count and (new := self._finished(draft, near)):
+        for candidate in candidates[:100]:
+            if len(near) < count and (new := self._finished(candidate, near)):
                 near.append(new)
         return near
 
@@ -139,20 +163,20 @@ class Search:
             for pattern, players in sources:
                 if used[pattern] > again * (1 + len(self.found) // 15):
                     continue
-                drafts = self._drafts.setdefault((pattern, players), [])
+                candidates = self._candidates.setdefault((pattern, players), [])
                 for at in range(draws):
-                    if at == len(drafts):
+                    if at == len(candidates):
                         if self._work <= 0:
                             break
-                        drafts.append(self._draw(pattern, players))
-                    if (draft := drafts[at]) and odds[0] <= draft.chance <= odds[1]:
-                        drafts[at] = None  # taken or refused, it is not looked at again
-                        if new := self._finished(draft, self.found):
-                            used.update((pattern, players, draft.kind))
+                        candidates.append(self._draw(pattern, players))
+                    if (candidate := candidates[at]) and odds[0] <= candidate.chance <= odds[1]:
+                        candidates[at] = None  # taken or refused, it is not looked at again
+                        if new := self._finished(candidate, self.found):
+                            used.update((pattern, players, candidate.kind))
                             return new
         return None
 
-    def _draw(self, pattern: Pattern, players: Players) -> _Draft | None:
+    def _draw(self, pattern: Pattern, players: Players) -> _Candidate | None:
         """None if the pattern does not go with the wishes, or with what was drawn."""
         wishes, pick = self.wishes, self._random.choice
         few, many = pattern.dice
@@ -187,7 +211,7 @@ class Search:
                 return None
             self._tried.add((task, players))
             self._work -= work
-            return _Draft(pattern, numbers, self._solve(task, players))
+            return _Candidate(pattern, numbers, self._solve(task, players))
         except (KeyError, TaskError):  # these dice have no such number, or take no such goal
             return None
 
@@ -195,16 +219,16 @@ class Search:
         card = TaskCard("", "", players=players, task=task, pays_score=task.form == "score")
         return solve_card(card, self.table)
 
-    def _finished(self, draft: _Draft, others: Sequence[Invention]) -> Invention | None:
+    def _finished(self, candidate: _Candidate, others: Sequence[Invention]) -> Invention | None:
         """With its texts and reward, if it is sound and new."""
-        card, odds = draft.solved.card, draft.solved.odds
+        card, odds = candidate.solved.card, candidate.solved.odds
         task, known = card.task, [each.solved for each in others]
         assert task
         if odds.method == "sampled" or not 0 < odds.p < 1 or traps(task, odds, card.pays_score):
             return None
         if any(c.card.task and c.card.task.goal == task.goal for c in known):
             return None  # a roll more or fewer makes no new idea
-        if any(same_task(draft.solved, each, renaming=True) for each in (*self.deck, *known)):
+        if any(same_task(candidate.solved, each, renaming=True) for each in (*self.deck, *known)):
             return None
         for plainer in self._plainer(task):
             with suppress(TaskError):
@@ -214,12 +238,12 @@ class Search:
         texts = []
         for language in ("en", "de"):
             with speaking(language):
-                texts.append(card_text(draft.pattern, draft.numbers, task, card.players))
+                texts.append(card_text(candidate.pattern, candidate.numbers, task, card.players))
         card = replace(card, id=f"new-{len(others) + 1}", text=texts[0], text_de=texts[1])
         if contradictions(card):
             return None
-        priced = self._priced(replace(draft.solved, card=card), known)
-        return Invention(priced, draft.kind) if priced else None
+        priced = self._priced(replace(candidate.solved, card=card), known)
+        return Invention(priced, candidate.kind) if priced else None
 
     def _plainer(self, task: Task) -> Iterator[Task]:
         """The task without each thing that a player must read, unless it was asked for."""

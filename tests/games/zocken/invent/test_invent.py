@@ -5,24 +5,27 @@ from random import Random
 import pytest
 
 from balance import solve
-from balance.analysis.odds_range import parse_odds_range
-from balance.commands.cards import run_rewards
-from balance.commands.invent import run_invent
+from balance.commands import invent as command
+from balance.commands.cards import rewards
 from balance.commands.project import Project
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.card_text import contradictions
-from balance.games.zocken.patterns import PATTERNS, card_text, draw_numbers
+from balance.games.zocken.idea.target import parse_odds_range
+from balance.games.zocken.invent.numbers import draw_numbers
+from balance.games.zocken.invent.patterns import PATTERNS
+from balance.games.zocken.invent.texts import card_text
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task, parse_keeping
+from balance.results.data import as_data
 from balance.text.language import speaking
 
 FIELDS = ("goal", "dice", "rolls", "keep", "players")
 
 
 def invent(*args, **wishes):
-    return run_invent(Project(), *args, **wishes).document
+    return as_data(command.invent(Project(), *args, **wishes))
 
 
 def write(path, cards):
@@ -44,9 +47,9 @@ def test_cards_have_the_odds_and_make_a_sound_deck(who, tmp_path):
         assert card["players"] == str(who or 1)
         assert parse_dice(card["dice"]).count <= 8
         assert len(card["text"]) <= 220
-    judged = run_rewards(Project(), write(tmp_path / "new.csv", cards))
+    judged = rewards(Project(), write(tmp_path / "new.csv", cards))
     assert judged.warnings == ()
-    assert {card["verdict"] for card in judged.document["cards"]} == {"ok"}
+    assert {card["verdict"] for card in as_data(judged)["cards"]} == {"ok"}
 
 
 def test_the_seed_decides_the_cards_and_the_language_only_their_text():
@@ -83,7 +86,7 @@ def test_gaps_are_filled_at_rewards_that_fit(tmp_path):
     for card in cards:
         assert card["gap"] == pytest.approx([6 / 36, 26 / 36])
         assert 0.2 < card["p"] < 0.7
-    judged = run_rewards(Project(), write(tmp_path / "more.csv", old + cards)).document
+    judged = as_data(rewards(Project(), write(tmp_path / "more.csv", old + cards)))
     assert {card["verdict"] for card in judged["cards"]} == {"ok"}
 
 
@@ -136,3 +139,9 @@ def test_ranges_of_odds(typed):
 def test_bad_wishes_name_the_fix(wishes, message):
     with pytest.raises(BalanceError, match=message):
         invent(**wishes)
+
+
+def test_a_card_says_its_rules_in_words():
+    (card,) = command.invent(Project(), "5..95%", count=1, dice=3, keep="no, lose 1").cards
+    words = str(card.read_back)
+    assert words.startswith("Roll three dice") and "lose 1" not in words

@@ -8,13 +8,14 @@ from fractions import Fraction
 import pytest
 
 from balance.commands.project import Project
-from balance.commands.tune import run_tune
+from balance.commands.tune import tune_deck
 from balance.decks.read.load import load_deck
-from balance.games.zocken import tuning
-from balance.games.zocken.ranking import Entry, rank_cards
-from balance.games.zocken.rewards import flat_rewards
+from balance.games.zocken.rewards.judge import flat_rewards
+from balance.games.zocken.rewards.ranking import Entry, rank_cards
 from balance.games.zocken.rules import RewardSettings
-from balance.games.zocken.tuning import conflicts, restore_rewards
+from balance.games.zocken.tune import propose
+from balance.games.zocken.tune.repair import conflicts, restore_rewards
+from balance.results.data import as_data
 
 SETTINGS = RewardSettings()
 ODDS = 5, 15, 25, 35, 45, 55, 65, 75, 85, 95
@@ -81,7 +82,7 @@ def tuned(tmp_path, pay, **options):
         for least in range(3 * dice, 6 * dice - 1)
     ]
     (tmp_path / "deck.csv").write_text("\n".join(["id,dice,rolls,goal,chips", *rows]))
-    return run_tune(Project(), load_deck(tmp_path / "deck.csv"), players=2, **options).document
+    return as_data(tune_deck(Project(), load_deck(tmp_path / "deck.csv"), players=2, **options))
 
 
 def rising(mean):
@@ -102,7 +103,7 @@ def test_varying_keeps_the_rewards_and_asks_the_expert(tmp_path, limit):
 
 
 def test_a_gain_that_the_expert_does_not_show_is_a_warning(tmp_path, monkeypatch):
-    monkeypatch.setattr(tuning, "JUDGE_GAMES", 20)
+    monkeypatch.setattr(propose, "JUDGE_GAMES", 20)
     findings = tuned(tmp_path, rising, vary="dice,rolls", games=4000)["findings"]
     assert any("only with simple bots" in each["message"] for each in findings)
     assert "fine" not in {each["level"] for each in findings}

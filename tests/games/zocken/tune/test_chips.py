@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from balance.games.zocken.rules import RewardSettings
-from balance.games.zocken.tuning import repair
+from balance.games.zocken.tune.repair import repair
 from tests.games.zocken.test_ranking import conflict, deck, in_order
 
 RULES = RewardSettings(max_chips=3)

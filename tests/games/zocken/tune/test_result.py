@@ -4,11 +4,12 @@ import pytest
 
 from balance.commands.cards import rewards_table
 from balance.commands.project import Project
-from balance.commands.tune import run_tune, tune
+from balance.commands.tune import tune, tune_deck
 from balance.decks.read.load import load_deck, starter_path
 from balance.decks.write.edit import tuned_cells, write_deck
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
+from balance.results.data import as_data
 
 DRAFT = load_deck(starter_path("draft.csv"))
 
@@ -19,7 +20,7 @@ def typed(tmp_path, text):
 
 
 def answer(deck, out=None, vary="", limit=None, games=1000):
-    return run_tune(Project(), deck, out, vary=vary, max_changes=limit, games=games).document
+    return as_data(tune_deck(Project(), deck, out, vary=vary, max_changes=limit, games=games))
 
 
 def said(document):

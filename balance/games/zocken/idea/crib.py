@@ -1,9 +1,12 @@
-"""The goal language in two screens."""
+"""The result of `goals`: the goal language in two screens."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import zip_longest
 
 from balance.goals.words import WORDS
 from balance.text.language import N_, say
+from balance.text.phrase import Text, phrase
 
 THROW = (1, 3, 3, 4, 6)
 
@@ -63,32 +66,41 @@ KEEPING = (
     ("no, lose 1", N_("give up a die after each miss")),
     ("yes, opponent", N_("an opponent picks the dice to roll")),
 )
+SECTIONS = (
+    (phrase("Conditions, all true of that throw"), CONDITIONS),
+    (phrase("Looking back"), HISTORY),
+    (phrase("Goals (with several players, a race)"), GOALS),
+    (phrase("Other goals for several players"), TABLE_GOALS),
+    (phrase("Colours, for the dice {dice}", dice=COLOURED), COLOURS),
+    (phrase("Powers, once on every throw"), POWERS),
+    (phrase("Lines, scores and opponents"), MORE_GOALS),
+    (phrase("Keeping rules, written in keep"), KEEPING),
+)
 
 
-def crib() -> str:
-    throw = " ".join(map(str, THROW))
-    cells = [f"  {value:<12}{gives:>4}  {say(meaning):<19}" for value, gives, meaning in VALUES]
-    lines = [say("Values, for the throw {throw}", throw=throw)]
-    lines += [
-        (left + right).rstrip()
-        for left, right in zip_longest(cells[::2], cells[1::2], fillvalue="")
-    ]
-    for title, rows in (
-        (say("Conditions, all true of that throw"), CONDITIONS),
-        (say("Looking back"), HISTORY),
-        (say("Goals (with several players, a race)"), GOALS),
-        (say("Other goals for several players"), TABLE_GOALS),
-        (say("Colours, for the dice {dice}", dice=COLOURED), COLOURS),
-        (say("Powers, once on every throw"), POWERS),
-        (say("Lines, scores and opponents"), MORE_GOALS),
-        (say("Keeping rules, written in keep"), KEEPING),
-    ):
-        lines += ["", title, *(f"  {example:<31} {say(meaning)}" for example, meaning in rows)]
-    lines += [
-        "",
-        say("Dice: 5, 5d6, 2d6+1d8, 3d{{1,1,2,4}}, 4d{{sword,skull,coin}}   Keep: no, yes, lock"),
-        say("More dice: 4dF, d%, 3d6! (a 6 adds a die), 3 attack + 2 defence"),
-        say("Rolls: a number, unlimited                                 Players: 1, 2, all"),
-        say('Try one: balance try "kind >= 4" --dice 5 --rolls 3 --keep yes'),
-    ]
-    return "\n".join(lines) + "\n"
+@dataclass(frozen=True)
+class Crib:
+    """Examples of the goal language with their meanings. `str` lays them out in columns."""
+
+    values: Sequence[tuple[str, object, str]] = VALUES
+    sections: Sequence[tuple[Text, Sequence[tuple[str, ...]]]] = SECTIONS
+
+    def __str__(self) -> str:
+        cells = [
+            f"  {value:<12}{gives:>4}  {say(means):<19}" for value, gives, means in self.values
+        ]
+        lines = [say("Values, for the throw {throw}", throw=" ".join(map(str, THROW)))]
+        pairs = zip_longest(cells[::2], cells[1::2], fillvalue="")
+        lines += [(left + right).rstrip() for left, right in pairs]
+        for title, rows in self.sections:
+            lines += ["", str(title), *(f"  {example:<31} {say(means)}" for example, means in rows)]
+        lines += [
+            "",
+            say(
+                "Dice: 5, 5d6, 2d6+1d8, 3d{{1,1,2,4}}, 4d{{sword,skull,coin}}   Keep: no, yes, lock"
+            ),
+            say("More dice: 4dF, d%, 3d6! (a 6 adds a die), 3 attack + 2 defence"),
+            say("Rolls: a number, unlimited                                 Players: 1, 2, all"),
+            say('Try one: balance try "kind >= 4" --dice 5 --rolls 3 --keep yes'),
+        ]
+        return "\n".join(lines) + "\n"

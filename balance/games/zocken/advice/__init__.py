@@ -1,0 +1,1 @@
+"""`advise`: what to do next in the middle of an attempt."""

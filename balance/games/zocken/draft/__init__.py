@@ -1,0 +1,1 @@
+"""What the studio's card page shows of a card that is being written."""

@@ -1,0 +1,1 @@
+"""`invent`: new cards with the odds that are asked for."""

@@ -1,0 +1,1 @@
+"""`tune`: a better-balanced copy of a task deck."""

@@ -1,0 +1,154 @@
+"""Chooses other dice or rolls, so that being dealt any card helps or hurts about equally.
+
+A card's effect is the change in its holder's chance of winning. Games are too slow to try every
+variant, so a curve of effect against odds is fitted to one run and stands in for them. Variants are
+picked greedily on that curve; the new deck is then played, and the curve fitted again.
+"""
+
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from balance.arrays import Floats
+from balance.games.zocken.card import Basis, SolvedCard
+from balance.games.zocken.results import Outcome
+from balance.games.zocken.tune.nearby import Nearby, nearby
+
+HARD_BELOW, EASY_FROM = 0.25, 0.6
+TAIL = 10  # one card in so many stays hard, and one easy
+STEP_COST = 0.1  # each die or roll must earn this share of a change's gain
+LEAST_MOVE = 0.015  # of the odds, for each die or roll: less is not worth a rewrite
+LEAST_GAIN = 0.02  # of the variance of effects
+TARGET = 0.6  # of the first spread of effects; going further would cost the deck its variety
+MOST_ROUNDS = 4
+MOST_REFUSALS = 50  # in a round, of variants that would cost the deck its rewards
+_HALFWAYS = np.geomspace(0.02, 20, 60)
+
+
+@dataclass(frozen=True)
+class EffectCurve:
+    """A card's effect by its odds: `slope * p / (p + halfway)`, up to a constant.
+
+    It flattens out because a card costs about 1/p turns.
+    """
+
+    slope: float
+    halfway: float
+
+    def __call__(self, p: Floats) -> Floats:
+        return self.slope * p / (p + self.halfway)
+
+
+def fit_curve(p: Floats, effects: Floats) -> EffectCurve:
+    """The least-squares curve. It is flat unless the odds explain most of the effects' spread."""
+    shapes = p / (p + _HALFWAYS[:, None])
+    shapes -= shapes.mean(axis=1, keepdims=True)
+    centred = effects - effects.mean()
+    products = shapes @ centred
+    slopes = products / np.maximum((shapes**2).sum(axis=1), 1e-18)
+    best = int((slopes * products).argmax())
+    explains = slopes[best] * products[best] > (centred**2).sum() / 2
+    return EffectCurve(float(slopes[best]) if explains else 0.0, float(_HALFWAYS[best]))
+
+
+def tails(p: Floats) -> tuple[int, int]:
+    """How many cards are hard, and how many easy."""
+    return int((p < HARD_BELOW).sum()), int((p >= EASY_FROM).sum())
+
+
+def odds_of(cards: Sequence[SolvedCard]) -> Floats:
+    """Each card's chance, as an array."""
+    return np.array([each.odds.p for each in cards])
+
+
+def next_change(
+    deck: Sequence[SolvedCard],
+    chosen: Mapping[int, Nearby],
+    open_cards: Collection[int],
+    variants: Callable[[int], Sequence[Nearby]],
+    curve: EffectCurve,
+    refused: Collection[tuple[int, Nearby]] = (),
+) -> tuple[int, Nearby, float] | None:
+    """The card, its variant and the share of the variance left; None if nothing is worth it."""
+    size, first = len(deck), odds_of(deck)
+    p = odds_of([chosen[at].solved if at in chosen else each for at, each in enumerate(deck)])
+    effects = curve(p)
+    variance = float(effects.var())
+    if variance < 1e-12:
+        return None
+    needed = np.minimum(tails(first), math.ceil(size / TAIL))
+    # No variant gains more than one that lands on the mean, so most cards need no solving.
+    most = (effects - effects.mean()) ** 2 / (size - 1) / variance
+    best, best_score = None, min(LEAST_GAIN, 0.75 / size)
+    for at in sorted(open_cards, key=lambda at: (-most[at], at)):
+        if most[at] <= best_score:
+            break
+        for variant in variants(at):
+            if abs(variant.solved.odds.p - first[at]) < LEAST_MOVE * variant.steps:
+                continue
+            tried = p.copy()
+            tried[at] = variant.solved.odds.p
+            left = float(curve(tried).var()) / variance
+            score = (1 - left) / (1 + STEP_COST * variant.steps)
+            if (
+                score > best_score
+                and (needed <= tails(tried)).all()
+                and (at, variant) not in refused
+            ):
+                best, best_score = (at, variant, left), score
+    return best
+
+
+Varied = Mapping[int, Nearby]  # by place in the deck, the first chosen first
+
+
+def even_out(
+    deck: Sequence[SolvedCard],
+    vary: Collection[str],
+    players: int,
+    basis: Basis,
+    play: Callable[[Varied, int], Outcome],
+    allowed: Callable[[Collection[int]], bool],
+    payable: Callable[[Varied], bool],
+) -> Varied:
+    """The variants of the most even deck that was played, by `play`.
+
+    `allowed` says whether these cards may all be changed, `payable` whether the rewards survive.
+    """
+    variants = cache(lambda at: nearby(deck[at], vary, players, basis))
+    chosen: dict[int, Nearby] = {}
+    played = play(chosen, 0)
+    if (spread := played.effect_spread) is None or not spread.low:
+        return chosen
+    target = TARGET * spread.value
+    # Changing some cards moves the effects of all, so the curve holds only near its own deck.
+    for turn in range(1, MOST_ROUNDS + 1):
+        curve, tried, expected = _curve(deck, chosen, played), dict(chosen), spread.value
+        refused: list[tuple[int, Nearby]] = []
+        while expected > target and len(refused) < MOST_REFUSALS:
+            open_cards = [at for at in range(len(deck)) if allowed({*tried, at})]
+            if not (change := next_change(deck, tried, open_cards, variants, curve, refused)):
+                break
+            at, variant, left = change
+            if not payable({**tried, at: variant}):
+                refused.append((at, variant))
+                continue
+            tried[at] = variant
+            expected *= left**0.5
+        if tried == chosen:
+            break
+        played = play(tried, turn)
+        if played.effect_spread is None or played.effect_spread.value >= spread.value:
+            break
+        chosen, spread = tried, played.effect_spread
+    return chosen
+
+
+def _curve(deck: Sequence[SolvedCard], chosen: Varied, played: Outcome) -> EffectCurve:
+    p = odds_of([chosen[at].solved if at in chosen else each for at, each in enumerate(deck)])
+    effects = np.array([card.effect.value if card.effect else np.nan for card in played.cards])
+    known = ~np.isnan(effects)
+    return fit_curve(p[known], effects[known]) if known.any() else EffectCurve(0, 1)

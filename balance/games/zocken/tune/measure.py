@@ -1,0 +1,112 @@
+"""Tunes one file of a deck for `tune`, writes the new file, and gathers the figures."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from balance.decks.deck import TaskDeck
+from balance.decks.write.edit import tuned_cells, write_deck
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.play.setup import bot_names
+from balance.games.zocken.tune.effects import odds_of, tails
+from balance.games.zocken.tune.findings import tuning_findings
+from balance.games.zocken.tune.proposal import Brief, Proposal, Version
+from balance.games.zocken.tune.propose import propose
+from balance.games.zocken.tune.reasons import change_text, reason
+from balance.games.zocken.tune.result import (
+    CardState,
+    Change,
+    ConflictingPair,
+    DeckState,
+    TuneResult,
+)
+from balance.games.zocken.warnings import input_warnings
+from balance.games.zocken.wording import chance, with_extra_roll
+from balance.results.finding import Finding
+from balance.sheets.result import about, traced
+from balance.text.phrase import later
+
+
+def tune_file(
+    tasks: TaskAnalysis, part: TaskDeck, brief: Brief, out: Path | None, force: bool
+) -> TuneResult:
+    """Tunes the cards of `part`, one of the deck's files, to fit those of the others.
+
+    With `out`, the tuned file is written there. `force` lets it replace one that exists.
+    """
+    deck, run = tasks.deck, tasks.run
+    if brief.games:
+        deck.require_odds(run.players)
+    dealt = [
+        each if id in part.rows else replace(each, card=replace(each.card, locked=True))
+        for id, each in tasks.in_play.items()
+    ]
+    proposal = propose(dealt, brief, run.step)
+    before, after, warnings = proposal.before, proposal.after, input_warnings(tasks)
+    if out:
+        edits = tuned_cells(part, [each.card for each in after.cards])
+        warnings += [Finding("writing", "warning", w) for w in write_deck(part, out, edits, force)]
+    others = [each for each in deck.files if each is not part]
+    return TuneResult(
+        **about(deck, run.players, warnings),
+        play=run.play,
+        out=out,
+        tuned=part.name,
+        vary=tuple(sorted(brief.vary)),
+        games=brief.games if before.outcome else 0,
+        expert_games=after.judged.games if after.judged else 0,
+        bots=tuple(bot_names(brief.bots)),
+        seed=run.seed,
+        changes=tuple(_change(proposal, at, tasks) for at in proposal.changed),
+        before=_deck_state(before),
+        after=_deck_state(after),
+        findings=traced(tuning_findings(proposal, brief, tasks.names, out, others), deck),
+        varied=proposal.varied,
+    )
+
+
+def _change(proposal: Proposal, at: int, tasks: TaskAnalysis) -> Change:
+    old, new = proposal.cards(at)
+    return Change(
+        id=old.id,
+        name=old.name,
+        label=tasks.names[old.id],
+        change=later(change_text, old, new),
+        reason=reason(proposal, at, tasks.names),
+        rewrite_text=proposal.needs_rewriting(at),
+        before=_card_state(proposal.before, at),
+        after=_card_state(proposal.after, at),
+        deck=old.deck or tasks.deck.name,
+    )
+
+
+def _deck_state(version: Version) -> DeckState:
+    played = version.outcome
+    hard, easy = tails(odds_of(version.cards))
+    return DeckState(
+        conflicts=tuple(ConflictingPair(*pair) for pair in version.conflicts),
+        unpriced=tuple(version.unpriced),
+        hard_cards=hard,
+        easy_cards=easy,
+        effect_spread=played.effect_spread if played else None,
+        expert_effect_spread=version.judged.effect_spread if version.judged else None,
+        rounds=played.rounds if played else None,
+        unfinished=played.unfinished if played else None,
+        cards=tuple(_card_state(version, at) for at in range(len(version.cards))),
+    )
+
+
+def _card_state(version: Version, at: int) -> CardState:
+    card, odds = version.cards[at].card, version.cards[at].odds
+    return CardState(
+        id=card.id,
+        chips=card.chips_cell,
+        dice=str(card.task.dice) if card.task else None,
+        rolls=(card.task.rolls or "unlimited") if card.task else None,
+        p=odds.p,
+        p_extra_roll=odds.p_extra_roll,
+        method=odds.method,
+        interval=chance(odds).interval,
+        effect=version.effect(at),
+        odds=chance(odds),
+        odds_extra_roll=with_extra_roll(odds),
+    )

@@ -1,0 +1,167 @@
+"""Tunes a deck: varies its cards if asked, reprices them, and plays fresh games as evidence."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+
+from balance.defaults import Progress
+from balance.errors import BalanceError
+from balance.games.zocken.card import SolvedCard
+from balance.games.zocken.play.setup import Setup
+from balance.games.zocken.results import Outcome
+from balance.games.zocken.rewards.judge import entries_of, flat_rewards
+from balance.games.zocken.rewards.ranking import rank_cards
+from balance.games.zocken.tune.effects import Varied, even_out
+from balance.games.zocken.tune.nearby import in_doubt
+from balance.games.zocken.tune.proposal import JUDGE, Brief, Proposal, Version
+from balance.games.zocken.tune.repair import Repair, conflicts, repair, restore_rewards
+from balance.statistics import stream
+from balance.text.language import say
+
+JUDGE_GAMES = 20_000  # the most that `JUDGE` plays of a deck
+
+
+def propose(
+    deck: Sequence[SolvedCard],
+    brief: Brief,
+    track: Callable[[str], Progress | None] = lambda step: None,
+) -> Proposal:
+    """A better-balanced version of the deck, within the `brief`. `track` is told of each step."""
+    # A score card with blank chips only gets its figures.
+    deck = [each for each in deck if each.card.pays_score or not each.card.is_score]
+    cards = [each.card for each in deck]
+    dealable = sum(c.copies for c in cards) >= brief.players * brief.rules.hand_size(brief.players)
+    locked = {card.id for card in cards if card.locked}
+    unpriced = {at for at, card in enumerate(cards) if card.chips_cell is None and not card.locked}
+
+    plain = repair(entries_of(deck, brief.rewards), brief.rewards, locked, brief.limit)
+    movable = {card.id for card in cards if not (card.locked or card.is_score)}
+    wanted = _reward_counts(deck, brief, locked, movable) if brief.vary else {}
+
+    def with_variants(varied: Varied) -> list[SolvedCard]:
+        return [varied[at].solved if at in varied else each for at, each in enumerate(deck)]
+
+    def repriced(varied: Varied) -> Repair | None:
+        free = [cards[at].id for at in varied]
+        return _reprice(with_variants(varied), brief, free, wanted, movable) if varied else plain
+
+    def repaired(varied: Varied) -> tuple[list[SolvedCard], Repair]:
+        found = repriced(varied)
+        assert found  # no other variant is ever chosen
+        return _priced(with_variants(varied), found.chips), found
+
+    def allowed(varied: Collection[int]) -> bool:
+        return brief.limit is None or len({*varied, *unpriced}) <= brief.limit
+
+    def trial(varied: Varied, turn: int) -> Outcome:
+        return _play(repaired(varied)[0], brief, f"trial {turn}", track(say("Trying changes")))
+
+    varied: Varied = {}
+    if brief.vary and not brief.games:
+        raise BalanceError(
+            say("varying dice or rolls needs games to go by; give --games 1 or more")
+        )
+    if brief.vary and dealable:
+        varied = even_out(
+            deck,
+            brief.vary,
+            brief.players,
+            brief.basis,
+            trial,
+            allowed,
+            lambda v: bool(repriced(v)),
+        )
+    tuned, found = repaired(varied)
+    before = after = None
+    if brief.games and dealable:
+        # The trial games chose the changes, so they would flatter them.
+        before = after = _play(deck, brief, "confirm", track(say("Playing the old deck")))
+        if found.chips:
+            after = _play(tuned, brief, "confirm", track(say("Playing the new deck")))
+    judged: Sequence[Outcome | None] = None, None
+    if varied and set(brief.bots) != {JUDGE}:
+        check = replace(brief, bots=(JUDGE,) * brief.players, games=min(brief.games, JUDGE_GAMES))
+        step = say("Checking with the {bot} bot", bot=JUDGE)
+        judged = [_play(each, check, "judge", track(step)) for each in (deck, tuned)]
+    places = {card.id: at for at, card in enumerate(cards)}
+    return Proposal(
+        _version(deck, brief, before, judged[0]),
+        _version(tuned, brief, after, judged[1]),
+        tuple(places[id] for id in found.chips),
+        found,
+        _lock_cost(with_variants(varied), brief, locked, [cards[at].id for at in varied]),
+        dealable,
+        tuple(c.card.id for c in deck if brief.vary and not c.card.locked and in_doubt(c)),
+    )
+
+
+def _reward_counts(
+    deck: Sequence[SolvedCard], brief: Brief, locked: Collection[str], movable: Collection[str]
+) -> Counter[int]:
+    """How many of these cards pay each reward. One that only mispriced cards pay is a slip."""
+    chips = repair(entries_of(deck, brief.rewards), brief.rewards, locked).chips
+    old = {each.card.id: each.card.chips for each in deck if each.card.id in movable}
+    sound = {chips.get(id, pay) for id, pay in old.items()}
+    return Counter((pay if pay in sound else chips.get(id)) or 0 for id, pay in old.items())
+
+
+def _reprice(
+    deck: Sequence[SolvedCard],
+    brief: Brief,
+    varied: Sequence[str],
+    wanted: Mapping[int, int],
+    movable: Collection[str],
+) -> Repair | None:
+    """A repair that keeps the `wanted` rewards; None if locks or the limit rule that out."""
+    old = {each.card.id: each.card.chips for each in deck}
+    locked = {each.card.id for each in deck if each.card.locked}
+    found = repair(entries_of(deck, brief.rewards), brief.rewards, locked, free=varied)
+    entries = entries_of(_priced(deck, found.chips), brief.rewards)
+    ranked = [entry for entry in entries if entry.id not in found.clashing]
+    moves = restore_rewards(ranked, brief.rewards, wanted, movable, found.chips)
+    if moves is None:
+        return None
+    chips = found.chips | moves
+    restored = [id for id in moves if id not in found.chips and chips[id] != old[id]]
+    needed = dict.fromkeys([*varied, *(id for id in chips if old[id] is None), *restored])
+    if brief.limit is not None and len(needed) > brief.limit:
+        return None
+    order = [*needed, *(id for id in chips if id not in needed and chips[id] != old[id])]
+    taken = {id: chips[id] for id in order[: brief.limit]}
+    return replace(found, chips=taken, waiting=tuple(order[len(taken) :]), restored=tuple(restored))
+
+
+def _lock_cost(
+    deck: Sequence[SolvedCard], brief: Brief, locked: Collection[str], varied: Collection[str]
+) -> int:
+    if not locked:
+        return 0
+    entries = entries_of(deck, brief.rewards)
+    held, loose = (repair(entries, brief.rewards, locks, free=varied) for locks in (locked, ()))
+    return max(0, len(held.chips) - len(loose.chips))
+
+
+def _version(
+    deck: Sequence[SolvedCard], brief: Brief, played: Outcome | None, judged: Outcome | None
+) -> Version:
+    settings, entries = brief.rewards, entries_of(deck, brief.rewards)
+    flat = flat_rewards(entries, rank_cards(entries, settings, explain=False), settings)
+    return Version(tuple(deck), tuple(conflicts(entries, settings)), played, flat, judged)
+
+
+def _priced(deck: Sequence[SolvedCard], chips: Mapping[str, int | None]) -> list[SolvedCard]:
+    return [
+        replace(each, card=replace(each.card, chips=chips.get(each.card.id, each.card.chips)))
+        for each in deck
+    ]
+
+
+def _play(deck: Sequence[SolvedCard], brief: Brief, name: str, tell: Progress | None) -> Outcome:
+    """Unpriced cards play at their suggested reward."""
+    from balance.games.zocken.experiments import outcome
+
+    prices = rank_cards(entries_of(deck, brief.rewards), brief.rewards, explain=False)
+    playable = _priced(deck, {p.id: p.suggested for p in prices if not p.flagged})
+    setup = Setup(tuple(playable), brief.players, brief.rules, brief.bots)
+    seed = int(stream(brief.basis.seed, "tune", name).integers(2**31))
+    return outcome(setup, brief.games, seed, tell)

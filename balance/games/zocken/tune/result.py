@@ -1,0 +1,178 @@
+"""The result of `tune`: the changed cards, and the deck's figures before and after."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from balance.games.zocken.tune.effects import EASY_FROM, HARD_BELOW
+from balance.games.zocken.tune.proposal import JUDGE
+from balance.odds.induction import Play
+from balance.results import table as t
+from balance.results.data import ByPosition, ForPeople
+from balance.results.finding import Finding
+from balance.results.page import Block, Findings
+from balance.results.table import Column, Table
+from balance.sheets.result import DeckResult
+from balance.sim.wording import MEAN, points, size
+from balance.statistics import Estimate
+from balance.text.language import say
+from balance.text.numbers import Marked, counted, tick_percent
+from balance.text.phrase import Text
+
+_MOST_REWARDS = 10  # that get a row each
+
+
+@dataclass(frozen=True, kw_only=True)
+class CardState:
+    """A card before or after tuning."""
+
+    id: str
+    chips: int | str | None
+    dice: str | None
+    rolls: int | str | None
+    p: float
+    p_extra_roll: float | None
+    method: str
+    interval: ByPosition[float] | None
+    effect: Estimate | None
+    odds: ForPeople[Marked]
+    odds_extra_roll: ForPeople[Marked | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    """A card that tuning has changed."""
+
+    id: str
+    name: str
+    label: ForPeople[str]
+    change: Text
+    reason: Text
+    rewrite_text: bool
+    before: CardState
+    after: CardState
+    deck: str
+
+
+@dataclass(frozen=True)
+class ConflictingPair:
+    """A harder card, and an easier one that pays more."""
+
+    harder: str
+    easier: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeckState:
+    """The deck before or after tuning. Sampled figures are None if no games were played."""
+
+    conflicts: tuple[ConflictingPair, ...]
+    unpriced: tuple[str, ...]
+    hard_cards: int
+    easy_cards: int
+    effect_spread: Estimate | None
+    expert_effect_spread: Estimate | None
+    rounds: Estimate | None
+    unfinished: Estimate | None
+    cards: tuple[CardState, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TuneResult(DeckResult):
+    """What tuning changed, and the evidence for it."""
+
+    play: Play
+    out: Path | None
+    tuned: str  # the one file whose cards could change
+    vary: tuple[str, ...]
+    games: int  # played of each deck
+    expert_games: int
+    bots: tuple[str, ...]
+    seed: int
+    changes: tuple[Change, ...]
+    before: DeckState
+    after: DeckState
+    findings: tuple[Finding, ...]
+    varied: ForPeople[bool]  # dice or rolls were changed
+
+    def blocks(self) -> Iterator[Block]:
+        yield from (self.table(), self._comparison(), Findings(self.findings))
+
+    def table(self) -> Table[Change]:
+        columns: list[Column[Change]] = [
+            Column(say("Card"), t.TEXT, lambda card: card.label),
+            Column(say("Change"), t.TEXT, lambda card: card.change),
+            Column(say("Odds"), t.TEXT, lambda card: _odds(card.before.odds, card.after.odds)),
+            Column(
+                say("With extra roll"),
+                t.TEXT,
+                lambda card: _odds(card.before.odds_extra_roll, card.after.odds_extra_roll),
+                spare=1,
+            ),
+            Column(say("Effect, in points"), t.TEXT, _effects),
+        ]
+        note = say("Effect: the change in a player's chance of winning from being dealt the card.")
+        notes = [note] if self.games else []
+        return Table("changes", say("Changes"), columns, self.changes, notes, Change)
+
+    def _comparison(self) -> Table[str]:
+        before, after = dict(self._figures(self.before)), dict(self._figures(self.after))
+        columns: list[Column[str]] = [
+            Column(say("Figure"), t.TEXT, str),
+            Column(say("Before"), t.FIGURES, before.get),
+            Column(say("After"), t.FIGURES, after.get),
+        ]
+        title = say("The deck at a table of {players}", players=self.players)
+        return Table("tuning", title, columns, list(before), list(self._notes()))
+
+    def _figures(self, deck: DeckState) -> Iterator[tuple[str, object]]:
+        yield say("Pairs in which the harder card pays less"), len(deck.conflicts)
+        yield say("Unpriced cards"), len(deck.unpriced)
+        yield say("Cards under {odds}", odds=tick_percent(HARD_BELOW)), deck.hard_cards
+        yield say("Cards at {odds} or more", odds=tick_percent(EASY_FROM)), deck.easy_cards
+        paid = {c.chips for c in self.before.cards + self.after.cards if isinstance(c.chips, int)}
+        if self.varied and len(paid) <= _MOST_REWARDS:
+            for chips in sorted(paid):
+                paying = sum(card.chips == chips for card in deck.cards)
+                yield say("Cards that pay {chips}", chips=chips), paying
+        if self.games:
+            yield say("Spread of effects, in points"), spread_text(deck.effect_spread)
+            if self.expert_games:
+                heading = say("Spread with {bot} bots", bot=JUDGE)
+                yield heading, spread_text(deck.expert_effect_spread)
+            yield say("Rounds a game"), MEAN.text(deck.rounds)
+
+    def _notes(self) -> Iterator[str]:
+        if not self.games:
+            return
+        yield say(
+            "From {games} of each deck, which had no part in choosing the changes; ± "
+            "gives a 95% interval. Bots: {bots}. The spread is a standard deviation.",
+            games=counted(self.games, "game", "games"),
+            bots=", ".join(self.bots),
+        )
+        if self.expert_games:
+            games = counted(self.expert_games, "game", "games")
+            yield say("The {bot} bots played {games} of each.", bot=JUDGE, games=games)
+        if self.before.unpriced:
+            yield say("Unpriced cards were played at their suggested rewards.")
+
+
+def spread_text(spread: Estimate | None) -> str:
+    """The spread of effects in points, or that the games were too few."""
+    return _if_known(spread, size)
+
+
+def _if_known(figure: Estimate | None, write: Callable[[Estimate], str]) -> str:
+    return write(figure) if figure else say("too few games")
+
+
+def _odds(before: Marked | None, after: Marked | None) -> str:
+    was, now = t.CHANCE.text(before), t.CHANCE.text(after)
+    return was if was == now else say("{before} to {after}", before=was, after=now)
+
+
+def _effects(card: Change) -> str:
+    ends = card.before.effect, card.after.effect
+    was, now = (_if_known(end, points) for end in ends)
+    return say("{before} to {after}", before=was, after=now) if any(ends) else ""
