@@ -1,14 +1,21 @@
 """The commands that write or show a whole deck."""
 
+import os
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from balance import defaults
 from balance.cli import console, options
 from balance.cli.parser import command
-from balance.text.language import N_
+from balance.text.language import N_, say
+
+if TYPE_CHECKING:
+    from balance.render.report import Written
+
+MOST_FILES = 3  # named on a terminal
 
 
 @command(
@@ -58,10 +65,10 @@ def report(
     bots: options.Bots = None,
     seed: options.Seed = None,
 ) -> None:
-    from balance.commands.report import run_report
+    from balance.commands.report import report
 
     with shared.project() as project:
-        answer = run_report(
+        written = report(
             project,
             decks,
             out,
@@ -74,7 +81,21 @@ def report(
             paper=paper,
             force=force,
         )
-    console.show_report(answer)
+    show_report(written)
+
+
+def show_report(written: "Written") -> None:
+    """The summary of a report, and then its files."""
+    console._warn(written.notices, written.warnings)
+    console.result(console.laid_out(written.blocks()))
+    lines = [say("Wrote {path}", path=path) for path in written.files]
+    if sys.stdout.isatty():  # a long list would push the findings off the screen
+        if page := next((path for path in written.files if path.name == "index.html"), None):
+            lines = [say("Open {path}", path=page)]
+        elif len(lines) > MOST_FILES:
+            folder = os.path.commonpath(written.files)
+            lines = [say("Wrote {count} files to {folder}", count=len(lines), folder=folder)]
+    console.result("\n" + "".join(line + "\n" for line in lines))
 
 
 @command(
@@ -148,13 +169,13 @@ def annotate(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.annotate import run_annotate
+    from balance.commands.annotate import annotate_deck
 
     with shared.project() as project:
-        answer = run_annotate(
+        result = annotate_deck(
             project, deck, out, players=players, play=play.value, seed=seed, force=force, only=only
         )
-    console.show(answer, format)
+    console.show(result, format)
 
 
 @command(
@@ -186,10 +207,10 @@ def print_cards(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.printing import run_print
+    from balance.commands.printing import print_deck
 
     with shared.project() as project:
-        answer = run_print(
+        result = print_deck(
             project,
             deck,
             out,
@@ -199,4 +220,4 @@ def print_cards(
             players=players,
             seed=seed,
         )
-    console.show(answer, format)
+    console.show(result, format)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 import msgspec
 
@@ -14,25 +15,15 @@ from balance.decks.settings import Settings
 from balance.decks.write.outputs import check_outputs, write_outputs
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
-from balance.games.zocken.analysis import TaskAnalysis
 from balance.run import Run
 from balance.text.language import say, speaking
-from balance.text.numbers import whole
-from balance.views.answer import Answer
-from balance.views.page import Finding
-from balance.views.printing import (
-    Printed,
-    face_warnings,
-    faces_of,
-    fit_warnings,
-    lacking,
-    print_answer,
-)
+from balance.text.phrase import phrase
 
-MOST_CARDS = 20_000
+if TYPE_CHECKING:
+    from balance.render.printed import Printed
 
 
-def run_print(
+def print_deck(
     project: Project,
     deck: "DeckSource | None",
     out: str | PathLike[str],
@@ -42,22 +33,23 @@ def run_print(
     players: int = PLAYERS,
     seed: int | None = None,
     force: bool = False,
-) -> Answer:
+) -> "Printed":
+    """Writes a PDF of the deck's cards, or of those that the decks in `changed_since` lack."""
     target, run = Path(out), project.plan(players, seed=seed)
     decks = project.decks(None if deck is None else [deck])
     decks = tuple(sorted(decks, key=lambda each: isinstance(each, ClueDeck)))
-    cards, old = _pair(project, decks, changed_since)
+    cards, old = _with_older(project, decks, changed_since)
     read = [part.path for each in (*decks, old) if each for part in each.files]
     logo = project.settings.publish.logo
     protect([target], project.settings, project.config, [*read, *([Path(logo)] if logo else [])])
     if target.suffix.lower() != ".pdf":
         raise BalanceError(say("{path}: the cards are a PDF; end the name in .pdf", path=target))
     check_outputs([target], force)
-    printed = cut_outs(cards, run, odds, old)
+    printed = cut_outs(cards, run, odds, old, target)
     if printed.content:
         write_outputs({target: printed.content}, force)
     notices = [
-        say(
+        phrase(
             "{place} is not printed; to print it, name its file, or its sheet with --sheet.",
             place=each.sheet.place(),
         )
@@ -65,8 +57,8 @@ def run_print(
         if each is not cards and not each.starter
     ]
     if odds and isinstance(cards, ClueDeck):
-        notices.append(say("--odds is for task cards; clue cards are printed without."))
-    return print_answer(printed, cards, run, target, notices)
+        notices.append(phrase("--odds is for task cards; clue cards are printed without."))
+    return replace(printed, notices=(*printed.notices, *notices))
 
 
 def print_cards(
@@ -88,7 +80,7 @@ def print_cards(
     """
     old = [] if changed_since is None else [changed_since]
     with speaking(lang):
-        answer = run_print(
+        printed = print_deck(
             Project.of(settings),
             deck,
             out,
@@ -98,10 +90,10 @@ def print_cards(
             seed=seed,
             force=force,
         )
-        return tuple(found.text for found in answer.warnings)
+        return tuple(found.text for found in printed.warnings)
 
 
-def _pair(
+def _with_older(
     project: Project, decks: Sequence[Deck], older: Sequence[DeckSource]
 ) -> tuple[Deck, Deck | None]:
     """The deck to print, and the older one of its kind."""
@@ -130,42 +122,16 @@ def _pair(
 
 
 def cut_outs(
-    deck: Deck, run: Run, odds: bool = False, old: Deck | None = None, download: bool = False
-) -> Printed:
-    """A `download` has no terminal to warn on, so its warnings are its last page."""
-    from balance.render.cutouts import press_for
+    deck: Deck, run: Run, odds: bool = False, old: Deck | None = None, target: Path | None = None
+) -> "Printed":
+    """The PDF, not yet written. Without a `target` it is a download, and ends with its warnings."""
+    from balance.games.guessing.printing import clue_print_job
+    from balance.games.zocken.printing.cards import task_print_job
+    from balance.render.printed import print_job
 
-    tasks = TaskAnalysis(deck, run) if odds and isinstance(deck, TaskDeck) else None
-    faces = faces_of(deck, run.players, odds, tasks.solved if tasks else None)
-    if not faces:
-        raise BalanceError(say("No card has a copy."))
-    before = faces_of(old, run.players, odds) if old else []
-    wanted = list(lacking(faces, before))
-    if (count := sum(copies for _, copies in wanted)) > MOST_CARDS:
-        raise BalanceError(
-            say(
-                "{deck}: {count} cards are too many to print; the limit is {most}. Lower the "
-                "copies, or split the deck.",
-                deck=deck.name,
-                count=whole(count),
-                most=whole(MOST_CARDS),
-            )
-        )
+    if isinstance(deck, TaskDeck):
+        job = task_print_job(deck, run, odds, cast(TaskDeck | None, old))
+    else:
+        job = clue_print_job(deck, cast(ClueDeck | None, old))
     run.step(say("Setting the cards"))
-    publish = run.settings.publish
-    press = press_for(faces, publish)
-    press.require_room()
-    cards = [(press.set(face), copies) for face, copies in wanted]
-    warnings = [
-        *face_warnings(deck, [face for face, _ in wanted], run, tasks),
-        *fit_warnings((each.face, each.fit) for each, _ in cards),
-        *press.warnings(each for each, _ in cards),
-    ]
-    if before and press_for(before, publish).card != press.card:
-        message = say("The older deck's cards have another size, so the two will not mix.")
-        warnings.append(Finding("warning", message, say("Print the whole deck again.")))
-    notes = [found.text for found in warnings if download]
-    form = isinstance(deck, ClueDeck) and not old
-    content, pages = press.pdf(cards, deck.path.stem, notes, form) if cards else (b"", 0)
-    rows = [(each.face, copies, each.fit) for each, copies in cards]
-    return Printed(content, rows, press.card, pages, warnings, list(lacking(before, faces)), form)
+    return print_job(job, run.settings.publish, run.players, target)

@@ -1,40 +1,30 @@
 """`report`: from decks to a folder of files."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING
+
+import msgspec
 
 from balance import defaults
 from balance.commands.bots import names_policies, names_task_bots
 from balance.commands.project import DeckSource, Project
-from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
-from balance.decks.settings import Settings
-from balance.errors import BalanceError, did_you_mean
-from balance.games.zocken.analysis import TaskAnalysis
-from balance.games.zocken.rewards import entries_of
-from balance.games.zocken.tuning import conflicts
-from balance.render.folder import check_folder, fill_folder
-from balance.render.report import Edition
+from balance.decks.deck import ClueDeck, Deck, TaskDeck
+from balance.decks.project import kind_of, used_files
+from balance.errors import BalanceError
+from balance.results.finding import worst_first
+from balance.results.page import Chapter
 from balance.run import Bots, Run
-from balance.text.language import say, say_for, speaking
-from balance.text.numbers import listed, whole
-from balance.views.answer import KeyNote
-from balance.views.page import Block, Finding, Findings, Prose, headline, worst_first
-from balance.views.report import all_findings, chapter
+from balance.settings import Settings
+from balance.text.language import say, speaking
 
-MOST_SUMMED_UP = 20
-FORMATS = ("html", "md", "csv", "json", "xlsx", "pdf", "svg", "png")
-PAPERS = ("a4", "letter")
+if TYPE_CHECKING:
+    from balance.render.report import Written
 
-
-@dataclass(frozen=True)
-class Written:
-    files: tuple[Path, ...]
-    summary: tuple[Block, ...]
-    notices: tuple[str, ...]
-    warnings: tuple[Finding, ...]
+KEY_NOTES = ()
 
 
 def write_report(
@@ -62,7 +52,7 @@ def write_report(
             raise BalanceError(
                 say('a report needs decks, as in write_report(load_deck("cards.csv"))')
             )
-        return run_report(
+        return report(
             Project.of(settings),
             chosen,
             out,
@@ -77,7 +67,7 @@ def write_report(
         ).files
 
 
-def run_report(
+def report(
     project: Project,
     sources: Sequence[DeckSource] | None = None,
     out: str | PathLike[str] = defaults.REPORT_FOLDER,
@@ -90,78 +80,104 @@ def run_report(
     seed: int | None = None,
     paper: str | None = None,
     force: bool = False,
-) -> Written:
-    decks = project.decks(sources)
+) -> "Written":
+    """Writes a chapter on each deck into the folder `out`, in each of the formats."""
+    from balance.render.folder import check_folder, fill_folder
+    from balance.render.pages import verdict
+    from balance.render.provenance import Provenance
+    from balance.render.report import Edition, Written, chosen_formats, chosen_paper
+
+    decks, settings = project.decks(sources), project.settings
     run = project.plan(players, trials, seed, games=games, bots=bots)
-    wanted = _formats(formats)
-    if paper is not None and paper.lower() not in PAPERS:
-        raise BalanceError(
-            say('unknown paper "{paper}"; use {choices}', paper=paper, choices=listed(PAPERS, "or"))
-        )
+    wanted, page = chosen_formats(formats), chosen_paper(paper, settings.publish)
     has_tasks = any(isinstance(deck, TaskDeck) for deck in decks)
     if wanted == ["pdf"] and not has_tasks:
         raise BalanceError(
             say("the PDF is the odds sheet of a task deck; name one, or use --formats html")
         )
     check_folder(Path(out), wanted, force)
-    chapters = [chapter(deck, _own_bots(deck, decks, run)) for deck in decks]
-    for at, deck in enumerate(decks):
-        if found := [f for earlier in decks[:at] for f in _together(earlier, deck, run)]:
-            chapters[at] = replace(chapters[at], findings=(*found, *chapters[at].findings))
+    chapters = [
+        report_chapter(deck, _own_bots(deck, decks, run), decks[:at])
+        for at, deck in enumerate(decks)
+    ]
     run.step(say("Writing the report"))
-    edition = Edition(chapters, run, wanted, (paper or run.settings.publish.page).lower())
-    read = [part.path for deck in decks for part in deck.files]
-    paths = fill_folder(Path(out), edition.files(), read, run.settings, force)
+    pdf, warnings = b"", worst_first(found for each in chapters for found in each.warnings)
+    if "pdf" in wanted and has_tasks:
+        from balance.games.zocken.printing.sheet import players_sheet
 
-    findings = worst_first([found for each in chapters for found in each.findings])
-    worst = [found for found in findings if found.level != "note"][:MOST_SUMMED_UP]
-    shown = tuple(found for found in findings if found in worst or isinstance(found, KeyNote))
-    summary: list[Block] = [headline(all_findings(chapters)), Findings(shown)]
-    if rest := len(findings) - len(shown):
-        more = say_for(
-            rest,
-            "The report has {count} more finding.",
-            "The report has {count} more findings.",
-            count=whole(rest),
-        )
-        summary.append(Prose(more))
-    warnings = worst_first([found for each in chapters for found in each.warnings])
+        pdf, missing_letters = players_sheet(chapters, run, page)
+        warnings += missing_letters
+    publish = msgspec.structs.replace(settings.publish, page=page)
+    edition = Edition(Provenance(chapters, run.players, run.seed), wanted, publish, pdf)
+    read = [*(part.path for deck in decks for part in deck.files), *used_files(settings)]
+    files = fill_folder(
+        Path(out), edition.files(), read, partial(kind_of, settings=settings), force
+    )
     notices = edition.designer.notices
     if "pdf" in wanted and not has_tasks:
         notices += (say("There is no PDF, because the odds sheet needs a task deck."),)
-    return Written(paths, tuple(summary), notices, (*warnings, *edition.warnings()))
+    return Written(
+        files=files,
+        findings=worst_first(found for each in chapters for found in each.findings),
+        verdict=verdict(chapters),
+        key_notes=KEY_NOTES,
+        warnings=warnings,
+        notices=notices,
+    )
 
 
-def _together(one: Deck, other: Deck, run: Run) -> Iterator[Finding]:
-    """Two decks are judged apart, which hides what goes wrong if they are played as one."""
-    if not (isinstance(one, TaskDeck) and isinstance(other, TaskDeck)):
-        return
-    ours, theirs = ({(card.name, card.task) for card in deck.cards} for deck in (one, other))
-    if 2 * len(ours & theirs) > min(len(ours), len(theirs)):  # two versions of one deck
-        return
-    try:
-        both = cast(TaskDeck, shuffled([one, other]))
-    except BalanceError:  # they share ids, so they are not meant to be mixed
-        return
-    tasks, settings = TaskAnalysis(both, run), run.settings.rewards
-    first = {card.id for card in both.cards[: len(one.cards)]}
-    pairs = conflicts(entries_of(list(tasks.in_play.values()), settings), settings)
-    if across := [pair for pair in pairs if (pair[0] in first) != (pair[1] in first)]:
-        harder, easier = (f"{tasks.names[id]} ({both.home(id).name})" for id in across[0])
-        yield Finding(
-            "warning",
-            say(
-                "{one} and {other} are out of order if they are shuffled together: {harder} pays "
-                "less than the easier {easier}.",
-                one=one.name,
-                other=other.name,
-                harder=harder,
-                easier=easier,
-            ),
-            say("To judge them as one deck, name the second with --with."),
-            deck=other.name,
-            weight=2,
-        )
+def report_chapter(deck: Deck, run: Run, earlier: Sequence[Deck] = ()) -> Chapter:
+    """A deck's chapter, by its game. It warns if the deck does not mix with `earlier` ones."""
+    if isinstance(deck, TaskDeck):
+        from balance.games.zocken import chapter as tasks
+        from balance.games.zocken import glossary as task_terms
+        from balance.games.zocken.mixing import mixing_findings
+
+        made, terms = tasks.chapter(deck, run), task_terms.glossary(run)
+        others = (each for each in earlier if isinstance(each, TaskDeck))
+        mixed = [found for other in others for found in mixing_findings(other, deck, run)]
+    else:
+        from balance.games.guessing import chapter as clues
+        from balance.games.guessing import glossary as clue_terms
+
+        made, terms, mixed = clues.chapter(deck, run), clue_terms.glossary(run), []
+    return replace(
+        made,
+        findings=(*mixed, *made.findings),
+        glossary=terms,
+        settings=_shaping(run.settings),
+        defaults=_shaping(Settings()),
+    )
+
+
+def players_file(deck: Deck, run: Run) -> tuple[str, bytes]:
+    """The name and content of the players' sheet, as a page if the PDF's font lacks letters."""
+    from balance.games.zocken.printing.sheet import players_sheet
+    from balance.render.html import as_html
+    from balance.render.provenance import Provenance
+    from balance.render.report import Edition
+
+    chapters, publish = (
+        [report_chapter(deck, replace(run, trials=0, games=0))],
+        run.settings.publish,
+    )
+    page = Edition(Provenance(chapters, run.players, run.seed), (), publish).players
+    if not page:
+        raise BalanceError(say("No card has a copy."))
+    pdf, missing_letters = players_sheet(chapters, run, publish.page)
+    if missing_letters:  # a browser has them
+        return f"{deck.path.stem}-players.html", as_html(page).encode()
+    return f"{deck.path.stem}-players.pdf", pdf
+
+
+def _shaping(settings: Settings) -> dict[str, object]:
+    """The settings that can change a figure of a deck's report, as [check] cannot."""
+    encoding = settings.decks.encoding
+    return {
+        f"{table}.{key}": value
+        for table in ("guessing", "rewards", "zocken", "columns")
+        for key, value in sorted(msgspec.to_builtins(getattr(settings, table)).items())
+    } | ({"decks.encoding": encoding} if encoding else {})
 
 
 def _own_bots(deck: Deck, decks: Sequence[Deck], run: Run) -> Run:
@@ -171,15 +187,3 @@ def _own_bots(deck: Deck, decks: Sequence[Deck], run: Run) -> Run:
         names_policies(run) or (TaskDeck not in kinds and not names_task_bots(run))
     )
     return run if isinstance(deck, ClueDeck) == racing else replace(run, bots=None)
-
-
-def _formats(formats: str | Iterable[str]) -> list[str]:
-    listing = formats if isinstance(formats, str) else ",".join(formats)
-    names = listing.lower().replace(",", " ").split() or [""]
-    for name in names:
-        if name not in (*FORMATS, "all"):
-            fix = did_you_mean(name, FORMATS) or say(
-                "use any of {formats}, or all", formats=", ".join(FORMATS)
-            )
-            raise BalanceError(say('unknown format "{name}"; {fix}', name=name, fix=fix))
-    return [name for name in FORMATS if name in names or "all" in names]

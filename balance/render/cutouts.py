@@ -1,49 +1,37 @@
 """Cards to cut out: each is set in the largest type that fits, and laid out between crop marks."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from reportlab.lib import colors
 from reportlab.lib.units import mm
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
-from balance.decks.settings import PublishSettings, page_size
 from balance.defaults import PROGRAM
 from balance.errors import BalanceError
-from balance.render.form import draw_form
-from balance.render.typeset import (
-    BOLD,
-    PLAIN,
-    SLANTED,
-    Shape,
-    draw_shape,
-    line,
-    load_fonts,
-    missing_letters,
-    read_logo,
-    symbols_of,
-)
+from balance.render.settings import PublishSettings, page_size
+from balance.render.typeset import BOLD, PLAIN, line, load_fonts, missing_letters, read_logo
+from balance.results.finding import Finding
 from balance.text.language import language, say
-from balance.text.numbers import whole
-from balance.views.page import Finding
-from balance.views.printing import ClueFace, Face, Fit, TaskFace
-from balance.views.tasks.players import dice_label, special_rules
+from balance.text.numbers import decimal, whole
+from balance.text.phrase import later, phrase
 
 Size = tuple[int, int]  # millimetres; all other lengths are points
-TASK_CARD, CLUE_CARD, LARGE_CLUE_CARD = (63, 88), (88, 126), (126, 176)
+Form = Callable[[Canvas, tuple[float, float]], None]  # draws a page of this size
 TYPE_SIZES = (11, 10, 9, 8.5, 8, 7.5, 7, 6.5, 6)
 READS_WELL = 8
-MARGIN, PADDING, STRIP = 7 * mm, 4 * mm, 45  # of a page; of a card; a task's row of symbols
+MARGIN, PADDING = 7 * mm, 4 * mm  # of a page; of a card
 LOGO = 20 * mm, 6 * mm
 MOST_FOOT_LINES = 3
 GREY = colors.HexColor("#555555")
 
 
-class _Row(NamedTuple):
+class Row(NamedTuple):
     """One line of type."""
 
     text: str
@@ -56,25 +44,26 @@ class _Row(NamedTuple):
 
     @property
     def height(self) -> float:
+        """With the gap above it."""
         return self.gap + self.size * 1.16
 
 
-def _height(rows: Iterable[_Row]) -> float:
+def _height(rows: Iterable[Row]) -> float:
     return sum(row.height for row in rows)
 
 
 @lru_cache(maxsize=1 << 16)
-def _width(word: str, font: str) -> float:
-    """In type of one point."""
+def text_width(word: str, font: str) -> float:
+    """Its width in type of one point."""
     return stringWidth(word, font, 1)
 
 
 def _lines(text: str, font: str, room: float) -> Iterator[str]:
-    """Not a Paragraph: thousands of cards are tried in several sizes, and may run on."""
+    """Breaks text into lines. Not by a Paragraph: thousands of cards are tried in each size."""
     for part in filter(None, map(line, text.splitlines())):
-        current, used, blank = "", 0.0, _width(" ", font)
+        current, used, blank = "", 0.0, text_width(" ", font)
         for word in part.split():
-            wide = _width(word, font)
+            wide = text_width(word, font)
             if current and used + blank + wide <= room:
                 current, used = f"{current} {word}", used + blank + wide
                 continue
@@ -84,23 +73,23 @@ def _lines(text: str, font: str, room: float) -> Iterator[str]:
             if wide > room:  # only a word that fits no line is broken
                 current, used = "", 0
                 for letter in word:
-                    if used + _width(letter, font) > room:
+                    if used + text_width(letter, font) > room:
                         yield current
                         current, used = "", 0
-                    current, used = current + letter, used + _width(letter, font)
+                    current, used = current + letter, used + text_width(letter, font)
         yield current
 
 
-def _wrapped(row: _Row, width: float) -> list[_Row]:
+def _wrapped(row: Row, width: float) -> list[Row]:
     lines = _lines(row.text, row.font, (width - (row.indent or 0)) / row.size)
     return [
-        _Row(text, row.font, row.size, 0, row.indent) if at else row._replace(text=text)
+        Row(text, row.font, row.size, 0, row.indent) if at else row._replace(text=text)
         for at, text in enumerate(lines)
     ]
 
 
-def _runs(rows: Iterable[_Row], room: float) -> list[list[_Row]]:
-    runs: list[list[_Row]] = [[]]
+def _runs(rows: Iterable[Row], room: float) -> list[list[Row]]:
+    runs: list[list[Row]] = [[]]
     for row in rows:
         if _height((*runs[-1], row)) > room:
             runs.append([])
@@ -108,41 +97,43 @@ def _runs(rows: Iterable[_Row], room: float) -> list[list[_Row]]:
     return runs
 
 
-def _task_rows(face: TaskFace, size: float) -> tuple[list[_Row], list[_Row]]:
-    """Those from the top down, and those that stand at the bottom."""
-    small = min(size, READS_WELL)
-    pool = face.card.rolling.dice
-    dice = "" if not pool or str(pool).rstrip("!") == f"{pool.count}d6" else dice_label(pool)
-    rules = special_rules(face.card) if face.card.shown_text or not face.card.task else ""
-    top = [
-        _Row(face.name, BOLD, size * 1.2, size * 0.9),
-        _Row(face.text, PLAIN, size, size * 0.7),
-        _Row(dice, BOLD, small, size * 0.7),
-        _Row(rules and rules[0].upper() + rules[1:] + ".", SLANTED, small, size * 0.7),
-    ]
-    return top, [_Row(face.odds, PLAIN, small, size * 0.7, ruled=True)]
+@dataclass(frozen=True)
+class Face(ABC):
+    """What stands on a card. Equal faces can stand in for each other at the table."""
 
+    sizes: ClassVar[Sequence[Size]]  # that such a card may have, the usual one first
+    strip: ClassVar[float] = 0  # the height of what `draw_strip` puts above the text
+    foot_type: ClassVar[float] = READS_WELL
 
-def _clue_rows(face: ClueFace, size: float) -> tuple[list[_Row], list[_Row]]:
-    indent = (max(_width(str(slot[0]), BOLD) for slot in face.slots) + 0.7) * size
-    fonts = {"clue": PLAIN, "question": BOLD, "action": SLANTED}
-    top = [_Row(face.category, BOLD, size * 1.2)]
-    for at, (number, kind, text) in enumerate(face.slots):
-        gap = size * (0.16 if at else 0.8)
-        ruled = not at and bool(face.category)
-        top.append(_Row(line(text) or "?", fonts[kind], size, gap, indent, str(number), ruled))
-    return top, [_Row(face.name, BOLD, size * 1.3, size * 0.8, ruled=True)]
+    id: str = field(compare=False)
+    copies: int = field(compare=False)
+    expansion: str = field(compare=False)  # to sort its cards out again
+    name: str
+
+    @property
+    def called(self) -> str:
+        """What a message calls it."""
+        return self.name or self.id
+
+    @abstractmethod
+    def rows(self, size: float) -> tuple[list[Row], list[Row]]:
+        """Its text in type of this size: the rows from the top down, and those at the bottom."""
+
+    def draw_strip(self, canvas: Canvas, width: float, top: float) -> None:  # noqa: B027
+        """Draws what is not text, if there is any."""
 
 
 class _Piece(NamedTuple):
-    top: Sequence[_Row]
-    bottom: Sequence[_Row] = ()
+    top: Sequence[Row]
+    bottom: Sequence[Row] = ()
 
 
 @dataclass(frozen=True)
-class Setting:
+class Fitted:
+    """A face as it was set. It takes several cards if it fits none."""
+
     face: Face
-    fit: Fit
+    size: float  # of its type
     pieces: Sequence[_Piece]
 
 
@@ -152,8 +143,8 @@ class Press:
 
     card: Size
     publish: PublishSettings
-    _feet: dict[str, list[_Row]] = field(default_factory=dict)
-    _set: dict[tuple[str, Face], Setting] = field(default_factory=dict)
+    _feet: dict[str, list[Row]] = field(default_factory=dict)
+    _set: dict[tuple[str, Face], Fitted] = field(default_factory=dict)
     _unsigned: bool = False  # the title or subtitle had no room
 
     def __post_init__(self) -> None:
@@ -176,9 +167,11 @@ class Press:
 
     @property
     def per_page(self) -> int:
+        """How many cards a page holds, upright or turned."""
         return self.across * self.down
 
     def require_room(self) -> None:
+        """Refuses a page that holds no card."""
         if not self.per_page:
             wide, tall = (round(side + 2 * MARGIN / mm) for side in self.card)
             raise BalanceError(
@@ -190,14 +183,14 @@ class Press:
                 )
             )
 
-    def _foot(self, face: Face) -> list[_Row]:
+    def _foot(self, face: Face) -> list[Row]:
         if face.expansion not in self._feet:
-            size = 6 if self.card == TASK_CARD else READS_WELL
+            size = face.foot_type
             indent = self.logo_size[0] + 4 if self.logo else 0
             names = [self.publish.title, self.publish.subtitle]
             for count in (2, 1, 0):
                 text = " · ".join(filter(None, (*names[:count], face.expansion)))
-                rows = _wrapped(_Row(text, PLAIN, size, 0, indent), self.width)
+                rows = _wrapped(Row(text, PLAIN, size, 0, indent), self.width)
                 if len(rows) <= MOST_FOOT_LINES:
                     break
                 self._unsigned |= bool(count)
@@ -208,55 +201,58 @@ class Press:
         height = max(_height(self._foot(face)), self.logo_size[1])
         return height and height + 3
 
-    def set(self, face: Face) -> Setting:
+    def set(self, face: Face) -> Fitted:
+        """The face in the largest type that fits."""
         if (key := (face.id, face)) not in self._set:
             self._set[key] = self._fitted(face)
         return self._set[key]
 
-    def _fitted(self, face: Face) -> Setting:
+    def _fitted(self, face: Face) -> Fitted:
         """What fits no card even in the least size runs on to further cards."""
-        room = self.height - self._foot_height(face) - STRIP * isinstance(face, TaskFace)
+        room = self.height - self._foot_height(face) - face.strip
         for size in TYPE_SIZES:
-            if isinstance(face, TaskFace):
-                parts = _task_rows(face, size)
-            else:
-                assert isinstance(face, ClueFace)
-                parts = _clue_rows(face, size)
+            parts = face.rows(size)
             top, bottom = ([r for row in part for r in _wrapped(row, self.width)] for part in parts)
             if _height((*top, *bottom)) <= room:
-                return Setting(face, Fit(size, 1, size < READS_WELL), [_Piece(top, bottom)])
+                return Fitted(face, size, [_Piece(top, bottom)])
         runs = _runs((*top, *bottom), room - 3 * size)
         pieces = [
-            _Piece([first._replace(gap=size), *rest], [_Row(f"{at} / {len(runs)}", BOLD, size)])
+            _Piece([first._replace(gap=size), *rest], [Row(f"{at} / {len(runs)}", BOLD, size)])
             for at, (first, *rest) in enumerate(runs, 1)
         ]
-        return Setting(face, Fit(size, len(pieces), True), pieces)
+        return Fitted(face, size, pieces)
 
-    def warnings(self, settings: Iterable[Setting]) -> Iterator[Finding]:
-        fix = say("Reword it, or draw them in by hand.")
-        for each in settings:
+    def warnings(self, cards: Sequence[Fitted]) -> Iterator[Finding]:
+        """Of text that is too long, and of letters that the font lacks."""
+        yield from (_too_long(each) for each in cards if each.size < READS_WELL)
+        fix = phrase("Reword it, or draw them in by hand.")
+        for each in cards:
             if letters := _missing(r for p in each.pieces for r in (*p.top, *p.bottom)):
-                message = say(
+                message = phrase(
                     "{card}: the font cannot print {letters}.",
                     card=each.face.called,
                     letters=letters,
                 )
-                yield Finding("warning", message, fix, each.face.id)
+                yield Finding("missing_letters", "warning", message, remedy=fix, card=each.face.id)
         if letters := _missing(row for rows in self._feet.values() for row in rows):
-            message = say("The font cannot print {letters} at the cards' foot.", letters=letters)
-            yield Finding("warning", message, fix)
+            message = phrase("The font cannot print {letters} at the cards' foot.", letters=letters)
+            yield Finding("missing_letters", "warning", message, remedy=fix)
         if self._unsigned:
-            message = say("The title or subtitle is too long for the cards' foot, and is left out.")
-            yield Finding("warning", message, say("Shorten it under [publish]."))
+            yield Finding(
+                "long_title",
+                "warning",
+                phrase("The title or subtitle is too long for the cards' foot, and is left out."),
+                remedy=phrase("Shorten it under [publish]."),
+            )
 
     def pdf(
         self,
-        cards: Sequence[tuple[Setting, int]],
+        cards: Sequence[tuple[Fitted, int]],
         name: str,
         notes: Sequence[str] = (),
-        form: bool = False,
+        form: Form | None = None,
     ) -> tuple[bytes, int]:
-        """The file, and its pages of cards. A play-test `form` and `notes` get pages after them."""
+        """The file, and its pages of cards. A `form` and `notes` get pages after them."""
         file = io.BytesIO()
         font: Any = PLAIN  # the stubs take its name for a number
         canvas = Canvas(file, self.page, invariant=True, initialFontName=font, lang=language())
@@ -276,7 +272,7 @@ class Press:
             self._draw_page(canvas, page, note)
             canvas.showPage()
         if form:
-            draw_form(canvas, self.page)
+            form(canvas, self.page)
         if notes:
             self._draw_notes(canvas, notes)
         canvas.save()
@@ -285,8 +281,8 @@ class Press:
     def _draw_notes(self, canvas: Canvas, notes: Sequence[str]) -> None:
         edge = 2 * MARGIN
         width, height = (side - 2 * edge for side in self.page)
-        rows = [_Row(say("Before you cut"), BOLD, 12, 0, 0)]
-        rows += (row for note in notes for row in _wrapped(_Row(note, PLAIN, 9, 6, 0), width))
+        rows = [Row(say("Before you cut"), BOLD, 12, 0, 0)]
+        rows += (row for note in notes for row in _wrapped(Row(note, PLAIN, 9, 6, 0), width))
         for run in _runs(rows, height):
             canvas.translate(edge, edge)
             self._draw_rows(canvas, run, height)
@@ -321,11 +317,8 @@ class Press:
         canvas.drawCentredString(left + wide / 2, ys[-1] - 9, note)
 
     def _draw_card(self, canvas: Canvas, face: Face, piece: _Piece) -> None:
-        top = self.height
-        if isinstance(face, TaskFace):
-            self._draw_strip(canvas, face)
-            top -= STRIP
-        self._draw_rows(canvas, piece.top, top)
+        face.draw_strip(canvas, self.width, self.height)
+        self._draw_rows(canvas, piece.top, self.height - face.strip)
         self._draw_rows(canvas, piece.bottom, self._foot_height(face) + _height(piece.bottom))
         foot = self._foot(face)
         canvas.setFillColor(GREY)
@@ -333,7 +326,7 @@ class Press:
         if self.logo:
             canvas.doForm("logo")
 
-    def _draw_rows(self, canvas: Canvas, rows: Iterable[_Row], y: float) -> None:
+    def _draw_rows(self, canvas: Canvas, rows: Iterable[Row], y: float) -> None:
         for row in rows:
             if row.ruled:
                 canvas.line(0, y - row.gap / 2, self.width, y - row.gap / 2)
@@ -348,43 +341,33 @@ class Press:
             else:
                 canvas.drawString(row.indent, base, row.text)
 
-    def _draw_strip(self, canvas: Canvas, face: TaskFace) -> None:
-        """What the deck does not say is left blank, to write in."""
-        labels: dict[Shape, str] = {"chips": "", **dict(symbols_of(face.card))}
-        if dice := face.card.rolling.dice:
-            labels["dice"] = str(dice.count)  # any other kind is spelt out below the text
-        cells: list[tuple[Shape, str | None, str]] = [
-            ("players", labels.get("players"), say("Players")),
-            ("chips", labels.get("chips"), say("Chips")),
-            ("dice", labels.get("dice"), say("Dice")),
-            ("rolls", labels.get("rolls"), say("Rolls")),
-            ("keep", say("yes") if "keep" in labels else None, say("Keep?")),
-            ("reroll", say("no") if "reroll" in labels else None, say("Keep?")),
-        ]
-        cells = [cell for cell in cells if cell[1] is not None]
-        wide, top = self.width / len(cells), self.height
-        for at, (shape, label, caption) in enumerate(cells):
-            middle = (at + 0.5) * wide
-            draw_shape(canvas, shape, middle - 9, top - 18, 18)
-            for text, font, size, y in ((label, BOLD, 11, top - 31), (caption, PLAIN, 6, top - 40)):
-                if text:
-                    canvas.setFont(font, min(size, (wide - 2) / _width(text, font)))
-                    canvas.drawCentredString(middle, y, text)
-        canvas.setLineWidth(0.5)
-        canvas.line(0, top - STRIP, self.width, top - STRIP)
 
-
-def _missing(rows: Iterable[_Row]) -> str:
+def _missing(rows: Iterable[Row]) -> str:
     texts: dict[str, list[str]] = {}
     for row in rows:
         texts.setdefault(row.font, []).append(row.text)
     return " ".join(sorted({c for font, own in texts.items() for c in missing_letters(own, font)}))
 
 
+def _too_long(card: Fitted) -> Finding:
+    name, size = card.face.called, later(decimal, card.size, 1)
+    message = phrase("{card} fits only at {size} pt.", card=name, size=size)
+    if len(card.pieces) > 1:
+        message = phrase(
+            "{card} does not fit even at {size} pt, the least size, so it runs on over "
+            "{count} cards.",
+            card=name,
+            size=size,
+            count=later(whole, len(card.pieces)),
+        )
+    remedy = phrase("Shorten its text.")
+    return Finding("long_text", "warning", message, remedy=remedy, card=card.face.id)
+
+
 def press_for(faces: Sequence[Face], publish: PublishSettings) -> Press:
-    """A deck has one size: the larger if any card's clues need it, and the page allows."""
-    if not any(isinstance(face, ClueFace) for face in faces):
-        return Press(TASK_CARD, publish)
-    usual, large = (Press(size, publish) for size in (CLUE_CARD, LARGE_CLUE_CARD))
-    crowded = large.per_page and any(usual.set(face).fit.shrunk for face in faces)
-    return large if crowded else usual
+    """A deck has one size: a larger one if any card needs it to read well, and the page allows."""
+    press, *larger = (Press(size, publish) for size in faces[0].sizes)
+    for each in larger:
+        if each.per_page and any(press.set(face).size < READS_WELL for face in faces):
+            press = each
+    return press

@@ -1,12 +1,10 @@
 """Putting a report into its folder, where a deck, log or baseline stays even with `force`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from balance.decks.project import kind_of, used_files
-from balance.decks.settings import Settings
 from balance.decks.write.atomic import same_file
 from balance.decks.write.outputs import (
     LISTING,
@@ -42,14 +40,15 @@ def fill_folder(
     folder: Path,
     files: Mapping[str, str | bytes],
     inputs: Sequence[Path],
-    settings: Settings | None = None,
+    kind_of: Callable[[Path], object] = lambda path: None,
     force: bool = False,
 ) -> tuple[Path, ...]:
-    """Write the files, and clear away tables of an earlier report that would pass for current."""
-    settings = settings or Settings()
-    inputs = [*inputs, *used_files(settings)]
+    """Write the files, and clear away tables of an earlier report that would pass for current.
+
+    The `inputs` are never replaced, nor is a file that `kind_of` takes for a part of a project.
+    """
     for path in (folder / name for name in (*files, LISTING)):
-        if any(same_file(path, each) for each in inputs) or _taken_over(path, settings):
+        if any(same_file(path, each) for each in inputs) or _taken_over(path, kind_of):
             raise BalanceError(
                 say(
                     "{path} is not from an earlier report, and would be overwritten. Move it, "
@@ -61,9 +60,9 @@ def fill_folder(
     return tuple(folder / name for name in files)
 
 
-def _taken_over(path: Path, settings: Settings) -> bool:
+def _taken_over(path: Path, kind_of: Callable[[Path], object]) -> bool:
     """Whether a deck or the like now has the name. Our own tables can pass for decks."""
-    return not is_replaceable(path) and bool(kind_of(path, settings)) and not _is_stamped(path)
+    return not is_replaceable(path) and bool(kind_of(path)) and not _is_stamped(path)
 
 
 def _is_stamped(path: Path) -> bool:

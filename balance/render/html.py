@@ -5,7 +5,7 @@ import hashlib
 import io
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -13,23 +13,12 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from balance.results.finding import Finding, level_name, most_urgent
+from balance.results.page import Block, Page, Plot, Points, Profile, Prose, named_in
+from balance.results.table import FRACTION, ONE_IN, Kind, Shown, Table
 from balance.text.charset import without_controls
 from balance.text.language import digits, language, say
 from balance.text.numbers import Marked
-from balance.views.glossary import terms_in
-from balance.views.page import (
-    Block,
-    Finding,
-    Page,
-    Plot,
-    Points,
-    Profile,
-    Prose,
-    level_name,
-    most_urgent,
-    named_in,
-)
-from balance.views.table import FRACTION, ONE_IN, Column, Kind, Table
 
 LONG_TEXT = 40  # characters; a column with more is prose, and a phone stacks its table
 LONG_WORD = re.compile(r"[^\s-]{25}")  # only such a word may be broken to fit on paper
@@ -38,6 +27,8 @@ Size = tuple[float | Fraction, ...]
 
 @dataclass(frozen=True)
 class HtmlCell:
+    """A cell's text, and what the page sorts and colours it by."""
+
     text: str
     rank: int | None  # a rank, since a browser's floats cannot tell close fractions apart
     whole: str  # a fraction too long for `text`
@@ -45,30 +36,27 @@ class HtmlCell:
 
     @property
     def breakable(self) -> bool:
+        """Whether it has a word that may be broken to fit on paper."""
         return bool(LONG_WORD.search(self.text))
 
 
 @dataclass(frozen=True)
-class Shown:
+class HtmlColumn:
+    """A column as table.html takes it."""
+
     heading: str
     kind: Kind
     prose: bool
     cells: tuple[HtmlCell, ...]
 
 
-def shown_columns(table: Table) -> list[Shown]:
-    """The headed columns that hold anything."""
-    columns = (
-        _shown(column, [row[at] for row in table.rows])
-        for at, column in enumerate(table.columns)
-        if column.heading
-    )
-    return [column for column in columns if any(cell.text for cell in column.cells)]
+def shown_columns(table: Table[Any]) -> list[HtmlColumn]:
+    """The columns that hold anything, with each figure's rank for sorting."""
+    return list(map(_column, table.shown))
 
 
-def _shown(column: Column[Any], values: list[Any]) -> Shown:
-    kind = column.kind
-    texts = [kind.text(value) for value in values]
+def _column(shown: Shown) -> HtmlColumn:
+    kind, values, texts = shown.column.kind, shown.values, shown.texts
     sizes = [_size(kind, value) if kind.numeric else () for value in values]
     ranks = {size: rank for rank, size in enumerate(sorted(set(filter(None, sizes))))}
     cells = tuple(
@@ -76,20 +64,20 @@ def _shown(column: Column[Any], values: list[Any]) -> Shown:
             text,
             ranks.get(size),
             whole=value if kind is FRACTION and value and value != text else "",
-            verdict=str(value) if column.key == "verdict" else "",
+            verdict=str(value) if kind.role == "verdict" else "",
         )
         for value, text, size in zip(values, texts, sizes, strict=True)
     )
     prose = not kind.numeric and any(len(text) > LONG_TEXT for text in texts)
-    return Shown(str(column.heading), kind, prose, cells)
+    return HtmlColumn(shown.column.heading, kind, prose, cells)
 
 
 def _size(kind: Kind, value: object) -> Size:
     """What a figure sorts by; nothing if it has no size, as with "unclear"."""
     if isinstance(value, Marked):
         return _size(kind, value.value)
-    if isinstance(value, dict):
-        return _size(kind, [value.get(part) for part in kind.parts])
+    if hasattr(value, "low"):  # an estimate, which starts with its value
+        return _size(kind, list(vars(value).values()))
     if isinstance(value, tuple | list):
         return tuple(number for part in value for number in _size(kind, part))
     if isinstance(value, str):
@@ -125,9 +113,11 @@ class Links:
                 self._anchors[id(card)] = f"card-{number}-{at}" if card.shown else ""
 
     def anchor(self, card: Profile) -> str:
+        """The id of the card's profile, or nothing if the page has no room for it."""
         return self._anchors[id(card)]
 
-    def rows(self, table: Table, deck: str) -> list[tuple[Profile, str] | None]:
+    def rows(self, table: Table[Any], deck: str) -> list[tuple[Profile, str] | None]:
+        """For each row, the card that it is about and its anchor."""
         cards = map(self._decks.get(deck, {}).get, table.card_ids())
         return [(card, self.anchor(card)) if card else None for card in cards]
 
@@ -157,14 +147,25 @@ def _texts(block: Block | Finding) -> Iterable[str]:
         case Plot():
             return [block.title, block.caption]
         case Table():
-            bots = block.only(lambda column: column.key in ("bot", "policy"))
-            headings = (column.heading or "" for column in block.columns)
-            cells = (str(cell) for row in bots.rows for cell in row)
-            return [block.title, *headings, *cells, *block.notes]
+            headings = (each.column.heading for each in block.shown)
+            bots = (text for c in block.shown if c.column.kind.role == "bot" for text in c.texts)
+            return [block.title, *headings, *bots, *block.notes]
     return []
 
 
+def terms_in(texts: Iterable[str], glossary: Mapping[str, str]) -> dict[str, str]:
+    """The glossary's entries for the names of bots and settings that the texts use.
+
+    A setting in brackets follows the sentence that explains it, and is passed over.
+    """
+    text = re.sub(r"\(\w+\.\w+\)", "", "\n".join(texts))
+    hyphenated = [re.escape(term) for term in glossary if "-" in term]
+    words = re.findall("|".join([*hyphenated, r"\w+(?:\.\w+)?"]), text)
+    return {word: glossary[word] for word in words if word in glossary}
+
+
 def as_html(page: Page) -> str:
+    """The whole file, with its style, script and plots inside."""
     templates = Environment(
         loader=PackageLoader("balance.render"),
         autoescape=True,

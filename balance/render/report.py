@@ -1,95 +1,117 @@
-"""A report's files, format by format."""
+"""A report's files, format by format, and the result that says what was written."""
 
-import io
 import re
-import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Any
 
-from matplotlib.transforms import Bbox
-
+from balance.errors import BalanceError, did_you_mean
+from balance.render.pages import abridged, all_findings, designer_page, players_page
+from balance.render.pictures import as_pictures as as_pictures
+from balance.render.provenance import Provenance
+from balance.render.settings import PublishSettings
 from balance.render.text import as_csv, as_json, page_as_markdown
-from balance.render.xlsx import shown_name
-from balance.results.plots import drawing, settle
-from balance.run import Run
-from balance.text.charset import printable
-from balance.text.language import say
-from balance.views import table as t
-from balance.views.answer import finding_records, keeping_notice
-from balance.views.page import Finding, Page, Plot, level_name
-from balance.views.report import (
-    Chapter,
-    Provenance,
-    abridged,
-    all_findings,
-    page,
-    players_page,
-    provenance,
-)
-from balance.views.table import Column, Table, tabulate
+from balance.results.data import ForPeople, as_data
+from balance.results.finding import Finding, level_name
+from balance.results.page import Block, Chapter, Findings, Page, Plot, Prose
+from balance.results.result import Result
+from balance.results.table import TEXT, Column, Table
+from balance.text.language import say, say_for
+from balance.text.numbers import listed, whole
 
-if TYPE_CHECKING:
-    from balance.render.sheet import Sheet
-
-DOTS_PER_INCH = 150
-_LINE = 0.17  # inches, of the caption
-_LETTERS_PER_INCH = 14
+FORMATS = ("html", "md", "csv", "json", "xlsx", "pdf", "svg", "png")
+PAPERS = ("a4", "letter")
+MOST_SUMMED_UP = 20
 
 Files = Iterator[tuple[str, str | bytes]]
 
 
-def as_pictures(plot: Plot, formats: Sequence[str], about: Sequence[str]) -> dict[str, bytes]:
-    """The plot in each of "svg" and "png", drawn once."""
-    with drawing():
-        return dict(_saved(plot, formats, about))
+def chosen_formats(formats: str | Iterable[str]) -> list[str]:
+    """The formats that a list like "html,csv" or "all" names, in our order."""
+    listing = formats if isinstance(formats, str) else ",".join(formats)
+    names = listing.lower().replace(",", " ").split() or [""]
+    for name in names:
+        if name not in (*FORMATS, "all"):
+            fix = did_you_mean(name, FORMATS) or say(
+                "use any of {formats}, or all", formats=", ".join(FORMATS)
+            )
+            raise BalanceError(say('unknown format "{name}"; {fix}', name=name, fix=fix))
+    return [name for name in FORMATS if name in names or "all" in names]
 
 
-def _saved(plot: Plot, formats: Sequence[str], about: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-    figure = plot.draw()
-    settle(figure)
-    for legend in figure.legends:  # or it would move to the corner of the larger frame
-        legend.set_bbox_to_anchor((0, 0, 1, 1), figure.transFigure)
-    width, height = figure.get_size_inches()
-    caption = textwrap.wrap(printable(plot.caption), int(width * _LETTERS_PER_INCH))
-    above = 0.1 + _LINE * len(caption)
-    title = printable(plot.title)
-    figure.text(0.01, 1 + (above + 0.06) / height, title, size=13, weight="bold")
-    figure.text(0.01, 1 + 0.08 / height, "\n".join(caption), size=9, va="bottom")
-    frame = Bbox.from_extents(-0.05, -0.05, width + 0.05, height + above + 0.35)
-    described = {"Title": title, "Description": printable("\n".join([plot.alt, *about]))}
-    for format in formats:
-        # By default each names the time or matplotlib's version.
-        unset = ("Date", "Creator") if format == "svg" else ("Software",)
-        file = io.BytesIO()
-        metadata = described | dict.fromkeys(unset)
-        figure.savefig(file, format=format, dpi=DOTS_PER_INCH, bbox_inches=frame, metadata=metadata)
-        yield format, file.getvalue()
+def chosen_paper(paper: str | None, publish: PublishSettings) -> str:
+    """What `--paper` names, or else the settings' page."""
+    if paper is not None and paper.lower() not in PAPERS:
+        raise BalanceError(
+            say('unknown paper "{paper}"; use {choices}', paper=paper, choices=listed(PAPERS, "or"))
+        )
+    return (paper or publish.page).lower()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Written(Result):
+    """The result of `report`: its files, and its findings on the balance, worst first."""
+
+    files: tuple[Path, ...]
+    findings: tuple[Finding, ...]
+    verdict: ForPeople[Prose]
+    key_notes: ForPeople[tuple[str, ...]] = ()  # the kinds of note that even a summary has
+
+    def table(self) -> Table[Finding]:
+        """A row for each finding."""
+        return _findings_table(say("Balance report"), self.findings)
+
+    def blocks(self) -> Iterator[Block]:
+        """The verdict, the worst findings, and how many more the report has."""
+        worst = [found for found in self.findings if found.level != "note"][:MOST_SUMMED_UP]
+        shown = tuple(f for f in self.findings if f in worst or f.kind in self.key_notes)
+        yield from (self.verdict, Findings(shown))
+        if rest := len(self.findings) - len(shown):
+            yield Prose(
+                say_for(
+                    rest,
+                    "The report has {count} more finding.",
+                    "The report has {count} more findings.",
+                    count=whole(rest),
+                )
+            )
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A row of about.csv."""
+
+    subject: str
+    statement: str
 
 
 @dataclass(frozen=True)
 class Edition:
-    chapters: Sequence[Chapter]
-    run: Run
+    """The chapters in `made`, in some formats. Their game sets the players' PDF."""
+
+    made: Provenance
     formats: Sequence[str]
-    paper: str
+    publish: PublishSettings
+    players_pdf: bytes = b""
 
     @cached_property
     def designer(self) -> Page:
-        return page(self.chapters, self.run)
+        """The whole report."""
+        return designer_page(self.made)
 
     @cached_property
     def players(self) -> Page | None:
-        page = players_page(self.chapters, self.run)
-        if page:
-            publish = self.run.settings.publish
-            title, subtitle = publish.title or page.title, publish.subtitle or page.subtitle
-            page = replace(page, title=title, subtitle=subtitle)
-        return page
+        """The players' page, under the publisher's own title."""
+        if not (page := players_page(self.made)):
+            return None
+        title, subtitle = self.publish.title, self.publish.subtitle
+        return replace(page, title=title or page.title, subtitle=subtitle or page.subtitle)
 
     def files(self) -> dict[str, str | bytes]:
+        """Each file's content, by its name."""
         writers = {
             "html": self._html, "md": self._markdown, "csv": self._csv, "json": self._json,
             "xlsx": self._xlsx, "pdf": self._pdf,
@@ -97,22 +119,12 @@ class Edition:
         files = dict(file for name in self.formats if name in writers for file in writers[name]())
         return files | dict(self._pictures())
 
-    def warnings(self) -> Iterator[Finding]:
-        if "pdf" in self.formats and self.players:
-            yield from self._sheet.warnings
-
-    @cached_property
-    def _sheet(self) -> "Sheet":
-        from balance.render.sheet import players_sheet
-
-        return players_sheet(self.chapters, self.run, self.paper)
-
     def _html(self) -> Files:
         from balance.render.html import as_html
 
         csv = "csv" in self.formats
-        chapters = [abridged(each, prefix if csv else None) for prefix, each in self._prefixed()]
-        yield "index.html", as_html(page(chapters, self.run))
+        chapters = [abridged(each, prefix if csv else None) for prefix, each in self._prefixed]
+        yield "index.html", as_html(designer_page(replace(self.made, chapters=chapters)))
         if self.players:
             yield "players.html", as_html(self.players)
 
@@ -127,83 +139,110 @@ class Edition:
             yield "players.md", page_as_markdown(self.players)
 
     def _json(self) -> Files:
-        decks = [
-            {"deck": each.deck.name, **each.documents, "assumptions": each.assumptions}
-            | ({"players": {t.name: t.records() for t in each.players}} if each.players else {})
-            for each in self.chapters
-        ]
-        findings = finding_records(all_findings(self.chapters))
-        made = self._provenance(*self.chapters).record()
-        skipped = [row for each in self.chapters for row in each.documents["skipped"]]
-        document = {"provenance": made, "findings": findings, "skipped": skipped, "decks": decks}
+        chapters = self.made.chapters
+        document = {"provenance": self.made.record(), "findings": all_findings(chapters)}
+        if decks := [each for each in chapters if each.is_deck]:
+            document["skipped"] = tuple(row for each in decks for row in each.skipped)
+            document["decks"] = tuple(map(_deck_record, decks))
+        if games := [each for each in chapters if not each.is_deck]:
+            document["games"] = tuple(
+                {"game": each.name, **each.results, "assumptions": each.assumptions}
+                for each in games
+            )
         yield "report.json", as_json(document)
 
     def _csv(self) -> Files:
-        for prefix, each in self._prefixed():
+        for prefix, each in self._prefixed:
             pointer = say("The assumptions are in about.csv.")
-            stamp = " | ".join([*self._provenance(each).origin().items, pointer])
+            stamp = " | ".join([*self._made_for(each).origin().items, pointer])
             for table in each.tables:
-                yield f"{prefix}{table.name}.csv", _marked(as_csv(table, stamp))
+                if table.row_type:
+                    yield f"{prefix}{table.name}.csv", _marked(as_csv(table, stamp))
         yield "about.csv", _marked(as_csv(self._about()))
 
     def _xlsx(self) -> Files:
-        from balance.render.xlsx import as_xlsx
+        from balance.render.xlsx import as_xlsx, shown_name
 
-        by_deck = [(prefix, table) for prefix, each in self._prefixed() for table in each.tables]
-        tables = [("", self._findings()), *by_deck, ("", self._about())]
+        title = f"{self.designer.title}: {self.designer.subtitle}"
+        findings = _findings_table(title, all_findings(self.made.chapters))
+        own = [(prefix, table) for prefix, each in self._prefixed for table in each.tables]
+        tables = [("", findings), *own, ("", self._about())]
         sheets = [(prefix + shown_name(table.name), table) for prefix, table in tables]
-        yield "report.xlsx", as_xlsx(self.designer.title, sheets, self.paper)
+        yield "report.xlsx", as_xlsx(self.designer.title, sheets, self.publish.page)
 
     def _pdf(self) -> Files:
-        if self.players:
-            yield "players.pdf", self._sheet.pdf
+        if self.players_pdf:
+            yield "players.pdf", self.players_pdf
 
     def _pictures(self) -> Files:
         if not (formats := self._picture_formats()):
             return
-
         for name, plot, each in self._plots():
-            for format, data in as_pictures(plot, formats, self._provenance(each).lines()).items():
+            for format, data in as_pictures(plot, formats, self._made_for(each).lines()).items():
                 yield f"{name}.{format}", data
 
     def _picture_formats(self) -> list[str]:
         return [format for format in ("svg", "png") if format in self.formats]
 
     def _plots(self) -> list[tuple[str, Plot, Chapter]]:
-        return [(prefix + p.name, p, each) for prefix, each in self._prefixed() for p in each.plots]
+        return [(prefix + p.name, p, each) for prefix, each in self._prefixed for p in each.plots]
 
-    def _prefixed(self) -> Iterator[tuple[str, Chapter]]:
-        """Two decks of a kind have tables of the same names."""
-        kinds = Counter(type(each.deck) for each in self.chapters)
-        for number, each in enumerate(self.chapters, 1):
-            stem = re.sub(r"[^\w-]+", "-", each.deck.path.stem)
-            yield f"{number}-{stem}-" if kinds[type(each.deck)] > 1 else "", each
+    @cached_property
+    def _prefixed(self) -> list[tuple[str, Chapter]]:
+        """Each chapter with what opens its files' names, if another has files of those names."""
+        chapters = self.made.chapters
+        names = [
+            {*(table.name for table in each.tables), *(plot.name for plot in each.plots)}
+            for each in chapters
+        ]
+        uses = Counter(name for own in names for name in own)
+        prefixed = []
+        for number, (each, own) in enumerate(zip(chapters, names, strict=True), 1):
+            stem = re.sub(r"[^\w-]+", "-", Path(each.inputs[0].file).stem)
+            prefixed.append((f"{number}-{stem}-" if any(uses[n] > 1 for n in own) else "", each))
+        return prefixed
 
-    def _provenance(self, *chapters: Chapter) -> Provenance:
-        return provenance([(each.deck, each.assumptions) for each in chapters], self.run)
+    def _made_for(self, chapter: Chapter) -> Provenance:
+        return replace(self.made, chapters=[chapter])
 
-    def _about(self) -> Table:
-        made = self._provenance(*self.chapters)
-        rows = [(made.origin().title, text) for text in made.origin().items]
-        rows += [(each.title, text) for each in made.assumptions for text in each.items]
-        decks = [each.deck for each in self.chapters]
-        rows += [(deck.name, text) for deck in decks for text in keeping_notice(deck)]
-        columns: list[Column[tuple[str, str]]] = [
-            Column("subject", say("Concerns"), t.TEXT, lambda row: row[0]),
-            Column("statement", say("Statement"), t.TEXT, lambda row: row[1]),
+    def _about(self) -> Table[Statement]:
+        lists = [self.made.origin(), *self.made.assumptions()]
+        rows = [Statement(each.title, text) for each in lists for text in each.items]
+        rows += [Statement(c.name, text) for c in self.made.chapters for text in c.caveats]
+        columns: list[Column[Statement]] = [
+            Column(say("Concerns"), TEXT, lambda row: row.subject),
+            Column(say("Statement"), TEXT, lambda row: row.statement),
         ]
         title = say("Sources and assumptions")
-        return tabulate("about", title, columns, rows, self.designer.notices)
+        return Table("about", title, columns, rows, self.designer.notices, Statement)
 
-    def _findings(self) -> Table:
-        columns: list[Column[Finding]] = [
-            Column(None, say("Severity"), t.TEXT, lambda found: level_name(found.level)),
-            Column(None, say("Concerns"), t.TEXT, lambda found: found.deck),
-            Column(None, say("Statement"), t.TEXT, lambda found: found.message),
-            Column(None, say("Background"), t.TEXT, lambda found: found.detail),
-        ]
-        title = f"{self.designer.title}: {self.designer.subtitle}"
-        return tabulate("findings", title, columns, all_findings(self.chapters))
+
+def _deck_record(chapter: Chapter) -> dict[str, object]:
+    record = {
+        "deck": chapter.name,
+        **chapter.results,
+        "skipped": chapter.skipped,
+        "assumptions": chapter.assumptions,
+    }
+    if chapter.players:
+        record["players"] = {table.name: _records(table) for table in chapter.players.tables}
+    return record
+
+
+def _records(table: Table[Any]) -> list[dict[str, object]]:
+    rows = as_data(table.rows)
+    return [{name: row[name] for name in table.fields or row} for row in rows]
+
+
+def _findings_table(title: str, findings: Sequence[Finding]) -> Table[Finding]:
+    columns: list[Column[Finding]] = [
+        Column(say("Severity"), TEXT, lambda found: level_name(found.level)),
+        Column(say("Concerns"), TEXT, lambda found: found.deck),
+        Column(say("Statement"), TEXT, lambda found: found.message),
+        Column(say("Background"), TEXT, lambda found: found.advice),
+    ]
+    fields = ("kind", "level", "deck", "card", "message", "detail", "remedy")
+    return Table("findings", title, columns, findings, (), Finding, fields)
 
 
 def _marked(text: str) -> str:

@@ -1,34 +1,28 @@
-"""What every PDF shares: embedded fonts, the logo, and the symbols of a task card."""
+"""What every PDF shares: embedded fonts, paragraphs and the logo."""
 
 import io
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 from xml.sax.saxutils import escape
 
 import matplotlib
 from PIL import Image, ImageOps
-from reportlab.lib import colors
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
 from balance.decks.read.files import read_bytes
 from balance.decks.settings import check_slashes
 from balance.errors import BalanceError
-from balance.games.zocken.card import TaskCard
 from balance.text.charset import without_controls
 from balance.text.language import say
-from balance.text.numbers import whole
-from balance.views.tasks.players import dice_label, keeps_dice
 
 PLAIN, BOLD, SLANTED = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSans-Oblique"
-GREEN, RED, GOLD = (colors.HexColor(code) for code in ("#009e73", "#d52b00", "#f0c642"))
 MOST_PIXELS = 1600  # of a logo's longer side: ample for print
 
 
@@ -56,20 +50,24 @@ def missing_letters(texts: Iterable[str], font: str = PLAIN) -> str:
 
 
 def line(text: str) -> str:
+    """The text on one line, with each accent joined to its letter, as the font has them."""
     return " ".join(unicodedata.normalize("NFC", without_controls(text)).split())
 
 
 def style(size: float, font: str = PLAIN, **more: Any) -> ParagraphStyle:
+    """The looks of a paragraph in one of our fonts. `more` goes to ReportLab."""
     load_fonts()
     looks: dict[str, Any] = {"leading": size * 1.2, "bulletFontName": font} | more
     return ParagraphStyle("", fontName=font, fontSize=size, **looks)
 
 
 def paragraph(text: str, looks: ParagraphStyle) -> Paragraph:
+    """A paragraph in which nothing is read as markup."""
     return Paragraph(escape(line(text)), looks)
 
 
 def read_logo(path: str) -> ImageReader:
+    """The picture that `publish.logo` names, upright and no larger than print needs."""
     check_slashes("publish.logo", [path])
     try:
         picture = Image.open(io.BytesIO(read_bytes(Path(path))), formats=("PNG", "JPEG"))
@@ -85,7 +83,7 @@ def read_logo(path: str) -> ImageReader:
 
 
 class Logo(Flowable):
-    """As large as fits, in its own proportions."""
+    """A picture, as large as fits, in its own proportions."""
 
     def __init__(self, picture: ImageReader, width: float, height: float) -> None:
         super().__init__()
@@ -95,110 +93,3 @@ class Logo(Flowable):
 
     def draw(self) -> None:
         self.canv.drawImage(self.picture, 0, 0, self.width, self.height, mask="auto")
-
-
-Shape = Literal["players", "chips", "dice", "rolls", "keep", "reroll"]
-
-
-class Symbol(NamedTuple):
-    shape: Shape
-    label: str = ""
-
-
-def symbols_of(card: TaskCard) -> list[Symbol]:
-    """In the rulebook's order. What the deck does not say has none."""
-    rolling = card.rolling
-    found = [Symbol("players", say("all") if card.players == "all" else str(card.players))]
-    if card.chips_cell is not None:
-        found.append(Symbol("chips", say("score") if card.chips is None else whole(card.chips)))
-    if rolling.dice:
-        found.append(Symbol("dice", dice_label(rolling.dice)))
-    if rolling.rolls:
-        found.append(Symbol("rolls", "∞" if rolling.rolls == "unlimited" else str(rolling.rolls)))
-    if keeps_dice(card):
-        found.append(Symbol("keep"))
-    elif rolling.keep and not rolling.rules.opponent:
-        found.append(Symbol("reroll"))
-    return found
-
-
-def legend() -> list[Symbol]:
-    return [
-        Symbol("players", say("who rolls")),
-        Symbol("chips", say("chips to win")),
-        Symbol("dice", say("dice")),
-        Symbol("rolls", say("rolls at most")),
-        Symbol("keep", say("you may keep dice")),
-        Symbol("reroll", say("roll all dice each time")),
-    ]
-
-
-class Symbols(Flowable):
-    """A row of symbols with their labels, which goes on below if it is too wide."""
-
-    def __init__(self, symbols: Sequence[Symbol], size: float, font: str = PLAIN) -> None:
-        super().__init__()
-        self.symbols, self.size, self.looks = symbols, size, style(size, font, leading=size * 1.3)
-        self._placed: list[tuple[Shape, Paragraph, float, float]] = []
-
-    def wrap(self, width: float, height: float) -> tuple[float, float]:
-        size, x, top = self.size, 0.0, 0.0
-        self._placed, self.width, self.height = [], 0, 0
-        for shape, text in self.symbols:
-            label = paragraph(text, self.looks)
-            long = pdfmetrics.stringWidth(line(text), self.looks.fontName, size)
-            wide = min(width, size * 1.35 + long + 0.1 if text else size * 1.1)
-            if x and x + wide > width:
-                x, top = 0, self.height
-            tall = label.wrap(wide - size * 1.35, height)[1] if text else self.looks.leading
-            self._placed.append((shape, label, x, top))
-            self.width, self.height = max(self.width, x + wide), max(self.height, top + tall)
-            x += wide + size * 0.7
-        return self.width, self.height
-
-    def draw(self) -> None:
-        size = self.size
-        for shape, label, x, top in self._placed:
-            draw_shape(self.canv, shape, x, self.height - top - size * 1.18, size * 1.1)
-            if label.text:
-                label.drawOn(self.canv, x + size * 1.35, self.height - top - label.height)
-
-
-def draw_shape(canvas: Canvas, shape: Shape, x: float, y: float, size: float) -> None:
-    """Fills the square above and right of the point. The dots differ without their colour, too."""
-    canvas.saveState()
-    canvas.translate(x, y)
-    canvas.scale(size / 10, size / 10)
-    canvas.setLineWidth(0.9)
-    canvas.setLineCap(1)
-    canvas.setLineJoin(1)
-    canvas.setStrokeColor(colors.black)
-    canvas.setFillColor(colors.black)
-    if shape == "players":
-        canvas.circle(5, 7.6, 2.2, stroke=0, fill=1)
-        canvas.wedge(0.8, -4.4, 9.2, 4.9, 0, 180, stroke=0, fill=1)
-    elif shape == "chips":
-        canvas.setFillColor(GOLD)
-        canvas.circle(5, 5, 4.5, fill=1)
-        canvas.setLineWidth(0.6)
-        canvas.circle(5, 5, 2.5)
-    elif shape == "dice":
-        canvas.roundRect(0.5, 0.5, 9, 9, 1.8)
-        for pip in (2.9, 5, 7.1):
-            canvas.circle(pip, pip, 0.95, stroke=0, fill=1)
-    elif shape == "rolls":
-        canvas.setLineWidth(1.2)
-        canvas.arc(1.2, 0.8, 8.8, 8.4, 90, 290)
-        head = canvas.beginPath()
-        head.moveTo(4.6, 10.4)
-        head.lineTo(8, 8.3)
-        head.lineTo(4.6, 6.2)
-        canvas.drawPath(head, stroke=0, fill=1)
-    else:
-        canvas.setFillColor(GREEN if shape == "keep" else RED)
-        canvas.circle(5, 5, 5, stroke=0, fill=1)
-        canvas.setStrokeColor(colors.white)
-        canvas.setLineWidth(1.4)
-        tick = [(2.6, 4.9, 4.3, 3.1), (4.3, 3.1, 7.4, 6.9)]
-        canvas.lines(tick if shape == "keep" else [(3, 3, 7, 7), (3, 7, 7, 3)])
-    canvas.restoreState()

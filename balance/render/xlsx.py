@@ -6,7 +6,7 @@ import re
 import textwrap
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Any
 
@@ -18,12 +18,12 @@ from openpyxl.worksheet.worksheet import Worksheet
 from balance.decks.write.xlsx import saved
 from balance.defaults import PROGRAM
 from balance.odds.solve import as_float
+from balance.results import table as t
+from balance.results.table import Kind, Table
 from balance.text import numbers
 from balance.text.charset import printable
 from balance.text.language import N_, digits, say, speaking
 from balance.text.numbers import Marked
-from balance.views import table as t
-from balance.views.table import Kind, Table
 
 _TABLES = (
     N_("findings"), N_("odds"), N_("skill"), N_("seats"), N_("table-sizes"),
@@ -35,15 +35,21 @@ _TABLES = (
     N_("race-figures"), N_("race-steals"), N_("race-skill"), N_("race-cards"),
     N_("skipped"), N_("clue-skipped"), N_("about"),
 )  # fmt: skip
-_COLUMNS = (
-    N_("slots"), N_("familiarity"), N_("slots_used"), N_("guesser_points"),
-    N_("solved_at"), N_("value"), N_("base"), N_("variant"), N_("change"),
-)  # fmt: skip
+# The fields of a row that get a column where a table has figures in words.
+_FIELDS = {
+    N_("slots"): t.WHOLE, N_("familiarity"): t.DECIMAL, N_("slots_used"): t.DECIMAL,
+    N_("guesser_points"): t.DECIMAL, N_("solved_at"): t.CHANCE, N_("value"): t.DECIMAL,
+    N_("base"): t.DECIMAL, N_("variant"): t.DECIMAL, N_("change"): t.DECIMAL,
+    "low": t.DECIMAL, "high": t.DECIMAL,
+}  # fmt: skip
 
 
 def shown_name(name: str) -> str:
+    """A table's or a field's name for programs, as a tab or a heading."""
+    if name in _PARTS:
+        return say(_PARTS[name])
     # A noun that is also counted has its plural after a bar.
-    return say(name).partition("|")[0] if name in _TABLES + _COLUMNS else name
+    return say(name).partition("|")[0] if name in (*_TABLES, *_FIELDS) else name
 
 
 _PARTS = {"low": N_("95% from"), "high": N_("95% to"), "trials": N_("trials made")}
@@ -53,27 +59,43 @@ _FIRST_NUMBER = re.compile(r"\d[\d,]*\.?\d*")
 
 @dataclass(frozen=True)
 class SheetCell:
+    """A number with its format, or a text."""
+
     value: str | float | None
     format: str = "General"
     shown: str = ""  # about what the spreadsheet will show, for the column's width
 
 
-def sheet_columns(table: Table) -> Iterator[tuple[str, list[SheetCell]]]:
+def sheet_columns(table: Table[Any]) -> Iterator[tuple[str, list[SheetCell]]]:
     """The columns that people get, with one more for each end of an interval."""
-    # Where figures were put into words for people, the numbers behind them follow.
-    worded = any(column.kind is t.FIGURES for column in table.columns)
-    for at, column in enumerate(table.columns):
-        heading = column.heading or (worded and column.kind.numeric and column.key)
-        if not heading or column.kind.nested:
-            continue
-        if not column.heading:
-            heading = say(_PARTS[heading]) if heading in _PARTS else shown_name(heading)
-        values = [row[at] for row in table.rows]
-        scaled = _in_hundredths(column.kind, values)
-        rows = [dict(_cells(column.kind, value, scaled)) for value in values]
+    columns = [(each.column.heading, each.column.kind, each.values) for each in table.shown]
+    for heading, kind, values in (*columns, *_behind_words(table)):
+        scaled = _in_hundredths(kind, values)
+        rows = [dict(_cells(kind, value, scaled)) for value in values]
         for part in dict.fromkeys(part for row in rows for part in row):
             cells = [row.get(part, SheetCell(None)) for row in rows]
             yield f"{heading}: {part}" if part else heading, cells
+
+
+def _behind_words(table: Table[Any]) -> Iterator[tuple[str, Kind, Sequence[Any]]]:
+    """Where figures were put into words for people, the numbers of the typed rows follow."""
+    if not table.row_type or all(column.kind is not t.FIGURES for column in table.columns):
+        return
+    for name in table.fields or [field.name for field in fields(table.row_type)]:
+        values = tuple(getattr(row, name) for row in table.rows)
+        unseen = all(values != each.values for each in table.shown)
+        if name in _FIELDS or (unseen and any(map(_is_estimate, values))):
+            yield shown_name(name), _in_parts(_FIELDS.get(name, t.DECIMAL)), values
+
+
+def _in_parts(kind: Kind) -> Kind:
+    """The kind for values that may also be estimates or lists."""
+
+    def write(value: Any) -> str:
+        parts = vars(value).values() if _is_estimate(value) else value
+        return " / ".join(map(kind.text, parts if isinstance(parts, Iterable) else [parts]))
+
+    return Kind(write)
 
 
 def _cells(kind: Kind, value: Any, scaled: bool) -> Iterator[tuple[str, SheetCell]]:
@@ -95,7 +117,7 @@ def _cells(kind: Kind, value: Any, scaled: bool) -> Iterator[tuple[str, SheetCel
         for part, end in zip(("low", "high"), marked.interval or (), strict=False):
             yield say(_PARTS[part]), _number(end, scaled)
     elif kind.numeric and (parts := _parts(kind, value)):
-        names = _PARTS if isinstance(value, dict) else _ENDS
+        names = _PARTS if _is_estimate(value) else _ENDS
         for part, number in parts.items():
             name = say(names[part]) if part in names else "" if part in ("p", "value") else part
             yield name, _number(number, scaled and part != "trials")
@@ -104,15 +126,21 @@ def _cells(kind: Kind, value: Any, scaled: bool) -> Iterator[tuple[str, SheetCel
 
 
 def _parts(kind: Kind, value: Any) -> dict[str, Any]:
-    if isinstance(value, dict):
-        parts = value
+    """The numbers of an estimate, of a range or of a list, each by its name."""
+    if _is_estimate(value):
+        parts = vars(value)
     elif isinstance(value, tuple | list):
-        first = kind.first or 0
-        names = kind.parts or map(str, range(first, first + len(value)))
-        parts = dict(zip(names, value, strict=False))
+        is_range = len(value) == 2 and " / " not in kind.text(value)
+        names = _ENDS if is_range else map(str, range(1, len(value) + 1))
+        parts = dict(zip(names, value, strict=True))
     else:
         return {}
     return parts if all(map(_is_number, parts.values())) else {}
+
+
+def _is_estimate(value: object) -> bool:
+    """An `Estimate`, or a game's own figure with an interval."""
+    return hasattr(value, "low") and hasattr(value, "high")
 
 
 def _is_number(value: object) -> bool:
@@ -182,7 +210,8 @@ _ALIGNED = {
 _TIMES = re.compile(rb"<dcterms:(created|modified)\b.*?</dcterms:\1>")
 
 
-def as_xlsx(title: str, sheets: Iterable[tuple[str, Table]], paper: str) -> bytes:
+def as_xlsx(title: str, sheets: Iterable[tuple[str, Table[Any]]], paper: str) -> bytes:
+    """A workbook with a named sheet for each table, set up to print on `paper`."""
     book = Workbook()
     book.remove(book.worksheets[0])
     book.properties.title, book.properties.creator = title, PROGRAM
@@ -199,7 +228,7 @@ def as_xlsx(title: str, sheets: Iterable[tuple[str, Table]], paper: str) -> byte
     return _timeless(io.BytesIO(saved(book)))
 
 
-def _fill(sheet: Worksheet, table: Table) -> None:
+def _fill(sheet: Worksheet, table: Table[Any]) -> None:
     _put(sheet, 1, 1, table.title)
     sheet["A1"].font = _TITLE
     columns = list(sheet_columns(table))

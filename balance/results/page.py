@@ -134,6 +134,7 @@ class Chapter:
     """What one deck, or one game, adds to a report. `deck_chapter` builds a deck's."""
 
     name: str
+    is_deck: bool = False
     size: str = ""  # such as "54 cards"
     inputs: tuple[Input, ...]
     warnings: tuple[Finding, ...] = ()  # about the input or the sums
@@ -142,6 +143,7 @@ class Chapter:
     assumptions: tuple[str, ...]
     results: Mapping[str, object]  # each command's result, by its name, for report.json
     notices: tuple[str, ...] = ()  # for every page
+    caveats: tuple[str, ...] = ()  # those notices that change figures, and so go with the CSVs
     skipped: tuple[object, ...] = ()  # the rows of the inputs that are no cards
     skipped_notices: tuple[str, ...] = ()  # which players are not told
     appendices: tuple[Section, ...] = ()  # for looking up, so after every deck's sections
@@ -149,6 +151,11 @@ class Chapter:
     glossary: Mapping[str, str] = field(default_factory=dict)  # names of bots and settings
     settings: Mapping[str, object] = field(default_factory=dict)  # all that shaped it, by name
     defaults: Mapping[str, object] = field(default_factory=dict)  # of those settings
+
+    @property
+    def profiles(self) -> list[Profile]:
+        """Its cards, if it has any."""
+        return [card for part in self.appendices for card in part.cards]
 
     @property
     def tables(self) -> list[Table[Any]]:

@@ -75,6 +75,7 @@ def drawing() -> Iterator[None]:
 
 
 def new_figure(height: float) -> Figure:
+    """An empty figure of the usual width. The height is in inches."""
     figure = Figure(figsize=(WIDTH, height), layout="constrained")
     FigureCanvasAgg(figure)
     return figure
@@ -97,6 +98,7 @@ def settle(figure: Figure) -> None:
 
 
 def whisker_lengths(figures: Sequence[Estimate], scale: float = 1) -> list[list[float]]:
+    """How far each interval reaches below and above its value, as `errorbar` takes it."""
     return [
         [scale * max(0, each.value - each.low) for each in figures],
         [scale * max(0, each.high - each.value) for each in figures],
@@ -104,6 +106,7 @@ def whisker_lengths(figures: Sequence[Estimate], scale: float = 1) -> list[list[
 
 
 def short(name: str) -> str:
+    """A name on one line, cut to the length of a label."""
     name = " ".join(printable(name).split())
     return name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
 

@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from balance.decks.deck import ClueDeck, Deck
+from msgspec import Struct
+
+from balance.decks.deck import ClueDeck, Deck, keeping_notice
 from balance.results.finding import Finding, worst_first
 from balance.results.page import Chapter, Input, PlayersPart, Section
 from balance.results.table import TEXT, WHOLE, Column, Table
@@ -38,6 +40,7 @@ def deck_chapter(
 
     return Chapter(
         name=deck.name,
+        is_deck=True,
         size=counted(len(deck.cards), "card", "cards"),
         inputs=deck_inputs(deck),
         warnings=warnings,
@@ -46,6 +49,7 @@ def deck_chapter(
         assumptions=tuple(assumptions),
         results=results,
         notices=deck_notices(deck),
+        caveats=keeping_notice(deck),
         skipped=skipped_rows(deck),
         skipped_notices=skipped_notices(deck),
         appendices=(*map(with_findings, appendices), *_skipped_section(deck)),
@@ -56,6 +60,16 @@ def deck_chapter(
 def deck_inputs(deck: Deck) -> tuple[Input, ...]:
     """The deck's file and those of its expansions."""
     return tuple(Input(part.name, part.sheet.name, part.sheet.sha256) for part in deck.files)
+
+
+def setting_terms(name: str, table: Struct) -> dict[str, str]:
+    """A glossary's entry for each setting in the table [`name`] of balance.toml."""
+    return {
+        f"{name}.{key}": say(
+            "A setting: {key} under [{table}] in balance.toml.", key=key, table=name
+        )
+        for key in table.__struct_fields__
+    }
 
 
 def _skipped_section(deck: Deck) -> list[Section]:

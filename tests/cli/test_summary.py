@@ -6,8 +6,9 @@ import warnings
 import pytest
 
 from balance.cli import console, main
+from balance.cli.publishing import show_report
 from balance.commands.project import Project
-from balance.commands.report import run_report
+from balance.commands.report import report
 from balance.games.compiled import Compiling
 from balance.text.language import speaking
 from balance.text.seats import seat_name
@@ -73,11 +74,11 @@ def test_a_clue_deck_names_its_easiest_and_hardest_cards(words, deck):
 
 def test_a_terminal_gets_the_page_and_a_pipe_every_file(deck, tmp_path, capsys, monkeypatch):
     project, out = Project.of(None), tmp_path / "out"
-    written = run_report(project, [deck(HEAD + USUAL)], out, formats="html,csv", games=0, trials=0)
-    console.show_report(written)
+    written = report(project, [deck(HEAD + USUAL)], out, formats="html,csv", games=0, trials=0)
+    show_report(written)
     assert capsys.readouterr().out.count("Wrote ") == len(written.files)
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    console.show_report(written)
+    show_report(written)
     text = capsys.readouterr().out
     assert "Wrote" not in text and text.endswith(f"Open {out / 'index.html'}\n")
 

@@ -3,6 +3,7 @@ import hashlib
 import io
 import json
 import zipfile
+from dataclasses import dataclass
 from fractions import Fraction
 from xml.etree import ElementTree
 
@@ -14,12 +15,13 @@ from pypdf import PdfReader
 
 import balance
 from balance.commands.project import Project
-from balance.commands.report import run_report
-from balance.decks.settings import load_settings
+from balance.commands.report import report as report_command
 from balance.errors import BalanceError
 from balance.render.xlsx import sheet_columns
+from balance.results import table as t
+from balance.settings import load_settings
+from balance.statistics import Estimate
 from balance.text.numbers import Marked
-from balance.views import table as t
 from tests.views.decks import CLUES, write
 
 HOSTILE = ["<script>&amp;", "=1+1", "a|b", "$\\oops{$", "bell\x07\x1b[2J", "#N/A"]
@@ -137,15 +139,31 @@ def test_markdown_links_only_the_plots_that_are_written(out, tmp_path):
     ],
 )
 def test_a_workbook_holds_numbers_that_never_round_to_a_lie(kind, value, number, format):
-    table = t.tabulate("t", "T", [t.Column("x", "X", kind, lambda x: x)], [value])
+    table = t.Table("t", "T", [t.Column("X", kind, lambda x: x)], [value])
     ((_, (cell,)),) = sheet_columns(table)
     assert (cell.value, cell.format) == (number, format)
 
 
 def test_an_estimate_keeps_its_interval_in_a_workbook():
-    column = t.Column("p", "Odds", t.CHANCE, lambda p: Marked(p, "sampled", (0.2, 0.4)))
-    columns = sheet_columns(t.tabulate("t", "T", [column], [0.3]))
+    column = t.Column("Odds", t.CHANCE, lambda p: Marked(p, "sampled", (0.2, 0.4)))
+    columns = sheet_columns(t.Table("t", "T", [column], [0.3]))
     assert [cells[0].value for _, cells in columns] == [0.3, 0.2, 0.4]
+
+
+def test_the_numbers_behind_a_figure_in_words_follow_it():
+    @dataclass
+    class Length:
+        players: int
+        median: Estimate
+
+    column = t.Column("Rounds", t.FIGURES, lambda row: "9 (8 to 11)")
+    table = t.Table("t", "T", [column], [Length(4, Estimate(9, 8, 11))], (), Length)
+    assert {heading: cell.value for heading, (cell,) in sheet_columns(table)} == {
+        "Rounds": "9 (8 to 11)",
+        "median": 9,
+        "median: 95% from": 8,
+        "median: 95% to": 11,
+    }
 
 
 def test_pages_break_between_rows_and_repeat_the_header(tmp_path):
@@ -162,9 +180,9 @@ def test_pages_break_between_rows_and_repeat_the_header(tmp_path):
 
 def test_an_endless_text_prints_and_missing_letters_are_told(tmp_path):
     deck = balance.load_deck(write(tmp_path, "d.csv", f"name,text,odds\n骰,{'word ' * 3000},50%\n"))
-    written = run_report(Project(), [deck], tmp_path / "out", formats="pdf", trials=0, games=0)
+    written = report_command(Project(), [deck], tmp_path / "out", formats="pdf", trials=0, games=0)
     assert " ".join(pages(written.files[0])).count("word") == 3000
-    assert "骰" in written.warnings[-1].message
+    assert "骰" in written.warnings[-1].text
 
 
 def test_german_tables_suit_german_excel(tmp_path):

@@ -8,7 +8,9 @@ from lxml import html
 
 from balance.render.html import shown_columns
 from balance.results import plots as plot_style
-from balance.views import table as t
+from balance.results import table as t
+from balance.sim.wording import SHARE
+from balance.statistics import Estimate
 from tests.views.pages import ALMOST_HALF, MARKUP, draw, page_text
 
 
@@ -52,12 +54,12 @@ def test_words_and_tick_labels_follow_the_language(pages, lang, notes, tick):
         (t.DECIMAL, [float("inf"), 0.501, 0.502, 0.501], [2, 0, 1, 0]),
         (t.ONE_IN, [0, 1, 0.1], [2, 0, 1]),
         (t.WHOLE_SPAN, [(10, 11), (2, 30), (2, 4)], [2, 1, 0]),
-        (t.SAMPLE, [{"low": 0.1, "p": p, "high": 0.9} for p in (0.6, 0.5)], [1, 0]),
+        (SHARE, [Estimate(p, 0.1, 0.9) for p in (0.6, 0.5)], [1, 0]),
         (t.FIGURES, ["+1,000.5 ±2", "-3.0", "unclear", "9%"], [2, 0, None, 1]),
     ],
 )
 def test_figures_rank_by_their_size(kind, values, ranks):
-    (column,) = shown_columns(t.tabulate("", "", [t.Column(None, "A", kind, lambda v: v)], values))
+    (column,) = shown_columns(t.Table("", "", [t.Column("A", kind, lambda v: v)], values))
     assert [cell.rank for cell in column.cells] == ranks
 
 

@@ -2,15 +2,15 @@ import pytest
 from rich.cells import cell_len
 
 from balance.render.terminal import as_text
-from balance.views import table as t
+from balance.results import table as t
 
 
 def lines(names, width=80):
     columns = [
-        t.Column("name", "[b]Card", t.TEXT, lambda name: name),
-        t.Column("count", "Count", t.WHOLE, lambda _: 123_456_789),
+        t.Column("[b]Card", t.TEXT, lambda name: name),
+        t.Column("Count", t.WHOLE, lambda _: 123_456_789),
     ]
-    return as_text([t.tabulate("cards", "Cards", columns, names)], width).splitlines()[2:]
+    return as_text([t.Table("cards", "Cards", columns, names)], width).splitlines()[2:]
 
 
 def test_names_stay_plain_text_even_where_colour_is_forced(monkeypatch):

@@ -93,8 +93,8 @@ for (const block of document.querySelectorAll(".table")) {
   addFilter(block.querySelector(".title"), rows);
 }
 for (const block of document.querySelectorAll(".profiles")) {
-  const cards = [...block.querySelectorAll("article")];
-  if (cards.length > 1) addFilter(block.querySelector(".title"), cards);
+  const profiles = [...block.querySelectorAll("article")];
+  if (profiles.length > 1) addFilter(block.querySelector(".title"), profiles);
 }
 
 const menu = document.querySelector("nav");

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from dataclasses import dataclass
 from fractions import Fraction
 
 import pytest
@@ -9,30 +10,40 @@ from rich.cells import cell_len
 
 from balance.render.terminal import as_text
 from balance.render.text import as_csv, as_json, as_markdown
+from balance.results import table as t
+from balance.results.data import BySeat, ForPeople
+from balance.results.table import Column, Table
 from balance.text.numbers import Marked
-from balance.views import table as t
-from balance.views.table import Column, tabulate
+
+
+@dataclass
+class Row:
+    name: str
+    p: Fraction
+    seats: BySeat[float]
+    odds: ForPeople[Marked]
+    empty: int | None = None
+
 
 COLUMNS = [
-    Column("name", "Card", t.TEXT, lambda row: row[0]),
-    Column("p", "Odds", t.CHANCE, lambda row: row[1]),
-    Column(None, "1 in N", t.ONE_IN, lambda row: 0.25, spare=1),
-    Column("seats", None, t.series(t.CHANCE, 0), lambda row: row[2]),
-    Column("empty", "Empty", t.WHOLE, lambda row: None),
+    Column("Card", t.TEXT, lambda row: row.name),
+    Column("Odds", t.CHANCE, lambda row: row.odds),
+    Column("1 in N", t.ONE_IN, lambda row: 0.25, spare=1),
+    Column("Empty", t.WHOLE, lambda row: row.empty),
 ]
 
 
 def table_of(*names):
+    p = Fraction(1, 4)
     rows = [
-        (name, Marked(Fraction(1, 4), "given"), (0.25, 0.75)[: 1 + at])
-        for at, name in enumerate(names)
+        Row(name, p, (0.25, 0.75)[: 1 + at], Marked(p, "given")) for at, name in enumerate(names)
     ]
-    return tabulate("test", "Test", COLUMNS, rows)
+    return Table("test", "Test", COLUMNS, rows, row_type=Row)
 
 
 def test_programs_get_plain_values_and_people_get_marked_text():
     table = table_of("A", "B")
-    assert json.loads(as_json({"cards": table.records()}))["cards"][1] == {
+    assert json.loads(as_json({"cards": table.rows}))["cards"][1] == {
         "name": "B",
         "p": 0.25,
         "seats": [0.25, 0.75],
@@ -40,7 +51,7 @@ def test_programs_get_plain_values_and_people_get_marked_text():
     }
     assert as_csv(table) == "name,p,seats_0,seats_1,empty\nA,0.25,0.25,,\nB,0.25,0.25,0.75,\n"
     assert list(table.frame()) == ["name", "p", "seats_0", "seats_1", "empty"]
-    assert table.for_people().rows[0] == ("A", "25.0% (given)", "1 in 4")
+    assert [each.texts[0] for each in table.shown] == ["A", "25.0% (given)", "1 in 4"]
 
 
 def test_a_sampled_figure_shows_its_interval():
@@ -76,7 +87,6 @@ def test_a_narrow_terminal_loses_spare_columns_but_no_digit():
 
 
 def test_columns_keep_their_order_and_the_provenance_comes_last():
-    columns = [Column(key, None, t.TEXT, str) for key in ("id", "deck", "p")]
-    table = tabulate("test", "Test", columns, ["x"])
-    assert as_csv(table, "made") == "id,deck,p,provenance\nx,x,x,made\n"
-    assert list(table.frame()) == ["id", "deck", "p"]
+    table = Table("test", "Test", (), table_of("x").rows, (), Row, ("p", "name"))
+    assert as_csv(table, "made") == "p,name,provenance\n0.25,x,made\n"
+    assert list(table.frame()) == ["p", "name"]

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from reportlab import platypus
@@ -13,19 +14,23 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
-from balance.decks.settings import page_size
-from balance.defaults import PROGRAM, TABLE_SIZES
-from balance.games.zocken.card import TaskCard
+from balance.defaults import PROGRAM
 from balance.games.zocken.play.actions import CODES
+from balance.games.zocken.players.result import STAR, WHO, PlayersRow
+from balance.games.zocken.players.rolling import special_rules
+from balance.games.zocken.printing.symbols import Symbols, legend, symbols_of
 from balance.render import typeset
-from balance.render.typeset import BOLD, PLAIN, SLANTED, Symbols, line
+from balance.render.pages import for_players
+from balance.render.provenance import Provenance
+from balance.render.settings import page_size
+from balance.render.typeset import BOLD, PLAIN, SLANTED, line
+from balance.results import table as t
+from balance.results.finding import Finding
+from balance.results.page import Chapter
 from balance.run import Run
 from balance.text import numbers
 from balance.text.language import language, say
-from balance.views import table as t
-from balance.views.page import Finding
-from balance.views.report import Chapter, provenance
-from balance.views.tasks.players import OF_THE_TIME, STAR, WHO, special_rules
+from balance.text.phrase import later, phrase
 
 # In points.
 TYPE, LEADING = 8, 9.3
@@ -34,32 +39,35 @@ LEAST_COLUMN, LOGO_HEIGHT = 250, 40
 SHADES = colors.white, colors.HexColor("#eef1f4")
 _WHOLE_PERCENT = t.Kind(lambda p: numbers.percent(p, 0))
 
-Row = dict[str | t.Kind, Any]  # a table's cells by their key; those with none, by their kind
-
 
 class Sheet(NamedTuple):
+    """The PDF, and a warning if its font lacks some letters."""
+
     pdf: bytes
     warnings: tuple[Finding, ...]
 
 
 def players_sheet(chapters: Sequence[Chapter], run: Run, page: str) -> Sheet:
-    """Of the chapters that are about a task deck."""
-    setter = _Setter([each for each in chapters if each.players], run, *page_size(page))
+    """The sheet for the task decks among the chapters, on a `page` such as "a4"."""
+    made = for_players(Provenance(chapters, run.players, run.seed))
+    setter = _Setter(made, run, *page_size(page))
     pdf = setter.pdf()
     if not setter.missing:
         return Sheet(pdf, ())
     letters = "".join(sorted(set().union(*setter.missing.values())))
-    message = say("The PDF's font lacks these letters: {letters}", letters=letters[:20])
-    fix = say(
+    message = phrase("The PDF's font lacks these letters: {letters}", letters=letters[:20])
+    fix = phrase(
         "They stand in {places}. Change them, or print players.html from a browser.",
-        places=numbers.listed(setter.missing, most=8),
+        places=later(numbers.listed, list(setter.missing), most=8),
     )
-    return Sheet(pdf, (Finding("warning", message, fix),))
+    return Sheet(pdf, (Finding("missing_letters", "warning", message, remedy=fix),))
 
 
 @dataclass
 class _Setter:
-    chapters: Sequence[Chapter]
+    """Lays the sheet out in columns, as ReportLab's flowables."""
+
+    made: Provenance
     run: Run
     width: float
     height: float
@@ -69,8 +77,7 @@ class _Setter:
         typeset.load_fonts()
         publish = self.run.settings.publish
         title = publish.title or say("Odds for players")
-        made = provenance([(c.deck, c.players_assumptions) for c in self.chapters], self.run)
-        first = self.chapters[0].deck.files[0].sheet.sha256
+        first = self.made.chapters[0].inputs[0].sha256
         stamp = f"balance {version(PROGRAM)} · {first[:8]}"
 
         def margins(canvas: Canvas, _: object) -> None:
@@ -89,13 +96,13 @@ class _Setter:
             frames = [self._frame(MARGIN, across, 0, taken), *self._columns(taken)]
             story.append(platypus.FrameBreak())
         column = frames[-1].width
-        for chapter in self.chapters:
+        for chapter in self.made.chapters:
             story += self._deck(chapter, column)
         story += self._notes()
         file = io.BytesIO()
         platypus.BaseDocTemplate(
             file, pagesize=(self.width, self.height), title=line(title), author="",
-            subject=line(publish.subtitle or ""), keywords=[line(text) for text in made.lines()],
+            subject=line(publish.subtitle or ""), keywords=list(map(line, self.made.lines())),
             creator=PROGRAM, lang=language(), invariant=True, initialFontName=PLAIN,
             pageTemplates=[
                 platypus.PageTemplate("front", frames, margins, autoNextPageTemplate="rest"),
@@ -151,34 +158,32 @@ class _Setter:
                 head = [platypus.Table([[head, logo]], widths, style=looks)]
             else:
                 head.insert(0, logo)
-        return [*head, platypus.Spacer(0, 4), Symbols(typeset.legend()[1:], TYPE), self._price()]
+        return [*head, platypus.Spacer(0, 4), Symbols(legend()[1:], TYPE), self._price()]
 
     def _price(self) -> Paragraph:
         cost = self.run.settings.zocken.costs[CODES["extra_roll"]]
         price = numbers.counted(cost, "chip", "chips")
-        if any(row["pays_best"] for each in self.chapters for row in _rows(each.players[0])):
+        if any(row.pays_best for each in self.made.chapters for row in _rows(each)):
             text = say("Extra roll: {price}. {star} marks the best buys.", price=price, star=STAR)
             return self._text(text)
         return self._text(say("Extra roll: {price}.", price=price))
 
     def _deck(self, chapter: Chapter, width: float) -> Iterator[Flowable]:
-        odds, by_size = ({row["id"]: row for row in _rows(table)} for table in chapter.players)
-        cards = [c for c in chapter.deck.cards if isinstance(c, TaskCard) and c.id in odds]
-        cards.sort(key=lambda c: (c.chips is None, c.chips or 0, -odds[c.id]["p"].value))
-        if len(self.chapters) > 1:
+        cards = sorted(
+            _rows(chapter), key=lambda r: (r.card.chips is None, r.card.chips or 0, -r.odds.value)
+        )
+        if len(self.made.chapters) > 1:
             yield platypus.CondPageBreak(90)
-            yield self._text(chapter.deck.path.stem, "", BOLD, 11, spaceBefore=8)
+            yield self._text(Path(chapter.inputs[0].file).stem, "", BOLD, 11, spaceBefore=8)
         for players, who in WHO.items():
-            if group := [(c, odds[c.id], by_size.get(c.id)) for c in cards if c.players == players]:
+            if group := [row for row in cards if row.card.players == players]:
                 yield self._group(say(who), group, width)
 
-    def _group(
-        self, heading: str, cards: list[tuple[TaskCard, Row, Row | None]], width: float
-    ) -> Flowable:
+    def _group(self, heading: str, cards: list[PlayersRow], width: float) -> Flowable:
         """Cards stay whole, and the heading is repeated in every column."""
         figures = [[say("Odds"), say("Extra roll wins")]]
-        figures += [[t.CHANCE.text(row["p"]), _extra_roll(row)] for _, row, _ in cards]
-        symbols = [Symbols(typeset.symbols_of(card)[1:], TYPE) for card, *_ in cards]
+        figures += [[t.CHANCE.text(row.odds), _extra_roll(row)] for row in cards]
+        symbols = [Symbols(symbols_of(row.card)[1:], TYPE) for row in cards]
         widths = [_widest_word(texts) + 2 * PADDING for texts in zip(*figures, strict=True)]
         widths[1] = max(widths[1], 44)  # its heading then takes two lines
         rest = width - sum(widths)
@@ -193,11 +198,11 @@ class _Setter:
         looks += [("LINEBELOW", (0, 0), (-1, 0), 0.8, colors.black)]
         looks += [("BOTTOMPADDING", (0, 0), (-1, 0), 2)]
         room, whole = self._tallest - 50, True
-        for number, (card, row, sizes) in enumerate(cards):
-            name, first = row["name"], len(rows)
+        for number, row in enumerate(cards):
+            name, first = row.name, len(rows)
             place = line(name)[:40]
             self._note_missing(" ".join(each.label for each in symbols[number].symbols), place)
-            words = [self._text(text, place, font) for text, font in _words(card, row, sizes)]
+            words = [self._text(text, place, font) for text, font in _words(row)]
             title = self._text(name, place, BOLD)
             tall = symbols[number].wrap(wide - 2 * PADDING, 0)[1]
             above = _widest_word([name]) > widths[0] - 2 * PADDING or len(name) > 40
@@ -225,11 +230,13 @@ class _Setter:
         )
 
     def _notes(self) -> Iterator[Flowable]:
-        notes = (note for each in self.chapters for table in each.players for note in table.notes)
-        assumed = (text for each in self.chapters for text in each.players_assumptions)
+        chapters = self.made.chapters
+        tables = (table for each in chapters if each.players for table in each.players.tables)
+        notes = (note for table in tables for note in table.notes)
+        assumed = (text for each in chapters for text in each.assumptions)
         table = say("The odds hold for a table of {players}.", players=self.run.players)
         reading = [table, *notes]
-        if any(row["p_chip_spent"] == 0 for c in self.chapters for row in _rows(c.players[0])):
+        if any(row.p_chip_spent == 0 for each in chapters for row in _rows(each)):
             reading.append(say("A dash: the card has no extra roll, or none that helps."))
         for heading, texts in (
             (say("Reading the odds"), reading),
@@ -240,30 +247,28 @@ class _Setter:
             yield self._text(" ".join(dict.fromkeys(texts)), heading)
 
 
-def _rows(table: t.Table) -> list[Row]:
-    keys = [column.key or column.kind for column in table.columns]
-    return [dict(zip(keys, row, strict=True)) for row in table.rows]
+def _rows(chapter: Chapter) -> Sequence[PlayersRow]:
+    return chapter.players.tables[0].rows if chapter.players else ()
 
 
-def _extra_roll(row: Row) -> str:
+def _extra_roll(row: PlayersRow) -> str:
     """A dash where there is none to buy, and nothing where its chance is not known."""
-    if row["p_chip_spent"] == 0:
+    if row.p_chip_spent == 0:
         return "–"
-    return (STAR if row["pays_best"] else "") + _WHOLE_PERCENT.text(row[OF_THE_TIME])
+    return (STAR if row.pays_best else "") + _WHOLE_PERCENT.text(row.odds_bought_wins)
 
 
-def _words(card: TaskCard, row: Row, sizes: Row | None) -> Iterator[tuple[str, str]]:
+def _words(row: PlayersRow) -> Iterator[tuple[str, str]]:
     """What stands below a card's name, each with its font."""
-    if card.shown_text:
-        yield card.shown_text, PLAIN
-    if rules := special_rules(card):
+    if row.text:
+        yield row.text, PLAIN
+    if rules := special_rules(row.card):
         yield f"{say('How to roll')}: {rules}", PLAIN
-    if row["mean"] is not None:
-        yield f"{say('Mean score')}: {t.DECIMAL.text(row['mean'])}", PLAIN
-    if card.shown_tip:
-        yield f"{say('Tip')}: {card.shown_tip}", SLANTED
-    known = {n: t.CHANCE.text(p) for n in TABLE_SIZES if sizes and (p := sizes[f"p_{n}"])}
-    if known:
+    if row.mean is not None:
+        yield f"{say('Mean score')}: {t.DECIMAL.text(row.mean)}", PLAIN
+    if row.tip:
+        yield f"{say('Tip')}: {row.tip}", SLANTED
+    if known := {size: t.CHANCE.text(p) for size, p in row.odds_by_size.items()}:
         counts, odds = "/".join(map(str, known)), " / ".join(known.values())
         yield say("With {counts} players: {odds}", counts=counts, odds=odds), PLAIN
 

@@ -2,10 +2,10 @@ import pytest
 from lxml import html
 
 import balance
-from balance.render.html import Links
-from balance.views import report
-from balance.views.glossary import terms_in
-from balance.views.page import Finding, Page, Profile, Section, most_urgent
+from balance.render import pages
+from balance.render.html import Links, terms_in
+from balance.results.finding import Finding, most_urgent
+from balance.results.page import Page, Profile, Section
 
 
 def page_of(folder, text, **options):
@@ -41,9 +41,9 @@ def test_names_are_linked_whole(text, about, linked):
 
 
 def test_the_opening_is_short_but_speaks_of_every_deck():
-    fixes = [Finding("fix", str(number), deck="a") for number in range(9)]
-    fine = Finding("fine", "Well.", deck="b")
-    assert most_urgent([*fixes, Finding("note", "", deck="b"), fine]) == [*fixes[:5], fine]
+    fixes = [Finding("any", "fix", str(number), deck="a") for number in range(9)]
+    fine = Finding("any", "fine", "Well.", deck="b")
+    assert most_urgent([*fixes, Finding("any", "note", "", deck="b"), fine]) == [*fixes[:5], fine]
 
 
 def test_a_setting_is_explained_unless_its_sentence_did():
@@ -53,7 +53,7 @@ def test_a_setting_is_explained_unless_its_sentence_did():
 
 
 def test_a_long_table_keeps_flagged_cards_and_points_to_its_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(report, "MOST_ROWS", 6)
+    monkeypatch.setattr(pages, "MOST_ROWS", 6)
     rows = (
         f"Card{card},Hint {card}x{slot},{0.9 if card == 11 else 0.05}"
         for card in range(12)

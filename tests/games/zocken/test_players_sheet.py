@@ -11,16 +11,18 @@ from pypdf import PdfReader
 
 import balance
 from balance.commands.project import Project
-from balance.decks.settings import load_settings, page_size
 from balance.errors import BalanceError
 from balance.games.zocken.analysis import TaskAnalysis
-from balance.render.sheet import players_sheet
+from balance.games.zocken.players.measure import measure_players
+from balance.games.zocken.printing.sheet import players_sheet
+from balance.render.settings import page_size
+from balance.results.page import PlayersPart
+from balance.settings import load_settings
+from balance.sheets.chapter import deck_chapter
 from balance.text.language import speaking
-from balance.views.report import Chapter
-from balance.views.tasks.players import players_assumptions, players_tables
 from tests.views.decks import write
 
-STARTER = Path(__file__).parents[2] / "cards/zocken.csv"
+STARTER = Path(__file__).parents[3] / "cards/zocken.csv"
 DECK = """\
 id,name,players,chips,dice,rolls,goal,odds
 relay,Relay,all,3,1,unlimited,relay has(6),
@@ -33,8 +35,10 @@ told,Told,1,3,,,,35%
 def chapter(path, *settings):
     run = Project.of(load_settings(None, settings)).plan(4, 0, None, games=0)
     tasks = TaskAnalysis(balance.load_deck(path), run)
-    players = {"players": players_tables(tasks), "players_assumptions": players_assumptions(tasks)}
-    return Chapter(tasks.deck, (), (), (), (), {}, **players), run
+    odds = measure_players(tasks)
+    nothing = dict.fromkeys(["warnings", "findings", "sections", "appendices", "assumptions"], ())
+    players = PlayersPart("", odds.tables(), odds.assumptions)
+    return deck_chapter(tasks.deck, **nothing, results={}, players=players), run
 
 
 def sheet(path, *settings):
@@ -71,9 +75,9 @@ def test_a_bought_roll_on_full_house_agrees_with_brute_force():
 
 def test_players_see_the_price_and_the_chance_of_a_bought_roll(tmp_path):
     made, _ = chapter(write(tmp_path, "d.csv", DECK), "zocken.extra_roll_cost=2")
-    table = made.players[0].for_people()
-    assert table.columns[-2].heading == "Bought for 2 chips, it wins"
-    assert [row[-3:] for row in table.rows] == [
+    shown = made.players.tables[0].shown
+    assert shown[-2].column.heading == "Bought for 2 chips, it wins"
+    assert list(zip(*(each.texts for each in shown[-3:]), strict=True)) == [
         ("", "", "no extra roll"),
         ("69% of tries", "17% of the time", ""),  # 25/36, then 1/6
         ("50% of tries", "50% of the time", ""),
@@ -85,7 +89,8 @@ def test_players_see_the_price_and_the_chance_of_a_bought_roll(tmp_path):
 def test_the_star_weighs_chance_times_chips_against_the_price(tmp_path, cost, stars):
     rows = "id,chips,dice,rolls,goal\nhalf,1,1,1,sum >= 4\nthird,5,1,1,sum >= 5\n"  # 1/2 and 5/3
     made, _ = chapter(write(tmp_path, "d.csv", rows), f"zocken.extra_roll_cost={cost}")
-    assert [row[0] for row in made.players[0].for_people().rows if "★" in row[-1]] == stars
+    rows = zip(*(each.texts for each in made.players.tables[0].shown), strict=True)
+    assert [row[0] for row in rows if "★" in row[-1]] == stars
 
 
 @pytest.mark.parametrize("lang", ["en", "de"])
@@ -128,8 +133,8 @@ def test_long_texts_are_never_cut_off(tmp_path, page):
 def test_a_missing_letter_is_told_with_its_place(tmp_path):
     deck = write(tmp_path, "d.csv", "name,tip,odds\nOne,骰,50%\nTwo,Größe Ж,5%\n")
     *_, [warning] = sheet(deck, "publish.title=子", "publish.subtitle=א")
-    assert warning.message.endswith("א子骰")
-    assert "publish.title, publish.subtitle and One." in warning.detail
+    assert str(warning.message).endswith("א子骰")
+    assert "publish.title, publish.subtitle and One." in warning.advice
 
 
 def test_a_page_is_named_or_measured():

@@ -1,0 +1,150 @@
+"""Task cards to cut out: a strip of symbols, the name and text, and if wanted the odds."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from reportlab.pdfgen.canvas import Canvas
+
+from balance.decks.deck import TaskDeck
+from balance.explain.readback import read_back
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.card import SolvedCard, TaskCard
+from balance.games.zocken.players.rolling import dice_label, special_rules
+from balance.games.zocken.printing.symbols import Shape, draw_shape, symbols_of
+from balance.games.zocken.warnings import input_warnings
+from balance.games.zocken.wording import chance_text
+from balance.odds.task import seats_for
+from balance.render.cutouts import READS_WELL, Face, Row, text_width
+from balance.render.printed import PrintJob, expansion_of, lacking
+from balance.render.typeset import BOLD, PLAIN, SLANTED
+from balance.results.finding import Finding
+from balance.results.table import DECIMAL
+from balance.run import Run
+from balance.sheets.result import deck_warnings
+from balance.text.language import say
+from balance.text.numbers import listed
+from balance.text.phrase import later, phrase
+
+MOST_NAMED = 20
+
+
+@dataclass(frozen=True)
+class TaskFace(Face):
+    """The front of a task card."""
+
+    sizes = ((63, 88),)
+    strip = 45
+    foot_type = 6
+
+    text: str
+    card: TaskCard = field(compare=False)
+    plays: tuple[object, ...]  # all else that makes it the card that it is
+    odds: str = field(compare=False)
+
+    def rows(self, size: float) -> tuple[list[Row], list[Row]]:
+        """The name, the text and the rules that no symbol gives, and at the bottom the odds."""
+        small = min(size, READS_WELL)
+        pool = self.card.rolling.dice
+        dice = "" if not pool or str(pool).rstrip("!") == f"{pool.count}d6" else dice_label(pool)
+        rules = special_rules(self.card) if self.card.shown_text or not self.card.task else ""
+        top = [
+            Row(self.name, BOLD, size * 1.2, size * 0.9),
+            Row(self.text, PLAIN, size, size * 0.7),
+            Row(dice, BOLD, small, size * 0.7),
+            Row(rules and rules[0].upper() + rules[1:] + ".", SLANTED, small, size * 0.7),
+        ]
+        return top, [Row(self.odds, PLAIN, small, size * 0.7, ruled=True)]
+
+    def draw_strip(self, canvas: Canvas, width: float, top: float) -> None:
+        """The symbols. What the deck does not say is left blank, to write in."""
+        labels: dict[Shape, str] = {"chips": "", **dict(symbols_of(self.card))}
+        if dice := self.card.rolling.dice:
+            labels["dice"] = str(dice.count)  # any other kind is spelt out below the text
+        cells: list[tuple[Shape, str | None, str]] = [
+            ("players", labels.get("players"), say("Players")),
+            ("chips", labels.get("chips"), say("Chips")),
+            ("dice", labels.get("dice"), say("Dice")),
+            ("rolls", labels.get("rolls"), say("Rolls")),
+            ("keep", say("yes") if "keep" in labels else None, say("Keep?")),
+            ("reroll", say("no") if "reroll" in labels else None, say("Keep?")),
+        ]
+        cells = [cell for cell in cells if cell[1] is not None]
+        wide = width / len(cells)
+        for at, (shape, label, caption) in enumerate(cells):
+            middle = (at + 0.5) * wide
+            draw_shape(canvas, shape, middle - 9, top - 18, 18)
+            for text, font, size, y in ((label, BOLD, 11, top - 31), (caption, PLAIN, 6, top - 40)):
+                if text:
+                    canvas.setFont(font, min(size, (wide - 2) / text_width(text, font)))
+                    canvas.drawCentredString(middle, y, text)
+        canvas.setLineWidth(0.5)
+        canvas.line(0, top - self.strip, width, top - self.strip)
+
+
+def task_print_job(deck: TaskDeck, run: Run, odds: bool, old: TaskDeck | None) -> PrintJob:
+    """Cards are solved only for their `odds`, so that one too big for that still prints."""
+    tasks = TaskAnalysis(deck, run)
+    faces = list(_faces(deck, run.players, odds, tasks.solved if odds else {}))
+    before = list(_faces(old, run.players, odds, {})) if old else []
+    new = [face for face, _ in lacking(faces, before)]
+    warnings = input_warnings(tasks) if odds else [*deck_warnings(deck), *_clashes(tasks, new)]
+    return PrintJob(deck, faces, before, [*warnings, *_blanks(new)])
+
+
+def _faces(
+    deck: TaskDeck, players: int, odds: bool, solved: Mapping[str, SolvedCard]
+) -> Iterator[TaskFace]:
+    for card in deck.cards:
+        if card.copies:
+            # A name that is only the row's number would change with every row put above it.
+            unnamed = re.fullmatch(r"(row|card)-\d+", card.shown_name)
+            given = odds and card.given_at(players)
+            yield TaskFace(
+                card.id,
+                card.copies,
+                expansion_of(deck, card.id),
+                "" if unnamed else card.shown_name,
+                card.shown_text or _read_back(card, players),
+                card,
+                (card.players, card.chips_cell, card.rolling, card.task, given),
+                _odds(solved[card.id], players) if card.id in solved else "",
+            )
+
+
+def _read_back(card: TaskCard, players: int) -> str:
+    if not (task := card.task):
+        return ""
+    seats = seats_for(card.players, players)
+    words = read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
+    if card.players == "all":  # the read-back counts them, but the card serves every table
+        words += " " + say("The same goes for any number of players.")
+    return words
+
+
+def _odds(solved: SolvedCard, players: int) -> str:
+    chance = chance_text(solved.odds)
+    if solved.odds.scores is not None:
+        mean = DECIMAL.text(solved.odds.mean)
+        return say("Chance to score: {chance}\nMean score: {mean}", chance=chance, mean=mean)
+    if solved.card.players == "all":
+        return say("Your chance at a table of {players}: {chance}", players=players, chance=chance)
+    return say("Your chance: {chance}", chance=chance)
+
+
+def _clashes(tasks: TaskAnalysis, faces: Sequence[TaskFace]) -> Iterator[Finding]:
+    for face in faces:
+        if found := tasks.contradictions[face.id]:
+            message = f"{face.called}: {' '.join(map(str, found))}"
+            yield Finding("text", "warning", message, card=face.id)
+
+
+def _blanks(faces: Sequence[TaskFace]) -> Iterator[Finding]:
+    if bare := [face.called for face in faces if face.card.chips_cell is None]:
+        cards = later(listed, bare, most=MOST_NAMED)
+        message = phrase("The chips are left blank, to write in, on: {cards}.", cards=cards)
+        yield Finding("blank_chips", "warning", message)
+    if mute := [face.called for face in faces if not face.text]:
+        cards = later(listed, mute, most=MOST_NAMED)
+        message = phrase("There is no text, and no goal to read back, on: {cards}.", cards=cards)
+        yield Finding("blank_text", "warning", message)
