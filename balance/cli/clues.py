@@ -25,11 +25,11 @@ def clues(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.clues import run_clues
+    from balance.commands.clues import clues
 
     with shared.project() as project:
-        answer = run_clues(project, deck, players=players, trials=trials, seed=seed)
-    console.show(answer, format)
+        found = clues(project, deck, players=players, trials=trials, seed=seed)
+    console.show(found, format)
 
 
 @command(
@@ -78,10 +78,10 @@ def fit(
         ),
     ] = None,
 ) -> None:
-    from balance.commands.fit import run_fit
+    from balance.commands.fit import fit_log
 
     with shared.project() as project:
-        answer = run_fit(
+        found = fit_log(
             project,
             log,
             deck,
@@ -92,4 +92,4 @@ def fit(
             force=force,
             only=only,
         )
-    console.show(answer, format)
+    console.show(found, format)

@@ -5,25 +5,26 @@ from typing import TYPE_CHECKING
 from balance.commands.project import DeckSource, Project
 from balance.decks.settings import Settings
 from balance.defaults import PLAYERS
-from balance.views.answer import Answer
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from balance.games.guessing.scoring.result import CluesResult
 
-def run_clues(
+
+def clues(
     project: Project,
     deck: "DeckSource | None" = None,
     *,
     players: int = PLAYERS,
     trials: int | None = None,
     seed: int | None = None,
-) -> Answer:
+) -> "CluesResult":
+    """Which clue cards are too easy, too hard or swingy, and who scores what."""
     from balance.games.guessing.analysis import ClueAnalysis
-    from balance.views.clues.scored import clues_answer
+    from balance.games.guessing.scoring.measure import measure_clues
 
-    cards = project.clue_deck(deck)
-    return clues_answer(ClueAnalysis(cards, project.plan(players, trials, seed))).on(cards)
+    return measure_clues(ClueAnalysis(project.clue_deck(deck), project.plan(players, trials, seed)))
 
 
 def clues_table(
@@ -35,8 +36,5 @@ def clues_table(
     settings: Settings | None = None,
 ) -> "pd.DataFrame":
     """Each clue card's chance of being solved at each position, and who scores what."""
-    from balance.games.guessing.analysis import ClueAnalysis
-    from balance.views.clues.scores import clues
-
-    project = Project.of(settings)
-    return clues(ClueAnalysis(project.clue_deck(deck), project.plan(players, trials, seed))).frame()
+    found = clues(Project.of(settings), deck, players=players, trials=trials, seed=seed)
+    return found.table().frame()

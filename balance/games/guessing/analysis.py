@@ -87,6 +87,7 @@ class WatchedClues(ClueAnalysis):
 
     @cached_property
     def verdicts(self) -> dict[str, CardVerdict]:
+        """Each card's verdict, from a cache that outlives this analysis."""
         cards, run = self.deck.cards, self.run
         judged = {
             at: _judged(cards[at], run.players, self.rules, run.seed, len(cards))
@@ -96,6 +97,7 @@ class WatchedClues(ClueAnalysis):
 
     @cached_property
     def scores(self) -> tuple[CardScore, ...]:
+        """Those of the cached verdicts."""
         return tuple(each.score for each in self.verdicts.values())
 
     @cached_property

@@ -99,12 +99,13 @@ def _slots(cards: Sequence[ClueCard], rules: GuessingRules) -> Iterator[str]:
 
 
 def list_skills(skills: Sequence[float]) -> str:
+    """Skills as a list, which a decimal comma cannot confuse."""
     comma = "; " if language() == "de" else ", "
     return comma.join(digits(f"{skill:g}") for skill in skills)
 
 
 def all_assumptions(race: RaceSetup) -> tuple[str, ...]:
-    """With those of a single round, but for the two that speak of that round alone."""
+    """A race's assumptions with those of a single round, but for two that hold for it alone."""
     if race.rules.order == "printed":
         own = [say("Slots are picked in their printed order (guessing.order).")]
     else:
@@ -120,7 +121,7 @@ def all_assumptions(race: RaceSetup) -> tuple[str, ...]:
 
 
 def race_assumptions(race: RaceSetup) -> tuple[str, ...]:
-    """Beyond those of a single round, and only those that matter to this race."""
+    """What this race assumes beyond a single round."""
     return (*_track(race), *(_steals(race) if race.has_steals else ()))
 
 

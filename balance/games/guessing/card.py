@@ -55,12 +55,13 @@ class Slot:
 
     @property
     def shown_text(self) -> str:
+        """The text in the current language, if the deck has it."""
         return (language() == "de" and self.text_de) or self.text
 
 
 @dataclass(frozen=True)
 class ClueCard:
-    """`familiarity` is the chance that a guesser knows the subject at all."""
+    """A card of numbered slots. `familiarity` is the chance that a guesser knows its subject."""
 
     id: str
     answer: str
@@ -89,9 +90,11 @@ class ClueCard:
 
     @property
     def shown_answer(self) -> str:
+        """The answer in the current language, if the deck has it."""
         return (language() == "de" and self.answer_de) or self.answer
 
     def count(self, kind: SlotKind) -> int:
+        """How many of its slots are of this kind."""
         return sum(slot.kind == kind for slot in self.slots)
 
     @property

@@ -36,7 +36,7 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     strong: Chance = 0.25
     giveaway: Chance = 0.60
 
-    # The scoring table, by position; see `points.scoring_table`. Empty: the rulebook's.
+    # The scoring table, by position; see `scoring_table`. Empty: the rulebook's.
     reader_points: tuple[Points, ...] = ()
     solver_points: tuple[Points, ...] = ()
     unsolved_points: Points | None = None
@@ -67,6 +67,7 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def hard_limit(self) -> float:
+        """`hard_above`, or if that is unset, the usual one for the order."""
         return HARD_ABOVE[self.order] if self.hard_above is None else self.hard_above
 
     def check(self) -> None:

@@ -50,6 +50,8 @@ TELLING = 6  # so many letters seldom stand in another word by chance
 
 
 class Found(NamedTuple):
+    """A word of a clue that is a form of the answer, and how sure that is."""
+
     match: Match
     word: str
 
@@ -60,6 +62,7 @@ def spaced(text: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
+    """The words of a text, with ss for ß."""
     return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", spaced(text)).replace("ß", "ss"))
 
 

@@ -13,9 +13,11 @@ from balance.defaults import Progress
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard, Joint, Slot
 from balance.games.guessing.fit.heard import as_heard
-from balance.games.guessing.fit.likelihood import MOST_GUESSERS, MOST_SLOTS, Likelihood
-from balance.games.guessing.fit.posterior import estimate, prior_for
+from balance.games.guessing.fit.likelihood import Likelihood
+from balance.games.guessing.fit.posterior import estimate
+from balance.games.guessing.fit.prior import prior_for
 from balance.games.guessing.fit.records import Fit, FittedCard, FittedClue, Order, Round
+from balance.games.guessing.fit.terms import MOST_GUESSERS, MOST_SLOTS
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.draws import question_hazard
 from balance.games.guessing.scoring.uncertainty import rounds_played
@@ -32,7 +34,10 @@ def fit_rounds(
     seed: int = DEFAULT_SEED,
     progress: Progress | None = None,
 ) -> Fit:
-    """Without `cards`, every slot is taken to be a clue."""
+    """Estimates each clue's strength and each card's familiarity, with 95% intervals.
+
+    The figures are the medians of the posterior. Without `cards`, every slot is taken to be a clue.
+    """
     _check(rounds, cards)
     order = reading_order(rounds, cards or blank_cards(rounds, alike=True), rules)
     cards = cards or blank_cards(rounds, alike=order == "random")
@@ -73,7 +78,7 @@ def fit_rounds(
     return Fit(
         tuple(fitted),
         order,
-        posterior.widths,
+        posterior.scales,
         float(likelihood.by_card(np.median(posterior.draws, axis=0))[0].sum()),
         posterior.converged,
         tuple(likelihood.impossible),

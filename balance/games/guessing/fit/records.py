@@ -67,8 +67,8 @@ class FittedCard:
 
 
 @dataclass(frozen=True)
-class Widths:
-    """How far apart the fit lets things lie: standard deviations on the model's scales."""
+class Scales:
+    """How much cards, slot numbers, clues and familiarity vary: the prior's standard deviations."""
 
     card: float
     slot: float
@@ -78,9 +78,11 @@ class Widths:
 
 @dataclass(frozen=True)
 class Fit:
+    """All that a fit finds, with the rounds and earlier figures that it did not use."""
+
     cards: tuple[FittedCard, ...]
     order: Order
-    widths: Widths
+    scales: Scales
     log_likelihood: float
     converged: bool
     impossible: tuple[int, ...]  # indexes of the rounds that the rules cannot produce; left out

@@ -1,4 +1,8 @@
-"""The many cards that one card may really be, given its intervals and its missing strengths."""
+"""Draws the many cards that one card may really be, given its intervals and missing strengths.
+
+A verdict holds if nearly all the draws agree with it. The draws are a fixed Latin hypercube of
+normal scores, spread to each figure's interval and correlated as the fit found them to be.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -49,7 +53,10 @@ class Draws:
 
 
 def draw(card: ClueCard, rules: GuessingRules) -> Draws:
-    """The same draws in every run, so that a verdict hangs on no seed and no order of rows."""
+    """The card as written, and `DRAWS` cards that it may really be.
+
+    They are the same in every run, so that a verdict hangs on no seed and no order of rows.
+    """
     card = _undamaged(card)
     slots = list(card.printed)
     if rules.order != "printed":
@@ -77,8 +84,17 @@ def draw(card: ClueCard, rules: GuessingRules) -> Draws:
     return Draws(tuple(slot.kind for slot in slots), strengths, known)
 
 
+@lru_cache(maxsize=512)  # a verdict and an interval both ask
+def drawn_figures(
+    card: ClueCard, players: int, rules: GuessingRules
+) -> tuple[Draws, Floats, Floats]:
+    """The card's draws, and the mean slots used and the unsolved share of each."""
+    draws = draw(card, rules)
+    return draws, *draws.figures(players, rules)
+
+
 def question_hazard(card: ClueCard, rules: GuessingRules) -> float:
-    """Of the questions that its "?" slots bring on average."""
+    """The hazard of the questions that the card's "?" slots bring, on average."""
     asked = card.count("question") * rules.question_chance / (1 - rules.question_chance)
     return asked * float(_hazard(np.array(rules.question_strength)))
 

@@ -43,12 +43,12 @@ def partly_by_hand(card: ClueCard) -> bool:
 
 
 def was_fitted(figure: ClueCard | Slot) -> bool:
-    """Of a card's familiarity, or a slot's strength."""
+    """Whether a fit wrote this card's familiarity, or this slot's strength."""
     return bool(figure.evidence) or figure.damaged
 
 
 def rounds_played(card: ClueCard) -> int | None:
-    """At least this many, if the deck says. None count once every clue is new."""
+    """How many rounds a fitted card rests on, if the deck says: 0 once every clue is new."""
     clues = [slot.evidence for slot in card.slots if slot.kind == "clue"]
     if clues and all(each and each.rounds == 0 for each in clues):
         return 0
@@ -62,7 +62,7 @@ def plausible(rules: GuessingRules) -> tuple[float, float]:
 
 
 def filled(card: ClueCard, strength: float) -> ClueCard:
-    """With this strength wherever one is missing."""
+    """The card with this strength wherever one is missing."""
     slots = (
         replace(slot, strength=strength) if slot.kind == "clue" and slot.strength is None else slot
         for slot in card.slots

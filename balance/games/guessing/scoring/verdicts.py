@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring import uncertainty
-from balance.games.guessing.scoring.draws import Draws, draw
+from balance.games.guessing.scoring.draws import Draws, drawn_figures
 from balance.games.guessing.scoring.score import CardScore, score_cards, solving_order
 from balance.statistics import DEFAULT_SEED, Z95, Estimate, rate_per_test
 
@@ -154,8 +154,8 @@ def _judge(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Ca
 
 def _in_doubt(score: CardScore, rules: GuessingRules) -> CardVerdict:
     """Judges every draw of the card at once, by the limits of `pace` and `_swing`."""
-    draws, players = draw(score.card, rules), score.players
-    used, unsolved = draws.figures(players, rules)
+    players = score.players
+    draws, used, unsolved = drawn_figures(score.card, players, rules)
     # The draws say how far the figures move; the score says exactly where they start.
     offset = score.slots_used - used[0]
     used, unsolved = used + offset, unsolved + score.unsolved - unsolved[0]
@@ -257,7 +257,7 @@ def _pace(score: CardScore, rules: GuessingRules, rate: float) -> Verdict:
 def pace(
     used: Estimate, unsolved: Estimate, slots: int, rules: GuessingRules, rate: float
 ) -> Verdict:
-    """From the mean slots used of a card's `slots`, and the share of rounds left unsolved."""
+    """The verdict on a card's mean slots used, out of `slots`, and on its unsolved share."""
     least, most = slots_used_limits(slots, rules)
     if used.above(most, rate) or unsolved.above(rules.unsolved_above, rate):
         return "too_hard"

@@ -2,7 +2,7 @@ import pytest
 
 from balance.decks.read.load import load_deck, starter_path
 from balance.games.guessing.card import ClueCard, Slot
-from balance.games.guessing.checks.text import lint_cards
+from balance.games.guessing.checks.text import slot_number, text_faults
 from tests.games.guessing.cards import KINDS
 
 
@@ -13,7 +13,7 @@ def card(answer, texts, numbers=None):
 
 
 def faults(*cards):
-    return [(f.rule, f.card.id, f.slot and f.slot.number) for f in lint_cards(cards)]
+    return [(f.kind, f.card, slot_number(f)) for f in text_faults(cards)]
 
 
 @pytest.mark.parametrize(

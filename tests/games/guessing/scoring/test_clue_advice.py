@@ -1,17 +1,18 @@
 import json
 from dataclasses import replace
 
-from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.race.section import race_section
+
 from balance.decks.read.load import load_deck
 from balance.decks.settings import Settings
+from balance.games.guessing.analysis import ClueAnalysis
 from balance.games.guessing.rules import GuessingRules
+from balance.games.guessing.scoring.findings import clue_findings
+from balance.games.guessing.scoring.measure import measure_clues
+from balance.games.guessing.scoring.plots import clue_plots
+from balance.results.finding import headline, most_urgent
 from balance.run import Run
 from balance.text.language import speaking
-from balance.views.clues.plots import clue_plots
-from balance.views.clues.scored import clue_findings
-from balance.views.clues.scores import clues
-from balance.views.games.race import race_section
-from balance.views.page import headline, most_urgent
 
 
 def study(tmp_path, cards, **rules):
@@ -30,16 +31,16 @@ def test_the_headline_counts_folded_cards_once(tmp_path):
     cards = [card(f"Card{at}", [0.001] * 5) for at in range(30)]
     for each in cards[10:]:
         each["clues"][0] = each["answer"]
-    assert headline(clue_findings(study(tmp_path, cards))).text.startswith("30 cards to fix")
+    assert headline(clue_findings(study(tmp_path, cards))).startswith("30 cards to fix")
 
 
 def test_cards_without_a_verdict_are_counted_up_front_and_never_plotted_as_known(tmp_path):
     cards = [card("Owl", [0.1] * 20), card("Fox", [None] * 20), card("Elk", [0.1] + [None] * 19)]
     analysis = study(tmp_path, cards)
     findings = clue_findings(analysis)
-    assert "2 cards without a verdict" in headline(findings).text
+    assert "2 cards without a verdict" in headline(findings)
     assert [each.unjudged for each in most_urgent(findings)] == [1, 1]
-    for plot in clue_plots(clues(analysis)):
+    for plot in clue_plots(measure_clues(analysis).table()):
         assert {label.get_text() for label in plot.draw().axes[0].get_yticklabels()} == {
             "Owl",
             "Elk ?",
@@ -51,7 +52,7 @@ def test_cards_without_a_verdict_are_counted_up_front_and_never_plotted_as_known
 
 def test_a_rewrite_that_is_not_enough_says_so(tmp_path):
     (found,) = clue_findings(study(tmp_path, [card("Owl", [0.001] * 5)]))
-    assert "not enough: the card would then be too hard" in found.detail
+    assert "not enough: the card would then be too hard" in found.advice
 
 
 def test_a_printed_card_may_build_up_to_its_last_clue(tmp_path):
@@ -63,7 +64,7 @@ def test_a_printed_card_may_build_up_to_its_last_clue(tmp_path):
 
 def test_a_card_on_default_strengths_is_unrated(tmp_path):
     (found,) = clue_findings(study(tmp_path, [{"answer": "Owl", "clues": ["Hoot", "Night"]}]))
-    assert "is unrated" in found.message
+    assert "is unrated" in found.text
 
 
 def test_a_repeated_card_is_named_once(tmp_path):
@@ -76,5 +77,5 @@ def test_german_findings_keep_the_writers_text_and_use_decimal_commas(tmp_path):
     owl["clues"][0] = "An owl {hoots}"
     with speaking("de"):
         verdict, fault = clue_findings(study(tmp_path, [owl]))
-    assert verdict.message.startswith("Owl ist zu schwer: 98,8% der Runden")
-    assert fault.message.endswith("Hinweis 1, „An owl {hoots}“, enthält die Lösung.")
+    assert verdict.text.startswith("Owl ist zu schwer: 98,8% der Runden")
+    assert str(fault.message).endswith("Hinweis 1, „An owl {hoots}“, enthält die Lösung.")

@@ -1,5 +1,6 @@
-from balance.games.guessing.analysis import ClueAnalysis, rests_on_default, severity
 from balance.decks.read.load import load_deck
+from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.scoring.uncertainty import rests_on_default
 from balance.run import plan
 from tests.views.decks import clue_card, write
 
@@ -16,6 +17,6 @@ def test_a_card_rests_on_the_default_if_most_clues_are_unrated(tmp_path):
 def test_the_card_furthest_out_is_the_most_severe(tmp_path):
     strengths = {"Easy": 0.5, "Easier": 0.9, "Hard": 0.002, "Harder": 0.001}
     deck = deck_of(tmp_path, *(clue_card(*each) for each in strengths.items()))
-    found = {id: severity(each) for id, each in ClueAnalysis(deck, plan(4)).verdicts.items()}
+    found = {id: each.severity for id, each in ClueAnalysis(deck, plan(4)).verdicts.items()}
     assert found["Easier"] > found["Easy"]
     assert found["Harder"] > found["Hard"]

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from balance.games.guessing.scoring.exact import solve_printed_order, solve_random_order
 from balance.games.guessing.rules import GuessingRules
+from balance.games.guessing.scoring.exact import solve_printed_order, solve_random_order
 from tests.games.guessing.cards import card, slot_lists
 from tests.games.guessing.oracle import brute_force
 

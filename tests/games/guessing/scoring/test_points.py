@@ -1,7 +1,7 @@
 import pytest
 
-from balance.games.guessing import scoring as shares
 from balance.games.guessing.rules import GuessingRules, scoring_table
+from balance.games.guessing.scoring import shares
 from balance.games.guessing.scoring.score import score_cards
 from tests.games.guessing.cards import card
 
@@ -29,7 +29,7 @@ def test_points_follow_the_table():
 def test_a_table_that_pays_nothing_has_no_share():
     rules = GuessingRules(reader_points=(0,), solver_points=(0,))
     scores = score_cards([card([0.5, "?"])], 2, rules)
-    assert {each.share for each in shares.reader_shares(scores, rules)} == {0}
+    assert {each.reader_share for each in shares.reader_shares(scores, rules)} == {0}
 
 
 @pytest.mark.parametrize("order", ["random", "printed"])
@@ -40,4 +40,4 @@ def test_simulated_shares_agree_with_exact_ones(order, monkeypatch):
     for found in shares.reader_shares(score_cards(cards, 4, rules, 0), rules):
         exact = shares.pooled_share(score_cards(cards, found.players, rules, 0))
         assert found.method == ("exact" if found.players == 4 else "simulated")
-        assert found.share == pytest.approx(exact, abs=found.high - found.low + 1e-12)
+        assert found.reader_share == pytest.approx(exact, abs=found.high - found.low + 1e-12)

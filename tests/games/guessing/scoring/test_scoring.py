@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from balance.errors import BalanceError
-from balance.games.guessing import scoring
 from balance.games.guessing.rules import GuessingRules
+from balance.games.guessing.scoring import score as scoring
 from balance.games.guessing.scoring.score import disagree, score_cards
 from tests.games.guessing.cards import card, slot_lists
 from tests.games.guessing.oracle import brute_force

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from balance.games.guessing.card import ClueCard, Evidence, Slot
-from balance.games.guessing.scoring.draws import draw
 from balance.games.guessing.rules import GuessingRules
+from balance.games.guessing.scoring.draws import draw
 from balance.games.guessing.scoring.score import score_cards
 from balance.games.guessing.scoring.verdicts import judge_cards, next_tests
 

@@ -1,6 +1,7 @@
 """When each clue card is solved, and who gets its points."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,14 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from balance.games.guessing.scoring.rows import ScoredCard
 from balance.games.guessing.scoring.verdicts import FAULTY, UNKNOWN
+from balance.games.guessing.wording import UNRATED_LEFT_OUT
 from balance.results import plots as style
+from balance.results.page import Plot
+from balance.results.table import Table
 from balance.text.language import say
 from balance.text.numbers import counted, percent
-from balance.views.page import Plot
-from balance.views.table import Table
 
 SOLVED = LinearSegmentedColormap.from_list("", ["#f5f7f9", style.SKY, style.BLUE, "#06243b"])
 UNSOLVED = LinearSegmentedColormap.from_list("", ["#f5f7f9", style.ORANGE, "#7a2e00"])
@@ -23,9 +26,136 @@ PANELS = 3
 MOST_NAMED = 600  # in a bigger deck every card is drawn, but only some are named
 ROW_HEIGHT, HEAD, FOOT = 0.125, 0.95, 0.5  # inches
 NAME_WIDTH = 0.48  # of a panel
+MOST_ROWS = 50  # with more cards, the bars show only the ends, and the heat map has panels
+BAR_HEIGHT = 0.21  # inches
+SEAT_COLOURS = (style.ORANGE, style.BLUE, style.SKY, style.GREEN, style.PINK, style.GREY)
 
 
-def deck_heat_map(cards: pd.DataFrame) -> Figure:
+def clue_plots(clues: Table[ScoredCard]) -> tuple[Plot, Plot]:
+    """A heat map of when each card is solved, and bars of who gets its points."""
+    every = clues.frame().sort_values("slots_used", kind="stable")
+    rated = every["verdict"] != "unrated"
+    cards = every[rated] if rated.any() else every
+    simulated, unknown = cards["method"] != "exact", cards["verdict"].isin(UNKNOWN)
+    marks = np.char.add(np.where(unknown, " ?", ""), np.where(simulated, " *", ""))
+    names = cards["answer"].map(style.short)
+    cards.index = pd.Index(names + marks)
+    count = counted(len(cards), "clue card", "clue cards")
+    aside = (" " + say("* Simulated; the table gives the margins.")) if simulated.any() else ""
+    if unknown.any():
+        aside += " " + say('Cards marked "?" have no verdict yet.')
+    if len(cards) < len(every):
+        aside += " " + say(UNRATED_LEFT_OUT)
+    ends, cut = cards, ""
+    if many := len(cards) > MOST_ROWS:
+        half = MOST_ROWS // 2
+        ends = pd.concat([cards.head(half), cards.tail(half)])
+        cut = " " + say("Only the {half} quickest and {half} slowest are drawn.", half=half)
+    quick, slow = cards.index[0], cards.index[-1]
+    first, last = (percent(cards["reader_share"].iloc[at]) for at in (0, -1))
+    darker = say("The darker a cell, the likelier the round ends there. Quickest cards first.")
+    positions = Plot(
+        "solve-position",
+        say("When each card is solved"),
+        darker + cut + aside,
+        say(
+            "Heat map of the slot at which {count} are solved. {quick} is the quickest, and "
+            "{slow} the slowest.",
+            count=count,
+            quick=quick,
+            slow=slow,
+        ),
+        lambda: _positions(ends),
+    )
+    if many:
+        positions = replace(
+            positions,
+            caption=darker + aside,
+            draw=lambda: _deck_heat_map(cards),
+            brief=positions,
+            table=clues.name,
+        )
+    return (
+        positions,
+        Plot(
+            "shares",
+            say("Who gets the points"),
+            (say("Each card's points, split between the reader and the guessers.") + cut + aside),
+            say(
+                "Stacked bars of the reader's and the guessers' shares for {count}. The "
+                "reader's runs from {first} on {quick} to {last} on {slow}.",
+                count=count,
+                first=first,
+                quick=quick,
+                last=last,
+                slow=slow,
+            ),
+            lambda: _shares(ends),
+        ),
+    )
+
+
+def _positions(cards: pd.DataFrame) -> Figure:
+    figure = style.new_figure(1.4 + BAR_HEIGHT * len(cards))
+    solved, never = figure.subplots(1, 2, width_ratios=[7, 1])
+    chances = cards.filter(regex=r"^solved_at_\d").astype(float)
+    cells = solved.pcolormesh(
+        np.arange(chances.shape[1] + 1) + 0.5,
+        np.arange(len(cards) + 1) - 0.5,
+        chances.to_numpy(),
+        cmap=SOLVED,
+        vmin=0,
+        vmax=chances.max().max() or 1,
+        edgecolors="white",
+        lw=0.5,
+    )
+    _card_axis(solved, cards)
+    solved.xaxis.set_major_locator(MaxNLocator(21, integer=True, min_n_ticks=1))
+    solved.set_xlabel(say("Slots used when the card is solved"))
+    key = figure.colorbar(cells, ax=solved, location="top", shrink=0.45, aspect=35)
+    key.locator, key.formatter = MaxNLocator(5, steps=[1, 2, 5, 10]), style.PERCENT
+    bars = never.barh(range(len(cards)), cards["unsolved"], 0.7, color=style.GREY)
+    never.bar_label(bars, list(map(percent, cards["unsolved"])), padding=3, fontsize=8)
+    never.set(
+        xlim=(0, 2 * cards["unsolved"].max() or 1), ylim=solved.get_ylim(), title=say("Unsolved")
+    )
+    never.set_axis_off()
+    return figure
+
+
+def _shares(cards: pd.DataFrame) -> Figure:
+    figure = style.new_figure(1.1 + BAR_HEIGHT * len(cards))
+    axes = figure.subplots()
+    points = cards.filter(regex=r"^(reader_points|guesser_points_\d)$")
+    shares = points.div(points.sum(axis=1), axis=0).fillna(0)
+    starts = shares.cumsum(axis=1) - shares
+    for seat, column in enumerate(shares):
+        axes.barh(
+            range(len(cards)),
+            shares[column],
+            0.8,
+            starts[column],
+            color=SEAT_COLOURS[seat],
+            edgecolor="white",
+            hatch=style.HATCHES[seat],
+            label=say("Guesser {seat}", seat=seat) if seat else say("Reader"),
+        )
+    _card_axis(axes, cards)
+    axes.set(xlim=(0, 1), xlabel=say("Share of the card's points"))
+    axes.xaxis.set_major_formatter(style.PERCENT)
+    figure.legend(loc="outside upper right", ncols=shares.shape[1], handleheight=1.2)
+    return figure
+
+
+def _card_axis(axes: Axes, cards: pd.DataFrame) -> None:
+    axes.set_yticks(range(len(cards)), list(cards.index))
+    axes.set_ylim(len(cards) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+    axes.grid(False)
+
+
+def _deck_heat_map(cards: pd.DataFrame) -> Figure:
     """One row for each card, in the frame's order and named by its index."""
     chances = cards.filter(regex=r"^solved_at_\d").to_numpy(float)
     unsolved, slots = cards[["unsolved"]].to_numpy(float), chances.shape[1]
@@ -70,126 +200,3 @@ def deck_heat_map(cards: pd.DataFrame) -> Figure:
     note = say("Bold names: too easy, too hard or swingy")
     figure.text(0.7, 1 - 0.4 / height, note, color=style.RED, weight="bold", size=8)
     return figure
-
-
-MOST_ROWS = 50
-PLOTS_ROW_HEIGHT = 0.21  # inches
-SEAT_COLOURS = (style.ORANGE, style.BLUE, style.SKY, style.GREEN, style.PINK, style.GREY)
-
-
-def clue_plots(clues: Table, brief: bool = False) -> tuple[Plot, Plot]:
-    """Of a big deck, a `brief` heat map has only the ends, as the bars always do."""
-    every = clues.frame().sort_values("slots_used", kind="stable")
-    rated = every["verdict"] != "unrated"
-    cards = every[rated] if rated.any() else every
-    simulated, unknown = cards["method"] != "exact", cards["verdict"].isin(UNKNOWN)
-    marks = np.char.add(np.where(unknown, " ?", ""), np.where(simulated, " *", ""))
-    names = cards["answer"].map(style.short)
-    cards.index = pd.Index(names + marks)
-    count = counted(len(cards), "clue card", "clue cards")
-    aside = (" " + say("* Simulated; the table gives the margins.")) if simulated.any() else ""
-    if unknown.any():
-        aside += " " + say('Cards marked "?" have no verdict yet.')
-    if len(cards) < len(every):
-        aside += " " + say("Unrated cards are left out of these figures.")
-    ends, cut = cards, ""
-    if many := len(cards) > MOST_ROWS:
-        half = MOST_ROWS // 2
-        ends = pd.concat([cards.head(half), cards.tail(half)])
-        cut = " " + say("Only the {half} quickest and {half} slowest are drawn.", half=half)
-    quick, slow = cards.index[0], cards.index[-1]
-    first, last = (percent(cards["reader_share"].iloc[at]) for at in (0, -1))
-    return (
-        Plot(
-            "solve-position",
-            say("When each card is solved"),
-            (
-                say("The darker a cell, the likelier the round ends there. Quickest cards first.")
-                + cut * brief
-                + aside
-            ),
-            say(
-                "Heat map of the slot at which {count} are solved. {quick} is the quickest, and "
-                "{slow} the slowest.",
-                count=count,
-                quick=quick,
-                slow=slow,
-            ),
-            lambda: deck_heat_map(cards) if many and not brief else _positions(ends),
-        ),
-        Plot(
-            "shares",
-            say("Who gets the points"),
-            (say("Each card's points, split between the reader and the guessers.") + cut + aside),
-            say(
-                "Stacked bars of the reader's and the guessers' shares for {count}. The "
-                "reader's runs from {first} on {quick} to {last} on {slow}.",
-                count=count,
-                first=first,
-                quick=quick,
-                last=last,
-                slow=slow,
-            ),
-            lambda: _shares(ends),
-        ),
-    )
-
-
-def _positions(cards: pd.DataFrame) -> Figure:
-    figure = style.new_figure(1.4 + PLOTS_ROW_HEIGHT * len(cards))
-    solved, never = figure.subplots(1, 2, width_ratios=[7, 1])
-    chances = cards.filter(regex=r"^solved_at_\d").astype(float)
-    cells = solved.pcolormesh(
-        np.arange(chances.shape[1] + 1) + 0.5,
-        np.arange(len(cards) + 1) - 0.5,
-        chances.to_numpy(),
-        cmap=SOLVED,
-        vmin=0,
-        vmax=chances.max().max() or 1,
-        edgecolors="white",
-        lw=0.5,
-    )
-    _card_axis(solved, cards)
-    solved.xaxis.set_major_locator(MaxNLocator(21, integer=True, min_n_ticks=1))
-    solved.set_xlabel(say("Slots used when the card is solved"))
-    key = figure.colorbar(cells, ax=solved, location="top", shrink=0.45, aspect=35)
-    key.locator, key.formatter = MaxNLocator(5, steps=[1, 2, 5, 10]), style.PERCENT
-    bars = never.barh(range(len(cards)), cards["unsolved"], 0.7, color=style.GREY)
-    never.bar_label(bars, list(map(percent, cards["unsolved"])), padding=3, fontsize=8)
-    never.set(
-        xlim=(0, 2 * cards["unsolved"].max() or 1), ylim=solved.get_ylim(), title=say("Unsolved")
-    )
-    never.set_axis_off()
-    return figure
-
-
-def _shares(cards: pd.DataFrame) -> Figure:
-    figure = style.new_figure(1.1 + PLOTS_ROW_HEIGHT * len(cards))
-    axes = figure.subplots()
-    points = cards.filter(regex=r"^(reader_points|guesser_points_\d)$")
-    shares = points.div(points.sum(axis=1), axis=0).fillna(0)
-    starts = shares.cumsum(axis=1) - shares
-    for seat, column in enumerate(shares):
-        axes.barh(
-            range(len(cards)),
-            shares[column],
-            0.8,
-            starts[column],
-            color=SEAT_COLOURS[seat],
-            edgecolor="white",
-            hatch=style.HATCHES[seat],
-            label=say("Guesser {seat}", seat=seat) if seat else say("Reader"),
-        )
-    _card_axis(axes, cards)
-    axes.set(xlim=(0, 1), xlabel=say("Share of the card's points"))
-    axes.xaxis.set_major_formatter(style.PERCENT)
-    figure.legend(loc="outside upper right", ncols=shares.shape[1], handleheight=1.2)
-    return figure
-
-
-def _card_axis(axes: Axes, cards: pd.DataFrame) -> None:
-    axes.set_yticks(range(len(cards)), list(cards.index))
-    axes.set_ylim(len(cards) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
-    axes.spines["left"].set_visible(False)
-    axes.grid(False)

@@ -1,0 +1,123 @@
+"""Fits a log for `fit`, writes the fitted deck, and says which cards to test next."""
+
+from dataclasses import asdict
+from os import PathLike
+from pathlib import Path
+
+from msgspec import structs
+
+from balance.decks.deck import ClueDeck, pick_file
+from balance.decks.project import log_path, protect_records
+from balance.decks.read.logs import Log, load_log
+from balance.decks.settings import Settings
+from balance.decks.write.edit import check_target, write_fitted
+from balance.errors import BalanceError
+from balance.games.guessing.fit.estimate import fit_rounds
+from balance.games.guessing.fit.findings import fit_findings, fit_warnings, unwritten
+from balance.games.guessing.fit.records import Fit, with_intervals
+from balance.games.guessing.fit.result import MOST_SHOWN, CardEstimate, FitResult
+from balance.games.guessing.scoring.score import score_cards
+from balance.games.guessing.scoring.verdicts import judge_cards, next_tests
+from balance.games.guessing.wording import card_names
+from balance.results.finding import Finding
+from balance.run import Run
+from balance.sheets.result import deck_warnings, skipped_notices, skipped_rows
+from balance.text.language import say
+
+
+def open_log(
+    path: str | PathLike[str] | None, deck: ClueDeck | None, sheet: str | None, settings: Settings
+) -> Log:
+    """The log that is named, or else the one beside the deck, or else the settings' log."""
+    if not path and deck and log_path(settings, deck).is_file():
+        path = log_path(settings, deck)
+    if not (path := path or settings.decks.log):
+        raise BalanceError(
+            say("name a play-test log, here or as log under [decks] in balance.toml")
+        )
+    if settings.decks.expansions and not deck:
+        raise BalanceError(say("--with adds to a deck; name that deck with --deck"))
+    return load_log(path, deck, sheet, settings)
+
+
+def measure_fit(
+    log: Log,
+    deck: ClueDeck | None,
+    run: Run,
+    out: Path | None = None,
+    force: bool = False,
+    only: str | PathLike[str] | None = None,
+) -> FitResult:
+    """Fits the log. With `out`, one file of the deck is written there with its new strengths.
+
+    That file is `only`, or else the last one that was played. `force` replaces an existing `out`.
+    """
+    ids = {each.card for each in log.rounds}
+    tested = [each for each in deck.files if not ids.isdisjoint(each.rows)] if deck else []
+    part = deck and pick_file(deck, only, (tested or [deck])[-1], out)
+    if out:  # before the fit, which takes long
+        if out.exists() and out.samefile(log.path):
+            raise BalanceError(say("{path}: this is the log itself; choose another name", path=out))
+        protect_records(out, run.settings)
+        check_target(out, force, part.path if part else None)
+    cards, progress = deck.cards if deck else None, run.step(say("Fitting strengths"))
+    try:
+        fit = fit_rounds(log.rounds, cards, run.settings.guessing, run.seed, progress)
+    except BalanceError as error:
+        raise BalanceError(f"{log.path}: {error}") from None
+
+    warnings = [*(deck_warnings(deck) if deck else ()), *fit_warnings(fit, log, bool(deck), run)]
+    if out:
+        own = [each for each in fit.cards if not part or each.card.id in part.rows]
+        warnings += (Finding("writing", "warning", s) for s in write_fitted(part, own, out, force))
+        if part and only is None:
+            warnings += (unwritten(out, part, other) for other in tested if other is not part)
+    return _result(fit, log, deck, run, out, warnings)
+
+
+def _result(
+    fit: Fit, log: Log, deck: ClueDeck | None, run: Run, out: Path | None, warnings: list[Finding]
+) -> FitResult:
+    needed, names = _rounds_needed(fit, run), card_names([each.card for each in fit.cards])
+    settled_last = [*needed, *(each.card.id for each in sorted(fit.cards, key=lambda c: -c.doubt))]
+    cards = tuple(
+        CardEstimate(
+            id=each.card.id,
+            rounds=each.rounds,
+            solved=each.solved,
+            doubt=each.doubt,
+            familiarity=each.familiarity,
+            clues=each.clues,
+            deck=(each.card.deck or deck.name) if deck else None,
+            label=names[each.card.id],
+            more_rounds=needed.get(each.card.id, 0),
+        )
+        for each in fit.cards
+    )
+    return FitResult(
+        log=log.path.name,
+        deck=deck.name if deck else None,
+        out=out,
+        seed=run.seed,
+        rounds=sum(card.rounds for card in cards),
+        order="random" if fit.order == "random" else "printed",
+        order_from="log" if fit.order == "log" else "setting",
+        converged=fit.converged,
+        log_likelihood=fit.log_likelihood,
+        widths=asdict(fit.scales) | ({"slot": None} if fit.order == "random" else {}),
+        cards=cards,
+        test_next=tuple(dict.fromkeys(settled_last))[:MOST_SHOWN],
+        findings=tuple(fit_findings(fit, [names[id] for id in needed], run.players, out)),
+        skipped=skipped_rows(deck) if deck else (),
+        warnings=tuple(warnings),
+        notices=skipped_notices(deck) if deck else (),
+    )
+
+
+def _rounds_needed(fit: Fit, run: Run) -> dict[str, int]:
+    """The rounds that would settle each card without a verdict, first the one to test next."""
+    rules = run.settings.guessing
+    if fit.order != "random":
+        rules = structs.replace(rules, order="printed")
+    scores = score_cards(list(map(with_intervals, fit.cards)), run.players, rules, 0, run.seed)
+    return {each.card.id: each.rounds for each in next_tests(judge_cards(scores, rules, run.seed))}

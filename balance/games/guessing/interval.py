@@ -1,1 +1,0 @@
-from balance.games.guessing.scoring.interval import solve_interval as solve_interval

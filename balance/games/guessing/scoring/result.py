@@ -1,0 +1,245 @@
+"""The result of `clues`, and the tables in which people read it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Any
+
+from balance.games.guessing.scoring import rows
+from balance.games.guessing.scoring.advice import marked_shift
+from balance.games.guessing.scoring.shares import ReaderShare
+from balance.games.guessing.scoring.uncertainty import ROUNDS
+from balance.games.guessing.scoring.verdicts import UNKNOWN
+from balance.games.guessing.wording import (
+    CATEGORY,
+    MORE_ROUNDS,
+    SHIFT,
+    UNRATED_LEFT_OUT,
+    VERDICT,
+    category_name,
+    fault_chance,
+    verdict_name,
+)
+from balance.results import table as t
+from balance.results.data import ForPeople
+from balance.results.finding import Finding
+from balance.results.page import Block, Findings
+from balance.results.table import Column, Kind, Table
+from balance.sheets.result import DeckResult
+from balance.sim.wording import reach
+from balance.text.language import say
+from balance.text.numbers import METHODS, Marked, counted, decimal, percent, whole
+
+MOST_ROWS = 20  # of a list of things to do, on a terminal
+
+
+@dataclass(frozen=True, kw_only=True)
+class CluesResult(DeckResult):
+    """Every clue card's figures and verdict at one table size, and the deck's."""
+
+    seed: int
+    order: str
+    cards: tuple[rows.ScoredCard, ...]
+    categories: tuple[rows.Category, ...]
+    reader_shares: tuple[ReaderShare, ...]
+    scoring: tuple[rows.PointsTable, ...]
+    lint: tuple[rows.TextFault, ...]
+    test_next: tuple[rows.CardToTest, ...]
+    findings: tuple[Finding, ...]
+    rewrites: ForPeople[tuple[rows.ClueToRewrite, ...]]  # JSON has them in `cards`
+
+    def blocks(self) -> Iterator[Block]:
+        """The tables, with long lists cut short, and then the findings."""
+        yield self.table()
+        yield from map(_shortened, self.to_do_tables())
+        yield from (self.categories_table(), self.shares_table(), Findings(self.findings))
+
+    def table(self) -> Table[rows.ScoredCard]:
+        """A row for each card."""
+        points = Kind(lambda each: " / ".join(map(decimal, each)))
+        position, unsolved, reader, margin = figure_columns()
+        columns: list[Column[rows.ScoredCard]] = [
+            Column(say("Card"), t.TEXT, lambda card: card.label + " *" * card.simulated),
+            Column(say("Category"), CATEGORY, lambda card: card.category, spare=4),
+            Column(say("Verdict"), VERDICT, lambda card: card.verdict),
+            *(position, unsolved, reader),
+            Column(say("Guessers"), points, lambda card: card.guesser_points, spare=2),
+            margin,
+            Column(say("Reader's share"), t.CHANCE, lambda card: card.reader_share, spare=3),
+            self._file_column(),
+        ]
+        title = say("Clue cards at a table of {players}", players=self.players)
+        return Table("clue-scores", title, columns, self.cards, [*self._notes()], rows.ScoredCard)
+
+    def _notes(self) -> Iterator[str]:
+        yield say(
+            "Mean points in one round without steals; guessers count from the reader's left. "
+            "Mean slot: how many slots are used in the rounds that are solved."
+        )
+        if any(card.simulated for card in self.cards):
+            yield say(
+                "* Simulated, not exact. The margin is the widest 95% interval among the card's "
+                "points, then that of its unsolved share. CSV and JSON give every interval."
+            )
+        if any(card.verdict == "unrated" for card in self.cards):
+            yield say("An unrated card's figures rest on the default strength alone.")
+        if any(card.fitted for card in self.cards):
+            yield say(
+                "A fitted card's figures are estimates from play. Its unsolved share has a 95% "
+                "interval, and its verdict allows for that doubt."
+            )
+
+    def to_do_tables(self) -> list[Table[Any]]:
+        """The clues to rewrite, the cards to test and the faults in the text, if there are any."""
+        tables: list[Table[Any]] = [self._rewrites_table(), self._tests_table(), self._lint_table()]
+        return [table for table in tables if table.rows]
+
+    def _rewrites_table(self) -> Table[rows.ClueToRewrite]:
+        columns: list[Column[rows.ClueToRewrite]] = [
+            Column(say("Card"), t.TEXT, lambda clue: clue.label),
+            Column(say("Verdict"), VERDICT, lambda clue: clue.verdict),
+            self._file_column(),
+            Column(say("Row"), t.WHOLE, lambda clue: clue.row, spare=3),
+            Column(say("Clue"), t.WHOLE, lambda clue: clue.number),
+            Column(say("Text"), t.TEXT, lambda clue: clue.clue, spare=2),
+            Column(say("Strength"), t.CHANCE, lambda clue: clue.strength, spare=1),
+            Column(say("Aim for"), t.CHANCE, lambda clue: clue.new_strength),
+            Column(say("Mean slot moves"), SHIFT, lambda c: marked_shift(c.shift, c.margin)),
+            Column(say("Then"), VERDICT, lambda clue: clue.then),
+        ]
+        doubted = any(clue.verdict in UNKNOWN for clue in self.rewrites)
+        notes = [say("Test an uncertain card further before you rewrite it.")] if doubted else []
+        title = say("Clues to rewrite")
+        return Table("clue-rewrites", title, columns, self.rewrites, notes, rows.ClueToRewrite)
+
+    def _tests_table(self) -> Table[rows.CardToTest]:
+        columns: list[Column[rows.CardToTest]] = [
+            Column(say("Card"), t.TEXT, lambda card: card.label),
+            Column(say("Verdict"), VERDICT, lambda card: card.verdict),
+            Column(say("Chance of a fault"), Kind(fault_chance), lambda card: card.faulty),
+            Column(say("Likeliest fault"), VERDICT, lambda card: card.leans, spare=1),
+            Column(say("Played"), t.WHOLE, lambda card: card.played, spare=2),
+            Column(say("More rounds"), t.WHOLE, lambda card: card.rounds),
+        ]
+        order = say(
+            "Unrated and unplayed cards come first, then those where a round is likeliest to show "
+            "a fault."
+        )
+        title, notes = say("Cards to test next"), [order, say(MORE_ROUNDS, most=ROUNDS[-1])]
+        return Table("clue-tests", title, columns, self.test_next, notes, rows.CardToTest)
+
+    def _lint_table(self) -> Table[rows.TextFault]:
+        columns: list[Column[rows.TextFault]] = [
+            Column(say("Card"), t.TEXT, lambda fault: fault.label),
+            self._file_column(),
+            Column(say("Row"), t.WHOLE, lambda fault: fault.row),
+            Column(say("Fault"), t.TEXT, lambda fault: str(fault.message)),
+        ]
+        return Table("clue-lint", say("Faults in the text"), columns, self.lint, (), rows.TextFault)
+
+    def categories_table(self) -> Table[rows.Category]:
+        """How many cards of each category have each verdict, and their mean figures."""
+
+        def name(row: rows.Category) -> str:
+            return (category_name(row.category) or say("(none)")) + " *" * (row.method != "exact")
+
+        def count(verdict: str) -> Column[rows.Category]:
+            return Column(verdict_name(verdict).capitalize(), t.WHOLE, attrgetter(verdict))
+
+        unknown = [each for each in UNKNOWN if any(card.verdict == each for card in self.cards)]
+        columns: list[Column[rows.Category]] = [
+            Column(say("Category"), t.TEXT, name),
+            Column(say("Cards"), t.WHOLE, lambda row: row.cards),
+            *map(count, ("ok", "too_easy", "too_hard", "swingy", *unknown)),
+            Column(say("Mean slot"), t.DECIMAL, lambda row: row.mean_position),
+            Column(say("Unsolved"), t.CHANCE, lambda row: row.unsolved, spare=1),
+            Column(say("Reader's share"), t.CHANCE, lambda row: row.reader_share, spare=2),
+        ]
+        notes = self._left_out()
+        if any(card.simulated for card in self.cards):
+            notes.insert(
+                0, say("* Includes simulated cards; the table of cards gives their margins.")
+            )
+        title = say("Clue cards by category")
+        return Table("clue-categories", title, columns, self.categories, notes, rows.Category)
+
+    def shares_table(self) -> Table[ReaderShare]:
+        """The reader's share at each table size.
+
+        With fitted cards it has no interval: that of a simulation would understate the doubt.
+        """
+        fitted = any(card.fitted for card in self.cards)
+        method = Kind(lambda method: say(METHODS["fitted" if fitted else method]), numeric=False)
+        columns: list[Column[ReaderShare]] = [
+            Column(say("Players"), t.WHOLE, lambda row: row.players),
+            Column(say("Reader's share"), t.CHANCE, lambda row: row.reader_share),
+            Column(
+                say("95% interval"), t.CHANCE_SPAN, lambda row: None if fitted else row.interval
+            ),
+            Column(say("Method"), method, lambda row: row.method),
+            Column(say("An even share"), t.CHANCE, lambda row: 1 / row.players),
+        ]
+        notes = [*map(_turning_point, self.scoring), *self._left_out()]
+        title = say("The reader's share of the points")
+        return Table("reader-shares", title, columns, self.reader_shares, notes, ReaderShare)
+
+    def _left_out(self) -> list[str]:
+        some = {card.verdict == "unrated" for card in self.cards} == {True, False}
+        return [say(UNRATED_LEFT_OUT)] if some else []
+
+    def _file_column(self) -> Column[Any]:
+        several = len({card.deck for card in self.cards}) > 1
+        return Column(say("File"), t.TEXT, lambda row: row.deck if several else None)
+
+
+def figure_columns() -> list[Column[rows.ScoredCard]]:
+    """A card's chief figures: mean slot, unsolved share and reader's points, and their margin."""
+    return [
+        Column(say("Mean slot"), t.DECIMAL, lambda card: card.mean_position, spare=1),
+        Column(say("Unsolved"), t.CHANCE, _unsolved),
+        Column(say("Reader"), t.DECIMAL, lambda card: card.reader_points),
+        Column(say("Margin (95%)"), t.FIGURES, _margin),
+    ]
+
+
+def _unsolved(card: rows.ScoredCard) -> Marked | float:
+    return Marked(card.unsolved, "fitted", card.unsolved_interval) if card.fitted else card.unsolved
+
+
+def _margin(card: rows.ScoredCard) -> str | None:
+    if not (card.simulated and card.mc):
+        return None
+    points = max(map(reach, (card.mc.reader_points, *card.mc.guesser_points)))
+    unsolved = percent(reach(card.mc.unsolved))
+    return say("{points}, {unsolved}", points=decimal(points), unsolved=unsolved)
+
+
+def _turning_point(table: rows.PointsTable) -> str:
+    slots, at = counted(table.slots, "slot", "slots"), table.reader_ahead_from
+    if at is None:
+        return say(
+            "On a card of {slots}, the reader never gains more than the solver. Unsolved, it "
+            "pays the reader {unsolved}.",
+            slots=slots,
+            unsolved=table.unsolved_points,
+        )
+    return say(
+        "On a card of {slots}, the reader first gains more than the solver at slot {at} "
+        "({reader} against {solver}). Unsolved, it pays the reader {unsolved}.",
+        slots=slots,
+        at=at,
+        reader=table.reader_points[at - 1],
+        solver=table.solver_points[at - 1],
+        unsolved=table.unsolved_points,
+    )
+
+
+def _shortened(table: Table[Any]) -> Table[Any]:
+    if len(table.rows) <= MOST_ROWS:
+        return table
+    note = say(
+        "The first {most_rows} of {count}; the report and JSON give them all.",
+        most_rows=MOST_ROWS,
+        count=whole(len(table.rows)),
+    )
+    return replace(table, rows=table.rows[:MOST_ROWS], notes=(*table.notes, note))
