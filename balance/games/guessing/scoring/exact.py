@@ -1,4 +1,16 @@
-"""One round worked out exactly, in random or printed order, without listing the orders."""
+"""One round worked out exactly, in random or printed order, without listing the orders.
+
+Printed order is a Markov chain. For random order, the turns of a round are read backwards from the
+guess that solves it.
+
+A guess is wrong if its guesser is unfamiliar or has missed everything so far. So the chance that
+all guesses are wrong is a product over what was said, where each miss chance is raised to a
+**power**: the number of familiar guessers who guess at or after it. Read backwards, the power
+only grows, by one at each familiar guesser's last guess.
+
+The chance that a guess solves the card is the chance that all before it are wrong, less the
+chance that it is wrong as well. Both are walked at once, the second with a minus sign.
+"""
 
 import math
 from collections.abc import Iterator
@@ -14,16 +26,6 @@ from balance.arrays import Floats, Ints
 from balance.games.guessing.card import ClueCard, SlotKind
 from balance.games.guessing.rules import GuessingRules
 
-# The turns of a round, read backwards from the guess that solves it.
-#
-# A guess is wrong if its guesser is unfamiliar or has missed everything so far. So the chance that
-# all guesses are wrong is a product over what was said, where each miss chance is raised to a
-# **power**: the number of familiar guessers who guess at or after it. Read backwards, the power
-# only grows, by one at each familiar guesser's last guess.
-#
-# The chance that a guess solves the card is the chance that all before it are wrong, less the
-# chance that it is wrong as well. Both are walked at once, the second with a minus sign.
-
 
 class Memory(NamedTuple):
     """What the backward walk must remember."""
@@ -36,6 +38,7 @@ class Memory(NamedTuple):
 
     @property
     def familiar(self) -> int:
+        """How many guessers know the subject."""
         return self.power + self.waiting.bit_count()
 
 
