@@ -4,11 +4,12 @@ import pytest
 from pypdf import PdfReader
 
 from balance import load_deck, simulate, write_report
-from balance.commands.cards import run_advise, run_odds, run_rewards, run_try
-from balance.commands.printing import run_print
+from balance.commands.cards import odds, rewards
+from balance.commands.printing import print_deck
 from balance.commands.project import Project
 from balance.commands.simulate import run_simulate
-from balance.commands.tune import run_tune
+from balance.commands.tune import tune_deck
+from balance.commands.workbench import advise, try_goal
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.run import plan
 from balance.views.overview import task_overview
@@ -18,13 +19,13 @@ SAID = "no dice are kept between rolls. To change that, add a column keep"
 ROWS = "pair,1,20,2,2,kind >= 2{keep}\nsixes,3,20,2,2,count(6) >= 2{keep}\n"
 HEAD = "id,chips,copies,dice,rolls,goal"
 COMMANDS = {
-    "odds": lambda deck: run_odds(Project(), deck, trials=0),
-    "rewards": lambda deck: run_rewards(Project(), deck),
-    "advise": lambda deck: run_advise(Project(), "pair", deck, throws=["1,2"]),
-    "try": lambda deck: run_try(Project(), "has(6)", 1, deck=deck, trials=0),
+    "odds": lambda deck: odds(Project(), deck, trials=0),
+    "rewards": lambda deck: rewards(Project(), deck),
+    "advise": lambda deck: advise(Project(), "pair", deck, throws=["1,2"]),
+    "try": lambda deck: try_goal(Project(), "has(6)", 1, deck=deck, trials=0),
     "simulate": lambda deck: run_simulate(Project(), deck, games=20),
     "trace": lambda deck: run_simulate(Project(), deck, trace=True),
-    "tune": lambda deck: run_tune(Project(), deck, games=0),
+    "tune": lambda deck: tune_deck(Project(), deck, games=0),
     "studio": lambda deck: task_overview(TaskAnalysis(deck, plan(4))),
 }
 
@@ -38,7 +39,7 @@ def unsaid(tmp_path):
 def test_each_command_says_it_unless_the_deck_does(unsaid, tmp_path, command):
     said = load_deck(write(tmp_path, "said.csv", f"{HEAD},keep\n{ROWS.format(keep=',no')}"))
     for deck, times in ((unsaid, 1), (said, 0)):
-        assert " ".join(COMMANDS[command](deck).notices).count(SAID) == times
+        assert " ".join(map(str, COMMANDS[command](deck).notices)).count(SAID) == times
 
 
 def test_the_report_and_the_players_files_say_it(unsaid, tmp_path):
@@ -50,12 +51,13 @@ def test_the_report_and_the_players_files_say_it(unsaid, tmp_path):
 
 
 def test_printing_and_a_notebook_say_it(unsaid, tmp_path):
-    assert SAID in " ".join(run_print(Project(), unsaid, out=tmp_path / "cards.pdf").notices)
+    printed = print_deck(Project(), unsaid, out=tmp_path / "cards.pdf")
+    assert SAID in " ".join(map(str, printed.notices))
     assert SAID in unsaid._repr_html_()
     assert SAID in simulate(unsaid, 20)._repr_html_()
 
 
 def test_only_the_file_without_the_column_is_named(unsaid, tmp_path):
     more = write(tmp_path, "more.csv", f"{HEAD},keep\nrun,2,1,3,2,sum >= 12,yes\n")
-    [notice] = run_odds(Project(), load_deck([more, unsaid.path]), trials=0).notices
-    assert notice.startswith("unsaid.csv has no keep column")
+    [notice] = odds(Project(), load_deck([more, unsaid.path]), trials=0).notices
+    assert str(notice).startswith("unsaid.csv has no keep column")

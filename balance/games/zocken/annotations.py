@@ -13,6 +13,7 @@ from balance.games.zocken.rewards.wording import VERDICT
 from balance.games.zocken.warnings import input_warnings, play_notices
 from balance.games.zocken.wording import chance, may_be_rare
 from balance.odds.induction import Play
+from balance.odds.task import Task
 from balance.results.table import ONE_IN
 from balance.sheets.annotated import AnnotatedCard, Annotations, odds_cells
 from balance.text.phrase import Text, joined, later, phrase
@@ -81,9 +82,12 @@ def _row(tasks: TaskAnalysis, card: TaskCard, price: Price | None, note: Text) -
         balance_pay_low=low,
         balance_pay_high=high,
         balance_mean_score=None if odds.interval else odds.mean,
-        balance_read_back=task
-        and later(read_back, task.goal, task.dice, task.rolls, task.keep, seats, task.rules),
+        balance_read_back=later(_in_words, task, seats) if task else None,
     )
+
+
+def _in_words(task: Task, seats: int) -> str:
+    return read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
 
 
 def _assumed_not_to_keep(deck: TaskDeck) -> list[str]:
