@@ -37,7 +37,7 @@ def test_json_has_the_mean_and_each_score(here):
 def test_csv_and_python_have_the_score_columns(here):
     rows = list(csv.DictReader(io.StringIO(here("odds deck.csv --format csv --trials 0")[1])))
     names = list(rows[0])
-    assert names[-2:] == ["scores", "deck"]
+    assert names[-6:] == ["scores", "text", "read_back", "winning", "losing", "deck"]
     assert rows[2]["scores"] == f"1={10 / 36}; 2={1 / 36}"
     assert list(balance.odds_table("deck.csv")) == names
 
