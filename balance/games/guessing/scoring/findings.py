@@ -166,7 +166,7 @@ def _extremes(clues: ClueAnalysis) -> Iterator[Finding]:
         return phrase(
             "{name} (a round uses {used} of its {slots} slots)",
             name=clues.names[score.card.id],
-            used=later(DECIMAL.text, _marked(score.slots_used, used, score)),
+            used=_figure(score.slots_used, used, score),
             slots=len(score.card.slots),
         )
 
@@ -193,9 +193,9 @@ def _extremes(clues: ClueAnalysis) -> Iterator[Finding]:
 
 def _share(clues: ClueAnalysis) -> Iterator[Finding]:
     def reader(score: CardScore) -> Text:
-        marked = _marked(score.reader_points, score.sample and score.sample.reader_points, score)
+        marked = _figure(score.reader_points, score.sample and score.sample.reader_points, score)
         name = clues.names[score.card.id]
-        return phrase("{marked} on {name}", marked=later(DECIMAL.text, marked), name=name)
+        return phrase("{marked} on {name}", marked=marked, name=name)
 
     if len(clues.rated) < 2 or all(each.verdict == "unrated" for each in clues.verdicts.values()):
         return
@@ -215,12 +215,12 @@ def _share(clues: ClueAnalysis) -> Iterator[Finding]:
     yield Finding("reader_share", "note", message, detail=detail, weight=1)
 
 
-def _marked(value: float, sampled: Estimate | None, score: CardScore) -> Marked:
+def _figure(value: float, sampled: Estimate | None, score: CardScore) -> Text:
     """A figure of a card. The sample's interval would understate the doubt about a fitted one."""
     if has_intervals(score.card):
-        return Marked(value, "fitted")
+        return phrase("about {figure}", figure=later(DECIMAL.text, value))
     interval = (sampled.low, sampled.high) if sampled and score.rests_on else None
-    return Marked(value, score.method, interval)
+    return later(DECIMAL.text, Marked(value, score.method, interval))
 
 
 def _points_notes(clues: ClueAnalysis) -> Iterator[Finding]:
