@@ -20,12 +20,12 @@ from balance.text.language import say
 
 if TYPE_CHECKING:
     from balance.commands.report import Written
+    from balance.gate.result import Check, Diff
     from balance.results.finding import Finding
     from balance.results.page import Block
     from balance.results.result import Result
     from balance.run import Track
     from balance.text.phrase import Text
-    from balance.views.gate import CheckOutcome
 
 MOST_FILES = 3  # named on a terminal
 
@@ -150,7 +150,7 @@ def log(format: str) -> Iterator[None]:
         yield
 
 
-def show_check(outcome: "CheckOutcome", format: str) -> None:
+def show_check(outcome: "Check | Diff", format: str) -> None:
     from balance.render.ci import render, warnings_text
 
     with _fitted_to(sys.stderr) as width:
