@@ -53,7 +53,9 @@ class VariantOdds(CardOdds, TaskRow):
     nearest: bool | None = None
     miss: ForPeople[Fraction | None] = None
     error: str | None = None
-    deck: None = None  # so that a row has every field of `odds`
+    # Always blank, so that a row has every field of `odds`.
+    text: None = None
+    deck: None = None
 
 
 @dataclass(frozen=True, kw_only=True)
