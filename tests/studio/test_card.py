@@ -154,3 +154,9 @@ def test_found_cards_are_said_in_words_and_linked(tmp_path):
     words = re.findall(r'<p class="aside">(.*)<br>', found)
     assert words and all("three dice" in each for each in words)
     assert "/card?goal=" in found and "Show other cards" in found
+
+
+def test_a_text_that_contradicts_the_dice_is_told():
+    details, _ = draft_details(Draft("has(6)", "2", text="Roll three dice."), RUN, None)
+    (warning,) = details.warnings
+    assert "three dice" in warning

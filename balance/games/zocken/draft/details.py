@@ -54,7 +54,8 @@ def details(idea: DraftAnalysis) -> Details:
     task, solved = idea.task, idea.solved
     found, odds = examples(task, len(solved.odds.seats)), solved.odds
     pays = idea.deck is not None and can_pay(solved)
-    warnings = [*(trap.text for trap in traps(task, odds, pays)), *contradictions(solved.card)]
+    warnings = [trap.text for trap in traps(task, odds, pays)]
+    warnings += [str(each.message) for each in contradictions(solved.card)]
     if twins := [card.shown_name for card in idea.twins]:
         others = listed(twins, most=5)
         warnings.append(

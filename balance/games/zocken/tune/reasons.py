@@ -33,7 +33,7 @@ def _fields(card: TaskCard) -> dict[str, object]:
 def rewriting(new: TaskCard) -> str:
     """What the changed card's text now gets wrong, or else that it may."""
     if wrong := contradictions(new):
-        return " ".join([say("Rewrite its text."), *wrong])
+        return " ".join([say("Rewrite its text."), *(str(each.message) for each in wrong)])
     return say(
         'Rewrite its text if it no longer fits: "{text}"', text=new.shown_text or new.text_de
     )

@@ -9,7 +9,9 @@ from balance.decks.read.load import load_deck, starter_path
 from balance.decks.write.edit import tuned_cells, write_deck
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
+from balance.games.zocken.tune.reasons import rewriting
 from balance.results.data import as_data
+from balance.text.language import speaking
 
 DRAFT = load_deck(starter_path("draft.csv"))
 
@@ -92,3 +94,18 @@ def test_an_impossible_card_without_chips_is_played_at_the_top_reward(tmp_path):
     deck = tmp_path / "deck.csv"
     deck.write_text("id,chips,copies,dice,goal\nsix,2,40,1,has(6)\nfar,,1,1,sum > 6\n")
     assert tune(deck, games=50)["id"].tolist() == ["far"]
+
+
+def test_a_varied_card_is_told_what_its_text_gets_wrong(tmp_path):
+    (card,) = typed(tmp_path, "id,dice,goal,text\na,2,has(6),Roll three dice.\n").cards
+    assert rewriting(card).startswith("Rewrite its text. ") and "three dice" in rewriting(card)
+
+
+def test_a_result_is_worded_in_the_language_in_which_it_is_shown():
+    result = tune_deck(Project(), DRAFT, games=0)
+    with speaking("de"):
+        assert (
+            as_data(result)["findings"] == as_data(tune_deck(Project(), DRAFT, games=0))["findings"]
+        )
+        assert "paid" not in said(as_data(result))
+    assert "paid" in said(as_data(result))
