@@ -11,7 +11,7 @@ from balance.games.guessing.scoring.plots import clue_plots
 from balance.games.guessing.scoring.result import figure_columns
 from balance.games.guessing.scoring.rows import ScoredCard
 from balance.games.guessing.wording import category_name, verdict_name
-from balance.results.page import Chapter, Fact, Profile, Prose, Section
+from balance.results.page import Block, Chapter, Fact, Profile, Prose, Section
 from balance.run import Run
 from balance.sheets.chapter import deck_chapter
 from balance.text.language import say
@@ -22,7 +22,7 @@ def chapter(deck: ClueDeck, run: Run) -> Chapter:
     """The cards' figures and plots, the race, and a profile of each card."""
     clues = ClueAnalysis(deck, run)
     scored, race = measure_clues(clues), race_section(deck, run)
-    blocks = (
+    blocks: tuple[Block, ...] = (
         *(Prose(str(notice)) for notice in default_notice(clues)),
         *clue_plots(scored.table()),
         scored.table(),

@@ -193,7 +193,8 @@ def _extremes(clues: ClueAnalysis) -> Iterator[Finding]:
 
 def _share(clues: ClueAnalysis) -> Iterator[Finding]:
     def reader(score: CardScore) -> Text:
-        marked = _figure(score.reader_points, score.sample and score.sample.reader_points, score)
+        sampled = score.sample.reader_points if score.sample else None
+        marked = _figure(score.reader_points, sampled, score)
         name = clues.names[score.card.id]
         return phrase("{marked} on {name}", marked=marked, name=name)
 

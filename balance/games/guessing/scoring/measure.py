@@ -58,7 +58,7 @@ def _scored(clues: ClueAnalysis, judged: CardVerdict) -> rows.ScoredCard:
         reader_share=score.reader_share,
         guesser_points=score.guesser_points,
         solved_at=score.solved_at,
-        rewrite=judged.rewrite and _suggestion(judged.rewrite),
+        rewrite=_suggestion(judged.rewrite) if judged.rewrite else None,
         alarm=score.alarm,
         mc=score.sample,
         fitted=has_intervals(card),
