@@ -75,7 +75,7 @@ def test_a_repeated_card_is_named_once(tmp_path):
 def test_german_findings_keep_the_writers_text_and_use_decimal_commas(tmp_path):
     owl = card("Owl", [0.001] * 5)
     owl["clues"][0] = "An owl {hoots}"
+    verdict, fault = clue_findings(study(tmp_path, [owl]))
     with speaking("de"):
-        verdict, fault = clue_findings(study(tmp_path, [owl]))
-    assert verdict.text.startswith("Owl ist zu schwer: 98,8% der Runden")
-    assert str(fault.message).endswith("Hinweis 1, „An owl {hoots}“, enthält die Lösung.")
+        assert verdict.text.startswith("Owl ist zu schwer: 98,8% der Runden")
+        assert str(fault.message).endswith("Hinweis 1, „An owl {hoots}“, enthält die Lösung.")

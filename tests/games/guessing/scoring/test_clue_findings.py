@@ -36,6 +36,7 @@ def test_a_big_deck_is_summed_up_and_drawn_whole(tmp_path):
         figure = clue_plots(found.table())[0].draw()
     drawn = {text.get_text() for axes in figure.axes for text in axes.texts}
     assert drawn == {f"Card {n}" for n in range(61)}
+    assert "Only the 25 quickest" in clue_plots(found.table())[0].brief.caption
 
 
 def test_a_fitted_card_is_never_called_exact_and_has_its_interval(tmp_path):
@@ -52,7 +53,7 @@ def test_a_fitted_card_is_never_called_exact_and_has_its_interval(tmp_path):
     cells = {each.column.heading: each.texts for table in tables for each in table.shown}
     assert cells["Unsolved"][0].startswith("5.8% (fitted, ")
     assert set(cells["Method"]) == {"fitted"}
-    assert "(fitted)" in found.findings[0].text
+    assert "uses about" in found.findings[0].text
 
 
 def test_every_fault_has_its_own_finding_before_they_are_folded(tmp_path):
