@@ -49,15 +49,19 @@ class Estimate:
 
     @property
     def exact(self) -> bool:
+        """Whether it was worked out rather than sampled."""
         return not self.trials and self.low == self.high
 
     def above(self, limit: float, rate: float) -> bool:
+        """Whether the truth is surely above `limit`."""
         return self.value > limit and self._refutes(limit, rate)
 
     def below(self, limit: float, rate: float) -> bool:
+        """Whether the truth is surely below `limit`."""
         return self.value < limit and self._refutes(limit, rate)
 
     def differs(self, other: "Estimate", rate: float) -> bool:
+        """Whether the two surely differ. They must be independent."""
         if other.exact:
             return self.value != other.value and self._refutes(other.value, rate)
         if self.exact:
@@ -190,6 +194,7 @@ class Mean:
         self._scatter = 0.0  # the sum of squares about the mean
 
     def add(self, values: ArrayLike) -> None:
+        """Counts one more number for each game."""
         new = np.asarray(values, dtype=np.float64)
         if not new.size:
             return
@@ -202,6 +207,7 @@ class Mean:
         self.total += total
 
     def estimate(self) -> Estimate:
+        """The mean, with Student's interval."""
         half = math.inf
         if self.count > 1:
             variance = (self._scatter + 2 * self.step**2) / (self.count - 1)
@@ -216,9 +222,11 @@ class Paired:
         self._change = Mean(-reach, reach, step)
 
     def add(self, base: ArrayLike, variant: ArrayLike) -> None:
+        """Counts these games too, each as it went both ways."""
         self._change.add(np.subtract(variant, base, dtype=np.float64))
 
     def estimate(self) -> Estimate:
+        """The mean change, with Student's interval."""
         return self._change.estimate()
 
 
@@ -274,6 +282,7 @@ class Jackknife:
         return Jackknife(self.value - other.value, self.left_out - other.left_out)
 
     def variance(self) -> Floats:
+        """Of each figure, from how it varies as groups are left out."""
         groups = len(self.left_out)
         if groups < 2:
             return np.full_like(self.value, np.nan)
@@ -283,6 +292,7 @@ class Jackknife:
     def estimates(
         self, least: float = -math.inf, most: float = math.inf
     ) -> tuple[Estimate | None, ...]:
+        """Each figure with its interval, cut to this range. None: cannot tell."""
         halves = student(max(1, len(self.left_out) - 1)) * np.sqrt(self.variance())
         return tuple(
             around(value, half, least, most) if math.isfinite(value + half) else None

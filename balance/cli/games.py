@@ -41,10 +41,12 @@ def for_game(shared: options.Shared, game: Path | None) -> options.Shared:
     "balance simulate cards.csv --trace --seed 7",
     "balance simulate clues.csv --bots always,smart,smart,never",
     "balance simulate clues.csv --compare guessing.steal_points=5",
+    "balance simulate --game pig.py --players 2 --compare target=50",
 )
 def simulate(
     shared: options.Shared,
     deck: options.DeckPath = None,
+    game: GameFile = None,
     games: Annotated[
         int,
         Option(
@@ -83,12 +85,14 @@ def simulate(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.simulate import run_simulate
+    """The flags of `balance simulate`."""
+    from balance.commands.simulate import simulate_games
 
-    with shared.project() as project:
-        answer = run_simulate(
+    with for_game(shared, game).project() as project:
+        result = simulate_games(
             project,
             deck,
+            game=game,
             compare=compare or (),
             open_rules=open_rules,
             prices=prices,
@@ -101,4 +105,4 @@ def simulate(
             players=players,
             seed=seed,
         )
-    console.show(answer, format)
+    console.show(result, format)

@@ -11,4 +11,5 @@ def names_policies(run: Run) -> bool:
 
 
 def names_task_bots(run: Run) -> bool:
+    """Whether a bot is named that only Zocken has."""
     return any(callable(bot) or (bot in BOTS and bot not in POLICIES) for bot in listed_bots(run))

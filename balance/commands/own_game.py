@@ -1,6 +1,7 @@
 """Sets up a user's own game, for `simulate`, `report` and `check`."""
 
 import copy
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,10 +13,25 @@ from balance.settings import Settings
 from balance.sheets.settings import convert_settings, setting_types
 from balance.sim.play import Lineup
 from balance.sim.script import checked, file_of, load_game, mistakes_in
+from balance.sim.simulator import Simulator
 from balance.text.language import say
 from balance.text.numbers import listed
 
 GameSource: TypeAlias = "str | PathLike[str] | Game"
+
+
+class OwnSimulator(Simulator):
+    """Whole games of a user's own, as `run` asks. Its `chapter()` is the game's report."""
+
+    def __init__(self, source: GameSource, run: Run) -> None:
+        super().__init__(own_lineup(source, run), run.games, run.seed, run.step)
+
+    def variant(self, label: str, settings: Settings) -> Lineup:
+        """The game under the settings of one --compare, whose "KEY=VALUE" is `label`."""
+        try:
+            return replace(self.lineup, settings=own_settings(self.lineup.game, settings))
+        except BalanceError as error:
+            raise BalanceError(f"--compare {label}: {error}") from None
 
 
 def own_lineup(source: GameSource, run: Run) -> Lineup:

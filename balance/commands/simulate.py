@@ -1,201 +1,123 @@
-"""`simulate`: the one place that picks the game by the deck's kind."""
+"""`simulate`: picks the game, and asks its simulator what the flags ask."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
-from html import escape
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from balance import defaults
-from balance.analysis.clues import ClueAnalysis
-from balance.analysis.games import GameAnalysis, RaceAnalysis
-from balance.analysis.questions import Pricing, WhatIf, other_readings, what_if
-from balance.commands.bots import names_policies
 from balance.commands.project import DeckSource, Project
-from balance.decks.deck import ClueDeck, Deck, TaskDeck, keeping_notice
-from balance.decks.settings import Settings
-from balance.decks.write.outputs import check_outputs, write_outputs
 from balance.errors import BalanceError
-from balance.games.zocken.analysis import TaskAnalysis
+from balance.results.result import Result
 from balance.run import Bots, Run
-from balance.statistics import Estimate
+from balance.settings import Settings
 from balance.text.language import N_, say
-from balance.text.numbers import counted, listed, whole
-from balance.text.seats import ordinal
-from balance.views.answer import Answer, traced
-from balance.views.games.questions import compare_reply, open_rules_reply, prices_reply, with_reply
-from balance.views.games.race import RaceView
-from balance.views.games.simulation import GameView
-from balance.views.games.trace import race_trace, trace_answer
-from balance.views.games.zocken import ZockenView
-from balance.views.table import mean, share
+from balance.text.numbers import listed, whole
+from balance.text.phrase import phrase
 
 if TYPE_CHECKING:
-    import pandas as pd
+    from balance.commands.own_game import GameSource, OwnSimulator
+    from balance.game import Game
+    from balance.games.guessing.race.simulator import RaceSimulator
+    from balance.games.zocken.simulate.simulator import ZockenSimulator
+    from balance.sim.compare import Reply, WhatIf
+    from balance.sim.frames import Simulation
 
-_FRAMES = ("seats", "figures", "cards", "actions", "table_sizes", "steals", "skill")
+    AnySimulator = OwnSimulator | RaceSimulator | ZockenSimulator
 
-
-@dataclass(frozen=True)
-class _Playable:
-    view: Callable[[Any, Run, int], GameView[Any]]  # of a deck, for a number of games
-    trace: Callable[[Any], Answer]
-    wrong_setting: str  # what --compare says of a setting that is not in `section`
-    section: str
-
-
-_GAMES: dict[type, _Playable] = {
-    TaskDeck: _Playable(
-        lambda deck, run, games: ZockenView(GameAnalysis(TaskAnalysis(deck, run), games)),
-        trace_answer,
-        N_(
-            "--compare {change}: this setting does not affect a game with a task deck; "
-            "compare one of [zocken], as in zocken.bank=48"
-        ),
-        "zocken",
+# By the table of settings that a game plays by.
+_WRONG_SETTING = {
+    "zocken": N_(
+        "--compare {change}: this setting does not affect a game with a task deck; "
+        "compare one of [zocken], as in zocken.bank=48"
     ),
-    ClueDeck: _Playable(
-        lambda deck, run, games: RaceView(RaceAnalysis(ClueAnalysis(deck, run), games)),
-        race_trace,
-        N_(
-            "--compare {change}: this setting does not affect a game with a clue deck; "
-            "compare one of [guessing], as in guessing.track=60"
-        ),
-        "guessing",
+    "guessing": N_(
+        "--compare {change}: this setting does not affect a game with a clue deck; "
+        "compare one of [guessing], as in guessing.track=60"
     ),
+    "game": N_("--compare {change}: this is none of your game's settings; compare one of those"),
 }
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Simulation:
-    """What whole games found. The DataFrames have the columns of the report's CSV files.
-
-    `actions` and `table_sizes` are empty for a clue deck, `steals` and `skill` for a task deck.
-    """
-
-    games: int
-    wins: tuple[Estimate, ...]  # by seat
-    rounds: Estimate
-    unfinished: Estimate
-    findings: tuple[str, ...]
-    seats: "pd.DataFrame"
-    figures: "pd.DataFrame"
-    cards: "pd.DataFrame"
-    actions: "pd.DataFrame"
-    table_sizes: "pd.DataFrame"
-    steals: "pd.DataFrame"
-    skill: "pd.DataFrame"
-
-    def __repr__(self) -> str:
-        return "\n".join([f"{self._headline()}:", *(f"  {k}: {v}" for k, v in self._figures())])
-
-    def _repr_html_(self) -> str:
-        rows = "".join(
-            f"<tr><th>{escape(k)}</th><td>{escape(v)}</td></tr>" for k, v in self._figures()
-        )
-        findings = "".join(f"<li>{escape(text)}</li>" for text in self.findings)
-        return f"<p>{self._headline()}</p><table>{rows}</table><ul>{findings}</ul>"
-
-    def _headline(self) -> str:
-        return say("{games}, with 95% intervals", games=counted(self.games, "game", "games"))
-
-    def _figures(self) -> list[tuple[str, str]]:
-        return [
-            *(
-                (say("The {seat} player wins", seat=ordinal(seat, len(self.wins))), share(win))
-                for seat, win in enumerate(self.wins)
-            ),
-            (say("Rounds"), mean(self.rounds)),
-            (say("Unfinished"), share(self.unfinished)),
-        ]
-
-
 def simulate(
-    deck: DeckSource,
+    deck: "DeckSource | Game",
     games: int = defaults.GAMES,
     *,
     players: int = defaults.PLAYERS,
     bots: "Bots | None" = None,
     seed: int | None = None,
     settings: Settings | None = None,
-) -> Simulation:
-    """Play whole games. `bots` is one bot for all seats or one for each.
+) -> "Simulation":
+    """Play whole games with a deck, or of a game of your own, such as an imported module.
 
-    With a task deck a bot is a name or a function; with a clue deck it is a steal policy.
+    `bots` is one bot for all seats or one for each. A bot is a name or a function, and with a clue
+    deck it is a steal policy.
     """
-    import pandas as pd
+    from balance.sim.frames import Simulation
 
     project = Project.of(settings)
-    view = _view(project.decks([deck]), project.plan(players, 0, seed, games=games, bots=bots))
-    played = view.analysis.cards.deck
-    outcome = view.analysis.found.outcome
-    frames = {name: table.frame() for name, table in view.tables.items()}
-    return Simulation(
-        outcome.games,
-        outcome.seats,
-        outcome.rounds,
-        outcome.unfinished,
-        (*keeping_notice(played), *(found.text for found in traced(view.findings, played))),
-        **{name: frames.get(name, pd.DataFrame()) for name in _FRAMES},
-    )
+    run = project.plan(players, 0, seed, games=games, bots=bots)
+    given: Any = deck  # a path is always a deck, so that no file is run unasked
+    sources = (None, given) if hasattr(deck, "play") else (given, None)
+    return Simulation.of(_simulator(project, run, *sources).result())
 
 
-def run_simulate(
+def simulate_games(
     project: Project,
     deck: "DeckSource | None" = None,
     *,
+    game: "GameSource | None" = None,
     games: int = defaults.GAMES,
     bots: "Bots | None" = None,
     compare: Iterable[str] = (),
     open_rules: bool = False,
     prices: bool = False,
     plot: Path | None = None,
-    plain_run: bool = True,
+    plain_run: bool = False,
     trace: bool = False,
     players: int = defaults.PLAYERS,
     seed: int | None = None,
     force: bool = False,
-) -> Answer:
-    """`compare` holds changes of the settings, as "KEY=VALUE", "KEY=LOW..HIGH" or "A=1 and B=2"."""
+) -> Result:
+    """Plays whole games with a deck, or of the user's own `game`.
+
+    `compare` holds changes of the settings, as "KEY=VALUE", "KEY=LOW..HIGH" or "A=1 and B=2". That,
+    `open_rules` and `prices` get their answer alone, unless `plain_run` asks for the usual figures
+    too, which takes time.
+    """
+    from balance.commands.own_game import qualified
+    from balance.decks.write.outputs import check_outputs
+    from balance.sim.compare import comparisons, what_if
+
     asked = list({each.text: each for each in map(what_if, compare)}.values())
     _check_flags(asked, open_rules, prices, plot, trace)
     check_outputs([plot] if plot else [], force)
-    variants = {label: (each, q.text) for q in asked for label, each in q.variants.items()}
-    changes = {label: project.changed(*each) for label, each in variants.items()}
-    decks = project.decks([deck] if deck else [])
+    changes = {
+        label: (tuple(map(qualified, each)) if game else each, question.text)
+        for question in asked
+        for label, each in question.variants.items()
+    }
+    settings = {label: project.changed(*each) for label, each in changes.items()}
     run = project.plan(players, 0, seed, games=games, bots=bots)
-    view = _view(decks, run, [change for each, _ in variants.values() for change in each])
-    analysis, played = view.analysis, view.analysis.cards.deck
-    game = _GAMES[type(played)]
+    changed = [change for each, _ in changes.values() for change in each]
+    simulator = _simulator(project, run, deck, game, changed)
     if trace:
-        return game.trace(analysis).on(played)
+        return simulator.trace()
     if asked:
-        reply = compare_reply(view, asked, view.compare(changes))
-    elif open_rules:
-        reply = open_rules_reply(view, view.compare(other_readings(run.settings, game.section)))
-    elif not prices:
-        return view.answer().on(played)
-    elif isinstance(analysis, GameAnalysis):
-        reply = prices_reply(Pricing(analysis))
+        # A change that cannot be played fails here, before any game is.
+        variants = {label: simulator.variant(label, each) for label, each in settings.items()}
+        reply: Reply = comparisons(simulator, asked, variants)
+    elif open_rules or prices:
+        reply = _open_rules(simulator) if open_rules else _prices(simulator)
     else:
-        raise BalanceError(
-            say(
-                "--prices needs a task deck, as a race has no chip actions; "
-                "try --compare guessing.steal_points=5..15"
-            )
-        )
-    answer = with_reply(view, reply, plain_run).on(played)
-    if plot and reply.plot:
-        from balance.render.report import as_pictures
-
-        (picture,) = as_pictures(reply.plot, [plot.suffix[1:].lower()], answer.notices).values()
-        write_outputs({plot: picture}, force)
-        return replace(answer, notices=(*answer.notices, say("Wrote {path}", path=plot)))
-    return answer
+        return simulator.result()
+    if plot:
+        reply = _drawn(reply, plot, force)
+    return reply.added_to(simulator.result()) if plain_run else reply
 
 
 def _check_flags(
-    asked: Sequence[WhatIf], open_rules: bool, prices: bool, plot: Path | None, trace: bool
+    asked: Sequence["WhatIf"], open_rules: bool, prices: bool, plot: Path | None, trace: bool
 ) -> None:
     if trace and asked:
         raise BalanceError(
@@ -208,24 +130,96 @@ def _check_flags(
         )
     if plot and not (prices or any(each.key for each in asked)):
         raise BalanceError(
-            say("--plot draws a sweep; add --prices, or a range as in --compare zocken.bank=30..40")
+            say("--plot draws a sweep; add --prices, or a range as in --compare KEY=30..40")
         )
     if plot and plot.suffix.lower() not in (".png", ".svg"):
         raise BalanceError(say("--plot {path}: the name must end in .png or .svg", path=plot))
 
 
-def _view(decks: Sequence[Deck], run: Run, changes: Collection[str] = ()) -> GameView[Any]:
+def _simulator(
+    project: Project,
+    run: Run,
+    source: "DeckSource | None",
+    game: "GameSource | None",
+    changes: Collection[str] = (),
+) -> "AnySimulator":
     """Of two decks the task deck is played, unless the bots, changes or expansions are a race's."""
+    from balance.commands.bots import names_policies
+    from balance.decks.deck import ClueDeck, TaskDeck
+
     if run.games == 0:
         most = whole(defaults.MOST_GAMES)
         raise BalanceError(say("games must be from 1 to {most}, not 0", most=most))
+    if game:
+        from balance.commands.own_game import OwnSimulator
+
+        if source:
+            raise BalanceError(say("--game takes no deck; let the game's file load its own"))
+        _check_changes(changes, "game")
+        return OwnSimulator(game, run)
+    decks = project.decks([] if source is None else [source])
     racing = names_policies(run) or any(label.startswith("guessing.") for label in changes)
     if added := run.settings.decks.expansions:
         tasks = [part.path for deck in decks if isinstance(deck, TaskDeck) for part in deck.files]
         racing |= not any(Path(path) in tasks for path in added)
     deck = min(decks, key=lambda deck: isinstance(deck, ClueDeck) != racing)
-    game = _GAMES[type(deck)]
+    if isinstance(deck, ClueDeck):
+        from balance.games.guessing.race.simulator import RaceSimulator
+
+        _check_changes(changes, "guessing")
+        return RaceSimulator(deck, run)
+    from balance.games.zocken.analysis import TaskAnalysis
+    from balance.games.zocken.simulate.simulator import ZockenSimulator
+
+    _check_changes(changes, "zocken")
+    return ZockenSimulator(TaskAnalysis(deck, run))
+
+
+def _check_changes(changes: Iterable[str], table: str) -> None:
     for change in changes:
-        if not change.startswith(f"{game.section}."):
-            raise BalanceError(say(game.wrong_setting, change=change))
-    return game.view(deck, run, run.games or defaults.GAMES)
+        if not change.startswith(f"{table}."):
+            raise BalanceError(say(_WRONG_SETTING[table], change=change))
+
+
+def _open_rules(simulator: "AnySimulator") -> "Reply":
+    from balance.commands.own_game import OwnSimulator
+    from balance.sim.open_rules import try_open_rules
+
+    if isinstance(simulator, OwnSimulator):
+        raise _only_ours("--open-rules")
+    return try_open_rules(simulator, simulator.other_readings())
+
+
+def _prices(simulator: "AnySimulator") -> "Reply":
+    from balance.commands.own_game import OwnSimulator
+    from balance.games.zocken.simulate.price_result import suggest_prices
+    from balance.games.zocken.simulate.simulator import ZockenSimulator
+
+    if isinstance(simulator, ZockenSimulator):
+        return suggest_prices(simulator)
+    if isinstance(simulator, OwnSimulator):
+        raise _only_ours("--prices")
+    raise BalanceError(
+        say(
+            "--prices needs a task deck, as a race has no chip actions; "
+            "try --compare guessing.steal_points=5..15"
+        )
+    )
+
+
+def _only_ours(flag: str) -> BalanceError:
+    return BalanceError(say("{flag} needs a deck; with --game, use --compare", flag=flag))
+
+
+def _drawn(reply: "Reply", path: Path, force: bool) -> "Reply":
+    """Writes the reply's plot, and adds a notice that says so."""
+    from balance.decks.write.outputs import write_outputs
+    from balance.render.report import as_pictures
+
+    if not (plot := reply.plot()):
+        return reply
+    (picture,) = as_pictures(
+        plot, [path.suffix[1:].lower()], list(map(str, reply.notices))
+    ).values()
+    write_outputs({path: picture}, force)
+    return replace(reply, notices=(*reply.notices, phrase("Wrote {path}", path=path)))

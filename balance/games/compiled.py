@@ -87,6 +87,7 @@ def _mix(bits: int) -> int:
 
 
 def run_key(seed: int, game: str) -> int:
+    """The number from which all of a run's streams start."""
     return int(stream(seed, game).integers(2**63))
 
 
@@ -106,6 +107,7 @@ def uniform(state: Stream) -> float:
 
 @jitable
 def below(state: Stream, count: int) -> int:
+    """A whole number from 0 up to, but never, `count`."""
     return int(uniform(state) * count)
 
 
@@ -129,8 +131,18 @@ def _threads_asked() -> int | None:
 def _numba() -> Any:
     _threads_asked()  # before Numba's import stumbles over it
     # Numba is untyped, and loads these two only on request.
-    import_module("numba.extending")
-    import_module("numba.core.event")
+    try:
+        import_module("numba.extending")
+        import_module("numba.core.event")
+    except ImportError as error:
+        raise BalanceError(
+            say(
+                "whole games need Numba, which cannot be loaded ({cause}); install it with "
+                "`pip install numba`. A report needs none with --games 0, and a check with "
+                "--set check.games=0",
+                cause=error,
+            )
+        ) from None
     return import_module("numba")
 
 

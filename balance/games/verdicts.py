@@ -1,17 +1,1 @@
-from balance.sim.verdicts import OFTEN_UNFINISHED as OFTEN_UNFINISHED
-from balance.sim.verdicts import SEAT_RATE as SEAT_RATE
-from balance.sim.verdicts import SLIGHT as SLIGHT
-from balance.sim.verdicts import Firmness as Firmness
-from balance.sim.verdicts import Reading as Reading
-from balance.sim.verdicts import SeatVerdict as SeatVerdict
-from balance.sim.verdicts import UnfinishedVerdict as UnfinishedVerdict
-from balance.sim.verdicts import firmness as firmness
-from balance.sim.verdicts import flipped as flipped
-from balance.sim.verdicts import flips as flips
-from balance.sim.verdicts import in_order as in_order
-from balance.sim.verdicts import judge_changes as judge_changes
 from balance.sim.verdicts import judge_seats as judge_seats
-from balance.sim.verdicts import judge_unfinished as judge_unfinished
-from balance.sim.verdicts import narrowed as narrowed
-from balance.sim.verdicts import read_seats as read_seats
-from balance.sim.verdicts import surely as surely

@@ -164,9 +164,7 @@ def _play(lineup: Lineup, table: Table, file: str) -> Played:
         raise mistake(say("play must yield the standings after each round, not return them"))
     # The winner would be taken from standings that are out of date.
     if not history or table._streams or _standings(given, table.players) != history[-1]:
-        raise mistake(
-            say("play ended in the middle of a round; yield the standings before it ends")
-        )
+        raise mistake(say("play ended in the middle of a round; yield the standings first"))
     return Played(history)
 
 
@@ -179,14 +177,19 @@ def _standings(given: object, players: int) -> Standings | None:
     if not isinstance(given, list | tuple | np.ndarray) or len(given) != players:
         return None
     if all(map(_is_number, given)):
-        return tuple(given)
+        return tuple(map(_plain, given))
     if all(isinstance(each, tuple) and each and all(map(_is_number, each)) for each in given):
-        return tuple(given)
+        return tuple(tuple(map(_plain, each)) for each in given)
     return None
 
 
 def _is_number(value: Any) -> bool:
     return type(value) is int or (isinstance(value, Real | np.bool_) and not math.isnan(value))
+
+
+def _plain(number: Any) -> float:
+    """NumPy's numbers and fractions as JSON can hold them."""
+    return number if type(number) is int else float(number)
 
 
 def _check_first_games(lineup: Lineup, seed: int) -> None:

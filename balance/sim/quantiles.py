@@ -42,11 +42,10 @@ class Quantiles:
         ranks = math.ceil(round(due, 6)), math.floor(due - half + 0.5), math.ceil(due + half + 0.5)
         return Estimate(*(ranked(rank) * self.unit for rank in ranks))
 
-    def record(self, *percents: int) -> dict[str, object]:
-        """For JSON, in which an open end is null."""
-        record: dict[str, object] = {}
+    def record(self, *percents: int) -> dict[str, Any]:
+        """The fields `p50` and `p50_interval` of a result, for each of these percentages."""
+        record: dict[str, Any] = {}
         for percent in percents:
             found = self.at(percent / 100)
-            high = found.high if math.isfinite(found.high) else None
-            record |= {f"p{percent}": found.value, f"p{percent}_interval": [found.low, high]}
+            record |= {f"p{percent}": found.value, f"p{percent}_interval": (found.low, found.high)}
         return record

@@ -32,16 +32,8 @@ class SeatVerdict:
 
     @property
     def unfair(self) -> bool:
+        """Whether some seat is surely beyond the limit."""
         return self.favoured or self.handicapped
-
-
-@dataclass(frozen=True)
-class UnfinishedVerdict:
-    count: int
-    games: int
-    share: Estimate
-    round_limit: int
-    often: bool
 
 
 @dataclass(frozen=True)
@@ -98,6 +90,32 @@ def flips(old: Reading, new: Reading, changes: Mapping[str, Estimate]) -> bool |
     return False if slight or (same and agreed == "firm") else None
 
 
+@dataclass(frozen=True)
+class Ruling:
+    """The verdicts of one table of bots, as the rules are and with one read the other way."""
+
+    bots: str
+    base: Mapping[str, Reading]
+    variant: Mapping[str, Reading]
+    changes: Mapping[str, Mapping[str, Estimate]]  # paired, of the figures behind each verdict
+
+    def flipped(self, key: str) -> bool | None:
+        """Whether the rule changes this verdict. None if these games cannot tell."""
+        if key not in self.base or key not in self.variant:
+            return None
+        return flips(self.base[key], self.variant[key], self.changes.get(key, {}))
+
+    @property
+    def flips(self) -> list[str]:
+        """The verdicts that the rule changes."""
+        return [key for key in self.base if self.flipped(key)]
+
+    @property
+    def unclear(self) -> list[str]:
+        """The verdicts of which these games cannot tell that."""
+        return [key for key in {**self.base, **self.variant} if self.flipped(key) is None]
+
+
 def _leader(reading: Reading) -> str | None:
     """The favourite seat, or the card that is singled out."""
     if reading.answer in ("fair", "unfair") and not reading.named:
@@ -133,6 +151,7 @@ def in_order(figures: Mapping[str, Estimate], leaders: Iterable[str]) -> frozens
 
 
 def read_seats(outcome: Outcome) -> Reading:
+    """The verdict on a run's seats: "fair" or "unfair"."""
     unfinished = outcome.unfinished.value
     seats = judge_seats(outcome.seats, SLIGHT, SEAT_RATE, unfinished)
     wins = {str(seat): win for seat, win in enumerate(seats.wins)}
@@ -164,13 +183,8 @@ def judge_seats(
     return SeatVerdict(tuple(wins), best, worst, most, favoured, handicapped, fair)
 
 
-def judge_unfinished(outcome: Outcome, round_limit: int) -> UnfinishedVerdict:
-    share, games = outcome.unfinished, outcome.games
-    often = share.value >= OFTEN_UNFINISHED
-    return UnfinishedVerdict(round(share.value * games), games, share, round_limit, often)
-
-
 def judge_changes(changes: Mapping[str, Estimate | None]) -> ChangeVerdict:
+    """Which of these paired changes are more than luck."""
     known = {key: change for key, change in changes.items() if change}
     clear = {key: change for key, change in known.items() if surely(change)}
     return ChangeVerdict(clear, not any(change.value for change in known.values()))

@@ -1,11 +1,15 @@
 """How a sampled figure is written for people: always with its interval."""
 
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from typing import Any
 
 from balance.results.table import Kind
 from balance.statistics import Estimate
 from balance.text import numbers
-from balance.text.language import N_, digits, say
+from balance.text.language import N_, digits, language, say
+from balance.text.numbers import counted, listed, whole
 
 INTERVALS = N_("Brackets and ± give 95% intervals.")
 
@@ -39,6 +43,42 @@ def between(found: Estimate, scale: float = 1, places: int = 1) -> str:
     """For an interval that may be lopsided."""
     value, low, high = (digits(f"{end * scale:z,.{places}f}") for end in asdict(found).values())
     return say("{value} ({low} to {high})", value=value, low=low, high=high)
+
+
+def hundredths(found: Estimate) -> str:
+    """A figure from 0 to 1 on a scale of 100, where its interval may be lopsided."""
+    return between(found, 100)
+
+
+def quantile(found: Estimate) -> str:
+    """A whole number, whose interval is rounded outwards."""
+    low = whole(math.floor(found.low))
+    value = whole(round(found.value))
+    if math.isinf(found.high):
+        return say("{value} (at least {low})", value=value, low=low)
+    return say("{value} ({low} to {high})", value=value, low=low, high=whole(math.ceil(found.high)))
+
+
+def each(write: Callable[[Any], str], items: Sequence[object], joint: str = "; ") -> str:
+    """Several figures in a row."""
+    return joint.join(map(write, items))
+
+
+def name_bots(names: Sequence[str]) -> str:
+    """A table of bots, as in "4 smart bots"."""
+    if len(set(names)) == 1:
+        return say("{count} {name} bots", count=len(names), name=names[0])
+    return say("the bots {names}, in turn order", names=listed(names, most=len(names)))
+
+
+def games_with(games: int, bots: Sequence[str]) -> str:
+    """A run, as in "20,000 games with 4 smart bots"."""
+    return say("{games} with {bots}", games=counted(games, "game", "games"), bots=name_bots(bots))
+
+
+def in_a_sentence(name: object) -> str:
+    """A label in lower case, though German nouns keep their capitals."""
+    return str(name) if language() == "de" else str(name).lower()
 
 
 def reach(found: Estimate) -> float:

@@ -108,6 +108,7 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
             )
 
     def hand_size(self, players: int) -> int:
+        """How many cards each player is dealt at a table of this size."""
         return self.hand_sizes[0 if len(self.hand_sizes) == 1 else TABLE_SIZES.index(players)]
 
     @property

@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from balance.arrays import Floats
 from balance.defaults import Progress
-from balance.games.game import Quantiles
 from balance.games.guessing.race import setup as b
 from balance.games.guessing.race.play import play
 from balance.games.guessing.race.setup import (
@@ -22,6 +21,7 @@ from balance.games.guessing.race.setup import (
     RaceSetup,
     SkilledWins,
 )
+from balance.sim.quantiles import Quantiles
 from balance.statistics import Z95, Estimate, Jackknife, Mean, Paired, around, student, wilson
 
 POINTS = ("reading_points", "guessing_points", "stealing_points")
@@ -39,6 +39,8 @@ RATIOS = (*A_ROUND, "reader_share")
 
 
 class RaceTally:
+    """Running sums of every figure of a run."""
+
     def __init__(self, race: RaceSetup) -> None:
         self.race, self.games = race, 0
         self.wins = np.zeros(race.players, np.int64)
@@ -52,6 +54,7 @@ class RaceTally:
         self.points = [[Mean(0, self.most, 1) for _ in b.SOURCES] for _ in range(race.players)]
 
     def add(self, batch: RaceBatch) -> None:
+        """Counts these races too."""
         self.games += len(batch.winners)
         self.wins += np.bincount(batch.winners + 1, minlength=self.race.players + 1)[1:]
         self.by_card += batch.by_card
@@ -63,10 +66,12 @@ class RaceTally:
                 mean.add(batch.points[:, seat, source])
 
     def ratios(self, by_card: bool = False) -> Jackknife:
+        """The figures of `RATIOS`, for the whole deck or for each card."""
         sums = self.by_card[: self.games].astype(np.float64)
         return Jackknife.of(_ratios, sums if by_card else sums.sum(axis=1, keepdims=True))
 
     def outcome(self) -> RaceOutcome:
+        """The figures so far, with their intervals."""
         figures = {
             name: wilson(mean.total, self.games) if name in SHARES else mean.estimate()
             for name, mean in self.means.items()
@@ -96,6 +101,7 @@ class PairedTally:
         self.means = {name: Paired(1 if name in SHARES else most) for name in A_GAME}
 
     def add(self, base: RaceBatch, variant: RaceBatch) -> None:
+        """Counts these races too, each as it went both ways."""
         self.base.add(base)
         self.variant.add(variant)
         for seat, change in enumerate(self.seats):
@@ -105,6 +111,7 @@ class PairedTally:
             change.add(old[name], new[name])
 
     def change(self) -> PairedChange:
+        """The variant less the base game."""
         rounds = self.base.by_card[:, :, b.ROUNDS].sum(keepdims=True)[0]
         (ratios,) = _estimates(self.variant.ratios() - self.base.ratios(), rounds, signed=True)
         means = {name: change.estimate() for name, change in self.means.items()}
@@ -112,6 +119,7 @@ class PairedTally:
 
 
 def a_game(batch: RaceBatch) -> dict[str, ArrayLike]:
+    """The figures of `A_GAME`, with a value for each race."""
     points = np.einsum("gsp->pg", batch.points)
     values = (batch.rounds, batch.winners < 0, batch.steals, batch.steals > 0, *points)
     return dict(zip(A_GAME, values, strict=True))
@@ -154,6 +162,7 @@ FULL_SIDE_RUN = 4_000  # past this, each skill gets a fifth as many games as the
 def results(
     race: RaceSetup, games: int, seed: int, progress: Progress | None = None
 ) -> RaceResults:
+    """A run, the same races without steals, and races with one more skilled player."""
     steals = None
     if race.has_steals:
         without = replace(race, rules=msgspec.structs.replace(race.rules, steals=False))
@@ -170,6 +179,7 @@ def results(
 def outcome(
     race: RaceSetup, games: int, seed: int, progress: Progress | None = None
 ) -> RaceOutcome:
+    """Plays so many races. Memory does not grow with their number."""
     tally = RaceTally(race)
     for batch in play(race, games, seed, progress=progress):
         tally.add(batch)

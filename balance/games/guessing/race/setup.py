@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from balance.defaults import check_table_size
 from balance.errors import BalanceError, did_you_mean
-from balance.games.game import Quantiles
 from balance.games.guessing.card import ClueCard
 from balance.games.guessing.rules import GuessingRules
+from balance.sim.outcome import Outcome
 from balance.statistics import Estimate
 from balance.text.language import say
 
@@ -20,6 +20,8 @@ POLICIES = ("never", "always", "smart")
 
 @dataclass(frozen=True)
 class RaceSetup:
+    """Who races, with which cards and rules."""
+
     cards: tuple[ClueCard, ...]
     players: int
     rules: GuessingRules
@@ -48,6 +50,7 @@ class RaceSetup:
 
     @property
     def policies(self) -> tuple[str, ...]:
+        """Each seat's steal policy."""
         return self.bots or (self.rules.steal_policy,) * self.players
 
     @property
@@ -59,10 +62,12 @@ class RaceSetup:
 
     @property
     def has_chips(self) -> bool:
+        """Whether the rules allow steals at this table."""
         return self.rules.steals and self.players > 2
 
     @property
     def has_steals(self) -> bool:
+        """Whether anybody would steal."""
         return self.has_chips and set(self.policies) != {"never"}
 
 
@@ -113,6 +118,7 @@ class RaceBatch(NamedTuple):
 
 
 def blank(race: RaceSetup, games: int) -> RaceBatch:
+    """Room for the records of so many races."""
     points, counts = (games, race.players, len(SOURCES)), (GROUPS, len(race.cards), len(COUNTS))
     shapes = (games,), (games,), (games,), points, counts
     return RaceBatch(*(np.zeros(shape, np.int64) for shape in shapes))
@@ -135,12 +141,9 @@ class CardPlay:
 
 
 @dataclass(frozen=True)
-class RaceOutcome:
-    games: int
-    seats: tuple[Estimate, ...]
-    rounds: Estimate
-    lengths: Quantiles  # in rounds
-    unfinished: Estimate
+class RaceOutcome(Outcome):
+    """The figures of one run."""
+
     overall: Mapping[str, Estimate | None]
     points: tuple[tuple[Estimate, ...], ...]  # a game, by seat: reading, guessing, stealing
     cards: tuple[CardPlay, ...]
@@ -148,6 +151,8 @@ class RaceOutcome:
 
 @dataclass(frozen=True)
 class RaceComparison:
+    """Two runs on the same luck."""
+
     base: RaceOutcome
     variant: RaceOutcome
     change: PairedChange
@@ -165,6 +170,8 @@ class SkilledWins:
 
 @dataclass(frozen=True)
 class RaceResults:
+    """A run, and the experiments beside it."""
+
     outcome: RaceOutcome
     steals: RaceComparison | None  # from the same races without steals to these
     skilled: tuple[SkilledWins, ...]

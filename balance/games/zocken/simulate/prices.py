@@ -1,7 +1,7 @@
 """What each chip action should cost, judged by its share of a table's purchases and chips."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -10,11 +10,15 @@ import numpy as np
 
 from balance.arrays import Floats
 from balance.defaults import Progress
-from balance.games.verdicts import OFTEN_UNFINISHED, surely
 from balance.games.zocken.play.actions import ACTIONS
-from balance.games.zocken.play.setup import Setup
+from balance.games.zocken.play.batches import play
+from balance.games.zocken.play.setup import Setup, bot_names
 from balance.games.zocken.rules import MOST
+from balance.games.zocken.simulate.firmness import checking_bot, seated
+from balance.games.zocken.simulate.tally import FEWEST, purchases
+from balance.sim.verdicts import OFTEN_UNFINISHED, surely
 from balance.statistics import GROUPS, Estimate, Jackknife, Mean, groups_of, wilson
+from balance.text.language import say
 
 LEAST_SHARE = 0.05  # of the purchases
 MOST_SHARE = 0.5  # of the chips spent
@@ -51,6 +55,7 @@ class Demand:
 
     @property
     def use(self) -> Use:
+        """The verdict on this price."""
         beyond = self._beyond
         if beyond and all(each.high <= 0 for each in beyond.values()):
             return "fits"
@@ -58,17 +63,21 @@ class Demand:
 
     @property
     def miss(self) -> float:
+        """How far its shares are outside the limits."""
         return max([0, *(each.value for each in self._beyond.values())])
 
 
 @dataclass(frozen=True)
 class Price:
+    """One action at its own price and at the others that were tried."""
+
     action: str
     now: Demand
     sweep: tuple[Demand, ...]  # by rising cost, `now` among them
 
     @property
     def wrong(self) -> bool:
+        """Whether today's price surely does not fit."""
         return self.now.use in ("unbought", "crowds")
 
     @property
@@ -86,9 +95,7 @@ class Price:
 
 
 def demand(setup: Setup, games: int, seed: int) -> dict[str, Demand]:
-    from balance.games.zocken.play.batches import play
-    from balance.games.zocken.tally import FEWEST, purchases
-
+    """Plays the games, and gives how much of each action was bought."""
     costs = setup.rules.costs
     means, counts = [Mean(0, step=1) for _ in ACTIONS], np.zeros((GROUPS, len(ACTIONS)))
     played = buying = unfinished = 0
@@ -117,6 +124,7 @@ def demand(setup: Setup, games: int, seed: int) -> dict[str, Demand]:
 
 
 def repriced(setup: Setup, costs: Mapping[str, int]) -> Setup:
+    """The same game with these prices, by action."""
     changes = {f"{action}_cost": cost for action, cost in costs.items()}
     return replace(setup, rules=msgspec.structs.replace(setup.rules, **changes))
 
@@ -125,7 +133,6 @@ def sweep_prices(
     setup: Setup, games: int, seed: int, progress: Progress | None = None
 ) -> tuple[Price, ...]:
     """Each action at each price, with the others at theirs."""
-    from balance.games.zocken.play.batches import play
 
     def length(each: Setup) -> int:
         return max(1, sum(int(batch.attempts.sum()) for batch in play(each, PILOT, seed)))
@@ -146,3 +153,34 @@ def sweep_prices(
                 progress(len(prices) * STEPS + at, len(ACTIONS) * STEPS)
         prices.append(Price(action, now, tuple(sorted(sweep, key=lambda each: each.cost))))
     return tuple(prices)
+
+
+@dataclass(frozen=True)
+class Pricing:
+    """The prices by one table of bots, and by the bots that check it."""
+
+    bots: tuple[str, ...]
+    prices: tuple[Price, ...]
+    second_bot: str | None
+    second: Mapping[str, Price]  # by action
+    changes: Mapping[str, int]  # the suggested prices that are new
+    together: Mapping[str, Demand]  # with all of those, since each was found with the others as is
+
+
+def find_prices(
+    setup: Setup, games: int, seed: int, step: Callable[[str], Progress | None]
+) -> Pricing:
+    """Sweeps every price, asks the checking bots too, and tries all suggestions at once."""
+
+    def swept(table: Setup) -> tuple[Price, ...]:
+        progress = step(say("Trying prices with {bot} bots", bot=bot_names(table.bots)[0]))
+        return sweep_prices(table, games, seed, progress)
+
+    prices, bot = swept(setup), checking_bot(setup)
+    second = {each.action: each for each in swept(seated(setup, bot))} if bot else {}
+    changes = {p.action: p.suggested.cost for p in prices if p.suggested is not p.now}
+    together = {}
+    if changes:
+        step(say("Trying the suggested prices together"))
+        together = demand(repriced(setup, changes), games, seed)
+    return Pricing(bot_names(setup.bots), prices, bot, second, changes, together)

@@ -2,16 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from balance.arrays import Floats
-from balance.games.game import Quantiles
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.play.state import Batch
-from balance.games.zocken.results import CardOutcome, Luck, Outcome, Spread
+from balance.games.zocken.simulate.outcome import CardOutcome, Luck, Outcome, Spread
+from balance.sim import outcome as any_game
+from balance.sim.quantiles import Quantiles
 from balance.statistics import GROUPS, Estimate, Jackknife, Mean, groups_of, wilson
 
 FEWEST = 30  # games, and deals of a card, below which a normal interval is not to be trusted
@@ -31,6 +33,7 @@ class CardTally:
         self._sums = np.zeros((4, GROUPS, len(cards)))  # dealt, won, held, stuck
 
     def add(self, batch: Batch) -> None:
+        """Counts these games too."""
         games, _, hand = batch.dealt.shape
         offsets = groups_of(self.games, games) * len(self.cards)
         sums = self._sums.reshape(4, -1)
@@ -70,6 +73,7 @@ class CardTally:
         )
 
     def spread(self) -> Estimate | None:
+        """The standard deviation of the cards' effects about 0, less sampling noise."""
         (square,) = self.mean_square().estimates()
         if square is None:
             return None
@@ -78,6 +82,7 @@ class CardTally:
         return Estimate(*(math.sqrt(max(0.0, end)) for end in (square.value, square.low, high)))
 
     def outcomes(self) -> tuple[CardOutcome, ...]:
+        """Each card's figures, which are None if it was dealt too rarely."""
         dealt, won, held, stuck = self._sums[:, : self.games]
         counts = [int(count) for count in dealt.sum(axis=0)]
         effects = [
@@ -125,6 +130,7 @@ class LuckTally:
         self._sums = np.zeros((2, GROUPS, 1))  # the favourite's wins, finished games
 
     def add(self, batch: Batch) -> None:
+        """Counts these games too."""
         needed = np.einsum("gsh->sg", self._attempts.take(batch.dealt), order="C")
         favourites = needed == needed.min(axis=0)
         won = (favourites * batch.win.T).sum(axis=0) / favourites.sum(axis=0)
@@ -134,12 +140,15 @@ class LuckTally:
         self._games += len(won)
 
     def share(self) -> Jackknife:
+        """The favourite's wins, on a scale from 0 (an equal share) to 1 (all)."""
+
         def scaled(won: Floats, finished: Floats) -> Floats:
             return (won / finished - self._even) / (1 - self._even)
 
         return Jackknife.of(scaled, *self._sums[:, : self._games])
 
     def luck(self) -> Luck | None:
+        """The figures, or None if no game was finished."""
         won, finished = self._sums.sum(axis=(1, 2)).tolist()
         if not finished:
             return None
@@ -161,58 +170,65 @@ def purchases(batch: Batch) -> Floats:
 
 
 def events(batch: Batch) -> tuple[np.ndarray, ...]:
+    """For each game: was it unfinished, shared, decided by chips, and did the bank run dry?"""
     return batch.unfinished, batch.tied, batch.tie_break, batch.bank_dry
 
 
-class SpreadTally:
+class TableTally:
+    """Running sums of what is measured at every table size: wins, length and chips in play."""
+
     def __init__(self, setup: Setup) -> None:
         self._rules = rules = setup.rules
-        chips = rules.bank + sum(setup.bonus_chips) if rules.bank_limit else None
-        self.spread = Spread(Quantiles(rules.round_limit), Quantiles(unit=1 / 60), Quantiles(chips))
+        self._games = any_game.Tally(setup.players, rules.round_limit)
+        self._minutes = Quantiles(unit=1 / 60)
+        self._chips = Quantiles(rules.bank + sum(setup.bonus_chips) if rules.bank_limit else None)
 
     def add(self, batch: Batch) -> None:
+        """Counts these games too."""
         turns = np.einsum("gs->g", batch.turns)
         seconds = batch.rolls * self._rules.seconds_per_roll + turns * self._rules.seconds_per_turn
-        self.spread.rounds.add(batch.rounds)
-        self.spread.minutes.add(np.rint(seconds))
-        self.spread.chips.add(batch.most_chips)
+        self._games.add(batch)
+        self._minutes.add(np.rint(seconds))
+        self._chips.add(batch.most_chips)
+
+    def figures(self) -> dict[str, Any]:
+        """The fields that `Outcome` and `TableSize` share."""
+        found = self._games.outcome()
+        return vars(found) | {"spread": Spread(found.lengths, self._minutes, self._chips)}
 
 
 class Tally:
+    """Running sums of every figure of a run."""
+
     def __init__(self, setup: Setup) -> None:
         self.cards = CardTally([each.card for each in setup.cards], setup.hand_size)
         self.luck = LuckTally([each.odds.p for each in setup.cards], setup.players)
         self._setup = setup
-        self._spread = SpreadTally(setup)
-        self._wins = np.zeros(setup.players)
+        self._table = TableTally(setup)
         self._events = np.zeros(4)
-        self._rounds = Mean(0, setup.rules.round_limit, step=1)
         self._attempts = Mean(0, step=1)
         self._purchases = [Mean(0, step=1) for _ in ACTIONS]
 
     def add(self, batch: Batch) -> None:
+        """Counts these games too."""
         self.cards.add(batch)
         self.luck.add(batch)
-        self._spread.add(batch)
-        self._wins += np.einsum("gs->s", batch.win, dtype=np.float64)
+        self._table.add(batch)
         self._events += [np.count_nonzero(each) for each in events(batch)]
-        self._rounds.add(batch.rounds)
         self._attempts.add(batch.attempts)
         for mean, bought in zip(self._purchases, purchases(batch), strict=True):
             mean.add(bought)
 
     def outcome(self) -> Outcome:
+        """The figures so far, with their intervals."""
         games = self.cards.games
         if games == 1:
             for count in (self._attempts, *self._purchases):
                 count.most = most_turns(self._setup)
-        unfinished, ties, tie_breaks, dry = (wilson(n, games) for n in self._events.tolist())
+        _, ties, tie_breaks, dry = (wilson(n, games) for n in self._events.tolist())
         return Outcome(
-            games=games,
-            seats=tuple(wilson(wins, games) for wins in self._wins.tolist()),
-            rounds=self._rounds.estimate(),
+            **self._table.figures(),
             attempts=self._attempts.estimate(),
-            unfinished=unfinished,
             ties=ties,
             tie_breaks=tie_breaks,
             bank_dry=dry,
@@ -220,5 +236,4 @@ class Tally:
             effect_spread=self.cards.spread(),
             luck=self.luck.luck(),
             purchases=tuple(mean.estimate() for mean in self._purchases),
-            spread=self._spread.spread,
         )

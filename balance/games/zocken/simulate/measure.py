@@ -1,0 +1,144 @@
+"""Gathers a run of Zocken and its experiments into one `ZockenResult`."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING
+
+from balance.decks.deck import keeping_notice
+from balance.games.zocken.simulate import result as r
+from balance.games.zocken.simulate.firmness import Opinion
+from balance.games.zocken.simulate.outcome import GameResults, TableSize
+from balance.games.zocken.wording import chance, table_size_notes, with_extra_roll
+from balance.sim import wording as w
+from balance.sim.result import Average, Figure, Percentiles
+from balance.text.language import N_
+
+if TYPE_CHECKING:
+    from balance.games.zocken.simulate.simulator import ZockenSimulator
+
+
+def zocken_result(simulator: "ZockenSimulator") -> r.ZockenResult:
+    """Plays whatever has not been played yet."""
+    found, outcome, tasks = simulator.found, simulator.outcome, simulator.tasks
+    other = simulator.opinions[1] if len(simulator.opinions) > 1 else None
+    seats = (
+        r.CheckedSeat.of(
+            win,
+            seat=at,
+            bot=simulator.bots[at],
+            check_win=other.outcome.seats[at] if other else None,
+        )
+        for at, win in enumerate(outcome.seats)
+    )
+    actions = (
+        r.CheckedAction(
+            **vars(each), check_loss_per_chip=other.actions[at].loss_per_chip if other else None
+        )
+        for at, each in enumerate(found.actions)
+    )
+    return r.ZockenResult(
+        **simulator.about,
+        **simulator.shared_fields(),
+        play=tasks.run.play,
+        seats=tuple(seats),
+        minutes=Percentiles(**outcome.spread.minutes.record(10, 50, 90)),
+        chips_in_play=r.ChipsInPlay(**outcome.spread.chips.record(50, 99)),
+        attempts=Average(outcome.attempts.value, outcome.attempts.low, outcome.attempts.high),
+        ties=outcome.ties,
+        tie_breaks=outcome.tie_breaks,
+        bank_dry=outcome.bank_dry,
+        effect_spread=outcome.effect_spread,
+        luck=outcome.luck,
+        chip=found.chip,
+        reward_range=(found.neutral.least, found.neutral.most),
+        actions=tuple(actions),
+        table_sizes=tuple(seat for size in found.tables for seat in _size_seats(size)),
+        verdicts=tuple(_verdict(simulator, key) for key in simulator.opinions[0].readings),
+        cards=tuple(_cards(simulator, other)),
+        figures=_figures(found),
+        caveats=keeping_notice(tasks.deck),
+        checker=other.bots[0] if other else "",
+        lengths=tuple(map(_lengths, found.tables)),
+        size_notes=tuple(table_size_notes(each.card for each in simulator.setup.cards)),
+    )
+
+
+def _figures(found: GameResults) -> tuple[Figure, ...]:
+    outcome, chip = found.outcome, found.chip
+    favourite = outcome.luck.favourite if outcome.luck else None
+    rows = (
+        ("rounds", N_("Rounds a game"), outcome.rounds, w.mean),
+        ("attempts", N_("Attempts a game"), outcome.attempts, w.mean),
+        ("unfinished", N_("Games unfinished"), outcome.unfinished, w.share),
+        ("tie_breaks", N_("Chips break a tie"), outcome.tie_breaks, w.share),
+        ("ties", N_("The win is shared"), outcome.ties, w.share),
+        ("bank_dry", N_("The bank runs dry"), outcome.bank_dry, w.share),
+        ("favourite", N_("The easiest hand wins"), favourite, w.share),
+        ("effect_spread", N_("Spread of effects, in points"), outcome.effect_spread, w.hundredths),
+        ("chip_win", N_("A chip's worth, in points"), chip.win, w.points),
+        ("turn_win", N_("A turn's worth, in points"), chip.turn, w.points),
+        ("chip_turns", N_("A chip's worth, in turns"), chip.turns, partial(w.between, places=2)),
+    )
+    return tuple(Figure.of(*row) for row in rows)
+
+
+def _cards(simulator: "ZockenSimulator", other: Opinion | None) -> Iterator[r.DealtCard]:
+    tasks, found = simulator.tasks, simulator.found
+    cards = zip(simulator.setup.cards, found.outcome.cards, found.neutral.cards, strict=True)
+    for at, (solved, played, neutral) in enumerate(cards):
+        card, odds = solved.card, chance(solved.odds)
+        yield r.DealtCard(
+            **vars(played),
+            name=card.name,
+            players=str(card.players),
+            p=float(odds.value),
+            p_extra_roll=solved.odds.p_extra_roll,
+            method=solved.odds.method,
+            chips=card.chips_cell,
+            check_effect=other.outcome.cards[at].effect if other else None,
+            neutral_verdict=neutral.verdict,
+            neutral=neutral.reward,
+            per_chip=neutral.per_chip,
+            deck=card.deck or tasks.deck.name,
+            label=tasks.names[card.id],
+            odds=odds,
+            odds_extra_roll=with_extra_roll(solved.odds),
+        )
+
+
+def _size_seats(size: TableSize) -> Iterator[r.SizeSeat]:
+    shared = {
+        "players": size.players,
+        "rounds": r.SizeRounds(**asdict(size.rounds), **size.lengths.record(10, 50, 90)),
+        "unfinished": size.unfinished,
+        "games": size.games,
+        "minutes": Percentiles(**size.spread.minutes.record(10, 50, 90)),
+        "chips_in_play": r.ChipsInPlay(**size.spread.chips.record(50, 99)),
+    }
+    for seat, win in enumerate(size.seats):
+        yield r.SizeSeat.of(win, seat=seat, bot=size.bots[seat], **shared)
+
+
+def _lengths(size: TableSize) -> r.Lengths:
+    spread = size.spread
+    lengths = (
+        each.at(share) for each in (spread.rounds, spread.minutes) for share in (0.1, 0.5, 0.9)
+    )
+    return r.Lengths(size.players, *lengths, *map(spread.chips.at, (0.5, 0.99)))
+
+
+def _verdict(simulator: "ZockenSimulator", key: str) -> r.CheckedVerdict:
+    def answer(opinion: Opinion) -> r.BotsAnswer:
+        reading = opinion.readings[key]
+        shown = simulator.singled_out(key) if key.endswith("_card") else reading.figures
+        figures = tuple(
+            r.NamedFigure(name, **asdict(figure))
+            for name, figure in reading.figures.items()
+            if name in shown
+        )
+        games = opinion.outcome.games
+        return r.BotsAnswer(opinion.bots, games, reading.answer, reading.sure, figures)
+
+    answers = tuple(answer(each) for each in simulator.opinions if key in each.readings)
+    return r.CheckedVerdict(key, simulator.firmness(key) or "unchecked", answers)

@@ -1,0 +1,248 @@
+"""Runs `simulate` for a task deck: what any game gets, and the experiments on cards and chips."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from balance.decks.deck import TaskDeck
+from balance.decks.sheet import DeckError, Fault
+from balance.defaults import Progress
+from balance.errors import BalanceError
+from balance.games.zocken.analysis import TaskAnalysis, basis_of
+from balance.games.zocken.card import TaskCard
+from balance.games.zocken.play.actions import ACTIONS
+from balance.games.zocken.play.game import Zocken
+from balance.games.zocken.play.seating import seat_bots
+from balance.games.zocken.play.setup import Setup, unpaid_score
+from balance.games.zocken.rules import OPEN_POINTS
+from balance.games.zocken.simulate import experiments
+from balance.games.zocken.simulate.assumptions import game_assumptions
+from balance.games.zocken.simulate.findings import VERDICT_NAMES, game_findings, reading_text
+from balance.games.zocken.simulate.firmness import (
+    Opinion,
+    checking_bot,
+    readings,
+    ruling,
+    seated,
+    second_opinion,
+)
+from balance.games.zocken.simulate.measure import zocken_result
+from balance.games.zocken.simulate.outcome import Comparison, GameResults, Outcome
+from balance.games.zocken.simulate.result import ZockenResult
+from balance.games.zocken.simulate.trace import ZockenTrace, zocken_steps
+from balance.games.zocken.simulate.verdicts import ZockenVerdicts, judge_games
+from balance.games.zocken.warnings import input_warnings, play_notices
+from balance.results.finding import Finding
+from balance.settings import Settings
+from balance.sheets.result import about
+from balance.sim.changes import MEAN, POINTS, SHARE, CardChange, Change, win_changes
+from balance.sim.findings import IDLE_WITH_DECK, Wording
+from balance.sim.open_rules import OtherReading
+from balance.sim.play import Lineup
+from balance.sim.simulator import PILOT_GAMES, BothWays, Simulator
+from balance.sim.verdicts import Firmness, Reading, Ruling, firmness
+from balance.text.language import N_, say
+from balance.text.numbers import listed
+from balance.text.phrase import Text, later, phrase
+
+MOST_LISTED = 10  # unpriced cards, in an error
+MOST_ATTEMPTS = 1_500_000  # in a report's main run
+SECOND_GAMES = 10_000  # past this, the second bot plays half as many games as the run
+_COMPARED = {
+    "rounds": (N_("Rounds"), MEAN),
+    "attempts": (N_("Attempts"), MEAN),
+    "unfinished": (N_("Unfinished games"), SHARE),
+    "tie_breaks": (N_("Tie-breaks"), SHARE),
+    "ties": (N_("Shared wins"), SHARE),
+    "bank_dry": (N_("Dry banks"), SHARE),
+    "effect_spread": (N_("Card effect spread"), POINTS),
+}
+
+
+class ZockenSimulator(Simulator):
+    """Whole games of a task deck, with the table, bots and number of games of its run."""
+
+    verdict_names = VERDICT_NAMES
+    wording = Wording(
+        unfinished_fix=N_("Look for cards that are hardly ever won, or raise zocken.round_limit."),
+        fewer_games=N_(
+            "Games with this deck are long, so fewer were played; --games asks for more."
+        ),
+        idle=IDLE_WITH_DECK,
+        paired=N_(
+            "Both play the same deals and dice, so a change is measured game by game. A change of "
+            "a percentage is in points. Luck is 0 if the deal tells nothing, and 100 if the "
+            "easiest hand always wins. Actions are counted a game."
+        ),
+    )
+
+    def __init__(self, tasks: TaskAnalysis) -> None:
+        """Raises DeckError for a deck that cannot be played."""
+        run, deck = tasks.run, tasks.deck
+        self.tasks, self.setup = tasks, _setup(tasks)
+        lineup = replace(Zocken(self.setup).lineup, name=deck.name)
+        super().__init__(lineup, run.games, run.seed, run.step)
+        self.about = about(deck, run.players, input_warnings(tasks), play_notices(run.play))
+        self.warnings, self.notices = self.about["warnings"], self.about["notices"]
+
+    def affordable(self) -> float:
+        """How many games a report has time for. With a pay table they can be long."""
+        return (
+            MOST_ATTEMPTS / experiments.outcome(self.setup, PILOT_GAMES, self.seed).attempts.value
+        )
+
+    @cached_property
+    def found(self) -> GameResults:
+        """The main run, and the experiments beside it."""
+        run, games = self.tasks.run, self.games
+        step, rewards = self.step(say(self.wording.playing)), run.settings.rewards
+        return experiments.run_experiments(
+            self.setup, games, self.seed, step, rewards=rewards, basis=basis_of(run)
+        )
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        """The figures of the main run."""
+        return self.found.outcome
+
+    @cached_property
+    def verdicts(self) -> ZockenVerdicts:
+        """What the run shows of cards, chips and actions."""
+        return judge_games(self.setup, self.found, self.seats)
+
+    @cached_property
+    def opinions(self) -> tuple[Opinion, ...]:
+        """The run's own, and then that of the bots that check it."""
+        outcome, actions = self.outcome, self.found.actions
+        own = Opinion(self.bots, outcome, actions, readings(self.setup, outcome, actions))
+        self.step(say("Checking the verdicts with other bots"))
+        second = second_opinion(self.setup, outcome, self.seed)
+        return (own, second) if second else (own,)
+
+    def firmness(self, key: str) -> Firmness | None:
+        """Of one of the run's verdicts. None if no other bots check it."""
+        if len(self.opinions) == 1:
+            return None
+        own, other = (each.readings.get(key) for each in self.opinions)
+        return firmness(own, other) if own and other else "unclear"
+
+    def singled_out(self, key: str) -> list[str]:
+        """The cards or actions that either opinion names in this verdict."""
+        found = (each.readings[key] for each in self.opinions if key in each.readings)
+        return [name for reading in found for name in reading.named]
+
+    def reading_text(self, key: str, reading: Reading, named: Sequence[str] = ()) -> Text:
+        """The figures behind a verdict. `named` adds those that another reading singles out."""
+        return later(reading_text, self.tasks.names, key, reading, named)
+
+    def own_findings(self) -> Iterator[Finding]:
+        """What the finished games show."""
+        return game_findings(self)
+
+    def assumptions(self, in_report: bool = False) -> tuple[str, ...]:
+        """What the figures rest on."""
+        return game_assumptions(self.setup)
+
+    def result(self) -> ZockenResult:
+        """The result of a plain `simulate`."""
+        return zocken_result(self)
+
+    def trace(self) -> ZockenTrace:
+        """The run's first game."""
+        return ZockenTrace(
+            **self.about,
+            play=self.tasks.run.play,
+            seed=self.seed,
+            bots=self.bots,
+            events=tuple(zocken_steps(self.setup, self.seed, self.tasks.names)),
+            assumptions=self.assumptions(),
+            intro=self.trace_intro(),
+        )
+
+    def variant(self, label: str, settings: Settings) -> Lineup:
+        """The game under the settings of one --compare, whose "KEY=VALUE" is `label`."""
+        try:
+            return Zocken(replace(self.setup, rules=settings.zocken)).lineup
+        except BalanceError as error:
+            raise BalanceError(f"--compare {label}: {error}") from None
+
+    def other_readings(self) -> Iterator[OtherReading]:
+        """Each open rule, read the other way."""
+        for point, (on, off) in OPEN_POINTS.items():
+            value = not getattr(self.setup.rules, point)
+            yield OtherReading("zocken", point, value, on if value else off)
+
+    def both_ways(self, variant: Lineup, progress: Progress | None) -> BothWays:
+        """Plays the run's games as they are and as `variant`, with the same deals and dice."""
+        changed = replace(self.setup, rules=variant.settings)
+        both = experiments.compare(self.setup, changed, self.games, self.seed, progress)
+        cards = tuple(
+            CardChange(old.id, old.effect, new.effect, change, self.tasks.deck.home(old.id).name)
+            for old, new, change in zip(
+                both.base.cards, both.variant.cards, both.effects, strict=True
+            )
+        )
+        figures = tuple(_changes(both))
+        return BothWays(both.base, both.variant, figures, ruling(self.setup, both), cards)
+
+    def second_rulings(self, variants: Mapping[str, Lineup]) -> dict[str, Ruling]:
+        """What the other strong bot makes of each variant."""
+        if not (bot := checking_bot(self.setup)):
+            return {}
+        base, games = seated(self.setup, bot), min(self.games, max(SECOND_GAMES, self.games // 2))
+        progress, found = self.step(say("Asking {bot} bots too", bot=bot)), {}
+        for label, variant in variants.items():
+            changed = replace(base, rules=variant.settings)
+            found[label] = ruling(base, experiments.compare(base, changed, games, self.seed))
+            if progress:
+                progress(len(found), len(variants))
+        return found
+
+
+def _changes(both: Comparison) -> Iterator[Change]:
+    old, new = both.base, both.variant
+    yield from win_changes(old.seats, new.seats, both.seats)
+    for key, (label, unit) in _COMPARED.items():
+        before, after, change = (getattr(each, key) for each in (old, new, both))
+        yield Change(key, phrase(label), before, after, change, unit)
+    was, now = (each.luck.share if each.luck else None for each in (old, new))
+    yield Change("luck", phrase("Luck, of 100"), was, now, both.luck, POINTS)
+    bought = zip(ACTIONS, old.purchases, new.purchases, both.purchases, strict=True)
+    for action, before, after, change in bought:
+        name = phrase("{action}s", action=phrase(ACTIONS[action].label))
+        yield Change(f"bought_{action}", name, before, after, change, MEAN)
+
+
+def _setup(tasks: TaskAnalysis) -> Setup:
+    run, deck, bots = tasks.run, tasks.deck, seat_bots(tasks.run)
+    deck.require_odds(run.players)
+    _check_priced(deck)
+    cards = tuple(tasks.solved.values())
+    try:
+        return Setup(cards, run.players, run.settings.zocken, bots)
+    except BalanceError as error:
+        raise DeckError(deck.sheet, [Fault(str(error))]) from None
+
+
+def _check_priced(deck: TaskDeck) -> None:
+    if not (unpriced := _unpriced(deck)):
+        return
+    home = deck.home(unpriced[0].id)  # an error names one file
+    own, column = _unpriced(home), "chips" if "chips" in home.columns else None
+    lacks = N_('"{name}" has no chips; fill in the chips, or let `balance tune` price the deck')
+    faults = [
+        Fault(
+            unpaid_score(card) if card.is_score else say(lacks, name=card.name),
+            home.rows[card.id],
+            column,
+        )
+        for card in own[:MOST_LISTED]
+    ]
+    needs = say("whole games need every card priced, and it has {count} unpriced", count=len(own))
+    if others := [part.name for part in deck.files if part is not home and _unpriced(part)]:
+        needs += "; " + say("there are more in {files}", files=listed(others))
+    raise DeckError(home.sheet, [Fault(needs), *faults])
+
+
+def _unpriced(deck: TaskDeck) -> list[TaskCard]:
+    return [card for card in deck.cards if card.copies and card.chips_cell is None]

@@ -1,0 +1,247 @@
+"""Runs `simulate` for any game, and gives its results, its trace and its part of a report."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+from balance import defaults
+from balance.errors import BalanceError
+from balance.results.finding import Finding
+from balance.results.page import Block, Chapter, Input, Points, Prose, Section
+from balance.sim import wording as w
+from balance.sim.changes import MEAN, SHARE, CardChange, Change, win_changes
+from balance.sim.findings import SEATS, VerdictName, Wording, seat_finding, unfinished_findings
+from balance.sim.outcome import Outcome, compare, outcome
+from balance.sim.play import Lineup
+from balance.sim.result import Figure, GamesResult, OwnGameResult, Rounds, Seat
+from balance.sim.script import file_of
+from balance.sim.section import GameSection
+from balance.sim.trace import Trace, own_steps
+from balance.sim.verdicts import (
+    SEAT_RATE,
+    SLIGHT,
+    Reading,
+    Ruling,
+    SeatVerdict,
+    judge_seats,
+    read_seats,
+)
+from balance.statistics import Estimate
+from balance.text.language import N_, say
+from balance.text.numbers import counted
+from balance.text.phrase import Text, later, phrase
+
+PILOT_GAMES = 200  # that show how many a report has time for
+
+
+@dataclass(frozen=True)
+class BothWays:
+    """The same games as they are and with a change."""
+
+    base: Outcome
+    variant: Outcome
+    figures: tuple[Change, ...]
+    ruling: Ruling
+    cards: tuple[CardChange, ...] = ()
+
+
+class Simulator:
+    """Plays a lineup, each part once and only when it is asked for.
+
+    As it stands it serves any `Game`. Zocken and the race extend it with figures of their own.
+    """
+
+    wording: ClassVar[Wording] = Wording()
+    verdict_names: ClassVar[Mapping[str, VerdictName]] = {"seats": SEATS}
+    report_rounds: ClassVar[int] = 250_000  # that a report has time for
+    warnings: tuple[Finding, ...] = ()  # about the input
+    notices: tuple[Text, ...] = ()
+
+    def __init__(
+        self,
+        lineup: Lineup,
+        games: int | None,
+        seed: int,
+        step: Callable[[str], defaults.Progress | None] = lambda name: None,
+    ) -> None:
+        """With `games` None, it plays as many as a report has time for. `step` shows progress."""
+        self.lineup, self.asked, self.seed, self.step = lineup, games, seed, step
+        self.name, self.bots = lineup.name, lineup.bot_names
+
+    @cached_property
+    def games(self) -> int:
+        """How many are played."""
+        if self.asked is not None:
+            return self.asked
+        self.step(say("Loading the game"))
+        return max(PILOT_GAMES, min(defaults.GAMES, int(round(self.affordable(), -2))))
+
+    def affordable(self) -> float:
+        """How many games a report has time for, going by the length of the first few."""
+        return self.report_rounds / outcome(self.lineup, PILOT_GAMES, self.seed).rounds.value
+
+    @property
+    def played(self) -> Text:
+        """How many games, and by whom."""
+        return later(w.games_with, self.games, self.bots)
+
+    @property
+    def players_alike(self) -> bool:
+        """If not, a seat's wins say nothing about the seat."""
+        return len(set(self.lineup.bot_names)) == 1
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        """The figures of the main run."""
+        return outcome(self.lineup, self.games, self.seed, self.step(say(self.wording.playing)))
+
+    @property
+    def seats(self) -> SeatVerdict:
+        """Whether they are fair."""
+        return judge_seats(self.outcome.seats, SLIGHT, SEAT_RATE, self.outcome.unfinished.value)
+
+    def seat_finding(self, remedy: Text = "") -> Finding:
+        """The same as a finding. It gets the `remedy` if they are unfair."""
+        return seat_finding(self.seats, self.bots, self.players_alike, self.wording, remedy)
+
+    def findings(self) -> tuple[Finding, ...]:
+        """What the games show. If none of them ended, that is all there is to say."""
+        found = list(unfinished_findings(self.outcome, self.lineup.round_limit, self.wording))
+        if self.outcome.unfinished.value < 1:
+            found += self.own_findings()
+        return tuple(replace(each, deck=self.name) for each in found)
+
+    def own_findings(self) -> Iterator[Finding]:
+        """What the finished games show."""
+        yield self.seat_finding(
+            phrase("Give the weaker seats a head start as a setting, and try it with --compare.")
+        )
+        length = phrase("A game lasts {rounds} rounds.", rounds=later(w.mean, self.outcome.rounds))
+        yield Finding("length", "note", length)
+
+    def assumptions(self, in_report: bool = False) -> tuple[str, ...]:
+        """What the figures rest on."""
+        limit = counted(self.lineup.round_limit, "round", "rounds")
+        return (
+            say("The games are played by {bots}; people may differ.", bots=w.name_bots(self.bots)),
+            say("A game stops unfinished after {rounds}.", rounds=limit),
+        )
+
+    def shared_fields(self) -> dict[str, Any]:
+        """The fields of a `GamesResult` that are filled in alike for every game."""
+        found = self.outcome
+        mean, unfinished = found.rounds, found.unfinished
+        return {
+            "games": self.games,
+            "seed": self.seed,
+            "bots": self.bots,
+            "rules": self.lineup.rules,
+            "rounds": Rounds(mean.value, mean.low, mean.high, **found.lengths.record(10, 50, 90)),
+            "unfinished": unfinished.value,
+            "unfinished_interval": (unfinished.low, unfinished.high),
+            "assumptions": self.assumptions(),
+            "findings": self.findings(),
+            "name": self.name,
+            "played": self.played,
+        }
+
+    def result(self) -> GamesResult:
+        """The result of a plain `simulate`."""
+        found = self.outcome
+        seats = (Seat.of(win, seat=at, bot=self.bots[at]) for at, win in enumerate(found.seats))
+        figures = (
+            Figure.of("rounds", N_("Rounds a game"), found.rounds, w.mean),
+            Figure.of("unfinished", N_("Games unfinished"), found.unfinished, w.share),
+        )
+        return OwnGameResult(
+            game=self.name,
+            players=self.lineup.players,
+            seats=tuple(seats),
+            figures=figures,
+            **self.shared_fields(),
+        )
+
+    def trace(self) -> Trace:
+        """The run's first game."""
+        return Trace(
+            players=self.lineup.players,
+            seed=self.seed,
+            bots=self.bots,
+            events=tuple(own_steps(self.lineup, self.seed)),
+            assumptions=(),
+            intro=self.trace_intro(),
+        )
+
+    def trace_intro(self) -> Text:
+        """The line that opens a trace."""
+        bots = later(w.name_bots, self.bots)
+        return phrase("One game with {bots}, seed {seed}.", bots=bots, seed=self.seed)
+
+    def both_ways(self, variant: Lineup, progress: defaults.Progress | None) -> BothWays:
+        """Plays the run's games as they are and as `variant`, with the same luck."""
+        both = compare(self.lineup, variant, self.games, self.seed, progress)
+        old, new = both.base, both.variant
+        stopped = old.unfinished, new.unfinished, both.unfinished
+        figures = (
+            *win_changes(old.seats, new.seats, both.seats),
+            Change("rounds", phrase("Rounds"), old.rounds, new.rounds, both.rounds, MEAN),
+            Change("unfinished", phrase("Unfinished games"), *stopped, SHARE),
+        )
+        return BothWays(old, new, figures, self.seat_ruling(old, new, both.seats))
+
+    def seat_ruling(self, base: Outcome, variant: Outcome, changes: Sequence[Estimate]) -> Ruling:
+        """The verdict on the seats both ways, with the paired `changes` of their wins."""
+        old, new = ({"seats": read_seats(each)} for each in (base, variant))
+        by_seat = {str(seat): change for seat, change in enumerate(changes)}
+        return Ruling(",".join(dict.fromkeys(self.bots)), old, new, {"seats": by_seat})
+
+    def paired_note(self) -> Text:
+        """How to read a table of changes."""
+        return phrase(self.wording.paired)
+
+    def second_rulings(self, variants: Mapping[str, Lineup]) -> dict[str, Ruling]:
+        """What other bots make of each variant, if the game has any that check these."""
+        return {}
+
+    def reading_text(self, key: str, reading: Reading, named: Sequence[str] = ()) -> Text:
+        """The figures behind a verdict. `named` adds those that another reading singles out."""
+        return later(w.each, w.share, tuple(reading.figures.values()), " / ")
+
+    def section(self) -> GameSection:
+        """The whole games of a report."""
+        if self.asked == 0:
+            return GameSection()
+        result = self.result()
+        opening = say("These figures come from {setting}.", setting=self.played)
+        if self.asked is None and self.games < defaults.GAMES:
+            opening += " " + say(self.wording.fewer_games)
+        blocks: tuple[Block, ...] = (
+            Prose(opening),
+            Points(say(self.wording.findings_title), tuple(each.text for each in result.findings)),
+            *result.plots(),
+            *(table for table in result.report_tables() if table.rows),
+        )
+        urgent = tuple(each for each in result.findings if each.level != "note" or each.weight)
+        return GameSection(blocks, urgent, self.assumptions(in_report=True), {"simulate": result})
+
+    def chapter(self) -> Chapter:
+        """The report on a game that has no deck."""
+        if self.asked == 0:
+            raise BalanceError(say("a game's report needs games; --games cannot be 0 with --game"))
+        game, section = self.lineup.game, self.section()
+        digest = hashlib.sha256(Path(file_of(game)).read_bytes()).hexdigest()
+        unchanged = replace(self.lineup, settings=game.settings)
+        return Chapter(
+            name=self.name,
+            size=counted(self.games, "game", "games"),
+            inputs=(Input(self.name, None, digest),),
+            findings=self.findings(),
+            sections=(Section(say("Whole games"), section.blocks, self.name),),
+            assumptions=section.assumptions,
+            results=section.results,
+            settings={f"game.{key}": value for key, value in self.lineup.rules.items()},
+            defaults={f"game.{key}": value for key, value in unchanged.rules.items()},
+        )
