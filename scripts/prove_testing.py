@@ -14,9 +14,10 @@ from collections import Counter
 
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.fit.estimate import fit_rounds
+from balance.games.guessing.fit.records import with_intervals
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.score import score_cards
-from balance.games.guessing.scoring.uncertainty import ROUNDS, with_intervals
+from balance.games.guessing.scoring.uncertainty import ROUNDS
 from balance.games.guessing.scoring.verdicts import FAULTY, UNKNOWN, judge_cards, next_tests
 from balance.statistics import wilson
 
