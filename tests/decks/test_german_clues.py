@@ -10,15 +10,15 @@ from balance.decks.read.load import load_deck
 from balance.decks.write.edit import write_fitted
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot
+from balance.games.guessing.checks.text import slot_number, text_faults
 from balance.games.guessing.fitting.results import FittedCard, FittedClue
-from balance.games.guessing.lint import lint_cards
 from balance.statistics import Estimate
 from balance.text.language import speaking
 
 
 def rules(answer, clue):
     card = ClueCard("c", answer, "", (Slot("clue", clue, None, 1),))
-    return [fault.rule for fault in lint_cards([card])]
+    return [fault.kind for fault in text_faults([card])]
 
 
 def pairs(text):
@@ -101,9 +101,9 @@ def test_what_shape_cannot_tell_never_fails_the_gate(answer, word):
 
 def test_a_warning_names_the_word_even_among_keywords():
     card = ClueCard("c", "Leuchtturm", "", (Slot("clue", "Leuchtturmwärter", None, 1),))
-    (fault,) = lint_cards([card])
-    assert fault.rule == "answer_word_in_clue"
-    assert fault.message.endswith('away with "Leuchtturmwärter"')
+    (fault,) = text_faults([card])
+    assert fault.kind == "answer_word_in_clue"
+    assert str(fault.message).endswith('away with "Leuchtturmwärter"')
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_both_languages_and_intervals_outlast_a_fit(tmp_path, name, suffix):
     with speaking("de"):
         shown = [card.shown_answer, *(slot.shown_text for slot in card.slots)]
     assert shown == ["Die Sonne", DE[0], "!Setze aus"]
-    assert [(f.rule, f.slot) for f in lint_cards([card])] == [("answer_in_clue", card.slots[0])]
+    assert [(f.kind, slot_number(f)) for f in text_faults([card])] == [("answer_in_clue", 1)]
 
 
 @pytest.mark.parametrize("cells", ["0.4,0.6,3", "x,0.6,3", ",0.6,3", "0.6,0.1,3", "0.1,0.6,-1"])
