@@ -12,13 +12,14 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from balance.commands.gate import check, update
+from balance.commands.gate import check, run_check
+from balance.commands.project import Project
 from balance.decks.read.load import starter_path, task_deck
-from balance.decks.settings import Settings, load_settings
 from balance.games.zocken.card import solve_card
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.rules import ZockenRules
-from balance.gate.results import Check
+from balance.gate.result import Check
+from balance.settings import Settings, load_settings
 
 Row = dict[str, str]
 Edit = Callable[[Row], Row | None]  # the cells to change, or None if the row does not suit
@@ -110,7 +111,8 @@ def main() -> int:
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
         baseline = folder / "baseline.json"
-        update([starter_path("zocken.csv"), starter_path("clues.csv")], baseline=baseline)
+        decks = [starter_path("zocken.csv"), starter_path("clues.csv")]
+        run_check(Project(), decks, baseline=baseline, update=True)
         planted = {
             label: plant(folder, baseline, name, edit, options.edits)
             for label, (name, edit) in EDITS.items()

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from balance.cli import console, options
+from balance.cli.games import for_game
 from balance.cli.parser import command
 from balance.text.language import N_
 
@@ -25,6 +26,14 @@ def check(
     decks: Annotated[
         list[Path] | None,
         Argument(metavar="DECK", help=N_("Default: as named in balance.toml."), show_default=False),
+    ] = None,
+    game: Annotated[
+        Path | None,
+        Option(
+            "--game",
+            metavar="FILE.py",
+            help=N_("Check a game of your own, beside any decks. This runs the file's code."),
+        ),
     ] = None,
     baseline: Annotated[
         Path | None,
@@ -48,12 +57,14 @@ def check(
     *,
     seed: options.CheckSeed,
 ) -> None:
+    """Runs the gate, and exits with 1 if it fails."""
     from balance.commands.gate import run_check
 
-    with console.log(format), shared.project() as project:
-        answer = run_check(
+    with console.log(format), for_game(shared, game).project() as project:
+        found = run_check(
             project,
             decks,
+            game=game,
             baseline=baseline,
             update=update,
             strict=strict,
@@ -63,8 +74,8 @@ def check(
             summary=summary,
             force=force,
         )
-    console.show_check(answer, format)
-    raise Exit(0 if answer.check.passed else 1)
+    console.show_check(found, format)
+    raise Exit(0 if found.passed else 1)
 
 
 @command(
@@ -85,13 +96,14 @@ def diff(
     seed: options.CheckSeed,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.gate import run_diff
+    """Lists the changes between two files."""
+    from balance.commands import gate
 
     with console.log(format), shared.project() as project:
-        answer = run_diff(
-            project, old, new, players=players, seed=seed, as_list=format is options.Format.TABLE
+        found = gate.diff(
+            old, new, project.settings, players=players, seed=seed, sheet=project.sheet
         )
-    console.show(answer, format)
+    console.show_check(found, format)
 
 
 @command(
@@ -117,6 +129,7 @@ def init(
         ),
     ] = None,
 ) -> None:
-    from balance.commands.init import run_init
+    """Starts a project, and says what was written."""
+    from balance.commands.init import init as start
 
-    console.result(console.laid_out(run_init(folder, source)))
+    console.result(console.laid_out(start(folder, source).blocks()))

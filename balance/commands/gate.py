@@ -1,80 +1,62 @@
 """`check` and `diff`: load the decks, and hold them against a baseline or each other."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
 from itertools import combinations
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from balance.commands.project import Project
-from balance.decks.deck import Deck, TaskDeck
-from balance.decks.project import protect
-from balance.decks.read import load
-from balance.decks.read.load import DeckPath
-from balance.decks.settings import CONFIG_NAME, Settings, load_settings
-from balance.decks.write.atomic import same_file
-from balance.decks.write.outputs import check_outputs, write_outputs
 from balance.errors import BalanceError
-from balance.gate.baseline import DEFAULT_PATH, is_baseline, read_baseline
-from balance.gate.check import Inspection, baseline_path, update_baseline
-from balance.gate.drift import compare, kind_of, pair_up
-from balance.gate.measure import at_table, measure
-from balance.gate.results import Check, Diff, Update
+from balance.run import plan
+from balance.settings import CONFIG_NAME, Settings, load_settings
 from balance.statistics import DEFAULT_SEED
 from balance.text.language import say
 
 if TYPE_CHECKING:
-    from balance.views.answer import Answer
-    from balance.views.gate import CheckOutcome
+    from balance.decks.deck import Deck
+    from balance.gate.check import Inspection
+    from balance.gate.result import Check, Diff
+    from balance.gate.subject import Subject
+
+File = str | PathLike[str]
 
 
 def check(
-    paths: Sequence[DeckPath] | None = None,
+    paths: Sequence[File] | None = None,
     settings: Settings | None = None,
     *,
-    baseline: DeckPath | None = None,
+    game: File | None = None,
+    baseline: File | None = None,
     strict: bool = False,
     players: int | None = None,
     seed: int = DEFAULT_SEED,
     sheet: str | None = None,
-) -> Check:
-    """Check the decks in `paths`, or else the settings'. None takes the `[check]` setting."""
-    settings = at_table(settings or Settings(), players)
-    path = baseline_path(baseline, settings)
-    run = Inspection(_decks(paths, settings, sheet), settings, seed, not paths, path)
-    return run.against(read_baseline(path), strict)
+) -> "Check":
+    """Holds decks and a game to the design rules, and compares them with the baseline.
 
-
-def update(
-    paths: Sequence[DeckPath] | None = None,
-    settings: Settings | None = None,
-    *,
-    baseline: DeckPath | None = None,
-    strict: bool = False,
-    players: int | None = None,
-    seed: int = DEFAULT_SEED,
-    sheet: str | None = None,
-    project: Settings | None = None,
-) -> Update:
-    """Make the decks as they stand the baseline. With `paths`, its other decks stay.
-
-    `project` is the settings file alone, if `settings` name other decks or expansions.
+    Args:
+        paths: The decks. Default: those that the settings name.
+        settings: As from `load_settings`. Its `[check]` table has the limits.
+        game: The Python file of a game of your own, to check beside any decks.
+        baseline: Default: `check.baseline`, or else reports/baseline.json.
+        strict: Whether faults that the baseline knows fail too.
+        players: The table size. Default: `check.players`.
+        seed: For whole games, and for rolling cards against their exact figures.
+        sheet: The sheet of a workbook.
     """
-    settings = at_table(settings or Settings(), players)
-    decks, path = _decks(paths, settings, sheet), baseline_path(baseline, settings)
-    run = Inspection(decks, settings, seed, not paths, path)
-    return update_baseline(run, project or settings, strict)
+    from balance.gate.baseline import read_baseline
 
-
-_update = update  # a flag of `run_check` hides the name
+    run = _inspection(Project.of(settings, sheet), paths, game, baseline, strict, players, seed)
+    return run.against(read_baseline(run.path))
 
 
 def run_check(
     project: Project,
-    decks: Sequence[Path] | None = None,
+    paths: Sequence[File] | None = None,
     *,
-    baseline: Path | None = None,
+    game: File | None = None,
+    baseline: File | None = None,
     update: bool = False,
     strict: bool = False,
     players: int | None = None,
@@ -82,102 +64,78 @@ def run_check(
     junit: Path | None = None,
     summary: Path | None = None,
     force: bool = False,
-) -> "CheckOutcome":
-    """`check` or `update`, with `junit` and `summary` written: both, or neither.
+) -> "Check":
+    """`check`, or with `update` a new baseline, and then `junit` and `summary`: both, or neither.
 
     Without `force`, they replace only an empty file or our own unedited output.
     """
+    from balance.decks.write.outputs import check_outputs, write_outputs
+    from balance.gate.baseline import read_baseline
+    from balance.gate.update import ProjectFiles, update_baseline
     from balance.render.ci import render
-    from balance.views.gate import CheckOutcome
 
+    run = _inspection(project, paths, game, baseline, strict, players, seed)
     outputs = {format: path for format, path in (("junit", junit), ("md", summary)) if path}
-    files, settings, config = [*outputs.values()], project.settings, project.config
-    # Before the run too, so that a refusal leaves the baseline alone.
-    _protect(files, settings, config, [each for each in (baseline, *(decks or ())) if each])
-    check_outputs(files, force)
-    run = partial(_update, project=load_settings(config)) if update else check
-    outcome = CheckOutcome.of(
-        run(
-            decks,
-            settings,
-            baseline=baseline,
-            strict=strict,
-            players=players,
-            seed=seed,
-            sheet=project.sheet,
-        )
-    )
-    read = [outcome.check.baseline, *(path for deck in outcome.check.decks for path in deck.files)]
-    _protect(files, Settings(), config, read)
-    write_outputs({path: render(outcome, format) for format, path in outputs.items()}, force)
-    return outcome
-
-
-def run_diff(
-    project: Project,
-    old: Path,
-    new: Path,
-    *,
-    players: int | None = None,
-    seed: int = DEFAULT_SEED,
-    as_list: bool = False,
-) -> "Answer":
-    from balance.views.gate import diff_answer
-
-    found = diff(old, new, project.settings, players=players, seed=seed, sheet=project.sheet)
-    return diff_answer(found, as_list)
+    # Before the run, so that a refusal leaves the baseline alone.
+    _protect_inputs([*outputs.values()], project, run)
+    check_outputs([*outputs.values()], force)
+    if update:
+        own = load_settings(project.config)
+        decks = {"tasks": own.decks.task_files, "clues": own.decks.clue_files}
+        files = ProjectFiles(CONFIG_NAME, _baseline_path(None, own), decks, own.decks.expansions)
+        found = update_baseline(run, files)
+    else:
+        found = run.against(read_baseline(run.path))
+    write_outputs({path: render(found, format) for format, path in outputs.items()}, force)
+    return found
 
 
 def diff(
-    old: DeckPath,
-    new: DeckPath,
+    old: File,
+    new: File,
     settings: Settings | None = None,
     *,
     players: int | None = None,
     seed: int = DEFAULT_SEED,
     sheet: str | None = None,
-) -> Diff:
-    """Compare two files, each a deck or a baseline. A deck is played at a baseline's table."""
-    settings = at_table(settings or Settings(), players)
-    paths = Path(old), Path(new)
-    saved = [read_baseline(path) if is_baseline(path) else () for path in paths]
-    records, notes = [list(each) for each in saved], []
-    decks: Sequence[Deck] = ()
-    for side, path in enumerate(paths):
-        decks = () if saved[side] else load.decks([path], settings, sheet)
-        for deck in decks:
-            like = next((each for each in saved[1 - side] if each.kind == kind_of(deck)), None)
-            there = at_table(settings, players or like.players, like.bots) if like else settings
-            measured = measure(deck, there, seed)
-            records[side].append(measured.record)
-            if why := measured.unplayed:
-                notes.append(
-                    say("No whole games were played with {path}: {why}.", path=path, why=why)
-                )
-    if not (pairs := pair_up(records[0], records[1])):
-        if records[0][0].tasks:
-            raise BalanceError(
-                say(
-                    "{old} holds tasks and {new} holds clues; name two decks of one kind",
-                    old=old,
-                    new=new,
-                )
-            )
-        raise BalanceError(
-            say(
-                "{old} holds clues and {new} holds tasks; name two decks of one kind",
-                old=old,
-                new=new,
-            )
-        )
-    found = compare(records[0], records[1], decks, settings, all(saved), pairs)
-    return replace(found, notes=(*notes, *found.notes))
+) -> "Diff":
+    """Lists what differs between two files, with its causes, the largest change first.
+
+    Args:
+        old: A deck or a baseline.
+        new: A deck or a baseline. A deck is played at the table of the other side's baseline.
+        settings: As from `load_settings`.
+        players: The table size. Default: the baseline's, or else `check.players`.
+        seed: For whole games.
+        sheet: The sheet of a workbook.
+    """
+    from balance.games.guessing import gate as guessing
+    from balance.games.zocken import gate as zocken
+    from balance.gate.diff import diff_files
+
+    project = Project.of(settings, sheet)
+
+    def subjects(path: Path) -> list["Subject"]:
+        return [_deck_subject(deck, project, players, seed) for deck in project.decks([path])]
+
+    schemes, limits = (zocken.SCHEME, guessing.SCHEME), project.settings.check
+    return diff_files(Path(old), Path(new), subjects, schemes, limits, players)
 
 
-def _decks(
-    paths: Sequence[DeckPath] | None, settings: Settings, sheet: str | None
-) -> tuple[Deck, ...]:
-    if not (paths or settings.decks.tasks or settings.decks.clues):
+def _inspection(
+    project: Project,
+    paths: Sequence[File] | None,
+    game: File | None,
+    baseline: File | None,
+    strict: bool,
+    players: int | None,
+    seed: int,
+) -> "Inspection":
+    from balance.gate.check import Inspection
+
+    settings = project.settings
+    has_decks = bool(paths or settings.decks.tasks or settings.decks.clues)
+    if not (has_decks or game):
         raise BalanceError(
             say(
                 "no deck to check; name its file, or set tasks or clues under [decks] in "
@@ -185,29 +143,63 @@ def _decks(
                 config=CONFIG_NAME,
             )
         )
-    return _with_ids(load.decks(paths, settings, sheet))
+    loaded = project.decks(paths) if has_decks else ()
+    decks = {(deck.path.resolve(), type(deck)): deck for deck in loaded}.values()
+    subjects = [_deck_subject(deck, project, players, seed, needs_ids=True) for deck in decks]
+    if game:
+        subjects.append(_game_subject(Path(game), settings, players, seed))
+    complete, path = has_decks and not paths, _baseline_path(baseline, settings)
+    return Inspection(tuple(subjects), settings.check, seed, strict, complete, path)
 
 
-def _with_ids(named: Sequence[Deck]) -> tuple[Deck, ...]:
-    decks = tuple({(deck.path.resolve(), kind_of(deck)): deck for deck in named}.values())
-    for deck in (part for each in decks for part in each.files):
-        tables = {deck.header_row: deck.columns, **deck.lower_tables}
-        bare = [row for row, columns in tables.items() if "id" not in columns]
-        if isinstance(deck, TaskDeck) and bare:
-            raise BalanceError(
-                say(
-                    "{place}: no id column; add one with a lasting id for each card, so that a "
-                    "renamed card is not taken for a new one",
-                    place=deck.sheet.place(bare[0]),
-                )
-            )
-    return decks
+def _deck_subject(
+    deck: "Deck", project: Project, players: int | None, seed: int, needs_ids: bool = False
+) -> "Subject":
+    from balance.decks.deck import TaskDeck
+
+    seats = project.plan(project.settings.check.players if players is None else players).players
+    if isinstance(deck, TaskDeck):
+        from balance.games.zocken.gate import require_ids, task_subject
+
+        if needs_ids:
+            require_ids(deck)
+        return task_subject(deck, project.settings, seats, seed)
+    from balance.games.guessing.gate import clue_subject
+
+    return clue_subject(deck, project.settings, seats, seed)
 
 
-def _protect(
-    outputs: Sequence[Path], settings: Settings, config: Path | None, read: Sequence[Path]
-) -> None:
-    protect(outputs, settings, config, read=[DEFAULT_PATH, *read])
+def _game_subject(path: Path, settings: Settings, players: int | None, seed: int) -> "Subject":
+    from balance.commands.own_game import own_lineup
+    from balance.gate.own_game import game_subject
+    from balance.sim.script import load_game
+
+    game, usual = load_game(path), settings.check.players
+    sizes = getattr(game, "players", [usual])
+    if players is None:
+        players = usual if usual in sizes else sizes[0]
+    return game_subject(
+        path,
+        lambda seats, bots: own_lineup(game, plan(seats, settings=settings, bots=bots)),
+        players,
+        settings.check.games,
+        seed,
+    )
+
+
+def _baseline_path(given: File | None, settings: Settings) -> Path:
+    from balance.gate.baseline import DEFAULT_PATH
+
+    return Path(given or settings.check.baseline or DEFAULT_PATH)
+
+
+def _protect_inputs(outputs: Sequence[Path], project: Project, run: "Inspection") -> None:
+    from balance.decks.project import protect
+    from balance.decks.write.atomic import same_file
+    from balance.gate.baseline import DEFAULT_PATH
+
+    read = [DEFAULT_PATH, run.path, *(path for s in run.subjects for path in s.source.files)]
+    protect(outputs, project.settings, project.config, read=read)
     for one, other in combinations(outputs, 2):
         if same_file(one, other):
             raise BalanceError(

@@ -1,9 +1,10 @@
-"""The baseline file: the decks' records, as versioned JSON with one card a line."""
+"""The baseline file: the snapshots, as versioned JSON with one card a line."""
 
 import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -11,10 +12,11 @@ from balance.decks.read.document import BASELINE_FORMAT as FORMAT
 from balance.decks.read.document import BASELINE_MARK
 from balance.decks.write.atomic import write_file
 from balance.errors import BalanceError
-from balance.gate.migrations import SCHEMA, migrate
-from balance.gate.records import DeckRecord
+from balance.gate.migrations import migrate
+from balance.gate.snapshot import Snapshot
 from balance.text.language import say
 
+SCHEMA = 5
 DEFAULT_PATH = Path("reports/baseline.json")
 _CONFLICT = re.compile(rb"^(<{7}|={7}|>{7})", re.MULTILINE)
 
@@ -36,7 +38,7 @@ class DamagedError(BalanceError):
 
 class _File(msgspec.Struct):
     schema: int
-    decks: tuple[DeckRecord, ...]
+    decks: list[dict[str, Any]]
 
 
 def is_baseline(path: Path) -> bool:
@@ -44,7 +46,8 @@ def is_baseline(path: Path) -> bool:
     return path.is_file() and bool(BASELINE_MARK.search(_bytes(path)))
 
 
-def read_baseline(path: Path) -> tuple[DeckRecord, ...]:
+def read_baseline(path: Path) -> tuple[Snapshot, ...]:
+    """The snapshots in a baseline of this or any earlier format."""
     if not path.exists():
         raise BalanceError(
             say(
@@ -83,20 +86,20 @@ def read_baseline(path: Path) -> tuple[DeckRecord, ...]:
     )
 
 
-def write_baseline(path: Path, decks: Sequence[DeckRecord]) -> None:
-    """Call `read_baseline` first on a file that exists: it refuses what must not be replaced."""
+def write_baseline(path: Path, decks: Sequence[Snapshot]) -> None:
+    """Writes the file. If it exists, call `read_baseline` first, which refuses other files."""
     body = ",\n".join(map(_deck_text, in_order(decks)))
     head = f'  "format": "{FORMAT}",\n  "schema": {SCHEMA},'
     write_file(path, f'{{\n{head}\n  "decks": [\n{body}\n  ]\n}}\n')
 
 
-def in_order(decks: Sequence[DeckRecord]) -> tuple[DeckRecord, ...]:
-    return tuple(
-        sorted(decks, key=lambda deck: (not deck.tasks, deck.name, deck.file, min(deck.ids)))
-    )
+def in_order(decks: Sequence[Snapshot]) -> tuple[Snapshot, ...]:
+    """The snapshots in the order of the file, which does not depend on the order of the run."""
+    by_name = sorted(decks, key=lambda deck: (deck.name, deck.file, sorted(deck.cards)))
+    return tuple(sorted(by_name, key=lambda deck: deck.kind, reverse=True))
 
 
-def _decks(document: object) -> tuple[DeckRecord, ...]:
+def _decks(document: object) -> tuple[Snapshot, ...]:
     file = msgspec.convert(document, _File)
     if file.schema < 1 or not file.decks:
         raise ValueError(
@@ -104,7 +107,8 @@ def _decks(document: object) -> tuple[DeckRecord, ...]:
             if file.decks
             else say("it has no decks")
         )
-    return tuple(map(migrate, file.decks))
+    decks = file.decks if file.schema == SCHEMA else [*map(migrate, file.decks)]
+    return msgspec.convert(decks, tuple[Snapshot, ...])
 
 
 def _bytes(path: Path) -> bytes:
@@ -117,12 +121,12 @@ def _bytes(path: Path) -> bytes:
         ) from error
 
 
-def _deck_text(deck: DeckRecord) -> str:
+def _deck_text(deck: Snapshot) -> str:
     fields = []
     for key, value in msgspec.to_builtins(deck).items():
         if key == "known":
             text = _block("[]", [_line(each) for each in value])
-        elif key in ("rules", "tasks", "clues"):
+        elif key in ("rules", "cards"):
             text = _block("{}", [f"{_line(name)}: {_line(value[name])}" for name in sorted(value)])
         else:
             text = _line(value)

@@ -1,4 +1,4 @@
-"""One run of the gate: decks measured once, then held against a baseline or made the new one."""
+"""One run of the gate: each subject is measured once, then held against a baseline."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -6,263 +6,239 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-import msgspec
-
-from balance.decks.deck import Deck, TaskDeck
-from balance.decks.settings import CONFIG_NAME, Settings
 from balance.errors import BalanceError
-from balance.gate.baseline import (
-    DEFAULT_PATH,
-    DamagedError,
-    in_order,
-    read_baseline,
-    write_baseline,
-)
-from balance.gate.drift import (
-    Limits,
-    changes,
-    compare,
-    ideas_of,
-    pair_up,
-    placed,
-    settled,
-    text_warnings,
-    unmoved,
-)
-from balance.gate.measure import HALF_RATE, Measured, alarm_rate, at_table, measure
-from balance.gate.migrations import is_older
-from balance.gate.records import DeckRecord, Known
-from balance.gate.results import Check, CheckedDeck, Diff, GateFinding, Update
-from balance.gate.rules import coverage, fixed, judge, stale, with_status, worst_first
+from balance.gate.diff import pair_up
+from balance.gate.drift import HALF_RATE, Drift, alarm_rate
+from balance.gate.excuses import reason_for, stale_excuses
+from balance.gate.result import Check, CheckedDeck, Ruling, SkippedRule, Status
+from balance.gate.settings import DRIFT_RULES, CheckSettings
+from balance.gate.snapshot import Known, Snapshot
+from balance.gate.source import Place, repository_path
+from balance.gate.subject import Measured, Subject
+from balance.gate.whole_games import game_faults
+from balance.results.finding import Finding
 from balance.text.language import say
 from balance.text.numbers import whole
+from balance.text.phrase import later, phrase
+
+_CARD_RULES = ("agreement", "card_added", "card_removed")
+_GAME_RULES = ("seat_advantage", "game_length", "unfinished", "game_drift")
 
 
 @dataclass(frozen=True)
 class Inspection:
-    decks: tuple[Deck, ...]
-    settings: Settings
+    """The subjects of one run, and how they are to be judged."""
+
+    subjects: tuple[Subject, ...]
+    settings: CheckSettings
     seed: int
+    strict: bool  # known faults fail too
     complete: bool  # the decks are the project's, not a choice from them
     path: Path  # of the baseline
 
     @cached_property
-    def measured(self) -> tuple[Measured, ...]:
-        rate = HALF_RATE / max(1, sum(len(deck.cards) for deck in self.decks))
-        return tuple(measure(deck, self.settings, self.seed, rate) for deck in self.decks)
+    def measured(self) -> list[Measured]:
+        """Each subject at its own table."""
+        rate = HALF_RATE / max(1, sum(len(each.source.cards) for each in self.subjects))
+        return [each.measure(*each.table, rate) for each in self.subjects]
 
     @cached_property
-    def records(self) -> list[DeckRecord]:
+    def snapshots(self) -> list[Snapshot]:
+        """As the baseline would hold them."""
         return [
-            msgspec.structs.replace(each.record, file=_from(self.path, deck.path))
-            for deck, each in zip(self.decks, self.measured, strict=True)
+            each.snapshot.but(file=_from(self.path, subject.source.files[0]))
+            for subject, each in zip(self.subjects, self.measured, strict=True)
         ]
 
     @cached_property
     def rate(self) -> float:
-        return alarm_rate(sum(record.tests for record in self.records))
+        """The false-alarm rate of one test."""
+        return alarm_rate(self.snapshots)
 
-    def against(self, baseline: Sequence[DeckRecord], strict: bool) -> Check:
-        check, pairs = self.settings.check, pair_up(baseline, self.records)
-        findings, checked, outdated = [], [], False
-        for at, (deck, measured) in enumerate(zip(self.decks, self.measured, strict=True)):
+    def has_moved_away(self, old: Snapshot) -> bool:
+        """Whether the file that an old snapshot was made from is gone."""
+        return not (self.path.resolve().parent / old.file).exists()
+
+    def may_follow(self, at: int, old: Snapshot) -> bool:
+        """Whether a subject can be an old snapshot's. With no cards, only the file can tell."""
+        return bool(old.cards) or old.file == self.snapshots[at].file or self.has_moved_away(old)
+
+    def is_removed(self, old: Snapshot) -> bool:
+        """Whether a snapshot without a subject is gone. The settings name decks, but no game."""
+        return self.complete if old.cards else self.has_moved_away(old)
+
+    def faults(self, at: int, judged: Snapshot) -> list[Finding]:
+        """A subject's design faults, with its whole games as `judged` has them."""
+        length = self.subjects[at].scheme.rounds
+        return [*self.measured[at].faults, *game_faults(judged, self.settings, length, self.rate)]
+
+    def against(self, baseline: Sequence[Snapshot]) -> Check:
+        """Judges every subject by the design rules, and compares it with its old snapshot."""
+        pairs = pair_up(baseline, self.snapshots, self.may_follow)
+        rulings, decks, outdated = [], [], False
+        for at in range(len(self.subjects)):
             old = baseline[pairs[at]] if at in pairs else None
-            checked.append(coverage(deck, measured, old, check))
-            found = self._findings(deck, measured.record, old, checked[-1])
-            if any(each.status == "new" for each in found):
-                outdated |= any(map(is_older, [old] if old else baseline))
-            refuted = [_disagreement(id, measured.record) for id in measured.disagreeing]
-            found += [with_status(each, (), check.excuse) for each in refuted]
-            findings += [placed(each, deck, measured.record.kind) for each in found]
+            decks.append(self._coverage(at, old))
+            own = self._rulings(at, old, decks[-1])
+            if any(each.status == "new" and each.rule != "agreement" for each in own):
+                outdated |= any(each.is_older for each in ([old] if old else baseline))
+            rulings += own
         left = [old for at, old in enumerate(baseline) if at not in pairs.values()]
-        findings += map(self._left_out, left)
+        rulings += [self._ruling(self._left_out(old), old.kind) for old in left]
         if outdated:
-            message = say(
+            message = phrase(
                 "The baseline was written by an older version of balance, so review the "
                 "differences and run `balance check --update`."
             )
-            findings.append(GateFinding("baseline_differs", message, status="warning"))
-        complete = self.complete or not left
-        findings += stale(check.excuse, findings, checked, complete, self.records)
-        ordered, table = worst_first(findings), (check.players, check.bots, check.games)
-        return Check(ordered, tuple(checked), self.path, strict, *table, self.seed)
+            rulings.append(Ruling.of(Finding("baseline_differs", "warning", message)))
+        seen, complete = [*zip(decks, self.measured, strict=True)], all(map(self.is_removed, left))
+        rulings += map(Ruling.of, [*stale_excuses(self.settings.excuse, rulings, seen, complete)])
+        players, bots = self.subjects[0].table
+        return Check(
+            rulings=rulings,
+            decks=tuple(decks),
+            baseline=repository_path(self.path),
+            strict=self.strict,
+            players=players,
+            bots=bots or self.settings.bots,
+            games=self.settings.games,
+            seed=self.seed,
+        )
 
-    def _findings(
-        self, deck: Deck, new: DeckRecord, old: DeckRecord | None, checked: CheckedDeck
-    ) -> list[GateFinding]:
-        found = list(judge(settled(old, new, self.rate) if old else new, self.settings, self.rate))
+    def _rulings(self, at: int, old: Snapshot | None, checked: CheckedDeck) -> list[Ruling]:
+        subject, new = self.subjects[at], self.snapshots[at]
         if old is None:
-            message = say(
+            message = phrase(
                 "{deck} is not in the baseline. If it belongs, run `balance check --update`.",
                 deck=new.name,
             )
-            found.append(GateFinding("deck_added", message))
+            found = [*self.faults(at, new), Finding("deck_added", "fix", message)]
         else:
-            found += self._drift(deck, old, new)
-            if old.table == new.table:
-                found += fixed(old, new, found, checked.rules)
-        known = old.known if old else ()
-        return [with_status(each, known, self.settings.check.excuse) for each in found]
+            found = self.faults(at, Drift(subject.scheme, old, new, self.rate).settled())
+            found += [*self._drift(subject, old, new), *self._fixed(at, old, found, checked)]
+        if not new.cards:
+            found = [_with_flag(each, subject) for each in found]
+        known, place = old.known if old else (), subject.source.place
+        return [self._ruling(each, new.kind, place(each.card), known) for each in found]
 
-    def _drift(self, deck: Deck, old: DeckRecord, new: DeckRecord) -> Iterator[GateFinding]:
-        settings = self.settings
-        yield from text_warnings(old, new)
+    def _ruling(
+        self, found: Finding, kind: str, place: Place | None = None, known: Sequence[Known] = ()
+    ) -> Ruling:
+        status: Status = "new"
+        if reason := reason_for(found, self.settings.excuse):
+            status = "excused"
+        elif found.level == "warning":
+            status = "warning"
+        elif Known(found.kind, found.card) in known and found.level != "alarm":
+            status = "known"
+        return Ruling.of(found, status, kind, place, strict=self.strict, reason=reason)
+
+    def _drift(self, subject: Subject, old: Snapshot, new: Snapshot) -> Iterator[Finding]:
         if old.table != new.table:
-            message = say(
+            message = phrase(
                 "The baseline was made with {old}, so drift is measured with those, and the"
                 " design rules with {new}. To change over, run `balance check --update`.",
                 old=old.table_text,
                 new=new.table_text,
             )
-            yield GateFinding("baseline_differs", message, status="warning")
-            new = measure(deck, at_table(settings, old.players, old.bots), self.seed).record
-        if old.games and new.games and old.games.count < new.games.count:
-            message = say(
+            yield Finding("baseline_differs", "warning", message)
+            new = _at_table_of(old, subject)
+        if 0 < old.played < new.played:
+            message = phrase(
                 "The baseline has {old} games, not {new}, which limits how small a change "
                 "can be told from luck. To play more, run `balance check --update`.",
-                old=whole(old.games.count),
-                new=whole(new.games.count),
+                old=later(whole, old.played),
+                new=later(whole, new.played),
             )
-            yield GateFinding("baseline_differs", message, status="warning")
-        for change in changes(old, new, Limits(settings.check, self.rate), ideas_of(deck)):
-            yield GateFinding(change.rule, change.message, change.card)
+            yield Finding("baseline_differs", "warning", message)
+        drift = Drift(subject.scheme, old, new, self.rate, self.settings)
+        yield from drift.text_warnings()
+        for change in drift.changes(subject.source.ideas):
+            yield Finding(change.rule, "fix", change.message, card=change.card, weight=change.size)
 
-    def _left_out(self, old: DeckRecord) -> GateFinding:
-        message = say("The baseline also has {deck}, which was not checked.", deck=old.name)
-        if not self.complete:
-            return GateFinding("baseline_differs", message, status="warning", kind=old.kind)
-        fix = say("Name it under [decks], or run `balance check --update`.")
-        gone = GateFinding("deck_removed", f"{message} {fix}")
-        return with_status(replace(gone, kind=old.kind), (), self.settings.check.excuse)
+    def _fixed(
+        self, at: int, old: Snapshot, faults: Sequence[Finding], checked: CheckedDeck
+    ) -> Iterator[Finding]:
+        """Known faults that are gone. Another table, or a rule not checked, proves nothing."""
+        new = self.snapshots[at]
+        still = {Known(each.kind, each.card) for each in faults} | self.measured[at].unjudged
+        for each in old.known:
+            if old.table == new.table and each.rule in checked.rules and each not in still:
+                message = phrase(
+                    "{card} no longer breaks {rule}. Run `balance check --update`, so that it "
+                    "cannot come back unnoticed.",
+                    card=(new if each.card in new.cards else old).label(each.card),
+                    rule=each.rule,
+                )
+                yield Finding("fixed", "warning", message, card=each.card)
+
+    def _left_out(self, old: Snapshot) -> Finding:
+        message = phrase("The baseline also has {deck}, which was not checked.", deck=old.name)
+        if old.cards:
+            remedy = phrase("Name it under [decks], or run `balance check --update`.")
+        elif self.is_removed(old):
+            remedy = phrase("Name its new file with --game, or run `balance check --update`.")
+        else:
+            remedy = phrase("Name it with --game.")
+        if self.is_removed(old):
+            return Finding("deck_removed", "fix", message, remedy=remedy)
+        return Finding("baseline_differs", "warning", message, remedy="" if old.cards else remedy)
+
+    def _coverage(self, at: int, old: Snapshot | None) -> CheckedDeck:
+        """Which rules a subject is held to, and why any other is not checked."""
+        source, measured, new = self.subjects[at].source, self.measured[at], self.snapshots[at]
+        rules = (*self.subjects[at].scheme.card_rules, *_CARD_RULES) if new.cards else ()
+        rules += ("deck_added", "rules_drift", *_GAME_RULES)
+        skipped: dict[str, str] = {}
+        if old is None:
+            drift = [rule for rule in rules if rule in DRIFT_RULES and rule != "deck_added"]
+            skipped |= dict.fromkeys(drift, say("the baseline does not have it"))
+        elif not old.games:
+            skipped["game_drift"] = say("the baseline has no whole games of it")
+        if not new.games:
+            skipped |= dict.fromkeys(_GAME_RULES, measured.unplayed or say("check.games is 0"))
+        if new.cards and not self.settings.trials:
+            skipped["agreement"] = say("check.trials is 0")
+        skipped |= measured.skipped
+        file, *expansions = map(repository_path, source.files)
+        return CheckedDeck(
+            file=file,
+            kind=new.kind,
+            cards=len(new.cards),
+            rules=tuple(rule for rule in rules if rule not in skipped),
+            skipped=tuple(SkippedRule(*each) for each in skipped.items()),
+            expansions=tuple(expansions),
+            skipped_rows=source.skipped,
+            players=new.players,
+            bots=new.bots,
+            warnings=source.warnings,
+            notices=source.notices,
+        )
 
 
-def _from(baseline: Path, deck: Path) -> str:
+def _with_flag(found: Finding, game: Subject) -> Finding:
+    """Where a finding on a game asks for an update, says that this needs `--game` too."""
+    if found.kind not in ("deck_added", "fixed", "baseline_differs"):
+        return found
+    flag = phrase("Add --game {file} to that command.", file=game.source.files[0])
+    return replace(found, remedy=flag)
+
+
+def _at_table_of(old: Snapshot, subject: Subject) -> Snapshot:
     try:
-        return Path(os.path.relpath(deck.resolve(), baseline.resolve().parent)).as_posix()
+        return subject.measure(*old.table, None).snapshot
+    except BalanceError as error:  # such as a bot that has been renamed
+        message = say(
+            "The baseline has {deck} with {table}, which cannot be played now; run this check "
+            "again with --update.",
+            deck=old.name,
+            table=old.table_text,
+        )
+        raise BalanceError(f"{error}\n{message}") from None
+
+
+def _from(baseline: Path, file: Path) -> str:
+    try:
+        return Path(os.path.relpath(file.resolve(), baseline.resolve().parent)).as_posix()
     except ValueError:  # on another drive
         return ""
-
-
-def _disagreement(id: str, deck: DeckRecord) -> GateFinding:
-    message = say(
-        "{card}: its exact and sampled figures differ by more than luck allows. "
-        "That points to a fault in this program: please report it, and print "
-        "neither.",
-        card=deck.label(id),
-    )
-    return GateFinding("agreement", message, id)
-
-
-def update_baseline(run: Inspection, project: Settings, strict: bool) -> Update:
-    """Unless the run is complete, the baseline's other decks stay."""
-    path, settings = run.path, run.settings
-    old = _old_records(run, project)
-    if old and path.resolve() == baseline_path(None, project).resolve():
-        _refuse_strangers(run, old, project)
-    pairs = pair_up(old, run.records) if run.complete else _replaced(run, old, project)
-    new = [] if run.complete else [each for at, each in enumerate(old) if at not in pairs.values()]
-    accepted, gone = [], []
-    for at, (deck, record) in enumerate(zip(run.decks, run.records, strict=True)):
-        was = old[pairs[at]] if at in pairs else None
-        now, findings = _with_known(was, record, run)
-        new.append(now)
-        before = was.known if was else ()
-        fresh = [each for each in findings if Known(each.rule, each.card) not in before]
-        accepted += [placed(replace(each, status="known"), deck, now.kind) for each in fresh]
-        gone += [
-            placed(_gone(each, now), deck, now.kind) for each in before if each not in now.known
-        ]
-    if written := in_order(new) != old:
-        write_baseline(path, new)
-    diff = compare(old, run.records, run.decks, settings, run.complete, pairs) if old else Diff(())
-    result = run.against(new, strict)
-    return Update(result, diff, not old, written, tuple(accepted), tuple(gone))
-
-
-def _old_records(run: Inspection, project: Settings) -> tuple[DeckRecord, ...]:
-    """A damaged baseline counts as none, but only if the run records the whole project anew."""
-    try:
-        return read_baseline(run.path) if run.path.exists() else ()
-    except DamagedError as error:
-        own, named = (
-            {Path(each).resolve() for each in settings.decks.files}
-            for settings in (project, run.settings)
-        )
-        if (run.complete and own == named) or not run.path.read_bytes().strip():
-            return ()
-        raise BalanceError(
-            say(
-                "{path}: the baseline is damaged ({cause}), so it is left alone: this update "
-                "would lose any other decks in it. Repair it or restore it from version "
-                "control, or delete it and run `balance check --update` for every deck.",
-                path=run.path,
-                cause=error.cause,
-            )
-        ) from None
-
-
-def _is_own(deck: Deck, project: Settings) -> bool:
-    """Whether the settings name this deck, with just these expansions."""
-    named = project.decks.task_files if isinstance(deck, TaskDeck) else project.decks.clue_files
-    least, most = ({Path(each).resolve() for each in some} for some in (named, project.decks.files))
-    return bool(least) and least <= {part.path.resolve() for part in deck.files} <= most
-
-
-def _refuse_strangers(run: Inspection, old: Sequence[DeckRecord], project: Settings) -> None:
-    """In the project's baseline, another deck would oust the project's or fail its next check."""
-    named = project.decks.tasks or project.decks.clues
-    own = {Path(each).name for each in project.decks.files}
-    others = {each.name for each in old if not own & {*each.name.split(" + ")}}
-    for deck in run.decks:
-        if named and not _is_own(deck, project) and deck.name not in others:
-            files = " + ".join(str(part.path) for part in deck.files)
-            raise BalanceError(
-                say(
-                    "{files}: {config} does not name this deck, so the project's baseline "
-                    "{path} is left alone; record it in another file with --baseline, or name "
-                    "it under [decks]",
-                    files=files,
-                    config=CONFIG_NAME,
-                    path=run.path,
-                )
-            )
-
-
-def _replaced(run: Inspection, old: Sequence[DeckRecord], project: Settings) -> dict[int, int]:
-    """As `pair_up`, but a deck takes the place only of its own record."""
-
-    def succeeds(deck: Deck, now: DeckRecord, was: DeckRecord) -> bool:
-        if _is_own(deck, project) or (was.file, was.name) == (now.file, now.name):
-            return True
-        if was.file:  # renamed or moved, unless that file is still there
-            return bool(was.ids & now.ids) and not (run.path.resolve().parent / was.file).exists()
-        if was.name == now.name:
-            return bool(was.ids & now.ids)
-        return not (deck.path.parent / was.name).exists() and unmoved(was, now, run.rate)
-
-    return pair_up(old, run.records, lambda at, was: succeeds(run.decks[at], run.records[at], was))
-
-
-def baseline_path(given: str | os.PathLike[str] | None, settings: Settings) -> Path:
-    return Path(given or settings.check.baseline or DEFAULT_PATH)
-
-
-def _with_known(
-    old: DeckRecord | None, new: DeckRecord, run: Inspection
-) -> tuple[DeckRecord, list[GateFinding]]:
-    """Excused findings are left out, so that taking an excuse away brings its finding back."""
-    if old and unmoved(old, new, run.rate):
-        new = settled(old, new, run.rate)
-    excuses = run.settings.check.excuse
-    found = [with_status(each, (), excuses) for each in judge(new, run.settings, run.rate)]
-    found = [each for each in found if each.status == "new"]
-    known = {Known(each.rule, each.card) for each in found}
-    ordered = tuple(sorted(known, key=lambda each: (each.card or "", each.rule)))
-    return msgspec.structs.replace(new, known=ordered), found
-
-
-def _gone(known: Known, deck: DeckRecord) -> GateFinding:
-    message = say(
-        "{card} is no longer listed under {rule}.", card=deck.label(known.card), rule=known.rule
-    )
-    return GateFinding(known.rule, message, known.card, status="warning")

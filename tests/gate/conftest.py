@@ -1,7 +1,8 @@
 import pytest
 
 from balance.commands import gate
-from balance.decks.settings import load_settings
+from balance.commands.project import Project as Loaded
+from balance.settings import load_settings
 
 TASKS = """id,name,text,players,chips,dice,rolls,keep,goal,copies
 six,Six,Roll a six,1,4,1,1,no,has(6),8
@@ -43,10 +44,11 @@ class Project:
         return gate.check(paths, load_settings(self.config, overrides), **options)
 
     def update(self, *overrides, paths=None, **options):
-        return gate.update(paths, load_settings(self.config, overrides), **options)
+        loaded = Loaded.load(self.config, overrides)
+        return gate.run_check(loaded, paths, update=True, **options).update
 
     def found(self, status, *overrides, **options):
-        findings = self.check(*overrides, **options).findings
+        findings = self.check(*overrides, **options).rulings
         return {(each.rule, each.card) for each in findings if each.status == status}
 
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from balance.commands.gate import diff
@@ -21,10 +23,9 @@ def test_decks_and_baselines_give_the_same_changes_largest_first(project, tmp_pa
 
 def test_a_change_at_one_table_size_is_seen(project, tmp_path):
     other = tmp_path / "other.json"
-    text = project.baseline.read_text()
-    line = next(line for line in text.splitlines() if line.strip().startswith('"all"'))
-    last = line.split("]]")[0].rsplit(" ", 1)[1]
-    other.write_text(text.replace(f"{last}]]", "0.5]]", 1))
+    stored = json.loads(project.baseline.read_text())
+    stored["decks"][0]["cards"]["all"]["figures"]["odds_6_seat_6"]["chance"] = 0.5
+    other.write_text(json.dumps(stored))
     (change,) = diff(project.baseline, other).changes
     assert change.effect.endswith("50.0% for the last player at a table of 6")
 

@@ -5,15 +5,19 @@ import pytest
 
 from balance.commands.gate import check, diff
 from balance.decks.deck import TaskDeck
-from balance.decks.settings import load_settings
 from balance.errors import BalanceError
 from balance.gate.baseline import read_baseline
 from balance.odds.solve import Odds
+from balance.settings import load_settings
+
+
+def skipped(deck):
+    return {each.rule: each.reason for each in deck.skipped}
 
 
 def test_the_starter_decks_pass_strictly():
     settings = load_settings(Path(__file__).parents[2] / "cards/balance.toml")
-    assert check(settings=settings, strict=True, seed=1).findings == ()
+    assert check(settings=settings, strict=True, seed=1).rulings == []
 
 
 def test_harmless_edits_pass(project, tmp_path, monkeypatch):
@@ -53,7 +57,7 @@ def test_an_edit_to_a_task_fails(project, old, new, expected):
 def test_a_finding_has_its_place_and_cause(project):
     project.edit(project.tasks, "1,4,1,1,no", "1,4,1,2,no")
     (found,) = (each for each in project.check().failures if each.rule == "odds_drift")
-    assert (found.deck, found.row) == (project.tasks, 2)
+    assert (Path(found.file).name, found.row, found.line) == ("tasks.csv", 2, 2)
     assert found.message == "six: rolls 1 → 2: 16.7% → 30.6%"  # 1/6, and 1 - (5/6)^2
     assert ("odds_drift", "six") not in project.found("new", "check.odds_tolerance=0.2")
 
@@ -79,7 +83,7 @@ def test_known_findings_fail_only_when_strict(project):
 
 def test_a_finding_at_its_limit_does_not_flicker(project):
     def broken(limit, **options):
-        findings = project.check(f"check.max_rounds={limit}", **options).findings
+        findings = project.check(f"check.max_rounds={limit}", **options).rulings
         return any(each.rule == "game_length" and each.kind == "tasks" for each in findings)
 
     low, high = 3, 100
@@ -118,7 +122,7 @@ def test_a_faulty_excuse_is_refused(project, fields, fault):
 
 
 def test_drift_is_measured_at_the_baselines_table(project):
-    findings = project.check("check.bots=smart", players=3).findings
+    findings = project.check("check.bots=smart", players=3).rulings
     assert not [each for each in findings if each.rule.endswith("drift")]
     assert "baseline_differs" in {each.rule for each in findings}
     project.edit(project.clues, "weak", "fair")
@@ -137,8 +141,9 @@ def test_a_deck_lost_from_the_settings_fails_but_a_chosen_one_passes(project):
 )
 def test_a_deck_that_cannot_be_played_is_still_checked(project, old, new, why):
     project.edit(project.tasks, old, new)
-    deck = project.update().check.decks[0]
-    assert why in dict(deck.skipped)["seat_advantage"]
+    project.update()
+    deck = project.check().decks[0]
+    assert why in skipped(deck)["seat_advantage"]
     assert "odds_drift" in deck.rules
 
 
@@ -158,7 +163,7 @@ def test_a_stale_excuse_suggests_only_cards_under_its_rule(project):
         project.excuse(card=card, rule=rule, reason="x")
     project.excuse(card="Owl", rule="swingy", reason="x")
     project.excuse(rule="unfinished", reason="x")
-    stale = [each for each in project.check().findings if each.rule == "stale_excuse"]
+    stale = [each for each in project.check().rulings if each.rule == "stale_excuse"]
     no_card = "but no card under that rule has this id;"
     assert [each.message for each in stale] == [
         f'An excuse from certain names "sixx", {no_card} did you mean "six"?',
@@ -174,15 +179,15 @@ def test_a_sampled_card_raises_no_false_alarm_but_an_edit_is_caught(project, mon
     project.edit(project.tasks, "1,4,1,1,no,has(6)", "1,4,10d20,1,no,kind >= 3 and product > 0")
     quick = "check.games=0", "check.chance_drift=0"
     project.update(*quick)
-    assert '"method": "sampled"' in project.baseline.read_text()
+    assert read_baseline(project.baseline)[0].cards["six"].figures["odds_1"].trials
     for seed in range(1, 5):
         assert project.check(*quick, seed=seed).passed
     # The run's seed leaves such a card alone, so roll it afresh as a new release might.
     honest, seen = TaskDeck.solve, set()
 
-    def afresh(deck, players, basis):
-        solved = honest(deck, players, basis=replace(basis, seed=len(seen)))
-        seen.add(solved[0].odds.p)
+    def afresh(deck, players, progress, basis):
+        solved = honest(deck, players, progress, replace(basis, seed=len(seen)))
+        seen.add(solved[-1].odds.p)
         return solved
 
     monkeypatch.setattr(TaskDeck, "solve", afresh)
@@ -274,6 +279,43 @@ def test_a_task_that_changes_without_its_given_odds_fails(project, old, new, sai
     assert project.found("new") == {("odds_drift", "stack")}
 
 
+@pytest.mark.parametrize("tolerance", [0, 0.1])
+def test_new_odds_for_one_table_leave_those_for_another_stale(project, tolerance):
+    project.tasks.write_text("id,players,chips,dice,odds,odds_2\nstack,all,3,5,30%,50%\n")
+    project.update("check.games=0")
+    project.edit(project.tasks, "5,30%,50%", "4,30%,55%")
+    settings = "check.games=0", f"check.odds_tolerance={tolerance}"
+    found = {each.rule: each.message for each in project.check(*settings).failures}
+    assert found.pop("stale_odds") == (
+        "stack: dice 5d6 → 4d6: its given odds for a table of 4 did not change"
+    )
+    assert list(found) == ([] if tolerance else ["odds_drift"])
+    project.edit(project.tasks, "30%", "35%")
+    assert ("stale_odds", "stack") not in project.found("new", *settings)
+
+
+def test_an_impossible_card_fails_with_the_reason_that_rewards_gives(project):
+    project.edit(project.tasks, "has(6)", "has(7)")
+    (found,) = (
+        each for each in project.check("check.games=0").failures if each.rule == "impossible"
+    )
+    assert "no die of 1d6 can show 7" in found.message
+
+
+def test_a_card_without_copies_can_still_be_impossible(project):
+    project.edit(project.tasks, "has(6),8", "sum > 6,0")
+    assert ("impossible", "six") in project.found("new", "check.games=0")
+
+
+@pytest.mark.parametrize(("clue", "number"), [("I hoot.,weak", 1), ("I eat mice.,fair", 6)])
+def test_advice_on_a_giveaway_names_the_clue_by_its_number_in_the_deck(project, clue, number):
+    text = clue.split(",")[0]
+    project.edit(project.clues, clue, f"{text},0.95")
+    (found,) = (each for each in project.check("check.games=0").failures if each.rule == "swingy")
+    assert f"clue {number}" in found.message
+    assert text.rstrip(".") in found.message
+
+
 def test_dice_that_no_goal_could_use_count_as_part_of_the_task(project):
     project.tasks.write_text(GIVEN.replace(",5,2,", ",a few,2,"))
     project.update()
@@ -317,9 +359,9 @@ def test_a_card_without_odds_for_the_table_is_recorded_but_not_judged_or_played(
     project.update()
     assert ("odds_range", "stack") in project.found("known")
     check = project.check(players=3)
-    assert [each for each in check.findings if each.card == "stack"] == []
-    assert "odds_3" in dict(check.decks[0].skipped)["seat_advantage"]
-    assert project.update(players=3).diff.changes == ()
+    assert [each for each in check.rulings if each.card == "stack"] == []
+    assert "odds_3" in skipped(check.decks[0])["seat_advantage"]
+    assert project.update(players=3).changes == ()
     project.edit(project.tasks, "all,3,", "all,4,")
     assert project.found("new", players=3) == {("chips_drift", "stack")}
 

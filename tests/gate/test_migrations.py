@@ -2,14 +2,15 @@
 
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import msgspec
 import pytest
 
 from balance.commands.gate import diff
-from balance.gate.baseline import read_baseline
-from balance.gate.migrations import SCHEMA
+from balance.errors import BalanceError
+from balance.gate.baseline import SCHEMA, read_baseline
 
 FROZEN = Path(__file__).with_name("frozen")
 NO_GAMES = "check.games=0"
@@ -21,25 +22,63 @@ def frozen(schema):
 
 
 def older_lines(check):
-    return [each for each in check.findings if "older version" in each.message]
+    return [each for each in check.rulings if "older version" in each.message]
+
+
+def leaves(value):
+    if isinstance(value, dict | list):
+        parts = value.values() if isinstance(value, dict) else value
+        return Counter(leaf for part in parts for leaf in leaves(part).elements())
+    return Counter([value])
 
 
 @pytest.mark.parametrize("schema", range(1, SCHEMA + 1))
 def test_every_format_opens_whole(schema):
     stored = json.loads(frozen(schema).read_text("utf-8"))
     assert stored["schema"] == schema
-    stored["decks"][0]["rules"].setdefault("take_back", True)
-    assert json.loads(msgspec.json.encode(read_baseline(frozen(schema)))) == stored["decks"]
+    opened = json.loads(msgspec.json.encode(read_baseline(frozen(schema))))
+    for old, new in zip(stored["decks"], opened, strict=True):
+        cards = old.pop("tasks", None) or old.pop("clues", None) or old.pop("cards")
+        assert cards.keys() == new["cards"].keys()
+        for id, card in cards.items():
+            assert leaves(card) <= leaves(new["cards"][id])
+        assert leaves(old.pop("games", [])) <= leaves(new.get("games", []))
+        assert old.pop("rules").items() <= new["rules"].items()
+        assert old.items() <= new.items()
 
 
 @pytest.mark.parametrize(
     ("schema", "setting"),
-    [(1, "zocken.last_round_draw=true"), (2, "check.min_odds=0.2"), (4, "check.bots=expert")],
+    [
+        (1, "zocken.last_round_draw=true"),
+        (2, "check.min_odds=0.2"),
+        (3, "check.bots=simple"),
+        (4, "check.bots=expert"),
+        (5, "check.bots=simple"),
+    ],
 )
-def test_an_older_baseline_passes_in_silence_if_nothing_differs(project, schema, setting):
+def test_a_baseline_passes_in_silence_if_nothing_differs(project, schema, setting):
+    if schema in (3, 5):
+        project.tasks.write_text(project.tasks.read_text() + SCORE_CARD)
+    fresh = project.baseline.with_name("fresh.json")
+    project.update(NO_GAMES, setting, baseline=fresh)
     shutil.copy(frozen(schema), project.baseline)
-    check = project.check(NO_GAMES, setting)
-    assert (check.passed, older_lines(check)) == (True, [])
+    check = project.check(setting, *([NO_GAMES] if schema == 4 else []))
+    assert (check.passed, check.warnings) == (True, ())
+    # A figure that the migration named otherwise would never be compared.
+    for old, new in zip(read_baseline(project.baseline), read_baseline(fresh), strict=True):
+        for id, card in new.cards.items():
+            assert (old.cards[id].inputs, old.cards[id].figures) == (card.inputs, card.figures)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("[[0.5]]", "[]"), ("[[0.5]]", "[[2]]"), ('"players": 4', '"players": 3')]
+)
+def test_a_damaged_older_baseline_is_refused(project, old, new):
+    shutil.copy(frozen(4), project.baseline)
+    project.edit(project.baseline, old, new)
+    with pytest.raises(BalanceError, match="damaged"):
+        project.check(NO_GAMES)
 
 
 def test_a_changed_default_is_drift_with_one_added_line_until_an_update(project):
@@ -52,7 +91,7 @@ def test_a_changed_default_is_drift_with_one_added_line_until_an_update(project)
     assert "older version" in diff(project.baseline, project.tasks).notes[0]
     project.update(NO_GAMES)
     assert json.loads(project.baseline.read_text())["schema"] == SCHEMA
-    assert project.check(NO_GAMES).findings == ()
+    assert project.check(NO_GAMES).rulings == []
 
 
 def test_a_deck_stays_older_until_it_is_updated_itself(project):
@@ -98,3 +137,11 @@ def test_the_one_given_figure_that_format_1_repeated_is_no_drift(project):
     first_format(project, lambda _: {"stack": card})
     project.tasks.write_text("id,players,chips,odds\nstack,all,3,0.4\n")
     assert project.check(NO_GAMES, "zocken.last_round_draw=true").passed
+
+
+def test_the_dice_beside_given_odds_are_compared_if_they_were_recorded(project):
+    card = {"chips": 3, "odds": [[0.4]], "exact": "2/5", "method": "given"}
+    project.tasks.write_text("id,chips,dice,odds\nstack,3,4,0.4\n")
+    for printed, found in ({}, set()), ({"printed": ["5d6", "", ""]}, {("stale_odds", "stack")}):
+        first_format(project, lambda _, printed=printed: {"stack": card | printed})
+        assert project.found("new", NO_GAMES, "zocken.last_round_draw=true") == found

@@ -9,9 +9,11 @@ import pytest
 from lxml import etree
 from markdown_it import MarkdownIt
 
-from balance.gate.results import Check, CheckedDeck, GateFinding
+from balance import load_deck
+from balance.gate.result import Check, CheckedDeck, Ruling, SkippedRule
+from balance.gate.source import deck_source
 from balance.render.ci import render
-from balance.views.gate import CheckOutcome
+from balance.results.finding import Finding
 
 FORMATS = ["table", "json", "csv", "md", "junit", "github"]
 HOSTILE = [
@@ -31,19 +33,40 @@ HOSTILE = [
 def outcome(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / ".git").mkdir()
-    deck = tmp_path / "a,b.csv"
-    deck.write_text('id,text,dice,goal\na,"two\nlines",1,sum>1\nb,"x\ny",1,sum>2\n')
+    path = tmp_path / "a,b.csv"
+    path.write_text('id,text,dice,goal\na,"two\nlines",1,sum>1\nb,"x\ny",1,sum>2\n')
+    place = deck_source(load_deck(path)).place("b")
+    deck = CheckedDeck(
+        file="a,b.csv",
+        kind="tasks",
+        cards=2,
+        rules=("odds_range", "certain"),
+        skipped=(SkippedRule("unfinished", "a card is unpriced"),),
+        players=4,
+        bots="simple",
+    )
 
     def outcome(*statuses, text="b", strict=False):
-        one = GateFinding("odds_range", text, text, deck, 3, kind="tasks")
-        findings = tuple(replace(one, status=status) for status in statuses)
-        rules, skipped = ("odds_range", "certain"), (("unfinished", "a card is unpriced"),)
-        decks = (CheckedDeck(deck, "tasks", ("a", "b"), rules, skipped),)
-        return CheckOutcome(
-            Check(findings, decks, tmp_path / "base.json", strict, 4, "simple", 0, 1)
+        found = Finding("odds_range", "fix", text, card=text)
+        return Check(
+            rulings=[
+                Ruling.of(found, status, "tasks", place, strict=strict) for status in statuses
+            ],
+            decks=(deck,),
+            baseline="base.json",
+            strict=strict,
+            players=4,
+            bots="simple",
+            games=0,
+            seed=1,
         )
 
     return outcome
+
+
+def with_a_lost_deck(check):
+    lost = Ruling.of(Finding("deck_removed", "fix", "vanished"), "new")
+    return replace(check, rulings=[*check.rulings, lost])
 
 
 def commands(log):
@@ -87,10 +110,7 @@ def test_junit_keeps_to_what_jenkins_schema_allows(outcome):
         "skipped": (set(), {"message"}, set()),
         "system-out": (set(), set(), set()),
     }
-    check = outcome("new", "known", "excused", "warning").check
-    found = CheckOutcome(
-        replace(check, findings=(*check.findings, GateFinding("deck_removed", "gone")))
-    )
+    found = with_a_lost_deck(outcome("new", "known", "excused", "warning"))
     elements = list(etree.fromstring(render(found, "junit").encode()).iter())
     assert {each.tag for each in elements} == set(allowed)
     for element in elements:
@@ -101,9 +121,7 @@ def test_junit_keeps_to_what_jenkins_schema_allows(outcome):
 
 
 def test_a_failure_without_a_deck_is_in_every_format(outcome):
-    found = CheckOutcome(
-        replace(outcome().check, findings=(GateFinding("deck_removed", "vanished"),))
-    )
+    found = with_a_lost_deck(outcome())
     assert all("vanished" in render(found, format) for format in FORMATS)
     assert etree.fromstring(render(found, "junit").encode()).get("failures") == "1"
 

@@ -3,9 +3,9 @@ import subprocess
 
 import pytest
 
-from balance.commands import init as source
-from balance.commands.init import Source, find_source, source_notice, workflow
+from balance import init as source
 from balance.errors import BalanceError
+from balance.init import Source, find_source, source_notice, workflow
 
 REPO = "https://example.org/team/tool.git"
 UNFIT = [
