@@ -176,7 +176,7 @@ class Ladder:
         return np.arange(self.count + 1).repeat(self._sizes)
 
     @cached_property
-    def falls(self) -> list[Array]:
+    def outcome_weights(self) -> list[Array]:
         """For each number of dice held, the weight of each different fall of the others."""
         dtype = whole_dtype(self.sides**self.count)
         ways, faces = [np.ones(1, dtype)], np.array(self._weights, dtype)[:, None]
@@ -235,7 +235,7 @@ class Ladder:
         ways: Array = self.sides**self.count // self._scale[:, 0]
         return ways
 
-    def landings(self, hand: int) -> Array:
+    def successors(self, hand: int) -> Array:
         """The position for each of those ways."""
         steps, top = self._entry[[hand]], self._rungs[-1].start
         while steps[0] < top:
@@ -243,14 +243,14 @@ class Ladder:
         positions: Array = steps - top
         return positions
 
-    def grip(self, hands: Array) -> Array:
+    def offset(self, hands: Array) -> Array:
         """Hands in the form that `roll` takes."""
-        grips: Array = self._handfuls[1][hands]
-        return grips
+        offsets: Array = self._handfuls[1][hands]
+        return offsets
 
-    def roll(self, grips: Array, draw: Draw) -> Array:
+    def roll(self, offsets: Array, draw: Draw) -> Array:
         """The positions after rolling every die that is not kept. Each side is equally likely."""
         ways, _, tables = self._handfuls
         for table in tables:
-            grips = table.take(grips + draw(ways, len(grips)))
-        return grips
+            offsets = table.take(offsets + draw(ways, len(offsets)))
+        return offsets

@@ -37,7 +37,7 @@ class Pool:
         self._hand_shape = tuple(len(ladder.hands) for ladder in self.ladders)
         self._position_shape = tuple(len(ladder.throws) for ladder in self.ladders)
         self.hand_count = prod(self._hand_shape)  # hand 0 holds no dice
-        self._landings: dict[int, Array] = {}
+        self._successors: dict[int, Array] = {}
         self.steps = prod(ladder.steps for ladder in self.ladders)
         self.throws = _combine([ladder.throws for ladder in self.ladders], np.add)
 
@@ -78,18 +78,20 @@ class Pool:
     def weights(self) -> Array:
         """In how many ways a roll of all the dice gives each position."""
         weights = np.zeros(len(self.throws), whole_dtype(self.dice.outcomes))
-        for _, positions, ways in self.falls(np.zeros(1, np.intp)):
+        for _, positions, ways in self.transitions(np.zeros(1, np.intp)):
             weights[positions[0]] = ways
         return weights
 
-    def falls(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
+    def transitions(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
         """In batches: places in `hands`, [place, fall] -> position, and the weight of each fall."""
         parts = list(zip(self.ladders, np.unravel_index(hands, self._hand_shape), strict=True))
         held = np.column_stack([ladder.held[part] for ladder, part in parts])
         first, group = distinct_rows(held)
         dtype = whole_dtype(self.dice.outcomes)
         for number, counts in enumerate(held[first].tolist()):
-            ways = (ladder.falls[n] for ladder, n in zip(self.ladders, counts, strict=True))
+            ways = (
+                ladder.outcome_weights[n] for ladder, n in zip(self.ladders, counts, strict=True)
+            )
             weights = _combine([each.astype(dtype)[:, None] for each in ways], np.multiply).ravel()
             alike, batch = np.flatnonzero(group == number), 1 + _AT_ONCE // len(weights)
             for places in np.split(alike, range(batch, len(alike), batch)):
@@ -142,23 +144,23 @@ class Pool:
         """For each hand, in how many ways the other dice can fall."""
         return _combine([ladder.ways[:, None] for ladder in self.ladders], np.multiply).ravel()
 
-    def landings(self, hand: int) -> Array:
+    def successors(self, hand: int) -> Array:
         """The position for each of those ways."""
-        if hand not in self._landings:
+        if hand not in self._successors:
             parts = zip(self.ladders, np.unravel_index(hand, self._hand_shape), strict=True)
-            axes = np.ix_(*(ladder.landings(int(part)) for ladder, part in parts))
-            self._landings[hand] = np.ravel(np.ravel_multi_index(axes, self._position_shape))
-        return self._landings[hand]
+            axes = np.ix_(*(ladder.successors(int(part)) for ladder, part in parts))
+            self._successors[hand] = np.ravel(np.ravel_multi_index(axes, self._position_shape))
+        return self._successors[hand]
 
-    def grips(self, hands: Array) -> list[Array]:
+    def offsets(self, hands: Array) -> list[Array]:
         """Hands in the form that `roll` takes: one array for each kind of die."""
         parts = np.unravel_index(hands, self._hand_shape)
-        return [ladder.grip(part) for ladder, part in zip(self.ladders, parts, strict=True)]
+        return [ladder.offset(part) for ladder, part in zip(self.ladders, parts, strict=True)]
 
-    def roll(self, grips: list[Array], draw: Draw) -> Array:
-        positions = self.ladders[0].roll(grips[0], draw)
-        for ladder, grip in zip(self.ladders[1:], grips[1:], strict=True):
-            positions = positions * len(ladder.throws) + ladder.roll(grip, draw)
+    def roll(self, offsets: list[Array], draw: Draw) -> Array:
+        positions = self.ladders[0].roll(offsets[0], draw)
+        for ladder, offset in zip(self.ladders[1:], offsets[1:], strict=True):
+            positions = positions * len(ladder.throws) + ladder.roll(offset, draw)
         return positions
 
 
@@ -177,11 +179,19 @@ def _by_kind(tables: list[Array]) -> Array:
 
 def counts_of(shown: Shown, dice: Dice) -> Array:
     """[kind, face] counts of real dice."""
-    counts = np.zeros((len(dice.kinds), len(dice.faces)), np.uint8)
+    counts = np.zeros((len(dice.kinds), len(dice.faces)), np.int16)
     for row, (die, _), sides in zip(counts, dice.kinds, shown, strict=True):
         for side in sides:
             row[dice.faces.index(die[side])] += 1
     return counts
+
+
+def shown_of(counts: Array, dice: Dice) -> Shown:
+    """The real dice with these [kind, face] counts."""
+    return tuple(
+        tuple(die.index(face) for face, n in zip(dice.faces, row, strict=True) for _ in range(n))
+        for (die, _), row in zip(dice.kinds, counts.tolist(), strict=True)
+    )
 
 
 @lru_cache(maxsize=1024)

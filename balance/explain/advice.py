@@ -1,8 +1,12 @@
-"""What to do in the middle of an attempt, with the odds of every choice."""
+"""What to do in the middle of an attempt, with the odds of every choice.
 
-from collections import Counter
+The typed throws are followed through the solver's graph, whose values price each choice. On a card
+with keeping rules or lines they are also replayed on an `Attempt`, whose moves are the choices. On
+any other card, the choices are the keeps of its pool.
+"""
+
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -13,13 +17,15 @@ from balance.arrays import Array
 from balance.dice.dice import Face, Shown, face_order, faces_of
 from balance.dice.pool import keeps
 from balance.errors import BalanceError, TaskError
+from balance.explain.example import bag as bag
 from balance.explain.typed import AttemptSoFar
+from balance.odds.attempt.play import Attempt, Move, Roll, State
 from balance.odds.contest import Contest
-from balance.odds.graph import BUST, NO_STOP, WON, DecisionGraph
+from balance.odds.graph import NO_STOP, WON, DecisionGraph
 from balance.odds.induction import Objective, q_values_at
-from balance.odds.keeping import Move, RuledMoves, Standing
 from balance.odds.match import Chance, Match
 from balance.odds.moves import NoKeeping
+from balance.odds.ruled_moves import RuledMoves
 from balance.odds.score import Scoring
 from balance.odds.solve import match_for
 from balance.odds.task import Task
@@ -41,7 +47,7 @@ class Choice:
     placed: tuple[tuple[int, Shown], ...] = ()  # each line, from 0, with its dice
     dropped: Shown = ()
     lost: Shown = ()
-    result: int = 0  # of stopping, as the graph numbers it
+    roll: Roll | None = field(default=None, compare=False)  # on a card with rules or lines
 
     @property
     def move(self) -> tuple[object, ...]:
@@ -72,11 +78,6 @@ class Advice:
 
 
 _Ranked: TypeAlias = list[tuple[tuple[Any, ...], Choice]]  # each with what orders it
-
-
-def bag(*parts: Shown) -> Counter[tuple[int, int]]:
-    """Dice by kind and side."""
-    return Counter((k, side) for part in parts for k, sides in enumerate(part) for side in sides)
 
 
 def advise(
@@ -122,7 +123,7 @@ def advise(
     if task.goal.score:
         score = int(scores[own.stop - 1]) if own.stop > 0 else None
         state = "playing" if view.nodes else "finished"
-    filled = view.standings[0].filled if view.standings else ()
+    filled = view.states[0].roll.filled if view.states else ()
     return Advice(state, seat, score, tuple(choices), tuple(bought), filled)
 
 
@@ -172,7 +173,7 @@ class _View:
             self.nodes = [self.nodes[attempt.calls[0]]]
         self.stop, self._afresh = NO_STOP, True
         # On a card with rules or lines: all that fits what was typed, and the moves from there.
-        self.standings: list[Standing] = []
+        self.states: list[State] = []
         self._options: list[list[Move]] = []
         self.back, self._last = -1, NO_STOP
         for number, throw in enumerate(attempt.throws):
@@ -184,54 +185,60 @@ class _View:
                     )
                 )
             if isinstance(moves, RuledMoves):
-                self.standings = self._reached(number) if number else [Standing(throw)]
-            layer = graph.layers[0 if graph.endless else number]
+                self.states = self._reached(number)
+            layer = graph.layers[0 if graph.cyclic else number]
             called = attempt.calls[number] if self._each else 0
             at = moves.reading_of(throw), self.nodes[0], called
             self.stop, self._afresh = int(layer.stop[at]), bool(layer.afresh[at])
             self.nodes = [int(layer.onward[at])] if layer.onward[at] >= 0 else []
             if isinstance(moves, RuledMoves):
                 self.back, self._last = int(layer.back[at]), int(layer.last[at])
-                self._list_options(moves, int(layer.menu[at]))
+                self._list_options()
         self._refuse_doubt(situation)
 
-    def _list_options(self, moves: RuledMoves, menu: int) -> None:
-        self._options = [[] if menu == BUST else moves.options(s, menu) for s in self.standings]
-        every = [move for options in self._options for move in options]
-        if self.nodes and all(move.hand is None for move in every):
+    @cached_property
+    def _tables(self) -> RuledMoves:
+        moves = self._match.player.moves
+        assert isinstance(moves, RuledMoves)
+        return moves
+
+    @cached_property
+    def _rules(self) -> Attempt:
+        match, referee = self._match, self._tables.referee
+        return Attempt(self._task, 1, match.extra_roll, match.take_back, referee)
+
+    def _list_options(self) -> None:
+        self._options = [list(self._rules.moves(state)) for state in self.states]
+        if self.nodes and not any(move.roll for options in self._options for move in options):
             self.nodes, self.stop = [], self._last
         if all(any(move.wins for move in options) for options in self._options):
             self.nodes, self.stop = [], WON
 
-    def _reached(self, number: int) -> list[Standing]:
-        """The ways that the rules allow from the throw before to this one."""
+    def _reached(self, number: int) -> list[State]:
+        """The states that the rules allow for this throw, after those of the throw before."""
         attempt, task = self._attempt, self._task
         throw, held = attempt.throws[number], attempt.held[number]
-        found: dict[Standing, None] = {}
+        call = task.goal.calls[attempt.calls[number * self._each]] if attempt.calls else None
+        if not number:
+            return [self._rules.thrown(self._rules.opening, throw, call)]
 
         def loose(dice: Shown) -> list[tuple[int, int]]:
             """Stuck dice need no mark."""
             sides = sorted(bag(dice).elements())
             return [(k, s) for k, s in sides if task.dice.kinds[k][0][s] not in task.rules.stuck]
 
-        for before, options in zip(self.standings, self._options, strict=True):
-            for move in options:
-                lines = {line for line, _ in move.placed}
-                gone = bag(move.dropped, move.lost, *(dice for _, dice in move.placed))
-                left = Counter(kind for kind, _ in (bag(before.throw) - gone).elements())
-                if (
-                    move.hand is not None
-                    and all(left[kind] == len(sides) for kind, sides in enumerate(throw))
-                    and bag(move.keep) <= bag(throw)
-                    and (held is None or loose(held) == loose(move.keep))
-                    and (attempt.filled is None or attempt.filled[number - 1] == lines)
-                ):
-                    counts = task.rules.reroll_in_all and not (
-                        self._afresh and task.form == "plain"
-                    )
-                    spent = before.spent + (left.total() - sum(map(len, move.keep))) * bool(counts)
-                    filled = tuple(sorted({*before.filled, *lines}))
-                    found[Standing(throw, move.keep, filled, spent, number + 1)] = None
+        def fits(move: Move, roll: Roll) -> bool:
+            lines = {line for line, _ in move.placed}
+            kinds = zip(throw, roll.keep, roll.rolled, strict=True)
+            return (
+                all(len(sides) == len(kept) + rolled for sides, kept, rolled in kinds)
+                and bag(roll.keep) <= bag(throw)
+                and (held is None or loose(held) == loose(roll.keep))
+                and (attempt.filled is None or attempt.filled[number - 1] == lines)
+            )
+
+        moves = (move for options in self._options for move in options)
+        found = dict.fromkeys(move.roll for move in moves if move.roll and fits(move, move.roll))
         if not found:
             raise BalanceError(
                 say(
@@ -241,10 +248,12 @@ class _View:
                     number=number + 1,
                 )
             )
-        return list(found)
+        # The goal judges the throw alike, whichever dice were kept for it.
+        state = self._rules.thrown(next(iter(found)), throw, call)
+        return [replace(state, roll=roll) for roll in found]
 
     def _refuse_doubt(self, situation: int) -> None:
-        if len({standing.filled for standing in self.standings}) > 1:
+        if len({state.roll.filled for state in self.states}) > 1:
             raise BalanceError(
                 say(
                     "say which lines are filled: in earlier throws, write a die placed on line 2 "
@@ -252,7 +261,7 @@ class _View:
                 )
             )
         locks = self._task.keep == "lock"
-        if len({(s.spent, s.held if locks else None) for s in self.standings}) > 1:
+        if len({(s.roll.tally, s.roll.keep if locks else None) for s in self.states}) > 1:
             if not self._could_roll_all(situation):
                 raise BalanceError(
                     say(
@@ -281,12 +290,7 @@ class _View:
 
     def take_backs(self) -> set[tuple[Move, ...]]:
         """The ways to take the throw back: several lists, if it is in doubt which dice stuck."""
-        moves = self._match.player.moves
-        if not isinstance(moves, RuledMoves) or self.back < 0:
-            return set()
-        if self.nodes and all(move.hand is not None for move in self._options[0]):
-            return set()
-        return {tuple(moves.take_backs(standing)) for standing in self.standings}
+        return {tuple(self._rules.take_backs(state)) for state in self.states}
 
     def choices(self) -> list[Choice]:
         """Best first, with ties in the solver's own order."""
@@ -299,10 +303,10 @@ class _View:
             ranked.append((order, replace(stop, placed=placed)))
         backs: _Ranked = []
         for move in next(iter(self.take_backs()), ()):
-            backs += [] if move.hand is None else self._rolls(move.keep, move.hand, [self.back])
+            backs += self._made(move.roll, [self.back]) if move.roll else []
         if not self.nodes:
             ranked += backs
-        elif self.standings:
+        elif self.states:
             for move in self._options[0]:
                 ranked += self._after(move, backs)
         else:
@@ -325,9 +329,13 @@ class _View:
         )
         return [r for kept in options for r in self._rolls(kept, moves.pool.hand(kept), self.nodes)]
 
+    def _made(self, roll: Roll, nodes: list[int]) -> _Ranked:
+        ranked = self._rolls(roll.keep, self._tables.number_of(roll), nodes)
+        return [(order, replace(choice, roll=roll)) for order, choice in ranked]
+
     def _after(self, move: Move, backs: _Ranked) -> _Ranked:
-        if move.hand is not None:
-            ranked = self._rolls(move.keep, move.hand, self.nodes)
+        if move.roll:
+            ranked = self._made(move.roll, self.nodes)
         else:
             order, stop = self._stopped(self._last)
             order, best = max([(order, stop), *backs], key=lambda each: each[0][0])
@@ -339,7 +347,7 @@ class _View:
 
     def _stopped(self, result: int) -> tuple[tuple[Any, ...], Choice]:
         value = Fraction(int(self._objective.payoff[result]), self._objective.denominator)
-        stop = self._valued(Choice("stop", self._attempt.throws[-1], None, value, result=result))
+        stop = self._valued(Choice("stop", self._attempt.throws[-1], None, value))
         return (value, np.inf), replace(stop, p=Fraction(0)) if not result else stop
 
     def _valued(self, choice: Choice) -> Choice:
@@ -353,8 +361,8 @@ class _View:
     @cached_property
     def _q_values(self) -> tuple[Array, int]:
         match = self._match
-        if self._graph.endless:
-            return match.endless.q_values, match.endless.denominator
+        if self._graph.cyclic:
+            return match.infinite_horizon.q_values, match.infinite_horizon.denominator
         layer = len(self._attempt.throws)
         return q_values_at(match.player.moves, self._graph, self._objective, layer)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from balance.explain.playout import Example, ExampleDie
+from balance.explain.example import Example, ExampleDie
 from balance.odds.task import Task
 from balance.text.language import N_, say
 from balance.text.seats import ordinal

@@ -1,4 +1,8 @@
-"""A few attempts that win a task and a few that only just lose it. Always the same ones."""
+"""A few attempts that win a task and a few that only just lose it. Always the same ones.
+
+Where an attempt is just a series of throws, the goal's machine is followed over all throws at once,
+which finds even the longest shots. Other cards are played move by move, in `playout`.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -10,13 +14,16 @@ from typing import Any
 import numpy as np
 
 from balance.arrays import Array, distinct_rows
-from balance.dice.dice import Dice, Die
+from balance.dice.dice import Dice
 from balance.dice.pool import pool_for
 from balance.errors import TaskError, TooBigError
-from balance.explain.playout import LONG_SHOT, Attempt, Ending, Example, ExampleDie, Playouts, loads
+from balance.explain.example import Ending, Example, ExampleDie, Throws
+from balance.explain.loaded import LONG_SHOT, loaded_throws
+from balance.explain.playout import Playouts, is_one_throw
 from balance.goals.machine import Machine
 from balance.goals.relevant_faces import relevant_faces
 from balance.goals.syntax import Goal
+from balance.odds.attempt.play import throws_allowed
 from balance.odds.task import MAX_ROLLS, Task
 
 _QUICK_CASES = 200_000
@@ -58,26 +65,10 @@ def _shares(weights: Array, dice: Dice) -> Array:
 
 def _drawn(dice: Dice, draws: int) -> _Candidates:
     """Fair throws first, then the lopsided ones that long shots need."""
-    rng = np.random.default_rng(0)
-    counts = np.zeros((4 * draws, len(dice.faces)), np.int64)
-    lean = rng.normal(size=(draws, 1)) * 4 ** rng.uniform(0, 3, (draws, 1))
-    start = rng.integers(len(dice.faces), size=(draws, 1))
-    for die, count in dice.kinds:
-        sides = np.vstack([rng.multinomial(count, loads(die, lean, rng)), _runs(die, count, start)])
-        counts += sides @ np.array([[side == face for face in dice.faces] for side in die], int)
-        start = start + count
+    rolled = np.tile([count for _, count in dice.kinds], (4 * draws, 1))
+    counts = loaded_throws(dice, rolled, np.random.default_rng(0)).sum(axis=1)
     first, _ = distinct_rows(counts)
     return _Candidates(counts[first], np.where(first < draws, 1, LONG_SHOT), complete=False)
-
-
-def _runs(die: Die, count: int, start: Array) -> Array:
-    """[draw, side] counts of dice that show one side after another, singly or in groups."""
-    group = 1 + np.arange(len(start))[:, None] % min(count, 4)
-    runs = np.zeros((len(start), len(die)), np.int64)
-    np.add.at(
-        runs, (np.arange(len(start))[:, None], (start + np.arange(count) // group) % len(die)), 1
-    )
-    return runs
 
 
 @dataclass(frozen=True)
@@ -111,11 +102,9 @@ class _Paths:
         self.goal, self.throws, self.complete = goal, throws, throws.complete
         self.machine = Machine(goal, task.dice, throws.counts)
         self._weights = np.bincount(self.machine.reading, throws.weights)[:, None, None]
-        self.single = not (
-            self.machine.slots or len(goal.stages) > 1 or not goal.may_finish(last=False)
-        )  # one throw tells the whole story
+        self.single = is_one_throw(task, self.machine)
         self.turns = seats if goal.form == "relay" and not self.single else 1
-        rolls = 1 if self.single else task.rolls and task.rolls * self.turns
+        rolls = 1 if self.single else throws_allowed(task, task.rolls, seats)
         self.steps: list[_Step] = []
         self._follow(rolls, budget)
 
@@ -201,11 +190,11 @@ class Examples:
     losses: tuple[Example, ...] = ()
 
     @property
-    def winning(self) -> tuple[Attempt, ...]:
+    def winning(self) -> tuple[Throws, ...]:
         return tuple(example.throws for example in self.wins)
 
     @property
-    def losing(self) -> tuple[Attempt, ...]:
+    def losing(self) -> tuple[Throws, ...]:
         return tuple(example.throws for example in self.losses)
 
 

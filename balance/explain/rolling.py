@@ -1,21 +1,21 @@
-"""A card played with random dice, a choice at a time. A seed and the choices give all."""
+"""Roll it: a card played with random dice, a choice at a time.
+
+An attempt is replayed from its seed and the player's choices, so the server keeps no state. The
+choices are those of the advice, and `Attempt` makes and judges the rolls.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
-from typing import Any
 
-import numpy as np
-
-from balance.dice.dice import Dice, Face, Shown
+from balance.dice.dice import Face, Shown
 from balance.errors import BalanceError
-from balance.explain.advice import Advice, Choice, advise, bag
-from balance.explain.playout import ExampleDie, Fate
+from balance.explain.advice import Advice, Choice, advise
+from balance.explain.example import ExampleDie, bag, with_fates
 from balance.explain.typed import AttemptSoFar
-from balance.goals.machine import Judge
-from balance.odds.solve import match_for
+from balance.odds.attempt.play import Attempt, Move, Roll, State
 from balance.odds.task import Task
 from balance.text.language import say
 
@@ -39,6 +39,7 @@ class Turn:
     over: bool = False
     met: bool = False
     score: int | None = None
+    state: State | None = None  # after the last throw
 
 
 @dataclass(frozen=True)
@@ -88,9 +89,9 @@ def _beats(task: Task, turn: Turn, best: Turn) -> bool:
 def _turn(
     task: Task, seats: int, seed: int, seat: int, beat: int | None, moves: tuple[int, ...]
 ) -> Turn:
-    def advised(attempt: AttemptSoFar, seat: int = seat) -> Advice:
-        seat *= task.form == "contest"
-        return advise(task, seats, attempt, beat if seat else None, seat, extra_roll=False)
+    def advised(attempt: AttemptSoFar) -> Advice:
+        own = seat if task.form == "contest" else 0
+        return advise(task, seats, attempt, beat if own else None, own, extra_roll=False)
 
     if not moves:
         attempt = AttemptSoFar((), (), (), ())
@@ -103,22 +104,13 @@ def _turn(
     choice, so_far, throws = before.advice.choices[moves[-1]], before.attempt, before.throws
     if throws:
         throws = (*throws[:-1], replace(throws[-1], dice=marked(task, so_far.throws[-1], choice)))
-    if choice.action == "stop":
-        # Only the first seat's results are numbered by score.
-        result = next(c.result for c in advised(so_far, 0).choices if c.move == choice.move)
-        score = None
-        if task.goal.score and result > 0:
-            score = int(match_for(task, seats, "best").player.scores[result - 1])
-            score = -score if task.goal.least else score
-        return replace(before, throws=throws, over=True, met=result > 0, score=score)
-    counts = [term.number for term in task.dice.terms]
-    if throws and not task.dice.explodes:
-        gone = leaving(choice)
-        counts = [
-            len(sides) - sum(n for (of, _), n in gone.items() if of == kind)
-            for kind, sides in enumerate(so_far.throws[-1])
-        ]
-    shown = _roll(task.dice, counts, choice.keep, Random(f"{seed} {seat} {len(moves)}"))
+    rules, state = _attempt(task, seats), before.state
+    if state and choice.action == "stop":
+        return replace(before, throws=throws, over=True, met=state.done, score=state.score)
+    roll = choice.roll or (rules.keeping(state, choice.keep) if state else rules.opening)
+    shown = rules.roll_dice(roll, Random(f"{seed} {seat} {len(moves)}"))
+    call = state.call if state and choice.call is None else choice.call
+    state = rules.thrown(roll, shown, call)
     lines = (frozenset(line for line, _ in choice.placed),) if throws else ()
     attempt = AttemptSoFar(
         (*so_far.throws, shown),
@@ -131,7 +123,10 @@ def _turn(
     dice = marked(task, shown, replace(advice.choices[0], keep=()) if over else None)
     met = over and (advice.state == "won" or advice.score is not None)
     throws = (*throws, Throw(seat, dice, choice.call))
-    return Turn(attempt, advice, throws, over, met, advice.score)
+    return Turn(attempt, advice, throws, over, met, advice.score, state)
+
+
+_attempt = lru_cache(maxsize=16)(Attempt)
 
 
 def _too_long() -> BalanceError:
@@ -146,71 +141,39 @@ def leaving(choice: Choice) -> Counter[tuple[int, int]]:
 
 def marked(task: Task, shown: Shown, choice: Choice | None = None) -> tuple[ExampleDie, ...]:
     """The dice, each with what the choice does to it."""
-    fates: list[tuple[Counter[tuple[int, int]], Fate, int | None]] = []
+    move = None
     if choice:
-        fates += [(bag(dice), "placed", line + 1) for line, dice in choice.placed]
-        fates += [(bag(choice.dropped), "dropped", None), (bag(choice.lost), "lost", None)]
-        fates += [(bag(choice.keep), "kept", None)] * (choice.action == "roll")
-    dice = []
-    for kind, (term, sides) in enumerate(zip(task.dice.terms, shown, strict=True)):
-        for side in sides:
-            die = ExampleDie(term.die[side], term.colour)
-            for left, fate, line in fates:
-                if left[kind, side]:
-                    left[kind, side] -= 1
-                    stuck = fate == "kept" and die.face in task.rules.stuck
-                    die = replace(die, fate="stuck" if stuck else fate, line=line)
-                    break
-            dice.append(die)
-    return tuple(dice)
+        keep = choice.keep if choice.action == "roll" else ()
+        move = Move(keep, choice.roll, choice.placed, choice.dropped, choice.lost)
+    return tuple(with_fates(task, shown, move))
 
 
-def _roll(dice: Dice, counts: Sequence[int], keep: Shown, rng: Random) -> Shown:
-    shown = []
-    for term, count, kept in zip(dice.terms, counts, keep, strict=True):
-        sides = list(kept)
-        while len(sides) < count:
-            face = rng.choice(term.die)
-            sides.append(term.die.index(face))
-            count += term.explodes and face == term.die[-1]
-        shown.append(tuple(sorted(sides)))
-    return tuple(shown)
-
-
-def _judged(task: Task, judge: Judge, memory: Any, seat: int, rng: Random) -> tuple[Throw, Any]:
-    """A throw of all the dice, and what the goal makes of it."""
-    dice = task.dice
-    shown = _roll(dice, [term.number for term in dice.terms], ((),) * len(dice.kinds), rng)
-    counts = np.zeros((1, len(dice.kinds), len(dice.faces)), np.int64)
-    for (kind, side), count in bag(shown).items():
-        counts[0, kind, dice.faces.index(dice.terms[kind].die[side])] += count
-    judged = judge.rolled([np.full(1, each) for each in memory], counts)
-    judge.refuse_by_zero(np.asarray(judged.by_zero))
-    return Throw(seat, marked(task, shown)), judged
+def _throw(rules: Attempt, roll: Roll, seat: int, rng: Random) -> tuple[Throw, State]:
+    state = rules.thrown(roll, rules.roll_dice(roll, rng))
+    return Throw(seat, marked(rules.task, state.dice)), state
 
 
 def _relay(task: Task, seats: int, rng: Random) -> Played:
-    judge, throws = Judge(task.goal, task.dice), []
-    memory = judge.starts[0]
+    rules, throws = _attempt(task, seats), []
+    roll = rules.opening
     for number in range(MOST_THROWS):
-        throw, judged = _judged(task, judge, memory, number % seats, rng)
+        throw, state = _throw(rules, roll, number % seats, rng)
         throws.append(throw)
-        memory = judged.memory
-        if not np.any(judged.bust) and np.any(judged.done):
-            return Played(tuple(throws), winner=throw.seat)
-        if np.any(judged.bust) or len(throws) == (task.rolls or 0) * seats:
-            return Played(tuple(throws))
+        move = next(rules.moves(state), None)
+        if not move or not move.roll:
+            return Played(tuple(throws), winner=throw.seat if state.done else None)
+        roll = move.roll
     raise _too_long()
 
 
 def _knockout(task: Task, seats: int, rng: Random) -> Played:
-    judge, throws, left = Judge(task.goal, task.dice), [], list(range(seats))
+    rules, throws, left = _attempt(task, seats), [], list(range(seats))
+    sign = -1 if task.goal.least else 1
     while len(left) > 1:
         ranks = {}
         for seat in left:
-            throw, judged = _judged(task, judge, judge.starts[0], seat, rng)
+            throw, state = _throw(rules, rules.opening, seat, rng)
             throws.append(throw)
-            met = bool(np.any(judged.met))
-            ranks[seat] = met, met * int(np.max(judged.score)), -seat
+            ranks[seat] = state.done, sign * (state.score or 0), -seat
         left.remove(min(ranks, key=ranks.__getitem__))
     return Played(tuple(throws), winner=left[0])

@@ -18,8 +18,8 @@ from balance.goals.parse import parse_goal
 from balance.goals.powers import Lines
 from balance.goals.syntax import Goal, Node
 from balance.goals.words import WORDS, named_faces, names_faces
+from balance.odds.attempt.play import HELD
 from balance.odds.contest import Contest
-from balance.odds.graph import HELD
 from balance.odds.solve import Odds, solve_task
 from balance.odds.task import Task
 from balance.results.finding import Finding

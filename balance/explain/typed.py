@@ -64,7 +64,7 @@ def _read_throw(text: str, task: Task, first: bool) -> tuple[Shown, Shown, set[i
     lines = {int(die["line"]) for die in typed if die["line"]}
     if lines and max(lines) > len(task.goal.stages) * (task.form == "fill"):
         raise BalanceError(say("the card has no line {line}", line=max(lines)))
-    dwindles = not first and (task.rules.drop or task.rules.lose or task.form == "fill")
+    dwindles = not first and (task.rules.remove_dice or task.form == "fill")
     whole = len(typed) == dice.count
     miscounted = not (whole or dice.explodes or (dwindles and 0 < len(typed) < dice.count))
     if miscounted or (whole and not any(die["tag"] for die in typed)):

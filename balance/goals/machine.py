@@ -20,7 +20,7 @@ from balance.goals.powers import BestReading, division_error
 from balance.goals.syntax import Goal, Node
 from balance.goals.words import WORDS, Bounds, Throws, counts_of_colour, leaves_of
 
-_STAGE, _CALL = 0, 1
+STAGE, CALL = 0, 1  # the first columns of a memory
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ class Judge:
             if stage == 0:
                 met, by_zero = np.asarray(holds), value.by_zero
             else:
-                here = memory[_STAGE] == stage
+                here = memory[STAGE] == stage
                 met, by_zero = np.where(here, holds, met), np.where(here, value.by_zero, by_zero)
         score = None
         if goal.score:
@@ -126,8 +126,8 @@ class Judge:
             met = met & ~(bust | by_zero)
         done = met
         if len(goal.stages) > 1:
-            done = met & (memory[_STAGE] == len(goal.stages) - 1)
-            after[_STAGE] = memory[_STAGE] + (met & ~done)
+            done = met & (memory[STAGE] == len(goal.stages) - 1)
+            after[STAGE] = memory[STAGE] + (met & ~done)
         over = bust
         if goal.ends_when_met:
             over = bust | done if goal.unless else done
@@ -227,7 +227,7 @@ class Machine(Judge):
 
         def called(table: Array) -> Array:
             if len(self.starts) > 1 and table.shape[1] > 1:
-                return table[:, memories[:, _CALL], None]
+                return table[:, memories[:, CALL], None]
             return table[:, None]
 
         def placed(value: Values) -> Values:

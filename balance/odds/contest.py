@@ -9,7 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from balance.arrays import Array
-from balance.odds.graph import CHIP_STATES, HELD, DecisionGraph
+from balance.odds.attempt.play import HELD
+from balance.odds.graph import CHIP_STATES, DecisionGraph
 from balance.odds.induction import Objective, induct
 from balance.odds.limits import MAX_JUDGEMENTS, check_size, check_work, now_at
 from balance.odds.match import NOBODY, WIN_OR_LOSE, Match, Player, shares

@@ -13,20 +13,17 @@ from typing import Any
 import numpy as np
 
 from balance.arrays import Array, distinct_rows
-from balance.errors import TaskError, TooBigError
-from balance.goals.machine import Machine
-from balance.odds.limits import MAX_ENDLESS_MEMORIES, MAX_JUDGEMENTS, check_size
+from balance.errors import TooBigError
+from balance.goals.machine import CALL, Machine
+from balance.odds.attempt.play import HELD, ONE_MORE, TAKEN_BACK, may_take_back, rolls_with_chip
+from balance.odds.attempt.referee import action_set
+from balance.odds.limits import MAX_JUDGEMENTS, MAX_UNLIMITED_MEMORIES, check_size, unbounded_value
 from balance.text.language import say
 from balance.text.numbers import whole
 
 # Results. In a contest, 1 and up are the scores, lowest first.
 NO_STOP, LOST, WON = -1, 0, 1
-# The chip for the extra roll: unspent, spent to take a throw back, or spent on a roll at the end.
-HELD, TAKEN_BACK, ONE_MORE = 0, 1, 2
-CHIP_STATES = 3
-# Which moves the rules offer after a throw. Where lines depend on the call, it is the call.
-BUST, MISS, AFRESH = -1, 0, 1
-_CALL = 1  # the column of a memory that holds the call for the whole attempt
+CHIP_STATES = len((HELD, TAKEN_BACK, ONE_MORE))
 _MAX_UNFOLDED_ROLLS = 300  # a counter still growing after so many rolls is taken to have no end
 
 
@@ -39,10 +36,10 @@ class Layer:
     onward: Array  # the node that rolling on leads to, or -1
     afresh: Array  # rolling on throws all dice, because a stage was met
     chip: Array  # [node]
-    ruled: tuple[Array, ...] = ()  # `menu` and `back`, on a card with rules or lines
+    ruled: tuple[Array, ...] = ()  # `actions` and `back`, on a card with rules or lines
 
     @property
-    def menu(self) -> Array:
+    def actions(self) -> Array:
         return self.ruled[0]
 
     @property
@@ -66,7 +63,7 @@ class Layer:
 
     def renumbered(self, nodes: Callable[[Array], Array]) -> "Layer":
         """With other numbers for the nodes that it leads to."""
-        ruled = self.ruled and (self.menu, nodes(self.back))
+        ruled = self.ruled and (self.actions, nodes(self.back))
         return replace(self, onward=nodes(self.onward), ruled=ruled)
 
     def shifted(self, by: int) -> "Layer":
@@ -95,7 +92,7 @@ class DecisionGraph:
     layers: tuple[Layer, ...]
     starts: Array  # [situation, call for the whole attempt] -> node of the first layer
     results: int
-    endless: bool = False
+    cyclic: bool = False
 
     @cached_property
     def widths(self) -> list[int]:
@@ -108,7 +105,7 @@ class DecisionGraph:
 
     def merged(self) -> "DecisionGraph":
         """The same graph, with nodes that have the same future as one."""
-        if self.endless or self.nodes <= 2 * len(self.layers):
+        if self.cyclic or self.nodes <= 2 * len(self.layers):
             return self
         layers, same = [], None
         for layer in reversed(self.layers):
@@ -158,7 +155,7 @@ class _Roll:
     score: Array | None
     onward: Array  # row of `memories`, or -1
     memories: Array
-    menu: Array | None
+    actions: Array | None
 
 
 def _roll(
@@ -178,11 +175,11 @@ def _roll(
 
     bust, met = full(judgement.bust), full(judgement.met)
     done, over = full(judgement.done), full(judgement.over)
-    onward, menu = full(-1, np.intp), None
+    onward, actions = full(-1, np.intp), None
     if ruled:
         # Of the two calls, one is always the first: that for the attempt or that for the roll.
-        called = memories[:, _CALL, None] + np.arange(machine.calls)
-        menu = np.where(bust, BUST, called if ruled.by_call else (met & ~done) * AFRESH)
+        called = memories[:, CALL, None] + np.arange(machine.calls)
+        actions = action_set(bust, met, done, called, ruled.by_call)
     if len(memories) == 1 and not machine.slots and len(machine.goal.stages) < 2:
         onward[~over] = 0  # nothing to remember
     elif more:
@@ -191,7 +188,7 @@ def _roll(
         first, onward[going] = distinct_rows(after)
         memories = after[first]
     score = None if judgement.score is None else full(judgement.score, np.int64)
-    return _Roll(bust, met, done, over, score, onward, memories, menu)
+    return _Roll(bust, met, done, over, score, onward, memories, actions)
 
 
 def _check_size(machine: Machine, memories: int) -> None:
@@ -211,10 +208,9 @@ def build_graph(
 ) -> tuple[DecisionGraph, Array]:
     """The graph, and in a contest the scores that its results from 1 up stand for."""
     if rolls is None:
-        return _endless(machine, extra_roll and take_back, ruled), np.zeros(0, np.int64)
+        return _cyclic_graph(machine, extra_roll and take_back, ruled), np.zeros(0, np.int64)
     goal = machine.goal
-    plain = goal.ends_when_met
-    length = rolls + (extra_roll and plain)
+    length = rolls_with_chip(goal, rolls) if extra_roll else rolls
     made: list[_Roll] = []
     memories, seen, steady = machine.starts, 0, False
     for number in range(1, length + 1):
@@ -242,12 +238,11 @@ def build_graph(
         else:
             layers.append(_layer(roll, machine, scores, number >= rolls, number == len(made)))
     if extra_roll:
+        # Under rules any throw may be the last; the moves say when it is.
         again = [
-            (roll.bust | (not plain and (n == rolls or ruled is not None))) & take_back
+            may_take_back(goal, roll.bust, roll.met, n == rolls or ruled is not None) & take_back
             for n, roll in enumerate(made, start=1)
         ]
-        if goal.form == "score":
-            again = [each & ~roll.met for each, roll in zip(again, made, strict=True)]
         layers = _with_chip(layers[:rolls], again, layers[rolls:])
     starts = np.arange(len(machine.starts))[None]
     return DecisionGraph(
@@ -266,7 +261,7 @@ def _layer(roll: _Roll, machine: Machine, scores: Array, last: bool, closed: boo
         # A contestant who gave up would change what the later seats must beat.
         stop = np.where(roll.bust, LOST, NO_STOP if goal.score else LOST)
     onward = np.full_like(roll.onward, -1) if closed else roll.onward
-    ruled = () if roll.menu is None else (roll.menu, np.full_like(onward, -1))
+    ruled = () if roll.actions is None else (roll.actions, np.full_like(onward, -1))
     chip = np.zeros(stop.shape[1], np.intp)
     return Layer(stop, next_roll_only, onward, roll.met & ~roll.done, chip, ruled)
 
@@ -279,7 +274,7 @@ def _take_back(layer: Layer, again: Array, copy_at: int) -> Layer:
     """Where `again` holds, rolling on leads to the node's own copy, whose chip is spent."""
     copies = copy_at + np.arange(len(layer.chip))[:, None]
     if layer.ruled:
-        return replace(layer, ruled=(layer.menu, np.where(again, copies, -1)))
+        return replace(layer, ruled=(layer.actions, np.where(again, copies, -1)))
     return replace(layer, onward=np.where(again, copies, layer.onward))
 
 
@@ -297,33 +292,22 @@ def _with_chip(layers: list[Layer], again: list[Array], one_more: list[Layer]) -
     return [*joined, side_by_side([*onward[len(layers) - 1 :], *spent])]
 
 
-def endless_value(value: str) -> TaskError:
-    return TaskError(
-        say(
-            'with unlimited rolls, "{value}" can take ever new values that matter, so '
-            "there is no finite solution; set rolls to a limit",
-            value=value,
-        ),
-        "rolls",
-    )
-
-
-def _endless(machine: Machine, extra_roll: bool, ruled: Ruled | None) -> DecisionGraph:
+def _cyclic_graph(machine: Machine, extra_roll: bool, ruled: Ruled | None) -> DecisionGraph:
     unfolded = [node for node, fold in machine.folds.items() if fold is None]
     fresh = machine.starts
     node_of = {memory.tobytes(): node for node, memory in enumerate(fresh)}
     layers: list[Layer] = []
     busts = []
     while len(fresh):
-        crowded = len(node_of) > MAX_ENDLESS_MEMORIES
+        crowded = len(node_of) > MAX_UNLIMITED_MEMORIES
         if unfolded and (crowded or len(layers) > _MAX_UNFOLDED_ROLLS):
-            raise endless_value(machine.goal.source(unfolded[0]))
+            raise unbounded_value(machine.goal.source(unfolded[0]))
         if crowded:
             raise TooBigError(
                 say(
                     "with unlimited rolls the goal must tell over {most} histories apart; set "
                     "rolls to a limit, or use smaller numbers",
-                    most=whole(MAX_ENDLESS_MEMORIES),
+                    most=whole(MAX_UNLIMITED_MEMORIES),
                 ),
                 "rolls",
             )
@@ -341,4 +325,4 @@ def _endless(machine: Machine, extra_roll: bool, ruled: Ruled | None) -> Decisio
     if extra_roll:
         held = _take_back(_spent(layer, HELD), np.concatenate(busts, axis=1), len(node_of))
         layer = side_by_side([held, _spent(layer, TAKEN_BACK).shifted(len(node_of))])
-    return DecisionGraph((layer,), np.arange(len(machine.starts))[None], 2, endless=True)
+    return DecisionGraph((layer,), np.arange(len(machine.starts))[None], 2, cyclic=True)

@@ -14,10 +14,12 @@ import numpy as np
 
 from balance.arrays import Array, ranks, whole_dtype
 from balance.errors import BalanceError
-from balance.odds.graph import BUST, HELD, NO_STOP, WON, DecisionGraph, Layer
-from balance.odds.keeping import NEVER, RuledMoves
+from balance.odds.attempt.play import HELD
+from balance.odds.attempt.referee import BUST
+from balance.odds.graph import NO_STOP, WON, DecisionGraph, Layer
 from balance.odds.limits import check_work, progress
 from balance.odds.moves import Moves
+from balance.odds.ruled_moves import NEVER, RuledMoves
 from balance.text.language import say
 
 Play: TypeAlias = Literal["best", "casual"]
@@ -181,17 +183,17 @@ def after_ruled_roll(
     def worth(results: Array) -> Array:
         return stop_values(replace(layer, stop=results), objective, unit, dtype)
 
-    position, menu = np.arange(moves.positions)[:, None, None], layer.menu[moves.reading]
-    wins = (moves.wins[position, menu] > 0) & (menu != BUST)
+    position, actions = np.arange(moves.positions)[:, None, None], layer.actions[moves.reading]
+    wins = (moves.wins[position, actions] > 0) & (actions != BUST)
     results = np.where(wins, WON, layer.stop[moves.reading])
     stop = worth(results)
     if ahead is None:
         return stop, -1 - results
     order = _order(ahead)
-    spite = moves.hands - _order(ahead[..., objective.chances]) if moves.opponent else order
-    hands, places, backs = moves.choose(order, spite, greedy=objective.casual)
+    keeper_ranks = moves.hands - _order(ahead[..., objective.chances]) if moves.opponent else order
+    hands, places, backs = moves.choose(order, keeper_ranks, greedy=objective.casual)
     onward = np.where(wins, -1, layer.onward[moves.reading])
-    hand, place = hands[position, menu, onward], places[position, menu, onward]
+    hand, place = hands[position, actions, onward], places[position, actions, onward]
     go, forced = ahead[hand, onward], (onward < 0) | (hand < 0)
 
     last = np.where(onward < 0, results, layer.last[moves.reading])
@@ -203,7 +205,7 @@ def after_ruled_roll(
         bought = (node >= 0) & (kept >= 0) & better(again, end)
         ending = np.where(bought, node * moves.hands + kept, ending)
         end = np.where(bought[..., None], again, end)
-    ends, end_place = forced.copy(), moves.ends[position, menu]
+    ends, end_place = forced.copy(), moves.ends[position, actions]
     at = ~forced & (end_place != NEVER)
     ends[at] = np.where(
         end_place[at] < place[at], ~better(go[at], end[at]), better(end[at], go[at])
@@ -235,8 +237,10 @@ def before_roll(
 ) -> Array:
     """[hand, node, call, criterion], from the values of the positions, where 1 is `unit`."""
     if objective.casual and isinstance(moves, RuledMoves) and moves.lines:
-        menu = layer.menu[moves.reading]
-        lines = moves.most_lines[np.arange(moves.positions)[:, None, None], menu] * (menu != BUST)
+        actions = layer.actions[moves.reading]
+        lines = moves.most_lines[np.arange(moves.positions)[:, None, None], actions] * (
+            actions != BUST
+        )
         values[..., 0] = lines.astype(values.dtype) * unit
     elif objective.casual:
         values[..., 0] = (objective.payoff.astype(values.dtype) * unit)[

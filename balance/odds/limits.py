@@ -8,7 +8,7 @@ from time import monotonic, thread_time
 
 from balance.defaults import slow_card_listener
 from balance.dice.pool import rough
-from balance.errors import TooBigError
+from balance.errors import TaskError, TooBigError
 from balance.odds.task import Task
 from balance.text.language import say
 from balance.text.numbers import whole
@@ -16,7 +16,7 @@ from balance.text.numbers import whole
 MAX_READINGS = 30_000_000  # throws × the values read off each
 MAX_JUDGEMENTS = 6_000_000  # readings × memories × calls, over all rolls
 MAX_LISTED = 6_000_000  # falls and moves of a card with rules or lines
-MAX_ENDLESS_MEMORIES = 20_000
+MAX_UNLIMITED_MEMORIES = 20_000
 MAX_WORK = 200_000_000  # table entries, weighted by the length of their numbers
 MAX_WORK_A_ROLL = 50_000_000  # one roll's tables are in memory together
 LONG_WORK = 40_000_000  # from here on a card takes seconds
@@ -37,6 +37,18 @@ def check_size(size: int, limit: int, what: str, fix: str, field: str = "dice") 
             ),
             field,
         )
+
+
+def unbounded_value(value: str) -> TaskError:
+    """The refusal of unlimited rolls for a goal whose `value` would need endless memory."""
+    return TaskError(
+        say(
+            'with unlimited rolls, "{value}" can take ever new values that matter, so '
+            "there is no finite solution; set rolls to a limit",
+            value=value,
+        ),
+        "rolls",
+    )
 
 
 def check_work(entries: int, largest: int, widest: int = 0) -> None:

@@ -13,15 +13,17 @@ from balance.arrays import Array
 from balance.dice.pool import is_huge, is_small, pool_for
 from balance.goals.machine import Machine
 from balance.goals.relevant_faces import relevant_faces
-from balance.odds.graph import CHIP_STATES, HELD, LOST, WON, DecisionGraph, Ruled, build_graph
+from balance.odds.attempt.lines import just_unless
+from balance.odds.attempt.play import HELD, throws_allowed
+from balance.odds.attempt.referee import faces_that_matter, most_rolls
+from balance.odds.graph import CHIP_STATES, LOST, WON, DecisionGraph, Ruled, build_graph
 from balance.odds.induction import Objective, Play, Solution, induct
-from balance.odds.keeping import RuledMoves
 from balance.odds.limits import MAX_READINGS, WORTH_KEEPING, check_size, will_take_long
 from balance.odds.moves import Moves, NoKeeping
-from balance.odds.referee import just_unless, most_rolls
+from balance.odds.ruled_moves import RuledMoves
 from balance.odds.strategy import Strategy
 from balance.odds.task import Keep, Task
-from balance.odds.unlimited import Chain, Endless, expected, solve_endless
+from balance.odds.unlimited import Chain, InfiniteHorizon, expected, solve_infinite_horizon
 from balance.odds.whole_throws import whole_throws
 from balance.text.language import say
 
@@ -55,22 +57,17 @@ class Player:
         else:
             no_keeping = task.form == "relay" or one_throw or task.dice.count == 1
             steps = self._by_pool(task, seats, "no" if no_keeping else task.keep)
-        if rolls and task.form == "relay":
-            rolls *= seats  # it is one attempt, with the dice passed round
         self.graph, self.scores = build_graph(
-            self.machine, rolls, extra_roll, ruled, scores, take_back
+            self.machine, throws_allowed(task, rolls, seats), extra_roll, ruled, scores, take_back
         )
         self.size = steps + self.moves.steps * self.graph.nodes
 
     def _by_rules(
         self, task: Task, seats: int, rolls: int | None, extra_roll: bool, take_back: bool
     ) -> Ruled:
-        goal, dice, rules = task.goal, task.dice, task.rules
+        goal, dice = task.goal, task.dice
         # Merged faces of several kinds would settle ties in another order, which rivals feel.
-        merge = None
-        if seats == 1 or len(dice.kinds) == 1:
-            apart = frozenset(rules.stuck), frozenset(rules.drop)
-            merge = relevant_faces(goal, dice, True, seats == 1, apart, partial=True)
+        merge = faces_that_matter(task) if seats == 1 or len(dice.kinds) == 1 else None
         takes_back = extra_roll and take_back and bool(goal.unless or not goal.ends_when_met)
         self.moves = moves = RuledMoves(task, merge, rolls and rolls + extra_roll, takes_back)
         _check_readings(task, len(moves.counts))
@@ -139,12 +136,16 @@ class Match(ABC):
         )
 
     @cached_property
-    def endless(self) -> Endless:
-        return solve_endless(self.player.moves, self.player.graph, self.objective)
+    def infinite_horizon(self) -> InfiniteHorizon:
+        return solve_infinite_horizon(self.player.moves, self.player.graph, self.objective)
 
     @cached_property
     def strategy(self) -> Strategy:
-        return self.endless.strategy if self.rolls is None else self.player.strategy(self.objective)
+        return (
+            self.infinite_horizon.strategy
+            if self.rolls is None
+            else self.player.strategy(self.objective)
+        )
 
     @cached_property
     def joint(self) -> Array:
@@ -161,7 +162,7 @@ class Match(ABC):
         if self.task.rolls is not None:
             return None
         if self.rolls is None:
-            return self.endless.rolls
+            return self.infinite_horizon.rolls
         return Fraction(self._solution.rolls, self._solution.denominator)
 
     @cached_property
@@ -207,7 +208,7 @@ class Match(ABC):
         return player is not None and player.size * self.seats > WORTH_KEEPING
 
     def _let_go(self) -> None:
-        for table in ("player", "objective", "endless", "strategy", "challengers"):
+        for table in ("player", "objective", "infinite_horizon", "strategy", "challengers"):
             vars(self).pop(table, None)
 
     @abstractmethod
@@ -240,7 +241,9 @@ class Solo(Match):
     def _joint(self) -> Array:
         if self.rolls is None:
             start, exact = self.strategy.starts[0], isinstance(self.mean_rolls, Fraction)
-            ends = endings(self.endless.chain, start, 2 * CHIP_STATES, exact).reshape(2, -1)
+            ends = endings(self.infinite_horizon.chain, start, 2 * CHIP_STATES, exact).reshape(
+                2, -1
+            )
         else:
             by_throw, _, denominator = self.strategy.follow()
             ends = shares(by_throw.sum(axis=0), denominator)
@@ -264,7 +267,7 @@ class Relay(Match):
             won = [by_throw[seat::seats, WON].sum() for seat in range(seats)]
             chances = shares(np.array([*won, by_throw[:, LOST].sum()], object), denominator)
         else:
-            one, seat = self.endless.chain, np.arange(seats)[:, None]
+            one, seat = self.infinite_horizon.chain, np.arange(seats)[:, None]
             ends = np.where(~one.to // CHIP_STATES == WON, ~seat, ~seats)
             to = np.where(one.to < 0, ends, one.to * seats + (seat + 1) % seats).ravel()
             source, weight = (one.source * seats + seat).ravel(), np.tile(one.weight, seats)

@@ -50,8 +50,8 @@ class Moves:
     def spread(self, mass: Array) -> Array:
         return self.pool.spread(mass)
 
-    def falls(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
-        return self.pool.falls(hands)
+    def transitions(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
+        return self.pool.transitions(hands)
 
     def reading_of(self, throw: Shown) -> int:
         return int(self.reading[self.pool.position(throw)])
@@ -60,14 +60,14 @@ class Moves:
     def ways(self) -> Array:
         return self.pool.ways
 
-    def landings(self, hand: int) -> Array:
-        return self.pool.landings(hand)
+    def successors(self, hand: int) -> Array:
+        return self.pool.successors(hand)
 
-    def grips(self, hands: Array) -> list[Array]:
-        return self.pool.grips(hands)
+    def offsets(self, hands: Array) -> list[Array]:
+        return self.pool.offsets(hands)
 
-    def roll(self, grips: list[Array], draw: Draw) -> Array:
-        return self.pool.roll(grips, draw)
+    def roll(self, offsets: list[Array], draw: Draw) -> Array:
+        return self.pool.roll(offsets, draw)
 
 
 class NoKeeping(Moves):
@@ -98,14 +98,14 @@ class NoKeeping(Moves):
         spread: Array = self.weights.astype(mass.dtype, copy=False)[:, None] * mass
         return spread
 
-    def falls(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
+    def transitions(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
         yield np.arange(len(hands)), np.arange(self.positions)[None], self.weights
 
-    def landings(self, hand: int) -> Array:
-        return self._position.take(self.pool.landings(hand))
+    def successors(self, hand: int) -> Array:
+        return self._position.take(self.pool.successors(hand))
 
     def reading_of(self, throw: Shown) -> int:
         return int(self._position[self.pool.position(throw)])
 
-    def roll(self, grips: list[Array], draw: Draw) -> Array:
-        return self._position.take(super().roll(grips, draw))
+    def roll(self, offsets: list[Array], draw: Draw) -> Array:
+        return self._position.take(super().roll(offsets, draw))

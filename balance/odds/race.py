@@ -9,7 +9,8 @@ from math import comb
 import numpy as np
 
 from balance.arrays import Array, whole_dtype
-from balance.odds.graph import CHIP_STATES, HELD, ONE_MORE, TAKEN_BACK, WON
+from balance.odds.attempt.play import HELD, ONE_MORE, TAKEN_BACK
+from balance.odds.graph import CHIP_STATES, WON
 from balance.odds.induction import Objective
 from balance.odds.match import NOBODY, WIN_OR_LOSE, Match, endings, shares
 from balance.odds.strategy import Strategy
@@ -71,7 +72,7 @@ class _Racer:
 
 
 def _racer(match: Match) -> _Racer:
-    chain, chip = match.endless.chain, match.strategy.stages[0].chip
+    chain, chip = match.infinite_horizon.chain, match.strategy.stages[0].chip
     size, source, to, weight, denominator = (
         chain.size,
         chain.source,
@@ -98,7 +99,7 @@ def _racer(match: Match) -> _Racer:
         denominator,
     )
     labels = [(c != HELD, False) for c in chip.tolist()] + [(False, True), (True, True)]
-    start, rolls = match.strategy.starts[0], match.endless.rolls
+    start, rolls = match.strategy.starts[0], match.infinite_horizon.rolls
     if isinstance(rolls, Fraction) or rolls > _LONG_RACE:
         chain, one_of, block = lump(chain, labels)
         start, labels = block[start], [labels[state] for state in one_of]

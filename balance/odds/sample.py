@@ -10,7 +10,8 @@ from balance.defaults import MOST_TRIALS
 from balance.dice.ladder import draw
 from balance.errors import BalanceError
 from balance.goals.evaluate import LARGEST
-from balance.goals.machine import Judge, Judgement
+from balance.goals.machine import Judge
+from balance.odds.attempt.play import throws_allowed
 from balance.odds.knockout import last_seat_left
 from balance.odds.limits import progress
 from balance.odds.match import NOBODY, Match
@@ -44,8 +45,9 @@ class SampledOdds:
     def __init__(self, task: Task, seats: int) -> None:
         self.task, self.seats = task, seats
         self._judge = Judge(task.goal, task.dice)
-        self._rolls = task.rolls or 1
-        self.throws = float(seats * self._rolls * task.dice.count)  # each die is handled singly
+        self._rolls = throws_allowed(task, task.rolls, seats) or 1
+        # Each die is handled singly.
+        self.throws = float(seats * (task.rolls or 1) * task.dice.count)
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
         """The winning seat of each attempt, or `NOBODY`."""
@@ -56,26 +58,26 @@ class SampledOdds:
 
     def _winners(self, trials: int, rng: np.random.Generator) -> Array:
         if self.task.form == "relay":
-            won, rank = self._attempt(trials, self._rolls * self.seats, rng)
+            won, rank = self._attempt(trials, rng)
             return np.where(won, (-rank - 1) % self.seats, NOBODY)
         if self.task.form == "knockout":
 
             def values(count: int) -> Array:
-                return np.hstack([self._attempt(trials, 1, rng)[1] for _ in range(count // trials)])
+                return np.hstack([self._attempt(trials, rng)[1] for _ in range(count // trials)])
 
             return last_seat_left(self.seats, trials, values)
-        seats = [self._attempt(trials, self._rolls, rng) for _ in range(self.seats)]
+        seats = [self._attempt(trials, rng) for _ in range(self.seats)]
         ranks = np.array([np.where(won, rank, -LARGEST - 1) for won, rank in seats])
         return np.where(ranks.max(axis=0) >= -LARGEST, ranks.argmax(axis=0), NOBODY)
 
-    def _attempt(self, trials: int, rolls: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    def _attempt(self, trials: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """Who has won or scored, and how well: the score, or minus the roll they finished on."""
-        goal = self.task.goal
+        goal, rolls = self.task.goal, self._rolls
         won, rank = np.zeros(trials, bool), np.zeros(trials, np.int64)
         playing = np.arange(trials)
         memory = [np.full(trials, value) for value in self._judge.starts[0]]
         for roll in range(1, rolls + 1):
-            judgement = self._throw(memory, rng)
+            judgement = self._judge.rolled(memory, self._throw(len(playing), rng))
             if goal.is_judged(roll == rolls):
                 self._judge.refuse_by_zero(judgement.by_zero)
             wins = np.broadcast_to(judgement.done & goal.may_finish(roll == rolls), playing.shape)
@@ -88,17 +90,18 @@ class SampledOdds:
                 break
         return won, rank
 
-    def _throw(self, memory: list[Array], rng: np.random.Generator) -> Judgement:
-        dice, trials = self.task.dice, len(memory[0])
+    def _throw(self, trials: int, rng: np.random.Generator) -> Array:
+        """The face counts of so many throws of all the dice."""
+        dice = self.task.dice
         if dice.colours or dice.explodes or self.task.goal.powers:
-            return self._judge.rolled(memory, roll_all(dice, trials, partial(draw, rng)))
+            return roll_all(dice, trials, partial(draw, rng))
         rows = np.arange(trials)[:, None] * len(dice.faces)
         shown = [
             rows + rng.choice([dice.faces.index(face) for face in die], (trials, count))
             for die, count in dice.kinds
         ]
         counts = np.bincount(np.hstack(shown).ravel(), minlength=rows.size * len(dice.faces))
-        return self._judge.rolled(memory, counts.reshape(trials, -1))
+        return counts.reshape(trials, -1)
 
 
 @dataclass(frozen=True)

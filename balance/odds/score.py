@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from balance.arrays import Array
-from balance.odds.graph import HELD, LOST
+from balance.odds.attempt.play import HELD
+from balance.odds.graph import LOST
 from balance.odds.induction import Objective
 from balance.odds.match import NOBODY, Match, shares
 
@@ -27,9 +28,7 @@ class Scoring(Match):
     def _always_scores(self) -> bool:
         goal, rules = self.task.goal, self.task.rules
         looks_back = any(node.word in ("prev", "first") for node in goal.nodes)
-        return goal.least or not (
-            goal.stages or goal.unless or looks_back or rules.drop or rules.lose
-        )
+        return goal.least or not (goal.stages or goal.unless or looks_back or rules.remove_dice)
 
     @cached_property
     def _scale(self) -> tuple[int, int, int]:

@@ -31,7 +31,7 @@ from balance.odds.sample import (
 )
 from balance.odds.score import Scores, Scoring
 from balance.odds.task import Task, parse_keeping, parse_players, parse_rolls, seats_for
-from balance.odds.whole_throws import ENDLESS_THROWS
+from balance.odds.whole_throws import MOST_MEAN_THROWS
 from balance.statistics import DEFAULT_SEED, Estimate
 from balance.text.language import say
 from balance.text.numbers import percent
@@ -142,10 +142,10 @@ class Odds:
         """The same odds, with an extra roll that may take a throw back or may not."""
         if take_back == self._take_back or not isinstance(self._match, Match):
             return self
-        return self._other_reading
+        return self._other_rule
 
     @cached_property
-    def _other_reading(self) -> "Odds":
+    def _other_rule(self) -> "Odds":
         return replace(self, _take_back=not self._take_back)
 
     @cached_property
@@ -325,7 +325,11 @@ def _check_explosions(match: Match) -> None:
         if more.sum() == hopeful.sum():
             break
         hopeful = more
-    if not hopeful.all() or (task.goal.call and task.goal.unless) or match.throws > ENDLESS_THROWS:
+    if (
+        not hopeful.all()
+        or (task.goal.call and task.goal.unless)
+        or match.throws > MOST_MEAN_THROWS
+    ):
         raise TaskError(
             say(
                 "with unlimited rolls, very long explosions could decide this card; set rolls to "

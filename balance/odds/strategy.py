@@ -36,7 +36,7 @@ class Walk(ABC):
 
     starts: Array
     first_live: int  # lower places have ended
-    endless: bool  # every throw is played by the same tables
+    cyclic: bool  # every throw is played by the same tables
 
     @abstractmethod
     def throw(self, place: Array, live: Array, number: int, draw: Draw) -> Array: ...
@@ -56,7 +56,7 @@ class Walk(ABC):
         for number in count():
             if number == _LONG_ATTEMPT:
                 drawn = stocked(rng)
-            if number >= _LONG_ATTEMPT and self.endless:
+            if number >= _LONG_ATTEMPT and self.cyclic:
                 place, needed, ahead = self._until_moved(place, live, ahead, drawn)
                 made += np.where(live, needed, 0)
             else:
@@ -103,16 +103,16 @@ class _ByHandfuls(Walk):
 
     def __init__(self, moves: Moves, stages: Sequence[Stage], starts: Array) -> None:
         self._moves, self.starts = moves, starts.astype(np.int32)
-        self.endless = len(stages) == 1
+        self.cyclic = len(stages) == 1
         self._tables = [
-            (moves.grips(stage.hand), stage.row * moves.positions, stage.then.ravel())
+            (moves.offsets(stage.hand), stage.row * moves.positions, stage.then.ravel())
             for stage in stages
         ]
 
     def throw(self, place: Array, live: Array, number: int, draw: Draw) -> Array:
-        grips, rows, then = self._tables[min(number, len(self._tables) - 1)]
+        offsets, rows, then = self._tables[min(number, len(self._tables) - 1)]
         state = (place * live).astype(np.intp)  # ended attempts roll as state 0, unheeded
-        position = self._moves.roll([_look_up(grip, state) for grip in grips], draw)
+        position = self._moves.roll([_look_up(offset, state) for offset in offsets], draw)
         moved: Array = place + (then.take(position + _look_up(rows, state)) - place) * live
         return moved
 
@@ -128,7 +128,7 @@ class _ByThrows(Walk):
 
     def __init__(self, moves: Moves, stages: Sequence[Stage], starts: Array, ends: int) -> None:
         self._outcomes, self.first_live = moves.outcomes, ends << _WAYS_BITS
-        self.endless = len(stages) == 1
+        self.cyclic = len(stages) == 1
         ways = [moves.ways[stage.hand] for stage in stages]
         offsets = accumulate((each.sum() for each in ways), initial=ends)
         places = [
@@ -138,7 +138,7 @@ class _ByThrows(Walk):
         ended = np.arange(ends) << _WAYS_BITS
         lists = [ended]
         for stage, each, onward in zip(stages, ways, [*places[1:], places[-1]], strict=True):
-            positions = np.concatenate([moves.landings(hand) for hand in stage.hand.tolist()])
+            positions = np.concatenate([moves.successors(hand) for hand in stage.hand.tolist()])
             lists.append(
                 np.append(onward, ended[::-1])[stage.then[stage.row.repeat(each), positions]]
             )
@@ -188,7 +188,7 @@ class Strategy:
     def of(moves: Moves, graph: DecisionGraph, starts: Array, choices: list[Choices]) -> "Strategy":
         stages = []
         states = starts * moves.hands
-        if graph.endless:
+        if graph.cyclic:
             states = np.append(states, choices[0].then[choices[0].then >= 0])
         states = np.unique(states)
         first = np.searchsorted(states, starts * moves.hands)
@@ -196,10 +196,10 @@ class Strategy:
             node, hand = np.divmod(states, moves.hands)
             calls = chosen.then.shape[2]
             rows = node * calls + chosen.call[hand, node]
-            used = np.arange(len(layer.chip) * calls) if graph.endless else np.unique(rows)
+            used = np.arange(len(layer.chip) * calls) if graph.cyclic else np.unique(rows)
             then = np.ascontiguousarray(chosen.then.reshape(moves.positions, -1).T[used])
             goes = then >= 0
-            if not graph.endless:
+            if not graph.cyclic:
                 states = np.unique(then[goes])
             ends = -1 - ending(-1 - then, layer.chip[used // calls, None])
             then = np.where(goes, np.searchsorted(states, then), ends).astype(np.int32)

@@ -1,7 +1,8 @@
 """A dice task, and the words a designer may type for its fields."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from itertools import chain
 from typing import Any, Literal, TypeAlias
 
 from balance.defaults import check_table_size
@@ -31,16 +32,6 @@ _KEEP: dict[Keep, tuple[str, ...]] = {
 }
 _WHOLE = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
 _UNLIMITED = ("unlimited", "u", "∞", "inf", "infinite", "unbegrenzt", "unendlich", "beliebig")
-# Each field of `Rules`: how it is written, and the ways of keeping that it goes with.
-_RULES: dict[str, tuple[str, tuple[Keep, ...]]] = {
-    "at_least": ("at least {}", ("lock",)),
-    "reroll": ("reroll {}", ("yes", "lock")),
-    "reroll_in_all": ("reroll {} in all", ("yes", "lock")),
-    "stuck": ("stuck({})", ("no", "yes", "lock")),
-    "drop": ("drop({})", ("no", "yes", "lock")),
-    "lose": ("lose {}", ("no", "yes", "lock")),
-    "opponent": ("opponent", ("yes",)),
-}
 _COMMA = re.compile(r"[,;](?![^(]*\))")
 _FORMS = {
     "contest": N_("a contest"),
@@ -51,17 +42,38 @@ _FORMS = {
 }
 
 
+def _rule(off: Any, written: str, *goes_with: Keep) -> Any:
+    """Declares a keeping rule: its value when not in force, its spelling and its ways of keeping.
+
+    In the spelling, " {}" stands for a number and "({})" for a list of faces.
+    """
+    return field(default=off, metadata={"rule": (written, goes_with)})
+
+
 @dataclass(frozen=True)
 class Rules:
-    """The keeping rules after `no`, `yes` or `lock`. False when there are none."""
+    """The keeping rules after `no`, `yes` or `lock`. False when there are none.
 
-    at_least: int = 0
-    reroll: int | None = None
-    reroll_in_all: int | None = None
-    stuck: tuple[Face, ...] = ()
-    drop: tuple[Face, ...] = ()
-    lose: int = 0
-    opponent: bool = False
+    A field is all it takes to read, check and write a rule. `attempt/referee.py` applies it.
+    """
+
+    at_least: int = _rule(0, "at least {}", "lock")
+    reroll: int | None = _rule(None, "reroll {}", "yes", "lock")
+    reroll_in_all: int | None = _rule(None, "reroll {} in all", "yes", "lock")
+    stuck: tuple[Face, ...] = _rule((), "stuck({})", "no", "yes", "lock")
+    drop: tuple[Face, ...] = _rule((), "drop({})", "no", "yes", "lock")
+    lose: int = _rule(0, "lose {}", "no", "yes", "lock")
+    opponent: bool = _rule(False, "opponent", "yes")
+
+    @property
+    def face_lists(self) -> list[tuple[Face, ...]]:
+        """The faces of each rule that takes faces, whether it is in force or not."""
+        return [value for value in vars(self).values() if isinstance(value, tuple)]
+
+    @property
+    def remove_dice(self) -> bool:
+        """Whether they can take dice out of the attempt."""
+        return bool(self.drop or self.lose)
 
     @property
     def must_end(self) -> bool:
@@ -87,6 +99,9 @@ class Rules:
 
 
 NO_RULES = Rules()
+_RULES: dict[str, tuple[str, tuple[Keep, ...]]] = {
+    f.name: f.metadata["rule"] for f in fields(Rules)
+}
 
 
 @dataclass(frozen=True)
@@ -177,7 +192,7 @@ class Task:
                 say("{what} takes no keeping rule; set keep to no", what=self._what), "keep"
             )
         _check_goes_with(self.keep, self.rules)
-        for face in (*self.rules.stuck, *self.rules.drop):
+        for face in chain(*self.rules.face_lists):
             if face not in self.dice.faces:
                 fix = did_you_mean(str(face), self.dice.names)
                 fix = fix or say("the dice are {dice}", dice=self.dice)
@@ -310,7 +325,7 @@ def _read_rule(text: str) -> tuple[str, int | tuple[Face, ...]] | None:
     for name, (written, _) in _RULES.items():
         pattern = written.replace("({})", r" ?\(([^()]*)\)").replace(" {}", " ?([0-9]{1,9})")
         if found := re.fullmatch(pattern, text):
-            if name in ("stuck", "drop"):
+            if "({})" in written:
                 return name, tuple(f for item in re.split("[,;]", found[1]) for f in _faces(item))
             return name, int(found[1]) if found.groups() else True
     return None

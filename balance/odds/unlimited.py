@@ -16,7 +16,8 @@ import numpy as np
 
 from balance.arrays import Array, distinct_rows, whole_dtype
 from balance.errors import TooBigError
-from balance.odds.graph import CHIP_STATES, HELD, LOST, WON, DecisionGraph, Layer
+from balance.odds.attempt.play import HELD
+from balance.odds.graph import CHIP_STATES, LOST, WON, DecisionGraph, Layer
 from balance.odds.induction import (
     Choices,
     Objective,
@@ -26,9 +27,9 @@ from balance.odds.induction import (
     first_best,
     stop_values,
 )
-from balance.odds.keeping import RuledMoves
 from balance.odds.limits import check_work, progress
 from balance.odds.moves import Moves
+from balance.odds.ruled_moves import RuledMoves
 from balance.odds.strategy import Strategy, ending
 from balance.text.language import say
 
@@ -251,7 +252,7 @@ _SAME = 1e-12  # floats this close, relatively, are a tie
 
 
 @dataclass(frozen=True)
-class Endless:
+class InfiniteHorizon:
     strategy: Strategy
     chain: Chain  # over the strategy's states
     rolls: Fraction | float
@@ -298,7 +299,7 @@ def _first_ruled_choices(moves: RuledMoves, layer: Layer) -> Choices:
 def _chain(strategy: Strategy) -> Chain:
     moves, stage = strategy.moves, strategy.stages[0]
     size, parts = len(stage.hand), []
-    for states, positions, weights in moves.falls(stage.hand):
+    for states, positions, weights in moves.transitions(stage.hand):
         to = stage.then[stage.row[states, None], positions]
         source, weights = states.repeat(len(weights)), np.tile(weights, len(states))
         part = Chain.of(size, source, to.ravel(), weights, moves.outcomes)
@@ -340,7 +341,9 @@ def _tied(values: Array) -> Array:
     return tied
 
 
-def solve_endless(moves: Moves, graph: DecisionGraph, objective: Objective) -> Endless:
+def solve_infinite_horizon(
+    moves: Moves, graph: DecisionGraph, objective: Objective
+) -> InfiniteHorizon:
     layer = graph.layers[0]
     entries = graph.nodes * moves.steps * objective.criteria
     check_work(_ROUNDS_EXPECTED * entries, 2**64 * moves.outcomes)
@@ -387,6 +390,6 @@ def solve_endless(moves: Moves, graph: DecisionGraph, objective: Objective) -> E
             rolls = -best[0, objective.chances[0] + 1]
             strategy = Strategy(moves, strategy.stages, strategy.starts[start], graph.results)
             rolls = Fraction(rolls, denominator) if exact else abs(float(rolls))
-            return Endless(strategy, chain, rolls, q_values, denominator)
+            return InfiniteHorizon(strategy, chain, rolls, q_values, denominator)
         choices = improved
     raise too_long()

@@ -30,10 +30,10 @@ from balance.text.language import say
 
 _MOST_CELLS = 12_000_000  # numbers held after one face
 _MOST_WORK = 60_000_000  # the same, over all faces
-_MOST_BURSTS = 2000
+_MOST_EXPLOSIONS = 2000
 _FEW_SIDES = 30  # up to here real dice are counted side by side, and past it die by die
 _FEW_HANDS = 2000  # up to here tables of hands are quicker
-ENDLESS_THROWS = 10**8  # of all seats in a mean attempt, with exploding dice and unlimited rolls
+MOST_MEAN_THROWS = 10**8  # of all seats in a mean attempt, with exploding dice and unlimited rolls
 _ORDERED = {"min", "max", "lowest", "highest", "die"}
 # The words that need less than the count of every face.
 _TALLIED = _ORDERED | {"sum", "kind", "distinct", "pairs", "straight", "groups", "count", "has"}
@@ -136,14 +136,14 @@ def _reads(goal: Goal, dice: Dice) -> Iterator[tuple[Node, frozenset[int]]]:
             yield node, frozenset(at for at, term in terms if node.colour in ("", term.colour))
 
 
-def _bursts(sides: int, top: int, count: int, tail: Fraction) -> list[int]:
+def _explosions(sides: int, top: int, count: int, tail: Fraction) -> list[int]:
     """The weight of each number of explosions. The last also stands for all higher numbers."""
     weights: list[int] = []
     left = sides**count
     for k in count_up():
         if k and left * tail.denominator <= sides ** (count + k):
             break
-        _check(k, _MOST_BURSTS)
+        _check(k, _MOST_EXPLOSIONS)
         weights.append(comb(count + k - 1, k) * top**k * (sides - top) ** count)
         left = (left - weights[-1]) * sides
     depth = len(weights)
@@ -163,28 +163,28 @@ class _Deal:
     def __init__(self, goal: Goal, dice: Dice, kinds: list[int], tail: Fraction) -> None:
         self.dice, self.kinds = dice, kinds
         self.dies = {kind: dice.kinds[kind][0] for kind in kinds}
-        self.bursts = {
-            kind: _bursts(len(die), die.count(die[-1]), dice.kinds[kind][1], tail)
+        self.explosions = {
+            kind: _explosions(len(die), die.count(die[-1]), dice.kinds[kind][1], tail)
             for kind, die in self.dies.items()
             if dice.terms[kind].explodes
         }
         # An exploding die ends on another face, however often it showed its highest before.
-        for kind in self.bursts:
+        for kind in self.explosions:
             die = self.dies[kind]
             self.dies[kind] = die[: die.index(die[-1])]
         self.outcomes = prod(len(self.dies[kind]) ** dice.kinds[kind][1] for kind in kinds)
-        self.outcomes *= prod(map(sum, self.bursts.values()))
+        self.outcomes *= prod(map(sum, self.explosions.values()))
         reads = [(node, own) for node, own in _reads(goal, dice) if own & set(kinds)]
         uses = [
             (Use(goal, dice, node, call), own)
             for node, own in reads
             for call in (goal.calls if _is_called(node) else goal.calls[:1])
         ]
-        most = dice.count + sum(map(len, self.bursts.values()))
+        most = dice.count + sum(map(len, self.explosions.values()))
         by_way = {way: [_tally(use, own, way, most) for use, own in uses] for way in (-1, 1)}
         way = min(by_way, key=lambda w: sum(t.width * 1000 + (t.enough or 0) for t in by_way[w]))
         self.tallies, self.order = by_way[way], list(enumerate(dice.faces))[::way]
-        alone = len(kinds) == 1 and not self.bursts
+        alone = len(kinds) == 1 and not self.explosions
         # With one kind of dice and words that read only the first few, the rest need no dealing.
         ends = [tally.enough or 0 for tally in self.tallies]
         self._read = max(ends) if alone and ends and all(ends) else None
@@ -232,8 +232,8 @@ class _Deal:
                 if sides:
                     # The last face takes all the dice that are left.
                     options = self._most(left) + 1 if undealt[kind] else np.ones_like(left)
-                elif kind in self.bursts and face == dice.kinds[kind][0][-1]:
-                    options = np.full_like(left, len(self.bursts[kind]))
+                elif kind in self.explosions and face == dice.kinds[kind][0][-1]:
+                    options = np.full_like(left, len(self.explosions[kind]))
                 else:
                     continue
                 ends = options.cumsum()
@@ -247,7 +247,7 @@ class _Deal:
                     n = n if undealt[kind] else left.copy()
                     ways = self._ways(kind, table[place], n, sides, undealt[kind], dtype)
                 else:
-                    ways = np.array(self.bursts[kind], dtype)[n]
+                    ways = np.array(self.explosions[kind], dtype)[n]
                 weights = weights[parent] * ways
                 shown = {other: some[parent] for other, some in shown.items()} | {kind: n}
             if width:
@@ -307,9 +307,9 @@ class _Deal:
         memory = [np.zeros(len(counts), np.int64)] * self._memories.shape[1]
         for at, face in self.order:
             shown = {kind: counts[:, kind, at] for kind in self.kinds}
-            for kind, bursts in self.bursts.items():
+            for kind, explosions in self.explosions.items():
                 if face == self.dice.kinds[kind][0][-1]:
-                    shown[kind] = np.minimum(shown[kind], len(bursts) - 1)
+                    shown[kind] = np.minimum(shown[kind], len(explosions) - 1)
             memory = self._after(memory, face, shown)
         first, which = distinct_rows(np.vstack([self._memories, np.column_stack(memory)]))
         rows: Array = first[which[len(self._memories) :]]
@@ -384,11 +384,11 @@ class WholeThrows(NoKeeping):
     def reading_of(self, throw: Shown) -> int:
         return int(self._readings(counts_of(throw, self._dice)[None])[0])
 
-    def grips(self, hands: Array) -> list[Array]:
+    def offsets(self, hands: Array) -> list[Array]:
         return [hands]
 
-    def roll(self, grips: list[Array], draw: Draw) -> Array:
-        dice, trials = self._dice, len(grips[0])
+    def roll(self, offsets: list[Array], draw: Draw) -> Array:
+        dice, trials = self._dice, len(offsets[0])
         batch = 1 + _MOST_CELLS // (len(dice.kinds) * len(dice.faces))
         sizes = (min(batch, trials - done) for done in range(0, trials, batch))
         return np.concatenate([self._readings(roll_all(dice, size, draw)) for size in sizes])
@@ -405,7 +405,7 @@ def _tail(task: Task) -> Fraction:
     A game differs from the counted one only if that happens in some throw of some seat, so these
     chances added up bound the error.
     """
-    throws = ENDLESS_THROWS if task.rolls is None else max(TABLE_SIZES) * (task.rolls + 1)
+    throws = MOST_MEAN_THROWS if task.rolls is None else max(TABLE_SIZES) * (task.rolls + 1)
     return Fraction(1, 10**10 * throws * len(task.dice.kinds))
 
 

@@ -8,9 +8,7 @@ from balance import solve
 from balance.dice.dice import parse_dice
 from balance.errors import TaskError, TooBigError
 from balance.goals.parse import parse_goal
-from balance.odds.graph import MISS
-from balance.odds.keeping import Standing
-from balance.odds.match import Player
+from balance.odds.attempt.play import Attempt
 from balance.odds.task import Task, parse_keeping
 
 SIX, NO_SIX = F(1, 6), F(5, 6)
@@ -72,7 +70,8 @@ def test_real_dice_agree(dice):
 
 def test_moves_come_in_the_order_of_ties():
     task = Task(parse_goal("fill has(6), sum >= 9"), parse_dice(3), 3, *parse_keeping("no, lose 1"))
-    moves = Player(task, 1, extra_roll=False).moves.options(Standing(((1, 3, 5),)), MISS)
+    attempt = Attempt(task)
+    moves = list(attempt.moves(attempt.thrown(attempt.opening, ((1, 3, 5),))))
     assert moves[0].placed == ((0, ((5,),)),)
     assert (moves[-1].placed, moves[-1].lost) == ((), ((1,),))
 

@@ -36,9 +36,9 @@ def test_ranks_tell_apart_numbers_that_floats_cannot(base):
 def test_the_falls_of_a_hand_are_those_of_real_dice(dice, keep):
     tables = pool.pool_for(parse_dice(dice), None, keep)
     seen = []
-    for hands, positions, weights in tables.falls(np.arange(tables.hand_count)):
+    for hands, positions, weights in tables.transitions(np.arange(tables.hand_count)):
         for hand, landed in zip(hands, positions, strict=True):
-            listed = np.bincount(tables.landings(hand))
+            listed = np.bincount(tables.successors(hand))
             scale = tables.dice.outcomes // listed.sum()
             assert np.bincount(landed, weights).tolist() == (listed * scale).tolist()
             seen.append(hand)

@@ -1,11 +1,11 @@
-"""The moves of a card with keeping rules or lines, as tables.
+"""The solver's tables for a card with keeping rules or lines.
 
-Rules make the moves too uneven for a pool's ladders, so here they are listed: the falls of every
-hand, and what may be left and kept of every position. The lists serve all nodes of the graph.
+Rules make the moves too uneven for a pool's ladders. So a breadth-first search asks the referee
+for every hand and position that can be reached, and lists the outcomes of each hand and the
+actions of each position. The lists serve all nodes of the graph.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, product
 from math import comb
@@ -17,36 +17,16 @@ from balance.dice.dice import Shown
 from balance.dice.face_merge import FaceMerge
 from balance.dice.ladder import Draw
 from balance.errors import BalanceError
-from balance.odds.graph import MISS
+from balance.odds.attempt.bags import Bags
+from balance.odds.attempt.play import Roll
+from balance.odds.attempt.referee import MISS, Afterstate, Hand, Position, Referee, Tally
 from balance.odds.limits import MAX_LISTED, check_size, will_take_long
 from balance.odds.moves import Moves
-from balance.odds.referee import Bags, Hand, Position, Referee, Rest, Tally, lines_of
 from balance.odds.task import Task
 from balance.text.language import say
 
-NEVER = 2**31  # the place on a menu of a move that is not on it
+NEVER = 2**31  # the place in an action set of a move that is not in it
 _A_POSITION = 10  # takes as long to list as so many moves
-
-
-@dataclass(frozen=True)
-class Standing:
-    """Real dice, just after a throw."""
-
-    throw: Shown
-    held: Shown | None = None  # the dice of the throw that it did not roll
-    filled: tuple[int, ...] = ()  # the lines filled before it
-    spent: int = 0  # the dice rolled again so far
-    roll: int = 1
-
-
-@dataclass(frozen=True)
-class Move:
-    placed: tuple[tuple[int, Shown], ...]  # each line that it fills, with its dice
-    dropped: Shown
-    lost: Shown
-    keep: Shown  # stuck and locked dice too
-    hand: int | None  # None if no roll follows
-    wins: bool = False
 
 
 class _Lists:
@@ -67,7 +47,7 @@ class _Lists:
 
 
 class RuledMoves(Moves):
-    """A position has a *menu* of moves for each way that its throw can be judged.
+    """A position has a set of actions for each way that its throw can be judged.
 
     Only what `depth` throws can reach is listed. Hand number `hands` stands for no roll.
     """
@@ -76,11 +56,11 @@ class RuledMoves(Moves):
         self, task: Task, merge: FaceMerge | None, depth: int | None, takes_back: bool
     ) -> None:
         self._task, self._bags = task, Bags(task.dice, merge)
-        self._referee = referee = Referee(task, self._bags)
+        self.referee = referee = Referee(task, self._bags)
         self.outcomes, self.opponent = task.dice.outcomes, task.rules.opponent
-        self.lines, self.by_call = len(lines_of(task.goal)), referee.calls_lines
+        self.lines, self.by_call = referee.lines.count, referee.lines.by_call
         stages = task.form == "plain" and len(task.goal.stages) > 1
-        self._menus = len(task.goal.calls) if self.by_call else 1 + stages
+        self._sets_a_position = len(task.goal.calls) if self.by_call else 1 + stages
         self.steps = 0
         self._locks = task.keep == "lock"
         self._check(self._foreseen(depth))
@@ -97,7 +77,7 @@ class RuledMoves(Moves):
         """About how long the lists get: each die is in one of a few roles, or has left."""
         task, goes_on = self._task, depth != 1
         keeps = goes_on and task.keep != "no"
-        leaves = goes_on and bool(task.rules.lose or task.rules.drop or self.lines)
+        leaves = goes_on and bool(task.rules.remove_dice or self.lines)
 
         def ways(roles: int, gone: int = 0) -> int:
             found = 1
@@ -127,115 +107,118 @@ class RuledMoves(Moves):
             will_take_long()
 
     def _list(self, depth: int | None, takes_back: bool) -> None:
-        referee, bags = self._referee, self._bags
+        referee, bags = self.referee, self._bags
         hands, positions = {referee.start: 0}, dict[tuple[int, int, Tally], int]()
-        rests: dict[tuple[Rest, Tally], int] = {}
-        keeps: list[list[int]] = [[-1]]  # rest 0 allows no roll
-        falls: list[list[int]] = []
-        menus, lines, backs, facts = [], [], [], []
+        afterstates: dict[tuple[Afterstate, Tally], int] = {}
+        keeps: list[list[int]] = [[-1]]  # afterstate 0 allows no roll
+        transitions: list[list[int]] = []
+        action_sets, lines, backs, facts = [], [], [], []
 
-        def rest_of(rest: Rest, tally: Tally) -> int:
-            if (rest, tally) not in rests:
-                kept = [hands.setdefault(hand, len(hands)) for hand in referee.hands(rest, tally)]
-                rests[rest, tally] = len(keeps) if kept else 0
+        def number_of(afterstate: Afterstate, tally: Tally) -> int:
+            if (afterstate, tally) not in afterstates:
+                kept = [
+                    hands.setdefault(hand, len(hands)) for hand in referee.hands(afterstate, tally)
+                ]
+                afterstates[afterstate, tally] = len(keeps) if kept else 0
                 keeps.extend([kept] if kept else [])
                 self.steps += len(kept)
-            return rests[rest, tally]
+            return afterstates[afterstate, tally]
 
         made = 0
-        while len(falls) < len(hands):
+        while len(transitions) < len(hands):
             known, made = len(positions), made + 1
-            new, again = list(islice(hands, len(falls), None)), set[int]()
-            self._check(self.steps + sum(len(bags.falls(hand.rolled)[0]) for hand in new))
+            new, again = list(islice(hands, len(transitions), None)), set[int]()
+            self._check(self.steps + sum(len(bags.outcomes(hand.rolled)[0]) for hand in new))
             if takes_back and made != depth:
-                throws = {held + bag for held, rolled, _ in new for bag in bags.falls(rolled)[0]}
-                again = referee.may_take_back(throws)
+                throws = {held + bag for held, rolled, _ in new for bag in bags.outcomes(rolled)[0]}
+                again = referee.may_be_taken_back(throws)
             for held, rolled, tally in new:
                 fixed = referee.fixed(held)
                 keys = [
                     (fixed, held - fixed + bag, tally)
                     if self._locks or held + bag in again
                     else (0, held + bag, tally)
-                    for bag in bags.falls(rolled)[0]
+                    for bag in bags.outcomes(rolled)[0]
                 ]
-                falls.append([positions.setdefault(key, len(positions)) for key in keys])
+                transitions.append([positions.setdefault(key, len(positions)) for key in keys])
                 self.steps += len(keys)
                 if self.steps + _A_POSITION * len(positions) > MAX_LISTED // 3:
                     self._check(self.steps + _A_POSITION * len(positions))
             for position in map(Position._make, islice(positions, known, None)):
-                for menu in range(self._menus):
+                for actions in range(self._sets_a_position):
                     options, fills, most, wins = [], [], 0, False
-                    moves = referee.moves(position, menu) if self.lines or made != depth else ()
+                    moves = referee.moves(position, actions) if self.lines or made != depth else ()
                     for filled, tally, left in moves:
                         most = max(most, len(filled))
-                        wins = bool(filled) and tally.filled == referee.all_filled
+                        wins = bool(filled) and tally.filled == referee.lines.all_filled
                         if wins or made == depth:
                             break
-                        options += [rest_of(rest, tally) for rest in left]
+                        options += [number_of(afterstate, tally) for afterstate in left]
                         fills += [len(filled)] * len(left)
                     facts.append((options.index(0) if 0 in options else NEVER, most, wins))
-                    menus.append(options or [0])
+                    action_sets.append(options or [0])
                     lines += fills or [0]
                     self.steps += len(options) + 1
                 back = position.held + position.fresh in again
-                backs.append(rest_of(referee.take_back(position), position.tally) if back else 0)
+                backs.append(number_of(referee.take_back(position), position.tally) if back else 0)
                 if self.steps > MAX_LISTED // 3:
                     self._check(self.steps + _A_POSITION * len(positions))
         self._hands, self._positions = hands, positions
         self.hands, self.positions = len(hands), len(positions)
-        self._falls, self._keeps, self._options = _Lists(falls), _Lists(keeps), _Lists(menus)
+        self._transitions, self._keeps = _Lists(transitions), _Lists(keeps)
+        self._options = _Lists(action_sets)
         self._fills, self._backs = np.array(lines), np.array(backs)
-        # [position, menu]: the place of the first move that allows no roll, the most lines that
-        # can be filled, and whether that wins.
-        self.ends, self.most_lines, self.wins = np.array(facts).T.reshape(3, -1, self._menus)
-        ways = chain.from_iterable(bags.falls(hand.rolled)[1] for hand in hands)
+        # [position, action set]: the place of the first move that allows no roll, the most
+        # lines that can be filled, and whether that wins.
+        self.ends, self.most_lines, self.wins = np.array(facts).T.reshape(3, self.positions, -1)
+        ways = chain.from_iterable(bags.outcomes(hand.rolled)[1] for hand in hands)
         self._weights = np.array(list(ways), whole_dtype(self.outcomes))
 
     def may_end(self, readings: int) -> Array:
         """[reading]: whether the rules can make such a throw the last."""
         return np.bincount(self.reading[self.ends[:, MISS] != NEVER], minlength=readings) > 0
 
-    def choose(self, ranks: Array, spite: Array, greedy: bool) -> tuple[Array, Array, Array]:
-        """The best hand [position, menu, n], its place on the menu, and the best after a take-back.
+    def choose(self, ranks: Array, keeper_ranks: Array, greedy: bool) -> tuple[Array, Array, Array]:
+        """The best hand [position, action set, n], its place in the set, and the best take-back.
 
-        `ranks` [hand, n] orders the hands for the player, and `spite` for whoever keeps. A hand
-        of -1 is no roll. A `greedy` player fills all the lines that they can.
+        `ranks` [hand, n] orders the hands for the player, and `keeper_ranks` for whoever keeps.
+        A hand of -1 is no roll. A `greedy` player fills all the lines that they can.
         """
         none = np.full((1, ranks.shape[1]), -1)
-        ranks, spite = np.vstack([ranks, none]) + 1, np.vstack([spite, none]) + 1
-        kept, _ = self._keeps.first_best(spite[self._keeps.items])
+        ranks, keeper_ranks = np.vstack([ranks, none]) + 1, np.vstack([keeper_ranks, none]) + 1
+        kept, _ = self._keeps.first_best(keeper_ranks[self._keeps.items])
         worth = np.take_along_axis(ranks, kept, axis=0)[self._options.items]
         if greedy:
             worth += (worth > 0) * self._fills[:, None] * (self.hands + 1)
-        rest, place = self._options.first_best(worth)
-        shape = self.positions, self._menus, -1
-        hand = np.take_along_axis(kept, rest, axis=0)
+        afterstate, place = self._options.first_best(worth)
+        shape = self.positions, self._sets_a_position, -1
+        hand = np.take_along_axis(kept, afterstate, axis=0)
         return hand.reshape(shape), place.reshape(shape), kept[self._backs]
 
     def _entries(self, hands: Array) -> tuple[Array, Array]:
-        """All falls of these hands, each after the place of its hand in `hands`."""
-        lengths = self._falls.lengths[hands]
+        """All outcomes of these hands, each after the place of its hand in `hands`."""
+        lengths = self._transitions.lengths[hands]
         place = np.arange(len(hands)).repeat(lengths)
-        offsets = self._falls.starts[hands] + lengths - lengths.cumsum()
+        offsets = self._transitions.starts[hands] + lengths - lengths.cumsum()
         return place, np.arange(len(place)) + offsets[place]
 
     @cached_property
     def weights(self) -> Array:
-        weights, first = np.zeros(self.positions, self._weights.dtype), self._falls.lengths[0]
-        weights[self._falls.items[:first]] = self._weights[:first]
+        weights, first = np.zeros(self.positions, self._weights.dtype), self._transitions.lengths[0]
+        weights[self._transitions.items[:first]] = self._weights[:first]
         return weights
 
     def expect(self, values: Array) -> Array:
-        weighed = values.reshape(len(values), -1)[self._falls.items]
+        weighed = values.reshape(len(values), -1)[self._transitions.items]
         weighed *= self._weights.astype(values.dtype, copy=False)[:, None]
-        return np.add.reduceat(weighed, self._falls.starts).reshape(-1, *values.shape[1:])
+        return np.add.reduceat(weighed, self._transitions.starts).reshape(-1, *values.shape[1:])
 
     def spread(self, mass: Array) -> Array:
         hand, column = np.nonzero(mass)
         place, entry = self._entries(hand)
         spread = np.zeros((self.positions, mass.shape[1]), mass.dtype)
         moving = mass[hand, column][place] * self._weights[entry].astype(mass.dtype)
-        np.add.at(spread, (self._falls.items[entry], column[place]), moving)
+        np.add.at(spread, (self._transitions.items[entry], column[place]), moving)
         return spread
 
     @cached_property
@@ -243,12 +226,12 @@ class RuledMoves(Moves):
         """[hand, kind]: how many dice it rolls."""
         return np.array([hand.rolled for hand in self._hands])
 
-    def falls(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
+    def transitions(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
         _, group = np.unique(self._rolled[hands], axis=0, return_inverse=True)
         for number in range(group.max() + 1):
             places = np.flatnonzero(group.ravel() == number)
             entries = self._entries(hands[places])[1].reshape(len(places), -1)
-            yield places, self._falls.items[entries], self._weights[entries[0]]
+            yield places, self._transitions.items[entries], self._weights[entries[0]]
 
     @cached_property
     def ways(self) -> Array:
@@ -256,9 +239,14 @@ class RuledMoves(Moves):
         ways: Array = (sides**self._rolled).prod(axis=1)
         return ways
 
-    def landings(self, hand: int) -> Array:
-        own = slice(self._falls.starts[hand], self._falls.starts[hand] + self._falls.lengths[hand])
-        return self._falls.items[own].repeat(self._weights[own] * self.ways[hand] // self.outcomes)
+    def successors(self, hand: int) -> Array:
+        own = slice(
+            self._transitions.starts[hand],
+            self._transitions.starts[hand] + self._transitions.lengths[hand],
+        )
+        return self._transitions.items[own].repeat(
+            self._weights[own] * self.ways[hand] // self.outcomes
+        )
 
     @cached_property
     def _one_die(self) -> list[list[Array]]:
@@ -277,64 +265,31 @@ class RuledMoves(Moves):
             )
         return tables
 
-    def grips(self, hands: Array) -> list[Array]:
-        return [self._falls.starts[hands], *self._rolled[hands].T]
+    def offsets(self, hands: Array) -> list[Array]:
+        return [self._transitions.starts[hands], *self._rolled[hands].T]
 
-    def roll(self, grips: list[Array], draw: Draw) -> Array:
-        start, *rolled = grips
-        fall = np.zeros(len(start), np.intp)
+    def roll(self, offsets: list[Array], draw: Draw) -> Array:
+        start, *rolled = offsets
+        outcome = np.zeros(len(start), np.intp)
         for tables, sides, count in zip(self._one_die, self._bags.sides, rolled, strict=True):
             throw = np.zeros(len(start), np.intp)
             for die, table in enumerate(tables[: count.max()]):
                 more = table.take(throw * len(sides) + draw(len(sides), len(start)), mode="clip")
                 throw = np.where(die < count, more, throw)
             throws = np.array([1, *(table.max() + 1 for table in tables)])
-            fall = fall * throws[count] + throw
-        positions: Array = self._falls.items[start + fall]
+            outcome = outcome * throws[count] + throw
+        positions: Array = self._transitions.items[start + outcome]
         return positions
 
     def reading_of(self, throw: Shown) -> int:
         found = self._throws.get(self._bags.merged(self._bags.of(throw)))
         if found is None:
-            raise _impossible()
+            raise BalanceError(
+                say("the card's rules cannot lead to this throw; check the dice typed")
+            )
         return int(self._reading[found])
 
-    def options(self, standing: Standing, menu: int) -> list[Move]:
-        """All that may be done after a throw that ends nothing, in the order that settles ties."""
-        referee, shown, moves = self._referee, self._bags.shown, []
-        position = self._position(standing)
-        for lines, tally, left in referee.moves(position, int(menu)):
-            wins = bool(lines) and tally.filled == referee.all_filled
-            for rest, (placed, dropped, lost) in left.items():
-                gone = (
-                    tuple(zip(lines, map(shown, placed), strict=True)),
-                    shown(dropped),
-                    shown(lost),
-                )
-                lying = position.held + position.fresh - sum(placed) - dropped - lost
-                hands = [] if wins else referee.hands(rest, tally)
-                moves += [Move(*gone, shown(hand.held), self._hand(hand)) for hand in hands] or [
-                    Move(*gone, shown(lying), None, wins)
-                ]
-        return moves
-
-    def take_backs(self, standing: Standing) -> list[Move]:
-        position, shown = self._position(standing), self._bags.shown
-        hands = self._referee.hands(self._referee.take_back(position), position.tally)
-        return [Move((), shown(0), shown(0), shown(hand.held), self._hand(hand)) for hand in hands]
-
-    def _position(self, standing: Standing) -> Position:
-        held, roll = self._bags.of(standing.held or ()), 1
-        for _ in range(1, standing.roll):
-            roll = self._referee.next_roll(roll)
-        spent = standing.spent if self._task.rules.reroll_in_all is not None else 0
-        tally = Tally(spent, sum(1 << line for line in standing.filled), roll)
-        return Position(held, self._bags.of(standing.throw) - held, tally)
-
-    def _hand(self, real: Hand) -> int | None:
-        """None for a hand that only a roll beyond the last would need."""
-        return self._hands.get(real._replace(held=self._bags.merged(real.held)))
-
-
-def _impossible() -> BalanceError:
-    return BalanceError(say("the card's rules cannot lead to this throw; check the dice typed"))
+    def number_of(self, roll: Roll) -> int:
+        """The number of the hand that a roll with real dice holds back."""
+        held = self._bags.merged(self._bags.of(roll.keep))
+        return self._hands[Hand(held, roll.rolled, roll.tally)]

@@ -1,0 +1,217 @@
+"""The keeping rules: what a player may do with the dice between one throw and the next.
+
+This is the only place that applies them. After a throw has been judged, dice are placed on lines,
+then dropped, then lost. What is left is an `Afterstate`, from which the player keeps a `Hand` and
+rolls the rest. Moves come in the order that settles ties.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import compress
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from balance.dice.face_merge import FaceMerge
+from balance.goals.machine import Machine
+from balance.goals.relevant_faces import relevant_faces
+from balance.odds.attempt.bags import Bag, Bags, Counts, size
+from balance.odds.attempt.lines import Placings, just_unless, lines_of
+from balance.odds.task import Task
+
+# The action sets: which moves follow a throw. None after a bust, the usual ones after a miss, and
+# a roll of all dice after a stage is met. Where lines depend on the call, each call has its own.
+BUST, MISS, AFRESH = -1, 0, 1
+
+
+class Tally(NamedTuple):
+    """What the rules count. Each stays at its start on a card that has no use for it."""
+
+    spent: int = 0  # dice rolled again
+    filled: int = 0  # a bit for each line
+    roll: int = 1
+
+
+class Hand(NamedTuple):
+    """The dice before a roll: those held back, and how many of each kind are rolled."""
+
+    held: Bag
+    rolled: Counts
+    tally: Tally
+
+
+class Position(NamedTuple):
+    """The dice after a roll. Where it makes no difference which were held, all are `fresh`."""
+
+    held: Bag
+    fresh: Bag
+    tally: Tally
+
+
+class Afterstate(NamedTuple):
+    """The dice still in the attempt, before the player keeps."""
+
+    fixed: Bag  # stuck or locked
+    free: Bag
+    most: int | None  # how many of the free dice may be rolled; None if all must be
+    counts: bool  # against `reroll ... in all`
+
+
+class Removed(NamedTuple):
+    """The dice that leave the attempt after a throw."""
+
+    placed: tuple[Bag, ...]
+    dropped: Bag
+    lost: Bag
+
+
+def most_rolls(task: Task) -> int | None:
+    """The rolls that an attempt can take, given that rules may end it sooner than `rolls`."""
+    rules, dice, bounds = task.rules, task.dice.count, [task.rolls]
+    lines = len(lines_of(task.goal))
+    stages = max(1, len(task.goal.stages) - lines)
+    if rules.at_least:
+        bounds.append(-(-dice // rules.at_least) * stages + lines)
+    if rules.lose:
+        filled = min(max(lines, 1), dice) - 1  # each by a throw that places just one die
+        bounds.append(-(-(dice - filled) // rules.lose) + filled + stages - 1)
+    if rules.reroll_in_all is not None:
+        bounds.append(rules.reroll_in_all + stages)
+    return min(filter(None, bounds), default=None)
+
+
+def action_set(bust: Any, met: Any, done: Any, call: Any, by_call: bool) -> Any:
+    """The action set that follows a throw which was judged so. It works on arrays too."""
+    return np.where(bust, BUST, call if by_call else (met & ~done) * AFRESH)
+
+
+def faces_that_matter(task: Task) -> FaceMerge | None:
+    """Merges the faces that neither the goal nor the rules tell apart."""
+    apart = map(frozenset, task.rules.face_lists)
+    return relevant_faces(task.goal, task.dice, True, False, apart, partial=True)
+
+
+class Referee:
+    """Lists the legal moves of one card. `moves` removes dice, and `hands` keeps some."""
+
+    def __init__(self, task: Task, bags: Bags) -> None:
+        self.task, self.bags, self.rules = task, bags, task.rules
+        self.lines = Placings(task, bags, limited=most_rolls(task) is not None)
+        self._keep = "no" if task.form == "relay" else task.keep
+        self._stuck, self._drop = bags.showing(task.rules.stuck), bags.showing(task.rules.drop)
+        self._afterstates = cache(self._list_afterstates)
+
+    @property
+    def start(self) -> Hand:
+        """The first roll, of all the dice."""
+        return Hand(0, tuple(count for _, count in self.task.dice.kinds), Tally())
+
+    def moves(
+        self, position: Position, actions: int
+    ) -> Iterator[tuple[tuple[int, ...], Tally, dict[Afterstate, Removed]]]:
+        """The lines that can be filled together, the tally after that, and what can be left.
+
+        `actions` is the throw's action set.
+        """
+        held, fresh, (spent, filled, roll) = position
+        if self._keep != "lock":
+            held, fresh = 0, held + fresh
+        for lines, bits in self.lines.groups(filled):
+            if not lines:
+                left = self._afterstates(held, fresh, lines, 0 if self.lines.count else actions, 1)
+            elif not (left := self._afterstates(held, fresh, lines, actions, roll)):
+                continue
+            yield lines, Tally(spent, filled | bits, self.lines.next_roll(roll)), left
+
+    def hands(self, afterstate: Afterstate, tally: Tally) -> list[Hand]:
+        """Each way to keep dice and roll the others, the most kept first. It may be none."""
+        bags, (fixed, free, most, counts) = self.bags, afterstate
+        if most is None:
+            return [Hand(fixed, bags.per_kind(free), tally)] if free else []
+        spent, filled, roll = tally
+        if counts and self.rules.reroll_in_all is not None:
+            most = min(most, self.rules.reroll_in_all - spent)
+        parts = bags.parts(free, max(most, 0))[1:]
+        parts.sort(key=lambda part: (-size(part), bags.faces(free - part)[::-1]), reverse=True)
+        whole = fixed + free
+        return [
+            Hand(
+                whole - part,
+                bags.per_kind(part),
+                Tally(spent + size(part), filled, roll) if counts else tally,
+            )
+            for part in parts
+        ]
+
+    def may_be_taken_back(self, throws: set[Bag]) -> set[Bag]:
+        """Those of the throws for which an extra roll could be bought, after some history."""
+        goal = self.task.goal
+        if not goal.ends_when_met or (goal.unless and goal.unless.remembers):
+            return throws
+        listed = list(throws)
+        machine = Machine(just_unless(goal), self.task.dice, self.bags.counts(listed))
+        bust = machine.step(machine.starts).bust | np.zeros((machine.readings, 1, 1), bool)
+        return set(compress(listed, bust.any(axis=(1, 2))[machine.reading]))
+
+    def fixed(self, held: Bag) -> Bag:
+        """Those of the held dice that no later roll may pick up."""
+        return held if self._keep == "lock" else held & self._stuck
+
+    def take_back(self, position: Position) -> Afterstate:
+        """What a throw that is taken back leaves.
+
+        It sticks, drops and loses no die, and no `in all` budget is needed.
+        """
+        fixed = self.fixed(position.held)
+        free = position.held + position.fresh - fixed
+        most = None if self._keep == "no" else self._most_rolled(free, set_aside=0)
+        return Afterstate(fixed, free, most, counts=False)
+
+    def _most_rolled(self, free: Bag, set_aside: int) -> int:
+        most = size(free) - max(0, self.rules.at_least - set_aside)
+        return most if self.rules.reroll is None else min(most, self.rules.reroll)
+
+    def _list_afterstates(
+        self, held: Bag, fresh: Bag, lines: tuple[int, ...], actions: int, roll: int
+    ) -> dict[Afterstate, Removed]:
+        """What filling these lines can leave, each with the first way to get there."""
+        found: dict[Afterstate, Removed] = {}
+        for placed in self.lines.ways(held + fresh, lines, actions, roll).values():
+            gone = sum(placed)
+            locked = self.bags.common(gone, held) if held else 0  # the dice least worth having
+            old, new = held - locked, fresh - gone + locked
+            dropped = (old + new) & self._drop
+            old, new = old & ~self._drop, new & ~self._drop
+            if not lines and actions == AFRESH:
+                stuck = (old + new) & self._stuck
+                afterstate = Afterstate(
+                    stuck, self.bags.blank(old + new - stuck), None, counts=False
+                )
+                found[afterstate] = Removed((), dropped, 0)
+                continue
+            for lost_old, lost_new in [(0, 0)] if lines else self._losses(old, new):
+                afterstate = self._afterstate(old - lost_old, new - lost_new, size(gone))
+                if afterstate not in found:
+                    found[afterstate] = Removed(placed, dropped, lost_old + lost_new)
+        return found
+
+    def _losses(self, old: Bag, new: Bag) -> list[tuple[Bag, Bag]]:
+        """The ways to give up dice for `lose`: some of the locked ones, and some of the others."""
+        bags, count = self.bags, min(self.rules.lose, size(old + new))
+        if not count:
+            return [(0, 0)]
+        ways = [
+            (one, other)
+            for one in bags.parts(old, count)
+            for other in bags.parts(new, count)
+            if size(one + other) == count
+        ]
+        return sorted(ways, key=lambda way: (bags.faces(sum(way)), sum(way), -size(way[0])))
+
+    def _afterstate(self, old: Bag, new: Bag, placed: int) -> Afterstate:
+        rules, stuck = self.rules, new & self._stuck
+        free = new - stuck
+        if self._keep == "no":
+            return Afterstate(stuck, self.bags.blank(free), None, counts=False)
+        most = self._most_rolled(free, placed + size(stuck))
+        return Afterstate(old + stuck, free, most, counts=rules.reroll_in_all is not None)
