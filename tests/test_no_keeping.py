@@ -7,26 +7,33 @@ from balance import load_deck, simulate, write_report
 from balance.commands.cards import odds, rewards
 from balance.commands.printing import print_deck
 from balance.commands.project import Project
-from balance.commands.simulate import run_simulate
+from balance.commands.simulate import simulate_games
 from balance.commands.tune import tune_deck
 from balance.commands.workbench import advise, try_goal
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.run import plan
-from balance.views.overview import task_overview
 from tests.views.decks import write
 
 SAID = "no dice are kept between rolls. To change that, add a column keep"
 ROWS = "pair,1,20,2,2,kind >= 2{keep}\nsixes,3,20,2,2,count(6) >= 2{keep}\n"
 HEAD = "id,chips,copies,dice,rolls,goal"
+
+
+def studio(deck):
+    from balance.views.overview import task_overview
+
+    return task_overview(TaskAnalysis(deck, plan(4)))
+
+
 COMMANDS = {
     "odds": lambda deck: odds(Project(), deck, trials=0),
     "rewards": lambda deck: rewards(Project(), deck),
     "advise": lambda deck: advise(Project(), "pair", deck, throws=["1,2"]),
     "try": lambda deck: try_goal(Project(), "has(6)", 1, deck=deck, trials=0),
-    "simulate": lambda deck: run_simulate(Project(), deck, games=20),
-    "trace": lambda deck: run_simulate(Project(), deck, trace=True),
+    "simulate": lambda deck: simulate_games(Project(), deck, games=20),
+    "trace": lambda deck: simulate_games(Project(), deck, trace=True),
     "tune": lambda deck: tune_deck(Project(), deck, games=0),
-    "studio": lambda deck: task_overview(TaskAnalysis(deck, plan(4))),
+    "studio": studio,
 }
 
 
