@@ -137,7 +137,12 @@ def _play(lineup: Lineup, table: Table, file: str) -> Played:
         code = getattr(lineup.game.play, "__code__", None)
         return MistakeError(file, code and code.co_firstlineno, cause)
 
-    rounds: Any = lineup.game.play(table)
+    try:
+        rounds: Any = lineup.game.play(table)
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next:  # from within, so it has a line
+            raise
+        raise mistake(f"TypeError: {error}") from error
     if not isinstance(rounds, Generator):
         raise mistake(say("play must yield the standings after each round, not return them"))
     history: list[Standings] = []

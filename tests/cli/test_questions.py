@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from balance.commands.project import Project
-from balance.commands.simulate import run_simulate
-from balance.games.zocken.prices import Demand, Price
+from balance.commands.simulate import simulate_games
+from balance.games.zocken.simulate.prices import Demand, Price
+from balance.results.data import as_data
 from balance.statistics import Estimate
 from tests.cli.test_simulate import COINS, document, run  # noqa: F401
 
@@ -25,12 +26,12 @@ def test_a_range_gives_a_variant_for_each_whole_number(run):
 
 def test_several_changes_make_one_variant(run):
     changes = ["zocken.swap_cost=1", "zocken.start_chips=3"]
-    both = run_simulate(
+    both = simulate_games(
         Project(), "uneven.csv", games=50, bots="random", compare=[" and ".join(changes)]
     )
-    alone = run_simulate(Project.load(None, changes), "uneven.csv", games=50, bots="random")
-    (variant,) = both.document["comparisons"]
-    assert figures(variant)["rounds"]["variant"]["value"] == alone.document["rounds"]["mean"]
+    alone = simulate_games(Project.load(None, changes), "uneven.csv", games=50, bots="random")
+    (variant,) = as_data(both)["comparisons"]
+    assert figures(variant)["rounds"]["variant"]["value"] == alone.rounds.mean
 
 
 def test_a_race_has_a_spread_of_lengths(run):
@@ -76,9 +77,9 @@ def test_a_bad_question_is_refused(run, flags, said):
 
 
 def test_open_rules_names_the_rule_that_moves_the_seats_and_no_idle_one(run, monkeypatch):
-    monkeypatch.setattr("balance.analysis.questions._second_bot", lambda game: None)  # for speed
-    found = run_simulate(Project(), games=6000, open_rules=True, plain_run=False)
-    found = found.document["comparisons"]
+    monkeypatch.setattr("balance.games.zocken.simulate.firmness.CHECKED_BY", {})  # for speed
+    found = simulate_games(Project(), games=6000, open_rules=True)
+    found = as_data(found)["comparisons"]
     flips = {each["setting"]: each["flips"] for each in found}
     assert "seats" in flips["zocken.last_round_draw=true"]
     assert flips["zocken.reshuffle=false"] == []

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import balance
-from balance.analysis.games import GameAnalysis
 from balance.cli import main
 from balance.games.compiled import Compiling
+from balance.games.zocken.simulate.simulator import ZockenSimulator
+from tests.render.test_report import Parsed
 from tests.views.decks import CLUES, TASKS, write
-from tests.views.test_report import Parsed
 
 UNEVEN = "id,chips,odds,copies\nEasy,1,90%,12\nFair,2,50%,12\nHard,3,10%,12\n"
 # One card each, won half the time, and equal chips: the game ends in a round with chance 3/4.
@@ -130,7 +130,7 @@ def test_the_compile_notice_is_a_plain_line_and_ctrl_c_is_quiet(run, monkeypatch
         warnings.warn("Compiling the game.", Compiling, stacklevel=1)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(GameAnalysis, "_ready", interrupted)
+    monkeypatch.setattr(ZockenSimulator, "result", interrupted)
     code, out, err = run("simulate uneven.csv")
     assert (code, out, err.strip()) == (130, "", "Compiling the game.")
 

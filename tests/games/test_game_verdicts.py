@@ -1,23 +1,27 @@
 """Each verdict on whole games, from made-up figures through to the finding that words it."""
 
+import pickle
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
+import msgspec
 import pytest
 
 from balance import load_deck
-from balance.analysis.clues import ClueAnalysis
-from balance.analysis.games import GameAnalysis, RaceAnalysis
 from balance.decks.settings import Settings, load_settings
-from balance.games.verdicts import judge_changes, judge_seats
+from balance.games.guessing.race.simulator import RaceSimulator
 from balance.games.zocken.analysis import TaskAnalysis
-from balance.games.zocken.game import Opinion
 from balance.games.zocken.rules import ZockenRules
+from balance.games.zocken.simulate.firmness import Opinion, readings
+from balance.games.zocken.simulate.simulator import ZockenSimulator
 from balance.run import plan
+from balance.sim import outcome as any_game
+from balance.sim.compare import comparisons, what_if
+from balance.sim.play import batches, play
+from balance.sim.verdicts import judge_changes, judge_seats
 from balance.statistics import Estimate, wilson
 from balance.text.language import speaking
-from balance.views.games.race import RaceView
-from balance.views.games.zocken import ZockenView
 
 GAMES = 300
 EVEN, UNEVEN = (0.25,) * 4, (0.2, 0.2, 0.2, 0.4)
@@ -40,41 +44,39 @@ def played(tmp_path_factory):
     (folder / "clues.csv").write_text("\n".join(["answer,clue,strength", *clues]))
 
     @cache
-    def view(game, bots=None, late_draws=False):
+    def simulator(game, bots=None, late_draws=False):
         settings = Settings(zocken=ZockenRules(last_round_draw=late_draws))
         run = plan(4, settings=settings, games=GAMES, bots=bots)
         if game == "race":
-            return RaceView(RaceAnalysis(ClueAnalysis(load_deck(folder / "clues.csv"), run), GAMES))
-        return ZockenView(GameAnalysis(TaskAnalysis(load_deck(folder / "tasks.csv"), run), GAMES))
+            return RaceSimulator(load_deck(folder / "clues.csv"), run)
+        return ZockenSimulator(TaskAnalysis(load_deck(folder / "tasks.csv"), run))
 
-    return view
+    return simulator
 
 
-def findings(view, outcome=None, expert=None, **results):
+def findings(simulator, outcome=None, expert=None, **results):
     """Text and level, had the games come out with these figures, and `expert` with its own."""
-    found, analysis = view.analysis.found, replace(view.analysis)
-    vars(analysis)["found"] = replace(
-        found, outcome=replace(found.outcome, **outcome or {}), **results
-    )
-    if isinstance(analysis, GameAnalysis):
-        game, actions = analysis.game, analysis.found.actions
-        own = analysis.found.outcome
-        outcomes = {game.bots: own}
-        if set(game.bots) == {"smart"}:
-            outcomes[("expert",) * 4] = replace(own, **expert or {})
-        vars(analysis)["opinions"] = tuple(
-            Opinion(bots, each, actions, game.readings(each, actions))
+    found, changed = simulator.found, copy(simulator)
+    for known in ("outcome", "verdicts"):
+        vars(changed).pop(known, None)
+    changed.found = replace(found, outcome=replace(found.outcome, **outcome or {}), **results)
+    if isinstance(changed, ZockenSimulator):
+        actions, outcomes = changed.found.actions, {changed.bots: changed.outcome}
+        if set(changed.bots) == {"smart"}:
+            outcomes[("expert",) * 4] = replace(changed.outcome, **expert or {})
+        changed.opinions = tuple(
+            Opinion(bots, each, actions, readings(changed.setup, each, actions))
             for bots, each in outcomes.items()
         )
-    return {each.text: each.level for each in type(view)(analysis).findings}
+    return {each.text: each.level for each in changed.findings()}
 
 
 def level(found, words):
     return next((level for text, level in found.items() if words in text), None)
 
 
-def with_effects(view, *effects):
-    cards = zip(view.analysis.found.outcome.cards, effects, strict=True)
+def with_effects(simulator, *effects):
+    cards = zip(simulator.found.outcome.cards, effects, strict=True)
     return {"cards": tuple(replace(card, effect=each) for card, each in cards), "seats": wins(EVEN)}
 
 
@@ -154,64 +156,67 @@ def test_unfinished_games_and_length(played, game, count, expected):
     ],
 )
 def test_hard_cards(played, effect, words, expected):
-    view = played("zocken")
-    assert level(findings(view, with_effects(view, near(0), near(0), effect)), words) == expected
+    simulator = played("zocken")
+    assert (
+        level(findings(simulator, with_effects(simulator, near(0), near(0), effect)), words)
+        == expected
+    )
 
 
 def test_a_lopsided_table_cannot_show_that_rewards_are_fine(played):
-    view = played("zocken")
-    outcome = with_effects(view, *[near(0)] * 3) | {"seats": wins(UNEVEN)}
-    assert level(findings(view, outcome), "any card matters less") == "note"
+    simulator = played("zocken")
+    outcome = with_effects(simulator, *[near(0)] * 3) | {"seats": wins(UNEVEN)}
+    assert level(findings(simulator, outcome), "any card matters less") == "note"
 
 
 def test_best_and_worst_cards_are_named_only_when_sure(played):
-    view = played("zocken")
-    found = findings(view, with_effects(view, near(0.002), near(-0.05), near(0)))
+    simulator = played("zocken")
+    found = findings(simulator, with_effects(simulator, near(0.002), near(-0.05), near(0)))
     assert level(found, "worst card to be dealt is C4") and not level(found, "best card")
-    found = findings(view, with_effects(view, near(0.05), near(-0.002), near(0)))
+    found = findings(simulator, with_effects(simulator, near(0.05), near(-0.002), near(0)))
     assert level(found, "best card to be dealt is C2") and not level(found, "worst card")
 
 
 @pytest.mark.parametrize(("spread", "expected"), [(near(0.02), "note"), (near(0.001), None)])
 def test_neutral_rewards_need_an_uneven_deck(played, spread, expected):
-    view = played("zocken")
-    neutral = view.analysis.found.neutral
+    simulator = played("zocken")
+    neutral = simulator.found.neutral
     cards = zip(neutral.cards, ("too_strong", "too_weak", "too_weak"), strict=True)
     neutral = replace(neutral, cards=tuple(replace(card, verdict=each) for card, each in cards))
-    found = findings(view, {"effect_spread": spread}, neutral=neutral)
+    found = findings(simulator, {"effect_spread": spread}, neutral=neutral)
     assert level(found, "2 would still hurt and 1 would still help") == expected
 
 
 @pytest.mark.parametrize(("worth", "words"), [(-0.02, "spend it badly"), (0, "from nothing")])
 def test_a_chip_that_does_not_help(played, worth, words):
-    view = played("zocken")
-    chip = view.analysis.found.chip
-    assert level(findings(view, chip=replace(chip, win=near(worth))), words)
-    assert not level(findings(view, chip=replace(chip, win=near(0.02))), words)
+    simulator = played("zocken")
+    chip = simulator.found.chip
+    assert level(findings(simulator, chip=replace(chip, win=near(worth))), words)
+    assert not level(findings(simulator, chip=replace(chip, win=near(0.02))), words)
 
 
 def test_actions(played):
-    view = played("zocken", late_draws=True)
+    simulator = played("zocken", late_draws=True)
     losses = {"swap": near(0.01), "force_draw": near(0.02), "discard": near(0.05, 0.1)}
     actions = tuple(
         replace(a, bought=near(int(a.action in losses)), loss_per_chip=losses.get(a.action))
-        for a in view.analysis.found.actions
+        for a in simulator.found.actions
     )
-    found = findings(view, {"seats": wins(UNEVEN)}, actions=actions)
+    found = findings(simulator, {"seats": wins(UNEVEN)}, actions=actions)
     assert level(found, "The forced draw measured best")
     assert level(found, "never bought the extra roll")
     assert level(found, "favour later seats") == "warning"
-    early = findings(view, {"seats": wins(UNEVEN[::-1])}, actions=actions)
+    early = findings(simulator, {"seats": wins(UNEVEN[::-1])}, actions=actions)
     assert not level(early, "favour later seats")
 
 
 def test_steals_are_said_to_change_only_what_they_surely_do(played):
-    view = played("race")
-    both = view.analysis.found.steals
+    simulator = played("race")
+    both = simulator.found.steals
     overall = {"rounds": near(-3), "reader_share": near(0.001)}
     change = replace(both.change, seats=(near(0), near(-0.1), near(0.05), near(0)), overall=overall)
     variant = replace(both.variant, overall={"steals": near(2), "stolen": near(0.1)})
-    found = findings(view, steals=replace(both, variant=variant, change=change))
+    found = findings(simulator, steals=replace(both, variant=variant, change=change))
     assert level(found, "the length by -3") and level(found, "player's wins")
     assert not level(found, "reader's share by")
 
@@ -221,19 +226,42 @@ def test_the_greatest_skill_is_reported(played):
 
 
 @pytest.mark.parametrize("game", ["zocken", "race"])
-def test_the_totals_for_the_gate_are_of_the_same_games(played, game):
-    analysis = played(game).analysis
-    batches = list(analysis.game.totals(GAMES, analysis.run.seed))
-    outcome = analysis.found.outcome
-    assert sum(won for won, _ in batches) / GAMES == pytest.approx([s.value for s in outcome.seats])
-    assert sum(each.sum() for _, each in batches) / GAMES == pytest.approx(outcome.rounds.value)
+def test_what_any_game_gets_is_of_the_same_games(played, game):
+    own = played(game).outcome
+    found = any_game.outcome(played(game).lineup, GAMES, played(game).seed)
+    assert (found.seats, found.unfinished) == (own.seats, own.unfinished)
+    assert found.rounds.value == pytest.approx(own.rounds.value)
 
 
-def test_a_comparison_in_german(played):
-    change = "zocken.round_limit=2"
+@pytest.mark.parametrize(
+    ("game", "limit"), [("zocken", 200), ("zocken", 5), ("race", 200), ("race", 20)]
+)
+def test_the_fast_path_plays_the_games_of_the_public_protocol(played, game, limit):
+    lineup = played(game).lineup
+    lineup = replace(lineup, settings=msgspec.structs.replace(lineup.settings, round_limit=limit))
+    (fast,) = batches(lineup, 12, 7)
+    slow = play(lineup, 7, range(12))
+    assert [each.win for each in slow] == fast.win.tolist()
+    assert [len(each.standings) for each in slow] == fast.rounds.tolist()
+    assert any(each.stopped_at for each in slow) == (limit < 200)
+
+
+def test_a_comparison_is_worded_when_it_is_shown(played):
+    change, simulator = "zocken.round_limit=2", played("zocken")
+    variant = simulator.variant(change, load_settings(None, [change]))
+    difference, unfinished = comparisons(simulator, [what_if(change)], {change: variant}).findings
+    assert "clear difference" in difference.text
     with speaking("de"):
-        view = ZockenView(played("zocken").analysis)
-        compared = view.compare({change: load_settings(None, [change])})[change]
-    difference, (unfinished,) = compared.difference, compared.unfinished
-    assert "klaren Unterschied" in difference.text and "Abgebrochene Partien +" in difference.text
-    assert unfinished.text.startswith(f"Mit {change} endeten")
+        assert "klaren Unterschied" in difference.text
+        assert "Abgebrochene Partien +" in difference.text
+        assert unfinished.text.startswith(f"Mit {change} endeten")
+
+
+@pytest.mark.parametrize("game", ["zocken", "race"])
+def test_a_result_can_be_pickled_and_then_shown_in_german(played, game):
+    result = pickle.loads(pickle.dumps(played(game).result()))
+    with speaking("de"):
+        assert [each.text for each in result.findings] == [
+            each.text for each in played(game).findings()
+        ]
+        assert "Runden" in " ".join(each.text for each in result.findings)

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from balance.errors import BalanceError
-from balance.games.zocken.experiments import (
+from balance.games.zocken.simulate.experiments import (
     Experiment,
     chip_worth,
     compare,
     outcome,
     run_experiments,
 )
-from tests.games.zocken.experiments.tables import covers, table
+from tests.games.zocken.simulate.tables import covers, table
 
 # Two players with one card each: the first success wins, and two in one round share the win.
 EASY, HARD = 0.6, 0.25

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from balance.games.zocken.experiments import Experiment, neutral, neutral_rewards
-from balance.games.zocken.tally import Tally
+from balance.games.zocken.simulate.experiments import Experiment, neutral, neutral_rewards
+from balance.games.zocken.simulate.tally import Tally
 from balance.statistics import Estimate
-from tests.games.zocken.experiments.tables import covers, made_up, table
+from tests.games.zocken.simulate.tables import covers, made_up, table
 
 
 def summed(setup, *batches):

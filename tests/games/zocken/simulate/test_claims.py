@@ -6,10 +6,10 @@ import re
 import pytest
 
 from balance.cli import main
-from balance.games.verdicts import flips
-from balance.games.zocken.game import checking_games
+from balance.games.zocken.simulate.firmness import checking_games
+from balance.sim.verdicts import flips
 from balance.statistics import Estimate
-from tests.games.test_firmness import seats
+from tests.games.zocken.simulate.test_firmness import seats
 
 
 @pytest.fixture

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from balance.cli import main
-from balance.games.game import Quantiles
-from balance.games.verdicts import Reading, firmness, flipped, in_order, read_seats
-from balance.games.zocken.experiments import outcome
-from balance.games.zocken.game import Zocken
+from balance.games.zocken.simulate.experiments import outcome
+from balance.games.zocken.simulate.firmness import opinion
+from balance.sim.quantiles import Quantiles
+from balance.sim.verdicts import Reading, firmness, flipped, in_order, read_seats
 from balance.statistics import Estimate, wilson
-from tests.games.zocken.experiments.tables import covers, table
+from tests.games.zocken.simulate.tables import covers, table
 
 
 def seats(shares, games):
@@ -53,8 +53,8 @@ def test_a_ranking_depends_on_play_only_if_places_clearly_change():
 
 @pytest.mark.parametrize("games", [5, 60, 600])
 def test_the_same_bots_never_disagree_with_themselves(games):
-    game = Zocken(table(["0.2", "0.5", "0.8"], [8] * 3, 3, 3, chips=2, bots=("smart",) * 3))
-    first, *rest = (game.opinion(games, seed, games).readings for seed in range(12))
+    game = table(["0.2", "0.5", "0.8"], [8] * 3, 3, 3, chips=2, bots=("smart",) * 3)
+    first, *rest = (opinion(game, games, seed, games).readings for seed in range(12))
     assert [flipped(first, each) for each in rest] == [[]] * len(rest)
 
 
