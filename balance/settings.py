@@ -1,26 +1,23 @@
-"""balance.toml and `--set`. Each game's rules are typed beside the game."""
+"""Reads balance.toml and `--set`. Each table is typed beside the code that uses it."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 from msgspec import inspect
 
-from balance.decks.read.delimited import decode
-from balance.decks.read.document import parse_toml
-from balance.decks.read.files import read_bytes
-from balance.decks.read.limits import MAX_SETTINGS
-from balance.defaults import MOST_GAMES
 from balance.errors import BalanceError, did_you_mean
 from balance.games.guessing.rules import GuessingRules
 from balance.games.zocken.rules import RewardSettings, ZockenRules
+from balance.gate.settings import CheckSettings
 from balance.render.settings import PublishSettings
+from balance.sheets.read.limits import MAX_SETTINGS
+from balance.sheets.read.text import decode, parse_toml, read_bytes
 from balance.sheets.settings import (
     BACKSLASH,
     DeckPaths,
@@ -31,46 +28,10 @@ from balance.sheets.settings import (
     type_fault,
     unknown_setting,
 )
-from balance.text.language import N_, language, say
+from balance.text.language import language, say
 
-DESIGN_RULES = {
-    "reward_order": N_("A harder card does not pay less"),
-    "impossible": N_("No card is impossible"),
-    "certain": N_("No card is certain"),
-    "odds_range": N_("Odds are within their range"),
-    "agreement": N_("Exact and sampled figures agree"),
-    "too_easy": N_("No clue card is too easy"),
-    "too_hard": N_("No clue card is too hard"),
-    "swingy": N_("No clue gives its card away"),
-    "answer_in_clue": N_("No clue contains its card's answer"),
-    "seat_advantage": N_("No seat wins far more than its share"),
-    "game_length": N_("Games are neither too short nor too long"),
-    "unfinished": N_("Games come to an end"),
-}
-DRIFT_RULES = {
-    "deck_added": N_("No deck was added"),
-    "deck_removed": N_("No deck was removed"),
-    "card_added": N_("No card was added"),
-    "card_removed": N_("No card was removed"),
-    "odds_drift": N_("Odds have not moved"),
-    "stale_odds": N_("No task changed without its given odds"),
-    "chips_drift": N_("Rewards have not changed"),
-    "copies_drift": N_("Numbers of copies have not changed"),
-    "clue_drift": N_("Clue cards score as they did"),
-    "rules_drift": N_("The game's rules have not changed"),
-    "game_drift": N_("Whole games go as they did"),
-}
-WARNING_RULES = {
-    "text_changed": N_("A card's text changed and its goal did not"),
-    "stale_excuse": N_("An excuse is no longer needed"),
-    "fixed": N_("A known finding is gone"),
-    "baseline_differs": N_("The baseline was made another way"),
-}
-RULES = DESIGN_RULES | DRIFT_RULES | WARNING_RULES
-DECK_RULES = (
-    *("seat_advantage", "game_length", "unfinished"),
-    *("deck_added", "deck_removed", "rules_drift", "game_drift"),
-)
+if TYPE_CHECKING:
+    from balance.sheets.fields import Layout, Reading
 
 CONFIG_NAME = "balance.toml"
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -79,93 +40,6 @@ _PATHS = (
     *("check.baseline", "publish.logo"),
 )
 _TEXTS = ("decks.encoding", "publish.title", "publish.subtitle")
-
-Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
-Amount = Annotated[float, msgspec.Meta(ge=0)]
-BotName = Literal["simple", "random", "smart", "extra-roll", "expert"]
-
-
-class Excuse(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """One rule waived for one card; a rule about a whole deck takes no card.
-
-    The blank defaults let `CheckSettings` say what is missing in a designer's words.
-    """
-
-    card: str | int | None = None
-    rule: str = ""
-    reason: str = ""
-
-    @property
-    def id(self) -> str | None:
-        return None if self.card is None else str(self.card)
-
-
-class CheckSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Chances run from 0 to 1. Once loaded, `baseline` leads from the working folder."""
-
-    baseline: str | None = None
-    players: Annotated[int, msgspec.Meta(ge=2, le=6)] = 4
-    bots: BotName = "simple"
-    games: Annotated[int, msgspec.Meta(ge=0, le=MOST_GAMES)] = 50_000  # 0: no whole games
-    trials: Annotated[int, msgspec.Meta(ge=0, le=100_000_000)] = 10_000  # 0: no cross-check
-
-    min_odds: Chance = 0.02
-    max_odds: Chance = 0.98
-    seat_advantage: Chance = 0.10  # above an equal share of the wins
-    min_rounds: Amount = 3.0
-    max_rounds: Amount = 30.0
-    min_race_rounds: Amount = 4.0
-    max_race_rounds: Amount = 60.0
-    max_unfinished: Chance = 0.01
-
-    odds_tolerance: Chance = 0.0  # for exact chances
-    points_tolerance: Amount = 0.0  # for a clue card's exact points and slots used
-    chance_drift: Chance = 0.01  # for sampled chances
-    mean_drift: Amount = 0.02  # for sampled means, as a share of the baseline's
-
-    excuse: tuple[Excuse, ...] = ()
-
-    def __post_init__(self) -> None:
-        for name in ("odds", "rounds", "race_rounds"):
-            if getattr(self, f"min_{name}") > getattr(self, f"max_{name}"):
-                raise BalanceError(say("min_{name} is more than max_{name}; swap them", name=name))
-        if not math.isfinite(self.points_tolerance + self.mean_drift):
-            raise BalanceError(say("points_tolerance and mean_drift must be finite numbers"))
-        if 0 < self.games < 1000:
-            raise BalanceError(say("games must be at least 1000, or 0 to play none"))
-        for number, excuse in enumerate(self.excuse, 1):
-            if fault := _excuse_fault(excuse, number):
-                raise BalanceError(fault)
-
-
-def _excuse_fault(excuse: Excuse, number: int) -> str | None:
-    known = [*DESIGN_RULES, *DRIFT_RULES]
-    if excuse.rule not in known:
-        fix = did_you_mean(excuse.rule, known) or say(
-            "set rule to one of {rules}", rules=", ".join(known)
-        )
-        return say(
-            'excuse {number} cannot waive the rule "{rule}"; {fix}',
-            number=number,
-            rule=excuse.rule,
-            fix=fix,
-        )
-    if not excuse.reason.strip():
-        return say(
-            'excuse {number} has no reason; add one, as in reason = "the jackpot card"',
-            number=number,
-        )
-    if excuse.rule in DECK_RULES and excuse.card is not None:
-        return say(
-            "excuse {number} names a card, but {rule} is about a whole deck; leave the card out",
-            number=number,
-            rule=excuse.rule,
-        )
-    if excuse.rule not in DECK_RULES and excuse.card is None:
-        return say(
-            'excuse {number} names no card; add its id, as in card = "downhill"', number=number
-        )
-    return None
 
 
 class OutputSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -324,12 +198,12 @@ def _setting_fault(key: str, value: object) -> str | None:
 
 def field_fault(name: str) -> str | None:
     """Why `name` cannot be a key of `[columns]`, or None if it can."""
-    from balance.decks.columns import IGNORE, LAYOUTS
+    from balance.sheets.fields import IGNORE
 
-    fields = list(dict.fromkeys(column for layout in LAYOUTS for column in layout.synonyms))
+    fields = list(dict.fromkeys(column for layout in layouts() for column in layout.synonyms))
     if name in fields or name == IGNORE:
         return None
-    meant = next(filter(None, (layout.column(name) for layout in LAYOUTS)), name)
+    meant = next(filter(None, (layout.column(name) for layout in layouts())), name)
     fix = did_you_mean(meant, fields) or say("the fields are {fields}", fields=", ".join(fields))
     return say('no field is called "{name}"; {fix}', name=name, fix=fix)
 
@@ -345,3 +219,27 @@ def _suggestion(key: str) -> str:
         return key_suggestion(table, name, siblings)
     tables = ", ".join(f"[{table}]" for table in Settings.__struct_fields__)
     return say("settings stand in the tables {tables}", tables=tables)
+
+
+def reading_of(settings: Settings) -> "Reading":
+    """How the project's decks and logs are read."""
+    from balance.sheets.fields import IGNORE, Reading
+    from balance.sheets.headings import spelling
+
+    encoding = settings.decks.encoding or None
+    # Settings that were made in Python have not been checked.
+    for fault in (*map(field_fault, settings.columns), encoding and encoding_fault(encoding)):
+        if fault:
+            raise BalanceError(fault)
+    columns = dict(settings.columns)
+    ignored = as_tuple(columns.pop(IGNORE, None))
+    mapped = tuple((field, str(heading).strip()) for field, heading in columns.items())
+    return Reading(layouts(), mapped, encoding, frozenset(map(spelling, ignored)))
+
+
+def layouts() -> "tuple[Layout, ...]":
+    """The games' kinds of table. They are imported only now, as many runs read no deck."""
+    from balance.games.guessing.deck.layout import CLUES, LOG
+    from balance.games.zocken.deck.layout import TASKS
+
+    return TASKS, CLUES, LOG

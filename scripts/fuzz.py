@@ -21,12 +21,12 @@ from random import Random
 from typing import Any
 from zipfile import ZipFile
 
-from balance.decks.read.load import load_deck
-from balance.decks.read.logs import load_log
-from balance.decks.write.edit import write_deck, write_grid
+from balance.decks.load import load_deck
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
+from balance.games.guessing.deck.log import load_log
 from balance.odds.solve import solve
+from balance.sheets.write.edit import write_deck, write_grid
 
 ODD = [
     *"\"'“”,;\t\n\r\0()[]{}<>=&#%-+./\\:?!∞²٣İß\xa0\u200b\ufeff😀",

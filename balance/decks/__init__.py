@@ -1,1 +1,1 @@
-"""From files to cards and settings."""
+"""A project's files: which game's deck each holds, and which no output may replace."""

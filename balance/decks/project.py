@@ -7,15 +7,17 @@ from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from balance.decks.columns import LOG
-from balance.decks.deck import ClueDeck
-from balance.decks.read.document import BASELINE_MARK
-from balance.decks.read.files import load_sheets, read_bytes
-from balance.decks.read.header import find_header
-from balance.decks.read.load import find_decks, reading_of, starter_path
-from balance.decks.settings import CONFIG_NAME, Settings, load_settings
-from balance.decks.write.atomic import same_file
+from balance.decks.find import find_decks
+from balance.decks.load import starter_path
 from balance.errors import BalanceError
+from balance.games.guessing.deck.deck import ClueDeck
+from balance.games.guessing.deck.layout import LOG
+from balance.settings import CONFIG_NAME, Settings, load_settings, reading_of
+from balance.sheets.read.document import BASELINE_MARK
+from balance.sheets.read.files import load_sheets
+from balance.sheets.read.header import find_header
+from balance.sheets.read.text import read_bytes
+from balance.sheets.write.atomic import same_file
 from balance.text.language import say
 
 # Perhaps a deck or a log that reads only with the right flags.
@@ -103,7 +105,7 @@ def kind_of(path: Path, settings: Settings) -> str | None:
 
 
 def starter_files() -> dict[str, bytes]:
-    """Contents by path within the project."""
+    """The contents of a new project's files, by their paths within it."""
     # Without the mark, Excel reads UTF-8 as the local code page and garbles the umlauts.
     decks = {
         f"cards/{name}": codecs.BOM_UTF8
@@ -118,6 +120,7 @@ def starter_files() -> dict[str, bytes]:
 
 
 def require_room(folder: Path, names: Iterable[str]) -> None:
+    """Refuses a folder that already holds any of these names."""
     if taken := [name for name in names if os.path.lexists(folder / name)]:
         raise BalanceError(
             say(

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TypedDict
 
-from balance.decks.deck import ClueDeck, Deck, Skipped, keeping_notice
 from balance.results.finding import Finding
 from balance.results.result import Result
-from balance.text.language import say, say_for, spoken
+from balance.sheets.deck import Deck, Skipped
+from balance.text.language import say, say_for
 from balance.text.numbers import listed, whole
 from balance.text.phrase import Text, later
 
@@ -55,7 +55,7 @@ def about(
         players=players,
         skipped=skipped_rows(deck),
         warnings=traced(warnings, deck),
-        notices=(*notices, *deck_notices(deck), *skipped_notices(deck)),
+        notices=(*notices, *deck.notices(), *skipped_notices(deck)),
     )
 
 
@@ -86,28 +86,26 @@ def deck_warnings(deck: Deck) -> list[Finding]:
             deck=part.name,
         )
         for part in deck.files
-        for text in part.warnings
+        for text in part.doubts
     ]
 
 
 def _without_folder(text: Text, path: str, name: str) -> str:
     """So that a report does not depend on where the deck is kept."""
-    return spoken(text).replace(path, name, 1)
+    return str(text).replace(path, name, 1)
 
 
 def skipped_rows(deck: Deck) -> tuple[SkippedRow, ...]:
     """The rows of all the deck's files that are no cards."""
     return tuple(
-        SkippedRow(each.row, later(spoken, each.reason), each.idea, part.name)
+        SkippedRow(each.row, each.why, each.idea, part.name)
         for part in deck.files
         for each in part.skipped
     )
 
 
 def _called(part: Deck, idea: Skipped) -> str | None:
-    from balance.decks.write.edit import columns_at
-
-    at = columns_at(part, idea.row).get("name")
+    at = part.columns_at(idea.row).get("name")
     return (at is not None and part.sheet.rows[idea.row - 1].cell(at).strip()) or idea.idea
 
 
@@ -132,7 +130,7 @@ def skipped_notices(deck: Deck) -> tuple[str, ...]:
         rows: dict[str, list[str]] = {}
         for each in part.skipped:
             if each.idea is None:
-                rows.setdefault(spoken(each.reason), []).append(str(each.row))
+                rows.setdefault(each.reason, []).append(str(each.row))
         said = [
             say_for(len(at), "row {rows} ({why})", "rows {rows} ({why})", rows=listed(at), why=why)
             for why, at in rows.items()
@@ -149,19 +147,5 @@ def skipped_notices(deck: Deck) -> tuple[str, ...]:
 
 
 def deck_notices(deck: Deck) -> tuple[str, ...]:
-    """What must be said wherever people read this deck's figures."""
-    return (*keeping_notice(deck), *starter_notice(deck))
-
-
-def starter_notice(deck: Deck) -> tuple[str, ...]:
-    if deck.parts:
-        return tuple(notice for part in deck.parts for notice in starter_notice(part))
-    if not deck.starter:
-        return ()
-    notice = say(
-        "{deck} is a starter deck: our own invention, not the published game's cards.",
-        deck=deck.name,
-    )
-    if isinstance(deck, ClueDeck):
-        notice += " " + say("Its clue strengths are model-labelled, not measured in play.")
-    return (notice,)
+    """The deck's notices, in the current language."""
+    return tuple(map(str, deck.notices()))

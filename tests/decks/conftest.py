@@ -1,6 +1,6 @@
 import pytest
 
-from balance.decks.read.load import load_deck
+from balance.decks.load import load_deck
 from balance.errors import BalanceError
 
 

@@ -2,12 +2,12 @@ import pickle
 
 import pytest
 
-from balance.decks.read.load import load_deck
-from balance.decks.read.logs import load_log
-from balance.decks.write.edit import write_deck
+from balance.decks.load import load_deck
 from balance.errors import BalanceError
+from balance.games.guessing.deck.log import load_log
+from balance.sheets.write.edit import write_deck
 from balance.text import language
-from balance.text.language import speaking, spoken
+from balance.text.language import speaking
 
 BLANK_COPIES = "name,odds,copies\nA,50%,\nB,20%,\n"
 
@@ -43,9 +43,11 @@ def test_errors(saved, name, text, message):
 def test_warnings_are_said_again_in_another_language(saved, first, later):
     path = saved("a.csv", BLANK_COPIES)
     with speaking(first):
-        before = pickle.loads(pickle.dumps(load_deck(path).warnings))
+        deck = pickle.loads(pickle.dumps(load_deck(path)))
+        before = deck.warnings
     with speaking(later):
-        assert tuple(map(spoken, before)) == load_deck(path).warnings != before
+        assert deck.warnings == load_deck(path).warnings != before
+    assert deck.layout is load_deck(path).layout and type(before[0]) is str
 
 
 def test_english_loads_no_catalogue(saved, monkeypatch):

@@ -5,12 +5,12 @@ import json
 import pytest
 
 from balance.decks.columns import JOINT_NOTES
+from balance.decks.load import load_deck
 from balance.decks.read.actions import reads_as_action
-from balance.decks.read.load import load_deck
-from balance.decks.write.edit import write_fitted
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot
 from balance.games.guessing.checks.text import slot_number, text_faults
+from balance.games.guessing.deck.fitted import write_fitted
 from balance.games.guessing.fitting.results import FittedCard, FittedClue
 from balance.statistics import Estimate
 from balance.text.language import speaking

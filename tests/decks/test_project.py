@@ -6,8 +6,8 @@ import msgspec
 import pytest
 
 from balance.decks.project import create_all, starter_files
-from balance.decks.settings import Settings, load_settings
 from balance.errors import BalanceError
+from balance.settings import Settings, load_settings
 
 TEMPLATE = starter_files()["balance.toml"].decode()
 

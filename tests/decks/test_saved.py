@@ -9,9 +9,9 @@ import pytest
 from odf.table import TableCell
 from odf.text import P
 
-from balance.decks.read.load import load_deck
-from balance.decks.read.logs import load_log
-from balance.decks.write.edit import write_deck
+from balance.decks.load import load_deck
+from balance.games.guessing.deck.log import load_log
+from balance.sheets.write.edit import write_deck
 from tests.decks.read.test_workbook import NOTES, ods, xlsx
 
 # A clean table, and then the same as others type it.

@@ -5,10 +5,10 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from balance.decks.read import load as choose
-from balance.decks.read.load import load_deck
-from balance.decks.settings import Settings, load_settings
+from balance.decks import load as choose
+from balance.decks.load import load_deck
 from balance.errors import BalanceError
+from balance.settings import Settings, load_settings
 from balance.sheets.settings import convert_settings
 
 ROOT = Path(__file__).parents[2]

@@ -1,7 +1,7 @@
 import pytest
 
-from balance.decks.settings import load_settings
 from balance.games.guessing.card import ClueCard, Slot
+from balance.settings import load_settings
 
 HEADER = "card,category,number,clue,strength,familiarity\n"
 OWL = ClueCard(

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.read.load import load_deck
-from balance.decks.write.edit import write_deck
+from balance.decks.load import load_deck
 from balance.errors import BalanceError
+from balance.sheets.write.edit import write_deck
 
 
 def read(name, text):

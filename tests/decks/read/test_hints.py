@@ -6,9 +6,9 @@ import shlex
 
 import pytest
 
-from balance.decks.read.load import clue_deck, task_deck
-from balance.decks.settings import Settings, load_settings
+from balance.decks.load import clue_deck, task_deck
 from balance.errors import BalanceError
+from balance.settings import Settings, load_settings
 
 
 def following(hint):

@@ -4,9 +4,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from balance.decks.read.load import load_deck
-from balance.decks.settings import load_settings
+from balance.decks.load import load_deck
 from balance.errors import BalanceError
+from balance.settings import load_settings
 from tests.decks.read.test_workbook import TASKS, ods, xlsx
 
 

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.read.logs import load_log
-from balance.decks.write.edit import write_grid
 from balance.errors import BalanceError
+from balance.games.guessing.deck.log import load_log
 from balance.games.guessing.fitting.results import Round
+from balance.sheets.write.edit import write_grid
 
 HEADER = "card,guessers,clues,solved,solver\n"
 

@@ -9,10 +9,11 @@ from fractions import Fraction
 import pytest
 from openpyxl import Workbook
 
-from balance.decks.read.load import load_deck
-from balance.decks.read.logs import load_log
-from balance.decks.settings import DeckPaths, Settings
-from balance.decks.write.edit import tuned_cells
+from balance.decks.load import load_deck
+from balance.games.guessing.deck.log import load_log
+from balance.games.zocken.deck.tuned import tuned_cells
+from balance.settings import Settings
+from balance.sheets.settings import DeckPaths
 
 TOP = "id,chips,dice,goal\na,1,2,sum > 7\nb,2,2,sum > 9\n"
 TWO = TOP + "\nid,name,chips,dice,rolls,keep,goal\nc,Five,5,5,3,yes,kind >= 5\n"

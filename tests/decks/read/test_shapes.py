@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.read.load import load_deck
-from balance.decks.write.edit import write_deck
+from balance.decks.load import load_deck
+from balance.sheets.write.edit import write_deck
 
 CLUES = {"Owl": ["I hoot.", "I fly."], "Oslo": ["I am cold.", "I am a capital."]}
 OWL, OSLO = ({"answer": answer, "clues": clues} for answer, clues in CLUES.items())

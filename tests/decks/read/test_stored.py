@@ -2,8 +2,8 @@
 
 import pytest
 
-from balance.decks.read.logs import load_log
 from balance.games.guessing.card import Evidence, Joint
+from balance.games.guessing.deck.log import load_log
 from balance.games.guessing.fitting.results import Round
 
 FITTED = (

@@ -54,19 +54,26 @@ def test_blank_copies_keep_the_card(load):
     assert "counts as 1" in deck.warnings[0]
 
 
+def test_a_card_that_cannot_be_solved_is_refused_only_then(load):
+    deck = load("dice,goal\n2,sum > 9\n2,6 // (sum - 7) == 1\n")
+    with pytest.raises(BalanceError) as caught:
+        deck.solve(4)
+    assert [(f.level, f.row, f.column) for f in caught.value.faults] == [("error", 3, "goal")]
+
+
 def test_all_faults_come_in_one_run(load):
     with pytest.raises(BalanceError) as caught:
         load(
             "id,players,chips,dice,rolls,keep,goal\n"
             "a,1,1,5,3,yes,stright >= 5\n"
             "b,,lots,5,,yes,sum > 9\n"
-            "c,1,1,2,1,no,6 // (sum - 7) == 1\n"
+            "c,1,1,2,1,no,sum > 9\n"
             "a,1,1,2,2,,sum > 9\n"
             ",1,1,,1,no,sum > 9\n"
             "f,1,1,2,1,no,\n"
         )
     assert [(fault.row, fault.column) for fault in caught.value.faults] == [
-        *[(2, "goal"), (3, "chips"), (3, "players"), (3, "rolls"), (4, "goal")],
+        *[(2, "goal"), (3, "chips"), (3, "players"), (3, "rolls")],
         *[(5, "id"), (5, "keep"), (6, "id"), (6, "dice"), (7, "goal")],
     ]
     assert str(caught.value).startswith("deck.csv, row 2, column goal: ")

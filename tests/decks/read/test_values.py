@@ -2,8 +2,8 @@ from fractions import Fraction
 
 import pytest
 
-from balance.decks.read.values import parse_chance, parse_whole, tidy
 from balance.errors import BalanceError
+from balance.sheets.cells import parse_chance, parse_whole, tidy
 
 
 @pytest.mark.parametrize(

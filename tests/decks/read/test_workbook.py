@@ -8,9 +8,10 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
 
-from balance.decks.deck import ClueDeck, TaskDeck
-from balance.decks.read import load as choose
-from balance.decks.settings import Settings
+from balance.decks import load as choose
+from balance.games.guessing.deck.deck import ClueDeck
+from balance.games.zocken.deck.deck import TaskDeck
+from balance.settings import Settings
 
 NOTES = [["Read me"], ["dice", "how many to roll"]]
 TASKS = [["id", "chips", "odds"], ["007", 2, 0.35], [8, 3.0, "7/20"]]

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.read.load import load_deck
-from balance.decks.write.edit import write_fitted
+from balance.decks.load import load_deck
 from balance.games.guessing.card import ClueCard, Joint, Slot
+from balance.games.guessing.deck.fitted import write_fitted
 from balance.games.guessing.fitting.results import FittedCard, FittedClue
 from balance.statistics import Estimate
 

@@ -12,7 +12,7 @@ from openpyxl.worksheet.filters import AutoFilter, SortState
 from openpyxl.worksheet.table import Table
 
 import balance
-from balance.decks.write.edit import write_deck, write_grid
+from balance.sheets.write.edit import write_deck, write_grid
 
 TASKS = [["id", "dice", "goal"], ["a", 1, "sum == 6"], ["b", 2, "sum >= 7"]]
 CLUES = [["card", "number", "clue"], ["Owl", 1, "I hoot."], ["Owl", 2, "I fly."]]

@@ -7,15 +7,15 @@ import pytest
 from filelock import FileLock
 
 from balance import annotate, load_deck, tune
-from balance.decks.columns import PLAIN
+from balance.decks.load import PLAIN
 from balance.decks.project import protect, protect_records
-from balance.decks.read.logs import load_log
-from balance.decks.settings import load_settings
-from balance.decks.write import logs
-from balance.decks.write.logs import add_round, remove_round
 from balance.errors import BalanceError
+from balance.games.guessing.deck import recording as logs
+from balance.games.guessing.deck.log import load_log
+from balance.games.guessing.deck.recording import add_round, remove_round
 from balance.games.guessing.fitting.heard import as_heard
 from balance.games.guessing.fitting.results import Round, digest
+from balance.settings import load_settings
 
 STEAL = Round("Käse", 3, (7, 12), True, None, True, ("bcdfg", "hjklm"))
 OLD = Round("Bär", 2, (1, 2), False)
@@ -67,8 +67,8 @@ def test_a_lock_that_cannot_be_had_gets_a_plain_message(tmp_path, monkeypatch):
 WRITER = """
 import os, sys
 from pathlib import Path
-from balance.decks.columns import PLAIN
-from balance.decks.write.logs import Round, add_round
+from balance.decks.load import PLAIN
+from balance.games.guessing.deck.recording import Round, add_round
 for number in range(20):
     if number == 10 and sys.argv[2] == "a":
         os.fsync = lambda _: os._exit(9)  # with the lock held, and the new file not in place

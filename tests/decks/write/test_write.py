@@ -5,10 +5,10 @@ import openpyxl
 import pytest
 from odf import opendocument, table, text
 
-from balance.decks.read.load import load_deck
-from balance.decks.settings import Settings, load_settings
-from balance.decks.write.edit import write_deck, write_grid
+from balance.decks.load import load_deck
 from balance.errors import BalanceError
+from balance.settings import Settings, load_settings
+from balance.sheets.write.edit import write_deck, write_grid
 
 GERMAN = (
     "sep=;\r\nMeine Karten;;;\r\nid;Belohnung;odds;Notiz\r\n"

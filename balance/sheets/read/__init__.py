@@ -1,0 +1,1 @@
+"""From a file's bytes to rows, and from rows to values by a table of fields."""

@@ -1,0 +1,1 @@
+"""Writes sheets and other files, without losing what they held."""
