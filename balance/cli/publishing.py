@@ -9,6 +9,7 @@ from typer import Option
 
 from balance import defaults
 from balance.cli import console, options
+from balance.cli.games import GameFile, for_game
 from balance.cli.parser import command
 from balance.text.language import N_, say
 
@@ -24,10 +25,12 @@ MOST_FILES = 3  # named on a terminal
     "balance report cards.xlsx clues.csv --out review",
     "balance report cards.csv --players 3 --formats html,md",
     "balance report cards.csv --formats pdf --lang de",
+    "balance report --game pig.py --players 2",
 )
 def report(
     shared: options.Shared,
     decks: options.DeckPaths = None,
+    game: GameFile = None,
     out: Annotated[
         Path, Option("--out", metavar="DIR", help=N_("The folder to write to."))
     ] = defaults.REPORT_FOLDER,
@@ -65,13 +68,15 @@ def report(
     bots: options.Bots = None,
     seed: options.Seed = None,
 ) -> None:
+    """The flags of `balance report`."""
     from balance.commands.report import report
 
-    with shared.project() as project:
+    with for_game(shared, game).project() as project:
         written = report(
             project,
             decks,
             out,
+            game=game,
             formats=formats,
             players=players,
             trials=trials,
@@ -124,6 +129,7 @@ def studio(
     players: options.Players = defaults.PLAYERS,
     seed: options.Seed = None,
 ) -> None:
+    """The flags of `balance studio`."""
     from dataclasses import replace
 
     from balance.studio.app import serve
@@ -169,6 +175,7 @@ def annotate(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
+    """The flags of `balance annotate`."""
     from balance.commands.annotate import annotate_deck
 
     with shared.project() as project:
@@ -207,6 +214,7 @@ def print_cards(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
+    """The flags of `balance print`."""
     from balance.commands.printing import print_deck
 
     with shared.project() as project:

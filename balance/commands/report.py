@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -22,13 +22,16 @@ from balance.settings import Settings
 from balance.text.language import say, speaking
 
 if TYPE_CHECKING:
+    from balance.commands.own_game import GameSource
+    from balance.game import Game
     from balance.render.report import Written
 
-KEY_NOTES = ()
+# The kinds of note that even the summary on a terminal has, though they ask for no change.
+KEY_NOTES = ("unrated", "uncertain", "extremes", "depends_on_play", "length")
 
 
 def write_report(
-    decks: "DeckSource | Iterable[DeckSource]",
+    decks: "DeckSource | Iterable[DeckSource] | Game",
     out: str | PathLike[str] = defaults.REPORT_FOLDER,
     *,
     formats: str | Iterable[str] = defaults.REPORT_FORMATS,
@@ -44,9 +47,12 @@ def write_report(
 ) -> tuple[Path, ...]:
     """Write the report on one deck or several into the folder `out`, and return its files.
 
-    A file that is not from a report, or was edited since, is replaced only with `force`.
+    In place of decks it takes a game of your own, such as an imported module. A file that is not
+    from a report, or was edited since, is replaced only with `force`.
     """
-    chosen = [decks] if isinstance(decks, str) or not isinstance(decks, Iterable) else list(decks)
+    given: Any = decks  # a path is always a deck, so that no file is run unasked
+    game = given if hasattr(given, "play") else None
+    chosen = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
     with speaking(lang):
         if not chosen:
             raise BalanceError(
@@ -54,8 +60,9 @@ def write_report(
             )
         return report(
             Project.of(settings),
-            chosen,
+            None if game else chosen,
             out,
+            game=game,
             formats=formats,
             players=players,
             trials=trials,
@@ -72,6 +79,7 @@ def report(
     sources: Sequence[DeckSource] | None = None,
     out: str | PathLike[str] = defaults.REPORT_FOLDER,
     *,
+    game: "GameSource | None" = None,
     formats: str | Iterable[str] = defaults.REPORT_FORMATS,
     players: int = defaults.PLAYERS,
     trials: int | None = None,
@@ -81,13 +89,17 @@ def report(
     paper: str | None = None,
     force: bool = False,
 ) -> "Written":
-    """Writes a chapter on each deck into the folder `out`, in each of the formats."""
+    """Writes a chapter on each deck, and on the user's own `game`, into the folder `out`.
+
+    With a game, the bots are the game's, and only decks that are named get a chapter.
+    """
+    from balance.commands.own_game import OwnSimulator
     from balance.render.folder import check_folder, fill_folder
     from balance.render.pages import verdict
     from balance.render.provenance import Provenance
     from balance.render.report import Edition, Written, chosen_formats, chosen_paper
 
-    decks, settings = project.decks(sources), project.settings
+    decks, settings = project.decks(sources) if sources or not game else (), project.settings
     run = project.plan(players, trials, seed, games=games, bots=bots)
     wanted, page = chosen_formats(formats), chosen_paper(paper, settings.publish)
     has_tasks = any(isinstance(deck, TaskDeck) for deck in decks)
@@ -96,10 +108,10 @@ def report(
             say("the PDF is the odds sheet of a task deck; name one, or use --formats html")
         )
     check_folder(Path(out), wanted, force)
-    chapters = [
-        report_chapter(deck, _own_bots(deck, decks, run), decks[:at])
-        for at, deck in enumerate(decks)
-    ]
+    chapters = [OwnSimulator(game, run).chapter()] if game else []
+    for at, deck in enumerate(decks):
+        own = replace(run, bots=None) if game else _own_bots(deck, decks, run)
+        chapters.append(report_chapter(deck, own, decks[:at]))
     run.step(say("Writing the report"))
     pdf, warnings = b"", worst_first(found for each in chapters for found in each.warnings)
     if "pdf" in wanted and has_tasks:

@@ -37,7 +37,7 @@ _TABLES = (
 )  # fmt: skip
 # The fields of a row that get a column where a table has figures in words.
 _FIELDS = {
-    N_("slots"): t.WHOLE, N_("familiarity"): t.DECIMAL, N_("slots_used"): t.DECIMAL,
+    N_("slots"): t.WHOLE, N_("familiarity"): t.CHANCE, N_("slots_used"): t.DECIMAL,
     N_("guesser_points"): t.DECIMAL, N_("solved_at"): t.CHANCE, N_("value"): t.DECIMAL,
     N_("base"): t.DECIMAL, N_("variant"): t.DECIMAL, N_("change"): t.DECIMAL,
     "low": t.DECIMAL, "high": t.DECIMAL,
