@@ -51,7 +51,7 @@ def read_baseline(path: Path) -> tuple[Snapshot, ...]:
     if not path.exists():
         raise BalanceError(
             say(
-                "{path}: no baseline there; make one with `balance check --update` and "
+                "{path}: no baseline there; make one by adding --update to this command and "
                 "commit it, or name yours with --baseline",
                 path=path,
             )
