@@ -19,15 +19,12 @@ from balance.text.charset import STAND_INS, limited_to, printable
 from balance.text.language import say
 
 if TYPE_CHECKING:
-    from balance.commands.report import Written
     from balance.gate.result import Check, Diff
     from balance.results.finding import Finding
     from balance.results.page import Block
     from balance.results.result import Result
     from balance.run import Track
     from balance.text.phrase import Text
-
-MOST_FILES = 3  # named on a terminal
 
 
 def prepare() -> None:
@@ -98,7 +95,8 @@ def laid_out(blocks: Iterable["Block"], stream: TextIO | None = None) -> str:
         return as_text(blocks, width)
 
 
-def _warn(notices: Sequence["Text"], warnings: Sequence["Finding"]) -> None:
+def warn(notices: Sequence["Text"], warnings: Sequence["Finding"]) -> None:
+    """Prints a result's warnings and notices on stderr."""
     from balance.results.page import Findings, Prose
 
     if notices or warnings:
@@ -123,20 +121,7 @@ def show(found: "Result", format: str) -> None:
         case "md":
             notices = (Prose(str(notice)) for notice in found.notices)
             result(as_markdown([*found.blocks(), *notices]))
-    _warn(found.notices, found.warnings)
-
-
-def show_report(written: "Written") -> None:
-    _warn(written.notices, written.warnings)
-    result(laid_out(written.summary))
-    lines = [say("Wrote {path}", path=path) for path in written.files]
-    if sys.stdout.isatty():  # a long list would push the findings off the screen
-        if page := next((path for path in written.files if path.name == "index.html"), None):
-            lines = [say("Open {path}", path=page)]
-        elif len(lines) > MOST_FILES:
-            folder = os.path.commonpath(written.files)
-            lines = [say("Wrote {count} files to {folder}", count=len(lines), folder=folder)]
-    result("\n" + "".join(line + "\n" for line in lines))
+    warn(found.notices, found.warnings)
 
 
 @contextmanager

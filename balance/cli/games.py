@@ -1,6 +1,5 @@
 """The command that plays whole games."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,24 +9,6 @@ from balance import defaults
 from balance.cli import console, options
 from balance.cli.parser import command
 from balance.text.language import N_
-
-GameFile = Annotated[
-    Path | None,
-    Option(
-        "--game",
-        metavar="FILE.py",
-        help=N_("Play a game of your own, in place of a deck. This runs the file's code."),
-    ),
-]
-
-
-def for_game(shared: options.Shared, game: Path | None) -> options.Shared:
-    """With `--game`, a bare KEY in `--set` is one of the game's own settings."""
-    if game is None:
-        return shared
-    from balance.commands.own_game import qualified
-
-    return replace(shared, overrides=list(map(qualified, shared.overrides or ())))
 
 
 @command(
@@ -46,7 +27,7 @@ def for_game(shared: options.Shared, game: Path | None) -> options.Shared:
 def simulate(
     shared: options.Shared,
     deck: options.DeckPath = None,
-    game: GameFile = None,
+    game: options.GameFile = None,
     games: Annotated[
         int,
         Option(
@@ -88,7 +69,7 @@ def simulate(
     """The flags of `balance simulate`."""
     from balance.commands.simulate import simulate_games
 
-    with for_game(shared, game).project() as project:
+    with options.for_game(shared, game).project() as project:
         result = simulate_games(
             project,
             deck,

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from balance.cli import console, options
-from balance.cli.games import for_game
 from balance.cli.parser import command
 from balance.text.language import N_
 
@@ -60,7 +59,7 @@ def check(
     """Runs the gate, and exits with 1 if it fails."""
     from balance.commands.gate import run_check
 
-    with console.log(format), for_game(shared, game).project() as project:
+    with console.log(format), options.for_game(shared, game).project() as project:
         found = run_check(
             project,
             decks,

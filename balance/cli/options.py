@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -211,3 +211,22 @@ class Shared:
             files = json.dumps(list(map(str, self.expansions)), ensure_ascii=False)
             given.append(f"decks.expansions={files}")
         return given
+
+
+GameFile = Annotated[
+    Path | None,
+    Option(
+        "--game",
+        metavar="FILE.py",
+        help=N_("Play a game of your own, in place of a deck. This runs the file's code."),
+    ),
+]
+
+
+def for_game(shared: Shared, game: Path | None) -> Shared:
+    """With `--game`, a bare KEY in `--set` is one of the game's own settings."""
+    if game is None:
+        return shared
+    from balance.commands.own_game import qualified
+
+    return replace(shared, overrides=list(map(qualified, shared.overrides or ())))

@@ -9,7 +9,6 @@ from typer import Option
 
 from balance import defaults
 from balance.cli import console, options
-from balance.cli.games import GameFile, for_game
 from balance.cli.parser import command
 from balance.text.language import N_, say
 
@@ -30,7 +29,7 @@ MOST_FILES = 3  # named on a terminal
 def report(
     shared: options.Shared,
     decks: options.DeckPaths = None,
-    game: GameFile = None,
+    game: options.GameFile = None,
     out: Annotated[
         Path, Option("--out", metavar="DIR", help=N_("The folder to write to."))
     ] = defaults.REPORT_FOLDER,
@@ -71,7 +70,7 @@ def report(
     """The flags of `balance report`."""
     from balance.commands.report import report
 
-    with for_game(shared, game).project() as project:
+    with options.for_game(shared, game).project() as project:
         written = report(
             project,
             decks,
@@ -91,7 +90,7 @@ def report(
 
 def show_report(written: "Written") -> None:
     """The summary of a report, and then its files."""
-    console._warn(written.notices, written.warnings)
+    console.warn(written.notices, written.warnings)
     console.result(console.laid_out(written.blocks()))
     lines = [say("Wrote {path}", path=path) for path in written.files]
     if sys.stdout.isatty():  # a long list would push the findings off the screen
