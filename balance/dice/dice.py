@@ -59,6 +59,8 @@ def face_order(face: Face) -> tuple[bool, Face]:
 
 
 class Term(NamedTuple):
+    """Some dice of one kind, such as `2d6 red`."""
+
     die: Die
     number: int  # of such dice
     colour: str = ""
@@ -81,12 +83,14 @@ class Dice:
 
     @classmethod
     def from_terms(cls, terms: Iterable[Term]) -> "Dice":
+        """The dice that these terms make together."""
         dice, counts, colours, exploding = zip(*terms, strict=True)
         kinds = tuple(zip(dice, counts, strict=True))
         return cls(kinds, colours if any(colours) else (), exploding if any(exploding) else ())
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:
+        """Each kind of die, with its number, colour and whether it explodes."""
         colours = self.colours or ("",) * len(self.kinds)
         exploding = self.exploding or (False,) * len(self.kinds)
         kinds = zip(self.kinds, colours, exploding, strict=True)
@@ -99,6 +103,7 @@ class Dice:
 
     @property
     def explodes(self) -> bool:
+        """Whether any kind explodes."""
         return any(self.exploding)
 
     def of(self, colour: str) -> "Dice":
@@ -107,6 +112,7 @@ class Dice:
 
     @cached_property
     def count(self) -> int:
+        """How many dice there are."""
         return sum(count for _, count in self.kinds)
 
     @cached_property
@@ -116,6 +122,7 @@ class Dice:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
+        """The faces that are words, not numbers."""
         return tuple(face for face in self.faces if isinstance(face, str))
 
     @cached_property
@@ -135,6 +142,7 @@ def _sides_text(die: Die) -> str:
 
 @lru_cache(maxsize=256)
 def parse_dice(text: str | int) -> Dice:
+    """Reads a card's `dice` field, or raises a `TaskError` that says how to write it."""
     typed = " ".join(str(text).split())
     if len(typed) > 2000:
         raise TaskError(say("the dice take over 2,000 characters; use fewer faces"), "dice")
@@ -208,6 +216,7 @@ def _die(sides: str | None, faces: str | None) -> Die:
 
 
 def parse_face(text: str) -> Face:
+    """Reads one face: a whole number or a name."""
     face = text.strip().strip("\"'“”„‘’").lower()
     if re.fullmatch(r"[+-]?\d{1,9}", face) and abs(int(face)) <= MAX_FACE:
         return int(face)
@@ -238,7 +247,7 @@ def _at_most(size: int, limit: int, what: str) -> None:
 
 
 def parse_throw(text: str, dice: Dice) -> Shown:
-    """Faces between commas or spaces. Mixed dice are listed in the order of their kinds."""
+    """Reads a throw typed as faces between commas or spaces, in the order of the kinds."""
     faces = [parse_face(word) for word in re.split(r"[\s,;]+", text) if word]
     if len(faces) != dice.count:
         raise BalanceError(
@@ -271,7 +280,7 @@ def parse_throw(text: str, dice: Dice) -> Shown:
 
 
 def parse_part(text: str, throw: Shown, dice: Dice) -> Shown:
-    """Some dice of a throw, or "none". Of two dice that show a face, the earlier kind is meant."""
+    """Reads some dice of a throw, or "none". Of two with a face, the earlier kind is meant."""
     left = [list(sides) for sides in throw]
     part: list[list[int]] = [[] for _ in throw]
     for word in re.split(r"[\s,;]+", text):
@@ -288,7 +297,7 @@ def parse_part(text: str, throw: Shown, dice: Dice) -> Shown:
 
 
 def faces_of(shown: Shown, dice: Dice) -> tuple[Face, ...]:
-    """Lowest first."""
+    """The faces that some dice show, lowest first."""
     kinds = zip(dice.kinds, shown, strict=True)
     return tuple(sorted((die[s] for (die, _), sides in kinds for s in sides), key=face_order))
 

@@ -11,7 +11,10 @@ from balance.dice.dice import MAX_DICE, Dice, Die, Face
 
 @dataclass(frozen=True)
 class FaceMerge:
-    """Whatever looks alike must still look alike after one more die is added."""
+    """The tallies and sums of a hand that a goal needs. Hands that agree in them look alike.
+
+    Whatever looks alike must still look alike after one more die is added.
+    """
 
     tallies: tuple[tuple[frozenset[Face], int], ...]  # dice showing these faces, up to a cap
     sum: bool = False

@@ -24,7 +24,7 @@ Draw: TypeAlias = Callable[[int, int], Array]  # of how many ways, and how many 
 
 
 def draw(rng: np.random.Generator, ways: int, size: int) -> Array:
-    """As `rng.integers(ways, size=size)`, but quicker: it takes just 16 random bits each."""
+    """Random numbers below `ways`, as `rng.integers` gives, but from just 16 bits each."""
     if size < 1000:
         return rng.integers(ways, size=size, dtype=np.uint16)
     bits = rng.bit_generator.random_raw(size // 4 + 1).astype("<u8", copy=False).view("<u2")
@@ -36,7 +36,7 @@ def draw(rng: np.random.Generator, ways: int, size: int) -> Array:
 
 
 def stocked(rng: np.random.Generator) -> Draw:
-    """Draws far ahead, for very many small requests."""
+    """A `Draw` that draws far ahead, for very many small requests."""
     stocks: dict[int, Array] = {}
 
     def take(ways: int, size: int) -> Array:
@@ -53,7 +53,10 @@ _HANDFUL_TABLE = 300_000  # entries, so that the table stays in the processor's 
 
 
 class Ladder:
-    """With `lock`, a step is a pair: the dice locked so far, and all the dice that lie there."""
+    """The index tables for `count` dice of one kind. A *step* is a hand on its rung.
+
+    With `lock`, a step is a pair: the dice locked so far, and all the dice that lie there.
+    """
 
     def __init__(
         self, die: Die, count: int, faces: tuple[Face, ...], merge: FaceMerge, lock: bool
@@ -177,7 +180,7 @@ class Ladder:
 
     @cached_property
     def outcome_weights(self) -> list[Array]:
-        """For each number of dice held, the weight of each different fall of the others."""
+        """For each number of dice held, the weight of each outcome of the others."""
         dtype = whole_dtype(self.sides**self.count)
         ways, faces = [np.ones(1, dtype)], np.array(self._weights, dtype)[:, None]
         for add, size in zip(self._plain_add, self._sizes[1:], strict=True):
@@ -186,7 +189,7 @@ class Ladder:
         return [each * self.sides**held for held, each in enumerate(reversed(ways))]
 
     def reach(self, hands: Array) -> Array:
-        """[hand, fall] -> position, for hands that hold equally many dice."""
+        """[hand, outcome] -> position, for hands that hold equally many dice."""
         held = self.held[hands[0]]
         steps: Array = self._entry[hands, None] - self._rungs[held].start
         for add, (face, fewer) in zip(self._add[held:], self._made, strict=False):
@@ -223,10 +226,11 @@ class Ladder:
         return start
 
     def hand(self, sides: Iterable[int]) -> int:
+        """The number of the hand whose dice show these sides."""
         return int(self._hand[self.step(sides)])
 
     def position(self, sides: Iterable[int]) -> int:
-        """With no dice locked."""
+        """The number of the throw that shows these sides, with no dice locked."""
         return self.step(sides) - int(self._rungs[-1].start)
 
     @cached_property
@@ -236,7 +240,7 @@ class Ladder:
         return ways
 
     def successors(self, hand: int) -> Array:
-        """The position for each of those ways."""
+        """The position for each way in which the dice not in this hand can fall."""
         steps, top = self._entry[[hand]], self._rungs[-1].start
         while steps[0] < top:
             steps = self._one_die[steps].ravel()
@@ -244,7 +248,7 @@ class Ladder:
         return positions
 
     def offset(self, hands: Array) -> Array:
-        """Hands in the form that `roll` takes."""
+        """Where each hand's entries start in the tables that `roll` reads."""
         offsets: Array = self._handfuls[1][hands]
         return offsets
 

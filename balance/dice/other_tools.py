@@ -30,6 +30,8 @@ _COMPARISON = re.compile(r"(?<!cs)(?<![<>])(vs|[<>=]=?)")
 
 
 class Translation(NamedTuple):
+    """Our dice and goal for what another tool spells as one expression."""
+
     dice: str
     goal: str
 
@@ -41,6 +43,7 @@ class _Part(NamedTuple):
 
 
 def translate(typed: str) -> Translation | None:
+    """The dice and goal that say the same as `typed`. None if it is no known spelling."""
     text = typed.lower().replace("−", "-")
     for pattern, short in _LONG_WAYS:
         text = re.sub(pattern, short, text)

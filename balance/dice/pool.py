@@ -20,7 +20,7 @@ from balance.text.numbers import whole
 PLAIN_HANDS = 1000  # up to here all goals share one set of tables, which tells all hands apart
 MAX_HANDS = 1_000_000  # twice that without keeping, where the tables are read only once
 MOST_KEEPS = 1000
-_AT_ONCE = 1_000_000  # falls of the dice
+_AT_ONCE = 1_000_000  # outcomes of a roll
 _SMALL_POOL = 50_000
 _COUNTS_A_HAND = 100  # face counts handled while building; only many-sided dice take more
 
@@ -28,7 +28,10 @@ Colours: TypeAlias = tuple[str, ...] | None  # those to tell apart; None for all
 
 
 class Pool:
-    """Mixed dice have a ladder for each kind, and an axis of every table for each ladder."""
+    """The ladders of a card's dice, joined into one set of tables.
+
+    Mixed dice have a ladder for each kind, and an axis of every table for each ladder.
+    """
 
     def __init__(self, dice: Dice, merge: FaceMerge | None, lock: bool, colours: Colours) -> None:
         dice, self.into = _merged(dice, colours)
@@ -43,17 +46,17 @@ class Pool:
 
     @cached_property
     def hands(self) -> Array:
-        """[hand, face] counts."""
+        """The face counts of every hand, [hand, face]."""
         return _combine([ladder.hands for ladder in self.ladders], np.add)
 
     @cached_property
     def throws_by_kind(self) -> Array:
-        """[position, kind, face] counts."""
+        """The face counts of every position, [position, kind, face]."""
         return _by_kind([ladder.throws for ladder in self.ladders])
 
     @cached_property
     def hands_by_kind(self) -> Array:
-        """[hand, kind, face] counts."""
+        """The face counts of every hand, [hand, kind, face]."""
         return _by_kind([ladder.hands for ladder in self.ladders])
 
     @cached_property
@@ -83,7 +86,10 @@ class Pool:
         return weights
 
     def transitions(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
-        """In batches: places in `hands`, [place, fall] -> position, and the weight of each fall."""
+        """Where rolling the other dice leads from these hands, in batches.
+
+        A batch is the places in `hands`, [place, outcome] -> position, and the outcomes' weights.
+        """
         parts = list(zip(self.ladders, np.unravel_index(hands, self._hand_shape), strict=True))
         held = np.column_stack([ladder.held[part] for ladder, part in parts])
         first, group = distinct_rows(held)
@@ -104,12 +110,15 @@ class Pool:
                 yield places, positions, weights
 
     def expect(self, values: Array) -> Array:
+        """[position] -> [hand]: the weighted sum over the ways the other dice can fall."""
         return self._along(Ladder.expect, values, self._position_shape)
 
     def best(self, values: Array) -> Array:
+        """[hand] -> [position]: the greatest value of a hand that can be kept from it."""
         return self._along(Ladder.best, values, self._hand_shape)
 
     def spread(self, mass: Array) -> Array:
+        """[hand] -> [position]: where rolling the other dice takes this weight."""
         return self._along(Ladder.spread, mass, self._hand_shape)
 
     def _along(
@@ -132,10 +141,12 @@ class Pool:
         return zip(self.ladders, sides, strict=True)
 
     def hand(self, shown: Shown) -> int:
+        """The number of the hand of these real dice."""
         parts = [ladder.hand(sides) for ladder, sides in self._on_ladders(shown)]
         return int(np.ravel_multi_index(parts, self._hand_shape))
 
     def position(self, shown: Shown) -> int:
+        """The number of the position of these real dice, with none locked."""
         parts = [ladder.position(sides) for ladder, sides in self._on_ladders(shown)]
         return int(np.ravel_multi_index(parts, self._position_shape))
 
@@ -145,7 +156,7 @@ class Pool:
         return _combine([ladder.ways[:, None] for ladder in self.ladders], np.multiply).ravel()
 
     def successors(self, hand: int) -> Array:
-        """The position for each of those ways."""
+        """The position for each way in which the dice not in this hand can fall."""
         if hand not in self._successors:
             parts = zip(self.ladders, np.unravel_index(hand, self._hand_shape), strict=True)
             axes = np.ix_(*(ladder.successors(int(part)) for ladder, part in parts))
@@ -153,11 +164,12 @@ class Pool:
         return self._successors[hand]
 
     def offsets(self, hands: Array) -> list[Array]:
-        """Hands in the form that `roll` takes: one array for each kind of die."""
+        """Where each hand's entries start in the tables that `roll` reads, for each kind."""
         parts = np.unravel_index(hands, self._hand_shape)
         return [ladder.offset(part) for ladder, part in zip(self.ladders, parts, strict=True)]
 
     def roll(self, offsets: list[Array], draw: Draw) -> Array:
+        """Rolls the dice that each hand leaves, and gives the positions."""
         positions = self.ladders[0].roll(offsets[0], draw)
         for ladder, offset in zip(self.ladders[1:], offsets[1:], strict=True):
             positions = positions * len(ladder.throws) + ladder.roll(offset, draw)
@@ -178,7 +190,7 @@ def _by_kind(tables: list[Array]) -> Array:
 
 
 def counts_of(shown: Shown, dice: Dice) -> Array:
-    """[kind, face] counts of real dice."""
+    """The [kind, face] counts of real dice."""
     counts = np.zeros((len(dice.kinds), len(dice.faces)), np.int16)
     for row, (die, _), sides in zip(counts, dice.kinds, shown, strict=True):
         for side in sides:
@@ -215,6 +227,7 @@ def _plain_hands(dice: Dice) -> int:
 
 
 def is_small(dice: Dice) -> bool:
+    """Whether the dice are so few that all goals share tables which merge no faces."""
     return _plain_hands(dice) <= PLAIN_HANDS
 
 
@@ -226,17 +239,19 @@ def pool_for(dice: Dice, merge: FaceMerge | None, keep: str, colours: Colours = 
 
 
 def is_huge(dice: Dice, merge: FaceMerge | None, keep: str, colours: Colours = None) -> bool:
-    """Whether its tables alone take seconds."""
+    """Whether building the pool's tables alone takes seconds."""
     return pool_size(_merged(dice, colours)[0], merge, keep) > MAX_HANDS // 2
 
 
 def forget_pools() -> None:
+    """Frees the cached tables."""
     for cache in (pool_size, _small_pools, _big_pool):
         cache.cache_clear()
 
 
 @lru_cache(maxsize=1024)
 def pool_size(dice: Dice, merge: FaceMerge | None, keep: str) -> int:
+    """About how many hands the tables need. Raises `TooBigError` past the limit."""
     merge = merge or FaceMerge.clear(dice)
     steps, throws, counts = [], 1, 0
     for die, count in dice.kinds:
@@ -279,7 +294,10 @@ def rough(size: int) -> str:
 
 
 def keeps(pool: Pool, throw: Shown, locked: Shown | None) -> list[Shown]:
-    """Each leaves a die to roll. Past `MOST_KEEPS`, one stands for all that play alike."""
+    """The ways to keep dice from a throw on a card without rules, each leaving a die to roll.
+
+    Past `MOST_KEEPS`, one stands for all that play alike.
+    """
     alike = prod(n + 1 for sides in throw for n in Counter(sides).values()) > MOST_KEEPS
     kinds = []
     ladders = [pool.ladders[kind] for kind in pool.into]

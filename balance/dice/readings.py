@@ -33,7 +33,10 @@ class _Step(NamedTuple):
 
 
 class Readings:
-    """`counts` is [throw, kind, face]. Dice of the `numbered` kinds are never read as a name."""
+    """Every way in which the powers let some throws be read.
+
+    `counts` is [throw, kind, face]. Dice of the `numbered` kinds are never read as a name.
+    """
 
     def __init__(
         self,

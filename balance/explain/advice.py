@@ -34,7 +34,7 @@ from balance.text.language import say
 
 @dataclass(frozen=True)
 class Choice:
-    """Dice are placed, dropped, lost and kept in that order. The rest are rolled."""
+    """One thing to do, with its odds. Dice are placed, dropped, lost and kept in that order."""
 
     action: Literal["roll", "stop"]
     keep: Shown  # stuck and locked dice too
@@ -51,11 +51,12 @@ class Choice:
 
     @property
     def move(self) -> tuple[object, ...]:
+        """What tells it from the other choices, without the figures."""
         return self.action, self.keep, self.call, self.placed, self.lost
 
     @property
     def worth(self) -> tuple[Chance, ...]:
-        """For the extra roll, which never comes up on `score least`."""
+        """Compares choices for the extra roll, which never comes up on `score least`."""
         return self.mean or 0, self.p
 
     def with_chip(self, helped: "Choice | None") -> "Choice":
@@ -67,7 +68,10 @@ class Choice:
 
 @dataclass(frozen=True)
 class Advice:
-    """In a race the chances are those of finishing at all, since racers play as if alone."""
+    """How an attempt stands, and the choices that it leaves.
+
+    In a race the chances are those of finishing at all, since racers play as if alone.
+    """
 
     state: Literal["playing", "won", "lost", "finished"]  # with a score to make, one only finishes
     seat: int
@@ -89,7 +93,11 @@ def advise(
     take_back: bool = True,
     extra_roll: bool = True,
 ) -> Advice:
-    """With a score to `beat`, the advice is for the last seat unless another is named."""
+    """Ranks the choices after the throws of `attempt`, at a table of so many `seats`.
+
+    With a score to `beat`, the advice is for the last seat unless another `seat` is named. With
+    `extra_roll` it also prices the chip, which may take a throw back if `take_back` allows.
+    """
     if task.form == "relay":
         raise BalanceError(say("a relay leaves nothing to choose: just roll"))
     if task.form == "knockout":
@@ -188,7 +196,7 @@ class _View:
                 self.states = self._reached(number)
             layer = graph.layers[0 if graph.cyclic else number]
             called = attempt.calls[number] if self._each else 0
-            at = moves.reading_of(throw), self.nodes[0], called
+            at = moves.class_of(throw), self.nodes[0], called
             self.stop, self._afresh = int(layer.stop[at]), bool(layer.afresh[at])
             self.nodes = [int(layer.onward[at])] if layer.onward[at] >= 0 else []
             if isinstance(moves, RuledMoves):

@@ -20,6 +20,7 @@ FATES = {
 
 
 def caption(task: Task, example: Example, won: bool) -> str:
+    """An example as one line: its throws, and how it ends."""
     throws = [_throw(throw) for throw in example.dice]
     if call := task.goal.call:
         for number, called in enumerate(example.calls if call.each else example.calls[:1]):
@@ -53,6 +54,7 @@ def _throw(dice: Sequence[ExampleDie]) -> str:
 
 
 def outcome(task: Task, example: Example, won: bool) -> str:
+    """How an example ends, where its dice do not say. Otherwise empty."""
     if task.goal.score:
         if example.score is None:
             return say("no score")

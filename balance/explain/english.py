@@ -16,15 +16,17 @@ _PLACES = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "
 
 
 def spelled(number: int) -> str:
-    """Amounts are words and faces are digits, as in "two 6s"."""
+    """An amount as a word. Faces stay digits, as in "two 6s"."""
     return _NUMBERS[number] if 0 < number < len(_NUMBERS) else str(number)
 
 
 def amount(number: int, one: str, many: str = "") -> str:
+    """A number with its noun, as in "two dice"."""
     return f"{spelled(number)} {one if number == 1 else many or one + 's'}"
 
 
 def times(number: int) -> str:
+    """How often, as in "twice"."""
     return {1: "once", 2: "twice"}.get(number) or f"{spelled(number)} times"
 
 
@@ -37,7 +39,7 @@ def place(number: int) -> str:
 
 
 def a_face(face: Face) -> str:
-    """Names are quoted, because a designer may call a face anything."""
+    """A face with its article. Names are quoted, as a designer may call a face anything."""
     if isinstance(face, str):
         return f'"{face}"'
     return f"an {face}" if str(face)[0] == "8" or face in (11, 18) else f"a {face}"
@@ -48,12 +50,16 @@ THROW = {"prev": "the previous throw", "first": "the first throw"}
 
 
 class Phrases(Wording):
+    """Puts values into English."""
+
     spelled, times = staticmethod(spelled), staticmethod(times)
 
     def quoted(self, name: str) -> str:
+        """A name in quotation marks."""
         return f'"{name}"'
 
     def dice_taken(self, node: Node) -> str:
+        """A number of dice, as the object of a verb."""
         return self.some_dice(node)
 
     def _coloured(self, said: str, colour: str, node: Node | None) -> str:
@@ -77,7 +83,7 @@ class Phrases(Wording):
         return word.english
 
     def face(self, node: Node) -> str:
-        """One argument of `count` or `has`."""
+        """Words one argument of `count` or `has`."""
         if node.kind == "range":
             return f"a number {self.span(node)}"
         if node.kind == "number":
@@ -87,17 +93,21 @@ class Phrases(Wording):
         return self.operand(node)
 
     def faces(self, node: Node) -> str:
+        """Words all the arguments of `count` or `has`, joined by "or"."""
         return listed([self.face(part) for part in node.parts], "or", most=None)
 
     def span(self, node: Node) -> str:
+        """Words a range."""
         return f"from {self.operand(node.parts[0])} to {self.operand(node.parts[1])}"
 
     def some_dice(self, node: Node) -> str:
+        """A number of dice, as in "three dice"."""
         if node.kind == "number":
             return amount(node.number, "die", "dice")
         return f"as many dice as {self.operand(node)}"
 
     def sets(self, node: Node) -> str:
+        """Words the arguments of `sets`."""
         total, size = node.parts
         return f"of {self.some_dice(size)} adding up to {self.operand(total)}"
 
@@ -217,7 +227,10 @@ def simplified(node: Node) -> Node:
 
 
 class Clauses(Phrases):
+    """Puts conditions into English."""
+
     def clause(self, node: Node) -> str:
+        """A condition as a clause."""
         node = simplified(node)
         match node.kind:
             case "logic":

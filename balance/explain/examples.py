@@ -73,7 +73,7 @@ def _drawn(dice: Dice, draws: int) -> _Candidates:
 
 @dataclass(frozen=True)
 class _Step:
-    """One throw. The tables run over [reading, memory, call]."""
+    """One throw. The tables run over [class, memory, call]."""
 
     memories: Array
     mass: Array  # how often play gets here, in proportion
@@ -101,7 +101,7 @@ class _Paths:
         goal = task.goal
         self.goal, self.throws, self.complete = goal, throws, throws.complete
         self.machine = Machine(goal, task.dice, throws.counts)
-        self._weights = np.bincount(self.machine.reading, throws.weights)[:, None, None]
+        self._weights = np.bincount(self.machine.throw_class, throws.weights)[:, None, None]
         self.single = is_one_throw(task, self.machine)
         self.turns = seats if goal.form == "relay" and not self.single else 1
         rolls = 1 if self.single else throws_allowed(task, task.rolls, seats)
@@ -111,7 +111,7 @@ class _Paths:
     def _follow(self, rolls: int | None, budget: int) -> None:
         memories = self.machine.starts
         mass: Array = np.ones(len(memories))
-        cases = self.machine.readings * self.machine.calls * max(1, memories.shape[1] // 6)
+        cases = self.machine.classes * self.machine.calls * max(1, memories.shape[1] // 6)
         won, steady = False, 0
         for number in range(1, (rolls or MAX_ROLLS) + 1):
             budget -= cases * len(memories)
@@ -138,7 +138,7 @@ class _Paths:
 
     def _step(self, memories: Array, mass: Array, last: bool, room: int) -> tuple[_Step, Array]:
         goal, judgement = self.goal, self.machine.step(memories)
-        shape = (self.machine.readings, len(memories), self.machine.calls)
+        shape = (self.machine.classes, len(memories), self.machine.calls)
 
         def full(values: Any, dtype: type = bool) -> Array:
             table: Array = np.empty(shape, dtype)
@@ -162,39 +162,41 @@ class _Paths:
         weight = full(self._weights * mass[:, None], float)
         return _Step(memories, weight, met, bust, going & ~met & last, score, onward), after
 
-    def throw_for(self, reading: int, rng: Random) -> int:
-        return _pick(self.throws.weights * (self.machine.reading == reading), rng)
+    def throw_for(self, throw_class: int, rng: Random) -> int:
+        return _pick(self.throws.weights * (self.machine.throw_class == throw_class), rng)
 
     def lead_up(self, number: int, memory: int, rng: Random) -> list[tuple[int, int]]:
         """Throws, each with its call, that bring about this memory before step `number`."""
         made = []
         for step in reversed(self.steps[:number]):
-            reading, memory, call = self.cell(step, step.onward == memory, rng)
-            made.append((self.throw_for(reading, rng), call))
+            throw_class, memory, call = self.cell(step, step.onward == memory, rng)
+            made.append((self.throw_for(throw_class, rng), call))
         # A call for the whole attempt is the memory that the attempt starts from.
         return [(throw, call + memory) for throw, call in reversed(made)]
 
     @staticmethod
     def cell(step: _Step, allowed: Array, rng: Random) -> tuple[int, int, int]:
-        """A likely reading, memory and call among those allowed."""
+        """A likely class, memory and call among those allowed."""
         _, memories, calls = step.mass.shape
-        reading, rest = divmod(_pick(step.mass * allowed, rng), memories * calls)
-        return reading, rest // calls, rest % calls
+        throw_class, rest = divmod(_pick(step.mass * allowed, rng), memories * calls)
+        return throw_class, rest // calls, rest % calls
 
 
 @dataclass(frozen=True)
 class Examples:
-    """Either side is empty if there is no such attempt, or if the search found none."""
+    """Attempts that win and attempts that lose. A side is empty if the search found none."""
 
     wins: tuple[Example, ...] = ()
     losses: tuple[Example, ...] = ()
 
     @property
     def winning(self) -> tuple[Throws, ...]:
+        """The faces of each winning attempt."""
         return tuple(example.throws for example in self.wins)
 
     @property
     def losing(self) -> tuple[Throws, ...]:
+        """The faces of each losing attempt."""
         return tuple(example.throws for example in self.losses)
 
 
@@ -208,6 +210,7 @@ def _needs_each_die(task: Task) -> bool:
 
 @lru_cache(maxsize=1024)
 def examples(task: Task, seats: int) -> Examples:
+    """Searches for examples of a card played by so many seats. It solves nothing."""
     found = Examples()
     try:
         if _needs_each_die(task):
@@ -278,7 +281,7 @@ class _Chooser:
     ) -> Example:
         """An attempt that ends so on step `number`; if `close`, a pip or so from the opposite."""
         paths, rng = self._paths, self._rng
-        step, reading = paths.steps[number], paths.machine.reading
+        step, throw_class = paths.steps[number], paths.machine.throw_class
         ends = getattr(step, ending) if only is None else step.met & only
         opposite = ~step.met if ending == "met" else step.met
         if paths.goal.form == "every" and ending == "bust":
@@ -286,11 +289,11 @@ class _Chooser:
         if close and (tense := ends & opposite.any(axis=0)).any():
             ends = tense
         read, memory, call = paths.cell(step, ends, rng)
-        allowed = ends[reading, memory, call]
+        allowed = ends[throw_class, memory, call]
         if (allowed & self._fresh).any():
             allowed = allowed & self._fresh
         last = self._nearest(paths.throw_for(read, rng), allowed)
-        if close and (across := opposite[reading, memory, call]).any():
+        if close and (across := opposite[throw_class, memory, call]).any():
             last = self._nearest(self._nearest(last, across), allowed)
         self._fresh[last] = False
         made = paths.lead_up(number, memory, rng)
@@ -298,7 +301,7 @@ class _Chooser:
             call = made[0][1] if made else memory
         goal, score = paths.goal, None
         if goal.score and ending == "met":
-            score = int(step.score[reading[last], memory, call % paths.machine.calls])
+            score = int(step.score[throw_class[last], memory, call % paths.machine.calls])
             score = -score if goal.least else score
         return self._written([*made, (last, call)], ending, score, number % paths.turns)
 

@@ -17,32 +17,38 @@ THROW = {"prev": "vorigen", "first": "ersten"}
 
 
 def spelled(number: int) -> str:
+    """An amount from 2 to 10 as a word, and others as digits."""
     return _NUMBERS[number - 2] if 2 <= number <= 10 else str(number)
 
 
 def amount(number: int, one: str, many: str) -> str:
-    """`one` brings its own article, as in "ein Paar"."""
+    """A number with its noun. `one` brings its own article, as in "ein Paar"."""
     return one if number == 1 else f"{spelled(number)} {many}"
 
 
 def times(number: int) -> str:
+    """How often, as in "zweimal"."""
     if number == 1:
         return "einmal"
     return f"{spelled(number)}mal" if 2 <= number <= 10 else f"{number}-mal"
 
 
 def either(items: Sequence[str]) -> str:
+    """Items joined by "oder"."""
     return listed(items, "or", most=None)
 
 
 class GermanPhrases(Wording):
+    """Puts values into German."""
+
     spelled, times = staticmethod(spelled), staticmethod(times)
 
     def quoted(self, name: str) -> str:
+        """A name in quotation marks."""
         return f"„{name}“"
 
     def dice_taken(self, node: Node) -> str:
-        """In the accusative."""
+        """A number of dice, in the accusative."""
         if node.kind == "number":
             return amount(node.number, "einen Würfel", "Würfel")
         return f"k Würfel (k ist {self.value(node)})"
@@ -64,6 +70,7 @@ class GermanPhrases(Wording):
         return str(node.number) if node.kind == "number" else f"({self.value(node)})"
 
     def dative(self, node: Node) -> str:
+        """A value in the dative."""
         phrase = self.operand(node)
         if start := re.match(r"(der|die|das) (?:([a-zäöü]+e) )?", phrase):
             article = "der" if start[1] == "die" else "dem"
@@ -84,7 +91,7 @@ class GermanPhrases(Wording):
         return word.german
 
     def face(self, node: Node) -> str:
-        """One argument of `count` or `has`."""
+        """Words one argument of `count` or `has`."""
         if node.kind == "range":
             return f"eine Zahl {self.span(node)}"
         if node.kind == "number":
@@ -95,20 +102,23 @@ class GermanPhrases(Wording):
         return self.operand(node)
 
     def faces(self, node: Node) -> str:
+        """Words all the arguments of `count` or `has`, joined by "oder"."""
         return either([self.face(part) for part in node.parts])
 
     def span(self, node: Node) -> str:
+        """Words a range."""
         low, high = node.parts
         to = "" if high.kind == "number" else "zu "
         return f"von {self.governed(low)} bis {to}{self.governed(high)}"
 
     def some_dice(self, node: Node) -> str:
-        """In the dative."""
+        """A number of dice, in the dative."""
         if node.kind == "number":
             return amount(node.number, "einem Würfel", "Würfeln")
         return f"k Würfeln (k ist {self.value(node)})"
 
     def sets(self, node: Node) -> str:
+        """Words the arguments of `sets`."""
         total, size = node.parts
         return f"aus je {self.some_dice(size)} mit der Summe {self.cited(total)}"
 
@@ -199,7 +209,10 @@ _JOINTS = {"and": ", und ", "or": ", oder "}
 
 
 class GermanClauses(GermanPhrases):
+    """Puts conditions into German."""
+
     def clause(self, node: Node) -> str:
+        """A condition as a clause."""
         node = simplified(node)
         match node.kind:
             case "logic":

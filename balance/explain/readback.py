@@ -34,7 +34,7 @@ _POWERS = {
 def read_back(
     goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int, rules: Rules | None = None
 ) -> str:
-    """How the dice are rolled, then what wins. `rolls` is None for unlimited."""
+    """A card in words: how the dice are rolled, then what wins. `rolls` is None for unlimited."""
     card = _Card(goal, dice, rolls, keep, seats, rules or Rules())
     return " ".join(f"{sentence}." for sentence in card.sentences())
 

@@ -9,6 +9,8 @@ from balance.text.language import language
 
 @dataclass(frozen=True)
 class Recipe:
+    """One card of the cookbook: what a designer wants to say, and the cells that say it."""
+
     topic: str
     text: str
     players: str
@@ -19,7 +21,7 @@ class Recipe:
 
 
 def recipes() -> list[Recipe]:
-    """In the current language."""
+    """All the recipes, in the current language."""
     with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as file:
         return [
             Recipe(

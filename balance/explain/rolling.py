@@ -24,6 +24,8 @@ MOST_THROWS = 200
 
 @dataclass(frozen=True)
 class Throw:
+    """One throw as it is shown, with the seat that made it."""
+
     seat: int
     dice: tuple[ExampleDie, ...]  # by kind, then lowest first
     call: Face | None = None
@@ -44,6 +46,8 @@ class Turn:
 
 @dataclass(frozen=True)
 class Played:
+    """The table after the choices made so far."""
+
     throws: tuple[Throw, ...]  # seat 0's come first, unless the dice go round
     turn: Turn | None = None  # seat 0's; None where the dice go round
     over: bool = True
@@ -52,7 +56,10 @@ class Played:
 
 
 def play(task: Task, seats: int, seed: int, moves: Sequence[int]) -> Played:
-    """Each move is a place among the choices that seat 0 had. The other seats play their best."""
+    """Replays a card from its `seed` and the `moves` made so far.
+
+    Each move is a place among the choices that seat 0 had. The other seats play their best.
+    """
     if task.form in ("relay", "knockout"):
         if not moves:
             return Played((), over=False)
@@ -136,6 +143,7 @@ def _too_long() -> BalanceError:
 
 
 def leaving(choice: Choice) -> Counter[tuple[int, int]]:
+    """The dice that a choice places, drops or loses, by kind and side."""
     return bag(choice.dropped, choice.lost, *(dice for _, dice in choice.placed))
 
 

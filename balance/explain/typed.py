@@ -26,6 +26,7 @@ class AttemptSoFar:
 def read_attempt(
     task: Task, throws: Sequence[str], calls: Sequence[str], locked: str | None
 ) -> AttemptSoFar:
+    """Reads the throws, calls and locked dice typed for `advise`, or says what is amiss."""
     read = [_read_throw(text, task, first=not at) for at, text in enumerate(throws)]
     shown, called = tuple(throw for throw, _, _ in read), _read_calls(task, len(read), calls)
     marked = any(any(held) for _, held, _ in read)

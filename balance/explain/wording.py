@@ -28,6 +28,8 @@ def is_closed(node: Node) -> bool:
 
 
 class Wording(ABC):
+    """Puts one goal's nodes into words. Each language fills in its own phrases."""
+
     def __init__(self, goal: Goal, dice: Dice, dwindles: bool = False) -> None:
         self.goal, self.dice, self._dwindles = goal, dice, dwindles
         # How many dice are judged, if that is always the same.
@@ -46,13 +48,15 @@ class Wording(ABC):
         return said and self._coloured(said, left.colour, None)
 
     @abstractmethod
-    def clause(self, node: Node) -> str: ...
+    def clause(self, node: Node) -> str:
+        """A condition as a clause."""
 
     def operand(self, node: Node) -> str:
         """The value, as a part of something larger."""
         return self.value(node) if is_closed(node) else f"({self.value(node)})"
 
     def value(self, node: Node) -> str:
+        """A value as a noun phrase."""
         match node.kind:
             case "number":
                 return str(node.number)

@@ -39,14 +39,17 @@ class Values(NamedTuple):
 
     @property
     def true(self) -> Any:
+        """Where it is decided and not 0."""
         return self.number != 0 if self.gap is None else (self.number != 0) & (self.gap == 0)
 
     @property
     def false(self) -> Any:
+        """Where it is decided and 0."""
         return self.number == 0 if self.gap is None else (self.number == 0) & (self.gap == 0)
 
     @property
     def by_zero(self) -> Any:
+        """Where working it out divides by zero."""
         return np.False_ if self.gap is None else self.gap == BY_ZERO
 
     @property
@@ -63,7 +66,7 @@ class Values(NamedTuple):
 
 
 def stacked(values: list[Values], count: int) -> Values:
-    """[value, throw]."""
+    """Several values as one table, [value, throw]."""
     if len(values) == 1 and values[0].gap is None:
         number = np.asarray(values[0].number)
         if number.dtype == bool and number.ndim:
@@ -77,12 +80,16 @@ def stacked(values: list[Values], count: int) -> Values:
 
 
 def either(where: Array, one: Values, other: Values) -> Values:
+    """Takes `one` where the mask is true, and `other` elsewhere."""
     gaps = (0 if value.gap is None else value.gap for value in (one, other))
     return Values(np.where(where, one.number, other.number), np.where(where, *gaps))
 
 
 def evaluate(node: Node, look_up: Callable[[Node], Values | None]) -> Values:
-    """`look_up` gives the nodes that need dice, a call or a memory, and None for the rest."""
+    """Works out a node from its parts.
+
+    `look_up` gives the nodes that need dice, a call or a memory, and None for the rest.
+    """
     if node.kind == "number":
         return Values(node.number)
     if (found := look_up(node)) is not None:

@@ -26,6 +26,7 @@ class Fold(NamedTuple):
     period: int
 
     def apply(self, number: Array) -> Array:
+        """The least number that acts like each of these."""
         if self.start is None:
             return number % self.period
         folded: Array = np.minimum(number, self.start + (number - self.start) % self.period)
@@ -33,11 +34,15 @@ class Fold(NamedTuple):
 
 
 def is_counter(node: Node) -> bool:
+    """Whether the node is `roll` or a `total`, which add up from throw to throw."""
     return node.kind == "roll" or (node.kind, node.word) == ("history", "total")
 
 
 def find_folds(goal: Goal, known: Mapping[Node, Bounds]) -> dict[Node, Fold | None]:
-    """`known` bounds the parts that need no memory. A fold must suit every use of its counter."""
+    """The fold of each counter, or None where it has none. A fold suits every use of it.
+
+    `known` bounds the parts that need no memory.
+    """
     folds: dict[Node, Fold | None] = {}
     for root in goal.roots:
         for counter, path in _counters(root, ()):

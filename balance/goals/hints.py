@@ -23,7 +23,7 @@ _RULES = ("stuck", "drop", "reroll", "lose", "keep", "lock")
 
 
 def typo_of(word: str, known: Iterable[str]) -> str:
-    """Stricter than `did_you_mean`, since any word may be a face or a colour."""
+    """Guesses at a typo, more strictly than `did_you_mean`: any word may be a face or a colour."""
     alike = (k for k in known if k[0] == word[0] or _nearly(word, k))
     return did_you_mean(word, alike)
 
@@ -38,7 +38,7 @@ def is_unknown(node: Node) -> bool:
 
 
 def for_unknown(node: Node, inside: str) -> str:
-    """`inside` is the text in its brackets."""
+    """The hint for a word that the language lacks. `inside` is the text in its brackets."""
     word = node.word
     if word in _OTHER_WORDS:
         return say(_OTHER_WORDS[word])
@@ -69,7 +69,7 @@ def _with(power: str, inside: str) -> str:
 
 
 def for_colour(word: str, others: list[str], colour: str) -> str:
-    """For a colour in a word's brackets, beside these other arguments."""
+    """The hint for a colour in a word's brackets, beside these other arguments."""
     value = f"{word}({', '.join(others)})" if others else WORDS[word].example or word
     if not others:
         value = {"highest": "max", "lowest": "min"}.get(word, value)
@@ -77,7 +77,7 @@ def for_colour(word: str, others: list[str], colour: str) -> str:
 
 
 def for_brackets(node: Node, inside: str) -> str:
-    """For a word that takes no brackets, and has some. Leaving them out would say less."""
+    """The hint for brackets after a word that takes none. Leaving them out would say less."""
     word, first = node.word, node.parts[0]
     if len(node.parts) == 1 and is_unknown(first):
         if first.word in ("even", "odd"):

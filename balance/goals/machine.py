@@ -2,7 +2,7 @@
 
 A memory is a row of whole numbers: the stage, the call that holds for the whole attempt, and
 what `prev`, `first`, `total`, `roll` and `seen` need. Throws that the goal cannot tell apart
-share one *reading*, and judgements are arrays over [reading, memory, call].
+share one *class*, and judgements are arrays over [class, memory, call].
 """
 
 from collections.abc import Callable, Mapping
@@ -71,7 +71,10 @@ class Judge:
         shown: list[Any],
         body: Mapping[Node, Values] | None = None,
     ) -> Judgement:
-        """With powers, `body` holds the stages and the score on the best reading."""
+        """Judges throws from the values of their `leaves` and the faces `shown` for `seen`.
+
+        With powers, `body` holds the stages and the score on the best reading.
+        """
         goal, after, now = self.goal, list(memory), dict(leaves)
         look_up: Callable[[Node], Values | None] = now.get
         for node, at in self.slots.items():  # parts come before what holds them
@@ -134,7 +137,7 @@ class Judge:
         return Judgement(bust, met, done, over, score, by_zero, after)
 
     def rolled(self, memory: list[Any], counts: Array, call: Face | None = None) -> Judgement:
-        """Real throws, each after its own entry of `memory`, all on the same roll."""
+        """Judges real throws, each after its own entry of `memory`, all on the same roll."""
         call = self.goal.calls[0] if call is None else call
         throws = Throws(self.goal, self.dice, counts)
         leaves = {leaf: throws.value(leaf, call) for leaf in self.leaves}
@@ -160,12 +163,13 @@ class Judge:
         return np.concatenate([counts_of_colour(self.dice, counts, c).T > 0 for c in colours])
 
     def refuse_by_zero(self, by_zero: Any) -> None:
+        """Raises the goal's error if it divides by zero anywhere."""
         if by_zero is not np.False_ and by_zero.any():
             raise division_error(self.goal)
 
 
 class Machine(Judge):
-    """A judge for every throw in `counts`."""
+    """A judge for every throw in `counts`, which it sorts into classes once."""
 
     def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
         super().__init__(goal, dice)
@@ -182,21 +186,31 @@ class Machine(Judge):
         elif self._best:
             rows += [t for value in self._body(1).values() for t in value if t is not None]
         keys = np.concatenate(rows).T if rows else np.zeros((len(counts), 0), int)
-        self._first, self.reading = distinct_rows(keys)
-        self.readings = len(self._first)
-        self._values = {leaf: self._by_reading(value) for leaf, value in values.items()}
+        self._first, self.throw_class = distinct_rows(keys)
+        self.classes = len(self._first)
+        self._values = {leaf: self._by_class(value) for leaf, value in values.items()}
         self._shown = list(shown[:, self._first, None, None]) if self.sees else []
         if any(map(is_counter, self.slots)):
             self.folds = find_folds(goal, self._bounds())
 
+    @property
+    def reading(self) -> Array:
+        """The old name of `throw_class`."""
+        return self.throw_class
+
+    @property
+    def readings(self) -> int:
+        """The old name of `classes`."""
+        return self.classes
+
     @staticmethod
     def of(goal: Goal, pool: Pool) -> "Machine":
-        """For every position of the pool."""
+        """The machine for every position of the pool."""
         counts = pool.throws_by_kind if needs_kinds(goal, pool.dice) else pool.throws
         return Machine(goal, pool.dice, counts)
 
-    def _by_reading(self, value: Values) -> Values:
-        """[call, throw] -> [reading, call]."""
+    def _by_class(self, value: Values) -> Values:
+        """[call, throw] -> [class, call]."""
         number, gap = value
         number = number.T.take(self._first, 0).astype(np.int64, copy=False)
         return Values(number, None if gap is None else gap.T.take(self._first, 0))
@@ -223,7 +237,7 @@ class Machine(Judge):
         }
 
     def step(self, memories: Array) -> Judgement:
-        """The judgement of every reading, after each of these memories and calls."""
+        """The judgement of every class, after each of these memories and calls."""
 
         def called(table: Array) -> Array:
             if len(self.starts) > 1 and table.shape[1] > 1:
@@ -241,6 +255,6 @@ class Machine(Judge):
             body, rolls = {}, self._roll(memory)
             for roll in np.unique(rolls).tolist():
                 for root, value in self._body(roll).items():
-                    value = placed(self._by_reading(value))
+                    value = placed(self._by_class(value))
                     body[root] = either(rolls == roll, value, body[root]) if root in body else value
         return self.judge(memory, leaves, self._shown, body)

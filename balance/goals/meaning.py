@@ -16,11 +16,14 @@ MAX_CALLS = 200
 
 
 class Meaning:
+    """Turns the nodes of one goal, as they were written, into what they mean."""
+
     def __init__(self, text: str) -> None:
         self._text = text
         self._call: Call | None = None
 
     def of_goal(self, goal: Goal, call: tuple[Node, Node, bool, bool] | None) -> Goal:
+        """The goal with its names looked up and its call attached, or a `TaskError`."""
         level = [*goal.roots, *goal.powers, *(call[:2] if call else ())]
         for _ in range(MAX_DEPTH):
             level = [part for node in level for part in node.parts]

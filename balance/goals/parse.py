@@ -1,4 +1,4 @@
-"""Goal text to a `Goal`."""
+"""Parses the text of a goal, and points at the place of any mistake."""
 
 import re
 from collections.abc import Iterator
@@ -227,6 +227,7 @@ def _parser() -> Lark:
 
 @lru_cache(maxsize=1024)
 def parse_goal(text: str) -> Goal:
+    """Reads a goal, or raises a `TaskError` that points at the mistake."""
     text = " ".join(text.split())
     if not text:
         raise TaskError(say("the goal is empty; write one such as sum >= 9"))

@@ -23,6 +23,7 @@ _GAPS = np.array([0, UNDECIDED, 0, BY_ZERO])
 
 
 def division_error(goal: Goal) -> TaskError:
+    """The error for a goal that divides by zero, pointing at the divisor."""
     divisors = [node.parts[1] for node in goal.nodes if node.word in ("//", "%")]
     divisor = next(node for node in divisors if node.kind != "number" or not node.number)
     fix = say("rule that out first: {divisor} != 0 and ...", divisor=goal.source(divisor))
@@ -31,7 +32,7 @@ def division_error(goal: Goal) -> TaskError:
 
 
 class BestReading:
-    """The body of a goal, for each row of `counts`."""
+    """Judges the stages and the score of a goal for each row of `counts`, using its powers."""
 
     def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
         self.goal, self.dice = goal, dice
@@ -56,7 +57,7 @@ class BestReading:
         return self._made[key]
 
     def values(self, call: Face, roll: int) -> dict[Node, Values]:
-        """Each stage, and the score."""
+        """The value of each stage, and of the score."""
         if self.goal.score:
             always = Values(np.ones(len(self._counts), bool))
             score = self._score(self.goal.score, call, roll)
@@ -64,6 +65,7 @@ class BestReading:
         return {stage: self.condition(stage, call, roll) for stage in self.goal.stages}
 
     def condition(self, node: Node, call: Face, roll: int, budget: Budget | None = None) -> Values:
+        """Judges one condition, with all the powers or just a `budget` of them."""
         readings, throws = self._read((node,), call)
         value = throws.value(node, call, roll)
         ranks = np.full(throws.count, _UNDECIDED, np.uint8)
@@ -103,7 +105,7 @@ class BestReading:
 
 
 class Lines(BestReading):
-    """Each row of `counts` is some dice that might be placed on a line."""
+    """Judges lines. Each row of `counts` is some dice that might be placed on one."""
 
     def budgets(self, call: Face = 0) -> list[Budget]:
         """Every share of the powers that one line might take, the whole last."""
@@ -117,6 +119,7 @@ class Lines(BestReading):
     def meets(
         self, line: Node, call: Face = 0, roll: int = 1, budget: Budget | None = None
     ) -> Array:
+        """Which rows meet the line. No dice at all meet none."""
         value = self.condition(line, call, roll, budget)
         if np.any(value.by_zero & self._some):
             raise division_error(self.goal)

@@ -18,8 +18,9 @@ def relevant_faces(
     apart: Iterable[frozenset[Face]] = (),
     partial: bool = False,
 ) -> FaceMerge | None:
-    """None if the goal needs every face's count.
+    """The merging of faces that the goal allows. None if it needs every face's count.
 
+    `keeping` says that dice can be kept, and `alone` that no other seat feels how ties are settled.
     Keeping rules need to see the faces `apart`. With `partial`, dice can leave the attempt.
     """
     if goal.power("nudge"):

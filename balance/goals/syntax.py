@@ -35,6 +35,8 @@ Kind: TypeAlias = Literal[
 
 @dataclass(frozen=True)
 class Node:
+    """One part of a goal's syntax tree."""
+
     kind: Kind
     word: str = ""
     parts: tuple["Node", ...] = ()
@@ -62,6 +64,7 @@ class Node:
 
     @property
     def is_condition(self) -> bool:
+        """Whether it is true or false, and not a number."""
         if self.kind == "history":
             return self.word != "total" and self.parts[0].is_condition
         if self.kind == "measure":
@@ -71,6 +74,8 @@ class Node:
 
 @dataclass(frozen=True)
 class Call:
+    """The `call x in ...` before a goal."""
+
     name: str
     values: tuple[Face, ...]
     each: bool
@@ -80,6 +85,8 @@ class Call:
 
 @dataclass(frozen=True)
 class Goal:
+    """What wins a card: its form, and the trees of its conditions and score."""
+
     text: str
     form: Form
     stages: tuple[Node, ...]  # the conditions or lines; in a contest or score, its `if` or nothing
@@ -94,18 +101,21 @@ class Goal:
 
     @cached_property
     def roots(self) -> tuple[Node, ...]:
+        """The trees that are judged: the stages, the score and the `unless`."""
         return tuple(node for node in (*self.stages, self.score, self.unless) if node)
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
+        """Every node of those trees."""
         return tuple(node for root in self.roots for node in root.walk())
 
     @cached_property
     def colours(self) -> tuple[str, ...]:
-        """Those that it tells apart."""
+        """The colours that it tells apart."""
         return tuple(dict.fromkeys(node.colour for node in self.nodes if node.colour))
 
     def power(self, word: str) -> Node | None:
+        """The power of this name, if the goal has it."""
         return next((power for power in self.powers if power.word == word), None)
 
     @property
@@ -133,6 +143,7 @@ class Goal:
         return last or not (self.all_rolls or self.form == "every")
 
     def source(self, node: Node) -> str:
+        """A node as the designer wrote it."""
         return self.text[slice(*node.span)]
 
     def __hash__(self) -> int:

@@ -73,7 +73,10 @@ class Use:
 
 @dataclass(frozen=True)
 class Word:
-    """The defaults are safe for any value: they only forgo a speed-up or a warning."""
+    """One word of the language: how it is measured, worded and shown in the crib.
+
+    The defaults are safe for any value: they only forgo a speed-up or a warning.
+    """
 
     name: str
     # For the read-back. A German value is feminine or neuter, so one form is subject and object.
@@ -107,11 +110,12 @@ class Word:
         return count - self.arguments.count("some_dice"), _MOST_LISTED if listed else count
 
     def argument(self, place: int) -> Argument:
-        """A list comes last, and takes all further places."""
+        """What stands at a place in its brackets. A list comes last, and takes all the rest."""
         return self.arguments[min(place, len(self.arguments) - 1)]
 
 
 def fixed_number(goal: Goal, node: Node, call: Face) -> int:
+    """The value of a node that the call alone decides."""
     if node.kind == "number":
         return node.number
     value = evaluate(node, lambda part: Values(call) if part.kind == "called" else None)
@@ -184,7 +188,7 @@ class Throws:
         self._views: dict[tuple[str, bool], Throws] = {}
 
     def value(self, node: Node, call: Face, roll: int | None = None) -> Values:
-        """A node that needs no memory but for `roll`, on every throw."""
+        """Works out a node that needs no memory but for `roll`, on every throw."""
 
         def look_up(part: Node) -> Values | None:
             if part.kind == "measure":
@@ -200,7 +204,7 @@ class Throws:
         return evaluate(node, look_up)
 
     def by_call(self, node: Node) -> Values:
-        """[call, throw], with one row where the call makes no difference."""
+        """A node's values as [call, throw], with one row where the call makes no difference."""
         calls = self._goal.calls
         varies = len(calls) > 1 and any(part.kind == "called" for part in node.walk())
         return stacked([self.value(node, c) for c in (calls if varies else calls[:1])], self.count)

@@ -21,7 +21,7 @@ from balance.text.numbers import whole
 
 @dataclass(frozen=True)
 class Challenger:
-    """A seat after the first. Its situations are the bars."""
+    """A seat after the first. It starts from one node of its graph for each bar."""
 
     player: Player
     graph: DecisionGraph
@@ -30,10 +30,12 @@ class Challenger:
 
     @property
     def last(self) -> bool:
+        """Whether no seat comes after it."""
         return self.later is None
 
     @cached_property
     def strategy(self) -> Strategy:
+        """Its way of playing against every bar."""
         return self.player.strategy(self.objective, self.graph)
 
     @cached_property
@@ -60,7 +62,7 @@ class Challenger:
 
 
 def challenger(player: Player, last: Objective, later: Challenger | None) -> Challenger:
-    """`last` is what the last seat plays for."""
+    """The seat before `later`, or the last one. `last` is what the last seat plays for."""
     bars = np.arange(player.graph.results)
     beats = bars > bars[:, None]
     if later is None:
@@ -73,18 +75,21 @@ def challenger(player: Player, last: Objective, later: Challenger | None) -> Cha
 
 
 class Contest(Match):
+    """Seat 0 plays for the chance that no later seat beats its score."""
+
     @property
     def _to_win(self) -> Objective:
         return Objective(WIN_OR_LOSE, fewest_rolls=self.task.rolls is None, play=self.play)
 
     @cached_property
     def challengers(self) -> list[Challenger]:
+        """The seats after the first, solved from the last one back."""
         if self.extra_roll:
             return self.plain.challengers
         player, graph = self.player, self.player.graph
         copies = graph.results * (self.seats > 1)
         pairs = copies * (CHIP_STATES * len(graph.layers) if self.seats > 2 else 1)
-        cases = copies * (graph.nodes * player.machine.readings + pairs)
+        cases = copies * (graph.nodes * player.machine.classes + pairs)
         fix = say(
             "use fewer dice or rolls, or fewer than its {count} different scores",
             count=whole(graph.results - 1),
@@ -105,6 +110,7 @@ class Contest(Match):
 
     @cached_property
     def objective(self) -> Objective:
+        """Each score pays the chance that it holds."""
         holds, denominator = np.ones(self.player.graph.results, object), 1
         if self.challengers:
             holds, denominator = self.challengers[0].holds
@@ -130,6 +136,7 @@ class Contest(Match):
         return np.column_stack([*joint, shares(bar[:, 0], denominator)])
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
+        """Plays the seats in turn, each against the best score so far."""
         bar, _, _ = self.strategy.play(np.zeros(trials, np.intp), rng)
         winners = np.where(bar > 0, 0, NOBODY)
         for seat, challenger in enumerate(self.challengers, start=1):

@@ -1,6 +1,6 @@
 """One player's attempt as a decision graph, which is all the solver needs to know of a goal.
 
-A *node* is what matters before a roll. After the roll, its reading says what stopping would
+A *node* is what matters before a roll. After the roll, its class says what stopping would
 give and where rolling on leads. A layer holds the nodes reached after the same number of
 throws; with unlimited rolls there is one layer, and it leads back to itself.
 """
@@ -29,7 +29,7 @@ _MAX_UNFOLDED_ROLLS = 300  # a counter still growing after so many rolls is take
 
 @dataclass(frozen=True)
 class Layer:
-    """The tables run over [reading, node, call]."""
+    """The nodes before one roll. The tables run over [class, node, call]."""
 
     stop: Array  # the result of stopping here
     next_roll_only: Array  # the result for one who looks no further than this throw
@@ -40,6 +40,7 @@ class Layer:
 
     @property
     def actions(self) -> Array:
+        """The action set that follows the throw."""
         return self.ruled[0]
 
     @property
@@ -55,22 +56,26 @@ class Layer:
 
     @property
     def tables(self) -> tuple[Array, ...]:
+        """All the tables, in the order of the fields."""
         return self.stop, self.next_roll_only, self.onward, self.afresh, *self.ruled
 
     def only(self, nodes: Array) -> "Layer":
+        """The layer with just these nodes."""
         stop, next_roll_only, onward, afresh, *ruled = (table[:, nodes] for table in self.tables)
         return Layer(stop, next_roll_only, onward, afresh, self.chip[nodes], tuple(ruled))
 
     def renumbered(self, nodes: Callable[[Array], Array]) -> "Layer":
-        """With other numbers for the nodes that it leads to."""
+        """The layer with other numbers for the nodes that it leads to."""
         ruled = self.ruled and (self.actions, nodes(self.back))
         return replace(self, onward=nodes(self.onward), ruled=ruled)
 
     def shifted(self, by: int) -> "Layer":
+        """The layer with `by` added to the nodes that it leads to."""
         return self.renumbered(lambda nodes: np.where(nodes < 0, -1, nodes + by))
 
 
 def side_by_side(layers: list[Layer]) -> Layer:
+    """One layer with the nodes of all these."""
     columns = zip(*(layer.tables for layer in layers), strict=True)
     stop, next_roll_only, onward, afresh, *ruled = (
         np.concatenate(each, axis=1) for each in columns
@@ -83,12 +88,14 @@ def side_by_side(layers: list[Layer]) -> Layer:
 class Ruled:
     """What the graph must know of a card with keeping rules or lines."""
 
-    may_end: Array  # [reading]: the rules can make such a throw the last
+    may_end: Array  # [class]: the rules can make such a throw the last
     by_call: bool  # the lines depend on the call
 
 
 @dataclass(frozen=True)
 class DecisionGraph:
+    """All the layers of an attempt. A `cyclic` one has a single layer."""
+
     layers: tuple[Layer, ...]
     starts: Array  # [situation, call for the whole attempt] -> node of the first layer
     results: int
@@ -101,6 +108,7 @@ class DecisionGraph:
 
     @property
     def nodes(self) -> int:
+        """The size of all layers together."""
         return sum(self.widths)
 
     def merged(self) -> "DecisionGraph":
@@ -146,7 +154,7 @@ class DecisionGraph:
 
 @dataclass(frozen=True)
 class _Roll:
-    """What follows one roll, over [reading, memory, call]."""
+    """What follows one roll, over [class, memory, call]."""
 
     bust: Array
     met: Array
@@ -166,7 +174,7 @@ def _roll(
         machine.refuse_by_zero(judgement.by_zero)
     elif ruled:
         machine.refuse_by_zero(judgement.by_zero & ruled.may_end[:, None, None])
-    shape = (machine.readings, len(memories), machine.calls)
+    shape = (machine.classes, len(memories), machine.calls)
 
     def full(values: Any, dtype: type = bool) -> Array:
         table: Array = np.empty(shape, dtype)
@@ -192,7 +200,7 @@ def _roll(
 
 
 def _check_size(machine: Machine, memories: int) -> None:
-    size = memories * machine.readings * machine.calls * max(1, machine.starts.shape[1] // 6)
+    size = memories * machine.classes * machine.calls * max(1, machine.starts.shape[1] // 6)
     if size > MAX_JUDGEMENTS:
         fix = say("use fewer rolls or dice, or less history in the goal")
         check_size(size, MAX_JUDGEMENTS, say("cases or more"), fix, "goal")
@@ -206,7 +214,11 @@ def build_graph(
     scores: Array | None = None,
     take_back: bool = True,
 ) -> tuple[DecisionGraph, Array]:
-    """The graph, and in a contest the scores that its results from 1 up stand for."""
+    """Unrolls a goal's machine over so many `rolls`, or until no new memory turns up.
+
+    Gives the graph, and the scores that its results from 1 up stand for, which `scores` may fix.
+    `extra_roll` adds the nodes for a chip, and `take_back` lets it take a throw back.
+    """
     if rolls is None:
         return _cyclic_graph(machine, extra_roll and take_back, ruled), np.zeros(0, np.int64)
     goal = machine.goal

@@ -26,6 +26,7 @@ Play: TypeAlias = Literal["best", "casual"]
 
 
 def check_play(play: str) -> None:
+    """Refuses a way of playing that does not exist."""
     if play not in ("best", "casual"):
         raise BalanceError(say('"{play}" is not a way of playing; use best or casual', play=play))
 
@@ -45,6 +46,7 @@ class Objective:
 
     @property
     def casual(self) -> bool:
+        """Whether the player looks only one roll ahead."""
         return self.play == "casual"
 
     @cached_property
@@ -56,6 +58,7 @@ class Objective:
 
     @property
     def criteria(self) -> int:
+        """How many criteria it has."""
         return self.chances[-1] + 1 + self.fewest_rolls
 
     def phase(self, chip: Array) -> Array:
@@ -85,7 +88,7 @@ def first_best(values: Array) -> tuple[Array, Array]:
 
 
 def called(values: Array, objective: Objective) -> tuple[Array, Array]:
-    """As `first_best`, for whoever makes the calls."""
+    """The best values and calls, as `first_best` gives them, for whoever makes the calls."""
     if not objective.opponent_calls:
         return first_best(values)
     place = first_best(-values[..., objective.chances])[1]
@@ -102,6 +105,8 @@ class Choices:
 
 @dataclass(frozen=True)
 class Solution:
+    """What backward induction finds."""
+
     starts: Array  # [situation] -> the node to start from
     values: list[int]  # [situation] -> the mean payoff, out of `denominator`
     denominator: int
@@ -110,7 +115,7 @@ class Solution:
 
 
 def stop_values(layer: Layer, objective: Objective, unit: int, dtype: type) -> Array:
-    """[reading, node, call, criterion] of stopping. Where that is not allowed, it is worst."""
+    """[class, node, call, criterion] of stopping. Where that is not allowed, it is worst."""
     payoffs: Array = np.array([*(payoff * unit for payoff in objective.payoff.tolist()), -1], dtype)
     payoff = payoffs.take(layer.stop)[..., None]
     if objective.criteria == 1:
@@ -151,12 +156,12 @@ def _best_keeps(moves: Moves, values: Array) -> Array:
 
 def after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | None) -> tuple[Array, Array]:
     """The values of each position, and the choice that earns them. Ties go to stopping."""
-    stop, then = stop[moves.reading], -1 - layer.stop[moves.reading]
+    stop, then = stop[moves.throw_class], -1 - layer.stop[moves.throw_class]
     if ahead is None:
         return stop, then
-    onward = layer.onward[moves.reading]
+    onward = layer.onward[moves.throw_class]
     hand = _best_keeps(moves, ahead)[np.arange(moves.positions)[:, None, None], onward]
-    hand[layer.afresh[moves.reading]] = 0
+    hand[layer.afresh[moves.throw_class]] = 0
     go = ahead[hand, onward]
     goes = better(go, stop) & (onward >= 0)
     return np.where(goes[..., None], go, stop), np.where(goes, onward * moves.hands + hand, then)
@@ -178,28 +183,28 @@ def after_ruled_roll(
     dtype: type,
     ahead: Array | None,
 ) -> tuple[Array, Array]:
-    """As `after_roll`. Besides stopping and rolling on, a move may leave no die to roll."""
+    """As `after_roll`, under rules or lines, where a move may leave no die to roll."""
 
     def worth(results: Array) -> Array:
         return stop_values(replace(layer, stop=results), objective, unit, dtype)
 
-    position, actions = np.arange(moves.positions)[:, None, None], layer.actions[moves.reading]
+    position, actions = np.arange(moves.positions)[:, None, None], layer.actions[moves.throw_class]
     wins = (moves.wins[position, actions] > 0) & (actions != BUST)
-    results = np.where(wins, WON, layer.stop[moves.reading])
+    results = np.where(wins, WON, layer.stop[moves.throw_class])
     stop = worth(results)
     if ahead is None:
         return stop, -1 - results
     order = _order(ahead)
     keeper_ranks = moves.hands - _order(ahead[..., objective.chances]) if moves.opponent else order
     hands, places, backs = moves.choose(order, keeper_ranks, greedy=objective.casual)
-    onward = np.where(wins, -1, layer.onward[moves.reading])
+    onward = np.where(wins, -1, layer.onward[moves.throw_class])
     hand, place = hands[position, actions, onward], places[position, actions, onward]
     go, forced = ahead[hand, onward], (onward < 0) | (hand < 0)
 
-    last = np.where(onward < 0, results, layer.last[moves.reading])
+    last = np.where(onward < 0, results, layer.last[moves.throw_class])
     end, ending = stop if np.array_equal(last, results) else worth(last), -1 - last
     if (layer.back >= 0).any():
-        node = layer.back[moves.reading]
+        node = layer.back[moves.throw_class]
         kept = backs[position, node]
         again = ahead[kept, node]
         bought = (node >= 0) & (kept >= 0) & better(again, end)
@@ -218,16 +223,16 @@ def after_ruled_roll(
 
 def _value_after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | None) -> Array:
     """As `after_roll` for a single criterion, and quicker because it names no choice."""
-    values = stop.take(moves.reading, axis=0)
+    values = stop.take(moves.throw_class, axis=0)
     if ahead is None:
         return values
-    best, onward = moves.best(ahead[..., 0]), layer.onward.take(moves.reading, axis=0)
+    best, onward = moves.best(ahead[..., 0]), layer.onward.take(moves.throw_class, axis=0)
     if best.shape[1] == 1:
         go = best[..., None]
     else:
         go = best[np.arange(moves.positions)[:, None, None], onward]
     if np.count_nonzero(layer.afresh):
-        go = np.where(layer.afresh[moves.reading], ahead[0, onward, 0], go)
+        go = np.where(layer.afresh[moves.throw_class], ahead[0, onward, 0], go)
     np.maximum(values[..., 0], go, out=values[..., 0], where=onward >= 0)
     return values
 
@@ -235,16 +240,19 @@ def _value_after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | No
 def before_roll(
     moves: Moves, layer: Layer, objective: Objective, values: Array, unit: int, afresh: bool = False
 ) -> Array:
-    """[hand, node, call, criterion], from the values of the positions, where 1 is `unit`."""
+    """The expected values of rolling, [hand, node, call, criterion].
+
+    `values` are those of the positions, where 1 is `unit`. With `afresh`, no dice are held.
+    """
     if objective.casual and isinstance(moves, RuledMoves) and moves.lines:
-        actions = layer.actions[moves.reading]
+        actions = layer.actions[moves.throw_class]
         lines = moves.most_lines[np.arange(moves.positions)[:, None, None], actions] * (
             actions != BUST
         )
         values[..., 0] = lines.astype(values.dtype) * unit
     elif objective.casual:
         values[..., 0] = (objective.payoff.astype(values.dtype) * unit)[
-            layer.next_roll_only[moves.reading]
+            layer.next_roll_only[moves.throw_class]
         ]
     values = moves.expect_afresh(values) if afresh else moves.expect(values)
     if objective.fewest_rolls:
@@ -294,7 +302,7 @@ def q_values_at(
 
 
 def induct(moves: Moves, graph: DecisionGraph, objective: Objective, choose: bool) -> Solution:
-    """Best play, with its choices if `choose` asks for them."""
+    """Finds best play from the last roll back, with its choices if `choose` asks for them."""
     choices = []
     for q_values, denominator, chosen in _backward(moves, graph, objective, choose):  # noqa: B007
         choices += [chosen] if chosen else []

@@ -22,12 +22,16 @@ def last_seat_left(seats: int, trials: int, throw: Callable[[int], Array]) -> Ar
 
 
 class Knockout(Match):
+    """Nobody decides anything, so the odds follow from one throw's distribution of values."""
+
     @property
     def throws(self) -> float:
+        """Every seat still in throws once a round."""
         return self.seats * (self.seats + 1) / 2
 
     @cached_property
     def objective(self) -> Objective:
+        """A better value pays more."""
         return Objective(np.arange(self.player.graph.results))
 
     def _joint(self) -> Array:
@@ -51,6 +55,8 @@ class Knockout(Match):
         return np.array([chances, 0 * chances])
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
+        """Plays the rounds until one seat is left."""
+
         def throw(count: int) -> Array:
             return self.strategy.play(np.zeros(count, np.intp), rng)[0]
 

@@ -13,9 +13,9 @@ from balance.odds.task import Task
 from balance.text.language import say
 from balance.text.numbers import whole
 
-MAX_READINGS = 30_000_000  # throws × the values read off each
-MAX_JUDGEMENTS = 6_000_000  # readings × memories × calls, over all rolls
-MAX_LISTED = 6_000_000  # falls and moves of a card with rules or lines
+MAX_MEASURED = 30_000_000  # throws × the values read off each
+MAX_JUDGEMENTS = 6_000_000  # classes × memories × calls, over all rolls
+MAX_LISTED = 6_000_000  # outcomes and moves of a card with rules or lines
 MAX_UNLIMITED_MEMORIES = 20_000
 MAX_WORK = 200_000_000  # table entries, weighted by the length of their numbers
 MAX_WORK_A_ROLL = 50_000_000  # one roll's tables are in memory together
@@ -26,6 +26,7 @@ WORTH_KEEPING = 300_000  # table entries; bigger tables are rebuilt when needed 
 
 
 def check_size(size: int, limit: int, what: str, fix: str, field: str = "dice") -> None:
+    """Raises `TooBigError` if `size` is past `limit`, saying of `what` and with the `fix`."""
     if size > limit:
         raise TooBigError(
             say(
@@ -52,7 +53,10 @@ def unbounded_value(value: str) -> TaskError:
 
 
 def check_work(entries: int, largest: int, widest: int = 0) -> None:
-    """`largest` bounds the numbers, and `widest` is the most entries for any one roll."""
+    """Refuses tables with too many `entries`, and announces those that take long.
+
+    `largest` bounds the numbers, and `widest` is the most entries for any one roll.
+    """
     bits = largest.bit_length()
     weight = 4 if bits < 64 else 12 + bits // 64  # past int64, each entry is an object
     if entries * weight <= min(LONG_WORK, MAX_WORK, MAX_WORK_A_ROLL):
@@ -79,7 +83,7 @@ _in_hand: ContextVar[_Card | None] = ContextVar("in_hand", default=None)
 
 @contextmanager
 def working_on(task: Task, step: str) -> Iterator[None]:
-    """Steps that follow each other on one card share its notice."""
+    """Names the card and the step in hand. Steps in a row on one card share its notice."""
     card = _latest.get()
     if card is None or card.task != task:
         _latest.set(card := _Card(task))
@@ -93,11 +97,13 @@ def working_on(task: Task, step: str) -> Iterator[None]:
 
 
 def now_at(step: str) -> None:
+    """Names the step that is now in hand."""
     if card := _in_hand.get():
         card.step = step
 
 
 def will_take_long() -> None:
+    """Tells the listener, once, that the card in hand is big."""
     card, tell = _in_hand.get(), slow_card_listener.get()
     if card and tell and card.told is None:
         card.told = monotonic()
@@ -106,6 +112,7 @@ def will_take_long() -> None:
 
 
 def progress(done: int, total: int) -> None:
+    """Tells the listener how far a slow card has come, every few seconds."""
     card, tell = _in_hand.get(), slow_card_listener.get()
     if not card or not tell:
         return

@@ -18,7 +18,7 @@ from balance.odds.attempt.play import HELD, throws_allowed
 from balance.odds.attempt.referee import faces_that_matter, most_rolls
 from balance.odds.graph import CHIP_STATES, LOST, WON, DecisionGraph, Ruled, build_graph
 from balance.odds.induction import Objective, Play, Solution, induct
-from balance.odds.limits import MAX_READINGS, WORTH_KEEPING, check_size, will_take_long
+from balance.odds.limits import MAX_MEASURED, WORTH_KEEPING, check_size, will_take_long
 from balance.odds.moves import Moves, NoKeeping
 from balance.odds.ruled_moves import RuledMoves
 from balance.odds.strategy import Strategy
@@ -33,13 +33,15 @@ _latest: list["Match"] = []  # at most one
 WIN_OR_LOSE = np.array([0, 1])  # the payoff of each result, outside a contest
 
 
-def _check_readings(task: Task, throws: int) -> None:
+def _check_measured(task: Task, throws: int) -> None:
     values = task.dice.count + len(task.goal.calls) * len(task.goal.roots)
-    if throws * values > MAX_READINGS:  # wording costs more than the check
-        check_size(throws * values, MAX_READINGS, say("values"), say("use fewer dice or calls"))
+    if throws * values > MAX_MEASURED:  # wording costs more than the check
+        check_size(throws * values, MAX_MEASURED, say("values"), say("use fewer dice or calls"))
 
 
 class Player:
+    """One seat's attempt as the solver sees it: the goal's machine, the moves and the graph."""
+
     def __init__(
         self,
         task: Task,
@@ -70,12 +72,12 @@ class Player:
         merge = faces_that_matter(task) if seats == 1 or len(dice.kinds) == 1 else None
         takes_back = extra_roll and take_back and bool(goal.unless or not goal.ends_when_met)
         self.moves = moves = RuledMoves(task, merge, rolls and rolls + extra_roll, takes_back)
-        _check_readings(task, len(moves.counts))
+        _check_measured(task, len(moves.counts))
         if moves.lines:  # the moves judge them, which leaves the machine just the `unless`
             goal = just_unless(goal)
         self.machine = Machine(goal, dice, moves.counts)
-        moves.read(self.machine.reading)
-        return Ruled(moves.may_end(self.machine.readings), moves.by_call)
+        moves.classify(self.machine.throw_class)
+        return Ruled(moves.may_end(self.machine.classes), moves.by_call)
 
     def _by_pool(self, task: Task, seats: int, keep: Keep) -> int:
         """Gives the size of the pool's tables."""
@@ -89,22 +91,23 @@ class Player:
         if is_huge(dice, merge, keep, colours):
             will_take_long()
         pool = pool_for(dice, merge, keep, colours)
-        _check_readings(task, len(pool.throws))
+        _check_measured(task, len(pool.throws))
         self.machine = Machine.of(goal, pool)
         if keep == "no":
-            self.moves = NoKeeping(pool, self.machine.reading, self.machine.readings)
+            self.moves = NoKeeping(pool, self.machine.throw_class, self.machine.classes)
         else:
-            self.moves = Moves(pool, self.machine.reading)
+            self.moves = Moves(pool, self.machine.throw_class)
         return pool.steps
 
     def strategy(self, objective: Objective, graph: DecisionGraph | None = None) -> Strategy:
+        """The best way to play for an objective, on its own graph or another."""
         graph = graph or self.graph
         solution = induct(self.moves, graph, objective, choose=True)
         return Strategy.of(self.moves, graph, solution.starts, solution.choices)
 
 
 class Match(ABC):
-    """With `extra_roll`, seat 0 holds a chip for one."""
+    """A card played by so many seats. With `extra_roll`, seat 0 holds a chip for one."""
 
     def __init__(self, task: Task, seats: int, play: Play, extra_roll: bool = False) -> None:
         self.task, self.seats, self.play, self.extra_roll = task, seats, play, extra_roll
@@ -114,12 +117,12 @@ class Match(ABC):
 
     @property
     def plain(self) -> Self:
-        """Without the extra roll, which is how the other seats play."""
+        """The match without the extra roll, which is how the other seats play."""
         return self._plain or self
 
     @cached_property
     def player(self) -> Player:
-        """Seat 0."""
+        """The tables of seat 0."""
         # Under rules the chip lengthens the list of throws, but rivals must number scores alike.
         shared = self._plain and self.task.rules and self.task.form == "contest"
         scores = self.plain.player.scores if shared else None
@@ -127,6 +130,7 @@ class Match(ABC):
 
     @cached_property
     def objective(self) -> Objective:
+        """What seat 0 plays for."""
         call = self.task.goal.call
         return Objective(
             WIN_OR_LOSE,
@@ -137,10 +141,12 @@ class Match(ABC):
 
     @cached_property
     def infinite_horizon(self) -> InfiniteHorizon:
+        """Best play where an attempt can go on for ever."""
         return solve_infinite_horizon(self.player.moves, self.player.graph, self.objective)
 
     @cached_property
     def strategy(self) -> Strategy:
+        """How seat 0 plays."""
         return (
             self.infinite_horizon.strategy
             if self.rolls is None
@@ -149,7 +155,7 @@ class Match(ABC):
 
     @cached_property
     def joint(self) -> Array:
-        """[chip spent, winner]: the last winner is nobody."""
+        """The chance of each [chip spent, winner]. The last winner is nobody."""
         return self._joint()
 
     @cached_property
@@ -159,6 +165,7 @@ class Match(ABC):
 
     @cached_property
     def mean_rolls(self) -> Chance | None:
+        """The mean number of rolls, if they are unlimited."""
         if self.task.rolls is not None:
             return None
         if self.rolls is None:
@@ -175,6 +182,7 @@ class Match(ABC):
         return self.seats * float(self.mean_rolls or self.rolls or 1)
 
     def with_extra_roll(self, take_back: bool = True) -> Self:
+        """The same match with a chip for seat 0; itself, if none can be spent."""
         if not self.task.has_extra_roll(take_back):
             return self
         match = type(self)(self.task, self.seats, self.play, extra_roll=True)
@@ -216,7 +224,7 @@ class Match(ABC):
 
     @abstractmethod
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
-        """The winning seat of each attempt, or `NOBODY`."""
+        """Plays with real dice. Gives the winning seat of each attempt, or `NOBODY`."""
 
 
 def shares(weights: Array, denominator: int) -> Array:
@@ -232,8 +240,11 @@ def endings(chain: Chain, start: int, count: int, exact: bool) -> Array:
 
 
 class Solo(Match):
+    """One player alone."""
+
     @cached_property
     def chances(self) -> tuple[Chance, ...]:
+        """The chance to win, straight from the induction where the strategy is not needed."""
         if self.rolls is None or self.extra_roll:
             return super().chances
         return (Fraction(self._solution.values[0], self._solution.denominator),)
@@ -250,14 +261,18 @@ class Solo(Match):
         return np.array([ends[:, HELD], ends[:, HELD + 1 :].sum(axis=1)])[:, [WON, LOST]]
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
+        """Follows the strategy with real dice."""
         result, _, _ = self.strategy.play(np.zeros(trials, np.intp), rng)
         winners: Array = result + NOBODY
         return winners
 
 
 class Relay(Match):
+    """One attempt in which the dice go round, and whoever meets the goal wins."""
+
     @property
     def throws(self) -> float:
+        """The throws of all seats together."""
         return super().throws / (self.seats if self.task.rolls is None else 1)
 
     def _joint(self) -> Array:
@@ -277,5 +292,6 @@ class Relay(Match):
         return np.array([chances, 0 * chances])
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
+        """Plays one attempt, whose number of throws says who made the last."""
         result, _, throws = self.strategy.play(np.zeros(trials, np.intp), rng)
         return np.where(result == WON, (throws - 1) % self.seats, NOBODY)

@@ -1,4 +1,8 @@
-"""A race: all roll at once, each as if alone, and the first to finish wins."""
+"""A race: all roll at once, each as if alone, and the first to finish wins.
+
+So one racer's chances of finishing on each roll give the whole race. With unlimited rolls, the
+racers' Markov chains are joined and solved exactly, or followed in floats if that is too big.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -167,8 +171,11 @@ def _float_race(first: _Racer, other: _Racer, rivals: int) -> Array:
 
 
 class DiceRace(Match):
+    """Each seat plays alone, and the race follows from when each one finishes."""
+
     @cached_property
     def objective(self) -> Objective:
+        """A racer plays to finish at all, and then in the fewest rolls."""
         return Objective(WIN_OR_LOSE, fewest_rolls=True, saves_chip=self.extra_roll, play=self.play)
 
     @cached_property
@@ -191,6 +198,7 @@ class DiceRace(Match):
         return _float_race(own, others, rivals)
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
+        """Plays each seat alone, and takes the first to finish."""
         first, winners = np.full(trials, _NEVER), np.full(trials, NOBODY, np.int32)
         for seat in range(self.seats):
             strategy = (self.plain if seat else self).strategy

@@ -47,9 +47,10 @@ class _Lists:
 
 
 class RuledMoves(Moves):
-    """A position has a set of actions for each way that its throw can be judged.
+    """The moves under rules or lines. A position has actions for each action set.
 
-    Only what `depth` throws can reach is listed. Hand number `hands` stands for no roll.
+    Only what `depth` throws can reach is listed. Hand number `hands` stands for no roll. The
+    methods that it shares with `Moves` mean the same.
     """
 
     def __init__(
@@ -69,9 +70,9 @@ class RuledMoves(Moves):
         self._throw = [throws.setdefault(p[0] + p[1], len(throws)) for p in self._positions]
         self._throws, self.counts = throws, self._bags.counts(list(throws))
 
-    def read(self, reading: Array) -> None:
-        """Takes the reading of each of `counts`."""
-        self._reading, self.reading = reading, reading[self._throw]
+    def classify(self, throw_class: Array) -> None:
+        """Takes the class of each throw in `counts`."""
+        self._class, self.throw_class = throw_class, throw_class[self._throw]
 
     def _foreseen(self, depth: int | None) -> int:
         """About how long the lists get: each die is in one of a few roles, or has left."""
@@ -174,9 +175,9 @@ class RuledMoves(Moves):
         ways = chain.from_iterable(bags.outcomes(hand.rolled)[1] for hand in hands)
         self._weights = np.array(list(ways), whole_dtype(self.outcomes))
 
-    def may_end(self, readings: int) -> Array:
-        """[reading]: whether the rules can make such a throw the last."""
-        return np.bincount(self.reading[self.ends[:, MISS] != NEVER], minlength=readings) > 0
+    def may_end(self, classes: int) -> Array:
+        """[class]: whether the rules can make such a throw the last."""
+        return np.bincount(self.throw_class[self.ends[:, MISS] != NEVER], minlength=classes) > 0
 
     def choose(self, ranks: Array, keeper_ranks: Array, greedy: bool) -> tuple[Array, Array, Array]:
         """The best hand [position, action set, n], its place in the set, and the best take-back.
@@ -281,13 +282,13 @@ class RuledMoves(Moves):
         positions: Array = self._transitions.items[start + outcome]
         return positions
 
-    def reading_of(self, throw: Shown) -> int:
+    def class_of(self, throw: Shown) -> int:
         found = self._throws.get(self._bags.merged(self._bags.of(throw)))
         if found is None:
             raise BalanceError(
                 say("the card's rules cannot lead to this throw; check the dice typed")
             )
-        return int(self._reading[found])
+        return int(self._class[found])
 
     def number_of(self, roll: Roll) -> int:
         """The number of the hand that a roll with real dice holds back."""

@@ -32,6 +32,7 @@ _AT_ONCE = 4_000_000  # face counts, or dice, held at a time
 
 
 def needs_no_decisions(task: Task) -> bool:
+    """Whether the player has nothing to choose, so that the card can be rolled unsolved."""
     if task.rolls is None or task.goal.call or task.form in ("fill", "score"):
         return False
     if task.rules and task.rolls > 1:
@@ -42,6 +43,8 @@ def needs_no_decisions(task: Task) -> bool:
 
 
 class SampledOdds:
+    """Rolls many attempts at once, for a card that is too big to solve and has no choices."""
+
     def __init__(self, task: Task, seats: int) -> None:
         self.task, self.seats = task, seats
         self._judge = Judge(task.goal, task.dice)
@@ -125,6 +128,7 @@ def affordable_trials(match: Match | SampledOdds, trials: int) -> int:
 
 
 def sample(match: Match | SampledOdds, trials: int, seed: int, name: str) -> Sample:
+    """Plays so many `trials` with real dice, on the random stream of `seed` and `name`."""
     if not 1 <= trials <= MOST_TRIALS or trials != int(trials):
         raise BalanceError(
             say(

@@ -15,6 +15,8 @@ Scores = tuple[tuple[int, Fraction], ...]  # each with its chance, lowest first
 
 
 class Scoring(Match):
+    """A `score` card. Both aims are packed into one payoff, so one induction serves."""
+
     @cached_property
     def _points(self) -> list[int]:
         """Of each result, with higher better. No score counts as 0."""
@@ -42,6 +44,7 @@ class Scoring(Match):
 
     @cached_property
     def objective(self) -> Objective:
+        """Each result pays its points, and a little for being a score at all."""
         low, point, bonus = self._scale
         payoff = [
             (points - low) * point + bonus * (result != LOST)
@@ -81,7 +84,7 @@ class Scoring(Match):
         return np.column_stack([self._ends.sum(axis=1) - lost, lost])
 
     def scores(self, spent: bool | None = None) -> Scores:
-        """With `spent`, the joint chances with the chip spent or held."""
+        """Each score with its chance; with `spent`, jointly with the chip spent or held."""
         chances = self._ends.sum(axis=0) if spent is None else self._ends[int(spent)]
         pairs = zip(self._points[1:], chances[1:], strict=True)
         return tuple(sorted((self._sign * points, chance) for points, chance in pairs if chance))
@@ -92,4 +95,5 @@ class Scoring(Match):
         return (result != LOST) + NOBODY, self._sign * np.array(self._points, float)[result]
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
+        """Follows the strategy with real dice. To have a score is to win."""
         return self.scored(trials, rng)[0]

@@ -1,4 +1,4 @@
-"""From a task to its odds."""
+"""Solves a task, and holds its answer as `Odds`. Answers are cached."""
 
 from collections import OrderedDict
 from collections.abc import Container
@@ -53,6 +53,8 @@ def as_float(chance: Chance) -> float:
 
 
 class Score(NamedTuple):
+    """A score, and the chance of ending with it."""
+
     score: int
     p: float
 
@@ -75,18 +77,22 @@ class Odds:
 
     @property
     def p(self) -> float:
+        """The chance that seat 0 wins."""
         return as_float(self._chances[0])
 
     @property
     def seats(self) -> tuple[float, ...]:
+        """Each seat's chance to win."""
         return tuple(map(as_float, self._chances))
 
     @property
     def exact_seats(self) -> tuple[Fraction, ...] | None:
+        """`seats` as fractions, if the odds are exact."""
         return tuple(Fraction(c) for c in self._chances) if self.method == "exact" else None
 
     @property
     def exact(self) -> Fraction | None:
+        """`p` as a fraction, if the odds are exact."""
         return Fraction(self._chances[0]) if self.method == "exact" else None
 
     @property
@@ -97,6 +103,7 @@ class Odds:
 
     @property
     def exact_rolls(self) -> Fraction | None:
+        """`expected_rolls` as a fraction, if it is exact."""
         rolls = self._match.mean_rolls if isinstance(self._match, Match) else None
         return rolls if isinstance(rolls, Fraction) and not self._is_cut_off else None
 
@@ -107,6 +114,7 @@ class Odds:
 
     @property
     def exact_mean(self) -> Fraction | None:
+        """`mean` as a fraction."""
         return None if self._scores is None else _moment(self._scores, 1)
 
     @property
@@ -116,6 +124,7 @@ class Odds:
 
     @property
     def mean_when_won(self) -> float | None:
+        """The mean score of the attempts that end with one."""
         if not self._scores:
             return None
         return float(_moment(self._scores, 1) / _moment(self._scores, 0))
@@ -129,12 +138,14 @@ class Odds:
 
     @property
     def exact_mean_extra_roll(self) -> Fraction | None:
+        """`mean_extra_roll` as a fraction."""
         if self._scores is None or not isinstance(self._with_chip, Scoring):
             return None
         return _moment(self._with_chip.scores(), 1)
 
     @property
     def mean_extra_roll(self) -> float | None:
+        """The mean score with a chip for the extra roll to hand."""
         mean = self.exact_mean_extra_roll
         return None if mean is None else float(mean)
 
@@ -180,6 +191,7 @@ class Odds:
 
     @property
     def exact_extra_roll(self) -> Fraction | None:
+        """`p_extra_roll` as a fraction, if it is exact."""
         chance = self._with_chip.chances[0] if self._with_chip else None
         return chance if isinstance(chance, Fraction) and not self._is_cut_off else None
 
@@ -296,6 +308,7 @@ def solve(
 
 
 def match_for(task: Task, seats: int, play: Play) -> Match:
+    """The match that suits the card's form and number of seats. It solves nothing yet."""
     check_play(play)
     task.check_seats(seats)
     if task.form == "score":
@@ -344,7 +357,7 @@ _answers: OrderedDict[tuple[Task, int, Play], Odds] = OrderedDict()  # the lates
 
 
 def solve_task(task: Task, seats: int, play: Play = "best") -> Odds:
-    """A card is solved once a run, however often it is asked for."""
+    """The odds of a task for so many seats. It is solved once a run, however often asked."""
     key = (task, seats, play)
     odds = _answers[key] = _answers.pop(key) if key in _answers else _solved(*key)
     if len(_answers) > MOST_ANSWERS:

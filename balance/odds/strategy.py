@@ -32,17 +32,22 @@ class Stage:
 
 
 class Walk(ABC):
-    """An attempt's *place* is an int32. One that has ended keeps its place while others roll."""
+    """Plays many attempts at once by a strategy's tables.
+
+    An attempt's *place* is an int32. One that has ended keeps its place while others roll.
+    """
 
     starts: Array
     first_live: int  # lower places have ended
     cyclic: bool  # every throw is played by the same tables
 
     @abstractmethod
-    def throw(self, place: Array, live: Array, number: int, draw: Draw) -> Array: ...
+    def throw(self, place: Array, live: Array, number: int, draw: Draw) -> Array:
+        """The places after throw `number`, from 0, of the attempts that are `live`."""
 
     @abstractmethod
-    def endings(self, place: Array) -> Array: ...
+    def endings(self, place: Array) -> Array:
+        """The ending that each place stands for."""
 
     def play(self, situations: Array, rng: np.random.Generator) -> tuple[Array, Array]:
         """Each attempt's ending and number of throws."""
@@ -159,6 +164,7 @@ class _ByThrows(Walk):
 
 
 def walk_for(moves: Moves, stages: Sequence[Stage], starts: Array, ends: int) -> Walk:
+    """The quickest walk whose tables fit."""
     if moves.outcomes <= MOST_WAYS:
         entries = ends + sum(moves.ways[stage.hand].sum() for stage in stages)
         if entries < _MOST_ENTRIES:
@@ -171,13 +177,17 @@ def _look_up(table: Array, index: Array) -> Array:
 
 
 def ending(result: Array, chip: Array) -> Array:
+    """A result and a state of the chip, as one number."""
     coded: Array = result * CHIP_STATES + chip
     return coded
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """With unlimited rolls there is one stage, and it leads back to itself."""
+    """What is done in every state that play reaches, as one stage for each throw.
+
+    With unlimited rolls there is one stage, and it leads back to itself.
+    """
 
     moves: Moves
     stages: tuple[Stage, ...]
@@ -186,6 +196,7 @@ class Strategy:
 
     @staticmethod
     def of(moves: Moves, graph: DecisionGraph, starts: Array, choices: list[Choices]) -> "Strategy":
+        """Keeps those `choices` of an induction that can be reached from the `starts`."""
         stages = []
         states = starts * moves.hands
         if graph.cyclic:

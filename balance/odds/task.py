@@ -92,6 +92,7 @@ class Rules:
         }
 
     def after(self, keep: str) -> str:
+        """The whole `keep` field, with these rules after a way of keeping."""
         return ", ".join((keep, *self.written.values()))
 
     def __bool__(self) -> bool:
@@ -106,6 +107,8 @@ _RULES: dict[str, tuple[str, tuple[Keep, ...]]] = {
 
 @dataclass(frozen=True)
 class Task:
+    """A goal with its dice, rolls and keeping. Making one refuses fields that do not fit."""
+
     goal: Goal
     dice: Dice
     rolls: int | None = 1  # None is unlimited
@@ -128,6 +131,7 @@ class Task:
 
     @property
     def form(self) -> Form:
+        """The goal's form."""
         return self.goal.form
 
     @property
@@ -137,10 +141,11 @@ class Task:
 
     @property
     def has_opponent(self) -> bool:
+        """Whether an opponent keeps or calls."""
         return self.rules.opponent or bool(self.goal.call and self.goal.call.opponent)
 
     def has_extra_roll(self, take_back: bool) -> bool:
-        """Whether one can ever be bought: to add a roll at the end, or to take a throw back."""
+        """Whether an extra roll can ever be bought, at the end or to take a throw back."""
         if self.has_opponent or self.form in ("relay", "knockout"):
             return False
         if not self.goal.ends_when_met:
@@ -264,6 +269,7 @@ def _word(typed: object) -> str:
 
 
 def parse_players(typed: object) -> Players:
+    """Reads a card's `players` field."""
     for players, words in _PLAYERS.items():
         if _word(typed) in words:
             return players
@@ -273,10 +279,12 @@ def parse_players(typed: object) -> Players:
 
 
 def is_keep(typed: object) -> bool:
+    """Whether the text is one of the words for a way of keeping."""
     return any(_word(typed) in words for words in _KEEP.values())
 
 
 def parse_keep(typed: object) -> Keep:
+    """Reads a way of keeping, without rules."""
     for keep, words in _KEEP.items():
         if _word(typed) in words:
             return keep
@@ -286,7 +294,7 @@ def parse_keep(typed: object) -> Keep:
 
 
 def parse_keeping(typed: object) -> tuple[Keep, Rules]:
-    """A whole `keep` field, such as "yes, stuck(skull)"."""
+    """Reads a whole `keep` field, such as "yes, stuck(skull)"."""
     first, *rest = _COMMA.split(" ".join(_word(typed).split()))
     if not rest and not _read_rule(first):
         return parse_keep(typed), NO_RULES
@@ -343,6 +351,7 @@ def _faces(text: str) -> list[Face]:
 
 
 def parse_rolls(typed: object) -> int | None:
+    """Reads a card's `rolls` field. None is unlimited."""
     word = _word(typed)
     if typed is None or word in _UNLIMITED:
         return None

@@ -43,7 +43,7 @@ _MAX_FLOAT_ROLLS = 1e6  # in a longer attempt, rounding errors could add up past
 
 @dataclass(frozen=True)
 class Chain:
-    """Each move once, in order of `source`. A negative `to` is an ending."""
+    """A Markov chain, with each move once, in order of `source`. A negative `to` is an ending."""
 
     size: int
     source: Array
@@ -53,7 +53,7 @@ class Chain:
 
     @staticmethod
     def of(size: int, source: Array, to: Array, weight: Array, denominator: int) -> "Chain":
-        """From moves in any order, some of them listed several times."""
+        """The chain of some moves in any order, some of them listed several times."""
         first, which = distinct_rows(np.stack([to, source]).T)
         summed = np.zeros(len(first), whole_dtype(denominator))
         np.add.at(summed, which, weight.astype(summed.dtype, copy=False))
@@ -61,6 +61,7 @@ class Chain:
 
     @staticmethod
     def from_rows(rows: Rows) -> "Chain":
+        """The chain with these chances of each next state."""
         denominator = lcm(*{p.denominator for row in rows for p in row.values()})
         moves = [
             (at, to, int(p * denominator)) for at, row in enumerate(rows) for to, p in row.items()
@@ -75,6 +76,7 @@ class Chain:
 
     @cached_property
     def rows(self) -> Rows:
+        """For each state, the chance of each next state."""
         to, chances = (
             self.to.tolist(),
             [Fraction(w, self.denominator) for w in self.weight.tolist()],
@@ -94,6 +96,7 @@ class Chain:
         return ends
 
     def as_floats(self, weights: Array) -> Array:
+        """Weights out of `denominator`, as chances."""
         floats: Array = (weights / self.denominator).astype(float)
         return floats
 
@@ -241,6 +244,7 @@ def _in_floats(chain: Chain, gains: Array) -> Array:
 
 
 def too_long() -> TooBigError:
+    """The refusal of an attempt that lasts too long for the odds to be trusted."""
     return TooBigError(
         say("an attempt can last too long to work out; set rolls to a limit"), "rolls"
     )
@@ -253,6 +257,8 @@ _SAME = 1e-12  # floats this close, relatively, are a tie
 
 @dataclass(frozen=True)
 class InfiniteHorizon:
+    """Best play with unlimited rolls, with its Markov chain and mean number of rolls."""
+
     strategy: Strategy
     chain: Chain  # over the strategy's states
     rolls: Fraction | float
@@ -270,11 +276,11 @@ def _first_choices(moves: Moves, layer: Layer) -> Choices:
         if np.array_equal(nearer, distance[:-1]):
             break
         distance[:-1] = nearer
-    onward = layer.onward[moves.reading]
+    onward = layer.onward[moves.throw_class]
     # Positions that a roll of all the dice never gives hold locked dice, which must stay.
-    free = (moves.weights > 0)[:, None, None] | layer.afresh[moves.reading]
+    free = (moves.weights > 0)[:, None, None] | layer.afresh[moves.throw_class]
     goes = free & (distance[onward] < far)
-    then = np.where(goes, onward * moves.hands, -1 - layer.stop[moves.reading])
+    then = np.where(goes, onward * moves.hands, -1 - layer.stop[moves.throw_class])
     return Choices(np.tile(by_call.argmin(axis=1), (moves.hands, 1)), then)
 
 
@@ -344,6 +350,7 @@ def _tied(values: Array) -> Array:
 def solve_infinite_horizon(
     moves: Moves, graph: DecisionGraph, objective: Objective
 ) -> InfiniteHorizon:
+    """Improves a first policy until no choice changes."""
     layer = graph.layers[0]
     entries = graph.nodes * moves.steps * objective.criteria
     check_work(_ROUNDS_EXPECTED * entries, 2**64 * moves.outcomes)
@@ -366,12 +373,12 @@ def solve_infinite_horizon(
                 worth, np.array(unit, object)
             )
         dtype = object if exact else float
-        if layer.ruled:  # whether a throw fills the last line depends on more than its reading
+        if layer.ruled:  # whether a throw fills the last line depends on more than its class
             stop = stop_values(
                 replace(layer, stop=~np.minimum(choices.then, -1)), objective, unit, dtype
             )
         else:
-            stop = stop_values(layer, objective, unit, dtype)[moves.reading]
+            stop = stop_values(layer, objective, unit, dtype)[moves.throw_class]
         then = strategy.stages[0].then.T.reshape(choices.then.shape)
         values = np.where(then[..., None] >= 0, worth[np.maximum(then, 0)], stop)
         q_values = before_roll(moves, layer, objective, values, unit)

@@ -361,7 +361,7 @@ def roll_all(dice: Dice, trials: int, draw: Draw) -> Array:
 
 
 class WholeThrows(NoKeeping):
-    """The only hand is the empty one, and a position is a reading."""
+    """The moves of a card without keeping, counted face by face. A position is a class."""
 
     def __init__(self, goal: Goal, dice: Dice, tail: Fraction) -> None:
         self._dice = dice
@@ -376,13 +376,13 @@ class WholeThrows(NoKeeping):
             weights = (weights[:, None] * deal.weights.astype(dtype)).ravel()
         self.machine = Machine(goal, dice, counts)
         self.hands = 1
-        self.positions = self.steps = self.machine.readings
-        self.reading = np.arange(self.positions)
+        self.positions = self.steps = self.machine.classes
+        self.throw_class = np.arange(self.positions)
         self.weights = np.zeros(self.positions, dtype)
-        np.add.at(self.weights, self.machine.reading, weights)
+        np.add.at(self.weights, self.machine.throw_class, weights)
 
-    def reading_of(self, throw: Shown) -> int:
-        return int(self._readings(counts_of(throw, self._dice)[None])[0])
+    def class_of(self, throw: Shown) -> int:
+        return int(self._classes(counts_of(throw, self._dice)[None])[0])
 
     def offsets(self, hands: Array) -> list[Array]:
         return [hands]
@@ -391,12 +391,12 @@ class WholeThrows(NoKeeping):
         dice, trials = self._dice, len(offsets[0])
         batch = 1 + _MOST_CELLS // (len(dice.kinds) * len(dice.faces))
         sizes = (min(batch, trials - done) for done in range(0, trials, batch))
-        return np.concatenate([self._readings(roll_all(dice, size, draw)) for size in sizes])
+        return np.concatenate([self._classes(roll_all(dice, size, draw)) for size in sizes])
 
-    def _readings(self, counts: Array) -> Array:
+    def _classes(self, counts: Array) -> Array:
         rows = [deal.rows_of(counts) for deal in self._deals]
-        readings: Array = self.machine.reading[np.ravel_multi_index(rows, self._shape)]
-        return readings
+        classes: Array = self.machine.throw_class[np.ravel_multi_index(rows, self._shape)]
+        return classes
 
 
 def _tail(task: Task) -> Fraction:
@@ -428,7 +428,7 @@ def _beats_tables(goal: Goal, dice: Dice) -> bool:
 
 
 def whole_throws(task: Task) -> tuple[Machine, Moves] | None:
-    """For a card without keeping. None where tables of hands do better."""
+    """The machine and moves of a card without keeping. None where a pool does better."""
     if not task.dice.explodes and not _beats_tables(task.goal, task.dice):
         return None
     try:

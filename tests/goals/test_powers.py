@@ -144,7 +144,7 @@ def test_merged_faces_are_judged_alike(goal, dice, keeping):
     stand_ins = merged.throws_by_kind[[merged.position([s.tolist() for s in t]) for t in shown]]
     machine = Machine(goal, dice, np.vstack([throws, stand_ins]))
     assert len(merged.throws) < len(throws) or merge is None
-    assert np.array_equal(*np.split(machine.reading, 2))
+    assert np.array_equal(*np.split(machine.throw_class, 2))
 
 
 def test_only_unnamed_colours_merge():
