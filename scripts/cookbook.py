@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from balance.analysis.draft import Draft
 from balance.explain.recipes import Recipe, recipes
 from balance.games.zocken.card import solve_card
+from balance.games.zocken.deck.draft import Draft
 
 PAGE = Path(__file__).resolve().parent.parent / "docs/cookbook.md"
 

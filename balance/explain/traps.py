@@ -494,11 +494,6 @@ def traps(task: Task, odds: Odds, pays: bool = False) -> tuple[Finding, ...]:
     return tuple(dict.fromkeys(filter(None, found)))
 
 
-def task_warnings(task: Task, odds: Odds, pays: bool = False) -> tuple[str, ...]:
-    """The traps as text."""
-    return tuple(trap.text for trap in traps(task, odds, pays))
-
-
 def unsolved_traps(task: Task, seats: int) -> tuple[Finding, ...]:
     """The traps that show without solving the card."""
     found = (
@@ -509,11 +504,6 @@ def unsolved_traps(task: Task, seats: int) -> tuple[Finding, ...]:
         *_wording_traps(task),
     )
     return tuple(dict.fromkeys(filter(None, found)))
-
-
-def advice_warnings(task: Task, seats: int) -> tuple[str, ...]:
-    """The traps that show without solving the card, as text."""
-    return tuple(trap.text for trap in unsolved_traps(task, seats))
 
 
 def no_rival() -> str:

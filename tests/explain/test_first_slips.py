@@ -2,24 +2,24 @@ import pytest
 
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
+from balance.games.zocken.advice.measure import measure_choices
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task
-from balance.views.tasks.advice import advice_answer
 from tests.explain.test_warnings import fixes, warnings
 
 
 def test_advice_on_a_contest_for_one_names_the_flag():
     card = Task(parse_goal("most sum"), parse_dice(2), 2, "yes")
-    assert "--for 2" in advice_answer(card, 1, ["3,4"]).notices[0]
-    assert not advice_answer(card, 2, ["3,4"], beat=8).notices
+    assert "--for 2" in measure_choices(card, 1, 4, ["3,4"]).warnings[0].text
+    assert not measure_choices(card, 2, 4, ["3,4"], beat=8).warnings
     with pytest.raises(BalanceError, match="--for 2"):
-        advice_answer(card, 1, ["3,4"], beat=8)
+        measure_choices(card, 1, 4, ["3,4"], beat=8)
 
 
 def test_a_short_throw_is_told_what_exploded():
     card = Task(parse_goal("count(5, 6) >= 3"), parse_dice("4d6!"), 1, "no")
     with pytest.raises(BalanceError, match="needs 5: each 6 explodes"):
-        advice_answer(card, 1, ["6,5,2,1"])
+        measure_choices(card, 1, 4, ["6,5,2,1"])
 
 
 @pytest.mark.parametrize("goal", ["count(sword) >= 3", "has(sword, shield)", "distinct == 1"])

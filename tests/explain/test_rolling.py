@@ -3,10 +3,10 @@ from random import Random
 import pytest
 from scipy.stats import binomtest
 
-from balance.analysis.draft import Draft
 from balance.errors import BalanceError
 from balance.explain.recipes import recipes
 from balance.explain.rolling import play
+from balance.games.zocken.deck.draft import Draft
 from balance.odds.solve import solve_task
 from balance.odds.task import seats_for
 

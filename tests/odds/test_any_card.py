@@ -14,10 +14,10 @@ from balance.explain.captions import caption
 from balance.explain.examples import examples
 from balance.explain.readback import read_back
 from balance.explain.traps import traps, unsolved_traps
+from balance.games.zocken.advice.wording import move_text, verdict_text
 from balance.goals.parse import parse_goal
 from balance.odds.solve import outcome_chances, score_chances, solve_task
 from balance.odds.task import Task, parse_keeping, parse_rolls
-from balance.views.tasks.advice import move_text, verdict_text
 from tests.oracle.combined import FORMS, combined
 
 CARDS = 12 * int(os.environ.get("ORACLE_EFFORT", "1"))  # of each form
