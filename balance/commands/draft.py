@@ -7,8 +7,8 @@ from balance.errors import TaskError
 from balance.run import Run
 
 if TYPE_CHECKING:
-    from balance.analysis.draft import Draft
-    from balance.decks.deck import TaskDeck
+    from balance.games.zocken.deck.deck import TaskDeck
+    from balance.games.zocken.deck.draft import Draft
     from balance.games.zocken.draft.details import Details
     from balance.games.zocken.draft.faults import FieldFault
     from balance.games.zocken.draft.odds import Grid, Headline
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def draft_of(deck: "TaskDeck | None", id: str) -> "Draft":
     """The deck's card as a draft, which is empty if there is no such card."""
-    from balance.analysis.draft import Draft, row_of
+    from balance.games.zocken.deck.draft import Draft, row_of
 
     return row_of(deck, id).draft if deck else Draft()
 
@@ -42,7 +42,7 @@ def draft_details(
     draft: "Draft", run: Run, deck: "TaskDeck | None"
 ) -> "tuple[Details, PastedRow | None]":
     """Its warnings, examples and reward, and with a deck, the row to paste there."""
-    from balance.analysis.draft import row_of
+    from balance.games.zocken.deck.draft import row_of
     from balance.games.zocken.draft.analysis import DraftAnalysis
     from balance.games.zocken.draft.details import details
     from balance.games.zocken.draft.row import pasted_row

@@ -31,12 +31,12 @@ def tune_deck(
     only: str | PathLike[str] | None = None,
 ) -> "TuneResult":
     """The changes that balance the deck. With `out`, the tuned file is written there."""
-    from balance.decks.deck import pick_file
     from balance.decks.project import protect_records
-    from balance.decks.write.edit import check_target
     from balance.games.zocken.analysis import TaskAnalysis
     from balance.games.zocken.tune.brief import read_brief
     from balance.games.zocken.tune.measure import tune_file
+    from balance.sheets.deck import pick_file
+    from balance.sheets.write.edit import check_target
 
     cards, target = project.task_deck(deck), None if out is None else Path(out)
     run = project.plan(players, seed=seed)

@@ -111,7 +111,7 @@ def advise(
     if card is None and goal is not None and deck is None:
         task, seats = typed_task(goal, dice, rolls, keep, who, players)
     elif card is not None and all(each is None for each in (goal, dice, rolls, keep, who)):
-        from balance.decks.deck import pick_task
+        from balance.games.zocken.deck.deck import pick_task
 
         cards = project.task_deck(deck)
         task, seats = pick_task(cards, card, players)

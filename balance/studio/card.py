@@ -19,8 +19,8 @@ from balance.text.language import say
 from balance.text.numbers import counted
 
 if TYPE_CHECKING:  # only the workers load the solver
-    from balance.analysis.draft import Draft
-    from balance.decks.deck import TaskDeck
+    from balance.games.zocken.deck.deck import TaskDeck
+    from balance.games.zocken.deck.draft import Draft
     from balance.games.zocken.invent.result import InventedCard
 
 Query = dict[str, str]
@@ -28,7 +28,7 @@ Reply = dict[str, Any]
 
 
 def _draft(query: Query) -> "Draft":
-    from balance.analysis.draft import Draft
+    from balance.games.zocken.deck.draft import Draft
 
     return Draft(*(query.get(field.name, "") for field in fields(Draft)))
 

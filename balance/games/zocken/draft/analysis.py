@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from balance.analysis.draft import Draft
-from balance.decks.deck import TaskDeck
-from balance.decks.read.values import tidy
 from balance.errors import TaskError
 from balance.games.zocken.analysis import basis_of
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
+from balance.games.zocken.deck.deck import TaskDeck
+from balance.games.zocken.deck.draft import Draft
 from balance.games.zocken.idea.placement import Placement, can_pay, placement
 from balance.games.zocken.sameness import same_task
 from balance.odds.task import Task
 from balance.run import Run
+from balance.sheets.cells import tidy
 
 
 @dataclass(frozen=True)

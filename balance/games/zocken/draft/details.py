@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from balance.errors import BalanceError
 from balance.explain.captions import outcome
+from balance.explain.example import Example
 from balance.explain.examples import examples
-from balance.explain.playout import Example
 from balance.explain.rolling import play
 from balance.explain.traps import traps
 from balance.games.zocken.card_text import contradictions

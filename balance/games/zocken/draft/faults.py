@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from balance.analysis.draft import Draft
 from balance.errors import TaskError
+from balance.games.zocken.deck.draft import Draft
 
 _POINTER = re.compile(r"(.*)\n    (\.\.\. )?(.*?)(?: \.\.\.)?\n    ( *)(\^+) ?(.*)", re.DOTALL)
 _FLAGS = re.compile(r" \([^()]*--for[^()]*\)")  # how the command line says it

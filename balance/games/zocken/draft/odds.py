@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from balance.analysis.draft import Draft
 from balance.explain.readback import read_back
 from balance.games.zocken.card import SolvedCard
+from balance.games.zocken.deck.draft import Draft
 from balance.games.zocken.draft.analysis import DraftAnalysis
 from balance.games.zocken.wording import chance_text, method_notes, with_extra_roll
 from balance.odds.solve import Odds

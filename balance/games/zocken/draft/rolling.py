@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from balance.dice.dice import Dice
-from balance.explain.advice import Choice, bag
-from balance.explain.playout import ExampleDie
+from balance.explain.advice import Choice
+from balance.explain.example import ExampleDie, bag
 from balance.explain.rolling import Played, Turn, leaving, marked
 from balance.games.zocken.advice import wording as advice
 from balance.odds.task import Task

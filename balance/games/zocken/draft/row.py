@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from balance.analysis.draft import DeckRow, Draft
 from balance.decks.columns import TASK_DEFAULTS
-from balance.decks.write.clipboard import as_pasted
+from balance.games.zocken.deck.draft import DeckRow, Draft
 from balance.games.zocken.draft.analysis import DraftAnalysis
 from balance.games.zocken.idea.placement import can_pay
+from balance.sheets.write.clipboard import as_pasted
 from balance.text.language import say
 from balance.text.numbers import listed
 

@@ -12,7 +12,7 @@ from balance.text.language import say
 from balance.text.phrase import Text, later
 
 if TYPE_CHECKING:
-    from balance.decks.deck import TaskDeck
+    from balance.games.zocken.deck.deck import TaskDeck
     from balance.sheets.result import SkippedRow
 
 _ROLLS = Kind(lambda rolls: say("unlimited") if rolls == "unlimited" else str(rolls))

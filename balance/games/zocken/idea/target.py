@@ -76,7 +76,7 @@ def _in_order(typed: object, ends: list[Fraction]) -> Span:
 
 def parse_odds_range(typed: object) -> Span:
     """Reads odds such as 20..30%, 20-30%, 0.2..0.3 or 1/6..1/4. One figure is both ends."""
-    from balance.decks.read.values import parse_chance
+    from balance.sheets.cells import parse_chance
 
     ends = _ends(typed)
     if len(ends) == 2 and all(re.fullmatch(r"\d{1,3}", end) for end in ends) and int(ends[1]) > 1:

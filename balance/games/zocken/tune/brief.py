@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from balance.errors import BalanceError, did_you_mean
 from balance.games.zocken.analysis import basis_of
-from balance.games.zocken.seating import seat_bots
+from balance.games.zocken.play.seating import seat_bots
 from balance.games.zocken.tune.proposal import Brief
 from balance.run import Bots, Run
 from balance.text.language import say

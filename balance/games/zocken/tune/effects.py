@@ -14,7 +14,7 @@ import numpy as np
 
 from balance.arrays import Floats
 from balance.games.zocken.card import Basis, SolvedCard
-from balance.games.zocken.results import Outcome
+from balance.games.zocken.simulate.outcome import Outcome
 from balance.games.zocken.tune.nearby import Nearby, nearby
 
 HARD_BELOW, EASY_FROM = 0.25, 0.6

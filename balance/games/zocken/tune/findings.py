@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from balance.decks.deck import TaskDeck
-from balance.games.zocken.game import HardCardVerdict, judge_hard_cards
+from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.play.setup import bot_names
 from balance.games.zocken.rewards.findings import flat_findings
+from balance.games.zocken.simulate.verdicts import HardCardVerdict, judge_hard_cards
 from balance.games.zocken.tune.effects import odds_of
 from balance.games.zocken.tune.proposal import JUDGE, Brief, Proposal, Version
 from balance.games.zocken.tune.reasons import change_text, reason, rewriting

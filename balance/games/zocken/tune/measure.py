@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
-from balance.decks.deck import TaskDeck
-from balance.decks.write.edit import tuned_cells, write_deck
 from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.deck.deck import TaskDeck
+from balance.games.zocken.deck.tuned import tuned_cells
 from balance.games.zocken.play.setup import bot_names
 from balance.games.zocken.tune.effects import odds_of, tails
 from balance.games.zocken.tune.findings import tuning_findings
@@ -23,6 +23,7 @@ from balance.games.zocken.warnings import input_warnings
 from balance.games.zocken.wording import chance, with_extra_roll
 from balance.results.finding import Finding
 from balance.sheets.result import about, traced
+from balance.sheets.write.edit import write_deck
 from balance.text.phrase import later
 
 

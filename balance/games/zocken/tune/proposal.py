@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard
 from balance.games.zocken.play.setup import Bot
-from balance.games.zocken.results import Outcome
 from balance.games.zocken.rewards.verdicts import Flat
 from balance.games.zocken.rules import RewardSettings, ZockenRules
+from balance.games.zocken.simulate.outcome import Outcome
 from balance.games.zocken.tune.repair import Conflict, Repair
 from balance.statistics import Estimate
 

@@ -8,9 +8,9 @@ from balance.defaults import Progress
 from balance.errors import BalanceError
 from balance.games.zocken.card import SolvedCard
 from balance.games.zocken.play.setup import Setup
-from balance.games.zocken.results import Outcome
 from balance.games.zocken.rewards.judge import entries_of, flat_rewards
 from balance.games.zocken.rewards.ranking import rank_cards
+from balance.games.zocken.simulate.outcome import Outcome
 from balance.games.zocken.tune.effects import Varied, even_out
 from balance.games.zocken.tune.nearby import in_doubt
 from balance.games.zocken.tune.proposal import JUDGE, Brief, Proposal, Version
@@ -158,7 +158,7 @@ def _priced(deck: Sequence[SolvedCard], chips: Mapping[str, int | None]) -> list
 
 def _play(deck: Sequence[SolvedCard], brief: Brief, name: str, tell: Progress | None) -> Outcome:
     """Unpriced cards play at their suggested reward."""
-    from balance.games.zocken.experiments import outcome
+    from balance.games.zocken.simulate.experiments import outcome
 
     prices = rank_cards(entries_of(deck, brief.rewards), brief.rewards, explain=False)
     playable = _priced(deck, {p.id: p.suggested for p in prices if not p.flagged})

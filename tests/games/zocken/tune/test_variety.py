@@ -9,7 +9,7 @@ import pytest
 
 from balance.commands.project import Project
 from balance.commands.tune import tune_deck
-from balance.decks.read.load import load_deck
+from balance.decks.load import load_deck
 from balance.games.zocken.rewards.judge import flat_rewards
 from balance.games.zocken.rewards.ranking import Entry, rank_cards
 from balance.games.zocken.rules import RewardSettings
