@@ -2,16 +2,15 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 from balance.commands.project import DeckSource, Project
-from balance.decks.deck import ClueDeck, Deck, TaskDeck, pick_file
 from balance.decks.project import protect_records
-from balance.decks.write.atomic import same_file
-from balance.decks.write.edit import check_target, write_deck
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
+from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.deck.deck import TaskDeck
 from balance.odds.induction import Play
 from balance.results.finding import Finding
 from balance.run import Run
@@ -23,6 +22,9 @@ from balance.sheets.annotating import (
     annotation_edits,
     check_headings,
 )
+from balance.sheets.deck import Deck, pick_file
+from balance.sheets.write.atomic import same_file
+from balance.sheets.write.edit import check_target, write_deck
 from balance.text.language import say
 from balance.text.phrase import phrase
 
@@ -45,7 +47,7 @@ def annotate_deck(
     decks = project.decks(None if deck is None else [deck])
     cards, *others = sorted(decks, key=lambda each: isinstance(each, ClueDeck))
     target, run = None if out is None else Path(out), project.plan(players, seed=seed, play=play)
-    part = pick_file(cast(Any, cards), only, cast(Any, cards.files[0]), target)
+    part = pick_file(cards, only, cards.files[0], target)
     if target:
         theirs = {file.path for each in others for file in each.files} - {part.path}
         if any(same_file(target, path) for path in theirs):
@@ -110,4 +112,4 @@ def _annotations(deck: Deck, run: Run) -> Annotations:
         return task_annotations(TaskAnalysis(deck, run))
     from balance.games.guessing.annotations import clue_annotations
 
-    return clue_annotations(deck, run)
+    return clue_annotations(cast(ClueDeck, deck), run)

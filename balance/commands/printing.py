@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, cast
 import msgspec
 
 from balance.commands.project import DeckSource, Project
-from balance.decks.deck import ClueDeck, Deck, TaskDeck, shuffled
 from balance.decks.project import kind_of, protect
-from balance.decks.settings import Settings
-from balance.decks.write.outputs import check_outputs, write_outputs
 from balance.defaults import PLAYERS
 from balance.errors import BalanceError
+from balance.games.guessing.deck.deck import ClueDeck
+from balance.games.zocken.deck.deck import TaskDeck
 from balance.run import Run
+from balance.settings import Settings
+from balance.sheets.deck import Deck, shuffled
+from balance.sheets.write.outputs import check_outputs, write_outputs
 from balance.text.language import say, speaking
 from balance.text.phrase import phrase
 
@@ -132,6 +134,6 @@ def cut_outs(
     if isinstance(deck, TaskDeck):
         job = task_print_job(deck, run, odds, cast(TaskDeck | None, old))
     else:
-        job = clue_print_job(deck, cast(ClueDeck | None, old))
+        job = clue_print_job(cast(ClueDeck, deck), cast(ClueDeck | None, old))
     run.step(say("Setting the cards"))
     return print_job(job, run.settings.publish, run.players, target)

@@ -5,20 +5,22 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import msgspec
 
 from balance import defaults
 from balance.commands.bots import names_policies, names_task_bots
 from balance.commands.project import DeckSource, Project
-from balance.decks.deck import ClueDeck, Deck, TaskDeck
 from balance.decks.project import kind_of, used_files
 from balance.errors import BalanceError
+from balance.games.guessing.deck.deck import ClueDeck
+from balance.games.zocken.deck.deck import TaskDeck
 from balance.results.finding import worst_first
 from balance.results.page import Chapter
 from balance.run import Bots, Run
 from balance.settings import Settings
+from balance.sheets.deck import Deck
 from balance.text.language import say, speaking
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
     from balance.render.report import Written
 
 # The kinds of note that even the summary on a terminal has, though they ask for no change.
-KEY_NOTES = ("unrated", "uncertain", "extremes", "depends_on_play", "length")
+KEY_NOTES = ("unrated", "uncertain", "extremes", "depends_on_play")
 
 
 def write_report(
@@ -126,13 +128,14 @@ def report(
         Path(out), edition.files(), read, partial(kind_of, settings=settings), force
     )
     notices = edition.designer.notices
-    if "pdf" in wanted and not has_tasks:
+    own_kinds = (found.kind for each in chapters if not each.is_deck for found in each.findings)
+    if "pdf" in wanted and decks and not has_tasks:
         notices += (say("There is no PDF, because the odds sheet needs a task deck."),)
     return Written(
         files=files,
         findings=worst_first(found for each in chapters for found in each.findings),
         verdict=verdict(chapters),
-        key_notes=KEY_NOTES,
+        key_notes=(*KEY_NOTES, *own_kinds),
         warnings=warnings,
         notices=notices,
     )
@@ -152,7 +155,7 @@ def report_chapter(deck: Deck, run: Run, earlier: Sequence[Deck] = ()) -> Chapte
         from balance.games.guessing import chapter as clues
         from balance.games.guessing import glossary as clue_terms
 
-        made, terms, mixed = clues.chapter(deck, run), clue_terms.glossary(run), []
+        made, terms, mixed = clues.chapter(cast(ClueDeck, deck), run), clue_terms.glossary(run), []
     return replace(
         made,
         findings=(*mixed, *made.findings),

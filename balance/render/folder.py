@@ -5,16 +5,16 @@ from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from balance.decks.write.atomic import same_file
-from balance.decks.write.outputs import (
+from balance.defaults import PROGRAM
+from balance.errors import BalanceError
+from balance.sheets.write.atomic import same_file
+from balance.sheets.write.outputs import (
     LISTING,
     check_outputs,
     is_replaceable,
     read_listing,
     write_folder,
 )
-from balance.defaults import PROGRAM
-from balance.errors import BalanceError
 from balance.text.language import say
 
 _ALWAYS_WRITTEN = {

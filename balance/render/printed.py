@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from balance.decks.deck import Deck
 from balance.errors import BalanceError
 from balance.render.cutouts import Face, Form, Size, press_for
 from balance.render.settings import PublishSettings
@@ -14,6 +13,7 @@ from balance.results.data import ForPeople
 from balance.results.finding import Finding
 from balance.results.page import Block, Prose
 from balance.results.table import Table
+from balance.sheets.deck import Deck
 from balance.sheets.result import DeckResult, about
 from balance.text.language import say, say_for
 from balance.text.numbers import counted, listed, whole

@@ -16,9 +16,9 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Flowable, Paragraph
 
-from balance.decks.read.files import read_bytes
-from balance.decks.settings import check_slashes
 from balance.errors import BalanceError
+from balance.sheets.read.text import read_bytes
+from balance.sheets.settings import check_slashes
 from balance.text.charset import without_controls
 from balance.text.language import say
 

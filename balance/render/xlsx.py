@@ -15,11 +15,11 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from balance.decks.write.xlsx import saved
 from balance.defaults import PROGRAM
 from balance.odds.solve import as_float
 from balance.results import table as t
 from balance.results.table import Kind, Table
+from balance.sheets.write.xlsx import saved
 from balance.text import numbers
 from balance.text.charset import printable
 from balance.text.language import N_, digits, say, speaking

@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from balance.decks.columns import is_annotation
-from balance.decks.deck import ClueDeck, Deck
-from balance.decks.sheet import Value
-from balance.decks.write.edit import Edits, edited_deck
 from balance.errors import BalanceError
+from balance.games.guessing.deck.deck import ClueDeck
 from balance.results.data import as_data
 from balance.results.finding import Finding
 from balance.sheets.annotated import Annotated, Annotations
+from balance.sheets.deck import Deck
+from balance.sheets.headings import is_annotation
 from balance.sheets.result import about
+from balance.sheets.sheet import Value
+from balance.sheets.write.edit import Edits, edited_deck
 from balance.text.language import say, spoken
 from balance.text.numbers import listed
 from balance.text.phrase import later, phrase

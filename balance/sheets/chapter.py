@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from msgspec import Struct
 
-from balance.decks.deck import ClueDeck, Deck, keeping_notice
+from balance.games.guessing.deck.deck import ClueDeck
 from balance.results.finding import Finding, worst_first
 from balance.results.page import Chapter, Input, PlayersPart, Section
 from balance.results.table import TEXT, WHOLE, Column, Table
+from balance.sheets.deck import Deck
 from balance.sheets.result import SkippedRow, deck_notices, skipped_notices, skipped_rows, traced
 from balance.text.language import say
 from balance.text.numbers import counted
@@ -49,7 +50,7 @@ def deck_chapter(
         assumptions=tuple(assumptions),
         results=results,
         notices=deck_notices(deck),
-        caveats=keeping_notice(deck),
+        caveats=tuple(map(str, deck.caveats())),
         skipped=skipped_rows(deck),
         skipped_notices=skipped_notices(deck),
         appendices=(*map(with_findings, appendices), *_skipped_section(deck)),

@@ -23,16 +23,21 @@ def report(out, *flags):
 
 @pytest.mark.parametrize("lang", ["en", "de"])
 def test_it_mentions_nothing_of_our_games(tmp_path, capsys, lang):
-    document = report(tmp_path, "--formats", "html,md,csv,json,xlsx,svg", "--lang", lang)
+    document = report(tmp_path, "--formats", "all", "--lang", lang)
     assert [each["game"] for each in document["games"]] == ["pig.py"]
     assert "decks" not in document
-    texts = {p.name: p.read_text("utf-8") for p in tmp_path.glob("[!.]*") if p.suffix != ".xlsx"}
+    texts = {
+        p.name: p.read_text("utf-8")
+        for p in tmp_path.glob("[!.]*")
+        if p.suffix not in (".xlsx", ".png")
+    }
     texts["report.json"] = re.sub(r'"(deck|card)":', "", texts["report.json"])  # of any finding
     texts["index.html"] = re.sub(r'base64,[^"]+', "", texts["index.html"])
     book = openpyxl.load_workbook(tmp_path / "report.xlsx")
     texts["report.xlsx"] = str([(sheet.title, list(sheet.values)) for sheet in book])
     texts["terminal"] = "".join(capsys.readouterr())
     assert {name: found for name, text in texts.items() if (found := OURS.findall(text))} == {}
+    assert re.search(r"first player|erste Spieler", texts["terminal"])
     assert not [name for name in texts if name.startswith("players")]
 
 

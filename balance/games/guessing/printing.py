@@ -6,8 +6,8 @@ from itertools import accumulate
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from balance.decks.deck import ClueDeck
 from balance.games.guessing.card import SlotKind
+from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.wording import category_name
 from balance.render.cutouts import Face, Row, text_width
 from balance.render.printed import PrintJob, expansion_of

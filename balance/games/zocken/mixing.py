@@ -1,15 +1,15 @@
 """Warns of two task decks that are each in order, but not when they are shuffled together."""
 
 from collections.abc import Iterator
-from typing import cast
 
-from balance.decks.deck import TaskDeck, shuffled
 from balance.errors import BalanceError
 from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.rewards.judge import entries_of
-from balance.games.zocken.tuning import conflicts
+from balance.games.zocken.tune.repair import conflicts
 from balance.results.finding import Finding
 from balance.run import Run
+from balance.sheets.deck import shuffled
 from balance.text.phrase import phrase
 
 
@@ -19,7 +19,7 @@ def mixing_findings(one: TaskDeck, other: TaskDeck, run: Run) -> Iterator[Findin
     if 2 * len(ours & theirs) > min(len(ours), len(theirs)):  # two versions of one deck
         return
     try:
-        both = cast(TaskDeck, shuffled([one, other]))
+        both = shuffled([one, other])
     except BalanceError:  # they share ids, so they are not meant to be mixed
         return
     tasks, settings = TaskAnalysis(both, run), run.settings.rewards

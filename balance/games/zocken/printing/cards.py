@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from reportlab.pdfgen.canvas import Canvas
 
-from balance.decks.deck import TaskDeck
 from balance.explain.readback import read_back
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import SolvedCard, TaskCard
+from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.players.rolling import dice_label, special_rules
 from balance.games.zocken.printing.symbols import Shape, draw_shape, symbols_of
 from balance.games.zocken.warnings import input_warnings
