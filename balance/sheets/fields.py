@@ -45,6 +45,11 @@ class Field:
     # What becomes of a JSON or TOML list in its place.
     listed: Literal["refused", "first", "spaced", "text"] = "refused"
 
+    @cached_property
+    def default_value(self) -> Any:
+        """The parsed default, or None if it has none."""
+        return self.parse(self.default) if self.parse and self.default else None
+
 
 class Layout:
     """One kind of table. A game's subclass fills in the attributes, and has one instance.

@@ -16,7 +16,7 @@ from balance.sheets.cells import (
     unformatted,
 )
 from balance.sheets.deck import Skipped
-from balance.sheets.fields import Layout, stem
+from balance.sheets.fields import Layout
 from balance.sheets.read.advice import header_advice
 from balance.sheets.read.encodings import code_page_name
 from balance.sheets.read.header import Header, check_header, is_commented
@@ -150,7 +150,7 @@ class Rows:
                 return parse(text)
             except BalanceError as error:
                 self.error(row, column, spreadsheet_damage(text) or str(error))
-        return self.layout.read(stem(column), "") if field.default else None
+        return field.default_value
 
     def states(self, row: Row, column: str) -> bool:
         """Whether the card has the column, rather than its default."""
