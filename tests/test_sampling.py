@@ -2,7 +2,7 @@ import pytest
 from scipy.stats import binom
 
 from balance.decks.read.load import load_deck, starter_path
-from balance.games.guessing import scoring
+from balance.games.guessing.scoring import score as scoring
 from balance.games.zocken import card as solved
 from balance.statistics import FALSE_ALARM_RATE, surprising
 

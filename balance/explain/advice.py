@@ -17,7 +17,7 @@ from balance.arrays import Array
 from balance.dice.dice import Face, Shown, face_order, faces_of
 from balance.dice.pool import keeps
 from balance.errors import BalanceError, TaskError
-from balance.explain.example import bag as bag
+from balance.explain.example import bag
 from balance.explain.typed import AttemptSoFar
 from balance.odds.attempt.play import Attempt, Move, Roll, State
 from balance.odds.contest import Contest

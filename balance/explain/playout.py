@@ -15,9 +15,7 @@ import numpy as np
 from balance.arrays import Array
 from balance.dice.dice import Face, Shown, face_order
 from balance.dice.pool import shown_of
-from balance.explain.example import Ending, with_fates
-from balance.explain.example import Example as Example
-from balance.explain.example import ExampleDie as ExampleDie
+from balance.explain.example import Ending, Example, ExampleDie, with_fates
 from balance.explain.loaded import LONG_SHOT, loaded_throws
 from balance.explain.powers import read_with_powers
 from balance.goals.machine import STAGE, Judge
