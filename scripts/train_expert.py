@@ -196,6 +196,7 @@ def gradient(weights, terms, game, positions, returns):
 
 
 def first_weights(rng, setup):
+    """Random weights to start from, in the shapes that the network needs."""
     state = lay_out(Setup(setup.cards, setup.players), 0)
     terms, game = network.inputs(state.table, state.cards, state.players)
     return {
@@ -207,6 +208,7 @@ def first_weights(rng, setup):
 
 
 def train(rounds):
+    """Trains the network on games of generated decks, for so many rounds."""
     rng = np.random.default_rng(SEED)
     cards = [TaskCard("", "", "", players, task=task) for task, players in tasks()]
     pool = {players: [solve_card(card, players) for card in cards] for players in range(2, 7)}

@@ -181,8 +181,8 @@ def _flipped(simulator: Simulator, rule: OpenRule, text: str) -> Finding:
             phrase(
                 "With {bot} as it is, {base}. Changed, {variant}.",
                 bot=each.bots,
-                base=simulator.reading_text(key, each.base[key], each.variant[key].named),
-                variant=simulator.reading_text(key, each.variant[key], each.base[key].named),
+                base=simulator.judgement_text(key, each.base[key], each.variant[key].named),
+                variant=simulator.judgement_text(key, each.variant[key], each.base[key].named),
             )
             for each in tables
         )

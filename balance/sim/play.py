@@ -25,6 +25,14 @@ HOPELESS = 50  # if none of so many games ends, the game has no end
 Standings = tuple[Standing, ...]  # by seat
 
 
+def bot_names(bots: Sequence[object]) -> tuple[str, ...]:
+    """What to call these bots, each of which is a name or a function."""
+    return tuple(
+        bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
+        for bot in bots
+    )
+
+
 @dataclass(frozen=True)
 class Lineup:
     """A game as it is to be played: with these settings, and one of its bots in each seat."""
@@ -42,10 +50,7 @@ class Lineup:
     @property
     def bot_names(self) -> tuple[str, ...]:
         """What to call each seat's bot."""
-        return tuple(
-            bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
-            for bot in self.bots
-        )
+        return bot_names(self.bots)
 
     @property
     def rules(self) -> dict[str, Any]:

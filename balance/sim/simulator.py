@@ -23,11 +23,11 @@ from balance.sim.trace import Trace, own_steps
 from balance.sim.verdicts import (
     SEAT_RATE,
     SLIGHT,
-    Reading,
+    Judgement,
     Ruling,
     SeatVerdict,
     judge_seats,
-    read_seats,
+    seat_judgement,
 )
 from balance.statistics import Estimate
 from balance.text.language import N_, say
@@ -194,7 +194,7 @@ class Simulator:
 
     def seat_ruling(self, base: Outcome, variant: Outcome, changes: Sequence[Estimate]) -> Ruling:
         """The verdict on the seats both ways, with the paired `changes` of their wins."""
-        old, new = ({"seats": read_seats(each)} for each in (base, variant))
+        old, new = ({"seats": seat_judgement(each)} for each in (base, variant))
         by_seat = {str(seat): change for seat, change in enumerate(changes)}
         return Ruling(",".join(dict.fromkeys(self.bots)), old, new, {"seats": by_seat})
 
@@ -206,9 +206,9 @@ class Simulator:
         """What other bots make of each variant, if the game has any that check these."""
         return {}
 
-    def reading_text(self, key: str, reading: Reading, named: Sequence[str] = ()) -> Text:
-        """The figures behind a verdict. `named` adds those that another reading singles out."""
-        return later(w.each, w.share, tuple(reading.figures.values()), " / ")
+    def judgement_text(self, key: str, judgement: Judgement, named: Sequence[str] = ()) -> Text:
+        """The figures behind a verdict. `named` adds those that another judgement singles out."""
+        return later(w.each, w.share, tuple(judgement.figures.values()), " / ")
 
     def section(self) -> GameSection:
         """The whole games of a report."""

@@ -45,7 +45,7 @@ class ChangeVerdict:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Judgement:
     """A verdict in a form that can be held against that of other bots or other rules."""
 
     answer: str  # going by the figures as measured
@@ -55,7 +55,7 @@ class Reading:
     ahead: frozenset[tuple[str, str]] | None = None  # of a ranking: the pairs clearly in order
 
 
-def firmness(one: Reading, other: Reading) -> Firmness:
+def firmness(one: Judgement, other: Judgement) -> Firmness:
     """Answers that differ only for want of games are `unclear`."""
     ours, theirs = one.ahead or frozenset(), other.ahead or frozenset()
     if any((second, first) in theirs for first, second in ours):
@@ -75,12 +75,12 @@ def firmness(one: Reading, other: Reading) -> Firmness:
     return "depends" if apart and (named or one.sure or other.sure) else "unclear"
 
 
-def flipped(one: Mapping[str, Reading], other: Mapping[str, Reading]) -> list[str]:
+def flipped(one: Mapping[str, Judgement], other: Mapping[str, Judgement]) -> list[str]:
     """The keys of the verdicts that surely differ."""
     return [key for key in one if key in other and firmness(one[key], other[key]) == "depends"]
 
 
-def flips(old: Reading, new: Reading, changes: Mapping[str, Estimate]) -> bool | None:
+def flips(old: Judgement, new: Judgement, changes: Mapping[str, Estimate]) -> bool | None:
     """Whether a rule changes a verdict, by the paired `changes` of its figures. None: unclear."""
     agreed = firmness(old, new)
     if agreed == "depends" or _overturned(old, new, changes):
@@ -95,8 +95,8 @@ class Ruling:
     """The verdicts of one table of bots, as the rules are and with one read the other way."""
 
     bots: str
-    base: Mapping[str, Reading]
-    variant: Mapping[str, Reading]
+    base: Mapping[str, Judgement]
+    variant: Mapping[str, Judgement]
     changes: Mapping[str, Mapping[str, Estimate]]  # paired, of the figures behind each verdict
 
     def flipped(self, key: str) -> bool | None:
@@ -116,14 +116,14 @@ class Ruling:
         return [key for key in {**self.base, **self.variant} if self.flipped(key) is None]
 
 
-def _leader(reading: Reading) -> str | None:
+def _leader(judgement: Judgement) -> str | None:
     """The favourite seat, or the card that is singled out."""
-    if reading.answer in ("fair", "unfair") and not reading.named:
-        return max(reading.figures, key=lambda seat: reading.figures[seat].value)
-    return reading.answer if reading.named == (reading.answer,) else None
+    if judgement.answer in ("fair", "unfair") and not judgement.named:
+        return max(judgement.figures, key=lambda seat: judgement.figures[seat].value)
+    return judgement.answer if judgement.named == (judgement.answer,) else None
 
 
-def _overturned(old: Reading, new: Reading, changes: Mapping[str, Estimate]) -> bool:
+def _overturned(old: Judgement, new: Judgement, changes: Mapping[str, Estimate]) -> bool:
     """The answers as measured differ, by a change that is neither luck nor slight."""
     moved = list(changes.values()) if old.answer != new.answer and not old.named else []
     was, now = _leader(old), _leader(new)
@@ -150,16 +150,16 @@ def in_order(figures: Mapping[str, Estimate], leaders: Iterable[str]) -> frozens
     )
 
 
-def read_seats(outcome: Outcome) -> Reading:
+def seat_judgement(outcome: Outcome) -> Judgement:
     """The verdict on a run's seats: "fair" or "unfair"."""
     unfinished = outcome.unfinished.value
     seats = judge_seats(outcome.seats, SLIGHT, SEAT_RATE, unfinished)
     wins = {str(seat): win for seat, win in enumerate(seats.wins)}
     even = (1 - unfinished) / len(wins)
     if all(abs(win.value - even) <= SLIGHT for win in seats.wins):
-        return Reading("fair", seats.fair, wins)
+        return Judgement("fair", seats.fair, wins)
     ahead = in_order(wins, [str(seats.best)]) if seats.unfair else None
-    return Reading("unfair", seats.unfair, wins, ahead=ahead)
+    return Judgement("unfair", seats.unfair, wins, ahead=ahead)
 
 
 def surely(found: Estimate) -> bool:

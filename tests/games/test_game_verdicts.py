@@ -13,7 +13,7 @@ from balance.decks.settings import Settings, load_settings
 from balance.games.guessing.race.simulator import RaceSimulator
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.rules import ZockenRules
-from balance.games.zocken.simulate.firmness import Opinion, readings
+from balance.games.zocken.simulate.firmness import Opinion, judgements
 from balance.games.zocken.simulate.simulator import ZockenSimulator
 from balance.run import plan
 from balance.sim import outcome as any_game
@@ -65,7 +65,7 @@ def findings(simulator, outcome=None, expert=None, **results):
         if set(changed.bots) == {"smart"}:
             outcomes[("expert",) * 4] = replace(changed.outcome, **expert or {})
         changed.opinions = tuple(
-            Opinion(bots, each, actions, readings(changed.setup, each, actions))
+            Opinion(bots, each, actions, judgements(changed.setup, each, actions))
             for bots, each in outcomes.items()
         )
     return {each.text: each.level for each in changed.findings()}

@@ -79,6 +79,8 @@ SLOT = _record("kind reader solver picked", "hint")
 
 
 class RaceState(NamedTuple):
+    """All the records that the race's loop plays on."""
+
     table: Table
     players: Players
     cards: Any
@@ -91,6 +93,7 @@ class RaceState(NamedTuple):
 
 
 def lay_out(race: RaceSetup, seed: int) -> RaceState:
+    """The cards, rules and players as those records."""
     rules = race.rules
     clues = [rules.slot_strength(s) for card in race.cards for s in card.slots if s.kind == "clue"]
     table = np.zeros(1, TABLE)[0]
@@ -140,6 +143,7 @@ def next_guesser(table: Table, players: Players, seat: int) -> int:
 
 @jitable
 def knows(table: Table, players: Players, seat: int) -> bool:
+    """Whether this seat has heard enough to know the answer."""
     return bool(table.heard > players[seat].bar)
 
 

@@ -270,4 +270,5 @@ open_actions, can_target, carry_out = _dispatch()
 
 @jitable
 def can_buy(table: Table, action: int) -> bool:
+    """Whether the player whose turn it is may buy this action now."""
     return bool(table.can_buy >> action & 1)

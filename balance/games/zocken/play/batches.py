@@ -22,10 +22,11 @@ from balance.games.zocken.play.actions import (
     Choice,
     can_target,
 )
-from balance.games.zocken.play.setup import Bot, Setup, View, bot_names
+from balance.games.zocken.play.setup import Bot, Setup, View
 from balance.games.zocken.play.state import Batch, Event, State, lay_out
 from balance.games.zocken.play.table import BUY, EVENTS, NONE, TRY
 from balance.games.zocken.play.turn import play_games
+from balance.sim.play import bot_names
 from balance.text.language import say
 from balance.text.numbers import listed
 

@@ -32,6 +32,7 @@ THE_GAME = 100.0  # turns: more than a purchase could otherwise save
 
 @jitable
 def choose_move(table: Table, cards: Cards, terms: Terms, me: Player) -> Choice:
+    """Asks this player's bot for its next move."""
     if me.bot == EXPERT and table.hand_sizes[me.seat] <= LARGEST_HAND:
         return expert_move(table, cards, terms, me)
     if me.bot == SMART or me.bot == EXPERT:

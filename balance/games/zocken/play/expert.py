@@ -149,6 +149,7 @@ def _hardest(table: Table, cards: Cards, me: Player, but: int) -> int:
 
 @not_inlined
 def expert_move(table: Table, cards: Cards, terms: Terms, me: Player) -> Choice:
+    """The best move by expectimax over this turn, with the network valuing each ending."""
     seat, size, chips = me.seat, table.hand_sizes[me.seat], table.chips[me.seat]
     rolled = table.result != NOT_YET
     _look(table, terms, me)

@@ -112,11 +112,13 @@ def inputs(table: Table, cards: Cards, players: Any) -> tuple[Any, Any]:
 
 @cache
 def shipped() -> Weights:
+    """The trained weights that come with the package."""
     with (files(__package__) / WEIGHTS).open("rb") as file, np.load(file) as stored:
         return dict(stored)
 
 
 def terms_for(table: Table, cards: Cards, players: Any, weights: Weights) -> Terms:
+    """Runs the network once for this deck and these rules, so that games only look values up."""
     rows, game = inputs(table, cards, players)
     hidden = np.maximum(rows @ weights["term"] + game @ weights["game"] + weights["bias"], 0)
     terms = hidden @ weights["units"]

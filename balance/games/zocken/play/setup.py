@@ -1,6 +1,6 @@
 """Who plays, with which cards and rules, and what a bot of your own sees."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -10,6 +10,7 @@ from balance.games.zocken.card import SolvedCard, TaskCard
 from balance.games.zocken.play.actions import ACTIONS, Card, Move
 from balance.games.zocken.rules import MOST, MOST_CARDS, ZockenRules
 from balance.odds.task import seats_for
+from balance.sim.play import bot_names as bot_names
 from balance.text.language import say
 from balance.text.numbers import whole
 
@@ -82,6 +83,7 @@ class Setup:
 
     @property
     def hand_size(self) -> int:
+        """How many cards each player is dealt."""
         return self.rules.hand_size(self.players)
 
     def _check_seats(self) -> None:
@@ -162,15 +164,9 @@ class Setup:
 
 
 def unpaid_score(card: TaskCard) -> str:
+    """Says why a score card with blank chips cannot be played, and what to do."""
     return say(
         '"{name}" only gets its figures, as its chips are blank; write score there to have it '
         "pay, or give it 0 copies to play without it",
         name=card.shown_name,
-    )
-
-
-def bot_names(bots: Sequence[str | Bot]) -> tuple[str, ...]:
-    return tuple(
-        bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
-        for bot in bots
     )

@@ -126,6 +126,8 @@ class Batch:
 
 
 class State(NamedTuple):
+    """All the records that the game's loop plays on."""
+
     table: Table  # what everybody sees
     cards: Cards  # one for each copy; never changed
     players: Any

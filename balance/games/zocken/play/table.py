@@ -42,28 +42,33 @@ def note(table: Table, kind: int, seat: int, card: int, other: int, amount: int)
 
 @jitable
 def note_purchase(table: Table, me: Player, card: int, other: int) -> None:
+    """Tells a trace of the chip action that was just bought."""
     note(table, BUY, me.seat, card, other, table.cost[table.action])
 
 
 @jitable
 def clockwise(table: Table, seat: int, steps: int) -> int:
+    """The seat so many steps to the left, for less than one lap."""
     seat += steps
     return int(seat - table.players if seat >= table.players else seat)
 
 
 @jitable
 def can_draw(table: Table) -> bool:
+    """Whether there is a card to draw, if need be after a reshuffle."""
     return bool(table.draw_pile > 0 or (table.reshuffle and table.discards > 0))
 
 
 @jitable
 def add_card(table: Table, player: Player, card: int) -> None:
+    """Puts a card into this player's hand."""
     player.hand[table.hand_sizes[player.seat]] = card
     table.hand_sizes[player.seat] += 1
 
 
 @jitable
 def remove_card(table: Table, player: Player, place: int) -> int:
+    """Takes the card in this place out of the hand, whose last card fills the gap."""
     card: int = player.hand[place]
     table.hand_sizes[player.seat] -= 1
     player.hand[place] = player.hand[table.hand_sizes[player.seat]]
@@ -95,6 +100,7 @@ def draw(table: Table, piles: Piles, player: Player) -> int:
 
 @jitable
 def discard(table: Table, piles: Piles, me: Player, place: int) -> None:
+    """Moves the card in this place from the hand to the discards."""
     card = remove_card(table, me, place)
     mark_gone(piles, me, card)
     piles.discards[table.discards] = card

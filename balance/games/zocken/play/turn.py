@@ -104,6 +104,7 @@ def play_turn(
     me: Player,
     bought: bool,
 ) -> None:
+    """One player's turn: an attempt, and at most one chip action. It may be a `bought` turn."""
     seat = me.seat
     me.turns += 1
     me.bought_turn = int(bought)
@@ -132,6 +133,7 @@ def play_turn(
 
 @jitable
 def deal(table: Table, players: Any, piles: Piles, game: int) -> None:
+    """Sets the table up for the game of this number: its random streams, hands and chips."""
     start_stream(piles.shuffle, piles.key, game, 0)
     start_stream(piles.blind, piles.key, game, 1)
     for card in range(table.deck_size):

@@ -1,8 +1,9 @@
 """What whole games of Zocken assume, in words."""
 
-from balance.games.zocken.play.setup import Setup, bot_names
+from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rules import OPEN_POINTS
 from balance.sim import wording as w
+from balance.sim.play import bot_names
 from balance.text.language import say
 from balance.text.numbers import counted, decimal
 

@@ -18,7 +18,7 @@ from balance.games.compiled import cores
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, solved_for
 from balance.games.zocken.play.actions import ACTIONS, CODES
 from balance.games.zocken.play.batches import play
-from balance.games.zocken.play.setup import Setup, bot_names
+from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rules import RewardSettings
 from balance.games.zocken.simulate.outcome import (
     ActionWorth,
@@ -39,6 +39,7 @@ from balance.games.zocken.simulate.tally import (
     most_turns,
     purchases,
 )
+from balance.sim.play import bot_names
 from balance.statistics import (
     GROUPS,
     Estimate,

@@ -14,7 +14,7 @@ from balance.games.zocken.simulate.verdicts import ChipVerdict, NeutralVerdict
 from balance.results.finding import Finding, Level
 from balance.sim import wording as w
 from balance.sim.findings import SEATS, VerdictName
-from balance.sim.verdicts import Reading
+from balance.sim.verdicts import Judgement
 from balance.text.language import N_, say, say_for
 from balance.text.numbers import counted, listed, percent
 from balance.text.phrase import Text, joined, later, phrase
@@ -115,18 +115,18 @@ def _checked(simulator: "ZockenSimulator", key: str, finding: Finding | None) ->
 
 
 def _with(simulator: "ZockenSimulator", key: str, opinion: Opinion) -> Text:
-    if key not in opinion.readings:
+    if key not in opinion.judgements:
         return ""
-    figures = simulator.reading_text(key, opinion.readings[key], simulator.singled_out(key))
+    figures = simulator.judgement_text(key, opinion.judgements[key], simulator.singled_out(key))
     return phrase("With {name} bots, {figures}.", name=opinion.bots[0], figures=figures)
 
 
-def reading_text(
-    names: Mapping[str, str], key: str, reading: Reading, named: Sequence[str] = ()
+def judgement_text(
+    names: Mapping[str, str], key: str, judgement: Judgement, named: Sequence[str] = ()
 ) -> str:
-    """The figures behind a verdict. `named` adds those that another reading singles out."""
-    figures = reading.figures
-    shown = [name for name in dict.fromkeys((*reading.named, *named)) if name in figures]
+    """The figures behind a verdict. `named` adds those that another judgement singles out."""
+    figures = judgement.figures
+    shown = [name for name in dict.fromkeys((*judgement.named, *named)) if name in figures]
     if key == "seats":
         return say(
             "wins from the first player to the last: {wins}",

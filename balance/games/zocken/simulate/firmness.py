@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 
 from balance.defaults import GAMES, MOST_GAMES
 from balance.games.zocken.play.actions import ACTIONS
-from balance.games.zocken.play.setup import Setup, bot_names
+from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.simulate import experiments
 from balance.games.zocken.simulate.outcome import ActionWorth, Comparison, Outcome
 from balance.games.zocken.simulate.verdicts import judge_hard_cards
+from balance.sim.play import bot_names
 from balance.sim.verdicts import (
     SLIGHT,
-    Reading,
+    Judgement,
     Ruling,
     firmness,
     in_order,
     narrowed,
-    read_seats,
+    seat_judgement,
     surely,
 )
 from balance.statistics import Estimate
@@ -37,7 +38,7 @@ class Opinion:
     bots: tuple[str, ...]
     outcome: Outcome
     actions: tuple[ActionWorth, ...]
-    readings: Mapping[str, Reading]
+    judgements: Mapping[str, Judgement]
 
 
 def seated(setup: Setup, bot: str) -> Setup:
@@ -59,7 +60,7 @@ def opinion(setup: Setup, games: int, seed: int, side_games: int) -> Opinion:
     """A run with no experiments but those on actions."""
     main = experiments.outcome(setup, games, seed)
     actions = experiments.action_worths(setup, main, side_games, seed)
-    return Opinion(bot_names(setup.bots), main, actions, readings(setup, main, actions))
+    return Opinion(bot_names(setup.bots), main, actions, judgements(setup, main, actions))
 
 
 def second_opinion(setup: Setup, first: Outcome, seed: int) -> Opinion | None:
@@ -80,7 +81,7 @@ def checking_games(games: int, attempts: float) -> tuple[int, int]:
 
 def games_to_tell(setup: Setup, own: Opinion, other: Opinion, key: str) -> int | None:
     """The --games that should settle an unclear verdict, if any up to the most allowed."""
-    if not (key in own.readings and key in other.readings):
+    if not (key in own.judgements and key in other.judgements):
         return max(GAMES, 4 * own.outcome.games)
     for asked in (step * int(10**power) for power in range(3, 9) for step in (1, 2, 5)):
         games = asked // 2  # the figures will move, so ask for twice what these need
@@ -94,7 +95,7 @@ def games_to_tell(setup: Setup, own: Opinion, other: Opinion, key: str) -> int |
     return None
 
 
-def _foreseen(setup: Setup, opinion: Opinion, games: int, side_games: int) -> dict[str, Reading]:
+def _foreseen(setup: Setup, opinion: Opinion, games: int, side_games: int) -> dict[str, Judgement]:
     """The verdicts, if this many games gave the same figures."""
     old, times = opinion.outcome, games / opinion.outcome.games
     outcome = replace(
@@ -109,7 +110,7 @@ def _foreseen(setup: Setup, opinion: Opinion, games: int, side_games: int) -> di
         else a
         for a in opinion.actions
     ]
-    return readings(setup, outcome, actions)
+    return judgements(setup, outcome, actions)
 
 
 def ruling(setup: Setup, both: Comparison) -> Ruling:
@@ -117,7 +118,7 @@ def ruling(setup: Setup, both: Comparison) -> Ruling:
     cards = [replace(c, effect=e) for c, e in zip(both.base.cards, both.effects, strict=True)]
     effects = {card.id: card.effect for card in cards if card.effect}
     odds = [each.odds.p for each in setup.cards]
-    hard = _read_hard_cards(odds, replace(both.base, cards=tuple(cards)))
+    hard = _hard_cards(odds, replace(both.base, cards=tuple(cards)))
     changes = {
         "seats": {str(seat): change for seat, change in enumerate(both.seats)},
         "hard_cards": dict(hard.figures) if hard else {},
@@ -125,26 +126,26 @@ def ruling(setup: Setup, both: Comparison) -> Ruling:
         "best_card": effects,
     }
     bots = ",".join(dict.fromkeys(bot_names(setup.bots)))
-    return Ruling(bots, readings(setup, both.base), readings(setup, both.variant), changes)
+    return Ruling(bots, judgements(setup, both.base), judgements(setup, both.variant), changes)
 
 
-def readings(
+def judgements(
     setup: Setup, outcome: Outcome, actions: Sequence[ActionWorth] = ()
-) -> dict[str, Reading]:
+) -> dict[str, Judgement]:
     """The verdicts of games already played, less those that they say nothing about."""
     effects = {card.id: card.effect for card in outcome.cards if card.effect}
     found = {
-        "seats": read_seats(outcome) if _alike(setup) else None,
-        "hard_cards": _read_hard_cards([each.odds.p for each in setup.cards], outcome),
-        "worst_card": _read_extreme(effects, min),
-        "best_card": _read_extreme(effects, max),
-        "best_action": _read_actions(actions),
-        "unused_actions": _read_purchases(outcome),
+        "seats": seat_judgement(outcome) if _alike(setup) else None,
+        "hard_cards": _hard_cards([each.odds.p for each in setup.cards], outcome),
+        "worst_card": _judge_extreme(effects, min),
+        "best_card": _judge_extreme(effects, max),
+        "best_action": _judge_actions(actions),
+        "unused_actions": _judge_purchases(outcome),
     }
-    return {key: reading for key, reading in found.items() if reading}
+    return {key: judgement for key, judgement in found.items() if judgement}
 
 
-def _read_hard_cards(odds: Sequence[float], outcome: Outcome) -> Reading | None:
+def _hard_cards(odds: Sequence[float], outcome: Outcome) -> Judgement | None:
     if not (verdict := judge_hard_cards(odds, outcome)):
         return None
     hard, easy = verdict.hard_effect, verdict.easy_effect
@@ -152,19 +153,19 @@ def _read_hard_cards(odds: Sequence[float], outcome: Outcome) -> Reading | None:
     if max(abs(hard.value), abs(easy.value)) < SLIGHT:
         answer = "enough"
     said = "enough" if verdict.makes_up in ("about", "nearly") else verdict.makes_up
-    return Reading(answer, said == answer, {"hard": hard, "easy": easy})
+    return Judgement(answer, said == answer, {"hard": hard, "easy": easy})
 
 
-def _read_extreme(effects: Mapping[str, Estimate], pick: Callable[..., str]) -> Reading | None:
+def _judge_extreme(effects: Mapping[str, Estimate], pick: Callable[..., str]) -> Judgement | None:
     if not effects:
         return None
     id = pick(effects, key=lambda id: effects[id].value)
     ends = effects[id].low, effects[id].high
     clear = (other for other, e in effects.items() if e.high < ends[0] or e.low > ends[1])
-    return Reading(id, surely(effects[id]), effects, (id,), frozenset((id, c) for c in clear))
+    return Judgement(id, surely(effects[id]), effects, (id,), frozenset((id, c) for c in clear))
 
 
-def _read_actions(actions: Sequence[ActionWorth]) -> Reading | None:
+def _judge_actions(actions: Sequence[ActionWorth]) -> Judgement | None:
     """Any two actions that change places count, not only the best."""
     losses = {each.action: each.loss_per_chip for each in actions if each.loss_per_chip}
     if not losses:
@@ -172,11 +173,11 @@ def _read_actions(actions: Sequence[ActionWorth]) -> Reading | None:
     best = max(losses, key=lambda action: losses[action].value)
     sure = losses[best].low > 0
     losses |= {each.action: Estimate(0, 0, 0) for each in actions if not each.games}
-    return Reading(best, sure, losses, (best,), in_order(losses, losses))
+    return Judgement(best, sure, losses, (best,), in_order(losses, losses))
 
 
-def _read_purchases(outcome: Outcome) -> Reading:
+def _judge_purchases(outcome: Outcome) -> Judgement:
     bought = dict(zip(ACTIONS, outcome.purchases, strict=True))
     unused = tuple(action for action, count in bought.items() if not count.value)
     sure = all(bought[action].high < RARE for action in unused)
-    return Reading(",".join(unused) or "none", sure, bought, unused)
+    return Judgement(",".join(unused) or "none", sure, bought, unused)

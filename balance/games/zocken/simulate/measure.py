@@ -54,7 +54,7 @@ def zocken_result(simulator: "ZockenSimulator") -> r.ZockenResult:
         reward_range=(found.neutral.least, found.neutral.most),
         actions=tuple(actions),
         table_sizes=tuple(seat for size in found.tables for seat in _size_seats(size)),
-        verdicts=tuple(_verdict(simulator, key) for key in simulator.opinions[0].readings),
+        verdicts=tuple(_verdict(simulator, key) for key in simulator.opinions[0].judgements),
         cards=tuple(_cards(simulator, other)),
         figures=_figures(found),
         caveats=keeping_notice(tasks.deck),
@@ -130,15 +130,15 @@ def _lengths(size: TableSize) -> r.Lengths:
 
 def _verdict(simulator: "ZockenSimulator", key: str) -> r.CheckedVerdict:
     def answer(opinion: Opinion) -> r.BotsAnswer:
-        reading = opinion.readings[key]
-        shown = simulator.singled_out(key) if key.endswith("_card") else reading.figures
+        judgement = opinion.judgements[key]
+        shown = simulator.singled_out(key) if key.endswith("_card") else judgement.figures
         figures = tuple(
             r.NamedFigure(name, **asdict(figure))
-            for name, figure in reading.figures.items()
+            for name, figure in judgement.figures.items()
             if name in shown
         )
         games = opinion.outcome.games
-        return r.BotsAnswer(opinion.bots, games, reading.answer, reading.sure, figures)
+        return r.BotsAnswer(opinion.bots, games, judgement.answer, judgement.sure, figures)
 
-    answers = tuple(answer(each) for each in simulator.opinions if key in each.readings)
+    answers = tuple(answer(each) for each in simulator.opinions if key in each.judgements)
     return r.CheckedVerdict(key, simulator.firmness(key) or "unchecked", answers)

@@ -12,10 +12,11 @@ from balance.arrays import Floats
 from balance.defaults import Progress
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.batches import play
-from balance.games.zocken.play.setup import Setup, bot_names
+from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rules import MOST
 from balance.games.zocken.simulate.firmness import checking_bot, seated
 from balance.games.zocken.simulate.tally import FEWEST, purchases
+from balance.sim.play import bot_names
 from balance.sim.verdicts import OFTEN_UNFINISHED, surely
 from balance.statistics import GROUPS, Estimate, Jackknife, Mean, groups_of, wilson
 from balance.text.language import say

@@ -17,11 +17,11 @@ from balance.games.zocken.play.setup import Setup, unpaid_score
 from balance.games.zocken.rules import OPEN_POINTS
 from balance.games.zocken.simulate import experiments
 from balance.games.zocken.simulate.assumptions import game_assumptions
-from balance.games.zocken.simulate.findings import VERDICT_NAMES, game_findings, reading_text
+from balance.games.zocken.simulate.findings import VERDICT_NAMES, game_findings, judgement_text
 from balance.games.zocken.simulate.firmness import (
     Opinion,
     checking_bot,
-    readings,
+    judgements,
     ruling,
     seated,
     second_opinion,
@@ -40,7 +40,7 @@ from balance.sim.findings import IDLE_WITH_DECK, Wording
 from balance.sim.open_rules import OtherReading
 from balance.sim.play import Lineup
 from balance.sim.simulator import PILOT_GAMES, BothWays, Simulator
-from balance.sim.verdicts import Firmness, Reading, Ruling, firmness
+from balance.sim.verdicts import Firmness, Judgement, Ruling, firmness
 from balance.text.language import N_, say
 from balance.text.numbers import listed
 from balance.text.phrase import Text, later, phrase
@@ -114,7 +114,7 @@ class ZockenSimulator(Simulator):
     def opinions(self) -> tuple[Opinion, ...]:
         """The run's own, and then that of the bots that check it."""
         outcome, actions = self.outcome, self.found.actions
-        own = Opinion(self.bots, outcome, actions, readings(self.setup, outcome, actions))
+        own = Opinion(self.bots, outcome, actions, judgements(self.setup, outcome, actions))
         self.step(say("Checking the verdicts with other bots"))
         second = second_opinion(self.setup, outcome, self.seed)
         return (own, second) if second else (own,)
@@ -123,17 +123,17 @@ class ZockenSimulator(Simulator):
         """Of one of the run's verdicts. None if no other bots check it."""
         if len(self.opinions) == 1:
             return None
-        own, other = (each.readings.get(key) for each in self.opinions)
+        own, other = (each.judgements.get(key) for each in self.opinions)
         return firmness(own, other) if own and other else "unclear"
 
     def singled_out(self, key: str) -> list[str]:
         """The cards or actions that either opinion names in this verdict."""
-        found = (each.readings[key] for each in self.opinions if key in each.readings)
-        return [name for reading in found for name in reading.named]
+        found = (each.judgements[key] for each in self.opinions if key in each.judgements)
+        return [name for judgement in found for name in judgement.named]
 
-    def reading_text(self, key: str, reading: Reading, named: Sequence[str] = ()) -> Text:
-        """The figures behind a verdict. `named` adds those that another reading singles out."""
-        return later(reading_text, self.tasks.names, key, reading, named)
+    def judgement_text(self, key: str, judgement: Judgement, named: Sequence[str] = ()) -> Text:
+        """The figures behind a verdict. `named` adds those that another judgement singles out."""
+        return later(judgement_text, self.tasks.names, key, judgement, named)
 
     def own_findings(self) -> Iterator[Finding]:
         """What the finished games show."""

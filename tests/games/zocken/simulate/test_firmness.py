@@ -9,14 +9,14 @@ from balance.cli import main
 from balance.games.zocken.simulate.experiments import outcome
 from balance.games.zocken.simulate.firmness import opinion
 from balance.sim.quantiles import Quantiles
-from balance.sim.verdicts import Reading, firmness, flipped, in_order, read_seats
+from balance.sim.verdicts import Judgement, firmness, flipped, in_order, seat_judgement
 from balance.statistics import Estimate, wilson
 from tests.games.zocken.simulate.tables import covers, table
 
 
 def seats(shares, games):
     wins = tuple(wilson(share * games, games) for share in shares)
-    return read_seats(SimpleNamespace(seats=wins, unfinished=wilson(0, games)))
+    return seat_judgement(SimpleNamespace(seats=wins, unfinished=wilson(0, games)))
 
 
 EARLY, LATE, EVEN = (0.32, 0.27, 0.21, 0.2), (0.08, 0.15, 0.28, 0.49), (0.26, 0.24, 0.25, 0.25)
@@ -43,7 +43,7 @@ def test_a_ranking_depends_on_play_only_if_places_clearly_change():
     def ranking(margin, **values):
         figures = {key: Estimate(x, x - margin, x + margin) for key, x in values.items()}
         best = max(values, key=values.get)
-        return Reading(best, True, figures, (best,), in_order(figures, figures))
+        return Judgement(best, True, figures, (best,), in_order(figures, figures))
 
     assert firmness(ranking(1, a=5, b=4), ranking(1, a=4, b=5)) == "unclear"
     assert firmness(ranking(0.1, a=5, b=4), ranking(0.1, a=4, b=5)) == "depends"
@@ -54,7 +54,7 @@ def test_a_ranking_depends_on_play_only_if_places_clearly_change():
 @pytest.mark.parametrize("games", [5, 60, 600])
 def test_the_same_bots_never_disagree_with_themselves(games):
     game = table(["0.2", "0.5", "0.8"], [8] * 3, 3, 3, chips=2, bots=("smart",) * 3)
-    first, *rest = (opinion(game, games, seed, games).readings for seed in range(12))
+    first, *rest = (opinion(game, games, seed, games).judgements for seed in range(12))
     assert [flipped(first, each) for each in rest] == [[]] * len(rest)
 
 

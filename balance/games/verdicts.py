@@ -1,1 +1,0 @@
-from balance.sim.verdicts import judge_seats as judge_seats

@@ -1,1 +1,0 @@
-from balance.games.guessing.race.section import race_section as race_section
