@@ -55,14 +55,14 @@ def as_data(value: object) -> Any:
             return {key: as_data(part) for key, part in value.items()}
         case Sequence():
             return [as_data(part) for part in value]
-    return {name: as_data(getattr(value, name)) for name in _fields(type(value))}
+    return {name: as_data(getattr(value, name)) for name in data_fields(type(value))}
 
 
 def as_columns(
     rows: Sequence[object], row_type: type, only: Sequence[str] = ()
 ) -> dict[str, list[Any]]:
     """The rows as columns of single values, such as `mc_low`. `only` picks fields, in order."""
-    types = _fields(row_type)
+    types = data_fields(row_type)
     return {
         heading: cells
         for name in only or types
@@ -71,7 +71,7 @@ def as_columns(
 
 
 @cache
-def _fields(struct: type) -> dict[str, Any]:
+def data_fields(struct: type) -> dict[str, Any]:
     """The type of each field that programs get."""
     return {
         field.name: field.type
@@ -92,7 +92,7 @@ def _spread(name: str, kind: Any, values: list[Any]) -> Iterator[tuple[str, list
             items = [value[at] if at < len(value or ()) else None for value in values]
             yield from _spread(f"{name}_{end}", item, items)
     elif isinstance(kind, type) and is_dataclass(kind) and kind is not Phrase:
-        for part, inner in _fields(kind).items():
+        for part, inner in data_fields(kind).items():
             parts = [None if value is None else getattr(value, part) for value in values]
             yield from _spread(f"{name}_{part}", inner, parts)
     else:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar
 
-from balance.results.data import as_columns
+from balance.results.data import as_columns, data_fields
 from balance.text import numbers
 from balance.text.language import say
 from balance.text.numbers import Marked
@@ -98,6 +98,11 @@ class Table(Generic[Row]):
     def with_rows(self, rows: Sequence[Row]) -> Self:
         """The same table with other rows, such as a few of its own."""
         return replace(self, rows=rows)
+
+    def without(self, *names: str) -> Self:
+        """The same table, with these fields of its rows kept from programs."""
+        every = self.fields or (data_fields(self.row_type) if self.row_type else ())
+        return replace(self, fields=[name for name in every if name not in names])
 
     def flat(self) -> dict[str, list[Any]]:
         """The rows as columns of single values, for CSV."""

@@ -6,7 +6,6 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from balance.errors import BalanceError
-from balance.games.guessing.deck.deck import ClueDeck
 from balance.results.data import as_data
 from balance.results.finding import Finding
 from balance.sheets.annotated import Annotated, Annotations
@@ -40,7 +39,7 @@ def annotation_edits(part: Deck, found: Annotations) -> Edits:
     for card in found.cards:
         if (id := card.id) in part.rows:
             cells = {column: _cell(as_data(getattr(card, column))) for column in card.columns()}
-            for row in part.places[id].rows if isinstance(part, ClueDeck) else [part.rows[id]]:
+            for row in part.rows_of(id):
                 edits |= {(row, column): cell for column, cell in cells.items()}
     for fault in reversed(part.faults):  # of a deck that was read in part
         if (

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from msgspec import Struct
 
-from balance.games.guessing.deck.deck import ClueDeck
 from balance.results.finding import Finding, worst_first
 from balance.results.page import Chapter, Input, PlayersPart, Section
 from balance.results.table import TEXT, WHOLE, Column, Table
@@ -25,6 +24,7 @@ def deck_chapter(
     assumptions: Sequence[str],
     results: Mapping[str, object],
     players: PlayersPart | None = None,
+    skipped_table: str = "skipped",
 ) -> Chapter:
     """Completes a game's chapter.
 
@@ -53,7 +53,7 @@ def deck_chapter(
         caveats=tuple(map(str, deck.caveats())),
         skipped=skipped_rows(deck),
         skipped_notices=skipped_notices(deck),
-        appendices=(*map(with_findings, appendices), *_skipped_section(deck)),
+        appendices=(*map(with_findings, appendices), *_skipped_section(deck, skipped_table)),
         players=players,
     )
 
@@ -73,7 +73,7 @@ def setting_terms(name: str, table: Struct) -> dict[str, str]:
     }
 
 
-def _skipped_section(deck: Deck) -> list[Section]:
+def _skipped_section(deck: Deck, name: str) -> list[Section]:
     columns: list[Column[SkippedRow]] = [
         Column(say("File"), TEXT, lambda row: row.deck if deck.parts else None),
         Column(say("Row"), WHOLE, lambda row: row.row),
@@ -81,7 +81,7 @@ def _skipped_section(deck: Deck) -> list[Section]:
         Column(say("Why it is skipped"), TEXT, lambda row: row.reason),
     ]
     table = Table(
-        "clue-skipped" if isinstance(deck, ClueDeck) else "skipped",
+        name,
         say("Rows that are not cards"),
         columns,
         skipped_rows(deck),

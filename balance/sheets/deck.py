@@ -103,6 +103,10 @@ class Deck:
         """The rows of this file that hold cards or ideas."""
         return {*self.rows.values(), *(each.row for each in self.skipped if each.idea)}
 
+    def rows_of(self, id: str) -> tuple[int, ...]:
+        """The rows of this file that hold this card."""
+        return (self.rows[id],)
+
     def header_above(self, row: int) -> int:
         """The header row of the table that this row stands in."""
         return max((top for top in self.lower_tables if top <= row), default=self.header_row)

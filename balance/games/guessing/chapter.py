@@ -43,6 +43,7 @@ def chapter(deck: ClueDeck, run: Run) -> Chapter:
         appendices=(Section(say("Card by card"), (), deck.name, profiles),),
         assumptions=(*assumptions(deck.cards, run.players, clues.rules), *race.assumptions),
         results={"clues": scored, **race.results},
+        skipped_table="clue-skipped",
     )
 
 

@@ -25,7 +25,7 @@ def chapter(deck: TaskDeck, run: Run) -> Chapter:
     odds, rewards = measure_odds(tasks, explain=True), measure_rewards(tasks)
     games, players = game_section(tasks), measure_players(tasks)
     chances: tuple[Block, ...] = (
-        odds.table(),
+        odds.table().without("text", "read_back", "winning", "losing"),  # goals.csv has them
         *exact_against_sampled(odds),
         *score_bars(odds),
         odds.scores_table(),

@@ -28,6 +28,10 @@ class ClueDeck(Deck):
         """The rows of this file that hold slots, cards or ideas."""
         return super().card_rows.union(*(place.rows for place in self.places.values()))
 
+    def rows_of(self, id: str) -> tuple[int, ...]:
+        """The rows of this file that hold this card's slots."""
+        return self.places[id].rows
+
     def starter_notice(self) -> Text:
         """Says that this file is a made-up deck, and where its strengths come from."""
         strengths = phrase("Its clue strengths are model-labelled, not measured in play.")
