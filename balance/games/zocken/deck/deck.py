@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-
-from openpyxl.utils.escape import escape
+from html import escape
 
 from balance.defaults import Progress
 from balance.errors import BalanceError, TaskError, did_you_mean
