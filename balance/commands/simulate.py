@@ -172,7 +172,7 @@ def _simulator(
     from balance.games.zocken.simulate.simulator import ZockenSimulator
 
     _check_changes(changes, "zocken")
-    return ZockenSimulator(TaskAnalysis(deck, run))
+    return ZockenSimulator(TaskAnalysis(project.task_deck(deck), run))
 
 
 def _check_changes(changes: Iterable[str], table: str) -> None:
