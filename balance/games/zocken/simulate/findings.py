@@ -242,8 +242,8 @@ def _evening_out(simulator: "ZockenSimulator", verdict: NeutralVerdict) -> Itera
     given = [simulator.tasks.names[card.id] for card in verdict.beyond if card.task is None]
     if len(given) < len(verdict.beyond):
         yield phrase(
-            "To even those out, change their odds: tune proposes how, if told to vary dice "
-            "and rolls. Give it the same bots, since effects depend on them."
+            "Where no reward would do, change the card's odds: tune proposes how, if told to vary "
+            "dice and rolls. Give it the same bots, since effects depend on them."
         )
     if given:
         yield phrase(
