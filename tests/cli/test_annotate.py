@@ -14,8 +14,9 @@ from balance.commands.annotate import annotated_file
 from balance.commands.project import Project
 from balance.commands.watch import sound_decks
 from balance.decks.columns import ANNOTATIONS
-from balance.decks.read.files import load_sheets
 from balance.decks.write.edit import write_grid
+from balance.settings import Settings, reading_of
+from balance.sheets.read.files import load_sheets
 
 DECK = """\
 id,name,chips,dice,goal,odds
@@ -91,7 +92,8 @@ def test_it_reads_the_same_and_a_second_run_changes_nothing(here, text, suffix):
     balance.annotate(f"d.{suffix}", f"a.{suffix}")
     assert read(f"a.{suffix}") == read(f"d.{suffix}")
     balance.annotate(f"a.{suffix}", f"b.{suffix}")
-    first, second = (load_sheets(Path(f"{name}.{suffix}"))[0].rows for name in "ab")
+    reading = reading_of(Settings())
+    first, second = (load_sheets(Path(f"{name}.{suffix}"), None, reading)[0].rows for name in "ab")
     assert first == second
 
 
