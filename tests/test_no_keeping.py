@@ -20,7 +20,7 @@ HEAD = "id,chips,copies,dice,rolls,goal"
 
 
 def studio(deck):
-    from balance.views.overview import task_overview
+    from balance.studio.overview import task_overview
 
     return task_overview(TaskAnalysis(deck, plan(4)))
 

@@ -11,11 +11,12 @@ from starlette.routing import Route
 
 from balance.studio.pages import download, html, page, work
 from balance.studio.source import Source
-from balance.text.language import language
+from balance.text.language import language, say_for
+from balance.text.numbers import whole
 
 if TYPE_CHECKING:  # only the workers load what reads and solves decks
-    from balance.decks.deck import Deck
-    from balance.views.overview import Overview
+    from balance.decks.load import AnyDeck
+    from balance.studio.overview import Overview
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,12 @@ class _Shown:
 _shown: dict[tuple[str, bool], _Shown] = {}  # in the worker, by the deck's name and kind
 
 
-def _deck(source: Source, at: int) -> "Deck":
+def _deck(source: Source, at: int) -> "AnyDeck":
     return source.decks[at if at < len(source.decks) else 0]
 
 
 def _compared(source: Source, now: "Overview") -> _Shown:
-    from balance.views.overview import changes
+    from balance.studio.changes import changes
 
     last = _shown.get((now.name, now.tasks))
     if not last or last.language != language():
@@ -46,10 +47,19 @@ def _compared(source: Source, now: "Overview") -> _Shown:
     return _Shown(source.version, language(), now, found or last.changes, idle=not found)
 
 
+def _partial_notice(lost: int) -> str:
+    return say_for(
+        lost,
+        "{count} card is left out until it is mended, so the verdicts rest on a partial deck.",
+        "{count} cards are left out until they are mended, so the verdicts rest on a partial deck.",
+        count=whole(lost),
+    )
+
+
 def _overview(source: Source, at: int = 0) -> str:
-    from balance.commands.watch import DOWNLOADS, overview_of
-    from balance.views.overview import partial_notice
-    from balance.views.tasks.rewards import MARKED
+    from balance.games.zocken.rewards.wording import MARKED
+    from balance.studio.downloads import DOWNLOADS
+    from balance.studio.overview import overview_of
 
     deck = _deck(source, at)
     now = overview_of(deck, source.run)
@@ -64,7 +74,7 @@ def _overview(source: Source, at: int = 0) -> str:
             f"{name} ({each.sheet.name})" if names.count(name) > 1 and each.sheet.name else name
             for name, each in zip(names, source.decks, strict=True)
         ],
-        partial=partial_notice(now) if now.faults else "",
+        partial=_partial_notice(max(1, len(now.lost))) if now.faults else "",
         marks=MARKED,
         downloads={key: d for key, d in DOWNLOADS.items() if now.tasks or not d.tasks_only},
     )
@@ -77,7 +87,7 @@ def _games(source: Source, at: int) -> str:
 @lru_cache(maxsize=4)
 def _played(source: Source, at: int, lang: str) -> str:
     """Remembered, so that coming back from a card plays no games."""
-    from balance.commands.watch import games_of
+    from balance.studio.games import games_of
 
     deck = _deck(source, at)
     partial = any(part.faults for part in deck.files)
@@ -85,7 +95,7 @@ def _played(source: Source, at: int, lang: str) -> str:
 
 
 def _file(source: Source, at: int, name: str) -> tuple[str, bytes] | None:
-    from balance.commands.watch import DOWNLOADS, run_download
+    from balance.studio.downloads import DOWNLOADS, run_download
 
     if name not in DOWNLOADS:
         return None

@@ -13,6 +13,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from balance.results.finding import level_name
 from balance.studio.source import Source, tidily
 from balance.studio.worker import Worker
 from balance.text.charset import without_controls
@@ -29,6 +30,8 @@ class Outdated(Exception):
 
 
 class Studio:
+    """What a running server keeps: the latest save, and a worker for each lane."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.workers = {lane: Worker(niceness) for lane, niceness in NICENESS.items()}
@@ -37,11 +40,13 @@ class Studio:
         self.urgent = {lane: asyncio.Event() for lane in NICENESS}  # set by the next such job
 
     def saved(self) -> None:
+        """Counts a save, and wakes all that wait for one."""
         self.source = replace(self.source, version=self.source.version + 1)
         self.changed.set()
         self.changed = asyncio.Event()
 
     def stop(self) -> None:
+        """Ends all waiting, so that the server can close."""
         self.stopped.set()
         self.changed.set()
 
@@ -93,7 +98,6 @@ async def _gone(request: Request) -> None:
 @cache
 def _templates() -> Environment:
     from balance.render.html import shown_columns
-    from balance.views.page import level_name
 
     templates = Environment(
         loader=ChoiceLoader([PackageLoader("balance.studio"), PackageLoader("balance.render")]),
@@ -110,6 +114,7 @@ def _templates() -> Environment:
 
 
 def html(template: str, /, **context: object) -> str:
+    """Fills in a template, in the current language."""
     return without_controls(_templates().get_template(template).render(context))
 
 
@@ -120,6 +125,7 @@ def page(request: Request, template: str, /, **context: object) -> HTMLResponse:
 
 
 def download(name: str, content: bytes) -> Response:
+    """A file that the browser saves under this name."""
     kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
     saved_as = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
     return Response(content, media_type=kind, headers={"Content-Disposition": saved_as})

@@ -19,8 +19,8 @@ from balance.studio.source import Source
 from balance.text.language import language, say
 
 if TYPE_CHECKING:  # only the workers load what reads and fits decks
-    from balance.commands.playtest import Standing
-    from balance.decks.deck import ClueDeck
+    from balance.games.guessing.deck.deck import ClueDeck
+    from balance.games.guessing.fit.playtest import Standing
 
 
 class _Named(msgspec.Struct):
@@ -41,7 +41,7 @@ Sent = TypeVar("Sent", bound=_Named)
 
 
 def _deck(source: Source) -> "ClueDeck":
-    from balance.decks.deck import ClueDeck
+    from balance.games.guessing.deck.deck import ClueDeck
 
     for deck in source.decks:
         if isinstance(deck, ClueDeck):
@@ -51,10 +51,10 @@ def _deck(source: Source) -> "ClueDeck":
 
 def _card(source: Source, id: str) -> dict[str, Any] | None:
     from balance.decks.project import log_path
-    from balance.decks.read.load import reading_of
-    from balance.decks.write.logs import check_log
-    from balance.games.guessing.fitting.results import digest
-    from balance.views.clues.scores import category_name
+    from balance.games.guessing.deck.recording import check_log
+    from balance.games.guessing.fit.records import digest
+    from balance.games.guessing.wording import category_name
+    from balance.settings import reading_of
 
     deck, settings = _deck(source), source.project.settings
     check_log(log_path(settings, deck), reading_of(settings))
@@ -78,11 +78,11 @@ def _card(source: Source, id: str) -> dict[str, Any] | None:
 
 
 def _record(source: Source, sent: _Played) -> None:
-    from balance.commands.playtest import check_round
     from balance.decks.project import log_path
-    from balance.decks.read.load import reading_of
-    from balance.decks.write.logs import add_round
-    from balance.games.guessing.fitting.results import Round
+    from balance.games.guessing.deck.recording import add_round
+    from balance.games.guessing.fit.playtest import check_round
+    from balance.games.guessing.fit.records import Round
+    from balance.settings import reading_of
 
     fields, deck = msgspec.structs.asdict(sent), _deck(source)
     id, played = fields.pop("id"), Round(**fields)
@@ -93,8 +93,8 @@ def _record(source: Source, sent: _Played) -> None:
 
 def _take_back(source: Source, sent: _Named) -> None:
     from balance.decks.project import log_path
-    from balance.decks.read.load import reading_of
-    from balance.decks.write.logs import remove_round
+    from balance.games.guessing.deck.recording import remove_round
+    from balance.settings import reading_of
 
     project = source.project
     remove_round(log_path(project.settings, _deck(source)), sent.id, reading_of(project.settings))
@@ -102,8 +102,8 @@ def _take_back(source: Source, sent: _Named) -> None:
 
 def _standing(source: Source) -> "Standing":
     from balance.decks.project import log_path
-    from balance.decks.read.files import read_bytes
-    from balance.decks.read.logs import unstarted
+    from balance.games.guessing.deck.log import unstarted
+    from balance.sheets.read.text import read_bytes
 
     path = log_path(source.project.settings, _deck(source))
     return _fitted(source, b"" if unstarted(path) else read_bytes(path), language())
@@ -111,16 +111,16 @@ def _standing(source: Source) -> "Standing":
 
 @lru_cache(maxsize=1)
 def _fitted(source: Source, log: bytes, lang: str) -> "Standing":
-    from balance.commands.playtest import standing
+    from balance.games.guessing.fit.playtest import standing
 
-    return standing(source.project, _deck(source), source.run)
+    return standing(_deck(source), source.run, source.project.sheet)
 
 
 def _verdicts(source: Source) -> dict[str, Any]:
-    from balance.analysis.clues import WatchedClues
-    from balance.commands.playtest import Standing, by_need
     from balance.decks.project import log_path
-    from balance.views.overview import clue_overview
+    from balance.games.guessing.analysis import WatchedClues
+    from balance.games.guessing.fit.playtest import Standing, by_need
+    from balance.studio.overview import clue_overview
 
     deck, fault = _deck(source), ""
     try:

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from balance.decks.settings import CONFIG_NAME
 from balance.errors import BalanceError
+from balance.settings import CONFIG_NAME
 from balance.studio.source import Source
 
 QUIET_MS = 25  # files that have not changed for this long are read
@@ -59,6 +59,7 @@ class Watch:
         return set(filter(os.path.isdir, map(os.path.dirname, ways)))
 
     async def saves(self, stop: asyncio.Event) -> AsyncIterator[None]:
+        """Yields once for each finished save, until `stop` is set."""
         async for _ in self._hints(stop):
             if self._stamps() != self.seen:
                 self._follow_settings()

@@ -15,7 +15,8 @@ from balance.run import Run
 from balance.text.language import language, say
 
 if TYPE_CHECKING:
-    from balance.decks.deck import Deck, TaskDeck
+    from balance.decks.load import AnyDeck
+    from balance.games.zocken.deck.deck import TaskDeck
 
 DRAFTS = 64  # solved cards that a worker keeps beside those of its decks
 Result = TypeVar("Result")
@@ -36,28 +37,33 @@ class Source:
 
     @property
     def project(self) -> Project:
+        """The settings, read once for each save."""
         return _project(self)
 
     def read_settings_again(self) -> None:
+        """Forgets the settings, as their file may have changed."""
         _project.cache_clear()
 
     @property
     def deck_files(self) -> tuple[Path, ...]:
+        """The files of the decks and their expansions."""
         named = self.project.settings.decks
         return (*self.paths, *map(Path, named.expansions if self.paths else named.files))
 
     @property
     def run(self) -> Run:
+        """The table size, seed and settings that every page works with."""
         return self.project.plan(self.players, seed=self.seed)
 
     @property
-    def decks(self) -> "tuple[Deck, ...]":
-        """Less their faulty rows."""
+    def decks(self) -> "tuple[AnyDeck, ...]":
+        """The decks, less their faulty rows."""
         return _decks(self, language())
 
     @property
     def task_deck(self) -> "TaskDeck | None":
-        from balance.decks.deck import TaskDeck
+        """The first task deck, if there is one."""
+        from balance.games.zocken.deck.deck import TaskDeck
 
         return next((deck for deck in self.decks if isinstance(deck, TaskDeck)), None)
 
@@ -68,9 +74,9 @@ def _project(source: Source) -> Project:
 
 
 @lru_cache(maxsize=1)
-def _decks(source: Source, lang: str) -> "tuple[Deck, ...]":
-    from balance.commands.watch import sound_decks
-    from balance.decks.deck import TaskDeck
+def _decks(source: Source, lang: str) -> "tuple[AnyDeck, ...]":
+    from balance.games.zocken.deck.deck import TaskDeck
+    from balance.studio.faults import sound_decks
 
     for path in source.deck_files:
         if source.version and not os.path.exists(path):

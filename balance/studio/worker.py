@@ -99,6 +99,7 @@ class Worker:
             await self.close()
 
     async def close(self) -> None:
+        """Ends the process. The next job starts a new one."""
         process, self.process = self.process, None
         if process:
             with suppress(ProcessLookupError):
@@ -121,6 +122,7 @@ class _Jobs:
         self.excused = 0.0
 
     def listen(self) -> None:
+        """Queues each order, and passes on each cancellation, until the input closes."""
         number = 0
         while head := self.orders.read(_SIZE):
             if size := int.from_bytes(head):
@@ -137,6 +139,7 @@ class _Jobs:
             time.sleep(0.02)
 
     def interrupt(self, _: int, frame: FrameType | None) -> None:
+        """Stops the running job if it was cancelled, unless that is unsafe just now."""
         if self.running != self.cancelled:
             return
         # Half an import or compilation would spoil the process, and a finalizer cannot raise.
@@ -174,6 +177,7 @@ class _Jobs:
             return pickle.dumps((RuntimeError(traceback.format_exc()), None))
 
     def work(self, thorough: bool) -> None:
+        """Answers the orders in turn. If `thorough`, it frees memory after each."""
         while True:
             number, order = self.waiting.get()
             answer = self._answer(number, order)
@@ -184,6 +188,7 @@ class _Jobs:
 
 
 def main() -> None:
+    """Runs a worker process, which `Worker` starts."""
     # The pipes get numbers of their own, so that nothing printed gets in among the replies.
     jobs = _Jobs(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)

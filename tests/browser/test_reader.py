@@ -2,9 +2,9 @@ import signal
 
 from playwright.sync_api import expect
 
-from balance.decks.read.logs import load_log
-from balance.games.guessing.fitting.likelihood import MOST_GUESSERS
-from balance.games.guessing.fitting.results import Round, digest
+from balance.games.guessing.deck.log import load_log
+from balance.games.guessing.fit.records import Round, digest
+from balance.games.guessing.fit.terms import MOST_GUESSERS
 
 
 def test_rounds_reach_the_log_once_and_can_be_undone(open_studio, tmp_path):

@@ -7,10 +7,10 @@ from itertools import product
 import pytest
 
 import balance
-from balance.decks.read.logs import load_log
 from balance.errors import BalanceError
-from balance.games.guessing.fitting.fit import fit_rounds
-from balance.games.guessing.fitting.results import digest
+from balance.games.guessing.deck.log import load_log
+from balance.games.guessing.fit.estimate import fit_rounds
+from balance.games.guessing.fit.records import digest
 from balance.studio.reader import _Played, _record
 from balance.studio.source import Source
 from balance.text.language import speaking

@@ -3,11 +3,14 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from balance.analysis.clues import ClueAnalysis, WatchedClues
 from balance.commands.project import Project
-from balance.commands.watch import games_of, overview_of, run_download, sound_decks
 from balance.errors import BalanceError
-from balance.views.overview import changes
+from balance.games.guessing.analysis import ClueAnalysis, WatchedClues
+from balance.studio.changes import changes
+from balance.studio.downloads import run_download
+from balance.studio.faults import sound_decks
+from balance.studio.games import games_of
+from balance.studio.overview import overview_of
 
 RUN = Project().plan(4)
 HEAD = "id,name,chips,dice,rolls,keep,goal\n"

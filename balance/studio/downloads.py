@@ -1,0 +1,73 @@
+"""The files that the deck's page hands out, made by the commands that write them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from balance.commands.annotate import annotated_file
+from balance.commands.printing import cut_outs
+from balance.commands.project import Project
+from balance.commands.report import players_file, report
+from balance.errors import BalanceError
+from balance.run import Run
+from balance.sheets.deck import Deck
+from balance.sheets.sheet import DeckError
+from balance.text.language import N_
+
+File = tuple[str, bytes]  # its name and content
+
+
+def _report(project: Project, deck: Deck, run: Run) -> File:
+    with TemporaryDirectory() as folder:
+        report(project, [deck], folder, formats="html", players=run.players, seed=run.seed)
+        return f"{deck.path.stem}-report.html", Path(folder, "index.html").read_bytes()
+
+
+def _players_sheet(project: Project, deck: Deck, run: Run) -> File:
+    return players_file(deck, run)
+
+
+def _cards(project: Project, deck: Deck, run: Run, odds: bool = False) -> File:
+    ending = "cards-with-odds" if odds else "cards"
+    return f"{deck.path.stem}-{ending}.pdf", cut_outs(deck, run, odds).content
+
+
+def _annotated(project: Project, deck: Deck, run: Run) -> File:
+    return annotated_file(project, deck, players=run.players)
+
+
+@dataclass(frozen=True)
+class Download:
+    """A button on the page, and what makes its file."""
+
+    title: str
+    about: str
+    make: Callable[[Project, Deck, Run], File]
+    tasks_only: bool = False
+
+
+DOWNLOADS = {
+    "report": Download(N_("Report"), N_("Every figure and plot, as one page."), _report),
+    "players": Download(
+        N_("Players' sheet"), N_("The odds of each card, to print."), _players_sheet, True
+    ),
+    "cards": Download(N_("Cards to cut out"), N_("A card for each copy, to print."), _cards),
+    "cards-with-odds": Download(
+        N_("Cards with odds"),
+        N_("The same, with its chance on each card."),
+        partial(_cards, odds=True),
+        True,
+    ),
+    "annotated": Download(
+        N_("Annotated deck"), N_("A copy of your sheet with the results beside it."), _annotated
+    ),
+}
+
+
+def run_download(project: Project, deck: Deck, name: str, run: Run) -> File:
+    """Makes one of the `DOWNLOADS`. A deck with faults gets none, as the file would lack cards."""
+    if faults := [str(DeckError(part.sheet, part.faults)) for part in deck.files if part.faults]:
+        raise BalanceError("\n".join(faults))
+    return DOWNLOADS[name].make(project, deck, run)
