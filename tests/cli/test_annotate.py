@@ -12,11 +12,11 @@ import pytest
 import balance
 from balance.commands.annotate import annotated_file
 from balance.commands.project import Project
-from balance.commands.watch import sound_decks
 from balance.decks.columns import ANNOTATIONS
 from balance.decks.write.edit import write_grid
 from balance.settings import Settings, reading_of
 from balance.sheets.read.files import load_sheets
+from balance.studio.faults import sound_decks
 
 DECK = """\
 id,name,chips,dice,goal,odds

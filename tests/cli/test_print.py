@@ -11,9 +11,9 @@ from pypdf import PdfReader
 
 import balance
 from balance.commands.project import Project
-from balance.commands.watch import run_download
 from balance.decks.read.logs import load_log
 from balance.games.guessing.fitting.results import Round
+from balance.studio.downloads import run_download
 
 HEAD = "id,name,text,players,chips,dice,rolls,keep,goal,copies,odds\n"
 DECK = f"""{HEAD}\
