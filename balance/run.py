@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
-from balance.decks.settings import Settings
 from balance.defaults import MOST_GAMES, MOST_TRIALS, TABLE_SIZES, Progress
 from balance.errors import BalanceError
 from balance.odds.induction import Play, check_play
-from balance.statistics import DEFAULT_SEED
+from balance.settings import Settings
+from balance.sim.statistics import DEFAULT_SEED
 from balance.text.language import say
-from balance.text.numbers import counted, listed, whole
+from balance.text.numbers import counted, whole
 
 Bot: TypeAlias = Callable[[Any], object]  # a bot of the user's own
 Bots: TypeAlias = "str | Bot | Sequence[str | Bot]"
@@ -92,9 +92,3 @@ def one_a_seat(bots: tuple[Named, ...], run: Run) -> tuple[Named, ...]:
             )
         )
     return bots * (run.players // len(bots))
-
-
-def name_bots(names: Sequence[str]) -> str:
-    if len(set(names)) == 1:
-        return say("{count} {name} bots", count=len(names), name=names[0])
-    return say("the bots {names}, in turn order", names=listed(names, most=len(names)))

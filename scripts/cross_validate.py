@@ -12,14 +12,15 @@ from pathlib import Path
 import numpy as np
 from scipy.special import betaln, logsumexp
 
-from balance.decks.read.logs import load_log
 from balance.errors import BalanceError
-from balance.games.guessing.fitting.fit import blank_cards
-from balance.games.guessing.fitting.likelihood import Likelihood
-from balance.games.guessing.fitting.posterior import estimate, prior_for
+from balance.games.guessing.deck.log import load_log
+from balance.games.guessing.fit.estimate import blank_cards
+from balance.games.guessing.fit.likelihood import Likelihood
+from balance.games.guessing.fit.posterior import estimate
+from balance.games.guessing.fit.prior import prior_for
 from balance.games.guessing.rules import GuessingRules
 from balance.results.plots import BLUE, GREY, ORANGE, drawing, new_figure
-from balance.statistics import DEFAULT_SEED, Z95, wilson
+from balance.sim.statistics import DEFAULT_SEED, Z95, wilson
 
 FOLDS = 10
 RULES = GuessingRules(order="printed")

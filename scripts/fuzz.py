@@ -21,11 +21,11 @@ from random import Random
 from typing import Any
 from zipfile import ZipFile
 
-from balance.decks.load import load_deck
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
 from balance.games.guessing.deck.log import load_log
 from balance.odds.solve import solve
+from balance.project.load import load_deck
 from balance.sheets.write.edit import write_deck, write_grid
 
 ODD = [

@@ -12,13 +12,14 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from balance.commands.gate import check, run_check
-from balance.commands.project import Project
-from balance.decks.read.load import starter_path, task_deck
+from balance.api import check_project
 from balance.games.zocken.card import solve_card
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.rules import ZockenRules
 from balance.gate.result import Check
+from balance.library import check
+from balance.project.load import starter_path, task_deck
+from balance.project.project import Project
 from balance.settings import Settings, load_settings
 
 Row = dict[str, str]
@@ -112,7 +113,7 @@ def main() -> int:
         folder = Path(temporary)
         baseline = folder / "baseline.json"
         decks = [starter_path("zocken.csv"), starter_path("clues.csv")]
-        run_check(Project(), decks, baseline=baseline, update=True)
+        check_project(Project(), decks, baseline=baseline, update=True)
         planted = {
             label: plant(folder, baseline, name, edit, options.edits)
             for label, (name, edit) in EDITS.items()

@@ -19,7 +19,7 @@ from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.score import score_cards
 from balance.games.guessing.scoring.uncertainty import ROUNDS
 from balance.games.guessing.scoring.verdicts import FAULTY, UNKNOWN, judge_cards, next_tests
-from balance.statistics import wilson
+from balance.sim.statistics import wilson
 
 try:
     from scripts.prove_fit import play, unrated

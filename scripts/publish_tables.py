@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import balance
-from balance.decks.read.load import starter_path
+from balance.project.load import starter_path
 
 FOLDER = Path(__file__).parents[1] / "reports" / "starter"
 

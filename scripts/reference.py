@@ -16,8 +16,7 @@ import msgspec
 from typer.main import get_command
 
 from balance.cli import app, main
-from balance.decks.columns import LAYOUTS
-from balance.decks.settings import Settings
+from balance.settings import Settings, layouts
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs/reference.md"
@@ -116,7 +115,7 @@ def settings() -> Iterator[str]:
 def headings() -> Iterator[str]:
     yield "## Headings"
     yield "Other names for a column, read without case, accents or punctuation."
-    for layout in LAYOUTS:
+    for layout in layouts():
         columns = (f"`{column}`: {others}" for column, others in layout.synonyms.items() if others)
         yield wrapped(f"**A {layout.noun}.** {'; '.join(columns)}.")
 

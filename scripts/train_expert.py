@@ -16,7 +16,6 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from balance.dice.dice import parse_dice
-from balance.games.compiled import compile_loop, uniform
 from balance.games.zocken.card import TaskCard, solve_card
 from balance.games.zocken.play import network
 from balance.games.zocken.play.actions import ACTIONS
@@ -35,6 +34,7 @@ from balance.games.zocken.play.turn import deal, play_turn
 from balance.games.zocken.rules import OPEN_POINTS, ZockenRules
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task, parse_keeping
+from balance.sim.compiled import compile_loop, uniform
 
 SEED, ROUNDS = 1, 1000
 SETUPS, POSITIONS = 16, 4096  # in a round, and from each setup

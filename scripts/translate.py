@@ -18,7 +18,6 @@ CATALOGUES = sorted(PACKAGE.glob("text/locale/*/LC_MESSAGES/balance.po"))
 # The places of the English, or of its singular and plural, among each function's arguments.
 KEYWORDS = {
     "say": [0],
-    "remark": [0],
     "phrase": [0],
     "N_": [0],
     "say_for": [1, 2],

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from balance.cli import main
-from balance.decks.read.load import load_deck
 from balance.defaults import TABLE_SIZES
+from balance.project.load import load_deck
 
 CARDS = Path(__file__).parent.parent / "cards"
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 
 TRIALS, RATE = 120, 1e-3
 

@@ -5,7 +5,7 @@ import pytest
 
 from balance import init as source
 from balance.errors import BalanceError
-from balance.init import Source, find_source, source_notice, workflow
+from balance.project.init import Source, find_source, source_notice, workflow
 
 REPO = "https://example.org/team/tool.git"
 UNFIT = [

@@ -4,15 +4,11 @@ import pytest
 from pypdf import PdfReader
 
 from balance import load_deck, simulate, write_report
-from balance.commands.cards import odds, rewards
-from balance.commands.printing import print_deck
-from balance.commands.project import Project
-from balance.commands.simulate import simulate_games
-from balance.commands.tune import tune_deck
-from balance.commands.workbench import advise, try_goal
+from balance.api import advise, odds, print_deck, rewards, simulate_games, try_goal, tune_deck
 from balance.games.zocken.analysis import TaskAnalysis
+from balance.project.project import Project
 from balance.run import plan
-from tests.views.decks import write
+from tests.decks.samples import write
 
 SAID = "no dice are kept between rolls. To change that, add a column keep"
 ROWS = "pair,1,20,2,2,kind >= 2{keep}\nsixes,3,20,2,2,count(6) >= 2{keep}\n"

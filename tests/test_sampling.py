@@ -1,10 +1,10 @@
 import pytest
 from scipy.stats import binom
 
-from balance.decks.read.load import load_deck, starter_path
 from balance.games.guessing.scoring import score as scoring
 from balance.games.zocken import card as solved
-from balance.statistics import FALSE_ALARM_RATE, surprising
+from balance.project.load import load_deck, starter_path
+from balance.sim.statistics import FALSE_ALARM_RATE, surprising
 
 
 @pytest.mark.parametrize("chance", [0, 1e-9, 0.01, 0.5, 0.93, 1])

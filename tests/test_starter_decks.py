@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.read.load import load_deck
 from balance.defaults import TABLE_SIZES
 from balance.games.zocken.card import sample_cards, solve_card
 from balance.games.zocken.rewards.judge import judge_rewards
@@ -16,6 +15,7 @@ from balance.games.zocken.rules import RewardSettings
 from balance.goals.parse import parse_goal
 from balance.odds.solve import solve, solve_task
 from balance.odds.task import seats_for
+from balance.project.load import load_deck
 
 CARDS = Path(__file__).parent.parent / "cards"
 SHARED_COLUMNS = "id,name,text,players,chips,dice,rolls,keep,goal,copies"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from balance.statistics import Jackknife, Mean, Paired, ratio, student
+from balance.sim.statistics import Jackknife, Mean, Paired, ratio, student
 
 
 @pytest.mark.parametrize(

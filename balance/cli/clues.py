@@ -25,7 +25,7 @@ def clues(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.clues import clues
+    from balance.api import clues
 
     with shared.project() as project:
         found = clues(project, deck, players=players, trials=trials, seed=seed)
@@ -78,7 +78,7 @@ def fit(
         ),
     ] = None,
 ) -> None:
-    from balance.commands.fit import fit_log
+    from balance.api import fit_log
 
     with shared.project() as project:
         found = fit_log(

@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
-from balance.decks.write.atomic import advice
 from balance.defaults import slow_card_listener
 from balance.errors import BalanceError
+from balance.sheets.write.atomic import advice
 from balance.text.charset import STAND_INS, limited_to, printable
 from balance.text.language import say
 

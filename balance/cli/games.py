@@ -67,7 +67,7 @@ def simulate(
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     """The flags of `balance simulate`."""
-    from balance.commands.simulate import simulate_games
+    from balance.api import simulate_games
 
     with options.for_game(shared, game).project() as project:
         result = simulate_games(

@@ -57,10 +57,10 @@ def check(
     seed: options.CheckSeed,
 ) -> None:
     """Runs the gate, and exits with 1 if it fails."""
-    from balance.commands.gate import run_check
+    from balance.api import check_project
 
     with console.log(format), options.for_game(shared, game).project() as project:
-        found = run_check(
+        found = check_project(
             project,
             decks,
             game=game,
@@ -96,10 +96,10 @@ def diff(
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     """Lists the changes between two files."""
-    from balance.commands import gate
+    from balance import api
 
     with console.log(format), shared.project() as project:
-        found = gate.diff(
+        found = api.diff(
             old, new, project.settings, players=players, seed=seed, sheet=project.sheet
         )
     console.show_check(found, format)
@@ -129,6 +129,6 @@ def init(
     ] = None,
 ) -> None:
     """Starts a project, and says what was written."""
-    from balance.commands.init import init as start
+    from balance.api import init as start
 
     console.result(console.laid_out(start(folder, source).blocks()))

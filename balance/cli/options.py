@@ -17,7 +17,7 @@ from balance.text.charset import as_typed
 from balance.text.language import N_, digits, say
 
 if TYPE_CHECKING:
-    from balance.commands.project import Project
+    from balance.project.project import Project
 
 
 class Format(StrEnum):
@@ -66,7 +66,7 @@ def games_limit(asked: int | None) -> int | None:
 
 
 def _fixed_seed() -> int:
-    from balance.statistics import DEFAULT_SEED  # not at the top, since it loads NumPy
+    from balance.sim.statistics import DEFAULT_SEED  # not at the top, since it loads NumPy
 
     return DEFAULT_SEED
 
@@ -187,14 +187,15 @@ class Shared:
     @contextmanager
     def project(self) -> Iterator["Project"]:
         """With a progress bar, so leave this before showing a result."""
-        from balance.commands.project import Project
+        from balance.project.project import Project
 
         with console.progress() as track:
             yield Project.load(self.config, self._overrides(), self.sheet, track)
 
     def _overrides(self) -> list[str]:
         """`--set`, and the flags that are short for it."""
-        from balance.decks.settings import encoding_fault, field_fault
+        from balance.settings import field_fault
+        from balance.sheets.settings import encoding_fault
 
         given = list(self.overrides or ())
         for column in map(as_typed, self.columns or ()):
@@ -227,6 +228,6 @@ def for_game(shared: Shared, game: Path | None) -> Shared:
     """With `--game`, a bare KEY in `--set` is one of the game's own settings."""
     if game is None:
         return shared
-    from balance.commands.own_game import qualified
+    from balance.project.own_game import qualified
 
     return replace(shared, overrides=list(map(qualified, shared.overrides or ())))

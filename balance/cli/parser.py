@@ -13,8 +13,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from balance.cli import console, options
-from balance.decks.write.atomic import advice
 from balance.errors import BalanceError
+from balance.sheets.write.atomic import advice
 from balance.text.language import LANGUAGES, N_, say, speaking
 
 Flags = TypeVar("Flags", bound=Callable[..., None])

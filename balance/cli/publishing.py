@@ -68,7 +68,7 @@ def report(
     seed: options.Seed = None,
 ) -> None:
     """The flags of `balance report`."""
-    from balance.commands.report import report
+    from balance.api import report
 
     with options.for_game(shared, game).project() as project:
         written = report(
@@ -175,7 +175,7 @@ def annotate(
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     """The flags of `balance annotate`."""
-    from balance.commands.annotate import annotate_deck
+    from balance.api import annotate_deck
 
     with shared.project() as project:
         result = annotate_deck(
@@ -214,7 +214,7 @@ def print_cards(
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     """The flags of `balance print`."""
-    from balance.commands.printing import print_deck
+    from balance.api import print_deck
 
     with shared.project() as project:
         result = print_deck(

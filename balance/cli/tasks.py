@@ -29,10 +29,10 @@ def odds(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands import cards
+    from balance import api
 
     with shared.project() as project:
-        answer = cards.odds(
+        answer = api.odds(
             project,
             deck,
             players=players,
@@ -61,8 +61,8 @@ def rewards(
     players: options.Players = defaults.PLAYERS,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands import cards
+    from balance import api
 
     with shared.project() as project:
-        answer = cards.rewards(project, deck, players=players, play=play.value)
+        answer = api.rewards(project, deck, players=players, play=play.value)
     console.show(answer, format)

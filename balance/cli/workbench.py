@@ -12,7 +12,7 @@ from balance.errors import BalanceError
 from balance.text.language import N_, say
 
 if TYPE_CHECKING:
-    from balance.commands.project import Project
+    from balance.project.project import Project
 
 
 def _require_deck(project: "Project", deck: Path | None) -> None:
@@ -60,7 +60,7 @@ def tune(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.tune import tune_deck
+    from balance.api import tune_deck
 
     with shared.project() as project:
         result = tune_deck(
@@ -143,7 +143,7 @@ def try_goal(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.workbench import try_goal
+    from balance.api import try_goal
 
     with shared.project() as project:
         _require_deck(project, deck)
@@ -219,7 +219,7 @@ def invent(
     ] = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.invent import invent
+    from balance.api import invent
 
     with shared.project() as project:
         _require_deck(project, deck)
@@ -320,7 +320,7 @@ def advise(
     players: options.Players = defaults.PLAYERS,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
-    from balance.commands.workbench import advise
+    from balance.api import advise
 
     with shared.project() as project:
         result = advise(
@@ -344,6 +344,6 @@ def advise(
 
 @command(N_("The goal language on one screen."), "balance goals")
 def goals() -> None:
-    from balance.commands.workbench import goals
+    from balance.api import goals
 
     console.result(str(goals()))

@@ -8,12 +8,12 @@ from typing import Any
 
 import msgspec
 
-from balance.decks.read.document import BASELINE_FORMAT as FORMAT
-from balance.decks.read.document import BASELINE_MARK
-from balance.decks.write.atomic import write_file
 from balance.errors import BalanceError
 from balance.gate.migrations import migrate
 from balance.gate.snapshot import Snapshot
+from balance.sheets.read.document import BASELINE_FORMAT as FORMAT
+from balance.sheets.read.document import BASELINE_MARK
+from balance.sheets.write.atomic import write_file
 from balance.text.language import say
 
 SCHEMA = 5

@@ -13,7 +13,7 @@ from balance.gate.whole_games import game_figure_names
 from balance.gate.wording import moved
 from balance.results.data import ForPeople
 from balance.results.finding import Finding
-from balance.statistics import FALSE_ALARM_RATE
+from balance.sim.statistics import FALSE_ALARM_RATE
 from balance.text.language import N_, say
 from balance.text.numbers import listed
 from balance.text.phrase import phrase

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 
 import msgspec
 
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.language import say
 
 # Raise this when an unchanged deck gets other figures or findings. Each snapshot has its own,

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from balance.decks.deck import Deck
-from balance.decks.read.delimited import SEP_LINE, decode, records
-from balance.decks.read.files import read_bytes
-from balance.decks.sheet import Sheet
 from balance.errors import BalanceError
 from balance.results.finding import Finding
+from balance.sheets.deck import Deck
+from balance.sheets.read.delimited import SEP_LINE, records
+from balance.sheets.read.text import decode, read_bytes
 from balance.sheets.result import deck_notices, deck_warnings
-from balance.text.language import say, spoken
+from balance.sheets.sheet import Sheet
+from balance.text.language import say
 from balance.text.phrase import Text
 
 
@@ -74,7 +74,7 @@ def deck_source(deck: Deck) -> Source:
         for places, rows in ((cards, part.rows), (ideas, unfinished)):
             for id, row in rows.items():
                 places[id] = Place(file, None if part.sheet.is_list else row, *lines.get(row, ()))
-        skipped += [SkippedRow(file, each.row, spoken(each.reason)) for each in part.skipped]
+        skipped += [SkippedRow(file, each.row, str(each.reason)) for each in part.skipped]
     files, warnings = tuple(part.path for part in deck.files), tuple(deck_warnings(deck))
     return Source(deck.name, files, cards, ideas, tuple(skipped), warnings, deck_notices(deck))
 

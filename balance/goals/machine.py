@@ -193,16 +193,6 @@ class Machine(Judge):
         if any(map(is_counter, self.slots)):
             self.folds = find_folds(goal, self._bounds())
 
-    @property
-    def reading(self) -> Array:
-        """The old name of `throw_class`."""
-        return self.throw_class
-
-    @property
-    def readings(self) -> int:
-        """The old name of `classes`."""
-        return self.classes
-
     @staticmethod
     def of(goal: Goal, pool: Pool) -> "Machine":
         """The machine for every position of the pool."""

@@ -18,7 +18,7 @@ from balance.odds.match import NOBODY, Match
 from balance.odds.score import Scoring
 from balance.odds.task import Task
 from balance.odds.whole_throws import roll_all
-from balance.statistics import Estimate, mean_of, stream, wilson
+from balance.sim.statistics import Estimate, mean_of, stream, wilson
 from balance.text.language import digits, say
 from balance.text.numbers import whole
 

@@ -32,7 +32,7 @@ from balance.odds.sample import (
 from balance.odds.score import Scores, Scoring
 from balance.odds.task import Task, parse_keeping, parse_players, parse_rolls, seats_for
 from balance.odds.whole_throws import MOST_MEAN_THROWS
-from balance.statistics import DEFAULT_SEED, Estimate
+from balance.sim.statistics import DEFAULT_SEED, Estimate
 from balance.text.language import say
 from balance.text.numbers import percent
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from balance.errors import BalanceError, did_you_mean
 from balance.render.pages import abridged, all_findings, designer_page, players_page
-from balance.render.pictures import as_pictures as as_pictures
+from balance.render.pictures import as_pictures
 from balance.render.provenance import Provenance
 from balance.render.settings import PublishSettings
 from balance.render.text import as_csv, as_json, page_as_markdown

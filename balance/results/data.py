@@ -70,9 +70,13 @@ def as_columns(
     }
 
 
-@cache
 def data_fields(struct: type) -> dict[str, Any]:
     """The type of each field that programs get."""
+    return _data_fields(struct)
+
+
+@cache
+def _data_fields(struct: type) -> dict[str, Any]:
     return {
         field.name: field.type
         for field in fields(struct)

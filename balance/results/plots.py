@@ -13,7 +13,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator, ScalarFormatter
 from matplotlib.transforms import Bbox
 
-from balance.statistics import Estimate
 from balance.text.charset import printable
 from balance.text.language import N_, digits
 from balance.text.numbers import tick_percent
@@ -95,14 +94,6 @@ def settle(figure: Figure) -> None:
         {"figure.autolayout": False, "figure.constrained_layout.use": False}
     ):
         figure.set_layout_engine(None)
-
-
-def whisker_lengths(figures: Sequence[Estimate], scale: float = 1) -> list[list[float]]:
-    """How far each interval reaches below and above its value, as `errorbar` takes it."""
-    return [
-        [scale * max(0, each.value - each.low) for each in figures],
-        [scale * max(0, each.high - each.value) for each in figures],
-    ]
 
 
 def short(name: str) -> str:

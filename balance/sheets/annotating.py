@@ -14,7 +14,7 @@ from balance.sheets.headings import is_annotation
 from balance.sheets.result import about
 from balance.sheets.sheet import Value
 from balance.sheets.write.edit import Edits, edited_deck
-from balance.text.language import say, spoken
+from balance.text.language import say
 from balance.text.numbers import listed
 from balance.text.phrase import later, phrase
 
@@ -48,7 +48,7 @@ def annotation_edits(part: Deck, found: Annotations) -> Edits:
             and fault.row > part.header_row
             and fault.row not in part.lower_tables
         ):
-            edits[fault.row, "balance_note"] = spoken(fault.message)
+            edits[fault.row, "balance_note"] = str(fault.message)
     return edits
 
 

@@ -9,8 +9,8 @@ from balance.results.data import ForPeople
 from balance.results.finding import Finding
 from balance.results.table import Column, Table
 from balance.sim import wording as w
+from balance.sim.statistics import Estimate
 from balance.sim.verdicts import ChangeVerdict, judge_changes
-from balance.statistics import Estimate
 from balance.text.language import N_, say
 from balance.text.numbers import listed
 from balance.text.phrase import Text, later, phrase

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 from balance.sim import wording as w
 from balance.sim.result import GamesResult
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.language import say
 from balance.text.numbers import counted
 from balance.text.seats import ordinal

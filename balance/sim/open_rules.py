@@ -14,8 +14,8 @@ from balance.sim.changes import Compared
 from balance.sim.compare import Reply, play_variants, unfinished_with, unfinished_without
 from balance.sim.findings import VerdictName
 from balance.sim.simulator import BothWays, Simulator
+from balance.sim.statistics import Estimate
 from balance.sim.verdicts import Firmness, Ruling
-from balance.statistics import Estimate
 from balance.text.language import N_, say
 from balance.text.phrase import Text, joined, later, phrase
 

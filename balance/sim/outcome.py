@@ -7,7 +7,7 @@ import numpy as np
 from balance.defaults import Progress
 from balance.sim.play import Batch, Lineup, batches
 from balance.sim.quantiles import Quantiles
-from balance.statistics import Estimate, Mean, Paired, wilson
+from balance.sim.statistics import Estimate, Mean, Paired, wilson
 
 
 @dataclass(frozen=True)

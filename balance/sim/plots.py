@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator
 from balance.results import plots as style
 from balance.results.page import Plot
 from balance.sim.result import Seat
+from balance.sim.statistics import Estimate
 from balance.sim.sweep import Panel
 from balance.text.language import say
 from balance.text.numbers import listed
@@ -34,7 +35,7 @@ def _seats(sizes: Sequence[Size]) -> Figure:
     for seats, unfinished in sizes:
         start = places[-1] + 2 if places else 0
         own = range(start, start + len(seats))
-        whiskers = style.whisker_lengths([seat.wins for seat in seats])
+        whiskers = whisker_lengths([seat.wins for seat in seats])
         axes.bar(
             own, [seat.win for seat in seats], yerr=whiskers, color=style.SKY, ecolor=style.INK
         )
@@ -70,7 +71,7 @@ def _draw(panels: Sequence[Panel]) -> Figure:
         for (name, line), colour, mark in zip(panel.lines.items(), COLOURS, "os^Dv*", strict=False):
             known = {value: found for value, found in line.items() if found}
             heights = [found.value for found in known.values()]
-            whiskers = style.whisker_lengths(list(known.values()))
+            whiskers = whisker_lengths(list(known.values()))
             axes.errorbar(
                 list(known), heights, whiskers, color=colour, marker=mark, ms=4, lw=1.2, label=name
             )
@@ -78,7 +79,7 @@ def _draw(panels: Sequence[Panel]) -> Figure:
         aside = values[0] - max(1, len(values) / 4)  # where the base game stands
         for found, colour, mark in zip(panel.base, COLOURS, "os^Dv*", strict=False):
             if found:
-                whiskers = style.whisker_lengths([found])
+                whiskers = whisker_lengths([found])
                 axes.errorbar([aside], [found.value], whiskers, color=colour, marker=mark, ms=4)
                 axes.axhline(found.value, color=colour, ls=":", lw=0.8)
         if panel.now is not None:
@@ -103,3 +104,11 @@ def _draw(panels: Sequence[Panel]) -> Figure:
             axes.set_xticks([aside, *ticks], [say("Base"), *map(str, ticks)])
         axes.set(title=panel.title, xlabel=panel.setting)
     return figure
+
+
+def whisker_lengths(figures: Sequence[Estimate], scale: float = 1) -> list[list[float]]:
+    """How far each interval reaches below and above its value, as `errorbar` takes it."""
+    return [
+        [scale * max(0, each.value - each.low) for each in figures],
+        [scale * max(0, each.high - each.value) for each in figures],
+    ]

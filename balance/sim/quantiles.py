@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from balance.statistics import Z95, Estimate
+from balance.sim.statistics import Z95, Estimate
 
 
 @dataclass

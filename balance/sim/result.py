@@ -12,7 +12,7 @@ from balance.results.result import Result
 from balance.results.table import Column, Table
 from balance.sim import wording as w
 from balance.sim.changes import Compared
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.language import say
 from balance.text.phrase import Text, later, phrase
 from balance.text.seats import place, seat_name

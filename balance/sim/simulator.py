@@ -19,6 +19,7 @@ from balance.sim.play import Lineup
 from balance.sim.result import Figure, GamesResult, OwnGameResult, Rounds, Seat
 from balance.sim.script import file_of
 from balance.sim.section import GameSection
+from balance.sim.statistics import Estimate
 from balance.sim.trace import Trace, own_steps
 from balance.sim.verdicts import (
     SEAT_RATE,
@@ -29,7 +30,6 @@ from balance.sim.verdicts import (
     judge_seats,
     seat_judgement,
 )
-from balance.statistics import Estimate
 from balance.text.language import N_, say
 from balance.text.numbers import counted
 from balance.text.phrase import Text, later, phrase

@@ -8,7 +8,7 @@ from balance.results.finding import Finding
 from balance.results.table import Column, Table
 from balance.sim import wording as w
 from balance.sim.changes import CLEAR, POINTS, SHARE, UNCLEAR, Change, Compared
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.language import say
 from balance.text.numbers import listed
 from balance.text.phrase import Text, later, phrase

@@ -7,7 +7,7 @@ from typing import Literal
 
 from balance.defaults import TABLE_SIZES
 from balance.sim.outcome import Outcome
-from balance.statistics import Z95, Estimate, rate_per_test
+from balance.sim.statistics import Z95, Estimate, rate_per_test
 
 SLIGHT = 0.02  # a change in the chance of winning that nobody at the table would notice
 SEAT_RATE = rate_per_test(max(TABLE_SIZES))

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from balance.results.table import Kind
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text import numbers
 from balance.text.language import N_, digits, language, say
 from balance.text.numbers import counted, listed, whole

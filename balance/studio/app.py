@@ -22,8 +22,8 @@ from starlette.responses import HTMLResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from balance import defaults
-from balance.commands.project import Project
 from balance.errors import BalanceError
+from balance.project.project import Project
 from balance.studio import card, deck, reader
 from balance.studio.guard import HOST, Guard
 from balance.studio.pages import Outdated, Studio, html, page

@@ -47,8 +47,8 @@ def _deck(source: Source) -> tuple["TaskDeck | None", str]:
 
 def _form(source: Source, query: Query) -> Reply:
     """An address with only an id stands for the card as the deck has it now."""
-    from balance.commands.draft import draft_of
-    from balance.commands.workbench import goals
+    from balance.api import goals
+    from balance.games.zocken.draft.steps import draft_of
 
     (deck, _), id = _deck(source), query.get("id", "")
     saved = draft_of(deck, id)
@@ -63,7 +63,7 @@ def _form(source: Source, query: Query) -> Reply:
 
 
 def _odds(source: Source, query: Query) -> Reply:
-    from balance.commands.draft import draft_odds
+    from balance.games.zocken.draft.steps import draft_odds
 
     found = draft_odds(_draft(query), source.run)
     headline, faults = (None, found) if isinstance(found, list) else (found, [])
@@ -82,7 +82,7 @@ def _drawing(draft: "Draft") -> Reply:
 
 
 def _details(source: Source, query: Query) -> Reply:
-    from balance.commands.draft import draft_details
+    from balance.games.zocken.draft.steps import draft_details
 
     draft, (deck, fault) = _draft(query), _deck(source)
     details, row = draft_details(draft, source.run, deck)
@@ -94,14 +94,14 @@ def _details(source: Source, query: Query) -> Reply:
 
 
 def _grid(source: Source, query: Query) -> Reply:
-    from balance.commands.draft import draft_grid
+    from balance.games.zocken.draft.steps import draft_grid
 
     grid = draft_grid(_draft(query), source.run)
     return {"html": html("card_grid.html", grid=grid, address=lambda d: _address(asdict(d)))}
 
 
 def _roll(source: Source, query: Query) -> Reply:
-    from balance.commands.draft import draft_roll
+    from balance.games.zocken.draft.steps import draft_roll
 
     draft = _draft(query)
     try:
@@ -126,7 +126,7 @@ def _link(card: "InventedCard") -> str:
 
 
 def _found(source: Source, query: Query) -> Reply:
-    from balance.commands.invent import invent
+    from balance.api import invent
 
     odds, dice, rolls, who = (
         query.get(name, "").strip() or None for name in ("odds", "dice", "rolls", "players")

@@ -15,7 +15,7 @@ from balance.text.language import language, say_for
 from balance.text.numbers import whole
 
 if TYPE_CHECKING:  # only the workers load what reads and solves decks
-    from balance.decks.load import AnyDeck
+    from balance.project.load import AnyDeck
     from balance.studio.overview import Overview
 
 

@@ -6,11 +6,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from balance.commands.annotate import annotated_file
-from balance.commands.printing import cut_outs
-from balance.commands.project import Project
-from balance.commands.report import players_file, report
+from balance.api import report
 from balance.errors import BalanceError
+from balance.project.project import Project
+from balance.project.publishing import annotated_file, cut_outs, players_file
 from balance.run import Run
 from balance.sheets.deck import Deck
 from balance.sheets.sheet import DeckError

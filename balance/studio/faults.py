@@ -6,12 +6,12 @@ from functools import lru_cache
 from os import PathLike
 
 from balance import defaults
-from balance.commands.project import Project
-from balance.decks.load import AnyDeck, decks
 from balance.errors import TaskError
 from balance.games.zocken.analysis import basis_of
 from balance.games.zocken.card import Basis, TaskCard, solve_card
 from balance.games.zocken.deck.deck import TaskDeck, without
+from balance.project.load import AnyDeck, decks
+from balance.project.project import Project
 from balance.results.finding import Finding
 from balance.sheets.deck import Deck
 from balance.text.language import language

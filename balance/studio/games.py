@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from balance import defaults
-from balance.decks.load import AnyDeck
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.deck.deck import TaskDeck
+from balance.project.load import AnyDeck
 from balance.results.finding import Finding, worst_first
 from balance.run import Run
 from balance.sheets.sheet import DeckError

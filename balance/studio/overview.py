@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from balance.decks.load import AnyDeck
 from balance.games.guessing import wording as clue_words
 from balance.games.guessing.analysis import ClueAnalysis, WatchedClues
 from balance.games.guessing.scoring.measure import measure_clues
@@ -16,6 +15,7 @@ from balance.games.zocken.rewards.measure import measure_rewards
 from balance.games.zocken.rewards.result import RewardRow, RewardsResult
 from balance.games.zocken.rewards.wording import GROUP, VERDICT
 from balance.games.zocken.wording import CHIPS, ODDS, method_notes
+from balance.project.load import AnyDeck
 from balance.results.finding import Finding, headline, worst_first
 from balance.results.table import TEXT, WHOLE, Column, Table
 from balance.run import Run

@@ -20,7 +20,7 @@ from balance.text.language import language, say
 
 if TYPE_CHECKING:  # only the workers load what reads and fits decks
     from balance.games.guessing.deck.deck import ClueDeck
-    from balance.games.guessing.fit.playtest import Standing
+    from balance.project.playtest import Standing
 
 
 class _Named(msgspec.Struct):
@@ -50,7 +50,7 @@ def _deck(source: Source) -> "ClueDeck":
 
 
 def _card(source: Source, id: str) -> dict[str, Any] | None:
-    from balance.decks.project import log_path
+    from balance.games.guessing.deck.log import log_path
     from balance.games.guessing.deck.recording import check_log
     from balance.games.guessing.fit.records import digest
     from balance.games.guessing.wording import category_name
@@ -78,10 +78,10 @@ def _card(source: Source, id: str) -> dict[str, Any] | None:
 
 
 def _record(source: Source, sent: _Played) -> None:
-    from balance.decks.project import log_path
+    from balance.games.guessing.deck.log import log_path
     from balance.games.guessing.deck.recording import add_round
-    from balance.games.guessing.fit.playtest import check_round
     from balance.games.guessing.fit.records import Round
+    from balance.project.playtest import check_round
     from balance.settings import reading_of
 
     fields, deck = msgspec.structs.asdict(sent), _deck(source)
@@ -92,7 +92,7 @@ def _record(source: Source, sent: _Played) -> None:
 
 
 def _take_back(source: Source, sent: _Named) -> None:
-    from balance.decks.project import log_path
+    from balance.games.guessing.deck.log import log_path
     from balance.games.guessing.deck.recording import remove_round
     from balance.settings import reading_of
 
@@ -101,8 +101,7 @@ def _take_back(source: Source, sent: _Named) -> None:
 
 
 def _standing(source: Source) -> "Standing":
-    from balance.decks.project import log_path
-    from balance.games.guessing.deck.log import unstarted
+    from balance.games.guessing.deck.log import log_path, unstarted
     from balance.sheets.read.text import read_bytes
 
     path = log_path(source.project.settings, _deck(source))
@@ -111,15 +110,15 @@ def _standing(source: Source) -> "Standing":
 
 @lru_cache(maxsize=1)
 def _fitted(source: Source, log: bytes, lang: str) -> "Standing":
-    from balance.games.guessing.fit.playtest import standing
+    from balance.project.playtest import standing
 
     return standing(_deck(source), source.run, source.project.sheet)
 
 
 def _verdicts(source: Source) -> dict[str, Any]:
-    from balance.decks.project import log_path
     from balance.games.guessing.analysis import WatchedClues
-    from balance.games.guessing.fit.playtest import Standing, by_need
+    from balance.games.guessing.deck.log import log_path
+    from balance.project.playtest import Standing, by_need
     from balance.studio.overview import clue_overview
 
     deck, fault = _deck(source), ""

@@ -7,16 +7,16 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from balance.commands.project import Project
 from balance.errors import BalanceError
 from balance.odds.solve import forget_answers
 from balance.odds.task import Task
+from balance.project.project import Project
 from balance.run import Run
 from balance.text.language import language, say
 
 if TYPE_CHECKING:
-    from balance.decks.load import AnyDeck
     from balance.games.zocken.deck.deck import TaskDeck
+    from balance.project.load import AnyDeck
 
 DRAFTS = 64  # solved cards that a worker keeps beside those of its decks
 Result = TypeVar("Result")

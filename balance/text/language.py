@@ -1,12 +1,11 @@
 """The language that people read: English stands in the code, the rest in gettext catalogues."""
 
 import gettext
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from typing import Any
 
 from balance.errors import BalanceError
 
@@ -58,36 +57,3 @@ def N_(english: str) -> str:
 def digits(number: str) -> str:
     """A number written as in English, with the current language's separators."""
     return number.translate(str.maketrans(",.", ".,")) if language() == "de" else number
-
-
-class Remark(str):
-    """Text that `spoken` can say again: a deck may be reported in another language later."""
-
-    again: Callable[[], str]
-
-
-def remark(english: str, /, **fields: object) -> Remark:
-    """As `say`. Fields may be remarks themselves."""
-    return repeatable(say, english, **fields)
-
-
-def repeatable(write: Callable[..., str], /, *parts: object, **fields: object) -> Remark:
-    """What `write` makes of its arguments, among which may be remarks and lists of them."""
-    again = partial(_written, write, parts, fields)  # unlike a closure, this can be pickled
-    text = Remark(again())
-    text.again = again
-    return text
-
-
-def _written(write: Callable[..., str], parts: tuple[Any, ...], fields: dict[str, Any]) -> str:
-    def now(part: object) -> object:
-        if isinstance(part, list):
-            return list(map(spoken, part))
-        return part.again() if isinstance(part, Remark) else part
-
-    return write(*map(now, parts), **{name: now(field) for name, field in fields.items()})
-
-
-def spoken(text: object) -> str:
-    """In the current language, if it is a remark."""
-    return text.again() if isinstance(text, Remark) else str(text)

@@ -7,8 +7,8 @@ from scripts.benchmarks.measure import Result, agree, balance, in_imports, pytho
 # In a process of its own, which keeps this one small for the groups that measure memory.
 LOOP = """
 import time
-from balance.decks.read.load import load_deck
-from balance.decks.read.load import starter_path
+from balance.project.load import load_deck
+from balance.project.load import starter_path
 from balance.games.zocken.play.batches import play
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.card import solve_card

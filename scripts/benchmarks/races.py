@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from balance.decks.read.load import starter_path
+from balance.project.load import starter_path
 from scripts.benchmarks.measure import Result, balance, in_imports
 
 

@@ -49,7 +49,7 @@ TOO_BIG = Card("straight >= 15", "40d20")
 
 def check(card: Card, process: Process) -> None:
     from balance import solve
-    from balance.statistics import FALSE_ALARM_RATE, binomial_test
+    from balance.sim.statistics import FALSE_ALARM_RATE, binomial_test
 
     (answer,) = json.loads(process.output)["cards"]
     agree(f"{card}, method", answer["method"], "exact")

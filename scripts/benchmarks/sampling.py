@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from balance.odds.solve import solve
-from balance.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, binomial_test, stream
+from balance.sim.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, binomial_test, stream
 from scripts.benchmarks import recursion
 from scripts.benchmarks.goals import STRAIGHT, Throw
 from scripts.benchmarks.measure import Result, agree, timed

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import balance
+from tests.render.pages import page_text
 from tests.studio.running import BROWSERS, QUIET, Running
-from tests.views.pages import page_text
 
 
 # Not for the session: Playwright keeps an event loop running, which other tests would trip over.

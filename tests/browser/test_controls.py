@@ -1,4 +1,4 @@
-from tests.views.pages import ALMOST_HALF, CARDS, MARKUP
+from tests.render.pages import ALMOST_HALF, CARDS, MARKUP
 
 RISING = ["Card 9", "Card 10", "Äpfel", "Zebra"]
 BY_CHIPS = ["Card 9", "Äpfel", "Card 10", "Zebra"]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.views.pages import ALMOST_HALF
+from tests.render.pages import ALMOST_HALF
 
 PAGES = ["awkward", "index", "players"]
 A4_TEXT_WIDTH = 703  # pixels between the margins; Letter is wider

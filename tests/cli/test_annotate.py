@@ -10,12 +10,12 @@ import openpyxl
 import pytest
 
 import balance
-from balance.commands.annotate import annotated_file
-from balance.commands.project import Project
-from balance.decks.columns import ANNOTATIONS
-from balance.decks.write.edit import write_grid
+from balance.project.project import Project
+from balance.project.publishing import annotated_file
 from balance.settings import Settings, reading_of
+from balance.sheets.headings import ANNOTATIONS
 from balance.sheets.read.files import load_sheets
+from balance.sheets.write.edit import write_grid
 from balance.studio.faults import sound_decks
 
 DECK = """\

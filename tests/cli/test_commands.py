@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from balance.analysis import tasks as task_study
 from balance.cli import main
-from tests.views.decks import CLUES, TASKS, write
+from balance.games.zocken import analysis as task_study
+from tests.decks.samples import CLUES, TASKS, write
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from PIL import Image
 from pypdf import PdfReader
 
 import balance
-from balance.decks.write.outputs import LISTING, write_outputs
 from balance.errors import BalanceError
+from balance.sheets.write.outputs import LISTING, write_outputs
 
 REPORT = "report tasks.csv --trials 0 --games 0 --formats md,csv,json --out out"
 CHECK = "check tasks.csv --update --set check.games=0"
@@ -55,15 +55,15 @@ def test_only_an_empty_file_or_our_own_is_replaced(here, name):
 @pytest.mark.parametrize(
     ("name", "work"),
     [
-        ("out/cards.pdf", "printing.cut_outs"),
-        ("out/sweep.svg", "simulate._view"),
-        ("out/report.md", "report.chapter"),
+        ("out/cards.pdf", "publishing.cut_outs"),
+        ("out/sweep.svg", "playing.pick_simulator"),
+        ("out/report.md", "publishing.report_chapter"),
     ],
 )
 def test_the_refusal_comes_before_the_work(here, monkeypatch, name, work):
     here(REPORT)
     Path(name).write_text("My own work")
-    monkeypatch.setattr(f"balance.commands.{work}", lambda *_: pytest.fail("the work began"))
+    monkeypatch.setattr(f"balance.project.{work}", lambda *_: pytest.fail("the work began"))
     assert here(WRITERS[name])[0] == 2
 
 

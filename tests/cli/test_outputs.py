@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.project import protect
-from balance.decks.settings import load_settings
-from balance.decks.write.atomic import write_file, write_files
 from balance.errors import BalanceError
+from balance.project.files import protect
+from balance.settings import load_settings
+from balance.sheets.write.atomic import write_file, write_files
 
 REPORT = "report tasks.csv --trials 0 --games 0 --formats csv --out out"
 

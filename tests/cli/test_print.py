@@ -10,9 +10,9 @@ from PIL import Image
 from pypdf import PdfReader
 
 import balance
-from balance.commands.project import Project
-from balance.decks.read.logs import load_log
-from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.deck.log import load_log
+from balance.games.guessing.fit.records import Round
+from balance.project.project import Project
 from balance.studio.downloads import run_download
 
 HEAD = "id,name,text,players,chips,dice,rolls,keep,goal,copies,odds\n"

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from balance.commands.project import Project
-from balance.commands.simulate import simulate_games
+from balance.api import simulate_games
 from balance.games.zocken.simulate.prices import Demand, Price
+from balance.project.project import Project
 from balance.results.data import as_data
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from tests.cli.test_simulate import COINS, document, run  # noqa: F401
 
 # ruff: noqa: F811

@@ -4,7 +4,7 @@ import pytest
 
 import balance
 from balance.cli import main
-from tests.views.decks import write
+from tests.decks.samples import write
 
 pytestmark = pytest.mark.filterwarnings("ignore:Compiling the game")
 CLUES = "card,clue,strength\n" + "".join(

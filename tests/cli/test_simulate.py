@@ -8,10 +8,10 @@ import pytest
 
 import balance
 from balance.cli import main
-from balance.games.compiled import Compiling
 from balance.games.zocken.simulate.simulator import ZockenSimulator
+from balance.sim.compiled import Compiling
+from tests.decks.samples import CLUES, TASKS, write
 from tests.render.test_report import Parsed
-from tests.views.decks import CLUES, TASKS, write
 
 UNEVEN = "id,chips,odds,copies\nEasy,1,90%,12\nFair,2,50%,12\nHard,3,10%,12\n"
 # One card each, won half the time, and equal chips: the game ends in a round with chance 3/4.

@@ -5,11 +5,11 @@ import warnings
 
 import pytest
 
+from balance.api import report
 from balance.cli import console, main
 from balance.cli.publishing import show_report
-from balance.commands.project import Project
-from balance.commands.report import report
-from balance.games.compiled import Compiling
+from balance.project.project import Project
+from balance.sim.compiled import Compiling
 from balance.text.language import speaking
 from balance.text.seats import seat_name
 

@@ -13,7 +13,7 @@ import pytest
 
 import balance
 from balance.cli import main
-from tests.views.decks import TASKS, write
+from tests.decks.samples import TASKS, write
 
 DECK = """\
 id,text,players,chips,dice,rolls,keep,goal

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.write import atomic as files
 from balance.errors import BalanceError
+from balance.sheets.write import atomic as files
 
 REPORT = "report tasks.csv --trials 0 --games 0 --formats csv,json --out out"
 # A first run, and a second that writes something else over it.

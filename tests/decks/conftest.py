@@ -1,7 +1,7 @@
 import pytest
 
-from balance.decks.load import load_deck
 from balance.errors import BalanceError
+from balance.project.load import load_deck
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import pickle
 
 import pytest
 
-from balance.decks.load import load_deck
 from balance.errors import BalanceError
 from balance.games.guessing.deck.log import load_log
+from balance.project.load import load_deck
 from balance.sheets.write.edit import write_deck
 from balance.text import language
 from balance.text.language import speaking

@@ -4,15 +4,15 @@ import json
 
 import pytest
 
-from balance.decks.columns import JOINT_NOTES
-from balance.decks.load import load_deck
-from balance.decks.read.actions import reads_as_action
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot
 from balance.games.guessing.checks.text import slot_number, text_faults
+from balance.games.guessing.deck.actions import reads_as_action
+from balance.games.guessing.deck.fields import JOINT_NOTES
 from balance.games.guessing.deck.fitted import write_fitted
-from balance.games.guessing.fitting.results import FittedCard, FittedClue
-from balance.statistics import Estimate
+from balance.games.guessing.fit.records import FittedCard, FittedClue
+from balance.project.load import load_deck
+from balance.sim.statistics import Estimate
 from balance.text.language import speaking
 
 

@@ -5,8 +5,8 @@ import tomllib
 import msgspec
 import pytest
 
-from balance.decks.project import create_all, starter_files
 from balance.errors import BalanceError
+from balance.project.files import create_all, starter_files
 from balance.settings import Settings, load_settings
 
 TEMPLATE = starter_files()["balance.toml"].decode()

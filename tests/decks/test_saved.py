@@ -9,8 +9,8 @@ import pytest
 from odf.table import TableCell
 from odf.text import P
 
-from balance.decks.load import load_deck
 from balance.games.guessing.deck.log import load_log
+from balance.project.load import load_deck
 from balance.sheets.write.edit import write_deck
 from tests.decks.read.test_workbook import NOTES, ods, xlsx
 

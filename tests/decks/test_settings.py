@@ -5,9 +5,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from balance.decks import load as choose
-from balance.decks.load import load_deck
 from balance.errors import BalanceError
+from balance.project import load as choose
+from balance.project.load import load_deck
 from balance.settings import Settings, load_settings
 from balance.sheets.settings import convert_settings
 

@@ -10,7 +10,7 @@ import balance
 import balance.bots
 from balance.cli import app
 from balance.cli.parser import EXAMPLES
-from balance.decks.settings import Settings
+from balance.settings import Settings
 from scripts import reference
 from tests.docs.manual import DOCS, PAGES, text
 

@@ -5,11 +5,11 @@ import threading
 
 import pytest
 
-from balance.games.compiled import in_batches, start_stream, uniform
+from balance.sim.compiled import in_batches, start_stream, uniform
 
 LOOP = "from part import part\n\ndef loop(n):\n    return part(n)\n"
-PART = "from balance.games.compiled import jitable\n\n@jitable\ndef part(n):\n    return n + {}\n"
-RUN = "from balance.games.compiled import *; from loop import loop; print(compile_loop(loop, 1)(1))"
+PART = "from balance.sim.compiled import jitable\n\n@jitable\ndef part(n):\n    return n + {}\n"
+RUN = "from balance.sim.compiled import *; from loop import loop; print(compile_loop(loop, 1)(1))"
 
 
 def run(folder, **env):

@@ -9,18 +9,18 @@ import msgspec
 import pytest
 
 from balance import load_deck
-from balance.decks.settings import Settings, load_settings
 from balance.games.guessing.race.simulator import RaceSimulator
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.rules import ZockenRules
 from balance.games.zocken.simulate.firmness import Opinion, judgements
 from balance.games.zocken.simulate.simulator import ZockenSimulator
 from balance.run import plan
+from balance.settings import Settings, load_settings
 from balance.sim import outcome as any_game
 from balance.sim.compare import comparisons, what_if
 from balance.sim.play import batches, play
+from balance.sim.statistics import Estimate, wilson
 from balance.sim.verdicts import judge_changes, judge_seats
-from balance.statistics import Estimate, wilson
 from balance.text.language import speaking
 
 GAMES = 300

@@ -1,7 +1,7 @@
 import pytest
 
-from balance.commands import gate
-from balance.commands.project import Project as Loaded
+from balance import api, check
+from balance.project.project import Project as Loaded
 from balance.settings import load_settings
 
 TASKS = """id,name,text,players,chips,dice,rolls,keep,goal,copies
@@ -41,11 +41,11 @@ class Project:
         self.config.write_text(f"{self.config.read_text()}[[check.excuse]]\n{lines}")
 
     def check(self, *overrides, paths=None, **options):
-        return gate.check(paths, load_settings(self.config, overrides), **options)
+        return check(paths, load_settings(self.config, overrides), **options)
 
     def update(self, *overrides, paths=None, **options):
         loaded = Loaded.load(self.config, overrides)
-        return gate.run_check(loaded, paths, update=True, **options).update
+        return api.check_project(loaded, paths, update=True, **options).update
 
     def found(self, status, *overrides, **options):
         findings = self.check(*overrides, **options).rulings

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from balance.commands.gate import diff
+from balance.api import diff
 from balance.errors import BalanceError
 
 

@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from balance.commands.gate import check, diff
-from balance.decks.deck import TaskDeck
+from balance.api import diff
 from balance.errors import BalanceError
+from balance.games.zocken.deck.deck import TaskDeck
 from balance.gate.baseline import read_baseline
+from balance.library import check
 from balance.odds.solve import Odds
 from balance.settings import load_settings
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from balance.commands.gate import diff
+from balance.api import diff
 from balance.errors import BalanceError
 from balance.gate.baseline import SCHEMA, read_baseline
 

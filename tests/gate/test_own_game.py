@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from balance.commands.gate import diff, run_check
-from balance.commands.project import Project
+from balance.api import check_project, diff
 from balance.errors import BalanceError
 from balance.gate.baseline import read_baseline
+from balance.project.project import Project
 from balance.render.ci import render
 
 # Two players take turns, and the first to hit wins. With a chance p, the first player wins
@@ -41,7 +41,7 @@ def game(tmp_path, monkeypatch):
 
 
 def alone(game, *overrides, **options):
-    return run_check(Project.load(None, [FEW, *overrides]), game=game, **options)
+    return check_project(Project.load(None, [FEW, *overrides]), game=game, **options)
 
 
 def rules(rulings):

@@ -1,7 +1,7 @@
 import pytest
 
-from balance.decks.read.load import load_deck
 from balance.gate.source import repository_path, row_lines
+from balance.project.load import load_deck
 
 DECK = (
     "A title\n\nid,text,dice,goal\n"

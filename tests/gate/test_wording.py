@@ -1,10 +1,10 @@
 import pytest
 
-from balance.commands.gate import diff, run_check
-from balance.commands.project import Project
+from balance.api import check_project, diff
 from balance.errors import BalanceError
 from balance.gate.snapshot import Figure
 from balance.gate.wording import moved
+from balance.project.project import Project
 from balance.render.ci import render, warnings_text
 from balance.text.language import speaking
 
@@ -53,7 +53,9 @@ def test_the_summary_says_that_no_keeping_was_assumed(project, tmp_path):
 
 def test_verdicts_and_errors_are_in_german(project):
     with speaking("de"):
-        assert "Balance-Prüfung bestanden" in render(run_check(Project.load(project.config)), "md")
+        assert "Balance-Prüfung bestanden" in render(
+            check_project(Project.load(project.config)), "md"
+        )
         with pytest.raises(BalanceError, match="keine Decks derselben Art"):
             diff(project.tasks, project.clues)
 
@@ -61,5 +63,7 @@ def test_verdicts_and_errors_are_in_german(project):
 @pytest.mark.parametrize("name", ["tasks.csv", "base.json", "balance.toml", "out.md"])
 def test_an_output_replaces_no_input_and_no_other_output(project, tmp_path, name):
     with pytest.raises(BalanceError, match="name another file"):
-        run_check(Project.load(project.config), summary=tmp_path / "out.md", junit=tmp_path / name)
+        check_project(
+            Project.load(project.config), summary=tmp_path / "out.md", junit=tmp_path / name
+        )
     assert not (tmp_path / "out.md").exists()

@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from balance import solve
-from balance.statistics import FALSE_ALARM_RATE, binomial_test
+from balance.sim.statistics import FALSE_ALARM_RATE, binomial_test
 from tests.odds.test_oracle import tables
 from tests.oracle.combined import FORMS, combined
 from tests.oracle.play import brute_force, casual, mean_rolls, scores

@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from balance.dice import pool
 from balance.errors import TaskError
 from balance.odds.solve import forget_answers, solve
-from balance.statistics import FALSE_ALARM_RATE, binomial_test
+from balance.sim.statistics import FALSE_ALARM_RATE, binomial_test
 from tests.oracle import terms as t
 from tests.oracle.cards import FORMS, cards, examples
 from tests.oracle.play import brute_force, mean_rolls

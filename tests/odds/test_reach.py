@@ -11,7 +11,7 @@ from balance.dice.ladder import draw
 from balance.errors import TooBigError
 from balance.odds import strategy as walk
 from balance.odds.solve import forget_answers, solve
-from balance.statistics import binomial_test, stream
+from balance.sim.statistics import binomial_test, stream
 
 SIX_IN_THREE = Fraction(91, 216)  # one die, rolled until it shows a six
 

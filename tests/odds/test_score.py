@@ -7,7 +7,7 @@ import pytest
 from balance.errors import TaskError
 from balance.odds.induction import q_values_at
 from balance.odds.solve import outcome_chances, score_chances, solve
-from balance.statistics import binomial_test
+from balance.sim.statistics import binomial_test
 
 
 def test_one_die_with_a_second_roll():

@@ -9,7 +9,7 @@ from icepool import d
 from balance.errors import TaskError
 from balance.odds import whole_throws
 from balance.odds.solve import forget_answers, outcome_chances, solve
-from balance.statistics import binomial_test
+from balance.sim.statistics import binomial_test
 
 
 def assert_real_dice_agree(odds, trials=20_000):

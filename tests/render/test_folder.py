@@ -1,8 +1,8 @@
 import pytest
 
-from balance.decks.write.atomic import write_file
 from balance.errors import BalanceError
 from balance.render.folder import fill_folder
+from balance.sheets.write.atomic import write_file
 
 
 def test_stale_tables_go_but_edited_and_foreign_files_stay(tmp_path):

@@ -14,15 +14,15 @@ from PIL import Image
 from pypdf import PdfReader
 
 import balance
-from balance.commands.project import Project
-from balance.commands.report import report as report_command
+from balance.api import report as report_command
 from balance.errors import BalanceError
+from balance.project.project import Project
 from balance.render.xlsx import sheet_columns
 from balance.results import table as t
 from balance.settings import load_settings
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.numbers import Marked
-from tests.views.decks import CLUES, write
+from tests.decks.samples import CLUES, write
 
 HOSTILE = ["<script>&amp;", "=1+1", "a|b", "$\\oops{$", "bell\x07\x1b[2J", "#N/A"]
 DECK = """\

@@ -1,7 +1,7 @@
 import openpyxl
 
 import balance
-from tests.views.decks import TASKS, write
+from tests.decks.samples import TASKS, write
 
 CLUES = "card,category,clue,strength\nRome,Place,old,0.2\nOwl,bird,wise,0.2\n"
 

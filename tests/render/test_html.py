@@ -9,9 +9,9 @@ from lxml import html
 from balance.render.html import shown_columns
 from balance.results import plots as plot_style
 from balance.results import table as t
+from balance.sim.statistics import Estimate
 from balance.sim.wording import SHARE
-from balance.statistics import Estimate
-from tests.views.pages import ALMOST_HALF, MARKUP, draw, page_text
+from tests.render.pages import ALMOST_HALF, MARKUP, draw, page_text
 
 
 @pytest.fixture(scope="module")

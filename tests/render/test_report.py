@@ -10,7 +10,7 @@ import pytest
 
 import balance
 from balance.results import plots as plot_style
-from tests.views.decks import CLUES, TASKS, write
+from tests.decks.samples import CLUES, TASKS, write
 
 
 class Parsed(HTMLParser):

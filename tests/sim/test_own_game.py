@@ -11,7 +11,7 @@ import pytest
 
 import balance
 from balance.cli import main
-from balance.commands.own_game import OwnSimulator
+from balance.project.own_game import OwnSimulator
 from balance.run import plan
 from balance.sim.script import load_game
 

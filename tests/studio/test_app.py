@@ -5,8 +5,8 @@ from http.client import HTTPConnection
 
 import pytest
 
-from balance.commands.project import Project
 from balance.errors import BalanceError
+from balance.project.project import Project
 from balance.studio.app import serve
 from tests.studio.running import Running
 

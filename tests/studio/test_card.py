@@ -7,10 +7,16 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from balance.commands.draft import draft_details, draft_grid, draft_odds, draft_of, draft_roll
-from balance.commands.project import Project
 from balance.explain.recipes import recipes
 from balance.games.zocken.deck.draft import Draft
+from balance.games.zocken.draft.steps import (
+    draft_details,
+    draft_grid,
+    draft_odds,
+    draft_of,
+    draft_roll,
+)
+from balance.project.project import Project
 from balance.sheets.write.clipboard import as_pasted
 from balance.studio import card
 from balance.studio.source import Source

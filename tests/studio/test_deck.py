@@ -3,9 +3,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from balance.commands.project import Project
 from balance.errors import BalanceError
 from balance.games.guessing.analysis import ClueAnalysis, WatchedClues
+from balance.project.project import Project
 from balance.studio.changes import changes
 from balance.studio.downloads import run_download
 from balance.studio.faults import sound_decks

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from balance.decks.deck import ClueDeck
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.checks.text import text_faults
+from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.score import CardScore, score_cards, solving_order
 from balance.games.guessing.scoring.shares import ReaderShare, exact_share, reader_shares
@@ -18,7 +18,7 @@ from balance.games.guessing.scoring.verdicts import (
 from balance.games.guessing.wording import card_names
 from balance.results.finding import Finding
 from balance.run import Run
-from balance.statistics import rate_per_test
+from balance.sim.statistics import rate_per_test
 from balance.text.language import say
 
 

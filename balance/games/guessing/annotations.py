@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from balance.decks.deck import ClueDeck
 from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.scoring.advice import rewrite_advice
 from balance.games.guessing.scoring.findings import clue_warnings, default_notice
 from balance.games.guessing.scoring.interval import unsolved_interval

@@ -1,9 +1,9 @@
 """What a clue deck adds to a report."""
 
-from balance.decks.deck import ClueDeck
 from balance.games.guessing.analysis import ClueAnalysis
 from balance.games.guessing.assumptions import assumptions
 from balance.games.guessing.card import ClueCard, Slot
+from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.race.section import race_section
 from balance.games.guessing.scoring.findings import clue_warnings, default_notice
 from balance.games.guessing.scoring.measure import measure_clues

@@ -9,9 +9,9 @@ from functools import cached_property, partial
 import msgspec
 import numpy as np
 
-from balance.decks.deck import ClueDeck
 from balance.games.guessing.analysis import ClueAnalysis
 from balance.games.guessing.card import ClueCard, Slot
+from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.race.game import Race
 from balance.games.guessing.race.setup import RaceSetup
 from balance.games.guessing.rules import STRENGTH_WORDS, GuessingRules, scoring_table
@@ -38,7 +38,7 @@ from balance.gate.wording import edit
 from balance.run import plan
 from balance.settings import Settings
 from balance.sim.play import batches
-from balance.statistics import Z95, stream
+from balance.sim.statistics import Z95, stream
 from balance.text.language import N_, digits, say
 from balance.text.numbers import listed
 

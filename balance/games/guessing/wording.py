@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from balance.games.guessing.card import ClueCard
 from balance.results.table import Kind
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.language import N_, digits, language, say
 from balance.text.numbers import percent, rough_percent
 

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from balance.decks.deck import TaskDeck
 from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError, TaskError
 from balance.explain.traps import traps
@@ -26,6 +25,7 @@ from balance.games.zocken.card import (
     solve_card,
 )
 from balance.games.zocken.card_text import contradictions
+from balance.games.zocken.deck.deck import TaskDeck
 from balance.odds.sample import DEFAULT_TRIALS
 from balance.odds.solve import Odds
 from balance.results.finding import Finding

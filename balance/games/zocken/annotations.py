@@ -3,10 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from balance.decks.deck import TaskDeck
 from balance.explain.readback import read_back
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import TaskCard
+from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.rewards.findings import reward_findings
 from balance.games.zocken.rewards.verdicts import Price
 from balance.games.zocken.rewards.wording import VERDICT

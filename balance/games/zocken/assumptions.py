@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from balance.decks.deck import keeping_notice
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.wording import CASUAL, method_notes, table_size_notes
 from balance.odds.task import Task
@@ -20,7 +19,7 @@ def task_assumptions(tasks: TaskAnalysis) -> tuple[str, ...]:
 
 def players_assumptions(tasks: TaskAnalysis) -> tuple[str, ...]:
     """For the players: only how the cards are taken to be played."""
-    return (*map(str, keeping_notice(tasks.deck)), *_for_players(tasks))
+    return (*map(str, tasks.deck.caveats()), *_for_players(tasks))
 
 
 def _play(tasks: TaskAnalysis) -> Iterator[str]:

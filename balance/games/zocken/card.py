@@ -13,7 +13,7 @@ from balance.odds.induction import Play
 from balance.odds.sample import DEFAULT_TRIALS, Sample, needs_no_decisions
 from balance.odds.solve import Odds, Score, given_odds, solve_task, trials_for
 from balance.odds.task import Keep, Players, Rules, Task, seats_for
-from balance.statistics import DEFAULT_SEED, rate_per_test, surprising
+from balance.sim.statistics import DEFAULT_SEED, rate_per_test, surprising
 from balance.text.language import language, say
 from balance.text.numbers import whole
 

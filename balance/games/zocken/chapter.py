@@ -1,10 +1,10 @@
 """What a task deck adds to a report."""
 
-from balance.decks.deck import TaskDeck
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.assumptions import task_assumptions
 from balance.games.zocken.chances.measure import measure_odds
 from balance.games.zocken.chances.plots import exact_against_sampled, score_bars
+from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.play.section import game_section
 from balance.games.zocken.players.measure import measure_players
 from balance.games.zocken.profiles import goals_table, task_profiles

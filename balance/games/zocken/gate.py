@@ -11,12 +11,12 @@ from functools import cached_property, partial
 
 import msgspec
 
-from balance.decks.deck import TaskDeck
 from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError, TooBigError
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import SolvedCard, TaskCard, sample_card, solve_card
-from balance.games.zocken.game import Zocken
+from balance.games.zocken.deck.deck import TaskDeck
+from balance.games.zocken.play.game import Zocken
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rewards.findings import reward_findings
 from balance.games.zocken.rules import PACE

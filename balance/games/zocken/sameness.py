@@ -83,7 +83,7 @@ def _same(one: Task, other: Task, renaming: bool) -> bool:
     if (replace(one.goal, text=""), one.rules) == (replace(other.goal, text=""), other.rules):
         return True
     dice = one.dice
-    partial = bool(one.form == "fill" or one.rules.lose or one.rules.drop)
+    partial = one.form == "fill" or one.rules.remove_dice
     throws = None if dice.explodes else _throws(dice, partial)
     if throws is None:
         return False
@@ -103,7 +103,7 @@ def _same(one: Task, other: Task, renaming: bool) -> bool:
 def _rules_fit(one: Task, other: Task, new: dict[Face, Face]) -> bool:
     """Whether the renaming leaves each die as it is, and turns one's rules into the other's."""
     pairs = [(die, die) for die, _ in one.dice.kinds]
-    pairs += [(one.rules.stuck, other.rules.stuck), (one.rules.drop, other.rules.drop)]
+    pairs += zip(one.rules.face_lists, other.rules.face_lists, strict=True)
     return all(sorted(str(new[f]) for f in old) == sorted(map(str, to)) for old, to in pairs)
 
 
@@ -163,7 +163,7 @@ def _unroll(task: Task, goal: Goal, rolls: int | None, throws: Array) -> _Automa
     machine = Machine(goal, task.dice, counts)
     places = [(1, *start) for start in machine.starts.tolist()]
     index = {place: at for at, place in enumerate(places)}
-    shape = machine.readings, 1, machine.calls
+    shape = machine.classes, 1, machine.calls
     holds = task.keep != "no" or bool(task.rules)
     outcomes, scores, onward = [], [], []
     for roll, *memory in places:  # grows on the way
@@ -195,7 +195,9 @@ def _unroll(task: Task, goal: Goal, rolls: int | None, throws: Array) -> _Automa
         outcome += 16
     if np.abs(score).max() > 2**50:
         raise OverflowError
-    tables = (table[:, machine.reading, 0] for table in (outcome + 32 * score, np.array(onward)))
+    tables = (
+        table[:, machine.throw_class, 0] for table in (outcome + 32 * score, np.array(onward))
+    )
     return _Automaton(len(machine.starts), *tables)
 
 

@@ -150,8 +150,8 @@ class Referee:
             return throws
         listed = list(throws)
         machine = Machine(just_unless(goal), self.task.dice, self.bags.counts(listed))
-        bust = machine.step(machine.starts).bust | np.zeros((machine.readings, 1, 1), bool)
-        return set(compress(listed, bust.any(axis=(1, 2))[machine.reading]))
+        bust = machine.step(machine.starts).bust | np.zeros((machine.classes, 1, 1), bool)
+        return set(compress(listed, bust.any(axis=(1, 2))[machine.throw_class]))
 
     def fixed(self, held: Bag) -> Bag:
         """Those of the held dice that no later roll may pick up."""

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.load import load_deck
 from balance.errors import BalanceError
+from balance.project.load import load_deck
 from balance.sheets.write.edit import write_deck
 
 

@@ -6,8 +6,8 @@ import shlex
 
 import pytest
 
-from balance.decks.load import clue_deck, task_deck
 from balance.errors import BalanceError
+from balance.project.load import clue_deck, task_deck
 from balance.settings import Settings, load_settings
 
 

@@ -4,8 +4,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from balance.decks.load import load_deck
 from balance.errors import BalanceError
+from balance.project.load import load_deck
 from balance.settings import load_settings
 from tests.decks.read.test_workbook import TASKS, ods, xlsx
 

@@ -4,7 +4,7 @@ import pytest
 
 from balance.errors import BalanceError
 from balance.games.guessing.deck.log import load_log
-from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.fit.records import Round
 from balance.sheets.write.edit import write_grid
 
 HEADER = "card,guessers,clues,solved,solver\n"

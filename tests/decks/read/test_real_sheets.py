@@ -9,9 +9,9 @@ from fractions import Fraction
 import pytest
 from openpyxl import Workbook
 
-from balance.decks.load import load_deck
 from balance.games.guessing.deck.log import load_log
 from balance.games.zocken.deck.tuned import tuned_cells
+from balance.project.load import load_deck
 from balance.settings import Settings
 from balance.sheets.settings import DeckPaths
 

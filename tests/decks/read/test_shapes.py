@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.load import load_deck
+from balance.project.load import load_deck
 from balance.sheets.write.edit import write_deck
 
 CLUES = {"Owl": ["I hoot.", "I fly."], "Oslo": ["I am cold.", "I am a capital."]}

@@ -4,7 +4,7 @@ import pytest
 
 from balance.games.guessing.card import Evidence, Joint
 from balance.games.guessing.deck.log import load_log
-from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.fit.records import Round
 
 FITTED = (
     "card,number,clue,strength,strength_low,strength_high,strength_rounds,"

@@ -8,9 +8,9 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
 
-from balance.decks import load as choose
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.zocken.deck.deck import TaskDeck
+from balance.project import load as choose
 from balance.settings import Settings
 
 NOTES = [["Read me"], ["dice", "how many to roll"]]

@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from balance.decks.load import load_deck
 from balance.games.guessing.card import ClueCard, Joint, Slot
 from balance.games.guessing.deck.fitted import write_fitted
-from balance.games.guessing.fitting.results import FittedCard, FittedClue
-from balance.statistics import Estimate
+from balance.games.guessing.fit.records import FittedCard, FittedClue
+from balance.project.load import load_deck
+from balance.sim.statistics import Estimate
 
 DECKS = {
     "long.csv": "card;mine;number;clue;familiarity\nOwl;kept;3;b;0,9\n;;2;?;0,9\n;;1;a;\n",

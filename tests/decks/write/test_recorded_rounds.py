@@ -7,14 +7,14 @@ import pytest
 from filelock import FileLock
 
 from balance import annotate, load_deck, tune
-from balance.decks.load import PLAIN
-from balance.decks.project import protect, protect_records
 from balance.errors import BalanceError
 from balance.games.guessing.deck import recording as logs
 from balance.games.guessing.deck.log import load_log
 from balance.games.guessing.deck.recording import add_round, remove_round
-from balance.games.guessing.fitting.heard import as_heard
-from balance.games.guessing.fitting.results import Round, digest
+from balance.games.guessing.fit.heard import as_heard
+from balance.games.guessing.fit.records import Round, digest
+from balance.project.files import protect, protect_records
+from balance.project.load import PLAIN
 from balance.settings import load_settings
 
 STEAL = Round("Käse", 3, (7, 12), True, None, True, ("bcdfg", "hjklm"))
@@ -67,7 +67,7 @@ def test_a_lock_that_cannot_be_had_gets_a_plain_message(tmp_path, monkeypatch):
 WRITER = """
 import os, sys
 from pathlib import Path
-from balance.decks.load import PLAIN
+from balance.project.load import PLAIN
 from balance.games.guessing.deck.recording import Round, add_round
 for number in range(20):
     if number == 10 and sys.argv[2] == "a":

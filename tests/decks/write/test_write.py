@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 from odf import opendocument, table, text
 
-from balance.decks.load import load_deck
 from balance.errors import BalanceError
+from balance.project.load import load_deck
 from balance.settings import Settings, load_settings
 from balance.sheets.write.edit import write_deck, write_grid
 

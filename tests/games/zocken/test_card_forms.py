@@ -10,17 +10,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from balance import load_deck, tune
-from balance.decks.read.values import is_dice
 from balance.errors import BalanceError
 from balance.games.zocken.card import USUAL
 from balance.games.zocken.card_text import contradictions
+from balance.games.zocken.deck.values import is_dice
 from balance.games.zocken.play.actions import Attempt
 from balance.games.zocken.play.batches import play, trace
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rewards.judge import judge_rewards
 from balance.games.zocken.rewards.ranking import Entry, rank_cards
 from balance.games.zocken.rules import RewardSettings, ZockenRules
-from balance.games.zocken.tuning import conflicts, nearby, repair
+from balance.games.zocken.tune.nearby import nearby
+from balance.games.zocken.tune.repair import conflicts, repair
 
 SETTINGS = RewardSettings()
 FIXED = ("easy;1;1;1;1;no;sum >= 3;8", "even;1;2;1;1;no;sum >= 4;8", "six;1;4;1;1;no;has(6);8")

@@ -2,15 +2,15 @@
 
 import pytest
 
-from balance.decks.read.load import load_deck
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.chances.measure import measure_odds
 from balance.games.zocken.profiles import goals_table
 from balance.games.zocken.rewards.findings import reward_findings
 from balance.games.zocken.rewards.measure import measure_rewards
+from balance.project.load import load_deck
 from balance.run import plan
 from balance.text.language import speaking
-from tests.views.decks import TASKS, write
+from tests.decks.samples import TASKS, write
 
 DECK = """\
 id,name,name_de,text,text_de,chips,dice,rolls,goal

@@ -10,17 +10,17 @@ from PIL import Image
 from pypdf import PdfReader
 
 import balance
-from balance.commands.project import Project
 from balance.errors import BalanceError
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.players.measure import measure_players
 from balance.games.zocken.printing.sheet import players_sheet
+from balance.project.project import Project
 from balance.render.settings import page_size
 from balance.results.page import PlayersPart
 from balance.settings import load_settings
 from balance.sheets.chapter import deck_chapter
 from balance.text.language import speaking
-from tests.views.decks import write
+from tests.decks.samples import write
 
 STARTER = Path(__file__).parents[3] / "cards/zocken.csv"
 DECK = """\

@@ -2,12 +2,12 @@ from itertools import combinations, permutations, product
 
 import pytest
 
-from balance.commands.cards import odds
-from balance.commands.project import Project
+from balance.api import odds
 from balance.games.zocken.card import solve_card
 from balance.games.zocken.sameness import duplicates, same_task
 from balance.games.zocken.variants import variants
 from balance.goals.parse import parse_goal
+from balance.project.project import Project
 
 
 def card(goal, dice=3, rolls=1, keep="no", who=1):

@@ -4,12 +4,12 @@ from fractions import Fraction
 import pytest
 
 from balance import load_deck
-from balance.decks.read.load import starter_path
 from balance.dice.dice import parse_dice
 from balance.games.zocken.card import Rolling, TaskCard
 from balance.games.zocken.card_text import contradictions
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task, parse_players, parse_rolls
+from balance.project.load import starter_path
 from balance.text.language import speaking
 
 

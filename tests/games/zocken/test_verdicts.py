@@ -9,10 +9,12 @@ from balance.games.zocken.card import TaskCard, solve_card
 from balance.games.zocken.rewards.judge import judge_rewards
 from balance.games.zocken.rewards.verdicts import WideBand
 from balance.games.zocken.rules import RewardSettings
-from balance.games.zocken.tuning import Brief, in_doubt, propose
+from balance.games.zocken.tune.nearby import in_doubt
+from balance.games.zocken.tune.proposal import Brief
+from balance.games.zocken.tune.propose import propose
 from balance.games.zocken.variants import variants
 from balance.goals.parse import parse_goal
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.language import speaking
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from balance.games.guessing.lint import plain_words
+from balance.games.guessing.checks.text import plain_words
 
 _COUNT = r"(\d+|an?|one|two|three|four|five|six|ten|ein(en?)?|zwei|drei|vier|fue?nf|sechs|zehn)"
 _STEP = "(spaces?|fields?|squares?|steps?|places?|feld(ern?)?|schritte?)"

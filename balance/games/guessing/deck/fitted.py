@@ -6,7 +6,7 @@ from pathlib import Path
 
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.fields import CARD_NOTES, JOINT_NOTES, SLOT_NOTES
-from balance.games.guessing.fitting.results import FittedCard, FittedClue
+from balance.games.guessing.fit.records import FittedCard, FittedClue
 from balance.sheets.sheet import Value
 from balance.sheets.write.edit import Edits, write_deck, write_grid
 

@@ -14,8 +14,8 @@ from balance.games.guessing.card import ClueCard
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.fields import MOST_COUNT
 from balance.games.guessing.deck.layout import LOG
-from balance.games.guessing.fitting.heard import with_rewrites, wordings
-from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.fit.heard import with_rewrites, wordings
+from balance.games.guessing.fit.records import Round
 from balance.settings import Settings, reading_of
 from balance.sheets.read.files import load_sheets
 from balance.sheets.read.guess import turned
@@ -337,3 +337,10 @@ def _parse_slots(text: str, decimal_comma: bool) -> tuple[int, ...]:
             say('"{text}" is not a list of slot numbers from 1 up; write it like 7 12 3', text=text)
         )
     return tuple(map(int, words))
+
+
+def log_path(settings: Settings, deck: ClueDeck) -> Path:
+    """Where the studio records a play test of this deck."""
+    if named := settings.decks.log:
+        return Path(named)
+    return (Path() if deck.starter else deck.path.parent) / f"{deck.path.stem}-log.csv"

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from balance.errors import BalanceError
 from balance.games.guessing.deck.log import log_rows, unstarted
-from balance.games.guessing.fitting.results import Round
+from balance.games.guessing.fit.records import Round
 from balance.sheets.fields import Reading
 from balance.sheets.read.delimited import read_delimited
 from balance.sheets.read.files import load_sheets

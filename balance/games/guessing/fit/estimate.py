@@ -21,7 +21,7 @@ from balance.games.guessing.fit.terms import MOST_GUESSERS, MOST_SLOTS
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.draws import question_hazard
 from balance.games.guessing.scoring.uncertainty import rounds_played
-from balance.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, Z95, Estimate, stream
+from balance.sim.statistics import DEFAULT_SEED, FALSE_ALARM_RATE, Z95, Estimate, stream
 from balance.text.language import say
 
 DIGITS = 4  # of a fitted chance

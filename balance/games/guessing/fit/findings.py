@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from balance.decks.deck import ClueDeck
-from balance.decks.read.logs import Log
+from balance.games.guessing.deck.deck import ClueDeck
+from balance.games.guessing.deck.log import Log
 from balance.games.guessing.fit.records import Fit
 from balance.games.guessing.wording import card_names
 from balance.results.finding import Finding

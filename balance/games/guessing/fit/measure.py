@@ -6,12 +6,10 @@ from pathlib import Path
 
 from msgspec import structs
 
-from balance.decks.deck import ClueDeck, pick_file
-from balance.decks.project import log_path, protect_records
-from balance.decks.read.logs import Log, load_log
-from balance.decks.settings import Settings
-from balance.decks.write.edit import check_target, write_fitted
 from balance.errors import BalanceError
+from balance.games.guessing.deck.deck import ClueDeck
+from balance.games.guessing.deck.fitted import write_fitted
+from balance.games.guessing.deck.log import Log, load_log, log_path
 from balance.games.guessing.fit.estimate import fit_rounds
 from balance.games.guessing.fit.findings import fit_findings, fit_warnings, unwritten
 from balance.games.guessing.fit.records import Fit, with_intervals
@@ -21,7 +19,10 @@ from balance.games.guessing.scoring.verdicts import judge_cards, next_tests
 from balance.games.guessing.wording import card_names
 from balance.results.finding import Finding
 from balance.run import Run
+from balance.settings import Settings
+from balance.sheets.deck import pick_file
 from balance.sheets.result import deck_warnings, skipped_notices, skipped_rows
+from balance.sheets.write.edit import check_target
 from balance.text.language import say
 
 
@@ -56,9 +57,6 @@ def measure_fit(
     tested = [each for each in deck.files if not ids.isdisjoint(each.rows)] if deck else []
     part = deck and pick_file(deck, only, (tested or [deck])[-1], out)
     if out:  # before the fit, which takes long
-        if out.exists() and out.samefile(log.path):
-            raise BalanceError(say("{path}: this is the log itself; choose another name", path=out))
-        protect_records(out, run.settings)
         check_target(out, force, part.path if part else None)
     cards, progress = deck.cards if deck else None, run.step(say("Fitting strengths"))
     try:

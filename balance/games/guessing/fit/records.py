@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 
 
 @dataclass(frozen=True)

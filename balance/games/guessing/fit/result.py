@@ -14,7 +14,7 @@ from balance.results.page import Block, Findings
 from balance.results.result import Result
 from balance.results.table import Column, Table
 from balance.sheets.result import SkippedRow
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.language import say
 from balance.text.numbers import whole
 

@@ -22,7 +22,7 @@ from balance.games.guessing.race.setup import (
     SkilledWins,
 )
 from balance.sim.quantiles import Quantiles
-from balance.statistics import Z95, Estimate, Jackknife, Mean, Paired, around, student, wilson
+from balance.sim.statistics import Z95, Estimate, Jackknife, Mean, Paired, around, student, wilson
 
 POINTS = ("reading_points", "guessing_points", "stealing_points")
 A_GAME = ("rounds", "unfinished", "steals", "with_steal", *POINTS)

@@ -8,20 +8,6 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from balance.defaults import Progress, game_numbers
-from balance.games.compiled import (
-    STREAM,
-    Stop,
-    below,
-    compile_loop,
-    compiled_as,
-    cores,
-    in_batches,
-    jitable,
-    plain,
-    run_key,
-    start_stream,
-    uniform,
-)
 from balance.games.guessing.race import setup as event
 from balance.games.guessing.race.setup import (
     GUESSING,
@@ -41,6 +27,20 @@ from balance.games.guessing.race.setup import (
     blank,
 )
 from balance.games.guessing.rules import scoring_table
+from balance.sim.compiled import (
+    STREAM,
+    Stop,
+    below,
+    compile_loop,
+    compiled_as,
+    cores,
+    in_batches,
+    jitable,
+    plain,
+    run_key,
+    start_stream,
+    uniform,
+)
 
 # A race as the records that the loop reads and changes.
 #

@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from balance.games.guessing.race.result import RaceResult
 from balance.results import plots as style
 from balance.results.page import Plot
+from balance.sim.plots import whisker_lengths
 from balance.text.language import say
 from balance.text.seats import seat_tick
 
@@ -54,7 +55,7 @@ def _by_seat(result: RaceResult) -> Figure:
                 places,
                 values,
                 width,
-                yerr=style.whisker_lengths(found),
+                yerr=whisker_lengths(found),
                 color=colour,
                 edgecolor="white",
                 hatch=style.HATCHES[at],

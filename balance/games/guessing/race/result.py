@@ -12,7 +12,7 @@ from balance.sheets.result import DeckResult
 from balance.sim import wording as w
 from balance.sim.changes import MEAN, SHARE, Change, change_table
 from balance.sim.result import GamesResult, Seat, Wins
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.language import N_, digits, say
 from balance.text.phrase import joined, phrase
 from balance.text.seats import seat_name

@@ -1,6 +1,6 @@
 """The whole races of a clue deck's report."""
 
-from balance.decks.deck import ClueDeck
+from balance.games.guessing.deck.deck import ClueDeck
 from balance.run import Run
 from balance.sim.section import GameSection
 

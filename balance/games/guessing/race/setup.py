@@ -12,7 +12,7 @@ from balance.errors import BalanceError, did_you_mean
 from balance.games.guessing.card import ClueCard
 from balance.games.guessing.rules import GuessingRules
 from balance.sim.outcome import Outcome
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.language import say
 
 POLICIES = ("never", "always", "smart")

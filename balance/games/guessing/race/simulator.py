@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from balance.decks.deck import ClueDeck, shuffled
-from balance.decks.read.load import load_deck
 from balance.defaults import Progress
 from balance.errors import BalanceError
 from balance.games.guessing.assumptions import all_assumptions, race_assumptions
+from balance.games.guessing.deck.deck import ClueDeck
+from balance.games.guessing.deck.reader import build_clue_deck
 from balance.games.guessing.race import experiments
 from balance.games.guessing.race.findings import race_findings
 from balance.games.guessing.race.game import Race
@@ -28,6 +28,9 @@ from balance.games.guessing.wording import card_names
 from balance.results.finding import Finding
 from balance.run import Run, listed_bots, one_a_seat
 from balance.settings import Settings
+from balance.sheets.deck import shuffled
+from balance.sheets.read.header import find_header
+from balance.sheets.read.table import Rows
 from balance.sheets.result import about, deck_warnings
 from balance.sim.changes import Change, win_changes
 from balance.sim.findings import IDLE_WITH_DECK, Wording
@@ -169,8 +172,9 @@ class RaceSimulator(Simulator):
             race = replace(race, bots=())
         if any(old.strength_of(word) != new.strength_of(word) for word in STRENGTH_WORDS):
             # The words became numbers when the deck was read.
-            deck = shuffled([load_deck(f.path, f.sheet.name, settings) for f in self.deck.files])
-            race = replace(race, cards=deck.cards) if isinstance(deck, ClueDeck) else race
+            headers = filter(None, (find_header(part.sheet) for part in self.deck.files))
+            deck = shuffled([build_clue_deck(Rows(header), new) for header in headers])
+            race = replace(race, cards=deck.cards)
         return Race(race).lineup
 
     def other_readings(self) -> Iterator[OtherReading]:

@@ -12,7 +12,7 @@ from balance.games.guessing.scoring.verdicts import (
 )
 from balance.games.guessing.wording import SHIFT, verdict_name, with_interval
 from balance.results.finding import Finding
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.language import say
 from balance.text.numbers import Marked, decimal, percent, tick_percent
 from balance.text.phrase import later

@@ -15,7 +15,7 @@ from balance.arrays import Floats, Ints
 from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot, SlotKind
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.uncertainty import DRAWS, plausible, rounds_played
-from balance.statistics import DEFAULT_SEED, Z95, stream
+from balance.sim.statistics import DEFAULT_SEED, Z95, stream
 
 MOST_PATHS = 40
 NEAREST = 1e-6  # to a chance of 0 or 1, which the model's scales cannot hold

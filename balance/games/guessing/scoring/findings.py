@@ -13,7 +13,7 @@ from balance.games.guessing.wording import fault_chance, verdict_name
 from balance.results.finding import Finding
 from balance.results.table import CHANCE, DECIMAL
 from balance.sheets.result import deck_warnings, traced
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.language import say, say_for
 from balance.text.numbers import Marked, counted, listed, tick_percent, whole
 from balance.text.phrase import Text, later, phrase

@@ -15,7 +15,7 @@ from balance.games.guessing.rules import GuessingRules, ScoringTable, scoring_ta
 from balance.games.guessing.scoring.exact import solve_printed_order, solve_random_order
 from balance.games.guessing.scoring.sample import simulate_rounds
 from balance.results.data import ByPosition
-from balance.statistics import (
+from balance.sim.statistics import (
     DEFAULT_SEED,
     Estimate,
     mean_of,

@@ -13,7 +13,7 @@ from balance.games.guessing.card import ClueCard
 from balance.games.guessing.rules import GuessingRules, scoring_table
 from balance.games.guessing.scoring.sample import simulate_mixed_rounds
 from balance.games.guessing.scoring.score import CardScore, score_cards
-from balance.statistics import DEFAULT_SEED, Z95, stream
+from balance.sim.statistics import DEFAULT_SEED, Z95, stream
 
 ROUNDS = 40_000  # for each simulated table size, shared equally among the cards
 MOST_EXACT_CARDS = 30

@@ -14,7 +14,7 @@ from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring import uncertainty
 from balance.games.guessing.scoring.draws import Draws, drawn_figures
 from balance.games.guessing.scoring.score import CardScore, score_cards, solving_order
-from balance.statistics import DEFAULT_SEED, Z95, Estimate, rate_per_test
+from balance.sim.statistics import DEFAULT_SEED, Z95, Estimate, rate_per_test
 
 Verdict = Literal["ok", "too_easy", "too_hard", "swingy", "uncertain", "unrated"]
 FAULTY = ("too_hard", "too_easy", "swingy")

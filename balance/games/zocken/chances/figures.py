@@ -12,7 +12,7 @@ from balance.odds.induction import Play
 from balance.odds.solve import fraction_text
 from balance.odds.task import Task
 from balance.results.data import BySeat, ForPeople, Span
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from balance.text.numbers import Marked
 
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from balance.decks.columns import TASK_DEFAULTS
 from balance.games.zocken.deck.draft import DeckRow, Draft
+from balance.games.zocken.deck.layout import TASKS
 from balance.games.zocken.draft.analysis import DraftAnalysis
 from balance.games.zocken.idea.placement import can_pay
 from balance.sheets.write.clipboard import as_pasted
@@ -33,7 +33,7 @@ def pasted_row(idea: DraftAnalysis, found: DeckRow) -> PastedRow:
         field
         for field in _TASK_FIELDS
         if field not in columns
-        if field not in TASK_DEFAULTS or idea.draft.read(field) != Draft().read(field)
+        if field not in TASKS.defaults or idea.draft.read(field) != Draft().read(field)
     ]
     warning = say(
         "The deck has no column for {columns}. Add it before you paste, or the card will have "

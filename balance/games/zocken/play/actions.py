@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
-from balance.games.compiled import below, jitable
 from balance.games.zocken.play.table import (
     DRAW,
     FAILED,
@@ -26,6 +25,7 @@ from balance.games.zocken.play.table import (
     remove_card,
 )
 from balance.odds.task import Players
+from balance.sim.compiled import below, jitable
 from balance.text.language import N_
 
 MOST_BOUGHT_TURNS = 1_000  # by one player in a game, or free turns could go on for ever

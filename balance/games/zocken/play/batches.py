@@ -10,7 +10,6 @@ import numpy as np
 
 from balance.defaults import Progress, game_numbers
 from balance.errors import BalanceError
-from balance.games.compiled import Stop, compile_loop, cores, in_batches, plain, uniform
 from balance.games.zocken.play.actions import (
     ACTIONS,
     ATTEMPT,
@@ -26,6 +25,7 @@ from balance.games.zocken.play.setup import Bot, Setup, View
 from balance.games.zocken.play.state import Batch, Event, State, lay_out
 from balance.games.zocken.play.table import BUY, EVENTS, NONE, TRY
 from balance.games.zocken.play.turn import play_games
+from balance.sim.compiled import Stop, compile_loop, cores, in_batches, plain, uniform
 from balance.sim.play import bot_names
 from balance.text.language import say
 from balance.text.numbers import listed

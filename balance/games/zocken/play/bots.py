@@ -1,6 +1,5 @@
 """The bots. Each is given the table, the cards in the box and its own player, and no more."""
 
-from balance.games.compiled import below, compiled_as, jitable
 from balance.games.zocken.play.actions import (
     ATTEMPT,
     DISCARD,
@@ -18,6 +17,7 @@ from balance.games.zocken.play.network import Terms
 from balance.games.zocken.play.state import EXPERT, RANDOM, ROLLER, SIMPLE, SMART, USER
 from balance.games.zocken.play.table import NOT_YET, Cards, Player, Table, clockwise
 from balance.games.zocken.rules import MOST_HAND
+from balance.sim.compiled import below, compiled_as, jitable
 
 # The smart bot's weights, from a search over decks and table sizes, against itself and others.
 CHIP_WORTH = 0.5  # turns, while chips are scarce

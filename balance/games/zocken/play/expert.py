@@ -2,7 +2,6 @@
 
 import math
 
-from balance.games.compiled import jitable, not_inlined
 from balance.games.zocken.play.actions import (
     ATTEMPT,
     DISCARD,
@@ -29,6 +28,7 @@ from balance.games.zocken.play.network import (
     tie_row,
 )
 from balance.games.zocken.play.table import NONE, NOT_YET, Cards, Player, Table, clockwise
+from balance.sim.compiled import jitable, not_inlined
 
 LARGEST_HAND = 8  # that it was trained with
 MARGIN = 1.002  # a purchase must gain more than the network's noise

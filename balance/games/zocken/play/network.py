@@ -12,8 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from balance.defaults import TABLE_SIZES
-from balance.games.compiled import jitable
 from balance.games.zocken.play.table import Cards, Table
+from balance.sim.compiled import jitable
 
 Terms: TypeAlias = Any  # [row, unit]
 Weights: TypeAlias = dict[str, Any]

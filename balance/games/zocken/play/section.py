@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from balance.decks.sheet import DeckError
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.results.finding import Finding
 from balance.results.page import Prose
+from balance.sheets.sheet import DeckError
 from balance.sim.section import GameSection
 from balance.text.phrase import phrase
 

@@ -10,7 +10,6 @@ from balance.games.zocken.card import SolvedCard, TaskCard
 from balance.games.zocken.play.actions import ACTIONS, Card, Move
 from balance.games.zocken.rules import MOST, MOST_CARDS, ZockenRules
 from balance.odds.task import seats_for
-from balance.sim.play import bot_names as bot_names
 from balance.text.language import say
 from balance.text.numbers import whole
 

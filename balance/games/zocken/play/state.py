@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from balance.defaults import TABLE_SIZES
-from balance.games.compiled import STREAM, run_key
 from balance.games.zocken.card import SolvedCard, check_payable
 from balance.games.zocken.play.actions import ACTIONS, CODES, EXTRA_ROLL
 from balance.games.zocken.play.network import UNITS, Terms, Weights, chip_unit, shipped, terms_for
@@ -16,6 +15,7 @@ from balance.games.zocken.play.setup import BOTS, Setup
 from balance.games.zocken.play.table import Cards, Piles, Rewards, Table
 from balance.games.zocken.rules import MOST_CARDS, MOST_HAND, OPEN_POINTS, ZockenRules
 from balance.odds.solve import outcome_chances, score_chances
+from balance.sim.compiled import STREAM, run_key
 
 CHIP = 0.4  # turns that a chip is taken to save
 REWARD = 0.1  # and a chip that is yet to be won

@@ -2,7 +2,7 @@
 
 from typing import Any, TypeAlias
 
-from balance.games.compiled import below, compiled_as, jitable
+from balance.sim.compiled import below, compiled_as, jitable
 
 # NumPy records, laid out in state.py.
 Table: TypeAlias = Any

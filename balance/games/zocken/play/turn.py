@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from balance.games.compiled import Stop, jitable, start_stream, uniform
 from balance.games.zocken.play.actions import ATTEMPT, EXTRA_ROLL, PASS, carry_out, open_actions
 from balance.games.zocken.play.bots import choose_move
 from balance.games.zocken.play.network import Terms
@@ -30,6 +29,7 @@ from balance.games.zocken.play.table import (
     note,
     note_purchase,
 )
+from balance.sim.compiled import Stop, jitable, start_stream, uniform
 
 
 @jitable

@@ -45,7 +45,7 @@ from balance.games.zocken.rewards.verdicts import (
     worst_flagged,
 )
 from balance.games.zocken.rules import RewardSettings
-from balance.statistics import Estimate, rate_per_test
+from balance.sim.statistics import Estimate, rate_per_test
 
 GROUPS: tuple[Group, ...] = get_args(Group)
 _FEWEST_FOR_A_MEDIAN = 4

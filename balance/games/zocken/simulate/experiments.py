@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from balance.arrays import Floats
 from balance.defaults import TABLE_SIZES, Progress, check_games
 from balance.errors import BalanceError
-from balance.games.compiled import cores
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, solved_for
 from balance.games.zocken.play.actions import ACTIONS, CODES
 from balance.games.zocken.play.batches import play
@@ -39,8 +38,9 @@ from balance.games.zocken.simulate.tally import (
     most_turns,
     purchases,
 )
+from balance.sim.compiled import cores
 from balance.sim.play import bot_names
-from balance.statistics import (
+from balance.sim.statistics import (
     GROUPS,
     Estimate,
     Jackknife,

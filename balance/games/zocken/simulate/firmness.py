@@ -11,6 +11,7 @@ from balance.games.zocken.simulate import experiments
 from balance.games.zocken.simulate.outcome import ActionWorth, Comparison, Outcome
 from balance.games.zocken.simulate.verdicts import judge_hard_cards
 from balance.sim.play import bot_names
+from balance.sim.statistics import Estimate
 from balance.sim.verdicts import (
     SLIGHT,
     Judgement,
@@ -21,7 +22,6 @@ from balance.sim.verdicts import (
     seat_judgement,
     surely,
 )
-from balance.statistics import Estimate
 
 RARE = 0.01  # purchases a game
 CHECKED_BY = {"smart": "expert", "expert": "smart"}  # a verdict is firm when both give it

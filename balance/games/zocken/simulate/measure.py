@@ -5,7 +5,6 @@ from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING
 
-from balance.decks.deck import keeping_notice
 from balance.games.zocken.simulate import result as r
 from balance.games.zocken.simulate.firmness import Opinion
 from balance.games.zocken.simulate.outcome import GameResults, TableSize
@@ -57,7 +56,7 @@ def zocken_result(simulator: "ZockenSimulator") -> r.ZockenResult:
         verdicts=tuple(_verdict(simulator, key) for key in simulator.opinions[0].judgements),
         cards=tuple(_cards(simulator, other)),
         figures=_figures(found),
-        caveats=keeping_notice(tasks.deck),
+        caveats=tuple(map(str, tasks.deck.caveats())),
         checker=other.bots[0] if other else "",
         lengths=tuple(map(_lengths, found.tables)),
         size_notes=tuple(table_size_notes(each.card for each in simulator.setup.cards)),

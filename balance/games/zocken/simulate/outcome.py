@@ -5,7 +5,7 @@ from typing import Literal
 
 from balance.sim import outcome as any_game
 from balance.sim.quantiles import Quantiles
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 
 Verdict = Literal["in_range", "too_weak", "too_strong", "unclear"]
 

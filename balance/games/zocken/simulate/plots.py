@@ -12,7 +12,7 @@ from balance.games.zocken.simulate.outcome import ActionWorth
 from balance.games.zocken.simulate.result import ZockenResult
 from balance.results import plots as style
 from balance.results.page import Plot
-from balance.sim.plots import wins_plot
+from balance.sim.plots import whisker_lengths, wins_plot
 from balance.sim.verdicts import surely
 from balance.sim.wording import name_bots
 from balance.text.language import N_, say
@@ -106,7 +106,7 @@ def _scatter(
             odds, effects = zip(*group, strict=True)
             values, whiskers = (
                 [100 * each.value for each in effects],
-                style.whisker_lengths(effects, 100),
+                whisker_lengths(effects, 100),
             )
             axes.errorbar(
                 odds,
@@ -142,7 +142,7 @@ def _actions(actions: Sequence[ActionWorth]) -> Figure:
         rows,
         values,
         0.6,
-        xerr=style.whisker_lengths(losses, 100),
+        xerr=whisker_lengths(losses, 100),
         color=style.SKY,
         ecolor=style.INK,
     )

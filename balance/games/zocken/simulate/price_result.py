@@ -25,8 +25,8 @@ from balance.sim import wording as w
 from balance.sim.compare import Reply, unfinished_without
 from balance.sim.outcome import outcome
 from balance.sim.result import GamesResult
+from balance.sim.statistics import Estimate
 from balance.sim.sweep import Panel
-from balance.statistics import Estimate
 from balance.text.language import N_, say
 from balance.text.numbers import percent
 from balance.text.phrase import later

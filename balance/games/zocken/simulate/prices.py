@@ -17,8 +17,8 @@ from balance.games.zocken.rules import MOST
 from balance.games.zocken.simulate.firmness import checking_bot, seated
 from balance.games.zocken.simulate.tally import FEWEST, purchases
 from balance.sim.play import bot_names
+from balance.sim.statistics import GROUPS, Estimate, Jackknife, Mean, groups_of, wilson
 from balance.sim.verdicts import OFTEN_UNFINISHED, surely
-from balance.statistics import GROUPS, Estimate, Jackknife, Mean, groups_of, wilson
 from balance.text.language import say
 
 LEAST_SHARE = 0.05  # of the purchases

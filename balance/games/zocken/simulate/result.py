@@ -16,8 +16,8 @@ from balance.results.table import Column, Table
 from balance.sheets.result import DeckResult
 from balance.sim import wording as w
 from balance.sim.result import SEAT, Average, GamesResult, Percentiles, Seat
+from balance.sim.statistics import Estimate
 from balance.sim.verdicts import Firmness
-from balance.statistics import Estimate
 from balance.text.language import N_, say
 from balance.text.numbers import Marked, counted
 from balance.text.seats import place

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from balance.decks.deck import TaskDeck
-from balance.decks.sheet import DeckError, Fault
 from balance.defaults import Progress
 from balance.errors import BalanceError
 from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import TaskCard
+from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.game import Zocken
 from balance.games.zocken.play.seating import seat_bots
@@ -35,6 +34,7 @@ from balance.games.zocken.warnings import input_warnings, play_notices
 from balance.results.finding import Finding
 from balance.settings import Settings
 from balance.sheets.result import about
+from balance.sheets.sheet import DeckError, error_at
 from balance.sim.changes import MEAN, POINTS, SHARE, CardChange, Change, win_changes
 from balance.sim.findings import IDLE_WITH_DECK, Wording
 from balance.sim.open_rules import OtherReading
@@ -221,7 +221,7 @@ def _setup(tasks: TaskAnalysis) -> Setup:
     try:
         return Setup(cards, run.players, run.settings.zocken, bots)
     except BalanceError as error:
-        raise DeckError(deck.sheet, [Fault(str(error))]) from None
+        raise DeckError(deck.sheet, [error_at(str(error))]) from None
 
 
 def _check_priced(deck: TaskDeck) -> None:
@@ -231,7 +231,7 @@ def _check_priced(deck: TaskDeck) -> None:
     own, column = _unpriced(home), "chips" if "chips" in home.columns else None
     lacks = N_('"{name}" has no chips; fill in the chips, or let `balance tune` price the deck')
     faults = [
-        Fault(
+        error_at(
             unpaid_score(card) if card.is_score else say(lacks, name=card.name),
             home.rows[card.id],
             column,
@@ -241,7 +241,7 @@ def _check_priced(deck: TaskDeck) -> None:
     needs = say("whole games need every card priced, and it has {count} unpriced", count=len(own))
     if others := [part.name for part in deck.files if part is not home and _unpriced(part)]:
         needs += "; " + say("there are more in {files}", files=listed(others))
-    raise DeckError(home.sheet, [Fault(needs), *faults])
+    raise DeckError(home.sheet, [error_at(needs), *faults])
 
 
 def _unpriced(deck: TaskDeck) -> list[TaskCard]:

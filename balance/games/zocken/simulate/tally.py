@@ -14,7 +14,7 @@ from balance.games.zocken.play.state import Batch
 from balance.games.zocken.simulate.outcome import CardOutcome, Luck, Outcome, Spread
 from balance.sim import outcome as any_game
 from balance.sim.quantiles import Quantiles
-from balance.statistics import GROUPS, Estimate, Jackknife, Mean, groups_of, wilson
+from balance.sim.statistics import GROUPS, Estimate, Jackknife, Mean, groups_of, wilson
 
 FEWEST = 30  # games, and deals of a card, below which a normal interval is not to be trusted
 CHUNK = 2048  # games whose hands fit in the processor's cache

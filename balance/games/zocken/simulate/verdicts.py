@@ -14,8 +14,8 @@ from balance.games.zocken.simulate.outcome import (
     NeutralRewards,
     Outcome,
 )
+from balance.sim.statistics import Estimate
 from balance.sim.verdicts import SLIGHT, SeatVerdict, surely
-from balance.statistics import Estimate
 
 LOPSIDED = 1.5  # times an equal share of the wins
 

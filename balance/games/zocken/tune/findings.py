@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from balance.games.zocken.deck.deck import TaskDeck
-from balance.games.zocken.play.setup import bot_names
 from balance.games.zocken.rewards.findings import flat_findings
 from balance.games.zocken.simulate.verdicts import HardCardVerdict, judge_hard_cards
 from balance.games.zocken.tune.effects import odds_of
@@ -12,6 +11,7 @@ from balance.games.zocken.tune.proposal import JUDGE, Brief, Proposal, Version
 from balance.games.zocken.tune.reasons import change_text, reason, rewriting
 from balance.games.zocken.tune.result import spread_text
 from balance.results.finding import Finding, Level
+from balance.sim.play import bot_names
 from balance.sim.wording import points, share
 from balance.text.language import N_
 from balance.text.numbers import counted, listed

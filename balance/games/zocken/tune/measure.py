@@ -6,7 +6,6 @@ from pathlib import Path
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.deck.tuned import tuned_cells
-from balance.games.zocken.play.setup import bot_names
 from balance.games.zocken.tune.effects import odds_of, tails
 from balance.games.zocken.tune.findings import tuning_findings
 from balance.games.zocken.tune.proposal import Brief, Proposal, Version
@@ -24,6 +23,7 @@ from balance.games.zocken.wording import chance, with_extra_roll
 from balance.results.finding import Finding
 from balance.sheets.result import about, traced
 from balance.sheets.write.edit import write_deck
+from balance.sim.play import bot_names
 from balance.text.phrase import later
 
 

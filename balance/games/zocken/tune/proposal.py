@@ -9,7 +9,7 @@ from balance.games.zocken.rewards.verdicts import Flat
 from balance.games.zocken.rules import RewardSettings, ZockenRules
 from balance.games.zocken.simulate.outcome import Outcome
 from balance.games.zocken.tune.repair import Conflict, Repair
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 
 JUDGE = "expert"  # the bot that checks a gain
 _SPEAKS_OF_CHIPS = re.compile(r"\b(chips?|rewards?|pays?|belohnung)\b", re.IGNORECASE)

@@ -15,7 +15,7 @@ from balance.games.zocken.tune.effects import Varied, even_out
 from balance.games.zocken.tune.nearby import in_doubt
 from balance.games.zocken.tune.proposal import JUDGE, Brief, Proposal, Version
 from balance.games.zocken.tune.repair import Repair, conflicts, repair, restore_rewards
-from balance.statistics import stream
+from balance.sim.statistics import stream
 from balance.text.language import say
 
 JUDGE_GAMES = 20_000  # the most that `JUDGE` plays of a deck

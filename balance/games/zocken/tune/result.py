@@ -13,8 +13,8 @@ from balance.results.finding import Finding
 from balance.results.page import Block, Findings
 from balance.results.table import Column, Table
 from balance.sheets.result import DeckResult
+from balance.sim.statistics import Estimate
 from balance.sim.wording import MEAN, points, size
-from balance.statistics import Estimate
 from balance.text.language import say
 from balance.text.numbers import Marked, counted, tick_percent
 from balance.text.phrase import Text

@@ -1,8 +1,8 @@
 import pytest
 
-from balance.decks.read.load import load_deck, starter_path
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.checks.text import slot_number, text_faults
+from balance.project.load import load_deck, starter_path
 from tests.games.guessing.cards import KINDS
 
 

@@ -10,7 +10,7 @@ from balance.games.guessing.race.experiments import compare, outcome, results
 from balance.games.guessing.race.play import play, trace
 from balance.games.guessing.race.setup import GUESSING, READING, ROUNDS, RaceSetup
 from balance.games.guessing.rules import GuessingRules
-from balance.games.guessing.scoring import score_cards
+from balance.games.guessing.scoring.score import score_cards
 from tests.games.guessing.cards import card
 
 pytestmark = pytest.mark.filterwarnings("ignore:Compiling the game")

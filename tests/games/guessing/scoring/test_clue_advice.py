@@ -1,17 +1,16 @@
 import json
 from dataclasses import replace
 
-from balance.games.guessing.race.section import race_section
-
-from balance.decks.read.load import load_deck
-from balance.decks.settings import Settings
 from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.race.section import race_section
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.findings import clue_findings
 from balance.games.guessing.scoring.measure import measure_clues
 from balance.games.guessing.scoring.plots import clue_plots
+from balance.project.load import load_deck
 from balance.results.finding import headline, most_urgent
 from balance.run import Run
+from balance.settings import Settings
 from balance.text.language import speaking
 
 

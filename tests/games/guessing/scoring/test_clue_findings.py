@@ -2,11 +2,11 @@ from collections import Counter
 
 import pytest
 
-from balance.decks.read.load import load_deck
 from balance.games.guessing.analysis import ClueAnalysis
 from balance.games.guessing.scoring.findings import card_faults
 from balance.games.guessing.scoring.measure import measure_clues
 from balance.games.guessing.scoring.plots import clue_plots
+from balance.project.load import load_deck
 from balance.results import plots as plot_style
 from balance.results.data import as_data
 from balance.run import plan

@@ -1,8 +1,8 @@
-from balance.decks.read.load import load_deck
 from balance.games.guessing.analysis import ClueAnalysis
 from balance.games.guessing.scoring.uncertainty import rests_on_default
+from balance.project.load import load_deck
 from balance.run import plan
-from tests.views.decks import clue_card, write
+from tests.decks.samples import clue_card, write
 
 
 def deck_of(folder, *cards):

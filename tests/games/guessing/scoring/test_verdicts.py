@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from balance.decks.read.load import load_deck, starter_path
 from balance.games.guessing.assumptions import assumptions
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.score import score_cards
 from balance.games.guessing.scoring.verdicts import judge_cards
+from balance.project.load import load_deck, starter_path
 from tests.games.guessing.cards import card
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from balance.commands.project import Project
-from balance.commands.workbench import try_goal
+from balance.api import try_goal
 from balance.errors import BalanceError
 from balance.games.zocken.variants import variants
+from balance.project.project import Project
 from balance.render.terminal import as_text
 from balance.text.language import speaking
 

@@ -4,10 +4,9 @@ from random import Random
 
 import pytest
 
+from balance import api as command
 from balance import solve
-from balance.commands import invent as command
-from balance.commands.cards import rewards
-from balance.commands.project import Project
+from balance.api import rewards
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
 from balance.games.zocken.card import TaskCard
@@ -18,6 +17,7 @@ from balance.games.zocken.invent.patterns import PATTERNS
 from balance.games.zocken.invent.texts import card_text
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task, parse_keeping
+from balance.project.project import Project
 from balance.results.data import as_data
 from balance.text.language import speaking
 

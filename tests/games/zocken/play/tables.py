@@ -7,12 +7,12 @@ from functools import cache
 import numpy as np
 
 from balance.bots import Attempt
-from balance.decks.read.load import load_deck, starter_path
 from balance.games.zocken.card import TaskCard, solve_card
 from balance.games.zocken.play.batches import play
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.play.state import Batch
 from balance.games.zocken.rules import ZockenRules
+from balance.project.load import load_deck, starter_path
 
 
 @cache

@@ -7,8 +7,8 @@ import pytest
 
 from balance.cli import main
 from balance.games.zocken.simulate.firmness import checking_games
+from balance.sim.statistics import Estimate
 from balance.sim.verdicts import flips
-from balance.statistics import Estimate
 from tests.games.zocken.simulate.test_firmness import seats
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from balance.games.zocken.simulate.experiments import Experiment, neutral, neutral_rewards
 from balance.games.zocken.simulate.tally import Tally
-from balance.statistics import Estimate
+from balance.sim.statistics import Estimate
 from tests.games.zocken.simulate.tables import covers, made_up, table
 
 

@@ -9,8 +9,8 @@ from balance.cli import main
 from balance.games.zocken.simulate.experiments import outcome
 from balance.games.zocken.simulate.firmness import opinion
 from balance.sim.quantiles import Quantiles
+from balance.sim.statistics import Estimate, wilson
 from balance.sim.verdicts import Judgement, firmness, flipped, in_order, seat_judgement
-from balance.statistics import Estimate, wilson
 from tests.games.zocken.simulate.tables import covers, table
 
 

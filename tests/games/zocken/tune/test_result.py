@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from balance.commands.cards import rewards_table
-from balance.commands.project import Project
-from balance.commands.tune import tune, tune_deck
-from balance.decks.load import load_deck, starter_path
+from balance.api import tune_deck
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
 from balance.games.zocken.deck.tuned import tuned_cells
 from balance.games.zocken.tune.reasons import rewriting
+from balance.library import rewards_table, tune
+from balance.project.load import load_deck, starter_path
+from balance.project.project import Project
 from balance.results.data import as_data
 from balance.sheets.write.edit import write_deck
 from balance.text.language import speaking

@@ -7,14 +7,14 @@ from fractions import Fraction
 
 import pytest
 
-from balance.commands.project import Project
-from balance.commands.tune import tune_deck
-from balance.decks.load import load_deck
+from balance.api import tune_deck
 from balance.games.zocken.rewards.judge import flat_rewards
 from balance.games.zocken.rewards.ranking import Entry, rank_cards
 from balance.games.zocken.rules import RewardSettings
 from balance.games.zocken.tune import propose
 from balance.games.zocken.tune.repair import conflicts, restore_rewards
+from balance.project.load import load_deck
+from balance.project.project import Project
 from balance.results.data import as_data
 
 SETTINGS = RewardSettings()

@@ -1,1 +1,0 @@
-"""What a run works out about a deck, each part once and only when asked."""

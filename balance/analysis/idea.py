@@ -1,1 +1,0 @@
-from balance.games.zocken.analysis import TaskAnalysis as IdeaAnalysis  # noqa: F401

@@ -1,1 +1,0 @@
-"""A project's files: which game's deck each holds, and which no output may replace."""

@@ -1,1 +1,0 @@
-from balance.sheets.write.atomic import advice as advice

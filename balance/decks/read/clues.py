@@ -1,1 +1,0 @@
-from balance.games.guessing.deck.reader import build_clue_deck as build_clue_deck

@@ -1,1 +1,0 @@
-from balance.sheets.read.packed import lines_of as lines_of

@@ -1,1 +1,0 @@
-from balance.sheets.read.table import Rows as Rows

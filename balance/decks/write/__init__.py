@@ -1,1 +1,0 @@
-"""From cards back to files."""

@@ -1,1 +1,0 @@
-from balance.sheets.write.clipboard import as_pasted as as_pasted

@@ -1,1 +1,0 @@
-from balance.games.zocken.simulate.experiments import outcome as outcome

@@ -1,1 +1,0 @@
-from balance.games.zocken.simulate.outcome import Outcome as Outcome

@@ -1,1 +1,0 @@
-from balance.games.zocken.play.seating import seat_bots as seat_bots

@@ -1,0 +1,158 @@
+"""Picks, by a deck's game, its report chapter, its printed cards and its added columns."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import msgspec
+
+from balance.defaults import PLAYERS
+from balance.errors import BalanceError
+from balance.games.guessing.deck.deck import ClueDeck
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.deck.deck import TaskDeck
+from balance.project.files import kind_of
+from balance.project.playing import names_policies, names_task_bots
+from balance.project.project import DeckSource, Project
+from balance.run import Run
+from balance.settings import Settings
+from balance.sheets.annotating import annotated_copies, check_headings
+from balance.sheets.deck import shuffled
+from balance.text.language import say
+
+if TYPE_CHECKING:
+    from balance.render.printed import Printed
+    from balance.results.page import Chapter
+    from balance.sheets.annotated import Annotations
+    from balance.sheets.deck import Deck
+
+
+# The kinds of note that even the summary on a terminal has, though they ask for no change.
+KEY_NOTES = ("unrated", "uncertain", "extremes", "depends_on_play")
+
+
+def report_chapter(deck: Deck, run: Run, earlier: Sequence[Deck] = ()) -> Chapter:
+    """A deck's chapter, by its game. It warns if the deck does not mix with `earlier` ones."""
+    if isinstance(deck, TaskDeck):
+        from balance.games.zocken import chapter as tasks
+        from balance.games.zocken import glossary as task_terms
+        from balance.games.zocken.mixing import mixing_findings
+
+        made, terms = tasks.chapter(deck, run), task_terms.glossary(run)
+        others = (each for each in earlier if isinstance(each, TaskDeck))
+        mixed = [found for other in others for found in mixing_findings(other, deck, run)]
+    else:
+        from balance.games.guessing import chapter as clues
+        from balance.games.guessing import glossary as clue_terms
+
+        made, terms, mixed = clues.chapter(cast(ClueDeck, deck), run), clue_terms.glossary(run), []
+    return replace(
+        made,
+        findings=(*mixed, *made.findings),
+        glossary=terms,
+        settings=_shaping(run.settings),
+        defaults=_shaping(Settings()),
+    )
+
+
+def players_file(deck: Deck, run: Run) -> tuple[str, bytes]:
+    """The name and content of the players' sheet, as a page if the PDF's font lacks letters."""
+    from balance.games.zocken.printing.sheet import players_sheet
+    from balance.render.html import as_html
+    from balance.render.provenance import Provenance
+    from balance.render.report import Edition
+
+    chapters, publish = (
+        [report_chapter(deck, replace(run, trials=0, games=0))],
+        run.settings.publish,
+    )
+    page = Edition(Provenance(chapters, run.players, run.seed), (), publish).players
+    if not page:
+        raise BalanceError(say("No card has a copy."))
+    pdf, missing_letters = players_sheet(chapters, run, publish.page)
+    if missing_letters:  # a browser has them
+        return f"{deck.path.stem}-players.html", as_html(page).encode()
+    return f"{deck.path.stem}-players.pdf", pdf
+
+
+def _shaping(settings: Settings) -> dict[str, object]:
+    """The settings that can change a figure of a deck's report, as [check] cannot."""
+    encoding = settings.decks.encoding
+    return {
+        f"{table}.{key}": value
+        for table in ("guessing", "rewards", "zocken", "columns")
+        for key, value in sorted(msgspec.to_builtins(getattr(settings, table)).items())
+    } | ({"decks.encoding": encoding} if encoding else {})
+
+
+def own_bots(deck: Deck, decks: Sequence[Deck], run: Run) -> Run:
+    """The bots go to the game that they belong to; "smart" is Zocken's if that is played."""
+    kinds = {type(each) for each in decks}
+    racing = ClueDeck in kinds and (
+        names_policies(run) or (TaskDeck not in kinds and not names_task_bots(run))
+    )
+    return run if isinstance(deck, ClueDeck) == racing else replace(run, bots=None)
+
+
+def with_older(
+    project: Project, decks: Sequence[Deck], older: Sequence[DeckSource]
+) -> tuple[Deck, Deck | None]:
+    """The deck to print, and the older one of its kind."""
+    if not older:
+        return decks[0], None
+    for path in (Path(each) for each in older if isinstance(each, str | PathLike)):
+        if kind_of(path, project.settings) == say("a baseline"):
+            raise BalanceError(
+                say("--changed-since {old}: this is a baseline; name the older deck", old=path)
+            )
+    # An expansion that is added now is new, so the older deck does not get it.
+    paths = msgspec.structs.replace(project.settings.decks, expansions=())
+    alone = replace(project, settings=msgspec.structs.replace(project.settings, decks=paths))
+    olds = alone.decks(older)
+    for deck in decks:
+        if alike := [old for old in olds if type(old) is type(deck)]:
+            return deck, shuffled(alike)
+    raise BalanceError(
+        say(
+            "--changed-since {old}: a task deck and a clue deck cannot be compared; name an older "
+            "version of {new}",
+            old=olds[0].path,
+            new=decks[0].name,
+        )
+    )
+
+
+def cut_outs(
+    deck: Deck, run: Run, odds: bool = False, old: Deck | None = None, target: Path | None = None
+) -> Printed:
+    """The PDF, not yet written. Without a `target` it is a download, and ends with its warnings."""
+    from balance.games.guessing.printing import clue_print_job
+    from balance.games.zocken.printing.cards import task_print_job
+    from balance.render.printed import print_job
+
+    if isinstance(deck, TaskDeck):
+        job = task_print_job(deck, run, odds, cast(TaskDeck | None, old))
+    else:
+        job = clue_print_job(cast(ClueDeck, deck), cast(ClueDeck | None, old))
+    run.step(say("Setting the cards"))
+    return print_job(job, run.settings.publish, run.players, target)
+
+
+def annotated_file(project: Project, deck: Deck, players: int = PLAYERS) -> tuple[str, bytes]:
+    """A name and the content, to be downloaded. A deck of several files gives a ZIP of them."""
+    return annotated_copies(deck, annotations_of(deck, project.plan(players)))
+
+
+def annotations_of(deck: Deck, run: Run) -> Annotations:
+    check_headings(deck)
+    if isinstance(deck, TaskDeck):
+        from balance.games.zocken.annotations import task_annotations
+
+        return task_annotations(TaskAnalysis(deck, run))
+    from balance.games.guessing.annotations import clue_annotations
+
+    return clue_annotations(cast(ClueDeck, deck), run)
