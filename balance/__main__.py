@@ -1,3 +1,5 @@
+"""Lets `python -m balance` run the command line."""
+
 if __name__ == "__main__":
     try:
         from balance.cli import main

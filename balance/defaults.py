@@ -27,6 +27,7 @@ slow_card_listener: ContextVar[Callable[[str], None] | None] = ContextVar("liste
 
 
 def check_table_size(players: int) -> None:
+    """Refuses a table that is too small or too large."""
     if players not in TABLE_SIZES:
         raise BalanceError(
             say(
@@ -39,6 +40,7 @@ def check_table_size(players: int) -> None:
 
 
 def check_games(games: int) -> None:
+    """Refuses a number of games that is below 1 or past the limit."""
     if games < 1:
         raise BalanceError(say("the number of games must be at least 1, not {given}", given=games))
     if games > MOST_GAMES:

@@ -20,6 +20,8 @@ Named = TypeVar("Named")
 
 @dataclass(frozen=True)
 class Run:
+    """What one run is asked to do. `plan` makes it, and checks the numbers."""
+
     players: int
     trials: int | None  # None leaves it to each kind of deck
     seed: int
@@ -44,6 +46,7 @@ def plan(
     games: int | None = None,
     bots: "Bots | None" = None,
 ) -> Run:
+    """A run with these choices, or an error that names the one that is out of range."""
     check_play(play)
     if not isinstance(players, int) or players not in TABLE_SIZES:
         raise BalanceError(
@@ -75,6 +78,7 @@ def plan(
 
 
 def listed_bots(run: Run) -> tuple[str | Bot, ...]:
+    """The bots that the run names, whether as one text, a list or a function."""
     given = () if run.bots is None else run.bots
     if isinstance(given, str):
         given = [name.strip().lower() for name in given.split(",")]
@@ -82,6 +86,7 @@ def listed_bots(run: Run) -> tuple[str | Bot, ...]:
 
 
 def one_a_seat(bots: tuple[Named, ...], run: Run) -> tuple[Named, ...]:
+    """A bot for each seat, from one for all or one for each."""
     if len(bots) not in (1, run.players):
         raise BalanceError(
             say(

@@ -41,6 +41,10 @@ RUNS = {
         "simulate clues.csv --games 200 --compare guessing.track=30",
         "simulate clues.csv --trace",
     ],
+    "simulate (a game of your own)": [
+        f"simulate --game {shlex.quote(str(ROOT / 'docs/examples/pig.py'))} --games 20 {more}"
+        for more in ("--compare target=50", "--trace")
+    ],
     "tune": ["tune mixed.csv --out priced.csv --games 0", "tune tasks.csv --out t.csv --games 40"],
     "clues": ["clues clues.csv --trials 200"],
     "fit": ["fit log.csv --deck clues.csv --out fitted.csv"],

@@ -25,6 +25,7 @@ def clues(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
+    """The flags of `balance clues`."""
     from balance.api import clues
 
     with shared.project() as project:
@@ -78,6 +79,7 @@ def fit(
         ),
     ] = None,
 ) -> None:
+    """The flags of `balance fit`."""
     from balance.api import fit_log
 
     with shared.project() as project:

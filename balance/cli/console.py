@@ -51,6 +51,7 @@ def _fitted_to(stream: TextIO) -> Iterator[int]:
 
 
 def write(stream: TextIO, text: str) -> None:
+    """Writes at once. A reader that has closed the pipe is no error."""
     try:
         stream.write(text)
         stream.flush()
@@ -80,15 +81,18 @@ def settle(stream: TextIO) -> None:
 
 
 def result(text: str) -> None:
+    """Prints on stdout."""
     write(sys.stdout, text)
 
 
 def tell(message: str) -> None:
+    """Prints a line on stderr, unless it is empty."""
     if message:
         write(sys.stderr, printable(message.rstrip("\n")) + "\n")
 
 
 def laid_out(blocks: Iterable["Block"], stream: TextIO | None = None) -> str:
+    """The blocks as text that fits the window, in the signs that the stream has."""
     from balance.render.terminal import as_text
 
     with _fitted_to(stream or sys.stdout) as width:
@@ -136,6 +140,7 @@ def log(format: str) -> Iterator[None]:
 
 
 def show_check(outcome: "Check | Diff", format: str) -> None:
+    """Prints what `check` or `diff` found, and its warnings on stderr."""
     from balance.render.ci import render, warnings_text
 
     with _fitted_to(sys.stderr) as width:

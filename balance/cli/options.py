@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 
 class Format(StrEnum):
+    """The choices of `--format`."""
+
     TABLE = "table"
     JSON = "json"
     CSV = "csv"
@@ -28,6 +30,8 @@ class Format(StrEnum):
 
 
 class CheckFormat(StrEnum):
+    """The choices of `--format` for `check`."""
+
     TABLE = "table"
     JSON = "json"
     CSV = "csv"
@@ -37,16 +41,21 @@ class CheckFormat(StrEnum):
 
 
 class Language(StrEnum):
+    """The choices of `--lang`."""
+
     EN = "en"
     DE = "de"
 
 
 class Play(StrEnum):
+    """The choices of `--play`."""
+
     BEST = "best"
     CASUAL = "casual"
 
 
 def text(value: str | None) -> str | None:
+    """The text of a flag as it was typed, whatever the locale."""
     return value and as_typed(value)
 
 

@@ -129,6 +129,7 @@ def command(help: str, *examples: str, name: str | None = None) -> Callable[[Fla
 
 
 def run(app: typer.Typer, args: Sequence[str] | None) -> None:
+    """Runs one command line in the language that it asks for. Bad input exits with 2."""
     console.prepare()
     console.defer_garbage_collection()
     with speaking(_language_asked(sys.argv[1:] if args is None else args)):

@@ -29,6 +29,7 @@ def odds(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
+    """The flags of `balance odds`."""
     from balance import api
 
     with shared.project() as project:
@@ -61,6 +62,7 @@ def rewards(
     players: options.Players = defaults.PLAYERS,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
+    """The flags of `balance rewards`."""
     from balance import api
 
     with shared.project() as project:

@@ -60,6 +60,7 @@ def tune(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
+    """The flags of `balance tune`."""
     from balance.api import tune_deck
 
     with shared.project() as project:
@@ -143,6 +144,7 @@ def try_goal(
     seed: options.Seed = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
+    """The flags of `balance try`."""
     from balance.api import try_goal
 
     with shared.project() as project:
@@ -219,6 +221,7 @@ def invent(
     ] = None,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
+    """The flags of `balance invent`."""
     from balance.api import invent
 
     with shared.project() as project:
@@ -320,6 +323,7 @@ def advise(
     players: options.Players = defaults.PLAYERS,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
+    """The flags of `balance advise`."""
     from balance.api import advise
 
     with shared.project() as project:
@@ -344,6 +348,7 @@ def advise(
 
 @command(N_("The goal language on one screen."), "balance goals")
 def goals() -> None:
+    """The flags of `balance goals`."""
     from balance.api import goals
 
     console.result(str(goals()))

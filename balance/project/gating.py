@@ -33,6 +33,7 @@ def inspection(
     players: int | None,
     seed: int,
 ) -> Inspection:
+    """Loads what `check` is to inspect: the decks named or the project's, and any game."""
     from balance.gate.check import Inspection
 
     settings = project.settings
@@ -57,6 +58,7 @@ def inspection(
 def deck_subject(
     deck: Deck, project: Project, players: int | None, seed: int, needs_ids: bool = False
 ) -> Subject:
+    """What the gate measures of a deck, by its game."""
     from balance.games.zocken.deck.deck import TaskDeck
 
     seats = project.plan(project.settings.check.players if players is None else players).players
@@ -90,12 +92,14 @@ def _game_subject(path: Path, settings: Settings, players: int | None, seed: int
 
 
 def baseline_path(given: File | None, settings: Settings) -> Path:
+    """The baseline that was named, or else the settings', or else the usual one."""
     from balance.gate.baseline import DEFAULT_PATH
 
     return Path(given or settings.check.baseline or DEFAULT_PATH)
 
 
 def protect_inputs(outputs: Sequence[Path], project: Project, run: Inspection) -> None:
+    """Refuses outputs that are files of the project, or the same file twice."""
     from balance.gate.baseline import DEFAULT_PATH
     from balance.project.files import protect
     from balance.sheets.write.atomic import same_file

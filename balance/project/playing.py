@@ -43,6 +43,7 @@ _WRONG_SETTING = {
 def check_questions(
     asked: Sequence[WhatIf], open_rules: bool, prices: bool, plot: Path | None, trace: bool
 ) -> None:
+    """Refuses flags of `simulate` that do not go together."""
     if trace and asked:
         raise BalanceError(
             say("--trace shows one game; change its rules with --set, not --compare")
@@ -107,6 +108,7 @@ def _check_changes(changes: Iterable[str], table: str) -> None:
 
 
 def ask_open_rules(simulator: AnySimulator) -> Reply:
+    """Plays each open rule the other way, to see which flips a verdict."""
     from balance.project.own_game import OwnSimulator
     from balance.sim.open_rules import try_open_rules
 
@@ -116,6 +118,7 @@ def ask_open_rules(simulator: AnySimulator) -> Reply:
 
 
 def ask_prices(simulator: AnySimulator) -> Reply:
+    """Tries other prices for Zocken's chip actions."""
     from balance.games.zocken.simulate.price_result import suggest_prices
     from balance.games.zocken.simulate.simulator import ZockenSimulator
     from balance.project.own_game import OwnSimulator

@@ -148,6 +148,7 @@ def annotated_file(project: Project, deck: Deck, players: int = PLAYERS) -> tupl
 
 
 def annotations_of(deck: Deck, run: Run) -> Annotations:
+    """The columns that `annotate` adds, by the deck's game."""
     check_headings(deck)
     if isinstance(deck, TaskDeck):
         from balance.games.zocken.annotations import task_annotations

@@ -23,6 +23,7 @@ _HEADING_BREAK = re.compile(r"(?<!\d) (?=\D)| (?=\w{6})")  # "3 rolls" stays who
 
 
 def as_text(blocks: Iterable[Block], width: int = 80) -> str:
+    """The blocks as plain text for a window of this width."""
     return "\n\n".join(filter(None, (_block(block, width) for block in blocks))) + "\n"
 
 

@@ -53,6 +53,7 @@ def as_markdown(blocks: Iterable[Block], pictures: Mapping[Plot, str] | None = N
 
 
 def page_as_markdown(page: Page, pictures: Mapping[Plot, str] | None = None) -> str:
+    """A whole page, with a heading for each section."""
     parts = [f"# {_escape(page.title)}\n", as_markdown(map(Prose, (page.subtitle, *page.notices)))]
     for section in page.sections:
         heading = f"{section.heading}: {section.deck}" if section.deck else section.heading

@@ -22,6 +22,7 @@ _encoding = ContextVar("encoding", default="utf-8")
 
 @contextmanager
 def limited_to(encoding: str) -> Iterator[None]:
+    """Within this, signs that the encoding lacks get stand-ins."""
     token = _encoding.set(encoding)
     try:
         yield

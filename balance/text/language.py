@@ -14,11 +14,13 @@ _current = ContextVar("language", default="en")
 
 
 def language() -> str:
+    """The code of the language that is being spoken, such as "en"."""
     return _current.get()
 
 
 @contextmanager
 def speaking(chosen: str) -> Iterator[None]:
+    """Within this, all text for people is in the chosen language."""
     if chosen not in LANGUAGES:
         raise BalanceError(f'"{chosen}" is not a language here; use {" or ".join(LANGUAGES)}')
     token = _current.set(chosen)

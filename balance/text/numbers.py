@@ -66,12 +66,14 @@ def tick_percent(chance: float) -> str:
 
 
 def span(low: float | Fraction, high: float | Fraction) -> str:
+    """A range of chances, as in "24.4-25.6%"."""
     places = max(1, _places_needed(low), _places_needed(high))
     ends = percent(low, places), percent(high, places)
     return ends[0] if low == high else f"{ends[0].removesuffix('%')}-{ends[1]}"
 
 
 def estimate(chance: float, low: float, high: float) -> str:
+    """A chance with its interval in brackets."""
     return f"{percent(chance)} ({span(low, high)})"
 
 
@@ -81,6 +83,7 @@ def points(gap: float) -> str:
 
 
 def one_in(chance: float | Fraction) -> str:
+    """A chance as "1 in 36"."""
     if chance <= 0 or chance >= 1:
         return say("never") if chance <= 0 else say("always")
     if chance < 1e-12:
@@ -105,24 +108,29 @@ def decimal(number: float, places: int = 2) -> str:
 
 
 def decimal_span(low: float, high: float) -> str:
+    """A range of means or amounts."""
     return f"{decimal(low)}-{decimal(high)}"
 
 
 def fraction(text: str) -> str:
+    """A fraction, or if it is too long to read, the size of its denominator."""
     if len(text) <= LONGEST_FRACTION:
         return text
     return say("({count} digits)", count=whole(len(text.partition("/")[2])))
 
 
 def whole(number: int) -> str:
+    """A whole number, with its thousands set off."""
     return digits(f"{number:,}")
 
 
 def whole_span(low: int, high: int) -> str:
+    """A range of whole numbers, or one number if both ends are the same."""
     return whole(low) if low == high else f"{whole(low)}-{whole(high)}"
 
 
 def counted(number: int, one: str, many: str) -> str:
+    """A number with its noun, as in "1 card" or "3 cards"."""
     return f"{whole(number)} {say_for(number, one, many)}"
 
 
