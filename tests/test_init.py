@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from balance import init as source
 from balance.errors import BalanceError
+from balance.project import init as source
 from balance.project.init import Source, find_source, source_notice, workflow
 
 REPO = "https://example.org/team/tool.git"

@@ -92,10 +92,12 @@ def test_report(run):
     assert code == 0
     assert "Snake eyes succeeds" in out
     assert Path("reports/latest/index.html").is_file()
-    written = list(csv.reader(Path("reports/latest/odds.csv").read_text().splitlines()))
-    printed = list(csv.reader(run("odds tasks.csv --trials 0 --format csv")[1].splitlines()))
-    at = written[0].index("provenance")
-    assert [row[:at] + row[at + 1 :] for row in written] == printed
+    written = list(csv.DictReader(Path("reports/latest/odds.csv").read_text().splitlines()))
+    printed = list(csv.DictReader(run("odds tasks.csv --trials 0 --format csv")[1].splitlines()))
+    for row in written:
+        del row["provenance"]
+        row |= dict.fromkeys(("text", "read_back", "winning", "losing"), "")  # in goals.csv
+    assert written == printed
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ class CardOdds:
     p_best: float | None = None
     p_casual: float | None = None
     skill: float | None = None
-    seats: BySeat[float] | None = None
+    seats: BySeat[float | None] | None = None
     seats_low: BySeat[float] | None = None
     seats_high: BySeat[float] | None = None
     # Of a score card.

@@ -1,7 +1,7 @@
 """The result of `odds`, and the tables in which people read it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from balance.games.zocken.chances.columns import (
     meaning_lines,
@@ -88,7 +88,11 @@ class OddsResult(DeckResult):
             "seats",
             say("Each seat's chance{manner}", manner=manner(self.play)),
             [_name_column(), *map(seat, range(self.players))],
-            [card for card in self.cards if len(card.odds_by_seat) > 1],
+            [  # with a column for every seat, even if only duels are shared
+                replace(card, seats=(*card.seats, *[None] * (self.players - len(card.seats))))
+                for card in self.cards
+                if card.seats and len(card.seats) > 1
+            ],
             [note],
             DeckCardOdds,
             ("id", "name", "method", "seats", "deck"),
