@@ -23,6 +23,7 @@ def clues(
     players: options.Players = defaults.PLAYERS,
     trials: options.Trials = None,
     seed: options.Seed = None,
+    everything: options.Everything = False,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     """The flags of `balance clues`."""
@@ -30,7 +31,7 @@ def clues(
 
     with shared.project() as project:
         found = clues(project, deck, players=players, trials=trials, seed=seed)
-    console.show(found, format)
+    console.show(found, format, everything)
 
 
 @command(
@@ -68,6 +69,7 @@ def fit(
     only: options.Only = None,
     force: options.Force = False,
     seed: options.Seed = None,
+    everything: options.Everything = False,
     format: options.OutputFormat = options.Format.TABLE,
     log_sheet: Annotated[
         str | None,
@@ -94,4 +96,4 @@ def fit(
             force=force,
             only=only,
         )
-    console.show(found, format)
+    console.show(found, format, everything)

@@ -108,13 +108,21 @@ def warn(notices: Sequence["Text"], warnings: Sequence["Finding"]) -> None:
         tell(laid_out([Findings(tuple(warnings)), *said], sys.stderr))
 
 
-def show(found: "Result", format: str) -> None:
-    """Prints a result in one of the formats, and its warnings and notices on stderr."""
+def show(found: "Result", format: str, everything: bool = False) -> None:
+    """Prints a result in one of the formats, and its warnings and notices on stderr.
+
+    As a table it is one screen with the warnings in it, unless `everything` is asked for.
+    """
+    from balance.render.terminal import screen_as_text
     from balance.render.text import as_csv, as_json, as_markdown
     from balance.results.page import Prose
 
     if format != "table":
         _for_a_file()
+    elif not everything and (screen := found.screen()):
+        with _fitted_to(sys.stdout) as width:
+            result(screen_as_text(screen, list(map(str, found.notices)), width))
+        return
     match format:
         case "table":
             result(laid_out(found.blocks()))

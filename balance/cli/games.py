@@ -64,6 +64,7 @@ def simulate(
     trace: Annotated[bool, Option("--trace", help=N_("Print one game, move by move."))] = False,
     players: options.Players = defaults.PLAYERS,
     seed: options.Seed = None,
+    everything: options.Everything = False,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     """The flags of `balance simulate`."""
@@ -86,4 +87,4 @@ def simulate(
             players=players,
             seed=seed,
         )
-    console.show(result, format)
+    console.show(result, format, everything)

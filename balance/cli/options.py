@@ -146,6 +146,9 @@ Playing = Annotated[
     Play, Option("--play", help=N_("A casual player chooses as if the next roll were the last."))
 ]
 OutputFormat = Annotated[Format, Option("--format", help=N_("How to print the result."))]
+Everything = Annotated[
+    bool, Option("--all", help=N_("Show the whole tables, the notes and the assumptions."))
+]
 Lang = Annotated[
     Language,
     Option(

@@ -27,6 +27,7 @@ def odds(
     players: options.Players = defaults.PLAYERS,
     trials: options.Trials = None,
     seed: options.Seed = None,
+    everything: options.Everything = False,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     """The flags of `balance odds`."""
@@ -42,7 +43,7 @@ def odds(
             play=play.value,
             explain=explain,
         )
-    console.show(answer, format)
+    console.show(answer, format, everything)
 
 
 @command(
@@ -60,6 +61,7 @@ def rewards(
     deck: options.DeckPath = None,
     play: options.Playing = options.Play.BEST,
     players: options.Players = defaults.PLAYERS,
+    everything: options.Everything = False,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     """The flags of `balance rewards`."""
@@ -67,4 +69,4 @@ def rewards(
 
     with shared.project() as project:
         answer = api.rewards(project, deck, players=players, play=play.value)
-    console.show(answer, format)
+    console.show(answer, format, everything)

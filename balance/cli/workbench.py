@@ -58,6 +58,7 @@ def tune(
     force: options.Force = False,
     players: options.Players = defaults.PLAYERS,
     seed: options.Seed = None,
+    everything: options.Everything = False,
     format: options.OutputFormat = options.Format.TABLE,
 ) -> None:
     """The flags of `balance tune`."""
@@ -77,7 +78,7 @@ def tune(
             force=force,
             only=only,
         )
-    console.show(result, format)
+    console.show(result, format, everything)
 
 
 @command(

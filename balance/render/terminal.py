@@ -3,18 +3,19 @@
 import io
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rich.cells import cell_len
 
 from balance.results.finding import level_name
-from balance.results.page import Block, Findings, Plot, Points, Prose
+from balance.results.page import Block, Findings, Plot, Points, Prose, Screen
 from balance.results.table import Shown, Table
 from balance.text.charset import legible, printable
 from balance.text.language import say
 
+SCREEN_LINES = 40
 GAP = 2  # cells between columns
 WIDEST_TEXT = 28  # cells; longer names go on in the next line
 NARROWEST_TEXT = 12
@@ -25,6 +26,21 @@ _HEADING_BREAK = re.compile(r"(?<!\d) (?=\D)| (?=\w{6})")  # "3 rolls" stays who
 def as_text(blocks: Iterable[Block], width: int = 80) -> str:
     """The blocks as plain text for a window of this width."""
     return "\n\n".join(filter(None, (_block(block, width) for block in blocks))) + "\n"
+
+
+def screen_as_text(screen: Screen, notices: Sequence[str], width: int = 80) -> str:
+    """The verdict, as many findings as fit on one screen, and then the figures and notices."""
+    to_do = [found for found in screen.findings if found.level not in ("note", "fine")]
+    briefs = [replace(found, detail="") for found in to_do[:SCREEN_LINES]]
+    for shown in range(len(briefs), -1, -1):
+        more = say("Add --all for the rest.")
+        if shown < len(to_do):
+            more = say("Not shown: {count} more. Add --all for the rest.", count=len(to_do) - shown)
+        first = Prose(screen.verdict), Findings(tuple(briefs[:shown]))
+        text = as_text([*first, *screen.figures, Prose(" ".join([*notices, more]))], width)
+        if text.count("\n") <= SCREEN_LINES or shown <= 1:
+            break
+    return text
 
 
 def _block(block: Block, width: int) -> str:

@@ -60,6 +60,11 @@ class Finding:
         return str(joined(self.detail, self.remedy))
 
     @property
+    def brief(self) -> str:
+        """What was found and what to do, without the figures behind it."""
+        return str(joined(self.message, self.remedy))
+
+    @property
     def text(self) -> str:
         """The whole finding, in the current language."""
         return str(joined(self.message, self.detail, self.remedy))

@@ -52,6 +52,15 @@ Block = Findings | Prose | Points | Plot | Table[Any]
 
 
 @dataclass(frozen=True)
+class Screen:
+    """A result on one screen: the verdict, what to fix, and the few figures that matter."""
+
+    verdict: str  # one line
+    findings: tuple[Finding, ...] = ()  # the warnings too, worst first; a terminal shows what fits
+    figures: tuple[Block, ...] = ()
+
+
+@dataclass(frozen=True)
 class Fact:
     """A labelled line of a card's profile."""
 

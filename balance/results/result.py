@@ -7,7 +7,7 @@ from typing import Any
 
 from balance.results.data import ForPeople
 from balance.results.finding import Finding
-from balance.results.page import Block
+from balance.results.page import Block, Screen
 from balance.results.table import Table
 from balance.text.phrase import Text
 
@@ -28,4 +28,8 @@ class Result(ABC):
 
     @abstractmethod
     def blocks(self) -> Iterable[Block]:
-        """What people read."""
+        """All that people read."""
+
+    def screen(self) -> Screen | None:
+        """What a terminal shows without `--all`. None if that is the `blocks`."""
+        return None
