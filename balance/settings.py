@@ -16,6 +16,7 @@ from balance.games.guessing.rules import GuessingRules
 from balance.games.zocken.rules import RewardSettings, ZockenRules
 from balance.gate.settings import CheckSettings
 from balance.render.settings import PublishSettings
+from balance.results.dismissal import WarningSettings
 from balance.sheets.read.limits import MAX_SETTINGS
 from balance.sheets.read.text import decode, parse_toml, read_bytes
 from balance.sheets.settings import (
@@ -28,7 +29,7 @@ from balance.sheets.settings import (
     type_fault,
     unknown_setting,
 )
-from balance.text.language import language, say
+from balance.text.language import N_, language, say
 
 if TYPE_CHECKING:
     from balance.sheets.fields import Layout, Reading
@@ -40,6 +41,10 @@ _PATHS = (
     *("check.baseline", "publish.logo"),
 )
 _TEXTS = ("decks.encoding", "publish.title", "publish.subtitle")
+_LISTS = {
+    "check.excuse": N_("each excuse its own [[check.excuse]] with card, rule and reason"),
+    "warnings.dismiss": N_("each warning its own [[warnings.dismiss]] with card, kind and reason"),
+}
 
 
 class OutputSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -56,6 +61,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     zocken: ZockenRules = msgspec.field(default_factory=ZockenRules)
     guessing: GuessingRules = msgspec.field(default_factory=GuessingRules)
     check: CheckSettings = msgspec.field(default_factory=CheckSettings)
+    warnings: WarningSettings = msgspec.field(default_factory=WarningSettings)
     output: OutputSettings = msgspec.field(default_factory=OutputSettings)
     # The heading that holds each field, or "" if none does. Under "ignore", those that hold none.
     columns: dict[str, str | tuple[str, ...]] = {}
@@ -191,8 +197,7 @@ def _setting_fault(key: str, value: object) -> str | None:
         return field_fault(key.removeprefix("columns.")) or type_fault(key, value, str)
     if key not in _types():
         return unknown_setting(key, _suggestion(key))
-    excuses = say("each excuse its own [[check.excuse]] with card, rule and reason")
-    fault = type_fault(key, value, _types()[key], excuses if key == "check.excuse" else "")
+    fault = type_fault(key, value, _types()[key], say(_LISTS.get(key, "")))
     return fault or (encoding_fault(str(value)) if key == "decks.encoding" else None)
 
 

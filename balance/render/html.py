@@ -149,7 +149,7 @@ def _texts(block: Block | Finding) -> Iterable[str]:
         case Table():
             headings = (each.column.heading for each in block.shown)
             bots = (text for c in block.shown if c.column.kind.role == "bot" for text in c.texts)
-            return [block.title, *headings, *bots, *block.notes]
+            return [block.title, *headings, *bots, *block.legend()]
     return []
 
 

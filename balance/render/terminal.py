@@ -19,6 +19,7 @@ SCREEN_LINES = 40
 GAP = 2  # cells between columns
 WIDEST_TEXT = 28  # cells; longer names go on in the next line
 NARROWEST_TEXT = 12
+LONGEST_WORD = 40  # cells; anything longer without a space is no word, and is folded
 WIDEST_PROSE = 100
 _HEADING_BREAK = re.compile(r"(?<!\d) (?=\D)| (?=\w{6})")  # "3 rolls" stays whole
 
@@ -69,6 +70,7 @@ def _fill(text: str, width: int, label: str = "") -> str:
         initial_indent=label,
         subsequent_indent=" " * len(label),
         break_on_hyphens=False,
+        break_long_words=False,
     )
 
 
@@ -79,10 +81,7 @@ def _table(table: Table[Any], width: int) -> str:
     everything = [replace(each, texts=tuple(map(printable, each.texts))) for each in table.shown]
     columns, widths = _fit(everything, width)
     lines = [_fill(table.title, width), "", *_grid(columns, widths)]
-    notes = [_fill(note, width) for note in table.notes]
-    if hidden := [each.column.heading for each in everything if each not in columns]:
-        more = say("A wider window also shows: {columns}.", columns=", ".join(hidden))
-        notes.append(_fill(more, width))
+    notes = [_fill(note, width) for note in table.legend(columns)]
     return "\n".join([*lines, "", *notes] if notes else lines)
 
 
@@ -109,13 +108,13 @@ def _grid(columns: list[Shown], widths: list[int]) -> list[str]:
 
 
 def _fit(columns: list[Shown], width: int) -> tuple[list[Shown], list[int]]:
-    """Drop spare columns, then narrow the text ones. A number is never cut."""
+    """Drop spare columns, then narrow the text ones. No word or number is ever cut."""
     while True:
         widths = []
         for each in columns:
             words = _HEADING_BREAK.split(printable(each.column.heading))
             size = _width(list(each.texts), each.column.kind.numeric)
-            widths.append(max(size, *map(cell_len, words)))
+            widths.append(max(size, _longest_word(each), *map(cell_len, words)))
         over = sum(widths) + GAP * (len(widths) - 1) - width
         sparest = max(reversed(columns), key=lambda each: each.column.spare)
         if over <= 0 or not sparest.column.spare:
@@ -123,10 +122,15 @@ def _fit(columns: list[Shown], width: int) -> tuple[list[Shown], list[int]]:
         columns = [each for each in columns if each is not sparest]
     for at, each in enumerate(columns):
         if over > 0 and not each.column.kind.numeric:
-            cut = min(over, max(0, widths[at] - NARROWEST_TEXT))
+            cut = min(over, max(0, widths[at] - max(NARROWEST_TEXT, _longest_word(each))))
             widths[at] -= cut
             over -= cut
     return columns, widths
+
+
+def _longest_word(column: Shown) -> int:
+    words = " ".join([printable(column.column.heading), *column.texts]).split()
+    return max((size for size in map(cell_len, words) if size <= LONGEST_WORD), default=0)
 
 
 def _width(cells: list[str], numeric: bool) -> int:

@@ -93,7 +93,7 @@ def _table(table: Table[Any]) -> str:
         *zip(*(map(_escape, each.texts) for each in table.shown), strict=True),
     ]
     grid = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-    return "\n\n".join([f"### {_escape(table.title)}", grid, *map(_escape, table.notes)])
+    return "\n\n".join([f"### {_escape(table.title)}", grid, *map(_escape, table.legend())])
 
 
 def _escape(text: str) -> str:

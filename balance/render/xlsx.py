@@ -249,7 +249,7 @@ def _fill(sheet: Worksheet, table: Table[Any]) -> None:
     last = HEADER_ROW + len(table.rows)
     sheet.freeze_panes = f"B{HEADER_ROW + 1}"
     sheet.auto_filter.ref = f"A{HEADER_ROW}:{get_column_letter(max(len(columns), 1))}{last}"
-    for row, note in enumerate(table.notes, last + 2):
+    for row, note in enumerate(table.legend(), last + 2):
         _put(sheet, row, 1, note)
         sheet.cell(row, 1).alignment = _ALIGNED[False]
         sheet.merge_cells(None, row, 1, row, max(len(columns), 1))

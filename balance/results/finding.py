@@ -53,6 +53,7 @@ class Finding:
     cards: int = 1  # how many it stands for, when several are folded into one
     doubts_goal: bool = False  # if so, whatever else is said of its card may be wrong
     unjudged: int = 0  # how many cards it says are still without a verdict
+    reason: str = ""  # the designer's, if the warning is dismissed
 
     @property
     def advice(self) -> str:
@@ -79,7 +80,7 @@ class Finding:
             "message": self.text,
             "remedy": str(self.remedy),
             "edits": self.edits,
-        }
+        } | ({"reason": self.reason} if self.reason else {})
 
 
 def level_name(level: Level) -> str:

@@ -57,6 +57,7 @@ class Column(Generic[Row]):
     kind: Kind
     value: Callable[[Row], object]
     spare: int = 0  # a narrow terminal drops the highest first, and never 0
+    note: str = ""  # explains it, below the table, wherever it is shown
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,11 @@ class Table(Generic[Row]):
             if any(texts):
                 columns.append(Shown(column, values, texts))
         return columns
+
+    def legend(self, shown: Sequence[Shown] | None = None) -> list[str]:
+        """What stands below the table: the notes of the columns that are shown, and its own."""
+        own = (each.column.note for each in (self.shown if shown is None else shown))
+        return list(dict.fromkeys(filter(None, (*own, *self.notes))))
 
     def card_ids(self) -> list[str]:
         """For each row, the card that it is about, if any."""

@@ -28,8 +28,8 @@ class Row:
 COLUMNS = [
     Column("Card", t.TEXT, lambda row: row.name),
     Column("Odds", t.CHANCE, lambda row: row.odds),
-    Column("1 in N", t.ONE_IN, lambda row: 0.25, spare=1),
-    Column("Empty", t.WHOLE, lambda row: row.empty),
+    Column("1 in N", t.ONE_IN, lambda row: 0.25, spare=1, note="N is rounded."),
+    Column("Empty", t.WHOLE, lambda row: row.empty, note="Never shown."),
 ]
 
 
@@ -76,11 +76,14 @@ def test_card_text_survives_a_markdown_parser_and_the_terminal(name):
 
 
 def test_a_narrow_terminal_loses_spare_columns_but_no_digit():
-    table = table_of("A card with a very long name indeed, on and on", "骰子" * 20, "\x1b[2J")
+    table = table_of("A card with a very long name indeed, on and on", "骰子" * 21, "\x1b[2J")
     assert "1 in 4" in as_text([table], 80)
     narrow = as_text([table], 32)
     assert "1 in 4" not in narrow
-    assert "also shows: 1 in N" in " ".join(narrow.split())
+    assert "N is rounded." not in narrow
+    for text in (as_text([table], 80), as_markdown([table])):
+        assert text.endswith("N is rounded.\n")
+        assert "Never shown" not in text
     assert "\x1b" not in narrow
     assert narrow.count("25.0% (given)") == 3
     assert max(map(cell_len, narrow.splitlines())) <= 32

@@ -31,3 +31,9 @@ def test_long_names_wrap_and_numbers_stay_whole(width):
     text = "".join(shown)
     assert (text.count("骰"), text.count("x"), text.count("123,456,789")) == (40, 60, 2)
     assert len({cell_len(line) for line in shown if "123" in line}) == 1
+
+
+@pytest.mark.parametrize("width", [1, 30, 80])
+def test_no_word_is_broken(width):
+    names = ["Donaudampfschifffahrtskapitän auf großer Fahrt", "Rock-Paper-Scissors 1,000,000"]
+    assert set(" ".join(names).split()) <= set(" ".join(lines(names, width)).split())
