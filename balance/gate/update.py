@@ -40,8 +40,11 @@ class ProjectFiles:
         return bool(least) and least <= files <= self.paths
 
 
-def update_baseline(run: Inspection, project: ProjectFiles) -> Check:
-    """Writes the baseline if anything moved, and returns the check against the new one."""
+def update_baseline(run: Inspection, project: ProjectFiles, accept: bool = False) -> Check:
+    """Writes the baseline if anything moved, and returns the check against the new one.
+
+    A new design fault becomes known only with `accept`, or in a deck that is new to the baseline.
+    """
     old = _old_snapshots(run, project)
     if old and run.path.resolve() == project.baseline.resolve():
         _refuse_strangers(run, old, project)
@@ -53,7 +56,7 @@ def update_baseline(run: Inspection, project: ProjectFiles) -> Check:
     accepted, fixed = [], []
     for at, subject in enumerate(run.subjects):
         was, place = old[pairs[at]] if at in pairs else None, subject.source.place
-        now, faults = _with_known(run, at, was)
+        now, faults = _with_known(run, at, was, accept)
         new.append(now)
         before = was.known if was else ()
         fresh = [each for each in faults if Known(each.kind, each.card) not in before]
@@ -76,7 +79,9 @@ def update_baseline(run: Inspection, project: ProjectFiles) -> Check:
     return replace(run.against(new), update=update)
 
 
-def _with_known(run: Inspection, at: int, old: Snapshot | None) -> tuple[Snapshot, list[Finding]]:
+def _with_known(
+    run: Inspection, at: int, old: Snapshot | None, accept: bool
+) -> tuple[Snapshot, list[Finding]]:
     """The snapshot to store, and the faults that it accepts.
 
     Excused faults are left out, so that taking an excuse away brings its fault back.
@@ -86,6 +91,8 @@ def _with_known(run: Inspection, at: int, old: Snapshot | None) -> tuple[Snapsho
         new = drift.settled()
     faults = [each for each in run.faults(at, new) if each.level != "alarm"]
     faults = [each for each in faults if not reason_for(each, run.settings.excuse)]
+    if old and not accept:
+        faults = [each for each in faults if Known(each.kind, each.card) in old.known]
     known = {Known(each.kind, each.card) for each in faults}
     ordered = sorted(known, key=lambda each: (each.card or "", each.rule))
     return new.but(known=tuple(ordered)), faults
