@@ -498,6 +498,7 @@ def check_project(
     game: str | PathLike[str] | None = None,
     baseline: str | PathLike[str] | None = None,
     update: bool = False,
+    accept: bool = False,
     strict: bool = False,
     players: int | None = None,
     seed: int = DEFAULT_SEED,
@@ -507,7 +508,8 @@ def check_project(
 ) -> Check:
     """`check`, or with `update` a new baseline, and then `junit` and `summary`: both, or neither.
 
-    Without `force`, they replace only an empty file or our own unedited output.
+    With `accept`, an update also records new design faults as known. Without `force`, the outputs
+    replace only an empty file or our own unedited output.
     """
     from balance.gate.baseline import read_baseline
     from balance.gate.update import ProjectFiles, update_baseline
@@ -524,7 +526,7 @@ def check_project(
         own = load_settings(project.config)
         decks = {"tasks": own.decks.task_files, "clues": own.decks.clue_files}
         files = ProjectFiles(CONFIG_NAME, baseline_path(None, own), decks, own.decks.expansions)
-        found = update_baseline(run, files)
+        found = update_baseline(run, files, accept)
     else:
         found = run.against(read_baseline(run.path))
     write_outputs({path: render(found, format) for format, path in outputs.items()}, force)

@@ -70,9 +70,12 @@ def players_page(made: Provenance) -> Page | None:
     """The figures without the verdicts, if any chapter has some that players may see."""
     made = for_players(made)
     odds = [Section(say("Odds"), c.players.tables, c.name) for c in made.chapters if c.players]
-    notices = tuple(notice for each in made.chapters for notice in each.notices)
-    sections = (*odds, _assumptions(made))
-    return Page(say("Odds for players"), _subtitle(made), notices, sections) if odds else None
+    if not odds:
+        return None
+    # A caveat is addressed to the designer. The tables' notes say it in the players' words.
+    notices = tuple(n for each in made.chapters for n in each.notices if n not in each.caveats)
+    title = say("Odds for players")
+    return Page(title, _subtitle(made), notices, tuple(odds), metadata=tuple(made.lines()))
 
 
 def _subtitle(made: Provenance) -> str:

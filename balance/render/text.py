@@ -59,6 +59,8 @@ def page_as_markdown(page: Page, pictures: Mapping[Plot, str] | None = None) -> 
         heading = f"{section.heading}: {section.deck}" if section.deck else section.heading
         if (body := as_markdown(section.blocks, pictures)).strip():
             parts += [f"## {_escape(heading)}\n", body]
+    if page.metadata:  # `_escape` leaves no "-->" that could end the comment early
+        parts.append("\n".join(["<!--", *map(_escape, page.metadata), "-->\n"]))
     return "\n".join(parts)
 
 

@@ -105,6 +105,7 @@ class Page:
     notices: tuple[str, ...]
     sections: tuple[Section, ...]
     glossary: Mapping[str, str] = field(default_factory=dict)
+    metadata: tuple[str, ...] = ()  # lines that the file holds but does not show
 
 
 def named_in(text: str, cards: Iterable[Profile]) -> list[tuple[int, Profile]]:
