@@ -7,12 +7,12 @@ Each imports its work when it runs, so that no command pays for another's librar
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, wraps
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 import msgspec
 
@@ -48,7 +48,23 @@ if TYPE_CHECKING:
     from balance.sheets.annotated import Annotated
     from balance.sim.compare import Reply
 
+Flags = ParamSpec("Flags")
+Answer = TypeVar("Answer", bound="Result")
 
+
+def _dismissing(
+    command: Callable[Concatenate[Project, Flags], Answer],
+) -> Callable[Concatenate[Project, Flags], Answer]:
+    """Makes a command move the warnings that the settings dismiss to its result's `dismissed`."""
+
+    @wraps(command)
+    def call(project: Project, /, *args: Flags.args, **flags: Flags.kwargs) -> Answer:
+        return project.settings.warnings.apply(command(project, *args, **flags))
+
+    return call
+
+
+@_dismissing
 def odds(
     project: Project,
     deck: DeckSource | None = None,
@@ -67,6 +83,7 @@ def odds(
     return measure_odds(tasks, explain)
 
 
+@_dismissing
 def rewards(
     project: Project,
     deck: DeckSource | None = None,
@@ -81,6 +98,7 @@ def rewards(
     return measure_rewards(TaskAnalysis(project.task_deck(deck), project.plan(players, play=play)))
 
 
+@_dismissing
 def try_goal(
     project: Project,
     goal: str,
@@ -110,6 +128,7 @@ def try_goal(
     return measure_idea(parsed, tried, run, aim, tasks, keep_named=keep is not None)
 
 
+@_dismissing
 def advise(
     project: Project,
     card: str | None,
@@ -160,6 +179,7 @@ def goals() -> Crib:
     return Crib()
 
 
+@_dismissing
 def invent(
     project: Project,
     odds: str | None = None,
@@ -192,6 +212,7 @@ def invent(
     return invent_cards(span, count, wishes, run, tasks)
 
 
+@_dismissing
 def tune_deck(
     project: Project,
     deck: DeckSource | None = None,
@@ -224,6 +245,7 @@ def tune_deck(
     return tune_file(TaskAnalysis(cards, run), part, brief, target, force)
 
 
+@_dismissing
 def clues(
     project: Project,
     deck: DeckSource | None = None,
@@ -239,6 +261,7 @@ def clues(
     return measure_clues(ClueAnalysis(project.clue_deck(deck), project.plan(players, trials, seed)))
 
 
+@_dismissing
 def fit_log(
     project: Project,
     log: str | PathLike[str] | None,
@@ -267,6 +290,7 @@ def fit_log(
     return measure_fit(played, cards, project.plan(players, seed=seed), target, force, only)
 
 
+@_dismissing
 def simulate_games(
     project: Project,
     deck: DeckSource | None = None,
@@ -328,6 +352,7 @@ def simulate_games(
     return reply.added_to(simulator.result()) if plain_run else reply
 
 
+@_dismissing
 def report(
     project: Project,
     sources: Sequence[DeckSource] | None = None,
@@ -350,7 +375,7 @@ def report(
     from balance.games.zocken.deck.deck import TaskDeck
     from balance.project.files import kind_of, used_files
     from balance.project.own_game import OwnSimulator
-    from balance.project.publishing import KEY_NOTES, own_bots, report_chapter
+    from balance.project.publishing import own_bots, report_chapter, without_dismissed
     from balance.render.folder import check_folder, fill_folder
     from balance.render.pages import verdict
     from balance.render.provenance import Provenance
@@ -366,7 +391,7 @@ def report(
             say("the PDF is the odds sheet of a task deck; name one, or use --formats html")
         )
     check_folder(Path(out), wanted, force)
-    chapters = [OwnSimulator(game, run).chapter()] if game else []
+    chapters = [without_dismissed(OwnSimulator(game, run).chapter(), run)] if game else []
     for at, deck in enumerate(decks):
         own = replace(run, bots=None) if game else own_bots(deck, decks, run)
         chapters.append(report_chapter(deck, own, decks[:at]))
@@ -384,19 +409,19 @@ def report(
         Path(out), edition.files(), read, partial(kind_of, settings=settings), force
     )
     notices = edition.designer.notices
-    own_kinds = (found.kind for each in chapters if not each.is_deck for found in each.findings)
     if "pdf" in wanted and decks and not has_tasks:
         notices += (say("There is no PDF, because the odds sheet needs a task deck."),)
     return Written(
         files=files,
         findings=worst_first(found for each in chapters for found in each.findings),
         verdict=verdict(chapters),
-        key_notes=(*KEY_NOTES, *own_kinds),
+        dismissed=tuple(found for each in chapters for found in each.dismissed),
         warnings=warnings,
         notices=notices,
     )
 
 
+@_dismissing
 def print_deck(
     project: Project,
     deck: DeckSource | None,
@@ -440,6 +465,7 @@ def print_deck(
     return replace(printed, notices=(*printed.notices, *notices))
 
 
+@_dismissing
 def annotate_deck(
     project: Project,
     deck: DeckSource | None = None,

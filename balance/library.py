@@ -163,7 +163,8 @@ def simulate(
     run = project.plan(players, 0, seed, games=games, bots=bots)
     given: Any = deck  # a path is always a deck, so that no file is run unasked
     sources = (None, given) if hasattr(deck, "play") else (given, None)
-    return Simulation.of(pick_simulator(project, run, *sources).result())
+    result = pick_simulator(project, run, *sources).result()
+    return Simulation.of(project.settings.warnings.apply(result))
 
 
 def tune(

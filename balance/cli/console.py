@@ -8,7 +8,7 @@ import os
 import shutil
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -20,11 +20,9 @@ from balance.text.language import say
 
 if TYPE_CHECKING:
     from balance.gate.result import Check, Diff
-    from balance.results.finding import Finding
     from balance.results.page import Block
     from balance.results.result import Result
     from balance.run import Track
-    from balance.text.phrase import Text
 
 
 def prepare() -> None:
@@ -99,23 +97,14 @@ def laid_out(blocks: Iterable["Block"], stream: TextIO | None = None) -> str:
         return as_text(blocks, width)
 
 
-def warn(notices: Sequence["Text"], warnings: Sequence["Finding"]) -> None:
-    """Prints a result's warnings and notices on stderr."""
-    from balance.results.page import Findings, Prose
-
-    if notices or warnings:
-        said = (Prose(str(notice)) for notice in notices)
-        tell(laid_out([Findings(tuple(warnings)), *said], sys.stderr))
-
-
 def show(found: "Result", format: str, everything: bool = False) -> None:
-    """Prints a result in one of the formats, and its warnings and notices on stderr.
+    """Prints a result in one of the formats, and its notices and other warnings on stderr.
 
-    As a table it is one screen with the warnings in it, unless `everything` is asked for.
+    As a table it is one screen with those in it, unless `everything` is asked for.
     """
-    from balance.render.terminal import screen_as_text
+    from balance.render.terminal import screen_as_text, with_kinds
     from balance.render.text import as_csv, as_json, as_markdown
-    from balance.results.page import Prose
+    from balance.results.page import Findings, Prose, dismissed_points
 
     if format != "table":
         _for_a_file()
@@ -123,17 +112,24 @@ def show(found: "Result", format: str, everything: bool = False) -> None:
         with _fitted_to(sys.stdout) as width:
             result(screen_as_text(screen, list(map(str, found.notices)), width))
         return
+    warnings, notices = found.warnings, [Prose(str(notice)) for notice in found.notices]
     match format:
         case "table":
-            result(laid_out(found.blocks()))
+            blocks = list(found.blocks() if everything else found.brief())
+            told = [each for block in blocks if isinstance(block, Findings) for each in block.items]
+            warnings = tuple(each for each in warnings if each not in told)
+            if everything:
+                blocks = [*map(with_kinds, blocks), *dismissed_points(found.dismissed)]
+            result(laid_out(blocks))
         case "json":
             result(as_json(found))
         case "csv":
             result(as_csv(found.table()))
         case "md":
-            notices = (Prose(str(notice)) for notice in found.notices)
-            result(as_markdown([*found.blocks(), *notices]))
-    warn(found.notices, found.warnings)
+            result(as_markdown([*found.blocks(), *dismissed_points(found.dismissed), *notices]))
+    if warnings or notices:
+        listed = with_kinds(Findings(warnings)) if everything else Findings(warnings)
+        tell(laid_out([listed, *notices], sys.stderr))
 
 
 @contextmanager

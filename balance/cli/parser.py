@@ -25,6 +25,11 @@ _START_WITH = {
     'balance try "sum >= 10" --dice 2': N_("the odds of one idea"),
     "balance init my-game": N_("a project of your own, with a CI check"),
 }
+_GROUPS = {  # of the help; the commands that none names are for both
+    N_("For dice cards"): ("odds", "rewards", "tune", "try", "invent", "advise", "goals"),
+    N_("For clue cards"): ("clues", "fit"),
+}
+_COMMON = ("players", "trials", "seed", "everything", "format")  # after a command's own flags
 EXAMPLES: dict[str, tuple[str, ...]] = {}  # by command
 
 # The help of Typer's own flags is said like ours. Its headings and usage errors stay English.
@@ -69,7 +74,12 @@ class _Command(_TranslatedHelp, TyperCommand):
 
 
 class _Group(_TranslatedHelp, TyperGroup):
-    pass
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        both = [name for name in self.commands if all(name not in g for g in _GROUPS.values())]
+        size = max(map(len, self.commands))
+        for title, names in (*_GROUPS.items(), (N_("For both"), both)):
+            with formatter.section(say(title)):
+                formatter.write_dl([(n.ljust(size), self.commands[n].short_help) for n in names])
 
 
 app = typer.Typer(
@@ -112,7 +122,8 @@ def command(help: str, *examples: str, name: str | None = None) -> Callable[[Fla
         lang = inspect.Parameter(
             "lang", keyword, default=options.Language.EN, annotation=options.Lang
         )
-        flags = [each.replace(kind=keyword) for each in (*own.values(), lang, *shared.values())]
+        first = sorted(own.values(), key=lambda each: each.name in _COMMON)
+        flags = [each.replace(kind=keyword) for each in (*first, lang, *shared.values())]
 
         def call(lang: options.Language, **given: Any) -> None:  # `run` has set the language
             if shared:

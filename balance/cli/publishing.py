@@ -1,21 +1,14 @@
 """The commands that write or show a whole deck."""
 
-import os
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from balance import defaults
 from balance.cli import console, options
 from balance.cli.parser import command
-from balance.text.language import N_, say
-
-if TYPE_CHECKING:
-    from balance.render.report import Written
-
-MOST_FILES = 3  # named on a terminal
+from balance.text.language import N_
 
 
 @command(
@@ -66,6 +59,7 @@ def report(
     ] = None,
     bots: options.Bots = None,
     seed: options.Seed = None,
+    everything: options.Everything = False,
 ) -> None:
     """The flags of `balance report`."""
     from balance.api import report
@@ -85,21 +79,7 @@ def report(
             paper=paper,
             force=force,
         )
-    show_report(written)
-
-
-def show_report(written: "Written") -> None:
-    """The summary of a report, and then its files."""
-    console.warn(written.notices, written.warnings)
-    console.result(console.laid_out(written.blocks()))
-    lines = [say("Wrote {path}", path=path) for path in written.files]
-    if sys.stdout.isatty():  # a long list would push the findings off the screen
-        if page := next((path for path in written.files if path.name == "index.html"), None):
-            lines = [say("Open {path}", path=page)]
-        elif len(lines) > MOST_FILES:
-            folder = os.path.commonpath(written.files)
-            lines = [say("Wrote {count} files to {folder}", count=len(lines), folder=folder)]
-    console.result("\n" + "".join(line + "\n" for line in lines))
+    console.show(written, "table", everything)
 
 
 @command(

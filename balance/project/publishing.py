@@ -18,6 +18,7 @@ from balance.games.zocken.deck.deck import TaskDeck
 from balance.project.files import kind_of
 from balance.project.playing import names_policies, names_task_bots
 from balance.project.project import DeckSource, Project
+from balance.results.result import Result
 from balance.run import Run
 from balance.settings import Settings
 from balance.sheets.annotating import annotated_copies, check_headings
@@ -26,13 +27,9 @@ from balance.text.language import say
 
 if TYPE_CHECKING:
     from balance.render.printed import Printed
-    from balance.results.page import Chapter
+    from balance.results.page import Chapter, Section
     from balance.sheets.annotated import Annotations
     from balance.sheets.deck import Deck
-
-
-# The kinds of note that even the summary on a terminal has, though they ask for no change.
-KEY_NOTES = ("unrated", "uncertain", "extremes", "depends_on_play")
 
 
 def report_chapter(deck: Deck, run: Run, earlier: Sequence[Deck] = ()) -> Chapter:
@@ -51,12 +48,27 @@ def report_chapter(deck: Deck, run: Run, earlier: Sequence[Deck] = ()) -> Chapte
 
         made, terms, mixed = clues.chapter(cast(ClueDeck, deck), run), clue_terms.glossary(run), []
     return replace(
-        made,
-        findings=(*mixed, *made.findings),
+        without_dismissed(replace(made, findings=(*mixed, *made.findings)), run),
         glossary=terms,
         settings=_shaping(run.settings),
         defaults=_shaping(Settings()),
     )
+
+
+def without_dismissed(chapter: Chapter, run: Run) -> Chapter:
+    """Takes the dismissed warnings out of the chapter, its results and its cards' profiles."""
+    warnings = run.settings.warnings
+
+    def sifted(section: Section) -> Section:
+        cards = (replace(c, findings=warnings.sift(c.findings)[0]) for c in section.cards)
+        return replace(section, cards=tuple(cards))
+
+    results = {
+        name: warnings.apply(each) if isinstance(each, Result) else each
+        for name, each in chapter.results.items()
+    }
+    appendices = tuple(map(sifted, chapter.appendices))
+    return replace(warnings.apply(chapter), results=results, appendices=appendices)
 
 
 def players_file(deck: Deck, run: Run) -> tuple[str, bytes]:
@@ -139,7 +151,7 @@ def cut_outs(
     else:
         job = clue_print_job(cast(ClueDeck, deck), cast(ClueDeck | None, old))
     run.step(say("Setting the cards"))
-    return print_job(job, run.settings.publish, run.players, target)
+    return print_job(job, run.settings.publish, run.players, target, run.settings.warnings)
 
 
 def annotated_file(project: Project, deck: Deck, players: int = PLAYERS) -> tuple[str, bytes]:

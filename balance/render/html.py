@@ -106,6 +106,7 @@ class Links:
     def __init__(self, page: Page) -> None:
         self._decks: dict[str, dict[str, Profile]] = {}
         self._anchors: dict[int, str] = {}
+        self._findings: dict[int, str] = {}
         for number, section in enumerate(page.sections, 1):
             cards = {card.id: card for card in section.cards}
             for at, card in enumerate(section.cards, 1):
@@ -115,6 +116,10 @@ class Links:
     def anchor(self, card: Profile) -> str:
         """The id of the card's profile, or nothing if the page has no room for it."""
         return self._anchors[id(card)]
+
+    def finding(self, found: Finding) -> str:
+        """The id of a finding in the page's list."""
+        return self._findings.setdefault(id(found), f"finding-{len(self._findings) + 1}")
 
     def rows(self, table: Table[Any], deck: str) -> list[tuple[Profile, str] | None]:
         """For each row, the card that it is about and its anchor."""
@@ -200,6 +205,7 @@ def _words() -> dict[str, str]:
     return {
         "notes": say("Notes"),
         "more": say("More findings"),
+        "see": say("see “What to do”"),
         "kind": say("Kind of card"),
         "verdict": say("Verdict"),
         "any": say("all"),

@@ -1,6 +1,6 @@
 """Puts chapters together as the designer's page and as the players' page."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from balance.render.provenance import Provenance
@@ -14,6 +14,7 @@ from balance.results.page import (
     Points,
     Prose,
     Section,
+    dismissed_points,
     named_in,
 )
 from balance.results.table import Table
@@ -43,11 +44,14 @@ def designer_page(made: Provenance) -> Page:
     """What to do, then each chapter's sections, their appendices, and the assumptions."""
     chapters = made.chapters
     findings = Findings(all_findings(chapters), name_decks=len(chapters) > 1)
+    dismissed = [found for each in chapters for found in each.dismissed]
+    told = {found.text for found in (*findings.items, *dismissed)}
+    own = (_without(section, told) for each in chapters for section in each.sections)
     sections = (
-        Section(say("What to do"), (verdict(chapters), *_warned(chapters), findings)),
-        *(section for each in chapters for section in each.sections),
+        Section(say("What to do"), (verdict(chapters), findings)),
+        *(section for section in own if section.blocks),
         *(section for each in chapters for section in each.appendices),
-        _assumptions(made),
+        _assumptions(made, dismissed),
     )
     notices = [notice for each in chapters for notice in each.notices]
     notices += (notice for each in chapters for notice in each.skipped_notices)
@@ -85,22 +89,21 @@ def _subtitle(made: Provenance) -> str:
     )
 
 
-def _assumptions(made: Provenance) -> Section:
+def _assumptions(made: Provenance, dismissed: Sequence[Finding] = ()) -> Section:
     stated = (each for each in made.assumptions() if each.items)
-    return Section(say("Assumptions"), (*stated, made.origin()))
+    return Section(say("Assumptions"), (*stated, *dismissed_points(dismissed), made.origin()))
 
 
-def _warned(chapters: Sequence[Chapter]) -> tuple[Prose, ...]:
-    """The page folds its warnings, so the opening names their cards."""
-    names = [
-        card.name
-        for each in chapters
-        for card in each.profiles
-        if any(found.level == "warning" for found in card.findings)
-    ]
-    if not names:
-        return ()
-    return (Prose(say("Cards with a warning: {cards}.", cards=listed(names, most=10))),)
+def _without(section: Section, told: Collection[str]) -> Section:
+    """The section, less the points and paragraphs that stand elsewhere on the page."""
+    blocks: list[Block] = []
+    for block in section.blocks:
+        if isinstance(block, Points):
+            if items := tuple(item for item in block.items if item not in told):
+                blocks.append(replace(block, items=items))
+        elif not (isinstance(block, Prose) and block.text in told):
+            blocks.append(block)
+    return replace(section, blocks=tuple(blocks))
 
 
 def _folded(section: Section) -> Section:

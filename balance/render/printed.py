@@ -10,6 +10,7 @@ from balance.errors import BalanceError
 from balance.render.cutouts import Face, Form, Size, press_for
 from balance.render.settings import PublishSettings
 from balance.results.data import ForPeople
+from balance.results.dismissal import WarningSettings
 from balance.results.finding import Finding
 from balance.results.page import Block, Prose
 from balance.results.table import Table
@@ -117,7 +118,11 @@ def lacking(faces: Iterable[OneFace], others: Iterable[Face]) -> Iterator[tuple[
 
 
 def print_job(
-    job: PrintJob, publish: PublishSettings, players: int, target: Path | None
+    job: PrintJob,
+    publish: PublishSettings,
+    players: int,
+    target: Path | None,
+    dismissals: WarningSettings,
 ) -> Printed:
     """Sets the cards as a PDF, which the caller writes to `target`.
 
@@ -133,7 +138,7 @@ def print_job(
         message = phrase("The older deck's cards have another size, so the two will not mix.")
         remedy = phrase("Print the whole deck again.")
         warnings.append(Finding("card_size", "warning", message, remedy=remedy))
-    notes = [] if target else [found.text for found in warnings]
+    notes = [] if target else [found.text for found in dismissals.sift(warnings)[0]]
     content, pages = press.pdf(cards, deck.path.stem, notes, job.form) if cards else (b"", 0)
     return Printed(
         **about(deck, players, warnings),

@@ -1,5 +1,6 @@
 """A report's files, format by format, and the result that says what was written."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,21 +11,21 @@ from typing import Any
 
 from balance.errors import BalanceError, did_you_mean
 from balance.render.pages import abridged, all_findings, designer_page, players_page
-from balance.render.pictures import as_pictures
 from balance.render.provenance import Provenance
 from balance.render.settings import PublishSettings
 from balance.render.text import as_csv, as_json, page_as_markdown
 from balance.results.data import ForPeople, as_data
-from balance.results.finding import Finding, level_name
-from balance.results.page import Block, Chapter, Findings, Page, Plot, Prose
+from balance.results.finding import Finding, level_name, worst_first
+from balance.results.page import Block, Chapter, Findings, Page, Plot, Points, Prose, Screen
 from balance.results.result import Result
 from balance.results.table import TEXT, Column, Table
-from balance.text.language import say, say_for
-from balance.text.numbers import listed, whole
+from balance.text.language import say
+from balance.text.numbers import listed
 
 FORMATS = ("html", "md", "csv", "json", "xlsx", "pdf", "svg", "png")
 PAPERS = ("a4", "letter")
-MOST_SUMMED_UP = 20
+MOST_FILES = 3  # named on a terminal
+MOST_REMARKS = 3
 
 Files = Iterator[tuple[str, str | bytes]]
 
@@ -58,26 +59,30 @@ class Written(Result):
     files: tuple[Path, ...]
     findings: tuple[Finding, ...]
     verdict: ForPeople[Prose]
-    key_notes: ForPeople[tuple[str, ...]] = ()  # the kinds of note that even a summary has
 
     def table(self) -> Table[Finding]:
         """A row for each finding."""
         return _findings_table(say("Balance report"), self.findings)
 
     def blocks(self) -> Iterator[Block]:
-        """The verdict, the worst findings, and how many more the report has."""
-        worst = [found for found in self.findings if found.level != "note"][:MOST_SUMMED_UP]
-        shown = tuple(f for f in self.findings if f in worst or f.kind in self.key_notes)
-        yield from (self.verdict, Findings(shown))
-        if rest := len(self.findings) - len(shown):
-            yield Prose(
-                say_for(
-                    rest,
-                    "The report has {count} more finding.",
-                    "The report has {count} more findings.",
-                    count=whole(rest),
-                )
-            )
+        """The verdict, every finding and every file."""
+        yield from (self.verdict, Findings(worst_first((*self.warnings, *self.findings))))
+        yield Points(say("Files"), tuple(map(str, self.files)))
+
+    def screen(self) -> Screen:
+        """The verdict with the findings that it counts, and where the report is."""
+        findings = worst_first((*self.warnings, *self.findings))
+        remarks = [found for found in findings if found.level in ("note", "fine")]
+        # The verdict counts unjudged cards too. With nothing to do, there is room for a few more.
+        room = MOST_REMARKS if len(remarks) == len(findings) else 0
+        told = (replace(f, detail="") for at, f in enumerate(remarks) if f.unjudged or at < room)
+        where = [say("Wrote {path}", path=path) for path in self.files]
+        if page := next((path for path in self.files if path.name == "index.html"), None):
+            where = [say("Open {path}", path=page)]
+        elif len(where) > MOST_FILES:
+            folder = os.path.commonpath(self.files)
+            where = [say("Wrote {count} files to {folder}", count=len(where), folder=folder)]
+        return Screen(self.verdict.text, findings, (Findings(tuple(told)), *map(Prose, where)))
 
 
 @dataclass(frozen=True)
@@ -141,6 +146,7 @@ class Edition:
     def _json(self) -> Files:
         chapters = self.made.chapters
         document = {"provenance": self.made.record(), "findings": all_findings(chapters)}
+        document["dismissed"] = tuple(found for each in chapters for found in each.dismissed)
         if decks := [each for each in chapters if each.is_deck]:
             document["skipped"] = tuple(row for each in decks for row in each.skipped)
             document["decks"] = tuple(map(_deck_record, decks))
@@ -177,6 +183,8 @@ class Edition:
     def _pictures(self) -> Files:
         if not (formats := self._picture_formats()):
             return
+        from balance.render.pictures import as_pictures
+
         for name, plot, each in self._plots():
             for format, data in as_pictures(plot, formats, self._made_for(each).lines()).items():
                 yield f"{name}.{format}", data

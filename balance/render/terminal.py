@@ -9,7 +9,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from balance.results.finding import level_name
+from balance.results.finding import Finding, level_name
 from balance.results.page import Block, Findings, Plot, Points, Prose, Screen
 from balance.results.table import Shown, Table
 from balance.text.charset import legible, printable
@@ -42,6 +42,18 @@ def screen_as_text(screen: Screen, notices: Sequence[str], width: int = 80) -> s
         if text.count("\n") <= SCREEN_LINES or shown <= 1:
             break
     return text
+
+
+def with_kinds(block: Block) -> Block:
+    """Ends each warning with the kind and card by which the settings can dismiss it."""
+    if not isinstance(block, Findings):
+        return block
+
+    def named(found: Finding) -> Finding:
+        names = f"kind={found.kind}" + (f", card={found.card}" if found.card else "")
+        return replace(found, remedy=f"{found.remedy} [{names}]".lstrip())
+
+    return replace(block, items=tuple(named(f) if f.level == "warning" else f for f in block.items))
 
 
 def _block(block: Block, width: int) -> str:

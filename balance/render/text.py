@@ -73,8 +73,9 @@ def _block(block: Block, pictures: Mapping[Plot, str]) -> str:
             return f"### {_escape(block.title)}\n\n{points}"
         case Findings():
             return "\n".join(
-                f"- **{level_name(found.level)}:** {_escape(found.text)}"
+                f"- **{level_name(found.level)}:** {_escape(found.brief)}"
                 + (f" ({_escape(found.deck)})" if block.name_decks else "")
+                + (f"\n  - {_escape(str(found.detail))}" if found.detail else "")
                 for found in block.items
             )
         case Plot() if block in pictures:

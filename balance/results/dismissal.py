@@ -1,7 +1,8 @@
 """The `[warnings]` table of balance.toml: warnings that the designer has read and dismissed."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
@@ -9,7 +10,35 @@ from balance.errors import BalanceError, did_you_mean
 from balance.results.finding import Finding
 from balance.text.language import say
 
-KINDS = ("text",)
+if TYPE_CHECKING:
+    from balance.results.page import Chapter
+    from balance.results.result import Result
+
+Holder = TypeVar("Holder", bound="Result | Chapter")
+
+# Every kind of finding that can be a warning.
+KINDS = (
+    # A card's goal and text
+    *("missing_face", "foregone", "denial", "kept_total", "idle_rule", "unused_call", "same_dice"),
+    *("hasty", "own_total", "zero_wins", "counted_twice", "joker", "not_stuck", "no_colours"),
+    *("not_a_colour", "easy_line", "no_chips", "last_term", "box", "relay_keeps", "text"),
+    *("same_task", "missing_odds", "no_keep", "table_size", "answer_word_in_clue"),
+    # Rewards
+    *("flat", "no_copies", "unpriced", "certain", "outlier", "verdict_changes", "wide_band"),
+    "mixed_decks",
+    # Whole games
+    *("seat_advantage", "unfinished", "hard_cards", "idle_change", "open_rule", "price"),
+    "too_little_bought",
+    # Tuning
+    *("locks_clash", "lock_cost", "change_limit", "conflicts_left", "score_misfit", "too_small"),
+    *("unconfirmed", "depends_on_bots"),
+    # Play tests
+    *("not_converged", "impossible_rounds", "out_of_turn", "skill_unused", "no_deck", "rewritten"),
+    *("refitted", "unwritten"),
+    # Files and printing
+    *("reading", "writing", "not_annotated", "missing_letters", "long_title", "long_text"),
+    *("card_size", "blank_chips", "blank_text"),
+)
 
 
 class Dismissal(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -60,3 +89,14 @@ class WarningSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             else:
                 standing.append(found)
         return tuple(standing), tuple(dismissed)
+
+    def apply(self, holder: Holder) -> Holder:
+        """Moves the dismissed warnings from each of its lists of findings to `dismissed`."""
+        standing, dismissed = {}, list(holder.dismissed)
+        for name in (field.name for field in fields(holder)) if self.dismiss else ():
+            held = getattr(holder, name)
+            listed = isinstance(held, tuple) and held and isinstance(held[0], Finding)
+            if listed and name != "dismissed":
+                standing[name], gone = self.sift(held)
+                dismissed += [found for found in gone if found not in dismissed]
+        return replace(holder, **standing, dismissed=tuple(dismissed)) if dismissed else holder

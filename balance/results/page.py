@@ -1,12 +1,13 @@
 """What people read, apart from any format: prose, findings, plots and tables, and pages of them."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from balance.results.finding import Finding
 from balance.results.table import Table
+from balance.text.language import say
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,6 +34,15 @@ class Points:
 
     title: str
     items: tuple[str, ...]
+
+
+def dismissed_points(dismissed: Sequence[Finding]) -> list[Points]:
+    """The list of dismissed warnings with their reasons, if there are any."""
+    items = tuple(
+        say("{warning} Reason: {reason}", warning=found.message, reason=found.reason)
+        for found in dismissed
+    )
+    return [Points(say("Dismissed warnings"), items)] if items else []
 
 
 @dataclass(frozen=True)
@@ -149,6 +159,7 @@ class Chapter:
     inputs: tuple[Input, ...]
     warnings: tuple[Finding, ...] = ()  # about the input or the sums
     findings: tuple[Finding, ...]  # about the balance
+    dismissed: tuple[Finding, ...] = ()
     sections: tuple[Section, ...]
     assumptions: tuple[str, ...]
     results: Mapping[str, object]  # each command's result, by its name, for report.json

@@ -20,6 +20,7 @@ class Result(ABC):
     """
 
     warnings: tuple[Finding, ...] = ()  # about the input or the sums, rather than the balance
+    dismissed: tuple[Finding, ...] = ()  # the warnings that the settings dismiss
     notices: ForPeople[tuple[Text, ...]] = ()  # to be said wherever the result is shown
 
     @abstractmethod
@@ -31,5 +32,9 @@ class Result(ABC):
         """All that people read."""
 
     def screen(self) -> Screen | None:
-        """What a terminal shows without `--all`. None if that is the `blocks`."""
+        """What a terminal shows without `--all`. None if that is the `brief`."""
         return None
+
+    def brief(self) -> Iterable[Block]:
+        """For a result that has no `screen` because it lists every card: the chief `blocks`."""
+        return self.blocks()

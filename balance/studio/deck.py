@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from balance.results.finding import headline
 from balance.studio.pages import download, html, page, work
 from balance.studio.source import Source
 from balance.text.language import language, say_for
@@ -88,10 +89,14 @@ def _games(source: Source, at: int) -> str:
 def _played(source: Source, at: int, lang: str) -> str:
     """Remembered, so that coming back from a card plays no games."""
     from balance.studio.games import games_of
+    from balance.studio.overview import overview_of
 
     deck = _deck(source, at)
     partial = any(part.faults for part in deck.files)
-    return html("deck-games.html", games=games_of(deck, source.run), partial=partial)
+    told = overview_of(deck, source.run).findings
+    games = games_of(deck, source.run, told)
+    counted = headline((*told, *games.findings))
+    return html("deck-games.html", games=games, headline=counted, partial=partial)
 
 
 def _file(source: Source, at: int, name: str) -> tuple[str, bytes] | None:

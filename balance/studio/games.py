@@ -1,5 +1,6 @@
 """The whole games of the deck's page, which come later than the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from balance import defaults
@@ -21,14 +22,16 @@ class GameSummary:
     findings: tuple[Finding, ...] = ()
 
 
-def games_of(deck: AnyDeck, run: Run) -> GameSummary:
-    """Plays as many whole games as a report does."""
+def games_of(deck: AnyDeck, run: Run, told: Sequence[Finding] = ()) -> GameSummary:
+    """Plays as many whole games as a report does. Findings like those `told` are left out."""
     if isinstance(deck, TaskDeck) and (advice := _too_small(deck, run)):
         return GameSummary(advice)
     try:
         games = _simulator(deck, run)
         about = say("These figures come from {setting}.", setting=games.played)
-        return GameSummary(about, worst_first(games.findings()))
+        known = {(found.kind, found.card) for found in told}
+        standing, _ = run.settings.warnings.sift(games.findings())
+        return GameSummary(about, worst_first(f for f in standing if (f.kind, f.card) not in known))
     except DeckError as error:
         why = error.faults[0].message
         return GameSummary(say("Whole games are left out: {message}.", message=why))

@@ -64,7 +64,7 @@ def overview_of(deck: AnyDeck, run: Run) -> Overview:
 
 def task_overview(tasks: TaskAnalysis) -> Overview:
     """Each card's odds and the verdict on its chips, with their plot."""
-    result = measure_rewards(tasks)
+    result = tasks.run.settings.warnings.apply(measure_rewards(tasks))
     columns: list[Column[RewardRow]] = [
         Column(say("Card"), TEXT, lambda card: card.label),
         Column(say("Group"), GROUP, lambda card: card.group),
@@ -93,7 +93,7 @@ def task_overview(tasks: TaskAnalysis) -> Overview:
 
 def clue_overview(clues: ClueAnalysis) -> Overview:
     """Each card's verdict and chief figures."""
-    result = measure_clues(clues)
+    result = clues.run.settings.warnings.apply(measure_clues(clues))
     columns: list[Column[ScoredCard]] = [
         Column(say("Card"), TEXT, lambda card: card.label + " *" * card.simulated),
         Column(say("Category"), clue_words.CATEGORY, lambda card: card.category),

@@ -44,7 +44,7 @@ def test_csv_and_python_have_the_score_columns(here):
 
 @pytest.mark.parametrize(("encoding", "sign"), [("utf-8", "█"), ("ascii", "#")])
 def test_the_terminal_draws_bars_to_scale(apart, encoding, sign):
-    done = apart("odds deck.csv --trials 0", env={"PYTHONIOENCODING": encoding})
+    done = apart("odds --all deck.csv --trials 0", env={"PYTHONIOENCODING": encoding})
     chart = done.stdout.decode(encoding).partition("Sixes: mean 0.33, spread 0.53")[2]
     assert [line.count(sign) for line in chart.splitlines() if sign in line] == [24, 10, 1]
 

@@ -1,14 +1,10 @@
 """What a designer reads last on a terminal."""
 
-import sys
 import warnings
 
 import pytest
 
-from balance.api import report
 from balance.cli import console, main
-from balance.cli.publishing import show_report
-from balance.project.project import Project
 from balance.sim.compiled import Compiling
 from balance.text.language import speaking
 from balance.text.seats import seat_name
@@ -72,15 +68,27 @@ def test_a_clue_deck_names_its_easiest_and_hardest_cards(words, deck):
     assert "easiest clue card is Fox" in text and "hardest is Yak" in text
 
 
-def test_a_terminal_gets_the_page_and_a_pipe_every_file(deck, tmp_path, capsys, monkeypatch):
-    project, out = Project.of(None), tmp_path / "out"
-    written = report(project, [deck(HEAD + USUAL)], out, formats="html,csv", games=0, trials=0)
-    show_report(written)
-    assert capsys.readouterr().out.count("Wrote ") == len(written.files)
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    show_report(written)
-    text = capsys.readouterr().out
-    assert "Wrote" not in text and text.endswith(f"Open {out / 'index.html'}\n")
+def test_a_report_names_its_page_and_with_all_every_file(deck, words, tmp_path):
+    line = f"report {deck(HEAD + USUAL)} --out out --games 0 --trials 0 --formats"
+    assert "Open out/index.html" in words(f"{line} html,csv").replace("\\", "/")
+    text = words(f"{line} csv --all")
+    assert all(path.name in text for path in (tmp_path / "out").glob("*.csv"))
+    assert "odds.csv" in text
+
+
+def test_the_help_groups_the_commands(words):
+    text = words("--help")
+    marks = ["For dice cards: odds", "For clue cards: clues", "For both: report"]
+    assert sorted(marks, key=text.index) == marks
+    flags = ["--explain Say", "--players N", "--all Show", "--set KEY"]
+    assert sorted(flags, key=words("odds --help").index) == flags
+
+
+def test_odds_keeps_fractions_and_trials_for_all(words, deck):
+    line = f"odds {deck(HEAD + USUAL)} --trials 100"
+    brief, whole = words(line), words(f"{line} --all")
+    assert "83.3%" in brief and "5/6" not in brief and "Trials" not in brief
+    assert "5/6" in whole and "Trials a card: 100." in whole
 
 
 def test_compiling_is_said_once(capsys):

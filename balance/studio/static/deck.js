@@ -184,7 +184,11 @@
 
     const games = await studio.get("games", `/games${which}`);
     if (!games || save !== saves) return;
-    keepingPlace(() => (byId("games").innerHTML = games.text));
+    keepingPlace(() => {
+      byId("games").innerHTML = games.text;
+      const counted = byId("headline-with-games");
+      if (counted) byId("headline")?.replaceChildren(counted.content);
+    });
     byId("games").classList.remove("stale");
     byId("playing").hidden = true;
   }

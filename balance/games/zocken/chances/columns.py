@@ -1,7 +1,9 @@
 """The columns and notes in which people read a dice card's figures."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from balance.games.zocken.chances.figures import CardOdds, Meaning, ScoreChance
@@ -19,9 +21,15 @@ LONGEST_BAR = 24  # cells
 ROLLED = Kind(lambda mc: numbers.estimate(mc.p, mc.low, mc.high))
 NOTATION = N_('In an example, ">" leads to the dice as they lie after the next roll.')
 SCORE_NOTE = N_(
-    "A score card is played for its mean, and its odds are the chance of ending with a score. "
-    "The spread is the standard deviation. In both figures, no score counts as 0."
+    "A score card's odds are the chance of ending with a score. In its mean, no score counts as 0."
 )
+
+
+def chief_columns(cards: Sequence[CardOdds]) -> list[Column[Any]]:
+    """The figures that a designer works with."""
+    odds, one_in, _, _, extra_roll, _ = odds_columns()
+    mean = Column(say("Mean score"), t.DECIMAL, attrgetter("mean"), note=say(SCORE_NOTE))
+    return [odds, one_in, replace(extra_roll, note=_unsolved_note(cards)), mean]
 
 
 def odds_columns() -> list[Column[Any]]:
@@ -49,11 +57,12 @@ def score_columns(play: Play) -> list[Column[Any]]:
         mean = card.mean_best if play == "casual" else card.mean_casual
         return None if mean is None or abs(mean - (card.mean or 0)) < 1e-9 else mean
 
+    spread = say("The spread is the standard deviation.")
     heading = say("Mean with best play") if play == "casual" else say("Mean with casual play")
     return [
         Column(say("Mean score"), t.DECIMAL, lambda card: card.mean),
         Column(say("Mean as a fraction"), t.FRACTION, lambda card: card.exact_mean, spare=5),
-        Column(say("Spread"), t.DECIMAL, lambda card: card.spread),
+        Column(say("Spread"), t.DECIMAL, lambda card: card.spread, note=spread),
         Column(say("Sampled mean (95%)"), MEAN, lambda card: card.mc_mean, spare=2),
         Column(say("Mean with extra roll"), t.DECIMAL, lambda card: card.mean_extra_roll, spare=3),
         Column(heading, t.DECIMAL, other, spare=1),
@@ -75,12 +84,18 @@ def odds_notes(cards: Sequence[CardOdds], play: Play) -> Iterator[str]:
         yield say(SCORE_NOTE)
     if any(len(card.exact or "") > numbers.LONGEST_FRACTION for card in cards):
         yield say("A long fraction shows its denominator's size; HTML, CSV and JSON have it whole.")
-    if unsolved := [card.label for card in cards if card.odds and card.p_extra_roll is None]:
-        yield say(
-            "With the extra roll, too big to solve and so left out: {cards}.",
-            cards=numbers.listed(unsolved),
-        )
+    if unsolved := _unsolved_note(cards):
+        yield unsolved
     yield from method_notes(card.method for card in cards)
+
+
+def _unsolved_note(cards: Sequence[CardOdds]) -> str:
+    if not (unsolved := [card.label for card in cards if card.odds and card.p_extra_roll is None]):
+        return ""
+    return say(
+        "With the extra roll, too big to solve and so left out: {cards}.",
+        cards=numbers.listed(unsolved),
+    )
 
 
 def skill_note() -> str:

@@ -1,9 +1,11 @@
 """The result of `odds`, and the tables in which people read it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from balance.games.zocken.chances.columns import (
+    chief_columns,
     meaning_lines,
     odds_columns,
     score_chart,
@@ -11,11 +13,11 @@ from balance.games.zocken.chances.columns import (
     skill_note,
 )
 from balance.games.zocken.chances.figures import CardOdds, Meaning
-from balance.games.zocken.wording import CHIPS, SHARED_SKILL, WHO, at_table, manner
+from balance.games.zocken.wording import CHIPS, SHARED_SKILL, WHO, at_table, manner, method_notes
 from balance.odds.induction import Play
 from balance.results import table as t
 from balance.results.data import ForPeople
-from balance.results.page import Block, Points
+from balance.results.page import Block, Points, Prose
 from balance.results.table import Column, Table
 from balance.sheets.result import DeckResult
 from balance.text.language import say
@@ -58,17 +60,26 @@ class OddsResult(DeckResult):
         yield from (score_chart(card) for card in self.cards if card.scores is not None)
         yield from (_explained(card) for card in self.cards if card.text is not None)
 
+    def brief(self) -> Iterator[Block]:
+        notes = method_notes(card.method for card in self.cards)
+        yield self._table(chief_columns(self.cards), notes)
+        yield from (_explained(card) for card in self.cards if card.text is not None)
+        yield Prose(say("Add --all for fractions, the Monte Carlo check and each seat's chance."))
+
     def table(self) -> Table[DeckCardOdds]:
+        return self._table(odds_columns(), self.notes)
+
+    def _table(self, figures: list[Column[Any]], notes: Sequence[str]) -> Table[DeckCardOdds]:
         several = len({card.deck for card in self.cards}) > 1
         columns: list[Column[DeckCardOdds]] = [
             _name_column(),
             Column(say("Players"), WHO, lambda card: card.players, spare=4),
             Column(say("Chips"), CHIPS, lambda card: card.chips),
-            *odds_columns(),
+            *figures,
             Column(say("File"), t.TEXT, lambda card: card.deck if several else None, spare=2),
         ]
         title = say("Odds {setting}", setting=at_table(self.players, self.play))
-        return Table("odds", title, columns, self.cards, self.notes, DeckCardOdds)
+        return Table("odds", title, columns, self.cards, notes, DeckCardOdds)
 
     def seats_table(self) -> Table[DeckCardOdds]:
         """Who wins a card that several players roll for."""
