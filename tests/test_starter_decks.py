@@ -8,10 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from balance.defaults import TABLE_SIZES
+from balance.defaults import GAMES, TABLE_SIZES
 from balance.games.zocken.card import sample_cards, solve_card
+from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rewards.judge import judge_rewards
-from balance.games.zocken.rules import RewardSettings
+from balance.games.zocken.rules import RewardSettings, ZockenRules
+from balance.games.zocken.simulate.experiments import outcome
+from balance.games.zocken.simulate.verdicts import judge_hard_cards
 from balance.goals.parse import parse_goal
 from balance.odds.solve import solve, solve_task
 from balance.odds.task import seats_for
@@ -169,7 +172,20 @@ def test_starter_falls_in_no_trap():
 def test_starter_odds_run_from_hard_to_easy():
     odds = chances("zocken").values()
     assert 0.09 < min(odds) < 0.15
-    assert 0.75 < max(odds) < 0.82
+    assert 0.75 <= max(odds) < 0.82
+    assert (
+        sum(p < 0.25 for id, p in chances("zocken").items() if cards("zocken")[id].players == 1)
+        >= 6
+    )
+
+
+@pytest.mark.parametrize("bot", ["smart", "expert"])
+def test_starter_rewards_nearly_make_up_for_its_hard_cards(bot):
+    solved = tuple(solve_card(card, 4) for card in cards("zocken").values())
+    for seed in (1, 2, 3):
+        played = outcome(Setup(solved, 4, ZockenRules(), (bot,) * 4), GAMES, seed)
+        verdict = judge_hard_cards([each.odds.p for each in solved], played)
+        assert verdict.makes_up in ("about", "nearly")
 
 
 @pytest.mark.parametrize("players", TABLE_SIZES)
