@@ -61,10 +61,10 @@ def test_each_copy_is_a_card_that_says_how_it_is_played(here):
     assert "%" not in found
 
 
-def test_odds_on_request_say_how_they_were_found(here):
+def test_odds_on_request_never_pass_an_estimate_for_exact(here):
     write("d.csv", DECK)
     here("print d.csv --out o.pdf --odds --players 3")
-    for part in ("30.6%", "35.0% (given)", "table of 3", "Mean score: 0.33"):  # 11/36; 2/6
+    for part in ("30.6%", "about 35%", "table of 3", "Mean score: 0.33"):  # 11/36; 2/6
         assert part in text()
     here("print d.csv --out o.pdf --odds --lang de")
     assert "Deine Chance: 30,6" in text()

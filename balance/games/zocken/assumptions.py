@@ -18,8 +18,8 @@ def task_assumptions(tasks: TaskAnalysis) -> tuple[str, ...]:
 
 
 def players_assumptions(tasks: TaskAnalysis) -> tuple[str, ...]:
-    """For the players: only how the cards are taken to be played."""
-    return (*map(str, tasks.deck.caveats()), *_for_players(tasks))
+    """For the metadata of the players' files: only how the cards are taken to be played."""
+    return (*map(str, tasks.deck.caveats()), *_play(tasks))
 
 
 def _play(tasks: TaskAnalysis) -> Iterator[str]:
@@ -68,36 +68,7 @@ def _play(tasks: TaskAnalysis) -> Iterator[str]:
     yield from table_size_notes(cards)
 
 
-def _for_players(tasks: TaskAnalysis) -> Iterator[str]:
-    yield say("The dice are fair, and everyone makes the best choice for the card at hand.")
-    cards = [each.card for each in tasks.in_play.values()]
-    forms = {card.task.form for card in cards if card.task and card.players != 1}
-    if "contest" in forms:
-        yield say("For the best score, players are taken to roll in turn and know what to beat.")
-    if "relay" in forms:
-        yield say("Dice that are passed on are taken to go round the table, with no extra roll.")
-    if forms - {"contest", "relay", "knockout"}:
-        yield say("In a race, all are taken to roll in step; speed of hand does not count.")
-    if forms - {"relay"}:
-        yield say(
-            "A tie goes to the first player, whose turn it is, or else to the next on the left."
-        )
-    take_back = tasks.run.settings.zocken.take_back
-    if any(card.task for card in cards) and not take_back:
-        yield say(
-            "One extra roll at most is assumed, bought only when it helps: it adds a roll at the "
-            "end, and takes no throw back."
-        )
-    elif any(card.task for card in cards):
-        yield say(
-            "One extra roll at most is assumed, bought only when it helps: it adds a roll at the "
-            "end, or takes back a throw that would have ended the attempt."
-        )
-    yield from _forms([card.task for card in cards if card.task], take_back)
-
-
 def _forms(tasks: Sequence[Task], take_back: bool) -> Iterator[str]:
-    """For designers and players alike."""
     if any(task.goal.powers for task in tasks):
         yield say(
             "Wild faces and other powers are taken to be there afresh on every throw. They change "

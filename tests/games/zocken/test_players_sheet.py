@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -13,6 +14,7 @@ import balance
 from balance.errors import BalanceError
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.players.measure import measure_players
+from balance.games.zocken.players.result import PLAIN_CHANCE
 from balance.games.zocken.printing.sheet import players_sheet
 from balance.project.project import Project
 from balance.render.settings import page_size
@@ -20,6 +22,7 @@ from balance.results.page import PlayersPart
 from balance.settings import load_settings
 from balance.sheets.chapter import deck_chapter
 from balance.text.language import speaking
+from balance.text.numbers import Marked
 from tests.decks.samples import write
 
 STARTER = Path(__file__).parents[3] / "cards/zocken.csv"
@@ -73,24 +76,90 @@ def test_a_bought_roll_on_full_house_agrees_with_brute_force():
     assert odds.p_bought_wins == pytest.approx(float((wins - saved) / (1 - saved)))
 
 
-def test_players_see_the_price_and_the_chance_of_a_bought_roll(tmp_path):
-    made, _ = chapter(write(tmp_path, "d.csv", DECK), "zocken.extra_roll_cost=2")
-    shown = made.players.tables[0].shown
-    assert shown[-2].column.heading == "Bought for 2 chips, it wins"
-    assert list(zip(*(each.texts for each in shown[-3:]), strict=True)) == [
-        ("", "", "no extra roll"),
-        ("69% of tries", "17% of the time", ""),  # 25/36, then 1/6
-        ("50% of tries", "50% of the time", ""),
-        ("", "", ""),
+def columns(folder, rows, *settings):
+    """The players' table by heading, and its rows."""
+    table = chapter(write(folder, "d.csv", rows), *settings)[0].players.tables[0]
+    return {each.column.heading: list(each.texts) for each in table.shown}, table.rows
+
+
+def test_players_see_the_odds_with_the_extra_roll_and_whether_to_buy_it(tmp_path):
+    shown, _ = columns(tmp_path, DECK)
+    assert shown["Odds"] == ["32.2%", "30.6%", "50.0%", "about 35%"]  # 216/671 and 11/36
+    assert shown["With extra roll"] == ["", "42.1%", "75.0%", ""]  # 91/216
+    assert shown["Buy it?"] == ["no", "yes", "yes", "not known"]
+
+
+@pytest.mark.parametrize("price", [0, 1, 2, 5, 6])
+def test_the_roll_is_worth_buying_if_a_win_costs_at_most_ten_chips(tmp_path, price):
+    sides = [2, 5, 6, 10, 11, 216]  # a further roll wins once in so many
+    deck = "id,chips,dice,goal\n" + "".join(f"c{n},3,d{n},has(1)\n" for n in sides[:-1])
+    _, rows = columns(tmp_path, deck + "rare,5,3,sum == 3\n", f"zocken.extra_roll_cost={price}")
+    assert [row.buy_extra_roll for row in rows] == [
+        "yes" if n * price <= 10 else "no" for n in sides
+    ]
+    assert [row.wins_per_chip for row in rows] == [
+        pytest.approx(1 / n / price) if price else None for n in sides
     ]
 
 
-@pytest.mark.parametrize(("cost", "stars"), [(1, ["third"]), (2, [])])
-def test_the_star_weighs_chance_times_chips_against_the_price(tmp_path, cost, stars):
-    rows = "id,chips,dice,rolls,goal\nhalf,1,1,1,sum >= 4\nthird,5,1,1,sum >= 5\n"  # 1/2 and 5/3
-    made, _ = chapter(write(tmp_path, "d.csv", rows), f"zocken.extra_roll_cost={cost}")
-    rows = zip(*(each.texts for each in made.players.tables[0].shown), strict=True)
-    assert [row[0] for row in rows if "★" in row[-1]] == stars
+def test_a_contest_counts_only_the_wins_that_the_roll_adds(tmp_path):
+    # A 1 wins half the time, and 3/4 if it is taken back: a win for every 4 rolls bought.
+    deck = "id,players,chips,dice,goal\nduel,2,2,d2,most sum\n"
+    for price, buy in ((2, "yes"), (3, "no")):
+        _, [row] = columns(tmp_path, deck, f"zocken.extra_roll_cost={price}")
+        assert (row.wins_per_chip, row.buy_extra_roll) == (pytest.approx(1 / 4 / price), buy)
+
+
+def test_a_score_is_worth_a_roll_that_earns_more_than_it_costs(tmp_path):
+    deck = "id,chips,dice,goal\n" + "".join(
+        f"pays{pay},score,d20,score {pay} if has(1)\n" for pay in (20, 40)
+    )
+    shown, _ = columns(tmp_path, deck)
+    assert shown["Buy it?"] == ["no", "yes"]
+    assert shown["Mean score"][1] == "2.00 (3.90 with the extra roll)"
+
+
+def test_paying_never_reads_as_if_it_hurts(tmp_path):
+    bold = "call x in (1, 2): score 7 * x - 2 if sum > 3 * x - 2"  # a chip makes 2 the best call
+    shown, [row] = columns(tmp_path, f'id,chips,dice,goal\nbold,score,1,"{bold}"\n')
+    assert row.p_extra_roll < row.p
+    assert "With extra roll" not in shown
+    assert shown["Mean score"] == ["4.17 (6.67 with the extra roll)"]
+
+
+def test_a_card_without_a_take_back_has_no_roll_to_buy(tmp_path):
+    deck = "id,chips,dice,goal\nlast,3,1,finally has(6)\n"
+    assert columns(tmp_path, deck)[0]["Buy it?"] == ["yes"]
+    assert columns(tmp_path, deck, "zocken.take_back=false")[0]["Buy it?"] == ["no"]
+
+
+@pytest.mark.parametrize(
+    ("odds", "text"),
+    [
+        (Marked(0.352, "numeric"), "35.2%"),
+        (Marked(0.0, "numeric"), "about 0%"),
+        (Marked(0.352, "sampled", (0.349, 0.355)), "about 35%"),
+        (Marked(0.3, "sampled", (0.11, 0.6)), "about 11%-60%"),
+    ],
+)
+def test_an_estimate_never_looks_exact(odds, text):
+    assert PLAIN_CHANCE.text(odds) == text
+
+
+def test_what_players_hold_has_no_fine_print(tmp_path):
+    deck = balance.load_deck(write(tmp_path, "d.csv", DECK))
+    balance.write_report(deck, tmp_path / "out", formats="html,md,pdf", trials=0, games=0)
+    html, markdown = (
+        (tmp_path / f"out/players.{end}").read_text("utf-8") for end in ("html", "md")
+    )
+    printed = " ".join(
+        page.extract_text() for page in PdfReader(tmp_path / "out/players.pdf").pages
+    )
+    for text in (html.split("<body")[1].split("<script")[0], markdown.split("<!--")[0], printed):
+        words = " ".join(text.split())
+        assert "about 35%" in words
+        assert words.count("no dice are kept") == 1
+        assert not re.search(r"SHA|given|Assumptions|keep column|zocken\.|balance \d", words)
 
 
 @pytest.mark.parametrize("lang", ["en", "de"])
@@ -113,7 +182,7 @@ def test_cards_are_grouped_by_who_rolls_and_then_by_chips(tmp_path):
     _, text, _ = sheet(write(tmp_path, "d.csv", DECK))
     places = [text.index(word) for word in ("One player", "Half", "Told", "Six", "Every", "Relay")]
     assert places == sorted(places)
-    assert "35.0% (given)" in text
+    assert "about 35%" in text
 
 
 @pytest.mark.parametrize("page", ["a4", "70x70mm", "300x80mm"])

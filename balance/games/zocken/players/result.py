@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from balance.defaults import TABLE_SIZES
 from balance.games.zocken.card import TaskCard
-from balance.games.zocken.wording import CHIPS, FILL_ODDS, method_notes
+from balance.games.zocken.players.buying import Advice
+from balance.games.zocken.wording import CHIPS
 from balance.results import table as t
 from balance.results.data import ForPeople, Span
 from balance.results.table import Column, Table
@@ -13,9 +14,26 @@ from balance.text.language import N_, say
 from balance.text.numbers import Marked, counted, listed, percent
 
 WHO = {1: N_("One player"), 2: N_("Two players"), "all": N_("Everyone")}
-STAR = "★"
-OF_TRIES = t.Kind(lambda p: say("{chance} of tries", chance=percent(p, 0)))
-OF_THE_TIME = t.Kind(lambda p: say("{chance} of the time", chance=percent(p, 0)))
+ADVICE = {"yes": N_("yes"), "no": N_("no"), "unknown": N_("not known")}
+ROUGH = 0.1  # an interval wider than this is shown whole, since "about" would claim too much
+
+
+class _PlainChance(t.Kind):
+    """A chance for players, to whom the name of a method means nothing."""
+
+    def text(self, value: object) -> str:
+        """Odds that were given or sampled read "about 35%"."""
+        if not isinstance(value, Marked):
+            return super().text(value)
+        # Numeric odds are right to nine places, but cannot prove "never" or "always".
+        if value.method == "exact" or (value.method == "numeric" and 0 < value.value < 1):
+            return self.write(value.value)
+        low, high = value.interval or (0, 0)
+        ends = (low, high) if high - low > ROUGH else (value.value,)
+        return say("about {figure}", figure="-".join(percent(end, 0) for end in ends))
+
+
+PLAIN_CHANCE = _PlainChance(percent)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,15 +55,16 @@ class PlayersRow:
     extra_roll_gain: float | None
     p_chip_spent: float | None
     p_bought_wins: float | None
-    pays_best: bool
+    pays_best: bool  # whether `buy_extra_roll` is "yes"
     tip: str
     deck: str
+    wins_per_chip: float | None
+    buy_extra_roll: Advice
     card: ForPeople[TaskCard]
-    lacks_extra_roll: ForPeople[bool]
+    mean_extra_roll: ForPeople[float | None]
     # The chances again, each with its method, so that no estimate is shown as exact.
     odds: ForPeople[Marked]
-    odds_chip_spent: ForPeople[Marked | None]  # None too if the roll is never bought
-    odds_bought_wins: ForPeople[Marked | None]
+    odds_extra_roll: ForPeople[Marked | None]  # only where it is above `odds`
     odds_by_size: ForPeople[dict[int, Marked]]  # of an all-player card
 
 
@@ -81,32 +100,27 @@ class PlayersOdds:
 
     players: int
     extra_roll_cost: int
+    take_back: bool
+    no_keeping: bool  # assumed, for want of a keep column
     cards: tuple[PlayersRow, ...]
     table_sizes: tuple[PlayersSizesRow, ...]
-    assumptions: tuple[str, ...]
-
-    @property
-    def price(self) -> str:
-        """What the extra roll costs, as in "1 chip"."""
-        return counted(self.extra_roll_cost, "chip", "chips")
+    assumptions: tuple[str, ...]  # for the files' metadata
 
     def tables(self) -> tuple[Table[PlayersRow], Table[PlayersSizesRow]]:
         """Every card at this table size, and the all-player cards at each."""
         return self._cards_table(), self._sizes_table()
 
     def _cards_table(self) -> Table[PlayersRow]:
-        bought = say("Bought for {price}, it wins", price=self.price)
         columns: list[Column[PlayersRow]] = [
             Column(say("Card"), t.TEXT, lambda row: row.name),
             Column(say("What to do"), t.TEXT, lambda row: row.text),
             Column(say("How to roll"), t.TEXT, lambda row: row.rolling),
             Column(say("Who rolls"), t.TEXT, lambda row: say(WHO[row.card.players])),
             Column(say("Chips"), CHIPS, lambda row: row.chips),
-            Column(say("Mean score"), t.DECIMAL, lambda row: row.mean),
-            Column(say("Odds"), t.CHANCE, lambda row: row.odds),
-            Column(say("You buy the extra roll in"), OF_TRIES, lambda row: row.odds_chip_spent),
-            Column(bought, OF_THE_TIME, lambda row: row.odds_bought_wins),
-            Column(say("Extra roll"), t.TEXT, _advice),
+            Column(say("Mean score"), t.FIGURES, mean_score),
+            Column(say("Odds"), PLAIN_CHANCE, lambda row: row.odds),
+            Column(say("With extra roll"), PLAIN_CHANCE, lambda row: row.odds_extra_roll),
+            Column(say("Buy it?"), t.TEXT, lambda row: say(ADVICE[row.buy_extra_roll])),
             Column(say("Tip"), t.TEXT, lambda row: row.tip),
         ]
         title = say("Your chances with {players} at the table", players=self.players)
@@ -114,27 +128,22 @@ class PlayersOdds:
 
     def _notes(self) -> Iterator[str]:
         yield say("The odds are your chance to win a card on your own turn, if you play it well.")
-        buying = [row.card for row in self.cards if row.p_chip_spent]
-        if buying:
+        if self.no_keeping:
             yield say(
-                "The extra roll costs {price}. Buy it after a miss, if it can still win: its "
-                "figure is how often it then does.",
-                price=self.price,
+                "These odds assume that no dice are kept between rolls, unless keeping is shown."
             )
-        if any(card.is_contest for card in buying):
+        price = counted(self.extra_roll_cost, "chip", "chips")
+        yield say("The extra roll costs {price}, and you may buy one a turn.", price=price)
+        if worth_it := [row.card for row in self.cards if row.buy_extra_roll == "yes"]:
             yield say(
-                "On cards that the best score wins, it is bought before the others roll, so some "
-                "of its wins would have been yours anyway."
+                "“Yes” means that it is worth its price: buy it if you miss and can still win."
             )
-        if any(row.pays_best for row in self.cards):
+        if worth_it and self.take_back:
+            yield say("It can also take back a throw that would lose the card.")
+        if any(card.is_contest for card in worth_it):
             yield say(
-                "{star} marks the best buys: the roll's chance times the card's chips beats its "
-                "price by the most. A win also rids you of the card.",
-                star=STAR,
+                "Where the best score wins, buy it after a poor throw, before the others roll."
             )
-        if buying and any(row.p_chip_spent is None for row in self.cards):
-            yield say("Where nothing is said of the extra roll, its chance is not known.")
-        yield from method_notes(row.method for row in self.cards)
         if any(row.mean is not None for row in self.cards):
             yield say(
                 "Where you play for a score, the odds are your chance to score at all. The mean "
@@ -144,29 +153,31 @@ class PlayersOdds:
     def _sizes_table(self) -> Table[PlayersSizesRow]:
         def size(players: int) -> Column[PlayersSizesRow]:
             heading = say("Table of {size}", size=players)
-            return Column(heading, t.CHANCE, lambda row: row.odds.get(players))
+            return Column(heading, PLAIN_CHANCE, lambda row: row.odds.get(players))
 
         columns: list[Column[PlayersSizesRow]] = [
             Column(say("Card"), t.TEXT, lambda row: row.name),
             Column(say("Chips"), t.WHOLE, lambda row: row.chips),
             *map(size, TABLE_SIZES),
         ]
-        rows = self.table_sizes
-        notes = method_notes(odds.method for row in rows for odds in row.odds.values())
+        rows, notes = self.table_sizes, []
         if missing := [row.name for row in rows if self.players not in row.odds]:
             lack = say(
                 "No odds are given for a table of {players}: {cards}.",
                 players=self.players,
                 cards=listed(missing, most=None),
             )
-            notes += [lack, say(FILL_ODDS, players=self.players)]
+            notes.append(lack)
         title = say("When everyone rolls: your chance by the number of players")
         return Table("players-table-sizes", title, columns, rows, notes, PlayersSizesRow)
 
 
-def _advice(row: PlayersRow) -> str:
-    if row.pays_best:
-        return say("{star} pays best", star=STAR)
-    if row.lacks_extra_roll:
-        return say("no extra roll")
-    return say("never helps") if row.p_chip_spent == 0 else ""
+def mean_score(row: PlayersRow) -> str | None:
+    """A score card's mean, and what the extra roll makes of it."""
+    if row.mean is None:
+        return None
+    mean = t.DECIMAL.text(row.mean)
+    if row.mean_extra_roll is None or row.mean_extra_roll <= row.mean:
+        return mean
+    more = t.DECIMAL.text(row.mean_extra_roll)
+    return say("{mean} ({more} with the extra roll)", mean=mean, more=more)

@@ -10,10 +10,11 @@ from balance.explain.readback import read_back
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import SolvedCard, TaskCard
 from balance.games.zocken.deck.deck import TaskDeck
+from balance.games.zocken.players.result import PLAIN_CHANCE
 from balance.games.zocken.players.rolling import dice_label, special_rules
 from balance.games.zocken.printing.symbols import Shape, draw_shape, symbols_of
 from balance.games.zocken.warnings import input_warnings
-from balance.games.zocken.wording import chance_text
+from balance.games.zocken.wording import chance
 from balance.odds.task import seats_for
 from balance.render.cutouts import READS_WELL, Face, Row, text_width
 from balance.render.printed import PrintJob, expansion_of, lacking
@@ -123,13 +124,13 @@ def _read_back(card: TaskCard, players: int) -> str:
 
 
 def _odds(solved: SolvedCard, players: int) -> str:
-    chance = chance_text(solved.odds)
+    odds = PLAIN_CHANCE.text(chance(solved.odds))
     if solved.odds.scores is not None:
         mean = DECIMAL.text(solved.odds.mean)
-        return say("Chance to score: {chance}\nMean score: {mean}", chance=chance, mean=mean)
+        return say("Chance to score: {chance}\nMean score: {mean}", chance=odds, mean=mean)
     if solved.card.players == "all":
-        return say("Your chance at a table of {players}: {chance}", players=players, chance=chance)
-    return say("Your chance: {chance}", chance=chance)
+        return say("Your chance at a table of {players}: {chance}", players=players, chance=odds)
+    return say("Your chance: {chance}", chance=odds)
 
 
 def _clashes(tasks: TaskAnalysis, faces: Sequence[TaskFace]) -> Iterator[Finding]:

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,8 +14,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
 from balance.defaults import PROGRAM
-from balance.games.zocken.play.actions import CODES
-from balance.games.zocken.players.result import STAR, WHO, PlayersRow
+from balance.games.zocken.players.result import ADVICE, PLAIN_CHANCE, WHO, PlayersRow, mean_score
 from balance.games.zocken.players.rolling import special_rules
 from balance.games.zocken.printing.symbols import Symbols, legend, symbols_of
 from balance.render import typeset
@@ -24,7 +22,6 @@ from balance.render.pages import for_players
 from balance.render.provenance import Provenance
 from balance.render.settings import page_size
 from balance.render.typeset import BOLD, PLAIN, SLANTED, line
-from balance.results import table as t
 from balance.results.finding import Finding
 from balance.results.page import Chapter
 from balance.run import Run
@@ -37,7 +34,6 @@ TYPE, LEADING = 8, 9.3
 MARGIN, FOOT, GUTTER, PADDING = 26, 36, 12, 2
 LEAST_COLUMN, LOGO_HEIGHT = 250, 40
 SHADES = colors.white, colors.HexColor("#eef1f4")
-_WHOLE_PERCENT = t.Kind(lambda p: numbers.percent(p, 0))
 
 
 class Sheet(NamedTuple):
@@ -77,14 +73,11 @@ class _Setter:
         typeset.load_fonts()
         publish = self.run.settings.publish
         title = publish.title or say("Odds for players")
-        first = self.made.chapters[0].inputs[0].sha256
-        stamp = f"balance {version(PROGRAM)} · {first[:8]}"
 
         def margins(canvas: Canvas, _: object) -> None:
             canvas.saveState()
             canvas.setFont(PLAIN, TYPE)
             canvas.setFillGray(0.35)
-            canvas.drawString(MARGIN, FOOT - 14, stamp)
             number = say("Page {number}", number=canvas.getPageNumber())
             canvas.drawRightString(self.width - MARGIN, FOOT - 14, number)
             canvas.restoreState()
@@ -98,7 +91,6 @@ class _Setter:
         column = frames[-1].width
         for chapter in self.made.chapters:
             story += self._deck(chapter, column)
-        story += self._notes()
         file = io.BytesIO()
         platypus.BaseDocTemplate(
             file, pagesize=(self.width, self.height), title=line(title), author="",
@@ -158,15 +150,13 @@ class _Setter:
                 head = [platypus.Table([[head, logo]], widths, style=looks)]
             else:
                 head.insert(0, logo)
-        return [*head, platypus.Spacer(0, 4), Symbols(legend()[1:], TYPE), self._price()]
+        return [*head, platypus.Spacer(0, 4), Symbols(legend()[1:], TYPE), self._notes()]
 
-    def _price(self) -> Paragraph:
-        cost = self.run.settings.zocken.costs[CODES["extra_roll"]]
-        price = numbers.counted(cost, "chip", "chips")
-        if any(row.pays_best for each in self.made.chapters for row in _rows(each)):
-            text = say("Extra roll: {price}. {star} marks the best buys.", price=price, star=STAR)
-            return self._text(text)
-        return self._text(say("Extra roll: {price}.", price=price))
+    def _notes(self) -> Paragraph:
+        tables = (t for each in self.made.chapters if each.players for t in each.players.tables)
+        notes = dict.fromkeys(note for table in tables for note in table.notes)
+        size = say("The odds hold for a table of {players}.", players=self.run.players)
+        return self._text(" ".join([size, *notes]), say("Reading the odds"))
 
     def _deck(self, chapter: Chapter, width: float) -> Iterator[Flowable]:
         cards = sorted(
@@ -181,11 +171,13 @@ class _Setter:
 
     def _group(self, heading: str, cards: list[PlayersRow], width: float) -> Flowable:
         """Cards stay whole, and the heading is repeated in every column."""
-        figures = [[say("Odds"), say("Extra roll wins")]]
-        figures += [[t.CHANCE.text(row.odds), _extra_roll(row)] for row in cards]
+        figures = [[say("Odds"), say("With extra roll"), say("Buy it?")], *map(_figures, cards)]
         symbols = [Symbols(symbols_of(row.card)[1:], TYPE) for row in cards]
-        widths = [_widest_word(texts) + 2 * PADDING for texts in zip(*figures, strict=True)]
-        widths[1] = max(widths[1], 44)  # its heading then takes two lines
+        widths = [
+            max(_widest_word([head], PLAIN), _widest_word(texts)) + 2 * PADDING
+            for head, *texts in zip(*figures, strict=True)
+        ]
+        widths[1] = max(widths[1], 42)  # its heading then takes two lines
         rest = width - sum(widths)
         wide = max(each.wrap(rest * 0.55, 0)[0] for each in symbols) + 2 * PADDING + 1
         widths = [rest - wide, wide, *widths]
@@ -207,7 +199,7 @@ class _Setter:
             tall = symbols[number].wrap(wide - 2 * PADDING, 0)[1]
             above = _widest_word([name]) > widths[0] - 2 * PADDING or len(name) > 40
             if above:  # too long to stand beside the figures
-                rows.append([title, "", "", ""])
+                rows.append([title, "", "", "", ""])
                 looks.append(("SPAN", (0, first), (-1, first)))
             tall += title.wrap((width if above else widths[0]) - 2 * PADDING, 0)[1]
             rows.append(
@@ -217,7 +209,7 @@ class _Setter:
             looks += [("TOPPADDING", (1, first), (1, first), 0.9)]
             if words:
                 looks.append(("SPAN", (0, len(rows)), (-1, len(rows))))
-                rows.append([words, "", "", ""])
+                rows.append([words, "", "", "", ""])
             tall += sum(part.wrap(width - 2 * PADDING, 0)[1] for part in words)
             whole &= tall < room - 4 * LEADING
             span = (0, first), (-1, len(rows) - 1)
@@ -229,33 +221,14 @@ class _Setter:
             rows, widths, style=looks, repeatRows=1, splitInRow=int(not whole), spaceBefore=5
         )
 
-    def _notes(self) -> Iterator[Flowable]:
-        chapters = self.made.chapters
-        tables = (table for each in chapters if each.players for table in each.players.tables)
-        notes = (note for table in tables for note in table.notes)
-        assumed = (text for each in chapters for text in each.assumptions)
-        table = say("The odds hold for a table of {players}.", players=self.run.players)
-        reading = [table, *notes]
-        if any(row.p_chip_spent == 0 for each in chapters for row in _rows(each)):
-            reading.append(say("A dash: the card has no extra roll, or none that helps."))
-        for heading, texts in (
-            (say("Reading the odds"), reading),
-            (say("Assumptions"), list(assumed)),
-        ):
-            yield platypus.CondPageBreak(4 * LEADING)
-            yield self._text(heading, font=BOLD, spaceBefore=5)
-            yield self._text(" ".join(dict.fromkeys(texts)), heading)
-
 
 def _rows(chapter: Chapter) -> Sequence[PlayersRow]:
     return chapter.players.tables[0].rows if chapter.players else ()
 
 
-def _extra_roll(row: PlayersRow) -> str:
-    """A dash where there is none to buy, and nothing where its chance is not known."""
-    if row.p_chip_spent == 0:
-        return "–"
-    return (STAR if row.pays_best else "") + _WHOLE_PERCENT.text(row.odds_bought_wins)
+def _figures(row: PlayersRow) -> list[str]:
+    with_roll = PLAIN_CHANCE.text(row.odds_extra_roll)
+    return [PLAIN_CHANCE.text(row.odds), with_roll, say(ADVICE[row.buy_extra_roll])]
 
 
 def _words(row: PlayersRow) -> Iterator[tuple[str, str]]:
@@ -264,18 +237,18 @@ def _words(row: PlayersRow) -> Iterator[tuple[str, str]]:
         yield row.text, PLAIN
     if rules := special_rules(row.card):
         yield f"{say('How to roll')}: {rules}", PLAIN
-    if row.mean is not None:
-        yield f"{say('Mean score')}: {t.DECIMAL.text(row.mean)}", PLAIN
+    if mean := mean_score(row):
+        yield f"{say('Mean score')}: {mean}", PLAIN
     if row.tip:
         yield f"{say('Tip')}: {row.tip}", SLANTED
-    if known := {size: t.CHANCE.text(p) for size, p in row.odds_by_size.items()}:
+    if known := {size: PLAIN_CHANCE.text(p) for size, p in row.odds_by_size.items()}:
         counts, odds = "/".join(map(str, known)), " / ".join(known.values())
         yield say("With {counts} players: {odds}", counts=counts, odds=odds), PLAIN
 
 
-def _widest_word(texts: Sequence[str]) -> float:
+def _widest_word(texts: Sequence[str], font: str = BOLD) -> float:
     words = (word for text in texts for word in text.split())
-    return max((stringWidth(word, BOLD, TYPE) for word in words), default=0) + 0.5
+    return max((stringWidth(word, font, TYPE) for word in words), default=0) + 0.5
 
 
 def _looks(padding: float) -> list[Any]:
