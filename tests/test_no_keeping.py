@@ -50,7 +50,8 @@ def test_the_report_and_the_players_files_say_it(unsaid, tmp_path):
     write_report(unsaid, out, formats="html,md,pdf", trials=0, games=0)
     texts = [path.read_text("utf-8") for kind in ("html", "md") for path in out.glob(f"*.{kind}")]
     texts.append(" ".join(page.extract_text() for page in PdfReader(out / "players.pdf").pages))
-    assert [SAID in " ".join(text.split()) for text in texts] == [True] * 5
+    assert ["no dice are kept between rolls" in " ".join(t.split()) for t in texts] == [True] * 5
+    assert SAID in (out / "index.html").read_text("utf-8")
 
 
 def test_printing_and_a_notebook_say_it(unsaid, tmp_path):

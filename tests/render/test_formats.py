@@ -64,7 +64,7 @@ def test_the_players_figures_are_the_closed_forms(out):
 def test_players_get_text_and_tips_but_no_verdicts(out):
     texts = [(out / name).read_text(encoding="utf-8") for name in ("players.md", "players.html")]
     for text in (*texts, " ".join(pages(out / "players.pdf"))):
-        assert all(s in text for s in ("Roll a six.", "Blow on it.", "16.7%", "17%", "(given)"))
+        assert all(s in text for s in ("Roll a six.", "Blow on it.", "16.7%", "30.6%", "about 35%"))
         assert "overpaid" not in text
     assert "overpaid" in (out / "report.md").read_text(encoding="utf-8")
 
@@ -194,9 +194,7 @@ def test_german_tables_suit_german_excel(tmp_path):
         "Pusten.",
     ]
     assert list(cards.loc["told", ["text", "p"]]) == ["Juggle.", 0.35]
-    assert "| 16,7% | 83% der Versuche | 17% der Fälle |" in (out / "players.md").read_text(
-        encoding="utf-8"
-    )
+    assert "| 16,7% | 30,6% | ja |" in (out / "players.md").read_text(encoding="utf-8")
 
 
 def test_a_deck_that_was_read_earlier_warns_in_german(tmp_path):
