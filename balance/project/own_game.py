@@ -12,7 +12,7 @@ from balance.run import Run, listed_bots, one_a_seat
 from balance.settings import Settings
 from balance.sheets.settings import convert_settings, setting_types
 from balance.sim.play import Lineup
-from balance.sim.script import checked, file_of, load_game, mistakes_in
+from balance.sim.script import check_reads_table, checked, file_of, load_game, mistakes_in
 from balance.sim.simulator import Simulator
 from balance.text.language import say
 from balance.text.numbers import listed
@@ -74,6 +74,8 @@ def own_settings(game: Game, settings: Settings) -> Any:
         limit = getattr(changed, "round_limit", 1)
         if not isinstance(limit, int) or limit < 1:
             raise BalanceError(say("round_limit must be a whole number of at least 1"))
+        if any(getattr(changed, name) != defaults[name] for name in settings.game):
+            check_reads_table(game)
     return changed
 
 

@@ -27,6 +27,7 @@ class Unit(NamedTuple):
 
 SHARE = Unit(w.share, w.points, N_("{figure} {change} percentage points"))
 MEAN = Unit(w.mean, w.change, N_("{figure} {change}"))
+UNVARIED = Unit(w.unvaried, w.unvaried_change, MEAN.sentence)
 POINTS = Unit(w.hundredths, w.points, N_("{figure} {change} points"))
 CLEAR = N_("{change} makes a clear difference: {figures}.")
 UNCLEAR = N_("{change} changes nothing by clearly more than luck would.")

@@ -7,15 +7,15 @@ from typing import Any
 
 from balance.errors import BalanceError
 from balance.results.data import ForPeople
-from balance.results.finding import Finding
-from balance.results.page import Block, Findings, Plot
+from balance.results.finding import Finding, worst_first
+from balance.results.page import Block, Findings, Plot, Screen
 from balance.results.result import Result
 from balance.results.table import Table
 from balance.sim.changes import Change, Compared, change_table
 from balance.sim.findings import STOPPED_AS_THEY_ARE, STOPPED_WITH, unfinished_findings
 from balance.sim.outcome import Outcome
 from balance.sim.play import Lineup
-from balance.sim.result import GamesResult
+from balance.sim.result import GamesResult, games_screen
 from balance.sim.simulator import BothWays, Simulator
 from balance.sim.sweep import Sweep
 from balance.text.language import N_, say
@@ -80,9 +80,13 @@ class Reply(Result):
     unfinished: ForPeople[tuple[Finding, ...]] = ()  # of the base game, as a plain run says too
 
     def blocks(self) -> Iterator[Block]:
-        """The tables, and then what follows from them."""
-        yield from self.tables()
+        """The findings, and then the tables behind them."""
         yield Findings((*self.findings, *self.unfinished))
+        yield from self.tables()
+
+    def screen(self) -> Screen:
+        """The findings in brief."""
+        return games_screen((*self.warnings, *self.findings, *self.unfinished), self.played, ())
 
     def tables(self) -> Iterator[Table[Any]]:
         """The tables for people."""
@@ -132,9 +136,33 @@ class Comparisons(Reply):
             if isinstance(each, Sweep):
                 yield from each.tables(self.played)
             else:
-                title = say("{change}, in {setting}", change=each.setting, setting=self.played)
-                headings = say("Base"), say("Changed")
-                yield change_table("compare", title, each.figures, self.note, headings)
+                yield self._change_table(each, each.figures, self.note)
+
+    def screen(self) -> Screen:
+        """Whether each change matters, with the wins, the length and whatever else it moves."""
+        verdicts: list[str] = []
+        tables: list[Block] = []
+        for each in self.asked:
+            if isinstance(each, Sweep):
+                verdicts.append(str(each.finding().message))
+                tables += each.tables(self.played)[:2]
+                continue
+            clear = each.verdict.clear
+            differs = say("{change} makes a clear difference.", change=each.setting)
+            verdicts.append(differs if clear else str(each.finding().message))
+            rows = [
+                row
+                for row in each.figures
+                if row.figure in (*clear, "rounds") or row.figure.startswith("win_")
+            ]
+            note = phrase("A change of a percentage is in percentage points.")
+            tables.append(self._change_table(each, rows, note))
+        findings = worst_first((*self.warnings, *self.findings, *self.unfinished))
+        return Screen(" ".join(verdicts), findings, tuple(tables))
+
+    def _change_table(self, each: Compared, rows: Sequence[Change], note: Text) -> Table[Change]:
+        title = say("{change}, in {setting}", change=each.setting, setting=self.played)
+        return change_table("compare", title, rows, note, (say("Base"), say("Changed")))
 
     def plot(self) -> Plot:
         """The figures along each range."""
@@ -193,7 +221,8 @@ def comparisons(
         if all(step.verdict.identical for step in steps):
             already = N_("--compare {change} changes nothing: the game is already set that way.")
             why = phrase(already if all(same) else simulator.wording.idle, change=question.text)
-            warnings.append(Finding("idle_change", "warning", why))
+            fix = phrase(N_("Compare another value.") if all(same) else simulator.wording.idle_fix)
+            warnings.append(Finding("idle_change", "warning", why, remedy=fix))
     return Comparisons(
         findings=tuple(findings),
         comparisons=tuple(compared.values()),

@@ -1,4 +1,4 @@
-"""The findings that any game can be given: on its seats, and on games that did not end."""
+"""The findings that any game can be given: on its seats, its length and unfinished games."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,15 +7,16 @@ from typing import NamedTuple
 from balance.results.finding import Finding
 from balance.sim import wording as w
 from balance.sim.outcome import Outcome
-from balance.sim.verdicts import OFTEN_UNFINISHED, SeatVerdict
+from balance.sim.verdicts import OFTEN_UNFINISHED, equal_share, seat_judgement, unequal_seats
 from balance.text.language import N_, say
-from balance.text.numbers import counted, whole
-from balance.text.phrase import Text, later, phrase
+from balance.text.numbers import counted, percent, whole
+from balance.text.phrase import Text, joined, later, phrase
 from balance.text.seats import ordinal
 
 STOPPED = N_("{count} of {games} did not finish within {rounds}: {share}.")
 STOPPED_AS_THEY_ARE = N_("{count} of {games} as they are did not finish within {rounds}: {share}.")
 STOPPED_WITH = N_("{count} of {games} with {change} did not finish within {rounds}: {share}.")
+PLAY_MORE = phrase("Play more with --games.")
 
 
 @dataclass(frozen=True)
@@ -23,17 +24,16 @@ class Wording:
     """The sentences that a game may put in its own words, each marked with `N_`."""
 
     playing: str = N_("Playing games")
-    seats_unfair: str = N_("The seats do not win equally often.")
-    seats_fair: str = N_("The seats win about equally often.")
     seats_spread: str = N_(
-        "The {best} player ({best_bot}) wins {most} of games, and the {worst} player "
-        "({worst_bot}) {least}."
+        "The {best} player wins {most} of games, and the {worst} player {least}."
     )
+    length: str = N_("A game takes about {rounds} rounds, usually {few} to {many}.")
     players_differ: str = N_("The bots differ, so this mixes skill with the seat.")
     unfinished_fix: str = N_("Look for a rule that stalls the game, or raise its round_limit.")
     fewer_games: str = N_("These games are long, so fewer were played; --games asks for more.")
     findings_title: str = N_("What the games show")
     idle: str = N_("--compare {change} changes nothing in these games, with these bots.")
+    idle_fix: str = N_("Compare another value, or other bots.")
     paired: str = N_(
         "Both are played with the same luck, so a change is measured game by game. A change of a "
         "percentage is in percentage points."
@@ -54,27 +54,40 @@ IDLE_WITH_DECK = N_(
 )
 
 
-def seat_finding(
-    seats: SeatVerdict, bots: Sequence[str], alike: bool, words: Wording, remedy: Text = ""
-) -> Finding:
-    """Whether the seats are fair. That cannot be told unless the players are `alike`."""
+def seat_finding(runs: Sequence[Outcome], alike: bool, words: Wording, remedy: Text) -> Finding:
+    """Whether the seats are fair, by a run of each kind of bot. The players must be `alike`."""
+    wins = list(zip(*(run.seats for run in runs), strict=True))
+    unequal, even = unequal_seats(runs) if alike else [], equal_share(runs[0])
+    ranked = sorted(range(len(wins)), key=lambda seat: sum(win.value for win in wins[seat]))
+    best = [ranked[-1], *(s for s in ranked if s in unequal and wins[s][0].value > even)][-1]
+    worst = [*(s for s in ranked if s in unequal and wins[s][0].value < even), ranked[0]][0]
     spread = phrase(
         words.seats_spread,
-        best=later(ordinal, seats.best, len(bots)),
-        best_bot=bots[seats.best],
-        most=later(w.share, seats.wins[seats.best]),
-        worst=later(ordinal, seats.worst, len(bots)),
-        worst_bot=bots[seats.worst],
-        least=later(w.share, seats.wins[seats.worst]),
+        best=later(ordinal, best, len(wins)),
+        most=later(w.share_range, wins[best]),
+        worst=later(ordinal, worst, len(wins)),
+        least=later(w.share_range, wins[worst]),
     )
     if not alike:
-        return Finding("seats", "note", spread, detail=phrase(words.players_differ))
-    if seats.unfair:
-        message = phrase(words.seats_unfair)
-        return Finding("seat_advantage", "warning", message, detail=spread, remedy=remedy)
-    if seats.fair:
-        return Finding("seats", "fine", phrase(words.seats_fair), detail=spread)
-    return Finding("seats", "note", spread)
+        return Finding("seats", "note", joined(spread, phrase(words.players_differ)))
+    if unequal:
+        share = phrase("An equal share is {share}.", share=later(percent, even, 0))
+        bots = phrase("The figures come from two kinds of bot.") if len(runs) > 1 else ""
+        return Finding("seat_advantage", "warning", joined(spread, share, bots), remedy=remedy)
+    if all(each.answer == "fair" and each.sure for each in map(seat_judgement, runs)):
+        return Finding("seats", "fine", phrase("The seats win about equally often."))
+    unclear = phrase("These games are too few to tell whether the seats are fair.")
+    return Finding("seats", "note", joined(spread, unclear), remedy=PLAY_MORE, weight=0.5)
+
+
+def length_finding(outcome: Outcome, words: Wording) -> Finding:
+    """How many rounds a game takes."""
+    if outcome.one_length:
+        rounds = later(counted, round(outcome.rounds.value), "round", "rounds")
+        return Finding("length", "note", phrase("Every game took {rounds}.", rounds=rounds))
+    few, many = (later(whole, round(outcome.lengths.at(share).value)) for share in (0.1, 0.9))
+    message = phrase(words.length, rounds=later(w.about, outcome.rounds), few=few, many=many)
+    return Finding("length", "note", message)
 
 
 def unfinished_findings(

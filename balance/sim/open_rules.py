@@ -12,11 +12,12 @@ from balance.results.table import Column, Table
 from balance.sim import wording as w
 from balance.sim.changes import Compared
 from balance.sim.compare import Reply, play_variants, unfinished_with, unfinished_without
-from balance.sim.findings import VerdictName
+from balance.sim.findings import PLAY_MORE, VerdictName
 from balance.sim.simulator import BothWays, Simulator
 from balance.sim.statistics import Estimate
 from balance.sim.verdicts import Firmness, Ruling
-from balance.text.language import N_, say
+from balance.text.language import say
+from balance.text.numbers import listed
 from balance.text.phrase import Text, joined, later, phrase
 
 
@@ -151,7 +152,7 @@ def _unflipped(rules: Sequence[OpenRule]) -> Iterator[Finding]:
             count=unclear,
             total=len(rules),
         )
-        yield Finding("too_few_games", "note", message, remedy=phrase("--games asks for more."))
+        yield Finding("too_few_games", "note", message, remedy=PLAY_MORE)
     if held := len(rest) - unclear:
         message = phrase(
             "{count} of the {total} open rules flipped no verdict beyond luck.",
@@ -166,17 +167,7 @@ def _flipped(simulator: Simulator, rule: OpenRule, text: str) -> Finding:
     for key in rule.flips:
         tables = [each for each in rule.rulings if key in each.flips]
         verdict = phrase(simulator.verdict_names[key].long)
-        if len(rule.rulings) == 1:
-            said.append(later("{}:".format, verdict))
-        else:
-            sentence = (
-                N_("{verdict}: flips for smart and expert alike, so that is firm.")
-                if len(tables) > 1
-                else N_("{verdict}: flips for {bot}; for the other bots it is unclear.")
-                if key in rule.unclear
-                else N_("{verdict}: flips only for {bot}, so it depends on play.")
-            )
-            said.append(phrase(sentence, verdict=verdict, bot=tables[0].bots))
+        said.append(later("{}:".format, verdict))
         said += (
             phrase(
                 "With {bot} as it is, {base}. Changed, {variant}.",
@@ -186,5 +177,10 @@ def _flipped(simulator: Simulator, rule: OpenRule, text: str) -> Finding:
             )
             for each in tables
         )
-    message = phrase("Settle this rule: {change} flips a verdict.", change=rule.setting)
-    return Finding("open_rule", "warning", message, detail=joined(*said))
+    message = phrase(
+        "{change} flips a verdict: {verdicts}.",
+        change=rule.setting,
+        verdicts=later(listed, [phrase(simulator.verdict_names[key].short) for key in rule.flips]),
+    )
+    remedy = phrase("Settle this rule in the rulebook, and set it to match.")
+    return Finding("open_rule", "warning", message, detail=joined(*said), remedy=remedy)

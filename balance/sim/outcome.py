@@ -20,6 +20,11 @@ class Outcome:
     unfinished: Estimate
     lengths: Quantiles  # in rounds
 
+    @property
+    def one_length(self) -> bool:
+        """Whether every game took the same number of rounds."""
+        return len(self.lengths.counts) == 1
+
 
 @dataclass(frozen=True)
 class Comparison:

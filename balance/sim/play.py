@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from balance.defaults import Progress, game_numbers
 from balance.game import Game, Standing, Table
-from balance.sim.script import MistakeError, file_of, mistakes_in, watchdog
+from balance.sim.script import MistakeError, file_of, global_random_line, mistakes_in, watchdog
 from balance.text.language import say
 from balance.text.numbers import whole
 
@@ -207,6 +207,12 @@ def _check_first_games(lineup: Lineup, seed: int) -> None:
     file, numbers = file_of(lineup.game), range(REPLAYED)
     first = play(lineup, seed, numbers)
     if first != play(lineup, seed, numbers[::-1])[::-1]:
+        if line := global_random_line(file, lambda: play(lineup, seed, numbers)):
+            cause = say(
+                "this draws from the module random, so no game can be repeated; draw from "
+                'table.random("NAME") instead'
+            )
+            raise MistakeError(file, line, cause)
         cause = say(
             "the same luck gave two different games; take all chance from table.random(), and "
             "let no game change what the next one starts with"

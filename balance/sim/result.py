@@ -1,19 +1,20 @@
 """The result of `simulate` for any game: seats and length. Our own games add their figures."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from balance.results import table as t
 from balance.results.data import ForPeople, Span
-from balance.results.finding import Finding
-from balance.results.page import Block, Findings, Plot, Points, Prose
+from balance.results.finding import Finding, headline, worst_first
+from balance.results.page import Block, Findings, Plot, Points, Prose, Screen
 from balance.results.result import Result
 from balance.results.table import Column, Table
 from balance.sim import wording as w
 from balance.sim.changes import Compared
 from balance.sim.statistics import Estimate
 from balance.text.language import say
+from balance.text.numbers import counted
 from balance.text.phrase import Text, later, phrase
 from balance.text.seats import place, seat_name
 
@@ -124,11 +125,11 @@ class GamesResult(Result):
         return tables.get("cards") or tables["seats"]
 
     def blocks(self) -> Iterator[Block]:
-        """The tables, and then what follows from them."""
+        """The findings, and then the tables behind them."""
         yield Prose(f"{self.name}: {self.played}.")
+        yield Findings(worst_first(self.findings))
         yield from (table for table in self.tables().values() if table.rows)
         yield Points(say("Assumptions"), self.assumptions)
-        yield Findings(self.findings)
 
     def tables(self) -> dict[str, Table[Any]]:
         """Every table, by its field of `Simulation`."""
@@ -156,8 +157,7 @@ class GamesResult(Result):
             Column(say("Wins"), w.SHARE, lambda row: row.wins),
             *more,
         ]
-        title = say("Wins in {setting}", setting=self.played)
-        return Table(name, title, columns, self.seats, [note], type(self.seats[0]))
+        return Table(name, say("Wins by seat"), columns, self.seats, [note], type(self.seats[0]))
 
     def figures_table(self, name: str, title: str, note: str = "") -> Table[Figure]:
         """The figures that are about no seat or card."""
@@ -174,3 +174,41 @@ class OwnGameResult(GamesResult):
     """The result for a user's own game."""
 
     game: str  # the name of its file
+
+
+@dataclass(frozen=True, kw_only=True)
+class Glance(GamesResult):
+    """What fits on one screen, which needs none of the experiments beside the main run."""
+
+    seats_checked: ForPeople[Mapping[str, tuple[Estimate, ...]]]  # by the bot that checked them
+
+    def screen(self) -> Screen:
+        """The warnings, the notes on seats, cards and length, and each seat's wins."""
+        checked = [
+            Column[Seat](f"{say('Wins')}, {bot}", w.SHARE, _by_seat(wins))
+            for bot, wins in self.seats_checked.items()
+        ]
+        seats = replace(self.seats_table("seats", "", checked), notes=[say(w.INTERVALS)])
+        return games_screen((*self.warnings, *self.findings), self.played, [seats], self.name)
+
+
+def _by_seat(wins: Sequence[Estimate]) -> Callable[[Seat], Estimate]:
+    return lambda row: wins[row.seat]
+
+
+def games_screen(
+    findings: Sequence[Finding], played: Text, tables: Iterable[Block], name: str = ""
+) -> Screen:
+    """A count of the warnings, each of them, the notes in brief, and the tables."""
+    levels = [each.level for each in findings]
+    if {"alarm", "fix"} & set(levels):
+        verdict = f"{headline(findings)} {played}."
+    elif count := levels.count("warning"):
+        warnings = counted(count, "warning", "warnings")
+        verdict = say("{warnings} from {setting}.", warnings=warnings, setting=played)
+    else:
+        verdict = say("No warnings from {setting}.", setting=played)
+    notes = tuple(each.brief for each in findings if each.level in ("note", "fine"))
+    points = [Points(say("What the games show"), notes)] if notes else []
+    verdict = f"{name}: {verdict}" if name else verdict
+    return Screen(verdict, worst_first(findings), (*points, *tables))

@@ -1,6 +1,10 @@
 """Runs a user's Python file, and turns whatever goes wrong in it into a message with its line."""
 
 import ctypes
+import dis
+import linecache
+import random
+import re
 import sys
 import threading
 import traceback
@@ -9,7 +13,7 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import is_dataclass
 from os import PathLike
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, cast
 
 import msgspec
@@ -65,9 +69,11 @@ def load_game(path: str | PathLike[str]) -> Game:
 def checked(game: Any) -> Game:
     """The object itself, if it has the parts of a game."""
     settings, bots = getattr(game, "settings", None), getattr(game, "bots", None)
+    if isinstance(settings, type):
+        cause = say("the brackets are missing; write settings = {name}()", name=settings.__name__)
+        raise _mistake_at(game, r"\s*settings\b[^=]*=", cause)
     fine = {
-        "settings": isinstance(settings, msgspec.Struct)
-        or (is_dataclass(settings) and not isinstance(settings, type)),
+        "settings": isinstance(settings, msgspec.Struct) or is_dataclass(settings),
         "bots": isinstance(bots, Mapping) and bots and all(isinstance(name, str) for name in bots),
         "play": callable(getattr(game, "play", None)),
     }
@@ -77,7 +83,67 @@ def checked(game: Any) -> Game:
         faults.append(say("players must list the table sizes, as in players = [2, 3, 4]"))
     if faults:
         raise MistakeError(file_of(game), None, "; ".join(faults))
+    _check_typed(game, type(settings))
     return cast(Game, game)
+
+
+def _check_typed(game: object, kind: type) -> None:
+    """Python takes a field without a type for a constant, which nothing could then change."""
+    typed = {name for each in kind.__mro__ for name in getattr(each, "__annotations__", ())}
+    for name, value in vars(kind).items():
+        plain = isinstance(value, int | float | str | list | tuple)
+        if plain and name not in typed and not (name.startswith("_") or name.isupper()):
+            cause = say(
+                "{name} has no type, so it is no setting; write {line}",
+                name=name,
+                line=f"{name}: {type(value).__name__} = {value!r}",
+            )
+            raise _mistake_at(game, rf"\s+{re.escape(name)}\s*=", cause)
+
+
+def _mistake_at(game: object, pattern: str, cause: str) -> MistakeError:
+    """A mistake at the first line of the game's file that starts with this pattern."""
+    file = file_of(game)
+    linecache.checkcache(file)
+    lines = enumerate(linecache.getlines(file), 1)
+    return MistakeError(file, next((at for at, s in lines if re.match(pattern, s)), None), cause)
+
+
+def check_reads_table(game: Game) -> None:
+    """Refuses a file whose functions read its own `settings`, since no change would reach those."""
+    file = file_of(game)
+    names = vars(game).values() if isinstance(game, ModuleType) else ()
+    codes = [each.__code__ for each in (*names, *game.bots.values()) if type(each) is FunctionType]
+    lines: dict[str, int | None] = {}
+    while codes:
+        if (code := codes.pop()).co_filename == file:
+            codes += (each for each in code.co_consts if isinstance(each, CodeType))
+            uses = (each for each in dis.get_instructions(code) if each.argval == "settings")
+            lines |= {each.opname: each.positions and each.positions.lineno for each in uses}
+    if names and "LOAD_GLOBAL" in lines and "STORE_GLOBAL" not in lines:
+        cause = say(
+            "this reads the file's settings, which --set and --compare do not change; read "
+            "table.settings instead"
+        )
+        raise MistakeError(file, lines["LOAD_GLOBAL"], cause)
+
+
+def global_random_line(file: str, replay: Callable[[], object]) -> int | None:
+    """The first line of `file` that draws from the module `random` while `replay` runs."""
+    shared, lines = cast(Any, random.random).__self__, list[int]()
+
+    def watch(frame: FrameType, event: str, called: object) -> None:
+        if not lines and event == "c_call" and getattr(called, "__self__", None) is shared:
+            stack = traceback.walk_stack(frame)
+            lines.extend(line for each, line in stack if each.f_code.co_filename == file)
+
+    before = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        replay()
+    finally:
+        sys.setprofile(before)
+    return lines[0] if lines else None
 
 
 def file_of(game: object) -> str:

@@ -12,24 +12,23 @@ from balance.errors import BalanceError
 from balance.results.finding import Finding
 from balance.results.page import Block, Chapter, Input, Points, Prose, Section
 from balance.sim import wording as w
-from balance.sim.changes import MEAN, SHARE, CardChange, Change, win_changes
-from balance.sim.findings import SEATS, VerdictName, Wording, seat_finding, unfinished_findings
+from balance.sim.changes import MEAN, SHARE, UNVARIED, CardChange, Change, win_changes
+from balance.sim.findings import (
+    SEATS,
+    VerdictName,
+    Wording,
+    length_finding,
+    seat_finding,
+    unfinished_findings,
+)
 from balance.sim.outcome import Outcome, compare, outcome
 from balance.sim.play import Lineup
-from balance.sim.result import Figure, GamesResult, OwnGameResult, Rounds, Seat
+from balance.sim.result import Figure, GamesResult, Glance, OwnGameResult, Rounds, Seat
 from balance.sim.script import file_of
 from balance.sim.section import GameSection
 from balance.sim.statistics import Estimate
 from balance.sim.trace import Trace, own_steps
-from balance.sim.verdicts import (
-    SEAT_RATE,
-    SLIGHT,
-    Judgement,
-    Ruling,
-    SeatVerdict,
-    judge_seats,
-    seat_judgement,
-)
+from balance.sim.verdicts import Judgement, Ruling, seat_judgement
 from balance.text.language import N_, say
 from balance.text.numbers import counted
 from balance.text.phrase import Text, later, phrase
@@ -98,29 +97,27 @@ class Simulator:
         """The figures of the main run."""
         return outcome(self.lineup, self.games, self.seed, self.step(say(self.wording.playing)))
 
-    @property
-    def seats(self) -> SeatVerdict:
-        """Whether they are fair."""
-        return judge_seats(self.outcome.seats, SLIGHT, SEAT_RATE, self.outcome.unfinished.value)
-
-    def seat_finding(self, remedy: Text = "") -> Finding:
-        """The same as a finding. It gets the `remedy` if they are unfair."""
-        return seat_finding(self.seats, self.bots, self.players_alike, self.wording, remedy)
-
-    def findings(self) -> tuple[Finding, ...]:
-        """What the games show. If none of them ended, that is all there is to say."""
+    def findings(self, brief: bool = False) -> tuple[Finding, ...]:
+        """What the games show, or if `brief`, the main run alone. Every warning comes from that."""
         found = list(unfinished_findings(self.outcome, self.lineup.round_limit, self.wording))
         if self.outcome.unfinished.value < 1:
-            found += self.own_findings()
+            found += self.main_findings()
+            found += () if brief else self.side_findings()
         return tuple(replace(each, deck=self.name) for each in found)
 
-    def own_findings(self) -> Iterator[Finding]:
-        """What the finished games show."""
-        yield self.seat_finding(
-            phrase("Give the weaker seats a head start as a setting, and try it with --compare.")
-        )
-        length = phrase("A game lasts {rounds} rounds.", rounds=later(w.mean, self.outcome.rounds))
-        yield Finding("length", "note", length)
+    def main_findings(self) -> Iterator[Finding]:
+        """What the finished games of the main run show."""
+        fix = phrase("Give the weaker seats a head start as a setting, and try it with --compare.")
+        yield seat_finding([self.outcome], self.players_alike, self.wording, fix)
+        yield length_finding(self.outcome, self.wording)
+
+    def side_findings(self) -> Iterator[Finding]:
+        """The notes that one screen leaves out, such as those from further experiments."""
+        return iter(())
+
+    def seats_checked(self) -> dict[str, tuple[Estimate, ...]]:
+        """Each seat's wins with the bots that check this run, if any do."""
+        return {}
 
     def assumptions(self, in_report: bool = False) -> tuple[str, ...]:
         """What the figures rest on."""
@@ -130,7 +127,7 @@ class Simulator:
             say("A game stops unfinished after {rounds}.", rounds=limit),
         )
 
-    def shared_fields(self) -> dict[str, Any]:
+    def shared_fields(self, brief: bool = False) -> dict[str, Any]:
         """The fields of a `GamesResult` that are filled in alike for every game."""
         found = self.outcome
         mean, unfinished = found.rounds, found.unfinished
@@ -143,23 +140,39 @@ class Simulator:
             "unfinished": unfinished.value,
             "unfinished_interval": (unfinished.low, unfinished.high),
             "assumptions": self.assumptions(),
-            "findings": self.findings(),
+            "findings": self.findings(brief),
             "name": self.name,
             "played": self.played,
         }
 
+    def glance(self) -> Glance:
+        """The part of `result` that a terminal shows, with no game played for the rest."""
+        return Glance(
+            players=self.lineup.players,
+            seats=self._seat_rows(),
+            seats_checked=self.seats_checked(),
+            figures=(),
+            warnings=self.warnings,
+            notices=self.notices,
+            **self.shared_fields(brief=True),
+        )
+
+    def _seat_rows(self) -> tuple[Seat, ...]:
+        wins = enumerate(self.outcome.seats)
+        return tuple(Seat.of(win, seat=seat, bot=self.bots[seat]) for seat, win in wins)
+
     def result(self) -> GamesResult:
         """The result of a plain `simulate`."""
         found = self.outcome
-        seats = (Seat.of(win, seat=at, bot=self.bots[at]) for at, win in enumerate(found.seats))
+        write = w.unvaried if found.one_length else w.mean
         figures = (
-            Figure.of("rounds", N_("Rounds a game"), found.rounds, w.mean),
+            Figure.of("rounds", N_("Rounds a game"), found.rounds, write),
             Figure.of("unfinished", N_("Games unfinished"), found.unfinished, w.share),
         )
         return OwnGameResult(
             game=self.name,
             players=self.lineup.players,
-            seats=tuple(seats),
+            seats=self._seat_rows(),
             figures=figures,
             **self.shared_fields(),
         )
@@ -184,10 +197,11 @@ class Simulator:
         """Plays the run's games as they are and as `variant`, with the same luck."""
         both = compare(self.lineup, variant, self.games, self.seed, progress)
         old, new = both.base, both.variant
+        unit = UNVARIED if old.one_length and new.one_length else MEAN
         stopped = old.unfinished, new.unfinished, both.unfinished
         figures = (
             *win_changes(old.seats, new.seats, both.seats),
-            Change("rounds", phrase("Rounds"), old.rounds, new.rounds, both.rounds, MEAN),
+            Change("rounds", phrase("Rounds"), old.rounds, new.rounds, both.rounds, unit),
             Change("unfinished", phrase("Unfinished games"), *stopped, SHARE),
         )
         return BothWays(old, new, figures, self.seat_ruling(old, new, both.seats))
@@ -210,35 +224,36 @@ class Simulator:
         """The figures behind a verdict. `named` adds those that another judgement singles out."""
         return later(w.each, w.share, tuple(judgement.figures.values()), " / ")
 
-    def section(self) -> GameSection:
-        """The whole games of a report."""
+    def section(self, alone: bool = False) -> GameSection:
+        """The whole games of a report. If they are `alone` in it, all findings go to its top."""
         if self.asked == 0:
             return GameSection()
         result = self.result()
         opening = say("These figures come from {setting}.", setting=self.played)
         if self.asked is None and self.games < defaults.GAMES:
             opening += " " + say(self.wording.fewer_games)
+        urgent = tuple(f for f in result.findings if alone or f.level != "note" or f.weight)
+        rest = tuple(each.text for each in result.findings if each not in urgent)
         blocks: tuple[Block, ...] = (
             Prose(opening),
-            Points(say(self.wording.findings_title), tuple(each.text for each in result.findings)),
+            *([Points(say(self.wording.findings_title), rest)] if rest else []),
             *result.plots(),
             *(table for table in result.report_tables() if table.rows),
         )
-        urgent = tuple(each for each in result.findings if each.level != "note" or each.weight)
         return GameSection(blocks, urgent, self.assumptions(in_report=True), {"simulate": result})
 
     def chapter(self) -> Chapter:
         """The report on a game that has no deck."""
         if self.asked == 0:
             raise BalanceError(say("a game's report needs games; --games cannot be 0 with --game"))
-        game, section = self.lineup.game, self.section()
+        game, section = self.lineup.game, self.section(alone=True)
         digest = hashlib.sha256(Path(file_of(game)).read_bytes()).hexdigest()
         unchanged = replace(self.lineup, settings=game.settings)
         return Chapter(
             name=self.name,
             size=counted(self.games, "game", "games"),
             inputs=(Input(self.name, None, digest),),
-            findings=self.findings(),
+            findings=section.findings,
             sections=(Section(say("Whole games"), section.blocks, self.name),),
             assumptions=section.assumptions,
             results=section.results,

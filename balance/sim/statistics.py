@@ -16,6 +16,8 @@ FALSE_ALARM_RATE = 1e-6  # for a whole run, so it is shared out among the run's 
 # A report tests in parts: each deck's cross-check, its verdicts and its whole games.
 PARTS_OF_A_RUN = 20
 Z95 = 1.959963984540054
+# Student's t about the normal point Z95, in powers of 1 / freedom (Fisher's expansion).
+_STUDENT_SERIES = (2.3722712302985607, 2.8224986157396086, 2.555849679507719, 1.5895340533938196)
 GROUPS = 256  # enough that a jackknife's own noise is about 4% of the interval's width
 
 
@@ -166,6 +168,8 @@ def surprising(hits: int, trials: int, chance: float, rate: float) -> bool:
 
 def student(freedom: int) -> float:
     """The two-sided 95% point of Student's t."""
+    if freedom >= 100:  # the series is then right to ten places, and spares loading SciPy
+        return Z95 + sum(term / freedom**power for power, term in enumerate(_STUDENT_SERIES, 1))
     from scipy.special import stdtrit
 
     return float(stdtrit(freedom, 0.975))

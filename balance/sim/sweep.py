@@ -111,7 +111,8 @@ class Sweep:
                 return "█" * round(BAR * each.value / most) if each and most > 0 else ""
 
             def cell(value: int | None) -> str:
-                return first.unit.figure(each) if (each := found[value]) else say("unclear")
+                unit = first.unit if value is None else rows[key][value].unit
+                return unit.figure(each) if (each := found[value]) else say("unclear")
 
             columns = [
                 setting,

@@ -134,12 +134,6 @@ def _overturned(old: Judgement, new: Judgement, changes: Mapping[str, Estimate])
     return any(surely(each) and abs(each.value) > SLIGHT for each in moved)
 
 
-def narrowed(found: Estimate, times: float) -> Estimate:
-    """The same figure, had it come from so many times the games."""
-    ends = (found.value + (end - found.value) / times**0.5 for end in (found.low, found.high))
-    return Estimate(found.value, *ends)
-
-
 def in_order(figures: Mapping[str, Estimate], leaders: Iterable[str]) -> frozenset[tuple[str, str]]:
     """Each leader, paired with every figure whose interval lies wholly below its own."""
     return frozenset(
@@ -152,14 +146,40 @@ def in_order(figures: Mapping[str, Estimate], leaders: Iterable[str]) -> frozens
 
 def seat_judgement(outcome: Outcome) -> Judgement:
     """The verdict on a run's seats: "fair" or "unfair"."""
-    unfinished = outcome.unfinished.value
-    seats = judge_seats(outcome.seats, SLIGHT, SEAT_RATE, unfinished)
+    seats = judge_seats(outcome.seats, SLIGHT, SEAT_RATE, outcome.unfinished.value)
     wins = {str(seat): win for seat, win in enumerate(seats.wins)}
-    even = (1 - unfinished) / len(wins)
-    if all(abs(win.value - even) <= SLIGHT for win in seats.wins):
+    if all(abs(win.value - equal_share(outcome)) <= SLIGHT for win in seats.wins):
         return Judgement("fair", seats.fair, wins)
     ahead = in_order(wins, [str(seats.best)]) if seats.unfair else None
     return Judgement("unfair", seats.unfair, wins, ahead=ahead)
+
+
+def unequal_seats(runs: Sequence[Outcome]) -> list[int]:
+    """The seats that every run puts on one side of an equal share, and some run over `SLIGHT` away.
+
+    Both go by the 95% intervals, and that run must also rule out luck at `SEAT_RATE`. No seat is
+    named if the runs put one far out on opposite sides.
+    """
+    found = []
+    for seat in range(len(runs[0].seats)):
+        sides, far = set(), set()
+        for run in runs:
+            win, even = run.seats[seat], equal_share(run)
+            side = "above" if win.low > even else "below" if win.high < even else "unclear"
+            sides.add(side)
+            sure = win.above(even, SEAT_RATE) or win.below(even, SEAT_RATE)
+            if sure and max(win.low - even, even - win.high) > SLIGHT:
+                far.add(side)
+        if len(far) > 1:
+            return []
+        if far == sides:
+            found.append(seat)
+    return found
+
+
+def equal_share(outcome: Outcome) -> float:
+    """What each seat would win if they shared the finished games equally."""
+    return (1 - outcome.unfinished.value) / len(outcome.seats)
 
 
 def surely(found: Estimate) -> bool:

@@ -24,6 +24,31 @@ def mean(found: Estimate) -> str:
     return _give_or_take(found, 1, "")
 
 
+def about(found: Estimate) -> str:
+    """A mean for a sentence, with no more places than its interval supports."""
+    return digits(f"{found.value:,.{int(reach(found) < 0.5)}f}")
+
+
+def share_range(shares: Sequence[Estimate]) -> str:
+    """What several tables of bots make of a share, as in "28% to 32%", or else "about 28%"."""
+    low, high = (numbers.percent(pick(each.value for each in shares), 0) for pick in (min, max))
+    if len(shares) == 1 and reach(shares[0]) > 0.05:  # too rough to go without its interval
+        return share(shares[0])
+    if low == high:
+        return say("about {share}", share=low)
+    return say("{low} to {high}", low=low, high=high)
+
+
+def unvaried(found: Estimate) -> str:
+    """A count that was the same in every game."""
+    return whole(round(found.value))
+
+
+def unvaried_change(found: Estimate) -> str:
+    """The change of such a count."""
+    return f"{found.value:+.0f}" if found.value else "0"
+
+
 def change(found: Estimate) -> str:
     """A change of a mean, with its sign."""
     return _give_or_take(found, 1, "+")

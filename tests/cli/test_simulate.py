@@ -52,11 +52,11 @@ def test_the_figures_of_a_game_solved_by_hand(run):
         assert seat["win"] == pytest.approx(0.5, abs=0.04)
 
 
-def test_it_ends_with_the_findings_and_fits_80_columns(run):
-    out = run("simulate uneven.csv --games 1000 --bots simple")[1]
+def test_it_starts_with_the_findings_and_fits_80_columns(run):
+    out = run("simulate uneven.csv --games 1000 --bots simple --all")[1]
     text = " ".join(out.split())
     assert "1,000 games with 4 simple bots" in text[:140]
-    assert "reward does not make up for being dealt it" in text.rpartition("Assumptions")[2]
+    assert "reward does not make up for being dealt it" in text.partition("Wins by seat")[0]
     assert max(map(len, out.splitlines())) <= 80
     rows = csv.DictReader(io.StringIO(run("simulate uneven.csv --games 1000 --format csv")[1]))
     effects = {row["id"]: float(row["effect_value"]) for row in rows}
@@ -89,7 +89,7 @@ def test_each_comparison_is_paired_with_the_base_game(run):
     assert short["rounds"]["base"]["value"] == found["rounds"]["mean"]
     assert short["unfinished"]["change"]["value"] == pytest.approx(1 / 4, abs=0.05)
     out = run(f"simulate {line}")[1]
-    assert "zocken.round_limit=1 makes a clear difference" in out
+    assert "zocken.round_limit=1 makes a clear difference" in " ".join(out.split())
     assert max(map(len, out.splitlines())) <= 80
 
 
@@ -131,7 +131,7 @@ def test_the_compile_notice_is_a_plain_line_and_ctrl_c_is_quiet(run, monkeypatch
         raise KeyboardInterrupt
 
     monkeypatch.setattr(ZockenSimulator, "result", interrupted)
-    code, out, err = run("simulate uneven.csv")
+    code, out, err = run("simulate uneven.csv --all")
     assert (code, out, err.strip()) == (130, "", "Compiling the game.")
 
 

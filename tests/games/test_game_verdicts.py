@@ -57,14 +57,13 @@ def played(tmp_path_factory):
 def findings(simulator, outcome=None, expert=None, **results):
     """Text and level, had the games come out with these figures, and `expert` with its own."""
     found, changed = simulator.found, copy(simulator)
-    for known in ("outcome", "verdicts"):
-        vars(changed).pop(known, None)
     changed.found = replace(found, outcome=replace(found.outcome, **outcome or {}), **results)
+    changed.outcome = changed.found.outcome
     if isinstance(changed, ZockenSimulator):
         actions, outcomes = changed.found.actions, {changed.bots: changed.outcome}
         if set(changed.bots) == {"smart"}:
             outcomes[("expert",) * 4] = replace(changed.outcome, **expert or {})
-        changed.opinions = tuple(
+        changed.opinions = changed.full_opinions = tuple(
             Opinion(bots, each, actions, judgements(changed.setup, each, actions))
             for bots, each in outcomes.items()
         )
@@ -104,27 +103,29 @@ def test_only_a_change_beyond_luck_is_clear():
 
 @pytest.mark.parametrize("game", ["zocken", "race"])
 @pytest.mark.parametrize(
-    ("seats", "expected"),
-    [(wins(UNEVEN), "warning"), (wins(EVEN), "fine"), (wins(UNEVEN, 50), None)],
+    ("seats", "words", "expected"),
+    [
+        (wins(UNEVEN), "The last player wins about 40%", "warning"),
+        (wins(EVEN), "equally often", "fine"),
+        (wins(UNEVEN, 50), "whether the seats are fair. Play more", "note"),
+    ],
 )
-def test_seats(played, game, seats, expected):
-    assert level(findings(played(game), {"seats": seats}), "equally often") == expected
+def test_seats(played, game, seats, words, expected):
+    assert level(findings(played(game), {"seats": seats}), words) == expected
 
 
 @pytest.mark.parametrize(
     ("seats", "words", "expected"),
     [
-        (wins(UNEVEN), "Firm: smart and expert bots agree", "warning"),
+        (wins((0.24, 0.24, 0.25, 0.27)), "last player wins 27% to 40% of games", "warning"),
         (wins(EVEN), "seats are fair depends on how people play", "note"),
         (wins(UNEVEN[::-1]), "seats are fair depends on how people play", "note"),
-        (wins(EVEN, 50), "Not firm: too few games", "note"),
+        (wins(EVEN, 50), "too few to tell whether the seats are fair", "note"),
     ],
 )
 def test_only_what_the_expert_confirms_is_a_warning(played, seats, words, expected):
     found = findings(played("zocken"), {"seats": wins(UNEVEN)}, expert={"seats": seats})
-    (text,) = (text for text in found if "from the first player to the last" in text)
-    assert words in text and found[text] == expected
-    assert "40.0%" in text and f"{seats[0].value:.1%}" in text
+    assert level(found, words) == expected
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,7 @@ def test_only_what_the_expert_confirms_is_a_warning(played, seats, words, expect
 )
 def test_seats_are_not_blamed_when_the_players_differ(played, game, bots):
     found = findings(played(game, bots), {"seats": wins(UNEVEN)})
-    assert (level(found, "differ, so"), level(found, "equally often")) == ("note", None)
+    assert (level(found, "differ, so"), level(found, "equal share is 25%.")) == ("note", None)
 
 
 @pytest.mark.parametrize("game", ["zocken", "race"])
@@ -152,7 +153,7 @@ def test_unfinished_games_and_length(played, game, count, expected):
         (near(-0.01), "nearly makes up", "fine"),
         (near(0), "about makes up", "fine"),
         (near(-0.05, 0.04), "Too few games to tell", "note"),
-        (None, "Play more games", "note"),
+        (None, "Play more with --games", "note"),
     ],
 )
 def test_hard_cards(played, effect, words, expected):
@@ -172,9 +173,9 @@ def test_a_lopsided_table_cannot_show_that_rewards_are_fine(played):
 def test_best_and_worst_cards_are_named_only_when_sure(played):
     simulator = played("zocken")
     found = findings(simulator, with_effects(simulator, near(0.002), near(-0.05), near(0)))
-    assert level(found, "worst card to be dealt is C4") and not level(found, "best card")
+    assert level(found, "worst card to be dealt was C4") and not level(found, "best card")
     found = findings(simulator, with_effects(simulator, near(0.05), near(-0.002), near(0)))
-    assert level(found, "best card to be dealt is C2") and not level(found, "worst card")
+    assert level(found, "best card to be dealt was C2") and not level(found, "worst card")
 
 
 @pytest.mark.parametrize(("spread", "expected"), [(near(0.02), "note"), (near(0.001), None)])
@@ -202,12 +203,13 @@ def test_actions(played):
         replace(a, bought=near(int(a.action in losses)), loss_per_chip=losses.get(a.action))
         for a in simulator.found.actions
     )
-    found = findings(simulator, {"seats": wins(UNEVEN)}, actions=actions)
+    bought = {"purchases": tuple(each.bought for each in actions)}
+    found = findings(simulator, bought | {"seats": wins(UNEVEN)}, actions=actions)
     assert level(found, "The forced draw measured best")
     assert level(found, "never bought the extra roll")
     assert level(found, "favour later seats") == "warning"
-    early = findings(simulator, {"seats": wins(UNEVEN[::-1])}, actions=actions)
-    assert not level(early, "favour later seats")
+    early = findings(simulator, bought | {"seats": wins(UNEVEN[::-1])}, actions=actions)
+    assert not level(early, "favour later seats") and level(early, "dearer forced draw")
 
 
 def test_steals_are_said_to_change_only_what_they_surely_do(played):
@@ -265,3 +267,13 @@ def test_a_result_can_be_pickled_and_then_shown_in_german(played, game):
             each.text for each in played(game).findings()
         ]
         assert "Runden" in " ".join(each.text for each in result.findings)
+
+
+@pytest.mark.parametrize("game", ["zocken", "race"])
+def test_one_screen_has_the_figures_and_warnings_of_the_whole_result(played, game):
+    whole, glance = played(game).result(), copy(played(game)).glance()
+    assert [seat.wins for seat in glance.seats] == [seat.wins for seat in whole.seats]
+    assert glance.rounds == whole.rounds
+    shown, rest = len(glance.findings), whole.findings
+    assert [each.text for each in glance.findings] == [each.text for each in rest[:shown]]
+    assert {each.level for each in rest[shown:]} == {"note"}

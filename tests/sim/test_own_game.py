@@ -12,6 +12,7 @@ import pytest
 import balance
 from balance.cli import main
 from balance.project.own_game import OwnSimulator
+from balance.results.page import Points
 from balance.run import plan
 from balance.sim.script import load_game
 
@@ -169,7 +170,7 @@ def test_it_can_use_the_solved_odds_of_a_deck(run):
         ("s = [1, 0]\nyield s\ns[1] = 5", "line 7: play ended in the middle of a round"),
         ("yield [1, 0]\ntable.random()", "line 7: play ended in the middle of a round"),
         ("while True:\n    yield [0, 0]", "my.py, line 9: none of 50 games ended"),
-        ("import random\nyield [random.random(), 0]", "my.py: the same luck gave two"),
+        ("import random\nyield [random.random(), 0]", "my.py, line 9: this draws from the module"),
         ("table.settings.limit += 1\nyield [table.settings.limit, 0]", "the same luck gave two"),
     ],
 )
@@ -187,7 +188,9 @@ def test_a_round_that_never_ends_is_stopped(run, monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("settings = Settings()", "settings = Settings", "needs settings"),
+        ("settings = Settings()", "settings = Settings", "line 5: the brackets are missing"),
+        ("settings = Settings()", "", "needs settings"),
+        ("limit: int = 3", "limit = 3", "line 4: limit has no type"),
         ('{"Only": None}', "{}", "needs bots"),
         ("def play", "def ploy", "needs a function play"),
         ("def play(table)", "def play()", "my.py, line 7: TypeError"),
@@ -218,3 +221,25 @@ def test_a_missing_part_is_named(run, old, new, said):
 def test_a_bad_flag_says_why(run, flags, said):
     code, _, err = run(f"--game pig.py {flags}")
     assert code == 2 and said in err
+
+
+def test_a_change_that_cannot_reach_the_game_is_refused(run):
+    body = "yield [0, 0]\nyield [settings.limit, 0]"
+    assert run("--game my.py --games 5", body)[0] == 0
+    for flag in ("--set", "--compare"):
+        code, _, err = run(f"--game my.py --games 5 {flag} limit=4")
+        assert code == 2 and "my.py, line 9: this reads the file's settings" in err
+
+
+def test_a_length_that_never_varies_has_no_margin(run):
+    body = "for _ in range(table.settings.limit):\n    yield [0, 0]"
+    out = run("--game my.py --games 50 --all", body)[1]
+    assert "Every game took 3 rounds." in out and "3.00" not in out
+    assert re.search(r"Rounds +3 +5 +\+2\n", run("--game my.py --games 50 --compare limit=5")[1])
+
+
+def test_a_report_states_each_finding_once(run):
+    run("--game my.py --games 1", "yield [1, 0]")
+    chapter = OwnSimulator("my.py", plan(2, games=200)).chapter()
+    assert [each.kind for each in chapter.findings] == ["seat_advantage", "length"]
+    assert not any(isinstance(block, Points) for block in chapter.sections[0].blocks)

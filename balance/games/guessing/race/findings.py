@@ -13,10 +13,8 @@ from balance.text.phrase import later, phrase
 from balance.text.seats import ordinal
 
 
-def race_findings(
-    race: RaceSetup, found: RaceResults, names: Mapping[str, str], seats: Finding
-) -> Iterator[Finding]:
-    """Everything that the finished races show, with the finding on `seats` in its place."""
+def caveats(race: RaceSetup, names: Mapping[str, str]) -> Iterator[Finding]:
+    """What these races take on trust."""
     if unrated := [names[card.id] for card in race.cards if is_unrated(card)]:
         message = phrase(
             "These races include unrated cards at the default strength: {names}.",
@@ -29,8 +27,10 @@ def race_findings(
             "luck alone."
         )
         yield Finding("fitted_in_race", "note", message)
-    yield seats
-    yield from _length(race, found)
+
+
+def side_findings(race: RaceSetup, found: RaceResults) -> Iterator[Finding]:
+    """What the experiments on steals and skill show."""
     if found.steals:
         yield _steals(found.steals, race.players)
     yield from _skill(race, found)
@@ -68,26 +68,6 @@ def _steals(both: RaceComparison, players: int) -> Finding:
         )
     )
     return Finding("steals", "note", message, detail=detail)
-
-
-def _length(race: RaceSetup, found: RaceResults) -> Iterator[Finding]:
-    outcome = found.outcome
-    share = outcome.overall["reader_share"]
-    yield Finding(
-        "length",
-        "note",
-        phrase(
-            "A race to field {track} takes {rounds} rounds.",
-            track=race.rules.track,
-            rounds=later(w.mean, outcome.rounds),
-        ),
-        detail=phrase(
-            "Reading earns {share} of the points, and guessing the rest.",
-            share=later(w.share, share),
-        )
-        if share
-        else "",
-    )
 
 
 def _skill(race: RaceSetup, found: RaceResults) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from balance.games.guessing.assumptions import all_assumptions, race_assumptions
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.reader import build_clue_deck
 from balance.games.guessing.race import experiments
-from balance.games.guessing.race.findings import race_findings
+from balance.games.guessing.race.findings import caveats, side_findings
 from balance.games.guessing.race.game import Race
 from balance.games.guessing.race.result import (
     FIGURES,
@@ -32,11 +32,12 @@ from balance.sheets.deck import shuffled
 from balance.sheets.read.header import find_header
 from balance.sheets.read.table import Rows
 from balance.sheets.result import about, deck_warnings
+from balance.sim import wording as w
 from balance.sim.changes import Change, win_changes
-from balance.sim.findings import IDLE_WITH_DECK, Wording
+from balance.sim.findings import IDLE_WITH_DECK, Wording, length_finding, seat_finding
 from balance.sim.open_rules import OtherReading
 from balance.sim.play import Lineup
-from balance.sim.result import Figure
+from balance.sim.result import Figure, Glance
 from balance.sim.simulator import BothWays, Simulator
 from balance.text.language import N_, say
 from balance.text.numbers import counted, listed
@@ -52,8 +53,7 @@ class RaceSimulator(Simulator):
     wording = Wording(
         playing=N_("Playing races"),
         idle=IDLE_WITH_DECK,
-        seats_unfair=N_("The seats do not win the race equally often."),
-        seats_fair=N_("The seats win the race about equally often."),
+        length=N_("A race takes about {rounds} rounds, usually {few} to {many}."),
         seats_spread=N_("The {best} player wins {most} of races, and the {worst} player {least}."),
         players_differ=N_("The players differ, so this mixes their play with the seat."),
         unfinished_fix=N_(
@@ -99,9 +99,28 @@ class RaceSimulator(Simulator):
         """The figures of the main run."""
         return self.found.outcome
 
-    def own_findings(self) -> Iterator[Finding]:
-        """What the finished races show."""
-        return race_findings(self.race, self.found, self.names, self.seat_finding())
+    def glance(self) -> Glance:
+        """Plays the main run alone, which `found` would play beside the races without steals."""
+        step = self.step(say(self.wording.playing))
+        self.outcome = experiments.outcome(self.race, self.games, self.seed, step)
+        return super().glance()
+
+    def main_findings(self) -> Iterator[Finding]:
+        """What the finished races of the main run show."""
+        yield from caveats(self.race, self.names)
+        fix = phrase("Play several races, and let each player read first in turn.")
+        yield seat_finding([self.outcome], self.players_alike, self.wording, fix)
+        yield length_finding(self.outcome, self.wording)
+        if share := self.outcome.overall["reader_share"]:
+            message = phrase(
+                "Reading earns {share} of the points, and guessing the rest.",
+                share=later(w.share_range, [share]),
+            )
+            yield Finding("reader_share", "note", message)
+
+    def side_findings(self) -> Iterator[Finding]:
+        """What steals and skill do."""
+        return side_findings(self.race, self.found)
 
     def assumptions(self, in_report: bool = False) -> tuple[str, ...]:
         """What the figures rest on. A report has those of a single round already."""

@@ -1,18 +1,19 @@
 """A run of whole games, and the experiments that replay it with one thing changed."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from itertools import count, pairwise
-from typing import TypeVar
+from itertools import pairwise
+from operator import call
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from balance.arrays import Floats
-from balance.defaults import TABLE_SIZES, Progress, check_games
+from balance.defaults import TABLE_SIZES, Progress
 from balance.errors import BalanceError
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, solved_for
 from balance.games.zocken.play.actions import ACTIONS, CODES
@@ -58,7 +59,6 @@ SIDE_GAMES = (10_000, 30_000)  # the cap rises in a long run; these games are he
 MAIN_PER_SIDE = 20
 OWN_BOT_GAMES = 200  # a user's bot is played in Python, far more slowly
 LONG_GAME = 20  # rounds; a deck that drags on gets fewer games in its experiments
-STEPS = 2 + len(ACTIONS) + len(TABLE_SIZES)
 
 PARTS = 4  # a run changes one card in this many, which leaves the flow of chips much as it was
 BANDS = 4  # of odds, among the cards for one number of players
@@ -323,9 +323,21 @@ def action_worth(experiment: Experiment, action: str, bought: Estimate) -> Actio
 def action_worths(setup: Setup, main: Outcome, games: int, seed: int) -> tuple[ActionWorth, ...]:
     """The experiments on actions alone, in games that follow those of `main`."""
     experiment = Experiment(setup, games, seed, first_game=main.games)
-    # Each is too short to be split among the cores, so they run side by side.
+    return tuple(_side_by_side(setup, _action_jobs(experiment, main)))
+
+
+def _action_jobs(experiment: Experiment, main: Outcome) -> list[Callable[[], ActionWorth]]:
+    bought = zip(ACTIONS, main.purchases, strict=True)
+    return [partial(action_worth, experiment, *each) for each in bought]
+
+
+def _side_by_side(setup: Setup, jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
+    """The results in order. One experiment is too short to be split among the cores."""
+    if any(map(callable, setup.bots)):  # a user's bot is played in the caller's thread
+        yield from map(call, jobs)
+        return
     with ThreadPoolExecutor(cores()) as pool:
-        return tuple(pool.map(partial(action_worth, experiment), ACTIONS, main.purchases))
+        yield from pool.map(call, jobs)
 
 
 def _mean(gains: Floats) -> Estimate:
@@ -336,30 +348,16 @@ def _mean(gains: Floats) -> Estimate:
 
 def run_experiments(
     setup: Setup,
-    games: int,
+    main: Outcome,
     seed: int,
     progress: Progress | None = None,
     *,
     rewards: RewardSettings | None = None,
     basis: Basis = USUAL,
-    side_games: int | None = None,
 ) -> GameResults:
-    """Every figure for one game. `basis` must be the one that `setup.cards` were solved on."""
-    check_games(games)
-    rewards = rewards or RewardSettings()
-    side = min(games, side_cap(setup, games, 0)) if side_games is None else side_games
-    check_games(side)
-    report = progress or (lambda done, total: None)
-    share, steps = side, count(1)
-    total = games + STEPS * share
-
-    def done(result: T) -> T:
-        report(games + next(steps) * share, total)
-        return result
-
-    main = outcome(setup, games, seed, lambda played, _: report(played, total))
-    if side_games is None:
-        side = min(games, side_cap(setup, games, main.rounds.value))
+    """The experiments beside `main`. `basis` must be the one that `setup.cards` were solved on."""
+    rewards, games = rewards or RewardSettings(), main.games
+    side = min(games, side_cap(setup, games, main.rounds.value))
     experiment = Experiment(setup, side, seed, first_game=games)
 
     def table(players: int) -> TableSize | None:
@@ -369,16 +367,20 @@ def run_experiments(
         other = resized(setup, players, basis)
         return table_size(other, side, seed) if other else None
 
-    return GameResults(
-        outcome=main,
-        tables=tuple(size for players in TABLE_SIZES if (size := done(table(players)))),
-        chip=done(chip_worth(experiment)),
-        neutral=done(neutral_rewards(experiment, main, rewards.min_chips, rewards.max_chips)),
-        actions=tuple(
-            done(action_worth(experiment, action, bought))
-            for action, bought in zip(ACTIONS, main.purchases, strict=True)
-        ),
-    )
+    jobs: list[Callable[[], Any]] = [
+        partial(neutral_rewards, experiment, main, rewards.min_chips, rewards.max_chips),
+        partial(chip_worth, experiment),
+        *_action_jobs(experiment, main),
+        *(partial(table, players) for players in TABLE_SIZES),
+    ]
+    done = []
+    for result in _side_by_side(setup, jobs):
+        done.append(result)
+        if progress:
+            progress(len(done), len(jobs))
+    neutral, chip, *rest = done
+    actions, tables = rest[: len(ACTIONS)], rest[len(ACTIONS) :]
+    return GameResults(main, tuple(filter(None, tables)), chip, neutral, tuple(actions))
 
 
 def side_cap(setup: Setup, games: int, rounds: float) -> int:

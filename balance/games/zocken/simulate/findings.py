@@ -5,18 +5,18 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from balance.games.zocken.analysis import TaskAnalysis
-from balance.games.zocken.play.actions import ACTIONS
+from balance.games.zocken.play.actions import ACTIONS, CODES
 from balance.games.zocken.rewards.findings import flat_findings
 from balance.games.zocken.rewards.judge import entries_of, flat_rewards
 from balance.games.zocken.rewards.ranking import rank_cards
-from balance.games.zocken.simulate.firmness import Opinion, games_to_tell
-from balance.games.zocken.simulate.verdicts import ChipVerdict, NeutralVerdict
+from balance.games.zocken.simulate.firmness import Opinion, firmness_of, singled_out
+from balance.games.zocken.simulate.verdicts import NeutralVerdict, judge_hard_cards, judge_neutral
 from balance.results.finding import Finding, Level
 from balance.sim import wording as w
-from balance.sim.findings import SEATS, VerdictName
+from balance.sim.findings import PLAY_MORE, SEATS, VerdictName, length_finding, seat_finding
 from balance.sim.verdicts import Judgement
 from balance.text.language import N_, say, say_for
-from balance.text.numbers import counted, listed, percent
+from balance.text.numbers import counted, listed, percent, whole
 from balance.text.phrase import Text, joined, later, phrase
 
 if TYPE_CHECKING:
@@ -39,85 +39,87 @@ _MAKES_UP: dict[str, tuple[Level, str]] = {
     "unclear": ("note", _CANNOT_TELL),
 }
 _EXTREMES = {
-    "worst_card": N_("The worst card to be dealt is {name}, at {effect} points."),
-    "best_card": N_("The best card to be dealt is {name}, at {effect} points."),
+    "worst_card": N_("The worst card to be dealt was {name}, at {effect} points."),
+    "best_card": N_("The best card to be dealt was {name}, at {effect} points."),
 }
-_CHIP_SIGNS = {
-    "helps": "",
-    "hurts": N_("Below 0 means that these bots spend it badly, not that chips do harm."),
-    "unclear": N_("These games cannot tell that from nothing."),
+_EVEN_OUT = {
+    "too_little": N_("Make those cards easier: `balance tune --vary dice,rolls` proposes how."),
+    "too_much": N_("Pay fewer chips for those cards."),
 }
 
 
-def game_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
-    """Everything that the finished games show."""
-    verdicts = simulator.verdicts
+def main_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
+    """What the main run shows, and that of the bots that check it."""
     yield from _flat(simulator.tasks)
-    hard = _hard_cards(simulator)
-    yield from _checked(simulator, "hard_cards", hard) if verdicts.hard_cards else [hard]
+    yield from _hard_cards(simulator)
+    yield _seats(simulator)
+    yield _length(simulator)
     yield from _extremes(simulator)
-    if verdicts.neutral:
-        neutral, bots = _neutral(simulator, verdicts.neutral), later(w.name_bots, simulator.bots)
-        only = phrase("Not firm: only {bots} measured this.", bots=bots)
-        yield replace(neutral, detail=joined(neutral.detail, only))
-    yield _chip(verdicts.chip)
-    late_draws = phrase(
-        "Forced draws in the last round favour later seats; compare with the setting "
-        "zocken.last_round_draw=false."
-    )
-    seats = simulator.seat_finding(late_draws if verdicts.late_draws else "")
-    yield from _checked(simulator, "seats", seats)
-    yield from _actions(simulator)
-    yield from _luck(simulator)
-    yield from _length(simulator)
-    yield _box(simulator)
     if len(simulator.opinions) == 1:
-        bots = later(listed, ("smart", "expert"), "or")
         yield Finding(
             "unchecked",
             "note",
-            phrase("These verdicts hold for these bots only, and none is firm."),
-            remedy=phrase("With {bots} in every seat, each is checked by the other.", bots=bots),
+            phrase("These verdicts hold for these bots only."),
+            remedy=phrase("Without --bots, two kinds of bot check each other."),
             weight=0.1,
         )
 
 
-def _checked(simulator: "ZockenSimulator", key: str, finding: Finding | None) -> Iterator[Finding]:
+def side_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
+    """What the experiments on rewards, chips, actions and table sizes show."""
+    spread = simulator.outcome.effect_spread
+    if neutral := judge_neutral(simulator.setup, simulator.found.neutral, spread):
+        yield _neutral(simulator, neutral)
+    yield _chip(simulator)
+    yield from _actions(simulator)
+    yield from _luck(simulator)
+    yield _box(simulator)
+
+
+def _checked(
+    simulator: "ZockenSimulator", opinions: Sequence[Opinion], key: str, finding: Finding | None
+) -> Iterator[Finding]:
     """The finding as firmly as it may be said. Without one, only a disagreement is news."""
-    firmness = simulator.firmness(key)
+    firmness = firmness_of(opinions, key)
     if firmness == "depends":
         verdict = phrase(VERDICT_NAMES[key].long)
         message = phrase("{verdict} depends on how people play.", verdict=verdict)
-        both = joined(*(_with(simulator, key, each) for each in simulator.opinions))
+        named = singled_out(opinions, key)
+        both = joined(*(_with(simulator, key, each, named) for each in opinions))
         yield Finding("depends_on_play", "note", message, detail=both, weight=1)
-    elif finding and firmness:
-        own, other = simulator.opinions
-        level, weight, checker = finding.level, finding.weight, other.bots[0]
-        if firmness == "firm":
-            said = phrase("Firm: {one} and {other} bots agree.", one=own.bots[0], other=checker)
-        else:
-            games = games_to_tell(simulator.setup, own, other, key)
-            said = joined(
-                phrase(
-                    "Not firm: too few games to tell whether {other} bots agree.", other=checker
-                ),
-                phrase("If the figures hold, {games} games should tell.", games=games)
-                if games
-                else phrase("It is so close that more games are unlikely to tell."),
-            )
-            level, weight = "note", weight or float(level != "note")
-        # What is firm and only a note needs no second set of figures; the tables have them.
-        figures = "" if (firmness, level) == ("firm", "note") else _with(simulator, key, other)
-        detail = joined(finding.detail, said, figures)
-        yield replace(finding, level=level, detail=detail, weight=weight)
+    elif finding and firmness == "unclear" and finding.level != "note":
+        doubt = phrase("It is unclear whether {other} bots agree.", other=opinions[1].bots[0])
+        message = joined(finding.message, doubt)
+        yield replace(finding, level="note", message=message, remedy=PLAY_MORE, weight=1)
     elif finding:
         yield finding
 
 
-def _with(simulator: "ZockenSimulator", key: str, opinion: Opinion) -> Text:
+def _seats(simulator: "ZockenSimulator") -> Finding:
+    rules, outcome, opinions = simulator.setup.rules, simulator.outcome, simulator.opinions
+    remedy: Text = phrase("Play several games, and let each player start in turn.")
+    if outcome.purchases[CODES["force_draw"]].value:
+        late = outcome.seats[-1].value > outcome.seats[0].value
+        if late and rules.last_round_draw:
+            remedy = phrase(
+                "Forced draws in the last round favour later seats; compare with the setting "
+                "zocken.last_round_draw=false."
+            )
+        elif not late:
+            dearer = phrase(
+                "A dearer forced draw may narrow the gap: try --compare {change}.",
+                change=f"zocken.force_draw_cost={2 * max(1, rules.costs[CODES['force_draw']])}",
+            )
+            remedy = joined(remedy, dearer)
+    runs = [each.outcome for each in opinions]
+    found = seat_finding(runs, simulator.players_alike, simulator.wording, remedy)
+    return next(_checked(simulator, opinions, "seats", found))
+
+
+def _with(simulator: "ZockenSimulator", key: str, opinion: Opinion, named: Sequence[str]) -> Text:
     if key not in opinion.judgements:
         return ""
-    figures = simulator.judgement_text(key, opinion.judgements[key], simulator.singled_out(key))
+    figures = simulator.judgement_text(key, opinion.judgements[key], named)
     return phrase("With {name} bots, {figures}.", name=opinion.bots[0], figures=figures)
 
 
@@ -159,51 +161,45 @@ def _flat(tasks: TaskAnalysis) -> Iterator[Finding]:
     return flat_findings(flat, tasks.solved, tasks.names)
 
 
-def _hard_cards(simulator: "ZockenSimulator") -> Finding:
-    if simulator.verdicts.equally_hard:
-        return Finding(
-            "hard_cards",
-            "note",
-            phrase("All cards are equally hard, so no reward has anything to make up."),
-        )
-    if not (verdict := simulator.verdicts.hard_cards):
-        return Finding(
-            "too_few_games", "note", phrase(_CANNOT_TELL), remedy=phrase("Play more games.")
-        )
-    hard, easy = verdict.hard, verdict.easy
-    detail = phrase(
-        "With {bots}, being dealt {hardest} (odds up to {most}) moves a player's chance of "
-        "winning by {hurt} points, and {easiest} by {helped}.",
-        bots=later(w.name_bots, simulator.bots),
-        hardest=later(_hardest, hard),
-        most=later(percent, verdict.odds),
+def _hard_cards(simulator: "ZockenSimulator") -> Iterator[Finding]:
+    odds = [each.odds.p for each in simulator.setup.cards]
+    if min(odds) == max(odds):
+        same = phrase("All cards are equally hard, so no reward has anything to make up.")
+        yield Finding("hard_cards", "note", same)
+        return
+    if not (verdict := judge_hard_cards(odds, simulator.outcome)):
+        yield Finding("too_few_games", "note", phrase(_CANNOT_TELL), remedy=PLAY_MORE)
+        return
+    level, sentence = _MAKES_UP[verdict.makes_up]
+    message: Text = phrase(sentence)
+    figures: Text = phrase(
+        "Being dealt {hardest} (odds up to {most}) moves the chance of winning by {hurt} points.",
+        hardest=later(_hardest, verdict.hard),
+        most=later(percent, verdict.odds, 0),
         hurt=later(w.points, verdict.hard_effect),
-        easiest=later(_easiest, easy),
-        helped=later(w.points, verdict.easy_effect),
     )
-    level, message = _MAKES_UP[verdict.makes_up]
-    if level == "fine" and verdict.lopsided:
-        level = "note"
+    remedy: Text = PLAY_MORE if verdict.makes_up == "unclear" else ""
+    if level == "warning":
+        message, figures, remedy = joined(message, figures), "", phrase(_EVEN_OUT[verdict.makes_up])
+    elif level == "fine" and verdict.lopsided:
         but = phrase("But one seat wins so often that any card matters less; try simple bots too.")
-        detail = joined(detail, but)
-    return Finding("hard_cards", level, phrase(message), detail=detail, weight=0.5)
+        level, message = "note", joined(message, but)
+    found = Finding("hard_cards", level, message, detail=figures, remedy=remedy, weight=0.5)
+    yield from _checked(simulator, simulator.opinions, "hard_cards", found)
 
 
 def _hardest(count: int) -> str:
     return say_for(count, "the hardest card", "one of the {count} hardest cards", count=count)
 
 
-def _easiest(count: int) -> str:
-    return say_for(count, "the easiest card", "one of the {count} easiest cards", count=count)
-
-
 def _extremes(simulator: "ZockenSimulator") -> Iterator[Finding]:
     for key, sentence in _EXTREMES.items():
-        found = None
-        if card := getattr(simulator.verdicts, key):
-            name, effect = simulator.tasks.names[card[0]], later(w.points, card[1])
-            found = Finding(key, "note", phrase(sentence, name=name, effect=effect))
-        yield from _checked(simulator, key, found)
+        found, card = None, simulator.opinions[0].judgements.get(key)
+        if card and card.sure:
+            name, effect = simulator.tasks.names[card.answer], card.figures[card.answer]
+            message = phrase(sentence, name=name, effect=later(w.points, effect))
+            found = Finding(key, "note", message)
+        yield from _checked(simulator, simulator.opinions, key, found)
 
 
 def _neutral(simulator: "ZockenSimulator", verdict: NeutralVerdict) -> Finding:
@@ -241,10 +237,7 @@ def _neutral(simulator: "ZockenSimulator", verdict: NeutralVerdict) -> Finding:
 def _evening_out(simulator: "ZockenSimulator", verdict: NeutralVerdict) -> Iterator[Text]:
     given = [simulator.tasks.names[card.id] for card in verdict.beyond if card.task is None]
     if len(given) < len(verdict.beyond):
-        yield phrase(
-            "Where no reward would do, change the card's odds: tune proposes how, if told to vary "
-            "dice and rolls. Give it the same bots, since effects depend on them."
-        )
+        yield phrase("Change their odds: `balance tune --vary dice,rolls` proposes how.")
     if given:
         yield phrase(
             "Where the odds are given, only you can change the task and its figure: {cards}.",
@@ -252,43 +245,33 @@ def _evening_out(simulator: "ZockenSimulator", verdict: NeutralVerdict) -> Itera
         )
 
 
-def _chip(verdict: ChipVerdict) -> Finding:
-    chip = verdict.worth
-    idle = phrase("These bots bought nothing, so chips only break ties.") if verdict.idle else ""
-    if chip.turns:
-        message = phrase(
-            "One more chip is worth {win} points of winning chance, or {turns} turns.",
-            win=later(w.points, chip.win),
-            turns=later(w.between, chip.turns, places=2),
-        )
-    else:
-        message = phrase(
-            "One more chip is worth {win} points of winning chance.", win=later(w.points, chip.win)
-        )
-    return Finding("chip", "note", message, detail=joined(idle, phrase(_CHIP_SIGNS[verdict.sign])))
+def _chip(simulator: "ZockenSimulator") -> Finding:
+    win, detail = simulator.found.chip.win, ""
+    if not any(each.value for each in simulator.outcome.purchases):
+        detail = N_("These bots bought nothing, so chips only break ties.")
+    elif win.high < 0:
+        detail = N_("Below 0 means that these bots spend it badly, not that chips do harm.")
+    elif win.low <= 0:
+        detail = N_("These games cannot tell that from nothing.")
+    worth = later(w.points, win)
+    message = phrase("One more chip is worth {win} points of winning chance.", win=worth)
+    return Finding("chip", "note", message, detail=detail and phrase(detail))
 
 
 def _actions(simulator: "ZockenSimulator") -> Iterator[Finding]:
-    best = never = None
-    if action := simulator.verdicts.best_action:
-        message = phrase(
-            "The {name} measured best for its price: a player who may not buy it loses "
-            "{loss} points for each chip it costs.",
-            name=later(_action_name, action[0]),
-            loss=later(w.size, action[1]),
-        )
+    actions, best, never = simulator.found.actions, None, None
+    losses = {a.action: loss.value for a in actions if (loss := a.loss_per_chip) and loss.low > 0}
+    if losses:
+        name = later(_action_name, max(losses, key=losses.__getitem__))
+        message = phrase("The {name} measured best for its price.", name=name)
         best = Finding("best_action", "note", message)
-    if unused := [
-        phrase("the {action}", action=later(_action_name, a))
-        for a in simulator.verdicts.never_bought
-    ]:
-        never = Finding(
-            "unused_actions",
-            "note",
-            phrase("These bots never bought {unused}.", unused=later(listed, unused, "or")),
-        )
-    yield from _checked(simulator, "best_action", best)
-    yield from _checked(simulator, "unused_actions", never)
+    unused = [later(_action_name, each.action) for each in actions if not each.bought.value]
+    if 0 < len(unused) < len(actions):
+        names = later(listed, [phrase("the {action}", action=each) for each in unused], "or")
+        message = phrase("These bots never bought {unused}.", unused=names)
+        never = Finding("unused_actions", "note", message)
+    yield from _checked(simulator, simulator.full_opinions, "best_action", best)
+    yield from _checked(simulator, simulator.full_opinions, "unused_actions", never)
 
 
 def _luck(simulator: "ZockenSimulator") -> Iterator[Finding]:
@@ -298,38 +281,26 @@ def _luck(simulator: "ZockenSimulator") -> Iterator[Finding]:
             "note",
             phrase(
                 "The player dealt the easiest hand wins {favourite} of finished games.",
-                favourite=later(w.share, luck.favourite),
+                favourite=later(w.share_range, [luck.favourite]),
             ),
             detail=phrase(
-                "If the deal did not matter, that would be {even}.", even=later(percent, luck.even)
+                "If the deal did not matter, that would be {even}.",
+                even=later(percent, luck.even, 0),
             ),
         )
 
 
-def _length(simulator: "ZockenSimulator") -> Iterator[Finding]:
-    outcome = simulator.outcome
-    rounds, minutes = outcome.spread.rounds, outcome.spread.minutes
-    detail = phrase(
-        "At the assumed pace, half are over in {half} minutes; a tenth in {short}, and all but "
-        "a tenth in {long}, or {rounds} rounds.",
-        half=later(w.quantile, minutes.at(0.5)),
-        short=later(w.quantile, minutes.at(0.1)),
-        long=later(w.quantile, minutes.at(0.9)),
-        rounds=later(w.quantile, rounds.at(0.9)),
+def _length(simulator: "ZockenSimulator") -> Finding:
+    rounds = length_finding(simulator.outcome, simulator.wording)
+    minutes = simulator.outcome.spread.minutes
+    short, half, long = (later(whole, round(minutes.at(at).value)) for at in (0.1, 0.5, 0.9))
+    time = phrase(
+        "At the assumed pace that is about {half} minutes, usually {short} to {long}.",
+        half=half,
+        short=short,
+        long=long,
     )
-    for other in simulator.opinions[1:]:
-        theirs = phrase(
-            "With {name} bots a game lasts {rounds} rounds.",
-            name=other.bots[0],
-            rounds=later(w.mean, other.outcome.rounds),
-        )
-        detail = joined(detail, theirs)
-    yield Finding(
-        "length",
-        "note",
-        phrase("A game lasts {rounds} rounds.", rounds=later(w.mean, outcome.rounds)),
-        detail=detail,
-    )
+    return replace(rounds, message=joined(rounds.message, time))
 
 
 def _box(simulator: "ZockenSimulator") -> Finding:
@@ -337,37 +308,18 @@ def _box(simulator: "ZockenSimulator") -> Finding:
     sizes = sorted(simulator.found.tables, key=lambda size: size.players != simulator.setup.players)
     size = max(sizes, key=lambda size: size.spread.chips.at(0.99).value)
     most = size.spread.chips.at(0.99)
-    message = phrase(
-        "The box needs {chips} chips for 99% of games at a table of {players}, which needs most.",
-        chips=later(w.quantile, most),
-        players=size.players,
-    )
-    said = []
     if rules.bank_limit and most.value >= rules.bank:
         message = phrase(
             "At a table of {players}, all {bank} chips are in play in 1% of games or more.",
             players=size.players,
             bank=rules.bank,
         )
-    if rules.bank_limit:
-        said.append(
-            phrase(
-                "The bank of {bank} caps this figure; zocken.bank_limit=false shows what "
-                "players would hold without it.",
-                bank=rules.bank,
-            )
-        )
-    if not rules.spent_chips_return:
-        said.append(phrase("Spent chips leave the game, so the box needs those too."))
-    for other in simulator.opinions[1:]:
-        said.append(
-            phrase(
-                "At a table of {players}, {name} bots hold up to {chips} in 99% of games.",
-                players=simulator.setup.players,
-                name=other.bots[0],
-                chips=later(w.quantile, other.outcome.spread.chips.at(0.99)),
-            )
-        )
-    dry = later(w.share, simulator.outcome.bank_dry)
-    said.append(phrase("The bank runs dry in {bank_dry} of games.", bank_dry=dry))
-    return Finding("box", "note", message, detail=joined(*said))
+        need = phrase("--set zocken.bank_limit=false shows how many the box needs.")
+        return Finding("box", "note", message, remedy=need)
+    message = phrase(
+        "The box needs {chips} chips for 99% of games at a table of {players}, which needs most.",
+        chips=later(w.quantile, most),
+        players=size.players,
+    )
+    spent = phrase("Spent chips leave the game, so the box needs those too.")
+    return Finding("box", "note", message, detail="" if rules.spent_chips_return else spent)

@@ -4,23 +4,23 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from balance.defaults import GAMES, MOST_GAMES
+from balance.defaults import GAMES
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.setup import Setup
-from balance.games.zocken.simulate import experiments
 from balance.games.zocken.simulate.outcome import ActionWorth, Comparison, Outcome
 from balance.games.zocken.simulate.verdicts import judge_hard_cards
 from balance.sim.play import bot_names
 from balance.sim.statistics import Estimate
 from balance.sim.verdicts import (
     SLIGHT,
+    Firmness,
     Judgement,
     Ruling,
     firmness,
     in_order,
-    narrowed,
     seat_judgement,
     surely,
+    unequal_seats,
 )
 
 RARE = 0.01  # purchases a game
@@ -56,19 +56,29 @@ def _alike(setup: Setup) -> bool:
     return len(set(bot_names(setup.bots))) == 1
 
 
-def opinion(setup: Setup, games: int, seed: int, side_games: int) -> Opinion:
-    """A run with no experiments but those on actions."""
-    main = experiments.outcome(setup, games, seed)
-    actions = experiments.action_worths(setup, main, side_games, seed)
-    return Opinion(bot_names(setup.bots), main, actions, judgements(setup, main, actions))
+def opinion(setup: Setup, outcome: Outcome, actions: tuple[ActionWorth, ...] = ()) -> Opinion:
+    """Of the bots of `setup`. Without `actions`, it has no verdict on what those are worth."""
+    return Opinion(bot_names(setup.bots), outcome, actions, judgements(setup, outcome, actions))
 
 
-def second_opinion(setup: Setup, first: Outcome, seed: int) -> Opinion | None:
-    """Of the bots that check this run, if any do."""
-    if not (bot := checking_bot(setup)):
+def firmness_of(opinions: Sequence[Opinion], key: str) -> Firmness | None:
+    """Of one of the run's verdicts. None if no other bots check it."""
+    if len(opinions) == 1:
         return None
-    games, side = checking_games(first.games, first.attempts.value)
-    return opinion(seated(setup, bot), games, seed, side)
+    own, other = (each.judgements.get(key) for each in opinions)
+    if not (own and other):
+        return "unclear"
+    if key == "seats" and unequal_seats([each.outcome for each in opinions]):
+        return "firm"  # the bots need agree only on the direction
+    found = firmness(own, other)
+    # Both may find the seats unfair, and yet agree on none of them.
+    return "depends" if (key, found, own.answer) == ("seats", "firm", "unfair") else found
+
+
+def singled_out(opinions: Sequence[Opinion], key: str) -> list[str]:
+    """The cards or actions that any opinion names in this verdict."""
+    found = (each.judgements[key] for each in opinions if key in each.judgements)
+    return [name for judgement in found for name in judgement.named]
 
 
 def checking_games(games: int, attempts: float) -> tuple[int, int]:
@@ -77,40 +87,6 @@ def checking_games(games: int, attempts: float) -> tuple[int, int]:
     side = min(max(CHECK_SIDE_GAMES[0], most * CHECK_SIDE_SHARE), CHECK_SIDE_GAMES[1])
     share = LONG_GAME / max(LONG_GAME, attempts)
     return min(games, math.ceil(max(most, GAMES) * share)), min(games, math.ceil(side * share))
-
-
-def games_to_tell(setup: Setup, own: Opinion, other: Opinion, key: str) -> int | None:
-    """The --games that should settle an unclear verdict, if any up to the most allowed."""
-    if not (key in own.judgements and key in other.judgements):
-        return max(GAMES, 4 * own.outcome.games)
-    for asked in (step * int(10**power) for power in range(3, 9) for step in (1, 2, 5)):
-        games = asked // 2  # the figures will move, so ask for twice what these need
-        if games < own.outcome.games or asked > MOST_GAMES:
-            continue
-        side = min(games, experiments.side_cap(setup, games, own.outcome.rounds.value))
-        check = checking_games(games, own.outcome.attempts.value)
-        ours, theirs = _foreseen(setup, own, games, side), _foreseen(setup, other, *check)
-        if firmness(ours[key], theirs[key]) != "unclear":
-            return asked
-    return None
-
-
-def _foreseen(setup: Setup, opinion: Opinion, games: int, side_games: int) -> dict[str, Judgement]:
-    """The verdicts, if this many games gave the same figures."""
-    old, times = opinion.outcome, games / opinion.outcome.games
-    outcome = replace(
-        old,
-        seats=tuple(narrowed(each, times) for each in old.seats),
-        purchases=tuple(narrowed(each, times) for each in old.purchases),
-        cards=tuple(replace(c, effect=c.effect and narrowed(c.effect, times)) for c in old.cards),
-    )
-    actions = [
-        replace(a, loss_per_chip=narrowed(loss, side_games / a.games))
-        if (loss := a.loss_per_chip)
-        else a
-        for a in opinion.actions
-    ]
-    return judgements(setup, outcome, actions)
 
 
 def ruling(setup: Setup, both: Comparison) -> Ruling:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from balance.games.zocken.simulate import result as r
-from balance.games.zocken.simulate.firmness import Opinion
+from balance.games.zocken.simulate.firmness import Opinion, firmness_of, singled_out
 from balance.games.zocken.simulate.outcome import GameResults, TableSize
 from balance.games.zocken.wording import chance, table_size_notes, with_extra_roll
 from balance.sim import wording as w
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 def zocken_result(simulator: "ZockenSimulator") -> r.ZockenResult:
     """Plays whatever has not been played yet."""
     found, outcome, tasks = simulator.found, simulator.outcome, simulator.tasks
-    other = simulator.opinions[1] if len(simulator.opinions) > 1 else None
+    own, *others = simulator.full_opinions
+    other = others[0] if others else None
     seats = (
         r.CheckedSeat.of(
             win,
@@ -53,7 +54,7 @@ def zocken_result(simulator: "ZockenSimulator") -> r.ZockenResult:
         reward_range=(found.neutral.least, found.neutral.most),
         actions=tuple(actions),
         table_sizes=tuple(seat for size in found.tables for seat in _size_seats(size)),
-        verdicts=tuple(_verdict(simulator, key) for key in simulator.opinions[0].judgements),
+        verdicts=tuple(_verdict(simulator, key) for key in own.judgements),
         cards=tuple(_cards(simulator, other)),
         figures=_figures(found),
         caveats=tuple(map(str, tasks.deck.caveats())),
@@ -128,9 +129,11 @@ def _lengths(size: TableSize) -> r.Lengths:
 
 
 def _verdict(simulator: "ZockenSimulator", key: str) -> r.CheckedVerdict:
+    opinions = simulator.full_opinions
+
     def answer(opinion: Opinion) -> r.BotsAnswer:
         judgement = opinion.judgements[key]
-        shown = simulator.singled_out(key) if key.endswith("_card") else judgement.figures
+        shown = singled_out(opinions, key) if key.endswith("_card") else judgement.figures
         figures = tuple(
             r.NamedFigure(name, **asdict(figure))
             for name, figure in judgement.figures.items()
@@ -139,5 +142,5 @@ def _verdict(simulator: "ZockenSimulator", key: str) -> r.CheckedVerdict:
         games = opinion.outcome.games
         return r.BotsAnswer(opinion.bots, games, judgement.answer, judgement.sure, figures)
 
-    answers = tuple(answer(each) for each in simulator.opinions if key in each.judgements)
-    return r.CheckedVerdict(key, simulator.firmness(key) or "unchecked", answers)
+    answers = tuple(answer(each) for each in opinions if key in each.judgements)
+    return r.CheckedVerdict(key, firmness_of(opinions, key) or "unchecked", answers)

@@ -19,7 +19,7 @@ from balance.games.zocken.simulate.prices import (
 from balance.games.zocken.simulate.result import ZockenResult
 from balance.games.zocken.simulate.simulator import ZockenSimulator
 from balance.results import table as t
-from balance.results.page import Plot
+from balance.results.page import Plot, Screen
 from balance.results.table import Column, Table
 from balance.sim import wording as w
 from balance.sim.compare import Reply, unfinished_without
@@ -111,6 +111,11 @@ class Prices(Reply):
         notes = [f"{rule} {say(w.INTERVALS)}"]
         fields = ("action", "cost", "bought", *_SHARES, "verdict", "suggested")
         return Table("prices", title, columns, self.prices, notes, ActionPrice, fields)
+
+    def screen(self) -> Screen:
+        """The findings in brief, and that table."""
+        screen = super().screen()
+        return replace(screen, figures=(*screen.figures, self.table()))
 
     def tables(self) -> Iterator[Table[Any]]:
         """That table, and each share at each price."""

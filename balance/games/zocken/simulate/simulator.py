@@ -16,20 +16,24 @@ from balance.games.zocken.play.setup import Setup, unpaid_score
 from balance.games.zocken.rules import OPEN_POINTS
 from balance.games.zocken.simulate import experiments
 from balance.games.zocken.simulate.assumptions import game_assumptions
-from balance.games.zocken.simulate.findings import VERDICT_NAMES, game_findings, judgement_text
+from balance.games.zocken.simulate.findings import (
+    VERDICT_NAMES,
+    judgement_text,
+    main_findings,
+    side_findings,
+)
 from balance.games.zocken.simulate.firmness import (
     Opinion,
     checking_bot,
-    judgements,
+    checking_games,
+    opinion,
     ruling,
     seated,
-    second_opinion,
 )
 from balance.games.zocken.simulate.measure import zocken_result
 from balance.games.zocken.simulate.outcome import Comparison, GameResults, Outcome
 from balance.games.zocken.simulate.result import ZockenResult
 from balance.games.zocken.simulate.trace import ZockenTrace, zocken_steps
-from balance.games.zocken.simulate.verdicts import ZockenVerdicts, judge_games
 from balance.games.zocken.warnings import input_warnings, play_notices
 from balance.results.finding import Finding
 from balance.settings import Settings
@@ -40,7 +44,8 @@ from balance.sim.findings import IDLE_WITH_DECK, Wording
 from balance.sim.open_rules import OtherReading
 from balance.sim.play import Lineup
 from balance.sim.simulator import PILOT_GAMES, BothWays, Simulator
-from balance.sim.verdicts import Firmness, Judgement, Ruling, firmness
+from balance.sim.statistics import Estimate
+from balance.sim.verdicts import Judgement, Ruling
 from balance.text.language import N_, say
 from balance.text.numbers import listed
 from balance.text.phrase import Text, later, phrase
@@ -92,52 +97,58 @@ class ZockenSimulator(Simulator):
         )
 
     @cached_property
+    def outcome(self) -> Outcome:
+        """The figures of the main run."""
+        games = self.games
+        step = self.step(say(self.wording.playing))
+        return experiments.outcome(self.setup, games, self.seed, step)
+
+    @cached_property
     def found(self) -> GameResults:
         """The main run, and the experiments beside it."""
-        run, games = self.tasks.run, self.games
-        step, rewards = self.step(say(self.wording.playing)), run.settings.rewards
+        run, main = self.tasks.run, self.outcome
+        step, rewards = self.step(say("Measuring chips and actions")), run.settings.rewards
         return experiments.run_experiments(
-            self.setup, games, self.seed, step, rewards=rewards, basis=basis_of(run)
+            self.setup, main, self.seed, step, rewards=rewards, basis=basis_of(run)
         )
 
     @cached_property
-    def outcome(self) -> Outcome:
-        """The figures of the main run."""
-        return self.found.outcome
-
-    @cached_property
-    def verdicts(self) -> ZockenVerdicts:
-        """What the run shows of cards, chips and actions."""
-        return judge_games(self.setup, self.found, self.seats)
-
-    @cached_property
     def opinions(self) -> tuple[Opinion, ...]:
-        """The run's own, and then that of the bots that check it."""
-        outcome, actions = self.outcome, self.found.actions
-        own = Opinion(self.bots, outcome, actions, judgements(self.setup, outcome, actions))
-        self.step(say("Checking the verdicts with other bots"))
-        second = second_opinion(self.setup, outcome, self.seed)
-        return (own, second) if second else (own,)
+        """The run's own, and then that of the bots that check it, from their main runs alone."""
+        own = opinion(self.setup, self.outcome)
+        if not (bot := checking_bot(self.setup)):
+            return (own,)
+        games, _ = checking_games(self.games, self.outcome.attempts.value)
+        table, step = seated(self.setup, bot), self.step(say("Asking {bot} bots too", bot=bot))
+        return own, opinion(table, experiments.outcome(table, games, self.seed, step))
 
-    def firmness(self, key: str) -> Firmness | None:
-        """Of one of the run's verdicts. None if no other bots check it."""
-        if len(self.opinions) == 1:
-            return None
-        own, other = (each.judgements.get(key) for each in self.opinions)
-        return firmness(own, other) if own and other else "unclear"
+    @cached_property
+    def full_opinions(self) -> tuple[Opinion, ...]:
+        """The same, with the experiments on what each action is worth."""
+        found = [opinion(self.setup, self.outcome, self.found.actions)]
+        _, games = checking_games(self.games, self.outcome.attempts.value)
+        for other in self.opinions[1:]:
+            self.step(say("Checking the verdicts with other bots"))
+            table = seated(self.setup, other.bots[0])
+            actions = experiments.action_worths(table, other.outcome, games, self.seed)
+            found.append(opinion(table, other.outcome, actions))
+        return tuple(found)
 
-    def singled_out(self, key: str) -> list[str]:
-        """The cards or actions that either opinion names in this verdict."""
-        found = (each.judgements[key] for each in self.opinions if key in each.judgements)
-        return [name for judgement in found for name in judgement.named]
+    def seats_checked(self) -> dict[str, tuple[Estimate, ...]]:
+        """Each seat's wins with the bots that check this run, if any do."""
+        return {other.bots[0]: other.outcome.seats for other in self.opinions[1:]}
 
     def judgement_text(self, key: str, judgement: Judgement, named: Sequence[str] = ()) -> Text:
         """The figures behind a verdict. `named` adds those that another judgement singles out."""
         return later(judgement_text, self.tasks.names, key, judgement, named)
 
-    def own_findings(self) -> Iterator[Finding]:
-        """What the finished games show."""
-        return game_findings(self)
+    def main_findings(self) -> Iterator[Finding]:
+        """What the finished games of the main run show."""
+        return main_findings(self)
+
+    def side_findings(self) -> Iterator[Finding]:
+        """What chips, actions and other table sizes show."""
+        return side_findings(self)
 
     def assumptions(self, in_report: bool = False) -> tuple[str, ...]:
         """What the figures rest on."""

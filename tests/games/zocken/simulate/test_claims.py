@@ -1,7 +1,6 @@
 """Whole games claim only what they show."""
 
 import json
-import re
 
 import pytest
 
@@ -52,10 +51,10 @@ def test_few_games_leave_open_rules_unclear(run):
     assert "too few to tell" in said and "flipped no verdict" not in said
 
 
-def test_flat_rewards_are_named_and_so_are_the_games_needed(run):
+def test_flat_rewards_are_named_and_more_games_asked_for(run):
     said = run("simulate", "d.csv", "--games", "300")
     assert "The rewards do not rise" in said
-    assert min(map(int, re.findall(r"(\d+) games should tell", said))) > 300
+    assert "Play more with --games" in said
 
 
 def test_a_sweep_shows_the_base_game(run):

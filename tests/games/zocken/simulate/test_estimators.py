@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from balance.games.zocken.simulate.experiments import Experiment, neutral, neutral_rewards
 from balance.games.zocken.simulate.tally import Tally
-from balance.sim.statistics import Estimate
+from balance.sim.statistics import Estimate, student
 from tests.games.zocken.simulate.tables import covers, made_up, table
 
 
@@ -102,3 +103,8 @@ def test_neutral_rewards_recover_each_cards_own_worth_of_a_chip():
     assert [card.per_chip.value for card in found] == pytest.approx(per_chip * 12 / 10, abs=0.003)
     assert found[0].reward.value == pytest.approx(5, abs=0.4)
     assert found[2].reward.value == pytest.approx(0.8, abs=0.2)
+
+
+@pytest.mark.parametrize("freedom", [99, 100, 255, 20_000])
+def test_the_series_for_students_t_is_scipys_figure(freedom):
+    assert student(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), abs=1e-9)

@@ -6,17 +6,28 @@ import numpy as np
 import pytest
 
 from balance.cli import main
-from balance.games.zocken.simulate.experiments import outcome
+from balance.games.zocken.simulate.experiments import action_worths, outcome
 from balance.games.zocken.simulate.firmness import opinion
 from balance.sim.quantiles import Quantiles
 from balance.sim.statistics import Estimate, wilson
-from balance.sim.verdicts import Judgement, firmness, flipped, in_order, seat_judgement
+from balance.sim.verdicts import (
+    Judgement,
+    firmness,
+    flipped,
+    in_order,
+    seat_judgement,
+    unequal_seats,
+)
 from tests.games.zocken.simulate.tables import covers, table
 
 
-def seats(shares, games):
+def run_with(shares, games):
     wins = tuple(wilson(share * games, games) for share in shares)
-    return seat_judgement(SimpleNamespace(seats=wins, unfinished=wilson(0, games)))
+    return SimpleNamespace(seats=wins, unfinished=wilson(0, games))
+
+
+def seats(shares, games):
+    return seat_judgement(run_with(shares, games))
 
 
 EARLY, LATE, EVEN = (0.32, 0.27, 0.21, 0.2), (0.08, 0.15, 0.28, 0.49), (0.26, 0.24, 0.25, 0.25)
@@ -39,6 +50,28 @@ def test_seats(one, other, games, expected):
     assert firmness(one, other) == firmness(other, one) == expected
 
 
+@pytest.mark.parametrize(
+    ("one", "other", "games", "expected"),
+    [
+        (EARLY, (0.28, 0.25, 0.24, 0.23), 20_000, [0, 2, 3]),
+        (EARLY, (0.262, 0.25, 0.244, 0.244), 20_000, [0]),  # only one need be 2 points out
+        (EARLY, (0.25,) * 4, 20_000, []),
+        (EARLY, EARLY, 200, []),
+        (EARLY, LATE, 20_000, []),
+        ((0.268, 0.25, 0.25, 0.232),) * 2 + (10**6, []),  # sure, but slight
+    ],
+)
+def test_seats_are_unequal_if_both_runs_lean_one_way(one, other, games, expected):
+    runs = [run_with(one, games), run_with(other, games)]
+    assert unequal_seats(runs) == unequal_seats(runs[::-1]) == expected
+
+
+@pytest.mark.parametrize("games", [10, 300, 20_000])
+def test_luck_never_makes_fair_seats_unequal(games):
+    draws = np.random.default_rng(1).multinomial(games, [0.25] * 4, 2000) / games
+    assert not any(unequal_seats([run_with(shares, games)]) for shares in draws)
+
+
 def test_a_ranking_depends_on_play_only_if_places_clearly_change():
     def ranking(margin, **values):
         figures = {key: Estimate(x, x - margin, x + margin) for key, x in values.items()}
@@ -54,7 +87,10 @@ def test_a_ranking_depends_on_play_only_if_places_clearly_change():
 @pytest.mark.parametrize("games", [5, 60, 600])
 def test_the_same_bots_never_disagree_with_themselves(games):
     game = table(["0.2", "0.5", "0.8"], [8] * 3, 3, 3, chips=2, bots=("smart",) * 3)
-    first, *rest = (opinion(game, games, seed, games).judgements for seed in range(12))
+    runs = enumerate(outcome(game, games, seed) for seed in range(12))
+    first, *rest = (
+        opinion(game, run, action_worths(game, run, games, seed)).judgements for seed, run in runs
+    )
     assert [flipped(first, each) for each in rest] == [[]] * len(rest)
 
 

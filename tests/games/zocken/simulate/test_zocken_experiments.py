@@ -55,7 +55,7 @@ def test_intervals_cover_a_game_solved_by_hand():
 
 def test_a_study_skips_what_is_known_and_what_cannot_be_dealt():
     seen = []
-    found = run_experiments(SMALL, 500, 1, lambda done, total: seen.append((done, total)))
+    found = run_experiments(SMALL, outcome(SMALL, 500, 1), 1, lambda *step: seen.append(step))
     assert [size.players for size in found.tables] == [2, 3, 4]
     assert {(action.games, action.loss) for action in found.actions} == {(0, None)}
     assert seen == sorted(seen)
@@ -64,7 +64,7 @@ def test_a_study_skips_what_is_known_and_what_cannot_be_dealt():
 
 def test_a_forbidden_action_that_helps_is_a_loss():
     setup = table([0.5], [30], hand=4, chips=5, bots=("smart",) * 2, extra_turn_cost=2)
-    action = run_experiments(setup, 2000, 1).actions[-1]
+    action = run_experiments(setup, outcome(setup, 2000, 1), 1).actions[-1]
     assert action.loss.low > 0
     assert action.loss_per_chip.value == pytest.approx(action.loss.value / 2)
 
@@ -73,7 +73,7 @@ def test_a_forbidden_action_that_helps_is_a_loss():
 @pytest.mark.parametrize("odds", [[0, 0], [0.5], [1], [0.5, 0.2]])
 def test_thin_evidence_gives_no_nan(games, odds):
     setup = table(odds, [6] * len(odds), hand=2, bots=("random", "smart"), round_limit=20)
-    found = run_experiments(setup, games, 1)
+    found = run_experiments(setup, outcome(setup, games, 1), 1)
     json.dumps([asdict(found), asdict(compare(setup, setup, games, 1))], allow_nan=False)
     if games < 30 or len(odds) == 1:
         assert found.outcome.cards[0].effect is None
