@@ -303,6 +303,7 @@ def simulate_games(
     prices: bool = False,
     plot: Path | None = None,
     plain_run: bool = False,
+    one_screen: bool = False,
     trace: bool = False,
     players: int = defaults.PLAYERS,
     seed: int | None = None,
@@ -312,7 +313,7 @@ def simulate_games(
 
     `compare` holds changes of the settings, as "KEY=VALUE", "KEY=LOW..HIGH" or "A=1 and B=2". That,
     `open_rules` and `prices` get their answer alone, unless `plain_run` asks for the usual figures
-    too, which takes time.
+    too, which takes time. `one_screen` leaves out of a plain run what a terminal does not show.
     """
     from balance.project.own_game import qualified
     from balance.project.playing import (
@@ -346,7 +347,7 @@ def simulate_games(
     elif open_rules or prices:
         reply = ask_open_rules(simulator) if open_rules else ask_prices(simulator)
     else:
-        return simulator.result()
+        return simulator.glance() if one_screen else simulator.result()
     if plot:
         reply = with_plot(reply, plot, force)
     return reply.added_to(simulator.result()) if plain_run else reply

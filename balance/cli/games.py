@@ -81,6 +81,7 @@ def simulate(
             plot=plot,
             force=force,
             plain_run=format is options.Format.JSON,
+            one_screen=format is options.Format.TABLE and not everything,
             games=games,
             bots=bots,
             trace=trace,
