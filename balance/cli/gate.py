@@ -7,7 +7,8 @@ from typer import Argument, Exit, Option
 
 from balance.cli import console, options
 from balance.cli.parser import command
-from balance.text.language import N_
+from balance.errors import BalanceError
+from balance.text.language import N_, say
 
 
 @command(
@@ -39,7 +40,13 @@ def check(
         Option("--baseline", metavar="FILE", help=N_("Default: reports/baseline.json.")),
     ] = None,
     update: Annotated[
-        bool, Option("--update", help=N_("Make the decks as they stand the baseline."))
+        bool,
+        Option(
+            "--update", help=N_("Record the changes in the baseline. New design faults still fail.")
+        ),
+    ] = False,
+    accept: Annotated[
+        bool, Option("--accept", help=N_("With --update: also record new design faults as known."))
     ] = False,
     strict: Annotated[bool, Option("--strict", help=N_("Fail on known findings too."))] = False,
     format: Annotated[
@@ -52,6 +59,7 @@ def check(
         Path | None, Option("--summary", metavar="FILE", help=N_("Also write a Markdown summary."))
     ] = None,
     force: options.ForceOutput = False,
+    everything: options.Everything = False,
     players: options.CheckPlayers = None,
     *,
     seed: options.CheckSeed,
@@ -60,12 +68,15 @@ def check(
     from balance.api import check_project
 
     with console.log(format), options.for_game(shared, game).project() as project:
+        if accept and not update:
+            raise BalanceError(say("--accept changes the baseline, so it needs --update too"))
         found = check_project(
             project,
             decks,
             game=game,
             baseline=baseline,
             update=update,
+            accept=accept,
             strict=strict,
             players=players,
             seed=seed,
@@ -73,7 +84,7 @@ def check(
             summary=summary,
             force=force,
         )
-    console.show_check(found, format)
+    console.show_check(found, "screen" if format == "table" and not everything else format)
     raise Exit(0 if found.passed else 1)
 
 

@@ -2,27 +2,29 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from balance.errors import BalanceError
 from balance.gate.diff import pair_up
 from balance.gate.drift import HALF_RATE, Drift, alarm_rate
-from balance.gate.excuses import reason_for, stale_excuses
+from balance.gate.excuses import change_mark, excuse_for, open_excuses, stale_excuses, unspent
 from balance.gate.result import Check, CheckedDeck, Ruling, SkippedRule, Status
-from balance.gate.settings import DRIFT_RULES, CheckSettings
-from balance.gate.snapshot import Known, Snapshot
+from balance.gate.settings import DRIFT_RULES, CheckSettings, Excuse
+from balance.gate.snapshot import SMART_SINCE, Known, Snapshot, digest
 from balance.gate.source import Place, repository_path
 from balance.gate.subject import Measured, Subject
 from balance.gate.whole_games import game_faults
-from balance.results.finding import Finding
-from balance.text.language import say
+from balance.results.finding import Edit, Finding
+from balance.text.language import N_, say
 from balance.text.numbers import whole
 from balance.text.phrase import later, phrase
 
 _CARD_RULES = ("agreement", "card_added", "card_removed")
 _GAME_RULES = ("seat_advantage", "game_length", "unfinished", "game_drift")
+# "Again", since the update needs the same decks, baseline and game as the check.
+_UPDATE = N_("Run this check again with --update.")
 
 
 @dataclass(frozen=True)
@@ -75,24 +77,29 @@ class Inspection:
     def against(self, baseline: Sequence[Snapshot]) -> Check:
         """Judges every subject by the design rules, and compares it with its old snapshot."""
         pairs = pair_up(baseline, self.snapshots, self.may_follow)
+        excuses = unspent(self.settings.excuse, baseline)
         rulings, decks, outdated = [], [], False
         for at in range(len(self.subjects)):
             old = baseline[pairs[at]] if at in pairs else None
             decks.append(self._coverage(at, old))
-            own = self._rulings(at, old, decks[-1])
+            own = self._rulings(at, old, decks[-1], excuses)
             if any(each.status == "new" and each.rule != "agreement" for each in own):
                 outdated |= any(each.is_older for each in ([old] if old else baseline))
             rulings += own
         left = [old for at, old in enumerate(baseline) if at not in pairs.values()]
-        rulings += [self._ruling(self._left_out(old), old.kind) for old in left]
+        for old in left:
+            found = self._left_out(old)
+            mark = digest([old.name]).lstrip("#") if found.kind in DRIFT_RULES else None
+            rulings.append(self._ruling(found, old.kind, excuses, mark))
         if outdated:
-            message = phrase(
-                "The baseline was written by an older version of balance, so review the "
-                "differences and run `balance check --update`."
+            message = phrase("The baseline was written by an older version of balance.")
+            remedy = phrase("Review the differences, and run this check again with --update.")
+            rulings.append(
+                Ruling.of(Finding("baseline_differs", "warning", message, remedy=remedy))
             )
-            rulings.append(Ruling.of(Finding("baseline_differs", "warning", message)))
         seen, complete = [*zip(decks, self.measured, strict=True)], all(map(self.is_removed, left))
-        rulings += map(Ruling.of, [*stale_excuses(self.settings.excuse, rulings, seen, complete)])
+        stale = stale_excuses(self.settings.excuse, rulings, seen, complete)
+        rulings += map(Ruling.of, [*open_excuses(rulings), *stale])
         players, bots = self.subjects[0].table
         return Check(
             rulings=rulings,
@@ -105,52 +112,56 @@ class Inspection:
             seed=self.seed,
         )
 
-    def _rulings(self, at: int, old: Snapshot | None, checked: CheckedDeck) -> list[Ruling]:
+    def _rulings(
+        self, at: int, old: Snapshot | None, checked: CheckedDeck, excuses: Sequence[Excuse]
+    ) -> list[Ruling]:
         subject, new = self.subjects[at], self.snapshots[at]
         if old is None:
-            message = phrase(
-                "{deck} is not in the baseline. If it belongs, run `balance check --update`.",
-                deck=new.name,
-            )
+            message = phrase("{deck} is not in the baseline.", deck=new.name)
             found = [*self.faults(at, new), Finding("deck_added", "fix", message)]
         else:
             found = self.faults(at, Drift(subject.scheme, old, new, self.rate).settled())
             found += [*self._drift(subject, old, new), *self._fixed(at, old, found, checked)]
-        if not new.cards:
-            found = [_with_flag(each, subject) for each in found]
-        known, place = old.known if old else (), subject.source.place
-        return [self._ruling(each, new.kind, place(each.card), known) for each in found]
+        was, rulings = old or new, []
+        for each in found:
+            mark = change_mark(each, subject, was, new) if each.kind in DRIFT_RULES else None
+            place = subject.source.place(each.card)
+            rulings.append(self._ruling(each, new.kind, excuses, mark, place, was.known))
+        return rulings
 
     def _ruling(
-        self, found: Finding, kind: str, place: Place | None = None, known: Sequence[Known] = ()
+        self,
+        found: Finding,
+        kind: str,
+        excuses: Sequence[Excuse],
+        change: str | None,
+        place: Place | None = None,
+        known: Sequence[Known] = (),
     ) -> Ruling:
         status: Status = "new"
-        if reason := reason_for(found, self.settings.excuse):
+        if excuse := excuse_for(found.kind, found.card, excuses, change):
             status = "excused"
         elif found.level == "warning":
             status = "warning"
         elif Known(found.kind, found.card) in known and found.level != "alarm":
             status = "known"
-        return Ruling.of(found, status, kind, place, strict=self.strict, reason=reason)
+        return Ruling.of(
+            found, status, kind, place, strict=self.strict, excuse=excuse, change=change
+        )
 
     def _drift(self, subject: Subject, old: Snapshot, new: Snapshot) -> Iterator[Finding]:
-        if old.table != new.table:
-            message = phrase(
-                "The baseline was made with {old}, so drift is measured with those, and the"
-                " design rules with {new}. To change over, run `balance check --update`.",
-                old=old.table_text,
-                new=new.table_text,
-            )
-            yield Finding("baseline_differs", "warning", message)
+        # Bots matter only to whole games.
+        if old.players != new.players or (old.bots != new.bots and old.games and new.games):
+            yield _other_table(old, new)
             new = _at_table_of(old, subject)
         if 0 < old.played < new.played:
             message = phrase(
                 "The baseline has {old} games, not {new}, which limits how small a change "
-                "can be told from luck. To play more, run `balance check --update`.",
+                "can be told from luck.",
                 old=later(whole, old.played),
                 new=later(whole, new.played),
             )
-            yield Finding("baseline_differs", "warning", message)
+            yield Finding("baseline_differs", "warning", message, remedy=phrase(_UPDATE))
         drift = Drift(subject.scheme, old, new, self.rate, self.settings)
         yield from drift.text_warnings()
         for change in drift.changes(subject.source.ideas):
@@ -165,12 +176,11 @@ class Inspection:
         for each in old.known:
             if old.table == new.table and each.rule in checked.rules and each not in still:
                 message = phrase(
-                    "{card} no longer breaks {rule}. Run `balance check --update`, so that it "
-                    "cannot come back unnoticed.",
+                    "{card} no longer breaks {rule}, but could again unnoticed.",
                     card=(new if each.card in new.cards else old).label(each.card),
                     rule=each.rule,
                 )
-                yield Finding("fixed", "warning", message, card=each.card)
+                yield Finding("fixed", "warning", message, remedy=phrase(_UPDATE), card=each.card)
 
     def _left_out(self, old: Snapshot) -> Finding:
         message = phrase("The baseline also has {deck}, which was not checked.", deck=old.name)
@@ -182,7 +192,9 @@ class Inspection:
             remedy = phrase("Name it with --game.")
         if self.is_removed(old):
             return Finding("deck_removed", "fix", message, remedy=remedy)
-        return Finding("baseline_differs", "warning", message, remedy="" if old.cards else remedy)
+        if old.cards:
+            remedy = phrase("To check it too, name its file.")
+        return Finding("baseline_differs", "warning", message, remedy=remedy)
 
     def _coverage(self, at: int, old: Snapshot | None) -> CheckedDeck:
         """Which rules a subject is held to, and why any other is not checked."""
@@ -216,12 +228,27 @@ class Inspection:
         )
 
 
-def _with_flag(found: Finding, game: Subject) -> Finding:
-    """Where a finding on a game asks for an update, says that this needs `--game` too."""
-    if found.kind not in ("deck_added", "fixed", "baseline_differs"):
-        return found
-    flag = phrase("Add --game {file} to that command.", file=game.source.files[0])
-    return replace(found, remedy=flag)
+def _other_table(old: Snapshot, new: Snapshot) -> Finding:
+    """Another table is the user's choice, but the change of the default bots is drift."""
+    was_default = old.revision < SMART_SINCE and (old.bots, new.bots) == ("simple", "smart")
+    if was_default and old.cards and old.games and new.games:
+        return Finding(
+            "game_drift",
+            "fix",
+            phrase("Whole games are now played by smart bots, and the baseline's by simple bots."),
+            remedy=phrase(
+                'Run this check again with --update, or set bots = "simple" under [check].'
+            ),
+            edits=(Edit(None, "check.bots", "simple"),),
+        )
+    message = phrase(
+        "The baseline was made with {old}, so drift is measured with those, and the design "
+        "rules with {new}.",
+        old=old.table_text,
+        new=new.table_text,
+    )
+    remedy = phrase("To change over, run this check again with --update.")
+    return Finding("baseline_differs", "warning", message, remedy=remedy)
 
 
 def _at_table_of(old: Snapshot, subject: Subject) -> Snapshot:

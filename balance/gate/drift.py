@@ -96,8 +96,9 @@ class Drift:
                 continue
             if what := self.scheme.text_doubt(was, now):
                 card = self.new.label(id)
-                message = phrase("{card}: {what}. Do they still agree?", card=card, what=what)
-                yield Finding("text_changed", "warning", message, card=id)
+                message = phrase("{card}: {what}.", card=card, what=what)
+                remedy = phrase("Check that they still agree.")
+                yield Finding("text_changed", "warning", message, remedy=remedy, card=id)
 
     def settled(self) -> Snapshot:
         """The new snapshot, with the old sampled figures wherever luck may have moved them.

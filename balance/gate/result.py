@@ -8,14 +8,16 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from balance.gate.drift import Change
+from balance.gate.settings import DESIGN_RULES, DRIFT_RULES, Excuse
 from balance.gate.source import Place, SkippedRow
 from balance.results.data import ForPeople
-from balance.results.finding import Finding
+from balance.results.finding import Edit, Finding
 from balance.results.table import TEXT, Column, Table
 from balance.text.language import N_, say
 from balance.text.phrase import Text
 
 Status = Literal["new", "known", "excused", "warning"]
+Group = Literal["broken", "changed"]
 CHANGES = N_("Changes, largest first")
 
 
@@ -33,6 +35,11 @@ class Ruling:
     file: str | None  # None: about the settings, or a deck that is gone
     row: int | None
     line: int | None
+    group: Group | None  # whether its rule is a design rule or a drift rule; None for a warning
+    remedy: str
+    edits: tuple[Edit, ...]
+    change: str | None  # the mark by which an excuse names this drift
+    excuse: ForPeople[Excuse | None]
     place: ForPeople[Place]
     finding: ForPeople[Finding]
 
@@ -45,12 +52,33 @@ class Ruling:
         place: Place | None = None,
         *,
         strict: bool = False,
-        reason: str | None = None,
+        excuse: Excuse | None = None,
+        change: str | None = None,
     ) -> "Ruling":
         """A new finding fails the check, and under `strict` a known one does too."""
-        fails, at = status == "new" or (strict and status == "known"), place or Place()
-        said = found.card, found.kind, found.text
-        return cls(*said, status, fails, reason, kind, at.file, at.row, at.line, at, found)
+        at, is_drift = place or Place(), found.kind in DRIFT_RULES
+        remedy = str(found.remedy)
+        if is_drift and not remedy:
+            remedy = say("If the change is intended, run this check again with --update.")
+        return cls(
+            card=found.card,
+            rule=found.kind,
+            message=found.text,
+            status=status,
+            fails=status == "new" or (strict and status == "known"),
+            reason=excuse.reason if excuse else None,
+            kind=kind,
+            file=at.file,
+            row=at.row,
+            line=at.line,
+            group="changed" if is_drift else "broken" if found.kind in DESIGN_RULES else None,
+            remedy=remedy,
+            edits=found.edits,
+            change=change,
+            excuse=excuse,
+            place=at,
+            finding=found,
+        )
 
 
 @dataclass(frozen=True)
@@ -119,7 +147,7 @@ class Check:
 
     rulings: ForPeople[Sequence[Ruling]]
     passed: bool = field(init=False)
-    findings: tuple[Ruling, ...] = field(init=False)  # what fails, and nothing else
+    findings: tuple[Ruling, ...] = field(init=False)  # what fails: broken, then changed
     known: tuple[Ruling, ...] = field(init=False)
     excused: tuple[Ruling, ...] = field(init=False)
     warnings: tuple[Ruling, ...] = field(init=False)
@@ -137,9 +165,10 @@ class Check:
             return tuple(each for each in self.rulings if each.status == status and not each.fails)
 
         failing = [each for each in self.rulings if each.fails]
+        failing.sort(key=lambda each: (each.group != "broken", each.status != "new"))
         vars(self).update(
             passed=not failing,
-            findings=tuple(sorted(failing, key=lambda each: each.status != "new")),
+            findings=tuple(failing),
             known=passing("known"),
             excused=passing("excused"),
             warnings=passing("warning"),
@@ -149,6 +178,10 @@ class Check:
     def failures(self) -> tuple[Ruling, ...]:
         """The `findings`."""
         return self.findings
+
+    def failing(self, group: Group) -> tuple[Ruling, ...]:
+        """The `findings` that are design faults, or those that are drift."""
+        return tuple(each for each in self.findings if each.group == group)
 
     def table(self) -> Table[Ruling]:
         """A row for each ruling, the failures first."""

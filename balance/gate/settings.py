@@ -39,6 +39,7 @@ DRIFT_RULES = {
 WARNING_RULES = {
     "text_changed": N_("A card's text changed and its goal did not"),
     "stale_excuse": N_("An excuse is no longer needed"),
+    "open_excuse": N_("An excuse for drift does not name its change"),
     "fixed": N_("A known finding is gone"),
     "baseline_differs": N_("The baseline was made another way"),
 }
@@ -62,6 +63,7 @@ class Excuse(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     card: str | int | None = None
     rule: str = ""
     reason: str = ""
+    change: str = ""  # the mark of the one drift that it is for
 
     @property
     def id(self) -> str | None:
@@ -77,7 +79,7 @@ class CheckSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     baseline: str | None = None
     players: Annotated[int, msgspec.Meta(ge=2, le=6)] = 4
-    bots: BotName = "simple"
+    bots: BotName = "smart"
     games: Annotated[int, msgspec.Meta(ge=0, le=MOST_GAMES)] = 50_000  # 0: no whole games
     trials: Annotated[int, msgspec.Meta(ge=0, le=100_000_000)] = 10_000  # 0: no cross-check
 
@@ -126,6 +128,12 @@ def _excuse_fault(excuse: Excuse, number: int) -> str | None:
         return say(
             'excuse {number} has no reason; add one, as in reason = "the jackpot card"',
             number=number,
+        )
+    if excuse.change and excuse.rule in DESIGN_RULES:
+        return say(
+            "excuse {number} names a change, but {rule} is a design rule; leave the change out",
+            number=number,
+            rule=excuse.rule,
         )
     if excuse.rule in DECK_RULES and excuse.card is not None:
         return say(

@@ -13,7 +13,8 @@ from balance.text.language import say
 
 # Raise this when an unchanged deck gets other figures or findings. Each snapshot has its own,
 # since an update may record one deck and leave the others as an older version wrote them.
-REVISION = 6
+REVISION = 7
+SMART_SINCE = 7  # before this revision, `simple` bots played unless the settings named others
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]
 Input = str | Count | float | None
@@ -79,6 +80,7 @@ class Snapshot(_Stored, frozen=True, kw_only=True):
     rules: dict[str, Any]  # the settings that are rules of play, as from `stored`
     games: dict[str, Figure] = {}  # of whole games: `rounds`, `unfinished` and `seat_names`
     known: tuple[Known, ...] = ()
+    spent: tuple[str, ...] = ()  # digests of the excuses whose drift an update has recorded
     cards: dict[str, Card] = {}  # by id
 
     def __post_init__(self) -> None:

@@ -4,40 +4,61 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from textwrap import shorten
 
-from balance.gate.result import CHANGES, Check, CheckedDeck, Ruling
+from balance.gate.result import CHANGES, Check, CheckedDeck, Group, Ruling
+from balance.results.finding import Finding
 from balance.results.page import Block, Points, Prose
 from balance.results.table import CODE, TEXT, Column, Table
 from balance.text.language import N_, say
-from balance.text.numbers import counted, whole
+from balance.text.numbers import counted, listed, whole
 
-MOST_KNOWN = 10  # on a terminal, where they would push the news out of sight
+GROUPS: dict[Group, str] = {"broken": N_("Broken"), "changed": N_("Changed")}
 # GitHub drops a job summary over 1 MiB, so a summary's tables and cells are cut.
 MOST_ROWS = 50
 LONGEST_CELL = 400
 
 
+def screen_blocks(check: Check, most: int) -> Iterator[Block]:
+    """The verdict, and what is news, with so many items of each list at the `most`."""
+
+    def cut(title: str, items: Sequence[str]) -> Iterator[Block]:
+        more = [say("and {count} more", count=whole(len(items) - most))] * (len(items) > most)
+        if items:
+            yield Points(title, (*items[:most], *more))
+
+    def briefs(rulings: Sequence[Ruling]) -> list[str]:
+        return [f"{each.finding.brief} [{_tag(each)}]" for each in rulings]
+
+    yield Prose(" ".join([verdict(check), *saved(check)]))
+    for group, title in GROUPS.items():
+        yield from cut(f"{say(title)}. {advice(check, group)}", briefs(check.failing(group)))
+    yield from cut(say("Warnings"), briefs(check.warnings) + [w.brief for w in doubts(check)])
+    if check.update:
+        yield from cut(say("Now recorded as known"), briefs(_accepted(check)))
+        yield from cut(say(CHANGES), [change.message for change in check.update.changes])
+    yield Prose(" ".join([*_notes(check), say("Add --all for the rest.")]))
+
+
 def terminal_blocks(check: Check) -> Iterator[Block]:
-    """The verdict comes last, where a terminal or a log leaves the reader."""
+    """All of it. The verdict comes last, where a long output leaves the reader."""
     if check.update and (changes := check.update.changes):
         yield Points(say(CHANGES), tuple(change.message for change in changes))
-    for title, rulings in reversed(_groups(check)):
-        items = [f"{_said(each)} [{_tag(each)}]" for each in rulings]
-        if title == say("Known") and (more := len(items) - MOST_KNOWN) > 0:
-            items[MOST_KNOWN:] = [say("and {count} more, listed in the baseline", count=more)]
-        yield Points(title, tuple(items))
-    yield from map(Prose, [*_notes(check), verdict(check), *advice(check)])
+    for title, rulings, what_to_do in reversed(_groups(check)):
+        items = tuple(f"{_said(each)} [{_tag(each)}]" for each in rulings)
+        yield Points(f"{title}. {what_to_do}" if what_to_do else title, items)
+    yield from map(Prose, [*_notes(check), verdict(check), *saved(check)])
 
 
 def summary_blocks(check: Check) -> Iterator[Block]:
     """What follows the verdict in Markdown."""
-    yield from map(Prose, advice(check))
+    yield from map(Prose, saved(check))
     columns: list[Column[Ruling]] = [
         Column(say("Rule"), CODE, lambda each: each.rule),
         Column(say("Finding"), TEXT, lambda each: _cut(_said(each))),
         Column(say("Where"), TEXT, lambda each: str(each.place)),
     ]
-    for title, rulings in _groups(check):
-        yield Table("findings", title, columns, rulings[:MOST_ROWS], _rest(rulings))
+    for title, rulings, what_to_do in _groups(check):
+        notes = [*_rest(rulings), *filter(None, [what_to_do])]
+        yield Table("findings", title, columns, rulings[:MOST_ROWS], notes)
     if check.update and (changes := check.update.changes):
         items = (f"{change.rule}: {_cut(change.message)}" for change in changes[:MOST_ROWS])
         yield Points(say(CHANGES), (*items, *_rest(changes)))
@@ -46,10 +67,14 @@ def summary_blocks(check: Check) -> Iterator[Block]:
 
 def verdict(check: Check) -> str:
     """One sentence that says whether the check passed, and counts its findings."""
+    broken, changed = (len(check.failing(group)) for group in GROUPS)
+    failures = [counted(broken, "design fault", "design faults")] * bool(broken)
+    failures += [counted(changed, "change", "changes")] * bool(changed)
+    warnings = [*check.warnings, *doubts(check)]
     counts = (
         (check.known, counted(len(check.known), "known finding", "known findings")),
         (check.excused, counted(len(check.excused), "excused finding", "excused findings")),
-        (check.warnings, counted(len(check.warnings), "warning", "warnings")),
+        (warnings, counted(len(warnings), "warning", "warnings")),
     )
     others = ", ".join(text for some, text in counts if some)
     if check.passed:
@@ -58,26 +83,38 @@ def verdict(check: Check) -> str:
         text = N_("Balance check failed: {failures} (besides {others}).")
     else:
         text = N_("Balance check failed: {failures}.")
-    return say(text, failures=counted(len(check.findings), "finding", "findings"), others=others)
+    return say(text, failures=listed(failures), others=others)
 
 
-def advice(check: Check) -> list[str]:
-    """What became of the baseline, or what to do about a failure."""
-    if check.update and not check.update.written:
-        text = N_("The baseline {path} was up to date.")
-    elif check.update and check.update.created:
-        text = N_("Wrote the baseline {path}.")
-    elif check.update:
-        text = N_("Updated the baseline {path}.")
-    elif any(each.status == "new" and each.kind == "game" for each in check.findings):
+def advice(check: Check, group: Group) -> str:
+    """What to do about the failures of one group."""
+    if group == "changed":
         text = N_("If that is intended, run this check again with --update and commit {path}.")
-    elif any(each.status == "new" for each in check.findings):
-        text = N_("If that is intended, run balance check --update and commit {path}.")
-    elif check.findings:
+    elif all(each.finding.level == "alarm" for each in check.failing(group)):
+        text = N_("No update can record this as known.")
+    elif check.strict:
         text = N_("With --strict, known findings fail too: fix them, or excuse them.")
     else:
+        text = N_("Fix each fault, excuse it, or record it as known with --update --accept.")
+    return say(text, path=check.baseline)
+
+
+def saved(check: Check) -> list[str]:
+    """What became of the baseline, if this was an update."""
+    if not check.update:
         return []
+    if not check.update.written:
+        text = N_("The baseline {path} was up to date.")
+    elif check.update.created:
+        text = N_("Wrote the baseline {path}.")
+    else:
+        text = N_("Updated the baseline {path}.")
     return [say(text, path=check.baseline)]
+
+
+def doubts(check: Check) -> list[Finding]:
+    """The warnings from reading the decks."""
+    return [each for deck in check.decks for each in deck.warnings]
 
 
 def notices(check: Check) -> list[str]:
@@ -125,18 +162,26 @@ def _described(deck: CheckedDeck, check: Check) -> str:
     return f"{name} ({say('{players} {bots} bots', players=deck.players, bots=deck.bots)})"
 
 
-def _groups(check: Check) -> list[tuple[str, Sequence[Ruling]]]:
-    accepted, fixed = (check.update.accepted, check.update.fixed) if check.update else ((), ())
-    fresh = {(each.rule, each.card, each.kind, each.file) for each in accepted}
-    groups: dict[str, Sequence[Ruling]] = {
-        say("Failing"): check.findings,
+def _accepted(check: Check) -> list[Ruling]:
+    """Under `strict` they fail, and are listed as that."""
+    return [each for each in check.update.accepted if not each.fails] if check.update else []
+
+
+def _groups(check: Check) -> list[tuple[str, Sequence[Ruling], str]]:
+    """The title, rulings and advice of each list that is not empty."""
+    fresh = {(each.rule, each.card, each.kind, each.file) for each in _accepted(check)}
+    passing: dict[str, Sequence[Ruling]] = {
         say("Warnings"): check.warnings,
-        say("Now recorded as known"): accepted,
-        say("Fixed"): fixed,
+        say("Now recorded as known"): _accepted(check),
+        say("Fixed"): check.update.fixed if check.update else (),
         say("Excused"): check.excused,
         say("Known"): [r for r in check.known if (r.rule, r.card, r.kind, r.file) not in fresh],
     }
-    return [(title, rulings) for title, rulings in groups.items() if rulings]
+    groups: list[tuple[str, Sequence[Ruling], str]] = [
+        *((say(title), check.failing(each), advice(check, each)) for each, title in GROUPS.items()),
+        *((title, rulings, "") for title, rulings in passing.items()),
+    ]
+    return [each for each in groups if each[1]]
 
 
 def _said(ruling: Ruling) -> str:

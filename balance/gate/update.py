@@ -9,7 +9,7 @@ from balance.gate.baseline import DamagedError, in_order, read_baseline, write_b
 from balance.gate.check import Inspection
 from balance.gate.diff import compare, pair_up
 from balance.gate.drift import Drift
-from balance.gate.excuses import reason_for
+from balance.gate.excuses import excuse_for, spent_by
 from balance.gate.result import Check, Ruling, Update
 from balance.gate.snapshot import Known, Snapshot
 from balance.gate.subject import Subject
@@ -50,14 +50,16 @@ def update_baseline(run: Inspection, project: ProjectFiles, accept: bool = False
         _refuse_strangers(run, old, project)
     pairs = pair_up(old, run.snapshots, lambda at, was: _replaces(run, at, was, project))
     left = [each for at, each in enumerate(old) if at not in pairs.values()]
-    new = [each for each in left if not run.is_removed(each)]
+    kept = [each for each in left if not run.is_removed(each)]
     schemes, sources = [s.scheme for s in run.subjects], [s.source for s in run.subjects]
-    diff = compare(old, run.snapshots, pairs, schemes, sources, run.settings, kept=new)
+    diff = compare(old, run.snapshots, pairs, schemes, sources, run.settings, kept=kept)
+    spent = spent_by(diff.changes if old else (), run.settings.excuse, old)
+    new = [each.but(spent=spent) for each in kept]
     accepted, fixed = [], []
     for at, subject in enumerate(run.subjects):
         was, place = old[pairs[at]] if at in pairs else None, subject.source.place
         now, faults = _with_known(run, at, was, accept)
-        new.append(now)
+        new.append(now.but(spent=spent))
         before = was.known if was else ()
         fresh = [each for each in faults if Known(each.kind, each.card) not in before]
         accepted += [
@@ -90,7 +92,7 @@ def _with_known(
     if old and (drift := Drift(run.subjects[at].scheme, old, new, run.rate)).unmoved():
         new = drift.settled()
     faults = [each for each in run.faults(at, new) if each.level != "alarm"]
-    faults = [each for each in faults if not reason_for(each, run.settings.excuse)]
+    faults = [each for each in faults if not excuse_for(each.kind, each.card, run.settings.excuse)]
     if old and not accept:
         faults = [each for each in faults if Known(each.kind, each.card) in old.known]
     known = {Known(each.kind, each.card) for each in faults}

@@ -63,8 +63,12 @@ def game_faults(
             share=later(shown, wins[seats.best]),
             most=later(percent, seats.most),
         )
-        yield Finding("seat_advantage", "fix", message)
-    for end, breaks in (("min", rounds.estimate.below), ("max", rounds.estimate.above)):
+        remedy = phrase("Give the other seats a better start, or raise that limit.")
+        yield Finding("seat_advantage", "fix", message, remedy=remedy)
+    for end, breaks, remedy in (
+        ("min", rounds.estimate.below, phrase("Make the game longer, or lower that limit.")),
+        ("max", rounds.estimate.above, phrase("Make the game shorter, or raise that limit.")),
+    ):
         if breaks(limit := getattr(check, f"{end}_{length}"), rate):
             message = phrase(
                 "With {table}, a game lasts {rounds} rounds; check.{key} is {limit}.",
@@ -73,7 +77,7 @@ def game_faults(
                 key=f"{end}_{length}",
                 limit=later(digits, f"{limit:g}"),
             )
-            yield Finding("game_length", "fix", message)
+            yield Finding("game_length", "fix", message, remedy=remedy)
     if unfinished.estimate.above(check.max_unfinished, rate):
         message = phrase(
             "With {table}, {share} of games reach the round limit; check.max_unfinished"
@@ -82,4 +86,5 @@ def game_faults(
             share=later(shown, unfinished),
             limit=later(percent, check.max_unfinished),
         )
-        yield Finding("unfinished", "fix", message)
+        remedy = phrase("Make the game shorter, or raise its round_limit.")
+        yield Finding("unfinished", "fix", message, remedy=remedy)

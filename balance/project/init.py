@@ -197,8 +197,8 @@ class NewProject:
             say(
                 "The decks are starter decks: our own invention, not the published games' "
                 "cards. Edit or replace them, then run balance report and balance check in "
-                "that folder. After putting in your own, run balance check --update once to"
-                " make them the baseline."
+                "that folder. After putting in your own, run balance check --update --accept "
+                "once to make them the baseline."
             )
         )
         yield Prose(source_notice(self.source))

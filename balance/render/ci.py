@@ -9,9 +9,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from balance.errors import BalanceError
 from balance.gate import summary
-from balance.gate.result import CHANGES, Check, CheckedDeck, Diff, Ruling
+from balance.gate.result import CHANGES, Check, CheckedDeck, Diff, Group, Ruling
 from balance.gate.source import Place
-from balance.render.terminal import as_text
+from balance.render.terminal import SCREEN_LINES, as_text
 from balance.render.text import as_csv, as_json, as_markdown
 from balance.results.page import Block, Findings, Points, Prose
 from balance.text.charset import limited_to, printable
@@ -28,7 +28,10 @@ _COMMAND = re.compile(r"^([^\S\n]*:)(?=:)|(##)(?=\[|vso\[)", re.MULTILINE)
 
 
 def render(found: Check | Diff, format: str, width: int = 80) -> str:
-    """The result in one of the formats. Only JSON and XML keep a card's text just as it is."""
+    """The result in one of the formats. Only JSON and XML keep a card's text just as it is.
+
+    "screen" is as much of a check's "table" as fits on one.
+    """
     match format, found:
         case "json", _:
             return as_json(found)
@@ -41,6 +44,8 @@ def render(found: Check | Diff, format: str, width: int = 80) -> str:
         case "md", Check() as check:
             body = as_markdown(summary.summary_blocks(check))
             return defused(f"## {summary.verdict(check).removesuffix('.')}\n\n{body}")
+        case "screen", Check() as check:
+            return defused(_screen(check, width))
         case "table", Check() as check:
             return defused(as_text(summary.terminal_blocks(check), width))
         case "md", Diff() as diff:
@@ -51,6 +56,15 @@ def render(found: Check | Diff, format: str, width: int = 80) -> str:
     raise ValueError(f"no format {format}")
 
 
+def _screen(check: Check, width: int) -> str:
+    # Two lines are left for the notice that a game is being compiled.
+    for most in range(SCREEN_LINES, -1, -1):
+        text = as_text(summary.screen_blocks(check, most), width)
+        if text.count("\n") <= SCREEN_LINES - 2:
+            break
+    return text
+
+
 def _changes(diff: Diff, shown: Block) -> Block:
     return shown if diff.changes else Prose(say("No change in the balance."))
 
@@ -59,10 +73,10 @@ def warnings_text(found: Check | Diff, format: str, width: int) -> str:
     """For stderr: the warnings and notices that `render` leaves out of this format."""
     if isinstance(found, Diff):
         warnings, notices = [each.finding for each in found.warnings], [*found.notes]
-    elif format == "github":
+    elif format in ("github", "screen"):
         return ""
     else:
-        warnings = [each for deck in found.decks for each in deck.warnings]
+        warnings = summary.doubts(found)
         notices = summary.notices(found) if format in ("json", "csv") else []
     if not (warnings or notices):
         return ""
@@ -81,13 +95,14 @@ def _spaced(text: str) -> str:
 def as_annotations(check: Check) -> str:
     """GitHub's workflow commands. Known and excused findings would mark every pull request."""
     lines = [
-        command(level, each.message, f"balance: {each.rule}", each.place)
+        command(level, each.message, _title(each), each.place)
         for level, group in (("error", check.findings), ("warning", check.warnings))
         for each in group
     ]
     lines += [command("notice", n) for n in (*summary.unchecked(check), *summary.notices(check))]
-    lines += [command("warning", each.text) for deck in check.decks for each in deck.warnings]
-    plain = [summary.verdict(check), *summary.advice(check)]
+    lines += [command("warning", each.text) for each in summary.doubts(check)]
+    plain = [summary.verdict(check), *summary.saved(check)]
+    plain += [_advice(check, group) for group in summary.GROUPS if check.failing(group)]
     if check.update:
         plain += [change.message for change in check.update.changes]
     if len(check.findings) > MOST_SHOWN:
@@ -97,6 +112,15 @@ def as_annotations(check: Check) -> str:
             )
         )
     return "".join(lines + [defused(" ".join(_spaced(text).split())) + "\n" for text in plain])
+
+
+def _title(found: Ruling) -> str:
+    group = f" ({say(summary.GROUPS[found.group])})" if found.group else ""
+    return f"balance: {found.rule}{group}"
+
+
+def _advice(check: Check, group: Group) -> str:
+    return f"{say(summary.GROUPS[group])}. {summary.advice(check, group)}"
 
 
 def command(level: str, message: str, title: str = "", place: Place | None = None) -> str:
@@ -124,9 +148,9 @@ def as_junit(check: Check) -> str:
     for deck in check.decks:
         own = [found for found in left if _is_of(found, deck)]
         left = [found for found in left if not _is_of(found, deck)]
-        root.append(_suite(own, deck))
+        root.append(_suite(check, own, deck))
     if left:
-        root.append(_suite(left, None))
+        root.append(_suite(check, left, None))
     _count(root)
     del root.attrib["skipped"]
     indent(root)
@@ -140,7 +164,7 @@ def _is_of(found: Ruling, deck: CheckedDeck) -> bool:
     return found.file in deck.files and found.kind in (None, deck.kind)
 
 
-def _suite(findings: Sequence[Ruling], deck: CheckedDeck | None) -> Element:
+def _suite(check: Check, findings: Sequence[Ruling], deck: CheckedDeck | None) -> Element:
     suite = Element("testsuite", name=f"{deck.file} ({deck.kind})" if deck else "project")
     if deck:
         suite.set("file", deck.file)
@@ -156,10 +180,10 @@ def _suite(findings: Sequence[Ruling], deck: CheckedDeck | None) -> Element:
     faults = [found for found in findings if found.status != "warning"]
     for found in faults:
         element = case(f"{found.rule}: {found.card}" if found.card else found.rule, found.file)
-        if found.fails:
+        if found.fails and found.group:
             failure = SubElement(element, "failure", message=found.message, type=found.rule)
             # Some viewers show only the attribute, and some only the text.
-            failure.text = _located(found)
+            failure.text = f"{_located(found)}\n{_advice(check, found.group)}"
         else:
             why = (
                 say("Excused ({reason})", reason=found.reason)

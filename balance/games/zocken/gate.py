@@ -251,21 +251,24 @@ def _out_of_range(tasks: TaskAnalysis, id: str, card: Card) -> Iterator[Finding]
     figure = card.figures[f"odds_{len(odds.seats)}"]
     chance, rate = figure.estimate, alarm_rate()
     error, limit = _NUMERIC_ERROR if odds.method == "numeric" else 0, 0.0
+    remedy = phrase("Check its goal and dice.")
     # `rewards` passes over a card without a copy, and one that is certain but for a rounding error.
     if chance.exact and chance.value == 0:
-        rule, text = "impossible", N_("{card} can never be won. Check its goal and dice.")
+        rule, text = "impossible", N_("{card} can never be won.")
     elif chance.exact and chance.value >= 1 - error:
-        rule, text = "certain", N_("{card} can never be lost. Check its goal and dice.")
+        rule, text = "certain", N_("{card} can never be lost.")
     elif chance.below(limit := check.min_odds, rate):
         rule, text = "odds_range", N_("{card} has odds of {odds}, below check.min_odds ({limit}).")
+        remedy = phrase("Make its task easier, or lower that limit.")
     elif chance.above(limit := check.max_odds, rate):
         rule, text = "odds_range", N_("{card} has odds of {odds}, above check.max_odds ({limit}).")
+        remedy = phrase("Make its task harder, or raise that limit.")
     else:
         return
     said = later(shown, figure)
     said = phrase("{odds} (given)", odds=said) if odds.method == "given" else said
     message = phrase(text, card=tasks.names[id], odds=said, limit=later(percent, limit))
-    yield Finding(rule, "fix", message, card=id)
+    yield Finding(rule, "fix", message, remedy=remedy, card=id)
 
 
 def _card(card: TaskCard, solved: SolvedCard | None) -> Card:
