@@ -236,9 +236,7 @@ def _other_table(old: Snapshot, new: Snapshot) -> Finding:
             "game_drift",
             "fix",
             phrase("Whole games are now played by smart bots, and the baseline's by simple bots."),
-            remedy=phrase(
-                'Run this check again with --update, or set bots = "simple" under [check].'
-            ),
+            remedy=phrase('To keep the old figures, set bots = "simple" under [check].'),
             edits=(Edit(None, "check.bots", "simple"),),
         )
     message = phrase(

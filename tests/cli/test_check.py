@@ -70,6 +70,25 @@ def test_an_error_that_quotes_a_card_gives_no_command(run, project):
     assert "\n::" not in err
 
 
+@pytest.mark.parametrize("lang", ["en", "de"])
+def test_a_check_fits_one_screen_and_all_gives_the_rest(run, monkeypatch, lang):
+    monkeypatch.setenv("COLUMNS", "80")
+    cards = Path(__file__).parents[2] / "cards"
+
+    def check(deck, flags=""):
+        Path("deck.csv").write_bytes((cards / deck).read_bytes())
+        code, out, err = run(f"check deck.csv --set check.games=0 --lang {lang} {flags}")
+        return code, (out + err).count("\n") <= 40
+
+    assert check("draft.csv") == (2, True)
+    assert check("draft.csv", "--update --baseline draft.json") == (0, True)
+    assert check("draft.csv", "--strict --baseline draft.json") == (1, True)
+    assert check("zocken.csv", "--update") == (0, True)
+    assert check("draft.csv") == (1, True)
+    assert check("draft.csv", "--all") == (1, False)
+    assert check("draft.csv", "--update") == (1, True)
+
+
 def test_diff(run, project):
     Path("new.csv").write_text(DECK.format(rolls=2))
     for old in ("deck.csv", "reports/baseline.json"):
@@ -85,7 +104,7 @@ def test_diff(run, project):
 def test_a_new_project_passes_and_is_not_started_twice(run):
     code, out, _ = run("init --source https://example.org/team/tool.git")
     assert (code, "git+https://example.org/team/tool.git" in out) == (0, True)
-    code, out, _ = run("check --format json")
+    code, out, _ = run("check --strict --format json")
     assert (code, json.loads(out)["warnings"]) == (0, [])
     code, _, err = run("init")
     assert (code, "balance.toml" in err, "baseline.json" in err) == (2, True, True)
@@ -129,11 +148,8 @@ def test_a_finding_points_into_its_expansion(run, project):
     assert "::error file=more.csv,line=2,endLine=2,title=balance%3A card_added" in out
     case = ElementTree.parse("junit.xml").find(".//testcase[@name='card_added: odd']")
     assert (case.get("classname"), case[0].text[:16]) == ("balance.tasks.more", "more.csv, row 2:")
-    assert [run(line)[0] for line in ("check deck.csv --update", "check --update", "check")] == [
-        2,
-        0,
-        0,
-    ]
+    lines = "deck.csv --update", "--accept", "--update", "", "--update --accept", ""
+    assert [run(f"check {line}")[0] for line in lines] == [2, 2, 1, 1, 0, 0]
     Path("more.csv").write_text(OTHER.replace("id,", "name,"))
     code, _, err = run("check")
     assert (code, "more.csv, row 1: no id column" in err) == (2, True)

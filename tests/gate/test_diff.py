@@ -53,7 +53,7 @@ def test_decks_of_two_kinds_are_refused(project):
 )
 def test_an_edit_to_a_rule_or_a_score_is_drift(project, card, old, new, said):
     project.edit(project.tasks, "duel,Duel", f"new,,,1,{card},1\nduel,Duel")
-    project.update("check.games=0")
+    project.update("check.games=0", accept=True)
     assert project.check("check.games=0").passed
     project.edit(project.tasks, old, new)
     assert any(said in each.message for each in project.check("check.games=0").failures)

@@ -69,13 +69,67 @@ def test_a_giveaway_clue_fails(project):
 
 
 def test_a_cheaper_action_fails_though_no_bot_buys_it(project):
-    assert [each.message for each in project.check("zocken.swap_cost=2").failures] == [
-        "zocken.swap_cost 3 → 2"
+    project.update("check.bots=simple")
+    (found,) = project.check("check.bots=simple", "zocken.swap_cost=2").failures
+    assert found.message == "zocken.swap_cost 3 → 2"
+
+
+def test_a_cheap_extra_turn_moves_the_figures_of_whole_games(project):
+    assert ("game_drift", None) in project.found("new", "zocken.extra_turn_cost=1")
+
+
+def test_an_update_accepts_drift_and_only_accept_takes_a_new_fault(project):
+    project.edit(project.tasks, "has(6)", "sum > 6")
+    check = project.check("check.games=0")
+    assert [(each.group, each.rule) for each in check.failures] == [
+        ("broken", "impossible"),
+        ("changed", "odds_drift"),
     ]
+    assert all(each.remedy for each in check.failures)
+    for _ in range(2):
+        assert project.update("check.games=0").accepted == ()
+        assert project.found("new", "check.games=0") == {("impossible", "six")}
+    project.update("check.games=0", accept=True)
+    project.edit(project.tasks, "sum > 6", "sum > 7")
+    project.update("check.games=0")
+    assert ("impossible", "six") in project.found("known", "check.games=0")
+
+
+@pytest.mark.parametrize(
+    ("rule", "card", "cell", "values"),
+    [
+        ("odds_drift", "six", "1,4,1,{},no", "123"),
+        ("copies_drift", "six", "has(6),{}", "897"),
+        ("rules_drift", None, "swap_cost = {}", "321"),
+    ],
+)
+@pytest.mark.parametrize("named", [True, False])
+def test_an_excuse_for_drift_covers_one_change(project, rule, card, cell, values, named):
+    project.edit(project.config, "[check]", "[zocken]\nswap_cost = 3\n[check]")
+    project.edit(project.config, "games = 2000", "games = 0")
+    file, cells = project.tasks if card else project.config, [*map(cell.format, values)]
+    project.edit(file, cells[0], cells[1])
+    project.excuse(rule=rule, reason="meant", **({"card": card} if card else {}))
+    check = project.check()
+    (excused,), (warning,) = check.excused, [w for w in check.warnings if w.rule == "open_excuse"]
+    assert f'change = "{excused.change}"' in warning.remedy
+    if named:
+        project.edit(project.config, "reason =", f'change = "{excused.change}"\nreason =')
+        assert project.found("excused", seed=5) == {(rule, card)}
+        assert ("open_excuse", card) not in project.found("warning")
+    else:
+        project.update()
+        assert not project.update().written
+    project.edit(file, cells[1], cells[2])
+    assert (rule, card) in project.found("new")
+    assert ("stale_excuse", card) in project.found("warning")
+    if not named:
+        project.edit(project.config, "meant", "meant again")
+        assert project.found("excused") == {(rule, card)}
 
 
 def test_known_findings_fail_only_when_strict(project):
-    accepted = project.update("check.min_odds=0.2").accepted
+    accepted = project.update("check.min_odds=0.2", accept=True).accepted
     assert [(each.rule, each.card) for each in accepted] == [("odds_range", "six")]
     assert project.check("check.min_odds=0.19").passed  # worded differently
     assert not project.check("check.min_odds=0.2", strict=True).passed
@@ -113,6 +167,7 @@ def test_excuses_waive_one_rule_and_go_stale(project):
         ({"card": "six", "rule": "certain"}, "no reason"),
         ({"card": "six", "rule": "certian", "reason": "x"}, 'did you mean "certain"'),
         ({"rule": "certain", "reason": "x"}, "names no card"),
+        ({"card": "six", "rule": "certain", "reason": "x", "change": "1"}, "names a change"),
         ({"card": "six", "rule": "certain", "why": "x"}, "card, rule and reason"),
     ],
 )
@@ -123,7 +178,7 @@ def test_a_faulty_excuse_is_refused(project, fields, fault):
 
 
 def test_drift_is_measured_at_the_baselines_table(project):
-    findings = project.check("check.bots=smart", players=3).rulings
+    findings = project.check("check.bots=simple", players=3).rulings
     assert not [each for each in findings if each.rule.endswith("drift")]
     assert "baseline_differs" in {each.rule for each in findings}
     project.edit(project.clues, "weak", "fair")
@@ -165,11 +220,11 @@ def test_a_stale_excuse_suggests_only_cards_under_its_rule(project):
     project.excuse(card="Owl", rule="swingy", reason="x")
     project.excuse(rule="unfinished", reason="x")
     stale = [each for each in project.check().rulings if each.rule == "stale_excuse"]
-    no_card = "but no card under that rule has this id;"
+    no_card = "but no card under that rule has this id."
     assert [each.message for each in stale] == [
-        f'An excuse from certain names "sixx", {no_card} did you mean "six"?',
-        f'An excuse from certain names "Owls", {no_card} delete the excuse.',
-        f'An excuse from impossible names "Owl", {no_card} delete the excuse.',
+        f'An excuse from certain names "sixx", {no_card} Correct the id; did you mean "six"?',
+        f'An excuse from certain names "Owls", {no_card} Delete its excuse.',
+        f'An excuse from impossible names "Owl", {no_card} Delete its excuse.',
         "Owl does not break swingy. Delete its excuse.",
         "The deck does not break unfinished. Delete its excuse.",
     ]
@@ -357,7 +412,7 @@ def test_an_edit_to_the_odds_for_any_table_is_drift(project, players, cells, sai
 
 def test_a_card_without_odds_for_the_table_is_recorded_but_not_judged_or_played(project):
     project.tasks.write_text(BY_TABLE.replace("0.3,0.55", "0.001,0.001"))
-    project.update()
+    project.update(accept=True)
     assert ("odds_range", "stack") in project.found("known")
     check = project.check(players=3)
     assert [each for each in check.rulings if each.card == "stack"] == []

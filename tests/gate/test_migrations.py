@@ -63,7 +63,7 @@ def test_a_baseline_passes_in_silence_if_nothing_differs(project, schema, settin
     fresh = project.baseline.with_name("fresh.json")
     project.update(NO_GAMES, setting, baseline=fresh)
     shutil.copy(frozen(schema), project.baseline)
-    check = project.check(setting, *([NO_GAMES] if schema == 4 else []))
+    check = project.check("check.bots=simple", setting, *([NO_GAMES] if schema == 4 else []))
     assert (check.passed, check.warnings) == (True, ())
     # A figure that the migration named otherwise would never be compared.
     for old, new in zip(read_baseline(project.baseline), read_baseline(fresh), strict=True):
@@ -92,6 +92,18 @@ def test_a_changed_default_is_drift_with_one_added_line_until_an_update(project)
     project.update(NO_GAMES)
     assert json.loads(project.baseline.read_text())["schema"] == SCHEMA
     assert project.check(NO_GAMES).rulings == []
+
+
+def test_games_of_the_former_default_bots_are_drift_until_an_update(project):
+    shutil.copy(frozen(1), project.baseline)
+    rule = "zocken.last_round_draw=true"
+    check = project.check(rule)
+    (found,) = check.failures
+    assert (found.rule, found.group, len(older_lines(check))) == ("game_drift", "changed", 1)
+    (edit,) = found.edits
+    assert project.check(rule, f"{edit.field}={edit.value}").passed
+    project.update(rule)
+    assert project.check(rule).rulings == []
 
 
 def test_a_deck_stays_older_until_it_is_updated_itself(project):

@@ -105,7 +105,7 @@ def test_another_game_is_recorded_beside_it_and_a_renamed_one_takes_its_place(ga
     other.write_text(GAME)
     alone(game, update=True)
     (found,) = alone(other).failures
-    assert (found.rule, f"--game {other}" in found.message) == ("deck_added", True)
+    assert (found.rule, "again with --update" in found.remedy) == ("deck_added", True)
     alone(other, update=True)
     assert alone(game.rename("renamed.py"), update=True).passed
     recorded = read_baseline(game.parent / "reports/baseline.json")

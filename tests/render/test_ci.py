@@ -15,7 +15,7 @@ from balance.gate.source import deck_source
 from balance.render.ci import render
 from balance.results.finding import Finding
 
-FORMATS = ["table", "json", "csv", "md", "junit", "github"]
+FORMATS = ["screen", "table", "json", "csv", "md", "junit", "github"]
 HOSTILE = [
     "x\n::error::planted",
     "x\r  ::stop-commands::planted",
@@ -97,7 +97,8 @@ def test_junit_counts_its_cases_and_names_each_once(outcome):
     assert [root.get(name) for name in ("tests", "failures")] == ["5", "2"]
     assert [root[0].get(name) for name in ("tests", "failures", "skipped")] == ["5", "2", "2"]
     assert len(set(root.xpath("//testcase/@name"))) == 5
-    assert root.xpath("//failure/text()") == ["a,b.csv, row 3: b"] * 2
+    texts = root.xpath("//failure/text()")
+    assert [text.splitlines()[0] for text in texts] == ["a,b.csv, row 3: b"] * 2
 
 
 def test_junit_keeps_to_what_jenkins_schema_allows(outcome):
@@ -126,12 +127,33 @@ def test_a_failure_without_a_deck_is_in_every_format(outcome):
     assert etree.fromstring(render(found, "junit").encode()).get("failures") == "1"
 
 
+@pytest.mark.parametrize("format", ["screen", "table", "md", "junit", "github"])
+def test_broken_and_changed_each_have_their_own_advice(outcome, format):
+    def advice(check):
+        text = " ".join(render(check, format).replace("\\", "").split())
+        return [each in text for each in ("Broken", "--accept", "Changed", "is intended")]
+
+    assert advice(outcome("new")) == [True, True, False, False]
+    assert advice(with_a_lost_deck(outcome())) == [False, False, True, True]
+    assert all(advice(with_a_lost_deck(outcome("new"))))
+
+
+def test_rows_carry_their_group_remedy_and_edits(outcome):
+    found = with_a_lost_deck(outcome("new", "warning"))
+    document = json.loads(render(found, "json"))
+    rows = csv.DictReader(io.StringIO(render(found, "csv")))
+    assert [row["group"] for row in rows][:2] == ["broken", "changed"]
+    assert [row["group"] for row in document["findings"]] == ["broken", "changed"]
+    assert {"kind", "remedy", "edits"} <= document["findings"][0].keys()
+    assert document["warnings"][0].keys() == document["findings"][0].keys()
+
+
 @pytest.mark.parametrize("text", HOSTILE)
 def test_card_text_stays_text(outcome, text):
     found = outcome("new", text=text)
     shown = {format: render(found, format, 20) for format in FORMATS}
     error, _ = commands(shown.pop("github"))
-    assert [commands(log) for log in shown.values()] == [[]] * 5
+    assert [commands(log) for log in shown.values()] == [[]] * 6
     assert json.loads(shown["json"])["findings"][0]["card"] == text
     assert not next(csv.DictReader(io.StringIO(shown["csv"])))["card"].startswith("=")
     failure = etree.fromstring(shown["junit"].encode()).find(".//failure")
