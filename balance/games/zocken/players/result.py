@@ -117,10 +117,10 @@ class PlayersOdds:
             Column(say("How to roll"), t.TEXT, lambda row: row.rolling),
             Column(say("Who rolls"), t.TEXT, lambda row: say(WHO[row.card.players])),
             Column(say("Chips"), CHIPS, lambda row: row.chips),
-            Column(say("Mean score"), t.FIGURES, mean_score),
             Column(say("Odds"), PLAIN_CHANCE, lambda row: row.odds),
             Column(say("With extra roll"), PLAIN_CHANCE, lambda row: row.odds_extra_roll),
             Column(say("Buy it?"), t.TEXT, lambda row: say(ADVICE[row.buy_extra_roll])),
+            Column(say("Mean score"), t.TEXT, mean_score),
             Column(say("Tip"), t.TEXT, lambda row: row.tip),
         ]
         title = say("Your chances with {players} at the table", players=self.players)
