@@ -45,11 +45,36 @@ def test_people_are_told_what_to_test_next(run, format):
     assert "Test next" in out
 
 
+@pytest.mark.parametrize("lang", ["en", "de"])
+def test_a_fit_fits_one_screen_and_all_lists_every_card(run, lang):
+    write_files(*play_log(Trial("", 26, 1, slots=6), seed=1), Path())
+    _, out, err = run(f"{FIT} --lang {lang} --set guessing.skill=[1,2]")
+    assert "guessing.skill" in out
+    assert len((out + err).splitlines()) <= 40
+    if lang == "en":
+        everything = run(f"{FIT} --force --all")[1]
+        assert all(card.answer in everything for card in balance.load_deck("new.csv").cards)
+
+
+def test_every_warning_of_a_log_says_what_to_do(run):
+    rows = "Owl,2,3 1,yes,soon", "owl,1,2,no,", "Owl,1,2,yes,2"
+    Path("own.csv").write_text("\n".join(["card,guessers,clues,solved,rewritten", *rows]))
+    out = run("fit own.csv --out new.csv --set guessing.skill=[1,2] --format json")[1]
+    warnings = json.loads(out)["warnings"]
+    assert {each["kind"] for each in warnings} == {
+        "reading",
+        "no_deck",
+        "skill_unused",
+        "rewritten",
+    }
+    assert all(each["remedy"] for each in warnings)
+
+
 def test_a_log_alone_gives_a_deck(run):
     Path("own.csv").write_text("card,guessers,clues,solved\nOwl,2,3 1,yes\nFox,1,2,no\n")
-    code, _, err = run("fit own.csv --out new.csv")
+    code, out, _ = run("fit own.csv --out new.csv")
     assert code == 0
-    assert "With no deck" in err
+    assert "With no deck" in out
     assert [len(card.slots) for card in balance.load_deck("new.csv").cards] == [3, 3]
 
 
@@ -90,12 +115,12 @@ def test_a_card_that_is_seldom_solved_is_condemned_without_knowing_why(run):
 def test_fitting_a_fitted_deck_counts_no_round_twice(run):
     Path("deck.csv").write_text(Path("deck.csv").read_text().replace("fair", ""))
     run(FIT)
-    _, _, err = run("fit log.csv --deck new.csv --out again.csv")
-    assert "fitted before" in err
+    _, out, _ = run("fit log.csv --deck new.csv --out again.csv")
+    assert "fitted before" in out
     assert Path("again.csv").read_text() == Path("new.csv").read_text()
     # A shorter log must be another one, so the earlier figures are its starting point.
     Path("later.csv").write_text("\n".join(Path("log.csv").read_text().splitlines()[:3]))
-    assert "fitted before" not in run("fit later.csv --deck new.csv --out later-fit.csv")[2]
+    assert "fitted before" not in run("fit later.csv --deck new.csv --out later-fit.csv")[1]
 
 
 def test_the_studios_log_is_found_beside_the_deck(run):

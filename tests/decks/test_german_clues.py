@@ -103,7 +103,7 @@ def test_a_warning_names_the_word_even_among_keywords():
     card = ClueCard("c", "Leuchtturm", "", (Slot("clue", "Leuchtturmwärter", None, 1),))
     (fault,) = text_faults([card])
     assert fault.kind == "answer_word_in_clue"
-    assert str(fault.message).endswith('away with "Leuchtturmwärter"')
+    assert str(fault.message).endswith('away with "Leuchtturmwärter".')
 
 
 @pytest.mark.parametrize(

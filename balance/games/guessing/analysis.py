@@ -7,9 +7,11 @@ from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.checks.text import text_faults
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.rules import GuessingRules
+from balance.games.guessing.scoring.repair import repaired
 from balance.games.guessing.scoring.score import CardScore, score_cards, solving_order
 from balance.games.guessing.scoring.shares import ReaderShare, exact_share, reader_shares
 from balance.games.guessing.scoring.verdicts import (
+    FAULTY,
     TESTS_A_CARD,
     CardVerdict,
     judge_cards,
@@ -49,6 +51,16 @@ class ClueAnalysis:
     def verdicts(self) -> dict[str, CardVerdict]:
         """Each card's verdict, by its id."""
         return {each.card.id: each for each in judge_cards(self.scores, self.rules, self.run.seed)}
+
+    @cached_property
+    def repairs(self) -> dict[str, ClueCard | None]:
+        """Each faulty card as it would be sound, by its id."""
+        rate = rate_per_test(TESTS_A_CARD * len(self.deck.cards))
+        return {
+            id: repaired(each, self.rules, self.run.seed, rate)
+            for id, each in self.verdicts.items()
+            if each.verdict in FAULTY
+        }
 
     @cached_property
     def test_next(self) -> tuple[CardVerdict, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from balance.games.guessing.analysis import ClueAnalysis
 from balance.games.guessing.deck.deck import ClueDeck
-from balance.games.guessing.scoring.advice import rewrite_advice
+from balance.games.guessing.scoring.advice import remedy
 from balance.games.guessing.scoring.findings import clue_warnings, default_notice
 from balance.games.guessing.scoring.interval import unsolved_interval
 from balance.games.guessing.scoring.uncertainty import has_intervals, rests_on_default
@@ -47,8 +47,8 @@ def _card(clues: ClueAnalysis, judged: CardVerdict, notes: list[Text]) -> Annota
         method = "assumed"
         if judged.verdict not in UNKNOWN:
             verdict = later(_assumed, judged.verdict)
-    if judged.rewrite and judged.verdict not in UNKNOWN:
-        notes = [later(rewrite_advice, judged.rewrite), *notes]
+    if card.id in clues.repairs:
+        notes = [later(remedy, judged, clues.repairs[card.id], clues.rules), *notes]
     return AnnotatedClueCard(
         id=card.id,
         deck=card.deck or clues.deck.name,

@@ -18,8 +18,7 @@ VERDICTS = {
     "unrated": N_("unrated"),
 }
 MORE_ROUNDS = N_(
-    "More rounds: about how many would settle the card's verdict, as often as not. "
-    "{most} means at least that many."
+    "More rounds: play about this many to get a verdict. {most} means at least that many."
 )
 UNRATED_LEFT_OUT = N_("Unrated cards are left out of these figures.")
 _USUAL_CATEGORIES = (N_("person"), N_("place"), N_("thing"))

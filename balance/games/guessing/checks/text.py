@@ -21,11 +21,14 @@ KINDS = {
         N_("a clue that contains a word of the answer"),
         N_("Say it another way, unless the hint is meant."),
     ),
-    "duplicate_clue": (N_("a repeated clue"), N_("Rewrite one of the two.")),
-    "duplicate_card": (N_("a repeated card"), N_("Replace one of the two.")),
-    "missing_number": (N_("a missing number"), N_("Number the slots from 1 without gaps.")),
-    "repeated_number": (N_("a repeated number"), N_("Give each slot its own.")),
-    "slot_count": (N_("an odd slot count"), N_("Add or remove slots.")),
+    "duplicate_clue": (N_("a repeated clue"), N_("Rewrite one of the two clues.")),
+    "duplicate_card": (N_("a repeated card"), N_("Replace one of the two cards.")),
+    "missing_number": (
+        N_("a missing number"),
+        N_("Add what is missing, or number the slots from 1 without gaps."),
+    ),
+    "repeated_number": (N_("a repeated number"), N_("Give each slot a number of its own.")),
+    "slot_count": (N_("an odd slot count"), N_("Add or remove slots to match the other cards.")),
 }
 MOST_NUMBERS_NAMED = 6
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -144,8 +147,8 @@ def _copied(wording: _Wording, originals: dict[str | frozenset[str], ClueCard]) 
     firsts = [
         (what, originals.setdefault(key, card))
         for what, key in (
-            (N_('it has the same answer as the card "{id}"'), answer),
-            (N_('it has the same clues as the card "{id}"'), clues),
+            (N_('It has the same answer as the card "{id}".'), answer),
+            (N_('It has the same clues as the card "{id}".'), clues),
         )
         if key
     ]
@@ -176,17 +179,17 @@ def _answer_in_clue(wording: _Wording) -> Iterator[_Hit]:
         )
         if named or sure:
             message = phrase(
-                'clue {number}, "{text}", contains the answer', number=slot.number, text=text
+                'Clue {number}, "{text}", contains the answer.', number=slot.number, text=text
             )
             yield "answer_in_clue", slot, message
             continue
         if found:
-            form = N_('clue {number}, "{text}", may give the answer away with "{word}"')
+            form = N_('Clue {number}, "{text}", may give the answer away with "{word}".')
             word = found.word
         else:
             halves = german.parts(spelt[0], text) if len(spelt) == 1 else ()
             word = next(chain(parts, (w for w in halves if _tells(plain_words(w), card))), "")
-            form = N_('clue {number}, "{text}", contains "{word}", a word of the answer')
+            form = N_('Clue {number}, "{text}", contains "{word}", a word of the answer.')
         if word:
             message = phrase(form, number=slot.number, text=text, word=umlauted.get(word, word))
             yield "answer_word_in_clue", slot, message
@@ -218,14 +221,14 @@ def _duplicate_clues(wording: _Wording, heard: dict[str, tuple[ClueCard, Slot]])
             other, first = heard[text]
             if other is card:
                 message = phrase(
-                    'clue {number}, "{text}", repeats clue {other_number}',
+                    'Clue {number}, "{text}", repeats clue {other_number}.',
                     number=slot.number,
                     text=written,
                     other_number=first.number,
                 )
             else:
                 message = phrase(
-                    'clue {number}, "{text}", repeats clue {other_number} of the card "{id}"',
+                    'Clue {number}, "{text}", repeats clue {other_number} of the card "{id}".',
                     number=slot.number,
                     text=written,
                     other_number=first.number,
@@ -240,7 +243,7 @@ def _numbers(card: ClueCard, usual: int | None) -> Iterator[_Hit]:
     taken: set[int] = set()
     for slot in card.printed:
         if slot.number in taken:
-            message = phrase("the number {number} is used more than once", number=slot.number)
+            message = phrase("The number {number} is used more than once.", number=slot.number)
             yield "repeated_number", slot, message
         taken.add(slot.number)
     # A mistyped 2000 is one wrong number, not nearly two thousand missing ones.
@@ -249,14 +252,14 @@ def _numbers(card: ClueCard, usual: int | None) -> Iterator[_Hit]:
         named = ", ".join(map(str, gaps[:MOST_NUMBERS_NAMED]))
         more = len(gaps) - MOST_NUMBERS_NAMED
         message = (
-            phrase("it has no slot {named} and {more} more", named=named, more=more)
+            phrase("It has no slot {named} and {more} more.", named=named, more=more)
             if more > 0
-            else phrase("it has no slot {named}", named=named)
+            else phrase("It has no slot {named}.", named=named)
         )
         yield "missing_number", None, message
     if usual and len(card.slots) != usual:
         message = phrase(
-            "its slot count is {count}, where the deck's usual is {usual}",
+            "Its slot count is {count}, where the deck's usual is {usual}.",
             count=len(card.slots),
             usual=usual,
         )

@@ -7,44 +7,39 @@ from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.log import Log
 from balance.games.guessing.fit.records import Fit
 from balance.games.guessing.wording import card_names
-from balance.results.finding import Finding
+from balance.results.finding import Edit, Finding
 from balance.run import Run
-from balance.text.language import N_, say, say_for
+from balance.text.language import say, say_for
 from balance.text.numbers import counted, listed, whole
 from balance.text.phrase import later, phrase
-
-_ORDERS = {
-    "random": N_(
-        "The order is taken to be random, so a clue's number says nothing of its strength."
-    ),
-    "setting": N_(
-        "The order is printed, by the setting, so clues of one number are pooled. Score the "
-        "fitted deck with guessing.order=printed too."
-    ),
-    "log": N_(
-        "Every round of the log is in printed order, so clues of one number are pooled. Score "
-        "the fitted deck with --set guessing.order=printed."
-    ),
-}
 
 
 def fit_findings(
     fit: Fit, to_test: Sequence[str], players: int, out: Path | None
 ) -> Iterator[Finding]:
     """Notes on the fit. `to_test` names the cards without a verdict, the most urgent first."""
-    yield Finding("fitted", "note", later(_summary, fit, out), detail=phrase(_ORDERS[fit.order]))
+    yield Finding("fitted", "note", later(_summary, fit, out))
+    if fit.order == "log":
+        yield Finding(
+            "printed_order",
+            "note",
+            phrase("Every round of the log reads the clues in their printed order."),
+            remedy=phrase("Score the fitted deck with --set guessing.order=printed."),
+            edits=(Edit(None, "guessing.order", "printed"),),
+        )
     if unread := sum(not clue.rounds for card in fit.cards for clue in card.clues):
         message = phrase("The log never reads {count} of the clues.", count=later(whole, unread))
         detail = phrase("Their figures rest on the other clues, and on any strengths in the deck.")
         yield Finding("unread_clues", "note", message, detail=detail)
-    message = phrase("No card needs more rounds.")
+    message = phrase("No card needs more rounds at a table of {players}.", players=players)
     if to_test:
-        message = phrase("Test next: {cards}.", cards=later(listed, to_test[:3]))
-    detail = phrase(
-        "That is for a table of {players}. `balance clues` gives the fitted deck's verdicts.",
-        players=players,
-    )
-    yield Finding("test_next", "note", message, detail=detail)
+        message = phrase(
+            "Test next, at a table of {players}: {cards}.",
+            players=players,
+            cards=later(listed, to_test[:3]),
+        )
+    remedy = phrase("Run `balance clues` on the fitted deck for its verdicts.")
+    yield Finding("test_next", "note", message, remedy=remedy)
 
 
 def _summary(fit: Fit, out: Path | None) -> str:
@@ -61,19 +56,30 @@ def _summary(fit: Fit, out: Path | None) -> str:
 
 def fit_warnings(fit: Fit, log: Log, has_deck: bool, run: Run) -> Iterator[Finding]:
     """What is doubtful about the log or the fit."""
-    yield from (Finding("reading", "warning", text) for text in log.warnings)
+    for doubt in log.doubts:
+        yield Finding("reading", "warning", doubt, remedy=phrase("Check that row of the log."))
     if not fit.converged:
-        message = phrase("The fit had not settled. Run it with another seed, and compare.")
-        yield Finding("not_converged", "warning", message)
+        message = phrase("The estimates had not settled when the fit ended.")
+        remedy = phrase("Fit again with another --seed, and compare the figures.")
+        yield Finding("not_converged", "warning", message, remedy=remedy)
     if cards := [log.rounds[at].card for at in fit.impossible]:
-        yield Finding("impossible_rounds", "warning", later(_impossible, cards))
+        remedy = phrase("Correct the log's clues and solved columns there.")
+        yield Finding("impossible_rounds", "warning", later(_impossible, cards), remedy=remedy)
     if cards := [log.rounds[at].card for at in fit.out_of_turn]:
-        yield Finding("out_of_turn", "warning", later(_out_of_turn, cards))
+        remedy = phrase("Correct or clear the log's solver column there.")
+        yield Finding("out_of_turn", "warning", later(_out_of_turn, cards), remedy=remedy)
     if any(skill != 1 for skill in run.settings.guessing.skill):
-        message = phrase("guessing.skill is not used: a log does not say who sat where.")
-        yield Finding("skill_unused", "warning", message)
+        yield Finding(
+            "skill_unused",
+            "warning",
+            phrase("guessing.skill is not used: a log does not say who sat where."),
+            remedy=phrase("Leave that setting out when you fit."),
+            edits=(Edit(None, "guessing.skill", ()),),
+        )
     if not has_deck:
-        yield Finding("no_deck", "warning", later(_no_deck, fit.order))
+        message = phrase("With no deck, the number of clues on each card is guessed from the log.")
+        remedy = phrase('Give --deck to keep the texts, and to allow for "?" and action slots.')
+        yield Finding("no_deck", "warning", message, remedy=remedy)
     yield from set_aside(fit)
 
 
@@ -85,31 +91,29 @@ def set_aside(fit: Fit) -> Iterator[Finding]:
         for id, number in fit.rewritten
     ]:
         message = phrase(
-            "Rewritten since they were heard, so their older rounds do not count for them: "
-            "{clues}.",
-            clues=later(listed, clues),
+            "Rounds played before a rewrite do not count for {clues}.", clues=later(listed, clues)
         )
-        yield Finding("rewritten", "warning", message)
+        remedy = phrase("Play more rounds with the new wording.")
+        yield Finding("rewritten", "warning", message, remedy=remedy)
     if fit.refitted:
         message = phrase(
-            "The deck was fitted before. So that no round counts twice, that fit's figures "
-            "were set aside for {cards}; the log should hold all of their rounds.",
+            "The deck was fitted before. The earlier figures for {cards} were set aside, so that "
+            "no round counts twice.",
             cards=later(listed, [names[id] for id in fit.refitted]),
         )
-        yield Finding("refitted", "warning", message)
+        remedy = phrase("Keep all rounds in this log, and give the original deck as --deck.")
+        yield Finding("refitted", "warning", message, remedy=remedy)
 
 
 def unwritten(out: Path, written: ClueDeck, other: ClueDeck) -> Finding:
     """Says that `out` leaves out another file that was played."""
-    message = phrase(
-        "{out} holds only the cards of {deck}. To write those of {other}, "
-        "fit again with --only {path}.",
-        out=out.name,
-        deck=written.name,
+    message = phrase("{out} holds only the cards of {deck}.", out=out.name, deck=written.name)
+    remedy = phrase(
+        "To write those of {other}, fit again with --only {path}.",
         other=other.name,
         path=other.path,
     )
-    return Finding("unwritten", "warning", message)
+    return Finding("unwritten", "warning", message, remedy=remedy)
 
 
 def _impossible(cards: Sequence[str]) -> str:
@@ -131,17 +135,4 @@ def _out_of_turn(cards: Sequence[str]) -> str:
         "Ignored the solver in {count} rounds (of {cards}): it was not their turn.",
         count=whole(len(cards)),
         cards=listed(dict.fromkeys(cards)),
-    )
-
-
-def _no_deck(order: str) -> str:
-    if order == "random":
-        return say(
-            "With no deck, each card gets a clue for every number up to the highest read in the "
-            'log. Give --deck to keep the texts, and to allow for "?" and action slots.'
-        )
-    return say(
-        "With no deck, each card gets a clue for every number up to the highest read on it, "
-        "or the usual number if it was always solved. "
-        'Give --deck to keep the texts, and to allow for "?" and action slots.'
     )

@@ -13,7 +13,7 @@ from balance.games.guessing.deck.log import Log, load_log, log_path
 from balance.games.guessing.fit.estimate import fit_rounds
 from balance.games.guessing.fit.findings import fit_findings, fit_warnings, unwritten
 from balance.games.guessing.fit.records import Fit, with_intervals
-from balance.games.guessing.fit.result import MOST_SHOWN, CardEstimate, FitResult
+from balance.games.guessing.fit.result import CardEstimate, FitResult
 from balance.games.guessing.scoring.score import score_cards
 from balance.games.guessing.scoring.verdicts import judge_cards, next_tests
 from balance.games.guessing.wording import card_names
@@ -24,6 +24,9 @@ from balance.sheets.deck import pick_file
 from balance.sheets.result import deck_warnings, skipped_notices, skipped_rows
 from balance.sheets.write.edit import check_target
 from balance.text.language import say
+from balance.text.phrase import phrase
+
+MOST_TO_TEST = 24  # cards
 
 
 def open_log(
@@ -67,7 +70,9 @@ def measure_fit(
     warnings = [*(deck_warnings(deck) if deck else ()), *fit_warnings(fit, log, bool(deck), run)]
     if out:
         own = [each for each in fit.cards if not part or each.card.id in part.rows]
-        warnings += (Finding("writing", "warning", s) for s in write_fitted(part, own, out, force))
+        remedy = phrase("Check {out} before you use it.", out=out.name)
+        doubts = write_fitted(part, own, out, force)
+        warnings += (Finding("writing", "warning", each, remedy=remedy) for each in doubts)
         if part and only is None:
             warnings += (unwritten(out, part, other) for other in tested if other is not part)
     return _result(fit, log, deck, run, out, warnings)
@@ -78,6 +83,7 @@ def _result(
 ) -> FitResult:
     needed, names = _rounds_needed(fit, run), card_names([each.card for each in fit.cards])
     settled_last = [*needed, *(each.card.id for each in sorted(fit.cards, key=lambda c: -c.doubt))]
+    by_need = tuple(dict.fromkeys(settled_last))
     cards = tuple(
         CardEstimate(
             id=each.card.id,
@@ -104,7 +110,8 @@ def _result(
         log_likelihood=fit.log_likelihood,
         widths=asdict(fit.scales) | ({"slot": None} if fit.order == "random" else {}),
         cards=cards,
-        test_next=tuple(dict.fromkeys(settled_last))[:MOST_SHOWN],
+        test_next=by_need[:MOST_TO_TEST],
+        by_need=by_need,
         findings=tuple(fit_findings(fit, [names[id] for id in needed], run.players, out)),
         skipped=skipped_rows(deck) if deck else (),
         warnings=tuple(warnings),

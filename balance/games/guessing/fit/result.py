@@ -10,15 +10,14 @@ from balance.games.guessing.wording import MORE_ROUNDS, with_interval
 from balance.results import table as t
 from balance.results.data import ForPeople
 from balance.results.finding import Finding
-from balance.results.page import Block, Findings
+from balance.results.page import Block, Findings, Prose, Screen
 from balance.results.result import Result
 from balance.results.table import Column, Table
 from balance.sheets.result import SkippedRow
 from balance.sim.statistics import Estimate
 from balance.text.language import say
-from balance.text.numbers import whole
 
-MOST_SHOWN = 24  # cards
+ON_SCREEN = 8  # cards
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +68,7 @@ class FitResult(Result):
     widths: Mapping[str, float | None]  # the model's `Scales`
     cards: tuple[CardEstimate, ...]
     test_next: tuple[str, ...]  # ids: the cards without a verdict, then the least known
+    by_need: ForPeople[tuple[str, ...]]  # all ids, in that order
     findings: tuple[Finding, ...]
     skipped: tuple[SkippedRow, ...]
 
@@ -93,8 +93,19 @@ class FitResult(Result):
         ]
         return Table("fitted-clues", say("Fitted clues"), (), rows, (), ClueEstimate)
 
+    def screen(self) -> Screen:
+        """What was fitted, what is doubtful, and the cards that most need testing."""
+        summary, *notes = self.findings
+        said = (Prose(each.brief) for each in notes if each.kind != "unread_clues")
+        table = self._cards_table(ON_SCREEN)
+        return Screen(str(summary.message), self.warnings, (table, *said))
+
     def blocks(self) -> Iterator[Block]:
-        """The cards that most need testing, and then the findings."""
+        """Every card, first those that most need testing, and then the findings."""
+        yield self._cards_table(len(self.cards))
+        yield Findings(self.findings)
+
+    def _cards_table(self, most: int) -> Table[CardEstimate]:
         columns: list[Column[CardEstimate]] = [
             Column(say("Card"), t.TEXT, lambda card: card.label),
             Column(say("Rounds"), t.WHOLE, lambda card: card.rounds),
@@ -104,18 +115,10 @@ class FitResult(Result):
             Column(say("More rounds"), t.WHOLE, lambda card: card.more_rounds),
         ]
         notes = [say("Estimates, with 95% intervals."), say(MORE_ROUNDS, most=ROUNDS[-1])]
-        if len(self.cards) > MOST_SHOWN:
-            notes.append(
-                say(
-                    "{shown} of {count} cards; CSV and JSON give them all.",
-                    shown=MOST_SHOWN,
-                    count=whole(len(self.cards)),
-                )
-            )
         cards = {card.id: card for card in self.cards}
+        rows = [cards[id] for id in self.by_need[:most]]
         title = say("Fitted cards, those that most need testing first")
-        yield Table("fitted-cards", title, columns, [cards[id] for id in self.test_next], notes)
-        yield Findings(self.findings)
+        return Table("fitted-cards", title, columns, rows, notes)
 
 
 def _strongest(card: CardEstimate) -> str | None:

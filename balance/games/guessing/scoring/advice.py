@@ -1,46 +1,101 @@
 """The finding on one faulty card: why it is faulty, and what to change."""
 
+from collections.abc import Iterator
+
+from balance.games.guessing.card import ClueCard, Slot
+from balance.games.guessing.deck.fields import CARD_NOTES, SLOT_NOTES
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.score import CardScore
-from balance.games.guessing.scoring.uncertainty import has_intervals, missing, rests_on_default
+from balance.games.guessing.scoring.uncertainty import (
+    has_intervals,
+    missing,
+    rests_on_default,
+    was_fitted,
+)
 from balance.games.guessing.scoring.verdicts import (
     CardVerdict,
-    Rewrite,
     slots_used_limits,
     too_obscure,
     unknown_to_all,
 )
-from balance.games.guessing.wording import SHIFT, verdict_name, with_interval
-from balance.results.finding import Finding
-from balance.sim.statistics import Estimate
+from balance.games.guessing.wording import verdict_name
+from balance.results.finding import Edit, Finding
 from balance.text.language import say
-from balance.text.numbers import Marked, decimal, percent, tick_percent
+from balance.text.numbers import Marked, decimal, listed, percent, tick_percent
 from balance.text.phrase import later
 
 
-def verdict_finding(judged: CardVerdict, name: str, rules: GuessingRules) -> Finding:
+def verdict_finding(
+    judged: CardVerdict, repair: ClueCard | None, name: str, rules: GuessingRules
+) -> Finding:
     """The finding of a card that is too easy, too hard or swingy. Its kind is that verdict."""
     return Finding(
         judged.verdict,
         "fix",
         later(_message, judged, name, rules),
-        remedy=later(_remedy, judged, rules),
+        remedy=later(remedy, judged, repair, rules),
+        edits=tuple(_edits(judged.card, repair)) if repair else (),
         card=judged.card.id,
     )
 
 
-def rewrite_advice(rewrite: Rewrite, intervals: bool = False) -> str:
-    """Which clue to rewrite, and how. With `intervals`, a fitted strength has its own."""
-    strength = percent(rewrite.strength, 0)
-    if intervals and (fitted := rewrite.slot.evidence):
-        strength = with_interval(Estimate(rewrite.strength, fitted.low, fitted.high))
-    return say(
-        'Rewrite clue {number}, "{text}", from a strength of {strength} to about {new_strength}.',
-        number=rewrite.slot.number,
-        text=rewrite.slot.shown_text,
-        strength=strength,
-        new_strength=percent(rewrite.new_strength, 0),
-    )
+def remedy(judged: CardVerdict, repair: ClueCard | None, rules: GuessingRules) -> str:
+    """What turns a faulty card into its `repair`."""
+    card = judged.card
+    if repair is None:
+        return say(
+            'No new strengths were found that mend it. Give it more clues, or fewer "?" and action '
+            "slots."
+        )
+    said = []
+    if card.evidence and judged.verdict == "too_hard":
+        said.append(say("Ask the players whether the subject or the clues were too hard."))
+    if repair.familiarity != card.familiarity:
+        said.append(
+            say(
+                "Choose a subject that {new} of players know, instead of {old}.",
+                new=tick_percent(repair.familiarity),
+                old=percent(card.familiarity, 0),
+            )
+        )
+    alike: dict[tuple[float, bool], list[Slot]] = {}
+    for old, new in _changed(card, repair):
+        strength = rules.slot_strength(new)
+        alike.setdefault((strength, strength > rules.slot_strength(old)), []).append(old)
+    said += (_rewrite(slots, *change, card) for change, slots in alike.items())
+    return " ".join(said)
+
+
+def _rewrite(slots: list[Slot], strength: float, easier: bool, card: ClueCard) -> str:
+    if len(slots) == 1:
+        clues = say('clue {number} ("{text}")', number=slots[0].number, text=slots[0].shown_text)
+    elif len(slots) == card.count("clue"):
+        clues = say("every clue")
+    else:
+        numbers = sorted(slot.number for slot in slots)
+        clues = say("clues {numbers}", numbers=listed(numbers, most=None))
+    said = {"clues": clues, "strength": tick_percent(strength)}
+    if easier:
+        return say("Make {clues} easier, with a strength of about {strength}.", **said)
+    return say("Make {clues} harder, with a strength of about {strength}.", **said)
+
+
+def _changed(card: ClueCard, repair: ClueCard) -> list[tuple[Slot, Slot]]:
+    return [(old, new) for old, new in zip(card.slots, repair.slots, strict=True) if old != new]
+
+
+def _edits(card: ClueCard, repair: ClueCard) -> Iterator[Edit]:
+    """Named as on a card of one row. A fitted figure's interval is cleared with it."""
+    changed, numbers = _changed(card, repair), [slot.number for slot in card.slots]
+    if any(numbers.count(old.number) > 1 for old, _ in changed):
+        return  # "strength 7" would name two cells
+    if repair.familiarity != card.familiarity:
+        yield Edit(card.id, "familiarity", repair.familiarity)
+        yield from (Edit(card.id, note, "") for note in CARD_NOTES if was_fitted(card))
+    for old, new in changed:
+        yield Edit(card.id, f"strength {old.number}", new.strength)
+        notes = SLOT_NOTES if was_fitted(old) else ()
+        yield from (Edit(card.id, f"{note} {old.number}", "") for note in notes)
 
 
 def marked_shift(slots: float | None, margin: float) -> Marked | None:
@@ -98,30 +153,3 @@ def _cause(judged: CardVerdict, rules: GuessingRules) -> str:
 def _roughly(figure: str, score: CardScore) -> str:
     exact = score.method == "exact" and not has_intervals(score.card)
     return figure if exact else say("about {figure}", figure=figure)
-
-
-def _remedy(judged: CardVerdict, rules: GuessingRules) -> str:
-    card, rewrite = judged.card, judged.rewrite
-    if (known := card.evidence) and judged.verdict == "too_hard" and judged.after_rewrite != "ok":
-        return say(
-            "Its familiarity is {familiarity}, but play can hardly tell an unknown subject from "
-            "weak clues. Ask the players whether they knew the answer: if so, strengthen several "
-            "clues; if not, choose a better-known subject.",
-            familiarity=with_interval(Estimate(card.familiarity, known.low, known.high)),
-        )
-    if rewrite:
-        said = [rewrite_advice(rewrite, intervals=True)]
-        if shift := marked_shift(rewrite.shift, rewrite.margin):
-            moved = SHIFT.text(shift)
-            said.append(say("That moves the mean solve position by {moved} slots.", moved=moved))
-        if judged.after_rewrite != "ok":
-            then = verdict_name(str(judged.after_rewrite))
-            said.append(say("That alone is not enough: the card would then be {then}.", then=then))
-        return " ".join(said)
-    if too_obscure(judged.score, rules):
-        return say(
-            "No clue can mend that: its familiarity is {familiarity}. Choose a better-known "
-            "subject.",
-            familiarity=percent(card.familiarity, 0),
-        )
-    return say('No one clue is to blame. Look at its familiarity and its "?" and action slots.')

@@ -21,9 +21,9 @@ from balance.text.phrase import Text, later, phrase
 MOST_OF_A_KIND = 5  # further faults of one kind are folded into one finding
 
 
-def clue_findings(clues: ClueAnalysis) -> tuple[Finding, ...]:
-    """All that people are told of a deck, with long runs of one fault folded."""
-    faults = _folded(card_faults(clues), clues.names)
+def clue_findings(clues: ClueAnalysis, fold: bool = True) -> tuple[Finding, ...]:
+    """All that people are told of a deck. With `fold`, long runs of one fault are cut short."""
+    faults = _folded(card_faults(clues), clues.names) if fold else card_faults(clues)
     notes = (*_share(clues), *_unjudged(clues), *_extremes(clues), *_points_notes(clues))
     return traced((*faults, *notes), clues.deck)
 
@@ -35,7 +35,10 @@ def card_faults(clues: ClueAnalysis) -> list[Finding]:
     """
     judged = [each for each in clues.verdicts.values() if each.verdict in FAULTY]
     judged.sort(key=lambda each: (each.faulty or 1, each.severity), reverse=True)
-    found = [verdict_finding(each, clues.names[each.card.id], clues.rules) for each in judged]
+    found = [
+        verdict_finding(each, clues.repairs[each.card.id], clues.names[each.card.id], clues.rules)
+        for each in judged
+    ]
     found += (
         replace(each, message=later(_placed, each, clues.names[str(each.card)]))
         for each in clues.text_faults
@@ -81,7 +84,7 @@ def default_notice(clues: ClueAnalysis) -> tuple[Text, ...]:
 
 def _placed(fault: Finding, name: str) -> str:
     place = say("{name}, row {row}", name=name, row=fault.row) if fault.row else name
-    return f"{place}: {fault.message}."
+    return f"{place}: {fault.message}"
 
 
 def _folded(faults: Sequence[Finding], names: dict[str, str]) -> list[Finding]:
@@ -112,12 +115,13 @@ def _and_more(rest: Sequence[Finding], names: dict[str, str]) -> Finding:
             verdict=later(verdict_name, kind),
             names=later(listed, [names[str(each.card)] for each in rest]),
         )
-        detail = phrase("The table of clue cards has every verdict.")
+        remedy = phrase("Rewrite the clues that `balance clues --all` names for each.")
     else:
         words = phrase(KINDS[kind][0])
         message = phrase("There are {count} more cases of {words}.", count=count, words=words)
-        detail = phrase("The report's table of faults in the text lists them all.")
-    return Finding(kind, rest[0].level, message, detail=detail)
+        remedy = phrase("Correct the rows that `balance clues --all` lists.")
+    edits = tuple(edit for each in rest for edit in each.edits)
+    return Finding(kind, rest[0].level, message, remedy=remedy, edits=edits)
 
 
 def _unjudged(clues: ClueAnalysis) -> Iterator[Finding]:
@@ -187,40 +191,29 @@ def _extremes(clues: ClueAnalysis) -> Iterator[Finding]:
             easy=named(easy),
             hard=named(hard),
         )
-    detail = phrase("No card is too easy, too hard or swingy.") if fine else ""
-    yield Finding("extremes", "fine" if fine else "note", message, detail=detail, weight=3)
+    yield Finding("extremes", "fine" if fine else "note", message, weight=3)
 
 
 def _share(clues: ClueAnalysis) -> Iterator[Finding]:
-    def reader(score: CardScore) -> Text:
-        sampled = score.sample.reader_points if score.sample else None
-        marked = _figure(score.reader_points, sampled, score)
-        name = clues.names[score.card.id]
-        return phrase("{marked} on {name}", marked=marked, name=name)
-
     if len(clues.rated) < 2 or all(each.verdict == "unrated" for each in clues.verdicts.values()):
         return
-    least, *_, most = sorted(clues.rated, key=lambda score: score.reader_points)
     share = next(each for each in clues.shares if each.players == clues.run.players)
     marked = Marked(share.reader_share, share.method, share.interval)
     if any(has_intervals(score.card) for score in clues.rated):
         marked = Marked(share.reader_share, "fitted")
     message = phrase(
-        "Over {cards}, the reader takes {share} of the points.",
-        cards=later(counted, len(clues.rated), "clue card", "clue cards"),
+        "At a table of {players}, the reader takes {share} of a round's points.",
+        players=share.players,
         share=later(CHANCE.text, marked),
     )
-    detail = phrase(
-        "The reader's mean runs from {least} to {most}.", least=reader(least), most=reader(most)
-    )
-    yield Finding("reader_share", "note", message, detail=detail, weight=1)
+    yield Finding("reader_share", "note", message, weight=1)
 
 
-def _figure(value: float, sampled: Estimate | None, score: CardScore) -> Text:
+def _figure(value: float, sampled: Estimate, score: CardScore) -> Text:
     """A figure of a card. The sample's interval would understate the doubt about a fitted one."""
     if has_intervals(score.card):
         return phrase("about {figure}", figure=later(DECIMAL.text, value))
-    interval = (sampled.low, sampled.high) if sampled and score.rests_on else None
+    interval = (sampled.low, sampled.high) if score.rests_on else None
     return later(DECIMAL.text, Marked(value, score.method, interval))
 
 

@@ -31,6 +31,7 @@ def measure_clues(clues: ClueAnalysis) -> CluesResult:
         lint=tuple(_text_faults(clues)),
         test_next=tuple(_to_test(clues)),
         findings=clue_findings(clues),
+        unfolded=clue_findings(clues, fold=False),
         rewrites=tuple(sorted(_rewrites(clues), key=lambda clue: -abs(clue.shift or 0))),
     )
 

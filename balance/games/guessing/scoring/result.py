@@ -1,7 +1,7 @@
 """The result of `clues`, and the tables in which people read it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
@@ -22,15 +22,15 @@ from balance.games.guessing.wording import (
 )
 from balance.results import table as t
 from balance.results.data import ForPeople
-from balance.results.finding import Finding
-from balance.results.page import Block, Findings
+from balance.results.finding import Finding, headline, worst_first
+from balance.results.page import Block, Findings, Prose, Screen
 from balance.results.table import Column, Kind, Table
 from balance.sheets.result import DeckResult
 from balance.sim.wording import reach
 from balance.text.language import say
-from balance.text.numbers import METHODS, Marked, counted, decimal, percent, whole
+from balance.text.numbers import METHODS, Marked, counted, decimal, percent
 
-MOST_ROWS = 20  # of a list of things to do, on a terminal
+_IN_TABLES = ("reader_share", "extremes", "uncertain")  # kinds of finding
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,13 +46,23 @@ class CluesResult(DeckResult):
     lint: tuple[rows.TextFault, ...]
     test_next: tuple[rows.CardToTest, ...]
     findings: tuple[Finding, ...]
+    unfolded: ForPeople[tuple[Finding, ...]]  # `findings`, with each fault on its own
     rewrites: ForPeople[tuple[rows.ClueToRewrite, ...]]  # JSON has them in `cards`
 
+    def screen(self) -> Screen:
+        """What to fix, and then the notes on the whole deck."""
+        found = worst_first((*self.unfolded, *self.warnings))
+        notes = (Prose(each.brief) for each in found if each.level in ("note", "fine"))
+        return Screen(headline(found), found, tuple(notes))
+
     def blocks(self) -> Iterator[Block]:
-        """The tables, with long lists cut short, and then the findings."""
+        """The tables, and then the findings that no table repeats."""
         yield self.table()
-        yield from map(_shortened, self.to_do_tables())
-        yield from (self.categories_table(), self.shares_table(), Findings(self.findings))
+        if self.test_next:
+            yield self._tests_table()
+        yield from (self.categories_table(), self.shares_table())
+        if found := tuple(each for each in self.unfolded if each.kind not in _IN_TABLES):
+            yield Findings(found)
 
     def table(self) -> Table[rows.ScoredCard]:
         """A row for each card."""
@@ -63,31 +73,22 @@ class CluesResult(DeckResult):
             Column(say("Category"), CATEGORY, lambda card: card.category, spare=4),
             Column(say("Verdict"), VERDICT, lambda card: card.verdict),
             *(position, unsolved, reader),
-            Column(say("Guessers"), points, lambda card: card.guesser_points, spare=2),
+            Column(
+                say("Guessers"),
+                points,
+                lambda card: card.guesser_points,
+                spare=2,
+                note=say("Guessers: their mean points, from the reader's left."),
+            ),
             margin,
             Column(say("Reader's share"), t.CHANCE, lambda card: card.reader_share, spare=3),
             self._file_column(),
         ]
         title = say("Clue cards at a table of {players}", players=self.players)
-        return Table("clue-scores", title, columns, self.cards, [*self._notes()], rows.ScoredCard)
-
-    def _notes(self) -> Iterator[str]:
-        yield say(
-            "Mean points in one round without steals; guessers count from the reader's left. "
-            "Mean slot: how many slots are used in the rounds that are solved."
-        )
-        if any(card.simulated for card in self.cards):
-            yield say(
-                "* Simulated, not exact. The margin is the widest 95% interval among the card's "
-                "points, then that of its unsolved share. CSV and JSON give every interval."
-            )
+        notes = []
         if any(card.verdict == "unrated" for card in self.cards):
-            yield say("An unrated card's figures rest on the default strength alone.")
-        if any(card.fitted for card in self.cards):
-            yield say(
-                "A fitted card's figures are estimates from play. Its unsolved share has a 95% "
-                "interval, and its verdict allows for that doubt."
-            )
+            notes.append(say("An unrated card's figures rest on the default strength alone."))
+        return Table("clue-scores", title, columns, self.cards, notes, rows.ScoredCard)
 
     def to_do_tables(self) -> list[Table[Any]]:
         """The clues to rewrite, the cards to test and the faults in the text, if there are any."""
@@ -121,11 +122,7 @@ class CluesResult(DeckResult):
             Column(say("Played"), t.WHOLE, lambda card: card.played, spare=2),
             Column(say("More rounds"), t.WHOLE, lambda card: card.rounds),
         ]
-        order = say(
-            "Unrated and unplayed cards come first, then those where a round is likeliest to show "
-            "a fault."
-        )
-        title, notes = say("Cards to test next"), [order, say(MORE_ROUNDS, most=ROUNDS[-1])]
+        title, notes = say("Cards to test next"), [say(MORE_ROUNDS, most=ROUNDS[-1])]
         return Table("clue-tests", title, columns, self.test_next, notes, rows.CardToTest)
 
     def _lint_table(self) -> Table[rows.TextFault]:
@@ -194,11 +191,14 @@ class CluesResult(DeckResult):
 
 def figure_columns() -> list[Column[rows.ScoredCard]]:
     """A card's chief figures: mean slot, unsolved share and reader's points, and their margin."""
+    slot = say("Mean slot: how many slots a solved round uses.")
+    reader = say("Reader: the reader's mean points in a round without steals.")
+    margin = say("* Simulated. Margin: how far the points, and the unsolved share, may be out.")
     return [
-        Column(say("Mean slot"), t.DECIMAL, lambda card: card.mean_position, spare=1),
+        Column(say("Mean slot"), t.DECIMAL, lambda card: card.mean_position, spare=1, note=slot),
         Column(say("Unsolved"), t.CHANCE, _unsolved),
-        Column(say("Reader"), t.DECIMAL, lambda card: card.reader_points),
-        Column(say("Margin (95%)"), t.FIGURES, _margin),
+        Column(say("Reader"), t.DECIMAL, lambda card: card.reader_points, note=reader),
+        Column(say("Margin (95%)"), t.FIGURES, _margin, note=margin),
     ]
 
 
@@ -232,14 +232,3 @@ def _turning_point(table: rows.PointsTable) -> str:
         solver=table.solver_points[at - 1],
         unsolved=table.unsolved_points,
     )
-
-
-def _shortened(table: Table[Any]) -> Table[Any]:
-    if len(table.rows) <= MOST_ROWS:
-        return table
-    note = say(
-        "The first {most_rows} of {count}; the report and JSON give them all.",
-        most_rows=MOST_ROWS,
-        count=whole(len(table.rows)),
-    )
-    return replace(table, rows=table.rows[:MOST_ROWS], notes=(*table.notes, note))

@@ -209,12 +209,12 @@ def _as_written(score: CardScore, rules: GuessingRules, seed: int, rate: float) 
         return CardVerdict(score, verdict)
 
     if verdict == "too_easy":
-        slot = max(clues, key=lambda slot: strength(slot) * _reach(slot, score, rules))
+        slot = max(clues, key=lambda slot: strength(slot) * reach(slot, score, rules))
         new = min(rules.weak, strength(slot) / 2)
         helps = new < strength(slot)
     else:
         new = rules.strong
-        slot = max(clues, key=lambda slot: (new - strength(slot)) * _reach(slot, score, rules))
+        slot = max(clues, key=lambda slot: (new - strength(slot)) * reach(slot, score, rules))
         helps = new > strength(slot)
     if not helps:
         return CardVerdict(score, verdict)
@@ -278,7 +278,7 @@ def _giveaway(strengths: list[float], rules: GuessingRules) -> tuple[int, float]
     return None
 
 
-def _reach(slot: Slot, score: CardScore, rules: GuessingRules) -> float:
+def reach(slot: Slot, score: CardScore, rules: GuessingRules) -> float:
     """How much of a round a slot can affect: the same for all, unless the order is printed."""
     if rules.order != "printed":
         return 1.0

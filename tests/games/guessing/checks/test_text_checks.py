@@ -69,5 +69,13 @@ def test_placeholders_and_mixed_lengths_are_no_faults():
     assert faults(*(card(f"T{at}", texts[:size]) for at, size in enumerate((2, 2, 3, 4)))) == []
 
 
+def test_a_fault_is_said_in_whole_sentences():
+    cards = card("Owl", ["An owl", "x", "x"], [1, 3, 3]), card("OWL", "uvw"), card("Cat", "st")
+    found = text_faults(cards)
+    assert len({each.kind for each in found}) == 6
+    for text in (str(part) for each in found for part in (each.message, each.remedy)):
+        assert (text[0].isupper(), text[-1]) == (True, ".")
+
+
 def test_the_starter_deck_is_clean():
     assert faults(*load_deck(starter_path("clues.csv")).cards) == []

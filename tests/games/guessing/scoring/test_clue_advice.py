@@ -49,9 +49,9 @@ def test_cards_without_a_verdict_are_counted_up_front_and_never_plotted_as_known
     assert "unrated cards at the default strength: Fox." in races.blocks[1].items[0]
 
 
-def test_a_rewrite_that_is_not_enough_says_so(tmp_path):
+def test_a_remedy_names_as_many_clues_as_it_takes(tmp_path):
     (found,) = clue_findings(study(tmp_path, [card("Owl", [0.001] * 5)]))
-    assert "not enough: the card would then be too hard" in found.advice
+    assert found.advice.startswith("Make clues 1, 2")
 
 
 def test_a_printed_card_may_build_up_to_its_last_clue(tmp_path):
