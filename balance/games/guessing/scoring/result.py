@@ -52,8 +52,10 @@ class CluesResult(DeckResult):
     def screen(self) -> Screen:
         """What to fix, and then the notes on the whole deck."""
         found = worst_first((*self.unfolded, *self.warnings))
-        notes = (Prose(each.brief) for each in found if each.level in ("note", "fine"))
-        return Screen(headline(found), found, tuple(notes))
+        notes = [each for each in found if each.level in ("note", "fine")]
+        if all(card.verdict == "unrated" for card in self.cards):  # a notice says so
+            notes = [each for each in notes if each.kind != "unrated"]
+        return Screen(headline(found), found, tuple(Prose(each.brief) for each in notes))
 
     def blocks(self) -> Iterator[Block]:
         """The tables, and then the findings that no table repeats."""

@@ -74,9 +74,9 @@ def test_a_lone_giveaway_is_the_only_clue_to_change(tmp_path):
 
 
 def test_a_card_that_no_strength_mends_gets_advice_but_no_edits(tmp_path):
-    row = {"answer": "Owl", "clue 1": "Hoot", "strength 1": 0.1}
-    row |= {f"clue {n}": "!Miss a turn" for n in range(2, 7)}
-    (found,) = card_faults(study([row], tmp_path))
+    row = {"answer": "Owl", **{f"clue {n}": "!Miss a turn" for n in range(1, 6)}}
+    row |= {"clue 6": "Hoot", "strength 6": 0.1}  # every round uses all six slots
+    (found,) = card_faults(study([row], tmp_path, order="printed"))
     assert (found.kind in FAULTY, found.edits) == (True, ())
     assert "more clues" in str(found.remedy)
 
