@@ -30,6 +30,10 @@ class Edit:
     field: str
     value: object
 
+    def __str__(self) -> str:
+        """As a CSV cell holds it: "downhill.chips=5", or "check.bots=simple"."""
+        return f"{'.'.join(filter(None, (self.card, self.field)))}={self.value}"
+
 
 @dataclass(frozen=True)
 class Finding:
