@@ -1,12 +1,13 @@
 """Warnings about a card that can be solved, but may not be what its designer means.
 
-Each trap is a `Finding` whose message is the cause and whose remedy is the fix. The two are the
-halves of one sentence, which has no capital and no full stop so that it can follow a card's name.
+Each trap's message is the cause and its remedy is the fix. Both are written as clauses here, which
+other clauses can take in, and become sentences when they are shown.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from math import inf
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -29,7 +30,7 @@ from balance.text.phrase import Text, later, phrase
 
 BOX_DICE = 8
 _ROUNDING = 1e-9  # of numeric odds
-_NEVER = N_("the card can never be won")
+_CHECK = N_("check that its goal, dice and rolls say what you meant")
 _OFTEN = 0.05  # of all attempts
 _ALMOST_ANY = 0.75  # of single dice
 _JOKERS = ("joker", "wild", "🃏")
@@ -59,16 +60,30 @@ Kind: TypeAlias = Literal[
 ]
 
 
-def _trap(kind: Kind, cause: Text, fix: Text) -> Finding:
-    message = later(_first_half, cause)
-    return Finding(kind, "warning", message, remedy=fix, doubts_goal=kind != "box")
+@dataclass(frozen=True, kw_only=True)
+class Trap(Finding):
+    """A doubt about a task. It knows no card, so its `cells` are not yet tried, and no `edits`."""
+
+    cells: tuple[tuple[str, str], ...] = ()  # the fields that its remedy sets, with their values
 
 
-def _first_half(cause: Text) -> str:
-    return f"{cause};"
+def _trap(kind: Kind, cause: Text, fix: Text, **cells: str) -> Trap:
+    return Trap(
+        kind,
+        "warning",
+        later(_sentence, cause),
+        remedy=later(_sentence, fix),
+        doubts_goal=kind != "box",
+        cells=tuple((field, value) for field, value in cells.items() if value),
+    )
 
 
-def _first_roll_trap(task: Task, odds: Odds) -> Finding | None:
+def _sentence(clause: Text) -> str:
+    text = str(clause)
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _first_roll_trap(task: Task, odds: Odds) -> Trap | None:
     """A goal with several rolls that only ever uses the first."""
     goal = task.goal
     if task.rolls == 1 or task.form not in ("plain", "relay") or len(goal.stages) > 1:
@@ -88,14 +103,13 @@ def _first_roll_trap(task: Task, odds: Odds) -> Finding | None:
         return None
     if task.form == "relay" or not goal.stages[0].remembers:
         return _trap("foregone", cause, phrase("ask for something that a throw can miss"))
+    fix, cells = _led_by("finally", task)
     return _trap(
-        "foregone",
-        cause,
-        phrase("to judge it after the last roll, {fix}", fix=_led_by("finally", task)),
+        "foregone", cause, phrase("to judge it after the last roll, {fix}", fix=fix), **cells
     )
 
 
-def _roll_traps(task: Task) -> Iterator[Finding]:
+def _roll_traps(task: Task) -> Iterator[Trap]:
     """What goes wrong from one roll to the next."""
     goal = task.goal
     if task.rolls == 1:
@@ -106,30 +120,35 @@ def _roll_traps(task: Task) -> Iterator[Finding]:
                     'with one roll, keep "{keep}" does nothing for the odds', keep=task.keep_text
                 ),
                 phrase("set rolls to 2 or more, as the first throw counts as a roll"),
+                rolls="2",
             )
         return
     if _is_simple(task) and _is_denial(goal.stages[0]):
+        fix, cells = _led_by("every", task)
         yield _trap(
             "denial",
             phrase(
                 'one throw that meets "{condition}" wins, whatever the others show',
                 condition=goal.source(goal.stages[0]),
             ),
-            phrase("if all of them must, {fix}", fix=_led_by("every", task)),
+            phrase("if all of them must, {fix}", fix=fix),
+            **cells,
         )
     if task.keep != "no" and task.dice.count > 1 and task.form != "relay":
         yield from _kept_total(task)
         yield from _not_stuck(task)
     hasty = goal.least and not goal.all_rolls and not goal.stages
     if hasty and goal.score and _grows(task, goal.score):
+        fix, cells = _led_by("finally", task)
         yield _trap(
             "hasty",
             phrase("rolling on never lowers a total, so everyone stops after one roll"),
-            phrase("to have them make all rolls, {fix}", fix=_led_by("finally", task)),
+            phrase("to have them make all rolls, {fix}", fix=fix),
+            **cells,
         )
 
 
-def _wording_traps(task: Task) -> Iterator[Finding]:
+def _wording_traps(task: Task) -> Iterator[Trap]:
     goal = task.goal
     in_powers = (node for power in goal.powers for node in power.walk())
     if goal.call and not any(node.kind == "called" for node in (*goal.nodes, *in_powers)):
@@ -148,6 +167,7 @@ def _wording_traps(task: Task) -> Iterator[Finding]:
                     'the same dice meet both halves of "{condition}"', condition=goal.source(node)
                 ),
                 phrase("use has({faces})", faces=faces),
+                goal=_put(goal, node, f"has({faces})"),
             )
     yield from list(_counted_twice(task))[-1:] or _joker(task)
     yield from _last_term(goal)
@@ -156,21 +176,21 @@ def _wording_traps(task: Task) -> Iterator[Finding]:
         yield from _easy_lines(task)
 
 
-def _winning_traps(task: Task, odds: Odds, pays: bool) -> Iterator[Finding]:
+def _winning_traps(task: Task, odds: Odds, pays: bool) -> Iterator[Trap]:
     goal, seats = task.goal, len(odds.seats)
     if seats > 1 and any(map(_is_total, goal.nodes)) and task.form not in (*_NO_RACES, "fill"):
-        fix = (
-            phrase('write "{fixed}"', fixed=f"relay {goal.text}")
-            if _is_simple(task) and not goal.call and not task.rules
-            else phrase('use "relay"')
-        )
+        simple = _is_simple(task) and not goal.call and not task.rules
+        fixed = f"relay {goal.text}" if simple else ""
+        fix = phrase('write "{fixed}"', fixed=fixed) if fixed else phrase('use "relay"')
         yield _trap(
             "own_total",
             phrase("in a race each player has a total of their own"),
             phrase("for one shared total, {fix}", fix=fix),
+            goal=fixed,
         )
     if not goal.score or goal.least:
         return
+    fixed = _scoring_above_zero(goal, goal.score)
     if seats > 1 and task.form == "contest" and (share := _won_with_zero(odds)) >= _OFTEN:
         yield _trap(
             "zero_wins",
@@ -179,9 +199,8 @@ def _winning_traps(task: Task, odds: Odds, pays: bool) -> Iterator[Finding]:
                 "goes to them",
                 share=later(percent, share, 0),
             ),
-            phrase(
-                'if 0 should not win, write "{fixed}"', fixed=_scoring_above_zero(goal, goal.score)
-            ),
+            phrase('if 0 should not win, write "{fixed}"', fixed=fixed),
+            goal=fixed,
         )
     if pays and task.form == "score" and (share := _scored_zero(odds)) >= _OFTEN:
         yield _trap(
@@ -189,9 +208,8 @@ def _winning_traps(task: Task, odds: Odds, pays: bool) -> Iterator[Finding]:
             phrase(
                 "the card is won for 0 chips in {share} of attempts", share=later(percent, share, 0)
             ),
-            phrase(
-                'if 0 should not win, write "{fixed}"', fixed=_scoring_above_zero(goal, goal.score)
-            ),
+            phrase('if 0 should not win, write "{fixed}"', fixed=fixed),
+            goal=fixed,
         )
 
 
@@ -218,8 +236,10 @@ def _in_body(goal: Goal) -> list[Node]:
     return [node for root in goal.roots if root is not goal.unless for node in root.walk()]
 
 
-def _made_wild(task: Task, faces: str, span: tuple[int, int] = (0, 0), put: str = "") -> Text:
-    """The fix that makes these faces wild, and replaces a part of the body."""
+def _made_wild(
+    task: Task, faces: str, span: tuple[int, int] = (0, 0), put: str = ""
+) -> tuple[Text, str]:
+    """The fix that makes these faces wild and replaces a part of the body, and its goal if any."""
     goal = task.goal
     end = goal.text.lower().rindex("unless", 0, goal.unless.span[0]) if goal.unless else None
     body = f"{goal.text[: span[0]]}{put}{goal.text[span[1] : end]}".strip()
@@ -228,11 +248,11 @@ def _made_wild(task: Task, faces: str, span: tuple[int, int] = (0, 0), put: str 
     try:
         replace(task, goal=parse_goal(fixed))
     except TaskError:
-        return phrase('use "with wild({faces})", on a card without history or "!"', faces=faces)
-    return phrase('write "{fixed}"', fixed=fixed)
+        return phrase('use "with wild({faces})", on a card without history or "!"', faces=faces), ""
+    return phrase('write "{fixed}"', fixed=fixed), fixed
 
 
-def _counted_twice(task: Task) -> Iterator[Finding]:
+def _counted_twice(task: Task) -> Iterator[Trap]:
     goal = task.goal
     for node in _in_body(goal):
         terms = _joined(node, "+")
@@ -247,14 +267,16 @@ def _counted_twice(task: Task) -> Iterator[Finding]:
         if node.span[0] < terms[0].span[0]:
             of = goal.source(node).rpartition(")")[2]
             put = f"({put}){of}" if rest[1:] else put + of
+        fix, fixed = _made_wild(task, faces, node.span, put)
         yield _trap(
             "counted_twice",
             phrase('"{sum}" counts a group of {faces} twice', sum=goal.source(node), faces=faces),
-            phrase("for wild faces, {fix}", fix=_made_wild(task, faces, node.span, put)),
+            phrase("for wild faces, {fix}", fix=fix),
+            goal=fixed,
         )
 
 
-def _joker(task: Task) -> Iterator[Finding]:
+def _joker(task: Task) -> Iterator[Trap]:
     goal = task.goal
     words = ["kind", "pairs", "groups"]
     named = {*goal.calls, *(node.word for node in goal.nodes if node.kind == "face")}
@@ -264,6 +286,7 @@ def _joker(task: Task) -> Iterator[Finding]:
         if not _is_measure(node, *words):
             continue
         if jokers := [name for name in task.dice.of(node.colour).names if name in _JOKERS]:
+            fix, fixed = _made_wild(task, ", ".join(jokers))
             yield _trap(
                 "joker",
                 phrase(
@@ -271,12 +294,13 @@ def _joker(task: Task) -> Iterator[Finding]:
                     word=node.word,
                     face=jokers[0],
                 ),
-                phrase("if it is wild, {fix}", fix=_made_wild(task, ", ".join(jokers))),
+                phrase("if it is wild, {fix}", fix=fix),
+                goal=fixed,
             )
             return
 
 
-def _not_stuck(task: Task) -> Iterator[Finding]:
+def _not_stuck(task: Task) -> Iterator[Trap]:
     """Faces that lose once several of them show, and that a player can simply roll again."""
     goal, rules = task.goal, task.rules
     faces: set[Face] = set()
@@ -296,6 +320,7 @@ def _not_stuck(task: Task) -> Iterator[Finding]:
                 faces=later(listed, list(map(str, loose)), "or", most=5),
             ),
             phrase('if it must stay, set keep to "{keep}"', keep=stuck.after(task.keep)),
+            keep=stuck.after(task.keep),
         )
 
 
@@ -311,7 +336,7 @@ def _piled_up(node: Node) -> tuple[tuple[Node, ...], int]:
     return (), 0
 
 
-def _last_term(goal: Goal) -> Iterator[Finding]:
+def _last_term(goal: Goal) -> Iterator[Trap]:
     for node in goal.nodes:
         if node.kind != "arithmetic" or node.word not in ("+", "-", "*"):
             continue
@@ -323,17 +348,16 @@ def _last_term(goal: Goal) -> Iterator[Finding]:
             continue
         start, end = node.parts[0].span[0], node.parts[1].span[1]
         whole = goal.text[start : end - len(of[0])]
+        fixed = f"{goal.text[:start]}({whole}) {of[0].strip()}{goal.text[end:]}"
         yield _trap(
             "last_term",
             phrase('"{of}" applies to the last term only', of=of[0].strip()),
-            phrase(
-                'if it is meant for all, write "{fixed}"',
-                fixed=f"{goal.text[:start]}({whole}) {of[0].strip()}{goal.text[end:]}",
-            ),
+            phrase('if it is meant for all, write "{fixed}"', fixed=fixed),
+            goal=fixed,
         )
 
 
-def _dice_traps(task: Task) -> Iterator[Finding]:
+def _dice_traps(task: Task) -> Iterator[Trap]:
     if task.dice.typed_apart:
         yield _trap(
             "no_colours",
@@ -352,7 +376,7 @@ def _dice_traps(task: Task) -> Iterator[Finding]:
             )
 
 
-def _easy_lines(task: Task) -> Iterator[Finding]:
+def _easy_lines(task: Task) -> Iterator[Trap]:
     goal, dice = task.goal, task.dice
     sides = [(kind, face) for kind, (die, _) in enumerate(dice.kinds) for face in die]
     shares = np.array([count / dice.count / len(die) for die, count in dice.kinds for _ in die])
@@ -419,15 +443,21 @@ def _caps_a_total(task: Task, node: Node) -> bool:
     return _grows(task, lower) and higher.kind == "number"
 
 
-def _led_by(word: str, task: Task) -> Text:
+def _put(goal: Goal, node: Node, text: str) -> str:
+    return f"{goal.text[: node.span[0]]}{text}{goal.text[node.span[1] :]}"
+
+
+def _led_by(word: str, task: Task) -> tuple[Text, dict[str, str]]:
+    """The fix that opens the goal with this word, and its cells."""
     call, colon, body = task.goal.text.rpartition(":")
     fixed = f"{call}{colon} {word} {body.strip()}".strip()
     if task.rolls is None and not task.rules.must_end:
-        return phrase('write "{fixed}" and set rolls to a number', fixed=fixed)
-    return phrase('write "{fixed}"', fixed=fixed)
+        fix = phrase('write "{fixed}" and set rolls to a number', fixed=fixed)
+        return fix, {"goal": fixed, "rolls": "3"}
+    return phrase('write "{fixed}"', fixed=fixed), {"goal": fixed}
 
 
-def _kept_total(task: Task) -> Iterator[Finding]:
+def _kept_total(task: Task) -> Iterator[Trap]:
     goal = task.goal
     totals = list(filter(_is_total, goal.nodes))
     of_dice = [t for t in totals if any(node.kind == "measure" for node in t.walk())]
@@ -446,6 +476,7 @@ def _kept_total(task: Task) -> Iterator[Finding]:
         "kept_total",
         phrase('a kept die counts again in "{total}" on every roll', total=goal.source(total)),
         fix,
+        keep=task.rules.after("no"),
     )
 
 
@@ -473,7 +504,7 @@ def _scoring_above_zero(goal: Goal, score: Node) -> str:
     return f"{goal.text[:start]}({goal.text[start:end]}) and {test}{goal.text[end:]}"
 
 
-def traps(task: Task, odds: Odds, pays: bool = False) -> tuple[Finding, ...]:
+def traps(task: Task, odds: Odds, pays: bool = False) -> tuple[Trap, ...]:
     """Every trap that a solved card falls into, with doubts about the goal first.
 
     A card `pays` if its score is its chips.
@@ -481,7 +512,7 @@ def traps(task: Task, odds: Odds, pays: bool = False) -> tuple[Finding, ...]:
     foregone = None
     if odds.method != "given":
         foregone = _first_roll_trap(task, odds) or _foregone(task, odds)
-    never = foregone == _checked(phrase(_NEVER))
+    never = foregone is not None and foregone == _never(task)
     missing = _missing_faces(task, never)
     found = (
         missing,
@@ -494,7 +525,7 @@ def traps(task: Task, odds: Odds, pays: bool = False) -> tuple[Finding, ...]:
     return tuple(dict.fromkeys(filter(None, found)))
 
 
-def unsolved_traps(task: Task, seats: int) -> tuple[Finding, ...]:
+def unsolved_traps(task: Task, seats: int) -> tuple[Trap, ...]:
     """The traps that show without solving the card."""
     found = (
         _no_rival() if task.form == "contest" and seats == 1 else None,
@@ -511,7 +542,7 @@ def no_rival() -> str:
     return _no_rival().text
 
 
-def _no_rival(certain: bool = False) -> Finding:
+def _no_rival(certain: bool = False) -> Trap:
     return _trap(
         "foregone",
         phrase(
@@ -519,16 +550,15 @@ def _no_rival(certain: bool = False) -> Finding:
             certain=phrase(", and the card cannot be lost") if certain else "",
         ),
         phrase("set players to 2 or all (in try and advise: --for 2)"),
+        players="2",
     )
 
 
-def _checked(cause: Text) -> Finding:
-    return _trap(
-        "foregone", cause, phrase("check that its goal, dice and rolls say what you meant")
-    )
+def _checked(cause: Text) -> Trap:
+    return _trap("foregone", cause, phrase(_CHECK))
 
 
-def _missing_faces(task: Task, never_won: bool = False) -> Finding | None:
+def _missing_faces(task: Task, never_won: bool = False) -> Trap | None:
     goal = task.goal
     missing: dict[str, list[str]] = {}  # by colour
     for node in goal.nodes:
@@ -555,7 +585,7 @@ def _missing_faces(task: Task, never_won: bool = False) -> Finding | None:
     return _trap("missing_face", cause, phrase("change the face or the dice"))
 
 
-def _foregone(task: Task, odds: Odds) -> Finding | None:
+def _foregone(task: Task, odds: Odds) -> Trap | None:
     """A card that is impossible or certain."""
     if task.form == "score" and odds.p > 0:
         return None  # what is at stake is how much
@@ -592,7 +622,7 @@ def _foregone(task: Task, odds: Odds) -> Finding | None:
     return _checked(phrase("the card cannot be lost"))
 
 
-def _too_few_dice(task: Task) -> Finding | None:
+def _too_few_dice(task: Task) -> Trap | None:
     if task.form == "fill" and task.dice.count < len(task.goal.stages):
         return _trap(
             "foregone",
@@ -602,7 +632,7 @@ def _too_few_dice(task: Task) -> Finding | None:
     return None
 
 
-def _impossible(task: Task, odds: Odds) -> Finding | None:
+def _impossible(task: Task, odds: Odds) -> Trap | None:
     try:
         if solve_task(task, len(odds.seats)).p > 0:
             return None  # only casual play never wins
@@ -624,29 +654,68 @@ def _impossible(task: Task, odds: Odds) -> Finding | None:
                     lines=len(goal.stages),
                     fixed=call + colon + re.sub(r"(?i)fill\s*", "fill several ", body, count=1),
                 ),
+                rolls=str(len(goal.stages)),
             )
         return _trap(
             "foregone",
             phrase("the card can never be won: each stage needs a roll of its own"),
             phrase("set rolls to {stages} or more", stages=len(goal.stages)),
+            rolls=str(len(goal.stages)),
         )
     if task.rolls == 1 and any(n.kind == "history" and n.word != "total" for n in goal.nodes):
         return _trap(
             "foregone",
             phrase("the card can never be won: one roll has no earlier throw to look back on"),
             phrase("set rolls to 2 or more"),
+            rolls="2",
         )
     if task.dice.explodes and not goal.unless and not _missing_faces(task):
         # Long runs of explosions are cut off.
         return _checked(phrase("the card is won less than once in a billion tries, if ever"))
-    never = _checked(phrase(_NEVER))
-    if goal.unless:
-        fix = phrase('{warning}, and note that "unless" is judged first', warning=never.remedy)
-        return replace(never, remedy=fix)
-    return never
+    return _never(task)
 
 
-def _at_the_table(task: Task, seats: int) -> Iterator[Finding]:
+def _never(task: Task) -> Trap:
+    """A card that cannot be won, with the reason if it asks for more than its dice can give."""
+    if why := next(_out_of_reach(task), None):
+        return _checked(phrase("the card can never be won, because {why}", why=why))
+    fix = phrase(_CHECK)
+    if task.goal.unless:
+        fix = phrase('{warning}, and note that "unless" is judged first', warning=fix)
+    return _trap("foregone", phrase("the card can never be won"), fix)
+
+
+def _out_of_reach(task: Task) -> Iterator[Text]:
+    goal = task.goal
+    if goal.powers or task.dice.explodes or task.rules.remove_dice or task.form == "fill":
+        return
+    for node in (part for stage in goal.stages for part in _joined(stage, "and")):
+        short = phrase(
+            '"{condition}" needs more dice than {dice}', condition=goal.source(node), dice=task.dice
+        )
+        if _is_measure(node, "has") and len(node.parts) > task.dice.count:
+            yield short
+        if node.kind != "compare" or len(node.parts) != 2:
+            continue
+        turned = node.parts[0].kind == "number"
+        measure, limit = node.parts[::-1] if turned else node.parts
+        sign = node.word.translate(str.maketrans("<>", "><")) if turned else node.word
+        if limit.kind != "number" or measure.kind != "measure":
+            continue
+        dice = task.dice.of(measure.colour)
+        least = {">": limit.number + 1, ">=": limit.number, "==": limit.number}.get(sign, -inf)
+        most = {"<": limit.number - 1, "<=": limit.number, "==": limit.number}.get(sign, inf)
+        if measure.word == "sum" and not dice.names:
+            low, high = (sum(end(map(int, die)) * n for die, n in dice.kinds) for end in (min, max))
+            if least > high:
+                yield phrase("the highest sum of {dice} is {sum}", dice=dice, sum=high)
+            elif most < low:
+                yield phrase("the lowest sum of {dice} is {sum}", dice=dice, sum=low)
+        elif measure.word in ("kind", "distinct", "straight", "count") and least > task.dice.count:
+            yield short
+
+
+def _at_the_table(task: Task, seats: int) -> Iterator[Trap]:
     if seats > 1 and task.form not in _NO_RACES and seats * task.dice.count > BOX_DICE:
         yield _trap(
             "box",
@@ -656,11 +725,12 @@ def _at_the_table(task: Task, seats: int) -> Iterator[Finding]:
                 dice=seats * task.dice.count,
                 box=BOX_DICE,
             ),
-            phrase("use fewer dice"),
+            phrase("let fewer players roll, or use fewer dice and a goal that they can meet"),
         )
     if task.form == "relay" and task.keep != "no":
         yield _trap(
             "relay_keeps",
             phrase("a relay has no keeping, so these odds ignore it"),
             phrase("set keep to no"),
+            keep="no",
         )

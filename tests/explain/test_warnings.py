@@ -59,11 +59,15 @@ def test_the_share_won_with_zero():
 @pytest.mark.parametrize(
     ("goal", "fields", "said"),
     [
-        ("sum > 12", {}, "can never be won; check"),
+        ("sum > 12", {}, "can never be won, because the highest sum of 2d6 is 12. Check"),
+        ("3 > sum and has(1)", {"dice": 3}, "the lowest sum of 3d6 is 3"),
+        ("has(6, 6, 6)", {}, "needs more dice than 2d6"),
+        ("kind >= 3", {}, '"kind >= 3" needs more dice than 2d6'),
+        ("sum == 3 and kind == 2", {}, "The card can never be won. Check"),
         ("has(7)", {}, "can never be won, and no die of 2d6 can show 7"),
-        ("count(6, 7) >= 1", {}, "no die of 2d6 can show 7"),
+        ("count(6, 7) >= 1", {}, "No die of 2d6 can show 7"),
         ("call x in 0..6: has(x)", {}, "can show 0"),
-        ("has(1) then has(2)", {"rolls": 1}, "set rolls to 2 or more"),
+        ("has(1) then has(2)", {"rolls": 1}, "Set rolls to 2 or more"),
         ("sum > prev(sum)", {"rolls": 1}, "no earlier throw"),
         ("sum == 2 unless has(1)", {}, '"unless" is judged first'),
         ("relay roll == 2", {"rolls": 1, "players": 2}, "only by another"),
@@ -73,7 +77,7 @@ def test_the_share_won_with_zero():
         ("most sum", {}, "no rival"),
         ("has(6) and has(6)", {}, "has(6, 6)"),
         ("call x in 1..6: has(6)", {}, "never uses the call"),
-        ("kind == 10 and product > 1", {"dice": "10d20", "rolls": 1}, "no sampled attempt was won"),
+        ("kind == 10 and product > 1", {"dice": "10d20", "rolls": 1}, "No sampled attempt was won"),
         ("has(6)", {"dice": 3, "players": 3}, "needs 9 dice"),
         ("relay has(6)", {"keep": "yes", "players": 2}, "no keeping"),
     ],
@@ -161,7 +165,7 @@ def found(goal, dice, rolls=1, keep="no"):
         (("fill sum <= 5", 3, 2), "easy_line", '"sum <= 5"'),
         (("(min + max of a) > 7", "2 a + 2 b"), "last_term", '"((min + max) of a) > 7"'),
         (("total(sum) of a > 7", "2 a + 2 b", 2, "yes"), "kept_total", '"sum of a > 7"'),
-        (("has(8) of a", "d6 a + d8 b"), "missing_face", "no die of 1d6 a can show 8"),
+        (("has(8) of a", "d6 a + d8 b"), "missing_face", "No die of 1d6 a can show 8"),
         (("score least total(sum)", 2, 3), "hasty", '"finally score least total(sum)"'),
     ],
 )
@@ -200,7 +204,7 @@ def test_a_score_is_no_foregone_card_and_zero_only_matters_when_it_pays():
 def test_a_trap_keeps_its_fix_apart_and_is_worded_when_shown():
     task = Task(parse_goal("not has(1)"), parse_dice(2), 3)
     (trap,) = traps(task, solve_task(task, 1))
-    assert str(trap.remedy) == 'if all of them must, write "every not has(1)"'
+    assert str(trap.remedy) == 'If all of them must, write "every not has(1)".'
     with speaking("de"):
         assert "Wurf" in str(trap.message) and "write" not in str(trap.remedy)
 

@@ -6,15 +6,14 @@ The larger parts are imported only then too, so that the other commands start qu
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from balance.defaults import TABLE_SIZES
-from balance.errors import BalanceError, TaskError
-from balance.explain.traps import traps
+from balance.errors import TaskError
+from balance.explain.traps import Trap, traps
 from balance.games.zocken.card import (
-    NUMERIC_NOISE,
     Basis,
     SampledCard,
     Skill,
@@ -34,7 +33,8 @@ from balance.text.language import LANGUAGES, language, say, speaking
 
 if TYPE_CHECKING:
     from balance.explain.examples import Examples
-    from balance.games.zocken.rewards.verdicts import Rewards
+    from balance.games.zocken.rewards.mending import Plan
+    from balance.games.zocken.rewards.verdicts import Price, Rewards
 
 
 def trials_of(run: Run) -> int:
@@ -103,16 +103,6 @@ class TaskAnalysis:
                     odds[card.id][size] = solve_card(card, size, basis_of(self.run)).odds
         return odds
 
-    def with_another_roll(self, id: str) -> SolvedCard | None:
-        """The card with one roll more, if that makes it easier. It does not for every goal."""
-        card, odds = self.solved[id].card, self.solved[id].odds
-        if card.task and card.task.rolls and odds.method != "sampled":
-            with suppress(BalanceError):
-                longer = replace(card, task=replace(card.task, rolls=card.task.rolls + 1))
-                solved = solve_card(longer, self.run.players, basis_of(self.run))
-                return solved if solved.odds.p > odds.p + NUMERIC_NOISE else None
-        return None
-
     @cached_property
     def sampled(self) -> tuple[SampledCard, ...]:
         """The solved cards with their Monte Carlo check."""
@@ -129,6 +119,33 @@ class TaskAnalysis:
         return judge_rewards(
             self.boxed, self.run.players, self.run.settings.rewards, basis_of(self.run)
         )
+
+    @cached_property
+    def plan(self) -> "Plan":
+        """The changes that were tried, and found to mend the deck's faults."""
+        from balance.games.zocken.rewards.mending import mend
+
+        return mend(self)
+
+    def verdict(self, price: "Price") -> str:
+        """A card's verdict as people read it: `doubtful` for `ok` if its goal draws a warning."""
+        doubted = any(
+            trap.doubts_goal and not self.dismissed(price.id, trap.kind)
+            for trap in self.doubts.get(price.id, ())
+        )
+        return "doubtful" if doubted and price.verdict == "ok" else price.verdict
+
+    def dismissed(self, id: str, kind: str) -> bool:
+        """Whether the settings dismiss warnings of this kind for this card."""
+        # `rewards` calls a card certain where `odds` calls its goal foregone.
+        kinds = ("certain", "foregone") if kind in ("certain", "foregone") else (kind,)
+        if (
+            kind in ("foregone", "missing_face")
+            and id in self.foregone
+            and not self.solved[id].odds.p
+        ):
+            return False  # an impossible card is to be fixed
+        return any(self.run.settings.warnings.reason(each, id) for each in kinds)
 
     @property
     def names(self) -> dict[str, str]:
@@ -157,7 +174,7 @@ class TaskAnalysis:
         return (self.run.play == "casual" and self.skills[id].best) or self.solved[id].odds
 
     @cached_property
-    def doubts(self) -> dict[str, tuple[Finding, ...]]:
+    def doubts(self) -> dict[str, tuple[Trap, ...]]:
         """Why each goal may not say what was meant. That does not depend on who plays it."""
         return {
             id: traps(each.card.task, self.best_odds(id), pays=each.card.pays_score)

@@ -58,7 +58,7 @@ def task_annotations(tasks: TaskAnalysis) -> Annotations:
 
 def _row(tasks: TaskAnalysis, card: TaskCard, price: Price | None, note: Text) -> AnnotatedTask:
     solved = tasks.solved.get(card.id)
-    verdict = price.verdict if price else "unranked" if card.copies else None
+    verdict = tasks.verdict(price) if price else "unranked" if card.copies else None
     row = AnnotatedTask(
         id=card.id,
         deck=card.deck or tasks.deck.name,

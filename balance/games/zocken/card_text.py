@@ -15,11 +15,11 @@ from balance.results.finding import Finding
 from balance.text.language import N_, say_for
 from balance.text.phrase import Phrase, later, phrase
 
-_COUNTING = (
+COUNTING = (
     "one two three four five six seven eight nine ten eleven twelve",
     "ein zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
 )
-_NUMBERS = {word: n for words in _COUNTING for n, word in enumerate(words.split(), 1)}
+_NUMBERS = {word: n for words in COUNTING for n, word in enumerate(words.split(), 1)}
 _NUMBERS |= dict.fromkeys(("a", "a single", "once", "einen", "einem"), 1)
 _NUMBERS |= dict.fromkeys(("both", "a pair of", "twice", "beide", "beiden"), 2) | {
     "thrice": 3,
@@ -140,6 +140,15 @@ _PLAYING: dict[Players, tuple[str, ...]] = {
 _EACH = _phrases(r"<start>(?:(?:each|every) player rolls|jeder(?: spieler)? würfelt)\b")
 
 _CONDITION = r"\b(?:if|when|once you|unless|not|never|wenn|falls|sobald|nicht|nie)\b[^.!?:;]*$"
+# Another player as the subject of the clause so far. "You and your opponent" are no others.
+_OTHERS = (
+    r"(?<!you and )(?<!du und )(?<!beat )(?<!against )(?<!than )(?<!gegen )(?<!schlage )"
+    r"\b(?:(?:your|an?|the|each|every|all|dein\w*|der|die|ein|jeder?|alle) "
+    r"(?:\w+ )?(?:opponents?|rivals?|neighbou?rs?|others|(?:other|next) players?|player (?:to|on)"
+    r"|gegner\w*|gegenüber|mitspieler\w*|nachbar\w*|anderen? spieler\w*|nächste spieler\w*)"
+    r"|^opponents?|another player|other players|(?:every|some)one else|die anderen(?! würfel)"
+    r"|he|she|they|er)\b(?! and | und )(?:(?!\b(?:you|du)\b)[^.!?:;,])*$"
+)
 _BEGUN = r"\b(?:roll|throw|keep|aside|würfle|wirf|behalte|beiseite)\b|\bmay $"
 _MORE_DICE = r"\b(?:an)?other\b|\b(?:second|third|rest|more dic?e|anderen?|weiteren?|zweiten)\b"
 _MORE_ROLLS = (
@@ -175,16 +184,22 @@ def contradictions(card: TaskCard) -> tuple[Finding, ...]:
         Finding(
             "text",
             "warning",
-            phrase(sentence, words=_as_typed(words.lstrip(", "), text), fact=fact),
+            phrase(sentence, words=words, fact=fact),
             remedy=phrase("The text does not enter into the odds; correct whichever is wrong."),
             column=column,
         )
         for column, sentence in _SAYS.items()
-        if (text := " ".join(getattr(card, column).replace("’", "'").split()))
-        for check, subject in _CHECKS
-        if _has(subject, text.lower())
-        for words, fact in check(card, text.lower())
+        for _, words, fact in wrong_words(card, column)
     )
+
+
+def wrong_words(card: TaskCard, column: str) -> Iterator[tuple[str, str, Phrase]]:
+    """Each field that the text in this column gets wrong, with its words and what is so."""
+    text = " ".join(getattr(card, column).replace("’", "'").split())
+    for field, check, subject in _CHECKS:
+        if text and _has(subject, text.lower()):
+            for words, fact in check(card, text.lower()):
+                yield field, _as_typed(words.lstrip(", "), text), fact
 
 
 def _as_typed(words: str, text: str) -> str:
@@ -194,10 +209,12 @@ def _as_typed(words: str, text: str) -> str:
 
 
 def _found(phrases: tuple[str, ...], text: str) -> Iterator[re.Match[str]]:
-    """What stands under an "if" or a "not" is no statement."""
+    """What stands under an "if" or a "not", or is said of another player, is no statement."""
     for pattern in phrases:
         for found in re.finditer(pattern, text):
-            if not _has(_CONDITION, text[max(0, found.start() - 200) : found.start()]):
+            before = text[max(0, found.start() - 200) : found.start()]
+            others = _has(_OTHERS, before) and not _has(r"^\W*(?:you|du)\b", found[0])
+            if not (others or _has(_CONDITION, before)):
                 yield found
 
 
@@ -343,14 +360,16 @@ def _players(card: TaskCard, text: str) -> Iterator[tuple[str, Phrase]]:
 
 # Each with words that all its phrases have: most texts then need none of them compiled or tried.
 _CHECKS = (
-    (_dice, rf"\b(?:{'|'.join(_NUMBERS)}|\d+) (?:\S+ )?(?:dic?e|würfel)|\d[dw]\d"),
+    ("dice", _dice, rf"\b(?:{'|'.join(_NUMBERS)}|\d+) (?:\S+ )?(?:dic?e|würfel)|\d[dw]\d"),
     (
+        "rolls",
         _rolls,
         r"time\b|times|mal\b|\d ?[x×]|once|twice|thrice|oft|limit|beliebig|re-?roll|"
         rf"\b(?:{'|'.join(_NUMBERS)}|\d+) (?:roll|throw|tr[yi]|attempt|w[uü]rf(?!el)|versuch)",
     ),
-    (_keep, r"keep|kept|hold|aside|always|seite|raus|behalt|liegen|keine"),
+    ("keep", _keep, r"keep|kept|hold|aside|always|seite|raus|behalt|liegen|keine"),
     (
+        "players",
         _players,
         r"only you|alone|solo|nur du|alle|both|beide|duel|opponent|dein ge"
         r"|every|player|jeder",

@@ -35,6 +35,8 @@ def same_task(one: SolvedCard, other: SolvedCard, renaming: bool = False) -> boo
     first, second = one.card.task, other.card.task
     if not first or not second or _setup(one) != _setup(other):
         return False
+    if one.odds.p in (0, 1) and first.form != "score" and first.goal.roots != second.goal.roots:
+        return False  # two goals that always end alike were still meant as different tasks
     return _same(_plain(first), _plain(second), renaming)
 
 

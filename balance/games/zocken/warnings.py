@@ -1,8 +1,12 @@
-"""Warnings about a task deck's input and sums, which every command on the deck gives."""
+"""Warnings about a task deck's input and sums, which every command on the deck gives.
+
+The remedies are imported only where they are used, as `try` needs this module and not them.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+from balance.explain.traps import Trap
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import SampledCard
 from balance.games.zocken.sameness import duplicates
@@ -27,8 +31,8 @@ def input_warnings(tasks: TaskAnalysis, beside_rewards: bool = False) -> list[Fi
     told = tasks.foregone & tasks.in_play.keys() if beside_rewards else set()
     return [
         *deck_warnings(tasks.deck),
-        *_missing_odds(tasks),
         *(found for found in _doubtful_goals(tasks) if found.card not in told),
+        *_missing_odds(tasks),
         *_contradictions(tasks),
         *_twins(tasks),
     ]
@@ -54,39 +58,48 @@ def _missing_odds(tasks: TaskAnalysis) -> Iterator[Finding]:
 
 def _doubtful_goals(tasks: TaskAnalysis) -> Iterator[Finding]:
     for id, traps in tasks.doubts.items():
-        yield from (on_card(trap, id, tasks.names[id]) for trap in traps)
+        yield from (on_card(tasks, trap, id) for trap in traps)
 
 
-def on_card(trap: Finding, id: str, name: str) -> Finding:
-    """A trap in a card's goal, as a whole sentence that opens with the card's name."""
-    message, remedy = glued(": ", name, trap.message), later(_with_full_stop, trap.remedy)
-    return replace(trap, message=message, remedy=remedy, card=id, weight=WEIGHT)
+def on_card(tasks: TaskAnalysis, trap: Trap, id: str) -> Finding:
+    """A trap in a card's goal, under the card's name, with the remedy that was tried."""
+    from balance.games.zocken.rewards.remedies import remedied
 
-
-def _with_full_stop(text: Text) -> str:
-    return str(text).rstrip(".") + "."
+    message = glued(": ", tasks.names[id], trap.message)
+    return remedied(tasks, replace(trap, message=message, card=id, weight=WEIGHT), "goal")
 
 
 def _contradictions(tasks: TaskAnalysis) -> Iterator[Finding]:
     """One warning a card, however much its text gets wrong."""
+    from balance.games.zocken.rewards.remedies import remedied
+
     for id, found in tasks.contradictions.items():
         if found:
             message = glued(": ", tasks.names[id], joined(*(each.message for each in found)))
-            yield replace(found[0], message=message, card=id, weight=WEIGHT)
+            warning = replace(found[0], message=message, card=id, weight=WEIGHT)
+            yield remedied(tasks, warning, "text", lead=warning.remedy)
 
 
 def _twins(tasks: TaskAnalysis) -> Iterator[Finding]:
+    from balance.games.zocken.rewards.remedies import changes_in_words, edits_of
+
     for *others, last in duplicates(tasks.in_play.values()):
+        message = phrase(
+            "{card} is the same task as {others}.",
+            card=tasks.names[last.card.id],
+            others=later(listed, [tasks.names[each.card.id] for each in others], most=5),
+        )
+        ids = [each.card.id for each in (*others[1:], last)]
+        remedy, edits = (
+            phrase("Change one, or keep one row and raise its copies."),
+            edits_of(tasks, ids),
+        )
+        if all("same_task" in tasks.plan.cleared.get(id, ()) for id in ids):
+            remedy = joined(remedy, changes_in_words(tasks, ids))
+        else:
+            edits = ()
         yield Finding(
-            "same_task",
-            "warning",
-            phrase(
-                "{card} is the same task as {others}.",
-                card=tasks.names[last.card.id],
-                others=later(listed, [tasks.names[each.card.id] for each in others], most=5),
-            ),
-            remedy=phrase("Change one, or keep one row and raise its copies."),
-            card=last.card.id,
+            "same_task", "warning", message, remedy=remedy, edits=edits, card=last.card.id
         )
 
 

@@ -33,7 +33,9 @@ def test_findings_are_told_apart_by_their_kind(tasks):
     assert str(found["underpaid", "six"].remedy).startswith("Pay ")
     assert "no die of 1d6 can show 7" in str(found["impossible", "seven"].message)
     assert "each stage needs a roll of its own" in str(found["impossible", "steps"].message)
-    assert str(found["impossible", "steps"].remedy) == "set rolls to 2 or more."
+    assert str(found["impossible", "steps"].remedy) == (
+        "Set rolls to 2 or more. It then succeeds 2.8% of the time."
+    )
 
 
 def test_a_card_without_odds_at_this_table_is_annotated_as_unranked(tasks):

@@ -11,7 +11,6 @@ from balance.explain.traps import no_rival, unsolved_traps
 from balance.explain.typed import read_attempt
 from balance.games.zocken.advice.result import AdviceResult, ChoiceOdds
 from balance.games.zocken.advice.wording import marked, move_text, verdict_text
-from balance.games.zocken.idea.shared import as_sentence
 from balance.games.zocken.variants import variants
 from balance.goals.parse import parse_goal
 from balance.odds.solve import as_float, fraction_text
@@ -52,7 +51,7 @@ def measure_choices(
         raise BalanceError(no_rival())
     advice = advise(task, seats, read_attempt(task, throws, calls, locked), beat, seat, take_back)
     return AdviceResult(
-        warnings=tuple(map(as_sentence, unsolved_traps(task, seats))),
+        warnings=unsolved_traps(task, seats),
         players=players,
         goal=task.goal.text,
         state=advice.state,

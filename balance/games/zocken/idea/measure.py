@@ -12,7 +12,6 @@ from balance.games.zocken.card import SampledCard, SolvedCard, sample_cards, ski
 from balance.games.zocken.chances.figures import meaning_of, with_figures
 from balance.games.zocken.idea.placement import Placement, can_pay, placement
 from balance.games.zocken.idea.result import TryResult, VariantOdds, variant_notes
-from balance.games.zocken.idea.shared import as_sentence
 from balance.games.zocken.idea.target import Target
 from balance.games.zocken.variants import Variant
 from balance.games.zocken.warnings import alarms, play_notices
@@ -139,7 +138,7 @@ def _measured(
 
 def _doubts(cards: Sequence[VariantOdds]) -> Iterator[Finding]:
     """Each doubt once, with the variants that it is about unless that is all of them."""
-    alike = {trap.text: as_sentence(trap) for card in cards for trap in card.traps}
+    alike = {trap.text: trap for card in cards for trap in card.traps}
     for text, trap in alike.items():
         labels = [card.label for card in cards if text in card.warnings]
         where = phrase("For {variants}.", variants=later(listed, labels))

@@ -5,11 +5,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from balance.games.zocken.wording import WHO
 from balance.results import table as t
-from balance.results.finding import Finding
 from balance.results.result import Result
 from balance.results.table import Column, Kind
 from balance.text.language import say
-from balance.text.phrase import Text, later
 
 if TYPE_CHECKING:
     from balance.games.zocken.deck.deck import TaskDeck
@@ -54,17 +52,3 @@ def task_columns(rolls: bool = True) -> list[Column[Any]]:
         Column(say("Keep"), t.TEXT, lambda row: row.keep),
         Column(say("For"), WHO, lambda row: row.players),
     ]
-
-
-def as_sentence(trap: Finding) -> Finding:
-    """A trap in a goal that has no card's name to open it: with a capital and a full stop."""
-    return replace(trap, message=later(_capital, trap.message), remedy=later(_stop, trap.remedy))
-
-
-def _capital(text: Text) -> str:
-    words = str(text)
-    return words[:1].upper() + words[1:]
-
-
-def _stop(text: Text) -> str:
-    return str(text).rstrip(".") + "."

@@ -13,6 +13,12 @@ from math import inf
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import NUMERIC_NOISE, SolvedCard
 from balance.games.zocken.rewards import verdicts as v
+from balance.games.zocken.rewards.remedies import (
+    NOTHING_FOUND,
+    changes_in_words,
+    edits_of,
+    remedied,
+)
 from balance.games.zocken.rewards.wording import GROUP_NAMES, VERDICTS
 from balance.games.zocken.warnings import on_card
 from balance.games.zocken.wording import (
@@ -25,10 +31,10 @@ from balance.games.zocken.wording import (
     reward_span,
     with_extra_roll,
 )
-from balance.results.finding import Finding
+from balance.results.finding import Edit, Finding
 from balance.text.language import N_, say_for
 from balance.text.numbers import counted, decimal, listed, tick_percent, whole
-from balance.text.phrase import Phrase, joined, later, phrase
+from balance.text.phrase import Phrase, Text, joined, later, phrase
 
 _NEVER_WON = ("foregone", "missing_face")  # the traps that may say why
 _CHANGES = {"raise": N_("raise {card} to {chips}"), "lower": N_("lower {card} to {chips}")}
@@ -40,7 +46,7 @@ def reward_findings(tasks: TaskAnalysis) -> list[Finding]:
     found = [
         *(_mispriced(tasks, card) for card in rewards.flagged),
         *(_remark(tasks, each) for each in (*rewards.warnings, *rewards.notes)),
-        *flat_findings(rewards.flat, tasks.solved, tasks.names),
+        *_flat(tasks),
         *(_certain(tasks, id) for id in rewards.certain if id in tasks.foregone),
         *_on_the_deck(tasks),
         *_on_the_prices(tasks),
@@ -61,13 +67,24 @@ def flat_findings(
             easy=names[flat.easier],
             high=_odds(solved[flat.easier]),
         )
-        remedy = phrase(
-            "So it is in {count} of {pairs} compared. Spread the rewards from easy to hard, "
-            "or empty the chips column and let `balance tune` fill it.",
+        detail = phrase(
+            "So it is in {count} of {pairs} compared.",
             count=later(whole, flat.level),
             pairs=later(counted, flat.pairs, "pair", "pairs"),
         )
-        yield Finding("flat", "warning", message, remedy=remedy, weight=3)
+        remedy = phrase(
+            "Spread the rewards from easy to hard, or empty the chips column and let `balance "
+            "tune` fill it."
+        )
+        yield Finding("flat", "warning", message, detail=detail, remedy=remedy, weight=3)
+
+
+def _flat(tasks: TaskAnalysis) -> Iterator[Finding]:
+    for found in flat_findings(tasks.rewards.flat, tasks.solved, tasks.names):
+        if ids := tasks.plan.for_flat:
+            yield replace(found, remedy=changes_in_words(tasks, ids), edits=edits_of(tasks, ids))
+        else:
+            yield found
 
 
 def _on_the_deck(tasks: TaskAnalysis) -> Iterator[Finding]:
@@ -86,7 +103,8 @@ def _on_the_deck(tasks: TaskAnalysis) -> Iterator[Finding]:
             "With 0 copies, and so left out of rankings, games and the players' files: {cards}.",
             cards=_names(tasks, shelved),
         )
-        yield Finding("no_copies", "note" if tasks.boxed else "warning", message)
+        remedy = "" if tasks.boxed else phrase("Give each card that is in the game a copy.")
+        yield Finding("no_copies", "note" if tasks.boxed else "warning", message, remedy=remedy)
 
 
 def _on_the_prices(tasks: TaskAnalysis) -> Iterator[Finding]:
@@ -97,8 +115,7 @@ def _on_the_prices(tasks: TaskAnalysis) -> Iterator[Finding]:
         cards = _names(tasks, scored)
         message = phrase("With blank chips, and so not ranked: {cards}.", cards=cards)
         yield Finding("unpaid_score", "note", message, remedy=phrase(PAY_SCORE))
-    if unpriced := [price for price in blank if price.suggested is not None]:
-        prices = [glued(" ", tasks.names[price.id], price.suggested) for price in unpriced]
+    if unpriced := [price.id for price in blank if price.suggested is not None]:
         message = later(
             say_for,
             len(unpriced),
@@ -106,8 +123,15 @@ def _on_the_prices(tasks: TaskAnalysis) -> Iterator[Finding]:
             "{cards} need a price.",
             cards=later(counted, len(unpriced), "card", "cards"),
         )
-        remedy = phrase("Suggested chips: {prices}.", prices=later(listed, prices, most=10))
-        yield Finding("unpriced", "warning", message, remedy=remedy)
+        remedy = changes_in_words(tasks, unpriced)
+        if unmended := [id for id in unpriced if id not in tasks.plan.cleared]:
+            still = phrase(
+                "Even so, expect a warning about {cards}.", cards=_names(tasks, unmended)
+            )
+            remedy = joined(remedy, still)
+        yield Finding(
+            "unpriced", "warning", message, remedy=remedy, edits=edits_of(tasks, unpriced)
+        )
     if not (rewards.flagged or rewards.flat) and (priced := len(ranked) - len(blank)):
         message = phrase(
             "The rewards are in order: among {cards}, none pays less than a clearly easier "
@@ -126,10 +150,7 @@ def _mispriced(tasks: TaskAnalysis, card: v.CardReward) -> Finding:
     if others:
         message = glued("; ", message, later(_rivals, len(others), under))
         why = phrase("As it is, it conflicts with {cards}.", cards=_names(tasks, others))
-    if any(trap.doubts_goal for trap in tasks.doubts.get(price.id, ())):
-        first = phrase("Settle the warning about its goal first, as that may change its odds.")
-        why = joined(first, why)
-    return Finding(
+    found = Finding(
         price.verdict,
         "fix",
         glued("", message, "."),
@@ -138,6 +159,16 @@ def _mispriced(tasks: TaskAnalysis, card: v.CardReward) -> Finding:
         card=price.id,
         weight=card.move,
     )
+    if (edits := edits_of(tasks, [price.id], text=False)) == (
+        Edit(price.id, "chips", price.suggested),
+    ):
+        return replace(found, edits=edits)
+    lead: Text = ""
+    if "goal" in tasks.plan.cleared.get(price.id, ()):
+        lead = phrase("Settle the warning about its goal first, as that may change its odds.")
+    elif price.suggested is not None and len(tasks.plan.cleared.get(price.id, ())) < 2:
+        lead = phrase("Paying {chips} would only raise another warning.", chips=price.suggested)
+    return remedied(tasks, found, "price", lead)
 
 
 def _rivals(count: int, easier: bool) -> str:
@@ -220,18 +251,20 @@ def _foregone(tasks: TaskAnalysis, id: str, found: Finding) -> Finding:
     # Traps speak of best play. A missing face gives the outcome only where no other trap does.
     kinds = () if tasks.best_odds(id).p != p else ("foregone",) if p else _NEVER_WON
     cause = next((trap for kind in kinds for trap in traps if trap.kind == kind), None)
-    others = [later(_as_sentence, trap) for trap in traps if trap is not cause]
+    others = [trap for trap in traps if trap is not cause]
+    found = replace(found, card=id, doubts_goal=True)
     if cause:
-        told = on_card(cause, id, name)
-        return replace(found, message=told.message, remedy=joined(told.remedy, *others), card=id)
-    message = glued("", name, " ", found.message, later(manner, tasks.run.play), ".")
-    check = phrase("Check that its goal, dice and rolls say what you meant.")
-    return replace(found, message=message, remedy=joined(*others or [check]), card=id)
-
-
-def _as_sentence(trap: Finding) -> str:
-    text = trap.text.rstrip(".")
-    return f"{text[0].upper()}{text[1:]}."
+        told = on_card(tasks, cause, id)
+    else:
+        message = glued("", name, " ", found.message, later(manner, tasks.run.play), ".")
+        check = phrase("Check that its goal, dice and rolls say what you meant.")
+        told = remedied(tasks, replace(found, message=message, remedy=check), "goal")
+    return replace(
+        found,
+        message=joined(told.message, *(trap.message for trap in others)),
+        remedy=joined(told.remedy, *(trap.remedy for trap in others if not told.edits)),
+        edits=told.edits,
+    )
 
 
 def _outlier(tasks: TaskAnalysis, outlier: v.Outlier) -> Finding:
@@ -241,27 +274,12 @@ def _outlier(tasks: TaskAnalysis, outlier: v.Outlier) -> Finding:
         chips=later(decimal, outlier.expected_chips),
         typical=later(decimal, outlier.median),
     )
-    detail, remedy = glued("", _stands(tasks, outlier.id), "."), _even_out(tasks, outlier)
-    return Finding(outlier.kind, "warning", message, detail=detail, remedy=remedy, card=outlier.id)
-
-
-def _even_out(tasks: TaskAnalysis, outlier: v.Outlier) -> Phrase:
-    rewards, solved = tasks.rewards, tasks.solved[outlier.id]
-    pays = solved.reward or 0
+    remedy = phrase("Unless it is meant as a long shot, make it easier.")
     if outlier.expected_chips > outlier.median:
-        if pays > rewards.allowed[0]:
-            return phrase("Unless it is meant as a gift, pay less or make it harder.")
-        return phrase("Unless it is meant as a gift, make it harder: it already pays the least.")
-    what = phrase("Unless it is meant as a long shot, make it easier: it already pays the most.")
-    if pays < max(card.solved.reward or 0 for card in rewards.cards if card.expected_chips):
-        what = phrase("Unless it is meant as a long shot, pay more or make it easier.")
-    how = phrase("Ask for less in its goal, or try other dice.")
-    if longer := tasks.with_another_roll(outlier.id):
-        rolls = longer.card.rolling.rolls
-        how = phrase(
-            "With {rolls} rolls it succeeds {odds} of the time.", rolls=rolls, odds=_odds(longer)
-        )
-    return joined(what, how)
+        remedy = phrase("Unless it is meant as a gift, make it harder.")
+    detail = glued("", _stands(tasks, outlier.id), ".")
+    found = Finding(outlier.kind, "warning", message, detail=detail, remedy=remedy, card=outlier.id)
+    return remedied(tasks, found, outlier.kind)
 
 
 def _changing(tasks: TaskAnalysis, card: v.VerdictChanges) -> Finding:
@@ -275,7 +293,9 @@ def _changing(tasks: TaskAnalysis, card: v.VerdictChanges) -> Finding:
     ]
     message = phrase("The verdict on {card} depends on the table size.", card=tasks.names[card.id])
     detail = phrase("It is {verdicts}.", verdicts=glued("; ", *runs))
-    return Finding(card.kind, "warning", message, detail=detail, card=card.id)
+    remedy = phrase("Price it for the table size that you expect most often.")
+    found = Finding(card.kind, "warning", message, detail=detail, remedy=remedy, card=card.id)
+    return remedied(tasks, found, card.kind)
 
 
 def _across_groups(tasks: TaskAnalysis, note: v.AcrossGroups) -> Finding:
@@ -307,15 +327,25 @@ def _wide(tasks: TaskAnalysis, wide: v.WideBand) -> Finding:
         detail = phrase("That is too wide only because of {cards}.", cards=flagged)
         return Finding(wide.kind, "note", message, detail=detail)
     staying = [id for id in band.cards if id not in wide.flagged]
-    remedy = phrase(
-        "{hard} is far harder than {easy}, for the same pay. Reprice one, or bring their "
-        "odds closer.",
+    detail = phrase(
+        "{hard} is far harder than {easy}, for the same pay.",
         hard=tasks.names[staying[0]],
         easy=tasks.names[staying[-1]],
     )
-    if wide.flagged:
-        remedy = phrase("Even leaving out {cards}, {detail}", cards=flagged, detail=remedy)
-    return Finding(wide.kind, "warning", message, remedy=remedy, weight=band.high - band.low)
+    remedy = joined(phrase(NOTHING_FOUND), phrase("Bring the odds of these cards closer together."))
+    if ids := tasks.plan.for_band.get((band.group, band.chips), ()):
+        told = [id for id in ids if tasks.plan.cleared.get(id)]  # in findings of their own
+        mend = phrase("Take the remedy for {cards}.", cards=_names(tasks, told)) if told else ""
+        remedy = joined(mend, changes_in_words(tasks, [id for id in ids if id not in told]))
+    return Finding(
+        wide.kind,
+        "warning",
+        message,
+        detail=detail,
+        remedy=remedy,
+        edits=edits_of(tasks, ids),
+        weight=band.high - band.low,
+    )
 
 
 def _stands(tasks: TaskAnalysis, id: str) -> Phrase:

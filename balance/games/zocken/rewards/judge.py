@@ -121,8 +121,9 @@ def outliers(cards: Sequence[CardReward], settings: RewardSettings) -> Iterator[
         peers = members if len(members) >= _FEWEST_FOR_A_MEDIAN else earning
         usual = median(chips for _, chips in peers)
         for card, chips in sorted(members, key=lambda member: member[0].price.id):
-            # A flag already says that the reward is wrong.
-            if not card.price.flagged and not usual / ratio <= chips <= usual * ratio:
+            # A flag already says that the reward is wrong, and no reward mends a certain card.
+            certain = card.solved.odds.p == 1 and not card.solved.card.is_score
+            if not (card.price.flagged or certain) and not usual / ratio <= chips <= usual * ratio:
                 yield Outlier(card.price.id, chips, usual)
 
 
@@ -155,14 +156,24 @@ def default_bands(settings: RewardSettings) -> DefaultBands:
 
 
 def judge_rewards(
-    cards: Sequence[TaskCard], players: int, settings: RewardSettings, basis: Basis = USUAL
+    cards: Sequence[TaskCard],
+    players: int,
+    settings: RewardSettings,
+    basis: Basis = USUAL,
+    *,
+    other_tables: bool = True,
 ) -> Rewards:
-    """Judge the reward of every card that has a copy, and odds at a table of this size."""
+    """Judge the reward of every card that has a copy, and odds at a table of this size.
+
+    Without `other_tables` it is quicker, and has no verdicts at the other sizes.
+    """
     cards = [card for card in cards if card.copies]
     solved = [solve_card(card, players, basis) for card in cards if card.has_odds_at(players)]
     entries = entries_of(solved, settings)
     prices = rank_cards(entries, settings)
-    tables, too_big = _by_table_size(cards, prices, players, settings, basis)
+    tables, too_big = _by_table_size(
+        cards if other_tables else (), prices, players, settings, basis
+    )
     judged = tuple(
         _card_reward(each, price, tables[price.id], settings)
         for each, price in zip(solved, prices, strict=True)

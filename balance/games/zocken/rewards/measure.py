@@ -52,7 +52,7 @@ def _row(tasks: TaskAnalysis, card: TaskCard, judged: CardReward | None) -> Rewa
         method=odds.method,
         interval=chance(odds).interval,
         mean_reward=judged.solved.reward if card.pays_score else None,
-        verdict=price.verdict,
+        verdict=tasks.verdict(price),
         suggested=price.suggested,
         range=price.range,
         instead=tuple(other.id for other in price.instead),

@@ -22,6 +22,7 @@ MOST_LINES = 20
 MOST_NAMED = 25
 MARKS = {
     "ok": (MARKED["ok"], "o", style.BLUE),
+    "doubtful": (MARKED["doubtful"], "s", style.GREY),
     "underpaid": (MARKED["underpaid"], "^", style.RED),
     "overpaid": (MARKED["overpaid"], "v", style.ORANGE),
     "unpriced": (MARKED["unpriced"], "D", style.GREY),
@@ -139,7 +140,7 @@ def _panel(axes: Axes, cards: pd.DataFrame, deck: pd.DataFrame) -> pd.DataFrame:
         these = cards[cards["verdict"] == verdict]
         if these.empty:
             continue
-        size = 38 if verdict in ("ok", "unpriced") else 70
+        size = 38 if verdict in ("ok", "doubtful", "unpriced") else 70
         axes.scatter([], [], size, colour, marker=marker, label=say(label))
         fills = [colour if method == "exact" else "white" for method in these["method"]]
         axes.scatter(

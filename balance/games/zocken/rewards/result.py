@@ -19,12 +19,14 @@ from balance.games.zocken.wording import (
 from balance.odds.induction import Play
 from balance.results import table as t
 from balance.results.data import ForPeople, Numbered, Span
-from balance.results.finding import Finding
-from balance.results.page import Block, Findings
+from balance.results.finding import Finding, headline, worst_first
+from balance.results.page import Block, Findings, Prose, Screen
 from balance.results.table import Column, Table
 from balance.sheets.result import DeckResult
 from balance.text.language import say
 from balance.text.numbers import Marked
+
+_FEW_FINDINGS = 3  # leave room on one screen for the table of bands
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +59,7 @@ class RewardRow:
     @property
     def new_chips(self) -> int | None:
         """The suggested reward, if the card should get it."""
-        return None if self.verdict in ("ok", "impossible") else self.suggested
+        return None if self.verdict in ("ok", "doubtful", "impossible") else self.suggested
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +90,16 @@ class RewardsResult(DeckResult):
     table_sizes: tuple[TableSizesRow, ...]
     findings: tuple[Finding, ...]  # worst first
     size_notes: ForPeople[tuple[str, ...]]
+
+    def screen(self) -> Screen:
+        # All else rests on the goals, so the doubts about them come first.
+        found = worst_first((*self.warnings, *self.findings))
+        found = tuple(sorted(found, key=lambda each: not each.doubts_goal))
+        facts = [each.text for each in found if each.kind in ("in_order", "odds_spread")]
+        figures: list[Block] = [Prose(" ".join(facts))] if facts else []
+        if sum(each.level in ("fix", "warning") for each in found) <= _FEW_FINDINGS:
+            figures.append(self.bands_table())
+        return Screen(headline(found), found, tuple(figures))
 
     def blocks(self) -> Iterator[Block]:
         # The findings come last, which is where a terminal leaves the eye.

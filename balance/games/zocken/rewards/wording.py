@@ -7,6 +7,7 @@ from balance.text.language import N_, say
 GROUP_NAMES = {"solo": N_("solo"), "duel": N_("duel"), "all": N_("all-player"), "deck": N_("any")}
 VERDICTS = {
     "ok": N_("ok"),
+    "doubtful": N_("doubtful"),  # in order, but its goal draws a warning
     "overpaid": N_("overpaid"),
     "underpaid": N_("underpaid"),
     "unpriced": N_("unpriced"),
@@ -22,6 +23,7 @@ PANELS = {
 }
 MARKED = {
     "ok": N_("In order"),
+    "doubtful": N_("Doubtful goal"),
     "underpaid": N_("Underpaid"),
     "overpaid": N_("Overpaid"),
     "unpriced": N_("Unpriced, at its suggested reward"),
