@@ -33,8 +33,9 @@ def test_findings_are_told_apart_by_their_kind(tasks):
     assert str(found["underpaid", "six"].remedy).startswith("Pay ")
     assert "no die of 1d6 can show 7" in str(found["impossible", "seven"].message)
     assert "each stage needs a roll of its own" in str(found["impossible", "steps"].message)
+    # Two rolls, at 1 in 36, would make it an outlier. Three win in 16 of 216 ways.
     assert str(found["impossible", "steps"].remedy) == (
-        "Set rolls to 2 or more. It then succeeds 2.8% of the time."
+        "Set rolls to 3. It then succeeds 7.4% of the time."
     )
 
 
