@@ -73,7 +73,8 @@ def seat_finding(runs: Sequence[Outcome], alike: bool, words: Wording, remedy: T
     if unequal:
         share = phrase("An equal share is {share}.", share=later(percent, even, 0))
         bots = phrase("The figures come from two kinds of bot.") if len(runs) > 1 else ""
-        return Finding("seat_advantage", "warning", joined(spread, share, bots), remedy=remedy)
+        message = joined(spread, share, bots)
+        return Finding("seat_advantage", "warning", message, remedy=remedy, weight=0.75)
     if all(each.answer == "fair" and each.sure for each in map(seat_judgement, runs)):
         return Finding("seats", "fine", phrase("The seats win about equally often."))
     unclear = phrase("These games are too few to tell whether the seats are fair.")

@@ -188,7 +188,8 @@ class Glance(GamesResult):
             Column[Seat](f"{say('Wins')}, {bot}", w.SHARE, _by_seat(wins))
             for bot, wins in self.seats_checked.items()
         ]
-        seats = replace(self.seats_table("seats", "", checked), notes=[say(w.INTERVALS)])
+        title = say("Wins by seat, with 95% intervals")
+        seats = replace(self.seats_table("seats", "", checked), title=title, notes=())
         return games_screen((*self.warnings, *self.findings), self.played, [seats], self.name)
 
 

@@ -177,3 +177,15 @@ def test_a_card_whose_holders_never_won_is_not_known_exactly(run, tmp_path):
     write(tmp_path, "curse.csv", "id,chips,odds,copies\nEasy,1,90%,23\nCurse,5,0%,1\n")
     curse = document(run, "curse.csv --games 60 --bots simple")["cards"][1]["effect"]
     assert curse["high"] - curse["value"] > 0.04
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize(
+    "line", ["zocken.csv", "draft.csv", "clues.csv", "zocken.csv --compare zocken.swap_cost=1"]
+)
+def test_the_starter_and_draft_decks_fit_one_screen(run, line, language):
+    deck, *flags = line.split()
+    Path("deck.csv").write_bytes((Path(__file__).parents[2] / "cards" / deck).read_bytes())
+    code, out, err = run(f"simulate deck.csv {' '.join(flags)} --games 3000 --lang {language}")
+    assert code == 0 and len((out + err).splitlines()) <= 40
+    assert not any(cut in out for cut in ("Not shown", "Nicht gezeigt"))
