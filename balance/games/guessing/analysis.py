@@ -1,6 +1,6 @@
 """A clue deck's figures, each worked out once and only when it is asked for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from balance.games.guessing.card import ClueCard, Slot
@@ -53,14 +53,20 @@ class ClueAnalysis:
         return {each.card.id: each for each in judge_cards(self.scores, self.rules, self.run.seed)}
 
     @cached_property
-    def repairs(self) -> dict[str, ClueCard | None]:
-        """Each faulty card as it would be sound, by its id."""
-        rate = rate_per_test(TESTS_A_CARD * len(self.deck.cards))
-        return {
-            id: repaired(each, self.rules, self.run.seed, rate)
+    def faulty(self) -> tuple[CardVerdict, ...]:
+        """The verdicts that call for a change, each on its card as the deck numbers it."""
+        cards = {card.id: card for card in self.deck.cards}  # the gate scores them renumbered
+        return tuple(
+            replace(each, score=replace(each.score, card=cards[id]))
             for id, each in self.verdicts.items()
             if each.verdict in FAULTY
-        }
+        )
+
+    @cached_property
+    def repairs(self) -> dict[str, ClueCard | None]:
+        """Each faulty card as it would be sound, by its id."""
+        seed, rate = self.run.seed, rate_per_test(TESTS_A_CARD * len(self.deck.cards))
+        return {each.card.id: repaired(each, self.rules, seed, rate) for each in self.faulty}
 
     @cached_property
     def test_next(self) -> tuple[CardVerdict, ...]:

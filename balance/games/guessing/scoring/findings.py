@@ -33,8 +33,7 @@ def card_faults(clues: ClueAnalysis) -> list[Finding]:
 
     The kinds are the verdicts in `FAULTY`, and the faults of the text in `KINDS`.
     """
-    judged = [each for each in clues.verdicts.values() if each.verdict in FAULTY]
-    judged.sort(key=lambda each: (each.faulty or 1, each.severity), reverse=True)
+    judged = sorted(clues.faulty, key=lambda each: (each.faulty or 1, each.severity), reverse=True)
     found = [
         verdict_finding(each, clues.repairs[each.card.id], clues.names[each.card.id], clues.rules)
         for each in judged

@@ -73,6 +73,17 @@ def test_a_lone_giveaway_is_the_only_clue_to_change(tmp_path):
     assert str(found.remedy) == 'Make clue 7 ("Fact 7") harder, with a strength of about 5%.'
 
 
+def test_the_gate_names_the_clues_by_their_numbers_in_the_deck(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    row = {"answer": "Owl"}
+    for n in range(1, 21):
+        row |= {f"clue {n}": f"Fact {n}", f"strength {n}": 0.9 if n in (3, 7) else 0.05}
+    saved([row], tmp_path / "draft.csv")
+    with pytest.raises(SystemExit):
+        main(["check", "draft.csv", "--update", "--set", "check.games=0"])
+    assert "Make clues 3 and 7 harder" in " ".join("".join(capsys.readouterr()).split())
+
+
 def test_a_card_that_no_strength_mends_gets_advice_but_no_edits(tmp_path):
     row = {"answer": "Owl", **{f"clue {n}": "!Miss a turn" for n in range(1, 6)}}
     row |= {"clue 6": "Hoot", "strength 6": 0.1}  # every round uses all six slots
