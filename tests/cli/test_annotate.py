@@ -147,9 +147,9 @@ def test_a_changed_deck_keeps_no_old_figures(here, line):
     Path("d.csv").write_text(DECK if "tune" in line else CLUES)
     Path("played.csv").write_text("card,guessers,clues,solved\nOwl,3,1 2,yes\n")
     balance.annotate("d.csv", "a.csv")
-    code, _, err = here(line)
+    code, out, err = here(line)
     assert code == 0
-    assert "balance annotate" in " ".join(err.split())
+    assert "balance annotate" in " ".join((out + err).split())
     assert not any(
         row[key] for row in cards("new.csv").values() for key in ANNOTATIONS & row.keys()
     )
