@@ -376,7 +376,7 @@ def report(
     from balance.games.zocken.deck.deck import TaskDeck
     from balance.project.files import kind_of, used_files
     from balance.project.own_game import OwnSimulator
-    from balance.project.publishing import own_bots, report_chapter, without_dismissed
+    from balance.project.publishing import own_bots, report_chapters, without_dismissed
     from balance.render.folder import check_folder, fill_folder
     from balance.render.pages import verdict
     from balance.render.provenance import Provenance
@@ -393,9 +393,8 @@ def report(
         )
     check_folder(Path(out), wanted, force)
     chapters = [without_dismissed(OwnSimulator(game, run).chapter(), run)] if game else []
-    for at, deck in enumerate(decks):
-        own = replace(run, bots=None) if game else own_bots(deck, decks, run)
-        chapters.append(report_chapter(deck, own, decks[:at]))
+    runs = [replace(run, bots=None) if game else own_bots(deck, decks, run) for deck in decks]
+    chapters += report_chapters(decks, runs, "html" in wanted)
     run.step(say("Writing the report"))
     pdf, warnings = b"", worst_first(found for each in chapters for found in each.warnings)
     if "pdf" in wanted and has_tasks:

@@ -27,19 +27,35 @@ from balance.text.language import say
 
 if TYPE_CHECKING:
     from balance.render.printed import Printed
-    from balance.results.page import Chapter, Section
+    from balance.results.page import Chapter, Plot, Section
     from balance.sheets.annotated import Annotations
     from balance.sheets.deck import Deck
 
 
-def report_chapter(deck: Deck, run: Run, earlier: Sequence[Deck] = ()) -> Chapter:
+def report_chapters(decks: Sequence[Deck], runs: Sequence[Run], html: bool) -> list[Chapter]:
+    """A chapter on each deck, by its own run.
+
+    Task decks are worked out last, so that the page's plots can be drawn during their games.
+    """
+    from balance.render.pages import abridged
+
+    made: dict[int, Chapter] = {}
+    for at in sorted(range(len(decks)), key=lambda at: isinstance(decks[at], TaskDeck)):
+        plots = [p for each in made.values() for p in abridged(each, None).plots] if html else None
+        made[at] = report_chapter(decks[at], runs[at], decks[:at], plots)
+    return [made[at] for at in sorted(made)]
+
+
+def report_chapter(
+    deck: Deck, run: Run, earlier: Sequence[Deck] = (), waiting: Sequence[Plot] | None = None
+) -> Chapter:
     """A deck's chapter, by its game. It warns if the deck does not mix with `earlier` ones."""
     if isinstance(deck, TaskDeck):
         from balance.games.zocken import chapter as tasks
         from balance.games.zocken import glossary as task_terms
         from balance.games.zocken.mixing import mixing_findings
 
-        made, terms = tasks.chapter(deck, run), task_terms.glossary(run)
+        made, terms = tasks.chapter(deck, run, waiting), task_terms.glossary(run)
         others = (each for each in earlier if isinstance(each, TaskDeck))
         mixed = [found for other in others for found in mixing_findings(other, deck, run)]
     else:

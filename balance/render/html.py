@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import io
 import math
 import re
 from collections.abc import Iterable, Mapping
@@ -233,11 +232,7 @@ def _policy(style: str, script: str) -> str:
 
 def _image(plot: Plot) -> str:
     """The plot as an address for <img>, where nothing in an SVG can run or clash."""
-    from balance.results.plots import drawing, settle
+    from balance.results.plots import drawing
 
-    svg = io.BytesIO()
     with drawing():
-        figure = plot.draw()
-        settle(figure)
-        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+        return "data:image/svg+xml;base64," + base64.b64encode(plot.svg).decode()

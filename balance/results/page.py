@@ -1,8 +1,10 @@
 """What people read, apart from any format: prose, findings, plots and tables, and pages of them."""
 
+import io
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from balance.results.finding import Finding
@@ -56,6 +58,16 @@ class Plot:
     draw: Callable[[], "Figure"]
     brief: "Plot | None" = None  # shown in its place where a page has too many cards for it
     table: str = ""  # the name of the table that holds what `brief` leaves out
+
+    @cached_property
+    def svg(self) -> bytes:
+        """The picture alone, drawn once. Ask for it inside `drawing`, which sets the style."""
+        from balance.results.plots import settle
+
+        figure, svg = self.draw(), io.BytesIO()
+        settle(figure)
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+        return svg.getvalue()
 
 
 Block = Findings | Prose | Points | Plot | Table[Any]

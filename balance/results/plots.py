@@ -3,7 +3,10 @@
 import math
 import warnings
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
+from operator import attrgetter
 
 import matplotlib.style
 import numpy as np
@@ -13,6 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator, ScalarFormatter
 from matplotlib.transforms import Bbox
 
+from balance.results.page import Plot
 from balance.text.charset import printable
 from balance.text.language import N_, digits
 from balance.text.numbers import tick_percent
@@ -71,6 +75,21 @@ def drawing() -> Iterator[None]:
         warnings.filterwarnings("ignore", "Glyph .* missing")
         warnings.filterwarnings("ignore", "Matplotlib currently does not support .* natively")
         yield
+
+
+@contextmanager
+def drawing_meanwhile(plots: Sequence[Plot]) -> Iterator[None]:
+    """Draws the plots in another thread, while this one waits for compiled games.
+
+    The caller must draw nothing meanwhile. A plot that fails does so again when it is asked for.
+    """
+    with drawing(), ThreadPoolExecutor(1) as pool:
+        try:
+            for plot in plots:
+                pool.submit(copy_context().run, attrgetter("svg"), plot)  # in this language
+            yield
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def new_figure(height: float) -> Figure:

@@ -1,5 +1,7 @@
 """What a task deck adds to a report."""
 
+from collections.abc import Sequence
+
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.assumptions import task_assumptions
 from balance.games.zocken.chances.measure import measure_odds
@@ -12,18 +14,22 @@ from balance.games.zocken.rewards.findings import reward_findings
 from balance.games.zocken.rewards.measure import measure_rewards
 from balance.games.zocken.rewards.plots import chips_against_odds, odds_by_table_size
 from balance.games.zocken.warnings import alarms, input_warnings
-from balance.results.page import Block, Chapter, PlayersPart, Prose, Section
+from balance.results.page import Block, Chapter, PlayersPart, Plot, Prose, Section
+from balance.results.plots import drawing_meanwhile
 from balance.run import Run
 from balance.sheets.chapter import deck_chapter
 from balance.text.language import say
 from balance.text.numbers import counted
 
 
-def chapter(deck: TaskDeck, run: Run) -> Chapter:
-    """The deck's odds, rewards, whole games and cards, and its tables for players."""
+def chapter(deck: TaskDeck, run: Run, waiting: Sequence[Plot] | None = None) -> Chapter:
+    """The deck's odds, rewards, whole games and cards, and its tables for players.
+
+    The plots that are `waiting`, and then its own, are drawn while the games are played.
+    """
     tasks = TaskAnalysis(deck, run)
     odds, rewards = measure_odds(tasks, explain=True), measure_rewards(tasks)
-    games, players = game_section(tasks), measure_players(tasks)
+    glance = chips_against_odds(rewards)
     chances: tuple[Block, ...] = (
         odds.table().without("text", "read_back", "winning", "losing"),  # goals.csv has them
         *exact_against_sampled(odds),
@@ -34,6 +40,9 @@ def chapter(deck: TaskDeck, run: Run) -> Chapter:
         *odds_by_table_size(rewards),
         rewards.sizes_table(),
     )
+    own = [block for block in (glance, *chances) if isinstance(block, Plot)]
+    with drawing_meanwhile([] if waiting is None else [*waiting, *own]):
+        games, players = game_section(tasks), measure_players(tasks)
     key = say(
         "“Fits” is the reward, in chips, that suits the card's odds. In an example, each number "
         "is a die."
@@ -47,7 +56,7 @@ def chapter(deck: TaskDeck, run: Run) -> Chapter:
         ),
         findings=(*reward_findings(tasks), *games.findings),
         sections=(
-            Section(say("At a glance"), (chips_against_odds(rewards),), deck.name),
+            Section(say("At a glance"), (glance,), deck.name),
             Section(say("Odds"), chances, deck.name),
             Section(say("Rewards"), (rewards.table(), rewards.bands_table()), deck.name),
             Section(say("Whole games"), games.blocks, deck.name),
