@@ -4,12 +4,16 @@ import io
 import json
 from html.parser import HTMLParser
 from itertools import combinations
+from threading import Event
 from xml.etree import ElementTree
 
 import pytest
 
 import balance
 from balance.results import plots as plot_style
+from balance.results.page import Plot
+from balance.results.plots import drawing_meanwhile, new_figure
+from balance.text.language import language, speaking
 from tests.decks.samples import CLUES, TASKS, write
 
 
@@ -114,3 +118,18 @@ def test_crowded_labels_do_not_collide():
         boxes = [text.get_window_extent() for text in axes.texts if text.get_text()]
     assert len(boxes) == 8
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_a_plot_is_drawn_once_and_in_the_callers_language():
+    spoken, begun = [], Event()
+
+    def draw():
+        spoken.append(language())
+        begun.set()
+        return new_figure(1)
+
+    plot = Plot("empty", "", "", "", draw)
+    with speaking("de"), drawing_meanwhile([plot]):
+        begun.wait()
+    assert b"<svg" in plot.svg
+    assert spoken == ["de"]
