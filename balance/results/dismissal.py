@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import fields, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
@@ -92,7 +92,8 @@ class WarningSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def apply(self, holder: Holder) -> Holder:
         """Moves the dismissed warnings from each of its lists of findings to `dismissed`."""
-        standing, dismissed = {}, list(holder.dismissed)
+        standing: dict[str, Any] = {}
+        dismissed = list(holder.dismissed)
         for name in (field.name for field in fields(holder)) if self.dismiss else ():
             held = getattr(holder, name)
             listed = isinstance(held, tuple) and held and isinstance(held[0], Finding)

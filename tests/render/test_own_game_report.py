@@ -37,7 +37,7 @@ def test_it_mentions_nothing_of_our_games(tmp_path, capsys, lang):
     texts["report.xlsx"] = str([(sheet.title, list(sheet.values)) for sheet in book])
     texts["terminal"] = "".join(capsys.readouterr())
     assert {name: found for name, text in texts.items() if (found := OURS.findall(text))} == {}
-    assert re.search(r"first player|erste Spieler", texts["terminal"])
+    assert re.search(r"first\s+player|erste\s+Spieler", texts["terminal"])
     assert not [name for name in texts if name.startswith("players")]
 
 

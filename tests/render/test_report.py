@@ -126,7 +126,7 @@ def test_a_plot_is_drawn_once_and_in_the_callers_language():
     def draw():
         spoken.append(language())
         begun.set()
-        return new_figure(1)
+        return new_figure(1).add_subplot().figure
 
     plot = Plot("empty", "", "", "", draw)
     with speaking("de"), drawing_meanwhile([plot]):
