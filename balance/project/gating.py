@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 from os import PathLike
 from pathlib import Path
@@ -67,10 +68,13 @@ def deck_subject(
 
         if needs_ids:
             require_ids(deck)
-        return task_subject(deck, project.settings, seats, seed)
-    from balance.games.guessing.gate import clue_subject
+        subject = task_subject(deck, project.settings, seats, seed)
+    else:
+        from balance.games.guessing.gate import clue_subject
 
-    return clue_subject(cast("ClueDeck", deck), project.settings, seats, seed)
+        subject = clue_subject(cast("ClueDeck", deck), project.settings, seats, seed)
+    standing, _ = project.settings.warnings.sift(subject.source.warnings)
+    return replace(subject, source=replace(subject.source, warnings=standing))
 
 
 def _game_subject(path: Path, settings: Settings, players: int | None, seed: int) -> Subject:

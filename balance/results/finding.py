@@ -93,17 +93,13 @@ def level_name(level: Level) -> str:
 
 
 def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """Sorts by level and weight.
+    """Sorts by level and weight, but doubts about goals precede the fixes, which rest on them."""
 
-    A doubt about a card's goal moves up to stand just above the worst finding on that card.
-    """
-    ranked = sorted(findings, key=lambda found: (LEVELS.index(found.level), -found.weight))
-    first: dict[tuple[str, str | None], int] = {}
-    places = []
-    for at, found in enumerate(ranked):
-        worst = at if found.level == "alarm" else first.setdefault((found.deck, found.card), at)
-        places.append((worst, 0, at) if found.doubts_goal else (at, 1, at))
-    return tuple(ranked[at] for *_, at in sorted(places))
+    def place(found: Finding) -> tuple[bool, int, float]:
+        first = found.doubts_goal or found.level in ("error", "alarm")
+        return not first, LEVELS.index(found.level), -found.weight
+
+    return tuple(sorted(findings, key=place))
 
 
 def most_urgent(findings: Sequence[Finding]) -> list[Finding]:

@@ -174,7 +174,7 @@ def test_an_ascii_terminal_gets_every_name(run, tmp_path):
         ["-m", "balance", "rewards", "tasks.csv"],
         os.environ | {"PYTHONIOENCODING": "ascii"},
     )
-    assert b"Wuerfel" in python(*line, env=env).stdout
+    assert b"Wuerfel" in python(*line, "--all", env=env).stdout
     assert "Würfel".encode() in python(*line, "--format", "csv", env=env).stdout
 
 

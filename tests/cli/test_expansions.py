@@ -173,7 +173,7 @@ def test_skipped_rows_are_shown_with_their_file(run, here, line):
         ("more.csv", 3, "moon"),
         ("more.csv", 4, None),
     ]
-    said = here(f"{line} --with more.csv")[2]
+    said = " ".join(" ".join(here(f"{line} --with more.csv")[1:]).split())
     assert "more.csv has an idea without a task yet: Moon (row 3)" in said
     assert "Skipped in more.csv: row 4" in said
 

@@ -68,10 +68,10 @@ def test_a_score_card_aims_at_a_mean_unless_the_target_is_a_chance(here):
     assert "> 4.25" in shown
 
 
-def test_a_mispriced_score_card_is_told_to_change_its_goal(here):
+def test_a_mispriced_score_card_is_told_to_change_its_task(here):
     shown = " ".join(here("rewards deck.csv")[1].split())
     assert "pays 1.09 chips on average" in shown
-    assert "Change its goal" in shown
+    assert "Set rolls to 3." in shown
     assert "None" not in shown
 
 

@@ -109,5 +109,5 @@ def test_the_c_locale_reads_utf8_arguments_and_writes_utf8_files(apart):
     env = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert b"16.7%" in apart("try sum≥6 --dice 1", env=env).stdout
     done = apart("report tasks.csv --games 0 --trials 0 --formats csv --out Prüfung", env=env)
-    assert "Prüfung/odds.csv".encode() in done.stdout
+    assert "files to Prüfung".encode() in done.stdout
     assert "Würfel → six" in Path("Prüfung/odds.csv").read_text(encoding="utf-8")

@@ -44,11 +44,11 @@ def test_seats_run_from_the_first_player_to_the_last():
 def test_a_card_that_pays_the_most_is_made_easier(words, deck):
     text = words(f"rewards {deck(HEAD + USUAL + 'rare,5,2,1,sum == 12')}")
     assert "pay more" not in text
-    assert f"With 2 rolls it succeeds {1 - (35 / 36) ** 2:.1%}" in text
+    assert f"Set rolls to 2. It then succeeds {1 - (35 / 36) ** 2:.1%}" in text
 
 
 def test_an_impossible_card_is_in_no_band_and_has_no_verdict(words, deck):
-    text = words(f"rewards {deck(HEAD + USUAL + 'never,1,1,1,sum > 6')}")
+    text = words(f"rewards {deck(HEAD + USUAL + 'never,1,1,1,sum > 6')} --all")
     assert "1 impossible" in text and "too wide" not in text
     assert "among 4 priced cards" in text
 

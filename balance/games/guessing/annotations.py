@@ -31,7 +31,7 @@ def clue_annotations(deck: ClueDeck, run: Run) -> Annotations:
     """Each card's chance of being solved, its verdict, and what to change."""
     clues = ClueAnalysis(deck, run)
     faults: dict[str | None, list[Text]] = {}
-    for fault in clues.text_faults:
+    for fault in clues.run.settings.warnings.sift(clues.text_faults)[0]:
         faults.setdefault(fault.card, []).append(fault.message)
     cards = [_card(clues, judged, faults.get(id, [])) for id, judged in clues.verdicts.items()]
     return Annotations(cards, default_notice(clues), clue_warnings(clues))

@@ -46,7 +46,8 @@ def task_annotations(tasks: TaskAnalysis) -> Annotations:
     """Each card's odds, verdict and suggested reward, with a note of its findings."""
     prices = {each.price.id: each.price for each in tasks.rewards.cards}
     notes: dict[str | None, list[Text]] = defaultdict(list)
-    for found in (*input_warnings(tasks, beside_rewards=True), *reward_findings(tasks)):
+    findings = *input_warnings(tasks, beside_rewards=True), *reward_findings(tasks)
+    for found in tasks.run.settings.warnings.sift(findings)[0]:
         notes[found.card] += found.message, found.remedy
     for id in _assumed_not_to_keep(tasks.deck):
         notes[id].append(phrase("No keeping was assumed, as the sheet has no keep column."))

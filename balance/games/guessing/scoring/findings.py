@@ -23,7 +23,9 @@ MOST_OF_A_KIND = 5  # further faults of one kind are folded into one finding
 
 def clue_findings(clues: ClueAnalysis, fold: bool = True) -> tuple[Finding, ...]:
     """All that people are told of a deck. With `fold`, long runs of one fault are cut short."""
-    faults = _folded(card_faults(clues), clues.names) if fold else card_faults(clues)
+    # Once folded, a dismissed warning could no longer be told from the others.
+    standing, dismissed = clues.run.settings.warnings.sift(card_faults(clues))
+    faults = *(_folded(standing, clues.names) if fold else standing), *dismissed
     notes = (*_share(clues), *_unjudged(clues), *_extremes(clues), *_points_notes(clues))
     return traced((*faults, *notes), clues.deck)
 

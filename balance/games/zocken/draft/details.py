@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from balance.errors import BalanceError
@@ -54,9 +55,10 @@ def details(idea: DraftAnalysis) -> Details:
     task, solved = idea.task, idea.solved
     found, odds = examples(task, len(solved.odds.seats)), solved.odds
     pays = idea.deck is not None and can_pay(solved)
-    warnings = [trap.text for trap in traps(task, odds, pays)]
-    warnings += [str(each.message) for each in contradictions(solved.card)]
-    if twins := [card.shown_name for card in idea.twins]:
+    dismissed = partial(idea.run.settings.warnings.reason, card=idea.draft.id)
+    warnings = [trap.text for trap in traps(task, odds, pays) if not dismissed(trap.kind)]
+    warnings += [str(c.message) for c in contradictions(solved.card) if not dismissed(c.kind)]
+    if not dismissed("same_task") and (twins := [card.shown_name for card in idea.twins]):
         others = listed(twins, most=5)
         warnings.append(
             say("{card} is the same task as {others}.", card=say("this card"), others=others)

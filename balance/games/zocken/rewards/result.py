@@ -92,9 +92,7 @@ class RewardsResult(DeckResult):
     size_notes: ForPeople[tuple[str, ...]]
 
     def screen(self) -> Screen:
-        # All else rests on the goals, so the doubts about them come first.
         found = worst_first((*self.warnings, *self.findings))
-        found = tuple(sorted(found, key=lambda each: not each.doubts_goal))
         facts = [each.text for each in found if each.kind in ("in_order", "odds_spread")]
         figures: list[Block] = [Prose(" ".join(facts))] if facts else []
         if sum(each.level in ("fix", "warning") for each in found) <= _FEW_FINDINGS:
