@@ -107,6 +107,8 @@ def test_a_clue_deck_in_german_greys_its_games_while_they_are_stale(open_studio,
         ["Bericht", "Karten zum Ausschneiden", "Ergänztes Deck"]
     )
     expect(page.locator("#games .findings li").first).to_be_visible(timeout=120_000)
+    warnings = page.locator(".findings li.warning").count()
+    expect(page.locator("#headline")).to_contain_text(f"{warnings or 'keine'} Warnung")
 
     held = []
     page.route("**/games*", lambda route: held.append(route))
