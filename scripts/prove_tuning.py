@@ -25,7 +25,7 @@ def balance(*words):
 
 def spread(deck, seed):
     """The plain standard deviation, with its sampling noise left in."""
-    played = balance("simulate", deck, "--games", GAMES, "--bots", "simple", "--seed", seed)
+    played = balance("simulate", deck, "--games", GAMES, "--seed", seed)
     return statistics.pstdev(card["effect"]["value"] for card in played["cards"])
 
 
@@ -36,14 +36,14 @@ def prove(seed, out):
     old, new = ({card["chips"] for card in end["cards"]} for end in ends)
     before, after = (spread(deck, seed + 1_000_000) for deck in (DRAFT, out))
     cards = balance("rewards", out)["cards"]
-    hard, easy = sum(c["p"] < 0.25 for c in cards), sum(c["p"] >= 0.6 for c in cards)
+    hard, easy = tuned["after"]["hard_solo_cards"], sum(c["p"] >= 0.6 for c in cards)
     flagged = sum(card["verdict"] != "ok" for card in cards)
     cut = 1 - after / before
     met = cut >= LEAST_CUT and min(hard, easy) >= LEAST_TAIL * len(cards) and not flagged
     met = met and old == new
     print(
         f"seed {seed}: {len(changes)} changes; spread {before * 100:.2f} to {after * 100:.2f} "
-        f"points, {cut:.1%} less; of {len(cards)} cards {hard} under 25%, {easy} at 60% or more, "
+        f"points, {cut:.1%} less; of {len(cards)} cards {hard} hard solo, {easy} at 60% or more, "
         f"{flagged} mispriced; with experts {experts[0]:.2f} to {experts[1]:.2f}: "
         f"{'met' if met else 'MISSED'}",
         flush=True,

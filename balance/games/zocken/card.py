@@ -22,6 +22,9 @@ PLAIN_ODDS_TABLE = 4  # the table size that an all-player card's column `odds` i
 NUMERIC_NOISE = 2e-9  # between two figures that are each solved to within one in a billion
 
 
+TUNABLE = ("chips", "dice", "rolls")  # the fields that tuning can change
+
+
 @dataclass(frozen=True)
 class Rolling:
     """How a card is rolled. None is what the deck does not say."""
@@ -55,7 +58,7 @@ class TaskCard:
     copies: int = 1
     task: Task | None = None
     given: Fraction | None = None
-    locked: bool = False  # tuning must leave it as it is
+    locked: frozenset[str] = frozenset()  # those of `TUNABLE` that tuning must leave alone
     tip: str = ""  # advice for the players' table
     name_de: str = ""
     text_de: str = ""

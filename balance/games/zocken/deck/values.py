@@ -6,6 +6,7 @@ from typing import Literal
 
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
+from balance.games.zocken.card import TUNABLE
 from balance.goals.parse import parse_goal
 from balance.odds.task import (
     MAX_ROLLS,
@@ -25,6 +26,11 @@ REROLLS = (
     r"|(nach|neu|zusatz|extra) ?wue?rfe?(ln)?|wiederholung(en|swue?rfe))\b"
 )
 _TICKS = dict.fromkeys("✓✔☑✅", "yes") | dict.fromkeys("✗✘☐❌", "no")
+_LOCKABLE = {
+    **dict.fromkeys(("chips", "chip", "reward", "belohnung"), "chips"),
+    **dict.fromkeys(("dice", "die", "wurfel", "wuerfel"), "dice"),
+    **dict.fromkeys(("rolls", "roll", "throws", "wurfe", "wuerfe", "wurf"), "rolls"),
+}
 _TIMES = re.compile(r"(?<=\d)[ -]?(x|×|mal|times?)$", re.IGNORECASE)
 _SIDES = re.compile(r"(?i)[dw]? ?((?:\d+|%|f|\{[^{}]*\})!?)(?:[- ]?(?:side[ds]|seitig|seiten))?")
 
@@ -98,13 +104,20 @@ def read_chips(text: str) -> int | Literal["score"]:
     return "score" if text.casefold() == "score" else parse_whole(text, least=0)
 
 
-def parse_locked(text: str) -> bool:
-    """Whether tuning must leave the card alone."""
-    if text.casefold() not in YES + NO:
+def parse_locked(text: str) -> frozenset[str]:
+    """The fields that tuning must leave alone: those named, or all of them for a yes."""
+    if text.casefold() in YES + NO:
+        return frozenset(TUNABLE if text.casefold() in YES else ())
+    words = [word for word in plain(text).split() if word not in ("and", "und")]
+    if not words or not all(word in _LOCKABLE for word in words):
         raise BalanceError(
-            say('"{text}" is neither yes nor no; write yes or x, or leave it blank', text=text)
+            say(
+                '"{text}" is nothing to lock; write yes or x for the whole card, or any of chips, '
+                "dice and rolls, or leave it blank",
+                text=text,
+            )
         )
-    return text.casefold() in YES
+    return frozenset(_LOCKABLE[word] for word in words)
 
 
 def counts_rerolls(heading: str) -> bool:

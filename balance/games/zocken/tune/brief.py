@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from balance.errors import BalanceError, did_you_mean
 from balance.games.zocken.analysis import basis_of
+from balance.games.zocken.card import TUNABLE
 from balance.games.zocken.play.seating import seat_bots
 from balance.games.zocken.tune.proposal import Brief
 from balance.run import Bots, Run
 from balance.text.language import say
-
-_VARIABLE = ("chips", "dice", "rolls")
 
 
 def read_brief(
@@ -19,8 +18,8 @@ def read_brief(
     """`vary` and `bots` may be text, such as "dice,rolls". `limit` counts changed cards."""
     fields = _words(vary) if isinstance(vary, str) else list(vary)
     for word in fields:
-        if word not in _VARIABLE:
-            fix = did_you_mean(word, _VARIABLE) or say("name dice, rolls or both: dice,rolls")
+        if word not in TUNABLE:
+            fix = did_you_mean(word, TUNABLE) or say("name dice, rolls or both: dice,rolls")
             raise BalanceError(say('"{word}" cannot be varied; {fix}', word=word, fix=fix))
     for name, count in (("games", games), ("max-changes", 0 if limit is None else limit)):
         if not isinstance(count, int) or count < 0:

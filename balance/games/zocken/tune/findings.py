@@ -1,21 +1,19 @@
 """The findings of `tune`: each change, what had to be left, and what the games showed."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.rewards.findings import flat_findings
-from balance.games.zocken.simulate.verdicts import HardCardVerdict, judge_hard_cards
+from balance.games.zocken.simulate.verdicts import judge_hard_cards
 from balance.games.zocken.tune.effects import odds_of
 from balance.games.zocken.tune.proposal import JUDGE, Brief, Proposal, Version
 from balance.games.zocken.tune.reasons import change_text, reason, rewriting
-from balance.games.zocken.tune.result import spread_text
-from balance.results.finding import Finding, Level
+from balance.results.finding import Edit, Finding
 from balance.sim.play import bot_names
 from balance.sim.wording import points, share
-from balance.text.language import N_
 from balance.text.numbers import counted, listed
-from balance.text.phrase import Text, joined, later, phrase
+from balance.text.phrase import joined, later, phrase
 
 
 def tuning_findings(
@@ -42,8 +40,7 @@ def tuning_findings(
         )
         done = joined(done, only)
     after = proposal.after
-    unproven = proposal.varied and (proposal.fails_the_judge or not proposal.more_even)
-    uneven = tuple(_hard_cards(after, brief)) if brief.vary else ()
+    uneven = tuple(_hard_cards(after, brief, names)) if brief.vary else ()
     return (
         *_changes(proposal, names),
         *flat_findings(after.flat, {each.card.id: each for each in after.cards}, names),
@@ -52,41 +49,46 @@ def tuning_findings(
         *_games(proposal, brief, names),
         *uneven,
         Finding("tuned", "fine", done, detail=phrase("Its rewards are in order."))
-        if proposal.in_order and not (after.flat or unproven or uneven)
+        if proposal.in_order and not (after.flat or uneven)
         else Finding("tuned", "note", done),
     )
 
 
-def _hard_cards(deck: Version, brief: Brief) -> Iterator[Finding]:
-    """The verdict that `simulate` would give, unless the games show that all is well."""
+def _hard_cards(deck: Version, brief: Brief, names: Mapping[str, str]) -> Iterator[Finding]:
+    """The warning that `simulate` would give, with either kind of bot."""
     odds = odds_of(deck.cards).tolist()
-    open_: list[tuple[Text, HardCardVerdict]] = [
-        (bots, verdict)
-        for bots, played in ((_bots(brief), deck.outcome), (JUDGE, deck.judged))
-        if played and (verdict := judge_hard_cards(odds, played))
-        if verdict.makes_up not in ("about", "nearly")
-    ]
-    if not open_:
+    chosen = later(listed, list(dict.fromkeys(bot_names(brief.bots))))
+    for bots, played in ((chosen, deck.outcome), (JUDGE, deck.judged)):
+        verdict = judge_hard_cards(odds, played) if played else None
+        if not (played and verdict and verdict.makes_up in ("too_little", "too_much")):
+            continue
+        if verdict.makes_up == "too_little":
+            message = phrase("In the new deck, a hard card's reward does not make up for it.")
+            # An all-player card comes last: its low odds may be no more than an even share.
+            ranked = sorted(
+                (each.card.players == "all", dealt.effect.value, dealt.id)
+                for each, dealt in zip(deck.cards, played.cards, strict=True)
+                if dealt.effect and dealt.effect.value < 0
+            )
+            worst = later(listed, [names[id] for *_, id in ranked[:3]])
+            fix = phrase("Start with what hurts most: give {cards} an easier goal.", cards=worst)
+        else:
+            message = phrase("In the new deck, a hard card's reward more than makes up for it.")
+            fix = phrase("Lower the highest rewards.")
+        detail = phrase(
+            "With {bots} bots, a hard card has an effect of {hard} points and an easy one {easy}.",
+            bots=bots,
+            hard=later(points, verdict.hard_effect),
+            easy=later(points, verdict.easy_effect),
+        )
+        yield Finding("hard_cards", "warning", message, detail=detail, remedy=fix)
         return
-    bots, verdict = min(open_, key=lambda each: each[1].makes_up == "unclear")
-    message = {
-        "too_little": N_("In the new deck, a hard card's reward does not make up for it."),
-        "too_much": N_("In the new deck, a hard card's reward more than makes up for it."),
-        "unclear": N_("These games cannot tell whether a hard card's reward now makes up for it."),
-    }[verdict.makes_up]
-    detail = phrase(
-        "With {bots} bots, a hard card has an effect of {hard} points and an easy one {easy}. "
-        "`balance simulate` on the new deck says more.",
-        bots=bots,
-        hard=later(points, verdict.hard_effect),
-        easy=later(points, verdict.easy_effect),
-    )
-    level: Level = "note" if verdict.makes_up == "unclear" else "warning"
-    yield Finding("hard_cards", level, phrase(message), detail=detail)
 
 
-def _bots(brief: Brief) -> Text:
-    return later(listed, list(dict.fromkeys(bot_names(brief.bots) or ["simple"])))
+def _unlocking(proposal: Proposal, ids: Collection[str]) -> tuple[Edit, ...]:
+    """The edits that free these cards' chips, and leave their other locks."""
+    cards = (each.card for each in proposal.before.cards if each.card.id in ids)
+    return tuple(Edit(c.id, "locked", ", ".join(sorted(c.locked - {"chips"}))) for c in cards)
 
 
 def _changes(proposal: Proposal, names: Mapping[str, str]) -> Iterator[Finding]:
@@ -123,24 +125,25 @@ def _locks(
                 "change can mend.",
                 cards=clashing,
             )
-            fix = phrase("Unlock one of each pair, or change its chips.")
-        rest = phrase("The rest are put in order without them.")
-        yield Finding("locks_clash", "warning", message, detail=rest, remedy=fix)
+            fix = phrase("Unlock their chips, and tune again.")
+        edits = () if path else _unlocking(proposal, found.clashing)
+        yield Finding("locks_clash", "warning", message, remedy=fix, edits=edits)
     if proposal.lock_cost:
         costly = [names[id] for id in proposal.costly_locks]
         locks = later(listed, costly) if costly else phrase("the locked cards")
         more = later(counted, proposal.lock_cost, "more change", "more changes")
-        if others:
+        if path := next((elsewhere[id] for id in proposal.costly_locks if id in elsewhere), None):
             message = phrase(
                 "Keeping {cards} fixed takes {changes} of chips.", cards=locks, changes=more
             )
-            why = phrase("Other cards must move to fit a fixed card's reward.")
+            fix = phrase("Tune with --only {path}.", path=path)
         else:
             message = phrase(
                 "Keeping {cards} locked takes {changes} of chips.", cards=locks, changes=more
             )
-            why = phrase("Other cards must move to fit a locked card's reward.")
-        yield Finding("lock_cost", "warning", message, detail=why)
+            fix = phrase("To change fewer cards, unlock those chips and tune again.")
+        edits = () if path else _unlocking(proposal, proposal.costly_locks)
+        yield Finding("lock_cost", "warning", message, remedy=fix, edits=edits)
 
 
 def _left_over(
@@ -160,19 +163,6 @@ def _left_over(
             ),
             remedy=phrase("Allow {count} more to finish the job.", count=len(found.waiting)),
         )
-    if pairs := proposal.after.conflicts:
-        harder, easier = (names[id] for id in pairs[0])
-        yield Finding(
-            "conflicts_left",
-            "warning",
-            phrase(
-                "The harder card still pays less in {pairs} of cards.",
-                pairs=later(counted, len(pairs), "pair", "pairs"),
-            ),
-            detail=phrase(
-                "For one, {harder} pays less than {easier}.", harder=harder, easier=easier
-            ),
-        )
     for card in cards:
         if card.is_score:
             if card.id in proposal.repair.misfits:
@@ -183,10 +173,11 @@ def _left_over(
             message = phrase("{card} stays without chips.", card=names[card.id])
             fix = phrase("Tune with --only {path} to price it.", path=elsewhere[card.id])
             yield Finding("unpriced", "warning", message, remedy=fix, card=card.id)
-        elif card.locked and card.chips is None:
+        elif "chips" in card.locked and card.chips is None:
             message = phrase("{card} is locked, so it stays without chips.", card=names[card.id])
             fix = phrase("Unlock it, or price it yourself.")
-            yield Finding("unpriced", "warning", message, remedy=fix, card=card.id)
+            edits = _unlocking(proposal, [card.id])
+            yield Finding("unpriced", "warning", message, remedy=fix, edits=edits, card=card.id)
 
 
 def _games(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterator[Finding]:
@@ -200,8 +191,8 @@ def _games(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterat
                 "played and only its chips are tuned.",
                 players=brief.players,
             ),
-            detail=phrase(
-                "Whole games need {count} cards.",
+            remedy=phrase(
+                "Add cards or copies until it has {count}.",
                 count=brief.players * brief.rules.hand_size(brief.players),
             ),
         )
@@ -215,9 +206,10 @@ def _games(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterat
                 "{share} of the new deck's games reached the round limit without a winner.",
                 share=later(share, unfinished),
             ),
+            remedy=phrase("Make the hardest cards easier, or take them out."),
         )
     if not brief.vary:
-        if any(each.card.task and not each.card.locked for each in old.cards):
+        if any(each.card.task and {"dice", "rolls"} - each.card.locked for each in old.cards):
             hint = phrase("To even out the cards' effects too, add --vary dice,rolls.")
             yield Finding("not_varied", "note", hint)
         return
@@ -232,24 +224,6 @@ def _games(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterat
         yield Finding(
             "not_varied",
             "note",
-            phrase("No allowed change of dice or rolls was found to even out the effects."),
+            phrase("No dice or rolls were changed: the games showed no clear gain from it."),
             remedy=phrase("More games, fewer locks or a higher limit may find one."),
         )
-    elif not proposal.more_even:
-        message = phrase("Fresh games do not confirm that the effects are more even.")
-        fix = phrase("Tune again with more games before you use this deck.")
-        yield Finding("unconfirmed", "warning", message, remedy=fix)
-    elif proposal.fails_the_judge:
-        message = phrase(
-            "The gain shows only with {bots} bots: with {judge} bots the spread of effects goes "
-            "from {before} to {after} points, which is no clear gain.",
-            bots=_bots(brief),
-            judge=JUDGE,
-            before=later(spread_text, old.judged.effect_spread if old.judged else None),
-            after=later(spread_text, new.judged.effect_spread if new.judged else None),
-        )
-        fix = phrase(
-            "It depends on how people play. Keep your deck, or tune with --bots {judge}.",
-            judge=JUDGE,
-        )
-        yield Finding("depends_on_bots", "warning", message, remedy=fix)

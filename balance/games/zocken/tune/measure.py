@@ -4,9 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.card import TUNABLE
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.deck.tuned import tuned_cells
-from balance.games.zocken.tune.effects import odds_of, tails
+from balance.games.zocken.tune.effects import EASY_FROM, HARD_BELOW, odds_of, tails
 from balance.games.zocken.tune.findings import tuning_findings
 from balance.games.zocken.tune.proposal import Brief, Proposal, Version
 from balance.games.zocken.tune.propose import propose
@@ -38,14 +39,18 @@ def tune_file(
     if brief.games:
         deck.require_odds(run.players)
     dealt = [
-        each if id in part.rows else replace(each, card=replace(each.card, locked=True))
+        each
+        if id in part.rows
+        else replace(each, card=replace(each.card, locked=frozenset(TUNABLE)))
         for id, each in tasks.in_play.items()
     ]
     proposal = propose(dealt, brief, run.step)
     before, after, warnings = proposal.before, proposal.after, input_warnings(tasks)
     if out:
         edits = tuned_cells(part, [each.card for each in after.cards])
-        warnings += [Finding("writing", "warning", w) for w in write_deck(part, out, edits, force)]
+        # What the new file lacks must not be crowded off the screen.
+        losses = write_deck(part, out, edits, force)
+        warnings += [Finding("writing", "warning", loss, weight=10) for loss in losses]
     others = [each for each in deck.files if each is not part]
     return TuneResult(
         **about(deck, run.players, warnings),
@@ -81,13 +86,13 @@ def _change(proposal: Proposal, at: int, tasks: TaskAnalysis) -> Change:
 
 
 def _deck_state(version: Version) -> DeckState:
-    played = version.outcome
-    hard, easy = tails(odds_of(version.cards))
+    played, odds = version.outcome, odds_of(version.cards)
     return DeckState(
         conflicts=tuple(ConflictingPair(*pair) for pair in version.conflicts),
         unpriced=tuple(version.unpriced),
-        hard_cards=hard,
-        easy_cards=easy,
+        hard_cards=int((odds < HARD_BELOW).sum()),
+        hard_solo_cards=tails(version.cards)[0],
+        easy_cards=int((odds >= EASY_FROM).sum()),
         effect_spread=played.effect_spread if played else None,
         expert_effect_spread=version.judged.effect_spread if version.judged else None,
         rounds=played.rounds if played else None,

@@ -33,15 +33,11 @@ def in_doubt(solved: SolvedCard) -> bool:
 def nearby(solved: SolvedCard, vary: Collection[str], players: int, basis: Basis) -> list[Nearby]:
     """The variants that can be solved, won and lost, fit the box, and draw no warning."""
     card, found = solved.card, []
-    if (
-        card.task is None
-        or card.locked
-        or card.is_score
-        or solved.odds.interval
-        or in_doubt(solved)
-    ):
+    if card.task is None or card.is_score or solved.odds.interval or in_doubt(solved):
         return []
-    for task, steps in _tasks(card.task, vary):
+    if "chips" in card.locked and card.chips is None:  # no reward could fit its new odds
+        return []
+    for task, steps in _tasks(card.task, {*vary} - card.locked):
         # The deck must still fit the box at a full table, whatever size it is tuned for.
         racers = 1 if task.form in ("contest", "relay") else card.players
         needed = task.dice.count * (TABLE_SIZES[-1] if racers == "all" else racers)

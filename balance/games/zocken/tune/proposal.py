@@ -11,7 +11,7 @@ from balance.games.zocken.simulate.outcome import Outcome
 from balance.games.zocken.tune.repair import Conflict, Repair
 from balance.sim.statistics import Estimate
 
-JUDGE = "expert"  # the bot that checks a gain
+JUDGE = "expert"  # the bot that must agree to other dice or rolls
 _SPEAKS_OF_CHIPS = re.compile(r"\b(chips?|rewards?|pays?|belohnung)\b", re.IGNORECASE)
 
 
@@ -37,11 +37,16 @@ class Version:
     conflicts: tuple[Conflict, ...]
     outcome: Outcome | None  # None if no games were played
     flat: tuple[Flat, ...] = ()
-    judged: Outcome | None = None  # by `JUDGE`; None if no gain needed checking
+    judged: Outcome | None = None  # by `JUDGE`; None if no variants needed checking
 
     def effect(self, at: int) -> Estimate | None:
         """Of the card at this place, if the games tell."""
         return self.outcome.cards[at].effect if self.outcome else None
+
+    @property
+    def runs(self) -> list[Outcome]:
+        """The games of each kind of bot that played."""
+        return [run for run in (self.outcome, self.judged) if run]
 
     @property
     def unpriced(self) -> list[str]:
@@ -80,24 +85,13 @@ class Proposal:
     def costly_locks(self) -> list[str]:
         """The locked cards that others must move for."""
         disputed = {id for pair in self.before.conflicts for id in pair} - {*self.repair.clashing}
-        return [c.card.id for c in self.after.cards if c.card.locked and c.card.id in disputed]
+        return [
+            c.card.id
+            for c in self.after.cards
+            if "chips" in c.card.locked and c.card.id in disputed
+        ]
 
     @property
     def varied(self) -> bool:
         """Whether any card's dice or rolls were changed."""
         return any(old.task != new.task for old, new in map(self.cards, self.changed))
-
-    @property
-    def more_even(self) -> bool:
-        """Whether fresh games show that the spread of effects has shrunk."""
-        return _shrunk(self.before.outcome, self.after.outcome)
-
-    @property
-    def fails_the_judge(self) -> bool:
-        """Whether the stronger bot's games were played, and show no such gain."""
-        return bool(self.after.judged) and not _shrunk(self.before.judged, self.after.judged)
-
-
-def _shrunk(before: Outcome | None, after: Outcome | None) -> bool:
-    old, new = (each.effect_spread if each else None for each in (before, after))
-    return bool(old and new and new.high < old.low)

@@ -11,7 +11,7 @@ from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rewards.judge import entries_of, flat_rewards
 from balance.games.zocken.rewards.ranking import rank_cards
 from balance.games.zocken.simulate.outcome import Outcome
-from balance.games.zocken.tune.effects import Varied, even_out
+from balance.games.zocken.tune.effects import Varied, even_out, with_variants
 from balance.games.zocken.tune.nearby import in_doubt
 from balance.games.zocken.tune.proposal import JUDGE, Brief, Proposal, Version
 from balance.games.zocken.tune.repair import Repair, conflicts, repair, restore_rewards
@@ -19,6 +19,7 @@ from balance.sim.statistics import stream
 from balance.text.language import say
 
 JUDGE_GAMES = 20_000  # the most that `JUDGE` plays of a deck
+TRIAL_SHARE = 4  # a trial plays one game in so many, but no fewer than `JUDGE`
 
 
 def propose(
@@ -31,30 +32,41 @@ def propose(
     deck = [each for each in deck if each.card.pays_score or not each.card.is_score]
     cards = [each.card for each in deck]
     dealable = sum(c.copies for c in cards) >= brief.players * brief.rules.hand_size(brief.players)
-    locked = {card.id for card in cards if card.locked}
-    unpriced = {at for at, card in enumerate(cards) if card.chips_cell is None and not card.locked}
+    locked = _chips_locked(deck)
+    unpriced = {at for at, c in enumerate(cards) if c.chips_cell is None and c.id not in locked}
 
     plain = repair(entries_of(deck, brief.rewards), brief.rewards, locked, brief.limit)
-    movable = {card.id for card in cards if not (card.locked or card.is_score)}
+    movable = {card.id for card in cards if not (card.id in locked or card.is_score)}
     wanted = _reward_counts(deck, brief, locked, movable) if brief.vary else {}
 
-    def with_variants(varied: Varied) -> list[SolvedCard]:
-        return [varied[at].solved if at in varied else each for at, each in enumerate(deck)]
-
     def repriced(varied: Varied) -> Repair | None:
-        free = [cards[at].id for at in varied]
-        return _reprice(with_variants(varied), brief, free, wanted, movable) if varied else plain
+        if not varied:
+            return plain
+        ids = [cards[at].id for at in varied]
+        found = _reprice(with_variants(deck, varied), brief, ids, wanted, movable)
+        return found if found and {*found.clashing} <= {*plain.clashing} else None
 
     def repaired(varied: Varied) -> tuple[list[SolvedCard], Repair]:
         found = repriced(varied)
         assert found  # no other variant is ever chosen
-        return _priced(with_variants(varied), found.chips), found
+        return _priced(with_variants(deck, varied), found.chips), found
 
     def allowed(varied: Collection[int]) -> bool:
         return brief.limit is None or len({*varied, *unpriced}) <= brief.limit
 
-    def trial(varied: Varied, turn: int) -> Outcome:
-        return _play(repaired(varied)[0], brief, f"trial {turn}", track(say("Trying changes")))
+    trials: list[list[Outcome]] = []  # the first is of the deck that is only repriced
+
+    def trial(varied: Varied, turn: int) -> list[Outcome]:
+        games = min(brief.games, max(brief.games // TRIAL_SHARE, JUDGE_GAMES))
+        tried, step = repaired(varied)[0], say("Trying changes")
+        tables = _tables(replace(brief, games=games))
+        trials.append([_play(tried, each, f"trial {turn}", track(step)) for each in tables])
+        return trials[-1]
+
+    def version(cards: Sequence[SolvedCard], step: str) -> Version:
+        """With fresh games: the trial games chose the changes, so they would flatter them."""
+        tables = _tables(brief)[: 2 if varied else 1] if brief.games and dealable else []
+        return _version(cards, brief, *(_play(cards, t, "confirm", track(step)) for t in tables))
 
     varied: Varied = {}
     if brief.vary and not brief.games:
@@ -71,28 +83,40 @@ def propose(
             allowed,
             lambda v: bool(repriced(v)),
         )
+    before = after = version(deck, say("Playing the old deck"))
+    if varied:
+        after = version(repaired(varied)[0], say("Playing the new deck"))
+        if not (more_even(before.runs, after.runs) and more_even(trials[0], after.runs)):
+            varied, after = {}, before
     tuned, found = repaired(varied)
-    before = after = None
-    if brief.games and dealable:
-        # The trial games chose the changes, so they would flatter them.
-        before = after = _play(deck, brief, "confirm", track(say("Playing the old deck")))
-        if found.chips:
-            after = _play(tuned, brief, "confirm", track(say("Playing the new deck")))
-    judged: Sequence[Outcome | None] = None, None
-    if varied and set(brief.bots) != {JUDGE}:
-        check = replace(brief, bots=(JUDGE,) * brief.players, games=min(brief.games, JUDGE_GAMES))
-        step = say("Checking with the {bot} bot", bot=JUDGE)
-        judged = [_play(each, check, "judge", track(step)) for each in (deck, tuned)]
+    if found.chips and not varied:
+        before, after = replace(before, judged=None), version(tuned, say("Playing the new deck"))
     places = {card.id: at for at, card in enumerate(cards)}
     return Proposal(
-        _version(deck, brief, before, judged[0]),
-        _version(tuned, brief, after, judged[1]),
+        before,
+        after,
         tuple(places[id] for id in found.chips),
         found,
-        _lock_cost(with_variants(varied), brief, locked, [cards[at].id for at in varied]),
+        _lock_cost(with_variants(deck, varied), brief, locked, [cards[at].id for at in varied]),
         dealable,
-        tuple(c.card.id for c in deck if brief.vary and not c.card.locked and in_doubt(c)),
+        tuple(c.card.id for c in deck if brief.vary - c.card.locked and in_doubt(c)),
     )
+
+
+def more_even(old: Sequence[Outcome], new: Sequence[Outcome]) -> bool:
+    """Whether the spread of effects has clearly shrunk, with each kind of bot that played."""
+    spreads = [(was.effect_spread, now.effect_spread) for was, now in zip(old, new, strict=True)]
+    return all(was and now and now.high < was.low for was, now in spreads)
+
+
+def _tables(brief: Brief) -> list[Brief]:
+    """The games with the chosen bots, and then with `JUDGE`, if that is another."""
+    check = replace(brief, bots=(JUDGE,) * brief.players, games=min(brief.games, JUDGE_GAMES))
+    return [brief] if set(brief.bots) == {JUDGE} else [brief, check]
+
+
+def _chips_locked(deck: Sequence[SolvedCard]) -> set[str]:
+    return {each.card.id for each in deck if "chips" in each.card.locked}
 
 
 def _reward_counts(
@@ -114,14 +138,15 @@ def _reprice(
 ) -> Repair | None:
     """A repair that keeps the `wanted` rewards; None if locks or the limit rule that out."""
     old = {each.card.id: each.card.chips for each in deck}
-    locked = {each.card.id for each in deck if each.card.locked}
-    found = repair(entries_of(deck, brief.rewards), brief.rewards, locked, free=varied)
+    locked = _chips_locked(deck)
+    free = [id for id in varied if id not in locked]
+    found = repair(entries_of(deck, brief.rewards), brief.rewards, locked, free=free)
     entries = entries_of(_priced(deck, found.chips), brief.rewards)
     ranked = [entry for entry in entries if entry.id not in found.clashing]
     moves = restore_rewards(ranked, brief.rewards, wanted, movable, found.chips)
     if moves is None:
         return None
-    chips = found.chips | moves
+    chips = {id: old[id] or 0 for id in varied} | found.chips | moves
     restored = [id for id in moves if id not in found.chips and chips[id] != old[id]]
     needed = dict.fromkeys([*varied, *(id for id in chips if old[id] is None), *restored])
     if brief.limit is not None and len(needed) > brief.limit:
@@ -137,12 +162,16 @@ def _lock_cost(
     if not locked:
         return 0
     entries = entries_of(deck, brief.rewards)
-    held, loose = (repair(entries, brief.rewards, locks, free=varied) for locks in (locked, ()))
+    free = [id for id in varied if id not in locked]
+    held, loose = (repair(entries, brief.rewards, locks, free=free) for locks in (locked, ()))
     return max(0, len(held.chips) - len(loose.chips))
 
 
 def _version(
-    deck: Sequence[SolvedCard], brief: Brief, played: Outcome | None, judged: Outcome | None
+    deck: Sequence[SolvedCard],
+    brief: Brief,
+    played: Outcome | None = None,
+    judged: Outcome | None = None,
 ) -> Version:
     settings, entries = brief.rewards, entries_of(deck, brief.rewards)
     flat = flat_rewards(entries, rank_cards(entries, settings, explain=False), settings)

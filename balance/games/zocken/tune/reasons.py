@@ -45,21 +45,15 @@ def reason(proposal: Proposal, at: int, names: Mapping[str, str]) -> Text:
     was, now = proposal.before.cards[at].odds, proposal.after.cards[at].odds
     odds = later(chance_text, was)
     if old.task != new.task:
-        effect = proposal.before.effect(at)
-        if effect and now.p > was.p and effect.high < 0:
+        if now.p > was.p:
             why = phrase(
                 "At {odds} it was hard enough to hold back whoever was dealt it.", odds=odds
             )
-        elif effect and now.p < was.p and effect.low > 0:
-            why = phrase("At {odds} it was easy enough to favour whoever was dealt it.", odds=odds)
         else:
-            why = phrase(
-                "It was chosen for its odds of {odds}; these games do not show that its own "
-                "effect called for the change.",
-                odds=odds,
-            )
-        price = phrase("Its chips fit its new odds, once the deck is in order.")
-        return why if old.chips == new.chips else joined(why, price)
+            why = phrase("At {odds} it was easy enough to favour whoever was dealt it.", odds=odds)
+        if old.players == "all":
+            why = joined(why, phrase("Its new odds are nearer an even share."))
+        return why
     if old.chips is None or new.chips is None:
         return phrase("It had no chips; this reward fits its odds of {odds}.", odds=odds)
     if old.id in proposal.repair.restored:

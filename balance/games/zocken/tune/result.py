@@ -1,7 +1,7 @@
 """The result of `tune`: the changed cards, and the deck's figures before and after."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from balance.games.zocken.tune.effects import EASY_FROM, HARD_BELOW
@@ -9,17 +9,19 @@ from balance.games.zocken.tune.proposal import JUDGE
 from balance.odds.induction import Play
 from balance.results import table as t
 from balance.results.data import ByPosition, ForPeople
-from balance.results.finding import Finding
-from balance.results.page import Block, Findings
+from balance.results.finding import Finding, headline, worst_first
+from balance.results.page import Block, Findings, Prose, Screen
 from balance.results.table import Column, Table
 from balance.sheets.result import DeckResult
 from balance.sim.statistics import Estimate
 from balance.sim.wording import MEAN, points, size
 from balance.text.language import say
-from balance.text.numbers import Marked, counted, tick_percent
+from balance.text.numbers import Marked, counted, listed, tick_percent
 from balance.text.phrase import Text
 
 _MOST_REWARDS = 10  # that get a row each
+_SCREEN_CHANGES = 8
+_SCREEN_NOTES = ("not_varied", "too_small")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +71,7 @@ class DeckState:
     conflicts: tuple[ConflictingPair, ...]
     unpriced: tuple[str, ...]
     hard_cards: int
+    hard_solo_cards: int
     easy_cards: int
     effect_spread: Estimate | None
     expert_effect_spread: Estimate | None
@@ -98,6 +101,34 @@ class TuneResult(DeckResult):
     def blocks(self) -> Iterator[Block]:
         yield from (self.table(), self._comparison(), Findings(self.findings))
 
+    def screen(self) -> Screen:
+        to_do = [found for found in self.findings if found.kind != "changed"]
+        findings = worst_first([*self.warnings, *to_do, *self._rewriting()])
+        figures: list[Block] = []
+        if self.changes:
+            table, shown = self.table(), self.changes[:_SCREEN_CHANGES]
+            title = table.title
+            if len(shown) < len(self.changes):
+                title = say("The first {count} changes", count=len(shown))
+            figures.append(Table(table.name, title, table.columns[:3], shown))
+            comparison = self._comparison()
+            rows = [name for name, _ in self._main_figures(self.before)]
+            figures.append(replace(comparison, rows=rows, notes=()))
+        figures += [
+            Prose(found.brief)
+            for found in to_do
+            if found.kind in _SCREEN_NOTES and found.level == "note"
+        ]
+        done = next(found.message for found in to_do if found.kind == "tuned")
+        return Screen(f"{done} {headline(findings)}", findings, tuple(figures))
+
+    def _rewriting(self) -> Iterator[Finding]:
+        """One finding for all the texts that may no longer fit."""
+        if stale := [card.label for card in self.changes if card.rewrite_text]:
+            message = say("The text may no longer fit on {cards}.", cards=listed(stale, most=4))
+            remedy = say("Check it in the new deck, and rewrite what is wrong.")
+            yield Finding("changed", "fix", message, remedy=remedy, cards=len(stale))
+
     def table(self) -> Table[Change]:
         columns: list[Column[Change]] = [
             Column(say("Card"), t.TEXT, lambda card: card.label),
@@ -125,10 +156,19 @@ class TuneResult(DeckResult):
         title = say("The deck at a table of {players}", players=self.players)
         return Table("tuning", title, columns, list(before), list(self._notes()))
 
-    def _figures(self, deck: DeckState) -> Iterator[tuple[str, object]]:
+    def _main_figures(self, deck: DeckState) -> Iterator[tuple[str, object]]:
         yield say("Pairs in which the harder card pays less"), len(deck.conflicts)
-        yield say("Unpriced cards"), len(deck.unpriced)
-        yield say("Cards under {odds}", odds=tick_percent(HARD_BELOW)), deck.hard_cards
+        if self.games:
+            yield say("Spread of effects, in points"), _if_known(deck.effect_spread, size)
+        if self.expert_games:
+            heading = say("Spread with {bot} bots", bot=JUDGE)
+            yield heading, _if_known(deck.expert_effect_spread, size)
+
+    def _figures(self, deck: DeckState) -> Iterator[tuple[str, object]]:
+        yield from self._main_figures(deck)
+        if self.before.unpriced:
+            yield say("Unpriced cards"), len(deck.unpriced)
+        yield say("Solo cards under {odds}", odds=tick_percent(HARD_BELOW)), deck.hard_solo_cards
         yield say("Cards at {odds} or more", odds=tick_percent(EASY_FROM)), deck.easy_cards
         paid = {c.chips for c in self.before.cards + self.after.cards if isinstance(c.chips, int)}
         if self.varied and len(paid) <= _MOST_REWARDS:
@@ -136,31 +176,18 @@ class TuneResult(DeckResult):
                 paying = sum(card.chips == chips for card in deck.cards)
                 yield say("Cards that pay {chips}", chips=chips), paying
         if self.games:
-            yield say("Spread of effects, in points"), spread_text(deck.effect_spread)
-            if self.expert_games:
-                heading = say("Spread with {bot} bots", bot=JUDGE)
-                yield heading, spread_text(deck.expert_effect_spread)
             yield say("Rounds a game"), MEAN.text(deck.rounds)
 
     def _notes(self) -> Iterator[str]:
         if not self.games:
             return
         yield say(
-            "From {games} of each deck, which had no part in choosing the changes; ± "
-            "gives a 95% interval. Bots: {bots}. The spread is a standard deviation.",
+            "From {games} of each deck, with {bots} bots.",
             games=counted(self.games, "game", "games"),
-            bots=", ".join(self.bots),
+            bots=listed(list(dict.fromkeys(self.bots))),
         )
-        if self.expert_games:
-            games = counted(self.expert_games, "game", "games")
-            yield say("The {bot} bots played {games} of each.", bot=JUDGE, games=games)
         if self.before.unpriced:
             yield say("Unpriced cards were played at their suggested rewards.")
-
-
-def spread_text(spread: Estimate | None) -> str:
-    """The spread of effects in points, or that the games were too few."""
-    return _if_known(spread, size)
 
 
 def _if_known(figure: Estimate | None, write: Callable[[Estimate], str]) -> str:

@@ -1,14 +1,16 @@
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
 from balance.dice.dice import parse_dice
 from balance.games.zocken.card import USUAL, TaskCard, solve_card
-from balance.games.zocken.tune.effects import fit_curve
-from balance.games.zocken.tune.nearby import nearby
+from balance.games.zocken.tune.effects import agreed_way, fit_curve, helps, tails
+from balance.games.zocken.tune.nearby import Nearby, nearby
 from balance.goals.parse import parse_goal
 from balance.odds.task import Task
+from balance.sim.statistics import Estimate
 
 
 def near(goal, dice, rolls, vary, **fields):
@@ -34,8 +36,32 @@ def test_goals_keep_their_sense():
     assert near("not has(1)", 1, 1, "rolls") == []  # would become one
 
 
-def test_a_locked_card_has_no_variants():
-    assert near("has(6)", 2, 1, "dice", locked=True) == []
+def test_only_the_locked_fields_stay():
+    assert near("has(6)", 2, 1, "dice", locked={"dice"}) == []
+    assert near("has(6)", 2, 1, "rolls", locked={"dice"}) == [2, 3, 4]
+    assert near("has(6)", 2, 1, "dice", locked={"chips"}, chips=2) == [1, 3, 4, 5]
+
+
+def test_a_card_is_open_to_change_only_if_all_bots_agree():
+    hurts, unsure, favours = (Estimate(mid, mid - 1, mid + 1) for mid in (-2, -0.5, 2))
+    assert (agreed_way([hurts, hurts]), agreed_way([favours, favours])) == (1, -1)
+    assert {agreed_way([hurts, other]) for other in (unsure, favours, None)} == {0}
+
+
+def given(percent, players):
+    return solve_card(TaskCard("a", "A", players=players, given=Fraction(percent, 100)), 4)
+
+
+@pytest.mark.parametrize(
+    ("players", "old", "new", "taken"),
+    [(1, 25, 40, True), (1, 25, 15, False), ("all", 25, 40, False), ("all", 10, 30, True)],
+)
+def test_an_all_player_card_is_eased_only_towards_an_even_share(players, old, new, taken):
+    assert helps(given(old, players), Nearby(given(new, players), 1), 1, 4) == taken
+
+
+def test_only_a_solo_card_that_can_be_won_counts_as_hard():
+    assert tails([given(20, 1), given(0, 1), given(20, 2), given(20, "all")]) == (1, 0)
 
 
 def test_the_curve_recovers_a_known_one_and_ignores_noise():

@@ -10,6 +10,7 @@ from balance.games.zocken.tune.reasons import rewriting
 from balance.library import rewards_table, tune
 from balance.project.load import load_deck, starter_path
 from balance.project.project import Project
+from balance.render.terminal import screen_as_text
 from balance.results.data import as_data
 from balance.sheets.write.edit import write_deck
 from balance.text.language import speaking
@@ -58,6 +59,49 @@ def test_what_locks_and_limits_leave_is_said(tmp_path):
         typed(tmp_path, rows.format("maybe"))
 
 
+@pytest.mark.parametrize(
+    ("cell", "fields"),
+    [
+        ("x", "chips dice rolls"),
+        ("nein", ""),
+        ("Chips", "chips"),
+        ("dice, rolls", "dice rolls"),
+        ("Würfel und Würfe", "dice rolls"),
+    ],
+)
+def test_a_lock_may_name_its_fields(tmp_path, cell, fields):
+    (card,) = typed(tmp_path, f'id,odds,locked\na,10%,"{cell}"\n').cards
+    assert card.locked == set(fields.split())
+
+
+def test_the_edits_for_a_costly_lock_free_only_its_chips(tmp_path):
+    rows = 'id,odds,chips,locked\na,10%,1,"{}"\nb,30%,3,\nc,50%,2,\n'
+    findings = answer(typed(tmp_path, rows.format("yes")))["findings"]
+    (edit,) = next(each["edits"] for each in findings if each["kind"] == "lock_cost")
+    assert edit == {"card": "a", "field": "locked", "value": "dice, rolls"}
+    document = answer(typed(tmp_path, rows.format(edit["value"])))
+    assert [change["id"] for change in document["changes"]] == ["a"]
+    assert "warning" not in {each["level"] for each in document["findings"]}
+
+
+def test_a_card_with_locked_chips_may_get_other_dice():
+    cards = [replace(card, locked=frozenset({"chips", "rolls"})) for card in DRAFT.cards]
+    document = answer(replace(DRAFT, cards=tuple(cards)), vary="dice,rolls", games=20_000)
+    assert document["changes"]
+    for change in document["changes"]:
+        old, new = change["before"], change["after"]
+        assert [key for key in ("chips", "dice", "rolls") if old[key] != new[key]] == ["dice"]
+
+
+def test_a_varied_deck_fits_one_screen_and_every_fault_has_a_remedy(tmp_path):
+    result = tune_deck(Project(), DRAFT, tmp_path / "out.csv", vary="dice,rolls", games=20_000)
+    assert len(result.changes) > 8
+    assert all(found.remedy for found in result.findings if found.level in ("fix", "warning"))
+    for language in ("en", "de"):
+        with speaking(language):
+            assert screen_as_text(result.screen(), ()).count("\n") <= 40
+
+
 @pytest.mark.parametrize("header", ["id,dice,goal", "id,dice,goal,rolls,keep"])
 def test_a_varied_card_is_written_so_that_it_loads(tmp_path, header):
     end = ",1," * ("rolls" in header)
@@ -73,7 +117,9 @@ def test_varying_evens_out_the_draft_within_a_limit(tmp_path):
     document = answer(DRAFT, tmp_path / "out.csv", "dice,rolls", limit=3, games=20_000)
     before, after = document["before"], document["after"]
     assert after["effect_spread"]["high"] < before["effect_spread"]["low"]
-    assert min(after["hard_cards"], after["easy_cards"]) >= 4
+    assert after["expert_effect_spread"]["high"] < before["expert_effect_spread"]["low"]
+    assert min(after["hard_solo_cards"], after["easy_cards"]) >= 4
+    assert set(document["bots"]) == {"smart"}
     assert len(document["changes"]) == 3
     for change in document["changes"]:
         assert change["rewrite_text"] == (change["before"]["p"] != change["after"]["p"])

@@ -89,24 +89,32 @@ def rising(mean):
     return int(2 * mean) - 5
 
 
-@pytest.mark.parametrize("limit", [None, 4])
+@pytest.mark.parametrize("limit", [None, 8])
 def test_varying_keeps_the_rewards_and_asks_the_expert(tmp_path, limit):
-    document = tuned(tmp_path, rising, vary="dice,rolls", games=4000, max_changes=limit)
+    document = tuned(tmp_path, rising, vary="dice,rolls", games=100_000, max_changes=limit)
     old, new = (Counter(c["chips"] for c in document[k]["cards"]) for k in ("before", "after"))
     assert 0 < len(document["changes"]) <= (limit or 21)
     assert old.keys() == new.keys()
     if not limit:
         assert all(abs(old[chips] - new[chips]) <= 1 for chips in old)
         assert not document["after"]["conflicts"]
-    assert document["expert_games"] == 4000
+    assert document["expert_games"] == 20_000
     assert document["after"]["expert_effect_spread"] != document["after"]["effect_spread"]
 
 
-def test_a_gain_that_the_expert_does_not_show_is_a_warning(tmp_path, monkeypatch):
+def test_without_the_expert_only_chips_change(tmp_path, monkeypatch):
     monkeypatch.setattr(propose, "JUDGE_GAMES", 20)
-    findings = tuned(tmp_path, rising, vary="dice,rolls", games=4000)["findings"]
-    assert any("only with simple bots" in each["message"] for each in findings)
-    assert "fine" not in {each["level"] for each in findings}
+    monkeypatch.setattr(propose, "TRIAL_SHARE", 1)
+    document = tuned(tmp_path, rising, vary="dice,rolls", games=20_000)
+    assert document["changes"] == tuned(tmp_path, rising, games=20_000)["changes"]
+    assert "not_varied" in {each["kind"] for each in document["findings"]}
+
+
+def test_variants_that_fresh_games_do_not_confirm_are_dropped(tmp_path, monkeypatch):
+    monkeypatch.setattr(propose, "more_even", lambda old, new: False)
+    document = tuned(tmp_path, rising, vary="dice,rolls", games=20_000)
+    plain = tuned(tmp_path, rising, games=20_000)
+    assert [document[key] for key in ("changes", "after")] == [plain["changes"], plain["after"]]
 
 
 def test_tuning_a_flat_deck_does_not_end_fine(tmp_path):
