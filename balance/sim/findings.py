@@ -16,7 +16,7 @@ from balance.text.seats import ordinal
 STOPPED = N_("{count} of {games} did not finish within {rounds}: {share}.")
 STOPPED_AS_THEY_ARE = N_("{count} of {games} as they are did not finish within {rounds}: {share}.")
 STOPPED_WITH = N_("{count} of {games} with {change} did not finish within {rounds}: {share}.")
-PLAY_MORE = phrase("Play more with --games.")
+PLAY_MORE = phrase("Play more games.")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Wording:
     seats_spread: str = N_(
         "The {best} player wins {most} of games, and the {worst} player {least}."
     )
-    length: str = N_("A game takes about {rounds} rounds, usually {few} to {many}.")
+    length: str = N_("A game takes about {rounds} rounds{usually}.")
     players_differ: str = N_("The bots differ, so this mixes skill with the seat.")
     unfinished_fix: str = N_("Look for a rule that stalls the game, or raise its round_limit.")
     fewer_games: str = N_("These games are long, so fewer were played; --games asks for more.")
@@ -86,8 +86,8 @@ def length_finding(outcome: Outcome, words: Wording) -> Finding:
     if outcome.one_length:
         rounds = later(counted, round(outcome.rounds.value), "round", "rounds")
         return Finding("length", "note", phrase("Every game took {rounds}.", rounds=rounds))
-    few, many = (later(whole, round(outcome.lengths.at(share).value)) for share in (0.1, 0.9))
-    message = phrase(words.length, rounds=later(w.about, outcome.rounds), few=few, many=many)
+    usually = later(w.usually, outcome.lengths)
+    message = phrase(words.length, rounds=later(w.about, outcome.rounds), usually=usually)
     return Finding("length", "note", message)
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from balance.results.table import Kind
+from balance.sim.quantiles import Quantiles
 from balance.sim.statistics import Estimate
 from balance.text import numbers
 from balance.text.language import N_, digits, language, say
@@ -27,6 +28,12 @@ def mean(found: Estimate) -> str:
 def about(found: Estimate) -> str:
     """A mean for a sentence, with no more places than its interval supports."""
     return digits(f"{found.value:,.{int(reach(found) < 0.5)}f}")
+
+
+def usually(found: Quantiles) -> str:
+    """The range of all but a tenth of the games at either end, to close a sentence."""
+    low, high = (whole(round(found.at(end).value)) for end in (0.1, 0.9))
+    return "" if low == high else say(", usually {low} to {high}", low=low, high=high)
 
 
 def share_range(shares: Sequence[Estimate]) -> str:

@@ -153,7 +153,7 @@ def test_unfinished_games_and_length(played, game, count, expected):
         (near(-0.01), "nearly makes up", "fine"),
         (near(0), "about makes up", "fine"),
         (near(-0.05, 0.04), "Too few games to tell", "note"),
-        (None, "Play more with --games", "note"),
+        (None, "Play more games", "note"),
     ],
 )
 def test_hard_cards(played, effect, words, expected):

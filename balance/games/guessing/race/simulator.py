@@ -53,7 +53,7 @@ class RaceSimulator(Simulator):
     wording = Wording(
         playing=N_("Playing races"),
         idle=IDLE_WITH_DECK,
-        length=N_("A race takes about {rounds} rounds, usually {few} to {many}."),
+        length=N_("A race takes about {rounds} rounds{usually}."),
         seats_spread=N_("The {best} player wins {most} of races, and the {worst} player {least}."),
         players_differ=N_("The players differ, so this mixes their play with the seat."),
         unfinished_fix=N_(

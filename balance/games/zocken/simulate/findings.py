@@ -60,7 +60,7 @@ def main_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
             "unchecked",
             "note",
             phrase("These verdicts hold for these bots only."),
-            remedy=phrase("Without --bots, two kinds of bot check each other."),
+            remedy=phrase("With smart bots in every seat, expert bots check them."),
             weight=0.1,
         )
 
@@ -107,7 +107,7 @@ def _seats(simulator: "ZockenSimulator") -> Finding:
             )
         elif not late:
             dearer = phrase(
-                "A dearer forced draw may narrow the gap: try --compare {change}.",
+                "A dearer forced draw may narrow the gap; compare with {change}.",
                 change=f"zocken.force_draw_cost={2 * max(1, rules.costs[CODES['force_draw']])}",
             )
             remedy = joined(remedy, dearer)
@@ -293,12 +293,10 @@ def _luck(simulator: "ZockenSimulator") -> Iterator[Finding]:
 def _length(simulator: "ZockenSimulator") -> Finding:
     rounds = length_finding(simulator.outcome, simulator.wording)
     minutes = simulator.outcome.spread.minutes
-    short, half, long = (later(whole, round(minutes.at(at).value)) for at in (0.1, 0.5, 0.9))
     time = phrase(
-        "At the assumed pace that is about {half} minutes, usually {short} to {long}.",
-        half=half,
-        short=short,
-        long=long,
+        "At the assumed pace that is about {half} minutes{usually}.",
+        half=later(whole, round(minutes.at(0.5).value)),
+        usually=later(w.usually, minutes),
     )
     return replace(rounds, message=joined(rounds.message, time))
 
@@ -314,7 +312,7 @@ def _box(simulator: "ZockenSimulator") -> Finding:
             players=size.players,
             bank=rules.bank,
         )
-        need = phrase("--set zocken.bank_limit=false shows how many the box needs.")
+        need = phrase("The setting zocken.bank_limit=false shows how many the box needs.")
         return Finding("box", "note", message, remedy=need)
     message = phrase(
         "The box needs {chips} chips for 99% of games at a table of {players}, which needs most.",

@@ -54,7 +54,7 @@ def test_few_games_leave_open_rules_unclear(run):
 def test_flat_rewards_are_named_and_more_games_asked_for(run):
     said = run("simulate", "d.csv", "--games", "300")
     assert "The rewards do not rise" in said
-    assert "Play more with --games" in said
+    assert "Play more games" in said
 
 
 def test_a_sweep_shows_the_base_game(run):
