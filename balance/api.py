@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 import msgspec
 
 from balance import defaults
-from balance.defaults import PLAYERS, TUNING_GAMES
+from balance.defaults import BOTS, PLAYERS, TUNING_GAMES
 from balance.errors import BalanceError
 from balance.project.project import DeckSource, Project
 from balance.run import Bots
@@ -222,7 +222,7 @@ def tune_deck(
     max_changes: int | None = None,
     players: int = PLAYERS,
     games: int | None = None,
-    bots: Bots = "simple",
+    bots: Bots = BOTS,
     seed: int | None = None,
     force: bool = False,
     only: str | PathLike[str] | None = None,

@@ -21,7 +21,7 @@ from balance.api import (
     try_goal,
     tune_deck,
 )
-from balance.defaults import PLAYERS, TUNING_GAMES
+from balance.defaults import BOTS, PLAYERS, TUNING_GAMES
 from balance.errors import BalanceError
 from balance.project.project import DeckSource, Project
 from balance.run import Bots
@@ -175,7 +175,7 @@ def tune(
     max_changes: int | None = None,
     players: int = PLAYERS,
     games: int = TUNING_GAMES,
-    bots: Bots = "simple",
+    bots: Bots = BOTS,
     seed: int | None = None,
     settings: Settings | None = None,
     force: bool = False,

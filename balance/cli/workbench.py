@@ -53,7 +53,7 @@ def tune(
     ] = None,
     bots: Annotated[
         str, Option("--bots", metavar="NAMES", help=N_("One bot for all seats, or one for each."))
-    ] = "simple",
+    ] = defaults.BOTS,
     only: options.Only = None,
     force: options.Force = False,
     players: options.Players = defaults.PLAYERS,

@@ -53,7 +53,10 @@ def test_cards_survive_any_change_of_format(load, tmp_path, first, second):
     assert between.cards == deck.cards
     write_deck(between, tmp_path / f"b.{second}", {(3, "chips"): 5, (4, "locked"): "yes"})
     cards = load_deck(f"b.{second}").cards
-    assert [(c.id, c.chips, c.locked) for c in cards] == [("007", 5, False), ("=1+1", 2, True)]
+    assert [(c.id, c.chips, bool(c.locked)) for c in cards] == [
+        ("007", 5, False),
+        ("=1+1", 2, True),
+    ]
 
 
 def test_text_stays_text_in_a_new_file(tmp_path):
@@ -293,7 +296,7 @@ def test_each_table_is_edited_by_its_own_header_and_other_rows_stay(tmp_path, fi
     }
     write_deck(deck, out, edits)
     new = load_deck(out)
-    assert [(c.id, c.chips, c.locked, c.task and c.task.dice.count) for c in new.cards] == [
+    assert [(c.id, c.chips, bool(c.locked), c.task and c.task.dice.count) for c in new.cards] == [
         ("a", 4, False, None),
         ("b", 2, True, None),
         ("c", 5, False, 3),

@@ -1,6 +1,5 @@
 """The verdicts that findings on rewards and tuning put into words."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -11,11 +10,13 @@ from balance.games.zocken.rewards.verdicts import WideBand
 from balance.games.zocken.rules import RewardSettings
 from balance.games.zocken.tune.nearby import in_doubt
 from balance.games.zocken.tune.proposal import Brief
-from balance.games.zocken.tune.propose import propose
+from balance.games.zocken.tune.propose import more_even, propose
 from balance.games.zocken.variants import variants
 from balance.goals.parse import parse_goal
 from balance.sim.statistics import Estimate
 from balance.text.language import speaking
+
+CHIPS = frozenset({"chips"})
 
 
 def card(id, percent, chips, **more):
@@ -44,7 +45,7 @@ def test_only_a_card_that_cannot_be_lost_is_certain():
 
 @pytest.mark.parametrize(("text", "stale"), [("Win 2 chips", True), ("Roll a 6", False)])
 def test_new_chips_outdate_only_a_text_that_speaks_of_them(text, stale):
-    proposal = tuned(card("a", 10, 2, text=text), card("b", 80, 3, locked=True))
+    proposal = tuned(card("a", 10, 2, text=text), card("b", 80, 3, locked=CHIPS))
     assert proposal.changed == (0,)
     assert proposal.needs_rewriting(0) == stale
     assert not proposal.varied
@@ -54,11 +55,11 @@ def test_a_deck_is_in_order_without_conflicts_or_unpriced_cards():
     swapped = card("a", 10, 1), card("b", 80, 3)
     assert tuned(*swapped).in_order
     assert not tuned(*swapped, limit=0).in_order
-    assert not tuned(card("a", 10, None, locked=True), card("b", 80, 1)).in_order
+    assert not tuned(card("a", 10, None, locked=CHIPS), card("b", 80, 1)).in_order
 
 
 def test_only_a_lock_in_a_conflict_is_costly():
-    locks = card("b", 80, 3, locked=True), card("c", 2, 5, locked=True)
+    locks = card("b", 80, 3, locked=CHIPS), card("c", 2, 5, locked=CHIPS)
     assert tuned(card("a", 30, 2), *locks).costly_locks == ["b"]
 
 
@@ -68,11 +69,9 @@ def test_effects_are_more_even_only_if_the_intervals_part(high, shown):
         def __init__(self, *ends):
             self.effect_spread = Estimate(*ends)
 
-    plain = tuned(card("a", 10, 1))
-    before = replace(plain.before, outcome=Played(0.05, 0.04, 0.06))
-    after = replace(plain.after, outcome=Played(0.03, 0.02, high))
-    assert replace(plain, before=before, after=after).more_even == shown
-    assert not plain.more_even
+    before, after = Played(0.05, 0.04, 0.06), Played(0.03, 0.02, high)
+    assert more_even([before], [after]) == shown
+    assert not more_even([before, before], [after, before])
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
