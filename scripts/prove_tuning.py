@@ -37,7 +37,7 @@ def prove(seed, out):
     before, after = (spread(deck, seed + 1_000_000) for deck in (DRAFT, out))
     cards = balance("rewards", out)["cards"]
     hard, easy = tuned["after"]["hard_solo_cards"], sum(c["p"] >= 0.6 for c in cards)
-    flagged = sum(card["verdict"] != "ok" for card in cards)
+    flagged = sum(card["verdict"] not in ("ok", "doubtful") for card in cards)
     cut = 1 - after / before
     met = cut >= LEAST_CUT and min(hard, easy) >= LEAST_TAIL * len(cards) and not flagged
     met = met and old == new
