@@ -34,8 +34,13 @@ def said(document):
 def test_by_default_only_the_flagged_chips_change(tmp_path):
     changes = tune(DRAFT, tmp_path / "out.csv", games=0)
     tuned = load_deck(tmp_path / "out.csv")
-    assert set(changes.id) == set(rewards_table(DRAFT).query("verdict != 'ok'").id)
-    assert set(rewards_table(tuned).verdict) == {"ok"}
+    assert set(changes.id) == set(
+        rewards_table(DRAFT).query("verdict not in ['ok', 'doubtful']").id
+    )
+    left = rewards_table(tuned).query("verdict != 'ok'")
+    assert dict(zip(left.id, left.verdict, strict=True)) == dict.fromkeys(
+        ("light-luggage", "thin-ice"), "doubtful"
+    )
     for old, new in zip(DRAFT.sheet.rows, tuned.sheet.rows, strict=True):
         assert old.cells[:4] + old.cells[5:] == new.cells[:4] + new.cells[5:]
 
