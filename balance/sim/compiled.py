@@ -143,13 +143,6 @@ def _numba() -> Any:
                 cause=error,
             )
         ) from None
-    # Numba would load all of scipy.linalg, only to learn that SciPy is installed, as ours is.
-    linalg = vars(import_module("numba.np.linalg"))
-    probe, linalg["ensure_blas"] = linalg.get("ensure_blas"), lambda: None
-    try:
-        import_module("numba.np.arraymath")
-    finally:
-        linalg["ensure_blas"] = probe
     return import_module("numba")
 
 
