@@ -32,6 +32,15 @@ class Joint:
 
 
 @dataclass(frozen=True)
+class Record:
+    """A plain tally of a card's logged rounds, with no model behind it."""
+
+    rounds: int
+    solved: int
+    mean_position: float | None  # slots used in the solved rounds; None if there is none
+
+
+@dataclass(frozen=True)
 class Slot:
     """One numbered line of a card. A clue whose `strength` is None gets the default."""
 
@@ -73,6 +82,7 @@ class ClueCard:
     answer_de: str = ""
     joint: Joint | None = None
     damaged: bool = False  # likewise for its familiarity
+    record: Record | None = None  # if it is judged by a log in which it was played
 
     def __post_init__(self) -> None:
         if not self.slots:

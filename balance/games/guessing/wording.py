@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from balance.games.guessing.card import ClueCard
+from balance.games.guessing.card import ClueCard, Record
 from balance.results.table import Kind
 from balance.sim.statistics import Estimate
 from balance.text.language import N_, digits, language, say
-from balance.text.numbers import percent, rough_percent
+from balance.text.numbers import decimal, percent, rough_percent
 
 VERDICTS = {
     "ok": N_("ok"),
@@ -48,6 +48,28 @@ def category_name(typed: str) -> str:
 def verdict_name(verdict: str) -> str:
     """A card's verdict in words, such as "too easy"."""
     return say(VERDICTS[verdict])
+
+
+def record_text(record: Record) -> str:
+    """What happened at the table, as in "solved 4 times of 4, on the first clue"."""
+    if record.mean_position is None:
+        if record.rounds == 1:
+            return say("played once, and not solved")
+        return say("never solved in {rounds} rounds", rounds=record.rounds)
+    if record.solved == 1:
+        solved = say("solved 1 time of {rounds}", rounds=record.rounds)
+    else:
+        solved = say(
+            "solved {solved} times of {rounds}", solved=record.solved, rounds=record.rounds
+        )
+    if record.mean_position == 1:
+        return say("{solved}, on the first clue", solved=solved)
+    if record.solved == 1:
+        return say(
+            "{solved}, after {slots} slots", solved=solved, slots=round(record.mean_position)
+        )
+    slots = decimal(record.mean_position, 1)
+    return say("{solved}, after {slots} slots on average", solved=solved, slots=slots)
 
 
 def fault_chance(chance: float) -> str:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from statistics import median_high, median_low
+from statistics import fmean, median_high, median_low
 
 import numpy as np
 from scipy.special import expit, ndtri
@@ -11,7 +11,7 @@ from scipy.special import expit, ndtri
 from balance.arrays import Floats
 from balance.defaults import Progress
 from balance.errors import BalanceError
-from balance.games.guessing.card import ClueCard, Joint, Slot
+from balance.games.guessing.card import ClueCard, Joint, Record, Slot
 from balance.games.guessing.fit.heard import as_heard
 from balance.games.guessing.fit.likelihood import Likelihood
 from balance.games.guessing.fit.posterior import estimate
@@ -56,7 +56,10 @@ def fit_rounds(
     prior = prior_for(with_old, rules, order != "random", set(refitted))
     posterior = estimate(likelihood, prior, stream(seed, "fit"), progress)
 
-    solved = Counter(each.card for each in used if each.solved)
+    positions: dict[str, list[int]] = {card.id: [] for card in cards}
+    for each in used:
+        positions[each.card] += [len(each.clues)] * each.solved
+    reworded = {id for id, _ in rewritten}
     read = Counter((each.card, number) for each in used for number in each.clues)
     guessers = median_low(each.guessers for each in used)
     fitted = []
@@ -71,10 +74,11 @@ def fit_rounds(
         )
         doubt = _doubt(card, row, covariance, guessers, order != "random")
         familiarity = Estimate(*_chances(expit(ends[-1])).tolist())
-        counts = played[card.id], solved[card.id]
-        fitted.append(
-            FittedCard(card, familiarity, clues, *counts, doubt, _joint(card, draws, rules))
-        )
+        counts = played[card.id], len(solves := positions[card.id])
+        heard = any(clue.rounds for clue in clues) if card.id in reworded else played[card.id]
+        record = Record(*counts, fmean(solves) if solves else None) if heard else None
+        joint = _joint(card, draws, rules)
+        fitted.append(FittedCard(card, familiarity, clues, *counts, doubt, joint, record))
     return Fit(
         tuple(fitted),
         order,

@@ -2,10 +2,11 @@
 
 import hashlib
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot
+from balance.games.guessing.card import ClueCard, Evidence, Joint, Record, Slot
 from balance.sim.statistics import Estimate
 
 
@@ -64,6 +65,7 @@ class FittedCard:
     solved: int
     doubt: float  # half the 95% interval of the mean number of slots that a round uses
     joint: Joint
+    record: Record | None = None  # None if it was not played, or only in other words
 
 
 @dataclass(frozen=True)
@@ -110,4 +112,15 @@ def with_intervals(fitted: FittedCard) -> ClueCard:
         evidence=Evidence(known.low, known.high, fitted.rounds),
         joint=fitted.joint,
         damaged=False,
+    )
+
+
+def with_fit(cards: Sequence[ClueCard], fit: Fit) -> tuple[ClueCard, ...]:
+    """The cards as the fit judges them, with their records. An unplayed one stays as written."""
+    played = {each.card.id: each for each in fit.cards if each.record}
+    return tuple(
+        replace(with_intervals(replace(found, card=card)), record=found.record)
+        if (found := played.get(card.id))
+        else card
+        for card in cards
     )
