@@ -25,6 +25,10 @@ def _round(rules: GuessingRules) -> Iterator[str]:
         "from that clue. Clues and guessers are taken to be independent: two clues do not "
         "combine into a better one, and a wrong guess helps nobody."
     )
+    if rules.slots:
+        yield say(
+            "A round ends after slot {slots} at the latest (guessing.slots).", slots=rules.slots
+        )
     if rules.reader_points or rules.solver_points or rules.unsolved_points is not None:
         yield say(
             "Points follow the scoring table in the settings, not the rulebook's "

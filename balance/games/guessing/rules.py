@@ -24,6 +24,8 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The rules of the game, and the model's figures for what the rulebook leaves open."""
 
     order: Literal["random", "printed"] = "random"
+    # A round ends after so many slots, and is worth so many points. Unset: the whole card.
+    slots: Annotated[int, msgspec.Meta(ge=1, le=1000)] | None = None
     # By seat, from seat 0, which reads. Seats left out have skill 1.
     skill: tuple[Annotated[float, msgspec.Meta(gt=0, le=100)], ...] = ()
     # The die needs a blank face, or a table that is stumped would roll for ever.
@@ -47,6 +49,9 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     unsolved_above: Chance = 0.25
     swingy_lead: Chance = 0.50
     swingy_shift: Chance = 0.05
+    # Verdicts on the scoring rule: the reader's share, and one seat's lead over the other guessers.
+    reader_above: Chance = 0.60
+    seat_lead: Annotated[float, msgspec.Meta(ge=0, le=100)] = 0.25
 
     # The race.
     track: Field = 69
@@ -76,6 +81,10 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             msgspec.convert(msgspec.structs.asdict(self), GuessingRules)
         except msgspec.ValidationError as error:
             raise BalanceError(say("guessing settings: {error}", error=error)) from None
+
+    def round_length(self, slots: int) -> int:
+        """The most slots that a round uses, on a card with this many."""
+        return min(slots, self.slots or slots)
 
     def strength_of(self, word: str) -> float:
         """The chance that a strength word stands for."""
@@ -117,9 +126,10 @@ def scoring_table(rules: GuessingRules, slots: int) -> ScoringTable:
     """The table for a card with this many slots.
 
     By the rulebook the reader gets the slots used and the solver the rest. A list in the settings
-    is cut to the card's length, or its last entry repeats. An unsolved card pays the reader as
+    is cut to the round's length, or its last entry repeats. An unsolved card pays the reader as
     its last slot does, unless that is set too.
     """
+    slots = rules.round_length(slots)
     used = np.arange(1, slots + 1, dtype=np.int64)
     reader = _fitted(rules.reader_points, slots) if rules.reader_points else used
     solver = _fitted(rules.solver_points, slots) if rules.solver_points else slots - used

@@ -73,7 +73,8 @@ TABLE = _record(
 # `cleared` is what had been heard at the player's last wrong guess, which everyone can tell.
 PLAYER = _record("policy field chip sits_out", "skill bar cleared")
 # A row is a card in the deck's order, and also a place in the pile: `pile` is the card lying there.
-CARD = _record("first size unsolved pile", "familiarity")
+# A round uses at most `length` of its `size` slots.
+CARD = _record("first size length unsolved pile", "familiarity")
 # A row is a slot in printed order, and also a position: its points, and the slot picked there.
 SLOT = _record("kind reader solver picked", "hint")
 
@@ -113,6 +114,7 @@ def lay_out(race: RaceSetup, seed: int) -> RaceState:
     points = {size: scoring_table(rules, size) for size in set(sizes)}
     cards = np.zeros(len(sizes), CARD)
     cards["size"], cards["first"] = sizes, np.cumsum(sizes) - sizes
+    cards["length"] = [rules.round_length(size) for size in sizes]
     cards["unsolved"] = [points[size].unsolved for size in sizes]
     cards["pile"] = np.arange(len(cards))
     cards["familiarity"] = [card.familiarity for card in race.cards]
@@ -121,8 +123,9 @@ def lay_out(race: RaceSetup, seed: int) -> RaceState:
     slots = np.zeros(len(printed), SLOT)
     slots["kind"] = [KINDS.index(slot.kind) for slot in printed]
     slots["hint"] = [_hint(rules.slot_strength(slot)) for slot in printed]
-    slots["reader"] = np.concatenate([points[size].reader for size in sizes])
-    slots["solver"] = np.concatenate([points[size].solver for size in sizes])
+    reached = np.concatenate([np.arange(size) < rules.round_length(size) for size in sizes])
+    slots["reader"][reached] = np.concatenate([points[size].reader for size in sizes])
+    slots["solver"][reached] = np.concatenate([points[size].solver for size in sizes])
     suns = np.isin(np.arange(rules.track + 1), rules.sun_fields).cumsum(dtype=np.int64)
     return RaceState(table, players, cards, slots, suns)
 
@@ -180,7 +183,7 @@ def waiting(
         heard += table.usual_hint
         used += 1
         guesser = next_guesser(table, players, guesser)
-    if used > card.size:
+    if used > card.length:
         return 0.0
     points = min(slots[card.first + used - 1].solver, table.track - players[seat].field)
     return float(chance * points)
@@ -198,7 +201,7 @@ def play_round(table: Table, players: Players, card: Card, slots: Slots) -> int:
     """The solver, or NONE. The table is left with the slots used and who was stolen from."""
     _prepare(table, players, card, slots)
     seat = next_guesser(table, players, table.reader)
-    while seat != NONE and table.used < card.size:
+    while seat != NONE and table.used < card.length:
         picked = _pick(table, card, slots)
         slot = slots[card.first + picked]
         if slot.kind == CLUE:
@@ -221,7 +224,7 @@ def play_round(table: Table, players: Players, card: Card, slots: Slots) -> int:
         else:
             note(table, event.ACTION_SLOT, seat, picked)
         seat = next_guesser(table, players, seat)
-    table.used = card.size  # even if nobody was left to guess
+    table.used = card.length  # even if nobody was left to guess
     note(table, event.UNSOLVED, table.reader, 0)
     return NONE
 

@@ -118,8 +118,10 @@ class Patterns:
 
 
 @lru_cache(maxsize=32)
-def patterns(turns: Turns, clues: int, questions: int, actions: int) -> Patterns | None:
-    """The terms for cards with these slots, or None if there are too many."""
+def patterns(
+    turns: Turns, clues: int, questions: int, actions: int, length: int
+) -> Patterns | None:
+    """The terms for rounds of this length with these slots, or None if there are too many."""
     guessers, size = turns.guessers, clues + questions + actions
     memories = _memories(guessers)
     index = {memory: at for at, memory in enumerate(memories)}
@@ -138,7 +140,7 @@ def patterns(turns: Turns, clues: int, questions: int, actions: int) -> Patterns
     walks = _pack(tuple(np.array(ends).T), walk_shape)
     weights = np.array([sign for _, sign in turns.endings()])
     terms, work = [], 0
-    for position in range(size):
+    for position in range(length):
         tally, asked, acted, memory, seat = np.unravel_index(walks, walk_shape)
         unused = (clues - (position - asked - acted), questions - asked, actions - acted)
         grown = []
@@ -223,7 +225,8 @@ def solve_random_order(card: ClueCard, players: int, rules: GuessingRules) -> Fl
         return None
     guessers = players - 1
     turns = Turns(guessers, rules.question_chance, (1 - rules.question_strength) ** skill)
-    terms = patterns(turns, card.count("clue"), card.count("question"), card.count("action"))
+    length = rules.round_length(len(card.slots))
+    terms = patterns(turns, *map(card.count, KINDS), length)
     if terms is None:
         return None
 
@@ -232,7 +235,7 @@ def solve_random_order(card: ClueCard, players: int, rules: GuessingRules) -> Fl
     familiar = np.arange(guessers + 1)
     one_set = card.familiarity**familiar * (1 - card.familiarity) ** (guessers - familiar)
     chances = terms.weight * one_set[terms.familiar] * all_missed[terms.tally]
-    solved = np.bincount(terms.cell, chances, len(card.slots) * guessers)
+    solved = np.bincount(terms.cell, chances, length * guessers)
     return solved.astype(np.float64).reshape(-1, guessers)
 
 
@@ -263,9 +266,10 @@ def solve_printed_order(card: ClueCard, players: int, rules: GuessingRules) -> F
     state = np.zeros((guessers, 3**guessers))
     mind = np.array([1 - card.familiarity, card.familiarity, 0.0])
     state[0] = reduce(np.multiply.outer, [mind] * guessers).ravel()
-    solved = np.zeros((len(card.slots), guessers))
+    read = card.printed[: rules.slots]
+    solved = np.zeros((len(read), guessers))
 
-    for position, slot in enumerate(card.printed):
+    for position, slot in enumerate(read):
         if slot.kind == "clue":
             solved[position], state = _guess(_hear(state, rules.slot_strength(slot), skills))
         elif slot.kind == "question":

@@ -172,7 +172,7 @@ def _extremes(clues: ClueAnalysis) -> Iterator[Finding]:
             "{name} (a round uses {used} of its {slots} slots)",
             name=clues.names[score.card.id],
             used=_figure(score.slots_used, used, score),
-            slots=len(score.card.slots),
+            slots=score.length,
         )
 
     scores = [each.score for each in clues.verdicts.values() if each.verdict != "unrated"]
@@ -220,13 +220,13 @@ def _figure(value: float, sampled: Estimate, score: CardScore) -> Text:
 
 def _points_notes(clues: ClueAnalysis) -> Iterator[Finding]:
     """Says so if a list of points in the settings is not as long as the cards."""
-    longest = max(len(card.slots) for card in clues.deck.cards)
+    longest = max(score.length for score in clues.scores)
     for key in ("reader_points", "solver_points"):
         given = len(getattr(clues.rules, key))
         if given > 1 and given != longest:
             short, long = phrase("its last entry repeats"), phrase("the rest are not used")
             message = phrase(
-                "guessing.{key} has {given} entries and the longest card {slots}, so {outcome}.",
+                "guessing.{key} has {given} entries and the longest round {slots}, so {outcome}.",
                 key=key,
                 given=given,
                 slots=later(counted, longest, "slot", "slots"),

@@ -122,7 +122,7 @@ def _categories(clues: ClueAnalysis) -> Iterator[rows.Category]:
 
 
 def _points_tables(clues: ClueAnalysis) -> Iterator[rows.PointsTable]:
-    for slots in sorted({len(card.slots) for card in clues.deck.cards}):
+    for slots in sorted({score.length for score in clues.scores}):
         table = scoring_table(clues.rules, slots)
         yield rows.PointsTable(
             slots=slots,

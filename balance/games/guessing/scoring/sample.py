@@ -27,7 +27,7 @@ def simulate_mixed_rounds(
 ) -> NDArray[np.int64]:
     """The same counts, summed over `each` rounds of several cards of one length."""
     size = len(cards[0].slots)
-    solved = np.zeros((size, players - 1), np.int64)
+    solved = np.zeros((rules.round_length(size), players - 1), np.int64)
     chunk = max(1, CHUNK_SLOTS // size)
     together = max(1, chunk // max(1, each))
     for first in range(0, len(cards), together):
@@ -62,11 +62,11 @@ def _play(
     numbers = np.arange(len(slots), dtype=np.min_scalar_type(len(slots))).reshape(-1, size)
     tray = np.ascontiguousarray(np.repeat(numbers.T, each, axis=1))
     left = (np.arange(guessers) + 1) % guessers
-    solved = np.zeros((size, guessers), np.int64)
+    solved = np.zeros((rules.round_length(size), guessers), np.int64)
     # These three hold only the rounds that are still going.
     live, turn, missed = np.arange(rounds), np.zeros(rounds, np.intp), np.ones(rounds)
 
-    for position in range(size):
+    for position in range(len(solved)):
         if rules.order == "random":
             # A Fisher-Yates shuffle, taken only as far as each round needs it.
             picked = rng.integers(position, size, len(live)) * rounds + live

@@ -63,9 +63,14 @@ class CardScore:
         return len(self.guesser_points) + 1
 
     @property
+    def length(self) -> int:
+        """The most slots that a round uses: all the card's, unless `guessing.slots` is fewer."""
+        return len(self.solved_at)
+
+    @property
     def pace(self) -> float:
-        """The share of the card's slots that a round uses, on average."""
-        return self.slots_used / len(self.card.slots)
+        """The share of those slots that a round uses, on average."""
+        return self.slots_used / self.length
 
     @property
     def reader_share(self) -> float:
