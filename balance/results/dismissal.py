@@ -29,12 +29,16 @@ KINDS = (
     # Whole games
     *("seat_advantage", "unfinished", "hard_cards", "idle_change", "open_rule", "price"),
     "too_little_bought",
+    # A clue deck's scoring rule
+    *("reader_favoured", "waiting_pays", "seat_favoured", "share_out_of_reach"),
     # Tuning
     *("locks_clash", "lock_cost", "change_limit", "conflicts_left", "score_misfit", "too_small"),
     *("unconfirmed", "depends_on_bots"),
     # Play tests
     *("not_converged", "impossible_rounds", "out_of_turn", "skill_unused", "no_deck", "rewritten"),
     *("refitted", "unwritten"),
+    # Clue cards
+    *("similar_clue", "similar_card"),
     # Files and printing
     *("reading", "writing", "not_annotated", "missing_letters", "long_title", "long_text"),
     *("card_size", "blank_chips", "blank_text"),

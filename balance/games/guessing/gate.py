@@ -54,7 +54,7 @@ _FIGURES = {
 # Not rules of play: limits of verdicts and of the simulation, and what the cards' inputs hold.
 _NOT_RULES = {
     *("easy_below", "hard_above", "unsolved_above", "swingy_lead", "swingy_shift"),
-    *("round_limit", "default_strength", *STRENGTH_WORDS),
+    *("reader_above", "seat_lead", "round_limit", "default_strength", *STRENGTH_WORDS),
 }
 
 
@@ -115,7 +115,7 @@ def _slots(card: Card) -> list[str]:
 
 def _points(rules_of: Snapshot, cards_of: Snapshot) -> object:
     """What one snapshot's rules pay for the cards of another."""
-    written = {key: rules_of.rules[key] for key in _POINTS if key in rules_of.rules}
+    written = {key: rules_of.rules[key] for key in (*_POINTS, "slots") if key in rules_of.rules}
     try:
         rules = msgspec.convert(written, GuessingRules)
     except msgspec.ValidationError:

@@ -121,7 +121,7 @@ def _message(judged: CardVerdict, name: str, rules: GuessingRules) -> str:
 
 
 def _cause(judged: CardVerdict, rules: GuessingRules) -> str:
-    score, slots = judged.score, len(judged.card.slots)
+    score, slots = judged.score, judged.score.length
     least, most = slots_used_limits(slots, rules)
     used = _roughly(decimal(score.slots_used, 1), score)
     if judged.verdict == "swingy":

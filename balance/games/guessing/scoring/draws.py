@@ -43,8 +43,8 @@ class Draws:
         skills = np.array(rules.guesser_skills(players), np.float32)
         heard = np.zeros((len(order), len(known)), np.float32)
         wrong = np.ones((len(skills), *heard.shape), np.float32)
-        left = np.empty((len(self.kinds), len(known)))
-        for at, (path, seat, asked) in enumerate(guesses):
+        left = np.empty((rules.round_length(len(self.kinds)), len(known)))
+        for at, (path, seat, asked) in enumerate(guesses[: len(left)]):
             heard += hazards[order[:, at]]
             told = heard[path] + asking * asked[:, None].astype(np.float32)
             wrong[seat, path] = 1 - known + known * np.exp(-skills[seat, None] * told)

@@ -101,7 +101,8 @@ def judge_cards(
 
 def slots_used_limits(slots: int, rules: GuessingRules) -> tuple[float, float]:
     """The mean slots used below which a card is too easy, and above which it is too hard."""
-    return 1 + rules.easy_below * (slots - 1), 1 + rules.hard_limit * (slots - 1)
+    steps = rules.round_length(slots) - 1
+    return 1 + rules.easy_below * steps, 1 + rules.hard_limit * steps
 
 
 def unknown_to_all(score: CardScore) -> float:
