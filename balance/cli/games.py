@@ -28,6 +28,7 @@ def simulate(
     shared: options.Shared,
     deck: options.DeckPath = None,
     game: options.GameFile = None,
+    logs: options.Logs = None,
     games: Annotated[
         int,
         Option(
@@ -70,7 +71,7 @@ def simulate(
     """The flags of `balance simulate`."""
     from balance.api import simulate_games
 
-    with options.for_game(shared, game).project() as project:
+    with options.for_game(shared, game).project(logs) as project:
         result = simulate_games(
             project,
             deck,

@@ -35,6 +35,7 @@ def check(
             help=N_("Check a game of your own, beside any decks. This runs the file's code."),
         ),
     ] = None,
+    logs: options.Logs = None,
     baseline: Annotated[
         Path | None,
         Option("--baseline", metavar="FILE", help=N_("Default: reports/baseline.json.")),
@@ -67,7 +68,7 @@ def check(
     """Runs the gate, and exits with 1 if it fails."""
     from balance.api import check_project
 
-    with console.log(format), options.for_game(shared, game).project() as project:
+    with console.log(format), options.for_game(shared, game).project(logs) as project:
         if accept and not update:
             raise BalanceError(say("--accept changes the baseline, so it needs --update too"))
         found = check_project(

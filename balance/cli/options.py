@@ -126,6 +126,17 @@ Only = Annotated[
         help=N_("With expansions, the one file to rework. Default: the last."),
     ),
 ]
+Logs = Annotated[
+    list[Path] | None,
+    Option(
+        "--log",
+        metavar="FILE",
+        help=N_(
+            "Judge a clue deck by these play tests: a file or a folder; repeatable. Default: as "
+            "named in balance.toml, else clues-log.csv beside clues.csv."
+        ),
+    ),
+]
 Force = Annotated[bool, Option("--force", help=N_("Replace the file if it exists."))]
 ForceOutput = Annotated[
     bool,
@@ -197,12 +208,15 @@ class Shared:
     ] = None
 
     @contextmanager
-    def project(self) -> Iterator["Project"]:
+    def project(self, logs: list[Path] | None = None) -> Iterator["Project"]:
         """With a progress bar, so leave this before showing a result."""
         from balance.project.project import Project
 
+        overrides = self._overrides()
+        if logs:
+            overrides.append(f"decks.log={json.dumps(list(map(str, logs)), ensure_ascii=False)}")
         with console.progress() as track:
-            yield Project.load(self.config, self._overrides(), self.sheet, track)
+            yield Project.load(self.config, overrides, self.sheet, track)
 
     def _overrides(self) -> list[str]:
         """`--set`, and the flags that are short for it."""

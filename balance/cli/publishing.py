@@ -23,6 +23,7 @@ def report(
     shared: options.Shared,
     decks: options.DeckPaths = None,
     game: options.GameFile = None,
+    logs: options.Logs = None,
     out: Annotated[
         Path, Option("--out", metavar="DIR", help=N_("The folder to write to."))
     ] = defaults.REPORT_FOLDER,
@@ -64,7 +65,7 @@ def report(
     """The flags of `balance report`."""
     from balance.api import report
 
-    with options.for_game(shared, game).project() as project:
+    with options.for_game(shared, game).project(logs) as project:
         written = report(
             project,
             decks,
@@ -91,6 +92,7 @@ def report(
 def studio(
     shared: options.Shared,
     decks: options.DeckPaths = None,
+    logs: options.Logs = None,
     port: Annotated[
         int,
         Option(
@@ -113,7 +115,7 @@ def studio(
 
     from balance.studio.app import serve
 
-    with shared.project() as project:
+    with shared.project(logs) as project:
         quiet = replace(project, track=None)  # the page shows progress itself
     serve(
         quiet,
@@ -140,6 +142,7 @@ def annotate(
     shared: options.Shared,
     out: options.NewDeck,
     deck: options.DeckPath = None,
+    logs: options.Logs = None,
     only: Annotated[
         Path | None,
         Option(
@@ -157,7 +160,7 @@ def annotate(
     """The flags of `balance annotate`."""
     from balance.api import annotate_deck
 
-    with shared.project() as project:
+    with shared.project(logs) as project:
         result = annotate_deck(
             project, deck, out, players=players, play=play.value, seed=seed, force=force, only=only
         )

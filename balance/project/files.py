@@ -16,6 +16,7 @@ from balance.sheets.read.document import BASELINE_MARK
 from balance.sheets.read.files import load_sheets
 from balance.sheets.read.header import find_header
 from balance.sheets.read.text import read_bytes
+from balance.sheets.settings import as_tuple
 from balance.sheets.write.atomic import same_file
 from balance.text.language import say
 
@@ -51,13 +52,13 @@ def protect(
 def protect_records(out: Path, settings: Settings) -> None:
     """`--force` may replace a deck, but never the rounds played, a baseline or the settings."""
     named = {
-        say("a play-test log"): settings.decks.log,
-        say("a baseline"): settings.check.baseline,
-        say("a settings file"): CONFIG_NAME,
+        say("a play-test log"): settings.decks.logs,
+        say("a baseline"): as_tuple(settings.check.baseline),
+        say("a settings file"): (CONFIG_NAME,),
     }
     found = kind_of(out, settings)
-    for what, name in named.items():
-        if what == found or (name and same_file(out, Path(name))):
+    for what, names in named.items():
+        if what == found or any(same_file(out, Path(name)) for name in names):
             raise BalanceError(
                 say("{path}: it is in use as {what}; name another file", path=out, what=what)
             )
@@ -73,7 +74,7 @@ def used_files(settings: Settings, config: Path | None = None) -> list[Path]:
     named = (
         name
         for each in versions
-        for name in (*each.decks.files, each.decks.log, each.check.baseline)
+        for name in (*each.decks.files, *each.decks.logs, each.check.baseline)
     )
     return [*sources, *(Path(name) for name in named if name)]
 

@@ -35,7 +35,7 @@ class DeckPaths(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     clues: str | tuple[str, ...] | None = None
     encoding: str | None = None
     expansions: tuple[str, ...] = ()  # `--with`: each joins whichever deck is of its kind
-    log: str | None = None  # of play tests
+    log: str | tuple[str, ...] | None = None  # of play tests: files, or folders of them
 
     @property
     def task_files(self) -> tuple[str, ...]:
@@ -46,6 +46,11 @@ class DeckPaths(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def clue_files(self) -> tuple[str, ...]:
         """The files of the clue deck."""
         return as_tuple(self.clues)
+
+    @property
+    def logs(self) -> tuple[str, ...]:
+        """The play-test logs that are named."""
+        return as_tuple(self.log)
 
     @property
     def files(self) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from balance.games.guessing.card import ClueCard
+from balance.games.guessing.fit.records import Round
 from balance.sheets.deck import Deck
 from balance.text.phrase import Text, joined, phrase
 
@@ -22,6 +23,7 @@ class ClueDeck(Deck):
 
     cards: tuple[ClueCard, ...]
     places: Mapping[str, CardPlace] = field(default_factory=dict)
+    rounds: tuple[Round, ...] = ()  # of the logs that it is judged by
 
     @property
     def card_rows(self) -> set[int]:

@@ -341,6 +341,6 @@ def _parse_slots(text: str, decimal_comma: bool) -> tuple[int, ...]:
 
 def log_path(settings: Settings, deck: ClueDeck) -> Path:
     """Where the studio records a play test of this deck."""
-    if named := settings.decks.log:
-        return Path(named)
+    if named := settings.decks.logs:
+        return Path(named[0])
     return (Path() if deck.starter else deck.path.parent) / f"{deck.path.stem}-log.csv"

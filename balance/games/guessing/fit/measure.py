@@ -35,7 +35,7 @@ def open_log(
     """The log that is named, or else the one beside the deck, or else the settings' log."""
     if not path and deck and log_path(settings, deck).is_file():
         path = log_path(settings, deck)
-    if not (path := path or settings.decks.log):
+    if not (path := path or next(iter(settings.decks.logs), None)):
         raise BalanceError(
             say("name a play-test log, here or as log under [decks] in balance.toml")
         )
