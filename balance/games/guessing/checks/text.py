@@ -5,11 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import cast
 
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.checks import german
+from balance.games.guessing.checks.repeats import Gist, Originals, gist, same_clues
 from balance.results.finding import Finding
 from balance.text.language import N_
 from balance.text.phrase import Phrase, phrase
@@ -23,6 +25,11 @@ KINDS = {
     ),
     "duplicate_clue": (N_("a repeated clue"), N_("Rewrite one of the two clues.")),
     "duplicate_card": (N_("a repeated card"), N_("Replace one of the two cards.")),
+    "similar_clue": (N_("a nearly repeated clue"), N_("Rewrite one of the two clues.")),
+    "similar_card": (
+        N_("a nearly repeated card"),
+        N_("Replace one of the two cards, unless both are meant."),
+    ),
     "missing_number": (
         N_("a missing number"),
         N_("Add what is missing, or number the slots from 1 without gaps."),
@@ -30,6 +37,8 @@ KINDS = {
     "repeated_number": (N_("a repeated number"), N_("Give each slot a number of its own.")),
     "slot_count": (N_("an odd slot count"), N_("Add or remove slots to match the other cards.")),
 }
+# These rest on a likeness of words, which may mislead, so they are warnings.
+_DOUBTFUL = ("answer_word_in_clue", "similar_clue", "similar_card")
 MOST_NUMBERS_NAMED = 6
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -69,7 +78,7 @@ def text_faults(
         found += (
             Finding(
                 kind,
-                "warning" if kind == "answer_word_in_clue" else "fix",
+                "warning" if kind in _DOUBTFUL else "fix",
                 message,
                 remedy=phrase(KINDS[kind][1]),
                 card=card.id,
@@ -95,6 +104,11 @@ class _Wording:
     clues: tuple[tuple[Slot, str], ...]
     is_german: bool
     may_be_german: bool  # mere keywords tell no language, but their umlauts hint at one
+
+    @cached_property
+    def gists(self) -> list[Gist]:
+        """What each of its clues says."""
+        return [gist(plain_words(text), self.is_german) for _, text in self.clues]
 
     def bare(self, words: Sequence[str]) -> list[str]:
         """Without the article."""
@@ -123,12 +137,10 @@ def _wordings(cards: Sequence[ClueCard], translated: bool) -> Iterator[_Wording]
 
 def _in_text(cards: Sequence[ClueCard], translated: bool) -> Iterator[list[_Hit]]:
     originals: dict[str | frozenset[str], ClueCard] = {}
-    heard: dict[str, tuple[ClueCard, Slot]] = {}
+    earlier = Originals()
     for wording in _wordings(cards, translated):
-        copied = list(_copied(wording, originals))
-        # One finding is enough for a copied card, so it is held only against itself.
-        repeats = _duplicate_clues(wording, {} if copied else heard)
-        yield [*copied, *_answer_in_clue(wording), *repeats]
+        copied = list(_copied(wording, originals)) or list(_nearly_copied(wording, earlier))
+        yield [*copied, *_answer_in_clue(wording), *_repeated_clues(wording)]
 
 
 def _written(slot: Slot) -> bool:
@@ -143,7 +155,7 @@ def plain_words(text: str) -> str:
 
 def _copied(wording: _Wording, originals: dict[str | frozenset[str], ClueCard]) -> Iterator[_Hit]:
     card, answer = wording.card, " ".join(wording.bare(plain_words(wording.answer).split()))
-    clues = frozenset(plain_words(text) for _, text in wording.clues) - {""}
+    clues = frozenset(each.text for each in wording.gists) - {""}
     firsts = [
         (what, originals.setdefault(key, card))
         for what, key in (
@@ -159,6 +171,21 @@ def _copied(wording: _Wording, originals: dict[str | frozenset[str], ClueCard]) 
             return
 
 
+def _nearly_copied(wording: _Wording, earlier: Originals) -> Iterator[_Hit]:
+    card, answer = wording.card, wording.bare(plain_words(wording.answer).split())
+    namesake = earlier.like_answer(card, answer, wording.may_be_german)
+    if alike := earlier.like_clues(card, wording.gists):
+        message = phrase(
+            '{count} of its clues are the same as on the card "{id}", or nearly so.',
+            count=alike[1],
+            id=alike[0].id,
+        )
+        yield "similar_card", None, message
+    elif namesake:
+        message = phrase('It has nearly the same answer as the card "{id}".', id=namesake.id)
+        yield "similar_card", None, message
+
+
 def _answer_in_clue(wording: _Wording) -> Iterator[_Hit]:
     # "Mercury (planet)" is given away by "Mercury".
     card, name = wording.card, re.sub(r"\s\(.*\)$", "", wording.answer)
@@ -166,8 +193,8 @@ def _answer_in_clue(wording: _Wording) -> Iterator[_Hit]:
     spelt = wording.bare(german.words_of(name.lower())) if wording.may_be_german else []
     umlauted = {plain_words(word): word for word in spelt}
     telling = [word for word in answer.split() if _tells(word, card)]
-    for slot, text in wording.clues:
-        words, found = plain_words(text), german.find(spelt, text) if spelt else None
+    for (slot, text), said in zip(wording.clues, wording.gists, strict=True):
+        words, found = said.text, german.find(spelt, text) if spelt else None
         sure = found is not None and found.match == "sure" and wording.is_german
         named = bool(answer) and _mentions(words, answer)
         if named and len(spelt) == 1 and not sure and (other := german.twin(spelt[0], text)):
@@ -213,30 +240,23 @@ def _mentions(text: str, words: str) -> bool:
     return any(f" {form} " in f" {text} " for form in forms)
 
 
-def _duplicate_clues(wording: _Wording, heard: dict[str, tuple[ClueCard, Slot]]) -> Iterator[_Hit]:
-    card = wording.card
-    for slot, written in wording.clues:
-        text = plain_words(written)
-        if text in heard:
-            other, first = heard[text]
-            if other is card:
-                message = phrase(
-                    'Clue {number}, "{text}", repeats clue {other_number}.',
-                    number=slot.number,
-                    text=written,
-                    other_number=first.number,
-                )
-            else:
-                message = phrase(
-                    'Clue {number}, "{text}", repeats clue {other_number} of the card "{id}".',
-                    number=slot.number,
-                    text=written,
-                    other_number=first.number,
-                    id=other.id,
-                )
-            yield "duplicate_clue", slot, message
-        if text and (text not in heard or heard[text][0] is not card):
-            heard[text] = card, slot
+def _repeated_clues(wording: _Wording) -> Iterator[_Hit]:
+    """On one card only, since a broad clue may well fit two answers."""
+    texts = [each.text for each in wording.gists]
+    near = dict(same_clues(wording.gists, wording.gists))
+    for at, (slot, written) in enumerate(wording.clues):
+        if texts[at] and (first := texts.index(texts[at])) < at:
+            kind, form = (
+                "duplicate_clue",
+                N_('Clue {number}, "{text}", repeats clue {other_number}.'),
+            )
+        elif at in near:
+            kind, first = "similar_clue", near[at]
+            form = N_('Clue {number}, "{text}", nearly repeats clue {other_number}.')
+        else:
+            continue
+        other = wording.clues[first][0]
+        yield kind, slot, phrase(form, number=slot.number, text=written, other_number=other.number)
 
 
 def _numbers(card: ClueCard, usual: int | None) -> Iterator[_Hit]:

@@ -40,10 +40,10 @@ def test_the_answer_counts_only_as_whole_words(answer, clue, contains):
     assert faults(card(answer, [clue])) == [("answer_in_clue", answer, 1)] * contains
 
 
-def test_clues_may_not_repeat_but_other_slots_may():
+def test_clues_may_not_repeat_on_a_card_but_may_on_another_and_other_slots_may():
     special = ["?", "?", "!Miss a turn", "!Miss a turn"]
     owl, bat = card("Owl", ["I fly.", "i FLY", *special]), card("Bat", ["Eek", "I fly", *special])
-    assert faults(owl, bat) == [("duplicate_clue", "Owl", 2), ("duplicate_clue", "Bat", 2)]
+    assert faults(owl, bat) == [("duplicate_clue", "Owl", 2)]
 
 
 def test_a_copied_card_is_one_fault():
