@@ -20,6 +20,7 @@ from balance.text.language import N_
 def clues(
     shared: options.Shared,
     deck: options.DeckPath = None,
+    logs: options.Logs = None,
     players: options.Players = defaults.PLAYERS,
     trials: options.Trials = None,
     seed: options.Seed = None,
@@ -29,7 +30,7 @@ def clues(
     """The flags of `balance clues`."""
     from balance.api import clues
 
-    with shared.project() as project:
+    with shared.project(logs) as project:
         found = clues(project, deck, players=players, trials=trials, seed=seed)
     console.show(found, format, everything)
 

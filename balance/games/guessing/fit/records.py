@@ -3,7 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from balance.games.guessing.card import ClueCard, Evidence, Joint, Record, Slot
@@ -25,6 +25,10 @@ class Round:
     solver: int | None = None
     stolen: bool = False
     heard: tuple[str, ...] = ()
+    player: str = ""
+    guesses: tuple[str, ...] = ()  # the wrong ones
+    knew: bool | None = None  # whether the player knew the subject, if they said
+    id: str = field(default="", compare=False)  # of a recorded round
 
 
 def digest(text: str) -> str:
