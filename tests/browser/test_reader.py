@@ -81,3 +81,65 @@ def test_no_finished_round_is_lost_or_doubled(open_studio, tmp_path):
     _, _, last = load_log(log).rounds
     assert (last.card, last.clues, last.stolen) == (card, (2,), True)
     assert not [each for each in one.context.cookies() if "round" in each["name"]]
+
+
+def write_deck(folder, cards=("Sun", "Moon", "Star")):
+    rows = [f"{card},{card[:2]} {at}" for card in cards for at in range(1, 21)]
+    (folder / "clues.csv").write_text("\n".join(["card,clue", *rows]))
+    return folder / "clues-log.csv"
+
+
+def test_undo_restores_what_was_last_done_and_names_the_card(open_studio, tmp_path):
+    log = write_deck(tmp_path)
+    page = open_studio("clues.csv").visit("/reader")
+    answer, news = page.locator("#answer:visible"), page.locator("#news")
+    saved = answer.inner_text()
+    page.keyboard.type("4\nn")
+    expect(answer).not_to_have_text(saved)
+    dropped = answer.inner_text()
+    page.keyboard.type("7\n9\na")
+    expect(news).to_contain_text(f"not saved: {dropped}")
+    page.reload()
+    page.click("#undo")
+    expect(news).to_contain_text(f"{dropped} is back")
+    expect(page.locator("#slots .called")).to_have_text(["7", "9"])
+    page.keyboard.type("uu")
+    expect(news).to_have_text(f"Number 7 of {dropped} is taken back.")
+    assert [each.card for each in load_log(log).rounds] == [saved]
+    page.keyboard.type("u")
+    expect(news).to_have_text(f"The round of {saved} is out of the log again.")
+    expect(answer).to_have_text(saved)
+    assert load_log(log, empty=True).rounds == ()
+
+
+def test_a_number_typed_without_enter_is_in_the_round(open_studio, tmp_path):
+    log = write_deck(tmp_path)
+    page = open_studio("clues.csv").visit("/reader")
+    page.wait_for_selector("#slot-1")
+    page.keyboard.type("73")
+    page.click("#slot-1")
+    expect(page.locator("#news")).to_contain_text("73 cannot be called")
+    page.keyboard.type("5u3")  # Undo takes back the typing alone
+    page.click("#slot-8")
+    page.keyboard.type("12")
+    page.reload()
+    page.click("#solver-3")  # the typed number makes it the third guesser's turn
+    page.wait_for_selector("#count:has-text('1 round in')")
+    page.keyboard.type("6n")
+    page.wait_for_selector("#count:has-text('2 rounds in')")
+    rounds = [(each.clues, each.solver) for each in load_log(log).rounds]
+    assert rounds == [((3, 8, 12), 3), ((6,), None)]
+
+
+def test_undo_and_saved_are_in_view_on_a_phone(open_studio, tmp_path):
+    write_deck(tmp_path)
+    page = open_studio("clues.csv").visit("/reader?lang=de")
+    for width, height in [(375, 667), (320, 480)]:
+        page.set_viewport_size({"width": width, "height": height})
+        page.click("#slot-20")
+        page.click("#unsolved")
+        expect(page.locator("#news")).to_contain_text("Gespeichert")
+        page.evaluate("scrollTo(0, 0)")
+        for each in ("#undo", "#news"):
+            expect(page.locator(each)).to_be_in_viewport(ratio=1)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -6,7 +6,9 @@
   const $ = (id) => document.getElementById(id);
   const words = $("table").dataset;
   // A round is { card, clues }, and has `sent` once it is finished.
-  const state = JSON.parse(sessionStorage.getItem("reader")) ?? { round: null, last: null, seen: [] };
+  // `past` has the rounds that Undo can bring back, whether saved or dropped.
+  const state = JSON.parse(sessionStorage.getItem("reader")) ?? { round: null, past: [], seen: [] };
+  const MOST_UNDONE = 20;
   const KEPT_SECONDS = 7 * 24 * 3600;
   let steps = Promise.resolve();
   let asking = 0;
@@ -15,7 +17,8 @@
   const keep = () => sessionStorage.setItem("reader", JSON.stringify(state));
   const slotOf = (number) => state.round.card.slots.find((slot) => slot.number === number);
   const textOf = (slot) => (slot.kind === "question" ? `? ${words.question}` : slot.text);
-  const onTurn = () => ((state.round.clues.length - 1) % state.guessers) + 1;
+  const filled = (text, fields) => text.replace(/\{(\w+)\}/g, (_, name) => fields[name]);
+  const tell = (text, fields) => ($("news").textContent = filled(text, fields));
 
   const prefix = () => `balance-round-${state.log}-`;
 
@@ -27,6 +30,18 @@
   // One after another, so that a quick Undo waits for the round that it undoes.
   function step(action) {
     steps = steps.then(action).catch(console.error).then(draw);
+  }
+
+  // A number that was typed without Enter was called before whatever is done next.
+  function afterTyped(action) {
+    const typed = takeTyped();
+    step(() => (!typed || call(typed)) && action());
+  }
+
+  function takeTyped() {
+    const typed = $("number").value.trim();
+    $("number").value = "";
+    return typed;
   }
 
   function make(tag, properties) {
@@ -50,13 +65,14 @@
     return !sent && (card.printed ? free[0] === number : free.includes(number));
   }
 
-  function maySolve(guesser) {
-    const kinds = state.round.clues.map((number) => slotOf(number).kind);
+  function maySolve(guesser, kinds) {
     if (!kinds.length || kinds.at(-1) === "action") return false;
-    return kinds.includes("question") || guesser === onTurn(); // a "?" slot hides whose turn it is
+    const onTurn = ((kinds.length - 1) % state.guessers) + 1;
+    return kinds.includes("question") || guesser === onTurn; // a "?" slot hides whose turn it is
   }
 
   function draw() {
+    state.typed = $("number").value.trim();
     keep();
     $("table").hidden = !state.round;
     $("waiting").hidden = Boolean(state.round || $("trouble").textContent);
@@ -64,6 +80,8 @@
     if (!state.round) return;
     const { card, clues, sent } = state.round;
     const last = slotOf(clues.at(-1));
+    const coming = mayCall(Number(state.typed)) ? [Number(state.typed)] : [];
+    const kinds = [...clues, ...coming].map((number) => slotOf(number).kind);
     $("guessers").value = state.guessers;
     $("answer").textContent = card.answer;
     $("category").textContent = card.category;
@@ -75,26 +93,26 @@
         label: String(number),
         className: clues.includes(number) ? "called" : "",
         ariaDisabled: String(!mayCall(number)), // it keeps the focus
-        onclick: () => step(() => call(number)),
+        onclick: () => afterTyped(() => mayCall(number) && call(number)),
       })),
     );
     buttons(
       $("solvers"),
       Array.from({ length: state.guessers }, (_, at) => ({
         id: `solver-${at + 1}`,
-        label: words.guesser.replace("{number}", at + 1),
-        className: maySolve(at + 1) ? "primary" : "",
-        disabled: Boolean(sent) || !maySolve(at + 1),
-        onclick: () => step(() => finish({ solved: true, solver: at + 1 })),
+        label: filled(words.guesser, { number: at + 1 }),
+        className: maySolve(at + 1, kinds) ? "primary" : "",
+        disabled: Boolean(sent) || !maySolve(at + 1, kinds),
+        onclick: () => afterTyped(() => finish({ solved: true, solver: at + 1 })),
       })),
     );
     $("heard").replaceChildren(
       ...clues.map((number) => make("li", { value: number, textContent: textOf(slotOf(number)) })),
     );
-    $("stolen").disabled = Boolean(sent) || state.guessers < 2 || last?.kind !== "clue";
-    $("unsolved").disabled = Boolean(sent) || !last;
+    $("stolen").disabled = Boolean(sent) || state.guessers < 2 || kinds.at(-1) !== "clue";
+    $("unsolved").disabled = Boolean(sent) || !kinds.length;
     $("skip").disabled = Boolean(sent);
-    $("undo").disabled = !last && !state.last;
+    $("undo").disabled = !state.typed && !last && !state.past.length;
   }
 
   // Faults come as ready HTML.
@@ -125,7 +143,7 @@
       const sent = JSON.parse(decodeURIComponent(cookie.split("=")[1]));
       if (sent.id === state.round?.sent?.id) continue;
       const told = (await write("POST", sent)) ? words.found : words.refused;
-      $("news").append(told.replace("{card}", () => sent.card), " ");
+      $("news").append(filled(told, sent), " ");
       state.seen.push(sent.card);
     }
   }
@@ -143,9 +161,11 @@
   }
 
   function call(number) {
-    if (!state.round || !mayCall(number)) return;
-    state.round.clues.push(number);
-    $("news").textContent = "";
+    if (!state.round || state.round.sent) return false;
+    const free = mayCall(Number(number));
+    if (free) state.round.clues.push(Number(number));
+    tell(free ? "" : words.unfree, { number });
+    return free;
   }
 
   async function finish(outcome) {
@@ -167,27 +187,32 @@
   async function send() {
     const round = state.round;
     if (!round?.sent || !(await write("POST", round.sent))) return;
-    $("news").textContent = words.saved.replace("{card}", () => round.card.answer);
-    state.last = round;
-    await next();
+    await next(words.saved);
   }
 
-  async function next() {
-    if (state.round) state.seen.push(state.round.card.id);
+  async function next(news) {
+    const { card } = state.round;
+    tell(news, { card: card.answer });
+    state.past = [...state.past, { ...state.round, guessers: state.guessers }].slice(-MOST_UNDONE);
+    state.seen.push(card.id);
     state.round = null;
     keep();
     await deal();
   }
 
   async function undo() {
-    const round = state.round?.clues.length ? state.round : state.last;
+    const round = state.round?.clues.length ? state.round : state.past.at(-1);
     if (!round) return;
-    if (!round.sent) return round.clues.pop();
-    if (!(await write("DELETE", { id: round.sent.id }))) return;
-    if (round === state.last) state.last = null;
-    state.guessers = round.sent.guessers;
-    state.round = { card: round.card, clues: round.clues };
-    $("news").textContent = words.undone;
+    const { card, clues, sent } = round;
+    if (round === state.round && !sent) {
+      return tell(words.uncalled, { card: card.answer, number: clues.pop() });
+    }
+    if (sent && !(await write("DELETE", { id: sent.id }))) return;
+    if (round !== state.round) state.past.pop();
+    state.guessers = (sent ?? round).guessers;
+    state.seen = state.seen.filter((id) => id !== card.id);
+    state.round = { card, clues };
+    tell(sent ? words.undone : words.back, { card: card.answer });
   }
 
   async function refresh() {
@@ -217,10 +242,11 @@
     round.card = { ...card, slots };
   }
 
-  $("stolen").onclick = () => step(() => finish({ solved: true, stolen: true }));
-  $("unsolved").onclick = () => step(() => finish({ solved: false }));
-  $("undo").onclick = () => step(undo);
-  $("skip").onclick = () => step(() => state.round?.sent || next());
+  $("stolen").onclick = () => afterTyped(() => finish({ solved: true, stolen: true }));
+  $("unsolved").onclick = () => afterTyped(() => finish({ solved: false }));
+  $("undo").onclick = () => step(takeTyped() ? () => tell("") : undo);
+  $("skip").onclick = () => afterTyped(() => state.round && !state.round.sent && next(words.dropped));
+  $("number").oninput = draw;
   $("retry").onclick = () => step(send);
   $("guessers").onchange = () => {
     state.guessers = Number($("guessers").value);
@@ -228,9 +254,7 @@
   };
   $("call").onsubmit = (event) => {
     event.preventDefault();
-    const number = Number($("number").value);
-    $("number").value = "";
-    step(() => call(number));
+    afterTyped(() => {});
   };
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
@@ -250,6 +274,7 @@
   addEventListener("focus", () => asking || refresh());
 
   state.guessers ??= Number($("guessers").value);
+  $("number").value = state.typed ?? "";
   step(send);
   refresh();
 })();
