@@ -34,7 +34,10 @@ _FILLER = {
         "|wirklich|recht|auch|schon|eigentlich|oft|meist(ens)?|jahre?"
     ),
 }
-_DENIAL = re.compile("not?|t|cannot|never|without|nicht|nie(mals)?|kein(e[mnrs]?)?|ohne")
+_DENIAL = re.compile(
+    "not?|t|cannot|never|without|rarely|seldom|hardly|almost|nearly"
+    "|nicht|nie(mals)?|kein(e[mnrs]?)?|ohne|selten|kaum|beinahe"
+)
 # Figures, single letters, Roman numerals and words that count or order.
 _EXACT = re.compile(
     r".*\d.*|[a-z]|x{0,3}(ix|iv|v?i{0,3})|two|three|four|five|six|seven|eight|nine|ten|first|second"
