@@ -3,17 +3,27 @@
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from balance.defaults import TABLE_SIZES
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.checks.text import text_faults
 from balance.games.guessing.deck.deck import ClueDeck
+from balance.games.guessing.points.endings import (
+    Endings,
+    is_quick,
+    scored_endings,
+    simulated_endings,
+    solved_endings,
+)
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.repair import repaired
 from balance.games.guessing.scoring.score import CardScore, score_cards, solving_order
-from balance.games.guessing.scoring.shares import ReaderShare, exact_share, reader_shares
+from balance.games.guessing.scoring.table_sizes import changed_verdicts
+from balance.games.guessing.scoring.uncertainty import has_intervals
 from balance.games.guessing.scoring.verdicts import (
     FAULTY,
     TESTS_A_CARD,
     CardVerdict,
+    Verdict,
     judge_cards,
     next_tests,
 )
@@ -80,9 +90,36 @@ class ClueAnalysis:
         return tuple(rated) or self.scores
 
     @cached_property
-    def shares(self) -> tuple[ReaderShare, ...]:
-        """The reader's share of the points at each table size."""
-        return reader_shares(self.rated, self.rules, self.run.seed)
+    def basis(self) -> str:
+        """Whether the strengths behind the deck's figures are "fitted" or "assumed"; else blank."""
+        if all(each.verdict == "unrated" for each in self.verdicts.values()):
+            return "assumed"
+        return "fitted" if any(has_intervals(score.card) for score in self.rated) else ""
+
+    @cached_property
+    def endings(self) -> dict[int, Endings]:
+        """How rounds end at each table size: exact at the run's own, and where that is quick."""
+        cards = [score.card for score in self.rated]
+
+        def at(players: int) -> Endings:
+            if players == self.run.players:
+                return scored_endings(self.rated)
+            find = solved_endings if self._solves(cards, players) else simulated_endings
+            return find(cards, players, self.rules, self.run.seed)
+
+        return {players: at(players) for players in TABLE_SIZES}
+
+    def _solves(self, cards: list[ClueCard], players: int) -> bool:
+        return is_quick(cards, players, self.rules)
+
+    @cached_property
+    def other_verdicts(self) -> dict[str, dict[int, Verdict]]:
+        """For each card whose verdict depends on the table size, the others by that size."""
+
+        def judge(card: ClueCard, players: int) -> CardVerdict:
+            return _judged(card, players, self.rules, self.run.seed, len(self.deck.cards))
+
+        return changed_verdicts([*self.verdicts.values()], self.rules, judge)
 
     @cached_property
     def text_faults(self) -> tuple[Finding, ...]:
@@ -118,12 +155,8 @@ class WatchedClues(ClueAnalysis):
         """Those of the cached verdicts."""
         return tuple(each.score for each in self.verdicts.values())
 
-    @cached_property
-    def shares(self) -> tuple[ReaderShare, ...]:
-        """At the run's table alone if it is exact, since the other tables take too long."""
-        if any(score.method != "exact" for score in self.rated):
-            return reader_shares(self.rated, self.rules, self.run.seed)
-        return (exact_share(self.rated),)
+    def _solves(self, cards: list[ClueCard], players: int) -> bool:
+        return False  # every other table size would be solved anew after each edit
 
 
 @lru_cache(maxsize=4096)

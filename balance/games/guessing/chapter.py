@@ -28,10 +28,16 @@ def chapter(deck: ClueDeck, run: Run) -> Chapter:
         scored.table(),
         *scored.to_do_tables(),
         scored.categories_table(),
-        scored.shares_table(),
+        *scored.other_verdicts_tables(),
     )
+    points = scored.points
     sections = (
         Section(say("Clue cards"), blocks, deck.name),
+        Section(
+            say("The scoring rule"),
+            (points.plot(), points.table(), points.shares_table()),
+            deck.name,
+        ),
         Section(say("The race"), race.blocks, deck.name),
     )
     profiles = tuple(map(_profile, deck.cards, scored.cards))

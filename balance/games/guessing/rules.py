@@ -15,8 +15,11 @@ STRENGTH_WORDS = ("faint", "weak", "fair", "strong", "giveaway")
 # Printed clues build up to a strong finish, so a sound card is solved late.
 HARD_ABOVE = {"random": 0.65, "printed": 0.90}
 
+POINTS_SETTINGS = ("reader_points", "solver_points", "unsolved_points")
+MOST_POINTS = 1000
+
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
-Points = Annotated[int, msgspec.Meta(ge=0, le=1000)]
+Points = Annotated[int, msgspec.Meta(ge=0, le=MOST_POINTS)]
 Field = Annotated[int, msgspec.Meta(ge=1, le=10_000)]
 
 

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from balance.games.guessing.analysis import ClueAnalysis
 from balance.games.guessing.checks.text import KINDS
+from balance.games.guessing.points.endings import scored_endings
+from balance.games.guessing.points.verdicts import marked_share
 from balance.games.guessing.scoring.advice import verdict_finding
 from balance.games.guessing.scoring.score import CardScore
 from balance.games.guessing.scoring.uncertainty import has_intervals
 from balance.games.guessing.scoring.verdicts import FAULTY
 from balance.games.guessing.wording import fault_chance, verdict_name
 from balance.results.finding import Finding
-from balance.results.table import CHANCE, DECIMAL
+from balance.results.table import DECIMAL
 from balance.sheets.result import deck_warnings, traced
 from balance.sim.statistics import Estimate
 from balance.text.language import say, say_for
@@ -19,6 +21,7 @@ from balance.text.numbers import Marked, counted, listed, tick_percent, whole
 from balance.text.phrase import Text, later, phrase
 
 MOST_OF_A_KIND = 5  # further faults of one kind are folded into one finding
+MOST_CHANGES = 3  # cards that the note on table sizes names
 
 
 def clue_findings(clues: ClueAnalysis, fold: bool = True) -> tuple[Finding, ...]:
@@ -196,18 +199,41 @@ def _extremes(clues: ClueAnalysis) -> Iterator[Finding]:
 
 
 def _share(clues: ClueAnalysis) -> Iterator[Finding]:
-    if len(clues.rated) < 2 or all(each.verdict == "unrated" for each in clues.verdicts.values()):
+    if len(clues.rated) < 2 or clues.basis == "assumed":
         return
-    share = next(each for each in clues.shares if each.players == clues.run.players)
-    marked = Marked(share.reader_share, share.method, share.interval)
-    if any(has_intervals(score.card) for score in clues.rated):
-        marked = Marked(share.reader_share, "fitted")
     message = phrase(
         "At a table of {players}, the reader takes {share} of a round's points.",
-        players=share.players,
-        share=later(CHANCE.text, marked),
+        players=clues.run.players,
+        share=marked_share(scored_endings(clues.rated), clues.rules, clues.basis),
     )
     yield Finding("reader_share", "note", message, weight=1)
+
+
+def table_size_notes(clues: ClueAnalysis) -> Iterator[Finding]:
+    """Names the cards whose verdict depends on the table size."""
+    changed = clues.other_verdicts
+
+    def named(id: str) -> str:
+        sizes: dict[str, list[str]] = {}
+        for players, verdict in changed[id].items():
+            sizes.setdefault(verdict, []).append(str(players))
+        others = (
+            say("{verdict} with {sizes} players", verdict=verdict_name(verdict), sizes=listed(at))
+            for verdict, at in sizes.items()
+        )
+        return f"{clues.names[id]} ({'; '.join(others)})"
+
+    def message() -> str:
+        return say_for(
+            len(changed),
+            "{count} card gets another verdict at other table sizes: {names}.",
+            "{count} cards get another verdict at other table sizes: {names}.",
+            count=whole(len(changed)),
+            names=listed(map(named, changed), most=MOST_CHANGES),
+        )
+
+    if changed:
+        yield Finding("verdict_changes", "note", later(message), weight=2)
 
 
 def _figure(value: float, sampled: Estimate, score: CardScore) -> Text:

@@ -1,37 +1,69 @@
 """Scores and judges a deck's cards for `clues`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from statistics import fmean
 
 from balance.games.guessing.analysis import ClueAnalysis
 from balance.games.guessing.checks.text import slot_number
-from balance.games.guessing.rules import scoring_table
+from balance.games.guessing.points.measure import compare_points, measure_points
+from balance.games.guessing.points.proposal import propose
+from balance.games.guessing.points.verdicts import proposal_finding
+from balance.games.guessing.rules import GuessingRules, scoring_table
 from balance.games.guessing.scoring import rows
-from balance.games.guessing.scoring.findings import clue_findings, clue_warnings, default_notice
+from balance.games.guessing.scoring.findings import (
+    clue_findings,
+    clue_warnings,
+    default_notice,
+    table_size_notes,
+)
 from balance.games.guessing.scoring.interval import unsolved_interval
 from balance.games.guessing.scoring.result import CluesResult
-from balance.games.guessing.scoring.shares import pooled_share
+from balance.games.guessing.scoring.score import pooled_share
 from balance.games.guessing.scoring.uncertainty import has_intervals, rounds_played
 from balance.games.guessing.scoring.verdicts import CardVerdict, Rewrite
 from balance.games.guessing.wording import VERDICTS
-from balance.sheets.result import about
+from balance.sheets.result import about, traced
 
 
-def measure_clues(clues: ClueAnalysis) -> CluesResult:
-    """Each card's figures and verdict, with what they come to for the whole deck."""
+def measure_clues(
+    clues: ClueAnalysis,
+    variants: Mapping[str, GuessingRules] | None = None,
+    reader_share: float | None = None,
+) -> CluesResult:
+    """Each card's figures and verdict, with what they come to for the whole deck.
+
+    `variants` are other rules to compare, and `reader_share` asks for a table of points.
+    """
+    points, compared = compare_points(clues, variants) if variants else (measure_points(clues), ())
+    of_deck, proposal = [*points.findings, *table_size_notes(clues)], None
+    if reader_share is not None:
+        ends = clues.endings[clues.run.players]
+        proposal = propose(ends, clues.rules, reader_share)
+        of_deck.append(proposal_finding(proposal, ends, clues.basis))
+    found = traced(of_deck, clues.deck)
     return CluesResult(
         **about(clues.deck, clues.run.players, clue_warnings(clues), default_notice(clues)),
         seed=clues.run.seed,
         order=clues.rules.order,
         cards=scored_cards(clues),
         categories=tuple(_categories(clues)),
-        reader_shares=clues.shares,
+        positions=points.positions,
+        unsolved=points.unsolved,
+        reader_shares=points.shares,
+        comparisons=compared,
+        proposal=proposal,
+        other_verdicts=tuple(
+            rows.OtherVerdict(id=id, players=players, verdict=verdict, label=clues.names[id])
+            for id, others in clues.other_verdicts.items()
+            for players, verdict in others.items()
+        ),
+        points=points,
         scoring=tuple(_points_tables(clues)),
         lint=tuple(_text_faults(clues)),
         test_next=tuple(_to_test(clues)),
-        findings=clue_findings(clues),
-        unfolded=clue_findings(clues, fold=False),
+        findings=(*clue_findings(clues), *found),
+        unfolded=(*clue_findings(clues, fold=False), *found),
         rewrites=tuple(sorted(_rewrites(clues), key=lambda clue: -abs(clue.shift or 0))),
     )
 

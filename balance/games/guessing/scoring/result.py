@@ -5,9 +5,18 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
+from balance.defaults import TABLE_SIZES
+from balance.games.guessing.points.compare import (
+    Comparison,
+    comparison,
+    comparison_rows,
+    comparison_table,
+)
+from balance.games.guessing.points.figures import Position, ReaderShare, Unsolved
+from balance.games.guessing.points.proposal import Proposal
+from balance.games.guessing.points.result import SEATS, DeckPoints
 from balance.games.guessing.scoring import rows
 from balance.games.guessing.scoring.advice import marked_shift
-from balance.games.guessing.scoring.shares import ReaderShare
 from balance.games.guessing.scoring.uncertainty import ROUNDS
 from balance.games.guessing.scoring.verdicts import UNKNOWN
 from balance.games.guessing.wording import (
@@ -23,14 +32,15 @@ from balance.games.guessing.wording import (
 from balance.results import table as t
 from balance.results.data import ForPeople
 from balance.results.finding import Finding, headline, worst_first
-from balance.results.page import Block, Findings, Prose, Screen
+from balance.results.page import Block, Findings, Plot, Prose, Screen
 from balance.results.table import Column, Kind, Table
 from balance.sheets.result import DeckResult
 from balance.sim.wording import reach
 from balance.text.language import say
-from balance.text.numbers import METHODS, Marked, counted, decimal, percent
+from balance.text.numbers import Marked, decimal, percent
 
-_IN_TABLES = ("reader_share", "extremes", "uncertain")  # kinds of finding
+_IN_TABLES = ("reader_share", "extremes", "uncertain", "verdict_changes")  # kinds of finding
+MOST_BESIDE_POINTS = 4  # findings of any level; more leave no room on the screen for that table
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,12 +51,18 @@ class CluesResult(DeckResult):
     order: str
     cards: tuple[rows.ScoredCard, ...]
     categories: tuple[rows.Category, ...]
+    positions: tuple[Position, ...]
+    unsolved: Unsolved
     reader_shares: tuple[ReaderShare, ...]
+    comparisons: tuple[Comparison, ...]
+    proposal: Proposal | None
+    other_verdicts: tuple[rows.OtherVerdict, ...]
     scoring: tuple[rows.PointsTable, ...]
     lint: tuple[rows.TextFault, ...]
     test_next: tuple[rows.CardToTest, ...]
     findings: tuple[Finding, ...]
     unfolded: ForPeople[tuple[Finding, ...]]  # `findings`, with each fault on its own
+    points: ForPeople[DeckPoints]
     rewrites: ForPeople[tuple[rows.ClueToRewrite, ...]]  # JSON has them in `cards`
 
     def screen(self) -> Screen:
@@ -55,20 +71,47 @@ class CluesResult(DeckResult):
         notes = [each for each in found if each.level in ("note", "fine")]
         if all(card.verdict == "unrated" for card in self.cards):  # a notice says so
             notes = [each for each in notes if each.kind != "unrated"]
-        return Screen(headline(found), found, tuple(Prose(each.brief) for each in notes))
+        if any(each.kind == "reader_favoured" for each in found):  # which gives the share
+            notes = [each for each in notes if each.kind != "reader_share"]
+        figures: list[Block] = [Prose(each.brief) for each in notes]
+        if self.comparisons or self.proposal:  # the answer takes the place of the notes
+            answer = [Prose(each.brief) for each in notes if each.kind == "proposal"]
+            figures = [*answer, *self._compared()]
+        elif len(found) <= MOST_BESIDE_POINTS and self.points.basis != "assumed":
+            figures.append(self.points.brief_table())
+        return Screen(headline(found), found, tuple(figures))
 
     def blocks(self) -> Iterator[Block]:
         """The tables, and then the findings that no table repeats."""
-        yield self.table()
+        yield self.cards_table()
         if self.test_next:
             yield self._tests_table()
-        yield from (self.categories_table(), self.shares_table())
+        yield self.categories_table()
+        yield from self.other_verdicts_tables()
+        yield from (self.points.table(), self.points.shares_table())
+        yield from self._compared()
+        if self.proposal:
+            yield self.points.proposal_table(self.proposal)
         if found := tuple(each for each in self.unfolded if each.kind not in _IN_TABLES):
             yield Findings(found)
 
-    def table(self) -> Table[rows.ScoredCard]:
+    def table(self) -> Table[Any]:
+        """The answer to `--compare` or `--reader-share`, or else a row for each card."""
+        if self.comparisons:
+            return comparison_rows([comparison("", self.points), *self.comparisons])
+        return self.points.proposal_table(self.proposal) if self.proposal else self.cards_table()
+
+    def plot(self) -> Plot:
+        """What `--plot` draws."""
+        return self.points.plot()
+
+    def _compared(self) -> Iterator[Table[Comparison]]:
+        if self.comparisons:
+            every = comparison(say("As they are"), self.points), *self.comparisons
+            yield comparison_table(every, self.players, self.points.basis)
+
+    def cards_table(self) -> Table[rows.ScoredCard]:
         """A row for each card."""
-        points = Kind(lambda each: " / ".join(map(decimal, each)))
         position, unsolved, reader, margin = figure_columns()
         columns: list[Column[rows.ScoredCard]] = [
             Column(say("Card"), t.TEXT, lambda card: card.label + " *" * card.simulated),
@@ -77,7 +120,7 @@ class CluesResult(DeckResult):
             *(position, unsolved, reader),
             Column(
                 say("Guessers"),
-                points,
+                SEATS,
                 lambda card: card.guesser_points,
                 spare=2,
                 note=say("Guessers: their mean points, from the reader's left."),
@@ -162,25 +205,24 @@ class CluesResult(DeckResult):
         title = say("Clue cards by category")
         return Table("clue-categories", title, columns, self.categories, notes, rows.Category)
 
-    def shares_table(self) -> Table[ReaderShare]:
-        """The reader's share at each table size.
+    def other_verdicts_tables(self) -> Iterator[Table[rows.ScoredCard]]:
+        """The cards whose verdict depends on the table size, if there are any."""
+        others = {(each.id, each.players): each.verdict for each in self.other_verdicts}
 
-        With fitted cards it has no interval: that of a simulation would understate the doubt.
-        """
-        fitted = any(card.fitted for card in self.cards)
-        method = Kind(lambda method: say(METHODS["fitted" if fitted else method]), numeric=False)
-        columns: list[Column[ReaderShare]] = [
-            Column(say("Players"), t.WHOLE, lambda row: row.players),
-            Column(say("Reader's share"), t.CHANCE, lambda row: row.reader_share),
-            Column(
-                say("95% interval"), t.CHANCE_SPAN, lambda row: None if fitted else row.interval
-            ),
-            Column(say("Method"), method, lambda row: row.method),
-            Column(say("An even share"), t.CHANCE, lambda row: 1 / row.players),
-        ]
-        notes = [*map(_turning_point, self.scoring), *self._left_out()]
-        title = say("The reader's share of the points")
-        return Table("reader-shares", title, columns, self.reader_shares, notes, ReaderShare)
+        def at(size: int) -> Column[rows.ScoredCard]:
+            def verdict(card: rows.ScoredCard) -> str | None:
+                return card.verdict if size == self.players else others.get((card.id, size))
+
+            return Column(say("{count} players", count=size), VERDICT, verdict)
+
+        ids = {id for id, _ in others}
+        if cards := [card for card in self.cards if card.id in ids]:
+            name: Column[rows.ScoredCard] = Column(say("Card"), t.TEXT, lambda card: card.label)
+            title = say("Verdicts that depend on the table size")
+            note = say(
+                "A blank means the same verdict as with {players}, or none.", players=self.players
+            )
+            yield Table("clue-table-sizes", title, [name, *map(at, TABLE_SIZES)], cards, [note])
 
     def _left_out(self) -> list[str]:
         some = {card.verdict == "unrated" for card in self.cards} == {True, False}
@@ -214,23 +256,3 @@ def _margin(card: rows.ScoredCard) -> str | None:
     points = max(map(reach, (card.mc.reader_points, *card.mc.guesser_points)))
     unsolved = percent(reach(card.mc.unsolved))
     return say("{points}, {unsolved}", points=decimal(points), unsolved=unsolved)
-
-
-def _turning_point(table: rows.PointsTable) -> str:
-    slots, at = counted(table.slots, "slot", "slots"), table.reader_ahead_from
-    if at is None:
-        return say(
-            "On a card of {slots}, the reader never gains more than the solver. Unsolved, it "
-            "pays the reader {unsolved}.",
-            slots=slots,
-            unsolved=table.unsolved_points,
-        )
-    return say(
-        "On a card of {slots}, the reader first gains more than the solver at slot {at} "
-        "({reader} against {solver}). Unsolved, it pays the reader {unsolved}.",
-        slots=slots,
-        at=at,
-        reader=table.reader_points[at - 1],
-        solver=table.solver_points[at - 1],
-        unsolved=table.unsolved_points,
-    )

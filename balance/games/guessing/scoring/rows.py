@@ -84,6 +84,16 @@ class PointsTable:
 
 
 @dataclass(frozen=True, kw_only=True)
+class OtherVerdict:
+    """A card's verdict at a table size where it differs from that at the run's."""
+
+    id: str
+    players: int
+    verdict: Verdict
+    label: ForPeople[str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class TextFault:
     """Where a fault in the text or numbering stands. `rule` is the kind of its finding."""
 

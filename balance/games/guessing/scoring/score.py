@@ -105,6 +105,12 @@ class CardScore:
         return sum(used * chance for used, chance in enumerate(self.solved_at, 1)) / solved
 
 
+def pooled_share(scores: Sequence[CardScore]) -> float:
+    """The reader's part of the points from one round of each card; 0 if there are none."""
+    reader = sum(score.reader_points for score in scores)
+    return reader and reader / (reader + sum(sum(score.guesser_points) for score in scores))
+
+
 DEFAULT_TRIALS = 10_000
 # A big deck shares out the rounds that check its exact figures.
 DECK_TRIALS, FEWEST_TRIALS = 400_000, 1_000

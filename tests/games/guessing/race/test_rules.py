@@ -10,7 +10,7 @@ from tests.games.guessing.cards import card
 SHARP, DULL = 100, 1e-12
 
 
-def race(slots, players=4, bots=(), size=20, familiarity=1, **rules):
+def race(slots, /, players=4, bots=(), size=20, familiarity=1, **rules):
     rules = {"order": "printed", "steal_policy": "never", "round_limit": 1} | rules
     cards = (card([*slots, *[0] * (size - len(slots))], familiarity),)
     return trace(RaceSetup(cards, players, GuessingRules(**rules), bots), seed=1)
@@ -161,3 +161,15 @@ def test_smart_goes_by_the_chance_that_the_guesser_knows_and_not_the_fact(streng
     rules = GuessingRules(order="printed", skill=(1, 1, SHARP), round_limit=1)
     setup = RaceSetup((card([strength] + [0] * 19),), 3, rules)
     assert {bool(seats(trace(setup, 1, game), "steal")) for game in range(20)} == {steals}
+
+
+def test_a_round_ends_after_the_set_number_of_slots():
+    assert race([0, 0, 1], slots=8)[-1].fields == (3, 0, 0, 5)
+    late = race([0] * 8 + [1], slots=8)
+    assert len(seats(late, "clue")) == 8
+    assert late[-1].fields == (8, 0, 0, 0)
+
+
+def test_a_short_round_still_picks_from_the_whole_card():
+    events = race([], order="random", slots=2, round_limit=40, track=1000)
+    assert max(event.slot or 0 for event in events) > 15

@@ -49,7 +49,7 @@ def test_a_fitted_card_is_never_called_exact_and_has_its_interval(tmp_path):
     # The three guessers' last guesses follow 8, 9 and 10 clues.
     assert 0.88**27 < low < card.unsolved == pytest.approx(0.9**27)
     assert card.unsolved < high < 0.92**27
-    tables = found.table(), found.shares_table()
+    tables = found.table(), found.points.shares_table()
     cells = {each.column.heading: each.texts for table in tables for each in table.shown}
     assert cells["Unsolved"][0].startswith("5.8% (fitted, ")
     assert set(cells["Method"]) == {"fitted"}
