@@ -253,12 +253,31 @@ def clues(
     players: int = PLAYERS,
     trials: int | None = None,
     seed: int | None = None,
+    compare: Iterable[str] = (),
+    reader_share: str | float | None = None,
+    plot: Path | None = None,
+    force: bool = False,
 ) -> CluesResult:
-    """Which clue cards are too easy, too hard or swingy, and who scores what."""
+    """Which clue cards are too easy, too hard or swingy, and who scores what.
+
+    `compare` is as for `simulate_games`. `reader_share`, such as "25%", asks for a table of points.
+    """
     from balance.games.guessing.analysis import ClueAnalysis
+    from balance.games.guessing.points.compare import asked_rules
+    from balance.games.guessing.points.proposal import wanted_share
     from balance.games.guessing.scoring.measure import measure_clues
 
-    return measure_clues(ClueAnalysis(project.clue_deck(deck), project.plan(players, trials, seed)))
+    variants = asked_rules(compare, project.changed)
+    wanted = None if reader_share is None else wanted_share(reader_share)
+    analysis = ClueAnalysis(project.clue_deck(deck), project.plan(players, trials, seed))
+    if plot is None:
+        return measure_clues(analysis, variants, wanted)
+    from balance.project.playing import check_plot, with_plot
+    from balance.sheets.write.outputs import check_outputs
+
+    check_plot(plot)
+    check_outputs([plot], force)
+    return with_plot(measure_clues(analysis, variants, wanted), plot, force)
 
 
 @_dismissing

@@ -15,6 +15,8 @@ from balance.text.language import N_
     N_("Which clue cards are too easy, too hard or swingy, and who scores."),
     "balance clues clues.csv",
     "balance clues clues.csv --players 3 --set guessing.order=printed",
+    "balance clues clues.csv --compare guessing.slots=10 --compare guessing.order=printed",
+    "balance clues clues.csv --reader-share 25%",
     "balance clues clues.csv --format json",
 )
 def clues(
@@ -22,6 +24,30 @@ def clues(
     deck: options.DeckPath = None,
     logs: options.Logs = None,
     players: options.Players = defaults.PLAYERS,
+    compare: Annotated[
+        list[str] | None,
+        Option(
+            "--compare",
+            metavar="KEY=VALUE",
+            help=N_(
+                "Show what a rule change does; repeatable. Takes a range, KEY=2..6, or "
+                'several changes at once, "A=1 and B=2".'
+            ),
+        ),
+    ] = None,
+    reader_share: Annotated[
+        str | None,
+        Option(
+            "--reader-share",
+            metavar="SHARE",
+            help=N_("Propose a table of points that gives the reader this share, such as 25%."),
+        ),
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        Option("--plot", metavar="FILE", help=N_("Draw the points by position, as a PNG or SVG.")),
+    ] = None,
+    force: options.ForceOutput = False,
     trials: options.Trials = None,
     seed: options.Seed = None,
     everything: options.Everything = False,
@@ -31,7 +57,17 @@ def clues(
     from balance.api import clues
 
     with shared.project(logs) as project:
-        found = clues(project, deck, players=players, trials=trials, seed=seed)
+        found = clues(
+            project,
+            deck,
+            players=players,
+            trials=trials,
+            seed=seed,
+            compare=compare or (),
+            reader_share=reader_share,
+            plot=plot,
+            force=force,
+        )
     console.show(found, format, everything)
 
 

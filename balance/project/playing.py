@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from balance import defaults
 from balance.errors import BalanceError
@@ -19,11 +19,14 @@ from balance.text.phrase import phrase
 
 if TYPE_CHECKING:
     from balance.games.guessing.race.simulator import RaceSimulator
+    from balance.games.guessing.scoring.result import CluesResult
     from balance.games.zocken.simulate.simulator import ZockenSimulator
     from balance.project.own_game import GameSource, OwnSimulator
     from balance.sim.compare import Reply, WhatIf
 
     AnySimulator = OwnSimulator | RaceSimulator | ZockenSimulator
+
+Plotted = TypeVar("Plotted", bound="Reply | CluesResult")
 
 
 # By the table of settings that a game plays by.
@@ -57,7 +60,13 @@ def check_questions(
         raise BalanceError(
             say("--plot draws a sweep; add --prices, or a range as in --compare KEY=30..40")
         )
-    if plot and plot.suffix.lower() not in (".png", ".svg"):
+    if plot:
+        check_plot(plot)
+
+
+def check_plot(plot: Path) -> None:
+    """Refuses a name that is no picture's."""
+    if plot.suffix.lower() not in (".png", ".svg"):
         raise BalanceError(say("--plot {path}: the name must end in .png or .svg", path=plot))
 
 
@@ -139,7 +148,7 @@ def _only_ours(flag: str) -> BalanceError:
     return BalanceError(say("{flag} needs a deck; with --game, use --compare", flag=flag))
 
 
-def with_plot(reply: Reply, path: Path, force: bool) -> Reply:
+def with_plot(reply: Plotted, path: Path, force: bool) -> Plotted:
     """Writes the reply's plot, and adds a notice that says so."""
     from balance.render.pictures import as_pictures
     from balance.sheets.write.outputs import write_outputs

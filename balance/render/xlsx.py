@@ -30,7 +30,7 @@ _TABLES = (
     N_("rewards"), N_("bands"), N_("game-figures"), N_("game-seats"),
     N_("game-actions"), N_("game-cards"), N_("game-table-sizes"), N_("goals"),
     N_("players"), N_("players-table-sizes"), N_("clue-scores"), N_("clue-rewrites"),
-    N_("clue-tests"),
+    N_("clue-tests"), N_("clue-positions"),
     N_("clue-lint"), N_("clue-categories"), N_("reader-shares"), N_("race-seats"),
     N_("race-figures"), N_("race-steals"), N_("race-skill"), N_("race-cards"),
     N_("skipped"), N_("clue-skipped"), N_("about"),
