@@ -107,8 +107,10 @@ def planted(seeds):
 
 
 def even_cards(model, rounds, rng, size=40):
-    truth = {str(at): ([MODELS[model]] * SLOTS, 0.9) for at in range(size)}
-    return judged(truth, rounds, rng, model)
+    """The verdicts on the even cards of a deck that also has a few faulty ones."""
+    truth = box(rng, True, size)
+    truth |= {id: ([MODELS[model]] * SLOTS, 0.95) for id in truth if id.startswith("sound")}
+    return [each for each in judged(truth, rounds, rng, model) if each.card.id.startswith("sound")]
 
 
 def even(seeds):

@@ -1,21 +1,27 @@
 """A clue card."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from balance.errors import BalanceError
 from balance.text.language import language, say
 
 SlotKind = Literal["clue", "question", "action"]
+DRAWN = "<f2"  # three digits of a chance are enough, and keep the fit of a box small
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """The 95% interval that a fit wrote beside a chance, and the rounds behind it, if known."""
+    """The 95% interval that a fit wrote beside a chance, and the rounds behind it, if known.
+
+    Straight from a log, it also has the fit's `draws` of the chance, packed as `DRAWN`. Those of
+    one card belong together, draw by draw. A stored deck has none.
+    """
 
     low: float
     high: float
     rounds: int | None = None
+    draws: bytes = field(default=b"", repr=False)
 
 
 @dataclass(frozen=True)

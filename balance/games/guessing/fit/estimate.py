@@ -11,7 +11,7 @@ from scipy.special import expit, ndtri
 from balance.arrays import Floats
 from balance.defaults import Progress
 from balance.errors import BalanceError
-from balance.games.guessing.card import ClueCard, Joint, Record, Slot
+from balance.games.guessing.card import DRAWN, ClueCard, Joint, Record, Slot
 from balance.games.guessing.fit.heard import as_heard
 from balance.games.guessing.fit.likelihood import Likelihood
 from balance.games.guessing.fit.posterior import estimate
@@ -78,7 +78,11 @@ def fit_rounds(
         heard = any(clue.rounds for clue in clues) if card.id in reworded else played[card.id]
         record = Record(*counts, fmean(solves) if solves else None) if heard else None
         joint = _joint(card, draws, rules)
-        fitted.append(FittedCard(card, familiarity, clues, *counts, doubt, joint, record))
+        fitted.append(
+            FittedCard(
+                card, familiarity, clues, *counts, doubt, joint, record, _packed(card, draws)
+            )
+        )
     return Fit(
         tuple(fitted),
         order,
@@ -176,6 +180,12 @@ def _chances(found: Floats) -> Floats:
 def _interval(draws: Floats) -> Floats:
     """Medians, lows and highs. Weibull's quantiles cover 95% however few the draws are."""
     return np.quantile(draws, [0.5, 0.025, 0.975], axis=0, method="weibull").T
+
+
+def _packed(card: ClueCard, draws: Floats) -> tuple[bytes, ...]:
+    clues = [at for at, slot in enumerate(card.printed) if slot.kind == "clue"]
+    chances = *-np.expm1(-np.exp(draws[:, clues].T)), expit(draws[:, -1])
+    return tuple(each.astype(DRAWN).tobytes() for each in chances)
 
 
 def _joint(card: ClueCard, draws: Floats, rules: GuessingRules) -> Joint:

@@ -6,11 +6,12 @@ fitted to it slides to one end and is sure of it; draws visit both ends as often
 An HMC step gives the figures a random momentum, follows the gradient of the log density for a few
 leapfrog steps, and accepts the end with a chance that corrects for the error of those steps.
 
-Each sweep of the chain makes three updates:
+Each sweep of the chain makes four updates:
 
 1. An HMC step for each card, given the shared figures and the scales of `prior`.
 2. A Gibbs draw of those, with the cards held still. This mixes well on a long log.
 3. An HMC step for them, with the cards carried along. This mixes well on a short one.
+4. A new kind for each card, likewise twice: with its figures held still, and carried along.
 
 Doing both 2 and 3 is Yu and Meng's interweaving. The first sweeps are a warm-up: they tune the
 step sizes, take the mass matrix from the Hessian, and are thrown away.
@@ -20,12 +21,20 @@ from collections.abc import Callable
 from dataclasses import astuple, dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import log_ndtr
 
 from balance.arrays import Floats
 from balance.defaults import Progress
 from balance.games.guessing.fit.likelihood import Likelihood
-from balance.games.guessing.fit.prior import NARROWEST, USUAL_SCALES, USUAL_WEIGHTS, WIDEST, Prior
+from balance.games.guessing.fit.prior import (
+    KINDS,
+    NARROWEST,
+    USUAL_SCALES,
+    USUAL_WEIGHTS,
+    WIDEST,
+    Prior,
+)
 from balance.games.guessing.fit.records import Scales
 
 DRAWS = (200, 400)  # for a long log, and for a short one, whose sweeps are cheap
@@ -40,6 +49,7 @@ CONVERGED_BELOW = 0.5
 _USUAL, _WEIGHTS = np.array(astuple(USUAL_SCALES)), np.array(astuple(USUAL_WEIGHTS))
 _CARD, _SLOT, _CLUE, _FAMILIARITY = range(4)
 _OWN = [_CARD, _CLUE, _FAMILIARITY]
+_LOG_SHARES = np.log([kind.share for kind in KINDS])
 
 
 @dataclass(frozen=True)
@@ -94,6 +104,8 @@ class _Chain:
         slots = np.eye(size)[:, : (size - 1) * prior.printed]
         self.effect = np.column_stack([self.hazards, 1 - self.hazards, slots])
         self.shared, self.scales = np.zeros(self.effect.shape[1]), _USUAL.copy()
+        self.kinds = np.zeros(cards, np.int64)
+        self.shifts = np.array([kind[1:] for kind in KINDS]) @ self.effect[:, :2].T
         # A start with no spread would pass for scales of nothing.
         self.point = prior.centre + 0.3 * rng.standard_normal(likelihood.shape)
         self.log_likelihoods, self.gradient = self._by_card(self.point)
@@ -102,6 +114,11 @@ class _Chain:
             np.full(cards, LARGEST_STEP_SIZE / 2),
             np.full(1, LARGEST_STEP_SIZE / 2),
         )
+
+    @property
+    def centre(self) -> Floats:
+        """The prior's centre for each card, given its kind."""
+        return np.asarray(self.prior.centre + self.shifts[self.kinds])
 
     def adapt_mass_matrix(self, share: float) -> None:
         """Moves the mass matrix by `share` towards the Hessian at the present point.
@@ -122,6 +139,31 @@ class _Chain:
             step_sizes[:] = (
                 step_sizes * np.exp(learning_rate * (chance - TARGET_ACCEPTANCE))
             ).clip(max=LARGEST_STEP_SIZE)
+        self._gibbs_kinds()
+        self._jump_kinds()
+
+    def _gibbs_kinds(self) -> None:
+        """Draws each card's kind given its figures."""
+        away = (self.point - self.prior.centre - self.effect @ self.shared)[:, None] - self.shifts
+        logs = _LOG_SHARES - (away @ self._own_precision() * away).sum(axis=2) / 2
+        self.kinds = (logs + self.rng.gumbel(size=logs.shape)).argmax(axis=1)
+
+    def _jump_kinds(self) -> None:
+        """A Metropolis step to another kind, across a valley that no leapfrog would cross."""
+        kinds = (self.kinds + self.rng.integers(1, len(KINDS), len(self.kinds))) % len(KINDS)
+        point = self.point + self.shifts[kinds] - self.shifts[self.kinds]
+        log_likelihoods, gradient = self._by_card(point)
+        gain = log_likelihoods + _LOG_SHARES[kinds] - self.log_likelihoods - _LOG_SHARES[self.kinds]
+        accepted = -self.rng.exponential(size=len(gain)) < gain
+        self.kinds = np.where(accepted, kinds, self.kinds)
+        self._accept(accepted, point, log_likelihoods, gradient)
+
+    def _accept(
+        self, accepted: NDArray[np.bool_], point: Floats, log_likelihoods: Floats, gradient: Floats
+    ) -> None:
+        self.point = np.where(accepted[:, None], point, self.point)
+        self.gradient = np.where(accepted[:, None], gradient, self.gradient)
+        self.log_likelihoods = np.where(accepted, log_likelihoods, self.log_likelihoods)
 
     def _by_card(self, probits: Floats) -> tuple[Floats, Floats]:
         """Each card's log-likelihood, and its gradient in the probits."""
@@ -142,7 +184,7 @@ class _Chain:
 
     def _hmc_cards(self, leapfrogs: int) -> Floats:
         """Moves each card by itself, and returns each one's chance of acceptance."""
-        mean, precision = self.prior.centre + self.effect @ self.shared, self._own_precision()
+        mean, precision = self.centre + self.effect @ self.shared, self._own_precision()
 
         def log_density(
             point: Floats, log_likelihoods: Floats, gradient: Floats
@@ -159,7 +201,7 @@ class _Chain:
 
         Returns what a card, clue and familiarity scale of 1 would each add to the point.
         """
-        rng, residuals = self.rng, self.point - self.prior.centre
+        rng, residuals = self.rng, self.point - self.centre
         weighted = self.effect.T @ self._own_precision()
         root = _inverse_root(
             len(residuals) * weighted @ self.effect + np.diag(self._shared_precision())
@@ -187,7 +229,7 @@ class _Chain:
 
     def _hmc_deck(self, parts: Floats, leapfrogs: int) -> Floats:
         """Moves the shared figures and the scales, and every card with them."""
-        count, precision = len(parts), self._shared_precision()
+        count, precision, centre = len(parts), self._shared_precision(), self.centre
         usual, weights = _USUAL[_OWN], _WEIGHTS[_OWN]
         flat = parts.reshape(count, -1)
         weighted = (self.information @ parts.transpose(1, 2, 0)).transpose(2, 0, 1)
@@ -198,7 +240,7 @@ class _Chain:
 
         def to_point(figures: Floats) -> Floats:
             own = (figures[0, :count] @ flat).reshape(self.point.shape)
-            return np.asarray(self.prior.centre + own + self.effect @ figures[0, count:])
+            return np.asarray(centre + own + self.effect @ figures[0, count:])
 
         def log_density(
             figures: Floats, log_likelihoods: Floats, gradient: Floats
@@ -251,9 +293,7 @@ class _Chain:
             log_ratio = value - (momentum**2).sum(axis=1) / 2 - before
             chance = np.where(np.isnan(log_ratio), 0, np.exp(log_ratio.clip(max=0)))
         accepted = self.rng.random(len(chance)) < chance
-        self.point = np.where(accepted[:, None], point, self.point)
-        self.gradient = np.where(accepted[:, None], gradient, self.gradient)
-        self.log_likelihoods = np.where(accepted, log_likelihoods, self.log_likelihoods)
+        self._accept(accepted, point, log_likelihoods, gradient)
         return np.where(accepted[:, None], end, start), chance
 
 

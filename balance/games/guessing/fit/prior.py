@@ -7,11 +7,15 @@ Strengths add as probits and familiarity as log odds. Each addition is normal ar
 standard deviation is its *scale*. The deck's levels and the slot numbers' are *shared* by all
 cards, which is how a card with few rounds borrows from the others.
 
+A few cards of any deck are far from the rest, further than a normal curve allows. So each card is
+also of one of the `KINDS`, which shifts its strengths or its familiarity as a whole.
+
 Probits leave room for useless clues. Log hazards spread as widely would make giveaways too common.
 """
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logit, ndtri
@@ -31,6 +35,21 @@ NARROWEST, WIDEST = 0.05, 3.0
 STRENGTHS = (0.002, 0.98)
 FAMILIARITIES = (0.02, 0.98)
 UNSTATED_FAMILIARITY = 0.75
+
+
+class Kind(NamedTuple):
+    """A share of the cards, and what it adds to their strengths and to their familiarity."""
+
+    share: float
+    strength: float
+    familiarity: float
+
+
+KINDS = (
+    Kind(0.92, 0.0, 0.0),  # the usual card comes first
+    Kind(0.04, 1.7, 0.0),  # very easy: fair clues become giveaways
+    Kind(0.04, 0.0, -5.0),  # very obscure: known to one in ten, not to nearly all
+)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, field, replace
 from typing import Literal
 
 from balance.games.guessing.card import ClueCard, Evidence, Joint, Record, Slot
@@ -70,6 +70,8 @@ class FittedCard:
     doubt: float  # half the 95% interval of the mean number of slots that a round uses
     joint: Joint
     record: Record | None = None  # None if it was not played, or only in other words
+    # As in `Evidence`: for each of `clues`, and last for the familiarity.
+    draws: tuple[bytes, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
@@ -98,14 +100,16 @@ class Fit:
 
 
 def with_intervals(fitted: FittedCard) -> ClueCard:
-    """The card as a fitted deck would hold it."""
+    """The card with its fitted figures, and the evidence for each."""
     clues = {clue.number: clue for clue in fitted.clues}
+    *of_clues, of_card = fitted.draws or [b""]
+    draws = dict(zip(clues, of_clues, strict=False))
 
     def rated(slot: Slot) -> Slot:
         if slot.kind != "clue" or not (clue := clues.get(slot.number)):
             return slot
         found = clue.strength
-        evidence = Evidence(found.low, found.high, clue.rounds)
+        evidence = Evidence(found.low, found.high, clue.rounds, draws.get(slot.number, b""))
         return replace(slot, strength=found.value, evidence=evidence, damaged=False)
 
     known = fitted.familiarity
@@ -113,7 +117,7 @@ def with_intervals(fitted: FittedCard) -> ClueCard:
         fitted.card,
         slots=tuple(map(rated, fitted.card.slots)),
         familiarity=known.value,
-        evidence=Evidence(known.low, known.high, fitted.rounds),
+        evidence=Evidence(known.low, known.high, fitted.rounds, of_card),
         joint=fitted.joint,
         damaged=False,
     )

@@ -1,7 +1,8 @@
 """Draws the many cards that one card may really be, given its intervals and missing strengths.
 
-A verdict holds if nearly all the draws agree with it. The draws are a fixed Latin hypercube of
-normal scores, spread to each figure's interval and correlated as the fit found them to be.
+A verdict holds if nearly all the draws agree with it. A card that is judged by a log brings the
+fit's own draws. For any other they are a fixed Latin hypercube of normal scores, spread to each
+figure's interval and correlated as the fit found them to be.
 """
 
 import math
@@ -12,9 +13,9 @@ from statistics import NormalDist
 import numpy as np
 
 from balance.arrays import Floats, Ints
-from balance.games.guessing.card import ClueCard, Evidence, Joint, Slot, SlotKind
+from balance.games.guessing.card import DRAWN, ClueCard, Evidence, Joint, Slot, SlotKind
 from balance.games.guessing.rules import GuessingRules
-from balance.games.guessing.scoring.uncertainty import DRAWS, plausible, rounds_played
+from balance.games.guessing.scoring.uncertainty import DRAWS, missing, plausible, rounds_played
 from balance.sim.statistics import DEFAULT_SEED, Z95, stream
 
 MOST_PATHS = 40
@@ -53,7 +54,7 @@ class Draws:
 
 
 def draw(card: ClueCard, rules: GuessingRules) -> Draws:
-    """The card as written, and `DRAWS` cards that it may really be.
+    """The card as written, and some hundreds of cards that it may really be.
 
     They are the same in every run, so that a verdict hangs on no seed and no order of rows.
     """
@@ -62,6 +63,9 @@ def draw(card: ClueCard, rules: GuessingRules) -> Draws:
     if rules.order != "printed":
         slots.sort(key=lambda slot: (slot.kind, rules.slot_strength(slot), _ends(slot, rules)))
     written = np.array([rules.slot_strength(slot) for slot in slots])
+    kinds = tuple(slot.kind for slot in slots)
+    if drawn := _from_fit(card, slots, written):
+        return Draws(kinds, *drawn)
     ends = np.array([_ends(slot, rules) for slot in slots])
     chances = np.array([ends[:, 0], written, ends[:, 1]]).clip(NEAREST, 1 - NEAREST)
     fitted = [at for at, slot in enumerate(slots) if slot.evidence]
@@ -81,7 +85,7 @@ def draw(card: ClueCard, rules: GuessingRules) -> Draws:
         if joint and len(fitted) == card.count("clue"):
             asking = question_hazard(card, rules)
             strengths[1:], known[1:] = _as_solved(strengths[1:], known[1:], asking, joint)
-    return Draws(tuple(slot.kind for slot in slots), strengths, known)
+    return Draws(kinds, strengths, known)
 
 
 @lru_cache(maxsize=512)  # a verdict and an interval both ask
@@ -97,6 +101,18 @@ def question_hazard(card: ClueCard, rules: GuessingRules) -> float:
     """The hazard of the questions that the card's "?" slots bring, on average."""
     asked = card.count("question") * rules.question_chance / (1 - rules.question_chance)
     return asked * float(_hazard(np.array(rules.question_strength)))
+
+
+def _from_fit(card: ClueCard, slots: list[Slot], written: Floats) -> tuple[Floats, Floats] | None:
+    """The strengths and familiarities that the fit drew, if they cover all that is in doubt."""
+    figures: list[Slot | ClueCard] = [*slots, card]
+    drawn = {at: each.evidence.draws for at, each in enumerate(figures) if each.evidence}
+    if missing(card) or not drawn or not all(drawn.values()):
+        return None
+    columns = np.array([np.frombuffer(each, DRAWN) for each in drawn.values()]).T
+    rows = np.tile(np.append(written, card.familiarity), (len(columns) + 1, 1))
+    rows[1:, list(drawn)] = columns
+    return rows[:, :-1], rows[:, -1]
 
 
 def _undamaged(card: ClueCard) -> ClueCard:

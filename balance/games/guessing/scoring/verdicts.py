@@ -175,7 +175,7 @@ def _in_doubt(score: CardScore, rules: GuessingRules) -> CardVerdict:
         "too_easy": int(easy[1:].sum()),
         "swingy": int(swingy[1:].sum()),
     }
-    faulty = sum(faults.values()) / uncertainty.DRAWS
+    faulty = sum(faults.values()) / (len(used) - 1)
     # So many rounds would measure the slots used as well as they are known.
     worth = score.slots_spread**2 / max(float(used.var()), 1e-9)
     worth = max(uncertainty.rounds_played(score.card) or 0, min(worth, 1000))
