@@ -3,7 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, field, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from balance.games.guessing.card import ClueCard, Evidence, Joint, Record, Slot

@@ -1,28 +1,35 @@
-"""The finding on one faulty card: why it is faulty, and what to change."""
+"""What to do next: why a card is faulty and what to change, and how to test the rest."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 
+from balance.games.guessing.analysis import ClueAnalysis
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.deck.fields import CARD_NOTES, SLOT_NOTES
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.score import CardScore
 from balance.games.guessing.scoring.uncertainty import (
+    CLOSE_LOOK,
+    FIRST_LOOK,
+    SUSPECT_SHARE,
     has_intervals,
     missing,
     rests_on_default,
+    rounds_played,
     was_fitted,
 )
 from balance.games.guessing.scoring.verdicts import (
     CardVerdict,
+    only_faint,
     slots_used_limits,
     too_obscure,
     unknown_to_all,
 )
-from balance.games.guessing.wording import verdict_name
+from balance.games.guessing.wording import record_text, verdict_name
 from balance.results.finding import Edit, Finding
-from balance.text.language import say
-from balance.text.numbers import Marked, decimal, listed, percent, tick_percent
-from balance.text.phrase import later
+from balance.text.language import say, say_for
+from balance.text.numbers import Marked, counted, decimal, listed, percent, tick_percent, whole
+from balance.text.phrase import Text, joined, later, phrase
 
 
 def verdict_finding(
@@ -36,6 +43,59 @@ def verdict_finding(
         remedy=later(remedy, judged, repair, rules),
         edits=tuple(_edits(judged.card, repair)) if repair else (),
         card=judged.card.id,
+    )
+
+
+def testing_plan(clues: ClueAnalysis) -> Iterator[Finding]:
+    """A note on the rounds and people that it takes to find the clear faults, if cards are open.
+
+    A verdict on every card would take several times as many, most of them spent on sound cards.
+    """
+    if not clues.test_next:
+        return
+    suspects = math.ceil(SUSPECT_SHARE * len(clues.deck.cards))
+    ranked = sorted(clues.test_next, key=lambda each: -(each.faulty or 0))[:suspects]
+    first = _lacking(clues.test_next, FIRST_LOOK)
+    second = _lacking(ranked, CLOSE_LOOK) - _lacking(ranked, FIRST_LOOK)
+    steps: list[Text] = []
+    if first:
+        steps.append(
+            phrase("Play each card without a verdict until it has {each} rounds.", each=FIRST_LOOK)
+        )
+    if second:
+        steps.append(later(_close_look, len(ranked)))
+    if steps:
+        message = phrase(
+            "About {rounds} of play would find most very easy and very obscure cards.",
+            rounds=later(counted, first + second, "round", "rounds"),
+        )
+        most = CLOSE_LOOK if second else FIRST_LOOK
+    else:
+        message = phrase(
+            "About {rounds} of play would settle half of the cards without a verdict.",
+            rounds=later(counted, sum(each.rounds for each in clues.test_next), "round", "rounds"),
+        )
+        most = max(clues.test_next[0].rounds, FIRST_LOOK)
+    once = phrase(
+        "A person can play each card only once, so at this table {rounds} of one card take "
+        "{people} different guessers.",
+        people=later(whole, most * (clues.run.players - 1)),
+        rounds=later(counted, most, "round", "rounds"),
+    )
+    yield Finding("testing_plan", "note", message, remedy=joined(*steps, once), weight=3.5)
+
+
+def _lacking(judged: Iterable[CardVerdict], rounds: int) -> int:
+    return sum(max(rounds - (rounds_played(each.card) or 0), 0) for each in judged)
+
+
+def _close_look(cards: int) -> str:
+    return say_for(
+        cards,
+        "Play the most suspect card until it has {each} rounds.",
+        "Play the {count} most suspect cards until they have {each} rounds each.",
+        count=whole(cards),
+        each=CLOSE_LOOK,
     )
 
 
@@ -111,6 +171,8 @@ def _message(judged: CardVerdict, name: str, rules: GuessingRules) -> str:
         message = say("Nobody ever solves {name}.", name=name)
     else:
         verdict, cause = verdict_name(judged.verdict), _cause(judged, rules)
+        if record := judged.card.record:
+            cause = f"{record_text(record)}; {cause}"
         message = say("{name} is {verdict}: {cause}.", name=name, verdict=verdict, cause=cause)
     if rests_on_default(score.card) and not too_obscure(score, rules):
         message += " " + say(
@@ -134,6 +196,8 @@ def _cause(judged: CardVerdict, rules: GuessingRules) -> str:
             least=decimal(least, 1),
         )
     if score.unsolved <= rules.unsolved_above:
+        if only_faint(judged.card, rules):
+            return say('its clues are so faint that the solving is left to the "?" slots')
         return say(
             "a round uses {used} of its {slots} slots, and the most allowed is {most}",
             used=used,

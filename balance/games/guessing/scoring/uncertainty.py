@@ -14,6 +14,8 @@ ROUNDS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 40, 50, 75, 100)  # "about" allow
 # Both are set so that half of the cards do settle, in `scripts/prove_testing.py verdicts`.
 UNRATED_ROUNDS = 30
 LEAST_WORTH = 6  # in rounds, of what is known of a card
+# The plan that `scripts/prove_box.py` tries: rounds of every card, and of the most suspect share.
+FIRST_LOOK, CLOSE_LOOK, SUSPECT_SHARE = 3, 10, 0.15
 
 
 def missing(card: ClueCard) -> int:

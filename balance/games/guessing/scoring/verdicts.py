@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from statistics import median
+from statistics import fmean, median
 from typing import Literal
 
 import numpy as np
@@ -20,6 +20,8 @@ Verdict = Literal["ok", "too_easy", "too_hard", "swingy", "uncertain", "unrated"
 FAULTY = ("too_hard", "too_easy", "swingy")
 UNKNOWN = ("uncertain", "unrated")
 TESTS_A_CARD = 4  # two limits of slots used, one of unsolved rounds, and a giveaway's effect
+# Times `faint`. Twenty such clues with no "?" are too hard by their figures, at every table.
+NEARLY_FAINT = 1.5
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,13 @@ def too_obscure(score: CardScore, rules: GuessingRules) -> bool:
     return unknown_to_all(score) > rules.unsolved_above
 
 
+def only_faint(card: ClueCard, rules: GuessingRules) -> bool:
+    """Whether its clues say next to nothing, and leave the solving to its "?" slots."""
+    strengths = [rules.slot_strength(slot) for slot in card.slots if slot.kind == "clue"]
+    faint = fmean(strengths or [0]) <= NEARLY_FAINT * rules.faint
+    return faint and bool(card.count("question"))
+
+
 def _unplayed(judged: CardVerdict) -> bool:
     return uncertainty.rounds_played(judged.score.card) == 0
 
@@ -168,7 +177,11 @@ def _in_doubt(score: CardScore, rules: GuessingRules) -> CardVerdict:
         after = tamed.figures(players, rules)[0] + offset
         swingy[rows] = (after >= (1 + rules.swingy_shift) * used[rows]) & (after >= least)
     swingy &= (1 - draws.familiarity) ** (players - 1) <= rules.unsolved_above
-    hard = ~swingy & ((used > most) | (unsolved > rules.unsolved_above))
+    hard = (used > most) | (unsolved > rules.unsolved_above)
+    if "question" in draws.kinds:
+        mean = draws.strengths.sum(axis=1) / max(draws.kinds.count("clue"), 1)
+        hard |= mean <= NEARLY_FAINT * rules.faint
+    hard &= ~swingy
     easy = ~swingy & ~hard & (used < least)
     faults: dict[Verdict, int] = {
         "too_hard": int(hard[1:].sum()),
@@ -249,6 +262,8 @@ def _swing(score: CardScore, rules: GuessingRules, seed: int, rate: float) -> Re
 
 
 def _pace(score: CardScore, rules: GuessingRules, rate: float) -> Verdict:
+    if only_faint(score.card, rules):
+        return "too_hard"
     # Float dust must not carry a card across a limit.
     used = Estimate.of(round(score.slots_used, 9), score.rests_on, score.slots_spread)
     unsolved = Estimate.of(score.unsolved, score.rests_on)

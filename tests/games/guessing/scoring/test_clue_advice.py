@@ -1,12 +1,17 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.card import Evidence, Record
 from balance.games.guessing.race.section import race_section
 from balance.games.guessing.rules import GuessingRules
+from balance.games.guessing.scoring import advice
 from balance.games.guessing.scoring.findings import clue_findings
 from balance.games.guessing.scoring.measure import measure_clues
 from balance.games.guessing.scoring.plots import clue_plots
+from balance.games.guessing.wording import record_text
 from balance.project.load import load_deck
 from balance.results.finding import headline, most_urgent
 from balance.run import Run
@@ -78,3 +83,35 @@ def test_german_findings_keep_the_writers_text_and_use_decimal_commas(tmp_path):
     with speaking("de"):
         assert verdict.text.startswith("Owl ist zu schwer: 98,8% der Runden")
         assert str(fault.message).endswith("Hinweis 1, „An owl {hoots}“, enthält die Lösung.")
+
+
+def with_each(analysis, **fields):
+    cards = tuple(replace(each, **fields) for each in analysis.deck.cards)
+    return replace(analysis, deck=replace(analysis.deck, cards=cards))
+
+
+@pytest.mark.parametrize(
+    ("record", "text"),
+    [
+        (Record(4, 4, 1.0), "solved 4 times of 4, on the first clue"),
+        (Record(3, 2, 6.5), "solved 2 times of 3, after 6.5 slots on average"),
+        (Record(3, 1, 7.0), "solved 1 time of 3, after 7 slots"),
+        (Record(3, 0, None), "never solved in 3 rounds"),
+        (Record(1, 0, None), "played once, and not solved"),
+    ],
+)
+def test_a_finding_gives_the_record_before_any_estimate(tmp_path, record, text):
+    assert record_text(record) == text
+    analysis = with_each(study(tmp_path, [card("Owl", [0.6] * 20)]), record=record)
+    assert clue_findings(analysis)[0].text.startswith(f"Owl is too easy: {text}; a round uses")
+
+
+def test_the_plan_counts_the_rounds_that_are_left_and_the_people(tmp_path):
+    new = study(tmp_path, [card(f"Card{at}", [None] * 3) for at in range(20)])
+    (plan,) = advice.testing_plan(new)
+    assert plan.text.startswith(f"About {20 * 3 + 3 * 7} rounds")
+    assert "each card only once" in plan.text
+    assert "30 different guessers" in plan.text
+    (plan,) = advice.testing_plan(with_each(new, evidence=Evidence(0.5, 1, 4)))
+    assert plan.text.startswith(f"About {3 * 6} rounds")
+    assert not list(advice.testing_plan(study(tmp_path, [card("Owl", [0.1] * 20)])))

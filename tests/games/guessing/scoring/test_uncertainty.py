@@ -1,8 +1,9 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
-from balance.games.guessing.card import ClueCard, Evidence, Slot
+from balance.games.guessing.card import DRAWN, ClueCard, Evidence, Slot
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.draws import draw
 from balance.games.guessing.scoring.score import score_cards
@@ -72,3 +73,10 @@ def test_unrated_cards_are_tested_first_and_settled_ones_not_at_all():
     assert [each.card.id for each in found] == ["new", "unplayed", "suspect", "likely sound"]
     assert found[0].faulty is None
     assert all(each.rounds >= 1 for each in found)
+
+
+def test_the_fits_own_draws_count_where_an_interval_hides_two_peaks():
+    known = np.array([0.1] * 30 + [0.95] * 70, DRAWN).tobytes()
+    made = replace(card([0.2] * 20), familiarity=0.95, evidence=Evidence(0.1, 0.95, 3, known))
+    (found,) = judged(made)
+    assert (found.verdict, found.leans, found.faulty) == ("uncertain", "too_hard", 0.3)

@@ -103,3 +103,10 @@ def test_the_guard_against_luck_is_stated_where_it_applies():
     assert stated(skill=(1, 1.5))
     assert not stated()
     assert not stated(skill=(1, 1.5), order="printed")
+
+
+@pytest.mark.parametrize("players", [2, 4, 6])
+@pytest.mark.parametrize("best", [0.01, 0.04])
+def test_question_slots_do_not_save_a_card_of_faint_clues(players, best):
+    assert judged(card([0.01] * 16 + [best] + ["?"] * 3), players).verdict == "too_hard"
+    assert judged(card([0.1] * 17 + ["?"] * 3), players).verdict == "ok"
