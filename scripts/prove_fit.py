@@ -110,7 +110,8 @@ def write_files(cards, rounds, folder):
         for slot in card.slots
     ]
     log = ["card,guessers,clues,solved,solver"] + [
-        f"{each.card},{each.guessers},{' '.join(map(str, each.clues))},"
+        f"{each.card},{each.guessers},{'slot ' * (len(each.clues) == 1 and not each.solved)}"
+        f"{' '.join(map(str, each.clues))},"
         f"{'yes' if each.solved else 'no'},{each.solver or ''}"
         for each in rounds
     ]

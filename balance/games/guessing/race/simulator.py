@@ -193,7 +193,8 @@ class RaceSimulator(Simulator):
             # The words became numbers when the deck was read.
             headers = filter(None, (find_header(part.sheet) for part in self.deck.files))
             deck = shuffled([build_clue_deck(Rows(header), new) for header in headers])
-            race = replace(race, cards=deck.cards)
+            played = {card.id: card for card in self.deck.cards if card.record}
+            race = replace(race, cards=tuple(played.get(card.id, card) for card in deck.cards))
         return Race(race).lineup
 
     def other_readings(self) -> Iterator[OtherReading]:

@@ -17,6 +17,7 @@ from balance.games.guessing.scoring.verdicts import (
     FAULTY,
     CardVerdict,
     judge_cards,
+    only_faint,
     pace,
     reach,
     too_obscure,
@@ -41,6 +42,8 @@ def repaired(judged: CardVerdict, rules: GuessingRules, seed: int, rate: float) 
 
     def pace_of(card: ClueCard) -> str:
         """By the figures themselves, so that a simulated card does not pass on its margin."""
+        if only_faint(card, rules):
+            return "too_hard"
         used, unsolved = (Estimate.of(x, 0) for x in (score(card).slots_used, score(card).unsolved))
         return pace(used, unsolved, len(card.slots), rules, rate)
 

@@ -115,3 +115,13 @@ def test_the_plan_counts_the_rounds_that_are_left_and_the_people(tmp_path):
     (plan,) = advice.testing_plan(with_each(new, evidence=Evidence(0.5, 1, 4)))
     assert plan.text.startswith(f"About {3 * 6} rounds")
     assert not list(advice.testing_plan(study(tmp_path, [card("Owl", [0.1] * 20)])))
+
+
+def test_the_remedy_clears_a_card_of_faint_clues(tmp_path):
+    owl = card("Owl", [0.01] * 17 + [None] * 3)
+    owl["clues"][17:] = ["?"] * 3
+    (found,) = clue_findings(study(tmp_path, [owl]))
+    assert (found.kind, 'left to the "?" slots' in found.text) == ("too_hard", True)
+    for edit in found.edits:
+        owl["strengths"][int(edit.field.split()[1]) - 1] = edit.value
+    assert study(tmp_path, [owl]).verdicts["Owl"].verdict == "ok"
