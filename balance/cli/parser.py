@@ -27,7 +27,7 @@ _START_WITH = {
 }
 _GROUPS = {  # of the help; the commands that none names are for both
     N_("For dice cards"): ("odds", "rewards", "tune", "try", "invent", "advise", "goals"),
-    N_("For clue cards"): ("clues", "fit"),
+    N_("For clue cards"): ("clues", "fit", "quiz"),
 }
 _COMMON = ("players", "trials", "seed", "everything", "format")  # after a command's own flags
 EXAMPLES: dict[str, tuple[str, ...]] = {}  # by command

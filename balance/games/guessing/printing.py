@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import accumulate
 
+from reportlab.lib.pagesizes import landscape
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
@@ -15,7 +16,8 @@ from balance.render.typeset import BOLD, PLAIN, SLANTED, line, paragraph, style
 from balance.sheets.result import deck_warnings
 from balance.text.language import say
 
-EDGE, LINE = 12 * mm, 10 * mm  # of the form
+EDGE, LINE = 12 * mm, 8 * mm  # of the form
+EVENING = 60  # rounds that the form has room for
 
 
 @dataclass(frozen=True)
@@ -60,33 +62,45 @@ def _faces(deck: ClueDeck) -> list[ClueFace]:
 
 
 def draw_form(canvas: Canvas, page: tuple[float, float]) -> None:
-    """A page to fill in by hand. Its headings are a log's, so it is typed in as it stands."""
+    """Pages to fill in by hand. Their headings are a log's, so they are typed in as they stand."""
     shares = {
-        say("Card"): 0.2,
-        say("Guessers"): 0.1,
-        say("Clues read"): 0.33,
-        say("Solved"): 0.09,
-        say("Solved by"): 0.115,
-        say("Stolen"): 0.165,
+        say("Card"): 0.14,
+        say("Guessers"): 0.065,
+        say("Clues read"): 0.235,
+        say("Solved"): 0.05,
+        say("Solved by"): 0.07,
+        say("Stolen"): 0.11,
+        say("Player"): 0.085,
+        say("Wrong guesses"): 0.185,
+        say("Knew it"): 0.06,
     }
-    width, top = page[0] - 2 * EDGE, page[1] - EDGE
-    size = min(9, width / 58)
+    page = landscape(page)
+    width = page[0] - 2 * EDGE
+    size = min(9, width / 86)
     how = say(
         "One line a round, solved or not. Guessers: how many, without the reader. Clues read: the "
         "numbers in the order called, like 7 12 3. Solved and stolen: yes or no. Solved by: 1 at "
-        "the reader's left, then 2, and so on. For balance fit, type it into a spreadsheet with "
-        "these headings, and format the cells as text first."
+        "the reader's left, then 2, and so on. The last three are optional: who played, their "
+        "wrong guesses with ; between them, and whether any guesser knew the subject (yes or no). "
+        "Type it into a spreadsheet with these headings, and format the cells as text first."
     )
-    for text, looks in ((say("Play test"), style(1.6 * size, BOLD)), (how, style(size))):
-        block = paragraph(text, looks)
-        top -= block.wrap(width, top)[1]
-        block.drawOn(canvas, EDGE, top)
-        top -= size
     lefts = list(accumulate((share * width for share in shares.values()), initial=EDGE))
-    canvas.setFillGray(0)
-    canvas.setFont(BOLD, 0.9 * size)
-    for heading, left in zip(shares, lefts, strict=False):
-        canvas.drawString(left + size / 3, top - 0.6 * LINE, heading)
-    canvas.setLineWidth(0.4)
-    canvas.grid(lefts, [top - at * LINE for at in range(int((top - EDGE) / LINE) + 1)])
-    canvas.showPage()
+    canvas.setPageSize(page)
+    rounds = 0
+    while rounds < EVENING:
+        top = page[1] - EDGE
+        opening = ((say("Play test"), style(1.6 * size, BOLD)), (how, style(size)))
+        for text, looks in () if rounds else opening:
+            block = paragraph(text, looks)
+            top -= block.wrap(width, top)[1]
+            block.drawOn(canvas, EDGE, top)
+            top -= size
+        canvas.setFillGray(0)
+        canvas.setFont(BOLD, 0.9 * size)
+        for heading, left in zip(shares, lefts, strict=False):
+            canvas.drawString(left + size / 3, top - 0.6 * LINE, heading)
+        lines = int((top - EDGE) / LINE)
+        canvas.setLineWidth(0.4)
+        canvas.grid(lefts, [top - at * LINE for at in range(lines + 1)])
+        canvas.showPage()
+        rounds += lines - 1
