@@ -45,7 +45,9 @@ def rule_faults(
         )
         return [each for each in found if each]
 
-    if not (found := faults(rules)):
+    # With the rulebook's points and no strengths, a fault would be the default strength's.
+    own_points = rules.reader_points or rules.solver_points or rules.unsolved_points is not None
+    if (basis == "assumed" and not own_points) or not (found := faults(rules)):
         return ()
     # The first table that mends most, and brings no fault of its own.
     left = kinds = {each.kind for each in found}

@@ -7,6 +7,7 @@ from typing import Any
 
 from balance.defaults import Progress
 from balance.errors import BalanceError
+from balance.games.guessing.analysis import ClueAnalysis
 from balance.games.guessing.assumptions import all_assumptions, race_assumptions
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.reader import build_clue_deck
@@ -24,6 +25,7 @@ from balance.games.guessing.race.result import (
 from balance.games.guessing.race.setup import RaceComparison, RaceOutcome, RaceResults, RaceSetup
 from balance.games.guessing.race.trace import RaceTrace, race_steps
 from balance.games.guessing.rules import STRENGTH_WORDS
+from balance.games.guessing.scoring.findings import default_notice
 from balance.games.guessing.wording import card_names
 from balance.results.finding import Finding
 from balance.run import Run, listed_bots, one_a_seat
@@ -72,7 +74,8 @@ class RaceSimulator(Simulator):
         lineup = replace(Race(self.race).lineup, name=deck.name)
         super().__init__(lineup, run.games, run.seed, run.step)
         self.deck, self.names = deck, card_names(deck.cards)
-        self.about = about(deck, run.players, deck_warnings(deck))
+        unrated = default_notice(ClueAnalysis(deck, run))
+        self.about = about(deck, run.players, deck_warnings(deck), unrated)
         self.warnings, self.notices = self.about["warnings"], self.about["notices"]
 
     @property

@@ -4,24 +4,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.checks.rating import how_to_rate
 from balance.games.guessing.checks.text import KINDS
 from balance.games.guessing.points.endings import scored_endings
 from balance.games.guessing.points.verdicts import marked_share
+from balance.games.guessing.quiz.guesses import recurring_guesses
 from balance.games.guessing.scoring.advice import verdict_finding
 from balance.games.guessing.scoring.score import CardScore
 from balance.games.guessing.scoring.uncertainty import has_intervals
-from balance.games.guessing.scoring.verdicts import FAULTY
-from balance.games.guessing.wording import fault_chance, verdict_name
+from balance.games.guessing.scoring.verdicts import FAULTY, CardVerdict
+from balance.games.guessing.wording import fault_chance, record_text, verdict_name
 from balance.results.finding import Finding
 from balance.results.table import DECIMAL
 from balance.sheets.result import deck_warnings, traced
 from balance.sim.statistics import Estimate
 from balance.text.language import say, say_for
 from balance.text.numbers import Marked, counted, listed, tick_percent, whole
-from balance.text.phrase import Text, later, phrase
+from balance.text.phrase import Text, joined, later, phrase
 
 MOST_OF_A_KIND = 5  # further faults of one kind are folded into one finding
-MOST_CHANGES = 3  # cards that the note on table sizes names
+MOST_NAMED = 3  # cards in a note that says several words on each
 
 
 def clue_findings(clues: ClueAnalysis, fold: bool = True) -> tuple[Finding, ...]:
@@ -30,7 +32,7 @@ def clue_findings(clues: ClueAnalysis, fold: bool = True) -> tuple[Finding, ...]
     standing, dismissed = clues.run.settings.warnings.sift(card_faults(clues))
     faults = *(_folded(standing, clues.names) if fold else standing), *dismissed
     notes = (*_share(clues), *_unjudged(clues), *_extremes(clues), *_points_notes(clues))
-    return traced((*faults, *notes), clues.deck)
+    return traced((*faults, *recurring_guesses(clues.deck), *notes), clues.deck)
 
 
 def card_faults(clues: ClueAnalysis) -> list[Finding]:
@@ -131,7 +133,7 @@ def _and_more(rest: Sequence[Finding], names: dict[str, str]) -> Finding:
 def _unjudged(clues: ClueAnalysis) -> Iterator[Finding]:
     judged = sorted(clues.verdicts.values(), key=lambda each: -(each.faulty or 0))
     if unrated := [clues.names[each.card.id] for each in judged if each.verdict == "unrated"]:
-        remedy = phrase("Give the clues strengths, or play some rounds and run `balance fit`.")
+        remedy = joined(*how_to_rate(clues.rules))
         message = later(_unrated, unrated)
         yield Finding("unrated", "note", message, remedy=remedy, weight=5, unjudged=len(unrated))
     doubted = [each for each in judged if each.verdict == "uncertain"]
@@ -142,7 +144,7 @@ def _unjudged(clues: ClueAnalysis) -> Iterator[Finding]:
             name=clues.names[first.card.id],
             rounds=later(counted, first.rounds, "round", "rounds"),
         )
-        message = later(_uncertain, {clues.names[v.card.id]: v.faulty or 0 for v in doubted})
+        message = later(_uncertain, doubted, clues.names)
         yield Finding("uncertain", "note", message, remedy=remedy, weight=4, unjudged=len(doubted))
 
 
@@ -156,13 +158,20 @@ def _unrated(names: Sequence[str]) -> str:
     )
 
 
-def _uncertain(chances: dict[str, float]) -> str:
+def _uncertain(doubted: Sequence[CardVerdict], names: dict[str, str]) -> str:
+    def named(judged: CardVerdict) -> str:
+        record = [record_text(judged.card.record)] if judged.card.record else []
+        return f"{names[judged.card.id]} ({': '.join([*record, fault_chance(judged.faulty or 0)])})"
+
+    played = any(each.card.record for each in doubted)
     return say_for(
-        len(chances),
+        len(doubted),
         "{count} card is uncertain, with this chance of a fault: {names}.",
         "{count} cards are uncertain, with these chances of a fault: {names}.",
-        count=whole(len(chances)),
-        names=listed(f"{name} ({fault_chance(chance)})" for name, chance in chances.items()),
+        count=whole(len(doubted)),
+        names=listed(map(named, doubted), most=MOST_NAMED)
+        if played
+        else listed(map(named, doubted)),
     )
 
 
@@ -229,7 +238,7 @@ def table_size_notes(clues: ClueAnalysis) -> Iterator[Finding]:
             "{count} card gets another verdict at other table sizes: {names}.",
             "{count} cards get another verdict at other table sizes: {names}.",
             count=whole(len(changed)),
-            names=listed(map(named, changed), most=MOST_CHANGES),
+            names=listed(map(named, changed), most=MOST_NAMED),
         )
 
     if changed:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from statistics import fmean
 
 from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.checks.rating import how_to_rate
 from balance.games.guessing.checks.text import slot_number
 from balance.games.guessing.points.measure import compare_points, measure_points
 from balance.games.guessing.points.proposal import propose
@@ -59,6 +60,7 @@ def measure_clues(
             for players, verdict in others.items()
         ),
         points=points,
+        rating=how_to_rate(clues.rules),
         scoring=tuple(_points_tables(clues)),
         lint=tuple(_text_faults(clues)),
         test_next=tuple(_to_test(clues)),
@@ -81,6 +83,7 @@ def _scored(clues: ClueAnalysis, judged: CardVerdict) -> rows.ScoredCard:
         category=card.category,
         slots=len(card.slots),
         familiarity=card.familiarity,
+        record=card.record,
         method=score.method,
         verdict=judged.verdict,
         faulty=judged.faulty,
@@ -186,6 +189,7 @@ def _to_test(clues: ClueAnalysis) -> Iterator[rows.CardToTest]:
             faulty=judged.faulty,
             leans=judged.leans,
             played=rounds_played(judged.card),
+            record=judged.card.record,
             rounds=judged.rounds,
             label=clues.names[judged.card.id],
         )

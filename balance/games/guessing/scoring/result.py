@@ -27,17 +27,19 @@ from balance.games.guessing.wording import (
     VERDICT,
     category_name,
     fault_chance,
+    record_text,
     verdict_name,
 )
 from balance.results import table as t
 from balance.results.data import ForPeople
 from balance.results.finding import Finding, headline, worst_first
-from balance.results.page import Block, Findings, Plot, Prose, Screen
+from balance.results.page import Block, Findings, Plot, Points, Prose, Screen
 from balance.results.table import Column, Kind, Table
 from balance.sheets.result import DeckResult
 from balance.sim.wording import reach
 from balance.text.language import say
 from balance.text.numbers import Marked, decimal, percent
+from balance.text.phrase import Text
 
 _IN_TABLES = ("reader_share", "extremes", "uncertain", "verdict_changes")  # kinds of finding
 MOST_BESIDE_POINTS = 4  # findings of any level; more leave no room on the screen for that table
@@ -63,23 +65,31 @@ class CluesResult(DeckResult):
     findings: tuple[Finding, ...]
     unfolded: ForPeople[tuple[Finding, ...]]  # `findings`, with each fault on its own
     points: ForPeople[DeckPoints]
+    rating: ForPeople[tuple[Text, ...]]  # the remedy for unrated cards, line by line
     rewrites: ForPeople[tuple[rows.ClueToRewrite, ...]]  # JSON has them in `cards`
 
     def screen(self) -> Screen:
         """What to fix, and then the notes on the whole deck."""
         found = worst_first((*self.unfolded, *self.warnings))
         notes = [each for each in found if each.level in ("note", "fine")]
-        if all(card.verdict == "unrated" for card in self.cards):  # a notice says so
-            notes = [each for each in notes if each.kind != "unrated"]
         if any(each.kind == "reader_favoured" for each in found):  # which gives the share
             notes = [each for each in notes if each.kind != "reader_share"]
-        figures: list[Block] = [Prose(each.brief) for each in notes]
+        figures: list[Block] = [block for each in notes for block in self._note(each)]
         if self.comparisons or self.proposal:  # the answer takes the place of the notes
             answer = [Prose(each.brief) for each in notes if each.kind == "proposal"]
             figures = [*answer, *self._compared()]
         elif len(found) <= MOST_BESIDE_POINTS and self.points.basis != "assumed":
             figures.append(self.points.brief_table())
         return Screen(headline(found), found, tuple(figures))
+
+    def _note(self, note: Finding) -> Iterator[Block]:
+        if note.kind != "unrated":
+            yield Prose(note.brief)
+            return
+        if self.points.basis != "assumed":  # else a notice says so
+            yield Prose(str(note.message))
+        opening, *words = map(str, self.rating)
+        yield Points(opening.removesuffix(":"), tuple(words))
 
     def blocks(self) -> Iterator[Block]:
         """The tables, and then the findings that no table repeats."""
@@ -112,10 +122,11 @@ class CluesResult(DeckResult):
 
     def cards_table(self) -> Table[rows.ScoredCard]:
         """A row for each card."""
-        position, unsolved, reader, margin = figure_columns()
+        record, position, unsolved, reader, margin = figure_columns()
         columns: list[Column[rows.ScoredCard]] = [
             Column(say("Card"), t.TEXT, lambda card: card.label + " *" * card.simulated),
             Column(say("Category"), CATEGORY, lambda card: card.category, spare=4),
+            record,
             Column(say("Verdict"), VERDICT, lambda card: card.verdict),
             *(position, unsolved, reader),
             Column(
@@ -161,10 +172,11 @@ class CluesResult(DeckResult):
     def _tests_table(self) -> Table[rows.CardToTest]:
         columns: list[Column[rows.CardToTest]] = [
             Column(say("Card"), t.TEXT, lambda card: card.label),
+            _record_column(),
             Column(say("Verdict"), VERDICT, lambda card: card.verdict),
             Column(say("Chance of a fault"), Kind(fault_chance), lambda card: card.faulty),
             Column(say("Likeliest fault"), VERDICT, lambda card: card.leans, spare=1),
-            Column(say("Played"), t.WHOLE, lambda card: card.played, spare=2),
+            Column(say("Played"), t.WHOLE, lambda c: None if c.record else c.played, spare=2),
             Column(say("More rounds"), t.WHOLE, lambda card: card.rounds),
         ]
         title, notes = say("Cards to test next"), [say(MORE_ROUNDS, most=ROUNDS[-1])]
@@ -234,16 +246,21 @@ class CluesResult(DeckResult):
 
 
 def figure_columns() -> list[Column[rows.ScoredCard]]:
-    """A card's chief figures: mean slot, unsolved share and reader's points, and their margin."""
+    """A card's chief figures: its record, mean slot, unsolved share, reader's points and margin."""
     slot = say("Mean slot: how many slots a solved round uses.")
     reader = say("Reader: the reader's mean points in a round without steals.")
     margin = say("* Simulated. Margin: how far the points, and the unsolved share, may be out.")
     return [
+        _record_column(),
         Column(say("Mean slot"), t.DECIMAL, lambda card: card.mean_position, spare=1, note=slot),
         Column(say("Unsolved"), t.CHANCE, _unsolved),
         Column(say("Reader"), t.DECIMAL, lambda card: card.reader_points, note=reader),
         Column(say("Margin (95%)"), t.FIGURES, _margin, note=margin),
     ]
+
+
+def _record_column() -> Column[Any]:
+    return Column(say("In play"), Kind(record_text, numeric=False), lambda card: card.record)
 
 
 def _unsolved(card: rows.ScoredCard) -> Marked | float:

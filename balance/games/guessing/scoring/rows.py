@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from balance.games.guessing.card import Record
 from balance.games.guessing.scoring.score import RoundSample
 from balance.games.guessing.scoring.verdicts import Verdict
 from balance.results.data import ByPosition, ForPeople, Span
@@ -30,6 +31,7 @@ class ScoredCard:
     category: str
     slots: int
     familiarity: float
+    record: Record | None  # of its logged rounds
     method: str  # how the figures follow from the strengths, fitted or not
     verdict: Verdict
     faulty: float | None
@@ -115,6 +117,7 @@ class CardToTest:
     faulty: float | None
     leans: Verdict | None
     played: int | None
+    record: ForPeople[Record | None]
     rounds: int
     label: ForPeople[str]
 

@@ -1,0 +1,48 @@
+"""The scoring rule as `balance clues` gives it."""
+
+import pytest
+
+from balance.api import clues
+from balance.errors import BalanceError
+from balance.games.guessing.rules import STRENGTH_WORDS
+from balance.project.project import Project
+from balance.results.data import as_data
+
+
+@pytest.fixture
+def deck(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = tmp_path / "deck.csv"
+    path.write_text("card,clue,strength\nOwl,I hoot,0.5\nOwl,I fly,0.5\nOwl,I hunt,0.5\n")
+    return path
+
+
+def test_positions_comparisons_and_a_proposal_reach_json(deck):
+    asked = {"compare": ["guessing.slots=1..2"], "reader_share": "25%"}
+    found = as_data(clues(Project.of(None), deck, players=2, **asked))
+    rows = [(each["solved"], each["reader"], each["solver"]) for each in found["positions"]]
+    assert rows == [(0.5, 1, 2), (0.25, 2, 1), (0.125, 3, 0)]
+    shares = {each["setting"]: each["reader_shares"][0] for each in found["comparisons"]}
+    assert shares["guessing.slots=1"]["reader_share"] == 1
+    assert shares["guessing.slots=2"]["reader_share"] == 0.75
+    assert found["proposal"]["reader_share"] == pytest.approx(0.25, abs=0.01)
+
+
+def test_a_rule_of_the_race_is_not_compared(deck):
+    with pytest.raises(BalanceError, match="simulate --compare"):
+        clues(Project.of(None), deck, compare=["guessing.track=50"])
+
+
+def test_the_plot_is_written_but_not_over_another_file(deck):
+    plot = deck.with_name("points.svg")
+    clues(Project.of(None), deck, plot=plot)
+    assert "<svg" in plot.read_text()
+    plot.write_text("a drawing of my own")
+    with pytest.raises(BalanceError, match="--force"):
+        clues(Project.of(None), deck, plot=plot)
+
+
+def test_an_unrated_deck_is_told_how_to_rate_and_its_rule_is_not_blamed(deck):
+    deck.write_text("card,clue\nOwl,I hoot\nOwl,I fly\n")
+    (found,) = clues(Project.of(None), deck).findings
+    assert all(word in str(found.remedy) for word in ('"strength"', *STRENGTH_WORDS))
