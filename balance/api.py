@@ -28,6 +28,7 @@ from balance.text.phrase import phrase
 
 if TYPE_CHECKING:
     from balance.games.guessing.fit.result import FitResult
+    from balance.games.guessing.quiz.result import Quiz
     from balance.games.guessing.scoring.result import CluesResult
     from balance.games.zocken.advice.result import AdviceResult
     from balance.games.zocken.chances.result import OddsResult
@@ -307,6 +308,29 @@ def fit_log(
             raise BalanceError(message)
         protect_records(target, settings)
     return measure_fit(played, cards, project.plan(players, seed=seed), target, force, only)
+
+
+@_dismissing
+def write_quiz(
+    project: Project,
+    deck: DeckSource | None,
+    out: str | PathLike[str],
+    *,
+    cards: int = defaults.QUIZ_CARDS,
+    players: int = PLAYERS,
+    seed: int | None = None,
+    force: bool = False,
+) -> Quiz:
+    """Writes a page on which one person plays the cards that most need testing."""
+    from balance.games.guessing.analysis import ClueAnalysis
+    from balance.games.guessing.quiz.result import make_quiz
+    from balance.project.files import protect
+
+    judged = project.clue_deck(deck)
+    protect([Path(out)], project.settings, project.config, [part.path for part in judged.files])
+    return make_quiz(
+        ClueAnalysis(judged, project.plan(players, seed=seed)), Path(out), cards, force
+    )
 
 
 @_dismissing

@@ -10,6 +10,7 @@ from balance.text.language import digits, say
 
 PROGRAM = "tabletop-balance"  # the distribution's name
 PLAYERS = 4
+QUIZ_CARDS = 20
 REPORT_FOLDER = Path("reports/latest")
 REPORT_FORMATS = "html,csv"
 PAPER = "a4"

@@ -48,6 +48,7 @@ RUNS = {
     "tune": ["tune mixed.csv --out priced.csv --games 0", "tune tasks.csv --out t.csv --games 40"],
     "clues": ["clues clues.csv --trials 200"],
     "fit": ["fit log.csv --deck clues.csv --out fitted.csv"],
+    "quiz": ["quiz clues.csv --out quiz.html"],
     "annotate": ["annotate tasks.csv --out a.csv", "annotate clues.csv --out b.csv"],
     "print": ["print edited.csv --out cards.pdf --changed-since tasks.csv"],
     "check": [f"check tasks.csv clues.csv --update {GATE}"],

@@ -194,7 +194,7 @@ def as_html(page: Page) -> str:
         words=_words(),
         style=style,
         script=script,
-        policy=_policy(style, script),
+        policy=content_policy(style, script),
     )
     return without_controls(html)
 
@@ -218,7 +218,7 @@ def _words() -> dict[str, str]:
     }
 
 
-def _policy(style: str, script: str) -> str:
+def content_policy(style: str, script: str) -> str:
     """The browser may load nothing, and run no style or script but these two."""
 
     def checksum(text: str) -> str:

@@ -79,7 +79,7 @@ class Printed(DeckResult):
         """What was written, and which old cards to take out."""
         yield Prose(self._wrote())
         if self.has_form:
-            yield Prose(say("One more page holds a form for play tests."))
+            yield Prose(say("The last pages are a form for an evening of play tests."))
         if names := [f"{c.copies} × {c.name}" if c.copies > 1 else c.name for c in self.take_out]:
             yield Prose(say("Take out of the old deck: {cards}.", cards=listed(names, most=None)))
 

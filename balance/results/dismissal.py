@@ -39,6 +39,7 @@ KINDS = (
     *("refitted", "unwritten"),
     # Clue cards
     *("similar_clue", "similar_card"),
+    "recurring_guess",
     # Files and printing
     *("reading", "writing", "not_annotated", "missing_letters", "long_title", "long_text"),
     *("card_size", "blank_chips", "blank_text"),

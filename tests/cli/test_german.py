@@ -35,6 +35,7 @@ GOOD = [
     "tune tasks.csv --out new.csv --games 40 --vary dice",
     "clues deck.csv --trials 100",
     "fit log.csv --out new.csv",
+    "quiz deck.csv --out quiz.html",
     "annotate tasks.csv --out new.csv",
     "print tasks.csv --out cards.pdf --odds",
     f"check tasks.csv deck.csv --update {QUICK}",

@@ -181,8 +181,10 @@ def test_the_form_is_headed_like_a_log(here, lang):
     here(f"print d.csv --out o.pdf --lang {lang}")
     headings = []
     PdfReader("o.pdf").pages[-1].extract_text(visitor_text=lambda t, *_: headings.append(t.strip()))
-    write("log.csv", ",".join(list(filter(None, headings))[-6:]) + "\na,3,7 12,yes,1,yes\n")
-    assert load_log("log.csv").rounds == (Round("a", 3, (7, 12), True, 1, True),)
+    row = "a,3,7 12,yes,1,yes,Kim,b; c,yes\n"
+    write("log.csv", ",".join(list(filter(None, headings))[-9:]) + "\n" + row)
+    played = Round("a", 3, (7, 12), True, 1, True, player="Kim", guesses=("b", "c"), knew=True)
+    assert load_log("log.csv").rounds == (played,)
 
 
 def test_print_and_the_report_say_that_no_keeping_was_assumed(here):

@@ -44,7 +44,7 @@ def check_outputs(paths: Iterable[Path], force: bool = False) -> None:
 
 
 def write_outputs(files: Mapping[Path, str | bytes], force: bool = False) -> None:
-    """Seal and write PDF, PNG, SVG, XML or Markdown files: all of them, or none.
+    """Seal and write PDF, PNG, SVG, HTML, XML or Markdown files: all of them, or none.
 
     The file that GITHUB_STEP_SUMMARY names is appended to, since other commands write there too.
     """

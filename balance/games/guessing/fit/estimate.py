@@ -124,10 +124,15 @@ def reading_order(
     """A log shows printed order when it never departs from it, and luck cannot explain that."""
     if rules.order == "printed":
         return "setting"
-    numbers = {card.id: tuple(slot.number for slot in card.printed) for card in cards}
-    if any(each.clues != numbers[each.card][: len(each.clues)] for each in rounds):
-        return "random"
-    luck = -sum(math.log(math.perm(len(numbers[each.card]), len(each.clues))) for each in rounds)
+    # Only clues count, since a quiz leaves out "?" and action slots.
+    numbers = {card.id: [s.number for s in card.printed if s.kind == "clue"] for card in cards}
+    luck = 0.0
+    for each in rounds:
+        printed = numbers[each.card]
+        read = [number for number in each.clues if number in printed]
+        if read != printed[: len(read)]:
+            return "random"
+        luck -= math.log(math.perm(len(printed), len(read)))
     return "log" if luck < math.log(FALSE_ALARM_RATE) else "random"
 
 
