@@ -12,6 +12,7 @@ from balance.games.guessing.points.proposal import propose
 from balance.games.guessing.points.verdicts import proposal_finding
 from balance.games.guessing.rules import GuessingRules, scoring_table
 from balance.games.guessing.scoring import rows
+from balance.games.guessing.scoring.advice import testing_plan
 from balance.games.guessing.scoring.findings import (
     clue_findings,
     clue_warnings,
@@ -37,7 +38,7 @@ def measure_clues(
     `variants` are other rules to compare, and `reader_share` asks for a table of points.
     """
     points, compared = compare_points(clues, variants) if variants else (measure_points(clues), ())
-    of_deck, proposal = [*points.findings, *table_size_notes(clues)], None
+    of_deck, proposal = [*points.findings, *table_size_notes(clues), *testing_plan(clues)], None
     if reader_share is not None:
         ends = clues.endings[clues.run.players]
         proposal = propose(ends, clues.rules, reader_share)

@@ -44,5 +44,6 @@ def test_the_plot_is_written_but_not_over_another_file(deck):
 
 def test_an_unrated_deck_is_told_how_to_rate_and_its_rule_is_not_blamed(deck):
     deck.write_text("card,clue\nOwl,I hoot\nOwl,I fly\n")
-    (found,) = clues(Project.of(None), deck).findings
+    found, plan = clues(Project.of(None), deck).findings
+    assert "only once" in str(plan.remedy)
     assert all(word in str(found.remedy) for word in ('"strength"', *STRENGTH_WORDS))
