@@ -268,9 +268,11 @@ def clues(
     from balance.games.guessing.points.proposal import wanted_share
     from balance.games.guessing.scoring.measure import measure_clues
 
+    cards = project.clue_deck(deck)
+    project = project.for_deck(cards)
     variants = asked_rules(compare, project.changed)
     wanted = None if reader_share is None else wanted_share(reader_share)
-    analysis = ClueAnalysis(project.clue_deck(deck), project.plan(players, trials, seed))
+    analysis = ClueAnalysis(cards, project.plan(players, trials, seed))
     if plot is None:
         return measure_clues(analysis, variants, wanted)
     from balance.project.playing import check_plot, with_plot
@@ -300,7 +302,8 @@ def fit_log(
 
     settings, target = project.settings, None if out is None else Path(out)
     # A log is of the user's own cards, so the starter deck never stands in.
-    cards = project.clue_deck(deck) if deck is not None or settings.decks.clues else None
+    cards = project.written_clue_deck(deck) if deck is not None or settings.decks.clues else None
+    project = project.for_deck(cards) if cards else project
     played = open_log(log, cards, log_sheet or (None if cards else project.sheet), settings)
     if target:
         if target.exists() and target.samefile(played.path):
@@ -384,6 +387,8 @@ def simulate_games(
     if trace:
         return simulator.trace()
     if asked:
+        if cards := getattr(simulator, "deck", None):  # its log may set the order
+            settings = {at: project.for_deck(cards).changed(*each) for at, each in changes.items()}
         # A change that cannot be played fails here, before any game is.
         variants = {label: simulator.variant(label, each) for label, each in settings.items()}
         reply: Reply = comparisons(simulator, asked, variants)
@@ -437,6 +442,10 @@ def report(
     check_folder(Path(out), wanted, force)
     chapters = [without_dismissed(OwnSimulator(game, run).chapter(), run)] if game else []
     runs = [replace(run, bots=None) if game else own_bots(deck, decks, run) for deck in decks]
+    runs = [
+        replace(own, settings=project.for_deck(deck).settings)
+        for deck, own in zip(decks, runs, strict=True)
+    ]
     chapters += report_chapters(decks, runs, "html" in wanted)
     run.step(say("Writing the report"))
     pdf, warnings = b"", worst_first(found for each in chapters for found in each.warnings)
@@ -483,7 +492,7 @@ def print_deck(
     from balance.sheets.write.outputs import check_outputs, write_outputs
 
     target, run = Path(out), project.plan(players, seed=seed)
-    decks = project.decks(None if deck is None else [deck])
+    decks = project.written_decks(None if deck is None else [deck])
     decks = tuple(sorted(decks, key=lambda each: isinstance(each, ClueDeck)))
     cards, old = with_older(project, decks, changed_since)
     read = [part.path for each in (*decks, old) if each for part in each.files]
@@ -530,8 +539,13 @@ def annotate_deck(
     from balance.sheets.write.atomic import same_file
     from balance.sheets.write.edit import check_target, write_deck
 
-    decks = project.decks(None if deck is None else [deck])
-    cards, *others = sorted(decks, key=lambda each: isinstance(each, ClueDeck))
+    decks, logged = (
+        project.written_decks(None if deck is None else [deck]),
+        project.sets("decks.log"),
+    )
+    cards, *others = sorted(decks, key=lambda each: isinstance(each, ClueDeck) != logged)
+    cards = project.judged(cards)
+    project = project.for_deck(cards)
     target, run = None if out is None else Path(out), project.plan(players, seed=seed, play=play)
     part = pick_file(cards, only, cards.files[0], target)
     if target:
@@ -550,7 +564,7 @@ def annotate_deck(
     lost = write_deck(part, target, annotation_edits(part, found), force) if target else ()
     warnings = [Finding("writing", "warning", text, deck=part.name) for text in lost]
     for each in others:
-        if not each.starter:
+        if isinstance(each, ClueDeck) and not each.starter:
             message = phrase(
                 "The clue deck in {place} is not annotated; to do so, name its file, or its sheet "
                 "with --sheet.",
@@ -629,7 +643,9 @@ def diff(
     project = Project.of(settings, sheet)
 
     def subjects(path: Path) -> list[Subject]:
-        return [deck_subject(deck, project, players, seed) for deck in project.decks([path])]
+        return [
+            deck_subject(deck, project, players, seed) for deck in project.written_decks([path])
+        ]
 
     schemes, limits = (zocken.SCHEME, guessing.SCHEME), project.settings.check
     return diff_files(Path(old), Path(new), subjects, schemes, limits, players)

@@ -1,6 +1,7 @@
 """The arguments and flags that several commands share."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -208,10 +209,16 @@ class Shared:
     ] = None
 
     @contextmanager
-    def project(self, logs: list[Path] | None = None) -> Iterator["Project"]:
-        """With a progress bar, so leave this before showing a result."""
+    def project(self, logs: list[Path] | None = None, records: bool = False) -> Iterator["Project"]:
+        """With a progress bar, so leave this before showing a result.
+
+        Only a command that `records` rounds may name a first log that is yet to be written.
+        """
         from balance.project.project import Project
 
+        for log in (logs or [])[records:]:
+            if not os.path.exists(log):
+                raise BalanceError(say("--log {path}: no such file or folder", path=log))
         overrides = self._overrides()
         if logs:
             overrides.append(f"decks.log={json.dumps(list(map(str, logs)), ensure_ascii=False)}")

@@ -115,7 +115,7 @@ def studio(
 
     from balance.studio.app import serve
 
-    with shared.project(logs) as project:
+    with shared.project(logs, records=True) as project:
         quiet = replace(project, track=None)  # the page shows progress itself
     serve(
         quiet,

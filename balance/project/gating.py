@@ -72,7 +72,9 @@ def deck_subject(
     else:
         from balance.games.guessing.gate import clue_subject
 
-        subject = clue_subject(cast("ClueDeck", deck), project.settings, seats, seed)
+        clues = cast("ClueDeck", deck)
+        written, played = (project.for_deck(each).settings for each in (clues.written, clues))
+        subject = clue_subject(clues, written, seats, seed, played)
     standing, _ = project.settings.warnings.sift(subject.source.warnings)
     return replace(subject, source=replace(subject.source, warnings=standing))
 

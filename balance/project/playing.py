@@ -92,17 +92,18 @@ def pick_simulator(
             raise BalanceError(say("--game takes no deck; let the game's file load its own"))
         _check_changes(changes, "game")
         return OwnSimulator(game, run)
-    decks = project.decks([] if source is None else [source])
+    decks = project.written_decks([] if source is None else [source])
     racing = names_policies(run) or any(label.startswith("guessing.") for label in changes)
+    racing |= project.sets("decks.log")
     if added := run.settings.decks.expansions:
         tasks = [part.path for deck in decks if isinstance(deck, TaskDeck) for part in deck.files]
         racing |= not any(Path(path) in tasks for path in added)
-    deck = min(decks, key=lambda deck: isinstance(deck, ClueDeck) != racing)
+    deck = project.judged(min(decks, key=lambda deck: isinstance(deck, ClueDeck) != racing))
     if isinstance(deck, ClueDeck):
         from balance.games.guessing.race.simulator import RaceSimulator
 
         _check_changes(changes, "guessing")
-        return RaceSimulator(deck, run)
+        return RaceSimulator(deck, replace(run, settings=project.for_deck(deck).settings))
     from balance.games.zocken.analysis import TaskAnalysis
     from balance.games.zocken.simulate.simulator import ZockenSimulator
 

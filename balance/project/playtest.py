@@ -5,25 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from msgspec import structs
-
 from balance.errors import BalanceError
 from balance.games.guessing.analysis import WatchedClues
 from balance.games.guessing.card import ClueCard
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.fitted import write_fitted
-from balance.games.guessing.deck.log import load_log, log_path, unstarted
-from balance.games.guessing.fit.estimate import eagerness, fit_rounds
-from balance.games.guessing.fit.findings import set_aside
+from balance.games.guessing.fit.estimate import eagerness
 from balance.games.guessing.fit.heard import as_heard
+from balance.games.guessing.fit.judged import judged_by
 from balance.games.guessing.fit.likelihood import Likelihood
 from balance.games.guessing.fit.records import Round
 from balance.games.guessing.fit.terms import MOST_GUESSERS
 from balance.games.guessing.rules import GuessingRules
-from balance.project.load import clue_deck
+from balance.project.logs import fitted
+from balance.project.project import Project
 from balance.run import Run
-from balance.sheets.deck import shuffled
-from balance.sheets.sheet import DeckError
 from balance.text.language import say
 
 
@@ -38,32 +34,25 @@ class Standing:
 
 
 def standing(deck: ClueDeck, run: Run, sheet: str | None = None) -> Standing:
-    """Fits the deck's log, if it has any rounds. `sheet` is the one that the deck was read from.
-
-    The fitted deck is written and read back, so that `clues` says the same of the download.
-    """
-    path, settings = log_path(run.settings, deck), run.settings
-    log = None if unstarted(path) else load_log(path, deck, None, settings, empty=True)
-    if not log or not log.rounds:
+    """The deck as its logs judge it, if they have any rounds, and its export."""
+    deck = deck.written
+    log, fit = fitted(deck, Project(run.settings, sheet))
+    if not fit:
         return Standing(deck)
-    if faults := [str(DeckError(part.sheet, part.faults)) for part in deck.files if part.faults]:
-        raise BalanceError("\n".join(faults))
-    found = fit_rounds(log.rounds, deck.cards, settings.guessing, run.seed)
-    paths = structs.replace(settings.decks, expansions=())
-    alone = structs.replace(settings, decks=paths)
-    parts, files = [], []
-    warnings = [*map(str, log.warnings), *(each.text for each in set_aside(found))]
+    now, files = judged_by(deck, log, fit), []
+    warnings = [
+        str(each.message) if each.kind == "reading" else each.text for each in now.log_warnings
+    ]
     for part in deck.files:
-        if not (own := [each for each in found.cards if each.card.id in part.rows]):
-            parts.append(part)
-            continue
-        with TemporaryDirectory() as folder:
-            out = Path(folder, f"{part.path.stem}-fitted{part.path.suffix}")
-            said = map(str, write_fitted(part, own, out))
-            warnings += [each.replace(str(out), out.name) for each in said]
-            files.append((out.name, out.read_bytes()))
-            parts.append(clue_deck(out, alone, sheet))
-    return Standing(shuffled(parts), log.rounds, tuple(files), tuple(warnings))
+        if own := [each for each in fit.cards if each.record and each.card.id in part.rows]:
+            with TemporaryDirectory() as folder:
+                out = Path(folder, f"{part.path.stem}-fitted{part.path.suffix}")
+                said = write_fitted(
+                    part, own, out, rounds=log.rounds, printed=fit.order != "random"
+                )
+                warnings += [str(each).replace(str(out), out.name) for each in said]
+                files.append((out.name, out.read_bytes()))
+    return Standing(now, log.rounds, tuple(files), tuple(warnings))
 
 
 def by_need(analysis: WatchedClues, rounds: tuple[Round, ...]) -> list[str]:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeAlias
+from typing import TYPE_CHECKING, Self, TypeAlias, TypeVar, cast
+
+from msgspec import structs
 
 from balance.errors import BalanceError
 from balance.odds.induction import Play
@@ -18,8 +20,9 @@ if TYPE_CHECKING:  # the readers load only once there is a deck, since `try` nee
     from balance.games.zocken.deck.deck import TaskDeck
     from balance.sheets.deck import Deck
 
-# A file, which gets the settings' expansions, or a loaded deck, which is taken as it is.
+# A file, which gets the settings' expansions, or a loaded deck, which does not.
 DeckSource: TypeAlias = "str | PathLike[str] | Deck"
+AnyKind = TypeVar("AnyKind", bound="Deck")
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,11 @@ class Project:
         return source
 
     def clue_deck(self, source: "DeckSource | None") -> "ClueDeck":
+        """As its log judges it."""
+        return self.judged(self.written_clue_deck(source))
+
+    def written_clue_deck(self, source: "DeckSource | None") -> "ClueDeck":
+        """With the writer's own ratings."""
         from balance.games.guessing.deck.deck import ClueDeck
         from balance.project.load import clue_deck
 
@@ -81,9 +89,47 @@ class Project:
             raise BalanceError(
                 say("this needs a clue deck from load_deck; odds_table takes a task deck")
             )
-        return source
+        return source.written
 
     def decks(self, sources: "Sequence[DeckSource] | None") -> "tuple[Deck, ...]":
+        """As `written_decks`, with each clue deck as its log judges it."""
+        from balance.games.guessing.deck.deck import ClueDeck
+
+        found = self.written_decks(sources)
+        if not any(isinstance(each, ClueDeck) for each in found):
+            self.judged(found[0])  # refuses a log
+        return tuple(self.judged(each) if isinstance(each, ClueDeck) else each for each in found)
+
+    def judged(self, deck: AnyKind) -> AnyKind:
+        """A clue deck as its log judges it, if it has one. A task deck is left as it is."""
+        from balance.games.guessing.deck.deck import ClueDeck
+        from balance.project.logs import judged
+
+        if isinstance(deck, ClueDeck):
+            return deck if deck.unjudged else cast("AnyKind", judged(deck, self))
+        if self.sets("decks.log"):
+            raise BalanceError(
+                say("--log is for a clue deck, and {deck} is a task deck", deck=deck.name)
+            )
+        return deck
+
+    def for_deck(self, deck: "Deck") -> Self:
+        """With printed order if the deck's figures come from that, unless `--set` names one."""
+        from balance.games.guessing.deck.deck import ClueDeck
+
+        if not (isinstance(deck, ClueDeck) and deck.printed) or self.sets("guessing.order"):
+            return self
+        rules = structs.replace(self.settings.guessing, order="printed")
+        settings = structs.replace(self.settings, guessing=rules)
+        return replace(
+            self, settings=settings, overrides=(*self.overrides, "guessing.order=printed")
+        )
+
+    def sets(self, key: str) -> bool:
+        """Whether a flag of this run gives the setting."""
+        return any(each.partition("=")[0].strip() == key for each in self.overrides)
+
+    def written_decks(self, sources: "Sequence[DeckSource] | None") -> "tuple[Deck, ...]":
         """Of either kind; a workbook may hold one of each. Loaded decks come first."""
         from balance.games.guessing.deck.deck import ClueDeck
         from balance.games.zocken.deck.deck import TaskDeck

@@ -140,7 +140,7 @@ def with_older(
     # An expansion that is added now is new, so the older deck does not get it.
     paths = msgspec.structs.replace(project.settings.decks, expansions=())
     alone = replace(project, settings=msgspec.structs.replace(project.settings, decks=paths))
-    olds = alone.decks(older)
+    olds = alone.written_decks(older)
     for deck in decks:
         if alike := [old for old in olds if type(old) is type(deck)]:
             return deck, shuffled(alike)

@@ -86,6 +86,10 @@ class Deck:
         """What its figures assume for want of a column."""
         return ()
 
+    def other_warnings(self) -> tuple[Finding, ...]:
+        """What is doubtful in anything but its own files."""
+        return ()
+
     def starter_notice(self) -> Text:
         """Says that this file is one of the made-up decks."""
         return phrase(

@@ -77,8 +77,8 @@ def _in_file(file: str, message: Text) -> str:
 
 
 def deck_warnings(deck: Deck) -> list[Finding]:
-    """What was doubtful in reading the deck's files."""
-    return [
+    """What was doubtful in reading the deck's files, and any log."""
+    own = [
         Finding(
             "reading",
             "warning",
@@ -88,6 +88,7 @@ def deck_warnings(deck: Deck) -> list[Finding]:
         for part in deck.files
         for text in part.doubts
     ]
+    return [*own, *deck.other_warnings()]
 
 
 def _without_folder(text: Text, path: str, name: str) -> str:

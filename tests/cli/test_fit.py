@@ -57,7 +57,7 @@ def test_a_fit_fits_one_screen_and_all_lists_every_card(run, lang):
 
 
 def test_every_warning_of_a_log_says_what_to_do(run):
-    rows = "Owl,2,3 1,yes,soon", "owl,1,2,no,", "Owl,1,2,yes,2"
+    rows = "Owl,2,3 1,yes,soon", "owl,1,slot 2,no,", "Owl,1,2,yes,2"
     Path("own.csv").write_text("\n".join(["card,guessers,clues,solved,rewritten", *rows]))
     out = run("fit own.csv --out new.csv --set guessing.skill=[1,2] --format json")[1]
     warnings = json.loads(out)["warnings"]
@@ -71,7 +71,7 @@ def test_every_warning_of_a_log_says_what_to_do(run):
 
 
 def test_a_log_alone_gives_a_deck(run):
-    Path("own.csv").write_text("card,guessers,clues,solved\nOwl,2,3 1,yes\nFox,1,2,no\n")
+    Path("own.csv").write_text("card,guessers,clues,solved\nOwl,2,3 1,yes\nFox,1,slot 2,no\n")
     code, out, _ = run("fit own.csv --out new.csv")
     assert code == 0
     assert "With no deck" in out
@@ -116,10 +116,16 @@ def test_fitting_a_fitted_deck_counts_no_round_twice(run):
     Path("deck.csv").write_text(Path("deck.csv").read_text().replace("fair", ""))
     run(FIT)
     _, out, _ = run("fit log.csv --deck new.csv --out again.csv")
-    assert "fitted before" in out
+    assert "fitted before" not in out  # nothing is lost
     assert Path("again.csv").read_text() == Path("new.csv").read_text()
-    # A shorter log must be another one, so the earlier figures are its starting point.
-    Path("later.csv").write_text("\n".join(Path("log.csv").read_text().splitlines()[:3]))
+    # A part of that log is not added to it, but other rounds are.
+    Path("part.csv").write_text("\n".join(Path("log.csv").read_text().splitlines()[:3]))
+    assert "fitted before" in run("fit part.csv --deck new.csv --out part-fit.csv")[1]
+    run("fit part.csv --deck deck.csv --out fresh.csv --set guessing.order=printed")
+    part, fresh = (balance.load_deck(name).cards[0] for name in ("part-fit.csv", "fresh.csv"))
+    assert part.evidence.rounds == fresh.evidence.rounds == 2
+    assert part.familiarity == pytest.approx(fresh.familiarity, abs=0.15)
+    Path("later.csv").write_text("card,guessers,clues,solved\ncard 0,2,2 1,no")
     assert "fitted before" not in run("fit later.csv --deck new.csv --out later-fit.csv")[1]
 
 
@@ -204,4 +210,4 @@ def test_a_card_whose_clues_are_all_new_counts_as_unplayed(run):
     Path("log.csv").write_text("\n".join(["card,guessers,clues,solved,rewritten", *rows]))
     run("fit log.csv --deck own.csv --out new.csv")
     card = verdict_of(run, "new.csv")
-    assert (card["verdict"], card["rewrite"]) == ("uncertain", None)
+    assert (card["verdict"], card["rewrite"]) == ("unrated", None)

@@ -76,6 +76,10 @@ class ClueScheme(Scheme):
     def mean_weight(self, card: Card) -> float:
         return 1 / max(1, len(_slots(card)))
 
+    def is_recast(self, old: Card, new: Card) -> bool:
+        """New words cost a played card its rounds, though the writer's ratings are the same."""
+        return old.text != new.text and "played" in new.inputs
+
     def cause(self, old: Card, new: Card) -> str:
         before, after = Counter(_slots(old)), Counter(_slots(new))
         gone, come = (
@@ -95,6 +99,8 @@ class ClueScheme(Scheme):
             causes.append(
                 edit("familiarity", *(digits(str(n).removesuffix(".0")) for n in (was, now)))
             )
+        if not causes and self.is_recast(old, new):
+            causes.append(say("a clue was rewritten after play tests"))
         return ", ".join(causes)
 
     def text_doubt(self, old: Card, new: Card) -> str:
@@ -183,24 +189,42 @@ class _Sorted(ClueAnalysis):
         return disagree(np.array(score.solved_by), counts, trials, self.rate)
 
 
-def clue_subject(deck: ClueDeck, settings: Settings, players: int, seed: int) -> Subject:
-    """The deck for the gate."""
+def clue_subject(
+    deck: ClueDeck, settings: Settings, players: int, seed: int, as_played: Settings | None = None
+) -> Subject:
+    """The deck for the gate. Its log has a say in the verdicts alone, so more play is no drift.
+
+    `as_played` are the settings for those, if the log shows another order.
+    """
     source = deck_source(deck)
     unrated = default_notice(ClueAnalysis(deck, plan(players, settings=settings)))
     source = replace(source, notices=(*source.notices, *unrated))
-    return Subject(SCHEME, source, (players, None), partial(_measure, deck, settings, seed))
+    return Subject(
+        SCHEME,
+        source,
+        (players, None),
+        partial(_measure, deck, settings, as_played or settings, seed),
+    )
 
 
 def _measure(
     deck: ClueDeck,
     settings: Settings,
+    as_played: Settings,
     seed: int,
     players: int,
     bots: str | None,
     rate: float | None,
 ) -> Measured:
-    clues, rules = _Sorted(deck, plan(players, settings=settings), seed, rate), settings.guessing
-    cards, games = {score.card.id: _card(score, rules) for score in clues.scores}, {}
+    clues, rules = (
+        _Sorted(deck.written, plan(players, settings=settings), seed, rate),
+        settings.guessing,
+    )
+    played = {each.card for each in deck.rounds}
+    cards, games = (
+        {score.card.id: _card(score, rules, score.card.id in played) for score in clues.scores},
+        {},
+    )
     if count := settings.check.games:
         games = game_figures(
             batches(Race(RaceSetup(clues.cards, players, rules)).lineup, count, seed)
@@ -216,6 +240,8 @@ def _measure(
     )
     if rate is None:
         return Measured(snapshot)
+    if played:
+        clues = _Sorted(deck, plan(players, settings=as_played), seed, rate)
     found = (*card_faults(clues), *clue_warnings(clues))
     faults = tuple(each for each in found if each.kind in (*_DESIGN_RULES, "agreement"))
     unknown = [id for id, each in clues.verdicts.items() if each.verdict in UNKNOWN]
@@ -234,7 +260,7 @@ def _rules_of_play(rules: GuessingRules) -> Iterator[tuple[str, object]]:
             yield key, value
 
 
-def _card(score: CardScore, rules: GuessingRules) -> Card:
+def _card(score: CardScore, rules: GuessingRules, played: bool) -> Card:
     card, trials = score.card, score.rests_on
     means = {"slots_used": score.slots_used, "reader_points": score.reader_points}
     means |= {f"guesser_{n}_points": mean for n, mean in enumerate(score.guesser_points, 1)}
@@ -252,6 +278,7 @@ def _card(score: CardScore, rules: GuessingRules) -> Card:
     figures["unsolved"] = Figure(chance=round(score.unsolved, 9), trials=trials)
     slots = (_SIGNS.get(slot.kind) or f"{rules.slot_strength(slot):.12g}" for slot in card.slots)
     inputs: dict[str, Input] = {"slots": " ".join(slots), "familiarity": card.familiarity}
+    inputs |= {"played": 1} if played else {}
     text = digest(sorted(slot.text for slot in card.slots))
     return Card(
         name="" if card.answer == card.id else card.answer,

@@ -23,11 +23,29 @@ def read(text, deck=None):
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "ods", "json", "toml"])
 def test_every_format_and_german_headings(deck, suffix):
     grid = [["Karte", "Ratende", "Hinweise", "Gelöst", "Solver"], ["owl", 3, "2 4", "ja", 1]]
-    write_grid([*grid, ["007", 2, 4, "nein", ""]], Path(f"log.{suffix}"))
+    write_grid([*grid, ["007", 2, 4, "ja", ""]], Path(f"log.{suffix}"))
     assert load_log(f"log.{suffix}", deck).rounds == (
         Round("007", 3, (2, 4), True, 1),
-        Round("007", 2, (4,), False, None),
+        Round("007", 2, (4,), True, None),
     )
+
+
+def test_a_lone_number_in_an_unsolved_round_may_be_a_count(deck):
+    with pytest.raises(BalanceError, match=r'row 2, .*4 clues read, or only slot 4.*"1 to 4"'):
+        read("card,guessers,clues,solved\nOwl,2,4,no\n", deck)
+    rows = ["slot 4,no,", "1 to 4,no,", "1 bis 2,no,", "1,no,", "4,no,k3"]
+    log = read("\nOwl,2,".join(["card,guessers,clues,solved,round_id", *rows]), deck)
+    assert [each.clues for each in log.rounds] == [(4,), (1, 2, 3, 4), (1, 2), (1,), (4,)]
+
+
+def test_who_played_what_they_guessed_and_whether_they_knew(deck):
+    rows = 'Owl,1,1 4,no,Kim,"Lark; Paris, Texas|Bat",yes', "Owl,1,1,yes,,,perhaps"
+    log = read("\n".join(["card,guessers,clues,solved,player,guesses,knew", *rows]), deck)
+    assert [(each.player, each.guesses, each.knew) for each in log.rounds] == [
+        ("Kim", ("Lark", "Paris, Texas", "Bat"), True),
+        ("", (), None),
+    ]
+    assert "column knew: not read" in log.warnings[0]
 
 
 def test_all_faults_come_in_one_run(deck):

@@ -11,6 +11,7 @@ from balance.text.language import N_, say
 SLOT_NOTES = ("strength_low", "strength_high", "strength_rounds")
 CARD_NOTES = ("familiarity_low", "familiarity_high", "familiarity_rounds")
 JOINT_NOTES = ("strength_correlation", "lone_solve", "lone_solve_low", "lone_solve_high")
+ORIGIN_NOTES = ("fitted_order", "fitted_from")
 MOST_COUNT = 99  # guessers, or slots of a card that no deck describes
 
 
@@ -85,7 +86,7 @@ CLUE_FIELDS = {
         "clue de, clues de, hint de, hints de, text de, hinweis de", per_slot=True
     ),
     **dict.fromkeys(SLOT_NOTES, Field(note=True, per_slot=True)),
-    **dict.fromkeys((*CARD_NOTES, *JOINT_NOTES), Field(note=True)),
+    **dict.fromkeys((*CARD_NOTES, *JOINT_NOTES, *ORIGIN_NOTES), Field(note=True)),
 }
 GERMAN_CLUE = tuple(name for name, field in CLUE_FIELDS.items() if field.translation)
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 from balance.errors import BalanceError
 from balance.games.guessing.card import Evidence, Joint
 from balance.games.guessing.deck.fields import JOINT_NOTES
+from balance.games.guessing.deck.origin import Origin
 from balance.sheets.cells import DateText, parse_chance, parse_whole, tidy, unformatted
 from balance.sheets.read.table import Rows
 from balance.sheets.sheet import Row
@@ -69,6 +70,19 @@ class Intervals:
         )
         self.passed_over.setdefault(message, {})[row.number] = row
         return None
+
+    def origin(self, rows: list[Row]) -> Origin | None:
+        """What the card was fitted from, if the deck says."""
+        row = next((r for r in rows if not self.table.blank(r, "fitted_from")), None)
+        try:
+            return Origin.parse(self.table.typed(row, "fitted_from")) if row else None
+        except ValueError:
+            message = phrase(
+                "fitted_from is damaged, so a reworded clue would go unnoticed; run balance fit "
+                "again"
+            )
+            self.passed_over.setdefault(message, {})[rows[0].number] = rows[0]
+            return None
 
     def warn(self) -> None:
         """Notes one warning for each kind of damage that was passed over."""

@@ -16,7 +16,12 @@ from balance.text.language import N_
 from balance.text.phrase import Text, phrase
 
 _GERMAN = re.compile(r"hinweis|\b(de|deutsch|german)\b")
-_RECORDED = {name: name for name in ("stolen", "heard", "round_id", "rewritten")} | {
+_RECORDED = {
+    **{name: name for name in ("stolen", "heard", "round_id", "rewritten")},
+    **{name: name for name in ("player", "guesses", "knew")},
+    **dict.fromkeys(("spieler", "person"), "player"),
+    **dict.fromkeys(("wrong guesses", "falsche antworten", "falsche tipps"), "guesses"),
+    **dict.fromkeys(("knew it", "gekannt", "kannte es"), "knew"),
     "per zwischenruf": "stolen",
     "umgeschrieben": "rewritten",
 }

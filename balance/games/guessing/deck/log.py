@@ -12,8 +12,9 @@ from pathlib import Path
 from balance.errors import BalanceError
 from balance.games.guessing.card import ClueCard
 from balance.games.guessing.deck.deck import ClueDeck
-from balance.games.guessing.deck.fields import MOST_COUNT
+from balance.games.guessing.deck.fields import MOST_COUNT, parse_solved
 from balance.games.guessing.deck.layout import LOG
+from balance.games.guessing.deck.notes import add_notes, notes_path, read_notes, with_notes
 from balance.games.guessing.fit.heard import with_rewrites, wordings
 from balance.games.guessing.fit.records import Round
 from balance.settings import Settings, reading_of
@@ -31,15 +32,29 @@ _CUT = N_(
     'the deck no longer has "{name}", so its rounds are left out; if you renamed the card, '
     "rename it here too"
 )
+_COUNT_OR_SLOT = N_(
+    'were {number} clues read, or only slot {number}? For only that slot, write "slot {number}"; '
+    'else list the slots that were read, like 7 12 3, or in printed order write "1 to {number}"'
+)
+_UNNOTED = N_(
+    "{path}: {notes} cannot be written, so the new rounds count for the clues as they read now; "
+    "run balance clues where it can, and commit that file"
+)
 
 
 @dataclass(frozen=True)
 class Log:
-    """The rounds of a play test, as one file records them."""
+    """The rounds of a play test, as one file or several record them."""
 
     rounds: tuple[Round, ...]
-    path: Path
+    path: Path  # of the first
     doubts: tuple[Text, ...] = ()  # what to warn of, each with its place
+    files: int = 1
+
+    @property
+    def name(self) -> Text:
+        """What to call it."""
+        return self.path.name if self.files < 2 else phrase("{count} logs", count=self.files)
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -54,27 +69,48 @@ def load_log(
     settings: Settings | None = None,
     *,
     empty: bool = False,
+    noted: bool = False,
+    borrowed: bool = False,
 ) -> Log:
     """The rounds in a file of any format that a deck may have, checked against `deck` if given.
 
     A BalanceError lists all the faults of the file at once. Only if `empty` may it have no rounds.
+    If `noted`, what typed rounds heard is read from the log's notes, and added to them. A log that
+    is `borrowed` from another deck gets no notes, and may have cards that this one lacks.
     """
+    path = Path(path)
     reading = deck.sheet.reading if deck and not settings else reading_of(settings or Settings())
-    table = log_rows(Path(path), load_sheets(Path(path), sheet, reading))
+    table = log_rows(path, load_sheets(path, sheet, reading))
     for each in table.left_out():
         if each.reason not in (say(REMARK), say(TITLE)):
             table.warnings.append(
                 warning_at(phrase("skipped: {reason}", reason=each.why), each.row)
             )
-    reader = _Reader(table, deck)
-    read = [(row, played) for row in table.rows() if (played := reader.round(row))]
-    rounds = tuple(with_rewrites([(played, reader.rewritten(row)) for row, played in read]))
-    for name, row in reader.cut.items():
+    known = read_notes(path) if noted and deck else None
+    reader = _Reader(table, deck, {each.card for each in known or ()}, borrowed)
+    rows = list(table.rows())
+    read = [reader.round(row) for row in rows]
+    marked = with_rewrites([*zip(read, map(reader.rewritten, rows), strict=True)])
+    new = []
+    if known is not None:
+        typed = {at: marked[at] for at, each in enumerate(read) if each.clues and not each.heard}
+        heard, new = with_notes(typed, known, reader.cards)
+        marked = [heard.get(at, each) for at, each in enumerate(marked)]
+    for row, played in zip(rows, marked, strict=True):
+        reader.check(row, played)
+    rounds = tuple(each for each in marked if each.card not in reader.cut)
+    for name, row in () if borrowed else reader.cut.items():
         if rounds or empty:
             table.warn(row, "card", phrase(_CUT, name=name))
         else:  # rather the wrong deck
             table.error(row, "card", reader.unknown(name))
-    return Log(rounds, Path(path), table.finish(len(rounds) or empty, N_("the log has no rounds")))
+    doubts = table.finish(len(rounds) or empty, N_("the log has no rounds"))
+    if new and not borrowed:
+        try:
+            add_notes(path, new, known or ())
+        except BalanceError:
+            doubts += (phrase(_UNNOTED, path=path, notes=notes_path(path).name),)
+    return Log(rounds, path, doubts)
 
 
 def unstarted(path: Path) -> bool:
@@ -124,8 +160,9 @@ def _header(path: Path, sheets: list[Sheet]) -> Header:
 
 
 class _Reader:
-    def __init__(self, table: Rows, deck: ClueDeck | None) -> None:
-        self.table, self.deck = table, deck
+    def __init__(self, table: Rows, deck: ClueDeck | None, noted: set[str], borrowed: bool) -> None:
+        self.table, self.deck, self.borrowed = table, deck, borrowed
+        self.noted = {id.casefold() for id in noted}
         self.cards = {card.id: card for card in deck.cards} if deck else {}
         self.called: dict[str, set[str]] = {}
         for card in self.cards.values():
@@ -138,8 +175,9 @@ class _Reader:
         decimal_comma = table.header.sheet.separator not in (None, ",")
         self.parse_slots = partial(_parse_slots, decimal_comma=decimal_comma)
 
-    def round(self, row: Row) -> Round | None:
-        table, before = self.table, len(self.table.errors)
+    def round(self, row: Row) -> Round:
+        """What the row says, whether or not that can be."""
+        table = self.table
         table.require(row, "card", "guessers", "clues")
         stolen = bool(table.read(row, "stolen"))
         if not stolen:
@@ -152,9 +190,34 @@ class _Reader:
         solver = None
         if (solved is not False and not stolen) or table.typed(row, "solver") not in ("-", "0"):
             solver = table.read(row, "solver")
-        heard, card = self._heard(row, clues), self.cards.get(id)
+        heard, round_id = self._heard(row, clues), table.typed(row, "round_id")
+        lone = len(clues) == 1 and clues[0] > 1 and table.typed(row, "clues")[0].isdigit()
+        if lone and solved is False and not (heard or round_id) and clues[0] <= MOST_COUNT:
+            table.error(row, "clues", say(_COUNT_OR_SLOT, number=clues[0]))
+            clues = ()
+        if solved is None:  # that is a fault already, and says nothing against the solver
+            solver = None
+        guesses = map(str.strip, re.split(r"[;|\n]", table.typed(row, "guesses")))
+        return Round(
+            *(id, guessers, clues, bool(solved), solver, stolen, heard),
+            player=table.typed(row, "player"),
+            guesses=tuple(filter(None, guesses)),
+            knew=self._knew(row),
+            id=round_id,
+        )
+
+    def check(self, row: Row, played: Round) -> None:
+        """Notes an error for each way in which the round cannot have gone as the row says."""
+        table, card, clues = self.table, self.cards.get(played.card), played.clues
+        guessers, solved, solver, stolen = (
+            played.guessers,
+            played.solved,
+            played.solver,
+            played.stolen,
+        )
         # The card as it is now says nothing of a round that heard other words.
-        edited = heard and card and not self.wordings(id) >= {*zip(clues, heard, strict=True)}
+        heard = {each for each in zip(clues, played.heard, strict=False) if each[1]}
+        edited = card and not self.wordings(card.id) >= heard
         kinds = self._kinds(row, None if edited else card, clues)
         if solved and kinds[-1:] == ["action"]:
             table.error(
@@ -171,9 +234,14 @@ class _Reader:
             table.error(row, "stolen", fix)
         if solver and (fault := _solver_fault(solver, solved, stolen, guessers, kinds)):
             table.error(row, "solver", fault)
-        if len(table.errors) > before or id in self.cut:
+
+    def _knew(self, row: Row) -> bool | None:
+        """An older log may have notes under this heading, so a fault is only a warning."""
+        try:
+            return parse_solved(typed) if (typed := self.table.typed(row, "knew")) else None
+        except BalanceError:
+            self.table.warn(row, "knew", phrase("not read; write yes or no, or leave it blank"))
             return None
-        return Round(id, guessers, clues, bool(solved), solver, stolen, heard)
 
     def rewritten(self, row: Row) -> tuple[int, ...]:
         """An older log may have notes under this heading, so a fault is only a warning."""
@@ -216,7 +284,10 @@ class _Reader:
                 )
         elif len(ids := self.called.get(name.casefold(), set())) == 1:
             return min(ids)
-        elif not ids and self.table.typed(row, "round_id"):  # recorded, so not mistyped
+        elif not ids and (
+            # Recorded, or once in the deck, so not mistyped.
+            self.table.typed(row, "round_id") or name.casefold() in self.noted or self.borrowed
+        ):
             self.cut.setdefault(name, row)
         else:
             self.table.error(row, "card", self.unknown(name))
@@ -294,9 +365,9 @@ class _Reader:
 
 
 def _solver_fault(
-    solver: int, solved: bool | None, stolen: bool, guessers: int, kinds: list[str]
+    solver: int, solved: bool, stolen: bool, guessers: int, kinds: list[str]
 ) -> str | None:
-    if solved is False:
+    if not solved:
         return say("a round that was not solved has no solver; clear it, or write yes under solved")
     if guessers and solver > guessers:
         return say(
@@ -331,7 +402,9 @@ def _parse_slots(text: str, decimal_comma: bool) -> tuple[int, ...]:
         raise BalanceError(
             say('a spreadsheet takes "{text}" for one number; {fix}', text=text, fix=say(_AS_TEXT))
         )
-    words = re.findall(r"[^ ,;]+", text)
+    if run := re.fullmatch(r"1 (?:to|bis) ([1-9][0-9]?)", text, re.IGNORECASE):
+        return tuple(range(1, int(run[1]) + 1))
+    words = re.findall(r"[^ ,;]+", re.sub(r"(?i)^(slot|feld) ", "", text))
     if not words or not all(re.fullmatch(r"0*[1-9][0-9]{0,50}", word) for word in words):
         raise BalanceError(
             say('"{text}" is not a list of slot numbers from 1 up; write it like 7 12 3', text=text)
@@ -341,6 +414,12 @@ def _parse_slots(text: str, decimal_comma: bool) -> tuple[int, ...]:
 
 def log_path(settings: Settings, deck: ClueDeck) -> Path:
     """Where the studio records a play test of this deck."""
-    if named := settings.decks.logs:
-        return Path(named[0])
+    if not (named := settings.decks.logs):
+        return log_beside(deck)
+    first = Path(named[0])
+    return first / log_beside(deck).name if os.path.isdir(first) else first
+
+
+def log_beside(deck: ClueDeck) -> Path:
+    """The log that is read if none is named."""
     return (Path() if deck.starter else deck.path.parent) / f"{deck.path.stem}-log.csv"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
@@ -11,6 +11,7 @@ from balance.games.guessing.deck.actions import reads_as_action
 from balance.games.guessing.deck.deck import CardPlace, ClueDeck
 from balance.games.guessing.deck.guess import unread_answer, unread_clues
 from balance.games.guessing.deck.intervals import Intervals
+from balance.games.guessing.deck.origin import Origin, unfitted
 from balance.games.guessing.rules import STRENGTH_WORDS, GuessingRules
 from balance.sheets.cells import parse_chance
 from balance.sheets.headings import flag
@@ -233,8 +234,15 @@ def build_clue_deck(table: Rows, rules: GuessingRules) -> ClueDeck:
     strength = cache(partial(_parse_strength, rules=rules))
     intervals = Intervals(table)
     cards = tuple(_card(table, cells, strength, intervals) for cells in found)
+    origins = {cells.id: origin for cells in found if (origin := intervals.origin(cells.rows))}
+    cards = tuple(
+        _as_worded(table, cells, card, origins[card.id]) if card.id in origins else card
+        for cells, card in zip(found, cards, strict=True)
+    )
     intervals.warn()
+    before = len(table.warnings)
     _warn_unrated(table, found, cards, rules)
+    unrated = range(before, len(table.warnings))
     _warn_translations(table, found, cards)
     _warn_numbering(table, found)
     _warn_numbers_as_answers(table)
@@ -244,6 +252,11 @@ def build_clue_deck(table: Rows, rules: GuessingRules) -> ClueDeck:
     return ClueDeck(
         cards=cards,
         lost=lost,
+        unrated_doubts=unrated,
+        origins=origins,
+        fitted_in_order=any(
+            table.typed(row, "fitted_order") == "printed" for cells in found for row in cells.rows
+        ),
         rows={cells.id: cells.rows[0].number for cells in found},
         places={
             cells.id: CardPlace(
@@ -254,6 +267,20 @@ def build_clue_deck(table: Rows, rules: GuessingRules) -> ClueDeck:
         },
         **table.deck_fields(len(cards)),
     )
+
+
+def _as_worded(table: Rows, cells: _CardCells, card: ClueCard, origin: Origin) -> ClueCard:
+    """A card of a fitted deck, less the strengths that were fitted to other words."""
+    slots = []
+    for at, slot in zip(cells.slots, card.slots, strict=True):
+        if reworded := origin.is_reworded(slot):
+            message = phrase(
+                "not used, as it was fitted to another wording; rate the clue, and clear its "
+                "strength_low and strength_high"
+            )
+            table.warn(at.row, f"strength{at.ending}", message)
+        slots.append(unfitted(slot) if reworded else slot)
+    return replace(card, slots=tuple(slots))
 
 
 def _lost(table: Rows, found: list[_CardCells]) -> frozenset[str]:

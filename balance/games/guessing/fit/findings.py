@@ -24,8 +24,7 @@ def fit_findings(
             "printed_order",
             "note",
             phrase("Every round of the log reads the clues in their printed order."),
-            remedy=phrase("Score the fitted deck with --set guessing.order=printed."),
-            edits=(Edit(None, "guessing.order", "printed"),),
+            detail=phrase("So the deck is scored in that order."),
         )
     if unread := sum(not clue.rounds for card in fit.cards for clue in card.clues):
         message = phrase("The log never reads {count} of the clues.", count=later(whole, unread))
@@ -38,7 +37,7 @@ def fit_findings(
             players=players,
             cards=later(listed, to_test[:3]),
         )
-    remedy = phrase("Run `balance clues` on the fitted deck for its verdicts.")
+    remedy = phrase("Run `balance clues` with this log for the verdicts.")
     yield Finding("test_next", "note", message, remedy=remedy)
 
 
@@ -54,10 +53,12 @@ def _summary(fit: Fit, out: Path | None) -> str:
     return say("Estimated {strengths} from {rounds}.", **counts)
 
 
-def fit_warnings(fit: Fit, log: Log, has_deck: bool, run: Run) -> Iterator[Finding]:
-    """What is doubtful about the log or the fit."""
+def log_warnings(log: Log, fit: Fit | None = None) -> Iterator[Finding]:
+    """What is doubtful about the log, wherever it is read."""
     for doubt in log.doubts:
         yield Finding("reading", "warning", doubt, remedy=phrase("Check that row of the log."))
+    if fit is None:
+        return
     if not fit.converged:
         message = phrase("The estimates had not settled when the fit ended.")
         remedy = phrase("Fit again with another --seed, and compare the figures.")
@@ -68,6 +69,11 @@ def fit_warnings(fit: Fit, log: Log, has_deck: bool, run: Run) -> Iterator[Findi
     if cards := [log.rounds[at].card for at in fit.out_of_turn]:
         remedy = phrase("Correct or clear the log's solver column there.")
         yield Finding("out_of_turn", "warning", later(_out_of_turn, cards), remedy=remedy)
+
+
+def fit_warnings(fit: Fit, log: Log, has_deck: bool, run: Run) -> Iterator[Finding]:
+    """What is doubtful about the log or the fit."""
+    yield from log_warnings(log, fit)
     if any(skill != 1 for skill in run.settings.guessing.skill):
         yield Finding(
             "skill_unused",
@@ -83,12 +89,17 @@ def fit_warnings(fit: Fit, log: Log, has_deck: bool, run: Run) -> Iterator[Findi
     yield from set_aside(fit)
 
 
-def set_aside(fit: Fit) -> Iterator[Finding]:
-    """What the fit did not build on: older wordings, and an earlier fit."""
+def set_aside(fit: Fit, replayed: bool = True) -> Iterator[Finding]:
+    """What the fit did not build on: older wordings, and an earlier fit.
+
+    Without `replayed`, a clue is not named once its new wording has been read.
+    """
+    read = {(each.card.id, clue.number) for each in fit.cards for clue in each.clues if clue.rounds}
     names = card_names([each.card for each in fit.cards])
     if clues := [
         phrase("clue {number} of {name}", number=number, name=names[id])
         for id, number in fit.rewritten
+        if replayed or (id, number) not in read
     ]:
         message = phrase(
             "Rounds played before a rewrite do not count for {clues}.", clues=later(listed, clues)

@@ -14,6 +14,16 @@ def wordings(slot: Slot) -> set[str]:
     return {digest(text) for text in (slot.text, slot.text_de) if text}
 
 
+def wording_mark(slot: Slot) -> str:
+    """The slot's present wordings as one word."""
+    return "/".join(dict.fromkeys(digest(text) for text in (slot.text, slot.text_de) if text))
+
+
+def is_marked(heard: str) -> bool:
+    """Whether this stands for a wording that the log's `rewritten` column says is gone."""
+    return heard.startswith(_MARK)
+
+
 def with_rewrites(rounds: Sequence[tuple[Round, Sequence[int]]]) -> list[Round]:
     """For a log kept by hand, whose rounds each come with the slots rewritten after them.
 
@@ -44,7 +54,7 @@ def as_heard(
         (each.card, number): heard
         for each in rounds
         for number, heard in zip(each.clues, each.heard, strict=False)
-        if not heard.startswith(_MARK)
+        if not is_marked(heard)
     }
     now: dict[tuple[str, int], tuple[SlotKind, set[str]]] = {}
     kinds: dict[str, SlotKind] = {digest("?"): "question"}

@@ -9,9 +9,10 @@ from msgspec import structs
 from balance.errors import BalanceError
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.fitted import write_fitted
-from balance.games.guessing.deck.log import Log, load_log, log_path
-from balance.games.guessing.fit.estimate import fit_rounds
+from balance.games.guessing.deck.log import Log
+from balance.games.guessing.deck.logs import in_folders, load_logs, log_files
 from balance.games.guessing.fit.findings import fit_findings, fit_warnings, unwritten
+from balance.games.guessing.fit.judged import fit_deck
 from balance.games.guessing.fit.records import Fit, with_intervals
 from balance.games.guessing.fit.result import CardEstimate, FitResult
 from balance.games.guessing.scoring.score import score_cards
@@ -32,16 +33,17 @@ MOST_TO_TEST = 24  # cards
 def open_log(
     path: str | PathLike[str] | None, deck: ClueDeck | None, sheet: str | None, settings: Settings
 ) -> Log:
-    """The log that is named, or else the one beside the deck, or else the settings' log."""
-    if not path and deck and log_path(settings, deck).is_file():
-        path = log_path(settings, deck)
-    if not (path := path or next(iter(settings.decks.logs), None)):
+    """The log that is named, or else those of the settings, or else the one beside the deck."""
+    paths = in_folders([Path(path)] if path else map(Path, settings.decks.logs))
+    if deck and not (path or paths):
+        paths = [each for each in log_files(settings, deck) if each.is_file()]
+    if not paths:
         raise BalanceError(
             say("name a play-test log, here or as log under [decks] in balance.toml")
         )
     if settings.decks.expansions and not deck:
         raise BalanceError(say("--with adds to a deck; name that deck with --deck"))
-    return load_log(path, deck, sheet, settings)
+    return load_logs(paths, deck, settings, sheet)
 
 
 def measure_fit(
@@ -61,17 +63,17 @@ def measure_fit(
     part = deck and pick_file(deck, only, (tested or [deck])[-1], out)
     if out:  # before the fit, which takes long
         check_target(out, force, part.path if part else None)
-    cards, progress = deck.cards if deck else None, run.step(say("Fitting strengths"))
-    try:
-        fit = fit_rounds(log.rounds, cards, run.settings.guessing, run.seed, progress)
-    except BalanceError as error:
-        raise BalanceError(f"{log.path}: {error}") from None
+    fit = fit_deck(log, deck, run.settings.guessing, run.seed, run.step(say("Fitting strengths")))
 
     warnings = [*(deck_warnings(deck) if deck else ()), *fit_warnings(fit, log, bool(deck), run)]
     if out:
-        own = [each for each in fit.cards if not part or each.card.id in part.rows]
+        own = [
+            each for each in fit.cards if not part or (each.record and each.card.id in part.rows)
+        ]
         remedy = phrase("Check {out} before you use it.", out=out.name)
-        doubts = write_fitted(part, own, out, force)
+        doubts = write_fitted(
+            part, own, out, force, rounds=log.rounds, printed=fit.order != "random"
+        )
         warnings += (Finding("writing", "warning", each, remedy=remedy) for each in doubts)
         if part and only is None:
             warnings += (unwritten(out, part, other) for other in tested if other is not part)
