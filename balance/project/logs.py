@@ -9,7 +9,6 @@ from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.log import Log
 from balance.games.guessing.deck.logs import load_logs, log_files
 from balance.games.guessing.fit.findings import log_warnings
-from balance.games.guessing.fit.judged import fit_deck, judged_by
 from balance.games.guessing.fit.records import Fit
 from balance.project.project import Project
 from balance.results.finding import Finding
@@ -23,6 +22,8 @@ def judged(deck: ClueDeck, project: Project) -> ClueDeck:
     """The deck with the figures of its logs, or as it is if they have no rounds."""
     log, fit = fitted(deck, project)
     if fit:
+        from balance.games.guessing.fit.judged import judged_by
+
         deck = judged_by(deck, log, fit)
     elif log.doubts:
         deck = replace(deck, log_warnings=tuple(log_warnings(log)), unjudged=deck)
@@ -47,6 +48,8 @@ def fitted(deck: ClueDeck, project: Project) -> tuple[Log, Fit | None]:
         return log, None
     if faults := [str(DeckError(part.sheet, part.faults)) for part in deck.files if part.faults]:
         raise BalanceError("\n".join(faults))
+    from balance.games.guessing.fit.judged import fit_deck  # SciPy is slow to load
+
     progress = project.plan(2).step(say("Fitting strengths"))
     return log, fit_deck(log, deck, settings.guessing, progress=progress)
 

@@ -90,7 +90,9 @@ def test_fit_and_clues_name_the_same_cards_to_test(run):
     fitted = json.loads(run(f"{FIT} --players 2 --format json")[1])["test_next"]
     advised = [
         each["id"]
-        for each in json.loads(run("clues new.csv --players 2 --format json")[1])["test_next"]
+        for each in json.loads(run("clues deck.csv --log log.csv --players 2 --format json")[1])[
+            "test_next"
+        ]
     ]
     assert len(advised) > 4
     assert fitted[: len(advised)] == advised

@@ -23,8 +23,7 @@ SOUND = [f"Fox,3,{slots},yes" for slots in ("5 2 7 1 8", "3 4 6 8", "2 1 5 6 7 3
 
 
 @pytest.fixture(autouse=True)
-def box(desk, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(desk / "cache"))
+def box(desk):
     names = {"Owl": "Feather", "Fox": "Tail", "Elk": "Antler"}
     rows = [f"{id},{n},{word} {n},0.1,0.9" for id, word in names.items() for n in range(1, 9)]
     write("clues.csv", "card,number,clue,strength,familiarity", *rows)
@@ -161,10 +160,11 @@ def test_each_round_of_many_files_counts_once(here):
 
 
 def test_the_cache_saves_the_fit_and_its_loss_changes_nothing(monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(Path("cache").resolve()))
     first = judged()
     (kept,) = Path("cache").rglob("*.fit")
     with monkeypatch.context() as patched:
-        patched.setattr("balance.games.guessing.fit.estimate.fit_rounds", None)
+        patched.setattr("balance.games.guessing.fit.judged.fit_rounds", None)
         write("clues-log.csv", HEAD, *SOUND, *reversed(EASY))
         assert judged() == first
     kept.write_bytes(kept.read_bytes().replace(b"0.", b"1."))
@@ -201,7 +201,7 @@ def test_playing_on_from_an_export_keeps_the_writers_ratings(here):
 def test_in_the_gate_more_play_is_no_drift_but_an_edit_or_a_firm_fault_is(here):
     def failures():
         found = document(here, "check")["findings"]
-        return {(each["kind"], each["card"]) for each in found if each["status"] == "new"}
+        return {(each["rule"], each["card"]) for each in found if each["status"] == "new"}
 
     write("clues-log.csv", HEAD)
     assert here("check --update")[0] == 0

@@ -11,10 +11,12 @@ from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.log import Log
 from balance.games.guessing.deck.origin import round_mark
 from balance.games.guessing.fit.cache import cached
+from balance.games.guessing.fit.estimate import fit_rounds
 from balance.games.guessing.fit.findings import log_warnings, set_aside
+from balance.games.guessing.fit.prior import UNSTATED_FAMILIARITY
 from balance.games.guessing.fit.records import Fit, Round, with_fit
 from balance.games.guessing.rules import GuessingRules
-from balance.games.guessing.scoring.uncertainty import rounds_played
+from balance.games.guessing.scoring.uncertainty import rounds_played, was_fitted
 from balance.sim.statistics import DEFAULT_SEED
 
 
@@ -55,8 +57,6 @@ def fit_deck(
     """The fit of the log. With a deck it is cached, and the order of the rows has no bearing."""
 
     def fit(rounds: Sequence[Round], cards: Sequence[ClueCard] | None) -> Fit:
-        from balance.games.guessing.fit.estimate import fit_rounds  # SciPy is slow to load
-
         try:
             return fit_rounds(rounds, cards, rules, seed, progress)
         except BalanceError as error:
@@ -68,6 +68,11 @@ def fit_deck(
     order = sorted(range(len(bare)), key=lambda at: repr(bare[at]))
     rounds, starts = [bare[at] for at in order], list(_starting_cards(deck, bare))
     cards = sorted((card for card, _ in starts), key=lambda card: card.id)
+    if any(map(was_fitted, cards)) and all(was_fitted(c) or c.familiarity == 1 for c in cards):
+        # Beside fitted figures, a familiarity that the writer left out would pass for 100%.
+        cards = [
+            c if was_fitted(c) else replace(c, familiarity=UNSTATED_FAMILIARITY) for c in cards
+        ]
     found = cached((rounds, cards, rules, seed), lambda: fit(rounds, cards))
     by_id, played = {each.card.id: each for each in found.cards}, {each.card for each in rounds}
     return replace(

@@ -13,7 +13,7 @@ from balance.games.guessing.deck.log import Log
 from balance.games.guessing.deck.logs import in_folders, load_logs, log_files
 from balance.games.guessing.fit.findings import fit_findings, fit_warnings, unwritten
 from balance.games.guessing.fit.judged import fit_deck
-from balance.games.guessing.fit.records import Fit, with_intervals
+from balance.games.guessing.fit.records import Fit, with_fit
 from balance.games.guessing.fit.result import CardEstimate, FitResult
 from balance.games.guessing.scoring.score import score_cards
 from balance.games.guessing.scoring.verdicts import judge_cards, next_tests
@@ -126,5 +126,7 @@ def _rounds_needed(fit: Fit, run: Run) -> dict[str, int]:
     rules = run.settings.guessing
     if fit.order != "random":
         rules = structs.replace(rules, order="printed")
-    scores = score_cards(list(map(with_intervals, fit.cards)), run.players, rules, 0, run.seed)
+    scores = score_cards(
+        with_fit([each.card for each in fit.cards], fit), run.players, rules, 0, run.seed
+    )
     return {each.card.id: each.rounds for each in next_tests(judge_cards(scores, rules, run.seed))}
