@@ -15,6 +15,11 @@ def test_wide_reads_like_long(load, header):
     assert (wide.cards, wide.warnings) == (long.cards, ())
 
 
+from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.scoring.findings import default_notice
+from balance.run import plan
+
+
 def test_what_the_lint_reports_loads(load):
     first, second = load("answer,clue 1,clue 2,clue 3\nOwl,a,,c\nOwl,d,e,f\n").cards
     assert [slot.number for slot in first.slots] == [1, 3]
@@ -23,9 +28,11 @@ def test_what_the_lint_reports_loads(load):
     assert [slot.number for slot in card.slots] == [1, 1]
 
 
-def test_no_strengths_make_one_warning(load):
-    (warning,) = load("answer,clue 1,clue 2\n" + "".join(f"c{n},a,b\n" for n in range(99))).warnings
-    assert "all figures rest on the default" in warning
+def test_no_strengths_make_one_notice_and_no_warning(load):
+    deck = load("answer,clue 1,clue 2\n" + "".join(f"c{n},a,b\n" for n in range(99)))
+    (notice,) = default_notice(ClueAnalysis(deck, plan(4)))
+    assert "rest on a default" in str(notice)
+    assert not deck.warnings
 
 
 def test_faults_name_the_numbered_column(refusal):

@@ -46,7 +46,7 @@ def test_each_shape_is_read_and_takes_a_strength(tmp_path, name, text):
     (path := tmp_path / name).write_text(text)
     deck = load_deck(path)
     assert {card.answer: [slot.text for slot in card.slots] for card in deck.cards} == CLUES
-    assert [each for each in deck.warnings if "no clue has a strength" not in each] == []
+    assert not deck.warnings
     row, ending = deck.places["Owl"].slots[1]
     write_deck(deck, out := path.with_stem("out"), {(row, f"strength{ending}"): 0.25})
     rated = {card.id: [slot.strength for slot in card.slots] for card in load_deck(out).cards}

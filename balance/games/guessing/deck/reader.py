@@ -17,7 +17,7 @@ from balance.sheets.cells import parse_chance
 from balance.sheets.headings import flag
 from balance.sheets.read.packed import lines_of, listed_slots
 from balance.sheets.read.table import Rows
-from balance.sheets.sheet import Row, in_words, warning_at
+from balance.sheets.sheet import Row, in_words
 from balance.text.language import N_, digits, say
 from balance.text.phrase import Text, later, phrase
 
@@ -406,17 +406,7 @@ def _warn_unrated(
         if slot.kind == "clue"
     ]
     default = later(digits, f"{rules.default_strength:g}")
-    if clues and all(strength is None for _, strength in clues):
-        table.warnings.append(
-            warning_at(
-                phrase(
-                    "no clue has a strength, so all figures rest on the default, {default}; "
-                    "rate the clues, or estimate them from play tests with balance fit",
-                    default=default,
-                )
-            )
-        )
-    else:
+    if any(strength is not None for _, strength in clues):  # else each result has a notice
         unrated = [at for at, strength in clues if strength is None]
         _warn_strengths(
             table,
