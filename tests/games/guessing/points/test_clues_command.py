@@ -7,6 +7,7 @@ from balance.errors import BalanceError
 from balance.games.guessing.rules import STRENGTH_WORDS
 from balance.project.project import Project
 from balance.results.data import as_data
+from balance.settings import load_settings
 
 
 @pytest.fixture
@@ -47,3 +48,11 @@ def test_an_unrated_deck_is_told_how_to_rate_and_its_rule_is_not_blamed(deck):
     found, plan = clues(Project.of(None), deck).findings
     assert "only once" in str(plan.remedy)
     assert all(word in str(found.remedy) for word in ('"strength"', *STRENGTH_WORDS))
+
+
+def test_a_played_card_has_its_raw_record(deck):
+    deck.with_name("log.csv").write_text("card,guessers,clues,solved\n" + "Owl,3,2,yes\n" * 4)
+    deck.with_name("balance.toml").write_text('[decks]\nclues = "deck.csv"\nlog = "log.csv"\n')
+    found = clues(Project.of(load_settings()))
+    assert as_data(found)["cards"][0]["record"] == {"rounds": 4, "solved": 4, "mean_position": 1}
+    assert found.table().shown[1].texts == ("solved 4 times of 4, on the first clue",)
