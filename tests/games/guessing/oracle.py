@@ -9,7 +9,9 @@ import numpy as np
 
 def brute_force(slots, familiarity, skills, rules):
     orders = [tuple(slots)] if rules.order == "printed" else set(permutations(slots))
-    return np.mean([play(order[: rules.slots], familiarity, skills, rules) for order in orders], axis=0)
+    return np.mean(
+        [play(order[: rules.slots], familiarity, skills, rules) for order in orders], axis=0
+    )
 
 
 def play(order, familiarity, skills, rules):
