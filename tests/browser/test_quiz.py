@@ -1,8 +1,10 @@
 import csv
+import json
 
 import pytest
 
 from balance import api
+from balance.cli import main
 from balance.games.guessing.deck.log import load_log
 from balance.games.guessing.fit.records import digest
 from balance.project.project import Project
@@ -164,3 +166,23 @@ def test_a_typo_is_right_and_another_answer_is_not(open_quiz):
     judge = "([id, all]) => all.filter(g => isRight(g, quiz.cards.find(c => c.id === id)))"
     assert {id: page.evaluate(judge, [id, all]) for id, all in right.items()} == right
     assert [guess for each in wrong.items() for guess in page.evaluate(judge, list(each))] == []
+
+
+def test_a_folder_of_saved_files_judges_the_deck_with_each_round_once(open_quiz, deck, capsys):
+    page = open_quiz(cards=1, name=None)
+    folder = deck.with_name("rounds")
+    for name in ("Kim", "Sam", "Ali"):
+        enter(page, name, "#name")
+        enter(page, "Norway")
+        enter(page, "Iceland")
+        page.click("#yes")
+        for copy in (1, 2):
+            with page.expect_download() as download:
+                page.click("#save")
+            download.value.save_as(folder / f"{name}{copy}.csv")
+        page.click("#other")
+    with pytest.raises(SystemExit, match="0"):
+        main(["clues", str(deck), "--log", str(folder), "--trials", "0", "--format", "json"])
+    findings = json.loads(capsys.readouterr().out)["findings"]
+    (found,) = [each for each in findings if each["kind"] == "recurring_guess"]
+    assert '"Norway" was guessed in 3 of 3 rounds' in found["message"]
