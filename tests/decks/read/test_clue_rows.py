@@ -1,5 +1,9 @@
 import pytest
 
+from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.scoring.findings import default_notice
+from balance.run import plan
+
 
 @pytest.mark.parametrize(
     "header",
@@ -13,11 +17,6 @@ def test_wide_reads_like_long(load, header):
     long = load("card,clue,strength\nOwl,a,0.2\nOwl,?,\nOwl,!x,\nBat,b,weak\n")
     wide = load(f"{header},clue 1 source\nOwl,a,?,!x,0.2,,book\nBat,b,,,weak,,\n")
     assert (wide.cards, wide.warnings) == (long.cards, ())
-
-
-from balance.games.guessing.analysis import ClueAnalysis
-from balance.games.guessing.scoring.findings import default_notice
-from balance.run import plan
 
 
 def test_what_the_lint_reports_loads(load):
