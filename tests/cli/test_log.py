@@ -182,6 +182,13 @@ def test_the_log_and_its_export_keep_printed_order(here):
         assert cards(here, deck)["Owl"]["mean_position"] == pytest.approx(printed, abs=0.3)
 
 
+def test_a_comparison_of_races_keeps_the_logs_order_on_both_sides(here):
+    write("clues-log.csv", HEAD, *["Owl,3,1 2,yes"] * 12, *["Fox,3,1 to 5,yes"] * 6)
+    line = "simulate --games 200 --compare guessing.steal_points=3"
+    told = document(here, f"{line} --set guessing.order=printed")
+    assert document(here, line)["comparisons"] == told["comparisons"]
+
+
 def test_a_clue_that_is_reworded_in_an_export_loses_its_strength(here):
     here("fit --out fitted.csv")
     edit("fitted.csv", "Feather 1", "Beak")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.fit.heard import wording_mark, wordings
 from balance.games.guessing.fit.records import Round, digest
-from balance.games.guessing.scoring.uncertainty import was_fitted
+from balance.games.guessing.scoring.uncertainty import has_intervals, was_fitted
 
 
 def round_mark(played: Round) -> str:
@@ -29,7 +29,7 @@ class Origin:
     def of(cls, card: ClueCard, rounds: Iterable[Round], earlier: "Origin | None") -> "Origin":
         """For a card that is fitted to these rounds, perhaps on top of an `earlier` fit."""
         marks = set(map(round_mark, rounds))
-        if earlier and any(map(was_fitted, (card, *card.slots))):
+        if earlier and has_intervals(card):
             card, marks = earlier.restored(card), marks | earlier.rounds
         strengths = {
             wording_mark(slot): None if was_fitted(slot) else slot.strength
