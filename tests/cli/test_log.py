@@ -92,7 +92,7 @@ def test_a_reworded_clue_inherits_no_typed_round():
     edit("clues.csv", "Feather 1,0.1", "Beak,0.02")
     new, old, *_ = judged()["Owl"].slots
     assert (new.evidence.rounds, old.evidence.rounds) == (0, 8)
-    assert new.strength < 0.4 < old.strength
+    assert new.evidence.low < new.strength == 0.02 < new.evidence.high < old.strength
 
 
 def test_notes_follow_rows_that_are_sorted_added_deleted_or_corrected():

@@ -14,7 +14,7 @@ from balance.games.guessing.card import ClueCard
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.fields import MOST_COUNT, parse_solved
 from balance.games.guessing.deck.layout import LOG
-from balance.games.guessing.deck.notes import add_notes, notes_path, read_notes, with_notes
+from balance.games.guessing.deck.notes import Note, add_notes, notes_path, read_notes, with_notes
 from balance.games.guessing.fit.heard import with_rewrites, wordings
 from balance.games.guessing.fit.records import Round
 from balance.settings import Settings, reading_of
@@ -91,7 +91,7 @@ def load_log(
     rows = list(table.rows())
     read = [reader.round(row) for row in rows]
     marked = with_rewrites([*zip(read, map(reader.rewritten, rows), strict=True)])
-    new = []
+    new: list[Note] = []
     if known is not None:
         typed = {at: marked[at] for at, each in enumerate(read) if each.clues and not each.heard}
         heard, new = with_notes(typed, known, reader.cards)

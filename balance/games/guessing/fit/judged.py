@@ -2,22 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
+
+import numpy as np
+from scipy.special import ndtr, ndtri
 
 from balance.defaults import Progress
 from balance.errors import BalanceError
-from balance.games.guessing.card import ClueCard
+from balance.games.guessing.card import DRAWN, ClueCard
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.log import Log
 from balance.games.guessing.deck.origin import round_mark
 from balance.games.guessing.fit.cache import cached
-from balance.games.guessing.fit.estimate import fit_rounds
+from balance.games.guessing.fit.estimate import DIGITS, fit_rounds
 from balance.games.guessing.fit.findings import log_warnings, set_aside
-from balance.games.guessing.fit.prior import UNSTATED_FAMILIARITY
-from balance.games.guessing.fit.records import Fit, Round, with_fit
+from balance.games.guessing.fit.prior import STRENGTHS, UNSTATED_FAMILIARITY
+from balance.games.guessing.fit.records import Fit, FittedCard, Round, with_fit
 from balance.games.guessing.rules import GuessingRules
 from balance.games.guessing.scoring.uncertainty import rounds_played, was_fitted
-from balance.sim.statistics import DEFAULT_SEED
+from balance.sim.statistics import DEFAULT_SEED, Estimate
+
+_CHANCES = (10**-DIGITS, 1 - 10**-DIGITS)
 
 
 def judged_by(deck: ClueDeck, log: Log, fit: Fit) -> ClueDeck:
@@ -77,7 +82,9 @@ def fit_deck(
     by_id, played = {each.card.id: each for each in found.cards}, {each.card for each in rounds}
     return replace(
         found,
-        cards=tuple(replace(by_id[card.id], card=card) for card, _ in starts),
+        cards=tuple(
+            _afresh(replace(by_id[card.id], card=card), found, rules) for card, _ in starts
+        ),
         impossible=tuple(sorted(order[at] for at in found.impossible)),
         out_of_turn=tuple(sorted(order[at] for at in found.out_of_turn)),
         refitted=tuple(
@@ -86,6 +93,25 @@ def fit_deck(
             if loses or (card.id in found.refitted and card.id in played)
         ),
     )
+
+
+def _afresh(fitted: FittedCard, fit: Fit, rules: GuessingRules) -> FittedCard:
+    """Centres each new wording that nobody has heard on the writer's rating, with the fit's doubt.
+
+    Otherwise it would inherit the old wording's rounds after all, by way of its card's level.
+    """
+    slots = {slot.number: slot for slot in fitted.card.slots}
+    clues, draws = list(fitted.clues), list(fitted.draws)
+    for at, clue in enumerate(clues):
+        if clue.rounds or (fitted.card.id, clue.number) not in fit.rewritten:
+            continue
+        chances = [*astuple(clue.strength), *np.frombuffer(draws[at], DRAWN)]
+        probits = ndtri(np.clip(np.array(chances, float), *_CHANCES))
+        rated = ndtri(np.clip(rules.slot_strength(slots[clue.number]), *STRENGTHS))
+        moved = ndtr(probits - probits[0] + rated).clip(*_CHANCES)
+        clues[at] = replace(clue, strength=Estimate(*moved[:3].round(DIGITS).tolist()))
+        draws[at] = moved[3:].astype(DRAWN).tobytes()
+    return replace(fitted, clues=tuple(clues), draws=tuple(draws))
 
 
 def _starting_cards(deck: ClueDeck, rounds: Sequence[Round]) -> Iterator[tuple[ClueCard, bool]]:
