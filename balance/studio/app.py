@@ -26,13 +26,12 @@ from balance.errors import BalanceError
 from balance.project.project import Project
 from balance.studio import card, deck, reader
 from balance.studio.guard import HOST, Guard
-from balance.studio.pages import Outdated, Studio, html, page
+from balance.studio.pages import MAX_REQUEST, Outdated, Studio, html, page
 from balance.studio.saves import Watch
 from balance.studio.source import Source
 from balance.text.language import language, say
 
 PAGES = (deck, card)
-MAX_REQUEST = 1_000_000  # bytes; a round takes a few hundred
 _KINDS = {".css": "text/css", ".js": "text/javascript"}
 
 

@@ -16,7 +16,6 @@ from balance.text.language import language, say_for
 from balance.text.numbers import whole
 
 if TYPE_CHECKING:  # only the workers load what reads and solves decks
-    from balance.project.load import AnyDeck
     from balance.studio.overview import Overview
 
 
@@ -32,8 +31,8 @@ class _Shown:
 _shown: dict[tuple[str, bool], _Shown] = {}  # in the worker, by the deck's name and kind
 
 
-def _deck(source: Source, at: int) -> "AnyDeck":
-    return source.decks[at if at < len(source.decks) else 0]
+def _known(source: Source, at: int) -> int:
+    return at if at < len(source.decks) else 0
 
 
 def _compared(source: Source, now: "Overview") -> _Shown:
@@ -62,22 +61,24 @@ def _overview(source: Source, at: int = 0) -> str:
     from balance.studio.downloads import DOWNLOADS
     from balance.studio.overview import overview_of
 
-    deck = _deck(source, at)
-    now = overview_of(deck, source.run)
+    judged = source.judged(at := _known(source, at))
+    now = overview_of(judged.deck, judged.run)
     shown = _shown[now.name, now.tasks] = _compared(source, now)
     names = [each.name for each in source.decks]
     return html(
         "deck-parts.html",
         deck=now,
         shown=shown,
-        at=next(at for at, each in enumerate(source.decks) if each is deck),
+        at=at,
+        version=source.version,
+        log_fault=judged.fault,
         names=[
             f"{name} ({each.sheet.name})" if names.count(name) > 1 and each.sheet.name else name
             for name, each in zip(names, source.decks, strict=True)
         ],
         partial=_partial_notice(max(1, len(now.lost))) if now.faults else "",
         marks=MARKED,
-        downloads={key: d for key, d in DOWNLOADS.items() if now.tasks or not d.tasks_only},
+        downloads={key: d for key, d in DOWNLOADS.items() if d.tasks in (None, now.tasks)},
     )
 
 
@@ -91,10 +92,10 @@ def _played(source: Source, at: int, lang: str) -> str:
     from balance.studio.games import games_of
     from balance.studio.overview import overview_of
 
-    deck = _deck(source, at)
-    partial = any(part.faults for part in deck.files)
-    told = overview_of(deck, source.run).findings
-    games = games_of(deck, source.run, told)
+    now = source.judged(_known(source, at))
+    partial = any(part.faults for part in now.deck.files)
+    told = overview_of(now.deck, now.run).findings
+    games = games_of(now.deck, now.run, told)
     counted = headline((*told, *games.findings))
     return html("deck-games.html", games=games, headline=counted, partial=partial)
 
@@ -104,7 +105,17 @@ def _file(source: Source, at: int, name: str) -> tuple[str, bytes] | None:
 
     if name not in DOWNLOADS:
         return None
-    return run_download(source.project, _deck(source, at), name, source.run)
+    return run_download(source.judged(_known(source, at)), name)
+
+
+def _points_plot(source: Source, at: int) -> bytes | None:
+    from balance.results.plots import drawing
+    from balance.studio.overview import overview_of
+
+    now = source.judged(_known(source, at))
+    points = overview_of(now.deck, now.run).points
+    with drawing():
+        return points.plot().svg if points else None
 
 
 def _which(request: Request) -> int:
@@ -131,9 +142,17 @@ async def _download(request: Request) -> Response:
     return download(*file)
 
 
+async def _plot(request: Request) -> Response:
+    """A request of its own, so that the verdicts need not wait for the drawing."""
+    if not (svg := await work(request, "errands", _points_plot, _which(request))):
+        raise HTTPException(404)
+    return Response(svg, media_type="image/svg+xml")
+
+
 routes = [
     Route("/", _page),
     Route("/deck", _parts),
+    Route("/points.svg", _plot),
     Route("/games", _whole_games),
     Route("/download/{name}", _download),
 ]

@@ -6,13 +6,15 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from balance.api import report
+from balance.api import report, write_quiz
 from balance.errors import BalanceError
+from balance.games.guessing.deck.deck import ClueDeck
 from balance.project.project import Project
 from balance.project.publishing import annotated_file, cut_outs, players_file
 from balance.run import Run
 from balance.sheets.deck import Deck
 from balance.sheets.sheet import DeckError
+from balance.studio.source import Judged
 from balance.text.language import N_
 
 File = tuple[str, bytes]  # its name and content
@@ -30,7 +32,15 @@ def _players_sheet(project: Project, deck: Deck, run: Run) -> File:
 
 def _cards(project: Project, deck: Deck, run: Run, odds: bool = False) -> File:
     ending = "cards-with-odds" if odds else "cards"
+    deck = deck.written if isinstance(deck, ClueDeck) else deck
     return f"{deck.path.stem}-{ending}.pdf", cut_outs(deck, run, odds).content
+
+
+def _quiz(project: Project, deck: Deck, run: Run) -> File:
+    with TemporaryDirectory() as folder:
+        out = Path(folder, f"{deck.path.stem}-quiz.html")
+        write_quiz(project, deck, out, players=run.players, seed=run.seed)
+        return out.name, out.read_bytes()
 
 
 def _annotated(project: Project, deck: Deck, run: Run) -> File:
@@ -44,7 +54,7 @@ class Download:
     title: str
     about: str
     make: Callable[[Project, Deck, Run], File]
-    tasks_only: bool = False
+    tasks: bool | None = None  # only for a task deck, only for a clue deck, or for both
 
 
 DOWNLOADS = {
@@ -59,14 +69,18 @@ DOWNLOADS = {
         partial(_cards, odds=True),
         True,
     ),
+    "quiz": Download(N_("Quiz"), N_("A page to send to friends, who play it alone."), _quiz, False),
     "annotated": Download(
         N_("Annotated deck"), N_("A copy of your sheet with the results beside it."), _annotated
     ),
 }
 
 
-def run_download(project: Project, deck: Deck, name: str, run: Run) -> File:
+def run_download(now: Judged, name: str) -> File:
     """Makes one of the `DOWNLOADS`. A deck with faults gets none, as the file would lack cards."""
+    deck = now.deck
     if faults := [str(DeckError(part.sheet, part.faults)) for part in deck.files if part.faults]:
         raise BalanceError("\n".join(faults))
-    return DOWNLOADS[name].make(project, deck, run)
+    if now.fault and name != "cards":  # its figures would leave out the log
+        raise BalanceError(now.fault)
+    return DOWNLOADS[name].make(now.project, deck, now.run)

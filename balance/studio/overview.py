@@ -6,6 +6,7 @@ from typing import Any
 
 from balance.games.guessing import wording as clue_words
 from balance.games.guessing.analysis import ClueAnalysis, WatchedClues
+from balance.games.guessing.points.result import DeckPoints
 from balance.games.guessing.scoring.measure import measure_clues
 from balance.games.guessing.scoring.result import CluesResult, figure_columns
 from balance.games.guessing.scoring.rows import ScoredCard
@@ -53,6 +54,7 @@ class Overview:
     table: Table[Any]  # its first column names the card
     lines: tuple[Line, ...]  # one for each row of the table
     panels: tuple[Panel, ...] = ()
+    points: DeckPoints | None = None
 
 
 def overview_of(deck: AnyDeck, run: Run) -> Overview:
@@ -92,17 +94,20 @@ def task_overview(tasks: TaskAnalysis) -> Overview:
 
 
 def clue_overview(clues: ClueAnalysis) -> Overview:
-    """Each card's verdict and chief figures."""
+    """Each card's verdict and chief figures, and the deck's points."""
     result = clues.run.settings.warnings.apply(measure_clues(clues))
+    record, *figures = figure_columns()
     columns: list[Column[ScoredCard]] = [
         Column(say("Card"), TEXT, lambda card: card.label + " *" * card.simulated),
         Column(say("Category"), clue_words.CATEGORY, lambda card: card.category),
+        record,
         Column(say("Verdict"), clue_words.VERDICT, lambda card: card.verdict),
-        *figure_columns(),
+        *figures,
         _file_column(result.cards),
     ]
     table = replace(result.table(), columns=columns)
-    return _overview(clues.deck, result, table, list(map(_clue_line, result.cards)))
+    lines = list(map(_clue_line, result.cards))
+    return replace(_overview(clues.deck, result, table, lines), points=result.points)
 
 
 def _clue_line(card: ScoredCard) -> Line:

@@ -19,6 +19,7 @@ from balance.studio.worker import Worker
 from balance.text.charset import without_controls
 from balance.text.language import language, say, say_for
 
+MAX_REQUEST = 1_000_000  # bytes; a round takes a few hundred
 Result = TypeVar("Result")
 Lane = Literal["deck", "card", "games", "errands"]
 # Each lane is a process, so typing waits for none of the others, and gets a core before them.

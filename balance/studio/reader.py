@@ -2,25 +2,23 @@
 
 import hashlib
 import os
-from collections import Counter
-from functools import lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar, cast
 
 import msgspec
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError
-from balance.studio.pages import download, html, page, work
+from balance.studio.pages import MAX_REQUEST, Result, Studio, download, html, page, work
 from balance.studio.source import Source
-from balance.text.language import language, say
+from balance.text.language import say
 
 if TYPE_CHECKING:  # only the workers load what reads and fits decks
     from balance.games.guessing.deck.deck import ClueDeck
-    from balance.project.playtest import Standing
 
 
 class _Named(msgspec.Struct):
@@ -40,13 +38,18 @@ class _Played(_Named):
 Sent = TypeVar("Sent", bound=_Named)
 
 
-def _deck(source: Source) -> "ClueDeck":
+def _place(source: Source) -> int:
     from balance.games.guessing.deck.deck import ClueDeck
 
-    for deck in source.decks:
+    for at, deck in enumerate(source.decks):
         if isinstance(deck, ClueDeck):
-            return deck
+            return at
     raise BalanceError(say("A play test needs a clue deck; start the studio with one."))
+
+
+def _deck(source: Source) -> "ClueDeck":
+    """As it is written, so that dealing and recording never wait for a fit."""
+    return cast("ClueDeck", source.decks[_place(source)])
 
 
 def _card(source: Source, id: str) -> dict[str, Any] | None:
@@ -100,60 +103,63 @@ def _take_back(source: Source, sent: _Named) -> None:
     remove_round(log_path(project.settings, _deck(source)), sent.id, reading_of(project.settings))
 
 
-def _standing(source: Source) -> "Standing":
-    from balance.games.guessing.deck.log import log_path, unstarted
-    from balance.sheets.read.text import read_bytes
+def _add_file(source: Source, name: str, content: bytes) -> str:
+    from balance.studio.quiz_files import add_file
 
-    path = log_path(source.project.settings, _deck(source))
-    return _fitted(source, b"" if unstarted(path) else read_bytes(path), language())
-
-
-@lru_cache(maxsize=1)
-def _fitted(source: Source, log: bytes, lang: str) -> "Standing":
-    from balance.project.playtest import standing
-
-    return standing(_deck(source), source.run, source.project.sheet)
+    lines = add_file(name, content, _deck(source), source.project.settings)
+    return html("reader-added.html", lines=lines)
 
 
 def _verdicts(source: Source) -> dict[str, Any]:
     from balance.games.guessing.analysis import WatchedClues
     from balance.games.guessing.deck.log import log_path
-    from balance.project.playtest import Standing, by_need
+    from balance.games.guessing.wording import record_text
+    from balance.project.playtest import by_need
     from balance.studio.overview import clue_overview
 
-    deck, fault = _deck(source), ""
-    try:
-        now = _standing(source)
-    except BalanceError as error:  # a faulty row need not stop the table
-        now, fault = Standing(deck), str(error)
-    analysis = WatchedClues(now.deck, source.run)
-    order = by_need(analysis, now.rounds)
+    now = source.judged(_place(source))
+    deck = cast("ClueDeck", now.deck)
+    analysis = WatchedClues(deck, now.run)
+    order = by_need(analysis, deck.rounds)
     overview, log = clue_overview(analysis), log_path(source.project.settings, deck)
     lines = {line.id: line for line in overview.lines}
+    of_log = {each.kind for each in deck.log_warnings}
     shown = html(
         "reader-verdicts.html",
-        now=now,
-        fault=fault,
+        deck=deck,
+        fault=now.fault,
         log=log,
-        findings=[each for each in overview.findings if each.card],
+        headline=overview.headline,
+        findings=[each for each in overview.findings if each.card or each.kind in of_log],
+        plans=[each for each in overview.findings if each.kind == "testing_plan"],
         lines=[lines[id] for id in order],
-        played=Counter(each.card for each in now.rounds),
+        records={card.id: record_text(card.record) for card in deck.cards if card.record},
+        exports=[part.path for part in deck.files if any(card.record for card in part.cards)],
     )
     return {
         "order": order,
         "html": shown,
-        "note": html("reader-note.html", count=len(now.rounds), log=log),
         "log": hashlib.sha256(os.fsencode(os.path.realpath(log))).hexdigest()[:16],
     }
 
 
 def _file(source: Source, at: int) -> tuple[str, bytes] | None:
-    return next(iter(_standing(source).files[at:]), None)
+    from balance.project.playtest import standing
+
+    return next(iter(standing(_deck(source), source.run, source.project.sheet).files[at:]), None)
+
+
+def _quiz(source: Source) -> tuple[str, bytes]:
+    from balance.studio.downloads import run_download
+
+    return run_download(source.judged(_place(source)), "quiz")
 
 
 async def _page(request: Request) -> Response:
     guessers = request.app.state.studio.source.players - 1
-    return page(request, "reader.html", guessers=guessers, most=max(TABLE_SIZES) - 1)
+    return page(
+        request, "reader.html", guessers=guessers, most=max(TABLE_SIZES) - 1, largest=MAX_REQUEST
+    )
 
 
 async def _deal(request: Request) -> Response:
@@ -170,6 +176,10 @@ async def _download(request: Request) -> Response:
     return download(*file)
 
 
+async def _download_quiz(request: Request) -> Response:
+    return download(*await work(request, "errands", _quiz))
+
+
 async def _sent(request: Request, kind: type[Sent]) -> Sent:
     try:
         return msgspec.json.decode(await request.body(), type=kind)
@@ -177,14 +187,23 @@ async def _sent(request: Request, kind: type[Sent]) -> Sent:
         raise BalanceError(say("This is not a round; reload the page.")) from None
 
 
+async def _write(request: Request, job: Callable[..., Result], *args: object) -> Result:
+    """One lane writes for all tabs in turn. Neither a closed tab nor a save interrupts it."""
+    studio: Studio = request.app.state.studio
+    return await studio.workers["card"].run(job, studio.source, *args)
+
+
 async def _round(request: Request) -> Response:
-    """One lane takes the rounds of all tabs in turn, and goes on if a tab is closed."""
-    studio = request.app.state.studio
     if request.method == "POST":
-        await studio.do("card", _record, await _sent(request, _Played))
+        await _write(request, _record, await _sent(request, _Played))
     else:
-        await studio.do("card", _take_back, await _sent(request, _Named))
+        await _write(request, _take_back, await _sent(request, _Named))
     return JSONResponse(True)
+
+
+async def _quiz_file(request: Request) -> Response:
+    name = request.query_params.get("name", "")
+    return HTMLResponse(await _write(request, _add_file, name, await request.body()))
 
 
 routes = [
@@ -192,5 +211,7 @@ routes = [
     Route("/reader/card", _deal),
     Route("/reader/verdicts", _refresh),
     Route("/reader/fitted/{at:int}", _download),
+    Route("/reader/quiz", _download_quiz),
+    Route("/reader/file", _quiz_file, methods=["POST"]),
     Route("/reader/round", _round, methods=["POST", "DELETE"]),
 ]

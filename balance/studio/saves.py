@@ -1,4 +1,4 @@
-"""Notices when the designer saves a deck or the settings."""
+"""Notices when the designer saves a deck or the settings, or a log changes."""
 
 import asyncio
 import hashlib
@@ -31,7 +31,7 @@ Stamps = dict[Path, Stamp | None]
 
 
 class Watch:
-    """Tells of each save to the decks, their expansions and the settings.
+    """Tells of each save to the decks, their expansions, their logs and the settings.
 
     Spreadsheets write a temporary file and rename it, so it watches folders, and takes an event
     only as a reason to look at its own files again. Programs that sync a folder touch a file's
@@ -41,6 +41,7 @@ class Watch:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.files = {source.config or Path(CONFIG_NAME), *source.paths}
+        self.logs: tuple[Path, ...] = ()
         self._follow_settings()
         self.seen = self._stamps()
         self.digests = {path: _digest(path) for path in self.seen}
@@ -49,13 +50,20 @@ class Watch:
         self.source.read_settings_again()
         with suppress(BalanceError):  # the page shows it; the decks are then those known so far
             self.files = {self.source.config or Path(CONFIG_NAME), *self.source.deck_files}
+            self.logs = self.source.log_files
 
     def _stamps(self) -> Stamps:
-        return {path: _stamp(path) for path in self.files}
+        return {path: _stamp(path) for path in self._watched()}
+
+    def _watched(self) -> set[Path]:
+        held = (path.glob("[!.~]*") if os.path.isdir(path) else [path] for path in self.logs)
+        return self.files.union(*held)
 
     def _folders(self) -> set[str]:
         """A link may be replaced, and so may the file that it leads to."""
-        ways = (way(path) for path in self.files for way in (os.path.abspath, os.path.realpath))
+        ways = (
+            way(path) for path in self._watched() for way in (os.path.abspath, os.path.realpath)
+        )
         return set(filter(os.path.isdir, map(os.path.dirname, ways)))
 
     async def saves(self, stop: asyncio.Event) -> AsyncIterator[None]:
@@ -65,7 +73,7 @@ class Watch:
                 self._follow_settings()
                 before, self.seen = self.seen, await self._settled()
                 known, self.digests = self.digests, {path: _digest(path) for path in self.seen}
-                if any(
+                if known.keys() - self.seen.keys() or any(
                     _is_save(before.get(path), now, known.get(path) != self.digests[path])
                     for path, now in self.seen.items()
                 ):

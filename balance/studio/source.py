@@ -24,8 +24,18 @@ _in_decks: list[set[Task]] = [set()]
 
 
 @dataclass(frozen=True)
+class Judged:
+    """What every page and download works from, so that they agree."""
+
+    deck: "AnyDeck"
+    project: Project
+    run: Run
+    fault: str = ""  # why the log is left out
+
+
+@dataclass(frozen=True)
 class Source:
-    """The decks and settings as of one save."""
+    """The decks, logs and settings as of one save."""
 
     paths: tuple[Path, ...]
     config: Path | None
@@ -51,14 +61,25 @@ class Source:
         return (*self.paths, *map(Path, named.expansions if self.paths else named.files))
 
     @property
+    def log_files(self) -> tuple[Path, ...]:
+        """The files and folders where play-test logs are, or may appear, without reading a deck."""
+        beside = (path.parent / f"{path.stem}-log.csv" for path in self.deck_files)
+        starters = Path("clues-log.csv")
+        return tuple(map(Path, self.project.settings.decks.logs)) or (*beside, starters)
+
+    @property
     def run(self) -> Run:
         """The table size, seed and settings that every page works with."""
         return self.project.plan(self.players, seed=self.seed)
 
     @property
     def decks(self) -> "tuple[AnyDeck, ...]":
-        """The decks, less their faulty rows."""
+        """The decks as they are written, less their faulty rows."""
         return _decks(self, language())
+
+    def judged(self, at: int) -> Judged:
+        """One of the `decks`, as its play tests judge it."""
+        return _judged(self, at, language())
 
     @property
     def task_deck(self) -> "TaskDeck | None":
@@ -91,6 +112,20 @@ def _decks(source: Source, lang: str) -> "tuple[AnyDeck, ...]":
     cards = (card for deck in decks if isinstance(deck, TaskDeck) for card in deck.cards)
     _in_decks[:] = [{card.task for card in cards if card.task}]
     return decks
+
+
+@lru_cache(maxsize=4)
+def _judged(source: Source, at: int, lang: str) -> Judged:
+    from balance.games.guessing.deck.deck import ClueDeck
+
+    deck, fault = source.decks[at], ""
+    if isinstance(deck, ClueDeck):
+        try:
+            deck = source.project.judged(deck)
+        except BalanceError as error:  # a faulty row need not stop the table
+            fault = str(error)
+    project = source.project.for_deck(deck)
+    return Judged(deck, project, project.plan(source.players, seed=source.seed), fault)
 
 
 def tidily(job: Callable[..., Result], source: Source, *args: object) -> Result:

@@ -65,7 +65,6 @@ def test_no_finished_round_is_lost_or_doubled(open_studio, tmp_path):
         page.wait_for_selector("#count:has-text('2 Runden')")
     assert german in [digest(f"Zu {card} 1") for card in "ABCDEF"]
     assert (german,) in [each.heard for each in load_log(log).rounds]
-    assert b'data-version="0"' in studio.get("/")[2]  # a round is no save of the deck
 
     one.click("#slot-2")
     card = one.inner_text("#answer")
@@ -77,7 +76,7 @@ def test_no_finished_round_is_lost_or_doubled(open_studio, tmp_path):
     one.goto(again.address.replace("/?", "/reader?"))
     one.wait_for_selector("#count:has-text('3 rounds')")
     one.goto(again.origin)
-    one.wait_for_selector("#rounds:has-text('3 rounds')")
+    one.wait_for_selector("#live:has-text('3 rounds')")
     _, _, last = load_log(log).rounds
     assert (last.card, last.clues, last.stolen) == (card, (2,), True)
     assert not [each for each in one.context.cookies() if "round" in each["name"]]

@@ -11,6 +11,7 @@ from balance.studio.downloads import run_download
 from balance.studio.faults import sound_decks
 from balance.studio.games import games_of
 from balance.studio.overview import overview_of
+from balance.studio.source import Judged
 
 RUN = Project().plan(4)
 HEAD = "id,name,chips,dice,rolls,keep,goal\n"
@@ -49,7 +50,7 @@ def test_a_faulty_row_names_its_cell_and_the_others_stay(save, row, place, typed
     ]
     assert [line.figure for line in overview.lines] == ["16.7%", "33.3%", "50.0%"]
     with pytest.raises(BalanceError, match="row 5"):
-        run_download(Project(), sound_decks(Project(), paths)[0], "report", RUN)
+        run_download(Judged(sound_decks(Project(), paths)[0], Project(), RUN), "report")
 
 
 @pytest.mark.parametrize("text", ["", HEAD, f"{HEAD}x,X,2,2,1,no,summ\n", "id,dice\nx,2\n"])

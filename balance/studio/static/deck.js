@@ -180,7 +180,6 @@
     byId("live").classList.remove("stale");
     if (!first) toast();
     else if (history.state) returnToPlace(history.state);
-    if (first) showRounds();
 
     const games = await studio.get("games", `/games${which}`);
     if (!games || save !== saves) return;
@@ -191,12 +190,6 @@
     });
     byId("games").classList.remove("stale");
     byId("playing").hidden = true;
-  }
-
-  // Asking also fits the log, so that Play test deals at once.
-  async function showRounds() {
-    const answer = byId("clue-deck") && (await studio.get("verdicts", "/reader/verdicts"));
-    if (answer?.ok) keepingPlace(() => (byId("rounds").innerHTML = JSON.parse(answer.text).note));
   }
 
   // A file takes seconds to make and may be refused, and a plain link would show neither.
@@ -246,7 +239,6 @@
   });
   addEventListener("beforeunload", remember);
   document.addEventListener("saved", refresh);
-  studio.rounds.onmessage = showRounds;
   history.scrollRestoration = "manual";
   filter.value = asked.get("filter") ?? "";
   refresh();

@@ -11,7 +11,6 @@
   const MOST_UNDONE = 20;
   const KEPT_SECONDS = 7 * 24 * 3600;
   let steps = Promise.resolve();
-  let asking = 0;
   let recovered = false;
 
   const keep = () => sessionStorage.setItem("reader", JSON.stringify(state));
@@ -125,11 +124,7 @@
     try {
       const response = await fetch("/reader/round", { method, body: JSON.stringify(round) });
       if (response.status === 403) return null;
-      if (response.ok) {
-        hold(round, 0);
-        studio.rounds.postMessage(null);
-        step(() => void refresh()); // after the next deal, which need not wait for the fit
-      }
+      if (response.ok) hold(round, 0);
       return parsed({ ok: response.ok, text: await response.text() });
     } catch {
       return null;
@@ -217,9 +212,7 @@
 
   async function refresh() {
     $("verdicts").classList.add("stale");
-    asking += 1;
     const answer = await studio.get("verdicts", "/reader/verdicts");
-    asking -= 1;
     if (!answer) return;
     step(async () => {
       const found = state.round?.sent && answer.ok ? JSON.parse(answer.text) : parsed(answer);
@@ -268,10 +261,7 @@
     if (able.length === 1) able[0].click();
     else able[0]?.focus();
   });
-  document.addEventListener("saved", refresh);
-  studio.rounds.onmessage = refresh;
-  // The log may have been edited by hand; but a fit under way is not begun again.
-  addEventListener("focus", () => asking || refresh());
+  document.addEventListener("saved", refresh); // of the deck, or of a round
 
   state.guessers ??= Number($("guessers").value);
   $("number").value = state.typed ?? "";

@@ -53,5 +53,5 @@ const studio = (() => {
     setTimeout(listen, 1000); // it was only a download
   });
   listen();
-  return { get, rounds: new BroadcastChannel("rounds") }; // tells other tabs that the log changed
+  return { get };
 })();

@@ -5,7 +5,7 @@ ask twice.
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +27,7 @@ from balance.text.language import language, say
 
 COLUMNS = ("card", "guessers", "clues", "solved", "solver", "stolen", "heard", "round_id")
 LOCK_WAIT = 30  # seconds
+LogRow = dict[str, str]  # a row: the text under each column's name
 
 
 def check_log(path: Path, reading: Reading) -> None:
@@ -41,32 +42,43 @@ def add_round(
 
     A new log has semicolons in German, and also if the deck has them.
     """
+    cells = (
+        played.card,
+        str(played.guessers),
+        " ".join(map(str, played.clues)),  # dashes, dots or commas would make a date
+        "yes" if played.solved else "no",
+        str(played.solver or ""),
+        "yes" if played.stolen else "no",
+        " ".join(played.heard),
+        id,
+    )
+    add_rows(path, [dict(zip(COLUMNS, cells, strict=True))], reading, deck_separator)
+
+
+def add_rows(
+    path: Path, rows: Iterable[LogRow], reading: Reading, deck_separator: str | None = None
+) -> int:
+    """Adds those rows whose `round_id` the log lacks, with any new columns, and counts them."""
     with _locked(path):
         data, table = _opened(path, reading, deck_separator)
-        if _row_of(table, id):
-            return
+        known = _by_id(table)
+        new = {row["round_id"]: row for row in rows if row["round_id"] not in known}
+        if not new:
+            return 0
+        names = dict.fromkeys(name for row in new.values() for name in row)
         header = table.tables[-1][0]
-        if missing := [name for name in COLUMNS if name not in header.columns]:
-            rows = header.sheet.rows[header.row.number - 1 :]
-            width = max(at for row in rows for at, cell in enumerate(row.cells, 1) if cell.strip())
+        if missing := [name for name in names if name not in header.columns]:
+            below = header.sheet.rows[header.row.number - 1 :]
+            width = max(at for row in below for at, cell in enumerate(row.cells, 1) if cell.strip())
             cells: Cells = {(header.row.number, at): name for at, name in enumerate(missing, width)}
             lower = [each.row.number for each, _ in table.tables[1:]]
             data, _ = edit_delimited(header.sheet, data, cells, lower)
             header = _table(path, data, reading).tables[-1][0]
-        values = (
-            played.card,
-            str(played.guessers),
-            " ".join(map(str, played.clues)),  # dashes, dots or commas would make a date
-            "yes" if played.solved else "no",
-            str(played.solver or ""),
-            "yes" if played.stolen else "no",
-            " ".join(played.heard),
-            id,
-        )
-        placed = {header.columns.get(n): v for n, v in zip(COLUMNS, values, strict=True)}
-        row = [placed.get(at, "") for at in range(len(header.row.cells))]
-        data = with_rows(header.sheet, data, added=[row])
-        if None in placed or _read_back(_table(path, data, reading), id) != values:
+        named = {at: name for name, at in header.columns.items()}
+        order = [named.get(at, "") for at in range(len(header.row.cells))]
+        added = [[row.get(name, "") for name in order] for row in new.values()]
+        data = with_rows(header.sheet, data, added=added)
+        if not _reads_back(_table(path, data, reading), new):
             raise BalanceError(
                 say(
                     "{path}: a round added at its end would not be read; clear what stands below "
@@ -75,13 +87,21 @@ def add_round(
                 )
             )
         write_file(path, data)
+        return len(new)
+
+
+def rows_in(path: Path, reading: Reading) -> list[LogRow]:
+    """The rows of another log, as `add_rows` takes them."""
+    table = log_rows(path, load_sheets(path, None, reading))
+    names = dict.fromkeys([*COLUMNS, *table.header.columns])
+    return [{name: table.typed(row, name) for name in names} for row in table.rows()]
 
 
 def remove_round(path: Path, id: str, reading: Reading) -> None:
     """Takes the round with this id out of the log, if it is there."""
     with _locked(path):
         data, table = _opened(path, reading)
-        if row := _row_of(table, id):
+        if row := _by_id(table).get(id):
             write_file(path, with_rows(table.header.sheet, data, dropped=[row.number]))
 
 
@@ -110,13 +130,17 @@ def _table(path: Path, data: bytes, reading: Reading) -> Rows:
     return log_rows(path, [replace(read_delimited(path, data, reading), reading=reading)])
 
 
-def _row_of(table: Rows, id: str) -> Row | None:
-    return next((row for row in table.rows() if table.typed(row, "round_id") == id), None)
+def _by_id(table: Rows) -> dict[str, Row]:
+    return {table.typed(row, "round_id"): row for row in table.rows()}
 
 
-def _read_back(table: Rows, id: str) -> tuple[str, ...]:
-    row = _row_of(table, id)
-    return tuple(table.typed(row, name) for name in COLUMNS) if row else ()
+def _reads_back(table: Rows, added: dict[str, LogRow]) -> bool:
+    rows = _by_id(table)
+    return all(
+        id in rows and table.typed(rows[id], name) == text
+        for id, cells in added.items()
+        for name, text in cells.items()
+    )
 
 
 @contextmanager
