@@ -71,8 +71,8 @@ def test_findings_on_impossible_and_certain_cards_and_on_wide_bands(run, tmp_pat
     found = findings("A,5,0% B,1,100% C,1,60%")
     assert found[0][0] == "fix"
     assert found[0][1].startswith("A can never be won.")
-    assert found[1][1].startswith("The rewards do not rise")  # A's 5 chips do not count
-    assert found[2][1].startswith("B cannot be lost.")
+    assert found[1][1].startswith("B cannot be lost.")
+    assert found[2][1].startswith("The rewards do not rise")  # A's 5 chips do not count
     assert found[3][0] == "warning"
     assert "C is far harder than B" in found[3][1]
     planted = findings("A,1,10% B,1,70% C,2,50% D,3,30% E,4,20%")

@@ -190,7 +190,7 @@ def test_the_form_is_headed_like_a_log(here, lang):
 def test_print_and_the_report_say_that_no_keeping_was_assumed(here):
     write("d.csv", "name,chips,dice,rolls,goal\nPair,2,2,3,kind >= 2\n")
     said = [here("print d.csv --out o.pdf")[2]]
-    said.append(here("report d.csv --formats html,md,pdf,csv --trials 0 --games 0 --out r")[2])
+    said.append(here("report d.csv --formats html,md,pdf,csv --trials 0 --games 0 --out r")[1])
     names = ("index.html", "players.html", "report.md", "players.md", "about.csv")
     said += [Path("r", name).read_text("utf-8") for name in names]
     said.append(text("r/players.pdf"))
