@@ -128,10 +128,10 @@ def _roll_traps(task: Task) -> Iterator[Trap]:
         yield _trap(
             "denial",
             phrase(
-                'one throw that meets "{condition}" wins, whatever the others show',
+                'the card is won as soon as any one throw meets "{condition}"',
                 condition=goal.source(goal.stages[0]),
             ),
-            phrase("if all of them must, {fix}", fix=fix),
+            phrase("if every throw must meet it, {fix}", fix=fix),
             **cells,
         )
     if task.keep != "no" and task.dice.count > 1 and task.form != "relay":

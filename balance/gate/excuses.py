@@ -73,8 +73,10 @@ def open_excuses(rulings: Sequence[Ruling]) -> Iterator[Finding]:
     loose = (r for r in rulings if r.change and r.excuse and not r.excuse.change)
     for rule, card, change in dict.fromkeys((r.rule, r.card, r.change) for r in loose):
         message = phrase(
-            "The excuse from {rule} covers any change until the next update.",
-            rule=f"{rule} ({card})" if card else rule,
+            "The {rule} excuse for {card} names no change, so it lets every change pass until "
+            "the next update.",
+            rule=rule,
+            card=card or phrase("the deck"),
         )
         remedy = phrase(
             'Add change = "{mark}" to it, so that it covers only this one.', mark=change
@@ -108,14 +110,20 @@ def stale_excuses(
             message = phrase("{card} does not break {rule}.", card=card, rule=rule)
             if rule in DRIFT_RULES and any((r.rule, r.card) == (rule, id) for r in rulings):
                 message = phrase(
-                    "{card} has an excuse from {rule} that was written for another change.",
+                    "{card} has changed in another way than its {rule} excuse allows.",
+                    card=card,
+                    rule=rule,
+                )
+            elif rule in DRIFT_RULES:
+                message = phrase(
+                    "{card} now matches the baseline, so it needs no {rule} excuse.",
                     card=card,
                     rule=rule,
                 )
         else:
             near = did_you_mean(id, [card for each in (*held, *spared) for card in each.cards])
             message = phrase(
-                'An excuse from {rule} names "{id}", but no card under that rule has this id.',
+                'An excuse for {rule} names "{id}", but no card under that rule has this id.',
                 rule=rule,
                 id=id,
             )

@@ -80,7 +80,7 @@ def verdict(check: Check) -> str:
     if check.passed:
         text = N_("Balance check passed, with {others}.") if others else N_("Balance check passed.")
     elif others:
-        text = N_("Balance check failed: {failures} (besides {others}).")
+        text = N_("Balance check failed: {failures}. It also has {others}.")
     else:
         text = N_("Balance check failed: {failures}.")
     return say(text, failures=listed(failures), others=others)
@@ -130,7 +130,12 @@ def unchecked(check: Check) -> list[str]:
         for each in deck.skipped:
             rules.setdefault((name, each.reason.rstrip(".")), []).append(each.rule)
     return [
-        say("Not checked in {deck} ({rules}): {why}.", deck=name, rules=", ".join(names), why=why)
+        say(
+            "Not checked in {deck}: {rules}. The reason: {why}.",
+            deck=name,
+            rules=", ".join(names),
+            why=why,
+        )
         for (name, why), names in rules.items()
     ]
 

@@ -73,13 +73,22 @@ def for_players(made: Provenance) -> Provenance:
 def players_page(made: Provenance) -> Page | None:
     """The figures without the verdicts, if any chapter has some that players may see."""
     made = for_players(made)
-    odds = [Section(say("Odds"), c.players.tables, c.name) for c in made.chapters if c.players]
+    parts = {each.name: each.players for each in made.chapters if each.players}
+    # A file's name means nothing to players, but it is all that tells two decks apart.
+    odds = [
+        Section(say("Odds"), part.tables, name if len(parts) > 1 else "")
+        for name, part in parts.items()
+    ]
     if not odds:
         return None
     # A caveat is addressed to the designer. The tables' notes say it in the players' words.
     notices = tuple(n for each in made.chapters for n in each.notices if n not in each.caveats)
     title = say("Odds for players")
-    return Page(title, _subtitle(made), notices, tuple(odds), metadata=tuple(made.lines()))
+    sizes = [part.size for part in parts.values()]
+    subtitle = say(
+        "{decks}, at a table of {players}", decks=listed(sizes, most=None), players=made.players
+    )
+    return Page(title, subtitle, notices, tuple(odds), metadata=tuple(made.lines()))
 
 
 def _subtitle(made: Provenance) -> str:

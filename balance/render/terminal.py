@@ -5,11 +5,12 @@ import re
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from rich.cells import cell_len
 
-from balance.results.finding import Finding, level_name
+from balance.results.finding import LEVELS, Finding, level_name
 from balance.results.page import Block, Findings, Plot, Points, Prose, Screen
 from balance.results.table import Shown, Table
 from balance.text.charset import legible, printable
@@ -66,13 +67,22 @@ def _block(block: Block, width: int) -> str:
         case Findings():
             labels = {found.level: legible(level_name(found.level)) for found in block.items}
             size = max([8, *map(len, labels.values())])
-            return "\n".join(
-                _fill(found.text, width, f"{labels[found.level]:<{size}} ") for found in block.items
-            )
+            lines = [_fill(f.text, width, f"{labels[f.level]:<{size}} ") for f in block.items]
+            if goals := _goals_ahead(block.items):
+                lines.insert(goals, say("Then the rest:"))
+                lines.insert(0, say("First the goals, since all else rests on them:"))
+            return "\n".join(lines)
         case Plot():
             return ""
         case Table():
             return _table(block, width)
+
+
+def _goals_ahead(findings: Sequence[Finding]) -> int:
+    """How many doubts about goals open the list, if a graver finding follows them."""
+    goals = len(list(takewhile(lambda found: found.doubts_goal, findings)))
+    levels = [LEVELS.index(found.level) for found in findings]
+    return goals if 0 < goals < len(levels) and levels[goals] < levels[goals - 1] else 0
 
 
 def _fill(text: str, width: int, label: str = "") -> str:

@@ -1,6 +1,6 @@
 """The `[warnings]` table of balance.toml: warnings that the designer has read and dismissed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -9,6 +9,8 @@ import msgspec
 from balance.errors import BalanceError, did_you_mean
 from balance.results.finding import Finding
 from balance.text.language import say
+from balance.text.numbers import listed
+from balance.text.phrase import later, phrase
 
 if TYPE_CHECKING:
     from balance.results.page import Chapter
@@ -41,7 +43,15 @@ KINDS = (
     *("similar_clue", "similar_card"),
     "recurring_guess",
     # Files and printing
-    *("reading", "writing", "not_annotated", "missing_letters", "long_title", "long_text"),
+    *(
+        "reading",
+        "writing",
+        "not_annotated",
+        "no_such_card",
+        "missing_letters",
+        "long_title",
+        "long_text",
+    ),
     *("card_size", "blank_chips", "blank_text"),
 )
 
@@ -80,6 +90,27 @@ class WarningSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
                 )
                 raise BalanceError(message)
 
+    def by_id(
+        self, names: Mapping[str, str], elsewhere: Mapping[str, str]
+    ) -> tuple["WarningSettings", tuple[Finding, ...]]:
+        """These dismissals with ids for names, and a warning for each that finds no single card.
+
+        `names` holds the name of each card at hand by its id, and `elsewhere` those of the
+        project's other decks.
+        """
+        dismiss, unmatched = [], []
+        for each in self.dismiss:
+            card = str(each.card)
+            ids = [id for id, name in names.items() if name.casefold() == card.casefold()]
+            if each.card is None or card in names:
+                pass
+            elif len(ids) == 1:
+                each = msgspec.structs.replace(each, card=ids[0])
+            elif ids or card.casefold() not in map(str.casefold, (*elsewhere, *elsewhere.values())):
+                unmatched.append(_no_such_card(card, ids, names))
+            dismiss.append(each)
+        return WarningSettings(tuple(dismiss)), tuple(unmatched)
+
     def reason(self, kind: str, card: str | None) -> str:
         """Why warnings of this kind are dismissed for the card with this id; blank if not."""
         ours = (each for each in self.dismiss if each.card is None or str(each.card) == card)
@@ -101,8 +132,24 @@ class WarningSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         dismissed = list(holder.dismissed)
         for name in (field.name for field in fields(holder)) if self.dismiss else ():
             held = getattr(holder, name)
-            listed = isinstance(held, tuple) and held and isinstance(held[0], Finding)
-            if listed and name != "dismissed":
+            found_here = isinstance(held, tuple) and held and isinstance(held[0], Finding)
+            if found_here and name != "dismissed":
                 standing[name], gone = self.sift(held)
                 dismissed += [found for found in gone if found not in dismissed]
         return replace(holder, **standing, dismissed=tuple(dismissed)) if dismissed else holder
+
+
+def _no_such_card(card: str, ids: list[str], names: Mapping[str, str]) -> Finding:
+    message = phrase(
+        'The settings dismiss a warning for "{card}", but no card has this id or name.', card=card
+    )
+    remedy = phrase("Correct that dismissal, or delete it.")
+    if ids:
+        message = phrase(
+            'The settings dismiss a warning for "{card}", but several cards have this name.',
+            card=card,
+        )
+        remedy = phrase("Give its id instead: {ids}.", ids=later(listed, ids, "or"))
+    elif near := did_you_mean(card, [*names, *names.values()]):
+        remedy = phrase("Correct the id; {fix}", fix=near)
+    return Finding("no_such_card", "warning", message, remedy=remedy, weight=10)

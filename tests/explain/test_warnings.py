@@ -204,7 +204,7 @@ def test_a_score_is_no_foregone_card_and_zero_only_matters_when_it_pays():
 def test_a_trap_keeps_its_fix_apart_and_is_worded_when_shown():
     task = Task(parse_goal("not has(1)"), parse_dice(2), 3)
     (trap,) = traps(task, solve_task(task, 1))
-    assert str(trap.remedy) == 'If all of them must, write "every not has(1)".'
+    assert str(trap.remedy) == 'If every throw must meet it, write "every not has(1)".'
     with speaking("de"):
         assert "Wurf" in str(trap.message) and "write" not in str(trap.remedy)
 

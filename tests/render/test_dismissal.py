@@ -105,3 +105,19 @@ def test_every_warning_has_a_kind_that_can_be_dismissed():
                         if "warning" in ast.unparse(level):
                             kinds.add(kind)
     assert not kinds - set(KINDS)
+
+
+@pytest.mark.parametrize(
+    ("card", "taken", "warned"),
+    [
+        ("a", "a", 0),
+        ("apple", "a", 0),
+        ("Birch", "Birch", 1),
+        ("Aple", "Aple", 1),
+        ("Owl", "Owl", 0),
+    ],
+)
+def test_a_card_is_found_by_its_id_or_a_unique_name(card, taken, warned):
+    settings = WarningSettings((Dismissal(card, "text", "a joke"),))
+    found, unmatched = settings.by_id({"a": "Apple", "b": "Birch", "c": "Birch"}, {"o": "Owl"})
+    assert (found.dismiss[0].card, len(unmatched)) == (taken, warned)

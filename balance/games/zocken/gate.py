@@ -13,12 +13,13 @@ import msgspec
 
 from balance.defaults import TABLE_SIZES
 from balance.errors import BalanceError, TooBigError
-from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import SolvedCard, TaskCard, sample_card, solve_card
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.play.game import Zocken
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rewards.findings import reward_findings
+from balance.games.zocken.rewards.remedies import remedied
 from balance.games.zocken.rules import PACE
 from balance.games.zocken.warnings import alarms
 from balance.gate.drift import alarm_rate
@@ -268,7 +269,12 @@ def _out_of_range(tasks: TaskAnalysis, id: str, card: Card) -> Iterator[Finding]
     said = later(shown, figure)
     said = phrase("{odds} (given)", odds=said) if odds.method == "given" else said
     message = phrase(text, card=tasks.names[id], odds=said, limit=later(percent, limit))
-    yield Finding(rule, "fix", message, remedy=remedy, card=id)
+    found = Finding(rule, "fix", message, remedy=remedy, card=id)
+    if mended := sorted(tasks.plan.cleared.get(id, set()) - {"text"}):
+        new = solve_card(tasks.plan.cards[id], tasks.run.players, basis_of(tasks.run)).odds.p
+        if 0 < new < 1 and check.min_odds <= new <= check.max_odds:
+            found = remedied(tasks, found, mended[0])
+    yield found
 
 
 def _card(card: TaskCard, solved: SolvedCard | None) -> Card:

@@ -11,14 +11,20 @@ import pytest
 from balance import load_deck
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.annotations import task_annotations
+from balance.games.zocken.gate import task_subject
 from balance.games.zocken.rewards import mending
 from balance.games.zocken.rewards.measure import measure_rewards
+from balance.games.zocken.tune.proposal import Brief
+from balance.games.zocken.tune.propose import _without_warnings
+from balance.games.zocken.tune.repair import Repair
 from balance.render.terminal import screen_as_text
 from balance.results.dismissal import Dismissal, WarningSettings
 from balance.run import plan
+from balance.settings import Settings
 from balance.text.language import speaking
 
 CARDS = Path(__file__).parents[3] / "cards"
+NO_GAMES = msgspec.convert({"check": {"games": 0, "trials": 100, "min_odds": 0.05}}, Settings)
 FIELDS = ("id", "players", "chips", "dice", "rolls", "keep", "goal", "text", "text_de", "odds")
 GOALS = (
     *(f"sum >= {n}" for n in (2, 5, 8, 10, 13)),
@@ -100,6 +106,34 @@ def check_remedies(analyse, rows):
     assert not after & mended.keys()
     assert not [new for new in after - before.keys() if new[1] in {c for _, c in mended if c}]
     return before, mended, after
+
+
+def test_a_twin_gets_other_odds(analyse):
+    card = {"chips": 3, "dice": 2, "rolls": 3, "keep": "no", "goal": "sum == 7"}
+    rows = [card | {"id": "a"}, card | {"id": "b"}]
+    edits = faults(analyse(rows))["same_task", "b"].edits
+    a, b = (each.odds.p for each in analyse(rows, edits).solved.values())
+    assert abs(a - b) > 0.05
+
+
+def test_the_gate_gives_the_remedy_that_was_tried():
+    subject = task_subject(load_deck(CARDS / "draft.csv"), NO_GAMES, 4, 1)
+    found = subject.measure(4, None, 0.001).faults
+    (jewels,) = (each for each in found if each.card == "crown-jewels")
+    assert [str(edit) for edit in jewels.edits] == ["crown-jewels.keep=yes"]
+
+
+def test_tuning_takes_the_price_that_draws_no_warning(analyse):
+    tasks = analyse(
+        [
+            {"id": f"c{p}", "odds": f"{p}%", "chips": chips}
+            for p, chips in ((85, 1), (70, 1), (52, 3), (45, 2), (44, 2), (30, 3))
+        ]
+    )
+    deck, brief = list(tasks.solved.values()), Brief(4, 0)
+    wide = Repair({"c52": 1}, (), ())
+    found = _without_warnings(deck, brief, wide, ["c52"], {1: 2, 2: 3, 3: 1}, tasks.solved)
+    assert found.chips == {"c52": 2}
 
 
 def test_the_draft_is_mended_whole_by_its_remedies(analyse):

@@ -139,7 +139,12 @@ class PlayersOdds:
                 "“Yes” means that it is worth its price: buy it if you miss and can still win."
             )
         if worth_it and self.take_back:
-            yield say("It can also take back a throw that would lose the card.")
+            yield say("You may also use the extra roll to repeat a throw that would lose the card.")
+        if any(r.odds_extra_roll is None and r.buy_extra_roll == "no" for r in self.cards):
+            yield say(
+                "Where “With extra roll” is blank, it would not raise your chance. In a race, "
+                "for example, you roll until someone wins."
+            )
         if any(card.is_contest for card in worth_it):
             yield say(
                 "Where the best score wins, buy it after a poor throw, before the others roll."

@@ -196,7 +196,10 @@ def _repricing(tasks: TaskAnalysis, price: v.Price) -> Iterator[Phrase]:
     yield _new_price(price)
     low, high = price.range
     if low < high and price.suggested is not None:
-        yield phrase("Anything from {low} to {high} fits.", low=low, high=high)
+        if high - low == 1:
+            yield phrase("A reward of {chips} would also fit.", chips=low + high - price.suggested)
+        else:
+            yield phrase("Anything from {low} to {high} fits.", low=low, high=high)
     if changes := [
         phrase(_CHANGES[other.direction], card=tasks.names[other.id], chips=other.suggested)
         for other in price.instead
@@ -277,8 +280,7 @@ def _outlier(tasks: TaskAnalysis, outlier: v.Outlier) -> Finding:
     remedy = phrase("Unless it is meant as a long shot, make it easier.")
     if outlier.expected_chips > outlier.median:
         remedy = phrase("Unless it is meant as a gift, make it harder.")
-    detail = glued("", _stands(tasks, outlier.id), ".")
-    found = Finding(outlier.kind, "warning", message, detail=detail, remedy=remedy, card=outlier.id)
+    found = Finding(outlier.kind, "warning", message, remedy=remedy, card=outlier.id)
     return remedied(tasks, found, outlier.kind)
 
 
@@ -305,16 +307,17 @@ def _across_groups(tasks: TaskAnalysis, note: v.AcrossGroups) -> Finding:
         harder=phrase(GROUP_NAMES[note.harder_group]),
         easier=phrase(GROUP_NAMES[note.easier_group]),
     )
-    detail = phrase(
-        "{harder}; {easier}. To rank all cards together, set rewards.across_groups to true.",
-        harder=_stands(tasks, note.harder),
-        easier=_stands(tasks, note.easier),
-    )
-    return Finding(note.kind, "note", message, detail=detail)
+    detail = glued("", _stands(tasks, note.harder), "; ", _stands(tasks, note.easier), ".")
+    remedy: Text = ""
+    if note == [each for each in tasks.rewards.notes if isinstance(each, v.AcrossGroups)][-1]:
+        remedy = phrase("To rank all cards together, set rewards.across_groups to true.")
+    return Finding(note.kind, "note", message, detail=detail, remedy=remedy)
 
 
 def _wide(tasks: TaskAnalysis, wide: v.WideBand) -> Finding:
-    band, flagged = wide.band, _names(tasks, wide.flagged)
+    band = wide.band
+    ids = tasks.plan.for_band.get((band.group, band.chips), ())
+    told = [id for id in ids if tasks.plan.cleared.get(id)]  # in findings of their own
     of_group = phrase("{group} cards", group=phrase(GROUP_NAMES[band.group]))
     message = phrase(
         "A reward of {chips} covers {cards} from {low} to {high}.",
@@ -323,7 +326,9 @@ def _wide(tasks: TaskAnalysis, wide: v.WideBand) -> Finding:
         low=_odds(tasks.solved[band.cards[0]]),
         high=_odds(tasks.solved[band.cards[-1]]),
     )
-    if wide.excused:  # one mistake should not be told twice at the top of the page
+    # One mistake should not be told twice at the top of the page.
+    if wide.excused or (ids and len(told) == len(ids)):
+        flagged = _names(tasks, wide.flagged if wide.excused else told)
         detail = phrase("That is too wide only because of {cards}.", cards=flagged)
         return Finding(wide.kind, "note", message, detail=detail)
     staying = [id for id in band.cards if id not in wide.flagged]
@@ -333,8 +338,7 @@ def _wide(tasks: TaskAnalysis, wide: v.WideBand) -> Finding:
         easy=tasks.names[staying[-1]],
     )
     remedy = joined(phrase(NOTHING_FOUND), phrase("Bring the odds of these cards closer together."))
-    if ids := tasks.plan.for_band.get((band.group, band.chips), ()):
-        told = [id for id in ids if tasks.plan.cleared.get(id)]  # in findings of their own
+    if ids:
         mend = phrase("Take the remedy for {cards}.", cards=_names(tasks, told)) if told else ""
         remedy = joined(mend, changes_in_words(tasks, [id for id in ids if id not in told]))
     return Finding(

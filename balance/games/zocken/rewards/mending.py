@@ -10,6 +10,7 @@ The search is bounded by counts, not by time, so the same deck always gets the s
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from math import isclose
 from statistics import median
 
 from balance.errors import TaskError
@@ -29,6 +30,7 @@ MOST_EFFORT_EACH = 30_000
 MOST_TRIALS = 12  # for one card
 MOST_PRICES = 3  # for one variant
 MOST_MOVES = 4  # of cards out of one band
+ALIKE = 0.03  # of the larger figure
 _URGENCY = ("goal", "price", "unpriced", "text", "same_task", "outlier", "verdict_changes")
 
 Cards = Mapping[str, TaskCard]  # by id
@@ -59,7 +61,8 @@ def mend(tasks: TaskAnalysis) -> Plan:
     return search.plan
 
 
-def _reward_faults(rewards: v.Rewards) -> Iterator[Fault]:
+def reward_faults(rewards: v.Rewards) -> Iterator[Fault]:
+    """All that `rewards` would give as a Fix or a Warning on the chips."""
     for price in (card.price for card in rewards.cards):
         if price.flagged:
             yield price.id, "price"
@@ -90,7 +93,7 @@ class _Search:
         self.judged_left, self.effort_left = MOST_JUDGED, MOST_EFFORT
         self.seen: dict[object, tuple[Cards, set[Fault]]] = {}
         self.standing = {card.id: card for card in tasks.deck.cards}
-        self.faults = self._undismissed(_reward_faults(tasks.rewards))
+        self.faults = self._undismissed(reward_faults(tasks.rewards))
         repriced = {
             each.price.id: replace(each.solved.card, chips=each.price.suggested)
             for each in tasks.rewards.cards
@@ -168,7 +171,7 @@ class _Search:
                 rivals = (*self.standing.values(), *self.plan.cards.values())
                 if _named(own) & {"goal", "text"} or self._has_twin(card, rivals):
                     continue
-            elif "same_task" in faults:
+            if "same_task" in faults and (same or self._plays_alike(card, old)):
                 own.add("same_task")
             if not (card.copies and card.has_odds_at(self.tasks.run.players)):
                 yield card, own
@@ -316,7 +319,7 @@ class _Search:
             rewards = judge_rewards(
                 list(cards.values()), players, self.settings, self.basis, other_tables=other_tables
             )
-            self.seen[key] = dict(cards), self._undismissed(_reward_faults(rewards))
+            self.seen[key] = dict(cards), self._undismissed(reward_faults(rewards))
         return self.seen[key][1]
 
     def _undismissed(self, faults: Iterable[Fault]) -> set[Fault]:
@@ -354,6 +357,12 @@ class _Search:
             for other in rivals
             if other.id != card.id and other.task and other.task.rolls == card.task.rolls
         )
+
+    def _plays_alike(self, card: TaskCard, other: TaskCard) -> bool:
+        """Whether players could not tell the two apart by their odds or their scores."""
+        one, two = self._solve(card).odds, self._solve(other).odds
+        pairs = (one.p, two.p), (one.mean or 0, two.mean or 0)
+        return all(isclose(*pair, rel_tol=ALIKE) for pair in pairs)
 
     def _solvable(self, card: TaskCard) -> bool:
         try:

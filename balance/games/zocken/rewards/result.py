@@ -101,7 +101,9 @@ class RewardsResult(DeckResult):
 
     def blocks(self) -> Iterator[Block]:
         # The findings come last, which is where a terminal leaves the eye.
-        yield from (self.table(), self.bands_table(), self.sizes_table(), Findings(self.findings))
+        found = worst_first((*self.warnings, *self.findings))
+        yield from (self.table(), self.bands_table(), self.sizes_table())
+        yield from (Prose(headline(found)), Findings(found))
 
     def table(self) -> Table[RewardRow]:
         several = len({card.deck for card in self.cards}) > 1

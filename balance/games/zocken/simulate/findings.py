@@ -10,6 +10,7 @@ from balance.games.zocken.rewards.findings import flat_findings
 from balance.games.zocken.rewards.judge import entries_of, flat_rewards
 from balance.games.zocken.rewards.ranking import rank_cards
 from balance.games.zocken.simulate.firmness import Opinion, firmness_of, singled_out
+from balance.games.zocken.simulate.hard_cards import easier_goals
 from balance.games.zocken.simulate.verdicts import NeutralVerdict, judge_hard_cards, judge_neutral
 from balance.results.finding import Finding, Level
 from balance.sim import wording as w
@@ -41,10 +42,6 @@ _MAKES_UP: dict[str, tuple[Level, str]] = {
 _EXTREMES = {
     "worst_card": N_("The worst card to be dealt was {name}, at {effect} points."),
     "best_card": N_("The best card to be dealt was {name}, at {effect} points."),
-}
-_EVEN_OUT = {
-    "too_little": N_("Make those cards easier: `balance tune --vary dice,rolls` proposes how."),
-    "too_much": N_("Pay fewer chips for those cards."),
 }
 
 
@@ -161,6 +158,12 @@ def _flat(tasks: TaskAnalysis) -> Iterator[Finding]:
     return flat_findings(flat, tasks.solved, tasks.names)
 
 
+def _hard_remedy(simulator: "ZockenSimulator", makes_up: str) -> Text:
+    if makes_up == "too_much":
+        return phrase("Pay fewer chips for those cards.")
+    return easier_goals(simulator.setup.cards, simulator.outcome, simulator.tasks.names)
+
+
 def _hard_cards(simulator: "ZockenSimulator") -> Iterator[Finding]:
     odds = [each.odds.p for each in simulator.setup.cards]
     if min(odds) == max(odds):
@@ -180,7 +183,11 @@ def _hard_cards(simulator: "ZockenSimulator") -> Iterator[Finding]:
     )
     remedy: Text = PLAY_MORE if verdict.makes_up == "unclear" else ""
     if level == "warning":
-        message, figures, remedy = joined(message, figures), "", phrase(_EVEN_OUT[verdict.makes_up])
+        message, figures, remedy = (
+            joined(message, figures),
+            "",
+            _hard_remedy(simulator, verdict.makes_up),
+        )
     elif level == "fine" and verdict.lopsided:
         but = phrase("But one seat wins so often that any card matters less; try simple bots too.")
         level, message = "note", joined(message, but)
@@ -237,7 +244,9 @@ def _neutral(simulator: "ZockenSimulator", verdict: NeutralVerdict) -> Finding:
 def _evening_out(simulator: "ZockenSimulator", verdict: NeutralVerdict) -> Iterator[Text]:
     given = [simulator.tasks.names[card.id] for card in verdict.beyond if card.task is None]
     if len(given) < len(verdict.beyond):
-        yield phrase("Change their odds: `balance tune --vary dice,rolls` proposes how.")
+        yield phrase(
+            "Change their odds with `balance tune --vary dice,rolls`, or give them other goals."
+        )
     if given:
         yield phrase(
             "Where the odds are given, only you can change the task and its figure: {cards}.",

@@ -23,8 +23,8 @@ from balance.text.numbers import Marked, counted
 from balance.text.seats import place
 
 _NO_REWARD = {
-    "too_weak": N_("none: hurts"),
-    "too_strong": N_("none: helps"),
+    "too_weak": N_("always hurts"),
+    "too_strong": N_("always helps"),
     "unclear": N_("unclear"),
 }
 

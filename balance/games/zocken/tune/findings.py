@@ -5,6 +5,7 @@ from pathlib import Path
 
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.rewards.findings import flat_findings
+from balance.games.zocken.simulate.hard_cards import easier_goals
 from balance.games.zocken.simulate.verdicts import judge_hard_cards
 from balance.games.zocken.tune.effects import odds_of
 from balance.games.zocken.tune.proposal import JUDGE, Brief, Proposal, Version
@@ -46,7 +47,7 @@ def tuning_findings(
         *flat_findings(after.flat, {each.card.id: each for each in after.cards}, names),
         *_locks(proposal, names, others),
         *_left_over(proposal, brief, names, others),
-        *_games(proposal, brief, names),
+        *_games(proposal, brief, names, others),
         *uneven,
         Finding("tuned", "fine", done, detail=phrase("Its rewards are in order."))
         if proposal.in_order and not (after.flat or uneven)
@@ -63,17 +64,10 @@ def _hard_cards(deck: Version, brief: Brief, names: Mapping[str, str]) -> Iterat
         if not (played and verdict and verdict.makes_up in ("too_little", "too_much")):
             continue
         if verdict.makes_up == "too_little":
-            message = phrase("In the new deck, a hard card's reward does not make up for it.")
-            # An all-player card comes last: its low odds may be no more than an even share.
-            ranked = sorted(
-                (each.card.players == "all", dealt.effect.value, dealt.id)
-                for each, dealt in zip(deck.cards, played.cards, strict=True)
-                if dealt.effect and dealt.effect.value < 0
-            )
-            worst = later(listed, [names[id] for *_, id in ranked[:3]])
-            fix = phrase("Start with what hurts most: give {cards} an easier goal.", cards=worst)
+            message = phrase("In the new deck, hard cards still hold their players back.")
+            fix = easier_goals(deck.cards, played, names)
         else:
-            message = phrase("In the new deck, a hard card's reward more than makes up for it.")
+            message = phrase("In the new deck, hard cards pay so well that they give an advantage.")
             fix = phrase("Lower the highest rewards.")
         detail = phrase(
             "With {bots} bots, a hard card has an effect of {hard} points and an easy one {easy}.",
@@ -180,7 +174,10 @@ def _left_over(
             yield Finding("unpriced", "warning", message, remedy=fix, edits=edits, card=card.id)
 
 
-def _games(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterator[Finding]:
+def _games(
+    proposal: Proposal, brief: Brief, names: Mapping[str, str], others: Sequence[TaskDeck]
+) -> Iterator[Finding]:
+    elsewhere = {id for part in others for id in part.rows}
     old, new = proposal.before, proposal.after
     if not proposal.dealable and brief.games:
         yield Finding(
@@ -221,9 +218,16 @@ def _games(proposal: Proposal, brief: Brief, names: Mapping[str, str]) -> Iterat
             remedy=phrase("A goal that draws a warning may be a slip: mend it, and tune again."),
         )
     if not proposal.varied:
+        ways = []
+        if any(
+            each.card.locked & brief.vary for each in old.cards if each.card.id not in elsewhere
+        ):
+            ways.append(phrase("With fewer cards locked, it may find one."))
+        if brief.limit is not None:
+            ways.append(phrase("With a higher --max-changes, it may find one."))
         yield Finding(
             "not_varied",
             "note",
             phrase("No dice or rolls were changed: the games showed no clear gain from it."),
-            remedy=phrase("More games, fewer locks or a higher limit may find one."),
+            remedy=joined(*ways),
         )

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from balance.games.zocken.card import USUAL, Basis, SolvedCard, TaskCard
+from balance.games.zocken.card_text import contradictions
 from balance.games.zocken.play.setup import Bot
 from balance.games.zocken.rewards.verdicts import Flat
 from balance.games.zocken.rules import RewardSettings, ZockenRules
@@ -71,10 +72,12 @@ class Proposal:
         return self.before.cards[at].card, self.after.cards[at].card
 
     def needs_rewriting(self, at: int) -> bool:
-        """Other dice or rolls can make any wording wrong: "three 6s" becomes "at least three"."""
+        """Whether its text states the dice, rolls or chips that were changed."""
         old, new = self.cards(at)
-        texts = f"{old.text} {old.text_de}".strip()
-        return bool(texts) and (old.task != new.task or bool(_SPEAKS_OF_CHIPS.search(texts)))
+        if old.chips != new.chips and _SPEAKS_OF_CHIPS.search(f"{old.text} {old.text_de}"):
+            return True
+        was, now = ({str(found.message) for found in contradictions(c)} for c in (old, new))
+        return bool(now - was)
 
     @property
     def in_order(self) -> bool:

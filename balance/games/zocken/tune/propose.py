@@ -1,15 +1,17 @@
 """Tunes a deck: varies its cards if asked, reprices them, and plays fresh games as evidence."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from balance.defaults import Progress
 from balance.errors import BalanceError
 from balance.games.zocken.card import SolvedCard
 from balance.games.zocken.play.setup import Setup
-from balance.games.zocken.rewards.judge import entries_of, flat_rewards
+from balance.games.zocken.rewards.judge import entries_of, flat_rewards, judge_rewards
+from balance.games.zocken.rewards.mending import reward_faults
 from balance.games.zocken.rewards.ranking import rank_cards
+from balance.games.zocken.rewards.verdicts import Rewards
 from balance.games.zocken.simulate.outcome import Outcome
 from balance.games.zocken.tune.effects import Varied, even_out, with_variants
 from balance.games.zocken.tune.nearby import in_doubt
@@ -49,7 +51,11 @@ def propose(
     def repaired(varied: Varied) -> tuple[list[SolvedCard], Repair]:
         found = repriced(varied)
         assert found  # no other variant is ever chosen
-        return _priced(with_variants(deck, varied), found.chips), found
+        changed = with_variants(deck, varied)
+        if varied:
+            ids = [cards[at].id for at in varied]
+            found = _without_warnings(changed, brief, found, ids, wanted, movable)
+        return _priced(changed, found.chips), found
 
     def allowed(varied: Collection[int]) -> bool:
         return brief.limit is None or len({*varied, *unpriced}) <= brief.limit
@@ -154,6 +160,51 @@ def _reprice(
     order = [*needed, *(id for id in chips if id not in needed and chips[id] != old[id])]
     taken = {id: chips[id] for id in order[: brief.limit]}
     return replace(found, chips=taken, waiting=tuple(order[len(taken) :]), restored=tuple(restored))
+
+
+def _without_warnings(
+    deck: Sequence[SolvedCard],
+    brief: Brief,
+    found: Repair,
+    varied: Collection[str],
+    wanted: Mapping[int, int],
+    movable: Collection[str],
+) -> Repair:
+    """Where `rewards` would warn about a new price, takes another that fits and draws none."""
+    old = {each.card.id: each.card.chips for each in deck}
+
+    def judged(chips: Mapping[str, int]) -> Rewards:
+        cards = [each.card for each in _priced(deck, chips)]
+        return judge_rewards(cards, brief.players, brief.rewards, brief.basis)
+
+    def others(id: str, chips: dict[str, int], rewards: Rewards) -> Iterator[dict[str, int]]:
+        """Those that keep the number of cards at each reward come first."""
+        low, high = next(each.price.range for each in rewards.cards if each.price.id == id)
+        fitting = (pay for pay in wanted if low <= pay <= high and pay != chips[id])
+        tries = [chips | {id: pay} for pay in sorted(fitting, key=lambda n: abs(n - chips[id]))]
+        for each in tries:
+            entries = entries_of(_priced(deck, each), brief.rewards)
+            if (
+                moves := restore_rewards(entries, brief.rewards, wanted, movable, each, id)
+            ) is not None:
+                yield each | moves
+        yield from (each for each in tries if {*wanted} <= {*(old | each).values()})
+
+    chips, rewards = found.chips, judged(found.chips)
+    for id in (id for id in found.chips if id in movable):
+        faults = {*reward_faults(rewards)}
+        ends = {band.cards[end] for band in rewards.bands if band.wide for end in (0, -1)}
+        if id not in chips or not (id in ends or any(about == id for about, _ in faults)):
+            continue
+        for tried in others(id, chips, rewards):
+            tried = {key: pay for key, pay in tried.items() if key in varied or pay != old[key]}
+            if brief.limit is not None and len(tried) > brief.limit:
+                continue
+            if {*reward_faults(after := judged(tried))} < faults:
+                chips, rewards = tried, after
+                break
+    restored = tuple(id for id in chips if id in found.restored or id not in found.chips)
+    return replace(found, chips=chips, restored=restored)
 
 
 def _lock_cost(

@@ -31,12 +31,10 @@ def _fields(card: TaskCard) -> dict[str, object]:
 
 
 def rewriting(new: TaskCard) -> str:
-    """What the changed card's text now gets wrong, or else that it may."""
+    """What the changed card's text now gets wrong, or else that it speaks of chips."""
     if wrong := contradictions(new):
         return " ".join([say("Rewrite its text."), *(str(each.message) for each in wrong)])
-    return say(
-        'Rewrite its text if it no longer fits: "{text}"', text=new.shown_text or new.text_de
-    )
+    return say('Correct the reward in its text: "{text}"', text=new.shown_text or new.text_de)
 
 
 def reason(proposal: Proposal, at: int, names: Mapping[str, str]) -> Text:
@@ -58,8 +56,8 @@ def reason(proposal: Proposal, at: int, names: Mapping[str, str]) -> Text:
         return phrase("It had no chips; this reward fits its odds of {odds}.", odds=odds)
     if old.id in proposal.repair.restored:
         return phrase(
-            "At {odds} it is next in line for this reward, which keeps about as many cards at "
-            "each reward as before.",
+            "Other changes left too few or too many cards at one reward. At {odds}, this card "
+            "was the best fit to move.",
             odds=odds,
         )
     raised = new.chips > old.chips

@@ -123,13 +123,15 @@ def restore_rewards(
     wanted: Mapping[int, int],
     movable: Collection[str],
     changed: Collection[str] = (),
+    held: str | None = None,
 ) -> dict[str, int] | None:
     """New chips that leave about the `wanted` number of `movable` cards at each reward.
 
     No reward is lost or added, and no conflict made. None if the other cards are in the way.
+    The `held` card is counted, but keeps its chips.
     """
     lineups = group_lineups(entries, settings)
-    free = [np.array([id in movable for id in each.ids]) for each in lineups]
+    free = [np.array([id in movable and id != held for id in each.ids]) for each in lineups]
     paid = Counter(int(entry.chips or 0) for entry in entries if entry.id in movable)
     rewards = np.array(sorted({*wanted, *paid}))
     due, have = (np.array([count.get(each, 0) for each in rewards]) for count in (wanted, paid))

@@ -123,10 +123,13 @@ class TuneResult(DeckResult):
         return Screen(f"{done} {headline(findings)}", findings, tuple(figures))
 
     def _rewriting(self) -> Iterator[Finding]:
-        """One finding for all the texts that may no longer fit."""
+        """One finding for all the texts that state what was changed."""
         if stale := [card.label for card in self.changes if card.rewrite_text]:
-            message = say("The text may no longer fit on {cards}.", cards=listed(stale, most=4))
-            remedy = say("Check it in the new deck, and rewrite what is wrong.")
+            message = say(
+                "The text still gives the old dice, rolls or chips on {cards}.",
+                cards=listed(stale, most=None),
+            )
+            remedy = say("Rewrite it in the new deck.")
             yield Finding("changed", "fix", message, remedy=remedy, cards=len(stale))
 
     def table(self) -> Table[Change]:
@@ -143,7 +146,8 @@ class TuneResult(DeckResult):
             Column(say("Effect, in points"), t.TEXT, _effects),
         ]
         note = say("Effect: the change in a player's chance of winning from being dealt the card.")
-        notes = [note] if self.games else []
+        shared = say("An effect also moves with the changes to all the other cards.")
+        notes = [note, shared] if self.games else []
         return Table("changes", say("Changes"), columns, self.changes, notes, Change)
 
     def _comparison(self) -> Table[str]:

@@ -5,6 +5,7 @@ import pytest
 from balance.api import tune_deck
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError
+from balance.games.zocken.card_text import contradictions
 from balance.games.zocken.deck.tuned import tuned_cells
 from balance.games.zocken.tune.reasons import rewriting
 from balance.library import rewards_table, tune
@@ -126,9 +127,10 @@ def test_varying_evens_out_the_draft_within_a_limit(tmp_path):
     assert min(after["hard_solo_cards"], after["easy_cards"]) >= 4
     assert set(document["bots"]) == {"smart"}
     assert len(document["changes"]) == 3
-    for change in document["changes"]:
-        assert change["rewrite_text"] == (change["before"]["p"] != change["after"]["p"])
     written = load_deck(tmp_path / "out.csv")
+    for change in document["changes"]:
+        card = next(card for card in written.cards if card.id == change["id"])
+        assert change["rewrite_text"] == bool(contradictions(card))
     assert [each.odds.p for each in written.solve(4)] == [card["p"] for card in after["cards"]]
 
 

@@ -1,0 +1,34 @@
+"""What to do about hard cards that hold their players back, for `simulate` and `tune`."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+
+from balance.games.zocken.card import SolvedCard
+from balance.games.zocken.simulate.outcome import Outcome
+from balance.text.numbers import listed
+from balance.text.phrase import Phrase, later, phrase
+
+MOST_NAMED = 3
+STEP = 5  # points of odds
+
+
+def easier_goals(cards: Sequence[SolvedCard], played: Outcome, names: Mapping[str, str]) -> Phrase:
+    """Names the cards that hurt most, and the lowest odds above theirs at which a card does not."""
+    effects = [
+        (dealt.effect.value, each)
+        for each, dealt in zip(cards, played.cards, strict=True)
+        if dealt.effect
+    ]
+    # An all-player card comes last: its low odds may be no more than an even share.
+    ranked = sorted(effects, key=lambda pair: (pair[1].card.players == "all", pair[0]))
+    worst = [each for effect, each in ranked if effect < 0][:MOST_NAMED]
+    best = max(each.odds.p for each in worst)
+    harmless = (each.odds.p for effect, each in effects if effect >= 0 and each.odds.p > best)
+    low = min(STEP * ceil(100 * min(harmless, default=best) / STEP), 100 - 3 * STEP)
+    return phrase(
+        "Give {cards} goals with odds of {low} to {high}%: `balance invent --odds {low}..{high}%` "
+        "finds some, and `balance try` checks your own.",
+        cards=later(listed, [names[each.card.id] for each in worst]),
+        low=low,
+        high=low + 2 * STEP,
+    )
