@@ -31,7 +31,6 @@ from balance.gate.snapshot import (
     Known,
     Snapshot,
     digest,
-    label,
     stored,
 )
 from balance.gate.source import deck_source
@@ -165,7 +164,10 @@ class _Labelled(TaskAnalysis):
 
     @cached_property
     def names(self) -> dict[str, str]:
-        return {card.id: label(card.id, card.name) for card in self.deck.cards}
+        # These open a sentence, where a bare "downhill" would read as a slip.
+        return {
+            c.id: c.id if c.name in ("", c.id) else f"{c.id} ({c.name})" for c in self.deck.cards
+        }
 
 
 def require_ids(deck: TaskDeck) -> None:

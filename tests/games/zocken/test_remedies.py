@@ -109,7 +109,7 @@ def check_remedies(analyse, rows):
 
 
 def test_a_twin_gets_other_odds(analyse):
-    card = {"chips": 3, "dice": 2, "rolls": 3, "keep": "no", "goal": "sum == 7"}
+    card = {"players": 1, "chips": 3, "dice": 2, "rolls": 3, "keep": "no", "goal": "sum == 7"}
     rows = [card | {"id": "a"}, card | {"id": "b"}]
     edits = faults(analyse(rows))["same_task", "b"].edits
     a, b = (each.odds.p for each in analyse(rows, edits).solved.values())
@@ -126,7 +126,7 @@ def test_the_gate_gives_the_remedy_that_was_tried():
 def test_tuning_takes_the_price_that_draws_no_warning(analyse):
     tasks = analyse(
         [
-            {"id": f"c{p}", "odds": f"{p}%", "chips": chips}
+            {"id": f"c{p}", "players": 1, "odds": f"{p}%", "chips": chips}
             for p, chips in ((85, 1), (70, 1), (52, 3), (45, 2), (44, 2), (30, 3))
         ]
     )

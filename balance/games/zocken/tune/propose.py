@@ -178,7 +178,7 @@ def _without_warnings(
         return judge_rewards(cards, brief.players, brief.rewards, brief.basis)
 
     def others(id: str, chips: dict[str, int], rewards: Rewards) -> Iterator[dict[str, int]]:
-        """Those that keep the number of cards at each reward come first."""
+        """The card's other prices, each with the moves that keep the `wanted` rewards."""
         low, high = next(each.price.range for each in rewards.cards if each.price.id == id)
         fitting = (pay for pay in wanted if low <= pay <= high and pay != chips[id])
         tries = [chips | {id: pay} for pay in sorted(fitting, key=lambda n: abs(n - chips[id]))]
@@ -188,7 +188,6 @@ def _without_warnings(
                 moves := restore_rewards(entries, brief.rewards, wanted, movable, each, id)
             ) is not None:
                 yield each | moves
-        yield from (each for each in tries if {*wanted} <= {*(old | each).values()})
 
     chips, rewards = found.chips, judged(found.chips)
     for id in (id for id in found.chips if id in movable):
