@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+from platformdirs import user_cache_path
 
 from balance.errors import BalanceError
 from balance.games.guessing.fit.records import Fit
@@ -34,10 +34,7 @@ def cached(inputs: object, fit: Callable[[], Fit]) -> Fit:
 
 
 def _folder() -> Path:
-    if named := os.environ.get("XDG_CACHE_HOME"):
-        return Path(named, "balance", "fits")
-    usual = {"win32": "AppData/Local", "darwin": "Library/Caches"}.get(sys.platform, ".cache")
-    return Path.home() / usual / "balance" / "fits"
+    return user_cache_path("balance", appauthor=False) / "fits"
 
 
 def _encode(value: object) -> bytes:
