@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial, wraps
+from inspect import signature
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
@@ -19,6 +20,7 @@ import msgspec
 from balance import defaults
 from balance.defaults import BOTS, PLAYERS, TUNING_GAMES
 from balance.errors import BalanceError
+from balance.project.naming import dismissing_by_id
 from balance.project.project import DeckSource, Project
 from balance.run import Bots
 from balance.settings import CONFIG_NAME, Settings, load_settings
@@ -60,7 +62,14 @@ def _dismissing(
 
     @wraps(command)
     def call(project: Project, /, *args: Flags.args, **flags: Flags.kwargs) -> Answer:
-        return project.settings.warnings.apply(command(project, *args, **flags))
+        given = signature(command).bind(project, *args, **flags).arguments
+        deck = given.get("deck")
+        project, unmatched = dismissing_by_id(project, [deck] if deck else given.get("sources"))
+        found = command(project, *args, **flags)
+        # Without a deck of their own, the other commands are not about the dismissed cards.
+        if unmatched and (deck or command.__name__ not in ("try_goal", "advise", "invent")):
+            found = replace(found, warnings=(*unmatched, *found.warnings))
+        return project.settings.warnings.apply(found)
 
     return call
 

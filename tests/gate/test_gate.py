@@ -222,9 +222,9 @@ def test_a_stale_excuse_suggests_only_cards_under_its_rule(project):
     stale = [each for each in project.check().rulings if each.rule == "stale_excuse"]
     no_card = "but no card under that rule has this id."
     assert [each.message for each in stale] == [
-        f'An excuse from certain names "sixx", {no_card} Correct the id; did you mean "six"?',
-        f'An excuse from certain names "Owls", {no_card} Delete its excuse.',
-        f'An excuse from impossible names "Owl", {no_card} Delete its excuse.',
+        f'An excuse for certain names "sixx", {no_card} Correct the id; did you mean "six"?',
+        f'An excuse for certain names "Owls", {no_card} Delete its excuse.',
+        f'An excuse for impossible names "Owl", {no_card} Delete its excuse.',
         "Owl does not break swingy. Delete its excuse.",
         "The deck does not break unfinished. Delete its excuse.",
     ]

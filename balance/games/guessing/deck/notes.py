@@ -113,6 +113,8 @@ def _first_seen(played: Round, said: Sequence[str], card: ClueCard) -> Iterator[
     for number, heard in zip(played.clues, said, strict=True):
         if heard and not is_marked(heard):
             yield heard
+        elif number not in slots and not heard:
+            yield ""  # mistyped, which the log's reader then says
         elif number in slots and (
             slots[number].kind != "clue" or wordings(slots[number]).isdisjoint(said)
         ):
