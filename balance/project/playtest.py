@@ -1,7 +1,6 @@
 """A play test in the studio: its log, and the deck as the rounds so far show it."""
 
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,7 +11,6 @@ from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.fitted import write_fitted
 from balance.games.guessing.fit.estimate import eagerness
 from balance.games.guessing.fit.heard import as_heard
-from balance.games.guessing.fit.judged import judged_by
 from balance.games.guessing.fit.likelihood import Likelihood
 from balance.games.guessing.fit.records import Round
 from balance.games.guessing.fit.terms import MOST_GUESSERS
@@ -23,36 +21,20 @@ from balance.run import Run
 from balance.text.language import say
 
 
-@dataclass(frozen=True)
-class Standing:
-    """The deck with the strengths that the log's `rounds` give it."""
-
-    deck: ClueDeck
-    rounds: tuple[Round, ...] = ()
-    files: tuple[tuple[str, bytes], ...] = ()  # the fitted deck: names and contents
-    warnings: tuple[str, ...] = ()
-
-
-def standing(deck: ClueDeck, run: Run, sheet: str | None = None) -> Standing:
-    """The deck as its logs judge it, if they have any rounds, and its export."""
+def fitted_files(deck: ClueDeck, run: Run, sheet: str | None = None) -> list[tuple[str, bytes]]:
+    """The name and content of the export of each of the deck's files that has been played."""
     deck = deck.written
     log, fit = fitted(deck, Project(run.settings, sheet))
     if not fit:
-        return Standing(deck)
-    now, files = judged_by(deck, log, fit), []
-    warnings = [
-        str(each.message) if each.kind == "reading" else each.text for each in now.log_warnings
-    ]
+        return []
+    files = []
     for part in deck.files:
         if own := [each for each in fit.cards if each.record and each.card.id in part.rows]:
             with TemporaryDirectory() as folder:
                 out = Path(folder, f"{part.path.stem}-fitted{part.path.suffix}")
-                said = write_fitted(
-                    part, own, out, rounds=log.rounds, printed=fit.order != "random"
-                )
-                warnings += [str(each).replace(str(out), out.name) for each in said]
+                write_fitted(part, own, out, rounds=log.rounds, printed=fit.order != "random")
                 files.append((out.name, out.read_bytes()))
-    return Standing(now, log.rounds, tuple(files), tuple(warnings))
+    return files
 
 
 def by_need(analysis: WatchedClues, rounds: tuple[Round, ...]) -> list[str]:

@@ -144,9 +144,9 @@ def _verdicts(source: Source) -> dict[str, Any]:
 
 
 def _file(source: Source, at: int) -> tuple[str, bytes] | None:
-    from balance.project.playtest import standing
+    from balance.project.playtest import fitted_files
 
-    return next(iter(standing(_deck(source), source.run, source.project.sheet).files[at:]), None)
+    return next(iter(fitted_files(_deck(source), source.run, source.project.sheet)[at:]), None)
 
 
 def _quiz(source: Source) -> tuple[str, bytes]:

@@ -8,7 +8,6 @@ from filelock import FileLock
 
 from balance import annotate, load_deck, tune
 from balance.errors import BalanceError
-from balance.games.guessing.deck import recording as logs
 from balance.games.guessing.deck.log import load_log
 from balance.games.guessing.deck.recording import add_round, remove_round
 from balance.games.guessing.fit.heard import as_heard
@@ -56,7 +55,7 @@ def test_writers_at_once_lose_no_round(tmp_path):
 
 
 def test_a_lock_that_cannot_be_had_gets_a_plain_message(tmp_path, monkeypatch):
-    monkeypatch.setattr(logs, "LOCK_WAIT", 0)
+    monkeypatch.setattr("balance.games.guessing.deck.lock.LOCK_WAIT", 0)
     with FileLock(tmp_path / ".log.csv.lock"), pytest.raises(BalanceError, match="another studio"):
         add_round(tmp_path / "log.csv", STEAL, "r1", PLAIN)
     (tmp_path / "file").touch()

@@ -4,15 +4,12 @@ The file is replaced in one step, so a crash leaves no half row. A round's id ma
 ask twice.
 """
 
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from balance.errors import BalanceError
+from balance.games.guessing.deck.lock import locked
 from balance.games.guessing.deck.log import log_rows, unstarted
 from balance.games.guessing.fit.records import Round
 from balance.sheets.fields import Reading
@@ -21,12 +18,11 @@ from balance.sheets.read.files import load_sheets
 from balance.sheets.read.table import Rows
 from balance.sheets.read.text import read_bytes
 from balance.sheets.sheet import Cells, Row
-from balance.sheets.write.atomic import advice, write_file
+from balance.sheets.write.atomic import write_file
 from balance.sheets.write.delimited import edit_delimited, new_delimited, with_rows
 from balance.text.language import language, say
 
 COLUMNS = ("card", "guessers", "clues", "solved", "solver", "stolen", "heard", "round_id")
-LOCK_WAIT = 30  # seconds
 LogRow = dict[str, str]  # a row: the text under each column's name
 
 
@@ -59,7 +55,7 @@ def add_rows(
     path: Path, rows: Iterable[LogRow], reading: Reading, deck_separator: str | None = None
 ) -> int:
     """Adds those rows whose `round_id` the log lacks, with any new columns, and counts them."""
-    with _locked(path):
+    with locked(path):
         data, table = _opened(path, reading, deck_separator)
         known = _by_id(table)
         new = {row["round_id"]: row for row in rows if row["round_id"] not in known}
@@ -99,7 +95,7 @@ def rows_in(path: Path, reading: Reading) -> list[LogRow]:
 
 def remove_round(path: Path, id: str, reading: Reading) -> None:
     """Takes the round with this id out of the log, if it is there."""
-    with _locked(path):
+    with locked(path):
         data, table = _opened(path, reading)
         if row := _by_id(table).get(id):
             write_file(path, with_rows(table.header.sheet, data, dropped=[row.number]))
@@ -141,20 +137,3 @@ def _reads_back(table: Rows, added: dict[str, LogRow]) -> bool:
         for id, cells in added.items()
         for name, text in cells.items()
     )
-
-
-@contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    """Against a second studio. The lock is a file of its own, since the log gets replaced."""
-    log = Path(os.path.realpath(path))
-    try:
-        with FileLock(log.with_name(f".{log.name}.lock"), timeout=LOCK_WAIT):
-            yield
-    except Timeout:
-        raise BalanceError(
-            say("{path}: another studio is writing to it; try again in a moment", path=path)
-        ) from None
-    except OSError as error:
-        raise BalanceError(
-            say("cannot write {path}: {advice}", path=path, advice=advice(error))
-        ) from error
