@@ -67,6 +67,7 @@ class TaskCard:
     printed: Rolling = Rolling()  # beside given odds, which do not follow from it
     pays_score: bool = False  # its chips cell reads "score"; `chips` is then None
     odds_by_table: tuple[tuple[int, Fraction], ...] = ()  # (table size, chance)
+    penalty: int = 0  # the chips that the active player returns when they do not win it
 
     @property
     def is_score(self) -> bool:

@@ -2,12 +2,12 @@
 
 import math
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
 from balance.defaults import TABLE_SIZES
-from balance.errors import BalanceError
+from balance.errors import BalanceError, did_you_mean
 from balance.games.zocken.play.actions import ACTIONS
 from balance.text.language import N_, say
 from balance.text.numbers import whole
@@ -15,6 +15,7 @@ from balance.text.numbers import whole
 MOST = 1_000_000
 MOST_CARDS = 2_000
 MOST_HAND = 50
+MOST_IN_BOX = 1_000  # dice
 PACE = ("seconds_per_roll", "seconds_per_turn")  # they turn games into minutes, and change no play
 MOST_CHIPS = 10**15  # floats, in which trends are fitted, hold whole numbers only this far
 
@@ -54,8 +55,14 @@ class RewardSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 class _Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     bank: int = 36  # all the chips in the box, the starting chips among them
-    start_chips: int = 1
+    start_chips: int | tuple[int, ...] = 1  # a list goes by seat, and its last entry repeats
     hand_sizes: tuple[int, ...] = (6, 6, 5, 4, 4)  # for 2 to 6 players
+    win: Literal["out", "target", "rounds"] = "out"
+    target: int = 40
+    rounds: int = 8
+    market: int = 0  # cards that lie face up, in place of hands
+    actions: tuple[str, ...] = tuple(ACTIONS)
+    dice_in_box: int = 8
 
 
 _COSTS = {f"{name}_cost": action.cost for name, action in ACTIONS.items()}
@@ -85,8 +92,13 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
     seconds_per_turn: float = 15.0  # besides its rolls: choosing a card, reading it out, paying
 
     def __post_init__(self) -> None:
-        for name in ("bank", "start_chips", *_COSTS):
-            if not 0 <= getattr(self, name) <= MOST:
+        if not 1 <= len(self._start_chips) <= max(TABLE_SIZES):
+            raise BalanceError(
+                say("start_chips must be one number, or up to six by seat, as in [1, 1, 2]")
+            )
+        amounts = [(name, getattr(self, name)) for name in ("bank", *_COSTS)]
+        for name, chips in (*amounts, *(("start_chips", each) for each in self._start_chips)):
+            if not 0 <= chips <= MOST:
                 raise BalanceError(
                     say("{name} must be from 0 to {most} chips", name=name, most=whole(MOST))
                 )
@@ -106,10 +118,113 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
                     most=MOST_HAND,
                 )
             )
+        self._check_game()
+
+    def _check_game(self) -> None:
+        for name, least, most in (
+            ("target", 1, MOST),
+            ("rounds", 1, 10_000),
+            ("market", 0, MOST_CARDS),
+            ("dice_in_box", 1, MOST_IN_BOX),
+        ):
+            if not least <= getattr(self, name) <= most:
+                raise BalanceError(
+                    say(
+                        "{name} must be a whole number from {least} to {most}",
+                        name=name,
+                        least=least,
+                        most=whole(most),
+                    )
+                )
+        if self.win not in ("out", "target", "rounds"):
+            raise BalanceError(say('win must be "out", "target" or "rounds"'))
+        if self.win == "rounds" and self.rounds > self.round_limit:
+            raise BalanceError(
+                say(
+                    "rounds is {rounds}, but round_limit stops a game after {limit}; "
+                    "lower rounds or raise round_limit",
+                    rounds=self.rounds,
+                    limit=self.round_limit,
+                )
+            )
+        if self.market and not self.won_by_chips:
+            raise BalanceError(
+                say(
+                    "with a market there are no hands to be rid of; "
+                    'set win to "target" or "rounds", or market to 0'
+                )
+            )
+        for action in self.actions:
+            if action not in ACTIONS:
+                hint = did_you_mean(action, list(ACTIONS)) or say(
+                    "the actions are {actions}", actions=", ".join(ACTIONS)
+                )
+                raise BalanceError(
+                    say('actions has no "{action}"; {hint}', action=action, hint=hint)
+                )
+
+    @property
+    def won_by_chips(self) -> bool:
+        """Whether most chips win, and not the first empty hand."""
+        return self.win != "out"
+
+    @property
+    def has_hands(self) -> bool:
+        """False where the cards lie in a market."""
+        return not self.market
+
+    @property
+    def has_bank(self) -> bool:
+        """Whether `bank` and `bank_limit` apply."""
+        return not self.won_by_chips
+
+    @property
+    def open_actions(self) -> tuple[str, ...]:
+        """The chip actions that can be bought in this game, in the order of `ACTIONS`."""
+        return tuple(
+            name
+            for name, action in ACTIONS.items()
+            if name in self.actions and (self.has_hands or not action.needs_hands)
+        )
+
+    @property
+    def open_points(self) -> tuple[str, ...]:
+        """Those of `OPEN_POINTS` that can come up in this game."""
+        actions = self.open_actions
+        can_empty = not (self.won_by_chips and self.reshuffle)  # a hand
+        arises = {
+            "bank_limit": self.has_bank,
+            "spent_chips_return": self.has_bank and actions,
+            "reshuffle": self.won_by_chips or {"discard", "force_draw"} & {*actions},
+            "last_round_draw": not self.won_by_chips and "force_draw" in actions,
+            "bought_turn_action": "extra_turn" in actions,
+            "discard_lost_card": "discard" in actions,
+            "swap_back": "swap" in actions,
+            "swap_empty_hand": can_empty and "swap" in actions,
+            "spend_winnings": {"swap", "force_draw", "extra_turn"} & {*actions},
+            "take_back": "extra_roll" in actions,
+        }
+        return tuple(point for point in OPEN_POINTS if arises[point])
+
+    @property
+    def _start_chips(self) -> tuple[int, ...]:
+        given = self.start_chips
+        return (given,) if isinstance(given, int) else tuple(given)
+
+    def starting_chips(self, players: int) -> tuple[int, ...]:
+        """What each seat starts with at a table of this size."""
+        given = self._start_chips
+        return (given + given[-1:] * players)[:players]
 
     def hand_size(self, players: int) -> int:
-        """How many cards each player is dealt at a table of this size."""
+        """How many cards each player is dealt at a table of this size: none with a market."""
+        if self.market:
+            return 0
         return self.hand_sizes[0 if len(self.hand_sizes) == 1 else TABLE_SIZES.index(players)]
+
+    def cards_needed(self, players: int) -> int:
+        """The smallest deck that fills the hands, or the market."""
+        return self.market or players * self.hand_size(players)
 
     @property
     def costs(self) -> tuple[int, ...]:

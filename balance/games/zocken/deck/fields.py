@@ -94,6 +94,7 @@ FIELDS = {
         "1",
         foreign="copias quantidade cantidad quantite",
     ),
+    "penalty": Field("", partial(parse_whole, least=0), "0", slips=False),
     "locked": Field("gesperrt", parse_locked),
     "tip": _label("tips, tipp"),
     "name_de": _label("name de", slips=False),

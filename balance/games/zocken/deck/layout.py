@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from balance.dice.dice import parse_dice
 from balance.games.zocken.deck.fields import FIELDS, ODDS
-from balance.games.zocken.deck.unread import unread_faults, with_counts
+from balance.games.zocken.deck.unread import unread_faults, with_counts, without_own_penalty
 from balance.games.zocken.deck.values import counts_rerolls, is_dice, is_goal
 from balance.goals.parse import parse_goal
 from balance.sheets.cells import column_cells, mostly, parse_chance, parses, tidy
@@ -55,8 +55,11 @@ class TaskLayout(Layout):
         return "copies" in columns and {"goal", "id", "name", "text"}.isdisjoint(columns)
 
     def with_more_columns(self, header: Header, rows: Sequence[Row]) -> Header:
-        """Adds re-rolls and copies under headings that need their cells to agree."""
-        return with_counts(header, rows)
+        """Adds re-rolls and copies under headings that need their cells to agree.
+
+        Takes away a column `penalty` that is the designer's own.
+        """
+        return without_own_penalty(with_counts(header, rows), rows)
 
     def refusals(self, header: Header, rows: Sequence[Row]) -> dict[str, str]:
         """Refuses the unread columns that would change the odds of a card with a goal."""

@@ -82,6 +82,25 @@ def with_counts(header: Header, rows: Sequence[Row]) -> Header:
     return header
 
 
+def without_own_penalty(header: Header, rows: Sequence[Row]) -> Header:
+    """The header less a column `penalty` that mostly holds text, such as "miss a turn"."""
+    if "penalty" not in header.columns or "penalty" in header.sheet.reading.mapped(header.layout):
+        return header
+    cells = column_cells(rows, header.columns["penalty"])
+    numbers = sum(is_figure(cell) or parses(FIELDS["penalty"].parse or str, cell) for cell in cells)
+    if 2 * numbers >= len(cells):
+        return header
+    heading = header.heading("penalty").strip()
+    said = phrase(
+        '"{heading}" mostly holds text, so its numbers are not read either. If they are chips to '
+        "return, move the text to another column; if not, add {flag}",
+        heading=heading,
+        flag=flag("penalty", ""),
+    )
+    columns = {name: at for name, at in header.columns.items() if name != "penalty"}
+    return replace(header, columns=columns, guesses=header.guesses + (said,) * bool(numbers))
+
+
 def unread_faults(header: Header, cards: Sequence[Row]) -> dict[str, str]:
     """By heading, the refusal of each column that must be mapped or dismissed."""
     fits = _look_alikes(header, cards)

@@ -46,6 +46,7 @@ class Action(NamedTuple):
     effect: Effect | None  # None for the extra roll, which is part of the attempt
     sentence: str  # in a trace; it may name {seat}, {chips}, {card} and {other}
     target: Callable[[Table, int], bool] | None = None  # the opponents it may be aimed at
+    needs_hands: bool = False  # so it is never open with a market
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Card:
     chips: float  # a whole number, but for a score card: its mean reward when won
     p: float  # the chance of winning it
     p_extra_roll: float  # and with chips to hand for the extra roll
+    penalty: int = 0  # the chips to return if it is tried and not won
 
 
 @dataclass(frozen=True)
@@ -164,6 +166,7 @@ ACTIONS: dict[str, Action] = {
         target=lambda table, seat: table.swap_empty_hand != 0 or table.hand_sizes[seat] > 0,
         needs=N_("a card in both hands"),
         effect=_swap,
+        needs_hands=True,
         sentence=N_(
             "The {seat} player pays {chips} to swap, and gives {card} to the {other} player."
         ),
@@ -176,6 +179,7 @@ ACTIONS: dict[str, Action] = {
         target=lambda table, seat: table.last_round_draw != 0 or table.hand_sizes[seat] > 0,
         needs=N_("a card to draw and an opponent who may be made to"),
         effect=_force,
+        needs_hands=True,
         sentence=N_("The {seat} player pays {chips} to make the {other} player draw."),
     ),
     "extra_turn": Action(

@@ -27,6 +27,7 @@ from balance.games.zocken.play.table import BUY, EVENTS, NONE, TRY
 from balance.games.zocken.play.turn import play_games
 from balance.sim.compiled import Stop, compile_loop, cores, in_batches, plain, uniform
 from balance.sim.play import bot_names
+from balance.sim.standings import blank_tension
 from balance.text.language import say
 from balance.text.numbers import listed
 
@@ -41,7 +42,7 @@ def uncompiled(setup: Setup, records: State) -> State:
     state = State(*map(plain, records))
     state.table.watch = None
     deck = tuple(
-        Card(card.id, card.players, solved.reward or 0, each.p, each.p_extra)
+        Card(card.id, card.players, solved.reward or 0, each.p, each.p_extra, card.penalty)
         for each in state.cards
         for solved in [setup.cards[each.row]]
         for card in [solved.card]
@@ -54,16 +55,20 @@ def uncompiled(setup: Setup, records: State) -> State:
 
 def _ask(bot: Bot, setup: Setup, state: State, deck: tuple[Card, ...], seat: int) -> Choice:
     table, me = state.table, state.players[seat]
+    cards = tuple(deck[card] for card in me.hand[: table.hand_sizes[seat]])
     view = View(
         seat=seat,
         round=table.round,
-        hand=tuple(deck[card] for card in me.hand[: table.hand_sizes[seat]]),
+        hand=() if table.market else cards,
+        market=cards if table.market else (),
         result=_RESULTS[table.result],
         attempted=deck[table.attempted] if table.result else None,
         can_buy=frozenset(name for name, code in CODES.items() if table.can_buy >> code & 1),
         chips=tuple(table.chips[: table.players]),
-        hand_sizes=tuple(table.hand_sizes[: table.players]),
-        bank=table.bank,
+        hand_sizes=(0,) * table.players
+        if table.market
+        else tuple(table.hand_sizes[: table.players]),
+        bank=0 if table.won_by_chips else table.bank,
         draw_pile=table.draw_pile,
         discards=tuple(deck[card] for card in state.piles.discards[: table.discards]),
         rules=setup.rules,
@@ -95,7 +100,7 @@ def _choice(move: object, view: View, fit: Callable[[int, int], bool]) -> Choice
     if move is None:
         if view.result is None:
             raise _Illegal(
-                say("it has yet to roll; return Attempt(card) with a card from view.hand")
+                say("it has yet to roll; return Attempt(card) with a card from view.playable")
             )
         return PASS, 0, 0
     if isinstance(move, Attempt):
@@ -112,6 +117,8 @@ def _choice(move: object, view: View, fit: Callable[[int, int], bool]) -> Choice
         raise _Illegal(say("a move is {moves}", moves=listed(moves, "or", most=len(moves))))
     name = _BUYS[type(move)]
     code = CODES[name]
+    if name not in view.rules.open_actions:
+        raise _Illegal(say('this game has no "{action}"; see view.can_buy', action=name))
     if name not in view.can_buy:
         raise _Illegal(
             say(
@@ -134,9 +141,11 @@ def _choice(move: object, view: View, fit: Callable[[int, int], bool]) -> Choice
 
 
 def _place(card: Card, view: View) -> int:
-    if card not in view.hand:
+    if view.market and card not in view.market:
+        raise _Illegal(say("that card is not in the market; pass one of the cards in view.market"))
+    if card not in view.playable:
         raise _Illegal(say("that card is not in its hand; pass one of the cards in view.hand"))
-    return view.hand.index(card)
+    return view.playable.index(card)
 
 
 def _seat(opponent: object, view: View) -> int:
@@ -188,6 +197,8 @@ def blank(setup: Setup, games: int) -> tuple[Any, ...]:
         np.zeros(seats, np.int32),
         np.zeros(games, np.int64),
         np.zeros(games),
+        *blank_tension(games),
+        *(np.zeros((int(setup.rules.won_by_chips), len(setup.cards)), np.int64) for _ in range(2)),
     )
 
 
@@ -203,6 +214,7 @@ def trace(setup: Setup, seed: int, game: int = 0) -> tuple[Event, ...]:
         chance = None
         if kind == TRY:  # the loop's amount says whether the extra roll is to hand
             chance, amount = cards[card].p_extra if amount else cards[card].p, 0
+        hands = tuple(rows(each.hand, table.hand_sizes[each.seat]) for each in players)
         event = Event(
             kind=list(ACTIONS)[table.action] if kind == BUY else EVENTS[kind],
             round=table.round,
@@ -211,9 +223,10 @@ def trace(setup: Setup, seed: int, game: int = 0) -> tuple[Event, ...]:
             other=None if other == NONE else other,
             amount=amount,
             chance=chance,
-            hands=tuple(rows(each.hand, table.hand_sizes[each.seat]) for each in players),
+            hands=((),) * table.players if table.market else hands,
+            market=hands[table.market_holder] if table.market else (),
             chips=tuple(table.chips[: table.players]),
-            bank=table.bank,
+            bank=0 if table.won_by_chips else table.bank,
             draw_pile=tuple(sorted(rows(piles.draw, table.draw_pile))),
             discards=rows(piles.discards, table.discards),
         )

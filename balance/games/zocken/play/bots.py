@@ -33,11 +33,13 @@ THE_GAME = 100.0  # turns: more than a purchase could otherwise save
 @jitable
 def choose_move(table: Table, cards: Cards, terms: Terms, me: Player) -> Choice:
     """Asks this player's bot for its next move."""
-    if me.bot == EXPERT and table.hand_sizes[me.seat] <= LARGEST_HAND:
+    if me.bot == EXPERT and not table.won_by_chips and table.hand_sizes[me.seat] <= LARGEST_HAND:
         return expert_move(table, cards, terms, me)
     if me.bot == SMART or me.bot == EXPERT:
         return _smart_move(table, cards, me)
     if me.bot == SIMPLE or me.bot == ROLLER:
+        if table.won_by_chips:
+            return _greedy_move(table, cards, me)
         return _simple_move(table, cards, me)
     if me.bot == RANDOM:
         return _random_move(table, me)
@@ -55,6 +57,22 @@ def _simple_move(table: Table, cards: Cards, me: Player) -> Choice:
         if p > chance:
             best, chance = place, p
     return EXTRA_ROLL if can_buy(table, EXTRA_ROLL) else ATTEMPT, best, clockwise(table, me.seat, 1)
+
+
+@jitable
+def _greedy_move(table: Table, cards: Cards, me: Player) -> Choice:
+    """The card with the greatest mean gain; of equals, the first in the deck.
+
+    Only `extra-roll` may buy the roll, and does where that adds more than it costs.
+    """
+    move, best, top = ATTEMPT, 0, 0.0
+    for place in range(table.hand_sizes[me.seat]):
+        card = cards[me.hand[place]]
+        buys = can_buy(table, EXTRA_ROLL) and card.gain_extra > card.gain
+        gain = card.gain_extra if buys else card.gain
+        if place == 0 or gain > top or (gain == top and me.hand[place] < me.hand[best]):
+            move, best, top = EXTRA_ROLL if buys else ATTEMPT, place, gain
+    return move, best, clockwise(table, me.seat, 1)
 
 
 @jitable

@@ -36,15 +36,19 @@ class Zocken:
         return {bot: bot for bot in BOTS}
 
     def play(self, table: Table) -> Iterator[list[Standing]]:
-        """One game, uncompiled. Fewer cards are better, and then more chips."""
+        """One game, uncompiled. A standing is chips, or else fewest cards with chips for ties."""
         from balance.games.zocken.play.batches import trace
 
         setup = replace(self.setup, rules=table.settings, bots=table.bots)
         events = trace(setup, table.seed, table.number)
-        last = {event.round: event for event in events if event.round}
-        for event in last.values():
-            seats = zip(event.hands, event.chips, strict=True)
-            yield [(-len(hand), chips) for hand, chips in seats]
+        last, event = {event.round: event for event in events}, events[0]
+        for round in range(events[-1].round + 1):
+            event = last.get(round, event)  # nothing happens once the cards have run out
+            if round and setup.rules.won_by_chips:
+                yield list(event.chips)
+            elif round:
+                seats = zip(event.hands, event.chips, strict=True)
+                yield [(-len(hand), chips) for hand, chips in seats]
         if events[-1].kind == "unfinished":  # it would go on, and is stopped here
             yield [0] * table.players
 

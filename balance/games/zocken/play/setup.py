@@ -23,17 +23,23 @@ class View:
     seat: int
     round: int
     hand: tuple[Card, ...]
+    market: tuple[Card, ...]  # the face-up cards, in a game that has no hands
     result: Literal["won", "lost", "failed"] | None  # None until this turn's attempt is made
     attempted: Card | None
     can_buy: frozenset[str]  # the actions that are allowed and affordable right now
     chips: tuple[int, ...]
     hand_sizes: tuple[int, ...]
-    bank: int
+    bank: int  # 0 in a game won by chips, which has none
     draw_pile: int
     discards: tuple[Card, ...]
     rules: ZockenRules = field(repr=False)
     deck: tuple[Card, ...] = field(repr=False)  # every card in the box, in the deck file's order
     random: Callable[[], float] = field(repr=False, compare=False)  # seeded, from 0 up to 1
+
+    @property
+    def playable(self) -> tuple[Card, ...]:
+        """The cards to pick from: the hand, or the market."""
+        return self.hand or self.market
 
     @property
     def opponents(self) -> tuple[int, ...]:
@@ -60,6 +66,7 @@ class Setup:
     bonus_chips: tuple[int, ...] = ()  # extra starting chips, which do not come out of the bank
     head_start: tuple[int, ...] = ()  # free turns before the first round
     forbidden: tuple[Collection[str], ...] = ()  # the actions that a seat may not buy
+    extra_cards: tuple[int, ...] = ()  # dealt on top of the hand
 
     def __post_init__(self) -> None:
         check_table_size(self.players)
@@ -69,14 +76,15 @@ class Setup:
             object.__setattr__(self, "bots", ("simple",) * self.players)
         self._check_seats()
         self._check_cards()
-        if self.rules.bank_limit and self.rules.start_chips * self.players > self.rules.bank:
+        rules, needed = self.rules, sum(self.rules.starting_chips(self.players))
+        if rules.has_bank and rules.bank_limit and needed > rules.bank:
             raise BalanceError(
                 say(
-                    "a bank of {bank} chips cannot give {players} players {each} each; "
-                    "raise zocken.bank or lower zocken.start_chips",
-                    bank=self.rules.bank,
+                    "a bank of {bank} chips cannot give {players} players the {needed} that they "
+                    "start with; raise zocken.bank or lower zocken.start_chips",
+                    bank=rules.bank,
                     players=self.players,
-                    each=self.rules.start_chips,
+                    needed=needed,
                 )
             )
 
@@ -86,7 +94,7 @@ class Setup:
         return self.rules.hand_size(self.players)
 
     def _check_seats(self) -> None:
-        for name in ("bots", "bonus_chips", "head_start", "forbidden"):
+        for name in ("bots", "bonus_chips", "head_start", "forbidden", "extra_cards"):
             if (given := len(getattr(self, name))) not in (0, self.players):
                 raise BalanceError(
                     say(
@@ -106,6 +114,8 @@ class Setup:
             raise BalanceError(
                 say("bonus_chips and head_start must be from 0 to {most}", most=whole(MOST))
             )
+        if any(count < 0 or (count and self.rules.market) for count in self.extra_cards):
+            raise BalanceError(say("extra_cards must be 0 or more, and 0 with a market"))
         if unknown := {action for seat in self.forbidden for action in seat} - set(ACTIONS):
             raise BalanceError(
                 say(
@@ -131,7 +141,16 @@ class Setup:
                 )
             )
         cards = sum(each.card.copies for each in self.cards)
-        if cards < (needed := self.players * self.hand_size):
+        if cards < self.rules.market:
+            raise BalanceError(
+                say(
+                    "the deck is too small for a market of {market} cards, as it has {cards}; "
+                    "add cards or copies, or lower zocken.market",
+                    market=self.rules.market,
+                    cards=cards,
+                )
+            )
+        if cards < (needed := self.players * self.hand_size + sum(self.extra_cards)):
             raise BalanceError(
                 say(
                     "the deck is too small to deal: {players} hands of {hand} need {needed} cards, "

@@ -16,6 +16,7 @@ from balance.games.zocken.play.table import Cards, Piles, Rewards, Table
 from balance.games.zocken.rules import MOST_CARDS, MOST_HAND, OPEN_POINTS, ZockenRules
 from balance.odds.solve import outcome_chances, score_chances
 from balance.sim.compiled import STREAM, run_key
+from balance.sim.standings import STANDINGS
 
 CHIP = 0.4  # turns that a chip is taken to save
 REWARD = 0.1  # and a chip that is yet to be won
@@ -25,13 +26,16 @@ SIMPLE, RANDOM, SMART, ROLLER, EXPERT, USER = range(len(BOTS) + 1)
 NOBODY = SEATS = max(TABLE_SIZES)
 OUTCOMES = 2 * (SEATS + 1)  # 2 × the winner's seat from the active player + chip spent
 
-_NUMBERS = ("players", "hand_size", "deck_size", "box", "start_chips", "round_limit")
+_NUMBERS = ("players", "hand_size", "deck_size", "box", "round_limit")
+# `target` and `rounds` are 0 unless they end this game.
+_GAME = ("won_by_chips", "target", "rounds", "market", "market_holder")
 _COUNTS = ("round", "attempts", "bank", "bank_dry", "draw_pile", "discards", "most_chips")
 _TURN = ("result", "attempted", "attempted_place", "can_buy", "action", "again")
 TABLE = np.dtype(
     [
-        *((name, np.int64) for name in (*_NUMBERS, *OPEN_POINTS, *_COUNTS, *_TURN)),
+        *((name, np.int64) for name in (*_NUMBERS, *_GAME, *OPEN_POINTS, *_COUNTS, *_TURN)),
         ("cost", np.int64, (len(ACTIONS),)),
+        ("start_chips", np.int64, (SEATS,)),
         ("chips", np.int64, (SEATS,)),
         ("hand_sizes", np.int64, (SEATS,)),
         ("top_reward", np.int64),
@@ -46,6 +50,7 @@ TABLE = np.dtype(
 PLAYER = np.dtype(
     [
         *((name, np.int64) for name in ("seat", "bot", "may_buy", "bonus", "head_start", "turns")),
+        ("extra_cards", np.int64),
         ("bought", np.int64, (len(ACTIONS),)),
         ("bought_turn", np.int64),  # this turn is one
         ("last_turn", np.int64),  # from here to `units`, the expert's working
@@ -60,6 +65,9 @@ CARD = np.dtype(
     [
         *((name, np.int64) for name in ("row", "first_reward", "first_extra_reward", "duel")),
         ("chips", np.float64),  # the mean when won
+        ("penalty", np.int64),
+        # The mean chips that an attempt brings, less penalty; and with the extra roll, less price.
+        *((name, np.float64) for name in ("gain", "gain_extra")),
         ("rolls", np.float64),
         *((name, np.float64) for name in ("p", "p_extra", "p_spent", "p_lost", "effort")),
         # With the extra roll to hand: won after buying it, and lost without and after.
@@ -79,6 +87,10 @@ PILES = np.dtype(
         ("blind", *STREAM),
         ("dice", np.uint64, (SEATS, 1)),
         *((name, np.int32, (MOST_CARDS,)) for name in ("draw", "discards", "dealt", "held")),
+        # By row of the deck. `last_offer` is the number of the last pick at which it was on offer.
+        *((name, np.int64, (MOST_CARDS,)) for name in ("offered", "picked", "last_offer")),
+        ("picks", np.int64),
+        *STANDINGS,
     ],
     align=True,
 )
@@ -97,9 +109,10 @@ class Event:
     chance: float | None
     hands: tuple[tuple[int, ...], ...]
     chips: tuple[int, ...]
-    bank: int  # below 0 only without `bank_limit`
+    bank: int  # below 0 only without `bank_limit`; 0 in a game that has no bank
     draw_pile: tuple[int, ...]
     discards: tuple[int, ...]
+    market: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -120,6 +133,13 @@ class Batch:
     turns: NDArray[np.int32]  # [game, seat]: bought and free turns count too
     most_chips: NDArray[np.int64]  # that the players held at once, all together
     rolls: NDArray[np.float64]  # of each attempt as `_rolls` reckons them, and those bought
+    comeback: NDArray[np.float64]  # this and the next three: see `balance.sim.standings`
+    lead_changes: NDArray[np.int32]
+    margin: NDArray[np.float64]
+    ahead: NDArray[np.uint8]
+    # [1, row of the deck], over the whole batch; with no such line unless chips win the game.
+    offered: NDArray[np.int64]  # attempts at which a copy or more lay in the hand or market
+    picked: NDArray[np.int64]
 
     def __len__(self) -> int:
         return len(self.rounds)
@@ -147,11 +167,15 @@ def lay_out(setup: Setup, seed: int, weights: Weights | None = None) -> State:
     rules = setup.rules
     cards, rewards = _cards(setup)
     table = np.zeros(1, TABLE)[0]
-    numbers = setup.players, setup.hand_size, len(cards), rules.bank, rules.start_chips
-    for name, number in zip(_NUMBERS, (*numbers, rules.round_limit), strict=True):
+    numbers = setup.players, setup.hand_size, len(cards), rules.bank, rules.round_limit
+    for name, number in zip(_NUMBERS, numbers, strict=True):
         table[name] = number
     for name in OPEN_POINTS:
         table[name] = getattr(rules, name)
+    table["won_by_chips"], table["market"] = rules.won_by_chips, rules.market
+    if rules.won_by_chips:
+        table[rules.win], table["bank_limit"] = getattr(rules, rules.win), False
+    table["start_chips"] = rules.starting_chips(SEATS)
     table["cost"] = rules.costs
     table["top_reward"] = rewards["chips"].max()
     table["chip_unit"] = chip_unit(cards)
@@ -164,9 +188,11 @@ def lay_out(setup: Setup, seed: int, weights: Weights | None = None) -> State:
     players["bot"] = [BOTS.index(bot) if isinstance(bot, str) else USER for bot in setup.bots]
     players["bonus"] = setup.bonus_chips or 0
     players["head_start"] = setup.head_start or 0
+    players["extra_cards"] = setup.extra_cards or 0
     for player, forbidden in zip(players, setup.forbidden or [()] * setup.players, strict=True):
         wanted = {SIMPLE: (), ROLLER: ("extra_roll",)}.get(player["bot"], ACTIONS)
-        player["may_buy"] = sum(1 << CODES[a] for a in wanted if a not in forbidden)
+        may_buy = set(rules.open_actions).intersection(wanted).difference(forbidden)
+        player["may_buy"] = sum(1 << CODES[action] for action in may_buy)
 
     piles = np.zeros(1, PILES)[0]
     piles["key"] = run_key(seed, "zocken")
@@ -179,6 +205,7 @@ def lay_out(setup: Setup, seed: int, weights: Weights | None = None) -> State:
 def _cards(setup: Setup) -> tuple[Cards, Rewards]:
     # Solving the extra roll takes time, which bots that never buy one need not wait for.
     extra_roll = any(bot != "simple" for bot in setup.bots)
+    extra_roll &= "extra_roll" in setup.rules.open_actions
     cards = np.zeros(len(setup.cards), CARD)
     rewards: list[tuple[float, int]] = []
     for row, (card, solved) in enumerate(zip(cards, setup.cards, strict=True)):
@@ -194,9 +221,22 @@ def _cards(setup: Setup) -> tuple[Cards, Rewards]:
         card["p_bought"] = extra[0, 1]
         card["p_lost_kept"], card["p_lost_spent"] = extra[1:NOBODY].sum(0)
         card["plain"], card["extra"] = _cumulative(plain), _cumulative(extra)
+        card["penalty"] = solved.card.penalty
+        card["gain"] = _gain(solved, False, card["p"])
+        price = card["p_spent"] * setup.rules.costs[EXTRA_ROLL]
+        card["gain_extra"] = _gain(solved, extra_roll, card["p_extra"]) - price
     cards = cards.repeat([solved.card.copies for solved in setup.cards])
     cards["effort"] = _efforts(cards, setup.rules)
     return cards, np.array(rewards, REWARD_ROW)
+
+
+def _gain(solved: SolvedCard, extra_roll: bool, p: float) -> float:
+    """The mean reward less the mean penalty. It is rounded, so that equal gains are equal."""
+    reward = p * (solved.card.chips or 0)
+    if solved.card.pays_score:
+        held, spent = score_chances(solved.odds, extra_roll)
+        reward = sum(score * chance for score, chance in (*held, *spent))
+    return round(float(reward - (1 - p) * solved.card.penalty), 12)
 
 
 def _rolls(solved: SolvedCard) -> float:

@@ -20,16 +20,17 @@ EVENTS = (
     "turn",  # `seat` begins a turn; `amount` is 1 if the turn was bought
     "attempt",  # `seat` rolls for `card` at `chance`, in a duel against `other`
     "buy",  # `seat` pays `amount` for a chip action, whose name becomes the event's kind
-    "draw",  # `seat` draws `card` from the pile
+    "draw",  # `seat` draws `card` from the pile, into its hand or the market
     "take",  # `seat` draws `card` blind from the hand of `other`
     "reshuffle",  # the `amount` discards become the draw pile, for `seat` to draw from
     "out",  # `seat` has no cards left
     "win",  # `seat` wins the game with `amount` chips; one event for each who shares the win
     "unfinished",  # the round limit is reached; `seat` is the last seat
+    "penalty",  # `seat` returns `amount` chips, for not winning `card`
+    "market",  # the market has been laid out; `seat` is the first seat
 )
-DEAL, WON, LOST, FAILED, TURN, TRY, BUY, DRAW, TAKE, RESHUFFLE, OUT, WIN, UNFINISHED = range(
-    len(EVENTS)
-)
+DEAL, WON, LOST, FAILED, TURN, TRY, BUY, DRAW, TAKE, RESHUFFLE, OUT, WIN = range(12)
+UNFINISHED, PENALTY, MARKET = range(12, len(EVENTS))
 NOT_YET = 0  # `table.result` until the turn's attempt is WON, LOST or FAILED
 
 
@@ -73,6 +74,17 @@ def remove_card(table: Table, player: Player, place: int) -> int:
     table.hand_sizes[player.seat] -= 1
     player.hand[place] = player.hand[table.hand_sizes[player.seat]]
     return card
+
+
+@jitable
+def take_market(table: Table, players: Any, me: Player) -> None:
+    """The market is the hand of whoever is on turn, so that rules and bots serve for both."""
+    holder = players[table.market_holder]
+    size = table.hand_sizes[holder.seat]
+    for place in range(size):
+        me.hand[place] = holder.hand[place]
+    table.hand_sizes[holder.seat] = 0
+    table.hand_sizes[me.seat], table.market_holder = size, me.seat
 
 
 @jitable

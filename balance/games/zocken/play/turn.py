@@ -8,11 +8,14 @@ from balance.games.zocken.play.network import Terms
 from balance.games.zocken.play.state import NOBODY
 from balance.games.zocken.play.table import (
     DEAL,
+    DRAW,
     FAILED,
     LOST,
+    MARKET,
     NONE,
     NOT_YET,
     OUT,
+    PENALTY,
     TRY,
     TURN,
     UNFINISHED,
@@ -23,13 +26,16 @@ from balance.games.zocken.play.table import (
     Player,
     Rewards,
     Table,
+    can_draw,
     clockwise,
     discard,
     draw,
     note,
     note_purchase,
+    take_market,
 )
 from balance.sim.compiled import Stop, jitable, start_stream, uniform
+from balance.sim.standings import after_game, after_round
 
 
 @jitable
@@ -50,6 +56,16 @@ def _count_chips(table: Table) -> None:
 
 
 @jitable
+def _count_pick(table: Table, cards: Cards, piles: Piles, me: Player, place: int) -> None:
+    piles.picks += 1
+    piles.picked[cards[me.hand[place]].row] += 1
+    for each in range(table.hand_sizes[me.seat]):
+        row = cards[me.hand[each]].row
+        piles.offered[row] += piles.last_offer[row] != piles.picks
+        piles.last_offer[row] = piles.picks
+
+
+@jitable
 def _attempt(
     table: Table,
     cards: Cards,
@@ -64,6 +80,8 @@ def _attempt(
     seat, held = me.seat, me.hand[place]
     card = cards[held]
     table.attempts += 1
+    if table.won_by_chips:
+        _count_pick(table, cards, piles, me, place)
     note(table, TRY, seat, held, opponent if card.duel else NONE, int(move == EXTRA_ROLL))
     luck, outcome = uniform(piles.dice[seat]), 0
     chances = card.extra if move == EXTRA_ROLL else card.plain
@@ -91,6 +109,13 @@ def _attempt(
         if not steps:
             discard(table, piles, me, place)
     note(table, table.result, seat, held, winner if steps else NONE, paid)
+    if card.penalty and steps and table.chips[seat]:
+        returned = min(card.penalty, table.chips[seat])
+        table.chips[seat] -= returned
+        table.bank += returned
+        note(table, PENALTY, seat, held, NONE, returned)
+    if table.won_by_chips and not steps and can_draw(table):
+        note(table, DRAW, seat, draw(table, piles, me), NONE, 0)
 
 
 @jitable
@@ -115,7 +140,7 @@ def play_turn(
     while True:
         table.can_buy, held = 0, table.hand_sizes[seat]
         if may_act and table.action == PASS:
-            purse = table.chips[seat] if table.spend_winnings else before
+            purse = table.chips[seat] if table.spend_winnings else min(before, table.chips[seat])
             table.can_buy = open_actions(table, me, purse) & me.may_buy
         if table.can_buy == 0 and (table.result != NOT_YET or held == 0):
             return
@@ -127,7 +152,7 @@ def play_turn(
         else:
             _pay(table, me, move)
             carry_out(table, players, piles, me, place, opponent)
-        if held and table.hand_sizes[seat] == 0:
+        if held and table.hand_sizes[seat] == 0 and not table.won_by_chips:
             note(table, OUT, seat, NONE, NONE, 0)
 
 
@@ -138,7 +163,7 @@ def deal(table: Table, players: Any, piles: Piles, game: int) -> None:
     start_stream(piles.blind, piles.key, game, 1)
     for card in range(table.deck_size):
         piles.draw[card], piles.held[card] = card, NONE
-    table.draw_pile, table.discards = table.deck_size, 0
+    table.draw_pile, table.discards, table.market_holder = table.deck_size, 0, 0
     table.round, table.attempts, table.bank, table.bank_dry = 0, 0, table.box, 0
     for seat in range(table.players):
         player = players[seat]
@@ -147,13 +172,29 @@ def deal(table: Table, players: Any, piles: Piles, game: int) -> None:
         table.hand_sizes[seat] = player.turns = 0
         for action in range(len(player.bought)):
             player.bought[action] = 0
-        table.chips[seat] = table.start_chips + player.bonus
-        table.bank -= table.start_chips
+        table.chips[seat] = table.start_chips[seat] + player.bonus
+        table.bank -= table.start_chips[seat]
         for slot in range(table.hand_size):
             piles.dealt[seat * table.hand_size + slot] = draw(table, piles, player)
+    # Extra cards come last, so that the rest of the deal is the same with and without them.
+    for seat in range(table.players):
+        for _ in range(players[seat].extra_cards + (0 if seat else table.market)):
+            draw(table, piles, players[seat])
         note(table, DEAL, seat, NONE, NONE, table.chips[seat])
+    if table.market:
+        note(table, MARKET, 0, NONE, NONE, 0)
     table.most_chips, table.rolls = 0, 0.0
     _count_chips(table)
+
+
+@jitable
+def _ends(table: Table, piles: Piles) -> bool:
+    """Notes the standings after a round, and says whether the game is over by its rules."""
+    for seat in range(table.players):
+        piles.standings[seat] = table.chips[seat] if table.won_by_chips else -table.hand_sizes[seat]
+    best = after_round(piles, table.players, table.round)
+    # A target of 0 is the standing of an empty hand.
+    return bool(table.round == table.rounds if table.rounds else best >= table.target)
 
 
 def play_games(
@@ -169,41 +210,49 @@ def play_games(
 ) -> None:
     """Play one game for each row of `out`, the arrays of a `Batch`."""
     win, rounds, attempts, unfinished, tied, tie_break, dry = out[:7]
-    dealt, held, stuck, bought, turns, most_chips, rolls = out[7:]
+    dealt, held, stuck, bought, turns, most_chips, rolls = out[7:14]
+    tension, (offered, picked) = out[14:18], out[18:]
     for game in range(len(rounds)):
         if stop[0]:
             return
         deal(table, players, piles, first + game)
-        finished = 0
+        finished = False
         while True:  # round 0 is the head start
             for seat in range(table.players):
                 me = players[seat]
+                if table.market:
+                    take_market(table, players, me)
                 due, extra = 1 if table.round else me.head_start, False
                 while due and table.hand_sizes[seat]:
                     play_turn(table, cards, rewards, terms, players, piles, me, extra)
                     extra = table.again != 0
                     due -= 0 if extra else 1
             if table.round:
-                for seat in range(table.players):
-                    finished += table.hand_sizes[seat] == 0
+                finished = _ends(table, piles)
                 if finished or table.round == table.round_limit:
                     break
             table.round += 1
 
-        most, winners = -1, 0
+        # Of the seats with the highest standing, those with most chips win.
+        ahead = int(piles.highest[table.round]) if finished else 0
+        most, winners, shares = -1, 0, 0
         for seat in range(table.players):
-            if table.hand_sizes[seat] == 0 and table.chips[seat] >= most:
-                winners = winners + 1 if table.chips[seat] == most else 1
-                most = table.chips[seat]
-        rounds[game], attempts[game], dry[game] = table.round, table.attempts, table.bank_dry != 0
-        unfinished[game], tied[game], tie_break[game] = finished == 0, winners > 1, finished > 1
+            if ahead >> seat & 1 and table.chips[seat] >= most:
+                if table.chips[seat] > most:
+                    most, winners, shares = table.chips[seat], 0, 0
+                winners, shares = winners | 1 << seat, shares + 1
+        after_game(piles, table.players, table.round, winners, game, tension)
+        rounds[game], attempts[game] = table.round, table.attempts
+        unfinished[game], tied[game] = not finished, shares > 1
+        if not table.won_by_chips:
+            tie_break[game], dry[game] = ahead & (ahead - 1) != 0, table.bank_dry != 0
         most_chips[game], rolls[game] = table.most_chips, table.rolls
         if not finished:
             note(table, UNFINISHED, table.players - 1, NONE, NONE, 0)
         for seat in range(table.players):
             me = players[seat]
-            if table.hand_sizes[seat] == 0 and table.chips[seat] == most:
-                win[game, seat] = 1 / winners
+            if winners >> seat & 1:
+                win[game, seat] = 1 / shares
                 note(table, WIN, seat, NONE, NONE, most)
             turns[game, seat] = me.turns
             for action in range(len(me.bought)):
@@ -213,3 +262,7 @@ def play_games(
                 dealt[game, seat, slot] = cards[card].row
                 stuck[game, seat, slot] = kept = piles.held[card] == NONE
                 held[game, seat, slot] = me.turns if kept else piles.held[card]
+    if table.won_by_chips:
+        for row in range(offered.shape[1]):
+            offered[0, row], picked[0, row] = piles.offered[row], piles.picked[row]
+            piles.offered[row] = piles.picked[row] = 0

@@ -28,6 +28,8 @@ _SENTENCES = {
     "won": N_("The {seat} player wins, discards {card} and takes {chips}."),
     "lost": N_("The {seat} player loses and keeps {card}; the {other} player takes {chips}."),
     "failed": N_("The {seat} player fails and keeps {card}."),
+    "penalty": N_("The {seat} player returns {chips} as the penalty of {card}."),
+    "market": N_("The market is laid out."),
     "draw": N_("The {seat} player draws {card}."),
     "take": N_("The {seat} player draws {card} blind from the {other} player."),
     "reshuffle": N_("The draw pile is empty, so the discards are shuffled."),

@@ -2,7 +2,7 @@
 
 from dataclasses import astuple
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -35,7 +35,7 @@ def played(setup, games, seed=1, **options):
 
 
 def same(one, other):
-    return all(map(np.array_equal, astuple(one), astuple(other)))
+    return all(map(partial(np.array_equal, equal_nan=True), astuple(one), astuple(other)))
 
 
 def script(*moves, seen=None):

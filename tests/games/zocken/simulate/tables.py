@@ -8,6 +8,7 @@ from balance.games.zocken.card import TaskCard, solve_card
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.play.state import Batch
 from balance.games.zocken.rules import ZockenRules
+from balance.sim.standings import STAGES
 
 
 def table(odds, copies, players=2, hand=1, chips=1, bots=(), **rules):
@@ -41,6 +42,12 @@ def made_up(setup, worth, games, rng, edge=0.0):
         turns=np.ones((games, 2), int),
         most_chips=ones,
         rolls=ones,
+        comeback=np.full(games, np.nan),
+        lead_changes=0 * ones,
+        margin=ones,
+        ahead=np.zeros((games, STAGES), np.uint8),
+        offered=np.zeros((0, len(worth)), int),
+        picked=np.zeros((0, len(worth)), int),
     )
 
 
