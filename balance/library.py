@@ -156,6 +156,7 @@ def simulate(
     `bots` is one bot for all seats or one for each. A bot is a name or a function, and with a clue
     deck it is a steal policy.
     """
+    from balance.project.naming import dismissing_by_id
     from balance.project.playing import pick_simulator
     from balance.sim.frames import Simulation
 
@@ -164,6 +165,8 @@ def simulate(
     given: Any = deck  # a path is always a deck, so that no file is run unasked
     sources = (None, given) if hasattr(deck, "play") else (given, None)
     result = pick_simulator(project, run, *sources).result()
+    if sources[0] is not None:
+        project, _ = dismissing_by_id(project, [given])
     return Simulation.of(project.settings.warnings.apply(result))
 
 

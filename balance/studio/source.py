@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from balance.errors import BalanceError
 from balance.odds.solve import forget_answers
 from balance.odds.task import Task
+from balance.project.naming import dismissing_by_id
 from balance.project.project import Project
 from balance.run import Run
 from balance.text.language import language, say
@@ -91,7 +92,8 @@ class Source:
 
 @lru_cache(maxsize=1)
 def _project(source: Source) -> Project:
-    return Project.load(source.config, source.overrides, source.sheet)
+    project = Project.load(source.config, source.overrides, source.sheet)
+    return dismissing_by_id(project, source.paths)[0]
 
 
 @lru_cache(maxsize=1)
