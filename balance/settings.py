@@ -168,8 +168,12 @@ def _from_override(override: str) -> tuple[str, str, Any]:
         value = text[1:-1] if re.fullmatch(r'".*"', text) else text
     elif isinstance(kind, inspect.BoolType):
         value = _SWITCH.get(text.lower(), text)
+    elif key == "zocken.actions":  # names need no quotes, which a shell would take away
+        value = re.findall(r"""[^][,\s"']+""", text)
     else:
-        bare_list = isinstance(kind, inspect.CollectionType) and not text.startswith("[")
+        by_seat = key == "zocken.start_chips" and "," in text
+        is_list = by_seat or isinstance(kind, inspect.CollectionType)
+        bare_list = is_list and not text.startswith("[")
         with suppress(ValueError):  # text needs no quotes on a command line
             value = parse_toml(key, f"value = [{text}]" if bare_list else f"value = {text}")[
                 "value"

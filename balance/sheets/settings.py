@@ -18,6 +18,7 @@ BACKSLASH = N_('write paths with /, as in "cards/tasks.csv", on Windows too')
 _TYPE_WORDS = {
     "int": N_("a whole number"),
     "int | null": N_("a whole number"),
+    "int | array": N_("a whole number, or a list of them"),
     "float": N_("a number"),
     "bool": N_("true or false"),
     "str": N_("text"),
