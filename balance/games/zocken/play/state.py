@@ -38,6 +38,7 @@ TABLE = np.dtype(
         ("start_chips", np.int64, (SEATS,)),
         ("chips", np.int64, (SEATS,)),
         ("hand_sizes", np.int64, (SEATS,)),
+        ("chips_held", np.int64),  # by all players together
         ("top_reward", np.int64),
         ("chip_unit", np.int64),
         ("rolls", np.float64),

@@ -40,7 +40,7 @@ from balance.sim.standings import after_game, after_round
 
 @jitable
 def _pay(table: Table, me: Player, action: int) -> None:
-    table.chips[me.seat] -= table.cost[action]
+    _give(table, me.seat, -table.cost[action])
     if table.spent_chips_return:
         table.bank += table.cost[action]
     me.bought[action] += 1
@@ -48,11 +48,11 @@ def _pay(table: Table, me: Player, action: int) -> None:
 
 
 @jitable
-def _count_chips(table: Table) -> None:
-    held = 0
-    for seat in range(table.players):
-        held += table.chips[seat]
-    table.most_chips = max(table.most_chips, held)
+def _give(table: Table, seat: int, chips: int) -> None:
+    """Adds to a player's chips, or takes from them."""
+    table.chips[seat] += chips
+    table.chips_held += chips
+    table.most_chips = max(table.most_chips, table.chips_held)
 
 
 @jitable
@@ -63,6 +63,19 @@ def _count_pick(table: Table, cards: Cards, piles: Piles, me: Player, place: int
         row = cards[me.hand[each]].row
         piles.offered[row] += piles.last_offer[row] != piles.picks
         piles.last_offer[row] = piles.picks
+
+
+@jitable
+def _outcome(chances: Any, luck: float) -> tuple[int, int]:
+    """The winner's seat from the active player, and whether the extra roll was bought."""
+    if luck < chances[1]:  # the two usual outcomes come first, for speed
+        return 0, int(luck >= chances[0])
+    if luck >= chances[2 * NOBODY - 1]:
+        return NOBODY, int(luck >= chances[2 * NOBODY])
+    outcome = 0
+    for each in range(len(chances)):
+        outcome += luck >= chances[each]
+    return outcome >> 1, outcome & 1
 
 
 @jitable
@@ -83,11 +96,8 @@ def _attempt(
     if table.won_by_chips:
         _count_pick(table, cards, piles, me, place)
     note(table, TRY, seat, held, opponent if card.duel else NONE, int(move == EXTRA_ROLL))
-    luck, outcome = uniform(piles.dice[seat]), 0
-    chances = card.extra if move == EXTRA_ROLL else card.plain
-    for each in range(len(chances)):
-        outcome += luck >= chances[each]
-    steps, spent = outcome >> 1, outcome & 1
+    luck = uniform(piles.dice[seat])
+    steps, spent = _outcome(card.extra if move == EXTRA_ROLL else card.plain, luck)
     table.rolls += card.rolls + spent
     if spent:
         _pay(table, me, EXTRA_ROLL)
@@ -103,15 +113,14 @@ def _attempt(
         table.bank_dry |= due > table.bank
         paid = min(due, table.bank) if table.bank_limit else due
         table.bank -= paid
-        table.chips[winner] += paid
-        _count_chips(table)
+        _give(table, winner, paid)
         table.result = LOST if steps else WON
         if not steps:
             discard(table, piles, me, place)
     note(table, table.result, seat, held, winner if steps else NONE, paid)
     if card.penalty and steps and table.chips[seat]:
         returned = min(card.penalty, table.chips[seat])
-        table.chips[seat] -= returned
+        _give(table, seat, -returned)
         table.bank += returned
         note(table, PENALTY, seat, held, NONE, returned)
     if table.won_by_chips and not steps and can_draw(table):
@@ -165,14 +174,15 @@ def deal(table: Table, players: Any, piles: Piles, game: int) -> None:
         piles.draw[card], piles.held[card] = card, NONE
     table.draw_pile, table.discards, table.market_holder = table.deck_size, 0, 0
     table.round, table.attempts, table.bank, table.bank_dry = 0, 0, table.box, 0
+    table.chips_held, table.most_chips, table.rolls = 0, 0, 0.0
     for seat in range(table.players):
         player = players[seat]
         start_stream(piles.dice[seat], piles.key, game, 2 + 2 * seat)
         start_stream(player.choices, piles.key, game, 3 + 2 * seat)
-        table.hand_sizes[seat] = player.turns = 0
+        table.hand_sizes[seat] = table.chips[seat] = player.turns = 0
         for action in range(len(player.bought)):
             player.bought[action] = 0
-        table.chips[seat] = table.start_chips[seat] + player.bonus
+        _give(table, seat, table.start_chips[seat] + player.bonus)
         table.bank -= table.start_chips[seat]
         for slot in range(table.hand_size):
             piles.dealt[seat * table.hand_size + slot] = draw(table, piles, player)
@@ -183,8 +193,6 @@ def deal(table: Table, players: Any, piles: Piles, game: int) -> None:
         note(table, DEAL, seat, NONE, NONE, table.chips[seat])
     if table.market:
         note(table, MARKET, 0, NONE, NONE, 0)
-    table.most_chips, table.rolls = 0, 0.0
-    _count_chips(table)
 
 
 @jitable
