@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 import msgspec
 
 from balance.defaults import TABLE_SIZES
-from balance.errors import BalanceError, did_you_mean
+from balance.errors import BalanceError
 from balance.games.zocken.play.actions import ACTIONS
 from balance.text.language import N_, say
 from balance.text.numbers import whole
@@ -156,11 +156,12 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
             )
         for action in self.actions:
             if action not in ACTIONS:
-                hint = did_you_mean(action, list(ACTIONS)) or say(
-                    "the actions are {actions}", actions=", ".join(ACTIONS)
-                )
                 raise BalanceError(
-                    say('actions has no "{action}"; {hint}', action=action, hint=hint)
+                    say(
+                        'unknown action "{action}"; the actions are {actions}',
+                        action=action,
+                        actions=", ".join(ACTIONS),
+                    )
                 )
 
     @property

@@ -186,3 +186,28 @@ def test_odds_by_table_size(load):
 def test_odds_by_table_size_that_cannot_hold(refusal, cells, fault):
     message = refusal(f"players,odds,odds_4\n{cells}\n")
     assert "column odds_4" in message and fault in message
+
+
+def with_penalties(*cells):
+    return "id,odds,Penalty\n" + "".join(f"c{n},0.5,{cell}\n" for n, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "read", "warned"),
+    [
+        (("2", "", "-", "-", "-"), {}, [2, 0, 0, 0, 0], False),
+        (("miss a turn", "", "-"), {}, [0, 0, 0], False),
+        (("miss a turn", "sing", "2"), {}, [0, 0, 0], True),
+        (("2", "1"), {"columns": {"penalty": ""}}, [0, 0], False),
+    ],
+)
+def test_penalties_are_read_unless_the_column_is_the_designers_own(
+    load, cells, options, read, warned
+):
+    deck = load(with_penalties(*cells), **options)
+    assert ([card.penalty for card in deck.cards], bool(deck.warnings)) == (read, warned)
+
+
+@pytest.mark.parametrize("cell", ["-1", "1.5", "tow"])
+def test_a_slip_among_penalties_is_refused(refusal, cell):
+    assert "row 3, column penalty" in refusal(with_penalties("1", cell))

@@ -11,6 +11,7 @@ from balance.games.zocken.deck.values import (
     parse_locked,
     read_chips,
     read_keep,
+    read_penalty,
     read_players,
     read_rolls,
 )
@@ -94,7 +95,7 @@ FIELDS = {
         "1",
         foreign="copias quantidade cantidad quantite",
     ),
-    "penalty": Field("", partial(parse_whole, least=0), "0", slips=False),
+    "penalty": Field("", read_penalty, "0", slips=False),
     "locked": Field("gesperrt", parse_locked),
     "tip": _label("tips, tipp"),
     "name_de": _label("name de", slips=False),

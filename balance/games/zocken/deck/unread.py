@@ -9,9 +9,11 @@ from dataclasses import replace
 
 from balance.games.zocken.deck.fields import FIELDS, ODDS
 from balance.games.zocken.deck.values import (
+    DASHES,
     REROLLS,
     counts_rerolls,
     is_dice,
+    read_penalty,
     read_rerolls,
 )
 from balance.sheets.cells import MOST, column_cells, is_figure, mostly, parses
@@ -86,8 +88,8 @@ def without_own_penalty(header: Header, rows: Sequence[Row]) -> Header:
     """The header less a column `penalty` that mostly holds text, such as "miss a turn"."""
     if "penalty" not in header.columns or "penalty" in header.sheet.reading.mapped(header.layout):
         return header
-    cells = column_cells(rows, header.columns["penalty"])
-    numbers = sum(is_figure(cell) or parses(FIELDS["penalty"].parse or str, cell) for cell in cells)
+    cells = [cell for cell in column_cells(rows, header.columns["penalty"]) if cell not in DASHES]
+    numbers = sum(is_figure(cell) or parses(read_penalty, cell) for cell in cells)
     if 2 * numbers >= len(cells):
         return header
     heading = header.heading("penalty").strip()

@@ -25,6 +25,7 @@ REROLLS = (
     r"\b(re ?(roll|throw)s?|retries|(extra|additional) (roll|throw)s"
     r"|(nach|neu|zusatz|extra) ?wue?rfe?(ln)?|wiederholung(en|swue?rfe))\b"
 )
+DASHES = ("-", "–", "—")
 _TICKS = dict.fromkeys("✓✔☑✅", "yes") | dict.fromkeys("✗✘☐❌", "no")
 _LOCKABLE = {
     **dict.fromkeys(("chips", "chip", "reward", "belohnung"), "chips"),
@@ -102,6 +103,11 @@ def read_rerolls(text: str) -> int | None:
 def read_chips(text: str) -> int | Literal["score"]:
     """A number of chips, or "score"."""
     return "score" if text.casefold() == "score" else parse_whole(text, least=0)
+
+
+def read_penalty(text: str) -> int:
+    """A number of chips, or a dash for none."""
+    return 0 if text in DASHES else parse_whole(text, least=0)
 
 
 def parse_locked(text: str) -> frozenset[str]:
