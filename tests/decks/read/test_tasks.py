@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from balance.errors import BalanceError
+from balance.settings import Settings
 
 CLEAN = "id,players,chips,dice,rolls,keep,goal,copies\na,all,3,5,unlimited,yes,kind >= 3,2\n"
 
@@ -198,7 +199,7 @@ def with_penalties(*cells):
         (("2", "", "-", "-", "-"), {}, [2, 0, 0, 0, 0], False),
         (("miss a turn", "", "-"), {}, [0, 0, 0], False),
         (("miss a turn", "sing", "2"), {}, [0, 0, 0], True),
-        (("2", "1"), {"columns": {"penalty": ""}}, [0, 0], False),
+        (("2", "1"), {"settings": Settings(columns={"penalty": ""})}, [0, 0], False),
     ],
 )
 def test_penalties_are_read_unless_the_column_is_the_designers_own(
