@@ -25,6 +25,7 @@ class OwnSimulator(Simulator):
 
     def __init__(self, source: GameSource, run: Run) -> None:
         super().__init__(own_lineup(source, run), run.games, run.seed, run.step)
+        self.decided_early = run.settings.warnings.decided_early
 
     def variant(self, label: str, settings: Settings) -> Lineup:
         """The game under the settings of one --compare, whose "KEY=VALUE" is `label`."""
