@@ -2,7 +2,9 @@
 
 import math
 
+from balance.errors import BalanceError
 from balance.games.zocken.play.actions import (
+    ACTIONS,
     ATTEMPT,
     DISCARD,
     EXTRA_ROLL,
@@ -27,13 +29,36 @@ from balance.games.zocken.play.network import (
     counts_row,
     tie_row,
 )
+from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.play.table import NONE, NOT_YET, Cards, Player, Table, clockwise
 from balance.sim.compiled import jitable, not_inlined
+from balance.text.language import say
 
 LARGEST_HAND = 8  # that it was trained with
 MARGIN = 1.002  # a purchase must gain more than the network's noise
 BURDEN = 0.6  # the part of a given card's extra effort that its new owner is taken to bear
 GIFT = 3  # chips, by which to judge what a lost card's reward does for an opponent
+
+
+def untrained_for(setup: Setup) -> str | None:
+    """What this game has that the expert was never trained for, in words, if anything."""
+    if setup.rules.won_by_chips:
+        return say("a game won by chips")
+    if any(each.card.penalty for each in setup.cards):
+        return say("cards with a penalty")
+    if len(setup.rules.open_actions) < len(ACTIONS):
+        return say("a game with fewer chip actions than Zocken")
+    if setup.hand_size > LARGEST_HAND:
+        return say("hands of more than {most} cards", most=LARGEST_HAND)
+    return None
+
+
+def check_trained(setup: Setup) -> None:
+    """Refuses to seat the expert in a game that it has not learned."""
+    if unknown := untrained_for(setup):
+        raise BalanceError(
+            say('the bot "expert" was not trained for {game}; use "smart" instead', game=unknown)
+        )
 
 
 @jitable

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from balance.defaults import GAMES
 from balance.games.zocken.play.actions import ACTIONS
+from balance.games.zocken.play.expert import untrained_for
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.simulate.outcome import ActionWorth, Comparison, Outcome
 from balance.games.zocken.simulate.verdicts import judge_hard_cards
@@ -46,8 +47,13 @@ def seated(setup: Setup, bot: str) -> Setup:
     return replace(setup, bots=(bot,) * setup.players)
 
 
-def checking_bot(setup: Setup) -> str | None:
-    """The bot that checks this table, if any does."""
+def checking_bot(setup: Setup, *variants: Setup) -> str | None:
+    """The bot that checks this table, and these variants of its game too, if any does.
+
+    None does where the expert is untrained: it would be no stronger, or only `smart` again.
+    """
+    if any(map(untrained_for, (setup, *variants))):
+        return None
     bot = setup.bots[0]
     return CHECKED_BY.get(bot) if isinstance(bot, str) and _alike(setup) else None
 

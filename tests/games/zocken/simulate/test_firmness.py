@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from balance.cli import main
+from balance.games.zocken.play.setup import Setup
+from balance.games.zocken.rules import ZockenRules
 from balance.games.zocken.simulate.experiments import action_worths, outcome
-from balance.games.zocken.simulate.firmness import opinion
+from balance.games.zocken.simulate.firmness import checking_bot, opinion
 from balance.sim.quantiles import Quantiles
 from balance.sim.statistics import Estimate, wilson
 from balance.sim.verdicts import (
@@ -134,3 +136,21 @@ def test_a_run_names_who_checked_it(bots, asked, tmp_path, monkeypatch, capsys):
     assert hard["firmness"] == ("firm" if len(asked) == 2 else "unchecked")
     assert found["minutes"]["p10"] < found["minutes"]["p90"]
     assert all(size["chips_in_play"]["p99"] <= 36 for size in found["table_sizes"])
+
+
+@pytest.mark.parametrize(
+    ("rules", "penalty"),
+    [
+        ({"win": "target"}, 0),
+        ({"win": "rounds", "market": 3}, 0),
+        ({"actions": ("extra_roll",)}, 0),
+        ({"hand_sizes": (9,)}, 0),
+        ({}, 1),
+    ],
+)
+def test_no_bot_checks_a_game_that_the_expert_has_not_learned(rules, penalty):
+    usual = table(["0.5"], [20], hand=8, bots=("smart",) * 2)
+    cards = tuple(replace(each, card=replace(each.card, penalty=penalty)) for each in usual.cards)
+    other = Setup(cards, 2, ZockenRules(**rules), usual.bots)
+    assert checking_bot(usual) == checking_bot(usual, usual) == "expert"
+    assert checking_bot(other) is checking_bot(usual, other) is None
