@@ -1,0 +1,1 @@
+"""`simulate --fair-start`: starting chips by seat that even out the wins."""

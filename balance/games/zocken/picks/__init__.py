@@ -1,0 +1,1 @@
+"""Which cards are worth picking, in a game won by chips."""
