@@ -1,4 +1,4 @@
-"""The `[warnings]` table of balance.toml: warnings that the designer has read and dismissed."""
+"""The `[warnings]` table of balance.toml: when to warn, and what the designer has dismissed."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 Holder = TypeVar("Holder", bound="Result | Chapter")
 
+DECIDED_EARLY = 0.9
+
 # Every kind of finding that can be a warning.
 KINDS = (
     # A card's goal and text
@@ -30,7 +32,7 @@ KINDS = (
     "mixed_decks",
     # Whole games
     *("seat_advantage", "unfinished", "hard_cards", "idle_change", "open_rule", "price"),
-    "too_little_bought",
+    *("too_little_bought", "decided_early", "rarely_picked", "always_picked"),
     # A clue deck's scoring rule
     *("reader_favoured", "waiting_pays", "seat_favoured", "share_out_of_reach"),
     # Tuning
@@ -71,8 +73,11 @@ class WarningSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The `[warnings]` table. Only a warning can be dismissed, never a Fix or an alarm."""
 
     dismiss: tuple[Dismissal, ...] = ()
+    decided_early: float = DECIDED_EARLY  # the most that the leader at half time may win
 
     def __post_init__(self) -> None:
+        if not 0 <= self.decided_early <= 1:
+            raise BalanceError(say("decided_early must be a share from 0 to 1, as in 0.9"))
         for number, each in enumerate(self.dismiss, 1):
             if each.kind not in KINDS:
                 fix = did_you_mean(each.kind, KINDS) or say("--all shows each warning's kind")
@@ -109,7 +114,7 @@ class WarningSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             elif ids or card.casefold() not in map(str.casefold, (*elsewhere, *elsewhere.values())):
                 unmatched.append(_no_such_card(card, ids, names))
             dismiss.append(each)
-        return WarningSettings(tuple(dismiss)), tuple(unmatched)
+        return msgspec.structs.replace(self, dismiss=tuple(dismiss)), tuple(unmatched)
 
     def reason(self, kind: str, card: str | None) -> str:
         """Why warnings of this kind are dismissed for the card with this id; blank if not."""

@@ -10,6 +10,7 @@ from balance.results.finding import Finding
 from balance.results.table import Column, Table
 from balance.sim import wording as w
 from balance.sim.statistics import Estimate
+from balance.sim.tension import TENSION, Tension
 from balance.sim.verdicts import ChangeVerdict, judge_changes
 from balance.text.language import N_, say
 from balance.text.numbers import listed
@@ -94,6 +95,18 @@ def win_changes(
     for seat, (old, new, change) in enumerate(zip(base, variant, changes, strict=True)):
         label = phrase("Win rate of the {seat} player", seat=later(ordinal, seat, len(base)))
         yield Change(f"win_{seat}", label, old, new, change, SHARE)
+
+
+def tension_changes(base: Tension, variant: Tension) -> Iterator[Change]:
+    """A row for comebacks, lead changes and the margin."""
+    for key, change in variant.change_from(base).items():
+        old, new = getattr(base, key), getattr(variant, key)
+        yield Change(key, phrase(TENSION[key]), old, new, change, tension_unit(key))
+
+
+def tension_unit(key: str) -> Unit:
+    """How this figure of `TENSION` is written."""
+    return SHARE if key == "comeback" else MEAN
 
 
 def change_table(

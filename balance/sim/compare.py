@@ -11,7 +11,7 @@ from balance.results.finding import Finding, worst_first
 from balance.results.page import Block, Findings, Plot, Screen
 from balance.results.result import Result
 from balance.results.table import Table
-from balance.sim.changes import Change, Compared, change_table
+from balance.sim.changes import Change, Compared, change_table, tension_changes
 from balance.sim.findings import STOPPED_AS_THEY_ARE, STOPPED_WITH, unfinished_findings
 from balance.sim.outcome import Outcome
 from balance.sim.play import Lineup
@@ -202,7 +202,10 @@ def comparisons(
 ) -> Comparisons:
     """Answers the questions. `variants` has the game for each of their labels."""
     base, played = simulator.lineup, play_variants(simulator, variants)
-    compared = {label: Compared(label, both.figures, both.cards) for label, both in played.items()}
+    compared = {}
+    for label, both in played.items():
+        tension = tension_changes(both.base.tension, both.variant.tension)
+        compared[label] = Compared(label, (*both.figures, *tension), both.cards)
     asked: list[Compared | Sweep] = []
     findings, warnings = [], list(simulator.warnings)
     for question in questions:

@@ -1,4 +1,4 @@
-"""The findings that any game can be given: on its seats, its length and unfinished games."""
+"""The findings that any game can be given: on its seats, length, tension and unfinished games."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from balance.results.finding import Finding
 from balance.sim import wording as w
 from balance.sim.outcome import Outcome
+from balance.sim.statistics import rate_per_test
 from balance.sim.verdicts import OFTEN_UNFINISHED, equal_share, seat_judgement, unequal_seats
 from balance.text.language import N_, say
 from balance.text.numbers import counted, percent, whole
@@ -28,6 +29,13 @@ class Wording:
         "The {best} player wins {most} of games, and the {worst} player {least}."
     )
     length: str = N_("A game takes about {rounds} rounds{usually}.")
+    comebacks: str = N_(
+        "Players who are behind at half time win {share} of games, and the lead changes about "
+        "{changes} times a game."
+    )
+    decided_fix: str = N_(
+        "Help whoever is behind, or let late rounds count for more, and try it with --compare."
+    )
     players_differ: str = N_("The bots differ, so this mixes skill with the seat.")
     unfinished_fix: str = N_("Look for a rule that stalls the game, or raise its round_limit.")
     fewer_games: str = N_("These games are long, so fewer were played; --games asks for more.")
@@ -89,6 +97,30 @@ def length_finding(outcome: Outcome, words: Wording) -> Finding:
     usually = later(w.usually, outcome.lengths)
     message = phrase(words.length, rounds=later(w.about, outcome.rounds), usually=usually)
     return Finding("length", "note", message)
+
+
+def tension_findings(
+    runs: Sequence[Outcome], alike: bool, words: Wording, limit: float
+) -> Iterator[Finding]:
+    """Warns if the half-time leader wins more than `limit`, and else says how open games stay.
+
+    The first run must rule out luck, and those of other bots must agree. Unless the players are
+    `alike`, a leader who stays ahead may just be the better player.
+    """
+    tension = runs[0].tension
+    wins = [win for run in runs if (win := run.tension.runaway) and win.value > limit]
+    if alike and len(wins) == len(runs) and wins[0].above(limit, rate_per_test(1)):
+        message = phrase(
+            "The game is decided early: whoever leads at half time wins {share} of the time.",
+            share=later(w.share_range, wins),
+        )
+        detail = phrase("warnings.decided_early allows {limit}.", limit=later(percent, limit))
+        fix = phrase(words.decided_fix)
+        yield Finding("decided_early", "warning", message, detail=detail, remedy=fix, weight=0.6)
+    elif tension.comeback and tension.lead_changes:
+        share = later(w.share_range, [tension.comeback])
+        changes = later(w.about, tension.lead_changes)
+        yield Finding("tension", "note", phrase(words.comebacks, share=share, changes=changes))
 
 
 def unfinished_findings(

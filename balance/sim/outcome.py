@@ -1,6 +1,6 @@
-"""What many games of any kind show: each seat's wins, the length, and the games left unfinished."""
+"""What many games of any kind show: each seat's wins, the length, unfinished games and tension."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from balance.defaults import Progress
 from balance.sim.play import Batch, Lineup, batches
 from balance.sim.quantiles import Quantiles
 from balance.sim.statistics import Estimate, Mean, Paired, wilson
+from balance.sim.tension import Tension, TensionTally
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Outcome:
     rounds: Estimate
     unfinished: Estimate
     lengths: Quantiles  # in rounds
+    tension: Tension = field(default_factory=Tension, kw_only=True)
 
     @property
     def one_length(self) -> bool:
@@ -43,6 +45,7 @@ class Tally:
     def __init__(self, players: int, round_limit: int) -> None:
         self._wins, self._unfinished = np.zeros(players), 0
         self._rounds, self._lengths = Mean(0, round_limit, step=1), Quantiles(round_limit)
+        self._tension = TensionTally()
 
     def add(self, batch: Batch) -> None:
         """Counts these games too."""
@@ -50,13 +53,15 @@ class Tally:
         self._unfinished += int(np.count_nonzero(_unfinished(batch)))
         self._rounds.add(batch.rounds)
         self._lengths.add(batch.rounds)
+        self._tension.add(batch)
 
     def outcome(self) -> Outcome:
         """The figures so far, with their intervals."""
         games = self._rounds.count
         seats = tuple(wilson(wins, games) for wins in self._wins.tolist())
         unfinished = wilson(self._unfinished, games)
-        return Outcome(games, seats, self._rounds.estimate(), unfinished, self._lengths)
+        rounds, tension = self._rounds.estimate(), self._tension.tension()
+        return Outcome(games, seats, rounds, unfinished, self._lengths, tension=tension)
 
 
 def _unfinished(batch: Batch) -> np.ndarray:

@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
+from types import SimpleNamespace
 from typing import Any, NamedTuple, Protocol
 
 import msgspec
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from balance.defaults import Progress, game_numbers
 from balance.game import Game, Standing, Table
 from balance.sim.script import MistakeError, file_of, global_random_line, mistakes_in, watchdog
+from balance.sim.standings import after_game, after_round, blank_tension
 from balance.text.language import say
 from balance.text.numbers import whole
 
@@ -21,6 +23,7 @@ ROUND_LIMIT = 1000  # unless the game has a setting `round_limit`
 BATCH = 500
 REPLAYED = 10  # games that are played twice, to see that their luck alone decides them
 HOPELESS = 50  # if none of so many games ends, the game has no end
+FARTHEST = 1e100  # a standing beyond this is cut, so that sums of squared margins stay finite
 
 Standings = tuple[Standing, ...]  # by seat
 
@@ -74,10 +77,30 @@ class Batch(Protocol):
     def rounds(self) -> NDArray[Any]:
         """How long each game took."""
 
+    @property
+    def comeback(self) -> NDArray[Any]:
+        """The share of the win that went to seats which were behind at half time, or NaN."""
+
+    @property
+    def lead_changes(self) -> NDArray[Any]:
+        """How often the lead went to another seat."""
+
+    @property
+    def margin(self) -> NDArray[Any]:
+        """The gap between the two highest standings at the end."""
+
+    @property
+    def ahead(self) -> NDArray[Any]:
+        """[game, stage]: the seats with the highest standing, as `after_game` gives them."""
+
 
 class _Batch(NamedTuple):
     win: NDArray[Any]
     rounds: NDArray[Any]
+    comeback: NDArray[Any]
+    lead_changes: NDArray[Any]
+    margin: NDArray[Any]
+    ahead: NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -115,8 +138,23 @@ def batches(
         played = play(lineup, seed, numbers[first : first + BATCH])
         if progress:
             progress(first + len(played), games)
-        wins, rounds = [each.win for each in played], [len(each.standings) for each in played]
-        yield _Batch(np.array(wins, np.float64), np.array(rounds))
+        yield as_batch(played)
+
+
+def as_batch(played: Sequence[Played]) -> Batch:
+    """The figures of these games. Of a standing that is a tuple, the first number counts."""
+    wins, tension = [each.win for each in played], blank_tension(len(played))
+    for game, (each, win) in enumerate(zip(played, wins, strict=True)):
+        rounds, players = len(each.standings), len(win)
+        record = SimpleNamespace(highest=[0] * (rounds + 1))
+        for round, standings in enumerate(each.standings, 1):
+            record.standings = [s[0] if isinstance(s, tuple) else s for s in standings]
+            after_round(record, players, round)
+        record.standings = [max(-FARTHEST, min(FARTHEST, s)) for s in record.standings]
+        winners = sum(1 << seat for seat, share in enumerate(win) if share)
+        after_game(record, players, rounds, winners, game, tension)
+    lengths = np.array([len(each.standings) for each in played])
+    return _Batch(np.array(wins, np.float64), lengths, *tension)
 
 
 def play(

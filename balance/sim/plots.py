@@ -1,4 +1,4 @@
-"""The pictures that any game has: wins by seat, and figures along a range of a setting."""
+"""The pictures that any game has: wins by seat, the leader's chances, and figures along a range."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,7 @@ from balance.results.page import Plot
 from balance.sim.result import Seat
 from balance.sim.statistics import Estimate
 from balance.sim.sweep import Panel
+from balance.sim.tension import Stage
 from balance.text.language import say
 from balance.text.numbers import listed
 from balance.text.seats import seat_tick
@@ -51,6 +52,33 @@ def _seats(sizes: Sequence[Size]) -> Figure:
     axes.yaxis.set_major_formatter(style.PERCENT)
     axes.xaxis.grid(False)
     axes.set(xlabel=say("Player, in turn order"), ylabel=say("Wins"))
+    return figure
+
+
+def leader_plot(stages: Sequence[Stage], players: int) -> Plot:
+    """How often the leader goes on to win, against how far the game has come."""
+    caption = say(
+        "Each point counts the games in which one player alone is ahead by then. The sooner the "
+        "line nears 100%, the sooner the game is decided. The dashed line is an equal share."
+    )
+    alt = say("Line plot of the leader's share of wins after each tenth of a game's rounds.")
+    title, caption = say("How often the leader goes on to win"), f"{caption} {say(style.WHISKERS)}"
+    return Plot("leader-wins", title, caption, alt, lambda: _leader(stages, players))
+
+
+def _leader(stages: Sequence[Stage], players: int) -> Figure:
+    figure = style.new_figure(3.2)
+    figure.set_layout_engine(None)  # fixed margins, which cost far less than a layout
+    axes = figure.subplots()
+    figure.subplots_adjust(0.08, 0.15, 0.98, 0.96)
+    wins = {stage.progress: stage.win for stage in stages if stage.win}
+    heights, whiskers = [win.value for win in wins.values()], whisker_lengths([*wins.values()])
+    axes.errorbar(list(wins), heights, whiskers, color=style.BLUE, marker="o", ms=4, lw=1.4)
+    axes.axhline(1 / players, ls="--", color=style.INK, lw=0.9)
+    axes.set(xlim=(0, 1.02), ylim=(0, 1.04), xticks=[0, *(stage.progress for stage in stages)])
+    axes.set(xlabel=say("Share of the game's rounds played"), ylabel=say("The leader's wins"))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(style.PERCENT)
     return figure
 
 

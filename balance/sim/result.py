@@ -1,4 +1,4 @@
-"""The result of `simulate` for any game: seats and length. Our own games add their figures."""
+"""The result of `simulate` for any game: seats, length and tension. Our games add their own."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,8 +11,9 @@ from balance.results.page import Block, Findings, Plot, Points, Prose, Screen
 from balance.results.result import Result
 from balance.results.table import Column, Table
 from balance.sim import wording as w
-from balance.sim.changes import Compared
+from balance.sim.changes import Compared, tension_unit
 from balance.sim.statistics import Estimate
+from balance.sim.tension import TENSION, Stage, Tension
 from balance.text.language import say
 from balance.text.numbers import counted
 from balance.text.phrase import Text, later, phrase
@@ -111,6 +112,8 @@ class GamesResult(Result):
     rounds: Rounds
     unfinished: float
     unfinished_interval: Span
+    tension: Tension
+    leader_wins: tuple[Stage, ...]
     comparisons: tuple[Compared, ...] = ()
     assumptions: tuple[str, ...]
     findings: tuple[Finding, ...]
@@ -149,6 +152,13 @@ class GamesResult(Result):
         if self.unfinished < 1:
             yield wins_plot(say("Wins by seat"), [(self.seats, self.unfinished)])
 
+    def leader_plots(self) -> Iterator[Plot]:
+        """The picture of the leader's chances, unless games are over after one round."""
+        from balance.sim.plots import leader_plot
+
+        if self.tension.comeback and any(stage.win for stage in self.leader_wins[:-1]):
+            yield leader_plot(self.leader_wins, self.players)
+
     def seats_table(self, name: str, note: str, more: Sequence[Column[Any]] = ()) -> Table[Seat]:
         """Each seat's wins, and `more` of the game's own."""
         columns: list[Column[Seat]] = [
@@ -165,8 +175,16 @@ class GamesResult(Result):
             Column(say("Figure"), t.TEXT, lambda row: str(row.label)),
             Column(say("Value"), t.FIGURES, lambda row: str(row.text)),
         ]
-        notes = [f"{note} {say(w.INTERVALS)}".strip()]
-        return Table(name, title, columns, self.figures, notes, Figure)
+        tension = (
+            Figure.of(key, label, getattr(self.tension, key), tension_unit(key).figure)
+            for key, label in TENSION.items()
+        )
+        legend = say(
+            "A comeback is a win by a player who was behind at half time. The margin is the gap "
+            "between the best two players."
+        )
+        notes = [f"{note} {legend} {say(w.INTERVALS)}".strip()]
+        return Table(name, title, columns, (*self.figures, *tension), notes, Figure)
 
 
 @dataclass(frozen=True, kw_only=True)

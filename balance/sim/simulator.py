@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from balance import defaults
 from balance.errors import BalanceError
+from balance.results.dismissal import DECIDED_EARLY
 from balance.results.finding import Finding
 from balance.results.page import Block, Chapter, Input, Points, Prose, Section
 from balance.sim import wording as w
@@ -19,6 +20,7 @@ from balance.sim.findings import (
     Wording,
     length_finding,
     seat_finding,
+    tension_findings,
     unfinished_findings,
 )
 from balance.sim.outcome import Outcome, compare, outcome
@@ -58,6 +60,7 @@ class Simulator:
     report_rounds: ClassVar[int] = 250_000  # that a report has time for
     warnings: tuple[Finding, ...] = ()  # about the input
     notices: tuple[Text, ...] = ()
+    decided_early = DECIDED_EARLY  # the run's `warnings.decided_early`
 
     def __init__(
         self,
@@ -102,6 +105,8 @@ class Simulator:
         found = list(unfinished_findings(self.outcome, self.lineup.round_limit, self.wording))
         if self.outcome.unfinished.value < 1:
             found += self.main_findings()
+            runs = (self.outcome, *self.checking_runs())
+            found += tension_findings(runs, self.players_alike, self.wording, self.decided_early)
             found += () if brief else self.side_findings()
         return tuple(replace(each, deck=self.name) for each in found)
 
@@ -114,6 +119,10 @@ class Simulator:
     def side_findings(self) -> Iterator[Finding]:
         """The notes that one screen leaves out, such as those from further experiments."""
         return iter(())
+
+    def checking_runs(self) -> tuple[Outcome, ...]:
+        """The main run again with the bots that check it, if any do."""
+        return ()
 
     def seats_checked(self) -> dict[str, tuple[Estimate, ...]]:
         """Each seat's wins with the bots that check this run, if any do."""
@@ -139,6 +148,8 @@ class Simulator:
             "rounds": Rounds(mean.value, mean.low, mean.high, **found.lengths.record(10, 50, 90)),
             "unfinished": unfinished.value,
             "unfinished_interval": (unfinished.low, unfinished.high),
+            "tension": found.tension,
+            "leader_wins": found.tension.stages,
             "assumptions": self.assumptions(),
             "findings": self.findings(brief),
             "name": self.name,
@@ -238,6 +249,7 @@ class Simulator:
             Prose(opening),
             *([Points(say(self.wording.findings_title), rest)] if rest else []),
             *result.plots(),
+            *result.leader_plots(),
             *(table for table in result.report_tables() if table.rows),
         )
         return GameSection(blocks, urgent, self.assumptions(in_report=True), {"simulate": result})

@@ -23,6 +23,7 @@ from balance.games.guessing.race.setup import (
 )
 from balance.sim.quantiles import Quantiles
 from balance.sim.statistics import Z95, Estimate, Jackknife, Mean, Paired, around, student, wilson
+from balance.sim.tension import TensionTally
 
 POINTS = ("reading_points", "guessing_points", "stealing_points")
 A_GAME = ("rounds", "unfinished", "steals", "with_steal", *POINTS)
@@ -48,6 +49,7 @@ class RaceTally:
         # Only a single game needs these bounds, for want of any other interval.
         self.rounds = race.rules.round_limit
         self.lengths = Quantiles(self.rounds)
+        self.tension = TensionTally()
         self.most = self.rounds + race.players * (race.rules.track + 2 * _most_points(race))
         self.means = {name: Mean(0, self.most, 1) for name in A_GAME}
         self.means["rounds"] = Mean(1, self.rounds, 1)
@@ -59,6 +61,7 @@ class RaceTally:
         self.wins += np.bincount(batch.winners + 1, minlength=self.race.players + 1)[1:]
         self.by_card += batch.by_card
         self.lengths.add(batch.rounds)
+        self.tension.add(batch)
         for name, values in a_game(batch).items():
             self.means[name].add(values)
         for seat, means in enumerate(self.points):
@@ -85,6 +88,7 @@ class RaceTally:
             rounds=figures["rounds"],
             lengths=self.lengths,
             unfinished=figures["unfinished"],
+            tension=self.tension.tension(),
             overall={**figures, **overall},
             points=tuple(tuple(mean.estimate() for mean in seat) for seat in self.points),
             cards=tuple(map(CardPlay, rounds.tolist(), cards)),

@@ -41,6 +41,7 @@ from balance.sim.compiled import (
     start_stream,
     uniform,
 )
+from balance.sim.standings import STANDINGS, after_game, after_round
 
 # A race as the records that the loop reads and changes.
 #
@@ -53,6 +54,7 @@ Card: TypeAlias = Any
 Slots: TypeAlias = Any
 
 NONE = -1
+MOST_ROUNDS = 100_000  # that `guessing.round_limit` allows, which is more than `STANDINGS` holds
 NEVER, ALWAYS, SMART = range(len(POLICIES))
 KINDS = ("clue", "question", "action")
 CLUE, QUESTION, ACTION = range(len(KINDS))
@@ -69,6 +71,8 @@ TABLE = _record(
     "round reader card used stolen_from attempts",
     "question_chance question_hint steal_error usual_hint heard",
     ("luck", STREAM),
+    *(each for each in STANDINGS if each[0] != "highest"),
+    ("highest", np.uint8, (MOST_ROUNDS + 1,)),
 )
 # `cleared` is what had been heard at the player's last wrong guess, which everyone can tell.
 PLAYER = _record("policy field chip sits_out", "skill bar cleared")
@@ -331,7 +335,7 @@ def play_races(
     stop: Stop,
 ) -> None:
     """Play one race for each row of `out`, the arrays of a `Batch`."""
-    winners, rounds, steals, points, counts = out
+    winners, rounds, steals, points, counts = out[:5]
     for game in range(len(winners)):
         if stop[0]:
             return
@@ -372,9 +376,13 @@ def play_races(
                     winner = seat
             for seat in range(table.players):
                 players[seat].sits_out = seat == table.stolen_from
+                table.standings[seat] = players[seat].field
+            after_round(table, table.players, table.round)
             table.reader = reader - 1 if reader else table.players - 1
         _unshuffle(cards, min(table.round, len(cards)))
         winners[game], rounds[game] = winner, table.round
+        won = 0 if winner == NONE else 1 << winner
+        after_game(table, table.players, table.round, won, game, out[5:])
         note(table, event.UNFINISHED if winner == NONE else event.WIN, max(0, winner), 0)
 
 

@@ -12,6 +12,7 @@ from balance.errors import BalanceError, did_you_mean
 from balance.games.guessing.card import ClueCard
 from balance.games.guessing.rules import GuessingRules
 from balance.sim.outcome import Outcome
+from balance.sim.standings import blank_tension
 from balance.sim.statistics import Estimate
 from balance.text.language import say
 
@@ -110,6 +111,10 @@ class RaceBatch(NamedTuple):
     steals: NDArray[np.int64]
     points: NDArray[np.int64]  # [game, seat, source]
     by_card: NDArray[np.int64]  # [group of games, card, count]
+    comeback: NDArray[np.float64]  # these four as `after_game` fills them
+    lead_changes: NDArray[np.int32]
+    margin: NDArray[np.float64]
+    ahead: NDArray[np.uint8]
 
     @property
     def win(self) -> NDArray[np.float64]:
@@ -121,7 +126,7 @@ def blank(race: RaceSetup, games: int) -> RaceBatch:
     """Room for the records of so many races."""
     points, counts = (games, race.players, len(SOURCES)), (GROUPS, len(race.cards), len(COUNTS))
     shapes = (games,), (games,), (games,), points, counts
-    return RaceBatch(*(np.zeros(shape, np.int64) for shape in shapes))
+    return RaceBatch(*(np.zeros(shape, np.int64) for shape in shapes), *blank_tension(games))
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,11 @@ class RaceSimulator(Simulator):
         idle=IDLE_WITH_DECK,
         length=N_("A race takes about {rounds} rounds{usually}."),
         seats_spread=N_("The {best} player wins {most} of races, and the {worst} player {least}."),
+        comebacks=N_(
+            "Players who are behind at half time win {share} of races, and the lead changes about "
+            "{changes} times a race."
+        ),
+        decided_fix=N_("Raise guessing.track, so that one good round counts for less."),
         players_differ=N_("The players differ, so this mixes their play with the seat."),
         unfinished_fix=N_(
             "Look at the scoring table and guessing.track, or raise guessing.round_limit."
@@ -73,6 +78,7 @@ class RaceSimulator(Simulator):
         self.race = RaceSetup(deck.cards, run.players, run.settings.guessing, policies)
         lineup = replace(Race(self.race).lineup, name=deck.name)
         super().__init__(lineup, run.games, run.seed, run.step)
+        self.decided_early = run.settings.warnings.decided_early
         self.deck, self.names = deck, card_names(deck.cards)
         unrated = default_notice(ClueAnalysis(deck, run))
         self.about = about(deck, run.players, deck_warnings(deck), unrated)
