@@ -660,10 +660,13 @@ def diff(
     return diff_files(Path(old), Path(new), subjects, schemes, limits, players)
 
 
-def init(folder: Path, source: str | None = None) -> NewProject:
-    """Writes decks, settings, a baseline, and a workflow that installs this tool from `source`."""
+def init(folder: Path, source: str | None = None, kind: str = "zocken") -> NewProject:
+    """Writes decks, settings, a baseline, and a workflow that installs this tool from `source`.
+
+    The `kind` is "zocken", with a clue deck too, or "market", a dice game won by chips.
+    """
     from balance.project.init import start_project
 
     return start_project(
-        folder, source, lambda config: check_project(Project.load(config), update=True)
+        folder, source, lambda config: check_project(Project.load(config), update=True), kind
     )

@@ -123,6 +123,7 @@ def diff(
         "If any of its files exists already, nothing is written."
     ),
     "balance init my-game",
+    "balance init my-game --kind market",
 )
 def init(
     folder: Annotated[
@@ -139,8 +140,19 @@ def init(
             ),
         ),
     ] = None,
+    kind: Annotated[
+        str,
+        Option(
+            "--kind",
+            metavar="KIND",
+            help=N_(
+                "zocken starts with a Zocken deck and a clue deck. market starts with a dice "
+                "game that has face-up cards and is won by chips."
+            ),
+        ),
+    ] = "zocken",
 ) -> None:
     """Starts a project, and says what was written."""
     from balance.api import init as start
 
-    console.result(console.laid_out(start(folder, source).blocks()))
+    console.result(console.laid_out(start(folder, source, kind).blocks()))

@@ -15,6 +15,7 @@ from balance.text.numbers import whole
 MOST = 1_000_000
 MOST_CARDS = 2_000
 MOST_HAND = 50
+MOST_EXTRA = 10  # cards for one seat
 MOST_IN_BOX = 1_000  # dice
 PACE = ("seconds_per_roll", "seconds_per_turn")  # they turn games into minutes, and change no play
 MOST_CHIPS = 10**15  # floats, in which trends are fitted, hold whole numbers only this far
@@ -57,6 +58,7 @@ class _Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     bank: int = 36  # all the chips in the box, the starting chips among them
     start_chips: int | tuple[int, ...] = 1  # a list goes by seat, and its last entry repeats
     hand_sizes: tuple[int, ...] = (6, 6, 5, 4, 4)  # for 2 to 6 players
+    extra_cards: int | tuple[int, ...] = 0  # dealt on top of the hand, by seat like start_chips
     win: Literal["out", "target", "rounds"] = "out"
     target: int = 40
     rounds: int = 8
@@ -92,12 +94,12 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
     seconds_per_turn: float = 15.0  # besides its rolls: choosing a card, reading it out, paying
 
     def __post_init__(self) -> None:
-        if not 1 <= len(self._start_chips) <= max(TABLE_SIZES):
+        if not 1 <= len(start := _listed(self.start_chips)) <= max(TABLE_SIZES):
             raise BalanceError(
                 say("start_chips must be one number, or up to six by seat, as in [1, 1, 2]")
             )
         amounts = [(name, getattr(self, name)) for name in ("bank", *_COSTS)]
-        for name, chips in (*amounts, *(("start_chips", each) for each in self._start_chips)):
+        for name, chips in (*amounts, *(("start_chips", each) for each in start)):
             if not 0 <= chips <= MOST:
                 raise BalanceError(
                     say("{name} must be from 0 to {most} chips", name=name, most=whole(MOST))
@@ -116,6 +118,15 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
                     "hand_sizes must be one number from 1 to {most}, or five of them "
                     "for 2 to 6 players, as in [6, 6, 5, 4, 4]",
                     most=MOST_HAND,
+                )
+            )
+        extra = _listed(self.extra_cards)
+        if not 1 <= len(extra) <= max(TABLE_SIZES) or not all(0 <= n <= MOST_EXTRA for n in extra):
+            raise BalanceError(
+                say(
+                    "extra_cards must be a list of up to six numbers from 0 to {most}, by seat, "
+                    "as in [1, 1, 0]",
+                    most=MOST_EXTRA,
                 )
             )
         self._check_game()
@@ -207,15 +218,13 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
         }
         return tuple(point for point in OPEN_POINTS if arises[point])
 
-    @property
-    def _start_chips(self) -> tuple[int, ...]:
-        given = self.start_chips
-        return (given,) if isinstance(given, int) else tuple(given)
-
     def starting_chips(self, players: int) -> tuple[int, ...]:
         """What each seat starts with at a table of this size."""
-        given = self._start_chips
-        return (given + given[-1:] * players)[:players]
+        return _by_seat(self.start_chips, players)
+
+    def extra_hand(self, players: int) -> tuple[int, ...]:
+        """How many cards each seat is dealt on top of its hand: none with a market."""
+        return _by_seat(self.extra_cards if self.has_hands else 0, players)
 
     def hand_size(self, players: int) -> int:
         """How many cards each player is dealt at a table of this size: none with a market."""
@@ -225,12 +234,21 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
 
     def cards_needed(self, players: int) -> int:
         """The smallest deck that fills the hands, or the market."""
-        return self.market or players * self.hand_size(players)
+        return self.market or players * self.hand_size(players) + sum(self.extra_hand(players))
 
     @property
     def costs(self) -> tuple[int, ...]:
         """In the order of `ACTIONS`."""
         return tuple(getattr(self, key) for key in _COSTS)
+
+
+def _listed(given: int | tuple[int, ...]) -> tuple[int, ...]:
+    return (given,) if isinstance(given, int) else tuple(given)
+
+
+def _by_seat(given: int | tuple[int, ...], players: int) -> tuple[int, ...]:
+    each = _listed(given)
+    return (each + each[-1:] * players)[:players]
 
 
 # Each open point of the rulebook, in words: (when its switch is on, when it is off).

@@ -66,7 +66,6 @@ class Setup:
     bonus_chips: tuple[int, ...] = ()  # extra starting chips, which do not come out of the bank
     head_start: tuple[int, ...] = ()  # free turns before the first round
     forbidden: tuple[Collection[str], ...] = ()  # the actions that a seat may not buy
-    extra_cards: tuple[int, ...] = ()  # dealt on top of the hand
 
     def __post_init__(self) -> None:
         check_table_size(self.players)
@@ -94,7 +93,7 @@ class Setup:
         return self.rules.hand_size(self.players)
 
     def _check_seats(self) -> None:
-        for name in ("bots", "bonus_chips", "head_start", "forbidden", "extra_cards"):
+        for name in ("bots", "bonus_chips", "head_start", "forbidden"):
             if (given := len(getattr(self, name))) not in (0, self.players):
                 raise BalanceError(
                     say(
@@ -114,8 +113,6 @@ class Setup:
             raise BalanceError(
                 say("bonus_chips and head_start must be from 0 to {most}", most=whole(MOST))
             )
-        if any(count < 0 or (count and self.rules.market) for count in self.extra_cards):
-            raise BalanceError(say("extra_cards must be 0 or more, and 0 with a market"))
         if unknown := {action for seat in self.forbidden for action in seat} - set(ACTIONS):
             raise BalanceError(
                 say(
@@ -150,7 +147,17 @@ class Setup:
                     cards=cards,
                 )
             )
-        if cards < (needed := self.players * self.hand_size + sum(self.extra_cards)):
+        needed = self.rules.cards_needed(self.players)
+        if self.players * self.hand_size <= cards < needed:
+            raise BalanceError(
+                say(
+                    "the deck is too small to deal: with zocken.extra_cards the hands need "
+                    "{needed} cards, and it has {cards}; add cards or copies, or deal fewer",
+                    needed=needed,
+                    cards=cards,
+                )
+            )
+        if cards < (needed := self.players * self.hand_size):
             raise BalanceError(
                 say(
                     "the deck is too small to deal: {players} hands of {hand} need {needed} cards, "

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -143,7 +144,7 @@ def test_a_round_is_played_even_if_the_target_is_held_and_cards_can_run_out():
 
 def test_an_extra_card_leaves_the_rest_of_the_deal_alone():
     plain = Setup(starter(3), 3)
-    more = replace(plain, extra_cards=(1, 0, 0))
+    more = replace(plain, rules=msgspec.structs.replace(plain.rules, extra_cards=(1, 0)))
     before, after = (kinds(trace(setup, 1), "deal")[-1].hands for setup in (plain, more))
     assert (after[0][:-1], *after[1:]) == before
 
