@@ -19,12 +19,17 @@ from balance.sheets.read.text import read_bytes
 from balance.sheets.settings import as_tuple
 from balance.sheets.write.atomic import same_file
 from balance.text.language import say
+from balance.text.numbers import listed
 
 # Perhaps a deck or a log that reads only with the right flags.
 _KEPT = (".csv", ".tsv", ".xlsx", ".xlsm", ".ods", ".toml")
 _PAGE = re.compile(rb"\A<[?!]|\n\| (:--|--:) \|")  # XML, HTML, or a table in our Markdown
 _TABLES = "|".join(Settings.__struct_fields__).encode()
 _SETTINGS = re.compile(rb"(?m)^\W{0,9}\[(%s)\][ \t\r]*(#|$)" % _TABLES)
+_STARTERS = {  # each kind of project's settings and decks
+    "zocken": ("new-project.toml", ("zocken.csv", "clues.csv")),
+    "market": ("market.toml", ("market.csv",)),
+}
 
 
 def protect(
@@ -97,16 +102,24 @@ def kind_of(path: Path, settings: Settings) -> str | None:
     return None
 
 
-def starter_files() -> dict[str, bytes]:
+def starter_files(kind: str = "zocken") -> dict[str, bytes]:
     """The contents of a new project's files, by their paths within it."""
+    if kind not in _STARTERS:
+        kinds = listed(list(_STARTERS), "or")
+        raise BalanceError(
+            say('no project is of the kind "{kind}"; use {kinds}', kind=kind, kinds=kinds)
+        )
+    template, names = _STARTERS[kind]
+    # The market game's settings also run where they are installed, beside their deck.
+    settings = starter_path(template).read_bytes().replace(b'"market.csv"', b'"cards/market.csv"')
     # Without the mark, Excel reads UTF-8 as the local code page and garbles the umlauts.
     decks = {
         f"cards/{name}": codecs.BOM_UTF8
         + starter_path(name).read_bytes().removeprefix(codecs.BOM_UTF8)
-        for name in ("zocken.csv", "clues.csv")
+        for name in names
     }
     return {
-        CONFIG_NAME: starter_path("new-project.toml").read_bytes(),
+        CONFIG_NAME: settings,
         **decks,
         "reports/.gitignore": b"/latest/\n",  # here, since the top folder often has its own
     }

@@ -214,10 +214,12 @@ class NewProject:
             )
 
 
-def start_project(folder: Path, source: str | None, record: Callable[[Path], object]) -> NewProject:
+def start_project(
+    folder: Path, source: str | None, record: Callable[[Path], object], kind: str = "zocken"
+) -> NewProject:
     """Writes all of the project or nothing. `record` makes the baseline of a settings file."""
     found = find_source(source)
-    files = starter_files() | {WORKFLOW: workflow(found).encode()}
+    files = starter_files(kind) | {WORKFLOW: workflow(found).encode()}
     require_room(folder, [*files, BASELINE])
     # The baseline is made elsewhere first, so that an interruption leaves nothing behind.
     with TemporaryDirectory() as name:
