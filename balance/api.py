@@ -175,8 +175,9 @@ def advise(
                 "--rolls and --keep, and no deck"
             )
         )
-    take_back = project.settings.zocken.take_back
-    found = measure_choices(task, seats, players, throws, calls, locked, beat, seat, take_back)
+    rules = project.settings.zocken
+    chip = rules.take_back, "extra_roll" in rules.open_actions
+    found = measure_choices(task, seats, players, throws, calls, locked, beat, seat, *chip)
     if cards is not None:
         return found.with_deck(cards)
     return found if keep or task.rolls == 1 else replace(found, notices=(phrase(NO_KEEP),))

@@ -504,10 +504,10 @@ def _scoring_above_zero(goal: Goal, score: Node) -> str:
     return f"{goal.text[:start]}({goal.text[start:end]}) and {test}{goal.text[end:]}"
 
 
-def traps(task: Task, odds: Odds, pays: bool = False) -> tuple[Trap, ...]:
+def traps(task: Task, odds: Odds, pays: bool = False, box: int = BOX_DICE) -> tuple[Trap, ...]:
     """Every trap that a solved card falls into, with doubts about the goal first.
 
-    A card `pays` if its score is its chips.
+    A card `pays` if its score is its chips. The `box` holds so many dice.
     """
     foregone = None
     if odds.method != "given":
@@ -520,7 +520,7 @@ def traps(task: Task, odds: Odds, pays: bool = False) -> tuple[Trap, ...]:
         *_roll_traps(task),
         *_wording_traps(task),
         *_winning_traps(task, odds, pays),
-        *_at_the_table(task, len(odds.seats)),
+        *_at_the_table(task, len(odds.seats), box),
     )
     return tuple(dict.fromkeys(filter(None, found)))
 
@@ -715,15 +715,15 @@ def _out_of_reach(task: Task) -> Iterator[Text]:
             yield short
 
 
-def _at_the_table(task: Task, seats: int) -> Iterator[Trap]:
-    if seats > 1 and task.form not in _NO_RACES and seats * task.dice.count > BOX_DICE:
+def _at_the_table(task: Task, seats: int, box: int) -> Iterator[Trap]:
+    if seats > 1 and task.form not in _NO_RACES and seats * task.dice.count > box:
         yield _trap(
             "box",
             phrase(
                 "a race of {seats} players needs {dice} dice at once, and the box has {box}",
                 seats=seats,
                 dice=seats * task.dice.count,
-                box=BOX_DICE,
+                box=box,
             ),
             phrase("let fewer players roll, or use fewer dice and a goal that they can meet"),
         )

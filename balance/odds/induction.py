@@ -221,7 +221,7 @@ def after_ruled_roll(
     return np.where(goes[..., None], values, stop), np.where(goes, then, -1 - results)
 
 
-def _value_after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | None) -> Array:
+def value_after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | None) -> Array:
     """As `after_roll` for a single criterion, and quicker because it names no choice."""
     values = stop.take(moves.throw_class, axis=0)
     if ahead is None:
@@ -285,7 +285,7 @@ def _backward(
             values, then = after_roll(moves, layer, stop, ahead)
         else:
             stop = stop_values(layer, objective, unit, dtype)
-            values = _value_after_roll(moves, layer, stop, ahead)
+            values = value_after_roll(moves, layer, stop, ahead)
         q_values = before_roll(moves, layer, objective, values, unit, afresh=number == 0)
         ahead, call = called(q_values, objective)
         unit *= moves.outcomes

@@ -182,6 +182,11 @@ class DiceRace(Match):
     def _alone(self) -> _Timeline:
         return _timeline(self.strategy, self.rolls or 0)
 
+    def unfinished(self) -> Array:
+        """The weight with which a lone racer has not finished before each of limited rolls."""
+        left: Array = (self._alone.unfinished + self._alone.finishes)[:, 0]
+        return left
+
     def _joint(self) -> Array:
         rival, rivals, rolls = self.plain, self.seats - 1, self.rolls
         if rolls is not None:

@@ -18,7 +18,7 @@ class Scoring(Match):
     """A `score` card. Both aims are packed into one payoff, so one induction serves."""
 
     @cached_property
-    def _points(self) -> list[int]:
+    def points(self) -> list[int]:
         """Of each result, with higher better. No score counts as 0."""
         return [0, *self.player.scores.tolist()]
 
@@ -27,20 +27,14 @@ class Scoring(Match):
         return -1 if self.task.goal.least else 1
 
     @cached_property
-    def _always_scores(self) -> bool:
-        goal, rules = self.task.goal, self.task.rules
-        looks_back = any(node.word in ("prev", "first") for node in goal.nodes)
-        return goal.least or not (goal.stages or goal.unless or looks_back or rules.remove_dice)
-
-    @cached_property
     def _scale(self) -> tuple[int, int, int]:
         """The points that pay nothing, what a point more pays, and what having a score pays.
 
         A point pays so much that no gain in the chance of a score outweighs a loss in the mean.
         """
-        if self._always_scores:
-            return min(self._points) - 1, 1, 0
-        return min(self._points), self.player.moves.outcomes ** len(self.player.graph.layers) + 1, 1
+        if self.task.always_scores:
+            return min(self.points) - 1, 1, 0
+        return min(self.points), self.player.moves.outcomes ** len(self.player.graph.layers) + 1, 1
 
     @cached_property
     def objective(self) -> Objective:
@@ -48,7 +42,7 @@ class Scoring(Match):
         low, point, bonus = self._scale
         payoff = [
             (points - low) * point + bonus * (result != LOST)
-            for result, points in enumerate(self._points)
+            for result, points in enumerate(self.points)
         ]
         return Objective(
             np.array(payoff, object),
@@ -86,13 +80,13 @@ class Scoring(Match):
     def scores(self, spent: bool | None = None) -> Scores:
         """Each score with its chance; with `spent`, jointly with the chip spent or held."""
         chances = self._ends.sum(axis=0) if spent is None else self._ends[int(spent)]
-        pairs = zip(self._points[1:], chances[1:], strict=True)
+        pairs = zip(self.points[1:], chances[1:], strict=True)
         return tuple(sorted((self._sign * points, chance) for points, chance in pairs if chance))
 
     def scored(self, trials: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """As `attempts`, and the score of each."""
         result, _, _ = self.strategy.play(np.zeros(trials, np.intp), rng)
-        return (result != LOST) + NOBODY, self._sign * np.array(self._points, float)[result]
+        return (result != LOST) + NOBODY, self._sign * np.array(self.points, float)[result]
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
         """Follows the strategy with real dice. To have a score is to win."""

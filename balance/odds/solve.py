@@ -14,6 +14,7 @@ from balance.defaults import PLAYERS, TABLE_SIZES
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError, TaskError, TooBigError
 from balance.goals.parse import parse_goal
+from balance.odds.choice import choice_matters
 from balance.odds.contest import Contest
 from balance.odds.graph import WON
 from balance.odds.induction import Play, check_play
@@ -74,6 +75,7 @@ class Odds:
     interval: Estimate | None = None
     _scores: Scores | None = None
     _take_back: bool = True
+    extra_roll: bool = True  # whether the game has one; without, its figures are the plain ones
 
     @property
     def p(self) -> float:
@@ -149,15 +151,30 @@ class Odds:
         mean = self.exact_mean_extra_roll
         return None if mean is None else float(mean)
 
-    def under(self, take_back: bool) -> "Odds":
-        """The same odds, with an extra roll that may take a throw back or may not."""
-        if take_back == self._take_back or not isinstance(self._match, Match):
+    @cached_property
+    def has_choice(self) -> bool | None:
+        """Whether any choice changes the odds or the mean score. None for given odds."""
+        if (match := self._match) is None:
+            return None
+        if not isinstance(match, Match) or needs_no_decisions(match.task):
+            return False
+        if match.play != "best":
+            return solve_task(match.task, match.seats).has_choice
+        with working_on(match.task, say("the odds with the worst play")), match.in_use():
+            return choice_matters(match)
+
+    def under(self, take_back: bool, extra_roll: bool = True) -> "Odds":
+        """The same odds in a game with or without the extra roll, which may take a throw back."""
+        rules = take_back or not isinstance(self._match, Match), extra_roll
+        if rules == (self._take_back, self.extra_roll):
             return self
-        return self._other_rule
+        if rules not in self._other_rules:
+            self._other_rules[rules] = replace(self, _take_back=rules[0], extra_roll=extra_roll)
+        return self._other_rules[rules]
 
     @cached_property
-    def _other_rule(self) -> "Odds":
-        return replace(self, _take_back=not self._take_back)
+    def _other_rules(self) -> dict[tuple[bool, bool], "Odds"]:
+        return {}
 
     @cached_property
     def _with_chip(self) -> Match | None:
@@ -165,7 +182,7 @@ class Odds:
         if not isinstance(self._match, Match):
             return None
         task = self._match.task
-        if not task.has_extra_roll(self._take_back):
+        if not (self.extra_roll and task.has_extra_roll(self._take_back)):
             return self._match
         try:
             match = self._match.with_extra_roll(self._take_back)

@@ -144,6 +144,15 @@ class Task:
         """Whether an opponent keeps or calls."""
         return self.rules.opponent or bool(self.goal.call and self.goal.call.opponent)
 
+    @property
+    def always_scores(self) -> bool:
+        """Whether it is plain from the goal that every attempt ends with a score."""
+        goal = self.goal
+        if not goal.score or (self.form == "score" and goal.least):
+            return bool(goal.score)
+        looks_back = any(node.word in ("prev", "first") for node in goal.nodes)
+        return not (goal.stages or goal.unless or looks_back or self.rules.remove_dice)
+
     def has_extra_roll(self, take_back: bool) -> bool:
         """Whether an extra roll can ever be bought, at the end or to take a throw back."""
         if self.has_opponent or self.form in ("relay", "knockout"):

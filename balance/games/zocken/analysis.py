@@ -6,7 +6,7 @@ The larger parts are imported only then too, so that the other commands start qu
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -45,7 +45,8 @@ def trials_of(run: Run) -> int:
 def basis_of(run: Run) -> Basis:
     """How the run solves its cards."""
     # A card that is too big to solve needs its trials even when the check is skipped.
-    return Basis(run.play, run.trials or DEFAULT_TRIALS, run.seed, run.settings.zocken.take_back)
+    trials, rules = run.trials or DEFAULT_TRIALS, run.settings.zocken
+    return Basis(run.play, trials, run.seed, rules.take_back, "extra_roll" in rules.open_actions)
 
 
 def examples_of(cards: Mapping[str, SolvedCard]) -> dict[str, "Examples"]:
@@ -177,10 +178,26 @@ class TaskAnalysis:
     def doubts(self) -> dict[str, tuple[Trap, ...]]:
         """Why each goal may not say what was meant. That does not depend on who plays it."""
         return {
-            id: traps(each.card.task, self.best_odds(id), pays=each.card.pays_score)
+            id: self.traps_of(replace(each, odds=self.best_odds(id)))
             for id, each in self.solved.items()
             if each.card.task
         }
+
+    def traps_of(self, best: SolvedCard, pays: bool = False) -> tuple[Trap, ...]:
+        """The traps of a card in this deck, with best play. It `pays` if its score is its chips."""
+        card, box = best.card, self.run.settings.zocken.dice_in_box
+        found = traps(card.task, best.odds, pays or card.pays_score, box) if card.task else ()
+        meant = self.is_meant_certain(best)
+        return tuple(trap for trap in found if not (meant and trap.kind == "foregone"))
+
+    def is_meant_certain(self, card: SolvedCard) -> bool:
+        """Whether it is rolled until it is won, in a deck where that is plainly no slip."""
+        return (card.rolls_to_win or 0) > 1 and self._rolls_until_won
+
+    @cached_property
+    def _rolls_until_won(self) -> bool:
+        solo = [each for each in self.in_play.values() if each.card.players == 1]
+        return sum((each.rolls_to_win or 0) > 1 for each in solo) >= max(2, len(solo) / 4)
 
     @cached_property
     def contradictions(self) -> dict[str, tuple[Finding, ...]]:
@@ -189,10 +206,10 @@ class TaskAnalysis:
 
     @cached_property
     def foregone(self) -> set[str]:
-        """The cards that can never be won, or never lost. A score that pays nothing may be sure."""
+        """The cards that can never be won, or never lost unless meant so or an unpaid score."""
         return {
             id
             for id, c in self.solved.items()
-            if c.odds.p in (0, 1) and not c.odds.interval
+            if c.odds.p in (0, 1) and not c.odds.interval and not self.is_meant_certain(c)
             if not (c.odds.p and c.card.is_score and not c.card.pays_score)
         }

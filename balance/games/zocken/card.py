@@ -126,6 +126,7 @@ class Basis:
     trials: int = DEFAULT_TRIALS
     seed: int = DEFAULT_SEED
     take_back: bool = True
+    extra_roll: bool = True  # whether the game has one
 
 
 USUAL = Basis()
@@ -143,6 +144,20 @@ class SolvedCard:
     def reward(self) -> float | None:
         """Its chips, or its mean score when won. None for an unpriced card."""
         return (self.odds.mean_when_won or 0.0) if self.card.pays_score else self.card.chips
+
+    @property
+    def mean_penalty(self) -> float:
+        """The chips that a try costs on average, for a player who can pay them."""
+        return (1 - self.odds.p) * self.card.penalty
+
+    @property
+    def rolls_to_win(self) -> float | None:
+        """The mean rolls of a solo card that is won in the end, as its rolls are unlimited."""
+        odds = self.odds
+        certain = odds.p >= 1 - NUMERIC_NOISE * (odds.method == "numeric")
+        if not certain or len(odds.seats) > 1 or (self.card.task and self.card.task.goal.score):
+            return None
+        return odds.expected_rolls
 
     def under(self, take_back: bool) -> "SolvedCard":
         """With the extra roll as `zocken.take_back` has it."""
@@ -168,13 +183,14 @@ def solve_card(card: TaskCard, players: int, basis: Basis = USUAL) -> SolvedCard
             raise TaskError(no_odds_at(card, players), f"odds_{players}")
         if (given := card.given_at(players)) is None:
             raise TaskError(say('card "{id}" needs a goal, or else its odds', id=card.id))
-        return SolvedCard(card, given_odds(given, seats))
+        return SolvedCard(card, given_odds(given, seats).under(basis.take_back, basis.extra_roll))
     odds = solve_task(card.task, seats, "best" if needs_no_decisions(card.task) else basis.play)
     if card.pays_score:
         check_payable(card, odds.scores or ())
-    if odds.method != "sampled":
-        return SolvedCard(card, odds.under(basis.take_back))
-    return SolvedCard(card, *_rolled(card.task, seats, card.id, basis.trials, basis.seed))
+    sample = None
+    if odds.method == "sampled":
+        odds, sample = _rolled(card.task, seats, card.id, basis.trials, basis.seed)
+    return SolvedCard(card, odds.under(basis.take_back, basis.extra_roll), sample)
 
 
 def no_odds_at(card: TaskCard, players: int) -> str:
@@ -256,6 +272,14 @@ class Skill:
             return float(self.best.exact - self.casual.exact)
         gap = self.best.p - self.casual.p
         return gap if abs(gap) > NUMERIC_NOISE else 0.0
+
+    @property
+    def has_choice(self) -> bool | None:
+        """As `Odds.has_choice`, which need not be worked out where casual play shows a choice."""
+        if self.best is None:
+            return None
+        differs = self.casual and self.best.exact_mean != self.casual.exact_mean
+        return bool(self.gap or differs) or self.best.has_choice
 
 
 def skill_of(card: TaskCard, players: int, basis: Basis) -> Skill:

@@ -245,7 +245,7 @@ def _faults(tasks: TaskAnalysis, snapshot: Snapshot) -> Iterator[Finding]:
     yield from found
     foregone = {each.card for each in found if each.kind != "reward_order"}
     for id in judged:
-        if id not in foregone:
+        if id not in foregone and not tasks.is_meant_certain(tasks.solved[id]):
             yield from _out_of_range(tasks, id, snapshot.cards[id])
 
 

@@ -9,7 +9,7 @@ from balance.odds.induction import Play
 from balance.odds.solve import Odds
 from balance.results.table import CHANCE, Kind
 from balance.text.language import N_, say
-from balance.text.numbers import Marked, decimal, whole
+from balance.text.numbers import Marked, counted, decimal, percent, whole
 from balance.text.phrase import Phrase, later
 
 WHO_ROLLS = {1: N_("solo"), 2: N_("duel"), "all": N_("all")}
@@ -68,15 +68,34 @@ def chance(odds: Odds) -> Marked:
 
 
 def with_extra_roll(odds: Odds) -> Marked | None:
-    """The odds with a chip to hand. Given odds are only assumed to stay as they are."""
-    p = odds.p_extra_roll
+    """The odds with a chip to hand, if the game has an extra roll. Given odds are assumed."""
+    p = odds.p_extra_roll if odds.extra_roll else None
     return None if p is None else Marked(p, "assumed" if odds.method == "given" else odds.method)
+
+
+def luck_share(cards: Iterable[tuple[bool | None, int]]) -> str:
+    """Says how much of a deck is pure luck, from each card's `has_choice` and copies."""
+    known = [(has_choice, copies) for has_choice, copies in cards if has_choice is not None]
+    total, lucky = sum(n for _, n in known), sum(n for has_choice, n in known if not has_choice)
+    if not total:
+        return ""
+    return say(
+        "Pure luck, where no choice changes the odds: {count} of {cards} with a goal ({share}).",
+        count=whole(lucky),
+        cards=counted(total, "card", "cards"),
+        share=percent(lucky / total, 0),
+    )
 
 
 def may_be_rare(solved: SolvedCard | SampledCard) -> bool:
     """Odds of 0 that are no proof, because explosions are counted only so far."""
     task = solved.card.task
     return bool(task and task.dice.explodes and not solved.odds.p)
+
+
+def in_rolls(mean: float) -> str:
+    """The odds of a card that is rolled until it is won, with how long that takes."""
+    return say("100% in {mean} rolls", mean=decimal(mean, 1))
 
 
 def marked_chance(p: Marked) -> str:

@@ -42,6 +42,7 @@ def measure_choices(
     beat: int | None = None,
     seat: int | None = None,
     take_back: bool = True,
+    extra_roll: bool = True,
 ) -> AdviceResult:
     """The odds of every choice, after the `throws`, `calls` and `locked` dice as they were typed.
 
@@ -49,7 +50,8 @@ def measure_choices(
     """
     if task.form == "contest" and seats == 1 and (beat is not None or seat):
         raise BalanceError(no_rival())
-    advice = advise(task, seats, read_attempt(task, throws, calls, locked), beat, seat, take_back)
+    attempt = read_attempt(task, throws, calls, locked)
+    advice = advise(task, seats, attempt, beat, seat, take_back, extra_roll)
     return AdviceResult(
         warnings=unsolved_traps(task, seats),
         players=players,

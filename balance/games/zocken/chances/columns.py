@@ -27,9 +27,17 @@ SCORE_NOTE = N_(
 
 def chief_columns(cards: Sequence[CardOdds]) -> list[Column[Any]]:
     """The figures that a designer works with."""
-    odds, one_in, _, _, extra_roll, _ = odds_columns()
+    odds, one_in, _, _, extra_roll, rolls = odds_columns()
+    rolls = replace(rolls, value=lambda card: card.expected_rolls if card.p == 1 else None)
     mean = Column(say("Mean score"), t.DECIMAL, attrgetter("mean"), note=say(SCORE_NOTE))
-    return [odds, one_in, replace(extra_roll, note=_unsolved_note(cards)), mean]
+    return [odds, one_in, replace(extra_roll, note=_unsolved_note(cards)), rolls, mean]
+
+
+def luck_column() -> Column[Any]:
+    """Marks the cards on which no choice changes the odds."""
+    return Column(
+        say("Pure luck"), t.TEXT, lambda card: say("yes") if card.has_choice is False else None
+    )
 
 
 def odds_columns() -> list[Column[Any]]:
@@ -57,6 +65,9 @@ def score_columns(play: Play) -> list[Column[Any]]:
         mean = card.mean_best if play == "casual" else card.mean_casual
         return None if mean is None or abs(mean - (card.mean or 0)) < 1e-9 else mean
 
+    def helped(card: CardOdds) -> float | None:
+        return card.mean_extra_roll if card.extra_roll else None
+
     spread = say("The spread is the standard deviation.")
     heading = say("Mean with best play") if play == "casual" else say("Mean with casual play")
     return [
@@ -64,7 +75,7 @@ def score_columns(play: Play) -> list[Column[Any]]:
         Column(say("Mean as a fraction"), t.FRACTION, lambda card: card.exact_mean, spare=5),
         Column(say("Spread"), t.DECIMAL, lambda card: card.spread, note=spread),
         Column(say("Sampled mean (95%)"), MEAN, lambda card: card.mc_mean, spare=2),
-        Column(say("Mean with extra roll"), t.DECIMAL, lambda card: card.mean_extra_roll, spare=3),
+        Column(say("Mean with extra roll"), t.DECIMAL, helped, spare=3),
         Column(heading, t.DECIMAL, other, spare=1),
     ]
 
@@ -90,7 +101,8 @@ def odds_notes(cards: Sequence[CardOdds], play: Play) -> Iterator[str]:
 
 
 def _unsolved_note(cards: Sequence[CardOdds]) -> str:
-    if not (unsolved := [card.label for card in cards if card.odds and card.p_extra_roll is None]):
+    unsolved = [c.label for c in cards if c.odds and c.extra_roll and c.p_extra_roll is None]
+    if not unsolved:
         return ""
     return say(
         "With the extra roll, too big to solve and so left out: {cards}.",

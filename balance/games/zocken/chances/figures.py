@@ -56,6 +56,7 @@ class CardOdds:
     players: str
     copies: int
     chips: int | str | None
+    penalty: int = 0
     p: float | None = None
     exact: str | None = None
     method: str | None = None
@@ -70,6 +71,7 @@ class CardOdds:
     p_best: float | None = None
     p_casual: float | None = None
     skill: float | None = None
+    has_choice: bool | None = None
     seats: BySeat[float | None] | None = None
     seats_low: BySeat[float] | None = None
     seats_high: BySeat[float] | None = None
@@ -88,6 +90,7 @@ class CardOdds:
     odds_best: ForPeople[Marked | None] = None
     odds_casual: ForPeople[Marked | None] = None
     odds_by_seat: ForPeople[tuple[Marked, ...]] = ()
+    extra_roll: ForPeople[bool] = True  # whether the game has one
     may_be_rare: ForPeople[bool] = False  # odds of 0 that are no proof
 
 
@@ -114,6 +117,7 @@ def with_figures(row: Row, card: SampledCard, skill: Skill, play: Play) -> Row:
         p_best=best.p if best else None,
         p_casual=casual.p if casual else None,
         skill=skill.gap,
+        has_choice=skill.has_choice,
         seats=odds.seats,
         seats_low=tuple(seat.low for seat in rolled) or None,
         seats_high=tuple(seat.high for seat in rolled) or None,
@@ -123,6 +127,7 @@ def with_figures(row: Row, card: SampledCard, skill: Skill, play: Play) -> Row:
         odds_casual=chance(casual) if casual else None,
         odds_by_seat=tuple(Marked(seat.value, "sampled", (seat.low, seat.high)) for seat in rolled)
         or tuple(Marked(p, odds.method) for p in odds.seats),
+        extra_roll=odds.extra_roll,
         may_be_rare=may_be_rare(card),
     )
     if odds.scores is None:

@@ -39,6 +39,7 @@ def _row(
         players=str(card.players),
         copies=card.copies,
         chips=card.chips_cell,
+        penalty=card.penalty,
         text=card.shown_text if explain else None,
         deck=card.deck or tasks.deck.name,
         goal=card.task.goal.text if card.task else "",

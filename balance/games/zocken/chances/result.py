@@ -6,6 +6,7 @@ from typing import Any
 
 from balance.games.zocken.chances.columns import (
     chief_columns,
+    luck_column,
     meaning_lines,
     odds_columns,
     score_chart,
@@ -13,7 +14,15 @@ from balance.games.zocken.chances.columns import (
     skill_note,
 )
 from balance.games.zocken.chances.figures import CardOdds, Meaning
-from balance.games.zocken.wording import CHIPS, SHARED_SKILL, WHO, at_table, manner, method_notes
+from balance.games.zocken.wording import (
+    CHIPS,
+    SHARED_SKILL,
+    WHO,
+    at_table,
+    luck_share,
+    manner,
+    method_notes,
+)
 from balance.odds.induction import Play
 from balance.results import table as t
 from balance.results.data import ForPeople
@@ -67,18 +76,24 @@ class OddsResult(DeckResult):
         yield Prose(say("Add --all for fractions, the Monte Carlo check and each seat's chance."))
 
     def table(self) -> Table[DeckCardOdds]:
-        return self._table(odds_columns(), self.notes)
+        return self._table(odds_columns(), self.notes, luck_spare=5)
 
-    def _table(self, figures: list[Column[Any]], notes: Sequence[str]) -> Table[DeckCardOdds]:
+    def _table(
+        self, figures: list[Column[Any]], notes: Sequence[str], luck_spare: int = 0
+    ) -> Table[DeckCardOdds]:
         several = len({card.deck for card in self.cards}) > 1
         columns: list[Column[DeckCardOdds]] = [
             _name_column(),
             Column(say("Players"), WHO, lambda card: card.players, spare=4),
             Column(say("Chips"), CHIPS, lambda card: card.chips),
+            Column(say("Penalty"), t.WHOLE, lambda card: card.penalty or None),
             *figures,
+            replace(luck_column(), spare=luck_spare),
             Column(say("File"), t.TEXT, lambda card: card.deck if several else None, spare=2),
         ]
         title = say("Odds {setting}", setting=at_table(self.players, self.play))
+        luck = luck_share((card.has_choice, card.copies) for card in self.cards)
+        notes = [luck, *notes] if luck else notes
         return Table("odds", title, columns, self.cards, notes, DeckCardOdds)
 
     def seats_table(self) -> Table[DeckCardOdds]:

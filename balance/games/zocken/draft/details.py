@@ -11,6 +11,7 @@ from balance.explain.example import Example
 from balance.explain.examples import examples
 from balance.explain.rolling import play
 from balance.explain.traps import traps
+from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card_text import contradictions
 from balance.games.zocken.chances.columns import bars
 from balance.games.zocken.chances.figures import ScoreChance
@@ -56,7 +57,11 @@ def details(idea: DraftAnalysis) -> Details:
     found, odds = examples(task, len(solved.odds.seats)), solved.odds
     pays = idea.deck is not None and can_pay(solved)
     dismissed = partial(idea.run.settings.warnings.reason, card=idea.draft.id)
-    warnings = [trap.text for trap in traps(task, odds, pays) if not dismissed(trap.kind)]
+    if idea.deck:
+        doubts = TaskAnalysis(idea.deck, idea.run).traps_of(solved, pays)
+    else:
+        doubts = traps(task, odds, box=idea.run.settings.zocken.dice_in_box)
+    warnings = [trap.text for trap in doubts if not dismissed(trap.kind)]
     warnings += [str(c.message) for c in contradictions(solved.card) if not dismissed(c.kind)]
     if not dismissed("same_task") and (twins := [card.shown_name for card in idea.twins]):
         others = listed(twins, most=5)

@@ -39,7 +39,10 @@ def headline(idea: DraftAnalysis) -> Headline:
     else:
         caption = say("to win, with best play")
     words = read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
-    return Headline(_figure(odds), caption, words, tuple(method_notes([odds.method])))
+    notes = method_notes([odds.method])
+    if penalty := idea.penalty:
+        notes.append(say("A miss costs {chips}.", chips=counted(penalty, "chip", "chips")))
+    return Headline(_figure(odds), caption, words, tuple(notes))
 
 
 class Cell(NamedTuple):

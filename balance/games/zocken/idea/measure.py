@@ -43,7 +43,7 @@ def measure_idea(
     rows = {each.name: _row(goal, each, errors.get(each.name), misses) for each in variants}
     for each in sampled:
         id = each.card.id
-        rows[id] = _measured(rows[id], each, run, places.get(id))
+        rows[id] = _measured(rows[id], each, run, deck, places.get(id))
     cards = tuple(rows.values())
     middle = float(target.low + target.high) / 2 if target else None
     by_mean = target.is_mean if target else goal.form == "score"
@@ -117,12 +117,19 @@ def _row(
 
 
 def _measured(
-    row: VariantOdds, sampled: SampledCard, run: Run, place: Placement | None
+    row: VariantOdds,
+    sampled: SampledCard,
+    run: Run,
+    deck: TaskAnalysis | None,
+    place: Placement | None,
 ) -> VariantOdds:
     task, odds = sampled.card.task, sampled.odds
     assert task
     skill = skill_of(sampled.card, run.players, basis_of(run))
-    doubts = traps(task, skill.best or odds, pays=place is not None)
+    if deck:
+        doubts = deck.traps_of(SolvedCard(sampled.card, skill.best or odds), pays=True)
+    else:
+        doubts = traps(task, skill.best or odds, box=run.settings.zocken.dice_in_box)
     row = replace(
         with_figures(row, sampled, skill, run.play),
         **asdict(meaning_of(task, len(odds.seats))),

@@ -7,6 +7,7 @@ from functools import partial
 
 from balance.games.zocken.chances.columns import (
     ROLLED,
+    luck_column,
     meaning_lines,
     odds_columns,
     odds_notes,
@@ -180,6 +181,7 @@ def _figure_columns(play: Play) -> list[Column[VariantOdds]]:
         *rest,
         Column(say("Best play") if play == "casual" else say("Casual"), t.CHANCE, other, spare=1),
         Column(say("Skill"), t.POINTS, lambda card: card.skill or None, spare=1),
+        replace(luck_column(), spare=3),
     ]
     return [replace(each, spare=_SPARE.get(each.kind, each.spare)) for each in columns]
 
@@ -193,6 +195,8 @@ def _note(card: VariantOdds) -> str:
 def variant_notes(cards: Sequence[VariantOdds], play: Play) -> Iterator[str]:
     """What stands below the table of variants."""
     yield from odds_notes(cards, play)
+    if any(card.has_choice is False for card in cards):
+        yield say("Pure luck: no choice changes the odds.")
     if any(card.skill for card in cards):
         yield skill_note()
     if any(card.skill and len(card.odds_by_seat) > 1 for card in cards):

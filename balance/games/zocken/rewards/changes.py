@@ -8,7 +8,6 @@ from math import comb, prod
 
 from balance.dice.dice import Dice, parse_dice
 from balance.errors import TaskError
-from balance.explain.traps import BOX_DICE
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.card_text import COUNTING, wrong_words
 from balance.goals.parse import parse_goal
@@ -46,14 +45,14 @@ def with_cells(card: TaskCard, cells: Cells) -> TaskCard | None:
     return replace(card, task=task, players=parse_players(typed["players"]))
 
 
-def small_changes(card: TaskCard) -> Iterator[Cells]:
+def small_changes(card: TaskCard, box: int) -> Iterator[Cells]:
     """Changes of one field and then of two, the smallest first. The goal is the last to change."""
     if not (task := card.task):
         return
     steps: dict[str, list[object]] = {
         "keep": [task.rules.after(_OTHER_KEEP[task.keep])] if task.dice.count > 1 else [],
         "rolls": [n for n in _around(task.rolls) if n > 0] if task.rolls else [3, 2, 1],
-        "dice": [*_other_counts(task.dice)],
+        "dice": [*_other_counts(task.dice, box)],
         "players": [2] if card.players == "all" else [],
         "goal": [*_other_numbers(task)],
     }
@@ -71,10 +70,10 @@ def _around(number: int) -> list[int]:
     return [number + step for step in (1, -1, 2, -2)]
 
 
-def _other_counts(dice: Dice) -> Iterator[str]:
+def _other_counts(dice: Dice, box: int) -> Iterator[str]:
     first, *rest = dice.terms
     for number in _around(first.number):
-        if number > 0 and dice.count + number - first.number <= max(BOX_DICE, dice.count):
+        if number > 0 and dice.count + number - first.number <= max(box, dice.count):
             yield str(Dice.from_terms([first._replace(number=number), *rest]))
 
 

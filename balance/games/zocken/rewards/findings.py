@@ -25,6 +25,7 @@ from balance.games.zocken.wording import (
     PAY_SCORE,
     chance,
     glued,
+    in_rolls,
     manner,
     marked_chance,
     may_be_rare,
@@ -89,7 +90,10 @@ def _flat(tasks: TaskAnalysis) -> Iterator[Finding]:
 
 def _on_the_deck(tasks: TaskAnalysis) -> Iterator[Finding]:
     if len(tasks.in_play) > 1:
-        hardest, *_, easiest = sorted(tasks.in_play.values(), key=lambda each: each.odds.p)
+        hardest, *_, easiest = sorted(
+            tasks.in_play.values(),
+            key=lambda each: (1, -each.rolls_to_win) if each.rolls_to_win else (each.odds.p, 0),
+        )
         message = phrase(
             "The odds run from {low} for {hard} to {high} for {easy}.",
             low=_odds(hardest),
@@ -359,6 +363,13 @@ def _stands(tasks: TaskAnalysis, id: str) -> Phrase:
     if solved.card.pays_score:
         chips = phrase("{chips} chips on average", chips=later(decimal, solved.reward or 0))
     name, odds = tasks.names[id], _odds(solved)
+    if rolls := solved.rolls_to_win:
+        return phrase(
+            "{card} takes {mean} rolls on average and pays {chips}",
+            card=name,
+            mean=later(decimal, rolls, 1),
+            chips=chips,
+        )
     if (helped := with_extra_roll(solved.odds)) and helped.value > solved.odds.p + NUMERIC_NOISE:
         return phrase(
             "{card} succeeds {odds} of the time ({extra} with the extra roll) and pays {chips}",
@@ -373,6 +384,8 @@ def _stands(tasks: TaskAnalysis, id: str) -> Phrase:
 
 
 def _odds(solved: SolvedCard) -> Phrase:
+    if rolls := solved.rolls_to_win:
+        return later(in_rolls, rolls)
     return later(marked_chance, chance(solved.odds))
 
 

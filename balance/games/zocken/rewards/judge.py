@@ -56,7 +56,9 @@ NEIGHBOURS_A_SIDE = 2
 def reward_bands(entries: Sequence[Entry], settings: RewardSettings) -> tuple[Band, ...]:
     """The odds that each reward covers, by group and then by reward."""
     paying: dict[tuple[int, int], list[Entry]] = {}
-    for entry in sorted(entries, key=lambda entry: (float(entry.chance), entry.chance, entry.id)):
+    for entry in sorted(
+        entries, key=lambda entry: (float(entry.chance), entry.chance, entry.pace, entry.id)
+    ):
         if entry.chips is not None and not entry.score and not entry.impossible:
             paying.setdefault((GROUPS.index(entry.group), int(entry.chips)), []).append(entry)
     widest = decimal(settings.band_points) / 100
@@ -112,7 +114,11 @@ def _flat(lineup: Lineup, pairs: Mask) -> Iterator[Flat]:
 
 def outliers(cards: Sequence[CardReward], settings: RewardSettings) -> Iterator[Outlier]:
     """Cards that earn many times more or less per attempt than is usual in their group."""
-    earning = [(card, card.expected_chips) for card in cards if card.expected_chips]
+    earning = [
+        (card, card.expected_chips)
+        for card in cards
+        if card.expected_chips is not None and card.solved.reward and card.solved.odds.p
+    ]
     if len(earning) < _FEWEST_FOR_A_MEDIAN:
         return
     ratio = settings.outlier_ratio * (1 + 1e-12)  # exactly the ratio is not yet far
@@ -120,10 +126,13 @@ def outliers(cards: Sequence[CardReward], settings: RewardSettings) -> Iterator[
         members = [(card, chips) for card, chips in earning if card.group == group]
         peers = members if len(members) >= _FEWEST_FOR_A_MEDIAN else earning
         usual = median(chips for _, chips in peers)
+        # Penalties can bring the median near 0, where a ratio means nothing.
+        loss = median(card.solved.mean_penalty for card, _ in peers)
+        low, high = (usual + loss) / ratio - loss, (usual + loss) * ratio - loss
         for card, chips in sorted(members, key=lambda member: member[0].price.id):
             # A flag already says that the reward is wrong, and no reward mends a certain card.
             certain = card.solved.odds.p == 1 and not card.solved.card.is_score
-            if not (card.price.flagged or certain) and not usual / ratio <= chips <= usual * ratio:
+            if not (card.price.flagged or certain) and low < high and not low <= chips <= high:
                 yield Outlier(card.price.id, chips, usual)
 
 
@@ -205,6 +214,7 @@ def entries_of(solved: Sequence[SolvedCard], settings: RewardSettings) -> list[E
             each.reward,
             _margin(each, rate),
             each.card.is_score,
+            1 / Fraction(each.rolls_to_win or 1).limit_denominator(1_000_000),
         )
         for each in solved
     ]
@@ -219,6 +229,8 @@ def _chance(solved: SolvedCard) -> Fraction:
     card, odds = solved.card, solved.odds
     if card.task is None and (given := card.given_at(len(odds.seats))) is not None:
         return given
+    if solved.rolls_to_win:
+        return Fraction(1)
     if odds.exact is not None:
         return odds.exact
     # A float has lost the fraction that was solved for, and 0.52 - 0.5 exceeds 2 points.
@@ -287,7 +299,7 @@ def _card_reward(
         solved,
         group_of(card, settings),
         price,
-        expected_chips=None if solved.reward is None else p * solved.reward,
+        expected_chips=None if solved.reward is None else p * solved.reward - solved.mean_penalty,
         mean_attempts=1 / p if p > 0 else None,
         tables=tables if card.players == "all" else (),
     )
@@ -307,8 +319,9 @@ def place_card(new: SolvedCard, deck: Sequence[SolvedCard], settings: RewardSett
     entry, *others = entries_of([new, *deck], settings)
     by_id = {each.card.id: each for each in deck}
     peers = sorted(
-        (e for e in winnable(others) if e.group == entry.group), key=lambda e: (e.chance, e.id)
+        (e for e in winnable(others) if e.group == entry.group),
+        key=lambda e: (e.chance, e.pace, e.id),
     )
-    at = sum(peer.chance < entry.chance for peer in peers)
+    at = sum((peer.chance, peer.pace) < (entry.chance, entry.pace) for peer in peers)
     near = peers[max(0, at - NEIGHBOURS_A_SIDE) : at + NEIGHBOURS_A_SIDE]
     return Placing(price_card(entry, others, settings), tuple(by_id[peer.id] for peer in near))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from balance.defaults import TABLE_SIZES
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import TaskCard
+from balance.games.zocken.picks.findings import pick_findings
 from balance.games.zocken.rewards.findings import reward_findings
 from balance.games.zocken.rewards.judge import group_of
 from balance.games.zocken.rewards.result import RewardRow, RewardsResult, TableSizesRow
@@ -27,7 +28,7 @@ def measure_rewards(tasks: TaskAnalysis) -> RewardsResult:
         cards=tuple(_row(tasks, card, judged.get(card.id)) for card in tasks.boxed),
         bands=tasks.rewards.bands,
         table_sizes=tuple(_sizes_row(tasks, card, judged.get(card.id)) for card in shared),
-        findings=traced(worst_first(reward_findings(tasks)), deck),
+        findings=traced(worst_first((*reward_findings(tasks), *pick_findings(tasks))), deck),
         size_notes=tuple(table_size_notes(shared)),
     )
 
@@ -39,6 +40,7 @@ def _row(tasks: TaskAnalysis, card: TaskCard, judged: CardReward | None) -> Rewa
         label=tasks.names[card.id],
         group=group_of(card, tasks.run.settings.rewards),
         chips=card.chips_cell,
+        penalty=card.penalty,
         play=tasks.run.play,
         deck=card.deck or tasks.deck.name,
     )
@@ -59,6 +61,7 @@ def _row(tasks: TaskAnalysis, card: TaskCard, judged: CardReward | None) -> Rewa
         conflicts=price.conflicts,
         expected_chips=judged.expected_chips,
         mean_attempts=judged.mean_attempts,
+        expected_rolls=judged.solved.rolls_to_win,
         odds=chance(odds),
         odds_extra_roll=with_extra_roll(odds),
     )

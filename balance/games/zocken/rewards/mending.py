@@ -14,7 +14,7 @@ from math import isclose
 from statistics import median
 
 from balance.errors import TaskError
-from balance.explain.traps import Trap, traps
+from balance.explain.traps import Trap
 from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
 from balance.games.zocken.card_text import contradictions
@@ -194,7 +194,7 @@ class _Search:
         # Other dice or rolls would only hide a slip in the goal.
         if any(trap.kind not in ("foregone", "missing_face", "box") for trap in self._traps(meant)):
             return
-        for cells in small_changes(meant):
+        for cells in small_changes(meant, self.tasks.run.settings.zocken.dice_in_box):
             if self.judged_left <= 0:
                 return
             if meant is not old and cells.get("rolls") == 1:
@@ -336,8 +336,9 @@ class _Search:
         wrong = self.tasks.contradictions[card.id] if standing else contradictions(card)
         if wrong and not self.tasks.dismissed(card.id, "text"):
             faults.add("text")
-        if card.task and not card.is_score and self._solve(card).odds.p in (0, 1):
-            faults |= set() if self.tasks.dismissed(card.id, "foregone") else {"goal:foregone"}
+        if card.task and not card.is_score and (solved := self._solve(card)).odds.p in (0, 1):
+            meant = self.tasks.is_meant_certain(solved) or self.tasks.dismissed(card.id, "foregone")
+            faults |= set() if meant else {"goal:foregone"}
         return faults
 
     def _traps(self, card: TaskCard) -> list[Trap]:
@@ -347,7 +348,7 @@ class _Search:
             found = self.tasks.doubts[card.id]
         else:
             best = solve_card(card, self.tasks.run.players, replace(self.basis, play="best"))
-            found = traps(card.task, best.odds, card.pays_score)
+            found = self.tasks.traps_of(best)
         return [trap for trap in found if not self.tasks.dismissed(card.id, trap.kind)]
 
     def _has_twin(self, card: TaskCard, rivals: Iterable[TaskCard]) -> bool:

@@ -36,6 +36,7 @@ class Entry:
     chips: float | None = None
     margin: Fraction = Fraction(0)  # how far a sampled chance may be from the truth
     score: bool = False  # `chips` is a mean score, which can be flagged but not repriced
+    pace: Fraction = Fraction(1)  # 1 ÷ the mean rolls, of a card that is rolled until it is won
 
     def __post_init__(self) -> None:
         if self.chips is not None and not 0 <= self.chips <= MOST_CHIPS:
@@ -66,20 +67,27 @@ def decimal(setting: float) -> Fraction:
 class Lineup:
     """Cards from hardest to easiest, with exact comparisons reduced to whole numbers.
 
-    A card has a `rank` and a `reach`: the last rank that is not clearly easier.
+    A card has a `rank` and a `reach`: the last rank that is not clearly easier. Cards that are
+    certain are told apart by their pace, as others are by their chance.
     """
 
     def __init__(self, entries: Iterable[Entry], settings: RewardSettings) -> None:
-        self.entries = sorted(winnable(entries), key=lambda each: (_quick(each.chance), each.id))
+        self.entries = sorted(winnable(entries), key=lambda e: (_quick(e.chance, e.pace), e.id))
         gap, ratio = decimal(settings.harder_points) / 100, decimal(settings.harder_ratio)
-        lows = [_quick(entry.chance - entry.margin) for entry in self.entries]
-        highs = [entry.chance + entry.margin for entry in self.entries]
-        limits = [_quick(min(high + gap, high * ratio)) for high in highs]
+
+        def limit(entry: Entry) -> tuple[float, Fraction, Fraction]:
+            high = entry.pace if entry.pace < 1 else entry.chance + entry.margin
+            alike = min(high + gap, high * ratio)
+            return _quick(entry.chance, alike) if entry.pace < 1 else _quick(alike, entry.pace)
+
+        lows = [_quick(entry.chance - entry.margin, entry.pace) for entry in self.entries]
+        limits = map(limit, self.entries)
         ranks = sorted(lows)
         self.rank: Ints = np.array([bisect_right(ranks, low) - 1 for low in lows], np.int64)
         self.reach: Ints = np.array([bisect_right(ranks, top) - 1 for top in limits], np.int64)
         self.ids = np.array([entry.id for entry in self.entries], object)
-        self.p: Floats = np.array([float(entry.chance) for entry in self.entries])
+        certain = all(entry.chance == 1 for entry in self.entries)
+        self.p: Floats = np.array([float(e.pace if certain else e.chance) for e in self.entries])
         self.priced: Mask = np.array([entry.chips is not None for entry in self.entries], bool)
         self.score: Mask = np.array([entry.score for entry in self.entries], bool)
         self.chips: Floats = np.array([entry.chips or 0 for entry in self.entries], float)
@@ -114,9 +122,9 @@ class Lineup:
         return self.priced & (least <= self.chips) & (self.chips <= most)
 
 
-def _quick(chance: Fraction) -> tuple[float, Fraction]:
+def _quick(chance: Fraction, pace: Fraction) -> tuple[float, Fraction, Fraction]:
     """A sort key that compares the slow fractions only where their floats are equal."""
-    return float(chance), chance
+    return float(chance), chance, pace
 
 
 # The heaviest set of cards without a conflict. The rest are the fewest to reprice.

@@ -11,6 +11,7 @@ from balance.games.zocken.wording import chance, glued, marked_chance
 from balance.results.finding import Edit, Finding
 from balance.text.language import N_
 from balance.text.numbers import listed
+from balance.text.numbers import decimal
 from balance.text.phrase import Phrase, Text, joined, later, phrase
 
 NOTHING_FOUND = N_("No small change was found that mends this without a new warning.")
@@ -108,5 +109,8 @@ def _outcome(tasks: TaskAnalysis, edits: Sequence[Edit]) -> Text:
     card = tasks.plan.cards[edits[0].card or ""]
     if card.is_score or all(edit.field in _WITHOUT_TASK for edit in edits):
         return ""
-    odds = solve_card(card, tasks.run.players, basis_of(tasks.run)).odds
-    return phrase("It then succeeds {odds} of the time.", odds=later(marked_chance, chance(odds)))
+    solved = solve_card(card, tasks.run.players, basis_of(tasks.run))
+    if rolls := solved.rolls_to_win:
+        return phrase("It then takes {mean} rolls on average.", mean=later(decimal, rolls, 1))
+    odds = later(marked_chance, chance(solved.odds))
+    return phrase("It then succeeds {odds} of the time.", odds=odds)

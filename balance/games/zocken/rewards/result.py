@@ -13,6 +13,7 @@ from balance.games.zocken.wording import (
     REWARD,
     REWARD_SPAN,
     at_table,
+    in_rolls,
     manner,
     method_notes,
 )
@@ -42,6 +43,7 @@ class RewardRow:
     method: str | None = None
     interval: Span | None = None
     chips: int | str | None
+    penalty: int = 0
     mean_reward: float | None = None  # of a card that pays its score, when won
     verdict: str = "unranked"
     suggested: int | None = None
@@ -50,6 +52,7 @@ class RewardRow:
     conflicts: tuple[str, ...] | None = None
     expected_chips: float | None = None
     mean_attempts: float | None = None
+    expected_rolls: float | None = None  # of a card that is rolled until it is won
     play: Play
     deck: str
     # The chances again, each with its method, so that no estimate is shown as exact.
@@ -107,12 +110,17 @@ class RewardsResult(DeckResult):
 
     def table(self) -> Table[RewardRow]:
         several = len({card.deck for card in self.cards}) > 1
+        plain = say(
+            "Verdicts rest on the plain odds. Players who buy the extra roll meet the other figure."
+        )
         columns: list[Column[RewardRow]] = [
             Column(say("Card"), t.TEXT, lambda card: card.label),
             Column(say("Group"), GROUP, lambda card: card.group, spare=1),
             Column(say("Odds"), ODDS, lambda card: card.odds),
-            Column(say("With extra roll"), t.CHANCE, lambda card: card.odds_extra_roll),
+            Column(say("With extra roll"), t.CHANCE, lambda card: card.odds_extra_roll, note=plain),
+            Column(say("Mean rolls"), t.DECIMAL, lambda card: card.expected_rolls),
             Column(say("Chips"), CHIPS, lambda card: card.chips),
+            Column(say("Penalty"), t.WHOLE, lambda card: card.penalty or None),
             Column(say("Mean when won"), REWARD, lambda card: card.mean_reward),
             Column(say("Verdict"), VERDICT, lambda card: card.verdict),
             Column(say("Pay"), t.WHOLE, lambda card: card.new_chips),
@@ -123,10 +131,6 @@ class RewardsResult(DeckResult):
         ]
         notes = [
             say(
-                "Verdicts rest on the plain odds. Players who buy the extra roll meet the other "
-                "figure."
-            ),
-            say(
                 "Fits: the rewards that keep a card in order, once the flagged cards are repriced."
             ),
             *method_notes(card.method for card in self.cards),
@@ -136,13 +140,19 @@ class RewardsResult(DeckResult):
 
     def bands_table(self) -> Table[Band]:
         """The hardest and the easiest card that pay each reward."""
-        odds = {card.id: card.odds for card in self.cards}
+        odds = {
+            card.id: in_rolls(card.expected_rolls)
+            if card.expected_rolls
+            else t.CHANCE.text(card.odds)
+            for card in self.cards
+            if card.odds
+        }
         columns: list[Column[Band]] = [
             Column(say("Group"), t.TEXT, lambda band: say(GROUP_NAMES[band.group])),
             Column(say("Chips"), t.WHOLE, lambda band: band.chips),
             Column(say("Cards"), t.WHOLE, lambda band: len(band.cards)),
-            Column(say("Hardest"), t.CHANCE, lambda band: odds[band.cards[0]]),
-            Column(say("Easiest"), t.CHANCE, lambda band: odds[band.cards[-1]]),
+            Column(say("Hardest"), t.FIGURES, lambda band: odds[band.cards[0]]),
+            Column(say("Easiest"), t.FIGURES, lambda band: odds[band.cards[-1]]),
             Column(say("Width"), t.TEXT, lambda band: say("too wide") if band.wide else ""),
         ]
         title = say("The odds that each reward covers{manner}", manner=manner(self.play))
@@ -168,8 +178,8 @@ class RewardsResult(DeckResult):
 
 def _expected_chips(card: RewardRow) -> Marked | float | None:
     if card.interval and card.expected_chips is not None and isinstance(card.chips, int):
-        low, high = card.interval
-        return Marked(card.expected_chips, "sampled", (low * card.chips, high * card.chips))
+        low, high = (p * card.chips - (1 - p) * card.penalty for p in card.interval)
+        return Marked(card.expected_chips, "sampled", (low, high))
     return card.expected_chips
 
 

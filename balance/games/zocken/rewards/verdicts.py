@@ -65,7 +65,7 @@ class CardReward:
     solved: "SolvedCard"
     group: Group
     price: Price
-    expected_chips: float | None  # per attempt; None when unpriced
+    expected_chips: float | None  # per attempt, less its penalty; None when unpriced
     mean_attempts: float | None  # None when the card cannot be won
     tables: tuple[AtTable, ...] = ()  # all-player cards only
 
