@@ -51,7 +51,7 @@ def test_cards_of_pure_luck_are_marked_and_counted_with_their_copies(run):
     cards = run("odds deck.csv --format json")["cards"]
     assert [card["has_choice"] for card in cards] == [False, True, None, True]
     assert "3 of 5 cards with a goal (60%)" in run("odds deck.csv")
-    tried = run("try 'has(6)' --dice 2 --rolls 1-2 --keep yes --format json")["cards"]
+    tried = run("try 'has(6)' --dice 2 --rolls 1..2 --keep yes --format json")["cards"]
     assert [card["has_choice"] for card in tried] == [False, True]
 
 
@@ -96,8 +96,8 @@ def test_a_penalty_counts_in_the_chips_per_try(run):
     ],
 )
 def test_an_extra_roll_that_the_game_lacks_is_not_mentioned(run, line):
-    assert "extra roll" in run(line)
-    assert "extra roll" not in run(f"{line} --set zocken.actions=[]")
+    assert "extra" in run(line)
+    assert "extra" not in run(f"{line} --set zocken.actions=[]")
 
 
 @pytest.mark.parametrize(("box", "warned"), [(9, True), (10, False)])

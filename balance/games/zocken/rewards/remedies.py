@@ -10,8 +10,7 @@ from balance.games.zocken.rewards.changes import TEXTS, cells_of
 from balance.games.zocken.wording import chance, glued, marked_chance
 from balance.results.finding import Edit, Finding
 from balance.text.language import N_
-from balance.text.numbers import listed
-from balance.text.numbers import decimal
+from balance.text.numbers import decimal, listed
 from balance.text.phrase import Phrase, Text, joined, later, phrase
 
 NOTHING_FOUND = N_("No small change was found that mends this without a new warning.")
