@@ -153,11 +153,11 @@ class SolvedCard:
     @property
     def rolls_to_win(self) -> float | None:
         """The mean rolls of a solo card that is won in the end, as its rolls are unlimited."""
-        odds = self.odds
-        certain = odds.p >= 1 - NUMERIC_NOISE * (odds.method == "numeric")
-        if not certain or len(odds.seats) > 1 or (self.card.task and self.card.task.goal.score):
+        odds, task = self.odds, self.card.task
+        if not task or task.rolls or task.goal.score or len(odds.seats) > 1:
             return None
-        return odds.expected_rolls
+        certain = odds.p >= 1 - NUMERIC_NOISE * (odds.method == "numeric")
+        return odds.expected_rolls if certain else None
 
     def under(self, take_back: bool) -> "SolvedCard":
         """With the extra roll as `zocken.take_back` has it."""
