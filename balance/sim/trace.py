@@ -51,7 +51,7 @@ class Trace(Result):
                     turns.append(step.text)
                 else:
                     turns[-1] += f" {step.text}"
-            title = say("Round {number}", number=number) if number else say("The deal")
+            title = say("Round {number}", number=number) if number else say("The set-up")
             yield Points(title, tuple(filter(None, (*turns, step.standing))))
         if self.assumptions:
             yield Points(say("Where the rulebook is silent, we assume"), self.assumptions)

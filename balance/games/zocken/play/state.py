@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from balance.defaults import TABLE_SIZES
 from balance.games.zocken.card import SolvedCard, check_payable
 from balance.games.zocken.play.actions import ACTIONS, CODES, EXTRA_ROLL
+from balance.games.zocken.play.chip_bot import usual_turn
+from balance.games.zocken.play.expert import check_trained
 from balance.games.zocken.play.network import UNITS, Terms, Weights, chip_unit, shipped, terms_for
 from balance.games.zocken.play.setup import BOTS, Setup
 from balance.games.zocken.play.table import Cards, Piles, Rewards, Table
@@ -43,6 +45,8 @@ TABLE = np.dtype(
         ("chip_unit", np.int64),
         ("rolls", np.float64),
         ("fresh_effort", np.float64),
+        ("usual_gain", np.float64),  # of a turn, in a game won by chips
+        ("usual_variance", np.float64),
         ("hand_effort", np.float64, (MOST_HAND + 1,)),
         ("hand_threat", np.float64, (MOST_HAND + 1,)),
     ],
@@ -66,6 +70,7 @@ CARD = np.dtype(
     [
         *((name, np.int64) for name in ("row", "first_reward", "first_extra_reward", "duel")),
         ("chips", np.float64),  # the mean when won
+        ("spread", np.float64),  # and its standard deviation, which only a score has
         ("penalty", np.int64),
         # The mean chips that an attempt brings, less penalty; and with the extra roll, less price.
         *((name, np.float64) for name in ("gain", "gain_extra")),
@@ -176,6 +181,7 @@ def lay_out(setup: Setup, seed: int, weights: Weights | None = None) -> State:
     table["won_by_chips"], table["market"] = rules.won_by_chips, rules.market
     if rules.won_by_chips:
         table[rules.win], table["bank_limit"] = getattr(rules, rules.win), False
+        table["usual_gain"], table["usual_variance"] = usual_turn(setup, cards)
     table["start_chips"] = rules.starting_chips(SEATS)
     table["cost"] = rules.costs
     table["top_reward"] = rewards["chips"].max()
@@ -199,6 +205,7 @@ def lay_out(setup: Setup, seed: int, weights: Weights | None = None) -> State:
     piles["key"] = run_key(seed, "zocken")
     terms = np.zeros((0, UNITS))
     if "expert" in setup.bots:
+        check_trained(setup)
         terms = terms_for(table, cards, players, weights or shipped())
     return State(table, cards, players, piles, rewards, terms)
 
@@ -222,7 +229,7 @@ def _cards(setup: Setup) -> tuple[Cards, Rewards]:
         card["p_bought"] = extra[0, 1]
         card["p_lost_kept"], card["p_lost_spent"] = extra[1:NOBODY].sum(0)
         card["plain"], card["extra"] = _cumulative(plain), _cumulative(extra)
-        card["penalty"] = solved.card.penalty
+        card["penalty"], card["spread"] = solved.card.penalty, _spread(solved)
         card["gain"] = _gain(solved, False, card["p"])
         price = card["p_spent"] * setup.rules.costs[EXTRA_ROLL]
         card["gain_extra"] = _gain(solved, extra_roll, card["p_extra"]) - price
@@ -238,6 +245,15 @@ def _gain(solved: SolvedCard, extra_roll: bool, p: float) -> float:
         held, spent = score_chances(solved.odds, extra_roll)
         reward = sum(score * chance for score, chance in (*held, *spent))
     return round(float(reward - (1 - p) * solved.card.penalty), 12)
+
+
+def _spread(solved: SolvedCard) -> float:
+    """The standard deviation of the reward, when the card is won."""
+    if not solved.card.pays_score:
+        return 0.0
+    won = [(score, chance) for score, chance in score_chances(solved.odds, False)[0] if score > 0]
+    squares = sum(chance * (score - (solved.reward or 0)) ** 2 for score, chance in won)
+    return float(squares / (sum(chance for _, chance in won) or 1)) ** 0.5
 
 
 def _rolls(solved: SolvedCard) -> float:

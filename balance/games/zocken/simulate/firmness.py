@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from balance.defaults import GAMES
-from balance.games.zocken.play.actions import ACTIONS
+from balance.games.zocken.play.actions import CODES
 from balance.games.zocken.play.expert import untrained_for
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.simulate.outcome import ActionWorth, Comparison, Outcome
@@ -122,7 +122,7 @@ def judgements(
         "worst_card": _judge_extreme(effects, min),
         "best_card": _judge_extreme(effects, max),
         "best_action": _judge_actions(actions),
-        "unused_actions": _judge_purchases(outcome),
+        "unused_actions": _judge_purchases(outcome, setup.rules.open_actions),
     }
     return {key: judgement for key, judgement in found.items() if judgement}
 
@@ -158,8 +158,10 @@ def _judge_actions(actions: Sequence[ActionWorth]) -> Judgement | None:
     return Judgement(best, sure, losses, (best,), in_order(losses, losses))
 
 
-def _judge_purchases(outcome: Outcome) -> Judgement:
-    bought = dict(zip(ACTIONS, outcome.purchases, strict=True))
+def _judge_purchases(outcome: Outcome, actions: Sequence[str]) -> Judgement | None:
+    if not actions:
+        return None
+    bought = {action: outcome.purchases[CODES[action]] for action in actions}
     unused = tuple(action for action, count in bought.items() if not count.value)
     sure = all(bought[action].high < RARE for action in unused)
     return Judgement(",".join(unused) or "none", sure, bought, unused)

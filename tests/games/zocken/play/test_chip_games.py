@@ -49,7 +49,7 @@ def test_games_of_identical_cards_agree_with_exact_figures(game, exact, market):
 
 
 @pytest.mark.parametrize("market", [0, 4])
-@pytest.mark.parametrize("bot", BOTS)
+@pytest.mark.parametrize("bot", [bot for bot in BOTS if bot != "expert"])
 def test_every_bot_plays_the_same_games_compiled_and_uncompiled(bot, market):
     cards = tuple(replace(each, card=replace(each.card, penalty=1)) for each in starter(3))
     rules = ZockenRules(win="target", target=12, market=market, round_limit=30, start_chips=(2, 5))
