@@ -9,14 +9,14 @@ from typing import Any
 import msgspec
 
 from balance.errors import BalanceError
-from balance.gate.migrations import migrate
+from balance.gate.migrations import as_zocken, migrate
 from balance.gate.snapshot import Snapshot
 from balance.sheets.read.document import BASELINE_FORMAT as FORMAT
 from balance.sheets.read.document import BASELINE_MARK
 from balance.sheets.write.atomic import write_file
 from balance.text.language import say
 
-SCHEMA = 5
+SCHEMA = 6
 DEFAULT_PATH = Path("reports/baseline.json")
 _CONFLICT = re.compile(rb"^(<{7}|={7}|>{7})", re.MULTILINE)
 
@@ -107,8 +107,9 @@ def _decks(document: object) -> tuple[Snapshot, ...]:
             if file.decks
             else say("it has no decks")
         )
-    decks = file.decks if file.schema == SCHEMA else [*map(migrate, file.decks)]
-    return msgspec.convert(decks, tuple[Snapshot, ...])
+    decks = file.decks if file.schema >= 5 else [*map(migrate, file.decks)]
+    snapshots = msgspec.convert(decks, tuple[Snapshot, ...])
+    return snapshots if file.schema == SCHEMA else tuple(map(as_zocken, snapshots))
 
 
 def _bytes(path: Path) -> bytes:

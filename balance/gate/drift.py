@@ -54,7 +54,7 @@ def alarm_rate(snapshots: Iterable[Snapshot] = ()) -> float:
     figures = 0
     for each in snapshots:
         on_cards = (figure for card in each.cards.values() for figure in card.figures.values())
-        figures += sum(figure.trials > 0 for figure in on_cards) + each.players + 2
+        figures += sum(figure.trials > 0 for figure in on_cards) + len(each.games)
     return HALF_RATE / max(_USUAL_TESTS, _TESTS_A_FIGURE * figures)
 
 
@@ -118,7 +118,7 @@ class Drift:
             if kept and not self._figures_change(id):
                 cards[id] = msgspec.structs.replace(now, figures=now.figures | kept)
         alike = old.games and new.games and not self._game_changes([])
-        return new.but(games=old.games if alike else new.games, cards=cards)
+        return new.but(games=new.games | old.games if alike else new.games, cards=cards)
 
     def unmoved(self) -> bool:
         """Whether the old sampled figures are still a fair sample of the new deck."""
@@ -208,8 +208,9 @@ class Drift:
         )
         cause, names = say(text, table=new.table_text, edits=edited), game_figure_names(new.players)
         changes = []
-        for name, was, now in zip(names, old.games.values(), new.games.values(), strict=True):
-            if self._has_moved(was, now):
+        for key, name in names.items():
+            was, now = old.games.get(key), new.games.get(key)
+            if was and now and self._has_moved(was, now):
                 size = abs(now.value - was.value) / max(1.0, was.value, now.value)
                 effect = f"{name} {moved(was, now)}"
                 changes.append(

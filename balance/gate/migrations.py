@@ -1,13 +1,16 @@
-"""Turns a deck of baseline formats 1 to 4 into a snapshot, as the file is read.
+"""Turns a deck of baseline formats 1 to 5 into a snapshot, as the file is read.
 
-Those formats had a fixed record for a task card and another for a clue card, and each format
+Formats 1 to 4 had a fixed record for a task card and another for a clue card, and each format
 only added fields: 2 a deck's file and revision, cards' names and the dice beside given odds,
 3 score cards, and 4 the bot `expert`. No figure is worked out anew, so a changed one is drift.
+Format 6 added tension, a card's penalty, and the settings of dice games other than Zocken.
 """
 
 from typing import Annotated, Any
 
 import msgspec
+
+from balance.gate.snapshot import Snapshot
 
 Data = dict[str, Any]
 _Seats = Annotated[list[float], msgspec.Meta(min_length=1)]
@@ -80,6 +83,19 @@ class _Deck(_Old, kw_only=True):
     known: list[Data] = []
     tasks: dict[str, _Task] = {}
     clues: dict[str, _Clue] = {}
+
+
+def as_zocken(old: Snapshot) -> Snapshot:
+    """Before format 6 every task deck was played as Zocken, so any other game is drift."""
+    if old.kind != "tasks":
+        return old
+    actions = ["discard", "extra_roll", "extra_turn", "force_draw", "swap"]
+    rules = {"win": "out", "target": 40, "rounds": 8, "market": 0, "actions": actions}
+    cards = {
+        id: msgspec.structs.replace(card, inputs=card.inputs | {"penalty": 0})
+        for id, card in old.cards.items()
+    }
+    return old.but(rules=rules | old.rules, cards=cards)
 
 
 def migrate(stored: Data) -> Data:

@@ -1,4 +1,4 @@
-"""The gate on a user's own game: its settings, and the seats and length of whole games."""
+"""The gate on a user's own game: its settings, and the seats, length and tension of whole games."""
 
 from collections.abc import Callable
 from pathlib import Path

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 import msgspec
 
 from balance.sim.statistics import Estimate
+from balance.sim.tension import TENSION
 from balance.text.language import say
 
 # Raise this when an unchanged deck gets other figures or findings. Each snapshot has its own,
@@ -78,13 +79,15 @@ class Snapshot(_Stored, frozen=True, kw_only=True):
     players: Annotated[int, msgspec.Meta(ge=1, le=1000)]
     bots: str | None = None  # None if the game has no choice of bots
     rules: dict[str, Any]  # the settings that are rules of play, as from `stored`
-    games: dict[str, Figure] = {}  # of whole games: `rounds`, `unfinished` and `seat_names`
+    # Of whole games: `rounds`, `unfinished`, `seat_names`, and any of `TENSION`.
+    games: dict[str, Figure] = {}
     known: tuple[Known, ...] = ()
     spent: tuple[str, ...] = ()  # digests of the excuses whose drift an update has recorded
     cards: dict[str, Card] = {}  # by id
 
     def __post_init__(self) -> None:
-        if self.games and [*self.games] != ["rounds", "unfinished", *seat_names(self.players)]:
+        needed = [name for name in self.games if name not in TENSION]
+        if self.games and needed != ["rounds", "unfinished", *seat_names(self.players)]:
             raise ValueError(say("the seats do not match the players"))
 
     def but(self, **fields: object) -> Self:

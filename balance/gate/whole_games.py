@@ -9,7 +9,10 @@ from balance.gate.snapshot import Figure, Snapshot, seat_names
 from balance.gate.wording import shown
 from balance.results.finding import Finding
 from balance.sim.play import Batch
+from balance.sim.statistics import Mean
+from balance.sim.tension import TENSION, TensionTally
 from balance.sim.verdicts import judge_seats
+from balance.sim.wording import in_a_sentence
 from balance.text.language import digits, say
 from balance.text.numbers import percent
 from balance.text.phrase import later, phrase
@@ -17,30 +20,41 @@ from balance.text.seats import ordinal
 
 
 def game_figures(batches: Iterable[Batch]) -> dict[str, Figure]:
-    """The mean rounds of a run, its share of unfinished games, and each seat's share of wins."""
-    count, wins, total, squares = 0, np.zeros(1), 0.0, 0.0
+    """A run's mean rounds, its share of unfinished games, each seat's wins, and its tension."""
+    wins, rounds, tension = np.zeros(1), Mean(), TensionTally()
     for batch in batches:
-        rounds = batch.rounds
-        count, wins = count + len(rounds), wins + batch.win.sum(axis=0)
-        total += float(rounds.sum(dtype=np.float64))
-        squares += float(np.square(rounds, dtype=np.float64).sum())
-    places = len(str(count))  # fine enough to show a single game
-    spread = max(0.0, squares / count - (total / count) ** 2) ** 0.5
-    counts: dict[str, float] = {"unfinished": count - round(float(wins.sum()))}
+        wins = wins + batch.win.sum(axis=0)
+        rounds.add(batch.rounds)
+        tension.add(batch)
+    counts: dict[str, float] = {"unfinished": rounds.count - round(float(wins.sum()))}
     counts |= zip(seat_names(len(wins)), wins.tolist(), strict=True)
-    return {
-        "rounds": Figure(mean=round(total / count, places), spread=round(spread, 3), trials=count),
-        **{
-            name: Figure(chance=round(n / count, places), trials=count)
-            for name, n in counts.items()
-        },
-    }
+    figures = {"rounds": _mean(rounds)}
+    figures |= {name: _chance(count, rounds.count) for name, count in counts.items()}
+    for name, mean in tension.means().items():
+        figures[name] = _chance(mean.total, mean.count) if name == "comeback" else _mean(mean)
+    return figures
 
 
-def game_figure_names(players: int) -> list[str]:
-    """What people call the figures of `game_figures`, in their order."""
+def _chance(hits: float, games: int) -> Figure:
+    return Figure(chance=_rounded(hits, games), trials=games)
+
+
+def _mean(mean: Mean) -> Figure:
+    spread = round(mean.spread, 3)
+    return Figure(mean=_rounded(mean.total, mean.count), spread=spread, trials=mean.count)
+
+
+def _rounded(total: float, games: int) -> float:
+    """A game's part of the total, with enough places to show a single game."""
+    return round(total / games, len(str(games)))
+
+
+def game_figure_names(players: int) -> dict[str, str]:
+    """What people call the figures of `game_figures`."""
     wins = (say("wins of the {seat} player", seat=ordinal(n, players)) for n in range(players))
-    return [say("rounds"), say("unfinished"), *wins]
+    names = {"rounds": say("rounds"), "unfinished": say("unfinished")}
+    names |= zip(seat_names(players), wins, strict=True)
+    return names | {name: in_a_sentence(say(label)) for name, label in TENSION.items()}
 
 
 def game_faults(
@@ -52,7 +66,8 @@ def game_faults(
     """
     if not snapshot.games:
         return
-    rounds, unfinished, *wins = snapshot.games.values()
+    rounds, unfinished = snapshot.games["rounds"], snapshot.games["unfinished"]
+    wins = [snapshot.games[name] for name in seat_names(snapshot.players)]
     table = snapshot.table_text
     seats = judge_seats([win.estimate for win in wins], check.seat_advantage, rate)
     if seats.favoured:

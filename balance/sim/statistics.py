@@ -210,6 +210,11 @@ class Mean:
         self.count += new.size
         self.total += total
 
+    @property
+    def spread(self) -> float:
+        """The standard deviation of the numbers."""
+        return math.sqrt(self._scatter / self.count)
+
     def estimate(self) -> Estimate:
         """The mean, with Student's interval."""
         half = math.inf

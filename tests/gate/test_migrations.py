@@ -55,10 +55,11 @@ def test_every_format_opens_whole(schema):
         (3, "check.bots=simple"),
         (4, "check.bots=expert"),
         (5, "check.bots=simple"),
+        (6, "check.bots=simple"),
     ],
 )
 def test_a_baseline_passes_in_silence_if_nothing_differs(project, schema, setting):
-    if schema in (3, 5):
+    if schema in (3, 5, 6):
         project.tasks.write_text(project.tasks.read_text() + SCORE_CARD)
     fresh = project.baseline.with_name("fresh.json")
     project.update(NO_GAMES, setting, baseline=fresh)

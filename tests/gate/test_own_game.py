@@ -118,3 +118,10 @@ def test_a_renamed_bot_asks_for_an_update(game):
     with pytest.raises(BalanceError, match=r"(?s)unknown bot.*--update"):
         alone(game)
     assert alone(game, update=True).passed
+
+
+def test_tension_drifts_though_the_seats_and_the_length_stay(game):
+    alone(game, update=True)
+    game.write_text(GAME.replace("yield [0, 0]", "yield [table.round % 2, 0.5]"))
+    effects = [each.message.split(": ")[1] for each in alone(game).failures]
+    assert sorted(each.split()[0] for each in effects) == ["comebacks", "lead"]

@@ -16,11 +16,12 @@ from balance.errors import BalanceError, TooBigError
 from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import SolvedCard, TaskCard, sample_card, solve_card
 from balance.games.zocken.deck.deck import TaskDeck
+from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.game import Zocken
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rewards.findings import reward_findings
 from balance.games.zocken.rewards.remedies import remedied
-from balance.games.zocken.rules import PACE
+from balance.games.zocken.rules import OPEN_POINTS, PACE, ZockenRules
 from balance.games.zocken.warnings import alarms
 from balance.gate.drift import alarm_rate
 from balance.gate.snapshot import (
@@ -75,6 +76,7 @@ class TaskScheme(Scheme):
     drift_rule = "odds_drift"
     watched: Mapping[str, tuple[str, float]] = {
         "chips": ("chips_drift", 0.05),
+        "penalty": ("chips_drift", 0.05),
         "copies": ("copies_drift", 0.02),
     }
 
@@ -210,17 +212,16 @@ def _measure(
             unplayed = str(error)
         else:
             games = game_figures(batches(Zocken(setup).lineup, check.games, seed))
-    rules = msgspec.structs.asdict(settings.zocken)
-    rules["hand_sizes"] = [*map(settings.zocken.hand_size, TABLE_SIZES)]
+    extra_roll = "extra_roll" in settings.zocken.open_actions
     snapshot = Snapshot(
         kind=SCHEME.kind,
         name=deck.name,
         revision=REVISION,
         players=players,
         bots=bots,
-        rules=stored({key: rules[key] for key in rules if key not in ("round_limit", *PACE)}),
+        rules=stored(_rules_of_play(settings.zocken)),
         games=games,
-        cards={card.id: _card(card, tasks.solved.get(card.id)) for card in deck.cards},
+        cards={card.id: _card(card, tasks.solved.get(card.id), extra_roll) for card in deck.cards},
     )
     if rate is None:
         return Measured(snapshot, unplayed=unplayed)
@@ -231,6 +232,24 @@ def _measure(
     no_odds = snapshot.cards.keys() - tasks.solved
     unjudged = frozenset(Known(rule, id) for rule in _DESIGN_RULES for id in no_odds)
     return Measured(snapshot, faults, unplayed, skipped, unjudged)
+
+
+def _rules_of_play(rules: ZockenRules) -> dict[str, object]:
+    """The settings that this game has a use for, each in one spelling."""
+    chips = [*rules.starting_chips(max(TABLE_SIZES))]
+    while chips[-2:-1] == chips[-1:]:  # the last entry repeats anyway
+        chips.pop()
+    spelt = msgspec.structs.asdict(rules) | {
+        "hand_sizes": [*map(rules.hand_size, TABLE_SIZES)],
+        "start_chips": chips if len(chips) > 1 else chips[0],
+        "actions": sorted(set(rules.actions)),
+    }
+    unused = {"round_limit", "dice_in_box", *PACE, *(OPEN_POINTS.keys() - rules.open_points)}
+    unused |= {f"{action}_cost" for action in ACTIONS if action not in rules.open_actions}
+    unused |= {
+        key for key, has in (("bank", rules.has_bank), ("hand_sizes", rules.has_hands)) if not has
+    }
+    return {key: value for key, value in spelt.items() if key not in unused}
 
 
 def _faults(tasks: TaskAnalysis, snapshot: Snapshot) -> Iterator[Finding]:
@@ -279,7 +298,7 @@ def _out_of_range(tasks: TaskAnalysis, id: str, card: Card) -> Iterator[Finding]
     yield found
 
 
-def _card(card: TaskCard, solved: SolvedCard | None) -> Card:
+def _card(card: TaskCard, solved: SolvedCard | None, extra_roll: bool) -> Card:
     """`solved` is None if the card has no odds at the deck's table. It is still recorded."""
     figures: dict[str, Figure] = {}
     for each in _at_every_table(card) if card.players == "all" or not solved else [solved]:
@@ -292,6 +311,8 @@ def _card(card: TaskCard, solved: SolvedCard | None) -> Card:
         if (extra := solved.odds.p_extra_roll) is not None:
             figures[f"extra_roll_{len(solved.odds.seats)}"] = Figure(chance=_tidy(extra))
         figures |= _score_figures(solved.odds)
+    if not extra_roll:
+        figures = {name: each for name, each in figures.items() if "extra_roll" not in name}
     rolling = card.rolling
     dice, rolls, keep = rolling.typed
     inputs: dict[str, Input] = {
@@ -302,6 +323,7 @@ def _card(card: TaskCard, solved: SolvedCard | None) -> Card:
         "rolls": str(rolling.rolls or rolls),
         "keep": rolling.keep_text or keep,
         "goal": " ".join(card.task.goal.text.split()) if card.task else "",
+        "penalty": card.penalty,
     }
     name = "" if card.name == card.id else card.name
     return Card(name=name, inputs=inputs, text=digest([card.text]), figures=figures)

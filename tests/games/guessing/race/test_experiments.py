@@ -54,7 +54,7 @@ def test_whole_races_without_steals_agree_with_the_exact_round(order):
 
 def test_compiled_uncompiled_and_traced_races_are_the_same():
     (fast,), (slow,) = (play(RACE, 40, 3, compiled=compiled) for compiled in (True, False))
-    assert all(map(np.array_equal, fast, slow))
+    np.testing.assert_equal(tuple(fast), tuple(slow))
     last = trace(RACE, 3, 7)[-1]
     assert (last.seat, last.round) == (fast.winners[7], fast.rounds[7])
 
