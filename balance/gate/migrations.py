@@ -90,12 +90,12 @@ def as_zocken(old: Snapshot) -> Snapshot:
     if old.kind != "tasks":
         return old
     actions = ["discard", "extra_roll", "extra_turn", "force_draw", "swap"]
-    rules = {"win": "out", "target": 40, "rounds": 8, "market": 0, "actions": actions}
+    rules = {"win": "out", "target": 40, "rounds": 8, "market": 0, "extra_cards": 0}
     cards = {
         id: msgspec.structs.replace(card, inputs=card.inputs | {"penalty": 0})
         for id, card in old.cards.items()
     }
-    return old.but(rules=rules | old.rules, cards=cards)
+    return old.but(rules=rules | {"actions": actions} | old.rules, cards=cards)
 
 
 def migrate(stored: Data) -> Data:

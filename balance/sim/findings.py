@@ -10,7 +10,7 @@ from balance.sim.outcome import Outcome
 from balance.sim.statistics import rate_per_test
 from balance.sim.verdicts import OFTEN_UNFINISHED, equal_share, seat_judgement, unequal_seats
 from balance.text.language import N_, say
-from balance.text.numbers import counted, percent, whole
+from balance.text.numbers import counted, decimal, percent, whole
 from balance.text.phrase import Text, joined, later, phrase
 from balance.text.seats import ordinal
 
@@ -119,7 +119,8 @@ def tension_findings(
         yield Finding("decided_early", "warning", message, detail=detail, remedy=fix, weight=0.6)
     elif tension.comeback and tension.lead_changes:
         share = later(w.share_range, [tension.comeback])
-        changes = later(w.about, tension.lead_changes)
+        mean = tension.lead_changes
+        changes = later(decimal, mean.value, 2) if mean.value < 0.1 else later(w.about, mean)
         yield Finding("tension", "note", phrase(words.comebacks, share=share, changes=changes))
 
 

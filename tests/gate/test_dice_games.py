@@ -27,6 +27,7 @@ def test_each_setting_is_drift_and_only_it_is_named(stored):
         ["market=3", "win=target"],
         ["rounds=9", "target=30"],
         ["actions=[]"],
+        ["extra_cards=[1,0]"],
         ["start_chips=[1,2]"],
     ):
         named = sorted(message.split()[0] for message in drift(stored, *rules))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean
 from types import SimpleNamespace
 
@@ -77,7 +78,7 @@ def test_every_way_in_which_a_small_game_can_go():
         if len(rounds) > 1:
             ahead = highest(rounds[len(rounds) // 2 - 1])
             comebacks.append(fmean(seat not in ahead for seat in winners))
-        changes.append(sum(a != b for a, b in zip(leaders, leaders[1:], strict=False)))
+        changes.append(sum(a != b for a, b in pairwise(leaders)))
         margins.append(max(rounds[-1]) - sorted(rounds[-1])[1])
         for stage, won in wins.items():
             if (round := len(rounds) * stage // 10) and len(top := highest(rounds[round - 1])) == 1:

@@ -236,20 +236,24 @@ def _measure(
 
 def _rules_of_play(rules: ZockenRules) -> dict[str, object]:
     """The settings that this game has a use for, each in one spelling."""
-    chips = [*rules.starting_chips(max(TABLE_SIZES))]
-    while chips[-2:-1] == chips[-1:]:  # the last entry repeats anyway
-        chips.pop()
     spelt = msgspec.structs.asdict(rules) | {
         "hand_sizes": [*map(rules.hand_size, TABLE_SIZES)],
-        "start_chips": chips if len(chips) > 1 else chips[0],
+        "start_chips": _shortest(rules.starting_chips(max(TABLE_SIZES))),
+        "extra_cards": _shortest(rules.extra_hand(max(TABLE_SIZES))),
         "actions": sorted(set(rules.actions)),
     }
     unused = {"round_limit", "dice_in_box", *PACE, *(OPEN_POINTS.keys() - rules.open_points)}
     unused |= {f"{action}_cost" for action in ACTIONS if action not in rules.open_actions}
-    unused |= {
-        key for key, has in (("bank", rules.has_bank), ("hand_sizes", rules.has_hands)) if not has
-    }
+    unused |= set() if rules.has_bank else {"bank"}
+    unused |= set() if rules.has_hands else {"hand_sizes", "extra_cards"}
     return {key: value for key, value in spelt.items() if key not in unused}
+
+
+def _shortest(by_seat: tuple[int, ...]) -> int | tuple[int, ...]:
+    """A list by seat without the repeats of its last entry, or one number if all are equal."""
+    while by_seat[-2:-1] == by_seat[-1:]:
+        by_seat = by_seat[:-1]
+    return by_seat if len(by_seat) > 1 else by_seat[0]
 
 
 def _faults(tasks: TaskAnalysis, snapshot: Snapshot) -> Iterator[Finding]:

@@ -61,7 +61,7 @@ class RaceSimulator(Simulator):
             "Players who are behind at half time win {share} of races, and the lead changes about "
             "{changes} times a race."
         ),
-        decided_fix=N_("Raise guessing.track, so that one good round counts for less."),
+        decided_fix=N_("Try a longer guessing.track, or another scoring table, with --compare."),
         players_differ=N_("The players differ, so this mixes their play with the seat."),
         unfinished_fix=N_(
             "Look at the scoring table and guessing.track, or raise guessing.round_limit."

@@ -80,7 +80,7 @@ def test_the_deck_is_shuffled_once_and_a_used_card_goes_under_the_pile():
 def test_a_race_meets_the_same_cards_whatever_came_before_it(rounds):
     race = pile_of(9, round_limit=rounds)
     (fast,), (slow,) = (play(race, 30, 1, compiled=compiled) for compiled in (True, False))
-    assert all(map(np.array_equal, fast, slow))
+    np.testing.assert_equal(tuple(fast), tuple(slow))
     for game in range(30):
         alone = np.bincount(cards_read(race, game), minlength=9)
         assert np.array_equal(fast.by_card[game, :, ROUNDS], alone)
