@@ -50,9 +50,17 @@ def _simulator(deck: AnyDeck, run: Run) -> Simulator:
 def _too_small(deck: TaskDeck, run: Run) -> str:
     """What to do about a deck that cannot be dealt. A smaller table is offered only if it can."""
     cards = sum(card.copies for card in deck.cards)
-    needed = {size: size * run.settings.zocken.hand_size(size) for size in defaults.TABLE_SIZES}
+    rules = run.settings.zocken
+    needed = {size: rules.cards_needed(size) for size in defaults.TABLE_SIZES}
     if cards >= needed[run.players]:
         return ""
+    if rules.market:
+        return say(
+            "Whole games need {needed} cards to fill the market, and the deck has {cards}. Add "
+            "cards, or lower zocken.market.",
+            needed=rules.market,
+            cards=cards,
+        )
     advice = say(
         "Whole games need {needed} cards to deal to {players} players, and the deck has {cards}. "
         "Add {more} more, as new rows or in a column named copies.",

@@ -67,11 +67,13 @@ def overview_of(deck: AnyDeck, run: Run) -> Overview:
 def task_overview(tasks: TaskAnalysis) -> Overview:
     """Each card's odds and the verdict on its chips, with their plot."""
     result = tasks.run.settings.warnings.apply(measure_rewards(tasks))
+    penalties = {card.id: card.penalty for card in tasks.boxed if card.penalty}
     columns: list[Column[RewardRow]] = [
         Column(say("Card"), TEXT, lambda card: card.label),
         Column(say("Group"), GROUP, lambda card: card.group),
         Column(say("Odds"), ODDS, lambda card: card.odds),
         Column(say("Chips"), CHIPS, lambda card: card.chips),
+        Column(say("Penalty"), WHOLE, lambda card: penalties.get(card.id)),
         Column(say("Verdict"), VERDICT, lambda card: card.verdict),
         Column(say("Pay"), WHOLE, lambda card: card.new_chips),
         _file_column(result.cards),

@@ -48,51 +48,57 @@ def _play(tasks: TaskAnalysis) -> Iterator[str]:
             "In a race everyone is taken to roll in step and to play as if alone; speed of "
             "hand does not count. A tie goes to the earlier seat, as the rulebook says."
         )
-    take_back = tasks.run.settings.zocken.take_back
-    if any(card.task for card in cards) and not take_back:
-        yield say(
-            "We assume one extra roll at most, bought only when it helps: it adds a roll at the "
-            "end, and takes no throw back (zocken.take_back). Rewards are judged without it."
-        )
-    elif any(card.task for card in cards):
-        yield say(
-            "The rulebook leaves the extra roll open. We assume one at most, bought only when "
-            "it helps: it adds a roll at the end, or takes back a throw that would have "
-            "ended the attempt. A relay has none. Rewards are judged without it."
-        )
-    yield from _forms([card.task for card in cards if card.task], take_back)
-    if any(card.task is None for card in cards):
-        yield say(
-            "With given odds, other seats share the rest equally and the extra roll adds nothing."
-        )
+    rules, goals = tasks.run.settings.zocken, [card.task for card in cards if card.task]
+    yield from _forms(goals)
+    if len(goals) < len(cards):
+        yield say("With given odds, other seats share the rest equally.")
+    if "extra_roll" in rules.open_actions:
+        yield from _extra_roll(goals, rules.take_back)
+        if len(goals) < len(cards):
+            yield say("The extra roll adds nothing to given odds.")
     yield from table_size_notes(cards)
 
 
-def _forms(tasks: Sequence[Task], take_back: bool) -> Iterator[str]:
+def _forms(tasks: Sequence[Task]) -> Iterator[str]:
     if any(task.goal.powers for task in tasks):
         yield say(
             "Wild faces and other powers are taken to be there afresh on every throw. They change "
             "how the dice are read, not how they lie."
         )
+    if any(task.has_opponent for task in tasks):
+        yield say("An opponent who chooses is taken to choose what is worst for you.")
+    if any(task.form == "score" for task in tasks):
+        yield say(
+            "A score card is taken to be played for its mean, not for the best chance to score."
+        )
+    if any(task.form == "knockout" for task in tasks):
+        yield say("In a knock-out, a tie puts out the later seat.")
+
+
+def _extra_roll(tasks: Sequence[Task], take_back: bool) -> Iterator[str]:
+    if tasks and take_back:
+        yield say(
+            "The rulebook leaves the extra roll open. We assume one at most, bought only when "
+            "it helps: it adds a roll at the end, or takes back a throw that would have "
+            "ended the attempt. A relay has none. Rewards are judged without it."
+        )
+    elif tasks:
+        yield say(
+            "We assume one extra roll at most, bought only when it helps: it adds a roll at the "
+            "end, and takes no throw back (zocken.take_back). Rewards are judged without it."
+        )
     if any(task.rules for task in tasks):
         yield say("The extra roll obeys the card's keeping rules.")
     if any(task.has_opponent for task in tasks):
-        yield say(
-            "An opponent who chooses is taken to choose what is worst for you. Such a card has no "
-            "extra roll."
-        )
-    if any(task.form == "score" for task in tasks) and not take_back:
-        yield say(
-            "A score card is taken to be played for its mean, not for the best chance to score. "
-            "It has no extra roll."
-        )
-    elif any(task.form == "score" for task in tasks):
-        yield say(
-            "A score card is taken to be played for its mean, not for the best chance to score. "
-            "Its extra roll only takes back a throw that ends with no score."
+        yield say("A card on which an opponent chooses has no extra roll.")
+    if any(task.form == "score" for task in tasks):
+        yield (
+            say("A score card's extra roll only takes back a throw that ends with no score.")
+            if take_back
+            else say("A score card has no extra roll.")
         )
     if any(task.form == "knockout" for task in tasks):
-        yield say("In a knock-out, a tie puts out the later seat, and there is no extra roll.")
+        yield say("A knock-out has no extra roll.")
 
 
 def _rewards(tasks: TaskAnalysis) -> Iterator[str]:

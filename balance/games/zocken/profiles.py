@@ -11,7 +11,7 @@ from balance.games.zocken.rewards.wording import VERDICT
 from balance.games.zocken.wording import CHIPS, ODDS, REWARD_SPAN, WHO, WHO_ROLLS
 from balance.results.data import ForPeople
 from balance.results.page import Fact, Profile
-from balance.results.table import CODE, TEXT, Column, Table
+from balance.results.table import CODE, TEXT, WHOLE, Column, Table
 from balance.text.language import say
 
 
@@ -73,6 +73,7 @@ def task_profiles(odds: OddsResult, rewards: RewardsResult) -> Iterator[Profile]
         figures = (
             Fact(say("Odds"), ODDS.text(card.odds)),
             Fact(say("Chips"), CHIPS.text(card.chips)),
+            Fact(say("Penalty"), WHOLE.text(card.penalty or None)),
             Fact(say("Fits"), REWARD_SPAN.text(price and price.range)),
         )
         lines = (

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from balance.explain.readback import read_back
-from balance.explain.traps import BOX_DICE
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.invent.result import InventedCard, InventResult
 from balance.games.zocken.invent.search import NARROWEST_GAP, Invention, Search
@@ -22,7 +21,8 @@ def invent_cards(
 ) -> InventResult:
     """Up to `count` cards with these `odds`, or without any, for the gaps of the deck."""
     known = tuple(deck.solved.values()) if deck else ()
-    search = Search(wishes, known, run.players, run.seed, run.settings.rewards)
+    box = run.settings.zocken.dice_in_box
+    search = Search(wishes, known, run.players, run.seed, run.settings.rewards, box)
     run.step(say("Inventing cards"))
     if odds:
         search.with_odds(odds, count)
@@ -111,5 +111,5 @@ def _assumptions(search: Search, cards: Sequence[Invention], deck: str | None) -
             "The chips are a rough guess where {deck} has no card with chips for as many players.",
             deck=deck,
         )
-    if any(new.task.dice.count > BOX_DICE for new in cards):
-        yield phrase("You asked for more dice than the {box} in the box.", box=BOX_DICE)
+    if any(new.task.dice.count > search.box for new in cards):
+        yield phrase("You asked for more dice than the {box} in the box.", box=search.box)

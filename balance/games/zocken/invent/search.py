@@ -16,7 +16,7 @@ from random import Random
 
 from balance.dice.dice import Dice, Face, parse_dice
 from balance.errors import TaskError
-from balance.explain.traps import BOX_DICE, traps
+from balance.explain.traps import traps
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
 from balance.games.zocken.card_text import contradictions
 from balance.games.zocken.invent.numbers import draw_numbers
@@ -82,6 +82,7 @@ class Search:
     table: int
     seed: int
     rewards: RewardSettings
+    box: int  # how many dice it holds
     found: list[Invention] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -91,7 +92,7 @@ class Search:
         self._tried: set[tuple[Task, Players]] = set()
         self._used: Counter[object] = Counter()
         self._work = 0.0
-        self._dice = self.wishes.dice or _own_dice(self.deck)
+        self._dice = self.wishes.dice or _own_dice(self.deck, self.box)
 
     @property
     def tried(self) -> int:
@@ -183,7 +184,7 @@ class Search:
         pools = [each for each in self._dice if pattern.takes(each)]
         racing = seats_for(players, self.table) if pattern.races else 1
         if not self._dice:
-            pools = [parse_dice(n) for n in range(few, min(many, BOX_DICE // racing) + 1)]
+            pools = [parse_dice(n) for n in range(few, min(many, self.box // racing) + 1)]
         least, most = pattern.rolls or (2, 2)
         counts = [n for n in wishes.rolls if n is None or n >= least]
         if not wishes.rolls:
@@ -224,7 +225,11 @@ class Search:
         card, odds = candidate.solved.card, candidate.solved.odds
         task, known = card.task, [each.solved for each in others]
         assert task
-        if odds.method == "sampled" or not 0 < odds.p < 1 or traps(task, odds, card.pays_score):
+        if (
+            odds.method == "sampled"
+            or not 0 < odds.p < 1
+            or traps(task, odds, card.pays_score, self.box)
+        ):
             return None
         if any(c.card.task and c.card.task.goal == task.goal for c in known):
             return None  # a roll more or fewer makes no new idea
@@ -276,10 +281,12 @@ class Search:
         return new if fits else None
 
 
-def _own_dice(deck: Sequence[SolvedCard]) -> tuple[Dice, ...]:
-    """The dice of a deck that has none of the usual ones."""
+def _own_dice(deck: Sequence[SolvedCard], box: int) -> tuple[Dice, ...]:
+    """The dice of a deck that has none of the usual ones: those that fit the `box`, if any do."""
     pools = tuple(dict.fromkeys(dice for each in deck if (dice := each.card.rolling.dice)))
-    return () if any(die == _D6 for dice in pools for die, _ in dice.kinds) else pools
+    if any(die == _D6 for dice in pools for die, _ in dice.kinds):
+        return ()
+    return tuple(dice for dice in pools if dice.count <= box) or pools
 
 
 def _work(task: Task, seats: int) -> float:

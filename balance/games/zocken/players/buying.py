@@ -3,6 +3,8 @@
 from typing import Literal, TypeAlias
 
 from balance.games.zocken.card import NUMERIC_NOISE, SolvedCard
+from balance.games.zocken.play.actions import CODES
+from balance.games.zocken.rules import ZockenRules
 from balance.odds.solve import Odds
 
 Advice: TypeAlias = Literal["yes", "no", "unknown"]
@@ -11,19 +13,33 @@ Advice: TypeAlias = Literal["yes", "no", "unknown"]
 CHIPS_FOR_A_WIN = 10
 
 
-def advice(solved: SolvedCard, price: int, take_back: bool) -> Advice:
-    """Yes if a win costs at most `CHIPS_FOR_A_WIN`, or a paid score gains more than the price."""
-    card, odds = solved.card, solved.odds
-    if card.task and not card.task.has_extra_roll(take_back):
+def price_of(rules: ZockenRules) -> int | None:
+    """What the extra roll costs; None in a game without it."""
+    return rules.costs[CODES["extra_roll"]] if "extra_roll" in rules.open_actions else None
+
+
+def advice(solved: SolvedCard, rules: ZockenRules) -> Advice:
+    """Yes if it brings more chips than it costs.
+
+    Where the aim is to be rid of cards, also if a win costs at most `CHIPS_FOR_A_WIN`.
+    """
+    card, odds, price = solved.card, solved.odds, price_of(rules)
+    if price is None or (card.task and not card.task.has_extra_roll(rules.take_back)):
         return "no"
     gained, bought = wins_gained(odds), odds.p_chip_spent
     if gained is None or bought is None:
         return "unknown"
     spent = bought * price
     # Rounded, so that a card exactly at the limit does not hang on a float's last digit.
-    if gained > 0 and round(spent / gained, 6) <= CHIPS_FOR_A_WIN:
+    if not rules.won_by_chips and gained > 0 and round(spent / gained, 6) <= CHIPS_FOR_A_WIN:
         return "yes"
-    earned = (odds.mean_extra_roll or 0) - (odds.mean or 0) if card.pays_score else 0
+    earned = gained * card.penalty
+    if card.pays_score:
+        earned += (odds.mean_extra_roll or 0) - (odds.mean or 0)
+    elif rules.won_by_chips:
+        if card.chips is None:
+            return "unknown"
+        earned += gained * card.chips
     return "yes" if earned > spent + NUMERIC_NOISE else "no"
 
 

@@ -5,8 +5,7 @@ from typing import Any
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.assumptions import players_assumptions
 from balance.games.zocken.card import SolvedCard, TaskCard
-from balance.games.zocken.play.actions import CODES
-from balance.games.zocken.players.buying import advice, wins_gained, wins_per_chip
+from balance.games.zocken.players.buying import advice, price_of, wins_gained, wins_per_chip
 from balance.games.zocken.players.result import PlayersOdds, PlayersRow, PlayersSizesRow
 from balance.games.zocken.players.rolling import how_to_roll
 from balance.games.zocken.wording import chance
@@ -16,7 +15,7 @@ from balance.text.numbers import Marked
 
 def measure_players(tasks: TaskAnalysis) -> PlayersOdds:
     """The figures for the players' page and sheet."""
-    cost = tasks.run.settings.zocken.costs[CODES["extra_roll"]]
+    cost = price_of(tasks.run.settings.zocken)
     return PlayersOdds(
         players=tasks.run.players,
         extra_roll_cost=cost,
@@ -28,9 +27,9 @@ def measure_players(tasks: TaskAnalysis) -> PlayersOdds:
     )
 
 
-def _row(tasks: TaskAnalysis, solved: SolvedCard, cost: int) -> PlayersRow:
-    card, odds, gain = solved.card, solved.odds, wins_gained(solved.odds)
-    buy = advice(solved, cost, tasks.run.settings.zocken.take_back)
+def _row(tasks: TaskAnalysis, solved: SolvedCard, cost: int | None) -> PlayersRow:
+    card, odds, buy = solved.card, solved.odds, advice(solved, tasks.run.settings.zocken)
+    gain = wins_gained(odds)
     return PlayersRow(
         id=card.id,
         name=tasks.names[card.id],
@@ -50,8 +49,9 @@ def _row(tasks: TaskAnalysis, solved: SolvedCard, cost: int) -> PlayersRow:
         pays_best=buy == "yes",
         tip=card.shown_tip,
         deck=card.deck or tasks.deck.name,
-        wins_per_chip=wins_per_chip(odds, cost),
+        wins_per_chip=wins_per_chip(odds, cost or 0),
         buy_extra_roll=buy,
+        penalty=card.penalty,
         card=card,
         mean_extra_roll=odds.mean_extra_roll if odds.p_chip_spent else None,
         odds=chance(odds),

@@ -60,6 +60,7 @@ class PlayersRow:
     deck: str
     wins_per_chip: float | None
     buy_extra_roll: Advice
+    penalty: int
     card: ForPeople[TaskCard]
     mean_extra_roll: ForPeople[float | None]
     # The chances again, each with its method, so that no estimate is shown as exact.
@@ -99,7 +100,7 @@ class PlayersOdds:
     """All that the players' page and sheet say of one deck."""
 
     players: int
-    extra_roll_cost: int
+    extra_roll_cost: int | None  # None in a game without the extra roll
     take_back: bool
     no_keeping: bool  # assumed, for want of a keep column
     cards: tuple[PlayersRow, ...]
@@ -111,15 +112,19 @@ class PlayersOdds:
         return self._cards_table(), self._sizes_table()
 
     def _cards_table(self) -> Table[PlayersRow]:
+        def buy(row: PlayersRow) -> str | None:
+            return None if self.extra_roll_cost is None else say(ADVICE[row.buy_extra_roll])
+
         columns: list[Column[PlayersRow]] = [
             Column(say("Card"), t.TEXT, lambda row: row.name),
             Column(say("What to do"), t.TEXT, lambda row: row.text),
             Column(say("How to roll"), t.TEXT, lambda row: row.rolling),
             Column(say("Who rolls"), t.TEXT, lambda row: say(WHO[row.card.players])),
             Column(say("Chips"), CHIPS, lambda row: row.chips),
+            Column(say("Penalty"), t.WHOLE, lambda row: row.penalty or None),
             Column(say("Odds"), PLAIN_CHANCE, lambda row: row.odds),
             Column(say("With extra roll"), PLAIN_CHANCE, lambda row: row.odds_extra_roll),
-            Column(say("Buy it?"), t.TEXT, lambda row: say(ADVICE[row.buy_extra_roll])),
+            Column(say("Buy it?"), t.TEXT, buy),
             Column(say("Mean score"), t.TEXT, mean_score),
             Column(say("Tip"), t.TEXT, lambda row: row.tip),
         ]
@@ -132,7 +137,21 @@ class PlayersOdds:
             yield say(
                 "These odds assume that no dice are kept between rolls, unless keeping is shown."
             )
-        price = counted(self.extra_roll_cost, "chip", "chips")
+        if any(row.penalty for row in self.cards):
+            yield say(
+                "If you do not win a card on your turn, give back its penalty in chips, as far "
+                "as you have any."
+            )
+        if self.extra_roll_cost is not None:
+            yield from self._extra_roll_notes(self.extra_roll_cost)
+        if any(row.mean is not None for row in self.cards):
+            yield say(
+                "Where you play for a score, the odds are your chance to score at all. The mean "
+                "counts a miss as 0."
+            )
+
+    def _extra_roll_notes(self, cost: int) -> Iterator[str]:
+        price = counted(cost, "chip", "chips")
         yield say("The extra roll costs {price}, and you may buy one a turn.", price=price)
         if worth_it := [row.card for row in self.cards if row.buy_extra_roll == "yes"]:
             yield say(
@@ -148,11 +167,6 @@ class PlayersOdds:
         if any(card.is_contest for card in worth_it):
             yield say(
                 "Where the best score wins, buy it after a poor throw, before the others roll."
-            )
-        if any(row.mean is not None for row in self.cards):
-            yield say(
-                "Where you play for a score, the odds are your chance to score at all. The mean "
-                "counts a miss as 0."
             )
 
     def _sizes_table(self) -> Table[PlayersSizesRow]:

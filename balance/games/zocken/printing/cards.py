@@ -65,6 +65,7 @@ class TaskFace(Face):
         cells: list[tuple[Shape, str | None, str]] = [
             ("players", labels.get("players"), say("Players")),
             ("chips", labels.get("chips"), say("Chips")),
+            ("penalty", labels.get("penalty"), say("Penalty")),
             ("dice", labels.get("dice"), say("Dice")),
             ("rolls", labels.get("rolls"), say("Rolls")),
             ("keep", say("yes") if "keep" in labels else None, say("Keep?")),
@@ -108,7 +109,7 @@ def _faces(
                 "" if unnamed else card.shown_name,
                 card.shown_text or _read_back(card, players),
                 card,
-                (card.players, card.chips_cell, card.rolling, card.task, given),
+                (card.players, card.chips_cell, card.penalty, card.rolling, card.task, given),
                 _odds(solved[card.id], players) if card.id in solved else "",
             )
 

@@ -14,6 +14,7 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Paragraph
 
 from balance.defaults import PROGRAM
+from balance.games.zocken.players.buying import price_of
 from balance.games.zocken.players.result import ADVICE, PLAIN_CHANCE, WHO, PlayersRow, mean_score
 from balance.games.zocken.players.rolling import special_rules
 from balance.games.zocken.printing.symbols import Symbols, legend, symbols_of
@@ -150,7 +151,8 @@ class _Setter:
                 head = [platypus.Table([[head, logo]], widths, style=looks)]
             else:
                 head.insert(0, logo)
-        return [*head, platypus.Spacer(0, 4), Symbols(legend()[1:], TYPE), self._notes()]
+        penalty = any(row.penalty for each in self.made.chapters for row in _rows(each))
+        return [*head, platypus.Spacer(0, 4), Symbols(legend(penalty)[1:], TYPE), self._notes()]
 
     def _notes(self) -> Paragraph:
         tables = (t for each in self.made.chapters if each.players for t in each.players.tables)
@@ -172,12 +174,16 @@ class _Setter:
     def _group(self, heading: str, cards: list[PlayersRow], width: float) -> Flowable:
         """Cards stay whole, and the heading is repeated in every column."""
         figures = [[say("Odds"), say("With extra roll"), say("Buy it?")], *map(_figures, cards)]
+        if price_of(self.run.settings.zocken) is None:
+            figures = [texts[:1] for texts in figures]
+        blanks = [""] * (len(figures[0]) + 1)
         symbols = [Symbols(symbols_of(row.card)[1:], TYPE) for row in cards]
         widths = [
             max(_widest_word([head], PLAIN), _widest_word(texts)) + 2 * PADDING
             for head, *texts in zip(*figures, strict=True)
         ]
-        widths[1] = max(widths[1], 42)  # its heading then takes two lines
+        # The extra roll's heading then takes two lines.
+        widths[1:2] = [max(each, 42) for each in widths[1:2]]
         rest = width - sum(widths)
         wide = max(each.wrap(rest * 0.55, 0)[0] for each in symbols) + 2 * PADDING + 1
         widths = [rest - wide, wide, *widths]
@@ -199,7 +205,7 @@ class _Setter:
             tall = symbols[number].wrap(wide - 2 * PADDING, 0)[1]
             above = _widest_word([name]) > widths[0] - 2 * PADDING or len(name) > 40
             if above:  # too long to stand beside the figures
-                rows.append([title, "", "", "", ""])
+                rows.append([title, *blanks])
                 looks.append(("SPAN", (0, first), (-1, first)))
             tall += title.wrap((width if above else widths[0]) - 2 * PADDING, 0)[1]
             rows.append(
@@ -209,7 +215,7 @@ class _Setter:
             looks += [("TOPPADDING", (1, first), (1, first), 0.9)]
             if words:
                 looks.append(("SPAN", (0, len(rows)), (-1, len(rows))))
-                rows.append([words, "", "", "", ""])
+                rows.append([words, *blanks])
             tall += sum(part.wrap(width - 2 * PADDING, 0)[1] for part in words)
             whole &= tall < room - 4 * LEADING
             span = (0, first), (-1, len(rows) - 1)

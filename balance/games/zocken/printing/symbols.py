@@ -1,4 +1,4 @@
-"""The symbols of a task card: who rolls, chips, dice, rolls, and whether dice are kept."""
+"""The symbols of a task card: who rolls, chips, penalty, dice, rolls, and whether dice are kept."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -16,7 +16,7 @@ from balance.text.numbers import whole
 
 GREEN, RED, GOLD = (colors.HexColor(code) for code in ("#009e73", "#d52b00", "#f0c642"))
 
-Shape = Literal["players", "chips", "dice", "rolls", "keep", "reroll"]
+Shape = Literal["players", "chips", "penalty", "dice", "rolls", "keep", "reroll"]
 
 
 class Symbol(NamedTuple):
@@ -32,6 +32,8 @@ def symbols_of(card: TaskCard) -> list[Symbol]:
     found = [Symbol("players", say("all") if card.players == "all" else str(card.players))]
     if card.chips_cell is not None:
         found.append(Symbol("chips", say("score") if card.chips is None else whole(card.chips)))
+    if card.penalty:
+        found.append(Symbol("penalty", f"−{whole(card.penalty)}"))
     if rolling.dice:
         found.append(Symbol("dice", dice_label(rolling.dice)))
     if rolling.rolls:
@@ -43,11 +45,12 @@ def symbols_of(card: TaskCard) -> list[Symbol]:
     return found
 
 
-def legend() -> list[Symbol]:
-    """Every symbol, labelled with its meaning."""
+def legend(penalty: bool) -> list[Symbol]:
+    """Every symbol, labelled with its meaning. That of a `penalty` only for a deck with one."""
     return [
         Symbol("players", say("who rolls")),
         Symbol("chips", say("chips to win")),
+        *[Symbol("penalty", say("penalty for a miss"))] * penalty,
         Symbol("dice", say("dice")),
         Symbol("rolls", say("rolls at most")),
         Symbol("keep", say("you may keep dice")),
@@ -104,6 +107,11 @@ def draw_shape(canvas: Canvas, shape: Shape, x: float, y: float, size: float) ->
         canvas.circle(5, 5, 4.5, fill=1)
         canvas.setLineWidth(0.6)
         canvas.circle(5, 5, 2.5)
+    elif shape == "penalty":
+        canvas.setFillColor(colors.white)
+        canvas.circle(5, 5, 4.5, fill=1)
+        canvas.setLineWidth(1.4)
+        canvas.line(2.8, 5, 7.2, 5)
     elif shape == "dice":
         canvas.roundRect(0.5, 0.5, 9, 9, 1.8)
         for pip in (2.9, 5, 7.1):

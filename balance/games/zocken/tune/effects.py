@@ -14,9 +14,10 @@ from functools import cache
 import numpy as np
 
 from balance.arrays import Floats
-from balance.games.zocken.card import Basis, SolvedCard
+from balance.games.zocken.card import SolvedCard
 from balance.games.zocken.simulate.outcome import Outcome
 from balance.games.zocken.tune.nearby import Nearby, nearby
+from balance.games.zocken.tune.proposal import Brief
 from balance.sim.statistics import Estimate
 
 HARD_BELOW, EASY_FROM = 0.25, 0.6
@@ -134,9 +135,7 @@ def next_change(
 
 def even_out(
     deck: Sequence[SolvedCard],
-    vary: Collection[str],
-    players: int,
-    basis: Basis,
+    brief: Brief,
     play: Callable[[Varied, int], Sequence[Outcome]],
     allowed: Callable[[Collection[int]], bool],
     payable: Callable[[Varied], bool],
@@ -151,8 +150,8 @@ def even_out(
 
     @cache
     def variants(at: int) -> list[Nearby]:
-        near = nearby(deck[at], vary, players, basis)
-        return [each for each in near if helps(deck[at], each, ways[at], players)]
+        near = nearby(deck[at], brief.vary, brief.players, brief.basis, brief.rules.dice_in_box)
+        return [each for each in near if helps(deck[at], each, ways[at], brief.players)]
 
     if not all(run.effect_spread and run.effect_spread.low for run in played):
         return chosen

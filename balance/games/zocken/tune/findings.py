@@ -41,7 +41,9 @@ def tuning_findings(
         )
         done = joined(done, only)
     after = proposal.after
-    uneven = tuple(_hard_cards(after, brief, names)) if brief.vary else ()
+    uneven = (
+        tuple(_hard_cards(after, brief, names)) if brief.vary and not proposal.untrained else ()
+    )
     return (
         *_changes(proposal, names),
         *flat_findings(after.flat, {each.card.id: each for each in after.cards}, names),
@@ -180,19 +182,17 @@ def _games(
     elsewhere = {id for part in others for id in part.rows}
     old, new = proposal.before, proposal.after
     if not proposal.dealable and brief.games:
-        yield Finding(
-            "too_small",
-            "warning" if brief.vary else "note",
-            phrase(
+        if brief.rules.has_hands:
+            message = phrase(
                 "The deck is too small to deal to {players} players, so no games were "
                 "played and only its chips are tuned.",
                 players=brief.players,
-            ),
-            remedy=phrase(
-                "Add cards or copies until it has {count}.",
-                count=brief.players * brief.rules.hand_size(brief.players),
-            ),
-        )
+            )
+        else:
+            message = phrase("The deck is too small to fill the market, so no games were played.")
+        needed = brief.rules.cards_needed(brief.players)
+        fix = phrase("Add cards or copies until it has {count}.", count=needed)
+        yield Finding("too_small", "warning" if brief.vary else "note", message, remedy=fix)
     if not (old.outcome and new.outcome):
         return
     if (unfinished := new.outcome.unfinished).value:
@@ -206,9 +206,20 @@ def _games(
             remedy=phrase("Make the hardest cards easier, or take them out."),
         )
     if not brief.vary:
-        if any(each.card.task and {"dice", "rolls"} - each.card.locked for each in old.cards):
+        free = any(each.card.task and {"dice", "rolls"} - each.card.locked for each in old.cards)
+        if free and not proposal.untrained:
             hint = phrase("To even out the cards' effects too, add --vary dice,rolls.")
             yield Finding("not_varied", "note", hint)
+        return
+    if proposal.untrained:
+        message = phrase(
+            "Only chips are tuned. The {bot} bot must agree to other dice or rolls, and it was "
+            "not trained for {game}.",
+            bot=JUDGE,
+            game=proposal.untrained,
+        )
+        fix = phrase("To see a card's odds with other dice or rolls, use balance try.")
+        yield Finding("not_varied", "note", message, remedy=fix)
         return
     if doubted := [names[id] for id in proposal.in_doubt]:
         yield Finding(

@@ -67,6 +67,7 @@ def tune_file(
         after=_deck_state(after),
         findings=traced(tuning_findings(proposal, brief, tasks.names, out, others), deck),
         varied=proposal.varied,
+        dealt=brief.rules.has_hands,
     )
 
 

@@ -30,30 +30,32 @@ def in_doubt(solved: SolvedCard) -> bool:
     return task is not None and any(trap.kind != "box" for trap in traps(task, solved.odds))
 
 
-def nearby(solved: SolvedCard, vary: Collection[str], players: int, basis: Basis) -> list[Nearby]:
-    """The variants that can be solved, won and lost, fit the box, and draw no warning."""
+def nearby(
+    solved: SolvedCard, vary: Collection[str], players: int, basis: Basis, box: int = BOX_DICE
+) -> list[Nearby]:
+    """The variants that can be solved, won and lost, fit the `box`, and draw no warning."""
     card, found = solved.card, []
     if card.task is None or card.is_score or solved.odds.interval or in_doubt(solved):
         return []
     if "chips" in card.locked and card.chips is None:  # no reward could fit its new odds
         return []
-    for task, steps in _tasks(card.task, {*vary} - card.locked):
+    for task, steps in _tasks(card.task, {*vary} - card.locked, box):
         # The deck must still fit the box at a full table, whatever size it is tuned for.
         racers = 1 if task.form in ("contest", "relay") else card.players
         needed = task.dice.count * (TABLE_SIZES[-1] if racers == "all" else racers)
-        if needed > BOX_DICE and task.dice.count > card.task.dice.count:
+        if needed > box and task.dice.count > card.task.dice.count:
             continue
         try:
             other = solve_card(replace(card, task=task), players, basis)
         except TaskError:
             continue
         odds = other.odds
-        if 0 < odds.p < 1 and not odds.interval and not traps(task, odds):
+        if 0 < odds.p < 1 and not odds.interval and not traps(task, odds, box=box):
             found.append(Nearby(other, steps))
     return found
 
 
-def _tasks(task: Task, vary: Collection[str]) -> Iterator[tuple[Task, int]]:
+def _tasks(task: Task, vary: Collection[str], box: int) -> Iterator[tuple[Task, int]]:
     if task.form == "knockout":  # other dice would only change how often seats tie
         return
     span = range(-MOST_STEPS, MOST_STEPS + 1)
@@ -62,7 +64,7 @@ def _tasks(task: Task, vary: Collection[str]) -> Iterator[tuple[Task, int]]:
     for more_dice, more_rolls in product(by_dice, by_rolls):
         steps, count = abs(more_dice) + abs(more_rolls), task.dice.count + more_dice
         rolls = task.rolls and task.rolls + more_rolls
-        if not (0 < steps <= MOST_STEPS and 1 <= count <= BOX_DICE):
+        if not (0 < steps <= MOST_STEPS and 1 <= count <= box):
             continue
         if more_rolls and not _fewest_rolls(task) <= (rolls or 0) <= MAX_ROLLS:
             continue

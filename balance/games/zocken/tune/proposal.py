@@ -11,6 +11,7 @@ from balance.games.zocken.rules import RewardSettings, ZockenRules
 from balance.games.zocken.simulate.outcome import Outcome
 from balance.games.zocken.tune.repair import Conflict, Repair
 from balance.sim.statistics import Estimate
+from balance.text.phrase import Text
 
 JUDGE = "expert"  # the bot that must agree to other dice or rolls
 _SPEAKS_OF_CHIPS = re.compile(r"\b(chips?|rewards?|pays?|belohnung)\b", re.IGNORECASE)
@@ -66,6 +67,7 @@ class Proposal:
     lock_cost: int  # how many more cards are repriced than would be without the locks
     dealable: bool  # the deck has enough cards for a game
     in_doubt: tuple[str, ...]  # cards that were not varied, since their goal may be a slip
+    untrained: Text = ""  # what this game has that `JUDGE` never learned; then nothing is varied
 
     def cards(self, at: int) -> tuple[TaskCard, TaskCard]:
         """A card before and after."""

@@ -19,6 +19,7 @@ from balance.games.zocken.tune.proposal import JUDGE, Brief, Proposal, Version
 from balance.games.zocken.tune.repair import Repair, conflicts, repair, restore_rewards
 from balance.sim.statistics import stream
 from balance.text.language import say
+from balance.text.phrase import Text, later
 
 JUDGE_GAMES = 20_000  # the most that `JUDGE` plays of a deck
 TRIAL_SHARE = 4  # a trial plays one game in so many, but no fewer than `JUDGE`
@@ -33,7 +34,7 @@ def propose(
     # A score card with blank chips only gets its figures.
     deck = [each for each in deck if each.card.pays_score or not each.card.is_score]
     cards = [each.card for each in deck]
-    dealable = sum(c.copies for c in cards) >= brief.players * brief.rules.hand_size(brief.players)
+    dealable = sum(c.copies for c in cards) >= brief.rules.cards_needed(brief.players)
     locked = _chips_locked(deck)
     unpriced = {at for at, c in enumerate(cards) if c.chips_cell is None and c.id not in locked}
 
@@ -79,16 +80,9 @@ def propose(
         raise BalanceError(
             say("varying dice or rolls needs games to go by; give --games 1 or more")
         )
-    if brief.vary and dealable:
-        varied = even_out(
-            deck,
-            brief.vary,
-            brief.players,
-            brief.basis,
-            trial,
-            allowed,
-            lambda v: bool(repriced(v)),
-        )
+    untrained = _untrained(deck, brief) if brief.games and dealable else ""
+    if brief.vary and dealable and not untrained:
+        varied = even_out(deck, brief, trial, allowed, lambda v: bool(repriced(v)))
     before = after = version(deck, say("Playing the old deck"))
     if varied:
         after = version(repaired(varied)[0], say("Playing the new deck"))
@@ -106,6 +100,7 @@ def propose(
         _lock_cost(with_variants(deck, varied), brief, locked, [cards[at].id for at in varied]),
         dealable,
         tuple(c.card.id for c in deck if brief.vary - c.card.locked and in_doubt(c)),
+        untrained,
     )
 
 
@@ -235,12 +230,22 @@ def _priced(deck: Sequence[SolvedCard], chips: Mapping[str, int | None]) -> list
     ]
 
 
-def _play(deck: Sequence[SolvedCard], brief: Brief, name: str, tell: Progress | None) -> Outcome:
+def _setup(deck: Sequence[SolvedCard], brief: Brief) -> Setup:
     """Unpriced cards play at their suggested reward."""
-    from balance.games.zocken.simulate.experiments import outcome
-
     prices = rank_cards(entries_of(deck, brief.rewards), brief.rewards, explain=False)
     playable = _priced(deck, {p.id: p.suggested for p in prices if not p.flagged})
-    setup = Setup(tuple(playable), brief.players, brief.rules, brief.bots)
+    return Setup(tuple(playable), brief.players, brief.rules, brief.bots)
+
+
+def _untrained(deck: Sequence[SolvedCard], brief: Brief) -> Text:
+    from balance.games.zocken.play.expert import untrained_for
+
+    setup = _setup(deck, brief)
+    return later(untrained_for, setup) if untrained_for(setup) else ""
+
+
+def _play(deck: Sequence[SolvedCard], brief: Brief, name: str, tell: Progress | None) -> Outcome:
+    from balance.games.zocken.simulate.experiments import outcome
+
     seed = int(stream(brief.basis.seed, "tune", name).integers(2**31))
-    return outcome(setup, brief.games, seed, tell)
+    return outcome(_setup(deck, brief), brief.games, seed, tell)

@@ -97,6 +97,7 @@ class TuneResult(DeckResult):
     after: DeckState
     findings: tuple[Finding, ...]
     varied: ForPeople[bool]  # dice or rolls were changed
+    dealt: ForPeople[bool]  # the cards go into hands, and so have effects
 
     def blocks(self) -> Iterator[Block]:
         yield from (self.table(), self._comparison(), Findings(self.findings))
@@ -147,7 +148,7 @@ class TuneResult(DeckResult):
         ]
         note = say("Effect: the change in a player's chance of winning from being dealt the card.")
         shared = say("An effect also moves with the changes to all the other cards.")
-        notes = [note, shared] if self.games else []
+        notes = [note, shared] if self.games and self.dealt else []
         return Table("changes", say("Changes"), columns, self.changes, notes, Change)
 
     def _comparison(self) -> Table[str]:
@@ -162,7 +163,7 @@ class TuneResult(DeckResult):
 
     def _main_figures(self, deck: DeckState) -> Iterator[tuple[str, object]]:
         yield say("Pairs in which the harder card pays less"), len(deck.conflicts)
-        if self.games:
+        if self.games and self.dealt:
             yield say("Spread of effects, in points"), _if_known(deck.effect_spread, size)
         if self.expert_games:
             heading = say("Spread with {bot} bots", bot=JUDGE)

@@ -69,3 +69,10 @@ def test_the_curve_recovers_a_known_one_and_ignores_noise():
     truth = 0.4 * p / (p + 0.15) - 0.27
     assert np.ptp(fit_curve(p, truth)(p) - truth) == pytest.approx(0, abs=0.005)
     assert fit_curve(p, np.resize([0.01, -0.01], 30)).slope == 0
+
+
+@pytest.mark.parametrize("box", [6, 8, 10])
+def test_variants_use_the_dice_in_the_box_and_no_more(box):
+    card = TaskCard("sixes", "", task=Task(parse_goal("count(6) >= 3"), parse_dice(7), 1, "no"))
+    found = nearby(solve_card(card, 4), ["dice"], 4, USUAL, box)
+    assert max(each.solved.card.task.dice.count for each in found) == box
