@@ -1,5 +1,7 @@
 """The bots. Each is given the table, the cards in the box and its own player, and no more."""
 
+import math
+
 from balance.games.zocken.play.actions import (
     ATTEMPT,
     DISCARD,
@@ -12,6 +14,7 @@ from balance.games.zocken.play.actions import (
     can_buy,
     can_target,
 )
+from balance.games.zocken.play.chip_bot import chip_move
 from balance.games.zocken.play.expert import LARGEST_HAND, expert_move
 from balance.games.zocken.play.network import Terms
 from balance.games.zocken.play.state import EXPERT, RANDOM, ROLLER, SIMPLE, SMART, USER
@@ -33,9 +36,11 @@ THE_GAME = 100.0  # turns: more than a purchase could otherwise save
 @jitable
 def choose_move(table: Table, cards: Cards, terms: Terms, me: Player) -> Choice:
     """Asks this player's bot for its next move."""
-    if me.bot == EXPERT and not table.won_by_chips and table.hand_sizes[me.seat] <= LARGEST_HAND:
+    if me.bot == EXPERT and table.hand_sizes[me.seat] <= LARGEST_HAND:
         return expert_move(table, cards, terms, me)
     if me.bot == SMART or me.bot == EXPERT:
+        if table.won_by_chips:
+            return chip_move(table, cards, me)
         return _smart_move(table, cards, me)
     if me.bot == SIMPLE or me.bot == ROLLER:
         if table.won_by_chips:
@@ -138,21 +143,22 @@ def _pick(
     """How to roll, and for which card. `profit` is what the turn's action could earn otherwise."""
     chips = table.chips[me.seat]
     discard = table.cost[DISCARD] <= chips and me.may_buy >> DISCARD & 1 and not ending
-    best, attempt, top = 0, ATTEMPT, -1.0
+    best, attempt, top = 0, ATTEMPT, -math.inf
     for place in range(table.hand_sizes[me.seat]):
         card = cards[me.hand[place]]
+        risk = worth * min(card.penalty, chips)
         gain, how, p = profit, ATTEMPT, card.p
         if discard:
             fails = 1 - p - (0.0 if table.discard_lost_card else card.p_lost)
             saved = card.effort - table.fresh_effort - worth * table.cost[DISCARD]
             gain = max(gain, fails * saved)
         if can_buy(table, EXTRA_ROLL):
-            stake = THE_GAME / 2 if ending else card.effort + worth * card.chips
+            stake = THE_GAME / 2 if ending else card.effort + worth * card.chips + risk
             price = worth * table.cost[EXTRA_ROLL] + profit
             rolled = profit + (card.p_extra - p) * stake - card.p_spent * price
             if rolled > gain:
                 gain, how, p = rolled, EXTRA_ROLL, card.p_extra
-        score = gain + p * (INCOME * card.chips * worth + 0.1)
+        score = gain + p * (INCOME * card.chips * worth + 0.1) - (1 - p) * risk
         if ending:  # a card that pays for a forced draw keeps the game going
             purse = chips + card.chips * table.spend_winnings
             score = p + (1 if table.last_round_draw and purse >= table.cost[FORCE_DRAW] else 0)
