@@ -357,6 +357,7 @@ def simulate_games(
     compare: Iterable[str] = (),
     open_rules: bool = False,
     prices: bool = False,
+    fair_start: bool = False,
     plot: Path | None = None,
     plain_run: bool = False,
     one_screen: bool = False,
@@ -368,11 +369,13 @@ def simulate_games(
     """Plays whole games with a deck, or of the user's own `game`.
 
     `compare` holds changes of the settings, as "KEY=VALUE", "KEY=LOW..HIGH" or "A=1 and B=2". That,
-    `open_rules` and `prices` get their answer alone, unless `plain_run` asks for the usual figures
-    too, which takes time. `one_screen` leaves out of a plain run what a terminal does not show.
+    `open_rules`, `prices` and `fair_start` get their answer alone, unless `plain_run` asks for the
+    usual figures too, which takes time. `one_screen` leaves out of a plain run what a terminal
+    does not show.
     """
     from balance.project.own_game import qualified
     from balance.project.playing import (
+        ask_fair_start,
         ask_open_rules,
         ask_prices,
         check_questions,
@@ -383,7 +386,7 @@ def simulate_games(
     from balance.sim.compare import comparisons, what_if
 
     asked = list({each.text: each for each in map(what_if, compare)}.values())
-    check_questions(asked, open_rules, prices, plot, trace)
+    check_questions(asked, open_rules, prices, fair_start, plot, trace)
     check_outputs([plot] if plot else [], force)
     changes = {
         label: (tuple(map(qualified, each)) if game else each, question.text)
@@ -404,6 +407,8 @@ def simulate_games(
         reply: Reply = comparisons(simulator, asked, variants)
     elif open_rules or prices:
         reply = ask_open_rules(simulator) if open_rules else ask_prices(simulator)
+    elif fair_start:
+        reply = ask_fair_start(simulator)
     else:
         return simulator.glance() if one_screen else simulator.result()
     if plot:

@@ -19,6 +19,7 @@ from balance.text.language import N_
     "balance simulate cards.csv --compare zocken.swap_cost=1..5 --plot swap.png",
     "balance simulate cards.csv --open-rules",
     "balance simulate cards.csv --prices",
+    "balance simulate cards.csv --fair-start --players 3",
     "balance simulate cards.csv --trace --seed 7",
     "balance simulate clues.csv --bots always,smart,smart,never",
     "balance simulate clues.csv --compare guessing.steal_points=5",
@@ -57,6 +58,9 @@ def simulate(
     prices: Annotated[
         bool, Option("--prices", help=N_("Suggest what each chip action should cost."))
     ] = False,
+    fair_start: Annotated[
+        bool, Option("--fair-start", help=N_("Suggest starting chips that even out the seats."))
+    ] = False,
     plot: Annotated[
         Path | None,
         Option("--plot", metavar="FILE", help=N_("Draw a range, or --prices, as a PNG or SVG.")),
@@ -79,6 +83,7 @@ def simulate(
             compare=compare or (),
             open_rules=open_rules,
             prices=prices,
+            fair_start=fair_start,
             plot=plot,
             force=force,
             plain_run=format is options.Format.JSON,

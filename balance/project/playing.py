@@ -44,14 +44,25 @@ _WRONG_SETTING = {
 
 
 def check_questions(
-    asked: Sequence[WhatIf], open_rules: bool, prices: bool, plot: Path | None, trace: bool
+    asked: Sequence[WhatIf],
+    open_rules: bool,
+    prices: bool,
+    fair_start: bool,
+    plot: Path | None,
+    trace: bool,
 ) -> None:
     """Refuses flags of `simulate` that do not go together."""
     if trace and asked:
         raise BalanceError(
             say("--trace shows one game; change its rules with --set, not --compare")
         )
-    flags = {"--compare": asked, "--open-rules": open_rules, "--prices": prices, "--trace": trace}
+    flags = {
+        "--compare": asked,
+        "--open-rules": open_rules,
+        "--prices": prices,
+        "--fair-start": fair_start,
+        "--trace": trace,
+    }
     if len(given := [flag for flag, on in flags.items() if on]) > 1:
         raise BalanceError(
             say("{flags} each need a run of their own; --set changes a rule", flags=listed(given))
@@ -141,6 +152,24 @@ def ask_prices(simulator: AnySimulator) -> Reply:
         say(
             "--prices needs a task deck, as a race has no chip actions; "
             "try --compare guessing.steal_points=5..15"
+        )
+    )
+
+
+def ask_fair_start(simulator: AnySimulator) -> Reply:
+    """Searches starting chips that even out the seats of a game with a task deck."""
+    from balance.games.zocken.fair_start.result import propose_start
+    from balance.games.zocken.simulate.simulator import ZockenSimulator
+    from balance.project.own_game import OwnSimulator
+
+    if isinstance(simulator, ZockenSimulator):
+        return propose_start(simulator)
+    if isinstance(simulator, OwnSimulator):
+        raise _only_ours("--fair-start")
+    raise BalanceError(
+        say(
+            "--fair-start needs a task deck, as a race has no starting chips to share out; "
+            "let each player read first in turn, or try another rule with --compare"
         )
     )
 
