@@ -249,11 +249,10 @@ def _gain(solved: SolvedCard, extra_roll: bool, p: float) -> float:
 
 def _spread(solved: SolvedCard) -> float:
     """The standard deviation of the reward, when the card is won."""
-    if not solved.card.pays_score:
+    if not (solved.card.pays_score and solved.odds.p):
         return 0.0
-    won = [(score, chance) for score, chance in score_chances(solved.odds, False)[0] if score > 0]
-    squares = sum(chance * (score - (solved.reward or 0)) ** 2 for score, chance in won)
-    return float(squares / (sum(chance for _, chance in won) or 1)) ** 0.5
+    scores, chances = np.array(solved.odds.scores, float).T
+    return float(np.average((scores - (solved.reward or 0)) ** 2, weights=chances) ** 0.5)
 
 
 def _rolls(solved: SolvedCard) -> float:
