@@ -75,7 +75,17 @@ def test_a_lone_certain_card_is_still_a_slip(run):
 
 def test_the_gate_passes_cards_that_are_meant_to_be_certain(run):
     rows = PATIENT.format(six=3)
-    run("check deck.csv --update --set zocken.hand_sizes=[1] --set check.games=0", rows)
+    flags = "--set zocken.hand_sizes=[1] --set check.games=0"
+    run(f"check deck.csv --update {flags}", rows)
+    assert "be lost" not in run(f"check deck.csv {flags}", rows)
+
+
+def test_rewards_names_a_card_that_nobody_would_pick_from_a_market(run):
+    rows = "".join(f"c{n},1,4,,,,,{48 + n}%,,1\n" for n in range(8)) + "dud,1,4,,,,,50%,4,1\n"
+    market = "--set zocken.win=target --set zocken.market=3"
+    found = run(f"rewards deck.csv {market} --format json", rows)["findings"]
+    assert ("rarely_picked", "dud") in {(each["kind"], each["card"]) for each in found}
+    assert "rarely_picked" not in kinds(run("rewards deck.csv --format json", rows))
 
 
 def test_a_penalty_counts_in_the_chips_per_try(run):

@@ -360,9 +360,10 @@ class _Search:
         )
 
     def _plays_alike(self, card: TaskCard, other: TaskCard) -> bool:
-        """Whether players could not tell the two apart by their odds or their scores."""
+        """Whether players could not tell the two apart by their odds, scores or mean rolls."""
         one, two = self._solve(card).odds, self._solve(other).odds
-        pairs = (one.p, two.p), (one.mean or 0, two.mean or 0)
+        pairs = [(one.p, two.p), (one.mean or 0, two.mean or 0)]
+        pairs += [(one.expected_rolls or 0, two.expected_rolls or 0)] * (one.p == 1)
         return all(isclose(*pair, rel_tol=ALIKE) for pair in pairs)
 
     def _solvable(self, card: TaskCard) -> bool:
