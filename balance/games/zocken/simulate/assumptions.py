@@ -1,5 +1,7 @@
 """What whole games of Zocken assume, in words."""
 
+import msgspec
+
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rules import OPEN_POINTS
 from balance.sim import wording as w
@@ -7,20 +9,19 @@ from balance.sim.play import bot_names
 from balance.text.language import say
 from balance.text.numbers import counted, decimal
 
-# Bots that buy nothing, or only extra rolls, never meet the other open points.
-_MET = {"simple": {"bank_limit"}, "extra-roll": {"bank_limit", "spent_chips_return", "take_back"}}
+# Bots that buy nothing, or only these, never meet the open points of the other actions.
+_BUYS = {"simple": set(), "extra-roll": {"extra_roll"}}
 
 
 def game_assumptions(setup: Setup) -> tuple[str, ...]:
     """What the figures rest on: the bots, and the open rules that these bots meet."""
-    met = {
-        point
-        for bot in setup.bots
-        for point in (_MET.get(bot, OPEN_POINTS) if isinstance(bot, str) else OPEN_POINTS)
-    }
+    actions = setup.rules.open_actions
+    buys = [_BUYS.get(bot, actions) if isinstance(bot, str) else actions for bot in setup.bots]
+    bought = tuple(action for action in actions if any(action in each for each in buys))
+    met = msgspec.structs.replace(setup.rules, actions=bought).open_points
     return (
         say(
-            "Whole games are played by {bots}; people may value chips and actions differently. "
+            "Whole games are played by {bots}; people may choose differently. "
             "Each attempt is drawn from the card's odds.",
             bots=w.name_bots(bot_names(setup.bots)),
         ),

@@ -28,6 +28,7 @@ from balance.games.zocken.simulate.outcome import (
     NeutralReward,
     NeutralRewards,
     Outcome,
+    Skill,
     TableSize,
     Verdict,
 )
@@ -51,6 +52,7 @@ from balance.sim.statistics import (
     fieller,
     groups_of,
     ratio,
+    wilson,
 )
 
 T = TypeVar("T")
@@ -58,6 +60,7 @@ T = TypeVar("T")
 SIDE_GAMES = (10_000, 30_000)  # the cap rises in a long run; these games are held in memory
 MAIN_PER_SIDE = 20
 OWN_BOT_GAMES = 200  # a user's bot is played in Python, far more slowly
+SKILL_GAMES = 2_000  # enough for 2 points either way
 LONG_GAME = 20  # rounds; a deck that drags on gets fewer games in its experiments
 
 PARTS = 4  # a run changes one card in this many, which leaves the flow of chips much as it was
@@ -266,7 +269,7 @@ def resized(setup: Setup, players: int, basis: Basis) -> Setup | None:
     """The game at another table, if it can be played there. New seats get the last seat's bot."""
     if not all(each.card.has_odds_at(players) for each in setup.cards):
         return None
-    if sum(each.card.copies for each in setup.cards) < players * setup.rules.hand_size(players):
+    if sum(each.card.copies for each in setup.cards) < setup.rules.cards_needed(players):
         return None
     try:
         cards = tuple(solved_for(each, players, basis) for each in setup.cards)
@@ -283,6 +286,17 @@ def table_size(setup: Setup, games: int, seed: int) -> TableSize:
     for batch in play(setup, games, seed):
         tally.add(batch)
     return TableSize(**tally.figures(), players=setup.players, bots=bot_names(setup.bots))
+
+
+def skill(setup: Setup, bot: str, games: int, seed: int) -> Skill:
+    """Seats `bot` among random bots, in each seat for as many games."""
+    seats = range(setup.players)
+    each, wins = -(-min(games, SKILL_GAMES) // len(seats)), 0.0
+    for seat in seats:
+        table = replace(setup, bots=tuple(bot if at == seat else "random" for at in seats))
+        batches = play(table, each, seed, seat * each)
+        wins += sum(float(batch.win[:, seat].sum()) for batch in batches)
+    return Skill(bot, each * len(seats), wilson(wins, each * len(seats)))
 
 
 def chip_worth(experiment: Experiment) -> ChipWorth:
@@ -327,8 +341,8 @@ def action_worths(setup: Setup, main: Outcome, games: int, seed: int) -> tuple[A
 
 
 def _action_jobs(experiment: Experiment, main: Outcome) -> list[Callable[[], ActionWorth]]:
-    bought = zip(ACTIONS, main.purchases, strict=True)
-    return [partial(action_worth, experiment, *each) for each in bought]
+    actions = experiment.setup.rules.open_actions
+    return [partial(action_worth, experiment, a, main.purchases[CODES[a]]) for a in actions]
 
 
 def _side_by_side(setup: Setup, jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
@@ -379,7 +393,7 @@ def run_experiments(
         if progress:
             progress(len(done), len(jobs))
     neutral, chip, *rest = done
-    actions, tables = rest[: len(ACTIONS)], rest[len(ACTIONS) :]
+    actions, tables = rest[: -len(TABLE_SIZES)], rest[-len(TABLE_SIZES) :]
     return GameResults(main, tuple(filter(None, tables)), chip, neutral, tuple(actions))
 
 

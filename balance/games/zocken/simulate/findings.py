@@ -48,18 +48,14 @@ _EXTREMES = {
 def main_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
     """What the main run shows, and that of the bots that check it."""
     yield from _flat(simulator.tasks)
-    yield from _hard_cards(simulator)
+    if simulator.setup.rules.has_hands:
+        yield from _hard_cards(simulator)
     yield _seats(simulator)
     yield _length(simulator)
     yield from _extremes(simulator)
+    yield _luck_and_skill(simulator)
     if len(simulator.opinions) == 1:
-        yield Finding(
-            "unchecked",
-            "note",
-            phrase("These verdicts hold for these bots only."),
-            remedy=phrase("With smart bots in every seat, expert bots check them."),
-            weight=0.1,
-        )
+        yield _unchecked(simulator)
 
 
 def side_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
@@ -69,8 +65,16 @@ def side_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
         yield _neutral(simulator, neutral)
     yield _chip(simulator)
     yield from _actions(simulator)
-    yield from _luck(simulator)
     yield _box(simulator)
+
+
+def _unchecked(simulator: "ZockenSimulator") -> Finding:
+    if simulator.best_bot != "smart":
+        message = phrase("These verdicts hold for these bots only.")
+        remedy = phrase("With smart bots in every seat, expert bots check them.")
+        return Finding("unchecked", "note", message, remedy=remedy, weight=0.1)
+    message = phrase("These verdicts are unchecked: no second bot plays this kind of game.")
+    return Finding("unchecked", "note", message, weight=0.1)
 
 
 def _checked(
@@ -256,9 +260,10 @@ def _evening_out(simulator: "ZockenSimulator", verdict: NeutralVerdict) -> Itera
 
 def _chip(simulator: "ZockenSimulator") -> Finding:
     win, detail = simulator.found.chip.win, ""
-    if not any(each.value for each in simulator.outcome.purchases):
-        detail = N_("These bots bought nothing, so chips only break ties.")
-    elif win.high < 0:
+    spent = any(each.value for each in simulator.outcome.purchases)
+    if not (spent or simulator.setup.rules.won_by_chips):
+        detail = N_("In these games, chips only break ties.")
+    elif spent and win.high < 0:
         detail = N_("Below 0 means that these bots spend it badly, not that chips do harm.")
     elif win.low <= 0:
         detail = N_("These games cannot tell that from nothing.")
@@ -283,20 +288,22 @@ def _actions(simulator: "ZockenSimulator") -> Iterator[Finding]:
     yield from _checked(simulator, simulator.full_opinions, "unused_actions", never)
 
 
-def _luck(simulator: "ZockenSimulator") -> Iterator[Finding]:
-    if luck := simulator.outcome.luck:
-        yield Finding(
-            "luck",
-            "note",
-            phrase(
-                "The player dealt the easiest hand wins {favourite} of finished games.",
-                favourite=later(w.share_range, [luck.favourite]),
-            ),
-            detail=phrase(
-                "If the deal did not matter, that would be {even}.",
-                even=later(percent, luck.even, 0),
-            ),
+def _luck_and_skill(simulator: "ZockenSimulator") -> Finding:
+    luck = simulator.outcome.luck
+    message = phrase(
+        N_(
+            "The best bot wins {skill} of games against random ones, and among these bots the "
+            "best hand wins {favourite}; an equal share is {even}."
         )
+        if luck
+        else N_(
+            "The best bot wins {skill} of games against random ones; an equal share is {even}."
+        ),
+        skill=later(w.share_range, [simulator.skill.wins]),
+        favourite=later(w.share_range, [luck.favourite]) if luck else "",
+        even=later(percent, 1 / simulator.setup.players, 0),
+    )
+    return Finding("luck", "note", message)
 
 
 def _length(simulator: "ZockenSimulator") -> Finding:
@@ -315,7 +322,7 @@ def _box(simulator: "ZockenSimulator") -> Finding:
     sizes = sorted(simulator.found.tables, key=lambda size: size.players != simulator.setup.players)
     size = max(sizes, key=lambda size: size.spread.chips.at(0.99).value)
     most = size.spread.chips.at(0.99)
-    if rules.bank_limit and most.value >= rules.bank:
+    if rules.has_bank and rules.bank_limit and most.value >= rules.bank:
         message = phrase(
             "At a table of {players}, all {bank} chips are in play in 1% of games or more.",
             players=size.players,
@@ -328,5 +335,6 @@ def _box(simulator: "ZockenSimulator") -> Finding:
         chips=later(w.quantile, most),
         players=size.players,
     )
+    leave = "spent_chips_return" in rules.open_points and not rules.spent_chips_return
     spent = phrase("Spent chips leave the game, so the box needs those too.")
-    return Finding("box", "note", message, detail="" if rules.spent_chips_return else spent)
+    return Finding("box", "note", message, detail=spent if leave else "")

@@ -5,9 +5,10 @@ from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING
 
+from balance.games.zocken.rules import ZockenRules
 from balance.games.zocken.simulate import result as r
 from balance.games.zocken.simulate.firmness import Opinion, firmness_of, singled_out
-from balance.games.zocken.simulate.outcome import GameResults, TableSize
+from balance.games.zocken.simulate.outcome import TableSize
 from balance.games.zocken.wording import chance, table_size_notes, with_extra_roll
 from balance.sim import wording as w
 from balance.sim.result import Average, Figure, Percentiles
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 def zocken_result(simulator: "ZockenSimulator") -> r.ZockenResult:
     """Plays whatever has not been played yet."""
     found, outcome, tasks = simulator.found, simulator.outcome, simulator.tasks
+    rules = simulator.setup.rules
     own, *others = simulator.full_opinions
     other = others[0] if others else None
     seats = (
@@ -46,17 +48,19 @@ def zocken_result(simulator: "ZockenSimulator") -> r.ZockenResult:
         chips_in_play=r.ChipsInPlay(**outcome.spread.chips.record(50, 99)),
         attempts=Average(outcome.attempts.value, outcome.attempts.low, outcome.attempts.high),
         ties=outcome.ties,
-        tie_breaks=outcome.tie_breaks,
-        bank_dry=outcome.bank_dry,
+        tie_breaks=None if rules.won_by_chips else outcome.tie_breaks,
+        bank_dry=outcome.bank_dry if rules.has_bank else None,
         effect_spread=outcome.effect_spread,
         luck=outcome.luck,
+        skill=simulator.skill,
         chip=found.chip,
         reward_range=(found.neutral.least, found.neutral.most),
         actions=tuple(actions),
         table_sizes=tuple(seat for size in found.tables for seat in _size_seats(size)),
         verdicts=tuple(_verdict(simulator, key) for key in own.judgements),
         cards=tuple(_cards(simulator, other)),
-        figures=_figures(found),
+        figures=_figures(simulator),
+        has_hands=rules.has_hands,
         caveats=tuple(map(str, tasks.deck.caveats())),
         checker=other.bots[0] if other else "",
         lengths=tuple(map(_lengths, found.tables)),
@@ -64,46 +68,63 @@ def zocken_result(simulator: "ZockenSimulator") -> r.ZockenResult:
     )
 
 
-def _figures(found: GameResults) -> tuple[Figure, ...]:
-    outcome, chip = found.outcome, found.chip
+def lacking(rules: ZockenRules) -> set[str]:
+    """The figures that have no meaning under these rules."""
+    means = {
+        "tie_breaks": not rules.won_by_chips,
+        "bank_dry": rules.has_bank,
+        "favourite": rules.has_hands,
+        "effect_spread": rules.has_hands,
+    }
+    return {figure for figure, meant in means.items() if not meant}
+
+
+def _figures(simulator: "ZockenSimulator") -> tuple[Figure, ...]:
+    outcome, chip, rules = simulator.outcome, simulator.found.chip, simulator.setup.rules
+    length = w.unvaried if rules.win == "rounds" else w.mean
     favourite = outcome.luck.favourite if outcome.luck else None
     rows = (
-        ("rounds", N_("Rounds a game"), outcome.rounds, w.mean),
+        ("rounds", N_("Rounds a game"), outcome.rounds, length),
         ("attempts", N_("Attempts a game"), outcome.attempts, w.mean),
         ("unfinished", N_("Games unfinished"), outcome.unfinished, w.share),
         ("tie_breaks", N_("Chips break a tie"), outcome.tie_breaks, w.share),
         ("ties", N_("The win is shared"), outcome.ties, w.share),
         ("bank_dry", N_("The bank runs dry"), outcome.bank_dry, w.share),
-        ("favourite", N_("The easiest hand wins"), favourite, w.share),
+        ("favourite", N_("The best hand wins"), favourite, w.share),
+        ("skill", N_("The best bot beats random ones"), simulator.skill.wins, w.share),
         ("effect_spread", N_("Spread of effects, in points"), outcome.effect_spread, w.hundredths),
         ("chip_win", N_("A chip's worth, in points"), chip.win, w.points),
         ("turn_win", N_("A turn's worth, in points"), chip.turn, w.points),
         ("chip_turns", N_("A chip's worth, in turns"), chip.turns, partial(w.between, places=2)),
     )
-    return tuple(Figure.of(*row) for row in rows)
+    return tuple(Figure.of(*row) for row in rows if row[0] not in lacking(rules))
 
 
 def _cards(simulator: "ZockenSimulator", other: Opinion | None) -> Iterator[r.DealtCard]:
-    tasks, found = simulator.tasks, simulator.found
+    tasks, found, rules = simulator.tasks, simulator.found, simulator.setup.rules
+    extra_roll, picks = "extra_roll" in rules.open_actions, rules.won_by_chips
     cards = zip(simulator.setup.cards, found.outcome.cards, found.neutral.cards, strict=True)
     for at, (solved, played, neutral) in enumerate(cards):
         card, odds = solved.card, chance(solved.odds)
         yield r.DealtCard(
-            **vars(played),
+            **vars(played) | ({} if rules.has_hands else {"dealt": None}),
             name=card.name,
             players=str(card.players),
             p=float(odds.value),
-            p_extra_roll=solved.odds.p_extra_roll,
+            p_extra_roll=solved.odds.p_extra_roll if extra_roll else None,
             method=solved.odds.method,
             chips=card.chips_cell,
+            penalty=card.penalty,
+            offered=found.outcome.offered[at] if picks else None,
+            picked=found.outcome.picked[at] if picks else None,
             check_effect=other.outcome.cards[at].effect if other else None,
-            neutral_verdict=neutral.verdict,
+            neutral_verdict=neutral.verdict if rules.has_hands else None,
             neutral=neutral.reward,
             per_chip=neutral.per_chip,
             deck=card.deck or tasks.deck.name,
             label=tasks.names[card.id],
             odds=odds,
-            odds_extra_roll=with_extra_roll(solved.odds),
+            odds_extra_roll=with_extra_roll(solved.odds) if extra_roll else None,
         )
 
 

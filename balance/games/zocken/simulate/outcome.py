@@ -12,7 +12,7 @@ Verdict = Literal["in_range", "too_weak", "too_strong", "unclear"]
 
 @dataclass(frozen=True)
 class CardOutcome:
-    """What became of one card of the deck when it was dealt."""
+    """What became of one card of the deck when it was dealt. A market deals none."""
 
     id: str
     dealt: int  # how often a copy was in a starting hand
@@ -25,9 +25,18 @@ class CardOutcome:
 class Luck:
     """How far the deal predicts the winner of a finished game."""
 
-    favourite: Estimate  # wins of the hand that needs the fewest attempts by its solved odds
+    favourite: Estimate  # wins of the best hand, as `LuckTally` picks it
     even: float  # what that would be if the deal told nothing
     share: Estimate  # the same on a scale from 0 (tells nothing) to 1 (decides the game)
+
+
+@dataclass(frozen=True)
+class Skill:
+    """How often the best bot beats a table of random ones, taking each seat in turn."""
+
+    bot: str
+    games: int
+    wins: Estimate
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,8 @@ class Outcome(any_game.Outcome):
     effect_spread: Estimate | None  # standard deviation of effects about 0, less sampling noise
     luck: Luck | None
     purchases: tuple[Estimate, ...]  # a game, by the whole table, in the order of ACTIONS
+    offered: tuple[int, ...]  # by card: the attempts at which it could be picked, if chips win
+    picked: tuple[int, ...]
     spread: Spread
 
 
@@ -118,7 +129,7 @@ class GameResults:
     tables: tuple[TableSize, ...]  # each size that the deck can deal
     chip: ChipWorth
     neutral: NeutralRewards
-    actions: tuple[ActionWorth, ...]
+    actions: tuple[ActionWorth, ...]  # those that the game has
 
 
 @dataclass(frozen=True)

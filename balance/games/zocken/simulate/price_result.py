@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from balance.errors import BalanceError
 from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.simulate.firmness import seated
 from balance.games.zocken.simulate.price_findings import price_findings
 from balance.games.zocken.simulate.prices import (
     LEAST_SHARE,
-    MOST_SHARE,
     Demand,
     Price,
     Pricing,
     Use,
     find_prices,
+    most_share,
 )
 from balance.games.zocken.simulate.result import ZockenResult
 from balance.games.zocken.simulate.simulator import ZockenSimulator
@@ -31,7 +32,6 @@ from balance.text.language import N_, say
 from balance.text.numbers import percent
 from balance.text.phrase import later
 
-STRONGEST = "expert"
 _SHARES = {"of_purchases": N_("Share of purchases"), "of_chips": N_("Share of chips")}
 _USES = {
     "unbought": N_("hardly bought"),
@@ -105,7 +105,7 @@ class Prices(Reply):
             "{most} of the chips spent. Else the nearest price that fits is suggested, or the "
             "one that comes closest.",
             least=percent(LEAST_SHARE, 0),
-            most=percent(MOST_SHARE, 0),
+            most=percent(most_share(len(self.prices)), 0),
         )
         title = say("What each action should cost, in {setting}", setting=self.played)
         notes = [f"{rule} {say(w.INTERVALS)}"]
@@ -138,7 +138,7 @@ class Prices(Reply):
                 {say(name): _by_cost(price, key) for key, name in _SHARES.items()},
                 percent=True,
                 now=price.cost,
-                band=(LEAST_SHARE, MOST_SHARE),
+                band=(LEAST_SHARE, most_share(len(self.prices))),
             )
             for price in self.prices
         ]
@@ -161,7 +161,8 @@ def _by_cost(price: ActionPrice, share: str) -> dict[int, Estimate | None]:
 def suggest_prices(simulator: ZockenSimulator) -> Prices:
     """Tries the prices with the strongest bot, unless the run names its own."""
     setup, games, seed = simulator.setup, simulator.games, simulator.seed
-    table = seated(setup, STRONGEST) if simulator.tasks.run.bots is None else setup
+    _check_actions(setup.rules.open_actions)
+    table = seated(setup, simulator.best_bot) if simulator.tasks.run.bots is None else setup
     pricing = find_prices(table, games, seed, simulator.step)
     return Prices(
         prices=tuple(_action_price(price, pricing) for price in pricing.prices),
@@ -171,6 +172,24 @@ def suggest_prices(simulator: ZockenSimulator) -> Prices:
         warnings=simulator.warnings,
         notices=simulator.notices,
     )
+
+
+def _check_actions(actions: tuple[str, ...]) -> None:
+    if not actions:
+        raise BalanceError(
+            say(
+                "--prices has nothing to price, as this game has no chip actions; "
+                "leave it out, or name some in zocken.actions"
+            )
+        )
+    if len(actions) == 1:
+        raise BalanceError(
+            say(
+                "--prices weighs the chip actions against each other, and this game has only one; "
+                "try its prices with --compare zocken.{action}_cost=1..8",
+                action=actions[0],
+            )
+        )
 
 
 def _action_price(price: Price, pricing: Pricing) -> ActionPrice:

@@ -23,6 +23,7 @@ from balance.text.language import say
 
 LEAST_SHARE = 0.05  # of the purchases
 MOST_SHARE = 0.5  # of the chips spent
+MOST_OF_TWO = 0.75  # as one of two actions always takes half
 STEPS = 8  # prices tried for each action, beside its own
 MAIN_PER_STEP = 10  # a run at another price has this many times fewer games
 PILOT = 20  # games that show how long a price makes a game
@@ -42,6 +43,7 @@ class Demand:
     of_purchases: Estimate | None
     of_chips: Estimate | None
     unfinished: float = 0  # the share of the games
+    most: float = MOST_SHARE  # of the chips
 
     @property
     def _beyond(self) -> dict[Use, Estimate]:
@@ -51,7 +53,7 @@ class Demand:
             return {}
         return {
             "unbought": Estimate(*(LEAST_SHARE - x for x in (few.value, few.high, few.low))),
-            "crowds": Estimate(*(x - MOST_SHARE for x in (many.value, many.low, many.high))),
+            "crowds": Estimate(*(x - self.most for x in (many.value, many.low, many.high))),
         }
 
     @property
@@ -95,9 +97,14 @@ class Price:
         )
 
 
+def most_share(actions: int) -> float:
+    """The share of the chips past which one of so many actions crowds out the rest."""
+    return MOST_OF_TWO if actions == 2 else MOST_SHARE
+
+
 def demand(setup: Setup, games: int, seed: int) -> dict[str, Demand]:
     """Plays the games, and gives how much of each action was bought."""
-    costs = setup.rules.costs
+    costs, actions = setup.rules.costs, setup.rules.open_actions
     means, counts = [Mean(0, step=1) for _ in ACTIONS], np.zeros((GROUPS, len(ACTIONS)))
     played = buying = unfinished = 0
     for batch in play(setup, games, seed):
@@ -118,9 +125,11 @@ def demand(setup: Setup, games: int, seed: int) -> dict[str, Demand]:
 
     # A free action counts as one chip, or it could never be seen to crowd out the rest.
     both = shares(counts[:games]), shares(counts[:games] * np.maximum(costs, 1))
+    most = most_share(len(actions))
     return {
-        action: Demand(cost, games, mean.estimate(), few, many, unfinished / games)
+        action: Demand(cost, games, mean.estimate(), few, many, unfinished / games, most)
         for action, cost, mean, few, many in zip(ACTIONS, costs, means, *both, strict=True)
+        if action in actions
     }
 
 
@@ -139,11 +148,12 @@ def sweep_prices(
         return max(1, sum(int(batch.attempts.sum()) for batch in play(each, PILOT, seed)))
 
     usual = length(setup)
-    step = max(1, math.ceil(1.5 * max(setup.rules.costs) / STEPS))
+    demands = demand(setup, games, seed)
+    step = max(1, math.ceil(1.5 * max(each.cost for each in demands.values()) / STEPS))
     tried = {min(MOST, 1 + step * at) for at in range(STEPS)}
     side = max(min(games, 1000), games // MAIN_PER_STEP)
     prices: list[Price] = []
-    for action, now in demand(setup, games, seed).items():
+    for action, now in demands.items():
         sweep = [now]
         for at, cost in enumerate(sorted(tried - {now.cost}), 1):
             variant = repriced(setup, {action: cost})
@@ -151,7 +161,7 @@ def sweep_prices(
             few = max(FEWEST_GAMES, int(side * 1.5 * usual / length(variant)))
             sweep.append(demand(variant, min(side, few), seed)[action])
             if progress:
-                progress(len(prices) * STEPS + at, len(ACTIONS) * STEPS)
+                progress(len(prices) * STEPS + at, len(demands) * STEPS)
         prices.append(Price(action, now, tuple(sorted(sweep, key=lambda each: each.cost))))
     return tuple(prices)
 

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any, Literal
 
 from balance.games.zocken.play.actions import ACTIONS
-from balance.games.zocken.simulate.outcome import ActionWorth, ChipWorth, Luck, Verdict
+from balance.games.zocken.simulate.outcome import ActionWorth, ChipWorth, Luck, Skill, Verdict
 from balance.games.zocken.wording import CHIPS, method_notes
 from balance.odds.induction import Play
 from balance.results import table as t
@@ -19,7 +19,7 @@ from balance.sim.result import SEAT, Average, GamesResult, Percentiles, Seat
 from balance.sim.statistics import Estimate
 from balance.sim.verdicts import Firmness
 from balance.text.language import N_, say
-from balance.text.numbers import Marked, counted
+from balance.text.numbers import Marked, counted, percent, whole
 from balance.text.seats import place
 
 _NO_REWARD = {
@@ -27,6 +27,10 @@ _NO_REWARD = {
     "too_strong": N_("always helps"),
     "unclear": N_("unclear"),
 }
+_IN_MARKET = (
+    *("id", "name", "players", "p", "p_extra_roll", "method", "chips", "penalty", "offered"),
+    *("picked", "deck"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +49,10 @@ class CheckedAction(ActionWorth):
 
 @dataclass(frozen=True, kw_only=True)
 class DealtCard:
-    """What being dealt a card does. `CardOutcome` and `NeutralReward` explain the figures."""
+    """What a card does in play. `Outcome`, `CardOutcome` and `NeutralReward` explain the figures.
+
+    Those that have no meaning in this game are None.
+    """
 
     id: str
     name: str
@@ -54,12 +61,15 @@ class DealtCard:
     p_extra_roll: float | None
     method: str
     chips: int | str | None
-    dealt: int
+    penalty: int
+    offered: int | None
+    picked: int | None
+    dealt: int | None
     effect: Estimate | None
     check_effect: Estimate | None
     held: Estimate | None
     stuck: Estimate | None
-    neutral_verdict: Verdict
+    neutral_verdict: Verdict | None
     neutral: Estimate | None
     per_chip: Estimate | None
     deck: str
@@ -154,10 +164,11 @@ class ZockenResult(GamesResult, DeckResult):
     chips_in_play: ChipsInPlay
     attempts: Average
     ties: Estimate
-    tie_breaks: Estimate
-    bank_dry: Estimate
+    tie_breaks: Estimate | None  # None where chips win, as is the next
+    bank_dry: Estimate | None
     effect_spread: Estimate | None
     luck: Luck | None
+    skill: Skill
     chip: ChipWorth
     reward_range: tuple[int, int]
     actions: tuple[CheckedAction, ...]
@@ -165,16 +176,16 @@ class ZockenResult(GamesResult, DeckResult):
     verdicts: tuple[CheckedVerdict, ...]
     cards: tuple[DealtCard, ...]
     prices: tuple[object, ...] = ()  # with --prices
+    has_hands: ForPeople[bool]
     checker: ForPeople[str]  # the bot that checked the run, if any did
     lengths: ForPeople[tuple[Lengths, ...]]
     size_notes: ForPeople[tuple[str, ...]]
 
     def tables(self) -> dict[str, Table[Any]]:
         """Every table, by its field of `Simulation`."""
-        points = say(
-            "Points are percentage points of a player's chance of winning. The spread is the "
-            "standard deviation of the cards' effects."
-        )
+        points = say("Points are percentage points of a player's chance of winning.")
+        if self.has_hands:
+            points += " " + say("The spread is the standard deviation of the cards' effects.")
         wins = Column[CheckedSeat](self._checked(say("Wins")), w.SHARE, lambda s: s.check_win)
         return {
             "seats": self.seats_table("game-seats", say("A shared win is split."), [wins]),
@@ -218,11 +229,23 @@ class ZockenResult(GamesResult, DeckResult):
         return Table("game-actions", title, columns, self.actions, [note], CheckedAction)
 
     def _cards_table(self) -> Table[DealtCard]:
+        picks = say(
+            "Picked: how often the bots chose the card in these games, of the times that they "
+            "could. A card that nobody picks stays, and so is on offer more often."
+        )
         columns: list[Column[DealtCard]] = [
             Column(say("Card"), t.TEXT, lambda card: card.label),
             Column(say("Odds"), t.CHANCE, lambda card: card.odds),
             Column(say("With extra roll"), t.CHANCE, lambda card: card.odds_extra_roll),
             Column(say("Chips"), CHIPS, lambda card: card.chips),
+            Column(say("Penalty"), t.WHOLE, lambda card: card.penalty or None),
+            Column(say("Picked"), t.FIGURES, _picked_cell, int(self.has_hands), picks),
+        ]
+        methods = list(method_notes(card.method for card in self.cards))
+        if not self.has_hands:
+            title = say("How often each card is picked")
+            return Table("game-cards", title, columns, self.cards, methods, DealtCard, _IN_MARKET)
+        columns += [
             Column(say("Effect"), w.POINTS, lambda card: card.effect),
             Column(self._checked(say("Effect")), w.POINTS, lambda card: card.check_effect),
             Column(say("Turns held"), w.MEAN, lambda card: card.held, spare=2),
@@ -238,11 +261,8 @@ class ZockenResult(GamesResult, DeckResult):
                 least=self.reward_range[0],
                 most=self.reward_range[1],
             ),
-            say(
-                "Turns held: the player's own turns until it is won, discarded or swapped, or play "
-                "ends."
-            ),
-            *method_notes(card.method for card in self.cards),
+            say("Turns held: the player's own turns until it leaves the hand, or play ends."),
+            *methods,
         ]
         if rare := sum(card.effect is None for card in self.cards):
             cards = counted(rare, "card", "cards")
@@ -266,7 +286,7 @@ class ZockenResult(GamesResult, DeckResult):
             ),
             Column(say("Games"), t.WHOLE, lambda s: s.games, spare=1),
         ]
-        title, rows = say("Wins at each table size that can be dealt"), self.table_sizes
+        title, rows = say("Wins at each table size that can be played"), self.table_sizes
         fields = ("players", "seat", "bot", "win", "low", "high", "rounds", "unfinished", "games")
         return Table("game-table-sizes", title, columns, rows, self.size_notes, SizeSeat, fields)
 
@@ -290,7 +310,19 @@ class ZockenResult(GamesResult, DeckResult):
         return Table("game-lengths", title, columns, self.lengths, notes, Lengths)
 
 
+def _picked_cell(card: DealtCard) -> str | None:
+    if not card.offered:
+        return None
+    picked = card.picked or 0
+    return say(
+        "{picked} of {offered} ({share})",
+        picked=whole(picked),
+        offered=whole(card.offered),
+        share=percent(picked / card.offered, 0),
+    )
+
+
 def _neutral_cell(card: DealtCard) -> str:
     if card.neutral_verdict == "in_range" and card.neutral:
         return w.between(card.neutral)
-    return say(_NO_REWARD[card.neutral_verdict])
+    return say(_NO_REWARD[card.neutral_verdict or "unclear"])

@@ -9,11 +9,11 @@ from balance.errors import BalanceError
 from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.deck.deck import TaskDeck
-from balance.games.zocken.play.actions import ACTIONS
+from balance.games.zocken.play.actions import ACTIONS, CODES
 from balance.games.zocken.play.game import Zocken
 from balance.games.zocken.play.seating import seat_bots
 from balance.games.zocken.play.setup import Setup, unpaid_score
-from balance.games.zocken.rules import OPEN_POINTS
+from balance.games.zocken.rules import OPEN_POINTS, ZockenRules
 from balance.games.zocken.simulate import experiments
 from balance.games.zocken.simulate.assumptions import game_assumptions
 from balance.games.zocken.simulate.findings import (
@@ -30,8 +30,8 @@ from balance.games.zocken.simulate.firmness import (
     ruling,
     seated,
 )
-from balance.games.zocken.simulate.measure import zocken_result
-from balance.games.zocken.simulate.outcome import Comparison, GameResults, Outcome
+from balance.games.zocken.simulate.measure import lacking, zocken_result
+from balance.games.zocken.simulate.outcome import Comparison, GameResults, Outcome, Skill
 from balance.games.zocken.simulate.result import ZockenResult
 from balance.games.zocken.simulate.trace import ZockenTrace, zocken_steps
 from balance.games.zocken.warnings import input_warnings, play_notices
@@ -48,7 +48,7 @@ from balance.sim.statistics import Estimate
 from balance.sim.verdicts import Judgement, Ruling
 from balance.text.language import N_, say
 from balance.text.numbers import listed
-from balance.text.phrase import Text, later, phrase
+from balance.text.phrase import Text, joined, later, phrase
 
 MOST_LISTED = 10  # unpriced cards, in an error
 MOST_ATTEMPTS = 1_500_000  # in a report's main run
@@ -74,11 +74,6 @@ class ZockenSimulator(Simulator):
             "Games with this deck are long, so fewer were played; --games asks for more."
         ),
         idle=IDLE_WITH_DECK,
-        paired=N_(
-            "Both play the same deals and dice, so a change is measured game by game. A change of "
-            "a percentage is in points. Luck is 0 if the deal tells nothing, and 100 if the "
-            "easiest hand always wins. Actions are counted a game."
-        ),
     )
 
     def __init__(self, tasks: TaskAnalysis) -> None:
@@ -134,6 +129,16 @@ class ZockenSimulator(Simulator):
             found.append(opinion(table, other.outcome, actions))
         return tuple(found)
 
+    @property
+    def best_bot(self) -> str:
+        """The strongest bot that plays this kind of game."""
+        return checking_bot(seated(self.setup, "smart")) or "smart"
+
+    @cached_property
+    def skill(self) -> Skill:
+        """How the best bot for this game does against random ones."""
+        return experiments.skill(self.setup, self.best_bot, self.games, self.seed)
+
     def seats_checked(self) -> dict[str, tuple[Estimate, ...]]:
         """Each seat's wins with the bots that check this run, if any do."""
         return {other.bots[0]: other.outcome.seats for other in self.opinions[1:]}
@@ -179,9 +184,16 @@ class ZockenSimulator(Simulator):
 
     def other_readings(self) -> Iterator[OtherReading]:
         """Each open rule, read the other way."""
-        for point, (on, off) in OPEN_POINTS.items():
-            value = not getattr(self.setup.rules, point)
+        for point in self.setup.rules.open_points:
+            value, (on, off) = not getattr(self.setup.rules, point), OPEN_POINTS[point]
             yield OtherReading("zocken", point, value, on if value else off)
+
+    def paired_note(self) -> Text:
+        """How to read a table of changes."""
+        rules = self.setup.rules
+        luck = phrase("Luck is 0 if the deal tells nothing, and 100 if the best hand always wins.")
+        actions = phrase("Actions are counted a game.") if rules.open_actions else ""
+        return joined(super().paired_note(), luck if rules.has_hands else "", actions)
 
     def both_ways(self, variant: Lineup, progress: Progress | None) -> BothWays:
         """Plays the run's games as they are and as `variant`, with the same deals and dice."""
@@ -192,8 +204,9 @@ class ZockenSimulator(Simulator):
             for old, new, change in zip(
                 both.base.cards, both.variant.cards, both.effects, strict=True
             )
+            if self.setup.rules.has_hands
         )
-        figures = tuple(_changes(both))
+        figures = tuple(_changes(both, self.setup.rules, changed.rules))
         return BothWays(both.base, both.variant, figures, ruling(self.setup, both), cards)
 
     def second_rulings(self, variants: Mapping[str, Lineup]) -> dict[str, Ruling]:
@@ -210,16 +223,22 @@ class ZockenSimulator(Simulator):
         return found
 
 
-def _changes(both: Comparison) -> Iterator[Change]:
+def _changes(both: Comparison, rules: ZockenRules, changed: ZockenRules) -> Iterator[Change]:
+    """The figures of the base game, and any actions that the change brings in."""
     old, new = both.base, both.variant
     yield from win_changes(old.seats, new.seats, both.seats)
     for key, (label, unit) in _COMPARED.items():
         before, after, change = (getattr(each, key) for each in (old, new, both))
-        yield Change(key, phrase(label), before, after, change, unit)
-    was, now = (each.luck.share if each.luck else None for each in (old, new))
-    yield Change("luck", phrase("Luck, of 100"), was, now, both.luck, POINTS)
-    bought = zip(ACTIONS, old.purchases, new.purchases, both.purchases, strict=True)
-    for action, before, after, change in bought:
+        if key in lacking(changed):
+            after = change = None
+        if key not in lacking(rules):
+            yield Change(key, phrase(label), before, after, change, unit)
+    if rules.has_hands:
+        was, now = (each.luck.share if each.luck else None for each in (old, new))
+        yield Change("luck", phrase("Luck, of 100"), was, now, both.luck, POINTS)
+    added = changed.open_actions if changed.actions != rules.actions else ()
+    for action in dict.fromkeys((*rules.open_actions, *added)):
+        before, after, change = (each.purchases[CODES[action]] for each in (old, new, both))
         name = phrase("{action}s", action=phrase(ACTIONS[action].label))
         yield Change(f"bought_{action}", name, before, after, change, MEAN)
 

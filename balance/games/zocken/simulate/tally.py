@@ -1,7 +1,6 @@
 """Running sums of whole games: wins, length, each card's effect, and the luck of the deal."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -120,19 +119,30 @@ def _at_least_wilson(share: Estimate | None, count: int) -> Estimate | None:
 
 
 class LuckTally:
-    """Wins of the favourite. It is picked by solved odds alone, so nothing can be overfitted."""
+    """Wins of the favourite. It is picked by solved odds alone, so nothing can be overfitted.
 
-    def __init__(self, odds: Sequence[float], players: int) -> None:
+    Its hand needs the fewest attempts, or where chips win, has the greatest mean gain.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        odds = np.array([each.odds.p for each in setup.cards])
+        burdens = 1 / np.maximum(odds, HOPELESS)
+        if setup.rules.won_by_chips:
+            rewards = np.array([each.reward or 0 for each in setup.cards])
+            burdens = (1 - odds) * [each.card.penalty for each in setup.cards] - odds * rewards
         # Whole numbers, so that equal hands tie whatever the order of their cards.
-        self._attempts = np.round(1e6 / np.maximum(odds, HOPELESS))
-        self._even = 1 / players
+        self._burdens = np.round(1e6 * burdens)
+        self._even = 1 / setup.players
         self._games = 0
         self._sums = np.zeros((2, GROUPS, 1))  # the favourite's wins, finished games
 
     def add(self, batch: Batch) -> None:
         """Counts these games too."""
-        needed = np.einsum("gsh->sg", self._attempts.take(batch.dealt), order="C")
-        favourites = needed == needed.min(axis=0)
+        if not batch.dealt.size:  # no game counts, but the groups stay those of any other run
+            self._games += len(batch)
+            return
+        burden = np.einsum("gsh->sg", self._burdens.take(batch.dealt), order="C")
+        favourites = burden == burden.min(axis=0)
         won = (favourites * batch.win.T).sum(axis=0) / favourites.sum(axis=0)
         groups = groups_of(self._games, len(won))
         self._sums[0, :, 0] += np.bincount(groups, won, GROUPS)
@@ -148,7 +158,7 @@ class LuckTally:
         return Jackknife.of(scaled, *self._sums[:, : self._games])
 
     def luck(self) -> Luck | None:
-        """The figures, or None if no game was finished."""
+        """The figures, or None if no game was both dealt and finished."""
         won, finished = self._sums.sum(axis=(1, 2)).tolist()
         if not finished:
             return None
@@ -181,7 +191,8 @@ class TableTally:
         self._rules = rules = setup.rules
         self._games = any_game.Tally(setup.players, rules.round_limit)
         self._minutes = Quantiles(unit=1 / 60)
-        self._chips = Quantiles(rules.bank + sum(setup.bonus_chips) if rules.bank_limit else None)
+        capped = rules.has_bank and rules.bank_limit
+        self._chips = Quantiles(rules.bank + sum(setup.bonus_chips) if capped else None)
 
     def add(self, batch: Batch) -> None:
         """Counts these games too."""
@@ -202,12 +213,13 @@ class Tally:
 
     def __init__(self, setup: Setup) -> None:
         self.cards = CardTally([each.card for each in setup.cards], setup.hand_size)
-        self.luck = LuckTally([each.odds.p for each in setup.cards], setup.players)
+        self.luck = LuckTally(setup)
         self._setup = setup
         self._table = TableTally(setup)
         self._events = np.zeros(4)
         self._attempts = Mean(0, step=1)
         self._purchases = [Mean(0, step=1) for _ in ACTIONS]
+        self._picks = np.zeros((2, len(setup.cards)), np.int64)  # offered, picked
 
     def add(self, batch: Batch) -> None:
         """Counts these games too."""
@@ -216,6 +228,7 @@ class Tally:
         self._table.add(batch)
         self._events += [np.count_nonzero(each) for each in events(batch)]
         self._attempts.add(batch.attempts)
+        self._picks += [batch.offered.sum(axis=0), batch.picked.sum(axis=0)]
         for mean, bought in zip(self._purchases, purchases(batch), strict=True):
             mean.add(bought)
 
@@ -236,4 +249,6 @@ class Tally:
             effect_spread=self.cards.spread(),
             luck=self.luck.luck(),
             purchases=tuple(mean.estimate() for mean in self._purchases),
+            offered=tuple(self._picks[0].tolist()),
+            picked=tuple(self._picks[1].tolist()),
         )

@@ -1,0 +1,92 @@
+"""`simulate` and the report speak only of what this game has."""
+
+import json
+import re
+
+import pytest
+
+from balance.cli import main
+from tests.decks.samples import write
+
+DECK = "id,chips,odds,copies,penalty\nSafe,2,90%,10,0\nFair,4,50%,10,0\nWild,9,20%,10,1\n"
+NO_ACTIONS = "--set zocken.win=rounds --set zocken.actions=[]"
+MARKET = f"{NO_ACTIONS} --set zocken.market=3"
+BANK_OR_ACTION = (
+    r"\bbank|\b(chip.)?a[ck]tion|extra.roll|zusatzw|extrawurf|swap|tausch|forced|bought|\bbuy|kauf"
+    r"|\bspen[dt]|tie.break"
+)
+HANDS = r"\bhands?\b|hände|starthand|\bdeal|austeil|ausgeteilt|\bheld\b|\bgeben\b"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, "deck.csv", DECK)
+
+    def run(line, code=0):
+        with pytest.raises(SystemExit) as exit:
+            main(f"simulate deck.csv --games 200 {line}".split())
+        out, err = capsys.readouterr()
+        assert exit.value.code == code, err
+        return " ".join((out + err).split())
+
+    return run
+
+
+def document(run, line):
+    return json.JSONDecoder().raw_decode(run(f"{line} --format json"))[0]
+
+
+def mentions(words, text):
+    return re.findall(rf".{{0,40}}(?:{words}).{{0,40}}", text, re.IGNORECASE)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize(
+    "flags", ["", "--all", "--trace", "--compare zocken.market=2 --all", "--open-rules --all"]
+)
+def test_a_market_game_mentions_nothing_that_it_lacks(run, flags, language):
+    out = run(f"{MARKET} {flags} --lang {language}")
+    assert len(out) > 300 and not mentions(f"{BANK_OR_ACTION}|{HANDS}", out)
+
+
+def test_a_game_with_hands_keeps_its_deal(run):
+    out = run(f"{NO_ACTIONS} --all")
+    assert "What being dealt a card does" in out and not mentions(BANK_OR_ACTION, out)
+
+
+def test_a_market_counts_picks_in_place_of_deals(run):
+    found = document(run, f"{MARKET} --bots simple")
+    assert [found[key] for key in ("bank_dry", "tie_breaks", "luck", "effect_spread")] == [None] * 4
+    assert found["actions"] == [] and [each["verdict"] for each in found["verdicts"]] == ["seats"]
+    assert sum(card["picked"] for card in found["cards"]) == 200 * 4 * 8
+    fair = found["cards"][1]  # it has the greatest mean gain
+    assert fair["picked"] == fair["offered"] and fair["dealt"] is fair["effect"] is None
+
+
+def test_where_chips_win_the_best_hand_is_the_richest_and_not_the_easiest(run, tmp_path):
+    write(tmp_path, "deck.csv", "id,chips,odds,copies\nSure,1,100%,1\nRich,50,99%,1\n")
+    one_card = "--players 2 --set zocken.hand_sizes=1 --set zocken.rounds=1"
+    assert document(run, f"{NO_ACTIONS} {one_card}")["luck"]["favourite"]["value"] > 0.95
+
+
+def test_skill_is_an_equal_share_where_there_is_no_choice(run):
+    none = document(run, f"{NO_ACTIONS} --set zocken.market=1 --games 2000")["skill"]
+    assert none["games"] == 2000 and none["wins"]["value"] == pytest.approx(0.25, abs=0.03)
+    assert document(run, "--games 400")["skill"]["wins"]["low"] > 0.3
+
+
+def test_a_comparison_with_another_kind_of_game_leaves_blank_what_that_lacks(run):
+    (compared,) = document(run, "--set zocken.win=rounds --compare zocken.market=3")["comparisons"]
+    rows = {row["figure"]: row for row in compared["figures"]}
+    assert rows["luck"]["base"] and rows["luck"]["variant"] is rows["luck"]["change"] is None
+    assert "bank_dry" not in rows
+
+
+def test_prices_are_tried_for_the_open_actions_alone(run):
+    assert "has no chip actions" in run(f"{MARKET} --prices", code=2)
+    one = '--set zocken.actions=["discard"] --prices'
+    assert "--compare zocken.discard_cost=1..8" in run(one, code=2)
+    two = '--set zocken.actions=["extra_turn","discard"] --prices --bots random'
+    assert [each["action"] for each in document(run, two)["prices"]] == ["discard", "extra_turn"]
+    assert "at most 75% of the chips" in run(two)
