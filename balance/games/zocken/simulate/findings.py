@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from balance.games.zocken.analysis import TaskAnalysis
-from balance.games.zocken.play.actions import ACTIONS, CODES
+from balance.games.zocken.picks.findings import pick_findings
+from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.rewards.findings import flat_findings
 from balance.games.zocken.rewards.judge import entries_of, flat_rewards
 from balance.games.zocken.rewards.ranking import rank_cards
@@ -51,6 +52,7 @@ def main_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
     if simulator.setup.rules.has_hands:
         yield from _hard_cards(simulator)
     yield _seats(simulator)
+    yield from pick_findings(simulator.tasks)
     yield _length(simulator)
     yield from _extremes(simulator)
     yield _luck_and_skill(simulator)
@@ -97,21 +99,14 @@ def _checked(
 
 
 def _seats(simulator: "ZockenSimulator") -> Finding:
-    rules, outcome, opinions = simulator.setup.rules, simulator.outcome, simulator.opinions
-    remedy: Text = phrase("Play several games, and let each player start in turn.")
-    if outcome.purchases[CODES["force_draw"]].value:
-        late = outcome.seats[-1].value > outcome.seats[0].value
-        if late and rules.last_round_draw:
-            remedy = phrase(
-                "Forced draws in the last round favour later seats; compare with the setting "
-                "zocken.last_round_draw=false."
-            )
-        elif not late:
-            dearer = phrase(
-                "A dearer forced draw may narrow the gap; compare with {change}.",
-                change=f"zocken.force_draw_cost={2 * max(1, rules.costs[CODES['force_draw']])}",
-            )
-            remedy = joined(remedy, dearer)
+    path, opinions = simulator.tasks.deck.path, simulator.opinions
+    deck = path.name if path.is_absolute() else path.as_posix()
+    remedy = phrase(
+        "Find starting chips that even the seats, as in `balance simulate {deck} --players "
+        "{players} --fair-start`.",
+        deck=f'"{deck}"' if " " in deck else deck,
+        players=simulator.setup.players,
+    )
     runs = [each.outcome for each in opinions]
     found = seat_finding(runs, simulator.players_alike, simulator.wording, remedy)
     return next(_checked(simulator, opinions, "seats", found))
@@ -292,12 +287,12 @@ def _luck_and_skill(simulator: "ZockenSimulator") -> Finding:
     luck = simulator.outcome.luck
     message = phrase(
         N_(
-            "The best bot wins {skill} of games against random ones, and among these bots the "
-            "best hand wins {favourite}; an equal share is {even}."
+            "The best bot wins {skill} of games against random ones, and here the best starting "
+            "hand wins {favourite}; chance alone gives {even}."
         )
         if luck
         else N_(
-            "The best bot wins {skill} of games against random ones; an equal share is {even}."
+            "The best bot wins {skill} of games against random ones; chance alone gives {even}."
         ),
         skill=later(w.share_range, [simulator.skill.wins]),
         favourite=later(w.share_range, [luck.favourite]) if luck else "",

@@ -10,6 +10,7 @@ from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.play.actions import ACTIONS, CODES
+from balance.games.zocken.play.expert import untrained_for
 from balance.games.zocken.play.game import Zocken
 from balance.games.zocken.play.seating import seat_bots
 from balance.games.zocken.play.setup import Setup, unpaid_score
@@ -82,6 +83,7 @@ class ZockenSimulator(Simulator):
         self.tasks, self.setup = tasks, _setup(tasks)
         lineup = replace(Zocken(self.setup).lineup, name=deck.name)
         super().__init__(lineup, run.games, run.seed, run.step)
+        self.decided_early = run.settings.warnings.decided_early
         self.about = about(deck, run.players, input_warnings(tasks), play_notices(run.play))
         self.warnings, self.notices = self.about["warnings"], self.about["notices"]
 
@@ -132,12 +134,16 @@ class ZockenSimulator(Simulator):
     @property
     def best_bot(self) -> str:
         """The strongest bot that plays this kind of game."""
-        return checking_bot(seated(self.setup, "smart")) or "smart"
+        return "smart" if untrained_for(self.setup) else "expert"
 
     @cached_property
     def skill(self) -> Skill:
         """How the best bot for this game does against random ones."""
         return experiments.skill(self.setup, self.best_bot, self.games, self.seed)
+
+    def checking_runs(self) -> tuple[Outcome, ...]:
+        """The main run again with the bots that check it, if any do."""
+        return tuple(other.outcome for other in self.opinions[1:])
 
     def seats_checked(self) -> dict[str, tuple[Estimate, ...]]:
         """Each seat's wins with the bots that check this run, if any do."""

@@ -74,7 +74,8 @@ def test_a_forbidden_action_that_helps_is_a_loss():
 def test_thin_evidence_gives_no_nan(games, odds):
     setup = table(odds, [6] * len(odds), hand=2, bots=("random", "smart"), round_limit=20)
     found = run_experiments(setup, outcome(setup, games, 1), 1)
-    json.dumps([asdict(found), asdict(compare(setup, setup, games, 1))], allow_nan=False)
+    both = [asdict(found), asdict(compare(setup, setup, games, 1))]
+    json.dumps(both, allow_nan=False, default=lambda array: array.tolist())
     if games < 30 or len(odds) == 1:
         assert found.outcome.cards[0].effect is None
         assert found.neutral.cards[0].verdict == "unclear"
