@@ -38,7 +38,7 @@ def document(run, line):
 
 
 def mentions(words, text):
-    return re.findall(rf".{{0,40}}(?:{words}).{{0,40}}", text, re.IGNORECASE)
+    return [hit[0] for hit in re.finditer(rf".{{0,40}}(?:{words}).{{0,40}}", text, re.IGNORECASE)]
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
