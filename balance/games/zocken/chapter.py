@@ -7,6 +7,7 @@ from balance.games.zocken.assumptions import task_assumptions
 from balance.games.zocken.chances.measure import measure_odds
 from balance.games.zocken.chances.plots import exact_against_sampled, score_bars
 from balance.games.zocken.deck.deck import TaskDeck
+from balance.games.zocken.picks.findings import pick_findings
 from balance.games.zocken.play.section import game_section
 from balance.games.zocken.players.measure import measure_players
 from balance.games.zocken.profiles import goals_table, task_profiles
@@ -43,6 +44,8 @@ def chapter(deck: TaskDeck, run: Run, waiting: Sequence[Plot] | None = None) -> 
     own = [block for block in (glance, *chances) if isinstance(block, Plot)]
     with drawing_meanwhile([] if waiting is None else [*waiting, *own]):
         games, players = game_section(tasks), measure_players(tasks)
+    picks = pick_findings(tasks)  # they need no games, though the games repeat them
+    told = {each.kind for each in picks}
     key = say(
         "“Fits” is the reward, in chips, that suits the card's odds. In an example, each number "
         "is a die."
@@ -54,7 +57,11 @@ def chapter(deck: TaskDeck, run: Run, waiting: Sequence[Plot] | None = None) -> 
             *alarms(tasks.sampled, tasks.names.__getitem__),
             *input_warnings(tasks, beside_rewards=True),
         ),
-        findings=(*reward_findings(tasks), *games.findings),
+        findings=(
+            *reward_findings(tasks),
+            *picks,
+            *(f for f in games.findings if f.kind not in told),
+        ),
         sections=(
             Section(say("At a glance"), (glance,), deck.name),
             Section(say("Odds"), chances, deck.name),

@@ -13,6 +13,7 @@ from balance.games.zocken.rewards.ranking import rank_cards
 from balance.games.zocken.simulate.firmness import Opinion, firmness_of, singled_out
 from balance.games.zocken.simulate.hard_cards import easier_goals
 from balance.games.zocken.simulate.verdicts import NeutralVerdict, judge_hard_cards, judge_neutral
+from balance.games.zocken.wording import luck_share
 from balance.results.finding import Finding, Level
 from balance.sim import wording as w
 from balance.sim.findings import PLAY_MORE, SEATS, VerdictName, length_finding, seat_finding
@@ -56,6 +57,7 @@ def main_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
     yield _length(simulator)
     yield from _extremes(simulator)
     yield _luck_and_skill(simulator)
+    yield from _pure_luck(simulator.tasks)
     if len(simulator.opinions) == 1:
         yield _unchecked(simulator)
 
@@ -182,11 +184,7 @@ def _hard_cards(simulator: "ZockenSimulator") -> Iterator[Finding]:
     )
     remedy: Text = PLAY_MORE if verdict.makes_up == "unclear" else ""
     if level == "warning":
-        message, figures, remedy = (
-            joined(message, figures),
-            "",
-            _hard_remedy(simulator, verdict.makes_up),
-        )
+        remedy = _hard_remedy(simulator, verdict.makes_up)
     elif level == "fine" and verdict.lopsided:
         but = phrase("But one seat wins so often that any card matters less; try simple bots too.")
         level, message = "note", joined(message, but)
@@ -299,6 +297,13 @@ def _luck_and_skill(simulator: "ZockenSimulator") -> Finding:
         even=later(percent, 1 / simulator.setup.players, 0),
     )
     return Finding("luck", "note", message)
+
+
+def _pure_luck(tasks: TaskAnalysis) -> Iterator[Finding]:
+    cards = tasks.in_play.items()
+    choices = tuple((tasks.best_odds(id).has_choice, each.card.copies) for id, each in cards)
+    if luck_share(choices):
+        yield Finding("pure_luck", "note", later(luck_share, choices))
 
 
 def _length(simulator: "ZockenSimulator") -> Finding:

@@ -54,6 +54,8 @@ from balance.text.phrase import Text, joined, later, phrase
 MOST_LISTED = 10  # unpriced cards, in an error
 MOST_ATTEMPTS = 1_500_000  # in a report's main run
 SECOND_GAMES = 10_000  # past this, the second bot plays half as many games as the run
+CROWDED = 5  # warnings, from which the screen leaves the spare notes to --all
+_SPARE = ("worst_card", "best_card", "depends_on_play", "pure_luck")
 _COMPARED = {
     "rounds": (N_("Rounds"), MEAN),
     "attempts": (N_("Attempts"), MEAN),
@@ -152,6 +154,13 @@ class ZockenSimulator(Simulator):
     def judgement_text(self, key: str, judgement: Judgement, named: Sequence[str] = ()) -> Text:
         """The figures behind a verdict. `named` adds those that another judgement singles out."""
         return later(judgement_text, self.tasks.names, key, judgement, named)
+
+    def findings(self, brief: bool = False) -> tuple[Finding, ...]:
+        """What the games show. If `brief`, notes on single cards make room for many warnings."""
+        found = super().findings(brief)
+        if brief and sum(f.level == "warning" for f in (*self.warnings, *found)) >= CROWDED:
+            return tuple(each for each in found if each.kind not in _SPARE)
+        return found
 
     def main_findings(self) -> Iterator[Finding]:
         """What the finished games of the main run show."""

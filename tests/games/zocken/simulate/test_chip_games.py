@@ -5,7 +5,16 @@ import re
 
 import pytest
 
+import balance
 from balance.cli import main
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.play.section import game_section
+from balance.games.zocken.rules import ZockenRules
+from balance.render.terminal import as_text
+from balance.results.page import Plot
+from balance.run import plan
+from balance.settings import Settings
+from balance.text.language import in_language
 from tests.decks.samples import write
 
 DECK = "id,chips,odds,copies,penalty\nSafe,2,90%,10,0\nFair,4,50%,10,0\nWild,9,20%,10,1\n"
@@ -15,7 +24,7 @@ BANK_OR_ACTION = (
     r"\bbank|\b(chip.)?a[ck]tion|extra.roll|zusatzw|extrawurf|swap|tausch|forced|bought|\bbuy|kauf"
     r"|\bspen[dt]|tie.break"
 )
-HANDS = r"\bhands?\b|hände|starthand|\bdeal|austeil|ausgeteilt|\bheld\b|\bgeben\b"
+HANDS = r"\bhands?\b|hände|starthand|\bdeal|austeil|ausgeteilt|\bheld\b"
 
 
 @pytest.fixture
@@ -48,6 +57,29 @@ def mentions(words, text):
 def test_a_market_game_mentions_nothing_that_it_lacks(run, flags, language):
     out = run(f"{MARKET} {flags} --lang {language}")
     assert len(out) > 300 and not mentions(f"{BANK_OR_ACTION}|{HANDS}", out)
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_nor_do_the_whole_games_of_its_report(tmp_path, language):
+    deck = balance.load_deck(write(tmp_path, "deck.csv", DECK))
+    rules = ZockenRules(win="rounds", market=3, actions=())
+    run = plan(4, settings=Settings(zocken=rules), games=200)
+    with in_language(language):
+        section = game_section(TaskAnalysis(deck, run))
+        plots = [(each.title, each.caption) for each in section.blocks if isinstance(each, Plot)]
+        text = f"{as_text(section.blocks)} {plots} {section.assumptions}"
+    assert len(plots) == 2 and not mentions(f"{BANK_OR_ACTION}|{HANDS}", text)
+
+
+def test_the_screen_gives_the_share_of_cards_without_a_choice(run, tmp_path):
+    deck = "id,chips,dice,rolls,goal,copies\nOnce,1,1,1,has(6),6\nPair,2,2,2,count(6) >= 2,18\n"
+    write(tmp_path, "deck.csv", deck)
+    assert "6 of 24 cards with a goal (25%)" in run("--bots simple")
+
+
+def test_a_game_that_no_second_bot_plays_is_said_once_to_be_unchecked(run):
+    out = run(f"{MARKET} --all")
+    assert out.count("unchecked") == 1 and "expert" not in out
 
 
 def test_a_game_with_hands_keeps_its_deal(run):
