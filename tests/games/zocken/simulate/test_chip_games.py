@@ -14,7 +14,7 @@ from balance.render.terminal import as_text
 from balance.results.page import Plot
 from balance.run import plan
 from balance.settings import Settings
-from balance.text.language import in_language
+from balance.text.language import speaking
 from tests.decks.samples import write
 
 DECK = "id,chips,odds,copies,penalty\nSafe,2,90%,10,0\nFair,4,50%,10,0\nWild,9,20%,10,1\n"
@@ -64,7 +64,7 @@ def test_nor_do_the_whole_games_of_its_report(tmp_path, language):
     deck = balance.load_deck(write(tmp_path, "deck.csv", DECK))
     rules = ZockenRules(win="rounds", market=3, actions=())
     run = plan(4, settings=Settings(zocken=rules), games=200)
-    with in_language(language):
+    with speaking(language):
         section = game_section(TaskAnalysis(deck, run))
         plots = [(each.title, each.caption) for each in section.blocks if isinstance(each, Plot)]
         text = f"{as_text(section.blocks)} {plots} {section.assumptions}"
