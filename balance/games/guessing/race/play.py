@@ -61,7 +61,7 @@ CLUE, QUESTION, ACTION = range(len(KINDS))
 AS_SET = ("track", "chip_returns", "steal_points", "steal_error", "round_limit", "question_chance")
 
 
-def _record(wholes: str, reals: str = "", *more: tuple[str, Any]) -> np.dtype[Any]:
+def _record(wholes: str, reals: str = "", *more: tuple[Any, ...]) -> np.dtype[Any]:
     fields = [(name, np.int64) for name in wholes.split()]
     return np.dtype([*fields, *((name, np.float64) for name in reals.split()), *more], align=True)
 

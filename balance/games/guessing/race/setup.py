@@ -126,7 +126,9 @@ def blank(race: RaceSetup, games: int) -> RaceBatch:
     """Room for the records of so many races."""
     points, counts = (games, race.players, len(SOURCES)), (GROUPS, len(race.cards), len(COUNTS))
     shapes = (games,), (games,), (games,), points, counts
-    return RaceBatch(*(np.zeros(shape, np.int64) for shape in shapes), *blank_tension(games))
+    return RaceBatch._make(
+        [*(np.zeros(shape, np.int64) for shape in shapes), *blank_tension(games)]
+    )
 
 
 @dataclass(frozen=True)
