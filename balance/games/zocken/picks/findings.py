@@ -22,10 +22,10 @@ _FOUND = {
 }
 _SHARES = {
     "rarely_picked": N_(
-        "Among {size} freshly dealt cards, it is the best or close to it in {share} of choices."
+        "Among {size} cards taken at random, it is the best or close to it in {share} of choices."
     ),
     "always_picked": N_(
-        "Among {size} freshly dealt cards, it is clearly the best in {share} of choices."
+        "Among {size} cards taken at random, it is clearly the best in {share} of choices."
     ),
 }
 
