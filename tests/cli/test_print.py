@@ -14,6 +14,7 @@ from balance.games.guessing.deck.log import load_log
 from balance.games.guessing.fit.records import Round
 from balance.project.project import Project
 from balance.studio.downloads import run_download
+from balance.studio.source import Judged
 
 HEAD = "id,name,text,players,chips,dice,rolls,keep,goal,copies,odds\n"
 DECK = f"""{HEAD}\
@@ -147,7 +148,8 @@ def test_what_no_card_shows_is_no_change(here, old, new):
 def test_missing_letters_are_warned_of_even_in_a_download(here):
     write("d.csv", DECK.replace("Stack", "骰"))
     assert any(w.startswith("Told") and "骰" in w for w in balance.print_cards("d.csv", "o.pdf"))
-    name, data = run_download(Project(), balance.load_deck("d.csv"), "cards", Project().plan(4))
+    now = Judged(balance.load_deck("d.csv"), Project(), Project().plan(4))
+    name, data = run_download(now, "cards")
     assert name == "d-cards.pdf"
     assert "Told: the font cannot print" in text(io.BytesIO(data))
 
