@@ -98,6 +98,21 @@ def test_tune_only_reprices_and_says_why(run):
     assert [card | {"chips": ""} for card in new] == [card | {"chips": ""} for card in old]
 
 
+def test_tune_and_annotate_name_a_card_that_is_not_worth_picking(run):
+    deck = (CARDS / "market.csv").read_text(encoding="utf-8")
+    deck = deck.replace(",13,2,", ",13,4,").replace(",10,2,", ",3,2,")
+    Path("deck.csv").write_text(deck, encoding="utf-8")
+    found = json.loads(run("tune deck.csv --out new.csv --games 0 --format json"))["findings"]
+    again = json.loads(run("rewards new.csv --format json"))["findings"]
+    named, wanted = (
+        {each["card"] for each in findings if each["kind"] == "rarely_picked"}
+        for findings in (found, again)
+    )
+    assert named == wanted and "truffles" in named and "honey-pots" not in named
+    run("annotate deck.csv --out notes.csv")
+    assert "hardly ever worth picking" in cards("notes.csv")[-2]["balance_note"]
+
+
 @pytest.mark.parametrize("box", [2, 3])
 def test_invented_cards_fit_the_box(run, box):
     found = json.loads(run(f"invent --odds 20-70% --format json --set zocken.dice_in_box={box}"))

@@ -7,6 +7,7 @@ from balance.explain.readback import read_back
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import TaskCard
 from balance.games.zocken.deck.deck import TaskDeck
+from balance.games.zocken.picks.findings import pick_findings
 from balance.games.zocken.rewards.findings import reward_findings
 from balance.games.zocken.rewards.verdicts import Price
 from balance.games.zocken.rewards.wording import VERDICT
@@ -46,7 +47,11 @@ def task_annotations(tasks: TaskAnalysis) -> Annotations:
     """Each card's odds, verdict and suggested reward, with a note of its findings."""
     prices = {each.price.id: each.price for each in tasks.rewards.cards}
     notes: dict[str | None, list[Text]] = defaultdict(list)
-    findings = *input_warnings(tasks, beside_rewards=True), *reward_findings(tasks)
+    findings = (
+        *input_warnings(tasks, beside_rewards=True),
+        *reward_findings(tasks),
+        *pick_findings(tasks),
+    )
     for found in tasks.run.settings.warnings.sift(findings)[0]:
         notes[found.card] += found.message, found.remedy
     for id in _assumed_not_to_keep(tasks.deck):

@@ -23,8 +23,12 @@ def tuning_findings(
     names: Mapping[str, str],
     out: Path | None,
     others: Sequence[TaskDeck],
+    picks: Sequence[Finding],
 ) -> tuple[Finding, ...]:
-    """All of them, ending with what was written. `others` are shuffled in, but not tuned."""
+    """All of them, ending with what was written. `others` are shuffled in, but not tuned.
+
+    `picks` are the findings on which cards of the new deck are worth picking.
+    """
     changed = (
         later(counted, len(proposal.changed), "card", "cards")
         if proposal.changed
@@ -51,8 +55,9 @@ def tuning_findings(
         *_left_over(proposal, brief, names, others),
         *_games(proposal, brief, names, others),
         *uneven,
+        *picks,
         Finding("tuned", "fine", done, detail=phrase("Its rewards are in order."))
-        if proposal.in_order and not (after.flat or uneven)
+        if proposal.in_order and not (after.flat or uneven or picks)
         else Finding("tuned", "note", done),
     )
 

@@ -7,6 +7,7 @@ from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import TUNABLE
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.deck.tuned import tuned_cells
+from balance.games.zocken.picks.findings import pick_findings
 from balance.games.zocken.tune.effects import EASY_FROM, HARD_BELOW, odds_of, tails
 from balance.games.zocken.tune.findings import tuning_findings
 from balance.games.zocken.tune.proposal import Brief, Proposal, Version
@@ -52,6 +53,9 @@ def tune_file(
         losses = write_deck(part, out, edits, force)
         warnings += [Finding("writing", "warning", loss, weight=10) for loss in losses]
     others = [each for each in deck.files if each is not part]
+    chips = {each.card.id: each.card.chips for each in after.cards}
+    repriced = tuple(replace(card, chips=chips.get(card.id, card.chips)) for card in deck.cards)
+    picks = pick_findings(TaskAnalysis(replace(deck, cards=repriced), run))
     return TuneResult(
         **about(deck, run.players, warnings),
         play=run.play,
@@ -65,7 +69,7 @@ def tune_file(
         changes=tuple(_change(proposal, at, tasks) for at in proposal.changed),
         before=_deck_state(before),
         after=_deck_state(after),
-        findings=traced(tuning_findings(proposal, brief, tasks.names, out, others), deck),
+        findings=traced(tuning_findings(proposal, brief, tasks.names, out, others, picks), deck),
         varied=proposal.varied,
         dealt=brief.rules.has_hands,
     )
