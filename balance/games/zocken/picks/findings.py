@@ -89,10 +89,11 @@ def _change(tasks: TaskAnalysis, id: str, edits: tuple[Edit, ...]) -> Text:
         for edit in edits
         if edit.card != id
     ]
-    if edits[0].card != id:
+    own = [edit.value for edit in edits if edit.card == id]
+    if not own:
         return phrase("Other cards' chips mend this: set {cards}.", cards=later(listed, others))
-    also = phrase("So that harder cards still pay more, set {cards}.", cards=later(listed, others))
-    return joined(phrase("Set its chips to {chips}.", chips=edits[0].value), also if others else "")
+    also = phrase("To keep the deck in balance, also set {cards}.", cards=later(listed, others))
+    return joined(phrase("Set its chips to {chips}.", chips=own[0]), also if others else "")
 
 
 def _no_reward(market: Market, at: int) -> Text:

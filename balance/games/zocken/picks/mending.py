@@ -12,6 +12,7 @@ from balance.games.zocken.rewards.ranking import allowed_chips, group_lineups, r
 from balance.games.zocken.rules import RewardSettings
 
 NEAR = 3  # rewards tried on either side of the one that gives the typical gain
+KNOCK_ON = 5  # other cards that one remedy may have to mend as well
 
 Rewards = Mapping[int, int]  # new chips, by the card's place in the deck
 
@@ -60,11 +61,9 @@ class Market:
             if not self._picks(plan).faulty[card]:
                 continue
             for chips in self._candidates(card, plan):
-                own = {card: chips}
-                for other in self._in_the_way(card, chips, plan):
-                    own |= mended[other]
-                if self._mends(own, [card]) and self._mends(plan | own, [*plan, card]):
-                    plan[card], mended[card] = chips, own
+                if own := self._with_knock_on(card, chips, plan, mended):
+                    mended = dict.fromkeys(own, own) | mended
+                    plan |= own
                     break
         left = self._picks(plan).faulty
         return {card: mended.get(card, plan) for card in faulty if not left[card]}
@@ -77,13 +76,35 @@ class Market:
     def _picks(self, changed: Rewards) -> Picks:
         return self._offers.picks(self._p * self._rewards(changed) - self._loss)
 
-    def _mends(self, changed: Rewards, cards: list[int]) -> bool:
+    def _with_knock_on(
+        self, card: int, chips: int, plan: dict[int, int], mended: Mapping[int, Rewards]
+    ) -> Rewards:
+        """This reward, and those that the other cards then need. Empty if there are no such."""
+        own: dict[int, int] = {}
+        for _ in range(1 + KNOCK_ON):
+            own[card] = chips
+            for other in self._in_the_way(card, chips, plan):
+                own |= mended[other]
+            if not (spoilt := self._spoilt(own) or self._spoilt(plan | own)):
+                return own
+            card = spoilt[0]
+            rewards = [plan[card]] if card in plan else self._candidates(card, plan | own)
+            helps = (n for n in rewards if not self._picks(own | {card: n}).faulty[card])
+            if card in own or (chips := next(helps, -1)) < 0:
+                break
+            own |= mended.get(card, {})
+        return {}
+
+    def _spoilt(self, changed: Rewards) -> list[int]:
+        """The changed cards that are still faulty, and then those that were sound before."""
         faulty = self._picks(changed).faulty
-        return not (faulty[cards].any() or (faulty & ~self.picks.faulty).any())
+        new: list[int] = np.flatnonzero(faulty & ~self.picks.faulty).tolist()
+        return [card for card in changed if faulty[card]] + new
 
     def _candidates(self, card: int, plan: Rewards) -> list[int]:
         """The rewards that keep harder cards paying more, the most promising first."""
-        if self.cards[card].card.is_score or "chips" in self.cards[card].card.locked:
+        held = self.cards[card].card
+        if held.is_score or "chips" in held.locked or not self._p[card]:
             return []
         lineup, members = self._groups[card]
         chips, place = self._rewards({**self._repairs, **plan})[members], members.index(card)
