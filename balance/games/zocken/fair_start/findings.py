@@ -64,7 +64,7 @@ def start_findings(trials: Trials, checker: str | None) -> Iterator[Finding]:
 
 
 def _points(gap: float) -> Text:
-    return later(counted, round(100 * gap), "percentage point", "percentage points")
+    return later(counted, max(1, round(100 * gap)), "percentage point", "percentage points")
 
 
 def _answer(trials: Trials) -> Text:
@@ -109,8 +109,8 @@ def _still_uneven(best: Trial) -> Finding:
     why = phrase("Even the best start found leaves the seats {gap} apart.", gap=_points(best.gap()))
     if best.warned:
         why = phrase(
-            "The warning about the seats stays: even with the best start found, a seat is more "
-            "than {slight} from an equal share.",
+            "The seats get a warning even with the best start found, as one is more than {slight} "
+            "from an equal share.",
             slight=_points(SLIGHT),
         )
     remedy = phrase("Play several games, and let each player start in turn.")

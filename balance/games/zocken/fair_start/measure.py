@@ -51,6 +51,11 @@ class Trial:
         return self.gap() <= FAIR_GAP and not self.warned
 
     @property
+    def suits_all(self) -> bool:
+        """Whether it will do for the bots that check it too."""
+        return self.even and self.gap(-1) <= FAIR_GAP
+
+    @property
     def too_few(self) -> bool:
         """Whether too few games were finished to judge it."""
         return self.runs[0].games * (1 - self.runs[0].unfinished.value) < FEWEST_GAMES
@@ -71,6 +76,11 @@ class Trials:
         return card if card and (card.even or card.gap() < chips.gap() - SLIGHT) else chips
 
 
+def fairest(*trials: Trial) -> Trial:
+    """One that suits all bots, or else an even one, or else the closest. Of equals, the first."""
+    return min(trials, key=lambda each: (not each.suits_all, not each.even, each.gap()))
+
+
 def try_starts(simulator: ZockenSimulator) -> Trials:
     """Searches with the run's own bots, which must be the same in every seat."""
     if not simulator.players_alike:
@@ -88,10 +98,18 @@ def try_starts(simulator: ZockenSimulator) -> Trials:
 
     simulator.step(say("Trying starting chips"))
     most = _most_chips(setup)
-    found = _search(simulator, setup).best(now.chips, most)
-    chips = now if found == now.chips else _checked(simulator, _with(setup, start_chips=found))
-    if chips.gap() >= now.gap():
-        chips = now
+    tried = {now.chips: now}
+
+    def search(*others: Setup) -> Trial:
+        found = _search(simulator, setup, *others).best(now.chips, most)
+        if found not in tried:
+            tried[found] = _checked(simulator, _with(setup, start_chips=found))
+        return tried[found]
+
+    own = search()
+    if len(runs) > 1 and own.gap() <= FAIR_GAP and not (own.suits_all or own.too_few):
+        search(seated(setup, simulator.opinions[1].bots[0]))
+    chips = fairest(*tried.values())
     if chips.even or chips.too_few:
         return Trials(now, chips)
 
@@ -114,14 +132,19 @@ def _most_chips(setup: Setup) -> int:
     return MOST_REWARDS * math.ceil(top)
 
 
-def _search(simulator: ZockenSimulator, setup: Setup) -> Search:
-    """Every start gets the same deals and dice, and none of those that will check it."""
+def _search(simulator: ZockenSimulator, setup: Setup, *others: Setup) -> Search:
+    """Every start gets the same deals and dice, and none of those that will check it.
+
+    `others` is the same game with other bots, whose wins then count as much.
+    """
     rules, today = setup.rules, sum(setup.rules.starting_chips(setup.players))
     games, _ = checking_games(min(simulator.games, SEARCH_GAMES), simulator.outcome.attempts.value)
+    games = math.ceil(games / (1 + len(others)))
 
     def wins(chips: Chips) -> Floats:
-        batches = play(_with(setup, start_chips=chips), games, simulator.seed, simulator.games)
-        won: Floats = np.sum([batch.win.sum(0) for batch in batches], 0)
+        tables = (_with(each, start_chips=chips) for each in (setup, *others))
+        runs = (play(table, games, simulator.seed, simulator.games) for table in tables)
+        won: Floats = np.sum([batch.win.sum(0) for run in runs for batch in run], 0)
         return won / max(1.0, float(won.sum()))
 
     def fits(chips: Chips) -> bool:

@@ -34,8 +34,8 @@ class Search:
         step = max(1, (max(*best, *base) - min(best)) // 2)
         while step and len(self._tried) < MOST_TRIES:
             better = (each for each in self._steps(best, step) if self._better(each, best))
-            if chips := next(better, None):
-                best = chips
+            if found := next(better, None):
+                best = found
             else:
                 step //= 2
         return best

@@ -8,15 +8,19 @@ import pytest
 
 from balance.api import simulate_games
 from balance.errors import BalanceError
+from balance.games.zocken.fair_start.measure import Trial, fairest
 from balance.games.zocken.fair_start.search import NOISE, Search
 from balance.games.zocken.rules import ZockenRules
 from balance.project.project import Project
 from balance.render.terminal import screen_as_text
 from balance.results.data import as_data
 from balance.settings import Settings
+from balance.sim.outcome import Outcome
+from balance.sim.statistics import wilson
 from balance.text.language import speaking
 
 CARDS = Path(__file__).parents[4] / "cards"
+NEVER = wilson(0, 10_000)
 
 
 def simulate(deck, rules, **flags):
@@ -78,6 +82,20 @@ def test_the_starter_deck_ends_within_six_points_and_its_warning_goes():
     assert f"\nstart_chips = {list(result.fair_start.start_chips)}\n" in shown(result)
 
 
+def test_a_start_that_suits_one_kind_of_bot_alone_gives_way_to_one_that_suits_both():
+    def trial(*runs):
+        outcomes = (
+            Outcome(10_000, (wilson(n, 10_000), wilson(10_000 - n, 10_000)), None, NEVER, None)
+            for n in runs
+        )
+        return Trial((1, 1), (0, 0), tuple(outcomes))
+
+    today, for_one, for_both = trial(5600, 5200), trial(4880, 4500), trial(5200, 4800)
+    assert for_one.warned
+    assert fairest(today, for_one) is for_one
+    assert fairest(today, for_one, for_both) is for_both
+
+
 def test_a_lead_in_chips_is_taken_back_and_json_holds_the_proposal(deck):
     rules = {"win": "rounds", "market": 2, "actions": (), "start_chips": (4, 1)}
     flags = {"bots": "simple", "players": 3, "games": 4000}
@@ -107,7 +125,7 @@ def test_says_why_the_warning_stays(deck):
     rules = {"hand_sizes": (1,), "extra_cards": (0, 4), "actions": ()}
     result = simulate(deck, rules, fair_start=True, bots="simple", players=2, games=4000)
     assert warned(result)
-    assert "The warning about the seats stays" in shown(result)
+    assert "The seats get a warning even with" in shown(result)
 
 
 def test_few_games_give_no_verdict(deck):
