@@ -1,12 +1,13 @@
 """Judges a project's clue deck by its play-test logs."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from balance.errors import BalanceError
 from balance.games.guessing.deck.deck import ClueDeck
-from balance.games.guessing.deck.log import Log
+from balance.games.guessing.deck.log import Log, unstarted
 from balance.games.guessing.deck.logs import load_logs, log_files
 from balance.games.guessing.fit.findings import log_warnings
 from balance.games.guessing.fit.records import Fit
@@ -33,9 +34,23 @@ def judged(deck: ClueDeck, project: Project) -> ClueDeck:
         for path in project.settings.decks.logs
         if not os.path.exists(path)
     )
+    missing += tuple(_left_out(deck, project))
     if not missing:
         return deck
     return replace(deck, log_warnings=(*deck.log_warnings, *missing), unjudged=deck.written)
+
+
+def _left_out(deck: ClueDeck, project: Project) -> Iterator[Finding]:
+    """A warning for each log that would be read without `--log`, and is not read with it."""
+    if not project.sets("decks.log"):
+        return
+    others = [each for each in project.overrides if each.partition("=")[0].strip() != "decks.log"]
+    plain, named = Project.load(project.config, others), log_files(project.settings, deck)
+    for path in () if _is_borrowed(deck, plain) else log_files(plain.settings, deck):
+        if not (unstarted(path) or any(same_file(path, each) for each in named)):
+            message = phrase("--log leaves out the deck's own log, {path}.", path=path)
+            remedy = phrase("Add --log {path} to count its rounds too.", path=path)
+            yield Finding("reading", "warning", message, remedy=remedy)
 
 
 def fitted(deck: ClueDeck, project: Project) -> tuple[Log, Fit | None]:

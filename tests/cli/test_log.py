@@ -226,3 +226,51 @@ def test_the_starter_log_is_what_its_script_writes_and_says_that_it_is_simulated
     assert log.read_text(encoding="utf-8") == simulated_log()
     out = " ".join(here("clues --trials 0 --log", str(log), str(CARDS / "clues.csv"))[1].split())
     assert "Simulated rounds say nothing about real players." in out
+
+
+def test_rounds_that_heard_a_replaced_clue_blame_the_card_no_longer(here):
+    write("clues-log.csv", HEAD, *["Owl,3,1,yes"] * 10, "Owl,3,2 3 1,yes", "Owl,3,1 4,yes", *SOUND)
+    logged()
+    edit("clues.csv", "Feather 1,0.1", "Beak,0.1")
+    owl = judged()["Owl"]
+    assert (owl.record.rounds, [slot.evidence.rounds for slot in owl.slots[:4]]) == (
+        0,
+        [0, 1, 1, 0],
+    )
+    assert max(slot.strength for slot in owl.slots) < 0.15
+    out = " ".join(here("clues --trials 0")[1].split())
+    assert "Owl (not played since the rewrite" in out
+    assert "%, likeliest " in out
+
+
+def test_a_log_that_is_named_does_not_silently_replace_the_decks_own(here):
+    write("sent.csv", HEAD, "Elk,1,1 2,no")
+    assert "Add --log clues-log.csv" in " ".join(here("clues --trials 0 --log sent.csv")[1].split())
+    assert (
+        not Project.load(None, ['decks.log=["sent.csv", "clues-log.csv"]'])
+        .clue_deck(None)
+        .log_warnings
+    )
+
+
+def test_a_renamed_log_does_not_lose_its_notes():
+    logged()
+    edit("clues.csv", "Feather 1", "Beak")
+    Path("clues-log.csv").rename("evening.csv")
+    with pytest.raises(BalanceError, match=f"{NOTES} fits its rows"):
+        logged("evening.csv")
+    write("other.csv", HEAD, "Owl,3,1,yes", "Elk,1,1 2,no", "Elk,1,2 3,no")
+    assert len(logged("other.csv").rounds) == 3
+    NOTES.rename("evening.heard.jsonl")
+    assert sum(digest("Feather 1") in each.heard for each in logged("evening.csv").rounds) == 8
+
+
+def test_an_unknown_subject_in_the_log_takes_a_new_card_and_no_edit(here):
+    write("clues-log.csv", HEAD, *["Owl,3,1 to 8,no"] * 20, *SOUND)
+    (found,) = (
+        each
+        for each in document(here, "clues --trials 0")["findings"]
+        if each["kind"] == "too_hard"
+    )
+    assert "new card" in found["remedy"]
+    assert not found["edits"]

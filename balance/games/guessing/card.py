@@ -39,7 +39,7 @@ class Joint:
 
 @dataclass(frozen=True)
 class Record:
-    """A plain tally of a card's logged rounds, with no model behind it."""
+    """A plain tally of a card's logged rounds, but for those that heard a clue that is gone."""
 
     rounds: int
     solved: int

@@ -52,6 +52,8 @@ def verdict_name(verdict: str) -> str:
 
 def record_text(record: Record) -> str:
     """What happened at the table, as in "solved 4 times of 4, on the first clue"."""
+    if not record.rounds:
+        return say("not played since the rewrite")
     if record.mean_position is None:
         if record.rounds == 1:
             return say("played once, and not solved")

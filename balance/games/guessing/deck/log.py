@@ -14,7 +14,14 @@ from balance.games.guessing.card import ClueCard
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.deck.fields import MOST_COUNT, parse_solved
 from balance.games.guessing.deck.layout import LOG
-from balance.games.guessing.deck.notes import Note, add_notes, notes_path, read_notes, with_notes
+from balance.games.guessing.deck.notes import (
+    Note,
+    add_notes,
+    notes_path,
+    read_notes,
+    refuse_strays,
+    with_notes,
+)
 from balance.games.guessing.fit.heard import with_rewrites, wordings
 from balance.games.guessing.fit.records import Round
 from balance.settings import Settings, reading_of
@@ -94,6 +101,8 @@ def load_log(
     new: list[Note] = []
     if known is not None:
         typed = {at: marked[at] for at, each in enumerate(read) if each.clues and not each.heard}
+        if not (known or borrowed):
+            refuse_strays(path, typed, reader.cards)
         heard, new = with_notes(typed, known, reader.cards)
         marked = [heard.get(at, each) for at, each in enumerate(marked)]
     for row, played in zip(rows, marked, strict=True):

@@ -20,6 +20,8 @@ from balance.sheets.read.text import read_bytes
 from balance.sheets.write.atomic import write_file
 from balance.text.language import say
 
+_ENDING = ".heard.jsonl"
+
 
 class Note(msgspec.Struct, frozen=True):
     """One line of the file. `heard` has the `wording_mark` of each slot read."""
@@ -37,7 +39,7 @@ class Note(msgspec.Struct, frozen=True):
 
 def notes_path(log: Path) -> Path:
     """Without the log's ending, so that a log saved in another format keeps its notes."""
-    return log.with_suffix(".heard.jsonl")
+    return log.with_suffix(_ENDING)
 
 
 def read_notes(log: Path) -> list[Note]:
@@ -57,6 +59,30 @@ def read_notes(log: Path) -> list[Note]:
                 )
             ) from None
     return notes
+
+
+def refuse_strays(log: Path, typed: Mapping[int, Round], cards: Mapping[str, ClueCard]) -> None:
+    """Refuses to note a renamed log afresh, if the notes that it left behind know older words.
+
+    They are not simply taken over, since a new log may repeat the rows of a deleted one.
+    """
+    fresh = with_notes(typed, (), cards)[0]
+    for path in sorted(log.parent.glob(f"*{_ENDING}")) if fresh else ():
+        stem = path.name.removesuffix(_ENDING)
+        if any(each.stem == stem for each in log.parent.iterdir()):
+            continue
+        notes = read_notes(path.with_name(f"{stem}.csv"))
+        fits = 2 * len(_matched(typed, notes, cards)) >= min(len(typed), len(notes))
+        if fits and with_notes(typed, notes, cards)[0] != fresh:
+            raise BalanceError(
+                say(
+                    "{log} has no notes of what its rounds heard, but {path} fits its rows; if "
+                    "you renamed the log, rename that file to {name}, and otherwise delete it",
+                    log=log,
+                    path=path,
+                    name=notes_path(log).name,
+                )
+            )
 
 
 def _matched(

@@ -12,10 +12,10 @@ from balance.arrays import Floats
 from balance.defaults import Progress
 from balance.errors import BalanceError
 from balance.games.guessing.card import DRAWN, ClueCard, Joint, Record, Slot
-from balance.games.guessing.fit.heard import as_heard
+from balance.games.guessing.fit.heard import as_heard, former_clues, up_to_former
 from balance.games.guessing.fit.likelihood import Likelihood
 from balance.games.guessing.fit.posterior import estimate
-from balance.games.guessing.fit.prior import prior_for
+from balance.games.guessing.fit.prior import STRENGTHS, Prior, prior_for
 from balance.games.guessing.fit.records import Fit, FittedCard, FittedClue, Order, Round
 from balance.games.guessing.fit.terms import MOST_GUESSERS, MOST_SLOTS
 from balance.games.guessing.rules import GuessingRules
@@ -42,7 +42,9 @@ def fit_rounds(
     order = reading_order(rounds, cards or blank_cards(rounds, alike=True), rules)
     cards = cards or blank_cards(rounds, alike=order == "random")
     rounds, with_old, rewritten = as_heard(rounds, cards)
-    likelihood = Likelihood(rounds, with_old, rules, eagerness(rounds))
+    former = former_clues(cards, with_old)
+    counting = [up_to_former(each, former) for each in rounds]
+    likelihood = Likelihood(counting, with_old, rules, eagerness(rounds))
     left_out = set(likelihood.impossible)
     used = [each for at, each in enumerate(rounds) if at not in left_out]
     if not used:
@@ -54,13 +56,17 @@ def fit_rounds(
     earlier = {card.id: rounds_played(card) for card in cards}
     refitted = tuple(id for id, was in earlier.items() if was is not None and was <= played[id])
     prior = prior_for(with_old, rules, order != "random", set(refitted))
+    _centre_former(prior, with_old, former, counting, rules)
     posterior = estimate(likelihood, prior, stream(seed, "fit"), progress)
 
-    positions: dict[str, list[int]] = {card.id: [] for card in cards}
-    for each in used:
-        positions[each.card] += [len(each.clues)] * each.solved
+    whole: dict[str, list[Round]] = {card.id: [] for card in cards}
+    read: Counter[tuple[str, int]] = Counter()
+    for at, each in enumerate(counting):
+        if at not in left_out:
+            whole[each.card] += [each] * ((each.card, each.clues[-1]) not in former)
+            read.update((each.card, number) for number in each.clues)
     reworded = {id for id, _ in rewritten}
-    read = Counter((each.card, number) for each in used for number in each.clues)
+    ever_read = {(each.card, number) for each in used for number in each.clues}
     guessers = median_low(each.guessers for each in used)
     fitted = []
     for card, draws in zip(cards, posterior.draws.swapaxes(0, 1), strict=True):
@@ -74,8 +80,10 @@ def fit_rounds(
         )
         doubt = _doubt(card, row, covariance, guessers, order != "random")
         familiarity = Estimate(*_chances(expit(ends[-1])).tolist())
-        counts = played[card.id], len(solves := positions[card.id])
-        heard = any(clue.rounds for clue in clues) if card.id in reworded else played[card.id]
+        solves = [len(each.clues) for each in whole[card.id] if each.solved]
+        counts = len(whole[card.id]), len(solves)
+        all_new = card.id in reworded and not any((card.id, c.number) in ever_read for c in clues)
+        heard = played[card.id] and not all_new
         record = Record(*counts, fmean(solves) if solves else None) if heard else None
         joint = _joint(card, draws, rules)
         fitted.append(
@@ -94,6 +102,26 @@ def fit_rounds(
         rewritten,
         refitted,
     )
+
+
+def _centre_former(
+    prior: Prior,
+    cards: Sequence[ClueCard],
+    former: set[tuple[str, int]],
+    rounds: Sequence[Round],
+    rules: GuessingRules,
+) -> None:
+    """Centres each former clue on the share of its rounds that it solved.
+
+    It then explains those solves itself, and they raise only its card's familiarity, not its level.
+    """
+    ends = Counter((each.card, each.clues[-1], each.solved) for each in rounds)
+    for row, card in zip(prior.centre, cards, strict=True):
+        for at, slot in enumerate(card.printed):
+            if (card.id, slot.number) in former:
+                solved, missed = (ends[card.id, slot.number, way] for way in (True, False))
+                share = (solved + rules.default_strength) / (solved + missed + 1)
+                row[at] = ndtri(np.clip(share, *STRENGTHS))
 
 
 def eagerness(rounds: Sequence[Round]) -> float:

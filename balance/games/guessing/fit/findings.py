@@ -11,7 +11,7 @@ from balance.results.finding import Edit, Finding
 from balance.run import Run
 from balance.text.language import say, say_for
 from balance.text.numbers import counted, listed, whole
-from balance.text.phrase import later, phrase
+from balance.text.phrase import Text, later, phrase
 
 
 def fit_findings(
@@ -56,7 +56,12 @@ def _summary(fit: Fit, out: Path | None) -> str:
 def log_warnings(log: Log, fit: Fit | None = None) -> Iterator[Finding]:
     """What is doubtful about the log, wherever it is read."""
     for doubt in log.doubts:
-        yield Finding("reading", "warning", doubt, remedy=phrase("Check that row of the log."))
+        yield Finding(
+            "reading",
+            "warning",
+            later(_sentence, doubt),
+            remedy=phrase("Check that row of the log."),
+        )
     if fit is None:
         return
     if not fit.converged:
@@ -69,6 +74,11 @@ def log_warnings(log: Log, fit: Fit | None = None) -> Iterator[Finding]:
     if cards := [log.rounds[at].card for at in fit.out_of_turn]:
         remedy = phrase("Correct or clear the log's solver column there.")
         yield Finding("out_of_turn", "warning", later(_out_of_turn, cards), remedy=remedy)
+
+
+def _sentence(doubt: Text) -> str:
+    text = str(doubt)
+    return text if text.endswith((".", "?")) else f"{text}."
 
 
 def fit_warnings(fit: Fit, log: Log, has_deck: bool, run: Run) -> Iterator[Finding]:

@@ -45,7 +45,7 @@ def as_heard(
 ) -> tuple[list[Round], list[ClueCard], tuple[tuple[str, int], ...]]:
     """Gives each former wording a slot of its own at the end of its card, and names those slots.
 
-    So it still explains its rounds, but lends nothing to the clue that replaced it.
+    So it lends nothing to the clue that replaced it.
     """
     if not any(each.heard for each in rounds):
         return list(rounds), list(cards), ()
@@ -95,3 +95,20 @@ def as_heard(
     moved = [renumbered(each) if each.heard else each for each in rounds]
     with_old = [replace(card, slots=tuple(slots[card.id].values())) for card in cards]
     return moved, with_old, tuple(sorted(rewritten))
+
+
+def former_clues(cards: Sequence[ClueCard], with_old: Sequence[ClueCard]) -> set[tuple[str, int]]:
+    """The card and number of each clue that `as_heard` has added."""
+    every = {(card.id, s.number) for card in with_old for s in card.slots if s.kind == "clue"}
+    return every - {(card.id, slot.number) for card in cards for slot in card.slots}
+
+
+def up_to_former(played: Round, former: set[tuple[str, int]]) -> Round:
+    """The round, broken off after the first former clue that it heard.
+
+    A later solve may be that clue's doing. To drop the whole round would favour short ones.
+    """
+    for count, number in enumerate(played.clues[:-1], 1):
+        if (played.card, number) in former:
+            return Round(played.card, played.guessers, played.clues[:count], solved=False)
+    return played

@@ -98,7 +98,7 @@ def fit_deck(
 def _afresh(fitted: FittedCard, fit: Fit, rules: GuessingRules) -> FittedCard:
     """Centres each new wording that nobody has heard on the writer's rating, with the fit's doubt.
 
-    Otherwise it would inherit the old wording's rounds after all, by way of its card's level.
+    Otherwise it would take on its card's level, and a mended card would look as it did before.
     """
     slots = {slot.number: slot for slot in fitted.card.slots}
     clues, draws = list(fitted.clues), list(fitted.draws)

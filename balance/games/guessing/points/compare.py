@@ -1,8 +1,9 @@
 """`clues --compare`: the same cards under other tables of points, orders and round lengths."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 
 from balance.errors import BalanceError
 from balance.games.guessing.points.figures import Position, ReaderShare, Unsolved
@@ -86,18 +87,37 @@ def comparison_table(compared: Sequence[Comparison], players: int, basis: str) -
     def verdict(row: Comparison) -> str:
         return ", ".join(say(FAULTS[each.kind]) for each in row.findings) or say("ok")
 
+    unsolved = say("Unsolved: at a table of {players}.", players=players)
     columns: list[Column[Comparison]] = [
         Column(say("Rules"), t.TEXT, rules),
         *(share(at, each.players) for at, each in enumerate(compared[0].reader_shares)),
-        Column(say("Unsolved"), t.CHANCE, lambda row: row.unsolved.chance, spare=2),
+        Column(say("Unsolved"), t.CHANCE, lambda row: row.unsolved.chance, spare=2, note=unsolved),
         Column(say("Verdict"), t.TEXT, verdict),
     ]
-    notes = [say("The other columns are for a table of {players}.", players=players)]
+    notes = [say("The verdicts are for a table of {players}.", players=players)]
     shares = [each for row in compared for each in row.reader_shares]
     if margin := max(each.high - each.low for each in shares) / 2:
         notes.append(say("* Simulated, to within {margin} (95%).", margin=percent(margin)))
     title = say("The reader's share with 2 to 6 players")
-    return Table("clue-comparisons", title, columns, compared, [*notes, *basis_note(basis)])
+    rows = list(_folded(compared))
+    return Table("clue-comparisons", title, columns, rows, [*notes, *basis_note(basis)])
+
+
+def _folded(compared: Sequence[Comparison]) -> Iterator[Comparison]:
+    """One row for a range of values that all come to the same, as slots past a card's last do."""
+
+    def outcome(numbered: tuple[int, Comparison]) -> object:
+        at, row = numbered
+        key, _, value = row.setting.rpartition("=")
+        kinds = [each.kind for each in row.findings]
+        return value.isdecimal() and (key, int(value) - at, row.reader_shares, row.unsolved, kinds)
+
+    for alike, numbered in groupby(enumerate(compared), outcome):
+        rows = [row for _, row in numbered]
+        if alike and len(rows) > 2:
+            last = rows[-1].setting.rpartition("=")[2]
+            rows = [replace(rows[0], setting=f"{rows[0].setting}..{last}")]
+        yield from rows
 
 
 def comparison_rows(compared: Sequence[Comparison]) -> Table[_Row]:

@@ -1,21 +1,24 @@
 """How a deck's rounds end, whatever they pay: at which position, and with whose guess."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from balance.arrays import Floats
-from balance.games.guessing.card import ClueCard
+from balance.games.guessing.card import ClueCard, Slot
 from balance.games.guessing.rules import GuessingRules, scoring_table
+from balance.games.guessing.scoring.draws import Draws, draw
 from balance.games.guessing.scoring.sample import simulate_mixed_rounds
 from balance.games.guessing.scoring.score import ROUNDING, CardScore, score_cards
+from balance.games.guessing.scoring.uncertainty import has_intervals
 from balance.sim.statistics import stream
 
 ROUNDS = 40_000  # for each simulated table size, shared equally among the cards
+DRAWN_DECKS = 16  # that show how far a figure of fitted cards may be out
 MOST_QUICK_CARDS = 30
 MOST_QUICK_PLAYERS = 4  # past this, "?" and action slots make a random order slow to solve
 
@@ -35,6 +38,8 @@ class Endings:
 
     parts: Mapping[int, Part]  # by the length of the round
     trials: int
+    # The `chances` of other decks that this one may really be. They are slow, so found on demand.
+    drawn: Callable[[], Sequence[Floats]] = field(default=tuple, compare=False)
 
     @property
     def players(self) -> int:
@@ -123,3 +128,26 @@ def simulated_endings(
             before.solved + solved, before.unsolved + (unsolved if unsolved > ROUNDING else 0)
         )
     return Endings(parts, each * len(cards))
+
+
+def with_doubt(
+    ends: Endings, cards: Sequence[ClueCard], rules: GuessingRules, seed: int
+) -> Endings:
+    """The endings of these cards, with those of some draws of the fitted ones."""
+
+    def one(card: ClueCard, draws: Draws, at: int) -> ClueCard:
+        row = 1 + at * (len(draws.familiarity) - 1) // DRAWN_DECKS
+        figures = enumerate(zip(draws.kinds, draws.strengths[row].tolist(), strict=True), 1)
+        slots = tuple(Slot(kind, "", strength, number) for number, (kind, strength) in figures)
+        return ClueCard(card.id, "", "", slots, float(draws.familiarity[row]))
+
+    @cache
+    def drawn() -> list[Floats]:
+        fitted = {card.id: draw(card, rules) for card in cards if has_intervals(card)}
+        decks = (
+            [one(card, fitted[card.id], at) if card.id in fitted else card for card in cards]
+            for at in range(DRAWN_DECKS if fitted else 0)
+        )
+        return [simulated_endings(deck, ends.players, rules, seed).chances for deck in decks]
+
+    return replace(ends, drawn=drawn)

@@ -8,7 +8,7 @@ import msgspec
 from balance.defaults import TABLE_SIZES
 from balance.games.guessing.analysis import ClueAnalysis
 from balance.games.guessing.points.compare import Comparison, comparison
-from balance.games.guessing.points.endings import Endings, solved_endings
+from balance.games.guessing.points.endings import Endings, solved_endings, with_doubt
 from balance.games.guessing.points.figures import by_position, by_seat, unsolved
 from balance.games.guessing.points.result import DeckPoints
 from balance.games.guessing.points.verdicts import rule_faults
@@ -46,10 +46,11 @@ def compare_points(
 
 def _points(clues: ClueAnalysis, rules: GuessingRules, every: Mapping[int, Endings]) -> DeckPoints:
     players = clues.run.players
-    ends = equals = every[players]
+    cards, seed = [each.card for each in clues.rated], clues.run.seed
+    ends = equals = with_doubt(every[players], cards, rules, seed)
     if len(set(rules.guesser_skills(players))) > 1:
-        cards, level = [each.card for each in clues.rated], msgspec.structs.replace(rules, skill=())
-        equals = solved_endings(cards, players, level, clues.run.seed)
+        level = msgspec.structs.replace(rules, skill=())
+        equals = with_doubt(solved_endings(cards, players, level, seed), cards, level, seed)
     return DeckPoints(
         players=players,
         positions=tuple(by_position(ends, rules)),

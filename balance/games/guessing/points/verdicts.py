@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from statistics import fmean
+from statistics import fmean, stdev
 
 import msgspec
 import numpy as np
@@ -25,6 +25,7 @@ FAULTS = {
 }
 _UNSOLVED = N_("Make the cards that go unsolved easier, or change guessing.unsolved_points.")
 SURE = 3.5  # standard errors by which a simulated figure must pass its limit
+SURE_OF_FIT = 1.75  # likewise for the draws of fitted cards: Student's one-sided 95%
 _DUST = 1e-9  # which must not carry an exact figure across one
 
 
@@ -89,7 +90,9 @@ def marked_share(ends: Endings, rules: GuessingRules, basis: str) -> Text:
     return later(CHANCE.text, marked)
 
 
-def proposal_finding(proposal: Proposal, ends: Endings, basis: str) -> Finding:
+def proposal_finding(
+    proposal: Proposal, ends: Endings, rules: GuessingRules, basis: str
+) -> Finding:
     """The answer to `--reader-share`."""
     interval = None if basis else proposal.interval
     share = later(CHANCE.text, Marked(proposal.reader_share, basis or proposal.method, interval))
@@ -99,6 +102,13 @@ def proposal_finding(proposal: Proposal, ends: Endings, basis: str) -> Finding:
             share=share,
             players=ends.players,
         )
+        if proposal.reader_share > rules.reader_above + _DUST:
+            over = phrase(
+                "That is over the limit of {limit} (guessing.reader_above), so they would get a "
+                "warning.",
+                limit=later(tick_percent, rules.reader_above),
+            )
+            message = joined(message, over)
         remedy = _setting(proposal.edits)
         return Finding("proposal", "note", message, remedy=remedy, edits=proposal.edits, weight=9)
     message = phrase(
@@ -153,10 +163,12 @@ def _seat(ends: Endings, rules: GuessingRules, basis: str) -> Finding | None:
         best=later(DECIMAL.text, Marked(best, basis or ends.method)),
         rest=later(DECIMAL.text, fmean(others)),
     )
-    remedy = phrase(
-        "Make the clues that end rounds on that guesser's turn harder, or let everyone read "
-        "equally often, so that each gets that seat in turn."
-    )
+    remedy = phrase("Let everyone read equally often, so that each gets that seat in turn.")
+    if rules.order == "printed":  # only then does a clue belong to a seat
+        remedy = phrase(
+            "Make the clues that end rounds on that guesser's turn harder, or let everyone read "
+            "equally often, so that each gets that seat in turn."
+        )
     return Finding("seat_favoured", "warning", message, remedy=remedy, weight=6)
 
 
@@ -171,7 +183,12 @@ def _favoured(ends: Endings, rules: GuessingRules) -> int | None:
 
 
 def _is_positive(ends: Endings, values: Floats) -> bool:
-    return float(ends.chances @ values) > SURE * ends.error(values) + _DUST
+    """Whether their mean is, beyond the luck of a simulation and the doubt of a fit."""
+    mean = float(ends.chances @ values)
+    if mean <= SURE * ends.error(values) + _DUST:
+        return False
+    drawn = [float(chances @ values) for chances in ends.drawn()]
+    return not drawn or min(mean, fmean(drawn)) > SURE_OF_FIT * stdev(drawn)
 
 
 def _short(points: list[int]) -> list[int]:
@@ -183,6 +200,8 @@ def _short(points: list[int]) -> list[int]:
 def _setting(edits: tuple[Edit, ...]) -> Text:
     def words() -> str:
         lines = [f"{edit.field.removeprefix('guessing.')} = {edit.value}" for edit in edits]
-        return say("Under [guessing] in balance.toml, set {settings}.", settings=listed(lines))
+        return say(
+            "Under [guessing] in your settings file, set {settings}.", settings=listed(lines)
+        )
 
     return later(words)

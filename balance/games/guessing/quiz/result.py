@@ -52,6 +52,9 @@ class Quiz(DeckResult):
                 "rounds. Put those in one folder, and add --log FOLDER to balance clues."
             )
         )
+        yield Prose(
+            say("If you keep a log too, name both, as in --log clues-log.csv --log FOLDER.")
+        )
 
 
 def by_need(analysis: ClueAnalysis) -> list[ClueCard]:

@@ -110,7 +110,18 @@ def remedy(judged: CardVerdict, repair: ClueCard | None, rules: GuessingRules) -
     said = []
     if card.evidence and judged.verdict == "too_hard":
         said.append(say("Ask the players whether the subject or the clues were too hard."))
-    if repair.familiarity != card.familiarity:
+    if _needs_new_card(card, repair):
+        said.append(
+            say(
+                "If it is the subject, write a new card with a new id, on one that about {new} of "
+                "players know: this card keeps its rounds, whatever familiarity you enter.",
+                new=tick_percent(repair.familiarity),
+            )
+        )
+    elif repair.familiarity != card.familiarity and card.evidence:
+        known = tick_percent(repair.familiarity)
+        said.append(say("Choose a subject that about {new} of players know.", new=known))
+    elif repair.familiarity != card.familiarity:
         said.append(
             say(
                 "Choose a subject that {new} of players know, instead of {old}.",
@@ -124,6 +135,11 @@ def remedy(judged: CardVerdict, repair: ClueCard | None, rules: GuessingRules) -
         alike.setdefault((strength, strength > rules.slot_strength(old)), []).append(old)
     said += (_rewrite(slots, *change, card) for change, slots in alike.items())
     return " ".join(said)
+
+
+def _needs_new_card(card: ClueCard, repair: ClueCard) -> bool:
+    """Whether the remedy is a familiarity that the card's log would overrule."""
+    return card.record is not None and repair.familiarity != card.familiarity
 
 
 def _rewrite(slots: list[Slot], strength: float, easier: bool, card: ClueCard) -> str:
@@ -149,12 +165,14 @@ def _edits(card: ClueCard, repair: ClueCard) -> Iterator[Edit]:
     changed, numbers = _changed(card, repair), [slot.number for slot in card.slots]
     if any(numbers.count(old.number) > 1 for old, _ in changed):
         return  # "strength 7" would name two cells
+    if _needs_new_card(card, repair):
+        return
     if repair.familiarity != card.familiarity:
         yield Edit(card.id, "familiarity", repair.familiarity)
         yield from (Edit(card.id, note, "") for note in CARD_NOTES if was_fitted(card))
     for old, new in changed:
         yield Edit(card.id, f"strength {old.number}", new.strength)
-        notes = SLOT_NOTES if was_fitted(old) else ()
+        notes = SLOT_NOTES if was_fitted(old) and not card.record else ()
         yield from (Edit(card.id, f"{note} {old.number}", "") for note in notes)
 
 

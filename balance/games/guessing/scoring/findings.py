@@ -140,7 +140,7 @@ def _unjudged(clues: ClueAnalysis) -> Iterator[Finding]:
     if doubted:
         first = clues.test_next[0]
         remedy = phrase(
-            "Test {name} next, for about {rounds}.",
+            "Test {name} next; a firm verdict may take about {rounds}.",
             name=clues.names[first.card.id],
             rounds=later(counted, first.rounds, "round", "rounds"),
         )
@@ -161,7 +161,12 @@ def _unrated(names: Sequence[str]) -> str:
 def _uncertain(doubted: Sequence[CardVerdict], names: dict[str, str]) -> str:
     def named(judged: CardVerdict) -> str:
         record = [record_text(judged.card.record)] if judged.card.record else []
-        return f"{names[judged.card.id]} ({': '.join([*record, fault_chance(judged.faulty or 0)])})"
+        chance = fault_chance(judged.faulty or 0)
+        if judged.leans:
+            chance = say(
+                "{chance}, likeliest {fault}", chance=chance, fault=verdict_name(judged.leans)
+            )
+        return f"{names[judged.card.id]} ({': '.join([*record, chance])})"
 
     played = any(each.card.record for each in doubted)
     return say_for(

@@ -42,7 +42,7 @@ def measure_clues(
     if reader_share is not None:
         ends = clues.endings[clues.run.players]
         proposal = propose(ends, clues.rules, reader_share)
-        of_deck.append(proposal_finding(proposal, ends, clues.basis))
+        of_deck.append(proposal_finding(proposal, ends, clues.rules, clues.basis))
     found = traced(of_deck, clues.deck)
     return CluesResult(
         **about(clues.deck, clues.run.players, clue_warnings(clues), default_notice(clues)),

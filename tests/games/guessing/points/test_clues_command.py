@@ -56,3 +56,26 @@ def test_a_played_card_has_its_raw_record(deck):
     found = clues(Project.of(load_settings()))
     assert as_data(found)["cards"][0]["record"] == {"rounds": 4, "solved": 4, "mean_position": 1}
     assert found.table().shown[1].texts == ("solved 4 times of 4, on the first clue",)
+
+
+@pytest.mark.parametrize(("low", "high", "warned"), [(0.02, 0.9, False), (0.29, 0.31, True)])
+def test_a_seat_is_called_favoured_only_beyond_the_doubt_of_a_fit(deck, low, high, warned):
+    rows = f"Owl,I hoot,0.3,{low},{high}\nOwl,I fly,0.001,0.0009,0.0011\nOwl,I hunt,0.001,,\n"
+    deck.write_text("card,clue,strength,strength_low,strength_high\n" + rows)
+    settings = load_settings(None, ["guessing.order=printed", "guessing.solver_points=[1]"])
+    found = clues(Project.of(settings), deck, players=3).findings
+    assert any(each.kind == "seat_favoured" for each in found) == warned
+
+
+def test_a_proposal_says_when_it_breaks_the_limit(deck):
+    for share, breaks in (("90%", True), ("25%", False)):
+        found = clues(Project.of(None), deck, reader_share=share).findings
+        (proposal,) = (each for each in found if each.kind == "proposal")
+        assert ("over the limit of 60%" in proposal.text) == breaks
+
+
+def test_compared_values_that_change_nothing_share_a_row(deck):
+    found = clues(Project.of(None), deck, compare=["guessing.slots=1..20"])
+    (table,) = found.screen().figures
+    assert table.shown[0].texts[1:] == ("slots = 1", "slots = 2", "slots = 3..20")
+    assert len(found.comparisons) == 20
