@@ -274,3 +274,13 @@ def test_an_unknown_subject_in_the_log_takes_a_new_card_and_no_edit(here):
     )
     assert "new card" in found["remedy"]
     assert not found["edits"]
+
+
+def test_clues_that_each_solved_once_lend_nothing_to_a_kept_one():
+    write(
+        "clues-log.csv", HEAD, *(f"Owl,3,{at},yes" for at in range(2, 9)), "Owl,3,1 2,yes", *SOUND
+    )
+    logged()
+    for at in range(2, 9):
+        edit("clues.csv", f"Feather {at}", f"Beak {at}")
+    assert judged()["Owl"].slots[0].strength < 0.15

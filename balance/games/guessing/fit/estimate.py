@@ -56,7 +56,7 @@ def fit_rounds(
     earlier = {card.id: rounds_played(card) for card in cards}
     refitted = tuple(id for id, was in earlier.items() if was is not None and was <= played[id])
     prior = prior_for(with_old, rules, order != "random", set(refitted))
-    _centre_former(prior, with_old, former, counting, rules)
+    _centre_former(prior, with_old, former, counting)
     posterior = estimate(likelihood, prior, stream(seed, "fit"), progress)
 
     whole: dict[str, list[Round]] = {card.id: [] for card in cards}
@@ -105,11 +105,7 @@ def fit_rounds(
 
 
 def _centre_former(
-    prior: Prior,
-    cards: Sequence[ClueCard],
-    former: set[tuple[str, int]],
-    rounds: Sequence[Round],
-    rules: GuessingRules,
+    prior: Prior, cards: Sequence[ClueCard], former: set[tuple[str, int]], rounds: Sequence[Round]
 ) -> None:
     """Centres each former clue on the share of its rounds that it solved.
 
@@ -120,8 +116,7 @@ def _centre_former(
         for at, slot in enumerate(card.printed):
             if (card.id, slot.number) in former:
                 solved, missed = (ends[card.id, slot.number, way] for way in (True, False))
-                share = (solved + rules.default_strength) / (solved + missed + 1)
-                row[at] = ndtri(np.clip(share, *STRENGTHS))
+                row[at] = ndtri(np.clip(solved / (solved + missed or 1), *STRENGTHS))
 
 
 def eagerness(rounds: Sequence[Round]) -> float:
