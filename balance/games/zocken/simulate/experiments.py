@@ -60,7 +60,7 @@ T = TypeVar("T")
 SIDE_GAMES = (10_000, 30_000)  # the cap rises in a long run; these games are held in memory
 MAIN_PER_SIDE = 20
 OWN_BOT_GAMES = 200  # a user's bot is played in Python, far more slowly
-SKILL_GAMES = 2_000  # enough for 2 points either way
+SKILL_GAMES = 1_000  # enough for 3 points either way
 LONG_GAME = 20  # rounds; a deck that drags on gets fewer games in its experiments
 
 PARTS = 4  # a run changes one card in this many, which leaves the flow of chips much as it was

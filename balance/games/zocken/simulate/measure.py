@@ -107,7 +107,11 @@ def _cards(simulator: "ZockenSimulator", other: Opinion | None) -> Iterator[r.De
     for at, (solved, played, neutral) in enumerate(cards):
         card, odds = solved.card, chance(solved.odds)
         yield r.DealtCard(
-            **vars(played) | ({} if rules.has_hands else {"dealt": None}),
+            id=played.id,
+            dealt=played.dealt if rules.has_hands else None,
+            effect=played.effect,
+            held=played.held,
+            stuck=played.stuck,
             name=card.name,
             players=str(card.players),
             p=float(odds.value),

@@ -40,7 +40,7 @@ from balance.results.finding import Finding
 from balance.settings import Settings
 from balance.sheets.result import about
 from balance.sheets.sheet import DeckError, error_at
-from balance.sim.changes import MEAN, POINTS, SHARE, CardChange, Change, win_changes
+from balance.sim.changes import MEAN, POINTS, SHARE, UNVARIED, CardChange, Change, win_changes
 from balance.sim.findings import IDLE_WITH_DECK, Wording
 from balance.sim.open_rules import OtherReading
 from balance.sim.play import Lineup
@@ -244,6 +244,8 @@ def _changes(both: Comparison, rules: ZockenRules, changed: ZockenRules) -> Iter
     yield from win_changes(old.seats, new.seats, both.seats)
     for key, (label, unit) in _COMPARED.items():
         before, after, change = (getattr(each, key) for each in (old, new, both))
+        if key == "rounds" and rules.win == changed.win == "rounds":
+            unit = UNVARIED
         if key in lacking(changed):
             after = change = None
         if key not in lacking(rules):

@@ -78,5 +78,5 @@ def test_tune_is_not_fine_while_hard_cards_hurt(run):
         ]
     )
     findings = json.loads(said)["findings"]
-    assert any("does not make up" in each["message"] for each in findings)
+    assert ("hard_cards", "warning") in {(each["kind"], each["level"]) for each in findings}
     assert "fine" not in {each["level"] for each in findings}
