@@ -37,10 +37,8 @@ class Kind:
 TEXT = Kind(str, numeric=False)
 CODE = Kind(str, numeric=False, role="code")
 BOT = Kind(str, numeric=False, role="bot")
-NAMES = Kind(numbers.listed, numeric=False)
 FIGURES = Kind(str)  # numbers already put into words
 WHOLE = Kind(numbers.whole)
-WHOLE_SPAN = Kind(lambda ends: numbers.whole_span(*ends))
 DECIMAL = Kind(numbers.decimal, span=numbers.decimal_span)
 CHANCE = Kind(numbers.percent)
 CHANCE_SPAN = Kind(lambda ends: numbers.span(*ends))
