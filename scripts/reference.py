@@ -36,6 +36,7 @@ RUNS = {
         "simulate tasks.csv --games 200 --players 2 --bots simple --set zocken.hand_sizes=2",
         "simulate tasks.csv --games 32 --compare zocken.discard_cost=1",
         "simulate tasks.csv --trace",
+        "simulate tasks.csv --games 200 --bots simple --fair-start",
     ],
     "simulate (the race)": [
         "simulate clues.csv --games 200 --compare guessing.track=30",

@@ -163,7 +163,7 @@ class GamesResult(Result):
         """Each seat's wins, and `more` of the game's own."""
         columns: list[Column[Seat]] = [
             Column(say("Seat"), SEAT, lambda row: place(row.seat, self.players)),
-            Column(say("Bot"), t.TEXT, lambda row: row.bot),
+            Column(say("Bot"), t.BOT, lambda row: row.bot),
             Column(say("Wins"), w.SHARE, lambda row: row.wins),
             *more,
         ]

@@ -53,7 +53,7 @@ def test_words_and_tick_labels_follow_the_language(pages, lang, notes, tick):
         (t.FRACTION, ["1", "1/" + "7" * 5000, "0", None, "2/3"], [3, 1, 0, None, 2]),
         (t.DECIMAL, [float("inf"), 0.501, 0.502, 0.501], [2, 0, 1, 0]),
         (t.ONE_IN, [0, 1, 0.1], [2, 0, 1]),
-        (t.WHOLE_SPAN, [(10, 11), (2, 30), (2, 4)], [2, 1, 0]),
+        (t.Kind(lambda ends: "{}-{}".format(*ends)), [(10, 11), (2, 30), (2, 4)], [2, 1, 0]),
         (SHARE, [Estimate(p, 0.1, 0.9) for p in (0.6, 0.5)], [1, 0]),
         (t.FIGURES, ["+1,000.5 ±2", "-3.0", "unclear", "9%"], [2, 0, None, 1]),
     ],

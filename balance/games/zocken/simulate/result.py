@@ -274,7 +274,7 @@ class ZockenResult(GamesResult, DeckResult):
         columns: list[Column[SizeSeat]] = [
             Column(say("Players"), t.WHOLE, lambda s: s.players),
             Column(say("Seat"), SEAT, lambda s: place(s.seat, s.players)),
-            Column(say("Bot"), t.TEXT, lambda s: s.bot),
+            Column(say("Bot"), t.BOT, lambda s: s.bot),
             Column(say("Wins"), w.SHARE, lambda s: s.wins),
             Column(
                 say("Rounds"),
