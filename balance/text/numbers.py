@@ -67,7 +67,10 @@ def tick_percent(chance: float) -> str:
 
 def span(low: float | Fraction, high: float | Fraction) -> str:
     """A range of chances, as in "24.4-25.6%"."""
-    places = max(1, _places_needed(low), _places_needed(high))
+    # An end near 0% or 100% takes the places that it needs, but lends the other no more than two.
+    places = min(2, max(1, _places_needed(low), _places_needed(high)))
+    if high < 0.01 or low > 0.99:
+        places = max(_places_needed(low), _places_needed(high))
     ends = percent(low, places), percent(high, places)
     return ends[0] if low == high else f"{ends[0].removesuffix('%')}-{ends[1]}"
 

@@ -207,7 +207,7 @@ def test_actions(played):
     found = findings(simulator, bought | {"seats": wins(UNEVEN)}, actions=actions)
     assert level(found, "The forced draw measured best")
     assert level(found, "never bought the extra roll")
-    assert level(found, "--players 4 --fair-start`") == "warning"
+    assert level(found, "add `--fair-start`") == "warning"
 
 
 def test_steals_are_said_to_change_only_what_they_surely_do(played):

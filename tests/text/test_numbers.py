@@ -66,3 +66,7 @@ def test_a_list_takes_any_items_and_may_stay_whole():
 def test_a_rough_percent_claims_no_more_than_a_tenth_of_a_point():
     said = [numbers.rough_percent(p) for p in (0.00001, 0.256, 0.99999)]
     assert said == ["<0.1%", "25.6%", ">99.9%"]
+
+
+def test_a_tiny_end_of_a_span_lends_the_other_no_false_digits():
+    assert numbers.span(8e-7, 0.62745113) == "0.000080-62.75%"

@@ -41,6 +41,7 @@ _MAKES_UP: dict[str, tuple[Level, str]] = {
     "too_much": ("warning", N_("A hard card's reward more than makes up for being dealt it.")),
     "unclear": ("note", _CANNOT_TELL),
 }
+FEWEST_OFFERS = 100  # of a card, before its share of picks is worth a word
 _EXTREMES = {
     "worst_card": N_("The worst card to be dealt was {name}, at {effect} points."),
     "best_card": N_("The best card to be dealt was {name}, at {effect} points."),
@@ -56,6 +57,7 @@ def main_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
     yield from pick_findings(simulator.tasks)
     yield _length(simulator)
     yield from _extremes(simulator)
+    yield from _picked_in_play(simulator)
     yield _luck_and_skill(simulator)
     yield from _pure_luck(simulator.tasks)
     if len(simulator.opinions) == 1:
@@ -101,14 +103,8 @@ def _checked(
 
 
 def _seats(simulator: "ZockenSimulator") -> Finding:
-    path, opinions = simulator.tasks.deck.path, simulator.opinions
-    deck = path.name if path.is_absolute() else path.as_posix()
-    remedy = phrase(
-        "Find starting chips that even the seats, as in `balance simulate {deck} --players "
-        "{players} --fair-start`.",
-        deck=f'"{deck}"' if " " in deck else deck,
-        players=simulator.setup.players,
-    )
+    opinions = simulator.opinions
+    remedy = phrase("To find starting chips that even the seats, add `--fair-start` to `simulate`.")
     runs = [each.outcome for each in opinions]
     found = seat_finding(runs, simulator.players_alike, simulator.wording, remedy)
     return next(_checked(simulator, opinions, "seats", found))
@@ -297,6 +293,28 @@ def _luck_and_skill(simulator: "ZockenSimulator") -> Finding:
         even=later(percent, 1 / simulator.setup.players, 0),
     )
     return Finding("luck", "note", message)
+
+
+def _picked_in_play(simulator: "ZockenSimulator") -> Iterator[Finding]:
+    """The most and least picked card. Unlike mean gain, this shows the bots' taste for risk."""
+    outcome, names = simulator.outcome, simulator.tasks.names
+    shares = sorted(
+        (picked / offered, names[each.card.id])
+        for each, offered, picked in zip(
+            simulator.setup.cards, outcome.offered, outcome.picked, strict=False
+        )
+        if offered >= FEWEST_OFFERS
+    )
+    if shares and shares[0][0] < shares[-1][0]:
+        message = phrase(
+            "The bots pick {most} about {often} of the times that they can, and {least} about "
+            "{seldom}.",
+            most=shares[-1][1],
+            often=later(percent, shares[-1][0], 0),
+            least=shares[0][1],
+            seldom=later(percent, shares[0][0], 0),
+        )
+        yield Finding("picked_in_play", "note", message)
 
 
 def _pure_luck(tasks: TaskAnalysis) -> Iterator[Finding]:

@@ -122,3 +122,11 @@ def test_prices_are_tried_for_the_open_actions_alone(run):
     two = '--set zocken.actions=["extra_turn","discard"] --prices --bots random'
     assert [each["action"] for each in document(run, two)["prices"]] == ["discard", "extra_turn"]
     assert "at most 75% of the chips" in run(two)
+
+
+def test_the_screen_names_the_most_and_least_picked_card(run):
+    line = f"{MARKET} --bots simple"
+    cards = json.loads(run(f"{line} --format json"))["cards"]
+    least, *_, most = sorted(cards, key=lambda card: card["picked"] / card["offered"])
+    assert (most["id"], least["id"]) == ("Fair", "Wild")  # they gain 2 and 1 chips on average
+    assert re.search(r"The bots pick Fair about \d+% .*? and Wild about", run(line))
