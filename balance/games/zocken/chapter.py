@@ -44,8 +44,7 @@ def chapter(deck: TaskDeck, run: Run, waiting: Sequence[Plot] | None = None) -> 
     own = [block for block in (glance, *chances) if isinstance(block, Plot)]
     with drawing_meanwhile([] if waiting is None else [*waiting, *own]):
         games, players = game_section(tasks), measure_players(tasks)
-    picks = pick_findings(tasks)  # they need no games, though the games repeat them
-    told = {each.kind for each in picks}
+    picks = () if games.results else pick_findings(tasks)  # the games weigh them against play
     key = say(
         "“Fits” is the reward, in chips, that suits the card's odds. In an example, each number "
         "is a die."
@@ -57,11 +56,7 @@ def chapter(deck: TaskDeck, run: Run, waiting: Sequence[Plot] | None = None) -> 
             *alarms(tasks.sampled, tasks.names.__getitem__),
             *input_warnings(tasks, beside_rewards=True),
         ),
-        findings=(
-            *reward_findings(tasks),
-            *picks,
-            *(f for f in games.findings if f.kind not in told),
-        ),
+        findings=(*reward_findings(tasks), *picks, *games.findings),
         sections=(
             Section(say("At a glance"), (glance,), deck.name),
             Section(say("Odds"), chances, deck.name),

@@ -12,12 +12,12 @@ from balance.text.phrase import Text, joined, later, phrase
 
 _FOUND = {
     "rarely_picked": N_(
-        "{name} is hardly ever worth picking: an attempt gains {gain} chips on average, and "
-        "{typical} with a typical card."
+        "By its mean gain, {name} is hardly ever worth picking: {gain} chips an attempt, against "
+        "{typical} for a typical card."
     ),
     "always_picked": N_(
-        "{name} is nearly always the card to pick: an attempt gains {gain} chips on average, and "
-        "{typical} with a typical card."
+        "By its mean gain, {name} is nearly always the card to pick: {gain} chips an attempt, "
+        "against {typical} for a typical card."
     ),
 }
 _SHARES = {

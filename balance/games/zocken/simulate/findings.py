@@ -54,7 +54,7 @@ def main_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
     if simulator.setup.rules.has_hands:
         yield from _hard_cards(simulator)
     yield _seats(simulator)
-    yield from pick_findings(simulator.tasks)
+    yield from _picks_borne_out(simulator)
     yield _length(simulator)
     yield from _extremes(simulator)
     yield from _picked_in_play(simulator)
@@ -295,16 +295,30 @@ def _luck_and_skill(simulator: "ZockenSimulator") -> Finding:
     return Finding("luck", "note", message)
 
 
-def _picked_in_play(simulator: "ZockenSimulator") -> Iterator[Finding]:
-    """The most and least picked card. Unlike mean gain, this shows the bots' taste for risk."""
-    outcome, names = simulator.outcome, simulator.tasks.names
-    shares = sorted(
-        (picked / offered, names[each.card.id])
-        for each, offered, picked in zip(
-            simulator.setup.cards, outcome.offered, outcome.picked, strict=False
-        )
+def _pick_shares(simulator: "ZockenSimulator") -> dict[str, float]:
+    """By id, the share of its offers at which a card was picked, if it had enough of them."""
+    outcome = simulator.outcome
+    counts = zip(simulator.setup.cards, outcome.offered, outcome.picked, strict=False)
+    return {
+        each.card.id: picked / offered
+        for each, offered, picked in counts
         if offered >= FEWEST_OFFERS
-    )
+    }
+
+
+def _picks_borne_out(simulator: "ZockenSimulator") -> Iterator[Finding]:
+    """The warnings by mean gain, but for those that play refutes: a long shot may pay to win."""
+    setup, shares = simulator.setup, _pick_shares(simulator)
+    even = 1 / max(1, setup.rules.market or setup.hand_size)
+    for found in pick_findings(simulator.tasks):
+        share = shares.get(found.card or "", even)
+        if share <= even if found.kind == "rarely_picked" else share >= even:
+            yield found
+
+
+def _picked_in_play(simulator: "ZockenSimulator") -> Iterator[Finding]:
+    names = simulator.tasks.names
+    shares = sorted((share, names[id]) for id, share in _pick_shares(simulator).items())
     if shares and shares[0][0] < shares[-1][0]:
         message = phrase(
             "The bots pick {most} about {often} of the times that they can, and {least} about "

@@ -2,14 +2,17 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 import balance
 from balance.cli import main
 from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.picks.findings import pick_findings
 from balance.games.zocken.play.section import game_section
 from balance.games.zocken.rules import ZockenRules
+from balance.project.load import starter_path
 from balance.render.terminal import as_text
 from balance.results.page import Plot
 from balance.run import plan
@@ -130,3 +133,15 @@ def test_the_screen_names_the_most_and_least_picked_card(run):
     least, *_, most = sorted(cards, key=lambda card: card["picked"] / card["offered"])
     assert (most["id"], least["id"]) == ("Fair", "Wild")  # they gain 2 and 1 chips on average
     assert re.search(r"The bots pick Fair about \d+% .*? and Wild about", run(line))
+
+
+def test_a_card_that_the_bots_keep_picking_is_not_said_to_be_hardly_worth_it():
+    deck = balance.load_deck(starter_path("market.csv"))
+    cards = tuple(replace(c, chips=13) if c.id == "saffron" else c for c in deck.cards)
+    deck, settings = replace(deck, cards=cards), balance.load_settings(starter_path("market.toml"))
+    by_gain = pick_findings(TaskAnalysis(deck, plan(4, settings=settings)))
+    assert [(each.kind, each.card) for each in by_gain] == [("rarely_picked", "saffron")]
+    played = balance.simulate(deck, 300, settings=settings)
+    saffron = played.cards.set_index("id").loc["saffron"]
+    assert saffron["picked"] > saffron["offered"] / 4
+    assert not any("hardly ever" in each for each in played.findings)
