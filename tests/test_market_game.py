@@ -98,6 +98,20 @@ def test_tune_only_reprices_and_says_why(run):
     assert [card | {"chips": ""} for card in new] == [card | {"chips": ""} for card in old]
 
 
+def test_tune_gives_the_warnings_of_its_new_deck_and_the_penalty_that_clears_them(run):
+    deck = (CARDS / "market.csv").read_text(encoding="utf-8")
+    Path("deck.csv").write_text(deck.replace(",13,2,", ",3,7,"), encoding="utf-8")
+
+    def warnings(command):
+        found = json.loads(run(f"{command} --format json"))["findings"]
+        return {f["kind"]: f["edits"] for f in found if f["level"] == "warning"}
+
+    told = warnings("tune deck.csv --out new.csv --games 0")
+    assert told == warnings("rewards new.csv")
+    assert told["outlier"] == told["rarely_picked"]
+    assert [edit["field"] for edit in told["outlier"]] == ["penalty"]
+
+
 def test_tune_and_annotate_name_a_card_that_is_not_worth_picking(run):
     deck = (CARDS / "market.csv").read_text(encoding="utf-8")
     deck = deck.replace(",13,2,", ",13,4,").replace(",10,2,", ",3,2,")

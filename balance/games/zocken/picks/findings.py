@@ -1,10 +1,11 @@
 """Names the cards that are hardly ever worth picking, and those that are always picked."""
 
-import numpy as np
+from dataclasses import replace
 
 from balance.games.zocken.analysis import TaskAnalysis
-from balance.games.zocken.picks.mending import Market, Rewards
-from balance.games.zocken.rules import MOST_CARDS
+from balance.games.zocken.picks.mending import Market
+from balance.games.zocken.picks.offers import offer_size, pick_faults
+from balance.games.zocken.rewards.remedies import edits_of, remedied
 from balance.results.finding import Edit, Finding
 from balance.text.language import N_
 from balance.text.numbers import decimal, listed, percent, whole
@@ -31,39 +32,26 @@ _SHARES = {
 
 
 def pick_findings(tasks: TaskAnalysis) -> tuple[Finding, ...]:
-    """A warning for each such card, with the reward that mends it. No games are played.
-
-    There are none unless chips win the game, players have a choice, and every card is priced.
-    """
-    settings = tasks.run.settings
-    if not settings.zocken.won_by_chips:
+    """A warning for each such card, with the change that mends it. No games are played."""
+    if not tasks.run.settings.zocken.won_by_chips:
         return ()
     cards = list(tasks.in_play.values())
-    size = settings.zocken.market or settings.zocken.hand_size(tasks.run.players)
-    if len(cards) < 2 or not 2 <= size <= sum(each.card.copies for each in cards) <= MOST_CARDS:
+    if not (kinds := pick_faults(cards, tasks.run)):
         return ()
-    if any(each.reward is None for each in cards):
-        return ()
-    market = Market(cards, size, settings.rewards)
-    kinds = {
-        at: "rarely_picked" if market.picks.rarely[at] else "always_picked"
-        for at in np.flatnonzero(market.picks.faulty).tolist()
-        if cards[at].odds.p  # an impossible card has a finding of its own
-    }
-    mended = market.mend([at for at in kinds if not tasks.dismissed(cards[at].card.id, kinds[at])])
+    size = offer_size(cards, tasks.run)
+    market = Market(cards, size, tasks.run.settings.rewards)
     return tuple(
-        _finding(tasks, market, size, at, kind, mended.get(at, {})) for at, kind in kinds.items()
+        _finding(tasks, market, size, at, kinds[id])
+        for at, id in enumerate(tasks.in_play)
+        if id in kinds
     )
 
 
-def _finding(
-    tasks: TaskAnalysis, market: Market, size: int, at: int, kind: str, rewards: Rewards
-) -> Finding:
+def _finding(tasks: TaskAnalysis, market: Market, size: int, at: int, kind: str) -> Finding:
     id, picks, gain = market.cards[at].card.id, market.picks, float(market.gains[at])
     share = (picks.worth if picks.rarely[at] else picks.best)[at]
-    edits = tuple(Edit(market.cards[c].card.id, "chips", chips) for c, chips in rewards.items())
     home, apart = tasks.deck.home(id), abs(gain - picks.typical)
-    return Finding(
+    found = Finding(
         kind,
         "warning",
         phrase(
@@ -73,14 +61,18 @@ def _finding(
             typical=later(decimal, picks.typical),
         ),
         detail=phrase(_SHARES[kind], size=size, share=later(percent, float(share), 0)),
-        remedy=_change(tasks, id, edits) if edits else _no_reward(market, at),
-        edits=edits,
+        remedy=_no_reward(market, at),
         card=id,
         deck=home.name,
         row=home.rows.get(id),
         column="chips",
         weight=apart / (1 + apart) / 2,  # the furthest first, but after the seats and hard cards
     )
+    if kind in tasks.plan.cleared.get(id, ()):
+        return remedied(tasks, found, kind)
+    if edits := edits_of(tasks, tasks.plan.for_pick.get(id, ())):
+        return replace(found, remedy=_change(tasks, id, edits), edits=edits)
+    return found
 
 
 def _change(tasks: TaskAnalysis, id: str, edits: tuple[Edit, ...]) -> Text:

@@ -18,10 +18,19 @@ Rewards = Mapping[int, int]  # new chips, by the card's place in the deck
 
 
 class Market:
-    """Priced cards, of which players see `size` at a time. A card is known by its place."""
+    """Priced cards, of which players see `size` at a time. A card is known by its place.
 
-    def __init__(self, cards: Sequence[SolvedCard], size: int, settings: RewardSettings) -> None:
-        self.cards, self._settings = cards, settings
+    The cards with `held` ids keep their chips.
+    """
+
+    def __init__(
+        self,
+        cards: Sequence[SolvedCard],
+        size: int,
+        settings: RewardSettings,
+        held: Collection[str] = (),
+    ) -> None:
+        self.cards, self._settings, self._held = cards, settings, held
         self._offers = Offers(np.array([each.card.copies for each in cards]), size)
         self._p = np.array([each.odds.p for each in cards])
         self._chips = np.array([each.reward for each in cards], float)
@@ -104,7 +113,7 @@ class Market:
     def _candidates(self, card: int, plan: Rewards) -> list[int]:
         """The rewards that keep harder cards paying more, the most promising first."""
         held = self.cards[card].card
-        if held.is_score or "chips" in held.locked or not self._p[card]:
+        if held.is_score or "chips" in held.locked or held.id in self._held or not self._p[card]:
             return []
         lineup, members = self._groups[card]
         chips, place = self._rewards({**self._repairs, **plan})[members], members.index(card)

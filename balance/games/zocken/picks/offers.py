@@ -1,15 +1,20 @@
 """How often each card is worth picking from a freshly dealt hand or market. It is exact."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from balance.arrays import Floats, Ints, Mask
+from balance.games.zocken.card import SolvedCard
+from balance.games.zocken.rules import MOST_CARDS
+from balance.run import Run
 
 CLEARLY = 1.25  # times another card's mean gain; closer than that, either is worth picking
 RARELY = 0.1  # of the offers with a choice
 ALWAYS = 0.8
+KINDS = frozenset({"rarely_picked", "always_picked"})
 _ROUNDING = 1e-9
 
 
@@ -54,6 +59,36 @@ class Offers:
         no_choice = self._within[self._copies - 1]
         share: Floats = (self._within[among] - no_choice) / (1 - no_choice)
         return share
+
+
+def offer_size(cards: Sequence[SolvedCard], run: Run) -> int:
+    """How many cards a player picks from.
+
+    It is 0 unless chips win the game, players have a choice, and every card is priced.
+    """
+    rules = run.settings.zocken
+    if not rules.won_by_chips or len(cards) < 2 or any(each.reward is None for each in cards):
+        return 0
+    size = rules.market or rules.hand_size(run.players)
+    return size if 2 <= size <= sum(each.card.copies for each in cards) <= MOST_CARDS else 0
+
+
+def gain(card: SolvedCard) -> float:
+    """The chips that one attempt brings on average."""
+    return card.odds.p * (card.reward or 0) - card.mean_penalty
+
+
+def pick_faults(cards: Sequence[SolvedCard], run: Run) -> dict[str, str]:
+    """The kind of each card that leaves no choice, by id. Impossible cards have their own."""
+    if not (size := offer_size(cards, run)):
+        return {}
+    offers = Offers(np.array([each.card.copies for each in cards]), size)
+    picks = offers.picks(np.array([gain(each) for each in cards]))
+    return {
+        cards[at].card.id: "rarely_picked" if picks.rarely[at] else "always_picked"
+        for at in np.flatnonzero(picks.faulty).tolist()
+        if cards[at].odds.p
+    }
 
 
 def _bar(gains: Floats | np.floating) -> Floats:

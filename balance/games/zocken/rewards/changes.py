@@ -29,7 +29,8 @@ def cells_of(card: TaskCard) -> dict[str, object]:
     if task := card.task:
         cells |= {"dice": str(task.dice), "rolls": task.rolls or "unlimited"}
         cells |= {"keep": task.keep_text, "goal": task.goal.text}
-    return cells | {"chips": card.chips_cell, "text": card.text, "text_de": card.text_de}
+    cells |= {"chips": card.chips_cell, "penalty": card.penalty}
+    return cells | {"text": card.text, "text_de": card.text_de}
 
 
 def with_cells(card: TaskCard, cells: Cells) -> TaskCard | None:

@@ -168,9 +168,14 @@ def _mispriced(tasks: TaskAnalysis, card: v.CardReward) -> Finding:
     ):
         return replace(found, edits=edits)
     lead: Text = ""
+    completes = [edit.field for edit in edits] == ["chips", "penalty"]
     if "goal" in tasks.plan.cleared.get(price.id, ()):
         lead = phrase("Settle the warning about its goal first, as that may change its odds.")
-    elif price.suggested is not None and len(tasks.plan.cleared.get(price.id, ())) < 2:
+    elif (
+        price.suggested is not None
+        and len(tasks.plan.cleared.get(price.id, ())) < 2
+        and not completes
+    ):
         lead = phrase("Paying {chips} would only raise another warning.", chips=price.suggested)
     return remedied(tasks, found, "price", lead)
 

@@ -18,6 +18,9 @@ from balance.explain.traps import Trap
 from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import SolvedCard, TaskCard, solve_card
 from balance.games.zocken.card_text import contradictions
+from balance.games.zocken.picks.mending import Market
+from balance.games.zocken.picks.offers import KINDS as PICKS
+from balance.games.zocken.picks.offers import gain, offer_size, pick_faults
 from balance.games.zocken.rewards import verdicts as v
 from balance.games.zocken.rewards.changes import effort, reworded, small_changes, with_cells
 from balance.games.zocken.rewards.judge import entries_of, group_of, judge_rewards
@@ -30,8 +33,18 @@ MOST_EFFORT_EACH = 30_000
 MOST_TRIALS = 12  # for one card
 MOST_PRICES = 3  # for one variant
 MOST_MOVES = 4  # of cards out of one band
+NEAR_GAIN = 0.15  # of the typical gain
 ALIKE = 0.03  # of the larger figure
-_URGENCY = ("goal", "price", "unpriced", "text", "same_task", "outlier", "verdict_changes")
+_URGENCY = (
+    "goal",
+    "price",
+    "unpriced",
+    "text",
+    "same_task",
+    "outlier",
+    *sorted(PICKS),
+    "verdict_changes",
+)
 
 Cards = Mapping[str, TaskCard]  # by id
 BandKey = tuple[str, int]  # its group and chips
@@ -46,6 +59,7 @@ class Plan:
     cards: dict[str, TaskCard] = field(default_factory=dict)
     cleared: dict[str, set[str]] = field(default_factory=dict)  # by id, as in `_URGENCY`
     for_flat: tuple[str, ...] = ()
+    for_pick: dict[str, tuple[str, ...]] = field(default_factory=dict)  # where chips alone do
     for_band: dict[BandKey, tuple[str, ...]] = field(default_factory=dict)
 
 
@@ -93,7 +107,7 @@ class _Search:
         self.judged_left, self.effort_left = MOST_JUDGED, MOST_EFFORT
         self.seen: dict[object, tuple[Cards, set[Fault]]] = {}
         self.standing = {card.id: card for card in tasks.deck.cards}
-        self.faults = self._undismissed(reward_faults(tasks.rewards))
+        self.faults = self._faults_of(tasks.rewards)
         repriced = {
             each.price.id: replace(each.solved.card, chips=each.price.suggested)
             for each in tasks.rewards.cards
@@ -113,10 +127,24 @@ class _Search:
             faults[id] = _of(id, self.faults) | self._own_faults(card)
             if id in later_twins and not tasks.dismissed(id, "same_task"):
                 faults[id].add("same_task")
-        faulty = [id for id in faults if faults[id]]
+        self._even_gains(faults)
+        faulty = [id for id in faults if faults[id] and id not in self.plan.for_pick]
         for id in sorted(faulty, key=lambda id: min(map(_URGENCY.index, _named(faults[id])))):
             if not self._mend(id, faults[id]):
                 self._leave(id, faults[id])
+
+    def _even_gains(self, faults: Mapping[str, set[str]]) -> None:
+        """New chips for the cards whose only fault is that they leave players no choice."""
+        ids, cards = list(self.tasks.in_play), list(self.tasks.in_play.values())
+        held = {id for id in ids if faults[id] - PICKS}
+        if not (faulty := [at for at, id in enumerate(ids) if faults[id] and id not in held]):
+            return
+        market = Market(cards, offer_size(cards, self.tasks.run), self.settings, held)
+        for card, rewards in market.mend(faulty).items():
+            changed = {ids[at]: replace(cards[at].card, chips=n) for at, n in rewards.items()}
+            self.plan.for_pick[ids[card]] = tuple(changed)
+            self.plan.cards |= changed
+            self.together |= changed
 
     def _leave(self, id: str, faults: set[str]) -> None:
         """A blank card is priced in any case, and so is one that was not searched for."""
@@ -133,20 +161,30 @@ class _Search:
         self, id: str, faults: set[str], wanted: Callable[[SolvedCard], bool] | None = None
     ) -> bool:
         """Takes the first change that leaves no fault, or else the one that leaves the fewest."""
-        old, best = self.standing[id], None
+        old, best, only_picks = self.standing[id], None, faults <= PICKS
         for new, own in islice(self._candidates(old, faults, wanted), MOST_TRIALS):
             tables = "all" in (old.players, new.players) or self.settings.across_groups
             before = self._judge(self.together, tables)
             after = self._judge(self.together | {id: new}, tables)
             left, raised = own | _of(id, after), after - before
             if not left <= faults or any(
-                about != id and (wanted or kind == "price" or about in self.plan.cards)
+                about != id
+                and (
+                    wanted
+                    or kind == "price"
+                    or about in self.plan.cards
+                    or about in self.plan.for_pick
+                    or only_picks
+                )
                 for about, kind in raised
             ):
                 continue
             if not wanted:
                 alone = self.filled if "unpriced" in faults else self.standing
-                left |= _of(id, self._judge(alone | {id: new}, tables))
+                by_itself = self._judge(alone | {id: new}, tables)
+                if only_picks and by_itself - self.faults:
+                    continue
+                left |= _of(id, by_itself)
             cleared = _named(faults) - _named(left)
             if left <= faults and (cleared or wanted):
                 rank = [kind in _named(left) for kind in _URGENCY], len(raised)
@@ -191,6 +229,8 @@ class _Search:
         if meant is not old:
             yield reworded(meant)
         yield reworded(old)
+        if faults and faults <= PICKS:
+            return
         # Other dice or rolls would only hide a slip in the goal.
         if any(trap.kind not in ("foregone", "missing_face", "box") for trap in self._traps(meant)):
             return
@@ -237,9 +277,31 @@ class _Search:
         due, (least, most) = price.suggested or low, price.range
         near = (now.chips, due, due + 1, due - 1, int(least), int(most))
         fitting = [n for n in dict.fromkeys(near) if n is not None and least <= n <= most]
-        for chips in fitting[:MOST_PRICES]:
-            if not same_task or chips != now.chips:
-                yield replace(card, chips=chips)
+        tried = [replace(card, chips=chips) for chips in fitting[:MOST_PRICES]]
+        if 0 < solved.odds.p < 1 and offer_size(self._in_play(self.together), self.tasks.run):
+            tried = self._with_typical_gain(card, fitting, others)
+        yield from (new for new in tried if not same_task or new != replace(card, chips=now.chips))
+
+    def _with_typical_gain(
+        self, card: TaskCard, fitting: list[int], others: list[SolvedCard]
+    ) -> list[TaskCard]:
+        """The card with chips that fit, and a penalty that brings its gain near the others'."""
+        p, now = self._solve(card).odds.p, self.together[card.id].chips
+        typical = median(gain(each) for each in others for _ in range(each.card.copies))
+        if "chips" in card.locked and now in fitting:
+            fitting = [now]
+        tried = [
+            replace(card, chips=chips, penalty=penalty)
+            for chips in fitting
+            for even in [round((p * chips - typical) / (1 - p))]
+            for penalty in dict.fromkeys((card.penalty, max(0, min(even, chips))))
+        ]
+
+        def distance(new: TaskCard) -> float:
+            """All gains that are close count as equal, so that the suggested chips stay first."""
+            return max(abs(gain(self._solve(new)) - typical), NEAR_GAIN * abs(typical))
+
+        return sorted(tried, key=distance)[:MOST_PRICES]
 
     def spread_rewards(self) -> None:
         """Prices the cards of flat groups afresh, around those that are changed already."""
@@ -319,13 +381,14 @@ class _Search:
             rewards = judge_rewards(
                 list(cards.values()), players, self.settings, self.basis, other_tables=other_tables
             )
-            self.seen[key] = dict(cards), self._undismissed(reward_faults(rewards))
+            self.seen[key] = dict(cards), self._faults_of(rewards)
         return self.seen[key][1]
 
-    def _undismissed(self, faults: Iterable[Fault]) -> set[Fault]:
+    def _faults_of(self, rewards: v.Rewards) -> set[Fault]:
+        picks = pick_faults([each.solved for each in rewards.cards], self.tasks.run)
         return {
             (about, kind)
-            for about, kind in faults
+            for about, kind in (*reward_faults(rewards), *picks.items())
             if not (isinstance(about, str) and self.tasks.dismissed(about, kind))
         }
 

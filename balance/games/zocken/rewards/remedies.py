@@ -14,7 +14,7 @@ from balance.text.numbers import decimal, listed
 from balance.text.phrase import Phrase, Text, joined, later, phrase
 
 NOTHING_FOUND = N_("No small change was found that mends this without a new warning.")
-_WITHOUT_TASK = {"chips", *TEXTS}
+_WITHOUT_TASK = {"chips", "penalty", *TEXTS}
 
 
 def remedied(tasks: TaskAnalysis, found: Finding, fault: str, lead: Text = "") -> Finding:

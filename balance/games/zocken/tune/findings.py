@@ -23,11 +23,11 @@ def tuning_findings(
     names: Mapping[str, str],
     out: Path | None,
     others: Sequence[TaskDeck],
-    picks: Sequence[Finding],
+    gains: Sequence[Finding],
 ) -> tuple[Finding, ...]:
     """All of them, ending with what was written. `others` are shuffled in, but not tuned.
 
-    `picks` are the findings on which cards of the new deck are worth picking.
+    `gains` are the warnings on what the cards of the new deck gain.
     """
     changed = (
         later(counted, len(proposal.changed), "card", "cards")
@@ -55,9 +55,9 @@ def tuning_findings(
         *_left_over(proposal, brief, names, others),
         *_games(proposal, brief, names, others),
         *uneven,
-        *picks,
+        *gains,
         Finding("tuned", "fine", done, detail=phrase("Its rewards are in order."))
-        if proposal.in_order and not (after.flat or uneven or picks)
+        if proposal.in_order and not (after.flat or uneven or gains)
         else Finding("tuned", "note", done),
     )
 

@@ -8,6 +8,7 @@ from balance.games.zocken.card import TUNABLE
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.deck.tuned import tuned_cells
 from balance.games.zocken.picks.findings import pick_findings
+from balance.games.zocken.rewards.findings import reward_findings
 from balance.games.zocken.tune.effects import EASY_FROM, HARD_BELOW, odds_of, tails
 from balance.games.zocken.tune.findings import tuning_findings
 from balance.games.zocken.tune.proposal import Brief, Proposal, Version
@@ -55,7 +56,7 @@ def tune_file(
     others = [each for each in deck.files if each is not part]
     chips = {each.card.id: each.card.chips for each in after.cards}
     repriced = tuple(replace(card, chips=chips.get(card.id, card.chips)) for card in deck.cards)
-    picks = pick_findings(TaskAnalysis(replace(deck, cards=repriced), run))
+    left = _still_uneven(TaskAnalysis(replace(deck, cards=repriced), run))
     return TuneResult(
         **about(deck, run.players, warnings),
         play=run.play,
@@ -69,10 +70,19 @@ def tune_file(
         changes=tuple(_change(proposal, at, tasks) for at in proposal.changed),
         before=_deck_state(before),
         after=_deck_state(after),
-        findings=traced(tuning_findings(proposal, brief, tasks.names, out, others, picks), deck),
+        findings=traced(tuning_findings(proposal, brief, tasks.names, out, others, left), deck),
         varied=proposal.varied,
         dealt=brief.rules.has_hands,
     )
+
+
+def _still_uneven(tuned: TaskAnalysis) -> tuple[Finding, ...]:
+    """In a game won by chips, the warnings of `rewards` that a mere order of prices leaves."""
+    if not tuned.run.settings.zocken.won_by_chips:
+        return ()
+    kinds = ("outlier", "wide_band", "verdict_changes")
+    odd = (f for f in reward_findings(tuned) if f.kind in kinds and f.level == "warning")
+    return (*odd, *pick_findings(tuned))
 
 
 def _change(proposal: Proposal, at: int, tasks: TaskAnalysis) -> Change:

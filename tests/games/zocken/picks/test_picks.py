@@ -8,6 +8,7 @@ import pytest
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.picks.findings import pick_findings
 from balance.games.zocken.picks.offers import Offers
+from balance.games.zocken.rewards.findings import reward_findings
 from balance.games.zocken.rules import ZockenRules
 from balance.project.project import Project
 from balance.settings import Settings
@@ -31,7 +32,10 @@ def analyse(tmp_path):
 
 
 def edited(cards, edits):
-    return cards | {e.card: (cards[e.card][0], e.value, *cards[e.card][2:]) for e in edits}
+    cells = {id: [p, chips, sum(penalty)] for id, (p, chips, *penalty) in cards.items()}
+    for edit in edits:
+        cells[edit.card][("odds", "chips", "penalty").index(edit.field)] = edit.value
+    return cells
 
 
 def kinds(tasks):
@@ -80,6 +84,26 @@ def test_says_so_where_no_reward_mends_a_card(analyse):
     (found,) = pick_findings(analyse(EVEN | {"remote": (2, 5)}))
     assert not found.edits
     assert str(found.remedy).startswith("No reward from 1 to 5 mends it")
+
+
+RISKY = {f"safe{at}": (80, 3) for at in range(4)} | {
+    "middling": (50, 6, 1),
+    "bold": (34, 11, 2),
+    "bolder": (29, 13, 2),
+    "boldest": (24, 16, 2),
+}
+
+
+@pytest.mark.parametrize("odd", [(30, 3), (30, 13), (26, 40), (30, 7, 6), (30, 12, 6)])
+def test_all_findings_on_a_card_share_one_remedy_that_sets_its_penalty(analyse, odd):
+    def on_the_card(cards):
+        tasks = analyse(cards)
+        return [f for f in (*reward_findings(tasks), *pick_findings(tasks)) if f.card == "odd"]
+
+    cards = RISKY | {"odd": odd}
+    (edits,) = {found.edits for found in on_the_card(cards)}
+    assert "penalty" in {edit.field for edit in edits}
+    assert not on_the_card(edited(cards, edits))
 
 
 @pytest.mark.parametrize("seed", range(15))
