@@ -12,6 +12,8 @@ def shown(figure: Figure, more_places: int = 0) -> str:
     text, found = _number(figure, more_places), figure.estimate
     if found.exact:
         return text
+    if figure.spread == 0 and figure.value == round(figure.value):
+        return say("{figure} (in every game)", figure=decimal(figure.value, 0))
     ends = (span if figure.mean is None else decimal_span)(found.low, found.high)
     return say("{figure} (sampled, {span})", figure=text, span=ends)
 

@@ -20,7 +20,7 @@ from balance.sim.simulator import BothWays, Simulator
 from balance.sim.sweep import Sweep
 from balance.text.language import N_, say
 from balance.text.numbers import listed
-from balance.text.phrase import Text, phrase
+from balance.text.phrase import Text, joined, phrase
 
 MOST_VALUES = 25
 _RANGE = re.compile(r"(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})")
@@ -197,6 +197,21 @@ def unfinished_without(simulator: Simulator, base: Outcome) -> tuple[Finding, ..
     return tuple(unfinished_findings(base, limit, simulator.wording, STOPPED_AS_THEY_ARE))
 
 
+def _idle(simulator: Simulator, question: WhatIf, lineups: Sequence[Lineup], same: bool) -> Finding:
+    """Says why a comparison changed nothing. If `same`, it asked for the rules as they are."""
+    keys = [change.partition("=")[0].strip() for change in next(iter(question.variants.values()))]
+    reasons = [simulator.why_unused(key, lineup) for key in keys for lineup in lineups]
+    if all(reasons):
+        unused = phrase("--compare {change} does not apply to this game.", change=question.text)
+        why = joined(unused, *map(phrase, dict.fromkeys(reasons)))
+        fix = phrase("Compare a setting that this game uses.")
+    else:
+        already = N_("--compare {change} changes nothing: the game is already set that way.")
+        why = phrase(already if same else simulator.wording.idle, change=question.text)
+        fix = phrase(N_("Compare another value.") if same else simulator.wording.idle_fix)
+    return Finding("idle_change", "warning", why, remedy=fix)
+
+
 def comparisons(
     simulator: Simulator, questions: Sequence[WhatIf], variants: Mapping[str, Lineup]
 ) -> Comparisons:
@@ -210,7 +225,7 @@ def comparisons(
     findings, warnings = [], list(simulator.warnings)
     for question in questions:
         steps = [compared[label] for label in question.variants]
-        lineups = (variants[label] for label in question.variants)
+        lineups = [variants[label] for label in question.variants]
         same = [(each.rules, each.bots) == (base.rules, base.bots) for each in lineups]
         if question.key:
             now = question.values[same.index(True)] if any(same) else None
@@ -222,10 +237,7 @@ def comparisons(
         for label in question.variants:
             findings += unfinished_with(simulator, label, variants[label], played[label])
         if all(step.verdict.identical for step in steps):
-            already = N_("--compare {change} changes nothing: the game is already set that way.")
-            why = phrase(already if all(same) else simulator.wording.idle, change=question.text)
-            fix = phrase(N_("Compare another value.") if all(same) else simulator.wording.idle_fix)
-            warnings.append(Finding("idle_change", "warning", why, remedy=fix))
+            warnings.append(_idle(simulator, question, lineups, all(same)))
     return Comparisons(
         findings=tuple(findings),
         comparisons=tuple(compared.values()),

@@ -91,6 +91,9 @@ def seat_finding(runs: Sequence[Outcome], alike: bool, words: Wording, remedy: T
 
 def length_finding(outcome: Outcome, words: Wording) -> Finding:
     """How many rounds a game takes."""
+    if outcome.cut_short:
+        message = phrase("Too many games are unfinished to say how long one takes.")
+        return Finding("length", "note", message)
     if outcome.one_length:
         rounds = later(counted, round(outcome.rounds.value), "round", "rounds")
         return Finding("length", "note", phrase("Every game took {rounds}.", rounds=rounds))

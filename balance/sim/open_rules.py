@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
+from balance.errors import BalanceError
 from balance.results import table as t
 from balance.results.data import ForPeople
 from balance.results.finding import Finding
@@ -104,6 +105,13 @@ def try_open_rules(simulator: Simulator, readings: Iterable[OtherReading]) -> Op
     for each in readings:
         settings = msgspec.structs.replace(base.settings, **{each.key: each.value})
         variants[each.label], texts[each.label] = replace(base, settings=settings), each.text
+    if not variants:
+        raise BalanceError(
+            say(
+                "--open-rules has nothing to try, as no open rule comes up in this game; "
+                "leave it out, or try a change with --compare"
+            )
+        )
     played = play_variants(simulator, variants)
     second = simulator.second_rulings(variants)
     rules = tuple(_open_rule(label, both, second.get(label)) for label, both in played.items())

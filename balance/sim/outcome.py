@@ -10,6 +10,8 @@ from balance.sim.quantiles import Quantiles
 from balance.sim.statistics import Estimate, Mean, Paired, wilson
 from balance.sim.tension import Tension, TensionTally
 
+MANY_UNFINISHED = 0.1  # from this share on, the usual range of lengths ends at the round limit
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -26,6 +28,11 @@ class Outcome:
     def one_length(self) -> bool:
         """Whether every game took the same number of rounds."""
         return len(self.lengths.counts) == 1
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether so many games were unfinished that the lengths only show the round limit."""
+        return self.unfinished.value >= MANY_UNFINISHED
 
 
 @dataclass(frozen=True)

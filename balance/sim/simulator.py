@@ -175,7 +175,7 @@ class Simulator:
     def result(self) -> GamesResult:
         """The result of a plain `simulate`."""
         found = self.outcome
-        write = w.unvaried if found.one_length else w.mean
+        write = w.at_least if found.cut_short else w.unvaried if found.one_length else w.mean
         figures = (
             Figure.of("rounds", N_("Rounds a game"), found.rounds, write),
             Figure.of("unfinished", N_("Games unfinished"), found.unfinished, w.share),
@@ -222,6 +222,10 @@ class Simulator:
         old, new = ({"seats": seat_judgement(each)} for each in (base, variant))
         by_seat = {str(seat): change for seat, change in enumerate(changes)}
         return Ruling(",".join(dict.fromkeys(self.bots)), old, new, {"seats": by_seat})
+
+    def why_unused(self, setting: str, variant: Lineup) -> str:
+        """Why this setting takes no part in that game, marked with `N_`. Blank if it may."""
+        return ""
 
     def paired_note(self) -> Text:
         """How to read a table of changes."""

@@ -25,6 +25,11 @@ def mean(found: Estimate) -> str:
     return _give_or_take(found, 1, "")
 
 
+def at_least(found: Estimate) -> str:
+    """A mean over games of which many were stopped before their end."""
+    return say("at least {least}", least=whole(math.floor(found.low)))
+
+
 def about(found: Estimate) -> str:
     """A mean for a sentence, with no more places than its interval supports."""
     return digits(f"{found.value:,.{int(reach(found) < 0.5)}f}")
@@ -122,6 +127,8 @@ def _give_or_take(found: Estimate, scale: float, sign: str) -> str:
     margin = scale * reach(found)
     if not (margin or found.value):
         return "0"
+    if scale == 1 and not margin and found.value == round(found.value):  # a count that a rule fixes
+        return digits(f"{found.value:{sign},.0f}")
     places = 1 if margin >= 0.095 or not margin else 2
     # A margin is never rounded down to nothing, or the figure would pass for exact.
     margin = max(margin, 0.01) if margin else 0

@@ -5,6 +5,8 @@ import shutil
 import pytest
 
 from balance.gate.baseline import read_baseline
+from balance.gate.snapshot import Figure
+from balance.gate.wording import shown
 from tests.gate.test_migrations import NO_GAMES, SCORE_CARD, frozen
 
 
@@ -48,9 +50,7 @@ def test_a_penalty_is_drift(stored):
 def test_nothing_is_stored_that_the_game_lacks(project):
     project.update(NO_GAMES, "zocken.win=rounds", "zocken.market=3", "zocken.actions=[]")
     tasks = read_baseline(project.baseline)[0]
-    assert set(tasks.rules) == {
-        *("win", "target", "rounds", "market", "actions", "start_chips", "reshuffle")
-    }
+    assert set(tasks.rules) == {"win", "target", "rounds", "market", "actions", "start_chips"}
     assert not any("extra_roll" in name for card in tasks.cards.values() for name in card.figures)
 
 
@@ -58,3 +58,8 @@ def test_an_update_adds_tension_to_an_older_baseline(stored):
     stored.update("check.bots=simple")
     for each in read_baseline(stored.baseline):
         assert [*each.games][-3:] == ["comeback", "lead_changes", "margin"]
+
+
+def test_a_fixed_length_is_shown_without_an_interval():
+    assert shown(Figure(mean=8, spread=0, trials=2000)) == "8 (in every game)"
+    assert "sampled" in shown(Figure(mean=8, spread=0.5, trials=2000))

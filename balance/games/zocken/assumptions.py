@@ -111,9 +111,10 @@ def _rewards(tasks: TaskAnalysis) -> Iterator[str]:
         points=digits(f"{rules.harder_points:g}"),
         ratio=digits(f"{rules.harder_ratio:g}"),
     )
-    if rules.across_groups:
+    mixed = len({card.players for card in tasks.deck.cards}) > 1
+    if mixed and rules.across_groups:
         yield say("Solo, duel and all-player cards are ranked together (rewards.across_groups).")
-    else:
+    elif mixed:
         yield say(
             "Solo, duel and all-player cards are ranked each among themselves "
             "(rewards.across_groups)."

@@ -16,12 +16,11 @@ from balance.errors import BalanceError, TooBigError
 from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import SolvedCard, TaskCard, sample_card, solve_card
 from balance.games.zocken.deck.deck import TaskDeck
-from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.play.game import Zocken
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rewards.findings import reward_findings
 from balance.games.zocken.rewards.remedies import remedied
-from balance.games.zocken.rules import OPEN_POINTS, PACE, ZockenRules
+from balance.games.zocken.rules import ZockenRules
 from balance.games.zocken.warnings import alarms
 from balance.gate.drift import alarm_rate
 from balance.gate.snapshot import (
@@ -242,10 +241,7 @@ def _rules_of_play(rules: ZockenRules) -> dict[str, object]:
         "extra_cards": _shortest(rules.extra_hand(max(TABLE_SIZES))),
         "actions": sorted(set(rules.actions)),
     }
-    unused = {"round_limit", "dice_in_box", *PACE, *(OPEN_POINTS.keys() - rules.open_points)}
-    unused |= {f"{action}_cost" for action in ACTIONS if action not in rules.open_actions}
-    unused |= set() if rules.has_bank else {"bank"}
-    unused |= set() if rules.has_hands else {"hand_sizes", "extra_cards"}
+    unused = {"round_limit", *rules.unused} - {"target", "rounds"}  # every baseline has those two
     return {key: value for key, value in spelt.items() if key not in unused}
 
 

@@ -203,20 +203,42 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
     def open_points(self) -> tuple[str, ...]:
         """Those of `OPEN_POINTS` that can come up in this game."""
         actions = self.open_actions
-        can_empty = not (self.won_by_chips and self.reshuffle)  # a hand
         arises = {
             "bank_limit": self.has_bank,
             "spent_chips_return": self.has_bank and actions,
-            "reshuffle": self.won_by_chips or {"discard", "force_draw"} & {*actions},
+            "reshuffle": not self.won_by_chips and {"discard", "force_draw"} & {*actions},
             "last_round_draw": not self.won_by_chips and "force_draw" in actions,
             "bought_turn_action": "extra_turn" in actions,
             "discard_lost_card": "discard" in actions,
             "swap_back": "swap" in actions,
-            "swap_empty_hand": can_empty and "swap" in actions,
+            "swap_empty_hand": not self.won_by_chips and "swap" in actions,
             "spend_winnings": {"swap", "force_draw", "extra_turn"} & {*actions},
             "take_back": "extra_roll" in actions,
         }
         return tuple(point for point in OPEN_POINTS if arises[point])
+
+    @property
+    def unused(self) -> dict[str, str]:
+        """The settings that take no part in playing this game, each with why, marked with `N_`."""
+        closed = N_("It is about a chip action that this game does not have (zocken.actions).")
+        why = dict.fromkeys(OPEN_POINTS.keys() - self.open_points, closed)
+        why |= {f"{name}_cost": closed for name in ACTIONS if name not in self.open_actions}
+        why |= dict.fromkeys(PACE, N_("It only turns a game's length into minutes."))
+        why["dice_in_box"] = N_("Only the warnings, `tune` and `invent` count the dice in the box.")
+        if self.win != "target":
+            why["target"] = N_('A target ends a game only with zocken.win = "target".')
+        if self.win != "rounds":
+            why["rounds"] = N_('The number of rounds is fixed only with zocken.win = "rounds".')
+        if self.won_by_chips:
+            bank = N_("A game won by chips has no bank that could run short.")
+            why |= dict.fromkeys(("bank", "bank_limit", "spent_chips_return"), bank)
+            cards = N_("In a game won by chips the discards come back, so cards never run out.")
+            why |= dict.fromkeys(("reshuffle", "last_round_draw", "swap_empty_hand"), cards)
+        if self.market:
+            hands = N_("With a market, nobody has a hand.")
+            costs = (f"{name}_cost" for name, action in ACTIONS.items() if action.needs_hands)
+            why |= dict.fromkeys(("hand_sizes", "extra_cards", "swap_back", *costs), hands)
+        return why
 
     def starting_chips(self, players: int) -> tuple[int, ...]:
         """What each seat starts with at a table of this size."""

@@ -181,6 +181,7 @@ def lay_out(setup: Setup, seed: int, weights: Weights | None = None) -> State:
     table["won_by_chips"], table["market"] = rules.won_by_chips, rules.market
     if rules.won_by_chips:
         table[rules.win], table["bank_limit"] = getattr(rules, rules.win), False
+        table["reshuffle"] = True
         table["usual_gain"], table["usual_variance"] = usual_turn(setup, cards)
     table["start_chips"] = rules.starting_chips(SEATS)
     table["cost"] = rules.costs

@@ -41,6 +41,7 @@ from balance.games.zocken.simulate.tally import (
     purchases,
 )
 from balance.sim.compiled import cores
+from balance.sim.outcome import MANY_UNFINISHED
 from balance.sim.play import bot_names
 from balance.sim.statistics import (
     GROUPS,
@@ -99,12 +100,13 @@ def compare(
     rounds, attempts, *bought = (change.estimate() for change in counts)
     same_cards = [each.card.id for each in base.cards] == [each.card.id for each in variant.cards]
     effects = (after.cards.effects() - before.cards.effects()).estimates() if same_cards else ()
+    was, now = before.outcome(), after.outcome()
     return Comparison(
-        base=before.outcome(),
-        variant=after.outcome(),
+        base=was,
+        variant=now,
         seats=tuple(change.estimate() for change in seats),
-        rounds=rounds,
-        attempts=attempts,
+        rounds=_change(was.rounds, now.rounds, rounds),
+        attempts=_change(was.attempts, now.attempts, attempts),
         unfinished=unfinished,
         ties=ties,
         tie_breaks=tie_breaks,
@@ -114,6 +116,11 @@ def compare(
         effect_spread=_spread_change(before, after),
         luck=(after.luck.share() - before.luck.share()).estimates()[0],
     )
+
+
+def _change(old: Estimate, new: Estimate, paired: Estimate) -> Estimate:
+    """The paired change, which is exact if the rules fix both figures."""
+    return Estimate.of(new.value - old.value) if old.exact and new.exact else paired
 
 
 def _spread_change(before: Tally, after: Tally) -> Estimate | None:
@@ -292,11 +299,14 @@ def skill(setup: Setup, bot: str, games: int, seed: int) -> Skill:
     """Seats `bot` among random bots, in each seat for as many games."""
     seats = range(setup.players)
     each, wins = -(-min(games, SKILL_GAMES) // len(seats)), 0.0
+    unfinished = 0
     for seat in seats:
         table = replace(setup, bots=tuple(bot if at == seat else "random" for at in seats))
-        batches = play(table, each, seed, seat * each)
-        wins += sum(float(batch.win[:, seat].sum()) for batch in batches)
-    return Skill(bot, each * len(seats), wilson(wins, each * len(seats)))
+        for batch in play(table, each, seed, seat * each):
+            wins += float(batch.win[:, seat].sum())
+            unfinished += int(np.count_nonzero(batch.unfinished))
+    played = each * len(seats)
+    return Skill(bot, played, wilson(wins, played), unfinished / played >= MANY_UNFINISHED)
 
 
 def chip_worth(experiment: Experiment) -> ChipWorth:

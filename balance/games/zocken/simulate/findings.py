@@ -58,7 +58,8 @@ def main_findings(simulator: "ZockenSimulator") -> Iterator[Finding]:
     yield _length(simulator)
     yield from _extremes(simulator)
     yield from _picked_in_play(simulator)
-    yield _luck_and_skill(simulator)
+    if not (simulator.outcome.cut_short or simulator.skill.cut_short):
+        yield _luck_and_skill(simulator)
     yield from _pure_luck(simulator.tasks)
     if len(simulator.opinions) == 1:
         yield _unchecked(simulator)
@@ -264,7 +265,7 @@ def _chip(simulator: "ZockenSimulator") -> Finding:
 def _actions(simulator: "ZockenSimulator") -> Iterator[Finding]:
     actions, best, never = simulator.found.actions, None, None
     losses = {a.action: loss.value for a in actions if (loss := a.loss_per_chip) and loss.low > 0}
-    if losses:
+    if losses and len(actions) > 1:
         name = later(_action_name, max(losses, key=losses.__getitem__))
         message = phrase("The {name} measured best for its price.", name=name)
         best = Finding("best_action", "note", message)
@@ -340,6 +341,8 @@ def _pure_luck(tasks: TaskAnalysis) -> Iterator[Finding]:
 
 def _length(simulator: "ZockenSimulator") -> Finding:
     rounds = length_finding(simulator.outcome, simulator.wording)
+    if simulator.outcome.cut_short:
+        return rounds
     minutes = simulator.outcome.spread.minutes
     time = phrase(
         "At the assumed pace that is about {half} minutes{usually}.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from balance.games.zocken.rules import ZockenRules
 from balance.games.zocken.simulate import result as r
@@ -81,17 +81,18 @@ def lacking(rules: ZockenRules) -> set[str]:
 
 def _figures(simulator: "ZockenSimulator") -> tuple[Figure, ...]:
     outcome, chip, rules = simulator.outcome, simulator.found.chip, simulator.setup.rules
-    length = w.unvaried if rules.win == "rounds" else w.mean
+    length = w.at_least if outcome.cut_short else w.mean
+    skill = None if simulator.skill.cut_short else simulator.skill.wins
     favourite = outcome.luck.favourite if outcome.luck else None
     rows = (
         ("rounds", N_("Rounds a game"), outcome.rounds, length),
-        ("attempts", N_("Attempts a game"), outcome.attempts, w.mean),
+        ("attempts", N_("Attempts a game"), outcome.attempts, length),
         ("unfinished", N_("Games unfinished"), outcome.unfinished, w.share),
         ("tie_breaks", N_("Chips break a tie"), outcome.tie_breaks, w.share),
         ("ties", N_("The win is shared"), outcome.ties, w.share),
         ("bank_dry", N_("The bank runs dry"), outcome.bank_dry, w.share),
         ("favourite", N_("The best hand wins"), favourite, w.share),
-        ("skill", N_("The best bot beats random ones"), simulator.skill.wins, w.share),
+        ("skill", N_("The best bot beats random ones"), skill, w.share),
         ("effect_spread", N_("Spread of effects, in points"), outcome.effect_spread, w.hundredths),
         ("chip_win", N_("A chip's worth, in points"), chip.win, w.points),
         ("turn_win", N_("A turn's worth, in points"), chip.turn, w.points),
@@ -147,8 +148,10 @@ def _size_seats(size: TableSize) -> Iterator[r.SizeSeat]:
 
 def _lengths(size: TableSize) -> r.Lengths:
     spread = size.spread
-    lengths = (
-        each.at(share) for each in (spread.rounds, spread.minutes) for share in (0.1, 0.5, 0.9)
+    lengths: Iterator[Any] = (
+        each.at(share) if size.unfinished.value < 1 - share else None
+        for each in (spread.rounds, spread.minutes)
+        for share in (0.1, 0.5, 0.9)
     )
     return r.Lengths(size.players, *lengths, *map(spread.chips.at, (0.5, 0.99)))
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from balance.results.data import ForPeople
 from balance.sim import outcome as any_game
 from balance.sim.quantiles import Quantiles
 from balance.sim.statistics import Estimate
@@ -37,6 +38,7 @@ class Skill:
     bot: str
     games: int
     wins: Estimate
+    cut_short: ForPeople[bool]  # too many of these games were unfinished for `wins` to show skill
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from balance.results.page import Plot
 from balance.results.table import Column, Table
 from balance.sheets.result import DeckResult
 from balance.sim import wording as w
+from balance.sim.outcome import MANY_UNFINISHED
 from balance.sim.result import SEAT, Average, GamesResult, Percentiles, Seat
 from balance.sim.statistics import Estimate
 from balance.sim.verdicts import Firmness
@@ -111,15 +112,15 @@ class SizeSeat(Seat):
 
 @dataclass(frozen=True)
 class Lengths:
-    """The percentiles of one table size, as a row."""
+    """The percentiles of one table size, as a row. None: not so many games were finished."""
 
     players: int
-    rounds_p10: Estimate
-    rounds_p50: Estimate
-    rounds_p90: Estimate
-    minutes_p10: Estimate
-    minutes_p50: Estimate
-    minutes_p90: Estimate
+    rounds_p10: Estimate | None
+    rounds_p50: Estimate | None
+    rounds_p90: Estimate | None
+    minutes_p10: Estimate | None
+    minutes_p50: Estimate | None
+    minutes_p90: Estimate | None
     chips_in_play_p50: Estimate
     chips_in_play_p99: Estimate
 
@@ -245,10 +246,11 @@ class ZockenResult(GamesResult, DeckResult):
         if not self.has_hands:
             title = say("How often each card is picked")
             return Table("game-cards", title, columns, self.cards, methods, DealtCard, _IN_MARKET)
+        held = say("Turns held: the player's own turns until it leaves the hand, or play ends.")
         columns += [
             Column(say("Effect"), w.POINTS, lambda card: card.effect),
             Column(self._checked(say("Effect")), w.POINTS, lambda card: card.check_effect),
-            Column(say("Turns held"), w.MEAN, lambda card: card.held, spare=2),
+            Column(say("Turns held"), w.MEAN, lambda card: card.held, spare=2, note=held),
             Column(say("Held to the end"), w.SHARE, lambda card: card.stuck, spare=3),
             Column(say("Neutral reward"), t.TEXT, _neutral_cell),
         ]
@@ -261,7 +263,6 @@ class ZockenResult(GamesResult, DeckResult):
                 least=self.reward_range[0],
                 most=self.reward_range[1],
             ),
-            say("Turns held: the player's own turns until it leaves the hand, or play ends."),
             *methods,
         ]
         if rare := sum(card.effect is None for card in self.cards):
@@ -276,11 +277,7 @@ class ZockenResult(GamesResult, DeckResult):
             Column(say("Seat"), SEAT, lambda s: place(s.seat, s.players)),
             Column(say("Bot"), t.BOT, lambda s: s.bot),
             Column(say("Wins"), w.SHARE, lambda s: s.wins),
-            Column(
-                say("Rounds"),
-                w.MEAN,
-                lambda s: Estimate(s.rounds.value, s.rounds.low, s.rounds.high),
-            ),
+            Column(say("Rounds"), w.MEAN, _mean_rounds),
             Column(
                 say("Unfinished"), w.SHARE, lambda s: s.unfinished if s.unfinished.value else None
             ),
@@ -296,9 +293,10 @@ class ZockenResult(GamesResult, DeckResult):
             return Column(heading, t.Kind(w.quantile), attrgetter(f"{field}_p{share}"), spare)
 
         rounds, minutes, chips = say("Rounds"), say("Minutes"), say("Chips")
+        of_rounds = () if self.rules["win"] == "rounds" else ((10, 2), (50, 0), (90, 1))
         columns: list[Column[Lengths]] = [
             Column(say("Players"), t.WHOLE, lambda size: size.players),
-            *(column("rounds", rounds, *each) for each in ((10, 2), (50, 0), (90, 1))),
+            *(column("rounds", rounds, *each) for each in of_rounds),
             *(column("minutes", minutes, *each) for each in ((10, 2), (50, 0), (90, 0))),
             *(column("chips_in_play", chips, *each) for each in ((50, 1), (99, 0))),
         ]
@@ -308,6 +306,12 @@ class ZockenResult(GamesResult, DeckResult):
         )
         title, notes = say("Length and chips in play"), [f"{note} {say(w.INTERVALS)}"]
         return Table("game-lengths", title, columns, self.lengths, notes, Lengths)
+
+
+def _mean_rounds(seat: SizeSeat) -> Estimate | None:
+    if seat.unfinished.value >= MANY_UNFINISHED:
+        return None
+    return Estimate(seat.rounds.value, seat.rounds.low, seat.rounds.high)
 
 
 def _picked_cell(card: DealtCard) -> str | None:

@@ -40,7 +40,7 @@ from balance.results.finding import Finding
 from balance.settings import Settings
 from balance.sheets.result import about
 from balance.sheets.sheet import DeckError, error_at
-from balance.sim.changes import MEAN, POINTS, SHARE, UNVARIED, CardChange, Change, win_changes
+from balance.sim.changes import MEAN, POINTS, SHARE, CardChange, Change, win_changes
 from balance.sim.findings import IDLE_WITH_DECK, Wording
 from balance.sim.open_rules import OtherReading
 from balance.sim.play import Lineup
@@ -203,6 +203,11 @@ class ZockenSimulator(Simulator):
             value, (on, off) = not getattr(self.setup.rules, point), OPEN_POINTS[point]
             yield OtherReading("zocken", point, value, on if value else off)
 
+    def why_unused(self, setting: str, variant: Lineup) -> str:
+        """Why this setting takes no part in that game, marked with `N_`. Blank if it may."""
+        rules: ZockenRules = variant.settings
+        return rules.unused.get(setting.removeprefix("zocken."), "")
+
     def paired_note(self) -> Text:
         """How to read a table of changes."""
         rules = self.setup.rules
@@ -244,8 +249,6 @@ def _changes(both: Comparison, rules: ZockenRules, changed: ZockenRules) -> Iter
     yield from win_changes(old.seats, new.seats, both.seats)
     for key, (label, unit) in _COMPARED.items():
         before, after, change = (getattr(each, key) for each in (old, new, both))
-        if key == "rounds" and rules.win == changed.win == "rounds":
-            unit = UNVARIED
         if key in lacking(changed):
             after = change = None
         if key not in lacking(rules):

@@ -1,6 +1,7 @@
 """Running sums of whole games: wins, length, each card's effect, and the luck of the deal."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -205,6 +206,8 @@ class TableTally:
     def figures(self) -> dict[str, Any]:
         """The fields that `Outcome` and `TableSize` share."""
         found = self._games.outcome()
+        if self._rules.win == "rounds":
+            found = replace(found, rounds=Estimate.of(found.rounds.value))
         return vars(found) | {"spread": Spread(found.lengths, self._minutes, self._chips)}
 
 
@@ -239,9 +242,12 @@ class Tally:
             for count in (self._attempts, *self._purchases):
                 count.most = most_turns(self._setup)
         _, ties, tie_breaks, dry = (wilson(n, games) for n in self._events.tolist())
+        rules, attempts = self._setup.rules, self._attempts.estimate()
+        if rules.win == "rounds" and "extra_turn" not in rules.open_actions:  # one a turn
+            attempts = attempts if self._attempts.spread else Estimate.of(attempts.value)
         return Outcome(
             **self._table.figures(),
-            attempts=self._attempts.estimate(),
+            attempts=attempts,
             ties=ties,
             tie_breaks=tie_breaks,
             bank_dry=dry,

@@ -135,11 +135,11 @@ def test_a_bot_cannot_buy_what_the_game_lacks(move):
         trace(table(card(0), bots=(script(pick, move), pick), **rules), 1)
 
 
-def test_a_round_is_played_even_if_the_target_is_held_and_cards_can_run_out():
+def test_a_round_is_played_even_if_the_target_is_held_and_cards_never_run_out():
     assert played(table(card(0), win="target", target=1), 1).rounds.tolist() == [1]
     setup = table(card(1, copies=3), win="rounds", rounds=4, market=2, reshuffle=False)
     (game,) = play(Zocken(setup).lineup, 1, [0])
-    assert game.standings == [(3, 3), (5, 3), (5, 3), (5, 3)]
+    assert game.standings == [(3, 3), (5, 5), (7, 7), (9, 9)]
 
 
 def test_an_extra_card_leaves_the_rest_of_the_deal_alone():

@@ -54,9 +54,7 @@ def mentions(words, text):
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
-@pytest.mark.parametrize(
-    "flags", ["", "--all", "--trace", "--compare zocken.market=2 --all", "--open-rules --all"]
-)
+@pytest.mark.parametrize("flags", ["", "--all", "--trace", "--compare zocken.market=2 --all"])
 def test_a_market_game_mentions_nothing_that_it_lacks(run, flags, language):
     out = run(f"{MARKET} {flags} --lang {language}")
     assert len(out) > 300 and not mentions(f"{BANK_OR_ACTION}|{HANDS}", out)
@@ -145,3 +143,46 @@ def test_a_card_that_the_bots_keep_picking_is_not_said_to_be_hardly_worth_it():
     saffron = played.cards.set_index("id").loc["saffron"]
     assert saffron["picked"] > saffron["offered"] / 4
     assert not any("hardly ever" in each for each in played.findings)
+
+
+def test_reshuffling_is_no_open_rule_where_chips_win(run):
+    assert "no open rule comes up" in run(f"{MARKET} --open-rules", code=2)
+    tried = document(run, "--set zocken.win=target --bots simple --open-rules")["comparisons"]
+    assert tried and not any("reshuffle" in each["setting"] for each in tried)
+
+
+def test_unfinished_games_give_no_typical_length_and_no_skill(run):
+    line = "--set zocken.win=target --set zocken.round_limit=14 --bots simple --all"
+    assert 0.1 < document(run, line.removesuffix(" --all"))["unfinished"] < 0.9
+    out = run(line)
+    assert "Too many games are unfinished" in out and "Rounds a game at least" in out
+    assert not mentions("A game takes|assumed pace that|chance alone", out)
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ("target=40", 'only with zocken.win = "target"'),
+        ("target=20..21", 'only with zocken.win = "target"'),
+        ("bank=20", "has no bank"),
+        ("reshuffle=false", "never run out"),
+        ("swap_cost=1", "nobody has a hand"),
+        ("discard_cost=1", "does not have (zocken.actions)"),
+    ],
+)
+def test_a_setting_that_the_game_lacks_is_said_not_to_apply(run, change, why):
+    out = run(f"{MARKET} --bots simple --compare zocken.{change}")
+    assert "does not apply to this game" in out and why in out and "another value" not in out
+
+
+def test_a_fixed_length_has_no_interval(run):
+    line = f"{MARKET} --bots simple"
+    assert not mentions(r"\b(8|32)\.0+ ±|Rounds, 50%", run(f"{line} --all"))
+    out = run(f"{line} --compare zocken.rounds=6 --all")
+    assert "Rounds 8 6 -2 " in out and "Attempts 32 24 -8 " in out
+    assert re.search(r"Rounds 8 [\d.]+ ±", run(f"{line} --compare zocken.win=target"))
+
+
+def test_an_only_action_is_not_called_the_best(run):
+    out = run('--set zocken.actions=["extra_turn"] --games 1000 --all')
+    assert "Extra turn" in out and "measured best" not in out
