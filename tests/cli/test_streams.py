@@ -20,6 +20,7 @@ LINES = {
     "tune": "tune tasks.csv --out new.csv --games 0 --force",
     "clues": "clues deck.csv --trials 500",
     "fit": "fit log.csv --out new.csv --force",
+    "quiz": "quiz deck.csv --out quiz.html",
     "annotate": "annotate tasks.csv --out new.csv --force",
     "print": "print tasks.csv --out cards.pdf",
     "check": "check tasks.csv --update",

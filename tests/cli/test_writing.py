@@ -27,7 +27,9 @@ WRITERS = {
 
 
 def contents():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    """But for the empty file that locks a log."""
+    files = (path for path in Path().rglob("*") if path.is_file() and path.suffix != ".lock")
+    return {path: path.read_bytes() for path in files}
 
 
 @contextmanager

@@ -33,8 +33,8 @@ TABLES = {
         "Stärke 2|Lösung|Hinweis 2|HINWEIS 1|Stärke 1/|1e3|?|Grüß; Gott|10 %/0,25|NA|b|a|0,5",
     ),
     "log": (
-        "card|guessers|clues|solved|solver/007|3|1 2|yes|2/Köln|2|2|no|",
-        "Gelöst|Karte|Ratende|Hinweise|gelöst von/ja|007|3,0|1\xa02|2.0/FALSE|Köln|2|2|",
+        "card|guessers|clues|solved|solver/007|3|1 2|yes|2/Köln|2|2 1|no|",
+        "Gelöst|Karte|Ratende|Hinweise|gelöst von/ja|007|3,0|1\xa02|2.0/FALSE|Köln|2|2 1|",
     ),
 }
 

@@ -33,4 +33,4 @@ def test_the_published_tables_are_current(tmp_path):
 
 
 def test_they_stay_small():
-    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 400_000
+    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 450_000

@@ -61,7 +61,7 @@ def test_the_page_is_self_contained_and_its_plots_are_described(out):
     page = Parsed(out / "index.html")
     links = [attrs[key] for _, attrs in page.tags for key in ("src", "href") if key in attrs]
     assert all(link.startswith(("data:", "#")) for link in links)
-    assert [len(attrs["alt"]) > 40 for tag, attrs in page.tags if tag == "img"] == [True] * 5
+    assert [len(attrs["alt"]) > 40 for tag, attrs in page.tags if tag == "img"] == [True] * 6
     assert "Snake eyes" in page.plot_texts()[0]
     assert "Even" not in page.plot_texts()[0]
 
