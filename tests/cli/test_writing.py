@@ -21,7 +21,7 @@ WRITERS = {
         "tune tasks.csv --out new.csv --games 0 --max-changes 0",
         "tune tasks.csv --out new.csv --games 0 --force",
     ),
-    "fit": ("fit log.csv --out new.csv", "fit log.csv --deck deck.csv --out new.csv --force"),
+    "fit": ("fit log.csv --deck deck.csv --out new.csv", "fit log.csv --out new.csv --force"),
     "init": ("goals", "init game"),
 }
 

@@ -325,9 +325,9 @@ def _picked_in_play(simulator: "ZockenSimulator") -> Iterator[Finding]:
             "The bots pick {most} about {often} of the times that they can, and {least} about "
             "{seldom}.",
             most=shares[-1][1],
-            often=later(percent, shares[-1][0], 0),
+            often=f"{shares[-1][0]:.0%}",
             least=shares[0][1],
-            seldom=later(percent, shares[0][0], 0),
+            seldom=f"{shares[0][0]:.0%}",
         )
         yield Finding("picked_in_play", "note", message)
 
