@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from msgspec import structs
 
 from balance import defaults
 from balance.api import (
     annotate_deck,
+    check_project,
     clues,
     fit_log,
     odds,
     print_deck,
     report,
     rewards,
+    simulate_games,
     try_goal,
     tune_deck,
 )
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
     from balance.odds.induction import Play
     from balance.settings import Settings
     from balance.sim.frames import Simulation
+    from balance.sim.result import GamesResult
 
 
 def solve(
@@ -156,18 +159,14 @@ def simulate(
     `bots` is one bot for all seats or one for each. A bot is a name or a function, and with a clue
     deck it is a steal policy.
     """
-    from balance.project.naming import dismissing_by_id
-    from balance.project.playing import pick_simulator
     from balance.sim.frames import Simulation
 
-    project = Project.of(settings)
-    run = project.plan(players, 0, seed, games=games, bots=bots)
     given: Any = deck  # a path is always a deck, so that no file is run unasked
-    sources = (None, given) if hasattr(deck, "play") else (given, None)
-    result = pick_simulator(project, run, *sources).result()
-    if sources[0] is not None:
-        project, _ = dismissing_by_id(project, [given])
-    return Simulation.of(project.settings.warnings.apply(result))
+    cards, game = (None, given) if hasattr(deck, "play") else (given, None)
+    result = simulate_games(
+        Project.of(settings), cards, game=game, games=games, bots=bots, players=players, seed=seed
+    )
+    return Simulation.of(cast("GamesResult", result))
 
 
 def tune(
@@ -358,8 +357,12 @@ def check(
         seed: For whole games, and for rolling cards against their exact figures.
         sheet: The sheet of a workbook.
     """
-    from balance.gate.baseline import read_baseline
-    from balance.project.gating import inspection
-
-    run = inspection(Project.of(settings, sheet), paths, game, baseline, strict, players, seed)
-    return run.against(read_baseline(run.path))
+    return check_project(
+        Project.of(settings, sheet),
+        paths,
+        game=game,
+        baseline=baseline,
+        strict=strict,
+        players=players,
+        seed=seed,
+    )

@@ -91,7 +91,6 @@ def pick_simulator(
     """Of two decks the task deck is played, unless the bots, changes or expansions are a race's."""
     from balance.games.guessing.deck.deck import ClueDeck
     from balance.games.zocken.deck.deck import TaskDeck
-    from balance.project.playing import names_policies
 
     if run.games == 0:
         most = whole(defaults.MOST_GAMES)
