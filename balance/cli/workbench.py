@@ -14,6 +14,18 @@ from balance.text.language import N_, say
 if TYPE_CHECKING:
     from balance.project.project import Project
 
+# `try` and `invent` take these alike, with their own defaults.
+_DICE = Option(
+    "--dice", callback=options.text, metavar="D", help=N_("Such as 5, 2d8, 3..6 or 2..4d8.")
+)
+_ROLLS = Option(
+    "--rolls",
+    callback=options.text,
+    metavar="R",
+    help=N_("Such as 3, unlimited, 1..4 or 1,3,unlimited."),
+)
+_WHO = Option("--for", metavar="WHO", help=N_("Who rolls: 1, 2 (a duel), all, or a list."))
+
 
 def _require_deck(project: "Project", deck: Path | None) -> None:
     if project.settings.decks.expansions and deck is None:
@@ -97,21 +109,8 @@ def try_goal(
         str,
         Argument(metavar="GOAL", callback=options.text, help=N_('In quotes, such as "kind >= 4".')),
     ],
-    dice: Annotated[
-        str,
-        Option(
-            "--dice", callback=options.text, metavar="D", help=N_("Such as 5, 2d8, 3..6 or 2..4d8.")
-        ),
-    ],
-    rolls: Annotated[
-        str,
-        Option(
-            "--rolls",
-            callback=options.text,
-            metavar="R",
-            help=N_("Such as 3, unlimited, 1..4 or 1,3,unlimited."),
-        ),
-    ] = "1",
+    dice: Annotated[str, _DICE],
+    rolls: Annotated[str, _ROLLS] = "1",
     keep: Annotated[
         str | None,
         Option(
@@ -121,9 +120,7 @@ def try_goal(
             help=N_('no, yes, lock, "yes, reroll 2", or a list. Default: no.'),
         ),
     ] = None,
-    who: Annotated[
-        str, Option("--for", metavar="WHO", help=N_("Who rolls: 1, 2 (a duel), all, or a list."))
-    ] = "1",
+    who: Annotated[str, _WHO] = "1",
     target: Annotated[
         str | None,
         Option(
@@ -193,29 +190,13 @@ def invent(
             help=N_("Price them for this deck, and repeat none of its cards."),
         ),
     ] = None,
-    dice: Annotated[
-        str | None,
-        Option(
-            "--dice", callback=options.text, metavar="D", help=N_("Such as 5, 2d8, 3..6 or 2..4d8.")
-        ),
-    ] = None,
-    rolls: Annotated[
-        str | None,
-        Option(
-            "--rolls",
-            callback=options.text,
-            metavar="R",
-            help=N_("Such as 3, unlimited, 1..4 or 1,3,unlimited."),
-        ),
-    ] = None,
+    dice: Annotated[str | None, _DICE] = None,
+    rolls: Annotated[str | None, _ROLLS] = None,
     keep: Annotated[
         str | None,
         Option("--keep", callback=options.text, metavar="K", help=N_("no, yes, lock, or a list.")),
     ] = None,
-    who: Annotated[
-        str | None,
-        Option("--for", metavar="WHO", help=N_("Who rolls: 1, 2 (a duel), all, or a list.")),
-    ] = None,
+    who: Annotated[str | None, _WHO] = None,
     players: options.Players = defaults.PLAYERS,
     seed: Annotated[
         int | None, Option("--seed", metavar="S", help=N_("Another seed gives other cards."))
