@@ -17,6 +17,7 @@ MAX_DICE = 200
 MAX_SIDES = 200
 MAX_KINDS = 12
 MAX_FACE = 100_000
+MAX_SYMBOLS = 99  # of one name on a face
 
 Face: TypeAlias = int | str
 Die: TypeAlias = tuple[Face, ...]  # one entry a side, lowest first
@@ -37,7 +38,10 @@ _JOINERS = "\u200d\ufe0e\ufe0f\U000e0020-\U000e007f"
 # A word, an emoji or a keycap.
 NAME = f"(?:[{_PICTURE}][{_PICTURE}{_JOINERS}]*|[0-9#*]\ufe0f?\u20e3|[^\\W\\d]\\w*\ufe0f?)"
 
-# A "+" joins kinds of dice, except within braces, where it is a face's sign.
+# Some of one symbol: sword, 2 sword, 2x sword or 2×sword.
+_SYMBOLS = re.compile(rf"(?:(?P<number>\d{{1,9}})\s*(?:[×*]\s*|x\s+)?)??(?P<name>{NAME})")
+
+# A "+" joins kinds of dice, except within braces, where it is part of a face.
 _PLUS = re.compile(r"\+(?![^{]*\})")
 _KIND = re.compile(
     r"(?:(?P<count>\d{0,9})\s*[dw]\s*(?:(?P<sides>\d{1,9}|%|(?<! )f)|\{(?P<faces>[^{}]*)\})"
@@ -56,6 +60,12 @@ def plain_name(name: str) -> str:
 def face_order(face: Face) -> tuple[bool, Face]:
     """Named faces rank below numbers, and alphabetically among themselves."""
     return isinstance(face, int), face
+
+
+def symbols_of(face: Face) -> Counter[str]:
+    """How often a face shows each name. A number shows none."""
+    parts = [part.rpartition("×") for part in face.split("+")] if isinstance(face, str) else []
+    return Counter({name: int(number or 1) for number, _, name in parts})
 
 
 class Term(NamedTuple):
@@ -126,6 +136,20 @@ class Dice:
         return tuple(face for face in self.faces if isinstance(face, str))
 
     @cached_property
+    def symbols(self) -> tuple[str, ...]:
+        """Every name that a face shows, alone or beside others."""
+        return tuple(sorted({name for face in self.names for name in symbols_of(face)}))
+
+    @cached_property
+    def several_symbols(self) -> bool:
+        """Whether any face shows more than one symbol."""
+        return any(symbols_of(face).total() > 1 for face in self.names)
+
+    def showing(self, face: Face) -> tuple[Face, ...]:
+        """The faces that are this one, or show it among their symbols."""
+        return tuple(own for own in self.faces if own == face or face in symbols_of(own))
+
+    @cached_property
     def outcomes(self) -> int:
         """How many equally likely ways a roll of all the dice can fall."""
         return prod(int(len(die) ** count) for die, count in self.kinds)
@@ -137,7 +161,7 @@ class Dice:
 def _sides_text(die: Die) -> str:
     if die == tuple(range(1, len(die) + 1)):
         return str(len(die))
-    return "{" + ",".join(map(str, die)) + "}"
+    return "{" + ",".join(map(str, die)).replace("×", " ") + "}"
 
 
 @lru_cache(maxsize=256)
@@ -169,8 +193,26 @@ def parse_dice(text: str | int) -> Dice:
     _at_most(dice.count, MAX_DICE, say("dice"))
     _at_most(len(kinds), MAX_KINDS, say("kinds of dice"))
     _at_most(len(dice.faces), MAX_SIDES, say("different faces"))
+    _refuse_plurals(typed.lower(), dice)
     apart = sum(not part["colour"] for part in read) > sum(not t.colour for t in dice.terms)
     return replace(dice, typed_apart=True) if apart else dice
+
+
+def _refuse_plurals(typed: str, dice: Dice) -> None:
+    """Beside `sword`, the face `2 swords` would show another symbol, and never be counted."""
+    for number, word in re.findall(r"[{,;+]\W*(\d+) ?(?:[×*] ?|x )?([^\W\d]\w*)", typed):
+        for name in dice.symbols:
+            if re.fullmatch(rf"{re.escape(name)}(e?s|e?n|er?)", word):
+                raise TaskError(
+                    say(
+                        '"{word}" and "{name}" would be two different symbols; write '
+                        '"{number} {name}", or give one of them another name',
+                        word=word,
+                        name=name,
+                        number=number,
+                    ),
+                    "dice",
+                )
 
 
 def spelt_here(typed: str) -> str:
@@ -216,16 +258,26 @@ def _die(sides: str | None, faces: str | None) -> Die:
 
 
 def parse_face(text: str) -> Face:
-    """Reads one face: a whole number or a name."""
+    """Reads one face: a whole number, a name, or several symbols.
+
+    Symbols get one spelling, without spaces and in alphabetical order: `shield+2×sword`.
+    """
     face = text.strip().strip("\"'“”„‘’").lower()
     if re.fullmatch(r"[+-]?\d{1,9}", face) and abs(int(face)) <= MAX_FACE:
         return int(face)
-    if re.fullmatch(NAME, face):
-        return plain_name(face)
+    symbols: Counter[str] = Counter()
+    for part in face.split("+"):
+        found = _SYMBOLS.fullmatch(part.strip())
+        if not found or not int(found["number"] or 1):
+            break
+        symbols[plain_name(found["name"])] += int(found["number"] or 1)
+    else:
+        _at_most(max(symbols.values()), MAX_SYMBOLS, say("symbols on a face"))
+        return "+".join(f"{n}×{name}" if n > 1 else name for name, n in sorted(symbols.items()))
     raise TaskError(
         say(
-            '"{face}" cannot be a face; use a whole number up to {most}, or one word such'
-            " as sword or blank",
+            '"{face}" cannot be a face; use a whole number up to {most}, one word such as '
+            "sword or blank, or several symbols such as 2 sword or sword+shield",
             face=face,
             most=whole(MAX_FACE),
         ),
@@ -246,9 +298,27 @@ def _at_most(size: int, limit: int, what: str) -> None:
         )
 
 
+def split_faces(text: str, dice: Dice) -> list[str]:
+    """Splits typed faces at commas and spaces, but leaves `2 sword` and `sword + shield` whole.
+
+    Where 2 is a face too, `2 sword` is one face only in a list with commas.
+    """
+    if dice.several_symbols:
+        text = re.sub(r"\s*\+\s*(?!\d+\s*(?:[,;]|$))", "+", re.sub(r"\s*×\s*", "×", text))
+        commas = re.search("[,;]", text)
+        text = re.sub(
+            rf"(?<![\w@-])(\d{{1,9}})\s*(?:[x*]\s+|\s)(?={NAME})",
+            lambda found: (
+                found[0] if int(found[1]) in dice.faces and not commas else f"{found[1]}×"
+            ),
+            text,
+        )
+    return re.findall(r"[^\s,;]+", text)
+
+
 def parse_throw(text: str, dice: Dice) -> Shown:
     """Reads a throw typed as faces between commas or spaces, in the order of the kinds."""
-    faces = [parse_face(word) for word in re.split(r"[\s,;]+", text) if word]
+    faces = [parse_face(word) for word in split_faces(text, dice)]
     if len(faces) != dice.count:
         raise BalanceError(
             say(
@@ -283,8 +353,8 @@ def parse_part(text: str, throw: Shown, dice: Dice) -> Shown:
     """Reads some dice of a throw, or "none". Of two with a face, the earlier kind is meant."""
     left = [list(sides) for sides in throw]
     part: list[list[int]] = [[] for _ in throw]
-    for word in re.split(r"[\s,;]+", text):
-        if not word or (word.lower() == "none" and "none" not in dice.faces):
+    for word in split_faces(text, dice):
+        if word.lower() == "none" and "none" not in dice.faces:
             continue
         face = parse_face(word)
         for (die, _), sides, taken in zip(dice.kinds, left, part, strict=True):

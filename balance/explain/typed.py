@@ -4,7 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from balance.dice.dice import Dice, Shown, parse_face, parse_part, parse_throw, plain_name
+from balance.dice.dice import (
+    Dice,
+    Shown,
+    parse_face,
+    parse_part,
+    parse_throw,
+    plain_name,
+    split_faces,
+)
 from balance.errors import BalanceError
 from balance.odds.match import Player
 from balance.odds.task import Task
@@ -60,7 +68,7 @@ def read_attempt(
 
 def _read_throw(text: str, task: Task, first: bool) -> tuple[Shown, Shown, set[int]]:
     """The dice, those marked as not rolled, and the lines marked."""
-    dice, words = task.dice, re.split(r"[\s,;]+", re.sub(r"\s*:\s*", ":", text))
+    dice, words = task.dice, split_faces(re.sub(r"\s*:\s*", ":", text), task.dice)
     typed = [found for word in words if (found := _DIE.fullmatch(word))]
     lines = {int(die["line"]) for die in typed if die["line"]}
     if lines and max(lines) > len(task.goal.stages) * (task.form == "fill"):
