@@ -105,11 +105,13 @@ def evaluate(node: Node, look_up: Callable[[Node], Values | None]) -> Values:
                 hit = _apply("==", value, evaluate(item, look_up))
             within = _logic("or", within, hit)
         return within
+    if node.kind == "if":
+        return _choose(node, look_up)
     left, *rest = (evaluate(part, look_up) for part in node.parts)
     if node.kind == "unary":
         if node.word == "not":
             return Values(left.number == 0, left.gap)
-        return Values(abs(left.number) if node.word == "abs" else -left.number, left.gap)
+        return Values(abs(left.number) if node.word == "abs" else -_counted(left), left.gap)
     if node.kind == "logic":
         return _logic(node.word, left, rest[0])
     if node.kind == "extreme":
@@ -120,6 +122,31 @@ def evaluate(node: Node, look_up: Callable[[Node], Values | None]) -> Values:
     for link in others:
         first = _logic("and", first, link)
     return first
+
+
+def _counted(value: Values) -> Any:
+    """Its number, with 1 for true: numpy would add truths as `or` does."""
+    number = value.number
+    if isinstance(number, int):
+        return int(number)
+    return number.astype(np.int64) if number.dtype == bool else number
+
+
+def _choose(node: Node, look_up: Callable[[Node], Values | None]) -> Values:
+    condition = evaluate(node.parts[0], look_up)
+    if condition.gap is None and not np.ndim(condition.number):
+        chosen = evaluate(node.parts[1 if condition.number else 2], look_up)
+        return Values(_counted(chosen), chosen.gap)
+    branches = [evaluate(part, look_up) for part in node.parts[1:]]
+    numbers = [_counted(branch) for branch in branches]
+    if max(map(_size, numbers)) > LARGEST:
+        numbers = [np.asarray(number, object) for number in numbers]
+    number = np.where(condition.true, *numbers)
+    if all(value.gap is None for value in (condition, *branches)):
+        return Values(number)
+    gap = either(condition.true, *(Values(0, branch.gap) for branch in branches)).gap
+    own = 0 if condition.gap is None else condition.gap
+    return Values(number, np.where(own, own, np.asarray(gap)))
 
 
 def _apply(sign: str, left: Values, right: Values) -> Values:
@@ -135,7 +162,7 @@ def _size(number: Any) -> int:
 
 
 def _calculate(sign: str, left: Values, right: Values) -> Values:
-    a, b, gap = left.number, right.number, _worse(left.gap, right.gap)
+    a, b, gap = _counted(left), _counted(right), _worse(left.gap, right.gap)
     if sign in ("//", "%") and np.any(b == 0):
         # Undecided divided by zero stays undecided, as in SQL.
         gap = _worse(gap, np.where(right.false & (left.true | left.false), BY_ZERO, 0))

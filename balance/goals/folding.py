@@ -115,6 +115,9 @@ def _bounds(
     if node.kind == "extreme":
         lows, highs = zip(*(_bounds(p, known, counter, start) for p in node.parts), strict=True)
         return (max(lows), max(highs)) if node.word == "max" else (min(lows), min(highs))
+    if node.kind == "if":
+        lows, highs = zip(*(_bounds(p, known, counter, start) for p in node.parts[1:]), strict=True)
+        return min(lows), max(highs)
     low, high = _bounds(node.parts[0], known, counter, start)
     if node.word == "total":
         rising = _bounds(node.parts[0], known)[0] >= 0

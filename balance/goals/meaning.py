@@ -1,18 +1,23 @@
 """Looks up a goal's names, and checks that numbers and conditions stand where they belong."""
 
 from dataclasses import replace
+from typing import Any
 
 from balance.dice.dice import Dice, Face
 from balance.errors import TaskError, did_you_mean
 from balance.goals import hints
 from balance.goals.hints import POWERS
-from balance.goals.syntax import Call, Goal, Node, fault
+from balance.goals.syntax import Call, Goal, Node, Ranking, fault
 from balance.goals.words import WORDS, Word, fixed_number, named_faces, names_faces
-from balance.text.language import say
+from balance.text.language import N_, say
 from balance.text.numbers import listed
 
 MAX_DEPTH = 100
 MAX_CALLS = 200
+
+_THROWS = ("new", "rival")
+# The forms that take no call, `if`, `unless`, power or tie-breaker.
+_BARE = {"unique": N_('"unique"'), "second": N_('"second"'), "potato": N_("a hot potato")}
 
 
 class Meaning:
@@ -37,6 +42,9 @@ class Meaning:
             self._call = self._read_call(*call)
             if goal.form == "relay":
                 raise self._fault(call[0], say("a relay has no call"), say("leave out the call"))
+            if call[3] and goal.versus:
+                cause = say('"{word}" does not go with "{other}"', word="versus", other="opponent")
+                raise self._fault(call[0], cause, say('leave out "opponent"'))
             if goal.form == "knockout":
                 raise self._fault(
                     call[0], say("a knock-out has no call"), say("leave out the call")
@@ -46,11 +54,26 @@ class Meaning:
             call=self._call,
             stages=tuple(map(self._condition, goal.stages)),
             score=goal.score and self._number(goal.score),
+            tie_breakers=tuple(Ranking(self._number(v), least) for v, least in goal.tie_breakers),
             unless=goal.unless and self._condition(goal.unless),
             powers=self._powers(goal.powers),
         )
+        if goal.form in _BARE:
+            self._check_bare(goal, call[0] if call else None)
         self._check_form(goal)
         return goal
+
+    def _check_bare(self, goal: Goal, call: Node | None) -> None:
+        what = say(_BARE[goal.form])
+        for extras, cause in (
+            ([call], say("{what} takes no call", what=what)),
+            ([r.value for r in goal.tie_breakers], say("{what} takes no tie-breaker", what=what)),
+            (goal.stages if goal.score else (), say('{what} takes no "if"', what=what)),
+            (goal.powers, say("{what} takes no power", what=what)),
+            ([goal.unless], say('{what} takes no "unless"', what=what)),
+        ):
+            if extras and extras[0]:
+                raise self._fault(extras[0], cause, say("leave it out"))
 
     def _check_form(self, goal: Goal) -> None:
         """Refuses the parts that do not go together, whatever the dice."""
@@ -64,7 +87,12 @@ class Meaning:
             )
         lines = {node for line in goal.stages for node in line.walk() if goal.form == "fill"}
         for node in goal.nodes:
-            if goal.form == "knockout" and node.kind in ("history", "seen", "roll"):
+            if node.kind == "measure" and WORDS[node.word].needs_rival and not goal.versus:
+                raise _without_rival(goal, node, node.word)
+            looks_back = node.kind == "history" and node.word != "total"
+            if goal.form in ("unique", "second") and looks_back:
+                cause = say('each seat throws once, so "{word}" has no value', word=node.word)
+            elif goal.form == "knockout" and node.kind in ("history", "seen", "roll"):
                 cause = say('a knock-out has no history, so it cannot use "{word}"', word=node.word)
             elif goal.powers and node.kind in ("history", "seen"):
                 cause = say('a goal with powers cannot use "{word}"', word=node.word)
@@ -108,7 +136,7 @@ class Meaning:
         return fault(self._text, node.span, cause, fix)
 
     def _read_call(self, name: Node, listed: Node, each: bool, opponent: bool) -> Call:
-        if name.word in (*WORDS, "even", "odd"):
+        if name.word in ("even", "odd") or (name.word in WORDS and WORDS[name.word].reserved):
             raise self._fault(
                 name, say('"{word}" already has a meaning', word=name.word), say("call x instead")
             )
@@ -167,6 +195,10 @@ class Meaning:
             return self._word(node)
         if node.kind == "of":
             return self._of(node)
+        if node.kind == "if":
+            return self._if(node)
+        if node.kind == "arithmetic" or (node.kind, node.word) == ("unary", "-"):
+            return replace(node, parts=tuple(map(self._read, node.parts)))  # true counts 1
         if node.kind in ("list", "range"):
             cause = (
                 say('a list goes after "in"')
@@ -184,28 +216,45 @@ class Meaning:
         )
         return replace(node, parts=parts)
 
+    def _if(self, node: Node) -> Node:
+        if len(node.parts) != 3:
+            raise self._fault(
+                node,
+                say('"if" takes a condition and two values'),
+                say("like {example}", example="if(kind >= 2, 2 * sum, sum)"),
+            )
+        condition, *branches = node.parts
+        return replace(node, parts=(self._condition(condition), *map(self._read, branches)))
+
     def _of(self, node: Node) -> Node:
+        """Takes `new` and `rival` for throws, until `on_dice` finds a colour of that name."""
         part, colour = self._read(node.parts[0]), node.word
-        if any(inner.colour for inner in part.walk()):
+        for inner in part.walk():
+            if inner.kind == "measure" and WORDS[inner.word].needs_rival:
+                cause = say(
+                    '"{word}" compares both whole throws and takes no "of"', word=inner.word
+                )
+                raise self._fault(inner, cause, say('leave out "of {name}"', name=colour))
+        if any(inner.colour or inner.throw for inner in part.walk()):
             raise self._fault(
                 node, say('"of" cannot stand inside another "of"'), say("give each value its own")
             )
 
         def painted(inner: Node) -> Node:
-            if inner.kind in ("measure", "seen"):
-                return replace(inner, colour=colour)
-            return replace(inner, parts=tuple(map(painted, inner.parts)))
+            if inner.kind not in ("measure", "seen"):
+                inner = replace(inner, parts=tuple(map(painted, inner.parts)))
+            return _reading(inner, colour, colour in _THROWS)
 
-        if (coloured := painted(part)) == part:
+        if not any(inner.kind in ("measure", "seen") for inner in part.walk()):
+            source = self._text[slice(*part.span)]
             raise self._fault(
                 node,
-                say(
-                    '"{source}" reads no dice, so it has no colour',
-                    source=self._text[slice(*part.span)],
-                ),
+                say('"{source}" reads no dice, so it takes no "of"', source=source)
+                if colour in _THROWS
+                else say('"{source}" reads no dice, so it has no colour', source=source),
                 say("like {example}", example=f"sum of {colour} >= 9"),
             )
-        return replace(coloured, span=node.span)
+        return replace(painted(part), span=node.span)
 
     def _is_called(self, node: Node) -> bool:
         return bool(self._call and node.word == self._call.name and not node.parts)
@@ -287,11 +336,52 @@ class Meaning:
         return node
 
 
+def _reading(node: Node, name: Any, is_throw: bool) -> Node:
+    """The node within `of name`. History is given the throw only for `_check_throw` to refuse."""
+    if node.kind not in ("measure", "seen", "history"):
+        return node
+    colour = "" if is_throw or node.kind == "history" else name
+    return replace(node, colour=colour, throw=name if is_throw else "")
+
+
+def on_dice(goal: Goal, dice: Dice) -> Goal:
+    """The goal as it reads on these dice, where `new` and `rival` may be colours."""
+
+    def read(node: Node) -> Node:
+        node = replace(node, parts=tuple(map(read, node.parts)))
+        name = node.throw or node.colour
+        return _reading(node, name, name not in dice.colours) if name in _THROWS else node
+
+    named = any(node.throw or node.colour in _THROWS for node in goal.nodes)
+    return goal.with_roots(read) if named else goal
+
+
+def _without_rival(goal: Goal, node: Node, word: str) -> TaskError:
+    cause = say('"{word}" needs a rival\'s throw', word=word)
+    return fault(goal.text, node.span, cause, say('start the goal with "versus"'))
+
+
+def _check_throw(goal: Goal, node: Node, in_line: bool) -> None:
+    """Refuses `of new` and `of rival` where they mean nothing."""
+    if node.throw == "rival" and not goal.versus:
+        raise _without_rival(goal, node, "of rival")
+    if in_line:
+        cause = say('a line cannot use "{word}"', word=f"of {node.throw}")
+        raise fault(goal.text, node.span, cause, say('leave out "of {name}"', name=node.throw))
+    if node.kind != "measure":
+        cause = say('"{word}" cannot stand inside "of {name}"', word=node.word, name=node.throw)
+        example = f"{node.word}(sum of {node.throw})" if node.parts else f"distinct of {node.throw}"
+        raise fault(goal.text, node.span, cause, say("like {example}", example=example))
+
+
 def check_faces(goal: Goal, dice: Dice) -> None:
     """Refuses a goal that names faces or colours the dice lack, or does sums with named faces."""
+    goal = on_dice(goal, dice)
     wild = _check_powers(goal, dice) if goal.powers else frozenset()
     for root in goal.roots:
         for node in root.walk():
+            if node.throw:
+                _check_throw(goal, node, goal.form == "fill" and root is not goal.unless)
             if node.colour and node.colour not in dice.colours:
                 raise fault(
                     goal.text,
@@ -300,8 +390,9 @@ def check_faces(goal: Goal, dice: Dice) -> None:
                     _colour_fix(node.colour, dice),
                 )
             if node.kind == "measure":
-                # `unless` sees the dice as they lie.
-                as_numbers = frozenset() if root is goal.unless else wild
+                # `unless` sees the dice as they lie, and the rival has no powers.
+                rivals = node.throw == "rival" or WORDS[node.word].needs_rival
+                as_numbers = frozenset() if root is goal.unless or rivals else wild
                 _check_measure(goal, dice.of(node.colour), node, as_numbers)
 
 

@@ -13,12 +13,13 @@ from balance.dice.dice import KEYWORDS, NAME, plain_name, spelt_here
 from balance.errors import TaskError
 from balance.goals.hints import typo_of
 from balance.goals.meaning import Meaning
-from balance.goals.syntax import Goal, Node, Span, fault
+from balance.goals.syntax import Goal, Node, Ranking, Span, fault
 from balance.goals.words import WORDS
 from balance.text.language import N_, say
 from balance.text.numbers import whole
 
 MAX_LENGTH = 2000
+MAX_RANKINGS = 4
 
 _SIGNS = {"=": "==", "≥": ">=", "≤": "<=", "≠": "!="}
 # What word processors make of typed text. One character each, so carets stay in place.
@@ -54,7 +55,19 @@ _MISPLACED = {
         '"fill" and "knockout" stand alone; leave out the word before'
     ),
     r"(^|: ?|finally )score¦most$": N_('a score is played for the most anyway; leave out "most"'),
-    r"^knockout(¦|.*¦(if|then)$)": N_("write just knockout most sum, or knockout least sum"),
+    r"^knockout relay\b.*¦(if|then|,)$": N_("write one condition, like knockout relay sum == 7"),
+    r"^knockout(¦|.*¦(if|then|unique|,)$)": N_(
+        "write just knockout most sum, or knockout least sum"
+    ),
+    r"¦versus$": N_('"versus" goes at the start of the goal, once'),
+    r"(^|: ?|finally )second¦": N_("write second most sum, or second least sum"),
+    r"(^|: ?|finally )score\b.*¦(,|unique)$": N_(
+        'a score is one value; tie-breakers and "unique" are for contests'
+    ),
+    r"(^|: ?|finally )(most|least)\b[^()]*(\(.*\)[^()]*)?\bif\b[^,]*¦,$": N_(
+        'the "if" stands after the last value'
+    ),
+    r"\bif¦(?![,)]|$)": N_("write the value as if(condition, value, other value)"),
     r"(^|: ?)opponent¦|¦opponent$": N_(
         'write "opponent call x in ...", or set keep to "yes, opponent"'
     ),
@@ -94,7 +107,7 @@ _PLAIN_WORDS = {
     r"all different|alle verschieden": "kind == 1",
 }
 _AFTER_VALUE = ("NUMBER", "NAME", "CLOSE", "RIGHT")
-_BEFORE_BODY = ("", "COLON", "FINALLY")
+_BEFORE_BODY = ("", "COLON", "FINALLY", "VERSUS")
 # Each keyword that may be a face too: its terminal, and those that it follows as a keyword.
 _PLACES: dict[str, tuple[str, tuple[str, ...]]] = {
     "of": ("_OF", _AFTER_VALUE),
@@ -103,7 +116,10 @@ _PLACES: dict[str, tuple[str, tuple[str, ...]]] = {
     "score": ("_SCORE", _BEFORE_BODY),
     "knockout": ("_KNOCKOUT", _BEFORE_BODY),
     "several": ("SEVERAL", ("_FILL",)),
-    "opponent": ("OPPONENT", ("",)),
+    "opponent": ("OPPONENT", ("", "VERSUS")),
+    "versus": ("VERSUS", (*_BEFORE_BODY, "EVERY", "RELAY")),
+    "second": ("SECOND", (*_BEFORE_BODY, "_KNOCKOUT")),
+    "unique": ("UNIQUE", ("MOST", "LEAST")),
 }
 
 
@@ -113,12 +129,29 @@ def _span(first: Token | Node, last: Token | Node) -> Span:
     return start or 0, end or 0
 
 
+class _UndefinedError(Exception):
+    """Words that the grammar lets through only to say why they do not go together."""
+
+    def __init__(self, word: Token | Node, cause: str, fix: str) -> None:
+        self.span, self.cause, self.fix = _span(word, word), cause, fix
+
+
 @v_args(inline=True)
 class _Build(Transformer[Token, Any]):
     """Builds nodes as written. Every name is a `measure` until `Meaning` has looked it up."""
 
-    def start(self, call: Any, goal: Goal, powers: Any, unless: Node | None) -> Any:
-        return replace(goal, powers=powers or (), unless=unless), call
+    def start(self, opening: Any, goal: Goal, powers: Any, unless: Node | None) -> Any:
+        versus, call = opening or (None, None)
+        if versus and goal.form not in ("plain", "every", "finally"):
+            raise _UndefinedError(
+                versus,
+                say('"versus" takes a plain goal, or one with "then", "every" or "finally"'),
+                say("like {example}", example="versus sum > sum of rival"),
+            )
+        return replace(goal, powers=powers or (), unless=unless, versus=bool(versus)), call
+
+    def opening(self, first: Any, second: Any) -> Any:
+        return (first, second) if isinstance(first, Token) else (second, first)
 
     def call(self, opponent: Token | None, each: Token | None, name: Token, values: Node) -> Any:
         return self.name(name), values, each is not None, opponent is not None
@@ -132,12 +165,32 @@ class _Build(Transformer[Token, Any]):
     def keyword(self, word: Token, condition: Node) -> Goal:
         return Goal("", word.value, (condition,), all_rolls=word == "finally")
 
-    def contest(self, last: Token | None, way: Token, score: Node, only_if: Node | None) -> Goal:
-        stages = (only_if,) if only_if else ()
-        return Goal("", "contest", stages, score=score, least=way == "least", all_rolls=bool(last))
+    def ranking(self, way: Token, unique: Token | None, value: Node) -> Any:
+        return Ranking(value, way == "least"), unique
 
-    def score(self, last: Token | None, way: Any, score: Node, only_if: Node | None) -> Goal:
-        return replace(self.contest(last, way, score, only_if), form="score")
+    def rankings(self, *all_: Any) -> Any:
+        return zip(*all_, strict=True)
+
+    def contest(self, last: Any, second: Any, written: Any, _: Any, only_if: Node | None) -> Goal:
+        rankings, uniques = written
+        if len(rankings) > MAX_RANKINGS:
+            cause = say("a contest compares at most {most} values", most=MAX_RANKINGS)
+            raise _UndefinedError(rankings[MAX_RANKINGS].value, cause, say("leave it out"))
+        (score, least), *tie_breakers = rankings
+        goal = self.score(last, least, score, _, only_if)
+        placing, *others = [word for word in (second, *uniques) if word] or [None]
+        if placing and (extra := last or next(iter(others), None)):
+            cause = say('"{word}" does not go with "{other}"', word=placing, other=extra)
+            raise _UndefinedError(extra, cause, say("leave it out"))
+        form: Any = placing.value if placing else "contest"
+        return replace(goal, form=form, tie_breakers=tuple(tie_breakers))
+
+    def score(self, last: Any, least: Any, score: Node, _: Any, only_if: Node | None) -> Goal:
+        stages = (only_if,) if only_if else ()
+        return Goal("", "score", stages, score=score, least=bool(least), all_rolls=bool(last))
+
+    def potato(self, _: Token, condition: Node) -> Goal:
+        return Goal("", "potato", (condition,))
 
     def knockout(self, way: Token, score: Node) -> Goal:
         return Goal("", "knockout", (), score=score, least=way == "least")
@@ -185,6 +238,9 @@ class _Build(Transformer[Token, Any]):
     def apply(self, word: Token, _: Token, *rest: Any) -> Node:
         parts = tuple(part for part in rest[:-1] if part)
         return Node("measure", word.value, parts, span=_span(word, rest[-1]))
+
+    def choice(self, word: Token, _: Token, *rest: Any) -> Node:
+        return Node("if", "", rest[:-1], span=_span(word, rest[-1]))
 
     def brackets(self, *all_: Any) -> Node:
         items, span = all_[1:-1], _span(all_[0], all_[-1])
@@ -267,6 +323,8 @@ def _read(text: str, plain: str) -> Goal:
         parsed: Any = _parser().parse(plain)
     except (UnexpectedCharacters, UnexpectedToken) as error:
         raise _explain(text, plain, error) from None
+    except _UndefinedError as error:
+        raise fault(text, error.span, error.cause, error.fix) from None
     goal, call = parsed
     return Meaning(text).of_goal(replace(goal, text=text), call)
 
@@ -296,6 +354,9 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
             text, end, say("the goal ends too soon"), _misplaced(plain, "") or _what_fits(wanted)
         )
     unexpected = say('did not expect "{token}" here', token=token)
+    if wanted == {"MOST", "LEAST"} and plain[:at].rstrip().endswith(","):
+        fix = say('a tie-breaker starts with "most" or "least", like most kind, most sum')
+        return fault(text, _span(token, token), unexpected, fix)
     if fix := _misplaced(plain[:at], token) or _coloured_face(plain, at):
         return fault(text, _span(token, token), unexpected, fix)
     fix = _what_fits(wanted)

@@ -23,7 +23,7 @@ def relevant_faces(
     `keeping` says that dice can be kept, and `alone` that no other seat feels how ties are settled.
     Keeping rules need to see the faces `apart`. With `partial`, dice can leave the attempt.
     """
-    if goal.power("nudge"):
+    if goal.power("nudge") or goal.versus or goal.reads_new:
         return None
     apart = [*apart, *(powers_of(goal, dice, call)[0] for call in goal.calls if goal.powers)]
     if apart or partial or goal.form == "fill":  # single dice are picked out, as for keeping

@@ -1,17 +1,29 @@
 """A parsed goal. Nodes compare by meaning; `span` only says where they stand in the text."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from balance.dice.dice import Face
 from balance.errors import TaskError
 
 Span: TypeAlias = tuple[int, int]
 Form: TypeAlias = Literal[
-    "plain", "every", "finally", "contest", "relay", "fill", "score", "knockout"
+    "plain",
+    "every",
+    "finally",
+    "contest",
+    "relay",
+    "fill",
+    "score",
+    "knockout",
+    "unique",  # most unique V
+    "second",  # second most V
+    "potato",  # knockout relay C
 ]
+# Which dice are read: all of the player's, those that this roll threw, or the opponent's.
+Throw: TypeAlias = Literal["", "new", "rival"]
 Kind: TypeAlias = Literal[
     "number",  # `number`
     "called",  # the name after `call`
@@ -28,6 +40,7 @@ Kind: TypeAlias = Literal[
     "in",  # parts: the value, then the numbers and ranges
     "logic",  # and, or; two parts
     "extreme",  # max or min of two or more parts
+    "if",  # parts: the condition, the value where it holds, and the value where it does not
     "power",  # wild, change, flip or nudge; parts: its arguments
     "of",  # only as written: `Meaning` hands the colour, in `word`, down to what reads dice
 ]
@@ -44,6 +57,7 @@ class Node:
     span: Span = field(default=(0, 0), compare=False)
     yes_or_no: bool = field(default=False, compare=False)  # a measure that is a condition
     colour: str = ""  # of the dice that a measure or `seen` reads; "" for all
+    throw: Throw = ""  # that a measure reads
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, parts first."""
@@ -83,6 +97,13 @@ class Call:
     opponent: bool = False  # who calls, to make the card least likely
 
 
+class Ranking(NamedTuple):
+    """One value that seats are compared on."""
+
+    value: Node
+    least: bool
+
+
 @dataclass(frozen=True)
 class Goal:
     """What wins a card: its form, and the trees of its conditions and score."""
@@ -92,17 +113,25 @@ class Goal:
     stages: tuple[Node, ...]  # the conditions or lines; in a contest or score, its `if` or nothing
     unless: Node | None = None
     call: Call | None = None
-    score: Node | None = None  # the value of a contest, score or knock-out
+    score: Node | None = None  # the value of a contest, placing, score or knock-out
     least: bool = False
     all_rolls: bool = False  # `finally`, alone or before a contest or score
     powers: tuple[Node, ...] = ()  # each at most once; not among the roots
     several: bool = False  # a throw may fill any number of lines
     in_order: bool = False  # lines joined by `then`
+    tie_breakers: tuple[Ranking, ...] = ()  # compared after `score`, in this order
+    versus: bool = False  # played against a rival's throw
+
+    @cached_property
+    def rankings(self) -> tuple[Ranking, ...]:
+        """The score, if there is one, and then its tie-breakers."""
+        return (Ranking(self.score, self.least), *self.tie_breakers) if self.score else ()
 
     @cached_property
     def roots(self) -> tuple[Node, ...]:
-        """The trees that are judged: the stages, the score and the `unless`."""
-        return tuple(node for node in (*self.stages, self.score, self.unless) if node)
+        """The trees that are judged: the stages, the score, its tie-breakers and the `unless`."""
+        values = (ranking.value for ranking in self.rankings)
+        return tuple(node for node in (*self.stages, *values, self.unless) if node)
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
@@ -113,6 +142,21 @@ class Goal:
     def colours(self) -> tuple[str, ...]:
         """The colours that it tells apart."""
         return tuple(dict.fromkeys(node.colour for node in self.nodes if node.colour))
+
+    @cached_property
+    def reads_new(self) -> bool:
+        """Whether it tells the dice that a roll threw from those that were kept."""
+        return any(node.throw == "new" for node in self.nodes)
+
+    def with_roots(self, changed: Callable[[Node], Node]) -> "Goal":
+        """The goal with each of its `roots` changed."""
+        return replace(
+            self,
+            stages=tuple(map(changed, self.stages)),
+            score=self.score and changed(self.score),
+            tie_breakers=tuple(Ranking(changed(v), least) for v, least in self.tie_breakers),
+            unless=self.unless and changed(self.unless),
+        )
 
     def power(self, word: str) -> Node | None:
         """The power of this name, if the goal has it."""
@@ -132,7 +176,7 @@ class Goal:
     @property
     def ends_when_met(self) -> bool:
         """Whether meeting the last stage ends the attempt by itself."""
-        return self.form in ("plain", "relay", "fill")
+        return self.form in ("plain", "relay", "fill", "potato")
 
     def is_judged(self, last: bool) -> bool:
         """Whether the body is judged on a throw, which is the `last` one or not."""

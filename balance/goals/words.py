@@ -90,6 +90,8 @@ class Word:
     kind: Kind = "measure"
     is_condition: bool = False
     needs_numbers: bool = False  # refused on dice with named faces
+    needs_rival: bool = False  # it compares the throw with the rival's
+    reserved: bool = True  # refused as the called name
     fewest_dice: Callable[[Use], int] = lambda use: 0  # on fewer it is undecided; needs numbers
     any_size: bool = False  # it needs numbers, but not that all throws have as many dice
     bounds: Callable[[Dice], Bounds] = lambda dice: (-inf, inf)
@@ -167,6 +169,11 @@ def counts_of_colour(dice: Dice, counts: Array, colour: str) -> Array:
     return total
 
 
+def rival_rows(rival: Array, counts: Array) -> Array:
+    """The rival's throws with the axes of `counts`; a single one may come without the first."""
+    return rival[None] if rival.ndim < counts.ndim else rival
+
+
 def leaves_of(node: Node) -> Iterator[Node]:
     """The largest parts that need no memory."""
     if node.remembers or node.kind == "range":
@@ -177,10 +184,22 @@ def leaves_of(node: Node) -> Iterator[Node]:
 
 
 class Throws:
-    """Many throws, as [throw, face] or [throw, kind, face] counts. Dice may be missing."""
+    """Many throws, as [throw, face] or [throw, kind, face] counts. Dice may be missing.
 
-    def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
+    `new` counts the dice that were just thrown, and is all of them by default. `rival` is the
+    opponent's throw, one for all or one for each. Both have the axes of `counts`.
+    """
+
+    def __init__(
+        self,
+        goal: Goal,
+        dice: Dice,
+        counts: Array,
+        new: Array | None = None,
+        rival: Array | None = None,
+    ) -> None:
         self._goal, self.dice, self.count, self._given = goal, dice, len(counts), counts
+        self._new, self._rival = new, rival
         # [face, throw]: sums over a short last axis are slow.
         self.counts = np.ascontiguousarray(counts_of_colour(dice, counts, "").T)
         self.numbers = [face if isinstance(face, int) else 0 for face in dice.faces]
@@ -193,9 +212,9 @@ class Throws:
         def look_up(part: Node) -> Values | None:
             if part.kind == "measure":
                 if not self._goal.call or any(inner.kind == "called" for inner in part.walk()):
-                    return self._judged_by(part)._measure(part, call)
+                    return self._read(part, call)
                 if part not in self._measured:
-                    self._measured[part] = self._judged_by(part)._measure(part, call)
+                    self._measured[part] = self._read(part, call)
                 return self._measured[part]
             if part.kind == "roll":
                 return Values(roll)
@@ -208,6 +227,25 @@ class Throws:
         calls = self._goal.calls
         varies = len(calls) > 1 and any(part.kind == "called" for part in node.walk())
         return stacked([self.value(node, c) for c in (calls if varies else calls[:1])], self.count)
+
+    @cached_property
+    def rival(self) -> "Throws":
+        """The opponent's throws."""
+        if self._rival is None:
+            raise ValueError(f"{self._goal.text} cannot be judged without the rival's throw")
+        return Throws(self._goal, self.dice, rival_rows(self._rival, self._given))
+
+    @cached_property
+    def _just_thrown(self) -> "Throws":
+        return self if self._new is None else Throws(self._goal, self.dice, self._new)
+
+    def _read(self, node: Node, call: Face) -> Values:
+        if node.throw == "rival":
+            value = self.rival._judged_by(node)._measure(node, call)
+            number, gap = (a if a is None else np.broadcast_to(a, self.count) for a in value)
+            return Values(number, gap)
+        throws = self._just_thrown if node.throw else self
+        return throws._judged_by(node)._measure(node, call)
 
     def _judged_by(self, node: Node) -> "Throws":
         """The dice of its colour; if it needs numbers, without the names that wild dice shed."""
@@ -305,12 +343,40 @@ def _groups(throws: Throws, use: Use) -> Any:
 
 def _straight(throws: Throws, use: Use) -> Array:
     runs = (throws.counts > 0).view(np.uint8)  # no die has more sides than a byte can count
-    for at, (below, number) in enumerate(pairwise(throws.numbers), start=1):
-        if number == below + 1:
+    for at, (below, number) in enumerate(pairwise(throws.dice.faces), start=1):
+        if isinstance(below, int) and number == below + 1:
             row = runs[at]
             row += row * runs[at - 1]
     longest: Array = runs.max(axis=0).astype(np.int64)
     return longest
+
+
+def _poker(throws: Throws, use: Use) -> Array:
+    kind, two_faces = throws.counts.max(axis=0), (throws.counts >= 2).sum(axis=0) >= 2
+    straight = _straight(throws, use) >= 5
+    ranks = (
+        kind >= 2,
+        two_faces,
+        kind >= 3,
+        straight,
+        two_faces & (kind >= 3),
+        kind >= 4,
+        kind >= 5,
+    )
+    return np.select(ranks[::-1], range(len(ranks), 0, -1)).astype(np.int64)
+
+
+def _matches(throws: Throws, use: Use) -> Any:
+    return np.minimum(throws.counts, throws.rival.counts).sum(axis=0, dtype=np.int64)
+
+
+def _pairs_won(one: Throws, other: Throws) -> Any:
+    """In how many pairs, from the highest down, the die of `one` is the higher."""
+    ours, theirs = (t.counts[::-1].cumsum(axis=0, dtype=np.int64) for t in (one, other))
+    # The other's dice of one face take the places from `above` to `theirs`; ours that are higher
+    # take the first `higher` places.
+    higher, above = ours[:-1], theirs[:-1]
+    return (np.minimum(higher, theirs[1:]) - above).clip(0).sum(axis=0)
 
 
 def _can_sum(throws: Throws, use: Use) -> Any:
@@ -585,6 +651,46 @@ _TABLE = (
         is_condition=True,
         needs_numbers=True,
         with_keeping=_up_to_total,
+    ),
+    Word(
+        "poker",
+        "the poker rank",
+        "die Pokerstufe",
+        _poker,
+        crib=(("poker", 1, N_("0 nothing to 7 five alike")),),
+        reserved=False,
+        bounds=lambda dice: (0, 7),
+    ),
+    Word(
+        "matches",
+        "the number of dice that match a rival die",
+        "die Anzahl der zu einem gegnerischen passenden Würfel",
+        _matches,
+        needs_rival=True,
+        reserved=False,
+        bounds=_from_zero,
+    ),
+    Word(
+        "ahead",
+        "the number of pairs in which your die is higher",
+        "die Anzahl der Paare mit höherem eigenen Würfel",
+        lambda throws, use: _pairs_won(throws, throws.rival),
+        needs_numbers=True,
+        any_size=True,
+        needs_rival=True,
+        reserved=False,
+        bounds=_from_zero,
+    ),
+    Word(
+        "behind",
+        "the number of pairs in which your die is lower",
+        "die Anzahl der Paare mit niedrigerem eigenen Würfel",
+        lambda throws, use: _pairs_won(throws.rival, throws),
+        needs_numbers=True,
+        any_size=True,
+        needs_rival=True,
+        reserved=False,
+        bounds=_from_zero,
     ),
     # What looks back is kept in the machine's memory.
     Word(
