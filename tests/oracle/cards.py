@@ -44,7 +44,7 @@ class Writer:
     def __init__(self, draw, dice, calls, throws_made):
         self.draw = draw
         self.size = len(dice)
-        self.faces = list(dict.fromkeys(face for sides in dice for face in sides))
+        self.faces = list(dict.fromkeys(t.shown(face for sides in dice for face in sides)))
         self.numbers = sorted(t.numbers(self.faces))
         self.numeric = len(self.numbers) == len(self.faces)
         self.x_is_number = all(isinstance(call, int) for call in calls)

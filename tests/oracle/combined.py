@@ -5,56 +5,21 @@ import re
 from dataclasses import replace
 
 from tests.oracle import terms as t
-from tests.oracle.cards import POOLS, Writer
+from tests.oracle.cards import POOLS
 from tests.oracle.rules import HISTORY, Card, Powers, Rules, d, throws
+from tests.oracle.writers import ColourWriter, TableWriter, until
 
 FORMS = ["plain", "then", "every", "finally", "contest", "relay", "fill", "score", "knockout"]
 MORE_POOLS = [(d(3),) * 3, (d(2),) * 3, (d(2), d(3), d(3)), ((1, 2, "joker"),) * 3, (d(4),) * 2]
-READS_DICE = re.compile(r"\b(?!(?:roll|x|prev|first|total|abs|and|or|not|in)\b|min\(|max\()[a-z]")
+SYMBOL_POOLS = [
+    (("sword", "2 sword", "sword+shield"),) * 2,
+    (("sword+shield", "sword+shield", "shield", "blank"),) * 3,
+    (("2 sword", "2 sword", "skull"),) * 3,
+    ((1, 2, "2 coin+skull"), ("coin", "2 coin+skull", 2)),
+]
+POKER_POOLS = [(d(2),) * 5, ((1, 2, "skull"),) * 4, ((1, 2), (2, 3), (3, 4), (4, 4), (5, 1, 4))]
+NUMBERED = "product|min|max|straight|highest|lowest|die|sets|can_sum|ahead|behind"
 NEVER = 12  # more rolls than any card here lasts when its rules must end it
-
-
-class ColourWriter(Writer):
-    def __init__(self, rng, dice, colours, calls, throws_made, numbers_only=False):
-        if numbers_only:  # a named face will be wild, so values that need numbers may be used
-            dice = tuple(tuple(t.numbers(sides)) for sides in dice)
-        super().__init__(rng, dice, calls, throws_made)
-        self.probes = [tuple(x._replace(colours=colours) for x in h) for h in self.probes]
-        self.by_colour = {}
-        for colour in filter(None, dict.fromkeys(colours)):
-            those = [sides for sides, c in zip(dice, colours, strict=True) if c == colour]
-            self.by_colour[colour] = ColourWriter(rng, those, (), calls, throws_made)
-
-    def pick(self, options):
-        return self.draw.choice(options)
-
-    def coloured(self, make):
-        colour = self.pick(list(self.by_colour))
-        part = until(lambda: make(self.by_colour[colour]), lambda p: READS_DICE.search(p.text))
-        return t.of(part, colour)
-
-    def value(self, depth):
-        luck = self.draw.random()
-        if self.by_colour and luck < (0.2 if depth else 0.7):
-            return self.coloured(lambda writer: writer.value(depth))
-        if depth and luck > 0.85:
-            return t.extreme(self.pick([max, min]), self.value(depth - 1), self.value(0))
-        return super().value(depth)
-
-    def condition(self, depth):
-        if self.by_colour and self.draw.random() < 0.25:
-            return self.coloured(lambda writer: writer.condition(depth))
-        return super().condition(depth)
-
-    def line(self):
-        simple = [lambda: t.has(self.face())] * 2 + [lambda: t.has(self.face(), self.face())]
-        return self.one_of([*simple, lambda: self.condition(0), lambda: self.condition(1)])
-
-
-def until(make, good):
-    while not good(made := make()):
-        pass
-    return made
 
 
 def some_rules(rng, keep, faces):
@@ -79,8 +44,18 @@ def some_powers(rng, dice, faces):
     return Powers(**{n: options[n] for n in rng.choices(list(options), k=rng.choice([1, 1, 2]))})
 
 
-def combined(seed, forms=FORMS):
-    """A card that the language defines, small enough for brute force."""
+def clash(dice, rules):
+    """Whether a face with several symbols would both stick and drop."""
+    shown = (set(t.symbols(face)) for sides in dice for face in sides)
+    return any(each & set(rules.stuck) and each & set(rules.drop) for each in shown)
+
+
+def combined(seed, forms=FORMS, table=False, versus=False, tie_breakers=False):
+    """A card that the language defines, small enough for brute force.
+
+    With `table` it may also have conditions as numbers, `if`, `poker`, `of new`, `only` and faces
+    with several symbols. `versus` and `tie_breakers` need that, and forms that take them.
+    """
     rng = random.Random(seed)
     pick = rng.choice
 
@@ -88,29 +63,38 @@ def combined(seed, forms=FORMS):
         return rng.random() < p
 
     form, dice = pick(forms), pick(POOLS + MORE_POOLS * 3)
-    faces = list(dict.fromkeys(face for sides in dice for face in sides))
-    card = Card(dice, 1, "no", players=1 if form == "score" else pick([1, 1, 2, 3]))
+    if table and chance(0.3):
+        dice = pick(SYMBOL_POOLS * 2 + POKER_POOLS * (not versus))
+    if versus and len(throws(dice, ())) > 6:  # each throw of the rival is a card of its own
+        dice = dice[:2]
+    faces = list(dict.fromkeys(t.shown(face for sides in dice for face in sides)))
+    card = Card(dice, 1, "no", players=1 if form == "score" or versus else pick([1, 1, 2, 3]))
     if form in ("contest", "relay", "knockout"):
         card = replace(card, players=pick([2, 3]))
     if len(dice) > 1 and chance(0.35):
         reds, other = rng.randrange(1, len(dice)), pick(["blue", "blue", ""])
         card = replace(card, colours=("red",) * reds + (other,) * (len(dice) - reds))
-    if chance(0.25):
+    if chance(0.25) and dice not in SYMBOL_POOLS + [pool[:2] for pool in SYMBOL_POOLS]:
         card = replace(card, powers=some_powers(rng, dice, faces))
     if form not in ("relay", "knockout"):
         card = replace(card, keep=pick(["no", "yes", "lock"]))
         if chance(0.7):
             card = replace(card, rules=some_rules(rng, card.keep, faces))
+        if table and card.keep != "no" and chance(0.4):
+            only = tuple(rng.sample(faces, pick([1, 1, 2])))
+            card = replace(card, rules=card.rules._replace(only=only))
+        if clash(dice, card.rules):
+            card = replace(card, rules=card.rules._replace(drop=()))
         if chance(0.2):
             calls = pick([tuple(faces[:2]), (0, 1), (1, -1), range(1, 3)])
             card = replace(card, calls=calls, call_each=chance(0.5))
-    if card.players == 1 and form not in ("fill", "score"):
+    if card.players == 1 and form not in ("fill", "score") and not (versus or card.rules.only):
         rules = card.rules._replace(opponent=card.keep == "yes" and chance(0.3))
         card = replace(card, rules=rules, opponent_calls=card.calls != (None,) and chance(0.4))
     opposed = card.rules.opponent or card.opponent_calls
     banned = ["prev|first|total|seen"] if any(card.powers) or form in ("fill", "knockout") else []
     may_explode = form in ("plain", "then", "every", "finally") and dice[0] in map(d, (2, 3, 4))
-    if may_explode and not any(card.rules + card.powers) and chance(0.4):
+    if may_explode and not versus and not any(card.rules + card.powers) and chance(0.4):
         colours = card.colours and (card.colours[0], card.colours[-1])
         card = replace(card, dice=dice[:2], colours=colours, keep="no", exploding=1)
         banned += ["sets|can_sum"] + ["prev|first|total|seen"] * (len(card.dice) > 1)
@@ -126,21 +110,28 @@ def combined(seed, forms=FORMS):
             banned += ["prev|first|total|seen|roll"]
     if form == "knockout":
         banned += ["roll"]
-    if card.colours and len(t.numbers(card.powers.wild)) < len(card.powers.wild):
+    other_throws = ["rival"] * versus + ["new"] * (table and chance(0.5))
+    if (card.colours or other_throws) and len(t.numbers(card.powers.wild)) < len(card.powers.wild):
         # The brute force reads a wild name as a number on dice of every colour, or of none.
-        banned += ["product|min|max|straight|highest|lowest|die|sets|can_sum"]
+        banned += [NUMBERED]
 
-    writer = ColourWriter(
-        rng, card.dice, card.colours, card.calls, 3, card.powers.wild == ("joker",) == dice[0][2:]
-    )
+    def writer_for(other_throws, numbers_only=False):
+        pool = rng, card.dice, card.colours, card.calls, 3, numbers_only
+        if not table:
+            return ColourWriter(*pool)
+        return TableWriter(*pool).reading(card.dice, card.calls, other_throws)
+
+    wild_joker = card.powers.wild == ("joker",) == dice[0][2:]
+    writer = writer_for([] if form == "fill" else other_throws, wild_joker)
+    division = r"(//|%) (?!\()" if table else "// |% "  # a divisor in brackets is never 0
 
     def write(make, *more_banned):
-        words = re.compile(rf"\b({'|'.join([*banned, *more_banned, 'nothing'])})\b|// |% ")
+        words = re.compile(rf"\b({'|'.join([*banned, *more_banned, 'nothing'])})\b|{division}")
         return until(make, lambda made: not words.search(made.text))
 
     depth = pick([0, 0, 1, 1, 2])
     if form != "knockout" and chance(0.3):
-        plain = ColourWriter(rng, card.dice, card.colours, card.calls, 3)
+        plain = writer_for(other_throws)
         card = replace(card, unless=write(lambda: plain.rare(pick([0, 0, 1]))))
     if form in ("contest", "score", "knockout"):
         word = form if form == "knockout" else pick(["", "", "finally"])
@@ -162,6 +153,12 @@ def combined(seed, forms=FORMS):
         stages = tuple(write(lambda: make(depth)) for _ in range(2 if form == "then" else 1))
         card = replace(card, stages=stages, form="" if form in ("plain", "then") else form)
 
+    if tie_breakers:
+        values = (write(lambda: writer.value(pick([0, 0, 1]))) for _ in range(pick([1, 1, 2, 3])))
+        card = replace(card, tie_breakers=tuple((pick(["most", "least"]), v) for v in values))
+    if versus:
+        card = replace(card, versus=True, players=2)
+
     if card.rolls is None or form == "knockout":
         return card
     if card.unlimited:
@@ -169,7 +166,8 @@ def combined(seed, forms=FORMS):
     rolls = pick([1, 2, 2, 3, 3, 3, 4])
     if HISTORY.search(card.goal) or form == "relay":
         branches = len(throws(card.kinds, ())) * (len(card.calls) if card.call_each else 1)
-        while rolls > 1 and branches ** (rolls * (card.players if form == "relay" else 1)) > 500:
+        most = 100 if versus or card.reads_new else 500
+        while rolls > 1 and branches ** (rolls * (card.players if form == "relay" else 1)) > most:
             rolls -= 1
     return replace(
         card, rolls=max(rolls, len(card.stages) * (form == "then" or card.form == "fill"))

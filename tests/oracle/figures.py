@@ -168,4 +168,112 @@ FIGURES = {
     "old-words": Row(
         "call score in 1..3: count(of, with) >= score", "3d{of,with,fill,fill}", 1, "no", "7/8"
     ),
+    "two-of-three": Row("(max == 6) + (min == 1) + (sum == 10) >= 2", "3", 2, "yes", "359/864"),
+    "doubles-double": Row("if(kind == 2, 2 * sum, sum) >= 11", "2", 2, "yes", "41/108"),
+    "fresh-pair": Row("sum >= 14 and count(6) of new >= 1", "3", 2, "yes", "1211/3888"),
+    "keep-only-sixes": Row("sum >= 21", "4", 3, "yes, only(6)", "507175187/2176782336"),
+    "poker-duel": Row(
+        "most poker", "5", 2, "yes", "16864429/28697814 11833385/28697814", players=2, table=2
+    ),
+    "sixes-then-low": Row(
+        "most count(6), least sum",
+        "3",
+        2,
+        "yes",
+        "543103223/1088391168 545287945/1088391168",
+        players=2,
+        table=2,
+    ),
+    "alike-then-high": Row(
+        "most kind, most sum",
+        "2",
+        1,
+        "no",
+        "17575/46656 7691/23328 13699/46656",
+        players="all",
+        table=3,
+    ),
+    "copy": Row(
+        "versus matches == 4",
+        "4",
+        3,
+        "yes",
+        "23867253547/156728328192 132861074645/156728328192",
+        players=2,
+        table=2,
+    ),
+    "pair-by-pair": Row(
+        "versus ahead >= behind", "3", 1, "no", "4429/7776 3347/7776", players=2, table=2
+    ),
+    "one-more": Row(
+        "versus sum == sum of rival + 1",
+        "2",
+        3,
+        "yes",
+        "295315/839808 544493/839808",
+        players=2,
+        table=2,
+    ),
+    "equals-cancel": Row(
+        "most unique sum", "1", 1, "no", "25/108 25/108 25/108 25/108", players="all", table=4
+    ),
+    "runner-up": Row(
+        "second most sum",
+        "2",
+        1,
+        "no",
+        "145235/559872 24155/93312 23167/93312 130705/559872",
+        players="all",
+        table=4,
+    ),
+    "seven-is-out": Row(
+        "knockout relay sum == 7",
+        "2",
+        "unlimited",
+        "no",
+        "13955/61061 14730/61061 15630/61061 16746/61061",
+        players="all",
+        table=4,
+    ),
+    "past-ten-is-out": Row(
+        "knockout relay total(sum) > 10",
+        "1",
+        "unlimited",
+        "no",
+        "1156638149939917/3656158440062976 1460879539629301/3656158440062976"
+        " 519320375246879/1828079220031488",
+        players="all",
+        table=3,
+    ),
+    "pig-unlimited": Row(
+        "score total(sum) unless has(1)",
+        "1",
+        "unlimited",
+        "no",
+        "5675645/15116544",
+        mean="492303203/60466176",
+    ),
+    "drop-dead": Row(
+        "finally score total(if(count(2, 5) == 0, sum, 0))",
+        "5",
+        "unlimited",
+        "no, drop(2, 5)",
+        "1",
+        mean="837242/52117",
+    ),
+    "small-farkle": Row(
+        "score 100 * count(1) + 50 * count(5) unless count(1, 5) of new == 0",
+        "3",
+        "unlimited",
+        "lock, at least 1, only(1, 5)",
+        "41/81",
+        mean="2225/27",
+    ),
+    "armoury": Row(
+        "count(sword) >= 4 and has(shield)",
+        "4d{sword, 2 sword, sword+shield, shield, blank, blank}",
+        2,
+        "yes",
+        "299029/559872",
+    ),
 }

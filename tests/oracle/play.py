@@ -8,7 +8,17 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from tests.oracle.rules import as_throw, best_score, landings, meets, openings, recent, throws
+from tests.oracle.endless import endless_scores, potato
+from tests.oracle.rules import (
+    NO_CHOICES,
+    as_throw,
+    best_score,
+    ending,
+    landings,
+    meets,
+    openings,
+    throws,
+)
 
 ZERO, ONE = Fraction(0), Fraction(1)
 
@@ -19,8 +29,13 @@ class Answer(NamedTuple):
 
 
 def brute_force(card):
-    if card.form in ("relay", "knockout"):
-        seats = relay(card, ()) if card.form == "relay" else knockout(card)
+    if card.versus:
+        answers = [(brute_force(alone), p) for alone, p in against_each_rival(card)]
+        won, extra = mix(((each.seats[0], each.extra_roll), p) for each, p in answers)
+        return Answer((won, 1 - won), extra)
+    if card.form in NO_CHOICES:
+        play = {"relay": relay, "knockout": knockout, "knockout relay": potato}
+        seats = play.get(card.form, placing)(card)
         return Answer(seats, seats[0])
     if card.scored:
         return Answer((scores(card).chance,), scores(card, chip=True).chance)
@@ -30,6 +45,16 @@ def brute_force(card):
     if card.contest:
         return contest(card, after)
     return solo(card, after) if card.players == 1 else race(card, after)
+
+
+def against_each_rival(card):
+    """A `versus` card as the solo card that it is for each throw of the opponent."""
+    chances = Counter()
+    for lying, p in throws(card.kinds, ()):
+        chances[tuple(die.face for die in lying)] += p
+    return [
+        (replace(card, versus=False, players=1, rival=faces), p) for faces, p in chances.items()
+    ]
 
 
 def only(place, length):
@@ -99,11 +124,6 @@ def endless(card):
     return Answer((first,), extra)
 
 
-@recent
-def ending(card, rolls):
-    return replace(card, rolls=rolls, unlimited=False)
-
-
 class Scores(NamedTuple):
     worth: Fraction  # the mean; negated for `least`
     chance: Fraction
@@ -113,6 +133,8 @@ class Scores(NamedTuple):
 
 def scores(card, chip=False, casual=False):
     """How a score card ends."""
+    if card.rolls is None:
+        return Scores(*endless_scores(card, chip, casual))
     after = cache(partial(landings, card))
     sign = -1 if card.contest == "least" else 1
 
@@ -156,6 +178,8 @@ def scores(card, chip=False, casual=False):
 
 def casual(card, chip=False):
     """A lone player who plays for the next roll alone: for the stage at hand, or the most lines."""
+    if card.versus:
+        return sum(p * casual(alone, chip) for alone, p in against_each_rival(card))
 
     @cache
     def glance(move):
@@ -184,10 +208,26 @@ def casual(card, chip=False):
     return choose((move, chip) for move in openings(card))
 
 
-def knockout(card):
+def one_throw(card):
+    """The chance of each score."""
     chances = Counter()
     for lying, p in throws(card.kinds, ()):
         chances[best_score(card, (), lying, None)] += p
+    return chances
+
+
+def placing(card):
+    chances, wins = one_throw(card), [ZERO] * card.players
+    for values in product(chances, repeat=card.players):
+        ranked = sorted(range(card.players), key=lambda seat: (-values[seat], seat))
+        left = [seat for seat in ranked if values.count(values[seat]) == 1]
+        for seat in left[:1] if card.form == "unique" else ranked[1:2]:
+            wins[seat] += prod(chances[value] for value in values)
+    return tuple(wins)
+
+
+def knockout(card):
+    chances = one_throw(card)
 
     @cache
     def rounds(seats):
@@ -270,6 +310,8 @@ def racer(card, after, chip):
 
 def mean_rolls(card):
     """Of a lone player who plays for the greatest chance, then the fewest rolls."""
+    if card.versus:
+        return sum(p * mean_rolls(alone) for alone, p in against_each_rival(card))
     return racer(card, partial(landings, card), chip=False).rolls
 
 
@@ -287,13 +329,13 @@ def race(card, after):
     return Answer(tuple(wins(seat, plain) for seat in range(card.players)), wins(0, with_chip))
 
 
-def relay(card, history):
+def relay(card, history=()):
     nobody = only(None, card.players)
     if len(history) == card.rolls * card.players:
         return nobody
     weighted = []
     for lying, p in throws(card.kinds, ()):
-        longer = (*history, as_throw(lying, None))
+        longer = (*history, as_throw(card, lying, None))
         if card.unless and card.unless.on(longer):
             weighted.append((nobody, p))
         elif True in meets(card, card.stages[0], history, lying, None):

@@ -2,18 +2,19 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import combinations, groupby, product
 from typing import NamedTuple
 
-from tests.oracle.terms import Term, Throw
+from tests.oracle.terms import Term, Throw, recalled, symbols
 
 HISTORY = re.compile(r"\b(prev|first|total|seen)\b")
 NEEDS_NUMBERS = re.compile(
     r"\b(product|(min|max)(?!\()|straight|highest|lowest|die|sets|can_sum)\b"
 )
+NO_CHOICES = ("relay", "knockout", "knockout relay", "unique", "second")
 NEGLIGIBLE = Fraction(1, 10**11)  # the chance at which a die is no longer exploded
 recent = lru_cache(maxsize=20_000)  # for what belongs to one card
 
@@ -30,6 +31,7 @@ class Rules(NamedTuple):
     drop: tuple = ()
     lose: int = 0
     opponent: bool = False
+    only: tuple = ()
 
 
 class Powers(NamedTuple):
@@ -46,6 +48,14 @@ def spelled(settings, forms):
         for form, value in zip(forms, settings, strict=True)
         if value
     ]
+
+
+def spelled_sides(faces):
+    """Every other face with several symbols is spelt in another way, which must not matter."""
+    if faces == d(len(faces)):
+        return len(faces)
+    ways = ([str(face), "+".join(map(str, symbols(face)[::-1]))] for face in faces)
+    return "{" + ",".join(both[n % 2] for n, both in enumerate(ways)) + "}"
 
 
 class Kind(NamedTuple):
@@ -68,6 +78,9 @@ class Die(NamedTuple):
     def kind(self):
         return Kind(self.sides, self.colour, self.explodes)
 
+    def shows(self, wanted):
+        return bool(wanted) and any(symbol in wanted for symbol in symbols(self.face))
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Card:
@@ -75,7 +88,7 @@ class Card:
     rolls: int | None  # None for a card that can go on for ever
     keep: str
     stages: tuple = ()  # one condition, or several for `then` or lines; else the `if` or nothing
-    form: str = ""  # "", "every", "finally", "relay", "knockout", "fill" or "fill several"
+    form: str = ""  # "", "every", "finally", "fill", "fill several" or one of NO_CHOICES
     contest: str = ""  # "", "most" or "least"
     score: Term | None = None
     unless: Term | None = None
@@ -91,6 +104,14 @@ class Card:
     opponent_calls: bool = False
     unlimited: bool = False  # the rules end the attempt before `rolls` does
     take_back: bool = True
+    tie_breakers: tuple = ()  # each a word, "most" or "least", and a value
+    versus: bool = False
+    rival: tuple = ()  # the faces that the opponent threw, once that is known
+
+    @property
+    @recent
+    def reads_new(self):
+        return " of new" in self.goal
 
     @property
     def fills(self):
@@ -108,8 +129,10 @@ class Card:
         body = (", " if self.any_order else " then ").join(stage.text for stage in self.stages)
         if self.contest:
             word = f"score {self.contest}".removesuffix(" most") if self.scored else self.contest
-            body = f"{word} {self.score}" + (f" if {body}" if body else "")
-        return f"{self.form} {body}".strip()
+            word += " unique" * (self.form == "unique")
+            ranked = ", ".join(f"{w} {v}" for w, v in [(word, self.score), *self.tie_breakers])
+            body = ranked + (f" if {body}" if body else "")
+        return f"{self.form} {body}".removeprefix("unique").strip()
 
     @property
     @recent
@@ -118,13 +141,14 @@ class Card:
         if powers := spelled(self.powers, ["wild({})", "change({})", "flip({})", "nudge({})"]):
             text += " with " + " and ".join(powers)
         text += f" unless {self.unless}" if self.unless else ""
+        versus = "versus " * self.versus
         if self.calls == (None,):
-            return text
+            return versus + text
         if isinstance(self.calls, range):
             calls = f"{self.calls[0]}..{self.calls[-1]}"
         else:
             calls = f"({', '.join(map(str, self.calls))})"
-        words = "opponent " * self.opponent_calls + "call" + " each" * self.call_each
+        words = versus + "opponent " * self.opponent_calls + "call" + " each" * self.call_each
         return f"{words} x in {calls}: {text}"
 
     @property
@@ -132,13 +156,13 @@ class Card:
         """The card's other columns, as a designer would type them."""
         parts = []
         for (faces, colour, explodes), alike in groupby(self.kinds):
-            sides = len(faces) if faces == d(len(faces)) else "{" + ",".join(map(str, faces)) + "}"
+            sides = spelled_sides(faces)
             parts.append(f"{len(list(alike))}d{sides}{'!' * explodes} {colour}".strip())
         forms = ["at least {}", "reroll {}", "reroll {} in all", "stuck({})", "drop({})", "lose {}"]
         return {
             "dice": "+".join(parts),
             "rolls": "unlimited" if self.unlimited or self.rolls is None else self.rolls,
-            "keep": ", ".join([self.keep, *spelled(self.rules, [*forms, "opponent"])]),
+            "keep": ", ".join([self.keep, *spelled(self.rules, [*forms, "opponent", "only({})"])]),
             "players": self.players,
         }
 
@@ -156,6 +180,7 @@ class Move(NamedTuple):
     gone: tuple = ()  # the kinds of the dice that have left
     spent: int = 0  # of `reroll … in all`
     filled: tuple = ()
+    fresh: tuple = ()  # those of the kept dice that a throw taken back has thrown
 
 
 class Landing(NamedTuple):
@@ -163,7 +188,8 @@ class Landing(NamedTuple):
 
     won: bool = False
     may_stop: bool = False  # in a contest
-    score: int | None = None  # of a seat that stops here; more is better, even for `least`
+    # Of a seat that stops here; more is better, even for `least`. With tie-breakers, a tuple.
+    score: int | tuple | None = None
     onward: tuple = ()  # the free moves, in the fixed order
     bought: tuple = ()  # the moves that the extra roll allows
     steps: tuple = ()  # the free moves by what is placed and lost, then by keep, then by call
@@ -215,8 +241,31 @@ def throws(dice, kept):
     return list(ways.items())
 
 
-def as_throw(lying, call):
-    return Throw(tuple(die.face for die in lying), call, tuple(die.colour for die in lying))
+def as_throw(card, lying, call, old=()):
+    """`old` says which of the dice this roll did not throw; by default it threw them all."""
+    new = tuple(not was for was in old or [False] * len(lying)) if card.reads_new else ()
+    faces, colours = tuple(die.face for die in lying), tuple(die.colour for die in lying)
+    return Throw(faces, call, colours, new, card.rival)
+
+
+def which(lying, some):
+    """For each die, whether it is one of these. Of equal dice, the first are."""
+    return tuple(lying[:n].count(die) < some.count(die) for n, die in enumerate(lying))
+
+
+@recent
+def memory(card):
+    """What the goal recalls of a history, and the first history that was seen for each answer."""
+    values = [card.score, card.unless, *card.stages, *(value for _, value in card.tie_breakers)]
+    return recalled(*filter(None, values)), {}
+
+
+def remembered(card, history):
+    """A history that stands for all with the same future, so that endless play can come round."""
+    recalls, known = memory(card)
+    return (
+        known.setdefault(tuple(recall(history) for recall in recalls), history) if recalls else ()
+    )
 
 
 @cache
@@ -264,18 +313,24 @@ def read(card, lying):
     return readings(card.powers, lying, bool(NEEDS_NUMBERS.search(card.body)))
 
 
-def meets(card, condition, before, lying, call):
+def meets(card, condition, before, lying, call, old=()):
     """What the condition can come to, over all readings."""
-    return {condition.on((*before, as_throw(dice, call))) for dice in read(card, lying)}
+    return {condition.on((*before, as_throw(card, dice, call, old))) for dice in read(card, lying)}
 
 
-def best_score(card, before, lying, call):
-    found = set()
-    for dice in read(card, lying):
-        history = (*before, as_throw(dice, call))
-        found.add(card.score.on(history) if all(c.on(history) for c in card.stages) else None)
-    sign = -1 if card.contest == "least" else 1
-    best = max((sign * score for score in found - {None}), default=None)
+def score_of(card, history):
+    if not all(condition.on(history) for condition in card.stages):
+        return None
+    ranked = [(word, v.on(history)) for word, v in [(card.contest, card.score), *card.tie_breakers]]
+    if any(value is None for _, value in ranked):
+        return None
+    values = tuple(-value if word == "least" else value for word, value in ranked)
+    return values if card.tie_breakers else values[0]
+
+
+def best_score(card, before, lying, call, old=()):
+    found = {score_of(card, (*before, as_throw(card, d, call, old))) for d in read(card, lying)}
+    best = max(found - {None}, default=None)
     # On a score card, no score counts as 0 and so beats a negative one.
     return None if card.scored and None in found and (best or 0) < 0 else best
 
@@ -290,7 +345,7 @@ def placings(card, before, lying, call, filled):
         free = without(range(len(dice)), taken)
         for line in waiting if card.any_order else waiting[:1]:
             for some in subsets(free, range(1, len(free) + 1)):
-                if card.stages[line].on((*before, as_throw([dice[n] for n in some], call))):
+                if card.stages[line].on((*before, as_throw(card, [dice[n] for n in some], call))):
                     found.add(now := (tuple(sorted((*filled, line))), tuple(sorted(taken + some))))
                     if card.form == "fill several":
                         place(dice, *now)
@@ -298,6 +353,11 @@ def placings(card, before, lying, call, filled):
     for dice in read(card, lying):
         place(dice, filled, ())
     return tuple(sorted(found))
+
+
+@recent
+def ending(card, rolls):
+    return replace(card, rolls=rolls, unlimited=False)
 
 
 def openings(card):
@@ -320,36 +380,52 @@ def called(card, move):
     return tuple(move._replace(call=x) for x in card.calls) if card.call_each else (move,)
 
 
+def may_keep(rules, some):
+    return not rules.only or all(die.shows(rules.only) for die in some)
+
+
 def take_backs(card, move, lying):
     if not card.take_back:
         return ()
     rules = card.rules
     # Only what earlier throws locked or stuck must stay.
-    fixed = tuple(die for die in move.kept if card.keep == "lock" or die.face in rules.stuck)
+    fixed = tuple(die for die in move.kept if card.keep == "lock" or die.shows(rules.stuck))
     free = without(lying, fixed)
     keeps = [
         tidy(fixed + some)
         for some in subsets(free, [0] if card.keep == "no" else range(len(free)))
-        if len(some) >= rules.at_least
+        if len(some) >= rules.at_least and may_keep(rules, some)
         if not rules.reroll or len(free) - len(some) <= rules.reroll
     ]
     keeps.sort(key=lambda kept: keep_order(card, kept), reverse=True)
-    return tuple(m for kept in keeps for m in called(card, move._replace(kept=kept)))
+
+    def fresh(kept):
+        # Of a die that was kept and an equal one just thrown, the player may pick up either.
+        if not card.reads_new:
+            return [()]
+        thrown, some = Counter(without(lying, move.kept)), without(kept, fixed)
+        loose = Counter(without(move.kept, fixed))
+        return [
+            s for s in subsets(some) if Counter(s) <= thrown and Counter(without(some, s)) <= loose
+        ]
+
+    again = (move._replace(kept=kept, fresh=some) for kept in keeps for some in fresh(kept))
+    return tuple(m for each in again for m in called(card, each))
 
 
 def keeps(card, aside, loose, placed, spent, afresh):
     """What may be kept of the dice that were kept for this throw and of those that it rolled."""
     rules, dice = card.rules, aside + loose
-    fixed = [die for die in dice if die.face in rules.stuck]
+    fixed = [die for die in dice if die.shows(rules.stuck)]
     if afresh or card.keep == "no":
         return [tidy(fixed)] if len(fixed) < len(dice) else []
     if card.keep == "lock":
-        fixed = aside + [die for die in loose if die.face in rules.stuck]
+        fixed = aside + [die for die in loose if die.shows(rules.stuck)]
     free = without(dice, fixed)
     return [
         tidy([*fixed, *some])
         for some in subsets(free, range(len(free)))
-        if len(free) - len(some) <= (rules.reroll or len(dice))
+        if len(free) - len(some) <= (rules.reroll or len(dice)) and may_keep(rules, some)
         if not rules.in_all or len(free) - len(some) + spent <= rules.in_all
         if not rules.at_least or len(fixed) + len(some) - len(aside) + placed >= rules.at_least
     ]
@@ -360,9 +436,9 @@ def go_on(card, move, lying, history, fillings, afresh=False):
     """The moves in order, the same moves step by step, and the place from 1 of ending, or 0."""
     rules, ranked, steps = card.rules, [], []
     # Equal dice differ in whether they were kept for this throw.
-    was_kept = [lying[:n].count(die) < move.kept.count(die) for n, die in enumerate(lying)]
+    was_kept = which(lying, move.kept)
     for filled, taken in fillings:
-        rest = [n for n, die in enumerate(lying) if n not in taken and die.face not in rules.drop]
+        rest = [n for n, die in enumerate(lying) if n not in taken and not die.shows(rules.drop)]
         missed = not taken and not afresh
         for lost in combinations(rest, min(rules.lose * missed, len(rest))):
             aside = [lying[n] for n in rest if n not in lost and was_kept[n]]
@@ -388,17 +464,18 @@ def go_on(card, move, lying, history, fillings, afresh=False):
 
 
 def land(card, move, lying):
-    matters = card.keep == "lock" or any(card.rules)
+    matters = card.keep == "lock" or any(card.rules) or card.reads_new
     return judge(card, move if matters else move._replace(kept=()), lying)
 
 
 @recent
 def judge(card, move, lying):
-    history = (*move.history, as_throw(lying, move.call))
+    old = which(lying, without(move.kept, move.fresh)) if card.reads_new else ()
+    history = (*move.history, as_throw(card, lying, move.call, old))
     if card.unless and card.unless.on(history):
         return Landing(may_stop=True, bought=take_backs(card, move, lying))
     if card.rolls is None:
-        history = ()
+        history = remembered(card, history)
     elif not HISTORY.search(card.goal):
         history = (Throw((), None),) * len(history)
     used_up = card.rolls is not None and len(history) >= card.rolls
@@ -410,7 +487,7 @@ def judge(card, move, lying):
         if lines == len(card.stages):
             return Landing(won=True, lines=lines)
     elif not card.contest and (card.form != "finally" or used_up or any(card.rules)):
-        verdicts = meets(card, card.stages[move.stage], move.history, lying, move.call)
+        verdicts = meets(card, card.stages[move.stage], move.history, lying, move.call, old)
         afresh = not card.form and True in verdicts
         if afresh and move.stage == len(card.stages) - 1:
             return Landing(won=True)
@@ -431,7 +508,7 @@ def judge(card, move, lying):
         return Landing(onward=onward, steps=steps)
     bought = take_backs(card, move, lying) if ends else ()
     if card.contest:
-        score = best_score(card, move.history, lying, move.call)
+        score = best_score(card, move.history, lying, move.call, old)
         place = ends - 1 if card.form == "finally" else 0
         return Landing(may_stop=True, score=score, onward=onward, bought=bought, stop_after=place)
     if True in verdicts:

@@ -8,6 +8,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import combinations, pairwise, permutations
 from typing import NamedTuple
 
@@ -36,6 +37,8 @@ class Throw(NamedTuple):
     faces: tuple
     call: int | str | None
     colours: tuple = ()  # one for each face
+    new: tuple = ()  # for each face, whether this roll threw it
+    rival: tuple = ()  # the faces of the opponent's throw
 
 
 @dataclass(frozen=True, repr=False)
@@ -43,6 +46,8 @@ class Term:
     text: str
     on: Callable  # takes the history: a tuple of throws, the current one last
     binds: int = ATOM
+    # Functions of a history. Where they all agree on two histories, later throws are judged alike.
+    recalls: tuple = ()
 
     def __repr__(self):
         return self.text
@@ -65,6 +70,10 @@ def of_throw(name, rule, *items):
     return Term(text, lambda history: rule(history[-1].faces, *(i.on(history) for i in items)))
 
 
+def recalled(*parts):
+    return tuple(recall for part in parts for recall in part.recalls)
+
+
 def computed(text, binds, rule, *parts):
     """A term that is undecided whenever one of its parts is."""
 
@@ -72,7 +81,20 @@ def computed(text, binds, rule, *parts):
         values = [part.on(history) for part in parts]
         return UNDECIDED if UNDECIDED in values else rule(*values)
 
-    return Term(text, on, binds)
+    return Term(text, on, binds, recalled(*parts))
+
+
+@cache
+def symbols(face):
+    """What a face shows: `2 sword+shield` is a sword, a sword and a shield."""
+    if isinstance(face, int):
+        return (face,)
+    parts = (part.rpartition(" ") for part in face.split("+"))
+    return tuple(name for times, _, name in parts for _ in range(int(times or 1)))
+
+
+def shown(faces):
+    return [symbol for face in faces for symbol in symbols(face)]
 
 
 def numbers(faces):
@@ -110,6 +132,32 @@ def adds_up(faces, target, size=None):
     return any(sum(chosen) == target for n in sizes for chosen in combinations(faces, n))
 
 
+def poker_rank(faces):
+    applies = [
+        True,
+        has_groups(faces, 2),
+        has_groups(faces, 2, 2),
+        has_groups(faces, 3),
+        longest_run(numbers(faces)) >= 5,
+        has_groups(faces, 3, 2),
+        has_groups(faces, 4),
+        has_groups(faces, 5),
+    ]
+    return max(rank for rank, true in enumerate(applies) if true)
+
+
+def pair_by_pair(name, beats):
+    def on(history):
+        throws = history[-1].faces, history[-1].rival
+        return sum(map(beats, *(sorted(faces, reverse=True) for faces in throws)))
+
+    return Term(name, on)
+
+
+def faces_seen(history):
+    return frozenset(face for throw in history for face in throw.faces)
+
+
 SUM = of_throw("sum", lambda faces: sum(numbers(faces)))
 PRODUCT = of_throw("product", math.prod)
 MIN = of_throw("min", lambda faces: min(faces, default=UNDECIDED))
@@ -120,13 +168,16 @@ PAIRS = of_throw("pairs", lambda faces: sum(faces.count(face) // 2 for face in s
 STRAIGHT = of_throw("straight", longest_run)
 EVENS = of_throw("count(even)", lambda faces: sum(n % 2 == 0 for n in numbers(faces)))
 ODDS = of_throw("count(odd)", lambda faces: sum(n % 2 == 1 for n in numbers(faces)))
-ROLL = Term("roll", len)
-SEEN = Term("seen", lambda history: len({face for throw in history for face in throw.faces}))
+POKER = of_throw("poker", poker_rank)
+MATCHES = Term("matches", lambda h: (Counter(h[-1].faces) & Counter(h[-1].rival)).total())
+AHEAD, BEHIND = pair_by_pair("ahead", operator.gt), pair_by_pair("behind", operator.lt)
+ROLL = Term("roll", len, recalls=(len,))
+SEEN = Term("seen", lambda history: len(faces_seen(history)), recalls=(faces_seen,))
 X = Term("x", lambda history: history[-1].call)
 
 
 def count(*wanted):
-    return of_throw("count", lambda faces, *wanted: sum(f in wanted for f in faces), *wanted)
+    return of_throw("count", lambda faces, *wanted: sum(s in wanted for s in shown(faces)), *wanted)
 
 
 def count_range(low, high):
@@ -152,7 +203,7 @@ def sets(target, size):
 
 
 def has(*wanted):
-    return of_throw("has", lambda faces, *wanted: Counter(wanted) <= Counter(faces), *wanted)
+    return of_throw("has", lambda faces, *wanted: Counter(wanted) <= Counter(shown(faces)), *wanted)
 
 
 def groups(*sizes):
@@ -163,12 +214,34 @@ def can_sum(target, *size):
     return of_throw("can_sum", adds_up, target, *size)
 
 
-def of(part, colour):
-    def those(throw):
-        faces = tuple(f for f, c in zip(throw.faces, throw.colours, strict=True) if c == colour)
-        return Throw(faces, throw.call)
+def of(part, which):
+    """On the dice of a colour, on the `new` ones, or on those of the `rival`."""
 
-    return Term(f"{part.within(ATOM)} of {colour}", lambda h: part.on(tuple(map(those, h))))
+    def those(throw):
+        if which == "rival":
+            return Throw(throw.rival, throw.call)
+        chosen = throw.new if which == "new" else [c == which for c in throw.colours]
+        return Throw(
+            tuple(f for f, yes in zip(throw.faces, chosen, strict=True) if yes), throw.call
+        )
+
+    def narrowed(rule):
+        return lambda history: rule(tuple(map(those, history)))
+
+    text = f"{part.within(ATOM)} of {which}"
+    return Term(text, narrowed(part.on), recalls=tuple(map(narrowed, part.recalls)))
+
+
+def branch(condition, yes, no):
+    """`if(C, V, W)`."""
+    yes, no = term(yes), term(no)
+
+    def on(history):
+        true = condition.on(history)
+        value = UNDECIDED if true is UNDECIDED else (yes if true else no).on(history)
+        return UNDECIDED if value is UNDECIDED else int(value)
+
+    return Term(f"if({condition}, {yes}, {no})", on, recalls=recalled(condition, yes, no))
 
 
 def extreme(pick, *values):
@@ -178,15 +251,25 @@ def extreme(pick, *values):
 
 
 def prev(value):
-    return Term(f"prev({value})", lambda h: value.on(h[:-1]) if len(h) > 1 else UNDECIDED)
+    def on(history):
+        return value.on(history[:-1]) if len(history) > 1 else UNDECIDED
+
+    return Term(f"prev({value})", on, recalls=(value.on, *value.recalls))
 
 
 def first(value):
-    return Term(f"first({value})", lambda h: value.on(h[:1]) if len(h) > 1 else UNDECIDED)
+    def on(history):
+        return value.on(history[:1]) if len(history) > 1 else UNDECIDED
+
+    return Term(f"first({value})", on, recalls=(lambda history: value.on(history[:1]),))
 
 
 def total(part):
-    return Term(f"total({part})", lambda h: sum(part.on(h[: n + 1]) or 0 for n in range(len(h))))
+    @lru_cache(maxsize=2000)
+    def on(history):
+        return on(history[:-1]) + (part.on(history) or 0) if history else 0
+
+    return Term(f"total({part})", on, recalls=(on, *part.recalls))
 
 
 def calculate(left, sign, right):
@@ -211,7 +294,7 @@ def compare(*chain):
     for sign, (left, right) in zip(signs, pairwise(values), strict=True):
         text += f" {sign} {right}"
         judged = both(judged, computed("", COMPARE, COMPARISONS[sign], left, right))
-    return Term(text, judged.on, COMPARE)
+    return Term(text, judged.on, COMPARE, recalled(*values))
 
 
 def among(value, *options):
@@ -237,7 +320,8 @@ def joined(left, word, right, binds, decisive):
             return decisive
         return UNDECIDED if UNDECIDED in (a, b) else not decisive
 
-    return Term(f"{left.within(binds)} {word} {right.within(binds)}", on, binds)
+    text = f"{left.within(binds)} {word} {right.within(binds)}"
+    return Term(text, on, binds, recalled(left, right))
 
 
 def both(left, right):
