@@ -150,10 +150,11 @@ def _choose(node: Node, look_up: Callable[[Node], Values | None]) -> Values:
 
 
 def _apply(sign: str, left: Values, right: Values) -> Values:
-    return Values(OPERATORS[sign](left.number, right.number), _worse(left.gap, right.gap))
+    return Values(OPERATORS[sign](left.number, right.number), worse(left.gap, right.gap))
 
 
-def _worse(one: Any, other: Any) -> Any:
+def worse(one: Any, other: Any) -> Any:
+    """The gaps of what is worked out from two values."""
     return other if one is None else one if other is None else np.maximum(one, other)
 
 
@@ -162,10 +163,10 @@ def _size(number: Any) -> int:
 
 
 def _calculate(sign: str, left: Values, right: Values) -> Values:
-    a, b, gap = _counted(left), _counted(right), _worse(left.gap, right.gap)
+    a, b, gap = _counted(left), _counted(right), worse(left.gap, right.gap)
     if sign in ("//", "%") and np.any(b == 0):
         # Undecided divided by zero stays undecided, as in SQL.
-        gap = _worse(gap, np.where(right.false & (left.true | left.false), BY_ZERO, 0))
+        gap = worse(gap, np.where(right.false & (left.true | left.false), BY_ZERO, 0))
         b = b + (b == 0)
     if (_size(a) + 1) * (_size(b) + 1) > LARGEST:
         a, b = (n if isinstance(n, int) else n.astype(object) for n in (a, b))
@@ -173,7 +174,7 @@ def _calculate(sign: str, left: Values, right: Values) -> Values:
 
 
 def _extreme(word: str, left: Values, right: Values) -> Values:
-    a, b, gap = left.number, right.number, _worse(left.gap, right.gap)
+    a, b, gap = left.number, right.number, worse(left.gap, right.gap)
     if isinstance(a, int) and isinstance(b, int):
         return Values(max(a, b) if word == "max" else min(a, b), gap)
     if max(_size(a), _size(b)) > LARGEST:
@@ -183,7 +184,7 @@ def _extreme(word: str, left: Values, right: Values) -> Values:
 
 def _logic(word: str, left: Values, right: Values) -> Values:
     number = left.true & right.true if word == "and" else left.true | right.true
-    gap = _worse(left.gap, right.gap)
+    gap = worse(left.gap, right.gap)
     if gap is not None:
         settled = left.false | right.false if word == "and" else number
         gap = np.where(settled & ~left.by_zero, 0, gap)

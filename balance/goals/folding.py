@@ -67,19 +67,19 @@ def _counters(node: Node, path: tuple[Node, ...]) -> Iterator[tuple[Node, tuple[
 
 def _fold(counter: Node, path: tuple[Node, ...], known: Mapping[Node, Bounds]) -> Fold | None:
     if path and (path[0].kind, path[0].word) == ("extreme", "min"):
-        cap = min(_bounds(part, known)[1] for part in path[0].parts)
-        if cap <= _HIGHEST_CAP and _bounds(counter, known)[0] >= 0:
+        cap = min(bounds_of(part, known)[1] for part in path[0].parts)
+        if cap <= _HIGHEST_CAP and bounds_of(counter, known)[0] >= 0:
             return Fold(max(int(cap), 0), 1)
     inner = counter
     for outer in path:
         if outer.word == "%" and outer.parts[0] is inner and outer.parts[1].kind == "number":
             period = abs(outer.parts[1].number)
             return Fold(None, period) if 0 < period <= _HIGHEST_CAP else None
-        if outer.word not in ("+", "-", "*", "prev", "first", "total"):
+        if outer.kind != "if" and outer.word not in ("+", "-", "*", "prev", "first", "total"):
             break
         inner = outer
     test = next((node for node in path if node.kind in ("compare", "in")), None)
-    if test is None or _bounds(counter, known)[0] < 0:
+    if test is None or bounds_of(counter, known)[0] < 0:
         return None
     if test.kind == "in":
         ends = (item.parts if item.kind == "range" else (item,) for item in test.parts[1:])
@@ -90,7 +90,7 @@ def _fold(counter: Node, path: tuple[Node, ...], known: Mapping[Node, Bounds]) -
     pairs = [pair for pair in pairs if around & set(map(id, pair))]
 
     def settled(start: int) -> bool:
-        sides = ([_bounds(side, known, counter, start) for side in pair] for pair in pairs)
+        sides = ([bounds_of(side, known, counter, start) for side in pair] for pair in pairs)
         return all(left[0] > right[1] or left[1] < right[0] for left, right in sides)
 
     high = 16
@@ -100,7 +100,7 @@ def _fold(counter: Node, path: tuple[Node, ...], known: Mapping[Node, Bounds]) -
     return Fold(bisect_left(range(high), True, key=settled), 1)
 
 
-def _bounds(
+def bounds_of(
     node: Node, known: Mapping[Node, Bounds], counter: Node | None = None, start: int = 0
 ) -> Bounds:
     """What the node can be once this use of `counter` has reached `start`."""
@@ -113,14 +113,20 @@ def _bounds(
     if node in known:
         return known[node]
     if node.kind == "extreme":
-        lows, highs = zip(*(_bounds(p, known, counter, start) for p in node.parts), strict=True)
+        lows, highs = zip(*(bounds_of(p, known, counter, start) for p in node.parts), strict=True)
         return (max(lows), max(highs)) if node.word == "max" else (min(lows), min(highs))
     if node.kind == "if":
-        lows, highs = zip(*(_bounds(p, known, counter, start) for p in node.parts[1:]), strict=True)
+        # The counter makes a difference only where its branch is chosen.
+        own = [p for p in node.parts[1:] if any(inner is counter for inner in p.walk())]
+        if own:
+            return bounds_of(own[0], known, counter, start)
+        lows, highs = zip(
+            *(bounds_of(p, known, counter, start) for p in node.parts[1:]), strict=True
+        )
         return min(lows), max(highs)
-    low, high = _bounds(node.parts[0], known, counter, start)
+    low, high = bounds_of(node.parts[0], known, counter, start)
     if node.word == "total":
-        rising = _bounds(node.parts[0], known)[0] >= 0
+        rising = bounds_of(node.parts[0], known)[0] >= 0
         # Folding can only have changed this total through a term that reached the bound.
         sure = any(part is counter for part in node.walk())
         return (low if sure else 0, inf) if rising else (-inf, inf)
@@ -128,7 +134,7 @@ def _bounds(
         return low, high
     if node.kind == "unary":
         return (-high, -low) if node.word == "-" else (max(low, -high, 0), max(high, -low))
-    least, most = _bounds(node.parts[1], known, counter, start)
+    least, most = bounds_of(node.parts[1], known, counter, start)
     if node.word not in ("+", "-", "*", "%", "//"):
         raise NotImplementedError(f"no bounds for {node.word}")
     if node.word in "+-":

@@ -17,6 +17,7 @@ from balance.dice.pool import Pool
 from balance.goals.evaluate import BY_ZERO, UNDECIDED, Values, either, evaluate, stacked
 from balance.goals.folding import Fold, find_folds, is_counter
 from balance.goals.powers import BestReading, division_error
+from balance.goals.ranking import Scale
 from balance.goals.syntax import Goal, Node
 from balance.goals.words import WORDS, Bounds, Throws, counts_of_colour, leaves_of
 
@@ -31,7 +32,7 @@ class Judgement:
     met: Any  # meets the current stage; in a contest, has a score
     done: Any  # meets the last stage: a win or a score, where `Goal.may_finish`
     over: Any  # ends the attempt, however many rolls are left
-    score: Any  # higher is better, also for `least`
+    score: Any  # higher is better, also for `least`; with tie-breakers, see `Judge.unpacked`
     by_zero: Any  # judging `met` divides by zero
     memory: list[Any]  # the next memory's columns
 
@@ -46,6 +47,7 @@ class Judge:
 
     def __init__(self, goal: Goal, dice: Dice) -> None:
         self.goal, self.dice = goal, dice
+        self._scale = Scale(goal, dice)
         as_they_lie = (goal.unless,) if goal.powers else goal.roots
         leaves = (leaf for root in as_they_lie if root for leaf in leaves_of(root))
         self.leaves = list(dict.fromkeys(leaves))
@@ -117,10 +119,10 @@ class Judge:
                 met, by_zero = np.where(here, holds, met), np.where(here, value.by_zero, by_zero)
         score = None
         if goal.score:
-            value = body[goal.score] if body else evaluate(goal.score, look_up)
+            value = body[goal.score] if body else self._scale.score(lambda v: evaluate(v, look_up))
             by_zero = by_zero | (met & value.by_zero)
             met = met & (value.true | value.false)
-            score = -value.known if goal.least else value.known
+            score = value.known
         if goal.unless:
             by_zero = by_zero & ~bust
         if goal.form == "every":
@@ -136,15 +138,29 @@ class Judge:
             over = bust | done if goal.unless else done
         return Judgement(bust, met, done, over, score, by_zero, after)
 
-    def rolled(self, memory: list[Any], counts: Array, call: Face | None = None) -> Judgement:
-        """Judges real throws, each after its own entry of `memory`, all on the same roll."""
+    def unpacked(self, score: int) -> tuple[int, ...]:
+        """The values behind a `Judgement.score`, as the goal lists them and people read them."""
+        return self._scale.unpacked(score)
+
+    def rolled(
+        self,
+        memory: list[Any],
+        counts: Array,
+        call: Face | None = None,
+        new: Array | None = None,
+        rival: Array | None = None,
+    ) -> Judgement:
+        """Judges real throws, each after its own entry of `memory`, all on the same roll.
+
+        `new` and `rival` are as for `Throws`.
+        """
         call = self.goal.calls[0] if call is None else call
-        throws = Throws(self.goal, self.dice, counts)
+        throws = Throws(self.goal, self.dice, counts, new, rival)
         leaves = {leaf: throws.value(leaf, call) for leaf in self.leaves}
         body = None
         if self.goal.powers:
             roll = int(np.max(self._roll(memory)))
-            body = BestReading(self.goal, self.dice, counts).values(call, roll)
+            body = BestReading(self.goal, self.dice, counts, new, rival).values(call, roll)
         return self.judge(memory, leaves, list(self._showing(counts)), body)
 
     def _roll(self, memory: list[Any]) -> Any:
@@ -169,19 +185,29 @@ class Judge:
 
 
 class Machine(Judge):
-    """A judge for every throw in `counts`, which it sorts into classes once."""
+    """A judge for every throw in `counts`, which it sorts into classes once.
 
-    def __init__(self, goal: Goal, dice: Dice, counts: Array) -> None:
+    `new` and `rival` are as for `Throws`.
+    """
+
+    def __init__(
+        self,
+        goal: Goal,
+        dice: Dice,
+        counts: Array,
+        new: Array | None = None,
+        rival: Array | None = None,
+    ) -> None:
         super().__init__(goal, dice)
-        throws = Throws(goal, dice, counts)
+        throws = Throws(goal, dice, counts, new, rival)
         values = {leaf: throws.by_call(leaf) for leaf in self.leaves}
         rows = [table for value in values.values() for table in value if table is not None]
         if self.sees:
             rows.append(shown := self._showing(counts))
-        self._best = BestReading(goal, dice, counts) if goal.powers else None
+        self._best = BestReading(goal, dice, counts, new, rival) if goal.powers else None
         self._count = len(counts)
         self._bodies: dict[int, dict[Node, Values]] = {}
-        if self._best and any(root.remembers for root in (*goal.stages, goal.score) if root):
+        if self._best and any(root.remembers for root in goal.body):
             rows.append(self._best.choices().T)
         elif self._best:
             rows += [t for value in self._body(1).values() for t in value if t is not None]
@@ -194,10 +220,10 @@ class Machine(Judge):
             self.folds = find_folds(goal, self._bounds())
 
     @staticmethod
-    def of(goal: Goal, pool: Pool) -> "Machine":
+    def of(goal: Goal, pool: Pool, rival: Array | None = None) -> "Machine":
         """The machine for every position of the pool."""
         counts = pool.throws_by_kind if needs_kinds(goal, pool.dice) else pool.throws
-        return Machine(goal, pool.dice, counts)
+        return Machine(goal, pool.dice, counts, rival=rival)
 
     def _by_class(self, value: Values) -> Values:
         """[call, throw] -> [class, call]."""

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from balance.dice.dice import Dice, Face
+from balance.dice.dice import Dice, Face, symbols_of
 from balance.errors import TaskError, did_you_mean
 from balance.goals import hints
 from balance.goals.hints import POWERS
 from balance.goals.syntax import Call, Goal, Node, Ranking, fault
-from balance.goals.words import WORDS, Word, fixed_number, named_faces, names_faces
+from balance.goals.words import WORDS, Word, fixed_number, named_faces, names_faces, reads_rival
 from balance.text.language import N_, say
 from balance.text.numbers import listed
 
@@ -391,13 +391,12 @@ def check_faces(goal: Goal, dice: Dice) -> None:
                 )
             if node.kind == "measure":
                 # `unless` sees the dice as they lie, and the rival has no powers.
-                rivals = node.throw == "rival" or WORDS[node.word].needs_rival
-                as_numbers = frozenset() if root is goal.unless or rivals else wild
+                as_numbers = frozenset() if root is goal.unless or reads_rival(node) else wild
                 _check_measure(goal, dice.of(node.colour), node, as_numbers)
 
 
 def _colour_fix(colour: str, dice: Dice) -> str:
-    if colour in dice.names:
+    if colour in dice.symbols:
         return say("for a named face, write count({word}) or has({word})", word=colour)
     if dice.colours:
         return did_you_mean(colour, dice.palette) or say("the dice are {dice}", dice=dice)
@@ -406,6 +405,9 @@ def _colour_fix(colour: str, dice: Dice) -> str:
 
 def _check_powers(goal: Goal, dice: Dice) -> frozenset[Face]:
     """Returns the faces that are wild whatever is called."""
+    if dice.several_symbols:
+        cause = say("dice with several symbols on a face take no powers")
+        raise fault(goal.text, goal.powers[0].span, cause, say('leave out the "with"'))
     for power in goal.powers:
         if power.word not in ("flip", "nudge"):
             continue
@@ -433,15 +435,14 @@ def _check_measure(goal: Goal, dice: Dice, node: Node, wild: frozenset[Face]) ->
         names += [die[-1] for die, _ in dice.kinds if isinstance(die[-1], str)]
         if names:
             cause = say('"{word}" needs numbers, and these dice have named faces', word=node.word)
-            raise fault(
-                goal.text, node.span, cause, say("use count({face}) or has(...)", face=names[0])
-            )
+            fix = say("use count({face}) or has(...)", face=min(symbols_of(names[0])))
+            raise fault(goal.text, node.span, cause, fix)
     _check_names(goal, dice, node, node.word)
 
 
 def _check_names(goal: Goal, dice: Dice, node: Node, within: str) -> None:
     for part in node.parts:
-        if part.kind == "face" and part.word in dice.colours and part.word not in dice.names:
+        if part.kind == "face" and part.word in dice.colours and part.word not in dice.symbols:
             others = [goal.source(other) for other in node.parts if other is not part]
             fix = hints.for_colour(within, others, part.word) if node.kind == "measure" else ""
             cause = say('"{name}" is a colour, not a face', name=part.word)
@@ -455,12 +456,12 @@ def _check_names(goal: Goal, dice: Dice, node: Node, within: str) -> None:
 
 
 def _check_name(goal: Goal, dice: Dice, name: str, span: tuple[int, int], within: str) -> None:
-    if name in dice.names or (name in ("even", "odd") and "any_face" in WORDS[within].arguments):
+    if name in dice.symbols or (name in ("even", "odd") and "any_face" in WORDS[within].arguments):
         return
     if name in ("even", "odd"):
         fix = say("write count({name}) >= 1", name=name)
     else:
-        fix = did_you_mean(name, (*dice.names, "even", "odd")) or say(
+        fix = did_you_mean(name, (*dice.symbols, "even", "odd")) or say(
             "the dice are {dice}", dice=dice
         )
     raise fault(goal.text, span, say('no die has a face "{name}"', name=name), fix)

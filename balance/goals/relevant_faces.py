@@ -23,10 +23,11 @@ def relevant_faces(
     `keeping` says that dice can be kept, and `alone` that no other seat feels how ties are settled.
     Keeping rules need to see the faces `apart`. With `partial`, dice can leave the attempt.
     """
-    if goal.power("nudge") or goal.versus or goal.reads_new:
+    if goal.power("nudge") or goal.versus:
         return None
     apart = [*apart, *(powers_of(goal, dice, call)[0] for call in goal.calls if goal.powers)]
-    if apart or partial or goal.form == "fill":  # single dice are picked out, as for keeping
+    if apart or partial or goal.form == "fill" or goal.reads_new:
+        # Single dice are picked out, as for keeping.
         keeping, alone = True, False
     caps: Counter[frozenset[Face]] = Counter()  # `|=` keeps the larger cap
     sums, highest, lowest = False, 0, 0

@@ -128,10 +128,14 @@ class Goal:
         return (Ranking(self.score, self.least), *self.tie_breakers) if self.score else ()
 
     @cached_property
+    def body(self) -> tuple[Node, ...]:
+        """The trees that powers apply to: the stages, the score and its tie-breakers."""
+        return (*self.stages, *(ranking.value for ranking in self.rankings))
+
+    @cached_property
     def roots(self) -> tuple[Node, ...]:
-        """The trees that are judged: the stages, the score, its tie-breakers and the `unless`."""
-        values = (ranking.value for ranking in self.rankings)
-        return tuple(node for node in (*self.stages, *values, self.unless) if node)
+        """The trees that are judged: the body and the `unless`."""
+        return (*self.body, self.unless) if self.unless else self.body
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:

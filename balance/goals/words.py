@@ -15,7 +15,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from balance.arrays import Array, whole_dtype
-from balance.dice.dice import Dice, Face
+from balance.dice.dice import Dice, Face, symbols_of
 from balance.dice.face_merge import FaceMerge
 from balance.dice.readings import Budget
 from balance.errors import TooBigError
@@ -64,6 +64,11 @@ class Use:
         if not self.against or any(part.word in ("//", "%") for part in self.against.walk()):
             return None
         return fixed_number(self.goal, self.against, self.call)
+
+    @property
+    def worths(self) -> list[dict[Face, int]]:
+        """For each argument, the faces that show it and how often they do."""
+        return [times_shown(self.goal, self.dice, part, self.call) for part in self.node.parts]
 
     @property
     def faces(self) -> list[Faces]:
@@ -128,18 +133,23 @@ def fixed_number(goal: Goal, node: Node, call: Face) -> int:
 
 def named_faces(goal: Goal, dice: Dice, node: Node, call: Face) -> frozenset[Face]:
     """The faces of the dice that one argument of `count` or `has` stands for."""
+    return frozenset(times_shown(goal, dice, node, call))
+
+
+def times_shown(goal: Goal, dice: Dice, node: Node, call: Face) -> dict[Face, int]:
+    """How often each of those faces shows it: once, unless a face has several symbols."""
     numbers = [face for face in dice.faces if isinstance(face, int)]
     if node.kind == "range":
         low, high = (fixed_number(goal, end, call) for end in node.parts)
-        return frozenset(face for face in numbers if low <= face <= high)
+        return {face: 1 for face in numbers if low <= face <= high}
     named: Face
     if node.kind in ("face", "called"):
         named = node.word if node.kind == "face" else call
     else:
         named = fixed_number(goal, node, call)
-    if named in dice.faces:
-        return frozenset([named])
-    return frozenset(face for face in numbers if named == ("odd" if face % 2 else "even"))
+    if named in dice.symbols:
+        return {face: n for face in dice.names if (n := symbols_of(face)[str(named)])}
+    return {face: 1 for face in numbers if named in (face, "odd" if face % 2 else "even")}
 
 
 def powers_of(goal: Goal, dice: Dice, call: Face) -> tuple[frozenset[Face], Budget]:
@@ -171,7 +181,12 @@ def counts_of_colour(dice: Dice, counts: Array, colour: str) -> Array:
 
 def rival_rows(rival: Array, counts: Array) -> Array:
     """The rival's throws with the axes of `counts`; a single one may come without the first."""
-    return rival[None] if rival.ndim < counts.ndim else rival
+    return rival.reshape(1, *counts.shape[1:]) if rival.ndim < counts.ndim else rival
+
+
+def reads_rival(node: Node) -> bool:
+    """Whether this node itself reads the rival's throw."""
+    return node.throw == "rival" or (node.kind == "measure" and WORDS[node.word].needs_rival)
 
 
 def leaves_of(node: Node) -> Iterator[Node]:
@@ -318,6 +333,14 @@ class Throws:
         rows = [i for i, face in enumerate(self.dice.faces) if face in faces]
         return self.counts[rows].sum(axis=0, dtype=np.int64)
 
+    def symbols(self, worths: dict[Face, int]) -> Any:
+        """How many symbols show, where each of these faces has so many."""
+        first, *others = [
+            self.showing(faces) if worth == 1 else worth * self.showing(faces)
+            for worth, faces in _by_worth(worths).items()
+        ]
+        return sum(others, first)
+
     @cached_property
     def ordered(self) -> Array:
         """[die, throw]: the numbers shown, lowest first."""
@@ -330,8 +353,45 @@ def _product(throws: Throws, use: Use) -> Any:
     return throws.ordered.astype(whole_dtype(4 * largest)).prod(axis=0)
 
 
+def _by_worth(worths: dict[Face, int]) -> dict[int, Faces]:
+    return {n: frozenset(f for f in worths if worths[f] == n) for n in set(worths.values()) or [1]}
+
+
+def _named(use: Use) -> list[tuple[Face | None, dict[Face, int]]]:
+    """Each argument's symbol, or None if it stands for numbers, and its worth on each face."""
+    names = (
+        p.word if p.kind == "face" else use.call if p.kind == "called" else None
+        for p in use.node.parts
+    )
+    return [
+        (name if name in use.dice.symbols else None, worths)
+        for name, worths in zip(names, use.worths, strict=True)
+    ]
+
+
+def _any_of(use: Use) -> dict[Face, int]:
+    """What each face adds to `count`. A number or a symbol that is listed twice counts once."""
+    named = _named(use)
+    numbers = {face: 1 for name, worths in named if name is None for face in worths}
+    symbols = {name: Counter(worths) for name, worths in named if name is not None}
+    return sum(symbols.values(), Counter(numbers))
+
+
+def _each_of(use: Use) -> list[tuple[dict[Face, int], int]]:
+    """Each thing that `has` asks for, as its worth on each face, and how many of it."""
+    wanted = Counter((name, tuple(worths.items())) for name, worths in _named(use))
+    return [(dict(worths), n) for (_, worths), n in wanted.items()]
+
+
 def _has(throws: Throws, use: Use) -> Any:
-    return np.all([throws.showing(face) >= n for face, n in Counter(use.faces).items()], axis=0)
+    return np.all([throws.symbols(worths) >= n for worths, n in _each_of(use)], axis=0)
+
+
+def _wanted(use: Use) -> Counter[Faces]:
+    caps: Counter[Faces] = Counter()
+    for worths, n in _each_of(use):
+        caps |= Counter(dict.fromkeys(_by_worth(worths).values(), n))
+    return caps
 
 
 def _groups(throws: Throws, use: Use) -> Any:
@@ -440,7 +500,7 @@ def _signed_as_faces(dice: Dice) -> Bounds:
 
 def _counted(use: Use) -> Counter[Faces]:
     cap = use.dice.count if use.limit is None else use.limit + 1
-    return Counter({frozenset().union(*use.faces): min(cap, use.dice.count)})
+    return Counter(dict.fromkeys(_by_worth(_any_of(use)).values(), min(cap, use.dice.count)))
 
 
 def _which_show(use: Use) -> FaceMerge:
@@ -605,7 +665,7 @@ _TABLE = (
         "count",
         "the number of dice showing {any_face}",
         "die Anzahl der {any_face} zeigenden Würfel",
-        lambda throws, use: throws.showing(frozenset().union(*use.faces)),
+        lambda throws, use: throws.symbols(_any_of(use)),
         crib=(
             ("count(3)", 2, N_("dice showing 3")),
             ("count(1, 6)", 2, N_("showing 1 or 6")),
@@ -627,7 +687,7 @@ _TABLE = (
         arguments=("each_face",),
         example="has(4, 5, 6)",
         is_condition=True,
-        tallies=lambda use: Counter(use.faces),
+        tallies=_wanted,
         rises=True,
     ),
     Word(
