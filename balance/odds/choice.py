@@ -18,10 +18,13 @@ from balance.odds.moves import Moves
 from balance.odds.race import DiceRace
 from balance.odds.ruled_moves import RuledMoves
 from balance.odds.score import Scoring
+from balance.odds.versus import Versus
 
 
 def choice_matters(match: Match) -> bool:
     """Whether two legal ways of playing give other odds, or another mean score."""
+    if isinstance(match, Versus):
+        return any(map(choice_matters, match.solos))
     moves, graph = match.player.moves, match.player.graph
     if isinstance(moves, RuledMoves):
         moves = copy(moves)

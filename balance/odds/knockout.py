@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from balance.arrays import Array
-from balance.odds.induction import Objective
-from balance.odds.match import Match
+from balance.odds.placings import OneThrow
 
 
 def last_seat_left(seats: int, trials: int, throw: Callable[[int], Array]) -> Array:
@@ -21,22 +19,15 @@ def last_seat_left(seats: int, trials: int, throw: Callable[[int], Array]) -> Ar
     return left[:, 0]
 
 
-class Knockout(Match):
-    """Nobody decides anything, so the odds follow from one throw's distribution of values."""
+class Knockout(OneThrow):
+    """The rounds are played until one seat is left."""
 
     @property
     def throws(self) -> float:
         """Every seat still in throws once a round."""
         return self.seats * (self.seats + 1) / 2
 
-    @cached_property
-    def objective(self) -> Objective:
-        """A better value pays more."""
-        return Objective(np.arange(self.player.graph.results))
-
-    def _joint(self) -> Array:
-        by_throw, _, denominator = self.strategy.follow()
-        exactly = by_throw.sum(axis=(0, 2))  # the weight of each value, worst first
+    def _wins(self, exactly: Array, denominator: int) -> list[Fraction]:
         better = denominator - exactly.cumsum()
         wins = [Fraction(1)]  # by place among those still in
         for size in range(2, self.seats + 1):
@@ -51,13 +42,8 @@ class Knockout(Match):
                 / denominator**size
                 for place in range(size)
             ]
-        chances = np.array([*wins, Fraction()], object)
-        return np.array([chances, 0 * chances])
+        return wins
 
     def attempts(self, trials: int, rng: np.random.Generator) -> Array:
         """Plays the rounds until one seat is left."""
-
-        def throw(count: int) -> Array:
-            return self.strategy.play(np.zeros(count, np.intp), rng)[0]
-
-        return last_seat_left(self.seats, trials, throw)
+        return last_seat_left(self.seats, trials, lambda count: self._throw(count, rng))

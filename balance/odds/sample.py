@@ -15,6 +15,7 @@ from balance.odds.attempt.play import throws_allowed
 from balance.odds.knockout import last_seat_left
 from balance.odds.limits import progress
 from balance.odds.match import NOBODY, Match
+from balance.odds.placings import placed_seat
 from balance.odds.score import Scoring
 from balance.odds.task import Task
 from balance.odds.whole_throws import roll_all
@@ -60,6 +61,8 @@ class SampledOdds:
         return np.concatenate([self._winners(size, rng) for size in sizes])
 
     def _winners(self, trials: int, rng: np.random.Generator) -> Array:
+        if self.task.goal.versus:
+            return np.where(self._attempt(trials, rng, self._throw(trials, rng))[0], 0, 1)
         if self.task.form == "relay":
             won, rank = self._attempt(trials, rng)
             return np.where(won, (-rank - 1) % self.seats, NOBODY)
@@ -71,16 +74,21 @@ class SampledOdds:
             return last_seat_left(self.seats, trials, values)
         seats = [self._attempt(trials, rng) for _ in range(self.seats)]
         ranks = np.array([np.where(won, rank, -LARGEST - 1) for won, rank in seats])
+        if self.task.form in ("unique", "second"):
+            return placed_seat(self.task.form, ranks, ranks >= -LARGEST)
         return np.where(ranks.max(axis=0) >= -LARGEST, ranks.argmax(axis=0), NOBODY)
 
-    def _attempt(self, trials: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    def _attempt(
+        self, trials: int, rng: np.random.Generator, rival: Array | None = None
+    ) -> tuple[Array, Array]:
         """Who has won or scored, and how well: the score, or minus the roll they finished on."""
         goal, rolls = self.task.goal, self._rolls
         won, rank = np.zeros(trials, bool), np.zeros(trials, np.int64)
         playing = np.arange(trials)
         memory = [np.full(trials, value) for value in self._judge.starts[0]]
         for roll in range(1, rolls + 1):
-            judgement = self._judge.rolled(memory, self._throw(len(playing), rng))
+            facing = None if rival is None else rival[playing]
+            judgement = self._judge.rolled(memory, self._throw(len(playing), rng), rival=facing)
             if goal.is_judged(roll == rolls):
                 self._judge.refuse_by_zero(judgement.by_zero)
             wins = np.broadcast_to(judgement.done & goal.may_finish(roll == rolls), playing.shape)

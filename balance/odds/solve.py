@@ -14,13 +14,16 @@ from balance.defaults import PLAYERS, TABLE_SIZES
 from balance.dice.dice import parse_dice
 from balance.errors import BalanceError, TaskError, TooBigError
 from balance.goals.parse import parse_goal
+from balance.goals.syntax import Form
 from balance.odds.choice import choice_matters
 from balance.odds.contest import Contest
 from balance.odds.graph import WON
+from balance.odds.hot_potato import HotPotato
 from balance.odds.induction import Play, check_play
 from balance.odds.knockout import Knockout
 from balance.odds.limits import working_on
 from balance.odds.match import Chance, Match, Relay, Solo
+from balance.odds.placings import Placing
 from balance.odds.race import DiceRace
 from balance.odds.sample import (
     DEFAULT_TRIALS,
@@ -32,6 +35,7 @@ from balance.odds.sample import (
 )
 from balance.odds.score import Scores, Scoring
 from balance.odds.task import Task, parse_keeping, parse_players, parse_rolls, seats_for
+from balance.odds.versus import Versus
 from balance.odds.whole_throws import MOST_MEAN_THROWS
 from balance.sim.statistics import DEFAULT_SEED, Estimate
 from balance.text.language import say
@@ -324,18 +328,27 @@ def solve(
     return solve_task(task, seats_for(parse_players(players), table), play)
 
 
+_NOTHING_TO_DECIDE: dict[Form, type[Match]] = {
+    "relay": Relay,
+    "potato": HotPotato,
+    "knockout": Knockout,
+    "unique": Placing,
+    "second": Placing,
+}
+
+
 def match_for(task: Task, seats: int, play: Play) -> Match:
     """The match that suits the card's form and number of seats. It solves nothing yet."""
     check_play(play)
     task.check_seats(seats)
     if task.form == "score":
         return Scoring(task, seats, play)
-    if task.form == "knockout":
-        return Knockout(task, seats, "best")  # there is nothing to decide
+    if task.form in _NOTHING_TO_DECIDE:
+        return _NOTHING_TO_DECIDE[task.form](task, seats, "best")
     if task.form == "contest":
         return Contest(task, seats, play)
-    if task.form == "relay":
-        return Relay(task, seats, "best")  # there is nothing to decide
+    if task.goal.versus:
+        return Versus(task, seats, play)
     return (Solo if seats == 1 else DiceRace)(task, seats, play)
 
 
