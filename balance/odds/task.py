@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 from balance.defaults import check_table_size
 from balance.dice.dice import MAX_SIDES, Dice, Face, face_order, parse_face
 from balance.errors import TaskError, did_you_mean
-from balance.goals.meaning import check_faces
+from balance.goals.meaning import check_faces, on_dice
 from balance.goals.syntax import Form, Goal, Node, fault
 from balance.goals.words import fixed_number
 from balance.text.language import N_, say
@@ -116,6 +116,8 @@ class Task:
     rules: Rules = NO_RULES
 
     def __post_init__(self) -> None:
+        # Only the dice tell whether `of new` and `of rival` name a colour.
+        object.__setattr__(self, "goal", on_dice(self.goal, self.dice))
         check_faces(self.goal, self.dice)
         if self.dice.explodes:
             self._check_exploding()

@@ -116,7 +116,7 @@ def _tally(use: Use, kinds: frozenset[int], way: int, most: int) -> _Tally:
                     for so_far, (k, group) in zip(had, wanted, strict=True)
                 ],
             )
-        case "count":
+        case "count" if not dice.several_symbols:
             return _Tally(kinds, 1, _counting([(frozenset().union(*use.faces), most)]))
     if tallies := WORDS[word].tallies:
         caps = list(tallies(use).items())
