@@ -11,7 +11,7 @@ import numpy as np
 
 from balance.arrays import Array
 from balance.dice.pool import is_huge, is_small, pool_for
-from balance.goals.machine import Machine
+from balance.goals.machine import Machine, needs_kinds
 from balance.goals.relevant_faces import relevant_faces
 from balance.odds.attempt.lines import just_unless
 from balance.odds.attempt.play import HELD, throws_allowed
@@ -22,7 +22,7 @@ from balance.odds.limits import MAX_MEASURED, WORTH_KEEPING, check_size, will_ta
 from balance.odds.moves import Moves, NoKeeping
 from balance.odds.ruled_moves import RuledMoves
 from balance.odds.strategy import Strategy
-from balance.odds.task import Keep, Task
+from balance.odds.task import Task
 from balance.odds.unlimited import Chain, InfiniteHorizon, expected, solve_infinite_horizon
 from balance.odds.whole_throws import whole_throws
 from balance.text.language import say
@@ -40,7 +40,10 @@ def _check_measured(task: Task, throws: int) -> None:
 
 
 class Player:
-    """One seat's attempt as the solver sees it: the goal's machine, the moves and the graph."""
+    """One seat's attempt as the solver sees it: the goal's machine, the moves and the graph.
+
+    A `versus` card needs the `rival`'s throw, as [kind, face] counts.
+    """
 
     def __init__(
         self,
@@ -49,50 +52,55 @@ class Player:
         extra_roll: bool,
         scores: Array | None = None,
         take_back: bool = True,
+        rival: Array | None = None,
     ) -> None:
         self.machine: Machine
         self.moves: Moves
-        rolls, ruled = most_rolls(task), None
-        one_throw = rolls == 1 and not extra_roll
-        if task.form == "fill" or (task.rules and not one_throw):
-            ruled, steps = self._by_rules(task, seats, rolls, extra_roll, take_back), 0
+        self._task, self._seats, rolls = task, seats, most_rolls(task)
+        self._one_throw, ruled = rolls == 1 and not extra_roll, None
+        if task.form == "fill" or ((task.rules or task.reads_new) and not self._one_throw):
+            ruled, steps = self._by_rules(rolls, extra_roll, take_back, rival), 0
         else:
-            no_keeping = task.form == "relay" or one_throw or task.dice.count == 1
-            steps = self._by_pool(task, seats, "no" if no_keeping else task.keep)
+            steps = self._by_pool(rival)
         self.graph, self.scores = build_graph(
             self.machine, throws_allowed(task, rolls, seats), extra_roll, ruled, scores, take_back
         )
         self.size = steps + self.moves.steps * self.graph.nodes
 
     def _by_rules(
-        self, task: Task, seats: int, rolls: int | None, extra_roll: bool, take_back: bool
+        self, rolls: int | None, extra_roll: bool, take_back: bool, rival: Array | None
     ) -> Ruled:
-        goal, dice = task.goal, task.dice
+        task, goal, dice = self._task, self._task.goal, self._task.dice
         # Merged faces of several kinds would settle ties in another order, which rivals feel.
-        merge = faces_that_matter(task) if seats == 1 or len(dice.kinds) == 1 else None
+        merge = faces_that_matter(task) if self._seats == 1 or len(dice.kinds) == 1 else None
         takes_back = extra_roll and take_back and bool(goal.unless or not goal.ends_when_met)
         self.moves = moves = RuledMoves(task, merge, rolls and rolls + extra_roll, takes_back)
         _check_measured(task, len(moves.counts))
         if moves.lines:  # the moves judge them, which leaves the machine just the `unless`
             goal = just_unless(goal)
-        self.machine = Machine(goal, dice, moves.counts)
+        rival = None if rival is None else rival[None]
+        self.machine = Machine(goal, dice, moves.counts, new=moves.new, rival=rival)
         moves.classify(self.machine.throw_class)
         return Ruled(moves.may_end(self.machine.classes), moves.by_call)
 
-    def _by_pool(self, task: Task, seats: int, keep: Keep) -> int:
+    def _by_pool(self, rival: Array | None) -> int:
         """Gives the size of the pool's tables."""
-        goal, dice = task.goal, task.dice
-        if keep == "no" and (found := whole_throws(task)):
+        task, goal, dice, alone = self._task, self._task.goal, self._task.dice, self._seats == 1
+        keep = "no" if task.form == "relay" or self._one_throw or dice.count == 1 else task.keep
+        if keep == "no" and not goal.versus and (found := whole_throws(task)):
             self.machine, self.moves = found
             return self.moves.steps
-        merge = None if is_small(dice) else relevant_faces(goal, dice, keep != "no", seats == 1)
+        merge = None if is_small(dice) else relevant_faces(goal, dice, keep != "no", alone)
         # Merged colours would settle ties in another order, which rivals feel.
-        colours = goal.colours if seats == 1 or keep == "no" else None
+        colours = goal.colours if alone or keep == "no" else None
         if is_huge(dice, merge, keep, colours):
             will_take_long()
         pool = pool_for(dice, merge, keep, colours)
         _check_measured(task, len(pool.throws))
-        self.machine = Machine.of(goal, pool)
+        counts = pool.throws_by_kind if needs_kinds(goal, pool.dice) else pool.throws
+        if rival is not None:  # its kinds make no difference
+            rival = rival.sum(axis=0).reshape(*(1,) * (counts.ndim - 1), -1)
+        self.machine = Machine(goal, pool.dice, counts, rival=rival)
         if keep == "no":
             self.moves = NoKeeping(pool, self.machine.throw_class, self.machine.classes)
         else:
@@ -124,7 +132,8 @@ class Match(ABC):
     def player(self) -> Player:
         """The tables of seat 0."""
         # Under rules the chip lengthens the list of throws, but rivals must number scores alike.
-        shared = self._plain and self.task.rules and self.task.form == "contest"
+        ruled = self.task.rules or self.task.reads_new
+        shared = self._plain and ruled and self.task.form == "contest"
         scores = self.plain.player.scores if shared else None
         return Player(self.task, self.seats, self.extra_roll, scores, self.take_back)
 

@@ -66,9 +66,10 @@ class RuledMoves(Moves):
         self._locks = task.keep == "lock"
         self._check(self._foreseen(depth))
         self._list(depth, takes_back)
-        throws: dict[int, int] = {}
-        self._throw = [throws.setdefault(p[0] + p[1], len(throws)) for p in self._positions]
-        self._throws, self.counts = throws, self._bags.counts(list(throws))
+        throws: dict[tuple[int, int], int] = {}
+        self._throw = [throws.setdefault((p[0] + p[1], p[3]), len(throws)) for p in self._positions]
+        self._throws = throws
+        self.counts, self.new = referee.counts(list(throws))
 
     def classify(self, throw_class: Array) -> None:
         """Takes the class of each throw in `counts`."""
@@ -91,8 +92,9 @@ class RuledMoves(Moves):
             return 1 if task.goal.in_order else comb(lines, count)
 
         dice, budget = task.dice.count, task.rules.reroll_in_all
-        seen = 1 + (keeps and self._locks)
-        moves = ways(seen + bool(self.lines or (keeps and not (task.rules.reroll or budget))))
+        seen = 1 + (keeps and (self._locks or task.reads_new))
+        few_keeps = task.rules.reroll or budget or task.rules.only
+        moves = ways(1 + (keeps and self._locks) + bool(self.lines or (keeps and not few_keeps)))
         positions = 0
         for filled in range(min(self.lines, dice) if goes_on and self.lines else 1):
             at_once = range(1, 1 + (min(self.lines, dice) if task.goal.several else 1))
@@ -109,7 +111,7 @@ class RuledMoves(Moves):
 
     def _list(self, depth: int | None, takes_back: bool) -> None:
         referee, bags = self.referee, self._bags
-        hands, positions = {referee.start: 0}, dict[tuple[int, int, Tally], int]()
+        hands, positions = {referee.start: 0}, dict[tuple[int, int, Tally, int], int]()
         afterstates: dict[tuple[Afterstate, Tally], int] = {}
         keeps: list[list[int]] = [[-1]]  # afterstate 0 allows no roll
         transitions: list[list[int]] = []
@@ -128,17 +130,23 @@ class RuledMoves(Moves):
         made = 0
         while len(transitions) < len(hands):
             known, made = len(positions), made + 1
-            new, again = list(islice(hands, len(transitions), None)), set[int]()
+            new, again = list(islice(hands, len(transitions), None)), set[tuple[int, int]]()
             self._check(self.steps + sum(len(bags.outcomes(hand.rolled)[0]) for hand in new))
             if takes_back and made != depth:
-                throws = {held + bag for held, rolled, _ in new for bag in bags.outcomes(rolled)[0]}
-                again = referee.may_be_taken_back(throws)
-            for held, rolled, tally in new:
-                fixed = referee.fixed(held)
+                again = referee.may_be_taken_back(
+                    {
+                        (hand.held + bag, referee.old(hand))
+                        for hand in new
+                        for bag in bags.outcomes(hand.rolled)[0]
+                    }
+                )
+            for hand in new:
+                held, rolled, tally, _ = hand
+                fixed, old = referee.fixed(held), referee.old(hand)
                 keys = [
-                    (fixed, held - fixed + bag, tally)
-                    if self._locks or held + bag in again
-                    else (0, held + bag, tally)
+                    (fixed, held - fixed + bag, tally, old)
+                    if self._locks or (held + bag, old) in again
+                    else (0, held + bag, tally, old)
                     for bag in bags.outcomes(rolled)[0]
                 ]
                 transitions.append([positions.setdefault(key, len(positions)) for key in keys])
@@ -160,7 +168,7 @@ class RuledMoves(Moves):
                     action_sets.append(options or [0])
                     lines += fills or [0]
                     self.steps += len(options) + 1
-                back = position.held + position.fresh in again
+                back = (position.held + position.fresh, position.old) in again
                 backs.append(number_of(referee.take_back(position), position.tally) if back else 0)
                 if self.steps > MAX_LISTED // 3:
                     self._check(self.steps + _A_POSITION * len(positions))
@@ -282,8 +290,10 @@ class RuledMoves(Moves):
         positions: Array = self._transitions.items[start + outcome]
         return positions
 
-    def class_of(self, throw: Shown) -> int:
-        found = self._throws.get(self._bags.merged(self._bags.of(throw)))
+    def class_of(self, throw: Shown, roll: Roll | None = None) -> int:
+        """`roll` is what gave the throw, if any dice were kept for it."""
+        old = self.referee.old(self._merged(roll)) if roll else 0
+        found = self._throws.get((self._bags.merged(self._bags.of(throw)), old))
         if found is None:
             raise BalanceError(
                 say("the card's rules cannot lead to this throw; check the dice typed")
@@ -292,5 +302,8 @@ class RuledMoves(Moves):
 
     def number_of(self, roll: Roll) -> int:
         """The number of the hand that a roll with real dice holds back."""
-        held = self._bags.merged(self._bags.of(roll.keep))
-        return self._hands[Hand(held, roll.rolled, roll.tally)]
+        return self._hands[self._merged(roll)]
+
+    def _merged(self, roll: Roll) -> Hand:
+        hand, merged = roll.hand(self._bags), self._bags.merged
+        return hand._replace(held=merged(hand.held), new=merged(hand.new))

@@ -1,13 +1,18 @@
 """A dice task, and the words a designer may type for its fields."""
 
 import re
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from itertools import chain
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
+
+from balance.arrays import Array
 from balance.defaults import check_table_size
-from balance.dice.dice import MAX_SIDES, Dice, Face, face_order, parse_face
+from balance.dice.dice import MAX_SIDES, Dice, Face, face_order, parse_face, symbols_of
 from balance.errors import TaskError, did_you_mean
+from balance.goals.evaluate import Values, evaluate
 from balance.goals.meaning import check_faces, on_dice
 from balance.goals.syntax import Form, Goal, Node, fault
 from balance.goals.words import fixed_number
@@ -39,7 +44,14 @@ _FORMS = {
     "knockout": N_("a knock-out"),
     "relay": N_("a relay"),
     "fill": N_("a card with lines"),
+    "unique": N_("a placing"),
+    "second": N_("a placing"),
+    "potato": N_("a hot potato"),
 }
+_ONE_THROW = ("knockout", "unique", "second")
+_TABLE_ONLY = (*_ONE_THROW, "potato")
+_NO_CHOICE = (*_TABLE_ONLY, "relay")
+_ON_DICE = ("measure", "seen", "history", "called")
 
 
 def _rule(off: Any, written: str, *goes_with: Keep) -> Any:
@@ -62,6 +74,7 @@ class Rules:
     reroll_in_all: int | None = _rule(None, "reroll {} in all", "yes", "lock")
     stuck: tuple[Face, ...] = _rule((), "stuck({})", "no", "yes", "lock")
     drop: tuple[Face, ...] = _rule((), "drop({})", "no", "yes", "lock")
+    only: tuple[Face, ...] = _rule((), "only({})", "yes", "lock")
     lose: int = _rule(0, "lose {}", "no", "yes", "lock")
     opponent: bool = _rule(False, "opponent", "yes")
 
@@ -69,6 +82,15 @@ class Rules:
     def face_lists(self) -> list[tuple[Face, ...]]:
         """The faces of each rule that takes faces, whether it is in force or not."""
         return [value for value in vars(self).values() if isinstance(value, tuple)]
+
+    def on(self, dice: Dice) -> "Rules":
+        """The rules with each symbol replaced by the faces of these dice that show it."""
+        faces: dict[str, Any] = {
+            name: tuple(dict.fromkeys(chain(*map(dice.showing, value))))
+            for name, value in vars(self).items()
+            if isinstance(value, tuple)
+        }
+        return replace(self, **faces)
 
     @property
     def remove_dice(self) -> bool:
@@ -121,15 +143,19 @@ class Task:
         check_faces(self.goal, self.dice)
         if self.dice.explodes:
             self._check_exploding()
+        if self.goal.powers and self.dice.several_symbols:
+            raise TaskError(
+                say('dice with several symbols on a face take no powers; leave out the "with"')
+            )
         if self.rules:
             self._check_rules()
         if self.has_opponent:
             self._check_opponent()
         self._check_rolls()
         if self.form == "score" and self.goal.least and self.goal.score:
-            # Rules may end even a `finally` early.
-            last = self.rolls if self.goal.all_rolls and not self.rules else None
-            self._check_decided(self.goal.score, last or 1)
+            throws = np.arange(self.rolls or MAX_ROLLS) + 1
+            only_last = self.goal.all_rolls and not self.rules  # rules may end a `finally` early
+            self._check_decided(self.goal.score, throws[-1:] if only_last else throws)
 
     @property
     def form(self) -> Form:
@@ -140,6 +166,17 @@ class Task:
     def keep_text(self) -> str:
         """The whole `keep` field, such as "yes, stuck(skull)"."""
         return self.rules.after(self.keep)
+
+    @cached_property
+    def rules_by_face(self) -> Rules:
+        """The rules, naming whole faces where `rules` names symbols."""
+        return self.rules.on(self.dice)
+
+    @property
+    def reads_new(self) -> bool:
+        """Whether the goal reads the new dice, and they can be fewer than all."""
+        may_hold = self.keep != "no" or self.rules.stuck
+        return bool(self.goal.reads_new and may_hold and self.form not in _NO_CHOICE)
 
     @property
     def has_opponent(self) -> bool:
@@ -153,11 +190,12 @@ class Task:
         if not goal.score or (self.form == "score" and goal.least):
             return bool(goal.score)
         looks_back = any(node.word in ("prev", "first") for node in goal.nodes)
-        return not (goal.stages or goal.unless or looks_back or self.rules.remove_dice)
+        few_new = self.reads_new and any(n.word == "die" and n.throw == "new" for n in goal.nodes)
+        return not (goal.stages or goal.unless or looks_back or few_new or self.rules.remove_dice)
 
     def has_extra_roll(self, take_back: bool) -> bool:
         """Whether an extra roll can ever be bought, at the end or to take a throw back."""
-        if self.has_opponent or self.form in ("relay", "knockout"):
+        if self.has_opponent or self.form in _NO_CHOICE:
             return False
         if not self.goal.ends_when_met:
             return take_back
@@ -169,25 +207,39 @@ class Task:
             cause = say(
                 'a score is for one player; set players to 1, or write "most" for a contest'
             )
+        elif seats != 2 and self.goal.versus:
+            cause = say('"versus" is for a duel; set players to 2')
         elif seats > 1 and self.has_opponent:
             cause = say('"opponent" is for solo cards; set players to 1')
-        elif seats == 1 and self.form == "knockout":
-            cause = say("a knock-out needs several players; set players to 2 or all")
+        elif seats == 1 and self.form in _TABLE_ONLY:
+            cause = say("{what} needs several players; set players to 2 or all", what=self._what)
         else:
             return
         raise TaskError(say("{cause} (in try and advise, that is --for)", cause=cause), "players")
 
     @property
     def _what(self) -> str:
+        if self.goal.versus:
+            return '"versus"'
         return say(_FORMS[self.form]) if self.form in _FORMS else f'"{self.form}"'
 
     def _check_rolls(self) -> None:
         if self.form == "knockout" and self.rolls != 1:
             raise TaskError(say("a knock-out has one throw a round; set rolls to 1"), "rolls")
-        needs_last = self.form in ("every", "finally", "contest", "score")
-        if self.rolls is None and needs_last and not self.rules.must_end:
+        if self.form in _ONE_THROW and self.rolls != 1:
+            raise TaskError(say("a placing has one throw a seat; set rolls to 1"), "rolls")
+        if self.form == "potato" and self.rolls is not None:
             raise TaskError(
-                say("{what} needs a last roll; set rolls to a number", what=self._what), "rolls"
+                say("a hot potato goes round until one seat is left; set rolls to unlimited"),
+                "rolls",
+            )
+        if self.form == "potato" and self.keep != "no":
+            raise TaskError(say("a hot potato takes no keeping; set keep to no"), "keep")
+        needs_last = self.form in ("every", "finally", "contest")
+        if self.rolls is None and needs_last and not self.rules.must_end:
+            what = f'"{self.form}"' if self.goal.versus else self._what
+            raise TaskError(
+                say("{what} needs a last roll; set rolls to a number", what=what), "rolls"
             )
 
     def _check_exploding(self) -> None:
@@ -197,30 +249,44 @@ class Task:
             )
         if self.goal.powers:
             raise TaskError(say('exploding dice take no powers; leave out the "!" or the "with"'))
-        if self.form in ("fill", "score", "contest", "knockout"):
+        if self.form in ("fill", "score", "contest", *_TABLE_ONLY) or self.goal.versus:
             raise TaskError(
                 say('{what} cannot have exploding dice; leave out the "!"', what=self._what), "dice"
             )
 
     def _check_rules(self) -> None:
-        if self.form in ("relay", "knockout"):
+        if self.form in _NO_CHOICE:
             raise TaskError(
                 say("{what} takes no keeping rule; set keep to no", what=self._what), "keep"
             )
         _check_goes_with(self.keep, self.rules)
+        if self.rules.only and self.has_opponent:
+            raise TaskError(
+                say('"only" does not go with "opponent"; leave out one of them'), "keep"
+            )
         for face in chain(*self.rules.face_lists):
-            if face not in self.dice.faces:
-                fix = did_you_mean(str(face), self.dice.names)
+            if symbols_of(face).total() > 1:
+                raise TaskError(
+                    say(
+                        "a rule applies to every die that shows a symbol; name single symbols, "
+                        'not "{face}"',
+                        face=face,
+                    ),
+                    "keep",
+                )
+            if not self.dice.showing(face):
+                fix = did_you_mean(str(face), self.dice.symbols)
                 fix = fix or say("the dice are {dice}", dice=self.dice)
                 raise TaskError(say('no die has a face "{name}"', name=face) + f"; {fix}", "keep")
-            if face in self.rules.stuck and face in self.rules.drop:
+        for face in self.rules_by_face.stuck:
+            if face in self.rules_by_face.drop:
                 raise TaskError(
                     say("a die showing {face} cannot both stick and drop; choose one", face=face),
                     "keep",
                 )
 
     def _check_opponent(self) -> None:
-        if self.form in ("fill", "score", "contest"):
+        if self.form in ("fill", "score", "contest") or self.goal.versus:
             raise TaskError(
                 say('{what} cannot have an opponent; leave out "opponent"', what=self._what),
                 "keep" if self.rules.opponent else "goal",
@@ -230,30 +296,36 @@ class Task:
                 say("{what} needs a last roll; set rolls to a number", what='"opponent"'), "rolls"
             )
 
-    def _check_decided(self, node: Node, throw: int) -> None:
-        """Refuses a value that can be undecided on this throw or a later one."""
-        if node.kind == "history" and node.word == "total":
+    def _check_decided(self, node: Node, throws: Array) -> None:
+        """Refuses a value that can be undecided on one of these throws, counted from 1."""
+        if not len(throws) or (node.kind == "history" and node.word == "total"):
+            return
+        if node.kind == "if" and not any(n.kind in _ON_DICE for n in node.parts[0].walk()):
+            holds = evaluate(node.parts[0], lambda n: Values(throws) if n.kind == "roll" else None)
+            for branch, taken in zip(node.parts[1:], (holds.true, holds.false), strict=True):
+                self._check_decided(branch, throws[np.broadcast_to(taken, throws.shape)])
             return
         fix = ""
         if node.kind == "history":
-            fix = say('it needs "finally", more rolls and no keeping rule') if throw == 1 else ""
-            throw = throw - 1 if node.word == "prev" else 1
+            fix = say('it needs "finally", more rolls and no keeping rule') if 1 in throws else ""
+            throws = throws - 1 if node.word == "prev" else np.array([1])
         elif node.kind == "measure" and node.word in ("min", "max", "die"):
             sizes = [fixed_number(self.goal, k, c) for k in node.parts for c in self.goal.calls]
-            if self._fewest_dice(node.colour) < max(sizes, default=1) <= self.dice.count:
+            if self._fewest_dice(node, throws.max()) < max(sizes, default=1) <= self.dice.count:
                 fix = say("too few dice may be left; use lowest(k) or highest(k)")
         if fix:
             cause = say('"score least" needs a value that is never undecided')
             raise fault(self.goal.text, node.span, cause, fix)
         for part in node.parts:
-            self._check_decided(part, throw)
+            self._check_decided(part, throws)
 
-    def _fewest_dice(self, colour: str) -> int:
-        """Of this colour, in any throw."""
-        dice, later = self.dice.of(colour), (self.rolls or MAX_ROLLS) - 1
-        staying = sum(
-            n for die, n in dice.kinds if not later or set(die).isdisjoint(self.rules.drop)
-        )
+    def _fewest_dice(self, measure: Node, throw: int) -> int:
+        """That the measure sees, up to this throw."""
+        dice, later = self.dice.of(measure.colour), throw - 1
+        if later and measure.throw == "new" and self.reads_new:
+            return 1
+        drop = self.rules_by_face.drop
+        staying = sum(n for die, n in dice.kinds if not later or set(die).isdisjoint(drop))
         # A roll throws at least one die.
         return max(staying - later * self.rules.lose, dice.count == self.dice.count)
 

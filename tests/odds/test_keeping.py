@@ -34,6 +34,18 @@ SIX, NO_SIX = F(1, 6), F(5, 6)
         ("fill several has(6), has(6) with change(1)", 2, 1, "no", 1 - NO_SIX**2),
         ("fill has(6) and roll >= 3", 1, "unlimited", "no, stuck(1)", NO_SIX**2 / 2),
         ("call x in (1, 2): fill has(x)", "d{1,2,2}", 1, "no", F(2, 3)),
+        # No 1 may be kept, so both must come at once.
+        ("count(1) == 2", "2d2", 2, "yes, only(2)", 1 - F(3, 4) ** 2),
+        # A second roll needs a 1 to set aside, and then a 2.
+        ("has(2)", "2d3", 2, "lock, at least 1, only(1)", F(5, 9) + F(3, 9) / 3),
+        # A stuck die is set aside whatever it shows.
+        ("count(1) == 2", "2d2", 2, "yes, stuck(1), only(2)", F(3, 4) ** 2),
+        ("has(c)", "d{a+b, 2 a, b, c}", "unlimited", "no, stuck(a)", F(1, 3)),
+        ("has(c)", "d{a+b, 2 a, b, c}", "unlimited", "no, drop(b)", F(1, 3)),
+        # The first throw wins, or leaves a 2 that is no longer new.
+        ("count(2) == 2 and count(2) of new == 1", "2d2", 2, "yes", F(3, 4) / 2),
+        ("has(2) then sum of new == 4", "2d2", 2, "lock", F(3, 4) / 4),
+        ("sum of new == 1", "2d2", 2, "no, stuck(2)", F(1, 2) / 2),
     ],
 )
 def test_closed_forms(goal, dice, rolls, keep, p):
@@ -55,6 +67,50 @@ def test_no_extra_roll_when_no_die_may_be_rolled():
 def test_a_throw_taken_back_sticks_no_die():
     odds = solve("has(6) unless has(1)", 1, "unlimited", "no, stuck(1)")
     assert (odds.exact, odds.exact_extra_roll) == (F(1, 2), F(3, 4))
+
+
+def test_a_take_back_keeps_only_what_may_be_kept():
+    def helped(keep):
+        return solve("finally count(1) == 2", "2d2", 1, keep).exact_extra_roll
+
+    assert helped("yes, only(1)") == F(1, 4) + F(1, 2) / 2 + F(1, 4) / 4
+    assert helped("yes, only(2)") == F(1, 4) + F(3, 4) / 4
+
+
+@pytest.mark.parametrize("keep", ["yes", "lock"])
+def test_the_dice_of_a_throw_taken_back_stay_new(keep):
+    new, plain = (solve(f"finally sum {of} >= 8", "3d3", 1, keep) for of in ("of new", ""))
+    assert new.exact_extra_roll == plain.exact_extra_roll > plain.exact
+
+
+@pytest.mark.parametrize(
+    ("goal", "dice", "rolls", "keep", "players", "reason"),
+    [
+        ("has(6)", 2, 2, "no, only(6)", 1, "goes with yes or lock"),
+        ("has(6)", 2, 2, "yes, only(6), opponent", 1, '"only" does not go with'),
+        ("opponent call x in 1..2: has(x)", 2, 2, "yes, only(6)", 1, '"only" does not go with'),
+        ("has(a)", "2d{a+b, c}", 2, "yes, stuck(a), drop(b)", 1, "both stick and drop"),
+        ("has(a)", "2d{a+b, c}", 2, "yes, stuck(a+b)", 1, "name single symbols"),
+        ("has(a) with change(1)", "2d{a+b, c}", 1, "no", 1, "no powers"),
+        ("versus matches == 2", 2, 1, "no", 3, "for a duel"),
+        ("versus matches == 2", 2, 2, "yes, opponent", 2, "cannot have an opponent"),
+        ("versus matches == 2", "2d6!", 1, "no", 2, "exploding"),
+        ("most unique sum", 2, 2, "no", 3, "set rolls to 1"),
+        ("second most sum", 2, 1, "no", 1, "several players"),
+        ("second most sum", 2, 1, "no, lose 1", 3, "no keeping rule"),
+        ("knockout relay sum == 7", 2, 3, "no", 3, "set rolls to unlimited"),
+        ("knockout relay sum == 7", 2, "unlimited", "yes", 3, "no keeping"),
+        ("score least die(2) of new", 2, 2, "yes", 1, "never undecided"),
+        ("score least if(roll == 2, sum, prev(sum))", 1, 2, "no", 1, "never undecided"),
+    ],
+)
+def test_fields_that_do_not_go_together(goal, dice, rolls, keep, players, reason):
+    with pytest.raises(TaskError, match=reason):
+        solve(goal, dice, rolls, keep, players)
+
+
+def test_the_roll_may_guard_an_undecided_value():
+    assert solve("score least if(roll == 1, sum, prev(sum))", 1, 2).exact_mean == F(7, 2)
 
 
 def test_a_rule_that_no_roll_meets_changes_no_contest():

@@ -18,7 +18,7 @@ from balance.dice.pool import counts_of
 from balance.dice.readings import Budget
 from balance.goals.machine import Judge, Judgement
 from balance.goals.syntax import Goal
-from balance.odds.attempt.bags import Bags, Counts
+from balance.odds.attempt.bags import Bag, Bags, Counts
 from balance.odds.attempt.lines import just_unless
 from balance.odds.attempt.referee import Hand, Position, Referee, Tally, action_set
 from balance.odds.task import Task
@@ -57,12 +57,17 @@ class Roll:
     memory: tuple[int, ...]  # the goal's
     number: int = 1  # a throw that is taken back and the one in its place have the same
     chip: int = HELD
+    new: Shown = ()  # kept dice that `of new` still reads, as their throw was taken back
 
     @property
     def filled(self) -> tuple[int, ...]:
         """The lines filled so far, from 0."""
         bits = self.tally.filled
         return tuple(line for line in range(bits.bit_length()) if bits >> line & 1)
+
+    def hand(self, bags: Bags) -> Hand:
+        """The roll as the referee sees it."""
+        return Hand(bags.of(self.keep), self.rolled, self.tally, bags.of(self.new))
 
 
 @dataclass(frozen=True)
@@ -96,6 +101,7 @@ class Attempt:
 
     `seats` matters only in a relay. With `chip` the player may buy the extra roll, and with
     `take_back` use it to take a throw back. Pass a `referee` to share its lists or its bags.
+    A `versus` card needs the `rival`'s throw.
     """
 
     def __init__(
@@ -105,8 +111,9 @@ class Attempt:
         chip: bool = False,
         take_back: bool = True,
         referee: Referee | None = None,
+        rival: Shown | None = None,
     ) -> None:
-        self.task, self.goal = task, task.goal
+        self.task, self.goal, self.rival = task, task.goal, rival
         self.rolls = throws_allowed(task, task.rolls, seats)
         self._chip = chip and task.has_extra_roll(take_back)
         self._take_back = self._chip and take_back
@@ -117,8 +124,8 @@ class Attempt:
     @cached_property
     def opening(self) -> Roll:
         """The first roll."""
-        _, rolled, tally = self._referee.start
-        return Roll(self._bags.shown(0), rolled, tally, tuple(self.judge.starts[0].tolist()))
+        start, memory = self._referee.start, tuple(self.judge.starts[0].tolist())
+        return Roll(self._bags.shown(0), start.rolled, start.tally, memory)
 
     def roll_dice(self, roll: Roll, rng: Random) -> Shown:
         """Makes the roll with fair dice. Gives all the dice that then lie there."""
@@ -134,7 +141,10 @@ class Attempt:
 
     def judged(self, roll: Roll, counts: Array, call: Face | None) -> Judgement:
         """Judges many throws that the roll might give, as counts [throw, kind, face]."""
-        return self.judge.rolled([np.full(len(counts), m) for m in roll.memory], counts, call)
+        dice, memory = self.task.dice, [np.full(len(counts), m) for m in roll.memory]
+        new = counts - self._bags.counts([self._old(roll)]) if self.task.reads_new else None
+        rival = None if self.rival is None else counts_of(self.rival, dice)[None]
+        return self.judge.rolled(memory, counts, call, new=new, rival=rival)
 
     def thrown(self, roll: Roll, dice: Shown, call: Face | None = None) -> State:
         """The state after a roll that left these dice. Raises if the goal divides by zero."""
@@ -218,7 +228,11 @@ class Attempt:
 
     def _position(self, state: State) -> Position:
         held = self._bags.of(state.roll.keep)
-        return Position(held, self._bags.of(state.dice) - held, state.roll.tally)
+        fresh = self._bags.of(state.dice) - held
+        return Position(held, fresh, state.roll.tally, self._old(state.roll))
+
+    def _old(self, roll: Roll) -> Bag:
+        return self._referee.old(roll.hand(self._bags))
 
     def _next_roll(self, state: State) -> Roll | None:
         """The roll after this throw, still with all the dice. None if the rolls are used up."""
@@ -230,8 +244,8 @@ class Attempt:
         return replace(self.opening, memory=state.memory, number=number, chip=chip)
 
     def _holding(self, roll: Roll, hand: Hand) -> Roll:
-        keep = self._bags.shown(hand.held)
-        return Roll(keep, hand.rolled, hand.tally, roll.memory, roll.number, roll.chip)
+        keep, new = self._bags.shown(hand.held), self._bags.shown(hand.new) if hand.new else ()
+        return Roll(keep, hand.rolled, hand.tally, roll.memory, roll.number, roll.chip, new)
 
 
 def _only(value: Any) -> int:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from balance.arrays import Array
 from balance.dice.face_merge import FaceMerge
 from balance.goals.machine import Machine
 from balance.goals.relevant_faces import relevant_faces
@@ -38,6 +39,7 @@ class Hand(NamedTuple):
     held: Bag
     rolled: Counts
     tally: Tally
+    new: Bag = 0  # held dice that `of new` still reads, as their throw was taken back
 
 
 class Position(NamedTuple):
@@ -46,6 +48,7 @@ class Position(NamedTuple):
     held: Bag
     fresh: Bag
     tally: Tally
+    old: Bag = 0  # the dice that `of new` leaves out, on a card that reads it
 
 
 class Afterstate(NamedTuple):
@@ -55,6 +58,7 @@ class Afterstate(NamedTuple):
     free: Bag
     most: int | None  # how many of the free dice may be rolled; None if all must be
     counts: bool  # against `reroll ... in all`
+    new: Bag = 0  # free dice that stay new if they are kept
 
 
 class Removed(NamedTuple):
@@ -87,7 +91,7 @@ def action_set(bust: Any, met: Any, done: Any, call: Any, by_call: bool) -> Any:
 
 def faces_that_matter(task: Task) -> FaceMerge | None:
     """Merges the faces that neither the goal nor the rules tell apart."""
-    apart = map(frozenset, task.rules.face_lists)
+    apart = map(frozenset, task.rules_by_face.face_lists)
     return relevant_faces(task.goal, task.dice, True, False, apart, partial=True)
 
 
@@ -95,10 +99,12 @@ class Referee:
     """Lists the legal moves of one card. `moves` removes dice, and `hands` keeps some."""
 
     def __init__(self, task: Task, bags: Bags) -> None:
-        self.task, self.bags, self.rules = task, bags, task.rules
+        self.task, self.bags, self.rules = task, bags, task.rules_by_face
         self.lines = Placings(task, bags, limited=most_rolls(task) is not None)
         self._keep = "no" if task.form == "relay" else task.keep
-        self._stuck, self._drop = bags.showing(task.rules.stuck), bags.showing(task.rules.drop)
+        self._stuck, self._drop = bags.showing(self.rules.stuck), bags.showing(self.rules.drop)
+        self._may_keep = bags.showing(self.rules.only or task.dice.faces)
+        self._reads_new = task.reads_new
         self._afterstates = cache(self._list_afterstates)
 
     @property
@@ -113,7 +119,7 @@ class Referee:
 
         `actions` is the throw's action set.
         """
-        held, fresh, (spent, filled, roll) = position
+        held, fresh, (spent, filled, roll), _ = position
         if self._keep != "lock":
             held, fresh = 0, held + fresh
         for lines, bits in self.lines.groups(filled):
@@ -125,13 +131,16 @@ class Referee:
 
     def hands(self, afterstate: Afterstate, tally: Tally) -> list[Hand]:
         """Each way to keep dice and roll the others, the most kept first. It may be none."""
-        bags, (fixed, free, most, counts) = self.bags, afterstate
+        bags, (fixed, free, most, counts, new) = self.bags, afterstate
         if most is None:
             return [Hand(fixed, bags.per_kind(free), tally)] if free else []
         spent, filled, roll = tally
         if counts and self.rules.reroll_in_all is not None:
             most = min(most, self.rules.reroll_in_all - spent)
-        parts = bags.parts(free, max(most, 0))[1:]
+        must = free & ~self._may_keep
+        if size(must) > most:
+            return []
+        parts = [must + part for part in bags.parts(free - must, most - size(must)) if must + part]
         parts.sort(key=lambda part: (-size(part), bags.faces(free - part)[::-1]), reverse=True)
         whole = fixed + free
         return [
@@ -139,19 +148,41 @@ class Referee:
                 whole - part,
                 bags.per_kind(part),
                 Tally(spent + size(part), filled, roll) if counts else tally,
+                kept_new,
             )
             for part in parts
+            for kept_new in (self._kept_new(free - part, new, free - new) if new else (0,))
         ]
 
-    def may_be_taken_back(self, throws: set[Bag]) -> set[Bag]:
-        """Those of the throws for which an extra roll could be bought, after some history."""
+    def _kept_new(self, kept: Bag, new: Bag, old: Bag) -> list[Bag]:
+        """Of an old and a new die that look the same, either may be the one that is kept."""
+        least = kept - self.bags.common(kept, old)
+        either = self.bags.common(kept, new) - least
+        return [least + part for part in self.bags.parts(either, size(either))]
+
+    def old(self, hand: Hand) -> Bag:
+        """The dice that `of new` leaves out after this hand's roll."""
+        return hand.held - hand.new if self._reads_new else 0
+
+    def may_be_taken_back(self, throws: set[tuple[Bag, Bag]]) -> set[tuple[Bag, Bag]]:
+        """Those of the throws for which an extra roll could be bought, after some history.
+
+        Each throw comes with its `old` dice.
+        """
         goal = self.task.goal
-        if not goal.ends_when_met or (goal.unless and goal.unless.remembers):
+        if not goal.ends_when_met or goal.versus or (goal.unless and goal.unless.remembers):
             return throws
         listed = list(throws)
-        machine = Machine(just_unless(goal), self.task.dice, self.bags.counts(listed))
+        machine = Machine(just_unless(goal), self.task.dice, *self.counts(listed))
         bust = machine.step(machine.starts).bust | np.zeros((machine.classes, 1, 1), bool)
         return set(compress(listed, bust.any(axis=(1, 2))[machine.throw_class]))
+
+    def counts(self, throws: list[tuple[Bag, Bag]]) -> tuple[Array, Array]:
+        """Throws with their `old` dice, as the counts of all dice and of the new ones."""
+        counts = self.bags.counts([throw for throw, _ in throws])
+        if not self._reads_new:
+            return counts, counts
+        return counts, counts - self.bags.counts([old for _, old in throws])
 
     def fixed(self, held: Bag) -> Bag:
         """Those of the held dice that no later roll may pick up."""
@@ -160,12 +191,14 @@ class Referee:
     def take_back(self, position: Position) -> Afterstate:
         """What a throw that is taken back leaves.
 
-        It sticks, drops and loses no die, and no `in all` budget is needed.
+        It sticks, drops and loses no die, and no `in all` budget is needed. Its new dice stay new.
         """
         fixed = self.fixed(position.held)
         free = position.held + position.fresh - fixed
-        most = None if self._keep == "no" else self._most_rolled(free, set_aside=0)
-        return Afterstate(fixed, free, most, counts=False)
+        if self._keep == "no":
+            return Afterstate(fixed, free, None, counts=False)
+        new = self.bags.common(free, fixed + free - position.old) if self._reads_new else 0
+        return Afterstate(fixed, free, self._most_rolled(free, set_aside=0), False, new)
 
     def _most_rolled(self, free: Bag, set_aside: int) -> int:
         most = size(free) - max(0, self.rules.at_least - set_aside)
