@@ -398,8 +398,10 @@ def check_faces(goal: Goal, dice: Dice) -> None:
 def _colour_fix(colour: str, dice: Dice) -> str:
     if colour in dice.symbols:
         return say("for a named face, write count({word}) or has({word})", word=colour)
+    if near := did_you_mean(colour, dice.palette) or hints.typo_of(colour, _THROWS):
+        return near
     if dice.colours:
-        return did_you_mean(colour, dice.palette) or say("the dice are {dice}", dice=dice)
+        return say("the dice are {dice}", dice=dice)
     return say('name it in the dice, like 2d6 {colour} + 1d6, or leave out "of"', colour=colour)
 
 

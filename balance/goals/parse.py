@@ -60,7 +60,10 @@ _MISPLACED = {
         "write just knockout most sum, or knockout least sum"
     ),
     r"¦versus$": N_('"versus" goes at the start of the goal, once'),
-    r"(^|: ?|finally )second¦": N_("write second most sum, or second least sum"),
+    r"^(vs|against|gegen)¦": N_('start the goal with "versus"'),
+    r"(^|: ?|finally |most |least )second¦": N_("write second most sum, or second least sum"),
+    r"^unique¦": N_("write most unique sum, or least unique sum"),
+    r"^(finally )?(most|least)\b.*\bunless\b[^,]*¦,$": N_('"unless" stands after the last value'),
     r"(^|: ?|finally )score\b.*¦(,|unique)$": N_(
         'a score is one value; tie-breakers and "unique" are for contests'
     ),
@@ -354,14 +357,14 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
             text, end, say("the goal ends too soon"), _misplaced(plain, "") or _what_fits(wanted)
         )
     unexpected = say('did not expect "{token}" here', token=token)
-    if wanted == {"MOST", "LEAST"} and plain[:at].rstrip().endswith(","):
-        fix = say('a tie-breaker starts with "most" or "least", like most kind, most sum')
-        return fault(text, _span(token, token), unexpected, fix)
     if fix := _misplaced(plain[:at], token) or _coloured_face(plain, at):
         return fault(text, _span(token, token), unexpected, fix)
     fix = _what_fits(wanted)
+    if wanted == {"MOST", "LEAST"}:
+        return fault(text, _span(token, token), unexpected, fix)
     before = re.search(r"(?:^|: ?|finally )([^\W\d]\w*) $", plain[:at])
-    if before and before[1] not in (*KEYWORDS, *WORDS) and (near := typo_of(before[1], KEYWORDS)):
+    known = (*KEYWORDS, *_PLACES)
+    if before and before[1] not in (*known, *WORDS) and (near := typo_of(before[1], known)):
         return fault(text, before.span(1), say('unknown word "{word}"', word=before[1]), near)
     word = WORDS.get(before[1]) if before else None
     if word and word.kind == "measure" and word.arity[0] == 1:
@@ -414,6 +417,8 @@ def _coloured_face(plain: str, at: int) -> str:
 
 
 def _what_fits(wanted: set[str]) -> str:
+    if wanted == {"MOST", "LEAST"}:
+        return say('a tie-breaker starts with "most" or "least", like most kind, most sum')
     for terminal, fix in (
         ("NUMBER", say("a number or a value such as sum goes here")),
         ("CLOSE", say('close the bracket with ")"')),

@@ -717,7 +717,7 @@ _TABLE = (
         "the poker rank",
         "die Pokerstufe",
         _poker,
-        crib=(("poker", 1, N_("0 nothing to 7 five alike")),),
+        crib=(("poker", 1, N_("poker rank, 0 to 7")),),
         reserved=False,
         bounds=lambda dice: (0, 7),
     ),
