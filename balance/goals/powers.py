@@ -164,8 +164,8 @@ class BestReading:
         """[throw, n]: throws with equal rows offer the same choice, whatever the roll."""
         if self._by_rival:
             places = np.zeros((len(self._counts), 2), np.int64)
-            for group, (rows, best) in enumerate(self._by_rival):
-                places[rows, 0], places[rows, 1] = group, distinct_rows(best.choices())[1]
+            for group, (own, best) in enumerate(self._by_rival):
+                places[own, 0], places[own, 1] = group, distinct_rows(best.choices())[1]
             return places
         columns = [np.zeros((len(self._counts), 0), np.uint8)]
         for readings, leaves in self.leaves():

@@ -7,7 +7,7 @@ from itertools import groupby
 from balance.dice.dice import Dice, Face
 from balance.dice.face_merge import FaceMerge
 from balance.goals.syntax import Goal, Node
-from balance.goals.words import WORDS, Use, powers_of
+from balance.goals.words import WORDS, Use, powers_of, spared
 
 
 def relevant_faces(
@@ -38,8 +38,11 @@ def relevant_faces(
         for part, other in (node.parts, node.parts[::-1])
         if other.is_fixed
     }
+    unread = {call: spared(goal, call) for call in goal.calls}
     for node in goal.nodes:
         for call in goal.calls if node.kind in ("measure", "seen") else ():
+            if unread[call] and node in unread[call]:
+                continue
             word = WORDS[node.word]
             use = Use(goal, dice.of(node.colour), node, call, compared.get(id(node)))
             if word.tallies:

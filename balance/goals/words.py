@@ -131,6 +131,26 @@ def fixed_number(goal: Goal, node: Node, call: Face) -> int:
     return int(value.number)
 
 
+def spared(goal: Goal, call: Face) -> set[Node]:
+    """The nodes that stand only in branches of `if` which this call never chooses."""
+    if not any(node.kind == "if" and node.parts[0].is_fixed for node in goal.nodes):
+        return set()
+
+    def needed(node: Node) -> Iterator[Node]:
+        yield node
+        parts = node.parts
+        if node.kind == "if" and parts[0].is_fixed:
+            holds = evaluate(parts[0], lambda part: Values(call) if part.kind == "called" else None)
+            parts = (parts[0], parts[1 if holds.number else 2])
+        for part in parts:
+            yield from needed(part)
+
+    # With `call each`, a later call may choose a branch that looks back on this throw.
+    each = goal.call and goal.call.each
+    roots = (*goal.roots, *(node for node in goal.nodes if each and node.kind == "history"))
+    return set(goal.nodes).difference(*map(needed, roots))
+
+
 def named_faces(goal: Goal, dice: Dice, node: Node, call: Face) -> frozenset[Face]:
     """The faces of the dice that one argument of `count` or `has` stands for."""
     return frozenset(times_shown(goal, dice, node, call))
@@ -219,13 +239,19 @@ class Throws:
         self.counts = np.ascontiguousarray(counts_of_colour(dice, counts, "").T)
         self.numbers = [face if isinstance(face, int) else 0 for face in dice.faces]
         self._measured: dict[Node, Values] = {}  # what is the same for every call
+        self._spared: dict[Face, set[Node]] = {}  # by call
         self._views: dict[tuple[str, bool], Throws] = {}
 
     def value(self, node: Node, call: Face, roll: int | None = None) -> Values:
         """Works out a node that needs no memory but for `roll`, on every throw."""
 
+        if call not in self._spared:
+            self._spared[call] = spared(self._goal, call)
+
         def look_up(part: Node) -> Values | None:
             if part.kind == "measure":
+                if self._spared[call] and part in self._spared[call]:
+                    return Values(np.zeros(self.count, np.int64))
                 if not self._goal.call or any(inner.kind == "called" for inner in part.walk()):
                     return self._read(part, call)
                 if part not in self._measured:

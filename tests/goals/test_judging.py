@@ -181,5 +181,16 @@ def test_a_guard_on_the_call_spares_the_other_branch():
     counts = counted(dice, [(4, 5)])
     found = Throws(goal, dice, counts).by_call(goal.stages[0])
     assert found.number[:, 0].tolist() == [0, 0, 1]
-    with pytest.raises(TaskError, match="asks for 0"):
-        Machine(parse_goal("call x in 0..2: if(x < 2, highest(x), 0) >= 9"), dice, counts)
+    goal = parse_goal("call x in 0..2: if(x > 0, total(count(4 // x)), 0) >= 1")
+    machine = Machine(goal, dice, counts)
+    assert machine.step(machine.starts).met.ravel().tolist() == [False, True, False]
+    assert {faces for faces, _ in relevant_faces(goal, dice, False, True).tallies} == {
+        frozenset([4]),
+        frozenset([2]),
+    }
+    for text in (
+        "x in 0..2: if(x < 2, highest(x), 0)",
+        "each x in 0..2: if(x > 0, total(die(x)), 0)",
+    ):
+        with pytest.raises(TaskError, match="asks for 0"):
+            Machine(parse_goal(f"call {text} >= 9"), dice, counts)
