@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import assert_never
 
 from balance.dice.dice import Face
-from balance.explain.wording import Wording, is_closed, is_measure
+from balance.explain.wording import Wording, branches, is_closed, is_measure
 from balance.goals.syntax import Node
 from balance.goals.words import WORDS, Argument, Word
 from balance.text.numbers import listed
@@ -47,6 +48,9 @@ def a_face(face: Face) -> str:
 
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
 THROW = {"prev": "the previous throw", "first": "the first throw"}
+_WHICH_DICE = {"new": "newly rolled", "rival": "rival"}
+_HOW_MANY = {"==": "exactly", "<=": "at most", ">=": "at least"}
+_PAIRS = {"ahead": "higher", "behind": "lower"}
 
 
 class Phrases(Wording):
@@ -62,14 +66,24 @@ class Phrases(Wording):
         """A number of dice, as the object of a verb."""
         return self.some_dice(node)
 
-    def _coloured(self, said: str, colour: str, node: Node | None) -> str:
-        name = self.quoted(colour)
+    def _of(self, said: str, node: Node, whole_clause: bool) -> str:
+        name = _WHICH_DICE[node.throw] if node.throw else self.quoted(node.colour)
         if said == "the number shown":
             return f"the {name} die"
         if dice := re.search(r"(?<= )di(e|ce)\b", said):
             return f"{said[: dice.start()]}{name} {said[dice.start() :]}"
         joint = "of" if said in ("the sum", "the product") else "among"
         return f"{said} {joint} the {name} dice"
+
+    def _case(self, clause: str, value: str) -> str:
+        return f"{value} if {clause}, otherwise"
+
+    def _number_that_hold(self, clauses: str) -> str:
+        return f"the number of these that are true {clauses}"
+
+    def _how_many_hold(self, sign: str, number: int, clauses: str) -> str:
+        verb = "is" if number == 1 else "are"
+        return f"{_HOW_MANY[sign]} {spelled(number)} of these {verb} true {clauses}"
 
     def _extreme(self, word: str, parts: Sequence[Node]) -> str:
         ends = ("greater", "greatest") if word == "max" else ("lesser", "least")
@@ -89,7 +103,8 @@ class Phrases(Wording):
         if node.kind == "number":
             return a_face(node.number)
         if node.kind == "face":
-            return a_face(node.word) if node.word in self.dice.names else f"an {node.word} number"
+            named = node.word in self.dice.symbols or node.word not in ("even", "odd")
+            return a_face(node.word) if named else f"an {node.word} number"
         return self.operand(node)
 
     def faces(self, node: Node) -> str:
@@ -144,6 +159,10 @@ class Phrases(Wording):
                 return "the sum of the numbered faces"
             case "sum" if self.size == 1:
                 return "the number shown"
+            case "count" if self.dice.several_symbols:
+                return f"the number of times that the dice show {self.faces(node)}"
+            case "has" if self.dice.several_symbols:
+                return f"the symbols on the dice include {self._argument('each_face', node.parts)}"
             case "count" if is_closed(node):
                 return f"the number of {k}s"
             case "lowest" | "die" | "highest" if k == 1 and (self.size or node.word == "die"):
@@ -163,9 +182,9 @@ class Phrases(Wording):
             return f"the running total of {self.operand(inner)}"
         if is_measure(inner, "sum") and self.size == 1 and not self.dice.names:
             return f"{THROW[word]}'s number"
-        if is_closed(inner) and inner.kind != "number":
+        if is_closed(inner) and inner.kind != "number" and not branches(inner):
             return f"{THROW[word]}'s {self.value(inner).removeprefix('the ')}"
-        return f"{THROW[word]}'s value of ({self.value(inner)})"
+        return f"{THROW[word]}'s value of {self.bracketed(inner)}"
 
     def _arithmetic(self, sign: str, left: Node, right: Node) -> str:
         # A row of additions, or of multiplications, is the same however it is grouped.
@@ -193,7 +212,14 @@ _IS = {
     ">": "is more than",
     ">=": "is at least",
 }
-_HOW_MANY = {"==": "exactly", "<=": "at most", ">=": "at least"}
+_AS_OFTEN = {
+    "==": "exactly as often as",
+    "!=": "more or less often than",
+    "<": "less often than",
+    "<=": "at most as often as",
+    ">": "more often than",
+    ">=": "at least as often as",
+}
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -216,7 +242,7 @@ def simplified(node: Node) -> Node:
         if parts[0].is_fixed and not parts[1].is_fixed:
             return Node("compare", _MIRRORED.get(node.word, node.word), parts[::-1])
     if (node.kind, node.word) == ("measure", "has") and len(set(node.parts)) == 1:
-        count = Node("measure", "count", node.parts[:1], colour=node.colour)
+        count = replace(node, word="count", parts=node.parts[:1], yes_or_no=False)
         return Node("compare", ">=", (count, _number(len(node.parts))))
     if node.kind == "unary":
         inner = simplified(node.parts[0])
@@ -266,6 +292,9 @@ class Clauses(Phrases):
     def _comparison(self, sign: str, left: Node, right: Node) -> str:
         if idiom := self._as_called(sign, left, right):
             return idiom
+        if {left.word, right.word} == set(_PAIRS) and left.kind == right.kind == "measure":
+            one, other = _PAIRS[left.word], _PAIRS[right.word]
+            return f"your die in a pair is {one} {_AS_OFTEN[sign]} it is {other}"
         if right.kind != "number":
             verb = {"==": "equals", "!=": "differs from"}.get(sign, _IS[sign])
             return f"{self.value(left)} {verb} {self.value(right)}"
@@ -314,6 +343,15 @@ class Clauses(Phrases):
         if everyone := number == self.size and sign != "<=":
             dice = {1: "the die", 2: "both dice"}.get(number, f"all {spelled(number)} dice")
         match left.word if left.kind != "called" else "":
+            case "count" if self.dice.several_symbols:
+                shown = "the die shows" if self.size == 1 else "the dice show"
+                return f"{shown} {self.faces(left)} {how} {times(number)}"
+            case "matches" if everyone and number > 1:
+                return "your dice match the rival dice, one for one"
+            case "matches":
+                return f"{dice} {'matches' if number == 1 else 'each match'} a rival die"
+            case "ahead" | "behind":
+                return f"your die is {_PAIRS[left.word]} in {how} {amount(number, 'pair')}"
             case "count":
                 return f"{dice} show{s} {self.faces(left)}"
             case "kind" if sign == "<=":

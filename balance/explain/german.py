@@ -14,6 +14,9 @@ _NUMBERS = ("zwei", "drei", "vier", "fünf", "sechs", "sieben", "acht", "neun", 
 _SIGNS = {"+": "plus", "-": "minus", "*": "mal"}
 _PARITY = {"even": "eine gerade Zahl", "odd": "eine ungerade Zahl"}
 THROW = {"prev": "vorigen", "first": "ersten"}
+_WHICH_DICE = {"new": "neu geworfen", "rival": "gegnerisch"}
+_HOW_MANY = {"==": "genau", "<=": "höchstens", ">=": "mindestens"}
+_PAIRS = {"ahead": "höher", "behind": "niedriger"}
 
 
 def spelled(number: int) -> str:
@@ -38,6 +41,17 @@ def either(items: Sequence[str]) -> str:
     return listed(items, "or", most=None)
 
 
+def _ending(before: str, after: str) -> str:
+    """Of an adjective for the word "Würfel", which stands between these two texts."""
+    word = before.split()[-1]
+    if word in ("ein", "kein"):
+        return "er"
+    if (word, before.count(" ")) == ("der", 1):
+        return "e"
+    no_article = word in (*_NUMBERS, "verschiedene") or word.isdecimal()
+    return "e" if no_article and after[:1] != "n" and not before.startswith("alle") else "en"
+
+
 class GermanPhrases(Wording):
     """Puts values into German."""
 
@@ -53,13 +67,26 @@ class GermanPhrases(Wording):
             return amount(node.number, "einen Würfel", "Würfel")
         return f"k Würfel (k ist {self.value(node)})"
 
-    def _coloured(self, said: str, colour: str, node: Node | None) -> str:
-        dice = f"{self.quoted(colour)}-Würfel"
-        if "Würfel" in said:
-            return said.replace("Würfel", dice, 1)
-        if node is None or node.is_condition or node.parts:
-            return f"{said} bei den {dice}n"
-        return f"{said} des {dice}s" if self.dice.of(colour).count == 1 else f"{said} der {dice}"
+    def _of(self, said: str, node: Node, whole_clause: bool) -> str:
+        if "Würfel" not in said and (whole_clause or node.parts):
+            said += " bei den Würfeln"
+        elif "Würfel" not in said:
+            one = self._narrowed(node)[0].size == 1
+            said += " des Würfels" if one else " der Würfel"
+        before, _, after = said.partition("Würfel")
+        if node.throw:
+            return f"{before}{_WHICH_DICE[node.throw]}{_ending(before, after)} Würfel{after}"
+        return f"{before}{self.quoted(node.colour)}-Würfel{after}"
+
+    def _case(self, clause: str, value: str) -> str:
+        return f"{value}, falls gilt: {clause}; sonst"
+
+    def _number_that_hold(self, clauses: str) -> str:
+        return f"die Anzahl erfüllter Bedingungen unter {clauses}"
+
+    def _how_many_hold(self, sign: str, number: int, clauses: str) -> str:
+        some = amount(number, "eine dieser Bedingungen ist", "dieser Bedingungen sind")
+        return f"{_HOW_MANY[sign]} {some} erfüllt {clauses}"
 
     def _extreme(self, word: str, parts: Sequence[Node]) -> str:
         values = listed(list(map(self.dative, parts)), "and", most=None)
@@ -67,7 +94,7 @@ class GermanPhrases(Wording):
 
     def cited(self, node: Node) -> str:
         """The value in brackets, which spare it the declension."""
-        return str(node.number) if node.kind == "number" else f"({self.value(node)})"
+        return str(node.number) if node.kind == "number" else self.bracketed(node)
 
     def dative(self, node: Node) -> str:
         """A value in the dative."""
@@ -97,7 +124,7 @@ class GermanPhrases(Wording):
         if node.kind == "number":
             return f"eine {node.number}"
         if node.kind == "face":
-            named = node.word in self.dice.names or node.word not in _PARITY
+            named = node.word in self.dice.symbols or node.word not in _PARITY
             return f"„{node.word}“" if named else _PARITY[node.word]
         return self.operand(node)
 
@@ -155,6 +182,11 @@ class GermanPhrases(Wording):
                 return "die Summe der Zahlenseiten"
             case "sum" if self.size == 1:
                 return "die Augenzahl"
+            case "count" if self.dice.several_symbols:
+                return f"die Anzahl der Symbole {self.faces(node)} auf den Würfeln"
+            case "has" if self.dice.several_symbols:
+                shown = self._argument("each_face", node.parts)
+                return f"unter den Symbolen auf den Würfeln sind {shown}"
             case "count" if is_closed(node):
                 return f"die Anzahl der {k}er"
             case "lowest" | "die" | "highest" if k == 1 and (self.size or node.word == "die"):
@@ -177,7 +209,7 @@ class GermanPhrases(Wording):
             return f"die laufende Gesamtsumme aus {self.governed(inner)}"
         if inner.kind == "measure" and is_closed(inner):
             return f"{self.value(inner)} des {THROW[word]} Wurfs"
-        return f"der Wert ({self.value(inner)}) im {THROW[word]} Wurf"
+        return f"der Wert {self.bracketed(inner)} im {THROW[word]} Wurf"
 
     def _arithmetic(self, sign: str, left: Node, right: Node) -> str:
         if sign in ("%", "//"):
@@ -203,7 +235,14 @@ _THAN = {
     ">": "größer als",
     ">=": "mindestens so groß wie",
 }
-_HOW_MANY = {"==": "genau", "<=": "höchstens", ">=": "mindestens"}
+_AS_OFTEN = {
+    "==": "genauso oft {} wie {}",
+    "!=": "öfter oder seltener {} als {}",
+    "<": "seltener {} als {}",
+    "<=": "höchstens so oft {} wie {}",
+    ">": "öfter {} als {}",
+    ">=": "mindestens so oft {} wie {}",
+}
 _THAN_NUMBER = _THAN | _HOW_MANY | {"!=": "nicht"}
 _JOINTS = {"and": ", und ", "or": ", oder "}
 
@@ -247,6 +286,9 @@ class GermanClauses(GermanPhrases):
         ]
 
     def _comparison(self, sign: str, left: Node, right: Node) -> str:
+        if {left.word, right.word} == set(_PAIRS) and left.kind == right.kind == "measure":
+            often = _AS_OFTEN[sign].format(_PAIRS[left.word], _PAIRS[right.word])
+            return f"der eigene Würfel eines Paars ist {often}"
         if right.kind != "number":
             idiom = self._as_called(sign, left, right)
             return idiom or f"{self.value(left)} ist {_THAN[sign]} {self.value(right)}"
@@ -294,6 +336,17 @@ class GermanClauses(GermanPhrases):
             )
         sides = f"{how} {amount(number, 'eine Seite', 'verschiedene Seiten')}"
         match left.word if left.kind != "called" else "":
+            case "count" if self.dice.several_symbols:
+                shown = "der Würfel zeigt" if self.size == 1 else "die Würfel zeigen"
+                return f"{shown} {how} {times(number)} {self.faces(left)}"
+            case "matches" if everyone and number > 1:
+                return "die eigenen Würfel passen eins zu eins zu den gegnerischen"
+            case "matches":
+                verb = "passt" if number == 1 else "passen je"
+                return f"{dice} {verb} zu einem gegnerischen Würfel"
+            case "ahead" | "behind":
+                pairs = amount(number, "einem Paar", "Paaren")
+                return f"der eigene Würfel ist in {how} {pairs} {_PAIRS[left.word]}"
             case "count":
                 return f"{dice} {'zeigt' if number == 1 else 'zeigen'} {self.faces(left)}"
             case "kind" if number > 1 and (everyone or sign == ">="):

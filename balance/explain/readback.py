@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from balance.dice.dice import Dice, Face
 from balance.explain.english import Clauses
 from balance.explain.german import GermanClauses
+from balance.explain.wording import counted_conditions
 from balance.goals.syntax import Call, Goal, Node
 from balance.odds.task import Rules
 from balance.text.language import N_, language, say, say_for
@@ -29,6 +30,20 @@ _POWERS = {
     "flip": N_("up to {dice} as the opposite face"),
     "nudge": N_("dice as higher or lower, by up to {pips} in all and within their faces"),
 }
+_BY_PAIRS = N_(
+    "Both throws are lined up from highest to lowest and compared pair by pair, leaving out any "
+    "die without a partner"
+)
+# What a word means, where its phrase is too short to say it.
+_MEANINGS = {
+    "matches": N_("Dice match if they show the same face, and each rival die matches only once"),
+    "ahead": _BY_PAIRS,
+    "behind": _BY_PAIRS,
+    "poker": N_(
+        "The poker ranks are 0 for nothing, 1 a pair, 2 two different pairs, 3 three alike, 4 five "
+        "in a row, 5 a full house, 6 four alike and 7 five alike"
+    ),
+}
 
 
 def read_back(
@@ -44,15 +59,21 @@ class _Card:
         self, goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int, rules: Rules
     ) -> None:
         self.goal, self.dice, self.rolls, self.seats, self.rules = goal, dice, rolls, seats, rules
-        self.keep = "no" if goal.form == "relay" else keep
+        self.keep = "no" if goal.form in ("relay", "potato") else keep
         self.dwindles = bool(rules.drop or rules.lose or goal.form == "fill")
         self.words = (GermanClauses if language() == "de" else Clauses)(goal, dice, self.dwindles)
-        self.passed_round = goal.form == "relay" and seats > 1
+        self.passed_round = goal.form in ("relay", "potato") and seats > 1
+        self.alone = seats == 1 or goal.versus
         self.several = rolls != 1 or self.passed_round
-        self.win = say("Win") if seats == 1 else say("Finish")
+        self.win = say("Win") if self.alone else say("Finish")
 
     def sentences(self) -> Iterator[str]:
         goal = self.goal
+        if goal.versus:
+            yield say(
+                "First the opponent rolls {pool} once, and these rival dice stay as they lie",
+                pool=self._pool(),
+            )
         yield self._rolling()
         if self.dice.explodes:
             yield say(
@@ -73,22 +94,34 @@ class _Card:
             yield from self._powers()
         if goal.unless:
             yield self._unless(goal.unless)
+        yield from self._meanings()
         yield from self._undecided()
         if goal.recalls:
             yield say("Each throw is judged by the call made for it")
-        if self.seats > 1 and goal.form not in ("relay", "knockout"):
-            tie = say("the active player")
-            if self.seats > 2:
-                tie = say("the active player, or else the next clockwise")
-            if goal.form == "contest":
-                yield say("A tie goes to {player}", player=tie)
-            else:
-                yield say("The first to finish wins the race; a tie goes to {player}", player=tie)
+        if goal.versus:
+            yield say("If you do not win, the opponent does")
+        elif self.seats > 1:
+            yield from self._ties()
+
+    def _ties(self) -> Iterator[str]:
+        form, tie = self.goal.form, say("the active player")
+        if self.seats > 2:
+            tie = say("the active player, or else the next clockwise")
+        if self.goal.tie_breakers:
+            yield say("Any tie that is left goes to {player}", player=tie)
+        elif form == "contest":
+            yield say("A tie goes to {player}", player=tie)
+        elif form == "second":
+            yield say("Among equal scores, the better place goes to {player}", player=tie)
+        elif form in ("plain", "every", "finally", "fill"):
+            yield say("The first to finish wins the race; a tie goes to {player}", player=tie)
+
+    def _pool(self) -> str:
+        count, text = self.dice.count, str(self.dice)
+        return self.words.some_dice(Node("number", number=count)) if text == f"{count}d6" else text
 
     def _rolling(self) -> str:
-        goal, dice, rolls, words = self.goal, self.dice, self.rolls, self.words
-        usual = str(dice) == f"{dice.count}d6"
-        pool = words.some_dice(Node("number", number=dice.count)) if usual else str(dice)
+        goal, dice, rolls, words, pool = self.goal, self.dice, self.rolls, self.words, self._pool()
         players = words.spelled(self.seats)
         if self.passed_round:
             turns = say("round and round")
@@ -113,7 +146,9 @@ class _Card:
         how = say("{pool} {often}", pool=pool, often=self._often())
         if rolls != 1 and dice.count > 1 and not self.rules.opponent:
             how += ", " + say((_KEEPING_BY_RULES if self.rules else _KEEPING)[self.keep])
-        if self.seats == 1:
+        if goal.versus:
+            return say("Then roll {how}", how=how)
+        if self.alone:
             return say("Roll {how}", how=how)
         if goal.form == "contest":
             return say(
@@ -126,7 +161,9 @@ class _Card:
         if self.rolls is None:
             if to_the_end:
                 return say("until no further roll is allowed")
-            return say("as often as the rules allow") if self.rules else say("as often as needed")
+            if self.rules:
+                return say("as often as the rules allow")
+            return say("as often as you like") if self.goal.score else say("as often as needed")
         times = self.words.times(self.rolls)
         if self.rolls == 1:
             return times
@@ -159,6 +196,8 @@ class _Card:
                 when = say("each throw that misses")
             dice = self.words.dice_taken(Node("number", number=rules.lose))
             yield say("After {when}, give up {dice} of your choice", when=when, dice=dice)
+        if rules.only:
+            yield say("Only dice that show {faces} may be set aside", faces=self._faces(rules.only))
         if least := rules.at_least:
             yield say_for(
                 least,
@@ -201,7 +240,12 @@ class _Card:
     def _winning(self) -> Iterator[str]:
         goal, win, rules = self.goal, self.win, self.rules
         first, *later = map(self.words.clause, goal.stages)
-        if self.passed_round:
+        if goal.form == "potato":
+            yield say("A player drops out by making a throw in which {clause}", clause=first)
+            if goal.stages[0].remembers:
+                yield say("The series then starts afresh")
+            yield say("The next player still in rolls on, and the last one left wins")
+        elif self.passed_round:
             yield say("Win by making the first throw in which {clause}", clause=first)
         elif later:
             yield say("First get a throw in which {clause}", clause=first)
@@ -252,7 +296,11 @@ class _Card:
             score = say("{score}, but it counts only if {clause}", score=score, clause=clause)
         if self.several and not goal.all_rolls:
             yield say("Stop when you like")
-        if self.several:
+        if self._adds_up(value):
+            yield say(
+                "Each throw adds {value} to your score", value=self.words.value(value.parts[0])
+            )
+        elif self.several:
             yield say("After your last throw, your score is {score}", score=score)
         else:
             yield say("Your score is {score}", score=score)
@@ -268,10 +316,30 @@ class _Card:
                 yield say("The lowest score drops out")
             yield say("In a tie, the last of them clockwise from the active player does")
             yield say("The last player left wins")
+        elif goal.form == "second" and goal.least:
+            yield say("The second lowest score wins")
+        elif goal.form == "second":
+            yield say("The second highest score wins")
         else:
-            best = say("The lowest score wins") if goal.least else say("The highest score wins")
-            alone = self.seats == 1
-            yield say("{best}, so with no rival any score does", best=best) if alone else best
+            yield from self._best_score()
+
+    def _adds_up(self, score: Node) -> bool:
+        """Whether the score is a plain running total, as in Pig."""
+        running = (self.goal.form, score.kind, score.word) == ("score", "history", "total")
+        return running and self.several and not self.goal.stages
+
+    def _best_score(self) -> Iterator[str]:
+        goal = self.goal
+        best = say("The lowest score wins") if goal.least else say("The highest score wins")
+        if goal.form == "unique":
+            yield say("Players with equal scores cancel each other and are out")
+            best = say("{best}, if any is left", best=best)
+        yield say("{best}, so with no rival any score does", best=best) if self.alone else best
+        for at, ranking in enumerate(goal.tie_breakers):
+            tied = say("If that is equal too") if at else say("If scores are equal")
+            better = say("lower wins") if ranking.least else say("higher wins")
+            value = self.words.value(ranking.value)
+            yield say("{tied}, {value} decides: {better}", tied=tied, value=value, better=better)
 
     def _powers(self) -> Iterator[str]:
         words, powers = self.words, []
@@ -287,9 +355,11 @@ class _Card:
         yield say("On each throw you may read {powers}", powers=say("; and also ").join(powers))
         if len(powers) > 1:
             yield say("Each die takes at most one of these")
+        if self.goal.versus:
+            yield say("The rival dice count as they lie")
         if self.goal.several:
             yield say("All lines filled by one throw share this")
-        if self.rules.stuck or self.rules.drop:
+        if any(self.rules.face_lists):
             yield say("The keeping rules see the dice as they lie")
 
     def _unless(self, unless: Node) -> str:
@@ -309,16 +379,26 @@ class _Card:
             "But if {clause}, {ends}, whatever else the throw shows", clause=clause, ends=ends
         )
 
+    def _meanings(self) -> Iterator[str]:
+        words = [node.word for node in self.goal.nodes if node.kind in ("measure", "seen")]
+        yield from map(say, dict.fromkeys(_MEANINGS[word] for word in words if word in _MEANINGS))
+        whole_faces = {"kind", "distinct", "pairs", "groups", "matches", "seen", "poker"}
+        if self.dice.several_symbols and whole_faces.intersection(words):
+            yield say("Two faces are the same only if they show exactly the same symbols")
+
     def _undecided(self) -> Iterator[str]:
         goal = self.goal
         words = {node.word for node in goal.nodes if node.kind in ("history", "measure")}
         what = []
         if words & {"prev", "first"}:
             what.append(say("On the first throw, whatever looks back is undecided"))
-        if self.dwindles and ("die" in words or (goal.colours and words & {"min", "max"})):
+        fewer = self.dwindles or (goal.reads_new and self.several and self.keep != "no")
+        if fewer and ("die" in words or (goal.colours and words & {"min", "max"})):
             what.append(say("If a die that the goal asks for is missing, its value is undecided"))
         for said in what:
             if goal.score:
                 yield say("{undecided}; an undecided score is no score", undecided=said)
             else:
                 yield say("{undecided}, and counts neither way", undecided=said)
+        if what and any(map(counted_conditions, goal.nodes)):
+            yield say("One undecided condition leaves the whole count undecided")

@@ -12,11 +12,32 @@ from balance.goals.words import LISTS, WORDS, Argument, Word
 
 def is_measure(node: Node, word: str) -> bool:
     """Whether it is this word, read off all the dice."""
-    return (node.kind, node.word, node.colour) == ("measure", word, "")
+    return (node.kind, node.word, node.colour, node.throw) == ("measure", word, "", "")
+
+
+def counted_conditions(node: Node) -> list[Node]:
+    """The terms of a sum of nothing but conditions. Empty for any other node."""
+    if (node.kind, node.word) != ("arithmetic", "+"):
+        return []
+    sides = [[part] if part.is_condition else counted_conditions(part) for part in node.parts]
+    return sides[0] + sides[1] if all(sides) else []
+
+
+def branches(node: Node) -> tuple[Node, ...]:
+    """The condition and the two values of an `if`, or of a condition that counts as a number."""
+    if node.is_condition:
+        return node, Node("number", number=1), Node("number")
+    if (node.kind, node.word) == ("arithmetic", "*"):
+        for worth, condition in (node.parts, node.parts[::-1]):
+            if worth.kind == "number" and condition.is_condition:
+                return condition, worth, Node("number")
+    return node.parts if node.kind == "if" else ()
 
 
 def is_closed(node: Node) -> bool:
     """Whether words that follow its phrase cannot be mistaken for a part of it."""
+    if branches(node) or counted_conditions(node):
+        return True  # they bring their own brackets
     if node.kind == "history":
         inner = node.parts[0]
         return is_measure(inner, "sum") if node.word == "total" else is_closed(inner)
@@ -35,17 +56,32 @@ class Wording(ABC):
         # How many dice are judged, if that is always the same.
         self.size = None if dwindles or dice.explodes else dice.count
 
-    def _only(self, colour: str) -> Self:
-        return type(self)(self.goal, self.dice.of(colour), self._dwindles)
+    def _narrowed(self, node: Node) -> tuple[Self, Node]:
+        """The wording for just the dice that a node reads, and the node without its `of`."""
+        dwindles = node.throw == "new" or (self._dwindles and node.throw != "rival")
+        words = type(self)(self.goal, self.dice.of(node.colour), dwindles)
+        return words, replace(node, colour="", throw="")
 
     def tally(self, sign: str, left: Node, number: int) -> str | None:
         """A count of something against a number, if the language has an idiom for it."""
         if sign in ("<", ">"):
             sign, number = f"{sign}=", number + (1 if sign == ">" else -1)
-        if not left.colour:
+        if conditions := counted_conditions(left):
+            if sign == "!=" or number < 1:
+                return None
+            return self._how_many_hold(sign, number, self._list(conditions))
+        if not (left.colour or left.throw):
             return self._tally(sign, left, number)
-        said = self._only(left.colour)._tally(sign, replace(left, colour=""), number)
-        return said and self._coloured(said, left.colour, None)
+        words, bare = self._narrowed(left)
+        said = words._tally(sign, bare, number)
+        return said and self._of(said, left, whole_clause=True)
+
+    def _list(self, conditions: Sequence[Node]) -> str:
+        return f"({'; '.join(map(self.clause, conditions))})"
+
+    def bracketed(self, node: Node) -> str:
+        """The value in one pair of brackets."""
+        return self.value(node) if branches(node) else f"({self.value(node)})"
 
     @abstractmethod
     def clause(self, node: Node) -> str:
@@ -57,6 +93,14 @@ class Wording(ABC):
 
     def value(self, node: Node) -> str:
         """A value as a noun phrase."""
+        if conditions := counted_conditions(node):
+            return self._number_that_hold(self._list(conditions))
+        cases = []
+        while parts := branches(node):
+            condition, then, node = parts
+            cases.append(self._case(self.clause(condition), self.value(then)))
+        if cases:
+            return f"({' '.join(cases)} {self.value(node)})"
         match node.kind:
             case "number":
                 return str(node.number)
@@ -74,9 +118,9 @@ class Wording(ABC):
 
     def phrase(self, node: Node) -> str:
         """A word of the table: an idiom if the language has one, else the word's own phrase."""
-        if node.colour:
-            said = self._only(node.colour).phrase(replace(node, colour=""))
-            return self._coloured(said, node.colour, node)
+        if node.colour or node.throw:
+            words, bare = self._narrowed(node)
+            return self._of(words.phrase(bare), node, whole_clause=node.is_condition)
         word = WORDS[node.word]
         fields: dict[str, str] = {
             name: self._argument(name, node.parts[at : None if name in LISTS else at + 1])
@@ -85,8 +129,18 @@ class Wording(ABC):
         return self._idiom(node) or self._template(word).format(**fields)
 
     @abstractmethod
-    def _coloured(self, said: str, colour: str, node: Node | None) -> str:
-        """Narrows the phrase of `node`, or an idiom, to the dice of one colour."""
+    def _of(self, said: str, node: Node, whole_clause: bool) -> str:
+        """Narrows what was said of all dice to those that `node` reads."""
+
+    @abstractmethod
+    def _case(self, clause: str, value: str) -> str:
+        """An `if`, up to its last value."""
+
+    @abstractmethod
+    def _number_that_hold(self, clauses: str) -> str: ...
+
+    @abstractmethod
+    def _how_many_hold(self, sign: str, number: int, clauses: str) -> str: ...
 
     @abstractmethod
     def _tally(self, sign: str, left: Node, number: int) -> str | None: ...

@@ -187,3 +187,128 @@ def test_dice_that_come_and_go_are_not_all_the_dice():
     assert "at least three" in card_words("count(6) >= 3", "3d6!", keep="no")
     assert "third lowest" in card_words("die(3) > 4", "3d6", keep="no, lose 1")
     assert 'shows "joker" as any' in card_words("kind > 2 with wild(joker)", "3d{1,2,joker}")
+
+
+ARMOURY = "3d{sword, 2 sword, sword+shield, blank}"
+
+
+@pytest.mark.parametrize(
+    ("card", "english", "german"),
+    [
+        (
+            ("has(6) + has(1) + (sum == 9) >= 2",),
+            "at least two of these are true (at least one die shows a 6; ",
+            "mindestens zwei dieser Bedingungen sind erfüllt (",
+        ),
+        (
+            ("score 1000 * has(6)",),
+            "(1000 if at least one die shows a 6, otherwise 0)",
+            "(1000, falls gilt: mindestens ein Würfel zeigt eine 6; sonst 0)",
+        ),
+        (
+            ("score total(sum) unless has(1)", 1, None, "no"),
+            "Each throw adds the number shown to your score",
+            "kommt zur Wertung hinzu: die Augenzahl",
+        ),
+        (
+            ("sum > 9 unless not has(1) of new",),
+            "no newly rolled die shows a 1",
+            "kein neu geworfener Würfel zeigt eine 1",
+        ),
+        (
+            ("versus count(6) of rival == 2", 3, 1, "no", 2),
+            "Win if exactly two rival dice show a 6. If you do not win, the opponent does.",
+            "genau zwei gegnerische Würfel zeigen eine 6",
+        ),
+        (
+            ("versus matches == 4", 4, 3, "yes", 2),
+            "your dice match the rival dice, one for one",
+            "passen eins zu eins",
+        ),
+        (
+            ("most count(6), least sum", 3, 1, "no", 2),
+            "If scores are equal, the sum decides: lower wins. Any tie that is left",
+            "entscheidet die Summe: weniger gewinnt",
+        ),
+        (
+            ("sum > 9", 3, 2, "yes, only(1, 5)"),
+            "Only dice that show a 1 or a 5 may be set aside",
+            "Nur Würfel, die eine 1 oder eine 5 zeigen",
+        ),
+        (
+            ("has(sword, sword)", ARMOURY),
+            'the dice show "sword" at least twice',
+            "die Würfel zeigen mindestens zweimal „sword“",
+        ),
+        (
+            ("has(sword, shield)", ARMOURY),
+            'the symbols on the dice include "sword" and "shield"',
+            "unter den Symbolen auf den Würfeln sind „sword“ und „shield“",
+        ),
+    ],
+)
+def test_idioms_of_duels_luck_and_symbols(card, english, german):
+    assert english in card_words(*card)
+    with speaking("de"):
+        assert german in card_words(*card)
+
+
+@pytest.mark.usefixtures("each_language")
+def test_ways_of_meeting_all_read_differently():
+    ends = ("most", "least")
+    goals = [f"{form.format(end)} sum" for end in ends for form in ("{}", "{} unique", "second {}")]
+    goals += [f"{a} kind, {b} sum{c}" for a, b in product(ends, ends) for c in ("", ", most max")]
+    goals += [
+        f"{form} has(5)" for form in ("", "versus", "versus every", "relay", "knockout relay")
+    ]
+    values = ["matches", "ahead", "behind", "poker"]
+    values += [
+        f"{v} {of}" for v in ("sum", "kind", "count(6)") for of in ("", "of new", "of rival")
+    ]
+    for sign, value in product(("==", "!=", "<", "<=", ">", ">="), values):
+        goals += [f"versus {value} {sign} {other}" for other in ("max", "behind")]
+        goals += [f"versus {value} {sign} {n}" for n in (1, 2) if "=" in sign]
+    said = [card_words(goal, 3, 2, "yes", 2) for goal in goals]
+    assert len(set(said)) == len(said)
+
+
+def _value(draw, depth):
+    """A value as a goal writes it, and as a function of the throw."""
+    if not depth:
+        return draw.choice([("2", lambda _: 2), ("0", lambda _: 0), ("max", max), ("min", min)])
+    (c, holds), (v, one), (w, two) = (
+        make(draw, draw.randrange(depth))
+        for make in (_condition, *draw.choices((_value, _value, _condition), k=2))
+    )
+    return draw.choice(
+        [
+            (f"if({c}, {v}, {w})", lambda throw: one(throw) if holds(throw) else two(throw)),
+            (f"({v} + {c})", lambda throw: one(throw) + holds(throw)),
+            (f"({v} + {w})", lambda throw: one(throw) + two(throw)),
+            (f"({v} * {w})", lambda throw: one(throw) * two(throw)),
+            (f"({v} - {w})", lambda throw: one(throw) - two(throw)),
+        ]
+    )
+
+
+def _condition(draw, depth):
+    if not depth:
+        return draw.choice([(f"has({n})", lambda throw, n=n: n in throw) for n in (1, 2)])
+    (c, holds), (v, one) = _condition(draw, draw.randrange(depth)), _value(draw, depth)
+    return draw.choice(
+        [
+            (f"({v} >= 2)", lambda throw: one(throw) >= 2),
+            (f"({c} or {v} == 1)", lambda throw: holds(throw) or one(throw) == 1),
+            (f"({v} < 2 and {c})", lambda throw: one(throw) < 2 and holds(throw)),
+        ]
+    )
+
+
+@pytest.mark.usefixtures("each_language")
+def test_branches_and_counted_conditions_keep_their_grouping():
+    draw, meanings = random.Random(1), {}
+    for n in range(300):
+        goal, holds = _condition(draw, 1 + n % 2)
+        meaning = list(map(holds, product((1, 2, 3), repeat=2)))
+        other, known = meanings.setdefault(words(goal, "2d3"), (goal, meaning))
+        assert known == meaning, (goal, other)
