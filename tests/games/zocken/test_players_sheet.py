@@ -119,6 +119,22 @@ def test_a_score_is_worth_a_roll_that_earns_more_than_it_costs(tmp_path):
     assert shown["Mean score"][1] == "2.00 (3.90 with the extra roll)"
 
 
+def test_players_learn_who_rolls_when_and_what_may_be_kept(tmp_path):
+    deck = (
+        "id,players,chips,dice,rolls,keep,goal\n"
+        "copy,2,2,1,2,no,versus matches == 1\n"
+        'sixes,1,2,2,2,"yes, only(6)",sum == 12\n'
+        "potato,all,2,1,unlimited,no,knockout relay has(6)\n"
+    )
+    shown, _ = columns(tmp_path, deck)
+    assert shown["How to roll"] == [
+        "1 die, 2 rolls; your opponent rolls first, and only once",
+        "2 dice, 2 rolls; set aside only dice that show 6",
+        "1 die, one roll each, in turn",
+    ]
+    assert shown["With extra roll"][::2] == ["42.1%", ""]  # 91/216
+
+
 def test_paying_never_reads_as_if_it_hurts(tmp_path):
     bold = "call x in (1, 2): score 7 * x - 2 if sum > 3 * x - 2"  # a chip makes 2 the best call
     shown, [row] = columns(tmp_path, f'id,chips,dice,goal\nbold,score,1,"{bold}"\n')

@@ -10,23 +10,24 @@ from balance.text import numbers
 from balance.text.language import N_, language, say, say_for
 
 _COLOURS = (N_("red"), N_("yellow"), N_("green"), N_("blue"), N_("white"), N_("black"))
+_KNOCKOUTS = {"knockout": N_("one roll a round"), "potato": N_("one roll each, in turn")}
 
 
 def how_to_roll(card: TaskCard) -> str:
     """Its dice, rolls and keeping in words. A card shows these as symbols, not in its text."""
     rolling = card.rolling
     parts = [_dice(rolling.dice)] if rolling.dice else []
-    form, rules = card.task.form if card.task else None, rolling.rules
-    if form == "knockout":
-        parts.append(say("one roll a round"))
+    if card.task and card.task.form in _KNOCKOUTS:
+        parts.append(say(_KNOCKOUTS[card.task.form]))
     elif rolling.rolls == "unlimited":
         parts.append(say("no limit on rolls"))
     elif rolling.rolls:
         parts.append(numbers.counted(rolling.rolls, "roll", "rolls"))
-    if keeps_dice(card):
-        parts.append(say("keep any") if rolling.keep == "yes" else say("kept dice stay aside"))
-    clauses = [*(_explosions(rolling.dice) if rolling.dice else ()), *_rules(rules, form)]
-    return "; ".join(filter(None, [", ".join(parts), *clauses]))
+    if keeps_dice(card) and rolling.keep == "lock":
+        parts.append(say("kept dice stay aside"))
+    elif keeps_dice(card) and not rolling.rules.only:
+        parts.append(say("keep any"))
+    return "; ".join(filter(None, [", ".join(parts), *_clauses(card)]))
 
 
 def dice_label(dice: Dice) -> str:
@@ -36,17 +37,16 @@ def dice_label(dice: Dice) -> str:
 
 def special_rules(card: TaskCard) -> str:
     """How a card is rolled, as far as no symbol says it."""
-    rolling, form = card.rolling, card.task.form if card.task else None
-    clauses = [say("one roll a round")] if form == "knockout" else []
-    if rolling.keep == "lock" and keeps_dice(card):
+    form = card.task.form if card.task else None
+    clauses = [say(_KNOCKOUTS[form])] if form in _KNOCKOUTS else []
+    if card.rolling.keep == "lock" and keeps_dice(card):
         clauses.append(say("kept dice stay aside"))
-    clauses += _explosions(rolling.dice) if rolling.dice else ()
-    return "; ".join([*clauses, *_rules(rolling.rules, form)])
+    return "; ".join([*clauses, *_clauses(card)])
 
 
 def keeps_dice(card: TaskCard) -> bool:
     """Whether the player may set dice aside between rolls."""
-    passed = card.task is not None and card.task.form in ("relay", "knockout")
+    passed = card.task is not None and card.task.form in ("relay", *_KNOCKOUTS)
     return card.rolling.keep in ("yes", "lock") and not passed and not card.rolling.rules.opponent
 
 
@@ -65,6 +65,14 @@ def _term(term: Term) -> str:
     return f"{plain} ({colour})" if colour else plain
 
 
+def _clauses(card: TaskCard) -> Iterator[str]:
+    if card.task and card.task.goal.versus:
+        yield say("your opponent rolls first, and only once")
+    if card.rolling.dice:
+        yield from _explosions(card.rolling.dice)
+    yield from _rules(card.rolling.rules, card.task.form if card.task else None)
+
+
 def _explosions(dice: Dice) -> Iterator[str]:
     if exploding := [term for term in dice.terms if term.explodes]:
         clause = say("a die that shows its highest number adds another")
@@ -79,6 +87,8 @@ def _rules(rules: Rules, form: str | None) -> Iterator[str]:
     def faces(these: tuple[Face, ...]) -> str:
         return numbers.listed(these, "or", None)
 
+    if rules.only:
+        yield say("set aside only dice that show {faces}", faces=faces(rules.only))
     if rules.at_least:
         yield say("set aside at least {dice} before each further roll", dice=dice(rules.at_least))
     if rules.reroll:
