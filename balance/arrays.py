@@ -1,5 +1,6 @@
 """The array types and helpers that the solver and the games share."""
 
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +12,8 @@ Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
 
+WIDE = 16  # long integers in a row; from here on it pays to look for rows that repeat
+
 # glibc keeps only as much freed memory as twice the largest block freed so far. Without this
 # block, each batch of trials faults its pages in anew, which nearly doubles the time.
 np.empty(2**21, np.uint8)
@@ -19,6 +22,22 @@ np.empty(2**21, np.uint8)
 def whole_dtype(bound: int) -> Any:
     """A dtype for whole numbers up to `bound`. NumPy's int64 would overflow silently."""
     return np.int64 if bound < 2**63 else object
+
+
+def repeated_rows(rows: Array) -> tuple[Array, Array]:
+    """As `distinct_rows` for long integers, where rows are alike only if one copies the other.
+
+    So it compares where the numbers are stored, and never reads them.
+    """
+    stored = np.frombuffer(rows.tobytes(), f"V{rows[0].nbytes}")
+    return alike(stored.tolist())
+
+
+def alike(keys: Iterable[Hashable]) -> tuple[Array, Array]:
+    """Where each different key first stands, and which of those each key is."""
+    numbers: dict[Hashable, int] = {}
+    which = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+    return np.unique(which, return_index=True)[1], which
 
 
 def ranks(rows: Array) -> Array:

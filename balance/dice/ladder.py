@@ -6,13 +6,13 @@ over one more die; going up finds the best dice to keep. Neither lists the keeps
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import accumulate, pairwise
 from typing import TypeAlias
 
 import numpy as np
 
-from balance.arrays import Array, distinct_rows, whole_dtype
+from balance.arrays import WIDE, Array, alike, distinct_rows, whole_dtype
 from balance.dice.dice import Die, Face
 from balance.dice.face_merge import FaceMerge
 
@@ -132,6 +132,8 @@ class Ladder:
 
     def expect(self, values: Array) -> Array:
         """[position, n] -> [hand, n]: the sum over the ways the other dice can fall."""
+        if values.dtype == object and values.shape[1] >= WIDE:
+            return self._expect_long(values)
         steps = np.empty((self.steps, values.shape[1]), values.dtype)
         steps[self._rungs[-1]] = values
         at_once = self._even and steps.size <= _AT_ONCE
@@ -145,6 +147,22 @@ class Ladder:
                 part = above.take(grown, axis=0)
                 values += part if weight == 1 else part * weight
         return self._scaled(steps[self._entry] if self._lock else steps)
+
+    def _expect_long(self, values: Array) -> Array:
+        """Long integers are slow to add, so steps that lead to the same rows share one sum."""
+        first, row = alike(map(tuple, values.tolist()))
+        values = values[first]
+        sums, rows = [values * self.sides**self.count], [row]
+        for held, add in reversed(list(enumerate(self._add))):
+            parts = np.sort(row[add], axis=0) if self._even else row[add]
+            first, row = distinct_rows(parts.T)
+            above = (values[part] for part in parts[:, first])
+            weighed = zip(above, self._weights, strict=True)
+            values = reduce(np.add, (part if n == 1 else part * n for part, n in weighed))
+            rows.append(row + sum(map(len, sums)))
+            sums.append(values * self.sides**held)
+        expected: Array = np.concatenate(sums)[np.concatenate(rows[::-1])[self._entry]]
+        return expected
 
     def best(self, values: Array) -> Array:
         """[hand, n] -> [position, n]: the greatest value of a hand that can be kept from it.

@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from balance.arrays import Array, ranks, whole_dtype
+from balance.arrays import WIDE, Array, ranks, repeated_rows, whole_dtype
 from balance.errors import BalanceError
 from balance.odds.attempt.play import HELD
 from balance.odds.attempt.referee import BUST
@@ -128,13 +128,23 @@ def stop_values(layer: Layer, objective: Objective, unit: int, dtype: type) -> A
     return q_values
 
 
+def _in_order(values: Array) -> Array:
+    """Small numbers that order the hands as [hand, node, criterion] does, if they are cheap."""
+    if values.dtype != object or values[0].size < WIDE:
+        return values
+    rows = values.reshape(len(values), -1)
+    first, which = repeated_rows(rows)
+    order: Array = ranks(rows[first].T).T[which].reshape(values.shape)
+    return order
+
+
 def _best_keeps(moves: Moves, values: Array) -> Array:
     """[position, node] -> the hand to keep for a roll from that node."""
     if moves.hands == 1:
         return np.zeros((moves.positions, values.shape[1]), np.intp)
     # All criteria, and last the preference, are packed into one number that orders the hands.
     hands, most = len(moves.preference), 2**62 // len(moves.preference)
-    values = values[moves.preference]
+    values = _in_order(values)[moves.preference]
     key, room = np.zeros(values.shape[:2], np.int64), 1
     for criterion in np.moveaxis(values, 2, 0):
         if room * hands > most:
@@ -226,7 +236,11 @@ def value_after_roll(moves: Moves, layer: Layer, stop: Array, ahead: Array | Non
     values = stop.take(moves.throw_class, axis=0)
     if ahead is None:
         return values
-    best, onward = moves.best(ahead[..., 0]), layer.onward.take(moves.throw_class, axis=0)
+    if ahead.dtype == object and ahead.shape[1] >= WIDE:
+        best = ahead[_best_keeps(moves, ahead), np.arange(ahead.shape[1]), 0]
+    else:
+        best = moves.best(ahead[..., 0])
+    onward = layer.onward.take(moves.throw_class, axis=0)
     if best.shape[1] == 1:
         go = best[..., None]
     else:
@@ -255,12 +269,17 @@ def before_roll(
             layer.next_roll_only[moves.throw_class]
         ]
     values = moves.expect_afresh(values) if afresh else moves.expect(values)
-    if objective.fewest_rolls:
-        for chance, counts in zip(objective.chances, objective.phase(layer.chip).T, strict=True):
-            # No roll counts once winning is impossible.
-            live = (values[..., chance] > 0) & counts[:, None]
-            values[..., chance + 1] = (values[..., chance + 1] - unit * moves.outcomes) * live
-    return values
+    if not objective.fewest_rolls:
+        return values
+    which: Array | slice = slice(None)
+    if values.dtype == object and values[0].size >= WIDE:
+        first, which = repeated_rows(values)
+        values = values[first]
+    for chance, counts in zip(objective.chances, objective.phase(layer.chip).T, strict=True):
+        # No roll counts once winning is impossible.
+        live = (values[..., chance] > 0) & counts[:, None]
+        values[..., chance + 1] = (values[..., chance + 1] - unit * moves.outcomes) * live
+    return values[which]
 
 
 def _backward(

@@ -1,7 +1,7 @@
 """A solved way of playing, which can be followed with exact weights or with real dice."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate, count
@@ -29,6 +29,24 @@ class Stage:
     row: Array
     chip: Array
     then: Array  # [row, position] -> state of the next stage, or -1 - ending
+
+    def landings(self, moves: Moves, mass: Array) -> Iterator[tuple[Array, Array]]:
+        """In batches: the entries of `then` that the throw takes the states' `mass` to."""
+        if mass.dtype == object and moves.hands > 1 and self._is_sparse(moves):
+            for states, positions, ways in moves.transitions(self.hand):
+                then = self.then[self.row[states, None], positions]
+                yield then.ravel(), (mass[states, None] * ways.astype(object)).ravel()
+            return
+        held = np.zeros((moves.hands, len(self.then)), mass.dtype)
+        held[self.hand, self.row] = mass
+        landed = moves.spread(held).T
+        reached = landed != 0
+        yield self.then[reached], landed[reached]
+
+    def _is_sparse(self, moves: Moves) -> bool:
+        """Whether the states have fewer outcomes than the tables have entries."""
+        outcomes = np.minimum(moves.ways[self.hand], moves.positions).sum()
+        return bool(outcomes <= moves.steps * len(self.then))
 
 
 class Walk(ABC):
@@ -230,14 +248,11 @@ class Strategy:
             dtype = whole_dtype(len(self.starts) * moves.outcomes ** (number + 1))
             later = moves.outcomes ** (length - number - 1)
             np.add.at(makes[number], stage.chip, mass.astype(object) * moves.outcomes * later)
-            held = np.zeros((moves.hands, len(stage.then)), dtype)
-            held[stage.hand, stage.row] = mass
-            landed = moves.spread(held).T
             # Endings are negative, so they are summed from the far end.
             onward = len(self.stages[number + 1].hand) if number + 1 < length else 0
             sums = np.zeros(onward + ends.shape[1], dtype)
-            reached = landed != 0
-            np.add.at(sums, stage.then[reached], landed[reached])
+            for states, weights in stage.landings(moves, mass.astype(dtype)):
+                np.add.at(sums, states, weights)
             mass, ends[number] = sums[:onward], sums[onward:][::-1].astype(object) * later
         return ends.reshape(length, -1, CHIP_STATES), makes, moves.outcomes**length
 

@@ -6,14 +6,17 @@ from random import Random
 import numpy as np
 import pytest
 
-from balance.arrays import ranks
+from balance.arrays import WIDE, ranks
 from balance.defaults import slow_card_listener
 from balance.dice import pool
 from balance.dice.dice import parse_dice
-from balance.odds import limits, match
+from balance.goals.parse import parse_goal
+from balance.odds import induction, limits, match
 from balance.odds import match as player
 from balance.odds import strategy as walk
+from balance.odds.memoryless import memoryless_chance
 from balance.odds.solve import forget_answers, outcome_chances, solve
+from balance.odds.task import Task
 
 
 @pytest.fixture(autouse=True)
@@ -125,7 +128,7 @@ def test_a_quick_card_says_nothing():
 
 @pytest.mark.parametrize(
     ("goal", "module", "limit"),
-    [("sum >= 14", limits, "LONG_WORK"), ("sum >= 15", limits, "LONG_SECONDS")],
+    [("finally sum >= 14", limits, "LONG_WORK"), ("finally sum >= 15", limits, "LONG_SECONDS")],
 )
 def test_a_long_card_says_so_once_and_shows_progress(goal, module, limit, monkeypatch):
     monkeypatch.setattr(module, limit, -1)
@@ -135,3 +138,44 @@ def test_a_long_card_says_so_once_and_shows_progress(goal, module, limit, monkey
     assert all(line.startswith("Working on ") for line in rest)
     assert "Working on the odds with best play: 50%" in rest
     assert rest[-1].startswith("Working on the trials with real dice: ")
+
+
+@pytest.mark.parametrize("keep", ["yes", "lock"])
+@pytest.mark.parametrize(
+    ("goal", "dice", "rolls"),
+    [
+        ("kind >= 4", "5d6", 3),
+        ("count(6) == 5", "9d6", 2),
+        ("sum % 5 == 0", "2d{1,1,2}+2d3", 4),
+        ("has(a, b) and count(c) == 0", "2d{a,b,c} red + 1d{a,b,c} blue", 3),
+        ("count(1) > 0 and sum // count(1) == 4", "3d4", 2),
+        ("1 > 2", "2d4", 2),
+    ],
+)
+def test_a_card_without_memory_has_the_chance_that_its_graph_gives(goal, dice, rolls, keep):
+    task = Task(parse_goal(goal), parse_dice(dice), rolls, keep)
+    assert memoryless_chance(task) == match.Solo(task, 1, "best").joint[0, 0]
+
+
+@pytest.mark.parametrize("keep", ["yes", "lock"])
+@pytest.mark.parametrize("dice", ["3d4", "2d{1,1,2}+2d3"])
+def test_long_rows_that_repeat_have_the_sums_of_real_dice(dice, keep):
+    tables, rng = pool.pool_for(parse_dice(dice), None, keep), Random(0)
+    rows = [[rng.getrandbits(90) for _ in range(WIDE)] for _ in range(3)]
+    values = np.array(rng.choices(rows, k=len(tables.throws)), object)
+    for hand, found in enumerate(tables.expect(values).tolist()):
+        falls = tables.successors(hand)
+        assert found == (values[falls].sum(axis=0) * tables.dice.outcomes // len(falls)).tolist()
+
+
+@pytest.mark.parametrize("play", ["best", "casual"])
+@pytest.mark.parametrize(("goal", "seats"), [("seen >= 4 unless kind == 3", 2), ("most sum", 3)])
+def test_sharing_long_rows_changes_no_chance(goal, seats, play, monkeypatch):
+    found = []
+    for wide in (1, 10**9):
+        forget_answers()
+        monkeypatch.setattr(induction, "WIDE", wide)
+        monkeypatch.setattr(walk.Stage, "_is_sparse", lambda *_, sparse=wide == 1: sparse)
+        odds = solve(goal, "3d4", 11, "yes", seats, play=play)
+        found.append((odds.exact_seats, odds.exact_extra_roll, odds.has_choice))
+    assert found[0] == found[1]
