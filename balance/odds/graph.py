@@ -18,6 +18,7 @@ from balance.goals.machine import CALL, Machine
 from balance.odds.attempt.play import HELD, ONE_MORE, TAKEN_BACK, may_take_back, rolls_with_chip
 from balance.odds.attempt.referee import action_set
 from balance.odds.limits import MAX_JUDGEMENTS, MAX_UNLIMITED_MEMORIES, check_size, unbounded_value
+from balance.odds.running_total import RunningTotal
 from balance.text.language import say
 from balance.text.numbers import whole
 
@@ -100,6 +101,7 @@ class DecisionGraph:
     starts: Array  # [situation, call for the whole attempt] -> node of the first layer
     results: int
     cyclic: bool = False
+    memories: Array | None = None  # of each node, if it is cyclic
 
     @cached_property
     def widths(self) -> list[int]:
@@ -220,7 +222,8 @@ def build_graph(
     `extra_roll` adds the nodes for a chip, and `take_back` lets it take a throw back.
     """
     if rolls is None:
-        return _cyclic_graph(machine, extra_roll and take_back, ruled), np.zeros(0, np.int64)
+        folded = RunningTotal(machine).folded if machine.goal.score else machine
+        return _cyclic_graph(folded, extra_roll and take_back, ruled)
     goal = machine.goal
     length = rolls_with_chip(goal, rolls) if extra_roll else rolls
     made: list[_Roll] = []
@@ -241,8 +244,7 @@ def build_graph(
         scores = np.zeros(0, np.int64)
         if goal.score:
             counted = made[rolls - 1 :] if goal.all_rolls and not ruled else made
-            found = [roll.score[roll.met] for roll in counted if roll.score is not None]
-            scores = np.unique(np.concatenate([scores, *found]))
+            scores = _scores(counted)
     layers: list[Layer] = []
     for number, roll in enumerate(made, start=1):
         if 1 < number < rolls and roll is made[number - 2]:
@@ -260,6 +262,11 @@ def build_graph(
     return DecisionGraph(
         tuple(layers), starts, 1 + len(scores) if goal.score else 2
     ).merged(), scores
+
+
+def _scores(rolls: list[_Roll]) -> Array:
+    found = [roll.score[roll.met] for roll in rolls if roll.score is not None]
+    return np.unique(np.concatenate([np.zeros(0, np.int64), *found]))
 
 
 def _layer(roll: _Roll, machine: Machine, scores: Array, last: bool, closed: bool) -> Layer:
@@ -304,16 +311,19 @@ def _with_chip(layers: list[Layer], again: list[Array], one_more: list[Layer]) -
     return [*joined, side_by_side([*onward[len(layers) - 1 :], *spent])]
 
 
-def _cyclic_graph(machine: Machine, extra_roll: bool, ruled: Ruled | None) -> DecisionGraph:
+def _cyclic_graph(
+    machine: Machine, extra_roll: bool, ruled: Ruled | None
+) -> tuple[DecisionGraph, Array]:
+    goal = machine.goal
     unfolded = [node for node, fold in machine.folds.items() if fold is None]
     fresh = machine.starts
     node_of = {memory.tobytes(): node for node, memory in enumerate(fresh)}
-    layers: list[Layer] = []
-    busts = []
+    made: list[_Roll] = []
+    memories = [fresh]
     while len(fresh):
         crowded = len(node_of) > MAX_UNLIMITED_MEMORIES
-        if unfolded and (crowded or len(layers) > _MAX_UNFOLDED_ROLLS):
-            raise unbounded_value(machine.goal.source(unfolded[0]))
+        if unfolded and (crowded or len(made) > _MAX_UNFOLDED_ROLLS):
+            raise unbounded_value(goal.source(unfolded[0]))
         if crowded:
             raise TooBigError(
                 say(
@@ -324,17 +334,19 @@ def _cyclic_graph(machine: Machine, extra_roll: bool, ruled: Ruled | None) -> De
                 "rolls",
             )
         _check_size(machine, len(node_of))
-        roll = _roll(machine, fresh, judged=True, more=True, ruled=ruled)
+        roll = _roll(machine, fresh, goal.is_judged(last=False), more=True, ruled=ruled)
         known = len(node_of)
         nodes = np.array(
             [node_of.setdefault(m.tobytes(), len(node_of)) for m in roll.memories], int
         )
-        roll = replace(roll, onward=np.append(nodes, -1)[roll.onward])
-        layers.append(_layer(roll, machine, nodes[:0], last=False, closed=False))
-        busts.append(roll.bust)
-        fresh = roll.memories[nodes >= known]
-    layer = side_by_side(layers)
+        made.append(replace(roll, onward=np.append(nodes, -1)[roll.onward]))
+        memories.append(fresh := roll.memories[nodes >= known])
+    scores = _scores(made)
+    layer = side_by_side([_layer(roll, machine, scores, last=False, closed=False) for roll in made])
     if extra_roll:
-        held = _take_back(_spent(layer, HELD), np.concatenate(busts, axis=1), len(node_of))
+        again = [may_take_back(goal, roll.bust, roll.met, ruled is not None) for roll in made]
+        held = _take_back(_spent(layer, HELD), np.concatenate(again, axis=1), len(node_of))
         layer = side_by_side([held, _spent(layer, TAKEN_BACK).shifted(len(node_of))])
-    return DecisionGraph((layer,), np.arange(len(machine.starts))[None], 2, cyclic=True)
+        memories *= 2
+    starts, results = np.arange(len(machine.starts))[None], 1 + len(scores) if goal.score else 2
+    return DecisionGraph((layer,), starts, results, True, np.concatenate(memories)), scores

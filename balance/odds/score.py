@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cached_property
+from math import sqrt
 
 import numpy as np
 
@@ -9,9 +10,9 @@ from balance.arrays import Array
 from balance.odds.attempt.play import HELD
 from balance.odds.graph import LOST
 from balance.odds.induction import Objective
-from balance.odds.match import NOBODY, Match, shares
+from balance.odds.match import NOBODY, Chance, Match, shares
 
-Scores = tuple[tuple[int, Fraction], ...]  # each with its chance, lowest first
+Scores = tuple[tuple[int, Chance], ...]  # each with its chance, lowest first
 
 
 class Scoring(Match):
@@ -82,6 +83,20 @@ class Scoring(Match):
         chances = self._ends.sum(axis=0) if spent is None else self._ends[int(spent)]
         pairs = zip(self.points[1:], chances[1:], strict=True)
         return tuple(sorted((self._sign * points, chance) for points, chance in pairs if chance))
+
+    @cached_property
+    def mean(self) -> Chance:
+        """The mean score, where no score counts as 0."""
+        return sum((score * chance for score, chance in self._listed), Fraction())
+
+    @cached_property
+    def spread(self) -> float:
+        """The standard deviation about the mean."""
+        return sqrt(sum(score**2 * chance for score, chance in self._listed) - self.mean**2)
+
+    @cached_property
+    def _listed(self) -> Scores:
+        return self.scores()
 
     def scored(self, trials: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """As `attempts`, and the score of each."""

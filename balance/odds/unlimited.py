@@ -339,12 +339,12 @@ def _gains(strategy: Strategy, chain: Chain, objective: Objective) -> Array:
     return gains
 
 
-def _tied(values: Array) -> Array:
+def tied(values: Array, same: float = _SAME) -> Array:
     """Makes floats that differ only by rounding equal."""
     distinct, which = np.unique(values, return_inverse=True)
-    apart = np.diff(distinct, prepend=-np.inf) > _SAME * np.abs(distinct)
-    tied: Array = distinct[apart][apart.cumsum() - 1][which].reshape(values.shape)
-    return tied
+    apart = np.diff(distinct, prepend=-np.inf) > same * np.abs(distinct)
+    equal: Array = distinct[apart][apart.cumsum() - 1][which].reshape(values.shape)
+    return equal
 
 
 def solve_infinite_horizon(
@@ -383,7 +383,7 @@ def solve_infinite_horizon(
         values = np.where(then[..., None] >= 0, worth[np.maximum(then, 0)], stop)
         q_values = before_roll(moves, layer, objective, values, unit)
         if not exact:
-            q_values = _tied(q_values / moves.outcomes)
+            q_values = tied(q_values / moves.outcomes)
         denominator = unit * moves.outcomes if exact else 1
         ahead, call = first_best(q_values)
         if isinstance(moves, RuledMoves):
