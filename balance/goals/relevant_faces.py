@@ -23,7 +23,7 @@ def relevant_faces(
     `keeping` says that dice can be kept, and `alone` that no other seat feels how ties are settled.
     Keeping rules need to see the faces `apart`. With `partial`, dice can leave the attempt.
     """
-    if goal.power("nudge") or goal.versus:
+    if goal.power("nudge"):
         return None
     apart = [*apart, *(powers_of(goal, dice, call)[0] for call in goal.calls if goal.powers)]
     if apart or partial or goal.form == "fill" or goal.reads_new:
@@ -41,7 +41,7 @@ def relevant_faces(
     unread = {call: spared(goal, call) for call in goal.calls}
     for node in goal.nodes:
         for call in goal.calls if node.kind in ("measure", "seen") else ():
-            if unread[call] and node in unread[call]:
+            if node.throw == "rival" or (unread[call] and node in unread[call]):
                 continue
             word = WORDS[node.word]
             use = Use(goal, dice.of(node.colour), node, call, compared.get(id(node)))

@@ -19,6 +19,7 @@ from balance.odds.attempt.referee import faces_that_matter, most_rolls
 from balance.odds.graph import CHIP_STATES, LOST, WON, DecisionGraph, Ruled, build_graph
 from balance.odds.induction import Objective, Play, Solution, induct
 from balance.odds.limits import MAX_MEASURED, WORTH_KEEPING, check_size, will_take_long
+from balance.odds.memoryless import memoryless_chance
 from balance.odds.moves import Moves, NoKeeping
 from balance.odds.ruled_moves import RuledMoves
 from balance.odds.strategy import Strategy
@@ -98,8 +99,9 @@ class Player:
         pool = pool_for(dice, merge, keep, colours)
         _check_measured(task, len(pool.throws))
         counts = pool.throws_by_kind if needs_kinds(goal, pool.dice) else pool.throws
-        if rival is not None:  # its kinds make no difference
-            rival = rival.sum(axis=0).reshape(*(1,) * (counts.ndim - 1), -1)
+        if rival is not None:  # its kinds make no difference, so all its dice go in the first
+            faces, rival = rival.sum(axis=0), np.zeros(counts[:1].shape, rival.dtype)
+            rival.flat[: len(faces)] = faces
         self.machine = Machine(goal, pool.dice, counts, rival=rival)
         if keep == "no":
             self.moves = NoKeeping(pool, self.machine.throw_class, self.machine.classes)
@@ -256,6 +258,8 @@ class Solo(Match):
         """The chance to win, straight from the induction where the strategy is not needed."""
         if self.rolls is None or self.extra_roll:
             return super().chances
+        if self.play == "best" and (chance := memoryless_chance(self.task)) is not None:
+            return (chance,)
         return (Fraction(self._solution.values[0], self._solution.denominator),)
 
     def _joint(self) -> Array:
