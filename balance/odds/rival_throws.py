@@ -2,16 +2,16 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
 from balance.arrays import Array, distinct_rows
 from balance.dice.dice import Face
 from balance.dice.pool import pool_for, pool_size
+from balance.goals.evaluate import stacked
 from balance.goals.relevant_faces import relevant_faces
-from balance.goals.syntax import Node
-from balance.goals.words import WORDS, Throws, powers_of, times_shown
+from balance.goals.syntax import Goal, Node
+from balance.goals.words import WORDS, Throws, powers_of, spared, times_shown
 from balance.odds.limits import check_size
 from balance.odds.task import Task
 from balance.text.language import say
@@ -30,7 +30,7 @@ class RivalThrows:
 
     def __init__(self, task: Task) -> None:
         self._task, goal = task, task.goal
-        self._values = {value: None for root in goal.roots for value in _of_rival(root)}
+        self._values = _read(goal, [value for root in goal.roots for value in _of_rival(root)])
         measures = [node for node in goal.nodes if node.kind == "measure"]
         self._alike, merge = [], None
         if any(WORDS[node.word].needs_rival for node in measures):
@@ -50,16 +50,27 @@ class RivalThrows:
     def _keys(self, counts: Array) -> Array:
         """A row for each throw, equal within a class."""
         throws = Throws(self._task.goal, self._task.dice, counts, rival=counts)
-        tables = (table for value in self._values for table in throws.by_call(value))
-        columns = [table.T for table in tables if table is not None]
+        values = stacked([throws.value(*value) for value in self._values], len(counts))
+        columns = [table.T for table in values if table is not None]
         columns += [np.sort(counts[:, faces], axis=1) for faces in self._alike]
-        return np.hstack([counts[:, :0], *columns])
+        return np.hstack(columns)
 
     def classes_of(self, counts: Array) -> Array:
         """The class of each real throw, from its face counts."""
         first, which = distinct_rows(self._keys(np.vstack([self.counts, counts])))
         classes: Array = first[which[len(self.counts) :]]
         return classes
+
+
+def _read(goal: Goal, nodes: list[Node]) -> list[tuple[Node, Face]]:
+    """The nodes with each call that reads them; with just one, where it makes no difference."""
+    read = {}
+    for call in goal.calls:
+        unread = spared(goal, call)
+        for node in (node for node in nodes if node not in unread):
+            varies = any(part.kind == "called" for part in node.walk())
+            read[node, call if varies else goal.calls[0]] = None
+    return list(read)
 
 
 def _of_rival(node: Node) -> Iterator[Node]:
@@ -79,8 +90,8 @@ def _faces_alike(task: Task) -> list[list[int]]:
     by_number = any(node.word not in (*_BLIND_TO_FACES, *_NAMING_FACES) for node in own)
     if by_number or goal.power("flip") or goal.power("nudge"):
         return [[at] for at in range(len(dice.faces))]
-    named = [part for node in own if node.word in _NAMING_FACES for part in node.parts]
-    worths = [times_shown(goal, dice, part, call) for part, call in product(named, goal.calls)]
+    naming = _read(goal, [node for node in own if node.word in _NAMING_FACES])
+    worths = [times_shown(goal, dice, part, call) for node, call in naming for part in node.parts]
     lists = [
         *(die for die, _ in dice.kinds),
         *task.rules_by_face.face_lists,

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from balance.arrays import Array
+from balance.arrays import Array, whole_dtype
 from balance.dice.dice import Shown
 from balance.dice.ladder import draw
 from balance.dice.pool import counts_of
@@ -26,7 +26,8 @@ from balance.text.numbers import whole
 MAX_WORK = 100_000_000
 _LONG_WORK = 30_000_000
 _A_ROLL = 5_000
-_A_LISTED_MOVE = 20
+_A_LISTED_MOVE = 2
+_A_LONG_NUMBER = 4
 _UNLIMITED = 30  # times the work of one roll
 _AT_ONCE = 4_000_000  # face counts
 
@@ -130,6 +131,7 @@ class Versus(Match):
 
 def _work(solo: Facing) -> int:
     player = solo.player
-    listing = player.moves.steps * _A_LISTED_MOVE if isinstance(player.moves, RuledMoves) else 0
-    solving = player.size + _A_ROLL * len(player.graph.layers)
-    return listing + solving * (_UNLIMITED if player.graph.cyclic else 1)
+    rolls, entries = len(player.graph.layers), player.size
+    entries *= _A_LISTED_MOVE if isinstance(player.moves, RuledMoves) else 1
+    entries *= _A_LONG_NUMBER if whole_dtype(player.moves.outcomes**rolls) is object else 1
+    return (entries + _A_ROLL * rolls) * (_UNLIMITED if player.graph.cyclic else 1)
