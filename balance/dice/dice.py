@@ -161,7 +161,9 @@ class Dice:
 def _sides_text(die: Die) -> str:
     if die == tuple(range(1, len(die) + 1)):
         return str(len(die))
-    return "{" + ",".join(map(str, die)).replace("×", " ") + "}"
+    # Faces with several symbols are long, and a line should break only between them.
+    comma = ", " if any(symbols_of(face).total() > 1 for face in die) else ","
+    return "{" + comma.join(map(str, die)) + "}"
 
 
 @lru_cache(maxsize=256)

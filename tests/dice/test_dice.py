@@ -17,10 +17,13 @@ from balance.errors import TaskError
         ("4d{-1,0,+1}", "4d{-1,0,1}"),
         ("d{1,2,3}", "1d3"),
         ("2d{“Sword”,2,coin}", "2d{coin,sword,2}"),
-        ("d{2 sword, Sword + sword, 2x sword, 2*sword, 2×sword}", f"1d{{{'2 sword,' * 4}2 sword}}"),
-        ("d{sword+shield, 1 axe} + d{axe, shield+sword}", "2d{axe,shield+sword}"),
-        ("d{2 xbow+⚔️+xbow, +1}+d4", "1d{3 xbow+⚔,1}+1d4"),
-        ("d{2️⃣, x, 2 x}", "1d{2 x,2⃣,x}"),
+        (
+            "d{2 sword, Sword + sword, 2x sword, 2*sword, 2×sword}",
+            f"1d{{{'2×sword, ' * 4}2×sword}}",
+        ),
+        ("d{sword+shield, 1 axe} + d{axe, shield+sword}", "2d{axe, shield+sword}"),
+        ("d{2 xbow+⚔️+xbow, +1}+d4", "1d{3×xbow+⚔, 1}+1d4"),
+        ("d{2️⃣, x, 2 x}", "1d{2×x, 2⃣, x}"),
     ],
 )
 def test_spellings(typed, means):
