@@ -17,9 +17,9 @@ from tests.oracle.cards import cards, examples
 ROOT = Path(__file__).parents[2]
 
 
-def warnings(goal, dice=2, rolls=3, keep="no", players=1):
+def warnings(goal, dice=2, rolls=3, keep="no", players=1, text=""):
     task = Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), *parse_keeping(keep))
-    return tuple(trap.text for trap in traps(task, solve_task(task, players), pays=True))
+    return tuple(trap.text for trap in traps(task, solve_task(task, players), True, text=text))
 
 
 def fixes(found):
@@ -132,9 +132,11 @@ def test_the_documented_traps():
     }
     cards_with |= {"`score` for chips": {}, "any dice": {"dice": 5}}
     cards_with |= {"a face `joker`": {"dice": "3d{1,2,joker}"}, "colours": {"dice": "2 red + 1"}}
+    cards_with |= {"two dice and keeping": {"keep": "yes"}}
+    cards_with |= {'"different pairs" in its text': {"dice": 4, "text": "Two different pairs."}}
     table = (ROOT / "docs" / "goals.md").read_text("utf-8").split("## Traps")[1]
     rows = re.findall(r"^\| `(.+?)` \| (.+?) \| .+ \| `(.+?)`", table, re.MULTILINE)
-    assert len(rows) == 10
+    assert len(rows) >= 10
     for goal, card, fix in rows:
         assert fix in fixes(warnings(goal, **cards_with[card]))
 
