@@ -1,11 +1,14 @@
 """What a designer may have meant by a word that the goal language lacks, or uses otherwise."""
 
+import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
+from balance.dice.dice import Dice
 from balance.errors import did_you_mean
+from balance.goals.plain_words import JOKER, OPENING, face_named
 from balance.goals.syntax import Node
-from balance.goals.words import WORDS
+from balance.goals.words import WORDS, Word
 from balance.text.language import N_, say
 
 POWERS = {"wild": "wild(1)", "change": "change(1)", "flip": "flip(1)", "nudge": "nudge(2)"}
@@ -14,8 +17,6 @@ _MOST_SPELT_OUT = 20  # faces
 _OTHER_WORDS = {
     "even": N_("write sum % 2 == 0, or count(even) for dice that are even"),
     "odd": N_("write sum % 2 == 1, or count(odd) for dice that are odd"),
-    "double": N_("write kind >= 2"),
-    "triple": N_("write kind >= 3"),
     "median": N_("for the middle one of five dice, write die(3)"),
 }
 _MEAN = ("mean", "average", "avg", "expected", "mittel", "mittelwert", "durchschnitt")
@@ -66,6 +67,62 @@ def for_unknown(node: Node, inside: str) -> str:
 
 def _with(power: str, inside: str) -> str:
     return f"kind >= 4 with {power}({inside})"
+
+
+def for_number(node: Node, text: str) -> str:
+    """The hint for a number that stands where a condition belongs."""
+    source, before = text[slice(*node.span)], text[: node.span[0]].lower()
+    if node.kind != "number":
+        enough = {"count": 1, "pairs": 1, "straight": 5}.get(node.word, 3)
+        return say("compare it, like {example}", example=f"{source} >= {enough}")
+    face, total = f"has({node.number})", f"sum == {node.number}"
+    # It continues the condition before it, as in `max == 5 or 6`.
+    last = re.split(rf"[:,] (?![^(]*\))|{OPENING}", before.removesuffix(" or "))[-1]
+    last = last[max(0, last.count("(") - last.count(")")) :]
+    if before.endswith(" or ") and (equal := re.fullmatch(r"([^<>=!]+?) ?==? ?-?\d+", last)):
+        return say("write {formula}", formula=f"{equal[1]} == {node.number}")
+    if has := re.search(r"\bhas\([^()]*\)( of \w+)? (?:and|or|then) $", before):
+        return say("write {formula}", formula=face + (has[1] or ""))
+    if node.number > 6:
+        return say("for the sum, write {total}; for a face, write {face}", face=face, total=total)
+    return say("for a face, write {face}; for the sum, write {total}", face=face, total=total)
+
+
+def for_condition(node: Node, text: str) -> str:
+    """The hint for a condition that stands where a number belongs."""
+    source = text[slice(*node.span)]
+    if (node.kind, node.word, len(node.parts)) == ("measure", "has", 1):
+        return say(
+            "to count such dice, write {fixed}", fixed=re.sub("(?i)has", "count", source, count=1)
+        )
+    return say(
+        "to count it as 1 or 0, write if({source}, 1, 0); for the throws that meet it, write "
+        "total({source})",
+        source=source,
+    )
+
+
+def for_arity(entry: Word, node: Node) -> str:
+    """The hint for too few or too many values in a word's brackets."""
+    if entry.name == "total" and not node.parts:
+        return say("for one throw, write sum; for all throws so far, write total(sum)")
+    if entry.name in ("highest", "lowest") and not node.parts:
+        one = "max" if entry.name == "highest" else "min"
+        return say(
+            "for one die, write {one}; for several, write {some}", one=one, some=entry.example
+        )
+    return say("like {example}", example=entry.example)
+
+
+def for_face(name: str, dice: Dice) -> str:
+    """The hint for a name that no die shows."""
+    if (number := face_named(name)) in dice.faces:
+        return say("write {formula}", formula=number)
+    if near := did_you_mean(name, (*dice.symbols, "even", "odd")):
+        return near
+    if re.fullmatch(JOKER, name):
+        return say("name the face that is wild, like {example}", example=dice.faces[0])
+    return say("the dice are {dice}", dice=dice)
 
 
 def for_colour(word: str, others: list[str], colour: str) -> str:
