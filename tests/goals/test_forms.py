@@ -106,7 +106,7 @@ def test_of_binds_tightest_and_reaches_all_that_reads_dice():
         (("finally score least prev(prev(sum))", 2, 2), "goal", "undecided"),
         (("score least die(3)", 4, 3, "no, lose 1"), "goal", "undecided"),
         (("score least min of red", TWO, 2, "no, drop(1)"), "goal", "undecided"),
-        (("score sum", 2, None, "yes, stuck(1)"), "rolls", "last roll"),
+        (("most sum", 2, None, "yes, stuck(1)"), "rolls", "last roll"),
         (("knockout most sum", 2, 2), "rolls", "set rolls to 1"),
         (("knockout most total(sum)",), "goal", "no history"),
         (("knockout most sum unless has(1)",), "goal", '"unless"'),
