@@ -166,19 +166,13 @@ class Meaning:
         if node.is_condition:
             return node
         source = self._text[slice(*node.span)]
-        fix = say("compare it, like {source} >= 3", source=source)
-        if node.kind == "number":
-            fix = say(
-                "say what is {source}, like sum == {source} or sum in (7, {source})", source=source
-            )
+        fix = hints.for_number(node, self._text)
         raise self._fault(node, say('"{source}" is a number, not a condition', source=source), fix)
 
     def _number(self, node: Node) -> Node:
         node = self._read(node)
         if node.is_condition:
-            fix = say(
-                "count(6) counts dice, and total(...) counts the throws that meet a condition"
-            )
+            fix = hints.for_condition(node, self._text)
             raise self._fault(node, say("this is a condition, not a number"), fix)
         return node
 
@@ -315,7 +309,7 @@ class Meaning:
                 if few
                 else say('"{word}" has too many values in brackets', word=word)
             )
-            raise self._fault(node, cause, say("like {example}", example=entry.example))
+            raise self._fault(node, cause, hints.for_arity(entry, node))
         return tuple(self._argument(entry, at, part) for at, part in enumerate(node.parts))
 
     def _argument(self, entry: Word, place: int, node: Node) -> Node:
@@ -463,7 +457,5 @@ def _check_name(goal: Goal, dice: Dice, name: str, span: tuple[int, int], within
     if name in ("even", "odd"):
         fix = say("write count({name}) >= 1", name=name)
     else:
-        fix = did_you_mean(name, (*dice.symbols, "even", "odd")) or say(
-            "the dice are {dice}", dice=dice
-        )
+        fix = hints.for_face(name, dice)
     raise fault(goal.text, span, say('no die has a face "{name}"', name=name), fix)

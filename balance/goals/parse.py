@@ -13,6 +13,7 @@ from balance.dice.dice import KEYWORDS, NAME, plain_name, spelt_here
 from balance.errors import TaskError
 from balance.goals.hints import typo_of
 from balance.goals.meaning import Meaning
+from balance.goals.plain_words import in_plain_words
 from balance.goals.syntax import Goal, Node, Ranking, Span, fault
 from balance.goals.words import WORDS
 from balance.text.language import N_, say
@@ -30,7 +31,7 @@ _SLIPS = {
     r"<>": N_('write "!="'),
     r"&+": N_('write "and"'),
     r"\|+": N_('write "or"'),
-    r"!(?!=)": N_('write "not"'),
+    r"!(?![=!]|$)": N_('write "not"'),
     r"(?<!/)/(?!/)": N_('write "//" to divide and round down'),
     r"\*\*|\^": N_("there are no exponents; multiply instead"),
     r"\d+\.\d+": N_("use whole numbers only"),
@@ -74,40 +75,6 @@ _MISPLACED = {
     r"(^|: ?)opponent¦|¦opponent$": N_(
         'write "opponent call x in ...", or set keep to "yes, opponent"'
     ),
-}
-_NUMBERS = {
-    word: number
-    for words in ("one two three four five six", "ein zwei drei vier fünf sechs")
-    for number, word in enumerate(words.split(), 1)
-}
-_FACES = {
-    word: face
-    for words in (
-        "ones twos threes fours fives sixes",
-        "einsen zweien dreien vieren fünfen sechsen",
-    )
-    for face, word in enumerate(words.split(), 1)
-}
-_N = rf"(\d{{1,3}}|{'|'.join(_NUMBERS)})"
-# What players call a throw, in English and German, and its formula. Longer names come first.
-_PLAIN_WORDS = {
-    r"full[ -]?house|volles haus": "groups(3, 2)",
-    r"(?:large|big|long) straight|gro(?:ß|ss)e stra(?:ß|ss)e": "straight >= 5",
-    r"(?:small|little|short) straight|kleine stra(?:ß|ss)e": "straight >= 4",
-    rf"{_N} (?:in a row|in folge)": "straight >= {}",
-    rf"(?:run|straight) of {_N}": "straight >= {}",
-    r"street|stra(?:ß|ss)e": "straight >= 5",
-    rf"{_N}[ -](?:of[ -]a[ -]kind|alike|of the same|gleiche)": "kind >= {}",
-    rf"{_N}er[ -]?pasch": "kind >= {}",
-    rf"{_N} (?:pairs?|paare?)": "pairs >= {}",
-    rf"{_N} ({'|'.join(_FACES)})": "count({1}) >= {0}",
-    r"kniffel|yahtzee|yatzy|fünfling": "kind >= 5",
-    r"quads?|vierling": "kind >= 4",
-    r"triples?|triplets?|drilling": "kind >= 3",
-    r"pasch|pair|paar|doubles?|zwilling": "kind >= 2",
-    r"snake eyes": "count(1) >= 2",
-    r"all (?:the same|alike|equal)|alle gleich": "distinct == 1",
-    r"all different|alle verschieden": "kind == 1",
 }
 _AFTER_VALUE = ("NUMBER", "NAME", "CLOSE", "RIGHT")
 _BEFORE_BODY = ("", "COLON", "FINALLY", "VERSUS")
@@ -299,26 +266,7 @@ def parse_goal(text: str) -> Goal:
     try:
         return _read(text, plain)
     except TaskError as error:
-        raise _in_plain_words(text, plain) or error from None
-
-
-def _in_plain_words(text: str, plain: str) -> TaskError | None:
-    """The formula for a throw that is named as players do, such as "full house"."""
-    # Faces, colours and the called name may be any word.
-    called = re.search(r"\bcall (?:each )?(\w+)", plain)
-    names = r"\b(?:count|has|wild) ?\([^()]*|\bcall [^:]*:"
-    bare = re.sub(names, lambda name: "#" * len(name[0]), plain)
-    for pattern, formula in _PLAIN_WORDS.items():
-        found = re.search(rf"(?<!\bof )\b(?:{pattern})\b", bare)
-        if found and not (called and found[0] == called[1]):
-            numbers = [(_NUMBERS | _FACES).get(word, word) for word in found.groups()]
-            cause = say(
-                'a goal is a formula, and "{words}" is not one', words=text[slice(*found.span())]
-            )
-            return fault(
-                text, found.span(), cause, say("write {formula}", formula=formula.format(*numbers))
-            )
-    return None
+        raise in_plain_words(text, plain) or error from None
 
 
 def _read(text: str, plain: str) -> Goal:
@@ -366,7 +314,7 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
     known = (*KEYWORDS, *_PLACES)
     if before and before[1] not in (*known, *WORDS) and (near := typo_of(before[1], known)):
         return fault(text, before.span(1), say('unknown word "{word}"', word=before[1]), near)
-    word = WORDS.get(before[1]) if before else None
+    word = WORDS.get(re.split(r"\W", plain[:at].rstrip())[-1])
     if word and word.kind == "measure" and word.arity[0] == 1:
         fix = say("put it in brackets: {word}({token})", word=word.name, token=token)
         if token.type == "NAME" and word.name in ("highest", "lowest"):
@@ -382,6 +330,8 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
         fix = say("put a sign such as >= or + between the two")
     elif token == "," and "$END" in wanted:
         fix = say('for separate lines, start the goal with "fill"; for one throw, join with "and"')
+    elif token in (")", "]") and "$END" in wanted:
+        fix = say("leave it out")
     elif token == "then":
         fix = say('"then" joins plain conditions, before any "unless"')
     return fault(text, _span(token, token), unexpected, fix)
@@ -412,7 +362,11 @@ def _coloured_face(plain: str, at: int) -> str:
         fixed = f"{call[1]}({faces or face}) of {colour}"
         if face[0].isalpha():  # `has(sword shield)`
             return say("put a comma between faces; for one colour, write {fixed}", fixed=fixed)
-        return say("for the dice of one colour, write {fixed}", fixed=fixed)
+        fix = say("for the dice of one colour, write {fixed}", fixed=fixed)
+        if items == [[face, colour]]:  # `has(2 sword)`
+            symbols = f"count({colour}) >= {face}"
+            return say("{fix}; for so many symbols, write {symbols}", fix=fix, symbols=symbols)
+        return fix
     return ""
 
 

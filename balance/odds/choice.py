@@ -13,6 +13,7 @@ import numpy as np
 from balance.arrays import Array, whole_dtype
 from balance.odds.graph import LOST, NO_STOP, Layer
 from balance.odds.induction import Objective, after_ruled_roll, stop_values, value_after_roll
+from balance.odds.luck import Luck
 from balance.odds.match import WIN_OR_LOSE, Match
 from balance.odds.moves import Moves
 from balance.odds.race import DiceRace
@@ -25,6 +26,8 @@ def choice_matters(match: Match) -> bool:
     """Whether two legal ways of playing give other odds, or another mean score."""
     if isinstance(match, Versus):
         return any(map(choice_matters, match.solos))
+    if isinstance(match, Luck):
+        return match.has_choice()
     moves, graph = match.player.moves, match.player.graph
     if isinstance(moves, RuledMoves):
         moves = copy(moves)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from math import sqrt
 from typing import Literal, NamedTuple, TypeAlias
 
 from balance.defaults import PLAYERS, TABLE_SIZES
@@ -15,6 +14,7 @@ from balance.dice.dice import parse_dice
 from balance.errors import BalanceError, TaskError, TooBigError
 from balance.goals.parse import parse_goal
 from balance.goals.syntax import Form
+from balance.odds.attempt.referee import most_rolls
 from balance.odds.choice import choice_matters
 from balance.odds.contest import Contest
 from balance.odds.graph import WON
@@ -22,6 +22,7 @@ from balance.odds.hot_potato import HotPotato
 from balance.odds.induction import Play, check_play
 from balance.odds.knockout import Knockout
 from balance.odds.limits import working_on
+from balance.odds.luck import Luck
 from balance.odds.match import Chance, Match, Relay, Solo
 from balance.odds.placings import Placing
 from balance.odds.race import DiceRace
@@ -115,44 +116,45 @@ class Odds:
 
     @property
     def scores(self) -> tuple[Score, ...] | None:
-        """The scores that a `score` card can end with, lowest first, whose chances sum to `p`."""
+        """The scores that a `score` card can end with, lowest first, whose chances sum to `p`.
+
+        Where there is no highest score, the list leaves out less than 1e-9 of that.
+        """
         return None if self._scores is None else _in_floats(self._scores)
 
     @property
     def exact_mean(self) -> Fraction | None:
-        """`mean` as a fraction."""
-        return None if self._scores is None else _moment(self._scores, 1)
+        """`mean` as a fraction, if it is exact."""
+        mean = _mean(self._match)
+        return mean if isinstance(mean, Fraction) else None
 
     @property
     def mean(self) -> float | None:
         """The mean score, where no score counts as 0."""
-        return None if self._scores is None else float(_moment(self._scores, 1))
+        mean = _mean(self._match)
+        return None if mean is None else float(mean)
 
     @property
     def mean_when_won(self) -> float | None:
         """The mean score of the attempts that end with one."""
-        if not self._scores:
-            return None
-        return float(_moment(self._scores, 1) / _moment(self._scores, 0))
+        mean, chance = _mean(self._match), self._chances[0]
+        return float(mean / chance) if mean is not None and chance else None
 
     @property
     def spread(self) -> float | None:
         """The standard deviation about `mean`."""
-        if self._scores is None:
-            return None
-        return sqrt(_moment(self._scores, 2) - _moment(self._scores, 1) ** 2)
+        return self._match.spread if isinstance(self._match, Scoring) else None
 
     @property
     def exact_mean_extra_roll(self) -> Fraction | None:
-        """`mean_extra_roll` as a fraction."""
-        if self._scores is None or not isinstance(self._with_chip, Scoring):
-            return None
-        return _moment(self._with_chip.scores(), 1)
+        """`mean_extra_roll` as a fraction, if it is exact."""
+        mean = None if self._scores is None else _mean(self._with_chip)
+        return mean if isinstance(mean, Fraction) else None
 
     @property
     def mean_extra_roll(self) -> float | None:
         """The mean score with a chip for the extra roll to hand."""
-        mean = self.exact_mean_extra_roll
+        mean = None if self._scores is None else _mean(self._with_chip)
         return None if mean is None else float(mean)
 
     @cached_property
@@ -283,8 +285,8 @@ def _in_floats(scores: Scores) -> tuple[Score, ...]:
     return tuple(Score(score, as_float(chance)) for score, chance in scores)
 
 
-def _moment(scores: Scores, power: int) -> Fraction:
-    return sum((score**power * chance for score, chance in scores), Fraction())
+def _mean(match: Match | SampledOdds | None) -> Chance | None:
+    return match.mean if isinstance(match, Scoring) else None
 
 
 def score_chances(odds: Odds, extra_roll: bool) -> list[tuple[Score, ...]]:
@@ -342,7 +344,7 @@ def match_for(task: Task, seats: int, play: Play) -> Match:
     check_play(play)
     task.check_seats(seats)
     if task.form == "score":
-        return Scoring(task, seats, play)
+        return (Scoring if most_rolls(task) else Luck)(task, seats, play)
     if task.form in _NOTHING_TO_DECIDE:
         return _NOTHING_TO_DECIDE[task.form](task, seats, "best")
     if task.form == "contest":

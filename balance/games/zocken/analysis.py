@@ -186,7 +186,8 @@ class TaskAnalysis:
     def traps_of(self, best: SolvedCard, pays: bool = False) -> tuple[Trap, ...]:
         """The traps of a card in this deck, with best play. It `pays` if its score is its chips."""
         card, box = best.card, self.run.settings.zocken.dice_in_box
-        found = traps(card.task, best.odds, pays or card.pays_score, box) if card.task else ()
+        pays, text = pays or card.pays_score, f"{card.text}\n{card.text_de}"
+        found = traps(card.task, best.odds, pays, box, text) if card.task else ()
         meant = self.is_meant_certain(best)
         return tuple(trap for trap in found if not (meant and trap.kind == "foregone"))
 
