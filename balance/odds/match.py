@@ -19,6 +19,7 @@ from balance.odds.attempt.referee import faces_that_matter, most_rolls
 from balance.odds.graph import CHIP_STATES, LOST, WON, DecisionGraph, Ruled, build_graph
 from balance.odds.induction import Objective, Play, Solution, induct
 from balance.odds.limits import MAX_MEASURED, WORTH_KEEPING, check_size, will_take_long
+from balance.odds.listing import listing_for
 from balance.odds.memoryless import memoryless_chance
 from balance.odds.moves import Moves, NoKeeping
 from balance.odds.ruled_moves import RuledMoves
@@ -75,13 +76,13 @@ class Player:
         # Merged faces of several kinds would settle ties in another order, which rivals feel.
         merge = faces_that_matter(task) if self._seats == 1 or len(dice.kinds) == 1 else None
         takes_back = extra_roll and take_back and bool(goal.unless or not goal.ends_when_met)
-        self.moves = moves = RuledMoves(task, merge, rolls and rolls + extra_roll, takes_back)
-        _check_measured(task, len(moves.counts))
-        if moves.lines:  # the moves judge them, which leaves the machine just the `unless`
+        listing = listing_for(task, merge, rolls and rolls + extra_roll, takes_back)
+        _check_measured(task, len(listing.counts))
+        if task.form == "fill":  # the moves judge the lines, which leaves just the `unless`
             goal = just_unless(goal)
         rival = None if rival is None else rival[None]
-        self.machine = Machine(goal, dice, moves.counts, new=moves.new, rival=rival)
-        moves.classify(self.machine.throw_class)
+        self.machine = Machine(goal, dice, listing.counts, new=listing.new, rival=rival)
+        self.moves = moves = RuledMoves(listing, self.machine.throw_class)
         return Ruled(moves.may_end(self.machine.classes), moves.by_call)
 
     def _by_pool(self, rival: Array | None) -> int:

@@ -1,187 +1,78 @@
-"""The solver's tables for a card with keeping rules or lines.
+"""The solver's tables for a card with keeping rules or lines, or that reads the new dice.
 
-Rules make the moves too uneven for a pool's ladders. So a breadth-first search asks the referee
-for every hand and position that can be reached, and lists the outcomes of each hand and the
-actions of each position. The lists serve all nodes of the graph.
+They are made from a `Listing`, and serve all nodes of the graph.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, islice, product
-from math import comb
+from itertools import product
 
 import numpy as np
 
-from balance.arrays import Array, whole_dtype
+from balance.arrays import Array, distinct_rows, whole_dtype
 from balance.dice.dice import Shown
-from balance.dice.face_merge import FaceMerge
 from balance.dice.ladder import Draw
 from balance.errors import BalanceError
-from balance.odds.attempt.bags import Bags
 from balance.odds.attempt.play import Roll
-from balance.odds.attempt.referee import MISS, Afterstate, Hand, Position, Referee, Tally
-from balance.odds.limits import MAX_LISTED, check_size, will_take_long
+from balance.odds.attempt.referee import MISS, Hand, most_rolls
+from balance.odds.listing import NEVER as NEVER
+from balance.odds.listing import Listing
 from balance.odds.moves import Moves
-from balance.odds.task import Task
 from balance.text.language import say
 
-NEVER = 2**31  # the place in an action set of a move that is not in it
-_A_POSITION = 10  # takes as long to list as so many moves
-
-
-class _Lists:
-    """Lists of numbers, end to end. None is empty."""
-
-    def __init__(self, lists: Sequence[Sequence[int]]) -> None:
-        self.lengths = np.fromiter(map(len, lists), np.intp, len(lists))
-        self.starts = self.lengths.cumsum() - self.lengths
-        self.items = np.fromiter(chain.from_iterable(lists), np.intp)
-
-    def first_best(self, ranks: Array) -> tuple[Array, Array]:
-        """[entry, n] -> [list, n]: the first item with the highest rank, and its place."""
-        width = int(self.lengths.max())
-        later = np.arange(len(self.items)) - self.starts.repeat(self.lengths)
-        keys = ranks * width + (width - 1 - later)[:, None]
-        place = width - 1 - np.maximum.reduceat(keys, self.starts) % width
-        return self.items[self.starts[:, None] + place], place
+_CHOICES_A_STEP = 4  # choices compare small ranks, while outcomes add up long numbers
 
 
 class RuledMoves(Moves):
-    """The moves under rules or lines. A position has actions for each action set.
+    """The moves of a listing whose throws are of these classes.
 
-    Only what `depth` throws can reach is listed. Hand number `hands` stands for no roll. The
-    methods that it shares with `Moves` mean the same.
+    Hand number `hands` stands for no roll. The methods that it shares with `Moves` mean the same.
     """
 
-    def __init__(
-        self, task: Task, merge: FaceMerge | None, depth: int | None, takes_back: bool
-    ) -> None:
-        self._task, self._bags = task, Bags(task.dice, merge)
-        self.referee = referee = Referee(task, self._bags)
+    def __init__(self, listing: Listing, throw_class: Array) -> None:
+        self.referee, self._listing, self._bags = listing.referee, listing, listing.bags
+        self._task = task = self.referee.task
         self.outcomes, self.opponent = task.dice.outcomes, task.rules.opponent
-        self.lines, self.by_call = referee.lines.count, referee.lines.by_call
-        stages = task.form == "plain" and len(task.goal.stages) > 1
-        self._sets_a_position = len(task.goal.calls) if self.by_call else 1 + stages
-        self.steps = 0
-        self._locks = task.keep == "lock"
-        self._check(self._foreseen(depth))
-        self._list(depth, takes_back)
-        throws: dict[tuple[int, int], int] = {}
-        self._throw = [throws.setdefault((p[0] + p[1], p[3]), len(throws)) for p in self._positions]
-        self._throws = throws
-        self.counts, self.new = referee.counts(list(throws))
+        self.lines, self.by_call = self.referee.lines.count, self.referee.lines.by_call
+        self._class, self.throw_class = throw_class, throw_class[listing.throw]
+        self._transitions, self._keeps = listing.transitions, listing.keeps
+        self._options, self._fills, self._backs = listing.options, listing.fills, listing.backs
+        self._hand, self._facts = np.arange(len(listing.hands)), listing.facts
+        self._rolled = np.array([hand.rolled for hand in listing.hands])  # [hand, kind]
+        if ((task.keep == "lock" and most_rolls(task)) or task.reads_new) and not self.lines:
+            self._merge()
+        self.hands, self.positions = len(self._rolled), len(self.throw_class)
+        self.ends, self.most_lines, self.wins = np.moveaxis(self._facts, 2, 0)
+        choices = len(self._options.items) + len(self._keeps.items)
+        self.steps = len(self._transitions.items) + self.positions + choices // _CHOICES_A_STEP
+        dtype = whole_dtype(self.outcomes)
+        first, which = distinct_rows(self._rolled)
+        rolls = map(tuple, self._rolled[first].tolist())
+        ways = [np.array(self._bags.outcomes(rolled)[1], dtype) for rolled in rolls]
+        self._weights = np.concatenate([ways[roll] for roll in which.tolist()])
 
-    def classify(self, throw_class: Array) -> None:
-        """Takes the class of each throw in `counts`."""
-        self._class, self.throw_class = throw_class, throw_class[self._throw]
+    def _merge(self) -> None:
+        """Makes one of the hands that have the same future, as locked dice with one sum may.
 
-    def _foreseen(self, depth: int | None) -> int:
-        """About how long the lists get: each die is in one of a few roles, or has left."""
-        task, goes_on = self._task, depth != 1
-        keeps = goes_on and task.keep != "no"
-        leaves = goes_on and bool(task.rules.remove_dice or self.lines)
-
-        def ways(roles: int, gone: int = 0) -> int:
-            found = 1
-            for sides, (_, count) in zip(self._bags.sides, task.dice.kinds, strict=True):
-                left, gone = max(0, count - gone), max(0, gone - count)
-                found *= comb(left + roles * len(set(sides)) - 1 + leaves, left)
-            return found
-
-        def groups(lines: int, count: int) -> int:
-            return 1 if task.goal.in_order else comb(lines, count)
-
-        dice, budget = task.dice.count, task.rules.reroll_in_all
-        seen = 1 + (keeps and (self._locks or task.reads_new))
-        few_keeps = task.rules.reroll or budget or task.rules.only
-        moves = ways(1 + (keeps and self._locks) + bool(self.lines or (keeps and not few_keeps)))
-        positions = 0
-        for filled in range(min(self.lines, dice) if goes_on and self.lines else 1):
-            at_once = range(1, 1 + (min(self.lines, dice) if task.goal.several else 1))
-            each = _A_POSITION + sum(groups(self.lines - filled, count) for count in at_once)
-            positions += groups(self.lines, filled) * ways(seen, filled) * each
-        spent = min(budget or 0, dice * ((depth or 1) - 1))
-        return moves + positions * (1 + spent // 2)
-
-    def _check(self, listed: int) -> None:
-        fix = say("use fewer dice, sides or lines, or no keeping")
-        check_size(listed, MAX_LISTED, say("moves or more"), fix)
-        if listed > MAX_LISTED // 3:
-            will_take_long()
-
-    def _list(self, depth: int | None, takes_back: bool) -> None:
-        referee, bags = self.referee, self._bags
-        hands, positions = {referee.start: 0}, dict[tuple[int, int, Tally, int], int]()
-        afterstates: dict[tuple[Afterstate, Tally], int] = {}
-        keeps: list[list[int]] = [[-1]]  # afterstate 0 allows no roll
-        transitions: list[list[int]] = []
-        action_sets, lines, backs, facts = [], [], [], []
-
-        def number_of(afterstate: Afterstate, tally: Tally) -> int:
-            if (afterstate, tally) not in afterstates:
-                kept = [
-                    hands.setdefault(hand, len(hands)) for hand in referee.hands(afterstate, tally)
-                ]
-                afterstates[afterstate, tally] = len(keeps) if kept else 0
-                keeps.extend([kept] if kept else [])
-                self.steps += len(kept)
-            return afterstates[afterstate, tally]
-
-        made = 0
-        while len(transitions) < len(hands):
-            known, made = len(positions), made + 1
-            new, again = list(islice(hands, len(transitions), None)), set[tuple[int, int]]()
-            self._check(self.steps + sum(len(bags.outcomes(hand.rolled)[0]) for hand in new))
-            if takes_back and made != depth:
-                again = referee.may_be_taken_back(
-                    {
-                        (hand.held + bag, referee.old(hand))
-                        for hand in new
-                        for bag in bags.outcomes(hand.rolled)[0]
-                    }
-                )
-            for hand in new:
-                held, rolled, tally, _ = hand
-                fixed, old = referee.fixed(held), referee.old(hand)
-                keys = [
-                    (fixed, held - fixed + bag, tally, old)
-                    if self._locks or (held + bag, old) in again
-                    else (0, held + bag, tally, old)
-                    for bag in bags.outcomes(rolled)[0]
-                ]
-                transitions.append([positions.setdefault(key, len(positions)) for key in keys])
-                self.steps += len(keys)
-                if self.steps + _A_POSITION * len(positions) > MAX_LISTED // 3:
-                    self._check(self.steps + _A_POSITION * len(positions))
-            for position in map(Position._make, islice(positions, known, None)):
-                for actions in range(self._sets_a_position):
-                    options, fills, most, wins = [], [], 0, False
-                    moves = referee.moves(position, actions) if self.lines or made != depth else ()
-                    for filled, tally, left in moves:
-                        most = max(most, len(filled))
-                        wins = bool(filled) and tally.filled == referee.lines.all_filled
-                        if wins or made == depth:
-                            break
-                        options += [number_of(afterstate, tally) for afterstate in left]
-                        fills += [len(filled)] * len(left)
-                    facts.append((options.index(0) if 0 in options else NEVER, most, wins))
-                    action_sets.append(options or [0])
-                    lines += fills or [0]
-                    self.steps += len(options) + 1
-                back = (position.held + position.fresh, position.old) in again
-                backs.append(number_of(referee.take_back(position), position.tally) if back else 0)
-                if self.steps > MAX_LISTED // 3:
-                    self._check(self.steps + _A_POSITION * len(positions))
-        self._hands, self._positions = hands, positions
-        self.hands, self.positions = len(hands), len(positions)
-        self._transitions, self._keeps = _Lists(transitions), _Lists(keeps)
-        self._options = _Lists(action_sets)
-        self._fills, self._backs = np.array(lines), np.array(backs)
-        # [position, action set]: the place of the first move that allows no roll, the most
-        # lines that can be filled, and whether that wins.
-        self.ends, self.most_lines, self.wins = np.array(facts).T.reshape(3, self.positions, -1)
-        ways = chain.from_iterable(bags.outcomes(hand.rolled)[1] for hand in hands)
-        self._weights = np.array(list(ways), whole_dtype(self.outcomes))
+        Their lists match entry for entry, so ties and real dice go as they would have.
+        """
+        first, hand = _in_order(self._rolled)
+        while True:
+            afterstate = self._keeps.alike(np.append(hand, -1))
+            sets = self._options.alike(afterstate).reshape(len(self._backs), -1)
+            looks = np.column_stack([self.throw_class, afterstate[self._backs], sets])
+            positions, position = _in_order(np.column_stack([looks, self._facts[..., 0]]))
+            known, outcomes = len(first), self._transitions.alike(position)
+            first, hand = _in_order(np.column_stack([hand, outcomes]))
+            if len(first) == known:
+                break
+        self._hand, self._rolled = hand, self._rolled[first]
+        self._transitions = self._transitions.only(first, position)
+        self._keeps = self._keeps.only(_in_order(afterstate[:, None])[0], np.append(hand, -1))
+        numbered = np.arange(sets.size).reshape(sets.shape)
+        self._options = self._options.only(numbered[positions].ravel(), afterstate)
+        self._backs, self._facts = afterstate[self._backs[positions]], self._facts[positions]
+        self.throw_class = self.throw_class[positions]
 
     def may_end(self, classes: int) -> Array:
         """[class]: whether the rules can make such a throw the last."""
@@ -195,26 +86,18 @@ class RuledMoves(Moves):
         """
         none = np.full((1, ranks.shape[1]), -1)
         ranks, keeper_ranks = np.vstack([ranks, none]) + 1, np.vstack([keeper_ranks, none]) + 1
-        kept, _ = self._keeps.first_best(keeper_ranks[self._keeps.items])
-        worth = np.take_along_axis(ranks, kept, axis=0)[self._options.items]
-        if greedy:
-            worth += (worth > 0) * self._fills[:, None] * (self.hands + 1)
-        afterstate, place = self._options.first_best(worth)
-        shape = self.positions, self._sets_a_position, -1
+        kept, _ = self._keeps.first_best(keeper_ranks)
+        worth = np.take_along_axis(ranks, kept, axis=0)
+        bonus = self._fills if greedy and self.lines else None
+        afterstate, place = self._options.first_best(worth, bonus)
+        shape = *self.ends.shape, -1
         hand = np.take_along_axis(kept, afterstate, axis=0)
         return hand.reshape(shape), place.reshape(shape), kept[self._backs]
-
-    def _entries(self, hands: Array) -> tuple[Array, Array]:
-        """All outcomes of these hands, each after the place of its hand in `hands`."""
-        lengths = self._transitions.lengths[hands]
-        place = np.arange(len(hands)).repeat(lengths)
-        offsets = self._transitions.starts[hands] + lengths - lengths.cumsum()
-        return place, np.arange(len(place)) + offsets[place]
 
     @cached_property
     def weights(self) -> Array:
         weights, first = np.zeros(self.positions, self._weights.dtype), self._transitions.lengths[0]
-        weights[self._transitions.items[:first]] = self._weights[:first]
+        np.add.at(weights, self._transitions.items[:first], self._weights[:first])
         return weights
 
     def expect(self, values: Array) -> Array:
@@ -224,22 +107,17 @@ class RuledMoves(Moves):
 
     def spread(self, mass: Array) -> Array:
         hand, column = np.nonzero(mass)
-        place, entry = self._entries(hand)
+        place, entry = self._transitions.entries(hand)
         spread = np.zeros((self.positions, mass.shape[1]), mass.dtype)
         moving = mass[hand, column][place] * self._weights[entry].astype(mass.dtype)
         np.add.at(spread, (self._transitions.items[entry], column[place]), moving)
         return spread
 
-    @cached_property
-    def _rolled(self) -> Array:
-        """[hand, kind]: how many dice it rolls."""
-        return np.array([hand.rolled for hand in self._hands])
-
     def transitions(self, hands: Array) -> Iterator[tuple[Array, Array, Array]]:
         _, group = np.unique(self._rolled[hands], axis=0, return_inverse=True)
         for number in range(group.max() + 1):
             places = np.flatnonzero(group.ravel() == number)
-            entries = self._entries(hands[places])[1].reshape(len(places), -1)
+            entries = self._transitions.entries(hands[places])[1].reshape(len(places), -1)
             yield places, self._transitions.items[entries], self._weights[entries[0]]
 
     @cached_property
@@ -293,7 +171,7 @@ class RuledMoves(Moves):
     def class_of(self, throw: Shown, roll: Roll | None = None) -> int:
         """`roll` is what gave the throw, if any dice were kept for it."""
         old = self.referee.old(self._merged(roll)) if roll else 0
-        found = self._throws.get((self._bags.merged(self._bags.of(throw)), old))
+        found = self._listing.throws.get((self._bags.merged(self._bags.of(throw)), old))
         if found is None:
             raise BalanceError(
                 say("the card's rules cannot lead to this throw; check the dice typed")
@@ -302,8 +180,15 @@ class RuledMoves(Moves):
 
     def number_of(self, roll: Roll) -> int:
         """The number of the hand that a roll with real dice holds back."""
-        return self._hands[self._merged(roll)]
+        return int(self._hand[self._listing.hands[self._merged(roll)]])
 
     def _merged(self, roll: Roll) -> Hand:
         hand, merged = roll.hand(self._bags), self._bags.merged
         return hand._replace(held=merged(hand.held), new=merged(hand.new))
+
+
+def _in_order(rows: Array) -> tuple[Array, Array]:
+    """As `distinct_rows`, with the rows numbered in the order in which they first stand."""
+    first, which = distinct_rows(rows)
+    order = first.argsort()
+    return first[order], order.argsort()[which]

@@ -49,7 +49,8 @@ class Bags:
         self._merges = self.sides != self._real
         self.parts, self.faces = cache(self._parts), cache(self._faces)
         self.per_kind, self.outcomes = cache(self._per_kind), cache(self._outcomes)
-        self.shown = cache(self._shown)
+        self.shown, self.height = cache(self._shown), cache(self._height)
+        self._order = cache(lambda part: (size(part), self.faces(part), part))
 
     def showing(self, faces: tuple[Face, ...]) -> int:
         """A mask: `bag & mask` is the dice that show one of the faces."""
@@ -66,17 +67,23 @@ class Bags:
         counted = zip(self._places, self._bytes(bag), strict=True)
         return tuple(face_order(face) for (_, face), count in counted for _ in range(count))
 
+    def _height(self, bag: Bag) -> tuple[int, int]:
+        """Sorts bags by their size, then by their highest faces, whatever their kinds."""
+        counted = zip(self._cells[1].tolist(), self._bytes(bag), strict=True)
+        return size(bag), sum(count << 8 * face for face, count in counted)
+
     def _parts(self, bag: Bag, most: int) -> list[Bag]:
-        """The parts with up to `most` dice: the smallest first, then the lowest faces."""
+        """The parts with up to `most` dice, `in_order`."""
         parts = [0]
         for byte, count in enumerate(self._bytes(bag)):
             if count:
                 steps = [(n, n << 8 * byte) for n in range(count + 1)]
                 parts = [p + step for p in parts for n, step in steps if p % 255 + n <= most]
-        return self._in_order(parts)
+        return self.in_order(parts)
 
-    def _in_order(self, parts: Iterable[Bag]) -> list[Bag]:
-        return sorted(parts, key=lambda part: (part % 255, self.faces(part), part))
+    def in_order(self, parts: Iterable[Bag]) -> list[Bag]:
+        """The smallest first, then the lowest faces."""
+        return sorted(parts, key=self._order)
 
     def common(self, one: Bag, other: Bag) -> Bag:
         """The dice that both bags hold."""
@@ -159,4 +166,4 @@ class SampledBags(Bags):
         rng, parts = Random(bag), {0}
         for _ in range(1 + _MOST_PARTS // len(dice)):
             parts.update(accumulate(rng.sample(dice, min(most, len(dice)))))
-        return self._in_order(parts)
+        return self.in_order(parts)

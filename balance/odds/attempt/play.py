@@ -178,7 +178,10 @@ class Attempt:
         actions = int(action_set(bust, met, done, self._call(state.call), self._lines.by_call))
         for lines, tally, left in referee.moves(position, actions):
             wins = bool(lines) and tally.filled == self._lines.all_filled
-            for afterstate, (placed, dropped, lost) in left.items():
+            for afterstate, removed in left.items():
+                placed, lost = (removed, 0) if lines else ((), sum(removed))
+                unplaced = position.held + position.fresh - sum(placed)
+                dropped = referee.dropped(unplaced)
                 on_lines = tuple(zip(lines, map(shown, placed), strict=True))
                 gone = on_lines, shown(dropped), shown(lost)
                 hands = referee.hands(afterstate, tally) if roll and not wins else []
@@ -186,8 +189,7 @@ class Attempt:
                     assert roll
                     yield Move(shown(hand.held), self._holding(roll, hand), *gone)
                 if not hands:
-                    lying = position.held + position.fresh - sum(placed) - dropped - lost
-                    yield Move(shown(lying), None, *gone, wins)
+                    yield Move(shown(unplaced - dropped - lost), None, *gone, wins)
 
     def take_backs(self, state: State) -> list[Move]:
         """The ways to spend the chip on taking this throw back, if it ends the attempt or may."""

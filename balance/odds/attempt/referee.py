@@ -8,7 +8,7 @@ rolls the rest. Moves come in the order that settles ties.
 from collections.abc import Iterator
 from functools import cache
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -61,12 +61,12 @@ class Afterstate(NamedTuple):
     new: Bag = 0  # free dice that stay new if they are kept
 
 
-class Removed(NamedTuple):
-    """The dice that leave the attempt after a throw."""
+# A way to keep free dice: those kept, how many of each kind are rolled, and the kept `new` ones.
+Kept: TypeAlias = tuple[Bag, Counts, Bag]
 
-    placed: tuple[Bag, ...]
-    dropped: Bag
-    lost: Bag
+
+# The dice on each line that is filled or, if none is, the dice that are lost.
+Removed: TypeAlias = tuple[Bag, ...]
 
 
 def most_rolls(task: Task) -> int | None:
@@ -96,16 +96,20 @@ def faces_that_matter(task: Task) -> FaceMerge | None:
 
 
 class Referee:
-    """Lists the legal moves of one card. `moves` removes dice, and `hands` keeps some."""
+    """Lists the legal moves of one card. `moves` removes dice, and `hands` keeps some.
 
-    def __init__(self, task: Task, bags: Bags) -> None:
+    One who will ask about `every_throw` gets the same moves sooner.
+    """
+
+    def __init__(self, task: Task, bags: Bags, every_throw: bool = False) -> None:
         self.task, self.bags, self.rules = task, bags, task.rules_by_face
-        self.lines = Placings(task, bags, limited=most_rolls(task) is not None)
+        self.lines = Placings(task, bags, most_rolls(task) is not None, every_throw)
         self._keep = "no" if task.form == "relay" else task.keep
         self._stuck, self._drop = bags.showing(self.rules.stuck), bags.showing(self.rules.drop)
         self._may_keep = bags.showing(self.rules.only or task.dice.faces)
         self._reads_new = task.reads_new
-        self._afterstates = cache(self._list_afterstates)
+        self._keeps, self._fills = cache(self._list_keeps), cache(self._list_fills)
+        self._tally, self._after_placing = cache(Tally), cache(self._after_removal)
 
     @property
     def start(self) -> Hand:
@@ -122,36 +126,44 @@ class Referee:
         held, fresh, (spent, filled, roll), _ = position
         if self._keep != "lock":
             held, fresh = 0, held + fresh
-        for lines, bits in self.lines.groups(filled):
-            if not lines:
-                left = self._afterstates(held, fresh, lines, 0 if self.lines.count else actions, 1)
-            elif not (left := self._afterstates(held, fresh, lines, actions, roll)):
-                continue
-            yield lines, Tally(spent, filled | bits, self.lines.next_roll(roll)), left
+        if self.lines.count:
+            next_roll = self.lines.next_roll(roll)
+            for lines, bits in self.lines.worth_trying(held + fresh, filled, actions, roll):
+                if left := self._fills(held, fresh, lines, actions, roll):
+                    yield lines, self._tally(spent, filled | bits, next_roll), left
+            actions, roll = MISS, next_roll
+        yield (), self._tally(spent, filled, roll), self._without_filling(held, fresh, actions)
 
     def hands(self, afterstate: Afterstate, tally: Tally) -> list[Hand]:
         """Each way to keep dice and roll the others, the most kept first. It may be none."""
-        bags, (fixed, free, most, counts, new) = self.bags, afterstate
+        fixed, counts = afterstate.fixed, afterstate.counts
+        return [self.hand(fixed, counts, tally, kept) for kept in self.keeps(afterstate, tally)]
+
+    def keeps(self, afterstate: Afterstate, tally: Tally) -> list[Kept]:
+        """As `hands`, for the free dice alone, so that afterstates can share the list."""
+        _, free, most, counts, new = afterstate
+        if most is not None and counts and self.rules.reroll_in_all is not None:
+            most = min(most, self.rules.reroll_in_all - tally.spent)
+        return self._keeps(free, most, new)
+
+    def hand(self, fixed: Bag, counts: bool, tally: Tally, kept: Kept) -> Hand:
+        """The hand that one of an afterstate's `keeps` makes."""
+        held, rolled, new = kept
+        if counts:
+            tally = tally._replace(spent=tally.spent + sum(rolled))
+        return Hand(fixed + held, rolled, tally, new)
+
+    def _list_keeps(self, free: Bag, most: int | None, new: Bag) -> list[Kept]:
+        bags, must = self.bags, free & ~self._may_keep
         if most is None:
-            return [Hand(fixed, bags.per_kind(free), tally)] if free else []
-        spent, filled, roll = tally
-        if counts and self.rules.reroll_in_all is not None:
-            most = min(most, self.rules.reroll_in_all - spent)
-        must = free & ~self._may_keep
+            return [(0, bags.per_kind(free), 0)] if free else []
         if size(must) > most:
             return []
         parts = [must + part for part in bags.parts(free - must, most - size(must)) if must + part]
-        parts.sort(key=lambda part: (-size(part), bags.faces(free - part)[::-1]), reverse=True)
-        whole = fixed + free
         return [
-            Hand(
-                whole - part,
-                bags.per_kind(part),
-                Tally(spent + size(part), filled, roll) if counts else tally,
-                kept_new,
-            )
-            for part in parts
-            for kept_new in (self._kept_new(free - part, new, free - new) if new else (0,))
+            (kept, bags.per_kind(free - kept), kept_new)
+            for kept in sorted((free - part for part in parts), key=bags.height, reverse=True)
+            for kept_new in (self._kept_new(kept, new, free - new) if new else (0,))
         ]
 
     def _kept_new(self, kept: Bag, new: Bag, old: Bag) -> list[Bag]:
@@ -184,6 +196,10 @@ class Referee:
             return counts, counts
         return counts, counts - self.bags.counts([old for _, old in throws])
 
+    def dropped(self, unplaced: Bag) -> Bag:
+        """Those of a throw's dice that drop, once lines are filled."""
+        return unplaced & self._drop
+
     def fixed(self, held: Bag) -> Bag:
         """Those of the held dice that no later roll may pick up."""
         return held if self._keep == "lock" else held & self._stuck
@@ -204,35 +220,34 @@ class Referee:
         most = size(free) - max(0, self.rules.at_least - set_aside)
         return most if self.rules.reroll is None else min(most, self.rules.reroll)
 
-    def _list_afterstates(
-        self, held: Bag, fresh: Bag, lines: tuple[int, ...], actions: int, roll: int
+    def _list_fills(
+        self, held: Bag, fresh: Bag, lines: tuple[int, ...], call: int, roll: int
     ) -> dict[Afterstate, Removed]:
         """What filling these lines can leave, each with the first way to get there."""
         found: dict[Afterstate, Removed] = {}
-        for placed in self.lines.ways(held + fresh, lines, actions, roll).values():
-            gone = sum(placed)
+        after, at_least = self._after_placing, self.rules.at_least
+        for (gone, _), placed in self.lines.ways(held + fresh, lines, call, roll):
             locked = self.bags.common(gone, held) if held else 0  # the dice least worth having
             old, new = held - locked, fresh - gone + locked
-            dropped = (old + new) & self._drop
-            old, new = old & ~self._drop, new & ~self._drop
-            if not lines and actions == AFRESH:
-                stuck = (old + new) & self._stuck
-                afterstate = Afterstate(
-                    stuck, self.bags.blank(old + new - stuck), None, counts=False
-                )
-                found[afterstate] = Removed((), dropped, 0)
-                continue
-            for lost_old, lost_new in [(0, 0)] if lines else self._losses(old, new):
-                afterstate = self._afterstate(old - lost_old, new - lost_new, size(gone))
-                if afterstate not in found:
-                    found[afterstate] = Removed(placed, dropped, lost_old + lost_new)
+            found.setdefault(after(old, new, at_least and size(gone)), placed)
+        return found
+
+    def _without_filling(self, old: Bag, new: Bag, actions: int) -> dict[Afterstate, Removed]:
+        """What a throw that fills no line can leave, each with the first way to get there."""
+        old, new = old & ~self._drop, new & ~self._drop
+        if actions == AFRESH:
+            stuck = (old + new) & self._stuck
+            afterstate = Afterstate(stuck, self.bags.blank(old + new - stuck), None, counts=False)
+            return {afterstate: ()}
+        found: dict[Afterstate, Removed] = {}
+        for lost_old, lost_new in self._losses(old, new) if self.rules.lose else [(0, 0)]:
+            afterstate = self._after_removal(old - lost_old, new - lost_new, 0)
+            found.setdefault(afterstate, (lost_old + lost_new,))
         return found
 
     def _losses(self, old: Bag, new: Bag) -> list[tuple[Bag, Bag]]:
         """The ways to give up dice for `lose`: some of the locked ones, and some of the others."""
         bags, count = self.bags, min(self.rules.lose, size(old + new))
-        if not count:
-            return [(0, 0)]
         ways = [
             (one, other)
             for one in bags.parts(old, count)
@@ -241,7 +256,8 @@ class Referee:
         ]
         return sorted(ways, key=lambda way: (bags.faces(sum(way)), sum(way), -size(way[0])))
 
-    def _afterstate(self, old: Bag, new: Bag, placed: int) -> Afterstate:
+    def _after_removal(self, old: Bag, new: Bag, placed: int) -> Afterstate:
+        old, new = old & ~self._drop, new & ~self._drop
         rules, stuck = self.rules, new & self._stuck
         free = new - stuck
         if self._keep == "no":
