@@ -14,11 +14,13 @@ GROUPS = (
     "fits",
     "studio",
     "small",
+    "table",
     "forms",
     "reach",
     "sampling",
     "exact",
     "pools",
+    "earlier",
 )
 
 if __name__ == "__main__":
