@@ -114,19 +114,18 @@ class Listing:
         self.referee = Referee(task, self.bags)  # without all that the search made it remember
 
 
-_in_use: WeakValueDictionary[tuple[Task, FaceMerge | None, bool], Listing] = WeakValueDictionary()
+_in_use: WeakValueDictionary[tuple[object, ...], Listing] = WeakValueDictionary()
 
 
 def listing_for(
     task: Task, merge: FaceMerge | None, depth: int | None, takes_back: bool
 ) -> Listing:
-    """A card's ways of playing share one listing, unless the depth cuts it short."""
+    """A card's ways of playing share one listing. One that is cut short serves that depth alone."""
     key = task, merge, takes_back
     found = _in_use.get(key)
     if found is None or (depth is not None and depth <= found.depth):
-        found = Listing(task, merge, depth, takes_back)
-        if found.depth != depth:
-            _in_use[key] = found
+        found = _in_use.get((*key, depth)) or Listing(task, merge, depth, takes_back)
+        _in_use[(*key, depth) if found.depth == depth else key] = found
     return found
 
 
