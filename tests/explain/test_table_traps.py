@@ -59,6 +59,7 @@ def test_the_remedies_make_a_farkle_of_the_nearest_goal(new, only):
             "kept_protects",
             "most sum unless has(2, 2) or not (has(1) of new or kind of new > 2)",
         ),
+        (("total(sum) > 20", 3, 3, "yes, only(6)"), 1, "kept_total", "total(sum of new) > 20"),
         (("every sum > 5", 4, 3, "lock, lose 1"), 1, "early_end", "yes, lose 1"),
         (("finally score sum", 4, None, "lock, lose 1"), 1, "early_end", "yes, lose 1"),
         (("versus not has(6)",), 2, "denial", "versus every not has(6)"),

@@ -27,6 +27,14 @@ def keeping_traps(task: Task) -> Iterator[Trap]:
         yield from find(task)
 
 
+def _of_new(task: Task, read: list[Node]) -> str:
+    """The goal with these values read off the dice just thrown, or "" if it cannot be."""
+    fixed = task.goal.text
+    for end in sorted((measure.span[1] for measure in read), reverse=True):
+        fixed = f"{fixed[:end]} of new{fixed[end:]}"
+    return fixed if "new" not in task.dice.colours and loads(task, fixed) else ""
+
+
 def _kept_total(task: Task) -> Iterator[Trap]:
     goal = task.goal
     totals = list(filter(is_total, goal.nodes))
@@ -42,12 +50,16 @@ def _kept_total(task: Task) -> Iterator[Trap]:
             of = text[start:end].rpartition(")")[2]
             text = f"{text[:start]}{goal.source(inner)}{of}{text[end:]}"
         fix = phrase('set keep to no, or for the dice as they lie write "{text}"', text=text)
-    yield trap(
-        "kept_total",
-        phrase('a kept die counts again in "{total}" on every roll', total=goal.source(total)),
-        phrase('{fix}; "of new" counts only the dice just thrown', fix=fix),
-        keep=task.rules.after("no"),
-    )
+    fix = phrase('{fix}; "of new" counts only the dice just thrown', fix=fix)
+    rules, cells = task.rules, {"keep": task.rules.after("no")}
+    if rules.only or rules.at_least or rules.reroll or rules.reroll_in_all or rules.opponent:
+        # These rules need keeping, so it is meant.
+        read = [m for each in of_dice for m in measures(each) if not m.throw]
+        cells = {"goal": _of_new(task, read)}
+        if cells["goal"]:
+            fix = phrase('to count only the dice just thrown, write "{fixed}"', fixed=cells["goal"])
+    cause = phrase('a kept die counts again in "{total}" on every roll', total=goal.source(total))
+    yield trap("kept_total", cause, fix, **cells)
 
 
 def _not_stuck(task: Task) -> Iterator[Trap]:
@@ -130,12 +142,9 @@ def _kept_protects(task: Task) -> Iterator[Trap]:
         faces = faces_named(task, (part for measure in read for part in measure.parts))
         if any(measure.throw for measure in read) or (faces and faces <= {*task.rules.drop}):
             continue
-        fixed = goal.text
-        for end in sorted((measure.span[1] for measure in read), reverse=True):
-            fixed = f"{fixed[:end]} of new{fixed[end:]}"
+        fixed = _of_new(task, read)
         fix = phrase('if each roll must bring such a die, write "{fixed}"', fixed=fixed)
-        if "new" in task.dice.colours or not loads(task, fixed):
-            fixed = ""
+        if not fixed:
             fix = phrase('to judge each roll by itself, use "of new" in place of a colour')
         yield trap(
             "kept_protects",
