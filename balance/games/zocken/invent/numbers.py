@@ -10,7 +10,8 @@ from balance.dice.dice import Dice, Face, face_order
 
 def draw_numbers(dice: Dice, rolls: int | None, random: Random) -> dict[str, Face]:
     """A value for each name that makes sense on these dice."""
-    count, faces = dice.count, dice.faces
+    count = dice.count
+    faces: list[Face] = [*dice.symbols, *(face for face in dice.faces if isinstance(face, int))]
     spans = {
         "n": (2, min(count, 6)),
         "few": (2, min(count, 3)),
@@ -20,7 +21,8 @@ def draw_numbers(dice: Dice, rolls: int | None, random: Random) -> dict[str, Fac
         "group": (3, count - 2),
         "run": (3, min(count, len(faces), 6)),
     }
-    drawn: dict[str, Face] = {"count": count, "sides": len(faces), "face": random.choice(faces)}
+    drawn: dict[str, Face] = {"count": count, "sides": len(dice.faces)}
+    drawn["face"] = random.choice(faces)
     if len(faces) > 1:
         drawn["one"], drawn["two"] = sorted(random.sample(faces, 2), key=face_order)
         drawn["bottom"], drawn["top"] = faces[0], faces[-1]

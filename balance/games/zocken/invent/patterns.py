@@ -1,12 +1,22 @@
 """The patterns from which cards are invented: a goal and its text, with numbers to be drawn."""
 
+import re
 from dataclasses import dataclass
 
 from balance.dice.dice import Dice
 from balance.odds.task import Players
 from balance.text.language import N_
 
-_SHARED = ("contest", "relay", "knockout")
+# Who can play the kinds that are not for one player. Between two, a knock-out is a contest.
+_SHARED: dict[str, tuple[Players, ...]] = {
+    "contest": (2, "all"),
+    "tie-breaker": (2, "all"),
+    "placing": (2, "all"),
+    "relay": (2, "all"),
+    "versus": (2,),
+    "runner-up": ("all",),
+    "knockout": ("all",),
+}
 
 
 @dataclass(frozen=True)
@@ -27,15 +37,17 @@ class Pattern:
 
     def suits(self, players: Players) -> bool:
         """Whether so many players can roll for it."""
-        if players == 1:
-            return self.kind not in _SHARED
-        if self.kind == "knockout":
-            return players == "all"  # between two it is a contest
-        return self.races or self.kind in _SHARED
+        if self.kind in _SHARED:
+            return players in _SHARED[self.kind]
+        return players == 1 or self.races
 
     def takes(self, dice: Dice) -> bool:
         """Whether it can be played with these dice. More than its own range are fine."""
         adds = "sum" in self.goal or "even" in self.goal
+        # Where a face has several symbols, the texts that count dice would be wrong.
+        counts = re.search(r"count\(|has\([^)]*,", self.goal)
+        if counts and dice.several_symbols != (self.kind == "symbols"):
+            return False
         return dice.count >= self.dice[0] and not (adds and dice.names)
 
     def kind_for(self, players: Players) -> str:
@@ -353,6 +365,12 @@ PATTERNS = (
         N_("Add up each colour: {colour} must beat {other_colour} by {step} or more."),
     ),
     Pattern(
+        "symbols",
+        "count({face}) >= {several}",
+        N_("Get the symbol {face} at least {several} times."),
+        races=True,
+    ),
+    Pattern(
         "score",
         "score count({face}) if count({face}) >= 2",
         N_("At least 2 dice must each show {face}. Stop when you like, and take a chip for each."),
@@ -418,6 +436,92 @@ PATTERNS = (
         rolls=(1, 2),
     ),
     Pattern(
+        "contest",
+        "most poker",
+        N_(
+            "The best poker hand wins. From low to high: pair, two pairs, triple, "
+            "run of 5, full house, 4 alike, 5 alike."
+        ),
+        dice=(5, 5),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "tie-breaker",
+        "most kind, most sum",
+        N_("The most matching dice win. If that is level, the higher sum wins."),
+        dice=(2, 4),
+        rolls=(1, 2),
+    ),
+    Pattern(
+        "tie-breaker",
+        "most count({top}), least sum",
+        N_("The most dice showing {top} win. If that is level, the lower sum wins."),
+        dice=(2, 4),
+        rolls=(1, 2),
+    ),
+    Pattern(
+        "versus",
+        "versus matches >= {n}",
+        N_("Get a throw that copies at least {n} of their dice."),
+        dice=(2, 4),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "versus",
+        "versus ahead > behind",
+        N_("Line up both throws from high to low, and win more pairs than you lose."),
+        dice=(2, 3),
+        rolls=(1, 2),
+    ),
+    Pattern(
+        "versus",
+        "versus ahead == {count}",
+        N_("Line up both throws from high to low. Your die must be higher in every pair."),
+        dice=(2, 3),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "versus",
+        "versus sum == sum of rival",
+        N_("Make exactly the same sum."),
+        dice=(2, 3),
+        rolls=(1, 4),
+    ),
+    Pattern(
+        "versus",
+        "versus sum >= sum of rival + {step}",
+        N_("Beat their sum by {step} or more."),
+        dice=(2, 3),
+        rolls=(1, 3),
+    ),
+    Pattern(
+        "placing",
+        "most unique sum",
+        N_("Equal sums cancel each other. The highest that is left wins, if there is one."),
+        dice=(1, 2),
+        rolls=(1, 1),
+        keeps=False,
+    ),
+    Pattern(
+        "placing",
+        "least unique max",
+        N_(
+            "Only your highest die counts. Equal ones cancel each other, and the "
+            "lowest that is left wins."
+        ),
+        dice=(2, 3),
+        rolls=(1, 1),
+        keeps=False,
+    ),
+    Pattern(
+        "runner-up",
+        "second most sum",
+        N_("The second highest sum wins."),
+        dice=(1, 3),
+        rolls=(1, 1),
+        keeps=False,
+    ),
+    Pattern(
         "relay",
         "relay total(sum) >= {round}",
         N_("Add every roll to one shared total. Whoever takes it to {round} or more wins."),
@@ -463,6 +567,14 @@ PATTERNS = (
         N_("In each round, whoever has the fewest matching dice is out."),
         dice=(4, 6),
         rolls=(1, 1),
+        keeps=False,
+    ),
+    Pattern(
+        "knockout",
+        "knockout relay sum == {exact}",
+        N_("Whoever rolls a sum of {exact} is out."),
+        dice=(2, 2),
+        rolls=None,
         keeps=False,
     ),
 )

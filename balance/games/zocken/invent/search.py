@@ -181,10 +181,9 @@ class Search:
         """None if the pattern does not go with the wishes, or with what was drawn."""
         wishes, pick = self.wishes, self._random.choice
         few, many = pattern.dice
-        pools = [each for each in self._dice if pattern.takes(each)]
         racing = seats_for(players, self.table) if pattern.races else 1
-        if not self._dice:
-            pools = [parse_dice(n) for n in range(few, min(many, self.box // racing) + 1)]
+        usual = map(parse_dice, range(few, min(many, self.box // racing) + 1))
+        pools = [each for each in self._dice or usual if pattern.takes(each)]
         least, most = pattern.rolls or (2, 2)
         counts = [n for n in wishes.rolls if n is None or n >= least]
         if not wishes.rolls:
@@ -257,6 +256,8 @@ class Search:
             yield replace(task, goal=replace(goal, powers=()))
         if goal.form == "contest" and goal.stages:
             yield replace(task, goal=replace(goal, stages=()))
+        if goal.tie_breakers:
+            yield replace(task, goal=replace(goal, tie_breakers=()))
         if goal.unless and (task.rolls or goal.form == "relay"):
             yield replace(task, goal=replace(goal, unless=None))
         if not self.wishes.keeping:
@@ -274,11 +275,19 @@ class Search:
         cards = [*self.deck, *known] if peers else self.deck
         price = place_card(new, cards, self.rewards).price
         if price.suggested is not None:
-            return replace(new, card=replace(new.card, chips=price.suggested))
-        low, high = price.range
-        most = max(score for score, _ in new.odds.scores or ())
-        fits = low <= (new.reward or 0) <= high and most <= self.rewards.max_chips
-        return new if fits else None
+            new = replace(new, card=replace(new.card, chips=price.suggested))
+        else:
+            low, high = price.range
+            most = max(score for score, _ in new.odds.scores or ())
+            if not low <= (new.reward or 0) <= high or most > self.rewards.max_chips:
+                return None
+        return new if peers or not any(_out_of_order(new, each) for each in known) else None
+
+
+def _out_of_order(one: SolvedCard, other: SolvedCard) -> bool:
+    """Whether the easier pays more. Within a band, a score can pay less than the band's chips."""
+    more = (one.reward or 0) - (other.reward or 0)
+    return one.card.players == other.card.players and more * (one.odds.p - other.odds.p) > 0
 
 
 def _own_dice(deck: Sequence[SolvedCard], box: int) -> tuple[Dice, ...]:
@@ -308,7 +317,11 @@ def _work(task: Task, seats: int) -> float:
     elif goal.powers or task.keep == "lock":
         size *= 10
     if goal.score:
-        size *= values * seats // 4 + 1
+        size *= (values * seats // 4 + 1) * (2 * dice.count if goal.tie_breakers else 1)
+    if goal.versus:  # one solo card for each throw of the rival that the goal tells apart
+        throws = comb(len(dice.faces) + dice.count - 1, dice.count)
+        by_sum = any(node.throw for node in goal.nodes)
+        size = (size + 2_500 * rolls) * min(values if by_sum else throws, 10**12)
     # Without a last roll, the memories are the unknowns of a system of equations.
     endless = 0 if task.rolls else (memories * seats / 60) ** 2
     return float(min(seats, 2) + rolls * seats / 20 + size / 25_000 + endless)

@@ -24,6 +24,14 @@ def _among_players(task: Task, players: Players) -> tuple[str, list[str]]:
         return "", []
     if task.form == "relay":
         return say("Roll in turn, you first."), []
+    if task.form == "potato":
+        return say("Roll in turn, you first."), [say("The last one left wins.")]
+    if task.goal.versus:
+        return say("Your opponent rolls first, and only once."), [say("If you fail, they win.")]
+    if task.form == "unique":
+        return say("Both roll at once.") if players == 2 else say("Everyone rolls."), []
+    if task.form == "second":
+        return say("Everyone rolls."), [say("Among equals you rank first, then clockwise.")]
     tie = say("A tie goes to you.")
     if players == "all":
         tie = say("Ties go to you first, then clockwise.")
@@ -53,6 +61,9 @@ def _rules(task: Task) -> Iterator[str]:
         )
     if most := rules.reroll_in_all:
         yield say("Of your dice, reroll at most {n} in all.", n=most)
+    if rules.only:
+        faces = listed(list(map(str, rules.only)), "or")
+        yield say("Set aside only dice that show {faces}.", faces=faces)
     if rules.stuck:
         faces = listed(list(map(str, rules.stuck)), "or")
         yield say("A die that shows {faces} cannot be rerolled.", faces=faces)

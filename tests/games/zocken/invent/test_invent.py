@@ -98,6 +98,19 @@ def test_a_deck_with_dice_of_its_own_gets_cards_for_them(tmp_path):
     assert not any("sum" in card["goal"] for card in cards)
 
 
+def test_duels_use_the_rivals_throw_tie_breakers_and_placings():
+    cards = invent("20..60%", who=2, count=8)["cards"]
+    assert {"versus", "tie-breaker", "placing"} <= {card["kind"] for card in cards}
+    for card in cards:
+        assert card["text"].startswith("Your opponent rolls first") == (card["kind"] == "versus")
+
+
+def test_a_text_counts_symbols_where_a_face_has_several():
+    cards = invent("10..70%", dice="3d{axe, 2 axe, axe+cup, bow}")["cards"]
+    counting = [card["text"] for card in cards if "count(" in card["goal"]]
+    assert counting and all(text.startswith("Get the symbol") for text in counting)
+
+
 def test_it_says_when_nothing_fits():
     found = invent("1..2%", dice=1, rolls=1)
     assert found["cards"] == []
