@@ -17,6 +17,8 @@ CONDITIONS = (
     ("sum >= 9", N_("also == != < <= >, and + - * // % abs()")),
     ("sum in (7, 17) and max in 5..6", N_("a list, a range; join with and, or, not")),
     *(row[::2] for word in WORDS.values() if word.is_condition for row in word.crib),
+    ("(max == 6) + (min == 2) == 1", N_("in a calculation, true is 1 and false 0")),
+    ("if(kind >= 2, sum, 0) == 17", N_("the sum if there is a pair, otherwise 0")),
 )
 # These and the goals can be both won and lost with 2 dice and 3 rolls.
 HISTORY = (
@@ -24,6 +26,7 @@ HISTORY = (
     ("total(sum) >= 25", N_("all throws so far, added up")),
     ("total(has(6)) >= 2", N_("how many throws met a condition")),
     ("seen >= 5 and roll <= 3", N_("different faces so far; this roll's number")),
+    ("sum >= 9 and has(6) of new", N_("only the dice that this roll threw")),
 )
 GOALS = (
     ("kind >= 2", N_("won by the first throw that meets it")),
@@ -37,8 +40,16 @@ GOALS = (
 TABLE_GOALS = (
     ("most sum if kind >= 2", N_('contest: best score wins; "if" is optional')),
     ("finally least total(sum)", N_("contest in which nobody may stop early")),
+    ("most count(6), least sum", N_("in a tie, the second value decides")),
     ("relay total(sum) > 21", N_("one throw each in turn, on a shared total")),
     ("knockout most sum", N_("one roll a round; the lowest drops out")),
+    ("knockout relay sum == 7", N_("one throw each in turn; a 7 drops out")),
+    ("most unique sum", N_("equal scores cancel; also second most sum")),
+)
+VERSUS = (
+    ("versus sum > sum of rival", N_("any value or condition, on that throw")),
+    ("versus matches == 2", N_("how many dice copy a rival die")),
+    ("versus ahead > behind", N_("pairs won and lost, highest against highest")),
 )
 # These are for one player, with the dice COLOURED and 3 rolls.
 COLOURED = "2d6 red + 1d6 white"
@@ -61,6 +72,7 @@ MORE_GOALS = (
 KEEPING = (
     ("lock, at least 1", N_("set a die aside before each later roll")),
     ("yes, reroll 2", N_("at most 2 dice a roll; or reroll 2 in all")),
+    ("yes, only(5, 6)", N_("only 5s and 6s may be set aside")),
     ("yes, stuck(1)", N_("a 1 is never rolled again")),
     ("no, drop(1)", N_("a 1 leaves after the throw is judged")),
     ("no, lose 1", N_("give up a die after each miss")),
@@ -71,6 +83,7 @@ SECTIONS = (
     (phrase("Looking back"), HISTORY),
     (phrase("Goals (with several players, a race)"), GOALS),
     (phrase("Other goals for several players"), TABLE_GOALS),
+    (phrase("Duels against one throw of the opponent"), VERSUS),
     (phrase("Colours, for the dice {dice}", dice=COLOURED), COLOURS),
     (phrase("Powers, once on every throw"), POWERS),
     (phrase("Lines, scores and opponents"), MORE_GOALS),
@@ -100,6 +113,7 @@ class Crib:
                 "Dice: 5, 5d6, 2d6+1d8, 3d{{1,1,2,4}}, 4d{{sword,skull,coin}}   Keep: no, yes, lock"
             ),
             say("More dice: 4dF, d%, 3d6! (a 6 adds a die), 3 attack + 2 defence"),
+            say("Several symbols on a face: 4d{{sword, 2 sword, sword+shield, blank}}"),
             say("Rolls: a number, unlimited                                 Players: 1, 2, all"),
             say('Try one: balance try "kind >= 4" --dice 5 --rolls 3 --keep yes'),
         ]

@@ -9,10 +9,12 @@ from balance.cli.workbench import goals
 from balance.dice.dice import KEYWORDS, parse_dice
 from balance.games.zocken.idea import crib
 from balance.goals.hints import POWERS
+from balance.goals.parse import parse_goal
 from balance.goals.words import WORDS
 from balance.odds.solve import solve
 
-MANUAL = (Path(__file__).parents[4] / "docs" / "goals.md").read_text("utf-8")
+DOCS = Path(__file__).parents[4] / "docs"
+MANUAL = (DOCS / "goals.md").read_text("utf-8")
 IN_MANUAL = re.findall(r"^\| `([^`]+)` \| (\d+) \|", MANUAL, re.MULTILINE)
 ONE_THROW = "+".join(f"d{{{face}}}" for face in crib.THROW)  # dice with one side each
 
@@ -38,8 +40,19 @@ def test_goals_can_be_won_and_lost():
     assert len(manual) >= 10
     for goal in manual:
         assert 0 < solve(goal, 2 if "prev" in goal or "total" in goal else 4, 3, players=2).p < 1
-    for goal, _ in (*crib.HISTORY, *crib.GOALS, *crib.TABLE_GOALS):
-        assert 0 < solve(goal, 2, 1 if "knockout" in goal else 3, players=2).p < 1
+    for goal, _ in (*crib.HISTORY, *crib.GOALS, *crib.TABLE_GOALS, *crib.VERSUS):
+        rolls = {"knockout": 1, "unique": 1, "potato": "unlimited"}.get(parse_goal(goal).form, 3)
+        assert 0 < solve(goal, 2, rolls, players=2).p < 1
+
+
+def test_the_manual_measures_a_throw_against_the_rival_dice():
+    page = (DOCS / "table-cards.md").read_text("utf-8")
+    assert "your throw 6 3 3 against the rival dice 5 4 3" in page
+    values = re.findall(r"^\| `([^`]+)` \| (\d+) \|", page, re.MULTILINE)
+    assert len(values) == 4
+    these = "has(6, 3, 3) and has(5, 4, 3) of rival"
+    for value, gives in values:
+        assert solve(f"versus {these} and {value} == {gives}", 3, players=2).p > 0
 
 
 @pytest.mark.parametrize("goal", [row[0] for row in crib.COLOURS + crib.POWERS + crib.MORE_GOALS])
@@ -56,7 +69,7 @@ def test_it_fits_two_screens_and_has_every_word(capsys):
     goals()
     text = capsys.readouterr().out
     lines = text.splitlines()
-    assert len(lines) <= 70 and max(map(len, lines)) <= 80
+    assert len(lines) <= 80 and max(map(len, lines)) <= 80
     assert {*WORDS, *KEYWORDS, *POWERS} <= set(re.findall(r"\w+", text))
     dice = re.search(r"Dice: (.*?)  ", text)[1].split(", ")
     assert [parse_dice(each).count for each in dice] == [5, 5, 3, 3, 4]

@@ -105,6 +105,13 @@ def test_duels_use_the_rivals_throw_tie_breakers_and_placings():
         assert card["text"].startswith("Your opponent rolls first") == (card["kind"] == "versus")
 
 
+def test_a_versus_card_of_the_deck_is_compared_with_new_ones(tmp_path):
+    wishes = {"dice": 2, "rolls": 1}
+    twin = {"id": "a", "goal": "versus sum + sum of rival == 14", "players": 2, **wishes}
+    cards = invent("11..12%", write(tmp_path / "deck.csv", [twin]), who=2, **wishes)["cards"]
+    assert "versus sum == sum of rival" in [card["goal"] for card in cards]  # both 146/1296
+
+
 def test_a_text_counts_symbols_where_a_face_has_several():
     cards = invent("10..70%", dice="3d{axe, 2 axe, axe+cup, bow}")["cards"]
     counting = [card["text"] for card in cards if "count(" in card["goal"]]
