@@ -18,7 +18,7 @@ from balance.goals.machine import CALL, Machine
 from balance.odds.attempt.play import HELD, ONE_MORE, TAKEN_BACK, may_take_back, rolls_with_chip
 from balance.odds.attempt.referee import action_set
 from balance.odds.limits import MAX_JUDGEMENTS, MAX_UNLIMITED_MEMORIES, check_size, unbounded_value
-from balance.odds.running_total import RunningTotal
+from balance.odds.running_total import RunningTotal, uneven_growth
 from balance.text.language import say
 from balance.text.numbers import whole
 
@@ -323,6 +323,8 @@ def _cyclic_graph(
     while len(fresh):
         crowded = len(node_of) > MAX_UNLIMITED_MEMORIES
         if unfolded and (crowded or len(made) > _MAX_UNFOLDED_ROLLS):
+            if goal.score and unfolded[0] in goal.score.walk():
+                raise uneven_growth(goal.source(unfolded[0]))
             raise unbounded_value(goal.source(unfolded[0]))
         if crowded:
             raise TooBigError(

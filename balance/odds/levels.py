@@ -23,6 +23,7 @@ from bisect import bisect_left
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from math import lcm
 from typing import Self
 
@@ -214,6 +215,7 @@ class Levels:
         self.top, self._below = 0, dict[int, Level]()
         self._far = self._solved(self._improved(start, None), None)
         self.top = self._find_top()
+        self.rolling = lru_cache(2)(self._rolling_at)  # advice asks for one hand after another
         self.longest = 0.0  # the most rolls that are expected from any state
 
     def descend(self) -> Self:
@@ -249,7 +251,7 @@ class Levels:
         """[result, figure]: the worth of ending with each result."""
         return _with_bank(self._results, bank)
 
-    def rolling(self, bank: int) -> Array:
+    def _rolling_at(self, bank: int) -> Array:
         """[hand, node, call, figure]: the worth of each roll, with play as solved after it."""
         return self._rolling(self.at(bank), bank)
 

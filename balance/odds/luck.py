@@ -14,6 +14,7 @@ from balance.errors import TaskError, TooBigError
 from balance.odds.attempt.play import HELD
 from balance.odds.graph import LOST
 from balance.odds.levels import CHANCE, MEAN, ROLLS, SLOPE, Game, Level, Levels
+from balance.odds.limits import WORTH_KEEPING
 from balance.odds.match import NOBODY, Chance
 from balance.odds.ruled_moves import RuledMoves
 from balance.odds.score import Scores, Scoring
@@ -47,7 +48,8 @@ class Luck(Scoring):
     """A `score` card without a last roll.
 
     To follow real throws, walk the player's graph and add up their `gain`, from 0. That sum is the
-    `bank` which `stopping` and `rolling` take, and it may be of any size.
+    `bank` which `stopping` and `rolling` take, and it may be of any size. A throw that is taken
+    back banks nothing.
     """
 
     @cached_property
@@ -57,9 +59,17 @@ class Luck(Scoring):
         may_end = isinstance(moves, RuledMoves) and moves.may_end(player.machine.classes).any()
         if self.task.goal.all_rolls and not may_end:
             raise TaskError(
-                say("{what} needs a last roll; set rolls to a number", what='"finally"'), "rolls"
+                say(
+                    '"finally" needs a last roll; set rolls to a number, or "drop" a face of '
+                    "every die"
+                ),
+                "rolls",
             )
         return Levels.of(player, self.play == "casual")
+
+    def _is_big(self) -> bool:
+        levels = vars(self).get("levels")
+        return levels is not None and (levels.top + 1) * levels.game.size > WORTH_KEEPING
 
     def _let_go(self) -> None:
         super()._let_go()
@@ -75,10 +85,10 @@ class Luck(Scoring):
         result = self.levels.game.layer.last[at[0], node, at[2]]
         return self._worth(self.levels.stopping(level)[result])
 
-    def rolling(self, node: int, bank: int) -> list[list[Worth]]:
-        """[hand][call]: the worth of rolling from this node."""
+    def rolling(self, hand: int, node: int, bank: int) -> list[Worth]:
+        """For each call, the worth of rolling from this node with this hand held back."""
         node, level = self._in_block(node, bank)
-        return [list(map(self._worth, calls)) for calls in self.levels.rolling(level)[:, node]]
+        return list(map(self._worth, self.levels.rolling(level)[hand, node]))
 
     def _in_block(self, node: int, bank: int) -> tuple[int, int]:
         game = self.levels.game
@@ -86,8 +96,8 @@ class Luck(Scoring):
         return within * (game.nodes // game.block) + node, level
 
     def _worth(self, figures: Array) -> Worth:
-        number = Fraction if self.levels.exact else float
-        _, mean, chance, rolls = map(number, figures)
+        number: Any = Fraction if self.levels.exact else float
+        mean, chance, rolls = (number(figure) for figure in figures[MEAN:])
         return Worth(self._sign * mean + 0, chance, abs(rolls))
 
     @cached_property

@@ -12,6 +12,7 @@ from math import lcm
 import numpy as np
 
 from balance.arrays import Array
+from balance.errors import TaskError
 from balance.goals.folding import Fold, find_folds, is_counter
 from balance.goals.machine import Machine
 from balance.goals.syntax import Node, fault
@@ -63,6 +64,19 @@ class RunningTotal:
         # Nothing is banked before the fold starts.
         slope = (machine.step(later).score - score) * now.met * (before >= (fold.start or 0))
         return score, slope, (after - fold.apply(after)) // fold.period * ~now.bust
+
+
+def uneven_growth(counter: str) -> TaskError:
+    """The refusal of a score that grows with a counter which cannot be banked."""
+    return TaskError(
+        say(
+            'with unlimited rolls, a score must grow evenly with just one total, and "{value}" '
+            "does not fit that; add everything up in one total(...), cap it as in "
+            '"min({value}, 100)", or set rolls to a limit',
+            value=counter,
+        ),
+        "rolls",
+    )
 
 
 def _other_uses(node: Node, counter: Node) -> tuple[int, list[Node]]:
