@@ -30,7 +30,7 @@ from typing import Self
 import numpy as np
 
 from balance.arrays import Array, distinct_rows, ranks
-from balance.errors import TaskError
+from balance.errors import TaskError, TooBigError
 from balance.odds.graph import LOST, NO_STOP, Layer, side_by_side
 from balance.odds.induction import (
     Objective,
@@ -53,7 +53,7 @@ _FEWEST_LEVELS = 100  # so that a card which is refused for its top is refused q
 _A_LEVEL = 20_000  # entries; a smaller level takes about as long
 _MAX_EXACT_WORK = 150_000
 _MAX_ROUNDS = 200
-_MAX_MEAN_TIMES_ROLLS = 1e6
+_MAX_SUMMED = 1e6
 _SAME = 1e-13
 
 
@@ -173,6 +173,18 @@ class Game:
         return replace(layer, stop=stop, onward=onward)
 
 
+def check_rounding(summed: float) -> None:
+    """Refuses figures whose terms add up to so much that floats could be out by 1e-9."""
+    if summed > _MAX_SUMMED:
+        raise TooBigError(
+            say(
+                "the scores grow too large to work out closely enough; set rolls to a limit, or "
+                "use smaller numbers"
+            ),
+            "rolls",
+        )
+
+
 def by_choice(results: Array, ahead: Array) -> Array:
     """What is known of the results and of [hand, column], as one table that choices index."""
     return np.concatenate([ahead.swapaxes(0, 1).reshape(-1, *ahead.shape[2:]), results[::-1]])
@@ -225,8 +237,8 @@ class Levels:
             self._below[bank] = self._solved(self.at(bank + 1), bank)
         worths = np.abs([self.at(bank).worth for bank in range(self.top + 1)]).astype(float)
         self.longest = float(worths[..., ROLLS].max())
-        if not self.exact and worths[..., MEAN].max() * self.longest > _MAX_MEAN_TIMES_ROLLS:
-            raise too_long()
+        if not self.exact:
+            check_rounding(worths[..., MEAN].max() * self.longest)
         return self
 
     @staticmethod

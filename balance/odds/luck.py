@@ -13,7 +13,7 @@ from balance.dice.ladder import draw
 from balance.errors import TaskError, TooBigError
 from balance.odds.attempt.play import HELD
 from balance.odds.graph import LOST
-from balance.odds.levels import CHANCE, MEAN, ROLLS, SLOPE, Game, Level, Levels
+from balance.odds.levels import CHANCE, MEAN, ROLLS, SLOPE, Game, Level, Levels, check_rounding
 from balance.odds.limits import WORTH_KEEPING
 from balance.odds.match import NOBODY, Chance
 from balance.odds.ruled_moves import RuledMoves
@@ -106,7 +106,10 @@ class Luck(Scoring):
         worth = self._worth(self.levels.worth)
         if not self.levels.exact and not self._endings.lost.any():
             worth = worth._replace(p=1.0)  # rounding must not make a sure score look unsure
-        return worth if self._endings.whole else Worth(*map(float, worth))
+        if self._endings.whole:
+            return worth
+        check_rounding(float(np.sqrt(self._endings.scores**2.0 @ self._endings.chances).sum()))
+        return Worth(*map(float, worth))
 
     @cached_property
     def chances(self) -> tuple[Chance, ...]:
