@@ -23,7 +23,7 @@ def warnings(goal, dice=2, rolls=3, keep="no", players=1, text=""):
 
 
 def fixes(found):
-    return [fix for warning in found for fix in re.findall(r'write "([^"]*)"', warning)]
+    return [fix for warning in found for fix in re.findall(r'[Ww]rite "([^"]*)"', warning)]
 
 
 @pytest.mark.parametrize(

@@ -146,6 +146,8 @@ def _automata(task: Task, partial: bool) -> tuple[_Automaton, ...]:
     """One for the goal, or one for each line. None at all where there is too much to unroll."""
     goal, throws = task.goal, _throws(task.dice, partial)
     assert throws is not None
+    if goal.versus or goal.reads_new:
+        return ()  # the throw alone does not settle these
     parts: list[tuple[Goal, int | None]] = [(goal, task.rolls)]
     if task.form == "fill":
         if goal.call or goal.powers or any(root.remembers for root in goal.roots):
