@@ -61,17 +61,12 @@ class Challenger:
         return raises[:, 0] * later, denominator * self.objective.denominator
 
 
-def challenger(player: Player, last: Objective, later: Challenger | None) -> Challenger:
-    """The seat before `later`, or the last one. `last` is what the last seat plays for."""
-    bars = np.arange(player.graph.results)
-    beats = bars > bars[:, None]
-    if later is None:
-        return Challenger(player, player.graph.facing(beats.astype(int)), last, None)
-    holds, denominator = later.holds
+def _against_every_bar(graph: DecisionGraph, last: bool) -> DecisionGraph:
+    """The graph of the `last` seat, or of any seat between it and the first."""
+    bars = np.arange(graph.results)
     # A result is bar × bars + new bar, so that one pass tells the bars' weights apart.
-    payoff = np.tile(np.append(0, holds[1:]), len(bars))
-    graph = player.graph.facing(beats * (bars[:, None] * len(bars) + bars))
-    return Challenger(player, graph, replace(last, payoff=payoff, denominator=denominator), later)
+    results = 1 if last else bars[:, None] * len(bars) + bars
+    return graph.facing((bars > bars[:, None]) * results)
 
 
 class Contest(Match):
@@ -100,10 +95,22 @@ class Contest(Match):
             entries = copies * player.moves.steps * (1 + (self.play == "casual"))
             all_seats = (self.seats - 2) * graph.nodes * entries
             check_work(all_seats, largest, max(graph.widths) * entries)
+            # A refusal of the last seat but one should not wait for the last to be solved.
+            between = _against_every_bar(graph, last=False)
+            entries = player.moves.steps * self._to_win.criteria
+            largest = player.moves.outcomes ** (2 * len(graph.layers))
+            check_work(between.nodes * entries, largest, max(between.widths) * entries)
         seats: list[Challenger] = []
         for seat in reversed(range(1, self.seats)):
             now_at(say("the play of seat {seat}", seat=seat))
-            seats.insert(0, challenger(player, self._to_win, seats[0] if seats else None))
+            if seats:
+                holds, denominator = seats[0].holds
+                payoff = np.tile(np.append(0, holds[1:]), graph.results)
+                objective = replace(self._to_win, payoff=payoff, denominator=denominator)
+                seats.insert(0, Challenger(player, between, objective, seats[0]))
+            else:
+                last = _against_every_bar(graph, last=True)
+                seats.append(Challenger(player, last, self._to_win, None))
             _ = seats[0].holds
         now_at(say("the play of seat {seat}", seat=0))
         return seats

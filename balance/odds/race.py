@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import comb
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,8 @@ MAX_EXACT_FIELD = 400  # ways the racers can stand, with unlimited rolls
 _MAX_FLOAT_ROLLS = 200_000
 _LONG_RACE = 50  # mean rolls; from here on, merging states saves more than it costs
 _NEGLIGIBLE = 1e-13
+_SPELL = 840  # rolls between looks at whether a race is too long; 1 to 8 divide it
+_TRIES = 20
 _NEVER = np.int32(2**30)
 
 
@@ -152,6 +155,22 @@ def _exact_race(first: _Racer, other: _Racer, rivals: int) -> Array:
     return endings(Chain.from_rows(chain), 0, 2 * width, exact=True).reshape(2, width)
 
 
+def _outlasts(moves: Any, mass: Array) -> bool:
+    """Whether more than a negligible part of a racer's `mass` is sure to outlast all rolls.
+
+    If one roll leaves each state at least a certain share of its mass, so does every later roll.
+    States that keep too little are left out, until the rest keep enough.
+    """
+    for _ in range(_TRIES):
+        if mass.sum() <= _NEGLIGIBLE:
+            return False
+        short = moves @ mass < mass * (_NEGLIGIBLE / mass.sum()) ** (1 / _MAX_FLOAT_ROLLS)
+        if not short.any():
+            return True
+        mass = mass * ~short
+    return False
+
+
 def _float_race(first: _Racer, other: _Racer, rivals: int) -> Array:
     """Follows both racers until what is left is negligible."""
     racers, tracks = (first, other), []
@@ -160,7 +179,13 @@ def _float_race(first: _Racer, other: _Racer, rivals: int) -> Array:
     spent = [np.array(racer.spent)[:, None] == [False, True] for racer in racers]
     live = [~np.array(racer.out) for racer in racers]
     mass = [np.eye(1, racer.chain.size, racer.start)[0] for racer in racers]
-    for _ in range(_MAX_FLOAT_ROLLS):
+    lately = [0 * each for each in mass]  # summed over many rolls, as a chain may go in circles
+    for roll in range(1, _MAX_FLOAT_ROLLS + 1):
+        lately = [lately[i] + mass[i] for i in (0, 1)]
+        if roll % _SPELL == 0:
+            if any(_outlasts(moves[i], lately[i] * live[i] / _SPELL) for i in (0, 1)):
+                break
+            lately = [0 * each for each in mass]
         finished = [mass[i] @ finish[i] for i in (0, 1)]
         mass = [moves[i] @ mass[i] for i in (0, 1)]
         tracks.append([(finished[i], mass[i] @ spent[i]) for i in (0, 1)])

@@ -10,8 +10,9 @@ from balance.arrays import WIDE, ranks
 from balance.defaults import slow_card_listener
 from balance.dice import pool
 from balance.dice.dice import parse_dice
+from balance.errors import TooBigError
 from balance.goals.parse import parse_goal
-from balance.odds import induction, limits, match
+from balance.odds import induction, limits, match, race
 from balance.odds import match as player
 from balance.odds import strategy as walk
 from balance.odds.memoryless import memoryless_chance
@@ -179,3 +180,22 @@ def test_sharing_long_rows_changes_no_chance(goal, seats, play, monkeypatch):
         odds = solve(goal, "3d4", 11, "yes", seats, play=play)
         found.append((odds.exact_seats, odds.exact_extra_roll, odds.has_choice))
     assert found[0] == found[1]
+
+
+@pytest.mark.parametrize("condition", ["has(1)", "roll % 3 == 0"])
+def test_a_race_that_lasts_too_long_is_refused_before_it_is_followed(condition, monkeypatch):
+    looks, outlasts = [], race._outlasts
+    monkeypatch.setattr(race, "MAX_EXACT_FIELD", 0)
+    monkeypatch.setattr(race, "_outlasts", lambda *racer: looks.append(1) or outlasts(*racer))
+    task = Task(
+        parse_goal(f"total(count(6)) >= 9 and kind == 6 and {condition}"), parse_dice(6), None
+    )
+    with pytest.raises(TooBigError, match="too long"):
+        _ = race.DiceRace(task, 2, "best").chances
+    assert 0 < len(looks) < 10
+
+
+@pytest.mark.parametrize(("ends", "outlasts"), [(1.4e-4, True), (1.6e-4, False)])
+def test_only_a_racer_who_would_be_followed_in_vain_outlasts_the_rolls(ends, outlasts):
+    assert ((1 - ends) ** race._MAX_FLOAT_ROLLS > race._NEGLIGIBLE) == outlasts
+    assert race._outlasts(np.array([[0.5, 0], [0, 1 - ends]]), np.array([0.5, 0.5])) == outlasts
