@@ -134,4 +134,4 @@ def _work(solo: Facing) -> int:
     rolls, entries = len(player.graph.layers), player.size
     entries *= _A_LISTED_MOVE if isinstance(player.moves, RuledMoves) else 1
     entries *= _A_LONG_NUMBER if whole_dtype(player.moves.outcomes**rolls) is object else 1
-    return (entries + _A_ROLL * rolls) * (_UNLIMITED if player.graph.cyclic else 1)
+    return int(entries + _A_ROLL * rolls) * (_UNLIMITED if player.graph.cyclic else 1)

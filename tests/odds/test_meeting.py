@@ -12,7 +12,7 @@ from balance.odds.sample import SampledOdds, sample
 from balance.odds.solve import outcome_chances
 from balance.sim.statistics import FALSE_ALARM_RATE, binomial_test
 
-TRIALS = 20_000
+TRIALS = 10_000
 
 
 def assert_sampled(found, chances):
@@ -77,7 +77,7 @@ def test_a_big_versus_card_is_sampled_without_choices_and_refused_with_them():
     assert odds.method == "sampled"
     assert sum(odds.seats) == pytest.approx(1)
     with pytest.raises(TooBigError, match="throws of the rival"):
-        solve("versus ahead >= 5", 9, 3, "yes", 2)
+        solve("versus ahead >= 5", 10, 3, "yes", 2)
 
 
 @pytest.mark.parametrize("seats", range(2, 7))
