@@ -26,7 +26,7 @@ from balance.text.numbers import whole
 MAX_WORK = 100_000_000
 _LONG_WORK = 30_000_000
 _A_ROLL = 5_000
-_A_LISTED_MOVE = 2
+_A_LISTED_MOVE = 5
 _A_LONG_NUMBER = 4
 _UNLIMITED = 30  # times the work of one roll
 _AT_ONCE = 4_000_000  # face counts
@@ -132,6 +132,7 @@ class Versus(Match):
 def _work(solo: Facing) -> int:
     player = solo.player
     rolls, entries = len(player.graph.layers), player.size
-    entries *= _A_LISTED_MOVE if isinstance(player.moves, RuledMoves) else 1
     entries *= _A_LONG_NUMBER if whole_dtype(player.moves.outcomes**rolls) is object else 1
+    if isinstance(player.moves, RuledMoves):  # all throws share the lists, but each sorts them anew
+        entries += _A_LISTED_MOVE * len(player.moves._listing.keeps.items)
     return int(entries + _A_ROLL * rolls) * (_UNLIMITED if player.graph.cyclic else 1)
