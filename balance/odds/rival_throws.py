@@ -33,7 +33,8 @@ class RivalThrows:
         self._values = _read(goal, [value for root in goal.roots for value in _of_rival(root)])
         measures = [node for node in goal.nodes if node.kind == "measure"]
         self._alike, merge = [], None
-        if any(WORDS[node.word].needs_rival for node in measures):
+        self.pairs_off = any(WORDS[node.word].needs_rival for node in measures)
+        if self.pairs_off:
             self._alike = _faces_alike(task)
         else:
             read = tuple(replace(node, throw="") for node in measures if node.throw == "rival")

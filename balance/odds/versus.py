@@ -27,6 +27,7 @@ MAX_WORK = 100_000_000
 _LONG_WORK = 30_000_000
 _A_ROLL = 5_000
 _A_LISTED_MOVE = 5
+_A_LISTED_THROW = 60
 _A_LONG_NUMBER = 4
 _UNLIMITED = 30  # times the work of one roll
 _AT_ONCE = 4_000_000  # face counts
@@ -78,7 +79,11 @@ class Versus(Match):
             "its own",
             count=whole(count),
         )
-        check_size(count * _A_ROLL, MAX_WORK, say("steps or more"), fix)
+        # Listing the moves under rules can take seconds, so a hopeless card is refused before that.
+        task = self.task
+        listed = (task.rules or task.reads_new) and task.keep != "no" and task.rolls != 1
+        least = _A_ROLL + (count * _A_LISTED_THROW if listed and self._rivals.pairs_off else 0)
+        check_size(count * least, MAX_WORK, say("steps or more"), fix)
         solos = list(map(self._facing, self._rivals.counts))
         # How much history counts can depend on the throw, so one is not enough to go by.
         for solo in (solos[count // 2], solos[0], solos[-1]):
