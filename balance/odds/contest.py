@@ -79,9 +79,12 @@ class Contest(Match):
     @cached_property
     def challengers(self) -> list[Challenger]:
         """The seats after the first, solved from the last one back."""
+        player = self.player
         if self.extra_roll:
-            return self.plain.challengers
-        player, graph = self.player, self.player.graph
+            if np.array_equal(player.scores, self.plain.player.scores):
+                return self.plain.challengers
+            player = Player(self.task, self.seats, False, player.scores)
+        graph = player.graph
         copies = graph.results * (self.seats > 1)
         pairs = copies * (CHIP_STATES * len(graph.layers) if self.seats > 2 else 1)
         cases = copies * (graph.nodes * player.machine.classes + pairs)

@@ -122,7 +122,7 @@ def test_results_and_help(here, brief_studio, line):
     assert code == 0, err
     assert out
     if line.startswith(("goals", "invent")):  # they show the goal language
-        out = re.sub(r"(?<= )(of|with)(?= )", "", out)
+        out = re.sub(r"(?<= )(of|with)(?= )|only(?=\()", "", out)
     assert english_in(out + err) == []
 
 
