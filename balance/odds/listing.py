@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import chain, islice
-from math import comb
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -19,12 +18,11 @@ from balance.arrays import Array
 from balance.dice.face_merge import FaceMerge
 from balance.odds.attempt.bags import Bag, Bags
 from balance.odds.attempt.referee import Afterstate, Hand, Kept, Position, Referee, Tally
-from balance.odds.limits import MAX_LISTED, check_size, will_take_long
+from balance.odds.foresight import A_POSITION, check_listed, foresee
+from balance.odds.limits import MAX_LISTED
 from balance.odds.task import Task
-from balance.text.language import say
 
 NEVER = 2**31  # the place in an action set of a move that is not in it
-_A_POSITION = 10  # takes as long to list as so many moves
 
 
 class Lists:
@@ -87,13 +85,13 @@ class Listing:
     """What `depth` throws can reach. A position has actions for each action set."""
 
     def __init__(
-        self, task: Task, merge: FaceMerge | None, depth: int | None, takes_back: bool
+        self, task: Task, merge: FaceMerge | None, depth: int | None, takes_back: bool, seats: int
     ) -> None:
         self.bags = Bags(task.dice, merge)
         referee = Referee(task, self.bags, every_throw=True)
         stages = task.form == "plain" and len(task.goal.stages) > 1
         sets = len(task.goal.calls) if referee.lines.by_call else 1 + stages
-        _check(_foreseen(referee, depth))
+        foresee(referee, depth, seats)
         with _collector_paused():
             search = _Search(referee, sets, depth, takes_back)
         self.depth, self.hands = search.made, search.hands
@@ -118,13 +116,13 @@ _in_use: WeakValueDictionary[tuple[object, ...], Listing] = WeakValueDictionary(
 
 
 def listing_for(
-    task: Task, merge: FaceMerge | None, depth: int | None, takes_back: bool
+    task: Task, merge: FaceMerge | None, depth: int | None, takes_back: bool, seats: int
 ) -> Listing:
     """A card's ways of playing share one listing. One that is cut short serves that depth alone."""
     key = task, merge, takes_back
     found = _in_use.get(key)
     if found is None or (depth is not None and depth <= found.depth):
-        found = _in_use.get((*key, depth)) or Listing(task, merge, depth, takes_back)
+        found = _in_use.get((*key, depth)) or Listing(task, merge, depth, takes_back, seats)
         _in_use[(*key, depth) if found.depth == depth else key] = found
     return found
 
@@ -156,8 +154,8 @@ class _Search:
                 self._check()
 
     def _check(self) -> None:
-        if (listed := self._listed + _A_POSITION * len(self.positions)) > self._heed:
-            _check(listed)
+        if (listed := self._listed + A_POSITION * len(self.positions)) > self._heed:
+            check_listed(listed)
             self._heed = MAX_LISTED
 
     def _roll(self, hands: list[Hand], takes_back: bool) -> set[tuple[Bag, Bag]]:
@@ -236,40 +234,3 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-def _check(listed: int) -> None:
-    fix = say("use fewer dice, sides or lines, or no keeping")
-    check_size(listed, MAX_LISTED, say("moves or more"), fix)
-    if listed > MAX_LISTED // 3:
-        will_take_long()
-
-
-def _foreseen(referee: Referee, depth: int | None) -> int:
-    """About how long the lists get: each die is in one of a few roles, or has left."""
-    task, lines, goes_on = referee.task, referee.lines.count, depth != 1
-    keeps = goes_on and task.keep != "no"
-    locks = task.keep == "lock"
-    leaves = goes_on and bool(task.rules.remove_dice or lines)
-
-    def ways(roles: int, gone: int = 0) -> int:
-        found = 1
-        for sides, (_, count) in zip(referee.bags.sides, task.dice.kinds, strict=True):
-            left, gone = max(0, count - gone), max(0, gone - count)
-            found *= comb(left + roles * len(set(sides)) - 1 + leaves, left)
-        return found
-
-    def groups(among: int, count: int) -> int:
-        return 1 if task.goal.in_order else comb(among, count)
-
-    dice, budget = task.dice.count, task.rules.reroll_in_all
-    seen = 1 + (keeps and (locks or task.reads_new))
-    few_keeps = task.rules.reroll or budget or task.rules.only
-    moves = ways(1 + (keeps and locks) + bool(lines or (keeps and not few_keeps)))
-    positions = 0
-    for filled in range(min(lines, dice) if goes_on and lines else 1):
-        at_once = range(1, 1 + (min(lines, dice) if task.goal.several else 1))
-        each = _A_POSITION + sum(groups(lines - filled, count) for count in at_once)
-        positions += groups(lines, filled) * ways(seen, filled) * each
-    spent = min(budget or 0, dice * ((depth or 1) - 1))
-    return moves + positions * (1 + spent // 2)

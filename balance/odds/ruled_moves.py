@@ -14,7 +14,8 @@ from balance.dice.dice import Shown
 from balance.dice.ladder import Draw
 from balance.errors import BalanceError
 from balance.odds.attempt.play import Roll
-from balance.odds.attempt.referee import MISS, Hand, most_rolls
+from balance.odds.attempt.referee import MISS, Hand
+from balance.odds.foresight import merges_hands
 from balance.odds.listing import NEVER as NEVER
 from balance.odds.listing import Listing
 from balance.odds.moves import Moves
@@ -39,7 +40,7 @@ class RuledMoves(Moves):
         self._options, self._fills, self._backs = listing.options, listing.fills, listing.backs
         self._hand, self._facts = np.arange(len(listing.hands)), listing.facts
         self._rolled = np.array([hand.rolled for hand in listing.hands])  # [hand, kind]
-        if ((task.keep == "lock" and most_rolls(task)) or task.reads_new) and not self.lines:
+        if merges_hands(task):
             self._merge()
         self.hands, self.positions = len(self._rolled), len(self.throw_class)
         self.ends, self.most_lines, self.wins = np.moveaxis(self._facts, 2, 0)

@@ -17,7 +17,7 @@ from balance.errors import TaskError
 from balance.explain.example import bag, with_fates
 from balance.explain.examples import examples
 from balance.goals.parse import parse_goal
-from balance.odds.attempt.bags import SampledBags
+from balance.odds.attempt.bags import Bags, SampledBags
 from balance.odds.attempt.play import Attempt
 from balance.odds.attempt.referee import Referee
 from balance.odds.sample import SampledOdds, needs_no_decisions
@@ -32,9 +32,9 @@ def task(goal, dice, rolls, keep, players=1):
     return Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), *parse_keeping(keep))
 
 
-def generated(form, suits=lambda task, card: True):
+def generated(form, suits=lambda task, card: True, **kinds):
     """Tasks of this form, each with its number of seats."""
-    cards = (combined(f"attempt {form} {seed}", [form]) for seed in range(50 * CARDS))
+    cards = (combined(f"attempt {form} {seed}", [form], **kinds) for seed in range(50 * CARDS))
     found = ((task(card.goal, **card.fields), card) for card in cards)
     suiting = ((made, card.players) for made, card in found if suits(made, card))
     return [next(suiting) for _ in range(CARDS)]
@@ -80,13 +80,35 @@ def test_the_solver_finds_the_best_of_the_legal_moves(form):
     def is_finite(task, card):
         return card.rolls and not task.dice.explodes and not task.has_opponent
 
-    for card, _ in generated(form, is_finite):
+    def holds_new_or_only(task, card):
+        return is_finite(task, card) and (task.reads_new or task.rules.only)
+
+    later = generated(form, holds_new_or_only, table=True)[: CARDS // 2]
+    for card, _ in generated(form, is_finite) + later:
         odds = solve_task(card, 1)
         assert best_play(Attempt(card)) == (odds.exact_mean if form == "score" else odds.exact)
         for take_back in (True, False):
             helped = odds.under(take_back)
             solved = helped.exact_mean_extra_roll if form == "score" else helped.exact_extra_roll
             assert best_play(Attempt(card, chip=True, take_back=take_back)) == solved, card
+
+
+def test_an_attempt_is_judged_against_the_rivals_throw():
+    card = task("versus matches == 2 unless sum of new < min of rival", "2d3", 2, "yes")
+    throws = outcomes(card.dice, Attempt(card).opening).items()
+    odds = solve_task(card, 2)
+    for chip, solved in ((False, odds.exact), (True, odds.exact_extra_roll)):
+        assert sum(p * best_play(Attempt(card, chip=chip, rival=t)) for t, p in throws) == solved
+
+
+@pytest.mark.parametrize("keep", ["yes", "lock"])
+def test_a_referee_of_every_throw_gives_the_same_moves(keep):
+    card = task("fill several sum == 3, kind >= 2, has(1) with nudge(1)", "2d2+2d3", 3, keep)
+    quick = Attempt(card, referee=Referee(card, Bags(card.dice, None), every_throw=True))
+    plain = Attempt(card)
+    for throw in outcomes(card.dice, plain.opening):
+        state = plain.thrown(plain.opening, throw)
+        assert list(quick.moves(state)) == list(plain.moves(state))
 
 
 @pytest.mark.parametrize("keep", ["yes", "lock"])

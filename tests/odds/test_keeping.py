@@ -9,6 +9,7 @@ from balance.dice.dice import parse_dice
 from balance.errors import TaskError, TooBigError
 from balance.goals.parse import parse_goal
 from balance.odds.attempt.play import Attempt
+from balance.odds.match import Player
 from balance.odds.task import Task, parse_keeping
 
 SIX, NO_SIX = F(1, 6), F(5, 6)
@@ -137,6 +138,22 @@ def test_a_line_that_tells_every_roll_apart_is_refused():
         solve("fill sum % roll == 1", 2, "unlimited")
 
 
-def test_too_big_a_card_is_refused_at_once():
-    with pytest.raises(TooBigError, match="moves or more"):
-        solve("straight >= 6", "12d20", 3, "no, lose 1")
+@pytest.mark.parametrize(
+    ("goal", "dice", "rolls", "keep", "players", "reason"),
+    [
+        ("straight >= 6", "12d20", 3, "no, lose 1", 1, "moves or more"),
+        ("sum >= 60", 14, 3, "yes, stuck(1)", 1, "moves or more"),
+        ("fill has(1), has(2), has(3), has(4), has(5), has(6)", 9, 9, "yes", 1, "moves or more"),
+        ("most sum", 8, 3, "lock, at least 1", 4, "steps"),
+    ],
+)
+def test_too_big_a_card_is_refused_unlisted(goal, dice, rolls, keep, players, reason, monkeypatch):
+    monkeypatch.delattr("balance.odds.listing._Search")
+    with pytest.raises(TooBigError, match=reason):
+        solve(goal, dice, rolls, keep, players)
+
+
+def test_locked_dice_with_one_sum_are_one_hand():
+    task = Task(parse_goal("score sum"), parse_dice(3), 3, *parse_keeping("lock, at least 1"))
+    none, one, two = 1, len(range(1, 7)), len(range(2, 13))
+    assert Player(task, 1, extra_roll=False).moves.hands == none + one + two

@@ -4,7 +4,7 @@ Each line is judged once on every set of the card's dice. The ways to fill sever
 built up a line at a time, from the dice and the powers that the earlier lines have left.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, cached_property
@@ -58,7 +58,7 @@ class Placings:
         self.ways = self._picked_ways if every_throw else cache(self._ways)
         self.fillable, self._together = cache(self._fillable), cache(self._add_powers)
         self._anywhere, self._beside = cache(self._ways_anywhere), cache(self._fitting_beside)
-        self._met = cache(self._lines_met)
+        self._met, self.numbers_taken = cache(self._lines_met), cache(self._numbers_taken)
         self._needs, self.next_roll = cache(self._list_needs), cache(self._next_roll)
 
     def _fillable(self, bag: Bag, filled: int, call: int, roll: int) -> int:
@@ -97,6 +97,10 @@ class Placings:
     ) -> list[tuple[tuple[int, ...], int]]:
         """Those of the `groups` whose lines these dice could each fill alone."""
         return self._among(filled, self._met(bag, call, roll) & ~filled)
+
+    def _numbers_taken(self, lines: tuple[int, ...]) -> Counter[Counts]:
+        """In how many ways these lines take so many dice of each kind, on the first roll."""
+        return Counter(map(self.bags.per_kind, self._anywhere(lines, 0, 1)[1]))
 
     def _lines_met(self, bag: Bag, call: int, roll: int) -> int:
         parts = self.bags.parts(bag, size(bag))
