@@ -69,7 +69,7 @@ class Lists:
         width, top = int(self.lengths.max()), int(ranks.max()) + 1
         most = width * top * (1 if bonus is None else int(bonus.max()) + 1)
         dtype = np.int32 if most < 2**31 else np.int64
-        keys = (ranks.astype(dtype) * width).take(self.items, axis=0)
+        keys: Array = (ranks.astype(dtype) * width).take(self.items, axis=0)
         if bonus is not None:
             keys += (keys > 0) * (bonus.astype(dtype) * (top * width))[:, None]
         keys += self._sooner

@@ -134,12 +134,7 @@ class Match(ABC):
     @cached_property
     def player(self) -> Player:
         """The tables of seat 0."""
-        # Under rules the chip lengthens the list of throws, but rivals must number scores alike.
-        # With `of new` a take-back reaches scores of its own, so there the rivals follow suit.
-        ruled = self.task.rules and not self.task.reads_new
-        shared = self._plain and ruled and self.task.form == "contest"
-        scores = self.plain.player.scores if shared else None
-        return Player(self.task, self.seats, self.extra_roll, scores, self.take_back)
+        return Player(self.task, self.seats, self.extra_roll, take_back=self.take_back)
 
     @cached_property
     def objective(self) -> Objective:

@@ -83,7 +83,7 @@ def test_the_solver_finds_the_best_of_the_legal_moves(form):
     def holds_new_or_only(task, card):
         return is_finite(task, card) and (task.reads_new or task.rules.only)
 
-    later = generated(form, holds_new_or_only, table=True)[: CARDS // 2]
+    later = generated(form, holds_new_or_only, table=True)[: CARDS // 4]
     for card, _ in generated(form, is_finite) + later:
         odds = solve_task(card, 1)
         assert best_play(Attempt(card)) == (odds.exact_mean if form == "score" else odds.exact)

@@ -9,6 +9,9 @@ import pytest
 from balance.explain.advice import advise
 from balance.explain.typed import read_attempt
 from balance.odds.solve import solve
+from tests.oracle import terms as t
+from tests.oracle.play import brute_force
+from tests.oracle.rules import Card, Rules, d
 
 # With the extra roll: the odds, or a score card's mean.
 CARDS = {
@@ -54,6 +57,14 @@ def test_what_may_be_kept_of_a_throw_that_is_taken_back(keep, throws, keeps):
     bought = advise(task, 1, read_attempt(task, throws, [], None)).bought
     found = {tuple(side + 1 for side in each.keep[0]) for each in bought}
     assert found == keeps
+
+
+def test_rivals_face_a_score_that_only_a_take_back_reaches():
+    # Two 3s on two dice: one would have dropped, had its throw not been taken back.
+    value = t.calculate(t.calculate(t.SUM, "*", 10), "+", t.KIND)
+    rules = Rules(reroll=1, drop=(3,))
+    card = Card((d(3),) * 3, 2, "yes", (), "finally", "most", value, players=2, rules=rules)
+    assert solve(card.goal, **card.fields).exact_extra_roll == brute_force(card).extra_roll
 
 
 def test_a_winning_throw_is_not_taken_back():
