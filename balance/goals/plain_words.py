@@ -32,6 +32,7 @@ _SIGNS = {
     "(?:less|fewer|lower|smaller) than|under|below|(?:weniger|kleiner) als|unter": "<",
     "exactly|equals?(?: to)?|genau|gleich": "==",
 }
+_LONGEST_RUN = 6  # throws
 _JOINING = {"but": "and", "aber": "and", "und": "and", "oder": "or", "dann": "then"}
 
 _SIGN = "|".join(_SIGNS)
@@ -301,6 +302,42 @@ def _lists(bare: str, text: str) -> Iterator[_Slip]:
             yield _write(found.span(), f"in ({', '.join(numbers)})")
 
 
+def _faces_compared(bare: str, text: str) -> Iterator[_Slip]:
+    """More sixes than ones, as many swords as skulls."""
+    many = rf"{_MANY}|{NAME}"
+    for sign, way in (
+        (">", "(?:more|mehr) (?P<one>{0}) (?:than|als)"),
+        ("<", "(?:fewer|less|weniger) (?P<one>{0}) (?:than|als)"),
+        (">=", "(?:at least as many|mindestens so viele) (?P<one>{0}) (?:as|wie)"),
+        ("<=", "(?:no|not) more (?P<one>{0}) than"),
+        (">=", "(?:no|not) (?:fewer|less) (?P<one>{0}) than"),
+        ("==", "(?:as many|(?:genau ?)?so viele|gleich viele) (?P<one>{0}) (?:as|wie)"),
+    ):
+        for found in _found(
+            rf"{way.format(many)} (?P<other>{many})(?: dice| numbers)?{_END}", bare
+        ):
+            names = [re.sub(r"^(even|odd)s$", r"\1", found[side]) for side in ("one", "other")]
+            if not set(names) & set(WORDS):
+                one, other = (_faces(name)[0] for name in names)
+                yield _write(found.span(), f"count({one}) {sign} count({other})")
+
+
+def _runs(bare: str, text: str) -> Iterator[_Slip]:
+    """Three sixes in a row are one a throw; a designer may also mean that they lie side by side."""
+    in_a_row = r"in a row|running|in folge|(?:hinter|nach)einander"
+    for found in _found(rf"(?P<n>{_N}) (?P<face>{_MANY}) (?:{in_a_row})", bare):
+        face, length = face_named(found["face"]), face_named(found["n"]) or 0
+        if 1 < length <= _LONGEST_RUN:
+            throws = (f"{'prev(' * back}has({face}){')' * back}" for back in range(length))
+            fix = say(
+                "for one in each of {count} rolls running, write {run}; for one throw, write {once}",
+                count=length,
+                run=" and ".join(throws),
+                once=f"count({face}) >= {length}",
+            )
+            yield _Slip(found.span(), fix)
+
+
 def _single_words(bare: str, text: str) -> Iterator[_Slip]:
     for found in _found("|".join(_JOINING), bare):
         yield _write(found.span(), _JOINING[found[0]])
@@ -320,6 +357,8 @@ def _single_words(bare: str, text: str) -> Iterator[_Slip]:
 
 _FINDERS: tuple[Callable[[str, str], Iterator[_Slip]], ...] = (
     _wilds,
+    _faces_compared,
+    _runs,
     _comparisons,
     _lists,
     _denials,
