@@ -14,7 +14,7 @@ from balance.explain.traps.shapes import (
 )
 from balance.explain.traps.trap import Trap, led_by, trap
 from balance.goals.syntax import Node
-from balance.goals.words import named_faces, names_faces
+from balance.goals.words import named_faces, names_faces, spared
 from balance.odds.solve import Odds, solve_task
 from balance.odds.task import Task
 from balance.text.language import N_
@@ -82,16 +82,18 @@ def missing_faces(task: Task, never: bool = False) -> Trap | None:
     """Faces that the goal names and no die shows, on a card that may be `never` won."""
     goal = task.goal
     missing: dict[str, list[str]] = {}  # by colour
+    unread = {call: spared(goal, call) for call in goal.calls}
     for node in goal.nodes:
         dice = task.dice.of(node.colour)
-        for part in node.parts if names_faces(node) else ():
+        calls = [call for call in goal.calls if node not in unread[call]]
+        for part in node.parts if names_faces(node) and calls else ():
             try:
-                absent = [c for c in goal.calls if not named_faces(goal, dice, part, c)]
+                absent = [c for c in calls if not named_faces(goal, dice, part, c)]
             except TaskError:  # a division by zero, which solving reports
                 continue
             if part.kind == "called" and absent:
                 missing.setdefault(node.colour, []).extend(map(str, absent))
-            elif len(absent) == len(goal.calls):
+            elif len(absent) == len(calls):
                 missing.setdefault(node.colour, []).append(goal.source(part))
     if not missing:
         return None

@@ -1,9 +1,11 @@
 """Shapes in a goal's tree that the traps look for."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from math import inf
 
 from balance.dice.dice import Face
+from balance.errors import TaskError
 from balance.goals.syntax import Goal, Node
 from balance.goals.words import WORDS, named_faces
 from balance.odds.task import Task
@@ -57,7 +59,8 @@ def faces_named(task: Task, parts: Iterable[Node]) -> set[Face]:
         if part.kind == "face" and part.word in task.dice.symbols:
             faces.add(part.word)
         elif not any(inner.kind == "called" for inner in part.walk()):
-            faces |= named_faces(task.goal, task.dice, part, 0)
+            with suppress(TaskError):  # a division by zero, in a branch that is never chosen
+                faces |= named_faces(task.goal, task.dice, part, 0)
     return faces
 
 
