@@ -14,7 +14,7 @@ from balance.text.language import say
 
 # Raise this when an unchanged deck gets other figures or findings. Each snapshot has its own,
 # since an update may record one deck and leave the others as an older version wrote them.
-REVISION = 8
+REVISION = 9
 SMART_SINCE = 7  # before this revision, `simple` bots played unless the settings named others
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**18)]

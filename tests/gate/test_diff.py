@@ -57,3 +57,20 @@ def test_an_edit_to_a_rule_or_a_score_is_drift(project, card, old, new, said):
     assert project.check("check.games=0").passed
     project.edit(project.tasks, old, new)
     assert any(said in each.message for each in project.check("check.games=0").failures)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "drifts"),
+    [
+        ("1,3,2,2,yes,has(6)", "1,3,2,2,yes,has(6) of new", True),
+        ('1,3,2,2,yes,"has(6, 6)"', '1,3,2,2,"yes, only(6)","has(6, 6)"', True),
+        ("2,3,1,1,no,most sum", '2,3,1,1,no,"most sum, least max"', True),
+        ("2,3,1,1,no,most sum", "2,3,1,1,no,versus sum >= sum of rival", True),
+        ("2,3,1,1,no,versus matches == 1", "2,3,1,1,no,versus sum == sum of rival", False),
+    ],
+)
+def test_another_way_to_play_is_drift_at_the_same_odds(tmp_path, old, new, drifts):
+    paths = tmp_path / "old.csv", tmp_path / "new.csv"
+    for path, row in zip(paths, (old, new), strict=True):
+        path.write_text(f"id,players,chips,dice,rolls,keep,goal\ncard,{row}\n")
+    assert [each.rule for each in diff(*paths).changes] == ["odds_drift"] * drifts

@@ -12,7 +12,7 @@ from functools import cached_property, partial
 import msgspec
 
 from balance.defaults import TABLE_SIZES
-from balance.errors import BalanceError, TooBigError
+from balance.errors import BalanceError, TaskError, TooBigError
 from balance.games.zocken.analysis import TaskAnalysis, basis_of
 from balance.games.zocken.card import SolvedCard, TaskCard, sample_card, solve_card
 from balance.games.zocken.deck.deck import TaskDeck
@@ -37,7 +37,10 @@ from balance.gate.source import deck_source
 from balance.gate.subject import Measured, Scheme, Subject, edits
 from balance.gate.whole_games import game_figures
 from balance.gate.wording import edit, moved, shown
+from balance.goals.parse import parse_goal
+from balance.odds.attempt.referee import most_rolls
 from balance.odds.solve import Odds, fraction_text
+from balance.odds.task import Task, parse_keeping
 from balance.results.finding import Finding
 from balance.run import plan
 from balance.settings import Settings
@@ -120,7 +123,8 @@ class TaskScheme(Scheme):
         return ", ".join(found)
 
     def is_recast(self, old: Card, new: Card) -> bool:
-        return bool(edits(old, new, ["players"])) or _other_tables(old, new)
+        recast = bool(edits(old, new, ["players"])) or _other_tables(old, new)
+        return recast or (bool(edits(old, new, ["goal", "keep"])) and _manner(old) != _manner(new))
 
     def stale(self, old: Card, new: Card) -> Iterator[tuple[str, str, str]]:
         """With no goal, a card's text states its task, so new words call for new odds too."""
@@ -144,6 +148,19 @@ SCHEME = TaskScheme()
 def _given(card: Card) -> dict[str, float]:
     """The odds that the designer gave, by their names; empty for a card with a goal."""
     return {} if card.inputs.get("goal") else {n: f.value for n, f in card.figures.items()}
+
+
+def _manner(card: Card) -> object:
+    """How the card is played, where its figures need not show that. None for the usual way."""
+    try:
+        goal = parse_goal(str(card.inputs.get("goal", "")))
+        only = parse_keeping(card.inputs.get("keep") or "no")[1].only
+    except TaskError:
+        return None
+    placing = goal.form if goal.form in ("unique", "second", "potato") else ""
+    least = [each.least for each in goal.tie_breakers]
+    found = goal.versus, placing, least, goal.reads_new, only
+    return found if any(found) else None
 
 
 def _other_tables(old: Card, new: Card) -> bool:
@@ -310,7 +327,7 @@ def _card(card: TaskCard, solved: SolvedCard | None, extra_roll: bool) -> Card:
     if solved and card.task:
         if (extra := solved.odds.p_extra_roll) is not None:
             figures[f"extra_roll_{len(solved.odds.seats)}"] = Figure(chance=_tidy(extra))
-        figures |= _score_figures(solved.odds)
+        figures |= _score_figures(card.task, solved.odds)
     if not extra_roll:
         figures = {name: each for name, each in figures.items() if "extra_roll" not in name}
     rolling = card.rolling
@@ -342,12 +359,14 @@ def _fraction(solved: SolvedCard) -> str:
     return digest([text]) if len(text) > _LONGEST_FRACTION else text
 
 
-def _score_figures(odds: Odds) -> dict[str, Figure]:
+def _score_figures(task: Task, odds: Odds) -> dict[str, Figure]:
     if odds.scores is None:
         return {}
     means = odds.mean or 0, odds.mean_when_won or 0, odds.spread or 0, odds.mean_extra_roll
     named = zip(_SCORES, means, strict=True)
     figures = {name: Figure(mean=_tidy(mean)) for name, mean in named if mean is not None}
+    if not most_rolls(task):  # the last digits of these chances may differ between machines
+        return figures
     chances = digest(f"{score} {p:.12g}" for score, p in odds.scores)
     return figures | {"scores": Figure(mean=_tidy(means[0]), exact=chances)}
 
