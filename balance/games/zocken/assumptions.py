@@ -35,7 +35,8 @@ def _play(tasks: TaskAnalysis) -> Iterator[str]:
     yield say(
         "The odds are those of a card's goal. Only you can check that its text says the same."
     )
-    shared = {card.task.form for card in cards if card.task and card.players != 1}
+    met = (card.task for card in cards if card.task and card.players != 1)
+    shared = {"versus" if task.goal.versus else task.form for task in met}
     if "contest" in shared:
         yield say(
             "In a contest the players are taken to roll one after another, each knowing the "
@@ -43,7 +44,13 @@ def _play(tasks: TaskAnalysis) -> Iterator[str]:
         )
     if "relay" in shared:
         yield say("In a relay the dice are taken to go round the table, one throw each.")
-    if shared - {"contest", "relay", "knockout"}:
+    if "potato" in shared:
+        yield say("In a hot potato the active player is taken to throw first.")
+    if "second" in shared:
+        yield say("Where the second place wins, the earlier of two equal seats ranks higher.")
+    if "versus" in shared:
+        yield say("Against a rival's throw, the opponent wins whenever the active player does not.")
+    if shared & {"plain", "every", "finally", "fill"}:
         yield say(
             "In a race everyone is taken to roll in step and to play as if alone; speed of "
             "hand does not count. A tie goes to the earlier seat, as the rulebook says."
@@ -99,6 +106,8 @@ def _extra_roll(tasks: Sequence[Task], take_back: bool) -> Iterator[str]:
         )
     if any(task.form == "knockout" for task in tasks):
         yield say("A knock-out has no extra roll.")
+    if any(task.form in ("unique", "second", "potato") for task in tasks):
+        yield say("Placings and hot potatoes have no extra roll.")
 
 
 def _rewards(tasks: TaskAnalysis) -> Iterator[str]:

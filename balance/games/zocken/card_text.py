@@ -304,7 +304,7 @@ def _among(written: re.Match[str], dice: Dice) -> bool:
 def _rolls(card: TaskCard, text: str) -> Iterator[tuple[str, Phrase]]:
     rolls = card.rolling.rolls
     rules, dice = card.rolling.rules, card.rolling.dice
-    if rolls is None or (card.task and card.task.form in ("relay", "knockout")):
+    if rolls is None or (card.task and card.task.form in ("relay", "knockout", "potato")):
         return  # there, "once" is each turn
     if (dice and dice.explodes) or (rolls == "unlimited" and rules.must_end):
         return  # the text may count what the dice or the rules allow

@@ -13,6 +13,7 @@ from functools import lru_cache
 from itertools import combinations_with_replacement, islice, permutations
 from itertools import product as combined
 from math import comb, prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,14 @@ _MOST_THROWS = 5_000
 _MOST_STEPS = 200_000  # throws times places, for one goal
 _MOST_RENAMINGS = 720  # all those of a six-sided die
 _ENDED = -1
+
+
+class _View(NamedTuple):
+    """What has to be known of a throw, beside the faces that lie there."""
+
+    partial: bool  # dice may be missing
+    new: bool  # which of them were just thrown
+    rival: bool  # the opponent's throw; goals that agree even if it changed also agree as it lies
 
 
 def same_task(one: SolvedCard, other: SolvedCard, renaming: bool = False) -> bool:
@@ -71,11 +80,11 @@ def _manner(task: Task) -> object:
     """What the judging of throws does not show."""
     goal = task.goal
     form = "plain" if task.form in ("every", "finally") else task.form
-    rules = replace(task.rules, stuck=(), drop=())
+    rules = replace(task.rules, stuck=(), drop=(), only=())
     lines = (goal.several, goal.in_order, len(goal.stages)) if form == "fill" else None
     # `lose` tells a goal that ends when it is met from one that goes on.
     ends = task.rules.lose and goal.ends_when_met
-    return form, task.keep, rules, task.has_opponent, lines, ends
+    return form, goal.versus, task.keep, rules, task.has_opponent, lines, ends
 
 
 @lru_cache(maxsize=4096)
@@ -86,10 +95,11 @@ def _same(one: Task, other: Task, renaming: bool) -> bool:
         return True
     dice = one.dice
     partial = one.form == "fill" or one.rules.remove_dice
-    throws = None if dice.explodes else _throws(dice, partial)
+    view = _View(partial, one.reads_new or other.reads_new, one.goal.versus)
+    throws = None if dice.explodes else _throws(dice, view)
     if throws is None:
         return False
-    ours, theirs = (_automata(replace(task, dice=dice), partial) for task in (one, other))
+    ours, theirs = (_automata(replace(task, dice=dice), view) for task in (one, other))
     if not ours or not theirs:
         return False
     unchanged = [list(range(len(dice.faces)))]
@@ -105,13 +115,30 @@ def _same(one: Task, other: Task, renaming: bool) -> bool:
 def _rules_fit(one: Task, other: Task, new: dict[Face, Face]) -> bool:
     """Whether the renaming leaves each die as it is, and turns one's rules into the other's."""
     pairs = [(die, die) for die, _ in one.dice.kinds]
-    pairs += zip(one.rules.face_lists, other.rules.face_lists, strict=True)
+    pairs += zip(one.rules_by_face.face_lists, other.rules_by_face.face_lists, strict=True)
     return all(sorted(str(new[f]) for f in old) == sorted(map(str, to)) for old, to in pairs)
 
 
 @lru_cache(maxsize=32)
-def _throws(dice: Dice, partial: bool) -> Array | None:
-    """[throw, kind, face] counts, sorted; if `partial`, also those of only some of the dice."""
+def _throws(dice: Dice, view: _View) -> Array | None:
+    """[throw, kind, face] counts, sorted. The kinds come again for the new dice and the rival."""
+    throws = _lying(dice, view.partial)
+    for wanted, partial in ((view.new, True), (view.rival, False)):
+        if not wanted or throws is None:
+            continue
+        more = _lying(dice, partial)
+        if more is None or len(throws) * len(more) > _MOST_STEPS:
+            return None
+        fits = np.ones((len(throws), len(more)), bool)
+        if partial:  # the new dice are among those that lie
+            fits = (more <= throws[:, None]).all(axis=(2, 3))
+        first, second = np.nonzero(fits)
+        throws = np.concatenate([throws[first], more[second]], axis=1)
+    return throws
+
+
+def _lying(dice: Dice, partial: bool) -> Array | None:
+    """Every throw, sorted; if `partial`, also those of only some of the dice."""
     sizes = (comb(len(set(die)) + partial + n - 1, n) for die, n in dice.kinds)
     if prod(sizes) > _MOST_THROWS:
         return None
@@ -142,12 +169,10 @@ class _Automaton:
 
 
 @lru_cache(maxsize=256)
-def _automata(task: Task, partial: bool) -> tuple[_Automaton, ...]:
+def _automata(task: Task, view: _View) -> tuple[_Automaton, ...]:
     """One for the goal, or one for each line. None at all where there is too much to unroll."""
-    goal, throws = task.goal, _throws(task.dice, partial)
+    goal, throws = task.goal, _throws(task.dice, view)
     assert throws is not None
-    if goal.versus or goal.reads_new:
-        return ()  # the throw alone does not settle these
     parts: list[tuple[Goal, int | None]] = [(goal, task.rolls)]
     if task.form == "fill":
         if goal.call or goal.powers or any(root.remembers for root in goal.roots):
@@ -157,14 +182,16 @@ def _automata(task: Task, partial: bool) -> tuple[_Automaton, ...]:
     elif task.form == "relay":
         parts = [(goal, None)]  # its rolls are counted for each seat
     try:
-        return tuple(_unroll(task, part, rolls, throws) for part, rolls in parts)
+        return tuple(_unroll(task, part, rolls, throws, view) for part, rolls in parts)
     except (TaskError, OverflowError):
         return ()
 
 
-def _unroll(task: Task, goal: Goal, rolls: int | None, throws: Array) -> _Automaton:
-    counts = throws if needs_kinds(goal, task.dice) else throws.sum(axis=1)
-    machine = Machine(goal, task.dice, counts)
+def _unroll(task: Task, goal: Goal, rolls: int | None, throws: Array, view: _View) -> _Automaton:
+    parts = np.split(throws, 1 + view.new + view.rival, axis=1)
+    counts = parts if needs_kinds(goal, task.dice) else [part.sum(axis=1) for part in parts]
+    new, rival = counts[1] if view.new else None, counts[-1] if view.rival else None
+    machine = Machine(goal, task.dice, counts[0], new, rival)
     places = [(1, *start) for start in machine.starts.tolist()]
     index = {place: at for at, place in enumerate(places)}
     shape = machine.classes, 1, machine.calls
@@ -192,7 +219,7 @@ def _unroll(task: Task, goal: Goal, rolls: int | None, throws: Array) -> _Automa
             to[going] = np.array([index[place] for place in reached])[which]
         onward.append(to.reshape(shape))
     outcome, score = np.array(outcomes), np.array(scores)
-    if task.form in ("contest", "knockout"):  # only the order of scores matters
+    if task.form in ("contest", "knockout", "unique", "second"):  # only the order of scores matters
         scored = outcome & 9 > 0
         score[scored] = np.unique(score[scored], return_inverse=True)[1]
     elif goal.least:

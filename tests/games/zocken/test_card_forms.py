@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from hypothesis import strategies as st
 
 from balance import load_deck, tune
 from balance.errors import BalanceError
+from balance.games.zocken.analysis import TaskAnalysis
+from balance.games.zocken.assumptions import task_assumptions
 from balance.games.zocken.card import USUAL
 from balance.games.zocken.card_text import contradictions
 from balance.games.zocken.deck.values import is_dice
@@ -19,9 +22,11 @@ from balance.games.zocken.play.batches import play, trace
 from balance.games.zocken.play.setup import Setup
 from balance.games.zocken.rewards.judge import judge_rewards
 from balance.games.zocken.rewards.ranking import Entry, rank_cards
+from balance.games.zocken.rewards.remedies import remedied
 from balance.games.zocken.rules import RewardSettings, ZockenRules
 from balance.games.zocken.tune.nearby import nearby
 from balance.games.zocken.tune.repair import conflicts, repair
+from balance.run import plan
 
 SETTINGS = RewardSettings()
 FIXED = ("easy;1;1;1;1;no;sum >= 3;8", "even;1;2;1;1;no;sum >= 4;8", "six;1;4;1;1;no;has(6);8")
@@ -182,3 +187,71 @@ def test_variants_keep_their_colour_and_a_rule_that_binds(deck):
 def test_the_text_check_allows_for_rules_and_colours(deck, task, right, wrong):
     cards = deck(f"a;1;2;{task};1;{right}", f"b;1;2;{task};1;{wrong}").cards
     assert [len(contradictions(card)) for card in cards] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("row", "shares"),
+    [
+        # Only a higher die wins for the active player; all else goes to the opponent.
+        ("2;3;1;1;no;versus sum > sum of rival", [15 / 36, 21 / 36, 0]),
+        # The one seat that differs from the two others wins; if all agree, nobody does.
+        ("all;3;1;1;no;most unique count(even)", [1 / 4] * 3),
+        # Seat 0 is second on 121 and 112, and seat 2 on 212 and 122.
+        ("all;3;1d2;1;no;second most sum", [1 / 4, 1 / 2, 1 / 4]),
+        # The first out is seat 0, 1 or 2 as 4 : 2 : 1, and the next to throw then wins 1 in 3.
+        ("all;3;1d2;unlimited;no;knockout relay has(1)", [5 / 21, 6 / 21, 10 / 21]),
+    ],
+)
+def test_games_pay_the_seat_that_wins(deck, row, shares):
+    setup = Setup(deck(f"card;{row};24").solve(3), 3, ZockenRules(bank_limit=False))
+    paid, attempts = [0, 0, 0], 0
+    for game in range(25):
+        for before, event in pairwise(trace(setup, 1, game)):
+            if before.kind != "attempt":
+                continue
+            attempts += 1
+            for steps in range(3):
+                seat = (event.seat + steps) % 3
+                paid[steps] += event.chips[seat] - before.chips[seat]
+            held = len(before.hands[event.seat]) - len(event.hands[event.seat])
+            assert held == (event.kind == "won")
+    assert [chips / 3 / attempts for chips in paid] == pytest.approx(shares, abs=0.06)
+
+
+def test_games_pay_a_score_with_unlimited_rolls(deck):
+    cards = deck("pig;1;score;1;unlimited;no;score total(sum) unless has(1);24").solve(2)
+    setup = Setup(cards, 2, ZockenRules(bank_limit=False))
+    events = [event for game in range(30) for event in trace(setup, 1, game)]
+    paid = [event.amount for event in events if event.kind == "won"]
+    assert set(paid) == set(range(20, 26))  # best play holds at 20
+    attempts = sum(event.kind == "attempt" for event in events)
+    assert sum(paid) / attempts == pytest.approx(8.14, abs=1.2)
+
+
+@pytest.mark.parametrize(
+    ("row", "dice"),
+    [
+        ("2;3;2;2;yes;versus matches == 2", {2}),
+        ("all;3;2;1;no;second most sum", set()),
+        ("all;3;2;unlimited;no;knockout relay sum == 7", set()),
+    ],
+)
+def test_tuning_keeps_the_dice_that_a_meeting_is_about(deck, row, dice):
+    (solved,) = deck(f"card;{row};1").solve(4)
+    variants = nearby(solved, ("dice", "rolls"), 4, USUAL)
+    assert {each.solved.card.task.dice.count for each in variants} == dice
+
+
+def test_only_a_race_is_called_one(deck):
+    rows = "a;2;3;1;1;no;versus matches == 1;1", "b;all;3;1;1;no;most unique sum;1"
+    said = " ".join(task_assumptions(TaskAnalysis(deck(*rows), plan(4))))
+    assert "rival's throw" in said
+    assert "In a race" not in said
+
+
+def test_a_remedy_says_why_it_changes_more_than_the_slip(deck):
+    farkle = "1;;3;unlimited;lock, at least 1, only(1);score count(1) unless not has(1)"
+    tasks = TaskAnalysis(deck(f"slip;{farkle};1", f"right;{farkle} of new;1"), plan(4))
+    (trap,) = tasks.doubts["slip"]
+    remedy = str(remedied(tasks, replace(trap, card="slip"), "goal").remedy)
+    assert "Otherwise it would be the same task as right." in remedy

@@ -28,6 +28,13 @@ SAME = [
     ("call x in 1..6: count(x) >= 2", "call y in 1..6: has(y, y)", 3, 2),
     ("has(6, 6) with wild(1)", "count(1, 6) >= 2", 3, 2, "yes"),
     ("sum of red > sum of white", "sum of white < sum of red", "1 red + 1 white"),
+    ("versus sum > sum of rival", "versus sum of rival + 1 <= sum", 2, 2, "yes", 2),
+    ("versus matches == 2", "versus ahead + behind == 0", 2, 1, "no", 2),
+    ("sum > 8 and has(6) of new", "max of new == 6 and sum >= 9", 2, 2, "yes"),
+    ("sum > 8 and has(6) of new", "sum > 8 and has(6)", 2, 2, "no"),
+    ("most max, most min", "most 10 * max + min", 2, 1, "no", 2),
+    ("second most sum", "second least 0 - sum", 2, 1, "no", "all"),
+    ("has(axe, axe)", "count(axe) > 1", "2d{2 axe, axe+bow, bow}", 2, "yes, only(axe)"),
     ("sum>=70", "SUM >= 70", 20),
 ]
 RENAMED = [
@@ -36,6 +43,8 @@ RENAMED = [
     ("has(1) then has(2)", "has(5) then has(3)", 2, 3),
     ("every sum > prev(sum)", "every sum < prev(sum)", 2, 3),
     ("most sum", "least sum", 2, 2, "yes", 2),
+    ("versus sum > sum of rival", "versus sum < sum of rival", 2, 2, "yes", 2),
+    ("most unique sum", "least unique sum", 1, 1, "no", "all"),
     ("has(20)", "has(7)", "2d20"),
 ]
 ONLY_EQUAL_ODDS = [
@@ -45,6 +54,7 @@ ONLY_EQUAL_ODDS = [
     ("score sum", "score 2 * sum", 2),
     ("sum == prev(sum)", "sum == first(sum)", 1, 3),
     ("has(6) of red", "has(6) of white", "1 red + 1 white"),
+    ("versus has(6)", "versus has(6) of rival", 1, 1, "no", 2),
 ]
 
 
@@ -70,6 +80,12 @@ def test_rules_are_renamed_too():
     sixes = card("has(6, 6)", 3, 3, "yes, stuck(1)")
     assert same_task(sixes, card("has(1, 1)", 3, 3, "yes, stuck(2)"), renaming=True)
     assert not same_task(sixes, card("has(6, 6)", 3, 3, "yes, stuck(2)"))
+
+
+def test_only_is_renamed_too():
+    sixes = card("has(6, 6)", 3, 2, "yes, only(6)")
+    assert same_task(sixes, card("has(1, 1)", 3, 2, "yes, only(1)"), renaming=True)
+    assert not same_task(sixes, card("has(6, 6)", 3, 2, "yes, only(5, 6)"))
 
 
 def test_agrees_with_comparing_the_winning_throws():

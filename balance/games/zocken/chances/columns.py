@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import accumulate, groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from balance.text.language import N_, say
 from balance.text.numbers import Marked
 
 MOST_BARS = 30
+RARE_TAIL = 0.002  # of attempts; the highest scores of unlimited rolls share one bar
 LONGEST_BAR = 24  # cells
 ROLLED = Kind(lambda mc: numbers.estimate(mc.p, mc.low, mc.high))
 NOTATION = N_('In an example, ">" leads to the dice as they lie after the next roll.')
@@ -137,10 +138,13 @@ class Bar(NamedTuple):
     low: int
     high: int
     p: float
+    or_more: bool = False  # it also holds all higher scores
 
     @property
     def label(self) -> str:
         low, high = numbers.whole(self.low), numbers.whole(self.high)
+        if self.or_more:
+            return say("{low} or more", low=low)
         return low if low == high else say("{low} to {high}", low=low, high=high)
 
 
@@ -157,6 +161,18 @@ def bars(scores: Sequence[ScoreChance]) -> list[Bar]:
     ]
 
 
+def card_bars(card: CardOdds) -> list[Bar]:
+    """With unlimited rolls there may be no highest score, so a long thin tail is one bar."""
+    scores = card.scores or ()
+    if card.expected_rolls is None or len(scores) <= MOST_BARS:
+        return bars(scores)
+    tails = accumulate(each.p for each in reversed(scores))
+    usual = max(1, sum(tail > RARE_TAIL for tail in tails))
+    *found, last = bars(scores[:usual])
+    rest = sum(each.p for each in scores[usual:])
+    return [*found, last._replace(p=last.p + rest, or_more=usual < len(scores))]
+
+
 def score_summary(card: CardOdds) -> str:
     """A score card's mean and spread, for the title of its chart."""
     return say(
@@ -168,7 +184,7 @@ def score_summary(card: CardOdds) -> str:
 
 def score_chart(card: CardOdds) -> Table[tuple[str, float]]:
     """A score card's bars as text, for a terminal."""
-    rows = [(bar.label, bar.p) for bar in bars(card.scores or ())]
+    rows = [(bar.label, bar.p) for bar in card_bars(card)]
     if card.p is not None and card.p < 1:
         rows.insert(0, (say("no score"), 1 - card.p))
     top = max(p for _, p in rows)

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from balance.games.zocken.chances.columns import bars, score_summary
+from balance.games.zocken.chances.columns import card_bars, score_summary
 from balance.games.zocken.chances.figures import CardOdds
 from balance.games.zocken.chances.result import OddsResult
 from balance.results import plots as style
@@ -84,6 +84,8 @@ def score_bars(odds: OddsResult) -> tuple[Plot, ...]:
     if not cards:
         return ()
     caption = say("The dashed line is the mean. A hatched bar is no score, which counts as 0.")
+    if any(bar.or_more for card in cards[:MOST_CHARTS] for bar in card_bars(card)):
+        caption += " " + say("With unlimited rolls, the last bar also holds all higher scores.")
     if len(cards) > MOST_CHARTS:
         caption += " " + say(
             "The first {count} cards are drawn; the table has them all.", count=MOST_CHARTS
@@ -100,7 +102,7 @@ def _scores(cards: Sequence[CardOdds]) -> Figure:
     down = -(-len(cards) // across)
     figure = style.new_figure(2.7 * down)
     for at, card in enumerate(cards, 1):
-        axes, found = figure.add_subplot(down, across, at), bars(card.scores or ())
+        axes, found = figure.add_subplot(down, across, at), card_bars(card)
         middles = [(bar.low + bar.high) / 2 for bar in found]
         widths = [0.8 * (bar.high - bar.low + 1) for bar in found]
         # The edge keeps a bar in sight when the scores lie far apart.

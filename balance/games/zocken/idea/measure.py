@@ -157,7 +157,8 @@ def _doubts(cards: Sequence[VariantOdds]) -> Iterator[Finding]:
 def _flag_warnings(
     goal: Goal, variants: Sequence[Variant], run: Run, keep_named: bool
 ) -> Iterator[Finding]:
-    if not keep_named and any(each.rolls != 1 for each in variants) and goal.form != "relay":
+    goes_round = goal.form in ("relay", "potato")
+    if not keep_named and any(each.rolls != 1 for each in variants) and not goes_round:
         remedy = phrase("To set dice aside, add --keep yes.")
         yield Finding("no_keep", "warning", phrase(NO_KEEP), remedy=remedy)
     if run.players != defaults.PLAYERS and all(each.players != "all" for each in variants):

@@ -99,10 +99,11 @@ def effort(card: TaskCard) -> int:
     throws = prod(comb(len(set(die)) + n - 1, n) for die, n in task.dice.kinds)
     remembers = any(root.remembers for root in task.goal.roots)
     lines = 4 ** len(task.goal.stages) if task.form == "fill" else 1
+    throws *= throws if task.goal.versus else 1  # each throw of the rival is a task of its own
     dearer = (
         remembers,
-        task.keep == "lock" or bool(task.rules),
-        card.players != 1,
+        task.keep == "lock" or bool(task.rules) or task.reads_new,
+        card.players != 1 and not task.goal.versus,
         task.goal.powers,
     )
     return throws * (task.rolls or 10) * lines * len(task.goal.calls) * prod(6 for x in dearer if x)

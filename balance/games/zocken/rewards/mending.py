@@ -58,6 +58,8 @@ class Plan:
 
     cards: dict[str, TaskCard] = field(default_factory=dict)
     cleared: dict[str, set[str]] = field(default_factory=dict)  # by id, as in `_URGENCY`
+    # By id: the card that it would repeat, if only the slips in its goal were mended.
+    would_repeat: dict[str, str] = field(default_factory=dict)
     for_flat: tuple[str, ...] = ()
     for_pick: dict[str, tuple[str, ...]] = field(default_factory=dict)  # where chips alone do
     for_band: dict[BandKey, tuple[str, ...]] = field(default_factory=dict)
@@ -201,13 +203,17 @@ class _Search:
         self, old: TaskCard, faults: set[str], wanted: Callable[[SolvedCard], bool] | None
     ) -> Iterator[tuple[TaskCard, set[str]]]:
         """Changed cards with a price that may fit, each with the faults that no price touches."""
-        for card in self._variants(old, faults):
+        for tried, card in enumerate(self._variants(old, faults)):
             if self.judged_left <= 0:
                 return
             own, same = self._own_faults(card), (card.task, card.players) == (old.task, old.players)
             if not same:
                 rivals = (*self.standing.values(), *self.plan.cards.values())
-                if _named(own) & {"goal", "text"} or self._has_twin(card, rivals):
+                if _named(own) & {"goal", "text"}:
+                    continue
+                if twin := self._twin(card, rivals):
+                    if not tried:
+                        self.plan.would_repeat[old.id] = twin.id
                     continue
             if "same_task" in faults and (same or self._plays_alike(card, old)):
                 own.add("same_task")
@@ -414,13 +420,12 @@ class _Search:
             found = self.tasks.traps_of(best)
         return [trap for trap in found if not self.tasks.dismissed(card.id, trap.kind)]
 
-    def _has_twin(self, card: TaskCard, rivals: Iterable[TaskCard]) -> bool:
+    def _twin(self, card: TaskCard, rivals: Iterable[TaskCard]) -> TaskCard | None:
         assert card.task
-        return any(
-            same_task(self._solve(card), self._solve(other))
-            for other in rivals
-            if other.id != card.id and other.task and other.task.rolls == card.task.rolls
+        alike = (
+            r for r in rivals if r.id != card.id and r.task and r.task.rolls == card.task.rolls
         )
+        return next((r for r in alike if same_task(self._solve(card), self._solve(r))), None)
 
     def _plays_alike(self, card: TaskCard, other: TaskCard) -> bool:
         """Whether players could not tell the two apart by their odds, scores or mean rolls."""

@@ -36,6 +36,9 @@ def remedied(tasks: TaskAnalysis, found: Finding, fault: str, lead: Text = "") -
         told = {field for field, value in found.cells if value in str(found.remedy)}
         rest = [edit for edit in edits if edit.field not in told]
         also = phrase("Also set {cells}.", cells=cells_told) if (cells_told := _cells(rest)) else ""
+        if also and (twin := tasks.plan.would_repeat.get(id)):
+            why = phrase("Otherwise it would be the same task as {name}.", name=tasks.names[twin])
+            also = joined(also, why)
         return replace(
             found,
             remedy=joined(found.remedy, also, _outcome(tasks, edits), *_texts(rest)),

@@ -13,7 +13,7 @@ from balance.goals.syntax import Node
 from balance.odds.task import MAX_ROLLS, Task
 
 MOST_STEPS = 3  # dice and rolls, added or taken away
-_COUNTS_DICE = ("kind", "distinct", "straight", "count")
+_COUNTS_DICE = ("kind", "distinct", "straight", "count", "matches", "ahead", "behind")
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ def nearby(
 
 
 def _tasks(task: Task, vary: Collection[str], box: int) -> Iterator[tuple[Task, int]]:
-    if task.form == "knockout":  # other dice would only change how often seats tie
-        return
+    if task.form in ("knockout", "unique", "second", "potato"):
+        return  # other dice would only change how often seats tie, or how long the dice go round
     span = range(-MOST_STEPS, MOST_STEPS + 1)
     by_dice = span if "dice" in vary and not _tied_to_its_dice(task) else [0]
     by_rolls = span if "rolls" in vary and task.rolls is not None else [0]
@@ -98,4 +98,4 @@ def _tied_to_its_dice(task: Task) -> bool:
 def _counts_exactly(node: Node) -> bool:
     if node.kind == "compare" and {"==", "!="} & set(node.word.split()):
         return any(part.kind == "measure" and part.word in _COUNTS_DICE for part in node.parts)
-    return node.kind == "measure" and node.word == "groups"
+    return node.kind == "measure" and node.word in ("groups", "poker")
