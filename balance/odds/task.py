@@ -15,7 +15,7 @@ from balance.errors import TaskError, did_you_mean
 from balance.goals.evaluate import Values, evaluate
 from balance.goals.meaning import check_faces, on_dice
 from balance.goals.syntax import Form, Goal, Node, fault
-from balance.goals.words import fixed_number
+from balance.goals.words import fixed_number, spared
 from balance.text.language import N_, say
 from balance.text.numbers import listed
 
@@ -310,8 +310,12 @@ class Task:
             fix = say('it needs "finally", more rolls and no keeping rule') if 1 in throws else ""
             throws = throws - 1 if node.word == "prev" else np.array([1])
         elif node.kind == "measure" and node.word in ("min", "max", "die"):
-            sizes = [fixed_number(self.goal, k, c) for k in node.parts for c in self.goal.calls]
-            if self._fewest_dice(node, throws.max()) < max(sizes, default=1) <= self.dice.count:
+            calls = [call for call in self.goal.calls if node not in spared(self.goal, call)]
+            sizes = [fixed_number(self.goal, k, call) for k in node.parts for call in calls]
+            if (
+                calls
+                and self._fewest_dice(node, throws.max()) < max(sizes, default=1) <= self.dice.count
+            ):
                 fix = say("too few dice may be left; use lowest(k) or highest(k)")
         if fix:
             cause = say('"score least" needs a value that is never undecided')

@@ -22,7 +22,7 @@ from balance.errors import TooBigError
 from balance.goals.machine import Machine
 from balance.goals.relevant_faces import relevant_faces
 from balance.goals.syntax import Goal, Node
-from balance.goals.words import WORDS, Use
+from balance.goals.words import WORDS, Use, spared
 from balance.odds.limits import check_size
 from balance.odds.moves import Moves, NoKeeping
 from balance.odds.task import Task
@@ -175,10 +175,12 @@ class _Deal:
         self.outcomes = prod(len(self.dies[kind]) ** dice.kinds[kind][1] for kind in kinds)
         self.outcomes *= prod(map(sum, self.explosions.values()))
         reads = [(node, own) for node, own in _reads(goal, dice) if own & set(kinds)]
+        unread = {call: spared(goal, call) for call in goal.calls}
         uses = [
             (Use(goal, dice, node, call), own)
             for node, own in reads
-            for call in (goal.calls if _is_called(node) else goal.calls[:1])
+            for calls in [[call for call in goal.calls if node not in unread[call]]]
+            for call in (calls if _is_called(node) else calls[:1])
         ]
         most = dice.count + sum(map(len, self.explosions.values()))
         by_way = {way: [_tally(use, own, way, most) for use, own in uses] for way in (-1, 1)}

@@ -138,3 +138,13 @@ def test_exploding_dice_race_without_a_last_roll():
 def test_a_wait_for_an_endless_explosion_is_refused(goal):
     with pytest.raises(TaskError, match="set rolls to a limit"):
         solve(goal, "d6!", "unlimited")
+
+
+@pytest.mark.parametrize("dice", ["3d6!", "40d6"])
+def test_a_guard_on_the_call_spares_a_division(dice):
+    guarded = solve("call x in 0..2: if(x > 0, count(6 // x), 0) >= 2", dice)
+    assert guarded.p == pytest.approx(solve("call x in (3, 6): count(x) >= 2", dice).p)
+
+
+def test_a_guard_spares_the_argument_of_a_lowest_score():
+    assert solve("call x in 0..2: score least if(x > 0, die(2 // x), 9)", 2).exact_mean * 36 == 91
