@@ -323,14 +323,14 @@ def _faces_compared(bare: str, text: str) -> Iterator[_Slip]:
 
 
 def _runs(bare: str, text: str) -> Iterator[_Slip]:
-    """Three sixes in a row are one a throw; a designer may also mean that they lie side by side."""
+    """Three sixes in a row: one in each of three throws, or else all three in one."""
     in_a_row = r"in a row|running|in folge|(?:hinter|nach)einander"
     for found in _found(rf"(?P<n>{_N}) (?P<face>{_MANY}) (?:{in_a_row})", bare):
         face, length = face_named(found["face"]), face_named(found["n"]) or 0
         if 1 < length <= _LONGEST_RUN:
             throws = (f"{'prev(' * back}has({face}){')' * back}" for back in range(length))
             fix = say(
-                "for one in each of {count} rolls running, write {run}; for one throw, write {once}",
+                "for {count} throws running, write {run}; for one throw, write {once}",
                 count=length,
                 run=" and ".join(throws),
                 once=f"count({face}) >= {length}",

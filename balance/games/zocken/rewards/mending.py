@@ -422,9 +422,8 @@ class _Search:
 
     def _twin(self, card: TaskCard, rivals: Iterable[TaskCard]) -> TaskCard | None:
         assert card.task
-        alike = (
-            r for r in rivals if r.id != card.id and r.task and r.task.rolls == card.task.rolls
-        )
+        others = (other for other in rivals if other.id != card.id)
+        alike = (other for other in others if other.task and other.task.rolls == card.task.rolls)
         return next((r for r in alike if same_task(self._solve(card), self._solve(r))), None)
 
     def _plays_alike(self, card: TaskCard, other: TaskCard) -> bool:
