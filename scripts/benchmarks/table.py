@@ -55,7 +55,11 @@ REFUSED = (
     Card("sum > prev(sum) + 10", "24", "3", "yes"),
     Card("total(sum) >= 500", "10", "unlimited", "yes", "2"),
     Card("score total(sum)", "9", "6", "yes, drop(1)"),
-    Card(EVERY_FACE, "12", "3", "yes"),
+    Card(EVERY_FACE, "10", "3", "yes"),
+    Card("most sum", "9", "unlimited", LOCKING, "2"),
+    Card("total(sum) >= 100", "8", "5", LOCKING),
+    Card("sum >= 50", "10", "8", "yes, reroll 12 in all"),
+    Card("versus ahead >= 5", "6d12", "3", "yes", "2"),
 )
 
 
