@@ -19,6 +19,7 @@ from balance.goals.parse import parse_goal
 from balance.odds.solve import outcome_chances, score_chances, solve_task
 from balance.odds.task import Task, parse_keeping, parse_rolls
 from tests.oracle.combined import FORMS, combined
+from tests.oracle.table import TABLE_FORMS, table_card
 
 CARDS = 12 * int(os.environ.get("ORACLE_EFFORT", "1"))  # of each form
 DICE = ["1", "2", "1d2", "2d2", "3d2", "2d3", "2d{1,1}", "1d2+1d3", "2d{1,2,joker}", "1d3!", "2dF"]
@@ -28,6 +29,11 @@ CONDITIONS = ["has(1)", "has(2)", "has(1, 2)", "has(9)", "not has(1)", "sum >= 0
 CONDITIONS += ["kind >= 2", "roll >= 2", "max == 2", "die(2) > 1", "2 // count(1) == 1"]
 VALUES = ["sum", "0", "-sum", "count(1)", "min", "die(2)", "roll", "total(sum)", "prev(sum)"]
 VALUES += ["2 // count(1)"]
+TABLE_RULES = ["only(1)", "only(1, 2)"]
+TABLE_DICE = ["2d{1,2,2 coin}", "1d{1,2,coin+skull}"]
+TABLE_CONDITIONS = ["has(1) of new", "die(2) of new > 1", "if(has(1), 2 // count(1), 0) == 1"]
+TABLE_VALUES = ["poker", "min of new", "has(1) - has(2)", "total(sum of new)", "total(-sum)"]
+RIVAL_CONDITIONS = ["matches >= 1", "ahead > behind", "has(9) of rival", "prev(sum of rival) > 1"]
 
 
 def blunt_goal(rng, form):
@@ -48,6 +54,39 @@ def blunt_goal(rng, form):
     }.get(form, f"{form} {conditions('', 1)}")
     body += rng.choice(["", "", "", "", " with wild(1)", " with nudge(1)"])
     return body + rng.choice(["", f" unless {conditions('', 1)}"])
+
+
+def blunt_table_goal(rng, form):
+    def condition():
+        return rng.choice(
+            CONDITIONS + TABLE_CONDITIONS * 2 + RIVAL_CONDITIONS * 3 * (form == "versus")
+        )
+
+    def ranked(word=""):
+        return f"{rng.choice(['most', 'least'])} {word} {rng.choice(VALUES + TABLE_VALUES)}"
+
+    last, clause = rng.choice(["", "", "finally"]), rng.choice(["", "", f" if {condition()}"])
+    plain = rng.choice(["", "every ", "finally ", f"{condition()} then "]) + condition()
+    body = {
+        "words": plain,
+        "tie-breakers": f"{last} {ranked()}, {ranked()}{clause}",
+        "versus": f"versus {plain}",
+        "placing": rng.choice([ranked("unique"), f"second {ranked()}"]),
+        "potato": f"knockout relay {condition()}",
+        "luck": f"{last} score {rng.choice(VALUES + TABLE_VALUES)}{clause}",
+    }[form]
+    return body + rng.choice(["", "", "", " with wild(1)", f" unless {condition()}"])
+
+
+def any_table_card(seed, form):
+    """As `any_card`. Fewer fields are odd, as these forms are particular about them."""
+    rng, card = random.Random(seed), table_card(seed, form)
+    rules = rng.sample(RULES + TABLE_RULES, rng.randrange(3))
+    keep = ", ".join([rng.choice(["no", "yes", "lock"]), *rules])
+    odd = rng.choice(DICE + TABLE_DICE), rng.choice([1, 2, 3, "u"]), keep, rng.choice([1, 2, 3])
+    fields = zip(card.fields.values(), odd, strict=True)
+    goal = rng.choice([card.goal, *[blunt_table_goal(rng, form)] * 2])
+    return goal, *(both[rng.random() < 0.25] for both in fields)
 
 
 def any_card(seed, form):
@@ -87,8 +126,14 @@ def check_advice(task, seats, seed):
         moves.append(rng.randrange(len(played.turn.advice.choices)))
 
 
-def check(goal, dice, rolls, keep, seats):
-    """Whether the card was solved."""
+def check_examples(task, seats):
+    found = examples(task, seats)
+    assert all(caption(task, example, won=True) for example in found.wins)
+    assert all(caption(task, example, won=False) for example in found.losses)
+
+
+def check(goal, dice, rolls, keep, seats, played=True):
+    """Whether the card was solved. If `played`, its examples and advice are tried too."""
     try:
         task = Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), *parse_keeping(keep))
         task.check_seats(seats)
@@ -96,16 +141,15 @@ def check(goal, dice, rolls, keep, seats):
         return False
     assert read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
     assert all(trap.text for trap in unsolved_traps(task, seats))
-    found = examples(task, seats)
-    assert all(caption(task, example, won=True) for example in found.wins)
-    assert all(caption(task, example, won=False) for example in found.losses)
+    if played:
+        check_examples(task, seats)
     solved = {}
     for play in ("best", "casual"):
         with suppress(TaskError):
             solved[play] = solve_task(task, seats, play)
     for odds in solved.values():
         check_odds(task, odds)
-    if "best" in solved and task.form not in ("relay", "knockout"):
+    if played and "best" in solved and task.form not in ("relay", "knockout"):
         with suppress(TaskError):  # real dice may divide by zero where the odds needed none
             check_advice(task, seats, goal)
     return bool(solved)
@@ -118,4 +162,14 @@ def test_a_card_is_solved_or_refused(form):
         card = any_card(f"{form} {seed}", form)
         print(card)  # shown for a failure
         solved += check(*card)
+    assert solved
+
+
+@pytest.mark.parametrize("form", TABLE_FORMS)
+def test_a_card_where_players_meet_is_solved_or_refused(form):
+    solved = 0
+    for seed in range(CARDS):
+        card = any_table_card(f"{form} {seed}", form)
+        print(card)  # shown for a failure
+        solved += check(*card, played=False)
     assert solved

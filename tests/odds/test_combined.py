@@ -7,10 +7,14 @@ from fractions import Fraction
 import pytest
 
 from balance import solve
+from balance.errors import TaskError
 from balance.sim.statistics import FALSE_ALARM_RATE, binomial_test
 from tests.odds.test_oracle import tables
 from tests.oracle.combined import FORMS, combined
+from tests.oracle.endless import NeverMet
 from tests.oracle.play import brute_force, casual, mean_rolls, scores
+from tests.oracle.rules import NO_CHOICES
+from tests.oracle.table import TABLE_FORMS, table_card
 
 CARDS = 25 * int(os.environ.get("ORACLE_EFFORT", "1"))  # of each form
 TRIALS = 2000
@@ -29,7 +33,7 @@ def check_best_play(card, odds):
     else:
         assert odds.exact_seats == want.seats, "seats"
         extra, want_extra = odds.exact_extra_roll, want.extra_roll
-    if card.rules.opponent or card.opponent_calls or card.form == "knockout":
+    if card.rules.opponent or card.opponent_calls or card.form in NO_CHOICES[1:]:
         assert extra is None or extra == want_extra, "no extra roll"
     else:
         assert extra == want_extra, "extra roll"
@@ -42,9 +46,14 @@ def mean_of(ends):
 
 
 def check_scores(card, odds):
-    want = scores(card)
-    assert Fraction(odds.exact_mean) == mean_of(want), "mean"
-    assert dict(odds.scores) == {score: close(p) for score, p in want.scores.items()}, "scores"
+    want, found = scores(card), dict(odds.scores)
+    if card.rolls is None:  # either may leave out a tail
+        assert odds.mean == close(mean_of(want)), "mean"
+        found = dict.fromkeys(want.scores, 0) | found
+        want.scores.update(dict.fromkeys(found.keys() - want.scores.keys(), 0))
+    else:
+        assert Fraction(odds.exact_mean) == mean_of(want), "mean"
+    assert found == {score: close(p) for score, p in want.scores.items()}, "scores"
     assert odds.mean_extra_roll == close(mean_of(scores(card, chip=True))), "mean, extra roll"
 
 
@@ -65,10 +74,15 @@ def check_samples(card, odds):
 
 def check_casual_play(card):
     opposed = card.rules.opponent or card.opponent_calls
-    if card.players > 1 or opposed or card.exploding or card.rolls is None:
+    alone = card.players == 1 or card.versus
+    if not alone or opposed or card.exploding or (card.rolls is None and not card.scored):
         return
     odds = solve(card.goal, **card.fields, play="casual").under(card.take_back)
-    if card.scored:
+    if card.rolls is None:
+        assert odds.mean == close(mean_of(scores(card, casual=True))), "casual mean"
+        helped = mean_of(scores(card, chip=True, casual=True))
+        assert odds.mean_extra_roll == close(helped), "casual mean, extra roll"
+    elif card.scored:
         assert Fraction(odds.exact_mean) == mean_of(scores(card, casual=True)), "casual mean"
         helped = mean_of(scores(card, chip=True, casual=True))
         assert odds.exact_mean_extra_roll == helped, "casual mean, extra roll"
@@ -77,8 +91,19 @@ def check_casual_play(card):
         assert odds.exact_extra_roll == casual(card, chip=True), "casual odds, extra roll"
 
 
+def is_never_met(card):
+    try:
+        return card.form == "knockout relay" and not brute_force(card)
+    except NeverMet:
+        return True
+
+
 def check(card):
-    odds = solve(card.goal, **card.fields)
+    if is_never_met(card):
+        with pytest.raises(TaskError):
+            solve(card.goal, **card.fields)
+        return
+    odds = solve(card.goal, **card.fields).under(card.take_back)
     if card.scored:
         check_scores(card, odds)
     check_best_play(card, odds)
@@ -90,6 +115,15 @@ def check(card):
 def test_combined_forms_match_brute_force(form):
     for seed in range(CARDS):
         card = combined(f"{form} {seed}", [form])
+        print(card)  # shown for a failure
+        with tables(merged=seed % 2):
+            check(card)
+
+
+@pytest.mark.parametrize("form", TABLE_FORMS)
+def test_cards_where_players_meet_match_brute_force(form):
+    for seed in range(CARDS):
+        card = replace(table_card(f"{form} {seed}", form), take_back=seed % 5 > 0)
         print(card)  # shown for a failure
         with tables(merged=seed % 2):
             check(card)

@@ -91,3 +91,21 @@ def test_many_rolls_close_in_on_unlimited_for_every_seat(goal, dice, keep, playe
         for rolls in ("unlimited", MANY)
     )
     assert many == pytest.approx(limit, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("goal", "same", "dice", "rolls", "keep", "players"),
+    [
+        ("poker >= 5", "groups(3, 2) or kind >= 4", 5, 3, "yes", 1),
+        ("poker == 4", "straight >= 5 and not groups(3, 2)", 6, 2, "yes", 1),
+        ("has(1) + has(2) + has(3) >= 3", "has(1, 2, 3)", 5, 3, "lock", 2),
+        ("most kind, least sum", "most 100 * kind - sum", 4, 2, "yes", 3),
+        ("total(sum of new) >= 40", "total(sum) >= 40", 4, 3, "no", 1),
+        ("versus behind == 0 and ahead == 0", "versus matches == 4", 4, 2, "yes", 2),
+        ("second most sum", "second least -sum", 3, 1, "no", 5),
+    ],
+)
+def test_two_ways_to_say_a_card_agree_on_real_dice(goal, same, dice, rolls, keep, players):
+    one, other = (solve(text, dice, rolls, keep, players) for text in (goal, same))
+    assert one.exact_seats == other.exact_seats
+    assert one.exact_extra_roll == other.exact_extra_roll
