@@ -10,10 +10,11 @@ from balance import solve
 from balance.errors import TaskError
 from balance.sim.statistics import FALSE_ALARM_RATE, binomial_test
 from tests.odds.test_oracle import tables
+from tests.oracle import terms as t
 from tests.oracle.combined import FORMS, combined
 from tests.oracle.endless import NeverMet
 from tests.oracle.play import brute_force, casual, mean_rolls, scores
-from tests.oracle.rules import NO_CHOICES
+from tests.oracle.rules import NO_CHOICES, Card, Rules, d
 from tests.oracle.table import TABLE_FORMS, table_card
 
 CARDS = 25 * int(os.environ.get("ORACLE_EFFORT", "1"))  # of each form
@@ -127,6 +128,12 @@ def test_cards_where_players_meet_match_brute_force(form):
         print(card)  # shown for a failure
         with tables(merged=seed % 2):
             check(card)
+
+
+def test_a_score_that_only_a_take_back_reaches_has_its_own_rank():
+    value = t.calculate(t.calculate(t.of(t.DISTINCT, "new"), "*", 10), "+", t.KIND)
+    rules = Rules(reroll=1, only=(1, 2))
+    check(Card((d(3),) * 3, 2, "yes", (), "finally", "most", value, players=2, rules=rules))
 
 
 @pytest.mark.parametrize("form", FORMS)
