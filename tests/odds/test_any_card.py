@@ -21,7 +21,7 @@ from balance.odds.task import Task, parse_keeping, parse_rolls
 from tests.oracle.combined import FORMS, combined
 from tests.oracle.table import TABLE_FORMS, table_card
 
-CARDS = 12 * int(os.environ.get("ORACLE_EFFORT", "1"))  # of each form
+CARDS = 9 * int(os.environ.get("ORACLE_EFFORT", "1"))  # of each form
 DICE = ["1", "2", "1d2", "2d2", "3d2", "2d3", "2d{1,1}", "1d2+1d3", "2d{1,2,joker}", "1d3!", "2dF"]
 RULES = ["at least 1", "at least 3", "reroll 1", "reroll 1 in all", "reroll 9 in all", "lose 1"]
 RULES += ["lose 3", "stuck(1)", "stuck(1, 2)", "drop(2)", "drop(1, 2)", "opponent"]

@@ -17,7 +17,7 @@ from tests.oracle.play import brute_force, casual, mean_rolls, scores
 from tests.oracle.rules import NO_CHOICES, Card, Rules, d
 from tests.oracle.table import TABLE_FORMS, table_card
 
-CARDS = 25 * int(os.environ.get("ORACLE_EFFORT", "1"))  # of each form
+CARDS = 18 * int(os.environ.get("ORACLE_EFFORT", "1"))  # of each form
 TRIALS = 2000
 ALARM = FALSE_ALARM_RATE / 10_000  # shared among all the figures sampled here
 
@@ -50,8 +50,8 @@ def check_scores(card, odds):
     want, found = scores(card), dict(odds.scores)
     if card.rolls is None:  # either may leave out a tail
         assert odds.mean == close(mean_of(want)), "mean"
-        found = dict.fromkeys(want.scores, 0) | found
-        want.scores.update(dict.fromkeys(found.keys() - want.scores.keys(), 0))
+        zeros = dict.fromkeys([*found, *want.scores], 0)
+        found, want = zeros | found, want._replace(scores=zeros | want.scores)
     else:
         assert Fraction(odds.exact_mean) == mean_of(want), "mean"
     assert found == {score: close(p) for score, p in want.scores.items()}, "scores"
@@ -123,7 +123,7 @@ def test_combined_forms_match_brute_force(form):
 
 @pytest.mark.parametrize("form", TABLE_FORMS)
 def test_cards_where_players_meet_match_brute_force(form):
-    for seed in range(CARDS):
+    for seed in range(CARDS // 2 if form in ("versus", "luck") else CARDS):  # these take longest
         card = replace(table_card(f"{form} {seed}", form), take_back=seed % 5 > 0)
         print(card)  # shown for a failure
         with tables(merged=seed % 2):

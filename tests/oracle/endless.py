@@ -1,7 +1,7 @@
 """The hot potato, and scores with unlimited rolls: in floats, until what is left is negligible."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -54,6 +54,7 @@ def potato(card):
     return tuple(wins(tuple(range(card.players))).tolist())
 
 
+@lru_cache(maxsize=4)
 def endless_scores(card, chip, casual):
     """The worth, the chance of a score and that of each score, with ever longer histories."""
     for depth in (8, 16, 32, 64, 128, 256):
