@@ -21,7 +21,7 @@ from balance.text.language import say
 A_POSITION = 10  # takes as long to list as so many moves
 _QUICK = 400_000  # moves, which take under a second to list
 # The listed moves to each step of the induction, which has fewer where hands are merged.
-_MOVES_A_STEP, _MERGED_MOVES_A_STEP = 3, 8
+_MOVES_A_STEP, _MERGED_MOVES_A_STEP = 3, 10
 _ROUNDS = 8  # over the same tables, at the least, where rolls can go on for ever
 
 
