@@ -129,10 +129,10 @@ def _throws(dice: Dice, view: _View) -> Array | None:
         more = _lying(dice, partial)
         if more is None or len(throws) * len(more) > _MOST_STEPS:
             return None
-        fits = np.ones((len(throws), len(more)), bool)
+        first, second = np.indices((len(throws), len(more))).reshape(2, -1)
         if partial:  # the new dice are among those that lie
-            fits = (more <= throws[:, None]).all(axis=(2, 3))
-        first, second = np.nonzero(fits)
+            among = (more[second] <= throws[first]).all(axis=(1, 2))
+            first, second = first[among], second[among]
         throws = np.concatenate([throws[first], more[second]], axis=1)
     return throws
 
