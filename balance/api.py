@@ -152,7 +152,8 @@ def advise(
     throws: Sequence[str] = (),
     calls: Sequence[str] = (),
     locked: str | None = None,
-    beat: int | None = None,
+    rival: str | None = None,
+    beat: int | str | Sequence[int] | None = None,
     seat: int | None = None,
     players: int = PLAYERS,
 ) -> AdviceResult:
@@ -177,7 +178,7 @@ def advise(
         )
     rules = project.settings.zocken
     chip = rules.take_back, "extra_roll" in rules.open_actions
-    found = measure_choices(task, seats, players, throws, calls, locked, beat, seat, *chip)
+    found = measure_choices(task, seats, players, throws, calls, locked, beat, seat, *chip, rival)
     if cards is not None:
         return found.with_deck(cards)
     return found if keep or task.rolls == 1 else replace(found, notices=(phrase(NO_KEEP),))

@@ -293,8 +293,17 @@ def advise(
         str | None,
         Option("--locked", metavar="FACES", help=N_("Dice locked before the last throw, or none.")),
     ] = None,
+    rival: Annotated[
+        str | None,
+        Option("--rival", metavar="FACES", help=N_("On a versus card, the opponent's throw.")),
+    ] = None,
     beat: Annotated[
-        int | None, Option("--beat", metavar="SCORE", help=N_("In a contest, the score to beat."))
+        str | None,
+        Option(
+            "--beat",
+            metavar="SCORE",
+            help=N_("In a contest, the score to beat. Add any tie-breakers, as in 2,14."),
+        ),
     ] = None,
     seat: Annotated[
         int | None,
@@ -321,6 +330,7 @@ def advise(
             throws=throws or (),
             calls=calls or (),
             locked=locked,
+            rival=rival,
             beat=beat,
             seat=seat,
             players=players,

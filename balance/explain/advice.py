@@ -1,14 +1,15 @@
 """What to do in the middle of an attempt, with the odds of every choice.
 
 The typed throws are followed through the solver's graph, whose values price each choice. On a card
-with keeping rules or lines they are also replayed on an `Attempt`, whose moves are the choices. On
-any other card, the choices are the keeps of its pool.
+with keeping rules, lines or `of new` they are also replayed on an `Attempt`, whose moves are the
+choices. On any other card, the choices are the keeps of its pool.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -18,18 +19,29 @@ from balance.dice.dice import Face, Shown, face_order, faces_of
 from balance.dice.pool import keeps
 from balance.errors import BalanceError, TaskError
 from balance.explain.example import bag
+from balance.explain.scores import Score, rank, unpacked
 from balance.explain.typed import AttemptSoFar
-from balance.odds.attempt.play import Attempt, Move, Roll, State
-from balance.odds.contest import Contest
-from balance.odds.graph import NO_STOP, WON, DecisionGraph
+from balance.odds.attempt.play import TAKEN_BACK, Attempt, Move, Roll, State
+from balance.odds.contest import Challenger, Contest
+from balance.odds.graph import LOST, NO_STOP, WON, Layer
 from balance.odds.induction import Objective, q_values_at
+from balance.odds.luck import Luck, Worth
 from balance.odds.match import Chance, Match
 from balance.odds.moves import NoKeeping
 from balance.odds.ruled_moves import RuledMoves
 from balance.odds.score import Scoring
 from balance.odds.solve import match_for
 from balance.odds.task import Task
-from balance.text.language import say
+from balance.odds.versus import Versus
+from balance.text.language import N_, say
+
+NOTHING_TO_CHOOSE = {
+    "relay": N_("a relay leaves nothing to choose: just roll"),
+    "knockout": N_("a knock-out leaves nothing to choose: just roll"),
+    "potato": N_("a hot potato leaves nothing to choose: just roll"),
+    **dict.fromkeys(("unique", "second"), N_("a placing leaves nothing to choose: just roll")),
+}
+_DIGITS = 12  # floats that agree so far are a tie
 
 
 @dataclass(frozen=True)
@@ -42,8 +54,8 @@ class Choice:
     p: Chance  # on a score card, of ending with a score
     p_extra_roll: Chance | None = None
     rolls_left: Chance | None = None  # their mean, if they are unlimited
-    mean: Fraction | None = None  # on a score card
-    mean_extra_roll: Fraction | None = None
+    mean: Chance | None = None  # on a score card
+    mean_extra_roll: Chance | None = None
     placed: tuple[tuple[int, Shown], ...] = ()  # each line, from 0, with its dice
     dropped: Shown = ()
     lost: Shown = ()
@@ -75,7 +87,7 @@ class Advice:
 
     state: Literal["playing", "won", "lost", "finished"]  # with a score to make, one only finishes
     seat: int
-    score: int | None  # on stopping now
+    score: Score | None  # on stopping now
     choices: tuple[Choice, ...]  # best first, for whoever makes each part of the choice
     bought: tuple[Choice, ...]  # the ways to use an extra roll bought now, best first
     filled: tuple[int, ...] = ()  # the lines filled before the last throw, from 0
@@ -88,7 +100,7 @@ def advise(
     task: Task,
     seats: int,
     attempt: AttemptSoFar,
-    beat: int | None = None,
+    beat: Score | None = None,
     seat: int | None = None,
     take_back: bool = True,
     extra_roll: bool = True,
@@ -98,10 +110,8 @@ def advise(
     With a score to `beat`, the advice is for the last seat unless another `seat` is named. With
     `extra_roll` it also prices the chip, which may take a throw back if `take_back` allows.
     """
-    if task.form == "relay":
-        raise BalanceError(say("a relay leaves nothing to choose: just roll"))
-    if task.form == "knockout":
-        raise BalanceError(say("a knock-out leaves nothing to choose: just roll"))
+    if task.form in NOTHING_TO_CHOOSE:
+        raise BalanceError(say(NOTHING_TO_CHOOSE[task.form]))
     if task.form != "contest" and (beat is not None or seat):
         raise BalanceError(say("--beat and --seat are for contests, whose goal has most or least"))
     seat = seat if seat is not None else 0 if beat is None else seats - 1
@@ -109,14 +119,10 @@ def advise(
         raise BalanceError(
             say("the seats are 0 to {last}, and seat 0 has no score to beat", last=seats - 1)
         )
-    match = match_for(task, seats, "best")
-    scores = match.player.scores * (-1 if task.goal.least else 1)
-    own = _View(match, match.player.graph, match.objective, 0, attempt)
-    view = own
+    match = _match(task, seats, attempt.rival)
+    view = own = _View(match, attempt)
     if seat and isinstance(match, Contest):
-        bar = 0 if beat is None else (scores >= beat if task.goal.least else scores <= beat).sum()
-        challenger = match.challengers[seat - 1]
-        view = _View(match, challenger.graph, challenger.objective, int(bar), attempt)
+        view = _View(match, attempt, match.challengers[seat - 1], _bar(match, beat))
     choices = view.choices()
     bought: list[Choice] = []
     has_chip = not (seat or task.has_opponent)
@@ -129,10 +135,37 @@ def advise(
     state: Any = "playing" if view.nodes else "won" if view.stop == WON else "lost"
     score = None
     if task.goal.score:
-        score = int(scores[own.stop - 1]) if own.stop > 0 else None
+        score = own.score
         state = "playing" if view.nodes else "finished"
     filled = view.states[0].roll.filled if view.states else ()
     return Advice(state, seat, score, tuple(choices), tuple(bought), filled)
+
+
+@lru_cache(maxsize=1)  # Roll it asks again after every throw
+def _match(task: Task, seats: int, rival: Shown | None) -> Match:
+    match = match_for(task, seats, "best")
+    if not isinstance(match, Versus):
+        return match
+    if rival is None:
+        dice = [die[at % len(die)] for die, count in task.dice.kinds for at in range(count)]
+        raise BalanceError(
+            say(
+                "the opponent throws first on this card; say what their dice show, as in "
+                "--rival {throw}",
+                throw=",".join(map(str, dice)),
+            )
+        )
+    return match.facing(rival)
+
+
+def _bar(match: Contest, beat: Score | None) -> int:
+    """How many of the card's scores do not beat this one."""
+    if beat is None:
+        return 0
+    goal, player = match.task.goal, match.player
+    return bisect_right(
+        player.scores, rank(goal, beat), key=lambda own: rank(goal, unpacked(player.machine, own))
+    )
 
 
 def _side_by_side(choices: list[Choice], with_chip: list[Choice]) -> list[Choice]:
@@ -154,29 +187,24 @@ def _side_by_side(choices: list[Choice], with_chip: list[Choice]) -> list[Choice
 
 def _with_chip(match: Match, attempt: AttemptSoFar, take_back: bool) -> list[Choice] | None:
     try:
-        chip = match.with_extra_roll(take_back)
-        view = _View(chip, chip.player.graph, chip.objective, 0, attempt)
+        view = _View(match.with_extra_roll(take_back), attempt)
         return view.choices() if len(view.take_backs()) <= 1 else None
     except TaskError:  # the extra roll takes the card past the limits
         return None
 
 
 class _View:
-    """The place in a graph that an attempt has reached."""
+    """The place in a graph that an attempt has reached. A `later` seat faces a `bar`."""
 
     def __init__(
-        self,
-        match: Match,
-        graph: DecisionGraph,
-        objective: Objective,
-        situation: int,
-        attempt: AttemptSoFar,
+        self, match: Match, attempt: AttemptSoFar, later: Challenger | None = None, bar: int = 0
     ) -> None:
-        self._match, self._graph, self._objective, self._attempt = match, graph, objective, attempt
+        self._match, self._attempt, self._later, self._bar = match, attempt, later, bar
+        self._graph = graph = later.graph if later else match.player.graph
         self._task, moves = match.task, match.player.moves
         call = match.task.goal.call
         self._each = bool(call and call.each)
-        self.nodes: list[int] = graph.starts[situation].tolist()  # to roll from next
+        self.nodes: list[int] = graph.starts[bar].tolist()  # to roll from next
         if attempt.calls and not self._each:
             self.nodes = [self.nodes[attempt.calls[0]]]
         self.stop, self._afresh = NO_STOP, True
@@ -184,6 +212,8 @@ class _View:
         self.states: list[State] = []
         self._options: list[list[Move]] = []
         self.back, self._last = -1, NO_STOP
+        # With unlimited rolls, a score's total is not in the graph but in a bank: see `Luck`.
+        self._at, self._bank, self._bank_before = (0, 0, 0), 0, 0
         for number, throw in enumerate(attempt.throws):
             if not self.nodes:
                 raise BalanceError(
@@ -194,15 +224,43 @@ class _View:
                 )
             if isinstance(moves, RuledMoves):
                 self.states = self._reached(number)
+                classes = {moves.class_of(throw, state.roll) for state in self.states}
+            else:
+                classes = {moves.class_of(throw)}
             layer = graph.layers[0 if graph.cyclic else number]
             called = attempt.calls[number] if self._each else 0
-            at = moves.class_of(throw), self.nodes[0], called
+            places = [(each, self.nodes[0], called) for each in classes]
+            if len({self._sequel(layer, at) for at in places}) > 1:
+                raise self._which_were_kept()
+            self._at = at = places[0]
+            if isinstance(match, Luck):
+                self._bank_before, self._bank = self._bank, self._bank + match.gain(at)
             self.stop, self._afresh = int(layer.stop[at]), bool(layer.afresh[at])
             self.nodes = [int(layer.onward[at])] if layer.onward[at] >= 0 else []
             if isinstance(moves, RuledMoves):
                 self.back, self._last = int(layer.back[at]), int(layer.last[at])
                 self._list_options()
-        self._refuse_doubt(situation)
+        self._refuse_doubt()
+
+    def _sequel(self, layer: Layer, at: tuple[int, int, int]) -> tuple[object, ...]:
+        """All that follows from a throw. With `of new`, it can depend on the dice kept for it."""
+        match = self._match
+        luck = (match.gain(at), match.stopping(at, self._bank)) if isinstance(match, Luck) else ()
+        return *(int(table[at]) for table in layer.tables), *luck
+
+    @property
+    def score(self) -> Score | None:
+        """On stopping now, for the first seat."""
+        match = self._match
+        if self.stop <= LOST:
+            return None
+        if isinstance(match, Luck):
+            return round(match.stopping(self._at, self._bank_before).mean)
+        return unpacked(match.player.machine, match.player.scores[self.stop - 1])
+
+    @property
+    def _objective(self) -> Objective:
+        return (self._later or self._match).objective
 
     @cached_property
     def _tables(self) -> RuledMoves:
@@ -212,8 +270,8 @@ class _View:
 
     @cached_property
     def _rules(self) -> Attempt:
-        match, referee = self._match, self._tables.referee
-        return Attempt(self._task, 1, match.extra_roll, match.take_back, referee)
+        match, referee, rival = self._match, self._tables.referee, self._attempt.rival
+        return Attempt(self._task, 1, match.extra_roll, match.take_back, referee, rival)
 
     def _list_options(self) -> None:
         self._options = [list(self._rules.moves(state)) for state in self.states]
@@ -232,8 +290,8 @@ class _View:
 
         def loose(dice: Shown) -> list[tuple[int, int]]:
             """Stuck dice need no mark."""
-            sides = sorted(bag(dice).elements())
-            return [(k, s) for k, s in sides if task.dice.kinds[k][0][s] not in task.rules.stuck]
+            sides, stuck = sorted(bag(dice).elements()), task.rules_by_face.stuck
+            return [(k, s) for k, s in sides if task.dice.kinds[k][0][s] not in stuck]
 
         def fits(move: Move, roll: Roll) -> bool:
             lines = {line for line, _ in move.placed}
@@ -256,11 +314,13 @@ class _View:
                     number=number + 1,
                 )
             )
+        if task.reads_new:
+            return [self._rules.thrown(roll, throw, call) for roll in found]
         # The goal judges the throw alike, whichever dice were kept for it.
         state = self._rules.thrown(next(iter(found)), throw, call)
         return [replace(state, roll=roll) for roll in found]
 
-    def _refuse_doubt(self, situation: int) -> None:
+    def _refuse_doubt(self) -> None:
         if len({state.roll.filled for state in self.states}) > 1:
             raise BalanceError(
                 say(
@@ -270,28 +330,30 @@ class _View:
             )
         locks = self._task.keep == "lock"
         if len({(s.roll.tally, s.roll.keep if locks else None) for s in self.states}) > 1:
-            if not self._could_roll_all(situation):
-                raise BalanceError(
-                    say(
-                        "say which dice were kept: in each throw, write a die that was not "
-                        "rolled as 6*"
-                    )
-                )
-            raise BalanceError(
+            raise self._which_were_kept()
+
+    def _which_were_kept(self) -> BalanceError:
+        if not self._could_roll_all():
+            return BalanceError(
                 say(
-                    "say which dice were kept: in each throw, write a die that was not rolled as "
-                    "6*, or add --locked none if all were always rolled"
+                    "say which dice were kept: in each throw, write a die that was not rolled as 6*"
                 )
             )
+        return BalanceError(
+            say(
+                "say which dice were kept: in each throw, write a die that was not rolled as "
+                "6*, or add --locked none if all were always rolled"
+            )
+        )
 
-    def _could_roll_all(self, situation: int) -> bool:
+    def _could_roll_all(self) -> bool:
         held = self._attempt.held
         if any(dice is not None for dice in held):
             return False
         nothing: Shown = ((),) * len(self._task.dice.kinds)
         attempt = replace(self._attempt, held=(nothing,) * len(held))
         try:
-            _View(self._match, self._graph, self._objective, situation, attempt)
+            _View(self._match, attempt, self._later, self._bar)
         except BalanceError:
             return False
         return True
@@ -338,7 +400,8 @@ class _View:
         return [r for kept in options for r in self._rolls(kept, moves.pool.hand(kept), self.nodes)]
 
     def _made(self, roll: Roll, nodes: list[int]) -> _Ranked:
-        ranked = self._rolls(roll.keep, self._tables.number_of(roll), nodes)
+        back = roll.chip == TAKEN_BACK
+        ranked = self._rolls(roll.keep, self._tables.number_of(roll), nodes, back)
         return [(order, replace(choice, roll=roll)) for order, choice in ranked]
 
     def _after(self, move: Move, backs: _Ranked) -> _Ranked:
@@ -354,9 +417,18 @@ class _View:
         return [(order, replace(choice, **gone)) for order, choice in ranked]
 
     def _stopped(self, result: int) -> tuple[tuple[Any, ...], Choice]:
+        if isinstance(self._match, Luck):
+            worth = self._match.stopping(self._at, self._bank_before)
+            stop = Choice("stop", self._attempt.throws[-1], None, worth.p, mean=worth.mean)
+            return (self._aims(worth), np.inf), stop
         value = Fraction(int(self._objective.payoff[result]), self._objective.denominator)
         stop = self._valued(Choice("stop", self._attempt.throws[-1], None, value))
         return (value, np.inf), replace(stop, p=Fraction(0)) if not result else stop
+
+    def _aims(self, worth: Worth) -> tuple[Chance, ...]:
+        """What orders the choices of a score with unlimited rolls, before their mean rolls."""
+        aims = -worth.mean if self._task.goal.least else worth.mean, worth.p
+        return tuple(float(f"{a:.{_DIGITS}g}") if isinstance(a, float) else a for a in aims)
 
     def _valued(self, choice: Choice) -> Choice:
         """Turns the objective's value, given as `p`, into the figures that people know."""
@@ -374,10 +446,21 @@ class _View:
         layer = len(self._attempt.throws)
         return q_values_at(match.player.moves, self._graph, self._objective, layer)
 
-    def _rolls(self, kept: Shown, hand: int, nodes: list[int]) -> _Ranked:
-        """One for each call that is still to be made."""
-        objective, goal, (q_values, denominator) = self._objective, self._task.goal, self._q_values
+    def _rolls(self, kept: Shown, hand: int, nodes: list[int], back: bool = False) -> _Ranked:
+        """One for each call that is still to be made. A throw taken `back` has banked nothing."""
+        goal = self._task.goal
         calls = goal.calls if goal.call and (self._each or not self._attempt.throws) else [None]
+        if isinstance(self._match, Luck):
+            bank = self._bank_before if back else self._bank
+            worths = (worth for node in nodes for worth in self._match.rolling(hand, node, bank))
+            return [
+                (
+                    (self._aims(worth), -worth.rolls),
+                    Choice("roll", kept, call, worth.p, rolls_left=worth.rolls, mean=worth.mean),
+                )
+                for call, worth in zip(calls, worths, strict=True)
+            ]
+        objective, (q_values, denominator) = self._objective, self._q_values
         by_call = q_values[hand, nodes].reshape(-1, objective.criteria).tolist()
         ranked = []
         for call, values in zip(calls, by_call, strict=True):

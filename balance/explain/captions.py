@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from balance.explain.example import Example, ExampleDie
+from balance.explain.example import Example, ExampleDie, Seated
+from balance.explain.scores import Score, score_words
 from balance.odds.task import Task
 from balance.text.language import N_, say
-from balance.text.seats import ordinal
+from balance.text.seats import ordinal, seat_name
 
 _MOST_DICE = 12  # shown one by one
 _MOST_THROWS = 12
@@ -19,16 +21,58 @@ FATES = {
 }
 
 
+class Lying(NamedTuple):
+    """One throw on the table, with what is said before and after it."""
+
+    label: str
+    dice: Sequence[ExampleDie]
+    note: str = ""
+
+
 def caption(task: Task, example: Example, won: bool) -> str:
     """An example as one line: its throws, and how it ends."""
-    throws = [_throw(throw) for throw in example.dice]
-    if call := task.goal.call:
-        for number, called in enumerate(example.calls if call.each else example.calls[:1]):
-            throws[number] = say("call {called}: {throw}", called=called, throw=throws[number])
-    if len(throws) > _MOST_THROWS:
-        throws[4:-4] = [say("({count} more throws)", count=len(throws) - 8)]
+    throws = [": ".join(filter(None, (each.label, _throw(each)))) for each in lying(task, example)]
+    line = " > ".join(throws)
+    if example.against:
+        line = say("against {rival}: {throws}", rival=_faces(example.against), throws=line)
     remark = outcome(task, example, won)
-    return " > ".join(throws) + (f" ({remark})" if remark else "")
+    return line + (f" ({remark})" if remark else "")
+
+
+def lying(task: Task, example: Example) -> list[Lying]:
+    """The throws of an example, without the rival's. Of a long one, the middle is left out."""
+    if not example.table:
+        calls = example.calls if task.goal.call and task.goal.call.each else example.calls[:1]
+        throws = [
+            Lying(say("call {call}", call=calls[at]) if at < len(calls) else "", dice)
+            for at, dice in enumerate(example.dice)
+        ]
+        return _shortened(throws, 4) if len(throws) > _MOST_THROWS else throws
+    throws, start = [], 0
+    for dice, each in zip(example.dice, example.table, strict=True):
+        throws.append(Lying(seat_name(each.seat), dice, table_note(task, each)))
+        if task.form == "potato" and each.out:
+            if len(example.table) > _MOST_THROWS and len(throws) - start > 5:
+                throws[start:] = _shortened(throws[start:], 2)
+            start = len(throws)
+    return throws
+
+
+def _shortened(throws: list[Lying], ends: int) -> list[Lying]:
+    more = Lying(say("({count} more throws)", count=len(throws) - 2 * ends), ())
+    return [*throws[:ends], more, *throws[-ends:]]
+
+
+def table_note(task: Task, throw: Seated) -> str:
+    """What came of one seat's throw, where the whole table is shown."""
+    notes = [_scores(throw.score)] if task.goal.score else []
+    if throw.out:
+        notes.append(say("cancelled") if task.form == "unique" else say("is out"))
+    return ", ".join(notes)
+
+
+def _scores(score: Score | None) -> str:
+    return say("no score") if score is None else say("scores {score}", score=score_words(score))
 
 
 def _faces(dice: Sequence[ExampleDie]) -> str:
@@ -42,8 +86,9 @@ def _faces(dice: Sequence[ExampleDie]) -> str:
     return ", ".join(words)
 
 
-def _throw(dice: Sequence[ExampleDie]) -> str:
-    notes = [
+def _throw(throw: Lying) -> str:
+    dice, notes = throw.dice, [throw.note] if throw.note else []
+    notes += [
         say("line {line}: {dice}", line=line, dice=_faces([d for d in dice if d.line == line]))
         for line in sorted({die.line for die in dice if die.line})
     ]
@@ -55,14 +100,17 @@ def _throw(dice: Sequence[ExampleDie]) -> str:
 
 def outcome(task: Task, example: Example, won: bool) -> str:
     """How an example ends, where its dice do not say. Otherwise empty."""
+    if example.table:
+        if example.ending != "met":
+            return say("nobody wins")
+        return say("the {seat} player wins", seat=ordinal(example.seat))
     if task.goal.score:
-        if example.score is None:
-            return say("no score")
-        if example.rival is None:
-            return say("scores {score}", score=example.score)
+        if example.score is None or example.rival is None:
+            return _scores(example.score)
+        score, rival = score_words(example.score), score_words(example.rival)
         if won:
-            return say("scores {score}, beats {rival}", score=example.score, rival=example.rival)
-        return say("scores {score}, loses to {rival}", score=example.score, rival=example.rival)
+            return say("scores {score}, beats {rival}", score=score, rival=rival)
+        return say("scores {score}, loses to {rival}", score=score, rival=rival)
     if example.seat and example.ending == "met":
         return say("the {seat} player wins", seat=ordinal(example.seat))
     if example.ending == "bust" and task.goal.unless and task.form != "every":

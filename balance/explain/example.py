@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from balance.dice.dice import Face, Shown
+from balance.explain.scores import Score
 from balance.odds.attempt.play import Move
 from balance.odds.task import Task
 
@@ -25,15 +26,26 @@ class ExampleDie:
 
 
 @dataclass(frozen=True)
+class Seated:
+    """Who made a throw, and what came of it."""
+
+    seat: int
+    score: Score | None = None
+    out: bool = False  # knocked out, or cancelled by an equal score
+
+
+@dataclass(frozen=True)
 class Example:
     """One attempt. A goal that one throw can show gets one throw, which may be any of them."""
 
     dice: tuple[tuple[ExampleDie, ...], ...]  # each throw, by colour and then lowest first
     calls: tuple[Face, ...]  # one for each throw, if the goal has a call
     ending: Ending
-    score: int | None = None
-    rival: int | None = None  # the score that it beats, or loses to
-    seat: int = 0  # in a relay, who made the last throw
+    score: Score | None = None
+    rival: Score | None = None  # the score that it beats, or loses to
+    seat: int = 0  # where the dice go round, the one that wins
+    against: tuple[ExampleDie, ...] = ()  # the rival's throw on a `versus` card
+    table: tuple[Seated, ...] = ()  # for each throw, if the whole table is shown
 
     @property
     def throws(self) -> Throws:
@@ -60,7 +72,7 @@ def with_fates(task: Task, shown: Shown, move: Move | None = None) -> list[Examp
             for left, fate, line in fates:
                 if left[kind, side]:
                     left[kind, side] -= 1
-                    stuck = fate == "kept" and die.face in task.rules.stuck
+                    stuck = fate == "kept" and die.face in task.rules_by_face.stuck
                     die = replace(die, fate="stuck" if stuck else fate, line=line)
                     break
             dice.append(die)

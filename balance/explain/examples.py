@@ -1,7 +1,8 @@
 """A few attempts that win a task and a few that only just lose it. Always the same ones.
 
 Where an attempt is just a series of throws, the goal's machine is followed over all throws at once,
-which finds even the longest shots. Other cards are played move by move, in `playout`.
+which finds even the longest shots. Other cards are played move by move, in `playout`, or
+by the whole table, in `table`.
 """
 
 from collections.abc import Callable, Iterable
@@ -20,10 +21,12 @@ from balance.errors import TaskError, TooBigError
 from balance.explain.example import Ending, Example, ExampleDie, Throws
 from balance.explain.loaded import LONG_SHOT, loaded_throws
 from balance.explain.playout import Playouts, is_one_throw
+from balance.explain.scores import Score, unpacked
+from balance.explain.table import table_examples
 from balance.goals.machine import Machine
 from balance.goals.relevant_faces import relevant_faces
 from balance.goals.syntax import Goal
-from balance.odds.attempt.play import throws_allowed
+from balance.odds.attempt.play import Attempt, throws_allowed
 from balance.odds.task import MAX_ROLLS, Task
 
 _QUICK_CASES = 200_000
@@ -203,9 +206,8 @@ class Examples:
 def _needs_each_die(task: Task) -> bool:
     """Whether an attempt is more than any series of face counts."""
     dice, goal = task.dice, task.goal
-    return bool(
-        task.rules or dice.colours or dice.explodes or goal.powers or goal.form in ("fill", "score")
-    )
+    each_die = task.rules or dice.colours or dice.explodes or goal.powers or task.reads_new
+    return bool(each_die or goal.versus or goal.form in ("fill", "score"))
 
 
 @lru_cache(maxsize=1024)
@@ -213,6 +215,8 @@ def examples(task: Task, seats: int) -> Examples:
     """Searches for examples of a card played by so many seats. It solves nothing."""
     found = Examples()
     try:
+        if task.form in ("unique", "second", "potato"):
+            return Examples(*map(tuple, table_examples(Attempt(task, seats), seats)))
         if _needs_each_die(task):
             wins, losses = Playouts(task, seats).examples()
             return Examples(tuple(dict.fromkeys(wins)), tuple(dict.fromkeys(losses)))
@@ -301,8 +305,8 @@ class _Chooser:
             call = made[0][1] if made else memory
         goal, score = paths.goal, None
         if goal.score and ending == "met":
-            score = int(step.score[throw_class[last], memory, call % paths.machine.calls])
-            score = -score if goal.least else score
+            packed = step.score[throw_class[last], memory, call % paths.machine.calls]
+            score = unpacked(paths.machine, packed)
         return self._written([*made, (last, call)], ending, score, number % paths.turns)
 
     def _nearest(self, throw: int, allowed: Array) -> int:
@@ -313,7 +317,7 @@ class _Chooser:
         return int(options[self._paths.throws.weights[options].argmax()])
 
     def _written(
-        self, made: Iterable[tuple[int, int]], ending: Ending, score: int | None, seat: int
+        self, made: Iterable[tuple[int, int]], ending: Ending, score: Score | None, seat: int
     ) -> Example:
         goal, faces = self._paths.goal, self._paths.machine.dice.faces
         throws, calls = [], []

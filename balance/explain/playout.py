@@ -14,11 +14,12 @@ import numpy as np
 
 from balance.arrays import Array
 from balance.dice.dice import Face, Shown, face_order
-from balance.dice.pool import shown_of
+from balance.dice.pool import counts_of, shown_of
 from balance.explain.example import Ending, Example, ExampleDie, with_fates
 from balance.explain.loaded import LONG_SHOT, loaded_throws
 from balance.explain.powers import read_with_powers
-from balance.goals.machine import STAGE, Judge
+from balance.explain.scores import packed_score, rank, score_of
+from balance.goals.machine import STAGE, Judge, Judgement
 from balance.goals.powers import Lines
 from balance.goals.syntax import Node
 from balance.odds.attempt.bags import SampledBags
@@ -28,6 +29,7 @@ from balance.odds.task import Task
 
 _TRIES = 12  # for each example
 _MOST_THROWS = 40  # in one attempt
+_LONG = 5  # throws
 _ALL_THROWS = 400  # in the whole search
 
 
@@ -35,7 +37,7 @@ def is_one_throw(task: Task, judge: Judge) -> bool:
     """Whether a single throw tells the whole story of an attempt."""
     goal = task.goal
     story = judge.slots or task.rules or len(goal.stages) > 1 or task.form == "fill"
-    return not story and goal.may_finish(last=False)
+    return not (story or task.reads_new) and goal.may_finish(last=False)
 
 
 class Playouts:
@@ -45,7 +47,8 @@ class Playouts:
         self.task, self.rng, self._throws = task, np.random.default_rng(0), 0
         merge = faces_that_matter(task) if task.form == "fill" else None  # for judging lines
         self.bags = SampledBags(task.dice, merge)
-        self.attempt = Attempt(task, seats, referee=Referee(task, self.bags))
+        self._referee = Referee(task, self.bags)
+        self.attempt = Attempt(task, seats, referee=self._referee)
         self.single = is_one_throw(task, self.attempt.judge)
         self.seats, self.turns = seats, seats if task.form == "relay" and not self.single else 1
         self.rolls = 1 if self.single else self.attempt.rolls
@@ -56,8 +59,8 @@ class Playouts:
         delays = (0, 0, 0) if self.rolls == 1 else (0, 1)
         if goal.score:
             found = [self._find("met", 2, share) for share in (0.8, 0.5, 0.2)]
-            scored = {each.score or 0: each for each in found if each}
-            wins, losses = [scored[s] for s in sorted(scored, reverse=not goal.least)[:2]], []
+            scored = {rank(goal, e.score): e for e in found if e and e.score is not None}
+            wins, losses = [scored[s] for s in sorted(scored, reverse=True)[:2]], []
             if len(wins) > 1 and self.seats > 1:
                 losses = [replace(wins[1], rival=wins[0].score)]
                 wins = [replace(wins[0], rival=wins[1].score)]
@@ -71,6 +74,15 @@ class Playouts:
         if goal.unless or goal.form == "every":
             endings.insert(0, "bust")
         return wins, losses + [each for end in endings if (each := self._find(end, 1))]
+
+    def facing(self, tried: int) -> Attempt:
+        """The rules for one try. Later tries face lopsided throws, which a win may need."""
+        if not self.task.goal.versus:
+            return self.attempt
+        dice = self.task.dice
+        throws = loaded_throws(dice, np.tile(self.attempt.opening.rolled, (4, 1)), self.rng)
+        rival = shown_of(throws[tried % 4 if tried > 3 else 0], dice)
+        return Attempt(self.task, self.seats, referee=self._referee, rival=rival)
 
     def _find(self, ending: Ending, delay: int, share: float = 0.5) -> Example | None:
         for tried in range(_TRIES):
@@ -90,7 +102,9 @@ class _Playout:
     def __init__(self, card: Playouts, aim: Ending, delay: int, share: float, tried: int) -> None:
         self.card, self.aim, self.delay, self.share, self.tried = card, aim, delay, share, tried
         self.task, self.goal, self.rng = card.task, card.task.goal, card.rng
-        self.attempt, self.number = card.attempt, 0
+        self.attempt, self.number = card.facing(tried), 0
+        rival = self.attempt.rival
+        self._rival = None if rival is None else counts_of(rival, self.task.dice)[None]
 
     def example(self) -> Example | None:
         """None if the attempt goes on too long, or ends otherwise than it aims to."""
@@ -142,7 +156,7 @@ class _Playout:
 
     def _throw(self, moves: list[Move], call: Face) -> tuple[Move, State]:
         """Draws many of the moves with a throw for each, and makes the one that suits best."""
-        dice, rng = self.task.dice, self.rng
+        dice, goal, rng = self.task.dice, self.goal, self.rng
         rolls = [move.roll for move in moves if move.roll]
         draws = (12 if self.goal.form == "fill" else 60) * (1 + self.tried)
         rolled = np.array([roll.rolled for roll in rolls])
@@ -150,8 +164,11 @@ class _Playout:
         chances = 1 / np.bincount(sizes)[sizes]  # each number of dice is as likely
         drawn = rng.choice(len(rolls), 4 * draws, p=chances / chances.sum())
         kept = self.card.bags.counts([self.card.bags.of(roll.keep) for roll in rolls])
-        counts = kept[drawn] + loaded_throws(dice, rolled[drawn], rng)
-        judged = self.attempt.judged(rolls[0], counts, call)
+        new = loaded_throws(dice, rolled[drawn], rng)
+        if self._rival is not None and self.tried > 3 and sizes[drawn[-1]] == dice.count:
+            new[-1] = self._rival[0]  # many dice would never copy it by chance
+        counts = kept[drawn] + new
+        judged = self._judged(self.attempt.judge, rolls[0], counts, new, call)
         bust, met, done, by_zero = (
             np.broadcast_to(table, len(counts))
             for table in (judged.bust, judged.met, judged.done, judged.by_zero)
@@ -160,9 +177,19 @@ class _Playout:
             met, done = self._fills(rolls[0], counts, call, bust)
         weights = np.where(np.arange(4 * draws) < draws, 1.0, 1.0 if self.tried > 3 else LONG_SHOT)
         scores = None if judged.score is None else np.broadcast_to(judged.score, len(counts))
+        if self.task.form == "score" and goal.all_rolls and not self.card.rolls:
+            # Only dice that drop end it, so they must not be avoided for long.
+            drops = [face in self.task.rules_by_face.drop for face in dice.faces]
+            dropping = counts[..., drops].any(axis=(1, 2)) & (self.number > _LONG)
+            weights, scores = weights * np.where(dropping, 1 / LONG_SHOT, 1), None
         way = self._choose(counts, weights * np.where(by_zero, 1e-99, 1), bust, met, done, scores)
         shown = shown_of(counts[way], dice)
         return moves[drawn[way]], self.attempt.thrown(rolls[drawn[way]], shown, call)
+
+    def _judged(self, judge: Judge, roll: Roll, counts: Array, new: Array, call: Face) -> Judgement:
+        """As `Attempt.judged`, for throws that need not have kept the same dice."""
+        memory = [np.full(len(counts), each) for each in roll.memory]
+        return judge.rolled(memory, counts, call, new if self.task.reads_new else None, self._rival)
 
     def _fills(self, roll: Roll, counts: Array, call: Face, bust: Array) -> tuple[Array, Array]:
         """Which of these throws fill a line, and which look like filling the last."""
@@ -210,13 +237,15 @@ class _Playout:
         )
         calls = tuple(state.call for state in states) if self.goal.call else ()
         seat = (self.number - 1) % self.card.turns
-        return Example(throws, calls, ending, states[-1].score, seat=seat)
+        score, rival = score_of(self.attempt.judge, states[-1]), self.attempt.rival
+        against = tuple(sorted(with_fates(self.task, rival), key=order)) if rival else ()
+        return Example(throws, calls, ending, score, seat=seat, against=against)
 
     def _marked(self, state: State, move: Move) -> list[ExampleDie]:
         """The dice of a throw, with their fates and what the powers read them as."""
         dice = with_fates(self.task, state.dice, move)
         for at, die in enumerate(dice):
-            if not die.fate and die.face in self.task.rules.stuck:
+            if not die.fate and die.face in self.task.rules_by_face.stuck:
                 dice[at] = replace(die, fate="stuck")
         for line, faces in self._readings(state, move) if self.goal.powers else ():
             own = [at for at, die in enumerate(dice) if die.line == line]
@@ -232,15 +261,14 @@ class _Playout:
         def faces(shown: Shown) -> list[tuple[int, Face]]:
             return [(k, task.dice.terms[k].die[s]) for k, sides in enumerate(shown) for s in sides]
 
-        def meets(line: Node, counts: Array) -> Array:
+        def meets(line: Node, counts: Array, _: Array) -> Array:
             return Lines(plain, task.dice, counts).meets(line, call, state.roll.number)
 
-        def serves(counts: Array) -> Any:
-            memory = [np.full(len(counts), each) for each in state.roll.memory]
-            read = Judge(plain, task.dice).rolled(memory, counts, call)
+        def serves(counts: Array, new: Array) -> Any:
+            read = self._judged(Judge(plain, task.dice), state.roll, counts, new, call)
             if state.score is None:
                 return read.met
-            return read.met & (read.score == (-state.score if plain.least else state.score))
+            return read.met & (read.score == packed_score(plain, state))
 
         if move.placed:
             shares = self.attempt.powers_used(state, move)
@@ -250,4 +278,5 @@ class _Playout:
                 yield line + 1, read_with_powers(task, faces(dice), call, [node], share, fills)
         elif state.met:
             roots = plain.roots if plain.score else [plain.stages[state.roll.memory[STAGE]]]
-            yield None, read_with_powers(task, faces(state.dice), call, roots, None, serves)
+            kept = faces(state.roll.keep) if task.reads_new else []
+            yield None, read_with_powers(task, faces(state.dice), call, roots, None, serves, kept)

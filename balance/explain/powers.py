@@ -21,16 +21,21 @@ def read_with_powers(
     call: Face,
     roots: Sequence[Node],
     share: Budget | None,
-    serves: Callable[[Array], Any],
+    serves: Callable[[Array, Array], Any],
+    kept: Sequence[tuple[int, Face]] = (),
 ) -> Sequence[Face]:
     """The face that each die is read as, with as few dice changed as can be.
 
     `dice` are kinds and faces, and `roots` what is judged on them. They may use a `share` of the
-    powers, or all for None. `serves` says which of some counts [reading, kind, face] will do.
+    powers, or all for None. `serves` says which of some counts [reading, kind, face] will do,
+    given those of all the dice and those of the new ones, which are all but the `kept`.
     """
-    named, kinds = task.dice.faces, [kind for kind, _ in dice]
+    named, kinds = task.dice.faces, np.array([kind for kind, _ in dice])
+    # Of dice that look the same, the first are the kept ones.
+    thrown = [dice[:at].count(die) >= kept.count(die) for at, die in enumerate(dice)]
     wild, whole = powers_of(task.goal, task.dice, call)
     nodes = (node for root in roots for node in root.walk() if node.kind == "measure")
+    nodes = (node for node in nodes if node.throw != "rival")
     numbered = {node.colour for node in nodes if WORDS[node.word].needs_numbers}
     found: list[tuple[int, Budget, tuple[Face, ...]]] = [(0, share or whole, ())]
     for kind, face in dice:
@@ -39,14 +44,14 @@ def read_with_powers(
         grown: dict[object, tuple[int, Budget, tuple[Face, ...]]] = {}
         for changed, left, read in found:
             for new, rest in _readings(face, any_face, face in wild, left):
-                faces = zip(kinds, map(named.index, (*read, new)), strict=False)
+                faces = zip(kinds.tolist(), thrown, map(named.index, (*read, new)), strict=False)
                 key, way = (rest, *sorted(faces)), (changed + (new != face), rest, (*read, new))
                 grown[key] = min(grown.get(key, way), way, key=lambda each: each[0])
         found = sorted(grown.values(), key=lambda each: each[0])[:_MOST_READINGS]
-    counts = np.zeros((len(found), len(task.dice.kinds), len(named)), np.int64)
-    places = [[named.index(face) for face in read] for _, _, read in found]
-    np.add.at(counts, (np.arange(len(found))[:, None], np.array(kinds), np.array(places)), 1)
-    good = serves(counts)
+    counts = np.zeros((2, len(found), len(task.dice.kinds), len(named)), np.int64)
+    places = np.array([[named.index(face) for face in read] for _, _, read in found])
+    np.add.at(counts, (np.array(thrown, int), np.arange(len(found))[:, None], kinds, places), 1)
+    good = serves(counts.sum(axis=0), counts[1])
     return found[int(np.argmax(good))][2] if np.any(good) else [face for _, face in dice]
 
 

@@ -7,19 +7,19 @@ choices are those of the advice, and `Attempt` makes and judges the rolls.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 
 from balance.dice.dice import Face, Shown
 from balance.errors import BalanceError
-from balance.explain.advice import Advice, Choice, advise
-from balance.explain.example import ExampleDie, bag, with_fates
+from balance.explain.advice import NOTHING_TO_CHOOSE, Advice, Choice, advise
+from balance.explain.example import ExampleDie, Seated, bag, with_fates
+from balance.explain.scores import Score, rank, score_of
+from balance.explain.table import MOST_THROWS, UndecidedError, play_table
 from balance.explain.typed import AttemptSoFar
-from balance.odds.attempt.play import Attempt, Move, Roll, State
+from balance.odds.attempt.play import Attempt, Move, State
 from balance.odds.task import Task
 from balance.text.language import say
-
-MOST_THROWS = 200
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Throw:
     seat: int
     dice: tuple[ExampleDie, ...]  # by kind, then lowest first
     call: Face | None = None
+    seated: Seated | None = None  # what came of it, where nobody chooses
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Turn:
     throws: tuple[Throw, ...] = ()
     over: bool = False
     met: bool = False
-    score: int | None = None
+    score: Score | None = None
     state: State | None = None  # after the last throw
 
 
@@ -52,7 +53,8 @@ class Played:
     turn: Turn | None = None  # seat 0's; None where the dice go round
     over: bool = True
     winner: int | None = None
-    scores: tuple[int | None, ...] = ()  # by seat, in a contest or on a score card
+    scores: tuple[Score | None, ...] = ()  # by seat, in a contest or on a score card
+    against: tuple[ExampleDie, ...] = ()  # the rival's throw on a `versus` card
 
 
 def play(task: Task, seats: int, seed: int, moves: Sequence[int]) -> Played:
@@ -60,11 +62,12 @@ def play(task: Task, seats: int, seed: int, moves: Sequence[int]) -> Played:
 
     Each move is a place among the choices that seat 0 had. The other seats play their best.
     """
-    if task.form in ("relay", "knockout"):
-        if not moves:
-            return Played((), over=False)
-        return (_relay if task.form == "relay" else _knockout)(task, seats, Random(seed))
+    if task.form in NOTHING_TO_CHOOSE:
+        return _whole_table(task, seats, seed) if moves else Played((), over=False)
     own = _turn(task, seats, seed, 0, None, tuple(moves))
+    if rival := own.attempt.rival:
+        won = (0 if own.met else 1) if own.over else None
+        return Played(own.throws, own, own.over, won, against=marked(task, rival))
     if not own.over:
         return Played(own.throws, own, over=False)
     turns, winner = [own], 0 if own.met else None
@@ -89,31 +92,34 @@ def play(task: Task, seats: int, seed: int, moves: Sequence[int]) -> Played:
 
 def _beats(task: Task, turn: Turn, best: Turn) -> bool:
     assert turn.score is not None and best.score is not None
-    return turn.score < best.score if task.goal.least else turn.score > best.score
+    return rank(task.goal, turn.score) > rank(task.goal, best.score)
 
 
 @lru_cache(maxsize=512)
 def _turn(
-    task: Task, seats: int, seed: int, seat: int, beat: int | None, moves: tuple[int, ...]
+    task: Task, seats: int, seed: int, seat: int, beat: Score | None, moves: tuple[int, ...]
 ) -> Turn:
     def advised(attempt: AttemptSoFar) -> Advice:
         own = seat if task.form == "contest" else 0
         return advise(task, seats, attempt, beat if own else None, own, extra_roll=False)
 
     if not moves:
-        attempt = AttemptSoFar((), (), (), ())
+        rules, rng = _attempt(task, seats), Random(f"{seed} rival")
+        rival = rules.roll_dice(rules.opening, rng) if task.goal.versus else None
+        attempt = AttemptSoFar((), (), (), (), rival)
         return Turn(attempt, advised(attempt))
     if len(moves) > MOST_THROWS:
-        raise _too_long()
+        raise UndecidedError
     before = _turn(task, seats, seed, seat, beat, moves[:-1])
     if before.over or not 0 <= moves[-1] < len(before.advice.choices):
         raise BalanceError(say("that choice is not open; start again"))
     choice, so_far, throws = before.advice.choices[moves[-1]], before.attempt, before.throws
     if throws:
         throws = (*throws[:-1], replace(throws[-1], dice=marked(task, so_far.throws[-1], choice)))
-    rules, state = _attempt(task, seats), before.state
+    rules, state = _attempt(task, seats, rival=so_far.rival), before.state
     if state and choice.action == "stop":
-        return replace(before, throws=throws, over=True, met=state.done, score=state.score)
+        score = score_of(rules.judge, state)
+        return replace(before, throws=throws, over=True, met=state.done, score=score)
     roll = choice.roll or (rules.keeping(state, choice.keep) if state else rules.opening)
     shown = rules.roll_dice(roll, Random(f"{seed} {seat} {len(moves)}"))
     call = state.call if state and choice.call is None else choice.call
@@ -124,6 +130,7 @@ def _turn(
         so_far.calls + (() if choice.call is None else (task.goal.calls.index(choice.call),)),
         (*so_far.held, choice.keep if throws else None),
         (*(so_far.filled or ()), *lines),
+        so_far.rival,
     )
     advice = advised(attempt)
     over = advice.state != "playing"
@@ -134,12 +141,6 @@ def _turn(
 
 
 _attempt = lru_cache(maxsize=16)(Attempt)
-
-
-def _too_long() -> BalanceError:
-    return BalanceError(
-        say("nothing is decided after {most} throws; start again", most=MOST_THROWS)
-    )
 
 
 def leaving(choice: Choice) -> Counter[tuple[int, int]]:
@@ -156,32 +157,11 @@ def marked(task: Task, shown: Shown, choice: Choice | None = None) -> tuple[Exam
     return tuple(with_fates(task, shown, move))
 
 
-def _throw(rules: Attempt, roll: Roll, seat: int, rng: Random) -> tuple[Throw, State]:
-    state = rules.thrown(roll, rules.roll_dice(roll, rng))
-    return Throw(seat, marked(rules.task, state.dice)), state
-
-
-def _relay(task: Task, seats: int, rng: Random) -> Played:
-    rules, throws = _attempt(task, seats), []
-    roll = rules.opening
-    for number in range(MOST_THROWS):
-        throw, state = _throw(rules, roll, number % seats, rng)
-        throws.append(throw)
-        move = next(rules.moves(state), None)
-        if not move or not move.roll:
-            return Played(tuple(throws), winner=throw.seat if state.done else None)
-        roll = move.roll
-    raise _too_long()
-
-
-def _knockout(task: Task, seats: int, rng: Random) -> Played:
-    rules, throws, left = _attempt(task, seats), [], list(range(seats))
-    sign = -1 if task.goal.least else 1
-    while len(left) > 1:
-        ranks = {}
-        for seat in left:
-            throw, state = _throw(rules, rules.opening, seat, rng)
-            throws.append(throw)
-            ranks[seat] = state.done, sign * (state.score or 0), -seat
-        left.remove(min(ranks, key=ranks.__getitem__))
-    return Played(tuple(throws), winner=left[0])
+def _whole_table(task: Task, seats: int, seed: int) -> Played:
+    rules = _attempt(task, seats)
+    played = play_table(rules, seats, partial(rules.roll_dice, rng=Random(seed)))
+    throws = zip(played.dice, played.table, strict=True)
+    return Played(
+        tuple(Throw(each.seat, dice, seated=each) for dice, each in throws),
+        winner=played.seat if played.ending == "met" else None,
+    )

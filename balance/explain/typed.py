@@ -29,19 +29,25 @@ class AttemptSoFar:
     calls: tuple[int, ...]  # places in the goal's list
     held: tuple[Shown | None, ...]  # for each throw, the dice that it did not roll
     filled: tuple[frozenset[int], ...] | None = None  # for each throw, its lines, from 0
+    rival: Shown | None = None  # the throw that a `versus` card is played against
 
 
 def read_attempt(
-    task: Task, throws: Sequence[str], calls: Sequence[str], locked: str | None
+    task: Task,
+    throws: Sequence[str],
+    calls: Sequence[str],
+    locked: str | None,
+    rival: str | None = None,
 ) -> AttemptSoFar:
-    """Reads the throws, calls and locked dice typed for `advise`, or says what is amiss."""
+    """Reads the throws, calls and other dice typed for `advise`, or says what is amiss."""
+    against = None if rival is None else _read_rival(rival, task)
     read = [_read_throw(text, task, first=not at) for at, text in enumerate(throws)]
     shown, called = tuple(throw for throw, _, _ in read), _read_calls(task, len(read), calls)
     marked = any(any(held) for _, held, _ in read)
     held: list[Shown | None] = [dice if marked else None for _, dice, _ in read]
     if read and any(read[0][1]):
         raise BalanceError(say("the first throw rolls all the dice; leave out its *"))
-    ruled = bool(task.rules) or task.form == "fill"
+    ruled = bool(task.rules) or task.form == "fill" or task.reads_new
     if locked is not None:
         if task.keep not in ("lock", "yes" if ruled else "") or len(shown) < 2:
             raise BalanceError(
@@ -63,7 +69,17 @@ def read_attempt(
             say("the advice says what to place from the last throw; leave out its @")
         )
     filled = tuple(frozenset(line - 1 for line in lines if line) for _, _, lines in read)
-    return AttemptSoFar(shown, called, tuple(held), filled if any(r[2] for r in read) else None)
+    placed = any(lines for _, _, lines in read)
+    return AttemptSoFar(shown, called, tuple(held), filled if placed else None, against)
+
+
+def _read_rival(text: str, task: Task) -> Shown:
+    if not task.goal.versus:
+        raise BalanceError(say('--rival is for cards whose goal starts with "versus"'))
+    throw, held, _ = _read_throw(text, task, first=True)
+    if any(held):
+        raise BalanceError(say("the opponent throws all the dice once; leave out the * in --rival"))
+    return throw
 
 
 def _read_throw(text: str, task: Task, first: bool) -> tuple[Shown, Shown, set[int]]:

@@ -7,6 +7,7 @@ from balance.dice.dice import Face, Shown, faces_of, shown_text
 from balance.errors import BalanceError
 from balance.explain.advice import Choice, advise
 from balance.explain.readback import read_back
+from balance.explain.scores import read_score, values_of
 from balance.explain.traps import no_rival, unsolved_traps
 from balance.explain.typed import read_attempt
 from balance.games.zocken.advice.result import AdviceResult, ChoiceOdds
@@ -39,26 +40,31 @@ def measure_choices(
     throws: Sequence[str],
     calls: Sequence[str] = (),
     locked: str | None = None,
-    beat: int | None = None,
+    beat: int | str | Sequence[int] | None = None,
     seat: int | None = None,
     take_back: bool = True,
     extra_roll: bool = True,
+    rival: str | None = None,
 ) -> AdviceResult:
     """The odds of every choice, after the `throws`, `calls` and `locked` dice as they were typed.
 
     `seats` of the table's `players` roll. In a contest, `seat` has the score `beat` to beat.
+    A `versus` card is played against the `rival`'s throw.
     """
     if task.form == "contest" and seats == 1 and (beat is not None or seat):
         raise BalanceError(no_rival())
-    attempt = read_attempt(task, throws, calls, locked)
-    advice = advise(task, seats, attempt, beat, seat, take_back, extra_roll)
+    attempt = read_attempt(task, throws, calls, locked, rival)
+    bar = None if beat is None else read_score(task.goal, beat)
+    advice = advise(task, seats, attempt, bar, seat, take_back, extra_roll)
+    values = () if advice.score is None else values_of(advice.score)
     return AdviceResult(
         warnings=unsolved_traps(task, seats),
         players=players,
         goal=task.goal.text,
         state=advice.state,
         seat=advice.seat,
-        score=advice.score,
+        score=values[0] if values else None,
+        tie_breakers=values[1:],
         filled=tuple(line + 1 for line in advice.filled),
         advice=later(verdict_text, task, advice),
         choices=tuple(_row(task, choice) for choice in advice.choices),
@@ -66,7 +72,8 @@ def measure_choices(
         task=task,
         read_back=later(read_back, task.goal, task.dice, task.rolls, task.keep, seats, task.rules),
         seats=seats,
-        beat=beat,
+        beat=bar,
+        rival=shown_text(attempt.rival, task.dice) if attempt.rival else "",
     )
 
 
@@ -86,7 +93,7 @@ def _row(task: Task, choice: Choice) -> ChoiceOdds:
         p_extra_roll=None if choice.p_extra_roll is None else as_float(choice.p_extra_roll),
         expected_rolls=_number(choice.rolls_left),
         mean=float(choice.mean or 0) if scored else None,
-        exact_mean=str(choice.mean) if scored else None,
+        exact_mean=str(choice.mean) if isinstance(choice.mean, Fraction) else None,
         mean_extra_roll=_number(choice.mean_extra_roll),
         lines=tuple(line + 1 for line, dice in choice.placed for _ in faces(dice)),
         place=tuple(face for _, dice in choice.placed for face in faces(dice)),

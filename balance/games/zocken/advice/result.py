@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from balance.dice.dice import Face
-from balance.games.zocken.advice.wording import RIVAL_MAY_BE_QUICKER, score_text
+from balance.explain.scores import Score
+from balance.games.zocken.advice.wording import RIVAL_MAY_BE_QUICKER, is_race, score_text
 from balance.games.zocken.idea.shared import OptionalDeckResult
 from balance.odds.task import Task
 from balance.results import table as t
@@ -54,6 +55,7 @@ class AdviceResult(OptionalDeckResult):
     state: str
     seat: int
     score: int | None
+    tie_breakers: tuple[int, ...]  # the values that go with the score
     filled: tuple[int, ...]  # lines, from 1
     advice: Text
     choices: tuple[ChoiceOdds, ...]  # best first
@@ -61,10 +63,13 @@ class AdviceResult(OptionalDeckResult):
     task: ForPeople[Task]
     read_back: ForPeople[Text]
     seats: ForPeople[int]
-    beat: ForPeople[int | None]
+    beat: ForPeople[Score | None]
+    rival: ForPeople[str]  # the throw that a `versus` card is played against
 
     def blocks(self) -> Iterator[Block]:
         yield Prose(str(self.read_back))
+        if self.rival:
+            yield Prose(say("The opponent has thrown {dice}.", dice=self.rival))
         if self.filled:
             lines = ", ".join(map(str, self.filled))
             yield Prose(say("Lines filled so far: {lines}.", lines=lines))
@@ -85,7 +90,7 @@ class AdviceResult(OptionalDeckResult):
                     bar=say("no score yet") if self.beat is None else score_text(self.beat),
                 )
             )
-        elif self.seats > 1 and self.task.form != "contest":
+        elif is_race(self.task, self.seats):
             yield Prose(say(RIVAL_MAY_BE_QUICKER))
         yield Prose(str(self.advice))
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from balance.dice.dice import shown_text
 from balance.explain.advice import Advice, Choice
+from balance.explain.scores import Score, score_words
 from balance.odds.match import Chance
 from balance.odds.solve import as_float
 from balance.odds.task import Task
@@ -15,9 +16,14 @@ from balance.text.numbers import Marked
 RIVAL_MAY_BE_QUICKER = N_("These are your chances to finish at all; a rival may be quicker.")
 
 
-def score_text(score: int | None) -> str:
+def is_race(task: Task, seats: int) -> bool:
+    """Whether other seats try to finish first."""
+    return seats > 1 and task.form != "contest" and not task.goal.versus
+
+
+def score_text(score: Score | None) -> str:
     """As in "a score of 12"."""
-    return say("no score") if score is None else say("a score of {score}", score=score)
+    return say("no score") if score is None else say("a score of {score}", score=score_words(score))
 
 
 def _odds(chance: Chance | None) -> str:
@@ -57,6 +63,9 @@ def _rolling(task: Task, choice: Choice, fewer: bool) -> str:
         return say("stop")
     call = "" if choice.call is None else say("call {call} and", call=choice.call) + " "
     if kept := shown_text(choice.keep, task.dice):
+        if choice.roll and choice.roll.new:  # after a take-back, these still count as new
+            new = shown_text(choice.roll.new, task.dice)
+            kept = say("{kept} (just thrown: {new})", kept=kept, new=new)
         return say("{call}keep {kept}", call=call, kept=kept)
     if fewer:
         return say("{call}roll the rest", call=call)

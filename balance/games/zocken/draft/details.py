@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from balance.errors import BalanceError
-from balance.explain.captions import outcome
+from balance.explain.captions import Lying, lying, outcome
 from balance.explain.example import Example
 from balance.explain.examples import examples
 from balance.explain.rolling import play
@@ -17,7 +17,7 @@ from balance.games.zocken.chances.columns import bars
 from balance.games.zocken.chances.figures import ScoreChance
 from balance.games.zocken.draft.analysis import DraftAnalysis
 from balance.games.zocken.draft.faults import sentence
-from balance.games.zocken.draft.rolling import Lying, rolling
+from balance.games.zocken.draft.rolling import rival_throw, rolling
 from balance.games.zocken.idea.pay import neighbours_table, pay_advice
 from balance.games.zocken.idea.placement import Neighbour, can_pay
 from balance.odds.solve import Odds
@@ -27,7 +27,6 @@ from balance.results.table import Table
 from balance.text.language import say
 from balance.text.numbers import listed
 
-_MOST_THROWS = 12  # of an example
 _MOST_TRIES = 30
 
 
@@ -102,11 +101,4 @@ def _rolled_win(task: Task, odds: Odds) -> list[Told]:
 
 
 def _told(task: Task, example: Example, won: bool) -> Told:
-    calls = example.calls if task.goal.call and task.goal.call.each else example.calls[:1]
-    throws = [
-        Lying(say("call {call}", call=calls[at]) if at < len(calls) else "", dice)
-        for at, dice in enumerate(example.dice)
-    ]
-    if len(throws) > _MOST_THROWS:
-        throws[4:-4] = [Lying(say("({count} more throws)", count=len(throws) - 8), ())]
-    return Told(throws, outcome(task, example, won))
+    return Told(rival_throw(example.against) + lying(task, example), outcome(task, example, won))

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from balance.dice.dice import Dice
 from balance.explain.advice import Choice
+from balance.explain.captions import Lying, table_note
 from balance.explain.example import ExampleDie, bag
 from balance.explain.rolling import Played, Turn, leaving, marked
+from balance.explain.scores import score_words
 from balance.games.zocken.advice import wording as advice
 from balance.odds.task import Task
 from balance.results import table as t
@@ -22,13 +24,6 @@ FATES = {
     "dropped": N_("dropped"),
     "lost": N_("given up"),
 }
-
-
-class Lying(NamedTuple):
-    """One throw on the table."""
-
-    label: str
-    dice: Sequence[ExampleDie]
 
 
 class InHand(NamedTuple):
@@ -74,12 +69,20 @@ def rolling(task: Task, seats: int, played: Played, parting: int = 0) -> Rolling
         label = [seat_name(throw.seat, seats) if throw.seat else say("You")] * (seats > 1)
         label.append(say("Roll {number}", number=numbers[throw.seat]))
         label += [] if throw.call is None else [say("call {call}", call=throw.call)]
-        throws.append(Lying(" · ".join(label), throw.dice))
+        note = table_note(task, throw.seated) if throw.seated else ""
+        throws.append(Lying(" · ".join(label), throw.dice, note))
+    rival = rival_throw(played.against)
     if played.over:
-        return Rolling(throws, _ending(task, seats, played), played.winner == 0)
+        return Rolling(rival + throws, _ending(task, seats, played), played.winner == 0)
     if played.turn is None:
         return Rolling([], "", rolls={"|": Option(0, "")})
-    return _choosing(task, seats, played.turn, throws, parting)
+    choosing = _choosing(task, seats, played.turn, throws, parting)
+    return replace(choosing, earlier=rival + choosing.earlier)
+
+
+def rival_throw(dice: Sequence[ExampleDie]) -> list[Lying]:
+    """The throw that a `versus` card is played against. Other cards have none."""
+    return [Lying(say("The opponent's throw"), dice)] if dice else []
 
 
 def _ending(task: Task, seats: int, played: Played) -> str:
@@ -88,6 +91,8 @@ def _ending(task: Task, seats: int, played: Played) -> str:
         said = [say("The card is won.")] * (task.form != "score")
     elif played.winner is None:
         said = [say("The card is lost.")]
+    elif task.goal.versus:
+        said = [say("The card is lost: the opponent wins.")]
     else:
         said = [
             say("The card is lost: the {seat} player wins.", seat=ordinal(played.winner, seats))
@@ -120,7 +125,7 @@ def _choosing(task: Task, seats: int, turn: Turn, throws: list[Lying], parting: 
             "{rolls} left", rolls=counted(task.rolls - len(throws), "roll", "rolls")
         )
     best = advice.verdict_text(task, turn.advice) if len(choices) > 1 and throws else ""
-    if best and seats > 1 and task.form != "contest":
+    if best and advice.is_race(task, seats):
         best += " " + say(advice.RIVAL_MAY_BE_QUICKER)
     if task.has_opponent:
         best = f"{say('You choose for the opponent too.')} {best}".strip()
@@ -158,7 +163,7 @@ def _worth(choice: Choice) -> str:
 def _stop(turn: Turn, choice: Choice) -> str:
     if turn.advice.score is None or any(choice.lost):
         return say("Stop")
-    return say("Stop with {score}", score=turn.advice.score)
+    return say("Stop with {score}", score=score_words(turn.advice.score))
 
 
 def _hand(task: Task, turn: Turn, chosen: Choice, rolls: list[Choice]) -> list[InHand]:
@@ -173,7 +178,7 @@ def _hand(task: Task, turn: Turn, chosen: Choice, rolls: list[Choice]) -> list[I
         stays = not die.fate
         held = stays and fixed[place] > 0
         if held:
-            die = replace(die, fate="stuck" if die.face in task.rules.stuck else "kept")
+            die = replace(die, fate="stuck" if die.face in task.rules_by_face.stuck else "kept")
         hand.append(InHand(die, "{}:{}".format(*place), held, stays and liked[place] > 0))
         fixed[place] -= stays
         liked[place] -= stays
