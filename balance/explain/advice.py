@@ -41,7 +41,6 @@ NOTHING_TO_CHOOSE = {
     "potato": N_("a hot potato leaves nothing to choose: just roll"),
     **dict.fromkeys(("unique", "second"), N_("a placing leaves nothing to choose: just roll")),
 }
-_DIGITS = 12  # floats that agree so far are a tie
 
 
 @dataclass(frozen=True)
@@ -419,16 +418,18 @@ class _View:
     def _stopped(self, result: int) -> tuple[tuple[Any, ...], Choice]:
         if isinstance(self._match, Luck):
             worth = self._match.stopping(self._at, self._bank_before)
-            stop = Choice("stop", self._attempt.throws[-1], None, worth.p, mean=worth.mean)
-            return (self._aims(worth), np.inf), stop
+            aims, stop = self._lucky(Choice("stop", self._attempt.throws[-1], None, 0.0), worth)
+            return (aims, np.inf), stop
         value = Fraction(int(self._objective.payoff[result]), self._objective.denominator)
         stop = self._valued(Choice("stop", self._attempt.throws[-1], None, value))
         return (value, np.inf), replace(stop, p=Fraction(0)) if not result else stop
 
-    def _aims(self, worth: Worth) -> tuple[Chance, ...]:
-        """What orders the choices of a score with unlimited rolls, before their mean rolls."""
-        aims = -worth.mean if self._task.goal.least else worth.mean, worth.p
-        return tuple(float(f"{a:.{_DIGITS}g}") if isinstance(a, float) else a for a in aims)
+    def _lucky(self, choice: Choice, worth: Worth) -> tuple[tuple[Chance, Chance], Choice]:
+        """A choice on a score card with unlimited rolls: the aims that order it, and its worth."""
+        mean, p = _rounded(worth.mean), _rounded(worth.p)
+        rolls = worth.rolls if choice.action == "roll" else None
+        aims = -mean if self._task.goal.least else mean, p
+        return aims, replace(choice, p=p, mean=worth.mean, rolls_left=rolls)
 
     def _valued(self, choice: Choice) -> Choice:
         """Turns the objective's value, given as `p`, into the figures that people know."""
@@ -450,19 +451,16 @@ class _View:
         """One for each call that is still to be made. A throw taken `back` has banked nothing."""
         goal = self._task.goal
         calls = goal.calls if goal.call and (self._each or not self._attempt.throws) else [None]
+        ranked: _Ranked = []
         if isinstance(self._match, Luck):
             bank = self._bank_before if back else self._bank
             worths = (worth for node in nodes for worth in self._match.rolling(hand, node, bank))
-            return [
-                (
-                    (self._aims(worth), -worth.rolls),
-                    Choice("roll", kept, call, worth.p, rolls_left=worth.rolls, mean=worth.mean),
-                )
-                for call, worth in zip(calls, worths, strict=True)
-            ]
+            for call, worth in zip(calls, worths, strict=True):
+                aims, choice = self._lucky(Choice("roll", kept, call, 0.0), worth)
+                ranked.append(((aims, -worth.rolls), choice))
+            return ranked
         objective, (q_values, denominator) = self._objective, self._q_values
         by_call = q_values[hand, nodes].reshape(-1, objective.criteria).tolist()
-        ranked = []
         for call, values in zip(calls, by_call, strict=True):
             values = [Fraction(v, denominator) if isinstance(v, int) else v for v in values]
             p, rolls = sum(values[criterion] for criterion in objective.chances), None
@@ -471,6 +469,11 @@ class _View:
             choice = self._valued(Choice("roll", kept, call, p, rolls_left=rolls))
             ranked.append(((p, *values[1:]), choice))
         return ranked
+
+
+def _rounded(figure: Chance) -> Chance:
+    """Rounding errors must not settle a tie, or make a sure score look unsure."""
+    return float(f"{figure:.12g}") if isinstance(figure, float) else figure
 
 
 def _against_opponent(choices: list[Choice], task: Task) -> list[Choice]:
