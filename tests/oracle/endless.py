@@ -103,7 +103,8 @@ class Choices:
                     some.insert(end.stop_after, (-1, *gain, *(gain if casual else (0, 0))))
                 if roll[1] and end.score is None:
                     some += [rolling(move, False) for move in end.bought]
-                offer(number, float(p), some, cut)
+                # Just before the cut, an equally good move may be taken only to avoid it.
+                offer(number, float(p), some, len(roll[0].history) >= depth - 1)
         self.size = len(rolls)
         self.roll, self.p, self.first, self.cut = map(np.array, zip(*ends, strict=True))
         self.end, self.to, self.score, self.scores, *self.glance = map(
@@ -125,7 +126,7 @@ class Choices:
         return merit >= np.maximum.reduceat(merit, self.first)[self.end] - EQUAL
 
     def best(self):
-        """As `endless_scores`, and the chance of getting to where the history was cut off."""
+        """As `endless_scores`, and the chance of coming near where the history is cut off."""
         allowed = np.ones(len(self.to), bool)
         for merit in self.glance:
             allowed = self.narrowed(allowed, merit)

@@ -64,12 +64,13 @@ class TableWriter(ColourWriter):
         rng, self.throws = self.draw, throws
         self.one_throw = TableWriter(rng, dice, (), calls, 1)
 
+        def new(later):
+            some = tuple(not later or rng.random() < 0.6 for _ in dice)
+            return some if any(some) else (True, *some[1:])  # a roll throws at least one die
+
         def marked(history):
             rival = tuple(map(rng.choice, dice))
-            return tuple(
-                throw._replace(new=tuple(not n or rng.random() < 0.6 for _ in dice), rival=rival)
-                for n, throw in enumerate(history)
-            )
+            return tuple(x._replace(new=new(n), rival=rival) for n, x in enumerate(history))
 
         self.probes = list(map(marked, self.probes))
         return self
