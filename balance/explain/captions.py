@@ -67,7 +67,7 @@ def table_note(task: Task, throw: Seated) -> str:
     """What came of one seat's throw, where the whole table is shown."""
     notes = [_scores(throw.score)] if task.goal.score else []
     if throw.out:
-        notes.append(say("cancelled") if task.form == "unique" else say("is out"))
+        notes.append(say("cancelled") if task.form == "unique" else say("knocked out"))
     return ", ".join(notes)
 
 

@@ -101,4 +101,9 @@ def _rolled_win(task: Task, odds: Odds) -> list[Told]:
 
 
 def _told(task: Task, example: Example, won: bool) -> Told:
-    return Told(rival_throw(example.against) + lying(task, example), outcome(task, example, won))
+    throws, remark = lying(task, example), outcome(task, example, won)
+    if example.against:
+        first = " · ".join(filter(None, (say("You"), throws[0].label)))
+        throws[:1] = [*rival_throw(example.against), throws[0]._replace(label=first)]
+    # The last throw of a table has a note of its own, which the remark must not run into.
+    return Told(throws, f"({remark})" if example.table else remark)
