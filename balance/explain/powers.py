@@ -8,8 +8,9 @@ import numpy as np
 from balance.arrays import Array
 from balance.dice.dice import Face
 from balance.dice.readings import Budget
+from balance.goals.arguments import powers_of
 from balance.goals.syntax import Node
-from balance.goals.words import WORDS, powers_of
+from balance.goals.words import WORDS
 from balance.odds.task import Task
 
 _MOST_READINGS = 20_000

@@ -19,7 +19,8 @@ from balance.goals.folding import Fold, find_folds, is_counter
 from balance.goals.powers import BestReading, division_error
 from balance.goals.ranking import Scale
 from balance.goals.syntax import Goal, Node
-from balance.goals.words import WORDS, Bounds, Throws, counts_of_colour, leaves_of
+from balance.goals.throws import Throws, counts_of_colour, leaves_of
+from balance.goals.words import WORDS, Bounds
 
 STAGE, CALL = 0, 1  # the first columns of a memory
 

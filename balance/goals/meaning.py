@@ -6,9 +6,10 @@ from typing import Any
 from balance.dice.dice import Dice, Face, symbols_of
 from balance.errors import TaskError, did_you_mean
 from balance.goals import hints
+from balance.goals.arguments import fixed_number, named_faces
 from balance.goals.hints import POWERS
 from balance.goals.syntax import Call, Goal, Node, Ranking, fault
-from balance.goals.words import WORDS, Word, fixed_number, named_faces, names_faces, reads_rival
+from balance.goals.words import WORDS, Word, names_faces, reads_rival
 from balance.text.language import N_, say
 from balance.text.numbers import listed
 

@@ -11,19 +11,13 @@ from balance.arrays import Array, distinct_rows
 from balance.dice.dice import Dice, Face
 from balance.dice.readings import Budget, Readings
 from balance.errors import TaskError
+from balance.goals.arguments import powers_of
 from balance.goals.evaluate import BY_ZERO, UNDECIDED, Values, stacked
 from balance.goals.ranking import Scale
 from balance.goals.relevant_faces import relevant_faces
 from balance.goals.syntax import Goal, Node, fault
-from balance.goals.words import (
-    WORDS,
-    Throws,
-    kinds_of,
-    leaves_of,
-    powers_of,
-    reads_rival,
-    rival_rows,
-)
+from balance.goals.throws import Throws, kinds_of, leaves_of, rival_rows
+from balance.goals.words import WORDS, reads_rival
 from balance.text.language import say
 
 _HIGHEST = 2**63 - 1

@@ -6,8 +6,9 @@ from itertools import groupby
 
 from balance.dice.dice import Dice, Face
 from balance.dice.face_merge import FaceMerge
+from balance.goals.arguments import Use, powers_of, spared
 from balance.goals.syntax import Goal, Node
-from balance.goals.words import WORDS, Use, powers_of, spared
+from balance.goals.words import WORDS
 
 
 def relevant_faces(

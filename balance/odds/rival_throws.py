@@ -8,10 +8,12 @@ import numpy as np
 from balance.arrays import Array, distinct_rows
 from balance.dice.dice import Face
 from balance.dice.pool import pool_for, pool_size
+from balance.goals.arguments import powers_of, spared, times_shown
 from balance.goals.evaluate import stacked
 from balance.goals.relevant_faces import relevant_faces
 from balance.goals.syntax import Goal, Node
-from balance.goals.words import WORDS, Throws, powers_of, spared, times_shown
+from balance.goals.throws import Throws
+from balance.goals.words import WORDS
 from balance.odds.limits import check_size
 from balance.odds.task import Task
 from balance.text.language import say
@@ -65,7 +67,7 @@ class RivalThrows:
 
 def _read(goal: Goal, nodes: list[Node]) -> list[tuple[Node, Face]]:
     """The nodes with each call that reads them; with just one, where it makes no difference."""
-    read = {}
+    read: dict[tuple[Node, Face], None] = {}
     for call in goal.calls:
         unread = spared(goal, call)
         for node in (node for node in nodes if node not in unread):

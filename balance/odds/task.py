@@ -12,10 +12,10 @@ from balance.arrays import Array
 from balance.defaults import check_table_size
 from balance.dice.dice import MAX_SIDES, Dice, Face, face_order, parse_face, symbols_of
 from balance.errors import TaskError, did_you_mean
+from balance.goals.arguments import fixed_number, spared
 from balance.goals.evaluate import Values, evaluate
 from balance.goals.meaning import check_faces, on_dice
 from balance.goals.syntax import Form, Goal, Node, fault
-from balance.goals.words import fixed_number, spared
 from balance.text.language import N_, say
 from balance.text.numbers import listed
 

@@ -19,10 +19,11 @@ from balance.dice.dice import Dice, Face, Shown
 from balance.dice.ladder import MOST_WAYS, Draw
 from balance.dice.pool import counts_of, is_small, pool_size
 from balance.errors import TooBigError
+from balance.goals.arguments import Use, spared
 from balance.goals.machine import Machine
 from balance.goals.relevant_faces import relevant_faces
 from balance.goals.syntax import Goal, Node
-from balance.goals.words import WORDS, Use, spared
+from balance.goals.words import WORDS
 from balance.odds.limits import check_size
 from balance.odds.moves import Moves, NoKeeping
 from balance.odds.task import Task

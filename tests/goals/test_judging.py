@@ -11,7 +11,7 @@ from balance.errors import TaskError, TooBigError
 from balance.goals.machine import Judge, Machine
 from balance.goals.parse import parse_goal
 from balance.goals.relevant_faces import relevant_faces
-from balance.goals.words import Throws
+from balance.goals.throws import Throws
 
 ARMOURY = "3d{1, sword, 2 sword, sword+shield, shield}"
 

@@ -6,15 +6,11 @@ from dataclasses import replace
 from math import inf
 
 from balance.errors import TaskError
-from balance.explain.traps.shapes import (
-    compared,
-    grows,
-    is_measure,
-    terms_of,
-)
+from balance.explain.traps.shapes import compared, grows, is_measure, terms_of
 from balance.explain.traps.trap import Trap, led_by, trap
+from balance.goals.arguments import named_faces, spared
 from balance.goals.syntax import Node
-from balance.goals.words import named_faces, names_faces, spared
+from balance.goals.words import names_faces
 from balance.odds.solve import Odds, solve_task
 from balance.odds.task import Task
 from balance.text.language import N_

@@ -6,8 +6,9 @@ from math import inf
 
 from balance.dice.dice import Face
 from balance.errors import TaskError
+from balance.goals.arguments import named_faces
 from balance.goals.syntax import Goal, Node
-from balance.goals.words import WORDS, named_faces
+from balance.goals.words import WORDS
 from balance.odds.task import Task
 
 
