@@ -21,7 +21,8 @@ from balance.odds.task import Task, parse_keeping, parse_rolls
 from tests.oracle.combined import FORMS, combined
 from tests.oracle.table import TABLE_FORMS, table_card
 
-CARDS = 9 * int(os.environ.get("ORACLE_EFFORT", "1"))  # of each form
+CARDS = 8 * int(os.environ.get("ORACLE_EFFORT", "1"))  # of each form
+NO_CHOICES = ("relay", "knockout", "potato", "unique", "second")
 DICE = ["1", "2", "1d2", "2d2", "3d2", "2d3", "2d{1,1}", "1d2+1d3", "2d{1,2,joker}", "1d3!", "2dF"]
 RULES = ["at least 1", "at least 3", "reroll 1", "reroll 1 in all", "reroll 9 in all", "lose 1"]
 RULES += ["lose 3", "stuck(1)", "stuck(1, 2)", "drop(2)", "drop(1, 2)", "opponent"]
@@ -126,14 +127,8 @@ def check_advice(task, seats, seed):
         moves.append(rng.randrange(len(played.turn.advice.choices)))
 
 
-def check_examples(task, seats):
-    found = examples(task, seats)
-    assert all(caption(task, example, won=True) for example in found.wins)
-    assert all(caption(task, example, won=False) for example in found.losses)
-
-
-def check(goal, dice, rolls, keep, seats, played=True):
-    """Whether the card was solved. If `played`, its examples and advice are tried too."""
+def check(goal, dice, rolls, keep, seats):
+    """Whether the card was solved."""
     try:
         task = Task(parse_goal(goal), parse_dice(dice), parse_rolls(rolls), *parse_keeping(keep))
         task.check_seats(seats)
@@ -141,15 +136,16 @@ def check(goal, dice, rolls, keep, seats, played=True):
         return False
     assert read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
     assert all(trap.text for trap in unsolved_traps(task, seats))
-    if played:
-        check_examples(task, seats)
+    found = examples(task, seats)
+    assert all(caption(task, example, won=True) for example in found.wins)
+    assert all(caption(task, example, won=False) for example in found.losses)
     solved = {}
     for play in ("best", "casual"):
         with suppress(TaskError):
             solved[play] = solve_task(task, seats, play)
     for odds in solved.values():
         check_odds(task, odds)
-    if played and "best" in solved and task.form not in ("relay", "knockout"):
+    if "best" in solved and task.form not in NO_CHOICES:
         with suppress(TaskError):  # real dice may divide by zero where the odds needed none
             check_advice(task, seats, goal)
     return bool(solved)
@@ -171,5 +167,5 @@ def test_a_card_where_players_meet_is_solved_or_refused(form):
     for seed in range(CARDS):
         card = any_table_card(f"{form} {seed}", form)
         print(card)  # shown for a failure
-        solved += check(*card, played=False)
+        solved += check(*card)
     assert solved

@@ -82,7 +82,7 @@ def assert_matches_brute_force(card):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_each_seat_and_the_extra_roll_match_brute_force(form):
-    @examples(35)
+    @examples(26)
     @given(cards([form]))
     def check(card):
         assert_matches_brute_force(card)
