@@ -338,7 +338,7 @@ def advise(
     console.show(result, format)
 
 
-@command(N_("The goal language on one screen."), "balance goals")
+@command(N_("The goal language at a glance."), "balance goals")
 def goals() -> None:
     """The flags of `balance goals`."""
     from balance.api import goals

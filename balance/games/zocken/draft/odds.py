@@ -79,6 +79,6 @@ def grid(idea: DraftAnalysis) -> Grid:
         rows.setdefault(label, []).append(cell(dice, rolls, solved))
     across = dict.fromkeys(rolls for _, rolls in idea.nearby)
     headings = [counted(n, "roll", "rolls") if n else say("Unlimited") for n in across]
-    extra = None if odds.scores is not None else with_extra_roll(odds)
+    extra = with_extra_roll(odds) if odds.scores is None and odds.p_extra_roll != odds.p else None
     note = extra and say("With a chip for the extra roll it is {odds}.", odds=t.CHANCE.text(extra))
     return Grid(headings, list(rows.items()), note or "")

@@ -158,7 +158,8 @@ def _flag_warnings(
     goal: Goal, variants: Sequence[Variant], run: Run, keep_named: bool
 ) -> Iterator[Finding]:
     goes_round = goal.form in ("relay", "potato")
-    if not keep_named and any(each.rolls != 1 for each in variants) and not goes_round:
+    could_keep = any(each.rolls != 1 and each.dice.count > 1 for each in variants)
+    if could_keep and not (keep_named or goes_round):
         remedy = phrase("To set dice aside, add --keep yes.")
         yield Finding("no_keep", "warning", phrase(NO_KEEP), remedy=remedy)
     if run.players != defaults.PLAYERS and all(each.players != "all" for each in variants):
