@@ -6,8 +6,9 @@ from difflib import SequenceMatcher
 
 from balance.dice.dice import Dice
 from balance.errors import did_you_mean
-from balance.goals.plain_words import JOKER, OPENING, face_named
+from balance.goals.plain_words import GAME_TALK, JOKER, OPENING, RIVAL, face_named
 from balance.goals.syntax import Node
+from balance.goals.table_words import for_rival
 from balance.goals.words import WORDS, Word
 from balance.text.language import N_, say
 
@@ -21,6 +22,25 @@ _OTHER_WORDS = {
 }
 _MEAN = ("mean", "average", "avg", "expected", "mittel", "mittelwert", "durchschnitt")
 _RULES = ("stuck", "drop", "reroll", "lose", "keep", "lock")
+_COLOUR = re.compile(
+    r"red|green|blue|yellow|white|black|orange|purple|pink|brown|gr[ae]y|gold|silver|violet"
+    r"|(?:rot|grün|blau|gelb|wei(?:ß|ss)|schwarz|braun|grau|lila|rosa|violett|silber)(?:e[nr]?)?"
+)
+
+
+def is_colour(word: str) -> bool:
+    """Whether a word is surely meant as a colour. A goal is read before its dice are known."""
+    return bool(_COLOUR.fullmatch(word))
+
+
+def is_opponent(word: str) -> bool:
+    """Whether a word names the rival, other than by a typo of "rival"."""
+    return bool(re.fullmatch(RIVAL, word)) and not _nearly(word, "rival")
+
+
+def for_stray(word: str) -> str:
+    """The hint for a word of which nothing can be made."""
+    return for_rival() if re.fullmatch(RIVAL, word) else say('"balance goals" lists the values')
 
 
 def typo_of(word: str, known: Iterable[str]) -> str:
@@ -53,16 +73,20 @@ def for_unknown(node: Node, inside: str) -> str:
         return say('a power follows the goal, after "with": {example}', example=_with(word, inside))
     if node.parts and word in _RULES:
         return say('keeping rules go in keep, like "yes, stuck(1)"')
+    if re.fullmatch(GAME_TALK, word):
+        return for_stray(word)
+    if is_colour(word) and not node.parts:
+        return say(
+            "for a named face, write count({word}) or has({word}); for a colour, sum of {word}",
+            word=word,
+        )
     typo = typo_of(word, WORDS)
     if node.parts:
-        return typo or say('"balance goals" lists the values')
+        return typo or for_stray(word)
     if typo and any(_nearly(word, known) for known in WORDS):
         return typo
-    either = say(
-        "for a named face, write count({word}) or has({word}); for a colour, sum of {word}",
-        word=word,
-    )
-    return f"{typo} ({either})" if typo else either
+    face = say("only if your dice have such a face, write count({word})", word=word)
+    return f"{typo} ({face})" if typo else f"{face}; {for_stray(word)}"
 
 
 def _with(power: str, inside: str) -> str:
@@ -118,6 +142,8 @@ def for_face(name: str, dice: Dice) -> str:
     """The hint for a name that no die shows."""
     if (number := face_named(name)) in dice.faces:
         return say("write {formula}", formula=number)
+    if re.fullmatch(RIVAL, name):
+        return for_rival()
     if near := did_you_mean(name, (*dice.symbols, "even", "odd")):
         return near
     if re.fullmatch(JOKER, name):
@@ -139,6 +165,8 @@ def for_brackets(node: Node, inside: str) -> str:
     if len(node.parts) == 1 and is_unknown(first):
         if first.word in ("even", "odd"):
             return say("to count such dice, write {fixed}", fixed=f"count({inside})")
+        if not is_colour(first.word):
+            return for_unknown(first, "")
         return say(
             "for the dice of one colour, write {fixed}; to count a face, count({face})",
             fixed=f"{word} of {inside}",

@@ -9,6 +9,7 @@ from balance.goals import hints
 from balance.goals.arguments import fixed_number, named_faces
 from balance.goals.hints import POWERS
 from balance.goals.syntax import Call, Goal, Node, Ranking, fault
+from balance.goals.table_words import in_table_words
 from balance.goals.words import WORDS, Word, names_faces, reads_rival
 from balance.text.language import N_, say
 from balance.text.numbers import listed
@@ -290,7 +291,9 @@ class Meaning:
                 raise self._fault(
                     part,
                     say('"{word}" needs a fixed number or a called name', word=node.word),
-                    hints.for_colour(node.word, others, part.word),
+                    hints.for_colour(node.word, others, part.word)
+                    if hints.is_colour(part.word)
+                    else say("like {example}", example=WORDS[node.word].example),
                 )
 
     def _arguments(self, entry: Word, node: Node) -> tuple[Node, ...]:
@@ -378,7 +381,8 @@ def check_faces(goal: Goal, dice: Dice) -> None:
             if node.throw:
                 _check_throw(goal, node, goal.form == "fill" and root is not goal.unless)
             if node.colour and node.colour not in dice.colours:
-                raise fault(
+                rival = hints.is_opponent(node.colour)
+                raise (rival and in_table_words(goal.text, goal.text.lower())) or fault(
                     goal.text,
                     node.span,
                     say('no dice have the colour "{colour}"', colour=node.colour),
@@ -397,6 +401,10 @@ def _colour_fix(colour: str, dice: Dice) -> str:
         return near
     if dice.colours:
         return say("the dice are {dice}", dice=dice)
+    if colour in ("dice", "all", "würfel"):
+        return say('leave out "of {name}"', name=colour)
+    if not hints.is_colour(colour):
+        return say('"of" takes a colour that the dice have, or "new" or "rival"')
     return say('name it in the dice, like 2d6 {colour} + 1d6, or leave out "of"', colour=colour)
 
 

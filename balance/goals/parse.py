@@ -11,10 +11,11 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from balance.dice.dice import KEYWORDS, NAME, plain_name, spelt_here
 from balance.errors import TaskError
-from balance.goals.hints import typo_of
+from balance.goals.hints import for_stray, is_colour, typo_of
 from balance.goals.meaning import Meaning
-from balance.goals.plain_words import in_plain_words
+from balance.goals.plain_words import GAME_TALK, in_plain_words
 from balance.goals.syntax import Goal, Node, Ranking, Span, fault
+from balance.goals.table_words import in_table_words
 from balance.goals.words import WORDS
 from balance.text.language import N_, say
 from balance.text.numbers import whole
@@ -266,7 +267,7 @@ def parse_goal(text: str) -> Goal:
     try:
         return _read(text, plain)
     except TaskError as error:
-        raise in_plain_words(text, plain) or error from None
+        raise in_table_words(text, plain) or in_plain_words(text, plain) or error from None
 
 
 def _read(text: str, plain: str) -> Goal:
@@ -317,15 +318,20 @@ def _explain(text: str, plain: str, error: UnexpectedCharacters | UnexpectedToke
     word = WORDS.get(re.split(r"\W", plain[:at].rstrip())[-1])
     if word and word.kind == "measure" and word.arity[0] == 1:
         fix = say("put it in brackets: {word}({token})", word=word.name, token=token)
-        if token.type == "NAME" and word.name in ("highest", "lowest"):
+        if re.fullmatch(GAME_TALK, token):
+            fix = for_stray(token)
+        elif token.type == "NAME" and word.name in ("highest", "lowest"):
             way = "most" if word.name == "highest" else "least"
             fix = say("for a contest, write {way} {token}", way=way, token=token)
     elif token in _OPENERS:
         fix = say('"{token}" goes at the start of the goal, once', token=token)
     elif token.type == "NAME":
-        if word and word.kind == "measure" and token not in WORDS:
+        if word and word.kind == "measure" and is_colour(token):
             fix = say("for the dice of one colour, write {fixed}", fixed=f"{word.name} of {token}")
-        fix = typo_of(token, set(KEYWORDS) - {token}) or fix
+        elif token not in WORDS and "$END" in wanted:
+            fix = for_stray(token)
+        if not re.fullmatch(rf"the|{GAME_TALK}", token):
+            fix = typo_of(token, set(KEYWORDS) - {token}) or fix
     elif token.type == "NUMBER" and "$END" in wanted:
         fix = say("put a sign such as >= or + between the two")
     elif token == "," and "$END" in wanted:
@@ -357,16 +363,18 @@ def _coloured_face(plain: str, at: int) -> str:
         colour, face = pairs[0]
         if not colour.isalpha() or colour in (*KEYWORDS, *WORDS) or face in KEYWORDS:
             return ""
+        if re.fullmatch(GAME_TALK, colour):
+            return for_stray(colour)
         ours = [i for i in items if len(i) == 1 or colour in i]
         faces = ", ".join(word for item in ours for word in item if word != colour)
         fixed = f"{call[1]}({faces or face}) of {colour}"
-        if face[0].isalpha():  # `has(sword shield)`
+        if face[0].isalpha() and is_colour(colour):  # `has(red skull)`
             return say("put a comma between faces; for one colour, write {fixed}", fixed=fixed)
-        fix = say("for the dice of one colour, write {fixed}", fixed=fixed)
+        if is_colour(colour):
+            return say("for the dice of one colour, write {fixed}", fixed=fixed)
         if items == [[face, colour]]:  # `has(2 sword)`
-            symbols = f"count({colour}) >= {face}"
-            return say("{fix}; for so many symbols, write {symbols}", fix=fix, symbols=symbols)
-        return fix
+            return say("for so many symbols, write {fixed}", fixed=f"count({colour}) >= {face}")
+        return say("put a comma between faces")
     return ""
 
 

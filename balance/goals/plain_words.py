@@ -35,19 +35,26 @@ _SIGNS = {
 _LONGEST_RUN = 6  # throws
 _JOINING = {"but": "and", "aber": "and", "und": "and", "oder": "or", "dann": "then"}
 
-_SIGN = "|".join(_SIGNS)
+SIGN = "|".join(_SIGNS)
 _N = rf"(?:\d{{1,3}}|{'|'.join(_NUMBERS)})(?=\b|er[ -]?pasch)"
 _MANY = rf"(?:\d{{1,3}}(?:['’]?s|er|en)|{'|'.join(_PLURALS)})\b"
-_ARTICLE = r"(?:an?|any|eine[nr]?|ein) "
+ARTICLE = r"(?:an?|any|eine[nr]?|ein) "
 _FACE = rf"(?:{_MANY}|{_N})"
 _OR = r"(?:,? (?:or|nor|and|oder|noch|und) |, ?| ?/ ?)"
-_HOW_MANY = rf"(?:(?P<sign>{_SIGN}) )?(?P<n>{_N})(?: (?P<after>(?=or |oder )(?:{_SIGN})))?"
-_ALIKE = r"(?:[ -](?:of[ -]a[ -]kind|alike|of the same|gleiche)|er[ -]?pasch)"
+_HOW_MANY = rf"(?:(?P<sign>{SIGN}) )?(?P<n>{_N})(?: (?P<after>(?=or |oder )(?:{SIGN})))?"
+ALIKE = r"(?:[ -](?:of[ -]a[ -]kind|alike|of the same|gleiche)|er[ -]?pasch)"
 JOKER = r"(?:wild(?: ?cards?)?|wilds|jokers?)\b(?! ?\()"
+RIVAL = r"opponents?|rivals?|other player|gegners?|gegnerin"
+# Words about the game, which are taken for no face.
+GAME_TALK = (
+    rf"{RIVAL}|wins?|winner|loses?|loser|unique|better|best|worse|worst|higher|lower|ties?|hand"
+    r"|flush|players?|others?|first|second|third|gewinnt|verliert|sieger|besser|beste[nrs]?"
+    r"|schlechter|höher|niedriger|einzigartig|gleichstand|spieler|anderen?"
+)
 _ARE_WILD = rf" (?:(?:is|are|counts? as|as|ist|sind|zählen als|zählt als|als|=) )?(?:an? )?{JOKER}"
-_FACES = rf"{_FACE}(?:{_OR}(?:{_ARTICLE})?{_FACE}){{0,9}}"
+_FACES = rf"{_FACE}(?:{_OR}(?:{ARTICLE})?{_FACE}){{0,9}}"
 # A list of faces stops before those that are said to be wild.
-_TAME = rf"{_FACE}(?:{_OR}(?!{_FACES}{_ARE_WILD})(?:{_ARTICLE})?{_FACE}){{0,9}}"
+_TAME = rf"{_FACE}(?:{_OR}(?!{_FACES}{_ARE_WILD})(?:{ARTICLE})?{_FACE}){{0,9}}"
 _END = (
     r"(?= ?(?:$|[,).]|\()| (?:and|or|but|unless|then|with|without|no|und|oder|aber|dann|ohne|mit)\b"
     rf"| {_FACES}{_ARE_WILD})"
@@ -62,8 +69,8 @@ _CLAUSE_START = rf"(?:^|[(:,] ?|{OPENING})$"
 # What players call a throw, and its formula. {n} is a number, {sign} compares with it.
 _THROWS = {
     r"full[ -]?house|volles haus": "groups(3, 2)",
-    rf"(?:(?:three|drei|3){_ALIKE}|triple|drilling) (?:and|plus|with|und) (?:{_ARTICLE})?pa[ia]r"
-    rf"|pa[ia]r (?:and|plus|und) (?:{_ARTICLE})?(?:(?:three|drei|3){_ALIKE}|triple|drilling)": (
+    rf"(?:(?:three|drei|3){ALIKE}|triple|drilling) (?:and|plus|with|und) (?:{ARTICLE})?pa[ia]r"
+    rf"|pa[ia]r (?:and|plus|und) (?:{ARTICLE})?(?:(?:three|drei|3){ALIKE}|triple|drilling)": (
         "groups(3, 2)"
     ),
     r"(?:two|zwei|2) (?:different|verschiedene) (?:pairs|paare)": "groups(2, 2)",
@@ -74,10 +81,10 @@ _THROWS = {
     rf"{_HOW_MANY} (?:in a row|in folge)": "straight {sign} {n}",
     rf"(?:run|straight) of {_HOW_MANY}": "straight {sign} {n}",
     r"street|stra(?:ß|ss)e|(?<=\ba )straight": "straight >= 5",
-    rf"{_HOW_MANY}{_ALIKE}": "kind {sign} {n}",
+    rf"{_HOW_MANY}{ALIKE}": "kind {sign} {n}",
     rf"{_HOW_MANY} (?:pairs?|paare?)": "pairs {sign} {n}",
     rf"{_HOW_MANY} (?:different|verschiedene)(?: faces| numbers| zahlen)?": "distinct {sign} {n}",
-    rf"(?!\d+ \d+\b){_HOW_MANY} (?:dic?e (?:shows?|is|are) (?:{_ARTICLE})?)?"
+    rf"(?!\d+ \d+\b){_HOW_MANY} (?:dic?e (?:shows?|is|are) (?:{ARTICLE})?)?"
     rf"(?P<faces>{_FACE}(?: (?:or|oder) {_MANY})*){_END}": "count({faces}) {sign} {n}",
     rf"(?P<faces>\d(?: \d){{2,}}){_END}": "has({faces})",
     rf"{_HOW_MANY} (?P<faces>even|odd)(?: dice| numbers)?": "count({faces}) {sign} {n}",
@@ -146,16 +153,17 @@ def _write(span: Span, formula: str) -> _Slip:
 
 def _faces(words: str) -> list[str]:
     """The faces in a list of them, without its articles."""
-    words = re.sub(rf"\b{_ARTICLE}", "", words)
+    words = re.sub(rf"\b{ARTICLE}", "", words)
     return [str(face_named(face)) for face in re.findall(rf"\b{_FACE}", words)] or [words]
 
 
-def _sign(words: str | None) -> str:
+def sign_named(words: str | None) -> str:
+    """The sign that words such as "at least" stand for, or ""."""
     return next((sign for way, sign in _SIGNS.items() if re.fullmatch(way, words or "")), "")
 
 
 def _may_be_symbol(word: str) -> bool:
-    meant = (*_THROWS, _FACE, _SIGN, JOKER, "even|odd|dice|die|würfel|more|less|fewer")
+    meant = (*_THROWS, _FACE, SIGN, JOKER, GAME_TALK, "even|odd|dice|die|würfel|more|less|fewer")
     return word not in (*WORDS, *KEYWORDS) and not any(re.fullmatch(way, word) for way in meant)
 
 
@@ -177,11 +185,11 @@ def _joined(before: str, condition: str, found: re.Match[str], text: str) -> _Sl
 
 def _throws(bare: str, text: str) -> Iterator[_Slip]:
     lead = rf"(?P<link>{_LINK}(?:with |mit )?)(?:(?:get|has|have|roll|throw|würfle) )?"
-    one_face = {rf"{_ARTICLE}(?P<faces>{_N}){_END}": "has({faces})"}
+    one_face = {rf"{ARTICLE}(?P<faces>{_N}){_END}": "has({faces})"}
     for pattern, formula in (one_face | _THROWS).items():
-        for found in _found(rf"{lead}(?:{_ARTICLE})??(?:{pattern})", bare):
+        for found in _found(rf"{lead}(?:{ARTICLE})??(?:{pattern})", bare):
             parts, before = found.groupdict(""), bare[: found.start()]
-            sign = _sign(parts.get("after")) or _sign(parts.get("sign")) or ">="
+            sign = sign_named(parts.get("after")) or sign_named(parts.get("sign")) or ">="
             faces = ", ".join(_faces(parts.get("faces", "")))
             condition = formula.format(n=face_named(parts.get("n", "")), sign=sign, faces=faces)
             if re.search(r"\b(?:most|least|score) $", before) and formula == "kind >= 2":
@@ -190,16 +198,16 @@ def _throws(bare: str, text: str) -> Iterator[_Slip]:
                 yield _joined(before, condition, found, text)
             else:
                 yield _write(found.span(), condition)
-    for found in _found(rf"(?:{_ARTICLE}|{_HOW_MANY} )(?P<name>{NAME}){_END}", bare):
+    for found in _found(rf"(?:{ARTICLE}|{_HOW_MANY} )(?P<name>{NAME}){_END}", bare):
         if _may_be_symbol(found["name"]) and re.search(_CLAUSE_START, bare[: found.start()]):
-            sign = _sign(found["after"]) or _sign(found["sign"]) or ">="
+            sign = sign_named(found["after"]) or sign_named(found["sign"]) or ">="
             number = face_named(found["n"] or "1")
             yield _write(found.span(), f"count({found['name']}) {sign} {number}")
 
 
 def _denials(bare: str, text: str) -> Iterator[_Slip]:
     """No six, without 1s or 2s, no skulls."""
-    start = rf"{_LINK}(?:(?:with|mit|has|have) )?{_NO} (?:{_ARTICLE})?"
+    start = rf"{_LINK}(?:(?:with|mit|has|have) )?{_NO} (?:{ARTICLE})?"
     for found in _found(rf"{start}(?P<faces>{_TAME}|even|odd)(?: dice| numbers)?{_END}", bare):
         faces, before = _faces(found["faces"]), bare[: found.start()]
         single = not faces[1:] and faces[0].isdigit()
@@ -231,14 +239,14 @@ def _less(faces: list[str]) -> str:
 def _wilds(bare: str, text: str) -> Iterator[_Slip]:
     """Ones are wild, wild 1s, with jokers."""
     link = r"(?P<open>\()?(?:[,.-] ?)?(?:(?:and|but|where|und) )?(?:with |mit )?(?:the |die )?"
-    no_face = rf"(?:{'|'.join((*WORDS, *KEYWORDS))}|mit|und|als)\b|{_ARTICLE}"
+    no_face = rf"(?:{'|'.join((*WORDS, *KEYWORDS))}|mit|und|als)\b|{ARTICLE}"
     for pattern in (
-        rf"(?:{_ARTICLE})?(?P<faces>{_FACES}){_ARE_WILD}",
+        rf"(?:{ARTICLE})?(?P<faces>{_FACES}){_ARE_WILD}",
         rf"{JOKER}(?: (?:is|are|ist|sind|=)|:)? (?P<faces>{_FACES}){_END}",
         r"jokers? ?\((?P<faces>[^()]+)\)",
         *[r"wild\((?P<faces>#+)\)"] * (not re.search(r"\bwith\b", bare)),
         rf"(?!{no_face})(?P<faces>{NAME}){_ARE_WILD}",
-        rf"(?:{_ARTICLE})?(?P<faces>joker)[ns]?{_END}",
+        rf"(?:{ARTICLE})?(?P<faces>joker)[ns]?{_END}",
     ):
         for found in _found(rf"{link}{pattern}(?(open)\))", bare):
             faces = ", ".join(_faces(text[slice(*found.span("faces"))].lower()))
@@ -261,14 +269,14 @@ def _comparisons(bare: str, text: str) -> Iterator[_Slip]:
     for found in _found(rf"{verb}(?:between|zwischen) (\d+) (?:and|und) (\d+)", bare):
         yield _write(found.span(), f"in {found[1]}..{found[2]}")
     for found in _found(rf"{verb}(?:(?P<no>not|nicht) )?{_HOW_MANY}{_END}", bare):
-        sign = _sign(found["after"]) or _sign(found["sign"])
+        sign = sign_named(found["after"]) or sign_named(found["sign"])
         worded = sign or not found[0][0].isdigit()
         if worded and re.search(_VALUE, bare[: found.start()]):
             denied = {"==": "!=", "<": ">=", ">": "<=", "<=": ">", ">=": "<"}
             sign = denied[sign or "=="] if found["no"] else sign or "=="
             yield _write(found.span(), f"{sign} {face_named(found['n'])}")
-    for found in re.finditer(rf"(?<![<>!])[<>=]?= ?(#+) (?=o)({_SIGN})\b", bare):
-        yield _write(found.span(), f"{_sign(found[2])} {text[slice(*found.span(1))]}")
+    for found in re.finditer(rf"(?<![<>!])[<>=]?= ?(#+) (?=o)({SIGN})\b", bare):
+        yield _write(found.span(), f"{sign_named(found[2])} {text[slice(*found.span(1))]}")
     for found in re.finditer(rf"(?:!=|≠) ?#+(?:(?: or| and|,) \d+)+{_END}", bare):
         numbers = re.findall(r"-?\d+", text[slice(*found.span())])
         yield _write(found.span(), f"not in ({', '.join(numbers)})")
@@ -346,7 +354,7 @@ def _single_words(bare: str, text: str) -> Iterator[_Slip]:
         number = re.search(r"(?:[-<>=≤≥≠+*/%.(,]|\bin) ?$", before) or re.match(r" ?[*.]", after)
         many = found[0] != found["face"] or re.fullmatch(_MANY, found["face"]) or not number
         if found[0].isdigit() or not (
-            number or re.match(rf"{_END}| ?[-<>=!≤≥≠+]| (?:{_SIGN}|is)", after)
+            number or re.match(rf"{_END}| ?[-<>=!≤≥≠+]| (?:{SIGN}|is)", after)
         ):
             continue
         if re.search(_CLAUSE_START, before) and re.match(_END, after):

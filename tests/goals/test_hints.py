@@ -257,10 +257,108 @@ OTHERS = [
     ("swords >= 3", "count(sword) >= 3", NAMED, 0),
     ("has(sword shield)", "has(sword, shield)", NAMED, 0),
     ("has(sword+shield)", "has(sword, shield)", NAMED, 0),
-    ("has(3 sword)", "count(sword) >= 3", NAMED, 1),
+    ("has(3 sword)", "count(sword) >= 3", NAMED, 0),
     ("kind >= 3 skulls are wild", "kind >= 3 with wild(skull)", "3d{axe,bow,skull}", 0),
     ("kind >= 3, jokers wild", "kind >= 3 with wild(joker)", "3d{axe,bow,joker}", 0),
 ]
+
+
+# These must end at this very goal, on five dice.
+AT_THE_TABLE = {
+    "versus sum > sum of rival": [
+        *("sum > opponent", "sum of opponent", "versus sum > rival", "beat the opponent"),
+        *("sum > sum of opponent", "sum > the opponent's sum", "sum > sum(rival)", "sum of rival"),
+        *("roll higher than your opponent", "sum beats opponent", "vs sum > opponent"),
+        *("Summe > Gegner", "schlage den Gegner", "den Gegner schlagen", "höher als der Gegner"),
+        *("sum > Summe des Gegners", "sum > sum of gegner", "vs sum > sum of rival"),
+        *("sum > opponent wins", "beat the opponent's roll", "sum > opponent sum"),
+    ],
+    "versus count(6) > count(6) of rival": ["more sixes than rival", "mehr Sechsen als der Gegner"],
+    "versus poker > poker of rival": ["a better hand than the opponent", "poker hand > opponent"],
+    "most kind if has(6)": ["most kind and has(6)"],
+    "versus max > max of rival": ["max > opponent", "beat the opponent's max"],
+    "versus sum < sum of rival": ["lower than the opponent", "niedriger als der Gegner"],
+    "versus sum of rival < sum": ["opponent < sum"],
+    "versus sum + 2 >= sum of rival": ["sum + 2 >= opponent"],
+    "versus has(1) and count(6) >= count(6) of rival": ["has(1) and count(6) >= opponent"],
+    "most sum": ["most sum wins", "highest roll wins", "die höchste Summe gewinnt", "most wins"],
+    "least sum": ["lowest sum wins", "niedrigste Summe"],
+    "most count(6)": ["most sixes wins", "die meisten Sechsen gewinnt"],
+    "most count(6), most sum": [
+        f"most count(6){link} most sum" for link in (" and", " then", ", then", " und dann")
+    ],
+    "most kind, least sum, most max": ["most kind and lowest sum then most max"],
+    "most unique sum": ["most sum unique", "unique most sum", "höchste einmalige Summe gewinnt"],
+    "second most sum": ["second highest sum", "2nd most sum", "zweithöchste Summe"],
+    "most poker": ["best poker hand", "best hand wins", "bestes Pokerblatt", "most poker hand"],
+    "poker == 0": ["poker is nothing"],
+    "poker >= 1": ["poker >= pair", "a pair or better", "poker >= ein Paar"],
+    "poker >= 2": ["poker >= two pairs", "two pair or better", "poker >= zwei Paare"],
+    "poker >= 3": ["poker >= three of a kind", "Drilling oder besser"],
+    "poker >= 4": ["poker >= a straight", "straight or better", "poker >= große Straße"],
+    "poker >= 5": [
+        *("poker >= full house", "full house or better", "poker >= groups(3, 2)"),
+        *("at least a full house", "Full House oder besser", "poker at least full house"),
+    ],
+    "poker > 5": ["better than a full house", "poker > full house"],
+    "poker <= 6": ["poker <= four of a kind", "Vierling oder schlechter"],
+    "poker == 7": ["poker == five of a kind", "poker == Kniffel"],
+    "knockout relay has(1)": [
+        *("knockout has(1)", "first to roll a 1 loses", "whoever rolls a one is out"),
+        *("wer zuerst eine 1 würfelt, verliert", "Wer eine Eins wirft, scheidet aus"),
+        *("hot potato has(1)", "relay knockout has(1)"),
+    ],
+    "knockout relay sum == 7": ["knockout sum == 7", "first to roll sum == 7 loses"],
+    "has(6)": ["first to roll a 6 wins", "has(6) wins", "has(6) of dice"],
+    "kind >= 3 and not has(6) with wild(1)": [
+        f"kind >= 3 with wild(1){rest}" for rest in (" and not has(6)", " but no six", ", no 6")
+    ],
+    "(kind >= 3 or has(2)) and sum > 9 with wild(1) and flip(1) unless has(3)": [
+        "kind >= 3 or has(2) with wild(1) and sum > 9 and flip(1) unless has(3)"
+    ],
+    "most kind if not has(6) with wild(1)": ["most kind with wild(1) and not has(6)"],
+    "most kind, most sum with wild(1)": ["most kind with wild(1), most sum"],
+    "second most kind": ["finally second most kind", "second most unique kind"],
+    "knockout most sum": ["call x in 1..6: knockout most sum"],
+}
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [(each, meant) for meant, typed in AT_THE_TABLE.items() for each in typed]
+)
+def test_the_hints_lead_to_the_goal_for_a_duel_or_the_table(typed, meant):
+    for _ in range(4):
+        try:
+            check_faces(parse_goal(typed), parse_dice(5))
+        except TaskError as error:
+            typed = " ".join(next(ways_on(typed, error)).split())
+    assert typed == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("third most sum", "a goal cannot say this"),
+        ("dritthöchste Summe", "a goal cannot say this"),
+        ("lowest sum loses", "who wins, not who loses"),
+        ("has(1) loses", "docs/table-cards.md"),
+        ("poker >= flush", "the only poker ranks are"),
+        ("small straight or better", "the only poker ranks are"),
+        ("poker in (pair, full house)", "the only poker ranks are"),
+        ("sum of even > 3", "takes a colour that the dice have"),
+        ("first to 100 wins", "docs/table-cards.md"),
+        ("same as the opponent", "versus sum > sum of rival"),
+        ("versus matches > rival", "versus sum > sum of rival"),
+        ("count(rival) > 1", "versus sum > sum of rival"),
+        ("most sum of opponent", "versus sum > sum of rival"),
+        *((goal, '"balance goals" lists') for goal in ("sum > better", "poker better", "unique")),
+        *((goal, '"balance goals" lists') for goal in ("most sum please", "sum(winner) > 3")),
+    ],
+)
+def test_without_a_sure_hint_no_face_or_colour_is_made_up(typed, said):
+    with pytest.raises(TaskError, match=re.escape(said)) as refused:
+        check_faces(parse_goal(typed), parse_dice(5))
+    assert not re.search("colour,|face,", str(refused.value))
 
 
 @pytest.mark.parametrize(
@@ -305,6 +403,31 @@ def test_the_hints_lead_to_what_was_meant(typed, meant, dice, choice):
         ("score kind, most sum", "a score is one value", "score kind"),
         ("second most sum unless has(1)", "leave it out", "second most sum"),
         ("versus most sum", "versus", "versus sum > sum of rival"),
+        ("unique sum", "most unique sum", "{}"),
+        (
+            "most kind unless has(1), most sum",
+            "after the last",
+            "most kind, most sum unless has(1)",
+        ),
+        (
+            "most sum, most max, most min, most kind, most pairs",
+            "leave it out",
+            "most sum, most max",
+        ),
+        ("call x in 1..6: most unique count(x)", "takes no call", "most unique count(6)"),
+        ("most unique kind, most sum", "takes no tie-breaker", "most unique kind"),
+        ("second most sum if has(1)", 'takes no "if"', "second most sum"),
+        ("knockout relay has(1) with flip(1)", "takes no power", "knockout relay has(1)"),
+        ("knockout most sum unless has(1)", "leave it out", "knockout most sum"),
+        ("score least sum if has(1)", "leave it out", "score least sum"),
+        ("knockout most total(sum)", "judge the current throw only", "knockout most sum"),
+        ("most unique prev(sum)", "judge the current throw only", "most unique sum"),
+        ("fill seen > 2, has(1)", "judge the current throw only", "fill distinct > 2, has(1)"),
+        ("call x in 1..999: has(x)", "list fewer", "call x in 1..6: has(x)"),
+        ("highest(max) > 9", "highest(2)", "{} > 9"),
+        ("highest(best) > 9", "highest(2)", "{} > 9"),
+        ("kind > 2 with wild(red)", "name a face", "kind > 2 with wild(1)"),
+        ("sum in 7..", "a value such as sum goes here", "sum in 7..9"),
         ("kind > 2 and stuck(1)", "keeping rules go in keep", "kind > 2"),
     ],
 )
@@ -325,3 +448,28 @@ def test_a_rule_or_example_leads_to_a_goal_that_loads(typed, hint, mended):
 def test_a_formula_is_not_taken_for_plain_words(goal):
     with pytest.raises(TaskError, match="ends too soon"):
         parse_goal(goal)
+
+
+@pytest.mark.parametrize(
+    ("typed", "dice", "hint", "mended"),
+    [
+        ("max > 3", NAMED, "count(sword)", "{} > 1"),
+        ("has(red skull)", "3d{axe,skull} red", "has(skull) of red", "{}"),
+        ("roll of new > 1", 3, "sum of new >= 9", "{}"),
+        ("kind of skull > 1", NAMED, "count(skull)", "{} > 1"),
+        ("call x in (sword, skull): x > 1", NAMED, "count(x)", "call x in (sword, skull): {} > 1"),
+        ("kind > 2 with wild(skull)", NAMED, 'leave out the "with"', "kind > 2"),
+        ("kind > 2 with flip(1)", "3d{1,3,5}", "change(1)", "kind > 2 with {}"),
+    ],
+)
+def test_a_hint_about_the_dice_leads_to_a_goal_that_fits_them(typed, dice, hint, mended):
+    with pytest.raises(TaskError, match=re.escape(hint)):
+        check_faces(parse_goal(typed), parse_dice(dice))
+    check_faces(parse_goal(mended.format(hint)), parse_dice(dice))
+
+
+def test_a_colour_that_a_hint_adds_to_the_dice_is_accepted():
+    goal = parse_goal("sum of green > 7")
+    with pytest.raises(TaskError, match=re.escape("like 2d6 green + 1d6")):
+        check_faces(goal, parse_dice(3))
+    check_faces(goal, parse_dice("2d6 green + 1d6"))

@@ -21,7 +21,7 @@ BAD = [
     ("has(6 red, 5 red)", "red", "write has(6, 5) of red"),
     ("has(red skull)", "skull", "comma between faces; for one colour, write has(skull) of red"),
     ("has 6", "6", "has(6)"),
-    ("highest sum", "sum", "write most sum"),
+    ("highest sum", "highest sum", "write the goal as most sum"),
     ("has(6", "", "close the bracket"),
     ("sum >", "", "a number or a value"),
     ("has(6) >= 2", "has(6)", "a condition, not a number"),
