@@ -101,13 +101,24 @@ class Chain:
         return floats
 
 
+def _fewest_rolls(chain: Chain) -> Array:
+    """[state]: the fewest moves to an ending, or 0 if none can be reached."""
+    fewest, to = np.zeros(chain.size + 1, np.intp), np.maximum(chain.to, -1)
+    fewest[-1] = rolls = 1  # the last entry is for the endings
+    while len(nearest := chain.source[(fewest[to] == rolls) & (fewest[chain.source] == 0)]):
+        fewest[nearest] = rolls = rolls + 1
+    return np.maximum(fewest[:-1] - 1, 0)
+
+
 def lump(chain: Chain, labels: Iterable[Hashable]) -> tuple[Chain, Array, Array]:
     """Merges states that act alike, such as three 2s kept and three 5s kept.
 
     Gives the smaller chain, one old state for each new one, and the new state of each old one.
     """
     names: dict[Hashable, int] = {}
-    block = np.array([names.setdefault(label, len(names)) for label in labels])
+    # Each round looks one roll further, so a long chain would need a round for every roll.
+    known = zip(labels, _fewest_rolls(chain).tolist(), strict=True)
+    block = np.array([names.setdefault(label, len(names)) for label in known])
     count = 0
     while count < len(names):
         count, names = len(names), {}
@@ -198,18 +209,19 @@ def _eliminate(chain: Chain, gains: Array) -> Array | None:
             sources[to].update(earlier)
         if work > _MAX_EXACT_WORK:
             return None
-    # The values share one denominator, which grows as they are found.
-    values, unit = np.zeros(gains.shape, object), 1
+    # The values that are still needed share one denominator, which grows as more are found.
+    values, units, unit = np.zeros(gains.shape, object), np.ones((len(rows), 1), object), 1
+    needed_until = np.array([max(own, default=0) for own in sources])
     for state, row in enumerate(rows):
         summed = np.array(row.gains, object) * unit
         summed += np.array(list(row.weights.values()), object) @ values[list(row.weights)]
         common = gcd(row.denominator, *summed)
         if row.denominator > common:
-            values[:state] *= row.denominator // common
-            unit *= row.denominator // common
-        values[state] = summed // common
-    solved: Array = values * Fraction(1, unit)
-    return solved
+            needed = np.flatnonzero(needed_until[:state] > state)
+            values[needed] *= row.denominator // common
+            units[needed] = unit = unit * (row.denominator // common)
+        values[state], units[state] = summed // common, unit
+    return np.asarray(np.frompyfunc(Fraction, 2, 1)(values, units))
 
 
 def transitions(chain: Chain) -> Any:
