@@ -84,7 +84,7 @@ class Judge:
             if node.kind == "seen":
                 faces = len(self.dice.faces)
                 own, shown = shown[:faces], shown[faces:]
-                after[at : at + faces] = [memory[at + i] | s for i, s in enumerate(own)]
+                after[at : at + faces] = [(memory[at + i] > 0) | s for i, s in enumerate(own)]
                 now[node] = Values(sum(after[at : at + faces]))
                 continue
             before = Values(memory[at], memory[at + 1])
@@ -218,7 +218,7 @@ class Machine(Judge):
         self._values = {leaf: self._by_class(value) for leaf, value in values.items()}
         self._shown = list(shown[:, self._first, None, None]) if self.sees else []
         if any(map(is_counter, self.slots)):
-            self.folds = find_folds(goal, self._bounds())
+            self.folds = find_folds(goal, self.bounds())
 
     @staticmethod
     def of(goal: Goal, pool: Pool, rival: Array | None = None) -> "Machine":
@@ -241,7 +241,8 @@ class Machine(Judge):
             self._bodies = {roll: found}
         return self._bodies[roll]
 
-    def _bounds(self) -> dict[Node, Bounds]:
+    def bounds(self) -> dict[Node, Bounds]:
+        """The lowest and highest value of each measure, of `roll` and of `seen`."""
         tables = [(leaf, value.number) for leaf, value in self._values.items()]
         for _, leaves in self._best.leaves() if self._best else ():
             tables += [(leaf, value.number) for leaf, value in leaves.items()]

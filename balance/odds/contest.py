@@ -61,14 +61,6 @@ class Challenger:
         return raises[:, 0] * later, denominator * self.objective.denominator
 
 
-def _against_every_bar(graph: DecisionGraph, last: bool) -> DecisionGraph:
-    """The graph of the `last` seat, or of any seat between it and the first."""
-    bars = np.arange(graph.results)
-    # A result is bar × bars + new bar, so that one pass tells the bars' weights apart.
-    results = 1 if last else bars[:, None] * len(bars) + bars
-    return graph.facing((bars > bars[:, None]) * results)
-
-
 class Contest(Match):
     """Seat 0 plays for the chance that no later seat beats its score."""
 
@@ -99,7 +91,7 @@ class Contest(Match):
             all_seats = (self.seats - 2) * graph.nodes * entries
             check_work(all_seats, largest, max(graph.widths) * entries)
             # A refusal of the last seat but one should not wait for the last to be solved.
-            between = _against_every_bar(graph, last=False)
+            between = graph.against_every_bar(last=False)
             entries = player.moves.steps * self._to_win.criteria
             largest = player.moves.outcomes ** (2 * len(graph.layers))
             check_work(between.nodes * entries, largest, max(between.widths) * entries)
@@ -112,7 +104,7 @@ class Contest(Match):
                 objective = replace(self._to_win, payoff=payoff, denominator=denominator)
                 seats.insert(0, Challenger(player, between, objective, seats[0]))
             else:
-                last = _against_every_bar(graph, last=True)
+                last = graph.against_every_bar(last=True)
                 seats.append(Challenger(player, last, self._to_win, None))
             _ = seats[0].holds
         now_at(say("the play of seat {seat}", seat=0))

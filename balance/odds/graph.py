@@ -17,7 +17,13 @@ from balance.errors import TooBigError
 from balance.goals.machine import CALL, Machine
 from balance.odds.attempt.play import HELD, ONE_MORE, TAKEN_BACK, may_take_back, rolls_with_chip
 from balance.odds.attempt.referee import action_set
-from balance.odds.limits import MAX_JUDGEMENTS, MAX_UNLIMITED_MEMORIES, check_size, unbounded_value
+from balance.odds.limits import (
+    MAX_JUDGEMENTS,
+    MAX_UNLIMITED_MEMORIES,
+    WORTH_KEEPING,
+    check_size,
+    unbounded_value,
+)
 from balance.odds.running_total import RunningTotal, uneven_growth
 from balance.text.language import say
 from balance.text.numbers import whole
@@ -132,6 +138,13 @@ class DecisionGraph:
         assert same is not None
         return DecisionGraph(tuple(layers[::-1]), same[self.starts], self.results)
 
+    def against_every_bar(self, last: bool) -> "DecisionGraph":
+        """In a contest, the graph of the `last` seat, or of any seat between it and the first."""
+        bars = np.arange(self.results)
+        # A result is bar × bars + new bar, so that one pass tells the bars' weights apart.
+        results = 1 if last else bars[:, None] * len(bars) + bars
+        return self.facing((bars > bars[:, None]) * results)
+
     def facing(self, seen_as: Array) -> "DecisionGraph":
         """A copy for each row of `seen_as`, which renames the results, as one graph."""
         copies = np.arange(len(seen_as))
@@ -194,11 +207,18 @@ def _roll(
         onward[~over] = 0  # nothing to remember
     elif more:
         going = ~over
-        after = np.stack([np.broadcast_to(column, shape)[going] for column in judgement.memory]).T
+        columns = map(_narrow, judgement.memory) if going.size > WORTH_KEEPING else judgement.memory
+        after = np.stack([np.broadcast_to(column, shape)[going] for column in columns]).T
         first, onward[going] = distinct_rows(after)
-        memories = after[first]
+        memories = after[first].astype(np.int64, copy=False)
     score = None if judgement.score is None else full(judgement.score, np.int64)
     return _Roll(bust, met, done, over, score, onward, memories, actions)
+
+
+def _narrow(numbers: Any) -> Array:
+    """In as few bytes as they fit, since `seen` has a column for every face."""
+    most = max(int(np.max(numbers)), -int(np.min(numbers)))
+    return np.asarray(numbers, np.min_scalar_type(-1 - most))
 
 
 def _check_size(machine: Machine, memories: int) -> None:

@@ -18,8 +18,9 @@ from balance.odds.attempt.play import HELD
 from balance.odds.attempt.referee import BUST
 from balance.odds.graph import NO_STOP, WON, DecisionGraph, Layer
 from balance.odds.limits import check_work, progress
+from balance.odds.listing import NEVER
 from balance.odds.moves import Moves
-from balance.odds.ruled_moves import NEVER, RuledMoves
+from balance.odds.ruled_moves import RuledMoves
 from balance.text.language import say
 
 Play: TypeAlias = Literal["best", "casual"]

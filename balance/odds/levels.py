@@ -20,6 +20,7 @@ its mean rolls pass 1e6, which keeps the rounding that adds up over an attempt n
 """
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -38,7 +39,7 @@ from balance.odds.induction import (
     after_ruled_roll,
     stop_values,
 )
-from balance.odds.limits import check_size, progress
+from balance.odds.limits import check_levels, progress
 from balance.odds.match import Player
 from balance.odds.ruled_moves import RuledMoves
 from balance.odds.running_total import RunningTotal
@@ -48,8 +49,6 @@ from balance.text.language import say
 # The figures of a worth. Higher is better, so the rolls are negative.
 SLOPE, MEAN, CHANCE, ROLLS = range(4)
 
-_MAX_WORK = 60_000_000  # table entries, over all levels
-_FEWEST_LEVELS = 100  # so that a card which is refused for its top is refused quickly
 _A_LEVEL = 20_000  # entries; a smaller level takes about as long
 _MAX_EXACT_WORK = 150_000
 _MAX_ROUNDS = 200
@@ -108,19 +107,13 @@ class Game:
         for hands, positions, weights in self.moves.transitions(np.arange(self.hands)):
             listed += positions.size * self.nodes * self.calls
             self.size = listed * self.results.shape[1]
-            self.check_levels(0)
+            check_levels(0, self.size)
             batch = np.broadcast_arrays(hands[:, None], positions, weights)
             batches.append([table.ravel() for table in batch])
         hand, position, weight = map(np.concatenate, zip(*batches, strict=True))
         order = hand.argsort(kind="stable")
         self.hand, self.position, self.weight = hand[order], position[order], weight[order]
         self.first = np.searchsorted(self.hand, np.arange(self.hands))
-
-    def check_levels(self, levels: int) -> None:
-        """Refuses a card that takes too long with so many levels."""
-        work = (levels + _FEWEST_LEVELS) * (self.size + 200)
-        fix = say("set rolls to a limit, or use fewer dice or smaller numbers")
-        check_size(work, _MAX_WORK, say("steps"), fix, "rolls")
 
     def choose(self, layer: Layer, results: Array, ahead: Array) -> Array:
         """[position, node, call]: the best choice, by the ranks of results and [hand, column]."""
@@ -159,18 +152,43 @@ class Game:
         then = level.then[self.position[:, None], nodes, level.call[self.hand]]
         return nodes * self.hands + self.hand[:, None], np.where(self.live[self.hand], then, ~LOST)
 
-    def without_obvious_moves(self, always_scores: bool) -> Layer:
-        """The layer, where nobody stops with the worst result or rolls on from the best."""
+    def without_obvious_moves(self, always_scores: bool) -> list[Layer]:
+        """The layer of each level, where nobody stops with the worst result or rolls on from the
+        best. The last serves all higher levels."""
         layer, (slope, score, chance, _) = self.layer, self.results.T
-        possible = np.zeros(len(score), bool)
-        possible[layer.next_roll_only], possible[LOST] = True, not always_scores
-        fixed, pays = slope == 0, 2 * score + chance
-        # The last entry is for NO_STOP.
-        best = np.append(fixed & (pays >= pays[possible].max()) & (slope.max() <= 0), False)
-        worst = np.append(fixed & (score <= score[possible].min()) & (slope.min() >= 0), False)
-        onward = np.where(best[layer.stop], -1, layer.onward)
-        stop = np.where(worst[layer.stop] & (onward >= 0), NO_STOP, layer.stop)
-        return replace(layer, stop=stop, onward=onward)
+        first = np.full(len(score), np.inf)  # the lowest level that has each result
+        np.minimum.at(first, layer.next_roll_only, self._first_levels()[:, None])
+        first[LOST] = np.inf if always_scores else 0
+        possible = np.isfinite(first)
+        first = np.where(possible, first, 0).astype(np.int64)
+        at_first = score + slope * first
+        # The extremes are where the bank is least, unless the score runs off that way.
+        most = (2 * at_first + chance)[possible].max() if slope.max() <= 0 else np.inf
+        least = at_first[possible].min() if slope.min() >= 0 else -np.inf
+        extreme = possible & (slope != 0) & ((2 * at_first + chance == most) | (at_first == least))
+        levels = int(first[extreme].max(initial=-1)) + 1
+        check_levels(levels, self.size)
+        layers = []
+        for bank in range(levels + 1):
+            now, counts = score + slope * bank, (slope == 0) | (bank < levels)
+            # The last entry is for NO_STOP.
+            best = np.append(counts & (2 * now + chance >= most), False)
+            worst = np.append(counts & (now <= least), False)
+            onward = np.where(best[layer.stop], -1, layer.onward)
+            stop = np.where(worst[layer.stop] & (onward >= 0), NO_STOP, layer.stop)
+            layers.append(replace(layer, stop=stop, onward=onward))
+        return layers
+
+    def _first_levels(self) -> Array:
+        """[node]: the lowest level at which it is reached."""
+        goes = self.layer.onward >= 0
+        source, column = np.nonzero(goes)[1], self.layer.onward[goes]
+        first, before = np.full(self.nodes, np.inf), np.zeros(0)
+        first[self.starts] = 0
+        while not np.array_equal(first, before):
+            before = first.copy()
+            np.minimum.at(first, self.node[column], first[source] + self.banks[column])
+        return first
 
 
 def check_rounding(summed: float) -> None:
@@ -214,11 +232,11 @@ class _NotExactError(Exception):
 
 
 class Levels:
-    """A game solved for every level. With `worst`, for the lowest mean and chance on that layer."""
+    """A game solved for every level. With the `worst` layers, for the lowest mean and chance."""
 
-    def __init__(self, game: Game, casual: bool, exact: bool, worst: Layer | None = None) -> None:
+    def __init__(self, game: Game, casual: bool, exact: bool, worst: Sequence[Layer] = ()) -> None:
         self.game, self._casual, self.exact = game, casual, exact
-        self._layer, number = worst or game.layer, object if exact else float
+        self._layers, number = worst or [game.layer], object if exact else float
         self._results = game.results.astype(number) * (-1 if worst else 1)
         one = Fraction(1) if exact else 1.0
         self._chances: Array = game.weight.astype(number) * one / game.moves.outcomes
@@ -234,7 +252,10 @@ class Levels:
         """Solves the levels below the top."""
         for bank in reversed(range(self.top)):
             progress(self.top - bank, self.top)
-            self._below[bank] = self._solved(self.at(bank + 1), bank)
+            level = self.at(bank + 1)
+            if bank < len(self._layers) - 1:  # its choices may not be allowed here
+                level = self._improved(level, bank)
+            self._below[bank] = self._solved(level, bank)
         worths = np.abs([self.at(bank).worth for bank in range(self.top + 1)]).astype(float)
         self.longest = float(worths[..., ROLLS].max())
         if not self.exact:
@@ -309,7 +330,7 @@ class Levels:
     def _next_roll(self, bank: int | None) -> Array:
         """[hand, node, call, figure] for one who looks no further than the next roll."""
         game = self.game
-        results = self._layer.next_roll_only[game.moves.throw_class[game.position]]
+        results = game.layer.next_roll_only[game.moves.throw_class[game.position]]
         worth = self._expect(self._results[results])
         return _with_bank(worth, bank or 0)
 
@@ -343,7 +364,8 @@ class Levels:
             results, ahead = np.tile(results, 2), np.concatenate([near[:, :, 0], ahead], axis=-1)
         order = self._ranked(np.concatenate([results, ahead.reshape(-1, results.shape[1])]))
         ends, onward = np.split(order, [len(results)])
-        level = replace(level, then=game.choose(self._layer, ends, onward.reshape(game.hands, -1)))
+        layer = self._layers[-1 if bank is None else min(bank, len(self._layers) - 1)]
+        level = replace(level, then=game.choose(layer, ends, onward.reshape(game.hands, -1)))
         call = np.zeros((game.hands, game.nodes), np.intp)
         if game.calls > 1:
             call = self._ranked(self._keys(self._rolling(level, bank), bank)).argmax(axis=2)
@@ -403,10 +425,10 @@ class Levels:
         def is_top(bank: int) -> bool:
             return self._improved(self.at(bank), bank).plays_like(self._far)
 
-        high = 0
+        high = least = len(self._layers) - 1
         while not is_top(high):
-            self.game.check_levels(high)
+            check_levels(high, self.game.size)
             high = 2 * high + 1
-        top = bisect_left(range(high), True, high // 2, key=is_top)
-        self.game.check_levels(top)
+        top = bisect_left(range(high), True, max(least, high // 2), key=is_top)
+        check_levels(top, self.game.size)
         return top

@@ -19,6 +19,8 @@ MAX_LISTED = 6_000_000  # outcomes and moves of a card with rules or lines
 MAX_UNLIMITED_MEMORIES = 20_000
 MAX_WORK = 200_000_000  # table entries, weighted by the length of their numbers
 MAX_WORK_A_ROLL = 50_000_000  # one roll's tables are in memory together
+MAX_LEVELS_WORK = 60_000_000  # table entries of a score with unlimited rolls, over all levels
+_FEWEST_LEVELS = 100  # so that a card which is refused for its top is refused quickly
 LONG_WORK = 40_000_000  # from here on a card takes seconds
 LONG_SECONDS = 3.0  # of processor time; a card that was not foreseen to be long is so by then
 SECONDS_BETWEEN = 2.0
@@ -66,6 +68,13 @@ def check_work(entries: int, largest: int, widest: int = 0) -> None:
     check_size(widest * weight, MAX_WORK_A_ROLL, say("steps for one roll"), fix)
     if entries * weight > LONG_WORK:
         will_take_long()
+
+
+def check_levels(levels: int, entries: int) -> None:
+    """Refuses a score with unlimited rolls that has too many levels of so many `entries`."""
+    fix = say("set rolls to a limit, or use fewer dice or smaller numbers")
+    work = (levels + _FEWEST_LEVELS) * (entries + 200)
+    check_size(work, MAX_LEVELS_WORK, say("steps"), fix, "rolls")
 
 
 @dataclass

@@ -192,9 +192,9 @@ class Luck(Scoring):
     def has_choice(self) -> bool:
         """Whether the worst play gives another mean or chance than the best."""
         game = self.levels.game
-        layer = game.without_obvious_moves(self.task.always_scores)
         try:
-            worst = -Levels(game, casual=False, exact=False, worst=layer).descend().worth
+            layers = game.without_obvious_moves(self.task.always_scores)
+            worst = -Levels(game, casual=False, exact=False, worst=layers).descend().worth
         except TooBigError:  # its choices change with the bank, so it has some
             return True
         best = self.levels.worth.astype(float)

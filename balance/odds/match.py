@@ -76,7 +76,8 @@ class Player:
         # Merged faces of several kinds would settle ties in another order, which rivals feel.
         merge = faces_that_matter(task) if self._seats == 1 or len(dice.kinds) == 1 else None
         takes_back = extra_roll and take_back and bool(goal.unless or not goal.ends_when_met)
-        listing = listing_for(task, merge, rolls and rolls + extra_roll, takes_back, self._seats)
+        seats = 1 if extra_roll else self._seats  # that play by this listing
+        listing = listing_for(task, merge, rolls and rolls + extra_roll, takes_back, seats)
         _check_measured(task, len(listing.counts))
         if task.form == "fill":  # the moves judge the lines, which leaves just the `unless`
             goal = just_unless(goal)

@@ -15,13 +15,10 @@ from balance.dice.ladder import Draw
 from balance.errors import BalanceError
 from balance.odds.attempt.play import Roll
 from balance.odds.attempt.referee import MISS, Hand
-from balance.odds.foresight import merges_hands
-from balance.odds.listing import NEVER as NEVER
-from balance.odds.listing import Listing
+from balance.odds.foresight import CHOICES_A_STEP, merges_hands
+from balance.odds.listing import NEVER, Listing
 from balance.odds.moves import Moves
 from balance.text.language import say
-
-_CHOICES_A_STEP = 6  # choices compare small ranks, while outcomes add up long numbers
 
 
 class RuledMoves(Moves):
@@ -45,7 +42,7 @@ class RuledMoves(Moves):
         self.hands, self.positions = len(self._rolled), len(self.throw_class)
         self.ends, self.most_lines, self.wins = np.moveaxis(self._facts, 2, 0)
         choices = len(self._options.items) + len(self._keeps.items)
-        self.steps = len(self._transitions.items) + choices // _CHOICES_A_STEP
+        self.steps = len(self._transitions.items) + choices // CHOICES_A_STEP
         dtype = whole_dtype(self.outcomes)
         first, which = distinct_rows(self._rolled)
         rolls = map(tuple, self._rolled[first].tolist())

@@ -14,6 +14,9 @@ from balance.arrays import Array, whole_dtype
 from balance.dice.dice import Shown
 from balance.dice.ladder import draw
 from balance.dice.pool import counts_of
+from balance.odds.attempt.bags import Bags
+from balance.odds.attempt.referee import Referee, faces_that_matter
+from balance.odds.foresight import foresee
 from balance.odds.limits import WORTH_KEEPING, check_size, progress, will_take_long
 from balance.odds.match import NOBODY, Chance, Match, Player, Solo
 from balance.odds.rival_throws import RivalThrows
@@ -84,6 +87,11 @@ class Versus(Match):
         listed = (task.rules or task.reads_new) and task.keep != "no" and task.rolls != 1
         least = _A_ROLL + (count * _A_LISTED_THROW if listed and self._rivals.pairs_off else 0)
         check_size(count * least, MAX_WORK, say("steps or more"), fix)
+        if listed and count > 1:
+            referee = Referee(task, Bags(task.dice, faces_that_matter(task)))
+            least = _A_LISTED_MOVE * foresee(referee, self.rolls, 1)
+            least *= _UNLIMITED if self.rolls is None else 1
+            check_size(count * least, MAX_WORK, say("steps or more"), fix)
         solos = list(map(self._facing, self._rivals.counts))
         # How much history counts can depend on the throw, so one is not enough to go by.
         for solo in (solos[count // 2], solos[0], solos[-1]):

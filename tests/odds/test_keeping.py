@@ -8,7 +8,11 @@ from balance import solve
 from balance.dice.dice import parse_dice
 from balance.errors import TaskError, TooBigError
 from balance.goals.parse import parse_goal
+from balance.odds import foresight, limits, listing
+from balance.odds.attempt.bags import Bags
 from balance.odds.attempt.play import Attempt
+from balance.odds.attempt.referee import Referee, most_rolls
+from balance.odds.contest import Contest
 from balance.odds.match import Player
 from balance.odds.task import Task, parse_keeping
 
@@ -145,12 +149,52 @@ def test_a_line_that_tells_every_roll_apart_is_refused():
         ("sum >= 60", 14, 3, "yes, stuck(1)", 1, "moves or more"),
         ("fill has(1), has(2), has(3), has(4), has(5), has(6)", 9, 9, "yes", 1, "moves or more"),
         ("most sum", 8, 3, "lock, at least 1", 4, "steps"),
+        ("sum >= 40", 12, 4, "yes, reroll 9 in all", 1, "moves or more"),
+        ("most sum", 8, 4, "lock, lose 1", 4, "steps"),
+        ("fill has(6), has(5), sum >= 7", 8, 3, "lock", 1, "moves or more"),
+        ("score total(sum) unless has(1, 1)", 10, "unlimited", "yes, stuck(1)", 1, "steps"),
+        ("versus sum > sum of rival", 12, "unlimited", "yes, reroll 2", 2, "steps"),
     ],
 )
 def test_too_big_a_card_is_refused_unlisted(goal, dice, rolls, keep, players, reason, monkeypatch):
     monkeypatch.delattr("balance.odds.listing._Search")
     with pytest.raises(TooBigError, match=reason):
         solve(goal, dice, rolls, keep, players)
+
+
+@pytest.mark.parametrize(
+    ("goal", "rolls", "keep"),
+    [
+        ("sum >= 9", 3, "lock, at least 2"),
+        ("sum >= 9", 2, "lock, drop(1)"),
+        ("sum >= 9", 3, "lock, reroll 4 in all"),
+        ("sum >= 9", 4, "yes, reroll 2, reroll 5 in all"),
+        ("sum >= 9", 3, "lock, lose 1"),
+        ("fill has(4), sum == 5", 3, "lock"),
+    ],
+)
+def test_the_lists_are_foreseen_closely_and_never_too_long(goal, rolls, keep, monkeypatch):
+    monkeypatch.setattr(foresight, "_ONE_IN", 5)
+    task = Task(parse_goal(goal), parse_dice("3d4 + d3"), rolls, *parse_keeping(keep))
+    referee, depth = Referee(task, Bags(task.dice, None)), most_rolls(task)
+    search = listing._Search(referee, 1, depth, takes_back=False)
+    listed = search._listed + foresight.A_POSITION * len(search.positions)
+    assert 0.75 * listed < foresight._Count(referee, depth).listed <= listed
+
+
+def test_a_duel_is_not_refused_for_bars_that_play_alike(monkeypatch):
+    def duel():
+        task = Task(
+            parse_goal("most total(sum)"), parse_dice(4), 3, *parse_keeping("yes, stuck(1)")
+        )
+        return Contest(task, 2, "best")
+
+    player = duel().player
+    unmerged = 4 * player.graph.results * player.graph.nodes * player.moves.steps
+    monkeypatch.setattr(foresight, "_QUICK", 0)
+    monkeypatch.setattr(limits, "MAX_WORK", unmerged // 2)
+    del player
+    assert duel().challengers
 
 
 def test_locked_dice_with_one_sum_are_one_hand():

@@ -124,12 +124,41 @@ def test_a_score_without_a_total():
         "score if(sum == 3, 2 * total(sum), total(sum)) unless has(1)",
         "score total(sum) if total(sum) >= 9 unless has(1) or total(sum) % 5 == 0",
         "score total(count(3)) - 1 unless has(1)",
+        "score (total(count(3)) + roll) // 2 if roll > 2 unless has(1)",
+        "score 2 * roll - sum with nudge(1) unless has(1)",
+        "score min(roll, 100) * min(roll, 100) unless sum < 3",
         "call each x in (2, 3): score total(sum * x) unless sum <= x - 1",
     ],
 )
 def test_many_rolls_come_to_the_same(goal):
     odds, limited = luck(goal, "1d3"), solve(goal, "1d3", 45)
     assert (odds.mean, odds.p) == pytest.approx((limited.mean, limited.p), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("mix", "one_total"),
+    [
+        ("total(sum) + 2 * total(count(3))", "total(sum + 2 * count(3))"),
+        ("total(sum) + roll", "total(sum + 1)"),
+        ("2 * total(sum) - 4 * roll", "total(max(0, 2 * sum - 4))"),
+    ],
+)
+def test_a_mix_of_totals_is_one_total(mix, one_total):
+    mixed, one = (luck(f"score {value} unless has(1)", "1d3") for value in (mix, one_total))
+    assert (mixed.exact_mean, mixed.scores) == (one.exact_mean, one.scores)
+    assert mixed.mean_extra_roll == pytest.approx(one.mean_extra_roll, abs=1e-11)
+
+
+@pytest.mark.parametrize(
+    ("goal", "dice", "choice"),
+    [
+        ("score 10 - total(sum) unless has(1)", "1d2", False),
+        ("score 10 - total(count(1)) unless has(1)", "1d3", False),
+        ("score 10 - total(sum) unless has(1)", "1d3", True),
+    ],
+)
+def test_rolling_on_from_the_best_of_a_falling_score_is_no_choice(goal, dice, choice):
+    assert luck(goal, dice).has_choice == solve(goal, dice, 8).has_choice == choice
 
 
 def test_a_casual_player_looks_one_roll_ahead():
@@ -169,7 +198,10 @@ def test_real_dice_agree(goal, dice, keep):
         ("finally score total(sum) unless has(1)", 1, "no", "needs a last roll"),
         ("finally score total(1000000 * sum)", 1, "no, drop(1)", "too large"),
         ("score roll * roll unless has(1)", 1, "no", "grow evenly"),
-        ("score total(sum) + roll unless has(1)", 1, "no", "one total"),
+        ("score total(sum) - 3 * roll unless has(1)", 1, "no", r'"min\(roll, 100\)"'),
+        ("score total(sum) * roll unless has(1)", 1, "no", "grow evenly"),
+        ("score if(sum == 3, total(sum), roll) unless has(1)", 1, "no", "grow evenly"),
+        ("score sum * roll with flip(1) unless has(1)", 1, "no", "grow evenly"),
         ("score sum unless has(1) or total(sum - 3) < 0", 1, "no", "ever new values"),
     ],
 )
