@@ -237,6 +237,9 @@ def advise(
         Option("--card", callback=options.text, metavar="ID", help=N_("The card's id or name.")),
     ] = None,
     deck: options.DeckPath = None,
+    named_deck: Annotated[
+        Path | None, Option("--deck", metavar="DECK", help=N_("Another way to name the deck."))
+    ] = None,
     goal: Annotated[
         str | None,
         Option(
@@ -317,11 +320,13 @@ def advise(
     """The flags of `balance advise`."""
     from balance.api import advise
 
+    if deck and named_deck and deck != named_deck:
+        raise BalanceError(say("advice is for a card of one deck; name only one"))
     with shared.project() as project:
         result = advise(
             project,
             card,
-            deck,
+            deck or named_deck,
             goal=goal,
             dice=dice,
             rolls=rolls,

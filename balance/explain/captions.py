@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from balance.explain.example import Example, ExampleDie, Seated
-from balance.explain.scores import Score, score_words
+from balance.explain.scores import Score, score_words, values_of
 from balance.odds.task import Task
 from balance.text.language import N_, say
-from balance.text.seats import ordinal, seat_name
+from balance.text.seats import LAST, ordinal, seat_name
 
 _MOST_DICE = 12  # shown one by one
 _MOST_THROWS = 12
@@ -29,10 +29,15 @@ class Lying(NamedTuple):
     note: str = ""
 
 
+def player_name(seat: int, seats: int = LAST + 1, *, duel: bool) -> str:
+    """Who rolls for a card, as a heading or a label."""
+    return say("Opponent") if duel and seat else seat_name(seat, seats)
+
+
 def caption(task: Task, example: Example, won: bool) -> str:
     """An example as one line: its throws, and how it ends."""
     throws = [": ".join(filter(None, (each.label, _throw(each)))) for each in lying(task, example)]
-    line = " > ".join(throws)
+    line = (" / " if example.table else " > ").join(throws)
     if example.against:
         line = say("against {rival}: {throws}", rival=_faces(example.against), throws=line)
     remark = outcome(task, example, won)
@@ -50,7 +55,9 @@ def lying(task: Task, example: Example) -> list[Lying]:
         return _shortened(throws, 4) if len(throws) > _MOST_THROWS else throws
     throws, start = [], 0
     for dice, each in zip(example.dice, example.table, strict=True):
-        throws.append(Lying(seat_name(each.seat), dice, table_note(task, each)))
+        throws.append(
+            Lying(player_name(each.seat, duel=example.duel), dice, table_note(task, each))
+        )
         if task.form == "potato" and each.out:
             if len(example.table) > _MOST_THROWS and len(throws) - start > 5:
                 throws[start:] = _shortened(throws[start:], 2)
@@ -103,18 +110,42 @@ def outcome(task: Task, example: Example, won: bool) -> str:
     if example.table:
         if example.ending != "met":
             return say("nobody wins")
-        return say("the {seat} player wins", seat=ordinal(example.seat))
+        return _winner(example)
     if task.goal.score:
         if example.score is None or example.rival is None:
             return _scores(example.score)
-        score, rival = score_words(example.score), score_words(example.rival)
-        if won:
-            return say("scores {score}, beats {rival}", score=score, rival=rival)
-        return say("scores {score}, loses to {rival}", score=score, rival=rival)
+        return _compared(example.score, example.rival, won)
     if example.seat and example.ending == "met":
-        return say("the {seat} player wins", seat=ordinal(example.seat))
+        return _winner(example)
     if example.ending == "bust" and task.goal.unless and task.form != "every":
         return say("nobody wins") if task.form == "relay" else say("lost at once")
     if example.ending == "missed" and task.rules and len(example.dice) != task.rolls:
         return say("no roll is left")
     return ""
+
+
+def _winner(example: Example) -> str:
+    if example.duel and example.seat:
+        return say("the opponent wins")
+    return say("the {seat} player wins", seat=ordinal(example.seat))
+
+
+def _compared(own: Score, other: Score, won: bool) -> str:
+    """Names only the value that decides."""
+    pairs = list(zip(values_of(own), values_of(other), strict=True))
+    at = next((at for at, (one, two) in enumerate(pairs) if one != two), 0)
+    score, rival = pairs[at]
+    if not at:
+        said = (
+            N_("scores {score}, beats {rival}") if won else N_("scores {score}, loses to {rival}")
+        )
+        return say(said, score=score, rival=rival)
+    which = say("the tie-breaker")
+    if len(pairs) > 2:
+        which = say("the {nth} tie-breaker", nth=ordinal(at - 1))
+    said = (
+        N_("both score {level}; wins on {which}, {score} against {rival}")
+        if won
+        else N_("both score {level}; loses on {which}, {score} against {rival}")
+    )
+    return say(said, level=pairs[0][0], which=which, score=score, rival=rival)

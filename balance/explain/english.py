@@ -212,13 +212,14 @@ _IS = {
     ">": "is more than",
     ">=": "is at least",
 }
-_AS_OFTEN = {
-    "==": "exactly as often as",
-    "!=": "more or less often than",
-    "<": "less often than",
-    "<=": "at most as often as",
-    ">": "more often than",
-    ">=": "at least as often as",
+_PAIRS_WON = {"ahead": "win", "behind": "lose"}
+_AS_MANY = {
+    "==": "as many pairs as",
+    "!=": "more or fewer pairs than",
+    "<": "fewer pairs than",
+    "<=": "at most as many pairs as",
+    ">": "more pairs than",
+    ">=": "at least as many pairs as",
 }
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -293,8 +294,8 @@ class Clauses(Phrases):
         if idiom := self._as_called(sign, left, right):
             return idiom
         if {left.word, right.word} == set(_PAIRS) and left.kind == right.kind == "measure":
-            one, other = _PAIRS[left.word], _PAIRS[right.word]
-            return f"your die in a pair is {one} {_AS_OFTEN[sign]} it is {other}"
+            one, other = _PAIRS_WON[left.word], _PAIRS_WON[right.word]
+            return f"you {one} {_AS_MANY[sign]} you {other}"
         if right.kind != "number":
             verb = {"==": "equals", "!=": "differs from"}.get(sign, _IS[sign])
             return f"{self.value(left)} {verb} {self.value(right)}"

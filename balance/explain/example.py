@@ -46,6 +46,7 @@ class Example:
     seat: int = 0  # where the dice go round, the one that wins
     against: tuple[ExampleDie, ...] = ()  # the rival's throw on a `versus` card
     table: tuple[Seated, ...] = ()  # for each throw, if the whole table is shown
+    duel: bool = False  # seat 1 is the opponent
 
     @property
     def throws(self) -> Throws:

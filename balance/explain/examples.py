@@ -213,6 +213,12 @@ def _needs_each_die(task: Task) -> bool:
 @lru_cache(maxsize=1024)
 def examples(task: Task, seats: int) -> Examples:
     """Searches for examples of a card played by so many seats. It solves nothing."""
+    found = _search(task, seats)
+    both = found.wins, found.losses
+    return Examples(*(tuple(replace(each, duel=seats == 2) for each in kind) for kind in both))
+
+
+def _search(task: Task, seats: int) -> Examples:
     found = Examples()
     try:
         if task.form in ("unique", "second", "potato"):

@@ -235,13 +235,14 @@ _THAN = {
     ">": "größer als",
     ">=": "mindestens so groß wie",
 }
-_AS_OFTEN = {
-    "==": "genauso oft {} wie {}",
-    "!=": "öfter oder seltener {} als {}",
-    "<": "seltener {} als {}",
-    "<=": "höchstens so oft {} wie {}",
-    ">": "öfter {} als {}",
-    ">=": "mindestens so oft {} wie {}",
+_PAIRS_WON = {"ahead": "gewonnene", "behind": "verlorene"}
+_AS_MANY = {
+    "==": "genauso viele {} wie {}",
+    "!=": "nicht genauso viele {} wie {}",
+    "<": "weniger {} als {}",
+    "<=": "höchstens so viele {} wie {}",
+    ">": "mehr {} als {}",
+    ">=": "mindestens so viele {} wie {}",
 }
 _THAN_NUMBER = _THAN | _HOW_MANY | {"!=": "nicht"}
 _JOINTS = {"and": ", und ", "or": ", oder "}
@@ -287,8 +288,8 @@ class GermanClauses(GermanPhrases):
 
     def _comparison(self, sign: str, left: Node, right: Node) -> str:
         if {left.word, right.word} == set(_PAIRS) and left.kind == right.kind == "measure":
-            often = _AS_OFTEN[sign].format(_PAIRS[left.word], _PAIRS[right.word])
-            return f"der eigene Würfel eines Paars ist {often}"
+            pairs = _AS_MANY[sign].format(_PAIRS_WON[left.word], _PAIRS_WON[right.word])
+            return f"man hat {pairs} Würfelpaare"
         if right.kind != "number":
             idiom = self._as_called(sign, left, right)
             return idiom or f"{self.value(left)} ist {_THAN[sign]} {self.value(right)}"

@@ -4,6 +4,7 @@ The sentences are the same in every language; a `Wording` fills in values and co
 """
 
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from balance.dice.dice import Dice, Face
 from balance.explain.english import Clauses
@@ -32,7 +33,7 @@ _POWERS = {
 }
 _BY_PAIRS = N_(
     "Both throws are lined up from highest to lowest and compared pair by pair, leaving out any "
-    "die without a partner"
+    "die without a partner. The higher die wins its pair"
 )
 # What a word means, where its phrase is too short to say it.
 _MEANINGS = {
@@ -41,23 +42,40 @@ _MEANINGS = {
     "behind": _BY_PAIRS,
     "poker": N_(
         "The poker ranks are 0 for nothing, 1 a pair, 2 two different pairs, 3 three alike, 4 five "
-        "in a row, 5 a full house, 6 four alike and 7 five alike"
+        "in a row, 5 a full house, 6 four alike and 7 five alike. Faces do not count towards the "
+        "rank, so a pair of 6s ranks the same as a pair of 2s"
     ),
 }
 
 
 def read_back(
-    goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int, rules: Rules | None = None
+    goal: Goal,
+    dice: Dice,
+    rolls: int | None,
+    keep: str,
+    seats: int | Literal["all"],
+    rules: Rules | None = None,
 ) -> str:
-    """A card in words: how the dice are rolled, then what wins. `rolls` is None for unlimited."""
+    """A card in words: how the dice are rolled, then what wins.
+
+    `rolls` is None for unlimited. With "all" `seats`, the words fit a table of any size.
+    """
     card = _Card(goal, dice, rolls, keep, seats, rules or Rules())
     return " ".join(f"{sentence}." for sentence in card.sentences())
 
 
 class _Card:
     def __init__(
-        self, goal: Goal, dice: Dice, rolls: int | None, keep: str, seats: int, rules: Rules
+        self,
+        goal: Goal,
+        dice: Dice,
+        rolls: int | None,
+        keep: str,
+        seats: int | Literal["all"],
+        rules: Rules,
     ) -> None:
+        self.any_table = seats == "all"
+        seats = 3 if seats == "all" else seats  # the words are the same from three players on
         self.goal, self.dice, self.rolls, self.seats, self.rules = goal, dice, rolls, seats, rules
         self.keep = "no" if goal.form in ("relay", "potato") else keep
         self.dwindles = bool(rules.drop or rules.lose or goal.form == "fill")
@@ -122,21 +140,21 @@ class _Card:
 
     def _rolling(self) -> str:
         goal, dice, rolls, words, pool = self.goal, self.dice, self.rolls, self.words, self._pool()
-        players = words.spelled(self.seats)
+        players = say("all").lower() if self.any_table else words.spelled(self.seats)
         if self.passed_round:
-            turns = say("round and round")
+            said = say(
+                "{players} players pass {pool} round the table, and each rolls once per turn",
+                players=players.capitalize(),
+                pool=pool,
+            )
             if rolls is not None:
                 turns = say_for(
                     rolls, "for up to one round", "for up to {n} rounds", n=words.spelled(rolls)
                 )
+                said = f"{said}, {turns}"
             if any(root.remembers for root in goal.roots):
-                turns = say("{turns}, and all their throws count as one series", turns=turns)
-            return say(
-                "{players} players take turns to roll {pool} once, {turns}",
-                players=players.capitalize(),
-                pool=pool,
-                turns=turns,
-            )
+                said = say("{turns}. All their throws count as one series", turns=said)
+            return said
         if goal.form == "knockout":
             return say(
                 "{players} players start, and each round all who are still in roll {pool} once",

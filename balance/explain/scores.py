@@ -9,6 +9,7 @@ from balance.goals.machine import Judge
 from balance.goals.syntax import Goal
 from balance.odds.attempt.play import State
 from balance.text.language import say
+from balance.text.numbers import listed
 
 Score: TypeAlias = int | tuple[int, ...]  # with tie-breakers, each value in the goal's order
 
@@ -47,7 +48,7 @@ def score_words(score: Score) -> str:
         return str(first)
     if len(others) == 1:
         return say("{score} with tie-breaker {value}", score=first, value=others[0])
-    values = ", ".join(map(str, others))
+    values = listed(list(map(str, others)), most=None)
     return say("{score} with tie-breakers {values}", score=first, values=values)
 
 
@@ -58,14 +59,19 @@ def read_score(goal: Goal, typed: int | str | Sequence[int]) -> Score:
     whole = all(re.fullmatch(r"[+-]?\d{1,30}", word) for word in words)
     if whole and len(words) == 1 + len(goal.tie_breakers):
         return tuple(map(int, words)) if goal.tie_breakers else int(words[0])
-    if not goal.tie_breakers:
-        raise BalanceError(say('--beat needs one whole number, not "{text}"', text=text))
-    raise BalanceError(
-        say(
+    fault = say('--beat needs one whole number, not "{text}"', text=text)
+    if goal.tie_breakers:
+        fault = say(
             '--beat needs {count} whole numbers with commas between them, not "{text}"; give '
             "{values} in that order",
             count=len(goal.rankings),
             text=text,
             values=", ".join(f'"{goal.source(ranking.value)}"' for ranking in goal.rankings),
         )
-    )
+    if any(ranking.value.word == "poker" for ranking in goal.rankings):
+        fault = say(
+            "{fault}; a pair is 1, two pairs are 2, three alike are 3, five in a row are 4, "
+            "a full house is 5, four alike are 6, five alike are 7 and any other hand is 0",
+            fault=fault,
+        )
+    raise BalanceError(fault)

@@ -183,3 +183,32 @@ def test_try_loads_neither_whole_games_nor_the_work_on_decks():
     assert "balance.games.zocken.idea.result" in loaded
     unwanted = r"numba|openpyxl|balance\..*\.(batches|turn|rewards|tune|load|workbook|edit)\b"
     assert not [name for name in loaded if re.match(unwanted, name)]
+
+
+@pytest.mark.parametrize(
+    ("line", "said", "expected"),
+    [
+        ("try 'sum of me > sum of you' --dice '1 me + 1 you' --for 2", "wins a race", True),
+        ("try 'most sum of ich' --dice '1 ich + 1 Gegner' --for all", "stand for players", True),
+        ("try 'sum of me > sum of you' --dice '1 me + 1 you'", "stand for players", False),
+        ("try 'sum of red > 3' --dice '1 red + 1 blue' --for 2", "stand for players", False),
+        ("try 'total(sum) >= 15' --dice 2 --rolls 2", "--keep yes", False),
+        ("try 'total(sum of new) >= 15' --dice 2 --rolls 2", "--keep yes", True),
+        ("try 'most sum' --dice 1 --for 2", "Opponent 41.7%", True),
+        ("try 'most sum' --dice 1 --for all", "Last player", True),
+        ("try 'second most sum' --dice 1 --for 2", "] / Opponent: ", True),
+        ("try 'most 1, most sum' --dice 1 --for 2", "both score 1; wins on the tie-breaker", True),
+        (
+            "try 'count(1) == 2 unless not has(1) of new' --dice 2 --rolls 2"
+            " --keep 'lock, at least 1, only(1)'",
+            "cannot take back a throw",
+            True,
+        ),
+        ("advise --deck deck.csv --card plan --throw 1,6,6", "Best: keep 6 6", True),
+        ("advise tasks.csv --deck deck.csv --card plan", "name only one", True),
+        ("advise --goal 'most poker' --dice 5 --for 2 --beat 'full house'", "house is 5", True),
+    ],
+)
+def test_what_newcomers_trip_on_is_explained(run, line, said, expected):
+    _, out, err = run(line + " --trials 0" * line.startswith("try"))
+    assert (said in " ".join(f"{out} {err}".split())) == expected

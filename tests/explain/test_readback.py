@@ -312,3 +312,9 @@ def test_branches_and_counted_conditions_keep_their_grouping():
         meaning = list(map(holds, product((1, 2, 3), repeat=2)))
         other, known = meanings.setdefault(words(goal, "2d3"), (goal, meaning))
         assert known == meaning, (goal, other)
+
+
+@pytest.mark.parametrize("goal", ["has(6)", "most sum", "relay has(6)", "knockout most sum"])
+def test_words_for_any_table_differ_only_in_its_size(goal):
+    card = parse_goal(goal), parse_dice("1"), 1, "no"
+    assert read_back(*card, "all").lower() == read_back(*card, 5).lower().replace("five", "all")

@@ -9,7 +9,7 @@ from balance.explain.traps.foregone import (
     too_few_dice,
 )
 from balance.explain.traps.rolling import roll_traps
-from balance.explain.traps.table import at_the_table, winning_traps
+from balance.explain.traps.table import at_the_table, sides_as_colours, winning_traps
 from balance.explain.traps.trap import Kind, Trap
 from balance.explain.traps.wording import different_pairs, wording_traps
 from balance.odds.solve import Odds
@@ -34,6 +34,7 @@ def traps(
     never = foregone is not None and foregone == never_won(task)
     missing = missing_faces(task, never)
     found = (
+        sides_as_colours(task, len(odds.seats)),
         missing,
         None if missing and never else foregone,
         *roll_traps(task),
@@ -49,6 +50,7 @@ def unsolved_traps(task: Task, seats: int) -> tuple[Trap, ...]:
     """The traps that show without solving the card."""
     found = (
         lone_contest() if task.form == "contest" and seats == 1 else None,
+        sides_as_colours(task, seats),
         missing_faces(task),
         too_few_dice(task),
         *roll_traps(task),

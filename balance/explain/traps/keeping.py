@@ -15,7 +15,7 @@ from balance.explain.traps.shapes import (
     terms_of,
 )
 from balance.explain.traps.trap import Trap, loads, trap
-from balance.goals.syntax import Node
+from balance.goals.syntax import Goal, Node
 from balance.odds.task import Task
 from balance.text.numbers import listed
 from balance.text.phrase import later, phrase
@@ -35,10 +35,16 @@ def _of_new(task: Task, read: list[Node]) -> str:
     return fixed if "new" not in task.dice.colours and loads(task, fixed) else ""
 
 
+def totals_of_dice(goal: Goal) -> list[Node]:
+    """The totals in which a kept die would count again on every roll."""
+    totals = filter(is_total, goal.nodes)
+    return [t for t in totals if any(m.kind == "measure" and not m.throw for m in measures(t))]
+
+
 def _kept_total(task: Task) -> Iterator[Trap]:
     goal = task.goal
     totals = list(filter(is_total, goal.nodes))
-    of_dice = [t for t in totals if any(m.kind == "measure" and not m.throw for m in measures(t))]
+    of_dice = totals_of_dice(goal)
     if not of_dice:
         return
     total, fix = of_dice[0], phrase("set keep to no")

@@ -1,5 +1,6 @@
 """What goes wrong between the players: who wins, and what the box holds."""
 
+import re
 from collections.abc import Iterator
 
 from balance.explain.traps.shapes import is_simple, is_total
@@ -13,8 +14,13 @@ from balance.text.numbers import percent
 from balance.text.phrase import later, phrase
 
 _OFTEN = 0.05  # of all attempts
-
-
+# Names of colours that say whose dice they are, in English and German.
+_SIDES = (
+    r"(?i)me|my|mine|you|yours?|us|ours?|them|theirs?|own|self|others?|opp|opponents?|rivals?"
+    r"|enemy|foe|dealer|bank|att|atk|attack(er)?|def|defen(ce|se|der)|(p|player|spieler)_?\d"
+    r"|ich|du|wir|ihr|(mein|dein)[es]?|eigene?|andere|gegner|gegen(ü|ue)ber|feind"
+    r"|angriff|angreifer|abwehr|verteidig(er|ung)"
+)
 _NO_RACES = ("contest", "relay", "knockout", "unique", "second", "potato")
 
 
@@ -54,6 +60,25 @@ def winning_traps(task: Task, odds: Odds, pays: bool) -> Iterator[Trap]:
             phrase('if 0 should not win, write "{fixed}"', fixed=fixed),
             goal=fixed,
         )
+
+
+def sides_as_colours(task: Task, seats: int) -> Trap | None:
+    """Colours that stand for the two sides, on a card where each player rolls them all."""
+    palette = task.dice.palette
+    if seats == 1 or not any(re.fullmatch(_SIDES, colour) for colour in palette):
+        return None
+    cause = phrase(
+        "the colours ({colours}) seem to stand for players, but each player rolls all of {dice}",
+        colours=", ".join(filter(None, palette)),
+        dice=str(task.dice),
+    )
+    if _is_race(task, seats):
+        cause = phrase("{cause}, and the first to meet the goal wins a race", cause=cause)
+    fix = phrase(
+        "for one side against the other, make it a solo card (players 1, or --for 1); its chance "
+        'can then go under "odds" on a duel without a goal'
+    )
+    return trap("sides_as_colours", cause, fix)
 
 
 def _is_race(task: Task, seats: int) -> bool:

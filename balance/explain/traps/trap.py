@@ -38,6 +38,7 @@ Kind: TypeAlias = Literal[
     "kept_protects",
     "any_die_kept",
     "early_end",
+    "sides_as_colours",
     "box",  # the one kind that casts no doubt on the odds
     "relay_keeps",
 ]

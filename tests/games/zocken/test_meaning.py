@@ -18,7 +18,7 @@ from balance.odds.task import Task
         ("has(6) unless not has(6)", 1, 2, 1, "6", r"5 \(lost at once\)"),
         ("most sum", "d2", 1, 2, r"2 \(scores 2, beats 1\)", r"1 \(scores 1, loses to 2\)"),
         ("most sum if has(6)", 1, 1, 2, r"6 \(scores 6\)", r"5 \(no score\)"),
-        ("relay total(sum) >= 2", "d2", 1, 2, "2", r"1 > \d \(the second player wins\)"),
+        ("relay total(sum) >= 2", "d2", 1, 2, "2", r"1 > \d \(the opponent wins\)"),
         ("count(6) == 40", 40, 1, 1, r"6\(×40\)", r".*6\(×\d+\)"),
         ("every has(6)", 1, 20, 1, r"(6 > ){4}\(12 more throws\)( > 6){4}", ".*5"),
     ],

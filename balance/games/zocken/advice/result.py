@@ -81,13 +81,16 @@ class AdviceResult(OptionalDeckResult):
                 yield Prose(say("{count} more choices are in the CSV and JSON.", count=more))
             elif len(table.rows) > 1:
                 yield table
-        if self.seat:
+        bar = say("no score yet") if self.beat is None else score_text(self.beat)
+        if self.seat and self.seats == 2:
+            yield Prose(say("You are the opponent, who rolls second, facing {bar}.", bar=bar))
+        elif self.seat:
             yield Prose(
                 say(
                     "You are the {seat} player of {seats}, facing {bar}.",
                     seat=ordinal(self.seat, self.seats),
                     seats=self.seats,
-                    bar=say("no score yet") if self.beat is None else score_text(self.beat),
+                    bar=bar,
                 )
             )
         elif is_race(self.task, self.seats):

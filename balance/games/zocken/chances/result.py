@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from balance.explain.captions import player_name
 from balance.games.zocken.chances.columns import (
     chief_columns,
     luck_column,
@@ -31,7 +32,6 @@ from balance.results.table import Column, Table
 from balance.sheets.result import DeckResult
 from balance.text.language import say
 from balance.text.numbers import counted, listed
-from balance.text.seats import seat_name
 
 _SCORE_FIELDS = "mean exact_mean spread mc_mean mean_extra_roll mean_best mean_casual scores"
 
@@ -101,7 +101,7 @@ class OddsResult(DeckResult):
 
         def seat(at: int) -> Column[DeckCardOdds]:
             return Column(
-                seat_name(at, self.players),
+                player_name(at, self.players, duel=self.players == 2),
                 t.CHANCE,
                 lambda card: card.odds_by_seat[at] if at < len(card.odds_by_seat) else None,
             )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from balance.dice.dice import Dice
 from balance.explain.advice import Choice
-from balance.explain.captions import Lying, table_note
+from balance.explain.captions import Lying, player_name, table_note
 from balance.explain.example import ExampleDie, bag
 from balance.explain.rolling import Played, Turn, leaving, marked
 from balance.explain.scores import score_words
@@ -16,7 +16,7 @@ from balance.odds.task import Task
 from balance.results import table as t
 from balance.text.language import N_, say
 from balance.text.numbers import counted
-from balance.text.seats import ordinal, seat_name
+from balance.text.seats import ordinal
 
 FATES = {
     "kept": N_("kept"),
@@ -66,7 +66,8 @@ def rolling(task: Task, seats: int, played: Played, parting: int = 0) -> Rolling
     throws, numbers = [], Counter[int]()
     for throw in played.throws:
         numbers[throw.seat] += 1
-        label = [seat_name(throw.seat, seats) if throw.seat else say("You")] * (seats > 1)
+        who = player_name(throw.seat, seats, duel=seats == 2) if throw.seat else say("You")
+        label = [who] * (seats > 1)
         label.append(say("Roll {number}", number=numbers[throw.seat]))
         label += [] if throw.call is None else [say("call {call}", call=throw.call)]
         note = table_note(task, throw.seated) if throw.seated else ""
@@ -82,7 +83,7 @@ def rolling(task: Task, seats: int, played: Played, parting: int = 0) -> Rolling
 
 def rival_throw(dice: Sequence[ExampleDie]) -> list[Lying]:
     """The throw that a `versus` card is played against. Other cards have none."""
-    return [Lying(say("The opponent's throw"), dice)] if dice else []
+    return [Lying(say("Opponent"), dice)] if dice else []
 
 
 def _ending(task: Task, seats: int, played: Played) -> str:
@@ -91,7 +92,7 @@ def _ending(task: Task, seats: int, played: Played) -> str:
         said = [say("The card is won.")] * (task.form != "score")
     elif played.winner is None:
         said = [say("The card is lost.")]
-    elif task.goal.versus:
+    elif seats == 2:
         said = [say("The card is lost: the opponent wins.")]
     else:
         said = [
@@ -99,7 +100,9 @@ def _ending(task: Task, seats: int, played: Played) -> str:
         ]
     said += [say("You finish with {score}.", score=score) for score in scores[:1]]
     said += [
-        say("The {seat} player finishes with {score}.", seat=ordinal(seat, seats), score=score)
+        say("The opponent finishes with {score}.", score=score)
+        if seats == 2
+        else say("The {seat} player finishes with {score}.", seat=ordinal(seat, seats), score=score)
         for seat, score in enumerate(scores[1:], 1)
     ]
     return " ".join(said)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from balance import defaults
 from balance.errors import BalanceError, TaskError
 from balance.explain.traps import traps
+from balance.explain.traps.keeping import totals_of_dice
 from balance.games.zocken.analysis import TaskAnalysis, basis_of, trials_of
 from balance.games.zocken.card import SampledCard, SolvedCard, sample_cards, skill_of, solve_card
 from balance.games.zocken.chances.figures import meaning_of, with_figures
@@ -63,7 +64,7 @@ def measure_idea(
         target_mean=middle if by_mean else None,
         target_range=(float(target.low), float(target.high)) if target else None,
         cards=cards,
-        notes=tuple(variant_notes(cards, run.play)),
+        notes=(*variant_notes(cards, run.play), *_take_back_note(solved, run)),
         by_mean=by_mean,
     )
     return result.with_deck(deck.deck) if deck else result
@@ -154,12 +155,23 @@ def _doubts(cards: Sequence[VariantOdds]) -> Iterator[Finding]:
         )
 
 
+def _take_back_note(solved: Sequence[SolvedCard], run: Run) -> Iterator[str]:
+    """Why the extra roll is worth little or nothing on a card like Farkle."""
+    tasks = (each.card.task for each in solved if each.odds.extra_roll)
+    strict = any(t and t.goal.unless and t.rules.only and t.rules.at_least for t in tasks)
+    if strict and run.settings.zocken.take_back:
+        yield say(
+            "The extra roll cannot take back a throw in which no die may be set aside, because "
+            '"at least" and "only" apply to it too.'
+        )
+
+
 def _flag_warnings(
     goal: Goal, variants: Sequence[Variant], run: Run, keep_named: bool
 ) -> Iterator[Finding]:
     goes_round = goal.form in ("relay", "potato")
     could_keep = any(each.rolls != 1 and each.dice.count > 1 for each in variants)
-    if could_keep and not (keep_named or goes_round):
+    if could_keep and not (keep_named or goes_round or totals_of_dice(goal)):
         remedy = phrase("To set dice aside, add --keep yes.")
         yield Finding("no_keep", "warning", phrase(NO_KEEP), remedy=remedy)
     if run.players != defaults.PLAYERS and all(each.players != "all" for each in variants):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 
+from balance.explain.captions import player_name
 from balance.games.zocken.chances.columns import (
     ROLLED,
     luck_column,
@@ -28,7 +29,6 @@ from balance.results.page import Block, Points, Prose
 from balance.results.table import Column, Kind, Table
 from balance.text.language import N_, digits, say
 from balance.text.numbers import counted, listed, tick_percent
-from balance.text.seats import seat_name
 
 MOST_ACROSS = 6  # columns of a grid
 RUNNERS_UP = 2
@@ -111,7 +111,10 @@ class TryResult(OptionalDeckResult):
         shown = Table("", "", _figure_columns(self.play), [card]).shown
         rows = [(each.column.heading, each.texts[0]) for each in shown]
         if len(seats := card.odds_by_seat) > 1:
-            rows += [(seat_name(at, len(seats)), t.CHANCE.text(p)) for at, p in enumerate(seats)]
+            rows += [
+                (player_name(at, len(seats), duel=len(seats) == 2), t.CHANCE.text(p))
+                for at, p in enumerate(seats)
+            ]
         columns: list[Column[tuple[str, str]]] = [
             Column(say("Figure"), t.TEXT, lambda row: row[0]),
             Column(say("Value"), Kind(str, numeric=False, role="code"), lambda row: row[1]),

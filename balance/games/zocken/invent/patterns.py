@@ -439,7 +439,8 @@ PATTERNS = (
         "contest",
         "most poker",
         N_(
-            "The best poker hand wins. From low to high: pair, two pairs, triple, "
+            "The best kind of poker hand wins, whatever its numbers. "
+            "From low to high: pair, two pairs, triple, "
             "run of 5, full house, 4 alike, 5 alike."
         ),
         dice=(5, 5),

@@ -15,7 +15,6 @@ from balance.games.zocken.players.rolling import dice_label, special_rules
 from balance.games.zocken.printing.symbols import Shape, draw_shape, symbols_of
 from balance.games.zocken.warnings import input_warnings
 from balance.games.zocken.wording import chance
-from balance.odds.task import seats_for
 from balance.render.cutouts import READS_WELL, Face, Row, text_width
 from balance.render.printed import PrintJob, expansion_of, lacking
 from balance.render.typeset import BOLD, PLAIN, SLANTED
@@ -107,21 +106,17 @@ def _faces(
                 card.copies,
                 expansion_of(deck, card.id),
                 "" if unnamed else card.shown_name,
-                card.shown_text or _read_back(card, players),
+                card.shown_text or _read_back(card),
                 card,
                 (card.players, card.chips_cell, card.penalty, card.rolling, card.task, given),
                 _odds(solved[card.id], players) if card.id in solved else "",
             )
 
 
-def _read_back(card: TaskCard, players: int) -> str:
+def _read_back(card: TaskCard) -> str:
     if not (task := card.task):
         return ""
-    seats = seats_for(card.players, players)
-    words = read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
-    if card.players == "all":  # the read-back counts them, but the card serves every table
-        words += " " + say("The same goes for any number of players.")
-    return words
+    return read_back(task.goal, task.dice, task.rolls, task.keep, card.players, task.rules)
 
 
 def _odds(solved: SolvedCard, players: int) -> str:

@@ -43,8 +43,14 @@ _MAKES_UP: dict[str, tuple[Level, str]] = {
 }
 FEWEST_OFFERS = 100  # of a card, before its share of picks is worth a word
 _EXTREMES = {
-    "worst_card": N_("The worst card to be dealt was {name}, at {effect} points."),
-    "best_card": N_("The best card to be dealt was {name}, at {effect} points."),
+    "worst_card": N_(
+        "The worst card to be dealt was {name}. "
+        "It moves the chance of winning by {effect} percentage points."
+    ),
+    "best_card": N_(
+        "The best card to be dealt was {name}. "
+        "It moves the chance of winning by {effect} percentage points."
+    ),
 }
 
 
@@ -131,7 +137,7 @@ def judgement_text(
         )
     if key == "hard_cards":
         hard, easy = w.points(figures["hard"]), w.points(figures["easy"])
-        return say("a hard card {hard} points, an easy one {easy}", hard=hard, easy=easy)
+        return say("a hard card {hard} percentage points, an easy one {easy}", hard=hard, easy=easy)
     if key == "best_action":
         ranked = sorted(figures, key=lambda action: -figures[action].value)
         losses = "; ".join(f"{_action_name(a)} {w.size(figures[a])}" for a in ranked)
@@ -174,7 +180,8 @@ def _hard_cards(simulator: "ZockenSimulator") -> Iterator[Finding]:
     level, sentence = _MAKES_UP[verdict.makes_up]
     message: Text = phrase(sentence)
     figures: Text = phrase(
-        "Being dealt {hardest} (odds up to {most}) moves the chance of winning by {hurt} points.",
+        "Being dealt {hardest} (odds up to {most}) moves the chance of winning by {hurt} "
+        "percentage points.",
         hardest=later(_hardest, verdict.hard),
         most=later(percent, verdict.odds, 0),
         hurt=later(w.points, verdict.hard_effect),

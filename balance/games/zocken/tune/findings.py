@@ -77,7 +77,8 @@ def _hard_cards(deck: Version, brief: Brief, names: Mapping[str, str]) -> Iterat
             message = phrase("In the new deck, hard cards pay so well that they give an advantage.")
             fix = phrase("Lower the highest rewards.")
         detail = phrase(
-            "With {bots} bots, a hard card has an effect of {hard} points and an easy one {easy}.",
+            "With {bots} bots, a hard card has an effect of {hard} "
+            "percentage points and an easy one {easy}.",
             bots=bots,
             hard=later(points, verdict.hard_effect),
             easy=later(points, verdict.easy_effect),
