@@ -12,7 +12,8 @@ from random import Random
 
 from balance.dice.dice import Face, Shown
 from balance.errors import BalanceError
-from balance.explain.advice import NOTHING_TO_CHOOSE, Advice, Choice, advise
+from balance.explain.advice import NOTHING_TO_CHOOSE, Advice, advise
+from balance.explain.choices import Choice
 from balance.explain.example import ExampleDie, Seated, bag, with_fates
 from balance.explain.scores import Score, rank, score_of
 from balance.explain.table import MOST_THROWS, UndecidedError, play_table

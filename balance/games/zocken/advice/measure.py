@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from balance.dice.dice import Face, Shown, faces_of, shown_text
 from balance.errors import BalanceError
-from balance.explain.advice import Choice, advise
+from balance.explain.advice import advise
+from balance.explain.choices import Choice
 from balance.explain.readback import read_back
 from balance.explain.scores import read_score, values_of
 from balance.explain.traps import no_rival, unsolved_traps

@@ -3,7 +3,8 @@
 from fractions import Fraction
 
 from balance.dice.dice import shown_text
-from balance.explain.advice import Advice, Choice
+from balance.explain.advice import Advice
+from balance.explain.choices import Choice
 from balance.explain.scores import Score, score_words
 from balance.odds.match import Chance
 from balance.odds.solve import as_float

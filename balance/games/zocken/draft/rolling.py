@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from balance.dice.dice import Dice
-from balance.explain.advice import Choice
 from balance.explain.captions import Lying, player_name, table_note
+from balance.explain.choices import Choice
 from balance.explain.example import ExampleDie, bag
 from balance.explain.rolling import Played, Turn, leaving, marked
 from balance.explain.scores import score_words
