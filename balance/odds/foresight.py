@@ -273,7 +273,8 @@ def _check_solving(referee: Referee, counted: _Count, seats: int) -> None:
     goal = just_unless(task.goal) if referee.lines.count else task.goal
     machine = Machine(goal, task.dice, bags.counts(bags.outcomes(referee.start.rolled)[0]))
     graph, _ = build_graph(machine, rolls, extra_roll=False)
-    steps *= 1 + (task.rolls is None and task.form != "contest")  # the mean rolls count too
+    race = seats > 1 and task.form != "relay"
+    steps *= 1 + (task.form != "contest" and (race or task.rolls is None))  # the rolls count too
     if rolls is None:
         check_work(_ROUNDS * graph.nodes * steps, 2**64 * task.dice.outcomes)
         return
