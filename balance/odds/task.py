@@ -286,10 +286,18 @@ class Task:
                 )
 
     def _check_opponent(self) -> None:
-        if self.form in ("fill", "score", "contest") or self.goal.versus:
+        field = "keep" if self.rules.opponent else "goal"
+        if self.goal.versus:
             raise TaskError(
-                say('{what} cannot have an opponent; leave out "opponent"', what=self._what),
-                "keep" if self.rules.opponent else "goal",
+                say(
+                    'on a "versus" card the opponent only throws, and makes no choice for you; '
+                    'leave out "opponent"'
+                ),
+                field,
+            )
+        if self.form in ("fill", "score", "contest"):
+            raise TaskError(
+                say('{what} cannot have an opponent; leave out "opponent"', what=self._what), field
             )
         if self.rolls is None:
             raise TaskError(

@@ -98,7 +98,7 @@ def test_the_dice_of_a_throw_taken_back_stay_new(keep):
         ("has(a)", "2d{a+b, c}", 2, "yes, stuck(a+b)", 1, "name single symbols"),
         ("has(a) with change(1)", "2d{a+b, c}", 1, "no", 1, "no powers"),
         ("versus matches == 2", 2, 1, "no", 3, "for a duel"),
-        ("versus matches == 2", 2, 2, "yes, opponent", 2, "cannot have an opponent"),
+        ("versus matches == 2", 2, 2, "yes, opponent", 2, "the opponent only throws"),
         ("versus matches == 2", "2d6!", 1, "no", 2, "exploding"),
         ("most unique sum", 2, 2, "no", 3, "set rolls to 1"),
         ("second most sum", 2, 1, "no", 1, "several players"),
