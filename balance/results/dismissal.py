@@ -26,7 +26,7 @@ KINDS = (
     *("missing_face", "foregone", "denial", "kept_total", "idle_rule", "unused_call", "same_dice"),
     *("hasty", "own_total", "zero_wins", "counted_twice", "joker", "not_stuck", "no_colours"),
     *("not_a_colour", "easy_line", "no_chips", "last_term", "box", "relay_keeps", "text"),
-    "sides_as_colours",
+    *("sides_as_colours", "not_a_rank"),
     *("every_die", "two_pairs", "kept_protects", "any_die_kept", "early_end"),
     *("same_task", "missing_odds", "no_keep", "table_size", "answer_word_in_clue"),
     # Rewards

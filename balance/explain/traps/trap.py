@@ -39,6 +39,7 @@ Kind: TypeAlias = Literal[
     "any_die_kept",
     "early_end",
     "sides_as_colours",
+    "not_a_rank",
     "box",  # the one kind that casts no doubt on the odds
     "relay_keeps",
 ]

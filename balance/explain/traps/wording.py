@@ -27,6 +27,7 @@ _ALMOST_ANY = 0.75  # of single dice
 
 
 _ROUNDING = 1e-9
+_SOUNDS_LIKE_RANK = {"pairs": 1, "straight": 4}
 _DIFFERENT_PAIRS = (
     r"(?:different|distinct|verschieden\w*|unterschiedlich\w*) (?:pairs|paare|pärchen|päsche)"
     r"|(?:pairs|paare|pärchen|päsche)\b(?:,? (?!and|und|or\b|oder)\w+){0,3}"
@@ -65,6 +66,7 @@ def wording_traps(task: Task) -> Iterator[Trap]:
             )
     yield from list(_counted_twice(task))[-1:] or _joker(task)
     yield from _last_term(task)
+    yield from _not_a_rank(task)
     yield from _dice_traps(task)
     if task.form == "fill":
         yield from _easy_lines(task)
@@ -73,6 +75,23 @@ def wording_traps(task: Task) -> Iterator[Trap]:
 def _of(measure: Node) -> str:
     whose = measure.colour or measure.throw
     return f" of {whose}" if whose else ""
+
+
+def _not_a_rank(task: Task) -> Iterator[Trap]:
+    """`poker` compared with a word that sounds like a hand, but is a value of its own."""
+    goal = task.goal
+    for node in goal.nodes:
+        if node.kind != "compare" or not any(is_measure(part, "poker") for part in node.parts):
+            continue
+        for part in node.parts:
+            if is_measure(part, *_SOUNDS_LIKE_RANK):
+                fixed = replaced(goal, part, str(_SOUNDS_LIKE_RANK[part.word]))
+                yield trap(
+                    "not_a_rank",
+                    phrase('"{word}" counts dice or pairs, and is no poker rank', word=part.word),
+                    phrase('write "{fixed}"', fixed=fixed),
+                    goal=fixed,
+                )
 
 
 def different_pairs(task: Task, text: str) -> Iterator[Trap]:
