@@ -7,7 +7,8 @@ from playwright.sync_api import sync_playwright
 
 import balance
 from tests.render.pages import page_text
-from tests.studio.running import BROWSERS, QUIET, Running
+from tests.studio.forked import Forked
+from tests.studio.running import BROWSERS, QUIET
 
 
 # Not for the session: Playwright keeps an event loop running, which other tests would trip over.
@@ -72,7 +73,7 @@ def open_studio(browser, tmp_path):
     def is_own(address):
         return address.startswith((*(each.origin for each in servers), "data:", "blob:"))
 
-    class Studio(Running):
+    class Studio(Forked):
         def visit(self, path="/", width=680):
             contexts.append(browser.new_context(viewport={"width": width, "height": 800}))
             contexts[-1].grant_permissions(["clipboard-read", "clipboard-write"])

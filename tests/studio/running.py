@@ -10,7 +10,28 @@ from urllib.parse import urlsplit
 
 ROOT = Path(__file__).parents[2]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+UNWANTED_FEATURES = [
+    # Each window would load the address bar's pop-ups, which takes longer than our pages do.
+    "PreloadTopChromeWebUI",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    # Chromium heeds only the last such list, so these are repeated from Playwright's own.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "ThirdPartyStoragePartitioning",
+]
 QUIET = [
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",
@@ -22,14 +43,7 @@ QUIET = [
 
 class Running:
     def __init__(self, folder, *args):
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", "balance", "studio", "--no-open", *map(str, args)],
-            cwd=folder,
-            env=os.environ | {"PYTHONPATH": str(ROOT)},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
+        self.process = self.start(folder, ["studio", "--no-open", *map(str, args)])
         self.address = self.process.stdout.readline().strip()
         assert self.address, self.process.stderr.read()
         parts = urlsplit(self.address)
@@ -37,6 +51,16 @@ class Running:
         self.token = parts.query.removeprefix("token=")
         self.cookie = f"balance-token-{self.port}={self.token}"
         self.errors = None
+
+    def start(self, folder, args):
+        return subprocess.Popen(
+            [sys.executable, "-m", "balance", *args],
+            cwd=folder,
+            env=os.environ | {"PYTHONPATH": str(ROOT)},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
 
     def ask(self, path, **headers):
         """The connection, with the request sent."""
