@@ -83,11 +83,16 @@ class Source:
         return _judged(self, at, language())
 
     @property
-    def task_deck(self) -> "TaskDeck | None":
-        """The first task deck, if there is one."""
+    def task_decks(self) -> "dict[int, TaskDeck]":
+        """The task decks by their place among the `decks`, which addresses give as `deck=`."""
         from balance.games.zocken.deck.deck import TaskDeck
 
-        return next((deck for deck in self.decks if isinstance(deck, TaskDeck)), None)
+        return {at: deck for at, deck in enumerate(self.decks) if isinstance(deck, TaskDeck)}
+
+    @property
+    def task_deck(self) -> "TaskDeck | None":
+        """The first task deck, if there is one."""
+        return next(iter(self.task_decks.values()), None)
 
 
 @lru_cache(maxsize=1)

@@ -41,6 +41,29 @@ const studio = (() => {
     }
   }
 
+  // Where the browser refuses its clipboard, the text is left selected in a field.
+  async function copy(button) {
+    const { copied, copyByHand } = document.body.dataset;
+    document.querySelector(".copy-note")?.remove();
+    const note = Object.assign(document.createElement("label"), { className: "copy-note" });
+    try {
+      await navigator.clipboard.writeText(button.dataset.copy);
+      document.getElementById("spoken").textContent = note.textContent = copied;
+      button.after(note);
+    } catch {
+      const field = Object.assign(document.createElement("textarea"), { readOnly: true });
+      field.value = button.dataset.copy;
+      note.append(copyByHand, field);
+      button.after(note);
+      field.focus();
+      field.select();
+    }
+  }
+
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("button[data-copy]");
+    if (button) copy(button);
+  });
   document.getElementById("language").addEventListener("click", (event) => {
     const address = new URL(location);
     address.searchParams.set("lang", event.currentTarget.lang);

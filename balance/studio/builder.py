@@ -1,0 +1,5 @@
+"""A goal, put together from the cookbook's parts."""
+
+from starlette.routing import Route
+
+routes: list[Route] = []

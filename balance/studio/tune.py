@@ -1,0 +1,5 @@
+"""Tune: its proposals card by card, and the tuned copy."""
+
+from starlette.routing import Route
+
+routes: list[Route] = []
