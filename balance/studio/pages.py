@@ -21,9 +21,9 @@ from balance.text.language import language, say, say_for
 
 MAX_REQUEST = 1_000_000  # bytes; a round takes a few hundred
 Result = TypeVar("Result")
-Lane = Literal["deck", "card", "games", "errands"]
+Lane = Literal["deck", "card", "games", "errands", "tune", "rules"]
 # Each lane is a process, so typing waits for none of the others, and gets a core before them.
-NICENESS: dict[Lane, int] = {"deck": 0, "card": 0, "errands": 2, "games": 5}
+NICENESS: dict[Lane, int] = {"deck": 0, "card": 0, "errands": 2, "games": 5, "tune": 5, "rules": 5}
 
 
 class Outdated(Exception):

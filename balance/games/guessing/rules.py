@@ -10,6 +10,7 @@ from balance.defaults import check_table_size
 from balance.errors import BalanceError, did_you_mean
 from balance.games.guessing.card import Slot
 from balance.text.language import say
+from balance.text.phrase import phrase
 
 STRENGTH_WORDS = ("faint", "weak", "fair", "strong", "giveaway")
 # Printed clues build up to a strong finish, so a sound card is solved late.
@@ -24,27 +25,44 @@ Field = Annotated[int, msgspec.Meta(ge=1, le=10_000)]
 
 
 class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The rules of the game, and the model's figures for what the rulebook leaves open."""
+    """The rules of the game, and the model's figures for what the rulebook leaves open.
 
-    order: Literal["random", "printed"] = "random"
-    # A round ends after so many slots, and is worth so many points. Unset: the whole card.
-    slots: Annotated[int, msgspec.Meta(ge=1, le=1000)] | None = None
-    # By seat, from seat 0, which reads. Seats left out have skill 1.
-    skill: tuple[Annotated[float, msgspec.Meta(gt=0, le=100)], ...] = ()
+    A setting's phrase is its meaning, as the studio shows it.
+    """
+
+    order: Annotated[Literal["random", "printed"], phrase("The order in which clues are read")] = (
+        "random"
+    )
+    slots: Annotated[
+        Annotated[int, msgspec.Meta(ge=1, le=1000)] | None,
+        phrase("Slots after which a round ends. Blank: the whole card"),
+    ] = None
+    skill: Annotated[
+        tuple[Annotated[float, msgspec.Meta(gt=0, le=100)], ...],
+        phrase("Each seat's skill, from the reader on. Blank: 1 for all"),
+    ] = ()
     # The die needs a blank face, or a table that is stumped would roll for ever.
-    question_chance: Annotated[float, msgspec.Meta(ge=0, le=0.95)] = 0.5
-    question_strength: Chance = 0.15
-    default_strength: Chance = 0.10
-    faint: Chance = 0.01
-    weak: Chance = 0.04
-    fair: Chance = 0.10
-    strong: Chance = 0.25
-    giveaway: Chance = 0.60
+    question_chance: Annotated[
+        float, msgspec.Meta(ge=0, le=0.95), phrase("The chance that the die allows a question")
+    ] = 0.5
+    question_strength: Annotated[Chance, phrase("The strength of a question's answer")] = 0.15
+    default_strength: Annotated[Chance, phrase("The strength of an unrated clue")] = 0.10
+    faint: Annotated[Chance, phrase("The strength of a faint clue")] = 0.01
+    weak: Annotated[Chance, phrase("The strength of a weak clue")] = 0.04
+    fair: Annotated[Chance, phrase("The strength of a fair clue")] = 0.10
+    strong: Annotated[Chance, phrase("The strength of a strong clue")] = 0.25
+    giveaway: Annotated[Chance, phrase("The strength of a giveaway")] = 0.60
 
-    # The scoring table, by position; see `scoring_table`. Empty: the rulebook's.
-    reader_points: tuple[Points, ...] = ()
-    solver_points: tuple[Points, ...] = ()
-    unsolved_points: Points | None = None
+    # The scoring table, by position; see `scoring_table`.
+    reader_points: Annotated[
+        tuple[Points, ...], phrase("The reader's points at each slot. Blank: the slots used")
+    ] = ()
+    solver_points: Annotated[
+        tuple[Points, ...], phrase("The solver's points at each slot. Blank: the slots left")
+    ] = ()
+    unsolved_points: Annotated[
+        Points | None, phrase("The reader's points if nobody solves. Blank: as at the last slot")
+    ] = None
 
     # Verdicts. The first two say how far through a card a round gets: 0 is its first slot.
     easy_below: Chance = 0.10
@@ -57,15 +75,21 @@ class GuessingRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seat_lead: Annotated[float, msgspec.Meta(ge=0, le=100)] = 0.25
 
     # The race.
-    track: Field = 69
-    steals: bool = True
-    steal_policy: Literal["smart", "always", "never"] = "smart"
-    steal_points: Points = 10
-    steal_error: Chance = 0.0  # how often a steal is wrong
-    sun_fields: tuple[Field, ...] = (17, 34, 51)
-    chip_returns: bool = True
-    moves_first: Literal["solver", "reader"] = "solver"  # and so wins, if both reach the finish
-    round_limit: Annotated[int, msgspec.Meta(ge=1, le=100_000)] = 1000
+    track: Annotated[Field, phrase("The length of the track")] = 69
+    steals: Annotated[bool, phrase("Players may steal.")] = True
+    steal_policy: Annotated[Literal["smart", "always", "never"], phrase("When the bots steal")] = (
+        "smart"
+    )
+    steal_points: Annotated[Points, phrase("The points for a steal")] = 10
+    steal_error: Annotated[Chance, phrase("How often a steal is wrong")] = 0.0
+    sun_fields: Annotated[tuple[Field, ...], phrase("The sun fields of the track")] = (17, 34, 51)
+    chip_returns: Annotated[bool, phrase("A sun field gives a spent chip back.")] = True
+    moves_first: Annotated[
+        Literal["solver", "reader"], phrase("Who moves first, and so wins if both reach the finish")
+    ] = "solver"
+    round_limit: Annotated[
+        int, msgspec.Meta(ge=1, le=100_000), phrase("Rounds after which a game is given up")
+    ] = 1000
 
     def __post_init__(self) -> None:
         if self.easy_below > self.hard_limit:

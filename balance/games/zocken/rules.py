@@ -2,7 +2,7 @@
 
 import math
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 
@@ -11,6 +11,7 @@ from balance.errors import BalanceError
 from balance.games.zocken.play.actions import ACTIONS
 from balance.text.language import N_, say
 from balance.text.numbers import whole
+from balance.text.phrase import phrase
 
 MOST = 1_000_000
 MOST_CARDS = 2_000
@@ -54,25 +55,44 @@ class RewardSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             )
 
 
+# A setting's phrase is its meaning, as the studio shows it. A list by seat repeats its last entry.
 class _Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    bank: int = 36  # all the chips in the box, the starting chips among them
-    start_chips: int | tuple[int, ...] = 1  # a list goes by seat, and its last entry repeats
-    hand_sizes: tuple[int, ...] = (6, 6, 5, 4, 4)  # for 2 to 6 players
-    extra_cards: int | tuple[int, ...] = 0  # dealt on top of the hand, by seat like start_chips
-    win: Literal["out", "target", "rounds"] = "out"
-    target: int = 40
-    rounds: int = 8
-    market: int = 0  # cards that lie face up, in place of hands
-    actions: tuple[str, ...] = tuple(ACTIONS)
+    bank: Annotated[int, phrase("All the chips in the box, the starting chips among them")] = 36
+    start_chips: Annotated[
+        int | tuple[int, ...], phrase("Starting chips: one number, or one for each seat")
+    ] = 1
+    hand_sizes: Annotated[
+        tuple[int, ...], phrase("Cards in a hand: one number, or five for 2 to 6 players")
+    ] = (6, 6, 5, 4, 4)
+    extra_cards: Annotated[
+        int | tuple[int, ...], phrase("Cards dealt on top of the hand, by seat")
+    ] = 0
+    win: Annotated[
+        Literal["out", "target", "rounds"],
+        phrase("Who wins: the first out of cards, or most chips at a target or after some rounds"),
+    ] = "out"
+    target: Annotated[int, phrase("The chips that end a game played to a target")] = 40
+    rounds: Annotated[int, phrase("The length of a game played for some rounds")] = 8
+    market: Annotated[int, phrase("Cards that lie face up, in place of hands")] = 0
+    actions: Annotated[tuple[str, ...], phrase("What chips can buy")] = tuple(ACTIONS)
     dice_in_box: int = 8
 
 
-_COSTS = {f"{name}_cost": action.cost for name, action in ACTIONS.items()}
+_COSTS = {f"{name}_cost": action for name, action in ACTIONS.items()}
 if TYPE_CHECKING:
     _Priced = _Box
 else:
     _Priced = msgspec.defstruct(
-        "_Priced", [(key, int, cost) for key, cost in _COSTS.items()], bases=(_Box,)
+        "_Priced",
+        [
+            (
+                key,
+                Annotated[int, phrase("{action}: its price in chips", action=phrase(each.label))],
+                each.cost,
+            )
+            for key, each in _COSTS.items()
+        ],
+        bases=(_Box,),
     )
 
 
@@ -88,10 +108,10 @@ class ZockenRules(_Priced, frozen=True, forbid_unknown_fields=True):
     swap_back: bool = True  # the card just given may be drawn back
     swap_empty_hand: bool = False  # a card may be handed to a player who has none to give
     spend_winnings: bool = True  # in the turn they were won
-    round_limit: int = 200
+    round_limit: Annotated[int, phrase("Rounds after which a game is given up")] = 200
     take_back: bool = True  # the extra roll may replace a throw that ended the attempt
-    seconds_per_roll: float = 5.0
-    seconds_per_turn: float = 15.0  # besides its rolls: choosing a card, reading it out, paying
+    seconds_per_roll: Annotated[float, phrase("Seconds that a roll takes")] = 5.0
+    seconds_per_turn: Annotated[float, phrase("Seconds that a turn takes besides its rolls")] = 15.0
 
     def __post_init__(self) -> None:
         if not 1 <= len(start := _listed(self.start_chips)) <= max(TABLE_SIZES):
