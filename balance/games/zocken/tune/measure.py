@@ -1,5 +1,6 @@
 """Tunes one file of a deck for `tune`, writes the new file, and gathers the figures."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from balance.games.zocken.tune.propose import propose
 from balance.games.zocken.tune.reasons import change_text, reason
 from balance.games.zocken.tune.result import (
     CardState,
+    Cell,
     Change,
     ConflictingPair,
     DeckState,
@@ -25,9 +27,9 @@ from balance.games.zocken.warnings import input_warnings
 from balance.games.zocken.wording import chance, with_extra_roll
 from balance.results.finding import Finding
 from balance.sheets.result import about, traced
-from balance.sheets.write.edit import write_deck
+from balance.sheets.write.edit import Edits, write_deck
 from balance.sim.play import bot_names
-from balance.text.phrase import later
+from balance.text.phrase import later, phrase
 
 
 def tune_file(
@@ -48,8 +50,8 @@ def tune_file(
     ]
     proposal = propose(dealt, brief, run.step)
     before, after, warnings = proposal.before, proposal.after, input_warnings(tasks)
+    edits = tuned_cells(part, [each.card for each in after.cards])
     if out:
-        edits = tuned_cells(part, [each.card for each in after.cards])
         # What the new file lacks must not be crowded off the screen.
         losses = write_deck(part, out, edits, force)
         warnings += [Finding("writing", "warning", loss, weight=10) for loss in losses]
@@ -67,7 +69,7 @@ def tune_file(
         expert_games=after.judged.games if after.judged else 0,
         bots=tuple(bot_names(brief.bots)),
         seed=run.seed,
-        changes=tuple(_change(proposal, at, tasks) for at in proposal.changed),
+        changes=tuple(_change(proposal, at, tasks, part, edits) for at in proposal.changed),
         before=_deck_state(before),
         after=_deck_state(after),
         findings=traced(tuning_findings(proposal, brief, tasks.names, out, others, left), deck),
@@ -85,7 +87,9 @@ def _still_uneven(tuned: TaskAnalysis) -> tuple[Finding, ...]:
     return (*odd, *pick_findings(tuned))
 
 
-def _change(proposal: Proposal, at: int, tasks: TaskAnalysis) -> Change:
+def _change(
+    proposal: Proposal, at: int, tasks: TaskAnalysis, part: TaskDeck, edits: Edits
+) -> Change:
     old, new = proposal.cards(at)
     return Change(
         id=old.id,
@@ -97,7 +101,19 @@ def _change(proposal: Proposal, at: int, tasks: TaskAnalysis) -> Change:
         before=_card_state(proposal.before, at),
         after=_card_state(proposal.after, at),
         deck=old.deck or tasks.deck.name,
+        cells=tuple(_cells(part, part.rows[old.id], edits)),
     )
+
+
+def _cells(part: TaskDeck, number: int, edits: Edits) -> Iterator[Cell]:
+    row, columns = part.sheet.filled(across=True)[number - 1], part.columns_at(number)
+    for (edited, column), value in edits.items():
+        if edited == number and column in columns:
+            at = columns[column]
+            address = "" if part.sheet.is_list else row.address(at)
+            yield Cell(part.heading_at(number, column), address, row.cell(at).strip(), str(value))
+        elif edited == number:
+            yield Cell(column, phrase("new column"), "", str(value))
 
 
 def _deck_state(version: Version) -> DeckState:

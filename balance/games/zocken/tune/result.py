@@ -41,6 +41,16 @@ class CardState:
     odds_extra_roll: ForPeople[Marked | None]
 
 
+@dataclass(frozen=True)
+class Cell:
+    """A cell that tuning has changed, in the sheet's own spelling."""
+
+    heading: str
+    address: Text  # such as "F14"
+    old: str
+    new: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Change:
     """A card that tuning has changed."""
@@ -54,6 +64,19 @@ class Change:
     before: CardState
     after: CardState
     deck: str
+    cells: ForPeople[tuple[Cell, ...]]
+
+    @property
+    def odds(self) -> str:
+        """Before and after, in words."""
+        return _odds(self.before.odds, self.after.odds)
+
+    @property
+    def effects(self) -> str:
+        """The same for its effect. Blank if no games tell."""
+        ends = self.before.effect, self.after.effect
+        was, now = (_if_known(end, points) for end in ends)
+        return say("{before} to {after}", before=was, after=now) if any(ends) else ""
 
 
 @dataclass(frozen=True)
@@ -100,7 +123,7 @@ class TuneResult(DeckResult):
     dealt: ForPeople[bool]  # the cards go into hands, and so have effects
 
     def blocks(self) -> Iterator[Block]:
-        yield from (self.table(), self._comparison(), Findings(self.findings))
+        yield from (self.table(), self.comparison(), Findings(self.findings))
 
     def screen(self) -> Screen:
         to_do = [found for found in self.findings if found.kind != "changed"]
@@ -112,7 +135,7 @@ class TuneResult(DeckResult):
             if len(shown) < len(self.changes):
                 title = say("The first {count} changes", count=len(shown))
             figures.append(Table(table.name, title, table.columns[:3], shown))
-            comparison = self._comparison()
+            comparison = self.comparison()
             rows = [name for name, _ in self._main_figures(self.before)]
             figures.append(replace(comparison, rows=rows, notes=()))
         figures += [
@@ -137,21 +160,22 @@ class TuneResult(DeckResult):
         columns: list[Column[Change]] = [
             Column(say("Card"), t.TEXT, lambda card: card.label),
             Column(say("Change"), t.TEXT, lambda card: card.change),
-            Column(say("Odds"), t.TEXT, lambda card: _odds(card.before.odds, card.after.odds)),
+            Column(say("Odds"), t.TEXT, lambda card: card.odds),
             Column(
                 say("With extra roll"),
                 t.TEXT,
                 lambda card: _odds(card.before.odds_extra_roll, card.after.odds_extra_roll),
                 spare=1,
             ),
-            Column(say("Effect, in points"), t.TEXT, _effects),
+            Column(say("Effect, in points"), t.TEXT, lambda card: card.effects),
         ]
         note = say("Effect: the change in a player's chance of winning from being dealt the card.")
         shared = say("An effect also moves with the changes to all the other cards.")
         notes = [note, shared] if self.games and self.dealt else []
         return Table("changes", say("Changes"), columns, self.changes, notes, Change)
 
-    def _comparison(self) -> Table[str]:
+    def comparison(self) -> Table[str]:
+        """The deck's figures before and after."""
         before, after = dict(self._figures(self.before)), dict(self._figures(self.after))
         columns: list[Column[str]] = [
             Column(say("Figure"), t.TEXT, str),
@@ -202,9 +226,3 @@ def _if_known(figure: Estimate | None, write: Callable[[Estimate], str]) -> str:
 def _odds(before: Marked | None, after: Marked | None) -> str:
     was, now = t.CHANCE.text(before), t.CHANCE.text(after)
     return was if was == now else say("{before} to {after}", before=was, after=now)
-
-
-def _effects(card: Change) -> str:
-    ends = card.before.effect, card.after.effect
-    was, now = (_if_known(end, points) for end in ends)
-    return say("{before} to {after}", before=was, after=now) if any(ends) else ""
