@@ -24,7 +24,7 @@ from starlette.routing import Route
 from balance import defaults
 from balance.errors import BalanceError
 from balance.project.project import Project
-from balance.studio import builder, card, deck, reader, rules, tune
+from balance.studio import builder, card, deck, find, reader, roll, rules, tune
 from balance.studio.guard import HOST, Guard
 from balance.studio.pages import MAX_REQUEST, Outdated, Studio, html, page
 from balance.studio.saves import Watch
@@ -136,6 +136,8 @@ def _application(studio: Studio) -> Starlette:
         routes=[
             *(route for module in PAGES for route in module.routes),
             *builder.routes,
+            *roll.routes,
+            *find.routes,
             *tune.routes,
             *rules.routes,
             *reader.routes,

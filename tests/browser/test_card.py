@@ -1,4 +1,4 @@
-"""Working on a card, rolling it and finding one, against the real server."""
+"""Working on a card, against the real server."""
 
 import re
 
@@ -53,35 +53,3 @@ def test_a_card_is_edited_copied_and_found_again(open_studio, tmp_path):
     expect(page.locator(ODDS)).to_have_text("36.3%")
     expect(page.locator(".wins li").first.locator("svg")).to_have_count(5)
     assert page.evaluate("document.documentElement.scrollWidth") <= 680
-
-
-def test_a_card_is_rolled_by_keyboard_and_another_is_found(open_studio, tmp_path):
-    studio = open_studio(deck(tmp_path), "--lang", "de")
-    page = studio.visit("/card?goal=finally sum of red >= 10&dice=3 red&rolls=2&keep=yes")
-    page.press("[name=roll]", "Enter")
-    boxes = page.locator(".hand [type=checkbox]")
-    expect(boxes).to_have_count(3)
-    expect(page.locator("[name=roll]")).to_be_focused()
-    for box in boxes.all():
-        box.press("Space")
-    expect(page.locator("[name=roll]")).to_have_attribute("aria-disabled", "true")
-    boxes.first.press("Space")
-    expect(page.locator("#worth")).to_contain_text("Deine Wahl")
-    page.press("[name=roll]", "Enter")
-    expect(page.locator(".earlier .throw")).to_have_count(2)
-    kept, last = (
-        [int(die.get_attribute("aria-label")[-1]) for die in page.locator(dice).all()]
-        for dice in (".earlier .kept .die.red", ".earlier .throw:last-child .die.red")
-    )
-    assert len(kept) == 2 and all(last.count(face) >= kept.count(face) for face in kept)
-    expect(page.locator("#status")).to_contain_text("gewonnen" if sum(last) >= 10 else "verloren")
-
-    page.click("nav [href='/find']")
-    page.select_option("[name=players]", "2")
-    page.fill("[name=odds]", "30–40")
-    page.press("[name=odds]", "Enter")
-    odds = page.locator(".found strong").first.inner_text()
-    assert 30 <= float(odds.replace(",", ".").rstrip("% \xa0\u202f")) <= 40
-    page.locator(".found a").first.click()
-    expect(page.locator(ODDS)).to_have_text(odds)
-    expect(page.locator("[name=players]")).to_have_value("2")

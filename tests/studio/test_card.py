@@ -2,23 +2,19 @@
 
 import csv
 import io
-import re
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pytest
 
-from balance.explain.recipes import recipes
 from balance.games.zocken.deck.draft import Draft
 from balance.games.zocken.draft.steps import (
     draft_details,
     draft_grid,
     draft_odds,
     draft_of,
-    draft_roll,
 )
 from balance.project.project import Project
 from balance.sheets.write.clipboard import as_pasted
-from balance.studio import card
 from balance.studio.source import Source
 
 RUN = Project().plan(4)
@@ -111,33 +107,9 @@ def test_the_grid_has_a_die_and_a_roll_more_or_fewer():
     ]
 
 
-@pytest.mark.parametrize("recipe", recipes()[9::2], ids=lambda recipe: recipe.goal)
-def test_the_best_choice_can_be_made_on_the_table(recipe, tmp_path):
-    draft = Draft(recipe.goal, recipe.dice, recipe.rolls, recipe.keep, recipe.players)
-    moves = []
-    while (table := draft_roll(draft, RUN, 1, moves)).won is None:
-        kept = " ".join(sorted(die.key for die in table.hand if die.best))
-        offered = [o.move for key, o in table.rolls.items() if key.startswith(f"{kept}|")]
-        assert 0 in offered or table.stop.move == 0
-        moves.append(0)
-    query = asdict(draft) | {"seed": "1", "moves": " ".join(map(str, moves))}
-    assert 'class="die' in card._roll(source(tmp_path), query)["html"]
-
-
-def test_a_card_too_big_to_roll_says_why(tmp_path):
-    answer = card._roll(source(tmp_path), {"goal": "straight >= 9 and sum > 900", "dice": "90d20"})
-    assert "cannot be rolled here" in answer["html"]
-
-
 def test_a_card_that_the_deck_has_under_another_formula_is_told(tmp_path):
     details, _ = draft_details(Draft("max > 5", "1"), RUN, source(tmp_path).task_deck)
     assert details.warnings == ["This card is the same task as Six."]
-
-
-def test_a_search_that_nothing_fits_says_so(tmp_path):
-    query = {"odds": "1-2", "dice": "1", "rolls": "1", "players": "1"}
-    found = card._found(source(tmp_path), query)["html"]
-    assert "Allow other odds" in found and "Show other cards" not in found
 
 
 def advice(tmp_path, draft):
@@ -152,14 +124,6 @@ def test_a_range_names_the_neighbours_that_do_not_limit_it(tmp_path):
 def test_a_guess_is_not_advice(tmp_path):
     said = advice(tmp_path, Draft("most sum", "2", players="2"))
     assert "rough guess" in said and "should" not in said
-
-
-def test_found_cards_are_said_in_words_and_linked(tmp_path):
-    query = {"odds": "20-90", "dice": "3", "rolls": "2", "players": "1"}
-    found = card._found(source(tmp_path), query)["html"]
-    words = re.findall(r'<p class="aside">(.*)<br>', found)
-    assert words and all("three dice" in each for each in words)
-    assert "/card?goal=" in found and "Show other cards" in found
 
 
 def test_a_text_that_contradicts_the_dice_is_told():

@@ -1,16 +1,15 @@
 // The card's fields stand in the address. Each change asks for the odds, and then for the rest.
+// Other scripts hear "edited" and then "solved" from the form, and send it "input" after a change.
 "use strict";
 
 (() => {
   const $ = (id) => document.getElementById(id);
   const form = $("card");
-  const table = $("table");
   const RULES = ["goal", "dice", "rolls", "keep", "players"];
   const PAUSE = 1500; // ms without typing, after which Back returns to what stood there
   let edition = 0; // rises with each change; an answer to an earlier one is dropped
   let typedAt = -PAUSE;
   let row = Promise.resolve(null);
-  let game = null;
 
   const query = () => new URLSearchParams(new FormData(form));
   const isSaved = (asked) => asked.has("id") && !RULES.some((name) => asked.has(name));
@@ -56,15 +55,13 @@
       const answer = own === edition && (await ask("card", name, asked));
       return own === edition ? answer : null;
     };
+    const rules = JSON.stringify(RULES.map((name) => asked.get(name)));
+    const tell = (name) => form.dispatchEvent(new CustomEvent(name, { detail: { rules, asked } }));
     mirror();
     $("copied").textContent = "";
     $("row").hidden = true;
     for (const id of ["odds", "examples", "price", "grid"]) $(id).classList.add("stale");
-    const rules = JSON.stringify(RULES.map((name) => asked.get(name)));
-    if (game && game.rules !== rules) {
-      game = null;
-      table.classList.add("stale");
-    }
+    tell("edited");
     row = (async () => {
       const odds = await part("odds");
       if (!odds) return null;
@@ -76,11 +73,8 @@
       show("examples", details.html);
       show("price", details.price ?? "");
       $("copy").parentNode.hidden = !details.row;
-      (async () => {
-        if (!game) await newGame(rules, asked);
-        const grid = await part("grid");
-        if (grid) show("grid", grid.html);
-      })();
+      tell("solved");
+      part("grid").then((grid) => grid && show("grid", grid.html));
       return details.row;
     })();
   }
@@ -143,61 +137,6 @@
     } catch {
       $("copied").textContent = $("copy").dataset.refused;
       Object.assign($("row"), { value: text, hidden: false }).select();
-    }
-  });
-
-  // The server keeps nothing of a game: the seed and the moves so far give all of it.
-  function newGame(rules, asked) {
-    game = { rules, asked, seed: crypto.getRandomValues(new Uint32Array(1))[0], moves: [] };
-    return play([]);
-  }
-
-  async function play(moves, parting = 0) {
-    const own = game;
-    const asked = new URLSearchParams(own.asked);
-    asked.set("seed", own.seed);
-    asked.set("moves", moves.join(" "));
-    asked.set("parting", parting);
-    own.busy = true;
-    const answer = await ask("roll", "roll", asked);
-    own.busy = false;
-    if (!answer || own !== game) return;
-    const focused = table.contains(document.activeElement) && document.activeElement.name;
-    Object.assign(own, { moves, rolls: answer.rolls });
-    show("table", answer.html);
-    if (!("rolls" in answer)) game = null; // the next change tries again
-    if (focused) (table.elements[focused] ?? table.querySelector(".primary, button"))?.focus();
-    weigh();
-  }
-
-  function chosen() {
-    const picked = new FormData(table);
-    return game?.rolls?.[`${picked.getAll("kept").sort().join(" ")}|${picked.get("call") ?? ""}`];
-  }
-
-  function weigh() {
-    if (!table.elements.roll) return;
-    table.elements.roll.setAttribute("aria-disabled", !chosen());
-    $("worth").textContent = chosen()?.[1] ?? table.dataset.refused;
-  }
-
-  table.addEventListener("change", ({ target }) => {
-    if (target.name !== "parting") weigh();
-    else if (game) play(game.moves, target.value);
-  });
-  table.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (!game || game.busy) return;
-    const { name, value } = event.submitter;
-    if (name === "roll" && chosen()) play([...game.moves, chosen()[0]]);
-    if (name === "stop") play([...game.moves, value]);
-    if (name === "again") {
-      await newGame(game.rules, game.asked);
-      if (chosen() && !table.elements.call) play([chosen()[0]]);
-    }
-    if (name === "best") {
-      for (const box of table.querySelectorAll("[type=checkbox]")) box.checked = "best" in box.dataset;
-      weigh();
     }
   });
 

@@ -9,11 +9,13 @@ from balance.dice.dice import Dice
 from balance.explain.captions import Lying, player_name, table_note
 from balance.explain.choices import Choice
 from balance.explain.example import ExampleDie, bag
-from balance.explain.rolling import Played, Turn, leaving, marked
+from balance.explain.rolling import Played, Turn, leaving, marked, play
 from balance.explain.scores import score_words
 from balance.games.zocken.advice import wording as advice
-from balance.odds.task import Task
+from balance.games.zocken.deck.draft import Draft
+from balance.odds.task import Task, seats_for
 from balance.results import table as t
+from balance.run import Run
 from balance.text.language import N_, say
 from balance.text.numbers import counted
 from balance.text.seats import ordinal
@@ -56,6 +58,16 @@ class Rolling:
     calls: Sequence[str] = ()
     rolls: dict[str, Option] | None = None  # by the kept dice's keys, sorted, and the call
     stop: Option | None = None
+
+
+def draft_roll(
+    draft: Draft, run: Run, seed: int, moves: Sequence[int], parting: int = 0
+) -> Rolling:
+    """Replays an attempt from its seed and the player's moves, so the server keeps no state."""
+
+    task, seats = draft.task(), seats_for(draft.read("players"), run.players)
+    task.check_seats(seats)
+    return rolling(task, seats, play(task, seats, seed, moves), parting)
 
 
 def rolling(task: Task, seats: int, played: Played, parting: int = 0) -> Rolling:

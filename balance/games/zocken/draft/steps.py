@@ -1,6 +1,5 @@
 """The steps behind the studio's card page. The odds come alone, as the rest takes longer."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from balance.errors import TaskError
@@ -12,7 +11,6 @@ if TYPE_CHECKING:
     from balance.games.zocken.draft.details import Details
     from balance.games.zocken.draft.faults import FieldFault
     from balance.games.zocken.draft.odds import Grid, Headline
-    from balance.games.zocken.draft.rolling import Rolling
     from balance.games.zocken.draft.row import PastedRow
 
 
@@ -57,16 +55,3 @@ def draft_grid(draft: "Draft", run: Run) -> "Grid":
     from balance.games.zocken.draft.odds import grid
 
     return grid(DraftAnalysis(draft, run))
-
-
-def draft_roll(
-    draft: "Draft", run: Run, seed: int, moves: Sequence[int], parting: int = 0
-) -> "Rolling":
-    """Replays an attempt from its seed and the player's moves, so the server keeps no state."""
-    from balance.explain.rolling import play
-    from balance.games.zocken.draft.rolling import rolling
-    from balance.odds.task import seats_for
-
-    task, seats = draft.task(), seats_for(draft.read("players"), run.players)
-    task.check_seats(seats)
-    return rolling(task, seats, play(task, seats, seed, moves), parting)

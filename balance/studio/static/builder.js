@@ -1,0 +1,2 @@
+// The goal builder.
+"use strict";
