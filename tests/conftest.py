@@ -1,4 +1,8 @@
+import gc
+from functools import cache
+
 import pytest
+import typer.main
 from hypothesis import HealthCheck, settings
 
 from scripts import translate
@@ -21,5 +25,18 @@ def own_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def one_parser():
+    """Typer builds every command anew for each command line, which takes longer than many do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
+        yield
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the tests and their imports stay, so no search for garbage need visit them
+
+
 def pytest_configure():
+    gc.set_threshold(100_000)  # as the command line sets it
     translate.compile_stale()

@@ -14,13 +14,31 @@ pair,Pair,2,2,1,kind >= 2
 """
 
 
+@pytest.fixture(scope="session")
+def fit_once():
+    """`fit_rounds`, remembering its fits without a deck. balance caches only those with one."""
+    from balance.games.guessing.fit.estimate import fit_rounds
+
+    known = {}
+
+    def fit(rounds, cards, rules, seed, progress):
+        if cards is not None:
+            return fit_rounds(rounds, cards, rules, seed, progress)
+        if (key := repr((rounds, rules, seed))) not in known:
+            known[key] = fit_rounds(rounds, None, rules, seed, progress)
+        return known[key]
+
+    return fit
+
+
 @pytest.fixture
-def desk(tmp_path, monkeypatch):
+def desk(tmp_path, monkeypatch, fit_once):
     """A working folder with a small deck of each kind and a log."""
     from scripts.prove_fit import Trial, play_log, write_files
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr("balance.games.guessing.fit.judged.fit_rounds", fit_once)
     Path("tasks.csv").write_text(TASKS, encoding="utf-8")
     write_files(*play_log(Trial("", 2, 4, slots=4, printed=True), seed=1), tmp_path)
     return tmp_path
