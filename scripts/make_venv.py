@@ -1,6 +1,5 @@
 """Make .venv if it is missing or stale. Uses the standard library alone."""
 
-import compileall
 import hashlib
 import subprocess
 import sys
@@ -25,12 +24,16 @@ def main() -> None:
     print("Setting up .venv, which takes a minute or two, once.", file=sys.stderr)
     moved = not (PYTHON.exists() and str(VENV) in (VENV / "pyvenv.cfg").read_text())
     venv.create(VENV, clear=moved, symlinks=True, with_pip=True)
-    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--editable", ".[dev]"]
-    done = subprocess.run(install, cwd=ROOT, capture_output=True, text=True)
+    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--no-compile"]
+    done = subprocess.run(
+        [*install, "--editable", ".[dev]"], cwd=ROOT, capture_output=True, text=True
+    )
     if done.returncode:
         sys.exit(f"{done.stdout}{done.stderr}pip could not install the project; see above.")
-    # pip compiles the libraries but not an editable project, and Python may be set not to.
-    compileall.compile_dir(ROOT / "balance", quiet=1)
+    # Python may be set not to keep what it compiles. pip would use one core, take in the
+    # libraries' own tests, and leave out an editable project.
+    compiling = [str(PYTHON), "-m", "compileall", "-j0", "-x", "/site-packages/.*/tests/"]
+    subprocess.run([*compiling, VENV / "lib", ROOT / "balance"], capture_output=True)
     STAMP.write_text(wanted)
 
 
