@@ -496,15 +496,22 @@ def print_deck(
     out: str | PathLike[str],
     *,
     odds: bool = False,
+    backs: bool = False,
+    bleed: float = 0,
     changed_since: Sequence[DeckSource] = (),
     players: int = PLAYERS,
     seed: int | None = None,
     force: bool = False,
 ) -> Printed:
-    """Writes a PDF of the deck's cards, or of those that the decks in `changed_since` lack."""
+    """Writes the deck's cards, or those that the decks in `changed_since` lack.
+
+    They are a PDF, or sheets for an online table if `out` ends in .png. `bleed` is in millimetres.
+    """
     from balance.games.guessing.deck.deck import ClueDeck
     from balance.project.files import protect
-    from balance.project.publishing import cut_outs, with_older
+    from balance.project.publishing import cut_outs, remove_old_sheets, with_older
+    from balance.render.card_sheets import sheet_file
+    from balance.render.printed import is_for_online_table
     from balance.sheets.write.outputs import check_outputs, write_outputs
 
     target, run = Path(out), project.plan(players, seed=seed)
@@ -512,14 +519,20 @@ def print_deck(
     decks = tuple(sorted(decks, key=lambda each: isinstance(each, ClueDeck)))
     cards, old = with_older(project, decks, changed_since)
     read = [part.path for each in (*decks, old) if each for part in each.files]
-    logo = project.settings.publish.logo
-    protect([target], project.settings, project.config, [*read, *([Path(logo)] if logo else [])])
-    if target.suffix.lower() != ".pdf":
-        raise BalanceError(say("{path}: the cards are a PDF; end the name in .pdf", path=target))
-    check_outputs([target], force)
-    printed = cut_outs(cards, run, odds, old, target)
-    if printed.content:
-        write_outputs({target: printed.content}, force)
+    read += [Path(logo)] if (logo := project.settings.publish.logo) else []
+    online = is_for_online_table(target)
+    certain = [sheet_file(target, ending) for ending in (1, "back")] if online else [target]
+    protect(certain, project.settings, project.config, read)
+    if not online and target.suffix.lower() != ".pdf":
+        raise BalanceError(
+            say(
+                "{path}: end the name in .pdf to print, or in .png for an online table", path=target
+            )
+        )
+    check_outputs(certain, force)
+    printed = cut_outs(cards, run, odds, old, target, backs, bleed)
+    protect(printed.files.keys() - certain, project.settings, project.config, read)
+    write_outputs(printed.files, force)
     notices = [
         phrase(
             "{place} is not printed; to print it, name its file, or its sheet with --sheet.",
@@ -528,6 +541,10 @@ def print_deck(
         for each in decks
         if each is not cards and not each.starter
     ]
+    if printed.sheets:
+        notices += remove_old_sheets(target, [*printed.files, *read])
+    if online and bleed:
+        notices.append(phrase("--bleed is for paper; the sheets have none."))
     if odds and isinstance(cards, ClueDeck):
         notices.append(phrase("--odds is for task cards; clue cards are printed without."))
     return replace(printed, notices=(*printed.notices, *notices))

@@ -263,6 +263,8 @@ def print_cards(
     out: str | PathLike[str],
     *,
     odds: bool = False,
+    backs: bool = False,
+    bleed: float = 0,
     changed_since: DeckSource | None = None,
     players: int = PLAYERS,
     seed: int | None = None,
@@ -272,6 +274,8 @@ def print_cards(
 ) -> tuple[str, ...]:
     """Write a PDF of cards to cut out, and return the warnings, such as of text that is too long.
 
+    If `out` ends in .png, it writes sheets for an online table instead: FILE-1.png and so on, and
+    FILE-back.png. In a PDF, `backs` adds pages of backs, and `bleed` is in millimetres.
     With `changed_since`, only the cards that this older deck lacks; if there are none, no file.
     A file that is not our own output, or was edited since, is replaced only with `force`.
     """
@@ -282,6 +286,8 @@ def print_cards(
             deck,
             out,
             odds=odds,
+            backs=backs,
+            bleed=bleed,
             changed_since=old,
             players=players,
             seed=seed,

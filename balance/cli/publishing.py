@@ -169,20 +169,41 @@ def annotate(
 
 @command(
     N_(
-        "Write a PDF of cards to cut out, one for each copy.\n\n"
+        "Write a PDF of cards to cut out, or sheets of them for an online table.\n\n"
         "Text that is too long is shrunk to 6 pt at the least, and then runs on to a further card. "
         "[publish] gives the title, logo and page size."
     ),
     "balance print cards.xlsx --out cards.pdf",
     "balance print cards.xlsx --out cards.pdf --odds --set publish.page=letter",
+    "balance print cards.xlsx --out cards.pdf --backs --bleed 3",
+    "balance print cards.xlsx --out deck.png",
     "balance print cards.xlsx --out new.pdf --changed-since last-week.xlsx",
     name="print",
 )
 def print_cards(
     shared: options.Shared,
-    out: Annotated[Path, Option("--out", metavar="FILE", help=N_("The PDF to write."))],
+    out: Annotated[
+        Path,
+        Option(
+            "--out",
+            metavar="FILE",
+            help=N_("The PDF to write. FILE.png writes FILE-1.png and so on, and FILE-back.png."),
+        ),
+    ],
     deck: options.DeckPath = None,
     odds: Annotated[bool, Option("--odds", help=N_("Put its odds on each task card."))] = False,
+    backs: Annotated[
+        bool, Option("--backs", help=N_("Add pages of backs, to print on both sides."))
+    ] = False,
+    bleed: Annotated[
+        float,
+        Option(
+            "--bleed",
+            metavar="MM",
+            show_default=False,
+            help=N_("A rim to cut off around each card, in millimetres; 3 is usual."),
+        ),
+    ] = 0,
     changed_since: Annotated[
         list[Path] | None,
         Option(
@@ -205,6 +226,8 @@ def print_cards(
             deck,
             out,
             odds=odds,
+            backs=backs,
+            bleed=bleed,
             changed_since=changed_since or (),
             force=force,
             players=players,

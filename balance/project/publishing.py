@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import io
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
+from zipfile import ZipFile
 
 import msgspec
 
@@ -23,7 +25,10 @@ from balance.run import Run
 from balance.settings import Settings
 from balance.sheets.annotating import annotated_copies, check_headings
 from balance.sheets.deck import shuffled
+from balance.sheets.write.atomic import write_files
+from balance.sheets.write.outputs import is_replaceable
 from balance.text.language import say
+from balance.text.phrase import Phrase, phrase
 
 if TYPE_CHECKING:
     from balance.render.printed import Printed
@@ -155,9 +160,18 @@ def with_older(
 
 
 def cut_outs(
-    deck: Deck, run: Run, odds: bool = False, old: Deck | None = None, target: Path | None = None
+    deck: Deck,
+    run: Run,
+    odds: bool = False,
+    old: Deck | None = None,
+    target: Path | None = None,
+    backs: bool = False,
+    bleed: float = 0,
 ) -> Printed:
-    """The PDF, not yet written. Without a `target` it is a download, and ends with its warnings."""
+    """The cards' files, not yet written: a PDF, or sheets for an online table if `target` is a PNG.
+
+    Without a `target` it is a PDF to download, which ends with its warnings.
+    """
     from balance.games.guessing.printing import clue_print_job
     from balance.games.zocken.printing.cards import task_print_job
     from balance.render.printed import print_job
@@ -167,7 +181,32 @@ def cut_outs(
     else:
         job = clue_print_job(cast(ClueDeck, deck), cast(ClueDeck | None, old))
     run.step(say("Setting the cards"))
-    return print_job(job, run.settings.publish, run.players, target, run.settings.warnings)
+    settings = run.settings
+    return print_job(job, settings.publish, run.players, target, settings.warnings, backs, bleed)
+
+
+def sheets_file(deck: Deck, run: Run) -> tuple[str, bytes]:
+    """The name and content of a ZIP with the sheets for an online table, and their figures."""
+    printed, file = cut_outs(deck, run, target=Path(f"{deck.path.stem}.png")), io.BytesIO()
+    printed = run.settings.warnings.apply(printed)
+    said = [*printed.about_sheets(), *(found.text for found in printed.warnings)]
+    with ZipFile(file, "w") as archive:
+        for path, content in printed.files.items():
+            archive.writestr(path.name, content)
+        archive.writestr(f"{deck.path.stem}.txt", "\n".join([*said, ""]))
+    return f"{deck.path.stem}-sheets.zip", file.getvalue()
+
+
+def remove_old_sheets(target: Path, written: Iterable[Path]) -> Iterator[Phrase]:
+    """Removes the sheets of a larger earlier run, and says so. Any other file stays."""
+    from balance.render.card_sheets import earlier_sheets, is_sheet
+
+    for path in earlier_sheets(target, written):
+        if is_replaceable(path) and is_sheet(path):
+            write_files({path: None})
+            yield phrase("Removed {path}, a sheet of an earlier run.", path=path)
+        else:
+            yield phrase("{path} is not one of these sheets, and was left as it is.", path=path)
 
 
 def annotated_file(project: Project, deck: Deck, players: int = PLAYERS) -> tuple[str, bytes]:

@@ -1,10 +1,10 @@
-"""Cards to cut out: each is set in the largest type that fits, and laid out between crop marks."""
+"""Cards to cut out: each is set in the largest type that fits, and drawn into a PDF."""
 
 import io
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, ClassVar, NamedTuple
 
 from reportlab.lib import colors
@@ -13,22 +13,23 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 
 from balance.defaults import PROGRAM
-from balance.errors import BalanceError
-from balance.render.settings import PublishSettings, page_size
+from balance.render.paper import MARGIN, Drawing, Paper, Size
+from balance.render.settings import PublishSettings
 from balance.render.typeset import BOLD, PLAIN, line, load_fonts, missing_letters, read_logo
 from balance.results.finding import Finding
 from balance.text.language import language, say
 from balance.text.numbers import decimal, whole
 from balance.text.phrase import later, phrase
 
-Size = tuple[int, int]  # millimetres; all other lengths are points
 Form = Callable[[Canvas, tuple[float, float]], None]  # draws a page of this size
 TYPE_SIZES = (11, 10, 9, 8.5, 8, 7.5, 7, 6.5, 6)
 READS_WELL = 8
-MARGIN, PADDING = 7 * mm, 4 * mm  # of a page; of a card
+PADDING = 4 * mm  # of a card
 LOGO = 20 * mm, 6 * mm
 MOST_FOOT_LINES = 3
 GREY = colors.HexColor("#555555")
+BACK_TINT, BACK_INK = colors.HexColor("#dce6f1"), colors.HexColor("#5f7fa6")
+BACK_BORDER, BACK_MESH = 3 * mm, 5 * mm
 
 
 class Row(NamedTuple):
@@ -80,7 +81,8 @@ def _lines(text: str, font: str, room: float) -> Iterator[str]:
         yield current
 
 
-def _wrapped(row: Row, width: float) -> list[Row]:
+def wrapped(row: Row, width: float) -> list[Row]:
+    """The row, broken into rows that fit the width."""
     lines = _lines(row.text, row.font, (width - (row.indent or 0)) / row.size)
     return [
         Row(text, row.font, row.size, 0, row.indent) if at else row._replace(text=text)
@@ -122,10 +124,18 @@ class Face(ABC):
     def draw_strip(self, canvas: Canvas, width: float, top: float) -> None:  # noqa: B027
         """Draws what is not text, if there is any."""
 
+    def picture(self, width: float, height: float) -> Drawing | None:
+        """What fills the room that the text leaves, if anything."""
+        return None
 
-class _Piece(NamedTuple):
+
+class Piece(NamedTuple):
+    """What stands on one card."""
+
+    face: Face
     top: Sequence[Row]
     bottom: Sequence[Row] = ()
+    picture: Drawing | None = None  # between the two
 
 
 @dataclass(frozen=True)
@@ -134,7 +144,7 @@ class Fitted:
 
     face: Face
     size: float  # of its type
-    pieces: Sequence[_Piece]
+    pieces: Sequence[Piece]
 
 
 @dataclass
@@ -149,7 +159,6 @@ class Press:
 
     def __post_init__(self) -> None:
         load_fonts()
-        self.page = page_size(self.publish.page)
         self.width, self.height = (side * mm - 2 * PADDING for side in self.card)
         self.logo = read_logo(self.publish.logo) if self.publish.logo else None
         self.logo_size = 0.0, 0.0
@@ -157,31 +166,6 @@ class Press:
             wide, tall = self.logo.getSize()
             scale = min(LOGO[0] / wide, LOGO[1] / tall)
             self.logo_size = wide * scale, tall * scale
-        upright, turned = self._grid(*self.card), self._grid(*self.card[::-1])
-        self.turned = turned[0] * turned[1] > upright[0] * upright[1]
-        self.across, self.down = turned if self.turned else upright
-
-    def _grid(self, wide: int, tall: int) -> tuple[int, int]:
-        width, height = (side - 2 * MARGIN + 0.01 for side in self.page)
-        return int(width // (wide * mm)), int(height // (tall * mm))
-
-    @property
-    def per_page(self) -> int:
-        """How many cards a page holds, upright or turned."""
-        return self.across * self.down
-
-    def require_room(self) -> None:
-        """Refuses a page that holds no card."""
-        if not self.per_page:
-            wide, tall = (round(side + 2 * MARGIN / mm) for side in self.card)
-            raise BalanceError(
-                say(
-                    'publish.page: "{page}" has no room for a card and its crop marks; '
-                    "give {least} or more",
-                    page=self.publish.page,
-                    least=f"{wide}x{tall}mm",
-                )
-            )
 
     def _foot(self, face: Face) -> list[Row]:
         if face.expansion not in self._feet:
@@ -190,7 +174,7 @@ class Press:
             names = [self.publish.title, self.publish.subtitle]
             for count in (2, 1, 0):
                 text = " · ".join(filter(None, (*names[:count], face.expansion)))
-                rows = _wrapped(Row(text, PLAIN, size, 0, indent), self.width)
+                rows = wrapped(Row(text, PLAIN, size, 0, indent), self.width)
                 if len(rows) <= MOST_FOOT_LINES:
                     break
                 self._unsigned |= bool(count)
@@ -212,15 +196,22 @@ class Press:
         room = self.height - self._foot_height(face) - face.strip
         for size in TYPE_SIZES:
             parts = face.rows(size)
-            top, bottom = ([r for row in part for r in _wrapped(row, self.width)] for part in parts)
+            top, bottom = ([r for row in part for r in wrapped(row, self.width)] for part in parts)
             if _height((*top, *bottom)) <= room:
-                return Fitted(face, size, [_Piece(top, bottom)])
+                return Fitted(face, size, [Piece(face, top, bottom)])
         runs = _runs((*top, *bottom), room - 3 * size)
-        pieces = [
-            _Piece([first._replace(gap=size), *rest], [Row(f"{at} / {len(runs)}", BOLD, size)])
-            for at, (first, *rest) in enumerate(runs, 1)
-        ]
+        pieces = []
+        for at, (first, *rest) in enumerate(runs, 1):
+            which = Row(f"{line(face.name)[:16]} {at} / {len(runs)}", BOLD, size)
+            pieces.append(Piece(face, [first._replace(gap=size), *rest], [which]))
         return Fitted(face, size, pieces)
+
+    def pieces(self, card: Fitted) -> Sequence[Piece]:
+        """The cards to print for a face. Its picture gets the room that is left, if any is."""
+        face, (first, *further) = card.face, card.pieces
+        taken = self._foot_height(face) + face.strip + _height((*first.top, *first.bottom))
+        picture = None if further else face.picture(self.width, self.height - taken)
+        return [first._replace(picture=picture), *further]
 
     def warnings(self, cards: Sequence[Fitted]) -> Iterator[Finding]:
         """Of text that is too long, and of letters that the font lacks."""
@@ -245,82 +236,120 @@ class Press:
                 remedy=phrase("Shorten it under [publish]."),
             )
 
+    def _canvas(self, file: io.BytesIO, page: tuple[float, float], bleed: float) -> Canvas:
+        """A PDF that has the logo and the back as forms."""
+        font: Any = PLAIN  # the stubs take its name for a number
+        canvas = Canvas(file, page, invariant=True, initialFontName=font, lang=language())
+        if self.logo:
+            canvas.beginForm("logo", 0, 0, *self.logo_size)
+            canvas.drawImage(self.logo, 0, 0, *self.logo_size, mask="auto")
+            canvas.endForm()
+        canvas.beginForm("back", -bleed, -bleed, *(side * mm + bleed for side in self.card))
+        self._draw_back(canvas, bleed)
+        canvas.endForm()
+        return canvas
+
     def pdf(
         self,
-        cards: Sequence[tuple[Fitted, int]],
+        pile: Sequence[Piece],
+        paper: Paper,
         name: str,
+        backs: bool = False,
         notes: Sequence[str] = (),
         form: Form | None = None,
     ) -> tuple[bytes, int]:
         """The file, and its pages of cards. A `form` and `notes` get pages after them."""
         file = io.BytesIO()
-        font: Any = PLAIN  # the stubs take its name for a number
-        canvas = Canvas(file, self.page, invariant=True, initialFontName=font, lang=language())
+        canvas = self._canvas(file, paper.size, paper.bleed)
         canvas.setTitle(line(self.publish.title or name))
         canvas.setSubject(line(self.publish.subtitle or ""))
         canvas.setAuthor("")
         canvas.setCreator(PROGRAM)
         canvas.setViewerPreference("PrintScaling", "None")
-        if self.logo:
-            canvas.beginForm("logo", 0, 0, *self.logo_size)
-            canvas.drawImage(self.logo, 0, 0, *self.logo_size, mask="auto")
-            canvas.endForm()
-        pile = [(s.face, piece) for s, copies in cards for _ in range(copies) for piece in s.pieces]
-        pages = [pile[at : at + self.per_page] for at in range(0, len(pile), self.per_page)]
+        pages = [pile[at : at + paper.per_page] for at in range(0, len(pile), paper.per_page)]
         for number, page in enumerate(pages, 1):
             note = say("Page {number} of {pages}", number=whole(number), pages=whole(len(pages)))
-            self._draw_page(canvas, page, note)
-            canvas.showPage()
+            paper.draw_fronts(canvas, [partial(self._draw_card, piece) for piece in page], note)
+            if backs:
+                paper.draw_backs(canvas, lambda canvas: canvas.doForm("back"), len(page))
         if form:
-            form(canvas, self.page)
+            form(canvas, paper.size)
         if notes:
-            self._draw_notes(canvas, notes)
+            self._draw_notes(canvas, notes, paper.size)
         canvas.save()
-        return file.getvalue(), len(pages)
+        return file.getvalue(), len(pages) * (1 + backs)
 
-    def _draw_notes(self, canvas: Canvas, notes: Sequence[str]) -> None:
+    def singles(self, pieces: Iterable[Piece], page: tuple[int, int]) -> bytes:
+        """A PDF in which each card fills a `page`, and the back fills the last."""
+        file = io.BytesIO()
+        canvas = self._canvas(file, page, 0)
+        for piece in (*pieces, None):
+            canvas.scale(page[0] / (self.card[0] * mm), page[1] / (self.card[1] * mm))
+            self._draw_card(piece, canvas) if piece else canvas.doForm("back")
+            canvas.showPage()
+        canvas.save()
+        return file.getvalue()
+
+    def _draw_notes(self, canvas: Canvas, notes: Sequence[str], page: tuple[float, float]) -> None:
         edge = 2 * MARGIN
-        width, height = (side - 2 * edge for side in self.page)
+        canvas.setPageSize(page)
+        width, height = (side - 2 * edge for side in page)
         rows = [Row(say("Before you cut"), BOLD, 12, 0, 0)]
-        rows += (row for note in notes for row in _wrapped(Row(note, PLAIN, 9, 6, 0), width))
+        rows += (row for note in notes for row in wrapped(Row(note, PLAIN, 9, 6, 0), width))
         for run in _runs(rows, height):
             canvas.translate(edge, edge)
             self._draw_rows(canvas, run, height)
             canvas.showPage()
 
-    def _draw_page(self, canvas: Canvas, cards: Sequence[tuple[Face, _Piece]], note: str) -> None:
-        """The cards touch, so that one cut serves two."""
-        wide, tall = (side * mm for side in (self.card[::-1] if self.turned else self.card))
-        left = (self.page[0] - self.across * wide) / 2
-        top = (self.page[1] + self.down * tall) / 2
-        xs = [left + at * wide for at in range(self.across + 1)]
-        ys = [top - at * tall for at in range(self.down + 1)]
-        for at, (face, piece) in enumerate(cards):
-            canvas.saveState()
-            canvas.translate(xs[at % self.across], ys[at // self.across + 1])
-            canvas.setStrokeGray(0.8)  # a guide for scissors, once the marks are cut away
-            canvas.setLineWidth(0.25)
-            canvas.rect(0, 0, wide, tall)
-            if self.turned:
-                canvas.translate(wide, 0)
-                canvas.rotate(90)
-            canvas.translate(PADDING, PADDING)
-            self._draw_card(canvas, face, piece)
-            canvas.restoreState()
-        canvas.setLineWidth(0.4)
-        near, far = 1 * mm, 6 * mm
-        for edge, out in ((0, 1), (-1, -1)):
-            canvas.lines([(x, ys[edge] + out * near, x, ys[edge] + out * far) for x in xs])
-            canvas.lines([(xs[edge] - out * near, y, xs[edge] - out * far, y) for y in ys])
-        canvas.setFont(PLAIN, READS_WELL)
-        canvas.setFillColor(GREY)
-        canvas.drawCentredString(left + wide / 2, ys[-1] - 9, note)
+    def _draw_back(self, canvas: Canvas, bleed: float) -> None:
+        """A mesh with the title and logo. It has nothing of one card or file, which would mark it.
 
-    def _draw_card(self, canvas: Canvas, face: Face, piece: _Piece) -> None:
+        Without bleed it has a white border, so that a printer's small shift shows on no edge.
+        """
+        edge = -bleed if bleed else BACK_BORDER
+        wide, tall = (side * mm for side in self.card)
+        canvas.saveState()
+        panel = canvas.beginPath()
+        panel.rect(edge, edge, wide - 2 * edge, tall - 2 * edge)
+        canvas.setFillColor(BACK_TINT)
+        canvas.clipPath(panel, stroke=0, fill=1)
+        canvas.setStrokeColor(BACK_INK)
+        canvas.setLineWidth(0.6)
+        canvas.translate(wide / 2, tall / 2)
+        count = int((wide + tall) / BACK_MESH)
+        xs = [at * BACK_MESH for at in range(-count, count + 1)]
+        canvas.lines([(x - way * tall, -tall, x + way * tall, tall) for x in xs for way in (-1, 1)])
+        canvas.restoreState()
+        title = wrapped(Row(self.publish.title or "", BOLD, 14), self.width - 3 * PADDING)
+        title = title if len(title) <= MOST_FOOT_LINES else []
+        logo_wide, logo_tall = (side * 1.5 for side in self.logo_size)
+        if high := _height(title) + logo_tall + 4 * bool(title and self.logo):
+            low = (tall - high) / 2
+            canvas.setFillGray(1)
+            canvas.setStrokeColor(BACK_INK)
+            canvas.roundRect(2 * PADDING, low - 8, wide - 4 * PADDING, high + 16, 6, fill=1)
+            canvas.setFillGray(0)
+            canvas.translate(PADDING, low)
+            self._draw_rows(canvas, title, _height(title))
+            if self.logo:
+                canvas.translate((self.width - logo_wide) / 2, high - logo_tall)
+                canvas.scale(1.5, 1.5)
+                canvas.doForm("logo")
+
+    def _draw_card(self, piece: Piece, canvas: Canvas) -> None:
+        face, foot = piece.face, self._foot(piece.face)
+        top, bottom = self.height - face.strip, self._foot_height(face) + _height(piece.bottom)
+        canvas.translate(PADDING, PADDING)
+        canvas.setStrokeGray(0.8)
+        canvas.setLineWidth(0.25)
         face.draw_strip(canvas, self.width, self.height)
-        self._draw_rows(canvas, piece.top, self.height - face.strip)
-        self._draw_rows(canvas, piece.bottom, self._foot_height(face) + _height(piece.bottom))
-        foot = self._foot(face)
+        self._draw_rows(canvas, piece.top, top)
+        if piece.picture:
+            canvas.saveState()
+            canvas.translate(0, bottom)
+            piece.picture(canvas)
+            canvas.restoreState()
+        self._draw_rows(canvas, piece.bottom, bottom)
         canvas.setFillColor(GREY)
         self._draw_rows(canvas, foot, (self._foot_height(face) - 3 + _height(foot)) / 2)
         if self.logo:
@@ -368,6 +397,7 @@ def press_for(faces: Sequence[Face], publish: PublishSettings) -> Press:
     """A deck has one size: a larger one if any card needs it to read well, and the page allows."""
     press, *larger = (Press(size, publish) for size in faces[0].sizes)
     for each in larger:
-        if each.per_page and any(press.set(face).size < READS_WELL for face in faces):
+        fits = Paper(publish.page, each.card).per_page
+        if fits and any(press.set(face).size < READS_WELL for face in faces):
             press = each
     return press

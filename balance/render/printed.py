@@ -1,13 +1,17 @@
 """Prints a deck's cards, or those that an older deck lacks, and says what was printed."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from reportlab.lib.units import mm
+
 from balance.errors import BalanceError
-from balance.render.cutouts import Face, Form, Size, press_for
+from balance.render.card_sheets import CardSheet, card_sheets, cell_size, sheet_file
+from balance.render.cutouts import Face, Form, Piece, Press, press_for
+from balance.render.paper import MOST_BLEED, Paper, Size
 from balance.render.settings import PublishSettings
 from balance.results.data import ForPeople
 from balance.results.dismissal import WarningSettings
@@ -33,6 +37,7 @@ class PrintJob:
     before: Sequence[Face]  # those of the older deck, which need not be printed again
     warnings: Sequence[Finding]
     form: Form | None = None  # for play tests, on a page after the cards
+    overviews: Sequence[Face] = ()  # they lie beside the deck
 
 
 @dataclass(frozen=True)
@@ -65,10 +70,19 @@ class Printed(DeckResult):
     card_mm: Size
     cards: tuple[PrintedCard, ...]
     take_out: tuple[RetiredCard, ...]
+    overview_cards: int
+    sheets: tuple[CardSheet, ...]  # for an online table; `out` is then the first
+    back: Path | None  # the picture that goes with the sheets
     target: ForPeople[Path | None]  # the file that was asked for
-    content: ForPeople[bytes]  # the PDF
-    pieces: ForPeople[int]  # the cards to cut out
+    files: ForPeople[Mapping[Path, bytes]]  # the PDF, or the sheets and their back
+    pieces: ForPeople[int]  # the deck's cards to cut out
+    has_backs: ForPeople[bool]
     has_form: ForPeople[bool]
+
+    @property
+    def content(self) -> bytes:
+        """The PDF."""
+        return next(iter(self.files.values()), b"")
 
     def table(self) -> Table[PrintedCard]:
         """How each card was set."""
@@ -77,11 +91,41 @@ class Printed(DeckResult):
 
     def blocks(self) -> Iterator[Block]:
         """What was written, and which old cards to take out."""
-        yield Prose(self._wrote())
+        yield from map(Prose, self.about_sheets() if self.sheets else [self._wrote()])
+        if self.overview_cards and not self.sheets:
+            count = self.overview_cards
+            yield Prose(
+                say("After them come {count} overview cards of the chip actions.", count=count)
+            )
+        if self.has_backs:
+            yield Prose(
+                say(
+                    "Each page of cards is followed by its backs. Print on both sides, flipping "
+                    "on the long edge."
+                )
+            )
         if self.has_form:
             yield Prose(say("The last pages are a form for an evening of play tests."))
         if names := [f"{c.copies} × {c.name}" if c.copies > 1 else c.name for c in self.take_out]:
             yield Prose(say("Take out of the old deck: {cards}.", cards=listed(names, most=None)))
+
+    def about_sheets(self) -> Iterator[str]:
+        """What each picture holds, with the figures that an online table asks for."""
+        for sheet in self.sheets:
+            wrote = say(
+                "{path}: {columns} columns, {rows} rows, {cards}.",
+                path=sheet.file,
+                columns=sheet.columns,
+                rows=sheet.rows,
+                cards=counted(sheet.count, "card", "cards"),
+            )
+            aside = say("They lie beside the deck; do not shuffle them in.")
+            yield wrote if sheet.shuffled else f"{wrote} {aside}"
+        yield say("{path}: the back of every card.", path=self.back)
+        yield say(
+            "Tabletop Simulator calls these figures Width, Height and Number; Screentop asks for "
+            "the columns and rows. A sheet's last cell is the hidden face, and is not counted."
+        )
 
     def _wrote(self) -> str:
         if not self.cards:
@@ -123,15 +167,20 @@ def print_job(
     players: int,
     target: Path | None,
     dismissals: WarningSettings,
+    backs: bool = False,
+    bleed: float = 0,
 ) -> Printed:
-    """Sets the cards as a PDF, which the caller writes to `target`.
+    """Sets the cards as files for the caller to write: sheets for a PNG `target`, else a PDF.
 
     A download has no target, and no terminal to warn on, so its warnings are its last page.
     """
     deck, wanted = job.deck, list(lacking(job.faces, job.before))
     _check_count(job, sum(copies for _, copies in wanted))
     press = press_for(job.faces, publish)
-    press.require_room()
+    paper = Paper(publish.page, press.card, _checked(bleed) * mm)
+    online = is_for_online_table(target)
+    if not online:
+        paper.require_room()
     cards = [(press.set(face), copies) for face, copies in wanted]
     warnings = [*job.warnings, *press.warnings([each for each, _ in cards])]
     if job.before and press_for(job.before, publish).card != press.card:
@@ -139,10 +188,18 @@ def print_job(
         remedy = phrase("Print the whole deck again.")
         warnings.append(Finding("card_size", "warning", message, remedy=remedy))
     notes = [] if target else [found.text for found in dismissals.sift(warnings)[0]]
-    content, pages = press.pdf(cards, deck.path.stem, notes, job.form) if cards else (b"", 0)
+    overviews = [(press.set(face), face.copies) for face in job.overviews]
+    made = [(press.pieces(each), copies) for each, copies in (*cards, *overviews)]
+    pages, files, sheets = 0, dict[Path, bytes](), tuple[CardSheet, ...]()
+    if cards and target and online:
+        sheets, files = _sheets(press, made, len(cards), target)
+    elif cards:
+        pile = [piece for pieces, copies in made for _ in range(copies) for piece in pieces]
+        content, pages = press.pdf(pile, paper, deck.path.stem, backs, notes, job.form)
+        files = {target or Path(f"{deck.path.stem}.pdf"): content}
     return Printed(
         **about(deck, players, warnings),
-        out=target if cards else None,
+        out=next(iter(files), None) if target else None,
         pages=pages,
         card_mm=press.card,
         cards=tuple(
@@ -157,11 +214,43 @@ def print_job(
             for each, copies in cards
         ),
         take_out=tuple(RetiredCard(f.id, f.called, n) for f, n in lacking(job.before, job.faces)),
+        overview_cards=sum(copies for _, copies in overviews),
+        sheets=sheets,
+        back=sheet_file(target, "back") if target and sheets else None,
         target=target,
-        content=content,
+        files=files,
         pieces=sum(copies * len(each.pieces) for each, copies in cards),
-        has_form=job.form is not None,
+        has_backs=backs and bool(pages),
+        has_form=job.form is not None and bool(pages),
     )
+
+
+def is_for_online_table(target: Path | None) -> bool:
+    """Whether the name asks for sheets of cards as pictures."""
+    return target is not None and target.suffix.lower() == ".png"
+
+
+def _sheets(
+    press: Press, made: Sequence[tuple[Sequence[Piece], int]], in_deck: int, target: Path
+) -> tuple[tuple[CardSheet, ...], dict[Path, bytes]]:
+    """The first `in_deck` faces are shuffled, but not the further cards that one runs on to."""
+    singles: list[Piece] = []
+    deck: list[int] = []
+    aside: list[int] = []
+    for at, (pieces, copies) in enumerate(made):
+        for further, piece in enumerate(pieces):
+            (aside if further or at >= in_deck else deck).extend([len(singles)] * copies)
+            singles.append(piece)
+    pdf = press.singles(singles, cell_size(press.card))
+    return card_sheets(pdf, press.card, deck, aside, target)
+
+
+def _checked(bleed: float) -> float:
+    if not 0 <= bleed <= MOST_BLEED:
+        raise BalanceError(
+            say("the bleed must be from 0 to {most} mm; 3 is usual", most=MOST_BLEED)
+        )
+    return bleed
 
 
 def _check_count(job: PrintJob, count: int) -> None:

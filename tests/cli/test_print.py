@@ -73,7 +73,7 @@ def test_odds_on_request_never_pass_an_estimate_for_exact(here):
 
 @pytest.mark.parametrize(
     ("page", "size", "pages"),
-    [("a4", (210, 297), 1), ("letter", (216, 279), 1), ("120x180mm", (120, 180), 4)],
+    [("a4", (210, 297), 2), ("letter", (216, 279), 2), ("120x180mm", (120, 180), 6)],
 )
 def test_cards_keep_their_size_on_any_page(here, page, size, pages):
     write("d.csv", DECK)
@@ -86,7 +86,7 @@ def test_cards_keep_their_size_on_any_page(here, page, size, pages):
     assert tuple(round(side / MM) for side in first.mediabox[2:]) == size
     boxes = [args[2:] for args, op in first.get_contents().operations if op == b"re"]
     assert {tuple(sorted(round(side / MM) for side in box)) for box in boxes} == {(63, 88)}
-    assert text().count("Boxed") == 7
+    assert text().count("Boxed") == 7 + 4  # with the overview cards
     assert first.images
     for font in first["/Resources"]["/Font"].values():
         assert "/FontFile2" in font["/FontDescriptor"]
@@ -159,10 +159,12 @@ def test_missing_letters_are_warned_of_even_in_a_download(here):
     [
         ("--out d.csv", "in use"),
         ("--out link.pdf", "in use"),
-        ("--out o.png", ".pdf"),
+        ("--out o.jpg", ".pdf"),
+        ("--out o.pdf --bleed -1", "0 to 10 mm"),
+        ("--out o.pdf --bleed nan", "0 to 10 mm"),
         ("--out o.pdf --changed-since deck.csv", "cannot be compared"),
         ("--out o.pdf --changed-since b.json", "baseline"),
-        ("--out o.pdf --set publish.page=74x100mm", "77x102mm"),
+        ("--out o.pdf --set publish.page=74x100mm", "80x105mm"),
         ("--out o.pdf --set publish.logo=d.csv", "picture"),
     ],
 )

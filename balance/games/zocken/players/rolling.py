@@ -59,10 +59,14 @@ def _dice(dice: Dice) -> str:
     return re.sub(r"(?<=\d)d(?=[\d{])", "W", text) if language() == "de" else text
 
 
+def colour_name(colour: str) -> str:
+    """A common colour in the current language, and any other as it was typed."""
+    return say(colour) if colour in _COLOURS else colour
+
+
 def _term(term: Term) -> str:
     plain = _dice(Dice(((term.die, term.number),)))
-    colour = say(term.colour) if term.colour in _COLOURS else term.colour
-    return f"{plain} ({colour})" if colour else plain
+    return f"{plain} ({colour_name(term.colour)})" if term.colour else plain
 
 
 def _clauses(card: TaskCard) -> Iterator[str]:

@@ -1,8 +1,9 @@
-"""Task cards to cut out: a strip of symbols, the name and text, and if wanted the odds."""
+"""Task cards to cut out: a strip of symbols, the name and text, an example, and the odds."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from reportlab.pdfgen.canvas import Canvas
 
@@ -12,10 +13,15 @@ from balance.games.zocken.card import SolvedCard, TaskCard
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.players.result import PLAIN_CHANCE
 from balance.games.zocken.players.rolling import dice_label, special_rules
+from balance.games.zocken.printing.dice import fitted_throws
+from balance.games.zocken.printing.example import winning_throws
+from balance.games.zocken.printing.overview import overview_cards
 from balance.games.zocken.printing.symbols import Shape, draw_shape, symbols_of
 from balance.games.zocken.warnings import input_warnings
 from balance.games.zocken.wording import chance
+from balance.odds.task import seats_for
 from balance.render.cutouts import READS_WELL, Face, Row, text_width
+from balance.render.paper import Drawing
 from balance.render.printed import PrintJob, expansion_of, lacking
 from balance.render.typeset import BOLD, PLAIN, SLANTED
 from balance.results.finding import Finding
@@ -27,6 +33,7 @@ from balance.text.numbers import listed
 from balance.text.phrase import later, phrase
 
 MOST_NAMED = 20
+AROUND_EXAMPLE = 5  # points, above and below
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,7 @@ class TaskFace(Face):
     card: TaskCard = field(compare=False)
     plays: tuple[object, ...]  # all else that makes it the card that it is
     odds: str = field(compare=False)
+    seats: int = field(compare=False)
 
     def rows(self, size: float) -> tuple[list[Row], list[Row]]:
         """The name, the text and the rules that no symbol gives, and at the bottom the odds."""
@@ -51,10 +59,19 @@ class TaskFace(Face):
         top = [
             Row(self.name, BOLD, size * 1.2, size * 0.9),
             Row(self.text, PLAIN, size, size * 0.7),
-            Row(dice, BOLD, small, size * 0.7),
+            Row(re.sub(", ?", ", ", dice), BOLD, small, size * 0.7),
             Row(rules and rules[0].upper() + rules[1:] + ".", SLANTED, small, size * 0.7),
         ]
         return top, [Row(self.odds, PLAIN, small, size * 0.7, ruled=True)]
+
+    def picture(self, width: float, height: float) -> Drawing | None:
+        """The first winning example that fits. A card with given odds has none."""
+        room = height - 2 * AROUND_EXAMPLE
+        if task := self.card.task:
+            for shown in winning_throws(task, self.seats):
+                if throws := fitted_throws(shown, task.dice, width, room):
+                    return partial(throws.draw, middle=width / 2, top=(height + throws.height) / 2)
+        return None
 
     def draw_strip(self, canvas: Canvas, width: float, top: float) -> None:
         """The symbols. What the deck does not say is left blank, to write in."""
@@ -90,7 +107,8 @@ def task_print_job(deck: TaskDeck, run: Run, odds: bool, old: TaskDeck | None) -
     before = list(_faces(old, run.players, odds, {})) if old else []
     new = [face for face, _ in lacking(faces, before)]
     warnings = input_warnings(tasks) if odds else [*deck_warnings(deck), *_clashes(tasks, new)]
-    return PrintJob(deck, faces, before, [*warnings, *_blanks(new)])
+    overviews = [] if old else overview_cards(run.settings.zocken, run.players)
+    return PrintJob(deck, faces, before, [*warnings, *_blanks(new)], overviews=overviews)
 
 
 def _faces(
@@ -110,6 +128,7 @@ def _faces(
                 card,
                 (card.players, card.chips_cell, card.penalty, card.rolling, card.task, given),
                 _odds(solved[card.id], players) if card.id in solved else "",
+                seats_for(card.players, players),
             )
 
 
