@@ -164,7 +164,8 @@ def _from_override(override: str) -> tuple[str, str, Any]:
         )
     kind = inspect.type_info(_types().get(key, Any))
     value: object = text
-    if key.startswith("columns.") or key in _TEXTS:  # text, even if it is 1 or 1250
+    one_sheet = key == "decks.sheet" and not text.startswith("[")
+    if key.startswith("columns.") or key in _TEXTS or one_sheet:  # text, even if it is 1 or 1250
         value = text[1:-1] if re.fullmatch(r'".*"', text) else text
     elif isinstance(kind, inspect.BoolType):
         value = _SWITCH.get(text.lower(), text)
@@ -178,7 +179,7 @@ def _from_override(override: str) -> tuple[str, str, Any]:
             value = parse_toml(key, f"value = [{text}]" if bare_list else f"value = {text}")[
                 "value"
             ]
-    return f"--set {override}", key, value
+    return say("--set {given}", given=override), key, value
 
 
 @cache
@@ -207,7 +208,7 @@ def _setting_fault(key: str, value: object) -> str | None:
 
 def field_fault(name: str) -> str | None:
     """Why `name` cannot be a key of `[columns]`, or None if it can."""
-    from balance.sheets.fields import IGNORE
+    from balance.sheets.choices import IGNORE
 
     fields = list(dict.fromkeys(column for layout in layouts() for column in layout.synonyms))
     if name in fields or name == IGNORE:
@@ -232,7 +233,8 @@ def _suggestion(key: str) -> str:
 
 def reading_of(settings: Settings) -> "Reading":
     """How the project's decks and logs are read."""
-    from balance.sheets.fields import IGNORE, Reading
+    from balance.sheets.choices import IGNORE
+    from balance.sheets.fields import Reading
     from balance.sheets.headings import spelling
 
     encoding = settings.decks.encoding or None
@@ -243,7 +245,8 @@ def reading_of(settings: Settings) -> "Reading":
     columns = dict(settings.columns)
     ignored = as_tuple(columns.pop(IGNORE, None))
     mapped = tuple((field, str(heading).strip()) for field, heading in columns.items())
-    return Reading(layouts(), mapped, encoding, frozenset(map(spelling, ignored)))
+    sheets = as_tuple(settings.decks.sheet)
+    return Reading(layouts(), mapped, encoding, frozenset(map(spelling, ignored)), sheets)
 
 
 def layouts() -> "tuple[Layout, ...]":

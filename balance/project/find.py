@@ -9,13 +9,14 @@ from balance.games.guessing.deck.languages import by_language
 from balance.games.guessing.deck.layout import CLUES, LOG
 from balance.games.zocken.deck.layout import TASKS
 from balance.settings import Settings, reading_of
+from balance.sheets.choices import offer, sheet_list
 from balance.sheets.fields import Layout
 from balance.sheets.read.advice import header_advice
 from balance.sheets.read.annotations import without_annotations
 from balance.sheets.read.files import load_sheets
 from balance.sheets.read.guess import guess_header, holds_cards, turned
 from balance.sheets.read.header import Header, find_header
-from balance.sheets.sheet import quoted
+from balance.sheets.sheet import Sheet, quoted
 from balance.text.language import say
 
 DeckPath = str | PathLike[str]
@@ -27,6 +28,7 @@ def find_decks(
     """The header of each deck in a file; there is at least one. `wanted` only steers the advice."""
     reading = reading_of(settings)
     sheets = [without_annotations(each) for each in load_sheets(Path(path), sheet, reading)]
+    sheets = _picked(sheets)
     found = list(map(find_header, sheets))
     # Beside a deck, a sheet of translations is no second one.
     alone = not any(each and each.complete and each.layout is not LOG for each in found)
@@ -65,6 +67,15 @@ def find_decks(
     read = {each.sheet.name for each in (*decks, *logs)}
     unread = tuple(s.name for s in sheets if s.name and s.name not in read and holds_cards(s))
     return [replace(_completed(each), unread_sheets=unread) for each in decks]
+
+
+def _picked(sheets: list[Sheet]) -> list[Sheet]:
+    """The sheets that the settings name, if any, and beside them the tables of other kinds."""
+    if not (picked := [each for each in sheets if each.reading.picks(each.name)]):
+        return sheets
+    kinds = {header.layout for header in map(find_header, picked) if header and header.complete}
+    others = filter(None, map(find_header, sheets if kinds else []))
+    return picked + [each.sheet for each in others if each.complete and each.layout not in kinds]
 
 
 def _no_deck(place: object, cause: str, help: str = "") -> BalanceError:
@@ -122,11 +133,13 @@ def only_deck(headers: list[Header], layout: Layout | None = None) -> Header:
         raise _no_deck(first.sheet.path, say("none of its tables has dice and goals, or clues"))
     if len(fitting) > 1:
         names, path = quoted(header.sheet.name for header in fitting), first.sheet.path
-        raise BalanceError(
+        message = (
             say("{path}: lists {names} hold decks; pick one with --sheet", path=path, names=names)
             if first.sheet.is_list
             else say(
                 "{path}: sheets {names} hold decks; pick one with --sheet", path=path, names=names
             )
         )
+        sheets = sheet_list((each.sheet.name or "" for each in fitting), first.sheet.reading.sheets)
+        raise BalanceError(offer(message, sheets))
     return fitting[0]

@@ -82,7 +82,9 @@ class WarningSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise BalanceError(say("decided_early must be a share from 0 to 1, as in 0.9"))
         for number, each in enumerate(self.dismiss, 1):
             if each.kind not in KINDS:
-                fix = did_you_mean(each.kind, KINDS) or say("--all shows each warning's kind")
+                fix = did_you_mean(each.kind, KINDS) or say(
+                    "--all shows each warning's kind", kinds=", ".join(KINDS)
+                )
                 message = say(
                     'dismissal {number}: no warning is of the kind "{kind}"; {fix}',
                     number=number,

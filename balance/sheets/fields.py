@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from balance.errors import BalanceError
 from balance.sheets.cells import as_typed, tidy
+from balance.sheets.choices import ANY_HEADING
 from balance.sheets.headings import is_annotation, plain, spelling, unnumbered
 from balance.text.language import N_, say
 from balance.text.phrase import Text, phrase
@@ -233,7 +234,6 @@ class Layout:
 
 _UNKNOWN = Field()
 NO_FIELDS = Layout()
-ANY_HEADING = "HEADING"  # in a proposal, for the designer to fill in
 
 
 def stem(column: str) -> str:
@@ -241,7 +241,6 @@ def stem(column: str) -> str:
     return column.partition(" ")[0]
 
 
-IGNORE = "ignore"  # in place of a field, as in --column ignore=Modifier
 MAPPED, OWN_NAME, VARIANT, SYNONYM, PATTERN = range(5)  # how well a heading names a column
 
 
@@ -256,6 +255,7 @@ class Reading:
     columns: tuple[tuple[str, str], ...] = ()  # (field, heading); no heading says "there is none"
     encoding: str | None = None
     ignored: frozenset[str] = frozenset()  # the `spelling` of headings that hold no field
+    sheets: tuple[str, ...] = ()  # the ones to take, where a file has several of a kind
 
     def __post_init__(self) -> None:
         for layout in self.layouts:
@@ -293,6 +293,10 @@ class Reading:
     def mapped(self, layout: Layout) -> dict[str, str]:
         """The heading that the project gives to each field of this layout."""
         return {field: heading for field, heading in self.columns if field in layout.synonyms}
+
+    def picks(self, sheet: str | None) -> bool:
+        """Whether the project names this sheet as the one to read."""
+        return (sheet or "").strip().casefold() in (each.strip().casefold() for each in self.sheets)
 
     def ignores(self, heading: str) -> bool:
         """Whether the project says that this heading holds no field."""

@@ -1,7 +1,6 @@
 """Compares headings whatever their case, accents and punctuation."""
 
 import re
-import shlex
 import unicodedata
 from functools import lru_cache
 
@@ -52,11 +51,3 @@ def unnumbered(word: str) -> tuple[str, int] | None:
     """The words and the number of "clue1", "1 hinweis" or "clue 1 strength"."""
     found = _NUMBERED.fullmatch(word)
     return (" ".join(f"{found[1]} {found[3]}".split()), int(found[2])) if found else None
-
-
-def flag(field: str, heading: str) -> str:
-    """The `--column` that maps a heading, to be pasted into a shell."""
-    pair = f"{field}={heading}"
-    if re.fullmatch(r"[\w=.-]+", pair):
-        return f"--column {pair}"
-    return f"--column {shlex.quote(pair)}" if re.search(r'["$`\\!]', pair) else f'--column "{pair}"'

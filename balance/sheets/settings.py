@@ -25,6 +25,7 @@ _TYPE_WORDS = {
     "str | null": N_("text"),
     "array": N_("a list"),
     "str | array | null": N_("a file in quotes, or a list of them"),
+    "str | array": N_("a name in quotes, or a list of them"),
     "object": N_("a table"),
 }
 
@@ -34,6 +35,7 @@ class DeckPaths(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     tasks: str | tuple[str, ...] | None = None  # several are shuffled together
     clues: str | tuple[str, ...] | None = None
+    sheet: str | tuple[str, ...] = ()  # the one to take, where a file has several of a kind
     encoding: str | None = None
     expansions: tuple[str, ...] = ()  # `--with`: each joins whichever deck is of its kind
     log: str | tuple[str, ...] | None = None  # of play tests: files, or folders of them

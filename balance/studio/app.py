@@ -24,7 +24,8 @@ from starlette.routing import Route
 from balance import defaults
 from balance.errors import BalanceError
 from balance.project.project import Project
-from balance.studio import builder, card, deck, find, reader, roll, rules, tune
+from balance.sheets.choices import Undecided
+from balance.studio import builder, card, choosing, deck, find, reader, roll, rules, tune
 from balance.studio.guard import HOST, Guard
 from balance.studio.pages import MAX_REQUEST, Outdated, Studio, html, page
 from balance.studio.saves import Watch
@@ -141,6 +142,7 @@ def _application(studio: Studio) -> Starlette:
             *tune.routes,
             *rules.routes,
             *reader.routes,
+            *choosing.routes,
             Route("/events", _events),
             *_static_routes(),
         ],
@@ -193,8 +195,9 @@ async def _message(request: Request, error: Exception) -> Response:
         status, message = error.status_code, say("The studio has no such page.")
     else:
         status, message = 500, say("balance has a fault of its own here; the terminal shows it.")
+    offers = error.offers if isinstance(error, Undecided) else ()
     if "text/html" not in request.headers.get("accept", ""):  # asked for by a page's script
-        return HTMLResponse(html("message.html", message=message), status)
-    response = page(request, "fault.html", message=message)
+        return HTMLResponse(html("message.html", message=message, offers=offers), status)
+    response = page(request, "fault.html", message=message, offers=offers)
     response.status_code = status
     return response

@@ -1,7 +1,7 @@
 """The deck's page: it follows each save, and hands out the files to take away."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from starlette.exceptions import HTTPException
@@ -10,7 +10,8 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from balance.results.finding import headline
-from balance.studio.pages import download, html, page, work
+from balance.studio.pages import Tabs, download, html, page, which_deck, work
+from balance.studio.remedies import pastes
 from balance.studio.source import Source
 from balance.text.language import language, say_for
 from balance.text.numbers import whole
@@ -56,6 +57,10 @@ def _partial_notice(lost: int) -> str:
     )
 
 
+def _kinds(source: Source) -> tuple[str, ...]:
+    return tuple("tasks" if at in source.task_decks else "clues" for at in range(len(source.decks)))
+
+
 def _overview(source: Source, at: int = 0) -> str:
     from balance.games.zocken.rewards.wording import MARKED
     from balance.studio.downloads import DOWNLOADS
@@ -70,6 +75,8 @@ def _overview(source: Source, at: int = 0) -> str:
         deck=now,
         shown=shown,
         at=at,
+        tabs=Tabs("/", _kinds(source), at),
+        pastes=partial(pastes, deck=judged.deck, config=source.config),
         version=source.version,
         log_fault=judged.fault,
         names=[
@@ -93,11 +100,16 @@ def _played(source: Source, at: int, lang: str) -> str:
     from balance.studio.overview import overview_of
 
     now = source.judged(_known(source, at))
-    partial = any(part.faults for part in now.deck.files)
     told = overview_of(now.deck, now.run).findings
     games = games_of(now.deck, now.run, told)
     counted = headline((*told, *games.findings))
-    return html("deck-games.html", games=games, headline=counted, partial=partial)
+    return html(
+        "deck-games.html",
+        games=games,
+        headline=counted,
+        partial=any(part.faults for part in now.deck.files),
+        pastes=partial(pastes, deck=now.deck, config=source.config),
+    )
 
 
 def _file(source: Source, at: int, name: str) -> tuple[str, bytes] | None:
@@ -118,25 +130,21 @@ def _points_plot(source: Source, at: int) -> bytes | None:
         return points.plot().svg if points else None
 
 
-def _which(request: Request) -> int:
-    asked = request.query_params.get("deck", "")
-    return int(asked) if asked.isdecimal() and len(asked) < 4 else 0
-
-
 async def _page(request: Request) -> Response:
     return page(request, "deck.html")
 
 
 async def _parts(request: Request) -> Response:
-    return HTMLResponse(await work(request, "deck", _overview, _which(request)))
+    request.app.state.studio.games = await work(request, "deck", _kinds)
+    return HTMLResponse(await work(request, "deck", _overview, which_deck(request)))
 
 
 async def _whole_games(request: Request) -> Response:
-    return HTMLResponse(await work(request, "games", _games, _which(request)))
+    return HTMLResponse(await work(request, "games", _games, which_deck(request)))
 
 
 async def _download(request: Request) -> Response:
-    file = await work(request, "errands", _file, _which(request), request.path_params["name"])
+    file = await work(request, "errands", _file, which_deck(request), request.path_params["name"])
     if not file:
         raise HTTPException(404)
     return download(*file)
@@ -144,7 +152,7 @@ async def _download(request: Request) -> Response:
 
 async def _plot(request: Request) -> Response:
     """A request of its own, so that the verdicts need not wait for the drawing."""
-    if not (svg := await work(request, "errands", _points_plot, _which(request))):
+    if not (svg := await work(request, "errands", _points_plot, which_deck(request))):
         raise HTTPException(404)
     return Response(svg, media_type="image/svg+xml")
 

@@ -70,5 +70,5 @@ def _too_small(deck: TaskDeck, run: Run) -> str:
         more=needed[run.players] - cards,
     )
     if sizes := [size for size, least in needed.items() if least <= cards]:
-        advice += " " + say("Or start the studio with --players {players}.", players=max(sizes))
+        advice += " " + say("It is enough for {players} players.", players=max(sizes))
     return advice

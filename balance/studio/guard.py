@@ -7,6 +7,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from balance.studio.wording import in_studio
 from balance.text.language import LANGUAGES, say, speaking
 
 HOST = "127.0.0.1"
@@ -51,7 +52,7 @@ class Guard:
                     headers.append("Set-Cookie", cookie)
             await send(message)
 
-        with speaking(chosen if chosen in LANGUAGES else self.language):
+        with speaking(chosen if chosen in LANGUAGES else self.language), in_studio():
             refusal = self._refusal(request, "token" in cookies)
             app = PlainTextResponse(refusal, 403) if refusal else self.app
             await app(scope, receive, send_with_headers)

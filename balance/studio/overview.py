@@ -1,15 +1,18 @@
 """A deck at a glance: the result of `rewards` or `clues`, as the deck's page shows it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from balance.games.guessing import wording as clue_words
 from balance.games.guessing.analysis import ClueAnalysis, WatchedClues
+from balance.games.guessing.card import Slot
 from balance.games.guessing.points.result import DeckPoints
+from balance.games.guessing.scoring.findings import card_faults
 from balance.games.guessing.scoring.measure import measure_clues
 from balance.games.guessing.scoring.result import CluesResult, figure_columns
 from balance.games.guessing.scoring.rows import ScoredCard
+from balance.games.guessing.scoring.uncertainty import was_fitted
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.rewards.measure import measure_rewards
@@ -18,7 +21,7 @@ from balance.games.zocken.rewards.wording import GROUP, VERDICT
 from balance.games.zocken.wording import CHIPS, ODDS, method_notes
 from balance.project.load import AnyDeck
 from balance.results.finding import Finding, headline, worst_first
-from balance.results.table import TEXT, WHOLE, Column, Table
+from balance.results.table import CHANCE, TEXT, WHOLE, Column, Table
 from balance.run import Run
 from balance.studio.faults import FaultyCell, faulty_cells
 from balance.studio.plot import Panel, panels
@@ -39,6 +42,13 @@ class Line:
     words: str = ""  # what else a filter finds it by
 
 
+class CardClues(NamedTuple):
+    """What opens below a clue card's row."""
+
+    slots: list[tuple[int, str, str]]  # each one's number, text and strength
+    findings: list[str]
+
+
 @dataclass(frozen=True)
 class Overview:
     """All that the deck's page shows at once after a save."""
@@ -55,13 +65,15 @@ class Overview:
     lines: tuple[Line, ...]  # one for each row of the table
     panels: tuple[Panel, ...] = ()
     points: DeckPoints | None = None
+    clues: dict[str, CardClues] = field(default_factory=dict)  # by id
 
 
 def overview_of(deck: AnyDeck, run: Run) -> Overview:
     """Judges a deck of either kind. No game is played, and no figure is checked by rolling."""
     if isinstance(deck, TaskDeck):
         return task_overview(TaskAnalysis(deck, run))
-    return clue_overview(WatchedClues(deck, run))
+    clues = WatchedClues(deck, run)
+    return replace(clue_overview(clues), clues=_clues_of(clues))
 
 
 def task_overview(tasks: TaskAnalysis) -> Overview:
@@ -110,6 +122,27 @@ def clue_overview(clues: ClueAnalysis) -> Overview:
     table = replace(result.table(), columns=columns)
     lines = list(map(_clue_line, result.cards))
     return replace(_overview(clues.deck, result, table, lines), points=result.points)
+
+
+def _clues_of(clues: ClueAnalysis) -> dict[str, CardClues]:
+    found = {
+        card.id: CardClues([(s.number, s.shown_text, _strength(s)) for s in card.printed], [])
+        for card in clues.deck.cards
+    }
+    for fault in clues.run.settings.warnings.sift(card_faults(clues))[0]:
+        if fault.card in found:
+            found[fault.card].findings.append(fault.brief)
+    return found
+
+
+def _strength(slot: Slot) -> str:
+    if slot.kind != "clue":
+        return ""
+    if slot.strength is None:
+        return say("unrated")
+    if was_fitted(slot):
+        return say("about {figure}", figure=CHANCE.text(slot.strength))
+    return CHANCE.text(slot.strength)
 
 
 def _clue_line(card: ScoredCard) -> Line:

@@ -4,7 +4,7 @@ import asyncio
 import mimetypes
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal, TypeVar, cast
 from urllib.parse import quote
@@ -14,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from balance.results.finding import level_name
+from balance.sheets.choices import offers_in
 from balance.studio.source import Source, tidily
 from balance.studio.worker import Worker
 from balance.text.charset import without_controls
@@ -26,6 +27,15 @@ Lane = Literal["deck", "card", "games", "errands", "tune", "rules"]
 NICENESS: dict[Lane, int] = {"deck": 0, "card": 0, "errands": 2, "games": 5, "tune": 5, "rules": 5}
 
 
+@dataclass(frozen=True)
+class Tabs:
+    """What the navigation needs to know."""
+
+    here: str
+    games: tuple[str, ...]  # "tasks" or "clues", for each deck
+    deck: int  # the one in view, which the other pages then work on
+
+
 class Outdated(Exception):
     """Nobody waits for this answer any more."""
 
@@ -34,7 +44,9 @@ class Studio:
     """What a running server keeps: the latest save, and a worker for each lane."""
 
     def __init__(self, source: Source) -> None:
-        self.source = source
+        self.source = self.started = source
+        self.chosen: tuple[str, ...] = ()  # settings that were chosen on a page
+        self.games: tuple[str, ...] = ()  # of the decks, once the deck's page has read them
         self.workers = {lane: Worker(niceness) for lane, niceness in NICENESS.items()}
         self.changed = asyncio.Event()  # set at the next save, or at the end
         self.stopped = asyncio.Event()
@@ -107,7 +119,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(say=say, say_for=say_for, language=language)
+    templates.globals.update(say=say, say_for=say_for, language=language, offers_in=offers_in)
     templates.filters.update(
         kind=lambda block: type(block).__name__, level_name=level_name, columns=shown_columns
     )
@@ -121,8 +133,18 @@ def html(template: str, /, **context: object) -> str:
 
 def page(request: Request, template: str, /, **context: object) -> HTMLResponse:
     """A whole page, from a template that extends base.html."""
-    frame = {"here": request.url.path, "version": request.app.state.studio.source.version}
+    studio: Studio = request.app.state.studio
+    here = request.url.path
+    unread = () if here == "/" else ("tasks", "clues")  # the deck's page adds its tabs later
+    tabs = Tabs(here, studio.games or unread, which_deck(request))
+    frame = {"here": here, "tabs": tabs, "version": studio.source.version}
     return HTMLResponse(html(template, **(frame | context)))
+
+
+def which_deck(request: Request) -> int:
+    """The place among the decks that the address gives as `deck=`."""
+    asked = request.query_params.get("deck", "")
+    return int(asked) if asked.isdecimal() and len(asked) < 4 else 0
 
 
 def download(name: str, content: bytes) -> Response:

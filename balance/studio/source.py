@@ -13,6 +13,8 @@ from balance.odds.task import Task
 from balance.project.naming import dismissing_by_id
 from balance.project.project import Project
 from balance.run import Run
+from balance.sheets.choices import Undecided, offers_in
+from balance.studio.wording import in_studio
 from balance.text.language import language, say
 
 if TYPE_CHECKING:
@@ -136,8 +138,12 @@ def _judged(source: Source, at: int, lang: str) -> Judged:
 
 
 def tidily(job: Callable[..., Result], source: Source, *args: object) -> Result:
-    """Does the job, then frees old drafts, whose tables would pile up over an evening."""
+    """Does the job in the studio's words, then frees old drafts, whose tables would pile up."""
     try:
-        return job(source, *args)
+        with in_studio():
+            try:
+                return job(source, *args)
+            except BalanceError as error:
+                raise Undecided(str(error), offers_in(str(error))) from None
     finally:
         forget_answers(_in_decks[0], latest=DRAFTS)

@@ -23,6 +23,7 @@ from types import FrameType
 from typing import IO, TypeVar
 
 from balance.errors import BalanceError
+from balance.sheets.choices import Undecided
 from balance.text.language import language, say, speaking
 
 Result = TypeVar("Result")
@@ -171,6 +172,8 @@ class _Jobs:
                 self.running = None
         except _Cancelled:
             return pickle.dumps((None, None))
+        except Undecided as error:
+            return pickle.dumps((error, None))
         except BalanceError as error:  # its subclasses take other arguments than they pickle
             return pickle.dumps((BalanceError(str(error)), None))
         except Exception:

@@ -1,7 +1,7 @@
 """The language that people read: English stands in the code, the rest in gettext catalogues."""
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -11,6 +11,7 @@ from balance.errors import BalanceError
 
 LANGUAGES = ("en", "de")
 _current = ContextVar("language", default="en")
+_instead: ContextVar[Mapping[str, str] | None] = ContextVar("instead", default=None)
 
 
 def language() -> str:
@@ -30,6 +31,20 @@ def speaking(chosen: str) -> Iterator[None]:
         _current.reset(token)
 
 
+@contextmanager
+def rewording(instead: Mapping[str, str]) -> Iterator[None]:
+    """Within this, each of these English sentences gives way to the one beside it."""
+    token = _instead.set(instead)
+    try:
+        yield
+    finally:
+        _instead.reset(token)
+
+
+def _worded(english: str) -> str:
+    return (_instead.get() or {}).get(english, english)
+
+
 @cache
 def _catalogue(chosen: str) -> gettext.NullTranslations:
     if chosen == "en":
@@ -42,13 +57,14 @@ def _catalogue(chosen: str) -> gettext.NullTranslations:
 
 def say(english: str, /, **fields: object) -> str:
     """The sentence in the current language. Users' text goes in `fields`, never in `english`."""
+    english = _worded(english)
     # gettext keeps a catalogue's header under the empty message.
     return english and _catalogue(language()).gettext(english).format(**fields)
 
 
 def say_for(count: int, one: str, many: str, /, **fields: object) -> str:
     """As `say`, in the form that the language has for this count."""
-    return _catalogue(language()).ngettext(one, many, count).format(**fields)
+    return _catalogue(language()).ngettext(_worded(one), _worded(many), count).format(**fields)
 
 
 def N_(english: str) -> str:

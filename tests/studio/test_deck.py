@@ -126,5 +126,5 @@ def test_a_small_deck_is_offered_only_a_table_that_it_can_be_dealt_to(save):
         return games_of(sound_decks(Project(), save(HEAD + rows))[0], RUN).about
 
     two, four = (size * RUN.settings.zocken.hand_size(size) for size in (2, 4))
-    assert f"Add {four - two} more" in about(two) and "--players 2" in about(two)
-    assert "--players" not in about(two - 1)
+    assert f"Add {four - two} more" in about(two) and "enough for 2 players" in about(two)
+    assert "enough" not in about(two - 1)

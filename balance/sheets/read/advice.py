@@ -1,8 +1,8 @@
 """Proposes the `--column` flags with which a sheet of unknown headings would be read."""
 
 from balance.sheets.cells import MOST, column_cells, is_figure, mostly
+from balance.sheets.choices import flags, heading_list, offer
 from balance.sheets.fields import Layout
-from balance.sheets.headings import flag
 from balance.sheets.read.header import Header, is_commented
 from balance.sheets.sheet import HEADER_WITHIN, Sheet, in_words, quoted
 from balance.text.language import say
@@ -31,20 +31,22 @@ def header_advice(sheet: Sheet, header: Header | None = None, wanted: Layout | N
     fields = layout.proposal(own, below)
     if fields is None:
         return say("The headings found are {found}.", found=found)
+    headings = [top.heading(at) for at in own.free]
     if not fields:
-        return say(
+        message = say(
             "The headings found are {found}. Say which holds what with --column FIELD=HEADING.",
             found=found,
         )
-    flags = " ".join(flag(field, heading) for field, heading in fields.items())
+        return offer(message, *(heading_list(f, headings, {}) for f in layout.absent(own.columns)))
+    proposed = flags(fields, headings)
     if absent := layout.absent([*own.columns, *fields]):
         return say(
             "The headings found are {found}, and none of them can hold {absent}. "
             "Add that to the file, and if these fit, add: {flags}",
             found=found,
             absent=in_words(absent),
-            flags=flags,
+            flags=proposed,
         )
     return say(
-        "The headings found are {found}. If these fit, add: {flags}", found=found, flags=flags
+        "The headings found are {found}. If these fit, add: {flags}", found=found, flags=proposed
     )

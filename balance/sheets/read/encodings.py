@@ -4,7 +4,7 @@ import codecs
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Given a free choice, chardet takes short Western texts for other scripts.
-_CODE_PAGES = {
+CODE_PAGES = {
     "cp1250": "Windows-1250",
     "cp1251": "Windows-1251",
     "cp1252": "Windows-1252",
@@ -17,7 +17,7 @@ _CODE_PAGES = {
 
 def code_page_name(encoding: str | None) -> str | None:
     """The name of a detected encoding, as `--encoding` takes it, or None for Unicode."""
-    return _CODE_PAGES.get(encoding or "")
+    return CODE_PAGES.get(encoding or "")
 
 
 def encoding_of(data: bytes, named: str | None) -> str:
@@ -30,7 +30,7 @@ def encoding_of(data: bytes, named: str | None) -> str:
     import chardet
 
     found = chardet.detect(
-        data, max_bytes=len(data), compat_names=False, include_encodings=[*_UNICODE, *_CODE_PAGES]
+        data, max_bytes=len(data), compat_names=False, include_encodings=[*_UNICODE, *CODE_PAGES]
     )["encoding"]
     return found if found in _UNICODE else page or found or "utf-8"
 

@@ -7,8 +7,9 @@ from difflib import get_close_matches
 
 from balance.results.finding import Finding
 from balance.sheets.cells import as_typed, is_figure
+from balance.sheets.choices import flag
 from balance.sheets.fields import MAPPED, PATTERN, Layout, Reading, stem
-from balance.sheets.headings import flag, spelling, unnumbered
+from balance.sheets.headings import spelling, unnumbered
 from balance.sheets.sheet import HEADER_WITHIN, Row, Sheet, error_at, in_words, warning_at
 from balance.text.language import N_, say
 from balance.text.phrase import Text, phrase

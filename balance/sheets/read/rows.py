@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 
 from balance.sheets.cells import as_typed, is_figure, tidy
+from balance.sheets.choices import flags
 from balance.sheets.deck import Skipped
-from balance.sheets.headings import flag, spelling
+from balance.sheets.headings import spelling
 from balance.sheets.read.header import Header, fit, is_commented
 from balance.sheets.sheet import Row, quoted
 from balance.text.language import N_, say
@@ -254,8 +255,8 @@ def _without_side_table(header: Header, body: list[Row], found: SheetParts) -> H
                 '"{heading}" could hold the copies of each card, or belong to another table. '
                 "For copies, add {yes}; if not, add {no}",
                 heading=headings["copies"],
-                yes=" ".join(flag(name, heading) for name, heading in headings.items()),
-                no=" ".join(flag(name, "") for name in headings),
+                yes=flags(headings),
+                no=flags(dict.fromkeys(headings, "")),
             )
             header = replace(header, doubts=header.doubts or (doubt,))
     return header

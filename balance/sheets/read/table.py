@@ -15,10 +15,11 @@ from balance.sheets.cells import (
     turned_into_date,
     unformatted,
 )
+from balance.sheets.choices import encoding_list, offer, offers_in, sheet_list
 from balance.sheets.deck import Skipped
 from balance.sheets.fields import Layout
 from balance.sheets.read.advice import header_advice
-from balance.sheets.read.encodings import code_page_name
+from balance.sheets.read.encodings import CODE_PAGES, code_page_name
 from balance.sheets.read.header import Header, check_header, is_commented
 from balance.sheets.read.rows import split_sheet
 from balance.sheets.sheet import DeckError, Row, describe, error_at, in_words, warning_at
@@ -31,7 +32,7 @@ _SEPARATORS = {",": N_("comma"), ";": N_("semicolon"), "\t": N_("tab")}
 def _advised(header: Header, errors: list[Finding], wanted: Layout | None) -> list[Finding]:
     """The errors of a header that lacks a column, with the flags that would mend it."""
     help = header_advice(header.sheet, header, wanted)
-    if not help or any("--column" in error.text for error in errors):
+    if not help or any("--column" in error.text or offers_in(error.text) for error in errors):
         return errors
     return [*errors[:-1], replace(errors[-1], message=f"{errors[-1].message}. {help}")]
 
@@ -216,16 +217,13 @@ class Rows:
 
     def _warn_unread(self, unread_sheets: tuple[str, ...]) -> None:
         for name in unread_sheets:
-            self.warnings.append(
-                warning_at(
-                    phrase(
-                        'the sheet "{name}" seems to hold cards, and is not read; '
-                        "see why with {flag}",
-                        name=name,
-                        flag=f'--sheet "{name}"',
-                    )
-                )
+            message = phrase(
+                'the sheet "{name}" seems to hold cards, and is not read; '
+                'see why with --sheet "{name}"',
+                name=name,
             )
+            offer(str(message), sheet_list([name]))
+            self.warnings.append(warning_at(message))
 
     def _name_code_page(self) -> None:
         sheet = self.header.sheet
@@ -235,6 +233,7 @@ class Rows:
                 "or name its code page with --encoding",
                 page=page,
             )
+            offer(str(message), encoding_list(dict.fromkeys([page, *CODE_PAGES.values()])))
             self.warnings.append(warning_at(message))
 
     def _spills(self, row: Row) -> bool:

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from balance.errors import BalanceError
-from balance.sheets.read.encodings import encoding_of
+from balance.sheets.choices import encoding_list, offer
+from balance.sheets.read.encodings import CODE_PAGES, encoding_of
 from balance.sheets.read.limits import (
     MAX_NESTING,
     MAX_OBJECTS,
@@ -75,14 +76,13 @@ def decode(path: Path, data: bytes, reading: "Reading | None" = None) -> tuple[s
     except UnicodeError:
         text = None
     if text is None or "\0" in text:
-        raise BalanceError(
-            say(
-                "{path}: not text in {encoding}; save it as UTF-8, or name "
-                "its code page, as in --encoding windows-1250",
-                path=path,
-                encoding=named or say("a known encoding"),
-            )
+        message = say(
+            "{path}: not text in {encoding}; save it as UTF-8, or name "
+            "its code page, as in --encoding windows-1250",
+            path=path,
+            encoding=named or say("a known encoding"),
         )
+        raise BalanceError(offer(message, encoding_list(CODE_PAGES.values())))
     return text.lstrip("\ufeff").rstrip("\x1a"), encoding
 
 

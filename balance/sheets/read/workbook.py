@@ -25,6 +25,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from balance.errors import BalanceError
 from balance.sheets.cells import DateText, ShownNumber
+from balance.sheets.choices import offer, sheet_list
 from balance.sheets.read import limits
 from balance.sheets.read.limits import MAX_CELLS, MAX_TEXT_FILE, MAX_UNPACKED, at_most, check_bytes
 from balance.sheets.sheet import Merge, Row, Sheet
@@ -457,14 +458,13 @@ def _titles(path: Path, book: CalamineWorkbook, name: str | None) -> list[str]:
         if sheet.name.strip().casefold() == name.strip().casefold():
             return [sheet.name]
     titles = ", ".join(f'"{sheet.name}"' for sheet in sheets)
-    raise BalanceError(
-        say(
-            '{path}: no sheet is called "{name}"; give --sheet one of {titles}',
-            path=path,
-            name=name,
-            titles=titles,
-        )
+    message = say(
+        '{path}: no sheet is called "{name}"; give --sheet one of {titles}',
+        path=path,
+        name=name,
+        titles=titles,
     )
+    raise BalanceError(offer(message, sheet_list(sheet.name for sheet in sheets)))
 
 
 def _rows(values: Sequence[Sequence[object]], survey: _Survey) -> tuple[Row, ...]:

@@ -33,7 +33,7 @@ def edit_delimited(
 ) -> tuple[bytes, str | None]:
     """The file in its own separator and line ends, and what had to change for Excel's sake."""
     text, encoding = decode(sheet.path, data, sheet.reading)
-    separator, comma = sheet.separator or ",", _decimal_comma(without_annotations(sheet))
+    separator, comma = sheet.separator or ",", decimal_comma(without_annotations(sheet))
     stated, lines = split_lines(sheet.path, text)
     sources = [source for _, source in records(lines, separator)]
     edited: dict[int, list[str]] = {}
@@ -94,7 +94,7 @@ def _with_spaces(row: Row, source: list[str], separator: str) -> list[str]:
     return spaced if same else list(row.cells)
 
 
-def _decimal_comma(sheet: Sheet) -> bool:
+def decimal_comma(sheet: Sheet) -> bool:
     """As most of the file's decimals are written; without any, as its separator suggests."""
     found = (re.fullmatch(r"\d+([.,])\d+ ?%?", c.strip()) for row in sheet.rows for c in row.cells)
     marks = [each[1] for each in found if each]

@@ -5,8 +5,7 @@
   const byId = (id) => document.getElementById(id);
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const keyed = (key, within = document) => within.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  const fold = (text) =>
-    text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ß", "ss");
+  const { fold } = clues;
   const alphabet = new Intl.Collator(document.documentElement.lang, { numeric: true });
   const asked = new URLSearchParams(location.search);
   const which = `?deck=${encodeURIComponent(asked.get("deck") ?? 0)}`;
@@ -46,17 +45,22 @@
       ordered.push(...rows.filter((row) => !key(row)));
     }
     const body = cards.querySelector("tbody");
-    if (ordered.some((row, at) => body.children[at] !== row)) body.append(...ordered);
+    if (all("tr[id]", body).some((row, at) => ordered[at] !== row)) body.append(...ordered);
+    sift();
   }
 
   function sift() {
     const words = filter.value.trim();
-    const wanted = fold(words).split(/\s+/);
+    const wanted = fold(words).split(/\s+/).filter(Boolean);
     const text = (row) => [row.dataset.words, ...[...row.cells].map((cell) => cell.textContent)];
     const out = new Set();
+    for (const drawn of all("tr.clues", cards)) drawn.remove();
     for (const row of rows) {
-      const found = words && fold(text(row).join(" "));
-      row.hidden = !wanted.every((word) => found.includes(word));
+      const own = words && fold(text(row).join(" "));
+      const rest = wanted.filter((word) => !own.includes(word));
+      const found = clues.holding(row, rest.length ? rest : wanted);
+      row.hidden = rest.length > 0 && !found.length;
+      clues.drawBelow(row, found);
       if (row.hidden) out.add(row.id.replace("card-", "dot "));
     }
     for (const dot of all("#plot a")) dot.classList.toggle("filtered", out.has(dot.dataset.key));
@@ -118,7 +122,7 @@
     const focus = document.activeElement;
     const open = all("details[open] > summary").map((each) => each.dataset.key);
     const frame = cards.getBoundingClientRect().top;
-    const inTable = anchor(cards.scrollTop ? all("tbody tr", cards) : [], frame, (row) => byId(row.id));
+    const inTable = anchor(cards.scrollTop ? all("tr[id]", cards) : [], frame, (row) => byId(row.id));
     const blocks = scrollY ? all("#live > *, #deck > section") : [];
     const inPage = anchor(blocks, innerHeight / 3, (block) => block);
     change();
@@ -140,9 +144,9 @@
       sent.set(name, source);
       document.querySelector(`[data-part="${name}"]`).replaceChildren(...part.childNodes);
       if (name === "cards") rows = all("tbody tr", cards);
+      if (name === "clues") clues.read();
     }
     order();
-    sift();
     document.title = `${document.querySelector("h1").textContent} · balance`;
     byId("deck").hidden = false;
   }
@@ -166,7 +170,7 @@
   async function refresh() {
     const save = ++saves;
     for (const id of ["live", "games"]) byId(id).classList.add("stale");
-    const answer = await studio.get("deck", `/deck${which}`);
+    const [answer, chosen] = await Promise.all([studio.get("deck", `/deck${which}`), studio.get("chosen", "/chosen")]);
     if (!answer) return;
     const first = byId("deck").hidden;
     keepingPlace(() => {
@@ -174,6 +178,7 @@
       byId("playing").hidden = !answer.ok;
       byId("refusal").innerHTML = "";
       byId("trouble").innerHTML = answer.ok ? "" : answer.text;
+      byId("chosen").innerHTML = chosen?.ok ? chosen.text : "";
       if (answer.ok) fill(answer.text);
     });
     if (!answer.ok) return;
@@ -228,6 +233,7 @@
       event.preventDefault();
       const row = byId(decodeURIComponent(link.hash.slice(1)));
       if (row.hidden) filter.value = "";
+      clues.toggle(row, row.contains(link) ? undefined : true);
       sift();
       row.querySelector("a").focus({ focusVisible: true });
     }

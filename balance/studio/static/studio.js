@@ -60,7 +60,17 @@ const studio = (() => {
     }
   }
 
+  // It counts as a save. Only the deck's page shows the lines that keep a choice.
+  async function choose(button) {
+    const body = button.dataset.choose || button.parentElement.querySelector("select").value;
+    const elsewhere = location.pathname !== "/";
+    if (elsewhere) events.close();
+    await fetch("/choose", { method: "POST", body }).catch(() => showStopped(true));
+    if (elsewhere) location.assign("/");
+  }
+
   document.addEventListener("click", ({ target }) => {
+    if (target.matches("button[data-choose]")) choose(target);
     const button = target.closest("button[data-copy]");
     if (button) copy(button);
   });

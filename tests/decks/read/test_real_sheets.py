@@ -273,7 +273,7 @@ def test_rerolls_come_after_the_first_roll(load, heading, told):
 
 def test_rerolls_in_a_list_or_in_doubt(load, refusal):
     entries = json.dumps([{"dice": 1, "rerolls": 2, "goal": "has(6)"}])
-    assert '--column "rolls=rerolls"' in refusal(entries)
+    assert "--column rolls=rerolls" in refusal(entries)
     assert load(entries, settings=mapped(rolls="rerolls")).cards[0].task.rolls == 3
     assert "--column keep=Nachwürfeln" in refusal("dice,Nachwürfeln,goal\n1,ja,has(6)\n")
     assert "--column rolls=Nachwürfeln" in refusal(

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from balance.sheets.cells import MOST, column_cells, is_figure, is_text, mostly, tidy
-from balance.sheets.fields import ANY_HEADING
-from balance.sheets.headings import ABOUT_A_CARD, flag, plain, spelling, unnumbered
+from balance.sheets.choices import ANY_HEADING, flag
+from balance.sheets.headings import ABOUT_A_CARD, plain, spelling, unnumbered
 from balance.sheets.read.header import Header, is_commented
 from balance.sheets.sheet import HEADER_WITHIN, Row
 from balance.text.phrase import phrase

@@ -25,6 +25,7 @@ from balance.games.guessing.deck.notes import (
 from balance.games.guessing.fit.heard import with_rewrites, wordings
 from balance.games.guessing.fit.records import Round
 from balance.settings import Settings, reading_of
+from balance.sheets.choices import offer, sheet_list
 from balance.sheets.read.files import load_sheets
 from balance.sheets.read.guess import turned
 from balance.sheets.read.header import Header, find_header
@@ -135,11 +136,13 @@ def log_rows(path: Path, sheets: list[Sheet]) -> Rows:
 def _header(path: Path, sheets: list[Sheet]) -> Header:
     headers = list(filter(None, map(find_header, sheets)))
     logs = [each for each in headers if each.layout is LOG and each.complete]
+    logs = [each for each in logs if each.sheet.reading.picks(each.sheet.name)] or logs
     if len(logs) > 1:
-        names = quoted(each.sheet.name for each in logs)
-        raise BalanceError(
-            say("{path}: {names} each hold a log; pick one with --sheet", path=path, names=names)
+        names = [each.sheet.name or "" for each in logs]
+        message = say(
+            "{path}: {names} each hold a log; pick one with --sheet", path=path, names=quoted(names)
         )
+        raise BalanceError(offer(message, sheet_list(names, sheets[0].reading.sheets)))
     # A log that lacks a column can pass for a clue deck.
     for each in logs or headers:
         log = Header.of(each.sheet, each.row, LOG)

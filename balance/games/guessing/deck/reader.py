@@ -14,7 +14,7 @@ from balance.games.guessing.deck.intervals import Intervals
 from balance.games.guessing.deck.origin import Origin, unfitted
 from balance.games.guessing.rules import STRENGTH_WORDS, GuessingRules
 from balance.sheets.cells import parse_chance
-from balance.sheets.headings import flag
+from balance.sheets.choices import flag
 from balance.sheets.read.packed import lines_of, listed_slots
 from balance.sheets.read.table import Rows
 from balance.sheets.sheet import Row, in_words

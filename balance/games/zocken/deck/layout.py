@@ -8,7 +8,8 @@ from balance.games.zocken.deck.unread import unread_faults, with_counts, without
 from balance.games.zocken.deck.values import counts_rerolls, is_dice, is_goal
 from balance.goals.parse import parse_goal
 from balance.sheets.cells import column_cells, mostly, parse_chance, parses, tidy
-from balance.sheets.fields import ANY_HEADING, Layout
+from balance.sheets.choices import ANY_HEADING, flag
+from balance.sheets.fields import Layout
 from balance.sheets.read.header import Header
 from balance.sheets.read.rows import Total
 from balance.sheets.sheet import Row
@@ -70,7 +71,7 @@ class TaskLayout(Layout):
         """Re-rolls leave the first roll out."""
         if column != "rolls" or not counts_rerolls(heading):
             return ""
-        return say('to read it as re-rolls, add --column "rolls={key}"', key=heading)
+        return say("to read it as re-rolls, add {flag}", flag=flag("rolls", heading))
 
     def proposal(self, header: Header, rows: list[Row]) -> dict[str, str] | None:
         """Finds the goals and the dice by their cells, and the rest by their headings."""

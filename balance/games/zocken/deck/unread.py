@@ -17,8 +17,8 @@ from balance.games.zocken.deck.values import (
     read_rerolls,
 )
 from balance.sheets.cells import MOST, column_cells, is_figure, mostly, parses
-from balance.sheets.fields import IGNORE
-from balance.sheets.headings import ABOUT_A_CARD, flag, plain, spelling
+from balance.sheets.choices import IGNORE, flag, flags
+from balance.sheets.headings import ABOUT_A_CARD, plain, spelling
 from balance.sheets.read.header import Header
 from balance.sheets.sheet import Row
 from balance.text.language import say
@@ -114,7 +114,7 @@ def unread_faults(header: Header, cards: Sequence[Row]) -> dict[str, str]:
         alike = dict.fromkeys(column for own, column in fits if own == heading)
         if alike.keys() & header.columns.keys():  # other cards have that field, and keep it
             return flag(IGNORE, heading)
-        return " ".join(flag(column, "") for column in alike)
+        return flags(dict.fromkeys(alike, ""))
 
     messages = _count_of_dice(header, cards)
     for heading in _more_dice(header, cards):
@@ -198,7 +198,7 @@ def _count_of_dice(header: Header, cards: Sequence[Row]) -> dict[str, str]:
                 '"{heading}" looks like the number of dice, which changes the odds. '
                 "If it is, add {yes}; if not, add {no}",
                 heading=heading,
-                yes=f"{flag('dice', heading)} {flag('sides', kind)}",
+                yes=flags({"dice": heading, "sides": kind}),
                 no=flag("dice", kind),
             )
             return {heading: message}
