@@ -114,7 +114,10 @@ _KEEPING: dict[Keep, tuple[str, ...]] = {
         r"\b(?:may|can) (?:keep|hold|set aside) (?:any |some )?dice\b",
         r"\b(?:may|can) (?:set|put) (?:any |some )?dice aside",
         r"(?:<start>|, |and )(?:keep|keeping|set aside) "
-        r"(?:any dice|(?:any|what|the dice|the ones) you (?:like|want)|dice between)",
+        r"(?:any dice|(?:any|what|the dice|the ones) you (?:like|want)|dice between"
+        r"|any(?=$|[.!;,)]| between| of them))",
+        r"(?:<start>|, |und )(?:behalte beliebige|lege? beliebige (?:würfel )?beiseite"
+        r"|beliebige (?:würfel )?(?:behalten|beiseite ?legen))",
         r"(?<!no )\bdice (?:may|can) be (?:kept|set aside)",
         rf"\b(?:darfst|kannst)(?: du)?(?: dabei)?(?: beliebige?(?: viele)?)? würfel {_ASIDE}",
         rf"<start>würfel {_ASIDE} (?:ist )?erlaubt",
