@@ -7,14 +7,16 @@ from msgspec import Struct, structs
 
 from balance.errors import BalanceError
 from balance.games.guessing.analysis import ClueAnalysis
+from balance.games.guessing.deck.deck import ClueDeck
 from balance.games.guessing.points.compare import comparison, comparison_table
-from balance.games.guessing.points.measure import compare_points, measure_points
+from balance.games.guessing.points.measure import compare_points
+from balance.games.guessing.points.result import DeckPoints
 from balance.games.guessing.race.simulator import RaceSimulator
-from balance.games.guessing.rules import STRENGTH_WORDS
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.fair_start.result import propose_start
 from balance.games.zocken.simulate.simulator import ZockenSimulator
+from balance.project.load import AnyDeck
 from balance.project.project import Project
 from balance.results.finding import Finding, worst_first
 from balance.results.table import Table
@@ -45,7 +47,6 @@ class Sides:
     compared: Compared | None = None  # None if the present rules cannot be played
     note: Text = ""
     points: Table[Any] | None = None
-    refitted: bool = False  # with these rules in the file, the log gives other strengths
 
     @property
     def main(self) -> list[Change]:
@@ -76,7 +77,7 @@ class Trial:
             now.project, settings=structs.replace(now.project.settings, **{self.table: self.tried})
         )
         deck = now.deck
-        if not isinstance(deck, TaskDeck):  # its strengths follow from the settings
+        if not isinstance(deck, TaskDeck):  # its strengths and its fit follow from the settings
             deck = project.judged(sound_decks(project, self.source.paths, self.players)[self.at])
         try:
             return project, self._games(project, deck)
@@ -84,7 +85,7 @@ class Trial:
             error.by_change = not isinstance(self._present_or_why(), str)
             raise
 
-    def _games(self, project: Project, deck: Any) -> Games:
+    def _games(self, project: Project, deck: AnyDeck) -> Games:
         run = project.plan(self.players, 0, self.source.seed, games=self.games)
         try:
             if isinstance(deck, TaskDeck):
@@ -112,37 +113,25 @@ class Trial:
         """Plays both with the same luck, and then each for its own findings."""
         (project, changed), present = self._changed(), self._present_or_why()
 
-        def findings(games: Games) -> tuple[Finding, ...]:
-            return worst_first(project.settings.warnings.sift(games.glance().findings)[0])
+        def standing(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+            return worst_first(project.settings.warnings.sift(findings)[0])
 
         if isinstance(present, str):
             why = Finding("not_played", "warning", present)
-            return Sides(changed.played, (why,), findings(changed))
+            return Sides(changed.played, (why,), standing(changed.glance().findings))
         label = say("Your change")
-        variant = present.variant(label, project.settings)
-        reply = comparisons(present, [WhatIf(label, {label: ()})], {label: variant})
-        sides = Sides(
-            reply.played, findings(present), findings(changed), reply.comparisons[0], reply.note
-        )
+        reply = comparisons(present, [WhatIf(label, {label: ()})], {label: changed.lineup})
+        now, tried, points = present.glance().findings, changed.glance().findings, None
         if isinstance(present, RaceSimulator) and isinstance(changed, RaceSimulator):
-            return self._with_points(sides, project, present, changed)
-        return sides
+            old = self._points(self.source.judged(self.at).project, present.deck)
+            new = self._points(project, changed.deck)
+            rows = comparison(say("Now"), old), comparison(say("Tried"), new)
+            points = comparison_table(rows, self.players, old.basis)
+            now, tried = (*now, *old.findings), (*tried, *new.findings)
+        (compared,) = reply.comparisons
+        return Sides(reply.played, standing(now), standing(tried), compared, reply.note, points)
 
-    def _with_points(
-        self, sides: Sides, project: Project, present: RaceSimulator, changed: RaceSimulator
-    ) -> Sides:
-        """Adds what a round pays, as `clues` compares it."""
-        old, new, label = present.race.rules, changed.race.rules, say("Tried")
-        run = self.source.judged(self.at).project.plan(self.players, None, self.source.seed)
-        now, (tried,) = compare_points(ClueAnalysis(present.deck, run), {label: new})
-        if any(old.strength_of(word) != new.strength_of(word) for word in STRENGTH_WORDS):
-            reread = ClueAnalysis(changed.deck, replace(run, settings=project.settings))
-            tried = comparison(label, measure_points(reread))
-        fitted = zip(present.deck.cards, changed.deck.cards, strict=True)
-        return replace(
-            sides,
-            now=worst_first((*sides.now, *project.settings.warnings.sift(now.findings)[0])),
-            tried=worst_first((*sides.tried, *project.settings.warnings.sift(tried.findings)[0])),
-            points=comparison_table([comparison(say("Now"), now), tried], self.players, now.basis),
-            refitted=any(was.record and was.slots != card.slots for was, card in fitted),
-        )
+    def _points(self, project: Project, deck: ClueDeck) -> DeckPoints:
+        """What a round pays, as `clues` compares it."""
+        run = project.plan(self.players, None, self.source.seed)
+        return compare_points(ClueAnalysis(deck, run), {})[0]

@@ -6,6 +6,7 @@ from msgspec import structs
 from balance.games.guessing.rules import GuessingRules
 from balance.games.zocken.rules import ZockenRules
 from balance.settings import load_settings
+from balance.studio.rule_games import Trial
 from balance.studio.rules import _parts
 from balance.studio.setting_fields import differences, fields_of, paste_for, tried_rules
 from balance.studio.source import Source
@@ -129,3 +130,27 @@ def test_games_that_cannot_be_played_say_why(row, asked, said):
     page = _parts(source, asked | {"go": "compare"})
     assert said in page
     assert "data-copy" not in page
+
+
+def test_other_strengths_give_the_figures_that_the_saved_settings_will():
+    rows = "".join(f"Cat,Hint {at},weak\n" for at in range(4))
+    Path("clues.csv").write_text(f"answer,clue,strength\n{rows}", encoding="utf-8")
+
+    def sides(version, tried):
+        source = Source((Path("clues.csv").absolute(),), None, (), None, 4, None, version)
+        return Trial(source, 0, "guessing", tried, 2, 50).sides()
+
+    before = sides(0, GuessingRules(weak=0.4))
+    Path("balance.toml").write_text("[guessing]\nweak = 0.4\n", encoding="utf-8")
+    after = sides(1, GUESSING)
+    assert [row.variant for row in before.main] == [row.base for row in after.main]
+    now, tried = (row.reader_shares for row in before.points.rows)
+    assert now != tried == after.points.rows[0].reader_shares
+
+
+def test_the_lines_hold_what_the_studio_was_started_with_even_if_only_they_can_be_played():
+    Path("deck.csv").write_text(f"{HEAD}a,A,1,1,1,no,sum > 3,6\n", encoding="utf-8")
+    source = Source((Path("deck.csv").absolute(),), None, ("zocken.bank=20",), None, 2, None)
+    page = _parts(source, {"hand_sizes": "1", "games": "2000", "go": "compare"})
+    assert 'data-copy="[zocken]\nbank = 20\nhand_sizes = [1]\n"' in page
+    assert "No game can be played" in page
