@@ -6,7 +6,9 @@
 
   async function search() {
     const query = new URLSearchParams(location.search);
-    for (const field of form.elements) if (field.name) field.value = query.get(field.name) ?? "";
+    form.reset();
+    for (const field of form.elements) if (query.has(field.name)) field.value = query.get(field.name);
+    if (form.elements.deck?.value === "") form.elements.deck.selectedIndex = 0; // not a task deck
     const asked = query.has("odds");
     searching.textContent = asked ? searching.dataset.text : "";
     found.hidden = !asked;
@@ -24,6 +26,7 @@
     history.pushState(null, "", `/find?${new URLSearchParams(new FormData(form))}`);
     search();
   });
+  form.elements.deck?.addEventListener("change", () => found.hidden || form.requestSubmit());
   addEventListener("popstate", search);
   search();
 })();
