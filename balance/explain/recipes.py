@@ -1,4 +1,7 @@
-"""The cookbook's recipes. `scripts/cookbook.py` writes the manual's tables from them."""
+"""The cookbook's recipes, and the parts that goals are put together from.
+
+`scripts/cookbook.py` writes the manual's tables from the recipes.
+"""
 
 import csv
 from dataclasses import dataclass
@@ -20,12 +23,41 @@ class Recipe:
     goal: str
 
 
+@dataclass(frozen=True)
+class Part:
+    """A piece of a goal. Its `text` and `goal` have the same blanks, such as {n} and {face}."""
+
+    id: str
+    role: str  # condition, versus (one on the opponent's throw), opener, power or ranking
+    topic: str
+    text: str
+    goal: str
+    example: str  # such as "n=2 face=6"
+
+    @property
+    def is_condition(self) -> bool:
+        """Whether a throw meets it or not. The other parts go round the conditions."""
+        return self.role in ("condition", "versus")
+
+    @property
+    def blanks(self) -> dict[str, str]:
+        """Each blank, with what it holds at first."""
+        return dict(blank.split("=") for blank in self.example.split())
+
+
 def recipes() -> list[Recipe]:
     """All the recipes, in the current language."""
-    with Path(__file__).with_suffix(".csv").open(encoding="utf-8", newline="") as file:
+    return [Recipe(*cells) for cells in _rows("recipes.csv", Recipe.__match_args__)]
+
+
+def parts() -> dict[str, Part]:
+    """All the parts by their ids, in the current language."""
+    return {cells[0]: Part(*cells) for cells in _rows("parts.csv", Part.__match_args__)}
+
+
+def _rows(name: str, columns: tuple[str, ...]) -> list[list[str]]:
+    with Path(__file__).with_name(name).open(encoding="utf-8", newline="") as file:
         return [
-            Recipe(
-                *(row.get(f"{name}_{language()}") or row[name] for name in Recipe.__match_args__)
-            )
+            [row.get(f"{column}_{language()}") or row[column] for column in columns]
             for row in csv.DictReader(file)
         ]
