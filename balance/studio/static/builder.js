@@ -100,6 +100,5 @@
     }
     follow();
   });
-  // The mirror shows the goal, whether it was typed or came with a recipe, a save or Back.
-  new MutationObserver(follow).observe($("mirror"), { childList: true });
+  $("card").addEventListener("edited", follow); // by typing, a recipe, a save or Back
 })();
