@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from balance.dice.dice import Face
 from balance.explain.example import Example, ExampleDie, Seated
 from balance.explain.scores import Score, score_words, values_of
+from balance.goals.syntax import Goal, Node
 from balance.odds.task import Task
 from balance.text.language import N_, say
 from balance.text.seats import LAST, ordinal, seat_name
@@ -18,6 +20,10 @@ FATES = {
     "dropped": N_("dropped: {dice}"),
     "lost": N_("given up: {dice}"),
     "kept": N_("kept: {dice}"),
+}
+_CALLS: dict[str, dict[Face, str]] = {
+    "%": {0: N_("even"), 1: N_("odd")},
+    "*": {-1: N_("lower"), 1: N_("higher")},
 }
 
 
@@ -34,6 +40,29 @@ def player_name(seat: int, seats: int = LAST + 1, *, duel: bool) -> str:
     return say("Opponent") if duel and seat else seat_name(seat, seats)
 
 
+def call_name(goal: Goal, call: Face) -> Face:
+    """A call as a player says it: "odd" or "higher" where the goal uses it only in that way."""
+    uses = [node for node in goal.nodes if names_call(goal, node)]
+    signs = {node.parts[0].word for node in uses}
+    trees = (*goal.roots, *goal.powers)
+    called = sum(node.kind == "called" for tree in trees for node in tree.walk())
+    return say(_CALLS[signs.pop()][call]) if len(signs) == 1 and len(uses) == called else call
+
+
+def names_call(goal: Goal, node: Node) -> bool:
+    """Whether it is one of the two sums that stand for odd or even, and for higher or lower."""
+    if node.kind != "compare" or len(node.parts) > 2 or node.parts[0].kind != "arithmetic":
+        return False
+    left, right = node.parts
+    value, by = left.parts
+    if set(goal.calls) != set(_CALLS.get(left.word, ())):
+        return False
+    if left.word == "%":
+        return (by, node.word, right.kind) == (Node("number", number=2), "==", "called")
+    shape = value.kind, value.word, by.kind, node.word, right
+    return shape == ("arithmetic", "-", "called", ">", Node("number"))
+
+
 def caption(task: Task, example: Example, won: bool) -> str:
     """An example as one line: its throws, and how it ends."""
     throws = [": ".join(filter(None, (each.label, _throw(each)))) for each in lying(task, example)]
@@ -48,8 +77,9 @@ def lying(task: Task, example: Example) -> list[Lying]:
     """The throws of an example, without the rival's. Of a long one, the middle is left out."""
     if not example.table:
         calls = example.calls if task.goal.call and task.goal.call.each else example.calls[:1]
+        names = [call_name(task.goal, call) for call in calls]
         throws = [
-            Lying(say("call {call}", call=calls[at]) if at < len(calls) else "", dice)
+            Lying(say("call {call}", call=names[at]) if at < len(names) else "", dice)
             for at, dice in enumerate(example.dice)
         ]
         return _shortened(throws, 4) if len(throws) > _MOST_THROWS else throws

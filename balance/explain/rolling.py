@@ -10,15 +10,18 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from random import Random
 
-from balance.dice.dice import Face, Shown
+from balance.dice.dice import Face
 from balance.errors import BalanceError
 from balance.explain.advice import NOTHING_TO_CHOOSE, Advice, advise
 from balance.explain.choices import Choice
 from balance.explain.example import ExampleDie, Seated, bag, with_fates
+from balance.explain.facts import Facts
+from balance.explain.powers import Placed, with_readings
 from balance.explain.scores import Score, rank, score_of
-from balance.explain.table import MOST_THROWS, UndecidedError, play_table
+from balance.explain.table import MOST_THROWS, Table, UndecidedError
 from balance.explain.typed import AttemptSoFar
 from balance.odds.attempt.play import Attempt, Move, State
+from balance.odds.match import NOBODY
 from balance.odds.task import Task
 from balance.text.language import say
 
@@ -28,9 +31,11 @@ class Throw:
     """One throw as it is shown, with the seat that made it."""
 
     seat: int
+    state: State
     dice: tuple[ExampleDie, ...]  # by kind, then lowest first
     call: Face | None = None
     seated: Seated | None = None  # what came of it, where nobody chooses
+    placed: Placed = ()
 
 
 @dataclass(frozen=True)
@@ -43,19 +48,38 @@ class Turn:
     over: bool = False
     met: bool = False
     score: Score | None = None
-    state: State | None = None  # after the last throw
+
+    @property
+    def state(self) -> State | None:
+        """After the last throw."""
+        return self.throws[-1].state if self.throws else None
 
 
 @dataclass(frozen=True)
 class Played:
     """The table after the choices made so far."""
 
-    throws: tuple[Throw, ...]  # seat 0's come first, unless the dice go round
-    turn: Turn | None = None  # seat 0's; None where the dice go round
+    rules: Attempt
+    throws: tuple[Throw, ...]  # seat by seat, unless the dice go round
     over: bool = True
     winner: int | None = None
-    scores: tuple[Score | None, ...] = ()  # by seat, in a contest or on a score card
-    against: tuple[ExampleDie, ...] = ()  # the rival's throw on a `versus` card
+    turns: tuple[Turn, ...] = ()  # by seat; none where nobody chooses
+
+    @property
+    def turn(self) -> Turn | None:
+        """Seat 0's."""
+        return self.turns[0] if self.turns else None
+
+    @property
+    def scores(self) -> tuple[Score | None, ...]:
+        """By seat, at the end of a contest or a score card."""
+        return tuple(turn.score for turn in self.turns)
+
+    def facts(self, throw: Throw) -> Facts:
+        """What the goal's values are on one of the throws."""
+        end = next(at for at, each in enumerate(self.throws, 1) if each is throw)
+        states = [each.state for each in self.throws[end - throw.state.roll.number : end]]
+        return Facts(self.rules, states, throw.placed)
 
 
 def play(task: Task, seats: int, seed: int, moves: Sequence[int]) -> Played:
@@ -64,31 +88,42 @@ def play(task: Task, seats: int, seed: int, moves: Sequence[int]) -> Played:
     Each move is a place among the choices that seat 0 had. The other seats play their best.
     """
     if task.form in NOTHING_TO_CHOOSE:
-        return _whole_table(task, seats, seed) if moves else Played((), over=False)
+        return (
+            _whole_table(task, seats, seed) if moves else Played(_attempt(task, seats), (), False)
+        )
     own = _turn(task, seats, seed, 0, None, tuple(moves))
-    if rival := own.attempt.rival:
-        won = (0 if own.met else 1) if own.over else None
-        return Played(own.throws, own, own.over, won, against=marked(task, rival))
-    if not own.over:
-        return Played(own.throws, own, over=False)
-    turns, winner = [own], 0 if own.met else None
-    for seat in range(1, seats):
-        best = None if winner is None else turns[winner]
-        contest = task.form == "contest"
-        if not contest and not own.met:
-            break  # who else wins the race makes no difference
-        # In a race, only finishing on an earlier throw counts.
-        most = MOST_THROWS + 1 if contest or best is None else len(best.throws) - 1
-        made: tuple[int, ...] = ()
-        beat = best.score if best else None
-        while not (turn := _turn(task, seats, seed, seat, beat, made)).over and len(made) < most:
-            made += (0,)
-        turns.append(turn)
-        if turn.met and (best is None or not contest or _beats(task, turn, best)):
-            winner = seat
+    rules = _attempt(task, seats, rival=own.attempt.rival)
+    turns, over, winner = [own], own.over, 0 if own.met else None
+    if rules.rival:
+        winner = 1 if over and not own.met else winner
+    elif task.form != "contest":
+        turns += [
+            _rival(task, seats, seed, seat, None, len(own.throws)) for seat in range(1, seats)
+        ]
+        finishes = [(len(turn.throws), seat) for seat, turn in enumerate(turns) if turn.met]
+        ties = any(choice.action == "stop" and choice.p for choice in own.advice.choices)
+        if finishes and (over or not ties or min(finishes)[0] < len(own.throws)):
+            over, winner = True, min(finishes)[1]
+    elif over:
+        for seat in range(1, seats):
+            best = None if winner is None else turns[winner]
+            turns.append(turn := _rival(task, seats, seed, seat, best.score if best else None))
+            if turn.met and (best is None or _beats(task, turn, best)):
+                winner = seat
     throws = tuple(throw for turn in turns for throw in turn.throws)
-    scores = tuple(turn.score for turn in turns) if task.goal.score else ()
-    return Played(throws, own, True, winner, scores)
+    return Played(rules, throws, over, winner, tuple(turns))
+
+
+def _rival(
+    task: Task, seats: int, seed: int, seat: int, beat: Score | None, rolls: int | None = None
+) -> Turn:
+    """Another seat's best play, to its end or until it would make more than so many `rolls`."""
+    made: tuple[int, ...] = ()
+    while not (turn := _turn(task, seats, seed, seat, beat, made)).over:
+        if len(turn.throws) == rolls and turn.advice.choices[0].action == "roll":
+            break
+        made += (0,)
+    return turn
 
 
 def _beats(task: Task, turn: Turn, best: Turn) -> bool:
@@ -96,7 +131,7 @@ def _beats(task: Task, turn: Turn, best: Turn) -> bool:
     return rank(task.goal, turn.score) > rank(task.goal, best.score)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _turn(
     task: Task, seats: int, seed: int, seat: int, beat: Score | None, moves: tuple[int, ...]
 ) -> Turn:
@@ -115,9 +150,10 @@ def _turn(
     if before.over or not 0 <= moves[-1] < len(before.advice.choices):
         raise BalanceError(say("that choice is not open; start again"))
     choice, so_far, throws = before.advice.choices[moves[-1]], before.attempt, before.throws
-    if throws:
-        throws = (*throws[:-1], replace(throws[-1], dice=marked(task, so_far.throws[-1], choice)))
     rules, state = _attempt(task, seats, rival=so_far.rival), before.state
+    if state:
+        last = replace(throws[-1], dice=marked(rules, state, choice), placed=choice.placed)
+        throws = (*throws[:-1], last)
     if state and choice.action == "stop":
         score = score_of(rules.judge, state)
         return replace(before, throws=throws, over=True, met=state.done, score=score)
@@ -135,10 +171,11 @@ def _turn(
     )
     advice = advised(attempt)
     over = advice.state != "playing"
-    dice = marked(task, shown, replace(advice.choices[0], keep=()) if over else None)
+    ending = replace(advice.choices[0], keep=()) if over else None
+    dice, placed = marked(rules, state, ending), ending.placed if ending else ()
     met = over and (advice.state == "won" or advice.score is not None)
-    throws = (*throws, Throw(seat, dice, choice.call))
-    return Turn(attempt, advice, throws, over, met, advice.score, state)
+    throws = (*throws, Throw(seat, state, dice, choice.call, placed=placed))
+    return Turn(attempt, advice, throws, over, met, advice.score)
 
 
 _attempt = lru_cache(maxsize=16)(Attempt)
@@ -149,20 +186,22 @@ def leaving(choice: Choice) -> Counter[tuple[int, int]]:
     return bag(choice.dropped, choice.lost, *(dice for _, dice in choice.placed))
 
 
-def marked(task: Task, shown: Shown, choice: Choice | None = None) -> tuple[ExampleDie, ...]:
-    """The dice, each with what the choice does to it."""
+def marked(rules: Attempt, state: State, choice: Choice | None = None) -> tuple[ExampleDie, ...]:
+    """The dice, each with what the choice does to it and what the powers read it as."""
     move = None
     if choice:
         keep = choice.keep if choice.action == "roll" else ()
         move = Move(keep, choice.roll, choice.placed, choice.dropped, choice.lost)
-    return tuple(with_fates(task, shown, move))
+    dice = with_fates(rules.task, state.dice, move)
+    return tuple(with_readings(dice, rules, state, choice.placed if choice else ()))
 
 
 def _whole_table(task: Task, seats: int, seed: int) -> Played:
     rules = _attempt(task, seats)
-    played = play_table(rules, seats, partial(rules.roll_dice, rng=Random(seed)))
-    throws = zip(played.dice, played.table, strict=True)
-    return Played(
-        tuple(Throw(each.seat, dice, seated=each) for dice, each in throws),
-        winner=played.seat if played.ending == "met" else None,
+    table = Table(rules, seats, partial(rules.roll_dice, rng=Random(seed)))
+    winner = table.play()
+    throws = tuple(
+        Throw(each.seat, state, marked(rules, state), seated=each)
+        for state, each in zip(table.states, table.seated, strict=True)
     )
+    return Played(rules, throws, winner=None if winner == NOBODY else winner)

@@ -38,9 +38,8 @@ class UndecidedError(BalanceError):
 
 def play_table(rules: Attempt, seats: int, throw: Thrower) -> Example:
     """Plays a relay, a knock-out, a hot potato or a placing. `throw` gives the dice of a roll."""
-    table = _Table(rules, seats, throw)
-    play = {"relay": table.relay, "knockout": table.knockout, "potato": table.hot_potato}
-    winner = play.get(rules.task.form, table.placing)()
+    table = Table(rules, seats, throw)
+    winner = table.play()
     return Example(
         tuple(tuple(with_fates(rules.task, state.dice)) for state in table.states),
         calls=(),
@@ -50,13 +49,18 @@ def play_table(rules: Attempt, seats: int, throw: Thrower) -> Example:
     )
 
 
-class _Table:
+class Table:
     """The throws made so far. Each way to play gives the winning seat, or `NOBODY`."""
 
     def __init__(self, rules: Attempt, seats: int, throw: Thrower) -> None:
         self._rules, self._left, self._dice = rules, list(range(seats)), throw
         self.states: list[State] = []
         self.seated: list[Seated] = []
+
+    def play(self) -> int:
+        """Plays the card in the way that its form asks for."""
+        ways = {"relay": self._relay, "knockout": self._knockout, "potato": self._hot_potato}
+        return ways.get(self._rules.task.form, self._placing)()
 
     def _throw(self, seat: int, roll: Roll) -> State:
         self.states.append(state := self._rules.thrown(roll, self._dice(roll)))
@@ -71,7 +75,7 @@ class _Table:
     def _put_out(self, throw: int) -> None:
         self.seated[throw] = replace(self.seated[throw], out=True)
 
-    def relay(self) -> int:
+    def _relay(self) -> int:
         roll = self._rules.opening
         for seat in islice(cycle(self._left), MOST_THROWS):
             state = self._throw(seat, roll)
@@ -81,14 +85,14 @@ class _Table:
             roll = move.roll
         raise UndecidedError
 
-    def hot_potato(self) -> int:
+    def _hot_potato(self) -> int:
         while len(self._left) > 1:
-            at = self._left.index(self.relay())
+            at = self._left.index(self._relay())
             self._put_out(-1)
             self._left = self._left[at + 1 :] + self._left[:at]
         return self._left[0]
 
-    def knockout(self) -> int:
+    def _knockout(self) -> int:
         while len(self._left) > 1:
             ranks = self._all_throw()
             worst = min(reversed(range(len(ranks))), key=ranks.__getitem__)
@@ -96,7 +100,7 @@ class _Table:
             del self._left[worst]
         return self._left[0]
 
-    def placing(self) -> int:
+    def _placing(self) -> int:
         ranks, form = self._all_throw(), self._rules.task.form
         for seat, own in enumerate(ranks):
             if form == "unique" and own[0] and ranks.count(own) > 1:

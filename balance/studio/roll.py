@@ -1,7 +1,5 @@
 """Roll it: an attempt at the card that is being worked on."""
 
-from typing import TYPE_CHECKING
-
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -11,9 +9,6 @@ from balance.studio.card import Query, Reply, drawing, typed_draft
 from balance.studio.pages import html, work
 from balance.studio.source import Source
 from balance.text.language import say
-
-if TYPE_CHECKING:  # only the workers load the solver
-    pass
 
 
 def _roll(source: Source, query: Query) -> Reply:

@@ -22,8 +22,9 @@ def test_a_card_is_rolled_by_keyboard_and_another_is_found(open_studio, tmp_path
     boxes = page.locator(".hand [type=checkbox]")
     expect(boxes).to_have_count(3)
     expect(page.locator("[name=roll]")).to_be_focused()
-    for box in boxes.all():
-        box.press("Space")
+    for box, key in zip(boxes.all(), ("Space", "Enter", "Enter"), strict=True):
+        box.press(key)
+        expect(box).to_be_checked()
     expect(page.locator("[name=roll]")).to_have_attribute("aria-disabled", "true")
     boxes.first.press("Space")
     expect(page.locator("#worth")).to_contain_text("Deine Wahl")
@@ -34,7 +35,46 @@ def test_a_card_is_rolled_by_keyboard_and_another_is_found(open_studio, tmp_path
         for dice in (".earlier .kept .die.red", ".earlier .throw:last-child .die.red")
     )
     assert len(kept) == 2 and all(last.count(face) >= kept.count(face) for face in kept)
-    expect(page.locator("#status")).to_contain_text("gewonnen" if sum(last) >= 10 else "verloren")
+    expect(page.locator("#status")).to_contain_text(
+        f"{'Gewonnen' if sum(last) >= 10 else 'Verloren'}: die Summe der „red“-Würfel ist "
+        f"{sum(last)}, und nötig war mindestens 10."
+    )
+    expect(page.locator("#table .words")).to_have_text(page.locator("#odds .words").inner_text())
+
+    def change(**fields):
+        for name, text in fields.items():
+            page.fill(f"#card [name={name}]", text)
+        expect(page.locator("#table:not(.stale) .words")).to_have_text(
+            page.locator("#odds:not(.stale) .words").inner_text()
+        )
+
+    # The second click of a double click comes after the answer to the first.
+    change(goal="call x in (0, 1): total(sum % 2 == x) >= 3", dice="1", rolls="5", players="2")
+    expect(page.locator("[name=call] option")).to_have_text(["Ansage gerade", "Ansage ungerade"])
+    expect(page.locator("#worth")).to_contain_text(page.locator(ODDS).inner_text())
+    page.click("[name=roll]")
+    expect(page.locator(".race tbody tr")).to_have_count(1)
+    page.hover("[name=roll]")
+    rolled = []
+    page.on("request", lambda request: "/card/roll" in request.url and rolled.append(request))
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.dblclick("[name=roll]")
+    expect(page.locator(".race tbody tr:last-child .die")).to_have_count(2)
+    expect(page.locator("#status")).to_contain_text("Wurf 2")
+    assert len(rolled) == 1
+    expect(page.locator(".race tbody tr:last-child td").last).to_contain_text("bisher")
+
+    change(players="1", dice="2", goal="fill min >= 1, has(6) with change(1)")
+    expect(page.locator(".progress .open")).to_have_count(2)
+    page.click("[name=roll]")
+    expect(page.locator("[name=parting]")).to_contain_text("(die niedrigste Zahl ist mindestens 1)")
+    page.click("[name=roll]")
+    expect(page.locator(".progress .done").first).to_be_visible()
+
+    change(goal="count(100) == 8 with change(8)", dice="8d{1,1,1,1,1,100}", rolls="1")
+    page.click("[name=roll]")
+    expect(page.locator(".changed .as").first).to_have_text("als 100")
 
     page.click("nav [href='/find']")
     page.select_option("[name=players]", "2")

@@ -5,6 +5,7 @@
   const $ = (id) => document.getElementById(id);
   const table = $("table");
   let game = null;
+  let pressed = false; // whether the last single click was on a button
 
   $("card").addEventListener("edited", ({ detail }) => {
     if (!game || game.rules === detail.rules) return;
@@ -34,8 +35,12 @@
     Object.assign(own, { moves, rolls: answer.rolls });
     table.innerHTML = answer.html;
     table.classList.remove("stale");
+    table.querySelector(".earlier")?.scrollTo({ top: 1e6 });
     if (!("rolls" in answer)) game = null; // the next change tries again
-    if (focused) (table.elements[focused] ?? table.querySelector(".primary, button"))?.focus();
+    if (focused) {
+      const same = table.querySelector(`[name=${focused}]:not([type=hidden])`);
+      (same ?? table.querySelector(".primary") ?? table.querySelector("button"))?.focus();
+    }
     weigh();
   }
 
@@ -50,13 +55,24 @@
     $("worth").textContent = chosen()?.[1] ?? table.dataset.refused;
   }
 
+  // The answer to a click may come before the second click, which then hits the new table.
+  table.addEventListener("click", (event) => {
+    if (event.detail <= 1) pressed = Boolean(event.target.closest("button"));
+    else if (pressed) event.preventDefault();
+  });
+  table.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    const onDie = event.target.type === "checkbox";
+    if (onDie || event.repeat) event.preventDefault();
+    if (onDie && !event.repeat) event.target.click();
+  });
   table.addEventListener("change", ({ target }) => {
     if (target.name !== "parting") weigh();
     else if (game) play(game.moves, target.value);
   });
   table.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (!game || game.busy) return;
+    if (!game || game.busy || !event.submitter) return;
     const { name, value } = event.submitter;
     if (name === "roll" && chosen()) play([...game.moves, chosen()[0]]);
     if (name === "stop") play([...game.moves, value]);

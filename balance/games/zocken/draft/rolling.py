@@ -1,24 +1,32 @@
 """Roll it: the dice on the table and the choices that are open, as data to draw."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from balance.dice.dice import Dice
-from balance.explain.captions import Lying, player_name, table_note
+from balance.errors import TooBigError
+from balance.explain.captions import Lying, call_name, player_name, table_note
+from balance.explain.cause import Cause
 from balance.explain.choices import Choice
-from balance.explain.example import ExampleDie, bag
-from balance.explain.rolling import Played, Turn, leaving, marked, play
+from balance.explain.example import ExampleDie, bag, with_fates
+from balance.explain.facts import words_for
+from balance.explain.racing import race_for
+from balance.explain.readback import read_back
+from balance.explain.rolling import Played, Throw, Turn, leaving, marked, play
 from balance.explain.scores import score_words
 from balance.games.zocken.advice import wording as advice
 from balance.games.zocken.deck.draft import Draft
+from balance.goals.machine import STAGE
+from balance.goals.syntax import Node
+from balance.odds.match import Chance
+from balance.odds.solve import match_for
 from balance.odds.task import Task, seats_for
 from balance.results import table as t
 from balance.run import Run
 from balance.text.language import N_, say
 from balance.text.numbers import counted
-from balance.text.seats import ordinal
 
 FATES = {
     "kept": N_("kept"),
@@ -44,18 +52,29 @@ class Option(NamedTuple):
     text: str
 
 
+class Step(NamedTuple):
+    """A line or a stage of the goal."""
+
+    text: str
+    done: bool
+
+
 @dataclass(frozen=True)
 class Rolling:
     """The table so far, and what can be done next."""
 
-    earlier: list[Lying]
-    status: str
+    goal: str  # in words
+    earlier: list[Lying]  # in a race, only seat 0's
+    race: Sequence[tuple[str, list[Lying]]] = ()  # each racer's name and throws
+    steps: Sequence[Step] = ()
+    totals: Sequence[str] = ()
+    status: str = ""
     won: bool | None = None  # once it is over
     best: str = ""
     hand: Sequence[InHand] = ()
     keeps: bool = False  # whether dice can be picked
     partings: Sequence[Option] = ()  # ways to place or give up dice, the chosen one's first
-    calls: Sequence[str] = ()
+    calls: Sequence[tuple[str, str]] = ()  # each as the goal writes it, and in words
     rolls: dict[str, Option] | None = None  # by the kept dice's keys, sorted, and the call
     stop: Option | None = None
 
@@ -64,7 +83,6 @@ def draft_roll(
     draft: Draft, run: Run, seed: int, moves: Sequence[int], parting: int = 0
 ) -> Rolling:
     """Replays an attempt from its seed and the player's moves, so the server keeps no state."""
-
     task, seats = draft.task(), seats_for(draft.read("players"), run.players)
     task.check_seats(seats)
     return rolling(task, seats, play(task, seats, seed, moves), parting)
@@ -75,22 +93,17 @@ def rolling(task: Task, seats: int, played: Played, parting: int = 0) -> Rolling
 
     `parting` is a choice whose placed and lost dice are to be taken as settled.
     """
-    throws, numbers = [], Counter[int]()
-    for throw in played.throws:
-        numbers[throw.seat] += 1
-        who = player_name(throw.seat, seats, duel=seats == 2) if throw.seat else say("You")
-        label = [who] * (seats > 1)
-        label.append(say("Roll {number}", number=numbers[throw.seat]))
-        label += [] if throw.call is None else [say("call {call}", call=throw.call)]
-        note = table_note(task, throw.seated) if throw.seated else ""
-        throws.append(Lying(" · ".join(label), throw.dice, note))
-    rival = rival_throw(played.against)
+    table = _lying(task, seats, played)
     if played.over:
-        return Rolling(rival + throws, _ending(task, seats, played), played.winner == 0)
-    if played.turn is None:
-        return Rolling([], "", rolls={"|": Option(0, "")})
-    choosing = _choosing(task, seats, played.turn, throws, parting)
-    return replace(choosing, earlier=rival + choosing.earlier)
+        cause = Cause(task, seats, played).sentences
+        return replace(table, status=cause, won=played.winner == 0)
+    if played.turn:
+        return _choosing(task, seats, played, table, parting)
+    try:
+        worth = _wins(match_for(task, seats, "best").chances[0], chosen=False)
+    except TooBigError:
+        worth = say("The chance to win this card cannot be worked out.")
+    return replace(table, rolls={"|": Option(0, worth)})
 
 
 def rival_throw(dice: Sequence[ExampleDie]) -> list[Lying]:
@@ -98,90 +111,183 @@ def rival_throw(dice: Sequence[ExampleDie]) -> list[Lying]:
     return [Lying(say("Opponent"), dice)] if dice else []
 
 
-def _ending(task: Task, seats: int, played: Played) -> str:
-    scores = list(map(advice.score_text, played.scores))
-    if played.winner == 0:
-        said = [say("The card is won.")] * (task.form != "score")
-    elif played.winner is None:
-        said = [say("The card is lost.")]
-    elif seats == 2:
-        said = [say("The card is lost: the opponent wins.")]
-    else:
-        said = [
-            say("The card is lost: the {seat} player wins.", seat=ordinal(played.winner, seats))
-        ]
-    said += [say("You finish with {score}.", score=score) for score in scores[:1]]
-    said += [
-        say("The opponent finishes with {score}.", score=score)
-        if seats == 2
-        else say("The {seat} player finishes with {score}.", seat=ordinal(seat, seats), score=score)
-        for seat, score in enumerate(scores[1:], 1)
-    ]
-    return " ".join(said)
+def _lying(task: Task, seats: int, played: Played) -> Rolling:
+    """All that lies on the table, and how far it has come towards the goal."""
+    racing = bool(played.turns) and advice.is_race(task, seats)
+    names = [say("You"), *(player_name(seat, seats, duel=seats == 2) for seat in range(1, seats))]
+    by_seat: list[list[Lying]] = [[] for _ in names]
+    throws = rival_throw(with_fates(task, played.rules.rival) if played.rules.rival else ())
+    for throw, totals in zip(played.throws, _totals(task, played), strict=True):
+        label = [] if racing else [names[throw.seat]] * (seats > 1)
+        label += [] if racing else [say("Roll {number}", number=len(by_seat[throw.seat]) + 1)]
+        if throw.call is not None:
+            label.append(say("call {call}", call=call_name(task.goal, throw.call)))
+        note = ", ".join(filter(None, (totals, _note(task, played, throw, racing))))
+        throws.append(Lying(" · ".join(label), throw.dice, note))
+        by_seat[throw.seat].append(throws[-1])
+    own = played.turn.throws if played.turn else played.throws
+    last = played.facts(own[-1]) if own else None
+    return Rolling(
+        read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules),
+        earlier=by_seat[0] if racing else throws,
+        race=list(zip(names, by_seat, strict=True)) if racing and throws else (),
+        steps=list(_steps(task, own)),
+        totals=[last.of(node).words for node in _counters(task)] if last else (),
+    )
 
 
-def _choosing(task: Task, seats: int, turn: Turn, throws: list[Lying], parting: int) -> Rolling:
-    choices = turn.advice.choices
+def _counters(task: Task) -> list[Node]:
+    kinds = ("seen", "seen"), ("history", "total")
+    return list(dict.fromkeys(node for node in task.goal.nodes if (node.kind, node.word) in kinds))
+
+
+def _totals(task: Task, played: Played) -> list[str]:
+    """The running totals after each throw."""
+    notes, counters, facts = [], _counters(task), None
+    for throw in reversed(played.throws):
+        facts, at = facts or played.facts(throw), throw.state.roll.number - 1
+        values = [str(v) for node in counters if (v := facts.value(node, at)) is not None]
+        notes.append(say("so far {totals}", totals=" / ".join(values)) if values else "")
+        facts = facts if at else None  # the throw before is another attempt's
+    return notes[::-1]
+
+
+def _note(task: Task, played: Played, throw: Throw, racing: bool) -> str:
+    """What came of a throw."""
+    if throw.seated:
+        return table_note(task, throw.seated)
+    turn, state = played.turns[throw.seat], throw.state
+    if turn.over and throw is turn.throws[-1]:
+        if task.goal.score:
+            return advice.score_text(turn.score)
+        if racing:
+            return say("finished") if turn.met else say("out of the race")
+    if state.met and task.form == "plain" and len(task.goal.stages) > 1:
+        return say("stage {number} met", number=state.roll.memory[STAGE] + 1)
+    return ""
+
+
+def _steps(task: Task, own: Sequence[Throw]) -> Iterator[Step]:
+    goal, words = task.goal, words_for(task)
+    filled = {line for throw in own for line, _ in throw.placed}
+    met = sum(throw.state.met for throw in own)
+    for at, stage in enumerate(goal.stages):
+        fields = {"number": at + 1, "clause": words.clause(stage)}
+        if goal.form == "fill":
+            yield Step(say("Line {number}: {clause}", **fields), at in filled)
+        elif len(goal.stages) > 1:
+            yield Step(say("Stage {number}: {clause}", **fields), at < met)
+
+
+def _in_race(task: Task, seats: int, played: Played) -> list[Choice] | None:
+    """Seat 0's choices with the chance to win the race. None if that cannot be worked out."""
+    own, *rivals = played.turns
+    choices = own.advice.choices
+    if any(rival.met for rival in rivals):  # only finishing on this same roll still wins
+        return [c if c.action == "stop" else replace(c, p=0 * c.p) for c in choices]
+    rolling = [(rival.attempt, rival.advice.choices[0]) for rival in rivals if not rival.over]
+    try:
+        chances = race_for(task, seats).chances(own.attempt, choices, rolling)
+    except TooBigError:
+        return None
+    return [replace(choice, p=p) for choice, p in zip(choices, chances, strict=True)]
+
+
+def _choosing(task: Task, seats: int, played: Played, table: Rolling, parting: int) -> Rolling:
+    turn, racing = played.turns[0], advice.is_race(task, seats)
+    priced = _in_race(task, seats, played) if racing else list(turn.advice.choices)
+    choices, made = priced or turn.advice.choices, len(turn.throws)
     chosen = choices[parting if 0 <= parting < len(choices) else 0]
     ways: dict[object, Option] = {}
     for at, choice in enumerate(choices):
-        steps = ", ".join(advice.parting_steps(task, choice)) or say("place nothing")
         if choice.action == "roll" or choice.placed or any(choice.lost):
-            ways.setdefault((choice.placed, choice.lost), Option(at, steps))
+            ways.setdefault((choice.placed, choice.lost), Option(at, _parting(task, choice)))
     if (chosen.placed, chosen.lost) not in ways and ways:
         chosen = choices[next(iter(ways.values())).move]
     way = chosen.placed, chosen.lost
     rolls = {at: c for at, c in enumerate(choices) if c.action == "roll" and c.move[3:] == way}
     stops = [at for at, c in enumerate(choices) if c.action == "stop"]
     stops = [at for at in stops if choices[at].move[3:] == way] or stops * bool(task.goal.score)
-    status = throws[-1].label if throws else ""
-    if throws and task.rolls:
-        status += " · " + say(
-            "{rolls} left", rolls=counted(task.rolls - len(throws), "roll", "rolls")
-        )
-    best = advice.verdict_text(task, turn.advice) if len(choices) > 1 and throws else ""
-    if best and advice.is_race(task, seats):
-        best += " " + say(advice.RIVAL_MAY_BE_QUICKER)
+    status = ""
+    if made:
+        status = say("Roll {number}", number=made) if racing else table.earlier[-1].label
+    if made and task.rolls:
+        status += " · " + say("{rolls} left", rolls=counted(task.rolls - made, "roll", "rolls"))
+    best = _best(task, turn, choices[0], racing, bool(priced)) if len(choices) > 1 and made else ""
     if task.has_opponent:
         best = f"{say('You choose for the opponent too.')} {best}".strip()
-    keys = {at: f"{' '.join(_keys(bag(c.keep)))}|{_call(c)}" for at, c in rolls.items()}
+    unknown = say("The chance to win this race cannot be worked out from here.")
     partings = sorted(ways.items(), key=lambda each: each[0] != way)
-    return Rolling(
-        throws[:-1],
-        status,
+    calls = dict.fromkeys(choice.call for choice in rolls.values() if choice.call is not None)
+    return replace(
+        table,
+        earlier=table.earlier[:-1] if made else table.earlier,
+        status=status,
         best=best,
-        hand=_hand(task, turn, chosen, list(rolls.values())) if throws else (),
+        hand=_hand(played, chosen, list(rolls.values())) if made else (),
         keeps=len({choice.keep for choice in rolls.values()}) > 1,
         partings=[option for _, option in partings] if len(ways) > 1 else (),
-        calls=list(filter(None, dict.fromkeys(map(_call, rolls.values())))),
+        calls=[(str(call), str(call_name(task.goal, call))) for call in calls],
         rolls={
-            keys[at]: Option(at, _worth(c) * bool(throws or _call(c))) for at, c in rolls.items()
+            _key(choice): Option(at, _worth(choice, len(choices) > 1) if priced else unknown)
+            for at, choice in rolls.items()
         },
         stop=Option(stops[0], _stop(turn, choices[stops[0]])) if stops else None,
     )
 
 
-def _call(choice: Choice) -> str:
-    return "" if choice.call is None else str(choice.call)
+def _parting(task: Task, choice: Choice) -> str:
+    steps, words = advice.parting_steps(task, choice), words_for(task)
+    for at, (line, _) in enumerate(choice.placed):
+        steps[at] += f" ({words.clause(task.goal.stages[line])})"
+    return ", ".join(steps) or say("place nothing")
 
 
-def _keys(dice: Counter[tuple[int, int]]) -> list[str]:
-    return sorted(f"{kind}:{side}" for kind, side in dice.elements())
+def _best(task: Task, turn: Turn, best: Choice, racing: bool, priced: bool) -> str:
+    best = best if best.call is None else replace(best, call=call_name(task.goal, best.call))
+    if not racing:
+        return advice.verdict_text(task, replace(turn.advice, choices=(best,)))
+    said = say("Best when playing as if alone: {move}.", move=advice.move_text(task, best))
+    if priced:
+        said += " " + say("That wins the card {odds} of the time.", odds=_odds(best.p))
+    return said
 
 
-def _worth(choice: Choice) -> str:
-    if choice.mean is not None:
-        return say("Your choice scores {mean} on average.", mean=t.DECIMAL.text(float(choice.mean)))
-    return say("Your choice wins {odds} of the time.", odds=t.CHANCE.text(advice.marked(choice.p)))
+def _key(choice: Choice) -> str:
+    kept = sorted(f"{kind}:{side}" for kind, side in bag(choice.keep).elements())
+    return f"{' '.join(kept)}|{'' if choice.call is None else choice.call}"
+
+
+def _odds(chance: Chance) -> str:
+    return t.CHANCE.text(advice.marked(chance))
+
+
+def _wins(chance: Chance, chosen: bool) -> str:
+    if chosen:
+        return say("Your choice wins the card {odds} of the time.", odds=_odds(chance))
+    return say("From here you win the card {odds} of the time.", odds=_odds(chance))
+
+
+def _worth(choice: Choice, chosen: bool) -> str:
+    if choice.mean is None:
+        return _wins(choice.p, chosen)
+    mean = t.DECIMAL.text(float(choice.mean))
+    if chosen:
+        return say("Your choice scores {mean} on average.", mean=mean)
+    return say("From here you score {mean} on average.", mean=mean)
 
 
 def _stop(turn: Turn, choice: Choice) -> str:
-    if turn.advice.score is None or any(choice.lost):
-        return say("Stop")
-    return say("Stop with {score}", score=score_words(turn.advice.score))
+    said = say("Stop")
+    if turn.advice.score is not None and not any(choice.lost):
+        said = say("Stop with {score}", score=score_words(turn.advice.score))
+    if choice.mean is None:
+        said = say("{stop} (wins {odds})", stop=said, odds=_odds(choice.p))
+    return said
 
 
-def _hand(task: Task, turn: Turn, chosen: Choice, rolls: list[Choice]) -> list[InHand]:
+def _hand(played: Played, chosen: Choice, rolls: list[Choice]) -> list[InHand]:
+    task, turn = played.rules.task, played.turns[0]
     shown, best = turn.attempt.throws[-1], turn.advice.choices[0]
     fixed = bag(shown) - leaving(chosen) if rolls else Counter()
     for choice in rolls:
@@ -189,7 +295,8 @@ def _hand(task: Task, turn: Turn, chosen: Choice, rolls: list[Choice]) -> list[I
     liked = bag(best.keep) if best in rolls else Counter()
     places = [(kind, side) for kind, sides in enumerate(shown) for side in sides]
     hand = []
-    for place, die in zip(places, marked(task, shown, replace(chosen, keep=())), strict=True):
+    dice = marked(played.rules, turn.throws[-1].state, replace(chosen, keep=()))
+    for place, die in zip(places, dice, strict=True):
         stays = not die.fate
         held = stays and fixed[place] > 0
         if held:
