@@ -1,5 +1,7 @@
 import os
 import shutil
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -10,8 +12,26 @@ from tests.render.pages import page_text
 from tests.studio.forked import Forked
 from tests.studio.running import BROWSERS, QUIET
 
+_running = ExitStack()
 
-# Not for the session: Playwright keeps an event loop running, which other tests would trip over.
+
+@cache
+def _launched(program):
+    playwright = _running.enter_context(sync_playwright())
+    return playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(nextitem):
+    """Playwright keeps an event loop running, which tests outside this folder would trip over."""
+    try:
+        return (yield)
+    finally:
+        if not (nextitem and nextitem.path.is_relative_to(Path(__file__).parent)):
+            _launched.cache_clear()
+            _running.close()
+
+
 @pytest.fixture(scope="module")
 def browser():
     chosen = os.environ.get("BALANCE_CHROMIUM")
@@ -19,8 +39,7 @@ def browser():
     if not program:
         give_up = pytest.fail if chosen else pytest.skip
         give_up("No Chromium found: install it, or set BALANCE_CHROMIUM to its path.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+    return _launched(program)
 
 
 @pytest.fixture(scope="session", params=["en", "de"])
