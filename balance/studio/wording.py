@@ -210,6 +210,16 @@ INSTEAD = {
     "To see a card's odds with other dice or rolls, use balance try.": N_(
         "To see a card's odds with other dice or rolls, open the card."
     ),
+    "{name} has a new {field} column, which --column {field}= would keep from being read. Leave "
+    "that out from now on.": N_(
+        "{name} has a new {field} column. It is not read while your settings say that no column "
+        "holds {field}."
+    ),
+    "The balance_… columns are left blank in {name}, as their figures no longer hold. Fill them "
+    "again with balance annotate.": N_(
+        "The balance_… columns are left blank in {name}, as their figures no longer hold. The "
+        "Deck page makes a new annotated deck."
+    ),
     "Tune with --only {path}.": N_("Choose {path} as the file to tune."),
     "Tune with --only {path} to price it.": N_("To price it, choose {path} as the file to tune."),
     "To even out the cards' effects too, add --vary dice,rolls.": N_(

@@ -21,7 +21,7 @@ TERMINAL = re.compile(rf"(?<![\w-])--[a-z]|\bbalance ({COMMANDS})\b|`({COMMANDS}
 NO_PAGE = (
     *("cli/", "gate/", "api.py", "library.py", "studio/app.py", "studio/wording.py"),
     *("project/gating.py", "project/init.py", "project/own_game.py", "project/playing.py"),
-    *("render/ci.py", "render/folder.py", "render/terminal.py", "sheets/write/"),
+    *("render/ci.py", "render/folder.py", "render/terminal.py", "sheets/write/outputs.py"),
     *("sim/compare.py", "sim/open_rules.py", "sim/script.py", "sim/sweep.py"),
     *("explain/advice.py", "explain/scores.py", "explain/standing.py", "explain/typed.py"),
     *("games/guessing/points/compare.py", "games/guessing/quiz/result.py"),
@@ -36,6 +36,7 @@ NO_PAGE = (
 NO_PAGE_SAYS = (
     *("--column", "--compare ", "--set ", "--only ", "--with adds", "--changed-since "),
     *("--reader-share ", "--log is for", "--fair-start needs", "{out}: its cards"),
+    "{out}: {cause}; choose another name",
     *("Run `balance clues` with this log", "To write those of", "Give --deck to keep"),
     *("Give the weaker seats", "a game's report needs", "Add --all for fractions"),
 )

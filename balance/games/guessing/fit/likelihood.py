@@ -66,6 +66,9 @@ class Likelihood:
                     waiting, held = [], 0
         if waiting:
             self._batches.append(_Batch(waiting, self.shape))
+        self._guessers = np.zeros(len(cards))  # of each card, over all its rounds
+        for batch in self._batches:
+            np.add.at(self._guessers, batch.card, batch.guessers)
 
     def _group(
         self, rounds: Sequence[Round], cards: Sequence[ClueCard], rules: GuessingRules
@@ -110,8 +113,7 @@ class Likelihood:
     @property
     def played(self) -> NDArray[np.bool_]:
         """Whether each card has a round."""
-        cells = [cell for batch in self._batches for cell in batch.cell]
-        return np.isin(np.arange(self.shape[0]), np.array(cells) // self.shape[1])
+        return self._guessers > 0
 
     def by_round(self, point: Floats) -> Floats:
         """Each round's log-likelihood; minus infinity for one that is impossible."""
@@ -123,43 +125,40 @@ class Likelihood:
     def by_card(self, point: Floats) -> tuple[Floats, Floats]:
         """Each card's log-likelihood, and the gradient."""
         values, unknown = _natural(point)
-        total, slope, guessers = np.zeros(len(point)), np.zeros(point.size), np.zeros(point.size)
+        total, slope = np.zeros(len(point)), np.zeros(point.size)
         for batch in self._batches:
             logs, shares = batch.shares(values, unknown)
-            total += np.bincount(batch.cell // self.shape[1], logs, len(total))
+            total += np.bincount(batch.card, logs, len(total))
             slope += np.asarray(batch.running_back @ (batch.picks_back @ shares))
-            guessers += batch.guessers_by_cell
-        gradient = slope.reshape(self.shape) * values.reshape(self.shape)
-        familiar, seated = (each.reshape(self.shape)[:, -1] for each in (slope, guessers))
-        gradient[:, -1] = familiar - seated * expit(point[:, -1])
+        gradient = (slope * values).reshape(self.shape)
+        gradient[:, -1] = slope.reshape(self.shape)[:, -1] - self._guessers * expit(point[:, -1])
         return total, gradient
 
     def derivatives(self, point: Floats) -> tuple[Floats, Floats]:
         """The gradient, and minus the Hessian: a square matrix for each card."""
         values, unknown = _natural(point)
         cards, width = self.shape
-        spread, guessers = np.zeros(cards * width * width), np.zeros(point.size)
+        spread = np.zeros(cards * width * width)
         for batch in self._batches:
             found = batch.spread(batch.shares(values, unknown)[1])
             at = found.row.astype(np.int64) * width + found.col % width
             spread += np.bincount(at, found.data, len(spread))
-            guessers += batch.guessers_by_cell
         scale = values.reshape(self.shape).copy()
         scale[:, -1] = 1
         gradient = self.by_card(point)[1]
         diagonal = gradient.copy()
         known = expit(point[:, -1])
-        diagonal[:, -1] = -guessers.reshape(self.shape)[:, -1] * known * (1 - known)
+        diagonal[:, -1] = -self._guessers * known * (1 - known)
         second = spread.reshape(cards, width, width) * scale[:, :, None] * scale[:, None, :]
         return gradient, np.asarray(-second - diagonal[:, :, None] * np.eye(width))
 
 
 def _natural(point: Floats) -> tuple[Floats, Floats]:
-    """The values in which a term's logarithm is linear, and log(1 - familiarity) by cell."""
-    point = np.clip(point, -_REACH, _REACH)
+    """The values in which a term's logarithm is linear, and log(1 - familiarity) by card."""
+    point = np.minimum(np.maximum(point, -_REACH), _REACH)
     values = -np.exp(point)
     values[:, -1] = point[:, -1]
-    return values.ravel(), np.repeat(log_expit(-point[:, -1]), point.shape[1])
+    return values.ravel(), log_expit(-point[:, -1])
 
 
 class _Batch:
@@ -194,17 +193,16 @@ class _Batch:
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.totals = np.repeat([group.cells.shape[1] for group in groups], counts)
         self.guessers = np.repeat([group.guessers for group in groups], counts)
-        self.cell = np.concatenate([group.cells[:, -1] for group in groups])
-        self.guessers_by_cell = np.bincount(self.cell, self.guessers, size)
+        self.card = np.concatenate([group.cells[:, -1] for group in groups]) // shape[1]
 
     def shares(self, values: Floats, unknown: Floats) -> tuple[Floats, Floats]:
         """Each round's log-likelihood, and each term's signed share of its round's chance."""
         powers = np.asarray(self.picks @ (self.running @ values))
         top = np.maximum.reduceat(powers, self.starts)
-        terms = self.weight * np.exp(powers - np.repeat(top, self.sizes))
-        chances = np.add.reduceat(terms, self.starts).clip(1e-100)
-        logs = np.log(chances) + top + self.guessers * unknown[self.cell]
-        return logs, terms / np.repeat(chances, self.sizes)
+        terms = self.weight * np.exp(powers - top.repeat(self.sizes))
+        chances = np.maximum(np.add.reduceat(terms, self.starts), 1e-100)
+        logs = np.log(chances) + top + self.guessers * unknown[self.card]
+        return logs, terms / chances.repeat(self.sizes)
 
     def spread(self, shares: Floats) -> "sparse.coo_array[np.float64]":
         """The covariance of the terms' slopes within each round, summed over the rounds."""

@@ -245,16 +245,17 @@ class _Chain:
         def log_density(
             figures: Floats, log_likelihoods: Floats, gradient: Floats
         ) -> tuple[Floats, Floats]:
-            scales, shared = figures[0, :count].clip(NARROWEST, WIDEST), figures[0, count:]
+            scales, shared = figures[0, :count], figures[0, count:]
+            allowed = all(NARROWEST <= scale <= WIDEST for scale in scales.tolist())
+            scales = scales if allowed else scales.clip(NARROWEST, WIDEST)
             squares = weights * (usual / scales) ** 2
             value = log_likelihoods.sum() - (precision @ shared**2 + squares.sum()) / 2
             value -= (weights + 1) @ np.log(scales)
-            slope = np.append(
-                flat @ gradient.ravel() + (squares - weights - 1) / scales,
-                gradient.sum(axis=0) @ self.effect - precision * shared,
-            )
-            allowed = (scales == figures[0, :count]).all()
-            return np.array([value if allowed else -np.inf]), slope[None]
+            by_scale = flat @ gradient.ravel() + (squares - weights - 1) / scales
+            by_shared = gradient.sum(axis=0) @ self.effect - precision * shared
+            return np.array([value if allowed else -np.inf]), np.concatenate([by_scale, by_shared])[
+                None
+            ]
 
         start = np.append(self.scales[_OWN], self.shared)[None]
         (end,), chance = self._hmc_step(
