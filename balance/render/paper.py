@@ -104,7 +104,7 @@ class Paper:
     def _draw_marks(self, canvas: Canvas) -> None:
         def ends(margin: float, side: float) -> list[tuple[float, float]]:
             near = margin - MARK_GAP
-            far = max(near - MARK, OUT_OF_REACH + 0.1)
+            far = max(near - MARK, OUT_OF_REACH + 0.5)
             return [(near, far), (side - near, side - far)]
 
         canvas.setLineWidth(0.4)
