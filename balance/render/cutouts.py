@@ -1,6 +1,7 @@
 """Cards to cut out: each is set in the largest type that fits, and drawn into a PDF."""
 
 import io
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -24,6 +25,7 @@ from balance.text.phrase import later, phrase
 Form = Callable[[Canvas, tuple[float, float]], None]  # draws a page of this size
 TYPE_SIZES = (11, 10, 9, 8.5, 8, 7.5, 7, 6.5, 6)
 READS_WELL = 8
+LEAST_WITH_PICTURE = 9  # text shrinks no further to make room for one
 PADDING = 4 * mm  # of a card
 LOGO = 20 * mm, 6 * mm
 MOST_FOOT_LINES = 3
@@ -191,27 +193,37 @@ class Press:
             self._set[key] = self._fitted(face)
         return self._set[key]
 
+    def _set_in(self, face: Face, size: float) -> tuple[Piece, float]:
+        """The face in type of this size, and the height that is left."""
+        parts = face.rows(size)
+        top, bottom = ([r for row in part for r in wrapped(row, self.width)] for part in parts)
+        return Piece(face, top, bottom), self._room(face) - _height((*top, *bottom))
+
+    def _room(self, face: Face) -> float:
+        return self.height - self._foot_height(face) - face.strip
+
     def _fitted(self, face: Face) -> Fitted:
         """What fits no card even in the least size runs on to further cards."""
-        room = self.height - self._foot_height(face) - face.strip
         for size in TYPE_SIZES:
-            parts = face.rows(size)
-            top, bottom = ([r for row in part for r in wrapped(row, self.width)] for part in parts)
-            if _height((*top, *bottom)) <= room:
-                return Fitted(face, size, [Piece(face, top, bottom)])
-        runs = _runs((*top, *bottom), room - 3 * size)
+            piece, left = self._set_in(face, size)
+            if left >= 0:
+                return Fitted(face, size, [piece])
+        runs = _runs((*piece.top, *piece.bottom), self._room(face) - 3 * size)
         pieces = []
         for at, (first, *rest) in enumerate(runs, 1):
             which = Row(f"{line(face.name)[:16]} {at} / {len(runs)}", BOLD, size)
             pieces.append(Piece(face, [first._replace(gap=size), *rest], [which]))
         return Fitted(face, size, pieces)
 
-    def pieces(self, card: Fitted) -> Sequence[Piece]:
-        """The cards to print for a face. Its picture gets the room that is left, if any is."""
-        face, (first, *further) = card.face, card.pieces
-        taken = self._foot_height(face) + face.strip + _height((*first.top, *first.bottom))
-        picture = None if further else face.picture(self.width, self.height - taken)
-        return [first._replace(picture=picture), *further]
+    def illustrated(self, face: Face) -> Fitted:
+        """The face with its picture, if the text leaves room for that."""
+        plain = self.set(face)
+        for size in TYPE_SIZES:
+            if plain.size >= size >= min(plain.size, LEAST_WITH_PICTURE):
+                piece, left = self._set_in(face, size)
+                if left > 0 and (picture := face.picture(self.width, left)):
+                    return Fitted(face, size, [piece._replace(picture=picture)])
+        return plain
 
     def warnings(self, cards: Sequence[Fitted]) -> Iterator[Finding]:
         """Of text that is too long, and of letters that the font lacks."""
@@ -244,7 +256,8 @@ class Press:
             canvas.beginForm("logo", 0, 0, *self.logo_size)
             canvas.drawImage(self.logo, 0, 0, *self.logo_size, mask="auto")
             canvas.endForm()
-        canvas.beginForm("back", -bleed, -bleed, *(side * mm + bleed for side in self.card))
+        rim = math.ceil(bleed)
+        canvas.beginForm("back", -rim, -rim, *(side * mm + rim for side in self.card))
         self._draw_back(canvas, bleed)
         canvas.endForm()
         return canvas

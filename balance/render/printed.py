@@ -181,7 +181,7 @@ def print_job(
     online = is_for_online_table(target)
     if not online:
         paper.require_room()
-    cards = [(press.set(face), copies) for face, copies in wanted]
+    cards = [(press.illustrated(face), copies) for face, copies in wanted]
     warnings = [*job.warnings, *press.warnings([each for each, _ in cards])]
     if job.before and press_for(job.before, publish).card != press.card:
         message = phrase("The older deck's cards have another size, so the two will not mix.")
@@ -189,7 +189,7 @@ def print_job(
         warnings.append(Finding("card_size", "warning", message, remedy=remedy))
     notes = [] if target else [found.text for found in dismissals.sift(warnings)[0]]
     overviews = [(press.set(face), face.copies) for face in job.overviews]
-    made = [(press.pieces(each), copies) for each, copies in (*cards, *overviews)]
+    made = [(each.pieces, copies) for each, copies in (*cards, *overviews)]
     pages, files, sheets = 0, dict[Path, bytes](), tuple[CardSheet, ...]()
     if cards and target and online:
         sheets, files = _sheets(press, made, len(cards), target)

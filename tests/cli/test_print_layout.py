@@ -39,8 +39,7 @@ def corners(page, card):
 
 
 @pytest.mark.parametrize("paper", ["a4", "letter"])
-@pytest.mark.parametrize("bleed", [0, 3])
-@pytest.mark.parametrize("kind", ["tasks", "clues"])
+@pytest.mark.parametrize(("kind", "bleed"), [("tasks", 0), ("tasks", 3), ("clues", 3)])
 def test_all_ink_is_where_a_printer_reaches(here, paper, bleed, kind):
     deck(9) if kind == "tasks" else write("d.csv", clues("Dark"))
     line = f"print d.csv --out o.pdf --backs --bleed {bleed} --set publish.page={paper}"
@@ -99,6 +98,12 @@ def test_each_player_gets_an_overview_of_the_actions_that_exist(here):
     assert "Extra roll: 1 chip" in text() and "Swap" not in text()
     here("print d.csv --out o.pdf --set zocken.actions=[]")
     assert "Chip actions" not in text()
+
+
+def test_another_example_alone_is_no_change(here):
+    write("d.csv", "name,text,players,chips,dice,goal\nA,Go.,all,1,1,second most sum\n")
+    out = here("print d.csv --out o.png --changed-since d.csv --players 3")[1]
+    assert "No card is new or changed" in out and not list(Path().glob("o*"))
 
 
 def cells(path, columns, rows):

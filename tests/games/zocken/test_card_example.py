@@ -21,7 +21,7 @@ class Reader:
     def __init__(self):
         self.items, self.box, self.heights = [], (0, 0, 0, 0), []
 
-    def roundRect(self, x, y, wide, tall, *_, **__):  # noqa: N802
+    def roundRect(self, x, y, wide, tall, *_, **__):
         self.items.append([])
         self.box = x, y, x + wide, y + tall
         self.heights += [y, y + tall]
@@ -29,7 +29,7 @@ class Reader:
     def circle(self, *_, **__):
         self.items[-1].append("•")
 
-    def drawCentredString(self, x, y, text):  # noqa: N802
+    def drawCentredString(self, x, y, text):
         on_die = self.box[0] < x < self.box[2] and self.box[1] < y < self.box[3]
         (self.items[-1] if on_die else self.items).append(text)
 
@@ -41,7 +41,7 @@ def drawn(played, seats=1, text="Go."):
     """The picture as text, with each die in brackets."""
     face = TaskFace("a", 1, "", "A", text, TaskCard("a", "A", text, task=played), (), "", seats)
     press, reader = Press((63, 88), PublishSettings()), Reader()
-    if picture := press.pieces(press.set(face))[0].picture:
+    if picture := press.illustrated(face).pieces[0].picture:
         picture(reader)
         assert min(reader.heights) > 0
 
@@ -105,6 +105,7 @@ def test_each_form_shows_all_the_throws_that_it_needs(card, seats, holds):
         (("sum of red == sum of blue + 5", "1 red + 1 blue", 1), "[6] red [1] blue"),
         (("count(axe) == 2 and has(orb)", "d{2 axe+orb, orb}", 1), "[2×axe+orb]"),
         (("fill several has(6) then has(5)", "2", 1), "[6] placed [5] placed"),
+        (("sum == roll", "1", 3), "Roll 1 [1]"),
         (("has(7) with wild(joker)", "d{1,7,joker}", 1), "[joker] as 7"),
     ],
     ids=lambda value: value[0] if isinstance(value, tuple) else "",
@@ -120,7 +121,7 @@ def test_colours_symbols_lines_and_powers_are_named(card, shown):
         (("straight >= 20", "200d200", 1), "Too many dice to draw, or to solve."),
         (("every not has(1)", "3", 30), "Too many throws."),
         (("has(骰)", "d{骰,a}", 1), "The font lacks the face."),
-        (("has(6)", "1", 1), "The text comes first. " * 11),
+        (("has(6)", "1", 1), "The text comes first. " * 18),
     ],
 )
 def test_no_picture_is_better_than_part_of_one(card, text):

@@ -29,7 +29,7 @@ def winning_throws(task: Task, seats: int) -> Iterator[WinningThrows]:
         if task.form == "potato":
             yield from _knock_outs(example)
         elif len(throws) == len(example.dice) and all(throw.dice for throw in throws):  # none cut
-            yield WinningThrows(_heading(task, example, seats), _labelled(example, throws))
+            yield WinningThrows(_heading(task, example, seats), _labelled(task, example, throws))
 
 
 def _knock_outs(example: Example) -> Iterator[WinningThrows]:
@@ -55,8 +55,10 @@ def _heading(task: Task, example: Example, seats: int) -> str:
     return say("Example: this wins")
 
 
-def _labelled(example: Example, throws: list[Lying]) -> list[Lying]:
-    if len(throws) > 1 and not example.table:
+def _labelled(task: Task, example: Example, throws: list[Lying]) -> list[Lying]:
+    # A throw that wins as the first may not win as a later one.
+    order_matters = task.rolls != 1 and any(root.remembers for root in task.goal.roots)
+    if (len(throws) > 1 or order_matters) and not example.table:
         throws = _numbered(throws)
     if example.against:
         own = _with_label(say("You"), throws[0])
