@@ -66,6 +66,7 @@ def _parts(source: Source, asked: trial.Asked) -> str:
 def _proposals(source: Source, wishes: _Wishes) -> str:
     """The page holds the tuned copy itself, so the file cannot differ from what is shown."""
     from balance.api import tune_deck
+    from balance.studio.remedies import pastes
 
     deck = source.task_decks[wishes.deck]
     path = deck.files[wishes.file].path
@@ -91,6 +92,7 @@ def _proposals(source: Source, wishes: _Wishes) -> str:
         rewriting={f.card: f.remedy for f in result.findings if f.kind == "changed"},
         in_order=any(f.kind == "tuned" and f.level == "fine" for f in result.findings),
         left=worst_first((*result.warnings, *left)),
+        pastes=partial(pastes, deck=deck, config=source.config),
         name=out.name,
         content=content,
     )
