@@ -70,12 +70,16 @@ def find_decks(
 
 
 def _picked(sheets: list[Sheet]) -> list[Sheet]:
-    """The sheets that the settings name, if any, and beside them the tables of other kinds."""
-    if not (picked := [each for each in sheets if each.reading.picks(each.name)]):
-        return sheets
-    kinds = {header.layout for header in map(find_header, picked) if header and header.complete}
-    others = filter(None, map(find_header, sheets if kinds else []))
-    return picked + [each.sheet for each in others if each.complete and each.layout not in kinds]
+    """The sheets less those of the same kind as one that the settings name."""
+    named = [(each, find_header(each)) for each in sheets if each.reading.picks(each.name)]
+    kinds = {header.layout for _, header in named if header and header.complete}
+    if not kinds:  # read alone, a sheet of cards tells why it is no deck
+        return [each for each, _ in named if holds_cards(each)] or sheets
+    return [
+        each
+        for each, header in zip(sheets, map(find_header, sheets), strict=True)
+        if each.reading.picks(each.name) or not (header and header.layout in kinds)
+    ]
 
 
 def _no_deck(place: object, cause: str, help: str = "") -> BalanceError:

@@ -51,7 +51,13 @@ def _cells(edit: Edit, id: str, deck: "Deck") -> Iterator[Paste]:
 
     part = deck.home(id)
     card = next(card for card in part.cards if card.id == id)
-    name = card.shown_answer if hasattr(card, "slots") else card.shown_name or id
+    names = [card.shown_answer if hasattr(card, "slots") else card.shown_name or id]
+    if (number := edit.field.partition(" ")[2]) and not part.sheet.is_list:
+        names.append(say("clue {number}", number=number))
+    if deck.parts:
+        names.append(part.name)
+    if part.sheet.name and not part.sheet.is_list:
+        names.append(say("sheet {name}", name=part.sheet.name))
     for row, column in _places(part, id, edit.field):
         at, cells = part.columns_at(row).get(column), part.sheet.rows[row - 1]
         heading, value = part.heading_at(row, column).strip(), _typed(part, row, column, edit.value)
@@ -63,7 +69,7 @@ def _cells(edit: Edit, id: str, deck: "Deck") -> Iterator[Paste]:
             place = say("row {row}, in a new column {column}", row=row, column=column)
         else:
             place = say("cell {cell} ({heading})", cell=cells.address(at), heading=heading)
-        where = ", ".join((name, part.name, place) if deck.parts else (name, place))
+        where = ", ".join((*names, place))
         yield Paste(where, value, value if part.sheet.is_list else value and as_pasted([value]))
 
 

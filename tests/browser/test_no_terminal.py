@@ -52,7 +52,7 @@ def test_choices_remedies_tabs_and_clues(open_studio, tmp_path):
     expect(page.locator("#chosen")).to_be_empty()
 
     fix = ".findings > .fix"
-    cell = re.search(r"Sum 12, cell (\w+) \(chips\)", page.inner_text(fix))[1]
+    cell = re.search(r"Sum 12, sheet New, cell (\w+) \(chips\)", page.inner_text(fix))[1]
     book["New"][cell] = int(copied(page, fix))
     book.save(tmp_path / "deck.xlsx")
     expect(page.locator("#changes")).to_contain_text("Sum 12: chips 1 →")

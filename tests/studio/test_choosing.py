@@ -94,6 +94,17 @@ def test_a_sheet_is_chosen_for_each_game_in_turn(source):
     assert [deck.sheet.name for deck in with_choices(book, both).decks] == ["B", "C"]
 
 
+def test_a_named_sheet_without_cards_hides_no_deck(source):
+    book = source({"Sheet1": [["To do"]], "Tasks": TASKS}, "deck.xlsx")
+    assert with_choices(book, ("decks.sheet=Sheet1",)).decks[0].sheet.name == "Tasks"
+
+
+def test_a_sheet_that_is_not_read_can_be_asked_why(source):
+    odd = [["name", "A", "Aim"], *([f"Card {n}", "2d6", f"sum == {n}"] for n in range(3, 9))]
+    book = source({"Tasks": TASKS, "More": odd}, "deck.xlsx")
+    assert '"Aim" holds goal' in " ".join(asked(with_choices(book, asked(book)["More"])))
+
+
 def test_a_choice_wins_over_a_mistyped_sheet(source):
     [deck] = chosen_and_kept(source({"Tasks": TASKS}, "deck.xlsx", sheet="Taks"), "Tasks")
     assert deck.cards[0].name == "Seven"
