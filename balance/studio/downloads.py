@@ -10,7 +10,7 @@ from balance.api import report, write_quiz
 from balance.errors import BalanceError
 from balance.games.guessing.deck.deck import ClueDeck
 from balance.project.project import Project
-from balance.project.publishing import annotated_file, cut_outs, players_file
+from balance.project.publishing import annotated_file, cut_outs, players_file, sheets_file
 from balance.run import Run
 from balance.sheets.deck import Deck
 from balance.sheets.sheet import DeckError
@@ -34,6 +34,10 @@ def _cards(project: Project, deck: Deck, run: Run, odds: bool = False) -> File:
     ending = "cards-with-odds" if odds else "cards"
     deck = deck.written if isinstance(deck, ClueDeck) else deck
     return f"{deck.path.stem}-{ending}.pdf", cut_outs(deck, run, odds).content
+
+
+def _sheets(project: Project, deck: Deck, run: Run) -> File:
+    return sheets_file(deck.written if isinstance(deck, ClueDeck) else deck, run)
 
 
 def _quiz(project: Project, deck: Deck, run: Run) -> File:
@@ -69,6 +73,11 @@ DOWNLOADS = {
         partial(_cards, odds=True),
         True,
     ),
+    "sheets": Download(
+        N_("Cards for an online table"),
+        N_("Pictures of the cards, with their columns, rows and count."),
+        _sheets,
+    ),
     "quiz": Download(N_("Quiz"), N_("A page to send to friends, who play it alone."), _quiz, False),
     "annotated": Download(
         N_("Annotated deck"), N_("A copy of your sheet with the results beside it."), _annotated
@@ -81,6 +90,6 @@ def run_download(now: Judged, name: str) -> File:
     deck = now.deck
     if faults := [str(DeckError(part.sheet, part.faults)) for part in deck.files if part.faults]:
         raise BalanceError("\n".join(faults))
-    if now.fault and name != "cards":  # its figures would leave out the log
+    if now.fault and name not in ("cards", "sheets"):  # its figures would leave out the log
         raise BalanceError(now.fault)
     return DOWNLOADS[name].make(now.project, deck, now.run)

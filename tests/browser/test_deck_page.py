@@ -104,7 +104,13 @@ def test_a_clue_deck_in_german_greys_its_games_while_they_are_stale(open_studio,
     page = open_studio(tmp_path / "clues.csv", "--lang", "de").visit()
     expect(page.locator("#cards tbody tr")).to_have_count(3)
     expect(page.locator(".downloads a")).to_have_text(
-        ["Bericht", "Karten zum Ausschneiden", "Quiz", "Ergänztes Deck"]
+        [
+            "Bericht",
+            "Karten zum Ausschneiden",
+            "Karten für den Online-Tisch",
+            "Quiz",
+            "Ergänztes Deck",
+        ]
     )
     expect(page.locator("#games .findings li").first).to_be_visible(timeout=120_000)
     warnings = page.locator(".findings li.warning").count()

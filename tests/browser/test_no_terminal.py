@@ -1,6 +1,7 @@
 """From a workbook that cannot be read as it is to a mended deck, without a second command."""
 
 import re
+from zipfile import ZipFile
 
 import openpyxl
 from playwright.sync_api import expect
@@ -30,8 +31,9 @@ def test_choices_remedies_tabs_and_clues(open_studio, tmp_path):
     for sheet in (book.active, book.create_sheet("New")):
         list(map(sheet.append, [HEAD, *ROWS]))
     book.save(tmp_path / "deck.xlsx")
-    settings.write_text('[decks]\ntasks = "deck.xlsx"\n')
-    studio = open_studio()
+    (tmp_path / "more.csv").write_text("name,chips,dice,goal\nSum 12,1,3,sum >= 12\n")
+    settings.write_text("[decks]\n")
+    studio = open_studio("deck.xlsx", "more.csv")
     page = studio.visit()
 
     page.get_by_role("button", name="New").press("Enter")
@@ -58,8 +60,19 @@ def test_choices_remedies_tabs_and_clues(open_studio, tmp_path):
     expect(page.locator("#changes")).to_contain_text("Sum 12: chips 1 →")
     expect(page.locator(fix)).to_have_count(0)
 
-    (tmp_path / "clues.csv").write_text(CLUES, encoding="utf-8")
-    settings.write_text('[decks]\nclues = "clues.csv"\n')
+    page.get_by_role("link", name="more.csv").click()
+    expect(page.locator("#cards tbody a")).to_have_attribute(
+        "href", re.compile(r"card\?deck=1&id=")
+    )
+    expect(page.get_by_role("link", name="Tune")).to_have_attribute("href", "/tune?deck=1")
+    with page.expect_download() as taken:
+        page.get_by_role("link", name="Cards for an online table").click()
+    with ZipFile(taken.value.path()) as sheets:
+        assert sheets.read("more-1.png").startswith(b"\x89PNG")
+        assert "1 card" in sheets.read("more.txt").decode()
+
+    for name in ("deck.xlsx", "more.csv"):
+        (tmp_path / name).write_text(CLUES, encoding="utf-8")
     expect(page.locator("nav a")).to_have_text(["Deck", "Rules", "Play test"])
     page.fill("#filter", "mause")
     expect(page.locator("#cards tbody th:visible")).to_have_text(["Cat"])
