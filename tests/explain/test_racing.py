@@ -148,3 +148,10 @@ def test_a_race_too_long_to_follow_says_so(monkeypatch):
     monkeypatch.setattr(racing, "_MOST_WORK", 100_000)
     task = task_of("has(6, 6)", "2", "u")
     assert "cannot be worked out" in table_of(task, 2, rolling.play(task, 2, 0, [])).rolls["|"].text
+
+
+def test_a_racer_is_shown_which_dice_to_keep():
+    task = task_of("count(2) == 8", "8d2", 3, "yes")
+    table = table_of(task, 2, rolling.play(task, 2, 0, [0]))
+    assert [each.best for each in table.hand] == [each.die.face == 2 for each in table.hand]
+    assert any(each.best for each in table.hand) and "wins the card" in table.best

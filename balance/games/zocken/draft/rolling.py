@@ -224,7 +224,7 @@ def _choosing(task: Task, seats: int, played: Played, table: Rolling, parting: i
         earlier=table.earlier[:-1] if made else table.earlier,
         status=status,
         best=best,
-        hand=_hand(played, chosen, list(rolls.values())) if made else (),
+        hand=_hand(played, choices[0], chosen, list(rolls.values())) if made else (),
         keeps=len({choice.keep for choice in rolls.values()}) > 1,
         partings=[option for _, option in partings] if len(ways) > 1 else (),
         calls=[(str(call), str(call_name(task.goal, call))) for call in calls],
@@ -259,7 +259,8 @@ def _key(choice: Choice) -> str:
 
 
 def _odds(chance: Chance) -> str:
-    return t.CHANCE.text(advice.marked(chance))
+    """Without the mark `numeric`, as that is right to far more places than are shown."""
+    return t.CHANCE.text(chance)
 
 
 def _wins(chance: Chance, chosen: bool) -> str:
@@ -286,9 +287,9 @@ def _stop(turn: Turn, choice: Choice) -> str:
     return said
 
 
-def _hand(played: Played, chosen: Choice, rolls: list[Choice]) -> list[InHand]:
+def _hand(played: Played, best: Choice, chosen: Choice, rolls: list[Choice]) -> list[InHand]:
     task, turn = played.rules.task, played.turns[0]
-    shown, best = turn.attempt.throws[-1], turn.advice.choices[0]
+    shown = turn.attempt.throws[-1]
     fixed = bag(shown) - leaving(chosen) if rolls else Counter()
     for choice in rolls:
         fixed &= bag(choice.keep)
