@@ -25,12 +25,9 @@ NO_PAGE = (
     *("sim/compare.py", "sim/open_rules.py", "sim/script.py", "sim/sweep.py"),
     *("explain/advice.py", "explain/scores.py", "explain/standing.py", "explain/typed.py"),
     *("games/guessing/points/compare.py", "games/guessing/quiz/result.py"),
-    *(
-        "games/zocken/draft/faults.py",
-        "games/zocken/advice/",
-        "games/zocken/idea/",
-        "games/zocken/simulate/price_",
-    ),
+    *("games/zocken/advice/measure.py", "games/zocken/simulate/price_"),
+    *("games/zocken/idea/crib.py", "games/zocken/idea/measure.py", "games/zocken/idea/target.py"),
+    "games/zocken/draft/faults.py",
 )
 # How the other sentences begin that only a command can bring about.
 NO_PAGE_SAYS = (
