@@ -283,7 +283,7 @@ def _stop(turn: Turn, choice: Choice) -> str:
     if turn.advice.score is not None and not any(choice.lost):
         said = say("Stop with {score}", score=score_words(turn.advice.score))
     if choice.mean is None:
-        said = say("{stop} (wins {odds})", stop=said, odds=_odds(choice.p))
+        said = say("{stop}: wins {odds}", stop=said, odds=_odds(choice.p))
     return said
 
 
