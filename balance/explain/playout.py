@@ -4,24 +4,20 @@ Before each throw, it draws many legal moves with a throw for each, and takes on
 ending that is wanted. What is legal, and how the attempt ends, is for `Attempt` to say.
 """
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from balance.arrays import Array
-from balance.dice.dice import Face, Shown, face_order
+from balance.dice.dice import Face, face_order
 from balance.dice.pool import counts_of, shown_of
 from balance.explain.example import Ending, Example, ExampleDie, with_fates
 from balance.explain.loaded import LONG_SHOT, loaded_throws
-from balance.explain.powers import read_with_powers
-from balance.explain.scores import packed_score, rank, score_of
-from balance.goals.machine import STAGE, Judge, Judgement
-from balance.goals.powers import Lines
-from balance.goals.syntax import Node
+from balance.explain.powers import with_readings
+from balance.explain.scores import rank, score_of
+from balance.goals.machine import Judge, Judgement
 from balance.odds.attempt.bags import SampledBags
 from balance.odds.attempt.play import Attempt, Move, Roll, State
 from balance.odds.attempt.referee import Referee, faces_that_matter
@@ -247,36 +243,6 @@ class _Playout:
         for at, die in enumerate(dice):
             if not die.fate and die.face in self.task.rules_by_face.stuck:
                 dice[at] = replace(die, fate="stuck")
-        for line, faces in self._readings(state, move) if self.goal.powers else ():
-            own = [at for at, die in enumerate(dice) if die.line == line]
-            for at, face in zip(own, faces, strict=True):
-                if face != dice[at].face:
-                    dice[at] = replace(dice[at], read_as=face)
+        if state.met or move.placed:
+            return with_readings(dice, self.attempt, state, move.placed)
         return dice
-
-    def _readings(self, state: State, move: Move) -> Iterator[tuple[int | None, Sequence[Face]]]:
-        """The faces that the powers make of the dice on each line, from 1, or of all the dice."""
-        task, call, plain = self.task, state.call, replace(self.goal, powers=(), unless=None)
-
-        def faces(shown: Shown) -> list[tuple[int, Face]]:
-            return [(k, task.dice.terms[k].die[s]) for k, sides in enumerate(shown) for s in sides]
-
-        def meets(line: Node, counts: Array, _: Array) -> Array:
-            return Lines(plain, task.dice, counts).meets(line, call, state.roll.number)
-
-        def serves(counts: Array, new: Array) -> Any:
-            read = self._judged(Judge(plain, task.dice), state.roll, counts, new, call)
-            if state.score is None:
-                return read.met
-            return read.met & (read.score == packed_score(plain, state))
-
-        if move.placed:
-            shares = self.attempt.powers_used(state, move)
-            for (line, dice), share in zip(move.placed, shares, strict=True):
-                node = plain.stages[line]
-                fills = partial(meets, node)
-                yield line + 1, read_with_powers(task, faces(dice), call, [node], share, fills)
-        elif state.met:
-            roots = plain.roots if plain.score else [plain.stages[state.roll.memory[STAGE]]]
-            kept = faces(state.roll.keep) if task.reads_new else []
-            yield None, read_with_powers(task, faces(state.dice), call, roots, None, serves, kept)

@@ -168,6 +168,7 @@ def _turn(
         (*so_far.held, choice.keep if throws else None),
         (*(so_far.filled or ()), *lines),
         so_far.rival,
+        marks_stuck=True,
     )
     advice = advised(attempt)
     over = advice.state != "playing"

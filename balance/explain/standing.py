@@ -115,6 +115,7 @@ class Standing:
         def loose(dice: Shown) -> list[tuple[int, int]]:
             """Stuck dice need no mark."""
             sides, stuck = sorted(bag(dice).elements()), task.rules_by_face.stuck
+            stuck = () if attempt.marks_stuck else stuck
             return [(k, s) for k, s in sides if task.dice.kinds[k][0][s] not in stuck]
 
         def fits(move: Move, roll: Roll) -> bool:

@@ -30,6 +30,7 @@ class AttemptSoFar:
     held: tuple[Shown | None, ...]  # for each throw, the dice that it did not roll
     filled: tuple[frozenset[int], ...] | None = None  # for each throw, its lines, from 0
     rival: Shown | None = None  # the throw that a `versus` card is played against
+    marks_stuck: bool = False  # `held` has all stuck dice too, which nobody need type
 
 
 def read_attempt(

@@ -171,7 +171,8 @@ def paste_for(config: Path | None, table: str, values: Mapping[str, object]) -> 
     from balance.sheets.read.text import decode, read_bytes
 
     path, heading = config or Path(CONFIG_NAME), f"[{table}]"
-    new = "".join(f"{key} = {json.dumps(v)}\n" for key, v in values.items() if v is not None)
+    given = ((key, json.dumps(v, ensure_ascii=False)) for key, v in values.items() if v is not None)
+    new = "".join(f"{key} = {text}\n" for key, text in given)
     if not path.exists():
         where = say("Save this as a new text file, {path}:", path=path.absolute())
         return Paste(where, f"{heading}\n{new}")

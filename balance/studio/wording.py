@@ -237,6 +237,7 @@ INSTEAD = {
         "Nothing fits: no card could be tried with these dice, rolls and keeping. They do not go "
         "together, or are too big to search."
     ),
+    "Allow other odds, dice or rolls, or try another seed.": N_("Allow other odds, dice or rolls."),
     # Downloads
     "Add csv to --formats for them all.": N_("The studio's Deck page has them all."),
     "The cards of {others} count towards the verdicts, but are not written; name a file with "

@@ -63,3 +63,11 @@ def test_the_score_is_that_of_the_dice_on_the_table():
 def test_a_choice_that_is_not_open_is_refused():
     with pytest.raises(BalanceError, match="not open"):
         play(*setup("has(6)", "1"), 1, [0, 0])
+
+
+def test_placing_a_stuck_die_leaves_no_doubt_which_were_kept():
+    task, seats = setup("fill die(2) > 1 or sum < 4 then has(1)", "3d2", "2", "lock, stuck(1)")
+    for seed in range(6):
+        first = play(task, seats, seed, [0])
+        for move in range(0 if first.over else len(first.turn.advice.choices)):
+            assert play(task, seats, seed, [0, move]).over
