@@ -33,38 +33,59 @@ def address(cells: dict[str, Any]) -> str:
     return urlencode({name: cell for name, cell in cells.items() if cell and name != "topic"})
 
 
-def readable_deck(source: Source) -> tuple["TaskDeck | None", str]:
-    """A card can be worked on while the deck cannot be read."""
+def readable_deck(source: Source, at: str = "") -> tuple["TaskDeck | None", str]:
+    """The task deck at this place, or the first. A card can be worked on without one."""
     try:
-        return source.task_deck, ""
+        decks = {str(place): deck for place, deck in source.task_decks.items()}
     except BalanceError as error:
         return None, str(error)
+    return decks.get(at or next(iter(decks), "")), ""
 
 
 def _form(source: Source, query: Query) -> Reply:
-    """An address with only an id stands for the card as the deck has it now."""
-    from balance.api import goals
-    from balance.games.zocken.draft.steps import draft_of
+    """The fields as the address and the sheet give them, and the address brought up to date."""
+    from balance.games.zocken.draft.editing import KEYS, editing
 
-    (deck, _), id = readable_deck(source), query.get("id", "")
-    saved = draft_of(deck, id)
-    draft = saved if query.keys() <= {"id", "lang"} else typed_draft(query)
-    note = ""
-    if deck and id and not saved.id:
-        note = say('The deck has no card "{id}", so this is a new one.', id=id)
-    elif saved.id and not saved.goal and not draft.goal:
+    deck, fault = readable_deck(source, query.get("deck", ""))
+    edit, note = editing(deck, query), fault
+    if deck and edit.id and not edit.saved:
+        note = say('The deck has no card "{id}", so this is a new one.', id=edit.id)
+    elif edit.saved and not edit.cells["goal"]:
         note = say("It has no goal: its odds are given.")
-    cards = [(card.shown_name, address({"id": card.id})) for card in deck.cards] if deck else []
-    return {"fields": asdict(draft), "note": note, "cards": cards, "crib": str(goals())}
+    kept = ("deck",) if edit.id == query.get("becomes") else ("deck", "file", "becomes")
+    decks = {} if fault else source.task_decks
+    return {
+        "state": {key: query[key] for key in kept if key in query} | edit.address,
+        "fields": asdict(edit.draft),
+        "keys": {field: KEYS[column] for field, column in edit.shown.items()},
+        "hints": {f: edit.cells[f] for f, column in edit.shown.items() if column != f},
+        "conflicts": [KEYS[column] for column in edit.conflicts],
+        "note": note,
+        "cards": [
+            (f"{card.shown_name} ({each.name})" if len(decks) > 1 else card.shown_name, link)
+            for at, each in decks.items()
+            for card in each.cards
+            for link in [address({"deck": at, "id": card.id})]
+        ],
+    }
+
+
+def _page(source: Source, query: Query) -> Reply:
+    from balance.api import goals
+
+    return {"form": _form(source, query), "crib": str(goals())}
 
 
 def _odds(source: Source, query: Query) -> Reply:
+    from balance.games.zocken.draft.stated import stated
     from balance.games.zocken.draft.steps import draft_odds
 
-    found = draft_odds(typed_draft(query), source.run)
+    draft = typed_draft(query)
+    found = draft_odds(draft, source.run)
     headline, faults = (None, found) if isinstance(found, list) else (found, [])
+    offer = {} if any(fault.field != "goal" for fault in draft.faults()) else stated(draft)
     return {
-        "html": html("card_odds.html", headline=headline, faulty=bool(faults)),
+        "html": html("card_odds.html", headline=headline, faulty=bool(faults), offer=offer),
         "faults": [fault._asdict() for fault in faults],
         "solved": headline is not None,
     }
@@ -78,14 +99,25 @@ def drawing(draft: "Draft") -> Reply:
 
 
 def _details(source: Source, query: Query) -> Reply:
+    from balance.games.zocken.draft.editing import KEYS, editing
     from balance.games.zocken.draft.steps import draft_details
 
-    draft, (deck, fault) = typed_draft(query), readable_deck(source)
-    details, row = draft_details(draft, source.run, deck)
+    deck, fault = readable_deck(source, query.get("deck", ""))
+    edit = editing(deck, query)
+    details, paste = draft_details(edit, source.run, deck)
+    files = [
+        (file.name, {"deck": str(at), "file": str(number)})
+        for at, each in (source.task_decks if deck and not edit.saved else {}).items()
+        for number, file in enumerate(each.files)
+        if edit.home and file is not edit.home.file
+    ]
     return {
-        "html": html("card_examples.html", details=details, **drawing(draft)),
-        "price": html("card_price.html", details=details, row=row, fault=fault),
-        "row": row and row.text,
+        "html": html("card_examples.html", details=details, **drawing(edit.draft)),
+        "price": html("card_price.html", details=details, fault=fault),
+        "copies": [piece.text for piece in paste.pieces] if paste else [],  # `html` drops tabs
+        "paste": html(
+            "card_paste.html", details=details, paste=paste, edit=edit, keys=KEYS, files=files
+        ),
     }
 
 
@@ -93,7 +125,7 @@ def _grid(source: Source, query: Query) -> Reply:
     from balance.games.zocken.draft.steps import draft_grid
 
     grid = draft_grid(typed_draft(query), source.run)
-    return {"html": html("card_grid.html", grid=grid, address=lambda d: address(asdict(d)))}
+    return {"html": html("card_grid.html", grid=grid)}
 
 
 _PARTS = {"form": _form, "odds": _odds, "details": _details, "grid": _grid}
@@ -104,7 +136,7 @@ async def card(request: Request) -> Response:
     topics: dict[str, list[tuple[str, str]]] = {}
     for recipe in recipes():
         topics.setdefault(recipe.topic, []).append((recipe.text, address(asdict(recipe))))
-    form = await work(request, "card", _form, dict(request.query_params))
+    form = await work(request, "card", _page, dict(request.query_params))
     return page(request, "card.html", topics=topics, **form)
 
 
@@ -119,7 +151,10 @@ def _part(name: str) -> Route:
 def _warm(source: Source) -> None:
     with suppress(BalanceError):
         for part in (_odds, _details):
-            part(source, {"goal": "kind >= 2", "dice": "2", "rolls": "2", "keep": "yes"})
+            part(
+                source,
+                {"goal": "kind >= 2", "dice": "2", "rolls": "2", "keep": "yes", "text": "Roll."},
+            )
 
 
 routes = [Route("/card", card), *map(_part, _PARTS)]

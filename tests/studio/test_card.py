@@ -2,20 +2,29 @@
 
 import csv
 import io
-from dataclasses import replace
+from dataclasses import asdict
+from hashlib import sha256
+from zipfile import ZipFile
 
+import openpyxl
 import pytest
 
 from balance.games.zocken.deck.draft import Draft
+from balance.games.zocken.draft.editing import editing
+from balance.games.zocken.draft.stated import stated
 from balance.games.zocken.draft.steps import (
     draft_details,
     draft_grid,
     draft_odds,
-    draft_of,
 )
 from balance.project.project import Project
-from balance.sheets.write.clipboard import as_pasted
+from balance.sheets.deck import shuffled
+from balance.sheets.read.workbook import SPACES
+from balance.sheets.sheet import Row, Sheet
+from balance.sheets.write.clipboard import as_pasted, formula_columns
+from balance.studio import card
 from balance.studio.source import Source
+from balance.text.language import speaking
 
 RUN = Project().plan(4)
 DECK = """Artist,Name,Goal,Dice,Rerolls,Keep,Chips
@@ -30,61 +39,199 @@ def source(tmp_path, text=DECK):
     return Source((tmp_path / "deck.csv",), None, (), None, 4, None)
 
 
-def pasted(draft, deck):
-    row = draft_details(draft, RUN, deck)[1]
-    return next(csv.reader(io.StringIO(row.text), "excel-tab")), row.warning
+def opened(tmp_path, text=DECK):
+    return source(tmp_path, text).project.task_deck(tmp_path / "deck.csv")
+
+
+def details(deck, **query):
+    return draft_details(editing(deck, query), RUN, deck)[0]
+
+
+def paste(deck, **query):
+    return draft_details(editing(deck, query), RUN, deck)[1]
+
+
+def cells(deck, **query):
+    (piece,) = paste(deck, **query).pieces
+    return piece.text.split("\t")
 
 
 def test_an_edited_row_keeps_its_other_cells_and_counts_rerolls(tmp_path):
-    deck = source(tmp_path).task_deck
-    draft = draft_of(deck, "Pair")
-    assert draft.rolls == "2"
-    cells = ["Bob", "Pair", "kind >= 2", "2", "3", "grüner Punkt", "3"]
-    assert pasted(replace(draft, rolls="4"), deck) == (cells, "")
+    deck = opened(tmp_path)
+    assert editing(deck, {"id": "Pair"}).draft.rolls == "2"
+    row = ["Bob", "Pair", "kind >= 2", "2", "3", "grüner Punkt", "3"]
+    assert cells(deck, id="Pair", rolls="4") == row
 
 
 def test_a_new_row_reads_back_as_the_same_card(tmp_path):
-    draft = Draft("groups(3, 2)", "5", "3", "yes", name="Six")
-    cells, _ = pasted(draft, source(tmp_path).task_deck)
+    typed = {"goal": "groups(3, 2)", "dice": "5", "rolls": "3", "keep": "yes", "name": "Six"}
     text = io.StringIO()
-    csv.writer(text).writerow(cells)
-    new = Project().task_deck(source(tmp_path, DECK + text.getvalue()).paths[0]).cards[-1]
-    assert (new.id, new.task) == ("Six 2", draft.task()) and new.chips
+    csv.writer(text).writerow(cells(opened(tmp_path), **typed))
+    deck = opened(tmp_path, DECK + text.getvalue())
+    new = deck.cards[-1]
+    assert (new.id, new.task) == ("Six 2", Draft(**typed).task()) and new.chips
+    followed = editing(deck, typed | {"becomes": "Six 2"})
+    assert (followed.id, followed.edits, followed.is_new) == ("Six 2", {}, False)
 
 
 def test_a_card_opens_with_its_sides_and_is_copied_back_the_same(tmp_path):
-    deck = source(tmp_path, "id,chips,dice,sides,goal\na,3,2,10,sum >= 9\n").task_deck
-    draft = draft_of(deck, "a")
-    assert draft.task() == deck.cards[0].task and draft.dice == "2d10"
-    assert pasted(replace(draft, dice="3"), deck)[0] == ["a", "3", "3", "", "sum >= 9"]
+    deck = opened(tmp_path, "id,chips,dice,sides,goal\na,3,2,10,sum >= 9\n")
+    assert editing(deck, {"id": "a"}).draft.dice == "2d10"
+    assert cells(deck, id="a") == ["a", "3", "2", "10", "sum >= 9"]
+    assert cells(deck, id="a", dice="3") == ["a", "3", "3", "", "sum >= 9"]
 
 
-def test_a_missing_column_is_told(tmp_path):
-    _, warning = pasted(Draft("most sum", "2", players="2"), source(tmp_path).task_deck)
-    assert "no column for players" in warning
+def test_missing_columns_are_told(tmp_path):
+    typed = {"goal": "most sum", "dice": "2", "players": "2", "penalty": "1", "tip": "Go."}
+    assert "no column for players, penalty and tip" in paste(opened(tmp_path), **typed).warnings[0]
 
 
 def test_a_faulty_row_can_be_opened(tmp_path):
     deck = source(tmp_path, DECK.replace("kind", "knid")).task_deck
-    assert draft_of(deck, "Pair").goal == "knid >= 2"
+    assert editing(deck, {"id": "Pair"}).draft.goal == "knid >= 2"
+
+
+BOTH = "id,name,text,tip,name_de,text_de,dice,goal\na,Six,A six.,Hope.,Sechs,Eine 6.,1,has(6)\n"
+
+
+def test_each_language_edits_its_own_columns_or_the_only_one(tmp_path):
+    deck = opened(tmp_path, BOTH)
+    with speaking("de"):
+        edit = editing(deck, {"id": "a", "text": "Neu.", "tip": "Hoffe."})
+        assert (edit.draft.name, edit.edits) == ("Sechs", {"text_de": "Neu.", "tip": "Hoffe."})
+    assert editing(deck, edit.address).draft.text == "A six."
+    assert cells(deck, **edit.address)[2:6] == ["A six.", "Hoffe.", "Sechs", "Neu."]
+    assert paste(deck, **edit.address).warnings == ['text (C2) still says: "A six."']
+
+
+def test_a_changed_task_points_out_every_text_and_tip(tmp_path):
+    deck = opened(tmp_path, BOTH)
+    told = paste(deck, id="a", dice="2").warnings
+    assert [each.split()[0] for each in told] == ["text", "text_de", "tip"]
+
+
+def test_a_renamed_card_is_a_variant_unless_told_otherwise(tmp_path):
+    deck = opened(tmp_path, BOTH + "Total: 1\n")
+    variant = paste(deck, id="a", name="Big Six")
+    assert variant.pieces[0][:3:2] == ("A3", "big-six\tBig Six\tA six.\tHope.\t\t\t1\thas(6)")
+    assert "insert an empty row above row 3" in variant.where
+    assert cells(deck, id="a", name="Big Six", **{"as": "same"})[:2] == ["a", "Big Six"]
+    assert not paste(opened(tmp_path), id="Pair", name="Six", **{"as": "same"}).pieces
+
+
+def test_edits_outlast_a_change_a_move_and_a_deletion(tmp_path):
+    typed = editing(opened(tmp_path), {"id": "Half", "dice": "2"}).address
+    head, six, pair, half = DECK.splitlines(keepends=True)
+    moved = paste(opened(tmp_path, head + half.replace("no,2", "no,7") + six), **typed)
+    assert moved.pieces[0][:3:2] == ("A2", "Cy\tHalf\tsum >= 4\t2\t0\tno\t7")
+    assert not paste(opened(tmp_path, DECK.replace("4,1", "4,3")), **typed).pieces
+    gone = paste(opened(tmp_path, head + six + pair), **typed)
+    assert gone.pieces[0][:3:2] == ("A4", "\tHalf\tsum >= 4\t2\t0\tno\t2")
+
+
+def test_a_card_without_a_name_is_not_taken_for_the_one_in_its_row(tmp_path):
+    deck = opened(tmp_path, "dice,goal\n1,has(6)\n2,sum > 7\n")
+    typed = editing(deck, {"id": "row-2", "dice": "3"}).address
+    assert editing(opened(tmp_path, "dice,goal\n2,sum > 7\n1,has(6)\n"), typed).id == "row-3"
+    assert editing(opened(tmp_path, "dice,goal\n2,sum > 7\n"), typed).is_new
+
+
+@pytest.mark.parametrize(
+    "cell", ["=A1", '"a\nb"', '"""x"" y"', '"0,5"', "3.10.2024", "007", "12%", "TRUE", "x ", "'x"]
+)
+def test_a_cell_that_pasting_would_alter_is_left_out(cell, tmp_path):
+    deck = opened(tmp_path, f"id,dice,note,goal,keep\na,1,{cell},has(6),no\n")
+    found = paste(deck, id="a", dice="2", goal="has(5)").pieces
+    assert [piece[:3] for piece in found] == [("B2", "B2", "2"), ("D2", "D2", "has(5)")]
+
+
+def test_a_text_of_several_lines_is_pasted_inside_its_cell(tmp_path):
+    found = paste(opened(tmp_path, BOTH), id="a", text="One,\ntwo", dice="2").pieces
+    assert [(p.first, p.text, p.inside) for p in found] == [
+        ("G2", "2", False),
+        ("C2", "One,\ntwo", True),
+    ]
+
+
+def test_annotations_between_the_columns_are_left_out(tmp_path):
+    deck = opened(tmp_path, "id,dice,balance_odds,goal\na,1,x,has(6)\n")
+    assert cells(deck, id="a", dice="2") == ["2"]
+
+
+def test_formulas_and_merged_cells_of_a_workbook_are_spared(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ("id dice goal note", "a 1 has(6) =B2", "b 1 has(5) x"):
+        book.active.append(row.split())
+    book.active.merge_cells("B2:B3")
+    book.save(tmp_path / "deck.xlsx")
+    deck = Project().task_deck(tmp_path / "deck.xlsx")
+    assert formula_columns(deck.sheet, 2) == {3}
+    assert cells(deck, id="b", goal="has(4)") == ["has(4)"]
+    refused = paste(deck, id="b", dice="2")
+    assert not refused.pieces and "merged cells at B3" in refused.where
+
+
+def test_formulas_of_an_ods_file_are_found(tmp_path):
+    spaces = " ".join(f'xmlns:{name}="{space}"' for name, space in SPACES.items())
+    with ZipFile(path := tmp_path / "deck.ods", "w") as file:
+        file.writestr(
+            "content.xml",
+            f'<table:table {spaces} table:name="Deck">'
+            '<table:table-row table:number-rows-repeated="2"/>'
+            '<table:table-row><table:table-cell table:number-columns-repeated="2"/>'
+            '<table:table-cell table:formula="of:=1"/></table:table-row></table:table>',
+        )
+    rows = tuple(Row(number, ("",) * 4) for number in (1, 2, 3))
+    sheet = Sheet(path, "ods", rows, name="Deck", sha256=sha256(path.read_bytes()).hexdigest())
+    assert [formula_columns(sheet, row) for row in (2, 3)] == [set(), {2}]
+
+
+def test_given_odds_stay_and_a_lock_is_told(tmp_path):
+    deck = opened(tmp_path, "id,dice,goal,odds,locked\na,1,,35%,dice\n")
+    found = paste(deck, id="a", goal="has(6)", dice="2")
+    assert [piece[:3] for piece in found.pieces] == [("B2", "C2", "2\thas(6)")]
+    assert "locked: dice" in found.warnings[0] and "given odds stay" in found.warnings[1]
+
+
+def test_a_second_deck_and_an_expansion_have_their_own_rows(tmp_path):
+    for name, id in (("a", "x"), ("b", "x"), ("c", "y")):
+        (tmp_path / f"{name}.csv").write_text(f"id,name,dice,goal\n{id},{name},1,has(6)\n")
+    two = Source((tmp_path / "a.csv", tmp_path / "b.csv"), None, (), None, 4, None)
+    assert card._form(two, {"deck": "1", "id": "x"})["fields"]["name"] == "b"
+    deck = shuffled([Project().task_deck(tmp_path / name) for name in ("a.csv", "c.csv")])
+    assert "c.csv, row 2" in paste(deck, id="y").where
+    assert "c.csv, row 3" in paste(deck, id="y", name="z").where
+
+
+@pytest.mark.parametrize(
+    ("draft", "fields"),
+    [
+        (Draft(text="Roll five dice up to three times, keeping any."), "5 3 yes"),
+        (Draft(text="Würfle mit fünf Würfeln bis zu dreimal. Behalte beliebige."), "5 3 yes"),
+        (Draft(text="Roll 2d8 as often as you like."), "2d8 unlimited"),
+        (Draft(dice="2d10", text="Roll three dice."), "3d10"),
+        (Draft(dice="3", rolls="2", keep="lock", text="Roll three dice twice, keeping any."), ""),
+        (Draft(text="Two dice show a six."), ""),
+        (Draft(text="Roll two eight-sided dice."), ""),
+    ],
+)
+def test_what_a_text_states_is_offered(draft, fields):
+    assert list(stated(draft).values()) == fields.split()
 
 
 def test_pasted_text_stays_text():
     cells = ["=1+1", "@a", "007", "1-2", "-3", "0.25", "a\tb", '"x', '=A1&"\n"']
     assert next(csv.reader(io.StringIO(as_pasted(cells)), "excel-tab")) == [
-        *('="=1+1"', '="@a"', '="007"', '="1-2"', "-3", "0.25", "a\tb", '"x', ' =A1&"\n"')
+        *('="=1+1"', '="@a"', '="007"', '="1-2"', "-3", '="0.25"', "a\tb", '"x', ' =A1&"\n"')
     ]
 
 
 def test_a_card_is_not_priced_against_its_old_self(tmp_path):
-    deck = source(tmp_path).task_deck
-    draft = draft_of(deck, "Six")
+    def neighbours(**query):
+        return [row.name for row in details(opened(tmp_path), id="Six", **query).neighbours.rows]
 
-    def neighbours(draft):
-        return [row.name for row in draft_details(draft, RUN, deck)[0].neighbours.rows]
-
-    assert "Six" not in neighbours(draft)
-    assert "Six" in neighbours(replace(draft, id=""))
+    assert "Six" not in neighbours()
+    assert "Six" in neighbours(name="Other")
 
 
 @pytest.mark.parametrize(
@@ -108,12 +255,12 @@ def test_the_grid_has_a_die_and_a_roll_more_or_fewer():
 
 
 def test_a_card_that_the_deck_has_under_another_formula_is_told(tmp_path):
-    details, _ = draft_details(Draft("max > 5", "1"), RUN, source(tmp_path).task_deck)
-    assert details.warnings == ["This card is the same task as Six."]
+    found = details(opened(tmp_path), goal="max > 5", dice="1")
+    assert found.warnings == ["This card is the same task as Six."]
 
 
 def advice(tmp_path, draft):
-    return draft_details(draft, RUN, source(tmp_path).task_deck)[0].pay
+    return details(opened(tmp_path), **asdict(draft)).pay
 
 
 def test_a_range_names_the_neighbours_that_do_not_limit_it(tmp_path):
@@ -127,6 +274,5 @@ def test_a_guess_is_not_advice(tmp_path):
 
 
 def test_a_text_that_contradicts_the_dice_is_told():
-    details, _ = draft_details(Draft("has(6)", "2", text="Roll three dice."), RUN, None)
-    (warning,) = details.warnings
+    (warning,) = details(None, goal="has(6)", dice="2", text="Roll three dice.").warnings
     assert "three dice" in warning

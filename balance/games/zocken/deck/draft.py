@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from balance.errors import BalanceError, TaskError
@@ -14,14 +14,16 @@ from balance.odds.task import Task
 from balance.sheets.cells import as_typed, tidy, unformatted
 from balance.sheets.sheet import Row
 
-_TASK = ("goal", "dice", "rolls", "keep", "players", "chips")  # the fields that are parsed
+TASK = ("goal", "dice", "rolls", "keep", "players")
+PARSED = (*TASK, "chips", "penalty")
+WORDED = ("name", "text", "tip")  # each may have a German column beside it
 
 
 @dataclass(frozen=True)
 class Draft:
     """A card as it is typed in the studio.
 
-    Each field is named like its column. `id` is that of the deck's card that it began as.
+    Each field is named like its column. `id` is that of the deck's card that it would replace.
     """
 
     goal: str = ""
@@ -33,6 +35,8 @@ class Draft:
     name: str = ""
     text: str = ""
     id: str = ""
+    penalty: str = ""
+    tip: str = ""
 
     def cell(self, field: str) -> str:
         """The field as typed, or its default if it is blank."""
@@ -48,7 +52,7 @@ class Draft:
     def faults(self) -> list[TaskError]:
         """The faults of each filled field on its own."""
         found = []
-        for field in filter(self.cell, _TASK):
+        for field in filter(self.cell, PARSED):
             try:
                 self.read(field)
             except TaskError as error:
@@ -61,27 +65,61 @@ class Draft:
 
     def card(self) -> TaskCard:
         """The card, unpriced, as chips change no odds."""
-        return TaskCard(self.id, self.name, self.text, self.read("players"), task=self.task())
+        players, penalty = self.read("players"), self.read("penalty")
+        return TaskCard(self.id, self.name, self.text, players, task=self.task(), penalty=penalty)
 
 
 @dataclass(frozen=True)
 class DeckRow:
-    """A card's row under its table's header, or a blank one below the deck's last table."""
+    """A card's row in its file. Without a `row`, it is the place for a new card."""
 
-    header: Row
-    columns: Mapping[str, int]
-    row: Row | None
-    draft: Draft
+    file: TaskDeck
+    number: int
+    row: Row | None = None
+
+    @property
+    def header(self) -> Row:
+        """That of its table."""
+        return self.file.sheet.rows[self.file.header_above(self._within) - 1]
+
+    @property
+    def columns(self) -> Mapping[str, int]:
+        """Those of its table."""
+        return self.file.columns_at(self._within)
+
+    @property
+    def _within(self) -> int:
+        return self.number if self.row else self.number - 1  # the next table may begin here
 
     @property
     def rerolls(self) -> bool:
         """Whether its table counts re-rolls rather than rolls."""
         return "rolls" in self.columns and counts_rerolls(self.header.cell(self.columns["rolls"]))
 
+    def cell(self, column: str) -> str:
+        """The cell as typed, which is blank without such a column."""
+        cell = self.row.cell(self.columns[column]) if self.row and column in self.columns else ""
+        return as_typed(cell if column.startswith(WORDED) else unformatted(cell))
 
-def _blank_row(deck: TaskDeck, number: int | None) -> DeckRow:
-    top = deck.header_above(number or len(deck.sheet.rows))
-    return DeckRow(deck.sheet.rows[top - 1], deck.columns_at(top), None, Draft())
+    def fields(self) -> dict[str, str]:
+        """Its cells by their columns, as the form shows them."""
+        cells = {c: self.cell(c) for c in (*PARSED, *WORDED, *(f"{c}_de" for c in WORDED))}
+        if self.rerolls and cells["rolls"]:
+            with suppress(BalanceError):
+                cells["rolls"] = str(read_rerolls(tidy(cells["rolls"])) or "unlimited")
+        if cells["dice"] and (sides := tidy(self.cell("sides"))):
+            with suppress(BalanceError):
+                cells["dice"] = with_sides(tidy(cells["dice"]), sides)
+        with suppress(BalanceError):
+            cells["players"] = cells["players"] and str(read_players(tidy(cells["players"])))
+        return cells
+
+
+def new_row(file: TaskDeck, beside: int | None = None) -> DeckRow:
+    """The place below the last card of the table that holds row `beside`, or of the last table."""
+    top = file.header_above(beside or len(file.sheet.rows))
+    used = (*file.card_rows, *(fault.row for fault in file.faults if fault.row))
+    return DeckRow(file, max([top, *(n for n in used if file.header_above(n) == top)]) + 1)
 
 
 def _faulty_row(deck: TaskDeck, id: str) -> int | None:
@@ -95,27 +133,8 @@ def _faulty_row(deck: TaskDeck, id: str) -> int | None:
     return None
 
 
-def row_of(deck: TaskDeck, id: str) -> DeckRow:
-    """The row of the card with this id, even a faulty one, or else a blank row for a new card."""
-    home = next((part for part in deck.files if id in part.lost), deck.home(id))
-    number = home.rows.get(id) or _faulty_row(home, id)
-    found = _blank_row(home, number)
-    if number is None:
-        return found
-    row = home.sheet.filled(across=False)[number - 1]
-    cells = {
-        field: as_typed(cell if field in ("name", "text") else unformatted(cell))
-        for field in (*_TASK, "name", "text")
-        if field in found.columns
-        for cell in [row.cell(found.columns[field])]
-    }
-    if found.rerolls and cells["rolls"]:
-        with suppress(BalanceError):
-            cells["rolls"] = str(read_rerolls(tidy(cells["rolls"])) or "unlimited")
-    if "sides" in found.columns and cells.get("dice"):
-        with suppress(BalanceError):
-            sides = tidy(unformatted(row.cell(found.columns["sides"])))
-            cells["dice"] = with_sides(tidy(cells["dice"]), sides)
-    with suppress(BalanceError):
-        cells["players"] = str(read_players(tidy(cells.get("players") or "1")))
-    return replace(found, row=row, draft=Draft(**cells, id=id))
+def row_of(deck: TaskDeck, id: str) -> DeckRow | None:
+    """The row of the card with this id, even a faulty one."""
+    file = next((part for part in deck.files if id in part.lost), deck.home(id))
+    number = file.rows.get(id) or _faulty_row(file, id)
+    return DeckRow(file, number, file.sheet.filled(across=False)[number - 1]) if number else None

@@ -34,12 +34,6 @@ class DraftAnalysis:
         assert self.solved.card.task
         return self.solved.card.task
 
-    @property
-    def penalty(self) -> int:
-        """That of the deck's card that it began as."""
-        cards = self.deck.cards if self.deck else ()
-        return next((card.penalty for card in cards if card.id == self.draft.id), 0)
-
     @cached_property
     def nearby(self) -> dict[tuple[str, int | None], SolvedCard | None]:
         """With a die of the first kind, or a roll, more or fewer. None cannot be solved."""

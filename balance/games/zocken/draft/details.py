@@ -1,7 +1,7 @@
 """What follows a draft's odds: warnings, example attempts, its reward and its scores."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -45,6 +45,8 @@ class Details:
     wins: list[Told]
     losses: list[Told]
     pay: str  # what it should pay, if there is a deck
+    mispriced: str  # says so, if it pays something else
+    chips: int | None  # to offer, if it has none or the wrong ones
     neighbours: Table[Neighbour] | None
     scores: list[tuple[str, str, float]]  # each with its chance, in words and as a number
     summary: str
@@ -67,7 +69,17 @@ def details(idea: DraftAnalysis) -> Details:
         warnings.append(
             say("{card} is the same task as {others}.", card=say("this card"), others=others)
         )
-    place = idea.place
+    place, mispriced, offered = idea.place, "", None
+    chips = idea.draft.read("chips") if idea.draft.cell("chips") else None
+    if place and place.suggested is not None:
+        if not isinstance(chips, int):
+            offered = place.suggested
+        else:
+            own = (replace(c, reward=chips) if c.name is None else c for c in place.cards)
+            place = replace(place, cards=tuple(own))
+            if not (place.is_guess or place.range[0] <= chips <= place.range[1]):
+                offered = place.suggested
+                mispriced = say("It pays {chips}, should pay {right}.", chips=chips, right=offered)
     chances = [ScoreChance(*each) for each in odds.scores or ()]
     scores = [(bar.label, bar.p) for bar in bars(chances)]
     scores[:0] = [(say("no score"), 1 - odds.p)] * (bool(scores) and odds.p < 1)
@@ -77,6 +89,8 @@ def details(idea: DraftAnalysis) -> Details:
         wins or _rolled_win(task, odds),
         [_told(task, each, won=False) for each in found.losses],
         pay_advice(place, idea.deck.name, say("this card")) if place and idea.deck else "",
+        mispriced,
+        offered,
         neighbours_table(place, extra_roll=False) if place else None,  # it has half a narrow page
         [(label, t.CHANCE.text(p), p) for label, p in scores],
         sentence(_summary(odds)) if scores else "",

@@ -40,7 +40,7 @@ def headline(idea: DraftAnalysis) -> Headline:
         caption = say("to win, with best play")
     words = read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules)
     notes = method_notes([odds.method])
-    if penalty := idea.penalty:
+    if penalty := idea.solved.card.penalty:
         notes.append(say("A miss costs {chips}.", chips=counted(penalty, "chip", "chips")))
     return Headline(_figure(odds), caption, words, tuple(notes))
 

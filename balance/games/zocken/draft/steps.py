@@ -9,16 +9,10 @@ if TYPE_CHECKING:
     from balance.games.zocken.deck.deck import TaskDeck
     from balance.games.zocken.deck.draft import Draft
     from balance.games.zocken.draft.details import Details
+    from balance.games.zocken.draft.editing import Editing
     from balance.games.zocken.draft.faults import FieldFault
     from balance.games.zocken.draft.odds import Grid, Headline
-    from balance.games.zocken.draft.row import PastedRow
-
-
-def draft_of(deck: "TaskDeck | None", id: str) -> "Draft":
-    """The deck's card as a draft, which is empty if there is no such card."""
-    from balance.games.zocken.deck.draft import Draft, row_of
-
-    return row_of(deck, id).draft if deck else Draft()
+    from balance.games.zocken.draft.row import Paste
 
 
 def draft_odds(draft: "Draft", run: Run) -> "Headline | list[FieldFault]":
@@ -37,16 +31,15 @@ def draft_odds(draft: "Draft", run: Run) -> "Headline | list[FieldFault]":
 
 
 def draft_details(
-    draft: "Draft", run: Run, deck: "TaskDeck | None"
-) -> "tuple[Details, PastedRow | None]":
-    """Its warnings, examples and reward, and with a deck, the row to paste there."""
-    from balance.games.zocken.deck.draft import row_of
+    edit: "Editing", run: Run, deck: "TaskDeck | None"
+) -> "tuple[Details, Paste | None]":
+    """Its warnings, examples and reward, and with a deck, what to paste there."""
     from balance.games.zocken.draft.analysis import DraftAnalysis
     from balance.games.zocken.draft.details import details
-    from balance.games.zocken.draft.row import pasted_row
+    from balance.games.zocken.draft.row import paste
 
-    idea = DraftAnalysis(draft, run, deck)
-    return details(idea), pasted_row(idea, row_of(deck, draft.id)) if deck else None
+    idea = DraftAnalysis(edit.draft, run, deck)
+    return details(idea), paste(idea, edit) if deck else None
 
 
 def draft_grid(draft: "Draft", run: Run) -> "Grid":
