@@ -211,6 +211,7 @@ def test_a_second_deck_and_an_expansion_have_their_own_rows(tmp_path):
         (Draft(text="Roll 2d8 as often as you like."), "2d8 unlimited"),
         (Draft(dice="2d10", text="Roll three dice."), "3d10"),
         (Draft(dice="3", rolls="2", keep="lock", text="Roll three dice twice, keeping any."), ""),
+        (Draft(text="Roll 2d8 + 3 dice."), ""),
         (Draft(text="Two dice show a six."), ""),
         (Draft(text="Roll two eight-sided dice."), ""),
     ],

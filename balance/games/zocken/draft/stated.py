@@ -11,18 +11,21 @@ from balance.games.zocken.deck.draft import Draft
 from balance.sheets.cells import parses
 
 _MOST_WORDED = 12  # larger numbers are written in digits
+_MORE_DICE = r"(?i)[dw]\d+ ?(\+|plus|(and|und) \w+ (\w+ )?(dic?e|würfel))"
 
 
 def stated(draft: Draft) -> dict[str, str]:
     """For each field that is blank or contradicted, the one value that the text allows."""
     numbers = [*map(str, range(1, _MOST_WORDED + 1)), *re.findall(r"\b\d\d\b", draft.text)[:5]]
     own = re.fullmatch(r"\d*([dw]\d+)?", draft.cell("dice"), re.IGNORECASE)
-    dice = re.findall(r"\b\d+[dw]\d+\b", draft.text, re.IGNORECASE)[:2]
-    if not dice and own and (own[1] or not re.search("-sided|seitig", draft.text)):
+    dice = re.findall(r"\b\d+[dw]\d+\b", draft.text, re.IGNORECASE)
+    if len(dice) > 1 or re.search(_MORE_DICE, draft.text):
+        dice = []  # of several kinds, the text's phrases know only the first
+    elif not dice and own and (own[1] or not re.search("-sided|seitig", draft.text)):
         dice = [number + (own[1] or "") for number in numbers]
     rules = draft.cell("keep").partition(",")
     candidates = {
-        "dice": dice if len(dice) != 2 else [],  # two kinds are more than one of them
+        "dice": dice,
         "rolls": [*numbers, "unlimited"],
         "keep": [keep + "".join(rules[1:]) for keep in ("no", "yes")],
     }
