@@ -27,7 +27,6 @@ NO_PAGE = (
     *("games/guessing/points/compare.py", "games/guessing/quiz/result.py"),
     *("games/zocken/advice/measure.py", "games/zocken/simulate/price_"),
     *("games/zocken/idea/crib.py", "games/zocken/idea/measure.py", "games/zocken/idea/target.py"),
-    "games/zocken/draft/faults.py",
 )
 # How the other sentences begin that only a command can bring about.
 NO_PAGE_SAYS = (

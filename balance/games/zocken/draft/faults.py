@@ -7,7 +7,6 @@ from balance.errors import TaskError
 from balance.games.zocken.deck.draft import Draft
 
 _POINTER = re.compile(r"(.*)\n    (\.\.\. )?(.*?)(?: \.\.\.)?\n    ( *)(\^+) ?(.*)", re.DOTALL)
-_FLAGS = re.compile(r" \([^()]*--for[^()]*\)")  # how the command line says it
 
 
 class FieldFault(NamedTuple):
@@ -36,6 +35,5 @@ def field_fault(error: TaskError, draft: Draft) -> FieldFault:
 
 
 def sentence(text: str) -> str:
-    """A message as a full sentence, without its hints on flags."""
-    text = _FLAGS.sub("", text)
+    """A message as a full sentence."""
     return text[:1].upper() + text[1:] + "." * (not text.endswith((".", "?")))
