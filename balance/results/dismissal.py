@@ -34,7 +34,7 @@ KINDS = (
     "mixed_decks",
     # Whole games
     *("seat_advantage", "unfinished", "hard_cards", "idle_change", "open_rule", "price"),
-    *("too_little_bought", "decided_early", "rarely_picked", "always_picked"),
+    *("too_little_bought", "decided_early", "rarely_picked", "always_picked", "not_played"),
     # A clue deck's scoring rule
     *("reader_favoured", "waiting_pays", "seat_favoured", "share_out_of_reach"),
     # Tuning
