@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
+from itertools import product
 from typing import Any, ClassVar, NamedTuple
 
 from reportlab.lib import colors
@@ -23,6 +24,7 @@ from balance.text.numbers import decimal, whole
 from balance.text.phrase import later, phrase
 
 Form = Callable[[Canvas, tuple[float, float]], None]  # draws a page of this size
+Picture = Callable[[float, float], Drawing | None]  # for a width and height, if it fits them
 TYPE_SIZES = (11, 10, 9, 8.5, 8, 7.5, 7, 6.5, 6)
 READS_WELL = 8
 LEAST_WITH_PICTURE = 9  # text shrinks no further to make room for one
@@ -126,9 +128,9 @@ class Face(ABC):
     def draw_strip(self, canvas: Canvas, width: float, top: float) -> None:  # noqa: B027
         """Draws what is not text, if there is any."""
 
-    def picture(self, width: float, height: float) -> Drawing | None:
-        """What fills the room that the text leaves, if anything."""
-        return None
+    def pictures(self) -> Iterable[Picture]:
+        """What may fill the room that the text leaves, the best first."""
+        return ()
 
 
 class Piece(NamedTuple):
@@ -216,13 +218,14 @@ class Press:
         return Fitted(face, size, pieces)
 
     def illustrated(self, face: Face) -> Fitted:
-        """The face with its picture, if the text leaves room for that."""
+        """The face with the best picture that the text can make room for, if any."""
         plain = self.set(face)
-        for size in TYPE_SIZES:
-            if plain.size >= size >= min(plain.size, LEAST_WITH_PICTURE):
-                piece, left = self._set_in(face, size)
-                if left > 0 and (picture := face.picture(self.width, left)):
-                    return Fitted(face, size, [piece._replace(picture=picture)])
+        least = min(plain.size, LEAST_WITH_PICTURE)
+        sizes = [size for size in TYPE_SIZES if plain.size >= size >= least]
+        for picture, size in product(face.pictures(), sizes):
+            piece, left = self._set_in(face, size)
+            if left > 0 and (drawing := picture(self.width, left)):
+                return Fitted(face, size, [piece._replace(picture=drawing)])
         return plain
 
     def warnings(self, cards: Sequence[Fitted]) -> Iterator[Finding]:
@@ -271,7 +274,7 @@ class Press:
         notes: Sequence[str] = (),
         form: Form | None = None,
     ) -> tuple[bytes, int]:
-        """The file, and its pages of cards. A `form` and `notes` get pages after them."""
+        """The file, and how many pages it has. A `form` and `notes` follow the cards."""
         file = io.BytesIO()
         canvas = self._canvas(file, paper.size, paper.bleed)
         canvas.setTitle(line(self.publish.title or name))
@@ -289,8 +292,9 @@ class Press:
             form(canvas, paper.size)
         if notes:
             self._draw_notes(canvas, notes, paper.size)
+        count = canvas.getPageNumber() - 1  # it stands on a page that is not begun
         canvas.save()
-        return file.getvalue(), len(pages) * (1 + backs)
+        return file.getvalue(), count
 
     def singles(self, pieces: Iterable[Piece], page: tuple[int, int]) -> bytes:
         """A PDF in which each card fills a `page`, and the back fills the last."""

@@ -105,13 +105,38 @@ def test_each_form_shows_all_the_throws_that_it_needs(card, seats, holds):
         (("sum of red == sum of blue + 5", "1 red + 1 blue", 1), "[6] red [1] blue"),
         (("count(axe) == 2 and has(orb)", "d{2 axe+orb, orb}", 1), "[2×axe+orb]"),
         (("fill several has(6) then has(5)", "2", 1), "[6] placed [5] placed"),
-        (("sum == roll", "1", 3), "Roll 1 [1]"),
+        (("sum == 2 - roll", "1", 3), "Roll 1 [1]"),
         (("has(7) with wild(joker)", "d{1,7,joker}", 1), "[joker] as 7"),
     ],
     ids=lambda value: value[0] if isinstance(value, tuple) else "",
 )
 def test_colours_symbols_lines_and_powers_are_named(card, shown):
     assert drawn(task(*card, "no")) == f"Example: this wins {shown}"
+
+
+@pytest.mark.parametrize(
+    ("card", "shown"),
+    [
+        (("sum == roll", "1", 4, "no"), "Roll 2"),
+        (("straight >= 4", "4", 4, "yes, reroll 3 in all"), "kept"),
+        (("sum >= 25", "5", None, "lock, at least 1"), "kept"),
+    ],
+)
+def test_the_text_makes_room_for_an_example_that_shows_the_rule(card, shown):
+    assert shown in drawn(task(*card), text="Roll the dice, and read what they show. " * 3)
+
+
+@pytest.mark.parametrize(
+    ("goal", "dice", "shown"),
+    [
+        ("count(6) == 1 and sum == 10 and kind == 2", "2d6!", "[6] [2] [2] extra"),
+        ("sum == 15", "1d6!", "[6] [6] [3] extra"),
+        ("sum of red == 7 and sum == 9", "1d6! red+1d2 blue", "[6] red [1] red extra [2] blue"),
+        ("sum == 8 and has(6) and kind == 2", "1d6! + 1d4", "[1] [1] [6] extra dice: 1"),
+    ],
+)
+def test_dice_that_an_explosion_adds_are_marked(goal, dice, shown):
+    assert drawn(task(goal, dice, 1, "no")) == f"Example: this wins {shown}"
 
 
 @pytest.mark.parametrize(

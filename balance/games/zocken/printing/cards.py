@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from reportlab.pdfgen.canvas import Canvas
 
+from balance.dice.dice import Dice
 from balance.explain.readback import read_back
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.card import SolvedCard, TaskCard
@@ -14,13 +15,14 @@ from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.players.result import PLAIN_CHANCE
 from balance.games.zocken.players.rolling import dice_label, special_rules
 from balance.games.zocken.printing.dice import fitted_throws
-from balance.games.zocken.printing.example import winning_throws
+from balance.games.zocken.printing.doubts import doubts_about, quick_analysis
+from balance.games.zocken.printing.example import WinningThrows, winning_throws
 from balance.games.zocken.printing.overview import overview_cards
 from balance.games.zocken.printing.symbols import Shape, draw_shape, symbols_of
 from balance.games.zocken.warnings import input_warnings
 from balance.games.zocken.wording import chance
 from balance.odds.task import seats_for
-from balance.render.cutouts import READS_WELL, Face, Row, text_width
+from balance.render.cutouts import READS_WELL, Face, Picture, Row, text_width
 from balance.render.paper import Drawing
 from balance.render.printed import PrintJob, expansion_of, lacking
 from balance.render.typeset import BOLD, PLAIN, SLANTED
@@ -30,7 +32,7 @@ from balance.run import Run
 from balance.sheets.result import deck_warnings
 from balance.text.language import say
 from balance.text.numbers import listed
-from balance.text.phrase import later, phrase
+from balance.text.phrase import joined, later, phrase
 
 MOST_NAMED = 20
 AROUND_EXAMPLE = 5  # points, above and below
@@ -49,6 +51,7 @@ class TaskFace(Face):
     plays: tuple[object, ...]  # all else that makes it the card that it is
     odds: str = field(compare=False)
     seats: int = field(compare=False)
+    doubted: bool = field(default=False, compare=False)  # its goal may not be what its text says
 
     def rows(self, size: float) -> tuple[list[Row], list[Row]]:
         """The name, the text and the rules that no symbol gives, and at the bottom the odds."""
@@ -64,14 +67,11 @@ class TaskFace(Face):
         ]
         return top, [Row(self.odds, PLAIN, small, size * 0.7, ruled=True)]
 
-    def picture(self, width: float, height: float) -> Drawing | None:
-        """The first winning example that fits. A card with given odds has none."""
-        room = height - 2 * AROUND_EXAMPLE
-        if task := self.card.task:
-            for shown in winning_throws(task, self.seats):
-                if throws := fitted_throws(shown, task.dice, width, room):
-                    return partial(throws.draw, middle=width / 2, top=(height + throws.height) / 2)
-        return None
+    def pictures(self) -> Iterator[Picture]:
+        """Winning examples, if the card has a goal that is not in doubt."""
+        if (task := self.card.task) and not self.doubted:
+            for alike in winning_throws(task, self.seats):
+                yield partial(_first_that_fits, alike, task.dice)
 
     def draw_strip(self, canvas: Canvas, width: float, top: float) -> None:
         """The symbols. What the deck does not say is left blank, to write in."""
@@ -100,15 +100,40 @@ class TaskFace(Face):
         canvas.line(0, top - self.strip, width, top - self.strip)
 
 
+def _first_that_fits(
+    examples: Sequence[WinningThrows], dice: Dice, width: float, height: float
+) -> Drawing | None:
+    for shown in examples:
+        if throws := fitted_throws(shown, dice, width, height - 2 * AROUND_EXAMPLE):
+            return partial(throws.draw, middle=width / 2, top=(height + throws.height) / 2)
+    return None
+
+
 def task_print_job(deck: TaskDeck, run: Run, odds: bool, old: TaskDeck | None) -> PrintJob:
-    """Cards are solved only for their `odds`, so that one too big for that still prints."""
-    tasks = TaskAnalysis(deck, run)
+    """Big cards are solved only for their `odds`, so that one too big for that still prints."""
+    tasks = TaskAnalysis(deck, run) if odds else quick_analysis(deck, run)
     faces = list(_faces(deck, run.players, odds, tasks.solved if odds else {}))
     before = list(_faces(old, run.players, odds, {})) if old else []
     new = [face for face, _ in lacking(faces, before)]
-    warnings = input_warnings(tasks) if odds else [*deck_warnings(deck), *_clashes(tasks, new)]
+    doubts = [found for face in new for found in doubts_about(face.card, face.called, tasks)]
+    with_goal = {face.id for face in new if face.card.task}
+    standing = {
+        (found.card, found.kind)
+        for found in doubts
+        if found.card in with_goal and not tasks.dismissed(found.card, found.kind)
+    }
+    doubted = {id for id, _ in standing}
+    faces = [replace(face, doubted=face.id in doubted) for face in faces]
+    warnings = [
+        _without_example(found) if (found.card, found.kind) in standing else found
+        for found in (input_warnings(tasks) if odds else [*deck_warnings(deck), *doubts])
+    ]
     overviews = [] if old else overview_cards(run.settings.zocken, run.players)
     return PrintJob(deck, faces, before, [*warnings, *_blanks(new)], overviews=overviews)
+
+
+def _without_example(doubt: Finding) -> Finding:
+    return replace(doubt, message=joined(doubt.message, phrase("The card gets no example.")))
 
 
 def _faces(
@@ -146,13 +171,6 @@ def _odds(solved: SolvedCard, players: int) -> str:
     if solved.card.players == "all":
         return say("Your chance at a table of {players}: {chance}", players=players, chance=odds)
     return say("Your chance: {chance}", chance=odds)
-
-
-def _clashes(tasks: TaskAnalysis, faces: Sequence[TaskFace]) -> Iterator[Finding]:
-    for face in faces:
-        if found := tasks.contradictions[face.id]:
-            message = f"{face.called}: {' '.join(map(str, found))}"
-            yield Finding("text", "warning", message, card=face.id)
 
 
 def _blanks(faces: Sequence[TaskFace]) -> Iterator[Finding]:

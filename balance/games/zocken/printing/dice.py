@@ -13,7 +13,7 @@ from balance.explain.captions import Lying
 from balance.explain.example import ExampleDie
 from balance.games.zocken.draft.rolling import has_pips
 from balance.games.zocken.players.rolling import colour_name
-from balance.games.zocken.printing.example import WinningThrows
+from balance.games.zocken.printing.example import ExtraDie, WinningThrows
 from balance.render.cutouts import GREY, Row, text_width, wrapped
 from balance.render.typeset import BOLD, PLAIN, SLANTED, missing_letters
 from balance.text.language import N_, say
@@ -176,6 +176,7 @@ def _flow(boxes: Sequence[_Box], width: float, gap: float) -> Stack:
 
 def _said_of(die: ExampleDie) -> list[str]:
     said = [colour_name(die.colour)] if die.colour else []
+    said += [say("extra")] if isinstance(die, ExtraDie) else []
     said += [say("as {face}", face=die.read_as)] if die.read_as is not None else []
     return said + ([say(_FATES[die.fate])] if die.fate else [])
 

@@ -1,16 +1,24 @@
 """The example on a task card: the throws that win it, and a heading that is true of them."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from balance.dice.dice import Dice
 from balance.explain.captions import Lying, lying, outcome
-from balance.explain.example import Example
+from balance.explain.example import Example, ExampleDie
 from balance.explain.examples import examples
 from balance.odds.task import Task
 from balance.text.language import say
 
 MOST_DICE = 30  # in a pool; no card has room for more, and the search would be slow
+
+
+@dataclass(frozen=True)
+class ExtraDie(ExampleDie):
+    """A die that an exploding one has added."""
 
 
 class WinningThrows(NamedTuple):
@@ -20,29 +28,58 @@ class WinningThrows(NamedTuple):
     throws: list[Lying]
 
 
-def winning_throws(task: Task, seats: int) -> Iterator[WinningThrows]:
-    """Examples to choose from, first those in which a power is used. Nothing is solved."""
-    if task.dice.count > MOST_DICE:
-        return
-    for example in sorted(examples(task, seats).wins, key=_without_power):
-        throws = lying(task, example)
-        if task.form == "potato":
-            yield from _knock_outs(example)
-        elif len(throws) == len(example.dice) and all(throw.dice for throw in throws):  # none cut
-            yield WinningThrows(_heading(task, example, seats), _labelled(task, example, throws))
+def winning_throws(task: Task, seats: int) -> Iterator[list[WinningThrows]]:
+    """Groups of examples that teach as much as each other, the best first. Nothing is solved."""
+    if task.dice.count <= MOST_DICE:
+        teaches = partial(_teaches, task)
+        wins = sorted(examples(task, seats).wins, key=teaches, reverse=True)
+        for _, alike in groupby(wins, teaches):
+            yield [shown for example in alike for shown in _shown(task, example, seats)]
 
 
-def _knock_outs(example: Example) -> Iterator[WinningThrows]:
+def _shown(task: Task, example: Example, seats: int) -> Iterator[WinningThrows]:
+    throws = lying(task, example)
+    if task.form == "potato":
+        yield from _knock_outs(example, task.dice)
+    elif len(throws) == len(example.dice) and all(throw.dice for throw in throws):  # none cut
+        shown = [_with_extras(each, task.dice) for each in _labelled(task, example, throws)]
+        yield WinningThrows(_heading(task, example, seats), shown)
+
+
+def _knock_outs(example: Example, pool: Dice) -> Iterator[WinningThrows]:
     """A hot potato is won by not being out, so these are its rounds, the shortest first."""
     ends = [at + 1 for at, throw in enumerate(example.table) if throw.out]
     rounds = [example.dice[start:end] for start, end in pairwise([0, *ends])]
     for dice in sorted(rounds, key=lambda each: (len(each) == 1, len(each))):
         heading = say("Example: rolled in turn, the last throw is out")
-        yield WinningThrows(heading, _numbered([Lying("", each) for each in dice]))
+        yield WinningThrows(heading, _numbered([_with_extras(Lying("", t), pool) for t in dice]))
 
 
-def _without_power(example: Example) -> bool:
-    return all(die.read_as is None for throw in example.dice for die in throw)
+def _teaches(task: Task, example: Example) -> tuple[bool, ...]:
+    """Whether it shows a power, an explosion, a rule at work, and a later roll."""
+    dice = [die for throw in example.dice for die in throw]
+    return (
+        any(die.read_as is not None for die in dice),
+        any(len(throw) > task.dice.count for throw in example.dice),
+        any(die.fate for die in dice),
+        len(example.dice) > 1,
+    )
+
+
+def _with_extras(throw: Lying, pool: Dice) -> Lying:
+    """Marks the dice that explosions added, or counts them where their faces cannot tell."""
+    if (extra := len(throw.dice) - pool.count) <= 0:
+        return throw
+    if len({term.colour for term in pool.terms}) < len(pool.terms):
+        note = say("extra dice: {count}", count=extra)
+        return throw._replace(note=", ".join(filter(None, (throw.note, note))))
+    dice: list[ExampleDie] = []
+    for term in pool.terms:
+        # A run of explosions starts on the highest face, and ends on another.
+        own = [die for die in throw.dice if die.colour == term.colour]
+        own.sort(key=lambda die: die.face != term.die[-1])
+        dice += own[: term.number] + [ExtraDie(**vars(die)) for die in own[term.number :]]
+    return throw._replace(dice=dice)
 
 
 def _heading(task: Task, example: Example, seats: int) -> str:
