@@ -498,6 +498,7 @@ def print_deck(
     odds: bool = False,
     backs: bool = False,
     bleed: float = 0,
+    paper: str | None = None,
     changed_since: Sequence[DeckSource] = (),
     players: int = PLAYERS,
     seed: int | None = None,
@@ -530,7 +531,7 @@ def print_deck(
             )
         )
     check_outputs(certain, force)
-    printed = cut_outs(cards, run, odds, old, target, backs, bleed)
+    printed = cut_outs(cards, run, odds, old, target, backs, bleed, paper)
     protect(printed.files.keys() - certain, project.settings, project.config, read)
     write_outputs(printed.files, force)
     notices = [

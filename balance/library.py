@@ -265,6 +265,7 @@ def print_cards(
     odds: bool = False,
     backs: bool = False,
     bleed: float = 0,
+    paper: str | None = None,
     changed_since: DeckSource | None = None,
     players: int = PLAYERS,
     seed: int | None = None,
@@ -276,6 +277,7 @@ def print_cards(
 
     If `out` ends in .png, it writes sheets for an online table instead: FILE-1.png and so on, and
     FILE-back.png. In a PDF, `backs` adds pages of backs, and `bleed` is in millimetres.
+    `paper` is "a4" or "letter", in place of the settings' page.
     With `changed_since`, only the cards that this older deck lacks; if there are none, no file.
     A file that is not our own output, or was edited since, is replaced only with `force`.
     """
@@ -288,6 +290,7 @@ def print_cards(
             odds=odds,
             backs=backs,
             bleed=bleed,
+            paper=paper,
             changed_since=old,
             players=players,
             seed=seed,

@@ -174,7 +174,7 @@ def annotate(
         "[publish] gives the title, logo and page size."
     ),
     "balance print cards.xlsx --out cards.pdf",
-    "balance print cards.xlsx --out cards.pdf --odds --set publish.page=letter",
+    "balance print cards.xlsx --out cards.pdf --odds --paper letter",
     "balance print cards.xlsx --out cards.pdf --backs --bleed 3",
     "balance print cards.xlsx --out deck.png",
     "balance print cards.xlsx --out new.pdf --changed-since last-week.xlsx",
@@ -204,6 +204,10 @@ def print_cards(
             help=N_("A rim to cut off around each card, in millimetres; 3 is usual."),
         ),
     ] = 0,
+    paper: Annotated[
+        str | None,
+        Option("--paper", metavar="a4|letter", help=N_("Default: publish.page, or a4.")),
+    ] = None,
     changed_since: Annotated[
         list[Path] | None,
         Option(
@@ -228,6 +232,7 @@ def print_cards(
             odds=odds,
             backs=backs,
             bleed=bleed,
+            paper=paper,
             changed_since=changed_since or (),
             force=force,
             players=players,

@@ -167,6 +167,7 @@ def cut_outs(
     target: Path | None = None,
     backs: bool = False,
     bleed: float = 0,
+    paper: str | None = None,
 ) -> Printed:
     """The cards' files, not yet written: a PDF, or sheets for an online table if `target` is a PNG.
 
@@ -175,14 +176,16 @@ def cut_outs(
     from balance.games.guessing.printing import clue_print_job
     from balance.games.zocken.printing.cards import task_print_job
     from balance.render.printed import print_job
+    from balance.render.report import chosen_paper
 
+    settings = run.settings
+    publish = msgspec.structs.replace(settings.publish, page=chosen_paper(paper, settings.publish))
     if isinstance(deck, TaskDeck):
         job = task_print_job(deck, run, odds, cast(TaskDeck | None, old))
     else:
         job = clue_print_job(cast(ClueDeck, deck), cast(ClueDeck | None, old))
     run.step(say("Setting the cards"))
-    settings = run.settings
-    return print_job(job, settings.publish, run.players, target, settings.warnings, backs, bleed)
+    return print_job(job, publish, run.players, target, settings.warnings, backs, bleed)
 
 
 def sheets_file(deck: Deck, run: Run) -> tuple[str, bytes]:

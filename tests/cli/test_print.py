@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from collections import OrderedDict
 from pathlib import Path
 
 import pytest
@@ -92,6 +93,58 @@ def test_cards_keep_their_size_on_any_page(here, page, size, pages):
         assert "/FontFile2" in font["/FontDescriptor"]
 
 
+def test_paper_overrides_the_settings_and_every_page_is_counted(here):
+    write("d.csv", clues("Dark"))
+    out = here("print d.csv --out o.pdf --paper letter --backs --set publish.page=a5")[1]
+    pages = PdfReader("o.pdf").pages
+    assert list(pages[0].mediabox[2:]) == [612, 792]
+    assert len(pages) > 2  # with the form
+    assert f"on {len(pages)} pages" in out
+
+
+def test_a_download_takes_the_choices_of_the_command(here):
+    write("d.csv", HEAD + "six,Six,Roll a six.,1,3,1,1,no,sum == 6,1,\n")
+    here("print d.csv --out o.pdf --odds --paper letter --backs --bleed 3")
+    now = Judged(balance.load_deck("d.csv"), Project(), Project().plan(4))
+    chosen = {"paper": "letter", "backs": "on", "bleed": "on"}
+    files = io.BytesIO(run_download(now, "cards-with-odds", chosen)[1]), "o.pdf"
+    taken, printed = ([p.get_contents().get_data() for p in PdfReader(f).pages] for f in files)
+    assert taken == printed
+
+
+@pytest.mark.parametrize(
+    ("row", "flags", "kind", "why"),
+    [
+        ("Go.,1,1,1,3,no,total(sum) <= 11", "", "foregone", "met on the first roll"),
+        ("Go.,1,1,9,3,no,total(sum) <= 30", "", "foregone", "first roll or never"),  # not solved
+        ("Go.,1,1,1,2,no,not has(1)", "", "denial", "any one throw"),
+        ("Go.,1,1,1,2,no,not has(1)", "--odds", "denial", "any one throw"),
+        ("Go.,2,1,1,1,no,most count(6)", "", "zero_wins", "score of 0"),
+        ("Roll three dice.,1,1,2,1,no,sum == 7", "", "text", "has 2 dice"),
+    ],
+)
+def test_a_doubted_goal_gets_no_example_until_it_is_dismissed(here, row, flags, kind, why):
+    write("d.csv", f"{HEAD}x,Odd,{row},1,\n")
+    err = " ".join(here(f"print d.csv --out o.pdf {flags}")[2].split())
+    assert re.search(f"Odd: .*{why}.* gets no example", err)
+    assert "Example" not in text()
+    write("meant.toml", f'[[warnings.dismiss]]\ncard = "Odd"\nkind = "{kind}"\nreason = "meant"')
+    assert "no example" not in here(f"print d.csv --out o.pdf {flags} --config meant.toml")[2]
+    assert "Example" in text()
+
+
+@pytest.mark.parametrize(
+    "rolling", ["3d100,3,yes,sum == 200", "3,3,yes,sum == prev(sum)"], ids=["too big", "slow"]
+)
+def test_a_card_that_is_not_solved_quickly_keeps_its_example(here, monkeypatch, rolling):
+    monkeypatch.setattr("balance.odds.limits.LONG_WORK", 1)
+    monkeypatch.setattr("balance.odds.solve._answers", answers := OrderedDict())
+    write("d.csv", f"{HEAD}x,Big,Go.,1,1,{rolling},1,\n")
+    assert here("print d.csv --out o.pdf")[::2] == (0, "")
+    assert "Example" in text()
+    assert not answers
+
+
 def test_long_text_shrinks_then_runs_on_and_loses_no_word(here):
     words = [f"w{n}x" for n in range(700)]
     rows = [("Snug", " ".join(["Roll a six."] * 75)), ("Epic", " ".join(words)), ("Q", "z" * 200)]
@@ -162,6 +215,7 @@ def test_missing_letters_are_warned_of_even_in_a_download(here):
         ("--out o.jpg", ".pdf"),
         ("--out o.pdf --bleed -1", "0 to 10 mm"),
         ("--out o.pdf --bleed nan", "0 to 10 mm"),
+        ("--out o.pdf --paper a3", "a4 or letter"),
         ("--out o.pdf --changed-since deck.csv", "cannot be compared"),
         ("--out o.pdf --changed-since b.json", "baseline"),
         ("--out o.pdf --set publish.page=74x100mm", "80x105mm"),
