@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
-from balance.dice.dice import Face, Shown
+from balance.dice.dice import Dice, Face, Shown
 from balance.explain.scores import Score
 from balance.odds.attempt.play import Move
 from balance.odds.task import Task
@@ -52,6 +52,14 @@ class Example:
     def throws(self) -> Throws:
         """Just the faces."""
         return tuple(tuple(die.face for die in throw) for throw in self.dice)
+
+
+def has_pips(die: ExampleDie, dice: Dice) -> bool:
+    """Whether to draw the die with pips. They would make a d20 look like a common one."""
+    own = (term.die for term in dice.terms if term.colour == die.colour and die.face in term.die)
+    return isinstance(die.face, int) and all(
+        1 <= face <= 6 for faces in own for face in faces if isinstance(face, int)
+    )
 
 
 def bag(*parts: Shown) -> Counter[tuple[int, int]]:

@@ -92,7 +92,8 @@ def _odds(source: Source, query: Query) -> Reply:
 
 
 def drawing(draft: "Draft") -> Reply:
-    from balance.games.zocken.draft.rolling import FATES, has_pips
+    from balance.explain.example import has_pips
+    from balance.games.zocken.draft.rolling import FATES
 
     dice = draft.read("dice")
     return {"fates": FATES, "palette": dice.palette, "has_pips": lambda die: has_pips(die, dice)}

@@ -63,7 +63,7 @@ def _kinds(source: Source) -> tuple[str, ...]:
 
 def _overview(source: Source, at: int = 0) -> str:
     from balance.games.zocken.rewards.wording import MARKED
-    from balance.studio.downloads import DOWNLOADS
+    from balance.studio.downloads import DOWNLOADS, papers
     from balance.studio.overview import overview_of
 
     judged = source.judged(at := _known(source, at))
@@ -86,6 +86,7 @@ def _overview(source: Source, at: int = 0) -> str:
         partial=_partial_notice(max(1, len(now.lost))) if now.faults else "",
         marks=MARKED,
         downloads={key: d for key, d in DOWNLOADS.items() if d.tasks in (None, now.tasks)},
+        papers=papers(judged.run),
     )
 
 
@@ -112,12 +113,12 @@ def _played(source: Source, at: int, lang: str) -> str:
     )
 
 
-def _file(source: Source, at: int, name: str) -> tuple[str, bytes] | None:
+def _file(source: Source, at: int, name: str, chosen: dict[str, str]) -> tuple[str, bytes] | None:
     from balance.studio.downloads import DOWNLOADS, run_download
 
     if name not in DOWNLOADS:
         return None
-    return run_download(source.judged(_known(source, at)), name)
+    return run_download(source.judged(_known(source, at)), name, chosen)
 
 
 def _points_plot(source: Source, at: int) -> bytes | None:
@@ -144,7 +145,8 @@ async def _whole_games(request: Request) -> Response:
 
 
 async def _download(request: Request) -> Response:
-    file = await work(request, "errands", _file, which_deck(request), request.path_params["name"])
+    name, chosen = request.path_params["name"], dict(request.query_params)
+    file = await work(request, "errands", _file, which_deck(request), name, chosen)
     if not file:
         raise HTTPException(404)
     return download(*file)

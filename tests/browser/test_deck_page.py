@@ -1,10 +1,12 @@
 """The deck's page, against the real server."""
 
 import csv
+import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 CARDS = Path(__file__).parents[2] / "cards"
 HEAD = "id,name,chips,dice,rolls,keep,goal\n"
@@ -90,6 +92,20 @@ def test_a_designer_edits_breaks_and_mends_a_deck(open_studio, deck):
             page.get_by_role("link", name=title).click()
         assert taken.value.suggested_filename == name
         assert start in taken.value.path().read_bytes()[:300]
+
+    plain = PdfReader(taken.value.path()).pages
+    page.get_by_label("Paper").select_option("Letter")
+    page.get_by_label("With backs").check()
+    page.get_by_label("With 3 mm bleed").check()
+    page.get_by_label("With 3 mm bleed").uncheck()
+    expect(page.get_by_role("link", name="Cards with odds")).to_have_attribute(
+        "href", re.compile(r"\?deck=0&paper=letter&backs=on$")
+    )
+    with page.expect_download() as taken:
+        page.get_by_role("link", name="Cards to cut out").click()
+    chosen = PdfReader(taken.value.path()).pages
+    assert [round(pages[0].mediabox.width) for pages in (plain, chosen)] == [595, 612]
+    assert [bool(pages[1].extract_text()) for pages in (plain, chosen)] == [True, False]  # a back
 
 
 def test_a_clue_deck_in_german_greys_its_games_while_they_are_stale(open_studio, tmp_path):

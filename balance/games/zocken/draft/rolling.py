@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from balance.dice.dice import Dice
 from balance.errors import TooBigError
 from balance.explain.captions import Lying, call_name, player_name, table_note
 from balance.explain.cause import Cause
@@ -306,11 +305,3 @@ def _hand(played: Played, best: Choice, chosen: Choice, rolls: list[Choice]) -> 
         fixed[place] -= stays
         liked[place] -= stays
     return hand
-
-
-def has_pips(die: ExampleDie, dice: Dice) -> bool:
-    """Whether to draw the die with pips. They would make a d20 look like a common one."""
-    own = (term.die for term in dice.terms if term.colour == die.colour and die.face in term.die)
-    return isinstance(die.face, int) and all(
-        1 <= face <= 6 for faces in own for face in faces if isinstance(face, int)
-    )

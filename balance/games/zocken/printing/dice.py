@@ -10,8 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from balance.dice.dice import Dice
 from balance.explain.captions import Lying
-from balance.explain.example import ExampleDie
-from balance.games.zocken.draft.rolling import has_pips
+from balance.explain.example import ExampleDie, has_pips
 from balance.games.zocken.players.rolling import colour_name
 from balance.games.zocken.printing.example import ExtraDie, WinningThrows
 from balance.render.cutouts import GREY, Row, text_width, wrapped
