@@ -2,7 +2,12 @@
 
 from collections.abc import Iterator
 
+from msgspec import structs
+
 from balance.games.zocken.fair_start.measure import FAIR_GAP, Trial, Trials
+from balance.games.zocken.fair_start.tables import lost_tables
+from balance.games.zocken.play.setup import Setup
+from balance.games.zocken.rules import ZockenRules
 from balance.results.finding import Edit, Finding
 from balance.sim.findings import PLAY_MORE
 from balance.sim.verdicts import SLIGHT
@@ -16,19 +21,33 @@ def toml_line(edit: Edit) -> str:
     return f"{edit.field.removeprefix('zocken.')} = {edit.value}"
 
 
-def _edits(trials: Trials) -> tuple[Edit, ...]:
+def _changes(best: Trial, today: ZockenRules) -> dict[str, tuple[int, ...]]:
     """The settings that give the best start."""
-    now, best = trials.now, trials.best
+    players = len(best.chips)
     changes = (
-        ("zocken.start_chips", now.chips, best.chips),
-        ("zocken.extra_cards", now.extra_cards, best.extra_cards),
+        ("start_chips", today.starting_chips(players), best.chips),
+        ("extra_cards", today.extra_hand(players), best.extra_cards),
     )
-    return tuple(Edit(None, key, list(new)) for key, old, new in changes if new != old)
+    return {key: new for key, old, new in changes if new != old}
 
 
-def start_findings(trials: Trials, checker: str | None) -> Iterator[Finding]:
-    """The answer with its edits, and then whatever is still wrong. `checker` is the second bot."""
-    best, edits = trials.best, _edits(trials)
+def start_findings(
+    trials: Trials, setup: Setup, today: ZockenRules, checker: str | None
+) -> Iterator[Finding]:
+    """The answer with its edits, and then whatever is still wrong. `checker` is the second bot.
+
+    The search began with `setup`, whose start is not that of `today` if that cannot be played.
+    """
+    best, changes = trials.best, _changes(trials.best, today)
+    edits = tuple(Edit(None, f"zocken.{key}", list(new)) for key, new in changes.items())
+    answer = _answer(trials, playable=setup.rules == today)
+    if edits:
+        only = phrase(
+            "This start is for {players} players only: a smaller table uses its first numbers, "
+            "and a larger one repeats the last.",
+            players=setup.players,
+        )
+        answer = joined(answer, only)
     if best.too_few:
         yield Finding(
             "too_few_games",
@@ -38,9 +57,9 @@ def start_findings(trials: Trials, checker: str | None) -> Iterator[Finding]:
         )
     lines = list(map(toml_line, edits))
     remedy = phrase("Under [zocken] in balance.toml, set {lines}.", lines=later(listed, lines))
-    yield Finding(
-        "fair_start", "note", _answer(trials), remedy=remedy if edits else "", edits=edits
-    )
+    yield Finding("fair_start", "note", answer, remedy=remedy if edits else "", edits=edits)
+    cards = sum(each.card.copies for each in setup.cards)
+    yield from lost_tables(today, structs.replace(today, **changes), cards)
     if best.too_few:
         return
     if not best.even:
@@ -67,27 +86,40 @@ def _points(gap: float) -> Text:
     return later(counted, max(1, round(100 * gap)), "percentage point", "percentage points")
 
 
-def _answer(trials: Trials) -> Text:
+def _chips(trial: Trial) -> Text:
+    return later(listed, [str(each) for each in trial.chips], most=None)
+
+
+def _answer(trials: Trials, playable: bool) -> Text:
     now, chips, card, best = trials.now, trials.chips, trials.card, trials.best
-    gaps = {"gap": _points(chips.gap()), "now": _points(now.gap())}
-    if chips is now and (now.even or now.too_few):
+    gap = _points(chips.gap())
+    if playable and chips is now and (now.even or now.too_few):
         return phrase(
-            "Keep the starting chips: the best and worst seat are about {gap} apart.", **gaps
+            "Keep the starting chips: the best and worst seat are about {gap} apart.", gap=gap
         )
     said: Text = phrase(
-        "With starting chips of {chips}, the best and worst seat are about {gap} apart, "
-        "instead of {now}.",
-        chips=later(listed, [str(each) for each in chips.chips], most=None),
-        **gaps,
+        "With starting chips of {chips}, the best and worst seat are about {gap} apart.",
+        chips=_chips(chips),
+        gap=gap,
     )
-    if chips is now:
-        said = phrase("The best and worst seat stay about {gap} apart.", **gaps)
+    if not playable:
+        why = phrase("Today's start cannot be played by {players} players.", players=len(now.chips))
+        said = joined(why, said)
+    elif chips is now:
+        said = phrase("The best and worst seat stay about {gap} apart.", gap=gap)
+    else:
+        before = phrase(
+            "With {chips}, and all else the same, they would be {gap} apart.",
+            chips=_chips(now),
+            gap=_points(now.gap()),
+        )
+        said = joined(said, before)
     if not (chips.even or chips.too_few):
         said = joined(phrase("Chips alone cannot even the seats."), said)
     if card:
         said = joined(said, _with_card(now, card, best is card))
-    if now.warned and best.even and not best.too_few:
-        said = joined(said, phrase("The warning about the seats then goes."))
+    if playable and now.warned and best.even and not best.too_few:
+        said = joined(said, phrase("The new start ends the warning about the seats."))
     return said
 
 
@@ -100,7 +132,7 @@ def _with_card(now: Trial, card: Trial, better: bool) -> Text:
         "If the {seats} player gets one more card in hand, and the starting chips are {chips}, "
         "the seats are about {gap} apart.",
         seats=later(listed, [later(ordinal, at, seats) for at in more]),
-        chips=later(listed, [str(each) for each in card.chips], most=None),
+        chips=_chips(card),
         gap=_points(card.gap()),
     )
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 
 from balance.games.zocken.fair_start.findings import start_findings, toml_line
 from balance.games.zocken.fair_start.measure import Trial, try_starts
+from balance.games.zocken.rules import ZockenRules
 from balance.games.zocken.simulate.result import ZockenResult
 from balance.games.zocken.simulate.simulator import ZockenSimulator
 from balance.results import table as t
@@ -26,7 +27,7 @@ class StartSeat(Seat):
     start_chips: int
     extra_cards: int
     check_win: Estimate | None  # with the second kind of bot
-    before: Estimate  # with today's start
+    before: Estimate | None  # with today's start, if that can be played
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,10 +81,7 @@ class Proposal(Reply):
             Column(f"{say('Wins')}, {self.fair_start.checker}", w.SIZE, lambda s: s.check_win),
         ]
         title = say("Wins by seat in %, from {setting}", setting=self.played)
-        note = say(
-            "The search saw none of these games. Its start is for {players} players only.",
-            players=len(seats),
-        )
+        note = say("The search saw none of these games.")
         notes = [f"{note} {say(w.INTERVALS)}" if changed else say(w.INTERVALS)]
         return Table("fair-start", title, columns, seats, notes, StartSeat)
 
@@ -97,8 +95,13 @@ class Proposal(Reply):
         return Screen(verdict, findings, (*map(Prose, paste), self.table()))
 
 
-def propose_start(simulator: ZockenSimulator) -> Proposal:
-    """Searches a fair start for the run's table, and checks it."""
+def propose_start(simulator: ZockenSimulator, today: ZockenRules | None = None) -> Proposal:
+    """Searches a fair start for the run's table, and checks it.
+
+    `today` are the designer's rules, if the simulator comes from `with_playable_start`.
+    """
+    setup = simulator.setup
+    today = today or setup.rules
     trials = try_starts(simulator)
     checker = next(iter(simulator.seats_checked()), None)
 
@@ -112,7 +115,7 @@ def propose_start(simulator: ZockenSimulator) -> Proposal:
                 start_chips=trial.chips[at],
                 extra_cards=trial.extra_cards[at],
                 check_win=others[0].seats[at] if others else None,
-                before=trials.now.runs[0].seats[at],
+                before=trials.now.runs[0].seats[at] if setup.rules == today else None,
             )
             for at, wins in enumerate(own.seats)
         )
@@ -127,7 +130,7 @@ def propose_start(simulator: ZockenSimulator) -> Proposal:
     return Proposal(
         fair_start=FairStart(**vars(start(trials.chips)), with_card=with_card, checker=checker),
         best=start(trials.best),
-        findings=tuple(start_findings(trials, checker)),
+        findings=tuple(start_findings(trials, setup, today, checker)),
         played=simulator.played,
         unfinished=unfinished_without(simulator, simulator.outcome),
         warnings=simulator.warnings,
