@@ -13,17 +13,20 @@ STEP = 5  # points of odds
 
 
 def easier_goals(cards: Sequence[SolvedCard], played: Outcome, names: Mapping[str, str]) -> Phrase:
-    """Names the cards that hurt most, and the lowest odds above theirs at which a card does not."""
+    """Names the hardest cards that hurt, and the lowest odds above theirs at which one does not."""
     effects = [
-        (dealt.effect.value, each)
+        (dealt.effect, each)
         for each, dealt in zip(cards, played.cards, strict=True)
         if dealt.effect
     ]
     # An all-player card comes last: its low odds may be no more than an even share.
-    ranked = sorted(effects, key=lambda pair: (pair[1].card.players == "all", pair[0]))
-    worst = [each for effect, each in ranked if effect < 0][:MOST_NAMED]
+    # The odds rank those that clearly hurt, as luck would decide the order of their effects.
+    ranked = sorted(
+        effects, key=lambda pair: (pair[1].card.players == "all", pair[0].high >= 0, pair[1].odds.p)
+    )
+    worst = [each for effect, each in ranked if effect.value < 0][:MOST_NAMED]
     best = max(each.odds.p for each in worst)
-    harmless = (each.odds.p for effect, each in effects if effect >= 0 and each.odds.p > best)
+    harmless = (each.odds.p for effect, each in effects if effect.value >= 0 and each.odds.p > best)
     low = min(STEP * ceil(100 * min(harmless, default=best) / STEP), 100 - 3 * STEP)
     return phrase(
         "Give {cards} goals with odds of {low} to {high}%: `balance invent --odds {low}..{high}%` "

@@ -71,10 +71,10 @@ def _hard_cards(deck: Version, brief: Brief, names: Mapping[str, str]) -> Iterat
         if not (played and verdict and verdict.makes_up in ("too_little", "too_much")):
             continue
         if verdict.makes_up == "too_little":
-            message = phrase("In the new deck, hard cards still hold their players back.")
+            message = phrase("Hard cards still hold their players back.")
             fix = easier_goals(deck.cards, played, names)
         else:
-            message = phrase("In the new deck, hard cards pay so well that they give an advantage.")
+            message = phrase("Hard cards still pay so well that they give an advantage.")
             fix = phrase("Lower the highest rewards.")
         detail = phrase(
             "With {bots} bots, a hard card has an effect of {hard} "
@@ -206,7 +206,7 @@ def _games(
             "unfinished",
             "warning",
             phrase(
-                "{share} of the new deck's games reached the round limit without a winner.",
+                "{share} of the games after tuning reached the round limit without a winner.",
                 share=later(share, unfinished),
             ),
             remedy=phrase("Make the hardest cards easier, or take them out."),

@@ -76,7 +76,7 @@ class Change:
         """The same for its effect. Blank if no games tell."""
         ends = self.before.effect, self.after.effect
         was, now = (_if_known(end, points) for end in ends)
-        return say("{before} to {after}", before=was, after=now) if any(ends) else ""
+        return f"{was} → {now}" if any(ends) else ""
 
 
 @dataclass(frozen=True)
@@ -225,4 +225,4 @@ def _if_known(figure: Estimate | None, write: Callable[[Estimate], str]) -> str:
 
 def _odds(before: Marked | None, after: Marked | None) -> str:
     was, now = t.CHANCE.text(before), t.CHANCE.text(after)
-    return was if was == now else say("{before} to {after}", before=was, after=now)
+    return was if was == now else f"{was} → {now}"
