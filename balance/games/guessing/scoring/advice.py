@@ -208,7 +208,8 @@ def _cause(judged: CardVerdict, rules: GuessingRules) -> str:
         return say("one clue gives it away")
     if judged.verdict == "too_easy":
         return say(
-            "a round uses {used} of its {slots} slots, and the least allowed is {least}",
+            "a round uses {used} of its {slots} slots, solved or not, and the least allowed "
+            "is {least}",
             used=used,
             slots=slots,
             least=decimal(least, 1),
@@ -217,7 +218,8 @@ def _cause(judged: CardVerdict, rules: GuessingRules) -> str:
         if only_faint(judged.card, rules):
             return say('its clues are so faint that the solving is left to the "?" slots')
         return say(
-            "a round uses {used} of its {slots} slots, and the most allowed is {most}",
+            "a round uses {used} of its {slots} slots, solved or not, and the most allowed "
+            "is {most}",
             used=used,
             slots=slots,
             most=decimal(most, 1),

@@ -186,7 +186,7 @@ def _extremes(clues: ClueAnalysis) -> Iterator[Finding]:
     def named(score: CardScore) -> Text:
         used = Estimate.of(score.slots_used, score.rests_on, score.slots_spread)
         return phrase(
-            "{name} (a round uses {used} of its {slots} slots)",
+            "{name} (a round, solved or not, uses {used} of its {slots} slots)",
             name=clues.names[score.card.id],
             used=_figure(score.slots_used, used, score),
             slots=score.length,

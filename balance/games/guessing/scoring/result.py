@@ -247,7 +247,7 @@ class CluesResult(DeckResult):
 
 def figure_columns() -> list[Column[rows.ScoredCard]]:
     """A card's chief figures: its record, mean slot, unsolved share, reader's points and margin."""
-    slot = say("Mean slot: how many slots a solved round uses.")
+    slot = say("Mean slot: how many slots a solved round uses; unsolved rounds are left out.")
     reader = say("Reader: the reader's mean points in a round without steals.")
     margin = say("* Simulated. Margin: how far the points, and the unsolved share, may be out.")
     return [
