@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from balance.errors import BalanceError
 from balance.results.finding import headline
 from balance.studio.pages import Tabs, download, html, page, which_deck, work
 from balance.studio.remedies import pastes
@@ -136,7 +137,12 @@ async def _page(request: Request) -> Response:
 
 
 async def _parts(request: Request) -> Response:
-    request.app.state.studio.games = await work(request, "deck", _kinds)
+    studio = request.app.state.studio
+    try:
+        studio.games = await work(request, "deck", _kinds)
+    except BalanceError:
+        studio.games = studio.games or ()
+        raise
     return HTMLResponse(await work(request, "deck", _overview, which_deck(request)))
 
 

@@ -16,6 +16,7 @@ from starlette.responses import HTMLResponse, Response
 from balance.results.finding import level_name
 from balance.sheets.choices import offers_in
 from balance.studio.source import Source, tidily
+from balance.studio.wording import beside_buttons
 from balance.studio.worker import Worker
 from balance.text.charset import without_controls
 from balance.text.language import language, say, say_for
@@ -46,7 +47,7 @@ class Studio:
     def __init__(self, source: Source) -> None:
         self.source = self.started = source
         self.chosen: tuple[str, ...] = ()  # settings that were chosen on a page
-        self.games: tuple[str, ...] = ()  # of the decks, once the deck's page has read them
+        self.games: tuple[str, ...] | None = None  # of the decks, once their page has tried them
         self.workers = {lane: Worker(niceness) for lane, niceness in NICENESS.items()}
         self.changed = asyncio.Event()  # set at the next save, or at the end
         self.stopped = asyncio.Event()
@@ -123,6 +124,7 @@ def _templates() -> Environment:
     templates.filters.update(
         kind=lambda block: type(block).__name__, level_name=level_name, columns=shown_columns
     )
+    templates.filters["beside_buttons"] = beside_buttons
     return templates
 
 
@@ -136,7 +138,7 @@ def page(request: Request, template: str, /, **context: object) -> HTMLResponse:
     studio: Studio = request.app.state.studio
     here = request.url.path
     unread = () if here == "/" else ("tasks", "clues")  # the deck's page adds its tabs later
-    tabs = Tabs(here, studio.games or unread, which_deck(request))
+    tabs = Tabs(here, unread if studio.games is None else studio.games, which_deck(request))
     frame = {"here": here, "tabs": tabs, "version": studio.source.version}
     return HTMLResponse(html(template, **(frame | context)))
 

@@ -15,6 +15,8 @@ from balance.games.guessing.race.simulator import RaceSimulator
 from balance.games.zocken.analysis import TaskAnalysis
 from balance.games.zocken.deck.deck import TaskDeck
 from balance.games.zocken.fair_start.result import propose_start
+from balance.games.zocken.fair_start.tables import lost_tables, with_playable_start
+from balance.games.zocken.rules import ZockenRules
 from balance.games.zocken.simulate.simulator import ZockenSimulator
 from balance.project.load import AnyDeck
 from balance.project.project import Project
@@ -103,11 +105,22 @@ class Trial:
 
     def fair_start(self) -> tuple[tuple[Finding, ...], dict[str, object]]:
         """What the search for fair starting chips says, and the settings that it proposes."""
-        project, games = self._changed()
+        assert isinstance(self.tried, ZockenRules)
+        project, games = with_playable_start(
+            lambda rules: replace(self, tried=rules)._changed(), self.tried, self.players
+        )
         assert isinstance(games, ZockenSimulator)
-        found, _ = project.settings.warnings.sift(propose_start(games).findings)
+        found, _ = project.settings.warnings.sift(propose_start(games, self.tried).findings)
         start = {edit.field.partition(".")[2]: edit.value for f in found for edit in f.edits}
         return tuple(replace(f, remedy="") if f.edits else f for f in found), start
+
+    def lost_tables(self) -> tuple[Finding, ...]:
+        """Warnings of the table sizes that could no longer play with the tried rules."""
+        now = self.source.judged(self.at)
+        if not (isinstance(self.tried, ZockenRules) and isinstance(now.deck, TaskDeck)):
+            return ()
+        cards = sum(card.copies for card in now.deck.cards)
+        return tuple(lost_tables(now.project.settings.zocken, self.tried, cards))
 
     def sides(self) -> Sides:
         """Plays both with the same luck, and then each for its own findings."""

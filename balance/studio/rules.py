@@ -13,6 +13,7 @@ from balance.studio.pages import html
 from balance.studio.setting_fields import differences, fields_of, paste_for, tried_rules, typed
 from balance.studio.source import Source
 from balance.text.language import say
+from balance.text.numbers import decimal
 
 if TYPE_CHECKING:
     from balance.studio.rule_games import Trial
@@ -42,7 +43,9 @@ def _parts(source: Source, asked: trial.Asked) -> str:
             proposal, start = game.fair_start()
             texts |= {name: typed(value) for name, value in start.items()}
             game = replace(game, tried=tried_rules(rules, texts)[0])
-            fair = html("rules-fair.html", found=proposal, players=players.value)
+            fair = html(
+                "rules-fair.html", found=proposal, players=players.value, typed=tried != rules
+            )
         if not faults and game.tried != rules:
             key = game.at, repr(game.tried), game.players, game.games
             work_out = partial(_answer, game, rules) if "go" in asked else None
@@ -78,6 +81,7 @@ def _blamed(error: BalanceError, tried: Struct, rules: Struct) -> str:
 
 def _answer(game: "Trial", rules: Struct) -> str:
     from balance.settings import load_settings
+    from balance.sim.verdicts import STRICT
 
     source, table = game.source, game.table
     # What the studio was started with is in the figures, so it belongs in the file too.
@@ -89,6 +93,8 @@ def _answer(game: "Trial", rules: Struct) -> str:
     return html(
         "rules-answer.html",
         sides=game.sides(),
+        times=decimal(STRICT, 1),
+        lost=game.lost_tables(),
         idle={name: say(unused[name]) for name in changed if name in unused},
         paste=paste_for(source.config, table, values) if values else None,
         overridden=[name for name in changed if source.project.sets(f"{table}.{name}")],

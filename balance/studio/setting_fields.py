@@ -16,10 +16,22 @@ from balance.games.zocken.play.actions import ACTIONS
 from balance.games.zocken.rules import OPEN_POINTS
 from balance.settings import CONFIG_NAME
 from balance.sheets.settings import setting_types, type_fault
-from balance.text.language import language, say
+from balance.text.language import N_, language, say
 from balance.text.phrase import Phrase
 
 Rules = TypeVar("Rules", bound=msgspec.Struct)
+_OPTIONS = {
+    "out": N_("out of cards"),
+    "target": N_("chip target"),
+    "rounds": N_("fixed rounds"),
+    "random": N_("at random"),
+    "printed": N_("as printed"),
+    "smart": N_("when it pays"),
+    "always": N_("always"),
+    "never": N_("never"),
+    "solver": N_("the solver"),
+    "reader": N_("the reader"),
+}
 
 
 @dataclass(frozen=True)
@@ -53,9 +65,9 @@ class Field:
         return self.is_switch or self._takes(inspect.FloatType)
 
     @property
-    def options(self) -> tuple[object, ...]:
-        """The words of which it takes one, if it does."""
-        return getattr(self._types[0], "values", ())
+    def options(self) -> dict[str, str]:
+        """The words of which it takes one, if it does, with their labels."""
+        return {word: say(_OPTIONS[word]) for word in getattr(self._types[0], "values", ())}
 
     @property
     def boxes(self) -> dict[str, str]:
@@ -88,7 +100,7 @@ class Field:
             return numbers
         if not numbers and self._takes(inspect.NoneType):
             return None
-        raise BalanceError(say("Give one number."))
+        raise BalanceError(say("Give one number.") if fractions else say("Give one whole number."))
 
 
 def _number(word: str, fractions: bool) -> float:

@@ -14,7 +14,7 @@ from balance.project.naming import dismissing_by_id
 from balance.project.project import Project
 from balance.run import Run
 from balance.sheets.choices import Undecided, offers_in
-from balance.studio.wording import in_studio
+from balance.studio.wording import beside_buttons, in_studio
 from balance.text.language import language, say
 
 if TYPE_CHECKING:
@@ -144,6 +144,6 @@ def tidily(job: Callable[..., Result], source: Source, *args: object) -> Result:
             try:
                 return job(source, *args)
             except BalanceError as error:
-                raise Undecided(str(error), offers_in(str(error))) from None
+                raise Undecided(beside_buttons(str(error)), offers_in(str(error))) from None
     finally:
         forget_answers(_in_decks[0], latest=DRAFTS)

@@ -84,10 +84,12 @@ def _proposals(source: Source, wishes: _Wishes) -> str:
             only=path,
         )
         content = b64encode(out.read_bytes()).decode()
-    left = (found for found in result.findings if found.kind not in ("changed", "tuned"))
+    why = [found for found in result.findings if wishes.vary and found.kind == "not_varied"]
+    left = (f for f in result.findings if f.kind not in ("changed", "tuned") and f not in why)
     return html(
         "tune-proposals.html",
         result=result,
+        why=why,
         at=wishes.deck,
         rewriting={f.card: f.remedy for f in result.findings if f.kind == "changed"},
         in_order=any(f.kind == "tuned" and f.level == "fine" for f in result.findings),

@@ -1,50 +1,59 @@
 """The studio's own wording of each sentence that names a flag or a command."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from balance.sheets.choices import Offers, offering
-from balance.text.language import N_, rewording
+from balance.text.language import N_, rewording, say
 
 # A sentence as its module has it, and what a page or download says instead.
 INSTEAD = {
     # Reading a file
     '"{heading}" is taken for the answer; confirm it with {flag}, or name another': N_(
-        '"{heading}" is taken for the answer; choose {flag}, or head another column "answer"'
+        '"{heading}" is taken for the answer; choose {flag} on the studio\'s Deck page, or head '
+        'another column "answer"'
     ),
     'the answers are the cards\' numbers; if they are in "{heading}", add {flag}': N_(
-        'the answers are the cards\' numbers; if they are in "{heading}", choose {flag}'
+        'the answers are the cards\' numbers; if they are in "{heading}", choose {flag} on the '
+        "studio's Deck page"
     ),
-    "to read it as re-rolls, add {flag}": N_("to read it as re-rolls, choose {flag}"),
+    "to read it as re-rolls, add {flag}": N_(
+        "to read it as re-rolls, choose {flag} on the studio's Deck page"
+    ),
     '"{heading}" mostly holds text, so its numbers are not read either. If they are chips to '
     "return, move the text to another column; if not, add {flag}": N_(
-        '"{heading}" mostly holds text, so its numbers are not read either. If they are chips to '
-        "return, move the text to another column; if not, choose {flag}"
+        '"{heading}" mostly holds text, so its numbers are not read either. If they are chips '
+        "to return, move the text to another column; if not, choose {flag} on the studio's Deck"
+        " page"
     ),
     '"{heading}" is not read, but looks like {column}, which changes the odds. If it is, add '
     "{yes}; if not, add {no}": N_(
-        '"{heading}" is not read, but looks like {column}, which changes the odds. Choose {yes} '
-        "or {no}"
+        '"{heading}" is not read, but looks like {column}, which changes the odds. Choose {yes}'
+        " or {no} on the studio's Deck page"
     ),
     '"{heading}" looks like the number of dice, which changes the odds. If it is, add {yes}; if '
     "not, add {no}": N_(
-        '"{heading}" looks like the number of dice, which changes the odds. Choose {yes} or {no}'
+        '"{heading}" looks like the number of dice, which changes the odds. Choose {yes} or '
+        "{no} on the studio's Deck page"
     ),
-    "add {flag}": N_("choose {flag}"),
+    "add {flag}": N_("choose {flag} on the studio's Deck page"),
     '"{heading}" is taken for copies; if it is not, add {flag}': N_(
-        '"{heading}" is taken for copies; if it is not, choose {flag}'
+        '"{heading}" is taken for copies; if it is not, choose {flag} on the studio\'s Deck page'
     ),
     '"{heading}" is not read; if it holds the copies, add {flag}': N_(
-        '"{heading}" is not read; if it holds the copies, choose {flag}'
+        '"{heading}" is not read; if it holds the copies, choose {flag} on the studio\'s Deck page'
     ),
-    "If so, rename it or add {yes}; if not, add {no}": N_("Choose {yes} or {no}"),
+    "If so, rename it or add {yes}; if not, add {no}": N_(
+        "Choose {yes} or {no} on the studio's Deck page"
+    ),
     '"{heading}" could hold the copies of each card, or belong to another table. For copies, add '
     "{yes}; if not, add {no}": N_(
-        '"{heading}" could hold the copies of each card, or belong to another table. Choose {yes}'
-        " or {no}"
+        '"{heading}" could hold the copies of each card, or belong to another table. Choose '
+        "{yes} or {no} on the studio's Deck page"
     ),
     "The headings found are {found}. If these fit, add: {flags}": N_(
-        "The headings found are {found}. If it fits, choose {flags}"
+        "The headings found are {found}. If it fits, choose {flags} on the studio's Deck page"
     ),
     "The headings found are {found}. Say which holds what with --column FIELD=HEADING.": N_(
         "The headings found are {found}. Choose which holds what."
@@ -52,7 +61,7 @@ INSTEAD = {
     "The headings found are {found}, and none of them can hold {absent}. Add that to the file, "
     "and if these fit, add: {flags}": N_(
         "The headings found are {found}, and none of them can hold {absent}. Add that to the "
-        "file, and if it fits, choose {flags}"
+        "file, and if it fits, choose {flags} on the studio's Deck page"
     ),
     '--column or [columns]: "{heading}" cannot hold both {other} and {name}; give it to one of '
     "them": N_(
@@ -61,15 +70,20 @@ INSTEAD = {
     ),
     "read as {page}; if letters look wrong, save the file as UTF-8, or name its code page with "
     "--encoding": N_(
-        "read as {page}; if letters look wrong, save the file as UTF-8, or choose its encoding"
+        "read as {page}; if letters look wrong, save the file as UTF-8, or choose its encoding "
+        "on the studio's Deck page"
     ),
     "{path}: not text in {encoding}; save it as UTF-8, or name its code page, as in --encoding "
     "windows-1250": N_("{path}: not text in {encoding}; save it as UTF-8, or choose its encoding"),
     'the sheet "{name}" seems to hold cards, and is not read; see why with --sheet "{name}"': N_(
-        'the sheet "{name}" seems to hold cards, and is not read; choose it to see why'
+        'the sheet "{name}" seems to hold cards, and is not read; choose it on the studio\'s '
+        "Deck page to see why"
     ),
     '{path}: no sheet is called "{name}"; give --sheet one of {titles}': N_(
         '{path}: no sheet is called "{name}"; choose one of {titles}'
+    ),
+    "{message}; did you mean {flag}?": N_(
+        "{message}; if it fits, choose {flag} on the studio's Deck page"
     ),
     "pick a sheet with --sheet": N_("move the deck to a workbook of its own"),
     "{path}: lists {names} hold decks; pick one with --sheet": N_(
@@ -177,11 +191,14 @@ INSTEAD = {
         "The Rules page finds starting chips that even the seats."
     ),
     "Change their odds with `balance tune --vary dice,rolls`, or give them other goals.": N_(
-        "Let the Tune page change their dice or rolls, or give them other goals."
+        "The Tune page can try other dice or rolls; if none help, give them other goals."
     ),
     "Give {cards} goals with odds of {low} to {high}%: `balance invent --odds {low}..{high}%` "
     "finds some, and `balance try` checks your own.": N_(
         "Give {cards} goals with odds of {low} to {high}%. The page Find a card lists some."
+    ),
+    "The setting zocken.bank_limit=false shows how many the box needs.": N_(
+        "To see how many the box needs, try a larger bank on the Rules page."
     ),
     "Try a longer guessing.track, or another scoring table, with --compare.": N_(
         "Try a longer track, or another scoring table, on the Rules page."
@@ -237,6 +254,9 @@ INSTEAD = {
         "Nothing fits: no card could be tried with these dice, rolls and keeping. They do not go "
         "together, or are too big to search."
     ),
+    "a grid holds 1 to {most} variants; change the {field}": N_(
+        "{field} takes 1 to {most} values; give a shorter range"
+    ),
     "Allow other odds, dice or rolls, or try another seed.": N_("Allow other odds, dice or rolls."),
     # Downloads
     "Add csv to --formats for them all.": N_("The studio's Deck page has them all."),
@@ -253,3 +273,13 @@ def in_studio() -> Iterator[None]:
     """Within this, messages speak of pages and buttons."""
     with rewording(INSTEAD), offering(_offers):
         yield
+
+
+def beside_buttons(message: object) -> str:
+    """A message for where its choices follow as buttons, so that it need not spell them out."""
+    text, where = str(message), say("on the studio's Deck page")
+    if where not in text:
+        return text
+    named = "|".join(re.escape(words) for words in _offers if words in text and words[-1] == "]")
+    choices = rf"(?:{named})(?: \w+ (?:{named}))? " if named else ""
+    return re.sub(f"(?:{choices})?{re.escape(where)}", say("below"), text)

@@ -79,5 +79,6 @@ def test_choices_remedies_tabs_and_clues(open_studio, tmp_path):
     expect(page.locator(".clues li")).to_have_text([re.compile(r"2Mäuse!20")])
     page.fill("#filter", "")
     page.locator("#cards").get_by_role("link", name="Owl").press("Enter")
+    expect(page.locator(".clues .heads span")).to_have_text(["Slot", "Clue", "Strength"])
     expect(page.locator(".clues li")).to_contain_text(["I hoot.", "I am <b>wise</b>."])
     assert page.evaluate("document.documentElement.scrollWidth") <= 680

@@ -120,6 +120,7 @@ def test_a_designer_tries_rules_and_keeps_them(open_studio):
     save("balance.toml", toml.replace("bank = 30", "").replace("]\n", f"]\n{lines}", 1))
     expect(page.locator("#working")).to_contain_text("no longer holds")
     expect(page.locator(".setting.changed")).to_have_count(0)
+    expect(page.locator("#spoken")).to_be_empty()
     page.fill("#field-bank", "30")
     page.click("#go")
     assert [now for now, *_ in shown(page).values()] == [new for _, new, _ in figures.values()]

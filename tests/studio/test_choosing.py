@@ -15,6 +15,8 @@ from balance.sheets.choices import Undecided, offers_in
 from balance.studio.choosing import lines_that_keep, with_choices
 from balance.studio.remedies import pastes, setting_pastes
 from balance.studio.source import Source, tidily
+from balance.studio.wording import INSTEAD
+from balance.text.language import say, speaking
 
 TASKS = [["name", "chips", "dice", "goal"], ["Seven", 1, 2, "sum == 7"]]
 CLUES = [["card", "clue", "strength"], ["Owl", "I hoot.", 0.5], ["Owl", "I fly.", 0.1]]
@@ -190,3 +192,21 @@ def test_a_cell_without_a_column_asks_for_one_and_a_blank_one_is_not_cleared(sou
     [deck] = source("id,name,dice,goal\na,Seven,2,sum == 7\n").decks
     [found] = pastes([Edit("a", "penalty", 2), Edit("a", "text", "")], deck, None)
     assert (found.where, found.text) == ("Seven, row 2, in a new column penalty", "2")
+
+
+@pytest.mark.parametrize(("lang", "end"), [("en", "Choose below"), ("de", "Wähle unten")])
+def test_a_question_does_not_repeat_its_buttons(source, lang, end):
+    with speaking(lang):
+        with pytest.raises(Undecided) as raised:
+            tidily(lambda each: each.decks, source(FROZEN))
+        assert str(raised.value).endswith(end)
+
+
+@pytest.mark.parametrize("lang", ["en", "de"])
+def test_away_from_its_button_a_choice_says_where_that_is(lang):
+    with speaking(lang):
+        where = say("on the studio's Deck page")
+        for english in INSTEAD.values():
+            if re.search("{(flags?|no)}", english):
+                fields = {name: f"[{name}]" for name in re.findall(r"{(\w+)}", english)}
+                assert f"] {where}" in say(english, **fields)

@@ -62,8 +62,8 @@ def test_values_are_read_as_people_type_them(rules, name, text, value):
     ("rules", "texts", "name", "said"),
     [
         (ZOCKEN, {"bank": "lots"}, "bank", "not a whole number"),
-        (ZOCKEN, {"bank": ""}, "bank", "one number"),
-        (ZOCKEN, {"bank": "3,5"}, "bank", "one number"),
+        (ZOCKEN, {"bank": ""}, "bank", "one whole number"),
+        (ZOCKEN, {"bank": "3,5"}, "bank", "one whole number"),
         (ZOCKEN, {"bank": "40", "hand_sizes": "1 2"}, "hand_sizes", "five of them"),
         (ZOCKEN, {"bank": "40", "market": "3"}, "market", "no hands"),
         (ZOCKEN, {"bank": "40", "swap_cost": "-1"}, "swap_cost", "from 0 to"),
@@ -154,3 +154,19 @@ def test_the_lines_hold_what_the_studio_was_started_with_even_if_only_they_can_b
     page = _parts(source, {"hand_sizes": "1", "games": "2000", "go": "compare"})
     assert 'data-copy="[zocken]\nbank = 20\nhand_sizes = [1]\n"' in page
     assert "No game can be played" in page
+
+
+def test_the_search_works_from_a_start_that_the_bank_cannot_pay():
+    Path("deck.csv").write_text(f"{HEAD}a,A,1,1,1,no,sum > 1,12\n", encoding="utf-8")
+    sets = ("zocken.start_chips=20", "zocken.hand_sizes=[1]", "zocken.actions=[]")
+    source = Source((Path("deck.csv").absolute(),), None, sets, None, 2, None)
+    _, start = Trial(source, 0, "zocken", source.project.settings.zocken, 2, 20).fair_start()
+    assert sum(start["start_chips"]) <= 36
+
+
+def test_lines_that_stop_another_table_come_with_a_warning():
+    Path("deck.csv").write_text(f"{HEAD}a,A,1,1,1,no,sum > 1,12\n", encoding="utf-8")
+    source = Source((Path("deck.csv").absolute(),), None, ("zocken.hand_sizes=[1]",), None, 2, None)
+    page = _parts(source, {"start_chips": "1 3 7 10", "games": "2000", "go": "compare"})
+    assert "6 would start with 41 chips" in page.partition('id="paste"')[2]
+    assert '<option value="out" selected>out of cards<' in page

@@ -45,7 +45,7 @@ def strings():
     for path in PACKAGE.rglob("*.py"):
         source, name = path.read_text(encoding="utf-8"), path.relative_to(PACKAGE).as_posix()
         if not name.startswith(NO_PAGE) and re.search(
-            "--[a-z]|balance [a-z]|`|{(flag|yes)", source
+            "--[a-z]|balance [a-z]|`|{(flag|yes)|a grid holds", source
         ):
             nodes = list(ast.walk(ast.parse(source)))
             docs = {node.value for node in nodes if isinstance(node, ast.Expr)}

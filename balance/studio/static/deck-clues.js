@@ -41,7 +41,9 @@ const clues = (() => {
     );
     if (!open && found.length > MOST_FOUND) lines.push(make("li", "", "…"));
     const findings = (open ? card.findings : []).map((text) => make("p", "", text));
-    const cell = make("td", "", ...findings, make("ol", "", ...lines));
+    const { slot, clue, strength } = document.getElementById("clues").dataset;
+    const heads = open ? [make("p", "heads", ...[slot, clue, strength].map((each) => make("span", "", each)))] : [];
+    const cell = make("td", "", ...findings, ...heads, make("ol", "", ...lines));
     cell.colSpan = row.cells.length;
     row.after(make("tr", "clues", cell));
   }

@@ -48,7 +48,9 @@ const studio = (() => {
     const note = Object.assign(document.createElement("label"), { className: "copy-note" });
     try {
       await navigator.clipboard.writeText(button.dataset.copy);
-      document.getElementById("spoken").textContent = note.textContent = copied;
+      const spoken = document.getElementById("spoken");
+      spoken.textContent = note.textContent = copied;
+      setTimeout(() => (spoken.textContent = ""), 1000); // it would outlast the lines that it is about
       button.after(note);
     } catch {
       const field = Object.assign(document.createElement("textarea"), { readOnly: true });
