@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from balance.dice.dice import Face
+from balance.explain.calls import call_name
 from balance.explain.example import Example, ExampleDie, Seated
-from balance.explain.scores import Score, score_words, values_of
-from balance.goals.syntax import Goal, Node
+from balance.explain.scores import Score, score_words, value_words, values_of
+from balance.goals.syntax import Goal
 from balance.odds.task import Task
 from balance.text.language import N_, say
 from balance.text.seats import LAST, ordinal, seat_name
@@ -20,10 +20,6 @@ FATES = {
     "dropped": N_("dropped: {dice}"),
     "lost": N_("given up: {dice}"),
     "kept": N_("kept: {dice}"),
-}
-_CALLS: dict[str, dict[Face, str]] = {
-    "%": {0: N_("even"), 1: N_("odd")},
-    "*": {-1: N_("lower"), 1: N_("higher")},
 }
 
 
@@ -38,29 +34,6 @@ class Lying(NamedTuple):
 def player_name(seat: int, seats: int = LAST + 1, *, duel: bool) -> str:
     """Who rolls for a card, as a heading or a label."""
     return say("Opponent") if duel and seat else seat_name(seat, seats)
-
-
-def call_name(goal: Goal, call: Face) -> Face:
-    """A call as a player says it: "odd" or "higher" where the goal uses it only in that way."""
-    uses = [node for node in goal.nodes if names_call(goal, node)]
-    signs = {node.parts[0].word for node in uses}
-    trees = (*goal.roots, *goal.powers)
-    called = sum(node.kind == "called" for tree in trees for node in tree.walk())
-    return say(_CALLS[signs.pop()][call]) if len(signs) == 1 and len(uses) == called else call
-
-
-def names_call(goal: Goal, node: Node) -> bool:
-    """Whether it is one of the two sums that stand for odd or even, and for higher or lower."""
-    if node.kind != "compare" or len(node.parts) > 2 or node.parts[0].kind != "arithmetic":
-        return False
-    left, right = node.parts
-    value, by = left.parts
-    if set(goal.calls) != set(_CALLS.get(left.word, ())):
-        return False
-    if left.word == "%":
-        return (by, node.word, right.kind) == (Node("number", number=2), "==", "called")
-    shape = value.kind, value.word, by.kind, node.word, right
-    return shape == ("arithmetic", "-", "called", ">", Node("number"))
 
 
 def caption(task: Task, example: Example, won: bool) -> str:
@@ -102,14 +75,16 @@ def _shortened(throws: list[Lying], ends: int) -> list[Lying]:
 
 def table_note(task: Task, throw: Seated) -> str:
     """What came of one seat's throw, where the whole table is shown."""
-    notes = [_scores(throw.score)] if task.goal.score else []
+    notes = [_scores(task.goal, throw.score)] if task.goal.score else []
     if throw.out:
         notes.append(say("cancelled") if task.form == "unique" else say("knocked out"))
     return ", ".join(notes)
 
 
-def _scores(score: Score | None) -> str:
-    return say("no score") if score is None else say("scores {score}", score=score_words(score))
+def _scores(goal: Goal, score: Score | None) -> str:
+    if score is None:
+        return say("no score")
+    return say("scores {score}", score=score_words(goal, score))
 
 
 def _faces(dice: Sequence[ExampleDie]) -> str:
@@ -143,8 +118,8 @@ def outcome(task: Task, example: Example, won: bool) -> str:
         return _winner(example)
     if task.goal.score:
         if example.score is None or example.rival is None:
-            return _scores(example.score)
-        return _compared(example.score, example.rival, won)
+            return _scores(task.goal, example.score)
+        return _compared(task.goal, example.score, example.rival, won)
     if example.seat and example.ending == "met":
         return _winner(example)
     if example.ending == "bust" and task.goal.unless and task.form != "every":
@@ -160,11 +135,11 @@ def _winner(example: Example) -> str:
     return say("the {seat} player wins", seat=ordinal(example.seat))
 
 
-def _compared(own: Score, other: Score, won: bool) -> str:
+def _compared(goal: Goal, own: Score, other: Score, won: bool) -> str:
     """Names only the value that decides."""
     pairs = list(zip(values_of(own), values_of(other), strict=True))
     at = next((at for at, (one, two) in enumerate(pairs) if one != two), 0)
-    score, rival = pairs[at]
+    score, rival = (value_words(goal.rankings[at].value, value) for value in pairs[at])
     if not at:
         said = (
             N_("scores {score}, beats {rival}") if won else N_("scores {score}, loses to {rival}")
@@ -178,4 +153,5 @@ def _compared(own: Score, other: Score, won: bool) -> str:
         if won
         else N_("both score {level}; loses on {which}, {score} against {rival}")
     )
-    return say(said, level=pairs[0][0], which=which, score=score, rival=rival)
+    level = value_words(goal.rankings[0].value, pairs[0][0])
+    return say(said, level=level, which=which, score=score, rival=rival)

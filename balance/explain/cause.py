@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from balance.explain.captions import call_name, names_call
+from balance.explain.calls import call_name, names_call
 from balance.explain.facts import Fact, Facts, words_for
 from balance.explain.rolling import Played, Throw, Turn
-from balance.explain.scores import Score, rank, score_words, values_of
+from balance.explain.scores import Score, rank, score_words, value_words, values_of
 from balance.goals.machine import STAGE
 from balance.goals.syntax import Node
 from balance.odds.task import Task
-from balance.text.language import say, say_for
+from balance.text.language import N_, say, say_for
 from balance.text.numbers import listed
 from balance.text.seats import ordinal
 
@@ -164,15 +164,16 @@ class Cause:
             return [self._stage(last)]
         return [say("{player} got there first", player=self._player(winner)), self._stage(last)]
 
-    def _score(self, throw: Throw, score: Score | None) -> str:
-        """What makes a throw's score, or why it has none."""
+    def _score(self, throw: Throw, score: Score | None, shown: int | None) -> str:
+        """What makes the first values of a throw's score, so many `shown`, or why it has none."""
         facts, goal = self._played.facts(throw), self._goal
         values = [facts.of(ranking.value) for ranking in goal.rankings]
         if score is not None:
             if tuple(fact.value for fact in values) != values_of(score):  # as in `_condition`
-                return say("the powers make {score}", score=score_words(score))
+                return say("the powers make {score}", score=score_words(goal, score))
             met = facts.why(goal.stages[0]) if goal.stages else []
-            return self._read(throw, list({f.words: f for f in (*values, *met)}.values()), True)
+            causes = {fact.words: fact for fact in (*values[:shown], *met)}
+            return self._read(throw, list(causes.values()), True)
         if not (said := self._bust(throw)):
             if goal.stages and not facts.value(goal.stages[0]):
                 said = self._read(throw, facts.why(goal.stages[0]), False)
@@ -181,6 +182,29 @@ class Cause:
         return (
             say("{facts}, so you have no score", facts=said) if said else say("you have no score")
         )
+
+    def _tie_broken(self, own: Score, seat: int, other: Score) -> list[str]:
+        """What was equal, and which tie-breaker then decided."""
+        rankings, words, player = self._goal.rankings, words_for(self._task), self._player(seat)
+        pairs = list(zip(values_of(own), values_of(other), strict=True))
+        at = next(at for at, (one, two) in enumerate(pairs) if one != two)
+        first, decides = rankings[0].value, rankings[at].value
+        tied = say(
+            "{what} is tied, as you and {player} both have {value}",
+            what=words.value(first),
+            player=player,
+            value=value_words(first, pairs[0][0]),
+        )
+        step = N_("So {what} decides") if at == 1 else N_("The first to differ is {what}")
+        decided = say(
+            "{step}, and {better}: you have {own}, and {player} has {other}",
+            step=say(step, what=words.value(decides)),
+            better=say("lower wins") if rankings[at].least else say("higher wins"),
+            own=value_words(decides, pairs[at][0]),
+            player=player,
+            other=value_words(decides, pairs[at][1]),
+        )
+        return [tied, decided]
 
     def _scored(self) -> list[str]:
         played, form, goal = self._played, self._task.form, self._goal
@@ -191,11 +215,14 @@ class Cause:
             for each in played.throws[start:]:
                 scores.setdefault(each.seat, each.seated.score if each.seated else None)
         own = scores.pop(0)
-        said = self._score(throw, own)
         if own is None or form == "score":
-            return [said]
+            return [self._score(throw, own, None)]
         ranks = {seat: rank(goal, score) for seat, score in scores.items() if score is not None}
-        mine = rank(goal, own)
+        mine, top = rank(goal, own), max(ranks, key=ranks.__getitem__, default=None)
+        if top and form == "contest" and ranks[top] != mine and ranks[top][0] == mine[0]:
+            return self._tie_broken(own, top, scores[top] or 0)
+        shown = None if mine in ranks.values() else 1  # the tie-breakers play no part
+        said = self._score(throw, own, shown)
         if form == "second":
             above = sum(other > mine for other in ranks.values())
             place = say_for(
@@ -216,7 +243,8 @@ class Cause:
         if not ranks:
             return [said, say("No other score counts")]
         best = max(ranks, key=ranks.__getitem__)
-        fields = {"player": self._player(best), "score": score_words(scores[best] or 0)}
+        other = score_words(goal, values_of(scores[best] or 0)[:shown])
+        fields = {"player": self._player(best), "score": other}
         if len(ranks) > 1 or form == "unique":
             against = say("{player} has the best other score that counts, {score}", **fields)
         else:

@@ -93,6 +93,15 @@ class Phrases(Wording):
     def _called(self, numbers: bool) -> str:
         return "the called number" if numbers else "what was called"
 
+    def _call_is_right(self, named: bool, value: str, before: str = "") -> str:
+        if before:
+            ways = "higher or lower" if named else "higher (call 1) or lower (call -1)"
+            return f"{value} is {ways} than {before} as called"
+        return f"{value} is {'odd or even' if named else 'even (call 0) or odd (call 1)'} as called"
+
+    def _false(self, clause: str) -> str:
+        return f"it is false that ({clause})"
+
     def _template(self, word: Word) -> str:
         return word.english
 
@@ -273,7 +282,7 @@ class Clauses(Phrases):
             case "unary" if node.parts[0].kind == "in":
                 return self._among(node.parts[0], "is not")
             case "unary":
-                return f"it is false that ({self.clause(node.parts[0])})"
+                return self._false(self.clause(node.parts[0]))
             case "history":
                 return f"it was true of {THROW[node.word]} that ({self.clause(node.parts[0])})"
         return self.phrase(node)
@@ -301,26 +310,6 @@ class Clauses(Phrases):
             return f"{self.value(left)} {verb} {self.value(right)}"
         idiom = self._remainder(sign, left, right.number) or self.tally(sign, left, right.number)
         return idiom or f"{self.value(left)} {_IS[sign]} {right.number}"
-
-    def _as_called(self, sign: str, left: Node, right: Node) -> str | None:
-        """The two sums that stand for calling odd or even, and higher or lower."""
-        if left.kind != "arithmetic":
-            return None
-        value, by = left.parts
-        calls = set(self.goal.calls)
-        if (left.word, by, sign, right.kind, calls) == ("%", _number(2), "==", "called", {0, 1}):
-            return f"{self.operand(value)} is even (call 0) or odd (call 1) as called"
-        turns = (left.word, by.kind, sign, right, calls) == (
-            "*",
-            "called",
-            ">",
-            _number(0),
-            {-1, 1},
-        )
-        if turns and (value.kind, value.word) == ("arithmetic", "-"):
-            new, old = map(self.operand, value.parts)
-            return f"{new} is higher (call 1) or lower (call -1) than {old} as called"
-        return None
 
     def _remainder(self, sign: str, left: Node, number: int) -> str | None:
         if (left.kind, left.word) != ("arithmetic", "%") or sign not in ("==", "!="):

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from balance.dice.pool import counts_of
-from balance.explain.captions import call_name, names_call
+from balance.explain.calls import call_name, names_call
 from balance.explain.english import Clauses, simplified
 from balance.explain.german import GermanClauses
 from balance.explain.powers import Placed, counted, readings
+from balance.explain.scores import value_words
 from balance.explain.wording import is_measure
 from balance.goals.evaluate import BY_ZERO, UNDECIDED, Values, evaluate
 from balance.goals.syntax import Node
@@ -44,6 +45,12 @@ def words_for(task: Task) -> Clauses | GermanClauses:
     """The read-back's wording of this card's values and conditions."""
     dwindles = task.rules.remove_dice or task.form == "fill"
     return (GermanClauses if language() == "de" else Clauses)(task.goal, task.dice, dwindles)
+
+
+def is_own_total(task: Task, node: Node) -> bool:
+    """Whether it is the plain running total, of throws that the players do not share."""
+    plain = (node.kind, node.word) == ("history", "total") and is_measure(node.parts[0], "sum")
+    return plain and task.form not in ("relay", "potato")
 
 
 def _negated(node: Node) -> Node:
@@ -119,8 +126,16 @@ class Facts:
             said = say("{count} dice are alike", count=words.spelled(value))
         elif is_measure(node, "kind"):
             said = say("no two dice are alike")
+        elif is_measure(node, "poker"):
+            said = say("the dice show {hand}", hand=value_words(node, value))
+        elif is_measure(node, "ahead"):
+            said = say_for(value, "you won {n} pair", "you won {n} pairs", n=value)
+        elif is_measure(node, "behind"):
+            said = say_for(value, "you lost {n} pair", "you lost {n} pairs", n=value)
+        elif is_own_total(self._task, node):
+            said = say("your running total is {value}", value=value)
         else:
-            plain = say("{what} is {value}", what=words.value(node), value=value)
+            plain = say("{what} is {value}", what=words.value(node), value=value_words(node, value))
             said = self._tallied(node, value) or plain
         return Fact(said, node, value)
 
@@ -199,6 +214,15 @@ class Facts:
             said = ", ".join(self.of(each).words for each in values)
             call = call_name(goal, self._states[-1].call)
             return Fact(say("{fact}, and the call was {call}", fact=said, call=call), node, holds)
+        ahead, behind = sorted((left, right), key=lambda side: side.word)
+        if is_measure(ahead, "ahead") and is_measure(behind, "behind"):
+            said = say(
+                "{won} and lost {lost}; the card asks that {clause}",
+                won=self.of(ahead).words,
+                lost=self.value(behind),
+                clause=self._words.clause(needed),
+            )
+            return Fact(said, node, holds)
         if (left.kind, left.word, right.kind) == ("arithmetic", "%", "number"):
             fact, so = self.of(left.parts[0]), node if holds else _negated(node)
             return fact._replace(
@@ -208,18 +232,19 @@ class Facts:
         if left.word == "count" and right.kind == "number" and _some_or_none(needed.word, limit):
             return fact
         amounts = left.kind == "measure" and (
-            is_measure(left, "kind") or self._tallied(left, 1) is not None
+            left.word in ("kind", "ahead", "behind") or self._tallied(left, 1) is not None
         )
-        bound = say(_BOUNDS[needed.word], number=self._shown(right))
+        bound = say(_BOUNDS[needed.word], number=self._shown(right, left))
         return _needing(fact, bound, limit if amounts else 1)
 
     def _among(self, node: Node, wanted: bool) -> Fact:
         value, *items = node.parts
+        shown = partial(self._shown, against=value)
         options = listed(
             (
-                say("{low} to {high}", low=self._shown(i.parts[0]), high=self._shown(i.parts[1]))
+                say("{low} to {high}", low=shown(i.parts[0]), high=shown(i.parts[1]))
                 if i.kind == "range"
-                else self._shown(i)
+                else shown(i)
                 for i in items
             ),
             "or",
@@ -227,14 +252,12 @@ class Facts:
         )
         return _needing(self.of(value), options if wanted else say(_BOUNDS["!="], number=options))
 
-    def _shown(self, node: Node) -> str:
-        """Its number, and where that comes from."""
-        value = self.value(node)
-        if node.kind == "number":
-            return str(value)
-        return (
-            self._words.value(node) if value is None else f"{value} {self._words.bracketed(node)}"
-        )
+    def _shown(self, node: Node, against: Node) -> str:
+        """Its number, worded as the value that it is held `against`, and where that comes from."""
+        if (value := self.value(node)) is None:
+            return self._words.value(node)
+        said = value_words(against, value)
+        return said if node.kind == "number" else f"{said} {self._words.bracketed(node)}"
 
 
 def _some_or_none(sign: str, limit: int) -> bool:

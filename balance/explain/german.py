@@ -114,6 +114,16 @@ class GermanPhrases(Wording):
     def _called(self, numbers: bool) -> str:
         return "die angesagte Zahl" if numbers else "das Angesagte"
 
+    def _call_is_right(self, named: bool, value: str, before: str = "") -> str:
+        if before:
+            ways = "höher oder niedriger" if named else "höher (1) oder niedriger (-1)"
+            return f"{value} ist wie angesagt {ways} als {before}"
+        ways = "gerade oder ungerade" if named else "gerade (0) oder ungerade (1)"
+        return f"{value} ist wie angesagt {ways}"
+
+    def _false(self, clause: str) -> str:
+        return f"es gilt nicht ({clause})"
+
     def _template(self, word: Word) -> str:
         return word.german
 
@@ -270,7 +280,7 @@ class GermanClauses(GermanPhrases):
                 lead = "weder" if len(options) > 1 else "nicht"
                 return f"{self.value(node.parts[0].parts[0])} ist {lead} {' noch '.join(options)}"
             case "unary":
-                return f"es gilt nicht ({self.clause(node.parts[0])})"
+                return self._false(self.clause(node.parts[0]))
             case "history":
                 return f"im {THROW[node.word]} Wurf galt ({self.clause(node.parts[0])})"
         return self.phrase(node)
@@ -287,30 +297,16 @@ class GermanClauses(GermanPhrases):
         ]
 
     def _comparison(self, sign: str, left: Node, right: Node) -> str:
+        if idiom := self._as_called(sign, left, right):
+            return idiom
         if {left.word, right.word} == set(_PAIRS) and left.kind == right.kind == "measure":
             pairs = _AS_MANY[sign].format(_PAIRS_WON[left.word], _PAIRS_WON[right.word])
             return f"man hat {pairs} Würfelpaare"
         if right.kind != "number":
-            idiom = self._as_called(sign, left, right)
-            return idiom or f"{self.value(left)} ist {_THAN[sign]} {self.value(right)}"
+            return f"{self.value(left)} ist {_THAN[sign]} {self.value(right)}"
         number = right.number
         idiom = self._remainder(sign, left, number) or self.tally(sign, left, number)
-        idiom = idiom or self._as_called(sign, left, right)
         return idiom or f"{self.value(left)} ist {_THAN_NUMBER[sign]} {number}"
-
-    def _as_called(self, sign: str, left: Node, right: Node) -> str | None:
-        """The two sums that stand for calling odd or even, and higher or lower."""
-        if left.kind != "arithmetic":
-            return None
-        value, by = left.parts
-        shape = left.word, sign, set(self.goal.calls)
-        if shape == ("%", "==", {0, 1}) and (by.number, right.kind) == (2, "called"):
-            return f"{self.operand(value)} ist wie angesagt gerade (0) oder ungerade (1)"
-        turns = shape == ("*", ">", {-1, 1}) and by.kind == "called" and right == Node("number")
-        if turns and (value.kind, value.word) == ("arithmetic", "-"):
-            new, old = map(self.operand, value.parts)
-            return f"{new} ist wie angesagt höher (1) oder niedriger (-1) als {old}"
-        return None
 
     def _remainder(self, sign: str, left: Node, number: int) -> str | None:
         if (left.kind, left.word) != ("arithmetic", "%") or sign not in ("==", "!="):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from balance.dice.dice import Dice, Face
+from balance.explain.calls import call_options
 from balance.explain.english import Clauses
 from balance.explain.german import GermanClauses
 from balance.explain.wording import counted_conditions
@@ -241,7 +242,7 @@ class _Card:
     def _calling(self, call: Call) -> str:
         values, low = call.values, call.values[0]
         shown = [self.words.quoted(v) if isinstance(v, str) else str(v) for v in values]
-        options = listed(shown, "or", most=None)
+        options = call_options(self.goal) or listed(shown, "or", most=None)
         if isinstance(low, int) and values == tuple(range(low, low + max(4, len(values)))):
             options = say("a number from {low} to {high}", low=low, high=values[-1])
         when = say("Before rolling")

@@ -8,6 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from itertools import product
+from math import prod
 from random import Random
 
 from balance.dice.dice import Face
@@ -24,6 +26,8 @@ from balance.odds.attempt.play import Attempt, Move, State
 from balance.odds.match import NOBODY
 from balance.odds.task import Task
 from balance.text.language import say
+
+_MOST_PARTS = 256  # of one throw, to try on its lines
 
 
 @dataclass(frozen=True)
@@ -85,7 +89,7 @@ class Played:
 def play(task: Task, seats: int, seed: int, moves: Sequence[int]) -> Played:
     """Replays a card from its `seed` and the `moves` made so far.
 
-    Each move is a place among the choices that seat 0 had. The other seats play their best.
+    Each move is a place among seat 0's `open_choices`. The other seats play their best.
     """
     if task.form in NOTHING_TO_CHOOSE:
         return (
@@ -147,9 +151,12 @@ def _turn(
     if len(moves) > MOST_THROWS:
         raise UndecidedError
     before = _turn(task, seats, seed, seat, beat, moves[:-1])
-    if before.over or not 0 <= moves[-1] < len(before.advice.choices):
+    choices: Sequence[Choice] = before.advice.choices
+    if moves[-1] >= len(choices):
+        choices = open_choices(_attempt(task, seats, rival=before.attempt.rival), before)
+    if before.over or not 0 <= moves[-1] < len(choices):
         raise BalanceError(say("that choice is not open; start again"))
-    choice, so_far, throws = before.advice.choices[moves[-1]], before.attempt, before.throws
+    choice, so_far, throws = choices[moves[-1]], before.attempt, before.throws
     rules, state = _attempt(task, seats, rival=so_far.rival), before.state
     if state:
         last = replace(throws[-1], dice=marked(rules, state, choice), placed=choice.placed)
@@ -180,6 +187,33 @@ def _turn(
 
 
 _attempt = lru_cache(maxsize=16)(Attempt)
+
+
+def open_choices(rules: Attempt, turn: Turn) -> list[Choice]:
+    """The advice's choices, and then the other ways to fill a line with as many dice.
+
+    Where nothing is kept, those come to the same, so the advice has only one of them.
+    """
+    task, choices = rules.task, list(turn.advice.choices)
+    if task.form != "fill" or task.keep != "no" or task.rules or task.goal.powers or not turn.state:
+        return choices
+    dice, states = bag(turn.state.dice), [throw.state for throw in turn.throws]
+    if prod(count + 1 for count in dice.values()) > _MOST_PARTS:
+        return choices
+    known = {choice.placed for choice in choices}
+    single = [choice for choice in choices if choice.action == "roll" and len(choice.placed) == 1]
+    for counts in product(*(range(count + 1) for count in dice.values())):
+        taken = list(Counter(dict(zip(dice, counts, strict=True))).elements())
+        part = tuple(
+            tuple(s for k, s in taken if k == kind) for kind in range(len(task.dice.terms))
+        )
+        for choice in single:
+            ((line, listed),) = choice.placed
+            placed = ((line, part),)
+            alike = placed not in known and list(map(len, part)) == list(map(len, listed))
+            if alike and Facts(rules, states, placed).on_line(line).value(task.goal.stages[line]):
+                choices.append(replace(choice, placed=placed))
+    return choices
 
 
 def leaving(choice: Choice) -> Counter[tuple[int, int]]:

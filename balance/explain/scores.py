@@ -5,13 +5,26 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from balance.errors import BalanceError
+from balance.explain import english, german
+from balance.explain.wording import is_measure
 from balance.goals.machine import Judge
-from balance.goals.syntax import Goal
+from balance.goals.syntax import Goal, Node
 from balance.odds.attempt.play import State
-from balance.text.language import say
+from balance.text.language import N_, language, say
 from balance.text.numbers import listed
 
 Score: TypeAlias = int | tuple[int, ...]  # with tie-breakers, each value in the goal's order
+
+_HANDS = (  # by poker rank
+    N_("no pair"),
+    N_("a pair"),
+    N_("two pairs"),
+    N_("three alike"),
+    N_("five in a row"),
+    N_("a full house"),
+    N_("four alike"),
+    N_("five alike"),
+)
 
 
 def values_of(score: Score) -> tuple[int, ...]:
@@ -41,15 +54,45 @@ def rank(goal: Goal, score: Score) -> tuple[int, ...]:
     return tuple(-value if ranking.least else value for ranking, value in values)
 
 
-def score_words(score: Score) -> str:
-    """As in "12", or "2 with tie-breaker 14"."""
-    first, *others = values_of(score)
+def value_words(node: Node, value: int) -> str:
+    """A value as its number, or a poker rank by its name."""
+    is_hand = (node.kind, node.word) == ("measure", "poker") and 0 <= value < len(_HANDS)
+    return say(_HANDS[value]) if is_hand else str(value)
+
+
+def _named(node: Node, value: int) -> str | None:
+    count = (german if language() == "de" else english).spelled(value)
+    if is_measure(node, "sum"):
+        return say("a sum of {value}", value=value)
+    if is_measure(node, "kind") and value > 0:
+        return say("{count} alike", count=count) if value > 1 else say("no two alike")
+    if is_measure(node, "count") and [p.kind for p in node.parts] == ["number"] and value >= 0:
+        said = {0: N_("no {face}"), 1: N_("one {face}")}.get(value, N_("{count} {face}s"))
+        return say(said, count=count, face=node.parts[0].number)
+    return words if (words := value_words(node, value)) != str(value) else None
+
+
+def score_name(goal: Goal, score: Score) -> str | None:
+    """As in "two pairs" or "one 6 and a sum of 11", where bare numbers would be hard to read."""
+    first = goal.rankings[0].value
+    if goal.form == "score" or not (goal.tie_breakers or first.word == "poker"):
+        return None
+    pairs = zip(goal.rankings, values_of(score), strict=False)
+    names = [_named(ranking.value, value) for ranking, value in pairs]
+    return listed(names, most=None) if all(names) else None
+
+
+def score_words(goal: Goal, score: Score) -> str:
+    """As in "12", "two pairs" or "2 (in a tie: 14)". The tie-breakers may be left out."""
+    if name := score_name(goal, score):
+        return name
+    if goal.form == "score":
+        return str(score)
+    pairs = zip(goal.rankings, values_of(score), strict=False)
+    first, *others = (value_words(ranking.value, value) for ranking, value in pairs)
     if not others:
-        return str(first)
-    if len(others) == 1:
-        return say("{score} with tie-breaker {value}", score=first, value=others[0])
-    values = listed(list(map(str, others)), most=None)
-    return say("{score} with tie-breakers {values}", score=first, values=values)
+        return first
+    return say("{score} (in a tie: {values})", score=first, values=", ".join(others))
 
 
 def read_score(goal: Goal, typed: int | str | Sequence[int]) -> Score:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from balance.dice.dice import (
     Dice,
+    Face,
     Shown,
     parse_face,
     parse_part,
@@ -14,9 +15,11 @@ from balance.dice.dice import (
     split_faces,
 )
 from balance.errors import BalanceError
+from balance.explain.calls import call_name
+from balance.goals.syntax import Goal
 from balance.odds.match import Player
 from balance.odds.task import Task
-from balance.text.language import say
+from balance.text.language import LANGUAGES, say, speaking
 
 _DIE = re.compile(r"(?:(?P<tag>[^:]+):)?(?P<face>.+?)(?P<held>\*)?(?:@(?P<line>\d{1,4}))?(\*)?")
 
@@ -166,7 +169,7 @@ def _read_calls(task: Task, throws: int, calls: Sequence[str]) -> tuple[int, ...
     wanted = 0 if not call else throws if call.each else min(1, throws)
     if call and call.each and len(calls) == wanted - 1 and _first_call_is_idle(task):
         calls = [str(call.values[0]), *calls]
-    listed = ", ".join(map(str, task.goal.calls))
+    listed = ", ".join(str(call_name(task.goal, each)) for each in task.goal.calls)
     if len(calls) != wanted:
         if not call:
             raise BalanceError(say("this card has no call to make"))
@@ -178,12 +181,26 @@ def _read_calls(task: Task, throws: int, calls: Sequence[str]) -> tuple[int, ...
         raise BalanceError(
             say("this card needs {need}; the calls are {listed}", need=need, listed=listed)
         )
+    places = []
     for text in calls:
-        if parse_face(text) not in task.goal.calls:
+        called = _read_call(task.goal, text)
+        if called not in task.goal.calls:
             raise BalanceError(
                 say('"{text}" cannot be called; the calls are {listed}', text=text, listed=listed)
             )
-    return tuple(task.goal.calls.index(parse_face(text)) for text in calls)
+        places.append(task.goal.calls.index(called))
+    return tuple(places)
+
+
+def _read_call(goal: Goal, text: str) -> Face:
+    """As the goal writes it, or by its name in any language."""
+    face = parse_face(text)
+    for language in LANGUAGES:
+        with speaking(language):
+            for call in goal.calls:
+                if face == parse_face(str(call_name(goal, call))):
+                    return call
+    return face
 
 
 def _first_call_is_idle(task: Task) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Self
 
 from balance.dice.dice import Dice
+from balance.explain.calls import call_options, names_call
 from balance.goals.syntax import Goal, Node
 from balance.goals.words import LISTS, WORDS, Argument, Word
 
@@ -76,6 +77,16 @@ class Wording(ABC):
         said = words._tally(sign, bare, number)
         return said and self._of(said, left, whole_clause=True)
 
+    def _as_called(self, sign: str, left: Node, right: Node) -> str | None:
+        """The two sums that stand for calling odd or even, and higher or lower."""
+        named = call_options(self.goal) is not None
+        opposite = {"!=": "==", "<=": ">"}.get(sign) if named else None  # what a `not` has made
+        if not names_call(self.goal, Node("compare", opposite or sign, (left, right))):
+            return None
+        values = left.parts[0].parts if left.word == "*" else left.parts[:1]
+        said = self._call_is_right(named, *map(self.operand, values))
+        return self._false(said) if opposite else said
+
     def _list(self, conditions: Sequence[Node]) -> str:
         return f"({'; '.join(map(self.clause, conditions))})"
 
@@ -135,6 +146,13 @@ class Wording(ABC):
     @abstractmethod
     def _case(self, clause: str, value: str) -> str:
         """An `if`, up to its last value."""
+
+    @abstractmethod
+    def _call_is_right(self, named: bool, value: str, before: str = "") -> str:
+        """Odd or even or, with a value `before`, higher or lower. Unless `named`, with numbers."""
+
+    @abstractmethod
+    def _false(self, clause: str) -> str: ...
 
     @abstractmethod
     def _number_that_hold(self, clauses: str) -> str: ...

@@ -27,7 +27,7 @@ def test_a_card_is_rolled_by_keyboard_and_another_is_found(open_studio, tmp_path
         expect(box).to_be_checked()
     expect(page.locator("[name=roll]")).to_have_attribute("aria-disabled", "true")
     boxes.first.press("Space")
-    expect(page.locator("#worth")).to_contain_text("Deine Wahl")
+    expect(page.locator("#worth")).to_contain_text("behältst und 1 Würfel wirfst")
     page.press("[name=roll]", "Enter")
     expect(page.locator(".earlier .throw")).to_have_count(2)
     kept, last = (
@@ -47,6 +47,14 @@ def test_a_card_is_rolled_by_keyboard_and_another_is_found(open_studio, tmp_path
         expect(page.locator("#table:not(.stale) .words")).to_have_text(
             page.locator("#odds:not(.stale) .words").inner_text()
         )
+
+    change(goal="finally sum >= 10", dice="3", rolls="3")
+    page.click("[name=roll]")
+    boxes.last.check()
+    held = boxes.last.get_attribute("value")
+    page.click("[name=roll]")
+    expect(page.locator("#status")).to_contain_text("Wurf 2")
+    expect(page.locator(".hand :checked")).to_have_attribute("value", held)
 
     # The second click of a double click comes after the answer to the first.
     change(goal="call x in (0, 1): total(sum % 2 == x) >= 3", dice="1", rolls="5", players="2")

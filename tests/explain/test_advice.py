@@ -77,7 +77,7 @@ def test_a_first_call_that_changes_nothing_can_be_left_out():
         (1, Fraction(4, 6)),
         (-1, Fraction(1, 6)),
     ]
-    with pytest.raises(BalanceError, match="the calls are 0, 1"):
+    with pytest.raises(BalanceError, match="the calls are even, odd"):
         ask(task("call each x in (0, 1): sum % 2 == x", 1, 2), "2")
 
 

@@ -30,7 +30,8 @@ def task_of(goal, dice, rolls=1, keep="no"):
 def ended(task, seats, seed):
     rng, moves = Random(seed), []
     while not (played := rolling.play(task, seats, seed, moves)).over:
-        moves.append(rng.randrange(len(played.turn.advice.choices)) if played.turn else 0)
+        choices = rolling.open_choices(played.rules, played.turn) if played.turn else [None]
+        moves.append(rng.randrange(len(choices)))
     return played
 
 
@@ -166,6 +167,33 @@ def told(monkeypatch):
         ),
         ("most sum | 2 | 2", "34 26", "Lost: the sum is 7, and the opponent scores 8."),
         (
+            "most count(6), least sum | 3 | 2",
+            "156 146",
+            "Lost: the number of 6s is tied, as you and the opponent both have 1. So the sum "
+            "decides, and lower wins: you have 12, and the opponent has 11.",
+        ),
+        (
+            "most count(6), least sum | 3 | 2",
+            "156 166",
+            "Lost: exactly one die shows a 6, and the opponent scores two 6s.",
+        ),
+        (
+            "most poker | 5 | 2",
+            "11224 33355",
+            "Lost: the dice show two pairs, and the opponent scores a full house.",
+        ),
+        (
+            "poker >= 3 | 5 | 1",
+            "11234",
+            "Lost: the dice show a pair, and at least three alike was needed.",
+        ),
+        (
+            "versus ahead > behind | 3 | 2",
+            "236 235",
+            "Lost: you won 0 pairs and lost 1; the card asks that you win more pairs than you "
+            "lose.",
+        ),
+        (
             "most unique sum | 1 | 3",
             "5 2 5",
             "Lost: the number shown is 5. The last player has the same, so you cancel out.",
@@ -184,6 +212,29 @@ def told(monkeypatch):
 )
 def test_the_cause_has_the_real_values(told, fields, throws, cause):
     assert told(fields, throws).status == cause
+
+
+def test_a_throw_that_loses_at_once_counts_only_where_the_total_is_the_cause(told):
+    pig = told("score total(sum) unless has(1) | 1 | 5 | 1", "5 1")
+    assert [each.note for each in pig.earlier] == ["so far 5", "no score"]
+    assert not pig.totals
+    over = told("most total(sum) unless total(sum) > 6 | 1 | 2 | 2", "1 6 5 1")
+    assert over.earlier[1].note == "so far 7, no score"
+    assert over.totals == ["your running total is 7"]
+
+
+def test_every_sensible_way_to_fill_a_line_is_offered_and_can_be_played(monkeypatch):
+    task = task_of("fill kind >= 2, has(6), sum == 5", "5", 4)
+    throws = iter([((0, 1, 2, 2, 3),), ((0, 0, 5),)])
+    monkeypatch.setattr(Attempt, "roll_dice", lambda *_: next(throws))
+    rolling._turn.cache_clear()
+    played = rolling.play(task, 1, -1, [0])
+    offered = {way.text.split(" on ")[0]: way.move for way in table_of(task, 1, played).partings}
+    assert list(offered) == ["place 3 3", "place 1 4", "place 2 3", "place nothing"]
+    ((move, worth),) = table_of(task, 1, played, offered["place 2 3"]).rolls.values()
+    assert worth.startswith("If you put 2 3 on line 3 and roll 3 dice, you win the card")
+    first = rolling.play(task, 1, -1, [0, move]).throws[0]
+    assert [die.face for die in first.dice if die.line == 3] == [2, 3]
 
 
 def test_totals_stages_and_changed_dice_are_shown(told):

@@ -81,7 +81,7 @@ def test_each_choice_in_a_race_agrees_with_brute_force(fields):
                 else finishes(task, seats, turn.attempt, turn.advice.choices[0])
                 for turn in others
             ]
-            shown = _in_race(task, seats, played)
+            shown = _in_race(task, seats, played, list(played.turn.advice.choices))
             for choice, priced in zip(own.advice.choices, shown, strict=True):
                 wins = sum(
                     p * prod(1 - sum(q for at, q in rival.items() if at < roll) for rival in rivals)

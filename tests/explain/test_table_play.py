@@ -172,7 +172,7 @@ def test_versus_is_advised_against_the_rivals_throw():
 def test_the_score_to_beat_has_every_value(beat, wins):
     found = ask("most count(6), least sum", "2", "1", "no", "3,6", who="2", beat=beat)
     assert (found.score, found.tie_breakers, found.choices[0].p) == (1, (9,), wins)
-    assert "1 with tie-breaker 9" in str(found.advice)
+    assert "with one 6 and a sum of 9" in str(found.advice)
 
 
 @pytest.mark.parametrize("beat", ["1", "1,2,3", "1,x", ""])
@@ -228,3 +228,14 @@ def test_roll_it_shows_the_rivals_throw_first_and_plays_against_it():
         table = rolling(made, 2, play(made, 2, seed, [0]))
         rival, own = table.earlier
         assert rival == before and table.won == (own.dice[0].face > rival.dice[0].face)
+
+
+@pytest.mark.parametrize("typed", ["odd", "Ungerade", "1"])
+def test_advice_takes_and_gives_calls_in_words(typed):
+    goal = "call each x in (0, 1): every sum % 2 == x"
+    found = ask(goal, "1", "2", "no", "3", calls=[typed])
+    assert found.state == "playing"
+    assert {(str(each.move), each.call) for each in found.choices} == {
+        ("call even and roll", 0),
+        ("call odd and roll", 1),
+    }

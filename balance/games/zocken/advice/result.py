@@ -81,7 +81,7 @@ class AdviceResult(OptionalDeckResult):
                 yield Prose(say("{count} more choices are in the CSV and JSON.", count=more))
             elif len(table.rows) > 1:
                 yield table
-        bar = say("no score yet") if self.beat is None else score_text(self.beat)
+        bar = say("no score yet") if self.beat is None else score_text(self.task, self.beat)
         if self.seat and self.seats == 2:
             yield Prose(say("You are the opponent, who rolls second, facing {bar}.", bar=bar))
         elif self.seat:

@@ -4,8 +4,9 @@ from fractions import Fraction
 
 from balance.dice.dice import shown_text
 from balance.explain.advice import Advice
+from balance.explain.calls import call_name
 from balance.explain.choices import Choice
-from balance.explain.scores import Score, score_words
+from balance.explain.scores import Score, score_name, score_words
 from balance.odds.match import Chance
 from balance.odds.solve import as_float
 from balance.odds.task import Task
@@ -22,9 +23,13 @@ def is_race(task: Task, seats: int) -> bool:
     return seats > 1 and task.form != "contest" and not task.goal.versus
 
 
-def score_text(score: Score | None) -> str:
-    """As in "a score of 12"."""
-    return say("no score") if score is None else say("a score of {score}", score=score_words(score))
+def score_text(task: Task, score: Score | None) -> str:
+    """As in "a score of 12", or "two pairs"."""
+    if score is None:
+        return say("no score")
+    if name := score_name(task.goal, score):
+        return say("{named_score}", named_score=name)  # German leads in, to spare it a case
+    return say("a score of {score}", score=score_words(task.goal, score))
 
 
 def _odds(chance: Chance | None) -> str:
@@ -62,7 +67,9 @@ def move_text(task: Task, choice: Choice) -> str:
 def _rolling(task: Task, choice: Choice, fewer: bool) -> str:
     if choice.action == "stop":
         return say("stop")
-    call = "" if choice.call is None else say("call {call} and", call=choice.call) + " "
+    call = ""
+    if choice.call is not None:
+        call = say("call {call} and", call=call_name(task.goal, choice.call)) + " "
     if kept := shown_text(choice.keep, task.dice):
         if choice.roll and choice.roll.new:  # after a take-back, these still count as new
             new = shown_text(choice.roll.new, task.dice)
@@ -114,7 +121,7 @@ def _score_verdict(task: Task, advice: Advice, score: str) -> str:
 
 def verdict_text(task: Task, advice: Advice) -> str:
     """The best choice and what it is worth, or how the attempt has ended."""
-    best, score = advice.choices[0], score_text(advice.score)
+    best, score = advice.choices[0], score_text(task, advice.score)
     if advice.state == "won" and best.placed:
         return say("That throw wins: {move}.", move=", ".join(_placing(task, best)))
     if advice.state == "won":

@@ -1,19 +1,22 @@
 """Roll it: the dice on the table and the choices that are open, as data to draw."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from balance.dice.dice import Shown, shown_text
 from balance.errors import TooBigError
-from balance.explain.captions import Lying, call_name, player_name, table_note
+from balance.explain.calls import call_name
+from balance.explain.captions import Lying, player_name, table_note
 from balance.explain.cause import Cause
 from balance.explain.choices import Choice
 from balance.explain.example import ExampleDie, bag, with_fates
-from balance.explain.facts import words_for
+from balance.explain.facts import is_own_total, words_for
+from balance.explain.powers import Placed
 from balance.explain.racing import race_for
 from balance.explain.readback import read_back
-from balance.explain.rolling import Played, Throw, Turn, leaving, marked, play
+from balance.explain.rolling import Played, Throw, Turn, leaving, marked, open_choices, play
 from balance.explain.scores import score_words
 from balance.games.zocken.advice import wording as advice
 from balance.games.zocken.deck.draft import Draft
@@ -24,8 +27,8 @@ from balance.odds.solve import match_for
 from balance.odds.task import Task, seats_for
 from balance.results import table as t
 from balance.run import Run
-from balance.text.language import N_, say
-from balance.text.numbers import counted
+from balance.text.language import N_, say, say_for
+from balance.text.numbers import counted, listed
 
 FATES = {
     "kept": N_("kept"),
@@ -33,6 +36,7 @@ FATES = {
     "dropped": N_("dropped"),
     "lost": N_("given up"),
 }
+_Way: TypeAlias = tuple[Placed, Shown]  # the dice that are placed, and those given up
 
 
 class InHand(NamedTuple):
@@ -42,6 +46,7 @@ class InHand(NamedTuple):
     key: str  # the same for dice that can stand for each other
     fixed: bool  # kept whatever the choice
     best: bool  # kept by best play
+    held: bool  # kept for this throw, so it stays kept until it is picked up
 
 
 class Option(NamedTuple):
@@ -72,7 +77,8 @@ class Rolling:
     best: str = ""
     hand: Sequence[InHand] = ()
     keeps: bool = False  # whether dice can be picked
-    partings: Sequence[Option] = ()  # ways to place or give up dice, the chosen one's first
+    partings: Sequence[Option] = ()  # ways to place or give up dice
+    parting: int = 0  # the move of the one that is chosen
     calls: Sequence[tuple[str, str]] = ()  # each as the goal writes it, and in words
     rolls: dict[str, Option] | None = None  # by the kept dice's keys, sorted, and the call
     stop: Option | None = None
@@ -99,7 +105,7 @@ def rolling(task: Task, seats: int, played: Played, parting: int = 0) -> Rolling
     if played.turn:
         return _choosing(task, seats, played, table, parting)
     try:
-        worth = _wins(match_for(task, seats, "best").chances[0], chosen=False)
+        worth = _wins(match_for(task, seats, "best").chances[0])
     except TooBigError:
         worth = say("The chance to win this card cannot be worked out.")
     return replace(table, rolls={"|": Option(0, worth)})
@@ -125,13 +131,12 @@ def _lying(task: Task, seats: int, played: Played) -> Rolling:
         throws.append(Lying(" · ".join(label), throw.dice, note))
         by_seat[throw.seat].append(throws[-1])
     own = played.turn.throws if played.turn else played.throws
-    last = played.facts(own[-1]) if own else None
     return Rolling(
         read_back(task.goal, task.dice, task.rolls, task.keep, seats, task.rules),
         earlier=by_seat[0] if racing else throws,
         race=list(zip(names, by_seat, strict=True)) if racing and throws else (),
         steps=list(_steps(task, own)),
-        totals=[last.of(node).words for node in _counters(task)] if last else (),
+        totals=list(_standing(task, seats, played, own[-1])) if own else (),
     )
 
 
@@ -140,12 +145,28 @@ def _counters(task: Task) -> list[Node]:
     return list(dict.fromkeys(node for node in task.goal.nodes if (node.kind, node.word) in kinds))
 
 
+def _counts(task: Task, throw: Throw, counter: Node) -> bool:
+    """A throw that loses at once adds to no total, unless that total is why it loses."""
+    unless = task.goal.unless
+    return not (throw.state.bust and unless) or counter in unless.walk()
+
+
+def _standing(task: Task, seats: int, played: Played, last: Throw) -> Iterator[str]:
+    """The totals after the `last` throw, and whose they are where that is in doubt."""
+    for node in _counters(task):
+        if _counts(task, last, node) and (played.turn or task.form in ("relay", "potato")):
+            fact = played.facts(last).of(node).words
+            unclear = seats > 1 and played.turn and not is_own_total(task, node)
+            yield say("Your throws: {fact}", fact=fact) if unclear else fact
+
+
 def _totals(task: Task, played: Played) -> list[str]:
     """The running totals after each throw."""
     notes, counters, facts = [], _counters(task), None
     for throw in reversed(played.throws):
         facts, at = facts or played.facts(throw), throw.state.roll.number - 1
-        values = [str(v) for node in counters if (v := facts.value(node, at)) is not None]
+        counting = (node for node in counters if _counts(task, throw, node))
+        values = [str(v) for node in counting if (v := facts.value(node, at)) is not None]
         notes.append(say("so far {totals}", totals=" / ".join(values)) if values else "")
         facts = facts if at else None  # the throw before is another attempt's
     return notes[::-1]
@@ -158,7 +179,7 @@ def _note(task: Task, played: Played, throw: Throw, racing: bool) -> str:
     turn, state = played.turns[throw.seat], throw.state
     if turn.over and throw is turn.throws[-1]:
         if task.goal.score:
-            return advice.score_text(turn.score)
+            return advice.score_text(task, turn.score)
         if racing:
             return say("finished") if turn.met else say("out of the race")
     if state.met and task.form == "plain" and len(task.goal.stages) > 1:
@@ -178,10 +199,9 @@ def _steps(task: Task, own: Sequence[Throw]) -> Iterator[Step]:
             yield Step(say("Stage {number}: {clause}", **fields), at < met)
 
 
-def _in_race(task: Task, seats: int, played: Played) -> list[Choice] | None:
+def _in_race(task: Task, seats: int, played: Played, choices: list[Choice]) -> list[Choice] | None:
     """Seat 0's choices with the chance to win the race. None if that cannot be worked out."""
     own, *rivals = played.turns
-    choices = own.advice.choices
     if any(rival.met for rival in rivals):  # only finishing on this same roll still wins
         return [c if c.action == "stop" else replace(c, p=0 * c.p) for c in choices]
     rolling = [(rival.attempt, rival.advice.choices[0]) for rival in rivals if not rival.over]
@@ -194,15 +214,13 @@ def _in_race(task: Task, seats: int, played: Played) -> list[Choice] | None:
 
 def _choosing(task: Task, seats: int, played: Played, table: Rolling, parting: int) -> Rolling:
     turn, racing = played.turns[0], advice.is_race(task, seats)
-    priced = _in_race(task, seats, played) if racing else list(turn.advice.choices)
-    choices, made = priced or turn.advice.choices, len(turn.throws)
+    alone = open_choices(played.rules, turn)
+    priced = _in_race(task, seats, played, alone) if racing else alone
+    choices, made = priced or alone, len(turn.throws)
     chosen = choices[parting if 0 <= parting < len(choices) else 0]
-    ways: dict[object, Option] = {}
-    for at, choice in enumerate(choices):
-        if choice.action == "roll" or choice.placed or any(choice.lost):
-            ways.setdefault((choice.placed, choice.lost), Option(at, _parting(task, choice)))
+    ways = _ways(choices)
     if (chosen.placed, chosen.lost) not in ways and ways:
-        chosen = choices[next(iter(ways.values())).move]
+        chosen = choices[next(iter(ways.values()))]
     way = chosen.placed, chosen.lost
     rolls = {at: c for at, c in enumerate(choices) if c.action == "roll" and c.move[3:] == way}
     stops = [at for at, c in enumerate(choices) if c.action == "stop"]
@@ -216,7 +234,7 @@ def _choosing(task: Task, seats: int, played: Played, table: Rolling, parting: i
     if task.has_opponent:
         best = f"{say('You choose for the opponent too.')} {best}".strip()
     unknown = say("The chance to win this race cannot be worked out from here.")
-    partings = sorted(ways.items(), key=lambda each: each[0] != way)
+    partings = [Option(ways[each], _parting(task, choices[ways[each]])) for each in _in_order(ways)]
     calls = dict.fromkeys(choice.call for choice in rolls.values() if choice.call is not None)
     return replace(
         table,
@@ -225,14 +243,38 @@ def _choosing(task: Task, seats: int, played: Played, table: Rolling, parting: i
         best=best,
         hand=_hand(played, choices[0], chosen, list(rolls.values())) if made else (),
         keeps=len({choice.keep for choice in rolls.values()}) > 1,
-        partings=[option for _, option in partings] if len(ways) > 1 else (),
+        partings=partings if len(ways) > 1 else (),
+        parting=ways.get(way, 0),
         calls=[(str(call), str(call_name(task.goal, call))) for call in calls],
         rolls={
-            _key(choice): Option(at, _worth(choice, len(choices) > 1) if priced else unknown)
+            _key(choice): Option(at, _worth(task, choice, len(choices) > 1) if priced else unknown)
             for at, choice in rolls.items()
         },
-        stop=Option(stops[0], _stop(turn, choices[stops[0]])) if stops else None,
+        stop=Option(stops[0], _stop(task, turn, choices[stops[0]])) if stops else None,
     )
+
+
+def _ways(choices: Sequence[Choice]) -> dict[_Way, int]:
+    """The best choice of each way to place or give up dice, but for those that waste dice."""
+    ways: dict[_Way, int] = {}
+    for at, choice in enumerate(choices):
+        if choice.action == "roll" or choice.placed or any(choice.lost):
+            ways.setdefault((choice.placed, choice.lost), at)
+    by_lines = defaultdict(list)
+    for (placed, _), at in ways.items():
+        by_lines[tuple(line for line, _ in placed)].append((at, leaving(choices[at])))
+    wasteful = {
+        at
+        for alike in by_lines.values()
+        for at, gone in alike
+        if at and any(fewer < gone and choices[other].p >= choices[at].p for other, fewer in alike)
+    }
+    return {way: at for way, at in ways.items() if at not in wasteful}
+
+
+def _in_order(ways: Iterable[_Way]) -> list[_Way]:
+    """Line by line, and placing nothing last."""
+    return sorted(ways, key=lambda way: (not way[0], way))
 
 
 def _parting(task: Task, choice: Choice) -> str:
@@ -243,7 +285,6 @@ def _parting(task: Task, choice: Choice) -> str:
 
 
 def _best(task: Task, turn: Turn, best: Choice, racing: bool, priced: bool) -> str:
-    best = best if best.call is None else replace(best, call=call_name(task.goal, best.call))
     if not racing:
         return advice.verdict_text(task, replace(turn.advice, choices=(best,)))
     said = say("Best when playing as if alone: {move}.", move=advice.move_text(task, best))
@@ -262,25 +303,43 @@ def _odds(chance: Chance) -> str:
     return t.CHANCE.text(chance)
 
 
-def _wins(chance: Chance, chosen: bool) -> str:
-    if chosen:
-        return say("Your choice wins the card {odds} of the time.", odds=_odds(chance))
+def _wins(chance: Chance) -> str:
     return say("From here you win the card {odds} of the time.", odds=_odds(chance))
 
 
-def _worth(choice: Choice, chosen: bool) -> str:
+def _worth(task: Task, choice: Choice, one_of_several: bool) -> str:
+    steps = _doing(task, choice)
+    if choice.mean is None and not one_of_several:
+        return _wins(choice.p)
     if choice.mean is None:
-        return _wins(choice.p, chosen)
+        odds = _odds(choice.p)
+        return say("If you {steps}, you win the card {odds} of the time.", steps=steps, odds=odds)
     mean = t.DECIMAL.text(float(choice.mean))
-    if chosen:
-        return say("Your choice scores {mean} on average.", mean=mean)
+    if one_of_several:
+        return say("If you {steps}, you score {mean} on average.", steps=steps, mean=mean)
     return say("From here you score {mean} on average.", mean=mean)
 
 
-def _stop(turn: Turn, choice: Choice) -> str:
+def _doing(task: Task, choice: Choice) -> str:
+    """What a roll involves, to follow "if you". German needs other verb forms than in advice."""
+    steps = [
+        say("put {placed} on line {line}", placed=shown_text(dice, task.dice), line=line + 1)
+        for line, dice in choice.placed
+    ]
+    if any(choice.lost):
+        steps.append(say("give up {lost}", lost=shown_text(choice.lost, task.dice)))
+    if choice.call is not None:
+        steps.append(say("call {called}", called=call_name(task.goal, choice.call)))
+    if any(choice.keep):
+        steps.append(say("keep {held}", held=shown_text(choice.keep, task.dice)))
+    count = sum(choice.roll.rolled) if choice.roll else task.dice.count - bag(choice.keep).total()
+    return listed([*steps, say_for(count, "roll {n} die", "roll {n} dice", n=count)], most=None)
+
+
+def _stop(task: Task, turn: Turn, choice: Choice) -> str:
     said = say("Stop")
     if turn.advice.score is not None and not any(choice.lost):
-        said = say("Stop with {score}", score=score_words(turn.advice.score))
+        said = say("Stop with {score}", score=score_words(task.goal, turn.advice.score))
     if choice.mean is None:
         said = say("{stop}: wins {odds}", stop=said, odds=_odds(choice.p))
     return said
@@ -293,15 +352,16 @@ def _hand(played: Played, best: Choice, chosen: Choice, rolls: list[Choice]) -> 
     for choice in rolls:
         fixed &= bag(choice.keep)
     liked = bag(best.keep) if best in rolls else Counter()
+    before = bag(turn.throws[-1].state.roll.keep)
     places = [(kind, side) for kind, sides in enumerate(shown) for side in sides]
     hand = []
     dice = marked(played.rules, turn.throws[-1].state, replace(chosen, keep=()))
     for place, die in zip(places, dice, strict=True):
         stays = not die.fate
-        held = stays and fixed[place] > 0
-        if held:
+        must, best_keeps, held = (stays and each[place] > 0 for each in (fixed, liked, before))
+        if must:
             die = replace(die, fate="stuck" if die.face in task.rules_by_face.stuck else "kept")
-        hand.append(InHand(die, "{}:{}".format(*place), held, stays and liked[place] > 0))
-        fixed[place] -= stays
-        liked[place] -= stays
+        hand.append(InHand(die, "{}:{}".format(*place), must, best_keeps, held))
+        for each in (fixed, liked, before):
+            each[place] -= stays
     return hand
