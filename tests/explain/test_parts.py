@@ -33,8 +33,8 @@ def subsets(throw):
 ON_A_THROW = {
     "a 4": lambda t: 4 in t,
     "no 1": lambda t: 1 not in t,
-    "at least 2 dice show 3": lambda t: t.count(3) >= 2,
-    "exactly 2 dice show 3": lambda t: t.count(3) == 2,
+    "a 3 on at least 2 of the dice": lambda t: t.count(3) >= 2,
+    "a 3 on exactly 2 of the dice": lambda t: t.count(3) == 2,
     "no die under 3": lambda t: not any(die < 3 for die in t),
     "no die over 3": lambda t: not any(die > 3 for die in t),
     "all dice even": lambda t: set(t) <= {2, 4},
@@ -55,7 +55,9 @@ ON_TWO_ROLLS = {
 }
 AGAINST = {
     "a higher sum than the opponent threw": lambda t, u: sum(t) > sum(u),
-    "at least 3 dice match the opponent's": lambda t, u: (Counter(t) & Counter(u)).total() >= 3,
+    "a match with the opponent on at least 3 of the dice": lambda t, u: (
+        (Counter(t) & Counter(u)).total() >= 3
+    ),
 }
 OPENERS = {
     "on every roll": lambda first, last: first and last,
@@ -63,10 +65,13 @@ OPENERS = {
 }
 POWERS = {
     "each 1 is wild": lambda t: product(*(FACES if die == 1 else [die] for die in t)),
-    "set up to 1 dice as you like": lambda t: (
+    "set up to 1 of the dice as you like": lambda t: (
         (*t[:at], face, *t[at + 1 :]) for at in range(4) for face in FACES
     ),
-    "turn up to 1 dice over": lambda t: [t, *((*t[:i], 5 - t[i], *t[i + 1 :]) for i in range(4))],
+    "turn up to 1 of the dice over": lambda t: [
+        t,
+        *((*t[:i], 5 - t[i], *t[i + 1 :]) for i in range(4)),
+    ],
 }
 CONTESTS = {
     "the highest sum wins": sum,
