@@ -13,7 +13,7 @@ from balance.errors import BalanceError
 from balance.explain.recipes import recipes
 from balance.studio.pages import html, page, work
 from balance.studio.source import Source
-from balance.text.language import say
+from balance.text.language import N_, say
 
 if TYPE_CHECKING:  # only the workers load the solver
     from balance.games.zocken.deck.deck import TaskDeck
@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # only the workers load the solver
 
 Query = dict[str, str]
 Reply = dict[str, Any]
+_WORDS = (N_("yes"), N_("no"), N_("unlimited"), N_("all"))  # a deck may have them in German too
 
 
 def typed_draft(query: Query) -> "Draft":
@@ -29,7 +30,18 @@ def typed_draft(query: Query) -> "Draft":
     return Draft(*(query.get(field.name, "") for field in fields(Draft)))
 
 
+def translated(cells: dict[str, Any]) -> dict[str, Any]:
+    """Cells that the studio proposes, with words such as "yes" in the page's language."""
+    own = dict(cells)
+    for field in cells.keys() & {"rolls", "keep", "players"}:
+        word, comma, rules = str(cells[field]).partition(",")
+        if word in _WORDS:
+            own[field] = say(word).lower() + comma + rules
+    return own
+
+
 def address(cells: dict[str, Any]) -> str:
+    cells = translated(cells)
     return urlencode({name: cell for name, cell in cells.items() if cell and name != "topic"})
 
 
@@ -84,6 +96,7 @@ def _odds(source: Source, query: Query) -> Reply:
     found = draft_odds(draft, source.run)
     headline, faults = (None, found) if isinstance(found, list) else (found, [])
     offer = {} if any(fault.field != "goal" for fault in draft.faults()) else stated(draft)
+    offer = translated(offer)
     return {
         "html": html("card_odds.html", headline=headline, faulty=bool(faults), offer=offer),
         "faults": [fault._asdict() for fault in faults],

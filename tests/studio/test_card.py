@@ -9,6 +9,8 @@ from zipfile import ZipFile
 import openpyxl
 import pytest
 
+from balance.explain.readback import read_back
+from balance.games.zocken.card_text import contradictions
 from balance.games.zocken.deck.draft import Draft
 from balance.games.zocken.draft.editing import editing
 from balance.games.zocken.draft.stated import stated
@@ -211,6 +213,15 @@ def test_a_second_deck_and_an_expansion_have_their_own_rows(tmp_path):
         (Draft(text="Roll 2d8 as often as you like."), "2d8 unlimited"),
         (Draft(dice="2d10", text="Roll three dice."), "3d10"),
         (Draft(dice="3", rolls="2", keep="lock", text="Roll three dice twice, keeping any."), ""),
+        (
+            Draft(text="Wirf fünf Würfel bis zu dreimal und lege beliebig viele beiseite."),
+            "5 3 yes",
+        ),
+        (Draft(rolls="2", text="Roll two d8 once."), "2d8 1"),
+        (Draft(dice="2", text="Roll two d8! Get a pair."), "2d8"),
+        (Draft(text="Roll 2d8! Get a pair."), "2d8"),
+        (Draft(keep="yes", text="Dice set aside stay aside."), "lock"),
+        (Draft(text="Roll two d8 and a d6."), ""),
         (Draft(text="Roll 2d8 + 3 dice."), ""),
         (Draft(text="Two dice show a six."), ""),
         (Draft(text="Roll two eight-sided dice."), ""),
@@ -218,6 +229,36 @@ def test_a_second_deck_and_an_expansion_have_their_own_rows(tmp_path):
 )
 def test_what_a_text_states_is_offered(draft, fields):
     assert list(stated(draft).values()) == fields.split()
+
+
+@pytest.mark.parametrize("lang", ["en", "de"])
+@pytest.mark.parametrize(
+    "draft",
+    [
+        Draft("has(6)", "5", "2", "yes"),
+        Draft("has(6)", "1"),
+        Draft("has(6)", "2d8", "3", "lock"),
+        Draft("has(6)", "2d6 attack + 1d8 defence", "unlimited"),
+        Draft("sum > 1", "4d{-1,0,1}", "2"),
+        Draft("has(6)", "13", "14", "yes", "2"),
+        Draft("most sum", "3", "2", "yes", "all"),
+        Draft("every has(6)", "3", "3"),
+        Draft("versus sum > sum of rival", "3", "2", "yes", "2"),
+    ],
+)
+def test_a_card_in_our_own_words_fills_in_that_card(draft, lang):
+    task, players = draft.task(), draft.read("players")
+    with speaking(lang):
+        text = read_back(task.goal, task.dice, task.rolls, task.keep, players)
+        filled = Draft(draft.goal, text=text, **card.translated(stated(Draft(text=text))))
+    assert (filled.task(), filled.read("players")) == (task, players)
+    assert stated(filled) == {} and contradictions(filled.card()) == ()
+
+
+def test_proposed_cells_are_german_on_a_german_page():
+    with speaking("de"):
+        cells = card.translated({"keep": "yes, stuck(1)", "rolls": "unlimited", "name": "no"})
+    assert cells == {"keep": "ja, stuck(1)", "rolls": "beliebig", "name": "no"}
 
 
 def test_pasted_text_stays_text():

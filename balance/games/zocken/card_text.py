@@ -26,6 +26,14 @@ _NUMBERS |= dict.fromkeys(("both", "a pair of", "twice", "beide", "beiden"), 2) 
     "fuenf": 5,
 }
 
+# Dice as a deck writes them, such as "2d8" or "2d6 red + 1d[0, 0, 1] blue".
+_TERM = r"\d*[dw](?:\d+|[\[{(][^\]})]{1,200}[\]})])!?"
+_SIDES = r"[dw](?:4|6|8|10|12|20)"  # a d3 or a d66 is rolled with other dice
+STAY_KEPT = (
+    r"kept dice stay kept|dice set aside stay aside|beiseitegelegtes bleibt liegen"
+    r"|(?:beiseite|heraus)gelegte würfel bleiben liegen"
+)
+
 # The parts that the phrases below are made of.
 _PARTS = {
     "<n>": r"(?<![\w-])(?P<n>a single|a pair of|\w{1,6})",
@@ -34,8 +42,16 @@ _PARTS = {
     "<to roll>": r"(?:würfeln|werfen)\b",
     "<have>": r"\b(?:you (?:only )?(?:have|get)|you've got|du (?:hast|bekommst)|hast du|ihr habt)",
     "<all>": r"(?:(?:all|allen?) )?(?:(?:the|your|die|den|deinen?) )?",
-    "<dice>": r"(?:(?:\w+-sided|normal|standard|\w+seitigen?) )?(?:dice|die|würfeln?)\b",
-    "<pool>": r"(?:(?:them|it|sie|\d*[dw]\d+|(?:mit )?(?:all(?:en?)? )?(?:the |your |die )?"
+    "<dice>": r"(?:(?:\w+-sided|normal|standard|\w+seitigen?) )?"
+    rf"(?:dice|die|würfeln?|{_SIDES}s?)\b",
+    # How the German read-back of a card begins, and how often it then says that one rolls.
+    "<one rolls>": r"(?:gewürfelt wird|dann würfelt man selbst|(?<=spieler, )jeder"
+    r"|noch dabei ist,)",
+    "<how often>": r"(?:(?:bis zu |genau )?[\w-]+mal|beliebig oft|so oft wie erlaubt"
+    r"|bis zum letzten erlaubten wurf)",
+    "<pool>": rf"(?:(?:them|it|sie|(?:mit )?(?:\w{{1,6}} )?{_TERM}s?"
+    rf"|{_TERM}(?: \w+)?(?: \+ {_TERM}(?: \w+)?){{1,9}}"
+    r"|(?:mit )?(?:all(?:en?)? )?(?:the |your |die )?"
     r"(?:a pair of |\w{1,6} )?(?:\w+-sided )?(?:dice|die|würfeln?)),? )?",
     "<most>": r"(?:up to|at most|no more than|a maximum of|bis zu|höchstens|maximal|max\.) ",
     "<just>": r"(?:(?:only|just|exactly|nur|genau|insgesamt) )?",
@@ -65,18 +81,29 @@ _DICE_OWNED = _phrases(
     r"<start>(?:with |mit )?<n> <dice>(?=(?:,| and| und) (?:<most>)?\w+ <rolls>)",
     r"<start>(?:with|using) <n> <dice>(?=,)",
     r"<have> \w+ <rolls> (?:with|mit) <n> <dice>(?=$|[.!:;])",
+    r"<one rolls> <how often> mit <n> <dice>(?=$|[.,])",
+    r"(?<=as they lie\. )then roll <n> <dice>",
+    r"players pass <n> <dice> round the table",
+    r"spieler würfeln reihum mit <n> <dice>(?=, jeder)",
 )
 _DICE_ALL = _phrases(r"\b(?:all|allen?) (?:your |deinen? )?<n> <dice>")
 _DICE_USED = _phrases(r"\b(?:with|using|mit) <n> <dice>")
 _DICE_WITH = _phrases(r"<start><roll> mit <n> würfeln (?:eine?n?|die|das) ")
 _DICE_NAMED = _phrases(r"<n> (?:dice|würfeln?)\b")
-_NOTATION = _phrases(r"(?:<roll> (?:mit )?|<start>)(?P<n>\d{1,3})[dw](?P<sides>\d{1,3})\b")
+_NOTATION = _phrases(
+    r"(?:<roll> (?:mit )?|<start>|<one rolls> <how often> mit |players pass |würfeln reihum mit )"
+    r"(?P<n>\d{1,3})[dw](?P<sides>\d{1,3}\b|\{[^{}.]+\})"
+)
+_SHAPE = _phrases(rf"<start><roll> (?:mit )?<n> (?={_SIDES}s?\b)[dw](?P<sides>\d+)")
 
 _ROLLS_MADE = _phrases(
+    r"<one rolls> <n><times> mit ",
     r"<roll> <pool><just><n><times><end>",
     r"(?:<start>|darfst )<just><n><times> <to roll>",
 )
 _ROLLS_ALLOWED = _phrases(
+    r"<one rolls> (?:bis zu |genau )<n><times> mit ",
+    r"<roll> <pool><just><n><times>(?=, (?:with no keeping|keeping (?:any you like|dice) between))",
     r"<roll> <pool>(?:<most>)<n><times>(?! (?:more|again|neu|nach|erneut))",
     r"(?:<most>)<n><times> (?:mit \w+ würfeln )?<to roll>",
     r"<have> (?:<most>)?<just><n> <rolls><end>",
@@ -93,6 +120,8 @@ _REROLLS = _phrases(
     r"darfst (?:<most>)?<n><times> (?:nach|neu )<to roll>",
 )
 _ENDLESS = _phrases(
+    r"<roll> <pool>as often as needed(?=$|\.|, (?:with no )?keeping)",
+    r"<one rolls> beliebig oft mit ",
     r"<roll> <pool>as (?:often|many times) as you (?:like|want|wish)",
     r"<roll>,? <pool>(?:beliebig oft|so oft,? (?:wie )?du (?:willst|magst|möchtest))",
     r"\b(?:unlimited|no limit on) <rolls>|\bbeliebig (?:oft <to roll>|viele <rolls>)",
@@ -118,24 +147,36 @@ _KEEPING: dict[Keep, tuple[str, ...]] = {
         r"|any(?=$|[.!;,)]| between| of them))",
         r"(?:<start>|, |und )(?:behalte beliebige|lege? beliebige (?:würfel )?beiseite"
         r"|beliebige (?:würfel )?(?:behalten|beiseite ?legen))",
+        r"(?:<start>|, |und )(?:lege? (?:dabei )?beliebig viele (?:würfel )?(?:beiseite|zur seite)"
+        rf"|behalte beliebig viele|beliebig viele (?:würfel )?{_ASIDE})",
+        r"(?:<start>|, |and )(?:set|put|setting|putting) any (?:dice |of them )?aside",
+        r"(?:<start>|, |and )(?:keep|keeping|set aside) as many (?:dice )?as you (?:like|want)",
+        rf"\bmit (?:beliebigem )?beiseitelegen\b|{STAY_KEPT}",
         r"(?<!no )\bdice (?:may|can) be (?:kept|set aside)",
         rf"\b(?:darfst|kannst)(?: du)?(?: dabei)?(?: beliebige?(?: viele)?)? würfel {_ASIDE}",
+        rf"\b(?:darfst|kannst)(?: du)?(?: dabei)? beliebig viele {_ASIDE}",
         rf"<start>würfel {_ASIDE} (?:ist )?erlaubt",
         r"(?<!keine )\bwürfel dürfen (?:beiseite ?gelegt|behalten) werden",
     ),
 }
+_MANY = "(?:all|three|four|five|six|seven|eight|alle|drei|vier|fünf|sechs|sieben|acht)"
 _PLAYING: dict[Players, tuple[str, ...]] = {
     1: _phrases(
         r"<start>(?:only you roll|(?:you )?(?:roll|play) alone|nur du würfelst|solo(?=:))",
         r"<start>(?:du würfelst|würfle) allein",
     ),
     2: _phrases(
+        r"(?:time|another), two players each roll|^two players pass \w+ ",
+        r"würfeln zwei spieler, jeder|^zwei spieler würfeln reihum",
+        r"^(?:first the opponent rolls|zuerst würfelt der gegner)[^.]*(?:rival|gegnerischen)",
         r"<start>(?:both(?: players| of you)? roll|beide(?: spieler)? würfeln|duell?(?=[:.!]))\b",
         r"<start>(?:you roll first, then your opponent(?=\.)|you and (?:an|one|your) opponent"
         r"(?: each| both)? roll|erst würfelst du, dann dein (?:gegenüber|gegner)(?=\.))",
         r"<start>(?:challenge \w+ (?:player|opponent) to a duel|fordere [\w ]{1,30} zum duell)",
     ),
     "all": _phrases(
+        rf"\b{_MANY} players (?:each roll|pass \w+ |start, and each round)",
+        rf"würfeln {_MANY} spieler, jeder|^{_MANY} spieler (?:würfeln reihum|beginnen, und)",
         r"<start>(?:every(?:one|body)|all players) (?:rolls?|throws?|has a go)\b",
         r"<start>alle(?: spieler| mitspieler)? (?:würfeln|werfen|sind reihum dran)\b",
     ),
@@ -267,7 +308,8 @@ def _dice(card: TaskCard, text: str) -> Iterator[tuple[str, Phrase]]:
     if card.players == 1 and goal and not _has(r"total|seen|then", goal):
         claims += [each for each in _claims(_DICE_NAMED, text) if each.number > dice.count]
     if card.players != 1:  # "all six dice" may be everyone's
-        claims = [each for each in claims if each.number <= dice.count or _has(_BEGUN, each.words)]
+        own = rf"{_BEGUN}|^jeder |players pass|reihum|noch dabei ist"
+        claims = [each for each in claims if each.number <= dice.count or _has(own, each.words)]
     if len(dice.kinds) > 1:
         some = {n for _, n in _parts(dice)} - {dice.count}
         claims = [each for each in claims if each.number not in some]
@@ -283,6 +325,10 @@ def _dice(card: TaskCard, text: str) -> Iterator[tuple[str, Phrase]]:
     elif found := next(_found(_NOTATION, text), None):
         afterwards = found.start() and _dice_come_and_go(card)
         if not (afterwards or _among(found, dice)):
+            yield found[0], phrase("the card has {dice}", dice=dice)
+    elif found := next(_found(_SHAPE, text), None):
+        shapes = {len(die) for die, _ in dice.kinds}
+        if _number(found["n"]) and int(found["sides"]) not in shapes:
             yield found[0], phrase("the card has {dice}", dice=dice)
 
 
@@ -301,7 +347,8 @@ def _parts(dice: Dice) -> list[tuple[int, int]]:
 
 
 def _among(written: re.Match[str], dice: Dice) -> bool:
-    return (int(written["sides"]), int(written["n"])) in _parts(dice)
+    sides = _number(written["sides"]) or written["sides"].count(",") + 1
+    return (sides, int(written["n"])) in _parts(dice)
 
 
 def _rolls(card: TaskCard, text: str) -> Iterator[tuple[str, Phrase]]:
@@ -363,7 +410,7 @@ def _players(card: TaskCard, text: str) -> Iterator[tuple[str, Phrase]]:
 
 # Each with words that all its phrases have: most texts then need none of them compiled or tried.
 _CHECKS = (
-    ("dice", _dice, rf"\b(?:{'|'.join(_NUMBERS)}|\d+) (?:\S+ )?(?:dic?e|würfel)|\d[dw]\d"),
+    ("dice", _dice, rf"\b(?:{'|'.join(_NUMBERS)}|\d+) (?:\S+ )?(?:dic?e|würfel)|[\d ][dw][\d{{]"),
     (
         "rolls",
         _rolls,
@@ -375,6 +422,6 @@ _CHECKS = (
         "players",
         _players,
         r"only you|alone|solo|nur du|alle|both|beide|duel|opponent|dein ge"
-        r"|every|player|jeder",
+        r"|every|player|jeder|spieler|gegner",
     ),
 )

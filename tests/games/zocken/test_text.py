@@ -71,6 +71,9 @@ Würfle mit fünf Würfeln eine Straße. | 5 3 no 1 | 6 3 no 1
 Schaffe mit drei Würfen einen Pasch. | 4 3 no 1 | 4 2 no 1
 Three tries to roll a pair. | 4 3 no 1 | 4 2 no 1
 Roll the dice three times without a six. | 4 3 no 1 | 4 2 no 1
+Wirf vier Würfel und lege beliebig viele beiseite. | 4 3 yes 1 | 4 3 no 1
+Roll two d8 once. | 2d8 1 no 1 | 2 1 no 1 | 3d8 1 no 1 | 2d8 2 no 1
+Wirf zwei W8 einmal. | 2d8 1 no 1 | 2 1 no 1 | 3d8 1 no 1 | 2d8 2 no 1
 Wirf 2W6. | 2 1 no 1 | 3 1 no 1
 Du darfst zweimal nachwürfeln. | 4 3 no 1 | 4 2 no 1
 Würfle, so oft du willst. | 2 u no 1 | 2 3 no 1
@@ -129,6 +132,10 @@ Choose an opponent to call a number.
 Your opponent names a number.
 Both dice of the pair must be even.
 Roll until you have two dice showing six.
+Roll a d3.
+Roll one d6 at a time.
+Roll two d6 that match.
+Roll as often as needed, but at most until the bell.
 Zwei Würfel zeigen eine Sechs.
 Wirf zwei Würfel, die zusammen 10 ergeben.
 Wirf drei Würfel mit derselben Zahl.

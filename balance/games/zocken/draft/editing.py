@@ -99,9 +99,9 @@ def _shown(home: DeckRow | None) -> dict[str, str]:
 
 
 def _same(column: str, one: str, other: str) -> bool:
-    """The form spells dice, rolls and players its own way, which is no change."""
+    """The form spells dice, rolls, keeping and players its own way, which is no change."""
     read = partial(TASKS.read, column)
-    if column in ("dice", "rolls", "players") and parses(read, one) and parses(read, other):
+    if column in ("dice", "rolls", "keep", "players") and parses(read, one) and parses(read, other):
         return bool(read(one) == read(other))
     return as_typed(one).splitlines() == as_typed(other).splitlines()
 

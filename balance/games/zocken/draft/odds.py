@@ -69,7 +69,7 @@ def grid(idea: DraftAnalysis) -> Grid:
     def cell(dice: str, rolls: int | None, solved: SolvedCard | None) -> Cell:
         if solved is None:
             return Cell("–", None, False)
-        draft = replace(idea.draft, dice=dice, rolls=str(rolls or "unlimited"))
+        draft = replace(idea.draft, dice=dice, rolls=str(rolls or say("unlimited")))
         return Cell(_figure(solved.odds), draft, solved.card.task == task)
 
     rows: dict[str, list[Cell]] = {}
