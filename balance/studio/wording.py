@@ -148,6 +148,12 @@ INSTEAD = {
         "To count its rounds too, list both logs as log under [decks]."
     ),
     # Cards
+    '"balance goals" lists the values': N_(
+        '"How to write a goal" on the card\'s page lists the values'
+    ),
+    'Try one: balance try "kind >= 4" --dice 5 --rolls 3 --keep yes': N_(
+        "Try one: Goal kind >= 4, Dice 5, Rolls 3, Keep yes"
+    ),
     "{cause} (in try and advise, that is --for)": "{cause}",
     "set players to 2 or all (in try and advise: --for 2)": N_("set players to 2 or all"),
     "for one side against the other, make it a solo card (players 1, or --for 1); its chance can "

@@ -6,16 +6,16 @@ from functools import cache
 from pathlib import Path
 from string import Formatter
 
+from typer.main import get_command
+
 import balance
+from balance.cli import app
 from balance.studio.wording import INSTEAD, in_studio
 from balance.text.language import say, speaking
 from balance.text.phrase import phrase
 
 PACKAGE = Path(balance.__file__).parent
-COMMANDS = (
-    "advise|annotate|check|clues|diff|fit|init|invent|odds|print|quiz|report|rewards|simulate|try"
-    "|tune"
-)
+COMMANDS = "|".join(get_command(app).commands)
 TERMINAL = re.compile(rf"(?<![\w-])--[a-z]|\bbalance ({COMMANDS})\b|`({COMMANDS})`")
 # Modules that no page reaches, or only with values that it has checked.
 NO_PAGE = (
@@ -26,13 +26,14 @@ NO_PAGE = (
     *("explain/advice.py", "explain/scores.py", "explain/standing.py", "explain/typed.py"),
     *("games/guessing/points/compare.py", "games/guessing/quiz/result.py"),
     *("games/zocken/advice/measure.py", "games/zocken/simulate/price_"),
-    *("games/zocken/idea/crib.py", "games/zocken/idea/measure.py", "games/zocken/idea/target.py"),
+    *("games/zocken/idea/measure.py", "games/zocken/idea/target.py"),
 )
 # How the other sentences begin that only a command can bring about.
 NO_PAGE_SAYS = (
     *("--column", "--compare ", "--set ", "--only ", "--with adds", "--changed-since "),
     *("--reader-share ", "--log is for", "--fair-start needs", "{out}: its cards"),
     "{out}: {cause}; choose another name",
+    *("The studio has stopped", "This address does not open"),  # only the terminal helps then
     *("Run `balance clues` with this log", "To write those of", "Give --deck to keep"),
     *("Give the weaker seats", "a game's report needs", "Add --all for fractions"),
 )
