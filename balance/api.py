@@ -380,6 +380,7 @@ def simulate_games(
         ask_open_rules,
         ask_prices,
         check_questions,
+        pick_for_fair_start,
         pick_simulator,
         with_plot,
     )
@@ -397,7 +398,10 @@ def simulate_games(
     settings = {label: project.changed(*each) for label, each in changes.items()}
     run = project.plan(players, 0, seed, games=games, bots=bots)
     changed = [change for each, _ in changes.values() for change in each]
-    simulator = pick_simulator(project, run, deck, game, changed)
+    if fair_start:
+        simulator = pick_for_fair_start(project, run, deck, game)
+    else:
+        simulator = pick_simulator(project, run, deck, game, changed)
     if trace:
         return simulator.trace()
     if asked:
@@ -409,7 +413,7 @@ def simulate_games(
     elif open_rules or prices:
         reply = ask_open_rules(simulator) if open_rules else ask_prices(simulator)
     elif fair_start:
-        reply = ask_fair_start(simulator)
+        reply = ask_fair_start(simulator, run)
     else:
         return simulator.glance() if one_screen else simulator.result()
     if plot:

@@ -121,6 +121,21 @@ def pick_simulator(
     return ZockenSimulator(TaskAnalysis(project.task_deck(deck), run))
 
 
+def pick_for_fair_start(
+    project: Project, run: Run, source: DeckSource | None, game: GameSource | None
+) -> AnySimulator:
+    """As `pick_simulator`, but a start that cannot be played gives way to a level one."""
+    from msgspec import structs
+
+    from balance.games.zocken.fair_start.tables import with_playable_start
+
+    def pick(rules: object) -> AnySimulator:
+        settings = structs.replace(run.settings, zocken=rules)
+        return pick_simulator(project, replace(run, settings=settings), source, game)
+
+    return with_playable_start(pick, run.settings.zocken, run.players)
+
+
 def _check_changes(changes: Iterable[str], table: str) -> None:
     for change in changes:
         if not change.startswith(f"{table}."):
@@ -155,14 +170,14 @@ def ask_prices(simulator: AnySimulator) -> Reply:
     )
 
 
-def ask_fair_start(simulator: AnySimulator) -> Reply:
+def ask_fair_start(simulator: AnySimulator, run: Run) -> Reply:
     """Searches starting chips that even out the seats of a game with a task deck."""
     from balance.games.zocken.fair_start.result import propose_start
     from balance.games.zocken.simulate.simulator import ZockenSimulator
     from balance.project.own_game import OwnSimulator
 
     if isinstance(simulator, ZockenSimulator):
-        return propose_start(simulator)
+        return propose_start(simulator, run.settings.zocken)
     if isinstance(simulator, OwnSimulator):
         raise _only_ours("--fair-start")
     raise BalanceError(

@@ -145,3 +145,11 @@ def test_few_games_give_no_verdict(deck):
 def test_refusals(name, flags, why):
     with pytest.raises(BalanceError, match=why):
         simulate(CARDS / name, {}, fair_start=True, **flags)
+
+
+def test_the_search_works_from_a_start_that_the_bank_cannot_pay(deck):
+    flags = {"bots": "simple", "players": 2, "games": 20}
+    result = simulate(deck, {"start_chips": 20}, fair_start=True, **flags)
+    assert "Today's start cannot be played by 2 players." in shown(result)
+    assert {seat.before for seat in result.fair_start.seats} == {None}
+    assert sum(applied(result)["start_chips"]) <= 36
