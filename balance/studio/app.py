@@ -104,7 +104,7 @@ async def _run(studio: Studio, watch: Watch, listener: socket.socket, token: str
             studio.saved()
 
     config = uvicorn.Config(
-        Guard(_application(studio), token, listener.getsockname()[1], language()),
+        Guard(_application(studio, watch), token, listener.getsockname()[1], language()),
         lifespan="off",
         http="h11",  # it limits the size of addresses and headers
         ws="none",
@@ -132,7 +132,7 @@ async def _run(studio: Studio, watch: Watch, listener: socket.socket, token: str
         await following
 
 
-def _application(studio: Studio) -> Starlette:
+def _application(studio: Studio, watch: Watch) -> Starlette:
     app = Starlette(
         routes=[
             *(route for module in PAGES for route in module.routes),
@@ -154,7 +154,7 @@ def _application(studio: Studio) -> Starlette:
         },
         max_body_size=MAX_REQUEST,
     )
-    app.state.studio = studio
+    app.state.studio, app.state.watch = studio, watch
     return app
 
 
@@ -172,11 +172,14 @@ def _static_routes() -> list[Route]:
 async def _events(request: Request) -> Response:
     """The number of the latest save, now and whenever it changes."""
     studio: Studio = request.app.state.studio
+    # A page connects anew before it copies cells, and a network drive tells of a save late.
+    if await request.app.state.watch.finds_save():
+        studio.saved()
 
     async def versions() -> AsyncIterator[str]:
         while not studio.stopped.is_set():
             changed = studio.changed
-            yield f"retry: 1000\ndata: {studio.source.version}\n\n"
+            yield f"data: {studio.source.version}\n\n"
             await changed.wait()
 
     return StreamingResponse(versions(), media_type="text/event-stream")

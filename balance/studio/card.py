@@ -11,8 +11,10 @@ from starlette.routing import Route
 
 from balance.errors import BalanceError
 from balance.explain.recipes import recipes
+from balance.sheets.choices import offers_in
 from balance.studio.pages import html, page, work
 from balance.studio.source import Source
+from balance.studio.wording import beside_buttons
 from balance.text.language import N_, say
 
 if TYPE_CHECKING:  # only the workers load the solver
@@ -59,7 +61,7 @@ def _form(source: Source, query: Query) -> Reply:
     from balance.games.zocken.draft.editing import KEYS, editing
 
     deck, fault = readable_deck(source, query.get("deck", ""))
-    edit, note = editing(deck, query), fault
+    edit, note = editing(deck, query), ""
     if deck and edit.id and not edit.saved:
         note = say('The deck has no card "{id}", so this is a new one.', id=edit.id)
     elif edit.saved and not edit.cells["goal"]:
@@ -73,6 +75,8 @@ def _form(source: Source, query: Query) -> Reply:
         "hints": {f: edit.cells[f] for f, column in edit.shown.items() if column != f},
         "conflicts": [KEYS[column] for column in edit.conflicts],
         "note": note,
+        "trouble": fault
+        and html("message.html", message=beside_buttons(fault), offers=offers_in(fault)),
         "cards": [
             (f"{card.shown_name} ({each.name})" if len(decks) > 1 else card.shown_name, link)
             for at, each in decks.items()

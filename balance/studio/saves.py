@@ -45,6 +45,7 @@ class Watch:
         self._follow_settings()
         self.seen = self._stamps()
         self.digests = {path: _digest(path) for path in self.seen}
+        self.looking = asyncio.Lock()
 
     def _follow_settings(self) -> None:
         self.source.read_settings_again()
@@ -69,16 +70,24 @@ class Watch:
     async def saves(self, stop: asyncio.Event) -> AsyncIterator[None]:
         """Yields once for each finished save, until `stop` is set."""
         async for _ in self._hints(stop):
-            if self._stamps() != self.seen:
+            if await self.finds_save():
+                yield
+
+    async def finds_save(self) -> bool:
+        """Looks at the files now. Each save is found once."""
+        async with self.looking:
+            if self._stamps() == self.seen:
+                return False
+            self._follow_settings()
+            before, self.seen = self.seen, await self._settled()
+            known, self.digests = self.digests, {path: _digest(path) for path in self.seen}
+            saved = bool(known.keys() - self.seen.keys()) or any(
+                _is_save(before.get(path), now, known.get(path) != self.digests[path])
+                for path, now in self.seen.items()
+            )
+            if saved:
                 self._follow_settings()
-                before, self.seen = self.seen, await self._settled()
-                known, self.digests = self.digests, {path: _digest(path) for path in self.seen}
-                if known.keys() - self.seen.keys() or any(
-                    _is_save(before.get(path), now, known.get(path) != self.digests[path])
-                    for path, now in self.seen.items()
-                ):
-                    self._follow_settings()
-                    yield
+            return saved
 
     async def _hints(self, stop: asyncio.Event) -> AsyncIterator[None]:
         from watchfiles import awatch

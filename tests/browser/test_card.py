@@ -62,6 +62,24 @@ def test_a_card_is_edited_copied_and_found_again(open_studio, tmp_path):
     deck(tmp_path, DECK.replace("2,2,yes", "2,1,yes"))
     expect(page.locator(ODDS)).to_have_text("16.7%")
 
+    page.fill("[name=rolls]", "3")
+    page.click("nav a:text-is('Deck')")
+    page.click("nav a:text-is('Work on a card')")
+    expect(page.locator(ODDS)).to_have_text("42.1%")
+
+    page.evaluate("window.stop()")  # as Ctrl+S does
+    deck(tmp_path, DECK.replace("2,2,yes,1,3", "2,1,yes,1,7"))
+    expect(page.locator("[name=chips]")).to_have_value("7")
+    expect(page.locator("#stopped")).to_be_hidden()
+    assert copied(page).endswith("\t7")
+    # A save that the page has not heard of by the time of the click.
+    page.evaluate("EventSource.prototype.__defineGetter__('readyState', () => 1); window.stop()")
+    deck(tmp_path, DECK.replace("2,2,yes,1,3", "2,1,yes,1,8"))
+    page.click("#copy")
+    expect(page.locator("#refused")).to_contain_text("Nothing was copied")
+    assert copied(page).endswith("\t8")
+    expect(page.locator("#refused")).to_be_hidden()
+
     page.select_option("#start", label="Get a full house.")
     expect(page.locator(ODDS)).to_have_text("36.3%")
     expect(page.locator(".wins li").first.locator("svg")).to_have_count(5)
@@ -82,6 +100,7 @@ def test_a_card_is_edited_copied_and_found_again(open_studio, tmp_path):
     page.goto(page.url.partition("?")[0] + "?deck=1&id=Pair&lang=de")
     expect(page.locator("[name=text]")).to_have_value("Zwei Sechsen.")
     expect(page.locator("#paste")).to_contain_text("bringt 1, sollte")
+    expect(page.locator("[name=keep]")).to_have_attribute("placeholder", "nein")
     page.click("#accept")
     expect(page.locator("[name=chips]")).not_to_have_value("1")
     chips = page.input_value("[name=chips]")

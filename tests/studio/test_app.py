@@ -98,7 +98,7 @@ def test_no_process_is_left_even_with_a_page_open(tmp_path, how, status):
     studio = Running(tmp_path, "deck.csv")
     try:
         events = studio.ask("/events").getresponse()
-        assert events.readline().startswith(b"retry")
+        assert events.readline().startswith(b"data")
         assert studio.get("/")[0] == 200
     finally:
         said = studio.stop(how)

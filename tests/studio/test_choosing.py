@@ -12,6 +12,7 @@ from balance.errors import BalanceError
 from balance.results.finding import Edit
 from balance.settings import load_settings
 from balance.sheets.choices import Undecided, offers_in
+from balance.studio.card import _form
 from balance.studio.choosing import lines_that_keep, with_choices
 from balance.studio.remedies import pastes, setting_pastes
 from balance.studio.source import Source, tidily
@@ -200,6 +201,8 @@ def test_a_question_does_not_repeat_its_buttons(source, lang, end):
         with pytest.raises(Undecided) as raised:
             tidily(lambda each: each.decks, source(FROZEN))
         assert str(raised.value).endswith(end)
+        trouble = tidily(_form, source(FROZEN), {})["trouble"]
+        assert (trouble.count("data-choose"), end in trouble) == (2, True)
 
 
 @pytest.mark.parametrize("lang", ["en", "de"])

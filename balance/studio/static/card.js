@@ -98,6 +98,8 @@
     const kept = Object.entries(state).filter(([key]) => touched || !key.startsWith("was_"));
     const address = search(Object.fromEntries(kept)).toString();
     history[how](null, "", `/card?${address}`);
+    // The navigation's tab leads back to the card in hand.
+    sessionStorage.card = kept.some(([key, cell]) => cell && key !== "deck") ? address : "";
     $("start").value = address;
     if ($("start").selectedIndex < 0) $("start").value = "";
   }
@@ -111,6 +113,7 @@
     }
     $("cards").replaceChildren(...answer.cards.map((card) => new Option(...card)));
     $("note").textContent = answer.note;
+    $("unread").innerHTML = answer.trouble;
     remember("replaceState");
     refresh();
   }
@@ -159,12 +162,13 @@
     const cells = cellsOf(target.value);
     go(cells.id ? cells : { deck: state.deck ?? null, ...cells });
   });
+  document.addEventListener("copying", ({ target }) => {
+    if (!target.dataset.becomes) return;
+    state.becomes = target.dataset.becomes;
+    remember("replaceState");
+  });
   document.addEventListener("click", (event) => {
     const { target } = event;
-    if (target.dataset.becomes) {
-      state.becomes = target.dataset.becomes;
-      remember("replaceState");
-    }
     if (!target.matches(":is(#odds, #paste, #grid) [data-set]")) return;
     if (target.href && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
     if (target.href) event.preventDefault();

@@ -2,9 +2,15 @@
 "use strict";
 
 const studio = (() => {
+  const RETRY = 500; // ms between attempts to connect
+  const TRIES = 3; // one failure may be the browser's own doing: Ctrl+S, a download, sleep
+  const PATIENCE = 5000; // ms
   const asking = new Map();
+  const waiting = []; // for the studio's next word
   let version = Number(document.body.dataset.version);
   let events;
+  let failures = 0;
+  let leaving = false;
 
   function showStopped(stopped) {
     document.getElementById("stopped").hidden = !stopped;
@@ -14,11 +20,19 @@ const studio = (() => {
   // A browser has six connections to a server, so only pages in view hold one.
   function listen() {
     events?.close();
-    if (document.hidden) return;
+    if (document.hidden || leaving) return;
     events = new EventSource("/events");
-    events.onerror = () => showStopped(true);
+    events.onerror = () => {
+      events.close();
+      if (++failures < TRIES) return;
+      showStopped(true);
+      version = null; // a studio that is started again counts its saves anew
+      for (const tell of waiting.splice(0)) tell(false);
+    };
     events.onmessage = ({ data }) => {
+      failures = 0;
       showStopped(false);
+      for (const tell of waiting.splice(0)) tell(true);
       if (Number(data) === version) return;
       version = Number(data);
       if (document.querySelector("[data-reload-on-save]")) location.reload();
@@ -26,8 +40,17 @@ const studio = (() => {
     };
   }
 
+  // Connects anew, which brings word of any save so far. Gives whether the studio answered.
+  function catchUp() {
+    return new Promise((tell) => {
+      waiting.push(tell);
+      setTimeout(tell, PATIENCE, false);
+      listen();
+    });
+  }
+
   // Gives null if overtaken in its slot. To abort a request cancels the work behind it.
-  async function get(slot, address) {
+  async function get(slot, address, again = true) {
     asking.get(slot)?.abort();
     const control = new AbortController();
     asking.set(slot, control);
@@ -37,14 +60,29 @@ const studio = (() => {
       if (control.signal.aborted || [204, 403].includes(response.status)) return null;
       return { ok: response.ok, text };
     } catch {
-      return null;
+      // Whatever breaks off the events breaks off requests too.
+      const wanted = again && !control.signal.aborted && (await catchUp());
+      return wanted && !control.signal.aborted ? get(slot, address, false) : null;
     }
+  }
+
+  // Cells from before the latest save would undo it when pasted.
+  async function isCurrent(button) {
+    const [seen, refused] = [version, document.getElementById("refused")];
+    refused.hidden = true;
+    const answered = await catchUp();
+    const current = answered && version === seen && button.isConnected && !button.closest(".stale");
+    refused.textContent = answered ? refused.dataset.saved : refused.dataset.silent;
+    refused.hidden = current;
+    return current;
   }
 
   // Where the browser refuses its clipboard, the text is left selected in a field.
   async function copy(button) {
     const { copied, copyByHand } = document.body.dataset;
     document.querySelector(".copy-note")?.remove();
+    if (!(await isCurrent(button))) return;
+    button.dispatchEvent(new Event("copying", { bubbles: true }));
     const note = Object.assign(document.createElement("label"), { className: "copy-note" });
     try {
       await navigator.clipboard.writeText(button.dataset.copy);
@@ -66,8 +104,9 @@ const studio = (() => {
   async function choose(button) {
     const body = button.dataset.choose || button.parentElement.querySelector("select").value;
     const elsewhere = location.pathname !== "/";
-    if (elsewhere) events.close();
-    await fetch("/choose", { method: "POST", body }).catch(() => showStopped(true));
+    leaving = elsewhere;
+    if (leaving) events.close();
+    await fetch("/choose", { method: "POST", body }).catch(listen);
     if (elsewhere) location.assign("/");
   }
 
@@ -75,6 +114,7 @@ const studio = (() => {
     if (target.matches("button[data-choose]")) choose(target);
     const button = target.closest("button[data-copy]");
     if (button) copy(button);
+    if (target.dataset.key === "tab /card") target.search = sessionStorage.card || target.search;
   });
   document.getElementById("language").addEventListener("click", (event) => {
     const address = new URL(location);
@@ -82,11 +122,9 @@ const studio = (() => {
     event.currentTarget.href = address;
   });
   document.addEventListener("visibilitychange", listen);
-  // Firefox reports leaving a page as a broken connection.
-  addEventListener("beforeunload", () => {
-    events?.close();
-    setTimeout(listen, 1000); // it was only a download
-  });
+  addEventListener("focus", listen);
+  addEventListener("pagehide", () => (leaving = false));
+  setInterval(() => events?.readyState === EventSource.CLOSED && listen(), RETRY);
   listen();
   return { get };
 })();
