@@ -155,11 +155,11 @@ class Placings:
     ) -> list[_Way]:
         """Adds the last of the lines to the ways to fill the others, with parts of the `rest`."""
         found: dict[tuple[Bag, _Powers], tuple[Bag, ...]] = {}
-        needs = self._needs(lines[-1], call, roll)
+        needs, powers = self._needs(lines[-1], call, roll), self.task.goal.powers
         for (gone, used), placed in before:
             for part in rest(gone):
                 for need in needs[part]:
-                    way = gone + part, self._together(used, need, call)
+                    way = gone + part, self._together(used, need, call) if powers else used
                     if way[1] and way not in found:
                         found[way] = (*placed, part)
         return sorted(found.items(), key=lambda way: size(way[0][0]))
