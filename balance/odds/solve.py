@@ -82,7 +82,7 @@ class Odds:
     _take_back: bool = True
     extra_roll: bool = True  # whether the game has one; without, its figures are the plain ones
 
-    @property
+    @cached_property
     def p(self) -> float:
         """The chance that seat 0 wins."""
         return as_float(self._chances[0])
@@ -97,7 +97,7 @@ class Odds:
         """`seats` as fractions, if the odds are exact."""
         return tuple(Fraction(c) for c in self._chances) if self.method == "exact" else None
 
-    @property
+    @cached_property
     def exact(self) -> Fraction | None:
         """`p` as a fraction, if the odds are exact."""
         return Fraction(self._chances[0]) if self.method == "exact" else None

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from statistics import median
 from typing import get_args
@@ -214,10 +215,15 @@ def entries_of(solved: Sequence[SolvedCard], settings: RewardSettings) -> list[E
             each.reward,
             _margin(each, rate),
             each.card.is_score,
-            1 / Fraction(each.rolls_to_win or 1).limit_denominator(1_000_000),
+            _pace(each.rolls_to_win or 1),
         )
         for each in solved
     ]
+
+
+@lru_cache(maxsize=1024)
+def _pace(rolls: float) -> Fraction:
+    return 1 / Fraction(rolls).limit_denominator(1_000_000)
 
 
 def group_of(card: TaskCard, settings: RewardSettings) -> Group:

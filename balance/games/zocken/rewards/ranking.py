@@ -14,7 +14,8 @@ from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -24,6 +25,8 @@ from balance.games.zocken.rewards.verdicts import Price, Repricing, Verdict
 from balance.games.zocken.rules import MOST_CHIPS, RewardSettings
 from balance.text.language import say
 from balance.text.numbers import whole
+
+_Key: TypeAlias = tuple[float, Fraction, Fraction]
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,25 @@ def decimal(setting: float) -> Fraction:
     return Fraction(str(setting))
 
 
+class _Place(NamedTuple):
+    """Sort keys: where a card stands, how hard it may truly be, and what is not clearly easier."""
+
+    at: _Key
+    low: _Key
+    limit: _Key
+
+
+# The search for remedies ranks the same cards again and again, and fractions are slow.
+@lru_cache(maxsize=8192)
+def _place(
+    chance: Fraction, margin: Fraction, pace: Fraction, points: float, ratio: float
+) -> _Place:
+    high = pace if pace < 1 else chance + margin
+    alike = min(high + decimal(points) / 100, high * decimal(ratio))
+    limit = _quick(chance, alike) if pace < 1 else _quick(alike, pace)
+    return _Place(_quick(chance, pace), _quick(chance - margin, pace), limit)
+
+
 class Lineup:
     """Cards from hardest to easiest, with exact comparisons reduced to whole numbers.
 
@@ -72,16 +94,13 @@ class Lineup:
     """
 
     def __init__(self, entries: Iterable[Entry], settings: RewardSettings) -> None:
-        self.entries = sorted(winnable(entries), key=lambda e: (_quick(e.chance, e.pace), e.id))
-        gap, ratio = decimal(settings.harder_points) / 100, decimal(settings.harder_ratio)
-
-        def limit(entry: Entry) -> tuple[float, Fraction, Fraction]:
-            high = entry.pace if entry.pace < 1 else entry.chance + entry.margin
-            alike = min(high + gap, high * ratio)
-            return _quick(entry.chance, alike) if entry.pace < 1 else _quick(alike, entry.pace)
-
-        lows = [_quick(entry.chance - entry.margin, entry.pace) for entry in self.entries]
-        limits = map(limit, self.entries)
+        gap, ratio = settings.harder_points, settings.harder_ratio
+        placed = sorted(
+            ((_place(e.chance, e.margin, e.pace, gap, ratio), e) for e in winnable(entries)),
+            key=lambda each: (each[0].at, each[1].id),
+        )
+        self.entries = [entry for _, entry in placed]
+        lows, limits = [place.low for place, _ in placed], (place.limit for place, _ in placed)
         ranks = sorted(lows)
         self.rank: Ints = np.array([bisect_right(ranks, low) - 1 for low in lows], np.int64)
         self.reach: Ints = np.array([bisect_right(ranks, top) - 1 for top in limits], np.int64)
@@ -122,7 +141,7 @@ class Lineup:
         return self.priced & (least <= self.chips) & (self.chips <= most)
 
 
-def _quick(chance: Fraction, pace: Fraction) -> tuple[float, Fraction, Fraction]:
+def _quick(chance: Fraction, pace: Fraction) -> _Key:
     """A sort key that compares the slow fractions only where their floats are equal."""
     return float(chance), chance, pace
 
