@@ -24,17 +24,7 @@ def clues(
     deck: options.DeckPath = None,
     logs: options.Logs = None,
     players: options.Players = defaults.PLAYERS,
-    compare: Annotated[
-        list[str] | None,
-        Option(
-            "--compare",
-            metavar="KEY=VALUE",
-            help=N_(
-                "Show what a rule change does; repeatable. Takes a range, KEY=2..6, or "
-                'several changes at once, "A=1 and B=2".'
-            ),
-        ),
-    ] = None,
+    compare: options.Compare = None,
     reader_share: Annotated[
         str | None,
         Option(

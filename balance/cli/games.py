@@ -40,17 +40,7 @@ def simulate(
         ),
     ] = defaults.GAMES,
     bots: options.Bots = None,
-    compare: Annotated[
-        list[str] | None,
-        Option(
-            "--compare",
-            metavar="KEY=VALUE",
-            help=N_(
-                "Show what a rule change does; repeatable. Takes a range, KEY=2..6, or "
-                'several changes at once, "A=1 and B=2".'
-            ),
-        ),
-    ] = None,
+    compare: options.Compare = None,
     open_rules: Annotated[
         bool,
         Option("--open-rules", help=N_("Name the open rules whose other reading flips a verdict.")),

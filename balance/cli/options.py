@@ -143,6 +143,17 @@ ForceOutput = Annotated[
     bool,
     Option("--force", help=N_("Replace a file that balance did not write, or that was edited.")),
 ]
+Compare = Annotated[
+    list[str] | None,
+    Option(
+        "--compare",
+        metavar="KEY=VALUE",
+        help=N_(
+            "Show what a rule change does; repeatable. Takes a range, KEY=2..6, or "
+            'several changes at once, "A=1 and B=2".'
+        ),
+    ),
+]
 Bots = Annotated[
     str | None,
     Option(
