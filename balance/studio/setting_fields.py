@@ -168,7 +168,7 @@ def differences(old: msgspec.Struct, new: msgspec.Struct) -> dict[str, object]:
 
 
 @dataclass(frozen=True)
-class Paste:
+class SettingLines:
     """How to change the settings file: delete the `old` lines, and paste the new ones."""
 
     where: str
@@ -176,7 +176,7 @@ class Paste:
     old: tuple[str, ...] = ()
 
 
-def paste_for(config: Path | None, table: str, values: Mapping[str, object]) -> Paste:
+def paste_for(config: Path | None, table: str, values: Mapping[str, object]) -> SettingLines:
     """For the file as it is, since TOML takes no table and no key twice. None unsets a key."""
     import tomlkit
 
@@ -187,20 +187,22 @@ def paste_for(config: Path | None, table: str, values: Mapping[str, object]) -> 
     new = "".join(f"{key} = {text}\n" for key, text in given)
     if not path.exists():
         where = say("Save this as a new text file, {path}:", path=path.absolute())
-        return Paste(where, f"{heading}\n{new}")
+        return SettingLines(where, f"{heading}\n{new}")
     document = tomlkit.parse(text := decode(path, read_bytes(path))[0])
     if table not in document:
-        return Paste(say("Paste this at the end of {path}:", path=path), f"\n{heading}\n{new}")
+        return SettingLines(
+            say("Paste this at the end of {path}:", path=path), f"\n{heading}\n{new}"
+        )
     section: Any = document[table]
     if re.search(rf"^\s*\[\s*{table}\s*\]", text, re.MULTILINE):
         old = (f"{key} = {section.item(key).as_string()}" for key in values if key in section)
         where = say(
             "Paste this into {path}, on a new line below {heading}:", path=path, heading=heading
         )
-        return Paste(where, new, tuple(old))
+        return SettingLines(where, new, tuple(old))
     for key, value in values.items():  # the table is written inline, or with dotted keys
         if value is None:
             del section[key]
         else:
             section[key] = value
-    return Paste(say("Replace all of {path} with this:", path=path), tomlkit.dumps(document))
+    return SettingLines(say("Replace all of {path} with this:", path=path), tomlkit.dumps(document))
