@@ -13,7 +13,6 @@ import numpy as np
 
 from balance.arrays import Array, distinct_rows
 from balance.dice.dice import Dice, Face
-from balance.dice.pool import Pool
 from balance.goals.evaluate import BY_ZERO, UNDECIDED, Values, either, evaluate, stacked
 from balance.goals.folding import Fold, find_folds, is_counter
 from balance.goals.powers import BestReading, division_error
@@ -219,12 +218,6 @@ class Machine(Judge):
         self._shown = list(shown[:, self._first, None, None]) if self.sees else []
         if any(map(is_counter, self.slots)):
             self.folds = find_folds(goal, self.bounds())
-
-    @staticmethod
-    def of(goal: Goal, pool: Pool, rival: Array | None = None) -> "Machine":
-        """The machine for every position of the pool."""
-        counts = pool.throws_by_kind if needs_kinds(goal, pool.dice) else pool.throws
-        return Machine(goal, pool.dice, counts, rival=rival)
 
     def _by_class(self, value: Values) -> Values:
         """[call, throw] -> [class, call]."""

@@ -91,11 +91,6 @@ class Source:
 
         return {at: deck for at, deck in enumerate(self.decks) if isinstance(deck, TaskDeck)}
 
-    @property
-    def task_deck(self) -> "TaskDeck | None":
-        """The first task deck, if there is one."""
-        return next(iter(self.task_decks.values()), None)
-
 
 @lru_cache(maxsize=1)
 def _project(source: Source) -> Project:

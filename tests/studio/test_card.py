@@ -27,18 +27,9 @@ from balance.sheets.write.clipboard import as_pasted, formula_columns
 from balance.studio import card
 from balance.studio.source import Source
 from balance.text.language import speaking
+from tests.studio.small_deck import DECK, source
 
 RUN = Project().plan(4)
-DECK = """Artist,Name,Goal,Dice,Rerolls,Keep,Chips
-=Ann,Six,has(6),1,0,no,9
-Bob,Pair,kind >= 2,2,1,grüner Punkt,3
-Cy,Half,sum >= 4,1,0,no,2
-"""
-
-
-def source(tmp_path, text=DECK):
-    (tmp_path / "deck.csv").write_text(text, encoding="utf-8")
-    return Source((tmp_path / "deck.csv",), None, (), None, 4, None)
 
 
 def opened(tmp_path, text=DECK):
@@ -89,7 +80,7 @@ def test_missing_columns_are_told(tmp_path):
 
 
 def test_a_faulty_row_can_be_opened(tmp_path):
-    deck = source(tmp_path, DECK.replace("kind", "knid")).task_deck
+    deck = source(tmp_path, DECK.replace("kind", "knid")).task_decks[0]
     assert editing(deck, {"id": "Pair"}).draft.goal == "knid >= 2"
 
 

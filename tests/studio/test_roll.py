@@ -9,19 +9,9 @@ from balance.games.zocken.deck.draft import Draft
 from balance.games.zocken.draft.rolling import draft_roll
 from balance.project.project import Project
 from balance.studio import roll
-from balance.studio.source import Source
+from tests.studio.small_deck import source
 
 RUN = Project().plan(4)
-DECK = """Artist,Name,Goal,Dice,Rerolls,Keep,Chips
-=Ann,Six,has(6),1,0,no,9
-Bob,Pair,kind >= 2,2,1,grüner Punkt,3
-Cy,Half,sum >= 4,1,0,no,2
-"""
-
-
-def source(tmp_path, text=DECK):
-    (tmp_path / "deck.csv").write_text(text, encoding="utf-8")
-    return Source((tmp_path / "deck.csv",), None, (), None, 4, None)
 
 
 @pytest.mark.parametrize("recipe", recipes()[9::2], ids=lambda recipe: recipe.goal)

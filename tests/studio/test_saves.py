@@ -34,7 +34,7 @@ def watching(scene, *paths, overrides=()):
                 sources._project.cache_clear()
                 sources._decks.cache_clear()
                 try:
-                    seen.put_nowait([c.task.goal.text for c in watch.source.task_deck.cards])
+                    seen.put_nowait([c.task.goal.text for c in watch.source.task_decks[0].cards])
                 except ValueError as error:
                     seen.put_nowait(str(error))
 
